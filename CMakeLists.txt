@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(orrery VERSION 0.1.0 DESCRIPTION "A 3D engine for scenes written in Lua" LANGUAGES C)
+
+option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_WERROR "Treat warnings as errors" OFF)
+option(ORRERY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/options.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/data.cmake)
+
+file(GLOB engine_sources CONFIGURE_DEPENDS engine/*/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
+list(FILTER engine_sources EXCLUDE REGEX "/engine/cli/[^/]*$")
+
+add_library(orrery STATIC ${engine_sources})
+add_library(orrery::orrery ALIAS orrery)
+target_include_directories(orrery PUBLIC engine)
+target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
+
+if(cli_sources)
+    add_executable(orrery_program ${cli_sources})
+    set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
+    target_link_libraries(orrery_program PRIVATE orrery orrery_options)
+endif()
+
+if(ORRERY_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

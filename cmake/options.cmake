@@ -1,0 +1,15 @@
+# The compiler settings of all our own code.
+add_library(orrery_options INTERFACE)
+target_compile_definitions(orrery_options INTERFACE _GNU_SOURCE ORR_VERSION="${PROJECT_VERSION}")
+# Without contraction into fused multiply-adds, every CPU simulates a scene to the same bits.
+target_compile_options(orrery_options INTERFACE
+    -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+    -ffp-contract=off -fno-math-errno)
+if(ORRERY_WERROR)
+    target_compile_options(orrery_options INTERFACE -Werror)
+endif()
+if(ORRERY_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(orrery_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
+    target_link_options(orrery_options INTERFACE ${sanitizers})
+endif()

@@ -1,0 +1,31 @@
+/* One immutable version of a texture, mesh, environment or text. It lives outside the simulation,
+ * for as long as the store, a snapshot or the renderer holds it. Use it from one thread. */
+#pragma once
+#include "asset/geometry.h"
+#include "asset/image.h"
+
+typedef enum OrrAssetKind {
+    ORR_ASSET_TEXTURE,     /* image.pixels */
+    ORR_ASSET_MESH,        /* geometry */
+    ORR_ASSET_ENVIRONMENT, /* bytes: a Radiance file, with a sound header, that the renderer decodes
+                              only if it has not cached the result under `hash` */
+    ORR_ASSET_TEXT,        /* bytes: a script or a data file, as UTF-8 with no BOM */
+} OrrAssetKind;
+
+typedef struct OrrAsset {
+    OrrAssetKind kind;
+    char *name;    /* For messages, and what scripts read back. */
+    char *path;    /* The file that it came from, absolute, or NULL. */
+    uint64_t hash; /* Of its contents; of a file, as they are on disk. */
+    size_t size;   /* Bytes that it holds. */
+    OrrImage image;
+    OrrGeometry geometry;
+    OrrBytes bytes;
+
+    /* A cache that holds the last reference knows that nothing can name the asset again. */
+    uint32_t references;
+    uint32_t renderer_slot; /* The renderer's own note of where its copy is; 0 at first. */
+} OrrAsset;
+
+OrrAsset *orr_asset_retain(OrrAsset *asset);
+void orr_asset_release(OrrAsset *asset);

@@ -1,0 +1,97 @@
+#include "core/arena.h"
+#include "core/poison.h"
+#include "core/system.h"
+
+#include <assert.h>
+#include <string.h>
+
+#define COMMIT_STEP ((size_t)256 << 10)
+
+static size_t round_up(size_t size, size_t step) {
+    return (size + step - 1) / step * step;
+}
+
+bool orr_arena_init(OrrArena *arena, size_t reserve, OrrError *err) {
+    reserve = round_up(ORR_MAX(reserve, 1), COMMIT_STEP);
+    *arena = (OrrArena){.base = orr_pages_reserve(reserve), .reserved = reserve};
+    return arena->base ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM,
+                    "cannot reserve %zu MB of address space (is `ulimit -v` set?)", reserve >> 20);
+}
+
+void orr_arena_free(OrrArena *arena) {
+    if (arena->base) {
+        ORR_UNPOISON(arena->base, arena->committed);
+        orr_pages_release(arena->base, arena->reserved);
+    }
+    *arena = (OrrArena){0};
+}
+
+static bool set_used(OrrArena *arena, size_t used) {
+    if (used > arena->committed) {
+        if (used > arena->reserved)
+            return false;
+        size_t more = round_up(used, COMMIT_STEP) - arena->committed;
+        if (!orr_pages_commit(arena->base + arena->committed, more))
+            return false;
+        ORR_POISON(arena->base + arena->committed, more);
+        arena->committed += more;
+    }
+    if (used > arena->used)
+        ORR_UNPOISON(arena->base + arena->used, used - arena->used);
+    else
+        ORR_POISON(arena->base + used, arena->used - used);
+    arena->used = used;
+    arena->touched = ORR_MAX(arena->touched, used);
+    return true;
+}
+
+bool orr_arena_resize(OrrArena *arena, size_t used) {
+    size_t start = arena->used, dirty_end = ORR_MIN(used, arena->touched);
+    if (!set_used(arena, used))
+        return false;
+    if (dirty_end > start)
+        memset(arena->base + start, 0, dirty_end - start);
+    return true;
+}
+
+void *orr_arena_push(OrrArena *arena, size_t size) {
+    size_t start = round_up(arena->used, 16);
+    if (size > arena->reserved || !orr_arena_resize(arena, start + size))
+        return NULL;
+    return arena->base + start;
+}
+
+void orr_arena_reset(OrrArena *arena) {
+    set_used(arena, 0);
+    if (arena->touched)
+        orr_pages_discard(arena->base, arena->committed);
+    arena->touched = 0;
+}
+
+bool orr_arena_begin_copy(OrrArena *arena, size_t used) {
+    if (!set_used(arena, used))
+        return false;
+    ORR_UNPOISON(arena->base, used);
+    return true;
+}
+
+void orr_arena_end_copy(OrrArena *arena) {
+    if (ORR_ASAN && arena->poison)
+        arena->poison(arena);
+}
+
+bool orr_arena_copy(OrrArena *to, OrrArena *from) {
+    if (!orr_arena_begin_copy(to, from->used))
+        return false;
+    orr_arena_begin_copy(from, from->used);
+    memcpy(to->base, from->base, from->used);
+    orr_arena_end_copy(from);
+    orr_arena_end_copy(to);
+    return true;
+}
+
+void orr_arena_list_add(OrrArenaList *list, OrrArena *arena) {
+    assert(list->count < ORR_COUNT(list->items));
+    list->items[list->count++] = arena;
+}

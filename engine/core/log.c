@@ -1,0 +1,64 @@
+#include "core/log.h"
+#include "core/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* True for C0 and C1 controls, in UTF-8 or as lone bytes, apart from tabs and line ends. */
+static bool is_control(uint32_t code, const char *start, const char *next, const char *end) {
+    if (code == ORR_UTF8_INVALID && next - start == 1)
+        code = (uint8_t)*start;
+    if (code == '\r')
+        return next < end && *next != '\n';
+    return (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0);
+}
+
+static bool has_control(const char *at, const char *end) {
+    while (at < end) {
+        const char *start = at;
+        uint32_t code = orr_utf8_next(&at, end);
+        if (is_control(code, start, at, end))
+            return true;
+    }
+    return false;
+}
+
+static void escape(OrrText *out, const char *at, const char *end) {
+    while (at < end) {
+        const char *start = at;
+        uint32_t code = orr_utf8_next(&at, end);
+        if (!is_control(code, start, at, end))
+            orr_text_add(out, start, (size_t)(at - start));
+        else
+            for (; start < at; start++)
+                orr_text_printf(out, "\\x%02x", (uint8_t)*start);
+    }
+}
+
+void orr_log_bytes(const OrrLog *log, OrrLogKind kind, const char *message, size_t length) {
+    OrrText clean = {0};
+    if (log->write || has_control(message, message + length)) {
+        escape(&clean, message, message + length);
+        message = orr_text_string(&clean);
+        length = clean.length;
+    }
+    if (log->write) {
+        log->write(log->user, kind, message);
+    } else {
+        FILE *stream = kind == ORR_LOG_PRINT ? stdout : stderr;
+        fwrite(message, 1, length, stream);
+        fputc('\n', stream);
+        fflush(stream);
+    }
+    orr_text_free(&clean);
+}
+
+void orr_log(const OrrLog *log, OrrLogKind kind, const char *format, ...) {
+    char message[8192];
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    if (length >= 0)
+        orr_log_bytes(log, kind, message, ORR_MIN((size_t)length, sizeof message - 1));
+}

@@ -1,0 +1,207 @@
+#include "core/math.h"
+
+#include <cglm/cglm.h>
+#include <math.h>
+#include <string.h>
+
+const OrrMatrix orr_matrix_identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+const OrrBox orr_box_empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+void orr_matrix_direction(const OrrMatrix *matrix, const float direction[3], float out[3]) {
+    float x = direction[0], y = direction[1], z = direction[2];
+    for (int r = 0; r < 3; r++)
+        out[r] = matrix->rows[r][0] * x + matrix->rows[r][1] * y + matrix->rows[r][2] * z;
+}
+
+void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3]) {
+    orr_matrix_direction(matrix, point, out);
+    for (int r = 0; r < 3; r++)
+        out[r] += matrix->rows[r][3];
+}
+
+void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]) {
+    for (int r = 0; r < 3; r++)
+        out[r] = matrix->rows[r][column];
+}
+
+/* In double precision, since the products of three small scales underflow a float. */
+static double cofactor(const OrrMatrix *matrix, int row, int column) {
+    const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
+    int i = (column + 1) % 3, j = (column + 2) % 3;
+    return (double)a[i] * b[j] - (double)a[j] * b[i];
+}
+
+static double determinant(const OrrMatrix *matrix) {
+    const float *top = matrix->rows[0];
+    return top[0] * cofactor(matrix, 0, 0) + top[1] * cofactor(matrix, 0, 1) +
+           top[2] * cofactor(matrix, 0, 2);
+}
+
+float orr_matrix_determinant(const OrrMatrix *matrix) {
+    return (float)determinant(matrix);
+}
+
+OrrMatrix orr_matrix_multiply(const OrrMatrix *a, const OrrMatrix *b) {
+    OrrMatrix out;
+    for (int r = 0; r < 3; r++) {
+        const float *row = a->rows[r];
+        for (int c = 0; c < 4; c++)
+            out.rows[r][c] =
+                row[0] * b->rows[0][c] + row[1] * b->rows[1][c] + row[2] * b->rows[2][c];
+        out.rows[r][3] += row[3];
+    }
+    return out;
+}
+
+bool orr_matrix_invert(const OrrMatrix *matrix, OrrMatrix *out) {
+    double volume = determinant(matrix);
+    if (volume == 0)
+        return false;
+    OrrMatrix inverse;
+    for (int r = 0; r < 3; r++) {
+        double shift = 0;
+        for (int c = 0; c < 3; c++) {
+            double value = cofactor(matrix, c, r) / volume;
+            inverse.rows[r][c] = (float)value;
+            shift -= value * matrix->rows[c][3];
+        }
+        inverse.rows[r][3] = (float)shift;
+        if (!orr_all_finite(inverse.rows[r], 4))
+            return false;
+    }
+    *out = inverse;
+    return true;
+}
+
+/* Makes `axis` a unit vector at right angles to the unit vector `fixed`. */
+static void square_up(vec3 axis, vec3 fixed) {
+    glm_vec3_muladds(fixed, -glm_vec3_dot(axis, fixed), axis);
+    if (glm_vec3_norm2(axis) < 1e-10F) {
+        vec3 other = {0};
+        other[fabsf(fixed[1]) < 0.9F ? 1 : 2] = fixed[1] < -0.9F ? -1 : 1;
+        glm_vec3_copy(other, axis);
+        glm_vec3_muladds(fixed, -glm_vec3_dot(axis, fixed), axis);
+    }
+    orr_normalize(axis, 3);
+}
+
+static void basis_to_quat(mat3 basis, float quat[4]) {
+    versor result;
+    glm_mat3_quat(basis, result);
+    memcpy(quat, result, sizeof result);
+    orr_normalize(quat, 4);
+}
+
+void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4], float scale[3]) {
+    mat3 basis;
+    int first = -1, second = -1; /* The axes that have a direction; a zero scale has none. */
+    orr_matrix_column(matrix, 3, position);
+    for (int c = 0; c < 3; c++) {
+        orr_matrix_column(matrix, c, basis[c]);
+        scale[c] = hypotf(hypotf(basis[c][0], basis[c][1]), basis[c][2]);
+        if (orr_normalize(basis[c], 3) && second < 0)
+            *(first < 0 ? &first : &second) = c;
+    }
+    if (determinant(matrix) < 0) {
+        scale[0] = -scale[0];
+        glm_vec3_negate(basis[0]);
+    }
+    if (first < 0)
+        basis[first = 0][0] = 1;
+    if (second < 0)
+        second = (first + 1) % 3;
+    int third = 3 - first - second;
+    square_up(basis[second], basis[first]);
+    glm_vec3_cross(basis[(third + 1) % 3], basis[(third + 2) % 3], basis[third]);
+    basis_to_quat(basis, quat);
+}
+
+void orr_quat_from_euler(const float degrees[3], float quat[4]) {
+    double s[3], c[3];
+    for (int i = 0; i < 3; i++) {
+        double half = fmod(degrees[i], 720) * (M_PI / 360);
+        s[i] = sin(half);
+        c[i] = cos(half);
+    }
+    quat[0] = (float)(s[0] * c[1] * c[2] + c[0] * s[1] * s[2]);
+    quat[1] = (float)(c[0] * s[1] * c[2] - s[0] * c[1] * s[2]);
+    quat[2] = (float)(c[0] * c[1] * s[2] - s[0] * s[1] * c[2]);
+    quat[3] = (float)(c[0] * c[1] * c[2] + s[0] * s[1] * s[2]);
+}
+
+void orr_quat_to_euler(const float quat[4], float degrees[3]) {
+    /* Y - Z and Y + Z each come from one pair of terms, which stays exact near the poles. */
+    double x = quat[0], y = quat[1], z = quat[2], w = quat[3];
+    double up = hypot(w + x, y - z), down = hypot(w - x, y + z);
+    double difference = 2 * atan2(y - z, w + x), sum = 2 * atan2(y + z, w - x);
+    if (down < 1e-6)
+        sum = difference;
+    else if (up < 1e-6)
+        difference = sum;
+    double angles[3] = {2 * atan2(up, down) - M_PI / 2, (sum + difference) / 2,
+                        (sum - difference) / 2};
+    for (int i = 0; i < 3; i++)
+        degrees[i] = (float)(remainder(angles[i], 2 * M_PI) * (180 / M_PI)) + 0.0F;
+}
+
+void orr_quat_look(const float forward[3], const float up[3], float quat[4]) {
+    mat3 basis = {{0}, {up[0], up[1], up[2]}, {-forward[0], -forward[1], -forward[2]}};
+    orr_normalize(basis[1], 3);
+    orr_normalize(basis[2], 3);
+    if (fabsf(basis[2][0]) + fabsf(basis[2][2]) < 1e-5F && fabsf(basis[1][1]) > 0.99999F)
+        glm_vec3_copy((vec3){0, 0, -basis[2][1]}, basis[1]); /* Straight down: -Z is on top. */
+    square_up(basis[1], basis[2]);
+    glm_vec3_cross(basis[1], basis[2], basis[0]);
+    basis_to_quat(basis, quat);
+}
+
+bool orr_normalize(float *vector, int count) {
+    double squares = 0;
+    for (int i = 0; i < count; i++)
+        squares += (double)vector[i] * vector[i];
+    if (!(squares > 0))
+        return false;
+    double length = sqrt(squares);
+    for (int i = 0; i < count; i++)
+        vector[i] = (float)(vector[i] / length);
+    return true;
+}
+
+bool orr_all_finite(const float *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!isfinite(values[i]))
+            return false;
+    return true;
+}
+
+void orr_box_add(OrrBox *box, const float point[3]) {
+    for (int i = 0; i < 3; i++) {
+        box->min[i] = ORR_MIN(point[i], box->min[i]);
+        box->max[i] = ORR_MAX(point[i], box->max[i]);
+    }
+}
+
+bool orr_box_is_empty(const OrrBox *box) {
+    return !(box->min[0] <= box->max[0]);
+}
+
+OrrBox orr_box_transform(const OrrBox *box, const OrrMatrix *matrix) {
+    OrrBox out;
+    for (int r = 0; r < 3; r++) {
+        out.min[r] = out.max[r] = matrix->rows[r][3];
+        for (int c = 0; c < 3; c++) {
+            float a = matrix->rows[r][c] * box->min[c], b = matrix->rows[r][c] * box->max[c];
+            out.min[r] += ORR_MIN(a, b);
+            out.max[r] += ORR_MAX(a, b);
+        }
+    }
+    return out;
+}
+
+float orr_srgb_to_linear(float value) {
+    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
+float orr_linear_to_srgb(float value) {
+    return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
+}

@@ -1,0 +1,45 @@
+/* The plain value types of the engine. They need no special alignment, so they can sit in any
+ * component; use cglm for the sums. */
+#pragma once
+#include "core/base.h"
+
+/* A rotation and scale (three columns) beside a translation (the fourth), stored by rows. */
+typedef struct OrrMatrix {
+    _Alignas(16) float rows[3][4];
+} OrrMatrix;
+
+typedef struct OrrBox {
+    float min[3], max[3];
+} OrrBox;
+
+extern const OrrMatrix orr_matrix_identity;
+
+void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3]);
+void orr_matrix_direction(const OrrMatrix *matrix, const float direction[3], float out[3]);
+void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]);
+float orr_matrix_determinant(const OrrMatrix *matrix); /* Negative: it mirrors. */
+OrrMatrix orr_matrix_multiply(const OrrMatrix *a, const OrrMatrix *b);
+/* False if the matrix flattens space. */
+bool orr_matrix_invert(const OrrMatrix *matrix, OrrMatrix *out);
+/* The nearest position, rotation and scale. Shear is lost; a mirror makes scale[0] negative. */
+void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4], float scale[3]);
+
+/* Quaternions are x, y, z, w. Euler angles are degrees, applied Z, then X, then Y. */
+void orr_quat_from_euler(const float degrees[3], float quat[4]);
+void orr_quat_to_euler(const float quat[4], float degrees[3]);
+/* The rotation that turns -Z to `forward` (not zero), with +Y as near to `up` as it can be. */
+void orr_quat_look(const float forward[3], const float up[3], float quat[4]);
+
+/* Scales `vector` to length 1, whatever its size. False, changing nothing, if it is zero. */
+bool orr_normalize(float *vector, int count);
+bool orr_all_finite(const float *values, size_t count);
+
+extern const OrrBox orr_box_empty;
+
+void orr_box_add(OrrBox *box, const float point[3]);
+bool orr_box_is_empty(const OrrBox *box);
+/* A box around the transformed box. */
+OrrBox orr_box_transform(const OrrBox *box, const OrrMatrix *matrix);
+
+float orr_srgb_to_linear(float value);
+float orr_linear_to_srgb(float value);

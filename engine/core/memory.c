@@ -1,0 +1,37 @@
+#include "core/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void *checked(void *block) {
+    if (!block) {
+        fputs("orrery: the system is out of memory\n", stderr);
+        _Exit(1);
+    }
+    return block;
+}
+
+void *orr_alloc(size_t count, size_t size) {
+    return checked(calloc(ORR_MAX(count, 1), ORR_MAX(size, 1)));
+}
+
+void *orr_realloc(void *block, size_t count, size_t size) {
+    size_t bytes = 0;
+    bool overflows = __builtin_mul_overflow(count, size, &bytes);
+    return checked(overflows ? NULL : realloc(block, ORR_MAX(bytes, 1)));
+}
+
+char *orr_strdup(const char *text) {
+    return checked(strdup(text));
+}
+
+void *orr_array_grow(void *items, size_t *capacity, size_t wanted, size_t size) {
+    *capacity = ORR_MAX(wanted, *capacity + *capacity / 2 + 8);
+    return orr_realloc(items, *capacity, size);
+}
+
+void orr_bytes_free(OrrBytes *bytes) {
+    free(bytes->data);
+    *bytes = (OrrBytes){0};
+}

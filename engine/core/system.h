@@ -1,0 +1,14 @@
+/* What core needs from the operating system. platform/system.c provides it. */
+#pragma once
+#include "core/base.h"
+
+/* Address space with no memory behind it, or NULL. */
+void *orr_pages_reserve(size_t size);
+/* Makes reserved pages usable. They read as zero until written. */
+bool orr_pages_commit(void *start, size_t size);
+/* Gives committed pages' memory back. They stay usable, and their contents are lost. */
+void orr_pages_discard(void *start, size_t size);
+void orr_pages_release(void *start, size_t size);
+
+/* How many cores this process may use. */
+int orr_core_count(void);

@@ -1,0 +1,86 @@
+#include "core/text.h"
+#include "core/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *extend(OrrText *text, size_t length) {
+    if (!text->data || text->length + length >= text->capacity)
+        text->data = orr_array_grow(text->data, &text->capacity, text->length + length + 1, 1);
+    text->length += length;
+    text->data[text->length] = '\0';
+    return text->data + text->length - length;
+}
+
+void orr_text_add(OrrText *text, const char *bytes, size_t length) {
+    char *end = extend(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+}
+
+void orr_text_put(OrrText *text, const char *string) {
+    orr_text_add(text, string, strlen(string));
+}
+
+void orr_text_printf(OrrText *text, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    int length = vsnprintf(NULL, 0, format, args);
+    va_end(args);
+    if (length < 0)
+        return;
+    va_start(args, format);
+    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, args);
+    va_end(args);
+}
+
+void orr_text_clear(OrrText *text) {
+    text->length = 0;
+    if (text->data)
+        text->data[0] = '\0';
+}
+
+void orr_text_free(OrrText *text) {
+    free(text->data);
+    *text = (OrrText){0};
+}
+
+const char *orr_text_string(const OrrText *text) {
+    return text->data ? text->data : "";
+}
+
+bool orr_ends_with(const char *string, const char *suffix) {
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+uint32_t orr_utf8_next(const char **at, const char *end) {
+    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
+    const uint8_t *bytes = (const uint8_t *)(*at)++;
+    if (bytes[0] < 0x80)
+        return bytes[0];
+    int more = bytes[0] >= 0xF0 ? 3 : bytes[0] >= 0xE0 ? 2 : 1;
+    if (bytes[0] < 0xC0 || bytes[0] > 0xF4 || end - *at < more)
+        return ORR_UTF8_INVALID;
+    uint32_t code = bytes[0] & (0x3FU >> more);
+    for (int i = 1; i <= more; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return ORR_UTF8_INVALID;
+        code = code << 6 | (bytes[i] & 0x3F);
+    }
+    if (code < smallest[more] || code > 0x10FFFF || (code >= 0xD800 && code < 0xE000))
+        return ORR_UTF8_INVALID;
+    *at += more;
+    return code;
+}
+
+void orr_utf8_add(OrrText *text, uint32_t code_point) {
+    static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    char *out = extend(text, (size_t)more + 1);
+    for (int i = more; i > 0; i--, code_point >>= 6)
+        out[i] = (char)(0x80 | (code_point & 0x3F));
+    out[0] = (char)(lead[more] | code_point);
+}

@@ -1,0 +1,25 @@
+/* Building text, and reading UTF-8. */
+#pragma once
+#include "core/base.h"
+
+/* Zeroed is empty. Once anything has been added, `data` ends with an uncounted NUL. */
+typedef struct OrrText {
+    char *data;
+    size_t length, capacity;
+} OrrText;
+
+void orr_text_add(OrrText *text, const char *bytes, size_t length);
+void orr_text_put(OrrText *text, const char *string);
+void orr_text_printf(OrrText *text, const char *format, ...) ORR_PRINTF(2, 3);
+void orr_text_clear(OrrText *text); /* Keeps the memory. */
+void orr_text_free(OrrText *text);
+const char *orr_text_string(const OrrText *text); /* Never NULL. */
+
+bool orr_ends_with(const char *string, const char *suffix);
+
+#define ORR_UTF8_INVALID 0xFFFDU
+
+/* Returns the code point at `*at` (which is before `end`) and steps past it. A byte that starts
+ * no valid sequence gives ORR_UTF8_INVALID and is stepped over alone. */
+uint32_t orr_utf8_next(const char **at, const char *end);
+void orr_utf8_add(OrrText *text, uint32_t code_point);

@@ -1,0 +1,182 @@
+#include "platform/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+OrrFileKind orr_file_kind(const char *path) {
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return ORR_FILE_MISSING;
+    if (S_ISREG(info.st_mode))
+        return ORR_FILE_REGULAR;
+    return S_ISDIR(info.st_mode) ? ORR_FILE_FOLDER : ORR_FILE_SPECIAL;
+}
+
+static bool read_open_file(int file, size_t limit, OrrBytes *out, OrrError *err) {
+    struct stat info;
+    if (fstat(file, &info) != 0 || !S_ISREG(info.st_mode))
+        return ORR_FAIL(err, ORR_ERROR_DENIED, "not a regular file");
+    size_t size = (size_t)info.st_size;
+    if (size > limit)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the file is over the limit of %zu MB", limit >> 20);
+    OrrBytes bytes = {.data = orr_alloc(size + 1, 1)};
+    while (bytes.size < size) {
+        ssize_t count = read(file, bytes.data + bytes.size, size - bytes.size);
+        if (count == 0)
+            break;
+        if (count > 0) {
+            bytes.size += (size_t)count;
+        } else if (errno != EINTR) {
+            orr_error_set(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+            orr_bytes_free(&bytes);
+            return false;
+        }
+    }
+    *out = bytes;
+    return true;
+}
+
+bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err) {
+    /* Without O_NONBLOCK, opening a pipe would wait for a writer. */
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    if (file < 0 && errno == ENOENT)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "no such file");
+    if (file < 0)
+        return ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+    bool ok = read_open_file(file, limit, out, err);
+    close(file);
+    return ok;
+}
+
+static bool write_and_close(int file, const uint8_t *data, size_t size) {
+    while (size) {
+        ssize_t count = write(file, data, size);
+        if (count < 0 && errno != EINTR) {
+            int cause = errno;
+            close(file);
+            errno = cause;
+            return false;
+        }
+        data += ORR_MAX(count, 0);
+        size -= (size_t)ORR_MAX(count, 0);
+    }
+    return close(file) == 0;
+}
+
+static bool write_by_rename(const char *path, const void *data, size_t size) {
+    OrrPath real;
+    char temporary[ORR_PATH_MAX + 32];
+    if (orr_path_real(&real, path))
+        path = real.text; /* Write through a link, and keep the link. */
+    snprintf(temporary, sizeof temporary, "%s.%d.tmp", path, (int)gettid());
+    int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (file < 0)
+        return false;
+    if (write_and_close(file, data, size) && rename(temporary, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(temporary);
+    errno = cause;
+    return false;
+}
+
+bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err) {
+    bool ok;
+    if (orr_file_kind(path) == ORR_FILE_SPECIAL) { /* Such as /dev/stdout: never replace it. */
+        int file = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+        ok = file >= 0 && write_and_close(file, data, size);
+    } else {
+        ok = write_by_rename(path, data, size);
+    }
+    return ok || ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot write '%s': %s", path, strerror(errno));
+}
+
+bool orr_folder_create(const char *path, OrrError *err) {
+    OrrPath part;
+    if (!path[0] || snprintf(part.text, sizeof part.text, "%s/", path) >= (int)sizeof part.text)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the folder's name is empty or too long");
+    for (char *slash = part.text; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (orr_file_kind(part.text) != ORR_FILE_FOLDER && mkdir(part.text, 0777) != 0) {
+            int cause = errno;
+            if (orr_file_kind(part.text) != ORR_FILE_FOLDER) /* Else another process made it. */
+                return ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot make the folder '%s': %s",
+                                part.text, strerror(cause));
+        }
+        *slash = '/';
+    }
+    return true;
+}
+
+void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user) {
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            visit(user, entries[i]->d_name);
+        free(entries[i]);
+    }
+    free(entries);
+}
+
+bool orr_path_join(OrrPath *out, const char *folder, const char *name) {
+    OrrPath joined;
+    bool absolute = name[0] == '/';
+    const char *slash = absolute || strcmp(folder, "/") == 0 ? "" : "/";
+    int length =
+        snprintf(joined.text, sizeof joined.text, "%s%s%s", absolute ? "" : folder, slash, name);
+    if (length >= (int)sizeof joined.text)
+        return false;
+    memcpy(out->text, joined.text, (size_t)length + 1);
+    return true;
+}
+
+bool orr_path_real(OrrPath *out, const char *path) {
+    OrrPath real;
+    if (!realpath(path, real.text))
+        return false;
+    memcpy(out->text, real.text, strlen(real.text) + 1);
+    return true;
+}
+
+void orr_path_folder(OrrPath *out, const char *path) {
+    const char *slash = strrchr(path, '/');
+    size_t length = slash && slash > path ? (size_t)(slash - path) : 1;
+    length = ORR_MIN(length, sizeof out->text - 1);
+    memmove(out->text, slash ? path : ".", length);
+    out->text[length] = '\0';
+}
+
+const char *orr_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool orr_path_engine_data(OrrPath *out, OrrError *err) {
+    static const char *const places[] = {"share/orrery", "../share/orrery"};
+    OrrPath program = {""};
+    if (orr_path_real(&program, "/proc/self/exe")) {
+        orr_path_folder(&program, program.text);
+        for (size_t i = 0; i < ORR_COUNT(places); i++)
+            if (orr_path_join(out, program.text, places[i]) && orr_path_real(out, out->text))
+                return true;
+    }
+    return ORR_FAIL(err, ORR_ERROR_NOT_FOUND,
+                    "cannot find the engine's files: no share/orrery in or beside '%s'",
+                    program.text);
+}
+
+bool orr_path_cache(OrrPath *out) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    bool named = cache && cache[0] == '/'
+                     ? orr_path_join(out, cache, "orrery")
+                     : home && home[0] == '/' && orr_path_join(out, home, ".cache/orrery");
+    OrrError ignored;
+    return named && orr_folder_create(out->text, &ignored);
+}

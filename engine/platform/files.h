@@ -1,0 +1,41 @@
+/* Reading and writing files that the engine or the command line named. A path that a script or an
+ * asset named goes through platform/roots.h first. */
+#pragma once
+#include "core/error.h"
+#include "core/memory.h"
+
+enum { ORR_PATH_MAX = 4096 };
+
+typedef struct OrrPath {
+    char text[ORR_PATH_MAX];
+} OrrPath;
+
+typedef enum OrrFileKind {
+    ORR_FILE_MISSING,
+    ORR_FILE_REGULAR,
+    ORR_FILE_FOLDER,
+    ORR_FILE_SPECIAL, /* A pipe, a device or a socket. */
+} OrrFileKind;
+
+OrrFileKind orr_file_kind(const char *path); /* Follows links. */
+
+/* Reads a regular file of at most `limit` bytes. The error gives the cause and not the path. */
+bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err);
+/* Replaces the file in one step, so a failure leaves the old one whole. The error names it. */
+bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err);
+/* Makes the folder and any missing folders above it. */
+bool orr_folder_create(const char *path, OrrError *err);
+/* Visits the names in a folder in sorted order, hidden ones aside. */
+void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user);
+
+/* `name` if it is absolute, else `folder`/`name`. False if that is too long. */
+bool orr_path_join(OrrPath *out, const char *folder, const char *name);
+/* The absolute path, with links, `.` and `..` resolved. False if there is no such file. */
+bool orr_path_real(OrrPath *out, const char *path);
+void orr_path_folder(OrrPath *out, const char *path);
+const char *orr_path_name(const char *path); /* What follows the last slash. */
+
+/* The folder that holds shaders/, scripts/, assets/, fonts/ and demos/, found from the program. */
+bool orr_path_engine_data(OrrPath *out, OrrError *err);
+/* The user's cache folder for Orrery, made if need be. False if there is none to be had. */
+bool orr_path_cache(OrrPath *out);

@@ -1,0 +1,26 @@
+#include "core/system.h"
+
+#include <sched.h>
+#include <sys/mman.h>
+
+void *orr_pages_reserve(size_t size) {
+    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+bool orr_pages_commit(void *start, size_t size) {
+    return mprotect(start, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+void orr_pages_discard(void *start, size_t size) {
+    madvise(start, size, MADV_DONTNEED);
+}
+
+void orr_pages_release(void *start, size_t size) {
+    munmap(start, size);
+}
+
+int orr_core_count(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}

@@ -1,0 +1,47 @@
+/* Draws a world with OpenGL 4.1. It only reads the simulation. Every call needs the context that
+ * was current when the renderer was made. */
+#pragma once
+#include "core/jobs.h"
+#include "core/log.h"
+#include "scene/overlay.h"
+#include "scene/view.h"
+
+typedef struct OrrRenderer OrrRenderer;
+typedef void (*OrrGlFunction)(void);
+
+typedef struct OrrRendererDesc {
+    OrrGlFunction (*load_gl)(const char *name);
+    const char *data_dir; /* Holds shaders/ and fonts/. */
+    OrrJobs *jobs;
+    const OrrLog *log; /* For warnings. */
+} OrrRendererDesc;
+
+typedef struct OrrPicture {
+    const OrrWorld *world; /* With its matrices up to date. */
+    OrrAssets *assets;
+    OrrView view;
+    const OrrOverlay *overlays[2]; /* The scripts', then the engine's. Either may be NULL. */
+    int width, height;             /* At least 1. */
+    int msaa;                      /* 0 is off; more than the driver has means its most. */
+} OrrPicture;
+
+typedef struct OrrRenderStats {
+    const char *renderer; /* The driver's name for itself. */
+    uint32_t draw_calls;  /* In the last picture, every pass counted. */
+    uint64_t triangles;   /* Of the scene's meshes, in the last picture, after culling. */
+    uint32_t gl_objects;  /* That the renderer holds now. */
+} OrrRenderStats;
+
+OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);
+void orr_renderer_destroy(OrrRenderer *renderer);
+
+/* Draws off screen. It may return before the driver has finished. */
+bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err);
+/* Waits until the last picture is complete. */
+void orr_renderer_finish(OrrRenderer *renderer);
+/* Copies the last picture, over black, to the window's back buffer, which is of its size. */
+void orr_renderer_present(OrrRenderer *renderer);
+/* The last picture, with straight alpha. The caller frees it. */
+bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
+
+OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer);

@@ -1,0 +1,98 @@
+/* The built-in components and settings. Each is declared in the file of its name. */
+#pragma once
+#include "world/components.h"
+
+/* Every world lists these first, in this order, so that their ids are constants. */
+#define ORR_BUILTIN_COMPONENTS(X)                                                                  \
+    X(TRANSFORM, transform)                                                                        \
+    X(MESH, mesh)                                                                                  \
+    X(MATERIAL, material)                                                                          \
+    X(ROTATOR, rotator)                                                                            \
+    X(LIGHT, light)                                                                                \
+    X(CAMERA, camera)                                                                              \
+    X(ENVIRONMENT, environment)                                                                    \
+    X(RENDER, render)
+
+#define ORR_COMPONENT_ID(ID, name) ORR_COMPONENT_##ID,
+enum { ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_ID) ORR_BUILTIN_COMPONENT_COUNT };
+#undef ORR_COMPONENT_ID
+
+#define ORR_COMPONENT_EXTERN(ID, name) extern const OrrComponentType orr_##name##_type;
+ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_EXTERN)
+#undef ORR_COMPONENT_EXTERN
+
+extern const OrrModule orr_components_module;
+
+typedef struct OrrMesh {
+    OrrAssetId source;
+    bool visible;
+} OrrMesh;
+
+typedef enum OrrAlphaMode { ORR_ALPHA_OPAQUE, ORR_ALPHA_MASK, ORR_ALPHA_BLEND } OrrAlphaMode;
+
+typedef enum OrrTextureSlot {
+    ORR_SLOT_COLOR,              /* sRGB, with alpha. */
+    ORR_SLOT_NORMAL,             /* Tangent space, green up. */
+    ORR_SLOT_METALLIC_ROUGHNESS, /* Green is roughness and blue is metalness. */
+    ORR_SLOT_ROUGHNESS,          /* Green, so a grey image and a packed one both work. */
+    ORR_SLOT_METALLIC,           /* Blue, likewise. */
+    ORR_SLOT_OCCLUSION,          /* Red. */
+    ORR_SLOT_EMISSIVE,           /* sRGB. */
+    ORR_SLOT_COUNT,
+} OrrTextureSlot;
+
+/* Colours are sRGB, as scripts give them. A mesh with no Material is drawn with the defaults. */
+typedef struct OrrMaterial {
+    float color[4];
+    float emissive[4];
+    float roughness, metallic, emissive_strength, alpha_cutoff;
+    float tiling;        /* Multiplies the UVs of every map. */
+    uint32_t alpha_mode; /* OrrAlphaMode */
+    OrrAssetId maps[ORR_SLOT_COUNT];
+    bool unlit, double_sided;
+} OrrMaterial;
+
+typedef struct OrrRotator {
+    float axis[3]; /* Not zero, and of any length. */
+    float speed;   /* Degrees a second. */
+} OrrRotator;
+
+typedef enum OrrLightType { ORR_LIGHT_DIRECTIONAL, ORR_LIGHT_POINT, ORR_LIGHT_SPOT } OrrLightType;
+
+/* Units and falloff are those of KHR_lights_punctual. It shines along its entity's -Z. */
+typedef struct OrrLight {
+    uint32_t type; /* OrrLightType */
+    float color[4];
+    float intensity;
+    float range;                    /* 0: no limit. */
+    float inner_angle, outer_angle; /* Degrees from the axis. The inner may be the larger. */
+} OrrLight;
+
+typedef struct OrrCamera {
+    float fov, near, far; /* `far` may be less than `near`; scene/view.h puts that right. */
+} OrrCamera;
+
+typedef struct OrrEnvironment {
+    OrrAssetId map; /* 0: none. */
+    float intensity;
+    float rotation; /* Degrees about +Y, turning the surroundings as it would turn an entity. */
+    float ambient;  /* Radiance from every direction, beside the map's; `intensity` leaves it be. */
+    float background[4];
+    bool skybox;
+} OrrEnvironment;
+
+typedef enum OrrToneMap { ORR_TONE_NEUTRAL, ORR_TONE_ACES, ORR_TONE_NONE } OrrToneMap;
+typedef enum OrrEncoding { ORR_ENCODING_SRGB, ORR_ENCODING_GAMMA22 } OrrEncoding;
+
+typedef struct OrrRenderSettings {
+    uint32_t tone_map; /* OrrToneMap */
+    uint32_t encoding; /* OrrEncoding */
+    float exposure;    /* Multiplies light before tone mapping. */
+    OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
+} OrrRenderSettings;
+
+extern const OrrEnum orr_light_type_enum;
+extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
+
+/* Turns every entity that has a Rotator. */
+void orr_rotators_update(OrrWorld *world, float dt);

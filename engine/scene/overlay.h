@@ -1,0 +1,48 @@
+/* What is drawn over the scene for one frame: lines in the world, then panels and text in pixels,
+ * in the order added. It is in arenas, so that a rewound frame shows what it showed. */
+#pragma once
+#include "core/arena.h"
+
+typedef struct OrrOverlayLine {
+    float from[3], to[3];
+    float color[4]; /* sRGB, like every colour here. */
+} OrrOverlayLine;
+
+typedef enum OrrOverlayKind { ORR_OVERLAY_PANEL, ORR_OVERLAY_TEXT } OrrOverlayKind;
+
+typedef struct OrrOverlayItem {
+    OrrOverlayKind kind;
+    float x, y;          /* Its top left, in pixels. */
+    float width, height; /* Of a panel. */
+    float size;          /* A panel's corner radius, or the text's em size. */
+    float color[4];
+    /* Text is UTF-8, at this place in `text`. Newlines start a line, ORR_OVERLAY_LINE_HEIGHT ems
+     * lower. Fixed-width text advances ORR_OVERLAY_MONO_WIDTH ems a character. */
+    uint32_t text_start, text_length;
+    bool is_fixed_width;
+} OrrOverlayItem;
+
+#define ORR_OVERLAY_LINE_HEIGHT 1.25F
+#define ORR_OVERLAY_MONO_WIDTH 0.602F
+
+enum {
+    ORR_MAX_OVERLAY_LINES = 1000000,
+    ORR_MAX_OVERLAY_ITEMS = 65536,
+    ORR_MAX_OVERLAY_TEXT = 1 << 20,
+};
+
+typedef struct OrrOverlay {
+    OrrArena lines; /* OrrOverlayLine */
+    OrrArena items; /* OrrOverlayItem */
+    OrrArena text;
+} OrrOverlay;
+
+bool orr_overlay_init(OrrOverlay *overlay, OrrError *err);
+void orr_overlay_free(OrrOverlay *overlay);
+void orr_overlay_clear(OrrOverlay *overlay);
+void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list);
+
+bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err);
+/* Copies `text`, which is NULL for a panel, and notes its place in the item. */
+bool orr_overlay_add(OrrOverlay *overlay, OrrOverlayItem item, const char *text, size_t length,
+                     OrrError *err);

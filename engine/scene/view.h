@@ -1,0 +1,37 @@
+/* Where the picture is seen from: the active camera or, with none, a view that frames the scene
+ * and that the user can orbit. */
+#pragma once
+#include "asset/store.h"
+#include "platform/input.h"
+#include "world/world.h"
+
+typedef struct OrrView {
+    OrrMatrix eye;   /* From the eye's space to the world's, with no scale. It looks along -Z. */
+    float fov;       /* Vertical, in degrees. */
+    float near, far; /* 0 < near < far */
+} OrrView;
+
+/* A sphere around a scene. A radius of 0 means that there was nothing to see. */
+typedef struct OrrFraming {
+    float centre[3], radius;
+    OrrBox box;
+} OrrFraming;
+
+/* What the user did to the default view. It is outside the simulation, so that reloading and
+ * rewinding leave it be. Zeroed, it is untouched and follows the framing. */
+typedef struct OrrOrbit {
+    bool is_touched;
+    float target[3], distance;
+    float yaw, pitch; /* Degrees. */
+} OrrOrbit;
+
+OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets);
+
+/* The live entity with a Camera that the scene is seen through, or none. */
+OrrEntity orr_view_camera(const OrrWorld *world);
+OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
+                     float aspect);
+
+/* Left drag turns, right or middle drag pans, and the wheel zooms. */
+void orr_orbit_apply(OrrOrbit *orbit, const OrrFraming *framing, const OrrInput *input, int width,
+                     int height);

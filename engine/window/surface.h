@@ -1,0 +1,40 @@
+/* An OpenGL 4.1 core context, either in a window or off screen with no display. It is current from
+ * its creation on. When there is none to be had, the error says what is missing and how to get it.
+ */
+#pragma once
+#include "core/error.h"
+#include "platform/input.h"
+
+typedef struct OrrSurface OrrSurface;
+typedef void (*OrrGlFunction)(void);
+typedef OrrGlFunction (*OrrGlLoader)(const char *name);
+
+typedef struct OrrWindowDesc {
+    const char *title;
+    int width, height; /* Before the monitor's scale is applied. */
+    bool vsync;
+} OrrWindowDesc;
+
+/* What happened to a window since it was last asked. */
+typedef struct OrrWindowEvents {
+    OrrInput input;
+    OrrKeySet repeated; /* Pressed, or held long enough to repeat. */
+    int width, height;  /* In pixels; 0 while minimised. */
+    float scale;        /* Pixels for each unit of a 96 dpi screen. */
+    bool should_close;
+} OrrWindowEvents;
+
+/* Whether the environment names a display to try. */
+bool orr_display_is_named(void);
+
+OrrSurface *orr_surface_open_window(const OrrWindowDesc *desc, OrrError *err);
+OrrSurface *orr_surface_open_headless(OrrError *err);
+void orr_surface_close(OrrSurface *surface);
+
+/* Needed only when one thread uses several surfaces. */
+void orr_surface_make_current(OrrSurface *surface);
+OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
+
+/* For windows alone. */
+void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events);
+void orr_window_swap(OrrSurface *surface);

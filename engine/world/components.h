@@ -1,0 +1,44 @@
+/* Components of entities, and their declared fields. Settings are components of ORR_ROOT.
+ * A pointer to a component lasts until one of its type is removed. */
+#pragma once
+#include "world/world.h"
+
+static inline bool orr_component_has(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    return world->nodes[entity.index].components >> id & 1;
+}
+
+/* The struct, or NULL if the entity lacks it or the type has none. Write fields that name assets
+ * with orr_field_set alone, since the world counts their uses. */
+static inline void *orr_component_get(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    const OrrPool *pool = &world->pools[id];
+    if (!orr_component_has(world, entity, id) || pool->type->is_required)
+        return NULL;
+    return pool->items.base + ((uint32_t *)pool->places.base)[entity.index] * pool->type->size;
+}
+
+/* Every component of one type, in no promised order. */
+typedef struct OrrComponentList {
+    void *items;
+    const uint32_t *owners; /* Entity indices. */
+    size_t count;
+} OrrComponentList;
+
+static inline OrrComponentList orr_component_list(const OrrWorld *world, OrrComponentId id) {
+    const OrrPool *pool = &world->pools[id];
+    return (OrrComponentList){pool->items.base, (const uint32_t *)pool->owners.base,
+                              pool->owners.used / sizeof(uint32_t)};
+}
+
+/* Returns the struct, added with its defaults if the entity lacked it. Not for required types. */
+void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, OrrError *err);
+/* Does nothing if the entity lacks it. Not for required types. */
+void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id);
+
+/* The entity must have the component. */
+OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field);
+/* Checks the value, adds the component if need be, and changes nothing on failure. */
+bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
+                   const OrrValue *value, OrrError *err);
+
+/* Whether any field stored in place names the asset. */
+bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset);

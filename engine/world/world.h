@@ -1,0 +1,124 @@
+/* A world owns entities, their hierarchy, their names and their components. All of it is in arenas
+ * and holds no pointers, so a world can be snapshotted or copied into another. Worlds share no
+ * mutable state.
+ *
+ * Functions that take an OrrError check their handles. The others need live ones. */
+#pragma once
+#include "core/arena.h"
+#include "core/math.h"
+#include "reflect/declare.h"
+
+enum {
+    ORR_MAX_ENTITIES = 4000000,
+    ORR_MAX_COMPONENTS = 32,
+    ORR_MAX_NAME = 1024,
+    ORR_GENERATION_BITS = 28,
+};
+
+/* The invisible parent of all top-level entities. It holds the scene's settings. */
+#define ORR_ROOT ((OrrEntity){0, 0})
+
+/* A component type's place in the list that the world was made with. */
+typedef uint32_t OrrComponentId;
+
+/* An entity's place in the hierarchy. Links are entity indices, and 0 is none. */
+typedef struct OrrNode {
+    uint32_t parent, first_child, next_sibling;
+    uint32_t previous_sibling;         /* The first child's is the last child. */
+    uint32_t name;                     /* Offset of its entry in `names`. */
+    uint32_t next_named, previous_named; /* Entities of one name, linked like siblings. */
+    uint32_t components;               /* A bit for each OrrComponentId. */
+    uint64_t serial : 63;              /* Orders entities by creation. */
+    uint64_t is_listed_free : 1;
+} OrrNode;
+
+/* A transform relative to the parent, as three rows that the vector code loads whole. */
+typedef struct OrrLocal {
+    _Alignas(16) float position[4];
+    float rotation[4]; /* A quaternion, or Euler angles if [3] is ORR_EULER_MARK. */
+    float scale[4];
+} OrrLocal;
+
+#define ORR_EULER_MARK 2.0F
+
+/* The components of one type, packed. Removing one moves the last into its place. */
+typedef struct OrrPool {
+    const OrrComponentType *type;
+    OrrArena items;  /* The structs. */
+    OrrArena owners; /* uint32_t: the entity index of each item. */
+    OrrArena places; /* uint32_t: the item of each entity index. */
+} OrrPool;
+
+typedef struct OrrWorldState {
+    uint32_t slot_count; /* Entity indices are below this. */
+    uint32_t entity_count;
+    uint64_t next_serial;
+    uint32_t name_count, name_buckets; /* The offset of the names' hash table, */
+    uint32_t name_bucket_count;        /* and its size. */
+    bool has_stale;                    /* Some world matrix is out of date. */
+    bool stale_is_partial;             /* Some stale entity's descendants are not marked. */
+    bool order_is_stale;
+} OrrWorldState;
+
+typedef enum OrrWorldArena {
+    ORR_WORLD_STATE,
+    ORR_WORLD_GENERATIONS,
+    ORR_WORLD_NODES,
+    ORR_WORLD_LOCALS,
+    ORR_WORLD_MATRICES,
+    ORR_WORLD_STALE,
+    ORR_WORLD_FREE_SLOTS, /* uint32_t: indices to use again. */
+    ORR_WORLD_ORDER,      /* uint32_t: the entities that have a parent, shallowest first. */
+    ORR_WORLD_LEVELS,     /* uint32_t: where each depth ends in the order. */
+    ORR_WORLD_NAMES,
+    ORR_WORLD_ASSET_USES, /* uint32_t for each OrrAssetId: the fields that name it. */
+    ORR_WORLD_ARENA_COUNT,
+} OrrWorldArena;
+
+struct OrrWorld {
+    OrrWorldState *state;
+    /* By entity index. */
+    uint32_t *generations; /* Odd while the entity lives. */
+    OrrNode *nodes;
+    OrrLocal *locals;
+    OrrMatrix *matrices; /* All current after orr_transforms_update. */
+    uint8_t *stale;
+
+    const struct OrrKernels *kernels;
+    struct OrrJobs *jobs;
+    OrrArena arenas[ORR_WORLD_ARENA_COUNT];
+    OrrPool pools[ORR_MAX_COMPONENTS];
+    uint32_t pool_count;
+};
+
+/* `jobs` may be NULL. It and the types must outlive the world. */
+OrrWorld *orr_world_create(const OrrComponentType *const *types, size_t type_count,
+                           struct OrrJobs *jobs, OrrError *err);
+void orr_world_destroy(OrrWorld *world);
+/* Makes it as new. Handles from before may then name new entities. */
+bool orr_world_reset(OrrWorld *world, OrrError *err);
+/* Both must have been made with the same types. */
+bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err);
+void orr_world_list_arenas(OrrWorld *world, OrrArenaList *list);
+
+static inline bool orr_entity_is_alive(const OrrWorld *world, OrrEntity entity) {
+    return entity.index < world->state->slot_count && (entity.generation & 1) &&
+           world->generations[entity.index] == entity.generation;
+}
+
+/* The handle of the live entity at an index. Index 0 gives ORR_ROOT, which is also none. */
+static inline OrrEntity orr_entity_at(const OrrWorld *world, uint32_t index) {
+    return (OrrEntity){index, world->generations[index]};
+}
+
+/* Fails with ORR_ERROR_STALE unless the entity is alive. */
+bool orr_entity_check(const OrrWorld *world, OrrEntity entity, OrrError *err);
+
+/* `name` may be NULL or empty. */
+bool orr_entity_create(OrrWorld *world, const char *name, OrrEntity *out, OrrError *err);
+/* Makes the entity with this very handle, whose index must be free. */
+bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, OrrError *err);
+/* The handle that an entity made at a free index would have, or none if the index is taken. */
+OrrEntity orr_entity_next_at(const OrrWorld *world, uint32_t index);
+/* With its descendants. ORR_ROOT destroys every entity, and keeps the settings. */
+void orr_entity_destroy(OrrWorld *world, OrrEntity entity);
