@@ -1,0 +1,35 @@
+"""The fixtures of every test. harness.py describes what they can do."""
+import os
+
+import pytest
+
+from harness import PROGRAM, SHARED, Scene
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    """No display, and one private cache for the whole run, so that shaders compile only once."""
+    run_folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run_folder = run_folder.parent
+    cache = run_folder / "cache"
+    cache.mkdir(exist_ok=True)
+    env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
+    return {**env, "XDG_CACHE_HOME": str(cache)}
+
+
+@pytest.fixture
+def scene(tmp_path, environment):
+    if not PROGRAM.is_file():
+        pytest.fail(f"{PROGRAM} is missing: use ./dev test, or set ORRERY", pytrace=False)
+    scene = Scene(tmp_path, dict(environment))
+    yield scene
+    scene.close()
+
+
+@pytest.fixture
+def shared():
+    """The folder of test data that is kept beside the project, not in it."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the test data in ../shared, which is absent")
+    return SHARED
