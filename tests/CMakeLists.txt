@@ -7,4 +7,6 @@ foreach(source ${unit_tests})
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE orrery orrery_options orrery_dependencies PkgConfig::CMOCKA)
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300
+        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
