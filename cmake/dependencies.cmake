@@ -1,7 +1,9 @@
 # Every library comes from the system. Nothing is vendored or downloaded.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3 egl)
+pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3)
+# libEGL itself is loaded at need, so that the program starts on a machine without it.
+find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
@@ -23,6 +25,6 @@ target_include_directories(orrery_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 add_library(orrery_dependencies INTERFACE)
 target_include_directories(orrery_dependencies SYSTEM INTERFACE
-    ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR})
+    ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_EGL_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR})
 target_link_libraries(orrery_dependencies INTERFACE
     orrery_glad PkgConfig::ORRERY_LIBS ${LUA_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS})

@@ -3,7 +3,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 
-enum { ORR_MAX_IMAGE_SIDE = 16384 };
+enum {
+    ORR_MAX_IMAGE_SIDE = 16384,
+    ORR_MAX_IMAGE_PIXELS = 16384 * 8192, /* 512 MB as `pixels`. */
+};
 
 /* Rows run from the top. Exactly one of `pixels` and `radiance` is set. */
 typedef struct OrrImage {
@@ -17,7 +20,11 @@ typedef struct OrrImage {
 bool orr_image_decode(OrrBytes bytes, OrrImage *out, OrrError *err);
 /* A Radiance .hdr file, into `radiance`. */
 bool orr_image_decode_hdr(OrrBytes bytes, OrrImage *out, OrrError *err);
-/* The error names the file. */
+/* Reads all of a .hdr file and keeps nothing. If this passes, so will orr_image_decode_hdr. */
+bool orr_image_check_hdr(OrrBytes bytes, OrrError *err);
+/* The size of an image of any of the five formats, from its header alone. */
+bool orr_image_measure(OrrBytes bytes, uint32_t *width, uint32_t *height, OrrError *err);
+/* Writes `pixels` as RGBA. The error names the file. */
 bool orr_image_write_png(const OrrImage *image, const char *path, OrrError *err);
 size_t orr_image_size(const OrrImage *image); /* In bytes. */
 void orr_image_free(OrrImage *image);

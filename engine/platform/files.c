@@ -18,6 +18,10 @@ OrrFileKind orr_file_kind(const char *path) {
     return S_ISDIR(info.st_mode) ? ORR_FILE_FOLDER : ORR_FILE_SPECIAL;
 }
 
+bool orr_file_is_writable(const char *path) {
+    return access(path, W_OK) == 0;
+}
+
 static bool read_open_file(int file, size_t limit, OrrBytes *out, OrrError *err) {
     struct stat info;
     if (fstat(file, &info) != 0 || !S_ISREG(info.st_mode))

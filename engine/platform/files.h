@@ -18,6 +18,7 @@ typedef enum OrrFileKind {
 } OrrFileKind;
 
 OrrFileKind orr_file_kind(const char *path); /* Follows links. */
+bool orr_file_is_writable(const char *path);
 
 /* Reads a regular file of at most `limit` bytes. The error gives the cause and not the path. */
 bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err);

@@ -58,6 +58,8 @@ typedef struct OrrInput {
     float mouse[2];       /* Pixels of the picture, from its top left. */
     float mouse_moved[2]; /* Since the frame before. */
     float wheel;          /* Notches; positive is away from the user. */
+    /* The part of `mouse_moved` that was a drag with each button. */
+    float dragged[ORR_BUTTON_COUNT][2];
     /* A bit for each OrrButton. A click is a press and a release with no drag between them. */
     uint8_t buttons_down, buttons_pressed, buttons_clicked;
 } OrrInput;

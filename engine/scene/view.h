@@ -31,7 +31,13 @@ OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets);
 OrrEntity orr_view_camera(const OrrWorld *world);
 OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
                      float aspect);
+/* The ray from the eye through a point of the picture, in pixels from its top left corner (so the
+ * middle of the first pixel is 0.5, 0.5). `direction` has length 1. */
+void orr_view_ray(const OrrView *view, float x, float y, int width, int height, float origin[3],
+                  float direction[3]);
 
+/* The view with no camera. */
+OrrView orr_orbit_view(const OrrOrbit *orbit, const OrrFraming *framing, float aspect);
 /* Left drag turns, right or middle drag pans, and the wheel zooms. */
 void orr_orbit_apply(OrrOrbit *orbit, const OrrFraming *framing, const OrrInput *input, int width,
                      int height);

@@ -1,0 +1,139 @@
+#include "asset/geometry.h"
+#include "core/memory.h"
+
+#include <cglm/cglm.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* One corner of a triangle. The sums are in double precision, so that a mesh may be any size. */
+typedef struct Corner {
+    uint32_t vertex, others[2];
+    double edges[2][3]; /* To the other two vertices, in winding order. */
+    double normal[3];   /* Of length 1, or zero if the triangle has no area. */
+    /* Weighting by angle makes the result independent of how faces were cut into triangles. */
+    float angle;
+} Corner;
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static double normalize(double vector[3]) {
+    double length = sqrt(dot(vector, vector));
+    for (int i = 0; i < 3; i++)
+        vector[i] = length > 0 ? vector[i] / length : 0;
+    return length;
+}
+
+static Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
+    const uint32_t *triangle = geometry->indices + (index - index % 3);
+    Corner corner = {.vertex = triangle[index % 3],
+                     .others = {triangle[(index + 1) % 3], triangle[(index + 2) % 3]}};
+    for (int e = 0; e < 2; e++)
+        for (int i = 0; i < 3; i++)
+            corner.edges[e][i] = (double)geometry->positions[corner.others[e]][i] -
+                                 geometry->positions[corner.vertex][i];
+    const double *a = corner.edges[0], *b = corner.edges[1];
+    for (int i = 0; i < 3; i++)
+        corner.normal[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
+    double area = normalize(corner.normal);
+    corner.angle = area > 0 ? (float)atan2(area, dot(a, b)) : 0;
+    return corner;
+}
+
+static void make_normals(OrrGeometry *geometry) {
+    geometry->normals = orr_alloc(geometry->vertex_count, sizeof *geometry->normals);
+    for (uint32_t index = 0; index < geometry->index_count; index++) {
+        Corner corner = corner_at(geometry, index);
+        for (int i = 0; i < 3; i++)
+            geometry->normals[corner.vertex][i] += (float)corner.normal[i] * corner.angle;
+    }
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        if (!orr_normalize(geometry->normals[v], 3))
+            geometry->normals[v][1] = 1;
+}
+
+/* Adds the direction in which u grows to xyz, and a vote on the handedness to w. */
+static void add_tangent(OrrGeometry *geometry, const Corner *corner) {
+    double du[2], dv[2], across[3];
+    for (int e = 0; e < 2; e++) {
+        du[e] = (double)geometry->uvs[corner->others[e]][0] - geometry->uvs[corner->vertex][0];
+        dv[e] = (double)geometry->uvs[corner->others[e]][1] - geometry->uvs[corner->vertex][1];
+    }
+    double area = du[0] * dv[1] - du[1] * dv[0];
+    if (area == 0)
+        return;
+    for (int i = 0; i < 3; i++)
+        across[i] = (corner->edges[0][i] * dv[1] - corner->edges[1][i] * dv[0]) / area;
+    normalize(across);
+
+    float *tangent = geometry->tangents[corner->vertex];
+    const float *normal = geometry->normals[corner->vertex];
+    for (int i = 0; i < 3; i++)
+        tangent[i] += (float)across[i] * corner->angle;
+    /* v grows down the image, so an unmirrored triangle has a negative area. */
+    bool faces_normal = dot(corner->normal, (double[3]){normal[0], normal[1], normal[2]}) >= 0;
+    tangent[3] += (area < 0) == faces_normal ? corner->angle : -corner->angle;
+}
+
+static void square_up(float tangent[4], vec3 normal) {
+    glm_vec3_muladds(normal, -glm_vec3_dot(tangent, normal), tangent);
+    if (!(glm_vec3_norm2(tangent) > 1e-8F)) /* The UVs give no direction, so any will do. */
+        glm_vec3_cross(fabsf(normal[1]) < 0.9F ? GLM_YUP : GLM_ZUP, normal, tangent);
+    if (!orr_normalize(tangent, 3))
+        tangent[0] = 1;
+    tangent[3] = tangent[3] < 0 ? -1 : 1;
+}
+
+static void make_tangents(OrrGeometry *geometry) {
+    geometry->tangents = orr_alloc(geometry->vertex_count, sizeof *geometry->tangents);
+    for (uint32_t index = 0; geometry->uvs && index < geometry->index_count; index++) {
+        Corner corner = corner_at(geometry, index);
+        add_tangent(geometry, &corner);
+    }
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        square_up(geometry->tangents[v], geometry->normals[v]);
+}
+
+static void measure(OrrGeometry *geometry) {
+    OrrBox box = geometry->vertex_count ? orr_box_empty : (OrrBox){0};
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        orr_box_add(&box, geometry->positions[v]);
+    double farthest = 0;
+    for (uint32_t v = 0; v < geometry->vertex_count; v++) {
+        double offset[3];
+        for (int i = 0; i < 3; i++)
+            offset[i] = geometry->positions[v][i] - ((double)box.min[i] + box.max[i]) / 2;
+        farthest = fmax(farthest, dot(offset, offset));
+    }
+    geometry->bounds = box;
+    geometry->radius = (float)fmin(sqrt(farthest), FLT_MAX);
+}
+
+void orr_geometry_finish(OrrGeometry *geometry) {
+    if (!geometry->normals)
+        make_normals(geometry);
+    if (!geometry->tangents)
+        make_tangents(geometry);
+    if (!geometry->uvs)
+        geometry->uvs = orr_alloc(geometry->vertex_count, sizeof *geometry->uvs);
+    measure(geometry);
+}
+
+size_t orr_geometry_size(const OrrGeometry *geometry) {
+    size_t vertex = sizeof *geometry->positions + sizeof *geometry->normals +
+                    sizeof *geometry->uvs + sizeof *geometry->tangents +
+                    (geometry->colors ? sizeof *geometry->colors : 0);
+    return geometry->vertex_count * vertex + geometry->index_count * sizeof *geometry->indices;
+}
+
+void orr_geometry_free(OrrGeometry *geometry) {
+    free(geometry->positions);
+    free(geometry->normals);
+    free(geometry->uvs);
+    free(geometry->tangents);
+    free(geometry->colors);
+    free(geometry->indices);
+    *geometry = (OrrGeometry){0};
+}

@@ -1,0 +1,197 @@
+#include "window/devices.h"
+
+#include <math.h>
+#include <string.h>
+
+/* How far the mouse may slip during a click, in units of a 96 dpi screen. */
+#define CLICK_SLIP 4.0F
+#define NO_KEY ORR_KEY_COUNT
+
+/* GLFW's codes for printing keys are the characters of the US layout, in upper case. */
+static OrrKey key_of_code(int code) {
+    static const struct {
+        int code;
+        OrrKey key;
+    } keys[] = {
+        {GLFW_KEY_SPACE, ORR_KEY_SPACE},
+        {GLFW_KEY_ENTER, ORR_KEY_ENTER},
+        {GLFW_KEY_KP_ENTER, ORR_KEY_ENTER},
+        {GLFW_KEY_ESCAPE, ORR_KEY_ESCAPE},
+        {GLFW_KEY_TAB, ORR_KEY_TAB},
+        {GLFW_KEY_BACKSPACE, ORR_KEY_BACKSPACE},
+        {GLFW_KEY_DELETE, ORR_KEY_DELETE},
+        {GLFW_KEY_INSERT, ORR_KEY_INSERT},
+        {GLFW_KEY_HOME, ORR_KEY_HOME},
+        {GLFW_KEY_END, ORR_KEY_END},
+        {GLFW_KEY_PAGE_UP, ORR_KEY_PAGE_UP},
+        {GLFW_KEY_PAGE_DOWN, ORR_KEY_PAGE_DOWN},
+        {GLFW_KEY_LEFT, ORR_KEY_LEFT},
+        {GLFW_KEY_RIGHT, ORR_KEY_RIGHT},
+        {GLFW_KEY_UP, ORR_KEY_UP},
+        {GLFW_KEY_DOWN, ORR_KEY_DOWN},
+        {GLFW_KEY_LEFT_SHIFT, ORR_KEY_SHIFT},
+        {GLFW_KEY_RIGHT_SHIFT, ORR_KEY_SHIFT},
+        {GLFW_KEY_LEFT_CONTROL, ORR_KEY_CTRL},
+        {GLFW_KEY_RIGHT_CONTROL, ORR_KEY_CTRL},
+        {GLFW_KEY_LEFT_ALT, ORR_KEY_ALT},
+        {GLFW_KEY_RIGHT_ALT, ORR_KEY_ALT},
+        {GLFW_KEY_MINUS, ORR_KEY_MINUS},
+        {GLFW_KEY_KP_SUBTRACT, ORR_KEY_MINUS},
+        {GLFW_KEY_EQUAL, ORR_KEY_EQUAL},
+        {GLFW_KEY_COMMA, ORR_KEY_COMMA},
+        {GLFW_KEY_PERIOD, ORR_KEY_PERIOD},
+        {GLFW_KEY_SLASH, ORR_KEY_SLASH},
+        {GLFW_KEY_BACKSLASH, ORR_KEY_BACKSLASH},
+        {GLFW_KEY_SEMICOLON, ORR_KEY_SEMICOLON},
+        {GLFW_KEY_APOSTROPHE, ORR_KEY_APOSTROPHE},
+        {GLFW_KEY_GRAVE_ACCENT, ORR_KEY_GRAVE},
+        {GLFW_KEY_LEFT_BRACKET, ORR_KEY_LEFT_BRACKET},
+        {GLFW_KEY_RIGHT_BRACKET, ORR_KEY_RIGHT_BRACKET},
+    };
+    if (code >= GLFW_KEY_A && code <= GLFW_KEY_Z)
+        return (OrrKey)(ORR_KEY_A + code - GLFW_KEY_A);
+    if (code >= GLFW_KEY_0 && code <= GLFW_KEY_9)
+        return (OrrKey)(ORR_KEY_0 + code - GLFW_KEY_0);
+    if (code >= GLFW_KEY_KP_0 && code <= GLFW_KEY_KP_9)
+        return (OrrKey)(ORR_KEY_0 + code - GLFW_KEY_KP_0);
+    if (code >= GLFW_KEY_F1 && code <= GLFW_KEY_F12)
+        return (OrrKey)(ORR_KEY_F1 + code - GLFW_KEY_F1);
+    for (size_t i = 0; i < ORR_COUNT(keys); i++)
+        if (keys[i].code == code)
+            return keys[i].key;
+    return NO_KEY;
+}
+
+/* A key means what the user's layout prints on it. Digits, which need Shift on some layouts, and
+ * keys that print something with no name here (a Cyrillic letter) mean what they do in the US. */
+static OrrKey key_in_layout(int code) {
+    bool is_digit = code >= GLFW_KEY_0 && code <= GLFW_KEY_9;
+    const char *name = is_digit ? NULL : glfwGetKeyName(code, 0);
+    OrrKey key = NO_KEY;
+    if (name && name[0] && !name[1])
+        key = key_of_code(name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + 'A' : name[0]);
+    return key == NO_KEY ? key_of_code(code) : key;
+}
+
+static void press_key(OrrDevices *devices, int code) {
+    OrrKey key = key_in_layout(code);
+    if (key == NO_KEY)
+        return;
+    devices->held[code] = (uint8_t)(key + 1);
+    if (!orr_keys_have(devices->input.down, key))
+        orr_keys_set(&devices->input.pressed, key, true);
+    orr_keys_set(&devices->input.down, key, true);
+    orr_keys_set(&devices->repeated, key, true);
+}
+
+static void release_key(OrrDevices *devices, int code) {
+    OrrKey key = (OrrKey)(devices->held[code] - 1);
+    devices->held[code] = 0;
+    if (!memchr(devices->held, (int)key + 1, sizeof devices->held)) {
+        orr_keys_set(&devices->input.down, key, false);
+        orr_keys_set(&devices->input.released, key, true);
+    }
+}
+
+static void on_key(GLFWwindow *window, int code, ORR_UNUSED int scancode, int action,
+                   ORR_UNUSED int modifiers) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    if (code < 0 || code > GLFW_KEY_LAST)
+        return;
+    if (action == GLFW_PRESS)
+        press_key(devices, code);
+    else if (devices->held[code] && action == GLFW_REPEAT)
+        orr_keys_set(&devices->repeated, (OrrKey)(devices->held[code] - 1), true);
+    else if (devices->held[code])
+        release_key(devices, code);
+}
+
+static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int modifiers) {
+    _Static_assert(GLFW_MOUSE_BUTTON_RIGHT == ORR_BUTTON_RIGHT &&
+                       GLFW_MOUSE_BUTTON_MIDDLE == ORR_BUTTON_MIDDLE,
+                   "buttons are numbered as in GLFW");
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    OrrInput *input = &devices->input;
+    if (code >= ORR_BUTTON_COUNT)
+        return;
+    uint8_t bit = (uint8_t)(1U << code);
+    if (action == GLFW_PRESS) {
+        input->buttons_down |= bit;
+        input->buttons_pressed |= bit;
+        memcpy(devices->pressed_at[code], input->mouse, sizeof input->mouse);
+    } else {
+        input->buttons_clicked |= input->buttons_down & bit & ~devices->buttons_dragging;
+        input->buttons_down &= (uint8_t)~bit;
+        devices->buttons_dragging &= (uint8_t)~bit;
+    }
+}
+
+static void drag(OrrDevices *devices, int button, const float to[2]) {
+    const float *from = devices->input.mouse;
+    if (!(devices->buttons_dragging >> button & 1)) {
+        from = devices->pressed_at[button];
+        if (hypotf(to[0] - from[0], to[1] - from[1]) <= CLICK_SLIP * devices->scale)
+            return;
+        devices->buttons_dragging |= (uint8_t)(1U << button);
+    }
+    for (int i = 0; i < 2; i++)
+        devices->input.dragged[button][i] += to[i] - from[i];
+}
+
+static void on_move(GLFWwindow *window, double x, double y) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    OrrInput *input = &devices->input;
+    float to[2] = {(float)x * devices->pixels_per_unit[0], (float)y * devices->pixels_per_unit[1]};
+    for (int button = 0; button < ORR_BUTTON_COUNT; button++)
+        if (input->buttons_down >> button & 1)
+            drag(devices, button, to);
+    for (int i = 0; i < 2; i++) {
+        input->mouse_moved[i] += to[i] - input->mouse[i];
+        input->mouse[i] = to[i];
+    }
+}
+
+static void on_wheel(GLFWwindow *window, ORR_UNUSED double x, double y) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    devices->input.wheel += (float)y;
+}
+
+void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
+    *devices = (OrrDevices){.pixels_per_unit = {1, 1}, .scale = 1};
+    glfwSetWindowUserPointer(window, devices);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetMouseButtonCallback(window, on_button);
+    glfwSetCursorPosCallback(window, on_move);
+    glfwSetScrollCallback(window, on_wheel);
+
+    int width = 0, height = 0;
+    double x = 0, y = 0;
+    glfwGetFramebufferSize(window, &width, &height);
+    orr_devices_measure(devices, window, width, height);
+    glfwGetCursorPos(window, &x, &y);
+    devices->input.mouse[0] = (float)x * devices->pixels_per_unit[0];
+    devices->input.mouse[1] = (float)y * devices->pixels_per_unit[1];
+}
+
+void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height) {
+    int units[2] = {0};
+    float scale = 0;
+    glfwGetWindowSize(window, &units[0], &units[1]);
+    glfwGetWindowContentScale(window, &scale, NULL);
+    devices->scale = scale > 0 ? scale : 1;
+    if (width > 0 && height > 0 && units[0] > 0 && units[1] > 0) {
+        devices->pixels_per_unit[0] = (float)width / (float)units[0];
+        devices->pixels_per_unit[1] = (float)height / (float)units[1];
+    }
+}
+
+void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
+    const OrrInput *taken = &events->input;
+    events->input = devices->input;
+    events->repeated = devices->repeated;
+    events->scale = devices->scale;
+    devices->input = (OrrInput){.down = taken->down,
+                                .mouse = {taken->mouse[0], taken->mouse[1]},
+                                .buttons_down = taken->buttons_down};
+    devices->repeated = (OrrKeySet){0};
+}

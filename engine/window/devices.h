@@ -1,0 +1,24 @@
+/* Gathers a GLFW window's key and mouse events into one record a frame. Private to this module. */
+#pragma once
+#include "window/surface.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+typedef struct OrrDevices {
+    OrrInput input;
+    OrrKeySet repeated;
+    /* By GLFW key: 1 + the OrrKey that it meant when it went down, or 0. Two may mean the same. */
+    uint8_t held[GLFW_KEY_LAST + 1];
+    float pressed_at[ORR_BUTTON_COUNT][2];
+    uint8_t buttons_dragging;
+    float pixels_per_unit[2]; /* GLFW reports the mouse in the window system's units. */
+    float scale;
+} OrrDevices;
+
+/* `devices` must last as long as the window. */
+void orr_devices_attach(OrrDevices *devices, GLFWwindow *window);
+/* Notes the window's new size and scale. */
+void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height);
+/* Hands over what has been gathered, and starts the next frame's record. */
+void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events);

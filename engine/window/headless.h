@@ -1,0 +1,13 @@
+/* An OpenGL context with no window and no display, through EGL. Private to this module. */
+#pragma once
+#include "window/surface.h"
+
+typedef struct OrrHeadless OrrHeadless;
+
+/* The error gives the cause alone. */
+OrrHeadless *orr_headless_open(OrrError *err);
+void orr_headless_close(OrrHeadless *headless);
+void orr_headless_make_current(OrrHeadless *headless);
+/* Leaves this thread with no headless context current, whichever it had. */
+void orr_headless_release_current(void);
+OrrGlLoader orr_headless_gl_loader(const OrrHeadless *headless);

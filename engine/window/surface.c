@@ -1,0 +1,149 @@
+#include "window/surface.h"
+#include "core/memory.h"
+#include "window/devices.h"
+#include "window/headless.h"
+
+#include <stdlib.h>
+
+/* Has either a window or a headless context. */
+struct OrrSurface {
+    GLFWwindow *window;
+    OrrDevices devices;
+    OrrHeadless *headless;
+};
+
+static bool is_set(const char *variable) {
+    const char *value = getenv(variable);
+    return value && value[0];
+}
+
+bool orr_display_is_named(void) {
+    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+}
+
+static const char *glfw_cause(void) {
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    return cause ? cause : "no cause given";
+}
+
+/* GLFW is one for the whole process and other surfaces may be using it, so it is never ended. */
+static bool start_glfw(OrrError *err) {
+    if (glfwInit())
+        return true;
+    if (orr_display_is_named())
+        orr_error_set(err, ORR_ERROR_SYSTEM,
+                      "cannot open a window: the display does not answer (%s)", glfw_cause());
+    else
+        orr_error_set(err, ORR_ERROR_SYSTEM,
+                      "cannot open a window: there is no display (DISPLAY is not set)");
+    orr_error_append(err, "\nRun it on a desktop, or draw with no display: "
+                          "--headless --frames 60 --screenshot picture.png\n"
+                          "On Debian, the package xvfb gives a virtual display (xvfb-run), and "
+                          "xwayland gives one under Wayland.");
+    return false;
+}
+
+static GLFWwindow *create_window(const OrrWindowDesc *desc, OrrError *err) {
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 1);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+    /* The renderer draws off screen and copies the colours here. */
+    glfwWindowHint(GLFW_SAMPLES, 0);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_ALPHA_BITS, 0);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "orrery");
+    GLFWwindow *window = glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
+    if (!window)
+        orr_error_set(err, ORR_ERROR_SYSTEM,
+                      "cannot open a window: the display does not offer OpenGL 4.1 core (%s)\n"
+                      "Install your graphics card's driver, or Mesa's. On Debian: "
+                      "sudo apt install libgl1 libglx-mesa0 libgl1-mesa-dri\n"
+                      "With Mesa, LIBGL_ALWAYS_SOFTWARE=1 draws on the CPU. "
+                      "--no-render needs no OpenGL.",
+                      glfw_cause());
+    return window;
+}
+
+OrrSurface *orr_surface_open_window(const OrrWindowDesc *desc, OrrError *err) {
+    if (!start_glfw(err))
+        return NULL;
+    orr_headless_release_current();
+    GLFWwindow *window = create_window(desc, err);
+    if (!window)
+        return NULL;
+    OrrSurface *surface = orr_alloc(1, sizeof *surface);
+    surface->window = window;
+    orr_devices_attach(&surface->devices, window);
+    glfwMakeContextCurrent(window);
+    glfwSwapInterval(desc->vsync ? 1 : 0);
+    return surface;
+}
+
+/* A thread cannot have a window's context and a headless one current at once. */
+static void release_current_window(void) {
+    if (glfwGetCurrentContext()) /* NULL, harmlessly, before GLFW has started. */
+        glfwMakeContextCurrent(NULL);
+}
+
+OrrSurface *orr_surface_open_headless(OrrError *err) {
+    release_current_window();
+    OrrHeadless *headless = orr_headless_open(err);
+    if (!headless) {
+        orr_error_prefix(err, "cannot start OpenGL");
+        orr_error_append(err, "\nInstall your graphics card's driver, or Mesa's, which also draws "
+                              "on the CPU. On Debian: "
+                              "sudo apt install libegl1 libegl-mesa0 libgl1-mesa-dri\n"
+                              "--no-render needs no OpenGL.");
+        return NULL;
+    }
+    OrrSurface *surface = orr_alloc(1, sizeof *surface);
+    surface->headless = headless;
+    return surface;
+}
+
+void orr_surface_close(OrrSurface *surface) {
+    if (!surface)
+        return;
+    if (surface->window)
+        glfwDestroyWindow(surface->window);
+    else
+        orr_headless_close(surface->headless);
+    free(surface);
+}
+
+void orr_surface_make_current(OrrSurface *surface) {
+    if (surface->headless) {
+        release_current_window();
+        orr_headless_make_current(surface->headless);
+    } else if (glfwGetCurrentContext() != surface->window) {
+        orr_headless_release_current();
+        glfwMakeContextCurrent(surface->window);
+    }
+}
+
+OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface) {
+    return surface->window ? glfwGetProcAddress : orr_headless_gl_loader(surface->headless);
+}
+
+void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
+    GLFWwindow *window = surface->window;
+    glfwPollEvents();
+    *events = (OrrWindowEvents){.should_close = glfwWindowShouldClose(window)};
+    /* On X11 a minimised window keeps its size. */
+    if (glfwGetWindowAttrib(window, GLFW_VISIBLE) && !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
+        glfwGetFramebufferSize(window, &events->width, &events->height);
+    if (events->width <= 0 || events->height <= 0)
+        events->width = events->height = 0;
+    orr_devices_measure(&surface->devices, window, events->width, events->height);
+    orr_devices_take(&surface->devices, events);
+}
+
+void orr_window_swap(OrrSurface *surface) {
+    glfwSwapBuffers(surface->window);
+}
