@@ -1,0 +1,143 @@
+#include "scene/view.h"
+#include "scene/components.h"
+
+#include <cglm/cglm.h>
+#include <float.h>
+#include <math.h>
+
+const OrrMatrix *orr_entity_matrix(OrrWorld *world, OrrEntity entity);
+
+/* A mesh that is drawn, and where. */
+typedef struct Shown {
+    const OrrGeometry *geometry;
+    const OrrMatrix *matrix;
+    OrrBox box;
+} Shown;
+
+/* False for a mesh that is hidden, empty, scaled to a point, or beyond the range of floats. */
+static bool find_shown(OrrWorld *world, OrrAssets *assets, OrrComponentList meshes, size_t i,
+                       Shown *out) {
+    const OrrMesh *mesh = (const OrrMesh *)meshes.items + i;
+    const OrrAsset *asset = mesh->visible ? orr_assets_get(assets, mesh->source) : NULL;
+    if (!asset || asset->geometry.index_count == 0)
+        return false;
+    out->geometry = &asset->geometry;
+    out->matrix = orr_entity_matrix(world, orr_entity_at(world, meshes.owners[i]));
+    out->box = orr_box_transform(&out->geometry->bounds, out->matrix);
+    return orr_all_finite(out->box.min, 3) && orr_all_finite(out->box.max, 3) &&
+           !glm_vec3_eqv(out->box.min, out->box.max);
+}
+
+/* No direction is stretched by more than this. It is exact unless the matrix shears. */
+static double greatest_stretch(const OrrMatrix *matrix) {
+    double greatest = 0; /* Gershgorin's bound on the eigenvalues of transpose(M) * M. */
+    for (int a = 0; a < 3; a++) {
+        double sum = 0;
+        for (int b = 0; b < 3; b++) {
+            double dot = 0;
+            for (int r = 0; r < 3; r++)
+                dot += (double)matrix->rows[r][a] * matrix->rows[r][b];
+            sum += fabs(dot);
+        }
+        greatest = ORR_MAX(greatest, sum);
+    }
+    return sqrt(greatest);
+}
+
+/* How far from `centre` the mesh can reach, by its sphere or its box, whichever says less. */
+static double reach(const Shown *shown, const float centre[3]) {
+    double to_middle = 0, to_corner = 0;
+    for (int i = 0; i < 3; i++) {
+        double low = (double)shown->box.min[i] - centre[i];
+        double high = (double)shown->box.max[i] - centre[i];
+        to_middle += (low + high) * (low + high) / 4;
+        to_corner += ORR_MAX(low * low, high * high);
+    }
+    return fmin(sqrt(to_middle) + shown->geometry->radius * greatest_stretch(shown->matrix),
+                sqrt(to_corner));
+}
+
+OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
+    OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
+    OrrFraming framing = {.box = orr_box_empty};
+    Shown shown;
+    for (size_t i = 0; i < meshes.count; i++) {
+        if (find_shown(world, assets, meshes, i, &shown)) {
+            orr_box_add(&framing.box, shown.box.min);
+            orr_box_add(&framing.box, shown.box.max);
+        }
+    }
+    if (orr_box_is_empty(&framing.box))
+        return framing;
+
+    for (int i = 0; i < 3; i++)
+        framing.centre[i] = framing.box.min[i] / 2 + framing.box.max[i] / 2;
+    double radius = 0;
+    for (size_t i = 0; i < meshes.count; i++)
+        if (find_shown(world, assets, meshes, i, &shown))
+            radius = fmax(radius, reach(&shown, framing.centre));
+    framing.radius = (float)fmin(radius, FLT_MAX);
+    return framing;
+}
+
+OrrEntity orr_view_camera(const OrrWorld *world) {
+    const OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    if (settings && orr_entity_is_alive(world, settings->camera) &&
+        orr_component_has(world, settings->camera, ORR_COMPONENT_CAMERA))
+        return settings->camera;
+    return (OrrEntity){0};
+}
+
+/* Keeps the matrix's position, the way that its -Z points and, as far as it can, its +Y. */
+static OrrMatrix without_scale(const OrrMatrix *matrix) {
+    vec3 position, scale, forward, up;
+    versor rotation;
+    orr_matrix_split(matrix, position, rotation, scale);
+    orr_matrix_direction(matrix, (vec3){0, 0, -1}, forward);
+    orr_matrix_column(matrix, 1, up);
+    if (scale[1] != 0 && scale[2] != 0) /* Under shear, the split keeps X instead. */
+        orr_quat_look(forward, up, rotation);
+
+    mat3 basis;
+    glm_quat_mat3(rotation, basis);
+    OrrMatrix out;
+    for (int r = 0; r < 3; r++) {
+        for (int c = 0; c < 3; c++)
+            out.rows[r][c] = basis[c][r];
+        out.rows[r][3] = position[r];
+    }
+    return out;
+}
+
+static bool is_finite(const OrrMatrix *matrix) {
+    return orr_all_finite(matrix->rows[0], 4) && orr_all_finite(matrix->rows[1], 4) &&
+           orr_all_finite(matrix->rows[2], 4);
+}
+
+OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
+                     float aspect) {
+    OrrEntity entity = orr_view_camera(world);
+    if (entity.index == 0)
+        return orr_orbit_view(orbit, framing, aspect);
+
+    const OrrCamera *camera = orr_component_get(world, entity, ORR_COMPONENT_CAMERA);
+    const OrrMatrix *matrix = orr_entity_matrix(world, entity);
+    OrrView view = {
+        /* Finite scales can multiply to infinity down a hierarchy. */
+        .eye = is_finite(matrix) ? without_scale(matrix) : orr_matrix_identity,
+        .fov = camera->fov,
+        .near = ORR_CLAMP(fminf(camera->near, camera->far), 1e-9F, 1e30F),
+    };
+    view.far = fmaxf(fmaxf(camera->near, camera->far), view.near * 1.001F);
+    return view;
+}
+
+void orr_view_ray(const OrrView *view, float x, float y, int width, int height, float origin[3],
+                  float direction[3]) {
+    double pixel = 2 * tan(view->fov * (M_PI / 360)) / ORR_MAX(height, 1);
+    double right = (x - width / 2.0) * pixel, up = (height / 2.0 - y) * pixel;
+    double length = sqrt(right * right + up * up + 1);
+    vec3 local = {(float)(right / length), (float)(up / length), (float)(-1 / length)};
+    orr_matrix_column(&view->eye, 3, origin);
+    orr_matrix_direction(&view->eye, local, direction);
+}
