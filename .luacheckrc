@@ -9,4 +9,4 @@ globals = {
 
 -- The engine's functions start with a capital, apart from this one.
 read_globals = { "printStuff" }
-ignore = { "113/%u%a+" }
+ignore = { "113/%u%w+" }
