@@ -14,7 +14,7 @@ find_library(LUA_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a lua5.4 lua54 lua 
 # The loader keeps its function pointers in a struct (--mx), so renderers share no globals.
 find_program(ORRERY_GLAD glad REQUIRED)
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)
-set(glad_extensions GL_EXT_texture_filter_anisotropic)
+set(glad_extensions GL_EXT_texture_filter_anisotropic GL_ARB_clip_control)
 list(JOIN glad_extensions "," glad_extensions)
 add_custom_command(OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
     COMMAND ${ORRERY_GLAD} --reproducible --quiet --api gl:core=4.1 --extensions ${glad_extensions}

@@ -26,10 +26,11 @@ typedef struct OrrPicture {
 } OrrPicture;
 
 typedef struct OrrRenderStats {
-    const char *renderer; /* The driver's name for itself. */
-    uint32_t draw_calls;  /* In the last picture, every pass counted. */
-    uint64_t triangles;   /* Of the scene's meshes, in the last picture, after culling. */
-    uint32_t gl_objects;  /* That the renderer holds now. */
+    const char *renderer;  /* The driver's name for itself. */
+    uint32_t draw_calls;   /* In the last picture, every pass counted. */
+    uint64_t triangles;    /* Of the scene's meshes, in the last picture, after culling. */
+    uint32_t gl_objects;   /* That the renderer holds now. */
+    uint32_t asset_errors; /* Environments found broken so far. Each is logged, and left out. */
 } OrrRenderStats;
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);

@@ -1,0 +1,258 @@
+#include "render/batches.h"
+#include "core/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESHES_PER_JOB = 4096 };
+
+typedef struct Job {
+    const OrrBatches *batches;
+    const OrrFrame *frame;
+    OrrComponentList meshes;
+    OrrInstance *out;
+} Job;
+
+static Job job_for(const OrrBatches *batches, const OrrFrame *frame) {
+    return (Job){batches, frame, orr_component_list(frame->picture->world, ORR_COMPONENT_MESH),
+                 NULL};
+}
+
+static const OrrMaterial *material_of(const Job *job, size_t item) {
+    const OrrMaterial *material =
+        orr_component_get(job->frame->picture->world, (OrrEntity){job->meshes.owners[item], 0},
+                          ORR_COMPONENT_MATERIAL);
+    return material ? material : orr_material_type.defaults;
+}
+
+/* The store may not be asked from other threads, so this comes before culling. */
+static void look_up_bounds(OrrBatches *batches, const Job *job) {
+    const OrrMesh *meshes = job->meshes.items;
+    batches->picture++;
+    for (size_t i = 0; i < job->meshes.count; i++) {
+        OrrAssetId id = meshes[i].source;
+        while (batches->bounds.count <= id)
+            ORR_PUSH(batches->bounds, (OrrMeshBound){0});
+        OrrMeshBound *bound = &batches->bounds.items[id];
+        if (bound->picture == batches->picture)
+            continue;
+        OrrAsset *asset = orr_assets_get(job->frame->picture->assets, id);
+        *bound = (OrrMeshBound){.picture = batches->picture};
+        if (!asset || asset->geometry.index_count == 0)
+            continue;
+        const OrrBox *box = &asset->geometry.bounds;
+        bound->asset = asset;
+        bound->radius = asset->geometry.radius;
+        for (int axis = 0; axis < 3; axis++)
+            bound->centre[axis] = box->min[axis] / 2 + box->max[axis] / 2;
+    }
+}
+
+static float column_dot(const OrrMatrix *matrix, int a, int b) {
+    const float(*m)[4] = matrix->rows;
+    return m[0][a] * m[0][b] + m[1][a] * m[1][b] + m[2][a] * m[2][b];
+}
+
+/* At least the most that the matrix lengthens anything, and exactly that without shear. */
+static float stretch_of(const OrrMatrix *m) {
+    float xy = fabsf(column_dot(m, 0, 1)), xz = fabsf(column_dot(m, 0, 2));
+    float yz = fabsf(column_dot(m, 1, 2));
+    float x = column_dot(m, 0, 0) + xy + xz, y = column_dot(m, 1, 1) + xy + yz;
+    float z = column_dot(m, 2, 2) + xz + yz;
+    return sqrtf(ORR_MAX(ORR_MAX(x, y), z));
+}
+
+/* The determinant of a matrix that flattens is rounding error, of either sign. */
+static bool mirrors(const OrrMatrix *m) {
+    double volume = orr_matrix_determinant(m);
+    return volume < 0 && volume * volume > 1e-12 * column_dot(m, 0, 0) * column_dot(m, 1, 1) *
+                                               column_dot(m, 2, 2);
+}
+
+static int slots_used(const OrrMaterial *material) {
+    return material->unlit ? ORR_SLOT_COLOR + 1 : ORR_SLOT_COUNT;
+}
+
+static uint64_t state_of(OrrAssetId mesh, const OrrMaterial *material, bool is_mirrored) {
+    uint64_t state = (uint64_t)mesh << 8 | material->alpha_mode << 3 | material->unlit << 2 |
+                     material->double_sided << 1 | is_mirrored;
+    for (int slot = 0; slot < slots_used(material); slot++)
+        if (material->maps[slot])
+            state = orr_hash_mix(state, ((uint64_t)material->maps[slot] << 3 | slot) << 32) |
+                    1ULL << 63;
+    return state;
+}
+
+static OrrSighting sight(const Job *job, size_t item) {
+    const OrrWorld *world = job->frame->picture->world;
+    const OrrMesh *mesh = (const OrrMesh *)job->meshes.items + item;
+    const OrrMeshBound *bound = &job->batches->bounds.items[mesh->source];
+    if (!mesh->visible || !bound->asset)
+        return (OrrSighting){0};
+    uint32_t owner = job->meshes.owners[item];
+    const OrrMatrix *matrix = &world->matrices[owner];
+    float centre[3], at[3], radius = bound->radius * stretch_of(matrix);
+    orr_matrix_point(matrix, bound->centre, centre);
+    orr_frustum_locate(&job->frame->frustum, centre, at);
+    if (!(radius > 0 && radius < INFINITY) ||
+        !orr_frustum_touches(&job->frame->frustum, at, radius))
+        return (OrrSighting){0};
+
+    const OrrMaterial *material = material_of(job, item);
+    const float *glow = material->emissive;
+    bool is_mirrored = mirrors(matrix);
+    return (OrrSighting){
+        .serial = world->nodes[owner].serial,
+        .state = state_of(mesh->source, material, is_mirrored),
+        .depth = at[2],
+        .is_mirrored = is_mirrored,
+        .is_blended = material->alpha_mode == ORR_ALPHA_BLEND,
+        .glows = !material->unlit && glow[0] + glow[1] + glow[2] > 0,
+    };
+}
+
+static void sight_range(void *user, size_t begin, size_t end) {
+    const Job *job = user;
+    for (size_t i = begin; i < end; i++)
+        job->batches->sightings.items[i] = sight(job, i);
+}
+
+/* Opaque meshes by age, and blended ones from back to front and then by age. */
+static void put_in_order(OrrBatches *batches, size_t count) {
+    const OrrSighting *sightings = batches->sightings.items;
+    batches->opaque.count = batches->blended.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        OrrSortList *list = sightings[i].is_blended ? &batches->blended : &batches->opaque;
+        if (sightings[i].state)
+            ORR_PUSH(*list, (OrrSortItem){sightings[i].serial, i});
+    }
+    orr_sort(&batches->opaque, &batches->spare);
+    orr_sort(&batches->blended, &batches->spare);
+    for (size_t i = 0; i < batches->blended.count; i++) {
+        OrrSortItem *item = &batches->blended.items[i];
+        item->key = orr_sort_key(-sightings[item->value].depth);
+    }
+    orr_sort(&batches->blended, &batches->spare);
+}
+
+static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
+    const OrrMaterial *material = material_of(job, item);
+    const OrrSighting *sighting = &batches->sightings.items[item];
+    OrrAssetId source = ((const OrrMesh *)job->meshes.items)[item].source;
+    OrrBatch batch = {.mesh = batches->bounds.items[source].asset,
+                      .is_mirrored = sighting->is_mirrored};
+    for (int slot = 0; slot < slots_used(material); slot++) {
+        batch.maps[slot] = orr_assets_get(job->frame->picture->assets, material->maps[slot]);
+        if (batch.maps[slot])
+            batch.features |= (OrrFeatures)1 << slot | ORR_FEATURE(TEXTURED);
+    }
+    if (batch.mesh->geometry.colors)
+        batch.features |= ORR_FEATURE(VERTEX_COLORS);
+    if (material->unlit)
+        batch.features |= ORR_FEATURE(UNLIT);
+    if (material->alpha_mode == ORR_ALPHA_MASK)
+        batch.features |= ORR_FEATURE(ALPHA_MASK);
+    if (sighting->is_blended)
+        batch.features |= ORR_FEATURE(ALPHA_BLEND);
+    if (material->double_sided)
+        batch.features |= ORR_FEATURE(DOUBLE_SIDED);
+    if (material->double_sided && sighting->is_blended)
+        batch.features |= ORR_FEATURE(BACK_THEN_FRONT);
+    ORR_PUSH(batches->list, batch);
+}
+
+/* Gives each mesh a batch, whose index replaces its key. With `by_state`, it may be any earlier
+ * one; without, only its neighbour's, which keeps their order. */
+static void group(OrrBatches *batches, const Job *job, OrrSortList *list, OrrMap *by_state) {
+    uint64_t state = 0, index = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        const OrrSighting *sighting = &batches->sightings.items[list->items[i].value];
+        if (sighting->state != state) {
+            uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, sighting->state) : &fresh;
+            if (!*known) {
+                add_batch(batches, job, list->items[i].value);
+                *known = batches->list.count;
+            }
+            state = sighting->state;
+            index = *known - 1;
+        }
+        list->items[i].key = index;
+        batches->list.items[index].count++;
+        batches->list.items[index].features |= sighting->glows ? ORR_FEATURE(EMISSIVE) : 0;
+    }
+}
+
+static void place_instances(OrrBatches *batches) {
+    const OrrSortList *lists[] = {&batches->opaque, &batches->blended};
+    uint32_t total = 0;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        batches->list.items[i].first = total;
+        total += batches->list.items[i].count;
+        batches->list.items[i].count = 0;
+    }
+    ORR_RESERVE(batches->instances, total);
+    batches->instances.count = total;
+    for (size_t i = 0; i < ORR_COUNT(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            OrrBatch *batch = &batches->list.items[lists[i]->items[j].key];
+            batches->instances.items[batch->first + batch->count++] = lists[i]->items[j].value;
+        }
+    }
+}
+
+void orr_batches_build(OrrBatches *batches, const OrrFrame *frame) {
+    Job job = job_for(batches, frame);
+    look_up_bounds(batches, &job);
+    ORR_RESERVE(batches->sightings, job.meshes.count);
+    orr_jobs_for(frame->device->jobs, job.meshes.count, MESHES_PER_JOB, sight_range, &job);
+    put_in_order(batches, job.meshes.count);
+
+    batches->list.count = 0;
+    orr_map_clear(&batches->by_state);
+    group(batches, &job, &batches->opaque, &batches->by_state);
+    batches->opaque_count = batches->list.count;
+    group(batches, &job, &batches->blended, NULL);
+    place_instances(batches);
+}
+
+static void write_range(void *user, size_t begin, size_t end) {
+    const Job *job = user;
+    const OrrSrgbTables *srgb = job->frame->srgb;
+    const OrrMatrix *matrices = job->frame->picture->world->matrices;
+    for (size_t i = begin; i < end; i++) {
+        uint32_t item = job->batches->instances.items[i];
+        const OrrSighting *sighting = &job->batches->sightings.items[item];
+        const OrrMaterial *material = material_of(job, item);
+        OrrInstance instance = {.color[3] = material->color[3],
+                                .alpha_cutoff = material->alpha_cutoff,
+                                .roughness = material->roughness,
+                                .metallic = material->metallic,
+                                .tiling = material->tiling,
+                                .handedness = sighting->is_mirrored ? -1 : 1};
+        memcpy(instance.rows, matrices[job->meshes.owners[item]].rows, sizeof instance.rows);
+        for (int c = 0; c < 3; c++)
+            instance.color[c] = orr_srgb_decode(srgb, material->color[c]);
+        for (int c = 0; c < 3 && sighting->glows; c++)
+            instance.emissive[c] =
+                orr_srgb_decode(srgb, material->emissive[c]) * material->emissive_strength;
+        job->out[i] = instance;
+    }
+}
+
+void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, OrrInstance *out) {
+    Job job = job_for(batches, frame);
+    job.out = out;
+    orr_jobs_for(frame->device->jobs, batches->instances.count, MESHES_PER_JOB, write_range, &job);
+}
+
+void orr_batches_free(OrrBatches *batches) {
+    free(batches->list.items);
+    free(batches->instances.items);
+    free(batches->bounds.items);
+    free(batches->sightings.items);
+    free(batches->opaque.items);
+    free(batches->blended.items);
+    free(batches->spare.items);
+    orr_map_free(&batches->by_state);
+    *batches = (OrrBatches){0};
+}

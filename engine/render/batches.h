@@ -1,0 +1,56 @@
+/* Culls the world's meshes and groups those that one instanced draw can show. The order depends on
+ * nothing but what the world holds and the order of creation. */
+#pragma once
+#include "render/frame.h"
+#include "render/sort.h"
+#include "scene/components.h"
+
+/* The per-instance attributes of shaders/mesh.vert. Colours are linear. */
+typedef struct OrrInstance {
+    float rows[3][4];
+    float color[4];
+    float emissive[3], alpha_cutoff;
+    float roughness, metallic, tiling;
+    float handedness; /* -1 if it is mirrored, else 1. */
+} OrrInstance;
+
+typedef struct OrrBatch {
+    OrrAsset *mesh;
+    OrrAsset *maps[ORR_SLOT_COUNT]; /* NULL where the features have none. */
+    OrrFeatures features;
+    bool is_mirrored;
+    uint32_t first, count; /* Its instances. */
+} OrrBatch;
+
+/* A mesh asset's bounding sphere. */
+typedef struct OrrMeshBound {
+    uint64_t picture; /* The last that it was looked up for. */
+    OrrAsset *asset;  /* NULL if there is nothing to draw. */
+    float centre[3], radius;
+} OrrMeshBound;
+
+/* What culling found out about one Mesh component. */
+typedef struct OrrSighting {
+    uint64_t serial;
+    uint64_t state; /* Equal for meshes that can share a draw, and 0 for those out of sight. */
+    float depth;
+    bool is_mirrored, is_blended, glows;
+} OrrSighting;
+
+/* Zeroed is empty. */
+typedef struct OrrBatches {
+    ORR_ARRAY(OrrBatch) list; /* The opaque ones, then the blended ones from back to front. */
+    size_t opaque_count;
+    ORR_ARRAY(uint32_t) instances; /* The Mesh component that each stands for. */
+
+    uint64_t picture;
+    ORR_ARRAY(OrrMeshBound) bounds;   /* By OrrAssetId. */
+    ORR_ARRAY(OrrSighting) sightings; /* By Mesh component. */
+    OrrSortList opaque, blended, spare;
+    OrrMap by_state;
+} OrrBatches;
+
+void orr_batches_build(OrrBatches *batches, const OrrFrame *frame);
+/* Fills `out`, in order and without reading it, with `instances.count` instances. */
+void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, OrrInstance *out);
+void orr_batches_free(OrrBatches *batches);

@@ -1,0 +1,63 @@
+/* The OpenGL context as the renderer sees it: its functions, its limits, and a count of what we
+ * hold and do there. */
+#pragma once
+#include "render/renderer.h"
+
+#include <glad/gl.h>
+
+/* Each sampler of the shaders has one texture unit. A material's maps come first, by slot. */
+typedef enum OrrUnit {
+    ORR_UNIT_ENVIRONMENT = 7,
+    ORR_UNIT_BRDF_TABLE,
+    ORR_UNIT_LIGHTS,
+    ORR_UNIT_CLUSTER_CELLS,
+    ORR_UNIT_CLUSTER_LIGHTS,
+    ORR_UNIT_IMAGE, /* The sky, the glyphs, and any texture while it is being filled. */
+} OrrUnit;
+
+typedef enum OrrGlKind {
+    ORR_GL_BUFFER,
+    ORR_GL_TEXTURE,
+    ORR_GL_VERTEX_ARRAY,
+    ORR_GL_FRAMEBUFFER,
+    ORR_GL_RENDERBUFFER,
+    ORR_GL_PROGRAM,
+} OrrGlKind;
+
+typedef struct OrrDevice {
+    GladGLContext gl;
+    const char *data_dir;
+    OrrJobs *jobs;
+    const OrrLog *log;
+    int max_texture_side, max_picture_side, max_samples, max_buffer_texels;
+    float anisotropy; /* 0 if the driver has none. */
+    OrrRenderStats stats;
+} OrrDevice;
+
+bool orr_device_init(OrrDevice *device, OrrGlFunction (*load)(const char *name), OrrError *err);
+/* Fails if the driver has refused anything since it was last asked. */
+bool orr_device_check(OrrDevice *device, OrrError *err);
+
+GLuint orr_gl_create(OrrDevice *device, OrrGlKind kind);
+/* Zeroes the name, and does nothing if it is zero already. */
+void orr_gl_delete(OrrDevice *device, OrrGlKind kind, GLuint *name);
+
+void orr_gl_bind_texture(OrrDevice *device, int unit, GLenum target, GLuint texture);
+/* A texture with linear filtering between `levels` levels, left bound to ORR_UNIT_IMAGE. */
+GLuint orr_gl_create_texture(OrrDevice *device, GLenum target, int levels, GLint wrap);
+/* Points a vertex attribute at floats in the bound array buffer. */
+void orr_gl_attribute(OrrDevice *device, GLuint location, int floats, size_t stride, size_t offset,
+                      GLuint divisor);
+void orr_gl_draw(OrrDevice *device, GLenum mode, int vertices, size_t instances);
+
+/* A buffer that is written anew for each use, without waiting for the last. Zeroed is empty. */
+typedef struct OrrStream {
+    GLuint buffer;
+    size_t capacity;
+} OrrStream;
+
+/* Both leave the buffer bound to `target`. Mapping gives NULL if the driver is out of memory. */
+void *orr_stream_map(OrrDevice *device, OrrStream *stream, GLenum target, size_t size);
+void orr_stream_write(OrrDevice *device, OrrStream *stream, GLenum target, const void *data,
+                      size_t size);
+void orr_stream_free(OrrDevice *device, OrrStream *stream);

@@ -1,0 +1,91 @@
+#include "render/environment.h"
+#include "core/hash.h"
+#include "platform/files.h"
+#include "render/prefilter.h"
+#include "render/radiance.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool cache_path(const OrrAsset *asset, OrrPath *path) {
+    char name[64];
+    snprintf(name, sizeof name, "environment-%d-%016" PRIx64, ORR_PREFILTER_VERSION, asset->hash);
+    return orr_path_cache(path) && orr_path_join(path, path->text, name);
+}
+
+static uint64_t checksum(const OrrAsset *asset, const OrrPrefiltered *light) {
+    uint64_t hash = orr_hash_bytes(asset->hash, &light->scale, sizeof light->scale);
+    return orr_hash_bytes(hash, light->texels, sizeof light->texels);
+}
+
+static OrrPrefiltered *read_cached(const OrrAsset *asset, const char *path) {
+    OrrBytes bytes = {0};
+    OrrError ignored;
+    if (!orr_file_read(path, sizeof(OrrPrefiltered), &bytes, &ignored))
+        return NULL;
+    OrrPrefiltered *light = (void *)bytes.data;
+    if (bytes.size == sizeof *light && light->checksum == checksum(asset, light))
+        return light;
+    orr_bytes_free(&bytes);
+    return NULL;
+}
+
+static OrrPrefiltered *load_light(const OrrAsset *asset, OrrJobs *jobs, OrrError *err) {
+    OrrPath path;
+    OrrImage image = {0};
+    bool has_cache = cache_path(asset, &path);
+    OrrPrefiltered *light = has_cache ? read_cached(asset, path.text) : NULL;
+    if (light || !orr_image_decode_hdr(asset->bytes, &image, err))
+        return light;
+    light = orr_alloc(1, sizeof *light);
+    orr_prefilter(&image, orr_radiance_limit(&image), jobs, light);
+    orr_image_free(&image);
+    light->checksum = checksum(asset, light);
+    OrrError ignored; /* A cache that cannot be written costs only time. */
+    if (has_cache && orr_file_kind(path.text) != ORR_FILE_SPECIAL)
+        orr_file_write(path.text, light, sizeof *light, &ignored);
+    return light;
+}
+
+static void fill(OrrDevice *device, GLenum target, int level, uint32_t width, uint32_t height,
+                 const uint32_t *texels) {
+    device->gl.TexImage2D(target, level, GL_RGB9_E5, (GLsizei)width, (GLsizei)height, 0, GL_RGB,
+                          GL_UNSIGNED_INT_5_9_9_9_REV, texels);
+}
+
+bool orr_environment_upload_light(OrrDevice *device, const OrrAsset *asset, OrrRadianceTexture *out,
+                                  OrrError *err) {
+    OrrPrefiltered *light = load_light(asset, device->jobs, err);
+    if (!light)
+        return false;
+    out->scale = light->scale;
+    out->texture =
+        orr_gl_create_texture(device, GL_TEXTURE_CUBE_MAP, ORR_PREFILTER_LEVELS, GL_CLAMP_TO_EDGE);
+    const uint32_t *texels = light->texels;
+    for (int level = 0; level < ORR_PREFILTER_LEVELS; level++) {
+        uint32_t side = ORR_PREFILTER_SIDE >> level;
+        for (GLenum face = 0; face < 6; face++, texels += (size_t)side * side)
+            fill(device, GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, side, side, texels);
+    }
+    free(light);
+    return true;
+}
+
+bool orr_environment_upload_sky(OrrDevice *device, const OrrAsset *asset, OrrRadianceTexture *out,
+                                OrrError *err) {
+    OrrImage image = {0};
+    if (!orr_image_decode_hdr(asset->bytes, &image, err))
+        return false;
+    uint32_t limit = (uint32_t)device->max_texture_side;
+    uint32_t step = (ORR_MAX(image.width, image.height) + limit - 1) / limit;
+    out->scale = orr_radiance_limit(&image);
+    uint32_t *texels = orr_radiance_pack_image(&image, step, out->scale);
+    out->texture = orr_gl_create_texture(device, GL_TEXTURE_2D, 1, GL_CLAMP_TO_EDGE);
+    device->gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    fill(device, GL_TEXTURE_2D, 0, (image.width + step - 1) / step,
+         (image.height + step - 1) / step, texels);
+    free(texels);
+    orr_image_free(&image);
+    return true;
+}

@@ -1,0 +1,32 @@
+/* What the passes of one picture share. */
+#pragma once
+#include "render/copies.h"
+#include "render/frustum.h"
+#include "render/programs.h"
+
+/* The uniform block of shaders/frame.glsl, in std140 layout. */
+typedef struct OrrFrameBlock {
+    float clip_from_relative[4][4];
+    float eye[3], exposure;
+    float ray_right[3], far_z;
+    float ray_up[3], ambient;
+    float ray_forward[3];
+    int32_t unbounded_light_count;
+    float to_sun[3], environment_scale;
+    float sun_color[3], sky_scale;
+    float environment_turn[2], picture_size[2];
+    int32_t cluster_counts[3];
+    float tiles_per_pixel;
+    float slice_from_log_depth[2], padding[2];
+} OrrFrameBlock;
+
+typedef struct OrrFrame {
+    OrrDevice *device;
+    OrrPrograms *programs;
+    OrrCopies *copies;
+    const OrrSrgbTables *srgb;
+    const OrrPicture *picture;
+    OrrFrustum frustum;
+    OrrFrameBlock block;
+    OrrFeatures lighting, display; /* What lit materials need, beside their own features. */
+} OrrFrame;

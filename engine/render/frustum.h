@@ -1,0 +1,33 @@
+/* The part of the world that a view sees. */
+#pragma once
+#include "scene/view.h"
+
+#include <math.h>
+
+typedef struct OrrFrustum {
+    float eye[3];
+    float axes[3][3]; /* Right, up and forward. */
+    float slopes[2];  /* Half the picture's width and height, one metre away. */
+    float secants[2]; /* sqrt(1 + slope^2) */
+    float near, far;
+} OrrFrustum;
+
+OrrFrustum orr_frustum_of(const OrrView *view, int width, int height);
+/* By columns, from positions relative to the eye. The near plane's z is 1 and the far's `far_z`. */
+void orr_frustum_projection(const OrrFrustum *frustum, float far_z, float out[4][4]);
+
+/* How far right of, above and ahead of the eye a point of the world is. */
+static inline void orr_frustum_locate(const OrrFrustum *frustum, const float point[3],
+                                      float out[3]) {
+    const float *eye = frustum->eye;
+    float x = point[0] - eye[0], y = point[1] - eye[1], z = point[2] - eye[2];
+    for (int i = 0; i < 3; i++)
+        out[i] = frustum->axes[i][0] * x + frustum->axes[i][1] * y + frustum->axes[i][2] * z;
+}
+
+/* Whether a sphere around a located point may be seen. False for NaN. */
+static inline bool orr_frustum_touches(const OrrFrustum *frustum, const float at[3], float radius) {
+    return at[2] + radius >= frustum->near && at[2] - radius <= frustum->far &&
+           fabsf(at[0]) - at[2] * frustum->slopes[0] <= radius * frustum->secants[0] &&
+           fabsf(at[1]) - at[2] * frustum->slopes[1] <= radius * frustum->secants[1];
+}

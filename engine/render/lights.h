@@ -1,0 +1,34 @@
+/* The world's lights, as the shaders read them. The oldest directional light is the sun, and has
+ * uniforms of its own. Others with no range are applied everywhere, and the rest by cluster. */
+#pragma once
+#include "render/clusters.h"
+#include "render/frame.h"
+#include "render/sort.h"
+
+enum { ORR_MAX_LIGHTS_IN_VIEW = 16384 };
+
+typedef struct OrrGpuLight {
+    float place[3];       /* Relative to the eye, or the direction to a directional light. */
+    float inverse_range2; /* 0 for no limit, and -1 for a directional light. */
+    float color[4];       /* Times its intensity. */
+    float cone[4]; /* dot(cone.xyz, direction to the light) + cone.w is 0 to 1 across the edge. */
+} OrrGpuLight;
+
+typedef struct OrrBufferTexture {
+    OrrStream stream;
+    GLuint texture;
+} OrrBufferTexture;
+
+/* Zeroed is empty. */
+typedef struct OrrLights {
+    OrrSortList order, spare;
+    ORR_ARRAY(OrrGpuLight) list;
+    ORR_ARRAY(OrrLightBound) bounds; /* Of those at the end of the list. */
+    OrrClusters clusters;
+    OrrBufferTexture list_texture, cell_texture, index_texture;
+    bool has_warned;
+} OrrLights;
+
+/* Binds their textures, and adds them to the frame's block and its lighting features. */
+void orr_lights_prepare(OrrLights *lights, OrrFrame *frame);
+void orr_lights_free(OrrDevice *device, OrrLights *lights);

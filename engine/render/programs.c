@@ -1,0 +1,131 @@
+#include "render/programs.h"
+#include "platform/files.h"
+#include "render/shader_source.h"
+#include "scene/components.h"
+
+#include <stdio.h>
+
+enum { SHADER_BITS = 8, MAX_LOG = 4096 };
+_Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and its features");
+_Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_SLOT_COUNT, "the maps have the first units");
+_Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT, "and the first features");
+
+static const char *const shader_names[] = {"mesh", "sky", "line", "quad"};
+
+#define FEATURE_NAME(NAME) #NAME,
+static const char *const feature_names[] = {ORR_FEATURES(FEATURE_NAME)};
+
+static const struct {
+    const char *name;
+    int unit;
+} samplers[] = {
+    {"color_map", ORR_SLOT_COLOR},
+    {"normal_map", ORR_SLOT_NORMAL},
+    {"metallic_roughness_map", ORR_SLOT_METALLIC_ROUGHNESS},
+    {"roughness_map", ORR_SLOT_ROUGHNESS},
+    {"metallic_map", ORR_SLOT_METALLIC},
+    {"occlusion_map", ORR_SLOT_OCCLUSION},
+    {"emissive_map", ORR_SLOT_EMISSIVE},
+    {"environment", ORR_UNIT_ENVIRONMENT},
+    {"brdf_table", ORR_UNIT_BRDF_TABLE},
+    {"lights", ORR_UNIT_LIGHTS},
+    {"cluster_cells", ORR_UNIT_CLUSTER_CELLS},
+    {"cluster_lights", ORR_UNIT_CLUSTER_LIGHTS},
+    {"sky", ORR_UNIT_IMAGE},
+    {"glyph_atlas", ORR_UNIT_IMAGE},
+};
+
+static bool compile(const GladGLContext *gl, GLuint shader, const OrrShaderSource *source,
+                    OrrError *err) {
+    const char *text = orr_text_string(&source->text);
+    GLint compiled = 0;
+    gl->ShaderSource(shader, 1, &text, NULL);
+    gl->CompileShader(shader);
+    gl->GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        return true;
+    char log[MAX_LOG] = "";
+    OrrText message = {0};
+    gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
+    orr_shader_source_explain(source, log, &message);
+    orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
+    orr_text_free(&message);
+    return false;
+}
+
+static bool attach_stage(OrrDevice *device, GLuint program, GLenum stage, const char *name,
+                         const char *preamble, OrrError *err) {
+    const GladGLContext *gl = &device->gl;
+    char file[64];
+    OrrPath folder;
+    snprintf(file, sizeof file, "%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
+    if (!orr_path_join(&folder, device->data_dir, "shaders"))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the path of the engine's shaders is too long");
+
+    OrrShaderSource source = {0};
+    GLuint shader = gl->CreateShader(stage);
+    bool ok = orr_shader_source_load(&source, folder.text, file, preamble, err) &&
+              compile(gl, shader, &source, err);
+    if (ok)
+        gl->AttachShader(program, shader);
+    gl->DeleteShader(shader); /* Once attached, it lasts as long as the program. */
+    orr_shader_source_free(&source);
+    return ok;
+}
+
+static bool link_program(const GladGLContext *gl, GLuint program, const char *name, OrrError *err) {
+    GLint linked = 0;
+    gl->LinkProgram(program);
+    gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[MAX_LOG] = "";
+        gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "shaders %s.vert and %s.frag: %s", name, name, log);
+    }
+    for (size_t i = 0; i < ORR_COUNT(samplers); i++)
+        gl->ProgramUniform1i(program, gl->GetUniformLocation(program, samplers[i].name),
+                             samplers[i].unit);
+    return true; /* The Frame block is at binding 0, as every block is at first. */
+}
+
+/* Returns 0 on failure, having changed nothing. */
+static GLuint build(OrrDevice *device, uint64_t key, OrrError *err) {
+    const char *name = shader_names[key & ((1U << SHADER_BITS) - 1)];
+    OrrText preamble = {0};
+    orr_text_put(&preamble, "#version 410 core\n");
+    for (int bit = 0; bit < ORR_FEATURE_COUNT; bit++)
+        if (key >> (SHADER_BITS + bit) & 1)
+            orr_text_printf(&preamble, "#define %s\n", feature_names[bit]);
+
+    GLuint program = orr_gl_create(device, ORR_GL_PROGRAM);
+    if (!attach_stage(device, program, GL_VERTEX_SHADER, name, preamble.data, err) ||
+        !attach_stage(device, program, GL_FRAGMENT_SHADER, name, preamble.data, err) ||
+        !link_program(&device->gl, program, name, err))
+        orr_gl_delete(device, ORR_GL_PROGRAM, &program);
+    orr_text_free(&preamble);
+    return program;
+}
+
+bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader,
+                      OrrFeatures features, OrrError *err) {
+    uint64_t key = features << SHADER_BITS | shader;
+    GLuint program = (GLuint)orr_map_get(&programs->by_key, key);
+    if (!program) {
+        program = build(device, key, err);
+        if (!program)
+            return false;
+        *orr_map_at(&programs->by_key, key) = program;
+    }
+    if (program != programs->in_use)
+        device->gl.UseProgram(program);
+    programs->in_use = program;
+    return true;
+}
+
+void orr_programs_free(OrrDevice *device, OrrPrograms *programs) {
+    for (size_t i = 0; i < programs->by_key.capacity; i++) {
+        GLuint program = (GLuint)programs->by_key.entries[i].value;
+        orr_gl_delete(device, ORR_GL_PROGRAM, &program);
+    }
+    orr_map_free(&programs->by_key);
+}

@@ -1,0 +1,61 @@
+/* Shader programs, each compiled when it is first used. A program is made from its key and the
+ * files alone, and nobody else keeps its name or sets its uniforms, so any can be replaced between
+ * two pictures. */
+#pragma once
+#include "core/map.h"
+#include "render/device.h"
+
+/* Each has a .vert and a .frag of its name in shaders/. */
+typedef enum OrrShader {
+    ORR_SHADER_MESH,
+    ORR_SHADER_SKY,
+    ORR_SHADER_LINE,
+    ORR_SHADER_QUAD,
+} OrrShader;
+
+/* A variant is a set of features, which its shaders see as macros of these names. The maps come
+ * first, by OrrTextureSlot. */
+#define ORR_FEATURES(X)                                                                            \
+    X(COLOR_MAP)                                                                                   \
+    X(NORMAL_MAP)                                                                                  \
+    X(METALLIC_ROUGHNESS_MAP)                                                                      \
+    X(ROUGHNESS_MAP)                                                                               \
+    X(METALLIC_MAP)                                                                                \
+    X(OCCLUSION_MAP)                                                                               \
+    X(EMISSIVE_MAP)                                                                                \
+    X(TEXTURED)                                                                                    \
+    X(EMISSIVE)                                                                                    \
+    X(UNLIT)                                                                                       \
+    X(VERTEX_COLORS)                                                                               \
+    X(ALPHA_MASK)                                                                                  \
+    X(ALPHA_BLEND)                                                                                 \
+    X(DOUBLE_SIDED)                                                                                \
+    X(BACK_THEN_FRONT)                                                                             \
+    X(SUN)                                                                                         \
+    X(UNBOUNDED_LIGHTS)                                                                            \
+    X(CLUSTERED_LIGHTS)                                                                            \
+    X(SPOT_LIGHTS)                                                                                 \
+    X(AMBIENT)                                                                                     \
+    X(ENVIRONMENT)                                                                                 \
+    X(TONE_NEUTRAL)                                                                                \
+    X(TONE_ACES)                                                                                   \
+    X(GAMMA22)                                                                                     \
+    X(LINEAR_BLEND)
+
+#define ORR_FEATURE_BIT(NAME) ORR_FEATURE_BIT_##NAME,
+enum { ORR_FEATURES(ORR_FEATURE_BIT) ORR_FEATURE_COUNT };
+#undef ORR_FEATURE_BIT
+
+typedef uint64_t OrrFeatures;
+#define ORR_FEATURE(NAME) ((OrrFeatures)1 << ORR_FEATURE_BIT_##NAME)
+
+/* Zeroed is empty. */
+typedef struct OrrPrograms {
+    OrrMap by_key;
+    GLuint in_use; /* Zero it when other code may have used the context. */
+} OrrPrograms;
+
+/* Makes the variant current. An error in a shader names its file and line. */
+bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader,
+                      OrrFeatures features, OrrError *err);
+void orr_programs_free(OrrDevice *device, OrrPrograms *programs);

@@ -1,0 +1,121 @@
+#include "render/renderer.h"
+#include "render/overlay_pass.h"
+#include "render/scene_pass.h"
+#include "render/target.h"
+
+#include <stdlib.h>
+
+struct OrrRenderer {
+    OrrDevice device;
+    char *data_dir;
+    OrrPrograms programs;
+    OrrCopies copies;
+    OrrTarget target;
+    OrrStream frame_block;
+    OrrScenePass scene;
+    OrrOverlayPass overlay;
+    OrrSrgbTables srgb;
+};
+
+OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err) {
+    OrrRenderer *renderer = orr_alloc(1, sizeof *renderer);
+    renderer->data_dir = orr_strdup(desc->data_dir);
+    renderer->device =
+        (OrrDevice){.data_dir = renderer->data_dir, .jobs = desc->jobs, .log = desc->log};
+    if (!orr_device_init(&renderer->device, desc->load_gl, err)) {
+        orr_renderer_destroy(renderer);
+        return NULL;
+    }
+    orr_srgb_tables_init(&renderer->srgb);
+    return renderer;
+}
+
+void orr_renderer_destroy(OrrRenderer *renderer) {
+    if (!renderer)
+        return;
+    OrrDevice *device = &renderer->device;
+    orr_overlay_pass_free(device, &renderer->overlay);
+    orr_scene_pass_free(device, &renderer->scene);
+    orr_stream_free(device, &renderer->frame_block);
+    orr_target_free(device, &renderer->target);
+    orr_copies_free(device, &renderer->copies);
+    orr_programs_free(device, &renderer->programs);
+    free(renderer->data_dir);
+    free(renderer);
+}
+
+static OrrFeatures display_features(const OrrRenderSettings *settings) {
+    return (settings->tone_map == ORR_TONE_NEUTRAL ? ORR_FEATURE(TONE_NEUTRAL) : 0) |
+           (settings->tone_map == ORR_TONE_ACES ? ORR_FEATURE(TONE_ACES) : 0) |
+           (settings->encoding == ORR_ENCODING_GAMMA22 ? ORR_FEATURE(GAMMA22) : 0);
+}
+
+static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
+    const OrrRenderSettings *settings =
+        orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrFrame frame = {
+        .device = &renderer->device,
+        .programs = &renderer->programs,
+        .copies = &renderer->copies,
+        .srgb = &renderer->srgb,
+        .picture = picture,
+        .frustum = orr_frustum_of(&picture->view, picture->width, picture->height),
+        .block = {.exposure = settings->exposure,
+                  /* Float depth is finest near 0, which only clip control lets the far plane be. */
+                  .far_z = renderer->device.gl.ARB_clip_control ? 0 : -1,
+                  .picture_size = {(float)picture->width, (float)picture->height}},
+        .display = display_features(settings),
+    };
+    const OrrFrustum *frustum = &frame.frustum;
+    orr_frustum_projection(frustum, frame.block.far_z, frame.block.clip_from_relative);
+    for (int i = 0; i < 3; i++) {
+        frame.block.eye[i] = frustum->eye[i];
+        frame.block.ray_right[i] = frustum->axes[0][i] * frustum->slopes[0];
+        frame.block.ray_up[i] = frustum->axes[1][i] * frustum->slopes[1];
+        frame.block.ray_forward[i] = frustum->axes[2][i];
+    }
+    return frame;
+}
+
+bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
+    OrrDevice *device = &renderer->device;
+    const OrrEnvironment *environment =
+        orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+    device->stats.draw_calls = 0;
+    device->stats.triangles = 0;
+    renderer->programs.in_use = 0;
+    orr_copies_sweep(device, &renderer->copies);
+
+    OrrFrame frame = begin_frame(renderer, picture);
+    if (!orr_scene_pass_prepare(&renderer->scene, &frame, err))
+        return false;
+    orr_stream_write(device, &renderer->frame_block, GL_UNIFORM_BUFFER, &frame.block,
+                     sizeof frame.block);
+    device->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block.buffer);
+
+    static const float black[4] = {0, 0, 0, 1};
+    const float *background = renderer->scene.sky ? black : environment->background;
+    if (!orr_target_begin(device, &renderer->target, picture, background, err) ||
+        !orr_scene_pass_draw(&renderer->scene, &frame, err) ||
+        !orr_overlay_pass_draw_lines(&renderer->overlay, &frame, err))
+        return false;
+    orr_target_resolve(device, &renderer->target);
+    return orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
+           orr_device_check(device, err);
+}
+
+void orr_renderer_finish(OrrRenderer *renderer) {
+    renderer->device.gl.Finish();
+}
+
+void orr_renderer_present(OrrRenderer *renderer) {
+    orr_target_present(&renderer->device, &renderer->target);
+}
+
+bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
+    return orr_target_read(&renderer->device, &renderer->target, out, err);
+}
+
+OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer) {
+    return renderer->device.stats;
+}

@@ -1,0 +1,18 @@
+/* Draws the world itself: opaque meshes, the sky behind them, then blended meshes. */
+#pragma once
+#include "render/batches.h"
+#include "render/lights.h"
+
+/* Zeroed is empty. */
+typedef struct OrrScenePass {
+    OrrBatches batches;
+    OrrLights lights;
+    OrrStream instances;
+    GLuint brdf_table, empty_vertex_array;
+    GLuint sky; /* Of this picture, or 0. Borrowed from the copies. */
+} OrrScenePass;
+
+/* Finds and uploads what is to be drawn, and completes the frame's block and lighting. */
+bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err);
+bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
+void orr_scene_pass_free(OrrDevice *device, OrrScenePass *pass);

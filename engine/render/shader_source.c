@@ -1,0 +1,130 @@
+#include "render/shader_source.h"
+#include "platform/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256, MAX_NAME = 256 };
+
+static bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* What follows the directive, or NULL if the line is no #include. */
+static const char *include_argument(const char *line) {
+    line += strspn(line, " \t");
+    if (*line != '#')
+        return NULL;
+    line += 1 + strspn(line + 1, " \t");
+    if (!starts_with(line, "include"))
+        return NULL;
+    line += strlen("include");
+    return line + strspn(line, " \t");
+}
+
+static bool read_quoted(const char *text, char name[MAX_NAME], OrrError *err) {
+    size_t length = *text == '"' ? strcspn(text + 1, "\"\n") : 0;
+    if (length == 0 || length >= MAX_NAME || text[length + 1] != '"')
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "expected #include \"file\"");
+    memcpy(name, text + 1, length);
+    name[length] = '\0';
+    return true;
+}
+
+static bool read_file(OrrShaderSource *source, const char *folder, const char *name,
+                      OrrBytes *bytes, OrrError *err) {
+    OrrPath path;
+    if (!orr_path_join(&path, folder, name))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the path of shader '%s' is too long", name);
+    if (!orr_file_read(path.text, ORR_MB, bytes, err)) {
+        orr_error_prefix(err, "shader '%s'", path.text);
+        return false;
+    }
+    orr_path_real(&path, path.text);
+    ORR_PUSH(source->files, orr_strdup(path.text));
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_INCLUDE_DEPTH. */
+static bool expand(OrrShaderSource *source, const char *folder, const char *name, int depth,
+                   OrrSourceLine *at, OrrError *err) {
+    OrrBytes bytes = {0};
+    if (depth > MAX_INCLUDE_DEPTH || source->files.count >= MAX_FILES)
+        return ORR_FAIL(err, ORR_ERROR_CYCLE, "too many includes: does '%s' include itself?", name);
+    if (!read_file(source, folder, name, &bytes, err))
+        return false;
+    OrrSourceLine here = {(uint32_t)source->files.count - 1, 0};
+    const char *line = (const char *)bytes.data;
+    line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
+    bool ok = true;
+    while (ok && *line) {
+        size_t length = strcspn(line, "\n");
+        const char *argument = include_argument(line);
+        char included[MAX_NAME];
+        here.number++;
+        *at = here;
+        if (argument) {
+            ok = read_quoted(argument, included, err) &&
+                 expand(source, folder, included, depth + 1, at, err);
+        } else {
+            orr_text_add(&source->text, line, length - (length && line[length - 1] == '\r'));
+            orr_text_put(&source->text, "\n");
+            ORR_PUSH(source->lines, here);
+        }
+        line += length + (line[length] != '\0');
+    }
+    orr_bytes_free(&bytes);
+    return ok;
+}
+
+bool orr_shader_source_load(OrrShaderSource *source, const char *folder, const char *name,
+                            const char *preamble, OrrError *err) {
+    orr_text_put(&source->text, preamble);
+    for (const char *c = preamble; *c; c++)
+        if (*c == '\n')
+            ORR_PUSH(source->lines, (OrrSourceLine){0, 1});
+    OrrSourceLine at = {0};
+    if (expand(source, folder, name, 0, &at, err))
+        return true;
+    if (at.number)
+        orr_error_prefix(err, "%s:%u", source->files.items[at.file], at.number);
+    return false;
+}
+
+/* Drivers write "0:12(5): ", "0(12) : " or "ERROR: 0:12: ". Returns the line, or 0, and steps past
+ * the position. */
+static size_t read_position(const char **text) {
+    const char *at = *text;
+    at += strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ: ");
+    if (!starts_with(at, "0:") && !starts_with(at, "0("))
+        return 0;
+    char *end = NULL;
+    size_t line = strtoul(at + 2, &end, 10);
+    end += strspn(end, "0123456789()");
+    *text = end + strspn(end, ": ");
+    return line;
+}
+
+void orr_shader_source_explain(const OrrShaderSource *source, const char *log, OrrText *out) {
+    while (*log) {
+        size_t line = read_position(&log);
+        size_t length = strcspn(log, "\n");
+        if (length && out->length)
+            orr_text_put(out, "\n");
+        if (line) {
+            OrrSourceLine from = source->lines.items[ORR_MIN(line, source->lines.count) - 1];
+            orr_text_printf(out, "%s:%u: ", source->files.items[from.file], from.number);
+        }
+        orr_text_add(out, log, length);
+        log += length + (log[length] != '\0');
+    }
+}
+
+void orr_shader_source_free(OrrShaderSource *source) {
+    for (size_t i = 0; i < source->files.count; i++)
+        free(source->files.items[i]);
+    free(source->files.items);
+    free(source->lines.items);
+    orr_text_free(&source->text);
+    *source = (OrrShaderSource){0};
+}

@@ -1,0 +1,6 @@
+flat in vec4 v_color;
+out vec4 result;
+
+void main() {
+    result = v_color;
+}
