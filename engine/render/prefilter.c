@@ -127,7 +127,6 @@ static void add_patch(Block *restrict block, const Patch *restrict patch, float 
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by TREE_DEPTHS. */
 static void gather(const Filter *filter, Block *block, int depth, int face, int x, int y) {
     Patch *patch = patch_at(filter, depth, face, x, y);
     float size = sqrtf(patch->area);

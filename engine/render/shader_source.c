@@ -45,7 +45,6 @@ static bool read_file(OrrShaderSource *source, const char *folder, const char *n
     return true;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_INCLUDE_DEPTH. */
 static bool expand(OrrShaderSource *source, const char *folder, const char *name, int depth,
                    OrrSourceLine *at, OrrError *err) {
     OrrBytes bytes = {0};
