@@ -24,6 +24,9 @@ add_library(orrery STATIC ${engine_sources})
 add_library(orrery::orrery ALIAS orrery)
 target_include_directories(orrery PUBLIC engine)
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
+# A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
+set_source_files_properties(engine/asset/stb_image.c PROPERTIES
+    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift")
 
 if(cli_sources)
     add_executable(orrery_program ${cli_sources})

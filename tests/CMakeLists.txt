@@ -10,3 +10,6 @@ foreach(source ${unit_tests})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300
         ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
+
+# stb_image_write, which makes that test's JPEG, shifts bits out of an int.
+target_compile_options(test_image PRIVATE -fwrapv)

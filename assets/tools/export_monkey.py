@@ -47,6 +47,26 @@ def packed_vertex(mesh: bpy.types.Mesh, loop: int) -> Vertex:
     return (*signed, round(u * 65535), round((1 - v) * 65535))  # Our v runs down the image.
 
 
+def is_mirrored(triangle: Triangle) -> bool:
+    (ua, va), (ub, vb), (uc, vc) = (vertex[6:] for vertex in triangle)
+    return (ub - ua) * (vc - va) >= (uc - ua) * (vb - va)
+
+
+def unfolded(triangles: list[Triangle]) -> list[Triangle]:
+    """Smoothing flips a few triangles in the image, which would turn a normal map over there."""
+    for _ in range(20):
+        folded = {vertex for triangle in triangles if is_mirrored(triangle) for vertex in triangle}
+        if not folded:
+            return triangles
+        moved = {}
+        for vertex in folded:
+            near = [other for triangle in triangles if vertex in triangle for other in triangle]
+            middle = (sum(other[axis] for other in near) // len(near) for axis in (6, 7))
+            moved[vertex] = (*vertex[:6], *middle)
+        triangles = [tuple(moved.get(v, v) for v in triangle) for triangle in triangles]
+    raise RuntimeError("the UVs are still folded")
+
+
 def in_cache_order(triangles: list[Triangle]) -> list[Triangle]:
     """Finish one vertex at a time, choosing the oldest that will not leave the cache meanwhile."""
     waiting: dict[Vertex, list[Triangle]] = defaultdict(list)
@@ -70,9 +90,8 @@ def in_cache_order(triangles: list[Triangle]) -> list[Triangle]:
 
 def main() -> None:
     mesh = smooth_monkey()
-    triangles = in_cache_order(
-        [tuple(packed_vertex(mesh, loop) for loop in face.loops) for face in mesh.loop_triangles]
-    )
+    faces = [tuple(packed_vertex(mesh, loop) for loop in f.loops) for f in mesh.loop_triangles]
+    triangles = in_cache_order(unfolded(faces))
     numbers: dict[Vertex, int] = {}
     indices = [numbers.setdefault(v, len(numbers)) for triangle in triangles for v in triangle]
     (Path(__file__).resolve().parent.parent / "monkey.mesh").write_bytes(
