@@ -136,7 +136,7 @@ static bool find_context(OrrHeadless *headless) {
 OrrHeadless *orr_headless_open(OrrError *err) {
     OrrLibrary *library = orr_library_load(EGL_LIBRARY, err);
     if (!library) {
-        orr_error_prefix(err, "the EGL library is missing");
+        orr_error_prefix(err, "cannot load the EGL library");
         return NULL;
     }
     OrrHeadless *headless = orr_alloc(1, sizeof *headless);
