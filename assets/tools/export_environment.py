@@ -12,10 +12,10 @@ import bpy
 import numpy as np
 
 WIDTH, HEIGHT = 512, 256
-SUN_LONGITUDE = 112  # Degrees from +X towards +Z.
+SUN_LONGITUDE = 124  # Degrees from +X towards +Z.
 LIGHT_FROM_ABOVE = 1.05  # The radiance of a white surface that faces up.
 SKY_SATURATION = 0.35
-GROUND_RADIANCE = 0.17  # What metal shows when seen from above.
+GROUND_RADIANCE = 0.2  # What metal shows when seen from above.
 GROUND_CONTRAST = 0.3  # An exponent. With no colour left, it mutes the road markings.
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
@@ -45,7 +45,7 @@ def grade(pixels: np.ndarray) -> np.ndarray:
 
 
 def save(pixels: np.ndarray, path: Path) -> None:
-    image = bpy.data.images.new("default", WIDTH, HEIGHT, float_buffer=True)
+    image = bpy.data.images.new("default", WIDTH, HEIGHT, float_buffer=True, is_data=True)
     image.pixels = np.dstack([pixels[::-1], np.ones((HEIGHT, WIDTH))]).ravel().tolist()
     image.filepath_raw, image.file_format = str(path), "HDR"
     image.save()

@@ -30,7 +30,7 @@ typedef struct OrrDevice {
     OrrJobs *jobs;
     const OrrLog *log;
     int max_texture_side, max_picture_side, max_samples, max_buffer_texels;
-    float anisotropy; /* 0 if the driver has none. */
+    float anisotropy; /* 0 if the driver has none worth using, and the shaders do it. */
     OrrRenderStats stats;
 } OrrDevice;
 

@@ -24,6 +24,7 @@ typedef enum OrrShader {
     X(OCCLUSION_MAP)                                                                               \
     X(EMISSIVE_MAP)                                                                                \
     X(TEXTURED)                                                                                    \
+    X(OWN_ANISOTROPY)                                                                              \
     X(EMISSIVE)                                                                                    \
     X(UNLIT)                                                                                       \
     X(VERTEX_COLORS)                                                                               \

@@ -84,6 +84,8 @@ static bool draw_batch(const OrrScenePass *pass, const OrrFrame *frame, const Or
     OrrFeatures features = batch->features;
     if (!(features & ORR_FEATURE(UNLIT)))
         features |= frame->lighting | frame->display;
+    if (features & ORR_FEATURE(TEXTURED) && device->anisotropy == 0)
+        features |= ORR_FEATURE(OWN_ANISOTROPY);
     if (!orr_programs_use(device, frame->programs, ORR_SHADER_MESH, features, err))
         return false;
     bind_maps(frame, batch);
