@@ -4,6 +4,7 @@
 #include "asset/asset.h"
 #include "asset/primitives.h"
 #include "core/arena.h"
+#include "core/log.h"
 #include "platform/roots.h"
 #include "reflect/value.h"
 
@@ -11,8 +12,54 @@
 #define ORR_PRIMITIVE_ASSET(primitive) ((OrrAssetId)(primitive) + 1)
 #define ORR_DEFAULT_ENVIRONMENT ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_COUNT)
 
+#define ORR_MAX_ASSETS 1000000
+#define ORR_MAX_ASSET_BYTES (2048 * ORR_MB) /* All together, decoded. */
+#define ORR_MAX_ASSET_FILE (512 * ORR_MB)
+#define ORR_MAX_TEXT_FILE (64 * ORR_MB)
+
 typedef struct OrrAssets OrrAssets;
+
+/* `roots` and `log` must outlive the store. */
+OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError *err);
+void orr_assets_destroy(OrrAssets *assets);
+void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list);
 
 /* The version that an id stands for now, borrowed. NULL for 0, and for a built-in asset whose file
  * is missing, which is logged once. Not for use from the job pool's threads. */
 OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id);
+const char *orr_assets_name(OrrAssets *assets, OrrAssetId id); /* "none" for 0. */
+
+/* Finds an asset by a built-in name or by its path, as named in the file `from` (which may be
+ * NULL). A file is read once. The error names the asset. */
+bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
+                     OrrAssetId *out, OrrError *err);
+/* Both take the contents, even on failure. Equal contents get one id. */
+bool orr_assets_add_texture(OrrAssets *assets, OrrImage *image, OrrAssetId *out, OrrError *err);
+bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *out, OrrError *err);
+/* Fails if that many more bytes would be over the limit. */
+bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
+
+/* Whether enough has been added since the last sweep to make another worth its cost. */
+bool orr_assets_want_sweep(const OrrAssets *assets);
+/* Drops what `is_used` denies. Texts stay, since they are what is watched for changes. */
+void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);
+
+/* The ids from ORR_FIRST_LOADED_ASSET up to this are the ones that can change. Some are free. */
+#define ORR_FIRST_LOADED_ASSET (ORR_DEFAULT_ENVIRONMENT + 1)
+OrrAssetId orr_assets_end(const OrrAssets *assets);
+
+/* Reads an asset's file again. `*out` is a new version, which the caller releases, or NULL if the
+ * file is as it was. The error names the asset. */
+bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err);
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version); /* Retains it. */
+/* Goes up whenever the answer to a script depended on the disk. */
+uint64_t orr_assets_disk_reads(const OrrAssets *assets);
+
+/* The versions that the store named at some moment, kept alive for a snapshot. */
+typedef ORR_ARRAY(OrrAsset *) OrrAssetPins;
+
+OrrAssetPins orr_assets_pin(const OrrAssets *assets);
+void orr_assets_unpin(OrrAssetPins *pins);
+/* Call these around restoring the store's arenas from a snapshot whose versions are pinned. */
+void orr_assets_begin_restore(OrrAssets *assets);
+void orr_assets_end_restore(OrrAssets *assets);

@@ -27,16 +27,22 @@ void orr_arena_free(OrrArena *arena) {
     *arena = (OrrArena){0};
 }
 
+bool orr_arena_commit(OrrArena *arena, size_t size) {
+    if (size <= arena->committed)
+        return true;
+    if (size > arena->reserved)
+        return false;
+    size_t more = round_up(size, COMMIT_STEP) - arena->committed;
+    if (!orr_pages_commit(arena->base + arena->committed, more))
+        return false;
+    ORR_POISON(arena->base + arena->committed, more);
+    arena->committed += more;
+    return true;
+}
+
 static bool set_used(OrrArena *arena, size_t used) {
-    if (used > arena->committed) {
-        if (used > arena->reserved)
-            return false;
-        size_t more = round_up(used, COMMIT_STEP) - arena->committed;
-        if (!orr_pages_commit(arena->base + arena->committed, more))
-            return false;
-        ORR_POISON(arena->base + arena->committed, more);
-        arena->committed += more;
-    }
+    if (!orr_arena_commit(arena, used))
+        return false;
     if (used > arena->used)
         ORR_UNPOISON(arena->base + arena->used, used - arena->used);
     else
@@ -62,11 +68,17 @@ void *orr_arena_push(OrrArena *arena, size_t size) {
     return arena->base + start;
 }
 
+void orr_arena_trim(OrrArena *arena, size_t slack) {
+    size_t keep = round_up(arena->used, COMMIT_STEP);
+    if (arena->touched > keep + slack) {
+        orr_pages_discard(arena->base + keep, arena->committed - keep);
+        arena->touched = keep;
+    }
+}
+
 void orr_arena_reset(OrrArena *arena) {
     set_used(arena, 0);
-    if (arena->touched)
-        orr_pages_discard(arena->base, arena->committed);
-    arena->touched = 0;
+    orr_arena_trim(arena, COMMIT_STEP);
 }
 
 bool orr_arena_begin_copy(OrrArena *arena, size_t used) {

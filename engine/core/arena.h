@@ -17,6 +17,9 @@ void orr_arena_free(OrrArena *arena);
 /* Sets `used`. Bytes that this adds are zero. Fails only when growing. */
 bool orr_arena_resize(OrrArena *arena, size_t used);
 
+/* Makes sure that resizing up to `size` will not fail. */
+bool orr_arena_commit(OrrArena *arena, size_t size);
+
 /* Makes sure that the first `size` bytes are in use. */
 static inline bool orr_arena_fit(OrrArena *arena, size_t size) {
     return size <= arena->used || orr_arena_resize(arena, size);
@@ -24,6 +27,9 @@ static inline bool orr_arena_fit(OrrArena *arena, size_t size) {
 
 /* Adds `size` zeroed bytes, aligned to 16, or returns NULL. */
 void *orr_arena_push(OrrArena *arena, size_t size);
+
+/* Returns the memory past `used` to the system, if there is more of it than `slack`. */
+void orr_arena_trim(OrrArena *arena, size_t slack);
 
 /* Empties the arena and returns its memory to the system. */
 void orr_arena_reset(OrrArena *arena);

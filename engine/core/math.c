@@ -198,6 +198,19 @@ OrrBox orr_box_transform(const OrrBox *box, const OrrMatrix *matrix) {
     return out;
 }
 
+double orr_float_widen(float value) {
+    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    double size = fabsf(value);
+    if (!(size > 1e-10 && size < 1e5))
+        return value;
+    size_t digits = 1;
+    while (size * powers[digits] < 1e5)
+        digits++;
+    double decimal = (double)(int64_t)(size * powers[digits] + 0.5) / powers[digits];
+    return (float)decimal == (float)size ? copysign(decimal, value) : value;
+}
+
 float orr_srgb_to_linear(float value) {
     return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }

@@ -41,5 +41,9 @@ bool orr_box_is_empty(const OrrBox *box);
 /* A box around the transformed box. */
 OrrBox orr_box_transform(const OrrBox *box, const OrrMatrix *matrix);
 
+/* The number of at most six digits that a float stands for, if there is one: 0.1 for 0.1F, which
+ * is really 0.100000001490116. So what a script wrote reads back equal. */
+double orr_float_widen(float value);
+
 float orr_srgb_to_linear(float value);
 float orr_linear_to_srgb(float value);

@@ -6,7 +6,7 @@
 void *orr_pages_reserve(size_t size);
 /* Makes reserved pages usable. They read as zero until written. */
 bool orr_pages_commit(void *start, size_t size);
-/* Gives committed pages' memory back. They stay usable, and their contents are lost. */
+/* Gives committed pages' memory back. They stay usable, and read as zero again. */
 void orr_pages_discard(void *start, size_t size);
 void orr_pages_release(void *start, size_t size);
 

@@ -1,1 +1,27 @@
+/* The folders that scripts and assets may read, and how the paths that they name are found. */
 #pragma once
+#include "platform/files.h"
+
+/* All are real paths. */
+typedef struct OrrRoots {
+    OrrPath scene, data;     /* The scene's folder, and the engine's. */
+    OrrPath scripts, assets; /* What ships with the engine. */
+    ORR_ARRAY(OrrPath) allowed;
+    /* Told of every place where a file was looked for, found or not, so that it can be watched. */
+    void (*on_look)(void *user, const char *path);
+    void *user;
+} OrrRoots;
+
+/* `data_dir` may be NULL, to find it from the program. */
+bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err);
+void orr_roots_free(OrrRoots *roots);
+bool orr_roots_allow(OrrRoots *roots, const char *folder, OrrError *err);
+
+/* Finds a regular file beside the file `from` (which may be NULL), in the scene's folder, or among
+ * the engine's scripts and assets. A path that leads outside the roots is refused in the same words
+ * whether or not anything is there. The error gives the cause and not the name. */
+bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
+                    OrrError *err);
+
+/* What to call a real path in messages: relative to the root that holds it, where that is clear. */
+const char *orr_roots_short_name(const OrrRoots *roots, const char *path);

@@ -91,7 +91,7 @@ typedef struct OrrRenderSettings {
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
 } OrrRenderSettings;
 
-extern const OrrEnum orr_light_type_enum;
+extern const OrrEnum orr_light_type_enum, orr_texture_slot_enum;
 extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 
 /* Turns every entity that has a Rotator. */

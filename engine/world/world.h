@@ -4,15 +4,17 @@
  *
  * Functions that take an OrrError check their handles. The others need live ones. */
 #pragma once
-#include "core/arena.h"
+#include "core/heap.h"
 #include "core/math.h"
+#include "core/memory.h"
 #include "reflect/declare.h"
 
 enum {
     ORR_MAX_ENTITIES = 4000000,
     ORR_MAX_COMPONENTS = 32,
     ORR_MAX_NAME = 1024,
-    ORR_GENERATION_BITS = 28,
+    ORR_INDEX_BITS = 23,
+    ORR_GENERATION_BITS = 30,
 };
 
 /* The invisible parent of all top-level entities. It holds the scene's settings. */
@@ -23,23 +25,30 @@ typedef uint32_t OrrComponentId;
 
 /* An entity's place in the hierarchy. Links are entity indices, and 0 is none. */
 typedef struct OrrNode {
-    uint32_t parent, first_child, next_sibling;
-    uint32_t previous_sibling;         /* The first child's is the last child. */
-    uint32_t name;                     /* Offset of its entry in `names`. */
+    uint32_t first_child, next_sibling;
+    uint32_t previous_sibling;           /* The first child's is the last child. */
+    uint32_t name;                       /* Offset of its entry in `names`. */
     uint32_t next_named, previous_named; /* Entities of one name, linked like siblings. */
-    uint32_t components;               /* A bit for each OrrComponentId. */
-    uint64_t serial : 63;              /* Orders entities by creation. */
+    uint32_t components;                 /* A bit for each OrrComponentId. */
+    uint64_t serial : 63;                /* Orders entities by creation. */
     uint64_t is_listed_free : 1;
 } OrrNode;
 
 /* A transform relative to the parent, as three rows that the vector code loads whole. */
 typedef struct OrrLocal {
-    _Alignas(16) float position[4];
+    _Alignas(16) float position[3];
+    uint32_t parent;
     float rotation[4]; /* A quaternion, or Euler angles if [3] is ORR_EULER_MARK. */
     float scale[4];
 } OrrLocal;
 
 #define ORR_EULER_MARK 2.0F
+
+typedef enum OrrEntityFlags {
+    ORR_ENTITY_STALE = 1 << 0, /* Its world matrix is out of date. */
+    ORR_ENTITY_HAS_PARENT = 1 << 1,
+    ORR_ENTITY_HAS_CHILDREN = 1 << 2,
+} OrrEntityFlags;
 
 /* The components of one type, packed. Removing one moves the last into its place. */
 typedef struct OrrPool {
@@ -66,11 +75,10 @@ typedef enum OrrWorldArena {
     ORR_WORLD_NODES,
     ORR_WORLD_LOCALS,
     ORR_WORLD_MATRICES,
-    ORR_WORLD_STALE,
+    ORR_WORLD_FLAGS,
     ORR_WORLD_FREE_SLOTS, /* uint32_t: indices to use again. */
     ORR_WORLD_ORDER,      /* uint32_t: the entities that have a parent, shallowest first. */
     ORR_WORLD_LEVELS,     /* uint32_t: where each depth ends in the order. */
-    ORR_WORLD_NAMES,
     ORR_WORLD_ASSET_USES, /* uint32_t for each OrrAssetId: the fields that name it. */
     ORR_WORLD_ARENA_COUNT,
 } OrrWorldArena;
@@ -82,13 +90,16 @@ struct OrrWorld {
     OrrNode *nodes;
     OrrLocal *locals;
     OrrMatrix *matrices; /* All current after orr_transforms_update. */
-    uint8_t *stale;
+    uint8_t *flags;      /* OrrEntityFlags */
 
     const struct OrrKernels *kernels;
     struct OrrJobs *jobs;
     OrrArena arenas[ORR_WORLD_ARENA_COUNT];
+    OrrHeap names;
     OrrPool pools[ORR_MAX_COMPONENTS];
-    uint32_t pool_count;
+    uint32_t pool_count, required_components;
+    uint64_t reparent_count;  /* Tells a walk that called a script whether anything moved. */
+    ORR_ARRAY(uint32_t) path; /* Scratch for walks up the hierarchy. */
 };
 
 /* `jobs` may be NULL. It and the types must outlive the world. */
@@ -100,6 +111,8 @@ bool orr_world_reset(OrrWorld *world, OrrError *err);
 /* Both must have been made with the same types. */
 bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err);
 void orr_world_list_arenas(OrrWorld *world, OrrArenaList *list);
+/* Makes room for the entity indices below `count`. */
+bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err);
 
 static inline bool orr_entity_is_alive(const OrrWorld *world, OrrEntity entity) {
     return entity.index < world->state->slot_count && (entity.generation & 1) &&

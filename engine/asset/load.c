@@ -1,0 +1,102 @@
+#include "asset/load.h"
+#include "asset/plain_text.h"
+#include "asset/store.h"
+#include "core/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
+    OrrAsset *asset = orr_alloc(1, sizeof *asset);
+    asset->kind = kind;
+    asset->name = orr_strdup(name);
+    asset->references = 1;
+    return asset;
+}
+
+bool orr_asset_fits(size_t size, size_t room, OrrError *err) {
+    return size <= room ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT, "textures and meshes would be over their limit of %zu MB",
+                    ORR_MAX_ASSET_BYTES / ORR_MB);
+}
+
+/* May take the file's bytes. */
+static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) {
+    uint32_t width, height;
+    switch (asset->kind) {
+    case ORR_ASSET_TEXTURE:
+        if (!orr_image_measure(*file, &width, &height, err) ||
+            !orr_asset_fits((size_t)width * height * 4, room, err) ||
+            !orr_image_decode(*file, &asset->image, err))
+            return false;
+        asset->size = orr_image_size(&asset->image);
+        return true;
+    case ORR_ASSET_ENVIRONMENT:
+        if (!orr_image_check_hdr(*file, err))
+            return false;
+        asset->bytes = *file;
+        *file = (OrrBytes){0};
+        break;
+    case ORR_ASSET_TEXT:
+        asset->bytes = orr_plain_text_decode(*file);
+        break;
+    case ORR_ASSET_MESH:
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "a mesh cannot be read from a file");
+    }
+    asset->size = asset->bytes.size;
+    return orr_asset_fits(asset->size, room, err);
+}
+
+bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
+                    size_t room, OrrAsset **out, OrrError *err) {
+    OrrBytes file;
+    *out = NULL;
+    if (!orr_file_read(path, kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
+                       err))
+        return false;
+    bool ok = true;
+    uint64_t hash = orr_hash_bytes(0, file.data, file.size);
+    if (!current || current->hash != hash) {
+        OrrAsset *asset = orr_asset_create(kind, name);
+        asset->path = orr_strdup(path);
+        asset->hash = hash;
+        if ((ok = decode(asset, &file, room, err)))
+            *out = asset;
+        else
+            orr_asset_release(asset);
+    }
+    orr_bytes_free(&file);
+    return ok;
+}
+
+static OrrAsset *create_named_by_hash(OrrAssetKind kind, const char *prefix, uint64_t hash) {
+    char name[32];
+    snprintf(name, sizeof name, "%s:%016" PRIx64, prefix, hash);
+    OrrAsset *asset = orr_asset_create(kind, name);
+    asset->hash = hash;
+    return asset;
+}
+
+OrrAsset *orr_asset_from_image(OrrImage *image) {
+    size_t size = orr_image_size(image);
+    OrrAsset *asset = create_named_by_hash(ORR_ASSET_TEXTURE, "texture",
+                                           orr_hash_bytes(image->width, image->pixels, size));
+    asset->size = size;
+    asset->image = *image;
+    *image = (OrrImage){0};
+    return asset;
+}
+
+OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry) {
+    const OrrGeometry *g = geometry;
+    uint64_t hash = orr_hash_bytes(0, g->indices, g->index_count * sizeof *g->indices);
+    hash = orr_hash_bytes(hash, g->positions, g->vertex_count * sizeof *g->positions);
+    hash = orr_hash_bytes(hash, g->normals, g->vertex_count * sizeof *g->normals);
+    hash = orr_hash_bytes(hash, g->uvs, g->vertex_count * sizeof *g->uvs);
+    hash = orr_hash_bytes(hash, g->colors, g->colors ? g->vertex_count * sizeof *g->colors : 0);
+    OrrAsset *asset = create_named_by_hash(ORR_ASSET_MESH, "mesh", hash);
+    asset->size = orr_geometry_size(geometry);
+    asset->geometry = *geometry;
+    *geometry = (OrrGeometry){0};
+    return asset;
+}

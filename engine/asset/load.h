@@ -1,0 +1,16 @@
+/* Private to asset/. Makes asset versions, each with one reference. */
+#pragma once
+#include "asset/asset.h"
+
+OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name);
+
+/* Reads and decodes a file, into at most `room` bytes. `*out` is NULL if the file's hash is that
+ * of `current`, which may be NULL. The error gives the cause alone. */
+bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
+                    size_t room, OrrAsset **out, OrrError *err);
+
+/* Each takes the contents, and names the asset after their hash. */
+OrrAsset *orr_asset_from_image(OrrImage *image);
+OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry);
+
+bool orr_asset_fits(size_t size, size_t room, OrrError *err);

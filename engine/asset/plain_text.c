@@ -1,0 +1,61 @@
+#include "asset/plain_text.h"
+#include "core/text.h"
+
+#include <string.h>
+
+typedef struct Reader {
+    const char *at, *end;
+    bool is_wide, is_big_endian;
+} Reader;
+
+static uint32_t peek_unit(const Reader *reader) {
+    const uint8_t *pair = (const uint8_t *)reader->at;
+    if (reader->end - reader->at < 2)
+        return ORR_UTF8_INVALID;
+    return (uint32_t)pair[!reader->is_big_endian] << 8 | pair[reader->is_big_endian];
+}
+
+static uint32_t next_wide(Reader *reader) {
+    uint32_t code = peek_unit(reader);
+    reader->at += ORR_MIN(reader->end - reader->at, 2);
+    if (code < 0xD800 || code >= 0xE000)
+        return code;
+    uint32_t low = peek_unit(reader);
+    if (code >= 0xDC00 || low < 0xDC00 || low >= 0xE000)
+        return ORR_UTF8_INVALID;
+    reader->at += 2;
+    return 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
+}
+
+static uint32_t next(Reader *reader) {
+    if (reader->is_wide)
+        return next_wide(reader);
+    const char *start = reader->at;
+    uint32_t code = orr_utf8_next(&reader->at, reader->end);
+    return reader->at - start == 1 ? (uint8_t)*start : code;
+}
+
+static Reader detect(OrrBytes file) {
+    Reader reader = {.at = (const char *)file.data, .end = (const char *)file.data + file.size};
+    if (file.size < 2 || file.size % 2)
+        return reader;
+    const uint8_t *head = file.data;
+    bool little = (head[0] == 0xFF && head[1] == 0xFE) || (head[0] && !head[1]);
+    reader.is_big_endian = (head[0] == 0xFE && head[1] == 0xFF) || (!head[0] && head[1]);
+    reader.is_wide = little || reader.is_big_endian;
+    return reader;
+}
+
+OrrBytes orr_plain_text_decode(OrrBytes file) {
+    Reader reader = detect(file);
+    OrrText text = {0};
+    orr_text_add(&text, "", 0);
+    for (uint32_t previous = 0; reader.at < reader.end;) {
+        uint32_t code = next(&reader);
+        bool is_mark = code == 0xFEFF && text.length == 0;
+        if (!is_mark && !(code == '\n' && previous == '\r'))
+            orr_utf8_add(&text, code == '\r' ? '\n' : code);
+        previous = code;
+    }
+    return (OrrBytes){(uint8_t *)text.data, text.length};
+}

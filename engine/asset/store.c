@@ -1,0 +1,283 @@
+#include "asset/store.h"
+#include "asset/load.h"
+#include "core/hash.h"
+#include "core/map.h"
+#include "core/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const builtin_names[ORR_FIRST_LOADED_ASSET] = {
+    "none", "cube", "sphere", "monkey", "plane", "cylinder", "cone", "torus", "default"};
+
+static const char *const kind_names[] = {[ORR_ASSET_TEXTURE] = "texture",
+                                         [ORR_ASSET_MESH] = "mesh",
+                                         [ORR_ASSET_ENVIRONMENT] = "environment",
+                                         [ORR_ASSET_TEXT] = "file"};
+
+/* The part that is in the simulation. */
+typedef struct Table {
+    size_t bytes, count;             /* Of the versions below, */
+    size_t swept_bytes, swept_count; /* and as the last sweep left them. */
+    OrrAssetId end, first_free;      /* No id below `first_free` is free. */
+    OrrAsset *versions[];
+} Table;
+
+struct OrrAssets {
+    const OrrRoots *roots;
+    const OrrLog *log;
+    OrrArena arena;
+    Table *table;
+    OrrMap ids; /* By key_of. It is made again from the table after a restore or a sweep. */
+    OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
+    bool builtin_failed[ORR_FIRST_LOADED_ASSET];
+    uint64_t disk_reads;
+};
+
+static uint64_t key_of(OrrAssetKind kind, const char *path_or_name) {
+    return orr_hash_string(kind, path_or_name);
+}
+
+static void index_version(OrrAssets *assets, OrrAssetId id) {
+    const OrrAsset *version = assets->table->versions[id];
+    *orr_map_at(&assets->ids,
+                key_of(version->kind, version->path ? version->path : version->name)) = id;
+}
+
+static void index_all(OrrAssets *assets) {
+    orr_map_clear(&assets->ids);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
+        if (assets->table->versions[id])
+            index_version(assets, id);
+}
+
+static bool fit_table(OrrAssets *assets, OrrAssetId end) {
+    return orr_arena_fit(&assets->arena, sizeof(Table) + end * sizeof(OrrAsset *));
+}
+
+OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError *err) {
+    OrrAssets *assets = orr_alloc(1, sizeof *assets);
+    assets->roots = roots;
+    assets->log = log;
+    size_t reserve = sizeof(Table) + (ORR_FIRST_LOADED_ASSET + ORR_MAX_ASSETS) * sizeof(OrrAsset *);
+    if (!orr_arena_init(&assets->arena, reserve, err) ||
+        !(fit_table(assets, ORR_FIRST_LOADED_ASSET) ||
+          ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory"))) {
+        orr_arena_free(&assets->arena);
+        free(assets);
+        return NULL;
+    }
+    assets->table = (Table *)assets->arena.base;
+    assets->table->end = assets->table->first_free = ORR_FIRST_LOADED_ASSET;
+    return assets;
+}
+
+void orr_assets_destroy(OrrAssets *assets) {
+    if (!assets)
+        return;
+    orr_assets_begin_restore(assets);
+    for (size_t i = 0; i < ORR_COUNT(assets->builtins); i++)
+        orr_asset_release(assets->builtins[i]);
+    orr_map_free(&assets->ids);
+    orr_arena_free(&assets->arena);
+    free(assets);
+}
+
+void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list) {
+    orr_arena_list_add(list, &assets->arena);
+}
+
+static bool make_builtin(OrrAssets *assets, OrrAssetId id, OrrError *err) {
+    if (id == ORR_DEFAULT_ENVIRONMENT) {
+        OrrPath path = {""};
+        orr_path_join(&path, assets->roots->assets.text, "environments/default.hdr");
+        return orr_asset_read(ORR_ASSET_ENVIRONMENT, path.text, builtin_names[id], NULL,
+                              ORR_MAX_ASSET_BYTES, &assets->builtins[id], err);
+    }
+    OrrGeometry geometry = {0};
+    if (!orr_primitive_build((OrrPrimitive)(id - 1), assets->roots->data.text, &geometry, err))
+        return false;
+    OrrAsset *asset = assets->builtins[id] = orr_asset_create(ORR_ASSET_MESH, builtin_names[id]);
+    asset->geometry = geometry;
+    asset->hash = id;
+    asset->size = orr_geometry_size(&geometry);
+    return true;
+}
+
+OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id) {
+    if (id >= ORR_FIRST_LOADED_ASSET)
+        return id < assets->table->end ? assets->table->versions[id] : NULL;
+    if (ORR_UNLIKELY(id && !assets->builtins[id] && !assets->builtin_failed[id])) {
+        OrrError err;
+        if ((assets->builtin_failed[id] = !make_builtin(assets, id, &err)))
+            orr_log(assets->log, ORR_LOG_ERROR, "orrery: the built-in '%s' is unusable: %s",
+                    builtin_names[id], err.message);
+    }
+    return assets->builtins[id];
+}
+
+const char *orr_assets_name(OrrAssets *assets, OrrAssetId id) {
+    if (id < ORR_FIRST_LOADED_ASSET)
+        return builtin_names[id];
+    const OrrAsset *version = orr_assets_get(assets, id);
+    return version ? version->name : builtin_names[0];
+}
+
+static size_t room_left(const OrrAssets *assets) {
+    return ORR_MAX_ASSET_BYTES - ORR_MIN(assets->table->bytes, ORR_MAX_ASSET_BYTES);
+}
+
+bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err) {
+    return orr_asset_fits(size, room_left(assets), err);
+}
+
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    Table *table = assets->table;
+    OrrAsset *old = table->versions[id];
+    table->versions[id] = version ? orr_asset_retain(version) : NULL;
+    table->bytes += (version ? version->size : 0) - (old ? old->size : 0);
+    table->count += (size_t)(version != NULL) - (old != NULL);
+    orr_asset_release(old);
+}
+
+/* Takes the caller's reference. */
+static bool add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError *err) {
+    Table *table = assets->table;
+    while (table->first_free < table->end && table->versions[table->first_free])
+        table->first_free++;
+    bool ok =
+        orr_assets_check_room(assets, version->size, err) &&
+        ((table->count < ORR_MAX_ASSETS && fit_table(assets, table->first_free + 1)) ||
+         ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d assets", ORR_MAX_ASSETS));
+    if (ok) {
+        *out = table->first_free++;
+        table->end = ORR_MAX(table->end, table->first_free);
+        orr_assets_replace(assets, *out, version);
+        index_version(assets, *out);
+    }
+    orr_asset_release(version);
+    return ok;
+}
+
+static bool add_once(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError *err) {
+    *out = (OrrAssetId)orr_map_get(&assets->ids, key_of(version->kind, version->name));
+    if (!*out)
+        return add(assets, version, out, err);
+    orr_asset_release(version);
+    return true;
+}
+
+bool orr_assets_add_texture(OrrAssets *assets, OrrImage *image, OrrAssetId *out, OrrError *err) {
+    return add_once(assets, orr_asset_from_image(image), out, err);
+}
+
+bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *out, OrrError *err) {
+    return add_once(assets, orr_asset_from_geometry(geometry), out, err);
+}
+
+static bool find_mesh(OrrAssets *assets, const char *name, OrrAssetId *out, OrrError *err) {
+    if ((*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_MESH, name))))
+        return true;
+    OrrSuggestion suggestion = {.wrong = name};
+    for (*out = 1; *out < ORR_DEFAULT_ENVIRONMENT; ++*out) {
+        if (strcmp(name, builtin_names[*out]) == 0)
+            return true;
+        orr_suggest_offer(&suggestion, builtin_names[*out]);
+    }
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no such shape");
+    orr_suggest_append(&suggestion, err);
+    return false;
+}
+
+static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
+                      OrrAssetId *out, OrrError *err) {
+    OrrPath path;
+    OrrAsset *version;
+    bool found = orr_roots_find(assets->roots, from, name, &path, err);
+    if (found && (*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, path.text))))
+        return true;
+    assets->disk_reads++;
+    return found &&
+           orr_asset_read(kind, path.text, orr_roots_short_name(assets->roots, path.text), NULL,
+                          room_left(assets), &version, err) &&
+           add(assets, version, out, err);
+}
+
+bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
+                     OrrAssetId *out, OrrError *err) {
+    if (kind == ORR_ASSET_ENVIRONMENT && (!strcmp(name, "none") || !strcmp(name, "default"))) {
+        *out = name[0] == 'd' ? ORR_DEFAULT_ENVIRONMENT : 0;
+        return true;
+    }
+    if (kind == ORR_ASSET_MESH ? find_mesh(assets, name, out, err)
+                               : find_file(assets, kind, from, name, out, err))
+        return true;
+    orr_error_prefix(err, "%s '%s'", kind_names[kind], name);
+    return false;
+}
+
+bool orr_assets_want_sweep(const OrrAssets *assets) {
+    const Table *table = assets->table;
+    size_t spare = ORR_MIN(table->swept_bytes / 2 + 8 * ORR_MB, room_left(assets));
+    return table->bytes > table->swept_bytes + spare ||
+           table->count > table->swept_count + table->swept_count / 2 + 128;
+}
+
+void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user) {
+    Table *table = assets->table;
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++)
+        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT &&
+            !is_used(user, id))
+            orr_assets_replace(assets, id, NULL);
+    table->first_free = ORR_FIRST_LOADED_ASSET;
+    table->swept_bytes = table->bytes;
+    table->swept_count = table->count;
+    index_all(assets);
+}
+
+OrrAssetId orr_assets_end(const OrrAssets *assets) {
+    return assets->table->end;
+}
+
+bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err) {
+    const OrrAsset *old = assets->table->versions[id];
+    OrrPath path; /* Found again, since the file may have become a link that leads out. */
+    *out = NULL;
+    if (orr_roots_find(assets->roots, NULL, old->path, &path, err) &&
+        orr_asset_read(old->kind, old->path, old->name, old, room_left(assets) + old->size, out,
+                       err))
+        return true;
+    orr_error_prefix(err, "%s '%s'", kind_names[old->kind], old->name);
+    return false;
+}
+
+uint64_t orr_assets_disk_reads(const OrrAssets *assets) {
+    return assets->disk_reads;
+}
+
+OrrAssetPins orr_assets_pin(const OrrAssets *assets) {
+    OrrAssetPins pins = {0};
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
+        if (assets->table->versions[id])
+            ORR_PUSH(pins, orr_asset_retain(assets->table->versions[id]));
+    return pins;
+}
+
+void orr_assets_unpin(OrrAssetPins *pins) {
+    for (size_t i = 0; i < pins->count; i++)
+        orr_asset_release(pins->items[i]);
+    free(pins->items);
+    *pins = (OrrAssetPins){0};
+}
+
+void orr_assets_begin_restore(OrrAssets *assets) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
+        orr_asset_release(assets->table->versions[id]);
+}
+
+void orr_assets_end_restore(OrrAssets *assets) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
+        if (assets->table->versions[id])
+            orr_asset_retain(assets->table->versions[id]);
+    index_all(assets);
+}

@@ -1,0 +1,135 @@
+#include "platform/roots.h"
+#include "core/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err) {
+    if (!data_dir && !orr_path_engine_data(&roots->data, err))
+        return false;
+    if (data_dir && !orr_path_real(&roots->data, data_dir))
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the engine's folder '%s' is missing", data_dir);
+    const char *names[] = {"scripts", "assets"};
+    OrrPath *folders[] = {&roots->scripts, &roots->assets};
+    for (size_t i = 0; i < ORR_COUNT(names); i++) {
+        if (!orr_path_join(folders[i], roots->data.text, names[i]))
+            return ORR_FAIL(err, ORR_ERROR_LIMIT, "the engine's folder has too long a path");
+        orr_path_real(folders[i], folders[i]->text);
+    }
+    return true;
+}
+
+void orr_roots_free(OrrRoots *roots) {
+    free(roots->allowed.items);
+}
+
+bool orr_roots_allow(OrrRoots *roots, const char *folder, OrrError *err) {
+    OrrPath real;
+    if (!orr_path_real(&real, folder) || orr_file_kind(real.text) != ORR_FILE_FOLDER)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot allow reading '%s': no such folder",
+                        folder);
+    ORR_PUSH(roots->allowed, real);
+    return true;
+}
+
+/* What follows `root` in `path`, or NULL if the path is not inside it. */
+static const char *below(const OrrPath *root, const char *path) {
+    size_t length = strlen(root->text);
+    if (length == 0 || strncmp(path, root->text, length) != 0)
+        return NULL;
+    if (length == 1 || path[length] == '\0')
+        return path + length;
+    return path[length] == '/' ? path + length + 1 : NULL;
+}
+
+static bool is_inside(const OrrRoots *roots, const char *path) {
+    for (size_t i = 0; i < roots->allowed.count; i++)
+        if (below(&roots->allowed.items[i], path))
+            return true;
+    return below(&roots->scene, path) || below(&roots->scripts, path) ||
+           below(&roots->assets, path);
+}
+
+const char *orr_roots_short_name(const OrrRoots *roots, const char *path) {
+    const OrrPath *order[] = {&roots->scene, &roots->scripts, &roots->assets};
+    for (size_t i = 0; i < ORR_COUNT(order); i++)
+        if (below(order[i], path))
+            return below(order[i], path);
+    return path;
+}
+
+/* Whether a path that names nothing would be inside the roots: its deepest existing folder is, and
+ * no dangling link stands in the way, since that could point anywhere. */
+static bool would_be_inside(const OrrRoots *roots, OrrPath path) {
+    OrrPath real;
+    struct stat link;
+    while (!orr_path_real(&real, path.text)) {
+        if (lstat(path.text, &link) == 0 || strcmp(orr_path_name(path.text), "..") == 0)
+            return false;
+        orr_path_folder(&path, path.text);
+    }
+    return is_inside(roots, real.text);
+}
+
+static OrrErrorCode look(const OrrRoots *roots, const OrrPath *path, OrrPath *out) {
+    bool exists = orr_path_real(out, path->text);
+    if (exists ? !is_inside(roots, out->text) : !would_be_inside(roots, *path))
+        return ORR_ERROR_DENIED;
+    if (roots->on_look)
+        roots->on_look(roots->user, exists ? out->text : path->text);
+    return exists ? ORR_OK : ORR_ERROR_NOT_FOUND;
+}
+
+static void offer_file(void *suggestion, const char *name) {
+    orr_suggest_offer(suggestion, name);
+}
+
+static void suggest_file(const OrrRoots *roots, const char *const *folders, size_t folder_count,
+                         const char *name, OrrError *err) {
+    OrrSuggestion suggestion = {.wrong = orr_path_name(name)};
+    for (size_t i = 0; i < folder_count; i++) {
+        OrrPath path;
+        if (!orr_path_join(&path, folders[i], name))
+            continue;
+        orr_path_folder(&path, path.text);
+        if (orr_path_real(&path, path.text) && is_inside(roots, path.text))
+            orr_folder_list(path.text, offer_file, &suggestion);
+    }
+    if (suggestion.best[0])
+        orr_error_append(err, "; did you mean '%.*s%s'?", (int)(suggestion.wrong - name), name,
+                         suggestion.best);
+}
+
+bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
+                    OrrError *err) {
+    OrrPath beside, wanted, path;
+    size_t length = strlen(name);
+    if (length == 0 || length >= sizeof wanted.text)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is %s", length ? "too long" : "empty");
+    for (size_t i = 0; i <= length; i++) /* Files written on Windows use backslashes. */
+        wanted.text[i] = (char)(name[i] == '\\' ? '/' : name[i]);
+    if (from)
+        orr_path_folder(&beside, from);
+
+    const char *folders[] = {from ? beside.text : roots->scene.text, roots->scene.text,
+                             roots->scripts.text, roots->assets.text};
+    for (size_t i = 0; i < ORR_COUNT(folders); i++) {
+        if (!orr_path_join(&path, folders[i], wanted.text))
+            return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is too long");
+        OrrErrorCode result = look(roots, &path, out);
+        if (result == ORR_ERROR_DENIED && i == 0)
+            return ORR_FAIL(err, result,
+                            "not allowed: it is outside the scene's folder (--allow-read DIR "
+                            "lets a scene read another)");
+        if (result != ORR_OK)
+            continue;
+        OrrFileKind kind = orr_file_kind(out->text);
+        return kind == ORR_FILE_REGULAR ||
+               ORR_FAIL(err, ORR_ERROR_DENIED, "not allowed: it is %s, not a regular file",
+                        kind == ORR_FILE_FOLDER ? "a folder" : "a pipe or a device");
+    }
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "no such file");
+    suggest_file(roots, folders, ORR_COUNT(folders), wanted.text, err);
+    return false;
+}

@@ -1,0 +1,29 @@
+/* Checking, reading and writing values as their declarations say. */
+#pragma once
+#include "reflect/declare.h"
+
+/* Checks a value of the field's type against its declaration. A number that is outside its limits
+ * by a rounding error is moved inside. The error says what was wanted and what came. */
+bool orr_value_check(const OrrField *field, OrrValue *value, OrrError *err);
+/* For the types that can be stored in place, and strings. */
+bool orr_value_equal(const OrrValue *a, const OrrValue *b);
+uint64_t orr_value_hash(uint64_t hash, const OrrValue *value);
+
+/* The bytes that a field of this type takes in place, or 0 if it cannot be stored so. */
+size_t orr_type_size(OrrType type);
+bool orr_type_is_asset(OrrType type);
+
+OrrValue orr_field_read(const OrrField *field, OrrOwner owner);
+/* The value must have been checked. */
+bool orr_field_write(const OrrField *field, OrrOwner owner, const OrrValue *value, OrrError *err);
+
+const OrrField *orr_field_find(const OrrField *fields, size_t count, const char *name);
+size_t orr_field_count(const OrrField *fields, size_t most); /* Up to the first with no type. */
+bool orr_field_is_optional(const OrrField *field);
+
+/* Finds a value by name. The error suggests one, or lists them. */
+bool orr_enum_find(const OrrEnum *choices, const char *name, uint32_t *out, OrrError *err);
+bool orr_object_type_is(const OrrObjectType *type, const OrrObjectType *ancestor);
+
+/* Reads "#rrggbb" or "#rrggbbaa". */
+bool orr_color_parse(const char *text, float out[4], OrrError *err);

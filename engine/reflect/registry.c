@@ -1,0 +1,116 @@
+#include "reflect/registry.h"
+#include "reflect/field.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Adding {
+    OrrRegistry *registry;
+    OrrItem common;
+} Adding;
+
+#define ADD(adding, item_kind, member, from)                                                       \
+    add(adding, (OrrItem){.kind = (item_kind),                                                     \
+                          .member = (from),                                                        \
+                          .name = (from)->name,                                                    \
+                          .doc = (from)->doc,                                                      \
+                          .example = (from)->example,                                              \
+                          .see = (from)->see})
+
+static void add(const Adding *adding, OrrItem item) {
+    item.group = adding->common.group;
+    item.group_doc = adding->common.group_doc;
+    item.user = adding->common.user;
+    ORR_PUSH(adding->registry->items, item);
+}
+
+static void add_enum(const Adding *adding, const OrrEnum *choices) {
+    for (size_t i = 0; i < adding->registry->items.count; i++)
+        if (adding->registry->items.items[i].choices == choices)
+            return;
+    add(adding, (OrrItem){.kind = choices->is_flags ? ORR_KIND_FLAGS : ORR_KIND_ENUM,
+                          .choices = choices,
+                          .name = choices->name,
+                          .doc = choices->doc});
+}
+
+static void add_enums(const Adding *adding, const OrrField *fields, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (const OrrField *field = &fields[i]; field; field = field->item)
+            if (field->choices)
+                add_enum(adding, field->choices);
+}
+
+static void add_function_enums(const Adding *adding, const OrrFunction *function) {
+    for (; function; function = function->overload) {
+        add_enums(adding, function->params, ORR_MAX_PARAMS);
+        add_enums(adding, function->results, ORR_MAX_RESULTS);
+    }
+}
+
+#define EACH(item, list) for (__typeof__(*(list)) *(item) = (list); (item) && *(item); (item)++)
+
+void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user) {
+    const Adding *adding =
+        &(Adding){registry, {.group = module->group, .group_doc = module->doc, .user = user}};
+    EACH(function, module->functions) {
+        ADD(adding, ORR_KIND_FUNCTION, function, *function);
+        add_function_enums(adding, *function);
+    }
+    EACH(callback, module->callbacks) {
+        ADD(adding, ORR_KIND_CALLBACK, callback, *callback);
+        add_enums(adding, (*callback)->params, ORR_MAX_PARAMS);
+    }
+    EACH(component, module->components) {
+        ADD(adding, ORR_KIND_COMPONENT, component, *component);
+        add_enums(adding, (*component)->fields, (*component)->field_count);
+        ORR_PUSH(registry->components, *component);
+    }
+    EACH(type, module->types) {
+        ADD(adding, ORR_KIND_TYPE, type, *type);
+        add_enums(adding, (*type)->fields, (*type)->field_count);
+        for (size_t i = 0; i < (*type)->method_count; i++)
+            add_function_enums(adding, (*type)->methods[i]);
+    }
+    EACH(variable, module->variables) {
+        const OrrField *field = &(*variable)->field;
+        add(adding, (OrrItem){.kind = ORR_KIND_VARIABLE,
+                              .variable = *variable,
+                              .name = field->name,
+                              .doc = field->doc,
+                              .example = (*variable)->example,
+                              .see = (*variable)->see});
+        add_enums(adding, field, 1);
+    }
+    EACH(constant, module->constants) {
+        ADD(adding, ORR_KIND_CONSTANT, constant, *constant);
+    }
+}
+
+void orr_registry_free(OrrRegistry *registry) {
+    free(registry->items.items);
+    free(registry->components.items);
+    *registry = (OrrRegistry){0};
+}
+
+const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, const char *name) {
+    for (size_t i = 0; i < registry->items.count; i++) {
+        const OrrItem *item = &registry->items.items[i];
+        if (item->kind == kind && item->name && strcmp(item->name, name) == 0)
+            return item;
+    }
+    return NULL;
+}
+
+bool orr_item_is_global(const OrrItem *item) {
+    return item->kind == ORR_KIND_FUNCTION || item->kind == ORR_KIND_VARIABLE ||
+           item->kind == ORR_KIND_CONSTANT ||
+           (item->kind == ORR_KIND_COMPONENT && item->component->is_settings);
+}
+
+bool orr_function_is_method(const OrrFunction *function) {
+    for (; function; function = function->overload)
+        if (function->params[0].type == ORR_TYPE_ENTITY)
+            return true;
+    return false;
+}

@@ -1,0 +1,48 @@
+/* All the declarations of one engine, gathered from its modules. Zeroed is empty. */
+#pragma once
+#include "core/memory.h"
+#include "reflect/declare.h"
+
+typedef enum OrrKind {
+    ORR_KIND_FUNCTION,
+    ORR_KIND_CALLBACK,
+    ORR_KIND_COMPONENT,
+    ORR_KIND_ENUM,
+    ORR_KIND_FLAGS,
+    ORR_KIND_TYPE,
+    ORR_KIND_VARIABLE,
+    ORR_KIND_CONSTANT,
+    ORR_KIND_COUNT,
+} OrrKind;
+
+/* One declaration, with what all kinds have in common at hand. Enums have no example. */
+typedef struct OrrItem {
+    OrrKind kind;
+    const char *name, *doc, *example, *see;
+    const char *group, *group_doc;
+    void *user;
+    union {
+        const OrrFunction *function;
+        const OrrCallback *callback;
+        const OrrComponentType *component;
+        const OrrEnum *choices;
+        const OrrObjectType *type;
+        const OrrVariable *variable;
+        const OrrConstant *constant;
+    };
+} OrrItem;
+
+typedef struct OrrRegistry {
+    ORR_ARRAY(OrrItem) items;                       /* In the order added. */
+    ORR_ARRAY(const OrrComponentType *) components; /* By OrrComponentId. */
+} OrrRegistry;
+
+/* `user` is what its functions and variables are given. */
+void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user);
+void orr_registry_free(OrrRegistry *registry);
+
+const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, const char *name);
+/* Whether scripts see the item as a global. */
+bool orr_item_is_global(const OrrItem *item);
+/* Whether the function is also a method of entities. */
+bool orr_function_is_method(const OrrFunction *function);

@@ -1,0 +1,26 @@
+#include "asset/store.h"
+#include "scene/components.h"
+
+static const OrrField fields[] = {
+    {.name = "source",
+     .type = ORR_TYPE_MESH,
+     .offset = offsetof(OrrMesh, source),
+     .doc = "The shape: \"cube\", \"sphere\", \"monkey\", \"plane\", \"cylinder\", \"cone\", "
+            "\"torus\", or what another entity's `source` reads as."},
+    {.name = "visible",
+     .type = ORR_TYPE_BOOL,
+     .offset = offsetof(OrrMesh, visible),
+     .doc = "Whether it is drawn. Its children decide for themselves."},
+};
+
+const OrrComponentType orr_mesh_type = {
+    .name = "Mesh",
+    .doc = "A shape to draw. Entities that share one are drawn together.",
+    .example = "CreateCube().Mesh.source = \"torus\"",
+    .see = "CreateCube CreateMesh Material",
+    .size = sizeof(OrrMesh),
+    .defaults =
+        &(const OrrMesh){.source = ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CUBE), .visible = true},
+    .fields = fields,
+    .field_count = ORR_COUNT(fields),
+};

@@ -1,0 +1,120 @@
+/* What scripts ask of each other: attaching, detaching, finding and sending. */
+#include "core/suggest.h"
+#include "script/bridge.h"
+#include "script/files.h"
+#include "script/instances.h"
+#include "script/invoke.h"
+#include "script/problems.h"
+#include "script/properties.h"
+
+#include <string.h>
+
+static uint32_t find_by_name(const OrrScripts *scripts, OrrEntity entity, const char *name) {
+    const OrrStage *stage = orr_stage(scripts);
+    uint32_t number = orr_instance_first(stage, entity);
+    while (number && name &&
+           !orr_files_is_known_as(scripts, stage->instances.items[number].actor.file, name))
+        number = stage->instances.items[number].next;
+    return number;
+}
+
+static bool find_script(lua_State *L, const char *path, OrrAssetId *out, OrrError *err) {
+    if (strchr(orr_path_name(path), '.'))
+        return orr_files_find(L, 0, ORR_ASSET_TEXT, path, out, err);
+    bool ok = orr_files_find(L, 0, ORR_ASSET_TEXT, lua_pushfstring(L, "%s.lua", path), out, err);
+    lua_pop(L, 1);
+    return ok;
+}
+
+/* Later instances are made at their full size, so that Init does not grow them. */
+static void note_self_size(lua_State *L, OrrAssetId file, int self) {
+    if (orr_files_push_part(L, file, ORR_FILE_SELF_SIZE) == LUA_TNIL) {
+        int count = 0;
+        for (lua_pushnil(L); lua_next(L, self); lua_pop(L, 1))
+            count++;
+        lua_pushinteger(L, ORR_MIN(count, 32));
+        orr_files_set_part(L, file, ORR_FILE_SELF_SIZE);
+    }
+    lua_pop(L, 1);
+}
+
+bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
+                     OrrValue *out, OrrError *err) {
+    OrrScripts *scripts = call->scripts;
+    lua_State *L = scripts->running;
+    OrrActor actor = {.entity = entity};
+    if (!find_script(L, path, &actor.file, err))
+        return false;
+    const char *name = orr_files_name(scripts, actor.file);
+    if (actor.file == orr_stage(scripts)->scene)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s is the scene script itself", name);
+
+    /* A broken file is its own fault, not the caller's: its instances wait for a good save. */
+    bool is_sound =
+        orr_files_load(L, actor.file, ORR_ROLE_ENTITY) && orr_properties_declare(L, actor.file);
+    if (!is_sound)
+        orr_problems_report_top(L);
+    if (!orr_entity_check(scripts->world, entity, err)) /* The top level can do anything. */
+        return false;
+    if (find_by_name(scripts, entity, name))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the entity already has a script named like %s",
+                        name);
+    if (!orr_properties_push_self(L, actor, properties->type ? properties->ref : 0, err))
+        return false;
+    out->ref = lua_gettop(L);
+    lua_pushvalue(L, -1);
+    uint32_t number;
+    if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
+                          err))
+        return false;
+    orr_instance_call(L, number, orr_init_callback.name, 0, false);
+    note_self_size(L, actor.file, out->ref);
+    return true;
+}
+
+bool orr_call_detach(OrrCall *call, OrrEntity entity, const char *name, OrrError *err) {
+    const OrrStage *stage = orr_stage(call->scripts);
+    uint32_t number = find_by_name(call->scripts, entity, name);
+    if (number) {
+        orr_instance_end(call->scripts->running, number);
+        return true;
+    }
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "the entity has no script '%.60s'", name);
+    const char *lead = "; it has";
+    for (number = orr_instance_first(stage, entity); number; lead = ",") {
+        const OrrInstance *instance = &stage->instances.items[number];
+        orr_error_append(err, "%s %s", lead, orr_files_name(call->scripts, instance->actor.file));
+        number = instance->next;
+    }
+    return false;
+}
+
+void orr_call_get_script(OrrCall *call, OrrEntity entity, const char *name, OrrValue *out) {
+    lua_State *L = call->scripts->running;
+    orr_instance_push_self(L, find_by_name(call->scripts, entity, name));
+    out->ref = lua_gettop(L);
+}
+
+void orr_call_get_scene_script(OrrCall *call, OrrValue *out) {
+    lua_State *L = call->scripts->running;
+    orr_files_push_part(L, orr_stage(call->scripts)->scene, ORR_FILE_GLOBALS);
+    out->ref = lua_gettop(L);
+}
+
+void orr_call_send(OrrCall *call, OrrEntity entity, const char *function, const OrrValue *args,
+                   size_t arg_count, OrrValue *out) {
+    lua_State *L = call->scripts->running;
+    const OrrStage *stage = orr_stage(call->scripts);
+    size_t end = stage->instances.count; /* Scripts that the message attaches do not get it. */
+    luaL_checkstack(L, (int)arg_count + 16, "too many arguments");
+    lua_pushnil(L);
+    out->ref = lua_gettop(L);
+    for (uint32_t number = orr_instance_first(stage, entity); number && number < end;
+         number = stage->instances.items[number].next) {
+        for (size_t i = 0; i < arg_count; i++)
+            orr_push_value(L, NULL, &args[i]);
+        if (orr_instance_call(L, number, function, (int)arg_count, true) && !lua_isnil(L, -1))
+            lua_replace(L, out->ref);
+        lua_settop(L, out->ref);
+    }
+}

@@ -1,0 +1,87 @@
+/* The small services of script/calls.h. */
+#include "script/bridge.h"
+#include "script/files.h"
+#include "script/instances.h"
+#include "script/invoke.h"
+
+void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) {
+    return orr_scratch(call->scripts, count, size, err);
+}
+
+bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
+                         OrrError *err) {
+    return orr_files_find(call->scripts->running, 0, kind, name, out, err);
+}
+
+OrrAssets *orr_call_assets(OrrCall *call) {
+    return call->scripts->desc.assets;
+}
+
+void orr_call_sweep_assets(OrrCall *call) {
+    orr_files_sweep_assets(call->scripts->running);
+}
+
+OrrString orr_call_to_string(OrrCall *call, const OrrValue *value) {
+    lua_State *L = call->scripts->running;
+    OrrString string = {"nil", 3};
+    if (value->type != ORR_TYPE_NONE) {
+        luaL_checkstack(L, 8, "too many arguments");
+        string.text = luaL_tolstring(L, value->ref, &string.length);
+    }
+    return string;
+}
+
+bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue *out,
+                      OrrError *err) {
+    return orr_read_at(call->scripts->running, value, as, out, err);
+}
+
+bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
+                       const OrrField *result, OrrValue *out, OrrError *err) {
+    OrrScripts *scripts = call->scripts;
+    lua_State *L = scripts->running;
+    int top = lua_gettop(L);
+    lua_pushcfunction(L, orr_invoke_explain);
+    lua_pushvalue(L, function);
+    for (size_t i = 0; i < arg_count; i++)
+        orr_push_value(L, NULL, &args[i]);
+    bool ok = orr_invoke_with(L, scripts, top + 1, orr_invoke_actor(scripts),
+                              "a function given to it", (int)arg_count, LUA_MULTRET) ||
+              orr_invoke_take_error(L, err);
+    if (ok) {
+        OrrReader reader = {.L = L, .at = top + 2, .last = lua_gettop(L)};
+        luaL_checkstack(L, 8, NULL);
+        if (!(ok = orr_read_value(&reader, result, out, err)))
+            orr_error_prefix(err, "the function's result");
+    }
+    lua_settop(L, top);
+    return ok;
+}
+
+bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, ORR_UNUSED OrrError *err) {
+    OrrText *line = &call->scripts->text;
+    orr_text_clear(line);
+    for (size_t i = 0; i < count; i++) {
+        orr_text_add(line, "\t", i > 0);
+        orr_text_add(line, parts[i].text, parts[i].length);
+    }
+    orr_log_bytes(call->scripts->desc.log, ORR_LOG_PRINT, orr_text_string(line), line->length);
+    return true;
+}
+
+OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id) {
+    orr_push_handle(call->scripts->running, entity, component_id + 1);
+    return lua_gettop(call->scripts->running);
+}
+
+bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err) {
+    return orr_entity_create(call->world, name, out, err);
+}
+
+bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
+    return orr_instances_destroy_entity(call->scripts->running, entity, err);
+}
+
+OrrRandom *orr_call_random(OrrCall *call) {
+    return &orr_stage(call->scripts)->random;
+}

@@ -1,0 +1,61 @@
+/* What bindings may ask of the scripts that called them.
+ *
+ * Any of these may not return: if script memory runs out, Lua unwinds straight to the script. So a
+ * binding holds nothing across them that needs freeing; it uses orr_call_scratch instead. */
+#pragma once
+#include "asset/store.h"
+#include "core/random.h"
+#include "reflect/declare.h"
+
+/* Zeroed memory that lasts until the binding's results have been handed over. */
+void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err);
+
+/* Finds an asset as the calling file names it. */
+bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
+                         OrrError *err);
+OrrAssets *orr_call_assets(OrrCall *call);
+/* Call before adding an asset, so that those that scripts have dropped make room for it. */
+void orr_call_sweep_assets(OrrCall *call);
+
+/* The script's value as `tostring` gives it. */
+OrrString orr_call_to_string(OrrCall *call, const OrrValue *value);
+/* Converts one of the script's values as the declaration says. */
+bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue *out,
+                      OrrError *err);
+/* Calls a script's function. Its results are read as one value, the way that arguments are. */
+bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
+                       const OrrField *result, OrrValue *out, OrrError *err);
+bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrError *err);
+
+/* The handle that `entity.Name` gives. */
+OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id);
+
+/* Bindings make and destroy entities through these alone, so that their scripts follow. */
+bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err);
+bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err); /* Or ORR_ROOT. */
+
+/* Each ORR_TYPE_NONE argument is one left out; each `out` is ORR_TYPE_NONE for nil. */
+bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
+                     OrrValue *out, OrrError *err);
+bool orr_call_detach(OrrCall *call, OrrEntity entity, const char *name, OrrError *err);
+void orr_call_get_script(OrrCall *call, OrrEntity entity, const char *name, OrrValue *out);
+void orr_call_get_scene_script(OrrCall *call, OrrValue *out);
+void orr_call_send(OrrCall *call, OrrEntity entity, const char *function, const OrrValue *args,
+                   size_t arg_count, OrrValue *out);
+bool orr_call_require(OrrCall *call, const char *name, OrrValue *out, OrrError *err);
+
+typedef enum OrrTimerKind { ORR_TIMER_AFTER, ORR_TIMER_EVERY, ORR_TIMER_TASK } OrrTimerKind;
+typedef struct OrrTimer OrrTimer;
+
+enum { ORR_MAX_TIMERS = 2000000, ORR_MAX_INSTANCES = 8000000 };
+
+/* It belongs to the script that is running, and ends with it. `out` is an object of `type`. */
+bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrRef function,
+                          const OrrObjectType *type, OrrValue *out, OrrError *err);
+void orr_call_cancel_timer(OrrCall *call, OrrTimer *timer);
+bool orr_timer_is_active(const OrrTimer *timer);
+/* Suspends the running task once the binding has returned. */
+bool orr_call_wait(OrrCall *call, double seconds, OrrError *err);
+
+/* The stream behind math.random. */
+OrrRandom *orr_call_random(OrrCall *call);

@@ -1,0 +1,225 @@
+#include "script/files.h"
+#include "script/bridge.h"
+#include "script/hints.h"
+#include "script/invoke.h"
+#include "script/library.h"
+#include "script/stage.h"
+#include "world/components.h"
+
+#include <string.h>
+
+static const OrrAsset *source_of(const OrrScripts *scripts, OrrAssetId file) {
+    return orr_assets_get(scripts->desc.assets, file);
+}
+
+const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file) {
+    return orr_assets_name(scripts->desc.assets, file);
+}
+
+static OrrString stem_of(const char *path) {
+    const char *name = orr_path_name(path);
+    return (OrrString){name, strlen(name) - (orr_ends_with(name, ".lua") ? 4 : 0)};
+}
+
+bool orr_files_is_known_as(const OrrScripts *scripts, OrrAssetId file, const char *name) {
+    OrrString a = stem_of(orr_files_name(scripts, file)), b = stem_of(name);
+    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
+}
+
+int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
+    int top = lua_gettop(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    int type = lua_rawgeti(L, -1, file) == LUA_TTABLE ? lua_rawgeti(L, -1, part) : LUA_TNIL;
+    lua_copy(L, -1, top + 1);
+    lua_settop(L, top + 1);
+    return type;
+}
+
+void orr_files_set_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    lua_rawgeti(L, -1, file);
+    lua_pushvalue(L, -3);
+    lua_rawseti(L, -2, part);
+    lua_pop(L, 3);
+}
+
+bool orr_files_push_callback(lua_State *L, OrrAssetId file, const char *name) {
+    int top = lua_gettop(L), type = orr_files_push_part(L, file, ORR_FILE_VALUE);
+    bool found = type == LUA_TTABLE && orr_vm_get_inherited(L, -1, name) == LUA_TFUNCTION;
+    if (!found && type != LUA_TNIL) { /* Whatever the engine put among the globals is not its. */
+        orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+        found = orr_vm_get_inherited(L, -1, name) == LUA_TFUNCTION && !lua_iscfunction(L, -1);
+    }
+    lua_copy(L, -1, top + 1);
+    lua_settop(L, top + found);
+    return found;
+}
+
+OrrAssetId orr_files_of_source(lua_State *L, const char *source) {
+    if (source[0] != '@')
+        return 0;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SOURCES);
+    lua_getfield(L, -1, source);
+    OrrAssetId file = (OrrAssetId)lua_tointeger(L, -1);
+    lua_pop(L, 2);
+    return file;
+}
+
+OrrAssetId orr_files_calling(lua_State *L) {
+    lua_Debug frame;
+    for (int level = 1; level < 8 && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "S", &frame);
+        OrrAssetId file = orr_files_of_source(L, frame.source);
+        if (file)
+            return file;
+    }
+    return 0;
+}
+
+static bool is_used(void *user, OrrAssetId id) {
+    lua_State *L = user;
+    bool is_held = lua_rawgeti(L, -1, id) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_held || orr_world_uses_asset(orr_vm(L)->world, id);
+}
+
+void orr_files_sweep_assets(lua_State *L) {
+    OrrAssets *assets = orr_vm(L)->desc.assets;
+    if (!orr_assets_want_sweep(assets))
+        return;
+    lua_gc(L, LUA_GCCOLLECT);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
+    orr_assets_sweep(assets, is_used, L);
+    lua_pop(L, 1);
+}
+
+bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char *name,
+                    OrrAssetId *out, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    int top = lua_gettop(L);
+    if (!from && kind != ORR_ASSET_MESH)
+        from = orr_files_calling(L);
+    /* Texts are never swept, so where a name led can be remembered, saving a trip to the disk. */
+    bool remember =
+        kind == ORR_ASSET_TEXT && orr_files_push_part(L, from, ORR_FILE_PATHS) == LUA_TTABLE;
+    bool ok = remember && lua_getfield(L, -1, name) == LUA_TNUMBER;
+    if (ok) {
+        *out = (OrrAssetId)lua_tointeger(L, -1);
+    } else {
+        const char *from_path = from ? source_of(scripts, from)->path : NULL;
+        ok = orr_assets_load(scripts->desc.assets, kind, from_path, name, out, err);
+        if (ok && remember) {
+            lua_pushinteger(L, *out);
+            lua_setfield(L, top + 1, name);
+        }
+    }
+    lua_settop(L, top);
+    return ok;
+}
+
+/* Pushes the compiled file, or the error. */
+static bool compile(lua_State *L, OrrAssetId file) {
+    const OrrScripts *scripts = orr_vm(L);
+    const OrrAsset *source = source_of(scripts, file);
+    const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
+    /* Shipped files are marked, since a scene may have its own of the same name. */
+    const char *scene = scripts->desc.roots->scene.text;
+    bool is_shipped =
+        source->name[0] != '/' &&
+        strlen(scene) + (scene[1] != '\0') + strlen(source->name) != strlen(source->path);
+    const char *chunk_name =
+        lua_pushfstring(L, "@%s%s", is_shipped ? "<orrery>/" : "", source->name);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SOURCES);
+    lua_pushinteger(L, file);
+    lua_setfield(L, -2, chunk_name);
+    lua_pop(L, 1);
+
+    if (text[0] == '#') /* A #! line. Its newline stays, to keep the line numbers. */
+        text += strcspn(text, "\n");
+    bool ok = text[0] != LUA_SIGNATURE[0];
+    if (ok)
+        ok = luaL_loadbufferx(L, text, (size_t)(end - text), chunk_name, "t") == LUA_OK;
+    else
+        lua_pushfstring(L, "%s:1: this is binary bytecode, and only source text is allowed",
+                        chunk_name + 1);
+    lua_remove(L, -2);
+    return ok;
+}
+
+static void add_record(lua_State *L, OrrAssetId file) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    lua_createtable(L, ORR_FILE_PART_COUNT, 0);
+    orr_library_push_globals(L);
+    orr_bridge_add_variables(L);
+    lua_rawseti(L, -2, ORR_FILE_GLOBALS);
+    lua_newtable(L);
+    lua_rawseti(L, -2, ORR_FILE_PATHS);
+    lua_rawseti(L, -2, file);
+    lua_pop(L, 1);
+}
+
+static int run_top_level(lua_State *L) {
+    OrrAssetId file = (OrrAssetId)lua_tointeger(L, 1);
+    if (!compile(L, file))
+        return lua_error(L);
+    orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+    lua_setupvalue(L, -2, 1);
+    lua_call(L, 0, 1);
+    if (lua_isnil(L, -1))
+        lua_pushboolean(L, true);
+    return 1;
+}
+
+bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
+    luaL_checkstack(L, 16, NULL);
+    int top = lua_gettop(L);
+    if (orr_files_push_part(L, file, ORR_FILE_VALUE) != LUA_TNIL) {
+        lua_settop(L, top);
+        return true;
+    }
+    bool is_new = orr_files_push_part(L, file, ORR_FILE_GLOBALS) == LUA_TNIL;
+    lua_settop(L, top);
+    if (!is_new) {
+        if (orr_files_push_part(L, file, ORR_FILE_ERROR) == LUA_TNIL) {
+            lua_pop(L, 1);
+            luaL_where(L, 1);
+            lua_pushfstring(
+                L, "'%s' is still being loaded: files may not require each other in a cycle",
+                orr_files_name(orr_vm(L), file));
+            lua_concat(L, 2);
+        }
+        return false;
+    }
+    add_record(L, file);
+    lua_pushcfunction(L, run_top_level);
+    lua_pushinteger(L, file);
+    bool ok = orr_invoke(L, (OrrActor){.file = file}, "the top level", 1, 1);
+    if (!ok)
+        lua_pushvalue(L, -1);
+    orr_files_set_part(L, file, ok ? ORR_FILE_VALUE : ORR_FILE_ERROR);
+    if (ok && role == ORR_ROLE_SCENE)
+        orr_hint_for_callbacks(L, file, role);
+    return ok;
+}
+
+bool orr_call_require(OrrCall *call, const char *name, OrrValue *out, OrrError *err) {
+    lua_State *L = call->scripts->running;
+    OrrPath path;
+    size_t length = strlen(name);
+    bool is_path = strchr(name, '/') || orr_ends_with(name, ".lua");
+    if (length + sizeof ".lua" > sizeof path.text)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the name is too long");
+    for (size_t i = 0; i <= length; i++) /* "ai.flock" is ai/flock.lua. */
+        path.text[i] = (char)(name[i] == '.' && !is_path ? '/' : name[i]);
+    if (!orr_ends_with(path.text, ".lua"))
+        memcpy(path.text + length, ".lua", sizeof ".lua");
+
+    OrrAssetId file;
+    if (!orr_files_find(L, 0, ORR_ASSET_TEXT, path.text, &file, err))
+        return false;
+    if (!orr_files_load(L, file, ORR_ROLE_MODULE))
+        return orr_invoke_take_error(L, err);
+    orr_files_push_part(L, file, ORR_FILE_VALUE);
+    out->ref = lua_gettop(L);
+    return true;
+}

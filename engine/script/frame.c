@@ -1,0 +1,189 @@
+/* The scripts' part of a frame. */
+#include "reflect/field.h"
+#include "script/bridge.h"
+#include "script/files.h"
+#include "script/instances.h"
+#include "script/invoke.h"
+#include "script/timers.h"
+#include "world/hierarchy.h"
+
+#define DT_PARAM                                                                                   \
+    { .name = "dt", .type = ORR_TYPE_DOUBLE, .unit = "s", .doc = "The time since the last frame." }
+
+const OrrCallback orr_init_callback = {
+    .name = "Init",
+    .doc =
+        "Sets the scene or the entity up. The scene script's runs after its top level; an entity "
+        "script's, inside AttachScript.",
+    .example = "function Init()\n  CreateMonkey():SetColor(\"#e8a33d\")\nend",
+    .see = "Update AttachScript",
+};
+
+const OrrCallback orr_update_callback = {
+    .name = "Update",
+    .doc =
+        "Runs every frame: the scene script's first, then entity scripts' in the order attached.",
+    .example = "local cube = CreateCube()\nfunction Update(dt)\n"
+               "  cube:SetPosition(0, math.sin(GetTime()), 0)\nend",
+    .see = "LateUpdate Every",
+    .params = {DT_PARAM},
+};
+
+const OrrCallback orr_late_update_callback = {
+    .name = "LateUpdate",
+    .doc = "Runs every frame, after every Update and the rotators: the place to follow something.",
+    .example = "local camera, ball = CreateCamera(), CreateSphere()\ncamera:SetPosition(0, 2, 5)\n"
+               "function LateUpdate(dt)\n  camera:LookAt(ball:GetWorldPosition())\nend",
+    .see = "Update",
+    .params = {DT_PARAM},
+};
+
+const OrrCallback orr_destroy_callback = {
+    .name = "OnDestroy",
+    .doc = "Runs just before an entity script's entity is destroyed or the script is detached, and "
+           "in the scene script before the scene restarts or ends.",
+    .example = "function OnDestroy()\n  print(\"goodbye\")\nend",
+    .see = "Destroy DetachScript",
+};
+
+static bool any_entity_script_has(lua_State *L, const char *name) {
+    int top = lua_gettop(L);
+    bool found = false;
+    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    for (lua_pushnil(L); !found && lua_next(L, top + 1); lua_settop(L, top + 2)) {
+        OrrAssetId file = (OrrAssetId)lua_tointeger(L, -2);
+        found = file != scene && orr_files_push_callback(L, file, name);
+    }
+    lua_settop(L, top);
+    return found;
+}
+
+/* The hottest loop of a scripted scene. Each file's callback is looked up once, and waits on the
+ * stack in a slot that the file's id picks. */
+static void call_every_instance(lua_State *L, const char *name) {
+    enum { SLOTS = 64 };
+    OrrScripts *scripts = orr_vm(L);
+    const OrrStage *stage = orr_stage(scripts);
+    if (!any_entity_script_has(L, name))
+        return;
+    struct {
+        OrrAssetId file;
+        bool has_callback;
+    } slots[SLOTS] = {{0}};
+    lua_pushcfunction(L, orr_invoke_explain);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
+    int selves = lua_gettop(L), handler = selves - 1;
+    lua_settop(L, selves + SLOTS);
+    double dt = stage->clock.dt;
+
+    for (size_t number = 1; number < stage->due_instances; number++) {
+        const OrrInstance *instance = &stage->instances.items[number];
+        OrrActor actor = instance->actor;
+        int slot = (int)(actor.file % SLOTS);
+        if (instance->state != ORR_INSTANCE_RUNNING)
+            continue;
+        if (ORR_UNLIKELY(slots[slot].file != actor.file)) {
+            slots[slot].file = actor.file;
+            if ((slots[slot].has_callback = orr_files_push_callback(L, actor.file, name)))
+                lua_replace(L, selves + 1 + slot);
+        }
+        if (!slots[slot].has_callback)
+            continue;
+        lua_pushvalue(L, selves + 1 + slot);
+        lua_rawgeti(L, selves, (lua_Integer)number);
+        lua_pushnumber(L, dt);
+        if (ORR_UNLIKELY(!orr_invoke_with(L, scripts, handler, actor, name, 2, 0)))
+            orr_instance_fail(L, actor);
+    }
+    lua_settop(L, handler - 1);
+}
+
+static void call_everyone(lua_State *L, const OrrCallback *callback) {
+    lua_pushnumber(L, orr_stage(orr_vm(L))->clock.dt);
+    orr_scene_call(L, callback->name, 1);
+    call_every_instance(L, callback->name);
+}
+
+static void begin_frame(lua_State *L, ORR_UNUSED void *user) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    orr_instances_compact(L);
+    orr_files_sweep_assets(L);
+    stage->due_instances = stage->instances.count;
+}
+
+void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
+    OrrSceneClock *clock = orr_scripts_clock(scripts);
+    clock->frame++;
+    clock->dt = dt * clock->scale;
+    /* Compensated, so that sixty steps of 1/60 make 1. */
+    double step = clock->dt - clock->rounding, time = clock->time + step;
+    clock->rounding = clock->dt == 0 ? clock->rounding : (time - clock->time) - step;
+    clock->time = clock->dt == 0 ? clock->time : time;
+    orr_vm_run(scripts, begin_frame, NULL);
+}
+
+static void update(lua_State *L, ORR_UNUSED void *user) {
+    orr_timers_run(L);
+    call_everyone(L, &orr_update_callback);
+}
+
+void orr_scripts_update(OrrScripts *scripts) {
+    orr_vm_run(scripts, update, NULL);
+}
+
+static void late_update(lua_State *L, ORR_UNUSED void *user) {
+    call_everyone(L, &orr_late_update_callback);
+}
+
+void orr_scripts_late_update(OrrScripts *scripts) {
+    orr_vm_run(scripts, late_update, NULL);
+}
+
+typedef struct Notice {
+    const OrrCallback *callback;
+    const OrrValue *args;
+    OrrEntity target;
+} Notice;
+
+static int push_arguments(lua_State *L, const Notice *notice) {
+    int count = (int)orr_field_count(notice->callback->params, ORR_MAX_PARAMS);
+    for (int i = 0; i < count; i++)
+        orr_push_value(L, &notice->callback->params[i], &notice->args[i]);
+    return count;
+}
+
+static void notify(lua_State *L, void *user) {
+    const Notice *notice = user;
+    const char *name = notice->callback->name;
+    const OrrWorld *world = orr_vm(L)->world;
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    size_t end = stage->instances.count;
+    orr_scene_call(L, name, push_arguments(L, notice));
+    if (!any_entity_script_has(L, name))
+        return;
+    for (uint32_t number = 1; orr_entity_is_none(notice->target) && number < end; number++)
+        orr_instance_call(L, number, name, push_arguments(L, notice), false);
+
+    uint32_t steps = world->state->entity_count; /* The callbacks may rearrange the hierarchy. */
+    for (OrrEntity at = notice->target, parent; steps-- && orr_entity_is_alive(world, at);
+         at = parent) {
+        parent = orr_entity_parent(world, at);
+        for (uint32_t number = orr_instance_first(stage, at); number && number < end;
+             number = stage->instances.items[number].next)
+            orr_instance_call(L, number, name, push_arguments(L, notice), false);
+    }
+}
+
+void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
+                        OrrEntity target) {
+    orr_vm_run(scripts, notify, &(Notice){callback, args, target});
+}
+
+static void end_scene(lua_State *L, ORR_UNUSED void *user) {
+    orr_scene_call(L, orr_destroy_callback.name, 0);
+}
+
+void orr_scripts_end_scene(OrrScripts *scripts) {
+    orr_vm_run(scripts, end_scene, NULL);
+}

@@ -1,0 +1,9 @@
+/* Private to script/. Recognising the usual slips. */
+#pragma once
+#include "script/files.h"
+
+/* Appends advice to `hint`, if there is any for an error that `thread` has just raised. */
+void orr_hint_for_error(lua_State *L, lua_State *thread, const char *message, OrrError *hint);
+
+/* Warns of callbacks that are misspelt or have the wrong parameters for the file's role. */
+void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, OrrRole role);

@@ -1,0 +1,225 @@
+#include "script/instances.h"
+#include "script/bridge.h"
+#include "script/files.h"
+#include "script/invoke.h"
+#include "script/problems.h"
+#include "script/timers.h"
+#include "world/hierarchy.h"
+
+#include <string.h>
+
+uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity) {
+    if (entity.index >= stage->first_instances.count)
+        return 0;
+    uint32_t number = stage->first_instances.items[entity.index];
+    return orr_entity_equal(stage->instances.items[number].actor.entity, entity) ? number : 0;
+}
+
+uint32_t orr_instance_find(const OrrStage *stage, OrrActor actor) {
+    uint32_t number = orr_instance_first(stage, actor.entity);
+    while (number && stage->instances.items[number].actor.file != actor.file)
+        number = stage->instances.items[number].next;
+    return number;
+}
+
+void orr_instance_push_self(lua_State *L, uint32_t number) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
+    lua_rawgeti(L, -1, number);
+    lua_remove(L, -2);
+}
+
+/* Pops the value. */
+static void set_self(lua_State *L, uint32_t number) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, number);
+    lua_pop(L, 1);
+}
+
+static void link_last(OrrStage *stage, uint32_t number) {
+    OrrInstance *instances = stage->instances.items;
+    uint32_t *first = &stage->first_instances.items[instances[number].actor.entity.index];
+    uint32_t last = *first;
+    while (last && instances[last].next)
+        last = instances[last].next;
+    if (last)
+        instances[last].next = number;
+    else
+        *first = number;
+    instances[number].next = 0;
+}
+
+bool orr_instance_add(lua_State *L, OrrActor actor, OrrInstanceState state, uint32_t *out,
+                      OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    size_t slots = (size_t)actor.entity.index + 1;
+    if (stage->instances.count > ORR_MAX_INSTANCES ||
+        !ORR_HEAP_RESERVE(&scripts->heap, stage->instances, stage->instances.count + 1) ||
+        !ORR_HEAP_RESERVE(&scripts->heap, stage->first_instances, slots))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d attached scripts",
+                        ORR_MAX_INSTANCES);
+    while (stage->first_instances.count < slots)
+        stage->first_instances.items[stage->first_instances.count++] = 0;
+    *out = (uint32_t)stage->instances.count;
+    set_self(L, *out); /* The last step that can fail. */
+    stage->instances.items[stage->instances.count++] =
+        (OrrInstance){.actor = actor, .state = state};
+    link_last(stage, *out);
+    return true;
+}
+
+void orr_instance_remove(lua_State *L, uint32_t number) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    OrrInstance *instances = stage->instances.items, *instance = &instances[number];
+    if (instance->state == ORR_INSTANCE_GONE)
+        return;
+    while (instance->timers)
+        orr_timer_cancel(L, instance->timers);
+    uint32_t *first = &stage->first_instances.items[instance->actor.entity.index];
+    uint32_t before = *first;
+    while (before != number && instances[before].next != number)
+        before = instances[before].next;
+    if (before == number)
+        *first = instance->next;
+    else
+        instances[before].next = instance->next;
+    instance->state = ORR_INSTANCE_GONE; /* It keeps `next`, for a walk that is standing on it. */
+    stage->gone_instances++;
+    lua_pushboolean(L, false); /* Not nil, which would turn the array into a hash table. */
+    set_self(L, number);
+}
+
+void orr_instances_compact(lua_State *L) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    if (stage->gone_instances * 4 < stage->instances.count)
+        return;
+    OrrInstance *instances = stage->instances.items;
+    uint32_t count = (uint32_t)stage->instances.count, kept = 1;
+    for (uint32_t i = 1; i < count; i++)
+        stage->first_instances.items[instances[i].actor.entity.index] = 0;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
+    for (uint32_t i = 1; i < count; i++) {
+        if (instances[i].state == ORR_INSTANCE_GONE)
+            continue;
+        lua_rawgeti(L, -1, i);
+        lua_rawseti(L, -2, kept);
+        instances[kept] = instances[i];
+        link_last(stage, kept++);
+    }
+    for (uint32_t i = kept; i < count; i++) {
+        lua_pushboolean(L, false);
+        lua_rawseti(L, -2, i);
+    }
+    lua_pop(L, 1);
+    stage->instances.count = kept;
+    stage->gone_instances = 0;
+}
+
+void orr_instance_fail(lua_State *L, OrrActor actor) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    OrrInstance *instance = &stage->instances.items[orr_instance_find(stage, actor)];
+    if (instance->state == ORR_INSTANCE_RUNNING)
+        instance->state = ORR_INSTANCE_PAUSED;
+    orr_problems_report_top(L);
+}
+
+bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,
+                       bool keep_result) {
+    OrrInstance instance = orr_stage(orr_vm(L))->instances.items[number];
+    luaL_checkstack(L, 8, NULL);
+    if (instance.state == ORR_INSTANCE_GONE || instance.state == ORR_INSTANCE_PAUSED ||
+        !orr_files_push_callback(L, instance.actor.file, name)) {
+        lua_pop(L, arg_count);
+        return false;
+    }
+    orr_instance_push_self(L, number);
+    lua_rotate(L, -arg_count - 2, 2);
+    if (orr_invoke(L, instance.actor, name, arg_count + 1, keep_result))
+        return true;
+    orr_instance_fail(L, instance.actor);
+    return false;
+}
+
+bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
+    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
+    int top = lua_gettop(L);
+    bool is_paused = orr_files_push_part(L, scene, ORR_FILE_PAUSED) == LUA_TTABLE &&
+                     lua_getfield(L, -1, name) != LUA_TNIL;
+    lua_settop(L, top);
+    if (is_paused || !orr_files_push_callback(L, scene, name)) {
+        lua_pop(L, arg_count);
+        return true;
+    }
+    lua_insert(L, -arg_count - 1);
+    if (orr_invoke(L, (OrrActor){.file = scene}, name, arg_count, 0))
+        return true;
+    orr_problems_report_top(L);
+    if (orr_files_push_part(L, scene, ORR_FILE_PAUSED) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lua_newtable(L);
+    }
+    lua_pushboolean(L, true);
+    lua_setfield(L, -2, name);
+    orr_files_set_part(L, scene, ORR_FILE_PAUSED);
+    return false;
+}
+
+static void call_on_destroy(lua_State *L, uint32_t number) {
+    OrrInstance *instance = &orr_stage(orr_vm(L))->instances.items[number];
+    if (instance->state != ORR_INSTANCE_RUNNING)
+        return;
+    instance->state = ORR_INSTANCE_ENDING;
+    orr_instance_call(L, number, orr_destroy_callback.name, 0, false);
+}
+
+void orr_instance_end(lua_State *L, uint32_t number) {
+    call_on_destroy(L, number);
+    orr_instance_remove(L, number);
+}
+
+/* Lists the instances of the entity and its descendants, parents first, in scratch memory. */
+static uint32_t *list_instances(OrrScripts *scripts, OrrEntity top, size_t *count, OrrError *err) {
+    const OrrStage *stage = orr_stage(scripts);
+    uint32_t *list = orr_scratch(scripts, 0, sizeof *list, err), at = top.index;
+    *count = 0;
+    do {
+        uint32_t number = at ? orr_instance_first(stage, orr_entity_at(scripts->world, at)) : 0;
+        for (; list && number; number = stage->instances.items[number].next) {
+            if (!orr_arena_resize(&scripts->scratch, scripts->scratch.used + sizeof *list)) {
+                orr_error_set(err, ORR_ERROR_LIMIT, "the system is out of memory");
+                return NULL;
+            }
+            list[(*count)++] = number;
+        }
+    } while ((at = orr_hierarchy_next(scripts->world, top.index, at, true)));
+    return list;
+}
+
+bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrWorld *world = scripts->world;
+    const OrrStage *stage = orr_stage(scripts);
+    size_t count;
+    const uint32_t *list = list_instances(scripts, entity, &count, err);
+    if (!list)
+        return false;
+    /* OnDestroy may do anything, such as saving a child by moving it elsewhere. */
+    uint64_t reparent_count = world->reparent_count;
+    for (size_t i = 0; i < count; i++) {
+        if (entity.index && !orr_entity_is_alive(world, entity))
+            return true;
+        uint32_t owner = stage->instances.items[list[i]].actor.entity.index;
+        if (!entity.index || reparent_count == world->reparent_count ||
+            orr_hierarchy_is_within(world, owner, entity.index))
+            call_on_destroy(L, list[i]);
+    }
+    if (entity.index && !orr_entity_is_alive(world, entity))
+        return true;
+    if (count && !(list = list_instances(scripts, entity, &count, err)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        orr_instance_remove(L, list[i]);
+    orr_entity_destroy(world, entity);
+    return true;
+}

@@ -1,0 +1,142 @@
+#include "script/invoke.h"
+#include "script/bridge.h"
+#include "script/hints.h"
+#include "script/stage.h"
+
+#include <string.h>
+
+enum { TRACEBACK_LEVELS = 14 };
+
+/* Whether a message starts "name:12:". */
+static bool has_place(const char *message) {
+    size_t length = strcspn(message, "\n");
+    for (const char *colon = message; (colon = strchr(colon, ':')); colon++) {
+        size_t digits = strspn(colon + 1, "0123456789");
+        if ((size_t)(colon - message) > ORR_MIN(length, LUA_IDSIZE))
+            break;
+        if (digits && colon[digits + 1] == ':')
+            return true;
+    }
+    return false;
+}
+
+/* Replaces the error on top by text. Its __tostring is script code, and may fail in turn. */
+static void make_text(lua_State *L) {
+    if (lua_isstring(L, -1)) {
+        lua_tostring(L, -1);
+        return;
+    }
+    int error = lua_gettop(L);
+    if (luaL_getmetafield(L, error, "__tostring") != LUA_TNIL) {
+        lua_pushvalue(L, error);
+        lua_pcall(L, 1, 1, 0);
+    } else if (lua_istable(L, error)) {
+        orr_vm_get_inherited(L, error, "message");
+    }
+    if (lua_type(L, -1) != LUA_TSTRING) {
+        OrrError err;
+        orr_error_set(&err, ORR_ERROR_SCRIPT, "error() was called with ");
+        orr_describe_value(L, error, &err);
+        lua_pushstring(L, err.message);
+    }
+    lua_replace(L, error);
+    lua_settop(L, error);
+}
+
+static void add_traceback(OrrScripts *scripts, lua_State *thread, OrrText *text) {
+    lua_Debug frame, caller;
+    int invocation = scripts->depth - 1;
+    orr_text_put(text, "\nstack traceback:");
+    for (int level = 0, shown = 0; lua_getstack(thread, level, &frame); level++) {
+        if (shown == TRACEBACK_LEVELS || level == 4 * TRACEBACK_LEVELS) {
+            orr_text_put(text, "\n\t...");
+            break;
+        }
+        lua_getinfo(thread, "Slnt", &frame);
+        if (frame.currentline <= 0)
+            continue;
+        shown++;
+        orr_text_printf(text, "\n\t%s:%d: in ", frame.short_src, frame.currentline);
+        /* A function that the engine called has no name in Lua's eyes. */
+        bool from_c = !lua_getstack(thread, level + 1, &caller) ||
+                      (lua_getinfo(thread, "Sn", &caller) && caller.what[0] == 'C' &&
+                       !(caller.name && strstr(caller.name, "pcall")));
+        const char *what =
+            from_c && invocation >= 0 ? scripts->invocations[invocation--].what : NULL;
+        if (frame.name)
+            orr_text_printf(text, "function '%.80s'", frame.name);
+        else if (frame.what[0] == 'm')
+            orr_text_put(text, "the top level");
+        else if (what && !frame.istailcall)
+            orr_text_printf(text, strchr(what, ' ') ? "%.80s" : "function '%.80s'", what);
+        else
+            orr_text_printf(text, "the function at line %d", frame.linedefined);
+    }
+}
+
+static void explain(lua_State *L, lua_State *thread) {
+    make_text(L);
+    const char *message = lua_tostring(L, -1);
+    if (strstr(message, "\nstack traceback:"))
+        return; /* It comes from a nested call, whose traceback includes ours. */
+
+    OrrError hint = {0};
+    orr_hint_for_error(L, thread, message, &hint);
+    OrrScripts *scripts = orr_vm(L);
+    OrrText *text = &scripts->text;
+    orr_text_clear(text);
+    lua_Debug frame;
+    for (int level = 0; !has_place(message) && level < 8 && lua_getstack(thread, level, &frame);
+         level++) {
+        lua_getinfo(thread, "Sl", &frame);
+        if (frame.currentline > 0) {
+            orr_text_printf(text, "%s:%d: ", frame.short_src, frame.currentline);
+            break;
+        }
+    }
+    size_t length = lua_rawlen(L, -1), most = sizeof hint.message;
+    orr_text_add(text, message, ORR_MIN(length, most));
+    orr_text_printf(text, "%s%s", length > most ? "..." : "", hint.message);
+    add_traceback(scripts, thread, text);
+    lua_pushlstring(L, text->data, text->length);
+    lua_remove(L, -2);
+}
+
+int orr_invoke_explain(lua_State *L) {
+    explain(L, L);
+    return 1;
+}
+
+int orr_invoke_explain_other(lua_State *L) {
+    lua_pushvalue(L, 1);
+    explain(L, lua_tothread(L, 2));
+    return 1;
+}
+
+bool orr_invoke_refuse(lua_State *L) {
+    lua_pushfstring(L, "calls between scripts are nested too deeply: the limit is %d",
+                    ORR_MAX_INVOCATIONS);
+    explain(L, L);
+    return false;
+}
+
+bool orr_invoke(lua_State *L, OrrActor actor, const char *what, int arg_count, int result_count) {
+    int handler = lua_gettop(L) - arg_count;
+    lua_pushcfunction(L, orr_invoke_explain);
+    lua_insert(L, handler);
+    bool ok = orr_invoke_with(L, orr_vm(L), handler, actor, what, arg_count, result_count);
+    lua_remove(L, handler);
+    return ok;
+}
+
+OrrActor orr_invoke_actor(const OrrScripts *scripts) {
+    return scripts->depth ? scripts->invocations[scripts->depth - 1].actor
+                          : (OrrActor){.file = orr_stage(scripts)->scene};
+}
+
+bool orr_invoke_take_error(lua_State *L, OrrError *err) {
+    const char *message = lua_tostring(L, -1);
+    orr_error_set(err, ORR_ERROR_SCRIPT, "%s", message ? message : "an error with no message");
+    lua_pop(L, 1);
+    return false;
+}

@@ -1,0 +1,39 @@
+/* math.random, drawing from the stage's stream, so that every set-up starts from the seed. */
+#include "script/library.h"
+#include "script/stage.h"
+
+#include <math.h>
+
+static int draw(lua_State *L) {
+    OrrRandom *random = &orr_stage(orr_vm(L))->random;
+    int count = lua_gettop(L);
+    if (count == 0) {
+        lua_pushnumber(L, orr_random_unit(random));
+        return 1;
+    }
+    uint64_t bits = orr_random_bits(random);
+    if (count > 2)
+        return luaL_error(L, "wrong number of arguments");
+    lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
+    if (count == 2 || high != 0) { /* math.random(0) is all 64 bits. */
+        luaL_argcheck(L, low <= high, count, "interval is empty");
+        bits = orr_random_reduce(random, bits, (uint64_t)high - (uint64_t)low) + (uint64_t)low;
+    }
+    lua_pushinteger(L, (lua_Integer)bits);
+    return 1;
+}
+
+static int seed(lua_State *L) {
+    OrrRandom *random = &orr_stage(orr_vm(L))->random;
+    lua_Integer first, second = luaL_optinteger(L, 2, 0);
+    if (lua_isnone(L, 1)) /* Stock Lua asks the clock, which could not be replayed. */
+        first = (lua_Integer)orr_random_bits(random);
+    else
+        first = luaL_checkinteger(L, 1);
+    *random = orr_random_seeded((uint64_t)first, (uint64_t)second);
+    lua_pushinteger(L, first);
+    lua_pushinteger(L, second);
+    return 2;
+}
+
+const luaL_Reg orr_library_random[] = {{"random", draw}, {"randomseed", seed}, {NULL, NULL}};

@@ -1,0 +1,67 @@
+/* Runs a scene's Lua. This is what the frame loop sees; bindings see script/calls.h. The whole Lua
+ * heap is in arenas, so between calls it can be snapshotted and restored with the world. */
+#pragma once
+#include "asset/store.h"
+#include "platform/input.h"
+#include "reflect/registry.h"
+#include "world/world.h"
+
+/* What it points to must outlive the scripts. */
+typedef struct OrrScriptsDesc {
+    const OrrRegistry *registry;
+    const OrrRoots *roots;
+    OrrWorld *world;
+    OrrAssets *assets;
+    const OrrLog *log;
+    int64_t seed;
+    size_t memory_limit;
+} OrrScriptsDesc;
+
+OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err);
+void orr_scripts_destroy(OrrScripts *scripts);
+void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list);
+
+/* Replaces whatever scene there is by a fresh set-up of this script. False, with the cause among
+ * the problems, if the scene script failed; the scene is then half made, and should be rolled back.
+ */
+bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene);
+/* Tells the scene script that it is ending. */
+void orr_scripts_end_scene(OrrScripts *scripts);
+
+/* The scene's own time, which starts again with each set-up. */
+typedef struct OrrSceneClock {
+    int64_t frame;
+    double time, dt; /* Scaled. */
+    double scale;
+    double rounding; /* What adding dt to time has lost. */
+} OrrSceneClock;
+
+OrrSceneClock *orr_scripts_clock(OrrScripts *scripts);
+
+/* A frame calls these in this order. The first moves the clock on by `dt` real seconds. */
+void orr_scripts_begin_frame(OrrScripts *scripts, double dt);
+void orr_scripts_update(OrrScripts *scripts); /* Timers and tasks, then every Update. */
+void orr_scripts_late_update(OrrScripts *scripts);
+
+/* Calls a callback in the scene script and then in every entity script; or, if `target` is not
+ * none, in the scene script and in the scripts of `target` and its ancestors. */
+void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
+                        OrrEntity target);
+
+/* The engine calls these itself. */
+extern const OrrCallback orr_init_callback, orr_update_callback, orr_late_update_callback,
+    orr_destroy_callback;
+
+enum { ORR_SHOWN_PROBLEMS = 3 };
+
+/* The errors since the last set-up. They are part of the simulation, so rewinding undoes them. */
+typedef struct OrrProblems {
+    size_t count;        /* Different ones. */
+    int64_t first_frame; /* When the first came. */
+    struct {
+        char text[2048];
+        size_t times;
+    } shown[ORR_SHOWN_PROBLEMS];
+} OrrProblems;
+
+const OrrProblems *orr_scripts_problems(const OrrScripts *scripts);

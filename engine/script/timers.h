@@ -1,0 +1,27 @@
+/* Private to script/. Timers and tasks. Each is the struct of the object that scripts hold. */
+#pragma once
+#include "script/stage.h"
+
+/* The object's user values. */
+enum { ORR_TIMER_FUNCTION = 1, ORR_TIMER_THREAD, ORR_TIMER_USER_VALUES = ORR_TIMER_THREAD };
+
+typedef enum OrrTimerState {
+    ORR_TIMER_ENDED, /* Fired, finished or cancelled. */
+    ORR_TIMER_QUEUED,
+    ORR_TIMER_RUNNING,
+    ORR_TIMER_HELD, /* It failed, or came due while its owner was paused. */
+} OrrTimerState;
+
+struct OrrTimer {
+    OrrTimerKind kind;
+    OrrTimerState state;
+    OrrActor owner;            /* With no entity, it is the scene's. */
+    uint32_t place;            /* In the queue. */
+    OrrTimer *next, *previous; /* Among its owner's. */
+    double start, seconds;     /* The nth firing is due at start + n * seconds. */
+    double firings, due;
+    uint64_t order; /* Breaks ties: first made, first run. */
+};
+
+void orr_timers_run(lua_State *L);
+void orr_timer_cancel(lua_State *L, OrrTimer *timer);

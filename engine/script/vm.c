@@ -1,0 +1,194 @@
+#include "script/vm.h"
+#include "script/bridge.h"
+#include "script/library.h"
+#include "script/problems.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Room beyond the script's limit, for fragmentation, instances and the engine's own work. */
+#define HEAP_RESERVE(limit) ((limit)*4 + 1024 * ORR_MB)
+#define SCRATCH_RESERVE (1024 * ORR_MB)
+
+/* Objects with an identity get their serial number in a word before their block. Other blocks are
+ * aligned to 16, so the address tells which is which. */
+static size_t header_size(const void *block) {
+    return (uintptr_t)block & sizeof(uint64_t);
+}
+
+static void *allocate(void *user, void *block, size_t old_size, size_t size) {
+    OrrScripts *scripts = user;
+    OrrVmState *state = scripts->state;
+    if (size == 0) {
+        if (block) {
+            size_t header = header_size(block);
+            orr_heap_free(&scripts->heap, (char *)block - header, old_size + header);
+            state->lua_bytes -= old_size;
+        }
+        return NULL;
+    }
+    if (block) { /* Lua never resizes an object, so this has no header. */
+        block = orr_heap_resize(&scripts->heap, block, old_size, size);
+        state->lua_bytes += block ? size - old_size : 0;
+        return block;
+    }
+    bool has_identity = old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD; /* Here it is a type. */
+    uint64_t *fresh = orr_heap_alloc(&scripts->heap, size + (has_identity ? sizeof *fresh : 0));
+    if (!fresh)
+        return NULL;
+    state->lua_bytes += size;
+    if (has_identity)
+        *fresh++ = ++state->next_serial;
+    return fresh;
+}
+
+uint64_t orr_vm_serial(lua_State *L, int index) {
+    const char *start = lua_topointer(L, index);
+    switch (lua_type(L, index)) {
+    case LUA_TFUNCTION:
+        if ((size_t)(start - (const char *)orr_vm(L)->heap.blocks.base) >=
+            orr_vm(L)->heap.blocks.used)
+            return 0; /* A bare C function is no object. */
+        break;
+    case LUA_TTABLE:
+        break;
+    case LUA_TTHREAD:
+        start = lua_getextraspace(lua_tothread(L, index));
+        break;
+    case LUA_TUSERDATA:
+        return ((const OrrObject *)start)->serial;
+    default:
+        return 0;
+    }
+    return ((const uint64_t *)start)[-1];
+}
+
+typedef struct Work {
+    void (*function)(lua_State *L, void *user);
+    void *user;
+} Work;
+
+static int do_work(lua_State *L) {
+    const Work *work = lua_touserdata(L, 1);
+    lua_settop(L, 0);
+    luaL_checkstack(L, 100, NULL);
+    work->function(L, work->user);
+    return 0;
+}
+
+bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), void *user) {
+    lua_State *L = scripts->running;
+    size_t scratch = scripts->scratch.used;
+    if (!lua_checkstack(L, 2))
+        return false;
+    lua_pushcfunction(L, do_work);
+    lua_pushlightuserdata(L, &(Work){work, user});
+    bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
+    if (!ok)
+        orr_problems_report_top(L);
+    orr_arena_resize(&scripts->scratch, scratch);
+    if (scripts->depth == 0)
+        orr_arena_trim(&scripts->scratch, 8 * ORR_MB);
+    return ok;
+}
+
+int orr_vm_raise(lua_State *L, const OrrError *err) {
+    lua_Debug frame;
+    if (err->code != ORR_ERROR_SCRIPT) { /* Which names its own place. */
+        for (int level = 0; level < 8 && lua_getstack(L, level, &frame); level++) {
+            lua_getinfo(L, "Sl", &frame);
+            if (frame.currentline > 0) {
+                lua_pushfstring(L, "%s:%d: %s", frame.short_src, frame.currentline, err->message);
+                return lua_error(L);
+            }
+        }
+    }
+    lua_pushstring(L, err->message);
+    return lua_error(L);
+}
+
+bool orr_vm_step_to_parent(lua_State *L) {
+    int type = luaL_getmetafield(L, -1, "__index");
+    if (type == LUA_TTABLE)
+        lua_remove(L, -2);
+    else
+        lua_pop(L, type == LUA_TNIL ? 1 : 2);
+    return type == LUA_TTABLE;
+}
+
+int orr_vm_get_inherited(lua_State *L, int table, const char *name) {
+    lua_pushvalue(L, table);
+    for (int steps = 0; steps < 100; steps++) {
+        lua_pushstring(L, name);
+        if (lua_rawget(L, -2) != LUA_TNIL) {
+            lua_remove(L, -2);
+            return lua_type(L, -1);
+        }
+        lua_pop(L, 1);
+        if (!orr_vm_step_to_parent(L)) {
+            lua_pushnil(L);
+            return LUA_TNIL;
+        }
+    }
+    lua_pop(L, 1);
+    lua_pushnil(L);
+    return LUA_TNIL;
+}
+
+void orr_vm_copy_table(lua_State *L, int table) {
+    table = lua_absindex(L, table);
+    int length = (int)lua_rawlen(L, table), count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        count++;
+    length = ORR_CLAMP(length, 0, count);
+    lua_createtable(L, length, count - length);
+    for (lua_pushnil(L); lua_next(L, table);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, -4);
+    }
+}
+
+static void open_state(lua_State *L, ORR_UNUSED void *user) {
+    for (int key = ORR_REGISTRY_GLOBALS; key < ORR_REGISTRY_END; key++) {
+        lua_newtable(L);
+        lua_rawseti(L, LUA_REGISTRYINDEX, key);
+    }
+    orr_library_open(L);
+    orr_bridge_open(L);
+}
+
+OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
+    OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
+    scripts->desc = *desc;
+    scripts->world = desc->world;
+    if (!orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
+        !orr_arena_init(&scripts->state_arena, sizeof(OrrVmState), err) ||
+        !orr_arena_init(&scripts->scratch, SCRATCH_RESERVE, err))
+        goto failed;
+    if ((scripts->state = orr_arena_push(&scripts->state_arena, sizeof(OrrVmState))) &&
+        (scripts->running = scripts->main = lua_newstate(allocate, scripts))) {
+        *(OrrScripts **)lua_getextraspace(scripts->main) = scripts;
+        if (orr_vm_run(scripts, open_state, NULL) && orr_scripts_set_up(scripts, 0))
+            return scripts;
+    }
+    orr_error_set(err, ORR_ERROR_LIMIT, "there is not enough memory to start Lua");
+failed:
+    orr_scripts_destroy(scripts);
+    return NULL;
+}
+
+void orr_scripts_destroy(OrrScripts *scripts) {
+    if (!scripts)
+        return;
+    orr_heap_destroy(&scripts->heap); /* No lua_close: nothing in the heap owns anything else. */
+    orr_arena_free(&scripts->state_arena);
+    orr_arena_free(&scripts->scratch);
+    orr_text_free(&scripts->text);
+    free(scripts);
+}
+
+void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list) {
+    orr_arena_list_add(list, &scripts->state_arena);
+    orr_heap_list_arenas(&scripts->heap, list);
+}

@@ -1,0 +1,112 @@
+#include "world/components.h"
+#include "reflect/field.h"
+
+#include <string.h>
+
+static uint32_t *asset_uses(const OrrWorld *world) {
+    return (uint32_t *)world->arenas[ORR_WORLD_ASSET_USES].base;
+}
+
+static bool fit_asset(OrrWorld *world, OrrAssetId asset, OrrError *err) {
+    return orr_arena_fit(&world->arenas[ORR_WORLD_ASSET_USES], (asset + 1) * sizeof(uint32_t)) ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
+}
+
+/* The asset that a field stored in place names, or 0. */
+static OrrAssetId asset_in(const OrrField *field, const void *data) {
+    if (field->get || field->type < ORR_TYPE_TEXTURE || field->type > ORR_TYPE_ENVIRONMENT)
+        return 0;
+    return *(const OrrAssetId *)((const char *)data + field->offset);
+}
+
+static void count_assets(OrrWorld *world, const OrrComponentType *type, const void *data,
+                         int change) {
+    for (size_t i = 0; i < type->field_count; i++) {
+        OrrAssetId asset = asset_in(&type->fields[i], data);
+        if (asset)
+            asset_uses(world)[asset] += (uint32_t)change;
+    }
+}
+
+bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset) {
+    return asset < world->arenas[ORR_WORLD_ASSET_USES].used / sizeof(uint32_t) &&
+           asset_uses(world)[asset] > 0;
+}
+
+void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, OrrError *err) {
+    if (orr_component_has(world, entity, id))
+        return orr_component_get(world, entity, id);
+    OrrPool *pool = &world->pools[id];
+    const OrrComponentType *type = pool->type;
+    size_t place = pool->owners.used / sizeof(uint32_t);
+    for (size_t i = 0; type->defaults && i < type->field_count; i++) {
+        OrrAssetId asset = asset_in(&type->fields[i], type->defaults);
+        if (asset && !fit_asset(world, asset, err))
+            return NULL;
+    }
+    if (!orr_arena_fit(&pool->places, (entity.index + 1) * sizeof(uint32_t)) ||
+        !orr_arena_resize(&pool->items, (place + 1) * type->size) ||
+        !orr_arena_resize(&pool->owners, (place + 1) * sizeof(uint32_t))) {
+        orr_arena_resize(&pool->items, place * type->size);
+        orr_error_set(err, ORR_ERROR_LIMIT, "no memory is left for another %s", type->name);
+        return NULL;
+    }
+    void *data = pool->items.base + place * type->size;
+    ((uint32_t *)pool->owners.base)[place] = entity.index;
+    ((uint32_t *)pool->places.base)[entity.index] = (uint32_t)place;
+    world->nodes[entity.index].components |= 1U << id;
+    if (type->defaults) {
+        memcpy(data, type->defaults, type->size);
+        count_assets(world, type, data, 1);
+    }
+    return data;
+}
+
+void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    void *data = orr_component_get(world, entity, id);
+    if (!data)
+        return;
+    OrrPool *pool = &world->pools[id];
+    uint32_t *owners = (uint32_t *)pool->owners.base, *places = (uint32_t *)pool->places.base;
+    size_t size = pool->type->size, last = pool->owners.used / sizeof *owners - 1;
+    count_assets(world, pool->type, data, -1);
+    memmove(data, pool->items.base + last * size, size);
+    owners[places[entity.index]] = owners[last];
+    places[owners[last]] = places[entity.index];
+    orr_arena_resize(&pool->items, last * size);
+    orr_arena_resize(&pool->owners, last * sizeof *owners);
+    world->nodes[entity.index].components &= ~(1U << id);
+}
+
+OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
+                       const OrrField *field) {
+    return orr_field_read(field, (OrrOwner){world, entity, orr_component_get(world, entity, id)});
+}
+
+bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
+                   const OrrValue *value, OrrError *err) {
+    OrrValue checked = *value;
+    bool is_asset = !field->get && orr_type_is_asset(field->type);
+    if (!world->pools[id].type->is_settings && !orr_entity_check(world, entity, err))
+        return false;
+    if (!orr_value_check(field, &checked, err) ||
+        (is_asset && checked.type != ORR_TYPE_NONE && !fit_asset(world, checked.asset, err)))
+        return false;
+    bool had = orr_component_has(world, entity, id);
+    if (!had && !orr_component_add(world, entity, id, err))
+        return false;
+
+    OrrOwner owner = {world, entity, orr_component_get(world, entity, id)};
+    OrrAssetId before = asset_in(field, owner.data);
+    if (!orr_field_write(field, owner, &checked, err)) {
+        if (!had)
+            orr_component_remove(world, entity, id);
+        return false;
+    }
+    OrrAssetId after = asset_in(field, owner.data);
+    if (before)
+        asset_uses(world)[before]--;
+    if (after)
+        asset_uses(world)[after]++;
+    return true;
+}

@@ -1,0 +1,125 @@
+#include "world/world.h"
+#include "world/components.h"
+#include "world/kernels.h"
+
+#include <stdlib.h>
+
+/* Retired indices, and those that a reload holds back, need room beside the live ones. */
+#define MAX_SLOTS ((size_t)1 << ORR_INDEX_BITS)
+#define NAMES_RESERVE (512 * ORR_MB)
+
+static const size_t slot_sizes[ORR_WORLD_ARENA_COUNT] = {
+    [ORR_WORLD_GENERATIONS] = sizeof(uint32_t), [ORR_WORLD_NODES] = sizeof(OrrNode),
+    [ORR_WORLD_LOCALS] = sizeof(OrrLocal),      [ORR_WORLD_MATRICES] = sizeof(OrrMatrix),
+    [ORR_WORLD_FLAGS] = sizeof(uint8_t),        [ORR_WORLD_FREE_SLOTS] = sizeof(uint32_t),
+    [ORR_WORLD_ORDER] = sizeof(uint32_t),       [ORR_WORLD_LEVELS] = sizeof(uint32_t),
+    [ORR_WORLD_ASSET_USES] = sizeof(uint32_t),
+};
+
+bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err) {
+    count = (count + 63) / 64 * 64;
+    if (count <= world->arenas[ORR_WORLD_FLAGS].used)
+        return true;
+    /* The lists of indices get their room now, so that destroying and sorting cannot fail. */
+    bool ok = count <= MAX_SLOTS;
+    for (int i = ORR_WORLD_FREE_SLOTS; ok && i <= ORR_WORLD_LEVELS; i++)
+        ok = orr_arena_commit(&world->arenas[i], count * slot_sizes[i]);
+    for (int i = ORR_WORLD_GENERATIONS; ok && i <= ORR_WORLD_FLAGS; i++)
+        ok = orr_arena_fit(&world->arenas[i], count * slot_sizes[i]);
+    return ok || ORR_FAIL(err, ORR_ERROR_LIMIT, "no memory is left for more entities");
+}
+
+static bool reserve(OrrWorld *world, OrrError *err) {
+    for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
+        if (!orr_arena_init(&world->arenas[i], MAX_SLOTS * slot_sizes[i], err))
+            return false;
+    for (uint32_t i = 0; i < world->pool_count; i++) {
+        OrrPool *pool = &world->pools[i];
+        size_t most = pool->type->is_settings || pool->type->is_required ? 1 : MAX_SLOTS;
+        if (!orr_arena_init(&pool->items, most * pool->type->size, err) ||
+            !orr_arena_init(&pool->owners, most * sizeof(uint32_t), err) ||
+            !orr_arena_init(&pool->places, most * sizeof(uint32_t), err))
+            return false;
+    }
+    world->state = (OrrWorldState *)world->arenas[ORR_WORLD_STATE].base;
+    world->generations = (uint32_t *)world->arenas[ORR_WORLD_GENERATIONS].base;
+    world->nodes = (OrrNode *)world->arenas[ORR_WORLD_NODES].base;
+    world->locals = (OrrLocal *)world->arenas[ORR_WORLD_LOCALS].base;
+    world->matrices = (OrrMatrix *)world->arenas[ORR_WORLD_MATRICES].base;
+    world->flags = world->arenas[ORR_WORLD_FLAGS].base;
+    return orr_heap_init(&world->names, NAMES_RESERVE, err);
+}
+
+OrrWorld *orr_world_create(const OrrComponentType *const *types, size_t type_count,
+                           struct OrrJobs *jobs, OrrError *err) {
+    if (type_count > ORR_MAX_COMPONENTS) {
+        orr_error_set(err, ORR_ERROR_LIMIT, "over the limit of %d component types",
+                      ORR_MAX_COMPONENTS);
+        return NULL;
+    }
+    OrrWorld *world = orr_alloc(1, sizeof *world);
+    const OrrKernels *kernels[3];
+    world->kernels = kernels[orr_kernels_available(kernels) - 1];
+    world->jobs = jobs;
+    world->pool_count = (uint32_t)type_count;
+    for (uint32_t i = 0; i < type_count; i++) {
+        world->pools[i].type = types[i];
+        world->required_components |= (uint32_t)types[i]->is_required << i;
+    }
+    if (reserve(world, err) && orr_world_reset(world, err))
+        return world;
+    orr_world_destroy(world);
+    return NULL;
+}
+
+void orr_world_list_arenas(OrrWorld *world, OrrArenaList *list) {
+    for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
+        orr_arena_list_add(list, &world->arenas[i]);
+    for (uint32_t i = 0; i < world->pool_count; i++) {
+        orr_arena_list_add(list, &world->pools[i].items);
+        orr_arena_list_add(list, &world->pools[i].owners);
+        orr_arena_list_add(list, &world->pools[i].places);
+    }
+    orr_heap_list_arenas(&world->names, list);
+}
+
+void orr_world_destroy(OrrWorld *world) {
+    if (!world)
+        return;
+    OrrArenaList list = {0};
+    orr_world_list_arenas(world, &list);
+    for (size_t i = 0; i < list.count; i++)
+        orr_arena_free(list.items[i]);
+    free(world->path.items);
+    free(world);
+}
+
+bool orr_world_reset(OrrWorld *world, OrrError *err) {
+    OrrArenaList list = {0};
+    orr_world_list_arenas(world, &list);
+    for (size_t i = 0; i < list.count; i++)
+        orr_arena_reset(list.items[i]);
+    orr_heap_reset(&world->names);
+    if (!orr_arena_resize(&world->arenas[ORR_WORLD_STATE], sizeof *world->state))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
+    if (!orr_world_fit_slots(world, 1, err))
+        return false;
+    world->state->slot_count = 1;
+    world->matrices[0] = orr_matrix_identity;
+    for (uint32_t i = 0; i < world->pool_count; i++)
+        if (world->pools[i].type->is_settings && !orr_component_add(world, ORR_ROOT, i, err))
+            return false;
+    return true;
+}
+
+bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err) {
+    OrrArenaList targets = {0}, sources = {0};
+    if (!orr_world_fit_slots(to, from->arenas[ORR_WORLD_FLAGS].used, err))
+        return false;
+    orr_world_list_arenas(to, &targets);
+    orr_world_list_arenas(from, &sources);
+    for (size_t i = 0; i < sources.count; i++)
+        if (!orr_arena_copy(targets.items[i], sources.items[i]))
+            return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
+    return true;
+}
