@@ -1,11 +1,10 @@
 #include "scene/view.h"
 #include "scene/components.h"
+#include "world/transform.h"
 
 #include <cglm/cglm.h>
 #include <float.h>
 #include <math.h>
-
-const OrrMatrix *orr_entity_matrix(OrrWorld *world, OrrEntity entity);
 
 /* A mesh that is drawn, and where. */
 typedef struct Shown {
