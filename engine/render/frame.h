@@ -3,6 +3,7 @@
 #include "render/copies.h"
 #include "render/frustum.h"
 #include "render/programs.h"
+#include "scene/components.h"
 
 /* The uniform block of shaders/frame.glsl, in std140 layout. */
 typedef struct OrrFrameBlock {
@@ -26,6 +27,7 @@ typedef struct OrrFrame {
     OrrCopies *copies;
     const OrrSrgbTables *srgb;
     const OrrPicture *picture;
+    const OrrEnvironment *environment;
     OrrFrustum frustum;
     OrrFrameBlock block;
     OrrFeatures lighting, display; /* What lit materials need, beside their own features. */

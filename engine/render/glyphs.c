@@ -108,7 +108,7 @@ static bool rasterise(OrrDevice *device, OrrGlyphs *glyphs, OrrGlyphDesc desc, O
                       .height = ORR_MIN(bottom - top, ATLAS_SIDE)};
     if (!find_room(glyphs, out))
         return false;
-    ORR_RESERVE(glyphs->bitmap, out->width * out->height);
+    ORR_RESERVE(glyphs->bitmap, (size_t)out->width * out->height);
     stbtt_MakeGlyphBitmapSubpixel(info, glyphs->bitmap.items, out->width, out->height, out->width,
                                   scale, scale, shift, 0, desc.index);
     if (!glyphs->atlas) {

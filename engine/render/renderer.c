@@ -59,6 +59,7 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         .copies = &renderer->copies,
         .srgb = &renderer->srgb,
         .picture = picture,
+        .environment = orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
         .frustum = orr_frustum_of(&picture->view, picture->width, picture->height),
         .block = {.exposure = settings->exposure,
                   /* Float depth is finest near 0, which only clip control lets the far plane be. */
@@ -79,8 +80,6 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
 
 bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
     OrrDevice *device = &renderer->device;
-    const OrrEnvironment *environment =
-        orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     device->stats.draw_calls = 0;
     device->stats.triangles = 0;
     renderer->programs.in_use = 0;
@@ -94,7 +93,7 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     device->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block.buffer);
 
     static const float black[4] = {0, 0, 0, 1};
-    const float *background = renderer->scene.sky ? black : environment->background;
+    const float *background = renderer->scene.sky ? black : frame.environment->background;
     if (!orr_target_begin(device, &renderer->target, picture, background, err) ||
         !orr_scene_pass_draw(&renderer->scene, &frame, err) ||
         !orr_overlay_pass_draw_lines(&renderer->overlay, &frame, err))

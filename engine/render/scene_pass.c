@@ -20,8 +20,7 @@ static void bind_brdf_table(OrrScenePass *pass, OrrDevice *device) {
 }
 
 static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit) {
-    const OrrEnvironment *settings =
-        orr_component_get(frame->picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+    const OrrEnvironment *settings = frame->environment;
     OrrDevice *device = frame->device;
     bool needs_light = is_lit && settings->intensity > 0;
     OrrAsset *map = needs_light || settings->skybox
