@@ -28,11 +28,9 @@ target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
 set_source_files_properties(engine/asset/stb_image.c PROPERTIES
     COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift")
 
-if(cli_sources)
-    add_executable(orrery_program ${cli_sources})
-    set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
-    target_link_libraries(orrery_program PRIVATE orrery orrery_options)
-endif()
+add_executable(orrery_program ${cli_sources})
+set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
+target_link_libraries(orrery_program PRIVATE orrery orrery_options)
 
 if(ORRERY_TESTS)
     enable_testing()

@@ -36,6 +36,19 @@ void orr_text_printf(OrrText *text, const char *format, ...) {
     va_end(args);
 }
 
+void orr_text_quote(OrrText *text, const char *string) {
+    orr_text_put(text, "\"");
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\' || *string == '\n')
+            orr_text_printf(text, "\\%c", *string == '\n' ? 'n' : *string);
+        else if ((uint8_t)*string < ' ')
+            orr_text_printf(text, "\\u%04x", *string);
+        else
+            orr_text_add(text, string, 1);
+    }
+    orr_text_put(text, "\"");
+}
+
 void orr_text_clear(OrrText *text) {
     text->length = 0;
     if (text->data)

@@ -11,7 +11,8 @@ typedef struct OrrText {
 void orr_text_add(OrrText *text, const char *bytes, size_t length);
 void orr_text_put(OrrText *text, const char *string);
 void orr_text_printf(OrrText *text, const char *format, ...) ORR_PRINTF(2, 3);
-void orr_text_clear(OrrText *text); /* Keeps the memory. */
+void orr_text_quote(OrrText *text, const char *string); /* As a JSON string. */
+void orr_text_clear(OrrText *text);                     /* Keeps the memory. */
 void orr_text_free(OrrText *text);
 const char *orr_text_string(const OrrText *text); /* Never NULL. */
 

@@ -92,6 +92,7 @@ typedef struct OrrRenderSettings {
 } OrrRenderSettings;
 
 extern const OrrEnum orr_light_type_enum, orr_texture_slot_enum;
+extern const OrrField *const orr_mesh_source_field;
 extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 
 /* Turns every entity that has a Rotator. */

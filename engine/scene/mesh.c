@@ -13,6 +13,8 @@ static const OrrField fields[] = {
      .doc = "Whether it is drawn. Its children decide for themselves."},
 };
 
+const OrrField *const orr_mesh_source_field = &fields[0];
+
 const OrrComponentType orr_mesh_type = {
     .name = "Mesh",
     .doc = "A shape to draw. Entities that share one are drawn together.",

@@ -95,6 +95,8 @@ static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
         if (!orr_read_value(&reader, &form->params[misfit->param], &args[*count], &misfit->err))
             return NULL;
     }
+    if (form->name[0] == '_' && param_count == 1) /* Lua gives a lone operand twice. */
+        return args;
     while (reader.at <= top && lua_isnil(L, reader.at))
         reader.at++;
     if (reader.at > top)

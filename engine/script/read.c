@@ -121,7 +121,7 @@ static bool read_string(lua_State *L, int index, const OrrField *field, OrrValue
 
 static bool read_choice(lua_State *L, int index, const OrrField *field, uint32_t *out,
                         OrrError *err) {
-    OrrValue name;
+    OrrValue name = {.string.text = ""};
     return read_string(L, index, field, &name, err) &&
            orr_enum_find(field->choices, name.string.text, out, err);
 }
@@ -155,7 +155,7 @@ static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue 
     OrrAssetKind kind = field->type == ORR_TYPE_TEXTURE ? ORR_ASSET_TEXTURE
                         : field->type == ORR_TYPE_MESH  ? ORR_ASSET_MESH
                                                         : ORR_ASSET_ENVIRONMENT;
-    OrrValue name;
+    OrrValue name = {.string.text = ""};
     if (kind == ORR_ASSET_TEXTURE && read_builtin(L, reader->at, ORR_TYPE_TEXTURE, out))
         return true;
     if (!read_string(L, reader->at, field, &name, err) ||

@@ -1,0 +1,32 @@
+/* The functions that scripts call, declared a subject to a file. */
+#pragma once
+#include "reflect/registry.h"
+#include "scene/overlay.h"
+#include "scene/view.h"
+
+/* All that a frame depends on besides the state before it. */
+typedef struct OrrFrameInput {
+    double dt;
+    OrrInput devices;
+    int width, height;
+    float ray_origin[3], ray_direction[3]; /* Through the mouse, from where the user was looking. */
+} OrrFrameInput;
+
+/* What scripts read of the frame and ask of it. It is part of the simulation. */
+typedef struct OrrFrameState {
+    OrrFrameInput input;
+    OrrFraming framing; /* Measured again whenever it is empty. */
+    bool wants_restart, wants_quit;
+    int quit_status;
+} OrrFrameState;
+
+/* The `user` of every built-in module. */
+typedef struct OrrApi {
+    OrrFrameState *frame;
+    OrrOverlay *overlay;
+    OrrScripts *scripts;
+    const OrrRegistry *registry;
+} OrrApi;
+
+/* Adds the engine's own declarations, which must come first. */
+void orr_api_register(OrrRegistry *registry, OrrApi *api);

@@ -1,0 +1,78 @@
+#include "api/modules.h"
+
+ORR_BINDING(print_values) {
+    OrrString *parts = orr_call_scratch(call, call->arg_count, sizeof *parts, err);
+    if (!parts)
+        return false;
+    for (size_t i = 0; i < call->arg_count; i++)
+        parts[i] = orr_call_to_string(call, &args[i]);
+    return orr_call_print(call, parts, call->arg_count, err);
+}
+
+#define VALUES_PARAM                                                                               \
+    { .name = "values", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_VARIADIC, .doc = "Anything." }
+
+static const OrrFunction print = {
+    .name = "print",
+    .call = print_values,
+    .doc = "Writes a line to standard output, with tabs between the values. Control characters are "
+           "written as `\\x1b`, so text cannot drive the terminal.",
+    .example = "print(\"at\", Vec3(1, 2, 3))",
+    .see = "printStuff",
+    .params = {VALUES_PARAM},
+};
+
+static const OrrFunction print_stuff = {
+    .name = "printStuff",
+    .call = print_values,
+    .doc = "The same as print.",
+    .example = "printStuff(\"entities:\", GetEntityCount())",
+    .see = "print",
+    .params = {VALUES_PARAM},
+};
+
+ORR_BINDING(request_quit) {
+    orr_api(call)->frame->wants_quit = true;
+    orr_api(call)->frame->quit_status = (int)args[0].integer;
+    return true;
+}
+
+static const OrrFunction quit = {
+    .name = "Quit",
+    .call = request_quit,
+    .doc = "Ends the program after this frame.",
+    .example = "After(10, Quit)",
+    .see = "Restart",
+    .params = {{.name = "status",
+                .type = ORR_TYPE_INT,
+                .limits = &(const OrrLimits){0, 255},
+                .default_value = &(const OrrValue){.integer = 0},
+                .doc = "The program's exit status."}},
+};
+
+ORR_BINDING(request_restart) {
+    orr_api(call)->frame->wants_restart = true;
+    return true;
+}
+
+static const OrrFunction restart = {
+    .name = "Restart",
+    .call = request_restart,
+    .doc = "After this frame, starts the scene afresh: a blank world, new globals, time 0.",
+    .example = "After(30, Restart)",
+    .see = "ClearScene Quit",
+};
+
+static const OrrConstant version = {
+    .name = "ORRERY_VERSION",
+    .doc = "The engine's version, as major.minor.patch.",
+    .example = "print(\"Orrery \" .. ORRERY_VERSION)",
+    .value = {.type = ORR_TYPE_STRING, .string = {ORR_VERSION, sizeof ORR_VERSION - 1}},
+};
+
+const OrrModule orr_general_module = {
+    .group = "General",
+    .doc = "Output, and the scene as a whole.",
+    .functions = ORR_LIST_OF(OrrFunction, &print, &print_stuff, &quit, &restart),
+    .constants = ORR_LIST_OF(OrrConstant, &version),
+};

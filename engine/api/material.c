@@ -1,0 +1,141 @@
+#include "api/modules.h"
+
+#include <string.h>
+
+static OrrMaterial *material_of(OrrCall *call, const OrrValue *entity, OrrError *err) {
+    return orr_component_add(call->world, entity->entity, ORR_COMPONENT_MATERIAL, err);
+}
+
+ORR_BINDING(set_color) {
+    OrrMaterial *material = material_of(call, &args[0], err);
+    if (!material)
+        return false;
+    memcpy(material->color, args[1].vec, sizeof material->color);
+    if (material->color[3] < 1 && material->alpha_mode == ORR_ALPHA_OPAQUE)
+        material->alpha_mode = ORR_ALPHA_BLEND;
+    return true;
+}
+
+static const OrrFunction color = {
+    .name = "SetColor",
+    .call = set_color,
+    .doc = "Sets the colour of an entity's surface. An alpha below 1 makes an opaque one blend.",
+    .example = "SetColor(CreateCube(), 1, 0.5, 0)\nCreateSphere():SetColor(\"#3388ff80\")",
+    .see = "Material SetEmissive SetTexture",
+    .params = {ORR_ENTITY_PARAM("The entity to paint."),
+               {.name = "color", .type = ORR_TYPE_COLOR, .doc = "sRGB, from 0 to 1."}},
+};
+
+static const OrrLimits unit = {0, 1};
+
+ORR_BINDING(set_roughness) {
+    OrrMaterial *material = material_of(call, &args[0], err);
+    if (material)
+        material->roughness = args[1].f32;
+    return material;
+}
+
+static const OrrFunction roughness = {
+    .name = "SetRoughness",
+    .call = set_roughness,
+    .doc = "Sets how blurred an entity's reflections are.",
+    .example = "CreateSphere():SetRoughness(0.1)",
+    .see = "SetMetallic Material",
+    .params = {ORR_ENTITY_PARAM("The entity to change."),
+               {.name = "roughness",
+                .type = ORR_TYPE_FLOAT,
+                .limits = &unit,
+                .doc = "0 is polished and 1 is matt."}},
+};
+
+ORR_BINDING(set_metallic) {
+    OrrMaterial *material = material_of(call, &args[0], err);
+    if (material)
+        material->metallic = args[1].f32;
+    return material;
+}
+
+static const OrrFunction metallic = {
+    .name = "SetMetallic",
+    .call = set_metallic,
+    .doc = "Sets whether an entity is metal, which tints its reflections with its colour.",
+    .example = "local ring = CreateTorus()\nring:SetColor(\"#ffd27f\")\nring:SetMetallic(1)",
+    .see = "SetRoughness Material",
+    .params = {ORR_ENTITY_PARAM("The entity to change."),
+               {.name = "metallic",
+                .type = ORR_TYPE_FLOAT,
+                .limits = &unit,
+                .doc = "1 for metal, 0 for anything else."}},
+};
+
+ORR_BINDING(set_emissive) {
+    OrrMaterial *material = material_of(call, &args[0], err);
+    if (!material)
+        return false;
+    memcpy(material->emissive, args[1].vec, sizeof material->emissive);
+    material->emissive_strength = args[2].f32;
+    return true;
+}
+
+static const OrrFunction emissive = {
+    .name = "SetEmissive",
+    .call = set_emissive,
+    .doc = "Makes an entity glow. To light its neighbours, give it a Light too.",
+    .example = "CreateSphere():SetEmissive(\"#ffaa33\", 4)",
+    .see = "SetColor CreateLight",
+    .params = {ORR_ENTITY_PARAM("The entity to change."),
+               {.name = "color", .type = ORR_TYPE_COLOR, .doc = "The colour of the glow."},
+               {.name = "strength",
+                .type = ORR_TYPE_FLOAT,
+                .limits = &(const OrrLimits){0, 1e6},
+                .default_value = &(const OrrValue){.f32 = 1},
+                .doc = "Multiplies the colour."}},
+};
+
+/* A map multiplies its value, so it would not show against a default of 0. */
+static void raise_for_map(OrrMaterial *material, OrrTextureSlot slot) {
+    float *glow = material->emissive;
+    if ((slot == ORR_SLOT_METALLIC || slot == ORR_SLOT_METALLIC_ROUGHNESS) &&
+        material->metallic == 0)
+        material->metallic = 1;
+    if (slot == ORR_SLOT_EMISSIVE && glow[0] == 0 && glow[1] == 0 && glow[2] == 0)
+        glow[0] = glow[1] = glow[2] = 1;
+}
+
+ORR_BINDING(set_texture) {
+    if (!orr_field_set(call->world, args[0].entity, ORR_COMPONENT_MATERIAL,
+                       &orr_material_map_fields[args[2].choice], &args[1], err))
+        return false;
+    if (args[1].type)
+        raise_for_map(material_of(call, &args[0], err), args[2].choice);
+    return true;
+}
+
+static const OrrFunction texture = {
+    .name = "SetTexture",
+    .call = set_texture,
+    .doc = "Gives an entity's material a map. A map multiplies its value, so a `metallic` or "
+           "`emissive` that is still 0 is raised to 1.",
+    .example = "local stripes = CreateTexture(16, 1, function(x) return x % 2, 0.4, 0.2 end)\n"
+               "SetTexture(CreateCylinder(), stripes)",
+    .see = "CreateTexture Material",
+    .params = {ORR_ENTITY_PARAM("The entity to change."),
+               {.name = "texture",
+                .type = ORR_TYPE_TEXTURE,
+                .flags = ORR_FIELD_NULLABLE,
+                .doc = "A texture, the path of one, or nil to take the map away."},
+               {.name = "slot",
+                .type = ORR_TYPE_ENUM,
+                .choices = &orr_texture_slot_enum,
+                .default_value = &(const OrrValue){.choice = ORR_SLOT_COLOR},
+                .doc = "What the map does, which also decides whether it is sRGB or linear."}},
+};
+
+const OrrModule orr_material_module = {
+    .group = "Material",
+    .doc = "A *colour* is r, g, b and optionally a, from 0 to 1 in sRGB; a list of those; a Color; "
+           "or `\"#rrggbb[aa]\"`.",
+    .functions = ORR_LIST_OF(OrrFunction, &color, &roughness, &metallic, &emissive,
+                             &orr_api_create_texture, &texture),
+    .types = ORR_LIST_OF(OrrObjectType, &orr_texture_type),
+};

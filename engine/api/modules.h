@@ -1,0 +1,39 @@
+/* Private to api/: its modules, and what their declarations share. */
+#pragma once
+#include "api/api.h"
+#include "reflect/field.h"
+#include "scene/components.h"
+#include "script/calls.h"
+
+extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_module,
+    orr_material_module, orr_scripts_module, orr_time_module, orr_general_module, orr_values_module;
+
+extern const OrrFunction orr_api_create_mesh, orr_api_create_texture;
+extern const OrrObjectType orr_mesh_data_type, orr_vec3_type, orr_color_type, orr_texture_type;
+
+/* The head of a binding's body, which needs only some of its parameters. */
+#define ORR_BINDING(name)                                                                          \
+    static bool name(ORR_UNUSED OrrCall *call, ORR_UNUSED const OrrValue *args,                    \
+                     ORR_UNUSED OrrError *err)
+
+#define ORR_LIST_OF(Type, ...)                                                                     \
+    (const Type *const[]) {                                                                        \
+        __VA_ARGS__, NULL                                                                          \
+    }
+
+#define ORR_ENTITY_PARAM(text)                                                                     \
+    { .name = "entity", .type = ORR_TYPE_ENTITY, .doc = (text) }
+#define ORR_NAME_PARAM                                                                             \
+    {                                                                                              \
+        .name = "name", .type = ORR_TYPE_STRING, .flags = ORR_FIELD_OPTIONAL,                      \
+        .doc = "For Find. It holds no `/`."                                                        \
+    }
+#define ORR_NEW_ENTITY                                                                             \
+    { .name = "entity", .type = ORR_TYPE_ENTITY, .doc = "The new entity." }
+
+static inline OrrApi *orr_api(const OrrCall *call) {
+    return call->user;
+}
+
+/* Makes an entity that draws a mesh with the default material, as the call's result. */
+bool orr_api_create_shape(OrrCall *call, OrrAssetId mesh, const OrrValue *name, OrrError *err);

@@ -1,0 +1,134 @@
+#include "script/scripts.h"
+#include "api/modules.h"
+
+static const char *optional_text(const OrrValue *value) {
+    return value->type ? value->string.text : NULL;
+}
+
+ORR_BINDING(attach_script) {
+    return orr_call_attach(call, args[0].entity, args[1].string.text, &args[2], &call->results[0],
+                           err);
+}
+
+static const OrrFunction attach = {
+    .name = "AttachScript",
+    .call = attach_script,
+    .doc =
+        "Gives an entity a script, with a `self` table of its own. Its Init runs at once, and its "
+        "Update from the next frame on. An error in it pauses that instance alone.",
+    .example = "AttachScript(CreateCube(), \"bob.lua\", { height = 2 })",
+    .see = "GetScript DetachScript Send",
+    .params = {ORR_ENTITY_PARAM("The entity to give it to."),
+               {.name = "path",
+                .type = ORR_TYPE_STRING,
+                .doc = "The script's file. An entity may have one script of each stem (`bob`)."},
+               {.name = "properties",
+                .type = ORR_TYPE_TABLE,
+                .flags = ORR_FIELD_OPTIONAL,
+                .doc = "Values for `self`, checked against the script's `Properties`."}},
+    .results = {{.name = "self", .type = ORR_TYPE_TABLE, .doc = "The instance's table."}},
+};
+
+ORR_BINDING(detach_script) {
+    return orr_call_detach(call, args[0].entity, args[1].string.text, err);
+}
+
+static const OrrFunction detach = {
+    .name = "DetachScript",
+    .call = detach_script,
+    .doc = "Takes a script from an entity, after its OnDestroy. Its timers and tasks end.",
+    .example =
+        "local cube = CreateCube()\ncube:AttachScript(\"bob.lua\")\ncube:DetachScript(\"bob\")",
+    .see = "AttachScript OnDestroy",
+    .params = {ORR_ENTITY_PARAM("The entity that has it."),
+               {.name = "name", .type = ORR_TYPE_STRING, .doc = "The stem of the script's file."}},
+};
+
+ORR_BINDING(get_script) {
+    orr_call_get_script(call, args[0].entity, optional_text(&args[1]), &call->results[0]);
+    return true;
+}
+
+static const OrrFunction script = {
+    .name = "GetScript",
+    .call = get_script,
+    .doc = "The `self` of a script on an entity.",
+    .example = "local cube = CreateCube()\ncube:AttachScript(\"bob.lua\")\n"
+               "GetScript(cube, \"bob\").height = 3",
+    .see = "AttachScript Send GetSceneScript",
+    .params = {ORR_ENTITY_PARAM("The entity that has it."),
+               {.name = "name",
+                .type = ORR_TYPE_STRING,
+                .flags = ORR_FIELD_OPTIONAL,
+                .doc = "The stem of the script's file. Absent: the first one attached."}},
+    .results = {{.name = "self",
+                 .type = ORR_TYPE_TABLE,
+                 .flags = ORR_FIELD_NULLABLE,
+                 .doc = "Nil if it has no such script."}},
+};
+
+ORR_BINDING(get_scene_script) {
+    orr_call_get_scene_script(call, &call->results[0]);
+    return true;
+}
+
+static const OrrFunction scene_script = {
+    .name = "GetSceneScript",
+    .call = get_scene_script,
+    .doc = "The scene script's globals. Each file has its own, so this is how others reach them.",
+    .example = "score = 0\nGetSceneScript().score = 10",
+    .see = "GetScript require",
+    .results = {{.name = "globals", .type = ORR_TYPE_TABLE, .doc = "The table itself."}},
+};
+
+ORR_BINDING(send_message) {
+    orr_call_send(call, args[0].entity, args[1].string.text, &args[2], call->arg_count - 2,
+                  &call->results[0]);
+    return true;
+}
+
+static const OrrFunction send = {
+    .name = "Send",
+    .call = send_message,
+    .doc = "Calls a function, at once, in each of an entity's scripts that has it. An error there "
+           "pauses that script, not the sender.",
+    .example = "local cube = CreateCube()\nSend(cube, \"Hit\", 10) -- function Hit(self, damage)",
+    .see = "GetScript",
+    .params = {ORR_ENTITY_PARAM("The entity to tell."),
+               {.name = "functionName", .type = ORR_TYPE_STRING, .doc = "The function to call."},
+               {.name = "values",
+                .type = ORR_TYPE_ANY,
+                .flags = ORR_FIELD_VARIADIC,
+                .doc = "Its arguments, after `self`."}},
+    .results = {{.name = "result",
+                 .type = ORR_TYPE_ANY,
+                 .doc = "The last result that was not nil, if any."}},
+};
+
+ORR_BINDING(require_module) {
+    return orr_call_require(call, args[0].string.text, &call->results[0], err);
+}
+
+static const OrrFunction require = {
+    .name = "require",
+    .call = require_module,
+    .doc = "Loads a module, once: every file that asks gets the same value.",
+    .example = "local noise = require(\"noise\")\nprint(noise.perlin(0.3, 1.7))",
+    .see = "GetSceneScript",
+    .params = {{.name = "name",
+                .type = ORR_TYPE_STRING,
+                .doc = "`\"ai.flock\"` or `\"ai/flock\"` is the file ai/flock.lua."}},
+    .results = {{.name = "module",
+                 .type = ORR_TYPE_ANY,
+                 .doc = "What the file returned, or true."}},
+};
+
+const OrrModule orr_scripts_module = {
+    .group = "Scripts",
+    .doc = "A path is relative to the file that names it, then to the scene's folder, then to the "
+           "engine's scripts and assets. In an entity script, every callback takes `self` first.",
+    .functions =
+        ORR_LIST_OF(OrrFunction, &attach, &detach, &script, &scene_script, &send, &require),
+    .callbacks = ORR_LIST_OF(OrrCallback, &orr_init_callback, &orr_update_callback,
+                             &orr_late_update_callback, &orr_destroy_callback),
+};

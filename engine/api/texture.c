@@ -1,0 +1,106 @@
+#include "api/modules.h"
+
+#include <math.h>
+#include <string.h>
+
+static void get_width(OrrOwner owner, OrrValue *out) {
+    out->integer = ((const OrrAsset *)owner.data)->image.width;
+}
+
+static void get_height(OrrOwner owner, OrrValue *out) {
+    out->integer = ((const OrrAsset *)owner.data)->image.height;
+}
+
+static const OrrField fields[] = {
+    {.name = "width", .type = ORR_TYPE_INT, .get = get_width, .doc = "In pixels."},
+    {.name = "height", .type = ORR_TYPE_INT, .get = get_height, .doc = "In pixels."},
+};
+
+const OrrObjectType orr_texture_type = {
+    .name = "Texture",
+    .doc = "A picture for a material. It is freed once no script or material holds it.",
+    .example = "local dot = CreateTexture(1, 1, function() return 1, 0, 0 end)\nprint(dot.width)",
+    .see = "CreateTexture SetTexture",
+    .size = sizeof(OrrAssetId),
+    .fields = fields,
+    .field_count = ORR_COUNT(fields),
+    .builtin = ORR_TYPE_TEXTURE,
+};
+
+ORR_BINDING(load_texture) {
+    orr_call_sweep_assets(call);
+    return orr_call_load_asset(call, ORR_ASSET_TEXTURE, args[0].string.text,
+                               &call->results[0].asset, err);
+}
+
+static bool paint_pixel(OrrCall *call, OrrRef function, int64_t x, int64_t y, uint8_t out[4],
+                        OrrError *err) {
+    static const OrrField any_color = {.type = ORR_TYPE_COLOR, .flags = ORR_FIELD_UNBOUNDED};
+    const OrrValue place[] = {{.type = ORR_TYPE_INT, .integer = x},
+                              {.type = ORR_TYPE_INT, .integer = y}};
+    OrrValue color;
+    if (!orr_call_function(call, function, place, 2, &any_color, &color, err))
+        return false;
+    for (int i = 0; i < 4; i++) {
+        /* Sums of noise overshoot a little; a part above 2 is a mistake, such as 255. */
+        if (!(fabsf(color.vec[i]) <= 2))
+            return orr_value_check(&(OrrField){0}, &color, err);
+        out[i] = (uint8_t)(ORR_CLAMP(color.vec[i], 0, 1) * 255 + 0.5F);
+    }
+    return true;
+}
+
+ORR_BINDING(paint_texture) {
+    OrrImage image = {.width = (uint32_t)args[0].integer, .height = (uint32_t)args[1].integer};
+    size_t size = (size_t)image.width * image.height * 4;
+    orr_call_sweep_assets(call);
+    if (!orr_assets_check_room(orr_call_assets(call), size, err))
+        return false;
+    uint8_t *pixels = orr_call_scratch(call, size, 1, err), *at = pixels;
+    if (!pixels)
+        return false;
+    for (uint32_t y = 0; y < image.height; y++) {
+        for (uint32_t x = 0; x < image.width; x++, at += 4) {
+            if (paint_pixel(call, args[2].ref, x, y, at, err))
+                continue;
+            if (err->code != ORR_ERROR_SCRIPT)
+                orr_error_prefix(err, "pixel (%u, %u)", x, y);
+            return false;
+        }
+    }
+    image.pixels = memcpy(orr_alloc(size, 1), pixels, size);
+    return orr_assets_add_texture(orr_call_assets(call), &image, &call->results[0].asset, err);
+}
+
+#define SIDE(side_name)                                                                            \
+    {                                                                                              \
+        .name = (side_name), .type = ORR_TYPE_INT,                                                 \
+        .limits = &(const OrrLimits){1, ORR_MAX_IMAGE_SIDE}, .doc = "In pixels."                   \
+    }
+
+static const OrrFunction painted = {
+    .name = "CreateTexture",
+    .call = paint_texture,
+    .doc = "Paints a texture, a pixel at a time.",
+    .params = {SIDE("width"),
+               SIDE("height"),
+               {.name = "paint",
+                .type = ORR_TYPE_FUNCTION,
+                .signature =
+                    "fun(x: integer, y: integer): (number|ColorLike), number?, number?, number?",
+                .doc = "Returns the colour of a pixel, counted from 0 at the top left."}},
+    .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
+};
+
+const OrrFunction orr_api_create_texture = {
+    .name = "CreateTexture",
+    .call = load_texture,
+    .doc = "Loads a PNG, JPEG, TGA or BMP file, once however often it is asked for.",
+    .example = "local checks = CreateTexture(8, 8, function(x, y)\n"
+               "  return (x + y) % 2 == 0 and \"#ffffff\" or \"#203040\"\nend)\n"
+               "CreateCube():SetTexture(checks)",
+    .see = "SetTexture Texture",
+    .params = {{.name = "path", .type = ORR_TYPE_STRING, .doc = "The file."}},
+    .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
+    .overload = &painted,
+};

@@ -1,0 +1,37 @@
+#include "cli/commands.h"
+
+int orr_cli_fail(const OrrError *err) {
+    orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: %s", err->message);
+    return ORR_EXIT_FAILURE;
+}
+
+static int dispatch(const OrrOptions *options) {
+    static int (*const commands[ORR_COMMAND_COUNT])(const OrrOptions *) = {
+        [ORR_COMMAND_RUN] = orr_command_run,
+        [ORR_COMMAND_DEMOS] = orr_command_demos,
+    };
+    if (!options->help && !options->version)
+        return commands[options->command](options);
+    OrrText text = {0};
+    if (options->help)
+        orr_options_describe(&text);
+    else
+        orr_text_put(&text, "orrery " ORR_VERSION);
+    orr_log_bytes(&(OrrLog){0}, ORR_LOG_PRINT, text.data, text.length);
+    orr_text_free(&text);
+    return 0;
+}
+
+int main(int argc, char **argv) {
+    OrrOptions options;
+    OrrError err;
+    int status = ORR_EXIT_USAGE;
+    if (orr_options_parse(&options, argc, argv, &err)) {
+        status = dispatch(&options);
+    } else {
+        orr_error_append(&err, "\nSee 'orrery --help'.");
+        orr_cli_fail(&err);
+    }
+    orr_options_free(&options);
+    return status;
+}

@@ -1,0 +1,222 @@
+#include "cli/options.h"
+#include "core/suggest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SIDE = 16384 };
+
+static const struct {
+    const char *name, *operand, *doc;
+} commands[ORR_COMMAND_COUNT] = {
+    [ORR_COMMAND_RUN] = {"run", "[SCENE]", "Run a .lua file, a folder with a main.lua, or a demo"},
+    [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
+};
+
+typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS } Kind;
+
+#define AT(member) offsetof(OrrOptions, member)
+#define RUN (1U << ORR_COMMAND_RUN)
+#define ANY (~0U)
+
+static const struct Option {
+    const char *name, *value;
+    Kind kind;
+    unsigned commands;
+    size_t offset;
+    int64_t least, most;
+    const char *doc;
+} all_options[] = {
+    {"--headless", "", FLAG, RUN, AT(headless), .doc = "Draw off screen, with no display"},
+    {"--no-render", "", FLAG, RUN, AT(no_render), .doc = "Simulate only, with no OpenGL"},
+    {"--frames", "N", INTEGER, RUN, AT(frames), 0, INT64_MAX,
+     "Run N frames without waiting, then exit"},
+    {"--dt", "SECONDS", SECONDS, RUN, AT(dt), .doc = "The length of those frames (1/60)"},
+    {"--size", "WxH", SIZE, RUN, AT(size), .doc = "The picture's size (1280x720)"},
+    {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
+    {"--seed", "N", INTEGER, RUN, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
+    {"--screenshot", "F.png", TEXT, RUN, AT(screenshot), .doc = "Save the last frame"},
+    {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
+    {"--allow-read", "DIR", FOLDERS, RUN, AT(allow_read),
+     .doc = "Let scripts read DIR too; may be repeated"},
+    {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
+    {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
+};
+
+/* Reads a whole number up to `stop`, and returns what follows that, or NULL. */
+static const char *parse_integer(const char *text, char stop, int64_t least, int64_t most,
+                                 int64_t *out) {
+    char *end;
+    errno = 0;
+    *out = strtoll(text, &end, 10);
+    return end > text && *end == stop && !errno && *out >= least && *out <= most ? end + 1 : NULL;
+}
+
+static bool parse_seconds(const char *text, double *out) {
+    char *end;
+    *out = strtod(text, &end);
+    if (end > text && *end == '/')
+        *out /= strtod(end + 1, &end);
+    return end > text && !*end && *out > 0 && *out <= 86400;
+}
+
+static bool parse_size(const char *text, int out[2]) {
+    int64_t width, height;
+    const char *rest = parse_integer(text, 'x', 1, MAX_SIDE, &width);
+    if (!rest || !parse_integer(rest, '\0', 1, MAX_SIDE, &height))
+        return false;
+    out[0] = (int)width;
+    out[1] = (int)height;
+    return true;
+}
+
+static bool set_option(OrrOptions *options, const struct Option *option, const char *value,
+                       OrrError *err) {
+    void *place = (char *)options + option->offset;
+    switch (option->kind) {
+    case FLAG:
+        return *(bool *)place = true;
+    case INTEGER:
+        if (parse_integer(value, '\0', option->least, option->most, place))
+            return true;
+        orr_error_set(err, ORR_ERROR_VALUE, "a whole number");
+        if (option->least > INT64_MIN)
+            orr_error_append(err, " from %lld", (long long)option->least);
+        if (option->most < INT64_MAX)
+            orr_error_append(err, " to %lld", (long long)option->most);
+        return false;
+    case SECONDS:
+        return parse_seconds(value, place) ||
+               ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "seconds above 0 and at most 86400, as in 0.02 or 1/60");
+    case SIZE:
+        return parse_size(value, place) ||
+               ORR_FAIL(err, ORR_ERROR_VALUE, "a size such as 1280x720, at most %d a side",
+                        MAX_SIDE);
+    case TEXT:
+        *(const char **)place = value;
+        break;
+    case FOLDERS:
+        ORR_PUSH(options->allow_read, value);
+        break;
+    }
+    return value[0] || ORR_FAIL(err, ORR_ERROR_VALUE, "%s", option->value);
+}
+
+static const struct Option *find_option(const char *word, OrrError *err) {
+    char name[64] = "";
+    strncat(name, strcmp(word, "-h") == 0 ? "--help" : word, sizeof name - 1);
+    name[strcspn(name, "=")] = '\0';
+    OrrSuggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < ORR_COUNT(all_options); i++) {
+        if (strcmp(all_options[i].name, name) == 0)
+            return &all_options[i];
+        orr_suggest_offer(&suggestion, all_options[i].name);
+    }
+    orr_error_set(err, ORR_ERROR_VALUE, "unknown option '%s'", name);
+    orr_suggest_append(&suggestion, err);
+    return NULL;
+}
+
+/* Reads the option at `*at`, and its value. */
+static bool parse_option(OrrOptions *options, char ***at, const struct Option **used,
+                         OrrError *err) {
+    const struct Option *option = find_option(**at, err);
+    if (!option)
+        return false;
+    used[option - all_options] = option;
+    const char *equals = strchr(**at, '='), *value = equals ? equals + 1 : "";
+    if (option->kind == FLAG && equals)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no value", option->name);
+    if (option->kind != FLAG && !equals && !(value = *++*at))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs a value: %s", option->name, option->value);
+    OrrError wanted;
+    return set_option(options, option, value, &wanted) ||
+           ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs %s, not '%s'", option->name, wanted.message,
+                    value);
+}
+
+static bool take_word(OrrOptions *options, const char *word, bool is_first, OrrError *err) {
+    OrrSuggestion suggestion = {.wrong = options->operand ? options->operand : ""};
+    for (OrrCommandId id = 0; id < ORR_COMMAND_COUNT; id++) {
+        if (is_first && strcmp(word, commands[id].name) == 0) {
+            options->command = id;
+            return true;
+        }
+        orr_suggest_offer(&suggestion, commands[id].name);
+    }
+    if (!options->operand && commands[options->command].operand[0]) {
+        options->operand = word;
+        return true;
+    }
+    if (suggestion.best[0])
+        orr_error_set(err, ORR_ERROR_VALUE, "unknown command '%s'", options->operand);
+    else
+        orr_error_set(err, ORR_ERROR_VALUE, "unexpected argument '%s'", word);
+    orr_suggest_append(&suggestion, err);
+    return false;
+}
+
+static bool check_together(const OrrOptions *options, const struct Option **used, OrrError *err) {
+    const char *command = commands[options->command].name,
+               *operand = commands[options->command].operand;
+    if (options->help || options->version)
+        return true;
+    for (size_t i = 0; i < ORR_COUNT(all_options); i++)
+        if (used[i] && !(used[i]->commands >> options->command & 1))
+            return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' takes no %s", command, used[i]->name);
+    if (!options->operand && operand[0] && operand[0] != '[')
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' needs a %s", command, operand);
+    if (options->no_render && options->screenshot)
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "--screenshot needs a picture: use --headless in place of --no-render");
+    return true;
+}
+
+bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
+    *options = (OrrOptions){.frames = -1,
+                            .msaa = 4,
+                            .seed = 1,
+                            .memory_limit = 1024,
+                            .dt = 1.0 / 60,
+                            .size = {1280, 720}};
+    const struct Option *used[ORR_COUNT(all_options)] = {0};
+    bool only_words = false, is_first = true;
+    for (char **at = argv + 1; at < argv + argc; at++) {
+        if (!only_words && strcmp(*at, "--") == 0) {
+            only_words = true;
+        } else if (!only_words && (*at)[0] == '-') {
+            if (!parse_option(options, &at, used, err))
+                return false;
+        } else {
+            if (!take_word(options, *at, is_first && !only_words, err))
+                return false;
+            is_first = false;
+        }
+    }
+    return check_together(options, used, err);
+}
+
+void orr_options_free(OrrOptions *options) {
+    free(options->allow_read.items);
+}
+
+static void add_row(OrrText *out, const char *lead, const char *name, const char *value,
+                    const char *doc) {
+    int padding = 22 - (int)(strlen(lead) + strlen(name));
+    orr_text_printf(out, "  %s%s %-*s %s\n", lead, name, padding, value, doc);
+}
+
+void orr_options_describe(OrrText *out) {
+    orr_text_put(out, "Orrery runs 3D scenes written in Lua, and reloads them as you save.\n\n"
+                      "Usage (`run` may be left out):\n");
+    for (size_t i = 0; i < ORR_COUNT(commands); i++)
+        add_row(out, "orrery ", commands[i].name, commands[i].operand, commands[i].doc);
+    orr_text_put(out, "\nOptions:\n");
+    for (size_t i = 0; i < ORR_COUNT(all_options); i++)
+        add_row(out, "", all_options[i].name, all_options[i].value, all_options[i].doc);
+    orr_text_put(out,
+                 "\nIn the window, drag to orbit, right-drag to pan, scroll to zoom, and press "
+                 "F12 for a screenshot.");
+}

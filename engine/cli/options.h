@@ -1,0 +1,26 @@
+/* The command line. */
+#pragma once
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/text.h"
+
+enum { ORR_EXIT_FAILURE = 1, ORR_EXIT_USAGE = 2 };
+
+typedef enum OrrCommandId { ORR_COMMAND_RUN, ORR_COMMAND_DEMOS, ORR_COMMAND_COUNT } OrrCommandId;
+
+/* Its strings point into argv. */
+typedef struct OrrOptions {
+    OrrCommandId command;
+    const char *operand; /* NULL if none was given. */
+    bool help, version, headless, no_render;
+    int64_t frames; /* Negative if not given. */
+    int64_t msaa, seed, memory_limit;
+    double dt;
+    int size[2];
+    const char *screenshot, *stats;
+    ORR_ARRAY(const char *) allow_read;
+} OrrOptions;
+
+bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err);
+void orr_options_free(OrrOptions *options);
+void orr_options_describe(OrrText *out);

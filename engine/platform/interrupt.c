@@ -1,0 +1,20 @@
+#include "platform/interrupt.h"
+
+#include <signal.h>
+
+/* Signals belong to the process, so this one flag has to as well. */
+static volatile sig_atomic_t is_pending;
+
+static void note(ORR_UNUSED int signal) {
+    is_pending = 1;
+}
+
+void orr_interrupt_catch(void) {
+    struct sigaction action = {.sa_handler = note, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool orr_interrupt_is_pending(void) {
+    return is_pending;
+}

@@ -1,0 +1,6 @@
+/* Ctrl+C and `kill`, for a program that wants to finish tidily. A second one ends it at once. */
+#pragma once
+#include "core/base.h"
+
+void orr_interrupt_catch(void);
+bool orr_interrupt_is_pending(void);

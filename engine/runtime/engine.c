@@ -1,0 +1,94 @@
+#include "runtime/engine.h"
+#include "runtime/notices.h"
+
+#include <stdlib.h>
+
+OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err) {
+    OrrEngine *engine = orr_alloc(1, sizeof *engine);
+    *engine = (OrrEngine){.width = desc->width, .height = desc->height, .scale = 1};
+    if ((engine->simulation = orr_simulation_create(desc, err)) &&
+        orr_overlay_init(&engine->notices, err))
+        return engine;
+    orr_engine_destroy(engine);
+    return NULL;
+}
+
+void orr_engine_destroy(OrrEngine *engine) {
+    if (!engine)
+        return;
+    if (engine->renderer) {
+        orr_surface_make_current(engine->surface);
+        orr_renderer_destroy(engine->renderer);
+    }
+    if (engine->surface)
+        orr_surface_close(engine->surface);
+    orr_watch_destroy(engine->watch);
+    orr_overlay_free(&engine->notices);
+    orr_simulation_destroy(engine->simulation);
+    free(engine);
+}
+
+bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    if (!(engine->surface = surface))
+        return false;
+    OrrRendererDesc desc = {.load_gl = orr_surface_gl_loader(surface),
+                            .data_dir = simulation->roots.data.text,
+                            .jobs = simulation->jobs,
+                            .log = &simulation->log};
+    engine->renderer = orr_renderer_create(&desc, err);
+    return engine->renderer;
+}
+
+static void watch_path(void *watch, const char *path) {
+    orr_watch_add(watch, path);
+}
+
+void orr_engine_watch(OrrEngine *engine) {
+    engine->simulation->roots.user = engine->watch = orr_watch_create();
+    engine->simulation->roots.on_look = watch_path;
+}
+
+static OrrView view_of(const OrrEngine *engine) {
+    return orr_view_get(engine->simulation->world, &engine->simulation->frame->framing,
+                        &engine->orbit, (float)engine->width / (float)engine->height);
+}
+
+void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrFrameInput input = {
+        .dt = dt, .devices = *devices, .width = engine->width, .height = engine->height};
+    OrrView view = view_of(engine);
+    orr_view_ray(&view, devices->mouse[0] + 0.5F, devices->mouse[1] + 0.5F, input.width,
+                 input.height, input.ray_origin, input.ray_direction);
+    orr_simulation_step(simulation, &input);
+    engine->has_failed |= orr_scripts_problems(simulation->scripts)->count > 0;
+    if (simulation->frame->wants_restart && !simulation->frame->wants_quit) {
+        simulation->frame->wants_restart = false;
+        orr_engine_restart(engine);
+    }
+}
+
+bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    if (!engine->renderer)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "nothing is drawn with --no-render");
+    orr_notices_build(engine);
+    OrrPicture picture = {.world = simulation->world,
+                          .assets = simulation->assets,
+                          .view = view_of(engine),
+                          .overlays = {&simulation->overlay, &engine->notices},
+                          .width = engine->width,
+                          .height = engine->height,
+                          .msaa = engine->msaa};
+    return engine->has_drawn = orr_renderer_draw(engine->renderer, &picture, err);
+}
+
+bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {
+    OrrImage image = {0};
+    bool ok = (engine->has_drawn || orr_engine_draw(engine, err)) &&
+              orr_renderer_read(engine->renderer, &image, err) &&
+              orr_image_write_png(&image, path, err);
+    orr_image_free(&image);
+    return ok;
+}

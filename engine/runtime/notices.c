@@ -1,0 +1,89 @@
+#include "runtime/notices.h"
+#include "core/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_ROWS = 14 };
+
+/* Lays cards out down the top left of the picture. */
+typedef struct Column {
+    OrrOverlay *overlay;
+    float x, y, width, size;
+} Column;
+
+typedef struct Row {
+    const char *text;
+    size_t length;
+    bool is_detail; /* It follows the message's first line. */
+} Row;
+
+/* Cuts a message into rows of at most `columns` characters, at spaces where it can. */
+static size_t wrap(const char *at, size_t columns, Row rows[MAX_ROWS], size_t *widest) {
+    const char *end = at + strlen(at);
+    size_t count = 0;
+    for (bool is_detail = false; at < end && count < MAX_ROWS;) {
+        at += *at == '\t';
+        const char *start = at, *after_space = NULL;
+        size_t width = 0;
+        for (; at < end && *at != '\n' && width < columns; width++)
+            if (orr_utf8_next(&at, end) == ' ')
+                after_space = at;
+        if (at < end && *at != '\n' && after_space)
+            at = after_space;
+        rows[count++] = (Row){start, (size_t)(at - start), is_detail};
+        *widest = ORR_MAX(*widest, width);
+        is_detail |= *at == '\n';
+        at += *at == '\n';
+    }
+    return count;
+}
+
+static void add_card(Column *column, const char *title, const char *message) {
+    float size = column->size, pad = size, line = size * 1.4F,
+          advance = size * ORR_OVERLAY_MONO_WIDTH;
+    size_t columns = (size_t)ORR_CLAMP((column->width - 2 * pad) / advance, 8, 110);
+    size_t widest = ORR_MIN(strlen(title), columns);
+    Row rows[MAX_ROWS];
+    size_t count = wrap(message, columns, rows, &widest);
+    float x = column->x, y = column->y, height = ((float)count + 1.2F) * line + 1.6F * pad;
+    OrrError ignored;
+    const OrrOverlayItem panels[] = {
+        {ORR_OVERLAY_PANEL, x, y, (float)widest * advance + 2.2F * pad, height, size / 2,
+         .color = {0.13F, 0.05F, 0.06F, 0.92F}},
+        {ORR_OVERLAY_PANEL, x + size / 3, y + size / 2, size / 5, height - size, size / 10,
+         .color = {1, 0.33F, 0.3F, 1}},
+    };
+    for (size_t i = 0; i < ORR_COUNT(panels); i++)
+        orr_overlay_add(column->overlay, panels[i], NULL, 0, &ignored);
+    OrrOverlayItem text = {ORR_OVERLAY_TEXT, x + 1.2F * pad, y + 0.9F * pad, .size = size,
+                           .color = {1, 0.5F, 0.46F, 1}};
+    orr_overlay_add(column->overlay, text, title, ORR_MIN(strlen(title), columns), &ignored);
+    text.is_fixed_width = true;
+    text.y += 0.2F * line;
+    for (size_t i = 0; i < count; i++) {
+        text.y += line;
+        text.color[0] = text.color[1] = text.color[2] = rows[i].is_detail ? 0.68F : 1;
+        orr_overlay_add(column->overlay, text, rows[i].text, rows[i].length, &ignored);
+    }
+    column->y += height + size / 2;
+}
+
+void orr_notices_build(OrrEngine *engine) {
+    float size = ORR_CLAMP((float)engine->width / 45, 9, 14 * engine->scale);
+    Column column = {&engine->notices, size, size, (float)engine->width - 2 * size, size};
+    orr_overlay_clear(&engine->notices);
+    if (engine->refusal.code)
+        add_card(&column,
+                 engine->is_started ? "Not applied: the scene runs on as it was"
+                                    : "The scene could not start: waiting for a good save",
+                 engine->refusal.message);
+    const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
+    for (size_t i = 0; i < ORR_MIN(problems->count, ORR_SHOWN_PROBLEMS); i++) {
+        char title[96] = "Script error: paused until the next save";
+        if (problems->shown[i].times > 1)
+            snprintf(title, sizeof title, "Script error, %zu times: paused until the next save",
+                     problems->shown[i].times);
+        add_card(&column, title, problems->shown[i].text);
+    }
+}

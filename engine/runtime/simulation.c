@@ -1,0 +1,134 @@
+#include "runtime/simulation.h"
+#include "core/text.h"
+#include "scene/components.h"
+#include "world/transform.h"
+
+#include <stdlib.h>
+
+static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrError *err) {
+    if (!orr_roots_init(&sim->roots, desc->data_dir, err) ||
+        !orr_overlay_init(&sim->overlay, err) ||
+        !orr_arena_init(&sim->frame_arena, sizeof *sim->frame, err))
+        return false;
+    if (!(sim->frame = orr_arena_push(&sim->frame_arena, sizeof *sim->frame)))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
+    sim->frame->input =
+        (OrrFrameInput){.width = desc->width, .height = desc->height, .ray_direction[2] = -1};
+    sim->api = (OrrApi){.frame = sim->frame, .overlay = &sim->overlay, .registry = &sim->registry};
+    orr_api_register(&sim->registry, &sim->api);
+    for (const OrrModule *const *module = desc->modules; module && *module; module++)
+        orr_registry_add(&sim->registry, *module, (*module)->user);
+
+    sim->jobs = orr_jobs_create(0);
+    if (!(sim->world = orr_world_create(sim->registry.components.items,
+                                        sim->registry.components.count, sim->jobs, err)) ||
+        !(sim->assets = orr_assets_create(&sim->roots, &sim->log, err)))
+        return false;
+    OrrScriptsDesc scripts = {.registry = &sim->registry,
+                              .roots = &sim->roots,
+                              .world = sim->world,
+                              .assets = sim->assets,
+                              .log = &sim->log,
+                              .seed = desc->seed,
+                              .memory_limit = desc->memory_limit};
+    sim->api.scripts = sim->scripts = orr_scripts_create(&scripts, err);
+    return sim->scripts;
+}
+
+OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err) {
+    OrrSimulation *sim = orr_alloc(1, sizeof *sim);
+    sim->log = desc->log;
+    if (!create_parts(sim, desc, err)) {
+        orr_simulation_destroy(sim);
+        return NULL;
+    }
+    orr_arena_list_add(&sim->arenas, &sim->frame_arena);
+    orr_overlay_list_arenas(&sim->overlay, &sim->arenas);
+    orr_world_list_arenas(sim->world, &sim->arenas);
+    orr_assets_list_arenas(sim->assets, &sim->arenas);
+    orr_scripts_list_arenas(sim->scripts, &sim->arenas);
+    return sim;
+}
+
+void orr_simulation_destroy(OrrSimulation *simulation) {
+    if (!simulation)
+        return;
+    orr_scripts_destroy(simulation->scripts);
+    orr_assets_destroy(simulation->assets);
+    orr_world_destroy(simulation->world);
+    orr_jobs_destroy(simulation->jobs);
+    orr_registry_free(&simulation->registry);
+    orr_arena_free(&simulation->frame_arena);
+    orr_overlay_free(&simulation->overlay);
+    orr_roots_free(&simulation->roots);
+    free(simulation);
+}
+
+bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err) {
+    OrrPath script;
+    bool is_folder = orr_file_kind(path) == ORR_FILE_FOLDER;
+    if (!(is_folder
+              ? orr_path_join(&script, path, "main.lua") && orr_path_real(&script, script.text)
+              : orr_path_real(&script, path)))
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot open the scene '%s': %s", path,
+                        is_folder ? "the folder has no main.lua" : "no such file");
+    simulation->scene_path = script;
+    orr_path_folder(&simulation->roots.scene, script.text);
+    return true;
+}
+
+bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
+    OrrAssetId scene;
+    if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
+                         &scene, err)) {
+        orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", err->message);
+        return false;
+    }
+    const OrrFrameInput *last = &simulation->frame->input;
+    *simulation->frame = (OrrFrameState){
+        .input = {.width = last->width, .height = last->height, .ray_direction[2] = -1}};
+    orr_overlay_clear(&simulation->overlay);
+    if (!orr_scripts_set_up(simulation->scripts, scene)) {
+        const OrrProblems *problems = orr_scripts_problems(simulation->scripts);
+        return ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s", problems->shown[0].text);
+    }
+    orr_simulation_settle(simulation);
+    return true;
+}
+
+void orr_simulation_settle(OrrSimulation *simulation) {
+    OrrWorld *world = simulation->world;
+    orr_transforms_update(world);
+    if (simulation->frame->framing.radius == 0 && orr_entity_is_none(orr_view_camera(world)))
+        simulation->frame->framing = orr_framing_measure(world, simulation->assets);
+}
+
+void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) {
+    OrrScripts *scripts = simulation->scripts;
+    simulation->frame->input = *input;
+    orr_overlay_clear(&simulation->overlay);
+    orr_scripts_begin_frame(scripts, input->dt);
+    orr_scripts_update(scripts);
+    orr_rotators_update(simulation->world, (float)orr_scripts_clock(scripts)->dt);
+    orr_scripts_late_update(scripts);
+    orr_simulation_settle(simulation);
+}
+
+OrrSavedState orr_simulation_save(OrrSimulation *simulation, const OrrSavedState *similar) {
+    return (OrrSavedState){.snapshot = orr_snapshot_take(&simulation->arenas,
+                                                         similar ? similar->snapshot : NULL,
+                                                         &simulation->snapshot_bytes),
+                           .assets = orr_assets_pin(simulation->assets)};
+}
+
+void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *state) {
+    orr_assets_begin_restore(simulation->assets);
+    orr_snapshot_restore(state->snapshot, &simulation->arenas);
+    orr_assets_end_restore(simulation->assets);
+}
+
+void orr_saved_state_free(OrrSavedState *state) {
+    orr_snapshot_free(state->snapshot);
+    orr_assets_unpin(&state->assets);
+    state->snapshot = NULL;
+}

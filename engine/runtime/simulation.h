@@ -1,0 +1,55 @@
+/* One scene being simulated, with no picture and no real time. A frame is a function of the state
+ * before it and one OrrFrameInput, and the whole state can be saved and put back. */
+#pragma once
+#include "api/api.h"
+#include "core/jobs.h"
+#include "core/snapshot.h"
+#include "script/scripts.h"
+
+typedef struct OrrSimulationDesc {
+    const char *data_dir;            /* NULL: beside the program. */
+    const OrrModule *const *modules; /* Beside the engine's own; ends with NULL, or is NULL. */
+    OrrLog log;
+    int64_t seed;
+    size_t memory_limit;
+    int width, height; /* What scripts are told until a frame says otherwise. */
+} OrrSimulationDesc;
+
+typedef struct OrrSimulation {
+    OrrLog log;
+    OrrRoots roots;
+    OrrRegistry registry;
+    OrrApi api;
+    OrrJobs *jobs;
+    OrrWorld *world;
+    OrrAssets *assets;
+    OrrScripts *scripts;
+    OrrOverlay overlay;
+    OrrArena frame_arena;
+    OrrFrameState *frame;
+    OrrArenaList arenas;
+    size_t snapshot_bytes; /* Held by all of its saved states. */
+    OrrPath scene_path;
+} OrrSimulation;
+
+OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err);
+void orr_simulation_destroy(OrrSimulation *simulation);
+
+/* Names the scene: a script, or a folder with a main.lua. Its folder is what scripts may read. */
+bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err);
+/* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */
+bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
+void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input);
+/* Makes it ready to be drawn, after anything that may have changed it between frames. */
+void orr_simulation_settle(OrrSimulation *simulation);
+
+/* Zeroed, it holds nothing. */
+typedef struct OrrSavedState {
+    OrrSnapshot *snapshot;
+    OrrAssetPins assets;
+} OrrSavedState;
+
+/* No script may be running. What equals `similar` (which may be NULL) is shared with it. */
+OrrSavedState orr_simulation_save(OrrSimulation *simulation, const OrrSavedState *similar);
+void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *state);
+void orr_saved_state_free(OrrSavedState *state);
