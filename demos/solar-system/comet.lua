@@ -12,13 +12,13 @@ Properties = { period = 30.0, eccentricity = 0.6, size = 7.5 }
 
 ---@param self Comet
 function Init(self)
-  self.angle = 4
+  self.angle = 1.55
   for i = 1, 12 do
     local wisp, length = CreateSphere(), 0.12 + 0.018 * i * i
     SetParent(wisp, self.entity)
     SetPosition(wisp, 0, 0, length / 2 - 0.05 - 0.004 * i)
     SetScale(wisp, 0.09 + 0.018 * i, 0.09 + 0.018 * i, length)
-    shapes.tint(wisp, { 0.65, 0.9, 1, 1 / i ^ 1.5 })
+    shapes.tint(wisp, { 0.65, 0.9, 1, 1 / i ^ 2 })
   end
 end
 

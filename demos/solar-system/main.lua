@@ -1,7 +1,7 @@
 -- A sun, its planets and their moons, every texture painted by the script.
 --
 -- Drag to look around and scroll to zoom. Then edit this file and save it while it runs: recolour a
--- planet, give it more moons, or add a line to the list at the end.
+-- planet, give it more moons, or add a planet of your own.
 local paint = require("paint")
 local shapes = require("shapes")
 
@@ -9,9 +9,12 @@ Environment.skybox = false
 Environment.background = "#04050d"
 Environment.intensity = 0.12 -- What lights the night sides. Try 0, and 1.
 
+local system = CreateEntity("system")
+
 local sun = CreateSphere("sun")
+SetParent(sun, system)
 SetScale(sun, 3)
-SetTexture(sun, paint.mottled("#ffb52e", "#ffdf70", "#fffbe0"))
+SetTexture(sun, paint.mottled("#ffd84a", "#fff8c0", "#ffffff"))
 SetRotationSpeed(sun, 4)
 sun.Material.unlit = true
 
@@ -20,15 +23,16 @@ sunlight.Light.color = "#fff0dc"
 sunlight.Light.intensity = 220
 
 -- The glow is a nest of faint shells, so it is round from every side.
-for i = 1, 24 do
-  local shell = CreateSphere()
-  SetScale(shell, 3.03 + i * 0.04 + i * i * 0.004)
-  shapes.tint(shell, { 1, 0.55, 0.15, 0.3 / (i + 3) })
+for i = 1, 20 do
+  local shell, out = CreateSphere(), i / 20
+  SetParent(shell, sun)
+  SetScale(shell, 1 + 0.25 * out + 0.6 * out ^ 2)
+  shapes.tint(shell, { 1, 0.9 - 0.35 * out, 0.35 - 0.2 * out, 0.002 + 0.09 * (1 - out) ^ 2.5 })
 end
 
 ---Sets a body circling: it hangs at arm's length from a pivot, and only the pivot turns.
 ---@param body Entity
----@param centre Entity?
+---@param centre Entity
 ---@param distance number
 ---@param angle number Where it starts, in degrees.
 ---@param speed number Degrees a second.
@@ -44,13 +48,16 @@ end
 ---@param p {name: string, distance: number, angle: number, size: number, texture: Texture,
 ---  moons: integer?, rings: boolean?}
 local function planet(p)
-  local system = CreateEntity(p.name)
-  orbit(system, nil, p.distance, p.angle, 160 / p.distance ^ 1.5) -- Kepler's third law.
-  SetRotation(system, 14, 0, 12)
-  shapes.tint(shapes.ring(p.distance - 0.014, p.distance + 0.014), "#8fb4ff50")
+  local body = CreateEntity(p.name)
+  orbit(body, system, p.distance, p.angle, 160 / p.distance ^ 1.5) -- Kepler's third law.
+  SetRotation(body, 16, 0, -4)
+
+  local path = shapes.ring(p.distance - 0.02, p.distance + 0.02)
+  SetParent(path, system)
+  shapes.tint(path, "#8fb4ff28")
 
   local globe = CreateSphere("globe")
-  SetParent(globe, system)
+  SetParent(globe, body)
   SetScale(globe, p.size)
   SetTexture(globe, p.texture)
   SetRoughness(globe, 0.7)
@@ -61,32 +68,33 @@ local function planet(p)
     SetScale(moon, 0.24)
     SetColor(moon, "#cfc8bd")
     SetRoughness(moon, 1)
-    orbit(moon, system, p.size / 2 + 0.1 + 0.28 * i, 137 * i, 70 / i)
+    orbit(moon, body, p.size / 2 + 0.1 + 0.28 * i, 137 * i, 70 / i)
   end
 
   if p.rings then
     for i, alpha in ipairs({ 0.25, 0.5, 0.7, 0.55, 0.03, 0.45, 0.3 }) do
       local ring = shapes.ring(p.size * (0.56 + 0.08 * i), p.size * (0.635 + 0.08 * i))
-      SetParent(ring, system)
+      SetParent(ring, body)
       shapes.tint(ring, { 0.9, 0.78, 0.58, alpha })
     end
   end
 end
 
-planet { name = "mercury", distance = 3.0, angle = 200, size = 0.5,
+planet { name = "mercury", distance = 3.4, angle = 185, size = 0.5,
   texture = paint.mottled("#4d443d", "#8a7d70", "#b5a897") }
-planet { name = "earth", distance = 4.8, angle = 10, size = 1.2, moons = 1,
+planet { name = "earth", distance = 4.9, angle = 25, size = 1.4, moons = 1,
   texture = paint.mottled("#0b2e7a", "#1048a8", "#2484cc", "#3f8f3a", "#b5a56a", "#ffffff") }
-planet { name = "mars", distance = 6.3, angle = 250, size = 0.8,
+planet { name = "mars", distance = 6.3, angle = 235, size = 0.9,
   texture = paint.mottled("#5c2415", "#c2552b", "#e8a066") }
-planet { name = "jupiter", distance = 8.8, angle = 160, size = 2.1, moons = 3,
+planet { name = "jupiter", distance = 9, angle = 190, size = 2.4, moons = 3,
   texture = paint.banded("#8f4e2c", "#d9a871", "#f5e8d0") }
-planet { name = "saturn", distance = 11.2, angle = 60, size = 1.8, rings = true,
+planet { name = "saturn", distance = 11.2, angle = 62, size = 2.1, rings = true,
   texture = paint.banded("#b8935a", "#e3c88f", "#f5e9c8") }
-planet { name = "neptune", distance = 13, angle = 110, size = 1.3, moons = 1,
+planet { name = "neptune", distance = 13, angle = 150, size = 1.5, moons = 1,
   texture = paint.banded("#2248c9", "#3f7df0", "#8fc4ff") }
 
 local belt = CreateEntity("asteroids")
+SetParent(belt, system)
 SetRotationSpeed(belt, 5)
 for _ = 1, 900 do
   local rock = CreateCube()
@@ -98,22 +106,27 @@ for _ = 1, 900 do
   SetColor(rock, "#a8988a")
 end
 
-AttachScript(CreateEntity("comet"), "comet.lua", { period = 40 })
+local comet = CreateEntity("comet")
+SetParent(comet, system)
+AttachScript(comet, "comet.lua", { period = 40 })
 
 local sky = CreateEntity("sky")
 for _ = 1, 8000 do
   local star = CreateCube()
   local light, warmth = 0.3 + 0.7 * math.random() ^ 3, 0.3 * math.random()
   SetParent(star, sky)
-  SetTransform(star, shapes.randomDirection() * 500, { 0, 0, 0 }, 0.4 + 0.5 * light)
+  SetTransform(star, shapes.randomDirection() * 500, { 0, 0, 0 }, 0.35 + 0.45 * light)
   SetColor(star, light * (0.7 + warmth), light * 0.85, light * (1 - warmth))
   star.Material.unlit = true
 end
 
--- The view frames whatever the set-up shows, so the far-off stars come out only afterwards.
+-- With no camera, the view frames what the set-up leaves. So for a closer look the system starts
+-- small, and the far-off stars start hidden.
+SetScale(system, 0.59)
 SetScale(sky, 0)
 function Update()
   if GetScale(sky).x == 0 then
+    SetScale(system, 1)
     SetScale(sky, 1)
   end
 end

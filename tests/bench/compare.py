@@ -55,15 +55,17 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
     command = [str(program), "run", f"scenes/{job['kind']}.lua", "--frames", str(frames),
                "--size", "1280x720", "--msaa", "0", "--stats", "stats.json", *options]
     start = time.perf_counter()
-    with subprocess.Popen(command, cwd=home, env=env, stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, text=True) as process:
+    with (open(home / "log", "wb") as log,
+          subprocess.Popen(command, cwd=home, env=env, stdin=subprocess.DEVNULL,
+                           stdout=subprocess.PIPE, stderr=log, text=True) as process):
         assert process.stdout
         probe = [float(word) for word in process.stdout.read().split()]
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     wall_ms = (time.perf_counter() - start) * 1000
     if process.returncode != 0:
-        peers.fail(f"{program} ended with status {process.returncode}")
+        errors = (home / "log").read_text(errors="replace")
+        peers.fail(f"{program} ended with status {process.returncode}\n{errors}")
     peers.check_probe(str(program), job, frames, probe)
     stats = json.loads((home / "stats.json").read_text())
     return {**stats, "wall_ms": wall_ms, "rss_mb": usage.ru_maxrss / 1024}
