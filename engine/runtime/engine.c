@@ -81,7 +81,9 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
                           .width = engine->width,
                           .height = engine->height,
                           .msaa = engine->msaa};
-    return engine->has_drawn = orr_renderer_draw(engine->renderer, &picture, err);
+    engine->has_drawn = orr_renderer_draw(engine->renderer, &picture, err);
+    engine->has_failed |= orr_renderer_stats(engine->renderer).asset_errors > 0;
+    return engine->has_drawn;
 }
 
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {

@@ -40,8 +40,9 @@ static int create(void **state) {
                             &stage->log};
     stage->renderer = orr_renderer_create(&desc, err);
     OrrEnvironment *settings = orr_component_get(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
-    memset(settings->background, 0, 3 * sizeof(float));
-    return !stage->renderer;
+    if (settings)
+        memset(settings->background, 0, 3 * sizeof(float));
+    return !stage->renderer || !settings;
 }
 
 static int destroy(void **state) {
