@@ -30,3 +30,6 @@ typedef struct OrrApi {
 
 /* Adds the engine's own declarations, which must come first. */
 void orr_api_register(OrrRegistry *registry, OrrApi *api);
+
+/* Calls OnKey and OnClick for the frame's input. */
+void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *assets);

@@ -13,6 +13,7 @@ void orr_asset_release(OrrAsset *asset) {
     orr_image_free(&asset->image);
     orr_geometry_free(&asset->geometry);
     orr_bytes_free(&asset->bytes);
+    free(asset->triangle_tree);
     free(asset->name);
     free(asset->path);
     free(asset);

@@ -41,6 +41,16 @@ float orr_matrix_determinant(const OrrMatrix *matrix) {
     return (float)determinant(matrix);
 }
 
+bool orr_matrix_mirrors(const OrrMatrix *matrix, const float scale[3]) {
+    const float(*rows)[4] = matrix->rows;
+    double volume = orr_matrix_determinant(matrix), noise = 1e-12;
+    for (int i = 0; i < 3; i++)
+        noise *= rows[0][i] * rows[0][i] + rows[1][i] * rows[1][i] + rows[2][i] * rows[2][i];
+    if (volume * volume > noise)
+        return volume < 0;
+    return (scale[0] < 0) ^ (scale[1] < 0) ^ (scale[2] < 0);
+}
+
 OrrMatrix orr_matrix_multiply(const OrrMatrix *a, const OrrMatrix *b) {
     OrrMatrix out;
     for (int r = 0; r < 3; r++) {

@@ -18,6 +18,8 @@ void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3
 void orr_matrix_direction(const OrrMatrix *matrix, const float direction[3], float out[3]);
 void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]);
 float orr_matrix_determinant(const OrrMatrix *matrix); /* Negative: it mirrors. */
+/* The determinant of a matrix that flattens is zero or rounding error, so its own scale decides. */
+bool orr_matrix_mirrors(const OrrMatrix *matrix, const float scale[3]);
 OrrMatrix orr_matrix_multiply(const OrrMatrix *a, const OrrMatrix *b);
 /* False if the matrix flattens space. */
 bool orr_matrix_invert(const OrrMatrix *matrix, OrrMatrix *out);

@@ -62,14 +62,6 @@ static float stretch_of(const OrrMatrix *m) {
     return sqrtf(ORR_MAX(ORR_MAX(x, y), z));
 }
 
-/* The determinant of a matrix that flattens is zero or rounding error, so its own scale decides. */
-static bool mirrors(const OrrMatrix *m, const float scale[3]) {
-    double volume = orr_matrix_determinant(m);
-    if (volume * volume > 1e-12 * column_dot(m, 0, 0) * column_dot(m, 1, 1) * column_dot(m, 2, 2))
-        return volume < 0;
-    return (scale[0] < 0) ^ (scale[1] < 0) ^ (scale[2] < 0);
-}
-
 static int slots_used(const OrrMaterial *material) {
     return material->unlit ? ORR_SLOT_COLOR + 1 : ORR_SLOT_COUNT;
 }
@@ -101,7 +93,7 @@ static OrrSighting sight(const Job *job, size_t item) {
 
     const OrrMaterial *material = material_of(job, item);
     const float *glow = material->emissive;
-    bool is_mirrored = mirrors(matrix, world->locals[owner].scale);
+    bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[owner].scale);
     return (OrrSighting){
         .serial = world->nodes[owner].serial,
         .state = state_of(mesh->source, material, is_mirrored),

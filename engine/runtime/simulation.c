@@ -108,6 +108,7 @@ void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) 
     simulation->frame->input = *input;
     orr_overlay_clear(&simulation->overlay);
     orr_scripts_begin_frame(scripts, input->dt);
+    orr_api_dispatch_input(&simulation->api, simulation->world, simulation->assets);
     orr_scripts_update(scripts);
     orr_rotators_update(simulation->world, (float)orr_scripts_clock(scripts)->dt);
     orr_scripts_late_update(scripts);

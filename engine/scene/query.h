@@ -6,3 +6,14 @@
 /* The exact box around the vertices of the entity and its descendants, in the world. It is empty if
  * they have none. */
 OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity);
+
+typedef struct OrrHit {
+    OrrEntity entity;
+    float point[3], normal[3]; /* In the world. The normal is of the side that was hit. */
+    float distance;
+} OrrHit;
+
+/* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
+ * oldest entity's. Backs count if the material is double-sided. `direction` has any length. */
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
+                       const float direction[3], float reach, OrrHit *out);

@@ -7,7 +7,8 @@
 #include "core/random.h"
 #include "reflect/declare.h"
 
-/* Zeroed memory that lasts until the binding's results have been handed over. */
+/* Zeroed memory that lasts until the binding's results have been handed over. This one
+ * always returns. */
 void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err);
 
 /* Finds an asset as the calling file names it. */
@@ -22,6 +23,9 @@ OrrString orr_call_to_string(OrrCall *call, const OrrValue *value);
 /* Converts one of the script's values as the declaration says. */
 bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue *out,
                       OrrError *err);
+/* A script's table as a list, counted from 0. Neither runs script code. */
+size_t orr_call_list_length(OrrCall *call, OrrRef table);
+OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index);
 /* Calls a script's function. Its results are read as one value, the way that arguments are. */
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err);

@@ -48,9 +48,22 @@ static void push_list(lua_State *L, const OrrField *field, const OrrValue *value
     }
 }
 
+/* A record with no declared type holds keys and values in turn. */
+static void push_pairs(lua_State *L, const OrrValue *value) {
+    luaL_checkstack(L, 8, NULL);
+    lua_createtable(L, 0, (int)(value->list.count / 2));
+    for (size_t i = 0; i + 1 < value->list.count; i += 2) {
+        orr_push_value(L, NULL, &value->list.items[i]);
+        orr_push_value(L, NULL, &value->list.items[i + 1]);
+        lua_rawset(L, -3);
+    }
+}
+
 static void push_declared(lua_State *L, const OrrField *field, const OrrValue *value) {
-    if (!field)
-        luaL_error(L, "an enum, a flag set, an object or a record needs its declaration");
+    if (value->type == ORR_TYPE_RECORD && !(field && field->object))
+        push_pairs(L, value);
+    else if (!field)
+        luaL_error(L, "an enum, a flag set or an object needs its declaration");
     else if (value->type == ORR_TYPE_ENUM && value->choice < field->choices->value_count)
         lua_pushstring(L, field->choices->values[value->choice].name);
     else if (value->type == ORR_TYPE_FLAGS)

@@ -131,3 +131,14 @@ bool orr_read_list(const OrrReader *reader, const OrrField *field, OrrValue *out
             return false;
     return true;
 }
+
+size_t orr_call_list_length(OrrCall *call, OrrRef table) {
+    return lua_rawlen(call->scripts->running, table);
+}
+
+OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index) {
+    lua_State *L = call->scripts->running;
+    luaL_checkstack(L, 1, NULL);
+    lua_rawgeti(L, table, (lua_Integer)index + 1);
+    return lua_gettop(L);
+}

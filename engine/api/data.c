@@ -1,0 +1,156 @@
+#include "api/modules.h"
+#include "core/text.h"
+
+#include <errno.h>
+#include <jansson.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PATH_PARAM                                                                                 \
+    { .name = "path", .type = ORR_TYPE_STRING, .doc = "The file, of at most 64 MB." }
+
+static const OrrAsset *load(OrrCall *call, const OrrValue *path, OrrError *err) {
+    OrrAssetId id;
+    return orr_call_load_asset(call, ORR_ASSET_TEXT, path->string.text, &id, err)
+               ? orr_assets_get(orr_call_assets(call), id)
+               : NULL;
+}
+
+static OrrString text_of(const OrrAsset *file) {
+    return (OrrString){(const char *)file->bytes.data, file->bytes.size};
+}
+
+ORR_BINDING(read_text) {
+    const OrrAsset *file = load(call, &args[0], err);
+    if (file)
+        call->results[0].string = text_of(file);
+    return file;
+}
+
+static const OrrFunction text = {
+    .name = "ReadText",
+    .call = read_text,
+    .doc = "Reads a text file.",
+    .example = "for line in ReadText(\"CREDITS.md\"):gmatch(\"[^\\n]+\") do\n  print(line)\nend",
+    .see = "ReadJSON",
+    .params = {PATH_PARAM},
+    .results = {{.name = "text",
+                 .type = ORR_TYPE_STRING,
+                 .doc = "As UTF-8, with `\\n` for line ends and no byte-order mark."}},
+};
+
+/* Where the string, number or other character at `at` ends. */
+static const char *token_end(const char *at, const char *end) {
+    if (*at != '"')
+        return at + ORR_MAX(strspn(at, "0123456789+-.eE"), 1);
+    for (at++; at < end && *at != '"'; at++)
+        at += *at == '\\';
+    return at < end ? at + 1 : end;
+}
+
+/* Jansson refuses an integer beyond 64 bits, so this adds a fraction to each. */
+static OrrText widen_integers(OrrString source) {
+    OrrText widened = {0};
+    const char *end = source.text + source.length;
+    for (const char *at = source.text, *next; at < end; at = next) {
+        next = token_end(at, end);
+        orr_text_add(&widened, at, (size_t)(next - at));
+        if (next - at < 19 || *at == '"')
+            continue;
+        char *digits_end;
+        errno = 0;
+        if (strtoll(at, &digits_end, 10) && errno == ERANGE && digits_end == next)
+            orr_text_put(&widened, ".0");
+    }
+    return widened;
+}
+
+static json_t *parse(const OrrAsset *file, OrrError *err) {
+    size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
+    OrrString source = text_of(file);
+    json_error_t fault;
+    json_t *root = json_loadb(source.text, source.length, flags, &fault);
+    if (!root && json_error_code(&fault) == json_error_numeric_overflow) {
+        OrrText widened = widen_integers(source);
+        root = json_loadb(widened.data, widened.length, flags, &fault);
+        orr_text_free(&widened);
+    }
+    if (!root)
+        orr_error_set(err, ORR_ERROR_FORMAT, "%s:%d: %s", file->name, ORR_MAX(fault.line, 1),
+                      json_error_code(&fault) == json_error_stack_overflow
+                          ? "arrays and objects are nested more than 2048 deep"
+                          : fault.text);
+    return root;
+}
+
+static bool copy_string(OrrCall *call, OrrString string, OrrValue *out, OrrError *err) {
+    char *copy = orr_call_scratch(call, string.length + 1, 1, err);
+    if (copy)
+        *out = (OrrValue){.type = ORR_TYPE_STRING,
+                          .string = {memcpy(copy, string.text, string.length), string.length}};
+    return copy;
+}
+
+static bool convert(OrrCall *call, json_t *json, OrrValue *out, OrrError *err);
+
+static bool convert_members(OrrCall *call, json_t *json, OrrValue *out, OrrError *err) {
+    bool is_array = json_is_array(json);
+    size_t count = is_array ? json_array_size(json) : 2 * json_object_size(json);
+    OrrValue *items = orr_call_scratch(call, count, sizeof *items, err);
+    if (!items)
+        return false;
+    *out = (OrrValue){.type = is_array ? ORR_TYPE_LIST : ORR_TYPE_RECORD, .list = {items, count}};
+    for (size_t i = 0; is_array && i < count; i++)
+        if (!convert(call, json_array_get(json, i), &items[i], err))
+            return false;
+    for (void *at = json_object_iter(json); at; at = json_object_iter_next(json, at), items += 2)
+        if (!copy_string(call, orr_string_value(json_object_iter_key(at)).string, items, err) ||
+            !convert(call, json_object_iter_value(at), items + 1, err))
+            return false;
+    return true;
+}
+
+/* Into scratch memory, so that jansson's is freed before Lua, which may unwind, allocates any. */
+static bool convert(OrrCall *call, json_t *json, OrrValue *out, OrrError *err) {
+    if (json_is_array(json) || json_is_object(json))
+        return convert_members(call, json, out, err);
+    if (json_is_string(json))
+        return copy_string(call, (OrrString){json_string_value(json), json_string_length(json)},
+                           out, err);
+    if (json_is_integer(json))
+        *out = (OrrValue){.type = ORR_TYPE_INT, .integer = json_integer_value(json)};
+    else if (json_is_real(json))
+        *out = (OrrValue){.type = ORR_TYPE_DOUBLE, .f64 = json_real_value(json)};
+    else if (json_is_boolean(json))
+        *out = (OrrValue){.type = ORR_TYPE_BOOL, .boolean = json_is_true(json)};
+    else
+        *out = (OrrValue){.type = ORR_TYPE_NONE};
+    return true;
+}
+
+ORR_BINDING(read_json) {
+    const OrrAsset *file = load(call, &args[0], err);
+    json_t *root = file ? parse(file, err) : NULL;
+    bool ok = root && convert(call, root, &call->results[0], err);
+    json_decref(root);
+    return ok;
+}
+
+static const OrrFunction json = {
+    .name = "ReadJSON",
+    .call = read_json,
+    .doc = "Reads a JSON file into new tables. Null becomes nil, and an integer stays one unless "
+           "it is beyond 64 bits. A fault is an error that gives the file's line.",
+    .example = "local found, level = pcall(ReadJSON, \"level.json\")\n"
+               "for _, place in ipairs(found and level.crates or {}) do\n"
+               "  CreateCube():SetPosition(place)\nend",
+    .see = "ReadText",
+    .params = {PATH_PARAM},
+    .results = {{.name = "value", .type = ORR_TYPE_ANY, .doc = "What the file holds."}},
+};
+
+const OrrModule orr_data_module = {
+    .group = "Data",
+    .doc = "Data files are found and confined like every path, and watched like scripts.",
+    .functions = ORR_LIST_OF(OrrFunction, &text, &json),
+};

@@ -1,0 +1,287 @@
+#include "api/modules.h"
+#include "scene/query.h"
+#include "script/scripts.h"
+
+#include <float.h>
+#include <math.h>
+
+#define KEY_CHOICE(constant, name, doc) {name, doc "."},
+static const OrrChoice keys[] = {ORR_KEYS(KEY_CHOICE)};
+
+static const OrrEnum key_enum = {
+    .name = "Key",
+    .doc = "A key, by what the user's layout prints on it.",
+    .values = keys,
+    .value_count = ORR_COUNT(keys),
+};
+
+static const OrrChoice buttons[] = {[ORR_BUTTON_LEFT] = {"left", "The main button."},
+                                    [ORR_BUTTON_RIGHT] = {"right", "The second button."},
+                                    [ORR_BUTTON_MIDDLE] = {"middle", "The wheel, pressed."}};
+
+static const OrrEnum button_enum = {
+    .name = "MouseButton",
+    .doc = "A button of the mouse.",
+    .values = buttons,
+    .value_count = ORR_COUNT(buttons),
+};
+
+#define KEY_PARAM                                                                                  \
+    { .name = "key", .type = ORR_TYPE_ENUM, .choices = &key_enum, .doc = "As \"w\" or \"space\"." }
+#define BUTTON_PARAM                                                                               \
+    { .name = "button", .type = ORR_TYPE_ENUM, .choices = &button_enum, .doc = "Which button." }
+#define PIXELS(part_name, part_type, text)                                                         \
+    { .name = (part_name), .type = (part_type), .unit = "pixels", .doc = (text) }
+
+static const OrrFrameInput *input_of(const OrrCall *call) {
+    return &orr_api(call)->frame->input;
+}
+
+ORR_BINDING(is_key_down) {
+    call->results[0].boolean = orr_keys_have(input_of(call)->devices.down, args[0].choice);
+    return true;
+}
+
+static const OrrFunction key_down = {
+    .name = "IsKeyDown",
+    .call = is_key_down,
+    .doc = "Whether a key is being held.",
+    .example = "local cube = CreateCube()\nfunction Update(dt)\n  if IsKeyDown(\"right\") then\n"
+               "    cube:SetPosition(cube:GetPosition() + Vec3(dt, 0, 0))\n  end\nend",
+    .see = "WasKeyPressed OnKey",
+    .params = {KEY_PARAM},
+    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "As this frame began."}},
+};
+
+ORR_BINDING(was_key_pressed) {
+    call->results[0].boolean = orr_keys_have(input_of(call)->devices.pressed, args[0].choice);
+    return true;
+}
+
+static const OrrFunction key_pressed = {
+    .name = "WasKeyPressed",
+    .call = was_key_pressed,
+    .doc = "Whether a key went down since the last frame, however briefly.",
+    .example = "function Update()\n  if WasKeyPressed(\"r\") then Restart() end\nend",
+    .see = "IsKeyDown OnKey",
+    .params = {KEY_PARAM},
+    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
+};
+
+ORR_BINDING(is_mouse_down) {
+    call->results[0].boolean = input_of(call)->devices.buttons_down >> args[0].choice & 1;
+    return true;
+}
+
+static const OrrFunction mouse_down = {
+    .name = "IsMouseDown",
+    .call = is_mouse_down,
+    .doc = "Whether a button of the mouse is being held.",
+    .example = "local ball = CreateSphere()\nfunction Update()\n"
+               "  ball:SetScale(IsMouseDown(\"left\") and 0.9 or 1)\nend",
+    .see = "GetMouse OnClick",
+    .params = {BUTTON_PARAM},
+    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "As this frame began."}},
+};
+
+ORR_BINDING(get_mouse) {
+    for (int i = 0; i < 2; i++)
+        call->results[i].f32 = input_of(call)->devices.mouse[i];
+    return true;
+}
+
+static const OrrFunction mouse = {
+    .name = "GetMouse",
+    .call = get_mouse,
+    .doc = "Where the mouse is in the picture. During a drag it may be outside.",
+    .example = "function Update()\n  local x, y = GetMouse()\n  DrawText(\"here\", x + 12, y)\nend",
+    .see = "GetMouseMotion GetMouseRay IsMouseDown",
+    .results = {PIXELS("x", ORR_TYPE_FLOAT, "From the left."),
+                PIXELS("y", ORR_TYPE_FLOAT, "From the top.")},
+};
+
+ORR_BINDING(get_mouse_motion) {
+    for (int i = 0; i < 2; i++)
+        call->results[i].f32 = input_of(call)->devices.mouse_moved[i];
+    return true;
+}
+
+static const OrrFunction mouse_motion = {
+    .name = "GetMouseMotion",
+    .call = get_mouse_motion,
+    .doc = "How far the mouse has moved since the last frame.",
+    .example = "local monkey, angle = CreateMonkey(), 0\nfunction Update()\n"
+               "  angle = angle + GetMouseMotion()\n  monkey:SetRotation(0, angle, 0)\nend",
+    .see = "GetMouse",
+    .results = {PIXELS("x", ORR_TYPE_FLOAT, "To the right."), PIXELS("y", ORR_TYPE_FLOAT, "Down.")},
+};
+
+ORR_BINDING(get_mouse_ray) {
+    call->results[0] = orr_vec3_value(input_of(call)->ray_origin);
+    call->results[1] = orr_vec3_value(input_of(call)->ray_direction);
+    return true;
+}
+
+static const OrrFunction mouse_ray = {
+    .name = "GetMouseRay",
+    .call = get_mouse_ray,
+    .doc = "The ray through the mouse, in the picture that the user was looking at.",
+    .example = "CreateMonkey(\"monkey\")\nfunction Update()\n  local hit = Raycast(GetMouseRay())\n"
+               "  if hit then DrawText(hit.entity:GetName(), 10, 10) end\nend",
+    .see = "Raycast OnClick",
+    .results = {{.name = "origin", .type = ORR_TYPE_VEC3, .doc = "The eye, in the world."},
+                {.name = "direction", .type = ORR_TYPE_VEC3, .doc = "Of length 1."}},
+};
+
+ORR_BINDING(get_window_size) {
+    call->results[0].integer = input_of(call)->width;
+    call->results[1].integer = input_of(call)->height;
+    return true;
+}
+
+static const OrrFunction window_size = {
+    .name = "GetWindowSize",
+    .call = get_window_size,
+    .doc = "The size of the picture. With no window, it is that of `--size`.",
+    .example = "function Update()\n  local _, height = GetWindowSize()\n"
+               "  DrawText(\"bottom left\", 10, height - 30)\nend",
+    .see = "DrawText GetMouse",
+    .results = {PIXELS("width", ORR_TYPE_INT, "Across."), PIXELS("height", ORR_TYPE_INT, "Down.")},
+};
+
+enum { HIT_ENTITY, HIT_POINT, HIT_NORMAL, HIT_DISTANCE, HIT_FIELD_COUNT };
+
+static const OrrField hit_fields[] = {
+    [HIT_ENTITY] = {.name = "entity", .type = ORR_TYPE_ENTITY, .doc = "Whose mesh was hit."},
+    [HIT_POINT] = {.name = "point", .type = ORR_TYPE_VEC3, .doc = "Where, in the world."},
+    [HIT_NORMAL] = {.name = "normal",
+                    .type = ORR_TYPE_VEC3,
+                    .doc = "The smooth normal there, out of the side that was hit; of length 1."},
+    [HIT_DISTANCE] = {.name = "distance",
+                      .type = ORR_TYPE_FLOAT,
+                      .unit = "m",
+                      .doc = "From the ray's origin."},
+};
+
+static const OrrObjectType hit_type = {
+    .name = "Hit",
+    .doc = "A table that says where a ray met a mesh.",
+    .example = "CreateCube()\nlocal hit = Raycast({0, 5, 0}, {0, -1, 0})\n"
+               "assert(hit and hit.distance == 4.5)",
+    .see = "Raycast OnClick",
+    .fields = hit_fields,
+    .field_count = HIT_FIELD_COUNT,
+};
+
+static OrrValue hit_value(const OrrHit *hit, OrrValue items[HIT_FIELD_COUNT]) {
+    items[HIT_ENTITY] = (OrrValue){.type = ORR_TYPE_ENTITY, .entity = hit->entity};
+    items[HIT_POINT] = orr_vec3_value(hit->point);
+    items[HIT_NORMAL] = orr_vec3_value(hit->normal);
+    items[HIT_DISTANCE] = (OrrValue){.type = ORR_TYPE_FLOAT, .f32 = hit->distance};
+    return (OrrValue){.type = ORR_TYPE_RECORD, .list = {items, HIT_FIELD_COUNT}};
+}
+
+ORR_BINDING(cast_ray) {
+    double reach = args[2].type ? args[2].f64 : INFINITY;
+    if (!(reach >= 0)) /* Checked here, since limits would refuse math.huge. */
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "distance: expected at least 0, got %g", reach);
+    OrrHit hit;
+    call->results[0].type = ORR_TYPE_NONE;
+    if (!orr_query_raycast(call->world, orr_call_assets(call), args[0].vec, args[1].vec,
+                           (float)fmin(reach, FLT_MAX), &hit))
+        return true;
+    OrrValue *items = orr_call_scratch(call, HIT_FIELD_COUNT, sizeof *items, err);
+    if (items)
+        call->results[0] = hit_value(&hit, items);
+    return items;
+}
+
+static const OrrFunction raycast = {
+    .name = "Raycast",
+    .call = cast_ray,
+    .doc = "Finds the nearest triangle of a visible mesh along a ray; of equally near ones, the "
+           "oldest entity's. Backs count only on a double-sided material, so a ray leaves a closed "
+           "shape unhindered.",
+    .example = "CreateMonkey()\nlocal hit = Raycast({0, 5, 0}, {0, -1, 0})\n"
+               "if hit then CreateSphere():SetTransform(hit.point, {0, 0, 0}, 0.2) end",
+    .see = "Hit GetMouseRay OnClick",
+    .params = {{.name = "origin", .type = ORR_TYPE_VEC3, .doc = "In the world."},
+               {.name = "direction",
+                .type = ORR_TYPE_VEC3,
+                .flags = ORR_FIELD_NONZERO,
+                .doc = "Its length does not matter."},
+               {.name = "distance",
+                .type = ORR_TYPE_DOUBLE,
+                .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_UNBOUNDED,
+                .unit = "m",
+                .doc = "How far to look. Absent: without end."}},
+    .results = {{.name = "hit",
+                 .type = ORR_TYPE_RECORD,
+                 .object = &hit_type,
+                 .flags = ORR_FIELD_NULLABLE,
+                 .doc = "Nil if it meets nothing."}},
+};
+
+static const OrrCallback on_key = {
+    .name = "OnKey",
+    .doc = "Runs at the start of a frame for each key that went down or up, in the scene script "
+           "and then in every entity script. Holding a key does not repeat it.",
+    .example =
+        "function OnKey(key, isDown)\n  if key == \"escape\" and isDown then Quit() end\nend",
+    .see = "IsKeyDown WasKeyPressed",
+    .params = {KEY_PARAM, {.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False on release."}},
+};
+
+static const OrrCallback on_click = {
+    .name = "OnClick",
+    .doc = "Runs when a button is pressed and released over a mesh with no drag between: in the "
+           "scene script, then in the scripts of that entity and of its ancestors.",
+    .example = "CreateMonkey()\nfunction OnClick(hit, button)\n"
+               "  hit.entity:SetColor(button == \"left\" and \"#ff8800\" or \"#ffffff\")\nend",
+    .see = "Hit Raycast IsMouseDown",
+    .params = {{.name = "hit",
+                .type = ORR_TYPE_RECORD,
+                .object = &hit_type,
+                .doc = "What was under the mouse."},
+               BUTTON_PARAM},
+};
+
+static void tell_of_key(OrrScripts *scripts, OrrKey key, bool is_down) {
+    const OrrValue args[] = {{.type = ORR_TYPE_ENUM, .choice = key},
+                             {.type = ORR_TYPE_BOOL, .boolean = is_down}};
+    orr_scripts_notify(scripts, &on_key, args, ORR_ROOT);
+}
+
+void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *assets) {
+    const OrrFrameInput *input = &api->frame->input;
+    for (OrrKey key = 0; key < ORR_KEY_COUNT; key++) {
+        /* If it went both ways within the frame, the way that it ended comes last. */
+        bool is_down = orr_keys_have(input->devices.down, key);
+        bool was_released = orr_keys_have(input->devices.released, key);
+        if (was_released && is_down)
+            tell_of_key(api->scripts, key, false);
+        if (orr_keys_have(input->devices.pressed, key))
+            tell_of_key(api->scripts, key, true);
+        if (was_released && !is_down)
+            tell_of_key(api->scripts, key, false);
+    }
+    for (uint32_t button = 0; button < ORR_BUTTON_COUNT; button++) {
+        OrrHit hit;
+        OrrValue items[HIT_FIELD_COUNT];
+        if (!(input->devices.buttons_clicked >> button & 1) ||
+            !orr_query_raycast(world, assets, input->ray_origin, input->ray_direction, FLT_MAX,
+                               &hit))
+            continue;
+        const OrrValue args[] = {hit_value(&hit, items), {.type = ORR_TYPE_ENUM, .choice = button}};
+        orr_scripts_notify(api->scripts, &on_click, args, hit.entity);
+    }
+}
+
+const OrrModule orr_input_module = {
+    .group = "Input",
+    .doc = "Keys, the mouse, and what it points at. With no window, nothing is ever pressed.",
+    .functions = ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down,
+                             &mouse_motion, &mouse_ray, &window_size, &raycast),
+    .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_click),
+    .types = ORR_LIST_OF(OrrObjectType, &hit_type),
+};

@@ -1,0 +1,202 @@
+/* Vertices are carried into a space where the ray is the +Z axis, as in Woop, Benthin and Wald,
+ * "Watertight Ray/Triangle Intersection" (2013). Triangles that share an edge then agree on which
+ * side the ray passes; and no matrix is inverted, so a flattened entity can be hit too. */
+#include "scene/components.h"
+#include "scene/query.h"
+#include "scene/triangle_tree.h"
+#include "world/transform.h"
+
+#include <math.h>
+
+/* Boxes are this much larger, so that rounding cannot hide a triangle that lies in a side. */
+#define SLACK 1e-6
+
+typedef struct Ray {
+    int axes[3]; /* The world's axes that become x, y and z. */
+    double origin[3], shear[3];
+} Ray;
+
+/* From a mesh's space to the ray's, where z is the distance along it. */
+typedef struct Space {
+    double rows[3][4];
+} Space;
+
+typedef struct Nearest {
+    float distance;
+    uint32_t entity; /* 0: nothing yet. */
+    const OrrGeometry *geometry;
+    const uint32_t *corners;
+    double weights[3], exact_distance;
+    bool is_clockwise; /* In the world, as the ray sees it. */
+} Nearest;
+
+static Ray make_ray(const float origin[3], const double direction[3]) {
+    int z = 0;
+    for (int i = 1; i < 3; i++)
+        if (fabs(direction[i]) > fabs(direction[z]))
+            z = i;
+    int flip = direction[z] < 0; /* Swapping x and y then keeps the space right-handed. */
+    int x = (z + 1 + flip) % 3, y = (z + 2 - flip) % 3;
+    return (Ray){{x, y, z},
+                 {origin[x], origin[y], origin[z]},
+                 {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]}};
+}
+
+static inline void make_row(const Ray *ray, const OrrMatrix *matrix, int row, double out[4]) {
+    const float *own = matrix->rows[ray->axes[row]], *along = matrix->rows[ray->axes[2]];
+    double keep = row < 2 ? 1 : 0, shear = row < 2 ? -ray->shear[row] : ray->shear[2];
+    for (int i = 0; i < 3; i++)
+        out[i] = keep * own[i] + shear * along[i];
+    out[3] = keep * (own[3] - ray->origin[row]) + shear * (along[3] - ray->origin[2]);
+}
+
+static inline double apply(const double row[4], const float point[3]) {
+    return row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
+}
+
+/* Whether the box has a point whose coordinate, by this row, is from 0 to `most`. */
+static inline bool reaches(const double row[4], const OrrBox *box, double most) {
+    double low = row[3], high = row[3];
+    for (int i = 0; i < 3; i++) {
+        double a = row[i] * box->min[i], b = row[i] * box->max[i];
+        low += ORR_MIN(a, b);
+        high += ORR_MAX(a, b);
+    }
+    double slack = (high - low) * SLACK;
+    return (low - slack <= most * (1 + SLACK)) & (high + slack >= 0);
+}
+
+/* Twice the area that an edge makes with the ray. The reversed edge gives exactly the opposite,
+ * since the build forbids fusing a product with the subtraction. */
+static double edge_area(const double a[3], const double b[3]) {
+    return a[0] * b[1] - a[1] * b[0];
+}
+
+/* Fills the weights, distances and winding of `out` if the ray passes through the triangle. */
+static bool meets(const Space *space, const OrrGeometry *geometry, const uint32_t corners[3],
+                  Nearest *out) {
+    double points[3][3];
+    for (int i = 0; i < 3; i++)
+        for (int axis = 0; axis < 3; axis++)
+            points[i][axis] = apply(space->rows[axis], geometry->positions[corners[i]]);
+    double u = edge_area(points[1], points[2]), v = edge_area(points[2], points[0]);
+    double w = edge_area(points[0], points[1]), area = u + v + w;
+    if (((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) || area == 0)
+        return false;
+    double distance = (u * points[0][2] + v * points[1][2] + w * points[2][2]) / area;
+    *out = (Nearest){.distance = (float)distance,
+                     .geometry = geometry,
+                     .corners = corners,
+                     .weights = {u / area, v / area, w / area},
+                     .exact_distance = distance,
+                     .is_clockwise = area > 0};
+    return distance >= 0;
+}
+
+static bool is_mirrored(const OrrWorld *world, uint32_t entity) {
+    return orr_matrix_mirrors(&world->matrices[entity], world->locals[entity].scale);
+}
+
+static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b) {
+    if (a->distance != b->distance)
+        return a->distance < b->distance;
+    return !b->entity || world->nodes[a->entity].serial < world->nodes[b->entity].serial;
+}
+
+static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Space *space,
+                         Nearest *nearest) {
+    const OrrMaterial *material =
+        orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
+    bool has_backs = material && material->double_sided, mirrored = is_mirrored(world, entity);
+    const OrrTriangleTree *tree = orr_triangle_tree(mesh);
+    uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
+    for (size_t count = 1; count;) {
+        const OrrTreeNode *node = &tree->nodes[pending[--count]];
+        if (!reaches(space->rows[0], &node->box, 0) || !reaches(space->rows[1], &node->box, 0) ||
+            !reaches(space->rows[2], &node->box, nearest->distance))
+            continue;
+        for (uint32_t i = 0; !node->count && i < 2; i++)
+            pending[count++] = node->first + i;
+        for (uint32_t i = 0; i < node->count; i++) {
+            Nearest found;
+            size_t triangle = tree->triangles[node->first + i];
+            if (!meets(space, &mesh->geometry, mesh->geometry.indices + triangle * 3, &found))
+                continue;
+            found.entity = entity;
+            if ((has_backs || found.is_clockwise == mirrored) && is_nearer(world, &found, nearest))
+                *nearest = found;
+        }
+    }
+}
+
+/* Turns a normal by the matrix's cofactors, which exist even if it has no inverse. The result
+ * points out of the side from which the triangle is anticlockwise in the world. */
+static bool turn_normal(const OrrMatrix *matrix, const double normal[3], double sign,
+                        float out[3]) {
+    double turned[3] = {0}, length = 0;
+    for (int row = 0; row < 3; row++) {
+        const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
+        for (int i = 0; i < 3; i++)
+            turned[row] += normal[i] * ((double)a[(i + 1) % 3] * b[(i + 2) % 3] -
+                                        (double)a[(i + 2) % 3] * b[(i + 1) % 3]);
+        length = hypot(length, turned[row]);
+    }
+    for (int i = 0; length > 0 && i < 3; i++)
+        out[i] = (float)(sign * turned[i] / length) + 0.0F; /* Never -0. */
+    return length > 0;
+}
+
+static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const float origin[3],
+                           const double direction[3]) {
+    OrrHit hit = {.entity = orr_entity_at(world, nearest->entity), .distance = nearest->distance};
+    const OrrGeometry *geometry = nearest->geometry;
+    const float *a = geometry->positions[nearest->corners[0]];
+    const float *b = geometry->positions[nearest->corners[1]];
+    const float *c = geometry->positions[nearest->corners[2]];
+    double smooth[3] = {0}, flat[3];
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        hit.point[i] = (float)(origin[i] + direction[i] * nearest->exact_distance);
+        flat[i] = ((double)b[j] - a[j]) * (c[k] - a[k]) - ((double)b[k] - a[k]) * (c[j] - a[j]);
+        for (int corner = 0; corner < 3; corner++)
+            smooth[i] += nearest->weights[corner] * geometry->normals[nearest->corners[corner]][i];
+    }
+    const OrrMatrix *matrix = &world->matrices[nearest->entity];
+    double sign = nearest->is_clockwise ? -1 : 1;
+    if (!turn_normal(matrix, smooth, sign, hit.normal))
+        turn_normal(matrix, flat, sign, hit.normal);
+    return hit;
+}
+
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
+                       const float direction[3], float reach, OrrHit *out) {
+    double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
+    if (!(length > 0))
+        return false;
+    double unit[3] = {direction[0] / length, direction[1] / length, direction[2] / length};
+    Ray ray = make_ray(origin, unit);
+    Nearest nearest = {.distance = reach};
+    orr_transforms_update(world);
+    OrrComponentList list = orr_component_list(world, ORR_COMPONENT_MESH);
+    const OrrMesh *meshes = list.items;
+    OrrAsset *mesh = NULL;
+    for (size_t i = 0; i < list.count; i++) {
+        if (i == 0 || meshes[i].source != meshes[i - 1].source)
+            mesh = orr_assets_get(assets, meshes[i].source);
+        if (!mesh || !meshes[i].visible || !mesh->geometry.index_count)
+            continue;
+        const OrrMatrix *matrix = &world->matrices[list.owners[i]];
+        Space space;
+        make_row(&ray, matrix, 0, space.rows[0]);
+        if (!reaches(space.rows[0], &mesh->geometry.bounds, 0))
+            continue;
+        make_row(&ray, matrix, 1, space.rows[1]);
+        if (!reaches(space.rows[1], &mesh->geometry.bounds, 0))
+            continue;
+        make_row(&ray, matrix, 2, space.rows[2]);
+        cast_at_mesh(world, list.owners[i], mesh, &space, &nearest);
+    }
+    if (nearest.entity)
+        *out = describe_hit(world, &nearest, origin, unit);
+    return nearest.entity;
+}
