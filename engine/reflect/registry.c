@@ -35,7 +35,7 @@ static void add_enum(const Adding *adding, const OrrEnum *choices) {
 }
 
 static void add_enums(const Adding *adding, const OrrField *fields, size_t count) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; fields && i < count; i++)
         for (const OrrField *field = &fields[i]; field; field = field->item)
             if (field->choices)
                 add_enum(adding, field->choices);
@@ -69,7 +69,7 @@ void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user
     EACH(type, module->types) {
         ADD(adding, ORR_KIND_TYPE, type, *type);
         add_enums(adding, (*type)->fields, (*type)->field_count);
-        for (size_t i = 0; i < (*type)->method_count; i++)
+        for (size_t i = 0; (*type)->methods && i < (*type)->method_count; i++)
             add_function_enums(adding, (*type)->methods[i]);
     }
     EACH(variable, module->variables) {
@@ -100,6 +100,12 @@ const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, cons
             return item;
     }
     return NULL;
+}
+
+const char *orr_kind_name(OrrKind kind) {
+    static const char *const names[ORR_KIND_COUNT] = {
+        "function", "callback", "component", "enum", "flag set", "type", "variable", "constant"};
+    return names[kind];
 }
 
 bool orr_item_is_global(const OrrItem *item) {

@@ -42,6 +42,7 @@ void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user
 void orr_registry_free(OrrRegistry *registry);
 
 const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, const char *name);
+const char *orr_kind_name(OrrKind kind); /* "function", "flag set". */
 /* Whether scripts see the item as a global. */
 bool orr_item_is_global(const OrrItem *item);
 /* Whether the function is also a method of entities. */

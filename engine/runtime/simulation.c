@@ -1,5 +1,6 @@
 #include "runtime/simulation.h"
 #include "core/text.h"
+#include "reflect/validate.h"
 #include "scene/components.h"
 #include "world/transform.h"
 
@@ -18,6 +19,8 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     orr_api_register(&sim->registry, &sim->api);
     for (const OrrModule *const *module = desc->modules; module && *module; module++)
         orr_registry_add(&sim->registry, *module, (*module)->user);
+    if (!orr_registry_validate(&sim->registry, false, err))
+        return false;
 
     sim->jobs = orr_jobs_create(0);
     if (!(sim->world = orr_world_create(sim->registry.components.items,
