@@ -23,6 +23,8 @@ list(FILTER engine_sources EXCLUDE REGEX "/engine/cli/[^/]*$")
 add_library(orrery STATIC ${engine_sources})
 add_library(orrery::orrery ALIAS orrery)
 target_include_directories(orrery PUBLIC engine)
+set_source_files_properties(engine/runtime/embed.c PROPERTIES
+    COMPILE_DEFINITIONS ORR_BUILD_DATA_DIR="${data_dir}")
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
 # A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
 set_source_files_properties(engine/asset/stb_image.c PROPERTIES
@@ -33,6 +35,8 @@ set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
 target_link_libraries(orrery_program PRIVATE orrery orrery_options)
 
 if(ORRERY_TESTS)
+    add_executable(orrery-host demos/host/host.c)
+    target_link_libraries(orrery-host PRIVATE orrery::orrery orrery_options m)
     enable_testing()
     add_subdirectory(tests)
 endif()

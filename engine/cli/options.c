@@ -38,6 +38,10 @@ static const struct Option {
     {"--seed", "N", INTEGER, RUN, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
     {"--screenshot", "F.png", TEXT, RUN, AT(screenshot), .doc = "Save the last frame"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
+    {"--time-limit", "MS", INTEGER, RUN, AT(time_limit), 1, 86400000,
+     "Time for one call into a script (1000)"},
+    {"--memory-limit", "MB", INTEGER, RUN, AT(memory_limit), 1, 262144,
+     "Memory for all scripts (1024)"},
     {"--allow-read", "DIR", FOLDERS, RUN, AT(allow_read),
      .doc = "Let scripts read DIR too; may be repeated"},
     {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
@@ -178,6 +182,7 @@ bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err
     *options = (OrrOptions){.frames = -1,
                             .msaa = 4,
                             .seed = 1,
+                            .time_limit = 1000,
                             .memory_limit = 1024,
                             .dt = 1.0 / 60,
                             .size = {1280, 720}};

@@ -14,7 +14,7 @@ typedef struct OrrOptions {
     const char *operand; /* NULL if none was given. */
     bool help, version, headless, no_render;
     int64_t frames; /* Negative if not given. */
-    int64_t msaa, seed, memory_limit;
+    int64_t msaa, seed, time_limit, memory_limit;
     double dt;
     int size[2];
     const char *screenshot, *stats;

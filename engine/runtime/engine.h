@@ -1,12 +1,13 @@
 /* A simulation with what surrounds it: its picture, the files that it watches, and what went wrong.
  */
 #pragma once
+#include "orrery.h"
 #include "platform/watch.h"
 #include "render/renderer.h"
 #include "runtime/simulation.h"
 #include "window/surface.h"
 
-typedef struct OrrEngine {
+struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
     OrrRenderer *renderer;
@@ -19,11 +20,10 @@ typedef struct OrrEngine {
     bool is_started, has_drawn;
     bool has_failed;  /* A script or an asset has had an uncaught error, at some time. */
     OrrError refusal; /* Why the last set-up or save was not taken, until one is. */
-} OrrEngine;
+};
 
 /* It starts with no scene, and draws nothing. */
 OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err);
-void orr_engine_destroy(OrrEngine *engine);
 
 /* Draws with the surface from now on, and owns it, even on failure. */
 bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *err);
@@ -33,7 +33,7 @@ void orr_engine_watch(OrrEngine *engine);
 /* Sets the open scene up afresh. A failure is logged, is kept in `refusal`, and changes nothing. */
 bool orr_engine_restart(OrrEngine *engine);
 /* Applies the files that have changed, likewise. With `trust_watch`, only those seen to change. */
-bool orr_engine_reload(OrrEngine *engine, bool trust_watch);
+bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
 
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);

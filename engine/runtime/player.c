@@ -89,7 +89,7 @@ static double wait_until(const Player *player, double deadline) {
     for (;;) {
         double now = orr_clock_now();
         if (orr_watch_poll(player->engine->watch, now)) {
-            orr_engine_reload(player->engine, true);
+            orr_engine_apply_files(player->engine, true);
             return orr_clock_now() - now;
         }
         if (now >= deadline)

@@ -41,7 +41,7 @@ bool orr_engine_restart(OrrEngine *engine) {
     return conclude(engine, &before, orr_simulation_set_up(engine->simulation, &engine->refusal));
 }
 
-bool orr_engine_reload(OrrEngine *engine, bool trust_watch) {
+bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = orr_simulation_save(simulation, NULL);
     size_t count = !engine->is_started || orr_watch_has_new_file(engine->watch);

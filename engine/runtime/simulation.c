@@ -33,6 +33,8 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                               .assets = sim->assets,
                               .log = &sim->log,
                               .seed = desc->seed,
+                              .time_limit_ms = desc->time_limit_ms ? desc->time_limit_ms
+                                                                   : ORR_DEFAULT_TIME_LIMIT_MS,
                               .memory_limit = desc->memory_limit};
     sim->api.scripts = sim->scripts = orr_scripts_create(&scripts, err);
     return sim->scripts;

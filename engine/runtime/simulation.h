@@ -6,11 +6,14 @@
 #include "core/snapshot.h"
 #include "script/scripts.h"
 
+enum { ORR_DEFAULT_TIME_LIMIT_MS = 1000, ORR_DEFAULT_MEMORY_MB = 1024, ORR_LONGEST_FRAME = 86400 };
+
 typedef struct OrrSimulationDesc {
     const char *data_dir;            /* NULL: beside the program. */
     const OrrModule *const *modules; /* Beside the engine's own; ends with NULL, or is NULL. */
     OrrLog log;
     int64_t seed;
+    int64_t time_limit_ms; /* 0: the default. */
     size_t memory_limit;
     int width, height; /* What scripts are told until a frame says otherwise. */
 } OrrSimulationDesc;

@@ -45,9 +45,12 @@ bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, siz
     lua_pushvalue(L, function);
     for (size_t i = 0; i < arg_count; i++)
         orr_push_value(L, NULL, &args[i]);
-    bool ok = orr_invoke_with(L, scripts, top + 1, orr_invoke_actor(scripts),
-                              "a function given to it", (int)arg_count, LUA_MULTRET) ||
-              orr_invoke_take_error(L, err);
+    OrrInvocation callback = {.actor = orr_invoke_actor(scripts),
+                              .what = "a function given to it",
+                              .timing = ORR_CALLERS_TIME};
+    bool ok =
+        orr_invoke_with(L, scripts, top + 1, top + 1, callback, (int)arg_count, LUA_MULTRET) ||
+        orr_invoke_take_error(L, err);
     if (ok) {
         OrrReader reader = {.L = L, .at = top + 2, .last = lua_gettop(L)};
         luaL_checkstack(L, 8, NULL);
@@ -58,8 +61,16 @@ bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, siz
     return ok;
 }
 
-bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, ORR_UNUSED OrrError *err) {
+bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrError *err) {
     OrrText *line = &call->scripts->text;
+    size_t printed = call->scripts->guard.printed + 1;
+    for (size_t i = 0; i < count; i++)
+        printed += parts[i].length + (i > 0);
+    if (printed > ORR_MAX_OUTPUT)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT,
+                        "scripts are over their limit of %zu MB of output a frame",
+                        ORR_MAX_OUTPUT / ORR_MB);
+    call->scripts->guard.printed = printed;
     orr_text_clear(line);
     for (size_t i = 0; i < count; i++) {
         orr_text_add(line, "\t", i > 0);

@@ -11,6 +11,10 @@
  * always returns. */
 void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err);
 
+/* A binding that can take long asks this as it goes, and fails if it does. It is nearly free, and
+ * it always returns. */
+bool orr_call_check_time(OrrCall *call, OrrError *err);
+
 /* Finds an asset as the calling file names it. */
 bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
                          OrrError *err);
@@ -29,6 +33,8 @@ OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index);
 /* Calls a script's function. Its results are read as one value, the way that arguments are. */
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err);
+#define ORR_MAX_OUTPUT (16 * ORR_MB) /* In one frame, or one set-up. */
+
 bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrError *err);
 
 /* The handle that `entity.Name` gives. */

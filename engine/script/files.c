@@ -37,9 +37,10 @@ int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
 
 void orr_files_set_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
-    lua_rawgeti(L, -1, file);
-    lua_pushvalue(L, -3);
-    lua_rawseti(L, -2, part);
+    if (lua_rawgeti(L, -1, file) == LUA_TTABLE) {
+        lua_pushvalue(L, -3);
+        lua_rawseti(L, -2, part);
+    }
     lua_pop(L, 3);
 }
 
@@ -190,10 +191,20 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
         }
         return false;
     }
+    OrrInvocation call = {.actor.file = file,
+                          .what = "the top level",
+                          .timing = role == ORR_ROLE_MODULE ? ORR_CALLERS_TIME : ORR_OWN_TIME};
     add_record(L, file);
     lua_pushcfunction(L, run_top_level);
     lua_pushinteger(L, file);
-    bool ok = orr_invoke(L, (OrrActor){.file = file}, "the top level", 1, 1);
+    bool ok = orr_invoke(L, call, 1, 1);
+    if (!ok && role != ORR_ROLE_SCENE && orr_guard_is_stopping(orr_vm(L))) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES); /* Another caller may try again. */
+        lua_pushnil(L);
+        lua_rawseti(L, -2, file);
+        lua_pop(L, 1);
+        return false;
+    }
     if (!ok)
         lua_pushvalue(L, -1);
     orr_files_set_part(L, file, ok ? ORR_FILE_VALUE : ORR_FILE_ERROR);

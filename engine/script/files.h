@@ -14,7 +14,8 @@ typedef enum OrrFilePart {
     ORR_FILE_PROPERTIES, /* See script/properties.h. Nil until it is first attached. */
     ORR_FILE_METATABLE,  /* Of its instances, if it returned a class. */
     ORR_FILE_SELF_SIZE,  /* How many fields its first instance had after Init. */
-    ORR_FILE_PAUSED,     /* The scene script's callbacks that failed, as a set of names. */
+    ORR_FILE_PAUSED, /* The scene script's callbacks that failed, as a set of names; true for all.
+                      */
     ORR_FILE_PART_COUNT = ORR_FILE_PAUSED,
 } OrrFilePart;
 
@@ -24,7 +25,7 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role);
 
 /* Pushes a part, or nil, and returns its type. */
 int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part);
-/* Pops a value into a part of a file that has a record. */
+/* Pops a value into a part of a file, if that has a record. */
 void orr_files_set_part(lua_State *L, OrrAssetId file, OrrFilePart part);
 
 /* Pushes the function of this name from the class that the file returned, or else from its globals.

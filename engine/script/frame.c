@@ -93,7 +93,8 @@ static void call_every_instance(lua_State *L, const char *name) {
         lua_pushvalue(L, selves + 1 + slot);
         lua_rawgeti(L, selves, (lua_Integer)number);
         lua_pushnumber(L, dt);
-        if (ORR_UNLIKELY(!orr_invoke_with(L, scripts, handler, actor, name, 2, 0)))
+        if (ORR_UNLIKELY(!orr_invoke_with(L, scripts, handler, selves + SLOTS,
+                                          (OrrInvocation){.actor = actor, .what = name}, 2, 0)))
             orr_instance_fail(L, actor);
     }
     lua_settop(L, handler - 1);
@@ -114,6 +115,7 @@ static void begin_frame(lua_State *L, ORR_UNUSED void *user) {
 
 void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
     OrrSceneClock *clock = orr_scripts_clock(scripts);
+    orr_guard_new_frame(scripts);
     clock->frame++;
     clock->dt = dt * clock->scale;
     /* Compensated, so that sixty steps of 1/60 make 1. */

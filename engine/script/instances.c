@@ -119,9 +119,40 @@ void orr_instances_compact(lua_State *L) {
 void orr_instance_fail(lua_State *L, OrrActor actor) {
     OrrStage *stage = orr_stage(orr_vm(L));
     OrrInstance *instance = &stage->instances.items[orr_instance_find(stage, actor)];
-    if (instance->state == ORR_INSTANCE_RUNNING)
+    /* While its caller is being stopped, the fault is not its own. */
+    if (instance->state == ORR_INSTANCE_RUNNING && !orr_guard_is_stopping(orr_vm(L)))
         instance->state = ORR_INSTANCE_PAUSED;
     orr_problems_report_top(L);
+}
+
+void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    scripts->unrepeatable_events++;
+    for (size_t i = 1; i < stage->instances.count; i++) {
+        OrrInstance *instance = &stage->instances.items[i];
+        if (instance->state == ORR_INSTANCE_RUNNING && orr_actor_covers(group, instance->actor))
+            instance->state = ORR_INSTANCE_PAUSED;
+    }
+    if (orr_entity_is_none(group.entity) && lua_checkstack(L, 4)) {
+        for (OrrTimer *timer = stage->instances.items[0].timers; timer; timer = timer->next)
+            if (timer->owner.file == group.file)
+                orr_timer_hold(stage, timer);
+        lua_pushboolean(L, true);
+        orr_files_set_part(L, group.file, ORR_FILE_PAUSED);
+    }
+    for (int depth = 0; depth < scripts->depth; depth++) {
+        if (orr_actor_covers(group, scripts->invocations[depth].actor)) {
+            while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
+                depth--;
+            orr_guard_stop(L, depth, "%s", reason);
+            return;
+        }
+    }
+    OrrError report;
+    orr_error_set(&report, ORR_ERROR_LIMIT, "%s:1: %s", orr_files_name(scripts, group.file),
+                  reason);
+    orr_problems_report(scripts, report.message, strlen(report.message));
 }
 
 bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,
@@ -135,7 +166,8 @@ bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_
     }
     orr_instance_push_self(L, number);
     lua_rotate(L, -arg_count - 2, 2);
-    if (orr_invoke(L, instance.actor, name, arg_count + 1, keep_result))
+    if (orr_invoke(L, (OrrInvocation){.actor = instance.actor, .what = name}, arg_count + 1,
+                   keep_result))
         return true;
     orr_instance_fail(L, instance.actor);
     return false;
@@ -144,23 +176,26 @@ bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_
 bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
     OrrAssetId scene = orr_stage(orr_vm(L))->scene;
     int top = lua_gettop(L);
-    bool is_paused = orr_files_push_part(L, scene, ORR_FILE_PAUSED) == LUA_TTABLE &&
-                     lua_getfield(L, -1, name) != LUA_TNIL;
+    int paused = orr_files_push_part(L, scene, ORR_FILE_PAUSED);
+    bool is_paused =
+        paused == LUA_TBOOLEAN || (paused == LUA_TTABLE && lua_getfield(L, -1, name) != LUA_TNIL);
     lua_settop(L, top);
     if (is_paused || !orr_files_push_callback(L, scene, name)) {
         lua_pop(L, arg_count);
         return true;
     }
     lua_insert(L, -arg_count - 1);
-    if (orr_invoke(L, (OrrActor){.file = scene}, name, arg_count, 0))
+    if (orr_invoke(L, (OrrInvocation){.actor.file = scene, .what = name}, arg_count, 0))
         return true;
     orr_problems_report_top(L);
     if (orr_files_push_part(L, scene, ORR_FILE_PAUSED) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
     }
-    lua_pushboolean(L, true);
-    lua_setfield(L, -2, name);
+    if (lua_istable(L, -1)) {
+        lua_pushboolean(L, true);
+        lua_setfield(L, -2, name);
+    }
     orr_files_set_part(L, scene, ORR_FILE_PAUSED);
     return false;
 }

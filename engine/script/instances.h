@@ -19,6 +19,9 @@ void orr_instances_compact(lua_State *L);
 /* Pops the explained error of one of the actor's calls, reports it, and pauses the instance. */
 void orr_instance_fail(lua_State *L, OrrActor actor);
 
+/* Pauses one instance, or all that a file has running, and reports why. It does not allocate. */
+void orr_instances_stop(lua_State *L, OrrActor group, const char *reason);
+
 /* Each calls a callback, if the script has it, with the values on top of the stack, which it pops.
  * A failure is reported and pauses the instance, or that callback of the scene script. With
  * `keep_result`, the function's result is pushed if and only if it was called and succeeded. */

@@ -1,6 +1,7 @@
 #include "script/invoke.h"
 #include "script/bridge.h"
 #include "script/hints.h"
+#include "script/memory.h"
 #include "script/stage.h"
 
 #include <string.h>
@@ -27,7 +28,8 @@ static void make_text(lua_State *L) {
         return;
     }
     int error = lua_gettop(L);
-    if (luaL_getmetafield(L, error, "__tostring") != LUA_TNIL) {
+    if (!orr_guard_is_stopping(orr_vm(L)) &&
+        luaL_getmetafield(L, error, "__tostring") != LUA_TNIL) {
         lua_pushvalue(L, error);
         lua_pcall(L, 1, 1, 0);
     } else if (lua_istable(L, error)) {
@@ -81,19 +83,14 @@ static void explain(lua_State *L, lua_State *thread) {
         return; /* It comes from a nested call, whose traceback includes ours. */
 
     OrrError hint = {0};
-    orr_hint_for_error(L, thread, message, &hint);
+    if (!orr_guard_is_stopping(orr_vm(L)))
+        orr_hint_for_error(L, thread, message, &hint);
     OrrScripts *scripts = orr_vm(L);
     OrrText *text = &scripts->text;
     orr_text_clear(text);
-    lua_Debug frame;
-    for (int level = 0; !has_place(message) && level < 8 && lua_getstack(thread, level, &frame);
-         level++) {
-        lua_getinfo(thread, "Sl", &frame);
-        if (frame.currentline > 0) {
-            orr_text_printf(text, "%s:%d: ", frame.short_src, frame.currentline);
-            break;
-        }
-    }
+    char place[LUA_IDSIZE + 16];
+    if (!has_place(message) && orr_vm_place(thread, place, sizeof place))
+        orr_text_put(text, place);
     size_t length = lua_rawlen(L, -1), most = sizeof hint.message;
     orr_text_add(text, message, ORR_MIN(length, most));
     orr_text_printf(text, "%s%s", length > most ? "..." : "", hint.message);
@@ -120,11 +117,35 @@ bool orr_invoke_refuse(lua_State *L) {
     return false;
 }
 
-bool orr_invoke(lua_State *L, OrrActor actor, const char *what, int arg_count, int result_count) {
+bool orr_invoke_leave_slowly(lua_State *L, int status, int base) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrGuard *guard = &scripts->guard;
+    /* Memory is judged while the call still counts as running, in case it is the culprit. */
+    if (guard->is_over_memory)
+        orr_guard_attend(L);
+    if (guard->stopped) { /* It may have caught its error and ended without another instruction. */
+        const char *error =
+            status > LUA_YIELD && lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
+        if (strncmp(error, guard->reason, strlen(guard->reason)) != 0) {
+            lua_settop(L, base + 1);
+            orr_vm_replace_error(L, guard->reason);
+        }
+        status = LUA_ERRRUN;
+    } else if (status == LUA_ERRMEM) {
+        orr_memory_explain(L);
+    }
+    if (guard->stopped == scripts->depth)
+        guard->stopped = 0;
+    if (--scripts->depth == 0 && guard->wants_attention)
+        orr_guard_attend(L);
+    return status <= LUA_YIELD;
+}
+
+bool orr_invoke(lua_State *L, OrrInvocation call, int arg_count, int result_count) {
     int handler = lua_gettop(L) - arg_count;
     lua_pushcfunction(L, orr_invoke_explain);
     lua_insert(L, handler);
-    bool ok = orr_invoke_with(L, orr_vm(L), handler, actor, what, arg_count, result_count);
+    bool ok = orr_invoke_with(L, orr_vm(L), handler, handler, call, arg_count, result_count);
     lua_remove(L, handler);
     return ok;
 }

@@ -1,6 +1,8 @@
 /* Private to script/. The one way from the engine into a script's code. */
 #pragma once
-#include "script/vm.h"
+#include "script/guard.h"
+
+#include <stdatomic.h>
 
 /* Turns an error into "file:line: message", with a hint if there is one and a traceback. */
 int orr_invoke_explain(lua_State *L);
@@ -10,36 +12,40 @@ int orr_invoke_explain_other(lua_State *L);
 /* False, with an error pushed, if calls are nested too deeply. */
 bool orr_invoke_refuse(lua_State *L);
 
-static inline bool orr_invoke_enter(lua_State *L, OrrScripts *scripts, OrrActor actor,
-                                    const char *what) {
+static inline bool orr_invoke_enter(lua_State *L, OrrScripts *scripts, OrrInvocation call) {
     int depth = scripts->depth;
     if (ORR_UNLIKELY(depth == ORR_MAX_INVOCATIONS))
         return orr_invoke_refuse(L);
-    scripts->invocations[depth] = (OrrInvocation){.actor = actor, .what = what};
+    scripts->invocations[depth] = call;
+    atomic_signal_fence(memory_order_seq_cst); /* The alarm reads it as soon as it is counted. */
     scripts->depth = depth + 1;
     return true;
 }
 
-static inline void orr_invoke_leave(OrrScripts *scripts) {
+/* Ends an invocation that failed, or while the guard wants attention. Returns whether it succeeded;
+ * if not, the stack is cut back to `base` and holds the explained error after that. */
+bool orr_invoke_leave_slowly(lua_State *L, int status, int base);
+
+static inline bool orr_invoke_leave(lua_State *L, OrrScripts *scripts, int status, int base) {
+    if (ORR_UNLIKELY(status != LUA_OK || scripts->guard.wants_attention))
+        return orr_invoke_leave_slowly(L, status, base);
     scripts->depth--;
+    return true;
 }
 
-/* As lua_pcall. `handler` is where orr_invoke_explain is on the stack. */
-static inline bool orr_invoke_with(lua_State *L, OrrScripts *scripts, int handler, OrrActor actor,
-                                   const char *what, int arg_count, int result_count) {
-    if (ORR_UNLIKELY(!orr_invoke_enter(L, scripts, actor, what))) {
-        lua_insert(L, -arg_count - 2);
-        lua_pop(L, arg_count + 1);
+/* As lua_pcall, of the function just above `base`. `handler` is where orr_invoke_explain is. */
+static inline bool orr_invoke_with(lua_State *L, OrrScripts *scripts, int handler, int base,
+                                   OrrInvocation call, int arg_count, int result_count) {
+    if (ORR_UNLIKELY(!orr_invoke_enter(L, scripts, call))) {
+        lua_insert(L, base + 1);
+        lua_settop(L, base + 1);
         return false;
     }
-    int status = lua_pcall(L, arg_count, result_count, handler);
-    orr_invoke_leave(scripts);
-    return status == LUA_OK;
+    return orr_invoke_leave(L, scripts, lua_pcall(L, arg_count, result_count, handler), base);
 }
 
-/* Calls the function below its arguments. On failure it leaves the explained error in their place.
- */
-bool orr_invoke(lua_State *L, OrrActor actor, const char *what, int arg_count, int result_count);
+/* Calls the function below its arguments. On failure, the explained error takes their place. */
+bool orr_invoke(lua_State *L, OrrInvocation call, int arg_count, int result_count);
 
 /* Who is running; the scene script if nobody is. */
 OrrActor orr_invoke_actor(const OrrScripts *scripts);

@@ -1,4 +1,5 @@
 /* Coroutines, with the engine always knowing which thread is running. */
+#include "script/guard.h"
 #include "script/library.h"
 
 /* Moves `count` arguments to the thread and resumes it. Returns how many results it moved back, or
@@ -10,9 +11,9 @@ static int transfer(lua_State *L, lua_State *thread, int count) {
         return -1;
     }
     lua_xmove(L, thread, count);
-    scripts->running = thread;
+    orr_guard_switch(scripts, thread);
     int status = lua_resume(thread, L, count, &count);
-    scripts->running = L;
+    orr_guard_switch(scripts, L);
     if (status > LUA_YIELD) {
         lua_xmove(thread, L, 1);
         return -1;

@@ -1,5 +1,6 @@
 #include "script/problems.h"
 #include "core/hash.h"
+#include "script/guard.h"
 #include "script/stage.h"
 
 #include <stdio.h>
@@ -43,7 +44,8 @@ void orr_problems_report(OrrScripts *scripts, const char *message, size_t length
 void orr_problems_report_top(lua_State *L) {
     size_t length = 0;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &length) : "";
-    orr_problems_report(orr_vm(L), message, length);
+    if (!orr_guard_is_stopping(orr_vm(L))) /* Else the stopped call reports it, when it ends. */
+        orr_problems_report(orr_vm(L), message, length);
     lua_pop(L, 1);
 }
 

@@ -14,6 +14,7 @@ typedef struct OrrScriptsDesc {
     OrrAssets *assets;
     const OrrLog *log;
     int64_t seed;
+    int64_t time_limit_ms;
     size_t memory_limit;
 } OrrScriptsDesc;
 
@@ -47,6 +48,22 @@ void orr_scripts_late_update(OrrScripts *scripts);
  * none, in the scene script and in the scripts of `target` and its ancestors. */
 void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
                         OrrEntity target);
+
+typedef struct OrrGlobalRequest {
+    enum { ORR_GLOBAL_GET, ORR_GLOBAL_SET, ORR_GLOBAL_CALL } action;
+    const char *name;
+    const OrrValue *args; /* Or the one value to set. */
+    size_t arg_count;
+    OrrType type;
+    OrrValue *result; /* May be NULL. */
+} OrrGlobalRequest;
+
+/* Reads, writes or calls one of the scene script's globals. An error pauses nothing. */
+bool orr_scripts_use_global(OrrScripts *scripts, const OrrGlobalRequest *request, OrrError *err);
+bool orr_scripts_are_running(const OrrScripts *scripts);
+
+/* Makes the nth allocation that scripts ask for from now on fail, to test what follows. 0: none. */
+void orr_scripts_fail_allocation(OrrScripts *scripts, size_t nth);
 
 /* The engine calls these itself. */
 extern const OrrCallback orr_init_callback, orr_update_callback, orr_late_update_callback,

@@ -1,5 +1,6 @@
 #include "script/stage.h"
 #include "script/files.h"
+#include "script/guard.h"
 #include "script/instances.h"
 #include "script/problems.h"
 #include "world/components.h"
@@ -83,9 +84,14 @@ static void set_up(lua_State *L, void *user) {
 
 bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene) {
     SetUp job = {.scene = scene};
+    orr_guard_new_frame(scripts);
     return orr_vm_run(scripts, set_up, &job) && job.ok;
 }
 
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts) {
     return &orr_stage(scripts)->clock;
+}
+
+void orr_stage_forget_definition(lua_State *L) {
+    orr_vm(L)->state->engine_bytes = 0;
 }

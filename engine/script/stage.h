@@ -48,3 +48,5 @@ OrrStage *orr_stage_begin(lua_State *L, OrrAssetId scene);
 void orr_stage_free(OrrScripts *scripts, OrrStage *stage);
 /* Runs the scene script's top level and Init. */
 bool orr_stage_run_set_up(lua_State *L);
+/* Lets go of what is kept for reloading, so that the next reload has to start the scene afresh. */
+void orr_stage_forget_definition(lua_State *L);

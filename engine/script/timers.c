@@ -45,6 +45,10 @@ static void dequeue(OrrStage *stage, OrrTimer *timer, OrrTimerState state) {
     timer->state = state;
 }
 
+void orr_timer_hold(OrrStage *stage, OrrTimer *timer) {
+    dequeue(stage, timer, ORR_TIMER_HELD);
+}
+
 static OrrInstance *owner_of(OrrStage *stage, const OrrTimer *timer) {
     return &stage->instances.items[orr_instance_find(stage, timer->owner)];
 }
@@ -72,7 +76,8 @@ void orr_timer_cancel(lua_State *L, OrrTimer *timer) {
 static int resume(lua_State *L, OrrTimer *timer) {
     OrrScripts *scripts = orr_vm(L);
     lua_State *thread = lua_tothread(L, -1);
-    if (!orr_invoke_enter(L, scripts, timer->owner, "a task"))
+    int base = lua_gettop(L);
+    if (!orr_invoke_enter(L, scripts, (OrrInvocation){.actor = timer->owner, .what = "a task"}))
         return LUA_ERRRUN;
     OrrTimer *outer = scripts->task;
     lua_State *outer_thread = scripts->task_thread;
@@ -80,22 +85,23 @@ static int resume(lua_State *L, OrrTimer *timer) {
     timer->start = orr_stage(scripts)->clock.time;
     timer->seconds = 0; /* A bare coroutine.yield() waits for the next frame. */
     scripts->task = timer;
-    scripts->running = scripts->task_thread = thread;
+    scripts->task_thread = thread;
+    orr_guard_switch(scripts, thread);
     int status = lua_resume(thread, L, 0, &result_count);
-    scripts->running = L;
+    orr_guard_switch(scripts, L);
     scripts->task = outer;
     scripts->task_thread = outer_thread;
     if (status == LUA_YIELD)
         lua_pop(thread, result_count);
-    if (status > LUA_YIELD) {
+    if (status > LUA_YIELD)
         lua_xmove(thread, L, 1);
+    if (status > LUA_YIELD && status != LUA_ERRMEM) {
         lua_pushcfunction(L, orr_invoke_explain_other);
         lua_insert(L, -2);
         lua_pushvalue(L, -3);
         lua_pcall(L, 2, 1, 0);
     }
-    orr_invoke_leave(scripts);
-    return status;
+    return orr_invoke_leave_slowly(L, status, base) ? status : LUA_ERRRUN;
 }
 
 /* The timer's object is on top, where it keeps the timer alive even if that is cancelled. */
@@ -112,7 +118,7 @@ static void fire(lua_State *L, OrrTimer *timer) {
     } else {
         timer->firings++;
         lua_getiuservalue(L, object, ORR_TIMER_FUNCTION);
-        ok = orr_invoke(L, timer->owner, "a timer", 0, 0);
+        ok = orr_invoke(L, (OrrInvocation){.actor = timer->owner, .what = "a timer"}, 0, 0);
     }
     if (!ok)
         orr_instance_fail(L, timer->owner);
@@ -131,7 +137,7 @@ void orr_timers_run(lua_State *L) {
     while (stage->queue.count && stage->queue.items[0]->due <= stage->clock.time + TOLERANCE) {
         OrrTimer *timer = stage->queue.items[0];
         if (owner_of(stage, timer)->state == ORR_INSTANCE_PAUSED) {
-            dequeue(stage, timer, ORR_TIMER_HELD);
+            orr_timer_hold(stage, timer);
             continue;
         }
         lua_rawgetp(L, -1, timer);

@@ -25,3 +25,4 @@ struct OrrTimer {
 
 void orr_timers_run(lua_State *L);
 void orr_timer_cancel(lua_State *L, OrrTimer *timer);
+void orr_timer_hold(OrrStage *stage, OrrTimer *timer);

@@ -1,46 +1,17 @@
 #include "script/vm.h"
 #include "script/bridge.h"
+#include "script/guard.h"
 #include "script/library.h"
+#include "script/memory.h"
 #include "script/problems.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Room beyond the script's limit, for fragmentation, instances and the engine's own work. */
 #define HEAP_RESERVE(limit) ((limit)*4 + 1024 * ORR_MB)
 #define SCRATCH_RESERVE (1024 * ORR_MB)
-
-/* Objects with an identity get their serial number in a word before their block. Other blocks are
- * aligned to 16, so the address tells which is which. */
-static size_t header_size(const void *block) {
-    return (uintptr_t)block & sizeof(uint64_t);
-}
-
-static void *allocate(void *user, void *block, size_t old_size, size_t size) {
-    OrrScripts *scripts = user;
-    OrrVmState *state = scripts->state;
-    if (size == 0) {
-        if (block) {
-            size_t header = header_size(block);
-            orr_heap_free(&scripts->heap, (char *)block - header, old_size + header);
-            state->lua_bytes -= old_size;
-        }
-        return NULL;
-    }
-    if (block) { /* Lua never resizes an object, so this has no header. */
-        block = orr_heap_resize(&scripts->heap, block, old_size, size);
-        state->lua_bytes += block ? size - old_size : 0;
-        return block;
-    }
-    bool has_identity = old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD; /* Here it is a type. */
-    uint64_t *fresh = orr_heap_alloc(&scripts->heap, size + (has_identity ? sizeof *fresh : 0));
-    if (!fresh)
-        return NULL;
-    state->lua_bytes += size;
-    if (has_identity)
-        *fresh++ = ++state->next_serial;
-    return fresh;
-}
 
 uint64_t orr_vm_serial(lua_State *L, int index) {
     const char *start = lua_topointer(L, index);
@@ -83,7 +54,11 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
         return false;
     lua_pushcfunction(L, do_work);
     lua_pushlightuserdata(L, &(Work){work, user});
+    if (scripts->runs++ == 0)
+        orr_guard_begin(scripts);
     bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
+    if (--scripts->runs == 0)
+        orr_guard_end(scripts);
     if (!ok)
         orr_problems_report_top(L);
     orr_arena_resize(&scripts->scratch, scratch);
@@ -92,18 +67,40 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
     return ok;
 }
 
-int orr_vm_raise(lua_State *L, const OrrError *err) {
+int orr_vm_place(lua_State *L, char *out, size_t size) {
     lua_Debug frame;
-    if (err->code != ORR_ERROR_SCRIPT) { /* Which names its own place. */
-        for (int level = 0; level < 8 && lua_getstack(L, level, &frame); level++) {
-            lua_getinfo(L, "Sl", &frame);
-            if (frame.currentline > 0) {
-                lua_pushfstring(L, "%s:%d: %s", frame.short_src, frame.currentline, err->message);
-                return lua_error(L);
-            }
-        }
+    out[0] = '\0';
+    for (int level = 0; level < 16 && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline > 0)
+            return snprintf(out, size, "%s:%d: ", frame.short_src, frame.currentline);
     }
-    lua_pushstring(L, err->message);
+    return 0;
+}
+
+static int push_text(lua_State *L) {
+    lua_pushstring(L, lua_touserdata(L, 1));
+    return 1;
+}
+
+void orr_vm_replace_error(lua_State *L, const char *message) {
+    OrrGuard *guard = &orr_vm(L)->guard;
+    if (!lua_checkstack(L, 2))
+        return;
+    bool was_judging = guard->is_judging;
+    guard->is_judging = true; /* Lifts the memory limit. */
+    lua_pushcfunction(L, push_text);
+    lua_pushlightuserdata(L, (void *)message);
+    lua_remove(L, lua_pcall(L, 1, 1, 0) == LUA_OK ? -2 : -1);
+    guard->is_judging = was_judging;
+}
+
+int orr_vm_raise(lua_State *L, const OrrError *err) {
+    char place[LUA_IDSIZE + 16] = "";
+    orr_guard_poll(L);
+    if (err->code != ORR_ERROR_SCRIPT) /* Which names its own place. */
+        orr_vm_place(L, place, sizeof place);
+    lua_pushfstring(L, "%s%s", place, err->message);
     return lua_error(L);
 }
 
@@ -162,12 +159,13 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
     scripts->desc = *desc;
     scripts->world = desc->world;
-    if (!orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
+    if (!orr_guard_init(scripts, err) ||
+        !orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
         !orr_arena_init(&scripts->state_arena, sizeof(OrrVmState), err) ||
         !orr_arena_init(&scripts->scratch, SCRATCH_RESERVE, err))
         goto failed;
     if ((scripts->state = orr_arena_push(&scripts->state_arena, sizeof(OrrVmState))) &&
-        (scripts->running = scripts->main = lua_newstate(allocate, scripts))) {
+        (scripts->running = scripts->main = lua_newstate(orr_memory_allocate, scripts))) {
         *(OrrScripts **)lua_getextraspace(scripts->main) = scripts;
         if (orr_vm_run(scripts, open_state, NULL) && orr_scripts_set_up(scripts, 0))
             return scripts;
@@ -184,6 +182,8 @@ void orr_scripts_destroy(OrrScripts *scripts) {
     orr_heap_destroy(&scripts->heap); /* No lua_close: nothing in the heap owns anything else. */
     orr_arena_free(&scripts->state_arena);
     orr_arena_free(&scripts->scratch);
+    orr_alarm_free(&scripts->guard.alarm);
+    orr_text_free(&scripts->host_string);
     orr_text_free(&scripts->text);
     free(scripts);
 }

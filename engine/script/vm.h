@@ -2,6 +2,7 @@
 #pragma once
 #include "core/heap.h"
 #include "core/text.h"
+#include "platform/alarm.h"
 #include "script/calls.h"
 #include "script/scripts.h"
 
@@ -27,17 +28,50 @@ typedef struct OrrActor {
     OrrAssetId file;
 } OrrActor;
 
+/* Whether `group`, which with no entity is a whole file, includes the actor. */
+static inline bool orr_actor_covers(OrrActor group, OrrActor actor) {
+    return group.file == actor.file &&
+           (orr_entity_is_none(group.entity) || orr_entity_equal(group.entity, actor.entity));
+}
+
+typedef enum OrrCallTiming {
+    ORR_OWN_TIME,     /* It has a time limit of its own, and its failure is reported as its own. */
+    ORR_CALLERS_TIME, /* Its failure becomes its caller's, so its time is too. */
+} OrrCallTiming;
+
 /* One call from the engine into a script. */
 typedef struct OrrInvocation {
     OrrActor actor;
     const char *what; /* For tracebacks: "Update", "a timer". */
+    OrrCallTiming timing;
+    int64_t noticed, refund; /* Microseconds, kept by script/guard.c. */
 } OrrInvocation;
+
+/* See script/guard.h and script/memory.h. None of it is part of the simulation. */
+typedef struct OrrGuard {
+    OrrAlarm alarm;
+    volatile bool wants_attention, is_judging;
+    volatile int stopped; /* How deep the outermost stopped call is, from 1; 0 if none is. */
+    char reason[320];
+    int64_t frame_start, call_start; /* Of the outermost call. */
+    struct {
+        OrrAssetId file;
+        uint32_t count;
+    } samples[64]; /* Whom the alarm found running in this frame. */
+    size_t printed;
+
+    bool is_over_memory;
+    int refusals;
+    size_t fail_countdown;
+    char refused_place[LUA_IDSIZE + 16];
+} OrrGuard;
 
 enum { ORR_MAX_INVOCATIONS = 64, ORR_REMEMBERED_PROBLEMS = 256 };
 
 /* The part of the scripts' own state that is in the simulation. */
 typedef struct OrrVmState {
     size_t lua_bytes;
+    size_t engine_bytes; /* Of those, what is kept for reloading, which the limit leaves out. */
     uint64_t next_serial;
     struct OrrStage *stage;
     OrrProblems problems;
@@ -54,7 +88,12 @@ struct OrrScripts {
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
     volatile int depth; /* How many of those are under way. */
 
+    OrrGuard guard;
+    int runs;                     /* How many of orr_vm_run are under way. */
+    uint64_t unrepeatable_events; /* Time-outs and the like, which a replay would not repeat. */
+
     OrrScriptsDesc desc;
+    OrrText host_string; /* The last that a host program read. */
     OrrHeap heap;
     OrrArena state_arena;
     OrrArena scratch; /* For converted arguments. Not part of the simulation. */
@@ -75,6 +114,12 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
 /* When a table, function, thread or userdata was made, as a count that is the same in every run.
  * 0 for a value of any other kind. */
 uint64_t orr_vm_serial(lua_State *L, int index);
+
+/* Writes "file:line: " for the innermost Lua function, or nothing, and returns the length. It does
+ * not allocate. */
+int orr_vm_place(lua_State *L, char *out, size_t size);
+/* Replaces the value on top by the text. It cannot fail, though it may have to leave the value. */
+void orr_vm_replace_error(lua_State *L, const char *message);
 
 /* Raises the error in the script that called the running C function. */
 int orr_vm_raise(lua_State *L, const OrrError *err);

@@ -1,0 +1,193 @@
+/* orrery.h, over the engine that the program itself uses. */
+#include "core/suggest.h"
+#include "reflect/field.h"
+#include "runtime/engine.h"
+#include "world/components.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
+    return (desc->width >= 0 && desc->height >= 0 && desc->msaa >= 0 && desc->time_limit_ms >= 0 &&
+            desc->memory_limit_mb >= 0) ||
+           ORR_FAIL(err, ORR_ERROR_VALUE, "an OrrEngineDesc has no use for negative numbers");
+}
+
+OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
+    OrrPath beside_program;
+    if (!check_desc(desc, err))
+        return NULL;
+    OrrSimulationDesc simulation = {
+        .data_dir = desc->data_dir,
+        .modules = desc->modules,
+        .log = desc->log,
+        .seed = desc->seed,
+        .time_limit_ms = desc->time_limit_ms,
+        .memory_limit =
+            (size_t)(desc->memory_limit_mb ? desc->memory_limit_mb : ORR_DEFAULT_MEMORY_MB) *
+            ORR_MB,
+        .width = desc->width ? desc->width : 1280,
+        .height = desc->height ? desc->height : 720};
+    if (!desc->data_dir && !orr_path_engine_data(&beside_program, err))
+        simulation.data_dir = ORR_BUILD_DATA_DIR; /* A host that built the library for itself. */
+
+    OrrEngine *engine = orr_engine_new(&simulation, err);
+    bool ok = engine && (!desc->render ||
+                         orr_engine_use_surface(engine, orr_surface_open_headless(err), err));
+    for (const char *const *folder = desc->allow_read; ok && folder && *folder; folder++)
+        ok = orr_roots_allow(&engine->simulation->roots, *folder, err);
+    if (!ok) {
+        orr_engine_destroy(engine);
+        return NULL;
+    }
+    engine->msaa = desc->msaa;
+    return engine;
+}
+
+static bool check_idle(const OrrEngine *engine, OrrError *err) {
+    return !orr_scripts_are_running(engine->simulation->scripts) ||
+           ORR_FAIL(err, ORR_ERROR_VALUE, "that cannot be done from inside a script's call");
+}
+
+/* Hands a refusal to the host, in place of showing it over the picture. */
+static bool take_refusal(OrrEngine *engine, OrrError *err) {
+    *err = engine->refusal;
+    engine->refusal.code = ORR_OK;
+    return false;
+}
+
+bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrPath previous = simulation->scene_path, previous_folder = simulation->roots.scene;
+    if (!check_idle(engine, err) || !orr_simulation_open(simulation, scene, err))
+        return false;
+    if (orr_engine_restart(engine))
+        return true;
+    simulation->scene_path = previous;
+    simulation->roots.scene = previous_folder;
+    return take_refusal(engine, err);
+}
+
+bool orr_engine_reload(OrrEngine *engine, OrrError *err) {
+    if (!engine->is_started)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "no scene has been loaded");
+    return check_idle(engine, err) &&
+           (orr_engine_apply_files(engine, false) || take_refusal(engine, err));
+}
+
+bool orr_engine_step(OrrEngine *engine, double dt, OrrError *err) {
+    if (!(dt >= 0 && dt <= ORR_LONGEST_FRAME))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "expected a dt from 0 to %d seconds, got %g",
+                        ORR_LONGEST_FRAME, dt);
+    if (!check_idle(engine, err))
+        return false;
+    orr_engine_run_frame(engine, dt, &(OrrInput){0});
+    return true;
+}
+
+bool orr_engine_read_pixels(OrrEngine *engine, uint8_t *pixels, OrrError *err) {
+    OrrImage image = {0};
+    if (!engine->renderer)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the engine was made without `render`");
+    if (!check_idle(engine, err))
+        return false;
+    orr_surface_make_current(engine->surface);
+    orr_simulation_settle(engine->simulation);
+    if (!orr_engine_draw(engine, err) || !orr_renderer_read(engine->renderer, &image, err))
+        return false;
+    memcpy(pixels, image.pixels, orr_image_size(&image));
+    orr_image_free(&image);
+    return true;
+}
+
+static bool check_type(OrrType type, OrrError *err) {
+    return type <= ORR_TYPE_COLOR || type == ORR_TYPE_ENTITY ||
+           ORR_FAIL(err, ORR_ERROR_VALUE, "values of that type cannot pass to or from a host");
+}
+
+bool orr_engine_call(OrrEngine *engine, const char *function, const OrrValue *args,
+                     size_t arg_count, OrrType type, OrrValue *result, OrrError *err) {
+    for (size_t i = 0; i < arg_count; i++)
+        if (!check_type(args[i].type, err))
+            return false;
+    OrrGlobalRequest request = {ORR_GLOBAL_CALL, function, args, arg_count, type, result};
+    return check_type(type, err) &&
+           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+}
+
+bool orr_engine_get(OrrEngine *engine, const char *name, OrrType type, OrrValue *out,
+                    OrrError *err) {
+    OrrGlobalRequest request = {ORR_GLOBAL_GET, name, NULL, 0, type, out};
+    return check_type(type, err) &&
+           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+}
+
+bool orr_engine_set(OrrEngine *engine, const char *name, OrrValue value, OrrError *err) {
+    OrrGlobalRequest request = {ORR_GLOBAL_SET, name, &value, 1, ORR_TYPE_NONE, NULL};
+    return check_type(value.type, err) &&
+           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+}
+
+OrrWorld *orr_engine_world(OrrEngine *engine) {
+    return engine->simulation->world;
+}
+
+void *orr_world_component(OrrWorld *world, OrrEntity entity, const OrrComponentType *type) {
+    for (OrrComponentId id = 0; id < world->pool_count; id++)
+        if (world->pools[id].type == type &&
+            (type->is_settings || orr_entity_is_alive(world, entity)))
+            return orr_component_get(world, type->is_settings ? ORR_ROOT : entity, id);
+    return NULL;
+}
+
+/* Finds "Component.field", and makes the entity ORR_ROOT if that is one of the settings. */
+static const OrrField *find_field(const OrrWorld *world, const char *name, OrrEntity *entity,
+                                  OrrComponentId *id, OrrError *err) {
+    OrrSuggestion suggestion = {.wrong = name};
+    for (*id = 0; *id < world->pool_count; ++*id) {
+        const OrrComponentType *type = world->pools[*id].type;
+        for (size_t i = 0; i < type->field_count; i++) {
+            orr_error_set(err, ORR_OK, "%s.%s", type->name, type->fields[i].name);
+            if (strcmp(err->message, name) != 0) {
+                orr_suggest_offer(&suggestion, err->message);
+                continue;
+            }
+            if (type->is_settings)
+                *entity = ORR_ROOT;
+            return type->is_settings || orr_entity_check(world, *entity, err) ? &type->fields[i]
+                                                                              : NULL;
+        }
+    }
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no field '%.100s'", name);
+    orr_suggest_append(&suggestion, err);
+    return NULL;
+}
+
+bool orr_world_get(OrrWorld *world, OrrEntity entity, const char *field, OrrValue *out,
+                   OrrError *err) {
+    OrrComponentId id;
+    const OrrField *found = find_field(world, field, &entity, &id, err);
+    if (!found)
+        return false;
+    if (!orr_component_has(world, entity, id))
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the entity has no %s",
+                        world->pools[id].type->name);
+    *out = orr_field_get(world, entity, id, found);
+    return true;
+}
+
+bool orr_world_set(OrrWorld *world, OrrEntity entity, const char *field, OrrValue value,
+                   OrrError *err) {
+    OrrComponentId id;
+    const OrrField *found = find_field(world, field, &entity, &id, err);
+    if (!found)
+        return false;
+    if (orr_type_is_asset(found->type))
+        orr_error_set(err, ORR_ERROR_VALUE, "only a script can name an asset");
+    else if (value.type != found->type)
+        orr_error_set(err, ORR_ERROR_VALUE, "the value's `type` is not the field's");
+    else if (orr_field_set(world, entity, id, found, &value, err))
+        return true;
+    orr_error_prefix(err, "%s", field);
+    return false;
+}

@@ -1,0 +1,239 @@
+#include "script/memory.h"
+#include "script/files.h"
+#include "script/guard.h"
+#include "script/instances.h"
+#include "script/invoke.h"
+#include "script/timers.h"
+#include "script/walk.h"
+
+#include <stdio.h>
+
+#define OVER_THE_LIMIT                                                                             \
+    "not enough memory: scripts are over their memory limit of %zu MB (--memory-limit)"
+
+static size_t limit_of(const OrrScripts *scripts) {
+    return scripts->desc.memory_limit + scripts->state->engine_bytes;
+}
+
+/* The engine's own work, between calls and while it judges, is not limited. */
+static bool may_grow(OrrScripts *scripts, const void *block, size_t more) {
+    OrrGuard *guard = &scripts->guard;
+    size_t limit = limit_of(scripts), bytes = scripts->state->lua_bytes + more;
+    if (ORR_LIKELY(bytes <= limit && !guard->refusals && !guard->fail_countdown) ||
+        !scripts->depth || guard->is_judging)
+        return true;
+    /* Lua answers a refusal by collecting at once, wherever it is, and asking again. Before 5.4.8
+     * that can free a table that is in use, so the second request is refused too, and Lua unwinds
+     * without touching anything. */
+    if (guard->refusals) {
+        guard->refusals = 0;
+        return false;
+    }
+    bool is_refused = more > limit || bytes > limit + limit / 2 ||
+                      (guard->fail_countdown && --guard->fail_countdown == 0);
+    if (is_refused) {
+        guard->refusals = 1;
+        guard->refused_place[0] = '\0';
+        /* Later releases take a thread's stack apart while they resize it. */
+        if (LUA_VERSION_RELEASE_NUM < 50405 || !block)
+            orr_vm_place(scripts->running, guard->refused_place, sizeof guard->refused_place);
+        scripts->unrepeatable_events++;
+    } else if (bytes > limit && !guard->is_over_memory) {
+        guard->is_over_memory = true;
+        orr_guard_ask_attention(scripts);
+    }
+    return !is_refused;
+}
+
+/* Objects with an identity get their serial number in a word before their block. Other blocks are
+ * aligned to 16, so the address tells which is which. */
+void *orr_memory_allocate(void *user, void *block, size_t old_size, size_t size) {
+    OrrScripts *scripts = user;
+    OrrVmState *state = scripts->state;
+    if (size == 0) {
+        if (block) {
+            size_t header = (uintptr_t)block & sizeof(uint64_t);
+            orr_heap_free(&scripts->heap, (char *)block - header, old_size + header);
+            state->lua_bytes -= old_size;
+        }
+        return NULL;
+    }
+    if (block) { /* Lua never resizes an object, so this has no header. */
+        if (size > old_size && !may_grow(scripts, block, size - old_size))
+            return NULL;
+        block = orr_heap_resize(&scripts->heap, block, old_size, size);
+        state->lua_bytes += block ? size - old_size : 0;
+        return block;
+    }
+    if (!may_grow(scripts, NULL, size))
+        return NULL;
+    bool has_identity = old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD; /* Here it is a type. */
+    uint64_t *fresh = orr_heap_alloc(&scripts->heap, size + (has_identity ? sizeof *fresh : 0));
+    if (!fresh)
+        return NULL;
+    state->lua_bytes += size;
+    if (has_identity)
+        *fresh++ = ++state->next_serial;
+    return fresh;
+}
+
+void orr_scripts_fail_allocation(OrrScripts *scripts, size_t nth) {
+    scripts->guard.fail_countdown = nth;
+}
+
+void orr_memory_explain(lua_State *L) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrGuard *guard = &scripts->guard;
+    char place[sizeof guard->refused_place], message[512];
+    snprintf(place, sizeof place, "%s: ", orr_files_name(scripts, orr_invoke_actor(scripts).file));
+    snprintf(message, sizeof message, "%s" OVER_THE_LIMIT,
+             guard->refused_place[0] ? guard->refused_place : place,
+             scripts->desc.memory_limit / ORR_MB);
+    orr_vm_replace_error(L, message);
+}
+
+typedef struct Holder {
+    OrrActor actor;
+    size_t bytes;
+} Holder;
+
+static void weigh_timers(OrrWalk *walk, const OrrTimer *timer, OrrAssetId file) {
+    lua_rawgeti(walk->L, LUA_REGISTRYINDEX, ORR_REGISTRY_TIMERS);
+    for (; timer; timer = timer->next) {
+        if (timer->owner.file == file) {
+            lua_rawgetp(walk->L, -1, timer);
+            orr_walk_from(walk);
+        }
+    }
+    lua_pop(walk->L, 1);
+}
+
+/* The file as a whole, or else the one instance that holds most of its memory. */
+static Holder weigh_file(OrrWalk *walk, OrrAssetId file) {
+    const OrrStage *stage = orr_stage(orr_vm(walk->L));
+    size_t start = walk->bytes;
+    orr_files_push_part(walk->L, file, ORR_FILE_GLOBALS);
+    orr_walk_from(walk);
+    orr_files_push_part(walk->L, file, ORR_FILE_VALUE);
+    orr_walk_from(walk);
+    weigh_timers(walk, stage->instances.items[0].timers, file);
+    Holder heaviest = {0};
+    for (uint32_t i = 1; i < stage->instances.count; i++) {
+        const OrrInstance *instance = &stage->instances.items[i];
+        if (instance->actor.file != file || instance->state == ORR_INSTANCE_GONE)
+            continue;
+        size_t before = walk->bytes;
+        orr_instance_push_self(walk->L, i);
+        orr_walk_from(walk);
+        weigh_timers(walk, instance->timers, file);
+        if (walk->bytes - before > heaviest.bytes)
+            heaviest = (Holder){instance->actor, walk->bytes - before};
+    }
+    size_t all = walk->bytes - start;
+    return heaviest.bytes * 2 > all ? heaviest : (Holder){{.file = file}, all};
+}
+
+/* Returns the holder of the most, and in `held` what all of them hold. */
+static Holder weigh(lua_State *L, size_t *held) {
+    int top = lua_gettop(L);
+    OrrWalk walk = orr_walk_begin(L, NULL, NULL);
+    /* One script may refer to another's table, but does not hold it for that. */
+    for (uint32_t i = 1; i < orr_stage(orr_vm(L))->instances.count; i++, lua_pop(L, 1)) {
+        orr_instance_push_self(L, i);
+        orr_walk_exclude(&walk, -1);
+    }
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 3)) {
+        lua_rawgeti(L, -1, ORR_FILE_GLOBALS);
+        lua_rawgeti(L, -2, ORR_FILE_VALUE);
+        orr_walk_exclude(&walk, -1);
+        orr_walk_exclude(&walk, -2);
+    }
+    Holder heaviest = {0};
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        Holder holder = weigh_file(&walk, (OrrAssetId)lua_tointeger(L, -2));
+        if (holder.bytes > heaviest.bytes)
+            heaviest = holder;
+    }
+    lua_settop(L, top);
+    *held = walk.bytes;
+    return heaviest;
+}
+
+static void empty_table(lua_State *L) {
+    for (lua_pushnil(L); lua_istable(L, -2) && lua_next(L, -2);) {
+        lua_copy(L, -2, -1);
+        lua_pushnil(L);
+        lua_rawset(L, -4);
+    }
+    lua_pop(L, lua_isnil(L, -1) ? 2 : 1);
+}
+
+static void cancel_timers(lua_State *L, OrrTimer *timer, OrrAssetId file) {
+    for (OrrTimer *next; timer; timer = next) {
+        next = timer->next;
+        if (timer->owner.file == file)
+            orr_timer_cancel(L, timer);
+    }
+}
+
+static void take_away(lua_State *L, OrrActor holder, const char *reason) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    bool is_whole_file = orr_entity_is_none(holder.entity);
+    for (uint32_t i = 1; i < stage->instances.count; i++) {
+        const OrrInstance *instance = &stage->instances.items[i];
+        if (instance->state == ORR_INSTANCE_GONE || !orr_actor_covers(holder, instance->actor))
+            continue;
+        cancel_timers(L, instance->timers, holder.file);
+        orr_instance_push_self(L, i);
+        empty_table(L);
+    }
+    if (is_whole_file) {
+        cancel_timers(L, stage->instances.items[0].timers, holder.file);
+        orr_files_push_part(L, holder.file, ORR_FILE_GLOBALS);
+        empty_table(L);
+        orr_files_push_part(L, holder.file, ORR_FILE_VALUE);
+        empty_table(L);
+        lua_pushnil(L);
+        orr_files_set_part(L, holder.file, ORR_FILE_VALUE);
+        lua_pushfstring(L, "%s:1: %s", orr_files_name(orr_vm(L), holder.file), reason);
+        orr_files_set_part(L, holder.file, ORR_FILE_ERROR);
+    }
+    orr_stage_forget_definition(L);
+}
+
+static int judge(lua_State *L) {
+    OrrScripts *scripts = orr_vm(L);
+    char reason[160];
+    snprintf(reason, sizeof reason, OVER_THE_LIMIT, scripts->desc.memory_limit / ORR_MB);
+    size_t held, live = scripts->state->lua_bytes -
+                        ORR_MIN(scripts->state->engine_bytes, scripts->state->lua_bytes);
+    Holder holder = weigh(L, &held);
+    scripts->unrepeatable_events++;
+    if (held < live && live - held > 2 * holder.bytes && scripts->depth) {
+        /* Most of it is in the running call's own variables, and goes with the call. */
+        int depth = scripts->depth - 1;
+        while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
+            depth--;
+        orr_guard_stop(L, depth, "%s", reason);
+    } else if (holder.bytes) {
+        orr_instances_stop(L, holder.actor, reason);
+        take_away(L, holder.actor, reason);
+    }
+    return 0;
+}
+
+void orr_memory_judge(lua_State *L) {
+    OrrScripts *scripts = orr_vm(L);
+    size_t limit = limit_of(scripts);
+    lua_gc(L, LUA_GCCOLLECT);
+    /* With less than this to spare, the scene would do little but collect garbage. */
+    if (scripts->state->lua_bytes > limit - scripts->desc.memory_limit / 16 &&
+        lua_checkstack(L, 2)) {
+        lua_pushcfunction(L, judge);
+        if (lua_pcall(L, 0, 0, 0) != LUA_OK)
+            lua_pop(L, 1);
+        lua_gc(L, LUA_GCCOLLECT);
+    }
+    scripts->guard.is_over_memory = false;
+}

@@ -1,0 +1,33 @@
+/* Private to script/. Visits every table, function, thread and object that can be reached from some
+ * values, each once, without recursing and without running script code. */
+#pragma once
+#include "script/vm.h"
+
+typedef struct OrrWalk {
+    lua_State *L;
+    /* May be NULL. It gets each on top of the stack, before what it refers to has been looked at.
+     * It may change the value, must leave the stack as it was, and returns whether to go on into
+     * it.
+     */
+    bool (*visit)(struct OrrWalk *walk);
+    void *user;
+    size_t bytes; /* A rough sum of the memory of what has been reached, strings included. */
+
+    int pending; /* The stack index of the list of what is still to visit. */
+    lua_Integer pending_count;
+    uint64_t *seen; /* A bit for every 16 bytes of the heap. */
+    size_t seen_count;
+} OrrWalk;
+
+/* Pushes two values, which must stay on the stack for as long as the walk is used.
+ */
+OrrWalk orr_walk_begin(lua_State *L, bool (*visit)(OrrWalk *walk), void *user);
+/* Keeps the walk out of the value at `index`, unless it is given to orr_walk_from. */
+void orr_walk_exclude(OrrWalk *walk, int index);
+/* Pops a value, and visits it and all that it leads to. */
+void orr_walk_from(OrrWalk *walk);
+
+/* Calls `each` with every local and temporary of a suspended thread on top of `L`. If it returns
+ * true, the value that it left in that place is put back into the thread. */
+void orr_walk_locals(lua_State *L, lua_State *thread, bool (*each)(lua_State *L, void *user),
+                     void *user);
