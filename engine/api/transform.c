@@ -164,8 +164,8 @@ ORR_BINDING(get_forward) {
     float *forward = call->results[0].vec;
     orr_matrix_direction(orr_entity_matrix(call->world, args[0].entity), (float[]){0, 0, -1},
                          forward);
-    if (!orr_normalize(forward, 3))
-        forward[2] = -1;
+    if (!orr_all_finite(forward, 3) || !orr_normalize(forward, 3)) /* Scaled out of existence. */
+        call->results[0] = orr_vec3_value((float[]){0, 0, -1});
     return true;
 }
 

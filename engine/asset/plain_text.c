@@ -10,8 +10,8 @@ typedef struct Reader {
 
 static uint32_t peek_unit(const Reader *reader) {
     const uint8_t *pair = (const uint8_t *)reader->at;
-    if (reader->end - reader->at < 2)
-        return ORR_UTF8_INVALID;
+    if (reader->end - reader->at < 2) /* Tools that know no UTF-16 add a one-byte line end. */
+        return reader->at < reader->end && pair[0] == '\n' ? '\n' : ORR_UTF8_INVALID;
     return (uint32_t)pair[!reader->is_big_endian] << 8 | pair[reader->is_big_endian];
 }
 
@@ -27,17 +27,26 @@ static uint32_t next_wide(Reader *reader) {
     return 0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00);
 }
 
+/* Windows-1252 is Latin-1 with punctuation and a few letters where that has unused controls. */
+static uint32_t from_windows_1252(uint8_t byte) {
+    static const uint16_t codes[32] = {
+        0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178};
+    return byte >= 0x80 && byte < 0xA0 ? codes[byte - 0x80] : byte;
+}
+
 static uint32_t next(Reader *reader) {
     if (reader->is_wide)
         return next_wide(reader);
     const char *start = reader->at;
     uint32_t code = orr_utf8_next(&reader->at, reader->end);
-    return reader->at - start == 1 ? (uint8_t)*start : code;
+    return reader->at - start == 1 ? from_windows_1252((uint8_t)*start) : code;
 }
 
 static Reader detect(OrrBytes file) {
     Reader reader = {.at = (const char *)file.data, .end = (const char *)file.data + file.size};
-    if (file.size < 2 || file.size % 2)
+    if (file.size < 2)
         return reader;
     const uint8_t *head = file.data;
     bool little = (head[0] == 0xFF && head[1] == 0xFE) || (head[0] && !head[1]);

@@ -82,6 +82,9 @@ static bool write_by_rename(const char *path, const void *data, size_t size) {
     int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (file < 0)
         return false;
+    struct stat old;
+    if (stat(path, &old) == 0)
+        fchmod(file, old.st_mode & 0777); /* Some file systems have no permissions to keep. */
     if (write_and_close(file, data, size) && rename(temporary, path) == 0)
         return true;
     int cause = errno;
@@ -110,8 +113,8 @@ bool orr_folder_create(const char *path, OrrError *err) {
         if (orr_file_kind(part.text) != ORR_FILE_FOLDER && mkdir(part.text, 0777) != 0) {
             int cause = errno;
             if (orr_file_kind(part.text) != ORR_FILE_FOLDER) /* Else another process made it. */
-                return ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot make the folder '%s': %s",
-                                part.text, strerror(cause));
+                return ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot make the folder '%s': %s", part.text,
+                                strerror(cause));
         }
         *slash = '/';
     }

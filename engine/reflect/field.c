@@ -29,6 +29,8 @@ static bool check_number(const OrrLimits *limits, double *number, OrrError *err)
         return true;
     double inside = ORR_CLAMP(*number, limits->min, limits->max);
     double slack = isfinite(limits->max - limits->min) ? fmin(limits->max - limits->min, 1) : 0;
+    if (inside != 0) /* A limit just above zero is there to keep zero out. */
+        slack = fmin(slack, fabs(inside));
     if (fabs(inside - *number) <= fmax(slack * ROUNDING / 10, fabs(inside) * 1e-7)) {
         *number = inside;
         return true;

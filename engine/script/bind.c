@@ -22,6 +22,7 @@ typedef struct Misfit {
     const OrrFunction *form;
     size_t param; /* The count of parameters, if there were too many arguments. */
     int argument;
+    bool has_room; /* It has a parameter for each argument. */
     OrrError err;
 } Misfit;
 
@@ -83,6 +84,7 @@ static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
     misfit->form = form;
     misfit->param = param_count;
     misfit->argument = 0;
+    misfit->has_room = is_variadic || (size_t)top <= param_count;
     if (is_variadic && top > ORR_MAX_PARAMS &&
         !(args = orr_scratch(orr_vm(L), (size_t)top + param_count, sizeof *args, &misfit->err)))
         return NULL;
@@ -112,8 +114,9 @@ static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
 static bool is_nearer(const Misfit *a, const Misfit *b) {
     if ((a->err.code == ORR_ERROR_VALUE) != (b->err.code == ORR_ERROR_VALUE))
         return a->err.code != ORR_ERROR_VALUE;
-    return a->argument != b->argument ? a->argument > b->argument
-                                      : !strncmp(b->err.message, "too many", 8);
+    if (a->argument != b->argument)
+        return a->argument > b->argument;
+    return (a->has_room && !b->has_room) || !strncmp(b->err.message, "too many", 8);
 }
 
 static inline void clear_results(const OrrFunction *form, int count, OrrValue *results) {

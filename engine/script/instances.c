@@ -235,22 +235,25 @@ bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err)
     OrrScripts *scripts = orr_vm(L);
     OrrWorld *world = scripts->world;
     const OrrStage *stage = orr_stage(scripts);
+    const uint32_t *list;
     size_t count;
-    const uint32_t *list = list_instances(scripts, entity, &count, err);
-    if (!list)
-        return false;
-    /* OnDestroy may do anything, such as saving a child by moving it elsewhere. */
-    uint64_t reparent_count = world->reparent_count;
-    for (size_t i = 0; i < count; i++) {
-        if (entity.index && !orr_entity_is_alive(world, entity))
-            return true;
-        uint32_t owner = stage->instances.items[list[i]].actor.entity.index;
-        if (!entity.index || reparent_count == world->reparent_count ||
-            orr_hierarchy_is_within(world, owner, entity.index))
-            call_on_destroy(L, list[i]);
-    }
-    if (entity.index && !orr_entity_is_alive(world, entity))
-        return true;
+    /* OnDestroy may do anything, such as moving a child to safety, or another entity in. Those
+     * that it makes get no OnDestroy themselves, or this might never end. */
+    uint64_t reparent_count, first_new = world->state->next_serial;
+    do {
+        reparent_count = world->reparent_count;
+        if (!(list = list_instances(scripts, entity, &count, err)))
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t owner = stage->instances.items[list[i]].actor.entity.index;
+            if (world->nodes[owner].serial < first_new &&
+                (!entity.index || reparent_count == world->reparent_count ||
+                 orr_hierarchy_is_within(world, owner, entity.index)))
+                call_on_destroy(L, list[i]);
+            if (entity.index && !orr_entity_is_alive(world, entity))
+                return true;
+        }
+    } while (reparent_count != world->reparent_count);
     if (count && !(list = list_instances(scripts, entity, &count, err)))
         return false;
     for (size_t i = 0; i < count; i++)

@@ -48,7 +48,6 @@ static void make_text(lua_State *L) {
 static void add_traceback(OrrScripts *scripts, lua_State *thread, OrrText *text) {
     lua_Debug frame, caller;
     int invocation = scripts->depth - 1;
-    orr_text_put(text, "\nstack traceback:");
     for (int level = 0, shown = 0; lua_getstack(thread, level, &frame); level++) {
         if (shown == TRACEBACK_LEVELS || level == 4 * TRACEBACK_LEVELS) {
             orr_text_put(text, "\n\t...");
@@ -57,7 +56,8 @@ static void add_traceback(OrrScripts *scripts, lua_State *thread, OrrText *text)
         lua_getinfo(thread, "Slnt", &frame);
         if (frame.currentline <= 0)
             continue;
-        shown++;
+        if (shown++ == 0)
+            orr_text_put(text, "\nstack traceback:");
         orr_text_printf(text, "\n\t%s:%d: in ", frame.short_src, frame.currentline);
         /* A function that the engine called has no name in Lua's eyes. */
         bool from_c = !lua_getstack(thread, level + 1, &caller) ||
