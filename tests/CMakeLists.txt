@@ -13,3 +13,5 @@ endforeach()
 
 # stb_image_write, which makes that test's JPEG, shifts bits out of an int.
 target_compile_options(test_image PRIVATE -fwrapv)
+target_link_options(test_steady_frame PRIVATE
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)
