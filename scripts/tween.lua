@@ -103,6 +103,25 @@ local function read(target, key)
   return target[key]
 end
 
+---@param target any
+---@param key any
+---@param value any
+local function write(target, key, value)
+  target[key] = value
+end
+
+---Blames the caller of tween.to if the action fails.
+---@param action function
+---@param ... any
+---@return any
+local function attempt(action, ...)
+  local ok, result = pcall(action, ...)
+  if not ok then
+    error("tween.to: " .. tostring(result):gsub("^.-:%d+: ", ""), 3)
+  end
+  return result
+end
+
 ---@param from any
 ---@param to any
 ---@param t number
@@ -132,16 +151,16 @@ function tween.to(target, goals, seconds, easing, done)
   expect(not done or type(done) == "function", "tween.to: argument 5 (done)", FUNCTION, done)
   for key, goal in pairs(goals) do
     local what = ("tween.to: field '%s'"):format(key)
-    local found, value = pcall(read, target, key)
-    if not found then
-      error("tween.to: " .. tostring(value):gsub("^.-:%d+: ", ""), 2)
-    end
+    local value = attempt(read, target, key)
     local kind = type(value) == "number" and "number" or getmetatable(value)
     expect(kind == "number" or kind == "Vec3" or kind == "Quat" or kind == "Color", what,
       "it to hold a number, a Vec3, a Quat or a Color", value)
     from[key] = value
     to[key] = kind == "Vec3" and type(goal) == "number" and Vec3(goal, goal, goal) or goal
     expect(pcall(blend, value, to[key], 0), what, "a " .. kind .. " as its goal", goal)
+    -- A goal that the field refuses is the caller's mistake, so it is tried now.
+    attempt(write, target, key, blend(value, to[key], 1))
+    target[key] = value
   end
   return start(seconds, ease --[[@as function]], function(t)
     for key, value in pairs(from) do

@@ -33,7 +33,8 @@ static const OrrField fields[] = {
                 .type = ORR_TYPE_LIST,
                 .flags = ORR_FIELD_OPTIONAL,
                 .item = &(const OrrField){.type = ORR_TYPE_COLOR},
-                .doc = "One for each vertex, multiplying the material's."},
+                .doc = "One for each vertex, or a flat list of r, g and b. They multiply the "
+                       "material's."},
     [NAME] = ORR_NAME_PARAM,
 };
 

@@ -26,12 +26,21 @@ typedef struct Misfit {
     OrrError err;
 } Misfit;
 
+static const char *operator_symbol(const char *name) {
+    static const char *const symbols[][2] = {
+        {"__add", "+"}, {"__sub", "-"}, {"__mul", "*"}, {"__div", "/"}, {"__unm", "-"}};
+    for (size_t i = 0; i < ORR_COUNT(symbols); i++)
+        if (strcmp(name, symbols[i][0]) == 0)
+            return symbols[i][1];
+    return name;
+}
+
 static void name_function(const Binding *binding, OrrError *err) {
     const char *name = binding->function->name;
     if (!binding->owner)
         orr_error_prefix(err, "%s", name);
     else if (name[0] == '_')
-        orr_error_prefix(err, "%s's operator '%s'", binding->owner->name, name + 2);
+        orr_error_prefix(err, "%s's operator '%s'", binding->owner->name, operator_symbol(name));
     else
         orr_error_prefix(err, "%s:%s", binding->owner->name, name);
 }
@@ -66,7 +75,8 @@ static int raise_misfit(lua_State *L, const Binding *binding, Misfit *misfit) {
     lua_Debug frame;
     bool takes_self = binding->owner || orr_function_is_method(binding->function);
     if (takes_self && is_about_type && lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) &&
-        strcmp(frame.namewhat, "field") == 0 && (misfit->param == 0 || binding->owner))
+        strcmp(frame.namewhat, "field") == 0 &&
+        (misfit->param == 0 || binding->owner || misfit->argument > lua_gettop(L)))
         orr_error_append(err, "; a method is called with a colon: x:%s(...), not x.%s(...)", name,
                          name);
     if (is_about_type && name[0] != '_')

@@ -35,6 +35,8 @@ static void describe_wanted(const OrrField *field, OrrError *err) {
         orr_error_append(err, "%s %s", article(field->object->name), field->object->name);
     else
         orr_error_append(err, "%s", phrases[field->type]);
+    if (field->type == ORR_TYPE_RECORD && field->object->field_count)
+        orr_error_append(err, " such as {%s = ...}", field->object->fields[0].name);
     if (field->choices)
         orr_error_append(err, " \"%s\"", field->choices->values[0].name);
     if (field->flags & ORR_FIELD_UNIFORM)

@@ -1,10 +1,10 @@
 #include "script/hints.h"
 #include "core/suggest.h"
 #include "script/bridge.h"
+#include "script/words.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 enum { MOST_CANDIDATES = 2000 };
 
@@ -88,125 +88,171 @@ static bool nil_name(const char *message, char kind[16], char name[64]) {
     return found && sscanf(found, "a nil value (%15[a-z] '%63[^']'", kind, name) == 2;
 }
 
-static bool first_param_is(lua_State *L, const char *name) {
-    const char *param = lua_getlocal(L, NULL, 1);
-    return param && strcmp(param, name) == 0;
-}
+/* The function that failed. */
+typedef struct Scope {
+    lua_State *L, *thread;
+    lua_Debug frame;
+    const char *source; /* Of its file; empty if it has none. */
+} Scope;
 
-/* What is wrong with the parameters of the callback on top, if anything. */
-static const char *misplaced_self(lua_State *L, const OrrCallback *callback, OrrRole role) {
-    if (role == ORR_ROLE_ENTITY && callback->params[0].name &&
-        first_param_is(L, callback->params[0].name))
-        return "in an entity script, a callback takes self first";
-    if (role == ORR_ROLE_SCENE && first_param_is(L, "self"))
-        return "the scene script's callbacks take no self";
-    return NULL;
-}
-
-static void append_signature(const OrrCallback *callback, OrrRole role, OrrError *text) {
-    orr_error_append(text, ": function %s(%s", callback->name,
-                     role == ORR_ROLE_ENTITY ? "self" : "");
-    for (size_t i = 0; i < ORR_MAX_PARAMS && callback->params[i].name; i++)
-        orr_error_append(text, "%s%s", i || role == ORR_ROLE_ENTITY ? ", " : "",
-                         callback->params[i].name);
-    orr_error_append(text, ")");
-}
-
-static bool hint_for_running_callback(lua_State *L, OrrError *hint) {
-    const OrrScripts *scripts = orr_vm(L);
-    if (!scripts->depth)
-        return false;
-    const OrrInvocation *running = &scripts->invocations[scripts->depth - 1];
-    const OrrItem *item =
-        orr_registry_find(scripts->desc.registry, ORR_KIND_CALLBACK, running->what);
-    if (!item || !orr_files_push_callback(L, running->actor.file, item->name))
-        return false;
-    OrrRole role = orr_entity_is_none(running->actor.entity) ? ORR_ROLE_SCENE : ORR_ROLE_ENTITY;
-    const char *fault = misplaced_self(L, item->callback, role);
-    lua_pop(L, 1);
-    if (fault) {
-        orr_error_append(hint, "; %s", fault);
-        append_signature(item->callback, role, hint);
+/* Pushes the local or upvalue of this name. False, pushing nil, if there is none. */
+static bool push_variable(Scope *scope, const char *wanted) {
+    lua_State *L = scope->L;
+    const char *name;
+    bool found = false;
+    lua_pushnil(L);
+    for (int i = 1; (name = lua_getlocal(scope->thread, &scope->frame, i)); i++) {
+        lua_xmove(scope->thread, L, 1);
+        found |= strcmp(name, wanted) == 0;
+        lua_remove(L, strcmp(name, wanted) == 0 ? -2 : -1); /* The innermost comes last. */
     }
-    return fault;
+    lua_getinfo(scope->thread, "f", &scope->frame);
+    lua_xmove(scope->thread, L, 1);
+    for (int i = 1; !found && (name = lua_getupvalue(L, -1, i)); i++) {
+        if ((found = strcmp(name, wanted) == 0))
+            lua_copy(L, -1, -3);
+        lua_pop(L, 1);
+    }
+    lua_pop(L, 1);
+    return found;
+}
+
+static bool has_variable(Scope *scope, const char *name) {
+    bool found = push_variable(scope, name);
+    lua_pop(scope->L, 1);
+    return found;
+}
+
+/* The type of `variable.field`; LUA_TNONE unless the variable holds a table. */
+static int type_of_field(Scope *scope, const char *variable, const char *field) {
+    int top = lua_gettop(scope->L);
+    push_variable(scope, variable);
+    int type = lua_istable(scope->L, -1) ? orr_vm_get_inherited(scope->L, -1, field) : LUA_TNONE;
+    lua_settop(scope->L, top);
+    return type;
+}
+
+static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
+    if (type_of_field(scope, "self", name) > LUA_TNIL) {
+        orr_error_append(hint, "; did you mean self.%s?", name);
+        return true;
+    }
+    if (advice_for_global(name)) {
+        orr_error_append(hint, "; %s", advice_for_global(name));
+        return true;
+    }
+    OrrSuggestion suggestion = {.wrong = name};
+    offer_scope(scope->L, scope->thread, &scope->frame, true, &suggestion);
+    /* A local that the function never names rightly is none of its upvalues. */
+    for (OrrWords words = {.at = scope->source}; orr_words_next(&words);) {
+        if (strcmp(words.previous, "local") != 0 && strcmp(words.previous, "function") != 0)
+            continue;
+        if (strcmp(words.word, name) == 0 && words.previous[0] == 'l') {
+            orr_error_append(hint, "; the local '%s' of line %d is out of scope here", name,
+                             words.line_breaks + 1);
+            return true;
+        }
+        if (!orr_word_is_keyword(words.word))
+            orr_suggest_offer(&suggestion, words.word);
+    }
+    return orr_suggest_append(&suggestion, hint);
+}
+
+/* Whether the failing line has `self.name` or `self:name`. */
+static bool is_member_of_self(const Scope *scope, const char *name) {
+    for (OrrWords words = {.at = scope->source}; orr_words_next(&words);)
+        if (words.line_breaks + 1 == scope->frame.currentline && words.is_member &&
+            strcmp(words.previous, "self") == 0 && strcmp(words.word, name) == 0)
+            return true;
+    return false;
+}
+
+static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
+    lua_State *L = scope->L;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ENTITY_MEMBERS);
+    int of_entities = lua_getfield(L, -1, name);
+    lua_pop(L, 2);
+    OrrSuggestion suggestion = {.wrong = name};
+    if (of_entities != LUA_TNIL && is_member_of_self(scope, name)) {
+        orr_error_append(hint, "; it belongs to entities: did you mean self.entity%c%s?",
+                         of_entities == LUA_TFUNCTION ? ':' : '.', name);
+    } else if (of_entities == LUA_TNUMBER) {
+        orr_error_append(hint, "; an entity has no %s until AddComponent(entity, \"%s\")", name,
+                         name);
+    } else {
+        offer_scope(L, scope->thread, &scope->frame, false, &suggestion);
+        if (!orr_suggest_append(&suggestion, hint) && of_entities != LUA_TNIL)
+            orr_error_append(hint, "; it is a method of entities");
+    }
+}
+
+/* Lua does not say where a nil argument came from, so this looks along the line for a name that
+ * is unset and has a likely replacement. */
+static void hint_for_nil_argument(Scope *scope, OrrError *hint) {
+    enum { MOST_WORDS = 40 };
+    int seen = 0;
+    for (OrrWords words = {.at = scope->source}; orr_words_next(&words) && seen < MOST_WORDS;) {
+        const char *word = words.word;
+        bool is_assigned = words.at[strspn(words.at, " ")] == '=';
+        if (words.line_breaks + 1 != scope->frame.currentline || orr_word_is_keyword(word))
+            continue;
+        seen++;
+        OrrError advice = {0};
+        if (words.is_member && type_of_field(scope, words.previous, word) == LUA_TNIL) {
+            OrrSuggestion suggestion = {.wrong = word};
+            push_variable(scope, words.previous);
+            offer_table(scope->L, &suggestion);
+            orr_suggest_append(&suggestion, &advice);
+        } else if (!words.is_member && !is_assigned && !has_variable(scope, word) &&
+                   type_of_field(scope, "_ENV", word) == LUA_TNIL) {
+            hint_for_global(scope, word, &advice);
+        }
+        if (advice.message[0] && !is_assigned) {
+            orr_error_append(hint, "\n  '%s' is nil%s", word, advice.message);
+            return;
+        }
+    }
+}
+
+/* As after `local x, y, z = GetPosition(entity)`. */
+static bool is_part_of_split_vector(Scope *scope, const char *name) {
+    push_variable(scope, "x");
+    const OrrObject *x = orr_to_object(scope->L, -1);
+    lua_pop(scope->L, 1);
+    return x && x->type->builtin == ORR_TYPE_VEC3 && !(strcmp(name, "y") && strcmp(name, "z"));
+}
+
+static bool find_scope(Scope *scope) {
+    for (int level = 0; level < 4 && lua_getstack(scope->thread, level, &scope->frame); level++) {
+        lua_getinfo(scope->thread, "Sl", &scope->frame);
+        if (scope->frame.currentline <= 0)
+            continue;
+        OrrAssetId file = orr_files_of_source(scope->L, scope->frame.source);
+        const OrrAsset *asset = orr_assets_get(orr_vm(scope->L)->desc.assets, file);
+        scope->source = asset ? (const char *)asset->bytes.data : "";
+        return true;
+    }
+    return false;
 }
 
 void orr_hint_for_error(lua_State *L, lua_State *thread, const char *message, OrrError *hint) {
     char kind[16], name[64];
-    lua_Debug frame;
-    if (!lua_checkstack(L, 16) || !lua_checkstack(thread, 2) || hint_for_running_callback(L, hint))
+    Scope scope = {.L = L, .thread = thread};
+    if (!lua_checkstack(L, 16) || !lua_checkstack(thread, 2) ||
+        orr_hint_for_running_callback(L, message, hint) || !find_scope(&scope))
         return;
     if (strstr(message, "(local 'self')")) {
         orr_error_append(hint, "; a method is called with a colon: x:Name(...), not x.Name(...)");
-        return;
-    }
-    if (!nil_name(message, kind, name) || !lua_getstack(thread, thread == L, &frame))
-        return;
-    bool is_global = strcmp(kind, "global") == 0;
-    if (is_global && advice_for_global(name)) {
-        orr_error_append(hint, "; %s", advice_for_global(name));
-    } else if (is_global || strcmp(kind, "field") == 0 || strcmp(kind, "method") == 0) {
-        OrrSuggestion suggestion = {.wrong = name};
-        offer_scope(L, thread, &frame, is_global, &suggestion);
-        if (orr_suggest_append(&suggestion, hint) || strcmp(kind, "method") != 0)
-            return;
-        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ENTITY_MEMBERS);
-        if (lua_getfield(L, -1, name) == LUA_TFUNCTION)
-            orr_error_append(hint, "; it is a method of entities: did you mean self.entity:%s?",
-                             name);
-        lua_pop(L, 2);
-    }
-}
-
-static void warn_at_function(lua_State *L, const char *message) {
-    lua_Debug function;
-    lua_pushvalue(L, -1);
-    lua_getinfo(L, ">S", &function);
-    if (function.linedefined > 0)
-        orr_log(orr_vm(L)->desc.log, ORR_LOG_WARNING, "%s:%d: warning: %s", function.short_src,
-                function.linedefined, message);
-}
-
-/* Looks through the table on top for a function that was meant to be the callback. */
-static void warn_if_misspelt(lua_State *L, const char *callback) {
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING || !lua_isfunction(L, -1) || lua_iscfunction(L, -1))
-            continue;
-        const char *name = lua_tostring(L, -2);
-        OrrSuggestion suggestion = {.wrong = name};
-        orr_suggest_offer(&suggestion, callback);
-        bool is_extended = strlen(name) > strlen(callback) && /* As `Update2` is. */
-                           strncasecmp(name, callback, strlen(callback)) == 0;
-        if (suggestion.best[0] && suggestion.distance <= 1 && !is_extended) {
-            OrrError warning;
-            orr_error_set(&warning, ORR_OK, "the engine never calls '%s'", name);
-            orr_suggest_append(&suggestion, &warning);
-            warn_at_function(L, warning.message);
-        }
-    }
-}
-
-void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, OrrRole role) {
-    const OrrRegistry *registry = orr_vm(L)->desc.registry;
-    for (size_t i = 0; i < registry->items.count; i++) {
-        const OrrItem *item = &registry->items.items[i];
-        if (item->kind != ORR_KIND_CALLBACK)
-            continue;
-        if (!orr_files_push_callback(L, file, item->name)) {
-            orr_files_push_part(L, file, ORR_FILE_GLOBALS);
-            warn_if_misspelt(L, item->name);
-            if (orr_files_push_part(L, file, ORR_FILE_VALUE) == LUA_TTABLE)
-                warn_if_misspelt(L, item->name);
-            lua_pop(L, 2);
-            continue;
-        }
-        const char *fault = misplaced_self(L, item->callback, role);
-        if (fault) {
-            OrrError warning;
-            orr_error_set(&warning, ORR_OK, "%s", fault);
-            append_signature(item->callback, role, &warning);
-            warn_at_function(L, warning.message);
-        }
-        lua_pop(L, 1);
+    } else if (strstr(message, "attempt to concatenate") && !strstr(message, "a nil value")) {
+        orr_error_append(hint, "; tostring(value) makes text of anything");
+    } else if (!nil_name(message, kind, name)) {
+        if (strstr(message, "got nil") || strstr(message, "and then nil"))
+            hint_for_nil_argument(&scope, hint);
+    } else if (strcmp(kind, "global") == 0) {
+        hint_for_global(&scope, name, hint);
+    } else if (strcmp(kind, "field") == 0 || strcmp(kind, "method") == 0) {
+        hint_for_member(&scope, name, hint);
+    } else if (is_part_of_split_vector(&scope, name)) {
+        orr_error_append(hint, "; a getter returns one Vec3, with the fields x, y and z");
     }
 }

@@ -154,7 +154,14 @@ static int find_member(lua_State *L, const OrrObject *object) {
         return type;
     OrrSuggestion suggestion = {.wrong = key_name(L)};
     offer_keys(L, lua_upvalueindex(1), &suggestion);
-    return raise_unknown(L, object->type->name, &suggestion, NULL);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ENTITY_MEMBERS);
+    if (lua_getfield(L, -1, key_name(L)) != LUA_TNIL)
+        return raise_unknown(L, object->type->name, &suggestion, "that belongs to an entity");
+    OrrError fields = {0};
+    for (size_t i = 0; i < object->type->field_count; i++)
+        orr_error_append(&fields, "%s %s", i ? "," : "it has", object->type->fields[i].name);
+    return raise_unknown(L, object->type->name, &suggestion,
+                         fields.message[0] ? fields.message : NULL);
 }
 
 static int index_object(lua_State *L) {
@@ -236,13 +243,15 @@ static void finish_metatable(lua_State *L, const char *name, const luaL_Reg *eve
 static void add_members(lua_State *L, const OrrItem *item, const OrrObjectType *type) {
     if (type->parent)
         add_members(L, item, type->parent);
+    /* An inherited method gets the `user` of its own module. */
+    const OrrItem *own = orr_registry_find(orr_vm(L)->desc.registry, ORR_KIND_TYPE, type->name);
     for (size_t i = 0; i < type->field_count; i++) {
         lua_pushlightuserdata(L, (void *)&type->fields[i]);
         lua_setfield(L, -2, type->fields[i].name);
     }
     for (size_t i = 0; i < type->method_count; i++) {
         const char *name = type->methods[i]->name;
-        orr_push_function(L, type->methods[i], item->user, item->type);
+        orr_push_function(L, type->methods[i], (own ? own : item)->user, item->type);
         lua_setfield(L, strncmp(name, "__", 2) == 0 ? -3 : -2, name);
     }
 }

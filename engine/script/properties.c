@@ -85,8 +85,11 @@ static OrrType type_of_default(lua_State *L, int index) {
     case LUA_TTABLE: {
         bool is_vector =
             orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_VEC3}, &value, &ignored);
+        bool is_color =
+            lua_rawlen(L, index) == 0 &&
+            orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_COLOR}, &value, &ignored);
         lua_settop(L, top);
-        return is_vector ? ORR_TYPE_VEC3 : ORR_TYPE_ANY;
+        return is_vector ? ORR_TYPE_VEC3 : is_color ? ORR_TYPE_COLOR : ORR_TYPE_ANY;
     }
     default:
         return ORR_TYPE_ANY;

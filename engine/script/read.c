@@ -65,6 +65,27 @@ static bool too_few_numbers(const OrrReader *reader, int count, const char *want
     return false;
 }
 
+/* As orr_wrong_type, and for a table that is nearly right, says which part is not. */
+static bool wrong_parts(lua_State *L, int index, const OrrField *field, const char *names,
+                        OrrError *err) {
+    orr_wrong_type(L, index, field, err);
+    lua_Unsigned length = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
+    for (int i = 0; lua_istable(L, index) && length <= strlen(names) && names[i]; i++) {
+        if (length)
+            lua_pushinteger(L, i + 1);
+        else
+            lua_pushlstring(L, &names[i], 1);
+        if (lua_rawget(L, index) != LUA_TNUMBER) {
+            orr_error_append(err, " whose %c is ", names[i]);
+            orr_describe_value(L, lua_gettop(L), err);
+            lua_pop(L, 1);
+            break;
+        }
+        lua_pop(L, 1);
+    }
+    return false;
+}
+
 static bool read_vector(OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err) {
     lua_State *L = reader->L;
     int count = numbers_in_a_row(reader, 3);
@@ -88,7 +109,7 @@ static bool read_vector(OrrReader *reader, const OrrField *field, OrrValue *out,
     }
     return read_builtin(L, reader->at, ORR_TYPE_VEC3, out) ||
            (lua_istable(L, reader->at) && read_table_parts(L, reader->at, "xyz", 3, out->vec)) ||
-           orr_wrong_type(L, reader->at, field, err);
+           wrong_parts(L, reader->at, field, "xyz", err);
 }
 
 static bool read_color(OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err) {
@@ -106,7 +127,7 @@ static bool read_color(OrrReader *reader, const OrrField *field, OrrValue *out, 
         return orr_color_parse(lua_tostring(L, reader->at), out->vec, err);
     return read_builtin(L, reader->at, ORR_TYPE_COLOR, out) ||
            (lua_istable(L, reader->at) && read_table_parts(L, reader->at, "rgba", 3, out->vec)) ||
-           orr_wrong_type(L, reader->at, field, err);
+           wrong_parts(L, reader->at, field, "rgba", err);
 }
 
 static bool read_string(lua_State *L, int index, const OrrField *field, OrrValue *out,
