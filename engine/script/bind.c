@@ -3,6 +3,7 @@
 #include "reflect/field.h"
 #include "script/bridge.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -151,6 +152,7 @@ static int call_any(lua_State *L) {
     OrrCall call = {scripts->world, scripts, binding->user, 0, results};
     Misfit misfits[2], *nearest = NULL, *misfit = misfits;
     const OrrFunction *form = binding->function;
+    assert(form);
     for (int top = lua_gettop(L); form; form = form->overload) {
         if ((args = read_arguments(L, top, form, fixed, &call.arg_count, misfit)))
             break;

@@ -1,6 +1,7 @@
 #include "world/components.h"
 #include "reflect/field.h"
 
+#include <assert.h>
 #include <string.h>
 
 static uint32_t *asset_uses(const OrrWorld *world) {
@@ -16,6 +17,7 @@ static bool fit_asset(OrrWorld *world, OrrAssetId asset, OrrError *err) {
 static OrrAssetId asset_in(const OrrField *field, const void *data) {
     if (field->get || field->type < ORR_TYPE_TEXTURE || field->type > ORR_TYPE_ENVIRONMENT)
         return 0;
+    assert(data); /* Only a type whose fields all have getters has no struct. */
     return *(const OrrAssetId *)((const char *)data + field->offset);
 }
 

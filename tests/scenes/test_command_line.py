@@ -61,6 +61,13 @@ def test_allow_read_opens_another_folder(scene):
     assert scene.run(path="game", args=["--allow-read", "lib"]).lines == ["1"]
 
 
+def test_the_limits_stop_a_script_that_never_ends_or_never_stops_growing(scene):
+    scene.run("function Update() while true do end end", args=["--time-limit", 50],
+              error=r"main\.lua:1: .*50 ms")
+    scene.run("local t = {} for i = 1, 1e7 do t[i] = {} end", args=["--memory-limit", 16],
+              error=r"main\.lua:1: .*16 MB")
+
+
 def test_version_and_help_go_to_standard_output(scene):
     assert re.fullmatch(r"orrery \d+\.\d+\.\d+\n", scene.command("--version").stdout)
     assert "--frames N" in scene.command("--help").stdout

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool is_filled(const uint8_t *bytes, size_t size, uint8_t value) {
-    return size == 0 || (bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0);
+    return size == 0 || (bytes && bytes[0] == value && memcmp(bytes, bytes + 1, size - 1) == 0);
 }
 
 static void an_arena_grows_in_place_and_adds_only_zeros(ORR_UNUSED void **state) {
