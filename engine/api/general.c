@@ -73,6 +73,6 @@ static const OrrConstant version = {
 const OrrModule orr_general_module = {
     .group = "General",
     .doc = "Output, and the scene as a whole.",
-    .functions = ORR_LIST_OF(OrrFunction, &print, &print_stuff, &quit, &restart),
+    .functions = ORR_LIST_OF(OrrFunction, &print, &print_stuff, &orr_api_help, &quit, &restart),
     .constants = ORR_LIST_OF(OrrConstant, &version),
 };

@@ -312,10 +312,21 @@ static const OrrFunction remove = {
     .params = {ORR_ENTITY_PARAM("The entity to take from."), COMPONENT_PARAM},
 };
 
+/* For the docs and the stubs: the bridge gathers its members from the other declarations. */
+static const OrrObjectType entity_type = {
+    .name = "Entity",
+    .doc = "A thing in the scene. Its fields are its components, which are nil if it lacks them, "
+           "and its methods are the functions whose first parameter is an entity.",
+    .example = "local cube = CreateCube()\ncube:SetColor(1, 0, 0)\ncube.Material.roughness = 0.2",
+    .see = "CreateEntity IsValid AddComponent",
+    .builtin = ORR_TYPE_ENTITY,
+};
+
 const OrrModule orr_hierarchy_module = {
     .group = "Entities",
     .doc = "An entity is known by a handle, which compares equal and works as a table key. Every "
            "function whose first parameter is an entity is also its method: `cube:Destroy()`.",
     .functions = ORR_LIST_OF(OrrFunction, &parent, &parent_getter, &children, &find, &find_all,
                              &name, &valid, &count, &destroy, &clear, &add, &remove),
+    .types = ORR_LIST_OF(OrrObjectType, &entity_type),
 };

@@ -116,6 +116,10 @@ OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id) {
     return assets->builtins[id];
 }
 
+const char *orr_builtin_asset_name(OrrAssetId id) {
+    return id < ORR_FIRST_LOADED_ASSET ? builtin_names[id] : "";
+}
+
 const char *orr_assets_name(OrrAssets *assets, OrrAssetId id) {
     if (id < ORR_FIRST_LOADED_ASSET)
         return builtin_names[id];

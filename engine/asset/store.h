@@ -28,6 +28,7 @@ void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list);
  * is missing, which is logged once. Not for use from the job pool's threads. */
 OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id);
 const char *orr_assets_name(OrrAssets *assets, OrrAssetId id); /* "none" for 0. */
+const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any other. */
 
 /* Finds an asset by a built-in name or by its path, as named in the file `from` (which may be
  * NULL). A file is read once. The error names the asset. */

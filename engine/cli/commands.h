@@ -5,6 +5,9 @@
 
 int orr_command_run(const OrrOptions *options);
 int orr_command_demos(const OrrOptions *options);
+int orr_command_new(const OrrOptions *options);
+int orr_command_check(const OrrOptions *options);
+int orr_command_api(const OrrOptions *options);
 
 /* Reports an error that ends the program, and returns the status for it. */
 int orr_cli_fail(const OrrError *err);

@@ -12,12 +12,23 @@ static const struct {
 } commands[ORR_COMMAND_COUNT] = {
     [ORR_COMMAND_RUN] = {"run", "[SCENE]", "Run a .lua file, a folder with a main.lua, or a demo"},
     [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
+    [ORR_COMMAND_NEW] = {"new", "DIR", "Start a project, or refresh its editor stubs"},
+    [ORR_COMMAND_CHECK] = {"check", "SCENE", "Report a scene's faults, without a window"},
+    [ORR_COMMAND_API] = {"api", "", "Print the script reference"},
 };
 
-typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS } Kind;
+static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "markdown",
+                                                      [ORR_FORMAT_LUA] = "lua",
+                                                      [ORR_FORMAT_JSON] = "json",
+                                                      [ORR_FORMAT_CHEAT_SHEET] = "cheatsheet"};
+#define FORMAT_NAMES "markdown, lua, json or cheatsheet"
+
+typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
 
 #define AT(member) offsetof(OrrOptions, member)
 #define RUN (1U << ORR_COMMAND_RUN)
+#define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
+#define API (1U << ORR_COMMAND_API)
 #define ANY (~0U)
 
 static const struct Option {
@@ -33,17 +44,18 @@ static const struct Option {
     {"--frames", "N", INTEGER, RUN, AT(frames), 0, INT64_MAX,
      "Run N frames without waiting, then exit"},
     {"--dt", "SECONDS", SECONDS, RUN, AT(dt), .doc = "The length of those frames (1/60)"},
-    {"--size", "WxH", SIZE, RUN, AT(size), .doc = "The picture's size (1280x720)"},
+    {"--size", "WxH", SIZE, SCENE, AT(size), .doc = "The picture's size (1280x720)"},
     {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
-    {"--seed", "N", INTEGER, RUN, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
+    {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
     {"--screenshot", "F.png", TEXT, RUN, AT(screenshot), .doc = "Save the last frame"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
-    {"--time-limit", "MS", INTEGER, RUN, AT(time_limit), 1, 86400000,
+    {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
-    {"--memory-limit", "MB", INTEGER, RUN, AT(memory_limit), 1, 262144,
+    {"--memory-limit", "MB", INTEGER, SCENE, AT(memory_limit), 1, 262144,
      "Memory for all scripts (1024)"},
-    {"--allow-read", "DIR", FOLDERS, RUN, AT(allow_read),
+    {"--allow-read", "DIR", FOLDERS, SCENE, AT(allow_read),
      .doc = "Let scripts read DIR too; may be repeated"},
+    {"--format", "NAME", FORMAT, API, AT(format), .doc = "For api: " FORMAT_NAMES},
     {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
     {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
 };
@@ -98,6 +110,11 @@ static bool set_option(OrrOptions *options, const struct Option *option, const c
         return parse_size(value, place) ||
                ORR_FAIL(err, ORR_ERROR_VALUE, "a size such as 1280x720, at most %d a side",
                         MAX_SIDE);
+    case FORMAT:
+        for (options->format = 0; options->format < ORR_FORMAT_COUNT; options->format++)
+            if (strcmp(value, formats[options->format]) == 0)
+                return true;
+        return ORR_FAIL(err, ORR_ERROR_VALUE, FORMAT_NAMES);
     case TEXT:
         *(const char **)place = value;
         break;

@@ -6,7 +6,22 @@
 
 enum { ORR_EXIT_FAILURE = 1, ORR_EXIT_USAGE = 2 };
 
-typedef enum OrrCommandId { ORR_COMMAND_RUN, ORR_COMMAND_DEMOS, ORR_COMMAND_COUNT } OrrCommandId;
+typedef enum OrrCommandId {
+    ORR_COMMAND_RUN,
+    ORR_COMMAND_DEMOS,
+    ORR_COMMAND_NEW,
+    ORR_COMMAND_CHECK,
+    ORR_COMMAND_API,
+    ORR_COMMAND_COUNT,
+} OrrCommandId;
+
+typedef enum OrrFormat {
+    ORR_FORMAT_MARKDOWN,
+    ORR_FORMAT_LUA,
+    ORR_FORMAT_JSON,
+    ORR_FORMAT_CHEAT_SHEET,
+    ORR_FORMAT_COUNT,
+} OrrFormat;
 
 /* Its strings point into argv. */
 typedef struct OrrOptions {
@@ -15,6 +30,7 @@ typedef struct OrrOptions {
     bool help, version, headless, no_render;
     int64_t frames; /* Negative if not given. */
     int64_t msaa, seed, time_limit, memory_limit;
+    OrrFormat format;
     double dt;
     int size[2];
     const char *screenshot, *stats;

@@ -37,6 +37,14 @@ bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, siz
 
 bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrError *err);
 
+/* The declaration that a script's value stands for, or the name that it gives as a string. */
+typedef struct OrrTopic {
+    const char *name;            /* NULL if it is neither. */
+    const OrrFunction *function; /* If the value is one of the engine's functions. */
+} OrrTopic;
+
+OrrTopic orr_call_topic(OrrCall *call, const OrrValue *value);
+
 /* The handle that `entity.Name` gives. */
 OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id);
 

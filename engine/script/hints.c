@@ -61,7 +61,7 @@ static void offer_scope(lua_State *L, lua_State *thread, lua_Debug *frame, bool 
     lua_pop(L, 1);
 }
 
-static const char *advice_for_global(const char *name) {
+const char *orr_hint_for_global(const char *name) {
     static const char *const advice[][2] = {
         {"self", "only an entity script has one, as its callbacks' first parameter: "
                  "function Update(self, dt)"},
@@ -137,8 +137,8 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
         orr_error_append(hint, "; did you mean self.%s?", name);
         return true;
     }
-    if (advice_for_global(name)) {
-        orr_error_append(hint, "; %s", advice_for_global(name));
+    if (orr_hint_for_global(name)) {
+        orr_error_append(hint, "; %s", orr_hint_for_global(name));
         return true;
     }
     OrrSuggestion suggestion = {.wrong = name};

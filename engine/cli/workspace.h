@@ -1,0 +1,13 @@
+/* What lua-language-server needs in a folder to understand Orrery's scripts. */
+#pragma once
+#include "core/log.h"
+#include "platform/files.h"
+
+/* Writes .luarc.json if there is none, and stubs/: the engine's definitions, and copies of the
+ * modules that ship with it. Of files that exist, it replaces only those marked as generated.
+ * `log`, which may be NULL, is told what it wrote and what it kept. */
+bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err);
+
+/* Writes a file, and the folders above it, unless it exists and is not marked as generated. */
+bool orr_workspace_add(const char *folder, const char *name, const char *text, size_t length,
+                       const OrrLog *log, OrrError *err);

@@ -1,0 +1,17 @@
+/* Finds faults in a scene's files without running them, so in code that never runs too: syntax
+ * errors, unknown globals, and literal paths that lead to no usable file. */
+#pragma once
+#include "script/scripts.h"
+
+typedef struct OrrInspector {
+    void *user;
+    /* Told of each script that is inspected. */
+    void (*on_file)(void *user, const OrrAsset *source);
+    /* `message` starts "file:line: ". `subject` is a part of it, which the same fault would also
+     * have in its message if it were met while running. */
+    void (*on_fault)(void *user, const char *message, const char *subject);
+} OrrInspector;
+
+/* Inspects the scene's script, the scripts that its set-up has loaded, and those that any of these
+ * name by a literal path. The scripts that ship with the engine are left out. */
+void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrInspector *inspector);

@@ -1,0 +1,29 @@
+/* Private to script/. Splits Lua source, which must already have compiled, into tokens. */
+#pragma once
+#include "reflect/value.h"
+
+typedef enum OrrTokenKind {
+    ORR_TOKEN_END,
+    ORR_TOKEN_NAME,
+    ORR_TOKEN_STRING, /* With its quotes or brackets. */
+    ORR_TOKEN_NUMBER,
+    ORR_TOKEN_SYMBOL, /* A keyword, an operator or punctuation. */
+} OrrTokenKind;
+
+/* Its text points into the source, so no NUL follows it. */
+typedef struct OrrToken {
+    const char *text;
+    size_t length;
+    OrrTokenKind kind;
+    int line;
+} OrrToken;
+
+/* Start it at line 1. A NUL must follow the source. */
+typedef struct OrrLexer {
+    const char *at, *end;
+    int line;
+} OrrLexer;
+
+OrrToken orr_lexer_next(OrrLexer *lexer);
+/* Whether it is one of the words, which are separated by spaces. */
+bool orr_token_is(const OrrToken *token, const char *words);
