@@ -56,6 +56,8 @@ static const struct Option {
     {"--allow-read", "DIR", FOLDERS, SCENE, AT(allow_read),
      .doc = "Let scripts read DIR too; may be repeated"},
     {"--format", "NAME", FORMAT, API, AT(format), .doc = "For api: " FORMAT_NAMES},
+    {"--console", "", FLAG, RUN, AT(console), .doc = "Read Lua and commands from standard input"},
+    {"--paused", "", FLAG, RUN, AT(paused), .doc = "Start stopped after set-up, at frame 0"},
     {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
     {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
 };

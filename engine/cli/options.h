@@ -27,7 +27,7 @@ typedef enum OrrFormat {
 typedef struct OrrOptions {
     OrrCommandId command;
     const char *operand; /* NULL if none was given. */
-    bool help, version, headless, no_render;
+    bool help, version, headless, no_render, console, paused;
     int64_t frames; /* Negative if not given. */
     int64_t msaa, seed, time_limit, memory_limit;
     OrrFormat format;

@@ -73,12 +73,15 @@ static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
     if (!check_output(options->screenshot, &err) || !check_output(options->stats, &err) ||
         !open_surface(engine, options, &err))
         return orr_cli_fail(&err);
-    if (!is_batch) {
+    if (!is_batch || options->console) {
         orr_interrupt_catch();
         orr_engine_watch(engine);
     }
-    OrrPlayerDesc desc = {
-        .frames = options->frames, .dt = options->dt, .has_window = wants_window(options)};
+    OrrPlayerDesc desc = {.frames = options->frames,
+                          .dt = options->dt,
+                          .has_console = options->console,
+                          .is_paused = options->paused,
+                          .has_window = wants_window(options)};
     if (!orr_engine_restart(engine) && (is_batch || !desc.has_window))
         return ORR_EXIT_FAILURE;
     if (!orr_player_run(engine, &desc, stats, &err) ||

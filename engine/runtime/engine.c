@@ -54,6 +54,17 @@ static OrrView view_of(const OrrEngine *engine) {
                         &engine->orbit, (float)engine->width / (float)engine->height);
 }
 
+/* Acts on what scripts have just done. */
+static void follow_scripts(OrrEngine *engine) {
+    OrrSimulation *simulation = engine->simulation;
+    engine->is_picture_current = false;
+    engine->has_failed |= orr_scripts_problems(simulation->scripts)->count > 0;
+    if (simulation->frame->wants_restart && !simulation->frame->wants_quit) {
+        simulation->frame->wants_restart = false;
+        orr_engine_restart(engine);
+    }
+}
+
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices) {
     OrrSimulation *simulation = engine->simulation;
     OrrFrameInput input = {
@@ -62,11 +73,14 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
     orr_view_ray(&view, devices->mouse[0] + 0.5F, devices->mouse[1] + 0.5F, input.width,
                  input.height, input.ray_origin, input.ray_direction);
     orr_simulation_step(simulation, &input);
-    engine->has_failed |= orr_scripts_problems(simulation->scripts)->count > 0;
-    if (simulation->frame->wants_restart && !simulation->frame->wants_quit) {
-        simulation->frame->wants_restart = false;
-        orr_engine_restart(engine);
-    }
+    follow_scripts(engine);
+}
+
+bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err) {
+    bool ok = orr_scripts_evaluate(engine->simulation->scripts, line, length, err);
+    orr_simulation_settle(engine->simulation);
+    follow_scripts(engine);
+    return ok;
 }
 
 bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
@@ -81,14 +95,14 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
                           .width = engine->width,
                           .height = engine->height,
                           .msaa = engine->msaa};
-    engine->has_drawn = orr_renderer_draw(engine->renderer, &picture, err);
+    engine->is_picture_current = orr_renderer_draw(engine->renderer, &picture, err);
     engine->has_failed |= orr_renderer_stats(engine->renderer).asset_errors > 0;
-    return engine->has_drawn;
+    return engine->is_picture_current;
 }
 
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {
     OrrImage image = {0};
-    bool ok = (engine->has_drawn || orr_engine_draw(engine, err)) &&
+    bool ok = (engine->is_picture_current || orr_engine_draw(engine, err)) &&
               orr_renderer_read(engine->renderer, &image, err) &&
               orr_image_write_png(&image, path, err);
     orr_image_free(&image);

@@ -17,9 +17,10 @@ struct OrrEngine {
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 
-    bool is_started, has_drawn;
-    bool has_failed;  /* A script or an asset has had an uncaught error, at some time. */
-    OrrError refusal; /* Why the last set-up or save was not taken, until one is. */
+    bool is_started;
+    bool is_picture_current; /* Whoever changes what it should show clears this. */
+    bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
+    OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
 };
 
 /* It starts with no scene, and draws nothing. */
@@ -36,6 +37,8 @@ bool orr_engine_restart(OrrEngine *engine);
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
 
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);
+/* Runs a line of Lua in the scene script's globals, between frames. */
+bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
-/* Writes the picture last drawn, or a first one, as a PNG file. */
+/* Writes a picture of the present state as a PNG file. */
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err);

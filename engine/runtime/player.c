@@ -1,6 +1,7 @@
 #include "runtime/player.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
+#include "runtime/console.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -11,12 +12,16 @@
 #define UNSEEN_PERIOD (1.0 / 60)
 #define SHORTEST_PERIOD (1.0 / 250)
 #define WATCH_PERIOD 0.004
+/* How long steps and console lines may keep a window waiting. */
+#define BUSY_PERIOD 0.1
 
 typedef struct Player {
     OrrEngine *engine;
     const OrrPlayerDesc *desc;
     OrrStats *stats;
     OrrWindowEvents events;
+    OrrPlayback playback;
+    OrrLineReader lines;
     bool is_visible;
 } Player;
 
@@ -79,44 +84,116 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
     return true;
 }
 
+/* Keeps a window alive while no frame is played. */
+static bool show_still(Player *player, OrrError *err) {
+    if (!player->desc->has_window)
+        return true;
+    poll_window(player);
+    return show(player, err);
+}
+
 static bool should_stop(const Player *player) {
-    return player->events.should_close || player->engine->simulation->frame->wants_quit ||
-           orr_interrupt_is_pending();
+    return player->events.should_close || player->playback.wants_quit ||
+           player->engine->simulation->frame->wants_quit || orr_interrupt_is_pending();
 }
 
-/* Waits for the next frame's time, or for a save, which is applied. Returns how long that took. */
-static double wait_until(const Player *player, double deadline) {
-    for (;;) {
-        double now = orr_clock_now();
-        if (orr_watch_poll(player->engine->watch, now)) {
-            orr_engine_apply_files(player->engine, true);
-            return orr_clock_now() - now;
-        }
-        if (now >= deadline)
-            return 0;
-        orr_clock_sleep(ORR_MIN(deadline - now, WATCH_PERIOD));
+static void step(Player *player) {
+    OrrInput held = {.down = player->events.input.down,
+                     .mouse = {player->events.input.mouse[0], player->events.input.mouse[1]}};
+    double start = orr_clock_now();
+    if (!player->engine->is_started) {
+        player->playback.steps_left = 0;
+        return;
     }
+    player->playback.steps_left--;
+    orr_engine_run_frame(player->engine, player->desc->dt, &held);
+    orr_stats_add(player->stats, orr_clock_now() - start, 0);
 }
 
-static bool play_in_real_time(Player *player, OrrError *err) {
-    for (double last = orr_clock_now() - UNSEEN_PERIOD; !should_stop(player);) {
-        bool has_vsync = player->desc->has_window && player->is_visible;
-        last += wait_until(player, last + (has_vsync ? SHORTEST_PERIOD : UNSEEN_PERIOD));
-        double now = orr_clock_now();
-        if (!play_frame(player, ORR_MIN(now - last, LONGEST_DT), err))
-            return false;
-        last = now;
+/* False if there was none. A batch that is playing has an end of its own, and goes on to that. */
+static bool run_line(Player *player) {
+    OrrPlayback *playback = &player->playback;
+    if (!player->desc->has_console)
+        return false;
+    OrrLineStatus status = orr_console_run_next(&player->lines, player->engine, playback);
+    if (status == ORR_LINE_NO_MORE && (player->desc->frames < 0 || playback->is_paused))
+        playback->wants_quit = true;
+    return status == ORR_LINE_READ || status == ORR_LINE_TOO_LONG;
+}
+
+/* Runs the steps that were asked for and the lines that have come, in order. */
+static bool obey(Player *player, OrrError *err) {
+    for (double shown = orr_clock_now(); !should_stop(player);) {
+        if (player->playback.steps_left > 0)
+            step(player);
+        else if (!run_line(player))
+            break;
+        if (player->desc->has_window && orr_clock_now() - shown > BUSY_PERIOD) {
+            if (!show_still(player, err))
+                return false;
+            shown = orr_clock_now();
+        }
     }
     return true;
 }
 
-bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stats, OrrError *err) {
-    Player player = {
-        .engine = engine, .desc = desc, .stats = stats, .is_visible = engine->renderer};
-    if (desc->frames < 0)
-        return play_in_real_time(&player, err);
-    for (int64_t i = 0; i < desc->frames && !should_stop(&player); i++)
-        if (!play_frame(&player, desc->dt, err))
+/* Waits until `period` after `*last`, or for a save, which is applied; the time that this takes is
+ * added to `*last`, so that the scene does not leap. False if console input came first. */
+static bool wait_for_frame(const Player *player, double *last, double period) {
+    for (;;) {
+        double now = orr_clock_now();
+        if (player->desc->frames < 0 && orr_watch_poll(player->engine->watch, now)) {
+            orr_engine_apply_files(player->engine, true);
+            player->engine->is_picture_current = false;
+            *last += orr_clock_now() - now;
+            return true;
+        }
+        double span = ORR_MIN(*last + period - now, WATCH_PERIOD);
+        if (span <= 0)
+            return true;
+        if (!player->desc->has_console)
+            orr_clock_sleep(span);
+        else if (orr_lines_wait(&player->lines, span))
             return false;
-    return stats->frames > 0 || show(&player, err);
+    }
+}
+
+static bool play(Player *player, OrrError *err) {
+    const OrrPlayerDesc *desc = player->desc;
+    bool is_batch = desc->frames >= 0;
+    for (double last = orr_clock_now() - UNSEEN_PERIOD;;) {
+        if (!obey(player, err))
+            return false;
+        bool is_paused = player->playback.is_paused;
+        /* Only a console could set a paused batch going. */
+        bool is_over =
+            is_paused ? !desc->has_console : player->stats->frames >= (uint64_t)desc->frames;
+        if (should_stop(player) || (is_batch && is_over))
+            return true;
+        if (is_batch && !is_paused) {
+            if (!play_frame(player, desc->dt, err))
+                return false;
+            continue;
+        }
+        bool has_vsync = desc->has_window && player->is_visible && !is_paused;
+        if (!wait_for_frame(player, &last, has_vsync ? SHORTEST_PERIOD : UNSEEN_PERIOD))
+            continue;
+        double now = orr_clock_now();
+        if (!(is_paused ? show_still(player, err)
+                        : play_frame(player, ORR_MIN(now - last, LONGEST_DT), err)))
+            return false;
+        last = now;
+    }
+}
+
+bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stats, OrrError *err) {
+    Player player = {.engine = engine,
+                     .desc = desc,
+                     .stats = stats,
+                     .playback.is_paused = desc->is_paused,
+                     .is_visible = engine->renderer};
+    bool ok = play(&player, err);
+    orr_lines_free(&player.lines);
+    /* Even a batch of no frames meets what drawing finds wrong. */
+    return ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
 }

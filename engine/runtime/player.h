@@ -5,7 +5,8 @@
 typedef struct OrrPlayerDesc {
     int64_t frames; /* Negative: in real time, until told to stop. */
     double dt;      /* Of a frame that is not in real time. */
-    bool has_window;
+    bool has_window, has_console;
+    bool is_paused; /* At the start. */
 } OrrPlayerDesc;
 
 /* False if drawing failed. */

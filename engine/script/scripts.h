@@ -60,6 +60,8 @@ typedef struct OrrGlobalRequest {
 
 /* Reads, writes or calls one of the scene script's globals. An error pauses nothing. */
 bool orr_scripts_use_global(OrrScripts *scripts, const OrrGlobalRequest *request, OrrError *err);
+/* Runs a line of Lua among those globals, and prints its values. An error pauses nothing. */
+bool orr_scripts_evaluate(OrrScripts *scripts, const char *line, size_t length, OrrError *err);
 bool orr_scripts_are_running(const OrrScripts *scripts);
 
 /* Makes the nth allocation that scripts ask for from now on fail, to test what follows. 0: none. */

@@ -1,0 +1,149 @@
+#include "runtime/console.h"
+#include "core/suggest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t"
+
+typedef struct Request {
+    OrrEngine *engine;
+    OrrPlayback *playback;
+    const char *argument; /* Empty if there is none. */
+    OrrError *err;
+} Request;
+
+static bool read_count(const Request *request, int64_t *out) {
+    char *end;
+    errno = 0;
+    *out = strtoll(request->argument, &end, 10);
+    return (end > request->argument && !*end && !errno && *out >= 0) ||
+           ORR_FAIL(request->err, ORR_ERROR_VALUE, "expected a whole number from 0, not '%.80s'",
+                    request->argument);
+}
+
+static bool command_pause(const Request *request) {
+    request->playback->is_paused = true;
+    return true;
+}
+
+static bool command_play(const Request *request) {
+    request->playback->is_paused = false;
+    return true;
+}
+
+static bool command_step(const Request *request) {
+    int64_t count = 1;
+    if (request->argument[0] && !read_count(request, &count))
+        return false;
+    request->playback->steps_left = count;
+    return command_pause(request);
+}
+
+/* This and the next log their own failures. */
+static bool command_reload(const Request *request) {
+    orr_engine_apply_files(request->engine, false);
+    return true;
+}
+
+static bool command_restart(const Request *request) {
+    orr_engine_restart(request->engine);
+    return true;
+}
+
+static bool command_screenshot(const Request *request) {
+    return orr_engine_save_picture(request->engine, request->argument, request->err);
+}
+
+static bool command_quit(const Request *request) {
+    request->playback->wants_quit = true;
+    return true;
+}
+
+static const struct Command {
+    const char *name;
+    const char *argument; /* In brackets if it may be left out. */
+    bool (*run)(const Request *request);
+} commands[] = {
+    {":pause", "", command_pause},     {":play", "", command_play},
+    {":step", "[N]", command_step},    {":reload", "", command_reload},
+    {":restart", "", command_restart}, {":screenshot", "F.png", command_screenshot},
+    {":quit", "", command_quit},
+};
+
+static const struct Command *find_command(const char *name, OrrError *err) {
+    OrrSuggestion suggestion = {.wrong = name};
+    for (size_t i = 0; i < ORR_COUNT(commands); i++) {
+        if (strcmp(commands[i].name, name) == 0)
+            return &commands[i];
+        orr_suggest_offer(&suggestion, commands[i].name);
+    }
+    orr_error_set(err, ORR_ERROR_VALUE, "unknown command '%.80s'", name);
+    if (!orr_suggest_append(&suggestion, err))
+        for (size_t i = 0; i < ORR_COUNT(commands); i++)
+            orr_error_append(err, "%s%s", i ? ", " : "; the commands are ", commands[i].name);
+    return NULL;
+}
+
+/* Cuts the text after its first word, and returns the rest, less blanks and quotes around it. */
+static const char *split_argument(char *text) {
+    char *gap = text + strcspn(text, BLANKS), *rest = gap + strspn(gap, BLANKS);
+    char *end = rest + strlen(rest);
+    while (end > rest && strchr(BLANKS, end[-1]))
+        end--;
+    if (end - rest >= 2 && strchr("\"'", *rest) && end[-1] == *rest) {
+        rest++;
+        end--;
+    }
+    *gap = *end = '\0';
+    return rest;
+}
+
+static bool run_command(Request *request, char *text) {
+    OrrError *err = request->err;
+    request->argument = split_argument(text);
+    const struct Command *command = find_command(text, err);
+    if (!command)
+        return false;
+    if (request->argument[0] && !command->argument[0])
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no argument", text);
+    if (!request->argument[0] && command->argument[0] && command->argument[0] != '[')
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs an argument: %s %s", text, text,
+                        command->argument);
+    if (command->run(request))
+        return true;
+    orr_error_prefix(err, "%s", text);
+    return false;
+}
+
+static bool run_line(Request *request, const char *line, size_t length) {
+    size_t indent = strspn(line, BLANKS);
+    if (indent == length)
+        return true;
+    if (line[indent] != ':' || line[indent + 1] == ':') /* Two begin a Lua label. */
+        return orr_engine_run_line(request->engine, line, length, request->err);
+    char *text = orr_strdup(line + indent);
+    bool ok = run_command(request, text);
+    free(text);
+    if (!ok)
+        orr_error_prefix(request->err, "console:1");
+    return ok;
+}
+
+OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
+                                   OrrPlayback *playback) {
+    const char *line;
+    size_t length;
+    OrrError err;
+    OrrLineStatus status = orr_lines_next(reader, &line, &length);
+    if (status == ORR_LINE_NOT_YET || status == ORR_LINE_NO_MORE)
+        return status;
+    engine->is_picture_current = false;
+    if (status == ORR_LINE_TOO_LONG)
+        orr_log(&engine->simulation->log, ORR_LOG_ERROR,
+                "console:1: the line is too long: the limit is %d bytes", ORR_LONGEST_LINE);
+    else if (!run_line(&(Request){engine, playback, .err = &err}, line, length))
+        orr_log(&engine->simulation->log, ORR_LOG_ERROR, "%s", err.message);
+    return status;
+}
