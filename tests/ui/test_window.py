@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from harness import read_png
-from ui.desktop import Desktop, Window
+from ui.desktop import Window
 
 LEFT, RIGHT, WHEEL_UP, WHEEL_DOWN = 1, 3, 4, 5
 RED, GREEN, BLUE = range(3)
@@ -37,17 +37,6 @@ def middle(pixels, channel):
 
 def has_both_balls(pixels):
     return area(pixels, RED) > 100 and area(pixels, GREEN) > 100 and where(pixels, BLUE)[-1, -1]
-
-
-@pytest.fixture
-def desktop(scene, request):
-    desktop = Desktop(*getattr(request, "param", ()))
-    scene.env["DISPLAY"] = desktop.name
-    try:
-        yield desktop
-        scene.close()  # The program must not lose its display while it runs.
-    finally:
-        desktop.close()
 
 
 def open_window(scene, desktop):

@@ -1,0 +1,95 @@
+"""What scripts learn of the keys and the mouse in a real window."""
+import pytest
+
+from ui.desktop import Window
+
+LEFT, MIDDLE, RIGHT = 1, 2, 3
+
+# The ball is in the middle of the picture, and the sky at its corners.
+SCENE = """
+    local camera, parent = CreateCamera("camera"), CreateEntity("parent")
+    local ball = CreateSphere("ball")
+    camera:SetPosition(0, 0, 3)
+    ball:SetParent(parent)
+    for _, entity in ipairs{camera, parent, ball} do entity:AttachScript("ear.lua") end
+    function OnKey(key, isDown) print("key", key, isDown) end
+    function OnClick(hit, button)
+      print("click", hit.entity:GetName(), button, hit.normal.z > 0.9)
+    end
+    function Update() if GetFrame() == 1 then print("ready") end end
+"""
+EAR = """
+    function OnClick(self, hit, button) print("heard by", self.entity:GetName()) end
+    function OnKey(self, key, isDown)
+      if key == "x" and isDown then print("x at", self.entity:GetName()) end
+    end
+"""
+
+
+@pytest.fixture
+def play(scene, desktop):
+    def start(more=""):
+        window = Window(desktop, scene.start(SCENE + more, files={"ear.lua": EAR},
+                                             args=["--size", "160x120", "--msaa", 0]))
+        window.live.wait_for("ready")
+        return window
+
+    return start
+
+
+def heard(window):
+    """All that was printed, up to a last tap of z."""
+    window.at(5, 5, "key", "z")
+    window.live.wait_for("key\tz\tfalse")
+    lines = [line.replace("\t", " ") for line in window.live.stdout.lines]
+    return lines[1:lines.index("key z true")]
+
+
+def test_the_briefest_tap_is_down_and_then_up_for_every_script(play):
+    window = play("function LateUpdate() if WasKeyPressed('x') then print('pressed') end end\n")
+    window.at(5, 5, "key", "--delay", 0, "x")
+    window.live.wait_for("pressed")
+    lines = heard(window)
+    assert lines[:4] == ["key x true", "x at camera", "x at parent", "x at ball"]
+    assert sorted(lines[4:]) == ["key x false", "pressed"]
+
+
+def test_held_keys_and_buttons_and_the_mouse_can_be_asked_for(play):
+    window = play("function LateUpdate() print(IsKeyDown('left'), IsMouseDown('right'), "
+                  "Raycast(GetMouseRay()) ~= nil, GetMouse()) end\n")
+    window.at(70, 50, "keydown", "Left", "mousedown", RIGHT)
+    window.live.wait_for("^true\ttrue\ttrue\t70.0\t50.0$")
+    window.at(10, 110, "keyup", "Left", "mouseup", RIGHT)
+    window.live.wait_for("^false\tfalse\tfalse\t10.0\t110.0$")
+
+
+@pytest.mark.parametrize("button, name", [(LEFT, "left"), (MIDDLE, "middle"), (RIGHT, "right")])
+def test_a_click_goes_to_the_scene_the_entity_and_its_ancestors(play, button, name):
+    window = play()
+    window.at(80, 60, "click", button)
+    window.live.wait_for("heard by\tparent")
+    assert heard(window) == [f"click ball {name} true", "heard by ball", "heard by parent"]
+
+
+def test_a_click_on_the_sky_and_a_drag_are_no_clicks(play):
+    window = play()
+    window.at(5, 5, "click", LEFT, "key", "a")
+    window.live.wait_for("key\ta\tfalse")
+    window.drag(LEFT, (72, 60), (16, 0))
+    assert heard(window) == ["key a true", "key a false"]
+
+
+def test_the_fly_camera_turns_with_a_drag_and_flies_the_way_that_it_faces(play):
+    window = play("""
+    camera:AttachScript("fly_camera.lua", {sensitivity = 1})
+    function LateUpdate()
+      local at = camera:GetPosition()
+      print(IsMouseDown("right"), camera:GetRotation().y, at.x > 1 and math.abs(at.z - 3) < 0.01)
+    end
+    """)
+    window.at(10, 10, "mousedown", RIGHT)
+    window.live.wait_for("^true")
+    window.at(100, 10)
+    window.live.wait_for("^true\t-90.0")
+    window.at(100, 10, "mouseup", RIGHT, "keydown", "w")
+    window.live.wait_for("^false\t-90.0\ttrue")
