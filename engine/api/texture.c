@@ -87,7 +87,7 @@ static const OrrFunction painted = {
                {.name = "paint",
                 .type = ORR_TYPE_FUNCTION,
                 .signature =
-                    "fun(x: integer, y: integer): (number|ColorLike), number?, number?, number?",
+                    "fun(x: integer, y: integer): number|ColorLike, number?, number?, number?",
                 .doc = "Returns the colour of a pixel, counted from 0 at the top left."}},
     .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
 };

@@ -113,15 +113,15 @@ static void gather(Check *check, OrrSimulation *simulation) {
                 err.message);
 }
 
+/* One line each: usage and tracebacks are left out. */
 static void report(Check *check) {
     Finding *findings = check->findings.items;
     if (findings)
         qsort(findings, check->findings.count, sizeof *findings, compare_findings);
     for (size_t i = 0; findings && i < check->findings.count; i++) {
-        const char *message = findings[i].message, *end = strstr(message, "\nstack traceback:");
+        const char *message = findings[i].message;
         if (i == 0 || compare_findings(&findings[i - 1], &findings[i]) != 0)
-            orr_log_bytes(&(OrrLog){0}, ORR_LOG_ERROR, message,
-                          end ? (size_t)(end - message) : strlen(message));
+            orr_log_bytes(&(OrrLog){0}, ORR_LOG_ERROR, message, strcspn(message, "\n"));
     }
     if (check->is_cut_short)
         orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: only %d findings are shown", MAX_FINDINGS);

@@ -211,9 +211,9 @@ static void inspect_file(Inspection *job, lua_State *L, OrrAssetId file) {
     OrrString code = {(const char *)job->source->bytes.data, job->source->bytes.size};
     size_t skipped = code.text[0] == '#' ? strcspn(code.text, "\n") : 0;
     code = (OrrString){code.text + skipped, code.length - skipped};
-    job->inspector->on_file(job->inspector->user, job->source);
     if (!compiles(job, code))
         return;
+    job->inspector->on_file(job->inspector->user, job->source);
     know(job, &(OrrToken){.text = "_G", .length = 2});
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_GLOBALS);
     know_keys(job, L);

@@ -5,7 +5,7 @@
 
 typedef struct OrrInspector {
     void *user;
-    /* Told of each script that is inspected. */
+    /* Told of each script that is free of syntax errors. */
     void (*on_file)(void *user, const OrrAsset *source);
     /* `message` starts "file:line: ". `subject` is a part of it, which the same fault would also
      * have in its message if it were met while running. */
