@@ -33,6 +33,7 @@ static const char *or_empty(const char *text) {
 }
 
 static void put_function(OrrText *out, const OrrFunction *function, const OrrObjectType *owner) {
+    const char *example = function->example, *see = function->see;
     for (const OrrFunction *form = function; form; form = form->overload) {
         orr_put_signature(out, form, owner);
         orr_text_printf(out, "\n  %s\n", or_empty(form->doc));
@@ -41,7 +42,7 @@ static void put_function(OrrText *out, const OrrFunction *function, const OrrObj
         for (size_t i = 0; i < orr_field_count(form->results, ORR_MAX_RESULTS); i++)
             put_field(out, "returns ", &form->results[i], ORR_TO_SCRIPT, NULL);
     }
-    put_usage(out, function->example, function->see);
+    put_usage(out, example, see);
 }
 
 /* Adds a word to a list, on a new line if this one is full. */

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FINDINGS = 1000 };
-
 typedef enum Origin { WARNING, SET_UP, TEXT, SERVER } Origin;
 
 typedef struct Finding {
@@ -27,7 +25,8 @@ typedef struct Check {
 /* It borrows the message. */
 static Finding locate(const char *message, Origin origin) {
     Finding finding = {.message = (char *)message, .origin = origin};
-    for (const char *colon = message; (colon = strchr(colon, ':')); colon++) {
+    const char *end = message + strcspn(message, "\n");
+    for (const char *colon = message; (colon = strchr(colon, ':')) && colon < end; colon++) {
         size_t digits = strspn(colon + 1, "0123456789");
         if (digits && colon[digits + 1] == ':') {
             finding.file_length = (size_t)(colon - message);
@@ -52,7 +51,7 @@ static int compare_findings(const void *a, const void *b) {
 
 static void add(Check *check, Finding finding) {
     check->has_failed |= finding.origin != WARNING;
-    if (check->findings.count == MAX_FINDINGS) {
+    if (check->findings.count == ORR_MAX_FINDINGS) {
         check->is_cut_short = true;
         return;
     }
@@ -70,14 +69,20 @@ static void on_file(void *user, const OrrAsset *source) {
     ORR_PUSH(check->sources, source);
 }
 
+static bool is_same_fault(const Finding *met, const Finding *found, const char *subject) {
+    if (!met->file_length) /* Lua names no place for code that is nested too deeply. */
+        return memmem(found->message, strlen(found->message), met->message,
+                      strcspn(met->message, "\n"));
+    return compare_places(met, found) == 0 && strstr(met->message + met->file_length, subject);
+}
+
 /* It takes the place of the same fault as set-up met it. */
 static void on_fault(void *user, const char *message, const char *subject) {
     Check *check = user;
     Finding fault = locate(message, TEXT);
     for (size_t i = check->findings.count; i-- > 0;) {
         Finding *other = &check->findings.items[i];
-        if (other->origin == SET_UP && compare_places(other, &fault) == 0 &&
-            strstr(other->message + other->file_length, subject)) {
+        if (other->origin == SET_UP && is_same_fault(other, &fault, subject)) {
             free(other->message);
             *other = check->findings.items[--check->findings.count];
         }
@@ -124,7 +129,8 @@ static void report(Check *check) {
             orr_log_bytes(&(OrrLog){0}, ORR_LOG_ERROR, message, strcspn(message, "\n"));
     }
     if (check->is_cut_short)
-        orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: only %d findings are shown", MAX_FINDINGS);
+        orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: only %d findings are shown",
+                ORR_MAX_FINDINGS);
 }
 
 int orr_command_check(const OrrOptions *options) {

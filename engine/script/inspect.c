@@ -83,7 +83,7 @@ static void note_assignment(void *user, const OrrToken *name) {
 
 static void check_global(void *user, const OrrToken *token, const OrrToken *locals, size_t count) {
     Inspection *job = user;
-    if (orr_map_get(&job->known, hash_of(token)) ||
+    if (orr_map_get(&job->known, hash_of(token)) || job->reported.count > ORR_MAX_FINDINGS ||
         (*orr_map_at(&job->reported, hash_of(token) + (uint64_t)token->line))++)
         return;
     char name[LONGEST_NAME], local[LONGEST_NAME];

@@ -3,6 +3,9 @@
 #pragma once
 #include "script/scripts.h"
 
+/* More are of no use to a reader. A file's unknown globals stop at one more than this. */
+enum { ORR_MAX_FINDINGS = 1000 };
+
 typedef struct OrrInspector {
     void *user;
     /* Told of each script that is free of syntax errors. */

@@ -142,5 +142,20 @@ def test_a_warning_is_shown_but_does_not_fail(check):
     assert "warning" in line and "did you mean 'Update'?" in line
 
 
+def test_a_flood_of_faults_is_cut_short(check):
+    lines = check("oops()\n" * 100000)
+    assert len(lines) == 1001 and lines[-1] == "orrery: only 1000 findings are shown"
+
+
+@pytest.mark.parametrize("lua, message", [
+    ("return " + "(" * 5000 + "1" + ")" * 5000, "overflow"),
+    (b"\x1bLua\x54\x00", "binary"),
+    ("x = 'unfinished", "unfinished string"),
+], ids=["nested", "bytecode", "unfinished"])
+def test_what_does_not_compile_is_one_fault(check, lua, message):
+    [line] = check(lua)
+    assert line.startswith("main.lua:1: ") and message in line
+
+
 def test_a_missing_scene_fails(scene):
     scene.command("check", "nothing.lua", error="cannot open the scene")

@@ -1,4 +1,4 @@
-"""`orrery api` and help(): what is generated from the declarations is complete, true and current."""
+"""`orrery api` and help(): what the declarations generate is complete, true and current."""
 import json
 import re
 
