@@ -2,6 +2,7 @@
 #include "core/suggest.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,8 +129,8 @@ static bool set_option(OrrOptions *options, const struct Option *option, const c
 }
 
 static const struct Option *find_option(const char *word, OrrError *err) {
-    char name[64] = "";
-    strncat(name, strcmp(word, "-h") == 0 ? "--help" : word, sizeof name - 1);
+    char name[64];
+    snprintf(name, sizeof name, "%s", strcmp(word, "-h") == 0 ? "--help" : word);
     name[strcspn(name, "=")] = '\0';
     OrrSuggestion suggestion = {.wrong = name};
     for (size_t i = 0; i < ORR_COUNT(all_options); i++) {
