@@ -34,7 +34,7 @@ end
 
 ---@return Vec3
 function Cyclops:PickGoal()
-  return GetPosition(self.random:Pick(GetChildren(GetParent(self.entity))))
+  return GetPosition(self.random:Pick(self:Herd()))
 end
 
 return Cyclops

@@ -68,6 +68,12 @@ function Monster:Build()
   self:Eye(Vec3(0.18, 0.66, -0.37), 0.28)
 end
 
+---@return Entity[] monsters This one and its siblings.
+function Monster:Herd()
+  local herd = GetParent(self.entity)
+  return herd and GetChildren(herd) or { self.entity }
+end
+
 ---@return Vec3
 function Monster:PickGoal()
   return QuatFromEuler(0, self.random:Range(0, 360), 0) * Vec3(self.random:Range(1, 4), 0, 0)
@@ -102,7 +108,7 @@ function Monster:Update(dt)
   SetRotation(self.entity, 0, self.heading, 0)
   position = position + GetForward(self.entity) * self.speed * self:Animate() * dt
 
-  for _, other in ipairs(GetChildren(GetParent(self.entity))) do
+  for _, other in ipairs(self:Herd()) do
     local apart = position - GetPosition(other)
     if other ~= self.entity and apart:Length() < 1.4 then
       position = position + apart:Normalized() * (1.4 - apart:Length()) * math.min(1, 6 * dt)

@@ -21,6 +21,10 @@ typedef struct Space {
     double rows[3][4];
 } Space;
 
+typedef struct Extent {
+    double centre[3], half[3];
+} Extent;
+
 typedef struct Nearest {
     float distance;
     uint32_t entity; /* 0: nothing yet. */
@@ -44,26 +48,35 @@ static Ray make_ray(const float origin[3], const double direction[3]) {
 
 static inline void make_row(const Ray *ray, const OrrMatrix *matrix, int row, double out[4]) {
     const float *own = matrix->rows[ray->axes[row]], *along = matrix->rows[ray->axes[2]];
-    double keep = row < 2 ? 1 : 0, shear = row < 2 ? -ray->shear[row] : ray->shear[2];
+    double shear = ray->shear[row], ahead = along[3] - ray->origin[2];
     for (int i = 0; i < 3; i++)
-        out[i] = keep * own[i] + shear * along[i];
-    out[3] = keep * (own[3] - ray->origin[row]) + shear * (along[3] - ray->origin[2]);
+        out[i] = row < 2 ? own[i] - shear * along[i] : shear * along[i];
+    out[3] = row < 2 ? own[3] - ray->origin[row] - shear * ahead : shear * ahead;
 }
 
 static inline double apply(const double row[4], const float point[3]) {
     return row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
 }
 
-/* Whether the box has a point whose coordinate, by this row, is from 0 to `most`. */
-static inline bool reaches(const double row[4], const OrrBox *box, double most) {
-    double low = row[3], high = row[3];
+static inline Extent extent_of(const OrrBox *box) {
+    Extent extent;
     for (int i = 0; i < 3; i++) {
-        double a = row[i] * box->min[i], b = row[i] * box->max[i];
-        low += ORR_MIN(a, b);
-        high += ORR_MAX(a, b);
+        extent.centre[i] = ((double)box->max[i] + box->min[i]) / 2;
+        extent.half[i] = ((double)box->max[i] - box->min[i]) / 2 * (1 + SLACK);
     }
-    double slack = (high - low) * SLACK;
-    return (low - slack <= most * (1 + SLACK)) & (high + slack >= 0);
+    return extent;
+}
+
+/* Whether the box has a point whose coordinate, by this row, is from 0 to `most`. */
+static inline bool reaches(const double row[4], const Extent *box, double most) {
+    double centre = row[3], half = 0;
+    for (int i = 0; i < 3; i++) {
+        centre += row[i] * box->centre[i];
+        half += fabs(row[i]) * box->half[i];
+    }
+    /* One comparison when it can be: which side a box misses on is a branch that cannot be guessed. */
+    return most == 0 ? fabs(centre) <= half
+                     : centre + half >= 0 && centre - half <= most * (1 + SLACK);
 }
 
 /* Twice the area that an edge makes with the ray. The reversed edge gives exactly the opposite,
@@ -112,8 +125,9 @@ static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh,
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
         const OrrTreeNode *node = &tree->nodes[pending[--count]];
-        if (!reaches(space->rows[0], &node->box, 0) || !reaches(space->rows[1], &node->box, 0) ||
-            !reaches(space->rows[2], &node->box, nearest->distance))
+        Extent box = extent_of(&node->box);
+        if (!reaches(space->rows[0], &box, 0) || !reaches(space->rows[1], &box, 0) ||
+            !reaches(space->rows[2], &box, nearest->distance))
             continue;
         for (uint32_t i = 0; !node->count && i < 2; i++)
             pending[count++] = node->first + i;
@@ -180,18 +194,21 @@ bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3]
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_MESH);
     const OrrMesh *meshes = list.items;
     OrrAsset *mesh = NULL;
+    Extent box = {0};
     for (size_t i = 0; i < list.count; i++) {
-        if (i == 0 || meshes[i].source != meshes[i - 1].source)
+        if (i == 0 || meshes[i].source != meshes[i - 1].source) {
             mesh = orr_assets_get(assets, meshes[i].source);
+            box = extent_of(mesh ? &mesh->geometry.bounds : &orr_box_empty);
+        }
         if (!mesh || !meshes[i].visible || !mesh->geometry.index_count)
             continue;
         const OrrMatrix *matrix = &world->matrices[list.owners[i]];
         Space space;
         make_row(&ray, matrix, 0, space.rows[0]);
-        if (!reaches(space.rows[0], &mesh->geometry.bounds, 0))
+        if (!reaches(space.rows[0], &box, 0))
             continue;
         make_row(&ray, matrix, 1, space.rows[1]);
-        if (!reaches(space.rows[1], &mesh->geometry.bounds, 0))
+        if (!reaches(space.rows[1], &box, 0))
             continue;
         make_row(&ray, matrix, 2, space.rows[2]);
         cast_at_mesh(world, list.owners[i], mesh, &space, &nearest);

@@ -103,9 +103,10 @@ size_t orr_keys_push_sorted(lua_State *L, int table) {
     places = (uint32_t *)(sorted == keys ? keys + count : keys);
     for (size_t i = 0; i < count; i++)
         places[sorted[i].place] = (uint32_t)i + 1;
-    for (lua_pushnil(L); lua_next(L, table); places++) {
+    lua_pushnil(L);
+    for (size_t i = 0; i < count && lua_next(L, table); i++) {
         lua_copy(L, -2, -1);
-        lua_rawseti(L, list, *places);
+        lua_rawseti(L, list, places[i]);
     }
     lua_settop(L, list);
     return count;
