@@ -7,6 +7,7 @@
 #include "world/transform.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Boxes are this much larger, so that rounding cannot hide a triangle that lies in a side. */
 #define SLACK 1e-6
@@ -46,12 +47,17 @@ static Ray make_ray(const float origin[3], const double direction[3]) {
                  {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]}};
 }
 
-static inline void make_row(const Ray *ray, const OrrMatrix *matrix, int row, double out[4]) {
-    const float *own = matrix->rows[ray->axes[row]], *along = matrix->rows[ray->axes[2]];
-    double shear = ray->shear[row], ahead = along[3] - ray->origin[2];
-    for (int i = 0; i < 3; i++)
-        out[i] = row < 2 ? own[i] - shear * along[i] : shear * along[i];
-    out[3] = row < 2 ? own[3] - ray->origin[row] - shear * ahead : shear * ahead;
+static Space make_space(const Ray *ray, const OrrMatrix *matrix) {
+    Space space;
+    for (int i = 0; i < 4; i++) {
+        double column[3];
+        for (int row = 0; row < 3; row++)
+            column[row] = matrix->rows[ray->axes[row]][i] - (i == 3 ? ray->origin[row] : 0);
+        space.rows[0][i] = column[0] - ray->shear[0] * column[2];
+        space.rows[1][i] = column[1] - ray->shear[1] * column[2];
+        space.rows[2][i] = ray->shear[2] * column[2];
+    }
+    return space;
 }
 
 static inline double apply(const double row[4], const float point[3]) {
@@ -74,9 +80,7 @@ static inline bool reaches(const double row[4], const Extent *box, double most) 
         centre += row[i] * box->centre[i];
         half += fabs(row[i]) * box->half[i];
     }
-    /* One comparison when it can be: which side a box misses on is a branch that cannot be guessed. */
-    return most == 0 ? fabs(centre) <= half
-                     : centre + half >= 0 && centre - half <= most * (1 + SLACK);
+    return centre + half >= 0 && centre - half <= most * (1 + SLACK);
 }
 
 /* Twice the area that an edge makes with the ray. The reversed edge gives exactly the opposite,
@@ -116,25 +120,26 @@ static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b)
     return !b->entity || world->nodes[a->entity].serial < world->nodes[b->entity].serial;
 }
 
-static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Space *space,
+static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Ray *ray,
                          Nearest *nearest) {
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
     bool has_backs = material && material->double_sided, mirrored = is_mirrored(world, entity);
+    Space space = make_space(ray, &world->matrices[entity]);
     const OrrTriangleTree *tree = orr_triangle_tree(mesh);
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
         const OrrTreeNode *node = &tree->nodes[pending[--count]];
         Extent box = extent_of(&node->box);
-        if (!reaches(space->rows[0], &box, 0) || !reaches(space->rows[1], &box, 0) ||
-            !reaches(space->rows[2], &box, nearest->distance))
+        if (!reaches(space.rows[0], &box, 0) || !reaches(space.rows[1], &box, 0) ||
+            !reaches(space.rows[2], &box, nearest->distance))
             continue;
         for (uint32_t i = 0; !node->count && i < 2; i++)
             pending[count++] = node->first + i;
         for (uint32_t i = 0; i < node->count; i++) {
             Nearest found;
             size_t triangle = tree->triangles[node->first + i];
-            if (!meets(space, &mesh->geometry, mesh->geometry.indices + triangle * 3, &found))
+            if (!meets(&space, &mesh->geometry, mesh->geometry.indices + triangle * 3, &found))
                 continue;
             found.entity = entity;
             if ((has_backs || found.is_clockwise == mirrored) && is_nearer(world, &found, nearest))
@@ -182,6 +187,51 @@ static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const 
     return hit;
 }
 
+typedef float Lanes __attribute__((vector_size(16)));
+typedef uint32_t LaneBits __attribute__((vector_size(16)));
+
+/* A ray and a mesh's box, for a first test in single precision that nearly every entity fails. */
+typedef struct Sieve {
+    Lanes centre, half;
+    Lanes doubt; /* What rounding may add, for each unit in the matrix. */
+    float shear[2], offset[2], offset_doubt;
+} Sieve;
+
+static Sieve make_sieve(const Ray *ray, const OrrBox *bounds) {
+    Extent box = extent_of(bounds);
+    Sieve sieve = {.centre = {0, 0, 0, 1}, .doubt = {0, 0, 0, (float)SLACK}};
+    for (int i = 0; i < 3; i++) {
+        sieve.centre[i] = (float)box.centre[i];
+        sieve.half[i] = (float)box.half[i];
+        sieve.doubt[i] = (float)((fabs(box.centre[i]) + box.half[i]) * SLACK);
+        sieve.offset_doubt += (float)(fabs(ray->origin[i]) * SLACK);
+    }
+    for (int i = 0; i < 2; i++) {
+        sieve.shear[i] = (float)ray->shear[i];
+        sieve.offset[i] = (float)(ray->origin[i] - ray->shear[i] * ray->origin[2]);
+    }
+    return sieve;
+}
+
+static inline Lanes magnitude(Lanes lanes) {
+    return (Lanes)((LaneBits)lanes & 0x7FFFFFFF);
+}
+
+static inline float sum_of(Lanes lanes) {
+    return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
+}
+
+static inline bool surely_misses(const Sieve *sieve, const Ray *ray, const OrrMatrix *matrix,
+                                 int side) {
+    Lanes own, along;
+    memcpy(&own, matrix->rows[ray->axes[side]], sizeof own);
+    memcpy(&along, matrix->rows[ray->axes[2]], sizeof along);
+    Lanes row = own - along * sieve->shear[side];
+    Lanes half = magnitude(row) * sieve->half + (magnitude(own) + magnitude(along)) * sieve->doubt;
+    return fabsf(sum_of(row * sieve->centre) - sieve->offset[side]) >
+           sum_of(half) + sieve->offset_doubt;
+}
+
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
                        const float direction[3], float reach, OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
@@ -194,24 +244,17 @@ bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3]
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_MESH);
     const OrrMesh *meshes = list.items;
     OrrAsset *mesh = NULL;
-    Extent box = {0};
+    Sieve sieve = {0};
     for (size_t i = 0; i < list.count; i++) {
         if (i == 0 || meshes[i].source != meshes[i - 1].source) {
             mesh = orr_assets_get(assets, meshes[i].source);
-            box = extent_of(mesh ? &mesh->geometry.bounds : &orr_box_empty);
+            if (mesh)
+                sieve = make_sieve(&ray, &mesh->geometry.bounds);
         }
-        if (!mesh || !meshes[i].visible || !mesh->geometry.index_count)
-            continue;
         const OrrMatrix *matrix = &world->matrices[list.owners[i]];
-        Space space;
-        make_row(&ray, matrix, 0, space.rows[0]);
-        if (!reaches(space.rows[0], &box, 0))
-            continue;
-        make_row(&ray, matrix, 1, space.rows[1]);
-        if (!reaches(space.rows[1], &box, 0))
-            continue;
-        make_row(&ray, matrix, 2, space.rows[2]);
-        cast_at_mesh(world, list.owners[i], mesh, &space, &nearest);
+        if (!surely_misses(&sieve, &ray, matrix, 0) && !surely_misses(&sieve, &ray, matrix, 1) &&
+            mesh && meshes[i].visible && mesh->geometry.index_count)
+            cast_at_mesh(world, list.owners[i], mesh, &ray, &nearest);
     }
     if (nearest.entity)
         *out = describe_hit(world, &nearest, origin, unit);

@@ -219,7 +219,8 @@ static bool is_part_of_split_vector(Scope *scope, const char *name) {
     push_variable(scope, "x");
     const OrrObject *x = orr_to_object(scope->L, -1);
     lua_pop(scope->L, 1);
-    return x && x->type->builtin == ORR_TYPE_VEC3 && (strcmp(name, "y") == 0 || strcmp(name, "z") == 0);
+    return x && x->type->builtin == ORR_TYPE_VEC3 &&
+           (strcmp(name, "y") == 0 || strcmp(name, "z") == 0);
 }
 
 static bool find_scope(Scope *scope) {

@@ -117,3 +117,12 @@ def test_with_no_window_the_mouse_rests_and_the_size_is_the_pictures(scene):
         print(GetWindowSize())
         print(IsKeyDown("w"), WasKeyPressed("space"), IsMouseDown("left"), GetMouseMotion())
     """, args=["--size", "300x200"]).lines == ["300\t200", "false\tfalse\tfalse\t0.0\t0.0"]
+
+
+def test_a_small_shape_far_from_the_origin_is_hit_right_up_to_its_edge(scene):
+    assert scene.run("""
+        CreateCube():SetTransform({8192, -4096, 2048}, {0, 0, 0}, 1 / 64)
+        for step = 7, 9, 2 do
+          print(Raycast({8192 - 3072 + step / 1024, 1 / 128, 2048}, {3, -4, 0}) ~= nil)
+        end
+    """).lines == ["true", "false"]
