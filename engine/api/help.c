@@ -33,7 +33,6 @@ static const char *or_empty(const char *text) {
 }
 
 static void put_function(OrrText *out, const OrrFunction *function, const OrrObjectType *owner) {
-    const char *example = function->example, *see = function->see;
     for (const OrrFunction *form = function; form; form = form->overload) {
         orr_put_signature(out, form, owner);
         orr_text_printf(out, "\n  %s\n", or_empty(form->doc));
@@ -42,7 +41,7 @@ static void put_function(OrrText *out, const OrrFunction *function, const OrrObj
         for (size_t i = 0; i < orr_field_count(form->results, ORR_MAX_RESULTS); i++)
             put_field(out, "returns ", &form->results[i], ORR_TO_SCRIPT, NULL);
     }
-    put_usage(out, example, see);
+    put_usage(out, function->example, function->see);
 }
 
 /* Adds a word to a list, on a new line if this one is full. */
@@ -160,7 +159,8 @@ static void find_fields(OrrText *out, Search *search, const OrrItem *item, const
 
 static void find_in_item(OrrText *out, const OrrRegistry *registry, Search *search,
                          const OrrItem *item) {
-    if (fits(search, "Entity", item->name) || item->function == search->function)
+    if (fits(search, "Entity", item->name) ||
+        (search->function && item->function == search->function))
         put_item(out, registry, item);
     if (item->kind == ORR_KIND_COMPONENT)
         find_fields(out, search, item, item->component->fields, item->component->field_count);
@@ -170,7 +170,7 @@ static void find_in_item(OrrText *out, const OrrRegistry *registry, Search *sear
     find_fields(out, search, item, type->fields, type->field_count);
     for (size_t i = 0; i < type->method_count; i++)
         if (fits(search, type->name, type->methods[i]->name) ||
-            type->methods[i] == search->function)
+            (search->function && type->methods[i] == search->function))
             put_function(out, type->methods[i], type);
 }
 
