@@ -33,14 +33,15 @@ static const char *or_empty(const char *text) {
 }
 
 static void put_function(OrrText *out, const OrrFunction *function, const OrrObjectType *owner) {
-    for (const OrrFunction *form = function; form; form = form->overload) {
+    const OrrFunction *form = function;
+    do {
         orr_put_signature(out, form, owner);
         orr_text_printf(out, "\n  %s\n", or_empty(form->doc));
         for (size_t i = owner != NULL; i < orr_field_count(form->params, ORR_MAX_PARAMS); i++)
             put_field(out, "", &form->params[i], ORR_FROM_SCRIPT, NULL);
         for (size_t i = 0; i < orr_field_count(form->results, ORR_MAX_RESULTS); i++)
             put_field(out, "returns ", &form->results[i], ORR_TO_SCRIPT, NULL);
-    }
+    } while ((form = form->overload));
     put_usage(out, function->example, function->see);
 }
 
