@@ -65,14 +65,29 @@ static OrrText widen_integers(OrrString source) {
     return widened;
 }
 
-static json_t *parse(const OrrAsset *file, OrrError *err) {
+typedef struct Feed {
+    OrrCall *call;
+    OrrString rest;
+} Feed;
+
+/* Ends the text early if the script is over its time. */
+static size_t feed_piece(void *buffer, size_t size, void *user) {
+    Feed *feed = user;
+    size = orr_api_has_time(feed->call) ? ORR_MIN(size, feed->rest.length) : 0;
+    memcpy(buffer, feed->rest.text, size);
+    feed->rest = (OrrString){feed->rest.text + size, feed->rest.length - size};
+    return size;
+}
+
+static json_t *parse(OrrCall *call, const OrrAsset *file, OrrError *err) {
     size_t flags = JSON_DECODE_ANY | JSON_ALLOW_NUL;
     OrrString source = text_of(file);
     json_error_t fault;
-    json_t *root = json_loadb(source.text, source.length, flags, &fault);
+    json_t *root = json_load_callback(feed_piece, &(Feed){call, source}, flags, &fault);
     if (!root && json_error_code(&fault) == json_error_numeric_overflow) {
         OrrText widened = widen_integers(source);
-        root = json_loadb(widened.data, widened.length, flags, &fault);
+        root = json_load_callback(feed_piece, &(Feed){call, {widened.data, widened.length}}, flags,
+                                  &fault);
         orr_text_free(&widened);
     }
     if (!root)
@@ -130,7 +145,7 @@ static bool convert(OrrCall *call, json_t *json, OrrValue *out, OrrError *err) {
 
 ORR_BINDING(read_json) {
     const OrrAsset *file = load(call, &args[0], err);
-    json_t *root = file ? parse(file, err) : NULL;
+    json_t *root = file ? parse(call, file, err) : NULL;
     bool ok = root && convert(call, root, &call->results[0], err);
     json_decref(root);
     return ok;

@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "reflect/field.h"
 #include "scene/components.h"
+#include "scene/query.h"
 #include "script/calls.h"
 
 extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_module,
@@ -38,3 +39,13 @@ static inline OrrApi *orr_api(const OrrCall *call) {
 
 /* Makes an entity that draws a mesh with the default material, as the call's result. */
 bool orr_api_create_shape(OrrCall *call, OrrAssetId mesh, const OrrValue *name, OrrError *err);
+
+static inline bool orr_api_has_time(void *call) {
+    OrrError unused;
+    return orr_call_check_time(call, &unused);
+}
+
+/* Ends a query once the script is over its time; orr_call_check_time then gives the error. */
+static inline OrrPatience orr_api_patience(OrrCall *call) {
+    return (OrrPatience){orr_api_has_time, call};
+}

@@ -195,7 +195,10 @@ static const OrrFunction look_at = {
 };
 
 ORR_BINDING(get_bounds) {
-    OrrBox box = orr_query_bounds(call->world, orr_call_assets(call), args[0].entity);
+    OrrBox box = orr_query_bounds(call->world, orr_call_assets(call), args[0].entity,
+                                  orr_api_patience(call));
+    if (!orr_call_check_time(call, err))
+        return false;
     if (orr_box_is_empty(&box)) {
         orr_matrix_column(orr_entity_matrix(call->world, args[0].entity), 3, box.min);
         memcpy(box.max, box.min, sizeof box.max);

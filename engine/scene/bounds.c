@@ -21,12 +21,15 @@ static void add_mesh(OrrBox *box, const OrrGeometry *geometry, const OrrMatrix *
     }
 }
 
-OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity) {
+OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+                        OrrPatience patience) {
     OrrBox box = orr_box_empty;
     for (uint32_t at = entity.index; at; at = orr_hierarchy_next(world, entity.index, at, true)) {
         OrrEntity part = orr_entity_at(world, at);
         const OrrMesh *mesh = orr_component_get(world, part, ORR_COMPONENT_MESH);
         const OrrAsset *asset = mesh ? orr_assets_get(assets, mesh->source) : NULL;
+        if (asset && !orr_patience_lasts(patience))
+            break;
         if (asset)
             add_mesh(&box, &asset->geometry, orr_entity_matrix(world, part));
     }

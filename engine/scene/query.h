@@ -3,9 +3,20 @@
 #include "asset/store.h"
 #include "world/world.h"
 
+/* Asked before each mesh that needs work. Once it says no, the query ends with a worthless answer.
+ * A zeroed one always goes on. */
+typedef struct OrrPatience {
+    bool (*goes_on)(void *user);
+    void *user;
+} OrrPatience;
+
+static inline bool orr_patience_lasts(OrrPatience patience) {
+    return !patience.goes_on || patience.goes_on(patience.user);
+}
+
 /* The exact box around the vertices of the entity and its descendants, in the world. It is empty if
  * they have none. */
-OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity);
+OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity, OrrPatience patience);
 
 typedef struct OrrHit {
     OrrEntity entity;
@@ -16,4 +27,4 @@ typedef struct OrrHit {
 /* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
  * oldest entity's. Backs count if the material is double-sided. `direction` has any length. */
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
-                       const float direction[3], float reach, OrrHit *out);
+                       const float direction[3], float reach, OrrPatience patience, OrrHit *out);

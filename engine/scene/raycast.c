@@ -233,7 +233,7 @@ static inline bool surely_misses(const Sieve *sieve, const Ray *ray, const OrrMa
 }
 
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
-                       const float direction[3], float reach, OrrHit *out) {
+                       const float direction[3], float reach, OrrPatience patience, OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
     if (!(length > 0))
         return false;
@@ -253,8 +253,11 @@ bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3]
         }
         const OrrMatrix *matrix = &world->matrices[list.owners[i]];
         if (!surely_misses(&sieve, &ray, matrix, 0) && !surely_misses(&sieve, &ray, matrix, 1) &&
-            mesh && meshes[i].visible && mesh->geometry.index_count)
+            mesh && meshes[i].visible && mesh->geometry.index_count) {
+            if (!orr_patience_lasts(patience))
+                return false;
             cast_at_mesh(world, list.owners[i], mesh, &ray, &nearest);
+        }
     }
     if (nearest.entity)
         *out = describe_hit(world, &nearest, origin, unit);

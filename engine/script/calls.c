@@ -3,6 +3,7 @@
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
+#include "script/library.h"
 
 void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) {
     return orr_scratch(call->scripts, count, size, err);
@@ -26,7 +27,7 @@ OrrString orr_call_to_string(OrrCall *call, const OrrValue *value) {
     OrrString string = {"nil", 3};
     if (value->type != ORR_TYPE_NONE) {
         luaL_checkstack(L, 8, "too many arguments");
-        string.text = luaL_tolstring(L, value->ref, &string.length);
+        string.text = orr_library_to_string(L, value->ref, &string.length);
     }
     return string;
 }
@@ -40,6 +41,8 @@ bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, siz
                        const OrrField *result, OrrValue *out, OrrError *err) {
     OrrScripts *scripts = call->scripts;
     lua_State *L = scripts->running;
+    if (!orr_call_check_time(call, err)) /* The function may be one of C, which meets no hook. */
+        return false;
     int top = lua_gettop(L);
     lua_pushcfunction(L, orr_invoke_explain);
     lua_pushvalue(L, function);

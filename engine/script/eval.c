@@ -1,11 +1,10 @@
 /* A line of Lua from the console. */
 #include "script/files.h"
 #include "script/invoke.h"
+#include "script/library.h"
 #include "script/stage.h"
 
 #include <string.h>
-
-#define CHUNK_NAME "=console"
 
 typedef struct Job {
     const char *line;
@@ -21,11 +20,11 @@ static void compile(lua_State *L, const Job *job) {
     lua_concat(L, 2);
     size_t length;
     const char *expression = lua_tolstring(L, -1, &length);
-    if (luaL_loadbufferx(L, expression, length, CHUNK_NAME, "t") == LUA_OK)
+    if (orr_library_compile(L, expression, length, ORR_CONSOLE_CHUNK) == LUA_OK)
         return;
     if (job->line[0] == LUA_SIGNATURE[0])
         luaL_error(L, "console:1: only source text is allowed");
-    if (luaL_loadbufferx(L, job->line, job->length, CHUNK_NAME, "t") != LUA_OK)
+    if (orr_library_compile(L, job->line, job->length, ORR_CONSOLE_CHUNK) != LUA_OK)
         lua_error(L);
 }
 

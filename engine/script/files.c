@@ -139,7 +139,7 @@ static bool compile(lua_State *L, OrrAssetId file) {
         text += strcspn(text, "\n");
     bool ok = text[0] != LUA_SIGNATURE[0];
     if (ok)
-        ok = luaL_loadbufferx(L, text, (size_t)(end - text), chunk_name, "t") == LUA_OK;
+        ok = orr_library_compile(L, text, (size_t)(end - text), chunk_name) == LUA_OK;
     else
         lua_pushfstring(L, "%s:1: this is binary bytecode, and only source text is allowed",
                         chunk_name + 1);

@@ -1,6 +1,7 @@
 #include "script/guard.h"
 #include "script/files.h"
 #include "script/instances.h"
+#include "script/invoke.h"
 #include "script/memory.h"
 #include "script/problems.h"
 
@@ -76,7 +77,9 @@ static void ring(void *user) {
     OrrAssetId file = scripts->invocations[depth - 1].actor.file;
     guard->samples[file % ORR_COUNT(guard->samples)].file = file;
     guard->samples[file % ORR_COUNT(guard->samples)].count++;
-    if (guard->stopped || find_overdue(scripts, now) >= 0 || frame_is_overdue(scripts, now))
+    bool is_overdue = find_overdue(scripts, now) >= 0;
+    guard->overdue_rings += is_overdue && !guard->stopped;
+    if (guard->stopped || is_overdue || frame_is_overdue(scripts, now))
         orr_guard_ask_attention(scripts);
 }
 
@@ -112,6 +115,22 @@ bool orr_guard_is_stopping(const OrrScripts *scripts) {
     return scripts->guard.stopped;
 }
 
+int orr_guard_place(lua_State *L, char *out, size_t size) {
+    enum { DEEPEST = 32 };
+    const OrrScripts *scripts = orr_vm(L);
+    lua_Debug frame;
+    for (int level = 0;
+         !scripts->guard.is_stack_moving && level < DEEPEST && lua_getstack(L, level, &frame);
+         level++) {
+        lua_getinfo(L, "Sl", &frame);
+        if (frame.currentline > 0 &&
+            (frame.source[0] == '@' || strcmp(frame.source, ORR_CONSOLE_CHUNK) == 0))
+            return snprintf(out, size, "%s:%d: ", frame.short_src, frame.currentline);
+    }
+    return snprintf(out, size, "%.*s:1: ", LUA_IDSIZE,
+                    orr_files_name(scripts, orr_invoke_actor(scripts).file));
+}
+
 void orr_guard_stop(lua_State *L, int depth, const char *format, ...) {
     OrrGuard *guard = &orr_vm(L)->guard;
     if (guard->stopped) { /* The first place and reason stand. */
@@ -120,7 +139,7 @@ void orr_guard_stop(lua_State *L, int depth, const char *format, ...) {
     }
     guard->stopped = depth + 1;
     orr_vm(L)->unrepeatable_events++;
-    int length = orr_vm_place(L, guard->reason, sizeof guard->reason);
+    int length = orr_guard_place(L, guard->reason, sizeof guard->reason);
     va_list args;
     va_start(args, format);
     vsnprintf(guard->reason + length, sizeof guard->reason - (size_t)length, format, args);
@@ -176,6 +195,7 @@ bool orr_guard_attend(lua_State *L) {
     OrrGuard *guard = &scripts->guard;
     if (!guard->stopped && !guard->is_judging) {
         guard->wants_attention = false;
+        guard->overdue_rings = 0;
         guard->is_judging = true;
         atomic_signal_fence(memory_order_seq_cst);
         int64_t now = orr_alarm_now_us();
@@ -205,10 +225,23 @@ int orr_guard_raise(lua_State *L) {
     return lua_error(L);
 }
 
+bool orr_guard_check_time(lua_State *L) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrGuard *guard = &scripts->guard;
+    if (guard->is_judging)
+        return false;
+    if (guard->overdue_rings && !guard->stopped) {
+        int64_t now = orr_alarm_now_us();
+        int overdue = find_overdue(scripts, now);
+        guard->overdue_rings = 0;
+        if (overdue >= 0)
+            judge_call(L, overdue, now);
+    }
+    return guard->stopped;
+}
+
 bool orr_call_check_time(OrrCall *call, OrrError *err) {
-    OrrScripts *scripts = call->scripts;
-    if (ORR_LIKELY(!scripts->guard.wants_attention) ||
-        !(scripts->guard.stopped || find_overdue(scripts, orr_alarm_now_us()) >= 0))
-        return true;
-    return ORR_FAIL(err, ORR_ERROR_TIMEOUT, "the script ran over its time limit");
+    return ORR_LIKELY(!call->scripts->guard.wants_attention) ||
+           !orr_guard_check_time(call->scripts->running) ||
+           ORR_FAIL(err, ORR_ERROR_TIMEOUT, "the script ran over its time limit");
 }

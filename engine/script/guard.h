@@ -7,6 +7,8 @@
 #pragma once
 #include "script/vm.h"
 
+#define ORR_CONSOLE_CHUNK "=console"
+
 bool orr_guard_init(OrrScripts *scripts, OrrError *err);
 /* Around each stretch of the engine's work that may call scripts. */
 void orr_guard_begin(OrrScripts *scripts);
@@ -32,6 +34,20 @@ static inline void orr_guard_poll(lua_State *L) {
     if (ORR_UNLIKELY(orr_vm(L)->guard.wants_attention) && orr_guard_attend(L))
         orr_guard_raise(L);
 }
+
+/* Stops the call that is over its time, if there is one, and tells whether the running call has
+ * been stopped. It neither allocates nor collects. */
+bool orr_guard_check_time(lua_State *L);
+
+/* As orr_guard_poll, for a loop that holds pointers which a collection would spoil. */
+static inline void orr_guard_poll_time(lua_State *L) {
+    if (ORR_UNLIKELY(orr_vm(L)->guard.overdue_rings) && orr_guard_check_time(L))
+        orr_guard_raise(L);
+}
+
+/* Writes "file:line: " for the innermost function in a file or the console, or else for the running
+ * script's first line, and returns the length. It does not allocate. */
+int orr_guard_place(lua_State *L, char *out, size_t size);
 
 /* Call before and after another thread runs, since hooks belong to one thread. */
 static inline void orr_guard_switch(OrrScripts *scripts, lua_State *thread) {

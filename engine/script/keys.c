@@ -1,5 +1,6 @@
 #include "script/keys.h"
 #include "script/bridge.h"
+#include "script/guard.h"
 #include "script/library.h"
 
 #include <string.h>
@@ -65,10 +66,11 @@ static bool is_before(const Key *a, const Key *b) {
 }
 
 /* A merge sort between the two halves of `keys`. Returns the half that holds the result. */
-static const Key *sort(Key *keys, size_t count) {
+static const Key *sort(lua_State *L, Key *keys, size_t count) {
     Key *from = keys, *to = keys + count;
     for (size_t width = 1; width < count; width *= 2) {
         for (size_t start = 0; start < count; start += 2 * width) {
+            orr_guard_poll_time(L);
             size_t middle = ORR_MIN(start + width, count), end = ORR_MIN(middle + width, count);
             for (size_t a = start, b = middle, i = start; i < end; i++)
                 to[i] = from[b < end && (a == middle || is_before(&from[b], &from[a])) ? b++ : a++];
@@ -99,7 +101,7 @@ size_t orr_keys_push_sorted(lua_State *L, int table) {
         keys[count].place = (uint32_t)count;
         count++;
     }
-    const Key *sorted = sort(keys, count);
+    const Key *sorted = sort(L, keys, count);
     places = (uint32_t *)(sorted == keys ? keys + count : keys);
     for (size_t i = 0; i < count; i++)
         places[sorted[i].place] = (uint32_t)i + 1;

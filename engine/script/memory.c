@@ -15,33 +15,44 @@ static size_t limit_of(const OrrScripts *scripts) {
     return scripts->desc.memory_limit + scripts->state->engine_bytes;
 }
 
+/* Lua has loops of its own that meet no hook, as when it follows a cycle of __call. Most of them
+ * grow a block, and so can be ended here. */
+static bool is_deaf_to_hooks(OrrScripts *scripts, size_t more) {
+    enum { PATIENCE_RINGS = 2, LARGE = 64 * 1024 };
+    return scripts->guard.overdue_rings > PATIENCE_RINGS && more >= LARGE &&
+           orr_guard_check_time(scripts->running);
+}
+
 /* The engine's own work, between calls and while it judges, is not limited. */
-static bool may_grow(OrrScripts *scripts, const void *block, size_t more) {
+static bool may_grow(OrrScripts *scripts, const void *block, size_t size, size_t more) {
     OrrGuard *guard = &scripts->guard;
     size_t limit = limit_of(scripts), bytes = scripts->state->lua_bytes + more;
-    if (ORR_LIKELY(bytes <= limit && !guard->refusals && !guard->fail_countdown) ||
-        !scripts->depth || guard->is_judging)
+    if (ORR_LIKELY(bytes <= limit && !guard->refused_size && !guard->fail_countdown &&
+                   !guard->overdue_rings))
         return true;
-    /* Lua answers a refusal by collecting at once, wherever it is, and asking again. Before 5.4.8
-     * that can free a table that is in use, so the second request is refused too, and Lua unwinds
-     * without touching anything. */
-    if (guard->refusals) {
-        guard->refusals = 0;
+    /* Lua mostly answers a refusal by collecting at once, wherever it is, and asking again. Before
+     * 5.4.8 that can free a table that is in use, so the second request is refused too, and Lua
+     * unwinds without touching anything. A string buffer does not ask again. */
+    bool is_second_request = size == guard->refused_size;
+    guard->refused_size = 0;
+    if (!scripts->depth || guard->is_judging)
+        return true;
+    if (is_second_request)
         return false;
-    }
+    /* Later releases take a thread's stack apart while they resize it. */
+    guard->is_stack_moving = LUA_VERSION_RELEASE_NUM >= 50405 && block;
     bool is_refused = more > limit || bytes > limit + limit / 2 ||
-                      (guard->fail_countdown && --guard->fail_countdown == 0);
+                      (guard->fail_countdown && --guard->fail_countdown == 0) ||
+                      is_deaf_to_hooks(scripts, more);
     if (is_refused) {
-        guard->refusals = 1;
-        guard->refused_place[0] = '\0';
-        /* Later releases take a thread's stack apart while they resize it. */
-        if (LUA_VERSION_RELEASE_NUM < 50405 || !block)
-            orr_vm_place(scripts->running, guard->refused_place, sizeof guard->refused_place);
+        guard->refused_size = size;
+        orr_guard_place(scripts->running, guard->refused_place, sizeof guard->refused_place);
         scripts->unrepeatable_events++;
     } else if (bytes > limit && !guard->is_over_memory) {
         guard->is_over_memory = true;
         orr_guard_ask_attention(scripts);
     }
+    guard->is_stack_moving = false;
     return !is_refused;
 }
 
@@ -59,13 +70,13 @@ void *orr_memory_allocate(void *user, void *block, size_t old_size, size_t size)
         return NULL;
     }
     if (block) { /* Lua never resizes an object, so this has no header. */
-        if (size > old_size && !may_grow(scripts, block, size - old_size))
+        if (size > old_size && !may_grow(scripts, block, size, size - old_size))
             return NULL;
         block = orr_heap_resize(&scripts->heap, block, old_size, size);
         state->lua_bytes += block ? size - old_size : 0;
         return block;
     }
-    if (!may_grow(scripts, NULL, size))
+    if (!may_grow(scripts, NULL, size, size))
         return NULL;
     bool has_identity = old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD; /* Here it is a type. */
     uint64_t *fresh = orr_heap_alloc(&scripts->heap, size + (has_identity ? sizeof *fresh : 0));
@@ -210,11 +221,20 @@ static int judge(lua_State *L) {
                         ORR_MIN(scripts->state->engine_bytes, scripts->state->lua_bytes);
     Holder holder = weigh(L, &held);
     scripts->unrepeatable_events++;
-    if (held < live && live - held > 2 * holder.bytes && scripts->depth) {
+    bool is_unseen = held < live && live - held > 2 * holder.bytes;
+    OrrGuard *guard = &scripts->guard;
+    if (is_unseen && guard->suspect) {
+        /* It did not go with the call, so it is where weighing misses it, as in emptied tables. */
+        holder = (Holder){{.file = guard->suspect}, live - held};
+        is_unseen = false;
+    }
+    guard->suspect = 0;
+    if (is_unseen && scripts->depth) {
         /* Most of it is in the running call's own variables, and goes with the call. */
         int depth = scripts->depth - 1;
         while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
             depth--;
+        guard->suspect = scripts->invocations[depth].actor.file;
         orr_guard_stop(L, depth, "%s", reason);
     } else if (holder.bytes) {
         orr_instances_stop(L, holder.actor, reason);
@@ -234,6 +254,8 @@ void orr_memory_judge(lua_State *L) {
         if (lua_pcall(L, 0, 0, 0) != LUA_OK)
             lua_pop(L, 1);
         lua_gc(L, LUA_GCCOLLECT);
+    } else {
+        scripts->guard.suspect = 0;
     }
     scripts->guard.is_over_memory = false;
 }

@@ -11,3 +11,18 @@ void *orr_memory_allocate(void *scripts, void *block, size_t old_size, size_t si
 void orr_memory_judge(lua_State *L);
 /* Replaces Lua's bare "not enough memory", on top, by a message that says where and why. */
 void orr_memory_explain(lua_State *L);
+
+/* A table's or a thread's marks, which are the top bits of the word that holds its serial. */
+#define ORR_MARK_CHANGED_METATABLE (1ULL << 63)
+#define ORR_MARK_TASK (1ULL << 62) /* A task's thread that a script has got hold of. */
+#define ORR_MARK_STOPPED (1ULL << 61)
+#define ORR_MARK_USED_XPCALL (1ULL << 60)
+#define ORR_MARKS (15ULL << 60)
+
+static inline uint64_t *orr_table_marks(lua_State *L, int index) {
+    return (uint64_t *)lua_topointer(L, index) - 1;
+}
+
+static inline uint64_t *orr_thread_marks(lua_State *thread) {
+    return (uint64_t *)lua_getextraspace(thread) - 1;
+}

@@ -4,6 +4,7 @@
 #include "script/bridge.h"
 #include "script/files.h"
 #include "script/hints.h"
+#include "script/library.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -355,7 +356,7 @@ bool orr_properties_push_self(lua_State *L, OrrActor actor, int given, OrrError 
     orr_push_handle(L, actor.entity, 0);
     lua_setfield(L, self, "entity");
     if (orr_files_push_part(L, actor.file, ORR_FILE_METATABLE) == LUA_TTABLE)
-        lua_setmetatable(L, self);
+        orr_library_set_metatable(L, self);
     lua_copy(L, self, list);
     lua_settop(L, list);
     return true;

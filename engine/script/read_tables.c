@@ -2,6 +2,7 @@
 #include "core/suggest.h"
 #include "reflect/field.h"
 #include "script/bridge.h"
+#include "script/guard.h"
 
 void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err) {
     size_t bytes;
@@ -94,6 +95,7 @@ static Layout layout_of(lua_State *L, int table, OrrType item) {
 static bool read_item(const OrrReader *reader, Layout layout, size_t index, const OrrField *field,
                       OrrValue *out, OrrError *err) {
     lua_State *L = reader->L;
+    orr_guard_poll_time(L);
     lua_Integer entry = (lua_Integer)(index * layout.entries_per_item / layout.items_per_entry) + 1;
     for (size_t i = 0; i < layout.entries_per_item; i++)
         lua_rawgeti(L, reader->at, entry + (lua_Integer)i);

@@ -31,7 +31,7 @@ uint64_t orr_vm_serial(lua_State *L, int index) {
     default:
         return 0;
     }
-    return ((const uint64_t *)start)[-1];
+    return ((const uint64_t *)start)[-1] & ~ORR_MARKS;
 }
 
 typedef struct Work {

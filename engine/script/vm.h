@@ -51,7 +51,8 @@ typedef struct OrrInvocation {
 typedef struct OrrGuard {
     OrrAlarm alarm;
     volatile bool wants_attention, is_judging;
-    volatile int stopped; /* How deep the outermost stopped call is, from 1; 0 if none is. */
+    volatile int stopped;       /* How deep the outermost stopped call is, from 1; 0 if none is. */
+    volatile int overdue_rings; /* Since the last judgement, that found a call over its time. */
     char reason[320];
     int64_t frame_start, call_start; /* Of the outermost call. */
     struct {
@@ -59,9 +60,12 @@ typedef struct OrrGuard {
         uint32_t count;
     } samples[64]; /* Whom the alarm found running in this frame. */
     size_t printed;
+    int coroutine_depth;   /* The depth at which a script resumed the running coroutine. */
+    uintptr_t first_close; /* Where the outermost coroutine.close is on the C stack, or 0. */
 
-    bool is_over_memory;
-    int refusals;
+    bool is_over_memory, is_stack_moving;
+    OrrAssetId suspect;  /* Stopped for memory that has not come back since. */
+    size_t refused_size; /* Of the last request for more, if that was refused. */
     size_t fail_countdown;
     char refused_place[LUA_IDSIZE + 16];
 } OrrGuard;

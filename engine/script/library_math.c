@@ -1,8 +1,8 @@
-/* math.random, drawing from the stage's stream, so that every set-up starts from the seed. */
+/* math.random, drawing from the stage's stream so that every set-up starts from the seed, and the
+ * two functions that loop over their arguments. */
+#include "script/guard.h"
 #include "script/library.h"
 #include "script/stage.h"
-
-#include <math.h>
 
 static int draw(lua_State *L) {
     OrrRandom *random = &orr_stage(orr_vm(L))->random;
@@ -16,7 +16,7 @@ static int draw(lua_State *L) {
         return luaL_error(L, "wrong number of arguments");
     lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
     if (count == 2 || high != 0) { /* math.random(0) is all 64 bits. */
-        luaL_argcheck(L, low <= high, count, "interval is empty");
+        luaL_argcheck(L, low <= high, 1, "interval is empty");
         bits = orr_random_reduce(random, bits, (uint64_t)high - (uint64_t)low) + (uint64_t)low;
     }
     lua_pushinteger(L, (lua_Integer)bits);
@@ -36,4 +36,26 @@ static int seed(lua_State *L) {
     return 2;
 }
 
-const luaL_Reg orr_library_random[] = {{"random", draw}, {"randomseed", seed}, {NULL, NULL}};
+/* They compare with `<`, so the arguments may be long strings, or have a metamethod. */
+static inline int pick(lua_State *L, bool wants_greatest) {
+    int best = 1, count = lua_gettop(L);
+    luaL_argcheck(L, count > 0, 1, "value expected");
+    for (int i = 2; i <= count; i++) {
+        orr_guard_poll(L);
+        if (lua_compare(L, wants_greatest ? best : i, wants_greatest ? i : best, LUA_OPLT))
+            best = i;
+    }
+    lua_pushvalue(L, best);
+    return 1;
+}
+
+static int greatest(lua_State *L) {
+    return pick(L, true);
+}
+
+static int least(lua_State *L) {
+    return pick(L, false);
+}
+
+const luaL_Reg orr_library_math[] = {
+    {"max", greatest}, {"min", least}, {"random", draw}, {"randomseed", seed}, {NULL, NULL}};

@@ -1,0 +1,77 @@
+/* Compiling source text. Some expressions take the compiler quadratic time, so it is fed in small
+ * pieces, with a poll before each. */
+#include "script/guard.h"
+#include "script/library.h"
+
+#include <string.h>
+
+enum { PIECE_BYTES = 256 };
+enum { CHUNK = 1, NAME, MODE, ENVIRONMENT, LAST_RESULT };
+
+typedef struct Source {
+    const char *text; /* What the compiler has not had yet. */
+    size_t length, total;
+    bool has_reader; /* At CHUNK; what it returns is kept at LAST_RESULT. */
+} Source;
+
+static void call_reader(lua_State *L, Source *source) {
+    luaL_checkstack(L, 2, "too many nested functions");
+    lua_pushvalue(L, CHUNK);
+    lua_call(L, 0, 1);
+    if (!lua_isnil(L, -1) && !lua_isstring(L, -1))
+        luaL_error(L, "reader function must return a string");
+    lua_replace(L, LAST_RESULT);
+    source->text = lua_tolstring(L, LAST_RESULT, &source->length);
+}
+
+static const char *next_piece(lua_State *L, void *user, size_t *size) {
+    Source *source = user;
+    orr_guard_poll(L);
+    if (!source->length && source->has_reader)
+        call_reader(L, source);
+    *size = ORR_MIN(source->length, PIECE_BYTES);
+    if (!*size)
+        return NULL;
+    if ((source->total += *size) > ORR_MAX_TEXT_FILE)
+        luaL_error(L, "the source is over the limit of %d MB", (int)(ORR_MAX_TEXT_FILE / ORR_MB));
+    source->text += *size;
+    source->length -= *size;
+    return source->text - *size;
+}
+
+static int compile(lua_State *L, Source source, const char *chunk_name, const char *mode) {
+    int status = lua_load(L, next_piece, &source, chunk_name, mode);
+    if (orr_guard_is_stopping(orr_vm(L)))
+        orr_guard_raise(L);
+    return status;
+}
+
+int orr_library_compile(lua_State *L, const char *text, size_t length, const char *chunk_name) {
+    return compile(L, (Source){.text = text, .length = length}, chunk_name, "t");
+}
+
+int orr_library_load_text(lua_State *L) {
+    Source source = {0};
+    source.text = lua_tolstring(L, CHUNK, &source.length);
+    source.has_reader = !source.text;
+    const char *mode = luaL_optstring(L, MODE, "t");
+    const char *name = luaL_optstring(L, NAME, source.has_reader ? "=(load)" : source.text);
+    if (source.has_reader)
+        luaL_checktype(L, CHUNK, LUA_TFUNCTION);
+    int environment = lua_isnone(L, ENVIRONMENT) ? lua_upvalueindex(1) : ENVIRONMENT;
+    lua_settop(L, LAST_RESULT);
+    if (name[0] == '@') /* It reads the same in messages, but cannot pass for a script's file. */
+        name = lua_pushfstring(L, "=%s", name + 1);
+    if (strchr(mode, 't'))
+        mode = "t";
+    else if (strchr(mode, 'b'))
+        mode = "";
+    if (compile(L, source, name, mode) != LUA_OK) {
+        lua_pushnil(L);
+        lua_insert(L, -2);
+        return 2;
+    }
+    lua_pushvalue(L, environment);
+    lua_setupvalue(L, -2, 1); /* Every chunk of text has _ENV. */
+    return 1;
+}
