@@ -84,14 +84,24 @@ void orr_instance_remove(lua_State *L, uint32_t number) {
         *first = instance->next;
     else
         instances[before].next = instance->next;
+    stage->ending_instances -= instance->state == ORR_INSTANCE_ENDING;
     instance->state = ORR_INSTANCE_GONE; /* It keeps `next`, for a walk that is standing on it. */
     stage->gone_instances++;
     lua_pushboolean(L, false); /* Not nil, which would turn the array into a hash table. */
     set_self(L, number);
 }
 
+/* An entity may be moved to safety after its OnDestroy has run. Its scripts then go on. */
+static void revive_survivors(OrrStage *stage) {
+    for (size_t i = 1; stage->ending_instances && i < stage->instances.count; i++)
+        if (stage->instances.items[i].state == ORR_INSTANCE_ENDING)
+            stage->instances.items[i].state = ORR_INSTANCE_RUNNING;
+    stage->ending_instances = 0;
+}
+
 void orr_instances_compact(lua_State *L) {
     OrrStage *stage = orr_stage(orr_vm(L));
+    revive_survivors(stage);
     if (stage->gone_instances * 4 < stage->instances.count)
         return;
     OrrInstance *instances = stage->instances.items;
@@ -205,6 +215,7 @@ static void call_on_destroy(lua_State *L, uint32_t number) {
     if (instance->state != ORR_INSTANCE_RUNNING)
         return;
     instance->state = ORR_INSTANCE_ENDING;
+    orr_stage(orr_vm(L))->ending_instances++;
     orr_instance_call(L, number, orr_destroy_callback.name, 0, false);
 }
 

@@ -32,7 +32,7 @@ typedef struct OrrStage {
     ORR_ARRAY(OrrInstance) instances;    /* [0] stands for the scene, and holds its timers. */
     ORR_ARRAY(uint32_t) first_instances; /* By entity index. */
     size_t due_instances;                /* Those from here on were attached in this frame. */
-    size_t gone_instances;
+    size_t gone_instances, ending_instances;
 
     ORR_ARRAY(OrrTimer *) queue; /* A binary heap, soonest first. */
     size_t timer_count;

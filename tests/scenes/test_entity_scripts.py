@@ -163,3 +163,17 @@ def test_a_script_runs_however_it_was_saved(scene, content, main):
     scene.write("mes scènes/mon été.lua", content)
     path = scene.write("mes scènes/main.lua", main) if main else "mes scènes/mon été.lua"
     assert scene.run(path=path, error=r"mon été\.lua:4: here").lines == ["déjà\t3"]
+
+
+def test_a_script_that_saves_its_entity_in_on_destroy_goes_on(scene):
+    result = scene.run("""
+        local ship, pilot = CreateEntity(), CreateEntity()
+        pilot:SetParent(ship)
+        pilot:AttachScript("pilot.lua")
+        Destroy(ship)
+        After(2 / 60, function() Destroy(pilot) end)
+    """, frames=3, files={"pilot.lua": """
+        function Update(self) print("flying") end
+        function OnDestroy(self) print("eject") self.entity:SetParent(nil) end
+    """})
+    assert result.lines == ["eject", "flying", "eject"]
