@@ -37,11 +37,12 @@ INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"]', re.MULTILIN
 def read_includes():
     """Each file of the engine, by its path from engine/, with the names that it includes."""
     return {path.relative_to(ENGINE).as_posix(): INCLUDE.findall(path.read_text())
-            for path in sorted(ENGINE.glob("*/**/*")) if path.suffix in (".c", ".h", ".cpp")}
+            for path in sorted(ENGINE.glob("**/*")) if path.suffix in (".c", ".h", ".cpp")}
 
 
 def module_of(path):
-    return path.split("/")[0]
+    """The public header belongs to runtime, and sits above it so that hosts name it alone."""
+    return "runtime" if path == "orrery.h" else path.split("/")[0]
 
 
 def libraries_reached(includes, path):
@@ -84,6 +85,7 @@ def test_modules_include_only_what_their_row_allows():
     ({"core/a.c": ["world/world.h"]}, "core/a.c"),
     ({"render/a.c": ["window/surface.h"]}, "render/a.c"),
     ({"core/a.c": ["../world/world.h"]}, "core/a.c"),
+    ({"api/a.c": ["orrery.h"]}, "api/a.c"),
     ({"api/a.c": ["lauxlib.h"]}, "api/a.c"),
     ({"asset/a.c": ["stb/stb_truetype.h"]}, "asset/a.c"),
     ({"render/gl.h": ["glad/gl.h"], "runtime/a.c": ["render/gl.h"]}, "runtime/a.c"),

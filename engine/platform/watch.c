@@ -172,7 +172,7 @@ bool orr_watch_has_changed(const OrrWatch *watch, const char *path) {
 }
 
 bool orr_watch_has_new_file(const OrrWatch *watch) {
-    for (size_t i = 0; i < watch->files.count; i++)
+    for (size_t i = 0; watch && i < watch->files.count; i++)
         if (watch->files.items[i].was_missing &&
             orr_file_kind(watch->files.items[i].path) != ORR_FILE_MISSING)
             return true;

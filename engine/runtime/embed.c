@@ -2,9 +2,10 @@
 #include "core/suggest.h"
 #include "reflect/field.h"
 #include "runtime/engine.h"
+#include "script/calls.h"
 #include "world/components.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
@@ -15,6 +16,8 @@ static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
 
 OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
     OrrPath beside_program;
+    static const OrrEngineDesc defaults = {0};
+    desc = desc ? desc : &defaults;
     if (!check_desc(desc, err))
         return NULL;
     OrrSimulationDesc simulation = {
@@ -41,6 +44,9 @@ OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
         return NULL;
     }
     engine->msaa = desc->msaa;
+    engine->is_hosted = true;
+    if (engine->surface)
+        orr_surface_release(engine->surface);
     return engine;
 }
 
@@ -93,11 +99,18 @@ bool orr_engine_read_pixels(OrrEngine *engine, uint8_t *pixels, OrrError *err) {
         return false;
     orr_surface_make_current(engine->surface);
     orr_simulation_settle(engine->simulation);
-    if (!orr_engine_draw(engine, err) || !orr_renderer_read(engine->renderer, &image, err))
-        return false;
-    memcpy(pixels, image.pixels, orr_image_size(&image));
+    bool ok = orr_engine_draw(engine, err) && orr_renderer_read(engine->renderer, &image, err);
+    orr_surface_release(engine->surface);
+    if (ok)
+        memcpy(pixels, image.pixels, orr_image_size(&image));
     orr_image_free(&image);
-    return true;
+    return ok;
+}
+
+bool orr_engine_wants_quit(const OrrEngine *engine, int *status) {
+    if (status)
+        *status = engine->simulation->frame->quit_status;
+    return engine->simulation->frame->wants_quit;
 }
 
 static bool check_type(OrrType type, OrrError *err) {
@@ -105,39 +118,97 @@ static bool check_type(OrrType type, OrrError *err) {
            ORR_FAIL(err, ORR_ERROR_VALUE, "values of that type cannot pass to or from a host");
 }
 
+static bool ask(OrrScripts *scripts, OrrGlobalRequest request, OrrError *err) {
+    for (size_t i = 0; i < request.arg_count; i++)
+        if (!check_type(request.args[i].type, err))
+            return false;
+    return check_type(request.type, err) && orr_scripts_use_global(scripts, &request, err);
+}
+
 bool orr_engine_call(OrrEngine *engine, const char *function, const OrrValue *args,
                      size_t arg_count, OrrType type, OrrValue *result, OrrError *err) {
-    for (size_t i = 0; i < arg_count; i++)
-        if (!check_type(args[i].type, err))
-            return false;
-    OrrGlobalRequest request = {ORR_GLOBAL_CALL, function, args, arg_count, type, result};
-    return check_type(type, err) &&
-           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+    return ask(engine->simulation->scripts,
+               (OrrGlobalRequest){ORR_GLOBAL_CALL, function, args, arg_count, type, result, 0},
+               err);
 }
 
 bool orr_engine_get(OrrEngine *engine, const char *name, OrrType type, OrrValue *out,
                     OrrError *err) {
-    OrrGlobalRequest request = {ORR_GLOBAL_GET, name, NULL, 0, type, out};
-    return check_type(type, err) &&
-           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+    return ask(engine->simulation->scripts,
+               (OrrGlobalRequest){ORR_GLOBAL_GET, name, .type = type, .result = out}, err);
 }
 
 bool orr_engine_set(OrrEngine *engine, const char *name, OrrValue value, OrrError *err) {
-    OrrGlobalRequest request = {ORR_GLOBAL_SET, name, &value, 1, ORR_TYPE_NONE, NULL};
-    return check_type(value.type, err) &&
-           orr_scripts_use_global(engine->simulation->scripts, &request, err);
+    return ask(engine->simulation->scripts,
+               (OrrGlobalRequest){ORR_GLOBAL_SET, name, .args = &value, .arg_count = 1}, err);
+}
+
+bool orr_call_invoke(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
+                     OrrType type, OrrValue *result, OrrError *err) {
+    if (function <= 0)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the script passed no function");
+    return ask(call->scripts,
+               (OrrGlobalRequest){ORR_GLOBAL_CALL, "a function given to it", args, arg_count, type,
+                                  result, function},
+               err);
+}
+
+void *orr_call_alloc(OrrCall *call, size_t count, size_t size, OrrError *err) {
+    return orr_call_scratch(call, count, size, err);
+}
+
+static bool check_argument(const OrrField *param, OrrValue value, OrrError *err) {
+    if (value.type == ORR_TYPE_NONE && (param->flags & (ORR_FIELD_OPTIONAL | ORR_FIELD_NULLABLE)))
+        return true;
+    if (value.type != param->type)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the value's `type` is not the parameter's");
+    if (value.type >= ORR_TYPE_FUNCTION || orr_type_is_asset(value.type))
+        return check_type(value.type, err);
+    return orr_value_check(param, &value, err);
+}
+
+bool orr_engine_notify(OrrEngine *engine, const OrrCallback *callback, const OrrValue *args,
+                       OrrEntity target, OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    const OrrItem *item =
+        orr_registry_find(&simulation->registry, ORR_KIND_CALLBACK, callback->name);
+    if (!item || item->callback != callback)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the callback '%s' is in no module's `callbacks`",
+                        callback->name);
+    for (size_t i = 0; i < orr_field_count(callback->params, ORR_MAX_PARAMS); i++) {
+        if (!check_argument(&callback->params[i], args[i], err)) {
+            orr_error_prefix(err, "%s: argument %zu (%s)", callback->name, i + 1,
+                             callback->params[i].name);
+            return false;
+        }
+    }
+    return orr_scripts_notify_for_host(simulation->scripts, callback, args, target, err);
 }
 
 OrrWorld *orr_engine_world(OrrEngine *engine) {
     return engine->simulation->world;
 }
 
+static bool find_pool(const OrrWorld *world, const OrrComponentType *type, OrrComponentId *id) {
+    for (*id = 0; *id < world->pool_count; ++*id)
+        if (world->pools[*id].type == type)
+            return true;
+    return false;
+}
+
 void *orr_world_component(OrrWorld *world, OrrEntity entity, const OrrComponentType *type) {
-    for (OrrComponentId id = 0; id < world->pool_count; id++)
-        if (world->pools[id].type == type &&
-            (type->is_settings || orr_entity_is_alive(world, entity)))
-            return orr_component_get(world, type->is_settings ? ORR_ROOT : entity, id);
-    return NULL;
+    OrrComponentId id;
+    if (!find_pool(world, type, &id) || !(type->is_settings || orr_entity_is_alive(world, entity)))
+        return NULL;
+    return orr_component_get(world, type->is_settings ? ORR_ROOT : entity, id);
+}
+
+OrrEntity orr_world_entity_with(OrrWorld *world, const OrrComponentType *type, size_t index) {
+    OrrComponentId id;
+    if (!find_pool(world, type, &id))
+        return ORR_ROOT;
+    OrrComponentList list = orr_component_list(world, id);
+    return index < list.count ? orr_entity_at(world, list.owners[index]) : ORR_ROOT;
 }
 
 /* Finds "Component.field", and makes the entity ORR_ROOT if that is one of the settings. */
@@ -147,9 +218,10 @@ static const OrrField *find_field(const OrrWorld *world, const char *name, OrrEn
     for (*id = 0; *id < world->pool_count; ++*id) {
         const OrrComponentType *type = world->pools[*id].type;
         for (size_t i = 0; i < type->field_count; i++) {
-            orr_error_set(err, ORR_OK, "%s.%s", type->name, type->fields[i].name);
-            if (strcmp(err->message, name) != 0) {
-                orr_suggest_offer(&suggestion, err->message);
+            char full_name[256];
+            snprintf(full_name, sizeof full_name, "%s.%s", type->name, type->fields[i].name);
+            if (strcmp(full_name, name) != 0) {
+                orr_suggest_offer(&suggestion, full_name);
                 continue;
             }
             if (type->is_settings)

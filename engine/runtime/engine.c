@@ -16,6 +16,8 @@ OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err) {
 void orr_engine_destroy(OrrEngine *engine) {
     if (!engine)
         return;
+    if (engine->is_hosted && engine->is_started)
+        orr_scripts_end_scene(engine->simulation->scripts);
     if (engine->renderer) {
         orr_surface_make_current(engine->surface);
         orr_renderer_destroy(engine->renderer);

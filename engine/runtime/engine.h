@@ -18,6 +18,7 @@ struct OrrEngine {
     float scale; /* Of the engine's own text, for dense screens. */
 
     bool is_started;
+    bool is_hosted;          /* Made through orrery.h, so destroying it ends its scene. */
     bool is_picture_current; /* Whoever changes what it should show clears this. */
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */

@@ -56,12 +56,16 @@ typedef struct OrrGlobalRequest {
     size_t arg_count;
     OrrType type;
     OrrValue *result; /* May be NULL. */
+    OrrRef function;  /* Unless 0, this value of the running binding's is called, as `name`. */
 } OrrGlobalRequest;
 
 /* Reads, writes or calls one of the scene script's globals. An error pauses nothing. */
 bool orr_scripts_use_global(OrrScripts *scripts, const OrrGlobalRequest *request, OrrError *err);
 /* Runs a line of Lua among those globals, and prints its values. An error pauses nothing. */
 bool orr_scripts_evaluate(OrrScripts *scripts, const char *line, size_t length, OrrError *err);
+/* As orr_scripts_notify, with a frame's allowance of its own. A stale target is refused. */
+bool orr_scripts_notify_for_host(OrrScripts *scripts, const OrrCallback *callback,
+                                 const OrrValue *args, OrrEntity target, OrrError *err);
 bool orr_scripts_are_running(const OrrScripts *scripts);
 
 /* Makes the nth allocation that scripts ask for from now on fail, to test what follows. 0: none. */

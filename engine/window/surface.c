@@ -127,6 +127,13 @@ void orr_surface_make_current(OrrSurface *surface) {
     }
 }
 
+void orr_surface_release(OrrSurface *surface) {
+    if (surface->headless)
+        orr_headless_release_current();
+    else
+        release_current_window();
+}
+
 OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface) {
     return surface->window ? glfwGetProcAddress : orr_headless_gl_loader(surface->headless);
 }

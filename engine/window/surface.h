@@ -33,6 +33,8 @@ void orr_surface_close(OrrSurface *surface);
 
 /* Needed only when one thread uses several surfaces. */
 void orr_surface_make_current(OrrSurface *surface);
+/* Leaves the thread with no context, so that another thread may take this one. */
+void orr_surface_release(OrrSurface *surface);
 OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
 
 /* For windows alone. */
