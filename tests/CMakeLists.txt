@@ -15,3 +15,5 @@ endforeach()
 target_compile_options(test_image PRIVATE -fwrapv)
 target_link_options(test_steady_frame PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,17 @@
+add_library(invariants STATIC invariants.c)
+target_link_libraries(invariants PUBLIC orrery orrery_options orrery_dependencies)
+
+add_executable(orrery-fuzz fuzz.c targets.c)
+target_compile_definitions(orrery-fuzz PRIVATE FUZZ_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/scene")
+target_link_libraries(orrery-fuzz PRIVATE invariants)
+add_test(NAME fuzz COMMAND orrery-fuzz --seed 1 --rounds 16)
+
+add_executable(test_allocation_failure test_allocation_failure.c)
+target_link_libraries(test_allocation_failure PRIVATE invariants PkgConfig::CMOCKA)
+add_test(NAME test_allocation_failure COMMAND test_allocation_failure)
+
+# Like the unit tests, they are built one level below share/orrery.
+set_target_properties(orrery-fuzz test_allocation_failure PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set_tests_properties(fuzz test_allocation_failure PROPERTIES TIMEOUT 300
+    ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache")

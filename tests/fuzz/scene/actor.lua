@@ -1,0 +1,1 @@
+require("calls").define_callbacks(_G, true)

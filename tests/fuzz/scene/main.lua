@@ -1,0 +1,21 @@
+-- The fuzzer's scene. It keeps a few scripted entities about, whose callbacks make calls too.
+local dice, values = require("dice"), require("values")
+require("calls").define_callbacks(_G, false)
+
+local function add_actor()
+  local entity = values.right({ type = "Entity" })
+  SetParent(entity, dice.one_in(2) and values.right({ type = "Entity" }) or nil)
+  values.keep(AttachScript(entity, dice.one_in(4) and "typed.lua" or "actor.lua"))
+end
+
+function Update()
+  pcall(add_actor)
+  values.act(70)
+end
+
+function LateUpdate()
+  values.act(150)
+end
+
+values.keep(Vec3(1, 2, 3))
+Update()
