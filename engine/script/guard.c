@@ -139,11 +139,19 @@ void orr_guard_stop(lua_State *L, int depth, const char *format, ...) {
     }
     guard->stopped = depth + 1;
     orr_vm(L)->unrepeatable_events++;
-    int length = orr_guard_place(L, guard->reason, sizeof guard->reason);
+    int length = guard->cause_at = orr_guard_place(L, guard->reason, sizeof guard->reason);
     va_list args;
     va_start(args, format);
     vsnprintf(guard->reason + length, sizeof guard->reason - (size_t)length, format, args);
     va_end(args);
+}
+
+void orr_guard_move_stop(OrrScripts *scripts, const char *file, int line) {
+    OrrGuard *guard = &scripts->guard;
+    char cause[sizeof guard->reason - LUA_IDSIZE - 16];
+    snprintf(cause, sizeof cause, "%s", guard->reason + guard->cause_at);
+    guard->cause_at = snprintf(guard->reason, LUA_IDSIZE + 16, "%.*s:%d: ", LUA_IDSIZE, file, line);
+    memcpy(guard->reason + guard->cause_at, cause, strlen(cause) + 1);
 }
 
 /* Blames the innermost call that took most of the overdue one's time. */

@@ -24,6 +24,8 @@ bool orr_guard_attend(lua_State *L);
 int orr_guard_raise(lua_State *L);
 /* Stops the invocation at `depth`, and with it those inside it. */
 void orr_guard_stop(lua_State *L, int depth, const char *format, ...) ORR_PRINTF(3, 4);
+/* Gives the stop that is under way another place. */
+void orr_guard_move_stop(OrrScripts *scripts, const char *file, int line);
 /* Whether the running call has been stopped. Its error handlers and __close must then not run,
  * since Lua may have hooks switched off. */
 bool orr_guard_is_stopping(const OrrScripts *scripts);

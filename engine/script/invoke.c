@@ -92,6 +92,11 @@ static void explain(lua_State *L, lua_State *thread) {
     if (!has_place(message) && orr_vm_place(thread, place, sizeof place))
         orr_text_put(text, place);
     size_t length = lua_rawlen(L, -1), most = sizeof hint.message;
+    /* Recursion through coroutine.wrap repeats the place so often that the cause would be cut. */
+    for (size_t word = strcspn(message, " ") + 1;
+         length > most && 2 * word < length && !memcmp(message, message + word, word);
+         length -= word)
+        message += word;
     orr_text_add(text, message, ORR_MIN(length, most));
     orr_text_printf(text, "%s%s", length > most ? "..." : "", hint.message);
     add_traceback(scripts, thread, text);

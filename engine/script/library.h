@@ -14,7 +14,8 @@ void orr_library_push_globals(lua_State *L);
 /* As luaL_tolstring, with a serial number where that gives an address. */
 const char *orr_library_to_string(lua_State *L, int index, size_t *length);
 
-/* As luaL_loadbufferx for text, but it raises if the running call is stopped meanwhile. */
+/* As luaL_loadbufferx for text, but it raises if the running call is stopped meanwhile. The
+ * name starts with `@` or `=`. */
 int orr_library_compile(lua_State *L, const char *text, size_t length, const char *chunk_name);
 
 /* As lua_setmetatable, for a table that scripts can reach, and so may have given a __gc. */

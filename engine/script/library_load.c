@@ -39,15 +39,16 @@ static const char *next_piece(lua_State *L, void *user, size_t *size) {
     return source->text - *size;
 }
 
-static int compile(lua_State *L, Source source, const char *chunk_name, const char *mode) {
-    int status = lua_load(L, next_piece, &source, chunk_name, mode);
-    if (orr_guard_is_stopping(orr_vm(L)))
-        orr_guard_raise(L);
-    return status;
-}
-
 int orr_library_compile(lua_State *L, const char *text, size_t length, const char *chunk_name) {
-    return compile(L, (Source){.text = text, .length = length}, chunk_name, "t");
+    Source source = {.text = text, .length = length};
+    orr_guard_poll(L);
+    int status = lua_load(L, next_piece, &source, chunk_name, "t"), line = 1;
+    if (!orr_guard_is_stopping(orr_vm(L)))
+        return status;
+    for (; text < source.text; text++)
+        line += *text == '\n';
+    orr_guard_move_stop(orr_vm(L), chunk_name + 1, line);
+    return orr_guard_raise(L);
 }
 
 int orr_library_load_text(lua_State *L) {
@@ -66,7 +67,9 @@ int orr_library_load_text(lua_State *L) {
         mode = "t";
     else if (strchr(mode, 'b'))
         mode = "";
-    if (compile(L, source, name, mode) != LUA_OK) {
+    int status = lua_load(L, next_piece, &source, name, mode);
+    orr_guard_poll(L);
+    if (status != LUA_OK) {
         lua_pushnil(L);
         lua_insert(L, -2);
         return 2;

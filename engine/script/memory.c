@@ -180,6 +180,26 @@ static void empty_table(lua_State *L) {
     lua_pop(L, lua_isnil(L, -1) ? 2 : 1);
 }
 
+/* Empties the table on top, which is the file's. Its callbacks may be on the engine's stack until
+ * the frame ends, so they are made to let go of its local variables. */
+static void empty_definitions(lua_State *L, OrrAssetId file) {
+    int table = lua_gettop(L);
+    for (lua_pushnil(L); lua_istable(L, table) && lua_next(L, table); lua_settop(L, table + 1)) {
+        lua_Debug function;
+        if (!lua_isfunction(L, -1))
+            continue;
+        lua_pushvalue(L, -1);
+        lua_getinfo(L, ">Su", &function);
+        for (int i = 1; i <= function.nups && orr_files_of_source(L, function.source) == file;
+             i++) {
+            lua_pushnil(L);
+            lua_setupvalue(L, -2, i);
+        }
+    }
+    lua_settop(L, table);
+    empty_table(L);
+}
+
 static void cancel_timers(lua_State *L, OrrTimer *timer, OrrAssetId file) {
     for (OrrTimer *next; timer; timer = next) {
         next = timer->next;
@@ -202,15 +222,23 @@ static void take_away(lua_State *L, OrrActor holder, const char *reason) {
     if (is_whole_file) {
         cancel_timers(L, stage->instances.items[0].timers, holder.file);
         orr_files_push_part(L, holder.file, ORR_FILE_GLOBALS);
-        empty_table(L);
+        empty_definitions(L, holder.file);
         orr_files_push_part(L, holder.file, ORR_FILE_VALUE);
-        empty_table(L);
+        empty_definitions(L, holder.file);
         lua_pushnil(L);
         orr_files_set_part(L, holder.file, ORR_FILE_VALUE);
         lua_pushfstring(L, "%s:1: %s", orr_files_name(orr_vm(L), holder.file), reason);
         orr_files_set_part(L, holder.file, ORR_FILE_ERROR);
     }
     orr_stage_forget_definition(L);
+}
+
+/* The innermost call that has a failure of its own. */
+static int running_call(const OrrScripts *scripts) {
+    int depth = scripts->depth - 1;
+    while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
+        depth--;
+    return depth;
 }
 
 static int judge(lua_State *L) {
@@ -231,13 +259,14 @@ static int judge(lua_State *L) {
     guard->suspect = 0;
     if (is_unseen && scripts->depth) {
         /* Most of it is in the running call's own variables, and goes with the call. */
-        int depth = scripts->depth - 1;
-        while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
-            depth--;
-        guard->suspect = scripts->invocations[depth].actor.file;
-        orr_guard_stop(L, depth, "%s", reason);
-    } else if (holder.bytes) {
+        guard->suspect = scripts->invocations[running_call(scripts)].actor.file;
+        orr_guard_stop(L, running_call(scripts), "%s", reason);
+    } else if (!is_unseen && holder.bytes) {
         orr_instances_stop(L, holder.actor, reason);
+        /* A module's function runs as its caller, and cannot go on with its variables gone. */
+        if (scripts->depth && orr_entity_is_none(holder.actor.entity) &&
+            orr_files_calling(L) == holder.actor.file)
+            orr_guard_stop(L, running_call(scripts), "%s", reason);
         take_away(L, holder.actor, reason);
     }
     return 0;

@@ -54,6 +54,7 @@ typedef struct OrrGuard {
     volatile int stopped;       /* How deep the outermost stopped call is, from 1; 0 if none is. */
     volatile int overdue_rings; /* Since the last judgement, that found a call over its time. */
     char reason[320];
+    int cause_at;                    /* In `reason`, after the place. */
     int64_t frame_start, call_start; /* Of the outermost call. */
     struct {
         OrrAssetId file;

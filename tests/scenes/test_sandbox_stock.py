@@ -115,7 +115,8 @@ PROGRAMS["arguments"] = r"""
 PROGRAMS["format"] = r"""
     local named = setmetatable({}, {__tostring = function() return "named" end})
     local wrong = setmetatable({}, {__tostring = function() return {} end})
-    local specs = {"%s", "%5s", "%-5s", "%.2s", "%d", "%5.1f", "%q", "%%", " up", "%", "%x", "%10.3"}
+    local specs = {"%s", "%5s", "%-5s", "%.2s", "%d", "%5.1f", "%q", "%%", " up",
+                   "%", "%x", "%10.3"}
     for _ = 1, 3000 do
       try(string.format, join(specs, 4), pick({1, "a\0", named, 2.5, true, wrong}),
           pick({named, 7, "text"}), 3)
@@ -124,7 +125,8 @@ PROGRAMS["format"] = r"""
     try(string.format, "%p %10p %-8p|", 1, nil, true)
     try(string.format, "%.3p", {})
     for _, value in ipairs({{}, print, type, show, coroutine.create(show),
-                            setmetatable({}, {__name = "Thing"}), setmetatable({}, {__name = 1})}) do
+                            setmetatable({}, {__name = "Thing"}),
+                            setmetatable({}, {__name = 1})}) do
       show(tostring(value):match("^(%a+): 0x%x+$"), tostring(value) == ("%s"):format(value),
            tostring(value):match("0x.*") == ("%p"):format(value), #("%30p"):format(value))
     end
