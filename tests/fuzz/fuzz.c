@@ -11,12 +11,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USAGE "usage: orrery-fuzz [--seed FIRST] [--rounds N | --seconds N] [--verbose]\n"
+#define USAGE "usage: orrery-fuzz [--seed FIRST] [--rounds N | --seconds N] [--draw] [--verbose]\n"
 
 enum { FRAMES = 40, WIDTH = 24, HEIGHT = 16, ROUNDS_TO_REACH_ALL = 16 };
 
 typedef struct Options {
     int64_t seed, rounds, seconds;
+    bool draws_always;
 } Options;
 
 static void write_log(void *targets, ORR_UNUSED OrrLogKind kind, const char *message) {
@@ -41,11 +42,12 @@ static void run_frame(OrrEngine *engine, OrrRandom *random) {
 }
 
 /* A software driver takes about a second over each new kind of material, so pictures are rare. */
-static bool draws(int64_t seed, int frame) {
-    return (seed % 16 == 0 && frame == 1) || (seed % 64 == 0 && frame % 10 == 0);
+static bool draws(const Options *options, int64_t seed, int frame) {
+    return options->draws_always || (seed % 16 == 0 && frame == 1) ||
+           (seed % 64 == 0 && frame % 10 == 0);
 }
 
-static bool run_frames(OrrEngine *engine, int64_t seed, OrrError *err) {
+static bool run_frames(OrrEngine *engine, const Options *options, int64_t seed, OrrError *err) {
     OrrRandom random = orr_random_seeded((uint64_t)seed, 1);
     uint8_t pixels[WIDTH * HEIGHT * 4];
     OrrSavedState saved = {0};
@@ -57,7 +59,7 @@ static bool run_frames(OrrEngine *engine, int64_t seed, OrrError *err) {
             orr_simulation_restore(engine->simulation, &saved);
         run_frame(engine, &random);
         ok = check_invariants(engine, err) &&
-             (!draws(seed, frame) || orr_engine_read_pixels(engine, pixels, err));
+             (!draws(options, seed, frame) || orr_engine_read_pixels(engine, pixels, err));
         if (!ok)
             orr_error_prefix(err, "step %d", frame);
     }
@@ -65,20 +67,25 @@ static bool run_frames(OrrEngine *engine, int64_t seed, OrrError *err) {
     return ok;
 }
 
-static bool run_round(Targets *targets, int64_t seed, OrrError *err) {
+static bool run_round(Targets *targets, const Options *options, int64_t seed, OrrError *err) {
+    bool has_runaways = seed % 8 == 3; /* Such a round depends on the clock, and may not replay. */
     OrrModule module = targets_module(targets);
-    OrrEngineDesc desc = {.render = draws(seed, 1),
+    OrrEngineDesc desc = {.render = draws(options, seed, 1),
                           .width = WIDTH,
                           .height = HEIGHT,
                           .seed = seed,
-                          .memory_limit_mb = 64,
+                          .time_limit_ms = has_runaways ? 50 : 10000,
+                          .memory_limit_mb = 16,
                           .modules = (const OrrModule *const[]){&module, NULL},
                           .log = {write_log, targets}};
     OrrEngine *engine = orr_engine_create(&desc, err);
     if (!engine)
         return false;
     targets_collect(targets, &engine->simulation->registry);
-    bool ok = orr_engine_load(engine, FUZZ_SCENE, err) && run_frames(engine, seed, err);
+    bool ok = orr_engine_load(engine, FUZZ_SCENE, err) &&
+              (!has_runaways ||
+               orr_engine_call(engine, "AllowRunaways", NULL, 0, ORR_TYPE_NONE, NULL, err)) &&
+              run_frames(engine, options, seed, err);
     orr_engine_destroy(engine);
     return ok;
 }
@@ -116,6 +123,8 @@ static bool read_options(char **args, Options *options, Targets *targets) {
             *number = strtoll(*++args, &end, 10);
         else if (strcmp(*args, "--verbose") == 0)
             targets->is_verbose = true;
+        else if (strcmp(*args, "--draw") == 0)
+            options->draws_always = true;
         else
             return false;
         if (end && (*end || end == *args))
@@ -138,7 +147,7 @@ int main(ORR_UNUSED int argc, char **argv) {
     double end = orr_clock_now() + (double)options.seconds;
     for (; ok && (options.seconds ? orr_clock_now() < end : round < options.rounds); round++) {
         printf("seed %" PRId64 "\n", options.seed + round);
-        ok = run_round(&targets, options.seed + round, &err);
+        ok = run_round(&targets, &options, options.seed + round, &err);
     }
     if (!ok)
         fprintf(stderr, "orrery-fuzz: %s\n", err.message);

@@ -2,6 +2,9 @@
 local dice, values = require("dice"), require("values")
 require("calls").define_callbacks(_G, false)
 
+-- fuzz.c calls this in the rounds that have a short time limit.
+function AllowRunaways() values.may_run_away = true end -- luacheck: globals AllowRunaways
+
 local function add_actor()
   local entity = values.right({ type = "Entity" })
   SetParent(entity, dice.one_in(2) and values.right({ type = "Entity" }) or nil)

@@ -3,7 +3,7 @@ local dice = require("dice")
 local below, one_in, pick = dice.below, dice.one_in, dice.pick
 
 -- `hints` are the strings of the example of what is being called. calls.lua sets `act`.
-local values = { hints = {}, act = nil }
+local values = { hints = {}, act = nil, may_run_away = false }
 
 local NUMBERS = {
   0 / 0, math.huge, -math.huge, 0, -0.0, 1, -1, 2, 255, 360, 0.5, 1e-7, 1e-20, 1e-38, 1e-45, 5e-324,
@@ -71,9 +71,40 @@ local BEHAVIOURS = {
   function() coroutine.close(values.last_thread) end,
 }
 
+-- Goes down through `step` until that is refused, and makes calls on the way back up.
+local function dive(step)
+  local left = 3
+  local function deeper()
+    pcall(step, deeper)
+    left = left - 1
+    if left >= 0 then act() end
+  end
+  deeper()
+end
+
+local hoard = {}
+
+-- These take long, or may end the round's calls early, so they are rare.
+local EXCESSES = {
+  function() dive(StartTask) end,
+  function() dive(pcall) end,
+  function() dive(function(deeper) coroutine.wrap(deeper)() end) end,
+  function() dive(function(deeper) CreateTexture(1, 1, deeper) end) end,
+  function() dive(function(deeper) print(setmetatable({}, { __tostring = deeper })) end) end,
+  function() collectgarbage() act() end,
+  function() for _ = 1, 200 do CreateTexture(1, 1, function() return right.Color() end) end end,
+  function() for _ = 1, 100 do hoard[#hoard + 1] = ("x"):rep(1 << 20) end end,
+  function()
+    local mine = {}
+    for _ = 1, 100 do mine[#mine + 1] = ("x"):rep(1 << 20) act() end
+  end,
+  function() while values.may_run_away do pcall(act) end end,
+}
+
 -- It gives up after a while, so that a round ends without the time limit, and replays alike.
 right["function"] = function()
   local behaviour, left = pick(BEHAVIOURS), 70
+  if one_in(150) then behaviour, left = pick(EXCESSES), 2 end
   return function()
     left = left - 1
     return (left > 0 and behaviour or error)()
