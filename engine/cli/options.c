@@ -243,5 +243,6 @@ void orr_options_describe(OrrText *out) {
         add_row(out, "", all_options[i].name, all_options[i].value, all_options[i].doc);
     orr_text_put(out,
                  "\nIn the window, drag to orbit, right-drag to pan, scroll to zoom, and press "
-                 "F12 for a screenshot.");
+                 "F12 for a screenshot.\nF5 pauses, F6 and F7 step back and forward, and the bar "
+                 "at the bottom edge rewinds.");
 }

@@ -1,5 +1,6 @@
 #include "runtime/console.h"
 #include "core/suggest.h"
+#include "runtime/timeline.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -41,6 +42,22 @@ static bool command_step(const Request *request) {
     return command_pause(request);
 }
 
+static bool command_seek(const Request *request) {
+    int64_t frame;
+    return read_count(request, &frame) &&
+           orr_timeline_seek(request->engine->timeline, frame, request->err) &&
+           command_pause(request);
+}
+
+static bool command_hash(const Request *request) {
+    OrrSimulation *simulation = request->engine->simulation;
+    uint64_t hash;
+    if (!orr_simulation_hash(simulation, &hash, request->err))
+        return false;
+    orr_log(&simulation->log, ORR_LOG_PRINT, "%016llx", (unsigned long long)hash);
+    return true;
+}
+
 /* This and the next log their own failures. */
 static bool command_reload(const Request *request) {
     orr_engine_apply_files(request->engine, false);
@@ -48,7 +65,7 @@ static bool command_reload(const Request *request) {
 }
 
 static bool command_restart(const Request *request) {
-    orr_engine_restart(request->engine);
+    orr_engine_start_over(request->engine);
     return true;
 }
 
@@ -67,7 +84,8 @@ static const struct Command {
     bool (*run)(const Request *request);
 } commands[] = {
     {":pause", "", command_pause},     {":play", "", command_play},
-    {":step", "[N]", command_step},    {":reload", "", command_reload},
+    {":step", "[N]", command_step},    {":seek", "FRAME", command_seek},
+    {":hash", "", command_hash},       {":reload", "", command_reload},
     {":restart", "", command_restart}, {":screenshot", "F.png", command_screenshot},
     {":quit", "", command_quit},
 };

@@ -1,5 +1,6 @@
 #include "runtime/engine.h"
 #include "runtime/notices.h"
+#include "runtime/timeline.h"
 
 #include <stdlib.h>
 
@@ -18,6 +19,7 @@ void orr_engine_destroy(OrrEngine *engine) {
         return;
     if (engine->is_hosted && engine->is_started)
         orr_scripts_end_scene(engine->simulation->scripts);
+    orr_timeline_destroy(engine->timeline);
     if (engine->renderer) {
         orr_surface_make_current(engine->surface);
         orr_renderer_destroy(engine->renderer);
@@ -56,6 +58,21 @@ static OrrView view_of(const OrrEngine *engine) {
                         &engine->orbit, (float)engine->width / (float)engine->height);
 }
 
+bool orr_engine_start_over(OrrEngine *engine) {
+    bool ok = orr_engine_restart(engine);
+    if (ok && engine->timeline)
+        orr_timeline_reset(engine->timeline);
+    return ok;
+}
+
+/* Keys may have gone down or up while the scene was paused, or was following a recording. */
+static void mend_keys(OrrInput *input, OrrKeySet was_down) {
+    for (size_t i = 0; i < ORR_COUNT(was_down.bits); i++) {
+        input->pressed.bits[i] |= input->down.bits[i] & ~was_down.bits[i];
+        input->released.bits[i] |= was_down.bits[i] & ~input->down.bits[i];
+    }
+}
+
 /* Acts on what scripts have just done. */
 static void follow_scripts(OrrEngine *engine) {
     OrrSimulation *simulation = engine->simulation;
@@ -63,7 +80,7 @@ static void follow_scripts(OrrEngine *engine) {
     engine->has_failed |= orr_scripts_problems(simulation->scripts)->count > 0;
     if (simulation->frame->wants_restart && !simulation->frame->wants_quit) {
         simulation->frame->wants_restart = false;
-        orr_engine_restart(engine);
+        orr_engine_start_over(engine);
     }
 }
 
@@ -74,22 +91,27 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
     OrrView view = view_of(engine);
     orr_view_ray(&view, devices->mouse[0] + 0.5F, devices->mouse[1] + 0.5F, input.width,
                  input.height, input.ray_origin, input.ray_direction);
-    orr_simulation_step(simulation, &input);
+    if (engine->timeline) {
+        if (orr_scripts_clock(simulation->scripts)->frame > 0)
+            mend_keys(&input.devices, simulation->frame->input.devices.down);
+        orr_timeline_step(engine->timeline, &input);
+    } else {
+        orr_simulation_step(simulation, &input);
+    }
     follow_scripts(engine);
 }
 
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err) {
-    bool ok = orr_scripts_evaluate(engine->simulation->scripts, line, length, err);
-    orr_simulation_settle(engine->simulation);
+    bool ok = engine->timeline ? orr_timeline_run_line(engine->timeline, line, length, err)
+                               : orr_simulation_run_line(engine->simulation, line, length, err);
     follow_scripts(engine);
     return ok;
 }
 
-bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
+bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     if (!engine->renderer)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "nothing is drawn with --no-render");
-    orr_notices_build(engine);
     OrrPicture picture = {.world = simulation->world,
                           .assets = simulation->assets,
                           .view = view_of(engine),
@@ -97,9 +119,15 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
                           .width = engine->width,
                           .height = engine->height,
                           .msaa = engine->msaa};
-    engine->is_picture_current = orr_renderer_draw(engine->renderer, &picture, err);
+    engine->is_picture_current = false;
+    bool ok = orr_renderer_draw(engine->renderer, &picture, err);
     engine->has_failed |= orr_renderer_stats(engine->renderer).asset_errors > 0;
-    return engine->is_picture_current;
+    return ok;
+}
+
+bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
+    orr_notices_build(engine);
+    return engine->is_picture_current = orr_engine_draw_with_notices(engine, err);
 }
 
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {

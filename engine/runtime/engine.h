@@ -7,20 +7,25 @@
 #include "runtime/simulation.h"
 #include "window/surface.h"
 
+typedef struct OrrTimeline OrrTimeline;
+
 struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
     OrrRenderer *renderer;
-    OrrWatch *watch; /* NULL if it watches nothing. */
+    OrrWatch *watch;       /* NULL if it watches nothing. */
+    OrrTimeline *timeline; /* NULL if it keeps no past. */
     OrrOverlay notices;
     OrrOrbit orbit;
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 
     bool is_started;
+    bool has_timeline_keys;  /* So notices may name them. */
     bool is_hosted;          /* Made through orrery.h, so destroying it ends its scene. */
     bool is_picture_current; /* Whoever changes what it should show clears this. */
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
+    uint64_t reload_count;   /* Goes up whenever files were applied. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
 };
 
@@ -36,10 +41,15 @@ void orr_engine_watch(OrrEngine *engine);
 bool orr_engine_restart(OrrEngine *engine);
 /* Applies the files that have changed, likewise. With `trust_watch`, only those seen to change. */
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
+/* As orr_engine_restart, and the timeline starts afresh too. */
+bool orr_engine_start_over(OrrEngine *engine);
 
+/* A frame of the timeline's past has its recorded dt and input in place of these. */
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);
 /* Runs a line of Lua in the scene script's globals, between frames. */
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
+/* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */
+bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err);
 /* Writes a picture of the present state as a PNG file. */
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err);

@@ -39,14 +39,16 @@ static size_t wrap(const char *at, size_t columns, Row rows[MAX_ROWS], size_t *w
     return count;
 }
 
-static void add_card(Column *column, const char *title, const char *message) {
+/* `advice` may be NULL. */
+static void add_card(Column *column, const char *title, const char *message, const char *advice) {
     float size = column->size, pad = size, line = size * 1.4F,
           advance = size * ORR_OVERLAY_MONO_WIDTH;
     size_t columns = (size_t)ORR_CLAMP((column->width - 2 * pad) / advance, 8, 110);
     size_t widest = ORR_MIN(strlen(title), columns);
     Row rows[MAX_ROWS];
     size_t count = wrap(message, columns, rows, &widest);
-    float x = column->x, y = column->y, height = ((float)count + 1.2F) * line + 1.6F * pad;
+    float x = column->x, y = column->y;
+    float height = ((float)count + (advice ? 2.5F : 1.2F)) * line + 1.6F * pad;
     OrrError ignored;
     const OrrOverlayItem panels[] = {
         {ORR_OVERLAY_PANEL, x, y, (float)widest * advance + 2.2F * pad, height, size / 2,
@@ -66,6 +68,11 @@ static void add_card(Column *column, const char *title, const char *message) {
         text.color[0] = text.color[1] = text.color[2] = rows[i].is_detail ? 0.68F : 1;
         orr_overlay_add(column->overlay, text, rows[i].text, rows[i].length, &ignored);
     }
+    if (advice) {
+        text = (OrrOverlayItem){ORR_OVERLAY_TEXT, text.x, text.y + 1.3F * line, .size = size,
+                                .color = {1, 0.76F, 0.3F, 1}};
+        orr_overlay_add(column->overlay, text, advice, ORR_MIN(strlen(advice), columns), &ignored);
+    }
     column->y += height + size / 2;
 }
 
@@ -77,13 +84,15 @@ void orr_notices_build(OrrEngine *engine) {
         add_card(&column,
                  engine->is_started ? "Not applied: the scene runs on as it was"
                                     : "The scene could not start: waiting for a good save",
-                 engine->refusal.message);
+                 engine->refusal.message, NULL);
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
+    bool can_rewind = engine->has_timeline_keys && problems->first_frame > 0;
     for (size_t i = 0; i < ORR_MIN(problems->count, ORR_SHOWN_PROBLEMS); i++) {
         char title[96] = "Script error: paused until the next save";
         if (problems->shown[i].times > 1)
             snprintf(title, sizeof title, "Script error, %zu times: paused until the next save",
                      problems->shown[i].times);
-        add_card(&column, title, problems->shown[i].text);
+        add_card(&column, title, problems->shown[i].text,
+                 i == 0 && can_rewind ? "F8 goes to the frame before this error" : NULL);
     }
 }

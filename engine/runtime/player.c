@@ -2,6 +2,8 @@
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "runtime/console.h"
+#include "runtime/controls.h"
+#include "runtime/notices.h"
 
 #include <stdio.h>
 #include <time.h>
@@ -21,6 +23,7 @@ typedef struct Player {
     OrrStats *stats;
     OrrWindowEvents events;
     OrrPlayback playback;
+    OrrControls controls;
     OrrLineReader lines;
     bool is_visible;
 } Player;
@@ -48,6 +51,7 @@ static void poll_window(Player *player) {
         engine->height = events->height;
         engine->scale = events->scale;
     }
+    orr_controls_apply(&player->controls, engine, &player->playback, events);
     if (orr_entity_is_none(orr_view_camera(engine->simulation->world)))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,
                         engine->width, engine->height);
@@ -55,11 +59,21 @@ static void poll_window(Player *player) {
         save_screenshot(engine);
 }
 
+static bool draw(const Player *player, OrrError *err) {
+    OrrEngine *engine = player->engine;
+    if (!player->controls.is_bar_shown)
+        return orr_engine_draw(engine, err);
+    OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
+    orr_notices_build(engine);
+    orr_bar_build(engine, &summary, player->playback.is_paused);
+    return orr_engine_draw_with_notices(engine, err);
+}
+
 static bool show(const Player *player, OrrError *err) {
     OrrEngine *engine = player->engine;
     if (!player->is_visible)
         return true;
-    if (!orr_engine_draw(engine, err))
+    if (!draw(player, err))
         return false;
     if (player->desc->has_window) {
         orr_renderer_present(engine->renderer);
@@ -73,6 +87,8 @@ static bool show(const Player *player, OrrError *err) {
 static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->desc->has_window)
         poll_window(player);
+    if (player->playback.is_paused) /* By a key, just now. */
+        return show(player, err);
     double start = orr_clock_now();
     if (player->engine->is_started)
         orr_engine_run_frame(player->engine, dt, &player->events.input);
@@ -143,7 +159,9 @@ static bool wait_for_frame(const Player *player, double *last, double period) {
     for (;;) {
         double now = orr_clock_now();
         if (player->desc->frames < 0 && orr_watch_poll(player->engine->watch, now)) {
-            orr_engine_apply_files(player->engine, true);
+            /* After a refusal, the scene may be behind on files that the watch has not seen change.
+             */
+            orr_engine_apply_files(player->engine, !player->engine->refusal.code);
             player->engine->is_picture_current = false;
             *last += orr_clock_now() - now;
             return true;
@@ -192,6 +210,10 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
                      .stats = stats,
                      .playback.is_paused = desc->is_paused,
                      .is_visible = engine->renderer};
+    if (desc->frames < 0 || desc->has_console) {
+        engine->timeline = orr_timeline_create(engine);
+        engine->has_timeline_keys = desc->has_window;
+    }
     bool ok = play(&player, err);
     orr_lines_free(&player.lines);
     /* Even a batch of no frames meets what drawing finds wrong. */

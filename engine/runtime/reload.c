@@ -52,5 +52,6 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
         ok = ORR_FAIL(&engine->refusal, ORR_ERROR_SCRIPT, "%s", problems->shown[0].text);
     if (ok && count)
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
+    engine->reload_count += ok && count;
     return conclude(engine, &before, ok);
 }

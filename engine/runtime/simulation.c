@@ -138,3 +138,18 @@ void orr_saved_state_free(OrrSavedState *state) {
     orr_assets_unpin(&state->assets);
     state->snapshot = NULL;
 }
+
+bool orr_simulation_run_line(OrrSimulation *simulation, const char *line, size_t length,
+                             OrrError *err) {
+    bool ok = orr_scripts_evaluate(simulation->scripts, line, length, err);
+    orr_simulation_settle(simulation);
+    return ok;
+}
+
+bool orr_simulation_hash(OrrSimulation *simulation, uint64_t *out, OrrError *err) {
+    OrrSavedState before = orr_simulation_save(simulation, NULL);
+    bool ok = orr_scripts_hash(simulation->scripts, out);
+    orr_simulation_restore(simulation, &before);
+    orr_saved_state_free(&before);
+    return ok || ORR_FAIL(err, ORR_ERROR_LIMIT, "there is not enough memory to hash the scene");
+}

@@ -45,6 +45,11 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input);
 /* Makes it ready to be drawn, after anything that may have changed it between frames. */
 void orr_simulation_settle(OrrSimulation *simulation);
+/* Runs a line of Lua in the scene script's globals, between frames. */
+bool orr_simulation_run_line(OrrSimulation *simulation, const char *line, size_t length,
+                             OrrError *err);
+/* A hash of what the state means, not of how it is laid out. It leaves the state as it was. */
+bool orr_simulation_hash(OrrSimulation *simulation, uint64_t *out, OrrError *err);
 
 /* Zeroed, it holds nothing. */
 typedef struct OrrSavedState {

@@ -1,5 +1,6 @@
 #include "runtime/stats.h"
 #include "core/text.h"
+#include "runtime/timeline.h"
 
 #include <stdlib.h>
 
@@ -32,6 +33,11 @@ bool orr_stats_write(OrrStats *stats, const OrrEngine *engine, const char *path,
                     stats->frames, engine->simulation->world->state->entity_count, drawn.draw_calls,
                     (unsigned long long)drawn.triangles, drawn.gl_objects);
     orr_text_quote(&json, drawn.renderer);
+    if (engine->timeline) {
+        const OrrKeyframes *keyframes = orr_timeline_keyframes(engine->timeline);
+        orr_text_printf(&json, ",\n  \"snapshots\": %zu,\n  \"snapshot_bytes\": %zu",
+                        keyframes->count, orr_keyframes_bytes(keyframes));
+    }
     for (size_t i = 0; i < ORR_COUNT(names); i++)
         add_timing(&json, names[i], stats->milliseconds[i], ORR_MIN(stats->frames, ORR_STATS_KEPT));
     orr_text_put(&json, "\n}\n");

@@ -253,3 +253,7 @@ bool orr_call_check_time(OrrCall *call, OrrError *err) {
            !orr_guard_check_time(call->scripts->running) ||
            ORR_FAIL(err, ORR_ERROR_TIMEOUT, "the script ran over its time limit");
 }
+
+uint64_t orr_scripts_unrepeatable_events(const OrrScripts *scripts) {
+    return scripts->unrepeatable_events;
+}

@@ -67,6 +67,11 @@ bool orr_scripts_evaluate(OrrScripts *scripts, const char *line, size_t length, 
 bool orr_scripts_notify_for_host(OrrScripts *scripts, const OrrCallback *callback,
                                  const OrrValue *args, OrrEntity target, OrrError *err);
 bool orr_scripts_are_running(const OrrScripts *scripts);
+/* Goes up with each time-out or memory stop, which a replay would not repeat. */
+uint64_t orr_scripts_unrepeatable_events(const OrrScripts *scripts);
+/* Hashes the world and all that scripts can observe. It disturbs the state, which the caller must
+ * restore. False if memory ran out. */
+bool orr_scripts_hash(OrrScripts *scripts, uint64_t *out);
 
 /* Makes the nth allocation that scripts ask for from now on fail, to test what follows. 0: none. */
 void orr_scripts_fail_allocation(OrrScripts *scripts, size_t nth);

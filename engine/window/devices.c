@@ -156,6 +156,11 @@ static void on_wheel(GLFWwindow *window, ORR_UNUSED double x, double y) {
     devices->input.wheel += (float)y;
 }
 
+static void on_enter(GLFWwindow *window, int has_entered) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    devices->has_mouse = has_entered;
+}
+
 void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     *devices = (OrrDevices){.pixels_per_unit = {1, 1}, .scale = 1};
     glfwSetWindowUserPointer(window, devices);
@@ -163,6 +168,8 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetCursorPosCallback(window, on_move);
     glfwSetScrollCallback(window, on_wheel);
+    glfwSetCursorEnterCallback(window, on_enter);
+    devices->has_mouse = glfwGetWindowAttrib(window, GLFW_HOVERED);
 
     int width = 0, height = 0;
     double x = 0, y = 0;
@@ -189,6 +196,7 @@ void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
     const OrrInput *taken = &events->input;
     events->input = devices->input;
     events->repeated = devices->repeated;
+    events->has_mouse = devices->has_mouse;
     events->scale = devices->scale;
     devices->input = (OrrInput){.down = taken->down,
                                 .mouse = {taken->mouse[0], taken->mouse[1]},

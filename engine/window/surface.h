@@ -21,6 +21,7 @@ typedef struct OrrWindowEvents {
     OrrKeySet repeated; /* Pressed, or held long enough to repeat. */
     int width, height;  /* In pixels; 0 while minimised. */
     float scale;        /* Pixels for each unit of a 96 dpi screen. */
+    bool has_mouse;     /* It is over the window. */
     bool should_close;
 } OrrWindowEvents;
 

@@ -1,0 +1,24 @@
+/* The console's lines of Lua, by the frame at which each was typed. Zeroed is empty. */
+#pragma once
+#include "core/memory.h"
+
+#define ORR_LINE_LOG_BUDGET (16 * ORR_MB)
+
+typedef struct OrrLoggedLine {
+    int64_t frame;
+    char *text;
+    size_t length;
+} OrrLoggedLine;
+
+typedef struct OrrLineLog {
+    ORR_ARRAY(OrrLoggedLine) lines; /* In order of frame, then of typing. */
+    size_t bytes;
+} OrrLineLog;
+
+/* False, adding nothing, if the log is full. */
+bool orr_line_log_add(OrrLineLog *log, int64_t frame, const char *text, size_t length);
+/* Returns how many lines the frame has. They start at `*first`, if that is not NULL. */
+size_t orr_line_log_find(const OrrLineLog *log, int64_t frame, size_t *first);
+/* Drops the lines of the frames from `first` to `last`. */
+void orr_line_log_drop(OrrLineLog *log, int64_t first, int64_t last);
+void orr_line_log_free(OrrLineLog *log);
