@@ -87,6 +87,25 @@ local function call_one()
   end
 end
 
+-- What no declaration lists: Lua's own library, and operators and keys that may not exist.
+local library, operators = { load, pairs, rawequal, select, tonumber, tostring, xpcall }, {}
+for _, functions in ipairs({ string, table, math, utf8, coroutine }) do
+  for _, value in pairs(functions) do
+    if type(value) == "function" then table.insert(library, value) end
+  end
+end
+for _, operator in pairs(OPERATORS) do table.insert(operators, operator) end
+
+local function call_undeclared()
+  local a, b = values.kept(pick({ "Vec3", "Quat", "Color", "Entity" })), values.hostile()
+  pcall(pick(operators), a, one_in(3) and a or b)
+  pcall(touch, a, pick({ "Material", "SetColor", "color", "x" }), b)
+  for _ = 1, values.may_run_away and 8 or 0 do -- Only the time limit ends some of these.
+    pcall(pick(library), values.hostile(), values.hostile(), values.hostile(), values.hostile())
+    pcall(pick(library), values.hostile(), values.hostile())
+  end
+end
+
 -- Calls that make calls share one allowance a frame, so that it ends.
 local frame, left = -1, 0
 
@@ -95,7 +114,7 @@ function values.act(count)
   for _ = 1, count do
     if left == 0 then return end
     left = left - 1
-    pcall(call_one) -- Making its arguments may run out of memory.
+    pcall(one_in(20) and call_undeclared or call_one) -- Making its arguments may run out of memory.
   end
 end
 

@@ -8,7 +8,9 @@ function AllowRunaways() values.may_run_away = true end -- luacheck: globals All
 local function add_actor()
   local entity = values.right({ type = "Entity" })
   SetParent(entity, dice.one_in(2) and values.right({ type = "Entity" }) or nil)
-  values.keep(AttachScript(entity, dice.one_in(4) and "typed.lua" or "actor.lua"))
+  for _, script in ipairs({ "typed.lua", "actor.lua", "bob.lua" }) do
+    if not dice.one_in(3) then values.keep(AttachScript(entity, script)) end
+  end
 end
 
 function Update()

@@ -10,6 +10,7 @@ Properties = {
   x = { default = "a", choices = { "a", "b" } },
   y = { type = "texture" },
   z = Vec3(0, 1, 0),
+  r = { r = 1, g = 0, b = 0 },
 }
 
 if dice.one_in(2) then
@@ -17,5 +18,7 @@ if dice.one_in(2) then
   local key = dice.pick({ "type", "default", "min", "max", "choices", "doc" })
   Properties[name][key] = values.hostile()
 elseif dice.one_in(3) then
-  Properties.speed = values.hostile()
+  Properties[dice.pick({ "speed", "speed", "entity", 1 })] = values.hostile()
+elseif dice.one_in(8) then
+  Properties = values.hostile()
 end

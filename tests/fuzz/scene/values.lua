@@ -5,6 +5,9 @@ local below, one_in, pick = dice.below, dice.one_in, dice.pick
 -- `hints` are the strings of the example of what is being called. calls.lua sets `act`.
 local values = { hints = {}, act = nil, may_run_away = false }
 
+-- Rounds differ in temper: one in so many numbers is extreme, and one in so many functions.
+local EXTREME_ODDS, EXCESS_ODDS = pick({ 3, 12, 12 }), pick({ 15, 150, 150 })
+
 local NUMBERS = {
   0 / 0, math.huge, -math.huge, 0, -0.0, 1, -1, 2, 255, 360, 0.5, 1e-7, 1e-20, 1e-38, 1e-45, 5e-324,
   1e10, 1e19, -1e19, 1e30, 3.4e38, -3.4e38, 3.5e38, 1.7e308, -1.7e308, 1 << 23, (1 << 31) - 1,
@@ -92,19 +95,28 @@ local EXCESSES = {
   function() dive(function(deeper) CreateTexture(1, 1, deeper) end) end,
   function() dive(function(deeper) print(setmetatable({}, { __tostring = deeper })) end) end,
   function() collectgarbage() act() end,
-  function() for _ = 1, 200 do CreateTexture(1, 1, function() return right.Color() end) end end,
-  function() for _ = 1, 100 do hoard[#hoard + 1] = ("x"):rep(1 << 20) end end,
+  function() -- Enough to have those that nothing holds swept away.
+    for _ = 1, 200 do CreateTexture(1, 1, function() return dice.unit(), dice.unit(), 0 end) end
+  end,
+  function()
+    local holder = one_in(2) and hoard or values.kept("table")
+    for _ = 1, 100 do holder[#holder + 1] = ("x"):rep(1 << 20) end
+  end,
   function()
     local mine = {}
     for _ = 1, 100 do mine[#mine + 1] = ("x"):rep(1 << 20) act() end
   end,
-  function() while values.may_run_away do pcall(act) end end,
 }
+
+local function run_away()
+  while true do pcall(act) end
+end
 
 -- It gives up after a while, so that a round ends without the time limit, and replays alike.
 right["function"] = function()
   local behaviour, left = pick(BEHAVIOURS), 70
-  if one_in(150) then behaviour, left = pick(EXCESSES), 2 end
+  if one_in(EXCESS_ODDS) then behaviour, left = pick(EXCESSES), 2 end
+  if values.may_run_away and one_in(30) then behaviour = run_away end
   return function()
     left = left - 1
     return (left > 0 and behaviour or error)()
@@ -113,7 +125,7 @@ end
 
 local function number(field)
   local low, high = field and field.min or -math.huge, field and field.max or math.huge
-  if one_in(12) then return pick(NUMBERS) end
+  if one_in(EXTREME_ODDS) then return one_in(4) and 0 or pick(NUMBERS) end
   if one_in(16) then return one_in(2) and low or high end
   local x = one_in(2) and dice.unit() or dice.unit() * 20 - 10
   return math.max(low, math.min(high, x))
@@ -144,6 +156,7 @@ function right.Entity()
 end
 
 function right.Vec3()
+  if one_in(16) then return values.kept("Quat") end
   local x, y, z = number(), number(), number()
   return pick({ { x, y, z }, { x = x, y = y, z = z }, { x, x, x }, values.kept("Vec3") })
 end
