@@ -7,7 +7,8 @@
 #pragma once
 #include "script/vm.h"
 
-void *orr_memory_allocate(void *scripts, void *block, size_t old_size, size_t size);
+/* `user` is the OrrScripts. */
+void *orr_memory_allocate(void *user, void *block, size_t old_size, size_t size);
 void orr_memory_judge(lua_State *L);
 /* Replaces Lua's bare "not enough memory", on top, by a message that says where and why. */
 void orr_memory_explain(lua_State *L);

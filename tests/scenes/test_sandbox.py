@@ -189,8 +189,6 @@ RUNAWAYS = {
     "format calling C": update('string.format(("%s"):rep(1e5), table.unpack(list))', """
         local slow, list = setmetatable({}, {__tostring = table.concat}), {}
         for i = 1, 100000 do slow[i], list[i] = "", slow end"""),
-    "pack's padding": update('string.pack("c1000000000", "")'),
-    "cycle of __call": update("t()", "local t = {} setmetatable(t, {__call = t})"),
     "collectgarbage": update("while true do collectgarbage() end"),
     # Inside the engine.
     "pairs": update("while true do pairs(keys) end",
@@ -206,6 +204,13 @@ RUNAWAYS = {
 @pytest.mark.parametrize("case", RUNAWAYS)
 def test_a_runaway_is_stopped(scene, case):
     check(scene, RUNAWAYS[case], TIME, SHORT_TIME)
+
+
+@pytest.mark.parametrize("loop", ['string.pack("c1000000000", "")',
+                                  "local t = {} setmetatable(t, {__call = t})()"])
+def test_a_loop_inside_lua_is_stopped_when_it_grows(scene, loop):
+    """All on line 1, since from Lua 5.4.5 on the line cannot be read while a block grows."""
+    check(scene, f"function Update() {loop} end", TIME, SHORT_TIME)
 
 
 @pytest.mark.parametrize("call", ["GetBounds(pile)", "Raycast({0.3, 0.3, 5009}, {0, 0, -1})"])
@@ -418,7 +423,7 @@ def test_a_file_of_bytecode_is_refused(scene):
           {"other.lua": b"\x1bLuaT\x01\x19\x93"}, marked="other.lua")
 
 
-def test_textures_and_meshes_are_limited(scene):
+def test_a_texture_over_the_limit_is_refused_before_it_is_painted(scene):
     check(scene, update("CreateTexture(16384, 16384, print)"), "limit", LONG_TIME)
 
 
@@ -512,14 +517,17 @@ def test_no_finalizer_gets_in_through_a_class(scene):
 
 def test_an_all_weak_table_keeps_a_new_metatable(scene):
     result = scene.run("""
-        local t, lost = setmetatable({}, {__mode = "kv"}), 0
         local ballast = {}
-        for i = 1, 20000 do ballast[i] = {} end
-        local witness = setmetatable({}, {__mode = "k"})
-        for _ = 1, 300 do
-          witness[getmetatable(setmetatable(t, {__mode = "kv"}))] = true
-          for _ = 1, 3 do collectgarbage("step") end
-          lost = lost + (witness[getmetatable(t)] and 0 or 1)
+        for i = 1, 100000 do ballast[i] = {{}} end
+        local t, witness, lost = {}, setmetatable({}, {__mode = "v"}), 0
+        local function renew() witness[1] = getmetatable(setmetatable(t, {__mode = "kv"})) end
+        for steps = 1, 12 do
+          renew()
+          collectgarbage()
+          for _ = 1, steps do collectgarbage("step") end
+          renew()
+          repeat until collectgarbage("step")
+          lost = lost + (witness[1] and 0 or 1)
         end
         print(lost)
     """)
