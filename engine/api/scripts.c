@@ -129,6 +129,7 @@ const OrrModule orr_scripts_module = {
            "engine's scripts and assets. In an entity script, every callback takes `self` first.",
     .functions =
         ORR_LIST_OF(OrrFunction, &attach, &detach, &script, &scene_script, &send, &require),
-    .callbacks = ORR_LIST_OF(OrrCallback, &orr_init_callback, &orr_update_callback,
-                             &orr_late_update_callback, &orr_destroy_callback),
+    .callbacks =
+        ORR_LIST_OF(OrrCallback, &orr_init_callback, &orr_update_callback,
+                    &orr_late_update_callback, &orr_destroy_callback, &orr_reload_callback),
 };

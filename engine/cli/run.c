@@ -19,6 +19,8 @@ static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *e
 
 OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
     OrrSimulationDesc desc = {.seed = options->seed,
+                              .is_reloadable = options->command == ORR_COMMAND_RUN &&
+                                               (options->frames < 0 || options->console),
                               .time_limit_ms = options->time_limit,
                               .memory_limit = (size_t)options->memory_limit * ORR_MB,
                               .width = options->size[0],

@@ -25,6 +25,7 @@ OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
         .modules = desc->modules,
         .log = desc->log,
         .seed = desc->seed,
+        .is_reloadable = true,
         .time_limit_ms = desc->time_limit_ms,
         .memory_limit =
             (size_t)(desc->memory_limit_mb ? desc->memory_limit_mb : ORR_DEFAULT_MEMORY_MB) *

@@ -1,57 +1,198 @@
 /* Taking saved files into a running scene, all or nothing. */
+#include "core/text.h"
 #include "runtime/engine.h"
+#include "world/components.h"
 
-/* Swaps in the files that differ from the store's. */
-static bool refresh_assets(OrrEngine *engine, bool trust_watch, size_t *count) {
+#include <stdlib.h>
+#include <string.h>
+
+/* A file that could not be read. It stops the reload only if the scene still needs it. */
+typedef struct Unreadable {
+    OrrAssetId id;
+    OrrError err;
+} Unreadable;
+
+typedef struct Changes {
+    ORR_ARRAY(OrrEdit) edits; /* Each holds a reference to its `before`. */
+    ORR_ARRAY(Unreadable) unreadable;
+    size_t count;
+    bool needs_set_up; /* Scripts could tell the difference. */
+} Changes;
+
+static void take_version(OrrAssets *assets, OrrAssetId id, OrrAsset *version, Changes *changes) {
+    OrrAsset *old = orr_assets_get(assets, id);
+    if (old->kind == ORR_ASSET_TEXT)
+        ORR_PUSH(changes->edits, (OrrEdit){id, orr_asset_retain(old)});
+    changes->needs_set_up |= old->kind == ORR_ASSET_TEXT ||
+                             old->image.width != version->image.width ||
+                             old->image.height != version->image.height;
+    changes->count++;
+    orr_assets_replace(assets, id, version);
+}
+
+/* Swaps in the files that differ from the store's. `before` is saved ahead of the first change. */
+static void refresh_assets(OrrEngine *engine, bool trust_watch, OrrSavedState *before,
+                           Changes *changes) {
     OrrAssets *assets = engine->simulation->assets;
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
         const OrrAsset *old = orr_assets_get(assets, id);
         OrrAsset *version;
+        Unreadable failure = {.id = id};
         if (!old || !old->path || (trust_watch && !orr_watch_has_changed(engine->watch, old->path)))
             continue;
-        if (!orr_assets_read_again(assets, id, &version, &engine->refusal)) {
-            orr_log(&engine->simulation->log, ORR_LOG_ERROR, "orrery: %s", engine->refusal.message);
-            return false;
-        }
-        if (version) {
-            orr_assets_replace(assets, id, version);
+        if (!orr_assets_read_again(assets, id, &version, &failure.err)) {
+            ORR_PUSH(changes->unreadable, failure);
+            if (old->kind == ORR_ASSET_TEXT)
+                ORR_PUSH(changes->edits, (OrrEdit){.file = id});
+        } else if (version) {
+            if (!before->snapshot)
+                *before = orr_simulation_save(engine->simulation, NULL);
+            take_version(assets, id, version, changes);
             orr_asset_release(version);
-            ++*count;
         }
     }
+}
+
+static bool check_unreadable(OrrEngine *engine, const Changes *changes) {
+    OrrSimulation *simulation = engine->simulation;
+    for (size_t i = 0; i < changes->unreadable.count; i++) {
+        const Unreadable *file = &changes->unreadable.items[i];
+        if (orr_world_uses_asset(simulation->world, file->id) ||
+            orr_scripts_use_file(simulation->scripts, file->id)) {
+            engine->refusal = file->err;
+            orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", file->err.message);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void free_changes(Changes *changes) {
+    for (size_t i = 0; i < changes->edits.count; i++)
+        orr_asset_release(changes->edits.items[i].before);
+    free(changes->edits.items);
+    free(changes->unreadable.items);
+}
+
+/* Keeps a reload's set-ups and trials from being seen or heard until it is known to succeed. */
+typedef struct Curtain {
+    OrrSimulation *simulation;
+    OrrLog log;
+    OrrReloadStep step;
+    OrrText held; /* Messages: each is its kind in one byte, and its text with a NUL. */
+    OrrFrameState frame;
+    OrrOverlayMark overlay;
+} Curtain;
+
+static void hold_message(void *user, OrrLogKind kind, const char *message) {
+    Curtain *curtain = user;
+    if (curtain->step == ORR_RELOAD_OLD_INITS ||
+        (curtain->step == ORR_RELOAD_NEW_INITS && kind == ORR_LOG_PRINT))
+        return;
+    orr_text_add(&curtain->held, &(char){(char)kind}, 1);
+    orr_text_add(&curtain->held, message, strlen(message) + 1);
+}
+
+static void on_step(void *user, OrrReloadStep step) {
+    Curtain *curtain = user;
+    OrrSimulation *simulation = curtain->simulation;
+    const OrrFrameInput *input = &curtain->frame.input;
+    curtain->step = step;
+    *simulation->frame = curtain->frame;
+    if (step == ORR_RELOAD_OLD_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
+        curtain->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
+    orr_overlay_cut(&simulation->overlay, curtain->overlay);
+    if (step == ORR_RELOAD_SET_UP) {
+        orr_text_clear(&curtain->held);
+        simulation->frame->input =
+            (OrrFrameInput){.width = input->width, .height = input->height, .ray_direction[2] = -1};
+    }
+}
+
+static void lift(Curtain *curtain, bool ok) {
+    curtain->simulation->log = curtain->log;
+    for (size_t at = 0; at < curtain->held.length; at += strlen(curtain->held.data + at + 1) + 2) {
+        OrrLogKind kind = (OrrLogKind)curtain->held.data[at];
+        const char *message = curtain->held.data + at + 1;
+        if (ok || kind != ORR_LOG_PRINT)
+            orr_log_bytes(&curtain->log, kind, message, strlen(message));
+    }
+    orr_text_free(&curtain->held);
+}
+
+static bool merge(OrrEngine *engine, const Changes *changes) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
+    OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
+    Curtain curtain = {
+        .simulation = simulation, .log = simulation->log, .frame = *simulation->frame};
+    if (orr_scripts_clock(simulation->scripts)->frame > 0)
+        curtain.overlay = orr_overlay_mark(&simulation->overlay);
+    simulation->log = (OrrLog){hold_message, &curtain};
+    OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &curtain};
+    bool ok = orr_scripts_reload(simulation->scripts, &desc) ||
+              ORR_FAIL(&engine->refusal, ORR_ERROR_SCRIPT, "%s",
+                       orr_scripts_problems(simulation->scripts)->shown[0].text);
+    lift(&curtain, ok);
+    if (!ok)
+        return false;
+    /* The default view follows the definition, like any other value. */
+    OrrFraming framing = orr_framing_measure(defined, simulation->assets);
+    if (memcmp(&framing, &old_framing, sizeof framing) != 0 ||
+        orr_scripts_clock(simulation->scripts)->frame == 0)
+        simulation->frame->framing = framing;
+    orr_simulation_settle(simulation);
     return true;
 }
 
 static bool conclude(OrrEngine *engine, OrrSavedState *before, bool ok) {
     if (ok)
         engine->refusal.code = ORR_OK;
-    else
+    else if (before->snapshot)
         orr_simulation_restore(engine->simulation, before);
     orr_saved_state_free(before);
     engine->is_started |= ok;
+    engine->is_picture_current = false;
     engine->has_failed |= !ok || orr_scripts_problems(engine->simulation->scripts)->count > 0;
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     return ok;
 }
 
+static bool start_afresh(OrrEngine *engine) {
+    orr_scripts_end_scene(engine->simulation->scripts);
+    return orr_simulation_set_up(engine->simulation, &engine->refusal);
+}
+
 bool orr_engine_restart(OrrEngine *engine) {
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
-    orr_scripts_end_scene(engine->simulation->scripts);
-    return conclude(engine, &before, orr_simulation_set_up(engine->simulation, &engine->refusal));
+    return conclude(engine, &before, start_afresh(engine));
 }
 
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
-    OrrSavedState before = orr_simulation_save(simulation, NULL);
-    size_t count = !engine->is_started || orr_watch_has_new_file(engine->watch);
-    bool ok = refresh_assets(engine, trust_watch, &count) &&
-              (count == 0 || orr_simulation_set_up(simulation, &engine->refusal));
-    const OrrProblems *problems = orr_scripts_problems(simulation->scripts);
-    if (ok && count && engine->is_started && problems->count)
-        ok = ORR_FAIL(&engine->refusal, ORR_ERROR_SCRIPT, "%s", problems->shown[0].text);
-    if (ok && count)
+    OrrSavedState before = {0};
+    Changes changes = {0};
+    refresh_assets(engine, trust_watch, &before, &changes);
+    /* A file that has appeared or gone may be one that the set-up asks for. */
+    uint64_t missing = 0;
+    for (size_t i = 0; i < changes.edits.count; i++)
+        missing =
+            changes.edits.items[i].before ? missing : missing * 31 + changes.edits.items[i].file;
+    changes.needs_set_up |= !engine->is_started || missing != engine->missing_files ||
+                            (engine->watch && orr_watch_has_new_file(engine->watch));
+    bool ok = true;
+    if (changes.needs_set_up) {
+        if (!before.snapshot)
+            before = orr_simulation_save(simulation, NULL);
+        ok = orr_scripts_can_reload(simulation->scripts) ? merge(engine, &changes)
+                                                         : start_afresh(engine);
+    }
+    if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
+        engine->reload_count++;
+        engine->missing_files = missing;
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
-    engine->reload_count += ok && count;
+    }
+    free_changes(&changes);
     return conclude(engine, &before, ok);
 }

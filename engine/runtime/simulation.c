@@ -35,6 +35,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                               .seed = desc->seed,
                               .time_limit_ms = desc->time_limit_ms ? desc->time_limit_ms
                                                                    : ORR_DEFAULT_TIME_LIMIT_MS,
+                              .is_reloadable = desc->is_reloadable,
                               .memory_limit = desc->memory_limit};
     sim->api.scripts = sim->scripts = orr_scripts_create(&scripts, err);
     return sim->scripts;

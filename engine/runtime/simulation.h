@@ -15,7 +15,8 @@ typedef struct OrrSimulationDesc {
     int64_t seed;
     int64_t time_limit_ms; /* 0: the default. */
     size_t memory_limit;
-    int width, height; /* What scripts are told until a frame says otherwise. */
+    bool is_reloadable; /* Without it, a reload starts the scene afresh. */
+    int width, height;  /* What scripts are told until a frame says otherwise. */
 } OrrSimulationDesc;
 
 typedef struct OrrSimulation {

@@ -18,10 +18,18 @@ void orr_overlay_free(OrrOverlay *overlay) {
     orr_arena_free(&overlay->text);
 }
 
+OrrOverlayMark orr_overlay_mark(const OrrOverlay *overlay) {
+    return (OrrOverlayMark){overlay->lines.used, overlay->items.used, overlay->text.used};
+}
+
+void orr_overlay_cut(OrrOverlay *overlay, OrrOverlayMark mark) {
+    orr_arena_resize(&overlay->lines, mark.lines);
+    orr_arena_resize(&overlay->items, mark.items);
+    orr_arena_resize(&overlay->text, mark.text);
+}
+
 void orr_overlay_clear(OrrOverlay *overlay) {
-    orr_arena_resize(&overlay->lines, 0);
-    orr_arena_resize(&overlay->items, 0);
-    orr_arena_resize(&overlay->text, 0);
+    orr_overlay_cut(overlay, (OrrOverlayMark){0});
 }
 
 void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list) {

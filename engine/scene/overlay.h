@@ -40,6 +40,13 @@ typedef struct OrrOverlay {
 bool orr_overlay_init(OrrOverlay *overlay, OrrError *err);
 void orr_overlay_free(OrrOverlay *overlay);
 void orr_overlay_clear(OrrOverlay *overlay);
+/* How much an overlay holds, to cut it back to. Zeroed, it is nothing. */
+typedef struct OrrOverlayMark {
+    size_t lines, items, text;
+} OrrOverlayMark;
+
+OrrOverlayMark orr_overlay_mark(const OrrOverlay *overlay);
+void orr_overlay_cut(OrrOverlay *overlay, OrrOverlayMark mark);
 void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list);
 
 bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err);

@@ -1,6 +1,8 @@
 /* What scripts ask of each other: attaching, detaching, finding and sending. */
 #include "core/suggest.h"
+#include "script/births.h"
 #include "script/bridge.h"
+#include "script/definition.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
@@ -62,12 +64,13 @@ bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const Or
     if (!orr_properties_push_self(L, actor, properties->type ? properties->ref : 0, err))
         return false;
     out->ref = lua_gettop(L);
+    orr_definition_note_instance(L, actor);
     lua_pushvalue(L, -1);
     uint32_t number;
     if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
                           err))
         return false;
-    orr_instance_call(L, number, orr_init_callback.name, 0, false);
+    orr_birth_run_init(L, number, out->ref, properties->type ? properties->ref : 0);
     note_self_size(L, actor.file, out->ref);
     return true;
 }

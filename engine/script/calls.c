@@ -1,5 +1,6 @@
 /* The small services of script/calls.h. */
 #include "script/bridge.h"
+#include "script/definition.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
@@ -89,7 +90,7 @@ OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id
 }
 
 bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err) {
-    return orr_entity_create(call->world, name, out, err);
+    return orr_definition_create_entity(call->scripts->running, name, out, err);
 }
 
 bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {

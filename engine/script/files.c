@@ -1,5 +1,6 @@
 #include "script/files.h"
 #include "script/bridge.h"
+#include "script/definition.h"
 #include "script/hints.h"
 #include "script/invoke.h"
 #include "script/library.h"
@@ -81,12 +82,15 @@ static bool is_used(void *user, OrrAssetId id) {
     lua_State *L = user;
     bool is_held = lua_rawgeti(L, -1, id) != LUA_TNIL;
     lua_pop(L, 1);
-    return is_held || orr_world_uses_asset(orr_vm(L)->world, id);
+    const OrrScripts *scripts = orr_vm(L);
+    return is_held || orr_world_uses_asset(scripts->world, id) ||
+           (scripts->defined && orr_world_uses_asset(scripts->defined, id));
 }
 
 void orr_files_sweep_assets(lua_State *L) {
     OrrAssets *assets = orr_vm(L)->desc.assets;
-    if (!orr_assets_want_sweep(assets))
+    /* The worlds of a reload under way name assets that no count here shows. */
+    if (!orr_assets_want_sweep(assets) || orr_vm(L)->is_reloading)
         return;
     lua_gc(L, LUA_GCCOLLECT);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
@@ -194,7 +198,9 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
     OrrInvocation call = {.actor.file = file,
                           .what = "the top level",
                           .timing = role == ORR_ROLE_MODULE ? ORR_CALLERS_TIME : ORR_OWN_TIME};
+    uint64_t serial = orr_vm(L)->state->next_serial;
     add_record(L, file);
+    OrrDefining defining = orr_definition_begin_file(L, file, serial);
     lua_pushcfunction(L, run_top_level);
     lua_pushinteger(L, file);
     bool ok = orr_invoke(L, call, 1, 1);
@@ -203,11 +209,13 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
         lua_pushnil(L);
         lua_rawseti(L, -2, file);
         lua_pop(L, 1);
+        orr_definition_end_file(L, defining);
         return false;
     }
     if (!ok)
         lua_pushvalue(L, -1);
     orr_files_set_part(L, file, ok ? ORR_FILE_VALUE : ORR_FILE_ERROR);
+    orr_definition_end_file(L, defining);
     if (ok && role == ORR_ROLE_SCENE)
         orr_hint_for_callbacks(L, file, role);
     return ok;

@@ -28,6 +28,20 @@ void orr_instance_push_self(lua_State *L, uint32_t number) {
     lua_remove(L, -2);
 }
 
+uint32_t orr_instance_with_self(lua_State *L, OrrEntity entity, int index) {
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    index = lua_absindex(L, index);
+    uint32_t number = orr_instance_first(stage, entity);
+    for (; number; number = stage->instances.items[number].next) {
+        orr_instance_push_self(L, number);
+        bool is_it = lua_rawequal(L, -1, index);
+        lua_pop(L, 1);
+        if (is_it)
+            break;
+    }
+    return number;
+}
+
 /* Pops the value. */
 static void set_self(lua_State *L, uint32_t number) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
@@ -87,6 +101,13 @@ void orr_instance_remove(lua_State *L, uint32_t number) {
     stage->ending_instances -= instance->state == ORR_INSTANCE_ENDING;
     instance->state = ORR_INSTANCE_GONE; /* It keeps `next`, for a walk that is standing on it. */
     stage->gone_instances++;
+    if (stage->has_definition) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+        orr_instance_push_self(L, number);
+        lua_pushnil(L);
+        lua_rawset(L, -3);
+        lua_pop(L, 1);
+    }
     lua_pushboolean(L, false); /* Not nil, which would turn the array into a hash table. */
     set_self(L, number);
 }
@@ -123,6 +144,38 @@ void orr_instances_compact(lua_State *L) {
     }
     lua_pop(L, 1);
     stage->instances.count = kept;
+    stage->gone_instances = 0;
+}
+
+void orr_instances_put_first(lua_State *L, const uint32_t *numbers, size_t count) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    size_t in_place = 0, total = stage->instances.count;
+    while (in_place < count && numbers[in_place] == in_place + 1)
+        in_place++;
+    if (in_place == count)
+        return;
+    OrrInstance *instances = stage->instances.items;
+    OrrInstance *before =
+        memcpy(lua_newuserdatauv(L, total * sizeof *before, 0), instances, total * sizeof *before);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
+    orr_vm_copy_table(L, -1);
+    for (size_t i = 1; i < total; i++, lua_rawseti(L, -3, (lua_Integer)i - 1)) {
+        stage->first_instances.items[instances[i].actor.entity.index] = 0;
+        lua_pushboolean(L, false);
+    }
+    uint32_t next = 1;
+    for (size_t i = 0; i + 1 < count + total; i++) {
+        size_t number = i < count ? numbers[i] : i - count + 1;
+        if (before[number].state == ORR_INSTANCE_GONE)
+            continue;
+        lua_rawgeti(L, -1, (lua_Integer)number);
+        lua_rawseti(L, -3, next);
+        instances[next] = before[number];
+        link_last(stage, next++);
+        before[number].state = ORR_INSTANCE_GONE;
+    }
+    lua_pop(L, 3);
+    stage->instances.count = next;
     stage->gone_instances = 0;
 }
 
@@ -271,4 +324,14 @@ bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err)
         orr_instance_remove(L, list[i]);
     orr_entity_destroy(world, entity);
     return true;
+}
+
+void orr_instances_discard_entity(lua_State *L, OrrEntity entity) {
+    OrrWorld *world = orr_vm(L)->world;
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    for (uint32_t at = entity.index, number; at;
+         at = orr_hierarchy_next(world, entity.index, at, true))
+        while ((number = orr_instance_first(stage, orr_entity_at(world, at))))
+            orr_instance_remove(L, number);
+    orr_entity_destroy(world, entity);
 }

@@ -6,6 +6,9 @@
 uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity);
 uint32_t orr_instance_find(const OrrStage *stage, OrrActor actor);
 
+/* The entity's instance whose `self` is at `index`, or 0. */
+uint32_t orr_instance_with_self(lua_State *L, OrrEntity entity, int index);
+
 void orr_instance_push_self(lua_State *L, uint32_t number);
 
 /* Pops a `self` and adds its instance, after all others. */
@@ -15,6 +18,9 @@ bool orr_instance_add(lua_State *L, OrrActor actor, OrrInstanceState state, uint
 void orr_instance_remove(lua_State *L, uint32_t number);
 /* Drops the gone instances once they are many. No script may be running. */
 void orr_instances_compact(lua_State *L);
+
+/* Renumbers the instances so that these come first. No script may be running. */
+void orr_instances_put_first(lua_State *L, const uint32_t *numbers, size_t count);
 
 /* Pops the explained error of one of the actor's calls, reports it, and pauses the instance. */
 void orr_instance_fail(lua_State *L, OrrActor actor);
@@ -33,3 +39,5 @@ bool orr_scene_call(lua_State *L, const char *name, int arg_count);
 bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err);
 /* Calls OnDestroy, and removes the instance. */
 void orr_instance_end(lua_State *L, uint32_t number);
+/* Destroys an entity as if it had never been: no script is told. */
+void orr_instances_discard_entity(lua_State *L, OrrEntity entity);

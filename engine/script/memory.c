@@ -1,4 +1,5 @@
 #include "script/memory.h"
+#include "script/definition.h"
 #include "script/files.h"
 #include "script/guard.h"
 #include "script/instances.h"
@@ -172,12 +173,8 @@ static Holder weigh(lua_State *L, size_t *held) {
 }
 
 static void empty_table(lua_State *L) {
-    for (lua_pushnil(L); lua_istable(L, -2) && lua_next(L, -2);) {
-        lua_copy(L, -2, -1);
-        lua_pushnil(L);
-        lua_rawset(L, -4);
-    }
-    lua_pop(L, lua_isnil(L, -1) ? 2 : 1);
+    orr_vm_empty_table(L, -1);
+    lua_pop(L, 1);
 }
 
 /* Empties the table on top, which is the file's. Its callbacks may be on the engine's stack until
@@ -230,7 +227,7 @@ static void take_away(lua_State *L, OrrActor holder, const char *reason) {
         lua_pushfstring(L, "%s:1: %s", orr_files_name(orr_vm(L), holder.file), reason);
         orr_files_set_part(L, holder.file, ORR_FILE_ERROR);
     }
-    orr_stage_forget_definition(L);
+    orr_definition_forget(L);
 }
 
 /* The innermost call that has a failure of its own. */

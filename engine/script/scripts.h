@@ -16,6 +16,7 @@ typedef struct OrrScriptsDesc {
     int64_t seed;
     int64_t time_limit_ms;
     size_t memory_limit;
+    bool is_reloadable; /* Keep what orr_scripts_reload needs. */
 } OrrScriptsDesc;
 
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err);
@@ -28,6 +29,37 @@ void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list);
 bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene);
 /* Tells the scene script that it is ending. */
 void orr_scripts_end_scene(OrrScripts *scripts);
+
+/* A text in the store that is not what it was at the last set-up or reload. */
+typedef struct OrrEdit {
+    OrrAssetId file;
+    OrrAsset *before; /* NULL if the file is gone. */
+} OrrEdit;
+
+/* The first three run scripts whose output and drawing are not meant to be seen as they stand. */
+typedef enum OrrReloadStep {
+    ORR_RELOAD_SET_UP, /* It may come again, and then only the last counts. */
+    ORR_RELOAD_OLD_INITS,
+    ORR_RELOAD_NEW_INITS,
+    ORR_RELOAD_MERGED, /* OnReload follows. */
+} OrrReloadStep;
+
+typedef struct OrrReloadDesc {
+    const OrrEdit *edits;
+    size_t edit_count;
+    void (*on_step)(void *user, OrrReloadStep step);
+    void *user;
+} OrrReloadDesc;
+
+/* False if the scene has to be set up afresh instead. */
+bool orr_scripts_can_reload(const OrrScripts *scripts);
+/* Runs the set-up again, aside, and gives the running scene what has changed in it. On failure,
+ * with the cause among the problems, the simulation is in pieces and must be restored. */
+bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc);
+/* The world as the last set-up or reload defined it; NULL if the scene is not reloadable. */
+OrrWorld *orr_scripts_defined_world(OrrScripts *scripts);
+/* Whether the scene script or some entity's is this file. */
+bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 
 /* The scene's own time, which starts again with each set-up. */
 typedef struct OrrSceneClock {
@@ -78,7 +110,7 @@ void orr_scripts_fail_allocation(OrrScripts *scripts, size_t nth);
 
 /* The engine calls these itself. */
 extern const OrrCallback orr_init_callback, orr_update_callback, orr_late_update_callback,
-    orr_destroy_callback;
+    orr_destroy_callback, orr_reload_callback;
 
 enum { ORR_SHOWN_PROBLEMS = 3 };
 

@@ -1,31 +1,44 @@
 #include "script/stage.h"
+#include "script/definition.h"
 #include "script/files.h"
 #include "script/guard.h"
 #include "script/instances.h"
 #include "script/problems.h"
 #include "world/components.h"
 
-#include <string.h>
-
-OrrStage *orr_stage_begin(lua_State *L, OrrAssetId scene) {
+OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world) {
     OrrScripts *scripts = orr_vm(L);
-    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+    OrrStageRef ref = {.world = world, .first_table = lua_gettop(L) + 1};
+    luaL_checkstack(L, 100, NULL);
+    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++)
         lua_newtable(L);
-        lua_rawseti(L, LUA_REGISTRYINDEX, key);
-    }
-    OrrStage *previous = orr_stage(scripts), *stage = orr_heap_alloc(&scripts->heap, sizeof *stage);
+    OrrStage *stage = ref.stage = orr_heap_alloc(&scripts->heap, sizeof *stage);
     if (stage)
         *stage = (OrrStage){.clock.scale = 1,
                             .random = orr_random_seeded((uint64_t)scripts->desc.seed, 0),
-                            .scene = scene};
-    if (!stage || !ORR_HEAP_RESERVE(&scripts->heap, stage->instances, 1)) {
-        luaL_error(L, "not enough memory");
-        return NULL;
+                            .scene = scene,
+                            .has_definition = scripts->defined != NULL};
+    if (stage && ORR_HEAP_RESERVE(&scripts->heap, stage->instances, 1))
+        stage->instances.items[stage->instances.count++] = (OrrInstance){.actor.file = scene};
+    else
+        orr_vm_out_of_memory(L);
+    return ref;
+}
+
+OrrStageRef orr_stage_current(lua_State *L) {
+    OrrStageRef ref = {orr_stage(orr_vm(L)), orr_vm(L)->world, lua_gettop(L) + 1};
+    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++)
+        lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+    return ref;
+}
+
+void orr_stage_enter(lua_State *L, const OrrStageRef *ref) {
+    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++) {
+        lua_pushvalue(L, orr_stage_table(ref, key));
+        lua_rawseti(L, LUA_REGISTRYINDEX, key);
     }
-    stage->instances.items[stage->instances.count++] = (OrrInstance){.actor.file = scene};
-    scripts->state->stage = stage;
-    return previous;
+    orr_vm(L)->state->stage = ref->stage;
+    orr_vm(L)->world = ref->world;
 }
 
 void orr_stage_free(OrrScripts *scripts, OrrStage *stage) {
@@ -34,21 +47,21 @@ void orr_stage_free(OrrScripts *scripts, OrrStage *stage) {
     ORR_HEAP_RELEASE(&scripts->heap, stage->instances);
     ORR_HEAP_RELEASE(&scripts->heap, stage->first_instances);
     ORR_HEAP_RELEASE(&scripts->heap, stage->queue);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->journal);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->sites);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->late_files);
     orr_heap_free(&scripts->heap, stage, sizeof *stage);
 }
 
-bool orr_stage_run_set_up(lua_State *L) {
-    OrrStage *stage = orr_stage(orr_vm(L));
-    bool ok = true;
-    if (stage->scene) {
-        ok = orr_files_load(L, stage->scene, ORR_ROLE_SCENE);
-        if (ok)
-            ok = orr_scene_call(L, orr_init_callback.name, 0);
-        else
-            orr_problems_report_top(L);
-    }
-    stage->is_set_up = true;
-    return ok;
+bool orr_stage_run_scene(lua_State *L) {
+    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
+    orr_guard_new_frame(orr_vm(L));
+    if (!scene)
+        return true;
+    if (orr_files_load(L, scene, ORR_ROLE_SCENE))
+        return orr_scene_call(L, orr_init_callback.name, 0);
+    orr_problems_report_top(L);
+    return false;
 }
 
 static void clear_world(lua_State *L, OrrWorld *world) {
@@ -72,26 +85,32 @@ typedef struct SetUp {
 static void set_up(lua_State *L, void *user) {
     SetUp *job = user;
     OrrScripts *scripts = orr_vm(L);
-    OrrStage *previous = orr_stage_begin(L, job->scene);
-    lua_settop(L, 0);
+    OrrStage *previous = orr_stage(scripts);
+    OrrStageRef fresh = orr_stage_create(L, job->scene, scripts->world);
+    OrrStage *stage = fresh.stage;
+    orr_stage_enter(L, &fresh);
     if (previous && previous->scene)
         lua_gc(L, LUA_GCCOLLECT); /* So that the old scene's memory is not held against the new. */
     orr_stage_free(scripts, previous);
     clear_world(L, scripts->world);
     orr_problems_clear(scripts);
-    job->ok = orr_stage_run_set_up(L);
+    scripts->state->engine_bytes = 0;
+
+    OrrDefining defining = orr_definition_begin(L);
+    job->ok = orr_stage_run_scene(L);
+    orr_definition_end(L, defining);
+    stage->is_set_up = true;
+    stage->next_timer_order = scripts->world->state->next_serial = ORR_FIRST_LATE_NUMBER;
+    OrrError err;
+    if (stage->has_definition && !orr_world_copy(scripts->defined, scripts->world, &err))
+        orr_vm_raise(L, &err);
 }
 
 bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene) {
     SetUp job = {.scene = scene};
-    orr_guard_new_frame(scripts);
     return orr_vm_run(scripts, set_up, &job) && job.ok;
 }
 
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts) {
     return &orr_stage(scripts)->clock;
-}
-
-void orr_stage_forget_definition(lua_State *L) {
-    orr_vm(L)->state->engine_bytes = 0;
 }

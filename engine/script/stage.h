@@ -1,11 +1,20 @@
-/* Private to script/. A stage is one run of a scene: its clock, files, instances and timers. Its C
- * part is in the scripts' heap, and its Lua part is these tables of the registry:
+/* Private to script/. A stage is one run of a scene: its clock, files, instances and timers, and
+ * what its set-up defined. Its C part is in the scripts' heap, and its Lua part is these tables of
+ * the registry:
  *
- *   ORR_REGISTRY_FILES    OrrAssetId to the file's record (script/files.h)
- *   ORR_REGISTRY_SELVES   instance number to its `self`
- *   ORR_REGISTRY_TIMERS   OrrTimer pointer to its object, while it is active */
+ *   ORR_REGISTRY_FILES      OrrAssetId to the file's record (script/files.h)
+ *   ORR_REGISTRY_SELVES     instance number to its `self`
+ *   ORR_REGISTRY_TIMERS     OrrTimer pointer to its object, while it is active
+ *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer
+ * (script/definition.h) ORR_REGISTRY_COPIES     each object that the set-up left, to its contents
+ * then (script/copies.h) ORR_REGISTRY_BIRTHS     the `self` of each late instance, to its birth
+ * (script/births.h) ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made */
 #pragma once
 #include "script/vm.h"
+
+/* Entities and timers made after set-up are numbered from here, so that a reload can give those of
+ * the set-up the numbers that a cold start would. */
+#define ORR_FIRST_LATE_NUMBER ((uint64_t)1 << 40)
 
 typedef enum OrrInstanceState {
     ORR_INSTANCE_GONE,
@@ -23,6 +32,40 @@ typedef struct OrrInstance {
     OrrTimer *timers;
 } OrrInstance;
 
+typedef enum OrrMadeKind { ORR_MADE_ENTITY, ORR_MADE_INSTANCE, ORR_MADE_TIMER } OrrMadeKind;
+
+typedef struct OrrSite {
+    OrrAssetId file;
+    uint32_t line;
+} OrrSite;
+
+/* One thing that a set-up made. */
+typedef struct OrrMade {
+    uint8_t kind;        /* OrrMadeKind */
+    bool is_kept;        /* It was still there when the set-up ended. */
+    uint16_t site_count; /* The chain of calls that made it, innermost first. */
+    uint32_t first_site;
+    OrrActor maker; /* Of an instance, itself. */
+    OrrEntity entity;
+    uint64_t name, how; /* Hashes of an entity's name, and of the function that made it. */
+    double seconds;     /* A timer's. */
+} OrrMade;
+
+/* A file that was first loaded after set-up, and what its top level saw. */
+typedef struct OrrLateFile {
+    OrrAssetId file;
+    OrrSceneClock clock;
+    OrrRandom random;
+} OrrLateFile;
+
+/* Says which handles a set-up's entities get, when they must fit in with another world's. */
+typedef struct OrrHandlePlan {
+    const OrrEntity *handles; /* For each entity in turn. None, or past the end: a fresh one. */
+    size_t count, next;
+    const OrrWorld *reserved; /* Fresh handles avoid the indices that are alive here. */
+    uint32_t cursor;
+} OrrHandlePlan;
+
 typedef struct OrrStage {
     OrrSceneClock clock;
     OrrRandom random;
@@ -37,16 +80,43 @@ typedef struct OrrStage {
     ORR_ARRAY(OrrTimer *) queue; /* A binary heap, soonest first. */
     size_t timer_count;
     uint64_t next_timer_order;
+
+    /* The rest is kept only for a scene that may be reloaded. */
+    bool has_definition;
+    bool is_trial; /* It runs late instances' Inits again, and is thrown away. */
+    int defining;  /* How many set-ups and top levels are under way. */
+    int births;    /* How many late instances' Inits are. */
+    ORR_ARRAY(OrrMade) journal;
+    ORR_ARRAY(OrrSite) sites;
+    ORR_ARRAY(OrrLateFile) late_files;
+    OrrHandlePlan plan; /* In use while it has `reserved`. */
+    OrrRandom defined_random;
+    double defined_scale;
 } OrrStage;
 
 static inline OrrStage *orr_stage(const OrrScripts *scripts) {
     return scripts->state->stage;
 }
 
-/* Makes an empty stage the current one, and returns the one that was, whose tables it pushes. */
-OrrStage *orr_stage_begin(lua_State *L, OrrAssetId scene);
+/* A stage, whether or not it is the current one. Its tables are on the Lua stack. */
+typedef struct OrrStageRef {
+    OrrStage *stage;
+    OrrWorld *world;
+    int first_table;
+} OrrStageRef;
+
+/* Where the table of one of the registry keys above is on the stack. */
+static inline int orr_stage_table(const OrrStageRef *ref, int key) {
+    return ref->first_table + key - ORR_REGISTRY_FILES;
+}
+
+/* Both push the stage's tables. */
+OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world);
+OrrStageRef orr_stage_current(lua_State *L);
+
+/* Makes it the one that scripts see. */
+void orr_stage_enter(lua_State *L, const OrrStageRef *ref);
 void orr_stage_free(OrrScripts *scripts, OrrStage *stage);
-/* Runs the scene script's top level and Init. */
-bool orr_stage_run_set_up(lua_State *L);
-/* Lets go of what is kept for reloading, so that the next reload has to start the scene afresh. */
-void orr_stage_forget_definition(lua_State *L);
+
+/* Runs the scene script's top level and Init. False if either failed. */
+bool orr_stage_run_scene(lua_State *L);

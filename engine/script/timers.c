@@ -1,7 +1,10 @@
 #include "script/timers.h"
 #include "script/bridge.h"
+#include "script/definition.h"
 #include "script/instances.h"
 #include "script/invoke.h"
+
+#include <math.h>
 
 /* A timer for 0.5 s must not miss frame 30 by a rounding error. */
 #define TOLERANCE 1e-7
@@ -49,13 +52,31 @@ void orr_timer_hold(OrrStage *stage, OrrTimer *timer) {
     dequeue(stage, timer, ORR_TIMER_HELD);
 }
 
+void orr_timer_requeue(OrrStage *stage, OrrTimer *timer) {
+    dequeue(stage, timer, ORR_TIMER_HELD);
+    enqueue(stage, timer);
+}
+
+void orr_timer_release(lua_State *L, OrrTimer *timer) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    if (timer->state != ORR_TIMER_HELD)
+        return;
+    if (timer->kind == ORR_TIMER_TASK && timer->has_failed) {
+        orr_timer_cancel(L, timer);
+        return;
+    }
+    if (timer->kind == ORR_TIMER_EVERY && timer->seconds > 0)
+        timer->firings = floor((stage->clock.time + TOLERANCE - timer->start) / timer->seconds);
+    enqueue(stage, timer);
+}
+
 static OrrInstance *owner_of(OrrStage *stage, const OrrTimer *timer) {
     return &stage->instances.items[orr_instance_find(stage, timer->owner)];
 }
 
 void orr_timer_cancel(lua_State *L, OrrTimer *timer) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    if (timer->state == ORR_TIMER_ENDED)
+    if (timer->state == ORR_TIMER_ENDED || timer->stage != stage)
         return;
     dequeue(stage, timer, ORR_TIMER_ENDED);
     *(timer->previous ? &timer->previous->next : &owner_of(stage, timer)->timers) = timer->next;
@@ -120,7 +141,7 @@ static void fire(lua_State *L, OrrTimer *timer) {
         lua_getiuservalue(L, object, ORR_TIMER_FUNCTION);
         ok = orr_invoke(L, (OrrInvocation){.actor = timer->owner, .what = "a timer"}, 0, 0);
     }
-    if (!ok)
+    if ((timer->has_failed = !ok))
         orr_instance_fail(L, timer->owner);
     if (is_done)
         orr_timer_cancel(L, timer);
@@ -147,6 +168,40 @@ void orr_timers_run(lua_State *L) {
     lua_pop(L, 1);
 }
 
+static bool has_owner(const OrrStage *stage, const OrrTimer *timer) {
+    return orr_entity_is_none(timer->owner.entity) || orr_instance_find(stage, timer->owner);
+}
+
+/* Its object is on top, and the queue has room for it. */
+static void join_stage(lua_State *L, OrrTimer *timer) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TIMERS);
+    lua_pushvalue(L, -2);
+    lua_rawsetp(L, -2, timer); /* The last step that can fail. */
+    lua_pop(L, 1);
+    OrrInstance *owner = owner_of(stage, timer);
+    if ((timer->next = owner->timers))
+        timer->next->previous = timer;
+    owner->timers = timer;
+    timer->previous = NULL;
+    timer->stage = stage;
+    stage->timer_count++;
+}
+
+void orr_timer_adopt(lua_State *L, bool is_late) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    OrrTimer *timer = orr_to_timer(L, -1);
+    timer->state = ORR_TIMER_ENDED;
+    if (!has_owner(stage, timer))
+        return;
+    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->queue, stage->timer_count + 1))
+        orr_vm_out_of_memory(L);
+    join_stage(L, timer);
+    timer->start = stage->clock.time;
+    timer->order = is_late ? stage->next_timer_order++ : timer->order;
+    enqueue(stage, timer);
+}
+
 static void start_thread(lua_State *L, int object) {
     lua_State *thread = lua_newthread(L);
     lua_getiuservalue(L, object, ORR_TIMER_FUNCTION);
@@ -170,23 +225,15 @@ bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrR
                         .owner = orr_invoke_actor(scripts),
                         .start = stage->clock.time,
                         .seconds = seconds};
-    if (!orr_entity_is_none(timer->owner.entity) && !orr_instance_find(stage, timer->owner))
+    if (!has_owner(stage, timer))
         return true; /* Its owner has just destroyed itself, so it has ended already. */
     lua_pushvalue(L, function);
     lua_setiuservalue(L, object, ORR_TIMER_FUNCTION);
     if (kind == ORR_TIMER_TASK)
         start_thread(L, object);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TIMERS);
-    lua_pushvalue(L, object);
-    lua_rawsetp(L, -2, timer); /* The last step that can fail. */
-    lua_settop(L, object);
-
-    OrrInstance *owner = owner_of(stage, timer);
-    if ((timer->next = owner->timers))
-        timer->next->previous = timer;
-    owner->timers = timer;
+    orr_definition_note_timer(L);
+    join_stage(L, timer);
     timer->order = stage->next_timer_order++;
-    stage->timer_count++;
     if (kind == ORR_TIMER_TASK)
         fire(L, timer);
     else

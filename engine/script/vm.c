@@ -67,6 +67,25 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
     return ok;
 }
 
+bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user) {
+    OrrGuard *guard = &orr_vm(L)->guard;
+    if (!lua_checkstack(L, 2))
+        return false;
+    bool was_judging = guard->is_judging;
+    guard->is_judging = true;
+    lua_pushcfunction(L, function);
+    lua_pushlightuserdata(L, user);
+    bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
+    lua_pop(L, ok ? 0 : 1);
+    guard->is_judging = was_judging;
+    return ok;
+}
+
+void orr_vm_out_of_memory(lua_State *L) {
+    luaL_error(L, "not enough memory");
+    abort(); /* Not reached. */
+}
+
 int orr_vm_place(lua_State *L, char *out, size_t size) {
     lua_Debug frame;
     out[0] = '\0';
@@ -146,6 +165,16 @@ void orr_vm_copy_table(lua_State *L, int table) {
     }
 }
 
+void orr_vm_empty_table(lua_State *L, int table) {
+    if (!lua_istable(L, table))
+        return;
+    table = lua_absindex(L, table);
+    for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, table)) {
+        lua_copy(L, -2, -1);
+        lua_pushnil(L);
+    }
+}
+
 static void open_state(lua_State *L, ORR_UNUSED void *user) {
     for (int key = ORR_REGISTRY_GLOBALS; key < ORR_REGISTRY_END; key++) {
         lua_newtable(L);
@@ -153,12 +182,18 @@ static void open_state(lua_State *L, ORR_UNUSED void *user) {
     }
     orr_library_open(L);
     orr_bridge_open(L);
+    orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;
 }
 
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
     scripts->desc = *desc;
     scripts->world = desc->world;
+    const OrrRegistry *registry = desc->registry;
+    if (desc->is_reloadable &&
+        !(scripts->defined =
+              orr_world_create(registry->components.items, registry->components.count, NULL, err)))
+        goto failed;
     if (!orr_guard_init(scripts, err) ||
         !orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
         !orr_arena_init(&scripts->state_arena, sizeof(OrrVmState), err) ||
@@ -182,6 +217,9 @@ void orr_scripts_destroy(OrrScripts *scripts) {
     orr_heap_destroy(&scripts->heap); /* No lua_close: nothing in the heap owns anything else. */
     orr_arena_free(&scripts->state_arena);
     orr_arena_free(&scripts->scratch);
+    orr_world_destroy(scripts->defined);
+    for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
+        orr_world_destroy(scripts->trials[i]);
     orr_alarm_free(&scripts->guard.alarm);
     orr_text_free(&scripts->host_string);
     orr_text_free(&scripts->text);
@@ -191,4 +229,6 @@ void orr_scripts_destroy(OrrScripts *scripts) {
 void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list) {
     orr_arena_list_add(list, &scripts->state_arena);
     orr_heap_list_arenas(&scripts->heap, list);
+    if (scripts->defined)
+        orr_world_list_arenas(scripts->defined, list);
 }

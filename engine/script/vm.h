@@ -19,6 +19,10 @@ enum {
     ORR_REGISTRY_FILES,                       /* These belong to the stage: see script/stage.h. */
     ORR_REGISTRY_SELVES,
     ORR_REGISTRY_TIMERS,
+    ORR_REGISTRY_MADE,
+    ORR_REGISTRY_COPIES,
+    ORR_REGISTRY_BIRTHS,
+    ORR_REGISTRY_BIRTH_LOG,
     ORR_REGISTRY_END,
 };
 
@@ -78,6 +82,7 @@ typedef struct OrrVmState {
     size_t lua_bytes;
     size_t engine_bytes; /* Of those, what is kept for reloading, which the limit leaves out. */
     uint64_t next_serial;
+    uint64_t library_serial; /* Objects up to this one are the engine's own. */
     struct OrrStage *stage;
     OrrProblems problems;
     struct {
@@ -88,7 +93,11 @@ typedef struct OrrVmState {
 struct OrrScripts {
     lua_State *main;
     lua_State *volatile running; /* The thread whose code is running. */
-    OrrWorld *world;
+    OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
+    OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
+    OrrWorld
+        *trials[2]; /* For a reload to define things in. They are not part of the simulation. */
+    bool is_reloading;
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
     volatile int depth; /* How many of those are under way. */
@@ -116,6 +125,10 @@ static inline OrrScripts *orr_vm(lua_State *L) {
 /* Runs the engine's own work on the running thread, where a Lua error is caught and logged. */
 bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), void *user);
 
+/* Calls a function of the engine's with `user` as its one argument, with no limit on memory. */
+bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
+void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
+
 /* When a table, function, thread or userdata was made, as a count that is the same in every run.
  * 0 for a value of any other kind. */
 uint64_t orr_vm_serial(lua_State *L, int index);
@@ -135,3 +148,5 @@ int orr_vm_get_inherited(lua_State *L, int table, const char *name);
 bool orr_vm_step_to_parent(lua_State *L);
 /* Pushes a shallow copy, without a metatable. */
 void orr_vm_copy_table(lua_State *L, int table);
+/* Sets every key to nil, which allocates nothing. A value that is no table is left alone. */
+void orr_vm_empty_table(lua_State *L, int table);

@@ -124,3 +124,10 @@ void orr_walk_from(OrrWalk *walk) {
         lua_rawgeti(L, walk->pending, walk->pending_count--);
     }
 }
+
+void orr_walk_from_unseen(OrrWalk *walk) {
+    if (lua_type(walk->L, -1) > LUA_TSTRING && mark(walk, -1))
+        orr_walk_from(walk);
+    else
+        lua_pop(walk->L, 1);
+}

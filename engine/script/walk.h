@@ -27,6 +27,9 @@ void orr_walk_exclude(OrrWalk *walk, int index);
 /* Pops a value, and visits it and all that it leads to. */
 void orr_walk_from(OrrWalk *walk);
 
+/* The same, unless the walk has been there. */
+void orr_walk_from_unseen(OrrWalk *walk);
+
 /* Calls `each` with every local and temporary of a suspended thread on top of `L`. If it returns
  * true, the value that it left in that place is put back into the thread. */
 void orr_walk_locals(lua_State *L, lua_State *thread, bool (*each)(lua_State *L, void *user),

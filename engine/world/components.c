@@ -21,6 +21,16 @@ static OrrAssetId asset_in(const OrrField *field, const void *data) {
     return *(const OrrAssetId *)((const char *)data + field->offset);
 }
 
+static bool fit_assets(OrrWorld *world, const OrrComponentType *type, const void *data,
+                       OrrError *err) {
+    for (size_t i = 0; i < type->field_count; i++) {
+        OrrAssetId asset = asset_in(&type->fields[i], data);
+        if (asset && !fit_asset(world, asset, err))
+            return false;
+    }
+    return true;
+}
+
 static void count_assets(OrrWorld *world, const OrrComponentType *type, const void *data,
                          int change) {
     for (size_t i = 0; i < type->field_count; i++) {
@@ -41,11 +51,8 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
     OrrPool *pool = &world->pools[id];
     const OrrComponentType *type = pool->type;
     size_t place = pool->owners.used / sizeof(uint32_t);
-    for (size_t i = 0; type->defaults && i < type->field_count; i++) {
-        OrrAssetId asset = asset_in(&type->fields[i], type->defaults);
-        if (asset && !fit_asset(world, asset, err))
-            return NULL;
-    }
+    if (type->defaults && !fit_assets(world, type, type->defaults, err))
+        return NULL;
     if (!orr_arena_fit(&pool->places, (entity.index + 1) * sizeof(uint32_t)) ||
         !orr_arena_resize(&pool->items, (place + 1) * type->size) ||
         !orr_arena_resize(&pool->owners, (place + 1) * sizeof(uint32_t))) {
@@ -62,6 +69,19 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
         count_assets(world, type, data, 1);
     }
     return data;
+}
+
+bool orr_component_assign(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *from,
+                          OrrError *err) {
+    const OrrComponentType *type = world->pools[id].type;
+    void *data =
+        fit_assets(world, type, from, err) ? orr_component_add(world, entity, id, err) : NULL;
+    if (!data)
+        return false;
+    count_assets(world, type, data, -1);
+    memcpy(data, from, type->size);
+    count_assets(world, type, data, 1);
+    return true;
 }
 
 void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) {

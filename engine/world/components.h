@@ -31,6 +31,9 @@ static inline OrrComponentList orr_component_list(const OrrWorld *world, OrrComp
 
 /* Returns the struct, added with its defaults if the entity lacked it. Not for required types. */
 void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, OrrError *err);
+/* Gives the entity a copy of a whole struct, which may come from another world. */
+bool orr_component_assign(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *from,
+                          OrrError *err);
 /* Does nothing if the entity lacks it. Not for required types. */
 void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id);
 

@@ -28,7 +28,7 @@ static void list_free(OrrWorld *world, uint32_t index) {
 }
 
 /* The list may hold indices that were since taken; they are dropped when they come to the top. */
-static OrrEntity next_free(OrrWorld *world) {
+OrrEntity orr_entity_next(OrrWorld *world) {
     OrrArena *list = &world->arenas[ORR_WORLD_FREE_SLOTS];
     while (list->used) {
         uint32_t index = ((uint32_t *)(list->base + list->used))[-1];
@@ -62,7 +62,7 @@ bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, O
 }
 
 bool orr_entity_create(OrrWorld *world, const char *name, OrrEntity *out, OrrError *err) {
-    OrrEntity entity = next_free(world);
+    OrrEntity entity = orr_entity_next(world);
     if (!orr_entity_create_as(world, name, entity, err))
         return false;
     *out = entity;

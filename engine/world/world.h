@@ -131,6 +131,8 @@ bool orr_entity_check(const OrrWorld *world, OrrEntity entity, OrrError *err);
 bool orr_entity_create(OrrWorld *world, const char *name, OrrEntity *out, OrrError *err);
 /* Makes the entity with this very handle, whose index must be free. */
 bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, OrrError *err);
+/* The handle that orr_entity_create would give. */
+OrrEntity orr_entity_next(OrrWorld *world);
 /* The handle that an entity made at a free index would have, or none if the index is taken. */
 OrrEntity orr_entity_next_at(const OrrWorld *world, uint32_t index);
 /* With its descendants. ORR_ROOT destroys every entity, and keeps the settings. */

@@ -1,0 +1,31 @@
+/* Private to script/. An instance that is attached after set-up is in no definition, so a reload
+ * runs its old and its new Init again to compare them. Its birth holds what that needs: what it was
+ * given, what its Init made, and what its entity was like before. */
+#pragma once
+#include "script/stage.h"
+
+/* A birth is a userdata of this, with the user values below. Each is a list, or nil if empty. */
+typedef struct OrrBirth {
+    OrrRandom random;
+    OrrEntity parent;
+    uint32_t components, added; /* Its entity's before Init, and those that Init gave it. */
+    bool is_whole;              /* Its Init ran to the end. */
+    bool has_moved;
+} OrrBirth;
+
+enum {
+    ORR_BIRTH_GIVEN = 1, /* The properties, by name, as they were once checked. */
+    ORR_BIRTH_MADE,      /* Entities, timers and the selves of instances, in the order made. */
+    ORR_BIRTH_CHANGED,   /* Of its entity: a component's id, a field's index, and the old value. */
+    ORR_BIRTH_USER_VALUES = ORR_BIRTH_CHANGED,
+};
+
+/* Calls Init on a new instance, whose `self` is at `self`, noting its birth if it is a late one.
+ * `given` is the table that named its properties, or 0. */
+void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given);
+
+/* Notes the value on top as made by the Inits under way, if any are. */
+void orr_birth_note(lua_State *L);
+
+/* Takes from the current world what the birth on top made, and gives its entity what it had. */
+void orr_birth_undo(lua_State *L, OrrEntity entity);

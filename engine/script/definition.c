@@ -1,0 +1,216 @@
+#include "script/definition.h"
+#include "core/hash.h"
+#include "script/births.h"
+#include "script/bridge.h"
+#include "script/copies.h"
+#include "script/files.h"
+#include "script/instances.h"
+#include "script/invoke.h"
+#include "script/timers.h"
+#include "world/hierarchy.h"
+#include "world/merge.h"
+
+#include <string.h>
+
+enum { LONGEST_CHAIN = 24, RECENT_CHAINS = 16 };
+
+/* The chain stops at a call through the engine (AttachScript, require), since what is made beyond
+ * that is known by its own maker, whoever set that going. */
+static uint16_t read_chain(lua_State *L, OrrSite chain[LONGEST_CHAIN], uint64_t *how) {
+    uint16_t count = 0;
+    lua_Debug frame;
+    for (int level = 0; level < LONGEST_CHAIN && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Slf", &frame);
+        const OrrFunction *binding = orr_to_function(L, -1);
+        lua_pop(L, 1);
+        if (binding && level > 0)
+            break;
+        if (binding)
+            *how = orr_hash_string(0, binding->name);
+        else if (frame.currentline > 0)
+            chain[count++] =
+                (OrrSite){orr_files_of_source(L, frame.source), (uint32_t)frame.currentline};
+    }
+    return count;
+}
+
+static void add_chain(lua_State *L, OrrStage *stage, OrrMade *made) {
+    OrrSite chain[LONGEST_CHAIN];
+    size_t size = (made->site_count = read_chain(L, chain, &made->how)) * sizeof *chain;
+    for (size_t i = stage->journal.count;
+         size && i-- > 0 && i + RECENT_CHAINS >= stage->journal.count;) {
+        const OrrMade *recent = &stage->journal.items[i];
+        made->first_site = recent->first_site;
+        if (recent->site_count == made->site_count &&
+            memcmp(&stage->sites.items[recent->first_site], chain, size) == 0)
+            return;
+    }
+    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->sites, stage->sites.count + LONGEST_CHAIN))
+        orr_vm_out_of_memory(L);
+    made->first_site = (uint32_t)stage->sites.count;
+    memcpy(&stage->sites.items[made->first_site], chain, size);
+    stage->sites.count += made->site_count;
+}
+
+/* Adds an entry for the value on top, to the journal and to the births under way. */
+static OrrMade *note(lua_State *L, OrrMade made) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    orr_birth_note(L);
+    if (!stage->has_definition || !stage->defining)
+        return NULL;
+    if (made.kind != ORR_MADE_INSTANCE)
+        add_chain(L, stage, &made);
+    if (stage->journal.count >= 4 * (size_t)ORR_MAX_ENTITIES ||
+        !ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->journal, stage->journal.count + 1))
+        orr_vm_out_of_memory(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)stage->journal.count + 1);
+    lua_pop(L, 1);
+    stage->journal.items[stage->journal.count] = made;
+    return &stage->journal.items[stage->journal.count++];
+}
+
+static bool is_taken(const OrrWorld *world, uint32_t index) {
+    return index < world->state->slot_count && (world->generations[index] & 1);
+}
+
+static OrrEntity next_handle(const OrrScripts *scripts, OrrHandlePlan *plan) {
+    OrrEntity entity = plan->next < plan->count ? plan->handles[plan->next] : ORR_ROOT;
+    plan->next++;
+    if (!orr_entity_is_none(entity) && !is_taken(scripts->world, entity.index))
+        return entity;
+    do {
+        entity = orr_entity_next_at(scripts->desc.world, ++plan->cursor);
+    } while (orr_entity_is_none(entity) || is_taken(plan->reserved, entity.index) ||
+             is_taken(scripts->world, entity.index));
+    return entity;
+}
+
+bool orr_definition_create_entity(lua_State *L, const char *name, OrrEntity *out, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    if (ORR_LIKELY(!stage->has_definition || (!stage->defining && !stage->births)))
+        return orr_entity_create(scripts->world, name, out, err);
+    /* Noting it can run out of memory, so that comes first. */
+    *out =
+        stage->plan.reserved ? next_handle(scripts, &stage->plan) : orr_entity_next(scripts->world);
+    orr_push_handle(L, *out, 0);
+    OrrMade *made = note(L, (OrrMade){.kind = ORR_MADE_ENTITY,
+                                      .maker = orr_invoke_actor(scripts),
+                                      .name = name && name[0] ? orr_hash_string(0, name) : 0});
+    lua_pop(L, 1);
+    if (!orr_entity_create_as(scripts->world, name, *out, err))
+        return false;
+    if (made)
+        made->entity = *out;
+    return true;
+}
+
+void orr_definition_note_instance(lua_State *L, OrrActor actor) {
+    note(L, (OrrMade){.kind = ORR_MADE_INSTANCE, .maker = actor});
+}
+
+void orr_definition_note_timer(lua_State *L) {
+    const OrrTimer *timer = orr_to_timer(L, -1);
+    note(L, (OrrMade){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds});
+}
+
+OrrDefining orr_definition_begin(lua_State *L) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    stage->defining++;
+    return (OrrDefining){.first_entry = stage->journal.count,
+                         .serial = orr_vm(L)->state->next_serial};
+}
+
+/* Whether what the entry stands for, which is on top, is still there. */
+static bool is_kept(lua_State *L, const OrrMade *made) {
+    if (made->kind == ORR_MADE_ENTITY)
+        return orr_entity_is_alive(orr_vm(L)->world, made->entity);
+    if (made->kind == ORR_MADE_TIMER)
+        return orr_timer_is_active(orr_to_timer(L, -1));
+    return orr_instance_with_self(L, made->maker.entity, -1);
+}
+
+void orr_definition_end(lua_State *L, OrrDefining defining) {
+    OrrVmState *state = orr_vm(L)->state;
+    OrrStage *stage = state->stage;
+    stage->defining--;
+    if (!stage->has_definition)
+        return;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
+    for (size_t i = defining.first_entry; i < stage->journal.count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        stage->journal.items[i].is_kept = is_kept(L, &stage->journal.items[i]);
+    }
+    if (!defining.late.file) {
+        stage->defined_random = stage->random;
+        stage->defined_scale = stage->clock.scale;
+    }
+    /* The collector rests meanwhile, which is quicker and shows what the copies cost. */
+    size_t bytes = state->lua_bytes, walk_bytes = orr_vm(L)->heap.blocks.used / 128;
+    bool was_collecting = lua_gc(L, LUA_GCISRUNNING);
+    lua_gc(L, LUA_GCSTOP);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
+    orr_copy_stage(L, (OrrCopier){lua_gettop(L), defining.known, defining.serial});
+    lua_pop(L, 2);
+    if (was_collecting)
+        lua_gc(L, LUA_GCRESTART);
+    state->engine_bytes += state->lua_bytes - ORR_MIN(bytes + walk_bytes, state->lua_bytes);
+}
+
+OrrDefining orr_definition_begin_file(lua_State *L, OrrAssetId file, uint64_t serial) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    if (!stage->has_definition || stage->defining)
+        return (OrrDefining){0};
+    OrrDefining defining = orr_definition_begin(L);
+    defining.serial = serial;
+    defining.late = (OrrLateFile){file, stage->clock, stage->random};
+    stage->plan = (OrrHandlePlan){.reserved = scripts->defined};
+    return defining;
+}
+
+static int add_late_file(lua_State *L) {
+    const OrrDefining *defining = lua_touserdata(L, 1);
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    orr_definition_end(L, *defining);
+    if (!ORR_HEAP_RESERVE(&scripts->heap, stage->late_files, stage->late_files.count + 1))
+        orr_vm_out_of_memory(L);
+    stage->late_files.items[stage->late_files.count++] = defining->late;
+    OrrError err;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = defining->first_entry; i < stage->journal.count; i++) {
+            const OrrMade *made = &stage->journal.items[i];
+            if (made->kind != ORR_MADE_ENTITY || !made->is_kept)
+                continue;
+            if (pass == 1) /* A parent that was spawned while running is left out. */
+                orr_entity_set_parent(scripts->defined, made->entity,
+                                      orr_entity_parent(scripts->world, made->entity), false, &err);
+            else if (!orr_world_clone_entity(scripts->defined, scripts->world, made->entity, &err))
+                orr_vm_raise(L, &err);
+        }
+    }
+    return 0;
+}
+
+void orr_definition_end_file(lua_State *L, OrrDefining defining) {
+    if (!defining.late.file)
+        return;
+    orr_stage(orr_vm(L))->plan = (OrrHandlePlan){0};
+    if (!orr_vm_unlimited(L, add_late_file, &defining))
+        orr_definition_forget(L);
+}
+
+void orr_definition_forget(lua_State *L) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    stage->has_definition = false;
+    stage->journal.count = 0;
+    orr_vm(L)->state->engine_bytes = 0;
+    for (int key = ORR_REGISTRY_MADE; key < ORR_REGISTRY_END; key++) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+        orr_vm_empty_table(L, -1);
+        lua_pop(L, 1);
+    }
+}

@@ -1,0 +1,28 @@
+/* Private to script/. While a set-up runs, its stage keeps a journal of the entities, instances and
+ * timers that it makes; when it ends, copies of its Lua objects and of the world. That is the
+ * definition, which a reload compares with the next. A file that is first loaded later adds its top
+ * level to it. None of this happens in a scene that cannot be reloaded. */
+#pragma once
+#include "script/stage.h"
+
+typedef struct OrrDefining {
+    size_t first_entry;
+    uint64_t serial; /* Of the newest Lua object before it. */
+    int known;       /* As for OrrCopier. */
+    OrrLateFile late;
+} OrrDefining;
+
+OrrDefining orr_definition_begin(lua_State *L);
+void orr_definition_end(lua_State *L, OrrDefining defining);
+
+/* Around the top level of any file. `serial` is from before its globals were made. */
+OrrDefining orr_definition_begin_file(lua_State *L, OrrAssetId file, uint64_t serial);
+void orr_definition_end_file(lua_State *L, OrrDefining defining);
+
+/* Lets go of it all, so that the next reload has to start the scene afresh. */
+void orr_definition_forget(lua_State *L);
+
+bool orr_definition_create_entity(lua_State *L, const char *name, OrrEntity *out, OrrError *err);
+/* Each notes what is on top of the stack: a `self`, or a timer's object. */
+void orr_definition_note_instance(lua_State *L, OrrActor actor);
+void orr_definition_note_timer(lua_State *L);

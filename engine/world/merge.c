@@ -1,0 +1,135 @@
+#include "world/merge.h"
+#include "reflect/field.h"
+#include "world/components.h"
+#include "world/hierarchy.h"
+#include "world/names.h"
+#include "world/transform.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool orr_world_clone_entity(OrrWorld *to, OrrWorld *from, OrrEntity entity, OrrError *err) {
+    if (!orr_entity_create_as(to, orr_entity_name(from, entity), entity, err))
+        return false;
+    to->locals[entity.index] = from->locals[entity.index];
+    to->locals[entity.index].parent = 0;
+    for (OrrComponentId id = 0; id < from->pool_count; id++) {
+        const void *data = orr_component_get(from, entity, id);
+        if (data && !orr_component_assign(to, entity, id, data, err))
+            return false;
+    }
+    return true;
+}
+
+/* By its stored parts rather than its fields, so that a quaternion stays exactly what it is. */
+static void merge_transform(const OrrWorldMerge *merge, uint32_t index) {
+    static const struct {
+        size_t offset, size;
+    } parts[] = {{offsetof(OrrLocal, position), sizeof(float[3])},
+                 {offsetof(OrrLocal, rotation), sizeof(float[4])},
+                 {offsetof(OrrLocal, scale), sizeof(float[3])}};
+    for (size_t i = 0; i < ORR_COUNT(parts); i++) {
+        const char *new = (const char *)&merge->new->locals[index] + parts[i].offset;
+        if (memcmp((const char *)&merge->old->locals[index] + parts[i].offset, new,
+                   parts[i].size) != 0) {
+            memcpy((char *)&merge->running->locals[index] + parts[i].offset, new, parts[i].size);
+            orr_transform_touch(merge->running, index);
+        }
+    }
+}
+
+static bool merge_component(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
+                            OrrError *err) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    void *old = orr_component_get(merge->old, entity, id);
+    void *new = orr_component_get(merge->new, entity, id);
+    bool is_running = orr_component_has(merge->running, entity, id);
+    if (old && !new)
+        orr_component_remove(merge->running, entity, id);
+    if (!new || (old && (!is_running || memcmp(old, new, type->size) == 0)))
+        return true;
+    if (!old && (!is_running || !type->defaults))
+        return orr_component_assign(merge->running, entity, id, new, err);
+    /* A component that only the running entity had so far takes what differs from the defaults. */
+    OrrOwner before = {merge->old, entity, old ? old : (void *)type->defaults};
+    for (size_t i = 0; i < type->field_count; i++) {
+        const OrrField *field = &type->fields[i];
+        if (field->get && !field->set)
+            continue;
+        OrrValue was = orr_field_read(field, before);
+        OrrValue now = orr_field_get(merge->new, entity, id, field);
+        if (!orr_value_equal(&was, &now) &&
+            !orr_field_set(merge->running, entity, id, field, &now, err))
+            return false;
+    }
+    return true;
+}
+
+bool orr_merge_entity(const OrrWorldMerge *merge, OrrEntity entity, OrrError *err) {
+    const char *name = orr_entity_name(merge->new, entity);
+    if (strcmp(orr_entity_name(merge->old, entity), name) != 0 &&
+        !orr_entity_set_name(merge->running, entity, name, err))
+        return false;
+    merge_transform(merge, entity.index);
+    for (OrrComponentId id = 0; id < merge->running->pool_count; id++)
+        if (!merge_component(merge, entity, id, err))
+            return false;
+    return true;
+}
+
+static bool has_same_children(const OrrWorldMerge *merge, OrrEntity parent) {
+    if (parent.index && !orr_entity_is_alive(merge->old, parent))
+        return false;
+    uint32_t a = merge->old->nodes[parent.index].first_child;
+    uint32_t b = merge->new->nodes[parent.index].first_child;
+    while (a && a == b) {
+        a = merge->old->nodes[a].next_sibling;
+        b = merge->new->nodes[b].next_sibling;
+    }
+    return a == b;
+}
+
+static void move_last(OrrWorld *world, uint32_t child, uint32_t parent) {
+    orr_hierarchy_unlink(world, child);
+    orr_hierarchy_link(world, child, parent);
+}
+
+void orr_merge_child_order(const OrrWorldMerge *merge, OrrEntity parent) {
+    OrrWorld *world = merge->running;
+    const OrrNode *nodes = merge->new->nodes;
+    uint32_t first = 0;
+    if (has_same_children(merge, parent))
+        return;
+    for (uint32_t child = nodes[parent.index].first_child; child;
+         child = nodes[child].next_sibling) {
+        if (orr_entity_is_alive(world, orr_entity_at(merge->new, child)) &&
+            world->locals[child].parent == parent.index) {
+            move_last(world, child, parent.index);
+            first = first ? first : child;
+        }
+    }
+    while (first && world->nodes[parent.index].first_child != first)
+        move_last(world, world->nodes[parent.index].first_child, parent.index);
+}
+
+typedef struct Aged {
+    uint64_t serial;
+    uint32_t index;
+} Aged;
+
+static int compare_ages(const void *a, const void *b) {
+    uint64_t x = ((const Aged *)a)->serial, y = ((const Aged *)b)->serial;
+    return (x > y) - (x < y);
+}
+
+void orr_world_sort_names(OrrWorld *world) {
+    ORR_ARRAY(Aged) sharing = {0};
+    for (uint32_t i = 1; i < world->state->slot_count; i++)
+        if (world->nodes[i].name && world->nodes[i].previous_named != i)
+            ORR_PUSH(sharing, (Aged){world->nodes[i].serial, i});
+    if (sharing.count)
+        qsort(sharing.items, sharing.count, sizeof(Aged), compare_ages);
+    for (size_t i = 0; i < sharing.count; i++)
+        orr_entity_list_name_last(world, orr_entity_at(world, sharing.items[i].index));
+    free(sharing.items);
+}

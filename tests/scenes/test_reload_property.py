@@ -1,0 +1,137 @@
+"""A scene in which nothing has run since set-up equals, after any edits, a cold start."""
+import random
+
+import pytest
+
+from session import Session
+
+NAMES = ["a", "b", "c", "coin"]
+
+
+def number(r):
+    return r.choice(["0", "1", "2", "0.5", "math.random()", "LIMIT", "lib.size"])
+
+
+def variable(r):
+    return f"v{r.randrange(4)}"
+
+
+def create(r):
+    name = r.choice(["", "", f'"{r.choice(NAMES)}"'])
+    return r.choice(["CreateCube", "CreateSphere", "CreateEntity", "CreateCamera", "make",
+                     "lib.make"]) + f"({name})"
+
+
+def statement(r):
+    """One line of a set-up. The variables v0 to v3 always hold entities."""
+    e, other, n = variable(r), variable(r), number(r)
+    script = r.choice(["x", "y"])
+    return r.choice([
+        f"{e} = {create(r)}",
+        f"{e} = {create(r)}",
+        f"{create(r)}",
+        f"for i = 1, {r.randrange(4)} do list[#list + 1] = {{e = {create(r)}, n = i}} end",
+        f"SetPosition({e}, {n}, {number(r)}, 0)",
+        f"SetRotation({e}, 0, {n} * 30, 0)",
+        f"SetColor({e}, 1, math.min({n}, 1), 0)",
+        f"SetRotationSpeed({e}, {n})",
+        f'AddComponent({e}, "Light").intensity = {n}',
+        f'RemoveComponent({e}, "Material")',
+        f"SetTexture({e}, CreateTexture(1, 1, function() return {r.random():.2f}, 0, 0 end))",
+        f"pcall(SetParent, {e}, {other}, {r.choice(['true', 'false'])})",
+        f"Destroy({create(r)})",
+        f'if not GetScript({e}, "{script}") then AttachScript({e}, "{script}", {{k = {n}}}) end',
+        f'if GetScript({e}, "{script}") then DetachScript({e}, "{script}") end',
+        f"g{r.randrange(3)} = {r.choice([n, e, 'state', 'list', '{1, {2}}', 'Vec3(1, 2, 3)'])}",
+        f"state.k{r.randrange(3)} = {r.choice([n, 'nil', '{}', 'list', 'Random(3)', 'make'])}",
+        f"state[{e}] = {n}",
+        f"setmetatable(state, {r.choice(['nil', '{__index = lib}', 'lib'])})",
+        f"count = count + {n}",
+        f"function F{r.randrange(2)}() count = count + {n} return {e} end",
+        f"t = Every(0.0{r.randrange(2, 6)}, function() print('every', count, {n}) end)",
+        f"After(0.0{r.randrange(2, 6)}, function() print('after', GetName({e})) end)",
+        "if t then t:Cancel() end",
+        f"StartTask(function() local x = {n} Wait(0.03) print('task', x) end)",
+        f"Render.exposure = {n}",
+        f"SetTimeScale(1 + {n})",
+    ])
+
+
+def instance_statement(r):
+    n = number(r)
+    return r.choice([
+        f"self.f{r.randrange(3)} = {r.choice([n, '{self.k}', 'GetPosition(self.entity)'])}",
+        f'self.child = CreateCone("{r.choice(NAMES)}") self.child:SetParent(self.entity)',
+        "CreateTorus()",
+        f"SetScale(self.entity, {n})",
+        f"Every(0.05, function() print('tick', self.k, {n}) end)",
+        "total = total + 1",
+    ])
+
+
+class Project:
+    def __init__(self, r):
+        self.r = r
+        self.main = [statement(r) for _ in range(14)]
+        self.scripts = {name: [instance_statement(r) for _ in range(3)] for name in "xy"}
+        self.size = self.limit = 1
+
+    def edit(self):
+        r = self.r
+        lines, make = r.choice([(self.main, statement)] * 3 +
+                               [(self.scripts[r.choice("xy")], instance_statement)])
+        action, at = r.randrange(7), r.randrange(len(lines) + 1)
+        if action < 2 or len(lines) < 2:
+            lines.insert(at, make(r))
+        elif action == 2:
+            lines.pop(at - 1)
+        elif action == 3:
+            lines[at - 1] = make(r)
+        elif action == 4:
+            lines.insert(r.randrange(len(lines)), lines.pop(at - 1))
+        elif action == 5:
+            lines.insert(at, r.choice(lines))
+        else:
+            self.size, self.limit = r.randrange(3), r.randrange(3)
+
+    def files(self):
+        head = f'local lib, LIMIT = require("lib"), {self.limit}\n'
+        files = {name + ".lua": head + "local total = 0\nfunction Init(self)\n" + "\n".join(lines) +
+                 "\nend\nfunction Update(self) print(self.k, total, math.random(99)) end\n"
+                 for name, lines in self.scripts.items()}
+        files["lib.lua"] = (f"local lib = {{size = {self.size}}}\n"
+                            "function lib.make(name) return (CreateCylinder(name)) end\nreturn lib\n")
+        files["main.lua"] = head + """local count, list, state = 0, {}, {}
+local function make(name)
+  local made = CreateCube(name)
+  CreateSphere():SetParent(made)
+  return made
+end
+local v0, v1, v2, v3 = CreateCube(), CreateCube("a"), CreateSphere(), CreateEntity()
+""" + "\n".join(self.main) + """
+function Update()
+  local words = {count, #list}
+  for key in pairs(state) do words[#words + 1] = type(key) == "string" and key or GetName(key) end
+  for _, e in ipairs(FindAll("coin")) do words[#words + 1] = GetWorldPosition(e).x end
+  for _, e in ipairs(GetChildren(v0)) do words[#words + 1] = GetName(e) end
+  print(table.concat(words, " "))
+end
+"""
+        return files
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_reloaded_static_scene_equals_a_cold_start(scene, seed):
+    r = random.Random(seed)
+    project = Project(r)
+    s = Session(scene, None, project.files())
+    for _ in range(15):
+        for _ in range(r.randint(1, 4)):
+            project.edit()
+        for name, text in project.files().items():
+            scene.write(name, text)
+        s.do(":reload")
+        cold = scene.command("run", "main.lua", "--no-render", "--console", "--paused",
+                             stdin=":hash\n:step 8\n:hash\n").lines
+        assert s.do(":hash") == cold[:1], project.files()["main.lua"]
+    assert s.do(":step 8", ":hash") == cold[1:]
