@@ -143,8 +143,8 @@ static void add_keys(const Layout *layout, float x, float end, const OrrTimeline
     const char *keys[][2] = {
         {"F5 ", is_paused ? "play   " : "pause   "},
         {"F6 F7 ", "step   "},
-        {"F8 ", summary->error_count ? "before error   " : NULL},
         {"F9 ", summary->present < summary->recorded.last ? "take over   " : NULL},
+        {"F8 ", summary->error_count ? "before error   " : NULL},
         {"Shift+F6 F7 ", "scrub   "},
     };
     size_t count = 0;

@@ -26,6 +26,7 @@ typedef struct Player {
     OrrControls controls;
     OrrLineReader lines;
     bool is_visible;
+    double replay_due; /* When the next frame is due, if it is a recorded one. */
 } Player;
 
 static void save_screenshot(OrrEngine *engine) {
@@ -176,6 +177,29 @@ static bool wait_for_frame(const Player *player, double *last, double period) {
     }
 }
 
+/* How long after the last frame, which began at `last`, the next may come. */
+static double period_after(const Player *player, double last) {
+    if (player->playback.is_paused)
+        return UNSEEN_PERIOD;
+    OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
+    if (summary.present < summary.recorded.last)
+        return player->replay_due - last;
+    return player->desc->has_window && player->is_visible ? SHORTEST_PERIOD : UNSEEN_PERIOD;
+}
+
+static bool play_in_real_time(Player *player, double *last, OrrError *err) {
+    if (!wait_for_frame(player, last, period_after(player, *last)))
+        return true;
+    double now = orr_clock_now(), dt = ORR_MIN(now - *last, LONGEST_DT);
+    *last = now;
+    bool ok = player->playback.is_paused ? show_still(player, err) : play_frame(player, dt, err);
+    /* A recording keeps its own pace, and may make up for a frame that the screen held back. */
+    player->replay_due = ORR_MAX(player->replay_due, now - UNSEEN_PERIOD) +
+                         ORR_MIN(player->engine->simulation->frame->input.dt, LONGEST_DT);
+    player->replay_due = ORR_MIN(player->replay_due, now + LONGEST_DT);
+    return ok;
+}
+
 static bool play(Player *player, OrrError *err) {
     const OrrPlayerDesc *desc = player->desc;
     bool is_batch = desc->frames >= 0;
@@ -188,19 +212,9 @@ static bool play(Player *player, OrrError *err) {
             is_paused ? !desc->has_console : player->stats->frames >= (uint64_t)desc->frames;
         if (should_stop(player) || (is_batch && is_over))
             return true;
-        if (is_batch && !is_paused) {
-            if (!play_frame(player, desc->dt, err))
-                return false;
-            continue;
-        }
-        bool has_vsync = desc->has_window && player->is_visible && !is_paused;
-        if (!wait_for_frame(player, &last, has_vsync ? SHORTEST_PERIOD : UNSEEN_PERIOD))
-            continue;
-        double now = orr_clock_now();
-        if (!(is_paused ? show_still(player, err)
-                        : play_frame(player, ORR_MIN(now - last, LONGEST_DT), err)))
+        if (!(is_batch && !is_paused ? play_frame(player, desc->dt, err)
+                                     : play_in_real_time(player, &last, err)))
             return false;
-        last = now;
     }
 }
 

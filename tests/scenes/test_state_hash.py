@@ -41,13 +41,13 @@ def test_every_kind_of_change_shows(scene):
         "a:SetPosition(1, 0, 0)", "b:SetPosition(1, 0, 0)", "a:SetColor(1, 0, 0)", "a:SetParent(b)",
         "Destroy(b)", "CreateEntity('c')", "CreateEntity('d')",
         "Render.exposure = 2", "GetScript(a).n = 2", "DetachScript(a, 'part')",
-        "require('store').n = 2", ":step",
+        "require('store').n = 2",
         "a:SetTexture(CreateTexture(1, 1, function() return 1, 0, 0 end))",
         "a:SetTexture(CreateTexture(1, 1, function() return 0, 1, 0 end))",
     ]
     lines = [line for change in changes for line in (":restart", f"do {change} end", ":hash")]
-    hashes = type_lines(scene, SCENE, ":hash", *lines, files=FILES).lines
-    assert len(set(hashes)) == len(hashes) == len(changes) + 1
+    hashes = type_lines(scene, SCENE, ":hash", ":step", ":hash", *lines, files=FILES).lines
+    assert len(set(hashes)) == len(hashes) == len(changes) + 2
 
 
 def test_a_waiting_tasks_locals_count(scene):
