@@ -73,13 +73,13 @@ bool orr_keyframes_can_fit(const OrrKeyframes *keyframes) {
 }
 
 void orr_keyframes_add(OrrKeyframes *keyframes, int64_t frame, size_t lines, bool is_forced) {
+    OrrSimulation *simulation = keyframes->simulation;
     size_t place = count_up_to(keyframes, frame);
-    OrrKeyframe *before = place ? &keyframes->items[place - 1] : NULL;
-    OrrKeyframe added = {
-        .frame = frame,
-        .reach = before && !is_forced ? before->reach : INT64_MAX,
-        .lines = lines,
-        .state = orr_simulation_save(keyframes->simulation, before ? &before->state : NULL)};
+    const OrrKeyframe *before = orr_keyframes_find(keyframes, frame);
+    OrrKeyframe added = {.frame = frame,
+                         .reach = before && !is_forced ? before->reach : INT64_MAX,
+                         .lines = lines,
+                         .state = orr_simulation_save(simulation, before ? &before->state : NULL)};
     if (before && before->frame == frame)
         drop(keyframes, --place);
     OrrKeyframe *item = &keyframes->items[place];

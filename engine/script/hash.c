@@ -71,7 +71,7 @@ static void add_function(Hasher *hasher) {
 }
 
 static void add_object(Hasher *hasher) {
-    const OrrObject *object = orr_to_object(hasher->L, -1);
+    const OrrObject *object = lua_touserdata(hasher->L, -1);
     /* The stack of a coroutine that failed inside a library function may hold any block. */
     if (luaL_getmetafield(hasher->L, -1, "__index") == LUA_TNIL)
         return;
@@ -180,7 +180,7 @@ static void open_timer(Hasher *hasher, int object, const OrrTimer *timer) {
 }
 
 static void open_object(Hasher *hasher, int index) {
-    const OrrObject *object = orr_to_object(hasher->L, index);
+    const OrrObject *object = lua_touserdata(hasher->L, index);
     if (lua_getiuservalue(hasher->L, index, ORR_TIMER_THREAD) != LUA_TNONE)
         open_timer(hasher, index, (const OrrTimer *)object->data);
     else

@@ -1,5 +1,7 @@
 """Rewinding and replaying, through the console."""
+import collections
 import json
+import random
 
 import numpy as np
 import pytest
@@ -125,7 +127,8 @@ def test_a_line_in_the_past_changes_the_future_and_keeps_its_lines(scene):
 
 def test_replay_does_not_act_on_quit_or_restart(scene):
     lua = "function Update() if GetFrame() == at then Quit(4) Restart() end end"
-    result = type_lines(scene, lua, ":step 9", ":seek 2", "at = 5", ":seek 8", ":step", "GetFrame()")
+    result = type_lines(scene, lua, ":step 9", ":seek 2", "at = 5", ":seek 8", ":step",
+                        "GetFrame()")
     assert result.lines == ["9"]
 
 
@@ -159,9 +162,21 @@ def test_what_a_frame_found_on_disk_is_not_looked_up_again(scene):
     assert console(":seek 0", ":seek 6", "found") == ["false"]
 
 
+def test_a_seek_to_a_frame_whose_forced_snapshot_was_thinned_says_where_it_went(scene):
+    result = type_lines(scene, WALKER.format(1), *[":step 3", "_ = pcall(ReadText, 'no')"] * 100,
+                        ":seek 298", "x", ":seek 7", "x", ":seek 0", "x", status=0,
+                        error=r"\A[^\n]*frame 7 is no longer kept; going to frame 2[^\n]*\n\Z")
+    assert result.lines == ["298", "2", "0"]
+
+
 def test_snapshots_stay_within_their_budget_and_frame_0_is_kept(scene):
-    lua = "function Update() big = nil collectgarbage() big = ('%03d'):format(GetFrame()):rep(2e7)" \
-          " pcall(ReadText, 'missing') end"
+    lua = """
+        function Update()
+          big = ("%03d"):format(GetFrame()):rep(1000):rep(20000)
+          collectgarbage()
+          pcall(ReadText, "missing")
+        end
+    """
     result = type_lines(scene, lua, ":step 12", ":seek 0", ":seek 11", "big:sub(1, 3)",
                         args=("--no-render", "--time-limit", 60000, "--stats", "stats.json"))
     assert result.lines == ["011"]
@@ -186,3 +201,35 @@ def test_the_last_hour_of_input_is_kept(scene):
 def test_a_plain_batch_keeps_no_timeline(scene):
     scene.run("", frames=5, args=("--stats", "stats.json"))
     assert "snapshots" not in stats_of(scene)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_mix_of_steps_seeks_and_lines_gives_what_the_surviving_lines_imply(scene, seed):
+    rng = random.Random(seed)
+    factors = collections.defaultdict(list)  # By the frame of the line that multiplies by each.
+    present = newest = 0
+    lines, expected = [], []
+    for turn in range(300):
+        choice = rng.random()
+        if choice < 0.3:
+            count = rng.randrange(40)
+            lines.append(f":step {count}")
+            for present in range(present + 1, present + count + 1):
+                factors.pop(present, None)
+            newest = max(newest, present)
+        elif choice < 0.7:
+            present = rng.choice([rng.randint(0, newest), newest, max(present - 1, 0)])
+            lines.append(f":seek {present}")
+        else:
+            factors[present].append(rng.randint(2, 9))
+            forcing = "pcall(ReadText, 'missing')" if turn % 8 == 0 else ""
+            lines.append(f"x = x * {factors[present][-1]} % 1000003 print(x) {forcing}")
+            x = -1
+            for frame in range(present + 1):
+                x += 1
+                for factor in factors[frame]:
+                    x = x * factor % 1000003
+            expected.append(str(x))
+    # Frames that cost something earn optional snapshots too.
+    lua = WALKER.format(1) + " function LateUpdate() for _ = 1, 20000 do end end"
+    assert type_lines(scene, lua, *lines).lines == expected

@@ -5,13 +5,12 @@ import pytest
 from console import Console
 from harness import read_png
 from ui.desktop import Window
-from ui.test_window import LEFT, desktop  # noqa: F401 (a fixture)
 
+LEFT = 1
 WIDTH, HEIGHT = 400, 240
 BUTTON, TRACK_Y, TRACK_LEFT, TRACK_RIGHT = (29, 210), 219, 54, 379
 ABOVE_BAR = slice(0, 185)
 
-# The floor is under the bar, so a click that got through would be printed.
 SCENE = """
     Environment.skybox = false
     Environment.background = {0, 0, 1}
@@ -28,7 +27,7 @@ SCENE = """
 
 
 @pytest.fixture
-def window(scene, desktop):  # noqa: F811
+def window(scene, desktop):
     console = Console(scene, SCENE, args=("--size", f"{WIDTH}x{HEIGHT}", "--msaa", 0))
     window = Window(desktop, console.live)
     window.console = console
@@ -146,7 +145,7 @@ def test_f9_drops_the_recorded_future_and_lets_go_of_its_keys(window):
     assert window.console("held")[-1] == held
 
 
-def test_screenshots_leave_the_bar_out(scene, desktop):  # noqa: F811
+def test_screenshots_leave_the_bar_out(scene, desktop):
     console = Console(scene, SCENE, args=("--size", f"{WIDTH}x{HEIGHT}", "--msaa", 0,
                                           "--screenshot", "last.png"))
     window = Window(desktop, console.live)
