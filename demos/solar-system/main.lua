@@ -8,6 +8,7 @@ local shapes = require("shapes")
 Environment.skybox = false
 Environment.background = "#04050d"
 Environment.intensity = 0.12 -- What lights the night sides. Try 0, and 1.
+Render.focus, Render.focusRadius = { 0, -1, 0 }, 7.8 -- Else the view would take in the stars too.
 
 local system = CreateEntity("system")
 
@@ -118,15 +119,4 @@ for _ = 1, 8000 do
   SetTransform(star, shapes.randomDirection() * 500, { 0, 0, 0 }, 0.35 + 0.45 * light)
   SetColor(star, light * (0.7 + warmth), light * 0.85, light * (1 - warmth))
   star.Material.unlit = true
-end
-
--- With no camera, the view frames what the set-up leaves. So for a closer look the system starts
--- small, and the far-off stars start hidden.
-SetScale(system, 0.59)
-SetScale(sky, 0)
-function Update()
-  if GetScale(sky).x == 0 then
-    SetScale(system, 1)
-    SetScale(sky, 1)
-  end
 end

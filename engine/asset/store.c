@@ -264,12 +264,16 @@ OrrAssetPins orr_assets_pin(const OrrAssets *assets) {
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
         if (assets->table->versions[id])
             ORR_PUSH(pins, orr_asset_retain(assets->table->versions[id]));
+    for (size_t i = 0; i < pins.count; i++)
+        pins.items[i]->pins++;
     return pins;
 }
 
 void orr_assets_unpin(OrrAssetPins *pins) {
-    for (size_t i = 0; i < pins->count; i++)
+    for (size_t i = 0; i < pins->count; i++) {
+        pins->items[i]->pins--;
         orr_asset_release(pins->items[i]);
+    }
     free(pins->items);
     *pins = (OrrAssetPins){0};
 }

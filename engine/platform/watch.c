@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Seconds. Files saved within QUIET of each other are one save. One that is empty, missing or still
@@ -21,7 +22,8 @@ enum { MAX_FILES = 100000, FILES_PER_RESCAN = 256 };
 typedef struct File {
     char *path;
     uint64_t stamp; /* Of its size, times and inode when last looked at; 0 if it was missing. */
-    double last_event;
+    double last_event,
+        unheard; /* When we heard of it, and how long before that we last listened. */
     bool is_pending, is_open, has_changed, was_missing;
 } File;
 
@@ -36,7 +38,7 @@ struct OrrWatch {
     ORR_ARRAY(Folder) folders;
     OrrMap places; /* A path's hash to its place in `files` or `folders`, plus one. */
     size_t pending, next_rescanned;
-    double last_rescan;
+    double last_rescan, last_poll;
 };
 
 static uint64_t stamp_of(const char *path, bool *is_empty) {
@@ -102,6 +104,7 @@ static void touch(OrrWatch *watch, File *file, bool is_open, double now) {
     file->is_pending = file->has_changed = true;
     file->is_open = is_open;
     file->last_event = now;
+    file->unheard = now - watch->last_poll;
 }
 
 static void handle(OrrWatch *watch, const struct inotify_event *event, double now) {
@@ -144,10 +147,21 @@ static void rescan(OrrWatch *watch, double now) {
     }
 }
 
+/* A long frame may have kept us from hearing of a save at once, so the file's own time counts. */
+static double age_of(const File *file, double now) {
+    struct stat info;
+    struct timespec wall;
+    if (stat(file->path, &info) != 0 || clock_gettime(CLOCK_REALTIME_COARSE, &wall) != 0)
+        return now - file->last_event;
+    double age = (double)(wall.tv_sec - info.st_ctim.tv_sec) +
+                 (double)(wall.tv_nsec - info.st_ctim.tv_nsec) * 1e-9;
+    return now - file->last_event + ORR_CLAMP(age - (now - file->last_event), 0, file->unheard);
+}
+
 static bool is_at_rest(File *file, double now) {
     bool is_empty;
     file->stamp = stamp_of(file->path, &is_empty);
-    return now - file->last_event >= (is_empty || file->is_open ? GAP : QUIET);
+    return age_of(file, now) >= (is_empty || file->is_open ? GAP : QUIET);
 }
 
 bool orr_watch_poll(OrrWatch *watch, double now) {
@@ -155,6 +169,7 @@ bool orr_watch_poll(OrrWatch *watch, double now) {
         rescan(watch, now);
     if (watch->events >= 0)
         read_events(watch, now);
+    watch->last_poll = now;
     if (!watch->pending)
         return false;
     for (size_t i = 0; i < watch->files.count; i++)

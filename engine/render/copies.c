@@ -121,7 +121,7 @@ static void remove_copy(OrrDevice *device, OrrCopies *copies, size_t index) {
 
 void orr_copies_sweep(OrrDevice *device, OrrCopies *copies) {
     for (size_t i = copies->count; i-- > 0;)
-        if (copies->items[i].asset->references == 1)
+        if (copies->items[i].asset->references == copies->items[i].asset->pins + 1)
             remove_copy(device, copies, i);
 }
 

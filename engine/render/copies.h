@@ -1,5 +1,5 @@
 /* The GPU's copies of assets. Each is made when it is first drawn with, holds a reference to its
- * asset, and goes once that is the only one. */
+ * asset, and goes once only the timeline's snapshots hold another. */
 #pragma once
 #include "render/environment.h"
 #include "render/srgb.h"

@@ -53,18 +53,15 @@ static bool compile(const GladGLContext *gl, GLuint shader, const OrrShaderSourc
     return false;
 }
 
-static bool attach_stage(OrrDevice *device, GLuint program, GLenum stage, const char *name,
-                         const char *preamble, OrrError *err) {
+static bool attach_stage(OrrDevice *device, const OrrShaderFiles *files, GLuint program,
+                         GLenum stage, const char *name, const char *preamble, OrrError *err) {
     const GladGLContext *gl = &device->gl;
     char file[64];
-    OrrPath folder;
     snprintf(file, sizeof file, "%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
-    if (!orr_path_join(&folder, device->data_dir, "shaders"))
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the path of the engine's shaders is too long");
 
     OrrShaderSource source = {0};
     GLuint shader = gl->CreateShader(stage);
-    bool ok = orr_shader_source_load(&source, folder.text, file, preamble, err) &&
+    bool ok = orr_shader_source_load(&source, files, file, preamble, err) &&
               compile(gl, shader, &source, err);
     if (ok)
         gl->AttachShader(program, shader);
@@ -89,7 +86,7 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *na
 }
 
 /* Returns 0 on failure, having changed nothing. */
-static GLuint build(OrrDevice *device, uint64_t key, OrrError *err) {
+static GLuint build(OrrDevice *device, const OrrShaderFiles *files, uint64_t key, OrrError *err) {
     const char *name = shader_names[key & ((1U << SHADER_BITS) - 1)];
     OrrText preamble = {0};
     orr_text_put(&preamble, "#version 410 core\n");
@@ -98,8 +95,8 @@ static GLuint build(OrrDevice *device, uint64_t key, OrrError *err) {
             orr_text_printf(&preamble, "#define %s\n", feature_names[bit]);
 
     GLuint program = orr_gl_create(device, ORR_GL_PROGRAM);
-    if (!attach_stage(device, program, GL_VERTEX_SHADER, name, preamble.data, err) ||
-        !attach_stage(device, program, GL_FRAGMENT_SHADER, name, preamble.data, err) ||
+    if (!attach_stage(device, files, program, GL_VERTEX_SHADER, name, preamble.data, err) ||
+        !attach_stage(device, files, program, GL_FRAGMENT_SHADER, name, preamble.data, err) ||
         !link_program(&device->gl, program, name, err))
         orr_gl_delete(device, ORR_GL_PROGRAM, &program);
     orr_text_free(&preamble);
@@ -111,7 +108,12 @@ bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader
     uint64_t key = features << SHADER_BITS | shader;
     GLuint program = (GLuint)orr_map_get(&programs->by_key, key);
     if (!program) {
-        program = build(device, key, err);
+        program = build(device, &programs->files, key, err);
+        /* An edit may have broken only a variant that was not in use at the time. */
+        if (!program && programs->first_files.files.count) {
+            orr_log(device->log, ORR_LOG_ERROR, "%s", err->message);
+            program = build(device, &programs->first_files, key, err);
+        }
         if (!program)
             return false;
         *orr_map_at(&programs->by_key, key) = program;
@@ -122,10 +124,44 @@ bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader
     return true;
 }
 
-void orr_programs_free(OrrDevice *device, OrrPrograms *programs) {
-    for (size_t i = 0; i < programs->by_key.capacity; i++) {
-        GLuint program = (GLuint)programs->by_key.entries[i].value;
+static void delete_all(OrrDevice *device, OrrMap *by_key) {
+    for (size_t i = 0; i < by_key->capacity; i++) {
+        GLuint program = (GLuint)by_key->entries[i].value;
         orr_gl_delete(device, ORR_GL_PROGRAM, &program);
     }
-    orr_map_free(&programs->by_key);
+    orr_map_free(by_key);
+}
+
+bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_changed,
+                         OrrError *err) {
+    OrrPath folder = {""};
+    orr_path_join(&folder, device->data_dir, "shaders");
+    OrrShaderFiles files = orr_shader_files_read(folder.text);
+    OrrMap built = {0};
+    bool ok = true;
+    *has_changed = files.hash != programs->files.hash;
+    for (size_t i = 0; ok && *has_changed && i < programs->by_key.capacity; i++) {
+        const OrrMapEntry *entry = &programs->by_key.entries[i];
+        if (entry->used)
+            ok = (*orr_map_at(&built, entry->key) = build(device, &files, entry->key, err));
+    }
+    if (!ok || !*has_changed) {
+        delete_all(device, &built);
+        orr_shader_files_free(&files);
+        return ok;
+    }
+    delete_all(device, &programs->by_key);
+    if (programs->first_files.files.count)
+        orr_shader_files_free(&programs->files);
+    else
+        programs->first_files = programs->files;
+    programs->files = files;
+    programs->by_key = built;
+    return true;
+}
+
+void orr_programs_free(OrrDevice *device, OrrPrograms *programs) {
+    delete_all(device, &programs->by_key);
+    orr_shader_files_free(&programs->files);
+    orr_shader_files_free(&programs->first_files);
 }

@@ -4,6 +4,7 @@
 #pragma once
 #include "core/map.h"
 #include "render/device.h"
+#include "render/shader_files.h"
 
 /* Each has a .vert and a .frag of its name in shaders/. */
 typedef enum OrrShader {
@@ -50,11 +51,17 @@ enum { ORR_FEATURES(ORR_FEATURE_BIT) ORR_FEATURE_COUNT };
 typedef uint64_t OrrFeatures;
 #define ORR_FEATURE(NAME) ((OrrFeatures)1 << ORR_FEATURE_BIT_##NAME)
 
-/* Zeroed is empty. */
 typedef struct OrrPrograms {
+    OrrShaderFiles files;
+    OrrShaderFiles first_files; /* Those of the start, once others have been taken. */
     OrrMap by_key;
     GLuint in_use; /* Zero it when other code may have used the context. */
 } OrrPrograms;
+
+/* Takes the shaders that are on disk now, if they differ, and builds every program again. If any
+ * fails, all stay as they were. */
+bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_changed,
+                         OrrError *err);
 
 /* Makes the variant current. An error in a shader names its file and line. */
 bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader,

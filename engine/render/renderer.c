@@ -22,7 +22,8 @@ OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err) {
     renderer->data_dir = orr_strdup(desc->data_dir);
     renderer->device =
         (OrrDevice){.data_dir = renderer->data_dir, .jobs = desc->jobs, .log = desc->log};
-    if (!orr_device_init(&renderer->device, desc->load_gl, err)) {
+    if (!orr_device_init(&renderer->device, desc->load_gl, err) ||
+        !orr_renderer_reload_shaders(renderer, &(bool){0}, err)) {
         orr_renderer_destroy(renderer);
         return NULL;
     }
@@ -101,6 +102,15 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     orr_target_resolve(device, &renderer->target);
     return orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
            orr_device_check(device, err);
+}
+
+bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err) {
+    return orr_programs_reload(&renderer->device, &renderer->programs, has_changed, err);
+}
+
+const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index) {
+    const OrrShaderFiles *shaders = &renderer->programs.files;
+    return index < shaders->files.count ? shaders->files.items[index].path : NULL;
 }
 
 void orr_renderer_finish(OrrRenderer *renderer) {

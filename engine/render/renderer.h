@@ -45,4 +45,10 @@ void orr_renderer_present(OrrRenderer *renderer);
 /* The last picture, with straight alpha. The caller frees it. */
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
 
+/* Takes the engine's shaders from disk, if they have changed. If one fails, the old programs stay,
+ * and the error names its file and line. */
+bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err);
+/* The files of those shaders, to watch: NULL after the last. */
+const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index);
+
 OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer);

@@ -31,30 +31,16 @@ static bool read_quoted(const char *text, char name[MAX_NAME], OrrError *err) {
     return true;
 }
 
-static bool read_file(OrrShaderSource *source, const char *folder, const char *name,
-                      OrrBytes *bytes, OrrError *err) {
-    OrrPath path;
-    if (!orr_path_join(&path, folder, name))
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the path of shader '%s' is too long", name);
-    if (!orr_file_read(path.text, ORR_MB, bytes, err)) {
-        orr_error_prefix(err, "shader '%s'", path.text);
-        return false;
-    }
-    orr_path_real(&path, path.text);
-    ORR_PUSH(source->files, orr_strdup(path.text));
-    return true;
-}
-
-static bool expand(OrrShaderSource *source, const char *folder, const char *name, int depth,
-                   OrrSourceLine *at, OrrError *err) {
-    OrrBytes bytes = {0};
+static bool expand(OrrShaderSource *source, const OrrShaderFiles *folder, const char *name,
+                   int depth, OrrSourceLine *at, OrrError *err) {
+    const OrrShaderFile *file = orr_shader_files_find(folder, name);
     if (depth > MAX_INCLUDE_DEPTH || source->files.count >= MAX_FILES)
         return ORR_FAIL(err, ORR_ERROR_CYCLE, "too many includes: does '%s' include itself?", name);
-    if (!read_file(source, folder, name, &bytes, err))
-        return false;
+    if (!file)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "shader '%s': no such file", name);
+    ORR_PUSH(source->files, orr_strdup(file->path));
     OrrSourceLine here = {(uint32_t)source->files.count - 1, 0};
-    const char *line = (const char *)bytes.data;
-    line += starts_with(line, "\xEF\xBB\xBF") ? 3 : 0;
+    const char *line = (const char *)file->text.data;
     bool ok = true;
     while (ok && *line) {
         size_t length = strcspn(line, "\n");
@@ -66,17 +52,16 @@ static bool expand(OrrShaderSource *source, const char *folder, const char *name
             ok = read_quoted(argument, included, err) &&
                  expand(source, folder, included, depth + 1, at, err);
         } else {
-            orr_text_add(&source->text, line, length - (length && line[length - 1] == '\r'));
+            orr_text_add(&source->text, line, length);
             orr_text_put(&source->text, "\n");
             ORR_PUSH(source->lines, here);
         }
         line += length + (line[length] != '\0');
     }
-    orr_bytes_free(&bytes);
     return ok;
 }
 
-bool orr_shader_source_load(OrrShaderSource *source, const char *folder, const char *name,
+bool orr_shader_source_load(OrrShaderSource *source, const OrrShaderFiles *folder, const char *name,
                             const char *preamble, OrrError *err) {
     orr_text_put(&source->text, preamble);
     for (const char *c = preamble; *c; c++)

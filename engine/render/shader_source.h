@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "render/shader_files.h"
 
 typedef struct OrrSourceLine {
     uint32_t file, number;
@@ -17,7 +18,7 @@ typedef struct OrrShaderSource {
 
 /* `preamble`, which is whole lines, and then the file `name`. That and the files that it includes
  * are in `folder`. Free the source even after a failure. */
-bool orr_shader_source_load(OrrShaderSource *source, const char *folder, const char *name,
+bool orr_shader_source_load(OrrShaderSource *source, const OrrShaderFiles *folder, const char *name,
                             const char *preamble, OrrError *err);
 /* Adds a compiler's log to `out`, with each of its positions as `file:line:`. */
 void orr_shader_source_explain(const OrrShaderSource *source, const char *log, OrrText *out);

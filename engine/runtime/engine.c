@@ -48,9 +48,18 @@ static void watch_path(void *watch, const char *path) {
     orr_watch_add(watch, path);
 }
 
+void orr_engine_watch_shaders(OrrEngine *engine) {
+    const char *path;
+    for (size_t i = 0; engine->watch && engine->renderer &&
+                       (path = orr_renderer_shader_path(engine->renderer, i));
+         i++)
+        orr_watch_add(engine->watch, path);
+}
+
 void orr_engine_watch(OrrEngine *engine) {
     engine->simulation->roots.user = engine->watch = orr_watch_create();
     engine->simulation->roots.on_look = watch_path;
+    orr_engine_watch_shaders(engine);
 }
 
 static OrrView view_of(const OrrEngine *engine) {

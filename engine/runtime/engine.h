@@ -27,6 +27,7 @@ struct OrrEngine {
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
     uint64_t reload_count;   /* Goes up whenever files were applied. */
     uint64_t missing_files;  /* A hash of the texts that were gone at the last reload. */
+    OrrError shader_fault;   /* Why the engine's shaders on disk are not the ones in use. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
 };
 
@@ -37,6 +38,7 @@ OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err);
 bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *err);
 /* Watches every file that the scene reads from now on. */
 void orr_engine_watch(OrrEngine *engine);
+void orr_engine_watch_shaders(OrrEngine *engine); /* Again, since an edit may have added one. */
 
 /* Sets the open scene up afresh. A failure is logged, is kept in `refusal`, and changes nothing. */
 bool orr_engine_restart(OrrEngine *engine);

@@ -85,6 +85,9 @@ void orr_notices_build(OrrEngine *engine) {
                  engine->is_started ? "Not applied: the scene runs on as it was"
                                     : "The scene could not start: waiting for a good save",
                  engine->refusal.message, NULL);
+    if (engine->shader_fault.code)
+        add_card(&column, "Shader not applied: the old one is in use", engine->shader_fault.message,
+                 NULL);
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
     bool can_rewind = engine->has_timeline_keys && problems->first_frame > 0;
     for (size_t i = 0; i < ORR_MIN(problems->count, ORR_SHOWN_PROBLEMS); i++) {

@@ -169,10 +169,30 @@ bool orr_engine_restart(OrrEngine *engine) {
     return conclude(engine, &before, start_afresh(engine));
 }
 
+/* They are no part of the simulation, so they stand or fall apart from the scene's files. */
+static void apply_shaders(OrrEngine *engine) {
+    const OrrLog *log = &engine->simulation->log;
+    bool has_changed;
+    OrrError err;
+    orr_surface_make_current(engine->surface);
+    if (orr_renderer_reload_shaders(engine->renderer, &has_changed, &err)) {
+        engine->shader_fault.code = ORR_OK;
+        if (has_changed)
+            orr_log(log, ORR_LOG_INFO, "reloaded the shaders");
+        orr_engine_watch_shaders(engine);
+    } else if (!engine->shader_fault.code ||
+               strcmp(engine->shader_fault.message, err.message) != 0) {
+        engine->shader_fault = err;
+        orr_log(log, ORR_LOG_ERROR, "%s", err.message);
+    }
+}
+
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
     Changes changes = {0};
+    if (engine->renderer)
+        apply_shaders(engine);
     refresh_assets(engine, trust_watch, &before, &changes);
     /* A file that has appeared or gone may be one that the set-up asks for. */
     uint64_t missing = 0;

@@ -105,7 +105,8 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
 void orr_simulation_settle(OrrSimulation *simulation) {
     OrrWorld *world = simulation->world;
     orr_transforms_update(world);
-    if (simulation->frame->framing.radius == 0 && orr_entity_is_none(orr_view_camera(world)))
+    if ((simulation->frame->framing.radius == 0 || orr_framing_is_chosen(world)) &&
+        orr_entity_is_none(orr_view_camera(world)))
         simulation->frame->framing = orr_framing_measure(world, simulation->assets);
 }
 

@@ -89,6 +89,7 @@ typedef struct OrrRenderSettings {
     uint32_t encoding; /* OrrEncoding */
     float exposure;    /* Multiplies light before tone mapping. */
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
+    float focus[3], focus_radius;
 } OrrRenderSettings;
 
 extern const OrrEnum orr_light_type_enum, orr_texture_slot_enum;

@@ -43,6 +43,17 @@ static const OrrField fields[] = {
      .offset = offsetof(OrrRenderSettings, camera),
      .flags = ORR_FIELD_NULLABLE,
      .doc = "The active camera. With none, the view frames the scene and orbits with the mouse."},
+    {.name = "focus",
+     .type = ORR_TYPE_VEC3,
+     .offset = offsetof(OrrRenderSettings, focus),
+     .unit = "m",
+     .doc = "With no camera, the point that the view orbits, if `focusRadius` is set."},
+    {.name = "focusRadius",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrRenderSettings, focus_radius),
+     .limits = &(const OrrLimits){0, 1e12},
+     .unit = "m",
+     .doc = "With no camera, how much around `focus` the view shows at first. 0: the whole scene."},
 };
 
 const OrrComponentType orr_render_type = {

@@ -56,7 +56,25 @@ static double reach(const Shown *shown, const float centre[3]) {
                 sqrt(to_corner));
 }
 
+bool orr_framing_is_chosen(const OrrWorld *world) {
+    const OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    return settings && settings->focus_radius > 0;
+}
+
+static OrrFraming chosen_framing(const OrrWorld *world) {
+    const OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrFraming framing = {.radius = settings->focus_radius};
+    for (int i = 0; i < 3; i++) {
+        framing.centre[i] = ORR_CLAMP(settings->focus[i], -1e15F, 1e15F);
+        framing.box.min[i] = framing.centre[i] - framing.radius;
+        framing.box.max[i] = framing.centre[i] + framing.radius;
+    }
+    return framing;
+}
+
 OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
+    if (orr_framing_is_chosen(world))
+        return chosen_framing(world);
     OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
     OrrFraming framing = {.box = orr_box_empty};
     Shown shown;

@@ -25,6 +25,8 @@ typedef struct OrrOrbit {
     float yaw, pitch; /* Degrees. */
 } OrrOrbit;
 
+/* Whether the Render settings say what to frame, which then costs nothing to measure. */
+bool orr_framing_is_chosen(const OrrWorld *world);
 OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets);
 
 /* The live entity with a Camera that the scene is seen through, or none. */

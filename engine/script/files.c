@@ -87,15 +87,17 @@ static bool is_used(void *user, OrrAssetId id) {
            (scripts->defined && orr_world_uses_asset(scripts->defined, id));
 }
 
-void orr_files_sweep_assets(lua_State *L) {
-    OrrAssets *assets = orr_vm(L)->desc.assets;
-    /* The worlds of a reload under way name assets that no count here shows. */
-    if (!orr_assets_want_sweep(assets) || orr_vm(L)->is_reloading)
-        return;
+void orr_files_collect(lua_State *L) {
     lua_gc(L, LUA_GCCOLLECT);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
-    orr_assets_sweep(assets, is_used, L);
+    orr_assets_sweep(orr_vm(L)->desc.assets, is_used, L);
     lua_pop(L, 1);
+}
+
+void orr_files_sweep_assets(lua_State *L) {
+    /* The worlds of a reload under way name assets that no count here shows. */
+    if (orr_assets_want_sweep(orr_vm(L)->desc.assets) && !orr_vm(L)->is_reloading)
+        orr_files_collect(L);
 }
 
 bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char *name,

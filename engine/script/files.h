@@ -40,7 +40,9 @@ OrrAssetId orr_files_of_source(lua_State *L, const char *source);
 bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char *name,
                     OrrAssetId *out, OrrError *err);
 
-/* Frees the textures and meshes that nothing uses, if enough have been made since last time. */
+/* Collects garbage, and frees the textures and meshes that nothing uses. */
+void orr_files_collect(lua_State *L);
+/* The same, if enough of those have been made since last time. */
 void orr_files_sweep_assets(lua_State *L);
 
 const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file);

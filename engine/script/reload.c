@@ -305,7 +305,7 @@ static void run_reload(lua_State *L, void *user) {
         return;
     lua_settop(L, 0);
     lua_gc(L, LUA_GCRESTART);
-    lua_gc(L, LUA_GCCOLLECT);
+    orr_files_collect(L);
     orr_vm(L)->state->engine_bytes = job->reload.definition_bytes;
 }
 

@@ -134,8 +134,10 @@ void orr_pairing_offer(OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     int new = lua_gettop(L), old = new - 1;
     if (!can_pair(pairing, old, new)) {
-        /* Nothing to decide. */
-    } else if (lua_istable(L, new)) {
+        lua_settop(L, old - 1);
+        return;
+    }
+    if (lua_istable(L, new)) {
         if (look_alike(L, new + 1, new + 2))
             accept(pairing, old, new);
         else

@@ -63,7 +63,9 @@ static bool load_with_part(OrrShaderSource *source, const char *part, OrrError *
     for (int i = 0; i < 2; i++)
         assert_true(orr_path_join(&paths[i], folder, names[i]) &&
                     orr_file_write(paths[i].text, texts[i], strlen(texts[i]), err));
-    bool ok = orr_shader_source_load(source, folder, names[0], "#version\n", err);
+    OrrShaderFiles files = orr_shader_files_read(folder);
+    bool ok = orr_shader_source_load(source, &files, names[0], "#version\n", err);
+    orr_shader_files_free(&files);
     remove(paths[0].text);
     remove(paths[1].text);
     remove(folder);
