@@ -96,7 +96,7 @@ typedef struct OrrCallback {
 } OrrCallback;
 
 /* A type with fields and methods. Scripts hold an object's struct by value, inside the simulation,
- * so it must be plain data: it is copied, compared and rewound byte for byte. */
+ * so it must be plain data, aligned to at most 8: it is copied and rewound byte for byte. */
 struct OrrObjectType {
     const char *name, *doc, *example, *see;
     /* Its struct starts with the parent's. It has the parent's fields and methods too, and is

@@ -15,10 +15,14 @@
 
 enum { FRAMES = 40, WIDTH = 24, HEIGHT = 16, ROUNDS_TO_REACH_ALL = 16 };
 
-typedef struct Options {
+typedef struct Fuzzer {
     int64_t seed, rounds, seconds;
     bool draws_always;
-} Options;
+    Targets targets;
+    char folder[32];
+    OrrPath edition_path;
+    size_t reloads, refused_reloads;
+} Fuzzer;
 
 static void write_log(void *targets, ORR_UNUSED OrrLogKind kind, const char *message) {
     if (((const Targets *)targets)->is_verbose)
@@ -42,12 +46,27 @@ static void run_frame(OrrEngine *engine, OrrRandom *random) {
 }
 
 /* A software driver takes about a second over each new kind of material, so pictures are rare. */
-static bool draws(const Options *options, int64_t seed, int frame) {
-    return options->draws_always || (seed % 16 == 0 && frame == 1) ||
+static bool draws(const Fuzzer *fuzzer, int64_t seed, int frame) {
+    return fuzzer->draws_always || (seed % 16 == 0 && frame == 1) ||
            (seed % 64 == 0 && frame % 10 == 0);
 }
 
-static bool run_frames(OrrEngine *engine, const Options *options, int64_t seed, OrrError *err) {
+/* Set-ups of one edition make the same calls. `frame` only makes the file differ. */
+static bool save_edition(const Fuzzer *fuzzer, int edition, int frame, OrrError *err) {
+    char text[FRAMES + 16];
+    int length = snprintf(text, sizeof text, "%d%*s", edition, frame, "");
+    return orr_file_write(fuzzer->edition_path.text, text, (size_t)length, err);
+}
+
+static bool reload(Fuzzer *fuzzer, OrrEngine *engine, OrrRandom *random, int frame, OrrError *err) {
+    if (!save_edition(fuzzer, (int)below(random, 3), frame, err))
+        return false;
+    fuzzer->reloads++;
+    fuzzer->refused_reloads += !orr_engine_reload(engine, err);
+    return check_invariants(engine, err);
+}
+
+static bool run_frames(Fuzzer *fuzzer, OrrEngine *engine, int64_t seed, OrrError *err) {
     OrrRandom random = orr_random_seeded((uint64_t)seed, 1);
     uint8_t pixels[WIDTH * HEIGHT * 4];
     OrrSavedState saved = {0};
@@ -59,7 +78,8 @@ static bool run_frames(OrrEngine *engine, const Options *options, int64_t seed, 
             orr_simulation_restore(engine->simulation, &saved);
         run_frame(engine, &random);
         ok = check_invariants(engine, err) &&
-             (!draws(options, seed, frame) || orr_engine_read_pixels(engine, pixels, err));
+             (seed % 2 || below(&random, 8) || reload(fuzzer, engine, &random, frame, err)) &&
+             (!draws(fuzzer, seed, frame) || orr_engine_read_pixels(engine, pixels, err));
         if (!ok)
             orr_error_prefix(err, "step %d", frame);
     }
@@ -67,31 +87,36 @@ static bool run_frames(OrrEngine *engine, const Options *options, int64_t seed, 
     return ok;
 }
 
-static bool run_round(Targets *targets, const Options *options, int64_t seed, OrrError *err) {
+static bool run_round(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
     bool has_runaways = seed % 8 == 3; /* Such a round depends on the clock, and may not replay. */
-    OrrModule module = targets_module(targets);
-    OrrEngineDesc desc = {.render = draws(options, seed, 1),
+    OrrModule module = targets_module(&fuzzer->targets);
+    OrrEngineDesc desc = {.render = draws(fuzzer, seed, 1),
                           .width = WIDTH,
                           .height = HEIGHT,
                           .seed = seed,
                           .time_limit_ms = has_runaways ? 50 : 10000,
                           .memory_limit_mb = 16,
+                          .allow_read = (const char *const[]){fuzzer->folder, NULL},
                           .modules = (const OrrModule *const[]){&module, NULL},
-                          .log = {write_log, targets}};
-    OrrEngine *engine = orr_engine_create(&desc, err);
+                          .log = {write_log, &fuzzer->targets}};
+    OrrEngine *engine = save_edition(fuzzer, 0, 0, err) ? orr_engine_create(&desc, err) : NULL;
     if (!engine)
         return false;
-    targets_collect(targets, &engine->simulation->registry);
-    bool ok = orr_engine_load(engine, FUZZ_SCENE, err) &&
-              (!has_runaways ||
-               orr_engine_call(engine, "AllowRunaways", NULL, 0, ORR_TYPE_NONE, NULL, err)) &&
-              run_frames(engine, options, seed, err);
+    targets_collect(&fuzzer->targets, &engine->simulation->registry);
+    bool ok;
+    if (orr_engine_load(engine, FUZZ_SCENE, err))
+        ok = (!has_runaways ||
+              orr_engine_call(engine, "AllowRunaways", NULL, 0, ORR_TYPE_NONE, NULL, err)) &&
+             run_frames(fuzzer, engine, seed, err);
+    else /* A set-up may well hoard memory until it is stopped. */
+        ok = strstr(err->message, "memory limit") && check_invariants(engine, err);
     orr_engine_destroy(engine);
     return ok;
 }
 
 /* A fuzzer whose calls are all refused at the door would find nothing, and must not pass. */
-static bool report(const Targets *targets, int64_t rounds) {
+static bool report(const Fuzzer *fuzzer, int64_t rounds) {
+    const Targets *targets = &fuzzer->targets;
     uint64_t calls = 0, accepted = 0;
     size_t aimed_at = 0, reached = 0, entered = 0;
     for (size_t i = 0; i < targets->list.count; i++) {
@@ -109,22 +134,23 @@ static bool report(const Targets *targets, int64_t rounds) {
     printf("%" PRId64 " rounds, %" PRIu64 " calls, %" PRIu64 " accepted; of %zu targets, %zu were "
            "called and %zu accepted a call\n",
            rounds, calls, accepted, aimed_at, reached, entered);
+    printf("%zu reloads, %zu refused\n", fuzzer->reloads, fuzzer->refused_reloads);
     return rounds < ROUNDS_TO_REACH_ALL || (reached == aimed_at && entered * 10 >= aimed_at * 8);
 }
 
-static bool read_options(char **args, Options *options, Targets *targets) {
+static bool read_options(char **args, Fuzzer *fuzzer) {
     for (; *args; args++) {
-        int64_t *number = strcmp(*args, "--seed") == 0      ? &options->seed
-                          : strcmp(*args, "--rounds") == 0  ? &options->rounds
-                          : strcmp(*args, "--seconds") == 0 ? &options->seconds
+        int64_t *number = strcmp(*args, "--seed") == 0      ? &fuzzer->seed
+                          : strcmp(*args, "--rounds") == 0  ? &fuzzer->rounds
+                          : strcmp(*args, "--seconds") == 0 ? &fuzzer->seconds
                                                             : NULL;
         char *end = NULL;
         if (number && args[1])
             *number = strtoll(*++args, &end, 10);
         else if (strcmp(*args, "--verbose") == 0)
-            targets->is_verbose = true;
+            fuzzer->targets.is_verbose = true;
         else if (strcmp(*args, "--draw") == 0)
-            options->draws_always = true;
+            fuzzer->draws_always = true;
         else
             return false;
         if (end && (*end || end == *args))
@@ -134,24 +160,27 @@ static bool read_options(char **args, Options *options, Targets *targets) {
 }
 
 int main(ORR_UNUSED int argc, char **argv) {
-    Options options = {.seed = 1, .rounds = 1};
-    Targets targets = {0};
-    if (!read_options(argv + 1, &options, &targets)) {
+    Fuzzer fuzzer = {.seed = 1, .rounds = 1, .folder = "/tmp/orrery-fuzz-XXXXXX"};
+    if (!read_options(argv + 1, &fuzzer)) {
         fputs(USAGE, stderr);
         return 2;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
-    OrrError err;
-    bool ok = true;
+    OrrError err = {.message = "cannot make a temporary folder"};
+    bool ok =
+        mkdtemp(fuzzer.folder) && orr_path_join(&fuzzer.edition_path, fuzzer.folder, "edition.txt");
+    fuzzer.targets.edition_path = fuzzer.edition_path.text;
     int64_t round = 0;
-    double end = orr_clock_now() + (double)options.seconds;
-    for (; ok && (options.seconds ? orr_clock_now() < end : round < options.rounds); round++) {
-        printf("seed %" PRId64 "\n", options.seed + round);
-        ok = run_round(&targets, &options, options.seed + round, &err);
+    double end = orr_clock_now() + (double)fuzzer.seconds;
+    for (; ok && (fuzzer.seconds ? orr_clock_now() < end : round < fuzzer.rounds); round++) {
+        printf("seed %" PRId64 "\n", fuzzer.seed + round);
+        ok = run_round(&fuzzer, fuzzer.seed + round, &err);
     }
     if (!ok)
         fprintf(stderr, "orrery-fuzz: %s\n", err.message);
-    ok = ok && report(&targets, round);
-    free(targets.list.items);
+    ok = ok && report(&fuzzer, round);
+    remove(fuzzer.edition_path.text);
+    remove(fuzzer.folder);
+    free(fuzzer.targets.list.items);
     return ok ? 0 : 1;
 }

@@ -140,6 +140,12 @@ static bool list_targets(OrrCall *call, ORR_UNUSED const OrrValue *args, ORR_UNU
     return true;
 }
 
+static bool get_edition_path(OrrCall *call, ORR_UNUSED const OrrValue *args,
+                             ORR_UNUSED OrrError *err) {
+    call->results[0] = orr_string_value(((const Targets *)call->user)->edition_path);
+    return true;
+}
+
 static bool trace(OrrCall *call, const OrrValue *args, ORR_UNUSED OrrError *err) {
     call->results[0].boolean = ((const Targets *)call->user)->is_verbose;
     if (args[0].type)
@@ -158,6 +164,9 @@ static const OrrFunction *const functions[] = {
     &(const OrrFunction){.name = "FuzzTargets",
                          .call = list_targets,
                          .results = {{.name = "targets", .type = ORR_TYPE_ANY}}},
+    &(const OrrFunction){.name = "FuzzEditionPath",
+                         .call = get_edition_path,
+                         .results = {{.name = "path", .type = ORR_TYPE_STRING}}},
     &(const OrrFunction){
         .name = "FuzzTrace",
         .call = trace,

@@ -14,10 +14,11 @@ typedef struct Target {
 
 typedef struct Targets {
     ORR_ARRAY(Target) list;
+    const char *edition_path; /* A number that the scene reads. Saving it makes the scene reload. */
     bool is_verbose;
 } Targets;
 
 /* Every engine of a run has the same declarations, so only the first call adds anything. */
 void targets_collect(Targets *targets, const OrrRegistry *registry);
-/* FuzzTargets, FuzzTrace and FuzzCount. */
+/* FuzzTargets, FuzzEditionPath, FuzzTrace and FuzzCount. */
 OrrModule targets_module(Targets *targets);

@@ -10,7 +10,7 @@ typedef struct Trial {
     OrrEngine *engine;
     OrrText output; /* What the scene printed, and its errors. */
     const char *name;
-    size_t nth;
+    size_t nth, examples;
 } Trial;
 
 static void keep_output(void *output, ORR_UNUSED OrrLogKind kind, const char *message) {
@@ -66,13 +66,8 @@ static size_t fail_each_allocation(Trial *trial, const char *scene, const char *
         assert_string_equal(first, expected);
     while (play(trial, ++trial->nth)) {
         play(trial, 0);
-        /* An example may print a handle or an address, which differs from one set-up to the next.
-         */
         const char *now = orr_text_string(&trial->output);
-        if (expected ? strcmp(now, first) != 0
-                     : strcmp(strrchr(now, '\n') ? strrchr(now, '\n') : now,
-                              strrchr(first, '\n') ? strrchr(first, '\n') : first) != 0 ||
-                           !strstr(now, "traceback") != !strstr(first, "traceback"))
+        if (strcmp(now, first) != 0)
             fail_msg("%s, after allocation %zu, gives\n%s\nand not\n%s", trial->name, trial->nth,
                      now, first);
     }
@@ -81,10 +76,10 @@ static size_t fail_each_allocation(Trial *trial, const char *scene, const char *
 }
 
 static size_t try_example(Trial *trial, const char *name, const char *example) {
-    char path[32];
     if (!example)
         return 0;
-    snprintf(path, sizeof path, "example%p.lua", (const void *)example);
+    char path[40]; /* Each has a file of its own, since a file is read once. */
+    snprintf(path, sizeof path, "example%zu.lua", trial->examples++);
     put_file(path, example);
     trial->name = name;
     return fail_each_allocation(trial, path, NULL);

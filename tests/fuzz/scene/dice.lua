@@ -1,6 +1,7 @@
 -- Random choices from a stream that no fuzzed call can disturb (SplitMix64).
+-- luacheck: read_globals FuzzEditionPath
 local dice = {}
-local state = math.random(0)
+local state = math.random(0) + tonumber(ReadText(FuzzEditionPath()))
 
 function dice.below(n)
   state = state + 0x9E3779B97F4A7C15
