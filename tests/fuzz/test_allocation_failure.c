@@ -187,6 +187,51 @@ static void failing_scripts_survive(ORR_UNUSED void **state) {
                  NULL);
 }
 
+static void put_version(const char *word) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "local ticks = 0\nlocal ship = CreateCube('ship')\nship:AttachScript('ship.lua')\n"
+             "Every(0.1, function() ticks = ticks + 1 end)\n"
+             "function Update() print('%s', ticks, Send(ship, 'Report')) end",
+             word);
+    put_file("main.lua", text);
+    snprintf(text, sizeof text,
+             "function Init(self) self.age, self.flag = 0, { '%s' } end\n"
+             "function Update(self) self.age = self.age + 1 end\n"
+             "function Report(self) return self.flag[1] .. self.age end",
+             word);
+    put_file("ship.lua", text);
+}
+
+static void a_reload_is_all_or_nothing_at_each_failed_allocation(ORR_UNUSED void **state) {
+    Trial trial = {.name = "the reload"};
+    OrrError err;
+    start_engine(&trial);
+    OrrSimulation *sim = trial.engine->simulation;
+    put_version("old");
+    assert_true(orr_engine_load(trial.engine, "main.lua", &err));
+    assert_true(orr_engine_step(trial.engine, 0.1, &err));
+    OrrSavedState before = orr_simulation_save(sim, NULL);
+    put_version("new");
+    for (bool was_reached = true; was_reached;) {
+        orr_scripts_fail_allocation(sim->scripts, ++trial.nth);
+        bool is_taken = orr_engine_reload(trial.engine, &err);
+        was_reached = sim->scripts->guard.fail_countdown == 0;
+        orr_scripts_fail_allocation(sim->scripts, 0);
+        assert_true(is_taken || was_reached);
+        assert_sound(&trial);
+        orr_text_clear(&trial.output);
+        assert_true(orr_engine_step(trial.engine, 0.1, &err));
+        assert_string_equal(orr_text_string(&trial.output),
+                            is_taken ? "new\t2\tnew1\n" : "old\t2\told1\n");
+        orr_simulation_restore(sim, &before);
+    }
+    print_message("%zu allocations failed\n", trial.nth - 1);
+    assert_true(trial.nth > 20);
+    orr_saved_state_free(&before);
+    end_trial(&trial);
+}
+
 /* Calls `make` until it is refused, and checks that the scene can go on. */
 static void assert_limit(const char *make, const char *unmake, const char *expected) {
     Trial trial = {.name = make};
@@ -230,6 +275,7 @@ int main(int argc, char **argv) {
         IN_SCRATCH_FOLDER(destroying_and_detaching_survive),
         IN_SCRATCH_FOLDER(textures_meshes_and_data_survive),
         IN_SCRATCH_FOLDER(failing_scripts_survive),
+        IN_SCRATCH_FOLDER(a_reload_is_all_or_nothing_at_each_failed_allocation),
         IN_SCRATCH_FOLDER(every_example_survives_each_failed_allocation),
         IN_SCRATCH_FOLDER(the_entity_limit_refuses_cleanly),
         IN_SCRATCH_FOLDER(the_timer_limit_refuses_cleanly),
