@@ -118,6 +118,23 @@ def test_saving_the_script_changes_the_picture(scene, window):
     window.wait_to_show(lambda pixels: where(pixels, RED)[both].all(), "two red balls")
 
 
+def test_the_view_that_was_dragged_stays_put_through_a_save(scene, window):
+    window.drag(RIGHT, (100, 100), (0, 30))
+    window.wait_to_show(lambda pixels: has_both_balls(pixels) and
+                        middle(pixels, RED)[1] - middle(window.first, RED)[1] > 24, "the scene lower")
+    scene.write("main.lua", BALLS.replace("{0, 1, 0}", "{0, 0, 1}") +
+                "CreateCube():SetPosition(0, -500, 0)")
+    window.wait_to_show(lambda pixels: not area(pixels, GREEN) and area(pixels, RED) and abs(
+        middle(pixels, RED) - middle(window.first, RED) - (0, 30)).max() < 6, "the same view")
+
+
+def test_a_scene_that_fails_at_launch_waits_for_a_good_save(scene, desktop):
+    live = scene.start("CreateCube(", args=["--size", "320x240"])
+    live.wait_for_error("main.lua:1:")
+    scene.write("main.lua", "function Update() print('running', GetFrame()) end")
+    live.wait_for("running\t1$")
+
+
 def test_with_no_display_it_says_how_to_do_without(scene):
     scene.write("main.lua", "CreateCube()")
     scene.command("run", "main.lua", error=r"(?s)there is no display.*--headless.*xvfb")
