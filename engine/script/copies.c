@@ -1,6 +1,7 @@
 #include "script/copies.h"
 #include "script/bridge.h"
 #include "script/files.h"
+#include "script/library.h"
 
 #include <string.h>
 
@@ -113,7 +114,7 @@ static void revert_table(lua_State *L, int table, int copy) {
         }
     }
     lua_rawgetp(L, copy, ORR_COPY_METATABLE);
-    lua_setmetatable(L, table);
+    orr_library_set_metatable(L, table);
 }
 
 void orr_copies_revert(lua_State *L, int copies) {

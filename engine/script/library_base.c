@@ -52,7 +52,7 @@ static int set_metatable(lua_State *L) {
 void orr_library_set_metatable(lua_State *L, int table) {
     table = lua_absindex(L, table);
     lua_pushliteral(L, "__gc");
-    if (lua_rawget(L, -2) != LUA_TNIL) {
+    if (lua_istable(L, -2) && lua_rawget(L, -2) != LUA_TNIL) {
         lua_pushliteral(L, "__gc");
         lua_pushnil(L);
         lua_rawset(L, -4);

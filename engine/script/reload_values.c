@@ -1,4 +1,5 @@
 #include "script/copies.h"
+#include "script/library.h"
 #include "script/reload.h"
 
 static bool is_reference(lua_State *L, int index) {
@@ -42,7 +43,7 @@ static void replace_in_table(lua_State *L, int table, void *pairing) {
         lua_insert(L, -2);
     }
     if (lua_getmetatable(L, table) && replace_top(L, pairing))
-        lua_setmetatable(L, table);
+        orr_library_set_metatable(L, table);
 }
 
 static bool replace_within(OrrWalk *walk) {
@@ -200,7 +201,7 @@ static void merge_list(lua_State *L, int running, int old, int new) {
 /* Gives the running table the value on top, under the key below it, and pops both. */
 static void assign(lua_State *L, int running) {
     if (orr_is_metatable_key(L, -2)) {
-        lua_setmetatable(L, running);
+        orr_library_set_metatable(L, running);
         lua_pop(L, 1);
     } else {
         lua_rawset(L, running);

@@ -10,6 +10,8 @@ import textwrap
 
 import pytest
 
+from session import Session
+
 FRAMES = 6
 TIME, MEMORY = "time limit", "memory limit"
 SHORT_TIME = ["--time-limit", 40]
@@ -513,6 +515,18 @@ def test_no_finalizer_gets_in_through_a_class(scene):
         function Update() collectgarbage() print("collected") end
     """, files={"class.lua": "return {Update = function() end}"}, frames=2)
     assert result.lines == ["collected"] * 2
+
+
+def test_no_finalizer_gets_in_through_a_reload(scene):
+    session = Session(scene, "kept = {}")
+    session.step(1)
+    session.save("""
+        local meta = {}
+        kept = setmetatable({}, meta)
+        meta.__gc = function() print("escaped") end
+    """)
+    assert session.ask("type(getmetatable(kept))") == "table"
+    assert session.save("") + session.save("x = 1") + session.do("collectgarbage()") == ["0"]
 
 
 def test_an_all_weak_table_keeps_a_new_metatable(scene):
