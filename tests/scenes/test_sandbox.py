@@ -523,7 +523,7 @@ def test_no_finalizer_gets_in_through_a_reload(scene):
     session.save("""
         local meta = {}
         kept = setmetatable({}, meta)
-        meta.__gc = function() print("escaped") end
+        meta.__gc = function() while true do end end
     """)
     assert session.ask("type(getmetatable(kept))") == "table"
     assert session.save("") + session.save("x = 1") + session.do("collectgarbage()") == ["0"]
