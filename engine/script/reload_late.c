@@ -207,6 +207,9 @@ void orr_reload_try_old_inits(OrrReload *reload, OrrLateInstances *late) {
     if (!late->count)
         return;
     run_trial(reload, late, (OrrHandlePlan){.reserved = reload->running.world}, true, &late->old);
+    /* An Init that went over the memory limit took the trial's journal with it. */
+    for (size_t i = 0; !late->old.stage->has_definition && i < late->count; i++)
+        late->items[i] = (Late){.actor = late->items[i].actor, .is_skipped = true};
     orr_reload_spend_handles(reload, late->old.stage);
 }
 

@@ -48,7 +48,7 @@ static void run_frame(OrrEngine *engine, OrrRandom *random) {
 /* A software driver takes about a second over each new kind of material, so pictures are rare. */
 static bool draws(const Fuzzer *fuzzer, int64_t seed, int frame) {
     return fuzzer->draws_always || (seed % 16 == 0 && frame == 1) ||
-           (seed % 64 == 0 && frame % 10 == 0);
+           (seed % 256 == 0 && frame % 10 == 0);
 }
 
 /* Set-ups of one edition make the same calls. `frame` only makes the file differ. */

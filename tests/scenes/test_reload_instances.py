@@ -224,3 +224,21 @@ def test_an_init_that_reparents_its_own_entity_reloads(scene):
     s.edit("1, 0, 0", "3, 0, 0", "arm.lua")
     assert s.ask("GetParent(e) == me.pivot, GetEntityCount()") == "true 2"
     assert s.number("GetWorldPosition(e).z") == pytest.approx(-3, abs=1e-4)
+
+
+def test_an_old_init_that_now_hoards_memory_can_be_replaced(scene):
+    s = Session(scene, """
+        function Update()
+          if GetFrame() > 1 then return end
+          CreateEntity():AttachScript("clock.lua")
+          CreateEntity():AttachScript("hog.lua")
+        end
+    """, {"clock.lua": "function Init() Every(9, print) end", "hog.lua": """
+        kept = {}
+        function Init()
+          while GetFrame() > 1 do kept[#kept + 1] = ("x"):rep(1 << 20) end
+        end
+    """}, args=("--no-render", "--memory-limit", 8))
+    s.step(3)
+    s.save("function Update() print('mended') end", "hog.lua")
+    assert s.step(1) == ["mended"]
