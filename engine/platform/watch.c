@@ -181,6 +181,19 @@ bool orr_watch_poll(OrrWatch *watch, double now) {
     return true;
 }
 
+void orr_watch_catch_up(OrrWatch *watch, double now) {
+    if (watch->events >= 0)
+        read_events(watch, now);
+    for (size_t i = 0; watch->pending && i < watch->files.count; i++) {
+        File *file = &watch->files.items[i];
+        if (file->is_pending && !file->is_open) {
+            file->stamp = stamp_of(file->path, &(bool){0});
+            file->is_pending = false;
+            watch->pending--;
+        }
+    }
+}
+
 bool orr_watch_has_changed(const OrrWatch *watch, const char *path) {
     const File *file = find_file(watch, path);
     return !file || file->has_changed;

@@ -14,6 +14,9 @@ void orr_watch_add(OrrWatch *watch, const char *path);
 /* True, once, when files have changed and all of them have come to rest. Does not block. */
 bool orr_watch_poll(OrrWatch *watch, double now);
 
+/* The caller is about to read every file anyway, so saves that are already whole are not told. */
+void orr_watch_catch_up(OrrWatch *watch, double now);
+
 /* Whether the file has changed, and whether any missing one has appeared, since the last
  * orr_watch_accept. */
 bool orr_watch_has_changed(const OrrWatch *watch, const char *path);

@@ -1,5 +1,6 @@
 /* Taking saved files into a running scene, all or nothing. */
 #include "core/text.h"
+#include "platform/clock.h"
 #include "runtime/engine.h"
 #include "world/components.h"
 
@@ -191,6 +192,8 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
     Changes changes = {0};
+    if (engine->watch && !trust_watch)
+        orr_watch_catch_up(engine->watch, orr_clock_now());
     if (engine->renderer)
         apply_shaders(engine);
     refresh_assets(engine, trust_watch, &before, &changes);

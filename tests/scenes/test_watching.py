@@ -92,6 +92,13 @@ def test_files_saved_together_are_one_reload(scene):
     assert live.stop().lines == ["3", "30"]
 
 
+def test_a_bad_save_that_reload_has_tried_is_not_tried_again(scene):
+    s = Session(scene, "x = 1")
+    first = s.bad_edit("x = 1", "error('no')")
+    time.sleep(0.4)
+    assert "main.lua:1: no" in first and s.do("x") == ["1"]
+
+
 def test_a_file_that_stays_empty_is_loaded_in_the_end(scene):
     live = scene.start('print(require("a"))', files={"a.lua": "return 1"})
     live.wait_for("1")
