@@ -132,6 +132,7 @@ def test_what_a_line_makes_in_an_empty_scene_is_framed_and_drawn(scene):
 
 def test_reload_applies_a_save_at_once(scene):
     console = Console(scene, "value = 0")
+    console()
     for value in range(1, 4):
         scene.write("main.lua", f"value = {value}")
         assert console("value", ":reload", "value") == [str(value - 1), str(value)]
