@@ -26,7 +26,7 @@ struct OrrEngine {
     bool is_picture_current; /* Whoever changes what it should show clears this. */
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
     uint64_t reload_count;   /* Goes up whenever files were applied. */
-    uint64_t missing_files;  /* A hash of the texts that were gone at the last reload. */
+    uint64_t arrivals;       /* How many reloads have found that a missing file had appeared. */
     OrrError shader_fault;   /* Why the engine's shaders on disk are not the ones in use. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
 };

@@ -163,7 +163,6 @@ static bool wait_for_frame(const Player *player, double *last, double period) {
             /* After a refusal, the scene may be behind on files that the watch has not seen change.
              */
             orr_engine_apply_files(player->engine, !player->engine->refusal.code);
-            player->engine->is_picture_current = false;
             *last += orr_clock_now() - now;
             return true;
         }

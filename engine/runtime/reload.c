@@ -198,12 +198,13 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
         apply_shaders(engine);
     refresh_assets(engine, trust_watch, &before, &changes);
     /* A file that has appeared or gone may be one that the set-up asks for. */
+    uint64_t arrivals = engine->arrivals + (engine->watch && orr_watch_has_new_file(engine->watch));
     uint64_t missing = 0;
     for (size_t i = 0; i < changes.edits.count; i++)
         missing =
             changes.edits.items[i].before ? missing : missing * 31 + changes.edits.items[i].file;
-    changes.needs_set_up |= !engine->is_started || missing != engine->missing_files ||
-                            (engine->watch && orr_watch_has_new_file(engine->watch));
+    uint64_t file_set = arrivals << 32 ^ missing;
+    changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set;
     bool ok = true;
     if (changes.needs_set_up) {
         if (!before.snapshot)
@@ -213,7 +214,8 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
-        engine->missing_files = missing;
+        engine->arrivals = arrivals;
+        simulation->file_set = file_set;
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
     }
     free_changes(&changes);

@@ -126,13 +126,15 @@ OrrSavedState orr_simulation_save(OrrSimulation *simulation, const OrrSavedState
     return (OrrSavedState){.snapshot = orr_snapshot_take(&simulation->arenas,
                                                          similar ? similar->snapshot : NULL,
                                                          &simulation->snapshot_bytes),
-                           .assets = orr_assets_pin(simulation->assets)};
+                           .assets = orr_assets_pin(simulation->assets),
+                           .file_set = simulation->file_set};
 }
 
 void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *state) {
     orr_assets_begin_restore(simulation->assets);
     orr_snapshot_restore(state->snapshot, &simulation->arenas);
     orr_assets_end_restore(simulation->assets);
+    simulation->file_set = state->file_set;
 }
 
 void orr_saved_state_free(OrrSavedState *state) {

@@ -33,6 +33,7 @@ typedef struct OrrSimulation {
     OrrFrameState *frame;
     OrrArenaList arenas;
     size_t snapshot_bytes; /* Held by all of its saved states. */
+    uint64_t file_set;     /* Stands for which files had come and gone by the last reload. */
     OrrPath scene_path;
 } OrrSimulation;
 
@@ -56,6 +57,7 @@ bool orr_simulation_hash(OrrSimulation *simulation, uint64_t *out, OrrError *err
 typedef struct OrrSavedState {
     OrrSnapshot *snapshot;
     OrrAssetPins assets;
+    uint64_t file_set;
 } OrrSavedState;
 
 /* No script may be running. What equals `similar` (which may be NULL) is shared with it. */

@@ -239,7 +239,6 @@ static void travel(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame
     timeline->simulation->log = log;
     timeline->is_provisional = timeline->reload_count != engine->reload_count;
     timeline->reload_count = engine->reload_count;
-    engine->is_picture_current = false;
 }
 
 bool orr_timeline_seek(OrrTimeline *timeline, int64_t frame, OrrError *err) {
