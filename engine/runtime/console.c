@@ -157,6 +157,7 @@ OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
     OrrLineStatus status = orr_lines_next(reader, &line, &length);
     if (status == ORR_LINE_NOT_YET || status == ORR_LINE_NO_MORE)
         return status;
+    engine->is_picture_current = false;
     if (status == ORR_LINE_TOO_LONG)
         orr_log(&engine->simulation->log, ORR_LOG_ERROR,
                 "console:1: the line is too long: the limit is %d bytes", ORR_LONGEST_LINE);

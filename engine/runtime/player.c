@@ -159,6 +159,8 @@ static bool obey(Player *player, OrrError *err) {
 static bool wait_for_frame(const Player *player, double *last, double period) {
     for (;;) {
         double now = orr_clock_now();
+        if (player->desc->has_console && orr_lines_wait(&player->lines, 0))
+            return false;
         if (player->desc->frames < 0 && orr_watch_poll(player->engine->watch, now)) {
             /* After a refusal, the scene may be behind on files that the watch has not seen change.
              */
@@ -169,10 +171,10 @@ static bool wait_for_frame(const Player *player, double *last, double period) {
         double span = ORR_MIN(*last + period - now, WATCH_PERIOD);
         if (span <= 0)
             return true;
-        if (!player->desc->has_console)
+        if (player->desc->has_console)
+            orr_lines_wait(&player->lines, span);
+        else
             orr_clock_sleep(span);
-        else if (orr_lines_wait(&player->lines, span))
-            return false;
     }
 }
 

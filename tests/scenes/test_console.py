@@ -1,5 +1,6 @@
 """--console and --paused."""
 import json
+import signal
 
 import numpy as np
 import pytest
@@ -136,6 +137,17 @@ def test_reload_applies_a_save_at_once(scene):
     for value in range(1, 4):
         scene.write("main.lua", f"value = {value}")
         assert console("value", ":reload", "value") == [str(value - 1), str(value)]
+
+
+def test_a_bad_save_that_reload_has_reported_is_not_reported_again(scene):
+    console = Console(scene, "function Update() print(GetFrame()) end", args=["--no-render"])
+    console()
+    console.live.process.send_signal(signal.SIGSTOP)  # So that the line is there before it looks.
+    scene.write("main.lua", "error('bad save')")
+    console.live.send(":reload\n:play")
+    console.live.process.send_signal(signal.SIGCONT)
+    console.live.wait_for("^30$")
+    assert console.live.finish().stderr.count("bad save") == 1
 
 
 def test_a_paused_scene_takes_in_saves_by_itself(scene):
