@@ -73,7 +73,8 @@ static bool check_at_rest(const OrrScripts *scripts, OrrError *err) {
            HOLDS(scripts->scratch.used == 0) && HOLDS(scripts->running == scripts->main) &&
            HOLDS(lua_gettop(scripts->main) == 0) && HOLDS(!scripts->task) &&
            HOLDS(!scripts->wants_yield) && HOLDS(!scripts->guard.stopped) &&
-           HOLDS(!scripts->guard.is_judging);
+           HOLDS(!scripts->guard.is_judging) && HOLDS(scripts->world == scripts->desc.world) &&
+           HOLDS(!orr_stage(scripts)->defining) && HOLDS(!orr_stage(scripts)->births);
 }
 
 static bool check_instances(OrrScripts *scripts, OrrError *err) {
