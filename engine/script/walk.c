@@ -48,7 +48,15 @@ static bool reach_top(ORR_UNUSED lua_State *L, void *walk) {
 
 static void each_in_frame(lua_State *L, lua_State *thread, const lua_Debug *frame, int step,
                           bool (*each)(lua_State *L, void *user), void *user) {
-    for (int i = step; lua_getlocal(thread, frame, i); i += step) {
+    /* A thread that died for want of memory may have a half-made closure or thread in a temporary.
+     */
+    bool is_starved = lua_status(thread) == LUA_ERRMEM;
+    const char *name;
+    for (int i = step; (name = lua_getlocal(thread, frame, i)); i += step) {
+        if (is_starved && name[0] == '(') {
+            lua_pop(thread, 1);
+            continue;
+        }
         lua_xmove(thread, L, 1);
         if (each(L, user)) {
             lua_xmove(L, thread, 1);

@@ -143,6 +143,15 @@ static void timers_and_tasks_survive(ORR_UNUSED void **state) {
                  "tick\nwoke 1\ntick\nwoke 1\n0 entities");
 }
 
+static void
+a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless(ORR_UNUSED void **state) {
+    try_scenario("kept = coroutine.create(function(a, b)\n"
+                 "  print(coroutine.wrap(function() return a + b end)())\n"
+                 "end)\n"
+                 "coroutine.resume(kept, 1, 2)",
+                 "3\n3\n0 entities");
+}
+
 static void requiring_survives(ORR_UNUSED void **state) {
     put_file("outer.lua", "return { word = require('deep.inner').word .. '!' }");
     put_file("deep/inner.lua", "return { word = ('ab'):rep(2) }");
@@ -271,6 +280,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH_FOLDER(attaching_with_properties_survives),
         IN_SCRATCH_FOLDER(timers_and_tasks_survive),
+        IN_SCRATCH_FOLDER(a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless),
         IN_SCRATCH_FOLDER(requiring_survives),
         IN_SCRATCH_FOLDER(destroying_and_detaching_survive),
         IN_SCRATCH_FOLDER(textures_meshes_and_data_survive),
