@@ -115,10 +115,16 @@ int orr_invoke_explain_other(lua_State *L) {
     return 1;
 }
 
-bool orr_invoke_refuse(lua_State *L) {
+static int explain_refusal(lua_State *L) {
     lua_pushfstring(L, "calls between scripts are nested too deeply: the limit is %d",
                     ORR_MAX_INVOCATIONS);
-    explain(L, L);
+    return orr_invoke_explain(L);
+}
+
+/* Like any other way for an invocation to fail, it never raises: its caller has work to finish. */
+bool orr_invoke_refuse(lua_State *L) {
+    lua_pushcfunction(L, explain_refusal);
+    lua_pcall(L, 0, 1, 0);
     return false;
 }
 

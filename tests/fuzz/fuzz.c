@@ -33,14 +33,14 @@ static uint64_t below(OrrRandom *random, uint64_t end) {
     return orr_random_bits(random) % end;
 }
 
-static void run_frame(OrrEngine *engine, OrrRandom *random) {
+static void run_frame(OrrEngine *engine, OrrRandom *random, bool fails_allocation) {
     static const double steps[] = {1.0 / 60, 1.0 / 60, 1.0 / 60, 0.1, 0, 1e-300, 2};
     OrrInput input = {.mouse = {(float)below(random, WIDTH), (float)below(random, HEIGHT)}};
     orr_keys_set(&input.pressed, (OrrKey)below(random, ORR_KEY_COUNT), below(random, 4) == 0);
     input.down = input.pressed;
     input.buttons_down = input.buttons_clicked = (uint8_t)below(random, 1 << ORR_BUTTON_COUNT);
     OrrScripts *scripts = engine->simulation->scripts;
-    orr_scripts_fail_allocation(scripts, below(random, 3) ? 0 : 1 + below(random, 3000));
+    orr_scripts_fail_allocation(scripts, fails_allocation ? 1 + below(random, 3000) : 0);
     orr_engine_run_frame(engine, steps[below(random, ORR_COUNT(steps))], &input);
     orr_scripts_fail_allocation(scripts, 0);
 }
@@ -76,7 +76,8 @@ static bool run_frames(Fuzzer *fuzzer, OrrEngine *engine, int64_t seed, OrrError
             saved = orr_simulation_save(engine->simulation, NULL);
         if (frame == FRAMES / 2)
             orr_simulation_restore(engine->simulation, &saved);
-        run_frame(engine, &random);
+        /* Lua seeds its hashes afresh, which moves allocations, so most rounds fail none. */
+        run_frame(engine, &random, seed % 4 == 3);
         ok = check_invariants(engine, err) &&
              (seed % 2 || below(&random, 8) || reload(fuzzer, engine, &random, frame, err)) &&
              (!draws(fuzzer, seed, frame) || orr_engine_read_pixels(engine, pixels, err));

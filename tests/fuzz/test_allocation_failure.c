@@ -152,6 +152,11 @@ a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless(ORR_UNUSED void *
                  "3\n3\n0 entities");
 }
 
+static void a_task_that_is_nested_too_deeply_survives(ORR_UNUSED void **state) {
+    try_scenario(
+        "local function deeper() StartTask(deeper) end\nif GetFrame() > 0 then deeper() end", NULL);
+}
+
 static void requiring_survives(ORR_UNUSED void **state) {
     put_file("outer.lua", "return { word = require('deep.inner').word .. '!' }");
     put_file("deep/inner.lua", "return { word = ('ab'):rep(2) }");
@@ -281,6 +286,7 @@ int main(int argc, char **argv) {
         IN_SCRATCH_FOLDER(attaching_with_properties_survives),
         IN_SCRATCH_FOLDER(timers_and_tasks_survive),
         IN_SCRATCH_FOLDER(a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless),
+        IN_SCRATCH_FOLDER(a_task_that_is_nested_too_deeply_survives),
         IN_SCRATCH_FOLDER(requiring_survives),
         IN_SCRATCH_FOLDER(destroying_and_detaching_survive),
         IN_SCRATCH_FOLDER(textures_meshes_and_data_survive),
