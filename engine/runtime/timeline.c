@@ -180,9 +180,17 @@ static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, Orr
 
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err) {
     catch_up(timeline);
-    branch(timeline);
+    /* A line that only looks at the past leaves the future as it was. */
+    uint64_t before, after;
+    OrrError ignored;
+    bool may_only_look = timeline->present < timeline->newest &&
+                         orr_simulation_hash(timeline->simulation, &before, &ignored);
     timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line, length);
-    return evaluate(timeline, line, length, err);
+    bool ok = evaluate(timeline, line, length, err);
+    if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
+        before != after)
+        branch(timeline);
+    return ok;
 }
 
 void orr_timeline_drop_future(OrrTimeline *timeline) {

@@ -125,6 +125,13 @@ def test_a_line_in_the_past_changes_the_future_and_keeps_its_lines(scene):
     assert result.lines == ["1700"]
 
 
+def test_looking_at_the_past_keeps_a_future_that_had_a_reload_in_it(scene):
+    console = Console(scene, WALKER.format(1))
+    console(":step 10")
+    console.edit(WALKER.format(100))
+    assert console(":step 10", ":seek 5", "x", ":seek 20", "x") == ["5", "1010"]
+
+
 def test_replay_does_not_act_on_quit_or_restart(scene):
     lua = "function Update() if GetFrame() == at then Quit(4) Restart() end end"
     result = type_lines(scene, lua, ":step 9", ":seek 2", "at = 5", ":seek 8", ":step",
