@@ -73,7 +73,11 @@ local function start(seconds, ease, step, done)
       if step(ease((GetTime() - began) / seconds)) then
         return
       end
+      local in_set_up = GetFrame() == 0
       Wait()
+      if in_set_up and GetFrame() > 1 then -- A save has added it to a scene that was running.
+        began = GetTime()
+      end
     end
     if not step(1) and done then
       done()

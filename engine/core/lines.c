@@ -37,17 +37,6 @@ static bool read_line(const char **at, Line *out) {
     return true;
 }
 
-uint64_t orr_lines_hash(const char *text, uint32_t first, uint32_t last) {
-    uint64_t hash = 0;
-    Line line;
-    for (uint32_t number = 1; *text && number < first; number++)
-        text += strcspn(text, "\n"), text += *text == '\n';
-    for (uint32_t number = first; *text && number <= last; number++)
-        if (read_line(&text, &line))
-            hash = orr_hash_mix(hash, line.hash);
-    return hash;
-}
-
 static Lines split(const char *text, uint32_t *total) {
     Lines lines = {0};
     Line line;

@@ -15,6 +15,3 @@ void orr_line_map_free(OrrLineMap *map);
 static inline uint32_t orr_line_map_get(const OrrLineMap *map, uint32_t line) {
     return line < map->count ? map->lines[line] : 0;
 }
-
-/* Equal for two ranges of lines (both ends included) that say the same. */
-uint64_t orr_lines_hash(const char *text, uint32_t first, uint32_t last);

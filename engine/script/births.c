@@ -3,6 +3,7 @@
 #include "script/bridge.h"
 #include "script/definition.h"
 #include "script/instances.h"
+#include "script/shares.h"
 #include "world/components.h"
 #include "world/hierarchy.h"
 
@@ -102,8 +103,15 @@ static void note_given(lua_State *L, int birth, int self, int given) {
 void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
-    if (!keeps_births(stage)) {
+    if (!stage->has_definition) {
         orr_instance_call(L, number, orr_init_callback.name, 0, false);
+        return;
+    }
+    if (!keeps_births(stage)) {
+        size_t entry = stage->journal.count - 1;
+        OrrShare share = orr_share_run_init(L, number);
+        if (entry < stage->journal.count) /* Else the definition has been forgotten. */
+            stage->journal.items[entry].share = share;
         return;
     }
     luaL_checkstack(L, 16, NULL);
@@ -125,7 +133,7 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     read_fields(L, &notes);
 
     int outer_births = stage->births++;
-    orr_instance_call(L, number, orr_init_callback.name, 0, false);
+    birth->share = orr_share_run_init(L, number);
     stage->births = outer_births;
 
     birth->is_whole = stage->instances.items[number].state != ORR_INSTANCE_PAUSED;

@@ -6,7 +6,8 @@
 
 /* A birth is a userdata of this, with the user values below. Each is a list, or nil if empty. */
 typedef struct OrrBirth {
-    OrrRandom random;
+    OrrRandom random; /* Before Init. */
+    OrrShare share;
     OrrEntity parent;
     uint32_t components, added; /* Its entity's before Init, and those that Init gave it. */
     bool is_whole;              /* Its Init ran to the end. */
@@ -21,7 +22,7 @@ enum {
 };
 
 /* Calls Init on a new instance, whose `self` is at `self`, noting its birth if it is a late one.
- * `given` is the table that named its properties, or 0. */
+ * `given` is the table that named its properties, or 0. It must be the journal's last entry. */
 void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given);
 
 /* Notes the value on top as made by the Inits under way, if any are. */

@@ -5,6 +5,7 @@
 #include "script/instances.h"
 #include "script/invoke.h"
 #include "script/library.h"
+#include "script/shares.h"
 
 void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) {
     return orr_scratch(call->scripts, count, size, err);
@@ -98,5 +99,5 @@ bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
 }
 
 OrrRandom *orr_call_random(OrrCall *call) {
-    return &orr_stage(call->scripts)->random;
+    return orr_share_stream(orr_stage(call->scripts));
 }

@@ -83,6 +83,8 @@ void orr_copy_stage(lua_State *L, OrrCopier copier) {
     }
     walk_values(&walk, ORR_REGISTRY_SELVES);
     walk_values(&walk, ORR_REGISTRY_TIMERS);
+    for (lua_pushnil(L); copier.roots && lua_next(L, copier.roots);)
+        orr_walk_from_unseen(&walk);
     lua_settop(L, top);
 }
 

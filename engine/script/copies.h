@@ -19,6 +19,7 @@ bool orr_copy_push(lua_State *L, int index, int known);
 
 typedef struct OrrCopier {
     int copies, known;   /* Stack indices. */
+    int roots;           /* That of a list of more values to start from, or 0. */
     uint64_t newer_than; /* Objects with a serial up to this are neither copied nor entered. */
 } OrrCopier;
 

@@ -7,8 +7,6 @@
 #include "script/instances.h"
 #include "script/invoke.h"
 #include "script/timers.h"
-#include "world/hierarchy.h"
-#include "world/merge.h"
 
 #include <string.h>
 
@@ -67,6 +65,7 @@ static OrrMade *note(lua_State *L, OrrMade made) {
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (lua_Integer)stage->journal.count + 1);
     lua_pop(L, 1);
+    made.is_late = stage->is_trial;
     stage->journal.items[stage->journal.count] = made;
     return &stage->journal.items[stage->journal.count++];
 }
@@ -152,55 +151,11 @@ void orr_definition_end(lua_State *L, OrrDefining defining) {
     bool was_collecting = lua_gc(L, LUA_GCISRUNNING);
     lua_gc(L, LUA_GCSTOP);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
-    orr_copy_stage(L, (OrrCopier){lua_gettop(L), defining.known, defining.serial});
+    orr_copy_stage(L, (OrrCopier){lua_gettop(L), defining.known, defining.roots, defining.serial});
     lua_pop(L, 2);
     if (was_collecting)
         lua_gc(L, LUA_GCRESTART);
     state->engine_bytes += state->lua_bytes - ORR_MIN(bytes + walk_bytes, state->lua_bytes);
-}
-
-OrrDefining orr_definition_begin_file(lua_State *L, OrrAssetId file, uint64_t serial) {
-    OrrScripts *scripts = orr_vm(L);
-    OrrStage *stage = orr_stage(scripts);
-    if (!stage->has_definition || stage->defining)
-        return (OrrDefining){0};
-    OrrDefining defining = orr_definition_begin(L);
-    defining.serial = serial;
-    defining.late = (OrrLateFile){file, stage->clock, stage->random};
-    stage->plan = (OrrHandlePlan){.reserved = scripts->defined};
-    return defining;
-}
-
-static int add_late_file(lua_State *L) {
-    const OrrDefining *defining = lua_touserdata(L, 1);
-    OrrScripts *scripts = orr_vm(L);
-    OrrStage *stage = orr_stage(scripts);
-    orr_definition_end(L, *defining);
-    if (!ORR_HEAP_RESERVE(&scripts->heap, stage->late_files, stage->late_files.count + 1))
-        orr_vm_out_of_memory(L);
-    stage->late_files.items[stage->late_files.count++] = defining->late;
-    OrrError err;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = defining->first_entry; i < stage->journal.count; i++) {
-            const OrrMade *made = &stage->journal.items[i];
-            if (made->kind != ORR_MADE_ENTITY || !made->is_kept)
-                continue;
-            if (pass == 1) /* A parent that was spawned while running is left out. */
-                orr_entity_set_parent(scripts->defined, made->entity,
-                                      orr_entity_parent(scripts->world, made->entity), false, &err);
-            else if (!orr_world_clone_entity(scripts->defined, scripts->world, made->entity, &err))
-                orr_vm_raise(L, &err);
-        }
-    }
-    return 0;
-}
-
-void orr_definition_end_file(lua_State *L, OrrDefining defining) {
-    if (!defining.late.file)
-        return;
-    orr_stage(orr_vm(L))->plan = (OrrHandlePlan){0};
-    if (!orr_vm_unlimited(L, add_late_file, &defining))
-        orr_definition_forget(L);
 }
 
 void orr_definition_forget(lua_State *L) {

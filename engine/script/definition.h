@@ -7,17 +7,14 @@
 
 typedef struct OrrDefining {
     size_t first_entry;
-    uint64_t serial; /* Of the newest Lua object before it. */
-    int known;       /* As for OrrCopier. */
+    uint64_t serial;  /* Of the newest Lua object before it. */
+    int known, roots; /* As for OrrCopier. */
     OrrLateFile late;
+    size_t borrowed_bytes; /* What a late file has added to `engine_bytes` while it loads. */
 } OrrDefining;
 
 OrrDefining orr_definition_begin(lua_State *L);
 void orr_definition_end(lua_State *L, OrrDefining defining);
-
-/* Around the top level of any file. `serial` is from before its globals were made. */
-OrrDefining orr_definition_begin_file(lua_State *L, OrrAssetId file, uint64_t serial);
-void orr_definition_end_file(lua_State *L, OrrDefining defining);
 
 /* Lets go of it all, so that the next reload has to start the scene afresh. */
 void orr_definition_forget(lua_State *L);

@@ -1,8 +1,8 @@
 #include "script/files.h"
 #include "script/bridge.h"
-#include "script/definition.h"
 #include "script/hints.h"
 #include "script/invoke.h"
+#include "script/late_files.h"
 #include "script/library.h"
 #include "script/stage.h"
 #include "world/components.h"
@@ -202,7 +202,7 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
                           .timing = role == ORR_ROLE_MODULE ? ORR_CALLERS_TIME : ORR_OWN_TIME};
     uint64_t serial = orr_vm(L)->state->next_serial;
     add_record(L, file);
-    OrrDefining defining = orr_definition_begin_file(L, file, serial);
+    OrrDefining defining = orr_late_file_begin(L, file, serial);
     lua_pushcfunction(L, run_top_level);
     lua_pushinteger(L, file);
     bool ok = orr_invoke(L, call, 1, 1);
@@ -211,13 +211,13 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
         lua_pushnil(L);
         lua_rawseti(L, -2, file);
         lua_pop(L, 1);
-        orr_definition_end_file(L, defining);
+        orr_late_file_end(L, defining);
         return false;
     }
     if (!ok)
         lua_pushvalue(L, -1);
     orr_files_set_part(L, file, ok ? ORR_FILE_VALUE : ORR_FILE_ERROR);
-    orr_definition_end_file(L, defining);
+    orr_late_file_end(L, defining);
     if (ok && role == ORR_ROLE_SCENE)
         orr_hint_for_callbacks(L, file, role);
     return ok;

@@ -105,6 +105,11 @@ void orr_guard_end(OrrScripts *scripts) {
     scripts->guard.frame_start -= orr_alarm_now_us();
 }
 
+void orr_guard_excuse(OrrScripts *scripts) {
+    for (int depth = 0; depth < scripts->depth && !scripts->guard.stopped; depth++)
+        scripts->invocations[depth].noticed = 0;
+}
+
 void orr_guard_new_frame(OrrScripts *scripts) {
     scripts->guard.frame_start = scripts->runs ? orr_alarm_now_us() : 0;
     scripts->guard.printed = 0;

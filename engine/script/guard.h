@@ -16,6 +16,9 @@ void orr_guard_end(OrrScripts *scripts);
 /* Starts the count of what a frame's calls take together, and of what they print. */
 void orr_guard_new_frame(OrrScripts *scripts);
 
+/* Starts the clocks of the calls under way again, after long work that was the engine's own. */
+void orr_guard_excuse(OrrScripts *scripts);
+
 /* Safe in a signal handler and in the allocator. */
 void orr_guard_ask_attention(OrrScripts *scripts);
 

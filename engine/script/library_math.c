@@ -2,10 +2,10 @@
  * two functions that loop over their arguments. */
 #include "script/guard.h"
 #include "script/library.h"
-#include "script/stage.h"
+#include "script/shares.h"
 
 static int draw(lua_State *L) {
-    OrrRandom *random = &orr_stage(orr_vm(L))->random;
+    OrrRandom *random = orr_share_stream(orr_stage(orr_vm(L)));
     int count = lua_gettop(L);
     if (count == 0) {
         lua_pushnumber(L, orr_random_unit(random));
@@ -24,7 +24,7 @@ static int draw(lua_State *L) {
 }
 
 static int seed(lua_State *L) {
-    OrrRandom *random = &orr_stage(orr_vm(L))->random;
+    OrrRandom *random = orr_share_stream(orr_stage(orr_vm(L)));
     lua_Integer first, second = luaL_optinteger(L, 2, 0);
     if (lua_isnone(L, 1)) /* Stock Lua asks the clock, which could not be replayed. */
         first = (lua_Integer)orr_random_bits(random);

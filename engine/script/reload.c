@@ -1,10 +1,15 @@
 #include "script/reload.h"
+#include "core/hash.h"
+#include "script/births.h"
 #include "script/bridge.h"
 #include "script/definition.h"
 #include "script/files.h"
 #include "script/guard.h"
+#include "script/hash_code.h"
 #include "script/instances.h"
+#include "script/late_files.h"
 #include "script/problems.h"
+#include "script/shares.h"
 #include "script/timers.h"
 
 #include <stdlib.h>
@@ -49,28 +54,22 @@ uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site) {
 }
 
 bool orr_reload_function_was_edited(const OrrReload *reload, int old_function, int new_function) {
-    lua_Debug old, new;
-    lua_pushvalue(reload->L, old_function);
-    lua_getinfo(reload->L, ">S", &old);
-    lua_pushvalue(reload->L, new_function);
-    lua_getinfo(reload->L, ">S", &new);
-    OrrAssetId file = orr_files_of_source(reload->L, old.source);
-    const OrrEdit *edit = edit_of(reload, file);
-    if (strcmp(old.source, new.source) != 0)
-        return true;
-    if (!edit || !edit->before)
-        return old.linedefined != new.linedefined;
-    /* Ten thousand instances' tasks have one function, so the last answer is kept. */
-    OrrEditedFunction *last = reload->last_edited;
-    if (last->file != file || last->old_line != old.linedefined ||
-        last->new_line != new.linedefined)
-        *last = (OrrEditedFunction){
-            file, old.linedefined, new.linedefined,
-            orr_lines_hash((const char *)edit->before->bytes.data, (uint32_t)old.linedefined,
-                           (uint32_t)old.lastlinedefined) !=
-                orr_lines_hash(text_of(reload, file), (uint32_t) new.linedefined,
-                               (uint32_t) new.lastlinedefined)};
-    return last->was_edited;
+    lua_State *L = reload->L;
+    uint64_t codes[2];
+    for (int side = 0; side < 2; side++, lua_pop(L, 1)) {
+        lua_pushvalue(L, side ? new_function : old_function);
+        codes[side] = lua_iscfunction(L, -1) ? 0 : orr_hash_code(L, &orr_vm(L)->text);
+        const char *name;
+        for (int i = 1; (name = lua_getupvalue(L, -1, i)); i++, lua_pop(L, 1))
+            codes[side] = orr_hash_string(codes[side], name);
+    }
+    return codes[0] != codes[1];
+}
+
+static bool is_fresh(const OrrComparison *comparison, OrrEntity entity) {
+    const OrrWorld *running = comparison->reload->running.world;
+    return orr_entity_equal(entity, orr_entity_next_at(running, entity.index)) &&
+           !orr_entity_is_alive(comparison->old.world, entity);
 }
 
 /* Plans the handles that the new journal's entities should have had, and tells whether they did. */
@@ -86,10 +85,12 @@ static bool plan_handles(const OrrComparison *comparison, OrrHandlePlan *plan) {
         const OrrMade *made = &stage->journal.items[i];
         if (made->kind != ORR_MADE_ENTITY)
             continue;
-        if (partners[i])
+        if (made->is_kept && partners[i]) {
             handles[plan->count] = comparison->old.stage->journal.items[partners[i] - 1].entity;
-        were_right &= partners[i] ? orr_entity_equal(handles[plan->count], made->entity)
-                                  : !orr_entity_is_alive(comparison->old.world, made->entity);
+            were_right &= orr_entity_equal(handles[plan->count], made->entity);
+        } else if (made->is_kept) {
+            were_right &= is_fresh(comparison, made->entity);
+        }
         plan->count++;
     }
     return were_right;
@@ -105,8 +106,7 @@ bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user) {
     OrrHandlePlan plan = {.handles = guess, .reserved = comparison->old.world};
     for (size_t i = 0; i < old->journal.count; i++)
         if (old->journal.items[i].kind == ORR_MADE_ENTITY)
-            guess[plan.count++] =
-                old->journal.items[i].is_kept ? old->journal.items[i].entity : ORR_ROOT;
+            guess[plan.count++] = old->journal.items[i].entity;
     for (int pass = 1, top = lua_gettop(reload->L);; pass++, lua_settop(reload->L, top)) {
         if (!run(reload, plan, &comparison->new, user))
             return false;
@@ -116,23 +116,24 @@ bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user) {
     }
 }
 
-/* Runs a file's top level as it ran when it was first needed, unless the set-up has by now. */
+/* Runs a file's top level as it ran when it was first needed, unless the set-up has by now.
+ * One that has been deleted goes on with the last text that it had. */
 static void load_late_file(const OrrReload *reload, OrrLateFile late) {
     lua_State *L = reload->L;
-    OrrScripts *scripts = orr_vm(L);
-    OrrStage *stage = orr_stage(scripts);
+    OrrStage *stage = orr_stage(orr_vm(L));
     const OrrEdit *edit = edit_of(reload, late.file);
     bool is_loaded = orr_files_push_part(L, late.file, ORR_FILE_GLOBALS) != LUA_TNIL;
     lua_pop(L, 1);
-    if (is_loaded || (edit && !edit->before))
+    if (is_loaded)
         return;
+    size_t first_entry = stage->journal.count;
     OrrLateFile outer = {0, stage->clock, stage->random};
     stage->clock = late.clock;
     stage->random = late.random;
     bool ok = orr_files_load(L, late.file, ORR_ROLE_ENTITY);
     stage->clock = outer.clock;
     stage->random = outer.random;
-    if (!ok && edit) {
+    if (!ok && edit && edit->before) {
         orr_problems_report_top(L);
         return;
     }
@@ -141,9 +142,7 @@ static void load_late_file(const OrrReload *reload, OrrLateFile late) {
         lua_pushnil(L);
         lua_rawseti(L, orr_stage_table(&reload->new_set_up, ORR_REGISTRY_FILES), late.file);
     }
-    if (!ORR_HEAP_RESERVE(&scripts->heap, stage->late_files, stage->late_files.count + 1))
-        orr_vm_out_of_memory(L);
-    stage->late_files.items[stage->late_files.count++] = late;
+    orr_late_file_add(L, late, first_entry);
 }
 
 static void load_late_files(const OrrReload *reload) {
@@ -293,14 +292,28 @@ static bool merge(OrrReload *reload) {
 
 typedef struct Job {
     OrrReload reload;
+    OrrShares shares;
     bool ok;
 } Job;
+
+/* A scene that has not run keeps none of its set-up's, since it must equal a cold start. */
+static void gather_shares(const OrrReload *reload, OrrShares *shares) {
+    lua_State *L = reload->L;
+    const OrrStage *stage = reload->running.stage;
+    for (size_t i = 0; stage->clock.frame > 0 && i < stage->journal.count; i++)
+        if (stage->journal.items[i].kind == ORR_MADE_INSTANCE)
+            orr_shares_add(shares, &stage->journal.items[i].share);
+    int births = orr_stage_table(&reload->running, ORR_REGISTRY_BIRTHS);
+    for (lua_pushnil(L); lua_next(L, births); lua_pop(L, 1))
+        orr_shares_add(shares, &((const OrrBirth *)lua_touserdata(L, -1))->share);
+}
 
 static void run_reload(lua_State *L, void *user) {
     Job *job = user;
     job->reload.L = L;
     job->reload.running = orr_stage_current(L);
     orr_problems_clear(orr_vm(L));
+    gather_shares(&job->reload, &job->shares);
     if (!(job->ok = merge(&job->reload)))
         return;
     lua_settop(L, 0);
@@ -309,33 +322,24 @@ static void run_reload(lua_State *L, void *user) {
     orr_vm(L)->state->engine_bytes = job->reload.definition_bytes;
 }
 
-static bool make_trial_worlds(OrrScripts *scripts) {
-    const OrrRegistry *registry = scripts->desc.registry;
-    OrrError err;
-    for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++) {
-        if (!scripts->trials[i] &&
-            !(scripts->trials[i] = orr_world_create(registry->components.items,
-                                                    registry->components.count, NULL, &err))) {
-            orr_problems_report(scripts, err.message, strlen(err.message));
-            return false;
-        }
-    }
-    return true;
-}
-
 bool orr_scripts_can_reload(const OrrScripts *scripts) {
     return orr_stage(scripts)->has_definition && orr_stage(scripts)->scene;
 }
 
 bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
-    if (!make_trial_worlds(scripts))
+    OrrError err;
+    if (!orr_vm_make_trials(scripts, &err)) {
+        orr_problems_report(scripts, err.message, strlen(err.message));
         return false;
-    Job job = {.reload = {.desc = desc,
-                          .line_maps = orr_alloc(desc->edit_count, sizeof(OrrLineMap)),
-                          .last_edited = &(OrrEditedFunction){0}}};
+    }
+    Job job = {
+        .reload = {.desc = desc, .line_maps = orr_alloc(desc->edit_count, sizeof(OrrLineMap))}};
     scripts->is_reloading = true;
+    scripts->shares = &job.shares;
     bool ok = orr_vm_run(scripts, run_reload, &job) && job.ok;
     scripts->is_reloading = false;
+    scripts->shares = NULL;
+    orr_shares_free(&job.shares);
     scripts->world = scripts->desc.world;
     for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
         orr_world_reset(scripts->trials[i], &(OrrError){0});

@@ -13,17 +13,10 @@
 #include "core/lines.h"
 #include "script/stage.h"
 
-typedef struct OrrEditedFunction {
-    OrrAssetId file;
-    int old_line, new_line;
-    bool was_edited;
-} OrrEditedFunction;
-
 typedef struct OrrReload {
     lua_State *L;
     const OrrReloadDesc *desc;
     OrrLineMap *line_maps; /* For each of the desc's edits. */
-    OrrEditedFunction *last_edited;
     OrrStageRef running, new_set_up;
     size_t definition_bytes;
 } OrrReload;
@@ -38,7 +31,7 @@ typedef struct OrrComparison {
 void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size);
 /* Where a line of the old text of a file is in the new; 0 if it is gone. */
 uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site);
-/* Whether the text of the old function differs from that of the new. */
+/* Whether the two functions differ in their code, which comments and layout are no part of. */
 bool orr_reload_function_was_edited(const OrrReload *reload, int old_function, int new_function);
 
 /* Calls `run` on a new stage, and again on another if its entities got the wrong handles. It leaves
@@ -61,8 +54,8 @@ typedef struct OrrPairing {
     int partners;         /* Each paired object to the other. */
     int stand_ins;        /* Each object that is to be replaced, to what replaces it. */
     int variables; /* The id of a new function's variable, to the old function and its index. */
-    int queues[3];
-    lua_Integer heads[3], tails[3];
+    int queues[4];
+    lua_Integer heads[4], tails[4];
 } OrrPairing;
 
 void orr_pairing_begin(OrrPairing *pairing);

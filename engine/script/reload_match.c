@@ -98,8 +98,8 @@ static void gather(Matching *matching, Side *side, uint32_t level, bool any_leve
     side->waiting_count = 0;
     for (uint32_t i = 0; i < side->stage->journal.count; i++) {
         const OrrMade *made = &side->stage->journal.items[i];
-        if (made->kind == matching->kind && (made->is_kept || made->kind == ORR_MADE_TIMER) &&
-            !side->partners[i] && (any_level || side->levels[i] == level)) {
+        if (made->kind == matching->kind && !side->partners[i] &&
+            (any_level || side->levels[i] == level)) {
             side->makers[i] = maker_key(matching, side, made);
             side->waiting[side->waiting_count++] = i;
         }
@@ -115,6 +115,8 @@ static uint64_t key_of(const Side *side, uint32_t entry, unsigned rule) {
     /* A timer never becomes a task, whatever else is the same. */
     bool by_how = rule & BY_HOW || made->kind == ORR_MADE_TIMER;
     uint64_t key = orr_hash_mix(rule & BY_NAME ? made->name : 0, by_how ? made->how : 0);
+    /* An entity that the set-up destroys is matched for the sake of what its scripts made. */
+    key = orr_hash_mix(key, made->kind == ORR_MADE_ENTITY && made->is_kept);
     key = orr_hash_mix(key, rule & BY_CHAIN ? side->chains[entry] : 0);
     return orr_hash_mix(key, rule & BY_MAKER ? side->makers[entry] : 0) | 1;
 }

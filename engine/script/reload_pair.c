@@ -6,11 +6,12 @@
 #include "script/bridge.h"
 #include "script/copies.h"
 #include "script/files.h"
+#include "script/keys.h"
 #include "script/reload.h"
 
 #include <string.h>
 
-typedef enum Queue { TO_EXPAND, DOUBTFUL_TABLES, DOUBTFUL_FUNCTIONS } Queue;
+typedef enum Queue { TO_EXPAND, DOUBTFUL_TABLES, DOUBTFUL_FUNCTIONS, OBJECT_KEYS } Queue;
 
 enum { MOST_ROUNDS = 8 };
 
@@ -18,7 +19,8 @@ void orr_pairing_begin(OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     luaL_checkstack(L, 100, NULL);
     int *tables[] = {&pairing->partners,  &pairing->stand_ins, &pairing->variables,
-                     &pairing->queues[0], &pairing->queues[1], &pairing->queues[2]};
+                     &pairing->queues[0], &pairing->queues[1], &pairing->queues[2],
+                     &pairing->queues[3]};
     for (size_t i = 0; i < ORR_COUNT(tables); i++) {
         lua_newtable(L);
         *tables[i] = lua_gettop(L);
@@ -230,11 +232,18 @@ static void pair_by_anchors(OrrPairing *pairing, int old, int new) {
     lua_settop(L, top);
 }
 
-static void expand_tables(OrrPairing *pairing, int old, int new) {
+static bool is_unpaired_key(const OrrPairing *pairing, int key) {
     lua_State *L = pairing->reload->L;
-    pair_by_anchors(pairing, old, new);
+    return (lua_istable(L, key) || lua_isfunction(L, key)) && !has(L, pairing->partners, key);
+}
+
+/* Offers the values that two copies have under one key. False if some key has no partner yet. */
+static bool offer_values(OrrPairing *pairing, int old, int new) {
+    lua_State *L = pairing->reload->L;
+    bool knows_keys = true;
     int key = lua_gettop(L) + 1;
     for (lua_pushnil(L); lua_next(L, new); lua_settop(L, key)) {
+        knows_keys = knows_keys && !is_unpaired_key(pairing, key);
         if (lua_type(L, -1) <= LUA_TSTRING)
             continue;
         if (lua_type(L, key) <= LUA_TSTRING || get(L, pairing->partners, key) == LUA_TNIL)
@@ -247,6 +256,37 @@ static void expand_tables(OrrPairing *pairing, int old, int new) {
             continue;
         lua_pushvalue(L, key + 1);
         orr_pairing_offer(pairing);
+    }
+    return knows_keys;
+}
+
+static void expand_tables(OrrPairing *pairing, int old, int new) {
+    pair_by_anchors(pairing, old, new);
+    if (!offer_values(pairing, old, new))
+        enqueue(pairing, OBJECT_KEYS, old, new);
+}
+
+/* Pushes the next of the sorted keys that is an object which nothing but its order identifies. */
+static bool push_next_key(const OrrPairing *pairing, int keys, lua_Integer *at, bool is_old) {
+    lua_State *L = pairing->reload->L;
+    for (; lua_rawgeti(L, keys, ++*at) != LUA_TNIL; lua_pop(L, 1))
+        if (is_unpaired_key(pairing, lua_gettop(L)) &&
+            !anchor_of(pairing, lua_gettop(L), is_old).has_entity)
+            return true;
+    return false;
+}
+
+/* Keys that no other path has led to are paired in the order in which they were made. */
+static void pair_object_keys(OrrPairing *pairing) {
+    lua_State *L = pairing->reload->L;
+    for (int old = lua_gettop(L) + 1; dequeue(pairing, OBJECT_KEYS); lua_settop(L, old - 1)) {
+        lua_Integer old_at = 0, new_at = 0;
+        orr_keys_push_sorted(L, old);
+        orr_keys_push_sorted(L, old + 1);
+        while (push_next_key(pairing, old + 2, &old_at, true) &&
+               push_next_key(pairing, old + 3, &new_at, false))
+            orr_pairing_add(pairing);
+        offer_values(pairing, old, old + 1);
     }
 }
 
@@ -397,6 +437,7 @@ void orr_pairing_finish(OrrPairing *pairing) {
             pair_leftovers(pairing);
         accept_doubtful(pairing, DOUBTFUL_TABLES);
         accept_doubtful(pairing, DOUBTFUL_FUNCTIONS);
+        pair_object_keys(pairing);
         accept_doubtful(pairing, DOUBTFUL_TABLES);
         if (progress == pairing->tails[TO_EXPAND])
             return;

@@ -80,7 +80,8 @@ static void merge_order(const OrrComparison *comparison, const OrrWorldMerge *me
     EACH_MADE(made, comparison->new.stage, ORR_MADE_ENTITY) {
         OrrEntity entity = defined_entity(comparison, made);
         if (entity.index) {
-            merge->running->nodes[entity.index].serial = merge->new->nodes[entity.index].serial;
+            if (!made->is_late)
+                merge->running->nodes[entity.index].serial = merge->new->nodes[entity.index].serial;
             orr_merge_child_order(merge, entity);
         }
     }
@@ -197,13 +198,13 @@ static void merge_instances(const OrrComparison *comparison, OrrPairing *pairing
     size_t count = 0;
     EACH_MADE(made, new, ORR_MADE_INSTANCE) {
         uint32_t partner = partners[made - new->journal.items];
-        if (made->is_kept &&
-            (order[count] = merge_instance(comparison, pairing, made,
-                                           partner ? &old->journal.items[partner - 1] : NULL)))
-            count++;
+        if (!made->is_kept)
+            continue;
+        order[count] = merge_instance(comparison, pairing, made,
+                                      partner ? &old->journal.items[partner - 1] : NULL);
+        count += order[count] && !made->is_late;
     }
-    if (!new->is_trial)
-        orr_instances_put_first(L, order, count);
+    orr_instances_put_first(L, order, count);
 }
 
 static void copy_user_value(lua_State *L, int from, int to, int which) {
@@ -234,7 +235,7 @@ static void update_timer(const OrrComparison *comparison, const OrrMade *old, co
         timer->seconds = made->seconds;
     }
     copy_user_value(L, new_object, object, ORR_TIMER_FUNCTION);
-    if (!comparison->new.stage->is_trial)
+    if (!made->is_late)
         timer->order = new->order;
     if (timer->state == ORR_TIMER_QUEUED)
         orr_timer_requeue(stage, timer);
@@ -275,7 +276,7 @@ static void merge_timers(const OrrComparison *comparison, OrrPairing *pairing) {
             merge_timer(comparison, pairing, &old->journal.items[partner - 1], made);
         } else if (made->is_kept) {
             push_made(L, &comparison->new, made);
-            orr_timer_adopt(L, new->is_trial);
+            orr_timer_adopt(L, made->is_late);
             lua_pop(L, 1);
         }
     }

@@ -5,10 +5,11 @@
  *   ORR_REGISTRY_FILES      OrrAssetId to the file's record (script/files.h)
  *   ORR_REGISTRY_SELVES     instance number to its `self`
  *   ORR_REGISTRY_TIMERS     OrrTimer pointer to its object, while it is active
- *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer
- * (script/definition.h) ORR_REGISTRY_COPIES     each object that the set-up left, to its contents
- * then (script/copies.h) ORR_REGISTRY_BIRTHS     the `self` of each late instance, to its birth
- * (script/births.h) ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made */
+ *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer (definition.h)
+ *   ORR_REGISTRY_COPIES     each object that the set-up left, to its contents then (copies.h)
+ *   ORR_REGISTRY_BIRTHS     the `self` of each late instance, to its birth (births.h)
+ *   ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made
+ */
 #pragma once
 #include "script/vm.h"
 
@@ -39,16 +40,28 @@ typedef struct OrrSite {
     uint32_t line;
 } OrrSite;
 
+/* The random numbers that one Init drew: see script/shares.h. */
+typedef struct OrrShare {
+    uint64_t key; /* A hash of its instance and of where it began; 0 if it has none of its own. */
+    OrrRandom end;
+} OrrShare;
+
 /* One thing that a set-up made. */
 typedef struct OrrMade {
     uint8_t kind;        /* OrrMadeKind */
     bool is_kept;        /* It was still there when the set-up ended. */
+    bool is_late;        /* A late file or instance made it, so it keeps its place in any order. */
     uint16_t site_count; /* The chain of calls that made it, innermost first. */
     uint32_t first_site;
     OrrActor maker; /* Of an instance, itself. */
     OrrEntity entity;
-    uint64_t name, how; /* Hashes of an entity's name, and of the function that made it. */
-    double seconds;     /* A timer's. */
+    union {
+        struct {
+            uint64_t name, how; /* Hashes of an entity's name, and of the function that made it. */
+            double seconds;     /* A timer's. */
+        };
+        OrrShare share; /* An instance's. */
+    };
 } OrrMade;
 
 /* A file that was first loaded after set-up, and what its top level saw. */
@@ -90,6 +103,7 @@ typedef struct OrrStage {
     ORR_ARRAY(OrrSite) sites;
     ORR_ARRAY(OrrLateFile) late_files;
     OrrHandlePlan plan; /* In use while it has `reserved`. */
+    OrrShare share;     /* Of the Init that a reload is running again. */
     OrrRandom defined_random;
     double defined_scale;
 } OrrStage;

@@ -211,6 +211,16 @@ failed:
     return NULL;
 }
 
+bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err) {
+    const OrrRegistry *registry = scripts->desc.registry;
+    for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
+        if (!scripts->trials[i] &&
+            !(scripts->trials[i] = orr_world_create(registry->components.items,
+                                                    registry->components.count, NULL, err)))
+            return false;
+    return true;
+}
+
 void orr_scripts_destroy(OrrScripts *scripts) {
     if (!scripts)
         return;

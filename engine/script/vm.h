@@ -16,7 +16,8 @@ enum {
     ORR_REGISTRY_SOURCES,                     /* Chunk name to OrrAssetId. */
     ORR_REGISTRY_TEXTURES,                    /* OrrAssetId to its handle, weakly. */
     ORR_REGISTRY_ENTITY_MEMBERS,              /* Name to method, or to OrrComponentId. */
-    ORR_REGISTRY_FILES,                       /* These belong to the stage: see script/stage.h. */
+    ORR_REGISTRY_BEFORE_FILE, /* While a late file loads: see script/late_files.c. */
+    ORR_REGISTRY_FILES,       /* These belong to the stage: see script/stage.h. */
     ORR_REGISTRY_SELVES,
     ORR_REGISTRY_TIMERS,
     ORR_REGISTRY_MADE,
@@ -95,8 +96,8 @@ struct OrrScripts {
     lua_State *volatile running; /* The thread whose code is running. */
     OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
     OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
-    OrrWorld
-        *trials[2]; /* For a reload to define things in. They are not part of the simulation. */
+    OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
+    const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
@@ -128,6 +129,9 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
 /* Calls a function of the engine's with `user` as its one argument, with no limit on memory. */
 bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
 void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
+
+/* Makes the worlds of `trials`, unless they are there. */
+bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err);
 
 /* When a table, function, thread or userdata was made, as a count that is the same in every run.
  * 0 for a value of any other kind. */

@@ -242,3 +242,29 @@ def test_an_old_init_that_now_hoards_memory_can_be_replaced(scene):
     s.step(3)
     s.save("function Update() print('mended') end", "hog.lua")
     assert s.step(1) == ["mended"]
+
+
+@pytest.mark.parametrize("draws", ["", "self.phase = math.random()"])
+def test_one_more_random_number_in_init_changes_nobody_elses(scene, draws):
+    s = Session(scene, """
+        all = {}
+        function Make()
+          for i = 1, 5 do all[#all + 1] = AttachScript(CreateCube(), "e") end
+          luck = math.random()
+        end
+        Make()
+        function Each(key)
+          local words = {}
+          for i, me in ipairs(all) do words[i] = tostring(me[key]) end
+          return table.concat(words, " ")
+        end
+    """, {"e.lua": f"function Init(self)\n{draws}\nend\n"})
+    s.do(":step 1", "Make()", "luck = 7 for i, me in ipairs(all) do me.phase = i end")
+    s.edit("\nend", "\nself.extra = math.random()\nend", "e.lua")
+    assert s.ask("Each('phase'), luck") == "1 2 3 4 5 6 7 8 9 10 7"
+    extras = s.ask("Each('extra')")
+    assert len(set(extras.split())) == 10
+    s.edit("\nend", "\nself.last = math.random()\nend", "e.lua")
+    assert s.ask("Each('extra'), luck") == extras + " 7"
+    s.edit("self.extra = math.random()\nself.last = math.random()", "", "e.lua")
+    assert s.ask("Each('phase'), luck") == "1 2 3 4 5 6 7 8 9 10 7"
