@@ -1,10 +1,12 @@
-"""A scene in which nothing has run since set-up equals, after any edits, a cold start."""
+"""Random edits to random scenes. Set ORRERY_SEEDS to try more of them."""
+import os
 import random
 
 import pytest
 
 from session import Session
 
+SEEDS = int(os.environ.get("ORRERY_SEEDS", 0))
 NAMES = ["a", "b", "c", "coin"]
 
 
@@ -49,7 +51,7 @@ def statement(r):
         f"count = count + {n}",
         f"function F{r.randrange(2)}() count = count + {n} return {e} end",
         f"t = Every(0.0{r.randrange(2, 6)}, function() print('every', count, {n}) end)",
-        f"After(0.0{r.randrange(2, 6)}, function() print('after', GetName({e})) end)",
+        f"After(0.0{r.randrange(2, 6)}, function() print('after', IsValid({e}) and GetName({e})) end)",
         "if t then t:Cancel() end",
         f"StartTask(function() local x = {n} Wait(0.03) print('task', x) end)",
         f"Render.exposure = {n}",
@@ -120,7 +122,7 @@ end
         return files
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(SEEDS or 12))
 def test_a_reloaded_static_scene_equals_a_cold_start(scene, seed):
     r = random.Random(seed)
     project = Project(r)
@@ -135,3 +137,57 @@ def test_a_reloaded_static_scene_equals_a_cold_start(scene, seed):
                              stdin=":hash\n:step 8\n:hash\n").lines
         assert s.do(":hash") == cold[:1], project.files()["main.lua"]
     assert s.do(":step 8", ":hash") == cold[1:]
+
+
+LATE_FILE = """
+    local game = GetSceneScript()
+    game.arrivals[#game.arrivals + 1] = {e = CreateCube("late"), f = function() return game end}
+    AttachScript(game.arrivals[#game.arrivals].e, "x")
+    Every(0.05, function() print("tick") end)
+"""
+SPAWNS = ['AttachScript(CreateCube(), "x", {k = 1})', 'AttachScript(CreateEntity("a"), "y")',
+          'require("late")', "After(9, print) CreateSphere('b')"]
+MISCHIEF = ['local e = Find("%s") if e then SetPosition(e, 7, 7, 7) end',
+            'local e = Find("%s") if e and GetScript(e) then GetScript(e).f0 = {} end',
+            'g0, g1 = {}, Find("%s")', 'if t then t:Cancel() end -- %s']
+DAMAGE = ['local e = Find("%s") if e then Destroy(e) end',
+          'local e = Find("%s") if e and GetScript(e, "x") then DetachScript(e, "x") end']
+
+
+@pytest.mark.parametrize("seed", range(SEEDS or 8))
+def test_a_running_scene_doubles_nothing_and_takes_a_comment_as_no_change(scene, seed):
+    r = random.Random(seed)
+    project, spawned, is_damaged = Project(r), [], seed % 2
+
+    def files(comment=""):
+        texts = {**project.files(), "late.lua": LATE_FILE}
+        texts["main.lua"] = "arrivals = {}\n" + texts["main.lua"].split("function Update()")[0]
+        return {name: comment + text for name, text in texts.items()}
+
+    def save(texts):
+        for name, text in texts.items():
+            scene.write(name, text.encode())
+        s.do(":reload")
+
+    s = Session(scene, None, files())
+    for _ in range(10):
+        spawned.append(r.choice(SPAWNS))
+        s.do(f":step {r.randint(1, 5)}", spawned[-1],
+             r.choice(MISCHIEF + DAMAGE * is_damaged) % r.choice(NAMES))
+        for _ in range(r.randint(1, 3)):
+            project.edit()
+        save(files())
+        s.step(r.randrange(3))
+        before = s.ask(":hash")
+        save(files("-- A comment.\n"))
+        assert s.ask(":hash") == before
+
+    def count(session):
+        session.do("SetTimeScale(1)", ":step 9")
+        ticks = sum(line.startswith("tick") for line in session.step(30))
+        return [*map(int, session.ask("GetEntityCount(), #arrivals").split()), ticks]
+
+    cold = Session(scene, None)
+    cold.do(":step 1", *spawned)
+    for have, should in zip(count(s), count(cold)):
+        assert have <= should if is_damaged else have == should
