@@ -69,15 +69,16 @@ end
 local function start(seconds, ease, step, done)
   return StartTask(function()
     local began = GetTime()
+    local first = GetFrame() ---@type integer?
     while GetTime() - began < seconds - 1e-7 do -- A rounding error must not add a frame.
       if step(ease((GetTime() - began) / seconds)) then
         return
       end
-      local in_set_up = GetFrame() == 0
       Wait()
-      if in_set_up and GetFrame() > 1 then -- A save has added it to a scene that was running.
+      if first and GetFrame() > first + 1 then -- A save has added it to a scene that was running.
         began = GetTime()
       end
+      first = nil
     end
     if not step(1) and done then
       done()

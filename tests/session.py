@@ -61,6 +61,13 @@ class Session:
         self.scene.write(name, textwrap.dedent(text))
         return self.do(":reload")
 
+    def touch(self, name="main.lua"):
+        """Saves a file with one more comment, which must change nothing."""
+        before = self.ask(":hash")
+        self.scene.write(name, b"-- A comment.\n" + (self.scene.folder / name).read_bytes())
+        self.do(":reload")
+        assert self.ask(":hash") == before
+
     def bad_edit(self, old, new, name="main.lua"):
         """As edit, for a save that must be refused. Returns the error."""
         self.change(name, old, new)

@@ -118,7 +118,8 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     OrrEntity entity = stage->instances.items[number].actor.entity;
     OrrBirth *birth = lua_newuserdatauv(L, sizeof *birth, ORR_BIRTH_USER_VALUES);
     int index = lua_gettop(L), log = index + 1;
-    *birth = (OrrBirth){.random = stage->random,
+    *birth = (OrrBirth){.clock = stage->clock,
+                        .random = stage->random,
                         .parent = orr_entity_parent(scripts->world, entity),
                         .components = scripts->world->nodes[entity.index].components};
     if (given)

@@ -6,6 +6,7 @@
 
 /* A birth is a userdata of this, with the user values below. Each is a list, or nil if empty. */
 typedef struct OrrBirth {
+    OrrSceneClock clock;
     OrrRandom random; /* Before Init. */
     OrrShare share;
     OrrEntity parent;

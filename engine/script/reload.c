@@ -53,17 +53,27 @@ uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site) {
     return orr_line_map_get(map, site.line);
 }
 
-bool orr_reload_function_was_edited(const OrrReload *reload, int old_function, int new_function) {
-    lua_State *L = reload->L;
-    uint64_t codes[2];
-    for (int side = 0; side < 2; side++, lua_pop(L, 1)) {
-        lua_pushvalue(L, side ? new_function : old_function);
-        codes[side] = lua_iscfunction(L, -1) ? 0 : orr_hash_code(L, &orr_vm(L)->text);
-        const char *name;
-        for (int i = 1; (name = lua_getupvalue(L, -1, i)); i++, lua_pop(L, 1))
-            codes[side] = orr_hash_string(codes[side], name);
-    }
-    return codes[0] != codes[1];
+static uint64_t hash_function(lua_State *L, int function, OrrHashedFunction *last) {
+    lua_Debug info;
+    lua_pushvalue(L, function);
+    lua_getinfo(L, ">S", &info);
+    /* Ten thousand instances' tasks have one function. Only a short one can share its lines. */
+    if (last->source == info.source && last->first_line == info.linedefined &&
+        last->last_line == info.lastlinedefined && info.linedefined != info.lastlinedefined)
+        return last->hash;
+    lua_pushvalue(L, function);
+    uint64_t hash = lua_iscfunction(L, -1) ? 0 : orr_hash_code(L, &orr_vm(L)->text);
+    const char *name;
+    for (int i = 1; (name = lua_getupvalue(L, function, i)); i++, lua_pop(L, 1))
+        hash = orr_hash_string(hash, name);
+    lua_pop(L, 1);
+    *last = (OrrHashedFunction){info.source, info.linedefined, info.lastlinedefined, hash};
+    return hash;
+}
+
+bool orr_reload_function_was_edited(OrrReload *reload, int old_function, int new_function) {
+    return hash_function(reload->L, old_function, &reload->last_hashed[0]) !=
+           hash_function(reload->L, new_function, &reload->last_hashed[1]);
 }
 
 static bool is_fresh(const OrrComparison *comparison, OrrEntity entity) {
@@ -283,6 +293,7 @@ static bool merge(OrrReload *reload) {
     orr_reload_merge_values(&comparison, &pairing, late.count > 0);
     take_definition(reload, &comparison.new);
 
+    reload->last_hashed[0] = reload->last_hashed[1] = (OrrHashedFunction){0};
     reload->desc->on_step(reload->desc->user, ORR_RELOAD_NEW_INITS);
     if (!orr_reload_merge_late(reload, &late))
         return false;

@@ -13,10 +13,17 @@
 #include "core/lines.h"
 #include "script/stage.h"
 
+typedef struct OrrHashedFunction {
+    const char *source;
+    int first_line, last_line;
+    uint64_t hash;
+} OrrHashedFunction;
+
 typedef struct OrrReload {
     lua_State *L;
     const OrrReloadDesc *desc;
-    OrrLineMap *line_maps; /* For each of the desc's edits. */
+    OrrLineMap *line_maps;            /* For each of the desc's edits. */
+    OrrHashedFunction last_hashed[2]; /* An old one and a new one. */
     OrrStageRef running, new_set_up;
     size_t definition_bytes;
 } OrrReload;
@@ -32,7 +39,7 @@ void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size);
 /* Where a line of the old text of a file is in the new; 0 if it is gone. */
 uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site);
 /* Whether the two functions differ in their code, which comments and layout are no part of. */
-bool orr_reload_function_was_edited(const OrrReload *reload, int old_function, int new_function);
+bool orr_reload_function_was_edited(OrrReload *reload, int old_function, int new_function);
 
 /* Calls `run` on a new stage, and again on another if its entities got the wrong handles. It leaves
  * that stage in `comparison->new`, and the running one current. False if a script failed. */

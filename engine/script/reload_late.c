@@ -1,6 +1,7 @@
 /* Instances that were attached after set-up. Their old and their new Init each run in a trial: on a
- * copy of the running world from which their births are undone, with the random numbers of their
- * births, and with every Lua object put back afterwards. The two trials are then the definitions.
+ * copy of the running world from which their births are undone, with the time and random numbers of
+ * their births, and with every Lua object put back afterwards. The two trials are then the
+ * definitions.
  */
 #include "script/births.h"
 #include "script/bridge.h"
@@ -80,9 +81,8 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
     if (!orr_world_copy(world, running->world, &err))
         orr_vm_raise(L, &err);
     OrrStageRef trial = orr_stage_create(L, running->stage->scene, world);
-    lua_copy(L, orr_stage_table(running, ORR_REGISTRY_FILES),
-             orr_stage_table(&trial, ORR_REGISTRY_FILES));
-    trial.stage->clock = running->stage->clock;
+    orr_vm_copy_table(L, orr_stage_table(running, ORR_REGISTRY_FILES));
+    lua_replace(L, orr_stage_table(&trial, ORR_REGISTRY_FILES));
     trial.stage->is_trial = true;
     orr_stage_enter(L, &trial);
     for (uint32_t number = 1, added; number < running->stage->instances.count; number++) {
@@ -114,7 +114,9 @@ static void attach_again(const OrrReload *reload, OrrActor actor, bool with_init
     int birth = lua_gettop(L), given = birth + 1, self = birth + 2;
     uint32_t number;
     OrrError err;
-    stage->random = ((const OrrBirth *)lua_touserdata(L, birth))->random;
+    const OrrBirth *born = lua_touserdata(L, birth);
+    stage->clock = born->clock;
+    stage->random = born->random;
     if (with_init && !(orr_files_load(L, actor.file, ORR_ROLE_ENTITY) &&
                        orr_properties_declare(L, actor.file))) {
         orr_problems_report_top(L);
@@ -202,11 +204,27 @@ static bool run_trial(OrrReload *reload, OrrLateInstances *late, OrrHandlePlan p
     return ok;
 }
 
+/* Puts the edited files' old texts in the store, for the old Inits to read, or takes them out. */
+static void exchange_texts(const OrrReload *reload) {
+    OrrAssets *assets = orr_vm(reload->L)->desc.assets;
+    for (size_t i = 0; i < reload->desc->edit_count; i++) {
+        OrrEdit *edit = &reload->desc->edits[i];
+        if (!edit->before)
+            continue;
+        OrrAsset *current = orr_asset_retain(orr_assets_get(assets, edit->file));
+        orr_assets_replace(assets, edit->file, edit->before);
+        orr_asset_release(edit->before);
+        edit->before = current;
+    }
+}
+
 void orr_reload_try_old_inits(OrrReload *reload, OrrLateInstances *late) {
     gather(reload, late);
     if (!late->count)
         return;
+    exchange_texts(reload);
     run_trial(reload, late, (OrrHandlePlan){.reserved = reload->running.world}, true, &late->old);
+    exchange_texts(reload);
     /* An Init that went over the memory limit took the trial's journal with it. */
     for (size_t i = 0; !late->old.stage->has_definition && i < late->count; i++)
         late->items[i] = (Late){.actor = late->items[i].actor, .is_skipped = true};
@@ -283,8 +301,33 @@ static void link_to_running(const OrrReload *reload, const OrrLateInstances *lat
     lua_settop(L, base - 1);
 }
 
+/* The first file that the trial has loaded and the running stage has not, or 0. */
+static OrrAssetId first_new_file(const OrrReload *reload, const OrrStageRef *trial) {
+    lua_State *L = reload->L;
+    int running = orr_stage_table(&reload->running, ORR_REGISTRY_FILES);
+    OrrAssetId first = 0;
+    for (lua_pushnil(L); lua_next(L, orr_stage_table(trial, ORR_REGISTRY_FILES)); lua_pop(L, 2)) {
+        OrrAssetId file = (OrrAssetId)lua_tointeger(L, -2);
+        if (lua_rawgeti(L, running, file) == LUA_TNIL && (!first || file < first))
+            first = file;
+    }
+    return first;
+}
+
+/* A file that an Init now needs is loaded for good, as a late file, and the trial is run again. */
 static bool try_new_inits(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out, void *late) {
-    return run_trial(reload, late, plan, false, out);
+    lua_State *L = reload->L;
+    for (int top = lua_gettop(L); run_trial(reload, late, plan, false, out); lua_settop(L, top)) {
+        OrrAssetId file = first_new_file(reload, out);
+        if (!file)
+            return true;
+        orr_stage_free(orr_vm(L), out->stage);
+        if (!orr_files_load(L, file, ORR_ROLE_ENTITY)) {
+            orr_problems_report_top(L);
+            break;
+        }
+    }
+    return false;
 }
 
 bool orr_reload_merge_late(OrrReload *reload, OrrLateInstances *late) {

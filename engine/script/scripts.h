@@ -45,7 +45,7 @@ typedef enum OrrReloadStep {
 } OrrReloadStep;
 
 typedef struct OrrReloadDesc {
-    const OrrEdit *edits;
+    OrrEdit *edits; /* A reload that fails may leave another version in a `before`. */
     size_t edit_count;
     void (*on_step)(void *user, OrrReloadStep step);
     void *user;

@@ -7,21 +7,13 @@ from harness import ROOT
 from session import Session
 
 
-def touch(s, name="main.lua"):
-    """Saves a file with one more comment, which must change nothing."""
-    before = s.ask(":hash")
-    s.scene.write(name, b"-- A comment.\n" + (s.scene.folder / name).read_bytes())
-    s.do(":reload")
-    assert s.ask(":hash") == before
-
-
 @pytest.mark.parametrize("demo", ["hello", "monsters", "solar-system"])
 def test_a_comment_changes_nothing_in_a_running_demo(scene, demo):
     shutil.copytree(ROOT / "demos" / demo, scene.folder, dirs_exist_ok=True)
     s = Session(scene, None)
     for path in sorted(scene.folder.glob("*.lua")):
         s.step(40)
-        touch(s, path.name)
+        s.touch(path.name)
 
 
 def test_the_shipped_scripts_run_on_and_take_their_edits(scene):
@@ -40,7 +32,7 @@ def test_the_shipped_scripts_run_on_and_take_their_edits(scene):
         tween.to(box, {x = 10}, 2, "linear")
     """)
     s.do(":step 30", "pup = Dog() rex.legs = 3", 'AttachScript(CreateCube(), "orbit")', ":step 30")
-    touch(s)
+    s.touch()
     s.change("main.lua", '"..."', '"woof"')
     s.change("main.lua", "speed = 60", "speed = 120")
     s.edit("x = 10", "x = 20")
@@ -90,8 +82,8 @@ def test_a_tween_that_a_save_adds_starts_from_its_beginning(scene):
 def test_a_comment_undoes_nothing_that_was_played(scene, set_up, play):
     s = Session(scene, set_up + "\n")
     s.do(":step 1", play, ":step 1")
-    touch(s)
-    touch(s)
+    s.touch()
+    s.touch()
 
 
 def test_a_list_does_not_gain_an_item_that_the_game_has_added_already(scene):
@@ -155,7 +147,7 @@ def test_what_a_file_loaded_late_does_to_the_scene_is_not_done_twice(scene):
     s.do(":step 1", 'AttachScript(CreateCone("gate"), "bob") Every(1, print)',
          "events.on(function() end)", 'require("level")', ":step 1", "events.fire()",
          "boss.hp, seconds = 7, 8 SetPosition(player, 9, 0, 0)")
-    touch(s)
+    s.touch()
     s.change("level.lua", "exposure = 2", "exposure = 3")
     s.edit('"hit"', '"ouch"', "level.lua")
     assert s.do("events.fire()") == ["ouch\t2"]
@@ -168,8 +160,8 @@ def test_a_level_loaded_late_may_clear_the_scene(scene):
     s = Session(scene, 'old = CreateCube("old")\n',
                 {"level.lua": 'ClearScene()\nCreateSphere("new")\n'})
     s.do(":step 1", 'require("level")', 'SetScale(Find("new"), 2) CreateCone() old = 1')
-    touch(s)
-    touch(s, "level.lua")
+    s.touch()
+    s.touch("level.lua")
 
 
 def test_what_a_spawner_made_before_destroying_itself_runs_on(scene):
@@ -180,7 +172,7 @@ def test_what_a_spawner_made_before_destroying_itself_runs_on(scene):
         end
     """})
     s.do(":step 1", 'a, b = table.unpack(FindAll("crate")) SetScale(a, 2) Destroy(b)')
-    touch(s)
+    s.touch()
     s.edit("AttachScript", "CreateCone()\nAttachScript")
     assert s.ask("GetScale(a).x, GetEntityCount()") == "2.0 2"
 

@@ -268,3 +268,58 @@ def test_one_more_random_number_in_init_changes_nobody_elses(scene, draws):
     assert s.ask("Each('extra'), luck") == extras + " 7"
     s.edit("self.extra = math.random()\nself.last = math.random()", "", "e.lua")
     assert s.ask("Each('phase'), luck") == "1 2 3 4 5 6 7 8 9 10 7"
+
+
+def spawn_late(scene, script, files=None):
+    s = Session(scene, "", {"e.lua": script, **(files or {})})
+    s.do(":step 60", 'e = CreateCube() me = AttachScript(e, "e")', ":step 60")
+    return s
+
+
+def test_a_late_init_is_compared_at_the_time_of_its_birth(scene):
+    s = spawn_late(scene, "function Init(self) self.dies = GetTime() + 2 end")
+    s.edit("+ 2", "+ 3", "e.lua")
+    assert s.number("me.dies") == pytest.approx(4)
+
+
+def test_a_late_init_follows_the_data_file_that_it_reads(scene):
+    s = spawn_late(scene, 'function Init(self) self.kind = ReadJSON("kind.json") end',
+                   {"kind.json": '{"hp": 1, "speed": 2}'})
+    s.do("me.kind.hp = 0")
+    s.edit("2", "5", "kind.json")
+    assert s.ask("me.kind.hp, me.kind.speed") == "0 5"
+
+
+def test_files_that_a_late_init_comes_to_need_are_loaded_once_and_reload(scene):
+    s = spawn_late(scene, "function Init(self)\nend", {
+        "m.lua": "CreateCone()\nreturn {k = 1}",
+        "f.lua": "local n = 0\nfunction Update(self) n = n + 1 self.n = n end"})
+    s.edit("\nend", '\nself.m = require("m") AttachScript(self.entity, "f")\nend', "e.lua")
+    s.step(3)
+    s.touch()
+    s.change("m.lua", "k = 1", "k = 2")
+    s.edit("n + 1", "n + 10", "f.lua")
+    s.step(1)
+    assert s.ask('me.m.k, me.m == require("m"), GetScript(e, "f").n, GetEntityCount()') == \
+        "2 true 13 2"
+
+
+def test_a_late_init_that_counts_or_moves_its_entity_is_no_edit(scene):
+    s = spawn_late(scene, """
+        local n = 0
+        function Init(self)
+          n = n + 1
+          self.id, self.dice = n, Random()
+          CreateCube("part" .. n)
+          SetPosition(self.entity, GetPosition(self.entity) + Vec3(0, 1, 0))
+        end
+    """)
+    s.do('AttachScript(CreateCube(), "e") SetPosition(e, 9, 9, 9) me.dice:Float()')
+    s.touch("e.lua")
+
+
+def test_a_tween_that_a_late_init_gains_starts_from_its_beginning(scene):
+    s = spawn_late(scene, "function Init(self)\nself.x = 0\nend")
+    s.edit("\nend", '\nrequire("tween").to(self, {x = 10}, 1, "linear")\nend', "e.lua")
+    s.step(30)
+    assert s.number("me.x") == pytest.approx(5, abs=0.2)
