@@ -2,6 +2,7 @@
 #include "script/guard.h"
 #include "script/library.h"
 #include "script/memory.h"
+#include "script/stage.h"
 
 /* Lua 5.4.4 forgets how deep the C stack is at each close, so nested ones get this much of it. */
 enum { CLOSE_STACK_BYTES = 256 * 1024 };
@@ -28,6 +29,14 @@ static bool has_failed(lua_State *thread) {
     return lua_status(thread) > LUA_YIELD;
 }
 
+/* A reload puts back whatever a trial changes, which it could not do for a coroutine. */
+static void check_not_on_trial(lua_State *L, lua_State *thread) {
+    uint64_t trial = orr_stage(orr_vm(L))->trial_serial;
+    if (trial && (*orr_thread_marks(thread) & ~ORR_MARKS) <= trial)
+        luaL_error(L, "a reload cannot try an Init that runs a coroutine of the running scene; "
+                      "restart the scene to use it");
+}
+
 static int refuse(lua_State *L, const char *message) {
     lua_pushstring(L, message);
     return -1;
@@ -40,6 +49,7 @@ static int transfer(lua_State *L, lua_State *thread, int count) {
     orr_guard_poll(L);
     if (*orr_thread_marks(thread) & ORR_MARK_TASK)
         return refuse(L, "cannot resume a task: the engine does, when its Wait is over");
+    check_not_on_trial(L, thread);
     if (!lua_checkstack(thread, count))
         return refuse(L, "too many arguments to resume");
     lua_xmove(L, thread, count);
@@ -129,6 +139,7 @@ static int close_coroutine(lua_State *L) {
         return luaL_error(L, "cannot close a task: use the Cancel of what StartTask returned");
     if (lua_status(thread) == LUA_OK && lua_getstack(thread, 0, &frame))
         return luaL_error(L, "cannot close a %s coroutine", thread == L ? "running" : "normal");
+    check_not_on_trial(L, thread);
     lua_settop(L, 1);
     lua_pushboolean(L, close_variables(L, thread) == LUA_OK);
     lua_replace(L, 1);

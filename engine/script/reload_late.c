@@ -72,8 +72,7 @@ static void gather(OrrReload *reload, OrrLateInstances *late) {
     lua_settop(L, covered - 1);
 }
 
-/* A stage with the running one's files and other instances, on a world as it was before the Inits.
- */
+/* A stage with the running files and other instances, on a world as it was before the Inits. */
 static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, OrrWorld *world) {
     lua_State *L = reload->L;
     const OrrStageRef *running = &reload->running;
@@ -84,6 +83,7 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
     orr_vm_copy_table(L, orr_stage_table(running, ORR_REGISTRY_FILES));
     lua_replace(L, orr_stage_table(&trial, ORR_REGISTRY_FILES));
     trial.stage->is_trial = true;
+    trial.stage->trial_serial = orr_vm(L)->state->next_serial;
     orr_stage_enter(L, &trial);
     for (uint32_t number = 1, added; number < running->stage->instances.count; number++) {
         const OrrInstance *instance = &running->stage->instances.items[number];

@@ -356,8 +356,7 @@ static void accept_doubtful(OrrPairing *pairing, Queue queue) {
         orr_pairing_add(pairing);
 }
 
-/* Enters the function on top in the index: {function, index, id}, or false if another has the key.
- */
+/* Enters the function on top in the index as {function, variable, id}; false for a shared key. */
 static void index_once(lua_State *L, int index, uint64_t key, int variable, const void *id) {
     int function = lua_gettop(L);
     int type = lua_rawgeti(L, index, (lua_Integer)key);

@@ -22,11 +22,6 @@ void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage) {
     }
 }
 
-static bool is_destroyed(const OrrWorldMerge *merge, OrrEntity entity) {
-    return entity.index && orr_entity_is_alive(merge->old, entity) &&
-           !orr_entity_is_alive(merge->running, entity);
-}
-
 /* Gives the running entity its name, components and fields, making it if it is new. */
 static bool merge_or_make(const OrrWorldMerge *merge, const OrrMade *made, OrrError *err) {
     if (orr_entity_is_alive(merge->old, made->entity))
@@ -48,23 +43,28 @@ static OrrEntity defined_entity(const OrrComparison *comparison, const OrrMade *
                : ORR_ROOT;
 }
 
-/* All are detached before any is attached, so that two may change places. */
-static void merge_parents(const OrrComparison *comparison, const OrrWorldMerge *merge) {
+/* Gives each entity whose defined parent has changed that parent or, at first, none. */
+static void move_entities(const OrrComparison *comparison, const OrrWorldMerge *merge,
+                          bool is_detaching) {
     const OrrStage *stage = comparison->new.stage;
     OrrError ignored; /* The script has since put the parent under the child, so it stays so. */
-    for (size_t step = 0; step < 2 * stage->journal.count; step++) {
-        OrrEntity entity =
-            defined_entity(comparison, &stage->journal.items[step % stage->journal.count]);
-        bool is_new = !orr_entity_is_alive(merge->old, entity),
-             is_attaching = step >= stage->journal.count;
-        OrrEntity parent = entity.index ? orr_entity_parent(merge->new, entity) : ORR_ROOT;
-        if (!entity.index ||
-            (!is_new && orr_entity_equal(parent, orr_entity_parent(merge->old, entity))))
+    for (size_t i = 0; i < stage->journal.count; i++) {
+        OrrEntity entity = defined_entity(comparison, &stage->journal.items[i]);
+        if (!entity.index)
             continue;
-        if (!parent.index || orr_entity_is_alive(merge->running, parent))
-            orr_entity_set_parent(merge->running, entity, is_attaching ? parent : ORR_ROOT, false,
+        OrrEntity parent = orr_entity_parent(merge->new, entity);
+        bool has_moved = !orr_entity_is_alive(merge->old, entity) ||
+                         !orr_entity_equal(parent, orr_entity_parent(merge->old, entity));
+        if (has_moved && (!parent.index || orr_entity_is_alive(merge->running, parent)))
+            orr_entity_set_parent(merge->running, entity, is_detaching ? ORR_ROOT : parent, false,
                                   &ignored);
     }
+}
+
+static void merge_parents(const OrrComparison *comparison, const OrrWorldMerge *merge) {
+    const OrrStage *stage = comparison->new.stage;
+    move_entities(comparison, merge, true); /* So that two may change places. */
+    move_entities(comparison, merge, false);
     EACH_MADE(made, stage, ORR_MADE_ENTITY) { /* A new child of what was destroyed went with it. */
         OrrEntity entity = defined_entity(comparison, made);
         OrrEntity parent = entity.index ? orr_entity_parent(merge->new, entity) : ORR_ROOT;
@@ -108,7 +108,7 @@ void orr_reload_merge_entities(const OrrComparison *comparison) {
     merge_parents(comparison, &merge);
     EACH_MADE(made, comparison->old.stage, ORR_MADE_ENTITY) {
         if (made->is_kept && !orr_entity_is_alive(merge.new, made->entity) &&
-            !is_destroyed(&merge, made->entity))
+            orr_entity_is_alive(merge.running, made->entity))
             orr_instances_discard_entity(L, made->entity);
     }
     if (!stage->is_trial)

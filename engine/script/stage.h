@@ -96,9 +96,10 @@ typedef struct OrrStage {
 
     /* The rest is kept only for a scene that may be reloaded. */
     bool has_definition;
-    bool is_trial; /* It runs late instances' Inits again, and is thrown away. */
-    int defining;  /* How many set-ups and top levels are under way. */
-    int births;    /* How many late instances' Inits are. */
+    bool is_trial;         /* It runs late instances' Inits again, and is thrown away. */
+    uint64_t trial_serial; /* In a trial, that of the newest Lua object before it; else 0. */
+    int defining;          /* How many set-ups and top levels are under way. */
+    int births;            /* How many late instances' Inits are. */
     ORR_ARRAY(OrrMade) journal;
     ORR_ARRAY(OrrSite) sites;
     ORR_ARRAY(OrrLateFile) late_files;

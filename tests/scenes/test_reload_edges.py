@@ -236,3 +236,29 @@ def test_edits_after_a_seek_apply_to_the_past_and_to_what_it_spawns_again(scene)
     assert s.ask("#shots, shots[1].x, shots[2].x") == "2 25 10"
     s.do(":seek 5", ":step 20")
     assert s.ask("#shots, shots[1].x, shots[2].x, GetEntityCount()") == "2 30 10 2"
+
+
+def test_the_members_of_a_set_are_known_by_their_order(scene):
+    s = Session(scene, "set = {}\nfor i = 1, 3 do set[{n = i}] = true end\n")
+    s.do(":step 1", "for k in pairs(set) do k.n = -k.n set[k] = k.n ~= -2 or nil end")
+    s.edit("1, 3", "1, 4")
+    assert s.do("for k in pairs(set) do print(k.n) end") == ["-1", "-3", "4"]
+
+
+def test_new_entities_keep_clear_of_slots_that_were_freed_and_used_again(scene):
+    s = Session(scene, "c = {}\nfor i = 1, 3 do c[i] = CreateCube() end\n")
+    s.do(":step 1", "Destroy(c[2]) cone = CreateCone() Destroy(c[1])")
+    for old, new in [(3, 5), (5, 1), (1, 4)]:
+        s.edit(f"1, {old}", f"1, {new}")
+    assert s.ask("cone.Mesh.source, IsValid(c[1]), IsValid(c[2]), GetEntityCount()") == \
+        "cone false true 4"
+
+
+@pytest.mark.parametrize("name, place", [("e.lua", "(self)"), ("m.lua", "x = 1")])
+def test_a_time_out_in_a_late_init_or_file_changes_nothing(scene, name, place):
+    s = Session(scene, "", {"e.lua": "function Init(self) end", "m.lua": "x = 1"},
+                args=["--no-render", "--time-limit", 50])
+    s.do(":step 1", 'AttachScript(CreateCube(), "e") require("m")')
+    before = s.ask(":hash")
+    assert "time limit" in s.bad_edit(place, place + " while true do end", name)
+    assert s.ask(":hash") == before

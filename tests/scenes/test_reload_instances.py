@@ -323,3 +323,27 @@ def test_a_tween_that_a_late_init_gains_starts_from_its_beginning(scene):
     s.edit("\nend", '\nrequire("tween").to(self, {x = 10}, 1, "linear")\nend', "e.lua")
     s.step(30)
     assert s.number("me.x") == pytest.approx(5, abs=0.2)
+
+
+def test_a_reload_does_not_advance_a_coroutine_that_a_late_init_uses(scene):
+    s = spawn_late(scene, """
+        local next_id = coroutine.wrap(function() for i = 1, 9 do coroutine.yield(i) end end)
+        function Init(self) self.id = next_id() end
+    """)
+    s.touch()
+    assert s.ask('me.id, AttachScript(CreateCube(), "e").id') == "1 2"
+
+
+def test_a_script_that_an_init_attaches_keeps_its_random_numbers_too(scene):
+    s = Session(scene, 'early = AttachScript(CreateCube(), "nest")\n', {
+        "nest.lua": """
+            function Init(self)
+              for i = 1, 3 do self[i] = AttachScript(CreateCube(), "egg") end
+              self.luck = math.random()
+            end
+        """, "egg.lua": "function Init(self)\nself.size = math.random()\nend"})
+    s.do(":step 1", 'late = AttachScript(CreateCube(), "nest")',
+         "early.luck, late.luck, early[3].size, late[3].size = 1, 2, 3, 4")
+    s.edit("\nend", "\nself.hue = math.random()\nend", "egg.lua")
+    s.touch()
+    assert s.ask("early.luck, late.luck, early[3].size, late[3].size") == "1 2 3 4"

@@ -24,7 +24,7 @@ static void lines_are_followed_past_insertions_and_deletions(ORR_UNUSED void **s
 
 static void moved_lines_are_followed(ORR_UNUSED void **state) {
     check("one\ntwo\nthree\n", "three\none\ntwo\n", "231");
-    check("a()\nend\nb()\nend\n", "b()\nend\na()\nend\n", "3412");
+    check("make()\nred()\nmake()\nblue()\n", "make()\nblue()\nmake()\nred()\n", "3412");
 }
 
 static void indentation_blank_lines_and_comments_count_for_nothing(ORR_UNUSED void **state) {
