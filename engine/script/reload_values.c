@@ -138,10 +138,11 @@ static lua_Integer length_as_list(lua_State *L, int table) {
     return count == length ? length : -1;
 }
 
+/* Up to the first hole, since a table with holes can have any length at all. */
 static bool lists_are_equal(lua_State *L, int a, int b) {
-    bool equal = lua_rawlen(L, a) == lua_rawlen(L, b);
-    for (lua_Integer i = (lua_Integer)lua_rawlen(L, a); equal && i > 0; i--, lua_pop(L, 2)) {
-        lua_rawgeti(L, a, i);
+    bool equal = true, is_over = false;
+    for (lua_Integer i = 1; equal && !is_over; i++, lua_pop(L, 2)) {
+        is_over = lua_rawgeti(L, a, i) == LUA_TNIL;
         lua_rawgeti(L, b, i);
         equal = orr_same_value(L, -1, -2);
     }

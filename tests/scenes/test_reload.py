@@ -260,6 +260,13 @@ def test_tables_merge_key_by_key_and_keep_their_identity(scene):
     assert s.ask("deep.x, deep.y, table.concat(config.list), config.at.x") == "7 2 94 0.0"
 
 
+def test_a_sparse_table_with_a_huge_length_merges_at_once(scene):
+    s = Session(scene, "t = {}\nfor b = 62, 0, -1 do t[1 << b] = 1 end\nx = 1\n")
+    assert s.number("#t") > 2 ** 40
+    s.edit("x = 1", "t[3] = 2")
+    assert s.ask("t[3], t[1 << 62]") == "2 1"
+
+
 def test_pointing_a_variable_at_another_table_swaps_no_state(scene):
     s = Session(scene, 'easy = {lives = 9}\nhard = {lives = 1}\nmode = easy\n')
     s.do(":step 1", "easy.best, hard.best = 100, 5")
