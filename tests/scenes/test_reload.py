@@ -246,7 +246,8 @@ def test_a_save_that_fails_changes_nothing_at_all(scene, fault, message):
 
 def test_tables_merge_key_by_key_and_keep_their_identity(scene):
     s = Session(scene, """
-        config = {a = 1, b = 2, gone = 3, deep = {x = 1, y = 1}, list = {1, 2, 3}, at = Vec3(1, 2, 3)}
+        config = {a = 1, b = 2, gone = 3, deep = {x = 1, y = 1}, list = {1, 2, 3},
+                  at = Vec3(1, 2, 3)}
         config.self = config
     """)
     s.do(":step 1", "held, deep = config, config.deep", "config.a, config.b = 10, 20",

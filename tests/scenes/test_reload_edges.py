@@ -62,7 +62,8 @@ def test_a_tween_that_a_save_adds_starts_from_its_beginning(scene):
      "stats[deep[1][1].kind].hp = 1"),
     ("on = {} for i = 1, 3 do local n = 0 on[function() n = n + i end] = true end",
      "for f in pairs(on) do f() end"),
-    ("fs = {} for i = 1, 3 do local n = 0 fs[i] = {function() n = n + i end, function() return n end} end",
+    ("fs = {} for i = 1, 3 do local n = 0 "
+     "fs[i] = {function() n = n + i end, function() return n end} end",
      "fs[2][1]() table.remove(fs, 1)"),
     ('cache = setmetatable({}, {__mode = "k"}) key = {} cache[key] = {n = 0}',
      "cache[key].n = 4 cache[{}] = 1"),
@@ -77,7 +78,8 @@ def test_a_tween_that_a_save_adds_starts_from_its_beginning(scene):
     ("hit = CreateCube() and Raycast({0, 0, 5}, {0, 0, -1})", "hit = nil"),
     ("f = load('local n = 0 return function() n = n + 1 end')()", "f()"),
     ("setmetatable(_G, {__index = function() return 0 end}) n = n + 1", "n = 5"),
-    ("n = 0/0 q = Quat() c = Color(1, 0, 0) words = ('a b c'):gmatch('%a')", "n, q, c = 1, 2, words()"),
+    ("n = 0/0 q = Quat() c = Color(1, 0, 0) words = ('a b c'):gmatch('%a')",
+     "n, q, c = 1, 2, words()"),
 ])
 def test_a_comment_undoes_nothing_that_was_played(scene, set_up, play):
     s = Session(scene, set_up + "\n")
@@ -186,7 +188,8 @@ def test_an_entity_that_the_set_up_stops_destroying_appears(scene):
 
 @pytest.mark.parametrize("name", ["e.lua", "m.lua"])
 def test_a_file_that_is_deleted_and_put_back_goes_on(scene, name):
-    files = {"e.lua": "function Init(self) self.n = 0 end function Update(self) self.n = self.n + 1 end",
+    files = {"e.lua": "function Init(self) self.n = 0 end "
+                      "function Update(self) self.n = self.n + 1 end",
              "m.lua": "return {n = 0}"}
     s = Session(scene, "x = 1\n", files)
     s.do(":step 1", 'me, m = AttachScript(CreateCube(), "e"), require("m") m.n = 5', ":step 3")

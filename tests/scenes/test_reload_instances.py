@@ -42,7 +42,8 @@ WHEN = {"in set-up": "function Init() Make() end",
 @pytest.fixture(params=WHEN)
 def start(scene, request):
     def start(count=3, script=MOVER):
-        s = Session(scene, f"COUNT = {count}\n{SPAWN}\n{WHEN[request.param]}", {"mover.lua": script})
+        s = Session(scene, f"COUNT = {count}\n{SPAWN}\n{WHEN[request.param]}",
+                    {"mover.lua": script})
         s.step(20 if request.param == "in set-up" else 25)
         return s
     return start
@@ -58,7 +59,8 @@ def test_ten_thousand_instances_gain_a_field_and_keep_the_rest(start):
     assert before.startswith("20 Vec3(0, 10000, 0) ") and before.endswith(" 20000 10000 true")
     s.edit("self.t = 0", "self.t = 0\n  self.step = 10", "mover.lua")
     assert s.ask(STATE) == before
-    s.do("n = 0 for _, flag in ipairs(FindAll('flag')) do n = n + GetScript(GetParent(flag)).step end")
+    s.do("n = 0 for _, flag in ipairs(FindAll('flag')) do "
+         "n = n + GetScript(GetParent(flag)).step end")
     assert s.ask("n") == "100000"
 
 
@@ -93,7 +95,8 @@ def test_a_line_deleted_from_init_gives_back_what_the_entity_had(start):
 def test_children_that_init_makes_appear_change_and_go(start):
     s = start()
     s.do("flag = me.flag", "SetScale(flag, 4)")
-    s.edit("  self.flag =", '  CreateCube("pole"):SetParent(self.entity)\n  self.flag =', "mover.lua")
+    s.edit("  self.flag =", '  CreateCube("pole"):SetParent(self.entity)\n  self.flag =',
+           "mover.lua")
     s.edit("CreateCone", "CreateTorus", "mover.lua")
     assert s.ask("me.flag == flag, flag.Mesh.source, GetScale(flag).x, #GetChildren(e)") == \
         "true torus 4.0 2"
@@ -165,13 +168,15 @@ def test_a_script_that_init_attaches_is_not_doubled(start, scene):
     s.edit("self.n = 0", "self.n = 0 self.new = true", "inner.lua")
     s.edit("self.new = true", "self.new = 5", "inner.lua")
     s.step(1)
-    assert s.ask("me.inner.n, me.inner.new, GetScript(e, 'inner').n, GetEntityCount()") == "21 5 21 8"
+    assert s.ask("me.inner.n, me.inner.new, GetScript(e, 'inner').n, GetEntityCount()") == \
+        "21 5 21 8"
 
 
 def test_a_class_reaches_its_instances_and_its_heirs(start, scene):
     scene.write("base.lua", "local Base = {}\nBase.__index = Base\n"
                             "function Base:Init() self.n = 0 end\n"
-                            "function Base:Update() self.n = self.n + self:Stride() end\nreturn Base\n")
+                            "function Base:Update() self.n = self.n + self:Stride() end\n"
+                            "return Base\n")
     s = start(2, 'local Kind = setmetatable({}, require("base"))\n'
                  "function Kind:Stride() return 1 end\nreturn Kind\n")
     s.edit("self:Stride()", "10 * self:Stride()", "base.lua")

@@ -51,7 +51,8 @@ def statement(r):
         f"count = count + {n}",
         f"function F{r.randrange(2)}() count = count + {n} return {e} end",
         f"t = Every(0.0{r.randrange(2, 6)}, function() print('every', count, {n}) end)",
-        f"After(0.0{r.randrange(2, 6)}, function() print('after', IsValid({e}) and GetName({e})) end)",
+        f"After(0.0{r.randrange(2, 6)}, function() "
+        f"print('after', IsValid({e}) and GetName({e})) end)",
         "if t then t:Cancel() end",
         f"StartTask(function() local x = {n} Wait(0.03) print('task', x) end)",
         f"Render.exposure = {n}",
@@ -102,7 +103,8 @@ class Project:
                  "\nend\nfunction Update(self) print(self.k, total, math.random(99)) end\n"
                  for name, lines in self.scripts.items()}
         files["lib.lua"] = (f"local lib = {{size = {self.size}}}\n"
-                            "function lib.make(name) return (CreateCylinder(name)) end\nreturn lib\n")
+                            "function lib.make(name) return (CreateCylinder(name)) end\n"
+                            "return lib\n")
         files["main.lua"] = head + """local count, list, state = 0, {}, {}
 local function make(name)
   local made = CreateCube(name)
