@@ -121,6 +121,14 @@ static void lift(Curtain *curtain, bool ok) {
     orr_text_free(&curtain->held);
 }
 
+static bool is_same_framing(const OrrFraming *a, const OrrFraming *b) {
+    bool is_same = a->radius == b->radius;
+    for (int axis = 0; axis < 3; axis++)
+        is_same = is_same && a->centre[axis] == b->centre[axis] &&
+                  a->box.min[axis] == b->box.min[axis] && a->box.max[axis] == b->box.max[axis];
+    return is_same;
+}
+
 static bool merge(OrrEngine *engine, const Changes *changes) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
@@ -139,7 +147,7 @@ static bool merge(OrrEngine *engine, const Changes *changes) {
         return false;
     /* The default view follows the definition, like any other value. */
     OrrFraming framing = orr_framing_measure(defined, simulation->assets);
-    if (memcmp(&framing, &old_framing, sizeof framing) != 0 ||
+    if (!is_same_framing(&framing, &old_framing) ||
         orr_scripts_clock(simulation->scripts)->frame == 0)
         simulation->frame->framing = framing;
     orr_simulation_settle(simulation);

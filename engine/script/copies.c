@@ -125,7 +125,8 @@ void orr_copies_revert(lua_State *L, int copies) {
         if (lua_istable(L, object)) {
             revert_table(L, object, copy);
         } else if (lua_isuserdata(L, object)) {
-            memcpy(orr_to_object(L, object)->data, lua_tostring(L, copy), lua_rawlen(L, copy));
+            OrrObject *running = lua_touserdata(L, object);
+            memcpy(running->data, lua_tostring(L, copy), lua_rawlen(L, copy));
         } else if (lua_istable(L, copy)) {
             for (int i = 1; lua_upvalueid(L, object, i); i++) {
                 lua_rawgeti(L, copy, i);

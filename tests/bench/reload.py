@@ -35,7 +35,8 @@ end
 CASES = [("10 scripted entities", 10, "Init()", False),
          ("10,000, an edit to their Init", 10000, "Init()", False),
          ("10,000, and an entity inserted", 10000, "Init()", True),
-         ("10,000 spawned after set-up", 10000, "Update() if GetFrame() > 1 then return end", False)]
+         ("10,000 spawned after set-up", 10000, "Update() if GetFrame() > 1 then return end",
+          False)]
 
 
 def measure(program: str, count: int, when: str, inserts: bool, saves: int) -> list[float]:

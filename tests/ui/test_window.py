@@ -121,7 +121,8 @@ def test_saving_the_script_changes_the_picture(scene, window):
 def test_the_view_that_was_dragged_stays_put_through_a_save(scene, window):
     window.drag(RIGHT, (100, 100), (0, 30))
     window.wait_to_show(lambda pixels: has_both_balls(pixels) and
-                        middle(pixels, RED)[1] - middle(window.first, RED)[1] > 24, "the scene lower")
+                        middle(pixels, RED)[1] - middle(window.first, RED)[1] > 24,
+                        "the scene lower")
     scene.write("main.lua", BALLS.replace("{0, 1, 0}", "{0, 0, 1}") +
                 "CreateCube():SetPosition(0, -500, 0)")
     window.wait_to_show(lambda pixels: not area(pixels, GREEN) and area(pixels, RED) and abs(
