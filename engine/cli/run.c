@@ -84,7 +84,7 @@ static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
                           .has_console = options->console,
                           .is_paused = options->paused,
                           .has_window = wants_window(options)};
-    if (!orr_engine_restart(engine) && (is_batch || !desc.has_window))
+    if (!orr_engine_restart(engine, true) && (is_batch || !desc.has_window))
         return ORR_EXIT_FAILURE;
     if (!orr_player_run(engine, &desc, stats, &err) ||
         (options->screenshot && !orr_engine_save_picture(engine, options->screenshot, &err)) ||

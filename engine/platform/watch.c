@@ -24,7 +24,7 @@ typedef struct File {
     uint64_t stamp; /* Of its size, times and inode when last looked at; 0 if it was missing. */
     double last_event,
         unheard; /* When we heard of it, and how long before that we last listened. */
-    bool is_pending, is_open, has_changed, was_missing;
+    bool is_pending, is_open, has_changed, was_missing, is_new;
 } File;
 
 typedef struct Folder {
@@ -199,18 +199,21 @@ bool orr_watch_has_changed(const OrrWatch *watch, const char *path) {
     return !file || file->has_changed;
 }
 
-bool orr_watch_has_new_file(const OrrWatch *watch) {
-    for (size_t i = 0; watch && i < watch->files.count; i++)
-        if (watch->files.items[i].was_missing &&
-            orr_file_kind(watch->files.items[i].path) != ORR_FILE_MISSING)
-            return true;
-    return false;
+bool orr_watch_has_new_file(OrrWatch *watch) {
+    bool has_any = false;
+    for (size_t i = 0; i < watch->files.count; i++) {
+        File *file = &watch->files.items[i];
+        file->is_new = file->was_missing && orr_file_kind(file->path) != ORR_FILE_MISSING;
+        has_any |= file->is_new;
+    }
+    return has_any;
 }
 
 void orr_watch_accept(OrrWatch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) {
         File *file = &watch->files.items[i];
         file->has_changed = file->is_pending;
-        file->was_missing = file->was_missing && orr_file_kind(file->path) == ORR_FILE_MISSING;
+        file->was_missing =
+            file->was_missing && !file->is_new; /* One that came since is yet to be told. */
     }
 }

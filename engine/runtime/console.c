@@ -65,7 +65,7 @@ static bool command_reload(const Request *request) {
 }
 
 static bool command_restart(const Request *request) {
-    orr_engine_start_over(request->engine);
+    orr_engine_start_over(request->engine, true);
     return true;
 }
 

@@ -68,7 +68,7 @@ bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err) {
     OrrPath previous = simulation->scene_path, previous_folder = simulation->roots.scene;
     if (!check_idle(engine, err) || !orr_simulation_open(simulation, scene, err))
         return false;
-    if (orr_engine_restart(engine))
+    if (orr_engine_restart(engine, true))
         return true;
     simulation->scene_path = previous;
     simulation->roots.scene = previous_folder;

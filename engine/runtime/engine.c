@@ -67,8 +67,8 @@ static OrrView view_of(const OrrEngine *engine) {
                         &engine->orbit, (float)engine->width / (float)engine->height);
 }
 
-bool orr_engine_start_over(OrrEngine *engine) {
-    bool ok = orr_engine_restart(engine);
+bool orr_engine_start_over(OrrEngine *engine, bool read_files) {
+    bool ok = orr_engine_restart(engine, read_files);
     if (ok && engine->timeline)
         orr_timeline_reset(engine->timeline);
     return ok;
@@ -89,7 +89,7 @@ static void follow_scripts(OrrEngine *engine) {
     engine->has_failed |= orr_scripts_problems(simulation->scripts)->count > 0;
     if (simulation->frame->wants_restart && !simulation->frame->wants_quit) {
         simulation->frame->wants_restart = false;
-        orr_engine_start_over(engine);
+        orr_engine_start_over(engine, false);
     }
 }
 

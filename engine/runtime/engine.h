@@ -40,12 +40,13 @@ bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *er
 void orr_engine_watch(OrrEngine *engine);
 void orr_engine_watch_shaders(OrrEngine *engine); /* Again, since an edit may have added one. */
 
-/* Sets the open scene up afresh. A failure is logged, is kept in `refusal`, and changes nothing. */
-bool orr_engine_restart(OrrEngine *engine);
+/* Sets the open scene up afresh, from the files as they are now or as they were last applied. A
+ * failure is logged, is kept in `refusal`, and changes nothing. */
+bool orr_engine_restart(OrrEngine *engine, bool read_files);
 /* Applies the files that have changed, likewise. With `trust_watch`, only those seen to change. */
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
 /* As orr_engine_restart, and the timeline starts afresh too. */
-bool orr_engine_start_over(OrrEngine *engine);
+bool orr_engine_start_over(OrrEngine *engine, bool read_files);
 
 /* A frame of the timeline's past has its recorded dt and input in place of these. */
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);

@@ -163,8 +163,6 @@ static bool conclude(OrrEngine *engine, OrrSavedState *before, bool ok) {
     engine->is_started |= ok;
     engine->is_picture_current = false;
     engine->has_failed |= !ok || orr_scripts_problems(engine->simulation->scripts)->count > 0;
-    if (ok && engine->watch)
-        orr_watch_accept(engine->watch);
     return ok;
 }
 
@@ -173,9 +171,17 @@ static bool start_afresh(OrrEngine *engine) {
     return orr_simulation_set_up(engine->simulation, &engine->refusal);
 }
 
-bool orr_engine_restart(OrrEngine *engine) {
+bool orr_engine_restart(OrrEngine *engine, bool read_files) {
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
-    return conclude(engine, &before, start_afresh(engine));
+    OrrError refused_save = engine->refusal;
+    Changes changes = {0};
+    if (read_files)
+        refresh_assets(engine, false, &before, &changes);
+    bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
+    if (ok && !read_files)
+        engine->refusal = refused_save; /* It is still on disk. */
+    free_changes(&changes);
+    return ok;
 }
 
 /* They are no part of the simulation, so they stand or fall apart from the scene's files. */
@@ -226,6 +232,8 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
         simulation->file_set = file_set;
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
     }
+    if (ok && engine->watch)
+        orr_watch_accept(engine->watch);
     free_changes(&changes);
     return conclude(engine, &before, ok);
 }

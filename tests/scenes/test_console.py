@@ -150,6 +150,13 @@ def test_a_bad_save_that_reload_has_reported_is_not_reported_again(scene):
     assert console.live.finish().stderr.count("bad save") == 1
 
 
+def test_restart_reads_the_files_as_they_are_now(scene):
+    console = Console(scene, "value = 1")
+    assert console("value") == ["1"]
+    scene.write("main.lua", "value = 2")
+    assert console(":restart", "value") == ["2"]
+
+
 def test_a_paused_scene_takes_in_saves_by_itself(scene):
     console = Console(scene, "value = 1", args=["--no-render"])
     assert console("value") == ["1"]
