@@ -3,6 +3,7 @@
 #include <signal.h>
 
 /* Signals belong to the process, so this one flag has to as well. */
+/* NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables) */
 static volatile sig_atomic_t is_pending;
 
 static void note(ORR_UNUSED int signal) {

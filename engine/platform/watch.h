@@ -20,5 +20,5 @@ void orr_watch_catch_up(OrrWatch *watch, double now);
 /* Whether the file has changed, and whether any missing one has appeared, since the last
  * orr_watch_accept. */
 bool orr_watch_has_changed(const OrrWatch *watch, const char *path);
-bool orr_watch_has_new_file(OrrWatch *watch); /* False for NULL. */
+bool orr_watch_has_new_file(OrrWatch *watch); /* */
 void orr_watch_accept(OrrWatch *watch);
