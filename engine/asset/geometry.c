@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* One corner of a triangle. The sums are in double precision, so that a mesh may be any size. */
 typedef struct Corner {
@@ -42,9 +43,13 @@ static Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
     return corner;
 }
 
+static uint32_t corner_count(const OrrGeometry *geometry) {
+    return geometry->mode == ORR_DRAW_TRIANGLES ? geometry->index_count : 0;
+}
+
 static void make_normals(OrrGeometry *geometry) {
     geometry->normals = orr_alloc(geometry->vertex_count, sizeof *geometry->normals);
-    for (uint32_t index = 0; index < geometry->index_count; index++) {
+    for (uint32_t index = 0; index < corner_count(geometry); index++) {
         Corner corner = corner_at(geometry, index);
         for (int i = 0; i < 3; i++)
             geometry->normals[corner.vertex][i] += (float)corner.normal[i] * corner.angle;
@@ -88,7 +93,7 @@ static void square_up(float tangent[4], vec3 normal) {
 
 static void make_tangents(OrrGeometry *geometry) {
     geometry->tangents = orr_alloc(geometry->vertex_count, sizeof *geometry->tangents);
-    for (uint32_t index = 0; geometry->uvs && index < geometry->index_count; index++) {
+    for (uint32_t index = 0; geometry->uvs && index < corner_count(geometry); index++) {
         Corner corner = corner_at(geometry, index);
         add_tangent(geometry, &corner);
     }
@@ -111,6 +116,87 @@ static void measure(OrrGeometry *geometry) {
     geometry->radius = (float)fmin(sqrt(farthest), FLT_MAX);
 }
 
+static OrrBox *empty_boxes(size_t count) {
+    OrrBox *boxes = orr_alloc(count, sizeof *boxes);
+    for (size_t i = 0; i < count; i++)
+        boxes[i] = orr_box_empty;
+    return boxes;
+}
+
+static void measure_joints(OrrGeometry *geometry) {
+    geometry->joint_count = 1;
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        for (int i = 0; i < 4; i++)
+            geometry->joint_count = ORR_MAX(geometry->joint_count, geometry->joints[v][i] + 1U);
+    geometry->joint_bounds = empty_boxes(geometry->joint_count);
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        for (int i = 0; i < 4; i++)
+            if (geometry->weights[v][i] > 0)
+                orr_box_add(&geometry->joint_bounds[geometry->joints[v][i]],
+                            geometry->positions[v]);
+}
+
+static void measure_targets(OrrGeometry *geometry) {
+    geometry->target_bounds = empty_boxes(geometry->target_count);
+    for (size_t target = 0; target < geometry->target_count; target++)
+        for (uint32_t v = 0; v < geometry->vertex_count; v++)
+            orr_box_add(&geometry->target_bounds[target],
+                        geometry->target_positions[target * geometry->vertex_count + v]);
+}
+
+/* Frees `old`, which holds `layers` runs of one element for each vertex, and returns the same with
+ * one for each index. */
+static void *spread(const OrrGeometry *geometry, void *old, size_t size, size_t layers) {
+    if (!old)
+        return NULL;
+    char *corners = orr_alloc(layers * geometry->index_count, size), *to = corners;
+    for (size_t layer = 0; layer < layers; layer++)
+        for (uint32_t i = 0; i < geometry->index_count; i++, to += size)
+            memcpy(to, (char *)old + (layer * geometry->vertex_count + geometry->indices[i]) * size,
+                   size);
+    free(old);
+    return corners;
+}
+
+/* Each target's normals are those of the faces as that target alone leaves them. */
+static void make_target_normals(OrrGeometry *geometry) {
+    size_t count = geometry->vertex_count;
+    OrrGeometry moved = {.positions = orr_alloc(count, sizeof *moved.positions),
+                         .indices = geometry->indices};
+    geometry->target_normals = orr_alloc(geometry->target_count * count, sizeof(float[3]));
+    for (size_t first = 0; first < geometry->target_count * count; first += count) {
+        for (size_t v = 0; v < count; v++)
+            glm_vec3_add(geometry->positions[v], geometry->target_positions[first + v],
+                         moved.positions[v]);
+        for (uint32_t v = 0; v < count; v++) {
+            Corner corner = corner_at(&moved, v);
+            for (int i = 0; i < 3 && corner.angle > 0; i++)
+                geometry->target_normals[first + v][i] =
+                    (float)corner.normal[i] - geometry->normals[v][i];
+        }
+    }
+    free(moved.positions);
+}
+
+void orr_geometry_make_flat(OrrGeometry *geometry) {
+    OrrGeometry *g = geometry;
+    g->positions = spread(g, g->positions, sizeof *g->positions, 1);
+    g->uvs = spread(g, g->uvs, sizeof *g->uvs, 1);
+    g->uvs2 = spread(g, g->uvs2, sizeof *g->uvs2, 1);
+    g->tangents = spread(g, g->tangents, sizeof *g->tangents, 1);
+    g->colors = spread(g, g->colors, sizeof *g->colors, 1);
+    g->joints = spread(g, g->joints, sizeof *g->joints, 1);
+    g->weights = spread(g, g->weights, sizeof *g->weights, 1);
+    g->target_positions = spread(g, g->target_positions, sizeof(float[3]), g->target_count);
+    g->target_tangents = spread(g, g->target_tangents, sizeof(float[3]), g->target_count);
+    g->vertex_count = g->index_count;
+    for (uint32_t i = 0; i < g->index_count; i++)
+        g->indices[i] = i;
+    make_normals(g);
+    if (g->target_count)
+        make_target_normals(g);
+}
+
 void orr_geometry_finish(OrrGeometry *geometry) {
     if (!geometry->normals)
         make_normals(geometry);
@@ -119,12 +205,20 @@ void orr_geometry_finish(OrrGeometry *geometry) {
     if (!geometry->uvs)
         geometry->uvs = orr_alloc(geometry->vertex_count, sizeof *geometry->uvs);
     measure(geometry);
+    if (geometry->joints)
+        measure_joints(geometry);
+    if (geometry->target_count)
+        measure_targets(geometry);
 }
 
 size_t orr_geometry_size(const OrrGeometry *geometry) {
     size_t vertex = sizeof *geometry->positions + sizeof *geometry->normals +
                     sizeof *geometry->uvs + sizeof *geometry->tangents +
-                    (geometry->colors ? sizeof *geometry->colors : 0);
+                    (geometry->colors ? sizeof *geometry->colors : 0) +
+                    (geometry->uvs2 ? sizeof *geometry->uvs2 : 0) +
+                    (geometry->joints ? sizeof *geometry->joints + sizeof *geometry->weights : 0);
+    size_t layers = 1U + (geometry->target_normals != NULL) + (geometry->target_tangents != NULL);
+    vertex += layers * geometry->target_count * sizeof *geometry->target_positions;
     return geometry->vertex_count * vertex + geometry->index_count * sizeof *geometry->indices;
 }
 
@@ -134,6 +228,14 @@ void orr_geometry_free(OrrGeometry *geometry) {
     free(geometry->uvs);
     free(geometry->tangents);
     free(geometry->colors);
+    free(geometry->uvs2);
     free(geometry->indices);
+    free(geometry->joints);
+    free(geometry->weights);
+    free(geometry->joint_bounds);
+    free(geometry->target_positions);
+    free(geometry->target_normals);
+    free(geometry->target_tangents);
+    free(geometry->target_bounds);
     *geometry = (OrrGeometry){0};
 }

@@ -1,24 +1,47 @@
-/* Triangle meshes in memory. Front faces wind anticlockwise. */
+/* Meshes in memory. Front faces wind anticlockwise. */
 #pragma once
 #include "core/error.h"
 #include "core/math.h"
 
+/* Three, two or one index for each. Strips, loops and fans are expanded when they are read. */
+typedef enum OrrDrawMode { ORR_DRAW_TRIANGLES, ORR_DRAW_LINES, ORR_DRAW_POINTS } OrrDrawMode;
+
+enum { ORR_MAX_JOINTS = 4096, ORR_MAX_MORPH_TARGETS = 256 };
+
 /* One array for each attribute, all owned. As in glTF, UV (0, 0) is the image's top left, and
  * cross(normal, tangent.xyz) * tangent.w points up the image, as a normal map's green does. */
 typedef struct OrrGeometry {
+    OrrDrawMode mode;
     uint32_t vertex_count, index_count;
     float (*positions)[3];
     float (*normals)[3];
     float (*uvs)[2];
     float (*tangents)[4];
-    float (*colors)[4]; /* Linear, multiplying the material's colour. The only optional one. */
+    float (*colors)[4]; /* Linear, multiplying the material's colour. May be NULL. */
+    float (*uvs2)[2];   /* The second UV set. May be NULL. */
     uint32_t *indices;
-    OrrBox bounds;
-    float radius; /* Of the sphere around the centre of `bounds` that holds every vertex. */
+
+    /* A skin: both NULL, or four joints for each vertex, with weights that add up to 1. */
+    uint16_t (*joints)[4];
+    float (*weights)[4];
+    uint32_t joint_count; /* Every joint is below this. */
+    OrrBox *joint_bounds; /* Of the vertices that each joint moves. Some may be empty. */
+
+    /* Morph targets: what a weight of 1 adds to a vertex, at [target * vertex_count + vertex]. The
+     * normals and the tangents may each be NULL. */
+    uint32_t target_count;
+    float (*target_positions)[3], (*target_normals)[3], (*target_tangents)[3];
+    OrrBox *target_bounds; /* Of what each target adds to the positions. */
+
+    OrrBox bounds; /* With no skin and no morph. */
+    float radius;  /* Of the sphere around the centre of `bounds` that holds every vertex. */
 } OrrGeometry;
 
 /* Completes a geometry that has positions and valid indices: makes whichever of smooth normals,
  * zero UVs and tangents it lacks, and measures it. */
 void orr_geometry_finish(OrrGeometry *geometry);
+/* Gives each corner of a triangle mesh with no normals a vertex of its own, and its face's normal.
+ * Call it before orr_geometry_finish. */
+void orr_geometry_make_flat(OrrGeometry *geometry);
 size_t orr_geometry_size(const OrrGeometry *geometry); /* In bytes. */
 void orr_geometry_free(OrrGeometry *geometry);

@@ -1,0 +1,29 @@
+/* Where skins and morphs put a mesh's vertices now. Poses follow from the world alone, and are
+ * worked out by whoever needs them, outside the simulation. */
+#pragma once
+#include "asset/store.h"
+#include "core/map.h"
+#include "world/world.h"
+
+/* A vertex is first morphed, and then either skinned straight into the world, or, with no joints,
+ * placed by its entity's matrix as usual. */
+typedef struct OrrPose {
+    uint32_t first_joint, joint_count;   /* None, or one for each of the geometry's joints. */
+    uint32_t first_weight, weight_count; /* None, or one for each of its targets. */
+    OrrBox bounds; /* In the world. It holds every vertex, and is not tight. */
+} OrrPose;
+
+/* Zeroed is empty. Building again uses the same memory. */
+typedef struct OrrPoses {
+    ORR_ARRAY(OrrMatrix) joints; /* From the mesh's space to the world's. */
+    ORR_ARRAY(float) weights;
+    ORR_ARRAY(OrrPose) list;
+    OrrMap by_entity; /* A place in `list`, from 1, by entity index. */
+} OrrPoses;
+
+/* Poses every mesh that has a skin or morph targets. It costs nothing in a world with none. */
+void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets);
+/* NULL if the entity's mesh is to be drawn as it is, even if its geometry has joints or targets.
+ * Any thread may ask. */
+const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index);
+void orr_poses_free(OrrPoses *poses);
