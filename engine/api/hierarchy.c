@@ -258,6 +258,8 @@ static bool find_component(const OrrWorld *world, const char *wanted, OrrCompone
     OrrSuggestion suggestion = {.wrong = wanted};
     for (*out = 0; *out < world->pool_count; ++*out) {
         const OrrComponentType *type = world->pools[*out].type;
+        if (type->host)
+            continue;
         if (strcmp(type->name, wanted) == 0)
             return !type->is_settings ||
                    ORR_FAIL(err, ORR_ERROR_VALUE, "%s belongs to the scene, and is a global",

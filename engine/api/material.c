@@ -92,14 +92,35 @@ static const OrrFunction emissive = {
                 .doc = "Multiplies the colour."}},
 };
 
+static void raise_number(float *number) {
+    *number = *number == 0 ? 1 : *number;
+}
+
+static void raise_color(float rgb[3]) {
+    if (rgb[0] == 0 && rgb[1] == 0 && rgb[2] == 0)
+        rgb[0] = rgb[1] = rgb[2] = 1;
+}
+
 /* A map multiplies its value, so it would not show against a default of 0. */
-static void raise_for_map(OrrMaterial *material, OrrTextureSlot slot) {
-    float *glow = material->emissive;
-    if ((slot == ORR_SLOT_METALLIC || slot == ORR_SLOT_METALLIC_ROUGHNESS) &&
-        material->metallic == 0)
-        material->metallic = 1;
-    if (slot == ORR_SLOT_EMISSIVE && glow[0] == 0 && glow[1] == 0 && glow[2] == 0)
-        glow[0] = glow[1] = glow[2] = 1;
+static void raise_for_map(OrrWorld *world, OrrEntity entity, OrrTextureSlot slot) {
+    OrrMaterial *material = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL);
+    OrrMaterialLayers *layers = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_LAYERS);
+    if (slot == ORR_SLOT_METALLIC || slot == ORR_SLOT_METALLIC_ROUGHNESS)
+        raise_number(&material->metallic);
+    else if (slot == ORR_SLOT_EMISSIVE)
+        raise_color(material->emissive);
+    else if (slot == ORR_SLOT_CLEARCOAT)
+        raise_number(&layers->clearcoat);
+    else if (slot == ORR_SLOT_CLEARCOAT_ROUGHNESS)
+        raise_number(&layers->clearcoat_roughness);
+    else if (slot == ORR_SLOT_SHEEN_COLOR)
+        raise_color(layers->sheen_color);
+    else if (slot == ORR_SLOT_SHEEN_ROUGHNESS)
+        raise_number(&layers->sheen_roughness);
+    else if (slot == ORR_SLOT_TRANSMISSION)
+        raise_number(&layers->transmission);
+    else if (slot == ORR_SLOT_THICKNESS)
+        raise_number(&layers->thickness);
 }
 
 ORR_BINDING(set_texture) {
@@ -107,18 +128,18 @@ ORR_BINDING(set_texture) {
                        &orr_material_map_fields[args[2].choice], &args[1], err))
         return false;
     if (args[1].type)
-        raise_for_map(material_of(call, &args[0], err), args[2].choice);
+        raise_for_map(call->world, args[0].entity, args[2].choice);
     return true;
 }
 
 static const OrrFunction texture = {
     .name = "SetTexture",
     .call = set_texture,
-    .doc = "Gives an entity's material a map. A map multiplies its value, so a `metallic` or "
-           "`emissive` that is still 0 is raised to 1.",
+    .doc = "Gives an entity's material a map. A map multiplies its value, so one whose default "
+           "is 0, such as `metallic` or `emissive`, is raised to 1 if it is still 0.",
     .example = "local stripes = CreateTexture(16, 1, function(x) return x % 2, 0.4, 0.2 end)\n"
                "SetTexture(CreateCylinder(), stripes)",
-    .see = "CreateTexture Material",
+    .see = "CreateTexture SetTextureMapping Material",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
                {.name = "texture",
                 .type = ORR_TYPE_TEXTURE,
@@ -136,6 +157,6 @@ const OrrModule orr_material_module = {
     .doc = "A *colour* is r, g, b and optionally a, from 0 to 1 in sRGB; a list of those; a Color; "
            "or `\"#rrggbb[aa]\"`.",
     .functions = ORR_LIST_OF(OrrFunction, &color, &roughness, &metallic, &emissive,
-                             &orr_api_create_texture, &texture),
-    .types = ORR_LIST_OF(OrrObjectType, &orr_texture_type),
+                             &orr_api_create_texture, &texture, &orr_api_set_texture_mapping),
+    .types = ORR_LIST_OF(OrrObjectType, &orr_texture_type, &orr_texture_mapping_type),
 };

@@ -44,7 +44,8 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
         value = *field->default_value;
         value.type = field->type;
     } else if (component && component->defaults && !field->get) {
-        value = orr_field_read(field, (OrrOwner){.data = (void *)component->defaults});
+        const void *defaults = (field->companion ? field->companion : component)->defaults;
+        value = orr_field_read(field, (OrrOwner){.data = (void *)defaults});
     }
     if (orr_type_is_asset(value.type) && value.asset)
         return orr_string_value(orr_builtin_asset_name(value.asset));

@@ -62,6 +62,8 @@ typedef struct OrrField {
     size_t offset;
     void (*get)(OrrOwner owner, OrrValue *out);
     bool (*set)(OrrOwner owner, const OrrValue *value, OrrError *err);
+    /* Set only by the engine: the field is stored in this companion of its component. */
+    const struct OrrComponentType *companion;
 } OrrField;
 
 enum { ORR_MAX_PARAMS = 8, ORR_MAX_RESULTS = 3 };
@@ -119,6 +121,10 @@ typedef struct OrrComponentType {
     size_t field_count;
     bool is_settings; /* The scene has one, which scripts reach as a global. */
     bool is_required; /* Every entity has it. Its fields are all behind get and set functions. */
+    /* Set only by the engine. A companion keeps rare values for its `host`, so that most entities
+     * need no room for them. Scripts never see it, and to lack it is to have its defaults. */
+    const struct OrrComponentType *host;
+    size_t companion_field_count; /* So many fields, the last ones, are stored in companions. */
 } OrrComponentType;
 
 /* A global that reads and writes C. Stored in place, it is at `field.offset` in the module's

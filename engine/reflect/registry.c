@@ -62,9 +62,11 @@ void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user
         add_enums(adding, (*callback)->params, ORR_MAX_PARAMS);
     }
     EACH(component, module->components) {
+        ORR_PUSH(registry->components, *component);
+        if ((*component)->host)
+            continue;
         ADD(adding, ORR_KIND_COMPONENT, component, *component);
         add_enums(adding, (*component)->fields, (*component)->field_count);
-        ORR_PUSH(registry->components, *component);
     }
     EACH(type, module->types) {
         ADD(adding, ORR_KIND_TYPE, type, *type);

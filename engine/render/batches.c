@@ -63,7 +63,7 @@ static float stretch_of(const OrrMatrix *m) {
 }
 
 static int slots_used(const OrrMaterial *material) {
-    return material->unlit ? ORR_SLOT_COLOR + 1 : ORR_SLOT_COUNT;
+    return material->unlit ? ORR_SLOT_COLOR + 1 : ORR_BASIC_SLOT_COUNT;
 }
 
 static uint64_t state_of(OrrAssetId mesh, const OrrMaterial *material, bool is_mirrored) {

@@ -16,7 +16,7 @@ typedef struct OrrInstance {
 
 typedef struct OrrBatch {
     OrrAsset *mesh;
-    OrrAsset *maps[ORR_SLOT_COUNT]; /* NULL where the features have none. */
+    OrrAsset *maps[ORR_BASIC_SLOT_COUNT]; /* NULL where the features have none. */
     OrrFeatures features;
     bool is_mirrored;
     uint32_t first, count; /* Its instances. */

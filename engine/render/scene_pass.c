@@ -66,7 +66,7 @@ bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) 
 }
 
 static void bind_maps(const OrrFrame *frame, const OrrBatch *batch) {
-    for (int slot = 0; slot < ORR_SLOT_COUNT; slot++) {
+    for (int slot = 0; slot < ORR_BASIC_SLOT_COUNT; slot++) {
         if (!batch->maps[slot])
             continue;
         bool is_color = slot == ORR_SLOT_COLOR || slot == ORR_SLOT_EMISSIVE;

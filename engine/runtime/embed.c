@@ -218,7 +218,7 @@ static const OrrField *find_field(const OrrWorld *world, const char *name, OrrEn
     OrrSuggestion suggestion = {.wrong = name};
     for (*id = 0; *id < world->pool_count; ++*id) {
         const OrrComponentType *type = world->pools[*id].type;
-        for (size_t i = 0; i < type->field_count; i++) {
+        for (size_t i = 0; !type->host && i < type->field_count; i++) {
             char full_name[256];
             snprintf(full_name, sizeof full_name, "%s.%s", type->name, type->fields[i].name);
             if (strcmp(full_name, name) != 0) {

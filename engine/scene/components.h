@@ -1,5 +1,6 @@
 /* The built-in components and settings. Each is declared in the file of its name. */
 #pragma once
+#include "scene/material.h"
 #include "world/components.h"
 
 /* Every world lists these first, in this order, so that their ids are constants. */
@@ -7,6 +8,8 @@
     X(TRANSFORM, transform)                                                                        \
     X(MESH, mesh)                                                                                  \
     X(MATERIAL, material)                                                                          \
+    X(MATERIAL_LAYERS, material_layers)                                                            \
+    X(MATERIAL_MAPPINGS, material_mappings)                                                        \
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \
@@ -27,30 +30,6 @@ typedef struct OrrMesh {
     OrrAssetId source;
     bool visible;
 } OrrMesh;
-
-typedef enum OrrAlphaMode { ORR_ALPHA_OPAQUE, ORR_ALPHA_MASK, ORR_ALPHA_BLEND } OrrAlphaMode;
-
-typedef enum OrrTextureSlot {
-    ORR_SLOT_COLOR,              /* sRGB, with alpha. */
-    ORR_SLOT_NORMAL,             /* Tangent space, green up. */
-    ORR_SLOT_METALLIC_ROUGHNESS, /* Green is roughness and blue is metalness. */
-    ORR_SLOT_ROUGHNESS,          /* Green, so a grey image and a packed one both work. */
-    ORR_SLOT_METALLIC,           /* Blue, likewise. */
-    ORR_SLOT_OCCLUSION,          /* Red. */
-    ORR_SLOT_EMISSIVE,           /* sRGB. */
-    ORR_SLOT_COUNT,
-} OrrTextureSlot;
-
-/* Colours are sRGB, as scripts give them. A mesh with no Material is drawn with the defaults. */
-typedef struct OrrMaterial {
-    float color[4];
-    float emissive[4];
-    float roughness, metallic, emissive_strength, alpha_cutoff;
-    float tiling;        /* Multiplies the UVs of every map. */
-    uint32_t alpha_mode; /* OrrAlphaMode */
-    OrrAssetId maps[ORR_SLOT_COUNT];
-    bool unlit, double_sided;
-} OrrMaterial;
 
 typedef struct OrrRotator {
     float axis[3]; /* Not zero, and of any length. */
@@ -91,9 +70,8 @@ typedef struct OrrRenderSettings {
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
 } OrrRenderSettings;
 
-extern const OrrEnum orr_light_type_enum, orr_texture_slot_enum;
+extern const OrrEnum orr_light_type_enum;
 extern const OrrField *const orr_mesh_source_field;
-extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 
 /* Turns every entity that has a Rotator. */
 void orr_rotators_update(OrrWorld *world, float dt);

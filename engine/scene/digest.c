@@ -43,10 +43,12 @@ static void add_components(OrrDigest *digest, OrrEntity entity) {
     OrrWorld *world = digest->world;
     for (OrrComponentId id = 0; id < world->pool_count; id++) {
         const OrrComponentType *type = world->pools[id].type;
-        if (!orr_component_has(world, entity, id))
+        if (!orr_component_has(world, entity, id) ||
+            (type->host &&
+             memcmp(orr_component_get(world, entity, id), type->defaults, type->size) == 0))
             continue;
         orr_digest_string(digest, type->name);
-        for (size_t i = 0; i < type->field_count; i++) {
+        for (size_t i = 0; i < orr_own_field_count(type); i++) {
             OrrValue value = orr_field_get(world, entity, id, &type->fields[i]);
             if (value.type == ORR_TYPE_ENTITY)
                 orr_digest_entity(digest, value.entity);

@@ -35,11 +35,11 @@ static void read_fields(lua_State *L, Notes *notes) {
     OrrWorld *world = orr_vm(L)->world;
     size_t count = 0;
     for (uint32_t bits = notes->components; bits; bits &= bits - 1)
-        count += world->pools[__builtin_ctz(bits)].type->field_count;
+        count += orr_own_field_count(world->pools[__builtin_ctz(bits)].type);
     OrrValue *value = notes->fields = orr_scratch(orr_vm(L), count, sizeof *value, &(OrrError){0});
     for (uint32_t bits = notes->components; value && bits; bits &= bits - 1) {
         OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
-        for (size_t i = 0; i < world->pools[id].type->field_count; i++)
+        for (size_t i = 0; i < orr_own_field_count(world->pools[id].type); i++)
             *value++ = orr_field_get(world, notes->entity, id, &world->pools[id].type->fields[i]);
     }
 }
@@ -62,7 +62,7 @@ static void note_changes(lua_State *L, int birth, const Notes *notes) {
         OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
         const OrrComponentType *type = scripts->world->pools[id].type;
         bool is_there = orr_component_has(scripts->world, notes->entity, id);
-        for (size_t i = 0; i < type->field_count; i++, before++) {
+        for (size_t i = 0; i < orr_own_field_count(type); i++, before++) {
             const OrrField *field = &type->fields[i];
             OrrValue now =
                 is_there ? orr_field_get(scripts->world, notes->entity, id, field) : *before;

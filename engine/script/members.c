@@ -38,7 +38,8 @@ static int raise_unknown_entity_member(lua_State *L) {
     char advice[200] = "keep your own data in a table, such as a script's self";
     for (uint32_t i = 0; i < world->pool_count; i++) {
         const OrrComponentType *type = world->pools[i].type;
-        if (!type->is_settings && orr_field_find(type->fields, type->field_count, key_name(L))) {
+        if (!type->is_settings && !type->host &&
+            orr_field_find(type->fields, type->field_count, key_name(L))) {
             snprintf(advice, sizeof advice, "did you mean '%s.%s'?", type->name, key_name(L));
             return raise_unknown(L, "an entity", &suggestion, advice);
         }
@@ -350,6 +351,8 @@ void orr_bridge_open(lua_State *L) {
         open_item(L, &registry->items.items[i]);
     for (uint32_t id = 0; id < registry->components.count; id++) {
         const OrrComponentType *type = registry->components.items[id];
+        if (type->host)
+            continue;
         if (type->is_settings)
             orr_push_handle(L, ORR_ROOT, id + 1);
         else

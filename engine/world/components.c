@@ -23,7 +23,7 @@ static OrrAssetId asset_in(const OrrField *field, const void *data) {
 
 static bool fit_assets(OrrWorld *world, const OrrComponentType *type, const void *data,
                        OrrError *err) {
-    for (size_t i = 0; i < type->field_count; i++) {
+    for (size_t i = 0; i < orr_own_field_count(type); i++) {
         OrrAssetId asset = asset_in(&type->fields[i], data);
         if (asset && !fit_asset(world, asset, err))
             return false;
@@ -33,7 +33,7 @@ static bool fit_assets(OrrWorld *world, const OrrComponentType *type, const void
 
 static void count_assets(OrrWorld *world, const OrrComponentType *type, const void *data,
                          int change) {
-    for (size_t i = 0; i < type->field_count; i++) {
+    for (size_t i = 0; i < orr_own_field_count(type); i++) {
         OrrAssetId asset = asset_in(&type->fields[i], data);
         if (asset)
             asset_uses(world)[asset] += (uint32_t)change;
@@ -98,11 +98,30 @@ void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) 
     orr_arena_resize(&pool->items, last * size);
     orr_arena_resize(&pool->owners, last * sizeof *owners);
     world->nodes[entity.index].components &= ~(1U << id);
+    for (uint32_t bits = world->nodes[entity.index].components & pool->companions; bits;
+         bits &= bits - 1)
+        orr_component_remove(world, entity, (OrrComponentId)__builtin_ctz(bits));
+}
+
+static OrrComponentId id_of(const OrrWorld *world, const OrrComponentType *type) {
+    OrrComponentId id = 0;
+    while (world->pools[id].type != type)
+        id++;
+    return id;
+}
+
+const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    const void *data = orr_component_get(world, entity, id);
+    return data ? data : world->pools[id].type->defaults;
 }
 
 OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
                        const OrrField *field) {
-    return orr_field_read(field, (OrrOwner){world, entity, orr_component_get(world, entity, id)});
+    void *data =
+        field->companion
+            ? (void *)orr_component_or_defaults(world, entity, id_of(world, field->companion))
+            : orr_component_get(world, entity, id);
+    return orr_field_read(field, (OrrOwner){world, entity, data});
 }
 
 bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
@@ -114,6 +133,11 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
     if (!orr_value_check(field, &checked, err) ||
         (is_asset && checked.type != ORR_TYPE_NONE && !fit_asset(world, checked.asset, err)))
         return false;
+    if (field->companion) {
+        if (!orr_component_add(world, entity, id_of(world, field->companion->host), err))
+            return false;
+        id = id_of(world, field->companion);
+    }
     bool had = orr_component_has(world, entity, id);
     if (!had && !orr_component_add(world, entity, id, err))
         return false;

@@ -16,6 +16,9 @@ static inline void *orr_component_get(const OrrWorld *world, OrrEntity entity, O
     return pool->items.base + ((uint32_t *)pool->places.base)[entity.index] * pool->type->size;
 }
 
+/* The struct, or else the type's defaults. */
+const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, OrrComponentId id);
+
 /* Every component of one type, in no promised order. */
 typedef struct OrrComponentList {
     void *items;
@@ -34,7 +37,7 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
 /* Gives the entity a copy of a whole struct, which may come from another world. */
 bool orr_component_assign(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *from,
                           OrrError *err);
-/* Does nothing if the entity lacks it. Not for required types. */
+/* With its companions. Does nothing if the entity lacks it. Not for required types. */
 void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id);
 
 /* The entity must have the component. */

@@ -38,6 +38,37 @@ static void merge_transform(const OrrWorldMerge *merge, uint32_t index) {
     }
 }
 
+static bool merge_fields(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
+                         const void *old, const void *new, OrrError *err) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    for (size_t i = 0; i < orr_own_field_count(type); i++) {
+        const OrrField *field = &type->fields[i];
+        if (field->get && !field->set)
+            continue;
+        OrrValue was = orr_field_read(field, (OrrOwner){merge->old, entity, (void *)old});
+        OrrValue now = orr_field_read(field, (OrrOwner){merge->new, entity, (void *)new});
+        if (!orr_value_equal(&was, &now) &&
+            !orr_field_set(merge->running, entity, id, field, &now, err))
+            return false;
+    }
+    return true;
+}
+
+/* A companion that comes or goes changes only the values in it that differ from the defaults. */
+static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId host,
+                             OrrError *err) {
+    if (!orr_component_has(merge->running, entity, host))
+        return true;
+    for (uint32_t bits = merge->running->pools[host].companions; bits; bits &= bits - 1) {
+        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+        const void *old = orr_component_or_defaults(merge->old, entity, id);
+        const void *new = orr_component_or_defaults(merge->new, entity, id);
+        if (old != new && !merge_fields(merge, entity, id, old, new, err))
+            return false;
+    }
+    return true;
+}
+
 static bool merge_component(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
                             OrrError *err) {
     const OrrComponentType *type = merge->running->pools[id].type;
@@ -51,18 +82,7 @@ static bool merge_component(const OrrWorldMerge *merge, OrrEntity entity, OrrCom
     if (!old && (!is_running || !type->defaults))
         return orr_component_assign(merge->running, entity, id, new, err);
     /* A component that only the running entity had so far takes what differs from the defaults. */
-    OrrOwner before = {merge->old, entity, old ? old : (void *)type->defaults};
-    for (size_t i = 0; i < type->field_count; i++) {
-        const OrrField *field = &type->fields[i];
-        if (field->get && !field->set)
-            continue;
-        OrrValue was = orr_field_read(field, before);
-        OrrValue now = orr_field_get(merge->new, entity, id, field);
-        if (!orr_value_equal(&was, &now) &&
-            !orr_field_set(merge->running, entity, id, field, &now, err))
-            return false;
-    }
-    return true;
+    return merge_fields(merge, entity, id, old ? old : type->defaults, new, err);
 }
 
 bool orr_merge_entity(const OrrWorldMerge *merge, OrrEntity entity, OrrError *err) {
@@ -72,7 +92,8 @@ bool orr_merge_entity(const OrrWorldMerge *merge, OrrEntity entity, OrrError *er
         return false;
     merge_transform(merge, entity.index);
     for (OrrComponentId id = 0; id < merge->running->pool_count; id++)
-        if (!merge_component(merge, entity, id, err))
+        if (!merge->running->pools[id].type->host &&
+            !(merge_component(merge, entity, id, err) && merge_companions(merge, entity, id, err)))
             return false;
     return true;
 }

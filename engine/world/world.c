@@ -65,6 +65,8 @@ OrrWorld *orr_world_create(const OrrComponentType *const *types, size_t type_cou
     for (uint32_t i = 0; i < type_count; i++) {
         world->pools[i].type = types[i];
         world->required_components |= (uint32_t)types[i]->is_required << i;
+        for (uint32_t j = 0; j < type_count; j++)
+            world->pools[i].companions |= (uint32_t)(types[j]->host == types[i]) << j;
     }
     if (reserve(world, err) && orr_world_reset(world, err))
         return world;

@@ -53,9 +53,10 @@ typedef enum OrrEntityFlags {
 /* The components of one type, packed. Removing one moves the last into its place. */
 typedef struct OrrPool {
     const OrrComponentType *type;
-    OrrArena items;  /* The structs. */
-    OrrArena owners; /* uint32_t: the entity index of each item. */
-    OrrArena places; /* uint32_t: the item of each entity index. */
+    OrrArena items;      /* The structs. */
+    OrrArena owners;     /* uint32_t: the entity index of each item. */
+    OrrArena places;     /* uint32_t: the item of each entity index. */
+    uint32_t companions; /* A bit for each type whose host this is. */
 } OrrPool;
 
 typedef struct OrrWorldState {

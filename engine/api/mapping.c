@@ -1,0 +1,105 @@
+#include "api/modules.h"
+
+static const OrrChoice wraps[] = {
+    [ORR_WRAP_REPEAT] = {"repeat", "It starts again."},
+    [ORR_WRAP_CLAMP] = {"clamp", "Its edge stretches on."},
+    [ORR_WRAP_MIRROR] = {"mirror", "It starts again, mirrored every other time."},
+};
+
+static const OrrEnum wrap_enum = {.name = "TextureWrap",
+                                  .doc = "What lies beyond a texture's edge.",
+                                  .values = wraps,
+                                  .value_count = ORR_COUNT(wraps)};
+
+enum { SMOOTH, NEAREST };
+
+static const OrrChoice filters[] = {
+    [SMOOTH] = {"smooth", "Pixels blend into each other."},
+    [NEAREST] = {"nearest", "Pixels show as sharp squares."},
+};
+
+static const OrrEnum filter_enum = {.name = "TextureFilter",
+                                    .doc = "How a texture looks from close by.",
+                                    .values = filters,
+                                    .value_count = ORR_COUNT(filters)};
+
+enum { OFFSET_U, OFFSET_V, SCALE_U, SCALE_V, ROTATION, UV_SET, WRAP_U, WRAP_V, FILTER };
+
+static const OrrLimits any = {-1e6, 1e6};
+
+#define PART(part_name, part_type, ...)                                                            \
+    { .name = (part_name), .type = ORR_TYPE_##part_type, .flags = ORR_FIELD_OPTIONAL, __VA_ARGS__ }
+
+static const OrrField parts[] = {
+    [OFFSET_U] = PART("offsetU", FLOAT, .limits = &any, .doc = "Added to U last. At first 0."),
+    [OFFSET_V] = PART("offsetV", FLOAT, .limits = &any, .doc = "Added to V last. At first 0."),
+    [SCALE_U] = PART("scaleU", FLOAT, .limits = &any, .doc = "Multiplies U. At first 1."),
+    [SCALE_V] = PART("scaleV", FLOAT, .limits = &any, .doc = "Multiplies V. At first 1."),
+    [ROTATION] = PART("rotation", FLOAT, .limits = &any, .unit = "degrees",
+                      .doc = "Turns the picture clockwise about its top left. At first 0."),
+    [UV_SET] = PART("uvSet", INT, .limits = &(const OrrLimits){0, 1},
+                    .doc = "Which of a model's two sets of UVs to use. At first 0."),
+    [WRAP_U] = PART("wrapU", ENUM, .choices = &wrap_enum, .doc = "Across. At first \"repeat\"."),
+    [WRAP_V] = PART("wrapV", ENUM, .choices = &wrap_enum, .doc = "Down. At first \"repeat\"."),
+    [FILTER] = PART("filter", ENUM, .choices = &filter_enum, .doc = "At first \"smooth\"."),
+};
+
+const OrrObjectType orr_texture_mapping_type = {
+    .name = "TextureMapping",
+    .doc = "The table that SetTextureMapping takes. What it leaves out stays as it was.",
+    .example = "CreateCube():SetTextureMapping({ scaleU = 4, filter = \"nearest\" })",
+    .see = "SetTextureMapping",
+    .fields = parts,
+    .field_count = ORR_COUNT(parts),
+};
+
+static void change(OrrMapping *mapping, const OrrValue *given) {
+    float *numbers[] = {[OFFSET_U] = &mapping->offset[0],
+                        [OFFSET_V] = &mapping->offset[1],
+                        [SCALE_U] = &mapping->scale[0],
+                        [SCALE_V] = &mapping->scale[1],
+                        [ROTATION] = &mapping->rotation};
+    for (size_t i = 0; i < ORR_COUNT(numbers); i++)
+        if (given[i].type)
+            *numbers[i] = given[i].f32;
+    if (given[UV_SET].type)
+        mapping->sampler.uv_set = (uint8_t)given[UV_SET].integer;
+    if (given[WRAP_U].type)
+        mapping->sampler.wrap_u = (uint8_t)given[WRAP_U].choice;
+    if (given[WRAP_V].type)
+        mapping->sampler.wrap_v = (uint8_t)given[WRAP_V].choice;
+    if (given[FILTER].type)
+        mapping->sampler.filter =
+            given[FILTER].choice == NEAREST ? ORR_FILTER_NEAREST_MAGNIFIED : 0;
+}
+
+ORR_BINDING(set_mapping) {
+    OrrMaterialMappings *mappings =
+        orr_component_add(call->world, args[0].entity, ORR_COMPONENT_MATERIAL, err)
+            ? orr_component_add(call->world, args[0].entity, ORR_COMPONENT_MATERIAL_MAPPINGS, err)
+            : NULL;
+    for (uint32_t slot = 0; mappings && slot < ORR_SLOT_COUNT; slot++)
+        if (!args[2].type || slot == args[2].choice)
+            change(&mappings->slots[slot], args[1].list.items);
+    return mappings;
+}
+
+const OrrFunction orr_api_set_texture_mapping = {
+    .name = "SetTextureMapping",
+    .call = set_mapping,
+    .doc = "Moves, scales or turns a material's maps, or changes how they wrap and are filtered.",
+    .example = "local belt = CreatePlane()\n"
+               "belt:SetTexture(CreateTexture(2, 1, function(x) return x, x, x end))\n"
+               "function Update()\n  belt:SetTextureMapping({ offsetU = GetTime() % 1 })\nend",
+    .see = "TextureMapping SetTexture",
+    .params = {ORR_ENTITY_PARAM("The entity to change."),
+               {.name = "mapping",
+                .type = ORR_TYPE_RECORD,
+                .object = &orr_texture_mapping_type,
+                .doc = "What to change."},
+               {.name = "slot",
+                .type = ORR_TYPE_ENUM,
+                .choices = &orr_texture_slot_enum,
+                .flags = ORR_FIELD_OPTIONAL,
+                .doc = "The map to change. Left out, all of them."}},
+};
