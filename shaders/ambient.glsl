@@ -17,6 +17,16 @@ vec3 surroundings(vec3 direction, float roughness) {
 #endif
 }
 
+// What reaches this pixel's surface, once other meshes have blocked and added light: for a glossy
+// lobe, and over the hemisphere.
+vec3 glossy_surroundings(vec3 lobe, float roughness) {
+    return surroundings(lobe, roughness);
+}
+
+vec3 diffuse_surroundings(vec3 normal) {
+    return surroundings(normal, 1.0);
+}
+
 // What leaves the microfacets after more than one bounce, for each unit that leaves after one.
 vec3 later_bounces(vec3 f0, float missing) {
     vec3 again = mix(f0, vec3(1.0), 1.0 / 21.0) * missing;
@@ -41,6 +51,6 @@ vec3 ambient_light(Surface s) {
     float alpha = s.roughness * s.roughness, smoothness = max(1.0 - alpha, 0.0);
     vec3 lobe = mix(s.normal, 2.0 * n_dot_v * s.normal - s.to_eye,
                     smoothness * (sqrt(smoothness) + alpha));
-    return (mirrored * surroundings(lobe, s.roughness) + scattered * surroundings(s.normal, 1.0)) *
-           s.occlusion;
+    return (mirrored * glossy_surroundings(lobe, s.roughness) +
+            scattered * diffuse_surroundings(s.normal)) * s.occlusion;
 }

@@ -25,6 +25,28 @@ static const OrrMaterial *material_of(const Job *job, size_t item) {
     return material ? material : orr_material_type.defaults;
 }
 
+/* The material that decides a mesh's batch. For depth, all that counts is what it cuts out. */
+static const OrrMaterial *batch_material(const Job *job, size_t item, OrrMaterial *spare) {
+    const OrrMaterial *material = material_of(job, item);
+    if (!job->frame->casters)
+        return material;
+    *spare = *(const OrrMaterial *)orr_material_type.defaults;
+    if (material->alpha_mode != ORR_ALPHA_OPAQUE) {
+        *spare = *material;
+        spare->alpha_mode = ORR_ALPHA_MASK;
+    }
+    spare->unlit = spare->double_sided = true;
+    return spare;
+}
+
+static bool is_wanted(const OrrFrame *frame, const OrrMesh *mesh, const float centre[3],
+                      const float at[3], float radius) {
+    if (!frame->casters)
+        return orr_frustum_touches(&frame->frustum, at, radius);
+    return (mesh->shadows & frame->caster_flags) == frame->caster_flags &&
+           orr_volume_touches(frame->casters, frame->frustum.eye, centre, radius);
+}
+
 /* The store may not be asked from other threads, so this comes before culling. */
 static void look_up_bounds(OrrBatches *batches, const Job *job) {
     const OrrMesh *meshes = job->meshes.items;
@@ -87,16 +109,17 @@ static OrrSighting sight(const Job *job, size_t item) {
     float centre[3], at[3], radius = bound->radius * stretch_of(matrix);
     orr_matrix_point(matrix, bound->centre, centre);
     orr_frustum_locate(&job->frame->frustum, centre, at);
-    if (!(radius > 0 && radius < INFINITY) ||
-        !orr_frustum_touches(&job->frame->frustum, at, radius))
+    if (!(radius > 0 && radius < INFINITY) || !is_wanted(job->frame, mesh, centre, at, radius))
         return (OrrSighting){0};
 
-    const OrrMaterial *material = material_of(job, item);
+    OrrMaterial spare;
+    const OrrMaterial *material = batch_material(job, item, &spare);
     const float *glow = material->emissive;
     bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[owner].scale);
     return (OrrSighting){
         .serial = world->nodes[owner].serial,
-        .state = state_of(mesh->source, material, is_mirrored),
+        .state = state_of(mesh->source, material, is_mirrored) ^
+                 (mesh->shadows & ORR_SHADOW_RECEIVE ? 0 : 1ULL << 62),
         .depth = at[2],
         .is_mirrored = is_mirrored,
         .is_blended = material->alpha_mode == ORR_ALPHA_BLEND,
@@ -129,7 +152,8 @@ static void put_in_order(OrrBatches *batches, size_t count) {
 }
 
 static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
-    const OrrMaterial *material = material_of(job, item);
+    OrrMaterial spare;
+    const OrrMaterial *material = batch_material(job, item, &spare);
     const OrrSighting *sighting = &batches->sightings.items[item];
     OrrAssetId source = ((const OrrMesh *)job->meshes.items)[item].source;
     OrrBatch batch = {.mesh = batches->bounds.items[source].asset,
@@ -141,6 +165,8 @@ static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
     }
     if (batch.mesh->geometry.colors)
         batch.features |= ORR_FEATURE(VERTEX_COLORS);
+    if (!(((const OrrMesh *)job->meshes.items)[item].shadows & ORR_SHADOW_RECEIVE))
+        batch.features |= ORR_FEATURE(UNSHADOWED);
     if (material->unlit)
         batch.features |= ORR_FEATURE(UNLIT);
     if (material->alpha_mode == ORR_ALPHA_MASK)

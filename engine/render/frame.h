@@ -31,4 +31,9 @@ typedef struct OrrFrame {
     OrrFrustum frustum;
     OrrFrameBlock block;
     OrrFeatures lighting, display; /* What lit materials need, beside their own features. */
+    OrrFeatures effects;           /* What all materials need. */
+    /* If not NULL, batches hold the meshes in here that have all of `caster_flags`, instead of
+     * those in view, and draw only depth. */
+    const OrrVolume *casters;
+    uint32_t caster_flags; /* OrrShadowFlags */
 } OrrFrame;

@@ -12,6 +12,23 @@ typedef struct OrrFrustum {
     float near, far;
 } OrrFrustum;
 
+/* Where every plane's dot(xyz, point - eye) + w is at least 0. With no planes, it is all space. */
+typedef struct OrrVolume {
+    float planes[6][4]; /* Each xyz has length 1. */
+    int count;
+} OrrVolume;
+
+static inline bool orr_volume_touches(const OrrVolume *volume, const float eye[3],
+                                      const float centre[3], float radius) {
+    float x = centre[0] - eye[0], y = centre[1] - eye[1], z = centre[2] - eye[2];
+    for (int i = 0; i < volume->count; i++) {
+        const float *plane = volume->planes[i];
+        if (!(plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius))
+            return false;
+    }
+    return true;
+}
+
 OrrFrustum orr_frustum_of(const OrrView *view, int width, int height);
 /* By columns, from positions relative to the eye. The near plane's z is 1 and the far's `far_z`. */
 void orr_frustum_projection(const OrrFrustum *frustum, float far_z, float out[4][4]);

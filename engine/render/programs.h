@@ -36,6 +36,12 @@ typedef enum OrrShader {
     X(UNBOUNDED_LIGHTS)                                                                            \
     X(CLUSTERED_LIGHTS)                                                                            \
     X(SPOT_LIGHTS)                                                                                 \
+    X(SHADOWS)                                                                                     \
+    X(UNSHADOWED)                                                                                  \
+    X(OCCLUSION)                                                                                   \
+    X(SURVEY)                                                                                      \
+    X(FOG)                                                                                         \
+    X(BLOOM)                                                                                       \
     X(AMBIENT)                                                                                     \
     X(ENVIRONMENT)                                                                                 \
     X(TONE_NEUTRAL)                                                                                \

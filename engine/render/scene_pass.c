@@ -47,13 +47,8 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
     }
 }
 
-bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) {
+bool orr_scene_pass_gather(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     orr_batches_build(&pass->batches, frame);
-    bool is_lit = has_lit_mesh(&pass->batches);
-    prepare_environment(pass, frame, is_lit);
-    if (is_lit)
-        orr_lights_prepare(&pass->lights, frame);
-
     size_t count = pass->batches.instances.count;
     OrrInstance *instances =
         orr_stream_map(frame->device, &pass->instances, GL_ARRAY_BUFFER, count * sizeof *instances);
@@ -62,6 +57,16 @@ bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) 
                         count);
     orr_batches_write(&pass->batches, frame, instances);
     frame->device->gl.UnmapBuffer(GL_ARRAY_BUFFER);
+    return true;
+}
+
+bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) {
+    if (!orr_scene_pass_gather(pass, frame, err))
+        return false;
+    bool is_lit = has_lit_mesh(&pass->batches);
+    prepare_environment(pass, frame, is_lit);
+    if (is_lit)
+        orr_lights_prepare(&pass->lights, frame);
     return true;
 }
 
@@ -80,7 +85,7 @@ static bool draw_batch(const OrrScenePass *pass, const OrrFrame *frame, const Or
                        OrrError *err) {
     OrrDevice *device = frame->device;
     const GladGLContext *gl = &device->gl;
-    OrrFeatures features = batch->features;
+    OrrFeatures features = batch->features | frame->effects;
     if (!(features & ORR_FEATURE(UNLIT)))
         features |= frame->lighting | frame->display;
     if (features & ORR_FEATURE(TEXTURED) && device->anisotropy == 0)
@@ -116,7 +121,8 @@ static bool draw_batches(const OrrScenePass *pass, const OrrFrame *frame, size_t
 
 static bool draw_sky(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     OrrDevice *device = frame->device;
-    if (!orr_programs_use(device, frame->programs, ORR_SHADER_SKY, frame->display, err))
+    if (!orr_programs_use(device, frame->programs, ORR_SHADER_SKY, frame->display | frame->effects,
+                          err))
         return false;
     if (!pass->empty_vertex_array)
         pass->empty_vertex_array = orr_gl_create(device, ORR_GL_VERTEX_ARRAY);
@@ -127,13 +133,18 @@ static bool draw_sky(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     return true;
 }
 
-bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+bool orr_scene_pass_draw_opaque(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     const GladGLContext *gl = &frame->device->gl;
-    const OrrBatches *batches = &pass->batches;
     gl->Enable(GL_DEPTH_TEST);
     gl->DepthFunc(GL_GEQUAL);
     gl->Disable(GL_BLEND);
-    if (!draw_batches(pass, frame, 0, batches->opaque_count, err))
+    return draw_batches(pass, frame, 0, pass->batches.opaque_count, err);
+}
+
+bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+    const GladGLContext *gl = &frame->device->gl;
+    const OrrBatches *batches = &pass->batches;
+    if (!orr_scene_pass_draw_opaque(pass, frame, err))
         return false;
     gl->DepthMask(GL_FALSE);
     if (pass->sky && !draw_sky(pass, frame, err))

@@ -12,7 +12,12 @@ typedef struct OrrScenePass {
     GLuint sky; /* Of this picture, or 0. Borrowed from the copies. */
 } OrrScenePass;
 
-/* Finds and uploads what is to be drawn, and completes the frame's block and lighting. */
+/* Finds and uploads the meshes to be drawn: those in view, or the frame's casters. They can then be
+ * drawn many times, by whatever Frame block is bound. */
+bool orr_scene_pass_gather(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
+bool orr_scene_pass_draw_opaque(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
+
+/* Gathers, and completes the frame's block and lighting. */
 bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err);
 bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
 void orr_scene_pass_free(OrrDevice *device, OrrScenePass *pass);

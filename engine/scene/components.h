@@ -26,8 +26,11 @@ ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_EXTERN)
 
 extern const OrrModule orr_components_module;
 
+typedef enum OrrShadowFlags { ORR_SHADOW_CAST = 1, ORR_SHADOW_RECEIVE = 2 } OrrShadowFlags;
+
 typedef struct OrrMesh {
     OrrAssetId source;
+    uint32_t shadows; /* OrrShadowFlags */
     bool visible;
 } OrrMesh;
 
@@ -45,6 +48,7 @@ typedef struct OrrLight {
     float intensity;
     float range;                    /* 0: no limit. */
     float inner_angle, outer_angle; /* Degrees from the axis. The inner may be the larger. */
+    bool shadows;
 } OrrLight;
 
 typedef struct OrrCamera {
@@ -57,6 +61,8 @@ typedef struct OrrEnvironment {
     float rotation; /* Degrees about +Y, turning the surroundings as it would turn an entity. */
     float ambient;  /* Radiance from every direction, beside the map's; `intensity` leaves it be. */
     float background[4];
+    float fog_color[4];
+    float fog_density; /* For each metre. 0: no fog. */
     bool skybox;
 } OrrEnvironment;
 
@@ -68,6 +74,8 @@ typedef struct OrrRenderSettings {
     uint32_t encoding; /* OrrEncoding */
     float exposure;    /* Multiplies light before tone mapping. */
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
+    float bloom;       /* The share of the light above white that spreads. */
+    bool occlusion;
 } OrrRenderSettings;
 
 extern const OrrEnum orr_light_type_enum;

@@ -31,6 +31,16 @@ static const OrrField fields[] = {
      .type = ORR_TYPE_COLOR,
      .offset = offsetof(OrrEnvironment, background),
      .doc = "Shown as given, alpha included, when there is no skybox."},
+    {.name = "fogColor",
+     .type = ORR_TYPE_COLOR,
+     .offset = offsetof(OrrEnvironment, fog_color),
+     .doc = "What far meshes fade to. It is shown as given, so it can match `background`."},
+    {.name = "fogDensity",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrEnvironment, fog_density),
+     .limits = &(const OrrLimits){0, 1e6},
+     .unit = "1/m",
+     .doc = "A mesh d metres away keeps exp(-fogDensity * d) of its colour. 0 is no fog."},
 };
 
 const OrrComponentType orr_environment_type = {
@@ -42,7 +52,8 @@ const OrrComponentType orr_environment_type = {
     .size = sizeof(OrrEnvironment),
     .defaults = &(const OrrEnvironment){.map = ORR_DEFAULT_ENVIRONMENT,
                                         .intensity = 1,
-                                        .background = {0.11F, 0.12F, 0.15F, 1}},
+                                        .background = {0.11F, 0.12F, 0.15F, 1},
+                                        .fog_color = {0.11F, 0.12F, 0.15F, 1}},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
     .is_settings = true,

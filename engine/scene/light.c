@@ -46,6 +46,10 @@ static const OrrField fields[] = {
      .limits = &cone,
      .unit = "degrees",
      .doc = "How far from its axis a spot ends."},
+    {.name = "shadows",
+     .type = ORR_TYPE_BOOL,
+     .offset = offsetof(OrrLight, shadows),
+     .doc = "Whether meshes block it. That draws them again, up to six times."},
 };
 
 const OrrComponentType orr_light_type = {
