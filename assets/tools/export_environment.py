@@ -1,9 +1,6 @@
-"""Write assets/environments/default.hdr from Blender's "city" world, an open square under a haze.
+"""Write the panoramas in assets/environments from the worlds that come with Blender.
 
     blender --background --factory-startup --python assets/tools/export_environment.py
-
-It is graded to light any scene well: nearly grey, so that colours stay true, with the sun where it
-gives a cube in the default view three different faces.
 """
 
 from pathlib import Path
@@ -11,44 +8,75 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-WIDTH, HEIGHT = 512, 256
-SUN_LONGITUDE = 124  # Degrees from +X towards +Z.
-LIGHT_FROM_ABOVE = 1.05  # The radiance of a white surface that faces up.
-SKY_SATURATION = 0.35
-GROUND_RADIANCE = 0.2  # What metal shows when seen from above.
-GROUND_CONTRAST = 0.3  # An exponent. With no colour left, it mutes the road markings.
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 
 
-def read_source() -> np.ndarray:
-    """Rows from the top, reduced to WIDTH by HEIGHT."""
+def read_world(name: str, reduction: int = 1) -> np.ndarray:
+    """Rows from the top. The sources are 1024 by 512."""
     folder = Path(bpy.utils.system_resource("DATAFILES", path="studiolights"))
-    image = bpy.data.images.load(str(folder / "world/city.exr"))
+    image = bpy.data.images.load(str(folder / f"world/{name}.exr"))
     width, height = image.size
     pixels = np.array(image.pixels[:]).reshape(height, width, 4)[::-1, :, :3].clip(0)
-    return pixels.reshape(HEIGHT, height // HEIGHT, WIDTH, width // WIDTH, 3).mean(axis=(1, 3))
+    blocks = pixels.reshape(height // reduction, reduction, width // reduction, reduction, 3)
+    return blocks.mean(axis=(1, 3))
 
 
-def grade(pixels: np.ndarray) -> np.ndarray:
-    sun_column = int((pixels @ LUMINANCE).max(axis=0).argmax())
-    pixels = np.roll(pixels, round((0.5 + SUN_LONGITUDE / 360) * WIDTH) - sun_column, axis=1)
+def angles_from_above(pixels: np.ndarray) -> np.ndarray:
+    return ((np.arange(len(pixels)) + 0.5) / len(pixels) * np.pi)[:, None, None]
+
+
+def turn(pixels: np.ndarray, longitude: float) -> np.ndarray:
+    """Puts the brightest spot at this many degrees from +X towards +Z."""
+    column = int((pixels @ LUMINANCE).max(axis=0).argmax())
+    return np.roll(pixels, round((0.5 + longitude / 360) * pixels.shape[1]) - column, axis=1)
+
+
+def saturate(pixels: np.ndarray, saturation: float) -> np.ndarray:
     grey = (pixels @ LUMINANCE)[..., None]
-    pixels = grey + (pixels - grey) * SKY_SATURATION
+    return (grey + (pixels - grey) * saturation).clip(0)
 
-    angles = ((np.arange(HEIGHT) + 0.5) / HEIGHT * np.pi)[:, None, None]
+
+def light_from_above(pixels: np.ndarray) -> np.ndarray:
+    """The colour of a white surface that faces up."""
+    angles = angles_from_above(pixels)
     weights = np.sin(angles) * np.cos(angles).clip(0)
-    pixels *= LIGHT_FROM_ABOVE * weights.sum() * WIDTH / (pixels * weights).sum(axis=(0, 1))
+    return (pixels * weights).sum(axis=(0, 1)) / (weights.sum() * pixels.shape[1])
 
-    ground = GROUND_RADIANCE * (grey / np.median(grey[HEIGHT // 2:])) ** GROUND_CONTRAST
-    groundness = ((np.degrees(angles) - 91) / 12).clip(0, 1)
+
+def default() -> np.ndarray:
+    """An open square under a haze, graded to light any scene well: nearly grey, so that colours
+    stay true, with the sun where it gives a cube in the default view three different faces."""
+    source = turn(read_world("city", reduction=2), 124)
+    pixels = saturate(source, 0.35)
+    pixels *= 1.05 / light_from_above(pixels)
+
+    # The ground is what metal shows from above. The exponent mutes the road markings.
+    grey = (source @ LUMINANCE)[..., None]
+    ground = 0.2 * (grey / np.median(grey[len(grey) // 2:])) ** 0.3
+    groundness = ((np.degrees(angles_from_above(pixels)) - 91) / 12).clip(0, 1)
     return pixels + (ground - pixels) * groundness
 
 
-def save(pixels: np.ndarray, path: Path) -> None:
-    image = bpy.data.images.new("default", WIDTH, HEIGHT, float_buffer=True, is_data=True)
-    image.pixels = np.dstack([pixels[::-1], np.ones((HEIGHT, WIDTH))]).ravel().tolist()
+def studio() -> np.ndarray:
+    """Three lamps in a dark room, with the green of its floor taken out."""
+    pixels = saturate(turn(read_world("studio"), 124), 0.15)
+    return pixels * 0.6 / light_from_above(pixels)
+
+
+def sunset() -> np.ndarray:
+    """A quay, with the sun over the water a little to the left of -Z."""
+    pixels = saturate(turn(read_world("sunset"), -105), 1.2)
+    return pixels * 0.55 / (light_from_above(pixels) @ LUMINANCE)
+
+
+def save(pixels: np.ndarray, name: str) -> None:
+    height, width, _ = pixels.shape
+    image = bpy.data.images.new(name, width, height, float_buffer=True, is_data=True)
+    image.pixels = np.dstack([pixels[::-1], np.ones((height, width))]).ravel().tolist()
+    path = Path(__file__).resolve().parent.parent / f"environments/{name}.hdr"
     image.filepath_raw, image.file_format = str(path), "HDR"
     image.save()
 
 
-save(grade(read_source()), Path(__file__).resolve().parent.parent / "environments/default.hdr")
+for make in (default, studio, sunset):
+    save(make(), make.__name__)

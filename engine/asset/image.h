@@ -18,6 +18,9 @@ typedef struct OrrImage {
 /* PNG, JPEG, TGA or BMP, into `pixels`. Sizes are checked before anything is decoded. The error
  * gives the cause and not the file. */
 bool orr_image_decode(OrrBytes bytes, OrrImage *out, OrrError *err);
+/* Turns and mirrors a decoded image as the EXIF data of its `file` says, if that is a JPEG. Damaged
+ * EXIF data counts as none. */
+void orr_image_orient(OrrImage *image, OrrBytes file);
 /* A Radiance .hdr file, into `radiance`. */
 bool orr_image_decode_hdr(OrrBytes bytes, OrrImage *out, OrrError *err);
 /* Reads all of a .hdr file and keeps nothing. If this passes, so will orr_image_decode_hdr. */

@@ -17,6 +17,9 @@ typedef struct OrrImageFormat {
 extern const OrrImageFormat orr_png_format, orr_jpeg_format, orr_bmp_format, orr_tga_format;
 extern const OrrImageFormat orr_radiance_format; /* Has its own decoder, and no `vet`. */
 
+/* The TIFF structure in a JPEG's EXIF segment, borrowed. Empty for any other file. */
+OrrBytes orr_jpeg_exif(OrrBytes file);
+
 bool orr_image_check_size(const uint32_t size[2], OrrError *err);
 
 #define ORR_IMAGE_CUT_OFF(err) ORR_FAIL(err, ORR_ERROR_FORMAT, "the image is cut off")

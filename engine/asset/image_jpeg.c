@@ -15,6 +15,7 @@ enum {
     SOI = 0xD8,
     EOI = 0xD9,
     SOS = 0xDA,
+    APP1 = 0xE1,
     /* Every scan is a pass over the whole image. Encoders write about ten. */
     MAX_SCANS = 100,
 };
@@ -106,6 +107,18 @@ static bool vet(OrrBytes bytes, const uint32_t size[2], ORR_UNUSED OrrBytes *ins
     } while (segment.marker != EOI);
     /* Each block of 8x8 pixels takes at least one bit. */
     return (scans > 0 && at * 8 >= (size_t)size[0] * size[1] / 64) || ORR_IMAGE_CUT_OFF(err);
+}
+
+OrrBytes orr_jpeg_exif(OrrBytes file) {
+    enum { SIGNATURE = 6 };
+    size_t at = 2;
+    Segment segment;
+    OrrError ignored;
+    while (matches(file) && next_segment(file, &at, &segment, &ignored) && segment.marker != SOS &&
+           segment.marker != EOI)
+        if (segment.marker == APP1 && segment.size > SIGNATURE && !memcmp(segment.data, "Exif", 5))
+            return (OrrBytes){file.data + at - segment.size + SIGNATURE, segment.size - SIGNATURE};
+    return (OrrBytes){0};
 }
 
 const OrrImageFormat orr_jpeg_format = {"JPEG", matches, measure, vet};

@@ -29,6 +29,7 @@ static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) 
             !orr_asset_fits((size_t)width * height * 4, room, err) ||
             !orr_image_decode(*file, &asset->image, err))
             return false;
+        orr_image_orient(&asset->image, *file);
         asset->size = orr_image_size(&asset->image);
         return true;
     case ORR_ASSET_ENVIRONMENT:
