@@ -4,6 +4,7 @@ project(orrery VERSION 0.1.0 DESCRIPTION "A 3D engine for scenes written in Lua"
 option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat warnings as errors" OFF)
 option(ORRERY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(ORRERY_LIBFUZZER "Build the model readers' fuzzers, with clang and ORRERY_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -27,8 +28,9 @@ set_source_files_properties(engine/runtime/embed.c PROPERTIES
     COMPILE_DEFINITIONS ORR_BUILD_DATA_DIR="${data_dir}")
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
 # A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
+set(stb_image_options -fwrapv -fno-sanitize=shift)
 set_source_files_properties(engine/asset/stb_image.c PROPERTIES
-    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift")
+    COMPILE_OPTIONS "${stb_image_options}")
 
 add_executable(orrery_program ${cli_sources})
 set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
@@ -39,4 +41,7 @@ if(ORRERY_TESTS)
     target_link_libraries(orrery-host PRIVATE orrery::orrery orrery_options m)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(ORRERY_LIBFUZZER)
+    add_subdirectory(tests/fuzz/models)
 endif()

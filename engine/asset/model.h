@@ -155,8 +155,9 @@ typedef struct OrrModel {
 
 /* What a reader is given. */
 typedef struct OrrModelSource {
-    OrrBytes bytes; /* The file, borrowed. */
-    size_t room;    /* The bytes that the reader may still allocate: see orr_model_spend. */
+    const char *name; /* The file's, for places in a text format: "name:line: cause". */
+    OrrBytes bytes;   /* The file, borrowed. */
+    size_t room;      /* The bytes that the reader may still allocate: see orr_model_spend. */
     /* Reads a file that the model names, into bytes that the reader frees. `name` is a path with
      * forward slashes and no escapes. It is looked for beside the model, confined as
      * platform/roots.h says, and watched even if it is missing. The error gives the cause alone:

@@ -10,8 +10,11 @@ add_executable(test_allocation_failure test_allocation_failure.c)
 target_link_libraries(test_allocation_failure PRIVATE invariants PkgConfig::CMOCKA)
 add_test(NAME test_allocation_failure COMMAND test_allocation_failure)
 
+add_executable(replay-models models/replay.c models/readers.c)
+target_link_libraries(replay-models PRIVATE orrery orrery_options orrery_dependencies)
+
 # Like the unit tests, they are built one level below share/orrery.
-set_target_properties(orrery-fuzz test_allocation_failure PROPERTIES
+set_target_properties(orrery-fuzz test_allocation_failure replay-models PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set_tests_properties(fuzz test_allocation_failure PROPERTIES TIMEOUT 300
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache")

@@ -1,0 +1,12 @@
+/* The entry points that libFuzzer and the ordinary tests share. */
+#pragma once
+#include "asset/model.h"
+
+/* An input is the model's file, and then any number of files beside it, each as this mark, its
+ * name, a line break and its bytes. */
+#define FILE_MARK "\n@@file "
+
+/* Reads the input as "obj" or "gltf", and says whether it was accepted. Aborts if the reader breaks
+ * a promise of asset/model.h. */
+bool read_model_input(const char *format, const uint8_t *data, size_t size, OrrError *err);
+size_t main_file_size(const uint8_t *data, size_t size);
