@@ -33,6 +33,9 @@ vec3 tone_map(vec3 c) {
 
 // The result is linear: the target applies the sRGB curve, after blending.
 vec3 display(vec3 light) {
+#ifdef RADIANCE
+    return clamp(light, 0.0, 6e4); // For a target of half floats.
+#endif
     vec3 c = clamp(tone_map(clamp(light * frame.exposure, 0.0, 1e12)), 0.0, 1.0);
 #ifdef GAMMA22
     c = srgb_to_linear(pow(c, vec3(1.0 / 2.2)));

@@ -6,6 +6,7 @@
 #include "brdf.glsl"
 #include "lights.glsl"
 #include "ambient.glsl"
+#include "transmission.glsl"
 #include "display.glsl"
 
 out vec4 result; // Premultiplied.
@@ -25,7 +26,13 @@ void main() {
 #endif
 
 #ifndef UNLIT
+#ifdef CLEARCOAT
+    surface.emissive *= 1.0 - coat_fresnel(surface);
+#endif
     vec3 light = surface.emissive + direct_light(surface);
+#ifdef TRANSMISSION
+    light += transmitted_light(surface);
+#endif
 #if defined(AMBIENT) || defined(ENVIRONMENT)
     light += ambient_light(surface);
 #endif

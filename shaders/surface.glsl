@@ -6,4 +6,25 @@ struct Surface {
     vec3 color;
     vec3 emissive;
     float roughness, metallic, occlusion;
+    vec3 f0;   // What the dielectric reflects face on,
+    float f90; // and edge on.
+#ifdef CLEARCOAT
+    vec3 coat_normal;
+    float coat, coat_roughness;
+#endif
+#ifdef SHEEN
+    vec3 sheen;
+    float sheen_roughness;
+#endif
+#ifdef TRANSMISSION
+    float transmission, ior;
+    float thickness; // In metres.
+    vec3 unabsorbed; // What is left of light after that.
+#endif
 };
+
+const float DIELECTRIC_F0 = 0.04;
+
+float brightest(vec3 c) {
+    return max(max(c.r, c.g), c.b);
+}

@@ -1,6 +1,13 @@
 // What mesh.vert hands to mesh.frag. Each defines VARYING as its own end.
+#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP)
+#define TANGENTS
+#endif
+
 #ifdef TEXTURED
 VARYING vec2 v_uv;
+#endif
+#ifdef SECOND_UVS
+VARYING vec2 v_second_uv;
 #endif
 
 flat VARYING vec4 v_color;
@@ -12,7 +19,10 @@ flat VARYING vec2 v_finish; // Roughness and metalness.
 #ifdef EMISSIVE
 flat VARYING vec3 v_emissive;
 #endif
-#ifdef NORMAL_MAP
+#ifdef TRANSMISSION
+flat VARYING float v_scale; // From the mesh's lengths to metres.
+#endif
+#ifdef TANGENTS
 VARYING vec4 v_tangent;
 #endif
 #ifdef VERTEX_COLORS

@@ -26,17 +26,26 @@ static const OrrMaterial *material_of(const Job *job, size_t item) {
 }
 
 /* The material that decides a mesh's batch. For depth, all that counts is what it cuts out. */
-static const OrrMaterial *batch_material(const Job *job, size_t item, OrrMaterial *spare) {
-    const OrrMaterial *material = material_of(job, item);
+static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial *spare) {
+    OrrMaterialParts parts =
+        orr_material_parts(job->frame->picture->world, job->meshes.owners[item]);
     if (!job->frame->casters)
-        return material;
-    *spare = *(const OrrMaterial *)orr_material_type.defaults;
-    if (material->alpha_mode != ORR_ALPHA_OPAQUE) {
-        *spare = *material;
-        spare->alpha_mode = ORR_ALPHA_MASK;
-    }
+        return parts;
+    bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
+    *spare = is_cut ? *parts.base : *(const OrrMaterial *)orr_material_type.defaults;
+    spare->alpha_mode = is_cut ? ORR_ALPHA_MASK : ORR_ALPHA_OPAQUE;
     spare->unlit = spare->double_sided = true;
-    return spare;
+    return (OrrMaterialParts){.base = spare, .mappings = is_cut ? parts.mappings : NULL};
+}
+
+static const OrrPose *pose_of(const Job *job, size_t item) {
+    const OrrPoses *poses = &job->frame->poses->poses;
+    return poses->list.count ? orr_poses_find(poses, job->meshes.owners[item]) : NULL;
+}
+
+static OrrFeatures pose_features(const OrrPose *pose) {
+    return (pose && pose->joint_count ? ORR_FEATURE(SKINNED) : 0) |
+           (pose && pose->weight_count ? ORR_FEATURE(MORPHED) : 0);
 }
 
 static bool is_wanted(const OrrFrame *frame, const OrrMesh *mesh, const float centre[3],
@@ -84,18 +93,32 @@ static float stretch_of(const OrrMatrix *m) {
     return sqrtf(ORR_MAX(ORR_MAX(x, y), z));
 }
 
-static int slots_used(const OrrMaterial *material) {
-    return material->unlit ? ORR_SLOT_COLOR + 1 : ORR_BASIC_SLOT_COUNT;
+static uint64_t state_of(OrrAssetId mesh, OrrMaterialParts parts, const OrrPose *pose,
+                         bool is_mirrored) {
+    const OrrMaterial *material = parts.base;
+    uint64_t state = (uint64_t)mesh << 8 | material->alpha_mode << 3 | material->unlit << 2 |
+                     material->double_sided << 1 | is_mirrored,
+             plain = state;
+    for (int slot = 0; slot < (material->unlit ? ORR_SLOT_COLOR + 1 : ORR_BASIC_SLOT_COUNT); slot++)
+        if (material->maps[slot])
+            state = orr_hash_mix(state, ((uint64_t)material->maps[slot] << 3 | slot) << 32);
+    if (parts.layers)
+        state = orr_hash_bytes(state, parts.layers, sizeof *parts.layers);
+    if (parts.mappings)
+        state = orr_hash_bytes(state, parts.mappings, sizeof *parts.mappings);
+    if (pose)
+        state = orr_hash_mix(state, pose_features(pose));
+    return state == plain ? state : state | 1ULL << 63;
 }
 
-static uint64_t state_of(OrrAssetId mesh, const OrrMaterial *material, bool is_mirrored) {
-    uint64_t state = (uint64_t)mesh << 8 | material->alpha_mode << 3 | material->unlit << 2 |
-                     material->double_sided << 1 | is_mirrored;
-    for (int slot = 0; slot < slots_used(material); slot++)
-        if (material->maps[slot])
-            state = orr_hash_mix(state, ((uint64_t)material->maps[slot] << 3 | slot) << 32) |
-                    1ULL << 63;
-    return state;
+/* Returns the radius. */
+static float sphere_around(const OrrBox *box, float centre[3]) {
+    float square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = box->min[axis] / 2 + box->max[axis] / 2;
+        square += (box->max[axis] - centre[axis]) * (box->max[axis] - centre[axis]);
+    }
+    return sqrtf(square);
 }
 
 static OrrSighting sight(const Job *job, size_t item) {
@@ -108,17 +131,24 @@ static OrrSighting sight(const Job *job, size_t item) {
     const OrrMatrix *matrix = &world->matrices[owner];
     float centre[3], at[3], radius = bound->radius * stretch_of(matrix);
     orr_matrix_point(matrix, bound->centre, centre);
+    const OrrPose *pose = pose_of(job, item);
+    if (pose)
+        radius = sphere_around(&pose->bounds, centre);
     orr_frustum_locate(&job->frame->frustum, centre, at);
-    if (!(radius > 0 && radius < INFINITY) || !is_wanted(job->frame, mesh, centre, at, radius))
+    bool has_size = radius > 0 || bound->asset->geometry.mode == ORR_DRAW_POINTS;
+    if (!(has_size && radius < INFINITY) || !is_wanted(job->frame, mesh, centre, at, radius))
         return (OrrSighting){0};
 
     OrrMaterial spare;
-    const OrrMaterial *material = batch_material(job, item, &spare);
+    OrrMaterialParts parts = batch_material(job, item, &spare);
+    const OrrMaterial *material = parts.base;
     const float *glow = material->emissive;
+    if (pose && pose->joint_count)
+        matrix = &job->frame->poses->poses.joints.items[pose->first_joint];
     bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[owner].scale);
     return (OrrSighting){
         .serial = world->nodes[owner].serial,
-        .state = state_of(mesh->source, material, is_mirrored) ^
+        .state = state_of(mesh->source, parts, pose, is_mirrored) ^
                  (mesh->shadows & ORR_SHADOW_RECEIVE ? 0 : 1ULL << 62),
         .depth = at[2],
         .is_mirrored = is_mirrored,
@@ -153,13 +183,16 @@ static void put_in_order(OrrBatches *batches, size_t count) {
 
 static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
     OrrMaterial spare;
-    const OrrMaterial *material = batch_material(job, item, &spare);
+    OrrMaterialParts material = batch_material(job, item, &spare);
     const OrrSighting *sighting = &batches->sightings.items[item];
     OrrAssetId source = ((const OrrMesh *)job->meshes.items)[item].source;
     OrrBatch batch = {.mesh = batches->bounds.items[source].asset,
+                      .features =
+                          orr_material_features(material) | pose_features(pose_of(job, item)),
                       .is_mirrored = sighting->is_mirrored};
-    for (int slot = 0; slot < slots_used(material); slot++) {
-        batch.maps[slot] = orr_assets_get(job->frame->picture->assets, material->maps[slot]);
+    for (OrrTextureSlot slot = 0; slot < ORR_SLOT_COUNT; slot++) {
+        batch.maps[slot] = orr_assets_get(job->frame->picture->assets,
+                                          orr_material_map_in_use(material, batch.features, slot));
         if (batch.maps[slot])
             batch.features |= (OrrFeatures)1 << slot | ORR_FEATURE(TEXTURED);
     }
@@ -167,16 +200,12 @@ static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
         batch.features |= ORR_FEATURE(VERTEX_COLORS);
     if (!(((const OrrMesh *)job->meshes.items)[item].shadows & ORR_SHADOW_RECEIVE))
         batch.features |= ORR_FEATURE(UNSHADOWED);
-    if (material->unlit)
-        batch.features |= ORR_FEATURE(UNLIT);
-    if (material->alpha_mode == ORR_ALPHA_MASK)
-        batch.features |= ORR_FEATURE(ALPHA_MASK);
-    if (sighting->is_blended)
-        batch.features |= ORR_FEATURE(ALPHA_BLEND);
-    if (material->double_sided)
-        batch.features |= ORR_FEATURE(DOUBLE_SIDED);
-    if (material->double_sided && sighting->is_blended)
-        batch.features |= ORR_FEATURE(BACK_THEN_FRONT);
+    if (batch.features & ORR_FEATURE(MAPPED) && batch.mesh->geometry.uvs2)
+        batch.features |= ORR_FEATURE(SECOND_UVS);
+    batch.layers = batch.features & ORR_FEATURE(LAYERS) ? material.layers : NULL;
+    batch.mappings = batch.features & ORR_FEATURE(MAPPED) ? material.mappings : NULL;
+    batch.block = batch.layers || batch.mappings ? ++batches->block_count : 0;
+    batches->features |= batch.features;
     ORR_PUSH(batches->list, batch);
 }
 
@@ -226,7 +255,7 @@ void orr_batches_build(OrrBatches *batches, const OrrFrame *frame) {
     orr_jobs_for(frame->device->jobs, job.meshes.count, MESHES_PER_JOB, sight_range, &job);
     put_in_order(batches, job.meshes.count);
 
-    batches->list.count = 0;
+    batches->list.count = batches->block_count = batches->features = 0;
     orr_map_clear(&batches->by_state);
     group(batches, &job, &batches->opaque, &batches->by_state);
     batches->opaque_count = batches->list.count;
@@ -242,12 +271,15 @@ static void write_range(void *user, size_t begin, size_t end) {
         uint32_t item = job->batches->instances.items[i];
         const OrrSighting *sighting = &job->batches->sightings.items[item];
         const OrrMaterial *material = material_of(job, item);
+        const OrrPoseBuffer *poses = job->frame->poses;
+        const OrrPose *pose = pose_of(job, item);
+        float start = pose ? (float)(poses->starts.items[pose - poses->poses.list.items] + 1) : 1;
         OrrInstance instance = {.color[3] = material->color[3],
                                 .alpha_cutoff = material->alpha_cutoff,
                                 .roughness = material->roughness,
                                 .metallic = material->metallic,
                                 .tiling = material->tiling,
-                                .handedness = sighting->is_mirrored ? -1 : 1};
+                                .handed_pose = sighting->is_mirrored ? -start : start};
         memcpy(instance.rows, matrices[job->meshes.owners[item]].rows, sizeof instance.rows);
         for (int c = 0; c < 3; c++)
             instance.color[c] = orr_srgb_decode(srgb, material->color[c]);

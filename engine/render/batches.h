@@ -2,6 +2,7 @@
  * nothing but what the world holds and the order of creation. */
 #pragma once
 #include "render/frame.h"
+#include "render/material_block.h"
 #include "render/sort.h"
 #include "scene/components.h"
 
@@ -11,12 +12,15 @@ typedef struct OrrInstance {
     float color[4];
     float emissive[3], alpha_cutoff;
     float roughness, metallic, tiling;
-    float handedness; /* -1 if it is mirrored, else 1. */
+    float handed_pose; /* 1 more than its pose's first texel, negated if it is mirrored. */
 } OrrInstance;
 
 typedef struct OrrBatch {
     OrrAsset *mesh;
-    OrrAsset *maps[ORR_BASIC_SLOT_COUNT]; /* NULL where the features have none. */
+    OrrAsset *maps[ORR_SLOT_COUNT];  /* NULL where the features have none. */
+    const OrrMaterialLayers *layers; /* Likewise. */
+    const OrrMaterialMappings *mappings;
+    uint32_t block; /* Its number, from 1, among the batches that have either of those. */
     OrrFeatures features;
     bool is_mirrored;
     uint32_t first, count; /* Its instances. */
@@ -41,6 +45,8 @@ typedef struct OrrSighting {
 typedef struct OrrBatches {
     ORR_ARRAY(OrrBatch) list; /* The opaque ones, then the blended ones from back to front. */
     size_t opaque_count;
+    uint32_t block_count;
+    OrrFeatures features;          /* Of all together. */
     ORR_ARRAY(uint32_t) instances; /* The Mesh component that each stands for. */
 
     uint64_t picture;

@@ -5,5 +5,8 @@
 enum { ORR_BRDF_TABLE_SIZE = 32 };
 
 /* Rows are by roughness and columns by sqrt(n.v), both from 0 to 1 inclusive. An entry is the
- * factor and the offset, in 65535ths. */
-void orr_brdf_table_fill(uint16_t table[ORR_BRDF_TABLE_SIZE][ORR_BRDF_TABLE_SIZE][2]);
+ * factor, the offset, and what a white sheen reflects, in 65535ths. */
+typedef uint16_t OrrBrdfTable[ORR_BRDF_TABLE_SIZE][ORR_BRDF_TABLE_SIZE][3];
+
+void orr_brdf_table_fill(OrrBrdfTable table); /* The first two of each entry. */
+void orr_brdf_table_fill_sheen(OrrBrdfTable table);

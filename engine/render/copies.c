@@ -11,16 +11,48 @@ static OrrCopy *copy_of(OrrCopies *copies, OrrAsset *asset) {
     return &copies->items[asset->renderer_slot - 1];
 }
 
+static void upload_targets(OrrDevice *device, OrrCopy *copy) {
+    const GladGLContext *gl = &device->gl;
+    const OrrGeometry *geometry = &copy->asset->geometry;
+    const void *layers[] = {geometry->target_positions, geometry->target_normals,
+                            geometry->target_tangents};
+    GLsizeiptr size =
+                   (GLsizeiptr)(sizeof(float[3]) * geometry->target_count * geometry->vertex_count),
+               offset = 0;
+    copy->targets = orr_gl_create(device, ORR_GL_BUFFER);
+    gl->BindBuffer(GL_TEXTURE_BUFFER, copy->targets);
+    gl->BufferData(GL_TEXTURE_BUFFER, size * (1 + !!layers[1] + !!layers[2]), NULL, GL_STATIC_DRAW);
+    for (size_t i = 0; i < ORR_COUNT(layers); i++) {
+        if (!layers[i])
+            continue;
+        gl->BufferSubData(GL_TEXTURE_BUFFER, offset, size, layers[i]);
+        offset += size;
+    }
+    copy->target_texture = orr_gl_create(device, ORR_GL_TEXTURE);
+    orr_gl_bind_texture(device, ORR_UNIT_MORPH_TARGETS, GL_TEXTURE_BUFFER, copy->target_texture);
+    gl->TexBuffer(GL_TEXTURE_BUFFER, GL_RGB32F, copy->targets);
+}
+
+/* NULL if it has none. */
+static float *joints_as_floats(const OrrGeometry *geometry) {
+    float *joints = geometry->joints ? orr_alloc(geometry->vertex_count, sizeof(float[4])) : NULL;
+    for (size_t i = 0; joints && i < (size_t)geometry->vertex_count * 4; i++)
+        joints[i] = geometry->joints[i / 4][i % 4];
+    return joints;
+}
+
 /* Attributes lie one after another, so that a pass fetches only those that it uses. */
 static void upload_mesh(OrrDevice *device, OrrCopy *copy) {
     const GladGLContext *gl = &device->gl;
     const OrrGeometry *geometry = &copy->asset->geometry;
-    const void *arrays[] = {geometry->positions, geometry->normals, geometry->uvs,
-                            geometry->tangents, geometry->colors};
-    const int floats[] = {3, 3, 2, 4, geometry->colors ? 4 : 0};
+    float *joints = joints_as_floats(geometry);
+    const void *arrays[] = {
+        geometry->positions, geometry->normals, geometry->uvs, geometry->tangents,
+        geometry->colors,    geometry->uvs2,    joints,        geometry->weights};
+    const int floats[] = {3, 3, 2, 4, 4, 2, 4, 4};
     size_t column = geometry->vertex_count * sizeof(float), size = 0, offset = 0;
     for (size_t i = 0; i < ORR_COUNT(arrays); i++)
-        size += column * (size_t)floats[i];
+        size += arrays[i] ? column * (size_t)floats[i] : 0;
 
     copy->vertex_array = orr_gl_create(device, ORR_GL_VERTEX_ARRAY);
     copy->vertices = orr_gl_create(device, ORR_GL_BUFFER);
@@ -28,12 +60,17 @@ static void upload_mesh(OrrDevice *device, OrrCopy *copy) {
     gl->BindVertexArray(copy->vertex_array);
     gl->BindBuffer(GL_ARRAY_BUFFER, copy->vertices);
     gl->BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, NULL, GL_STATIC_DRAW);
-    for (GLuint i = 0; i < ORR_COUNT(arrays) && floats[i]; i++) {
+    for (GLuint i = 0; i < ORR_COUNT(arrays); i++) {
+        if (!arrays[i])
+            continue;
         size = column * (size_t)floats[i];
         gl->BufferSubData(GL_ARRAY_BUFFER, (GLintptr)offset, (GLsizeiptr)size, arrays[i]);
         orr_gl_attribute(device, ORR_ATTRIBUTE_POSITION + i, floats[i], 0, offset, 0);
         offset += size;
     }
+    free(joints);
+    if (geometry->target_count)
+        upload_targets(device, copy);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, copy->indices);
     gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(geometry->index_count * sizeof(uint32_t)),
                    geometry->indices, GL_STATIC_DRAW);
@@ -45,6 +82,9 @@ void orr_copies_bind_mesh(OrrDevice *device, OrrCopies *copies, OrrAsset *asset)
         device->gl.BindVertexArray(copy->vertex_array);
     else
         upload_mesh(device, copy);
+    if (copy->target_texture)
+        orr_gl_bind_texture(device, ORR_UNIT_MORPH_TARGETS, GL_TEXTURE_BUFFER,
+                            copy->target_texture);
 }
 
 /* Levels that are too large for the driver are left out. */
@@ -58,9 +98,6 @@ static GLuint upload_texture(OrrDevice *device, const OrrImage *image, const Orr
             levels++;
     }
     GLuint texture = orr_gl_create_texture(device, GL_TEXTURE_2D, levels, GL_REPEAT);
-    if (device->anisotropy > 1)
-        gl->TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, device->anisotropy);
-
     OrrImage reduced = {0};
     for (int level = -skipped; level < levels; level++) {
         if (level > -skipped) {
@@ -109,6 +146,8 @@ static void remove_copy(OrrDevice *device, OrrCopies *copies, size_t index) {
     orr_gl_delete(device, ORR_GL_VERTEX_ARRAY, &copy->vertex_array);
     orr_gl_delete(device, ORR_GL_BUFFER, &copy->vertices);
     orr_gl_delete(device, ORR_GL_BUFFER, &copy->indices);
+    orr_gl_delete(device, ORR_GL_BUFFER, &copy->targets);
+    orr_gl_delete(device, ORR_GL_TEXTURE, &copy->target_texture);
     orr_gl_delete(device, ORR_GL_TEXTURE, &copy->linear);
     orr_gl_delete(device, ORR_GL_TEXTURE, &copy->srgb);
     orr_gl_delete(device, ORR_GL_TEXTURE, &copy->light.texture);

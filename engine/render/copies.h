@@ -11,13 +11,17 @@ typedef enum OrrAttribute {
     ORR_ATTRIBUTE_UV,
     ORR_ATTRIBUTE_TANGENT,
     ORR_ATTRIBUTE_COLOR,
+    ORR_ATTRIBUTE_SECOND_UV,
+    ORR_ATTRIBUTE_JOINTS,
+    ORR_ATTRIBUTE_WEIGHTS,
     ORR_ATTRIBUTE_INSTANCE, /* And those after it. */
 } OrrAttribute;
 
 typedef struct OrrCopy {
     OrrAsset *asset;
     GLuint vertex_array, vertices, indices;
-    GLuint linear, srgb; /* A texture has a copy for each kind of slot that it is in. */
+    GLuint targets, target_texture; /* Morph targets: all positions, then normals, then tangents. */
+    GLuint linear, srgb;            /* A texture has a copy for each kind of slot that it is in. */
     OrrRadianceTexture light, sky;
     bool is_broken;
 } OrrCopy;

@@ -17,6 +17,7 @@ bool orr_device_init(OrrDevice *device, OrrGlFunction (*load)(const char *name),
     device->max_picture_side = get_integer(gl, GL_MAX_RENDERBUFFER_SIZE);
     device->max_samples = get_integer(gl, GL_MAX_SAMPLES);
     device->max_buffer_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE);
+    device->max_shader_textures = get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
     /* llvmpipe's is slower than ours, and blurs magnified textures. */
     if (gl->EXT_texture_filter_anisotropic && !strstr(device->stats.renderer, "llvmpipe"))
         gl->GetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &device->anisotropy);
@@ -59,6 +60,9 @@ GLuint orr_gl_create(OrrDevice *device, OrrGlKind kind) {
     case ORR_GL_PROGRAM:
         name = gl->CreateProgram();
         break;
+    case ORR_GL_SAMPLER:
+        gl->GenSamplers(1, &name);
+        break;
     }
     device->stats.gl_objects += name != 0;
     return name;
@@ -86,6 +90,9 @@ void orr_gl_delete(OrrDevice *device, OrrGlKind kind, GLuint *name) {
         break;
     case ORR_GL_PROGRAM:
         gl->DeleteProgram(*name);
+        break;
+    case ORR_GL_SAMPLER:
+        gl->DeleteSamplers(1, name);
         break;
     }
     device->stats.gl_objects--;

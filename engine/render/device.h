@@ -7,13 +7,18 @@
 
 /* Each sampler of the shaders has one texture unit. A material's maps come first, by slot. */
 typedef enum OrrUnit {
-    ORR_UNIT_ENVIRONMENT = 7,
+    ORR_UNIT_ENVIRONMENT = 16, /* From here to ORR_UNIT_IMAGE is what lighting may read. */
     ORR_UNIT_BRDF_TABLE,
     ORR_UNIT_LIGHTS,
     ORR_UNIT_CLUSTER_CELLS,
     ORR_UNIT_CLUSTER_LIGHTS,
     ORR_UNIT_IMAGE, /* The sky, the glyphs, and any texture while it is being filled. */
+    ORR_UNIT_BACKDROP,
+    ORR_UNIT_POSES,
+    ORR_UNIT_MORPH_TARGETS,
 } OrrUnit;
+
+enum { ORR_MATERIAL_BINDING = 7 }; /* Of the uniform block. */
 
 typedef enum OrrGlKind {
     ORR_GL_BUFFER,
@@ -22,6 +27,7 @@ typedef enum OrrGlKind {
     ORR_GL_FRAMEBUFFER,
     ORR_GL_RENDERBUFFER,
     ORR_GL_PROGRAM,
+    ORR_GL_SAMPLER,
 } OrrGlKind;
 
 typedef struct OrrDevice {
@@ -29,7 +35,7 @@ typedef struct OrrDevice {
     const char *data_dir;
     OrrJobs *jobs;
     const OrrLog *log;
-    int max_texture_side, max_picture_side, max_samples, max_buffer_texels;
+    int max_texture_side, max_picture_side, max_samples, max_buffer_texels, max_shader_textures;
     float anisotropy; /* 0 if the driver has none worth using, and the shaders do it. */
     OrrRenderStats stats;
 } OrrDevice;

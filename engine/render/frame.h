@@ -2,6 +2,7 @@
 #pragma once
 #include "render/copies.h"
 #include "render/frustum.h"
+#include "render/pose_buffer.h"
 #include "render/programs.h"
 #include "scene/components.h"
 
@@ -25,6 +26,7 @@ typedef struct OrrFrame {
     OrrDevice *device;
     OrrPrograms *programs;
     OrrCopies *copies;
+    const OrrPoseBuffer *poses;
     const OrrSrgbTables *srgb;
     const OrrPicture *picture;
     const OrrEnvironment *environment;

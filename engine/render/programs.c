@@ -5,12 +5,10 @@
 
 #include <stdio.h>
 
-enum { SHADER_BITS = 8, MAX_LOG = 4096 };
+enum { SHADER_BITS = 4, MAX_LOG = 4096 };
 _Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and its features");
-_Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_BASIC_SLOT_COUNT,
-               "the maps have the first units");
-_Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_BASIC_SLOT_COUNT,
-               "and the first features");
+_Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_SLOT_COUNT, "the maps have the first units");
+_Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT, "and the first features");
 
 static const char *const shader_names[] = {"mesh", "sky", "line", "quad"};
 
@@ -28,6 +26,18 @@ static const struct {
     {"metallic_map", ORR_SLOT_METALLIC},
     {"occlusion_map", ORR_SLOT_OCCLUSION},
     {"emissive_map", ORR_SLOT_EMISSIVE},
+    {"specular_map", ORR_SLOT_SPECULAR},
+    {"specular_color_map", ORR_SLOT_SPECULAR_COLOR},
+    {"clearcoat_map", ORR_SLOT_CLEARCOAT},
+    {"clearcoat_roughness_map", ORR_SLOT_CLEARCOAT_ROUGHNESS},
+    {"clearcoat_normal_map", ORR_SLOT_CLEARCOAT_NORMAL},
+    {"sheen_color_map", ORR_SLOT_SHEEN_COLOR},
+    {"sheen_roughness_map", ORR_SLOT_SHEEN_ROUGHNESS},
+    {"transmission_map", ORR_SLOT_TRANSMISSION},
+    {"thickness_map", ORR_SLOT_THICKNESS},
+    {"backdrop", ORR_UNIT_BACKDROP},
+    {"poses", ORR_UNIT_POSES},
+    {"morph_targets", ORR_UNIT_MORPH_TARGETS},
     {"environment", ORR_UNIT_ENVIRONMENT},
     {"brdf_table", ORR_UNIT_BRDF_TABLE},
     {"lights", ORR_UNIT_LIGHTS},
@@ -87,6 +97,9 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *na
     for (size_t i = 0; i < ORR_COUNT(samplers); i++)
         gl->ProgramUniform1i(program, gl->GetUniformLocation(program, samplers[i].name),
                              samplers[i].unit);
+    GLuint material = gl->GetUniformBlockIndex(program, "Material");
+    if (material != GL_INVALID_INDEX)
+        gl->UniformBlockBinding(program, material, ORR_MATERIAL_BINDING);
     return true; /* The Frame block is at binding 0, as every block is at first. */
 }
 

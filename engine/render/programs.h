@@ -23,8 +23,25 @@ typedef enum OrrShader {
     X(METALLIC_MAP)                                                                                \
     X(OCCLUSION_MAP)                                                                               \
     X(EMISSIVE_MAP)                                                                                \
+    X(SPECULAR_MAP)                                                                                \
+    X(SPECULAR_COLOR_MAP)                                                                          \
+    X(CLEARCOAT_MAP)                                                                               \
+    X(CLEARCOAT_ROUGHNESS_MAP)                                                                     \
+    X(CLEARCOAT_NORMAL_MAP)                                                                        \
+    X(SHEEN_COLOR_MAP)                                                                             \
+    X(SHEEN_ROUGHNESS_MAP)                                                                         \
+    X(TRANSMISSION_MAP)                                                                            \
+    X(THICKNESS_MAP)                                                                               \
     X(TEXTURED)                                                                                    \
     X(OWN_ANISOTROPY)                                                                              \
+    X(MAPPED)                                                                                      \
+    X(SECOND_UVS)                                                                                  \
+    X(LAYERS)                                                                                      \
+    X(CLEARCOAT)                                                                                   \
+    X(SHEEN)                                                                                       \
+    X(TRANSMISSION)                                                                                \
+    X(SKINNED)                                                                                     \
+    X(MORPHED)                                                                                     \
     X(EMISSIVE)                                                                                    \
     X(UNLIT)                                                                                       \
     X(VERTEX_COLORS)                                                                               \
@@ -46,6 +63,7 @@ typedef enum OrrShader {
     X(ENVIRONMENT)                                                                                 \
     X(TONE_NEUTRAL)                                                                                \
     X(TONE_ACES)                                                                                   \
+    X(RADIANCE)                                                                                    \
     X(GAMMA22)                                                                                     \
     X(LINEAR_BLEND)
 

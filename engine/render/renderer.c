@@ -10,6 +10,7 @@ struct OrrRenderer {
     char *data_dir;
     OrrPrograms programs;
     OrrCopies copies;
+    OrrPoseBuffer poses;
     OrrTarget target;
     OrrStream frame_block;
     OrrScenePass scene;
@@ -38,6 +39,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     orr_scene_pass_free(device, &renderer->scene);
     orr_stream_free(device, &renderer->frame_block);
     orr_target_free(device, &renderer->target);
+    orr_pose_buffer_free(device, &renderer->poses);
     orr_copies_free(device, &renderer->copies);
     orr_programs_free(device, &renderer->programs);
     free(renderer->data_dir);
@@ -57,6 +59,7 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         .device = &renderer->device,
         .programs = &renderer->programs,
         .copies = &renderer->copies,
+        .poses = &renderer->poses,
         .srgb = &renderer->srgb,
         .picture = picture,
         .environment = orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
@@ -84,6 +87,8 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     device->stats.triangles = 0;
     renderer->programs.in_use = 0;
     orr_copies_sweep(device, &renderer->copies);
+    if (!orr_pose_buffer_prepare(device, &renderer->poses, picture, err))
+        return false;
 
     OrrFrame frame = begin_frame(renderer, picture);
     if (!orr_scene_pass_prepare(&renderer->scene, &frame, err))

@@ -1,13 +1,16 @@
 /* Draws the world itself: opaque meshes, the sky behind them, then blended meshes. */
 #pragma once
-#include "render/batches.h"
+#include "render/backdrop.h"
 #include "render/lights.h"
+#include "render/mesh_draws.h"
 
 /* Zeroed is empty. */
 typedef struct OrrScenePass {
     OrrBatches batches;
     OrrLights lights;
-    OrrStream instances;
+    OrrMeshDraws draws;
+    OrrBackdrop backdrop;
+    bool table_has_sheen;
     GLuint brdf_table, empty_vertex_array;
     GLuint sky; /* Of this picture, or 0. Borrowed from the copies. */
 } OrrScenePass;

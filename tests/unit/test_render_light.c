@@ -73,7 +73,7 @@ static void prefiltering_spreads_a_sun_as_the_lobe_does_and_keeps_even_light(voi
 static void the_brdf_table_has_the_values_known_in_closed_form(void **state) {
     (void)state;
     enum { LAST = ORR_BRDF_TABLE_SIZE - 1 };
-    uint16_t table[ORR_BRDF_TABLE_SIZE][ORR_BRDF_TABLE_SIZE][2];
+    OrrBrdfTable table;
     orr_brdf_table_fill(table);
     for (int i = 1; i <= LAST; i++) {
         double n_dot_v = pow((double)i / LAST, 2), fresnel = pow(1 - n_dot_v, 5);

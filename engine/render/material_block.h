@@ -1,0 +1,37 @@
+/* What a material asks of the shaders, beyond the values that each instance carries. */
+#pragma once
+#include "render/programs.h"
+#include "scene/components.h"
+
+/* A material and its companions, each of which is NULL if it has none. */
+typedef struct OrrMaterialParts {
+    const OrrMaterial *base;
+    const OrrMaterialLayers *layers;
+    const OrrMaterialMappings *mappings;
+} OrrMaterialParts;
+
+/* The uniform block of shaders/material.glsl, in std140 layout. Colours are linear. */
+typedef struct OrrMaterialBlock {
+    float specular_f0[3], specular;
+    float sheen[3], sheen_roughness;
+    float absorption[3], transmission; /* Per metre. */
+    float coat, coat_roughness, coat_normal_scale, thickness;
+    float normal_scale, occlusion_strength, ior, padding;
+    float mappings[ORR_SLOT_COUNT][2][4]; /* Rows of a 2D matrix. The first ends with the UV set. */
+} OrrMaterialBlock;
+
+static inline OrrMaterialParts orr_material_parts(const OrrWorld *world, uint32_t entity_index) {
+    OrrEntity entity = {entity_index, 0};
+    const OrrMaterial *base = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL);
+    return (OrrMaterialParts){base ? base : orr_material_type.defaults,
+                              orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_LAYERS),
+                              orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_MAPPINGS)};
+}
+
+/* All but the features of its maps. */
+OrrFeatures orr_material_features(OrrMaterialParts material);
+/* 0 if the slot is empty, or makes no difference with these features. */
+OrrAssetId orr_material_map_in_use(OrrMaterialParts material, OrrFeatures features,
+                                   OrrTextureSlot slot);
+OrrMaterialBlock orr_material_block(const OrrMaterialLayers *layers,
+                                    const OrrMaterialMappings *mappings);

@@ -1,0 +1,70 @@
+#include "render/pose_buffer.h"
+#include "scene/components.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WORDS = 4, MAX_TEXELS = 1 << 24 /* An instance holds its pose's start as a float. */ };
+
+static void add(OrrPoseBuffer *buffer, const void *bytes, size_t size) {
+    size_t count = buffer->words.count + size / sizeof(uint32_t);
+    ORR_RESERVE(buffer->words, count);
+    memcpy(buffer->words.items + buffer->words.count, bytes, size);
+    buffer->words.count = count;
+}
+
+static void add_pose(OrrPoseBuffer *buffer, const OrrPose *pose, const OrrGeometry *geometry) {
+    size_t header = buffer->words.count;
+    uint32_t layer = geometry->target_count * geometry->vertex_count;
+    uint32_t normals = geometry->target_normals ? layer : 0;
+    add(buffer, (uint32_t[WORDS]){0, normals, geometry->target_tangents ? normals + layer : 0},
+        sizeof(uint32_t[WORDS]));
+    for (uint32_t i = 0; i < pose->weight_count; i++) {
+        uint32_t target[WORDS] = {i * geometry->vertex_count};
+        float weight = buffer->poses.weights.items[pose->first_weight + i];
+        if (weight == 0)
+            continue;
+        memcpy(&target[1], &weight, sizeof weight);
+        add(buffer, target, sizeof target);
+        buffer->words.items[header]++;
+    }
+    for (uint32_t i = 0; i < pose->joint_count; i++)
+        add(buffer, buffer->poses.joints.items[pose->first_joint + i].rows, sizeof(float[3][4]));
+}
+
+bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const OrrPicture *picture,
+                             OrrError *err) {
+    const OrrPoses *poses = &buffer->poses;
+    orr_poses_build(&buffer->poses, (OrrWorld *)picture->world, picture->assets);
+    if (!poses->list.count)
+        return true;
+    OrrComponentList meshes = orr_component_list(picture->world, ORR_COMPONENT_MESH);
+    ORR_RESERVE(buffer->starts, poses->list.count);
+    buffer->words.count = 0;
+    for (size_t i = 0; i < meshes.count; i++) {
+        const OrrPose *pose = orr_poses_find(poses, meshes.owners[i]);
+        if (!pose)
+            continue;
+        const OrrAsset *mesh = orr_assets_get(picture->assets, ((OrrMesh *)meshes.items)[i].source);
+        buffer->starts.items[pose - poses->list.items] = (uint32_t)(buffer->words.count / WORDS);
+        add_pose(buffer, pose, &mesh->geometry);
+    }
+    size_t most = (size_t)ORR_MIN(device->max_buffer_texels, MAX_TEXELS);
+    if (buffer->words.count / WORDS >= most)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %zu joints in a scene", most / 3);
+    orr_stream_write(device, &buffer->stream, GL_TEXTURE_BUFFER, buffer->words.items,
+                     buffer->words.count * sizeof(uint32_t));
+    if (!buffer->texture)
+        buffer->texture = orr_gl_create(device, ORR_GL_TEXTURE);
+    orr_gl_bind_texture(device, ORR_UNIT_POSES, GL_TEXTURE_BUFFER, buffer->texture);
+    device->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32I, buffer->stream.buffer);
+    return true;
+}
+
+void orr_pose_buffer_free(OrrDevice *device, OrrPoseBuffer *buffer) {
+    orr_poses_free(&buffer->poses);
+    free(buffer->starts.items);
+    free(buffer->words.items);
+    orr_stream_free(device, &buffer->stream);
+    orr_gl_delete(device, ORR_GL_TEXTURE, &buffer->texture);
+}

@@ -1,0 +1,23 @@
+/* One picture's poses, for shaders/pose.glsl. In texels of four integers, a pose is:
+ *
+ *   a header: how many targets have weight, and how far after a target's positions its normals
+ *     and its tangents are, or 0 if it has none;
+ *   for each such target: where its positions start, and the bits of its weight;
+ *   for each joint: the bits of its matrix's three rows. */
+#pragma once
+#include "render/device.h"
+#include "scene/pose.h"
+
+/* Zeroed is empty. */
+typedef struct OrrPoseBuffer {
+    OrrPoses poses;
+    ORR_ARRAY(uint32_t) starts; /* The first texel of each of `poses.list`. */
+    ORR_ARRAY(uint32_t) words;
+    OrrStream stream;
+    GLuint texture;
+} OrrPoseBuffer;
+
+/* Poses the world's meshes, and leaves the result bound to its unit. */
+bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const OrrPicture *picture,
+                             OrrError *err);
+void orr_pose_buffer_free(OrrDevice *device, OrrPoseBuffer *buffer);
