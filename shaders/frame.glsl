@@ -19,6 +19,10 @@ layout(std140) uniform Frame {
     ivec3 cluster_counts;
     float tiles_per_pixel;
     vec2 slice_from_log_depth; // A factor and an offset.
+    int light_count;
+    float bloom;
+    vec3 fog_color;
+    float fog_density;
 } frame;
 
 const float PI = 3.14159265359;

@@ -3,6 +3,19 @@ uniform samplerBuffer lights;          // Three texels for each OrrGpuLight; unb
 uniform usamplerBuffer cluster_cells;  // Where each cluster's list starts and ends.
 uniform usamplerBuffer cluster_lights; // The lists.
 
+#if defined(SHADOWS) && !defined(UNSHADOWED)
+#define RECEIVES_SHADOWS
+#include "shadows.glsl"
+#endif
+
+vec3 directional_light(Brdf brdf, vec3 position, int index, vec3 to_light) {
+    vec4 color = texelFetch(lights, index * 3 + 1);
+#if defined(RECEIVES_SHADOWS) && defined(CASCADES)
+    color.rgb *= directional_shadow(int(color.a), position, to_light);
+#endif
+    return brdf_reflect(brdf, to_light) * color.rgb;
+}
+
 vec3 local_light(Brdf brdf, vec3 position, int index, vec4 place) {
     vec4 color = texelFetch(lights, index * 3 + 1);
     vec3 to_light = place.xyz - position;
@@ -15,6 +28,10 @@ vec3 local_light(Brdf brdf, vec3 position, int index, vec4 place) {
     vec4 cone = texelFetch(lights, index * 3 + 2);
     float inside = clamp(dot(cone.xyz, to_light) + cone.w, 0.0, 1.0);
     strength *= inside * inside;
+#endif
+#if defined(RECEIVES_SHADOWS) && defined(LOCAL_SHADOWS)
+    if (color.a > 0.0 && strength > 0.0)
+        strength *= local_shadow(int(color.a), position, to_light);
 #endif
     return brdf_reflect(brdf, to_light) * color.rgb * strength;
 }
@@ -37,7 +54,7 @@ vec3 direct_light(Surface s) {
     for (int i = 0; i < frame.unbounded_light_count; i++) {
         vec4 place = texelFetch(lights, i * 3);
         if (place.w < 0.0)
-            sum += brdf_reflect(brdf, place.xyz) * texelFetch(lights, i * 3 + 1).rgb;
+            sum += directional_light(brdf, s.position, i, place.xyz);
         else
             sum += local_light(brdf, s.position, i, place);
     }

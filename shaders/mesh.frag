@@ -1,4 +1,6 @@
 #include "frame.glsl"
+#include "pixel.glsl"
+#include "occlusion.glsl"
 #define VARYING in
 #include "varyings.glsl"
 #include "surface.glsl"
@@ -8,10 +10,10 @@
 #include "ambient.glsl"
 #include "transmission.glsl"
 #include "display.glsl"
-
-out vec4 result; // Premultiplied.
+#include "finish.glsl"
 
 void main() {
+    begin_pixel();
     vec4 color = material_color();
 #ifndef UNLIT
     Surface surface = material_surface(color.rgb); // Before a discard spoils the derivatives.
@@ -34,15 +36,11 @@ void main() {
     light += transmitted_light(surface);
 #endif
 #if defined(AMBIENT) || defined(ENVIRONMENT)
+    surface.occlusion = remaining_occlusion(surface.occlusion);
     light += ambient_light(surface);
 #endif
-    color.rgb = display(light);
-#endif
-
-#ifdef ALPHA_BLEND
-    color = clamp(color, 0.0, 1.0);
-    result = vec4(color.rgb * color.a, color.a);
+    finish_lit(surface, light, color.a);
 #else
-    result = vec4(color.rgb, 1.0);
+    finish_unlit(color);
 #endif
 }

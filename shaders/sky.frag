@@ -4,11 +4,18 @@
 uniform sampler2D sky; // Equirectangular, with +X at its centre.
 
 in vec3 v_ray;
-out vec4 result;
+layout(location = 0) out vec4 result;
+#ifdef BLOOM
+layout(location = 1) out vec4 glare;
+#endif
 
 void main() {
     float level_length = length(v_ray.xz);
     float longitude = level_length > 0.0 ? atan(v_ray.z, v_ray.x) : 0.0;
     vec2 uv = vec2(0.5 + longitude / (2.0 * PI), atan(level_length, v_ray.y) / PI);
-    result = vec4(display(textureLod(sky, uv, 0.0).rgb * frame.sky_scale), 1.0);
+    vec3 light = textureLod(sky, uv, 0.0).rgb * frame.sky_scale;
+    result = vec4(display(light), 1.0);
+#ifdef BLOOM
+    glare = vec4(glare_of(light), 1.0);
+#endif
 }

@@ -48,6 +48,14 @@ static OrrFeatures pose_features(const OrrPose *pose) {
            (pose && pose->weight_count ? ORR_FEATURE(MORPHED) : 0);
 }
 
+/* Lines, points and glass let light by. */
+static bool blocks_light(const Job *job, size_t item, const OrrGeometry *geometry) {
+    OrrMaterialParts parts =
+        orr_material_parts(job->frame->picture->world, job->meshes.owners[item]);
+    return geometry->mode == ORR_DRAW_TRIANGLES &&
+           (!parts.layers || parts.layers->transmission < 0.5F);
+}
+
 static bool is_wanted(const OrrFrame *frame, const OrrMesh *mesh, const float centre[3],
                       const float at[3], float radius) {
     if (!frame->casters)
@@ -137,6 +145,8 @@ static OrrSighting sight(const Job *job, size_t item) {
     orr_frustum_locate(&job->frame->frustum, centre, at);
     bool has_size = radius > 0 || bound->asset->geometry.mode == ORR_DRAW_POINTS;
     if (!(has_size && radius < INFINITY) || !is_wanted(job->frame, mesh, centre, at, radius))
+        return (OrrSighting){0};
+    if (job->frame->casters && !blocks_light(job, item, &bound->asset->geometry))
         return (OrrSighting){0};
 
     OrrMaterial spare;
@@ -294,6 +304,18 @@ void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, OrrInst
     Job job = job_for(batches, frame);
     job.out = out;
     orr_jobs_for(frame->device->jobs, batches->instances.count, MESHES_PER_JOB, write_range, &job);
+}
+
+OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance) {
+    Job job = job_for(batches, frame);
+    uint32_t item = batches->instances.items[instance];
+    const OrrPose *pose = pose_of(&job, item);
+    if (pose)
+        return pose->bounds;
+    const OrrAsset *mesh =
+        batches->bounds.items[((const OrrMesh *)job.meshes.items)[item].source].asset;
+    return orr_box_transform(&mesh->geometry.bounds,
+                             &frame->picture->world->matrices[job.meshes.owners[item]]);
 }
 
 void orr_batches_free(OrrBatches *batches) {

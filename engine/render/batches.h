@@ -59,4 +59,6 @@ typedef struct OrrBatches {
 void orr_batches_build(OrrBatches *batches, const OrrFrame *frame);
 /* Fills `out`, in order and without reading it, with `instances.count` instances. */
 void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, OrrInstance *out);
+/* A box in the world that holds an instance. */
+OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance);
 void orr_batches_free(OrrBatches *batches);

@@ -12,13 +12,17 @@ typedef enum OrrUnit {
     ORR_UNIT_LIGHTS,
     ORR_UNIT_CLUSTER_CELLS,
     ORR_UNIT_CLUSTER_LIGHTS,
+    ORR_UNIT_SHADOWS,
+    ORR_UNIT_OCCLUSION,
     ORR_UNIT_IMAGE, /* The sky, the glyphs, and any texture while it is being filled. */
+    ORR_UNIT_BEAM_MAPS,
     ORR_UNIT_BACKDROP,
     ORR_UNIT_POSES,
     ORR_UNIT_MORPH_TARGETS,
 } OrrUnit;
 
-enum { ORR_MATERIAL_BINDING = 7 }; /* Of the uniform block. */
+/* Of the uniform blocks. */
+enum { ORR_FRAME_BINDING, ORR_BEAMS_BINDING, ORR_MATERIAL_BINDING = 7 };
 
 typedef enum OrrGlKind {
     ORR_GL_BUFFER,

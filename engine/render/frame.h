@@ -19,7 +19,10 @@ typedef struct OrrFrameBlock {
     float environment_turn[2], picture_size[2];
     int32_t cluster_counts[3];
     float tiles_per_pixel;
-    float slice_from_log_depth[2], padding[2];
+    float slice_from_log_depth[2];
+    int32_t light_count;
+    float bloom;
+    float fog_color[3], fog_density;
 } OrrFrameBlock;
 
 typedef struct OrrFrame {
@@ -32,6 +35,7 @@ typedef struct OrrFrame {
     const OrrEnvironment *environment;
     OrrFrustum frustum;
     OrrFrameBlock block;
+    OrrStream *block_stream;
     OrrFeatures lighting, display; /* What lit materials need, beside their own features. */
     OrrFeatures effects;           /* What all materials need. */
     /* If not NULL, batches hold the meshes in here that have all of `caster_flags`, instead of
@@ -39,3 +43,11 @@ typedef struct OrrFrame {
     const OrrVolume *casters;
     uint32_t caster_flags; /* OrrShadowFlags */
 } OrrFrame;
+
+/* Makes the frame's block the one that shaders read. */
+static inline void orr_frame_bind(const OrrFrame *frame) {
+    orr_stream_write(frame->device, frame->block_stream, GL_UNIFORM_BUFFER, &frame->block,
+                     sizeof frame->block);
+    frame->device->gl.BindBufferBase(GL_UNIFORM_BUFFER, ORR_FRAME_BINDING,
+                                     frame->block_stream->buffer);
+}

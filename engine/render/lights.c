@@ -3,6 +3,7 @@
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_CLUSTER_ENTRIES = 1 << 21 };
 
@@ -70,6 +71,18 @@ static bool place_light(OrrLights *lights, OrrFrame *frame, const OrrLight *ligh
     return true;
 }
 
+static void add_shadows(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
+                        const OrrMatrix *matrix, OrrGpuLight *out) {
+    vec3 back;
+    find_back(matrix, back);
+    int maps = orr_shadows_add(&lights->shadows, frame, light, out->place, back);
+    out->shadow_maps = (float)maps;
+    if (maps)
+        frame->lighting |= ORR_FEATURE(SHADOWS) |
+                           (light->type == ORR_LIGHT_DIRECTIONAL ? ORR_FEATURE(CASCADES)
+                                                                 : ORR_FEATURE(LOCAL_SHADOWS));
+}
+
 static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
                       const OrrMatrix *matrix) {
     OrrGpuLight out = {.inverse_range2 = -1};
@@ -77,16 +90,19 @@ static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
         out.color[i] =
             orr_srgb_decode(frame->srgb, light->color[i]) * fminf(light->intensity, max_intensity);
     if (light->type != ORR_LIGHT_DIRECTIONAL) {
-        if (place_light(lights, frame, light, matrix, &out))
-            ORR_PUSH(lights->list, out);
-    } else if (frame->lighting & ORR_FEATURE(SUN)) {
+        if (!place_light(lights, frame, light, matrix, &out))
+            return;
+    } else if (light->shadows || frame->lighting & ORR_FEATURE(SUN)) {
         find_back(matrix, out.place);
-        ORR_PUSH(lights->list, out);
     } else {
         frame->lighting |= ORR_FEATURE(SUN);
         find_back(matrix, frame->block.to_sun);
         glm_vec3_copy(out.color, frame->block.sun_color);
+        return;
     }
+    if (light->shadows)
+        add_shadows(lights, frame, light, matrix, &out);
+    ORR_PUSH(lights->list, out);
 }
 
 static void collect(OrrLights *lights, OrrFrame *frame) {
@@ -144,12 +160,24 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
     frame->lighting |= ORR_FEATURE(CLUSTERED_LIGHTS);
 }
 
+/* The rows of the shadow maps follow the lights, which saves the shaders a sampler. */
+static void upload_list(OrrLights *lights, OrrDevice *device) {
+    _Static_assert(sizeof(OrrGpuLight) == sizeof(float[3][4]), "a map takes a light's room");
+    size_t count = lights->list.count + (size_t)lights->shadows.count;
+    ORR_RESERVE(lights->list, count);
+    for (size_t i = lights->list.count; i < count; i++)
+        memcpy(&lights->list.items[i], lights->shadows.views[i - lights->list.count].rows,
+               sizeof(OrrGpuLight));
+    upload(device, &lights->list_texture, ORR_UNIT_LIGHTS, GL_RGBA32F, lights->list.items,
+           count * sizeof(OrrGpuLight));
+}
+
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {
     collect(lights, frame);
     if (lights->list.count == 0)
         return;
-    upload(frame->device, &lights->list_texture, ORR_UNIT_LIGHTS, GL_RGBA32F, lights->list.items,
-           lights->list.count * sizeof(OrrGpuLight));
+    frame->block.light_count = (int32_t)lights->list.count;
+    upload_list(lights, frame->device);
     frame->block.unbounded_light_count = (int32_t)(lights->list.count - lights->bounds.count);
     if (frame->block.unbounded_light_count)
         frame->lighting |= ORR_FEATURE(UNBOUNDED_LIGHTS);
@@ -164,6 +192,7 @@ void orr_lights_free(OrrDevice *device, OrrLights *lights) {
         orr_gl_delete(device, ORR_GL_TEXTURE, &textures[i]->texture);
         orr_stream_free(device, &textures[i]->stream);
     }
+    orr_shadows_free(device, &lights->shadows);
     orr_clusters_free(&lights->clusters);
     free(lights->order.items);
     free(lights->spare.items);

@@ -1,8 +1,10 @@
-/* The world's lights, as the shaders read them. The oldest directional light is the sun, and has
- * uniforms of its own. Others with no range are applied everywhere, and the rest by cluster. */
+/* The world's lights, as the shaders read them. The oldest directional light with no shadows is
+ * the sun, and has uniforms of its own. Others with no range are applied everywhere, and the rest
+ * by cluster. */
 #pragma once
 #include "render/clusters.h"
 #include "render/frame.h"
+#include "render/shadows.h"
 #include "render/sort.h"
 
 enum { ORR_MAX_LIGHTS_IN_VIEW = 16384 };
@@ -10,7 +12,8 @@ enum { ORR_MAX_LIGHTS_IN_VIEW = 16384 };
 typedef struct OrrGpuLight {
     float place[3];       /* Relative to the eye, or the direction to a directional light. */
     float inverse_range2; /* 0 for no limit, and -1 for a directional light. */
-    float color[4];       /* Times its intensity. */
+    float color[3];       /* Times its intensity. */
+    float shadow_maps;    /* As orr_shadows_add gives them. */
     float cone[4]; /* dot(cone.xyz, direction to the light) + cone.w is 0 to 1 across the edge. */
 } OrrGpuLight;
 
@@ -25,6 +28,7 @@ typedef struct OrrLights {
     ORR_ARRAY(OrrGpuLight) list;
     ORR_ARRAY(OrrLightBound) bounds; /* Of those at the end of the list. */
     OrrClusters clusters;
+    OrrShadows shadows;
     OrrBufferTexture list_texture, cell_texture, index_texture;
     bool has_warned;
 } OrrLights;

@@ -10,7 +10,8 @@ _Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and 
 _Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_SLOT_COUNT, "the maps have the first units");
 _Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT, "and the first features");
 
-static const char *const shader_names[] = {"mesh", "sky", "line", "quad"};
+static const char *const shader_names[] = {"mesh",  "sky",   "line",  "quad",
+                                           "bloom", "trace", "smooth"};
 
 #define FEATURE_NAME(NAME) #NAME,
 static const char *const feature_names[] = {ORR_FEATURES(FEATURE_NAME)};
@@ -43,6 +44,10 @@ static const struct {
     {"lights", ORR_UNIT_LIGHTS},
     {"cluster_cells", ORR_UNIT_CLUSTER_CELLS},
     {"cluster_lights", ORR_UNIT_CLUSTER_LIGHTS},
+    {"shadow_maps", ORR_UNIT_SHADOWS},
+    {"occlusion", ORR_UNIT_OCCLUSION},
+    {"beam_maps", ORR_UNIT_BEAM_MAPS},
+    {"source", ORR_UNIT_IMAGE},
     {"sky", ORR_UNIT_IMAGE},
     {"glyph_atlas", ORR_UNIT_IMAGE},
 };
@@ -100,6 +105,9 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *na
     GLuint material = gl->GetUniformBlockIndex(program, "Material");
     if (material != GL_INVALID_INDEX)
         gl->UniformBlockBinding(program, material, ORR_MATERIAL_BINDING);
+    GLuint beams = gl->GetUniformBlockIndex(program, "Beams");
+    if (beams != GL_INVALID_INDEX)
+        gl->UniformBlockBinding(program, beams, ORR_BEAMS_BINDING);
     return true; /* The Frame block is at binding 0, as every block is at first. */
 }
 

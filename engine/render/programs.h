@@ -11,6 +11,9 @@ typedef enum OrrShader {
     ORR_SHADER_SKY,
     ORR_SHADER_LINE,
     ORR_SHADER_QUAD,
+    ORR_SHADER_BLOOM,
+    ORR_SHADER_TRACE,
+    ORR_SHADER_SMOOTH,
 } OrrShader;
 
 /* A variant is a set of features, which its shaders see as macros of these names. The maps come
@@ -54,6 +57,9 @@ typedef enum OrrShader {
     X(CLUSTERED_LIGHTS)                                                                            \
     X(SPOT_LIGHTS)                                                                                 \
     X(SHADOWS)                                                                                     \
+    X(CASCADES)                                                                                    \
+    X(LOCAL_SHADOWS)                                                                               \
+    X(LAST_STEP)                                                                                   \
     X(UNSHADOWED)                                                                                  \
     X(OCCLUSION)                                                                                   \
     X(SURVEY)                                                                                      \

@@ -1,4 +1,6 @@
 #include "render/renderer.h"
+#include "render/bloom.h"
+#include "render/occlusion.h"
 #include "render/overlay_pass.h"
 #include "render/scene_pass.h"
 #include "render/target.h"
@@ -13,7 +15,9 @@ struct OrrRenderer {
     OrrPoseBuffer poses;
     OrrTarget target;
     OrrStream frame_block;
-    OrrScenePass scene;
+    OrrScenePass scene, casters;
+    OrrOcclusion occlusion;
+    OrrBloom bloom;
     OrrOverlayPass overlay;
     OrrSrgbTables srgb;
 };
@@ -37,6 +41,9 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     OrrDevice *device = &renderer->device;
     orr_overlay_pass_free(device, &renderer->overlay);
     orr_scene_pass_free(device, &renderer->scene);
+    orr_scene_pass_free(device, &renderer->casters);
+    orr_occlusion_free(device, &renderer->occlusion);
+    orr_bloom_free(device, &renderer->bloom);
     orr_stream_free(device, &renderer->frame_block);
     orr_target_free(device, &renderer->target);
     orr_pose_buffer_free(device, &renderer->poses);
@@ -50,6 +57,17 @@ static OrrFeatures display_features(const OrrRenderSettings *settings) {
     return (settings->tone_map == ORR_TONE_NEUTRAL ? ORR_FEATURE(TONE_NEUTRAL) : 0) |
            (settings->tone_map == ORR_TONE_ACES ? ORR_FEATURE(TONE_ACES) : 0) |
            (settings->encoding == ORR_ENCODING_GAMMA22 ? ORR_FEATURE(GAMMA22) : 0);
+}
+
+static void choose_effects(OrrFrame *frame, const OrrRenderSettings *settings) {
+    const OrrEnvironment *environment = frame->environment;
+    frame->block.bloom = settings->bloom;
+    frame->block.fog_density = environment->fog_density;
+    for (int i = 0; i < 3; i++)
+        frame->block.fog_color[i] = orr_srgb_decode(frame->srgb, environment->fog_color[i]);
+    frame->lighting = settings->occlusion ? ORR_FEATURE(OCCLUSION) : 0;
+    frame->effects = (settings->bloom > 0 ? ORR_FEATURE(BLOOM) : 0) |
+                     (environment->fog_density > 0 ? ORR_FEATURE(FOG) : 0);
 }
 
 static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
@@ -68,6 +86,7 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
                   /* Float depth is finest near 0, which only clip control lets the far plane be. */
                   .far_z = renderer->device.gl.ARB_clip_control ? 0 : -1,
                   .picture_size = {(float)picture->width, (float)picture->height}},
+        .block_stream = &renderer->frame_block,
         .display = display_features(settings),
     };
     const OrrFrustum *frustum = &frame.frustum;
@@ -78,7 +97,47 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         frame.block.ray_up[i] = frustum->axes[1][i] * frustum->slopes[1];
         frame.block.ray_forward[i] = frustum->axes[2][i];
     }
+    choose_effects(&frame, settings);
     return frame;
+}
+
+/* The passes that lighting reads. An effect that is off gives back its memory. */
+static bool draw_light(OrrRenderer *renderer, const OrrFrame *frame, OrrError *err) {
+    OrrDevice *device = &renderer->device;
+    uint64_t triangles = device->stats.triangles;
+    if (!orr_shadows_draw(&renderer->scene.lights.shadows, &renderer->casters, frame, err))
+        return false;
+    if (!(frame->lighting & ORR_FEATURE(OCCLUSION)))
+        orr_occlusion_free(device, &renderer->occlusion);
+    else if (!orr_occlusion_draw(&renderer->occlusion, &renderer->scene, &renderer->casters, frame,
+                                 err))
+        return false;
+    device->stats.triangles = triangles;
+    return true;
+}
+
+/* Leaves the picture resolved. */
+static bool draw_world(OrrRenderer *renderer, const OrrFrame *frame, const float background[4],
+                       OrrError *err) {
+    OrrDevice *device = &renderer->device;
+    OrrTarget *target = &renderer->target;
+    bool has_bloom = frame->effects & ORR_FEATURE(BLOOM);
+    if (!has_bloom)
+        orr_bloom_free(device, &renderer->bloom);
+    else if (!orr_bloom_prepare(&renderer->bloom, frame, err))
+        return false;
+    orr_frame_bind(frame);
+    if (!orr_target_begin(device, target, frame->picture, background, err))
+        return false;
+    if (has_bloom)
+        orr_bloom_begin(device, &renderer->bloom, target);
+    bool ok = orr_scene_pass_draw(&renderer->scene, frame, err);
+    if (has_bloom)
+        orr_bloom_end(device, &renderer->bloom, target);
+    if (!ok || !orr_overlay_pass_draw_lines(&renderer->overlay, frame, err))
+        return false;
+    orr_target_resolve(device, target);
+    return !has_bloom || orr_bloom_spread(&renderer->bloom, frame, target, err);
 }
 
 bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
@@ -93,18 +152,11 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     OrrFrame frame = begin_frame(renderer, picture);
     if (!orr_scene_pass_prepare(&renderer->scene, &frame, err))
         return false;
-    orr_stream_write(device, &renderer->frame_block, GL_UNIFORM_BUFFER, &frame.block,
-                     sizeof frame.block);
-    device->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block.buffer);
 
     static const float black[4] = {0, 0, 0, 1};
     const float *background = renderer->scene.sky ? black : frame.environment->background;
-    if (!orr_target_begin(device, &renderer->target, picture, background, err) ||
-        !orr_scene_pass_draw(&renderer->scene, &frame, err) ||
-        !orr_overlay_pass_draw_lines(&renderer->overlay, &frame, err))
-        return false;
-    orr_target_resolve(device, &renderer->target);
-    return orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
+    return draw_light(renderer, &frame, err) && draw_world(renderer, &frame, background, err) &&
+           orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
            orr_device_check(device, err);
 }
 

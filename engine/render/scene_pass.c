@@ -45,7 +45,8 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
     pass->sky = sky.texture;
     if (light.texture)
         orr_gl_bind_texture(device, ORR_UNIT_ENVIRONMENT, GL_TEXTURE_CUBE_MAP, light.texture);
-    if (light.texture || (is_lit && settings->ambient > 0)) {
+    if (light.texture ||
+        (is_lit && (settings->ambient > 0 || frame->lighting & ORR_FEATURE(OCCLUSION)))) {
         frame->lighting |= light.texture ? ORR_FEATURE(ENVIRONMENT) : ORR_FEATURE(AMBIENT);
         bind_brdf_table(pass, device);
     }
@@ -60,6 +61,9 @@ bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) 
     if (!orr_scene_pass_gather(pass, frame, err))
         return false;
     bool is_lit = has_lit_mesh(&pass->batches);
+    if (!is_lit)
+        frame->lighting = 0;
+    orr_shadows_begin(&pass->lights.shadows, &pass->batches);
     prepare_environment(pass, frame, is_lit);
     if (pass->batches.features & ORR_FEATURE(LAYERS))
         bind_brdf_table(pass, frame->device);

@@ -1,0 +1,81 @@
+// What a mesh's pixel writes: its colour, with fog and glare, or its part of occlusion's survey.
+// Needs display.glsl, pixel.glsl, occlusion.glsl and surface.glsl.
+
+// Comes first, before a discard spoils the derivatives.
+void begin_pixel() {
+#if defined(SHADOWS) || defined(OCCLUSION) || defined(SURVEY)
+    face_normal = find_face_normal();
+#endif
+#if defined(OCCLUSION) && (defined(ALPHA_BLEND) || defined(TRANSMISSION))
+    find_occlusion(false);
+#elif defined(OCCLUSION)
+    find_occlusion(true);
+#endif
+}
+
+float openness() {
+    return 1.0 - dot(nearby.blocked.rgb, vec3(1.0 / 3.0));
+}
+
+// An occlusion map has some of the same darkness baked in, so only the rest of it applies.
+float remaining_occlusion(float baked) {
+#if defined(OCCLUSION) && defined(OCCLUSION_MAP)
+    return min(baked / max(openness(), 1e-3), 1.0);
+#else
+    return baked;
+#endif
+}
+
+#ifdef SURVEY
+// The light and the share of it that is emitted; the normal and the roughness; the colour and the
+// openness; the face's normal and the depth.
+out vec4 result[4];
+
+void finish_unlit(vec4 color) {
+    result[0] = vec4(color.rgb / max(frame.exposure, 1e-6), 1.0);
+    result[1] = result[2] = vec4(0.0);
+    result[FACE_LAYER] = vec4(face_normal, 1.0 / gl_FragCoord.w);
+}
+
+void finish_lit(Surface s, vec3 light, float alpha) {
+    // So few rays meet a small highlight that it would light its neighbours in blotches.
+    const float BRIGHTEST = 6.0;
+    vec3 reflected = clamp(light - s.emissive, 0.0, BRIGHTEST / max(frame.exposure, 1e-6));
+    light = reflected + s.emissive;
+    result[0] = vec4(light, dot(s.emissive, vec3(1.0)) / max(dot(light, vec3(1.0)), 1e-30));
+    result[1] = vec4(s.normal, s.roughness);
+    result[2] = vec4(mix(min(s.color, 1.0), vec3(1.0), 0.04), openness());
+    result[FACE_LAYER] = vec4(face_normal, 1.0 / gl_FragCoord.w);
+}
+#else
+// Both are premultiplied.
+layout(location = 0) out vec4 result;
+#ifdef BLOOM
+layout(location = 1) out vec4 glare;
+#endif
+
+void finish(vec4 color, vec3 light) {
+    float clearness = 1.0;
+#ifdef FOG
+    clearness = exp(-frame.fog_density * length(pixel_position()));
+    color.rgb = mix(frame.fog_color, color.rgb, clearness);
+#endif
+#ifdef ALPHA_BLEND
+    color = clamp(color, 0.0, 1.0);
+#else
+    color.a = 1.0;
+#endif
+    result = vec4(color.rgb * color.a, color.a);
+#ifdef BLOOM
+    glare = vec4(glare_of(light) * clearness, 1.0) * color.a;
+#endif
+}
+
+void finish_unlit(vec4 color) {
+    finish(color, vec3(0.0));
+}
+
+void finish_lit(Surface s, vec3 light, float alpha) {
+    finish(vec4(display(light), alpha), light);
+}
+#endif
