@@ -6,6 +6,8 @@ pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3 jansson zlib)
 find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
+find_path(ORRERY_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
+find_library(ORRERY_MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
 # Lua is linked statically, which makes scripts about 9% faster. Set both to use another 5.4.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 REQUIRED)
@@ -25,6 +27,8 @@ target_include_directories(orrery_glad SYSTEM PUBLIC ${glad_dir}/include)
 
 add_library(orrery_dependencies INTERFACE)
 target_include_directories(orrery_dependencies SYSTEM INTERFACE
-    ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_EGL_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR})
+    ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_EGL_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR}
+    ${ORRERY_MESHOPT_INCLUDE_DIR})
 target_link_libraries(orrery_dependencies INTERFACE
-    orrery_glad PkgConfig::ORRERY_LIBS ${LUA_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS})
+    orrery_glad PkgConfig::ORRERY_LIBS ${LUA_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS}
+    ${ORRERY_MESHOPT_LIBRARY})

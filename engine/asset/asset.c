@@ -12,6 +12,17 @@ void orr_asset_release(OrrAsset *asset) {
         return;
     orr_image_free(&asset->image);
     orr_geometry_free(&asset->geometry);
+    if (asset->model)
+        orr_model_free(asset->model);
+    free(asset->model);
+    for (size_t i = 0; i < asset->parts.count; i++)
+        orr_asset_release(asset->parts.items[i]);
+    free(asset->parts.items);
+    for (size_t i = 0; i < asset->named_files.count; i++) {
+        free(asset->named_files.items[i].name);
+        free(asset->named_files.items[i].path);
+    }
+    free(asset->named_files.items);
     orr_bytes_free(&asset->bytes);
     free(asset->triangle_tree);
     free(asset->name);

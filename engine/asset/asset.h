@@ -1,8 +1,8 @@
-/* One immutable version of a texture, mesh, environment or text. It lives outside the simulation,
- * for as long as the store, a snapshot or the renderer holds it. Use it from one thread. */
+/* One immutable version of a texture, mesh, model, environment or text. It lives outside the
+ * simulation, for as long as the store, a snapshot or the renderer holds it. Use it from one
+ * thread. */
 #pragma once
-#include "asset/geometry.h"
-#include "asset/image.h"
+#include "asset/model.h"
 
 typedef enum OrrAssetKind {
     ORR_ASSET_TEXTURE,     /* image.pixels */
@@ -10,7 +10,13 @@ typedef enum OrrAssetKind {
     ORR_ASSET_ENVIRONMENT, /* bytes: a Radiance file, with a sound header, that the renderer decodes
                               only if it has not cached the result under `hash` */
     ORR_ASSET_TEXT,        /* bytes: a script or a data file, as UTF-8 with no BOM */
+    ORR_ASSET_MODEL,       /* model, whose geometries and images have been moved to `parts` */
 } OrrAssetKind;
+
+/* A file that a model asked for. */
+typedef struct OrrNamedFile {
+    char *name, *path; /* As the model gave it; and where it was found, or NULL. */
+} OrrNamedFile;
 
 typedef struct OrrAsset {
     OrrAssetKind kind;
@@ -21,6 +27,12 @@ typedef struct OrrAsset {
     OrrImage image;
     OrrGeometry geometry;
     OrrBytes bytes;
+    OrrModel *model;
+    /* A reference to a mesh for each of a model's primitives, and then to a texture, or NULL, for
+     * each of its images. A part is named as in "fox.glb#mesh1". */
+    ORR_ARRAY(struct OrrAsset *) parts;
+    ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
+    bool is_generated;                   /* There is no file at its path. */
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */
     uint32_t references;

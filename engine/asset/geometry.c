@@ -211,6 +211,21 @@ void orr_geometry_finish(OrrGeometry *geometry) {
         measure_targets(geometry);
 }
 
+void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint32_t vertex,
+                        float position[3], float normal[3]) {
+    glm_vec3_copy(geometry->positions[vertex], position);
+    if (normal)
+        glm_vec3_copy(geometry->normals[vertex], normal);
+    for (size_t target = 0; weights && target < geometry->target_count; target++) {
+        size_t at = target * geometry->vertex_count + vertex;
+        if (weights[target] == 0)
+            continue;
+        glm_vec3_muladds(geometry->target_positions[at], weights[target], position);
+        if (normal && geometry->target_normals)
+            glm_vec3_muladds(geometry->target_normals[at], weights[target], normal);
+    }
+}
+
 size_t orr_geometry_size(const OrrGeometry *geometry) {
     size_t vertex = sizeof *geometry->positions + sizeof *geometry->normals +
                     sizeof *geometry->uvs + sizeof *geometry->tangents +

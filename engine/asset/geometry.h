@@ -43,5 +43,8 @@ void orr_geometry_finish(OrrGeometry *geometry);
 /* Gives each corner of a triangle mesh with no normals a vertex of its own, and its face's normal.
  * Call it before orr_geometry_finish. */
 void orr_geometry_make_flat(OrrGeometry *geometry);
+/* A vertex under one weight for each target. `weights` and `normal` may each be NULL. */
+void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint32_t vertex,
+                        float position[3], float normal[3]);
 size_t orr_geometry_size(const OrrGeometry *geometry); /* In bytes. */
 void orr_geometry_free(OrrGeometry *geometry);

@@ -42,7 +42,8 @@ static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) 
         asset->bytes = orr_plain_text_decode(*file);
         break;
     case ORR_ASSET_MESH:
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "a mesh cannot be read from a file");
+    case ORR_ASSET_MODEL:
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "it has to be read as a model");
     }
     asset->size = asset->bytes.size;
     return orr_asset_fits(asset->size, room, err);

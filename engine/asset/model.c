@@ -41,6 +41,21 @@ void orr_model_warn(OrrModel *model, const char *format, ...) {
     ORR_PUSH(model->warnings, orr_strdup(text));
 }
 
+bool orr_model_check_entities(const OrrModel *model, OrrError *err) {
+    size_t count = model->scene_node_count;
+    for (size_t i = 0; i < model->scene_node_count && count <= ORR_MAX_MODEL_ENTITIES; i++) {
+        const OrrModelNode *node = &model->nodes.items[i];
+        size_t parts =
+            node->mesh == ORR_MODEL_NONE ? 0 : model->meshes.items[node->mesh].primitive_count;
+        if (parts > 1 || node->instance_count)
+            count += parts * ORR_MAX(node->instance_count, 1);
+    }
+    return count <= ORR_MAX_MODEL_ENTITIES ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT,
+                    "it is too large: its nodes, primitives and instances are over the limit of %d",
+                    ORR_MAX_MODEL_ENTITIES);
+}
+
 OrrModelMaterial orr_model_default_material(void) {
     OrrModelMaterial material = {.color = {1, 1, 1, 1},
                                  .emissive_strength = 1,

@@ -37,7 +37,7 @@ typedef struct OrrModelMap {
     uint32_t uv_set;                     /* 0 or 1. */
     float offset[2], scale[2], rotation; /* As in KHR_texture_transform, so in radians. */
     OrrModelWrap wrap[2];
-    bool is_nearest, lacks_mipmaps;
+    bool is_nearest_magnified, is_nearest_minified, is_nearest_level, lacks_mipmaps;
 } OrrModelMap;
 
 /* glTF's material, with its extensions. Start from orr_model_default_material(). */
@@ -179,6 +179,9 @@ bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *o
 bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err);
 /* Only the first few are kept. */
 void orr_model_warn(OrrModel *model, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Fails if one copy of it would be more than ORR_MAX_MODEL_ENTITIES. */
+bool orr_model_check_entities(const OrrModel *model, OrrError *err);
 
 OrrModelMaterial orr_model_default_material(void); /* glTF's: white, rough and metallic. */
 OrrModelNode orr_model_default_node(void);

@@ -1,5 +1,6 @@
 #include "asset/store.h"
 #include "asset/load.h"
+#include "asset/model_file.h"
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/suggest.h"
@@ -13,7 +14,8 @@ static const char *const builtin_names[ORR_FIRST_LOADED_ASSET] = {
 static const char *const kind_names[] = {[ORR_ASSET_TEXTURE] = "texture",
                                          [ORR_ASSET_MESH] = "mesh",
                                          [ORR_ASSET_ENVIRONMENT] = "environment",
-                                         [ORR_ASSET_TEXT] = "file"};
+                                         [ORR_ASSET_TEXT] = "file",
+                                         [ORR_ASSET_MODEL] = "model"};
 
 /* The part that is in the simulation. */
 typedef struct Table {
@@ -135,13 +137,28 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err) 
     return orr_asset_fits(size, room_left(assets), err);
 }
 
-void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+static void put(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
     Table *table = assets->table;
     OrrAsset *old = table->versions[id];
     table->versions[id] = version ? orr_asset_retain(version) : NULL;
     table->bytes += (version ? version->size : 0) - (old ? old->size : 0);
     table->count += (size_t)(version != NULL) - (old != NULL);
     orr_asset_release(old);
+}
+
+OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, size_t part) {
+    const OrrAsset *version = model->parts.items[part];
+    return version ? (OrrAssetId)orr_map_get(&assets->ids, key_of(version->kind, version->name))
+                   : 0;
+}
+
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    put(assets, id, version);
+    for (size_t i = 0; version && i < version->parts.count; i++) {
+        OrrAssetId part = orr_assets_find_part(assets, version, i);
+        if (part)
+            put(assets, part, version->parts.items[i]);
+    }
 }
 
 /* Takes the caller's reference. */
@@ -179,9 +196,51 @@ bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *o
     return add_once(assets, orr_asset_from_geometry(geometry), out, err);
 }
 
-static bool find_mesh(OrrAssets *assets, const char *name, OrrAssetId *out, OrrError *err) {
-    if ((*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_MESH, name))))
-        return true;
+bool orr_assets_add_text(OrrAssets *assets, const char *name, const char *text, OrrAssetId *out,
+                         OrrError *err) {
+    OrrPath path;
+    if (!orr_path_join(&path, assets->roots->scene.text, name))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is too long");
+    OrrAsset *version = orr_asset_create(ORR_ASSET_TEXT, name);
+    version->path = orr_strdup(path.text);
+    version->bytes = (OrrBytes){(uint8_t *)orr_strdup(text), strlen(text)};
+    version->size = version->bytes.size;
+    version->hash = orr_hash_string(0, text);
+    version->is_generated = true;
+    if (!(*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_TEXT, path.text))))
+        return add(assets, version, out, err);
+    put(assets, *out, version);
+    orr_asset_release(version);
+    return true;
+}
+
+/* Those that a reload brought are added when the model is next asked for. */
+static bool add_parts(OrrAssets *assets, const OrrAsset *model, OrrError *err) {
+    OrrAssetId id;
+    for (size_t i = 0; i < model->parts.count; i++)
+        if (model->parts.items[i] && !orr_assets_find_part(assets, model, i) &&
+            !add(assets, orr_asset_retain(model->parts.items[i]), &id, err))
+            return false;
+    return true;
+}
+
+static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path, const char *name,
+                         const OrrAsset *old, OrrAsset **out, OrrError *err) {
+    size_t room = room_left(assets) + (old ? old->size : 0);
+    for (size_t i = 0; old && i < old->parts.count; i++)
+        room += orr_assets_find_part(assets, old, i) ? old->parts.items[i]->size : 0;
+    if (kind != ORR_ASSET_MODEL && kind != ORR_ASSET_MESH)
+        return orr_asset_read(kind, path, name, old, room, out, err);
+    if (!orr_model_file_read(assets->roots, kind, path, name, old, room, out, err))
+        return false;
+    const OrrModel *model = *out ? (*out)->model : NULL;
+    for (size_t i = 0; model && i < model->warnings.count; i++)
+        orr_log(assets->log, ORR_LOG_WARNING, "orrery: warning: model '%s': %s", name,
+                model->warnings.items[i]);
+    return true;
+}
+
+static bool find_shape(const char *name, OrrAssetId *out, OrrError *err) {
     OrrSuggestion suggestion = {.wrong = name};
     for (*out = 1; *out < ORR_DEFAULT_ENVIRONMENT; ++*out) {
         if (strcmp(name, builtin_names[*out]) == 0)
@@ -202,9 +261,17 @@ static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, co
         return true;
     assets->disk_reads++;
     return found &&
-           orr_asset_read(kind, path.text, orr_roots_short_name(assets->roots, path.text), NULL,
-                          room_left(assets), &version, err) &&
+           read_version(assets, kind, path.text, orr_roots_short_name(assets->roots, path.text),
+                        NULL, &version, err) &&
            add(assets, version, out, err);
+}
+
+static bool find_mesh(OrrAssets *assets, const char *from, const char *name, OrrAssetId *out,
+                      OrrError *err) {
+    if ((*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_MESH, name))))
+        return true;
+    return strchr(name, '.') ? find_file(assets, ORR_ASSET_MESH, from, name, out, err)
+                             : find_shape(name, out, err);
 }
 
 bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
@@ -213,8 +280,9 @@ bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, con
         *out = name[0] == 'd' ? ORR_DEFAULT_ENVIRONMENT : 0;
         return true;
     }
-    if (kind == ORR_ASSET_MESH ? find_mesh(assets, name, out, err)
-                               : find_file(assets, kind, from, name, out, err))
+    if (kind == ORR_ASSET_MESH ? find_mesh(assets, from, name, out, err)
+                               : find_file(assets, kind, from, name, out, err) &&
+                                     add_parts(assets, assets->table->versions[*out], err))
         return true;
     orr_error_prefix(err, "%s '%s'", kind_names[kind], name);
     return false;
@@ -229,10 +297,18 @@ bool orr_assets_want_sweep(const OrrAssets *assets) {
 
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user) {
     Table *table = assets->table;
+    bool *is_part = orr_alloc(table->end, sizeof *is_part);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++) {
+        const OrrAsset *version = table->versions[id];
+        size_t count = version && version->model && is_used(user, id) ? version->parts.count : 0;
+        for (size_t i = 0; i < count; i++)
+            is_part[orr_assets_find_part(assets, version, i)] = true;
+    }
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++)
-        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT &&
+        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT && !is_part[id] &&
             !is_used(user, id))
-            orr_assets_replace(assets, id, NULL);
+            put(assets, id, NULL);
+    free(is_part);
     table->first_free = ORR_FIRST_LOADED_ASSET;
     table->swept_bytes = table->bytes;
     table->swept_count = table->count;
@@ -248,8 +324,7 @@ bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, Orr
     OrrPath path; /* Found again, since the file may have become a link that leads out. */
     *out = NULL;
     if (orr_roots_find(assets->roots, NULL, old->path, &path, err) &&
-        orr_asset_read(old->kind, old->path, old->name, old, room_left(assets) + old->size, out,
-                       err))
+        read_version(assets, old->kind, old->path, old->name, old, out, err))
         return true;
     orr_error_prefix(err, "%s '%s'", kind_names[old->kind], old->name);
     return false;

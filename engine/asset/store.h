@@ -34,6 +34,11 @@ const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any oth
  * NULL). A file is read once. The error names the asset. */
 bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
                      OrrAssetId *out, OrrError *err);
+/* The id of one of a loaded model's parts, or 0 if it has no such part. */
+OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, size_t part);
+/* A text that the engine wrote, as if it were a file of that name in the scene's folder. */
+bool orr_assets_add_text(OrrAssets *assets, const char *name, const char *text, OrrAssetId *out,
+                         OrrError *err);
 /* Both take the contents, even on failure. Equal contents get one id. */
 bool orr_assets_add_texture(OrrAssets *assets, OrrImage *image, OrrAssetId *out, OrrError *err);
 bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *out, OrrError *err);
@@ -42,7 +47,8 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
 
 /* Whether enough has been added since the last sweep to make another worth its cost. */
 bool orr_assets_want_sweep(const OrrAssets *assets);
-/* Drops what `is_used` denies. Texts stay, since they are what is watched for changes. */
+/* Drops what `is_used` denies. Texts stay, since they are what is watched for changes, and so do
+ * the parts of a model that stays. */
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);
 
 /* The ids from ORR_FIRST_LOADED_ASSET up to this are the ones that can change. Some are free. */
@@ -52,7 +58,8 @@ OrrAssetId orr_assets_end(const OrrAssets *assets);
 /* Reads an asset's file again. `*out` is a new version, which the caller releases, or NULL if the
  * file is as it was. The error names the asset. */
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err);
-void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version); /* Retains it. */
+/* Retains it. A model's parts take the places of those of the same names. */
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version);
 /* Goes up whenever the answer to a script depended on the disk. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
 

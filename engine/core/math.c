@@ -19,6 +19,30 @@ void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3
         out[r] += matrix->rows[r][3];
 }
 
+void orr_matrix_normal(const OrrMatrix *matrix, const float normal[3], float out[3]) {
+    double turned[3] = {0}, determinant = 0, length = 0;
+    for (int row = 0; row < 3; row++) {
+        const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
+        for (int i = 0; i < 3; i++) {
+            double cofactor =
+                (double)a[(i + 1) % 3] * b[(i + 2) % 3] - (double)a[(i + 2) % 3] * b[(i + 1) % 3];
+            turned[row] += cofactor * normal[i];
+            determinant += cofactor * matrix->rows[row][i];
+        }
+        length = hypot(length, turned[row]);
+    }
+    for (int i = 0; i < 3; i++)
+        out[i] = length > 0 && isfinite(length)
+                     ? (float)(turned[i] / (determinant < 0 ? -length : length))
+                     : (float)(i == 1);
+}
+
+void orr_matrix_add_scaled(OrrMatrix *sum, const OrrMatrix *matrix, float scale) {
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            sum->rows[row][column] += matrix->rows[row][column] * scale;
+}
+
 void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]) {
     for (int r = 0; r < 3; r++)
         out[r] = matrix->rows[r][column];

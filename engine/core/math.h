@@ -16,6 +16,9 @@ extern const OrrMatrix orr_matrix_identity;
 
 void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3]);
 void orr_matrix_direction(const OrrMatrix *matrix, const float direction[3], float out[3]);
+/* Where a surface's normal then points, with length 1. The matrix need not have an inverse. */
+void orr_matrix_normal(const OrrMatrix *matrix, const float normal[3], float out[3]);
+void orr_matrix_add_scaled(OrrMatrix *sum, const OrrMatrix *matrix, float scale);
 void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]);
 float orr_matrix_determinant(const OrrMatrix *matrix); /* Negative: it mirrors. */
 /* The determinant of a matrix that flattens is zero or rounding error, so its own scale decides. */

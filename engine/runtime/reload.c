@@ -23,11 +23,21 @@ static void take_version(OrrAssets *assets, OrrAssetId id, OrrAsset *version, Ch
     OrrAsset *old = orr_assets_get(assets, id);
     if (old->kind == ORR_ASSET_TEXT)
         ORR_PUSH(changes->edits, (OrrEdit){id, orr_asset_retain(old)});
-    changes->needs_set_up |= old->kind == ORR_ASSET_TEXT ||
+    changes->needs_set_up |= old->kind == ORR_ASSET_TEXT || old->kind == ORR_ASSET_MODEL ||
+                             old->kind == ORR_ASSET_MESH ||
                              old->image.width != version->image.width ||
                              old->image.height != version->image.height;
     changes->count++;
     orr_assets_replace(assets, id, version);
+}
+
+static bool may_have_changed(const OrrWatch *watch, const OrrAsset *asset) {
+    for (size_t i = 0; i < asset->named_files.count; i++) {
+        const char *path = asset->named_files.items[i].path;
+        if (path ? orr_watch_has_changed(watch, path) : orr_watch_has_new_file(watch))
+            return true;
+    }
+    return orr_watch_has_changed(watch, asset->path);
 }
 
 /* Swaps in the files that differ from the store's. `before` is saved ahead of the first change. */
@@ -38,7 +48,8 @@ static void refresh_assets(OrrEngine *engine, bool trust_watch, OrrSavedState *b
         const OrrAsset *old = orr_assets_get(assets, id);
         OrrAsset *version;
         Unreadable failure = {.id = id};
-        if (!old || !old->path || (trust_watch && !orr_watch_has_changed(engine->watch, old->path)))
+        if (!old || !old->path || old->is_generated ||
+            (trust_watch && !may_have_changed(engine->watch, old)))
             continue;
         if (!orr_assets_read_again(assets, id, &version, &failure.err)) {
             ORR_PUSH(changes->unreadable, failure);

@@ -1,4 +1,4 @@
-#include "scene/components.h"
+#include "scene/pose.h"
 #include "scene/query.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
@@ -24,14 +24,25 @@ static void add_mesh(OrrBox *box, const OrrGeometry *geometry, const OrrMatrix *
 OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity,
                         OrrPatience patience) {
     OrrBox box = orr_box_empty;
+    OrrPoses poses = {0};
     for (uint32_t at = entity.index; at; at = orr_hierarchy_next(world, entity.index, at, true)) {
         OrrEntity part = orr_entity_at(world, at);
         const OrrMesh *mesh = orr_component_get(world, part, ORR_COMPONENT_MESH);
         const OrrAsset *asset = mesh ? orr_assets_get(assets, mesh->source) : NULL;
-        if (asset && !orr_patience_lasts(patience))
+        if (!asset)
+            continue;
+        if (!orr_patience_lasts(patience))
             break;
-        if (asset)
-            add_mesh(&box, &asset->geometry, orr_entity_matrix(world, part));
+        const OrrPose *pose = orr_poses_add(&poses, world, assets, part, &asset->geometry);
+        const OrrMatrix *matrix = orr_entity_matrix(world, part);
+        if (!pose) {
+            add_mesh(&box, &asset->geometry, matrix);
+        } else if (!holds(&box, &pose->bounds)) {
+            OrrBox posed = orr_pose_measure(&poses, pose, &asset->geometry, matrix);
+            orr_box_add(&box, posed.min);
+            orr_box_add(&box, posed.max);
+        }
     }
+    orr_poses_free(&poses);
     return box;
 }

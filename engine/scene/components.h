@@ -10,6 +10,8 @@
     X(MATERIAL, material)                                                                          \
     X(MATERIAL_LAYERS, material_layers)                                                            \
     X(MATERIAL_MAPPINGS, material_mappings)                                                        \
+    X(MODEL_LINK, model_link)                                                                      \
+    X(MORPH, morph)                                                                                \
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \

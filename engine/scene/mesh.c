@@ -17,7 +17,8 @@ static const OrrField fields[] = {
      .type = ORR_TYPE_MESH,
      .offset = offsetof(OrrMesh, source),
      .doc = "The shape: \"cube\", \"sphere\", \"monkey\", \"plane\", \"cylinder\", \"cone\", "
-            "\"torus\", or what another entity's `source` reads as."},
+            "\"torus\", the path of a model (all its triangles, with no materials), or what "
+            "another entity's `source` reads as."},
     {.name = "visible",
      .type = ORR_TYPE_BOOL,
      .offset = offsetof(OrrMesh, visible),

@@ -1,9 +1,7 @@
 /* Where skins and morphs put a mesh's vertices now. Poses follow from the world alone, and are
  * worked out by whoever needs them, outside the simulation. */
 #pragma once
-#include "asset/store.h"
-#include "core/map.h"
-#include "world/world.h"
+#include "scene/rig.h"
 
 /* A vertex is first morphed, and then either skinned straight into the world, or, with no joints,
  * placed by its entity's matrix as usual. */
@@ -19,11 +17,23 @@ typedef struct OrrPoses {
     ORR_ARRAY(float) weights;
     ORR_ARRAY(OrrPose) list;
     OrrMap by_entity; /* A place in `list`, from 1, by entity index. */
+    OrrMap by_skin;   /* A place in `joints`, from 1. */
+    OrrRigs rigs;
 } OrrPoses;
 
-/* Poses every mesh that has a skin or morph targets. It costs nothing in a world with none. */
+/* Poses every visible mesh that has a skin or morph targets. It costs nothing in a world with none.
+ */
 void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets);
 /* NULL if the entity's mesh is to be drawn as it is, even if its geometry has joints or targets.
  * Any thread may ask. */
 const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index);
+/* Poses one more entity, whose mesh has this geometry. The result lasts until the next. */
+const OrrPose *orr_poses_add(OrrPoses *poses, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+                             const OrrGeometry *geometry);
+/* A vertex in the world. `matrix` is the entity's, and `normal` may be NULL. */
+void orr_pose_vertex(const OrrPoses *poses, const OrrPose *pose, const OrrGeometry *geometry,
+                     const OrrMatrix *matrix, uint32_t vertex, float position[3], float normal[3]);
+/* The exact box around all of those. */
+OrrBox orr_pose_measure(const OrrPoses *poses, const OrrPose *pose, const OrrGeometry *geometry,
+                        const OrrMatrix *matrix);
 void orr_poses_free(OrrPoses *poses);

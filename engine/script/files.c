@@ -102,7 +102,7 @@ bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char
                     OrrAssetId *out, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     int top = lua_gettop(L);
-    if (!from && kind != ORR_ASSET_MESH)
+    if (!from && (kind != ORR_ASSET_MESH || strchr(name, '.'))) /* A shape needs no folder. */
         from = orr_files_calling(L);
     /* Texts are never swept, so where a name led can be remembered, saving a trip to the disk. */
     bool remember =

@@ -36,7 +36,7 @@ static const struct {
 } path_params[] = {
     {"AttachScript", 1, SCRIPT, ORR_ASSET_TEXT},    {"require", 0, MODULE, ORR_ASSET_TEXT},
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
-    {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},
+    {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},         {"CreateModel", 0, ASSET, ORR_ASSET_MODEL},
 };
 
 static uint64_t hash_of(const OrrToken *name) {

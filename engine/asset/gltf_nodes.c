@@ -1,0 +1,273 @@
+#include "asset/gltf_reader.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void read_light(OrrGltf *gltf, const json_t *object) {
+    static const char *const types[] = {"directional", "point", "spot", NULL};
+    uint32_t type = orr_gltf_choice(gltf, object, "type", types);
+    const json_t *spot = orr_gltf_object(gltf, object, "spot");
+    OrrModelLight light = {
+        .type = type, .color = {1, 1, 1}, .intensity = 1, .outer_angle = (float)M_PI_4};
+    if (type == ORR_MODEL_NONE)
+        orr_gltf_fail(gltf, "its 'type' must be directional, point or spot");
+    orr_gltf_numbers(gltf, object, "color", light.color, 3);
+    orr_gltf_number(gltf, object, "intensity", &light.intensity);
+    orr_gltf_number(gltf, object, "range", &light.range);
+    orr_gltf_number(gltf, spot, "innerConeAngle", &light.inner_angle);
+    orr_gltf_number(gltf, spot, "outerConeAngle", &light.outer_angle);
+    ORR_PUSH(gltf->model->lights, light);
+}
+
+static void read_camera(OrrGltf *gltf, const json_t *object) {
+    static const char *const types[] = {"perspective", "orthographic", NULL};
+    uint32_t type = orr_gltf_choice(gltf, object, "type", types);
+    if (type == ORR_MODEL_NONE) {
+        orr_gltf_fail(gltf, "its 'type' must be perspective or orthographic");
+        return;
+    }
+    const json_t *lens = orr_gltf_object(gltf, object, types[type]);
+    OrrModelCamera camera = {.fov = (float)M_PI / 3};
+    orr_gltf_require(gltf, lens, "znear");
+    orr_gltf_require(gltf, lens, type == 0 ? "yfov" : "ymag");
+    orr_gltf_number(gltf, lens, type == 0 ? "yfov" : "ymag",
+                    type == 0 ? &camera.fov : &camera.height);
+    camera.height = 2 * fminf(fabsf(camera.height), 1e30F);
+    orr_gltf_number(gltf, lens, "znear", &camera.near);
+    camera.far = fminf(camera.near, 1e30F) * 1e6F; /* For a camera that sees without end. */
+    orr_gltf_number(gltf, lens, "zfar", &camera.far);
+    ORR_PUSH(gltf->model->cameras, camera);
+}
+
+void orr_gltf_read_lights_and_cameras(OrrGltf *gltf) {
+    for (uint32_t i = 0; i < orr_gltf_count(gltf, "lights") && !gltf->failed; i++)
+        read_light(gltf, orr_gltf_enter(gltf, "lights", i));
+    for (uint32_t i = 0; i < orr_gltf_count(gltf, "cameras") && !gltf->failed; i++)
+        read_camera(gltf, orr_gltf_enter(gltf, "cameras", i));
+}
+
+static OrrMatrix from_columns(const float columns[16]) {
+    OrrMatrix matrix;
+    for (int row = 0; row < 3; row++)
+        for (int column = 0; column < 4; column++)
+            matrix.rows[row][column] = columns[column * 4 + row];
+    return matrix;
+}
+
+static void tidy_rotation(float rotation[4]) {
+    if (!orr_normalize(rotation, 4))
+        rotation[3] = 1;
+}
+
+static void read_transform(OrrGltf *gltf, const json_t *object, OrrModelTransform *out) {
+    if (orr_gltf_array(gltf, object, "matrix")) {
+        float columns[16] = {0};
+        orr_gltf_numbers(gltf, object, "matrix", columns, 16);
+        OrrMatrix matrix = from_columns(columns);
+        orr_matrix_split(&matrix, out->position, out->rotation, out->scale);
+        if (!orr_all_finite(out->rotation, 4) || !orr_all_finite(out->scale, 3))
+            orr_gltf_fail(gltf, "its 'matrix' is too large");
+    }
+    orr_gltf_numbers(gltf, object, "translation", out->position, 3);
+    orr_gltf_numbers(gltf, object, "rotation", out->rotation, 4);
+    orr_gltf_numbers(gltf, object, "scale", out->scale, 3);
+    tidy_rotation(out->rotation);
+}
+
+static void read_instances(OrrGltf *gltf, const json_t *attributes, OrrModelNode *node) {
+    const OrrGltfAccessor *parts[] = {orr_gltf_accessor(gltf, attributes, "TRANSLATION", 3, 3),
+                                      orr_gltf_accessor(gltf, attributes, "ROTATION", 4, 4),
+                                      orr_gltf_accessor(gltf, attributes, "SCALE", 3, 3)};
+    uint32_t count = 0;
+    for (size_t i = 0; i < ORR_COUNT(parts); i++) {
+        if (parts[i] && count && parts[i]->count != count)
+            orr_gltf_fail(gltf, "its instances' attributes differ in length");
+        count = parts[i] ? parts[i]->count : count;
+    }
+    if (count > ORR_MAX_MODEL_ENTITIES)
+        orr_gltf_fail(gltf, "it has %u instances, and the limit is %d", count,
+                      ORR_MAX_MODEL_ENTITIES);
+    if (count == 0 || !(node->instances = orr_gltf_alloc(gltf, count, sizeof *node->instances)))
+        return;
+    node->instance_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        node->instances[i] = orr_model_default_node().rest;
+    float *first = (float *)node->instances;
+    const size_t offsets[] = {offsetof(OrrModelTransform, position),
+                              offsetof(OrrModelTransform, rotation),
+                              offsetof(OrrModelTransform, scale)};
+    for (size_t i = 0; i < ORR_COUNT(parts); i++)
+        if (parts[i])
+            orr_gltf_get_floats(gltf, parts[i], NULL, count, first + offsets[i] / sizeof(float),
+                                sizeof *node->instances / sizeof(float));
+    for (uint32_t i = 0; i < count; i++)
+        tidy_rotation(node->instances[i].rotation);
+}
+
+static void read_weights(OrrGltf *gltf, const json_t *object, OrrModelNode *node) {
+    uint32_t count = gltf->model->meshes.items[node->mesh].target_count;
+    if (count == 0 || !(node->weights = orr_gltf_alloc(gltf, count, sizeof(float))))
+        return;
+    OrrGltfPlace place = gltf->place;
+    orr_gltf_numbers(gltf, orr_gltf_enter(gltf, "meshes", node->mesh), "weights", node->weights,
+                     count);
+    gltf->place = place;
+    orr_gltf_numbers(gltf, object, "weights", node->weights, count);
+}
+
+static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent) {
+    OrrModelNode node = orr_model_default_node();
+    node.name = orr_gltf_name(object);
+    node.parent = parent;
+    node.mesh = orr_gltf_index(gltf, object, "mesh", "meshes");
+    node.skin = orr_gltf_index(gltf, object, "skin", "skins");
+    node.camera = orr_gltf_index(gltf, object, "camera", "cameras");
+    node.light = orr_gltf_index(gltf, orr_gltf_extension(gltf, object, "KHR_lights_punctual"),
+                                "light", "lights");
+    read_transform(gltf, object, &node.rest);
+    if (node.mesh != ORR_MODEL_NONE) {
+        const json_t *instancing = orr_gltf_extension(gltf, object, "EXT_mesh_gpu_instancing");
+        read_weights(gltf, object, &node);
+        read_instances(gltf, orr_gltf_object(gltf, instancing, "attributes"), &node);
+    }
+    ORR_PUSH(gltf->model->nodes, node);
+}
+
+typedef struct Forest {
+    OrrGltf *gltf;
+    uint32_t count;
+    uint32_t *parents, *pending; /* By the file's index; and a stack of those. */
+} Forest;
+
+static void find_parents(const Forest *forest) {
+    OrrGltf *gltf = forest->gltf;
+    for (uint32_t i = 0; i < forest->count; i++)
+        forest->parents[i] = gltf->node_places[i] = ORR_MODEL_NONE;
+    for (uint32_t i = 0; i < forest->count && !gltf->failed; i++) {
+        const json_t *children = orr_gltf_array(gltf, orr_gltf_enter(gltf, "nodes", i), "children");
+        for (size_t c = 0; c < json_array_size(children) && !gltf->failed; c++) {
+            uint32_t child =
+                orr_gltf_index_of(gltf, json_array_get(children, c), "children", "nodes");
+            if (child == ORR_MODEL_NONE)
+                return;
+            if (forest->parents[child] != ORR_MODEL_NONE)
+                orr_gltf_fail(gltf,
+                              "nodes[%u] is already a child of nodes[%u]: nodes must form "
+                              "trees, with no cycle",
+                              child, forest->parents[child]);
+            forest->parents[child] = i;
+        }
+    }
+}
+
+/* Parents first. No node is met twice, since each has one parent and `top` has none. */
+static void read_tree(const Forest *forest, uint32_t top) {
+    OrrGltf *gltf = forest->gltf;
+    forest->pending[0] = top;
+    for (size_t depth = 1; depth && !gltf->failed;) {
+        uint32_t index = forest->pending[--depth], parent = forest->parents[index];
+        const json_t *object = orr_gltf_enter(gltf, "nodes", index);
+        const json_t *children = json_object_get(object, "children");
+        gltf->node_places[index] = (uint32_t)gltf->model->nodes.count;
+        read_node(gltf, object, parent == ORR_MODEL_NONE ? parent : gltf->node_places[parent]);
+        for (size_t c = json_array_size(children); c-- > 0;)
+            forest->pending[depth++] = (uint32_t)json_number_value(json_array_get(children, c));
+    }
+}
+
+static void read_scene(const Forest *forest, uint32_t scene) {
+    OrrGltf *gltf = forest->gltf;
+    const json_t *tops = orr_gltf_array(gltf, orr_gltf_enter(gltf, "scenes", scene), "nodes");
+    for (size_t i = 0; i < json_array_size(tops) && !gltf->failed; i++) {
+        gltf->place = (OrrGltfPlace){"scenes", scene};
+        uint32_t top = orr_gltf_index_of(gltf, json_array_get(tops, i), "nodes", "nodes");
+        if (top == ORR_MODEL_NONE)
+            return;
+        if (forest->parents[top] != ORR_MODEL_NONE)
+            orr_gltf_fail(gltf,
+                          "nodes[%u] is a child of nodes[%u], so it is no root, or it is in "
+                          "a cycle",
+                          top, forest->parents[top]);
+        else if (gltf->node_places[top] == ORR_MODEL_NONE)
+            read_tree(forest, top);
+    }
+}
+
+static void read_forest(const Forest *forest) {
+    OrrGltf *gltf = forest->gltf;
+    OrrModel *model = gltf->model;
+    uint32_t scene = orr_gltf_index(gltf, gltf->root, "scene", "scenes");
+    bool has_scenes = orr_gltf_count(gltf, "scenes") > 0;
+    find_parents(forest);
+    if (has_scenes)
+        read_scene(forest, scene == ORR_MODEL_NONE ? 0 : scene);
+    model->scene_node_count = has_scenes ? (uint32_t)model->nodes.count : forest->count;
+    for (uint32_t i = 0; i < forest->count && !gltf->failed; i++)
+        if (forest->parents[i] == ORR_MODEL_NONE && gltf->node_places[i] == ORR_MODEL_NONE)
+            read_tree(forest, i);
+    for (uint32_t i = 0; i < forest->count && !gltf->failed; i++) {
+        gltf->place = (OrrGltfPlace){"nodes", i};
+        if (gltf->node_places[i] == ORR_MODEL_NONE)
+            orr_gltf_fail(gltf, "its ancestors form a cycle");
+    }
+}
+
+void orr_gltf_read_nodes(OrrGltf *gltf) {
+    Forest forest = {.gltf = gltf, .count = orr_gltf_count(gltf, "nodes")};
+    if (!orr_gltf_spend(gltf, forest.count, sizeof(OrrModelNode)))
+        return;
+    gltf->node_places = orr_alloc(forest.count, sizeof(uint32_t));
+    forest.parents = orr_alloc(forest.count, sizeof(uint32_t));
+    forest.pending = orr_alloc(forest.count, sizeof(uint32_t));
+    read_forest(&forest);
+    free(forest.parents);
+    free(forest.pending);
+    OrrError cause;
+    gltf->place = (OrrGltfPlace){0};
+    if (!gltf->failed && !orr_model_check_entities(gltf->model, &cause))
+        orr_gltf_refuse(gltf, &cause);
+}
+
+static void read_skin(OrrGltf *gltf, const json_t *object) {
+    const json_t *joints = orr_gltf_array(gltf, object, "joints");
+    const OrrGltfAccessor *binds = orr_gltf_accessor(gltf, object, "inverseBindMatrices", 16, 16);
+    uint32_t count = (uint32_t)json_array_size(joints);
+    if (count == 0 || count > ORR_MAX_JOINTS)
+        orr_gltf_fail(gltf, "it has %u joints, and must have from 1 to %d", count, ORR_MAX_JOINTS);
+    if (binds && binds->count < count)
+        orr_gltf_fail(gltf, "it has %u joints and only %u matrices", count, binds->count);
+    if (!orr_gltf_spend(gltf, count, sizeof(uint32_t) + sizeof(OrrMatrix)))
+        return;
+    OrrModelSkin skin = {count, orr_alloc(count, sizeof(uint32_t)),
+                         orr_alloc(count, sizeof(OrrMatrix))};
+    ORR_PUSH(gltf->model->skins, skin);
+    for (uint32_t i = 0; i < count; i++) {
+        float columns[16];
+        uint32_t node = orr_gltf_index_of(gltf, json_array_get(joints, i), "joints", "nodes");
+        if (node == ORR_MODEL_NONE ||
+            (binds && !orr_gltf_get_floats(gltf, binds, &i, 1, columns, 16)))
+            return;
+        skin.joints[i] = gltf->node_places[node];
+        skin.inverse_binds[i] = binds ? from_columns(columns) : orr_matrix_identity;
+    }
+}
+
+void orr_gltf_read_skins(OrrGltf *gltf) {
+    const OrrModel *model = gltf->model;
+    for (uint32_t i = 0; i < orr_gltf_count(gltf, "skins") && !gltf->failed; i++)
+        read_skin(gltf, orr_gltf_enter(gltf, "skins", i));
+    for (size_t i = 0; i < model->scene_node_count && !gltf->failed; i++) {
+        const OrrModelNode *node = &model->nodes.items[i];
+        if (node->skin == ORR_MODEL_NONE || node->mesh == ORR_MODEL_NONE)
+            continue;
+        const OrrModelMesh *mesh = &model->meshes.items[node->mesh];
+        uint32_t count = model->skins.items[node->skin].joint_count;
+        gltf->place = (OrrGltfPlace){"skins", node->skin};
+        for (uint32_t p = 0; p < mesh->primitive_count; p++) {
+            uint32_t used = model->primitives.items[mesh->first_primitive + p].geometry.joint_count;
+            if (used > count)
+                orr_gltf_fail(gltf, "it has %u joints, and meshes[%u] names joint %u", count,
+                              node->mesh, used - 1);
+        }
+    }
+}

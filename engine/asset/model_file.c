@@ -1,0 +1,140 @@
+#include "asset/model_file.h"
+#include "asset/gltf.h"
+#include "asset/load.h"
+#include "asset/obj.h"
+#include "asset/store.h"
+#include "core/hash.h"
+#include "core/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_NAMED_FILES = 20000 };
+
+static const struct {
+    const char *ending;
+    OrrModelReader *read;
+} readers[] = {{".gltf", orr_gltf_read}, {".glb", orr_gltf_read}, {".obj", orr_obj_read}};
+
+OrrModelReader *orr_model_reader_for(const char *path) {
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < ORR_COUNT(readers); i++)
+        if (strcasecmp(ending, readers[i].ending) == 0)
+            return readers[i].read;
+    return NULL;
+}
+
+typedef struct Reading {
+    const OrrRoots *roots;
+    OrrAsset *asset; /* Its hash takes in each file that is asked for. */
+} Reading;
+
+static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *err) {
+    const Reading *reading = user;
+    OrrAsset *asset = reading->asset;
+    OrrPath path;
+    *out = (OrrBytes){0};
+    if (asset->named_files.count >= MAX_NAMED_FILES)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "a model may name at most %d files", MAX_NAMED_FILES);
+    bool found = orr_roots_find(reading->roots, asset->path, name, &path, err);
+    bool ok = found && orr_file_read(path.text, ORR_MAX_ASSET_FILE, out, err);
+    ORR_PUSH(asset->named_files,
+             (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL});
+    asset->hash =
+        ok ? orr_hash_bytes(asset->hash, out->data, out->size) : orr_hash_mix(asset->hash, 0);
+    return ok;
+}
+
+/* Asks for the same files again, which is far quicker than decoding them. */
+static bool is_unchanged(const OrrRoots *roots, const OrrAsset *current, uint64_t own_hash) {
+    Reading reading = {roots, orr_asset_create(current->kind, current->name)};
+    reading.asset->path = orr_strdup(current->path);
+    reading.asset->hash = own_hash;
+    for (size_t i = 0; i < current->named_files.count; i++) {
+        OrrBytes bytes;
+        OrrError ignored;
+        read_named(&reading, current->named_files.items[i].name, &bytes, &ignored);
+        orr_bytes_free(&bytes);
+    }
+    bool is_same = reading.asset->hash == current->hash;
+    orr_asset_release(reading.asset);
+    return is_same;
+}
+
+static OrrAsset *add_part(OrrAsset *owner, OrrAssetKind kind, size_t number) {
+    OrrText name = {0};
+    orr_text_printf(&name, "%s#%s%zu", owner->name, kind == ORR_ASSET_MESH ? "mesh" : "image",
+                    number + 1);
+    OrrAsset *part = orr_asset_create(kind, name.data);
+    part->hash = orr_hash_mix(owner->hash, owner->parts.count);
+    ORR_PUSH(owner->parts, part);
+    orr_text_free(&name);
+    return part;
+}
+
+/* Takes the model. What the reader spent and no part holds is counted as the model's own. */
+static void take_apart(OrrAsset *asset, OrrModel *model, size_t spent) {
+    size_t in_parts = 0;
+    for (size_t i = 0; i < model->primitives.count; i++) {
+        OrrAsset *part = add_part(asset, ORR_ASSET_MESH, i);
+        part->geometry = model->primitives.items[i].geometry;
+        model->primitives.items[i].geometry = (OrrGeometry){0};
+        in_parts += part->size = orr_geometry_size(&part->geometry);
+    }
+    for (size_t i = 0; i < model->images.count; i++) {
+        if (!model->images.items[i].pixels) {
+            ORR_PUSH(asset->parts, NULL);
+            continue;
+        }
+        OrrAsset *part = add_part(asset, ORR_ASSET_TEXTURE, i);
+        part->image = model->images.items[i];
+        model->images.items[i] = (OrrImage){0};
+        in_parts += part->size = orr_image_size(&part->image);
+    }
+    asset->size = spent - ORR_MIN(in_parts, spent);
+    asset->model = orr_alloc(1, sizeof *model);
+    *asset->model = *model;
+    *model = (OrrModel){0};
+}
+
+static bool decode(Reading *reading, OrrModelReader *read, OrrBytes file, size_t room,
+                   OrrError *err) {
+    OrrAsset *asset = reading->asset;
+    OrrModelSource source = {.bytes = file, .room = room, .read = read_named, .user = reading};
+    OrrModel model = {0};
+    bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
+    if (ok && asset->kind == ORR_ASSET_MODEL) {
+        take_apart(asset, &model, room - source.room);
+    } else if (ok) {
+        ok = orr_model_flatten(&source, &model, &asset->geometry, err);
+        asset->size = orr_geometry_size(&asset->geometry);
+    }
+    orr_model_free(&model);
+    return ok;
+}
+
+bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *path,
+                         const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
+                         OrrError *err) {
+    OrrModelReader *read = orr_model_reader_for(path);
+    OrrBytes file;
+    *out = NULL;
+    if (!read)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "a model must be a .gltf, .glb or .obj file");
+    if (!orr_file_read(path, ORR_MAX_ASSET_FILE, &file, err))
+        return false;
+    bool ok = true;
+    uint64_t hash = orr_hash_bytes(0, file.data, file.size);
+    if (!current || !is_unchanged(roots, current, hash)) {
+        Reading reading = {roots, orr_asset_create(kind, name)};
+        reading.asset->path = orr_strdup(path);
+        reading.asset->hash = hash;
+        if ((ok = decode(&reading, read, file, room, err)))
+            *out = reading.asset;
+        else
+            orr_asset_release(reading.asset);
+    }
+    orr_bytes_free(&file);
+    return ok;
+}
