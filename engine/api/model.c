@@ -29,7 +29,7 @@ const OrrFunction orr_api_create_model = {
     .doc = "Makes a copy of a model, at rest: an ordinary entity for each of its nodes, under one "
            "root. The file is read once, and copies share its meshes and textures.",
     .example = "local arm = CreateModel(\"models/arm.gltf\", \"arm\")\narm:SetScale(2)",
-    .see = "Find Mesh",
+    .see = "PlayAnimation Find Mesh",
     .params = {{.name = "path", .type = ORR_TYPE_STRING, .doc = "A .gltf, .glb or .obj file."},
                ORR_NAME_PARAM},
     .results = {{.name = "root", .type = ORR_TYPE_ENTITY, .doc = "The parent of its nodes."}},

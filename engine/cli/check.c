@@ -1,5 +1,6 @@
 /* Gathers a scene's faults from its set-up, from its text and from lua-language-server, and reports
  * each once, in order of file and line. */
+#include "asset/model_file.h"
 #include "cli/commands.h"
 #include "cli/language_server.h"
 #include "script/inspect.h"
@@ -108,6 +109,8 @@ static void gather(Check *check, OrrSimulation *simulation) {
     OrrAssetId scene;
     simulation->log = (OrrLog){on_log, check};
     check->has_failed |= !orr_simulation_set_up(simulation, &err);
+    if (orr_model_reader_for(simulation->scene_path.text))
+        return; /* Reading it was the check. */
     if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
                          &scene, &err))
         return; /* Set-up has said so. */

@@ -11,7 +11,8 @@ enum { MAX_SIDE = 16384 };
 static const struct {
     const char *name, *operand, *doc;
 } commands[ORR_COMMAND_COUNT] = {
-    [ORR_COMMAND_RUN] = {"run", "[SCENE]", "Run a .lua file, a folder with a main.lua, or a demo"},
+    [ORR_COMMAND_RUN] = {"run", "[SCENE]",
+                         "Run a .lua file, a folder with a main.lua, a model or a demo"},
     [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
     [ORR_COMMAND_NEW] = {"new", "DIR", "Start a project, or refresh its editor stubs"},
     [ORR_COMMAND_CHECK] = {"check", "SCENE", "Report a scene's faults, without a window"},

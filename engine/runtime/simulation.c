@@ -1,7 +1,8 @@
 #include "runtime/simulation.h"
+#include "asset/model_file.h"
 #include "core/text.h"
 #include "reflect/validate.h"
-#include "scene/components.h"
+#include "scene/animation.h"
 #include "world/transform.h"
 
 #include <stdlib.h>
@@ -65,6 +66,7 @@ void orr_simulation_destroy(OrrSimulation *simulation) {
     orr_jobs_destroy(simulation->jobs);
     orr_registry_free(&simulation->registry);
     orr_arena_free(&simulation->frame_arena);
+    orr_rigs_free(&simulation->rigs);
     orr_overlay_free(&simulation->overlay);
     orr_roots_free(&simulation->roots);
     free(simulation);
@@ -83,10 +85,26 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
     return true;
 }
 
+/* A model is shown by a script like any other, so that it reloads and rewinds. */
+static bool write_viewer(OrrSimulation *simulation, OrrAssetId *out, OrrError *err) {
+    OrrText lua = {0};
+    orr_text_put(&lua, "model = CreateModel(\"");
+    for (const char *at = orr_path_name(simulation->scene_path.text); *at; at++)
+        orr_text_printf(&lua, "\\%03d", (unsigned char)*at);
+    orr_text_put(&lua, "\")\nif #GetAnimations(model) > 0 then PlayAnimation(model, 1) end\n");
+    bool ok = orr_assets_add_text(simulation->assets, "<viewer>", lua.data, out, err);
+    orr_text_free(&lua);
+    return ok;
+}
+
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
+    const char *path = simulation->scene_path.text;
     OrrAssetId scene;
-    if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
-                         &scene, err)) {
+    if (!(orr_model_reader_for(path)
+              ? orr_assets_load(simulation->assets, ORR_ASSET_MODEL, NULL, orr_path_name(path),
+                                &scene, err) &&
+                    write_viewer(simulation, &scene, err)
+              : orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, path, &scene, err))) {
         orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", err->message);
         return false;
     }
@@ -117,6 +135,8 @@ void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) 
     orr_api_dispatch_input(&simulation->api, simulation->world, simulation->assets);
     orr_scripts_update(scripts);
     orr_rotators_update(simulation->world, (float)orr_scripts_clock(scripts)->dt);
+    orr_animations_update(simulation->world, simulation->assets, &simulation->rigs,
+                          orr_scripts_clock(scripts)->dt);
     orr_scripts_late_update(scripts);
     orr_simulation_settle(simulation);
 }

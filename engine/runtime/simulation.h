@@ -4,6 +4,7 @@
 #include "api/api.h"
 #include "core/jobs.h"
 #include "core/snapshot.h"
+#include "scene/rig.h"
 #include "script/scripts.h"
 
 enum { ORR_DEFAULT_TIME_LIMIT_MS = 1000, ORR_DEFAULT_MEMORY_MB = 1024, ORR_LONGEST_FRAME = 86400 };
@@ -29,6 +30,7 @@ typedef struct OrrSimulation {
     OrrAssets *assets;
     OrrScripts *scripts;
     OrrOverlay overlay;
+    OrrRigs rigs; /* Scratch for animation. */
     OrrArena frame_arena;
     OrrFrameState *frame;
     OrrArenaList arenas;
@@ -39,7 +41,7 @@ typedef struct OrrSimulation {
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err);
 void orr_simulation_destroy(OrrSimulation *simulation);
 
-/* Names the scene: a script, or a folder with a main.lua. Its folder is what scripts may read. */
+/* Names the scene: a script, a folder with a main.lua, or a model. Scripts may read its folder. */
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);

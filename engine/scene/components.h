@@ -12,6 +12,8 @@
     X(MATERIAL_MAPPINGS, material_mappings)                                                        \
     X(MODEL_LINK, model_link)                                                                      \
     X(MORPH, morph)                                                                                \
+    X(ANIMATION, animation)                                                                        \
+    X(ANIMATION_FADE, animation_fade)                                                              \
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \

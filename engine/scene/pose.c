@@ -115,10 +115,8 @@ const OrrPose *orr_poses_add(OrrPoses *poses, OrrWorld *world, OrrAssets *assets
 }
 
 void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets) {
-    if (poses->list.count) {
-        orr_map_clear(&poses->by_entity);
-        orr_map_clear(&poses->by_skin);
-    }
+    orr_map_clear(&poses->by_entity);
+    orr_map_clear(&poses->by_skin);
     poses->joints.count = poses->weights.count = poses->list.count = 0;
     orr_rigs_clear(&poses->rigs);
     OrrComponentList links = orr_component_list(world, ORR_COMPONENT_MODEL_LINK);
@@ -132,7 +130,7 @@ void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets) {
 }
 
 const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index) {
-    uint64_t place = poses->list.count ? orr_map_get(&poses->by_entity, entity_index) : 0;
+    uint64_t place = orr_map_get(&poses->by_entity, entity_index);
     return place ? &poses->list.items[place - 1] : NULL;
 }
 

@@ -1,12 +1,13 @@
 /* Vertices are carried into a space where the ray is the +Z axis, as in Woop, Benthin and Wald,
  * "Watertight Ray/Triangle Intersection" (2013). Triangles that share an edge then agree on which
  * side the ray passes; and no matrix is inverted, so a flattened entity can be hit too. */
-#include "scene/components.h"
+#include "scene/pose.h"
 #include "scene/query.h"
 #include "scene/triangle_tree.h"
 #include "world/transform.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Boxes are this much larger, so that rounding cannot hide a triangle that lies in a side. */
@@ -90,19 +91,18 @@ static double edge_area(const double a[3], const double b[3]) {
 }
 
 /* Fills the weights, distances and winding of `out` if the ray passes through the triangle. */
-static bool meets(const Space *space, const OrrGeometry *geometry, const uint32_t corners[3],
+static bool meets(const Space *space, float (*positions)[3], const uint32_t corners[3],
                   Nearest *out) {
     double points[3][3];
     for (int i = 0; i < 3; i++)
         for (int axis = 0; axis < 3; axis++)
-            points[i][axis] = apply(space->rows[axis], geometry->positions[corners[i]]);
+            points[i][axis] = apply(space->rows[axis], positions[corners[i]]);
     double u = edge_area(points[1], points[2]), v = edge_area(points[2], points[0]);
     double w = edge_area(points[0], points[1]), area = u + v + w;
     if (((u < 0 || v < 0 || w < 0) && (u > 0 || v > 0 || w > 0)) || area == 0)
         return false;
     double distance = (u * points[0][2] + v * points[1][2] + w * points[2][2]) / area;
     *out = (Nearest){.distance = (float)distance,
-                     .geometry = geometry,
                      .corners = corners,
                      .weights = {u / area, v / area, w / area},
                      .exact_distance = distance,
@@ -120,30 +120,58 @@ static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b)
     return !b->entity || world->nodes[a->entity].serial < world->nodes[b->entity].serial;
 }
 
-static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Ray *ray,
-                         Nearest *nearest) {
+static void offer(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
+                  Nearest found, Nearest *nearest) {
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
-    bool has_backs = material && material->double_sided, mirrored = is_mirrored(world, entity);
+    bool has_backs = material && material->double_sided;
+    found.entity = entity;
+    found.geometry = geometry;
+    if ((has_backs || found.is_clockwise == is_mirrored(world, entity)) &&
+        is_nearer(world, &found, nearest))
+        *nearest = found;
+}
+
+static bool can_hit(const Space *space, const OrrBox *bounds, const Nearest *nearest) {
+    Extent box = extent_of(bounds);
+    return reaches(space->rows[0], &box, 0) && reaches(space->rows[1], &box, 0) &&
+           reaches(space->rows[2], &box, nearest->distance);
+}
+
+/* No tree fits a mesh that bends, so every triangle is tried, once the ray has met its box. */
+static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
+                         const OrrPoses *poses, const Ray *ray, Nearest *nearest) {
+    const OrrPose *pose = orr_poses_find(poses, entity);
+    Space space = make_space(ray, &orr_matrix_identity);
+    if (!can_hit(&space, &pose->bounds, nearest))
+        return;
+    float(*positions)[3] = orr_alloc(geometry->vertex_count, sizeof *positions);
+    for (uint32_t v = 0; v < geometry->vertex_count; v++)
+        orr_pose_vertex(poses, pose, geometry, &world->matrices[entity], v, positions[v], NULL);
+    Nearest found;
+    for (uint32_t i = 0; i < geometry->index_count; i += 3)
+        if (meets(&space, positions, geometry->indices + i, &found))
+            offer(world, entity, geometry, found, nearest);
+    free(positions);
+}
+
+static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Ray *ray,
+                         Nearest *nearest) {
     Space space = make_space(ray, &world->matrices[entity]);
     const OrrTriangleTree *tree = orr_triangle_tree(mesh);
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
         const OrrTreeNode *node = &tree->nodes[pending[--count]];
-        Extent box = extent_of(&node->box);
-        if (!reaches(space.rows[0], &box, 0) || !reaches(space.rows[1], &box, 0) ||
-            !reaches(space.rows[2], &box, nearest->distance))
+        if (!can_hit(&space, &node->box, nearest))
             continue;
         for (uint32_t i = 0; !node->count && i < 2; i++)
             pending[count++] = node->first + i;
         for (uint32_t i = 0; i < node->count; i++) {
             Nearest found;
             size_t triangle = tree->triangles[node->first + i];
-            if (!meets(&space, &mesh->geometry, mesh->geometry.indices + triangle * 3, &found))
-                continue;
-            found.entity = entity;
-            if ((has_backs || found.is_clockwise == mirrored) && is_nearer(world, &found, nearest))
-                *nearest = found;
+            if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
+                      &found))
+                offer(world, entity, &mesh->geometry, found, nearest);
         }
     }
 }
@@ -185,6 +213,21 @@ static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const 
     if (!turn_normal(matrix, smooth, sign, hit.normal))
         turn_normal(matrix, flat, sign, hit.normal);
     return hit;
+}
+
+static void pose_normal(const OrrWorld *world, const OrrPoses *poses, const Nearest *nearest,
+                        float out[3]) {
+    const OrrPose *pose = orr_poses_find(poses, nearest->entity);
+    double sign = nearest->is_clockwise == is_mirrored(world, nearest->entity) ? 1 : -1;
+    float sum[3] = {0}, position[3], normal[3];
+    for (int corner = 0; pose && corner < 3; corner++) {
+        orr_pose_vertex(poses, pose, nearest->geometry, &world->matrices[nearest->entity],
+                        nearest->corners[corner], position, normal);
+        for (int i = 0; i < 3; i++)
+            sum[i] += (float)(sign * nearest->weights[corner] * normal[i]);
+    }
+    if (orr_normalize(sum, 3))
+        memcpy(out, sum, sizeof sum);
 }
 
 typedef float Lanes __attribute__((vector_size(16)));
@@ -245,21 +288,33 @@ bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3]
     const OrrMesh *meshes = list.items;
     OrrAsset *mesh = NULL;
     Sieve sieve = {0};
-    for (size_t i = 0; i < list.count; i++) {
+    OrrPoses poses = {0};
+    bool can_bend = false, is_patient = true;
+    for (size_t i = 0; i < list.count && is_patient; i++) {
         if (i == 0 || meshes[i].source != meshes[i - 1].source) {
             mesh = orr_assets_get(assets, meshes[i].source);
+            if (mesh && (mesh->geometry.mode != ORR_DRAW_TRIANGLES || !mesh->geometry.index_count))
+                mesh = NULL;
             if (mesh)
                 sieve = make_sieve(&ray, &mesh->geometry.bounds);
+            can_bend = mesh && (mesh->geometry.joints || mesh->geometry.target_count);
         }
         const OrrMatrix *matrix = &world->matrices[list.owners[i]];
-        if (!surely_misses(&sieve, &ray, matrix, 0) && !surely_misses(&sieve, &ray, matrix, 1) &&
-            mesh && meshes[i].visible && mesh->geometry.index_count) {
-            if (!orr_patience_lasts(patience))
-                return false;
+        if (can_bend && meshes[i].visible &&
+            orr_poses_add(&poses, world, assets, orr_entity_at(world, list.owners[i]),
+                          &mesh->geometry)) {
+            is_patient = orr_patience_lasts(patience);
+            cast_at_pose(world, list.owners[i], &mesh->geometry, &poses, &ray, &nearest);
+        } else if (!surely_misses(&sieve, &ray, matrix, 0) &&
+                   !surely_misses(&sieve, &ray, matrix, 1) && mesh && meshes[i].visible &&
+                   (is_patient = orr_patience_lasts(patience))) {
             cast_at_mesh(world, list.owners[i], mesh, &ray, &nearest);
         }
     }
-    if (nearest.entity)
+    if (nearest.entity) {
         *out = describe_hit(world, &nearest, origin, unit);
-    return nearest.entity;
+        pose_normal(world, &poses, &nearest, out->normal);
+    }
+    orr_poses_free(&poses);
+    return nearest.entity && is_patient;
 }

@@ -87,8 +87,7 @@ OrrEntity orr_rigs_find(OrrRigs *rigs, const OrrWorld *world, OrrEntity root, ui
 }
 
 void orr_rigs_clear(OrrRigs *rigs) {
-    if (rigs->entities.count)
-        orr_map_clear(&rigs->entities);
+    orr_map_clear(&rigs->entities);
     rigs->is_complete = false;
 }
 

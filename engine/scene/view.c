@@ -1,28 +1,37 @@
 #include "scene/view.h"
-#include "scene/components.h"
+#include "scene/pose.h"
 #include "world/transform.h"
 
 #include <cglm/cglm.h>
 #include <float.h>
 #include <math.h>
 
+/* In a crowd, the slack in each one's rough box hardly shows. */
+enum { MOST_MEASURED_POSES = 64 };
+
 /* A mesh that is drawn, and where. */
 typedef struct Shown {
     const OrrGeometry *geometry;
     const OrrMatrix *matrix;
     OrrBox box;
+    bool is_posed; /* Then only `box` says where it is. */
 } Shown;
 
 /* False for a mesh that is hidden, empty, scaled to a point, or beyond the range of floats. */
-static bool find_shown(OrrWorld *world, OrrAssets *assets, OrrComponentList meshes, size_t i,
-                       Shown *out) {
+static bool find_shown(OrrWorld *world, OrrAssets *assets, const OrrPoses *poses,
+                       OrrComponentList meshes, size_t i, Shown *out) {
     const OrrMesh *mesh = (const OrrMesh *)meshes.items + i;
     const OrrAsset *asset = mesh->visible ? orr_assets_get(assets, mesh->source) : NULL;
     if (!asset || asset->geometry.index_count == 0)
         return false;
     out->geometry = &asset->geometry;
     out->matrix = orr_entity_matrix(world, orr_entity_at(world, meshes.owners[i]));
-    out->box = orr_box_transform(&out->geometry->bounds, out->matrix);
+    const OrrPose *pose = orr_poses_find(poses, meshes.owners[i]);
+    out->is_posed = pose;
+    out->box = !pose ? orr_box_transform(&out->geometry->bounds, out->matrix)
+               : poses->list.count > MOST_MEASURED_POSES
+                   ? pose->bounds
+                   : orr_pose_measure(poses, pose, out->geometry, out->matrix);
     return orr_all_finite(out->box.min, 3) && orr_all_finite(out->box.max, 3) &&
            !glm_vec3_eqv(out->box.min, out->box.max);
 }
@@ -52,16 +61,18 @@ static double reach(const Shown *shown, const float centre[3]) {
         to_middle += (low + high) * (low + high) / 4;
         to_corner += ORR_MAX(low * low, high * high);
     }
+    if (shown->is_posed)
+        return sqrt(to_corner);
     return fmin(sqrt(to_middle) + shown->geometry->radius * greatest_stretch(shown->matrix),
                 sqrt(to_corner));
 }
 
-OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
+static OrrFraming measure(OrrWorld *world, OrrAssets *assets, const OrrPoses *poses) {
     OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
     OrrFraming framing = {.box = orr_box_empty};
     Shown shown;
     for (size_t i = 0; i < meshes.count; i++) {
-        if (find_shown(world, assets, meshes, i, &shown)) {
+        if (find_shown(world, assets, poses, meshes, i, &shown)) {
             orr_box_add(&framing.box, shown.box.min);
             orr_box_add(&framing.box, shown.box.max);
         }
@@ -73,9 +84,17 @@ OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
         framing.centre[i] = framing.box.min[i] / 2 + framing.box.max[i] / 2;
     double radius = 0;
     for (size_t i = 0; i < meshes.count; i++)
-        if (find_shown(world, assets, meshes, i, &shown))
+        if (find_shown(world, assets, poses, meshes, i, &shown))
             radius = fmax(radius, reach(&shown, framing.centre));
     framing.radius = (float)fmin(radius, FLT_MAX);
+    return framing;
+}
+
+OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
+    OrrPoses poses = {0};
+    orr_poses_build(&poses, world, assets);
+    OrrFraming framing = measure(world, assets, &poses);
+    orr_poses_free(&poses);
     return framing;
 }
 

@@ -1,0 +1,38 @@
+/* Plays a model's animations on the entities of one copy of it. */
+#pragma once
+#include "scene/rig.h"
+
+enum { ORR_MAX_FADING = 3 };
+
+/* One animation being played. */
+typedef struct OrrPlayback {
+    double time;
+    int32_t index; /* From 1. One that the model lacks, such as 0, stands for the rest pose. */
+    float speed;
+    bool loop, playing;
+} OrrPlayback;
+
+/* The Animation component, on a model's root. */
+typedef struct OrrAnimation {
+    OrrPlayback now;
+    /* What was last applied, so that a stopped animation leaves its nodes to scripts. These are
+     * not declared: a reload must not take them for part of the definition. */
+    double shown_time;
+    int32_t shown_index;
+} OrrAnimation;
+
+/* Its companion, during a cross-fade: what was playing before, newest first. */
+typedef struct OrrAnimationFade {
+    OrrPlayback earlier[ORR_MAX_FADING];
+    float shares[ORR_MAX_FADING]; /* Of the weight that is left to them. They add up to 1. */
+    float elapsed, duration;
+} OrrAnimationFade;
+
+extern const OrrLimits orr_animation_speeds;
+
+/* Starts `next` on a model's root, and poses the model. If that animation is already playing, only
+ * its speed and looping change. */
+bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrPlayback next,
+                        float fade_seconds, OrrError *err);
+/* Advances and applies every Animation. `rigs` is scratch memory. */
+void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, double dt);
