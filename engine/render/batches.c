@@ -40,7 +40,7 @@ static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial 
 
 static const OrrPose *pose_of(const Job *job, size_t item) {
     const OrrPoses *poses = &job->frame->poses->poses;
-    return poses->list.count ? &poses->list.items[item] : NULL;
+    return poses->list.count ? orr_poses_find(poses, job->meshes.owners[item]) : NULL;
 }
 
 static OrrFeatures pose_features(const OrrPose *pose) {

@@ -35,13 +35,14 @@ static void add_pose(OrrPoseBuffer *buffer, const OrrPose *pose, const OrrGeomet
 bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const OrrPicture *picture,
                              OrrError *err) {
     const OrrPoses *poses = &buffer->poses;
+    orr_poses_build(&buffer->poses, (OrrWorld *)picture->world, picture->assets);
     if (!poses->list.count)
         return true;
     OrrComponentList meshes = orr_component_list(picture->world, ORR_COMPONENT_MESH);
     ORR_RESERVE(buffer->starts, poses->list.count);
     buffer->words.count = 0;
     for (size_t i = 0; i < meshes.count; i++) {
-        const OrrPose *pose = NULL;
+        const OrrPose *pose = orr_poses_find(poses, meshes.owners[i]);
         if (!pose)
             continue;
         const OrrAsset *mesh = orr_assets_get(picture->assets, ((OrrMesh *)meshes.items)[i].source);
@@ -61,6 +62,7 @@ bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const Orr
 }
 
 void orr_pose_buffer_free(OrrDevice *device, OrrPoseBuffer *buffer) {
+    orr_poses_free(&buffer->poses);
     free(buffer->starts.items);
     free(buffer->words.items);
     orr_stream_free(device, &buffer->stream);
