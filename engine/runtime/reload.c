@@ -1,5 +1,6 @@
 /* Taking saved files into a running scene, all or nothing. */
 #include "core/text.h"
+#include "platform/clock.h"
 #include "runtime/engine.h"
 #include "world/components.h"
 
@@ -180,18 +181,41 @@ bool orr_engine_restart(OrrEngine *engine) {
     return conclude(engine, &before, start_afresh(engine));
 }
 
+/* They are no part of the simulation, so they stand or fall apart from the scene's files. */
+static void apply_shaders(OrrEngine *engine) {
+    const OrrLog *log = &engine->simulation->log;
+    bool has_changed;
+    OrrError err;
+    orr_surface_make_current(engine->surface);
+    if (orr_renderer_reload_shaders(engine->renderer, &has_changed, &err)) {
+        engine->shader_fault.code = ORR_OK;
+        if (has_changed)
+            orr_log(log, ORR_LOG_INFO, "reloaded the shaders");
+        orr_engine_watch_shaders(engine);
+    } else if (!engine->shader_fault.code ||
+               strcmp(engine->shader_fault.message, err.message) != 0) {
+        engine->shader_fault = err;
+        orr_log(log, ORR_LOG_ERROR, "%s", err.message);
+    }
+}
+
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
     Changes changes = {0};
+    if (engine->watch && !trust_watch)
+        orr_watch_catch_up(engine->watch, orr_clock_now());
+    if (engine->renderer)
+        apply_shaders(engine);
     refresh_assets(engine, trust_watch, &before, &changes);
     /* A file that has appeared or gone may be one that the set-up asks for. */
+    uint64_t arrivals = engine->arrivals + (engine->watch && orr_watch_has_new_file(engine->watch));
     uint64_t missing = 0;
     for (size_t i = 0; i < changes.edits.count; i++)
         missing =
             changes.edits.items[i].before ? missing : missing * 31 + changes.edits.items[i].file;
-    changes.needs_set_up |= !engine->is_started || missing != engine->missing_files ||
-                            (engine->watch && orr_watch_has_new_file(engine->watch));
+    uint64_t file_set = arrivals << 32 ^ missing;
+    changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set;
     bool ok = true;
     if (changes.needs_set_up) {
         if (!before.snapshot)
@@ -201,7 +225,8 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
-        engine->missing_files = missing;
+        engine->arrivals = arrivals;
+        simulation->file_set = file_set;
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
     }
     free_changes(&changes);

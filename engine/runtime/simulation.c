@@ -123,7 +123,8 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
 void orr_simulation_settle(OrrSimulation *simulation) {
     OrrWorld *world = simulation->world;
     orr_transforms_update(world);
-    if (simulation->frame->framing.radius == 0 && orr_entity_is_none(orr_view_camera(world)))
+    if ((simulation->frame->framing.radius == 0 || orr_framing_is_chosen(world)) &&
+        orr_entity_is_none(orr_view_camera(world)))
         simulation->frame->framing = orr_framing_measure(world, simulation->assets);
 }
 
@@ -145,13 +146,15 @@ OrrSavedState orr_simulation_save(OrrSimulation *simulation, const OrrSavedState
     return (OrrSavedState){.snapshot = orr_snapshot_take(&simulation->arenas,
                                                          similar ? similar->snapshot : NULL,
                                                          &simulation->snapshot_bytes),
-                           .assets = orr_assets_pin(simulation->assets)};
+                           .assets = orr_assets_pin(simulation->assets),
+                           .file_set = simulation->file_set};
 }
 
 void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *state) {
     orr_assets_begin_restore(simulation->assets);
     orr_snapshot_restore(state->snapshot, &simulation->arenas);
     orr_assets_end_restore(simulation->assets);
+    simulation->file_set = state->file_set;
 }
 
 void orr_saved_state_free(OrrSavedState *state) {

@@ -80,6 +80,7 @@ typedef struct OrrRenderSettings {
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
     float bloom;       /* The share of the light above white that spreads. */
     bool occlusion;
+    float focus[3], focus_radius;
 } OrrRenderSettings;
 
 extern const OrrEnum orr_light_type_enum;

@@ -1,6 +1,7 @@
 #include "script/copies.h"
 #include "script/bridge.h"
 #include "script/files.h"
+#include "script/library.h"
 
 #include <string.h>
 
@@ -82,6 +83,8 @@ void orr_copy_stage(lua_State *L, OrrCopier copier) {
     }
     walk_values(&walk, ORR_REGISTRY_SELVES);
     walk_values(&walk, ORR_REGISTRY_TIMERS);
+    for (lua_pushnil(L); copier.roots && lua_next(L, copier.roots);)
+        orr_walk_from_unseen(&walk);
     lua_settop(L, top);
 }
 
@@ -113,7 +116,7 @@ static void revert_table(lua_State *L, int table, int copy) {
         }
     }
     lua_rawgetp(L, copy, ORR_COPY_METATABLE);
-    lua_setmetatable(L, table);
+    orr_library_set_metatable(L, table);
 }
 
 void orr_copies_revert(lua_State *L, int copies) {

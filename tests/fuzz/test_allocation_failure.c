@@ -10,7 +10,7 @@ typedef struct Trial {
     OrrEngine *engine;
     OrrText output; /* What the scene printed, and its errors. */
     const char *name;
-    size_t nth;
+    size_t nth, examples;
 } Trial;
 
 static void keep_output(void *output, ORR_UNUSED OrrLogKind kind, const char *message) {
@@ -66,13 +66,8 @@ static size_t fail_each_allocation(Trial *trial, const char *scene, const char *
         assert_string_equal(first, expected);
     while (play(trial, ++trial->nth)) {
         play(trial, 0);
-        /* An example may print a handle or an address, which differs from one set-up to the next.
-         */
         const char *now = orr_text_string(&trial->output);
-        if (expected ? strcmp(now, first) != 0
-                     : strcmp(strrchr(now, '\n') ? strrchr(now, '\n') : now,
-                              strrchr(first, '\n') ? strrchr(first, '\n') : first) != 0 ||
-                           !strstr(now, "traceback") != !strstr(first, "traceback"))
+        if (strcmp(now, first) != 0)
             fail_msg("%s, after allocation %zu, gives\n%s\nand not\n%s", trial->name, trial->nth,
                      now, first);
     }
@@ -81,10 +76,10 @@ static size_t fail_each_allocation(Trial *trial, const char *scene, const char *
 }
 
 static size_t try_example(Trial *trial, const char *name, const char *example) {
-    char path[32];
     if (!example)
         return 0;
-    snprintf(path, sizeof path, "example%p.lua", (const void *)example);
+    char path[40]; /* Each has a file of its own, since a file is read once. */
+    snprintf(path, sizeof path, "example%zu.lua", trial->examples++);
     put_file(path, example);
     trial->name = name;
     return fail_each_allocation(trial, path, NULL);
@@ -148,6 +143,20 @@ static void timers_and_tasks_survive(ORR_UNUSED void **state) {
                  "tick\nwoke 1\ntick\nwoke 1\n0 entities");
 }
 
+static void
+a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless(ORR_UNUSED void **state) {
+    try_scenario("kept = coroutine.create(function(a, b)\n"
+                 "  print(coroutine.wrap(function() return a + b end)())\n"
+                 "end)\n"
+                 "coroutine.resume(kept, 1, 2)",
+                 "3\n3\n0 entities");
+}
+
+static void a_task_that_is_nested_too_deeply_survives(ORR_UNUSED void **state) {
+    try_scenario(
+        "local function deeper() StartTask(deeper) end\nif GetFrame() > 0 then deeper() end", NULL);
+}
+
 static void requiring_survives(ORR_UNUSED void **state) {
     put_file("outer.lua", "return { word = require('deep.inner').word .. '!' }");
     put_file("deep/inner.lua", "return { word = ('ab'):rep(2) }");
@@ -192,6 +201,51 @@ static void failing_scripts_survive(ORR_UNUSED void **state) {
                  NULL);
 }
 
+static void put_version(const char *word) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "local ticks = 0\nlocal ship = CreateCube('ship')\nship:AttachScript('ship.lua')\n"
+             "Every(0.1, function() ticks = ticks + 1 end)\n"
+             "function Update() print('%s', ticks, Send(ship, 'Report')) end",
+             word);
+    put_file("main.lua", text);
+    snprintf(text, sizeof text,
+             "function Init(self) self.age, self.flag = 0, { '%s' } end\n"
+             "function Update(self) self.age = self.age + 1 end\n"
+             "function Report(self) return self.flag[1] .. self.age end",
+             word);
+    put_file("ship.lua", text);
+}
+
+static void a_reload_is_all_or_nothing_at_each_failed_allocation(ORR_UNUSED void **state) {
+    Trial trial = {.name = "the reload"};
+    OrrError err;
+    start_engine(&trial);
+    OrrSimulation *sim = trial.engine->simulation;
+    put_version("old");
+    assert_true(orr_engine_load(trial.engine, "main.lua", &err));
+    assert_true(orr_engine_step(trial.engine, 0.1, &err));
+    OrrSavedState before = orr_simulation_save(sim, NULL);
+    put_version("new");
+    for (bool was_reached = true; was_reached;) {
+        orr_scripts_fail_allocation(sim->scripts, ++trial.nth);
+        bool is_taken = orr_engine_reload(trial.engine, &err);
+        was_reached = sim->scripts->guard.fail_countdown == 0;
+        orr_scripts_fail_allocation(sim->scripts, 0);
+        assert_true(is_taken || was_reached);
+        assert_sound(&trial);
+        orr_text_clear(&trial.output);
+        assert_true(orr_engine_step(trial.engine, 0.1, &err));
+        assert_string_equal(orr_text_string(&trial.output),
+                            is_taken ? "new\t2\tnew1\n" : "old\t2\told1\n");
+        orr_simulation_restore(sim, &before);
+    }
+    print_message("%zu allocations failed\n", trial.nth - 1);
+    assert_true(trial.nth > 20);
+    orr_saved_state_free(&before);
+    end_trial(&trial);
+}
+
 /* Calls `make` until it is refused, and checks that the scene can go on. */
 static void assert_limit(const char *make, const char *unmake, const char *expected) {
     Trial trial = {.name = make};
@@ -231,10 +285,13 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH_FOLDER(attaching_with_properties_survives),
         IN_SCRATCH_FOLDER(timers_and_tasks_survive),
+        IN_SCRATCH_FOLDER(a_coroutine_that_died_making_a_closure_or_a_thread_is_harmless),
+        IN_SCRATCH_FOLDER(a_task_that_is_nested_too_deeply_survives),
         IN_SCRATCH_FOLDER(requiring_survives),
         IN_SCRATCH_FOLDER(destroying_and_detaching_survive),
         IN_SCRATCH_FOLDER(textures_meshes_and_data_survive),
         IN_SCRATCH_FOLDER(failing_scripts_survive),
+        IN_SCRATCH_FOLDER(a_reload_is_all_or_nothing_at_each_failed_allocation),
         IN_SCRATCH_FOLDER(every_example_survives_each_failed_allocation),
         IN_SCRATCH_FOLDER(the_entity_limit_refuses_cleanly),
         IN_SCRATCH_FOLDER(the_timer_limit_refuses_cleanly),
