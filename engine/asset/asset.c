@@ -15,8 +15,11 @@ void orr_asset_release(OrrAsset *asset) {
     if (asset->model)
         orr_model_free(asset->model);
     free(asset->model);
-    for (size_t i = 0; i < asset->parts.count; i++)
+    for (size_t i = 0; i < asset->parts.count; i++) {
+        if (asset->parts.items[i])
+            asset->parts.items[i]->pins--;
         orr_asset_release(asset->parts.items[i]);
+    }
     free(asset->parts.items);
     for (size_t i = 0; i < asset->named_files.count; i++) {
         free(asset->named_files.items[i].name);

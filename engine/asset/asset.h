@@ -36,7 +36,7 @@ typedef struct OrrAsset {
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */
     uint32_t references;
-    uint32_t pins;          /* How many of those are snapshots'. */
+    uint32_t pins;          /* How many of those are snapshots', or a model's. */
     uint32_t renderer_slot; /* The renderer's own note of where its copy is; 0 at first. */
     struct OrrTriangleTree *triangle_tree; /* Owned: one block, made for the first ray. */
 } OrrAsset;

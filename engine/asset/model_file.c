@@ -68,6 +68,7 @@ static OrrAsset *add_part(OrrAsset *owner, OrrAssetKind kind, size_t number) {
                     number + 1);
     OrrAsset *part = orr_asset_create(kind, name.data);
     part->hash = orr_hash_mix(owner->hash, owner->parts.count);
+    part->pins = 1; /* Its owner, like a snapshot, is no reason to keep a copy on the GPU. */
     ORR_PUSH(owner->parts, part);
     orr_text_free(&name);
     return part;
