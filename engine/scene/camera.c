@@ -21,6 +21,12 @@ static const OrrField fields[] = {
      .limits = &depth,
      .unit = "m",
      .doc = "Nothing farther is drawn."},
+    {.name = "height",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrCamera, height),
+     .limits = &(const OrrLimits){0, 1e12},
+     .unit = "m",
+     .doc = "Above 0, the view is orthographic and shows this much from bottom to top."},
 };
 
 const OrrComponentType orr_camera_type = {

@@ -57,6 +57,7 @@ typedef struct OrrLight {
 
 typedef struct OrrCamera {
     float fov, near, far; /* `far` may be less than `near`; scene/view.h puts that right. */
+    float height;         /* Above 0, the view is orthographic. */
 } OrrCamera;
 
 typedef struct OrrEnvironment {

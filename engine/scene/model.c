@@ -119,6 +119,7 @@ static bool add_camera(const Making *job, OrrEntity entity, const OrrModelCamera
     if (!camera)
         return false;
     camera->fov = degrees_within(from->fov, 0.01, 179);
+    camera->height = fminf(from->height, 1e12F);
     camera->near = ORR_CLAMP(from->near, 1e-9F, 1e15F);
     camera->far = ORR_CLAMP(from->far, 1e-9F, 1e15F);
     return true;

@@ -150,6 +150,18 @@ static bool is_finite(const OrrMatrix *matrix) {
            orr_all_finite(matrix->rows[2], 4);
 }
 
+/* Every pass assumes perspective, so an orthographic view is one from far away. From farther than
+ * this, rounding would show more than what is left of the perspective does. */
+static void make_orthographic(OrrView *view, float height) {
+    const float heights_away = 1000;
+    view->setback = height * heights_away;
+    view->fov = glm_deg(2 * atanf(0.5F / heights_away));
+    view->near += view->setback;
+    view->far = fmaxf(view->far + view->setback, view->near * 1.00001F);
+    for (int i = 0; i < 3; i++)
+        view->eye.rows[i][3] += view->eye.rows[i][2] * view->setback;
+}
+
 OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
                      float aspect) {
     OrrEntity entity = orr_view_camera(world);
@@ -165,6 +177,8 @@ OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit 
         .near = ORR_CLAMP(fminf(camera->near, camera->far), 1e-9F, 1e30F),
     };
     view.far = fmaxf(fmaxf(camera->near, camera->far), view.near * 1.001F);
+    if (camera->height > 0)
+        make_orthographic(&view, camera->height);
     return view;
 }
 
@@ -176,4 +190,5 @@ void orr_view_ray(const OrrView *view, float x, float y, int width, int height, 
     vec3 local = {(float)(right / length), (float)(up / length), (float)(-1 / length)};
     orr_matrix_column(&view->eye, 3, origin);
     orr_matrix_direction(&view->eye, local, direction);
+    glm_vec3_muladds(direction, view->setback, origin);
 }

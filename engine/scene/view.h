@@ -9,6 +9,7 @@ typedef struct OrrView {
     OrrMatrix eye;   /* From the eye's space to the world's, with no scale. It looks along -Z. */
     float fov;       /* Vertical, in degrees. */
     float near, far; /* 0 < near < far */
+    float setback;   /* How far the eye is behind an orthographic camera. */
 } OrrView;
 
 /* A sphere around a scene. A radius of 0 means that there was nothing to see. */

@@ -195,6 +195,32 @@ def test_materials_lights_and_cameras_become_components(scene):
                      approx([40, 9, 30]), approx([45, 2, 30])]
 
 
+def test_an_orthographic_camera_shows_near_and_far_alike(scene):
+    gltf = painted(data_uri(png([[255, 0, 0]])))
+    gltf.add("cameras", type="orthographic",
+             orthographic={"xmag": 4, "ymag": 4, "znear": 0, "zfar": 50})
+    gltf.node(name="eye", camera=0)
+    for distance, pixels in (0.5, 16 * 16), (40, 16 * 16), (-0.5, 0), (51, 0):
+        picture = scene.render(LOAD + f"""
+            Render.toneMap = "none"
+            SetActiveCamera(Find("eye"))
+            Find("eye"):SetPosition(0, 0, {distance})
+        """, files={"m.glb": gltf.binary()})
+        assert (picture.pixels == (255, 0, 0, 255)).all(2).sum() == pixels
+
+
+@pytest.mark.parametrize("texture, left", [
+    ({}, (255, 0, 0, 255)),
+    ({"texCoord": 1}, (0, 0, 255, 255)),
+    ({"extensions": {"KHR_texture_transform": {"offset": [0.5, 0]}}}, (0, 0, 255, 255)),
+    ({"texCoord": 1, "extensions": {"KHR_texture_transform": {"texCoord": 0}}}, (255, 0, 0, 255)),
+])
+def test_a_map_has_its_uv_set_transform_and_filter(scene, texture, left):
+    picture = scene.render(LOAD + FRONT, files={"m.glb": painted("a%20b.png", **texture).binary(),
+                                                "a b.png": png([[255, 0, 0], [0, 0, 255]])})
+    assert picture.at(30, 32) == left
+
+
 def test_copies_are_drawn_together(scene):
     files = {"m.glb": painted(data_uri(png([[255, 0, 0]]))).binary()}
     one, many = [scene.render(FRONT + f'for i = 1, {count} do CreateModel("m.glb") end', files=files)
