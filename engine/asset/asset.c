@@ -28,6 +28,7 @@ void orr_asset_release(OrrAsset *asset) {
     free(asset->named_files.items);
     orr_bytes_free(&asset->bytes);
     free(asset->triangle_tree);
+    orr_asset_release(asset->coarser);
     free(asset->name);
     free(asset->path);
     free(asset);

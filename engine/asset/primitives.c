@@ -26,6 +26,7 @@ typedef struct Vertex {
 } Vertex;
 
 typedef struct Builder {
+    int segments; /* As SEGMENTS, for this level of detail. The other counts keep in proportion. */
     ORR_ARRAY(Vertex) vertices;
     ORR_ARRAY(uint32_t) indices;
 } Builder;
@@ -78,11 +79,12 @@ static void add_square(Builder *builder, vec3 normal, float depth) {
 static void add_disc(Builder *builder, float side) {
     vec3 normal = {0, side, 0};
     size_t centre = builder->vertices.count;
+    int segments = builder->segments;
     add_flat_vertex(builder, normal, 0.5F, 0, 0);
-    for (int i = 0; i < SEGMENTS; i++) {
-        add_flat_vertex(builder, normal, 0.5F, turn_cos(i, SEGMENTS) / 2,
-                        turn_sin(i, SEGMENTS) / 2);
-        add_triangle(builder, centre, centre + 1 + i, centre + 1 + (i + 1) % SEGMENTS);
+    for (int i = 0; i < segments; i++) {
+        add_flat_vertex(builder, normal, 0.5F, turn_cos(i, segments) / 2,
+                        turn_sin(i, segments) / 2);
+        add_triangle(builder, centre, centre + 1 + i, centre + 1 + (i + 1) % segments);
     }
 }
 
@@ -126,6 +128,10 @@ static void add_lathe(Builder *builder, const Ring *rings, int ring_count, int s
     free(starts);
 }
 
+static int share(const Builder *builder, int full, int least) {
+    return ORR_MAX((full * builder->segments + SEGMENTS / 2) / SEGMENTS, least);
+}
+
 static void build_cube(Builder *builder) {
     for (int face = 0; face < 6; face++) {
         vec3 normal = {0};
@@ -140,16 +146,17 @@ static void build_plane(Builder *builder) {
 
 static void build_sphere(Builder *builder) {
     Ring rings[SPHERE_RINGS + 1];
-    for (int r = 0; r <= SPHERE_RINGS; r++) {
-        float out = turn_sin(r, 2 * SPHERE_RINGS), y = turn_cos(r, 2 * SPHERE_RINGS);
-        rings[r] = (Ring){out / 2, y / 2, out, y, (float)r / SPHERE_RINGS};
+    int count = share(builder, SPHERE_RINGS, 2);
+    for (int r = 0; r <= count; r++) {
+        float out = turn_sin(r, 2 * count), y = turn_cos(r, 2 * count);
+        rings[r] = (Ring){out / 2, y / 2, out, y, (float)r / (float)count};
     }
-    add_lathe(builder, rings, ORR_COUNT(rings), SEGMENTS);
+    add_lathe(builder, rings, count + 1, builder->segments);
 }
 
 static void build_cylinder(Builder *builder) {
     static const Ring rings[] = {{0.5F, 0.5F, 1, 0, 0}, {0.5F, -0.5F, 1, 0, 1}};
-    add_lathe(builder, rings, ORR_COUNT(rings), SEGMENTS);
+    add_lathe(builder, rings, ORR_COUNT(rings), builder->segments);
     add_disc(builder, 1);
     add_disc(builder, -1);
 }
@@ -158,23 +165,25 @@ static void build_cylinder(Builder *builder) {
  * it and keep those small. */
 static void build_cone(Builder *builder) {
     Ring rings[CONE_RINGS + 1];
-    for (int r = 0; r <= CONE_RINGS; r++) {
-        float v = (float)(r * r) / (CONE_RINGS * CONE_RINGS);
+    int count = share(builder, CONE_RINGS, 1);
+    for (int r = 0; r <= count; r++) {
+        float v = (float)(r * r) / (float)(count * count);
         rings[r] = (Ring){v / 2, 0.5F - v, 2 / sqrtf(5), 1 / sqrtf(5), v};
     }
-    add_lathe(builder, rings, ORR_COUNT(rings), SEGMENTS);
+    add_lathe(builder, rings, count + 1, builder->segments);
     add_disc(builder, -1);
 }
 
 /* The image starts in the hole and runs over the top, so it is upright on the outside. */
 static void build_torus(Builder *builder) {
     Ring rings[TORUS_RINGS + 1];
-    for (int r = 0; r <= TORUS_RINGS; r++) {
-        float out = -turn_cos(r, TORUS_RINGS), y = turn_sin(r, TORUS_RINGS);
+    int count = share(builder, TORUS_RINGS, 4);
+    for (int r = 0; r <= count; r++) {
+        float out = -turn_cos(r, count), y = turn_sin(r, count);
         rings[r] = (Ring){0.5F + (out - 1) * TORUS_TUBE_RADIUS, y * TORUS_TUBE_RADIUS, out, y,
-                          (float)r / TORUS_RINGS};
+                          (float)r / (float)count};
     }
-    add_lathe(builder, rings, ORR_COUNT(rings), TORUS_SEGMENTS);
+    add_lathe(builder, rings, count + 1, share(builder, TORUS_SEGMENTS, 4));
 }
 
 static OrrGeometry allocate(uint32_t vertex_count) {
@@ -184,9 +193,14 @@ static OrrGeometry allocate(uint32_t vertex_count) {
                          .uvs = orr_alloc(vertex_count, sizeof(float[2]))};
 }
 
-static OrrGeometry build_shape(void (*build)(Builder *)) {
-    Builder builder = {0};
-    build(&builder);
+static OrrGeometry build_shape(OrrPrimitive primitive, int segments) {
+    static void (*const shapes[ORR_PRIMITIVE_COUNT])(Builder *) = {
+        [ORR_PRIMITIVE_CUBE] = build_cube,   [ORR_PRIMITIVE_SPHERE] = build_sphere,
+        [ORR_PRIMITIVE_PLANE] = build_plane, [ORR_PRIMITIVE_CYLINDER] = build_cylinder,
+        [ORR_PRIMITIVE_CONE] = build_cone,   [ORR_PRIMITIVE_TORUS] = build_torus,
+    };
+    Builder builder = {.segments = segments};
+    shapes[primitive](&builder);
     OrrGeometry geometry = allocate((uint32_t)builder.vertices.count);
     geometry.tangents = orr_alloc(geometry.vertex_count, sizeof *geometry.tangents);
     for (uint32_t v = 0; v < geometry.vertex_count; v++) {
@@ -260,15 +274,24 @@ static bool load_monkey(const char *data_dir, OrrGeometry *out, OrrError *err) {
 
 bool orr_primitive_build(OrrPrimitive primitive, const char *data_dir, OrrGeometry *out,
                          OrrError *err) {
-    static void (*const shapes[ORR_PRIMITIVE_COUNT])(Builder *) = {
-        [ORR_PRIMITIVE_CUBE] = build_cube,   [ORR_PRIMITIVE_SPHERE] = build_sphere,
-        [ORR_PRIMITIVE_PLANE] = build_plane, [ORR_PRIMITIVE_CYLINDER] = build_cylinder,
-        [ORR_PRIMITIVE_CONE] = build_cone,   [ORR_PRIMITIVE_TORUS] = build_torus,
-    };
     if (primitive != ORR_PRIMITIVE_MONKEY)
-        *out = build_shape(shapes[primitive]);
+        *out = build_shape(primitive, SEGMENTS);
     else if (!load_monkey(data_dir, out, err))
         return false;
+    orr_geometry_finish(out);
+    return true;
+}
+
+bool orr_primitive_is_round(OrrPrimitive primitive) {
+    return primitive == ORR_PRIMITIVE_SPHERE || primitive == ORR_PRIMITIVE_CYLINDER ||
+           primitive == ORR_PRIMITIVE_CONE || primitive == ORR_PRIMITIVE_TORUS;
+}
+
+bool orr_primitive_build_coarser(OrrPrimitive primitive, size_t step, OrrGeometry *out) {
+    static const int segments[] = {16, 12, 8, 6, 4};
+    if (step >= ORR_COUNT(segments))
+        return false;
+    *out = build_shape(primitive, segments[step]);
     orr_geometry_finish(out);
     return true;
 }

@@ -16,3 +16,7 @@ typedef enum OrrPrimitive {
 /* `data_dir` is the engine's own folder, whose assets/ holds the monkey. */
 bool orr_primitive_build(OrrPrimitive primitive, const char *data_dir, OrrGeometry *out,
                          OrrError *err);
+
+bool orr_primitive_is_round(OrrPrimitive primitive);
+/* A round shape with fewer segments at each step, from 0. False once there is no coarser one. */
+bool orr_primitive_build_coarser(OrrPrimitive primitive, size_t step, OrrGeometry *out);

@@ -1,5 +1,6 @@
 #include "render/batches.h"
 #include "core/hash.h"
+#include "render/detail.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -81,6 +82,7 @@ static void look_up_bounds(OrrBatches *batches, const Job *job) {
             continue;
         const OrrBox *box = &asset->geometry.bounds;
         bound->asset = asset;
+        bound->has_levels = orr_mesh_has_levels(id, asset);
         bound->radius = asset->geometry.radius;
         for (int axis = 0; axis < 3; axis++)
             bound->centre[axis] = box->min[axis] / 2 + box->max[axis] / 2;
@@ -161,6 +163,9 @@ static OrrSighting sight(const Job *job, size_t item) {
         .state = state_of(mesh->source, parts, pose, is_mirrored) ^
                  (mesh->shadows & ORR_SHADOW_RECEIVE ? 0 : 1ULL << 62),
         .depth = at[2],
+        .allowance = bound->has_levels
+                         ? orr_detail_allowance(job->frame, at, radius) * bound->radius / radius
+                         : 0,
         .is_mirrored = is_mirrored,
         .is_blended = material->alpha_mode == ORR_ALPHA_BLEND,
         .glows = !material->unlit && glow[0] + glow[1] + glow[2] > 0,
@@ -191,12 +196,19 @@ static void put_in_order(OrrBatches *batches, size_t count) {
     orr_sort(&batches->blended, &batches->spare);
 }
 
+/* Levels of detail are made on demand, so this is not for the job pool's threads. */
+static OrrAsset *mesh_to_draw(const Job *job, uint32_t item) {
+    OrrAssetId source = ((const OrrMesh *)job->meshes.items)[item].source;
+    float allowance = job->batches->sightings.items[item].allowance;
+    return allowance > 0 ? orr_detail_level(job->frame, job->meshes.owners[item], source, allowance)
+                         : job->batches->bounds.items[source].asset;
+}
+
 static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
     OrrMaterial spare;
     OrrMaterialParts material = batch_material(job, item, &spare);
     const OrrSighting *sighting = &batches->sightings.items[item];
-    OrrAssetId source = ((const OrrMesh *)job->meshes.items)[item].source;
-    OrrBatch batch = {.mesh = batches->bounds.items[source].asset,
+    OrrBatch batch = {.mesh = mesh_to_draw(job, item),
                       .features =
                           orr_material_features(material) | pose_features(pose_of(job, item)),
                       .is_mirrored = sighting->is_mirrored};
@@ -224,7 +236,10 @@ static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
 static void group(OrrBatches *batches, const Job *job, OrrSortList *list, OrrMap *by_state) {
     uint64_t state = 0, index = 0;
     for (size_t i = 0; i < list->count; i++) {
-        const OrrSighting *sighting = &batches->sightings.items[list->items[i].value];
+        OrrSighting *sighting = &batches->sightings.items[list->items[i].value];
+        uint32_t level =
+            sighting->allowance > 0 ? mesh_to_draw(job, list->items[i].value)->level : 0;
+        sighting->state ^= (uint64_t)level << 48;
         if (sighting->state != state) {
             uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, sighting->state) : &fresh;
             if (!*known) {

@@ -31,6 +31,7 @@ typedef struct OrrMeshBound {
     uint64_t picture; /* The last that it was looked up for. */
     OrrAsset *asset;  /* NULL if there is nothing to draw. */
     float centre[3], radius;
+    bool has_levels;
 } OrrMeshBound;
 
 /* What culling found out about one Mesh component. */
@@ -38,6 +39,7 @@ typedef struct OrrSighting {
     uint64_t serial;
     uint64_t state; /* Equal for meshes that can share a draw, and 0 for those out of sight. */
     float depth;
+    float allowance; /* The error that a level of detail may have, in the mesh's own space. */
     bool is_mirrored, is_blended, glows;
 } OrrSighting;
 

@@ -1,0 +1,77 @@
+#include "scene/levels.h"
+#include "asset/simplify.h"
+#include "scene/mesh_difference.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_TRIANGLES = 32,
+    MANY_TRIANGLES = 16384, /* Above this a level has a quarter of the last, to save time. */
+    /* To save time too, a level is measured against one with this many times its triangles, whose
+     * own small error is added. */
+    FINE_ENOUGH = 8,
+};
+
+static bool is_round(OrrAssetId id) {
+    return id < ORR_DEFAULT_ENVIRONMENT && orr_primitive_is_round((OrrPrimitive)(id - 1));
+}
+
+/* An error measured at rest says nothing of a pose, so skinned and morphed meshes have none. The
+ * sizes are those at which the measuring cannot overflow. */
+bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh) {
+    const OrrGeometry *g = &mesh->geometry;
+    return is_round(id) ||
+           (g->mode == ORR_DRAW_TRIANGLES && g->index_count / 3 >= ORR_DENSE_TRIANGLES &&
+            !g->joints && !g->target_count && g->radius > 1e-5F && g->radius < 1e8F);
+}
+
+static bool simplify(const OrrGeometry *geometry, OrrGeometry *out) {
+    size_t triangles = geometry->index_count / 3;
+    triangles /= triangles > MANY_TRIANGLES ? 4 : 2;
+    return triangles >= FEWEST_TRIANGLES && orr_geometry_simplify(geometry, triangles, out);
+}
+
+static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level) {
+    OrrAsset *fine = mesh;
+    size_t enough = ORR_MAX((size_t)level->geometry.index_count * FINE_ENOUGH,
+                            (size_t)ORR_DENSE_TRIANGLES * 3 * 2);
+    while (fine != last && fine->coarser->geometry.index_count >= enough)
+        fine = fine->coarser;
+    OrrMeshDifference difference;
+    if (!orr_mesh_difference(fine, level, &difference))
+        return false;
+    float plain = fmaxf(difference.surface, difference.shading);
+    level->errors[0] = fmaxf(last->errors[0], fine->errors[0] + plain);
+    level->errors[1] = fmaxf(last->errors[1], fine->errors[1] + fmaxf(plain, difference.image));
+    return true;
+}
+
+/* NULL if there is none to be made. */
+static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last) {
+    OrrGeometry geometry;
+    if (is_round(id) ? !orr_primitive_build_coarser((OrrPrimitive)(id - 1), last->level, &geometry)
+                     : !simplify(&last->geometry, &geometry))
+        return NULL;
+    OrrAsset *level = orr_alloc(1, sizeof *level);
+    *level = (OrrAsset){.kind = ORR_ASSET_MESH,
+                        .name = orr_strdup(mesh->name),
+                        .size = orr_geometry_size(&geometry),
+                        .geometry = geometry,
+                        .level = last->level + 1,
+                        .references = 1};
+    if (measure(mesh, last, level))
+        return level;
+    orr_asset_release(level);
+    return NULL;
+}
+
+OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs) {
+    for (OrrAsset *level = mesh;; level = level->coarser) {
+        if (!level->coarser && !level->is_coarsest) {
+            level->coarser = make_level(id, mesh, level);
+            level->is_coarsest = !level->coarser;
+        }
+        if (!level->coarser || !(level->coarser->errors[uses_uvs] <= allowance))
+            return level;
+    }
+}

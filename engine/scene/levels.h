@@ -1,0 +1,13 @@
+/* Levels of detail: a chain of ever coarser meshes that hangs from a mesh asset. A level is made
+ * when it is first wanted, and is the same whenever that is. Use them from one thread. */
+#pragma once
+#include "asset/store.h"
+
+enum {
+    ORR_DENSE_TRIANGLES = 1024
+}; /* Beside the round primitives, only such meshes have levels. */
+
+bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh);
+/* The coarsest level whose error is at most `allowance`, a length in the mesh's own space. That may
+ * be the mesh itself, which must have levels. It is borrowed from the mesh. */
+OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs);
