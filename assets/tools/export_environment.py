@@ -58,9 +58,9 @@ def default() -> np.ndarray:
 
 
 def studio() -> np.ndarray:
-    """Three lamps in a dark room, with the green of its floor taken out."""
-    pixels = saturate(turn(read_world("studio"), 124), 0.15)
-    return pixels * 0.6 / light_from_above(pixels)
+    """Three lamps in a dark room, with the curtain at -Z and the green of the floor taken out."""
+    pixels = saturate(turn(read_world("studio"), -29), 0.15)
+    return pixels * 0.45 / light_from_above(pixels)
 
 
 def sunset() -> np.ndarray:
