@@ -37,7 +37,7 @@ static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *er
     *out = (OrrBytes){0};
     if (asset->named_files.count >= MAX_NAMED_FILES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a model may name at most %d files", MAX_NAMED_FILES);
-    bool found = orr_roots_find(reading->roots, asset->path, name, &path, err);
+    bool found = orr_roots_find_in_any_case(reading->roots, asset->path, name, &path, err);
     bool ok = found && orr_file_read(path.text, ORR_MAX_ASSET_FILE, out, err);
     ORR_PUSH(asset->named_files,
              (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL});
@@ -102,7 +102,8 @@ static void take_apart(OrrAsset *asset, OrrModel *model, size_t spent) {
 static bool decode(Reading *reading, OrrModelReader *read, OrrBytes file, size_t room,
                    OrrError *err) {
     OrrAsset *asset = reading->asset;
-    OrrModelSource source = {.bytes = file, .room = room, .read = read_named, .user = reading};
+    OrrModelSource source = {
+        .name = asset->name, .bytes = file, .room = room, .read = read_named, .user = reading};
     OrrModel model = {0};
     bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
     if (ok && asset->kind == ORR_ASSET_MODEL) {

@@ -304,8 +304,7 @@ static bool add_cloud(Parser *parser, OrrError *err) {
     for (uint32_t i = 0; i < count; i++)
         ORR_PUSH(obj->corners,
                  (OrrObjCorner){{i, ORR_MODEL_NONE, has_normals ? i : ORR_MODEL_NONE}});
-    orr_model_warn(obj->model, "%s: it has no faces, so its vertices are shown as points",
-                   obj->source->name);
+    orr_model_warn(obj->model, "it has no faces, so its vertices are shown as points");
     return add_element(parser, ORR_DRAW_POINTS, 0, err);
 }
 

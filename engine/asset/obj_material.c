@@ -251,8 +251,7 @@ static void read_libraries(Reader *reader) {
         if (!read_namesake(reader))
             return;
         if (with_complaints > warnings)
-            orr_model_warn(obj->model, "%s: '%s' is used instead", obj->source->name,
-                           reader->paths.items[0]);
+            orr_model_warn(obj->model, "'%s' is used instead", reader->paths.items[0]);
     }
     for (size_t i = 0; i < obj->materials.count && !reader->lacks_library; i++) {
         const OrrObjName *name = &obj->materials.items[i];

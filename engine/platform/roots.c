@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err) {
@@ -132,4 +133,44 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "no such file");
     suggest_file(roots, folders, ORR_COUNT(folders), wanted.text, err);
     return false;
+}
+
+typedef struct Spelling {
+    char *part;
+    size_t length;
+    bool is_exact;
+    const char *wanted;
+} Spelling;
+
+static void respell(void *user, const char *name) {
+    Spelling *spelling = user;
+    if (spelling->is_exact || strlen(name) != spelling->length ||
+        strncasecmp(name, spelling->wanted, spelling->length) != 0)
+        return;
+    spelling->is_exact = strncmp(name, spelling->wanted, spelling->length) == 0;
+    memcpy(spelling->part, name, spelling->length);
+}
+
+bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
+                                OrrPath *out, OrrError *err) {
+    if (orr_roots_find(roots, from, name, out, err))
+        return true;
+    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/')
+        return false;
+    OrrPath folder, spelt = {""};
+    orr_path_folder(&folder, from);
+    for (size_t at = 0;; at++) {
+        Spelling spelling = {spelt.text + at, strcspn(name + at, "/"), .wanted = name + at};
+        memcpy(spelling.part, spelling.wanted, spelling.length);
+        if (is_inside(roots, folder.text))
+            orr_folder_list(folder.text, respell, &spelling);
+        at += spelling.length;
+        if (!name[at])
+            return strcmp(spelt.text, name) != 0 &&
+                   orr_roots_find(roots, from, spelt.text, out, &(OrrError){0});
+        OrrPath next;
+        if (!orr_path_join(&next, folder.text, spelling.part) || !orr_path_real(&folder, next.text))
+            return false;
+        spelt.text[at] = '/';
+    }
 }

@@ -22,6 +22,10 @@ bool orr_roots_allow(OrrRoots *roots, const char *folder, OrrError *err);
  * whether or not anything is there. The error gives the cause and not the name. */
 bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
                     OrrError *err);
+/* The same, but a name that is not found may differ in case from a file beside `from`, as happens
+ * to what was written on Windows or macOS. */
+bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
+                                OrrPath *out, OrrError *err);
 
 /* What to call a real path in messages: relative to the root that holds it, where that is clear. */
 const char *orr_roots_short_name(const OrrRoots *roots, const char *path);

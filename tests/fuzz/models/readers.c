@@ -1,4 +1,6 @@
 #include "readers.h"
+#include "asset/gltf.h"
+#include "asset/model_file.h"
 #include "asset/obj.h"
 
 #include <math.h>
@@ -151,10 +153,14 @@ bool read_model_input(const char *format, const uint8_t *data, size_t size, OrrE
                              .user = &input};
     OrrModel model = {0};
     *err = (OrrError){0};
-    PROMISE(strcmp(format, "obj") == 0);
-    bool ok = orr_obj_read(&source, &model, err);
+    OrrModelReader *read = strcmp(format, "obj") == 0 ? orr_obj_read : orr_gltf_read;
+    bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
     if (ok)
         check_model(&model);
+    OrrGeometry whole = {0};
+    if (ok && orr_model_flatten(&source, &model, &whole, &(OrrError){0}))
+        check_geometry(&whole);
+    orr_geometry_free(&whole);
     PROMISE(ok || (err->code != ORR_OK && err->message[0]));
     orr_model_free(&model);
     orr_bytes_free(&source.bytes);
