@@ -221,11 +221,12 @@ static bool read_library(Parser *parser, OrrSpan name, OrrError *err) {
 
 static void pass_over(Parser *parser, OrrSpan keyword) {
     enum { MAX_REPORTED = 4 };
-    /* These only describe curves, or how the program that defined the format should draw. */
+    /* These hold no geometry: they describe curves, cameras, or how some program should draw. */
     static const char *const harmless[] = {
-        "vp",    "cstype", "deg",      "bmat",     "step",   "parm",   "trim",       "hole",
-        "scrv",  "sp",     "end",      "con",      "mg",     "lod",    "shadow_obj", "trace_obj",
-        "ctech", "stech",  "c_interp", "d_interp", "usemap", "maplib", "bevel",      ""};
+        "vp",         "cstype",    "deg",   "bmat",  "step",     "parm",     "trim",
+        "hole",       "scrv",      "sp",    "end",   "con",      "mg",       "lod",
+        "shadow_obj", "trace_obj", "ctech", "stech", "c_interp", "d_interp", "usemap",
+        "maplib",     "bevel",     "c",     "e",     ""};
     for (size_t i = 0; i < ORR_COUNT(harmless); i++)
         if (orr_span_is(keyword, harmless[i]))
             return;
