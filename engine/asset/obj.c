@@ -221,11 +221,12 @@ static bool read_library(Parser *parser, OrrSpan name, OrrError *err) {
 
 static void pass_over(Parser *parser, OrrSpan keyword) {
     enum { MAX_REPORTED = 4 };
-    /* These only describe curves, or how the program that defined the format should draw. */
+    /* These hold no geometry: they describe curves, cameras, or how some program should draw. */
     static const char *const harmless[] = {
-        "vp",    "cstype", "deg",      "bmat",     "step",   "parm",   "trim",       "hole",
-        "scrv",  "sp",     "end",      "con",      "mg",     "lod",    "shadow_obj", "trace_obj",
-        "ctech", "stech",  "c_interp", "d_interp", "usemap", "maplib", "bevel",      ""};
+        "vp",         "cstype",    "deg",   "bmat",  "step",     "parm",     "trim",
+        "hole",       "scrv",      "sp",    "end",   "con",      "mg",       "lod",
+        "shadow_obj", "trace_obj", "ctech", "stech", "c_interp", "d_interp", "usemap",
+        "maplib",     "bevel",     "c",     "e",     ""};
     for (size_t i = 0; i < ORR_COUNT(harmless); i++)
         if (orr_span_is(keyword, harmless[i]))
             return;
@@ -304,8 +305,7 @@ static bool add_cloud(Parser *parser, OrrError *err) {
     for (uint32_t i = 0; i < count; i++)
         ORR_PUSH(obj->corners,
                  (OrrObjCorner){{i, ORR_MODEL_NONE, has_normals ? i : ORR_MODEL_NONE}});
-    orr_model_warn(obj->model, "%s: it has no faces, so its vertices are shown as points",
-                   obj->source->name);
+    orr_model_warn(obj->model, "it has no faces, so its vertices are shown as points");
     return add_element(parser, ORR_DRAW_POINTS, 0, err);
 }
 
