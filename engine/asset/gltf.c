@@ -113,6 +113,7 @@ static void check_demands(OrrGltf *gltf) {
 static void make_tables(OrrGltf *gltf) {
     gltf->buffers = orr_gltf_alloc(gltf, orr_gltf_count(gltf, "buffers"), sizeof *gltf->buffers);
     gltf->views = orr_gltf_alloc(gltf, orr_gltf_count(gltf, "bufferViews"), sizeof *gltf->views);
+    gltf->images = orr_gltf_alloc(gltf, orr_gltf_count(gltf, "images"), sizeof *gltf->images);
     gltf->accessors =
         orr_gltf_alloc(gltf, orr_gltf_count(gltf, "accessors"), sizeof *gltf->accessors);
 }
@@ -142,6 +143,8 @@ bool orr_gltf_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
     }
     free_spans(&gltf, gltf.buffers, "buffers");
     free_spans(&gltf, gltf.views, "bufferViews");
+    free_spans(&gltf, gltf.images, "images");
+    source->room += gltf.failed ? 0 : gltf.passing_bytes;
     free(gltf.accessors);
     free(gltf.node_places);
     json_decref(gltf.root);

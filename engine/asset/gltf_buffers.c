@@ -77,6 +77,7 @@ static bool read_file(OrrGltf *gltf, const char *uri, OrrBytes *out) {
         ok = orr_model_read_beside(gltf->source, uri, out, &(OrrError){0}); /* Never escaped. */
     if (ok) {
         gltf->read_bytes += out->size;
+        gltf->passing_bytes += out->size;
         ok = orr_gltf_spend(gltf, out->size, 1);
     } else {
         orr_error_prefix(&cause, "'%.200s'", (char *)name.data);
@@ -181,6 +182,7 @@ static void decompress(OrrGltf *gltf, const json_t *object, size_t size, OrrGltf
     }
     if (filter != NO_FILTER)
         unfilters[filter](view->owned.data, count, stride);
+    gltf->passing_bytes += size;
     view->data = view->owned.data;
     view->size = size;
 }

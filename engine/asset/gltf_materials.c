@@ -13,22 +13,41 @@ enum {
     MIRRORED_REPEAT = 33648
 };
 
-static void load_image(OrrGltf *gltf, uint32_t index) {
+static void refuse_image(OrrGltf *gltf, uint32_t index, OrrError *cause) {
+    const char *uri = orr_gltf_string(gltf, orr_gltf_enter(gltf, "images", index), "uri", "data:");
+    if (strncmp(uri, "data:", 5) != 0)
+        orr_error_prefix(cause, "'%.200s'", uri);
+    orr_gltf_refuse(gltf, cause);
+}
+
+/* All are found and paid for before any is decoded, so that too many are refused quickly. */
+static void find_image(OrrGltf *gltf, uint32_t index) {
     const json_t *object = orr_gltf_enter(gltf, "images", index);
     const char *uri = orr_gltf_string(gltf, object, "uri", NULL);
     const OrrGltfSpan *view = uri ? NULL : orr_gltf_view(gltf, object);
-    OrrBytes file = {0};
-    OrrError cause;
-    if (!view && !(uri && orr_gltf_read_uri(gltf, uri, &file)))
+    OrrGltfSpan *image = &gltf->images[index];
+    if (!view && !(uri && orr_gltf_read_uri(gltf, uri, &image->owned)))
         return;
-    if (!orr_model_decode_image(gltf->source,
-                                view ? (OrrBytes){(uint8_t *)view->data, view->size} : file,
-                                &gltf->model->images.items[index], &cause)) {
-        if (uri && strncmp(uri, "data:", 5) != 0)
-            orr_error_prefix(&cause, "'%.200s'", uri);
-        orr_gltf_refuse(gltf, &cause);
+    image->data = view ? view->data : image->owned.data;
+    image->size = view ? view->size : image->owned.size;
+    uint32_t width, height;
+    OrrError cause;
+    if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
+                           &cause) ||
+        !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
+        refuse_image(gltf, index, &cause);
+    orr_gltf_spend(gltf, view ? view->size : 0, 1); /* Many images may name one view. */
+    gltf->passing_bytes += view ? view->size : 0;
+}
+
+static void decode_images(OrrGltf *gltf) {
+    for (uint32_t i = 0; i < gltf->model->images.count && !gltf->failed; i++) {
+        const OrrGltfSpan *image = &gltf->images[i];
+        OrrError cause;
+        if (image->data && !orr_image_decode((OrrBytes){(uint8_t *)image->data, image->size},
+                                             &gltf->model->images.items[i], &cause))
+            refuse_image(gltf, i, &cause);
     }
-    orr_bytes_free(&file);
 }
 
 static void read_sampler(OrrGltf *gltf, uint32_t index, OrrModelMap *map) {
@@ -53,8 +72,8 @@ static void read_texture(OrrGltf *gltf, uint32_t index, OrrModelMap *map) {
     map->image = orr_gltf_index(gltf, object, "source", "images");
     if (sampler != ORR_MODEL_NONE)
         read_sampler(gltf, sampler, map);
-    if (map->image != ORR_MODEL_NONE && !gltf->model->images.items[map->image].pixels)
-        load_image(gltf, map->image);
+    if (map->image != ORR_MODEL_NONE && !gltf->images[map->image].data && !gltf->failed)
+        find_image(gltf, map->image);
 }
 
 /* Returns the texture's description, where some kinds have a factor of their own. */
@@ -164,4 +183,5 @@ void orr_gltf_read_materials(OrrGltf *gltf) {
         read_optics(gltf, object, &material);
         ORR_PUSH(model->materials, material);
     }
+    decode_images(gltf);
 }

@@ -217,8 +217,22 @@ static void tidy_directions(OrrGeometry *geometry) {
     }
 }
 
+static bool has_bumps_on_second_uvs(OrrGltf *gltf, uint32_t material) {
+    const json_t *object = json_array_get(orr_gltf_array(gltf, gltf->root, "materials"), material);
+    const json_t *map = json_object_get(object, "normalTexture");
+    const json_t *transform = orr_gltf_extension(gltf, map, "KHR_texture_transform");
+    return orr_gltf_integer(gltf, transform, "texCoord",
+                            orr_gltf_integer(gltf, map, "texCoord", 0)) == 1;
+}
+
+static void swap_uvs(OrrGeometry *geometry) {
+    float(*first)[2] = geometry->uvs;
+    geometry->uvs = geometry->uvs2;
+    geometry->uvs2 = first;
+}
+
 /* Pays first for all that orr_geometry_make_flat and orr_geometry_finish will add. */
-static void finish(OrrGltf *gltf, OrrGeometry *geometry) {
+static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
     bool is_flat = !geometry->normals && geometry->mode == ORR_DRAW_TRIANGLES;
     OrrGeometry finished = *geometry;
     if (is_flat) {
@@ -234,7 +248,13 @@ static void finish(OrrGltf *gltf, OrrGeometry *geometry) {
     tidy_directions(geometry);
     if (is_flat)
         orr_geometry_make_flat(geometry);
+    /* Tangents are made from the UVs that the normal map lies on. */
+    bool swaps = geometry->uvs && geometry->uvs2 && has_bumps_on_second_uvs(gltf, material);
+    if (swaps)
+        swap_uvs(geometry);
     orr_geometry_finish(geometry);
+    if (swaps)
+        swap_uvs(geometry);
     orr_gltf_spend(gltf, geometry->joint_count, sizeof(OrrBox));
 }
 
@@ -273,7 +293,7 @@ static void read_primitive(Builder *builder, const json_t *object, OrrModelMesh 
         read_targets(builder, targets);
         primitive.is_unlit =
             !primitive.geometry.normals && primitive.geometry.mode != ORR_DRAW_TRIANGLES;
-        finish(gltf, &primitive.geometry);
+        finish(gltf, &primitive.geometry, primitive.material);
     }
     builder->geometry = NULL;
     if (gltf->failed || primitive.geometry.index_count == 0) {

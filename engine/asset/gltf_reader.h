@@ -22,7 +22,7 @@ typedef enum OrrGltfComponent {
     ORR_GLTF_FLOAT = 5126,
 } OrrGltfComponent;
 
-/* A buffer or a buffer view. `data` is NULL until it is first needed. */
+/* A buffer, a buffer view or an image's file. `data` is NULL until it is first needed. */
 typedef struct OrrGltfSpan {
     const uint8_t *data;
     size_t size, stride; /* A stride of 0: packed. */
@@ -58,7 +58,8 @@ typedef struct OrrGltf {
     json_t *root;
     OrrBytes binary;                /* The container's own buffer, borrowed. */
     size_t read_bytes, built_bytes; /* Of files, and of the arrays made from them. */
-    OrrGltfSpan *buffers, *views;
+    size_t passing_bytes;           /* What was paid for and is not kept, so is paid back. */
+    OrrGltfSpan *buffers, *views, *images;
     OrrGltfAccessor *accessors;
     uint32_t *node_places; /* Where each of the file's nodes is among the model's. */
 } OrrGltf;

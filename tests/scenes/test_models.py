@@ -283,6 +283,18 @@ def instanced(count, primitives):
     return gltf.binary()
 
 
+def with_huge_images(count):
+    """Each is a PNG of 256 MB."""
+    out = io.BytesIO()
+    Image.new("1", (8192, 8192)).save(out, "PNG")
+    gltf = triangle()
+    view = gltf.view(out.getvalue())
+    for _ in range(count):
+        texture = gltf.add("textures", source=gltf.add("images", bufferView=view))
+        gltf.add("materials", emissiveTexture={"index": texture})
+    return gltf.binary()
+
+
 PRIMITIVE = ("meshes", 0, "primitives", 0)
 FAULTS = {
     "the file is empty": b"",
@@ -335,6 +347,7 @@ FAULTS = {
     "'../outside.bin': not allowed": triangle().text("%2E%2E/outside.bin"),
     "may name only files and data URIs": triangle().text("file:///outside.bin"),
     "not valid base64": triangle().text("data:;base64,*"),
+    "images[7]: it is too large": with_huge_images(20),
     "images[0]: 'short.bin': ": painted("short.bin").binary(),
 }
 
