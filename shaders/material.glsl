@@ -59,7 +59,7 @@ vec4 material_color() {
     return color;
 }
 
-#ifndef UNLIT
+#ifdef HAS_SURFACE
 #ifdef TANGENTS
 // The tangent, the bitangent and the normal.
 mat3 tangent_frame(vec3 normal) {

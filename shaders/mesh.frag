@@ -5,6 +5,7 @@
 #include "varyings.glsl"
 #include "surface.glsl"
 #include "material.glsl"
+#include "own_surface.glsl"
 #include "brdf.glsl"
 #include "lights.glsl"
 #include "ambient.glsl"
@@ -15,8 +16,11 @@
 void main() {
     begin_pixel();
     vec4 color = material_color();
-#ifndef UNLIT
+#ifdef HAS_SURFACE
     Surface surface = material_surface(color.rgb); // Before a discard spoils the derivatives.
+#endif
+#ifdef OWN_SURFACE
+    apply_own_surface(surface, color);
 #endif
 #ifdef ALPHA_MASK
     if (color.a < v_alpha_cutoff)

@@ -40,7 +40,10 @@ void main() {
     gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
     v_color = color;
 
-#ifndef UNLIT
+#ifdef OWN_SURFACE
+    v_local_position = position;
+#endif
+#ifdef HAS_SURFACE
     // Cofactors turn normals as the inverse transpose does, and still exist when a scale is zero.
     // Normalising waits for the fragment: where flattening leaves only rounding error of a normal,
     // that must stay small beside its neighbours.

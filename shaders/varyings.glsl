@@ -1,6 +1,9 @@
 // What mesh.vert hands to mesh.frag. Each defines VARYING as its own end.
-#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP)
+#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP) || defined(OWN_SURFACE)
 #define TANGENTS
+#endif
+#if !defined(UNLIT) || defined(OWN_SURFACE)
+#define HAS_SURFACE
 #endif
 
 #ifdef TEXTURED
@@ -11,7 +14,10 @@ VARYING vec2 v_second_uv;
 #endif
 
 flat VARYING vec4 v_color;
-#ifndef UNLIT
+#ifdef OWN_SURFACE
+VARYING vec3 v_local_position;
+#endif
+#ifdef HAS_SURFACE
 VARYING vec3 v_position;
 VARYING vec3 v_normal; // Of any length.
 flat VARYING vec2 v_finish; // Roughness and metalness.

@@ -156,7 +156,8 @@ const OrrModule orr_material_module = {
     .group = "Material",
     .doc = "A *colour* is r, g, b and optionally a, from 0 to 1 in sRGB; a list of those; a Color; "
            "or `\"#rrggbb[aa]\"`.",
-    .functions = ORR_LIST_OF(OrrFunction, &color, &roughness, &metallic, &emissive,
-                             &orr_api_create_texture, &texture, &orr_api_set_texture_mapping),
+    .functions =
+        ORR_LIST_OF(OrrFunction, &color, &roughness, &metallic, &emissive, &orr_api_create_texture,
+                    &texture, &orr_api_set_texture_mapping, &orr_api_set_uniform),
     .types = ORR_LIST_OF(OrrObjectType, &orr_texture_type, &orr_texture_mapping_type),
 };

@@ -1,4 +1,5 @@
 #include "asset/asset.h"
+#include "asset/glsl.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,7 @@ void orr_asset_release(OrrAsset *asset) {
     orr_bytes_free(&asset->bytes);
     free(asset->triangle_tree);
     orr_asset_release(asset->coarser);
+    orr_glsl_destroy(asset->glsl);
     free(asset->name);
     free(asset->path);
     free(asset);

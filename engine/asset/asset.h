@@ -43,8 +43,9 @@ typedef struct OrrAsset {
     /* A mesh's levels of detail, which scene/levels.h makes. */
     struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */
     bool is_coarsest;
-    uint32_t level;  /* 0 for the mesh itself. */
-    float errors[2]; /* How far it strays from the mesh: with no texture, and with one. */
+    uint32_t level;       /* 0 for the mesh itself. */
+    float errors[2];      /* How far it strays from the mesh: with no texture, and with one. */
+    struct OrrGlsl *glsl; /* Owned: a text as a shader, once it has been used as one. */
 } OrrAsset;
 
 OrrAsset *orr_asset_retain(OrrAsset *asset);

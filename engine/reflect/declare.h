@@ -125,6 +125,8 @@ typedef struct OrrComponentType {
      * need no room for them. Scripts never see it, and to lack it is to have its defaults. */
     const struct OrrComponentType *host;
     size_t companion_field_count; /* So many fields, the last ones, are stored in companions. */
+    /* For a companion that a reload cannot merge field by field. */
+    void (*merge)(const void *old, const void *edited, void *running);
 } OrrComponentType;
 
 /* A global that reads and writes C. Stored in place, it is at `field.offset` in the module's

@@ -132,6 +132,7 @@ size_t orr_type_size(OrrType type) {
     case ORR_TYPE_TEXTURE:
     case ORR_TYPE_MESH:
     case ORR_TYPE_ENVIRONMENT:
+    case ORR_TYPE_SHADER:
         return 4;
     case ORR_TYPE_DOUBLE:
     case ORR_TYPE_ENTITY:
@@ -147,7 +148,7 @@ size_t orr_type_size(OrrType type) {
 }
 
 bool orr_type_is_asset(OrrType type) {
-    return type == ORR_TYPE_TEXTURE || type == ORR_TYPE_MESH || type == ORR_TYPE_ENVIRONMENT;
+    return type >= ORR_TYPE_TEXTURE && type <= ORR_TYPE_SHADER;
 }
 
 static OrrString bytes_of(const OrrValue *value) {

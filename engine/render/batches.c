@@ -36,7 +36,9 @@ static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial 
     *spare = is_cut ? *parts.base : *(const OrrMaterial *)orr_material_type.defaults;
     spare->alpha_mode = is_cut ? ORR_ALPHA_MASK : ORR_ALPHA_OPAQUE;
     spare->unlit = spare->double_sided = true;
-    return (OrrMaterialParts){.base = spare, .mappings = is_cut ? parts.mappings : NULL};
+    return (OrrMaterialParts){.base = spare,
+                              .mappings = is_cut ? parts.mappings : NULL,
+                              .shader = is_cut ? parts.shader : NULL};
 }
 
 static const OrrPose *pose_of(const Job *job, size_t item) {
@@ -116,6 +118,8 @@ static uint64_t state_of(OrrAssetId mesh, OrrMaterialParts parts, const OrrPose 
         state = orr_hash_bytes(state, parts.layers, sizeof *parts.layers);
     if (parts.mappings)
         state = orr_hash_bytes(state, parts.mappings, sizeof *parts.mappings);
+    if (parts.shader)
+        state = orr_hash_bytes(state, parts.shader, sizeof *parts.shader);
     if (pose)
         state = orr_hash_mix(state, pose_features(pose));
     return state == plain ? state : state | 1ULL << 63;
@@ -226,6 +230,7 @@ static void add_batch(OrrBatches *batches, const Job *job, uint32_t item) {
         batch.features |= ORR_FEATURE(SECOND_UVS);
     batch.layers = batch.features & ORR_FEATURE(LAYERS) ? material.layers : NULL;
     batch.mappings = batch.features & ORR_FEATURE(MAPPED) ? material.mappings : NULL;
+    batch.shader = material.shader;
     batch.block = batch.layers || batch.mappings ? ++batches->block_count : 0;
     batches->features |= batch.features;
     ORR_PUSH(batches->list, batch);

@@ -20,7 +20,8 @@ typedef struct OrrBatch {
     OrrAsset *maps[ORR_SLOT_COUNT];  /* NULL where the features have none. */
     const OrrMaterialLayers *layers; /* Likewise. */
     const OrrMaterialMappings *mappings;
-    uint32_t block; /* Its number, from 1, among the batches that have either of those. */
+    const OrrMaterialShader *shader;
+    uint32_t block; /* Its number, from 1, among the batches with layers or mappings. */
     OrrFeatures features;
     bool is_mirrored;
     uint32_t first, count; /* Its instances. */

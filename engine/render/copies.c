@@ -98,6 +98,9 @@ static GLuint upload_texture(OrrDevice *device, const OrrImage *image, const Orr
             levels++;
     }
     GLuint texture = orr_gl_create_texture(device, GL_TEXTURE_2D, levels, GL_REPEAT);
+    if (device->anisotropy > 1) /* For a scene's own shaders, which use no sampler object. */
+        gl->TexParameterf(GL_TEXTURE_2D, GL_TEXTURE_MAX_ANISOTROPY_EXT, device->anisotropy);
+
     OrrImage reduced = {0};
     for (int level = -skipped; level < levels; level++) {
         if (level > -skipped) {

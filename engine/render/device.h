@@ -19,6 +19,7 @@ typedef enum OrrUnit {
     ORR_UNIT_BACKDROP,
     ORR_UNIT_POSES,
     ORR_UNIT_MORPH_TARGETS,
+    ORR_UNIT_OWN, /* And those after it: the textures of a scene's own shader. */
 } OrrUnit;
 
 /* Of the uniform blocks. */

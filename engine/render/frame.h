@@ -28,6 +28,7 @@ typedef struct OrrFrameBlock {
 typedef struct OrrFrame {
     OrrDevice *device;
     OrrPrograms *programs;
+    struct OrrOwnShaders *own_shaders;
     OrrCopies *copies;
     const OrrPoseBuffer *poses;
     const OrrSrgbTables *srgb;

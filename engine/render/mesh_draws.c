@@ -1,4 +1,5 @@
 #include "render/mesh_draws.h"
+#include "render/own_shaders.h"
 
 #include <string.h>
 
@@ -41,9 +42,12 @@ bool orr_mesh_draws_upload(OrrMeshDraws *draws, const OrrBatches *batches, const
 }
 
 /* A driver may let a shader read as few as 16 textures, the lighting's included. */
-static OrrFeatures fit_maps(OrrMeshDraws *draws, const OrrDevice *device, OrrFeatures features) {
+static OrrFeatures fit_maps(OrrMeshDraws *draws, const OrrDevice *device, const OrrBatch *batch) {
+    OrrFeatures features = batch->features;
     int room = device->max_shader_textures - (ORR_UNIT_IMAGE - ORR_UNIT_ENVIRONMENT) -
                ((features & ORR_FEATURE(TRANSMISSION)) != 0);
+    for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)
+        room -= room > 0 && batch->shader->uniforms[i].texture;
     for (int slot = ORR_SLOT_COUNT - 1; __builtin_popcountll(features & ALL_MAPS) > room; slot--) {
         if (!draws->has_warned_of_maps)
             orr_log(device->log, ORR_LOG_WARNING,
@@ -102,12 +106,14 @@ static void draw_instances(const OrrMeshDraws *draws, const OrrFrame *frame,
 bool orr_mesh_draws_draw(OrrMeshDraws *draws, const OrrFrame *frame, const OrrBatch *batch,
                          OrrError *err) {
     OrrDevice *device = frame->device;
-    OrrFeatures features = fit_maps(draws, device, batch->features) | frame->effects;
+    OrrFeatures features = fit_maps(draws, device, batch) | frame->effects;
     if (!(features & ORR_FEATURE(UNLIT)))
         features |= frame->lighting | frame->display;
-    if (features & ORR_FEATURE(TEXTURED) && device->anisotropy == 0)
+    if ((features & ORR_FEATURE(TEXTURED) || batch->shader) && device->anisotropy == 0)
         features |= ORR_FEATURE(OWN_ANISOTROPY);
-    if (!orr_programs_use(device, frame->programs, ORR_SHADER_MESH, features, err))
+    OrrFeatures own = features | ORR_FEATURE(OWN_SURFACE) | ORR_FEATURE(TEXTURED);
+    if (!(batch->shader && orr_own_shaders_use(frame->own_shaders, frame, batch->shader, own)) &&
+        !orr_programs_use(device, frame->programs, ORR_SHADER_MESH, features, err))
         return false;
     bind_material(draws, frame, batch);
     draw_instances(draws, frame, batch);

@@ -1,9 +1,10 @@
 #include "render/programs.h"
 #include "platform/files.h"
-#include "render/shader_source.h"
+#include "render/own_source.h"
 #include "scene/components.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { SHADER_BITS = 4, MAX_LOG = 4096 };
 _Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and its features");
@@ -70,8 +71,25 @@ static bool compile(const GladGLContext *gl, GLuint shader, const OrrShaderSourc
     return false;
 }
 
+/* A scene's own surface, on its way into a program. */
+typedef struct Own {
+    const OrrGlsl *glsl;
+    bool is_renamed[ORR_MAX_UNIFORMS];
+} Own;
+
+static bool append_own(OrrShaderSource *source, Own *own, OrrError *err) {
+    OrrText reserved = {0};
+    for (size_t i = 0; i < ORR_COUNT(samplers); i++)
+        orr_text_printf(&reserved, "int %s;", samplers[i].name);
+    bool ok = orr_own_source_append(source, own->glsl, reserved.data, own->is_renamed, err);
+    orr_text_free(&reserved);
+    return ok;
+}
+
+/* `own` may be NULL. */
 static bool attach_stage(OrrDevice *device, const OrrShaderFiles *files, GLuint program,
-                         GLenum stage, const char *name, const char *preamble, OrrError *err) {
+                         GLenum stage, const char *name, const char *preamble, Own *own,
+                         OrrError *err) {
     const GladGLContext *gl = &device->gl;
     char file[64];
     snprintf(file, sizeof file, "%s.%s", name, stage == GL_VERTEX_SHADER ? "vert" : "frag");
@@ -79,7 +97,7 @@ static bool attach_stage(OrrDevice *device, const OrrShaderFiles *files, GLuint 
     OrrShaderSource source = {0};
     GLuint shader = gl->CreateShader(stage);
     bool ok = orr_shader_source_load(&source, files, file, preamble, err) &&
-              compile(gl, shader, &source, err);
+              (!own || append_own(&source, own, err)) && compile(gl, shader, &source, err);
     if (ok)
         gl->AttachShader(program, shader);
     gl->DeleteShader(shader); /* Once attached, it lasts as long as the program. */
@@ -87,13 +105,17 @@ static bool attach_stage(OrrDevice *device, const OrrShaderFiles *files, GLuint 
     return ok;
 }
 
-static bool link_program(const GladGLContext *gl, GLuint program, const char *name, OrrError *err) {
+static bool link_program(const GladGLContext *gl, GLuint program, const char *name, const Own *own,
+                         OrrError *err) {
     GLint linked = 0;
     gl->LinkProgram(program);
     gl->GetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked) {
         char log[MAX_LOG] = "";
         gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        if (own)
+            return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:1: %.*s", own->glsl->files.items[0].name,
+                            (int)strcspn(log, "\n"), log);
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "shaders %s.vert and %s.frag: %s", name, name, log);
     }
     for (size_t i = 0; i < ORR_COUNT(samplers); i++)
@@ -109,7 +131,8 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *na
 }
 
 /* Returns 0 on failure, having changed nothing. */
-static GLuint build(OrrDevice *device, const OrrShaderFiles *files, uint64_t key, OrrError *err) {
+static GLuint build(OrrDevice *device, const OrrShaderFiles *files, uint64_t key, Own *own,
+                    OrrError *err) {
     const char *name = shader_names[key & ((1U << SHADER_BITS) - 1)];
     OrrText preamble = {0};
     orr_text_put(&preamble, "#version 410 core\n");
@@ -118,9 +141,9 @@ static GLuint build(OrrDevice *device, const OrrShaderFiles *files, uint64_t key
             orr_text_printf(&preamble, "#define %s\n", feature_names[bit]);
 
     GLuint program = orr_gl_create(device, ORR_GL_PROGRAM);
-    if (!attach_stage(device, files, program, GL_VERTEX_SHADER, name, preamble.data, err) ||
-        !attach_stage(device, files, program, GL_FRAGMENT_SHADER, name, preamble.data, err) ||
-        !link_program(&device->gl, program, name, err))
+    if (!attach_stage(device, files, program, GL_VERTEX_SHADER, name, preamble.data, NULL, err) ||
+        !attach_stage(device, files, program, GL_FRAGMENT_SHADER, name, preamble.data, own, err) ||
+        !link_program(&device->gl, program, name, own, err))
         orr_gl_delete(device, ORR_GL_PROGRAM, &program);
     orr_text_free(&preamble);
     return program;
@@ -131,11 +154,11 @@ bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader
     uint64_t key = features << SHADER_BITS | shader;
     GLuint program = (GLuint)orr_map_get(&programs->by_key, key);
     if (!program) {
-        program = build(device, &programs->files, key, err);
+        program = build(device, &programs->files, key, NULL, err);
         /* An edit may have broken only a variant that was not in use at the time. */
         if (!program && programs->first_files.files.count) {
             orr_log(device->log, ORR_LOG_ERROR, "%s", err->message);
-            program = build(device, &programs->first_files, key, err);
+            program = build(device, &programs->first_files, key, NULL, err);
         }
         if (!program)
             return false;
@@ -145,6 +168,21 @@ bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader
         device->gl.UseProgram(program);
     programs->in_use = program;
     return true;
+}
+
+GLuint orr_programs_build_own(OrrDevice *device, const OrrPrograms *programs, OrrFeatures features,
+                              const OrrGlsl *glsl, GLint locations[ORR_MAX_UNIFORMS],
+                              OrrError *err) {
+    Own own = {.glsl = glsl};
+    GLuint program =
+        build(device, &programs->files, features << SHADER_BITS | ORR_SHADER_MESH, &own, err);
+    for (size_t i = 0; program && i < glsl->uniforms.count; i++) {
+        char name[sizeof ORR_OWN_PREFIX + ORR_MAX_GLSL_NAME];
+        snprintf(name, sizeof name, "%s%s", own.is_renamed[i] ? ORR_OWN_PREFIX : "",
+                 glsl->uniforms.items[i].name);
+        locations[i] = device->gl.GetUniformLocation(program, name);
+    }
+    return program;
 }
 
 static void delete_all(OrrDevice *device, OrrMap *by_key) {
@@ -166,7 +204,7 @@ bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_cha
     for (size_t i = 0; ok && *has_changed && i < programs->by_key.capacity; i++) {
         const OrrMapEntry *entry = &programs->by_key.entries[i];
         if (entry->used)
-            ok = (*orr_map_at(&built, entry->key) = build(device, &files, entry->key, err));
+            ok = (*orr_map_at(&built, entry->key) = build(device, &files, entry->key, NULL, err));
     }
     if (!ok || !*has_changed) {
         delete_all(device, &built);

@@ -2,6 +2,7 @@
  * files alone, and nobody else keeps its name or sets its uniforms, so any can be replaced between
  * two pictures. */
 #pragma once
+#include "asset/glsl.h"
 #include "core/map.h"
 #include "render/device.h"
 #include "render/shader_files.h"
@@ -44,6 +45,7 @@ typedef enum OrrShader {
     X(CLEARCOAT)                                                                                   \
     X(SHEEN)                                                                                       \
     X(TRANSMISSION)                                                                                \
+    X(OWN_SURFACE)                                                                                 \
     X(SKINNED)                                                                                     \
     X(MORPHED)                                                                                     \
     X(EMISSIVE)                                                                                    \
@@ -96,4 +98,9 @@ bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_cha
 /* Makes the variant current. An error in a shader names its file and line. */
 bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader,
                       OrrFeatures features, OrrError *err);
+/* A mesh program with a scene's own surface, which the caller owns, or 0. `locations` gets the
+ * location of each of its uniforms. */
+GLuint orr_programs_build_own(OrrDevice *device, const OrrPrograms *programs, OrrFeatures features,
+                              const OrrGlsl *glsl, GLint locations[ORR_MAX_UNIFORMS],
+                              OrrError *err);
 void orr_programs_free(OrrDevice *device, OrrPrograms *programs);

@@ -2,6 +2,7 @@
 #include "render/bloom.h"
 #include "render/occlusion.h"
 #include "render/overlay_pass.h"
+#include "render/own_shaders.h"
 #include "render/scene_pass.h"
 #include "render/target.h"
 
@@ -11,6 +12,7 @@ struct OrrRenderer {
     OrrDevice device;
     char *data_dir;
     OrrPrograms programs;
+    OrrOwnShaders own_shaders;
     OrrCopies copies;
     OrrPoseBuffer poses;
     OrrTarget target;
@@ -48,6 +50,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     orr_stream_free(device, &renderer->frame_block);
     orr_target_free(device, &renderer->target);
     orr_pose_buffer_free(device, &renderer->poses);
+    orr_own_shaders_free(device, &renderer->own_shaders);
     orr_copies_free(device, &renderer->copies);
     orr_programs_free(device, &renderer->programs);
     free(renderer->data_dir);
@@ -77,6 +80,7 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
     OrrFrame frame = {
         .device = &renderer->device,
         .programs = &renderer->programs,
+        .own_shaders = &renderer->own_shaders,
         .copies = &renderer->copies,
         .poses = &renderer->poses,
         .srgb = &renderer->srgb,
@@ -146,6 +150,7 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     device->stats.draw_calls = 0;
     device->stats.triangles = 0;
     renderer->programs.in_use = 0;
+    renderer->own_shaders.fault.code = ORR_OK;
     orr_copies_sweep(device, &renderer->copies);
     if (!orr_pose_buffer_prepare(device, &renderer->poses, picture, err))
         return false;
@@ -180,6 +185,10 @@ void orr_renderer_present(OrrRenderer *renderer) {
 
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
     return orr_target_read(&renderer->device, &renderer->target, out, err);
+}
+
+const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer) {
+    return &renderer->own_shaders.fault;
 }
 
 OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer) {

@@ -20,6 +20,7 @@ typedef struct OrrPicture {
     const OrrWorld *world; /* With its matrices up to date. */
     OrrAssets *assets;
     OrrView view;
+    double time;                   /* The scene's, for its shaders. */
     const OrrOverlay *overlays[2]; /* The scripts', then the engine's. Either may be NULL. */
     int width, height;             /* At least 1. */
     int msaa;                      /* 0 is off; more than the driver has means its most. */
@@ -30,7 +31,7 @@ typedef struct OrrRenderStats {
     uint32_t draw_calls;   /* In the last picture, every pass counted. */
     uint64_t triangles;    /* Of the scene's meshes, in the last picture, after culling. */
     uint32_t gl_objects;   /* That the renderer holds now. */
-    uint32_t asset_errors; /* Environments found broken so far. Each is logged, and left out. */
+    uint32_t asset_errors; /* Broken environments and shaders so far. Each is logged. */
 } OrrRenderStats;
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);
@@ -50,5 +51,9 @@ bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err);
 /* The files of those shaders, to watch: NULL after the last. */
 const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index);
+
+/* Why one of the scene's shaders was not used in the last picture. Its code is ORR_OK if all were.
+ */
+const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer);
 
 OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer);

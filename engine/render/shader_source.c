@@ -4,31 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256, MAX_NAME = 256 };
+enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256 };
 
 static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
-/* What follows the directive, or NULL if the line is no #include. */
-static const char *include_argument(const char *line) {
-    line += strspn(line, " \t");
-    if (*line != '#')
-        return NULL;
-    line += 1 + strspn(line + 1, " \t");
-    if (!starts_with(line, "include"))
-        return NULL;
-    line += strlen("include");
-    return line + strspn(line, " \t");
-}
-
-static bool read_quoted(const char *text, char name[MAX_NAME], OrrError *err) {
-    size_t length = *text == '"' ? strcspn(text + 1, "\"\n") : 0;
-    if (length == 0 || length >= MAX_NAME || text[length + 1] != '"')
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "expected #include \"file\"");
-    memcpy(name, text + 1, length);
-    name[length] = '\0';
-    return true;
 }
 
 static bool expand(OrrShaderSource *source, const OrrShaderFiles *folder, const char *name,
@@ -44,13 +23,12 @@ static bool expand(OrrShaderSource *source, const OrrShaderFiles *folder, const 
     bool ok = true;
     while (ok && *line) {
         size_t length = strcspn(line, "\n");
-        const char *argument = include_argument(line);
-        char included[MAX_NAME];
+        char included[ORR_MAX_INCLUDE_NAME];
         here.number++;
         *at = here;
-        if (argument) {
-            ok = read_quoted(argument, included, err) &&
-                 expand(source, folder, included, depth + 1, at, err);
+        ok = orr_glsl_read_include(line, included, err);
+        if (included[0]) {
+            ok = expand(source, folder, included, depth + 1, at, err);
         } else {
             orr_text_add(&source->text, line, length);
             orr_text_put(&source->text, "\n");

@@ -1,13 +1,7 @@
 /* GLSL with its #include lines expanded, which remembers where each line came from. */
 #pragma once
-#include "core/error.h"
-#include "core/memory.h"
-#include "core/text.h"
+#include "asset/glsl.h"
 #include "render/shader_files.h"
-
-typedef struct OrrSourceLine {
-    uint32_t file, number;
-} OrrSourceLine;
 
 /* Zeroed is empty. */
 typedef struct OrrShaderSource {

@@ -3,6 +3,7 @@
 #include "runtime/timeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err) {
     OrrEngine *engine = orr_alloc(1, sizeof *engine);
@@ -124,6 +125,7 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
     OrrPicture picture = {.world = simulation->world,
                           .assets = simulation->assets,
                           .view = view_of(engine),
+                          .time = orr_scripts_clock(simulation->scripts)->time,
                           .overlays = {&simulation->overlay, &engine->notices},
                           .width = engine->width,
                           .height = engine->height,
@@ -135,6 +137,15 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
 }
 
 bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
+    OrrError shown =
+        engine->renderer ? *orr_renderer_scene_shader_fault(engine->renderer) : (OrrError){0};
+    orr_notices_build(engine);
+    if (!orr_engine_draw_with_notices(engine, err))
+        return false;
+    /* Only drawing finds out whether a shader works, so the notice may be out of date. */
+    const OrrError *fault = orr_renderer_scene_shader_fault(engine->renderer);
+    if (fault->code == shown.code && (!fault->code || strcmp(fault->message, shown.message) == 0))
+        return engine->is_picture_current = true;
     orr_notices_build(engine);
     return engine->is_picture_current = orr_engine_draw_with_notices(engine, err);
 }

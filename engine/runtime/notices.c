@@ -88,6 +88,10 @@ void orr_notices_build(OrrEngine *engine) {
     if (engine->shader_fault.code)
         add_card(&column, "Shader not applied: the old one is in use", engine->shader_fault.message,
                  NULL);
+    const OrrError *fault =
+        engine->renderer ? orr_renderer_scene_shader_fault(engine->renderer) : NULL;
+    if (fault && fault->code)
+        add_card(&column, "Shader not applied: waiting for a good save", fault->message, NULL);
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
     bool can_rewind = engine->has_timeline_keys && problems->first_frame > 0;
     for (size_t i = 0; i < ORR_MIN(problems->count, ORR_SHOWN_PROBLEMS); i++) {

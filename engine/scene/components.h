@@ -10,6 +10,7 @@
     X(MATERIAL, material)                                                                          \
     X(MATERIAL_LAYERS, material_layers)                                                            \
     X(MATERIAL_MAPPINGS, material_mappings)                                                        \
+    X(MATERIAL_SHADER, material_shader)                                                            \
     X(MODEL_LINK, model_link)                                                                      \
     X(MORPH, morph)                                                                                \
     X(ANIMATION, animation)                                                                        \

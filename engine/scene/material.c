@@ -145,6 +145,13 @@ static const OrrField fields[] = {
                 .doc = "What white light becomes after `attenuationDistance` inside."),
     LAYER_FIELD("attenuationDistance", FLOAT, attenuation_distance, .limits = &positive,
                 .unit = "m", .doc = "See `attenuationColor`. 0 is no limit: nothing is absorbed."),
+    {.name = "shader",
+     .type = ORR_TYPE_SHADER,
+     .flags = ORR_FIELD_NULLABLE,
+     .companion = &orr_material_shader_type,
+     .offset = offsetof(OrrMaterialShader, file),
+     .doc =
+         "A GLSL file whose `void surface(inout Surface s)` changes the material at each pixel."},
 };
 
 const OrrField *const orr_material_map_fields = &fields[FIRST_MAP];
@@ -154,7 +161,7 @@ const OrrComponentType orr_material_type = {
     .doc = "How an entity's mesh takes the light: glTF's metallic-roughness model.",
     .example = "local ball = CreateSphere()\nball.Material.metallic = 1\n"
                "ball.Material.roughness = 0.2",
-    .see = "SetColor SetRoughness SetMetallic SetEmissive SetTexture",
+    .see = "SetColor SetRoughness SetMetallic SetEmissive SetTexture SetUniform",
     .size = sizeof(OrrMaterial),
     .defaults = &(const OrrMaterial){.color = {1, 1, 1, 1},
                                      .emissive = {0, 0, 0, 1},
@@ -181,7 +188,7 @@ const OrrComponentType orr_material_layers_type = {
                                            .sheen_color = {0, 0, 0, 1},
                                            .attenuation_color = {1, 1, 1, 1}},
     .fields = &fields[FIRST_LAYER],
-    .field_count = ORR_COUNT(fields) - FIRST_LAYER,
+    .field_count = ORR_COUNT(fields) - FIRST_LAYER - 1, /* Not `shader`. */
 };
 
 #define MAPPING_FIELD(slot, slot_name, field_type, member)                                         \

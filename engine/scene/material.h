@@ -1,5 +1,6 @@
 /* The Material component. What few materials use is kept in its companions. */
 #pragma once
+#include "asset/glsl.h"
 #include "world/components.h"
 
 typedef enum OrrAlphaMode { ORR_ALPHA_OPAQUE, ORR_ALPHA_MASK, ORR_ALPHA_BLEND } OrrAlphaMode;
@@ -76,6 +77,23 @@ typedef struct OrrMapping {
 typedef struct OrrMaterialMappings {
     OrrMapping slots[ORR_SLOT_COUNT];
 } OrrMaterialMappings;
+
+typedef struct OrrUniform {
+    uint32_t key; /* As in OrrGlslUniform. */
+    float numbers[4];
+    OrrAssetId texture;
+} OrrUniform;
+
+/* A companion. */
+typedef struct OrrMaterialShader {
+    OrrAssetId file;
+    OrrUniform uniforms[ORR_MAX_UNIFORMS]; /* Those that were set, by key, and then zeros. */
+} OrrMaterialShader;
+
+const OrrUniform *orr_uniform_find(const OrrMaterialShader *shader, uint32_t key); /* Or NULL. */
+/* Adds or replaces it. Adding to a full list drops the last. */
+void orr_uniform_put(OrrMaterialShader *shader, const OrrUniform *uniform);
+void orr_uniform_remove(OrrMaterialShader *shader, uint32_t key);
 
 /* A material as a file describes it. */
 typedef struct OrrWholeMaterial {

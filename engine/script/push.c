@@ -119,6 +119,10 @@ void orr_push_value(lua_State *L, const OrrField *field, const OrrValue *value) 
     case ORR_TYPE_ENVIRONMENT:
         lua_pushstring(L, orr_assets_name(scripts->desc.assets, value->asset));
         break;
+    case ORR_TYPE_SHADER:
+        lua_pushstring(L,
+                       value->asset ? orr_assets_name(scripts->desc.assets, value->asset) : NULL);
+        break;
     case ORR_TYPE_LIST:
         push_list(L, field, value);
         break;

@@ -1,4 +1,5 @@
 /* From Lua to C: single values. */
+#include "asset/glsl.h"
 #include "reflect/field.h"
 #include "script/bridge.h"
 #include "script/files.h"
@@ -173,9 +174,10 @@ static bool read_entity(lua_State *L, int index, const OrrField *field, OrrValue
 static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue *out,
                        OrrError *err) {
     lua_State *L = reader->L;
-    OrrAssetKind kind = field->type == ORR_TYPE_TEXTURE ? ORR_ASSET_TEXTURE
-                        : field->type == ORR_TYPE_MESH  ? ORR_ASSET_MESH
-                                                        : ORR_ASSET_ENVIRONMENT;
+    OrrAssetKind kind = field->type == ORR_TYPE_TEXTURE  ? ORR_ASSET_TEXTURE
+                        : field->type == ORR_TYPE_MESH   ? ORR_ASSET_MESH
+                        : field->type == ORR_TYPE_SHADER ? ORR_ASSET_TEXT
+                                                         : ORR_ASSET_ENVIRONMENT;
     OrrValue name = {.string.text = ""};
     if (kind == ORR_ASSET_TEXTURE && read_builtin(L, reader->at, ORR_TYPE_TEXTURE, out))
         return true;
@@ -186,7 +188,7 @@ static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue 
         luaL_checkstack(L, 8, NULL);
         orr_push_texture(L, out->asset);
     }
-    return true;
+    return field->type != ORR_TYPE_SHADER || orr_glsl_get(orr_vm(L)->desc.assets, out->asset, err);
 }
 
 static bool read_integer(lua_State *L, int index, OrrValue *out) {
@@ -243,6 +245,7 @@ static bool read_present(OrrReader *reader, const OrrField *field, OrrValue *out
     case ORR_TYPE_TEXTURE:
     case ORR_TYPE_MESH:
     case ORR_TYPE_ENVIRONMENT:
+    case ORR_TYPE_SHADER:
         return read_asset(reader, field, out, err);
     case ORR_TYPE_RECORD:
         return orr_read_record(reader, field, out, err);

@@ -15,7 +15,7 @@ static bool fit_asset(OrrWorld *world, OrrAssetId asset, OrrError *err) {
 
 /* The asset that a field stored in place names, or 0. */
 static OrrAssetId asset_in(const OrrField *field, const void *data) {
-    if (field->get || field->type < ORR_TYPE_TEXTURE || field->type > ORR_TYPE_ENVIRONMENT)
+    if (field->get || field->type < ORR_TYPE_TEXTURE || field->type > ORR_TYPE_SHADER)
         return 0;
     assert(data); /* Only a type whose fields all have getters has no struct. */
     return *(const OrrAssetId *)((const char *)data + field->offset);

@@ -54,6 +54,17 @@ static bool merge_fields(const OrrWorldMerge *merge, OrrEntity entity, OrrCompon
     return true;
 }
 
+static bool merge_whole(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
+                        const void *old, const void *new, OrrError *err) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    void *merged = orr_alloc(1, type->size);
+    memcpy(merged, orr_component_or_defaults(merge->running, entity, id), type->size);
+    type->merge(old, new, merged);
+    bool ok = orr_component_assign(merge->running, entity, id, merged, err);
+    free(merged);
+    return ok;
+}
+
 /* A companion that comes or goes changes only the values in it that differ from the defaults. */
 static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId host,
                              OrrError *err) {
@@ -63,7 +74,9 @@ static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrCo
         OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
         const void *old = orr_component_or_defaults(merge->old, entity, id);
         const void *new = orr_component_or_defaults(merge->new, entity, id);
-        if (old != new && !merge_fields(merge, entity, id, old, new, err))
+        const OrrComponentType *type = merge->running->pools[id].type;
+        if (memcmp(old, new, type->size) != 0 &&
+            !(type->merge ? merge_whole : merge_fields)(merge, entity, id, old, new, err))
             return false;
     }
     return true;

@@ -1,0 +1,21 @@
+// Rippling water, for a level surface. Use it as `Material.shader = "shaders/water.glsl"`.
+uniform vec3 deep = vec3(0.0, 0.03, 0.06);
+uniform vec3 shallow = vec3(0.01, 0.16, 0.2);
+uniform float wavelength = 0.4; // Of the longest ripple, in metres.
+uniform float speed = 1.0;
+
+void surface(inout Surface s) {
+    vec2 slope = vec2(0.0);
+    float height = 0.0, frequency = 6.283 / wavelength;
+    for (int i = 0; i < 8; i++) {
+        vec2 direction = vec2(cos(2.4 * i), sin(2.4 * i));
+        float phase = dot(direction, s.position.xz) * frequency + height * 2.0 +
+                      s.time * speed * 0.4 * sqrt(frequency);
+        slope += direction * cos(phase) * 0.05;
+        height += sin(phase) * 0.5 / (1.0 + i);
+        frequency *= 1.27;
+    }
+    s.normal = s.normal - vec3(slope.x, 0.0, slope.y);
+    s.color = mix(deep, shallow, 0.5 + 0.35 * height);
+    s.roughness = 0.08;
+}

@@ -1,0 +1,188 @@
+#include "asset/glsl.h"
+#include "core/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256 };
+
+static const char name_letters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+
+bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], OrrError *err) {
+    name[0] = '\0';
+    line += strspn(line, " \t");
+    if (*line != '#')
+        return true;
+    line += 1 + strspn(line + 1, " \t");
+    if (strncmp(line, "include", strlen("include")) != 0)
+        return true;
+    line += strlen("include");
+    line += strspn(line, " \t");
+    size_t length = *line == '"' ? strcspn(line + 1, "\"\n") : 0;
+    if (length == 0 || length >= ORR_MAX_INCLUDE_NAME || line[length + 1] != '"')
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "expected #include \"file\"");
+    memcpy(name, line + 1, length);
+    name[length] = '\0';
+    return true;
+}
+
+/* Steps over spaces, comments and directives. The token is empty at the end. */
+static OrrGlslToken token_at(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\r\n\f\v");
+        if (at[0] == '/' && at[1] == '*') {
+            const char *end = strstr(at + 2, "*/");
+            at = end ? end + 2 : at + strlen(at);
+        } else if (at[0] == '#' || (at[0] == '/' && at[1] == '/')) {
+            while (*at && (*at != '\n' || at[-1] == '\\'))
+                at++;
+        } else {
+            size_t length = strspn(at, name_letters);
+            return (OrrGlslToken){at, length ? length : *at != '\0'};
+        }
+    }
+}
+
+static bool is_word(OrrGlslToken token) {
+    return token.length && *token.text > '9' && strchr(name_letters, *token.text);
+}
+
+static bool token_is(OrrGlslToken token, const char *text) {
+    return strlen(text) == token.length && memcmp(token.text, text, token.length) == 0;
+}
+
+bool orr_glsl_next_name(OrrGlslScan *scan) {
+    OrrGlslToken previous = {"", 0};
+    for (OrrGlslToken token; (token = token_at(scan->at)).length; previous = token) {
+        scan->at = token.text + token.length;
+        scan->depth += (strchr("([{", *token.text) != NULL) - (strchr(")]}", *token.text) != NULL);
+        if (scan->depth != 0)
+            continue;
+        if (token_is(token, ";") || token_is(token, "}") || token_is(token, "uniform")) {
+            scan->is_uniform = token.length > 1;
+            continue;
+        }
+        char next = *token_at(scan->at).text;
+        if (!is_word(token) || !next || !strchr("([{=;,", next) || token_is(token, "layout") ||
+            !(is_word(previous) || token_is(previous, ",") || token_is(previous, "}")))
+            continue;
+        scan->name = token;
+        scan->type = is_word(previous) ? previous : scan->type;
+        scan->is_array = next == '[';
+        return true;
+    }
+    return false;
+}
+
+static bool add_uniform(OrrGlsl *glsl, const OrrGlslScan *scan, OrrError *err) {
+    static const char *const types[] = {"float", "vec2", "vec3",     "vec4",
+                                        "int",   "bool", "sampler2D"};
+    OrrGlslUniform uniform = {0};
+    while (uniform.type < ORR_COUNT(types) && !token_is(scan->type, types[uniform.type]))
+        uniform.type++;
+    if (uniform.type == ORR_COUNT(types) || scan->is_array)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT,
+                        "a uniform must be one float, vec2, vec3, vec4, int, bool or sampler2D");
+    if (scan->name.length >= sizeof uniform.name)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "a uniform's name is over the limit of %d letters",
+                        ORR_MAX_GLSL_NAME - 1);
+    memcpy(uniform.name, scan->name.text, scan->name.length);
+    uniform.key = (uint32_t)orr_hash_string(0, uniform.name) >> 1 | 1;
+    int textures = uniform.type == ORR_UNIFORM_TEXTURE;
+    for (size_t i = 0; i < glsl->uniforms.count; i++)
+        textures += glsl->uniforms.items[i].type == ORR_UNIFORM_TEXTURE;
+    if (glsl->uniforms.count == ORR_MAX_UNIFORMS || textures > ORR_MAX_UNIFORM_TEXTURES)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d uniforms, %d of them textures",
+                        ORR_MAX_UNIFORMS, ORR_MAX_UNIFORM_TEXTURES);
+    ORR_PUSH(glsl->uniforms, uniform);
+    return true;
+}
+
+/* On failure, `at` is the line to blame. */
+static bool find_uniforms(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
+    const char *text = orr_text_string(&glsl->text);
+    for (OrrGlslScan scan = {.at = text}; orr_glsl_next_name(&scan);) {
+        if (!scan.is_uniform || add_uniform(glsl, &scan, err))
+            continue;
+        size_t line = 0;
+        for (; text < scan.name.text; text++)
+            line += *text == '\n';
+        *at = glsl->lines.items[line];
+        return false;
+    }
+    return true;
+}
+
+/* A file is included once, however often it is asked for. */
+static bool expand(OrrGlsl *glsl, OrrAssets *assets, OrrAssetId id, int depth, OrrSourceLine *at,
+                   OrrError *err) {
+    for (size_t i = 0; i < glsl->files.count; i++)
+        if (glsl->files.items[i].id == id)
+            return true;
+    if (depth > MAX_INCLUDE_DEPTH || glsl->files.count >= MAX_FILES)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d includes, or %d deep",
+                        MAX_FILES, MAX_INCLUDE_DEPTH);
+    const OrrAsset *file = orr_assets_get(assets, id);
+    OrrSourceLine here = {(uint32_t)glsl->files.count, 0};
+    ORR_PUSH(glsl->files, (OrrGlslFile){id, file->hash, orr_strdup(file->name)});
+    for (const char *line = (const char *)file->bytes.data; *line;) {
+        size_t length = strcspn(line, "\n");
+        char name[ORR_MAX_INCLUDE_NAME];
+        OrrAssetId included;
+        here.number++;
+        *at = here;
+        if (!orr_glsl_read_include(line, name, err))
+            return false;
+        if (glsl->text.length + length >= ORR_MB)
+            return ORR_FAIL(err, ORR_ERROR_LIMIT, "the shader is over the limit of 1 MB");
+        if (!name[0]) {
+            orr_text_add(&glsl->text, line, length);
+            orr_text_put(&glsl->text, "\n");
+            ORR_PUSH(glsl->lines, here);
+        } else if (!orr_assets_load(assets, ORR_ASSET_TEXT, file->path, name, &included, err) ||
+                   !expand(glsl, assets, included, depth + 1, at, err)) {
+            return false;
+        }
+        line += length + (line[length] != '\0');
+    }
+    return true;
+}
+
+static bool is_current(const OrrGlsl *glsl, OrrAssets *assets) {
+    for (size_t i = 0; i < glsl->files.count; i++) {
+        const OrrAsset *file = orr_assets_get(assets, glsl->files.items[i].id);
+        if (!file || file->hash != glsl->files.items[i].hash)
+            return false;
+    }
+    return true;
+}
+
+const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
+    OrrAsset *file = orr_assets_get(assets, id);
+    if (file->glsl && is_current(file->glsl, assets))
+        return file->glsl;
+    OrrGlsl *glsl = orr_alloc(1, sizeof *glsl);
+    OrrSourceLine at = {0};
+    if (!expand(glsl, assets, id, 0, &at, err) || !find_uniforms(glsl, &at, err)) {
+        if (at.number)
+            orr_error_prefix(err, "%s:%u", glsl->files.items[at.file].name, at.number);
+        orr_glsl_destroy(glsl);
+        return NULL;
+    }
+    glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
+    orr_glsl_destroy(file->glsl);
+    return file->glsl = glsl;
+}
+
+void orr_glsl_destroy(OrrGlsl *glsl) {
+    if (!glsl)
+        return;
+    for (size_t i = 0; i < glsl->files.count; i++)
+        free(glsl->files.items[i].name);
+    free(glsl->files.items);
+    free(glsl->lines.items);
+    free(glsl->uniforms.items);
+    orr_text_free(&glsl->text);
+    free(glsl);
+}

@@ -1,0 +1,71 @@
+/* A scene's surface shader: its text with the includes expanded, and what it declares. Nothing here
+ * needs a graphics driver, so names are checked the same way with and without one. */
+#pragma once
+#include "asset/store.h"
+#include "core/text.h"
+
+enum {
+    ORR_MAX_UNIFORMS = 32,
+    ORR_MAX_UNIFORM_TEXTURES = 8,
+    ORR_MAX_GLSL_NAME = 64, /* With the NUL. */
+    ORR_MAX_INCLUDE_NAME = 256,
+};
+
+/* The first four are by their count of numbers, less one. */
+typedef enum OrrUniformType {
+    ORR_UNIFORM_FLOAT,
+    ORR_UNIFORM_VEC2,
+    ORR_UNIFORM_VEC3,
+    ORR_UNIFORM_VEC4,
+    ORR_UNIFORM_INT,
+    ORR_UNIFORM_BOOL,
+    ORR_UNIFORM_TEXTURE,
+} OrrUniformType;
+
+typedef struct OrrGlslUniform {
+    char name[ORR_MAX_GLSL_NAME];
+    uint32_t key; /* From the name alone, and never 0. */
+    OrrUniformType type;
+} OrrGlslUniform;
+
+typedef struct OrrSourceLine {
+    uint32_t file, number;
+} OrrSourceLine;
+
+typedef struct OrrGlslFile {
+    OrrAssetId id;
+    uint64_t hash;
+    char *name;
+} OrrGlslFile;
+
+typedef struct OrrGlsl {
+    OrrText text;
+    uint64_t hash;                  /* Of the text. */
+    ORR_ARRAY(OrrGlslFile) files;   /* The shader, then what it includes. */
+    ORR_ARRAY(OrrSourceLine) lines; /* Where each line of the text came from. */
+    ORR_ARRAY(OrrGlslUniform) uniforms;
+} OrrGlsl;
+
+/* The shader whose file is the text asset `id`, borrowed until this is next called. Its includes
+ * become assets too, and so are confined and watched. The error names the file and the line. */
+const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err);
+void orr_glsl_destroy(OrrGlsl *glsl);
+
+/* Gives the file that a line includes, or "" if it is no #include. */
+bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], OrrError *err);
+
+typedef struct OrrGlslToken {
+    const char *text;
+    size_t length;
+} OrrGlslToken;
+
+/* Steps through the names that a text declares outside every bracket. Set `at` and zero the rest.
+ */
+typedef struct OrrGlslScan {
+    const char *at;
+    OrrGlslToken name, type;
+    bool is_uniform, is_array;
+    int depth;
+} OrrGlslScan;
+
+bool orr_glsl_next_name(OrrGlslScan *scan); /* False at the end. */

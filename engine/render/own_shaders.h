@@ -1,0 +1,17 @@
+/* The programs of a scene's own surface shaders. One that fails keeps the program that it had. */
+#pragma once
+#include "render/frame.h"
+
+/* Zeroed is empty. */
+typedef struct OrrOwnShaders {
+    ORR_ARRAY(struct OrrOwnProgram *) programs;
+    OrrMap by_key;  /* A place in `programs`, from 1, by file and features. */
+    OrrMap logged;  /* The faults that have been, by their hashes. */
+    OrrError fault; /* The first that this picture met. Zero its code before each. */
+} OrrOwnShaders;
+
+/* Makes the variant current, with the material's uniforms. If there is none that works, it returns
+ * false, and the plain material is to be drawn. */
+bool orr_own_shaders_use(OrrOwnShaders *shaders, const OrrFrame *frame,
+                         const OrrMaterialShader *material, OrrFeatures features);
+void orr_own_shaders_free(OrrDevice *device, OrrOwnShaders *shaders);

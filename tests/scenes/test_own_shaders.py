@@ -1,0 +1,110 @@
+"""A material's own GLSL: its inputs, its uniforms, and what a bad one does."""
+import numpy as np
+import pytest
+
+from harness import read_png
+from optics import STAGE, assert_shows, png, reflected, to_bytes, wall_points
+from session import Session
+
+WALL = STAGE + 'wall = Wall{unlit = true, color = {0, 0, 1}, shader = "own.glsl"}\n'
+TINT = """
+    #include "parts/tint.glsl"
+    uniform float red = 1.0, green;
+    void surface(inout Surface s) { s.color = tint(red, green); }
+"""
+FILES = {"own.glsl": TINT, "parts/tint.glsl": """
+    vec3 tint(float r, float g) {
+        return vec3(r, g, 0.0);
+    }
+"""}
+
+
+def test_a_surface_gets_our_lighting(scene):
+    picture = scene.render(STAGE + """
+        Light("directional", {intensity = 2}, {1, 2, 3})
+        Wall{shader = "own.glsl"}""", files={"own.glsl": """
+        void surface(inout Surface s) {
+            s.color = srgb_to_linear(vec3(0.9, 0.5, 0.1));
+            s.normal += 0.3 * s.tangent;
+            s.roughness = 0.6;
+            s.metallic = 0.5;
+            s.emissive.b = 0.1 * s.position.x * s.position.x + s.time * s.uv.y;
+        }"""}, frames=6)
+    points = wall_points()
+    light = 2 * reflected(points, (1, 2, 3), (0.9, 0.5, 0.1), 0.6, 0.5, (0.3, 0, 1))
+    light[..., 2] += 0.1 * points[..., 0] ** 2 + 0.1 * (np.arange(64)[:, None] + 0.5) / 64
+    assert_shows(picture, to_bytes(light))
+
+
+def test_every_kind_of_uniform_arrives_whatever_its_name(scene):
+    picture = scene.render(WALL + """
+        for name, value in pairs{color = "#808080", sky = Vec3(0.1, 0, 0), frame = {0, 0.2}, FOG = 3,
+          lights = true, environment = "t.png"} do wall:SetUniform(name, value) end
+        wall:SetUniform("four", 0, 0, 0, 0.25)""", files={"t.png": png([[51]]), "own.glsl": """
+        const float PI = 3.0;
+        uniform vec3 color, sky;
+        uniform vec2 frame; // uniform mat4 unused;
+        uniform highp vec4 four;
+        uniform int FOG;
+        uniform bool lights;
+        uniform sampler2D environment;
+        float display(float x) { return lights ? x * FOG / PI : 0.0; }
+        void surface(inout Surface s) {
+            s.color = vec3(color.r + sky.x, frame.y + four.w, display(texture(environment, s.uv).r));
+        }"""})
+    assert_shows(picture, to_bytes([0.2159 + 0.1, 0.45, 0.2]), 1)
+
+
+def test_one_entitys_uniform_never_reaches_another(scene):
+    picture = scene.render(WALL + """
+        wall:SetUniform("red", 0)
+        SetScale(Wall({unlit = true, shader = "own.glsl"}, 1), 1)""", files=FILES)
+    assert (picture.at(0, 0), picture.centre) == ((0, 0, 0, 255), (255, 0, 0, 255))
+
+
+@pytest.mark.parametrize("lua, glsl, error", [
+    ("wall:SetUniform('gren', 1)", TINT, "own.glsl has no uniform 'gren'; did you mean 'green'"),
+    ("wall:SetUniform('red', 'x')", TINT, "uniform 'red': expected a number"),
+    ("CreateCube():SetUniform('red', 1)", TINT, "set Material.shader first"),
+    ("", '//\n#include "../secret.glsl"', "own.glsl:2: .*not allowed"),
+    ("", "//\nuniform samplerCube sky;", "own.glsl:2: a uniform must be"),
+])
+def test_a_mistake_is_named_without_drawing(scene, lua, glsl, error):
+    scene.run(WALL + lua, files={**FILES, "own.glsl": glsl}, error=error)
+
+
+@pytest.mark.parametrize("name, glsl, place", [
+    ("parts/tint.glsl", "//\n//\nvec3 tint(float r, float g) { return oops; }", "parts/tint.glsl:3: "),
+    ("own.glsl", "void main() {}", "own.glsl:1: expected a function"),
+    ("own.glsl", "void surface(float s) {}", "own.glsl:1: "),
+])
+def test_a_broken_shader_is_reported_once_over_the_plain_material(scene, name, glsl, place):
+    picture = scene.render(WALL, files={**FILES, name: glsl}, frames=3, size=(200, 200), error=place)
+    errors = picture.stderr.splitlines()
+    assert errors[0].startswith(place) and len(set(errors)) == len(errors)
+    assert picture.at(190, 190) == (0, 0, 255, 255)
+    assert picture.at(20, 12)[2] < 200
+
+
+def test_shaders_and_uniforms_reload_and_rewind(scene):
+    s = Session(scene, WALL + """
+        wall:SetUniform("red", 0)
+        function Update() if GetFrame() == 2 then wall:SetUniform("green", 1) end end""",
+                files=FILES, args=["--headless", "--size", "200x200", "--msaa", "0"])
+
+    def shown():
+        errors = s.try_lines(":screenshot s.png")[1]
+        return tuple(read_png(scene.folder / "s.png")[190, 190, :3]), errors
+
+    s.step(3)
+    assert shown() == ((0, 255, 0), "")
+    s.edit('wall:SetUniform("red", 0)', "")
+    assert shown() == ((255, 255, 0), "")
+    s.edit("0.0", "1.0", "parts/tint.glsl")
+    assert shown() == ((255, 255, 255), "")
+    s.edit("1.0", "oops", "parts/tint.glsl")
+    color, errors = shown()
+    assert color == (255, 255, 255) and "parts/tint.glsl:2: " in errors
+    s.edit("oops", "0.0", "parts/tint.glsl")
+    s.do(":seek 1")
+    assert shown() == ((255, 0, 0), "")

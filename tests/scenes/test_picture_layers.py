@@ -1,0 +1,141 @@
+"""glTF's material extensions and texture mappings, against their specifications' formulas."""
+import numpy as np
+import pytest
+
+from optics import (EYE, STAGE, assert_shows, dot, png, reflected, to_bytes, to_linear, unit,
+                    wall_points)
+
+POINTS = wall_points()
+TO_EYE, TO_SUN, NORMAL = unit(EYE - POINTS), unit([1, 2, 3]), np.array([0, 0, 1])
+HALFWAY = unit(TO_EYE + TO_SUN)
+SUN = 'Light("directional", {intensity = 2}, {1, 2, 3})\n'
+
+
+def microfacets(roughness):
+    """Distribution times visibility times the cosine, which is all that a white metal reflects."""
+    return reflected(POINTS, TO_SUN, roughness=roughness, metallic=1)
+
+
+def test_ior_and_specular_set_the_fresnel_term(scene):
+    picture = scene.render(STAGE + SUN + """Wall{color = {0.5, 0.5, 0.5}, ior = 2, specular = 0.7,
+        specularColor = {1, 0.8, 0.2}, specularColorStrength = 2}""")
+    f0 = (1 / 3) ** 2 * 2 * to_linear([1, 0.8, 0.2])
+    fresnel = 0.7 * (f0 + (1 - f0) * (1 - dot(TO_EYE, HALFWAY)) ** 5)
+    diffuse = (1 - fresnel.max(axis=-1, keepdims=True)) * to_linear(0.5) / np.pi * TO_SUN[2]
+    assert_shows(picture, to_bytes(2 * (diffuse + fresnel * microfacets(0.5))))
+
+
+def test_a_coat_reflects_over_the_base_and_dims_its_glow(scene):
+    picture = scene.render(STAGE + SUN + """
+        Wall{color = {0.6, 0, 0}, emissive = {0, 0, 0.9}, clearcoat = 0.8, clearcoatRoughness = 0.4}""")
+    share = 0.8 * (0.04 + 0.96 * (1 - dot(TO_EYE, NORMAL)) ** 5)
+    base = 2 * reflected(POINTS, TO_SUN, (0.6, 0, 0)) + to_linear([0, 0, 0.9])
+    assert_shows(picture, to_bytes((1 - share) * base + share * 2 * microfacets(0.4)))
+
+
+def sheen(to_eye, to_light, alpha):
+    """Charlie's distribution and visibility, times the cosine."""
+    t = (1 - alpha) ** 2
+    a, b, c, d, e = (np.array([21.5473, 3.82987, 0.19823, -1.97760, -4.32054]) * (1 - t) +
+                     np.array([25.3245, 3.32435, 0.16801, -1.27393, -4.85967]) * t)
+
+    def fit(x):
+        return a / (1 + b * x**c) + d * x + e
+
+    def shadowing(x):
+        return np.exp(np.where(x < 0.5, fit(x), 2 * fit(0.5) - fit(1 - x)))
+
+    nv, nl, nh = (dot(v, NORMAL) for v in (to_eye, to_light, unit(to_eye + to_light)))
+    fibres = (2 + 1 / alpha) * (1 - nh**2).clip(0) ** (0.5 / alpha) / (2 * np.pi)
+    return fibres / ((1 + shadowing(nv) + shadowing(nl)) * 4 * nv)
+
+
+def test_a_sheen_takes_from_the_base_what_it_reflects(scene):
+    picture = scene.render(STAGE + SUN + "Wall{sheenColor = {1, 0, 0}, sheenRoughness = 0.9}")
+    height, turn = np.meshgrid((np.arange(100) + 0.5) / 100, np.arange(100) * 2 * np.pi / 100)
+    ring = np.sqrt(1 - height**2)
+    dome = np.dstack([ring * np.cos(turn), ring * np.sin(turn), height])
+    for x, y in [(0, 0), (32, 32), (5, 60)]:
+        albedo = sheen(TO_EYE[y, x], dome, 0.81).mean() * 2 * np.pi
+        light = (reflected(POINTS[y, x], TO_SUN) * (1 - albedo) +
+                 sheen(TO_EYE[y, x], TO_SUN, 0.81) * [1, 0, 0])
+        assert picture.at(x, y)[:3] == pytest.approx(to_bytes(2 * light), abs=1.5)
+
+
+def test_every_white_layer_vanishes_in_even_light(scene):
+    picture = scene.render(STAGE + """
+        Environment.ambient, Environment.background = 0.5, "#bcbcbc"
+        local layers = {{ior = 2.4}, {specular = 0.3}, {clearcoat = 1, clearcoatRoughness = 0.5},
+          {sheenColor = {1, 1, 1}, sheenRoughness = 0.6}, {transmission = 1, thickness = 1}}
+        for row, layer in ipairs(layers) do
+          for column = 0, 3 do
+            local ball = CreateSphere()
+            SetTransform(ball, {0.8 * column - 1.2, 0.7 * row - 2.1, 0}, {0, 0, 0}, 0.65)
+            Set(ball.Material, layer)
+            Set(ball.Material, {roughness = column / 3, metallic = column % 2 * 0.7})
+          end
+        end""")
+    assert picture.stats["triangles"] > 1000
+    assert_shows(picture, to_bytes(0.5))
+
+
+@pytest.mark.parametrize("thickness", [0, 0.25])
+def test_glass_passes_what_it_neither_reflects_nor_absorbs(scene, thickness):
+    picture = scene.render(STAGE + f"""
+        Render.exposure = 0.1
+        Wall({{color = {{0, 0, 0}}, emissive = {{1, 1, 1}}, emissiveStrength = 8}}, -1)
+        SetScale(Wall{{color = {{1, 1, 0.8}}, roughness = 0, transmission = 1, thickness = {thickness},
+          attenuationColor = {{1, 0.5, 1}}, attenuationDistance = 1}}, 2)""")
+    kept = to_linear([1, 0.5, 1]) ** (2 * thickness) * to_linear([1, 1, 0.8])
+    assert picture.centre[:3] == pytest.approx(to_bytes(0.8 * 0.96 * kept), abs=1.5)
+
+
+def edge_through(scene, glass):
+    """The middle row of the picture, with a white half-plane behind a pane turned by 45 degrees."""
+    return scene.render(STAGE + f"""
+        SetPosition(Wall({{unlit = true}}), 1.82, 0, -2)
+        SetTransform(Wall{{transmission = 1, {glass}}}, {{0, 0, 0}}, {{90, 45, 0}}, 1)""",
+                        size=(256, 256)).pixels[128, 110:146, 0]
+
+
+def test_a_volume_bends_light_by_snells_law_and_roughness_blurs_it(scene):
+    thin = edge_through(scene, "roughness = 0")
+    assert (thin[:18] == 0).all() and (thin[18:] > 240).all()
+    bend = np.radians(45) - np.arcsin(np.sin(np.radians(45)) / 1.5)
+    shift = 0.5 * np.sin(bend) / (5 + 0.5 * np.cos(bend)) * 128 / np.tan(np.radians(20))
+    thick = edge_through(scene, "roughness = 0, thickness = 0.5")
+    assert (thick < 128).sum() == pytest.approx(18 + shift, abs=1.5)
+    rough = edge_through(scene, "roughness = 0.5")
+    assert ((rough > 20) & (rough < 230)).sum() > 8
+
+
+@pytest.mark.parametrize("mapping, expected", [
+    ("", [[10, 20], [30, 40]]),
+    ("offsetU = 0.5", [[20, 10], [40, 30]]),
+    ("offsetV = 0.5, wrapV = 'clamp'", [[30, 40], [30, 40]]),
+    ("offsetU = 1, wrapU = 'mirror'", [[20, 10], [40, 30]]),
+    ("scaleU = 0.5", [[10, 10], [30, 30]]),
+    ("rotation = 90", [[30, 10], [40, 20]]),
+])
+def test_a_mapping_places_the_texture(scene, mapping, expected):
+    picture = scene.render(STAGE + f"""
+        Wall{{unlit = true, colorMap = "t.png"}}:SetTextureMapping{{filter = "nearest", {mapping}}}""",
+                           files={"t.png": png([[10, 20], [30, 40]])})
+    assert_shows(picture, np.kron(expected, np.ones((32, 32)))[..., None], 0)
+
+
+def test_a_layers_map_multiplies_its_value(scene):
+    values = dict(specular=0.6, clearcoat=0.2, clearcoatRoughness=0.4, sheenRoughness=0.6,
+                  transmission=0.2, thickness=0.4)
+    stage = STAGE + SUN + """Environment.ambient = 0.2
+        wall = Wall{sheenColor = {1, 1, 1}, attenuationColor = {0.1, 1, 1}, attenuationDistance = 1}
+        """
+    plain = scene.render(stage + "\n".join(f"wall.Material.{k} = {v}" for k, v in values.items()))
+    mapped = scene.render(stage + "\n".join(f"wall:SetTexture('t.png', '{k}')" for k in values),
+                          files={"t.png": png([[[51, 102, 0, 153]]])})
+    assert_shows(mapped, plain.pixels[..., :3], 1)
+
+
+def test_equal_layers_share_a_draw(scene):
+    picture = scene.render("for i = 1, 50 do CreateCube().Material.clearcoat = i % 2 * 0.5 + 0.1 end")
+    assert picture.stats["draw_calls"] == 2
