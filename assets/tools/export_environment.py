@@ -36,6 +36,15 @@ def saturate(pixels: np.ndarray, saturation: float) -> np.ndarray:
     return (grey + (pixels - grey) * saturation).clip(0)
 
 
+def blur(pixels: np.ndarray, deviation: float) -> np.ndarray:
+    """A Gaussian, in pixels, that wraps around at the sides."""
+    mirrored = np.concatenate([pixels, pixels[::-1]])
+    down, across = np.fft.fftfreq(len(mirrored)), np.fft.fftfreq(pixels.shape[1])
+    gain = np.exp(-2 * (np.pi * deviation) ** 2 * (down[:, None] ** 2 + across ** 2))
+    spectrum = np.fft.fft2(mirrored, axes=(0, 1)) * gain[..., None]
+    return np.fft.ifft2(spectrum, axes=(0, 1)).real[:len(pixels)].clip(0)
+
+
 def light_from_above(pixels: np.ndarray) -> np.ndarray:
     """The colour of a white surface that faces up."""
     angles = angles_from_above(pixels)
@@ -58,9 +67,12 @@ def default() -> np.ndarray:
 
 
 def studio() -> np.ndarray:
-    """Three lamps in a dark room, with the curtain at -Z and the green of the floor taken out."""
+    """Three lamps in a grey room. The room is out of focus, which hides its cables and makes it a
+    plain backdrop, and it is lifted so that no side of a metal is black."""
     pixels = saturate(turn(read_world("studio"), -29), 0.15)
-    return pixels * 0.45 / light_from_above(pixels)
+    room = pixels.clip(0, 0.25)
+    pixels = blur(pixels - room, 1.5) * 0.5 + blur(room, 20) * 1.5 + 0.05
+    return pixels * 0.55 / light_from_above(pixels)
 
 
 def sunset() -> np.ndarray:
