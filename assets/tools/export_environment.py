@@ -71,8 +71,8 @@ def studio() -> np.ndarray:
     plain backdrop, and it is lifted so that no side of a metal is black."""
     pixels = saturate(turn(read_world("studio"), -29), 0.15)
     room = pixels.clip(0, 0.25)
-    pixels = blur(pixels - room, 1.5) * 0.5 + blur(room, 20) * 1.5 + 0.05
-    return pixels * 0.55 / light_from_above(pixels)
+    pixels = blur(pixels - room, 1.5) * 0.6 + blur(room, 20) * 1.2 + 0.025
+    return pixels * 0.5 / light_from_above(pixels)
 
 
 def sunset() -> np.ndarray:

@@ -167,7 +167,8 @@ typedef struct OrrModelSource {
 } OrrModelSource;
 
 /* A reader fills a zeroed model, which the caller frees whether or not it succeeds. Its error gives
- * the place and the cause, and not the model's name. asset/model_file.c lists the readers. */
+ * the place and the cause, and not the model's name unless with a line. asset/model_file.c lists
+ * the readers. */
 typedef bool OrrModelReader(OrrModelSource *source, OrrModel *model, OrrError *err);
 
 /* Takes `count` times `size` bytes from the source's room, or fails. Call it before allocating

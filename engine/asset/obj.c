@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LIBRARIES = 1000, MAX_MATERIALS = 65536 };
+enum { MAX_LIBRARIES = 1000, MAX_MATERIALS = 65536, MAX_FACE_CORNERS = 1000000 };
 
 /* The name that a statement gave. What it names is made only when an element needs it. */
 typedef struct Choice {
@@ -187,6 +187,9 @@ static bool read_element(Parser *parser, OrrDrawMode mode, OrrSpan rest, OrrErro
         ORR_PUSH(obj->corners, corner);
     }
     size_t count = obj->corners.count - first;
+    if (mode == ORR_DRAW_TRIANGLES && count > MAX_FACE_CORNERS)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the face is over the limit of %d corners",
+                        MAX_FACE_CORNERS);
     bool is_short = count < (mode == ORR_DRAW_TRIANGLES ? 3U : mode == ORR_DRAW_LINES ? 2U : 1U);
     if (parser->text.is_unended &&
         (is_short ||
@@ -329,6 +332,15 @@ static bool parse(Parser *parser, OrrError *err) {
     return obj->elements.count > 0 || add_cloud(parser, err);
 }
 
+/* What was paid for and is no part of the model. */
+static size_t scratch_size(const OrrObj *obj) {
+    size_t vectors = obj->colors.count;
+    for (int list = 0; list < ORR_OBJ_LISTS; list++)
+        vectors += obj->lists[list].count;
+    return vectors * sizeof(OrrObjVector) + obj->corners.count * sizeof(OrrObjCorner) +
+           obj->elements.count * sizeof(OrrObjElement);
+}
+
 static void free_parser(Parser *parser) {
     OrrObj *obj = &parser->obj;
     for (size_t i = 0; i < obj->materials.count; i++)
@@ -354,6 +366,7 @@ bool orr_obj_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
     bool ok = parse(&parser, err) && orr_obj_make_meshes(&parser.obj, err) &&
               orr_obj_make_materials(&parser.obj, err);
     model->scene_node_count = (uint32_t)model->nodes.count;
+    source->room += ok ? scratch_size(&parser.obj) : 0;
     free_parser(&parser);
     return ok;
 }

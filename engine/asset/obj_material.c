@@ -129,10 +129,14 @@ static OrrSpan take_file_name(OrrSpan rest, OrrObjMap *map) {
     while (read_option(&rest, map)) {
     }
     rest = orr_span_name(rest);
-    for (const char *at = rest.at; rest.end - at > 1; at++) {
+    int tries = 8; /* Each may read the whole line. */
+    for (const char *at = rest.at; rest.end - at > 1 && tries > 0; at++) {
+        if (at[0] != ' ' || at[1] != '-')
+            continue;
+        tries--;
         OrrSpan tail = {at + 1, rest.end};
         OrrObjMap with_tail = *map;
-        while (*at == ' ' && read_option(&tail, &with_tail)) {
+        while (read_option(&tail, &with_tail)) {
         }
         if (orr_span_is_empty(tail)) {
             *map = with_tail;

@@ -219,6 +219,8 @@ static bool make_primitive(Builder *builder, const OrrObjPart *part, OrrModelPri
         }
     }
     const char *material = obj->materials.items[part->material].text;
+    if (material && !orr_model_spend(obj->source, 1, strlen(material), err))
+        return false;
     *out = (OrrModelPrimitive){
         .name = material && *material ? orr_strdup(material) : NULL,
         .geometry = take_geometry(builder, part->mode),

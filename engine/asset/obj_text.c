@@ -27,6 +27,18 @@ static OrrSpan trim(OrrSpan span) {
     return span;
 }
 
+/* Text that was copied from a web page has no-break spaces. */
+static OrrBytes with_plain_spaces(OrrBytes text) {
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_no_break = text.data[i] == 0xC2 && text.data[i + 1] == 0xA0;
+        text.data[size++] = is_no_break ? ' ' : text.data[i];
+        i += is_no_break;
+    }
+    text.data[size] = 0;
+    return (OrrBytes){text.data, size};
+}
+
 bool orr_obj_text_open(OrrObjText *text, OrrBytes file) {
     *text = (OrrObjText){0};
     if (file.size == 0)
@@ -35,7 +47,7 @@ bool orr_obj_text_open(OrrObjText *text, OrrBytes file) {
     for (size_t i = 0; i < file.size; i++)
         needs_decoding |= (int8_t)file.data[i] <= 0;
     if (needs_decoding)
-        file = text->decoded = orr_plain_text_decode(file);
+        file = text->decoded = with_plain_spaces(orr_plain_text_decode(file));
     while (file.size > 0 && file.data[file.size - 1] == 0)
         file.size--;
     text->rest = (OrrSpan){(const char *)file.data, (const char *)file.data + file.size};

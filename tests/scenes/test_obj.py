@@ -116,6 +116,7 @@ def test_every_way_of_saving_gives_the_same_shape(scene):
             plain.replace("\n", "\r\n"), plain.replace("\n", "\r"), plain.replace(" ", " \t"),
             plain.replace(".", ","), plain.rstrip(), plain + "\x1a", plain.replace("\n", " # x\n"),
             plain.replace("f 1 2", "f 1 \\\r\n  2 \\ \n"), "# C:\\work\\\n" + plain,
+            plain.replace(" ", "\u00a0"),
             plain.replace("1.5", "+15E-001"), plain.replace("1 2 3", "-3 -2 -1"),
             plain.replace("1 2 3", "1// 2/0/0 3/7/"), plain.replace("-1\n", "-1 1.0\n"),
             "vn -1.#IND00 -1.#IND00 -1.#IND00\nvt nan nan\n" + plain.replace("1 2 3", "1/1/1 2 3"))]
@@ -235,6 +236,7 @@ def test_bad_files_are_refused_by_line_and_leave_nothing(scene):
         ("v 0 0\n", ":1: a vertex needs 3 numbers"), ("v 0 nan 0\n", ":1: 'nan' is not a finite"),
         ("\r\n\r\nv 1e39 0 0\r\n", ":3: '1e39' is not a finite"), ("", "it has no vertices"),
         ("<html>\n", "it has no vertices"), ("d\x86\x03\0\0\0\0\0.text", "it is not text"),
+        (CORNERS + "f" + " 1" * 1000001 + "\n", ":5: the face is over the limit"),
         (star + "f " + " ".join(map(str, range(1, count + 1))) + "\n", ":80001: its concave faces")]
     result = scene.run(f"""
         for i = 1, {len(cases)} do
