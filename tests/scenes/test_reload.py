@@ -246,7 +246,8 @@ def test_a_save_that_fails_changes_nothing_at_all(scene, fault, message):
 
 def test_tables_merge_key_by_key_and_keep_their_identity(scene):
     s = Session(scene, """
-        config = {a = 1, b = 2, gone = 3, deep = {x = 1, y = 1}, list = {1, 2, 3}, at = Vec3(1, 2, 3)}
+        config = {a = 1, b = 2, gone = 3, deep = {x = 1, y = 1}, list = {1, 2, 3},
+                  at = Vec3(1, 2, 3)}
         config.self = config
     """)
     s.do(":step 1", "held, deep = config, config.deep", "config.a, config.b = 10, 20",
@@ -258,6 +259,13 @@ def test_tables_merge_key_by_key_and_keep_their_identity(scene):
     assert s.ask("config == held, config.deep == deep, config.self == held") == "true true true"
     assert s.ask("config.a, config.b, config.new, config.gone, config.extra") == "10 5 6 nil 8"
     assert s.ask("deep.x, deep.y, table.concat(config.list), config.at.x") == "7 2 94 0.0"
+
+
+def test_a_sparse_table_with_a_huge_length_merges_at_once(scene):
+    s = Session(scene, "t = {}\nfor b = 62, 0, -1 do t[1 << b] = 1 end\nx = 1\n")
+    assert s.number("#t") > 2 ** 40
+    s.edit("x = 1", "t[3] = 2")
+    assert s.ask("t[3], t[1 << 62]") == "2 1"
 
 
 def test_pointing_a_variable_at_another_table_swaps_no_state(scene):

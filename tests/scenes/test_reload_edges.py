@@ -62,7 +62,8 @@ def test_a_tween_that_a_save_adds_starts_from_its_beginning(scene):
      "stats[deep[1][1].kind].hp = 1"),
     ("on = {} for i = 1, 3 do local n = 0 on[function() n = n + i end] = true end",
      "for f in pairs(on) do f() end"),
-    ("fs = {} for i = 1, 3 do local n = 0 fs[i] = {function() n = n + i end, function() return n end} end",
+    ("fs = {} for i = 1, 3 do local n = 0 "
+     "fs[i] = {function() n = n + i end, function() return n end} end",
      "fs[2][1]() table.remove(fs, 1)"),
     ('cache = setmetatable({}, {__mode = "k"}) key = {} cache[key] = {n = 0}',
      "cache[key].n = 4 cache[{}] = 1"),
@@ -77,7 +78,8 @@ def test_a_tween_that_a_save_adds_starts_from_its_beginning(scene):
     ("hit = CreateCube() and Raycast({0, 0, 5}, {0, 0, -1})", "hit = nil"),
     ("f = load('local n = 0 return function() n = n + 1 end')()", "f()"),
     ("setmetatable(_G, {__index = function() return 0 end}) n = n + 1", "n = 5"),
-    ("n = 0/0 q = Quat() c = Color(1, 0, 0) words = ('a b c'):gmatch('%a')", "n, q, c = 1, 2, words()"),
+    ("n = 0/0 q = Quat() c = Color(1, 0, 0) words = ('a b c'):gmatch('%a')",
+     "n, q, c = 1, 2, words()"),
 ])
 def test_a_comment_undoes_nothing_that_was_played(scene, set_up, play):
     s = Session(scene, set_up + "\n")
@@ -186,7 +188,8 @@ def test_an_entity_that_the_set_up_stops_destroying_appears(scene):
 
 @pytest.mark.parametrize("name", ["e.lua", "m.lua"])
 def test_a_file_that_is_deleted_and_put_back_goes_on(scene, name):
-    files = {"e.lua": "function Init(self) self.n = 0 end function Update(self) self.n = self.n + 1 end",
+    files = {"e.lua": "function Init(self) self.n = 0 end "
+                      "function Update(self) self.n = self.n + 1 end",
              "m.lua": "return {n = 0}"}
     s = Session(scene, "x = 1\n", files)
     s.do(":step 1", 'me, m = AttachScript(CreateCube(), "e"), require("m") m.n = 5', ":step 3")
@@ -236,3 +239,29 @@ def test_edits_after_a_seek_apply_to_the_past_and_to_what_it_spawns_again(scene)
     assert s.ask("#shots, shots[1].x, shots[2].x") == "2 25 10"
     s.do(":seek 5", ":step 20")
     assert s.ask("#shots, shots[1].x, shots[2].x, GetEntityCount()") == "2 30 10 2"
+
+
+def test_the_members_of_a_set_are_known_by_their_order(scene):
+    s = Session(scene, "set = {}\nfor i = 1, 3 do set[{n = i}] = true end\n")
+    s.do(":step 1", "for k in pairs(set) do k.n = -k.n set[k] = k.n ~= -2 or nil end")
+    s.edit("1, 3", "1, 4")
+    assert s.do("for k in pairs(set) do print(k.n) end") == ["-1", "-3", "4"]
+
+
+def test_new_entities_keep_clear_of_slots_that_were_freed_and_used_again(scene):
+    s = Session(scene, "c = {}\nfor i = 1, 3 do c[i] = CreateCube() end\n")
+    s.do(":step 1", "Destroy(c[2]) cone = CreateCone() Destroy(c[1])")
+    for old, new in [(3, 5), (5, 1), (1, 4)]:
+        s.edit(f"1, {old}", f"1, {new}")
+    assert s.ask("cone.Mesh.source, IsValid(c[1]), IsValid(c[2]), GetEntityCount()") == \
+        "cone false true 4"
+
+
+@pytest.mark.parametrize("name, place", [("e.lua", "(self)"), ("m.lua", "x = 1")])
+def test_a_time_out_in_a_late_init_or_file_changes_nothing(scene, name, place):
+    s = Session(scene, "", {"e.lua": "function Init(self) end", "m.lua": "x = 1"},
+                args=["--no-render", "--time-limit", 50])
+    s.do(":step 1", 'AttachScript(CreateCube(), "e") require("m")')
+    before = s.ask(":hash")
+    assert "time limit" in s.bad_edit(place, place + " while true do end", name)
+    assert s.ask(":hash") == before
