@@ -3,6 +3,7 @@
 #include "scene/animation.h"
 #include "world/hierarchy.h"
 
+#include <math.h>
 #include <string.h>
 
 #define ARM "local arm = CreateModel(\"models/arm.gltf\")\n"
@@ -65,7 +66,7 @@ static const char *animation_name(const void *list, size_t index) {
     return ((const OrrModelAnimation *)list)[index].name;
 }
 
-enum { LOOP, SPEED, FADE };
+enum { LOOP, SPEED, FADE, TIME };
 
 static const OrrLimits fade_limits = {0, 1e6};
 
@@ -85,6 +86,12 @@ static const OrrField option_fields[] = {
               .unit = "s",
               .default_value = &(const OrrValue){.f32 = 0},
               .doc = "How long it takes to blend in, from what was playing or from rest."},
+    [TIME] = {.name = "time",
+              .type = ORR_TYPE_DOUBLE,
+              .flags = ORR_FIELD_OPTIONAL,
+              .limits = &(const OrrLimits){-1e15, 1e15},
+              .unit = "s",
+              .doc = "Where it starts, even if it is playing already."},
 };
 
 static const OrrObjectType options_type = {
@@ -105,7 +112,8 @@ ORR_BINDING(play_animation) {
                           &args[1], &index, err))
         return false;
     const OrrValue *options = args[2].type ? args[2].list.items : NULL;
-    OrrPlayback next = {.index = (int32_t)index + 1,
+    OrrPlayback next = {.time = options && options[TIME].type ? options[TIME].f64 : NAN,
+                        .index = (int32_t)index + 1,
                         .speed = options ? options[SPEED].f32 : 1,
                         .loop = !options || options[LOOP].boolean,
                         .playing = true};
@@ -116,7 +124,7 @@ ORR_BINDING(play_animation) {
 #define OPTIONS_PARAM                                                                              \
     {                                                                                              \
         .name = "options", .type = ORR_TYPE_RECORD, .object = &options_type,                       \
-        .flags = ORR_FIELD_OPTIONAL, .doc = "Looping, speed and cross-fade."                       \
+        .flags = ORR_FIELD_OPTIONAL, .doc = "Looping, speed, fade and start."                      \
     }
 #define INDEX_PARAM                                                                                \
     { .name = "index", .type = ORR_TYPE_INT, .doc = "Its place in the file, from 1." }
@@ -147,7 +155,8 @@ ORR_BINDING(stop_animation) {
     OrrEntity root;
     return find_model(call, args[0].entity, &root, err) &&
            orr_animation_play(call->world, orr_call_assets(call), root,
-                              (OrrPlayback){.speed = 1, .loop = true}, args[1].f32, err);
+                              (OrrPlayback){.time = NAN, .speed = 1, .loop = true}, args[1].f32,
+                              err);
 }
 
 static const OrrFunction stop = {

@@ -2,6 +2,7 @@
 #include "asset/model_file.h"
 #include "core/text.h"
 #include "reflect/validate.h"
+#include "runtime/viewer.h"
 #include "scene/animation.h"
 #include "world/transform.h"
 
@@ -85,25 +86,11 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
     return true;
 }
 
-/* A model is shown by a script like any other, so that it reloads and rewinds. */
-static bool write_viewer(OrrSimulation *simulation, OrrAssetId *out, OrrError *err) {
-    OrrText lua = {0};
-    orr_text_put(&lua, "model = CreateModel(\"");
-    for (const char *at = orr_path_name(simulation->scene_path.text); *at; at++)
-        orr_text_printf(&lua, "\\%03d", (unsigned char)*at);
-    orr_text_put(&lua, "\")\nif #GetAnimations(model) > 0 then PlayAnimation(model, 1) end\n");
-    bool ok = orr_assets_add_text(simulation->assets, "<viewer>", lua.data, out, err);
-    orr_text_free(&lua);
-    return ok;
-}
-
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
     const char *path = simulation->scene_path.text;
     OrrAssetId scene;
     if (!(orr_model_reader_for(path)
-              ? orr_assets_load(simulation->assets, ORR_ASSET_MODEL, NULL, orr_path_name(path),
-                                &scene, err) &&
-                    write_viewer(simulation, &scene, err)
+              ? orr_viewer_write(simulation->assets, path, &scene, err)
               : orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, path, &scene, err))) {
         orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", err->message);
         return false;

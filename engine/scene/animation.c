@@ -226,7 +226,8 @@ bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrP
     OrrAnimation *animation = orr_component_add(world, root, ORR_COMPONENT_ANIMATION, err);
     if (!animation)
         return false;
-    if (animation->now.index == next.index && (animation->now.playing || next.index == 0)) {
+    if (isnan(next.time) && animation->now.index == next.index &&
+        (animation->now.playing || next.index == 0)) {
         animation->now.speed = next.speed;
         animation->now.loop = next.loop;
         return true;
@@ -237,7 +238,10 @@ bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrP
     const OrrModelAnimation *played = animation_at(blend.model, next.index);
     begin_fade(&blend, fade, animation, fade_seconds);
     animation->now = next;
-    animation->now.time = played && next.speed < 0 ? played->duration : 0;
+    if (isnan(next.time))
+        animation->now.time = played && next.speed < 0 ? played->duration : 0;
+    else
+        advance(blend.model, &animation->now, 0);
     apply(&blend, animation);
     orr_rigs_free(&rigs);
     return true;

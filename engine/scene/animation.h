@@ -30,8 +30,8 @@ typedef struct OrrAnimationFade {
 
 extern const OrrLimits orr_animation_speeds;
 
-/* Starts `next` on a model's root, and poses the model. If that animation is already playing, only
- * its speed and looping change. */
+/* Starts `next` on a model's root, and poses the model. With a time of NaN it starts at its
+ * beginning or, if it is already playing, changes only its speed and looping. */
 bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrPlayback next,
                         float fade_seconds, OrrError *err);
 /* Advances and applies every Animation. `rigs` is scratch memory. */

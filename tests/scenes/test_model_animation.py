@@ -72,6 +72,7 @@ def test_rotations_take_the_shorter_arc_at_an_even_speed(scene):
     ("function Update() part:PlayAnimation(1) end", [1, 2, 3, 0, 1, 2]),
     ("model:PlayAnimation('Walk', {loop = false, speed = 1.5})", [1.5, 3, 4, 4, 4, 4]),
     ("model:PlayAnimation('Walk', {speed = -1})", [3, 2, 1, 0, 3, 2]),
+    ("model:PlayAnimation(1) model:PlayAnimation(1, {time = 1.5})", [3, 0, 1, 2, 3, 0]),
     ("model:PlayAnimation('Walk') SetTimeScale(0.5)", [0.5, 1, 1.5, 2, 2.5, 3]),
     ("model:PlayAnimation('Stand', {fade = 1})", [19, 46, 73, 100, 100, 100]),
     ("model:PlayAnimation('Walk') model:PlayAnimation('Stand', {fade = 1})",

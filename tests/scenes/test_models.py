@@ -253,6 +253,14 @@ def test_a_model_given_as_the_scene_is_framed_and_plays(scene):
     scene.command("check", 'a "b" é.glb')
 
 
+def test_the_view_of_a_model_holds_all_of_its_animation(scene):
+    gltf = painted(data_uri(png([[0, 255, 0]])))
+    gltf.animation(None, (0, "translation", [0, 1], [[0, 0, 0], [8, 0, 0]]))
+    picture = scene.render(path="m.glb", files={"m.glb": gltf.binary()}, args=["--dt", 0.99])
+    rows, columns = (picture.pixels == (0, 255, 0, 255)).all(2).nonzero()
+    assert len(rows) > 20 and 0 < rows.min() < rows.max() < 63 and 32 < columns.max() < 63
+
+
 def test_check_reads_models_that_set_up_does_not(scene):
     scene.write("main.lua", 'function Update()\n  CreateModel("m.glb")\nend')
     scene.write("m.glb", triangle().binary()[:-1])
