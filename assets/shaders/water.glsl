@@ -1,7 +1,7 @@
 // Rippling water, for a level surface. Use it as `Material.shader = "shaders/water.glsl"`.
-uniform vec3 deep = vec3(0.0, 0.03, 0.06);
-uniform vec3 shallow = vec3(0.01, 0.16, 0.2);
-uniform float wavelength = 0.4; // Of the longest ripple, in metres.
+uniform vec3 deep = vec3(0.0, 0.02, 0.04);
+uniform vec3 shallow = vec3(0.01, 0.07, 0.1);
+uniform float wavelength = 1.5; // Of the longest ripple, in metres.
 uniform float speed = 1.0;
 
 void surface(inout Surface s) {
@@ -11,9 +11,9 @@ void surface(inout Surface s) {
         vec2 direction = vec2(cos(2.4 * i), sin(2.4 * i));
         float phase = dot(direction, s.position.xz) * frequency + height * 2.0 +
                       s.time * speed * 0.4 * sqrt(frequency);
-        slope += direction * cos(phase) * 0.05;
+        slope += direction * cos(phase) * 0.035;
         height += sin(phase) * 0.5 / (1.0 + i);
-        frequency *= 1.27;
+        frequency *= 1.37;
     }
     s.normal = s.normal - vec3(slope.x, 0.0, slope.y);
     s.color = mix(deep, shallow, 0.5 + 0.35 * height);

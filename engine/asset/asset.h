@@ -39,13 +39,14 @@ typedef struct OrrAsset {
     uint32_t pins;          /* How many of those are snapshots', or a model's. */
     uint32_t renderer_slot; /* The renderer's own note of where its copy is; 0 at first. */
     struct OrrTriangleTree *triangle_tree; /* Owned: one block, made for the first ray. */
+    struct OrrGlsl *glsl; /* Owned: a text as a shader, once it has been used as one. */
 
     /* A mesh's levels of detail, which scene/levels.h makes. */
     struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */
     bool is_coarsest;
-    uint32_t level;       /* 0 for the mesh itself. */
-    float errors[2];      /* How far it strays from the mesh: with no texture, and with one. */
-    struct OrrGlsl *glsl; /* Owned: a text as a shader, once it has been used as one. */
+    uint32_t level;  /* 0 for the mesh itself. */
+    float errors[2]; /* How far it strays from the mesh: with no texture, and with one. */
+
 } OrrAsset;
 
 OrrAsset *orr_asset_retain(OrrAsset *asset);

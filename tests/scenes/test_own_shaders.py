@@ -108,3 +108,17 @@ def test_shaders_and_uniforms_reload_and_rewind(scene):
     s.edit("oops", "0.0", "parts/tint.glsl")
     s.do(":seek 1")
     assert shown() == ((255, 0, 0), "")
+
+
+def test_the_holes_that_a_shader_cuts_let_light_through(scene):
+    picture = scene.render(STAGE + """
+        Wall()
+        Light("directional", {intensity = 3, shadows = true}, {0, 0, 1})
+        Wall({alphaMode = "mask", shader = "own.glsl"}, 6)""", files={"own.glsl": """
+        void surface(inout Surface s) { s.alpha = step(0.0, s.local_position.x); }"""})
+    assert picture.at(16, 32)[0] > 200 and picture.at(48, 32)[0] == 0
+
+
+def test_the_water_that_ships_moves(scene):
+    lua = "CreatePlane().Material.shader = 'shaders/water.glsl'"
+    assert abs(scene.render(lua).pixels - scene.render(lua, frames=30).pixels).max() > 10
