@@ -20,7 +20,7 @@ static bool uses_uvs(OrrMaterialParts material) {
     for (int slot = 0; slot < ORR_BASIC_SLOT_COUNT; slot++)
         if (material.base->maps[slot])
             return true;
-    return material.layers;
+    return material.layers || material.shader;
 }
 
 OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float allowance) {
