@@ -17,6 +17,7 @@ typedef struct Cell {
     Texel *texels;
     size_t count;
     double weight, mean[3], variance[3];
+    double spread;
 } Cell;
 
 static void fill_texels(const float *radiance, int side, Texel *texels) {
@@ -52,7 +53,13 @@ static Cell cell_of(Texel *texels, size_t count) {
         cell.mean[axis] /= cell.weight;
         cell.variance[axis] = cell.variance[axis] / cell.weight - cell.mean[axis] * cell.mean[axis];
     }
+    cell.spread = sqrt(2 * fmax(cell.variance[0] + cell.variance[1] + cell.variance[2], 0));
     return cell;
+}
+
+/* Heavy cells are cut first, and wide ones sooner than narrow, which parts a sun from its sky. */
+static double urgency(const Cell *cell) {
+    return cell->count > 1 ? cell->weight * sqrt(cell->spread + 0.05) : 0;
 }
 
 /* Cuts across the cell's longest axis, into it and the one after it. */
@@ -74,8 +81,7 @@ static void split(Cell *cells) {
 }
 
 static OrrBeam beam_of(const Cell *cell) {
-    double variance = cell->variance[0] + cell->variance[1] + cell->variance[2];
-    OrrBeam beam = {.spread = (float)sqrt(2 * fmax(variance, 0))};
+    OrrBeam beam = {.spread = (float)cell->spread};
     for (int axis = 0; axis < 3; axis++)
         beam.direction[axis] = (float)cell->mean[axis];
     glm_vec3_normalize(beam.direction);
@@ -94,8 +100,7 @@ void orr_beams_cut(const float *radiance, int side, OrrBeam *beams, int count) {
     for (int made = 1; made < count; made++) {
         int heaviest = 0;
         for (int i = 1; i < made; i++)
-            if (cells[i].count > 1 &&
-                (cells[heaviest].count == 1 || cells[i].weight > cells[heaviest].weight))
+            if (urgency(&cells[i]) > urgency(&cells[heaviest]))
                 heaviest = i;
         memmove(&cells[heaviest + 1], &cells[heaviest], (size_t)(made - heaviest) * sizeof *cells);
         split(&cells[heaviest]);

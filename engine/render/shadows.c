@@ -163,9 +163,6 @@ bool orr_shadows_draw(OrrShadows *shadows, OrrScenePass *casters, const OrrFrame
             return false;
     }
     orr_gl_bind_texture(device, ORR_UNIT_SHADOWS, GL_TEXTURE_2D_ARRAY, shadows->maps.texture);
-    device->gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE,
-                             GL_COMPARE_REF_TO_TEXTURE);
-    device->gl.TexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_FUNC, GL_GEQUAL);
     return true;
 }
 

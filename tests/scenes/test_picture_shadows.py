@@ -1,0 +1,136 @@
+"""Shadows, against where geometry says that they fall."""
+import numpy as np
+import pytest
+
+from optics import STAGE, VIEW_HEIGHT, assert_shows, png, to_linear, wall_points
+
+SIZE = 96
+POINTS = wall_points(SIZE)
+BLUR = 0.1  # Metres: three and a half texels of a map, stretched along the wall.
+BARE = {"MESA_GL_VERSION_OVERRIDE": "4.1", "MESA_EXTENSION_OVERRIDE": "-GL_ARB_clip_control"}
+LIGHTS = {
+    "directional": 'Light("directional", {intensity = 4}, {6, 1, 3})',
+    "point": 'Light("point", {intensity = 150}, {6, 1, 3})',
+    "spot": 'Light("spot", {intensity = 150, innerAngle = 30, outerAngle = 40}, {6, 1, 3})',
+    "wide spot": 'Light("spot", {intensity = 150, outerAngle = 85, range = 30}, {6, 1, 3})',
+}
+# A square of side 0.8 that is out of view, between the light and the wall.
+PLATE = """
+    wall = Wall{roughness = 1}
+    plate = CreatePlane()
+    SetTransform(plate, {3, 0.5, 1.5}, {90, 0, 0}, 0.8)
+"""
+
+
+def draw(scene, lua, **options):
+    return scene.render(STAGE + lua, size=(SIZE, SIZE), **options)
+
+
+def share_lit(scene, lua, **options):
+    """Of the red at each pixel, what is left when `light` has shadows."""
+    plain, shadowed = (draw(scene, lua + extra, **options).pixels[..., 0]
+                       for extra in ("", "\nlight.Light.shadows = true"))
+    assert plain.min() > 20
+    return to_linear(shadowed / 255) / to_linear(plain / 255)
+
+
+def assert_shadow(lit, outside):
+    """`outside` is how far each pixel is beyond the shadow's edge, in metres."""
+    assert lit[outside < -BLUR].max() == 0
+    assert lit[outside > BLUR].min() > 0.98
+    middle = np.average(POINTS, axis=(0, 1), weights=np.dstack([1 - lit] * 3))
+    assert middle == pytest.approx(POINTS[outside < 0].mean(axis=0), abs=0.02)
+
+
+def outside_plates_shadow(kind):
+    growth = 1 if kind == "directional" else 2
+    return abs(POINTS[..., :2]).max(axis=-1) - 0.4 * growth
+
+
+@pytest.mark.parametrize("kind, driver", [(kind, {}) for kind in LIGHTS] +
+                         [("directional", BARE), ("point", BARE)])
+def test_a_caster_out_of_view_throws_its_outline(scene, kind, driver):
+    scene.env.update(driver)
+    assert_shadow(share_lit(scene, PLATE + "light = " + LIGHTS[kind]), outside_plates_shadow(kind))
+
+
+@pytest.mark.parametrize("kind", ["directional", "point"])
+@pytest.mark.parametrize("scale", [1e-4, 1e4])
+def test_shadows_are_the_same_at_any_scale(scene, kind, scale):
+    lit = share_lit(scene, PLATE + f"""
+        light = {LIGHTS[kind]}
+        local all = CreateEntity()
+        for _, entity in ipairs{{wall, plate, light, camera}} do SetParent(entity, all) end
+        SetScale(all, {scale})
+        Set(camera.Camera, {{near = 0.1 * {scale}, far = 100 * {scale}}})
+        light.Light.intensity = 4 * {(scale**2 if kind == "point" else 1)}
+        Render.exposure = {40 if kind == "point" else 1}""")
+    assert_shadow(lit, outside_plates_shadow(kind))
+
+
+@pytest.mark.parametrize("kind", ["directional", "point", "spot"])
+@pytest.mark.parametrize("height", [0.05, 1, 20])
+def test_a_lit_floor_has_no_acne_however_low_the_light(scene, kind, height):
+    lit = share_lit(scene, f"""
+        SetScale(Wall{{roughness = 1}}, 300)
+        SetPosition(camera, 0.3, -3, 4)
+        LookAt(camera, 0, 0, 0)
+        light = Light("{kind}", {{intensity = 1, outerAngle = 55}}, {{7, 2, {height}}})
+        Render.exposure = {(1 if kind == "directional" else 55 + height**2) * (1 + 8 / height)}""")
+    assert lit.min() > 0.98
+
+
+@pytest.mark.parametrize("kind", ["directional", "point"])
+def test_a_shadow_starts_at_the_foot_of_a_thin_caster(scene, kind):
+    lit = share_lit(scene, f"""
+        Wall{{roughness = 1}}
+        SetTransform(CreatePlane(), {{0, 0, 0.25}}, {{0, 0, 90}}, {{2, 1, 0.5}})
+        light = {LIGHTS[kind]}""")
+    assert lit[SIZE // 2, SIZE // 2 - 20:SIZE // 2].max() < 0.05
+    assert lit[SIZE // 2, SIZE // 2:].min() > 0.95
+
+
+def test_a_point_light_casts_every_way(scene):
+    lit = share_lit(scene, """
+        Wall{roughness = 1}
+        local shade = CreateMesh{positions = {-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0},
+                                indices = {1, 3, 2, 1, 4, 3}} -- Its back is to the camera.
+        SetTransform(shade, {0, 0, 0.25}, {0, 0, 0}, 0.6)
+        light = Light("point", {intensity = 8}, {0, 0, 0.5})""")
+    assert_shadow(lit, abs(POINTS[..., :2]).max(axis=-1) - 1.2)
+
+
+def test_an_edge_is_soft_and_stays_still_as_the_camera_moves(scene):
+    def shadow(pixels):
+        return scene.render(STAGE + PLATE + f"""
+            SetScale(wall, 20)
+            Light("directional", {{intensity = 4, shadows = true}}, {{6, 1, 3}})
+            SetPosition(camera, {pixels * VIEW_HEIGHT / 400}, 0, 5)""",
+                            size=(400, 400)).pixels[140:260, 140 - pixels:260 - pixels, 0].astype(int)
+    still = shadow(0)
+    assert ((still[60] > 10) & (still[60] < still.max() - 10)).sum() >= 4
+    assert abs(shadow(7) - still).max() <= 2
+
+
+@pytest.mark.parametrize("change", ['plate.Mesh.shadows = {"receive"}', "plate.Mesh.visible = false",
+                                    'wall.Mesh.shadows = {"cast"}', "plate.Material.transmission = 1"])
+def test_a_mesh_can_be_left_out_of_shadows(scene, change):
+    assert share_lit(scene, PLATE + f"light = {LIGHTS['directional']}\n{change}").min() > 0.98
+
+
+@pytest.mark.parametrize("mode", ["mask", "blend"])
+def test_light_passes_through_what_a_map_cuts_out(scene, mode):
+    image = np.full((64, 64, 4), 255)
+    image[:, 32:, 3] = 0
+    lit = share_lit(scene, PLATE + f"""
+        Set(plate.Material, {{alphaMode = "{mode}", colorMap = "half.png"}})
+        light = {LIGHTS["directional"]}""", files={"half.png": png(image)})
+    assert_shadow(lit, np.maximum(outside_plates_shadow("directional"), POINTS[..., 0]))
+
+
+def test_lights_beyond_the_limit_still_shine_and_say_so(scene):
+    lua = """
+        Wall{roughness = 1}
+        for i = 1, 11 do Light("point", {intensity = 0.3, shadows = %s}, {i / 10, 0, 2}) end"""
+    picture = draw(scene, lua % "true", error="more than 64 shadow maps", status=0)
+    assert_shows(picture, draw(scene, lua % "false").pixels[..., :3])
