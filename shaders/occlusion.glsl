@@ -1,19 +1,20 @@
 // What other meshes block of the light from all around, and what they add to it, as trace.frag
 // works it out. Needs pixel.glsl.
 struct Occlusion {
-    vec4 blocked;            // The share of the diffuse light, and in `a` of the glossy.
-    vec3 bounced, reflected; // What arrives instead of each.
+    vec4 blocked;   // The share of the diffuse light, and in `a` of the glossy.
+    vec4 bounced;   // The diffuse light that arrives instead, and the share of the rays that met it.
+    vec3 reflected; // The glossy light that does.
 };
 
 // An image of it has a layer for each of those, and then one of face normals and depths.
 const int FACE_LAYER = 3;
 
-Occlusion nearby = Occlusion(vec4(0.0), vec3(0.0), vec3(0.0));
+Occlusion nearby = Occlusion(vec4(0.0), vec4(0.0), vec3(0.0));
 
 // Adds a texel to `nearby`.
 void add_occlusion(sampler2DArray image, ivec2 texel, float weight) {
     nearby.blocked += texelFetch(image, ivec3(texel, 0), 0) * weight;
-    nearby.bounced += texelFetch(image, ivec3(texel, 1), 0).rgb * weight;
+    nearby.bounced += texelFetch(image, ivec3(texel, 1), 0) * weight;
     nearby.reflected += texelFetch(image, ivec3(texel, 2), 0).rgb * weight;
 }
 

@@ -36,7 +36,7 @@ void main() {
         scale_occlusion(1.0 / max(total, 1e-30));
     }
     result[0] = nearby.blocked;
-    result[1] = vec4(nearby.bounced, 0.0);
+    result[1] = nearby.bounced;
     result[2] = vec4(nearby.reflected, 0.0);
     result[FACE_LAYER] = face;
 }

@@ -58,7 +58,9 @@ float covered_length(int beam, vec3 ray) {
     vec3 at = vec4(origin + lift, 1.0) * rows, drift = vec4(stray * unit, 0.0) * rows;
     float cover = cover_at(beam, at);
     if (cover <= 0.0)
-        cover = cover_at(beam, at + drift * 0.25);
+        cover = cover_at(beam, at + drift * 0.2);
+    if (cover <= 0.0)
+        cover = cover_at(beam, at + drift * 0.7);
     return cover > 0.0 ? cover_at(beam, at + drift * cover) * unit : 0.0;
 }
 
@@ -78,7 +80,7 @@ vec4 trace(int beam, vec3 ray, float phase, float far_steps) {
     vec4 start = frame.clip_from_relative * vec4(origin, 1.0);
     vec4 course = frame.clip_from_relative * vec4(ray, 0.0);
     ivec2 nearest = ivec2(-1);
-    float least_gap = 1e30;
+    float least_gap = 1e30, nearest_way = 0.0;
     bool is_hit = false;
     for (float i = phase; i < steps && !is_hit; i++) {
         float part = i / steps, way = pixel + reach * part * part;
@@ -93,6 +95,7 @@ vec4 trace(int beam, vec3 ray, float phase, float far_steps) {
         if (shown > 0.0 && gap > 0.0 && gap < least_gap && height > 0.3 * pixel + 0.02 * way) {
             nearest = ivec2(texel);
             least_gap = gap;
+            nearest_way = way;
             is_hit = gap < 2.0 * pixel + 2.5 * reach * part / steps;
         }
     }
@@ -103,7 +106,9 @@ vec4 trace(int beam, vec3 ray, float phase, float far_steps) {
     vec4 light = surveyed(nearest, LIGHT_LAYER);
     if (is_hit && dot(surveyed(nearest, FACE_LAYER).xyz, ray) < 0.0)
         return vec4(light.rgb, 1.0);
-    return vec4(light.rgb * light.a + hidden_light(ray, surveyed(nearest, COLOR_LAYER).rgb), 1.0);
+    // A surface that the ray only passed behind, long before its end, is not what stopped it.
+    vec3 emitted = is_hit || nearest_way > 0.65 * cover ? light.rgb * light.a : vec3(0.0);
+    return vec4(emitted + hidden_light(ray, surveyed(nearest, COLOR_LAYER).rgb), 1.0);
 }
 
 // A direction within `spread` of another, and above the surface. `seed` is from 0 to 1.
@@ -120,8 +125,7 @@ void gather(vec3 normal, vec3 mirror, float alpha, int turn) {
     vec2 area = vec2(1e-30);
     for (int i = turn % beam_stride; i < beam_count; i += beam_stride) {
         // Skipping here keeps neighbouring pixels, which run in step, all busy.
-        while (i < beam_count && min(dot(beams[i].direction, normal),
-                                     dot(beams[i].direction, face_normal)) <= 0.01)
+        while (i < beam_count && dot(beams[i].direction, normal) <= 0.01)
             i += beam_stride;
         if (i >= beam_count)
             break;
@@ -130,12 +134,15 @@ void gather(vec3 normal, vec3 mirror, float alpha, int turn) {
         float wide = mix(1.0, alpha2, 0.5 + 0.5 * dot(direction, mirror));
         vec2 lobes = vec2(cosine, cosine / (wide * wide));
         vec3 seed = fract(variant * vec3(1.0, 7.0, 3.0) + float(i) * vec3(0.8192, 0.6710, 0.5497));
-        vec4 met = trace(i, scatter(direction, beams[i].spread, seed.xy), seed.z, FAR_STEPS);
+        float rise = dot(direction, face_normal);
+        vec4 met = vec4(own_light, 1.0) * smoothstep(0.0, 0.2, -rise); // A bump faces its own surface.
+        if (rise > 0.01)
+            met = trace(i, scatter(direction, beams[i].spread, seed.xy), seed.z, FAR_STEPS);
 
         vec4 beam_light = vec4(beams[i].light, dot(beams[i].light, vec3(1.0))) * lobes.xxxy;
         vec2 beam_area = beams[i].area * lobes;
         nearby.blocked += beam_light * met.a;
-        nearby.bounced += met.rgb * beam_area.x;
+        nearby.bounced += met * beam_area.x;
         nearby.reflected += met.rgb * beam_area.y;
         light += beam_light;
         area += beam_area;
@@ -157,6 +164,7 @@ void reflect_sharply(vec3 mirror, float alpha, int turn, float share) {
         }
     }
     vec4 met = trace(closest, ray, seed.z, MIRROR_STEPS);
+    met = mix(met, vec4(own_light, 1.0), smoothstep(0.0, 0.2, -dot(mirror, face_normal)));
     nearby.blocked.a = mix(nearby.blocked.a, met.a, share);
     nearby.reflected = mix(nearby.reflected, met.rgb, share);
 }
@@ -181,7 +189,7 @@ void main() {
             reflect_sharply(mirror, alpha, turn, sharpness);
     }
     result[0] = nearby.blocked;
-    result[1] = vec4(nearby.bounced, 0.0);
+    result[1] = nearby.bounced;
     result[2] = vec4(nearby.reflected, 0.0);
     result[FACE_LAYER] = face;
 }

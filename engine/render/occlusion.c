@@ -14,7 +14,6 @@ enum {
     TRIANGLES_LIKE_A_DRAW = 500,
     PIXEL_BUDGET = 300000, /* Of the survey. */
     LAYERS = 4,
-    SOURCE_LEVEL = 1, /* Of the prefiltered environment: sharp enough to keep a sun small. */
 };
 
 /* The uniform block of shaders/trace.frag, in std140 layout. */
@@ -48,12 +47,12 @@ static void cut_beams(OrrOcclusion *occlusion, const OrrFrame *frame, int count)
     uint64_t source = map ? map->hash | 1 : 0;
     if (occlusion->beam_count == count && occlusion->beam_source == source)
         return;
-    int side = ORR_PREFILTER_SIDE >> SOURCE_LEVEL;
+    int side = ORR_PREFILTER_SIDE;
     size_t face_floats = (size_t)side * (size_t)side * 3;
     float *radiance = map ? orr_alloc(6 * face_floats, sizeof *radiance) : NULL;
     gl->ActiveTexture(GL_TEXTURE0 + ORR_UNIT_ENVIRONMENT);
     for (GLenum face = 0; radiance && face < 6; face++)
-        gl->GetTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, SOURCE_LEVEL, GL_RGB, GL_FLOAT,
+        gl->GetTexImage(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGB, GL_FLOAT,
                         radiance + face * face_floats);
     orr_beams_cut(radiance, side, occlusion->beams, count);
     free(radiance);
@@ -162,6 +161,16 @@ static void clear(OrrDevice *device, const OrrCanvas *canvas) {
     device->gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
+static bool blur(const OrrOcclusion *occlusion, const OrrFrame *frame, OrrShader shader,
+                 OrrFeatures features, OrrError *err) {
+    orr_canvas_begin(frame->device, &occlusion->half_blurred);
+    if (!orr_canvas_spread(&occlusion->result, frame, ORR_UNIT_IMAGE, shader, features, err))
+        return false;
+    orr_canvas_begin(frame->device, &occlusion->result);
+    return orr_canvas_spread(&occlusion->half_blurred, frame, ORR_UNIT_IMAGE, shader,
+                             features | ORR_FEATURE(LAST_STEP), err);
+}
+
 /* Surveys the view by the light in `result`, and replaces that with a better estimate. */
 static bool improve(OrrOcclusion *occlusion, OrrScenePass *scene, const OrrFrame *frame,
                     const Block *block, OrrError *err) {
@@ -173,15 +182,9 @@ static bool improve(OrrOcclusion *occlusion, OrrScenePass *scene, const OrrFrame
     if (!orr_scene_pass_draw_opaque(scene, frame, err))
         return false;
     orr_canvas_begin(device, &occlusion->result);
-    if (!orr_canvas_spread(&occlusion->survey, frame, ORR_UNIT_IMAGE, ORR_SHADER_TRACE,
-                           frame->lighting & ORR_FEATURE(ENVIRONMENT), err))
-        return false;
-    orr_canvas_begin(device, &occlusion->half_blurred);
-    if (!orr_canvas_spread(&occlusion->result, frame, ORR_UNIT_IMAGE, ORR_SHADER_SMOOTH, 0, err))
-        return false;
-    orr_canvas_begin(device, &occlusion->result);
-    return orr_canvas_spread(&occlusion->half_blurred, frame, ORR_UNIT_IMAGE, ORR_SHADER_SMOOTH,
-                             ORR_FEATURE(LAST_STEP), err);
+    return orr_canvas_spread(&occlusion->survey, frame, ORR_UNIT_IMAGE, ORR_SHADER_TRACE,
+                             frame->lighting & ORR_FEATURE(ENVIRONMENT), err) &&
+           blur(occlusion, frame, ORR_SHADER_SMOOTH, 0, err);
 }
 
 bool orr_occlusion_draw(OrrOcclusion *occlusion, OrrScenePass *scene, OrrScenePass *casters,
@@ -202,7 +205,8 @@ bool orr_occlusion_draw(OrrOcclusion *occlusion, OrrScenePass *scene, OrrScenePa
         if (!improve(occlusion, scene, &survey, &block, err))
             return false;
     }
-    return true;
+    return blur(occlusion, &survey, ORR_SHADER_SOFTEN, frame->lighting & ORR_FEATURE(ENVIRONMENT),
+                err);
 }
 
 void orr_occlusion_free(OrrDevice *device, OrrOcclusion *occlusion) {

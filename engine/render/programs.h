@@ -16,6 +16,7 @@ typedef enum OrrShader {
     ORR_SHADER_BLOOM,
     ORR_SHADER_TRACE,
     ORR_SHADER_SMOOTH,
+    ORR_SHADER_SOFTEN,
 } OrrShader;
 
 /* A variant is a set of features, which its shaders see as macros of these names. The maps come
