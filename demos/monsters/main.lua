@@ -11,6 +11,7 @@ Environment.intensity = 0.35
 local moon = CreateLight("directional", "moon")
 SetRotation(moon, -45, -30, 0)
 moon.Light.color, moon.Light.intensity = "#ffe6cc", 2.2
+moon.Light.shadows = true
 
 ---@param shape Entity
 ---@param position Vec3

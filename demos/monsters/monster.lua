@@ -27,12 +27,6 @@ function Monster:Init()
   self.body = CreateEntity("body")
   SetParent(self.body, self.entity)
   self:Build()
-
-  local shadow = CreateCylinder("shadow")
-  SetParent(shadow, self.entity)
-  SetTransform(shadow, { 0, 0.01, 0 }, { 0, 0, 0 }, { 1.05, 0.001, 1.05 })
-  SetColor(shadow, "#05101455")
-  shadow.Material.unlit, shadow.Material.alphaMode = true, "blend"
 end
 
 ---Adds a shape to the body.

@@ -8,6 +8,7 @@ local shapes = require("shapes")
 Environment.skybox = false
 Environment.background = "#04050d"
 Environment.intensity = 0.12 -- What lights the night sides. Try 0, and 1.
+Render.bloom = 0.6 -- The sun's glow.
 Render.focus, Render.focusRadius = { 0, -1, 0 }, 7.8 -- Else the view would take in the stars too.
 
 local system = CreateEntity("system")
@@ -15,21 +16,14 @@ local system = CreateEntity("system")
 local sun = CreateSphere("sun")
 SetParent(sun, system)
 SetScale(sun, 3)
-SetTexture(sun, paint.mottled("#ffd84a", "#fff8c0", "#ffffff"))
+SetColor(sun, "#000000")
+SetEmissive(sun, "#ffffff", 5)
+SetTexture(sun, paint.mottled("#ff8a1c", "#ffad40", "#ffd480"), "emissive")
 SetRotationSpeed(sun, 4)
-sun.Material.unlit = true
 
 local sunlight = CreateLight("point", "sunlight")
 sunlight.Light.color = "#fff0dc"
 sunlight.Light.intensity = 220
-
--- The glow is a nest of faint shells, so it is round from every side.
-for i = 1, 20 do
-  local shell, out = CreateSphere(), i / 20
-  SetParent(shell, sun)
-  SetScale(shell, 1 + 0.25 * out + 0.6 * out ^ 2)
-  shapes.tint(shell, { 1, 0.9 - 0.35 * out, 0.35 - 0.2 * out, 0.002 + 0.09 * (1 - out) ^ 2.5 })
-end
 
 ---Sets a body circling: it hangs at arm's length from a pivot, and only the pivot turns.
 ---@param body Entity
