@@ -27,7 +27,7 @@ in vec2 v_place;
 out vec4 result[4];
 
 const int LIGHT_LAYER = 0, NORMAL_LAYER = 1, COLOR_LAYER = 2;
-const int MAP_SIDE = 256, MAP_COLUMNS = 8;
+const int MAP_SIDE = 384, MAP_COLUMNS = 8;
 const float FAR_STEPS = 10.0, MIRROR_STEPS = 24.0, NEAR_STEPS = 6.0;
 
 // The surface that the rays leave.
@@ -61,7 +61,8 @@ float covered_length(int beam, vec3 ray) {
         cover = cover_at(beam, at + drift * 0.2);
     if (cover <= 0.0)
         cover = cover_at(beam, at + drift * 0.7);
-    return cover > 0.0 ? cover_at(beam, at + drift * cover) * unit : 0.0;
+    cover = cover > 0.0 ? cover_at(beam, at + drift * cover) * unit : 0.0;
+    return cover > map_texel ? cover : 0.0; // Nearer than that, the survey knows better.
 }
 
 // The light from a surface that faces away from the eye, or is out of view. It is taken to see the

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    MAP_SIDE = 256,
+    MAP_SIDE = 384,
     MAP_COLUMNS = 8, /* The maps are tiles of one image. */
     MIN_BEAMS = 16,
     TRIANGLE_BUDGET = 12000000, /* For all the maps together. */
@@ -124,6 +124,9 @@ static bool draw_maps(OrrOcclusion *occlusion, OrrScenePass *casters, const OrrF
     for (int i = 0; i < block->count; i++) {
         block->beams[i].beam = place_beam(occlusion->beams[i], &frame->block);
         OrrDepthView view = view_around(&box, block->beams[i].beam.direction);
+        /* The beams of a sun are nearly parallel: staggering their texels smooths its shadows. */
+        view.rows[0][3] += fmodf((float)i * 0.7549F, 1) * 2 / MAP_SIDE;
+        view.rows[1][3] += fmodf((float)i * 0.5698F, 1) * 2 / MAP_SIDE;
         memcpy(block->beams[i].rows, view.rows, sizeof view.rows);
         device->gl.Viewport(i % MAP_COLUMNS * MAP_SIDE, i / MAP_COLUMNS * MAP_SIDE, MAP_SIDE,
                             MAP_SIDE);

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 
+from gltf_builder import Gltf
 from optics import STAGE, VIEW_HEIGHT, assert_shows, png, to_linear, wall_points
 
 SIZE = 96
@@ -116,6 +117,23 @@ def test_an_edge_is_soft_and_stays_still_as_the_camera_moves(scene):
                                     'wall.Mesh.shadows = {"cast"}', "plate.Material.transmission = 1"])
 def test_a_mesh_can_be_left_out_of_shadows(scene, change):
     assert share_lit(scene, PLATE + f"light = {LIGHTS['directional']}\n{change}").min() > 0.98
+
+
+@pytest.mark.parametrize("posed_by", ["skin", "morph"])
+def test_a_posed_mesh_casts_from_where_its_pose_puts_it(scene, posed_by):
+    gltf, shift = Gltf(), [3, 0.5, 101.5]
+    corners = [[x, y, -100] for y in (-0.4, 0.4) for x in (-0.4, 0.4)]
+    if posed_by == "skin":
+        skin = {"JOINTS_0": gltf.accessor([[0, 0, 0, 0]] * 4, "u1"),
+                "WEIGHTS_0": gltf.accessor([[1, 0, 0, 0]] * 4)}
+        gltf.node(mesh=gltf.mesh(corners, skin, mode=5),
+                  skin=gltf.add("skins", joints=[gltf.node(translation=shift)]))
+    else:
+        targets = [{"POSITION": gltf.accessor([shift] * 4)}]
+        gltf.node(mesh=gltf.mesh(corners, mode=5, targets=targets), weights=[1])
+    lit = share_lit(scene, 'Wall{roughness = 1} CreateModel("plate.glb") light = ' + LIGHTS["point"],
+                    files={"plate.glb": gltf.binary()})
+    assert_shadow(lit, outside_plates_shadow("point"))
 
 
 @pytest.mark.parametrize("mode", ["mask", "blend"])
