@@ -1,5 +1,6 @@
 #include "api/modules.h"
 
+#include <assert.h>
 #include <string.h>
 
 static OrrMaterial *material_of(OrrCall *call, const OrrValue *entity, OrrError *err) {
@@ -105,6 +106,7 @@ static void raise_color(float rgb[3]) {
 static void raise_for_map(OrrWorld *world, OrrEntity entity, OrrTextureSlot slot) {
     OrrMaterial *material = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL);
     OrrMaterialLayers *layers = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_LAYERS);
+    assert(material && (layers || slot < ORR_BASIC_SLOT_COUNT)); /* The map is in one of them. */
     if (slot == ORR_SLOT_METALLIC || slot == ORR_SLOT_METALLIC_ROUGHNESS)
         raise_number(&material->metallic);
     else if (slot == ORR_SLOT_EMISSIVE)

@@ -36,8 +36,9 @@ static void upload_targets(OrrDevice *device, OrrCopy *copy) {
 /* NULL if it has none. */
 static float *joints_as_floats(const OrrGeometry *geometry) {
     float *joints = geometry->joints ? orr_alloc(geometry->vertex_count, sizeof(float[4])) : NULL;
-    for (size_t i = 0; joints && i < (size_t)geometry->vertex_count * 4; i++)
-        joints[i] = geometry->joints[i / 4][i % 4];
+    for (size_t vertex = 0; joints && vertex < geometry->vertex_count; vertex++)
+        for (size_t i = 0; i < 4; i++)
+            joints[vertex * 4 + i] = geometry->joints[vertex][i];
     return joints;
 }
 

@@ -38,8 +38,8 @@ def test_a_surface_gets_our_lighting(scene):
 
 def test_every_kind_of_uniform_arrives_whatever_its_name(scene):
     picture = scene.render(WALL + """
-        for name, value in pairs{color = "#808080", sky = Vec3(0.1, 0, 0), frame = {0, 0.2}, FOG = 3,
-          lights = true, environment = "t.png"} do wall:SetUniform(name, value) end
+        for name, value in pairs{color = "#808080", sky = Vec3(0.1, 0, 0), frame = {0, 0.2},
+          FOG = 3, lights = true, environment = "t.png"} do wall:SetUniform(name, value) end
         wall:SetUniform("four", 0, 0, 0, 0.25)""", files={"t.png": png([[51]]), "own.glsl": """
         const float PI = 3.0;
         uniform vec3 color, sky;
@@ -50,7 +50,8 @@ def test_every_kind_of_uniform_arrives_whatever_its_name(scene):
         uniform sampler2D environment;
         float display(float x) { return lights ? x * FOG / PI : 0.0; }
         void surface(inout Surface s) {
-            s.color = vec3(color.r + sky.x, frame.y + four.w, display(texture(environment, s.uv).r));
+            s.color = vec3(color.r + sky.x, frame.y + four.w,
+                           display(texture(environment, s.uv).r));
         }"""})
     assert_shows(picture, to_bytes([0.2159 + 0.1, 0.45, 0.2]), 1)
 
@@ -74,12 +75,14 @@ def test_a_mistake_is_named_without_drawing(scene, lua, glsl, error):
 
 
 @pytest.mark.parametrize("name, glsl, place", [
-    ("parts/tint.glsl", "//\n//\nvec3 tint(float r, float g) { return oops; }", "parts/tint.glsl:3: "),
+    ("parts/tint.glsl", "//\n//\nvec3 tint(float r, float g) { return oops; }",
+     "parts/tint.glsl:3: "),
     ("own.glsl", "void main() {}", "own.glsl:1: expected a function"),
     ("own.glsl", "void surface(float s) {}", "own.glsl:1: "),
 ])
 def test_a_broken_shader_is_reported_once_over_the_plain_material(scene, name, glsl, place):
-    picture = scene.render(WALL, files={**FILES, name: glsl}, frames=3, size=(200, 200), error=place)
+    picture = scene.render(WALL, files={**FILES, name: glsl}, frames=3, size=(200, 200),
+                           error=place)
     errors = picture.stderr.splitlines()
     assert errors[0].startswith(place) and len(set(errors)) == len(errors)
     assert picture.at(190, 190) == (0, 0, 255, 255)

@@ -27,7 +27,8 @@ def test_ior_and_specular_set_the_fresnel_term(scene):
 
 def test_a_coat_reflects_over_the_base_and_dims_its_glow(scene):
     picture = scene.render(STAGE + SUN + """
-        Wall{color = {0.6, 0, 0}, emissive = {0, 0, 0.9}, clearcoat = 0.8, clearcoatRoughness = 0.4}""")
+        Wall{color = {0.6, 0, 0}, emissive = {0, 0, 0.9}, clearcoat = 0.8,
+          clearcoatRoughness = 0.4}""")
     share = 0.8 * (0.04 + 0.96 * (1 - dot(TO_EYE, NORMAL)) ** 5)
     base = 2 * reflected(POINTS, TO_SUN, (0.6, 0, 0)) + to_linear([0, 0, 0.9])
     assert_shows(picture, to_bytes((1 - share) * base + share * 2 * microfacets(0.4)))
@@ -84,7 +85,8 @@ def test_glass_passes_what_it_neither_reflects_nor_absorbs(scene, thickness):
     picture = scene.render(STAGE + f"""
         Render.exposure = 0.1
         Wall({{color = {{0, 0, 0}}, emissive = {{1, 1, 1}}, emissiveStrength = 8}}, -1)
-        SetScale(Wall{{color = {{1, 1, 0.8}}, roughness = 0, transmission = 1, thickness = {thickness},
+        SetScale(Wall{{color = {{1, 1, 0.8}}, roughness = 0, transmission = 1,
+          thickness = {thickness},
           attenuationColor = {{1, 0.5, 1}}, attenuationDistance = 1}}, 2)""")
     kept = to_linear([1, 0.5, 1]) ** (2 * thickness) * to_linear([1, 1, 0.8])
     assert picture.centre[:3] == pytest.approx(to_bytes(0.8 * 0.96 * kept), abs=1.5)
@@ -119,7 +121,8 @@ def test_a_volume_bends_light_by_snells_law_and_roughness_blurs_it(scene):
 ])
 def test_a_mapping_places_the_texture(scene, mapping, expected):
     picture = scene.render(STAGE + f"""
-        Wall{{unlit = true, colorMap = "t.png"}}:SetTextureMapping{{filter = "nearest", {mapping}}}""",
+        Wall{{unlit = true, colorMap = "t.png"}}
+          :SetTextureMapping{{filter = "nearest", {mapping}}}""",
                            files={"t.png": png([[10, 20], [30, 40]])})
     assert_shows(picture, np.kron(expected, np.ones((32, 32)))[..., None], 0)
 
@@ -137,5 +140,5 @@ def test_a_layers_map_multiplies_its_value(scene):
 
 
 def test_equal_layers_share_a_draw(scene):
-    picture = scene.render("for i = 1, 50 do CreateCube().Material.clearcoat = i % 2 * 0.5 + 0.1 end")
+    picture = scene.render("for i = 1, 50 do CreateCube().Material.clearcoat = 1 - i % 2 / 2 end")
     assert picture.stats["draw_calls"] == 2

@@ -24,11 +24,13 @@ def test_a_mesh_is_morphed_then_skinned_and_culled_where_that_puts_it(scene):
 
 def test_targets_and_joints_turn_normals(scene):
     gltf = Gltf()
-    each = {"NORMAL": gltf.accessor([[0, 0, 1]] * 4), "JOINTS_0": gltf.accessor([[0] * 4] * 4, "u1"),
+    each = {"NORMAL": gltf.accessor([[0, 0, 1]] * 4),
+            "JOINTS_0": gltf.accessor([[0] * 4] * 4, "u1"),
             "WEIGHTS_0": gltf.accessor([[1, 0, 0, 0]] * 4)}
     targets = [{"POSITION": gltf.accessor(np.zeros((4, 3))), "NORMAL": gltf.accessor([turn] * 4)}
                for turn in ([0, 5, 0], [1, 0, 0])]
-    gltf.node(name="skin", mesh=gltf.mesh(np.array(SQUARE) * 2, each, mode=5, targets=targets), skin=0)
+    mesh = gltf.mesh(np.array(SQUARE) * 2, each, mode=5, targets=targets)
+    gltf.node(name="skin", mesh=mesh, skin=0)
     gltf.add("skins", joints=[gltf.node(name="joint")])
     picture = draw(scene, gltf, """
         Light("directional", {intensity = 2}, {1, 2, 3})
