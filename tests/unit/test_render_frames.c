@@ -60,13 +60,12 @@ static int destroy(void **state) {
 
 /* From 2 metres along +Z, where a pixel is 4 / SIDE metres at the origin. Empties the overlay. */
 static void draw(Stage *stage) {
-    OrrPicture picture = {stage->world,
-                          stage->assets,
-                          {orr_matrix_identity, 90, 0.1F, 10},
-                          {&stage->overlay},
-                          SIDE,
-                          SIDE,
-                          0};
+    OrrPicture picture = {.world = stage->world,
+                          .assets = stage->assets,
+                          .view = {.eye = orr_matrix_identity, .fov = 90, .near = 0.1F, .far = 10},
+                          .overlays = {&stage->overlay},
+                          .width = SIDE,
+                          .height = SIDE};
     picture.view.eye.rows[2][3] = 2;
     orr_transforms_update(stage->world);
     orr_image_free(&stage->image);

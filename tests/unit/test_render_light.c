@@ -119,8 +119,8 @@ static size_t check_point(const OrrClusters *clusters, const OrrClusterDesc *des
 /* Returns how many lights are listed for each that reaches a point. */
 static double check_clusters(size_t budget) {
     uint32_t seed = 7;
-    OrrFrustum frustum =
-        orr_frustum_of(&(OrrView){orr_matrix_identity, 70, 0.1F, 40}, WIDTH, HEIGHT);
+    OrrFrustum frustum = orr_frustum_of(
+        &(OrrView){.eye = orr_matrix_identity, .fov = 70, .near = 0.1F, .far = 40}, WIDTH, HEIGHT);
     OrrLightBound bounds[LIGHTS];
     for (int i = 0; i < LIGHTS; i += orr_frustum_touches(&frustum, bounds[i].at, bounds[i].radius))
         bounds[i] = (OrrLightBound){{random_between(&seed, -20, 20), random_between(&seed, -10, 10),
