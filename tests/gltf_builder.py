@@ -64,7 +64,7 @@ class Gltf:
 
     def document(self, **buffer):
         document = copy.deepcopy(self.json)
-        document["buffers"] = [{"byteLength": len(self.data), **buffer}, *document.get("buffers", [])]
+        document.setdefault("buffers", []).insert(0, {"byteLength": len(self.data), **buffer})
         return document
 
     def text(self, uri=None):

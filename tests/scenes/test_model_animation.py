@@ -167,3 +167,14 @@ def test_animation_rewinds_and_goes_on_through_a_reload(scene):
     assert console(":step 1", where) == ["1.25"]
     console.edit(lua.replace("'Walk'", "3"))
     assert console(":step 1", where, "part:GetScale().x") == ["-8.0", "2.0"]
+
+
+def test_before_any_frame_an_edited_model_equals_a_cold_start(scene):
+    lua = HEAD + "if #model:GetAnimations() > 0 then model:PlayAnimation(1, {fade = 1}) end"
+    moving = limb()
+    moving.json["meshes"][0]["weights"] = [0.5]
+    moving.animation("a", (2, "translation", [0, 1], along_x(3, 4)))
+    console = Console(scene, lua, files={"m.glb": triangle().binary()})
+    for gltf in moving, walker(), limb(), triangle():
+        console.edit(gltf.binary(), "m.glb")
+        assert console(":hash") == Console(scene, lua)(":hash")

@@ -91,9 +91,10 @@ def test_accessors_may_be_interleaved_quantised_and_sparse(scene):
     for positions in interleaved, signed, whole, sparse, bare:
         gltf.node(mesh=gltf.mesh(positions))
     gltf.node(mesh=gltf.mesh([[9, 9, 9], *TRIANGLE], indices=gltf.accessor([3, 1, 2], "u4")))
-    assert load(scene, gltf, "for _, part in ipairs(model:GetChildren()) do box(part) end").numbers \
-        == [[0, 0, 0, 1, 1, 0], [-1, -1, 0, 1, 0, 0], [-300, 0, 0, 5, 7, 0], [0, 0, 0, 1, 4, 6],
-            [0, 0, 0, 0, 4, 6], [0, 0, 0, 1, 1, 0]]
+    lua = "for _, part in ipairs(model:GetChildren()) do box(part) end"
+    assert load(scene, gltf, lua).numbers == [
+        [0, 0, 0, 1, 1, 0], [-1, -1, 0, 1, 0, 0], [-300, 0, 0, 5, 7, 0], [0, 0, 0, 1, 4, 6],
+        [0, 0, 0, 0, 4, 6], [0, 0, 0, 1, 1, 0]]
 
 
 def test_strips_and_fans_face_one_way_and_rays_pass_lines_and_points(scene):
@@ -169,7 +170,8 @@ def test_instances_are_children_of_their_node(scene):
 def test_materials_lights_and_cameras_become_components(scene):
     gltf = triangle()
     gltf.add("materials", alphaMode="MASK", alphaCutoff=0.25, doubleSided=True,
-             pbrMetallicRoughness={"baseColorFactor": [0.2140411, 1, 0, 0.5], "metallicFactor": 0.5},
+             pbrMetallicRoughness={"baseColorFactor": [0.2140411, 1, 0, 0.5],
+                                   "metallicFactor": 0.5},
              extensions={"KHR_materials_ior": {"ior": 1.25},
                          "KHR_materials_emissive_strength": {"emissiveStrength": 8},
                          "KHR_materials_specular": {"specularColorFactor": [4, 0, 0]},
@@ -223,7 +225,7 @@ def test_a_map_has_its_uv_set_transform_and_filter(scene, texture, left):
 
 def test_copies_are_drawn_together(scene):
     files = {"m.glb": painted(data_uri(png([[255, 0, 0]]))).binary()}
-    one, many = [scene.render(FRONT + f'for i = 1, {count} do CreateModel("m.glb") end', files=files)
+    one, many = [scene.render(FRONT + 'CreateModel("m.glb")\n' * count, files=files)
                  for count in (1, 30)]
     assert one.centre == many.centre == (255, 0, 0, 255)
     assert many.stats["draw_calls"] == one.stats["draw_calls"]
@@ -321,7 +323,8 @@ FAULTS = {
     "scenes[0]: nodes[0] is a child of nodes[0]": changed("nodes", 0, "children", value=[0]),
     "ancestors form a cycle": changed("nodes", value=[{}, {"children": [2]}, {"children": [1]}]),
     "already a child": changed("nodes", value=[{"children": [1, 1]}, {}]),
-    "accessors[0]: its 4000000000 elements end at": changed("accessors", 0, "count", value=4 * 10**9),
+    "accessors[0]: its 4000000000 elements end at":
+        changed("accessors", 0, "count", value=4 * 10**9),
     "elements end at byte 40 of": changed("accessors", 0, "byteOffset", value=4),
     "bufferViews[0]: it ends at byte 37": changed("bufferViews", 0, "byteOffset", value=1),
     "its view's stride is 4": changed("bufferViews", 0, "byteStride", value=4),
