@@ -1,4 +1,4 @@
-"""The fuzzers' seeds, and every input that they once failed on, through the fuzzers' entry point."""
+"""The fuzzers' seeds, and any input that they once failed on, through the fuzzers' entry point."""
 import subprocess
 import sys
 

@@ -39,7 +39,7 @@ def saturate(pixels: np.ndarray, saturation: float) -> np.ndarray:
 def blur(pixels: np.ndarray, deviation: float) -> np.ndarray:
     """A Gaussian, in pixels, that wraps around at the sides."""
     mirrored = np.concatenate([pixels, pixels[::-1]])
-    down, across = np.fft.fftfreq(len(mirrored)), np.fft.fftfreq(pixels.shape[1])
+    down, across = np.fft.fftfreq(len(mirrored), 1), np.fft.fftfreq(pixels.shape[1], 1)
     gain = np.exp(-2 * (np.pi * deviation) ** 2 * (down[:, None] ** 2 + across ** 2))
     spectrum = np.fft.fft2(mirrored, axes=(0, 1)) * gain[..., None]
     return np.fft.ifft2(spectrum, axes=(0, 1)).real[:len(pixels)].clip(0)

@@ -193,12 +193,13 @@ bool orr_obj_set_opacity(OrrObj *obj, const OrrObjMap *map, OrrModelMaterial *ou
     if (!recall(obj, key, &slot->image)) {
         const OrrImage *images = obj->model->images.items, *mask = &images[mask_index];
         const OrrImage *color = color_index == ORR_MODEL_NONE ? NULL : &images[color_index];
-        const OrrImage *larger =
-            color && orr_image_size(color) > orr_image_size(mask) ? color : mask;
-        if (!orr_model_spend(obj->source, 1, orr_image_size(larger), err))
+        OrrImage larger = *mask;
+        if (color && orr_image_size(color) > orr_image_size(&larger))
+            larger = *color;
+        if (!orr_model_spend(obj->source, 1, orr_image_size(&larger), err))
             return false;
         bool is_soft;
-        slot->image = keep(obj, key, join_opacity(color, mask, *larger, &is_soft));
+        slot->image = keep(obj, key, join_opacity(color, mask, larger, &is_soft));
         *orr_map_at(&obj->images, orr_hash_mix(key, NEEDS_BLENDING)) = is_soft;
     }
     if (orr_map_get(&obj->images, orr_hash_mix(key, NEEDS_BLENDING)))

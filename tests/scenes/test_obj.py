@@ -140,7 +140,8 @@ def test_materials_become_physical_ones(scene):
         ("Tr 1", "color.a", 1), ("d 1\nTr 0.5", "color.a", 1), ("Ni 1", "ior", 1.5),
         ("Ni 1.33", "ior", 1.33), ("Pc 0.5", "clearcoat", 0.5),
         ("Kd 0 0 0\nKs 1 1 1\nillum 3", "metallic", 1),
-        ("# Blender\nNs 250", "roughness", 0.5), ("# Blender\nKa .6 .6 .6\nillum 3", "metallic", 0.6)]
+        ("# Blender\nNs 250", "roughness", 0.5),
+        ("# Blender\nKa .6 .6 .6\nillum 3", "metallic", 0.6)]
     files, lua = {}, HELPERS
     for i, (text, field, _) in enumerate(cases):
         heading = "# Blender MTL File\n" if "Blender" in text else ""

@@ -80,7 +80,8 @@ static void check_geometry(const OrrGeometry *g) {
 }
 
 static void check_material(const OrrModel *model, const OrrModelMaterial *material) {
-    FINITE(&material->color, offsetof(OrrModelMaterial, alpha_mode) / sizeof(float));
+    PROMISE(orr_all_finite((const float *)material,
+                           offsetof(OrrModelMaterial, alpha_mode) / sizeof(float)));
     for (int slot = 0; slot < ORR_MODEL_MAP_COUNT; slot++) {
         const OrrModelMap *map = &material->maps[slot];
         PROMISE(is_index(map->image, model->images.count) && map->uv_set < 2);
@@ -114,7 +115,7 @@ static void check_channel(const OrrModel *model, const OrrModelChannel *channel)
     PROMISE(channel->path == ORR_CHANNEL_WEIGHTS ||
             channel->width == (channel->path == ORR_CHANNEL_ROTATION ? 4U : 3U));
     size_t values = channel->interpolation == ORR_INTERPOLATE_CUBIC ? 3 : 1;
-    FINITE(channel->times, channel->key_count);
+    PROMISE(orr_all_finite(channel->times, channel->key_count));
     FINITE(channel->values, values * channel->key_count * channel->width);
     for (uint32_t key = 1; key < channel->key_count; key++)
         PROMISE(channel->times[key] >= channel->times[key - 1]);

@@ -40,8 +40,8 @@ def obj_seeds() -> dict[str, bytes]:
     square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1.5e-1 -2\n"
     star = "".join(f"v {(1 + i % 2) * math.cos(i / 2):.1f} {(1 + i % 2) * math.sin(i / 2):.1f} 0\n"
                    for i in range(12))
-    images = {"a.tga": tga(0xFF102030, 0x80FFFFFF, 0, 0xFF808080), "t/n.tga": tga(*[0xFF8080FF] * 4),
-              "textures/p.png": png()}
+    images = {"a.tga": tga(0xFF102030, 0x80FFFFFF, 0, 0xFF808080),
+              "t/n.tga": tga(*[0xFF8080FF] * 4), "textures/p.png": png()}
     phong = ("newmtl a b\nKa 1 1 1\nKd 0 0 0\nKs .5 .5 .2\nNs 96\nNi 1.4\nKe 2 1 0\nTr 0.2\n"
              "illum 3\nmap_Kd -s 2 2 1 -o .5 0 -clamp on C:\\x\\a.tga\nbump a.tga -bm 2\n"
              "map_d -imfchan m p.png\nnewmtl C\nd -halo 0.5\nmap_Ks missing.png\n")
@@ -57,7 +57,7 @@ def obj_seeds() -> dict[str, bytes]:
         "groups": (square + "o a\ng b c\ns 2\nf 1 2 3\ng\nf 1 3 4\no d # e\nl 1 2 3 4\np 1 2\n"
                    "g default\ncurv 0 1 1 2\nf 1 2\n").encode(),
         "cloud": b"v 0 0 0 255 0 0\nv 1,5 0 0\nv 0 1 0 0 .5 1\nvn 0 1 0\nvn 0 1 0\nvn 0 1 0\n",
-        "windows": ("\ufeff" + square + "g caf\u00e9\nf 1 \\\n 2 3\n").replace("\n", "\r\n").encode(),
+        "windows": f"\ufeff{square}g caf\u00e9\nf 1 \\\n 2 3\n".replace("\n", "\r\n").encode(),
         "wide": (square + "f 1 2 3\n").encode("utf-16"),
         "phong": bundle(("mtllib m.mtl x y.mtl\n" + used).encode(),
                         {"m.mtl": phong.encode(), **images}),
@@ -97,7 +97,7 @@ class Gltf:
         self.json["extensionsUsed"] = sorted({*self.json.get("extensionsUsed", []), name})
         return {name: value}
 
-    def text(self, **buffer: str) -> bytes:
+    def text(self, **buffer: Any) -> bytes:
         buffers = [{"byteLength": len(self.data), **buffer}, *self.json.get("buffers", [])]
         return json.dumps({**self.json, "buffers": buffers}, separators=(",", ":")).encode()
 
