@@ -256,18 +256,22 @@ void orr_gltf_read_skins(OrrGltf *gltf) {
     const OrrModel *model = gltf->model;
     for (uint32_t i = 0; i < orr_gltf_count(gltf, "skins") && !gltf->failed; i++)
         read_skin(gltf, orr_gltf_enter(gltf, "skins", i));
-    for (size_t i = 0; i < model->scene_node_count && !gltf->failed; i++) {
+    uint32_t *used = orr_alloc(model->meshes.count, sizeof *used); /* Joints, by mesh. */
+    for (size_t i = 0; i < model->meshes.count && !gltf->failed; i++) {
+        const OrrModelMesh *mesh = &model->meshes.items[i];
+        for (uint32_t p = 0; p < mesh->primitive_count; p++)
+            used[i] = ORR_MAX(
+                used[i], model->primitives.items[mesh->first_primitive + p].geometry.joint_count);
+    }
+    for (size_t i = 0; i < model->nodes.count && !gltf->failed; i++) {
         const OrrModelNode *node = &model->nodes.items[i];
         if (node->skin == ORR_MODEL_NONE || node->mesh == ORR_MODEL_NONE)
             continue;
-        const OrrModelMesh *mesh = &model->meshes.items[node->mesh];
         uint32_t count = model->skins.items[node->skin].joint_count;
         gltf->place = (OrrGltfPlace){"skins", node->skin};
-        for (uint32_t p = 0; p < mesh->primitive_count; p++) {
-            uint32_t used = model->primitives.items[mesh->first_primitive + p].geometry.joint_count;
-            if (used > count)
-                orr_gltf_fail(gltf, "it has %u joints, and meshes[%u] names joint %u", count,
-                              node->mesh, used - 1);
-        }
+        if (used[node->mesh] > count)
+            orr_gltf_fail(gltf, "it has %u joints, and meshes[%u] names joint %u", count,
+                          node->mesh, used[node->mesh] - 1);
     }
+    free(used);
 }
