@@ -63,17 +63,6 @@ static OrrFeatures display_features(const OrrRenderSettings *settings) {
            (settings->encoding == ORR_ENCODING_GAMMA22 ? ORR_FEATURE(GAMMA22) : 0);
 }
 
-static void choose_effects(OrrFrame *frame, const OrrRenderSettings *settings) {
-    const OrrEnvironment *environment = frame->environment;
-    frame->block.bloom = settings->bloom;
-    frame->block.fog_density = environment->fog_density;
-    for (int i = 0; i < 3; i++)
-        frame->block.fog_color[i] = orr_srgb_decode(frame->srgb, environment->fog_color[i]);
-    frame->lighting = settings->occlusion ? ORR_FEATURE(OCCLUSION) : 0;
-    frame->effects = (settings->bloom > 0 ? ORR_FEATURE(BLOOM) : 0) |
-                     (environment->fog_density > 0 ? ORR_FEATURE(FOG) : 0);
-}
-
 static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
     const OrrRenderSettings *settings =
         orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_RENDER);
@@ -88,11 +77,14 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         .environment = orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
         .frustum = orr_frustum_of(&picture->view, picture->width, picture->height),
         .block = {.exposure = settings->exposure,
+                  .bloom = settings->bloom,
                   /* Float depth is finest near 0, which only clip control lets the far plane be. */
                   .far_z = renderer->device.gl.ARB_clip_control ? 0 : -1,
                   .picture_size = {(float)picture->width, (float)picture->height}},
         .block_stream = &renderer->frame_block,
+        .lighting = settings->occlusion ? ORR_FEATURE(OCCLUSION) : 0,
         .display = display_features(settings),
+        .effects = settings->bloom > 0 ? ORR_FEATURE(BLOOM) : 0,
     };
     const OrrFrustum *frustum = &frame.frustum;
     orr_frustum_projection(frustum, frame.block.far_z, frame.block.clip_from_relative);
@@ -102,7 +94,6 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         frame.block.ray_up[i] = frustum->axes[1][i] * frustum->slopes[1];
         frame.block.ray_forward[i] = frustum->axes[2][i];
     }
-    choose_effects(&frame, settings);
     return frame;
 }
 

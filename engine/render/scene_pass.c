@@ -52,6 +52,13 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
     }
 }
 
+static void prepare_fog(OrrFrame *frame) {
+    frame->block.fog_density = frame->environment->fog_density;
+    for (int i = 0; i < 3; i++)
+        frame->block.fog_color[i] = orr_srgb_decode(frame->srgb, frame->environment->fog_color[i]);
+    frame->effects |= frame->block.fog_density > 0 ? ORR_FEATURE(FOG) : 0;
+}
+
 bool orr_scene_pass_gather(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     orr_batches_build(&pass->batches, frame);
     return orr_mesh_draws_upload(&pass->draws, &pass->batches, frame, err);
@@ -65,6 +72,7 @@ bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err) 
         frame->lighting = 0;
     orr_shadows_begin(&pass->lights.shadows, &pass->batches);
     prepare_environment(pass, frame, is_lit);
+    prepare_fog(frame);
     if (pass->batches.features & ORR_FEATURE(LAYERS))
         bind_brdf_table(pass, frame->device);
     if (is_lit)

@@ -23,7 +23,7 @@ def light_of(picture):
 
 
 def form_factor(centre, radius):
-    """The share of the wall's cosine-weighted view that a sphere fills, and where the wall shows."""
+    """The share of the wall's weighted view that a sphere fills, and where the wall shows."""
     to_ball, from_eye = np.asarray(centre) - POINTS, np.asarray(centre) - EYE
     miss = np.linalg.norm(np.cross(unit(POINTS - EYE), from_eye), axis=-1)
     share = unit(to_ball)[..., 2] * radius**2 / dot(to_ball, to_ball)[..., 0]

@@ -103,18 +103,19 @@ def test_a_point_light_casts_every_way(scene):
 
 def test_an_edge_is_soft_and_stays_still_as_the_camera_moves(scene):
     def shadow(pixels):
-        return scene.render(STAGE + PLATE + f"""
+        picture = scene.render(STAGE + PLATE + f"""
             SetScale(wall, 20)
             Light("directional", {{intensity = 4, shadows = true}}, {{6, 1, 3}})
-            SetPosition(camera, {pixels * VIEW_HEIGHT / 400}, 0, 5)""",
-                            size=(400, 400)).pixels[140:260, 140 - pixels:260 - pixels, 0].astype(int)
+            SetPosition(camera, {pixels * VIEW_HEIGHT / 400}, 0, 5)""", size=(400, 400))
+        return picture.pixels[140:260, 140 - pixels:260 - pixels, 0].astype(int)
     still = shadow(0)
     assert ((still[60] > 10) & (still[60] < still.max() - 10)).sum() >= 4
     assert abs(shadow(7) - still).max() <= 2
 
 
-@pytest.mark.parametrize("change", ['plate.Mesh.shadows = {"receive"}', "plate.Mesh.visible = false",
-                                    'wall.Mesh.shadows = {"cast"}', "plate.Material.transmission = 1"])
+@pytest.mark.parametrize("change", [
+    'plate.Mesh.shadows = {"receive"}', "plate.Mesh.visible = false",
+    'wall.Mesh.shadows = {"cast"}', "plate.Material.transmission = 1"])
 def test_a_mesh_can_be_left_out_of_shadows(scene, change):
     assert share_lit(scene, PLATE + f"light = {LIGHTS['directional']}\n{change}").min() > 0.98
 
@@ -131,8 +132,8 @@ def test_a_posed_mesh_casts_from_where_its_pose_puts_it(scene, posed_by):
     else:
         targets = [{"POSITION": gltf.accessor([shift] * 4)}]
         gltf.node(mesh=gltf.mesh(corners, mode=5, targets=targets), weights=[1])
-    lit = share_lit(scene, 'Wall{roughness = 1} CreateModel("plate.glb") light = ' + LIGHTS["point"],
-                    files={"plate.glb": gltf.binary()})
+    lit = share_lit(scene, 'Wall{roughness = 1} CreateModel("plate.glb") light = '
+                    + LIGHTS["point"], files={"plate.glb": gltf.binary()})
     assert_shadow(lit, outside_plates_shadow("point"))
 
 
