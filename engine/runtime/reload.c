@@ -32,7 +32,7 @@ static void take_version(OrrAssets *assets, OrrAssetId id, OrrAsset *version, Ch
     orr_assets_replace(assets, id, version);
 }
 
-static bool may_have_changed(const OrrWatch *watch, const OrrAsset *asset) {
+static bool may_have_changed(OrrWatch *watch, const OrrAsset *asset) {
     for (size_t i = 0; i < asset->named_files.count; i++) {
         const char *path = asset->named_files.items[i].path;
         if (path ? orr_watch_has_changed(watch, path) : orr_watch_has_new_file(watch))
