@@ -33,12 +33,15 @@ static void take_version(OrrAssets *assets, OrrAssetId id, OrrAsset *version, Ch
 }
 
 static bool may_have_changed(OrrWatch *watch, const OrrAsset *asset) {
+    bool lacks_a_file = false;
     for (size_t i = 0; i < asset->named_files.count; i++) {
         const char *path = asset->named_files.items[i].path;
-        if (path ? orr_watch_has_changed(watch, path) : orr_watch_has_new_file(watch))
+        if (path && orr_watch_has_changed(watch, path))
             return true;
+        lacks_a_file |= !path;
     }
-    return orr_watch_has_changed(watch, asset->path);
+    return orr_watch_has_changed(watch, asset->path) ||
+           (lacks_a_file && orr_watch_has_new_file(watch));
 }
 
 /* Swaps in the files that differ from the store's. `before` is saved ahead of the first change. */
