@@ -5,9 +5,14 @@
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { NORMAL, COLOR, SHADES };
 enum { STEPS_PER_POINT = 500 }; /* Several times what ordinary meshes take. */
+enum { BINS = 160, BINS_PER_OCTAVE = 8 };
+/* The area over which an image may move by more than the error, in squares of the error. Without
+ * it, one speck that has gone would count as a mistake the size of the triangle beneath it. */
+enum { SPECKS = 32 };
 
 /* How much a difference in anything but position counts when points are paired. A little is enough
  * to choose the right side of a seam or of a thin wall. */
@@ -30,8 +35,10 @@ typedef struct Comparison {
     const OrrTriangleTree *tree;
     uint32_t last_triangle; /* The next point is usually near it too. */
     int64_t steps_left;
-    float surface, image;
+    float surface;
     double area, shades[SHADES];
+    float span;         /* No image moves farther than this. */
+    double moved[BINS]; /* The area whose image moves at most bin_top(), and more than the next. */
 } Comparison;
 
 static float distance2(const float *a, const float *b, int count) {
@@ -174,13 +181,18 @@ static void search(Comparison *c, Point *point, const OrrTreeNode *node, Pair *b
             search(c, point, &children[i ^ nearer], best);
 }
 
+static float bin_top(const Comparison *c, int bin) {
+    return c->span * exp2f(-(float)bin / BINS_PER_OCTAVE);
+}
+
 /* `area` is how much of its surface the point stands for. */
 static void compare_point(Comparison *c, Point point, float area) {
     Pair best = {INFINITY, INFINITY, INFINITY, {INFINITY, INFINITY}};
     try_triangle(c, &point, c->last_triangle, &best);
     search(c, &point, c->tree->nodes, &best);
     c->surface = fmaxf(c->surface, best.surface);
-    c->image = fmaxf(c->image, best.image);
+    float bin = log2f(c->span / sqrtf(best.image)) * BINS_PER_OCTAVE;
+    c->moved[(int)fminf(fmaxf(bin, 0), BINS - 1)] += area;
     c->area += area;
     for (int i = 0; i < SHADES; i++)
         c->shades[i] += (double)best.shades[i] * area;
@@ -244,6 +256,17 @@ static void begin_side(Comparison *c, OrrAsset *other, size_t points) {
     c->last_triangle = 0;
     c->steps_left += (int64_t)points * STEPS_PER_POINT;
     c->area = c->shades[NORMAL] = c->shades[COLOR] = 0;
+    memset(c->moved, 0, sizeof c->moved);
+}
+
+static float image_of(const Comparison *c) {
+    double area = 0;
+    for (int bin = 0; bin < BINS - 1; bin++) {
+        area += c->moved[bin];
+        if (area > SPECKS * powf(bin_top(c, bin + 1), 2))
+            return bin_top(c, bin);
+    }
+    return 0;
 }
 
 static double shading_of(const Comparison *c) {
@@ -253,7 +276,7 @@ static double shading_of(const Comparison *c) {
 bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrMeshDifference *out) {
     static const float middles[4][3] = {
         {1 / 3.0F, 1 / 3.0F, 1 / 3.0F}, {0.5F, 0.5F, 0}, {0, 0.5F, 0.5F}, {0.5F, 0, 0.5F}};
-    Comparison c = {0};
+    Comparison c = {.span = 2 * fine->geometry.radius};
     const OrrGeometry *g = &fine->geometry;
     float *areas = survey(g, c.slopes);
     if (is_faceted(g))
@@ -266,15 +289,16 @@ bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrMeshDifference *ou
     if (c.steps_left <= 0)
         return false;
     double shading = shading_of(&c);
+    float image = image_of(&c);
 
     g = &coarse->geometry;
     begin_side(&c, fine, g->index_count / 3 * ORR_COUNT(middles));
     for (size_t i = 0; i < g->index_count && c.steps_left > 0; i += 3) {
         float area = area_of(g, g->indices + i);
         for (size_t m = 0; m < ORR_COUNT(middles) && area > 0; m++)
-            compare_point(&c, point_at(g, g->indices + i, middles[m], 3), area);
+            compare_point(&c, point_at(g, g->indices + i, middles[m], 3), area / 4);
     }
-    *out =
-        (OrrMeshDifference){sqrtf(c.surface), sqrtf(c.image), (float)fmax(shading, shading_of(&c))};
+    *out = (OrrMeshDifference){sqrtf(c.surface), fmaxf(image, image_of(&c)),
+                               (float)fmax(shading, shading_of(&c))};
     return c.steps_left > 0;
 }

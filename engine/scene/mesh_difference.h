@@ -5,7 +5,7 @@
 /* Each is a length in the meshes' own space. */
 typedef struct OrrMeshDifference {
     float surface; /* The farthest that a point of either is from the other. */
-    float image;   /* The farthest that a point of a texture moves. */
+    float image;   /* The farthest that a texture moves, but for a few specks of this size. */
     /* Normals and vertex colours differ as much, in the root mean square over the surface, as they
      * would if the fine mesh's slid this far. */
     float shading;

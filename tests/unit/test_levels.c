@@ -54,7 +54,8 @@ static void a_lost_spike_counts_at_its_full_height(ORR_UNUSED void **state) {
 
 static void a_warped_image_counts_on_a_flat_surface(ORR_UNUSED void **state) {
     OrrGeometry g = grid(SIDE);
-    g.uvs[MIDDLE][0] += 0.02F;
+    for (uint32_t v = MIDDLE - 10; v <= MIDDLE + 10; v++)
+        g.uvs[v][0] += 0.02F;
     OrrMeshDifference difference = from_flat(g);
     assert_true(difference.surface < 1e-5F && difference.shading < 1e-5F);
     assert_true(difference.image > 0.0199F && difference.image < 0.06F);
