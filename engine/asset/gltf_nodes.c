@@ -34,7 +34,7 @@ static void read_camera(OrrGltf *gltf, const json_t *object) {
                     type == 0 ? &camera.fov : &camera.height);
     camera.height = 2 * fminf(fabsf(camera.height), 1e30F);
     orr_gltf_number(gltf, lens, "znear", &camera.near);
-    camera.far = fminf(camera.near, 1e30F) * 1e6F; /* For a camera that sees without end. */
+    camera.far = ORR_CLAMP(camera.near, 0, 1e30F) * 1e6F; /* For one that sees without end. */
     orr_gltf_number(gltf, lens, "zfar", &camera.far);
     ORR_PUSH(gltf->model->cameras, camera);
 }
