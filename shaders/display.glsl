@@ -33,9 +33,20 @@ vec3 tone_map(vec3 c) {
 
 // The result is linear: the target applies the sRGB curve, after blending.
 vec3 display(vec3 light) {
+#ifdef RADIANCE
+    return clamp(light, 0.0, 6e4); // For a target of half floats.
+#endif
     vec3 c = clamp(tone_map(clamp(light * frame.exposure, 0.0, 1e12)), 0.0, 1.0);
 #ifdef GAMMA22
     c = srgb_to_linear(pow(c, vec3(1.0 / 2.2)));
 #endif
     return c;
+}
+
+// The part of the light that bloom spreads: a share of what is above white, in the same hue.
+vec3 glare_of(vec3 light) {
+    const float BRIGHTEST = 500.0; // Keeps a glint from flooding the picture, and fits a half float.
+    vec3 c = clamp(light * frame.exposure, 0.0, 1e12);
+    float peak = max(max(c.r, c.g), max(c.b, 1.0));
+    return c * (min(peak - 1.0, BRIGHTEST) / peak * frame.bloom);
 }

@@ -1,19 +1,26 @@
 #include "frame.glsl"
+#include "pixel.glsl"
+#include "occlusion.glsl"
 #define VARYING in
 #include "varyings.glsl"
 #include "surface.glsl"
 #include "material.glsl"
+#include "own_surface.glsl"
 #include "brdf.glsl"
 #include "lights.glsl"
 #include "ambient.glsl"
+#include "transmission.glsl"
 #include "display.glsl"
-
-out vec4 result; // Premultiplied.
+#include "finish.glsl"
 
 void main() {
+    begin_pixel();
     vec4 color = material_color();
-#ifndef UNLIT
+#ifdef HAS_SURFACE
     Surface surface = material_surface(color.rgb); // Before a discard spoils the derivatives.
+#endif
+#ifdef OWN_SURFACE
+    apply_own_surface(surface, color);
 #endif
 #ifdef ALPHA_MASK
     if (color.a < v_alpha_cutoff)
@@ -25,17 +32,19 @@ void main() {
 #endif
 
 #ifndef UNLIT
+#ifdef CLEARCOAT
+    surface.emissive *= 1.0 - coat_fresnel(surface);
+#endif
     vec3 light = surface.emissive + direct_light(surface);
+#ifdef TRANSMISSION
+    light += transmitted_light(surface);
+#endif
 #if defined(AMBIENT) || defined(ENVIRONMENT)
+    surface.occlusion = remaining_occlusion(surface.occlusion);
     light += ambient_light(surface);
 #endif
-    color.rgb = display(light);
-#endif
-
-#ifdef ALPHA_BLEND
-    color = clamp(color, 0.0, 1.0);
-    result = vec4(color.rgb * color.a, color.a);
+    finish_lit(surface, light, color.a);
 #else
-    result = vec4(color.rgb, 1.0);
+    finish_unlit(color);
 #endif
 }

@@ -1,10 +1,23 @@
 // What mesh.vert hands to mesh.frag. Each defines VARYING as its own end.
+#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP) || defined(OWN_SURFACE)
+#define TANGENTS
+#endif
+#if !defined(UNLIT) || defined(OWN_SURFACE)
+#define HAS_SURFACE
+#endif
+
 #ifdef TEXTURED
 VARYING vec2 v_uv;
 #endif
+#ifdef SECOND_UVS
+VARYING vec2 v_second_uv;
+#endif
 
 flat VARYING vec4 v_color;
-#ifndef UNLIT
+#ifdef OWN_SURFACE
+VARYING vec3 v_local_position;
+#endif
+#ifdef HAS_SURFACE
 VARYING vec3 v_position;
 VARYING vec3 v_normal; // Of any length.
 flat VARYING vec2 v_finish; // Roughness and metalness.
@@ -12,7 +25,10 @@ flat VARYING vec2 v_finish; // Roughness and metalness.
 #ifdef EMISSIVE
 flat VARYING vec3 v_emissive;
 #endif
-#ifdef NORMAL_MAP
+#ifdef TRANSMISSION
+flat VARYING float v_scale; // From the mesh's lengths to metres.
+#endif
+#ifdef TANGENTS
 VARYING vec4 v_tangent;
 #endif
 #ifdef VERTEX_COLORS

@@ -1,4 +1,5 @@
 #include "asset/asset.h"
+#include "asset/glsl.h"
 
 #include <stdlib.h>
 
@@ -12,8 +13,24 @@ void orr_asset_release(OrrAsset *asset) {
         return;
     orr_image_free(&asset->image);
     orr_geometry_free(&asset->geometry);
+    if (asset->model)
+        orr_model_free(asset->model);
+    free(asset->model);
+    for (size_t i = 0; i < asset->parts.count; i++) {
+        if (asset->parts.items[i])
+            asset->parts.items[i]->pins--;
+        orr_asset_release(asset->parts.items[i]);
+    }
+    free(asset->parts.items);
+    for (size_t i = 0; i < asset->named_files.count; i++) {
+        free(asset->named_files.items[i].name);
+        free(asset->named_files.items[i].path);
+    }
+    free(asset->named_files.items);
     orr_bytes_free(&asset->bytes);
     free(asset->triangle_tree);
+    orr_asset_release(asset->coarser);
+    orr_glsl_destroy(asset->glsl);
     free(asset->name);
     free(asset->path);
     free(asset);

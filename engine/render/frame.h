@@ -2,6 +2,7 @@
 #pragma once
 #include "render/copies.h"
 #include "render/frustum.h"
+#include "render/pose_buffer.h"
 #include "render/programs.h"
 #include "scene/components.h"
 
@@ -18,17 +19,36 @@ typedef struct OrrFrameBlock {
     float environment_turn[2], picture_size[2];
     int32_t cluster_counts[3];
     float tiles_per_pixel;
-    float slice_from_log_depth[2], padding[2];
+    float slice_from_log_depth[2];
+    int32_t light_count;
+    float bloom;
+    float fog_color[3], fog_density;
 } OrrFrameBlock;
 
 typedef struct OrrFrame {
     OrrDevice *device;
     OrrPrograms *programs;
+    struct OrrOwnShaders *own_shaders;
     OrrCopies *copies;
+    const OrrPoseBuffer *poses;
     const OrrSrgbTables *srgb;
     const OrrPicture *picture;
     const OrrEnvironment *environment;
     OrrFrustum frustum;
     OrrFrameBlock block;
+    OrrStream *block_stream;
     OrrFeatures lighting, display; /* What lit materials need, beside their own features. */
+    OrrFeatures effects;           /* What all materials need. */
+    /* If not NULL, batches hold the meshes in here that have all of `caster_flags`, instead of
+     * those in view, and draw only depth. */
+    const OrrVolume *casters;
+    uint32_t caster_flags; /* OrrShadowFlags */
 } OrrFrame;
+
+/* Makes the frame's block the one that shaders read. */
+static inline void orr_frame_bind(const OrrFrame *frame) {
+    orr_stream_write(frame->device, frame->block_stream, GL_UNIFORM_BUFFER, &frame->block,
+                     sizeof frame->block);
+    frame->device->gl.BindBufferBase(GL_UNIFORM_BUFFER, ORR_FRAME_BINDING,
+                                     frame->block_stream->buffer);
+}

@@ -2,6 +2,7 @@
  * files alone, and nobody else keeps its name or sets its uniforms, so any can be replaced between
  * two pictures. */
 #pragma once
+#include "asset/glsl.h"
 #include "core/map.h"
 #include "render/device.h"
 #include "render/shader_files.h"
@@ -12,6 +13,10 @@ typedef enum OrrShader {
     ORR_SHADER_SKY,
     ORR_SHADER_LINE,
     ORR_SHADER_QUAD,
+    ORR_SHADER_BLOOM,
+    ORR_SHADER_TRACE,
+    ORR_SHADER_SMOOTH,
+    ORR_SHADER_SOFTEN,
 } OrrShader;
 
 /* A variant is a set of features, which its shaders see as macros of these names. The maps come
@@ -24,8 +29,26 @@ typedef enum OrrShader {
     X(METALLIC_MAP)                                                                                \
     X(OCCLUSION_MAP)                                                                               \
     X(EMISSIVE_MAP)                                                                                \
+    X(SPECULAR_MAP)                                                                                \
+    X(SPECULAR_COLOR_MAP)                                                                          \
+    X(CLEARCOAT_MAP)                                                                               \
+    X(CLEARCOAT_ROUGHNESS_MAP)                                                                     \
+    X(CLEARCOAT_NORMAL_MAP)                                                                        \
+    X(SHEEN_COLOR_MAP)                                                                             \
+    X(SHEEN_ROUGHNESS_MAP)                                                                         \
+    X(TRANSMISSION_MAP)                                                                            \
+    X(THICKNESS_MAP)                                                                               \
     X(TEXTURED)                                                                                    \
     X(OWN_ANISOTROPY)                                                                              \
+    X(MAPPED)                                                                                      \
+    X(SECOND_UVS)                                                                                  \
+    X(LAYERS)                                                                                      \
+    X(CLEARCOAT)                                                                                   \
+    X(SHEEN)                                                                                       \
+    X(TRANSMISSION)                                                                                \
+    X(OWN_SURFACE)                                                                                 \
+    X(SKINNED)                                                                                     \
+    X(MORPHED)                                                                                     \
     X(EMISSIVE)                                                                                    \
     X(UNLIT)                                                                                       \
     X(VERTEX_COLORS)                                                                               \
@@ -37,10 +60,20 @@ typedef enum OrrShader {
     X(UNBOUNDED_LIGHTS)                                                                            \
     X(CLUSTERED_LIGHTS)                                                                            \
     X(SPOT_LIGHTS)                                                                                 \
+    X(SHADOWS)                                                                                     \
+    X(CASCADES)                                                                                    \
+    X(LOCAL_SHADOWS)                                                                               \
+    X(LAST_STEP)                                                                                   \
+    X(UNSHADOWED)                                                                                  \
+    X(OCCLUSION)                                                                                   \
+    X(SURVEY)                                                                                      \
+    X(FOG)                                                                                         \
+    X(BLOOM)                                                                                       \
     X(AMBIENT)                                                                                     \
     X(ENVIRONMENT)                                                                                 \
     X(TONE_NEUTRAL)                                                                                \
     X(TONE_ACES)                                                                                   \
+    X(RADIANCE)                                                                                    \
     X(GAMMA22)                                                                                     \
     X(LINEAR_BLEND)
 
@@ -66,4 +99,9 @@ bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_cha
 /* Makes the variant current. An error in a shader names its file and line. */
 bool orr_programs_use(OrrDevice *device, OrrPrograms *programs, OrrShader shader,
                       OrrFeatures features, OrrError *err);
+/* A mesh program with a scene's own surface, which the caller owns, or 0. `locations` gets the
+ * location of each of its uniforms. */
+GLuint orr_programs_build_own(OrrDevice *device, const OrrPrograms *programs, OrrFeatures features,
+                              const OrrGlsl *glsl, GLint locations[ORR_MAX_UNIFORMS],
+                              OrrError *err);
 void orr_programs_free(OrrDevice *device, OrrPrograms *programs);

@@ -1,5 +1,8 @@
 #include "render/renderer.h"
+#include "render/bloom.h"
+#include "render/occlusion.h"
 #include "render/overlay_pass.h"
+#include "render/own_shaders.h"
 #include "render/scene_pass.h"
 #include "render/target.h"
 
@@ -9,10 +12,14 @@ struct OrrRenderer {
     OrrDevice device;
     char *data_dir;
     OrrPrograms programs;
+    OrrOwnShaders own_shaders;
     OrrCopies copies;
+    OrrPoseBuffer poses;
     OrrTarget target;
     OrrStream frame_block;
-    OrrScenePass scene;
+    OrrScenePass scene, casters;
+    OrrOcclusion occlusion;
+    OrrBloom bloom;
     OrrOverlayPass overlay;
     OrrSrgbTables srgb;
 };
@@ -37,8 +44,13 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     OrrDevice *device = &renderer->device;
     orr_overlay_pass_free(device, &renderer->overlay);
     orr_scene_pass_free(device, &renderer->scene);
+    orr_scene_pass_free(device, &renderer->casters);
+    orr_occlusion_free(device, &renderer->occlusion);
+    orr_bloom_free(device, &renderer->bloom);
     orr_stream_free(device, &renderer->frame_block);
     orr_target_free(device, &renderer->target);
+    orr_pose_buffer_free(device, &renderer->poses);
+    orr_own_shaders_free(device, &renderer->own_shaders);
     orr_copies_free(device, &renderer->copies);
     orr_programs_free(device, &renderer->programs);
     free(renderer->data_dir);
@@ -57,16 +69,22 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
     OrrFrame frame = {
         .device = &renderer->device,
         .programs = &renderer->programs,
+        .own_shaders = &renderer->own_shaders,
         .copies = &renderer->copies,
+        .poses = &renderer->poses,
         .srgb = &renderer->srgb,
         .picture = picture,
         .environment = orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
         .frustum = orr_frustum_of(&picture->view, picture->width, picture->height),
         .block = {.exposure = settings->exposure,
+                  .bloom = settings->bloom,
                   /* Float depth is finest near 0, which only clip control lets the far plane be. */
                   .far_z = renderer->device.gl.ARB_clip_control ? 0 : -1,
                   .picture_size = {(float)picture->width, (float)picture->height}},
+        .block_stream = &renderer->frame_block,
+        .lighting = settings->occlusion ? ORR_FEATURE(OCCLUSION) : 0,
         .display = display_features(settings),
+        .effects = settings->bloom > 0 ? ORR_FEATURE(BLOOM) : 0,
     };
     const OrrFrustum *frustum = &frame.frustum;
     orr_frustum_projection(frustum, frame.block.far_z, frame.block.clip_from_relative);
@@ -79,28 +97,63 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
     return frame;
 }
 
+/* The passes that lighting reads. An effect that is off gives back its memory. */
+static bool draw_light(OrrRenderer *renderer, const OrrFrame *frame, OrrError *err) {
+    OrrDevice *device = &renderer->device;
+    uint64_t triangles = device->stats.triangles;
+    if (!orr_shadows_draw(&renderer->scene.lights.shadows, &renderer->casters, frame, err))
+        return false;
+    if (!(frame->lighting & ORR_FEATURE(OCCLUSION)))
+        orr_occlusion_free(device, &renderer->occlusion);
+    else if (!orr_occlusion_draw(&renderer->occlusion, &renderer->scene, &renderer->casters, frame,
+                                 err))
+        return false;
+    device->stats.triangles = triangles;
+    return true;
+}
+
+/* Leaves the picture resolved. */
+static bool draw_world(OrrRenderer *renderer, const OrrFrame *frame, const float background[4],
+                       OrrError *err) {
+    OrrDevice *device = &renderer->device;
+    OrrTarget *target = &renderer->target;
+    bool has_bloom = frame->effects & ORR_FEATURE(BLOOM);
+    if (!has_bloom)
+        orr_bloom_free(device, &renderer->bloom);
+    else if (!orr_bloom_prepare(&renderer->bloom, frame, err))
+        return false;
+    orr_frame_bind(frame);
+    if (!orr_target_begin(device, target, frame->picture, background, err))
+        return false;
+    if (has_bloom)
+        orr_bloom_begin(device, &renderer->bloom, target);
+    bool ok = orr_scene_pass_draw(&renderer->scene, frame, err);
+    if (has_bloom)
+        orr_bloom_end(device, &renderer->bloom, target);
+    if (!ok || !orr_overlay_pass_draw_lines(&renderer->overlay, frame, err))
+        return false;
+    orr_target_resolve(device, target);
+    return !has_bloom || orr_bloom_spread(&renderer->bloom, frame, target, err);
+}
+
 bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
     OrrDevice *device = &renderer->device;
     device->stats.draw_calls = 0;
     device->stats.triangles = 0;
     renderer->programs.in_use = 0;
+    renderer->own_shaders.fault.code = ORR_OK;
     orr_copies_sweep(device, &renderer->copies);
+    if (!orr_pose_buffer_prepare(device, &renderer->poses, picture, err))
+        return false;
 
     OrrFrame frame = begin_frame(renderer, picture);
     if (!orr_scene_pass_prepare(&renderer->scene, &frame, err))
         return false;
-    orr_stream_write(device, &renderer->frame_block, GL_UNIFORM_BUFFER, &frame.block,
-                     sizeof frame.block);
-    device->gl.BindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->frame_block.buffer);
 
     static const float black[4] = {0, 0, 0, 1};
     const float *background = renderer->scene.sky ? black : frame.environment->background;
-    if (!orr_target_begin(device, &renderer->target, picture, background, err) ||
-        !orr_scene_pass_draw(&renderer->scene, &frame, err) ||
-        !orr_overlay_pass_draw_lines(&renderer->overlay, &frame, err))
-        return false;
-    orr_target_resolve(device, &renderer->target);
-    return orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
+    return draw_light(renderer, &frame, err) && draw_world(renderer, &frame, background, err) &&
+           orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
            orr_device_check(device, err);
 }
 
@@ -123,6 +176,10 @@ void orr_renderer_present(OrrRenderer *renderer) {
 
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
     return orr_target_read(&renderer->device, &renderer->target, out, err);
+}
+
+const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer) {
+    return &renderer->own_shaders.fault;
 }
 
 OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer) {

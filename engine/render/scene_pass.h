@@ -1,18 +1,26 @@
 /* Draws the world itself: opaque meshes, the sky behind them, then blended meshes. */
 #pragma once
-#include "render/batches.h"
+#include "render/backdrop.h"
 #include "render/lights.h"
+#include "render/mesh_draws.h"
 
 /* Zeroed is empty. */
 typedef struct OrrScenePass {
     OrrBatches batches;
     OrrLights lights;
-    OrrStream instances;
+    OrrMeshDraws draws;
+    OrrBackdrop backdrop;
+    bool table_has_sheen;
     GLuint brdf_table, empty_vertex_array;
     GLuint sky; /* Of this picture, or 0. Borrowed from the copies. */
 } OrrScenePass;
 
-/* Finds and uploads what is to be drawn, and completes the frame's block and lighting. */
+/* Finds and uploads the meshes to be drawn: those in view, or the frame's casters. They can then be
+ * drawn many times, by whatever Frame block is bound. */
+bool orr_scene_pass_gather(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
+bool orr_scene_pass_draw_opaque(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
+
+/* Gathers, and completes the frame's block and lighting. */
 bool orr_scene_pass_prepare(OrrScenePass *pass, OrrFrame *frame, OrrError *err);
 bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err);
 void orr_scene_pass_free(OrrDevice *device, OrrScenePass *pass);

@@ -1,5 +1,6 @@
 /* The built-in components and settings. Each is declared in the file of its name. */
 #pragma once
+#include "scene/material.h"
 #include "world/components.h"
 
 /* Every world lists these first, in this order, so that their ids are constants. */
@@ -7,6 +8,13 @@
     X(TRANSFORM, transform)                                                                        \
     X(MESH, mesh)                                                                                  \
     X(MATERIAL, material)                                                                          \
+    X(MATERIAL_LAYERS, material_layers)                                                            \
+    X(MATERIAL_MAPPINGS, material_mappings)                                                        \
+    X(MATERIAL_SHADER, material_shader)                                                            \
+    X(MODEL_LINK, model_link)                                                                      \
+    X(MORPH, morph)                                                                                \
+    X(ANIMATION, animation)                                                                        \
+    X(ANIMATION_FADE, animation_fade)                                                              \
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \
@@ -23,34 +31,13 @@ ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_EXTERN)
 
 extern const OrrModule orr_components_module;
 
+typedef enum OrrShadowFlags { ORR_SHADOW_CAST = 1, ORR_SHADOW_RECEIVE = 2 } OrrShadowFlags;
+
 typedef struct OrrMesh {
     OrrAssetId source;
+    uint32_t shadows; /* OrrShadowFlags */
     bool visible;
 } OrrMesh;
-
-typedef enum OrrAlphaMode { ORR_ALPHA_OPAQUE, ORR_ALPHA_MASK, ORR_ALPHA_BLEND } OrrAlphaMode;
-
-typedef enum OrrTextureSlot {
-    ORR_SLOT_COLOR,              /* sRGB, with alpha. */
-    ORR_SLOT_NORMAL,             /* Tangent space, green up. */
-    ORR_SLOT_METALLIC_ROUGHNESS, /* Green is roughness and blue is metalness. */
-    ORR_SLOT_ROUGHNESS,          /* Green, so a grey image and a packed one both work. */
-    ORR_SLOT_METALLIC,           /* Blue, likewise. */
-    ORR_SLOT_OCCLUSION,          /* Red. */
-    ORR_SLOT_EMISSIVE,           /* sRGB. */
-    ORR_SLOT_COUNT,
-} OrrTextureSlot;
-
-/* Colours are sRGB, as scripts give them. A mesh with no Material is drawn with the defaults. */
-typedef struct OrrMaterial {
-    float color[4];
-    float emissive[4];
-    float roughness, metallic, emissive_strength, alpha_cutoff;
-    float tiling;        /* Multiplies the UVs of every map. */
-    uint32_t alpha_mode; /* OrrAlphaMode */
-    OrrAssetId maps[ORR_SLOT_COUNT];
-    bool unlit, double_sided;
-} OrrMaterial;
 
 typedef struct OrrRotator {
     float axis[3]; /* Not zero, and of any length. */
@@ -66,10 +53,12 @@ typedef struct OrrLight {
     float intensity;
     float range;                    /* 0: no limit. */
     float inner_angle, outer_angle; /* Degrees from the axis. The inner may be the larger. */
+    bool shadows;
 } OrrLight;
 
 typedef struct OrrCamera {
     float fov, near, far; /* `far` may be less than `near`; scene/view.h puts that right. */
+    float height;         /* Above 0, the view is orthographic. */
 } OrrCamera;
 
 typedef struct OrrEnvironment {
@@ -78,6 +67,8 @@ typedef struct OrrEnvironment {
     float rotation; /* Degrees about +Y, turning the surroundings as it would turn an entity. */
     float ambient;  /* Radiance from every direction, beside the map's; `intensity` leaves it be. */
     float background[4];
+    float fog_color[4];
+    float fog_density; /* For each metre. 0: no fog. */
     bool skybox;
 } OrrEnvironment;
 
@@ -89,12 +80,13 @@ typedef struct OrrRenderSettings {
     uint32_t encoding; /* OrrEncoding */
     float exposure;    /* Multiplies light before tone mapping. */
     OrrEntity camera;  /* May be stale, or lack a Camera: ask scene/view.h. */
+    float bloom;       /* The share of the light above white that spreads. */
+    bool occlusion;
     float focus[3], focus_radius;
 } OrrRenderSettings;
 
-extern const OrrEnum orr_light_type_enum, orr_texture_slot_enum;
+extern const OrrEnum orr_light_type_enum;
 extern const OrrField *const orr_mesh_source_field;
-extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 
 /* Turns every entity that has a Rotator. */
 void orr_rotators_update(OrrWorld *world, float dt);

@@ -73,7 +73,7 @@ static void prefiltering_spreads_a_sun_as_the_lobe_does_and_keeps_even_light(voi
 static void the_brdf_table_has_the_values_known_in_closed_form(void **state) {
     (void)state;
     enum { LAST = ORR_BRDF_TABLE_SIZE - 1 };
-    uint16_t table[ORR_BRDF_TABLE_SIZE][ORR_BRDF_TABLE_SIZE][2];
+    OrrBrdfTable table;
     orr_brdf_table_fill(table);
     for (int i = 1; i <= LAST; i++) {
         double n_dot_v = pow((double)i / LAST, 2), fresnel = pow(1 - n_dot_v, 5);
@@ -119,8 +119,8 @@ static size_t check_point(const OrrClusters *clusters, const OrrClusterDesc *des
 /* Returns how many lights are listed for each that reaches a point. */
 static double check_clusters(size_t budget) {
     uint32_t seed = 7;
-    OrrFrustum frustum =
-        orr_frustum_of(&(OrrView){orr_matrix_identity, 70, 0.1F, 40}, WIDTH, HEIGHT);
+    OrrFrustum frustum = orr_frustum_of(
+        &(OrrView){.eye = orr_matrix_identity, .fov = 70, .near = 0.1F, .far = 40}, WIDTH, HEIGHT);
     OrrLightBound bounds[LIGHTS];
     for (int i = 0; i < LIGHTS; i += orr_frustum_touches(&frustum, bounds[i].at, bounds[i].radius))
         bounds[i] = (OrrLightBound){{random_between(&seed, -20, 20), random_between(&seed, -10, 10),
