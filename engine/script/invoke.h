@@ -16,7 +16,13 @@ static inline bool orr_invoke_enter(lua_State *L, OrrScripts *scripts, OrrInvoca
     int depth = scripts->depth;
     if (ORR_UNLIKELY(depth == ORR_MAX_INVOCATIONS))
         return orr_invoke_refuse(L);
-    scripts->invocations[depth] = call;
+    /* Member by member: copied whole, it goes through the stack and stalls the update loop. */
+    OrrInvocation *slot = &scripts->invocations[depth];
+    slot->actor.entity = call.actor.entity;
+    slot->actor.file = call.actor.file;
+    slot->what = call.what;
+    slot->timing = call.timing;
+    slot->noticed = slot->refund = 0;
     atomic_signal_fence(memory_order_seq_cst); /* The alarm reads it as soon as it is counted. */
     scripts->depth = depth + 1;
     return true;
