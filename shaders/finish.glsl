@@ -57,7 +57,7 @@ layout(location = 1) out vec4 glare;
 void finish(vec4 color, vec3 light) {
     float clearness = 1.0;
 #ifdef FOG
-    clearness = exp(-frame.fog_density * length(pixel_position()));
+    clearness = exp(-frame.fog_density * max(length(pixel_position()) - frame.fog_start.x, 0.0));
     color.rgb = mix(frame.fog_color, color.rgb, clearness);
 #endif
 #ifdef ALPHA_BLEND

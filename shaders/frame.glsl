@@ -23,6 +23,7 @@ layout(std140) uniform Frame {
     float bloom;
     vec3 fog_color;
     float fog_density;
+    vec4 fog_start; // In x: how far an orthographic camera is ahead of the eye.
 } frame;
 
 const float PI = 3.14159265359;

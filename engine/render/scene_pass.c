@@ -53,6 +53,7 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
 }
 
 static void prepare_fog(OrrFrame *frame) {
+    frame->block.fog_start[0] = frame->picture->view.setback;
     frame->block.fog_density = frame->environment->fog_density;
     for (int i = 0; i < 3; i++)
         frame->block.fog_color[i] = orr_srgb_decode(frame->srgb, frame->environment->fog_color[i]);

@@ -35,11 +35,12 @@ static void measure_receivers(OrrShadows *shadows, const OrrFrame *frame) {
     shadows->nearest = ORR_CLAMP(nearest, frustum->near, shadows->farthest);
 }
 
-/* A sphere around the view up to `depth`. Its size ignores where the camera looks, and it moves by
- * whole texels, so that a shadow's edge stays still. */
-static OrrDepthView cascade(const OrrFrustum *frustum, const float to_light[3], double depth) {
+/* A sphere around the view from `start` to `depth`. Its size ignores where the camera looks, and it
+ * moves by whole texels, so that a shadow's edge stays still. */
+static OrrDepthView cascade(const OrrFrustum *frustum, const float to_light[3], double start,
+                            double depth) {
     double slope = hypotf(frustum->slopes[0], frustum->slopes[1]);
-    double ahead = depth * fmin((1 + slope * slope) / 2, 1);
+    double ahead = fmin((start + depth) * (1 + slope * slope) / 2, depth);
     double radius = hypot(depth - ahead, depth * slope) * blend_room;
     double texel = 2 * radius / ORR_SHADOW_SIDE;
     float axes[3][3];
@@ -57,14 +58,37 @@ static OrrDepthView cascade(const OrrFrustum *frustum, const float to_light[3], 
     return view;
 }
 
+/* A narrow view is a thin beam, which a sphere that reaches back to the eye would mostly miss. So
+ * it is cut into slices about as long as it is wide, at roots of two. Returns 0 if that would take
+ * too many. */
+static int plan_slices(const OrrShadows *shadows, const OrrFrustum *frustum,
+                       const float to_light[3], OrrDepthView *views) {
+    double slope = hypotf(frustum->slopes[0], frustum->slopes[1]);
+    double nearest = log2(shadows->nearest / hypot(1, slope)), farthest = log2(shadows->farthest);
+    for (int steps = 1 << (int)ORR_CLAMP(log2(0.5 / slope), 0, 20); steps > 1; steps /= 2) {
+        double first = floor(nearest * steps);
+        double count = fmax(ceil(farthest * steps) - first, 1);
+        if (count > MAX_MAPS_OF_A_LIGHT)
+            continue;
+        for (int i = 0; i < (int)count; i++)
+            views[i] = cascade(frustum, to_light, exp2((first + i) / steps),
+                               exp2((first + i + 1) / steps));
+        return (int)count;
+    }
+    return 0;
+}
+
 /* Cascades end at powers of two, so that they keep their sizes as things move. Where there are too
  * few for each to double the last, the far ones take the longer steps. */
 static int plan_cascades(const OrrShadows *shadows, const OrrFrustum *frustum,
                          const float to_light[3], OrrDepthView *views) {
+    int slices = plan_slices(shadows, frustum, to_light, views);
+    if (slices)
+        return slices;
     int power = (int)ceilf(log2f(shadows->nearest)), last = (int)ceilf(log2f(shadows->farthest));
     int count = ORR_MIN(last - power + 1, MAX_MAPS_OF_A_LIGHT);
     for (int i = 0; i < count; i++) {
-        views[i] = cascade(frustum, to_light, ldexp(1, power));
+        views[i] = cascade(frustum, to_light, 0, ldexp(1, power));
         power += (last - power) / ORR_MAX(count - 1 - i, 1);
     }
     return count;

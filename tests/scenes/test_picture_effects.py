@@ -111,6 +111,16 @@ def test_fog_thickens_exponentially_with_distance(scene, material, alpha):
     assert_shows(picture, to_bytes(light * alpha))
 
 
+def test_fog_counts_from_an_orthographic_camera_itself(scene):
+    picture = scene.render("""
+        Environment.fogColor, Environment.fogDensity = {0, 0, 0}, 0.1
+        CreateCube().Material.unlit = true
+        local camera = CreateCamera()
+        camera:SetPosition(0, 0, 5.5)
+        camera.Camera.height = 4""")
+    assert abs(picture.centre[0] - to_bytes(np.exp(-0.1 * 5))) <= 2
+
+
 # A square 8 pixels wide in the middle, of red 3 and green 0.6.
 LAMP = STAGE + """
     lamp = Wall{color = {0, 0, 0}, emissive = {1, 0.4845, 0}, emissiveStrength = 3}

@@ -153,3 +153,22 @@ def test_lights_beyond_the_limit_still_shine_and_say_so(scene):
         for i = 1, 11 do Light("point", {intensity = 0.3, shadows = %s}, {i / 10, 0, 2}) end"""
     picture = draw(scene, lua % "true", error="more than 64 shadow maps", status=0)
     assert_shows(picture, draw(scene, lua % "false").pixels[..., :3])
+
+
+@pytest.mark.parametrize("lens", ["fov = math.deg(2 * math.atan(2 / 100))", "height = 4"])
+def test_a_narrow_or_orthographic_view_has_a_sharp_shadow_in_its_place(scene, lens):
+    """From 100 m above, 4 m of floor fill the view. A plate 1 m up shades x from -1.5 to -0.5."""
+    picture = scene.render(f"""
+        Environment.map, Render.toneMap = "none", "none"
+        CreatePlane():SetScale(8)
+        CreatePlane():SetPosition(0, 1, 0)
+        local sun, camera = CreateLight("directional"), CreateCamera()
+        sun:LookAt(-1, -1, 0)
+        sun.Light.shadows = true
+        camera:SetTransform({{0, 100, 0}}, {{-90, 0, 0}})
+        camera.Camera.{lens}
+    """, size=(SIZE, SIZE))
+    row = picture.pixels[SIZE // 2, :, 0]
+    x = (np.arange(SIZE) + 0.5) / SIZE * 4 - 2
+    assert (row[(x > -1.4) & (x < -0.6)] < 10).all()
+    assert (row[(x < -1.6) | (x > 0.6)] > 150).all()
