@@ -22,14 +22,15 @@ static void resize(OrrDevice *device, OrrBackdrop *backdrop, int width, int heig
                                 backdrop->depth);
 }
 
-void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int height) {
+void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int height,
+                        const float radiance[4]) {
     const GladGLContext *gl = &device->gl;
     static const float nothing[4] = {0};
     gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &backdrop->interrupted);
     if (backdrop->width != width || backdrop->height != height)
         resize(device, backdrop, width, height);
     gl->BindFramebuffer(GL_FRAMEBUFFER, backdrop->framebuffer);
-    gl->ClearBufferfv(GL_COLOR, 0, nothing);
+    gl->ClearBufferfv(GL_COLOR, 0, radiance);
     gl->ClearBufferfv(GL_DEPTH, 0, nothing);
 }
 

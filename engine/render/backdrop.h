@@ -10,7 +10,8 @@ typedef struct OrrBackdrop {
 } OrrBackdrop;
 
 /* Clears it and draws to it. */
-void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int height);
+void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int height,
+                        const float radiance[4]);
 /* Binds it to its unit, and goes back to the framebuffer from before. */
 void orr_backdrop_end(OrrDevice *device, OrrBackdrop *backdrop);
 void orr_backdrop_free(OrrDevice *device, OrrBackdrop *backdrop);

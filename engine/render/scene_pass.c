@@ -118,8 +118,14 @@ static bool draw_backdrop(OrrScenePass *pass, const OrrFrame *frame, OrrError *e
     OrrFrame plain = *frame;
     plain.display = ORR_FEATURE(RADIANCE);
     plain.effects &= ~ORR_FEATURE(BLOOM);
+    /* Glass shows the background as far as that is opaque, and the environment for the rest. */
+    const float *background = frame->environment->background;
+    float radiance[4] = {[3] = background[3]};
+    for (int i = 0; i < 3; i++)
+        radiance[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
+                      ORR_MAX(frame->block.exposure, 1e-4F);
     orr_backdrop_begin(frame->device, &pass->backdrop, frame->picture->width,
-                       frame->picture->height);
+                       frame->picture->height, radiance);
     bool ok = orr_scene_pass_draw_opaque(pass, &plain, err) &&
               (!pass->sky || draw_sky(pass, &plain, err));
     orr_backdrop_end(frame->device, &pass->backdrop);

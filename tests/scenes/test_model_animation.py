@@ -178,3 +178,18 @@ def test_before_any_frame_an_edited_model_equals_a_cold_start(scene):
     for gltf in moving, walker(), limb(), triangle():
         console.edit(gltf.binary(), "m.glb")
         assert console(":hash") == Console(scene, lua)(":hash")
+
+
+def test_a_material_setter_on_a_models_root_reaches_its_meshes(scene):
+    result = scene.run("""
+        local model, other = CreateModel("models/arm.gltf"), CreateModel("models/arm.gltf")
+        model:SetColor(0, 0, 1)
+        model:SetRoughness(0.125)
+        local function count(e)
+          local n = e.Mesh and e.Material.color == Color(0, 0, 1) and e.Material.roughness == 0.125
+          n = n and 1 or 0
+          for _, child in ipairs(e:GetChildren()) do n = n + count(child) end
+          return n
+        end
+        print(count(model) > 0, count(other), model.Material)""")
+    assert result.lines == ["true\t0\tnil"]

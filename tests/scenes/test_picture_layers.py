@@ -142,3 +142,12 @@ def test_a_layers_map_multiplies_its_value(scene):
 def test_equal_layers_share_a_draw(scene):
     picture = scene.render("for i = 1, 50 do CreateCube().Material.clearcoat = 1 - i % 2 / 2 end")
     assert picture.stats["draw_calls"] == 2
+
+
+def test_clear_glass_shows_an_opaque_background(scene):
+    picture = scene.render("""
+        Environment.map, Environment.background, Render.toneMap = "none", "#ff0000", "none"
+        local ball = CreateSphere()
+        ball.Material.transmission, ball.Material.roughness = 1, 0""")
+    red, green, blue, _ = picture.centre
+    assert 245 <= red <= 253 and green == blue == 0  # All but the 4% that it reflects.
