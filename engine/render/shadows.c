@@ -64,7 +64,7 @@ static OrrDepthView cascade(const OrrFrustum *frustum, const float to_light[3], 
 static int plan_slices(const OrrShadows *shadows, const OrrFrustum *frustum,
                        const float to_light[3], OrrDepthView *views) {
     double slope = hypotf(frustum->slopes[0], frustum->slopes[1]);
-    double nearest = log2(shadows->nearest / hypot(1, slope)), farthest = log2(shadows->farthest);
+    double nearest = log2(shadows->nearest / hypot(1, slope)), farthest = log2f(shadows->farthest);
     for (int steps = 1 << (int)ORR_CLAMP(log2(0.5 / slope), 0, 20); steps > 1; steps /= 2) {
         double first = floor(nearest * steps);
         double count = fmax(ceil(farthest * steps) - first, 1);
