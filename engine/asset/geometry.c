@@ -1,4 +1,5 @@
 #include "asset/geometry.h"
+#include "asset/tangents.h"
 #include "core/memory.h"
 
 #include <cglm/cglm.h>
@@ -59,48 +60,6 @@ static void make_normals(OrrGeometry *geometry) {
             geometry->normals[v][1] = 1;
 }
 
-/* Adds the direction in which u grows to xyz, and a vote on the handedness to w. */
-static void add_tangent(OrrGeometry *geometry, const Corner *corner) {
-    double du[2], dv[2], across[3];
-    for (int e = 0; e < 2; e++) {
-        du[e] = (double)geometry->uvs[corner->others[e]][0] - geometry->uvs[corner->vertex][0];
-        dv[e] = (double)geometry->uvs[corner->others[e]][1] - geometry->uvs[corner->vertex][1];
-    }
-    double area = du[0] * dv[1] - du[1] * dv[0];
-    if (area == 0)
-        return;
-    for (int i = 0; i < 3; i++)
-        across[i] = (corner->edges[0][i] * dv[1] - corner->edges[1][i] * dv[0]) / area;
-    normalize(across);
-
-    float *tangent = geometry->tangents[corner->vertex];
-    const float *normal = geometry->normals[corner->vertex];
-    for (int i = 0; i < 3; i++)
-        tangent[i] += (float)across[i] * corner->angle;
-    /* v grows down the image, so an unmirrored triangle has a negative area. */
-    bool faces_normal = dot(corner->normal, (double[3]){normal[0], normal[1], normal[2]}) >= 0;
-    tangent[3] += (area < 0) == faces_normal ? corner->angle : -corner->angle;
-}
-
-static void square_up(float tangent[4], vec3 normal) {
-    glm_vec3_muladds(normal, -glm_vec3_dot(tangent, normal), tangent);
-    if (!(glm_vec3_norm2(tangent) > 1e-8F)) /* The UVs give no direction, so any will do. */
-        glm_vec3_cross(fabsf(normal[1]) < 0.9F ? GLM_YUP : GLM_ZUP, normal, tangent);
-    if (!orr_normalize(tangent, 3))
-        tangent[0] = 1;
-    tangent[3] = tangent[3] < 0 ? -1 : 1;
-}
-
-static void make_tangents(OrrGeometry *geometry) {
-    geometry->tangents = orr_alloc(geometry->vertex_count, sizeof *geometry->tangents);
-    for (uint32_t index = 0; geometry->uvs && index < corner_count(geometry); index++) {
-        Corner corner = corner_at(geometry, index);
-        add_tangent(geometry, &corner);
-    }
-    for (uint32_t v = 0; v < geometry->vertex_count; v++)
-        square_up(geometry->tangents[v], geometry->normals[v]);
-}
-
 static void measure(OrrGeometry *geometry) {
     OrrBox box = geometry->vertex_count ? orr_box_empty : (OrrBox){0};
     for (uint32_t v = 0; v < geometry->vertex_count; v++)
@@ -145,17 +104,34 @@ static void measure_targets(OrrGeometry *geometry) {
 }
 
 /* Frees `old`, which holds `layers` runs of one element for each vertex, and returns the same with
- * one for each index. */
-static void *spread(const OrrGeometry *geometry, void *old, size_t size, size_t layers) {
+ * one for each of the `count` picks. */
+static void *gather(const OrrGeometry *geometry, void *old, size_t size, size_t layers,
+                    const uint32_t *picks, size_t count) {
     if (!old)
         return NULL;
-    char *corners = orr_alloc(layers * geometry->index_count, size), *to = corners;
+    char *picked = orr_alloc(layers * count, size), *to = picked;
     for (size_t layer = 0; layer < layers; layer++)
-        for (uint32_t i = 0; i < geometry->index_count; i++, to += size)
-            memcpy(to, (char *)old + (layer * geometry->vertex_count + geometry->indices[i]) * size,
-                   size);
+        for (size_t i = 0; i < count; i++, to += size)
+            memcpy(to, (char *)old + (layer * geometry->vertex_count + picks[i]) * size, size);
     free(old);
-    return corners;
+    return picked;
+}
+
+void orr_geometry_pick_vertices(OrrGeometry *geometry, const uint32_t *picks, uint32_t count) {
+    OrrGeometry *g = geometry;
+    size_t targets = g->target_count;
+    g->positions = gather(g, g->positions, sizeof *g->positions, 1, picks, count);
+    g->normals = gather(g, g->normals, sizeof *g->normals, 1, picks, count);
+    g->uvs = gather(g, g->uvs, sizeof *g->uvs, 1, picks, count);
+    g->uvs2 = gather(g, g->uvs2, sizeof *g->uvs2, 1, picks, count);
+    g->tangents = gather(g, g->tangents, sizeof *g->tangents, 1, picks, count);
+    g->colors = gather(g, g->colors, sizeof *g->colors, 1, picks, count);
+    g->joints = gather(g, g->joints, sizeof *g->joints, 1, picks, count);
+    g->weights = gather(g, g->weights, sizeof *g->weights, 1, picks, count);
+    g->target_positions = gather(g, g->target_positions, sizeof(float[3]), targets, picks, count);
+    g->target_normals = gather(g, g->target_normals, sizeof(float[3]), targets, picks, count);
+    g->target_tangents = gather(g, g->target_tangents, sizeof(float[3]), targets, picks, count);
+    g->vertex_count = count;
 }
 
 /* Each target's normals are those of the faces as that target alone leaves them. */
@@ -180,16 +156,7 @@ static void make_target_normals(OrrGeometry *geometry) {
 
 void orr_geometry_make_flat(OrrGeometry *geometry) {
     OrrGeometry *g = geometry;
-    g->positions = spread(g, g->positions, sizeof *g->positions, 1);
-    g->uvs = spread(g, g->uvs, sizeof *g->uvs, 1);
-    g->uvs2 = spread(g, g->uvs2, sizeof *g->uvs2, 1);
-    g->tangents = spread(g, g->tangents, sizeof *g->tangents, 1);
-    g->colors = spread(g, g->colors, sizeof *g->colors, 1);
-    g->joints = spread(g, g->joints, sizeof *g->joints, 1);
-    g->weights = spread(g, g->weights, sizeof *g->weights, 1);
-    g->target_positions = spread(g, g->target_positions, sizeof(float[3]), g->target_count);
-    g->target_tangents = spread(g, g->target_tangents, sizeof(float[3]), g->target_count);
-    g->vertex_count = g->index_count;
+    orr_geometry_pick_vertices(g, g->indices, g->index_count);
     for (uint32_t i = 0; i < g->index_count; i++)
         g->indices[i] = i;
     make_normals(g);
@@ -201,7 +168,7 @@ void orr_geometry_finish(OrrGeometry *geometry) {
     if (!geometry->normals)
         make_normals(geometry);
     if (!geometry->tangents)
-        make_tangents(geometry);
+        orr_geometry_make_tangents(geometry);
     if (!geometry->uvs)
         geometry->uvs = orr_alloc(geometry->vertex_count, sizeof *geometry->uvs);
     measure(geometry);

@@ -38,11 +38,13 @@ typedef struct OrrGeometry {
 } OrrGeometry;
 
 /* Completes a geometry that has positions and valid indices: makes whichever of smooth normals,
- * zero UVs and tangents it lacks, and measures it. */
+ * zero UVs and tangents it lacks, and measures it. Tangents may split some of its vertices. */
 void orr_geometry_finish(OrrGeometry *geometry);
 /* Gives each corner of a triangle mesh with no normals a vertex of its own, and its face's normal.
  * Call it before orr_geometry_finish. */
 void orr_geometry_make_flat(OrrGeometry *geometry);
+/* Replaces the vertices of an unfinished geometry with those listed. The indices stay. */
+void orr_geometry_pick_vertices(OrrGeometry *geometry, const uint32_t *picks, uint32_t count);
 /* A vertex under one weight for each target. `weights` and `normal` may each be NULL. */
 void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint32_t vertex,
                         float position[3], float normal[3]);

@@ -250,11 +250,14 @@ static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
         orr_geometry_make_flat(geometry);
     /* Tangents are made from the UVs that the normal map lies on. */
     bool swaps = geometry->uvs && geometry->uvs2 && has_bumps_on_second_uvs(gltf, material);
+    size_t unsplit = geometry->vertex_count;
     if (swaps)
         swap_uvs(geometry);
     orr_geometry_finish(geometry);
     if (swaps)
         swap_uvs(geometry);
+    orr_gltf_spend(gltf, geometry->vertex_count - unsplit,
+                   orr_geometry_size(geometry) / geometry->vertex_count);
     orr_gltf_spend(gltf, geometry->joint_count, sizeof(OrrBox));
 }
 

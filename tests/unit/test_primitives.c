@@ -276,6 +276,41 @@ static void a_mirrored_image_gets_left_handed_tangents(ORR_UNUSED void **state) 
     orr_geometry_free(&shape);
 }
 
+/* The image is mirrored about the square's diagonal, whose vertices both triangles use. */
+static void a_mirrored_seam_is_split(ORR_UNUSED void **state) {
+    const float uvs[5][2] = {{0, 1}, {1, 1}, {1, 0}, {1, 1}};
+    OrrGeometry shape = square(1);
+    shape.uvs = copy(uvs, sizeof uvs);
+    orr_geometry_finish(&shape);
+    assert_int_equal(shape.vertex_count, 5 + 2);
+    for (int i = 0; i < 6; i++)
+        assert_near(shape.tangents[shape.indices[i]],
+                    i < 3 ? (vec4){1, 0, 0, 1} : (vec4){0, 1, 0, -1}, 4, 1e-6F);
+    orr_geometry_free(&shape);
+}
+
+/* Two steep triangles that share an edge but no index. Seen along the normal, they fill 90 and 45
+ * degrees around the origin, and u grows along +X in one and along (1, 1) in the other. */
+static void
+tangents_are_flattened_and_weighted_by_angle_over_equal_vertices(ORR_UNUSED void **state) {
+    const float positions[6][3] = {{0}, {1, 0, 3}, {0, 1, 0}, {0}, {0, 1, 0}, {-1, 1, 5}};
+    const float uvs[6][2] = {{0}, {1, 0}, {0, -1}, {0}, {0, -1}, {-1, -2}};
+    const float normals[6][3] = {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}};
+    const uint32_t indices[6] = {0, 1, 2, 3, 4, 5};
+    OrrGeometry shape = {.vertex_count = 6,
+                         .index_count = 6,
+                         .positions = copy(positions, sizeof positions),
+                         .normals = copy(normals, sizeof normals),
+                         .uvs = copy(uvs, sizeof uvs),
+                         .indices = copy(indices, sizeof indices)};
+    orr_geometry_finish(&shape);
+    vec4 wanted = {2 + sqrtf(0.5F), sqrtf(0.5F), 0, 1};
+    glm_vec3_normalize(wanted);
+    assert_near(shape.tangents[0], wanted, 4, 1e-6F);
+    assert_near(shape.tangents[3], wanted, 4, 1e-6F);
+    orr_geometry_free(&shape);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shapes_are_centred_and_of_their_stated_sizes),
@@ -289,6 +324,8 @@ int main(void) {
         cmocka_unit_test(a_missing_or_damaged_monkey_is_an_error_that_names_the_file),
         cmocka_unit_test(finishing_gives_bare_positions_of_any_size_a_sound_frame),
         cmocka_unit_test(a_mirrored_image_gets_left_handed_tangents),
+        cmocka_unit_test(a_mirrored_seam_is_split),
+        cmocka_unit_test(tangents_are_flattened_and_weighted_by_angle_over_equal_vertices),
     };
     return cmocka_run_group_tests(tests, build_all, free_all);
 }
