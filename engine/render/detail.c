@@ -25,5 +25,6 @@ static bool uses_uvs(OrrMaterialParts material) {
 
 OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float allowance) {
     return orr_mesh_level(id, orr_assets_get(frame->picture->assets, id), allowance,
-                          uses_uvs(orr_material_parts(frame->picture->world, owner)));
+                          uses_uvs(orr_material_parts(frame->picture->world, owner)),
+                          frame->device->jobs);
 }

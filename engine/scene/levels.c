@@ -1,4 +1,5 @@
 #include "scene/levels.h"
+#include "asset/level_cache.h"
 #include "asset/simplify.h"
 #include "scene/mesh_difference.h"
 
@@ -6,9 +7,11 @@
 
 enum {
     FEWEST_TRIANGLES = 32,
-    MANY_TRIANGLES = 16384, /* Above this a level has a quarter of the last, to save time. */
-    /* To save time too, a level is measured against one with this many times its triangles, whose
-     * own small error is added. */
+    CACHED_TRIANGLES = 50000,     /* The larger levels of such a mesh are kept on disk. */
+    MANY_TRIANGLES = 16384,       /* Above this a level has a quarter of the last, to save time. */
+    VERY_MANY_TRIANGLES = 262144, /* And above this an eighth. */
+    /* To save time too, a level is measured against one with this many times its triangles, or
+     * with twice MANY_TRIANGLES, whose own small error is added. */
     FINE_ENOUGH = 8,
 };
 
@@ -27,18 +30,19 @@ bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh) {
 
 static bool simplify(const OrrGeometry *geometry, OrrGeometry *out) {
     size_t triangles = geometry->index_count / 3;
-    triangles /= triangles > MANY_TRIANGLES ? 4 : 2;
+    triangles /= triangles > VERY_MANY_TRIANGLES ? 8 : triangles > MANY_TRIANGLES ? 4 : 2;
     return triangles >= FEWEST_TRIANGLES && orr_geometry_simplify(geometry, triangles, out);
 }
 
-static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level) {
+static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level, OrrJobs *jobs) {
     OrrAsset *fine = mesh;
     size_t enough = ORR_MAX((size_t)level->geometry.index_count * FINE_ENOUGH,
                             (size_t)ORR_DENSE_TRIANGLES * 3 * 2);
+    enough = ORR_MIN(enough, (size_t)MANY_TRIANGLES * 3 * 2);
     while (fine != last && fine->coarser->geometry.index_count >= enough)
         fine = fine->coarser;
     OrrMeshDifference difference;
-    if (!orr_mesh_difference(fine, level, &difference))
+    if (!orr_mesh_difference(fine, level, jobs, &difference))
         return false;
     float plain = fmaxf(difference.surface, difference.shading);
     level->errors[0] = fmaxf(last->errors[0], fine->errors[0] + plain);
@@ -46,29 +50,43 @@ static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level) {
     return true;
 }
 
+static bool fill_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrAsset *level,
+                       OrrJobs *jobs) {
+    if (is_round(id))
+        return orr_primitive_build_coarser((OrrPrimitive)(id - 1), last->level, &level->geometry) &&
+               measure(mesh, last, level, jobs);
+    bool is_slow = mesh->geometry.index_count / 3 >= CACHED_TRIANGLES &&
+                   last->geometry.index_count / 3 > MANY_TRIANGLES / 2;
+    uint64_t key = is_slow ? orr_level_cache_key(mesh, level->level) : 0;
+    if (is_slow && orr_level_cache_read(key, &last->geometry, level))
+        return true;
+    if (!simplify(&last->geometry, &level->geometry) || !measure(mesh, last, level, jobs))
+        return false;
+    if (is_slow)
+        orr_level_cache_write(key, level);
+    return true;
+}
+
 /* NULL if there is none to be made. */
-static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last) {
-    OrrGeometry geometry;
-    if (is_round(id) ? !orr_primitive_build_coarser((OrrPrimitive)(id - 1), last->level, &geometry)
-                     : !simplify(&last->geometry, &geometry))
-        return NULL;
+static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
     OrrAsset *level = orr_alloc(1, sizeof *level);
     *level = (OrrAsset){.kind = ORR_ASSET_MESH,
                         .name = orr_strdup(mesh->name),
-                        .size = orr_geometry_size(&geometry),
-                        .geometry = geometry,
                         .level = last->level + 1,
                         .references = 1};
-    if (measure(mesh, last, level))
-        return level;
-    orr_asset_release(level);
-    return NULL;
+    if (!fill_level(id, mesh, last, level, jobs)) {
+        orr_asset_release(level);
+        return NULL;
+    }
+    level->size = orr_geometry_size(&level->geometry);
+    return level;
 }
 
-OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs) {
+OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
+                         OrrJobs *jobs) {
     for (OrrAsset *level = mesh;; level = level->coarser) {
         if (!level->coarser && !level->is_coarsest) {
-            level->coarser = make_level(id, mesh, level);
+            level->coarser = make_level(id, mesh, level, jobs);
             level->is_coarsest = !level->coarser;
         }
         if (!level->coarser || !(level->coarser->errors[uses_uvs] <= allowance))

@@ -2,6 +2,7 @@
  * when it is first wanted, and is the same whenever that is. Use them from one thread. */
 #pragma once
 #include "asset/store.h"
+#include "core/jobs.h"
 
 enum {
     ORR_DENSE_TRIANGLES = 1024
@@ -10,4 +11,5 @@ enum {
 bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh);
 /* The coarsest level whose error is at most `allowance`, a length in the mesh's own space. That may
  * be the mesh itself, which must have levels. It is borrowed from the mesh. */
-OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs);
+OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
+                         OrrJobs *jobs);

@@ -4,11 +4,13 @@
 #include "scene/triangle_tree.h"
 
 #include <cglm/cglm.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { NORMAL, COLOR, SHADES };
 enum { STEPS_PER_POINT = 500 }; /* Several times what ordinary meshes take. */
+enum { POINTS_PER_RUN = 4096 };
 enum { BINS = 160, BINS_PER_OCTAVE = 8 };
 /* The area over which an image may move by more than the error, in squares of the error. Without
  * it, one speck that has gone would count as a mistake the size of the triangle beneath it. */
@@ -41,6 +43,17 @@ typedef struct Comparison {
     double moved[BINS]; /* The area whose image moves at most bin_top(), and more than the next. */
 } Comparison;
 
+/* The points of one mesh, against the other. They are compared in runs of a fixed length, which are
+ * added up in order, so the result does not depend on the threads. */
+typedef struct Side {
+    const OrrGeometry *geometry;
+    Point (*point)(const OrrGeometry *geometry, size_t number);
+    size_t count;
+    float *areas; /* How much of the surface each point stands for. 0 leaves it out. */
+    Comparison *runs;
+    atomic_llong steps_left;
+} Side;
+
 static float distance2(const float *a, const float *b, int count) {
     float sum = 0;
     for (int i = 0; i < count; i++)
@@ -69,8 +82,15 @@ static Point point_at(const OrrGeometry *g, const uint32_t *vertices, const floa
     return point;
 }
 
-static Point vertex_at(const OrrGeometry *geometry, uint32_t vertex) {
-    return point_at(geometry, &vertex, (const float[]){1}, 1);
+static Point vertex_at(const OrrGeometry *geometry, size_t vertex) {
+    return point_at(geometry, &(uint32_t){(uint32_t)vertex}, (const float[]){1}, 1);
+}
+
+/* Each triangle has four: those of its edges, and its own. */
+static Point middle_at(const OrrGeometry *geometry, size_t middle) {
+    static const float weights[4][3] = {
+        {0.5F, 0.5F, 0}, {0, 0.5F, 0.5F}, {0.5F, 0, 0.5F}, {1 / 3.0F, 1 / 3.0F, 1 / 3.0F}};
+    return point_at(geometry, geometry->indices + middle / 4 * 3, weights[middle % 4], 3);
 }
 
 static float area_of(const OrrGeometry *g, const uint32_t triangle[3]) {
@@ -139,7 +159,6 @@ static void try_triangle(Comparison *c, Point *point, uint32_t number, Pair *bes
     const OrrGeometry *g = c->other;
     const uint32_t *triangle = g->indices + (size_t)number * 3;
     float weights[3] = {0}, distance = nearest_point(g, triangle, point->position, weights);
-    c->steps_left--;
     best->surface = ORR_MIN(distance, best->surface);
     if (!(distance < best->cost))
         return;
@@ -162,15 +181,33 @@ static void try_triangle(Comparison *c, Point *point, uint32_t number, Pair *bes
 static float box_distance2(const OrrBox *box, const float point[3]) {
     float sum = 0;
     for (int i = 0; i < 3; i++) {
-        float gap = ORR_MAX(ORR_MAX(box->min[i] - point[i], point[i] - box->max[i]), 0);
+        float above = ORR_MAX(point[i], box->min[i]), gap = ORR_MIN(above, box->max[i]) - point[i];
         sum += gap * gap;
     }
     return sum;
 }
 
+/* To its box, which is far quicker to find. */
+static float least_distance2(const OrrGeometry *g, uint32_t number, const float point[3]) {
+    const uint32_t *triangle = g->indices + (size_t)number * 3;
+    const float *a = g->positions[triangle[0]], *b = g->positions[triangle[1]],
+                *c = g->positions[triangle[2]];
+    OrrBox box;
+    for (int i = 0; i < 3; i++) {
+        box.min[i] = ORR_MIN(ORR_MIN(a[i], b[i]), c[i]);
+        box.max[i] = ORR_MAX(ORR_MAX(a[i], b[i]), c[i]);
+    }
+    return box_distance2(&box, point);
+}
+
 static void search(Comparison *c, Point *point, const OrrTreeNode *node, Pair *best) {
-    for (uint32_t i = 0; i < node->count; i++)
-        try_triangle(c, point, c->tree->triangles[node->first + i], best);
+    c->steps_left -= node->count;
+    for (uint32_t i = 0; i < node->count; i++) {
+        uint32_t number = c->tree->triangles[node->first + i];
+        if (number != c->last_triangle &&
+            least_distance2(c->other, number, point->position) < best->cost)
+            try_triangle(c, point, number, best);
+    }
     if (node->count || c->steps_left-- < 0)
         return;
     const OrrTreeNode *children = &c->tree->nodes[node->first];
@@ -203,11 +240,13 @@ static void compare_point(Comparison *c, Point point, float area) {
 static float *survey(const OrrGeometry *g, float slopes[SHADES]) {
     float *areas = orr_alloc(g->vertex_count, sizeof *areas);
     double total = 0, sums[SHADES] = {0};
+    Point *points = orr_alloc(g->vertex_count, sizeof *points);
+    for (size_t v = 0; v < g->vertex_count; v++)
+        points[v] = vertex_at(g, v);
     for (const uint32_t *t = g->indices; t < g->indices + g->index_count; t += 3) {
-        Point corners[3] = {vertex_at(g, t[0]), vertex_at(g, t[1]), vertex_at(g, t[2])};
         float area = area_of(g, t), lengths = 0, changes[SHADES] = {0};
         for (int i = 0; i < 3; i++) {
-            const Point *a = &corners[i], *b = &corners[(i + 1) % 3];
+            const Point *a = &points[t[i]], *b = &points[t[(i + 1) % 3]];
             areas[t[i]] += area / 3;
             lengths += distance2(a->position, b->position, 3);
             for (int s = 0; s < SHADES; s++)
@@ -219,6 +258,7 @@ static float *survey(const OrrGeometry *g, float slopes[SHADES]) {
     }
     for (int s = 0; s < SHADES; s++)
         slopes[s] = powf(fmaxf(total > 0 ? (float)(sums[s] / total) : 0, 1 / g->radius), 2);
+    free(points);
     return areas;
 }
 
@@ -250,13 +290,62 @@ static bool is_faceted(const OrrGeometry *g) {
     return true;
 }
 
-static void begin_side(Comparison *c, OrrAsset *other, size_t points) {
+/* The area around each middle. An edge that two triangles share is measured once. */
+static float *survey_middles(const OrrGeometry *g) {
+    float *areas = orr_alloc(g->index_count / 3, sizeof(float[4]));
+    OrrMap firsts = {0}; /* By an edge's vertices: its first middle, plus 1. */
+    for (size_t number = 0; number < g->index_count / 3; number++) {
+        const uint32_t *t = g->indices + number * 3;
+        float area = areas[number * 4 + 3] = area_of(g, t) / 4;
+        for (size_t i = 0; i < 3; i++) {
+            uint64_t a = t[i], b = t[(i + 1) % 3];
+            uint64_t *first = orr_map_at(&firsts, ORR_MIN(a, b) << 32 | ORR_MAX(a, b));
+            *first = *first ? *first : number * 4 + i + 1;
+            areas[*first - 1] += area;
+        }
+    }
+    orr_map_free(&firsts);
+    return areas;
+}
+
+static void compare_runs(void *user, size_t begin, size_t end) {
+    Side *side = user;
+    for (size_t run = begin; run < end; run++) {
+        Comparison c = side->runs[run];
+        int64_t steps = c.steps_left = atomic_load(&side->steps_left);
+        size_t last = ORR_MIN((run + 1) * POINTS_PER_RUN, side->count);
+        for (size_t i = run * POINTS_PER_RUN; i < last && c.steps_left > 0; i++)
+            if (side->areas[i] > 0)
+                compare_point(&c, side->point(side->geometry, i), side->areas[i]);
+        atomic_fetch_sub(&side->steps_left, steps - c.steps_left);
+        side->runs[run] = c;
+    }
+}
+
+/* Leaves this side's sums in `c`, and frees its areas. False if it ran out of steps. */
+static bool compare_side(Comparison *c, Side *side, OrrAsset *other, OrrJobs *jobs) {
     c->other = &other->geometry;
     c->tree = orr_triangle_tree(other);
-    c->last_triangle = 0;
-    c->steps_left += (int64_t)points * STEPS_PER_POINT;
     c->area = c->shades[NORMAL] = c->shades[COLOR] = 0;
     memset(c->moved, 0, sizeof c->moved);
+    atomic_init(&side->steps_left, c->steps_left + (int64_t)side->count * STEPS_PER_POINT);
+    size_t count = (side->count + POINTS_PER_RUN - 1) / POINTS_PER_RUN;
+    side->runs = orr_alloc(count, sizeof *side->runs);
+    for (size_t i = 0; i < count; i++)
+        side->runs[i] = *c;
+    orr_jobs_for(jobs, count, 1, compare_runs, side);
+    for (const Comparison *run = side->runs; run < side->runs + count; run++) {
+        c->surface = fmaxf(c->surface, run->surface);
+        c->area += run->area;
+        for (int i = 0; i < SHADES; i++)
+            c->shades[i] += run->shades[i];
+        for (int i = 0; i < BINS; i++)
+            c->moved[i] += run->moved[i];
+    }
+    free(side->runs);
+    free(side->areas);
+    c->steps_left = atomic_load(&side->steps_left);
+    return c->steps_left > 0;
 }
 
 static float image_of(const Comparison *c) {
@@ -273,32 +362,26 @@ static double shading_of(const Comparison *c) {
     return c->area > 0 ? sqrt(fmax(c->shades[NORMAL], c->shades[COLOR]) / c->area) : INFINITY;
 }
 
-bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrMeshDifference *out) {
-    static const float middles[4][3] = {
-        {1 / 3.0F, 1 / 3.0F, 1 / 3.0F}, {0.5F, 0.5F, 0}, {0, 0.5F, 0.5F}, {0.5F, 0, 0.5F}};
+bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrJobs *jobs, OrrMeshDifference *out) {
     Comparison c = {.span = 2 * fine->geometry.radius};
     const OrrGeometry *g = &fine->geometry;
-    float *areas = survey(g, c.slopes);
+    Side vertices = {
+        .geometry = g, .point = vertex_at, .count = g->vertex_count, .areas = survey(g, c.slopes)};
     if (is_faceted(g))
         c.slopes[NORMAL] = slope_of_facets(g);
-    begin_side(&c, coarse, g->vertex_count);
-    for (uint32_t v = 0; v < g->vertex_count && c.steps_left > 0; v++)
-        if (areas[v] > 0)
-            compare_point(&c, vertex_at(g, v), areas[v]);
-    free(areas);
-    if (c.steps_left <= 0)
+    if (!compare_side(&c, &vertices, coarse, jobs))
         return false;
     double shading = shading_of(&c);
     float image = image_of(&c);
 
     g = &coarse->geometry;
-    begin_side(&c, fine, g->index_count / 3 * ORR_COUNT(middles));
-    for (size_t i = 0; i < g->index_count && c.steps_left > 0; i += 3) {
-        float area = area_of(g, g->indices + i);
-        for (size_t m = 0; m < ORR_COUNT(middles) && area > 0; m++)
-            compare_point(&c, point_at(g, g->indices + i, middles[m], 3), area / 4);
-    }
+    Side middles = {.geometry = g,
+                    .point = middle_at,
+                    .count = (size_t)g->index_count / 3 * 4,
+                    .areas = survey_middles(g)};
+    if (!compare_side(&c, &middles, fine, jobs))
+        return false;
     *out = (OrrMeshDifference){sqrtf(c.surface), fmaxf(image, image_of(&c)),
                                (float)fmax(shading, shading_of(&c))};
-    return c.steps_left > 0;
+    return true;
 }

@@ -1,6 +1,7 @@
 /* Private to scene/. How far one mesh is from looking like another. */
 #pragma once
 #include "asset/asset.h"
+#include "core/jobs.h"
 
 /* Each is a length in the meshes' own space. */
 typedef struct OrrMeshDifference {
@@ -14,4 +15,4 @@ typedef struct OrrMeshDifference {
 /* Compares at the fine mesh's vertices, and at the middles of the coarse mesh's triangles and
  * edges. Both have triangles, and the same attributes. False if so many triangles lie on top of
  * each other that it would take too long. */
-bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrMeshDifference *out);
+bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrJobs *jobs, OrrMeshDifference *out);

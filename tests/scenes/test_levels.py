@@ -101,3 +101,26 @@ def test_the_level_does_not_depend_on_earlier_frames(scene):
                          for first in "12")
     assert direct.stats["triangles"] == from_afar.stats["triangles"] < 7200
     assert np.array_equal(direct.pixels, from_afar.pixels)
+
+
+def test_levels_from_the_cache_are_those_that_are_made_and_damage_is_mended(scene, tmp_path):
+    lua = DENSE.replace("= 60,", "= 160,") + """
+        CreateCamera()
+        CreateDense():SetTransform({0, 0, -4}, {40, 0, 0})
+    """
+    scene.env = {**scene.env, "XDG_CACHE_HOME": str(tmp_path / "own cache")}
+
+    def files():
+        return {path: path.read_bytes() for path in tmp_path.glob("own cache/orrery/level-*")}
+
+    made = scene.render(lua, size=(128, 128))
+    sound, times = files(), [path.stat().st_mtime_ns for path in files()]
+    read = scene.render(lua, size=(128, 128))
+    assert len(sound) == 2 and times == [path.stat().st_mtime_ns for path in sound]
+    for (path, data), cut in zip(sound.items(), (0, 9)):
+        path.write_bytes(data[:100] + b"damage" + data[106 + cut:])
+    mended = scene.render(lua, size=(128, 128))
+    assert files() == sound
+    for picture in read, mended:
+        assert picture.stats["triangles"] == made.stats["triangles"] < 51200 / 4
+        assert np.array_equal(picture.pixels, made.pixels)

@@ -39,7 +39,7 @@ static OrrGeometry grid(uint32_t side) {
 static OrrMeshDifference from_flat(OrrGeometry geometry) {
     OrrAsset *fine = asset_of(geometry), *flat = asset_of(grid(2));
     OrrMeshDifference difference;
-    assert_true(orr_mesh_difference(fine, flat, &difference));
+    assert_true(orr_mesh_difference(fine, flat, NULL, &difference));
     orr_asset_release(fine);
     orr_asset_release(flat);
     return difference;
@@ -76,8 +76,8 @@ static void painted_detail_keeps_a_flat_mesh_whole(ORR_UNUSED void **state) {
     g->colors = orr_alloc(g->vertex_count, sizeof *g->colors);
     for (uint32_t v = 0; v < g->vertex_count; v++)
         g->colors[v][0] = (float)(v % 2);
-    assert_true(orr_mesh_level(ORR_FIRST_LOADED_ASSET, plain, 0.002F, true)->level > 2);
-    assert_ptr_equal(orr_mesh_level(ORR_FIRST_LOADED_ASSET, painted, 0.002F, true), painted);
+    assert_true(orr_mesh_level(ORR_FIRST_LOADED_ASSET, plain, 0.002F, true, NULL)->level > 2);
+    assert_ptr_equal(orr_mesh_level(ORR_FIRST_LOADED_ASSET, painted, 0.002F, true, NULL), painted);
     orr_asset_release(plain);
     orr_asset_release(painted);
 }
@@ -90,12 +90,12 @@ static void levels_are_made_only_as_needed_and_in_any_order_alike(ORR_UNUSED voi
         assert_true(orr_primitive_build(ORR_PRIMITIVE_SPHERE, "", &geometry, &(OrrError){0}));
         spheres[i] = asset_of(geometry);
     }
-    assert_ptr_equal(orr_mesh_level(id, spheres[0], 1e-4F, false), spheres[0]);
+    assert_ptr_equal(orr_mesh_level(id, spheres[0], 1e-4F, false, NULL), spheres[0]);
     assert_null(spheres[0]->coarser->coarser);
-    assert_int_equal(orr_mesh_level(id, spheres[1], 10, false)->geometry.index_count / 3, 8);
+    assert_int_equal(orr_mesh_level(id, spheres[1], 10, false, NULL)->geometry.index_count / 3, 8);
     for (int i = 0; i < 2; i++)
-        assert_int_equal(orr_mesh_level(id, spheres[i], 0.02F, false)->geometry.index_count / 3,
-                         224);
+        assert_int_equal(
+            orr_mesh_level(id, spheres[i], 0.02F, false, NULL)->geometry.index_count / 3, 224);
     orr_asset_release(spheres[0]);
     orr_asset_release(spheres[1]);
 }
@@ -106,8 +106,25 @@ static void a_heap_of_triangles_is_given_up_on(ORR_UNUSED void **state) {
         for (uint32_t i = 0; i < 3; i++)
             heap.positions[v][i] = sinf((float)(v * v * (i + 2)));
     OrrAsset *mesh = asset_of(heap);
-    assert_false(orr_mesh_difference(mesh, mesh, &(OrrMeshDifference){0}));
+    assert_false(orr_mesh_difference(mesh, mesh, NULL, &(OrrMeshDifference){0}));
     orr_asset_release(mesh);
+}
+
+static void threads_do_not_change_what_is_measured(ORR_UNUSED void **state) {
+    OrrGeometry g = grid(SIDE * 4);
+    for (uint32_t v = 0; v < g.vertex_count; v++)
+        g.positions[v][2] = 0.01F * sinf((float)v);
+    g.positions[g.vertex_count - SIDE * 6][2] = 0.25F; /* In the last run of points. */
+    OrrAsset *fine = asset_of(g), *flat = asset_of(grid(SIDE));
+    OrrJobs *jobs = orr_jobs_create(3);
+    OrrMeshDifference alone, together;
+    assert_true(orr_mesh_difference(fine, flat, NULL, &alone));
+    assert_true(orr_mesh_difference(fine, flat, jobs, &together));
+    assert_memory_equal(&alone, &together, sizeof alone);
+    assert_float_equal(together.surface, 0.25F, 1e-5F);
+    orr_jobs_destroy(jobs);
+    orr_asset_release(fine);
+    orr_asset_release(flat);
 }
 
 int main(void) {
@@ -118,6 +135,7 @@ int main(void) {
         cmocka_unit_test(painted_detail_keeps_a_flat_mesh_whole),
         cmocka_unit_test(levels_are_made_only_as_needed_and_in_any_order_alike),
         cmocka_unit_test(a_heap_of_triangles_is_given_up_on),
+        cmocka_unit_test(threads_do_not_change_what_is_measured),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
