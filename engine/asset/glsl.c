@@ -9,16 +9,23 @@ enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256 };
 static const char name_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
 
-bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], OrrError *err) {
-    name[0] = '\0';
+/* What follows the directive, or NULL if the line is not that one. */
+static const char *after_directive(const char *line, const char *name) {
     line += strspn(line, " \t");
     if (*line != '#')
-        return true;
+        return NULL;
     line += 1 + strspn(line + 1, " \t");
-    if (strncmp(line, "include", strlen("include")) != 0)
+    if (strncmp(line, name, strlen(name)) != 0)
+        return NULL;
+    line += strlen(name);
+    return line + strspn(line, " \t");
+}
+
+bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], OrrError *err) {
+    name[0] = '\0';
+    line = after_directive(line, "include");
+    if (!line)
         return true;
-    line += strlen("include");
-    line += strspn(line, " \t");
     size_t length = *line == '"' ? strcspn(line + 1, "\"\n") : 0;
     if (length == 0 || length >= ORR_MAX_INCLUDE_NAME || line[length + 1] != '"')
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "expected #include \"file\"");
@@ -114,6 +121,24 @@ static bool find_uniforms(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
     return true;
 }
 
+static bool ends_in_comment(const char *line, bool is_in_comment) {
+    for (; *line && *line != '\n' && (is_in_comment || strncmp(line, "//", 2) != 0); line++) {
+        if (strncmp(line, is_in_comment ? "*/" : "/*", 2) == 0) {
+            is_in_comment = !is_in_comment;
+            line++;
+        }
+    }
+    return is_in_comment;
+}
+
+static bool read_directive(const char *line, char included[ORR_MAX_INCLUDE_NAME], OrrError *err) {
+    if (after_directive(line, "version"))
+        return ORR_FAIL(err, ORR_ERROR_FORMAT,
+                        "remove the #version line: this file becomes part of a GLSL 4.10 shader, "
+                        "which calls its `void surface(inout Surface s)`");
+    return orr_glsl_read_include(line, included, err);
+}
+
 /* A file is included once, however often it is asked for. */
 static bool expand(OrrGlsl *glsl, OrrAssets *assets, OrrAssetId id, int depth, OrrSourceLine *at,
                    OrrError *err) {
@@ -126,14 +151,16 @@ static bool expand(OrrGlsl *glsl, OrrAssets *assets, OrrAssetId id, int depth, O
     const OrrAsset *file = orr_assets_get(assets, id);
     OrrSourceLine here = {(uint32_t)glsl->files.count, 0};
     ORR_PUSH(glsl->files, (OrrGlslFile){id, file->hash, orr_strdup(file->name)});
+    bool is_in_comment = false;
     for (const char *line = (const char *)file->bytes.data; *line;) {
         size_t length = strcspn(line, "\n");
-        char name[ORR_MAX_INCLUDE_NAME];
+        char name[ORR_MAX_INCLUDE_NAME] = "";
         OrrAssetId included;
         here.number++;
         *at = here;
-        if (!orr_glsl_read_include(line, name, err))
+        if (!is_in_comment && !read_directive(line, name, err))
             return false;
+        is_in_comment = !name[0] && ends_in_comment(line, is_in_comment);
         if (glsl->text.length + length >= ORR_MB)
             return ORR_FAIL(err, ORR_ERROR_LIMIT, "the shader is over the limit of 1 MB");
         if (!name[0]) {

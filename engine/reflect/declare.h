@@ -34,16 +34,17 @@ typedef struct OrrOwner {
 } OrrOwner;
 
 typedef enum OrrFieldFlags {
-    ORR_FIELD_OPTIONAL = 1 << 0,    /* May be left out or nil, which arrives as ORR_TYPE_NONE. */
-    ORR_FIELD_NULLABLE = 1 << 1,    /* May be nil, but as a parameter it may not be left out. */
-    ORR_FIELD_VARIADIC = 1 << 2,    /* The last parameter, any number of times. */
-    ORR_FIELD_READ_ONLY = 1 << 3,   /* Scripts cannot set it. */
-    ORR_FIELD_NONZERO = 1 << 4,     /* A vector that must have a direction. */
-    ORR_FIELD_UNIFORM = 1 << 5,     /* A vector for which one number stands for all three. */
-    ORR_FIELD_ROTATION = 1 << 6,    /* A vector of Euler angles, for which a Quat may be given. */
-    ORR_FIELD_MAYBE_STALE = 1 << 7, /* An entity that is passed on even if it was destroyed. */
-    ORR_FIELD_UNBOUNDED = 1 << 8,   /* Numbers that may be anything, even NaN. */
-    ORR_FIELD_BINARY = 1 << 9,      /* A string that may hold NUL bytes. */
+    ORR_FIELD_OPTIONAL = 1 << 0,     /* May be left out or nil, which arrives as ORR_TYPE_NONE. */
+    ORR_FIELD_NULLABLE = 1 << 1,     /* May be nil, but as a parameter it may not be left out. */
+    ORR_FIELD_VARIADIC = 1 << 2,     /* The last parameter, any number of times. */
+    ORR_FIELD_READ_ONLY = 1 << 3,    /* Scripts cannot set it. */
+    ORR_FIELD_NONZERO = 1 << 4,      /* A vector that must have a direction. */
+    ORR_FIELD_UNIFORM = 1 << 5,      /* A vector for which one number stands for all three. */
+    ORR_FIELD_ROTATION = 1 << 6,     /* A vector of Euler angles, for which a Quat may be given. */
+    ORR_FIELD_MAYBE_STALE = 1 << 7,  /* An entity that is passed on even if it was destroyed. */
+    ORR_FIELD_UNBOUNDED = 1 << 8,    /* Numbers that may be anything, even NaN. */
+    ORR_FIELD_BINARY = 1 << 9,       /* A string that may hold NUL bytes. */
+    ORR_FIELD_NO_FRACTION = 1 << 10, /* A float that may not lie between 0 and 1. */
 } OrrFieldFlags;
 
 /* A named, typed, documented value: a field, a parameter or a result. */

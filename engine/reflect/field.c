@@ -90,6 +90,8 @@ bool orr_value_check(const OrrField *field, OrrValue *value, OrrError *err) {
         return check_integer(field->limits, value->integer, err);
     case ORR_TYPE_FLOAT:
         number = value->f32;
+        if (field->flags & ORR_FIELD_NO_FRACTION && number < 1 && number != 0)
+            return ORR_FAIL(err, ORR_ERROR_VALUE, "expected 0 or at least 1, got %.7g", number);
         if (!check_number(field->limits, &number, err))
             return false;
         value->f32 = (float)number;

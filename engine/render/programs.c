@@ -1,5 +1,6 @@
 #include "render/programs.h"
 #include "platform/files.h"
+#include "render/own_fault.h"
 #include "render/own_source.h"
 #include "scene/components.h"
 
@@ -53,8 +54,9 @@ static const struct {
     {"glyph_atlas", ORR_UNIT_IMAGE},
 };
 
+/* `own` is the scene's part of the source, or NULL. */
 static bool compile(const GladGLContext *gl, GLuint shader, const OrrShaderSource *source,
-                    OrrError *err) {
+                    const OrrGlsl *own, OrrError *err) {
     const char *text = orr_text_string(&source->text);
     GLint compiled = 0;
     gl->ShaderSource(shader, 1, &text, NULL);
@@ -66,7 +68,10 @@ static bool compile(const GladGLContext *gl, GLuint shader, const OrrShaderSourc
     OrrText message = {0};
     gl->GetShaderInfoLog(shader, sizeof log, NULL, log);
     orr_shader_source_explain(source, log, &message);
-    orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
+    if (own)
+        orr_own_fault_explain(own, orr_text_string(&message), err);
+    else
+        orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
     orr_text_free(&message);
     return false;
 }
@@ -97,7 +102,8 @@ static bool attach_stage(OrrDevice *device, const OrrShaderFiles *files, GLuint 
     OrrShaderSource source = {0};
     GLuint shader = gl->CreateShader(stage);
     bool ok = orr_shader_source_load(&source, files, file, preamble, err) &&
-              (!own || append_own(&source, own, err)) && compile(gl, shader, &source, err);
+              (!own || append_own(&source, own, err)) &&
+              compile(gl, shader, &source, own ? own->glsl : NULL, err);
     if (ok)
         gl->AttachShader(program, shader);
     gl->DeleteShader(shader); /* Once attached, it lasts as long as the program. */

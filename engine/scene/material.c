@@ -118,8 +118,9 @@ static const OrrField fields[] = {
                 .doc = "Multiplies the slopes of `normalMap`."),
     LAYER_FIELD("occlusionStrength", FLOAT, occlusion_strength, .limits = &unit,
                 .doc = "How much `occlusionMap` counts."),
-    LAYER_FIELD("ior", FLOAT, ior, .limits = &positive,
-                .doc = "The index of refraction: 1.33 for water, 1.5 for glass, 2.42 for diamond."),
+    LAYER_FIELD("ior", FLOAT, ior, .limits = &positive, .flags = ORR_FIELD_NO_FRACTION,
+                .doc = "The index of refraction: 1.33 for water, 1.5 for glass, 2.42 for diamond. "
+                       "It is at least 1, or 0 for infinity."),
     LAYER_FIELD("specular", FLOAT, specular, .limits = &unit,
                 .doc = "The strength of the reflections of what is not metal."),
     LAYER_FIELD("specularColor", COLOR, specular_color,

@@ -42,7 +42,7 @@ static void take_base(const OrrModelMaterial *from, OrrMaterial *to) {
 static void take_layers(const OrrModelMaterial *from, OrrMaterialLayers *to) {
     to->normal_scale = ORR_CLAMP(from->normal_scale, -MOST, MOST);
     to->occlusion_strength = unit(from->occlusion_strength);
-    to->ior = ORR_CLAMP(from->ior, 0, MOST);
+    to->ior = from->ior == 0 ? 0 : ORR_CLAMP(from->ior, 1, MOST);
     to->specular = unit(from->specular);
     to->specular_color_strength = fminf(take_color(from->specular_color, to->specular_color), MOST);
     to->clearcoat = unit(from->clearcoat);

@@ -48,3 +48,14 @@ def test_a_map_raises_its_value_and_keeps_its_texture_alive(scene):
     """)
     s.step(2)
     assert s.ask("ball.Material.transmission, ball.Material.transmissionMap.width") == "1.0 3"
+
+
+def test_ior_is_zero_or_at_least_one(scene):
+    assert scene.run("""
+        local material = CreateCube().Material
+        for _, ior in ipairs{0, 1, 2.5} do
+          material.ior = ior
+          print(material.ior)
+        end
+        material.ior = 0.5
+    """, error="ior.*expected 0 or at least 1, got 0.5").numbers == [[0], [1], [2.5]]

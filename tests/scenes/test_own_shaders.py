@@ -89,6 +89,29 @@ def test_a_broken_shader_is_reported_once_over_the_plain_material(scene, name, g
     assert picture.at(20, 12)[2] < 200
 
 
+@pytest.mark.parametrize("line, message", [
+    ("s.color = vec3(sin(amont * 2.0) + 1.0);", "'amont' is not declared; did you mean 'amount'?"),
+    ("s.color = mix(s.color, vec3(1), fract(iTime));",
+     "'iTime' is not declared; did you mean 's.time'?"),
+    ("float x = uv.x; s.color *= x;", "'uv' is not declared; did you mean 's.uv'?"),
+    ("gl_FragColor = vec4(1);", "'gl_FragColor' is not declared; did you mean 's.color'?"),
+    ("s.color *= brightness;", "'brightness' is not declared: declare it before it is used, such "
+     "as with `uniform float brightness;` for a value from SetUniform"),
+])
+def test_an_undeclared_name_gets_one_line_that_teaches(scene, line, message):
+    glsl = "uniform float amount;\nvoid surface(inout Surface s) {\n%s\n}" % line
+    picture = scene.render(WALL, files={"own.glsl": glsl}, error="own.glsl")
+    assert picture.stderr.splitlines() == ["own.glsl:3: " + message]
+
+
+def test_a_version_line_is_explained_unless_it_is_in_a_comment(scene):
+    glsl = '/*\n#version 100\n#include "gone.glsl"\n*/\n%s\nvoid surface(inout Surface s) {}'
+    scene.render(WALL, files={"own.glsl": glsl % ""})
+    result = scene.run(WALL, files={"own.glsl": glsl % "#version 330 core"},
+                       error="own.glsl:5: remove the #version line")
+    assert result.stderr.count("own.glsl") == 1
+
+
 def test_shaders_and_uniforms_reload_and_rewind(scene):
     s = Session(scene, WALL + """
         wall:SetUniform("red", 0)
