@@ -32,6 +32,7 @@ typedef struct OrrAsset {
      * each of its images. A part is named as in "fox.glb#mesh1". */
     ORR_ARRAY(struct OrrAsset *) parts;
     ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
+    uint64_t own_hash;                   /* Of a model's file alone. */
     bool is_generated;                   /* There is no file at its path. */
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */

@@ -67,7 +67,7 @@ static bool read_data_uri(OrrGltf *gltf, const char *uri, OrrBytes *out) {
     return orr_gltf_fail(gltf, "its data URI is not valid base64");
 }
 
-static bool read_file(OrrGltf *gltf, const char *uri, OrrBytes *out) {
+static bool read_file(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *loss) {
     OrrBytes name = unescape(uri);
     OrrError cause;
     bool ok = strlen((char *)name.data) == name.size
@@ -79,6 +79,8 @@ static bool read_file(OrrGltf *gltf, const char *uri, OrrBytes *out) {
         gltf->read_bytes += out->size;
         gltf->passing_bytes += out->size;
         ok = orr_gltf_spend(gltf, out->size, 1);
+    } else if (loss && (cause.code == ORR_ERROR_NOT_FOUND || cause.code == ORR_ERROR_SYSTEM)) {
+        *loss = cause;
     } else {
         orr_error_prefix(&cause, "'%.200s'", (char *)name.data);
         orr_gltf_refuse(gltf, &cause);
@@ -89,7 +91,7 @@ static bool read_file(OrrGltf *gltf, const char *uri, OrrBytes *out) {
     return ok;
 }
 
-bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out) {
+bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *loss) {
     *out = (OrrBytes){0};
     if (gltf->failed)
         return false;
@@ -100,7 +102,7 @@ bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out) {
                              "'%.200s' is not allowed: a model may name only files and data "
                              "URIs",
                              uri);
-    return read_file(gltf, uri, out);
+    return read_file(gltf, uri, out, loss);
 }
 
 static void load_buffer(OrrGltf *gltf, uint32_t index, OrrGltfSpan *buffer) {
@@ -108,7 +110,7 @@ static void load_buffer(OrrGltf *gltf, uint32_t index, OrrGltfSpan *buffer) {
     const char *uri = orr_gltf_string(gltf, object, "uri", NULL);
     buffer->size = orr_gltf_integer(gltf, object, "byteLength", 0);
     if (!orr_gltf_require(gltf, object, "byteLength") ||
-        (uri && !orr_gltf_read_uri(gltf, uri, &buffer->owned)))
+        (uri && !orr_gltf_read_uri(gltf, uri, &buffer->owned, NULL)))
         return;
     OrrBytes bytes = uri || index > 0 ? buffer->owned : gltf->binary;
     if (!bytes.data)

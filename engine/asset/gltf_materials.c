@@ -13,11 +13,16 @@ enum {
     MIRRORED_REPEAT = 33648
 };
 
-static void refuse_image(OrrGltf *gltf, uint32_t index, OrrError *cause) {
+/* An image that is too large is a fault. Any other gets a stand-in, and the model goes on. */
+static void lose_image(OrrGltf *gltf, uint32_t index, OrrError *cause) {
     const char *uri = orr_gltf_string(gltf, orr_gltf_enter(gltf, "images", index), "uri", "data:");
     if (strncmp(uri, "data:", 5) != 0)
         orr_error_prefix(cause, "'%.200s'", uri);
-    orr_gltf_refuse(gltf, cause);
+    if (cause->code == ORR_ERROR_LIMIT)
+        orr_gltf_refuse(gltf, cause);
+    orr_error_prefix(cause, "images[%u]", index);
+    orr_model_add_loss(gltf->model, cause->message);
+    gltf->images[index].is_lost = true;
 }
 
 /* All are found and paid for before any is decoded, so that too many are refused quickly. */
@@ -26,16 +31,19 @@ static void find_image(OrrGltf *gltf, uint32_t index) {
     const char *uri = orr_gltf_string(gltf, object, "uri", NULL);
     const OrrGltfSpan *view = uri ? NULL : orr_gltf_view(gltf, object);
     OrrGltfSpan *image = &gltf->images[index];
-    if (!view && !(uri && orr_gltf_read_uri(gltf, uri, &image->owned)))
+    OrrError cause = {0};
+    if (!view && !(uri && orr_gltf_read_uri(gltf, uri, &image->owned, &cause))) {
+        if (cause.code)
+            lose_image(gltf, index, &cause);
         return;
+    }
     image->data = view ? view->data : image->owned.data;
     image->size = view ? view->size : image->owned.size;
     uint32_t width, height;
-    OrrError cause;
     if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
                            &cause) ||
         !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
-        refuse_image(gltf, index, &cause);
+        lose_image(gltf, index, &cause);
     orr_gltf_spend(gltf, view ? view->size : 0, 1); /* Many images may name one view. */
     gltf->passing_bytes += view ? view->size : 0;
 }
@@ -44,9 +52,35 @@ static void decode_images(OrrGltf *gltf) {
     for (uint32_t i = 0; i < gltf->model->images.count && !gltf->failed; i++) {
         const OrrGltfSpan *image = &gltf->images[i];
         OrrError cause;
-        if (image->data && !orr_image_decode((OrrBytes){(uint8_t *)image->data, image->size},
-                                             &gltf->model->images.items[i], &cause))
-            refuse_image(gltf, i, &cause);
+        if (image->data && !image->is_lost &&
+            !orr_image_decode((OrrBytes){(uint8_t *)image->data, image->size},
+                              &gltf->model->images.items[i], &cause))
+            lose_image(gltf, i, &cause);
+    }
+}
+
+/* One pixel that adds no colour, bump or glow. It keeps the place of a lost image in every copy of
+ * the model, for when the file is mended. */
+static OrrImage stand_in(OrrModelSlot slot) {
+    static const uint8_t white[] = {255, 255, 255, 255}, black[] = {0, 0, 0, 255},
+                         flat[] = {128, 128, 255, 255};
+    bool is_bumps = slot == ORR_MODEL_MAP_NORMAL || slot == ORR_MODEL_MAP_CLEARCOAT_NORMAL;
+    OrrImage image = {.width = 1, .height = 1, .pixels = orr_alloc(1, sizeof white)};
+    memcpy(image.pixels,
+           is_bumps                         ? flat
+           : slot == ORR_MODEL_MAP_EMISSIVE ? black
+                                            : white,
+           sizeof white);
+    return image;
+}
+
+static void add_stand_ins(OrrModel *model) {
+    for (size_t i = 0; i < model->materials.count; i++) {
+        for (OrrModelSlot slot = 0; slot < ORR_MODEL_MAP_COUNT; slot++) {
+            uint32_t image = model->materials.items[i].maps[slot].image;
+            if (image != ORR_MODEL_NONE && !model->images.items[image].pixels)
+                model->images.items[image] = stand_in(slot);
+        }
     }
 }
 
@@ -72,7 +106,8 @@ static void read_texture(OrrGltf *gltf, uint32_t index, OrrModelMap *map) {
     map->image = orr_gltf_index(gltf, object, "source", "images");
     if (sampler != ORR_MODEL_NONE)
         read_sampler(gltf, sampler, map);
-    if (map->image != ORR_MODEL_NONE && !gltf->images[map->image].data && !gltf->failed)
+    if (map->image != ORR_MODEL_NONE && !gltf->images[map->image].data &&
+        !gltf->images[map->image].is_lost && !gltf->failed)
         find_image(gltf, map->image);
 }
 
@@ -184,4 +219,6 @@ void orr_gltf_read_materials(OrrGltf *gltf) {
         ORR_PUSH(model->materials, material);
     }
     decode_images(gltf);
+    if (!gltf->failed)
+        add_stand_ins(model);
 }

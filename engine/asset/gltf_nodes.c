@@ -59,15 +59,66 @@ static void tidy_rotation(float rotation[4]) {
         rotation[3] = 1;
 }
 
-static void read_transform(OrrGltf *gltf, const json_t *object, OrrModelTransform *out) {
-    if (orr_gltf_array(gltf, object, "matrix")) {
-        float columns[16] = {0};
-        orr_gltf_numbers(gltf, object, "matrix", columns, 16);
-        OrrMatrix matrix = from_columns(columns);
-        orr_matrix_split(&matrix, out->position, out->rotation, out->scale);
-        if (!orr_all_finite(out->rotation, 4) || !orr_all_finite(out->scale, 3))
-            orr_gltf_fail(gltf, "its 'matrix' is too large");
+static double column_dot(const OrrMatrix *matrix, int a, int b) {
+    const float(*m)[4] = matrix->rows;
+    return (double)m[0][a] * m[0][b] + (double)m[1][a] * m[1][b] + (double)m[2][a] * m[2][b];
+}
+
+/* By more than a file's rounding explains. */
+static bool has_shear(const OrrMatrix *m) {
+    for (int a = 0, b = 1; a < 3; a++, b = (a + 1) % 3)
+        if (fabs(column_dot(m, a, b)) > 1e-3 * sqrt(column_dot(m, a, a) * column_dot(m, b, b)))
+            return true;
+    return false;
+}
+
+/* Jacobi's method: turns pairs of columns until all are at right angles. Returns the rotation R
+ * such that the new matrix times R is the old one. */
+static OrrMatrix take_out_shear(OrrMatrix *m) {
+    OrrMatrix turn = orr_matrix_identity;
+    for (int step = 0; step < 24; step++) {
+        int a = step % 3, b = (a + 1) % 3;
+        double across = column_dot(m, a, b), gap = column_dot(m, a, a) - column_dot(m, b, b);
+        double angle = atan2(gap < 0 ? -2 * across : 2 * across, fabs(gap)) / 2;
+        float c = (float)cos(angle), s = (float)sin(angle);
+        for (int i = 0; i < 3; i++) {
+            float x = m->rows[i][a], y = m->rows[i][b], u = turn.rows[a][i], v = turn.rows[b][i];
+            m->rows[i][a] = c * x + s * y, m->rows[i][b] = c * y - s * x;
+            turn.rows[a][i] = c * u + s * v, turn.rows[b][i] = c * v - s * u;
+        }
     }
+    return turn;
+}
+
+static void split(OrrGltf *gltf, const OrrMatrix *matrix, OrrModelTransform *out) {
+    orr_matrix_split(matrix, out->position, out->rotation, out->scale);
+    if (!orr_all_finite(out->rotation, 4) || !orr_all_finite(out->scale, 3))
+        orr_gltf_fail(gltf, "its 'matrix' is too large");
+    tidy_rotation(out->rotation);
+}
+
+/* The specification forbids shear, but exporters write it. One transform cannot hold it and two
+ * can, so such a node gets a parent of its own. */
+static void read_matrix(OrrGltf *gltf, const json_t *object, OrrModelNode *node) {
+    float columns[16] = {0};
+    orr_gltf_numbers(gltf, object, "matrix", columns, 16);
+    OrrMatrix matrix = from_columns(columns);
+    if (has_shear(&matrix) && orr_gltf_spend(gltf, 1, sizeof *node)) {
+        OrrModelNode holder = orr_model_default_node();
+        OrrMatrix turn = take_out_shear(&matrix);
+        split(gltf, &matrix, &holder.rest);
+        holder.parent = node->parent;
+        node->parent = (uint32_t)gltf->model->nodes.count;
+        ORR_PUSH(gltf->model->nodes, holder);
+        matrix = turn;
+    }
+    split(gltf, &matrix, &node->rest);
+}
+
+static void read_transform(OrrGltf *gltf, const json_t *object, OrrModelNode *node) {
+    OrrModelTransform *out = &node->rest;
+    if (orr_gltf_array(gltf, object, "matrix"))
+        read_matrix(gltf, object, node);
     orr_gltf_numbers(gltf, object, "translation", out->position, 3);
     orr_gltf_numbers(gltf, object, "rotation", out->rotation, 4);
     orr_gltf_numbers(gltf, object, "scale", out->scale, 3);
@@ -124,7 +175,7 @@ static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent) {
     node.camera = orr_gltf_index(gltf, object, "camera", "cameras");
     node.light = orr_gltf_index(gltf, orr_gltf_extension(gltf, object, "KHR_lights_punctual"),
                                 "light", "lights");
-    read_transform(gltf, object, &node.rest);
+    read_transform(gltf, object, &node);
     if (node.mesh != ORR_MODEL_NONE) {
         const json_t *instancing = orr_gltf_extension(gltf, object, "EXT_mesh_gpu_instancing");
         read_weights(gltf, object, &node);
@@ -168,8 +219,8 @@ static void read_tree(const Forest *forest, uint32_t top) {
         uint32_t index = forest->pending[--depth], parent = forest->parents[index];
         const json_t *object = orr_gltf_enter(gltf, "nodes", index);
         const json_t *children = json_object_get(object, "children");
-        gltf->node_places[index] = (uint32_t)gltf->model->nodes.count;
         read_node(gltf, object, parent == ORR_MODEL_NONE ? parent : gltf->node_places[parent]);
+        gltf->node_places[index] = (uint32_t)gltf->model->nodes.count - 1;
         for (size_t c = json_array_size(children); c-- > 0;)
             forest->pending[depth++] = (uint32_t)json_number_value(json_array_get(children, c));
     }
@@ -201,10 +252,12 @@ static void read_forest(const Forest *forest) {
     find_parents(forest);
     if (has_scenes)
         read_scene(forest, scene == ORR_MODEL_NONE ? 0 : scene);
-    model->scene_node_count = has_scenes ? (uint32_t)model->nodes.count : forest->count;
+    model->scene_node_count = (uint32_t)model->nodes.count;
     for (uint32_t i = 0; i < forest->count && !gltf->failed; i++)
         if (forest->parents[i] == ORR_MODEL_NONE && gltf->node_places[i] == ORR_MODEL_NONE)
             read_tree(forest, i);
+    if (!has_scenes)
+        model->scene_node_count = (uint32_t)model->nodes.count;
     for (uint32_t i = 0; i < forest->count && !gltf->failed; i++) {
         gltf->place = (OrrGltfPlace){"nodes", i};
         if (gltf->node_places[i] == ORR_MODEL_NONE)

@@ -27,6 +27,7 @@ typedef struct OrrGltfSpan {
     const uint8_t *data;
     size_t size, stride; /* A stride of 0: packed. */
     OrrBytes owned;
+    bool is_lost; /* An image that is missing or damaged. */
 } OrrGltfSpan;
 
 /* Every element that it describes lies inside its buffer. */
@@ -99,8 +100,9 @@ uint32_t orr_gltf_index(OrrGltf *gltf, const json_t *object, const char *key, co
 /* A fault unless the member is there. False after any fault. */
 bool orr_gltf_require(OrrGltf *gltf, const json_t *object, const char *key);
 
-/* What a data URI holds, or the file that another URI names. */
-bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out);
+/* What a data URI holds, or the file that another URI names. Unless `loss` is NULL, a file that is
+ * missing or unreadable is no fault, and the cause goes there. */
+bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *loss);
 /* The view that the object's `bufferView` names, or NULL after a fault. */
 const OrrGltfSpan *orr_gltf_view(OrrGltf *gltf, const json_t *object);
 

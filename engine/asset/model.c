@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_WARNINGS = 8 };
+enum { MAX_WARNINGS = 8, MAX_LOSSES = 32 };
 
 bool orr_model_spend(OrrModelSource *source, size_t count, size_t size, OrrError *err) {
     if (size && count > source->room / size)
@@ -39,6 +39,11 @@ void orr_model_warn(OrrModel *model, const char *format, ...) {
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     ORR_PUSH(model->warnings, orr_strdup(text));
+}
+
+void orr_model_add_loss(OrrModel *model, const char *message) {
+    if (model->losses.count < MAX_LOSSES)
+        ORR_PUSH(model->losses, orr_strdup(message));
 }
 
 bool orr_model_check_entities(const OrrModel *model, OrrError *err) {
@@ -141,6 +146,9 @@ void orr_model_free(OrrModel *model) {
     }
     for (size_t i = 0; i < model->warnings.count; i++)
         free(model->warnings.items[i]);
+    for (size_t i = 0; i < model->losses.count; i++)
+        free(model->losses.items[i]);
+    free(model->losses.items);
     free(model->nodes.items);
     free(model->lights.items);
     free(model->cameras.items);

@@ -150,7 +150,8 @@ typedef struct OrrModel {
     ORR_ARRAY(OrrModelLight) lights;
     ORR_ARRAY(OrrModelCamera) cameras;
     ORR_ARRAY(char *)
-    warnings; /* What was left out, and why. Logged once, after the file's name. */
+    warnings;                 /* What was left out, and why. Logged once, after the file's name. */
+    ORR_ARRAY(char *) losses; /* Likewise, but errors: the images that have stand-ins. */
 } OrrModel;
 
 /* What a reader is given. */
@@ -180,6 +181,7 @@ bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *o
 bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err);
 /* Only the first few are kept. */
 void orr_model_warn(OrrModel *model, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void orr_model_add_loss(OrrModel *model, const char *message); /* Likewise. */
 
 /* Fails if one copy of it would be more than ORR_MAX_MODEL_ENTITIES. */
 bool orr_model_check_entities(const OrrModel *model, OrrError *err);

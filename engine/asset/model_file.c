@@ -116,6 +116,18 @@ static bool decode(Reading *reading, OrrModelReader *read, OrrBytes file, size_t
     return ok;
 }
 
+/* A bad save of an image must not take the last good one away. */
+static bool check_losses(const OrrAsset *current, const OrrAsset *next, OrrError *err) {
+    if (!current || !current->model || current->own_hash != next->own_hash ||
+        next->model->losses.count <= current->model->losses.count)
+        return true;
+    size_t i = 0;
+    while (i < current->model->losses.count &&
+           strcmp(current->model->losses.items[i], next->model->losses.items[i]) == 0)
+        i++;
+    return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s", next->model->losses.items[i]);
+}
+
 bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *path,
                          const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
                          OrrError *err) {
@@ -131,8 +143,9 @@ bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *p
     if (!current || !is_unchanged(roots, current, hash)) {
         Reading reading = {roots, orr_asset_create(kind, name)};
         reading.asset->path = orr_strdup(path);
-        reading.asset->hash = hash;
-        if ((ok = decode(&reading, read, file, room, err)))
+        reading.asset->hash = reading.asset->own_hash = hash;
+        ok = decode(&reading, read, file, room, err) && check_losses(current, reading.asset, err);
+        if (ok)
             *out = reading.asset;
         else
             orr_asset_release(reading.asset);

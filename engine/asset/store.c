@@ -34,6 +34,7 @@ struct OrrAssets {
     OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
     bool builtin_failed[ORR_FIRST_LOADED_ASSET];
     uint64_t disk_reads;
+    bool has_losses;
 };
 
 static uint64_t key_of(OrrAssetKind kind, const char *path_or_name) {
@@ -237,6 +238,10 @@ static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path,
     for (size_t i = 0; model && i < model->warnings.count; i++)
         orr_log(assets->log, ORR_LOG_WARNING, "orrery: warning: model '%s': %s", name,
                 model->warnings.items[i]);
+    for (size_t i = 0; model && i < model->losses.count; i++)
+        orr_log(assets->log, ORR_LOG_ERROR, "orrery: model '%s' is shown without %s", name,
+                model->losses.items[i]);
+    assets->has_losses |= model && model->losses.count;
     return true;
 }
 
@@ -332,6 +337,10 @@ bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, Orr
 
 uint64_t orr_assets_disk_reads(const OrrAssets *assets) {
     return assets->disk_reads;
+}
+
+bool orr_assets_have_losses(const OrrAssets *assets) {
+    return assets->has_losses;
 }
 
 OrrAssetPins orr_assets_pin(const OrrAssets *assets) {

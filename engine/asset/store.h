@@ -62,6 +62,8 @@ bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, Orr
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version);
 /* Goes up whenever the answer to a script depended on the disk. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
+/* Whether a model has ever been read without one of its images, which was logged as an error. */
+bool orr_assets_have_losses(const OrrAssets *assets);
 
 /* The versions that the store named at some moment, kept alive for a snapshot. */
 typedef ORR_ARRAY(OrrAsset *) OrrAssetPins;

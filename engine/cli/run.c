@@ -95,7 +95,8 @@ static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
     orr_scripts_end_scene(simulation->scripts);
     if (simulation->frame->quit_status)
         return simulation->frame->quit_status;
-    bool has_failed = engine->has_failed || orr_scripts_problems(simulation->scripts)->count;
+    bool has_failed = engine->has_failed || orr_scripts_problems(simulation->scripts)->count ||
+                      orr_assets_have_losses(simulation->assets);
     return !engine->is_started || (is_batch && has_failed) ? ORR_EXIT_FAILURE : 0;
 }
 

@@ -13,11 +13,28 @@ local function count(entity)
   end
   return nodes, lights, cameras
 end
+-- A mesh on an entity that is no part of a model has no skin and no morph.
+local function make_static(entity)
+  for _, child in ipairs(entity:GetChildren()) do make_static(child) end
+  if entity.Mesh then
+    local plain = CreateCube()
+    plain:SetParent(entity)
+    plain.Mesh.source = entity.Mesh.source
+    entity:RemoveComponent("Mesh")
+  end
+end
+local function static_bounds(model)
+  make_static(model)
+  return model:GetBounds()
+end
 for _, path in ipairs(ReadJSON("paths.json")) do
   local ok, model = pcall(CreateModel, path)
   if ok then
     local min, max = model:GetBounds()
-    print(min.x, min.y, min.z, max.x, max.y, max.z, count(model))
+    local nodes, lights, cameras = count(model)
+    local low, high = static_bounds(model)
+    print(min.x, min.y, min.z, max.x, max.y, max.z, low.x, low.y, low.z, high.x, high.y, high.z,
+          nodes, lights, cameras)
     model:Destroy()
   else
     print("refused", GetEntityCount(), model)
@@ -39,7 +56,9 @@ def test_every_sample_has_its_bounds_or_is_refused(scene, shared, group):
             continue
         assert not line.startswith("refused"), line
         *box, entities, lights, cameras = map(float, line.split())
-        wanted = np.array([facts["bbox"]["min"], facts["bbox"]["max"]])
-        assert np.abs(box - wanted.ravel()).max() <= 1e-4 * np.ptp(wanted, axis=0).max(), path
+        for key, found in ("bbox", box[:6]), ("bbox_static", box[6:]):
+            wanted = np.array([facts[key]["min"], facts[key]["max"]])
+            allowed = 1e-4 * np.ptp(wanted, axis=0).max()
+            assert np.abs(found - wanted.ravel()).max() <= allowed, (path, key)
         assert entities > facts["scene_nodes"], path
         assert (bool(lights), cameras) == (bool(facts["lights"]), facts["cameras"]), path

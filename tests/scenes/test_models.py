@@ -11,6 +11,8 @@ from pytest import approx
 
 from console import Console
 from gltf_builder import SQUARE, TRIANGLE, Gltf, data_uri, limb, triangle
+from harness import read_png
+from session import Session
 
 BOX = """
 function box(entity)
@@ -75,6 +77,23 @@ def test_nodes_become_entities_with_their_names_and_transforms(scene):
         print(utf8.len(Find("left_arm"):GetChildren()[2]:GetName()))
         box(hand:GetChildren()[1])
     """).numbers == [[6, 2, 0], [512], approx([-1, 2, 8, 1, 4, 8])]
+
+
+@pytest.mark.parametrize("has_scene", [True, False])
+def test_a_sheared_matrix_is_kept_exactly(scene, has_scene):
+    matrices = np.random.default_rng(1).uniform(-2, 2, (12, 4, 4))  # By columns.
+    matrices[0] = [[1, 0, 0, 0], [1, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]
+    matrices[1, 2] = 0
+    matrices[:, :, 3] = [0, 0, 0, 1]
+    gltf, corners = Gltf(), np.eye(3)
+    mesh = gltf.mesh(corners)
+    for i, matrix in enumerate(matrices):
+        gltf.node(gltf.node(matrix=matrix.ravel().tolist()), name=f"n{i}", mesh=mesh)
+    if not has_scene:
+        del gltf.json["scenes"]
+    boxes = load(scene, gltf, 'for i = 0, 11 do box(Find("n" .. i)) end').numbers
+    points = corners @ matrices[:, :3, :3] + matrices[:, 3:, :3]
+    assert np.array(boxes) == approx(np.hstack([points.min(1), points.max(1)]), abs=1e-4)
 
 
 def test_accessors_may_be_interleaved_quantised_and_sparse(scene):
@@ -223,6 +242,37 @@ def test_a_map_has_its_uv_set_transform_and_filter(scene, texture, left):
     assert picture.at(30, 32) == left
 
 
+@pytest.mark.parametrize("files", [{}, {"a.png": b"text"}, {"a.png": png([[9, 9, 9]] * 9)[:-25]}],
+                         ids=["missing", "no image", "cut off"])
+def test_a_model_shows_without_a_lost_image_which_is_an_error(scene, files):
+    gltf = painted("a.png")
+    gltf.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0, 1, 0, 1]
+    error = r"model 'm.glb' is shown without images\[0\]: 'a.png': "
+    picture = scene.render(LOAD + FRONT, files={"m.glb": gltf.binary(), **files}, error=error)
+    assert picture.status == 1 and len(picture.stderr.splitlines()) == 1
+    assert picture.centre == (0, 255, 0, 255)
+    scene.command("check", "main.lua", error=error)
+
+
+@pytest.mark.parametrize("lua", [LOAD, 'function Update() m = m or CreateModel("m.glb") end'],
+                         ids=["in set-up", "late"])
+def test_a_lost_image_appears_when_it_is_saved_and_outlives_a_bad_save(scene, lua):
+    s = Session(scene, FRONT + lua, files={"m.glb": painted("a.png").binary()},
+                args=["--headless", "--size", "200x200", "--msaa", "0"])
+
+    def shown(command):
+        errors = s.try_lines(command, ":screenshot s.png")[1]
+        return tuple(read_png(scene.folder / "s.png")[190, 190, :3]), errors
+
+    assert shown(":step 1")[0] == (255, 255, 255)
+    scene.write("a.png", png([[255, 0, 0]]))
+    s.live.wait_for_error("reloaded")
+    assert shown(":step 1") == ((255, 0, 0), "")
+    scene.write("a.png", b"half")
+    color, errors = shown(":reload")
+    assert color == (255, 0, 0) and "model 'm.glb': images[0]: 'a.png': " in errors
+
+
 def test_copies_are_drawn_together(scene):
     files = {"m.glb": painted(data_uri(png([[255, 0, 0]]))).binary()}
     one, many = [scene.render(FRONT + 'CreateModel("m.glb")\n' * count, files=files)
@@ -359,7 +409,7 @@ FAULTS = {
     "may name only files and data URIs": triangle().text("file:///outside.bin"),
     "not valid base64": triangle().text("data:;base64,*"),
     "images[7]: it is too large": with_huge_images(20),
-    "images[0]: 'short.bin': ": painted("short.bin").binary(),
+    "images[0]: '../outside.bin': not allowed": painted("../outside.bin").binary(),
 }
 
 
