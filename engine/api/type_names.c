@@ -164,7 +164,7 @@ void orr_put_value(OrrText *out, const OrrField *field, const OrrValue *value) {
     }
 }
 
-static void put_range(OrrText *out, const OrrField *field) {
+void orr_put_range(OrrText *out, const OrrField *field) {
     OrrLimits limits = field->limits ? *field->limits : (OrrLimits){-INFINITY, INFINITY};
     if (isfinite(limits.min)) {
         orr_text_put(out, isfinite(limits.max) ? " From " : " At least ");
@@ -183,7 +183,7 @@ static void put_range(OrrText *out, const OrrField *field) {
 void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentType *component) {
     OrrValue value = orr_field_default(field, component);
     orr_text_put(out, field->doc ? field->doc : "");
-    put_range(out, field);
+    orr_put_range(out, field);
     if (value.type) {
         orr_text_put(out, " Default: `");
         orr_put_value(out, field, &value);

@@ -25,6 +25,9 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
 
 void orr_put_type(OrrText *out, const OrrField *field, OrrDirection direction);
 void orr_put_value(OrrText *out, const OrrField *field, const OrrValue *value); /* As Lua. */
+/* A new reference, or NULL for nil. */
+struct json_t *orr_value_to_json(const OrrField *field, const OrrValue *value);
+void orr_put_range(OrrText *out, const OrrField *field); /* " From 0 to 90 degrees." */
 /* Its doc, then its range, unit and default. `component` may be NULL. */
 void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentType *component);
 

@@ -7,6 +7,7 @@ int orr_command_api(const OrrOptions *options) {
         [ORR_FORMAT_LUA] = orr_write_stubs,
         [ORR_FORMAT_JSON] = orr_write_json,
         [ORR_FORMAT_CHEAT_SHEET] = orr_write_cheat_sheet,
+        [ORR_FORMAT_SCHEMA] = orr_write_schema,
     };
     OrrRegistry registry = {0};
     OrrText text = {0};

@@ -31,6 +31,7 @@ int orr_command_new(const OrrOptions *options) {
                       orr_file_kind(script.text) != ORR_FILE_MISSING;
     /* main.lua comes last, so that a failed attempt does not count as a project. */
     if (!orr_workspace_write(folder, &log, &err) ||
+        !orr_workspace_write_schema(folder, &log, &err) ||
         !(is_project || (copy_starter_file(folder, "hover.lua", &log, &err) &&
                          copy_starter_file(folder, "main.lua", &log, &err))))
         return orr_cli_fail(&err);

@@ -22,8 +22,9 @@ static const struct {
 static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "markdown",
                                                       [ORR_FORMAT_LUA] = "lua",
                                                       [ORR_FORMAT_JSON] = "json",
-                                                      [ORR_FORMAT_CHEAT_SHEET] = "cheatsheet"};
-#define FORMAT_NAMES "markdown, lua, json or cheatsheet"
+                                                      [ORR_FORMAT_CHEAT_SHEET] = "cheatsheet",
+                                                      [ORR_FORMAT_SCHEMA] = "schema"};
+#define FORMAT_NAMES "markdown, lua, json, cheatsheet or schema"
 
 typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
 

@@ -20,6 +20,7 @@ typedef enum OrrFormat {
     ORR_FORMAT_LUA,
     ORR_FORMAT_JSON,
     ORR_FORMAT_CHEAT_SHEET,
+    ORR_FORMAT_SCHEMA,
     ORR_FORMAT_COUNT,
 } OrrFormat;
 

@@ -21,14 +21,30 @@ static const char settings[] =
     "  \"type.weakUnionCheck\": true\n"
     "}\n";
 
+/* VS Code takes a "url" that starts with a dot to be in the folder that it has open. */
+static const char json_settings[] =
+    "{\n"
+    "  \"files.associations\": { \"*.scene.json\": \"jsonc\", \"*.template.json\": \"jsonc\" },\n"
+    "  \"json.schemas\": [\n"
+    "    { \"fileMatch\": [\"*.scene.json\", \"*.template.json\"], "
+    "\"url\": \"./stubs/orrery.schema.json\" }\n"
+    "  ]\n"
+    "}\n";
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 static bool is_generated(const char *path) {
     OrrBytes bytes;
     if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, &(OrrError){0}))
         return false;
     const char *text = (const char *)bytes.data;
-    if (strncmp(text, "---@meta", 8) == 0)
+    if (starts_with(text, "---@meta"))
         text += 8 + strspn(text + 8, "\r\n");
-    bool is_marked = strncmp(text, ORR_GENERATED_MARK, strlen(ORR_GENERATED_MARK) - 1) == 0;
+    bool is_marked =
+        starts_with(text, "-- " ORR_GENERATED_WORDS) ||
+        starts_with(text + strspn(text, "{ \t\r\n"), "\"$comment\": \"" ORR_GENERATED_WORDS);
     orr_bytes_free(&bytes);
     return is_marked;
 }
@@ -90,4 +106,18 @@ bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err) {
     orr_text_free(&stubs);
     orr_registry_free(&registry);
     return job.ok;
+}
+
+bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError *err) {
+    OrrRegistry registry = {0};
+    OrrText schema = {0};
+    orr_api_register(&registry, NULL);
+    orr_write_schema(&registry, &schema);
+    bool ok = orr_workspace_add(folder, "stubs/orrery.schema.json", schema.data, schema.length, log,
+                                err) &&
+              orr_workspace_add(folder, ".vscode/settings.json", json_settings,
+                                sizeof json_settings - 1, log, err);
+    orr_text_free(&schema);
+    orr_registry_free(&registry);
+    return ok;
 }

@@ -1,4 +1,4 @@
-/* What lua-language-server needs in a folder to understand Orrery's scripts. */
+/* What a text editor needs in a folder to understand Orrery's scripts and scene files. */
 #pragma once
 #include "core/log.h"
 #include "platform/files.h"
@@ -7,6 +7,8 @@
  * modules that ship with it. Of files that exist, it replaces only those marked as generated.
  * `log`, which may be NULL, is told what it wrote and what it kept. */
 bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err);
+/* Likewise, the schema of scenes and templates, and settings that point VS Code at it. */
+bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError *err);
 
 /* Writes a file, and the folders above it, unless it exists and is not marked as generated. */
 bool orr_workspace_add(const char *folder, const char *name, const char *text, size_t length,
