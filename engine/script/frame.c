@@ -1,6 +1,7 @@
 /* The scripts' part of a frame. */
 #include "reflect/field.h"
 #include "script/bridge.h"
+#include "script/costs.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
@@ -60,8 +61,10 @@ static bool any_entity_script_has(lua_State *L, const char *name) {
 }
 
 /* The hottest loop of a scripted scene. Each file's callback is looked up once, and waits on the
- * stack in a slot that the file's id picks. */
-static void call_every_instance(lua_State *L, const char *name) {
+ * stack in a slot that the file's id picks. It is inlined, so that with no `costs` it has no trace
+ * of them. */
+__attribute__((always_inline)) static inline void
+call_every_instance(lua_State *L, const char *name, OrrCosts *costs) {
     enum { SLOTS = 64 };
     OrrScripts *scripts = orr_vm(L);
     const OrrStage *stage = orr_stage(scripts);
@@ -90,6 +93,8 @@ static void call_every_instance(lua_State *L, const char *name) {
         }
         if (!slots[slot].has_callback)
             continue;
+        if (costs && costs->running != actor.file)
+            orr_costs_switch(costs, actor.file);
         lua_pushvalue(L, selves + 1 + slot);
         lua_rawgeti(L, selves, (lua_Integer)number);
         lua_pushnumber(L, dt);
@@ -103,7 +108,11 @@ static void call_every_instance(lua_State *L, const char *name) {
 static void call_everyone(lua_State *L, const OrrCallback *callback) {
     lua_pushnumber(L, orr_stage(orr_vm(L))->clock.dt);
     orr_scene_call(L, callback->name, 1);
-    call_every_instance(L, callback->name);
+    if (orr_vm(L)->costs)
+        call_every_instance(L, callback->name, orr_vm(L)->costs);
+    else
+        call_every_instance(L, callback->name, NULL);
+    orr_costs_switch(orr_vm(L)->costs, 0);
 }
 
 static void begin_frame(lua_State *L, ORR_UNUSED void *user) {
@@ -123,10 +132,13 @@ void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
     clock->rounding = clock->dt == 0 ? clock->rounding : (time - clock->time) - step;
     clock->time = clock->dt == 0 ? clock->time : time;
     orr_vm_run(scripts, begin_frame, NULL);
+    orr_costs_begin_part(scripts, ORR_COST_INPUT);
 }
 
 static void update(lua_State *L, ORR_UNUSED void *user) {
+    orr_costs_begin_part(orr_vm(L), ORR_COST_TIMERS);
     orr_timers_run(L);
+    orr_costs_begin_part(orr_vm(L), ORR_COST_UPDATE);
     call_everyone(L, &orr_update_callback);
 }
 
@@ -139,7 +151,9 @@ static void late_update(lua_State *L, ORR_UNUSED void *user) {
 }
 
 void orr_scripts_late_update(OrrScripts *scripts) {
+    orr_costs_begin_part(scripts, ORR_COST_LATE_UPDATE);
     orr_vm_run(scripts, late_update, NULL);
+    orr_costs_begin_part(scripts, ORR_COST_PART_COUNT);
 }
 
 typedef struct Notice {

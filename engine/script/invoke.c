@@ -1,5 +1,6 @@
 #include "script/invoke.h"
 #include "script/bridge.h"
+#include "script/costs.h"
 #include "script/hints.h"
 #include "script/memory.h"
 #include "script/stage.h"
@@ -156,7 +157,9 @@ bool orr_invoke(lua_State *L, OrrInvocation call, int arg_count, int result_coun
     int handler = lua_gettop(L) - arg_count;
     lua_pushcfunction(L, orr_invoke_explain);
     lua_insert(L, handler);
+    OrrAssetId caller = orr_costs_switch(orr_vm(L)->costs, call.actor.file);
     bool ok = orr_invoke_with(L, orr_vm(L), handler, handler, call, arg_count, result_count);
+    orr_costs_switch(orr_vm(L)->costs, caller);
     lua_remove(L, handler);
     return ok;
 }

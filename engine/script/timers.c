@@ -1,5 +1,6 @@
 #include "script/timers.h"
 #include "script/bridge.h"
+#include "script/costs.h"
 #include "script/definition.h"
 #include "script/instances.h"
 #include "script/invoke.h"
@@ -108,7 +109,9 @@ static int resume(lua_State *L, OrrTimer *timer) {
     scripts->task = timer;
     scripts->task_thread = thread;
     orr_guard_switch(scripts, thread);
+    OrrAssetId caller = orr_costs_switch(scripts->costs, timer->owner.file);
     int status = lua_resume(thread, L, 0, &result_count);
+    orr_costs_switch(scripts->costs, caller);
     orr_guard_switch(scripts, L);
     scripts->task = outer;
     scripts->task_thread = outer_thread;

@@ -104,7 +104,8 @@ struct OrrScripts {
     volatile int depth; /* How many of those are under way. */
 
     OrrGuard guard;
-    int runs;                     /* How many of orr_vm_run are under way. */
+    struct OrrCosts *wanted_costs, *costs; /* The second is set only during a frame. */
+    int runs;                              /* How many of orr_vm_run are under way. */
     uint64_t unrepeatable_events; /* Time-outs and the like, which a replay would not repeat. */
 
     OrrScriptsDesc desc;
