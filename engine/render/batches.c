@@ -32,7 +32,8 @@ static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial 
         orr_material_parts(job->frame->picture->world, job->meshes.owners[item]);
     if (!job->frame->casters)
         return parts;
-    bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
+    bool is_cut = job->frame->outlined ? parts.base->alpha_mode == ORR_ALPHA_MASK
+                                       : parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     *spare = is_cut ? *parts.base : *(const OrrMaterial *)orr_material_type.defaults;
     spare->alpha_mode = is_cut ? ORR_ALPHA_MASK : ORR_ALPHA_OPAQUE;
     spare->unlit = spare->double_sided = true;
@@ -61,7 +62,7 @@ static bool blocks_light(const Job *job, size_t item, const OrrGeometry *geometr
 
 static bool is_wanted(const OrrFrame *frame, const OrrMesh *mesh, const float centre[3],
                       const float at[3], float radius) {
-    if (!frame->casters)
+    if (!frame->casters || frame->outlined)
         return orr_frustum_touches(&frame->frustum, at, radius);
     return (mesh->shadows & frame->caster_flags) == frame->caster_flags &&
            orr_volume_touches(frame->casters, frame->frustum.eye, centre, radius);
@@ -142,6 +143,8 @@ static OrrSighting sight(const Job *job, size_t item) {
     if (!mesh->visible || !bound->asset)
         return (OrrSighting){0};
     uint32_t owner = job->meshes.owners[item];
+    if (job->frame->outlined && !job->frame->outlined[owner])
+        return (OrrSighting){0};
     const OrrMatrix *matrix = &world->matrices[owner];
     float centre[3], at[3], radius = bound->radius * stretch_of(matrix);
     orr_matrix_point(matrix, bound->centre, centre);
@@ -152,7 +155,8 @@ static OrrSighting sight(const Job *job, size_t item) {
     bool has_size = radius > 0 || bound->asset->geometry.mode == ORR_DRAW_POINTS;
     if (!(has_size && radius < INFINITY) || !is_wanted(job->frame, mesh, centre, at, radius))
         return (OrrSighting){0};
-    if (job->frame->casters && !blocks_light(job, item, &bound->asset->geometry))
+    if (job->frame->casters && !job->frame->outlined &&
+        !blocks_light(job, item, &bound->asset->geometry))
         return (OrrSighting){0};
 
     OrrMaterial spare;

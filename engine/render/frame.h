@@ -44,6 +44,8 @@ typedef struct OrrFrame {
      * those in view, and draw only depth. */
     const OrrVolume *casters;
     uint32_t caster_flags; /* OrrShadowFlags */
+    const bool
+        *outlined; /* If not NULL, casters are instead those in view that it marks by entity. */
 } OrrFrame;
 
 /* Makes the frame's block the one that shaders read. */

@@ -10,6 +10,7 @@
 /* Each has a .vert and a .frag of its name in shaders/. */
 typedef enum OrrShader {
     ORR_SHADER_MESH,
+    ORR_SHADER_SILHOUETTE,
     ORR_SHADER_SKY,
     ORR_SHADER_LINE,
     ORR_SHADER_QUAD,

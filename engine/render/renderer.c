@@ -4,6 +4,7 @@
 #include "render/overlay_pass.h"
 #include "render/own_shaders.h"
 #include "render/scene_pass.h"
+#include "render/silhouette.h"
 #include "render/target.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ struct OrrRenderer {
     OrrOcclusion occlusion;
     OrrBloom bloom;
     OrrOverlayPass overlay;
+    OrrSilhouette silhouette;
     OrrSrgbTables srgb;
 };
 
@@ -42,6 +44,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     if (!renderer)
         return;
     OrrDevice *device = &renderer->device;
+    orr_silhouette_free(device, &renderer->silhouette);
     orr_overlay_pass_free(device, &renderer->overlay);
     orr_scene_pass_free(device, &renderer->scene);
     orr_scene_pass_free(device, &renderer->casters);
@@ -154,6 +157,8 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     const float *background = renderer->scene.sky ? black : frame.environment->background;
     return draw_light(renderer, &frame, err) && draw_world(renderer, &frame, background, err) &&
            orr_overlay_pass_draw_items(&renderer->overlay, &frame, background[3] >= 1, err) &&
+           orr_silhouette_draw(&renderer->silhouette, &renderer->casters, &frame, &renderer->target,
+                               err) &&
            orr_device_check(device, err);
 }
 
@@ -176,6 +181,20 @@ void orr_renderer_present(OrrRenderer *renderer) {
 
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
     return orr_target_read(&renderer->device, &renderer->target, out, err);
+}
+
+uint32_t orr_renderer_make_texture(OrrRenderer *renderer, const OrrImage *image) {
+    const GladGLContext *gl = &renderer->device.gl;
+    GLuint texture = orr_gl_create_texture(&renderer->device, GL_TEXTURE_2D, 4, GL_CLAMP_TO_EDGE);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
+                   GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    gl->GenerateMipmap(GL_TEXTURE_2D);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
+    return texture;
+}
+
+void orr_renderer_delete_texture(OrrRenderer *renderer, uint32_t texture) {
+    orr_gl_delete(&renderer->device, ORR_GL_TEXTURE, &texture);
 }
 
 const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer) {

@@ -24,6 +24,8 @@ typedef struct OrrPicture {
     const OrrOverlay *overlays[2]; /* The scripts', then the engine's. Either may be NULL. */
     int width, height;             /* At least 1. */
     int msaa;                      /* 0 is off; more than the driver has means its most. */
+    OrrEntity outlined;  /* A line is drawn round it and its descendants, unless it is none, */
+    float outline_scale; /* two pixels wide times this. */
 } OrrPicture;
 
 typedef struct OrrRenderStats {
@@ -45,6 +47,11 @@ void orr_renderer_finish(OrrRenderer *renderer);
 void orr_renderer_present(OrrRenderer *renderer);
 /* The last picture, with straight alpha. The caller frees it. */
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
+
+/* An OpenGL texture of the image, with mipmaps, for the caller's own drawing. Making one leaves the
+ * window's framebuffer bound. Deleting 0 does nothing. */
+uint32_t orr_renderer_make_texture(OrrRenderer *renderer, const OrrImage *image);
+void orr_renderer_delete_texture(OrrRenderer *renderer, uint32_t texture);
 
 /* Takes the engine's shaders from disk, if they have changed. If one fails, the old programs stay,
  * and the error names its file and line. */

@@ -1,0 +1,113 @@
+#include "editor/thumbnails.h"
+#include "platform/clock.h"
+#include "render/device.h"
+#include "scratch_folder.h"
+
+enum { SIDE = ORR_THUMBNAIL_SIDE };
+
+typedef struct Picker {
+    OrrEngine *engine;
+    OrrThumbnails *thumbnails;
+    OrrDevice device;
+    uint8_t pixels[SIDE][SIDE][4];
+} Picker;
+
+static void refuse_words(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind, const char *message) {
+    fail_msg("the scene was told: %s", message);
+}
+
+static void open_picker(Picker *picker) {
+    OrrError err;
+    put_file("main.lua", "");
+    picker->engine =
+        orr_engine_create(&(OrrEngineDesc){.render = true, .log = {refuse_words}}, &err);
+    assert_true(picker->engine && orr_engine_load(picker->engine, "main.lua", &err));
+    orr_surface_make_current(picker->engine->surface);
+    picker->thumbnails = orr_thumbnails_create(picker->engine);
+    picker->device = (OrrDevice){0};
+    assert_true(
+        orr_device_init(&picker->device, orr_surface_gl_loader(picker->engine->surface), &err));
+}
+
+static void close_picker(Picker *picker) {
+    orr_thumbnails_destroy(picker->thumbnails);
+    orr_engine_destroy(picker->engine);
+}
+
+/* Returns the pixel in the middle. */
+static const uint8_t *look(Picker *picker, OrrShelf shelf, const char *name) {
+    orr_thumbnails_get(picker->thumbnails, shelf, name);
+    orr_thumbnails_update(picker->thumbnails);
+    GLuint texture = orr_thumbnails_get(picker->thumbnails, shelf, name);
+    assert_true(texture);
+    picker->device.gl.BindTexture(GL_TEXTURE_2D, texture);
+    picker->device.gl.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, picker->pixels);
+    return picker->pixels[SIDE / 2][SIDE / 2];
+}
+
+static void put_image(const char *path, uint8_t red) {
+    OrrImage image = {2, 1, (uint8_t[]){red, 0, 0, 255, red, 0, 0, 255}, NULL};
+    assert_true(orr_image_write_png(&image, path, &(OrrError){0}));
+}
+
+static void candidates_are_built_in_names_then_files_of_the_kind(ORR_UNUSED void **state) {
+    put_file("art/Café wall.PNG", "");
+    put_file("ship.obj", "");
+    put_file("notes.txt", "");
+    assert_int_equal(symlink(".", "circle"), 0);
+    Picker picker;
+    open_picker(&picker);
+    OrrCandidates textures = orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_TEXTURES);
+    OrrCandidates meshes = orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_MESHES);
+    assert_string_equal(textures.names[0], "art/Café wall.PNG");
+    assert_string_equal(meshes.names[0], "cube");
+    assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT], "ship.obj");
+    assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT + 1], "models/arm.gltf");
+    assert_false(meshes.is_cut_short);
+    close_picker(&picker);
+
+    put_file("1/2/3/4/5/6/7/8/9/deep.png", "");
+    open_picker(&picker);
+    assert_true(orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_TEXTURES).is_cut_short);
+    close_picker(&picker);
+}
+
+static void pictures_leave_the_simulation_as_it_was(ORR_UNUSED void **state) {
+    put_file("bad.gltf", "{");
+    Picker picker;
+    open_picker(&picker);
+    OrrAssetId end = orr_assets_end(picker.engine->simulation->assets);
+    assert_int_equal(look(&picker, ORR_SHELF_MESHES, "cube")[3], 255);
+    assert_int_equal(picker.pixels[0][0][3], 0);
+    assert_int_equal(look(&picker, ORR_SHELF_MODELS, "models/arm.gltf")[3], 255);
+    assert_int_equal(look(&picker, ORR_SHELF_ENVIRONMENTS, "environments/sunset.hdr")[3], 255);
+    assert_int_equal(look(&picker, ORR_SHELF_MODELS, "bad.gltf")[0], 124); /* The placeholder. */
+    assert_int_equal(orr_assets_end(picker.engine->simulation->assets), end);
+    assert_false(picker.engine->has_failed);
+    close_picker(&picker);
+}
+
+static void a_picture_follows_its_file(ORR_UNUSED void **state) {
+    Picker picker;
+    open_picker(&picker);
+    assert_int_equal(look(&picker, ORR_SHELF_TEXTURES, "wall.png")[0], 124);
+    for (uint8_t red = 200; red <= 220; red += 20) {
+        put_image("wall.png", red);
+        for (int tries = 0; look(&picker, ORR_SHELF_TEXTURES, "wall.png")[0] != red; tries++) {
+            assert_true(tries < 3000);
+            orr_clock_sleep(0.01);
+        }
+    }
+    assert_int_equal(picker.pixels[SIDE / 4 - 1][0][3], 0); /* It keeps its shape. */
+    assert_int_equal(picker.pixels[SIDE / 4][0][3], 255);
+    close_picker(&picker);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH_FOLDER(candidates_are_built_in_names_then_files_of_the_kind),
+        IN_SCRATCH_FOLDER(pictures_leave_the_simulation_as_it_was),
+        IN_SCRATCH_FOLDER(a_picture_follows_its_file),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
