@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(orrery VERSION 0.1.0 DESCRIPTION "A 3D engine for scenes written in Lua" LANGUAGES C)
 
 option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_EDITOR "Build the editor, which needs Dear ImGui and C++" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat warnings as errors" OFF)
 option(ORRERY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ORRERY_LIBFUZZER "Build the model readers' fuzzers, with clang and ORRERY_SANITIZE" OFF)
@@ -19,7 +20,7 @@ include(cmake/data.cmake)
 
 file(GLOB engine_sources CONFIGURE_DEPENDS engine/*/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
-list(FILTER engine_sources EXCLUDE REGEX "/engine/cli/[^/]*$")
+list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/[^/]*$")
 
 add_library(orrery STATIC ${engine_sources})
 add_library(orrery::orrery ALIAS orrery)
@@ -35,6 +36,9 @@ set_source_files_properties(engine/asset/stb_image.c PROPERTIES
 add_executable(orrery_program ${cli_sources})
 set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)
 target_link_libraries(orrery_program PRIVATE orrery orrery_options)
+if(ORRERY_EDITOR)
+    include(cmake/editor.cmake)
+endif()
 
 if(ORRERY_TESTS)
     add_executable(orrery-host demos/host/host.c)

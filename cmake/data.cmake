@@ -8,6 +8,6 @@ endforeach()
 
 find_path(ORRERY_FONT_DIR DejaVuSansMono.ttf REQUIRED
     PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
-foreach(font DejaVuSans.ttf DejaVuSansMono.ttf)
+foreach(font DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf)
     file(CREATE_LINK ${ORRERY_FONT_DIR}/${font} ${data_dir}/fonts/${font} SYMBOLIC)
 endforeach()

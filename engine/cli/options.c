@@ -13,6 +13,7 @@ static const struct {
 } commands[ORR_COMMAND_COUNT] = {
     [ORR_COMMAND_RUN] = {"run", "[SCENE]",
                          "Run a .lua file, a folder with a main.lua, a model or a demo"},
+    [ORR_COMMAND_EDIT] = {"edit", "SCENE", "Run it with the editor open"},
     [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
     [ORR_COMMAND_NEW] = {"new", "DIR", "Start a project, or refresh its editor stubs"},
     [ORR_COMMAND_CHECK] = {"check", "SCENE", "Report a scene's faults, without a window"},
@@ -29,7 +30,7 @@ static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "m
 typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
 
 #define AT(member) offsetof(OrrOptions, member)
-#define RUN (1U << ORR_COMMAND_RUN)
+#define RUN (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT)
 #define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
 #define API (1U << ORR_COMMAND_API)
 #define ANY (~0U)
@@ -222,6 +223,10 @@ bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err
             is_first = false;
         }
     }
+    /* Nobody could end this run, or edit in it. */
+    if (options->command == ORR_COMMAND_EDIT && options->headless && options->screenshot &&
+        !options->console && options->frames < 0)
+        options->frames = 1;
     return check_together(options, used, err);
 }
 
@@ -246,5 +251,5 @@ void orr_options_describe(OrrText *out) {
     orr_text_put(out,
                  "\nIn the window, drag to orbit, right-drag to pan, scroll to zoom, and press "
                  "F12 for a screenshot.\nF5 pauses, F6 and F7 step back and forward, and the bar "
-                 "at the bottom edge rewinds.");
+                 "at the bottom edge rewinds. F1 opens the editor.");
 }

@@ -8,6 +8,7 @@ enum { ORR_EXIT_FAILURE = 1, ORR_EXIT_USAGE = 2 };
 
 typedef enum OrrCommandId {
     ORR_COMMAND_RUN,
+    ORR_COMMAND_EDIT,
     ORR_COMMAND_DEMOS,
     ORR_COMMAND_NEW,
     ORR_COMMAND_CHECK,

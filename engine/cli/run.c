@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/editing.h"
 #include "platform/interrupt.h"
 #include "runtime/player.h"
 
@@ -19,8 +20,9 @@ static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *e
 
 OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
     OrrSimulationDesc desc = {.seed = options->seed,
-                              .is_reloadable = options->command == ORR_COMMAND_RUN &&
-                                               (options->frames < 0 || options->console),
+                              .is_reloadable = options->command == ORR_COMMAND_EDIT ||
+                                               (options->command == ORR_COMMAND_RUN &&
+                                                (options->frames < 0 || options->console)),
                               .time_limit_ms = options->time_limit,
                               .memory_limit = (size_t)options->memory_limit * ORR_MB,
                               .width = options->size[0],
@@ -69,12 +71,10 @@ static bool check_output(const char *path, OrrError *err) {
                     folder.text);
 }
 
-static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
+static int play(OrrEngine *engine, const OrrOptions *options, const OrrPlayerHooks *editor,
+                OrrStats *stats) {
     OrrError err;
     bool is_batch = options->frames >= 0;
-    if (!check_output(options->screenshot, &err) || !check_output(options->stats, &err) ||
-        !open_surface(engine, options, &err))
-        return orr_cli_fail(&err);
     if (!is_batch || options->console) {
         orr_interrupt_catch();
         orr_engine_watch(engine);
@@ -83,11 +83,13 @@ static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
                           .dt = options->dt,
                           .has_console = options->console,
                           .is_paused = options->paused,
-                          .has_window = wants_window(options)};
+                          .has_window = wants_window(options),
+                          .editor = *editor};
     if (!orr_engine_restart(engine, true) && (is_batch || !desc.has_window))
         return ORR_EXIT_FAILURE;
     if (!orr_player_run(engine, &desc, stats, &err) ||
-        (options->screenshot && !orr_engine_save_picture(engine, options->screenshot, &err)) ||
+        (options->screenshot &&
+         !orr_cli_save_screenshot(engine, editor, options->screenshot, &err)) ||
         (options->stats && !orr_stats_write(stats, engine, options->stats, &err)))
         return orr_cli_fail(&err);
 
@@ -102,11 +104,17 @@ static int play(OrrEngine *engine, const OrrOptions *options, OrrStats *stats) {
 
 int orr_command_run(const OrrOptions *options) {
     OrrError err;
-    OrrEngine *engine = orr_cli_open(options, &err);
+    OrrEngine *engine = orr_cli_check_editor(options, &err) ? orr_cli_open(options, &err) : NULL;
     if (!engine)
         return orr_cli_fail(&err);
     OrrStats *stats = orr_alloc(1, sizeof *stats);
-    int status = play(engine, options, stats);
+    OrrPlayerHooks editor = {0};
+    bool is_ready =
+        check_output(options->screenshot, &err) && check_output(options->stats, &err) &&
+        open_surface(engine, options, &err) &&
+        orr_cli_add_editor(engine, options, wants_window(options), stats, &editor, &err);
+    int status = is_ready ? play(engine, options, &editor, stats) : orr_cli_fail(&err);
+    orr_cli_remove_editor(&editor);
     free(stats);
     orr_engine_destroy(engine);
     return status;

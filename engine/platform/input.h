@@ -2,30 +2,31 @@
 #pragma once
 #include "core/base.h"
 
-/* X(CONSTANT, name in scripts, doc). The order is part of no file or protocol. */
+/* _(CONSTANT, name in scripts, doc). The order is part of no file or protocol. The
+ * parameter is no letter, since each letter is a key. */
 /* clang-format off */
-#define ORR_KEYS(X)                                                                                \
-    X(A, "a", "A") X(B, "b", "B") X(C, "c", "C") X(D, "d", "D") X(E, "e", "E") X(F, "f", "F")      \
-    X(G, "g", "G") X(H, "h", "H") X(I, "i", "I") X(J, "j", "J") X(K, "k", "K") X(L, "l", "L")      \
-    X(M, "m", "M") X(N, "n", "N") X(O, "o", "O") X(P, "p", "P") X(Q, "q", "Q") X(R, "r", "R")      \
-    X(S, "s", "S") X(T, "t", "T") X(U, "u", "U") X(V, "v", "V") X(W, "w", "W") X(X, "x", "X")      \
-    X(Y, "y", "Y") X(Z, "z", "Z") X(0, "0", "0") X(1, "1", "1") X(2, "2", "2") X(3, "3", "3")      \
-    X(4, "4", "4") X(5, "5", "5") X(6, "6", "6") X(7, "7", "7") X(8, "8", "8") X(9, "9", "9")      \
-    X(SPACE, "space", "Space") X(ENTER, "enter", "Enter") X(ESCAPE, "escape", "Escape")            \
-    X(TAB, "tab", "Tab") X(BACKSPACE, "backspace", "Backspace") X(DELETE, "delete", "Delete")      \
-    X(INSERT, "insert", "Insert") X(HOME, "home", "Home") X(END, "end", "End")                     \
-    X(PAGE_UP, "pageup", "Page Up") X(PAGE_DOWN, "pagedown", "Page Down")                          \
-    X(LEFT, "left", "Left arrow") X(RIGHT, "right", "Right arrow") X(UP, "up", "Up arrow")         \
-    X(DOWN, "down", "Down arrow") X(SHIFT, "shift", "Either Shift")                                \
-    X(CTRL, "ctrl", "Either Ctrl") X(ALT, "alt", "Either Alt") X(MINUS, "minus", "Minus")          \
-    X(EQUAL, "equal", "Equals") X(COMMA, "comma", "Comma") X(PERIOD, "period", "Full stop")        \
-    X(SLASH, "slash", "Slash") X(BACKSLASH, "backslash", "Backslash")                              \
-    X(SEMICOLON, "semicolon", "Semicolon") X(APOSTROPHE, "apostrophe", "Apostrophe")               \
-    X(GRAVE, "grave", "Grave accent") X(LEFT_BRACKET, "leftbracket", "Left bracket")               \
-    X(RIGHT_BRACKET, "rightbracket", "Right bracket")                                              \
-    X(F1, "f1", "F1") X(F2, "f2", "F2") X(F3, "f3", "F3") X(F4, "f4", "F4") X(F5, "f5", "F5")      \
-    X(F6, "f6", "F6") X(F7, "f7", "F7") X(F8, "f8", "F8") X(F9, "f9", "F9") X(F10, "f10", "F10")   \
-    X(F11, "f11", "F11") X(F12, "f12", "F12")
+#define ORR_KEYS(_)                                                                                \
+    _(A, "a", "A") _(B, "b", "B") _(C, "c", "C") _(D, "d", "D") _(E, "e", "E") _(F, "f", "F")      \
+    _(G, "g", "G") _(H, "h", "H") _(I, "i", "I") _(J, "j", "J") _(K, "k", "K") _(L, "l", "L")      \
+    _(M, "m", "M") _(N, "n", "N") _(O, "o", "O") _(P, "p", "P") _(Q, "q", "Q") _(R, "r", "R")      \
+    _(S, "s", "S") _(T, "t", "T") _(U, "u", "U") _(V, "v", "V") _(W, "w", "W") _(X, "x", "X")      \
+    _(Y, "y", "Y") _(Z, "z", "Z") _(0, "0", "0") _(1, "1", "1") _(2, "2", "2") _(3, "3", "3")      \
+    _(4, "4", "4") _(5, "5", "5") _(6, "6", "6") _(7, "7", "7") _(8, "8", "8") _(9, "9", "9")      \
+    _(SPACE, "space", "Space") _(ENTER, "enter", "Enter") _(ESCAPE, "escape", "Escape")            \
+    _(TAB, "tab", "Tab") _(BACKSPACE, "backspace", "Backspace") _(DELETE, "delete", "Delete")      \
+    _(INSERT, "insert", "Insert") _(HOME, "home", "Home") _(END, "end", "End")                     \
+    _(PAGE_UP, "pageup", "Page Up") _(PAGE_DOWN, "pagedown", "Page Down")                          \
+    _(LEFT, "left", "Left arrow") _(RIGHT, "right", "Right arrow") _(UP, "up", "Up arrow")         \
+    _(DOWN, "down", "Down arrow") _(SHIFT, "shift", "Either Shift")                                \
+    _(CTRL, "ctrl", "Either Ctrl") _(ALT, "alt", "Either Alt") _(MINUS, "minus", "Minus")          \
+    _(EQUAL, "equal", "Equals") _(COMMA, "comma", "Comma") _(PERIOD, "period", "Full stop")        \
+    _(SLASH, "slash", "Slash") _(BACKSLASH, "backslash", "Backslash")                              \
+    _(SEMICOLON, "semicolon", "Semicolon") _(APOSTROPHE, "apostrophe", "Apostrophe")               \
+    _(GRAVE, "grave", "Grave accent") _(LEFT_BRACKET, "leftbracket", "Left bracket")               \
+    _(RIGHT_BRACKET, "rightbracket", "Right bracket")                                              \
+    _(F1, "f1", "F1") _(F2, "f2", "F2") _(F3, "f3", "F3") _(F4, "f4", "F4") _(F5, "f5", "F5")      \
+    _(F6, "f6", "F6") _(F7, "f7", "F7") _(F8, "f8", "F8") _(F9, "f9", "F9") _(F10, "f10", "F10")   \
+    _(F11, "f11", "F11") _(F12, "f12", "F12")
 /* clang-format on */
 
 #define ORR_KEY_CONSTANT(constant, name, doc) ORR_KEY_##constant,

@@ -4,6 +4,7 @@
 #include "render/overlay_pass.h"
 #include "render/own_shaders.h"
 #include "render/scene_pass.h"
+#include "render/screen_pass.h"
 #include "render/silhouette.h"
 #include "render/target.h"
 
@@ -23,6 +24,7 @@ struct OrrRenderer {
     OrrBloom bloom;
     OrrOverlayPass overlay;
     OrrSilhouette silhouette;
+    OrrScreenPass screen;
     OrrSrgbTables srgb;
 };
 
@@ -45,6 +47,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
         return;
     OrrDevice *device = &renderer->device;
     orr_silhouette_free(device, &renderer->silhouette);
+    orr_screen_pass_free(device, &renderer->screen);
     orr_overlay_pass_free(device, &renderer->overlay);
     orr_scene_pass_free(device, &renderer->scene);
     orr_scene_pass_free(device, &renderer->casters);
@@ -195,6 +198,28 @@ uint32_t orr_renderer_make_texture(OrrRenderer *renderer, const OrrImage *image)
 
 void orr_renderer_delete_texture(OrrRenderer *renderer, uint32_t texture) {
     orr_gl_delete(&renderer->device, ORR_GL_TEXTURE, &texture);
+}
+
+OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
+                                      const uint8_t *pixels) {
+    return orr_screen_pass_add_image(&renderer->device, width, height, pixels);
+}
+
+void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image) {
+    orr_gl_delete(&renderer->device, ORR_GL_TEXTURE, &image);
+}
+
+bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err) {
+    return orr_screen_pass_draw(&renderer->device, &renderer->screen, &renderer->programs,
+                                &renderer->target, desc, err);
+}
+
+void orr_renderer_present_screen(OrrRenderer *renderer) {
+    orr_target_present(&renderer->device, &renderer->screen.target);
+}
+
+bool orr_renderer_read_screen(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
+    return orr_target_read(&renderer->device, &renderer->screen.target, out, err);
 }
 
 const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer) {

@@ -149,19 +149,24 @@ static bool run_line(Request *request, const char *line, size_t length) {
     return ok;
 }
 
+void orr_console_run(OrrEngine *engine, OrrPlayback *playback, const char *line, size_t length) {
+    OrrError err;
+    engine->is_picture_current = false;
+    if (!run_line(&(Request){engine, playback, .err = &err}, line, length))
+        orr_log(&engine->simulation->log, ORR_LOG_ERROR, "%s", err.message);
+}
+
 OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
                                    OrrPlayback *playback) {
     const char *line;
     size_t length;
-    OrrError err;
     OrrLineStatus status = orr_lines_next(reader, &line, &length);
     if (status == ORR_LINE_NOT_YET || status == ORR_LINE_NO_MORE)
         return status;
-    engine->is_picture_current = false;
     if (status == ORR_LINE_TOO_LONG)
         orr_log(&engine->simulation->log, ORR_LOG_ERROR,
                 "console:1: the line is too long: the limit is %d bytes", ORR_LONGEST_LINE);
-    else if (!run_line(&(Request){engine, playback, .err = &err}, line, length))
-        orr_log(&engine->simulation->log, ORR_LOG_ERROR, "%s", err.message);
+    else
+        orr_console_run(engine, playback, line, length);
     return status;
 }

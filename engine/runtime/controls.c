@@ -5,9 +5,7 @@
 
 enum { SCRUB_FRAMES = 30 };
 
-/* Pauses at the frame or, if it cannot be reached, at the nearest that can in the direction of
- * travel. */
-static void go_to(OrrEngine *engine, OrrPlayback *playback, int64_t frame) {
+void orr_controls_go_to(OrrEngine *engine, OrrPlayback *playback, int64_t frame) {
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     int64_t goal = summary.recorded.first;
     for (size_t i = 0; i < summary.reachable_count; i++) {
@@ -26,12 +24,12 @@ static void go_before_error(OrrEngine *engine, OrrPlayback *playback) {
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     if (problems->count)
-        go_to(engine, playback, problems->first_frame - 1);
+        orr_controls_go_to(engine, playback, problems->first_frame - 1);
     else if (summary.error_count)
-        go_to(engine, playback, summary.errors[summary.error_count - 1] - 1);
+        orr_controls_go_to(engine, playback, summary.errors[summary.error_count - 1] - 1);
 }
 
-static void toggle_pause(OrrPlayback *playback) {
+void orr_controls_toggle_pause(OrrPlayback *playback) {
     playback->is_paused = !playback->is_paused || playback->steps_left;
     playback->steps_left = 0;
 }
@@ -42,12 +40,12 @@ static void apply_keys(OrrEngine *engine, OrrPlayback *playback, const OrrWindow
     bool is_scrub =
         orr_keys_have(input->down, ORR_KEY_SHIFT) || orr_keys_have(input->released, ORR_KEY_SHIFT);
     if (orr_keys_have(input->pressed, ORR_KEY_F5))
-        toggle_pause(playback);
+        orr_controls_toggle_pause(playback);
     if (orr_keys_have(events->repeated, ORR_KEY_F6))
-        go_to(engine, playback, present - (is_scrub ? SCRUB_FRAMES : 1));
+        orr_controls_go_to(engine, playback, present - (is_scrub ? SCRUB_FRAMES : 1));
     if (orr_keys_have(events->repeated, ORR_KEY_F7)) {
         if (is_scrub) {
-            go_to(engine, playback, present + SCRUB_FRAMES);
+            orr_controls_go_to(engine, playback, present + SCRUB_FRAMES);
         } else {
             playback->is_paused = true;
             playback->steps_left++;
@@ -77,14 +75,14 @@ static void apply_mouse(OrrControls *controls, OrrEngine *engine, OrrPlayback *p
         controls->held = find_pressed_part(engine, input);
         controls->scrubbed_x = NAN;
         if (controls->held == ORR_BAR_BUTTON)
-            toggle_pause(playback);
+            orr_controls_toggle_pause(playback);
     }
     if (!controls->held)
         return;
     if (controls->held == ORR_BAR_TRACK && input->mouse[0] != controls->scrubbed_x) {
         OrrFrameRange recorded = orr_timeline_summarise(engine->timeline).recorded;
         controls->scrubbed_x = input->mouse[0];
-        go_to(engine, playback, orr_bar_frame_at(engine, recorded, input->mouse[0]));
+        orr_controls_go_to(engine, playback, orr_bar_frame_at(engine, recorded, input->mouse[0]));
     }
     if (!input->buttons_down)
         controls->held = ORR_BAR_NOTHING;
@@ -109,6 +107,10 @@ void orr_controls_apply(OrrControls *controls, OrrEngine *engine, OrrPlayback *p
     if (!engine->timeline || !engine->is_started)
         return;
     apply_keys(engine, playback, events);
+    if (controls->is_bar_banned) {
+        *controls = (OrrControls){.is_bar_banned = true};
+        return;
+    }
     apply_mouse(controls, engine, playback, &events->input);
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     controls->is_bar_shown = playback->is_paused || summary.present < summary.recorded.last ||

@@ -1,6 +1,7 @@
 #include "runtime/player.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
+#include "render/screen.h"
 #include "runtime/console.h"
 #include "runtime/controls.h"
 #include "runtime/notices.h"
@@ -43,6 +44,11 @@ static void save_screenshot(OrrEngine *engine) {
         orr_log(&engine->simulation->log, ORR_LOG_ERROR, "orrery: %s", err.message);
 }
 
+static bool is_editing(const Player *player) {
+    const OrrPlayerHooks *editor = &player->desc->editor;
+    return editor->user && editor->is_open(editor->user);
+}
+
 static void poll_window(Player *player) {
     OrrEngine *engine = player->engine;
     OrrWindowEvents *events = &player->events;
@@ -52,6 +58,9 @@ static void poll_window(Player *player) {
         engine->height = events->height;
         engine->scale = events->scale;
     }
+    if (player->desc->editor.user)
+        player->desc->editor.take_events(player->desc->editor.user, events);
+    player->controls.is_bar_banned = is_editing(player);
     orr_controls_apply(&player->controls, engine, &player->playback, events);
     if (orr_entity_is_none(orr_view_camera(engine->simulation->world)))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,
@@ -62,6 +71,8 @@ static void poll_window(Player *player) {
 
 static bool draw(const Player *player, OrrError *err) {
     OrrEngine *engine = player->engine;
+    if (is_editing(player))
+        return player->desc->editor.draw(player->desc->editor.user, err);
     if (!player->controls.is_bar_shown)
         return orr_engine_draw(engine, err);
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
@@ -77,7 +88,7 @@ static bool show(const Player *player, OrrError *err) {
     if (!draw(player, err))
         return false;
     if (player->desc->has_window) {
-        orr_renderer_present(engine->renderer);
+        (is_editing(player) ? orr_renderer_present_screen : orr_renderer_present)(engine->renderer);
         orr_window_swap(engine->surface);
     }
     if (!player->desc->has_window || player->desc->frames >= 0)
@@ -229,8 +240,13 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         engine->timeline = orr_timeline_create(engine);
         engine->has_timeline_keys = desc->has_window;
     }
+    if (desc->editor.user)
+        desc->editor.attach(desc->editor.user, &player.playback);
     bool ok = play(&player, err);
     orr_lines_free(&player.lines);
     /* Even a batch of no frames meets what drawing finds wrong. */
-    return ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
+    ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
+    if (desc->editor.user)
+        desc->editor.attach(desc->editor.user, NULL);
+    return ok;
 }

@@ -73,6 +73,15 @@ static OrrKey key_in_layout(int code) {
     return key == NO_KEY ? key_of_code(code) : key;
 }
 
+static void note_change(OrrDevices *devices, OrrDeviceEventKind kind, uint32_t code, bool is_down) {
+    ORR_PUSH(devices->ordered, (OrrDeviceEvent){.kind = kind, .code = code, .is_down = is_down});
+}
+
+static void strike_key(OrrDevices *devices, OrrKey key) {
+    orr_keys_set(&devices->repeated, key, true);
+    note_change(devices, ORR_EVENT_KEY, key, true);
+}
+
 static void press_key(OrrDevices *devices, int code) {
     OrrKey key = key_in_layout(code);
     if (key == NO_KEY)
@@ -81,7 +90,7 @@ static void press_key(OrrDevices *devices, int code) {
     if (!orr_keys_have(devices->input.down, key))
         orr_keys_set(&devices->input.pressed, key, true);
     orr_keys_set(&devices->input.down, key, true);
-    orr_keys_set(&devices->repeated, key, true);
+    strike_key(devices, key);
 }
 
 static void release_key(OrrDevices *devices, int code) {
@@ -90,6 +99,7 @@ static void release_key(OrrDevices *devices, int code) {
     if (!memchr(devices->held, (int)key + 1, sizeof devices->held)) {
         orr_keys_set(&devices->input.down, key, false);
         orr_keys_set(&devices->input.released, key, true);
+        note_change(devices, ORR_EVENT_KEY, key, false);
     }
 }
 
@@ -101,9 +111,13 @@ static void on_key(GLFWwindow *window, int code, ORR_UNUSED int scancode, int ac
     if (action == GLFW_PRESS)
         press_key(devices, code);
     else if (devices->held[code] && action == GLFW_REPEAT)
-        orr_keys_set(&devices->repeated, (OrrKey)(devices->held[code] - 1), true);
+        strike_key(devices, (OrrKey)(devices->held[code] - 1));
     else if (devices->held[code])
         release_key(devices, code);
+}
+
+static void on_character(GLFWwindow *window, unsigned code_point) {
+    note_change(glfwGetWindowUserPointer(window), ORR_EVENT_CHARACTER, code_point, true);
 }
 
 static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int modifiers) {
@@ -115,6 +129,7 @@ static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int m
     if (code >= ORR_BUTTON_COUNT)
         return;
     uint8_t bit = (uint8_t)(1U << code);
+    note_change(devices, ORR_EVENT_BUTTON, (uint32_t)code, action == GLFW_PRESS);
     if (action == GLFW_PRESS) {
         input->buttons_down |= bit;
         input->buttons_pressed |= bit;
@@ -142,6 +157,7 @@ static void on_move(GLFWwindow *window, double x, double y) {
     OrrDevices *devices = glfwGetWindowUserPointer(window);
     OrrInput *input = &devices->input;
     float to[2] = {(float)x * devices->pixels_per_unit[0], (float)y * devices->pixels_per_unit[1]};
+    ORR_PUSH(devices->ordered, (OrrDeviceEvent){ORR_EVENT_MOVE, .value = {to[0], to[1]}});
     for (int button = 0; button < ORR_BUTTON_COUNT; button++)
         if (input->buttons_down >> button & 1)
             drag(devices, button, to);
@@ -154,6 +170,7 @@ static void on_move(GLFWwindow *window, double x, double y) {
 static void on_wheel(GLFWwindow *window, ORR_UNUSED double x, double y) {
     OrrDevices *devices = glfwGetWindowUserPointer(window);
     devices->input.wheel += (float)y;
+    ORR_PUSH(devices->ordered, (OrrDeviceEvent){ORR_EVENT_WHEEL, .value = {0, (float)y}});
 }
 
 static void on_enter(GLFWwindow *window, int has_entered) {
@@ -165,6 +182,7 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     *devices = (OrrDevices){.pixels_per_unit = {1, 1}, .scale = 1};
     glfwSetWindowUserPointer(window, devices);
     glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetCursorPosCallback(window, on_move);
     glfwSetScrollCallback(window, on_wheel);
@@ -197,6 +215,8 @@ void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
     events->input = devices->input;
     events->repeated = devices->repeated;
     events->has_mouse = devices->has_mouse;
+    events->ordered = devices->ordered.items;
+    events->ordered_count = devices->ordered.count;
     events->scale = devices->scale;
     devices->input = (OrrInput){.down = taken->down,
                                 .mouse = {taken->mouse[0], taken->mouse[1]},

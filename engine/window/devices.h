@@ -1,5 +1,6 @@
 /* Gathers a GLFW window's key and mouse events into one record a frame. Private to this module. */
 #pragma once
+#include "core/memory.h"
 #include "window/surface.h"
 
 #define GLFW_INCLUDE_NONE
@@ -8,6 +9,7 @@
 typedef struct OrrDevices {
     OrrInput input;
     OrrKeySet repeated;
+    ORR_ARRAY(OrrDeviceEvent) ordered;
     /* By GLFW key: 1 + the OrrKey that it meant when it went down, or 0. Two may mean the same. */
     uint8_t held[GLFW_KEY_LAST + 1];
     float pressed_at[ORR_BUTTON_COUNT][2];

@@ -1,15 +1,23 @@
 #include "window/surface.h"
 #include "core/memory.h"
+#include "core/text.h"
 #include "window/devices.h"
 #include "window/headless.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+#define UNSAVED_MARK "* "
 
 /* Has either a window or a headless context. */
 struct OrrSurface {
     GLFWwindow *window;
     OrrDevices devices;
     OrrHeadless *headless;
+    OrrText marked_title; /* UNSAVED_MARK, then the title. */
+    bool is_marked;
+    GLFWcursor *cursors[ORR_CURSOR_COUNT]; /* Each is made at its first use. */
+    OrrCursor cursor;
 };
 
 static bool is_set(const char *variable) {
@@ -79,6 +87,7 @@ OrrSurface *orr_surface_open_window(const OrrWindowDesc *desc, OrrError *err) {
         return NULL;
     OrrSurface *surface = orr_alloc(1, sizeof *surface);
     surface->window = window;
+    orr_text_printf(&surface->marked_title, UNSAVED_MARK "%s", desc->title);
     orr_devices_attach(&surface->devices, window);
     glfwMakeContextCurrent(window);
     glfwSwapInterval(desc->vsync ? 1 : 0);
@@ -114,6 +123,11 @@ void orr_surface_close(OrrSurface *surface) {
         glfwDestroyWindow(surface->window);
     else
         orr_headless_close(surface->headless);
+    for (size_t i = 0; i < ORR_CURSOR_COUNT; i++)
+        if (surface->cursors[i])
+            glfwDestroyCursor(surface->cursors[i]);
+    orr_text_free(&surface->marked_title);
+    free(surface->devices.ordered.items);
     free(surface);
 }
 
@@ -140,6 +154,7 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface) {
 
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
     GLFWwindow *window = surface->window;
+    surface->devices.ordered.count = 0;
     glfwPollEvents();
     *events = (OrrWindowEvents){.should_close = glfwWindowShouldClose(window)};
     /* On X11 a minimised window keeps its size. */
@@ -153,4 +168,35 @@ void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
 
 void orr_window_swap(OrrSurface *surface) {
     glfwSwapBuffers(surface->window);
+}
+
+void orr_window_keep_open(OrrSurface *surface) {
+    glfwSetWindowShouldClose(surface->window, GLFW_FALSE);
+}
+
+void orr_window_mark_unsaved(OrrSurface *surface, bool has_unsaved) {
+    if (surface->is_marked != has_unsaved)
+        glfwSetWindowTitle(surface->window,
+                           surface->marked_title.data + (has_unsaved ? 0 : strlen(UNSAVED_MARK)));
+    surface->is_marked = has_unsaved;
+}
+
+void orr_window_set_cursor(OrrSurface *surface, OrrCursor cursor) {
+    static const int shapes[ORR_CURSOR_COUNT] = {[ORR_CURSOR_TEXT] = GLFW_IBEAM_CURSOR,
+                                                 [ORR_CURSOR_SIDEWAYS] = GLFW_HRESIZE_CURSOR,
+                                                 [ORR_CURSOR_UP_AND_DOWN] = GLFW_VRESIZE_CURSOR};
+    if (surface->cursor == cursor)
+        return;
+    if (cursor != ORR_CURSOR_ARROW && !surface->cursors[cursor])
+        surface->cursors[cursor] = glfwCreateStandardCursor(shapes[cursor]);
+    glfwSetCursor(surface->window, surface->cursors[cursor]);
+    surface->cursor = cursor;
+}
+
+const char *orr_window_clipboard(OrrSurface *surface) {
+    return glfwGetClipboardString(surface->window);
+}
+
+void orr_window_set_clipboard(OrrSurface *surface, const char *text) {
+    glfwSetClipboardString(surface->window, text);
 }

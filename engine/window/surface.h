@@ -15,6 +15,29 @@ typedef struct OrrWindowDesc {
     bool vsync;
 } OrrWindowDesc;
 
+typedef enum OrrDeviceEventKind {
+    ORR_EVENT_KEY,       /* `code` is an OrrKey. A repeat is another press. */
+    ORR_EVENT_CHARACTER, /* `code` is a code point. */
+    ORR_EVENT_BUTTON,    /* `code` is an OrrButton. */
+    ORR_EVENT_MOVE,      /* `value` is the mouse, in pixels. */
+    ORR_EVENT_WHEEL,     /* `value` is in notches. */
+} OrrDeviceEventKind;
+
+typedef struct OrrDeviceEvent {
+    OrrDeviceEventKind kind;
+    uint32_t code;
+    bool is_down;
+    float value[2];
+} OrrDeviceEvent;
+
+typedef enum OrrCursor {
+    ORR_CURSOR_ARROW,
+    ORR_CURSOR_TEXT,
+    ORR_CURSOR_SIDEWAYS,
+    ORR_CURSOR_UP_AND_DOWN,
+    ORR_CURSOR_COUNT,
+} OrrCursor;
+
 /* What happened to a window since it was last asked. */
 typedef struct OrrWindowEvents {
     OrrInput input;
@@ -23,6 +46,8 @@ typedef struct OrrWindowEvents {
     float scale;        /* Pixels for each unit of a 96 dpi screen. */
     bool has_mouse;     /* It is over the window. */
     bool should_close;
+    const OrrDeviceEvent *ordered; /* All that led to `input`. It lasts until the next poll. */
+    size_t ordered_count;
 } OrrWindowEvents;
 
 /* Whether the environment names a display to try. */
@@ -41,3 +66,11 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
 /* For windows alone. */
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events);
 void orr_window_swap(OrrSurface *surface);
+/* Turns down the user's request to close it. */
+void orr_window_keep_open(OrrSurface *surface);
+/* Puts a star before its title, or takes that away. */
+void orr_window_mark_unsaved(OrrSurface *surface, bool has_unsaved);
+void orr_window_set_cursor(OrrSurface *surface, OrrCursor cursor);
+/* NULL if it holds no text. It lasts until the next call. */
+const char *orr_window_clipboard(OrrSurface *surface);
+void orr_window_set_clipboard(OrrSurface *surface, const char *text);

@@ -1,0 +1,151 @@
+#include "editor/editor.h"
+#include "editor/panels.h"
+#include "editor/theme.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The least room, in units, that the layout is made for. */
+#define LEAST_WIDTH 760.0F
+#define LEAST_HEIGHT 500.0F
+
+/* The monitor's scale, raised on a very large window and lowered on a very small one. It goes in
+ * quarters, since the fonts are drawn anew for each. */
+static float choose_scale(int width, int height, float monitor) {
+    float roomy = floorf(ORR_MIN((float)width / 1920, (float)height / 1080));
+    float fitting = floorf(4 * ORR_MIN((float)width / LEAST_WIDTH, (float)height / LEAST_HEIGHT));
+    return ORR_CLAMP(ORR_MIN(ORR_MAX(monitor, roomy), fitting / 4), 0.75F, 4);
+}
+
+static void take_size(OrrEditor *editor, int width, int height) {
+    OrrUiInput *input = &editor->feed->input;
+    input->width = width;
+    input->height = height;
+    input->scale = editor->scale = choose_scale(width, height, editor->engine->scale);
+}
+
+/* Gives the engine the picture's size, and makes the picture's edges fall between pixels. */
+static void place_picture(OrrEditor *editor) {
+    const OrrUiInput *input = &editor->feed->input;
+    OrrEngine *engine = editor->engine;
+    float scale = editor->scale;
+    orr_panels_lay_out(editor, (float)input->width / scale, (float)input->height / scale);
+    OrrRect rect = editor->picture;
+    float left = roundf(rect.x * scale), top = roundf(rect.y * scale);
+    float width = ORR_MAX(roundf((rect.x + rect.width) * scale) - left, 1);
+    float height = ORR_MAX(roundf((rect.y + rect.height) * scale) - top, 1);
+    editor->picture = (OrrRect){left / scale, top / scale, width / scale, height / scale};
+    engine->width = (int)width;
+    engine->height = (int)height;
+}
+
+static OrrClaims run_pass(void *user, const OrrUiInput *input) {
+    OrrEditor *editor = user;
+    place_picture(editor);
+    orr_ui_begin(editor->ui, input);
+    OrrClaims claims = orr_panels_run(editor);
+    orr_ui_end(editor->ui);
+    return claims;
+}
+
+static const char *paste(void *surface) {
+    return orr_window_clipboard(surface);
+}
+
+static void copy(void *surface, const char *text) {
+    orr_window_set_clipboard(surface, text);
+}
+
+OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
+    OrrEditor *editor = orr_alloc(1, sizeof *editor);
+    *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
+    editor->feed = orr_alloc(1, sizeof *editor->feed);
+    *editor->feed = (OrrFeed){.run_pass = run_pass, .user = editor};
+    return editor;
+}
+
+void orr_editor_destroy(OrrEditor *editor) {
+    if (!editor)
+        return;
+    orr_ui_destroy(editor->ui);
+    orr_text_free(&editor->feed->typed);
+    free(editor->feed);
+    free(editor);
+}
+
+bool orr_editor_open(OrrEditor *editor, OrrError *err) {
+    OrrEngine *engine = editor->engine;
+    OrrUiDesc desc = {engine->renderer, engine->simulation->roots.data.text,
+                      editor->has_window ? paste : NULL, copy, engine->surface};
+    if (!editor->ui && !(editor->ui = orr_ui_create(&desc, err)))
+        return false;
+    editor->is_open = true;
+    take_size(editor, engine->width, engine->height);
+    place_picture(editor);
+    return true;
+}
+
+static void close_panels(OrrEditor *editor) {
+    editor->is_open = false;
+    editor->engine->width = editor->feed->input.width;
+    editor->engine->height = editor->feed->input.height;
+    orr_feed_release(editor->feed);
+}
+
+void orr_editor_complain(OrrEditor *editor, const OrrError *err) {
+    orr_log(&editor->engine->simulation->log, ORR_LOG_ERROR, "%s", err->message);
+}
+
+static void attach(void *user, OrrPlayback *playback) {
+    OrrEditor *editor = user;
+    editor->playback = playback;
+}
+
+static bool is_open(void *user) {
+    const OrrEditor *editor = user;
+    return editor->is_open;
+}
+
+static void take_events(void *user, OrrWindowEvents *events) {
+    OrrEditor *editor = user;
+    OrrError err;
+    if (editor->is_open && events->width > 0)
+        take_size(editor, events->width, events->height);
+    if (orr_keys_have(events->input.pressed, ORR_KEY_F1)) {
+        if (editor->is_open)
+            close_panels(editor);
+        else if (!orr_editor_open(editor, &err))
+            orr_editor_complain(editor, &err);
+    }
+    if (!editor->is_open)
+        return;
+    orr_feed_events(editor->feed, events);
+    place_picture(editor);
+    events->input.mouse[0] -= roundf(editor->picture.x * editor->scale);
+    events->input.mouse[1] -= roundf(editor->picture.y * editor->scale);
+    /* What is left of `events` is the picture's, in its own pixels. */
+}
+
+static bool draw(void *user, OrrError *err) {
+    OrrEditor *editor = user;
+    orr_feed_pass(editor->feed);
+    return orr_engine_draw(editor->engine, err) &&
+           orr_ui_draw(editor->ui, (int)roundf(editor->picture.x * editor->scale),
+                       (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);
+}
+
+OrrPlayerHooks orr_editor_hooks(OrrEditor *editor) {
+    return (OrrPlayerHooks){editor, attach, take_events, is_open, draw};
+}
+
+bool orr_editor_save_screen(OrrEditor *editor, const char *path, OrrError *err) {
+    OrrImage image = {0};
+    OrrPlayback stopped = {.is_paused = true};
+    editor->playback = &stopped;
+    bool ok = draw(editor, err) &&
+              orr_renderer_read_screen(editor->engine->renderer, &image, err) &&
+              orr_image_write_png(&image, path, err);
+    editor->playback = NULL;
+    orr_image_free(&image);
+    return ok;
+}

@@ -1,0 +1,44 @@
+/* The screen: the last picture at some place, with flat triangles over and around it. It takes no
+ * memory until it is first drawn. */
+#pragma once
+#include "core/error.h"
+
+typedef struct OrrRenderer OrrRenderer;
+struct OrrImage;
+
+/* A texture for the screen's triangles. Zero means none. */
+typedef uint32_t OrrScreenImage;
+
+/* `pixels` are sRGB with straight alpha, 4 bytes each, top row first. */
+OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
+                                      const uint8_t *pixels);
+void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image);
+
+typedef struct OrrScreenVertex {
+    float position[2]; /* Pixels from the top left. */
+    float uv[2];
+    uint8_t color[4];
+} OrrScreenVertex;
+
+/* Triangles that share an image and a clip rectangle. */
+typedef struct OrrScreenRun {
+    OrrScreenImage image;
+    int left, top, right, bottom;
+    uint32_t first_index, index_count;
+    uint32_t first_vertex; /* Added to each index. */
+} OrrScreenRun;
+
+typedef struct OrrScreenDesc {
+    int width, height;
+    int picture_left, picture_top;
+    float background[4];
+    const OrrScreenVertex *vertices;
+    const uint16_t *indices;
+    const OrrScreenRun *runs;
+    size_t vertex_count, index_count, run_count;
+} OrrScreenDesc;
+
+bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err);
+/* As orr_renderer_present and orr_renderer_read. */
+void orr_renderer_present_screen(OrrRenderer *renderer);
+bool orr_renderer_read_screen(OrrRenderer *renderer, struct OrrImage *out, OrrError *err);
