@@ -27,8 +27,8 @@ float remaining_occlusion(float baked) {
 }
 
 #ifdef SURVEY
-// The light and the share of it that is emitted; the normal and the roughness; the colour and the
-// openness; the face's normal and the depth.
+// The light and the share of it that is emitted, negated if engine/render/lamps.h cuts it into
+// lamps; the normal and the roughness; the colour and the openness; the face's normal and the depth.
 out vec4 result[4];
 
 void finish_unlit(vec4 color) {
@@ -43,6 +43,11 @@ void finish_lit(Surface s, vec3 light, float alpha) {
     vec3 reflected = clamp(light - s.emissive, 0.0, BRIGHTEST / max(frame.exposure, 1e-6));
     light = reflected + s.emissive;
     result[0] = vec4(light, dot(s.emissive, vec3(1.0)) / max(dot(light, vec3(1.0)), 1e-30));
+#if !defined(EMISSIVE_MAP) && !defined(OWN_SURFACE) && !defined(ALPHA_MASK)
+#if !defined(SKINNED) && !defined(MORPHED)
+    result[0].a = -result[0].a;
+#endif
+#endif
     result[1] = vec4(s.normal, s.roughness);
     result[2] = vec4(mix(min(s.color, 1.0), vec3(1.0), 0.04), openness());
     result[FACE_LAYER] = vec4(face_normal, 1.0 / gl_FragCoord.w);
@@ -54,25 +59,44 @@ layout(location = 0) out vec4 result;
 layout(location = 1) out vec4 glare;
 #endif
 
+#ifdef RADIANCE
+uniform sampler2DArray source; // The depth of the nearest glass, or 0.
+
+// A colour that is shown as given, in the backdrop's units.
+vec3 as_given(vec3 color) {
+    return color / max(frame.exposure, 1e-4);
+}
+#else
+vec3 as_given(vec3 color) {
+    return color;
+}
+#endif
+
 void finish(vec4 color, vec3 light) {
-    float clearness = 1.0;
+#if defined(RADIANCE) && defined(ALPHA_BLEND)
+    // What is in front of the glass, or on it, will be blended over it.
+    float glass = texelFetch(source, ivec3(gl_FragCoord.xy, 0), 0).r;
+    if (glass > 0.0 && gl_FragCoord.z >= glass * (1.0 - 1e-6))
+        discard;
+#endif
+    float clear = 1.0;
 #ifdef FOG
-    clearness = exp(-frame.fog_density * max(length(pixel_position()) - frame.fog_start.x, 0.0));
-    color.rgb = mix(frame.fog_color, color.rgb, clearness);
+    clear = clearness();
+    color.rgb = mix(as_given(frame.fog_color), color.rgb, clear);
 #endif
 #ifdef ALPHA_BLEND
-    color = clamp(color, 0.0, 1.0);
+    color = clamp(color, vec4(0.0), vec4(as_given(vec3(1.0)), 1.0));
 #else
     color.a = 1.0;
 #endif
     result = vec4(color.rgb * color.a, color.a);
 #ifdef BLOOM
-    glare = vec4(glare_of(light) * clearness, 1.0) * color.a;
+    glare = vec4(glare_of(light) * clear, 1.0) * color.a;
 #endif
 }
 
 void finish_unlit(vec4 color) {
-    finish(color, vec3(0.0));
+    finish(vec4(as_given(color.rgb), color.a), vec3(0.0));
 }
 
 void finish_lit(Surface s, vec3 light, float alpha) {

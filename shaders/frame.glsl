@@ -23,7 +23,8 @@ layout(std140) uniform Frame {
     float bloom;
     vec3 fog_color;
     float fog_density;
-    vec4 fog_start; // In x: how far an orthographic camera is ahead of the eye.
+    float fog_start;    // How far an orthographic camera is ahead of the eye.
+    float backdrop_gap; // How far the background is transparent, or 0 if there is a sky.
 } frame;
 
 const float PI = 3.14159265359;

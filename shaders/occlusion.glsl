@@ -1,13 +1,13 @@
 // What other meshes block of the light from all around, and what they add to it, as trace.frag
 // works it out. Needs pixel.glsl.
+#include "survey.glsl"
+
+// An image of it has a layer for each member, and then one of face normals and depths.
 struct Occlusion {
     vec4 blocked;   // The share of the diffuse light, and in `a` of the glossy.
     vec4 bounced;   // The diffuse light that arrives instead, and the share of the rays that met it.
     vec3 reflected; // The glossy light that does.
 };
-
-// An image of it has a layer for each of those, and then one of face normals and depths.
-const int FACE_LAYER = 3;
 
 Occlusion nearby = Occlusion(vec4(0.0), vec4(0.0), vec3(0.0));
 
@@ -32,9 +32,9 @@ float likeness(sampler2DArray image, ivec2 texel, vec3 position, vec3 normal) {
     return face.w > 0.0 ? level * level * (smoothstep(0.3, 0.9, dot(face.xyz, normal)) + 1e-3) : 0.0;
 }
 
-#ifdef OCCLUSION
 uniform sampler2DArray occlusion;
 
+#ifdef OCCLUSION
 // Sets `nearby` for this pixel, from the texels around it that show the same surface. A surface
 // that can be seen through is in none, and has occlusion only where it lies on another.
 void find_occlusion(bool is_opaque) {

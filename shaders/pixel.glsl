@@ -10,6 +10,11 @@ vec3 pixel_position() {
     return position_at(gl_FragCoord.xy / frame.picture_size, 1.0 / gl_FragCoord.w);
 }
 
+// The share of this pixel's own colour that fog leaves.
+float clearness() {
+    return exp(-frame.fog_density * max(length(pixel_position()) - frame.fog_start, 0.0));
+}
+
 // The normal of this pixel's triangle, on the eye's side. It needs derivatives.
 vec3 find_face_normal() {
     vec3 position = pixel_position();

@@ -15,6 +15,9 @@ void main() {
     vec2 uv = vec2(0.5 + longitude / (2.0 * PI), atan(level_length, v_ray.y) / PI);
     vec3 light = textureLod(sky, uv, 0.0).rgb * frame.sky_scale;
     result = vec4(display(light), 1.0);
+#ifdef RADIANCE
+    result.a = 0.0; // In the backdrop, that is how far meshes cover it.
+#endif
 #ifdef BLOOM
     glare = vec4(glare_of(light), 1.0);
 #endif

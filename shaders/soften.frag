@@ -1,20 +1,24 @@
-// Blurs bounced light more widely than smooth.frag, since few rays meet a small bright source:
+// Blurs bounced light more widely than smooth.frag, since few rays meet a small bright patch:
 // across the picture, and in the last step up it.
 #include "frame.glsl"
 #include "pixel.glsl"
 #include "surroundings.glsl"
 #include "occlusion.glsl"
-
-uniform sampler2DArray source;
+#include "beams.glsl"
 
 in vec2 v_place;
 out vec4 result[4];
 
 #ifdef LAST_STEP
-const ivec2 STEP = ivec2(0, 2);
+const ivec2 STEP = ivec2(0, 1);
 #else
-const ivec2 STEP = ivec2(2, 0);
+const ivec2 STEP = ivec2(1, 0);
 #endif
+
+float sameness(vec3 a, vec3 b) {
+    float contrast = length(a - b) / max(length(a + b), 1e-20);
+    return 1.0 - smoothstep(0.04, 0.15, contrast);
+}
 
 void main() {
     ivec2 centre = ivec2(gl_FragCoord.xy), last = textureSize(source, 0).xy - 1;
@@ -27,9 +31,13 @@ void main() {
     float total = 1.0;
     for (int i = 1; i <= 8; i++) {
         int away = (i + 1) / 2;
-        ivec2 texel = clamp(centre + STEP * (i % 2 == 0 ? away : -away), ivec2(0), last);
+        ivec2 texel = centre + STEP * blur_stride * (i % 2 == 0 ? away : -away);
+        texel = clamp(texel, ivec2(0), last);
         float weight = likeness(source, texel, position, face.xyz) * (1.0 - 0.2 * float(away));
-        sum += texelFetch(source, ivec3(texel, 1), 0) * weight;
+        vec4 other = texelFetch(source, ivec3(texel, 1), 0);
+        if (blur_stride > 3) // The widest blur is for faint mottling, and spares pools of light.
+            weight *= sameness(result[1].rgb, other.rgb);
+        sum += other * weight;
         total += weight;
     }
     sum /= total;

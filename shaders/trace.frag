@@ -4,52 +4,39 @@
 #include "pixel.glsl"
 #include "surroundings.glsl"
 #include "occlusion.glsl"
-
-struct Beam {
-    vec3 direction;
-    float spread;
-    vec3 light;
-    float area;
-    mat3x4 rows; // Of its map's OrrDepthView.
-};
-
-layout(std140) uniform Beams {
-    Beam beams[128];
-    int beam_count;
-    int beam_stride; // A pixel takes one beam in so many.
-    float map_texel; // No map's texel is wider.
-};
-
-uniform sampler2DArray source; // The survey, whose layers finish.glsl describes.
-uniform sampler2DArray beam_maps;
+#include "beams.glsl"
 
 in vec2 v_place;
+flat in vec3 v_room_light;
+flat in vec4 v_room_color;
 out vec4 result[4];
 
-const int LIGHT_LAYER = 0, NORMAL_LAYER = 1, COLOR_LAYER = 2;
-const int MAP_SIDE = 384, MAP_COLUMNS = 8;
 const float FAR_STEPS = 10.0, MIRROR_STEPS = 24.0, NEAR_STEPS = 6.0;
 
-// The surface that the rays leave.
+// The surface that the rays leave, and the light that it reflects.
 vec3 origin, own_light;
 vec4 own_color;
 float pixel;
 
-vec4 surveyed(ivec2 texel, int layer) {
-    return texelFetch(source, ivec3(texel, layer), 0);
-}
+// What a ray meets.
+struct Met {
+    vec4 light; // With 1 in `a`; or zero if the ray leaves the scene.
+    vec3 lamp;  // The part of that which lamps.frag also brings.
+    vec3 color;
+};
 
-// How far the outermost surface is from a point of a beam's map, in its z. At most 0 if none is.
+// How far the outermost surface is from a point of a beam's map, in its z. At most 0 if none is,
+// and 0 if the map is empty there.
 float cover_at(int beam, vec3 at) {
     ivec2 texel = clamp(ivec2((at.xy * 0.5 + 0.5) * MAP_SIDE), 0, MAP_SIDE - 1);
-    texel += ivec2(beam % MAP_COLUMNS, beam / MAP_COLUMNS) * MAP_SIDE;
+    texel += map_corner(beam);
     float depth = texelFetch(beam_maps, ivec3(texel, 0), 0).r;
     return depth > 0.0 ? depth * 2.0 - 1.0 - at.z : 0.0;
 }
 
 // How far a ray that is nearly along a beam goes before it is past everything, or at most 0 if
 // nothing is in its way. The map is read where the ray has strayed to when it meets the blocker.
-float covered_length(int beam, vec3 ray) {
+float covered_length(int beam, vec3 ray, bool is_in_room) {
     mat3x4 rows = beams[beam].rows;
     vec3 along = beams[beam].direction, stray = ray - along;
     float cosine = dot(along, face_normal), unit = inversesqrt(dot(rows[2].xyz, rows[2].xyz));
@@ -61,19 +48,25 @@ float covered_length(int beam, vec3 ray) {
         cover = cover_at(beam, at + drift * 0.2);
     if (cover <= 0.0)
         cover = cover_at(beam, at + drift * 0.7);
-    cover = cover > 0.0 ? cover_at(beam, at + drift * cover) * unit : 0.0;
+    float strayed = cover > 0.0 ? cover_at(beam, at + drift * cover) : 0.0;
+    // To stray off the whole scene from inside a room, it must have crossed a wall.
+    cover = (is_in_room && strayed == 0.0 ? cover : strayed) * unit;
     return cover > map_texel ? cover : 0.0; // Nearer than that, the survey knows better.
 }
 
-// The light from a surface that faces away from the eye, or is out of view. It is taken to see the
-// surface that the ray left and, as far as that is open to them, the surroundings.
-vec3 hidden_light(vec3 ray, vec3 color) {
-    return color * mix(own_light, surroundings(-ray, 1.0), 0.5 * own_color.a);
+// What falls on a surface that faces away from the eye, or is out of view. It is taken to see the
+// surface that the ray left and, as far as that is open to them, the surroundings. In a room, all
+// but those close by are taken to be lit like the rest of it.
+vec3 hidden_light(vec3 ray, float way) {
+    vec3 light = mix(own_light, surroundings(-ray, 1.0), 0.5 * own_color.a);
+    float farness = smoothstep(0.0, 0.25 * MAP_SIDE * map_texel, way);
+    return mix(light, v_room_light, v_room_color.a * farness);
 }
 
-// The light that a ray meets, and 1 in `a`; or zero if it leaves the scene. `phase` is from 0 to 1.
-vec4 trace(int beam, vec3 ray, float phase, float far_steps) {
-    float depth = dot(origin, frame.ray_forward), cover = covered_length(beam, ray);
+// `phase` is from 0 to 1.
+Met trace(int beam, vec3 ray, float phase, float far_steps) {
+    float depth = dot(origin, frame.ray_forward);
+    float cover = covered_length(beam, ray, phase < v_room_color.a);
     float reach = cover > 0.0 ? cover + 3.0 * map_texel : min(3.0 * map_texel, 0.3 * depth);
     float steps = clamp(ceil(reach / pixel * 0.35), 1.0, cover > 0.0 ? far_steps : NEAR_STEPS);
     reach = min(reach, depth * (dot(ray, frame.ray_forward) < 0.0 ? 0.9 : 2.0));
@@ -83,33 +76,47 @@ vec4 trace(int beam, vec3 ray, float phase, float far_steps) {
     ivec2 nearest = ivec2(-1);
     float least_gap = 1e30, nearest_way = 0.0;
     bool is_hit = false;
-    for (float i = phase; i < steps && !is_hit; i++) {
+    // A blocked ray takes a step more, since what blocks it may be a thin wall at the very end.
+    float end = cover > 0.0 ? steps + 1.0 : steps;
+    for (float i = phase; i < end && !is_hit; i++) {
         float part = i / steps, way = pixel + reach * part * part;
         vec4 clip = start + course * way;
         vec2 place = clip.xy / clip.w * 0.5 + 0.5;
         if (clip.w <= 0.0 || place != clamp(place, 0.0, 0.9999))
             break;
         vec2 texel = floor(place * frame.picture_size);
-        float shown = surveyed(ivec2(texel), FACE_LAYER).w, gap = clip.w - shown;
-        float height = dot(position_at((texel + 0.5) / frame.picture_size, shown) - origin,
-                           face_normal);
-        if (shown > 0.0 && gap > 0.0 && gap < least_gap && height > 0.3 * pixel + 0.02 * way) {
+        vec4 face = surveyed(ivec2(texel), FACE_LAYER);
+        vec3 shown = position_at((texel + 0.5) / frame.picture_size, face.w);
+        float gap = clip.w - face.w, height = dot(shown - origin, face_normal);
+        bool faces_ray = dot(face.xyz, ray) < 0.0;
+        if (i >= steps && !faces_ray)
+            break;
+        if (face.w > 0.0 && gap > 0.0 && gap < least_gap && height > 0.3 * pixel + 0.02 * way) {
             nearest = ivec2(texel);
             least_gap = gap;
             nearest_way = way;
-            is_hit = gap < 2.0 * pixel + 2.5 * reach * part / steps;
+            float slant = faces_ray ? max(-dot(face.xyz, normalize(shown)), 0.2) : 1.0;
+            is_hit = gap * slant < 2.0 * pixel + 2.5 * reach * part / steps;
         }
     }
     if (!is_hit && cover <= 0.0)
-        return vec4(0.0);
-    if (nearest.x < 0)
-        return vec4(hidden_light(ray, own_color.rgb), 1.0);
+        return Met(vec4(0.0), vec3(0.0), vec3(0.0));
+    if (nearest.x < 0) {
+        vec3 color = mix(own_color.rgb, v_room_color.rgb, v_room_color.a);
+        return Met(vec4(color * hidden_light(ray, cover), 1.0), vec3(0.0), color);
+    }
     vec4 light = surveyed(nearest, LIGHT_LAYER);
-    if (is_hit && dot(surveyed(nearest, FACE_LAYER).xyz, ray) < 0.0)
-        return vec4(light.rgb, 1.0);
+    vec3 color = surveyed(nearest, COLOR_LAYER).rgb;
     // A surface that the ray only passed behind, long before its end, is not what stopped it.
-    vec3 emitted = is_hit || nearest_way > 0.65 * cover ? light.rgb * light.a : vec3(0.0);
-    return vec4(emitted + hidden_light(ray, surveyed(nearest, COLOR_LAYER).rgb), 1.0);
+    vec3 emitted = is_hit || nearest_way > 0.65 * cover ? light.rgb * abs(light.a) : vec3(0.0);
+    vec3 lamp = vec3(0.0);
+    if (light.a < 0.0 && lamp_count > 0) {
+        float area = lamp_power / max(dot(emitted, vec3(1.0)), 1e-30);
+        lamp = emitted * (1.0 - left_to_rays(area, nearest_way * nearest_way));
+    }
+    if (!is_hit || dot(surveyed(nearest, FACE_LAYER).xyz, ray) >= 0.0)
+        light.rgb = emitted + color * hidden_light(ray, nearest_way);
+    return Met(vec4(light.rgb, 1.0), lamp, color);
 }
 
 // A direction within `spread` of another, and above the surface. `seed` is from 0 to 1.
@@ -119,9 +126,10 @@ vec3 scatter(vec3 direction, float spread, vec2 seed) {
     return normalize(ray + face_normal * max(0.02 - dot(ray, face_normal), 0.0));
 }
 
-// Every beam serves both the diffuse light and a glossy lobe, which is widened to span several.
-void gather(vec3 normal, vec3 mirror, float alpha, int turn) {
-    float alpha2 = max(alpha * alpha, 0.03), variant = float(turn / beam_stride * beam_stride) / 16.0;
+// Returns the share of the diffuse light that what the rays met would reflect.
+vec3 gather(vec3 normal, vec3 mirror, float roughness, int turn) {
+    float variant = float(turn / beam_stride * beam_stride) / 16.0;
+    vec3 albedo = vec3(0.0);
     vec4 light = vec4(1e-30);
     vec2 area = vec2(1e-30);
     for (int i = turn % beam_stride; i < beam_count; i += beam_stride) {
@@ -131,24 +139,35 @@ void gather(vec3 normal, vec3 mirror, float alpha, int turn) {
         if (i >= beam_count)
             break;
         vec3 direction = beams[i].direction;
-        float cosine = dot(direction, normal);
-        float wide = mix(1.0, alpha2, 0.5 + 0.5 * dot(direction, mirror));
-        vec2 lobes = vec2(cosine, cosine / (wide * wide));
+        vec2 lobes = lobes_of(direction, normal, mirror, roughness);
         vec3 seed = fract(variant * vec3(1.0, 7.0, 3.0) + float(i) * vec3(0.8192, 0.6710, 0.5497));
         float rise = dot(direction, face_normal);
-        vec4 met = vec4(own_light, 1.0) * smoothstep(0.0, 0.2, -rise); // A bump faces its own surface.
+        float sunk = smoothstep(0.0, 0.2, -rise); // A bump faces its own surface.
+        Met met = Met(vec4(own_light, 1.0) * sunk, vec3(0.0), own_color.rgb * sunk);
         if (rise > 0.01)
             met = trace(i, scatter(direction, beams[i].spread, seed.xy), seed.z, FAR_STEPS);
 
         vec4 beam_light = vec4(beams[i].light, dot(beams[i].light, vec3(1.0))) * lobes.xxxy;
         vec2 beam_area = beams[i].area * lobes;
-        nearby.blocked += beam_light * met.a;
-        nearby.bounced += met * beam_area.x;
-        nearby.reflected += met.rgb * beam_area.y;
+        met.light.rgb -= met.lamp;
+        nearby.blocked += beam_light * met.light.a;
+        nearby.bounced += met.light * beam_area.x;
+        nearby.reflected += met.light.rgb * beam_area.y;
+        albedo += met.color * beam_area.x;
         light += beam_light;
         area += beam_area;
     }
     nearby = Occlusion(nearby.blocked / light, nearby.bounced / area.x, nearby.reflected / area.y);
+    return albedo / area.x;
+}
+
+// Each further round would change the light by about `albedo` times what the one before it did.
+void add_later_bounces(ivec2 texel, vec3 normal, vec3 albedo) {
+    vec3 around = surroundings(normal, 1.0), again = min(albedo * v_room_color.a, 0.9);
+    vec3 before = texelFetch(occlusion, ivec3(texel, 1), 0).rgb -
+                  texelFetch(occlusion, ivec3(texel, 0), 0).rgb * around;
+    vec3 change = nearby.bounced.rgb - nearby.blocked.rgb * around - before;
+    nearby.bounced.rgb += change * again / (1.0 - again);
 }
 
 // A smooth surface's lobe is narrower than a beam, so it has a ray of its own.
@@ -164,7 +183,7 @@ void reflect_sharply(vec3 mirror, float alpha, int turn, float share) {
             closest = i;
         }
     }
-    vec4 met = trace(closest, ray, seed.z, MIRROR_STEPS);
+    vec4 met = trace(closest, ray, seed.z, MIRROR_STEPS).light;
     met = mix(met, vec4(own_light, 1.0), smoothstep(0.0, 0.2, -dot(mirror, face_normal)));
     nearby.blocked.a = mix(nearby.blocked.a, met.a, share);
     nearby.reflected = mix(nearby.reflected, met.rgb, share);
@@ -177,17 +196,19 @@ void main() {
         origin = position_at(v_place, face.w);
         face_normal = face.xyz;
         pixel = pixel_height(face.w, frame.picture_size.y);
-        own_light = surveyed(texel, LIGHT_LAYER).rgb;
+        vec4 light = surveyed(texel, LIGHT_LAYER);
+        own_light = light.rgb * (1.0 - abs(light.a));
         own_color = surveyed(texel, COLOR_LAYER);
 
         // Its low bits change the fastest, so that the fewest pixels hold every beam.
         int mixed = texel.x ^ texel.y;
         int turn = (mixed & 1) | (texel.y & 1) << 1 | (mixed & 2) << 1 | (texel.y & 2) << 2;
         vec3 mirror = reflect(normalize(origin), finish.xyz);
-        float alpha = finish.w * finish.w, sharpness = 1.0 - smoothstep(0.15, 0.4, finish.w);
-        gather(finish.xyz, mirror, alpha, turn);
-        if (sharpness > 0.0)
-            reflect_sharply(mirror, alpha, turn, sharpness);
+        vec3 albedo = gather(finish.xyz, mirror, finish.w, turn);
+        if (adds_later_bounces)
+            add_later_bounces(texel, finish.xyz, albedo);
+        if (sharpness_of(finish.w) > 0.0)
+            reflect_sharply(mirror, finish.w * finish.w, turn, sharpness_of(finish.w));
     }
     result[0] = nearby.blocked;
     result[1] = nearby.bounced;

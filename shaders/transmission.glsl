@@ -1,7 +1,7 @@
-// Light that comes through a surface, from the opaque scene behind it or else from the
-// surroundings. Needs ambient.glsl.
+// Light that comes through a surface, from the scene behind it or else from the surroundings.
+// Needs ambient.glsl.
 #ifdef TRANSMISSION
-uniform sampler2D backdrop; // Radiance, premultiplied by coverage, with mipmaps.
+uniform sampler2D backdrop; // Radiance, and how far meshes cover it, with mipmaps.
 
 // A cubic B-spline in four taps (Sigg and Hadwiger, 2005): small mipmaps would show as squares.
 vec4 read_backdrop_level(vec2 uv, int level) {
@@ -35,7 +35,14 @@ vec3 transmitted_light(Surface s) {
     float roughness = refracted_roughness(s), angle = 0.7 * roughness * roughness;
     float pixels_per_radian = 0.5 * frame.picture_size.y / length(frame.ray_up);
     vec4 scene = read_backdrop(clamp(uv, 0.0, 1.0), angle * pixels_per_radian / 6.0);
+#ifdef FOG
+    // The meshes there are fogged all the way to the eye, and so will this surface be.
+    float clear = max(clearness(), 1e-3);
+    vec3 fog = frame.fog_color / max(frame.exposure, 1e-4) * (1.0 - clear);
+    scene.rgb = mix(scene.rgb, max(scene.rgb - fog, 0.0) / clear, scene.a);
+#endif
     vec3 beyond = surroundings(ray + s.to_eye * -1e-6, sqrt(0.5 * angle));
-    return reflectance_of(s).transmitted * (scene.rgb + (1.0 - scene.a) * beyond);
+    float gap = (1.0 - scene.a) * frame.backdrop_gap;
+    return reflectance_of(s).transmitted * (scene.rgb + gap * beyond);
 }
 #endif

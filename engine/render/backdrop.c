@@ -26,7 +26,6 @@ void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int
                         const float radiance[4]) {
     const GladGLContext *gl = &device->gl;
     static const float nothing[4] = {0};
-    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &backdrop->interrupted);
     if (backdrop->width != width || backdrop->height != height)
         resize(device, backdrop, width, height);
     gl->BindFramebuffer(GL_FRAMEBUFFER, backdrop->framebuffer);
@@ -34,8 +33,7 @@ void orr_backdrop_begin(OrrDevice *device, OrrBackdrop *backdrop, int width, int
     gl->ClearBufferfv(GL_DEPTH, 0, nothing);
 }
 
-void orr_backdrop_end(OrrDevice *device, OrrBackdrop *backdrop) {
-    device->gl.BindFramebuffer(GL_FRAMEBUFFER, (GLuint)backdrop->interrupted);
+void orr_backdrop_end(OrrDevice *device, const OrrBackdrop *backdrop) {
     orr_gl_bind_texture(device, ORR_UNIT_BACKDROP, GL_TEXTURE_2D, backdrop->color);
     device->gl.GenerateMipmap(GL_TEXTURE_2D);
 }

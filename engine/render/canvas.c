@@ -42,7 +42,7 @@ bool orr_canvas_fit(OrrDevice *device, OrrCanvas *canvas, OrrCanvasDesc desc, Or
     orr_canvas_free(device, canvas);
     return ORR_FAIL(err, ORR_ERROR_LIMIT,
                     "the graphics driver has no room for the %d images of %dx%d that shadows, "
-                    "occlusion or bloom need",
+                    "occlusion, glass or bloom need",
                     desc.layers, desc.width, desc.height);
 }
 

@@ -23,7 +23,7 @@ typedef struct OrrFrameBlock {
     int32_t light_count;
     float bloom;
     float fog_color[3], fog_density;
-    float fog_start[4];
+    float fog_start, backdrop_gap, padding[2];
 } OrrFrameBlock;
 
 typedef struct OrrFrame {

@@ -42,10 +42,13 @@ bool orr_mesh_draws_upload(OrrMeshDraws *draws, const OrrBatches *batches, const
 }
 
 /* A driver may let a shader read as few as 16 textures, the lighting's included. */
-static OrrFeatures fit_maps(OrrMeshDraws *draws, const OrrDevice *device, const OrrBatch *batch) {
+static OrrFeatures fit_maps(OrrMeshDraws *draws, const OrrFrame *frame, const OrrBatch *batch) {
+    const OrrDevice *device = frame->device;
     OrrFeatures features = batch->features;
+    bool is_behind_glass =
+        features & ORR_FEATURE(ALPHA_BLEND) && frame->effects & ORR_FEATURE(RADIANCE);
     int room = device->max_shader_textures - (ORR_UNIT_IMAGE - ORR_UNIT_ENVIRONMENT) -
-               ((features & ORR_FEATURE(TRANSMISSION)) != 0);
+               (features & ORR_FEATURE(TRANSMISSION) || is_behind_glass);
     for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)
         room -= room > 0 && batch->shader->uniforms[i].texture;
     for (int slot = ORR_SLOT_COUNT - 1; __builtin_popcountll(features & ALL_MAPS) > room; slot--) {
@@ -106,7 +109,7 @@ static void draw_instances(const OrrMeshDraws *draws, const OrrFrame *frame,
 bool orr_mesh_draws_draw(OrrMeshDraws *draws, const OrrFrame *frame, const OrrBatch *batch,
                          OrrError *err) {
     OrrDevice *device = frame->device;
-    OrrFeatures features = fit_maps(draws, device, batch) | frame->effects;
+    OrrFeatures features = fit_maps(draws, frame, batch) | frame->effects;
     if (!(features & ORR_FEATURE(UNLIT)))
         features |= frame->lighting | frame->display;
     if ((features & ORR_FEATURE(TEXTURED) || batch->shader) && device->anisotropy == 0)

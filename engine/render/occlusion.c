@@ -1,5 +1,6 @@
 #include "render/occlusion.h"
 #include "render/depth_view.h"
+#include "render/lamps.h"
 #include "render/prefilter.h"
 
 #include <cglm/cglm.h>
@@ -16,15 +17,30 @@ enum {
     LAYERS = 4,
 };
 
-/* The uniform block of shaders/trace.frag, in std140 layout. */
+/* A lamp's map reaches this far sideways for each unit ahead, and starts so many texels ahead. */
+static const float lamp_slope = 6, lamp_near_texels = 0.5F;
+
+typedef struct BlockLamp {
+    float position[3], area, radiance[4], axes[3][4];
+} BlockLamp;
+
+/* The uniform block of shaders/beams.glsl, in std140 layout. */
 typedef struct Block {
     struct {
         OrrBeam beam;
         float rows[3][4];
     } beams[ORR_MAX_BEAMS];
-    int32_t count, stride;
-    float texel, padding;
+    BlockLamp lamps[ORR_MAX_LAMPS];
+    int32_t count, lamp_count, stride, blur_stride;
+    float texel, lamp_power;
+    int32_t adds_later_bounces, padding;
 } Block;
+
+typedef struct Round {
+    int beams_for_a_pixel;
+    bool adds_later_bounces;
+    int blur_strides[2]; /* 0 for none. */
+} Round;
 
 static int count_beams(const OrrBatches *casters) {
     uint64_t cost = 0;
@@ -104,6 +120,31 @@ static OrrDepthView view_around(OrrBox *box, const float direction[3]) {
     return view;
 }
 
+/* Each map is turned differently, so that their texels do not add up to steps. */
+static OrrDepthView place_lamp(const OrrLamp *lamp, int index, float near, BlockLamp *out) {
+    float axes[3][3];
+    orr_depth_view_axes(lamp->normal, axes);
+    glm_vec3_rotate(axes[0], (float)index * 2.4F, axes[2]);
+    glm_vec3_cross(axes[2], axes[0], axes[1]);
+    *out = (BlockLamp){.area = lamp->area};
+    memcpy(out->position, lamp->position, sizeof lamp->position);
+    memcpy(out->radiance, lamp->radiance, sizeof lamp->radiance);
+    OrrDepthView view = {0};
+    for (int row = 0; row < 3; row++) {
+        glm_vec3_copy(axes[row], out->axes[row]);
+        glm_vec3_divs(axes[row], row < 2 ? near * lamp_slope : near, view.rows[row]);
+        view.rows[row][3] = -glm_vec3_dot(view.rows[row], out->position);
+    }
+    return view;
+}
+
+static bool draw_map(int index, const OrrDepthView *view, OrrScenePass *casters,
+                     const OrrFrame *frame, OrrError *err) {
+    frame->device->gl.Viewport(index % MAP_COLUMNS * MAP_SIDE, index / MAP_COLUMNS * MAP_SIDE,
+                               MAP_SIDE, MAP_SIDE);
+    return orr_depth_view_draw(view, casters, frame, err);
+}
+
 static bool draw_maps(OrrOcclusion *occlusion, OrrScenePass *casters, const OrrFrame *frame,
                       Block *block, OrrError *err) {
     OrrDevice *device = frame->device;
@@ -113,8 +154,12 @@ static bool draw_maps(OrrOcclusion *occlusion, OrrScenePass *casters, const OrrF
         return false;
     block->count = count_beams(&casters->batches);
     cut_beams(occlusion, frame, block->count);
+    OrrLamp lamps[ORR_MAX_LAMPS];
+    int lamp_count = block->count * ORR_MAX_LAMPS / ORR_MAX_BEAMS;
+    block->lamp_power = orr_lamps_cut(&casters->batches, &seen, lamps, lamp_count);
+    block->lamp_count = block->lamp_power > 0 ? lamp_count : 0;
     OrrCanvasDesc desc = {GL_DEPTH_COMPONENT16, MAP_SIDE * MAP_COLUMNS,
-                          MAP_SIDE * block->count / MAP_COLUMNS, 1};
+                          MAP_SIDE * (block->count + block->lamp_count) / MAP_COLUMNS, 1};
     if (!orr_canvas_fit(device, &occlusion->maps, desc, err))
         return false;
 
@@ -128,9 +173,13 @@ static bool draw_maps(OrrOcclusion *occlusion, OrrScenePass *casters, const OrrF
         view.rows[0][3] += fmodf((float)i * 0.7549F, 1) * 2 / MAP_SIDE;
         view.rows[1][3] += fmodf((float)i * 0.5698F, 1) * 2 / MAP_SIDE;
         memcpy(block->beams[i].rows, view.rows, sizeof view.rows);
-        device->gl.Viewport(i % MAP_COLUMNS * MAP_SIDE, i / MAP_COLUMNS * MAP_SIDE, MAP_SIDE,
-                            MAP_SIDE);
-        if (!orr_depth_view_draw(&view, casters, &seen, err))
+        if (!draw_map(i, &view, casters, &seen, err))
+            return false;
+    }
+    for (int i = 0; i < block->lamp_count; i++) {
+        OrrDepthView view =
+            place_lamp(&lamps[i], i, lamp_near_texels * block->texel, &block->lamps[i]);
+        if (!draw_map(block->count + i, &view, casters, &seen, err))
             return false;
     }
     orr_gl_bind_texture(device, ORR_UNIT_BEAM_MAPS, GL_TEXTURE_2D_ARRAY, occlusion->maps.texture);
@@ -151,7 +200,7 @@ static bool shrink(OrrOcclusion *occlusion, OrrFrame *frame, OrrError *err) {
     frame->effects = ORR_FEATURE(SURVEY);
     return orr_canvas_fit(device, &occlusion->survey, desc, err) &&
            orr_canvas_fit(device, &occlusion->result, desc, err) &&
-           orr_canvas_fit(device, &occlusion->half_blurred, desc, err) &&
+           orr_canvas_fit(device, &occlusion->spare, desc, err) &&
            orr_canvas_fit(device, &occlusion->survey_depth,
                           (OrrCanvasDesc){GL_DEPTH_COMPONENT32F, desc.width, desc.height, 1}, err);
 }
@@ -164,35 +213,69 @@ static void clear(OrrDevice *device, const OrrCanvas *canvas) {
     device->gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-static bool blur(const OrrOcclusion *occlusion, const OrrFrame *frame, OrrShader shader,
-                 OrrFeatures features, OrrError *err) {
-    orr_canvas_begin(frame->device, &occlusion->half_blurred);
-    if (!orr_canvas_spread(&occlusion->result, frame, ORR_UNIT_IMAGE, shader, features, err))
-        return false;
-    orr_canvas_begin(frame->device, &occlusion->result);
-    return orr_canvas_spread(&occlusion->half_blurred, frame, ORR_UNIT_IMAGE, shader,
-                             features | ORR_FEATURE(LAST_STEP), err);
-}
-
-/* Surveys the view by the light in `result`, and replaces that with a better estimate. */
-static bool improve(OrrOcclusion *occlusion, OrrScenePass *scene, const OrrFrame *frame,
-                    const Block *block, OrrError *err) {
-    OrrDevice *device = frame->device;
+static void bind_block(OrrOcclusion *occlusion, OrrDevice *device, const Block *block) {
     orr_stream_write(device, &occlusion->block, GL_UNIFORM_BUFFER, block, sizeof *block);
     device->gl.BindBufferBase(GL_UNIFORM_BUFFER, ORR_BEAMS_BINDING, occlusion->block.buffer);
+}
+
+/* Replaces the result with what a shader makes of it and of `source`. */
+static bool apply(OrrOcclusion *occlusion, const OrrCanvas *source, const OrrFrame *frame,
+                  OrrShader shader, OrrFeatures features, OrrError *err) {
+    OrrCanvas drawn = occlusion->spare;
+    orr_gl_bind_texture(frame->device, ORR_UNIT_OCCLUSION, GL_TEXTURE_2D_ARRAY,
+                        occlusion->result.texture);
+    orr_canvas_begin(frame->device, &drawn);
+    bool ok = orr_canvas_spread(source, frame, ORR_UNIT_IMAGE, shader, features, err);
+    occlusion->spare = occlusion->result;
+    occlusion->result = drawn;
+    return ok;
+}
+
+static bool blur(OrrOcclusion *occlusion, const OrrFrame *frame, OrrShader shader,
+                 OrrFeatures features, OrrError *err) {
+    return apply(occlusion, &occlusion->result, frame, shader, features, err) &&
+           apply(occlusion, &occlusion->result, frame, shader, features | ORR_FEATURE(LAST_STEP),
+                 err);
+}
+
+/* Binds the result with the lamps' light added. That is kept out of the result itself, where it
+ * would be blurred, and taken for a bounce. */
+static bool bind_light(OrrOcclusion *occlusion, const OrrFrame *frame, const Block *block,
+                       OrrError *err) {
+    OrrDevice *device = frame->device;
     orr_gl_bind_texture(device, ORR_UNIT_OCCLUSION, GL_TEXTURE_2D_ARRAY, occlusion->result.texture);
+    if (!block->lamp_count)
+        return true;
+    orr_canvas_begin(device, &occlusion->spare);
+    bool ok =
+        orr_canvas_spread(&occlusion->survey, frame, ORR_UNIT_IMAGE, ORR_SHADER_LAMPS, 0, err);
+    orr_gl_bind_texture(device, ORR_UNIT_OCCLUSION, GL_TEXTURE_2D_ARRAY, occlusion->spare.texture);
+    return ok;
+}
+
+/* Surveys the view by the light that is bound, and binds a better estimate. */
+static bool improve(OrrOcclusion *occlusion, OrrScenePass *scene, const OrrFrame *frame,
+                    Block *block, const Round *round, OrrError *err) {
+    OrrDevice *device = frame->device;
+    OrrFeatures environment = frame->lighting & ORR_FEATURE(ENVIRONMENT);
+    block->stride = ORR_MAX(block->count / round->beams_for_a_pixel, 1);
+    block->adds_later_bounces = round->adds_later_bounces;
+    bind_block(occlusion, device, block);
     clear(device, &occlusion->survey);
-    if (!orr_scene_pass_draw_opaque(scene, frame, err))
-        return false;
-    orr_canvas_begin(device, &occlusion->result);
-    return orr_canvas_spread(&occlusion->survey, frame, ORR_UNIT_IMAGE, ORR_SHADER_TRACE,
-                             frame->lighting & ORR_FEATURE(ENVIRONMENT), err) &&
-           blur(occlusion, frame, ORR_SHADER_SMOOTH, 0, err);
+    bool ok = orr_scene_pass_draw_opaque(scene, frame, err) &&
+              apply(occlusion, &occlusion->survey, frame, ORR_SHADER_TRACE, environment, err) &&
+              blur(occlusion, frame, ORR_SHADER_SMOOTH, 0, err);
+    for (size_t i = 0; ok && i < ORR_COUNT(round->blur_strides) && round->blur_strides[i]; i++) {
+        block->blur_stride = round->blur_strides[i];
+        bind_block(occlusion, device, block);
+        ok = blur(occlusion, frame, ORR_SHADER_SOFTEN, environment, err);
+    }
+    return ok && bind_light(occlusion, frame, block, err);
 }
 
 bool orr_occlusion_draw(OrrOcclusion *occlusion, OrrScenePass *scene, OrrScenePass *casters,
                         const OrrFrame *frame, OrrError *err) {
-    static const int beams_for_a_pixel[] = {8, 32}; /* In each round. */
+    static const Round rounds[] = {{8, false, {0}}, {8, true, {3}}, {32, false, {2, 5}}};
     OrrDevice *device = frame->device;
     OrrFrame survey = *frame;
     Block block = {0};
@@ -203,18 +286,16 @@ bool orr_occlusion_draw(OrrOcclusion *occlusion, OrrScenePass *scene, OrrScenePa
     device->gl.FramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
                                        occlusion->survey_depth.texture, 0, 0);
     clear(device, &occlusion->result);
-    for (size_t round = 0; round < ORR_COUNT(beams_for_a_pixel); round++) {
-        block.stride = ORR_MAX(block.count / beams_for_a_pixel[round], 1);
-        if (!improve(occlusion, scene, &survey, &block, err))
+    orr_gl_bind_texture(device, ORR_UNIT_OCCLUSION, GL_TEXTURE_2D_ARRAY, occlusion->result.texture);
+    for (size_t i = 0; i < ORR_COUNT(rounds); i++)
+        if (!improve(occlusion, scene, &survey, &block, &rounds[i], err))
             return false;
-    }
-    return blur(occlusion, &survey, ORR_SHADER_SOFTEN, frame->lighting & ORR_FEATURE(ENVIRONMENT),
-                err);
+    return true;
 }
 
 void orr_occlusion_free(OrrDevice *device, OrrOcclusion *occlusion) {
     OrrCanvas *canvases[] = {&occlusion->maps, &occlusion->survey, &occlusion->survey_depth,
-                             &occlusion->result, &occlusion->half_blurred};
+                             &occlusion->result, &occlusion->spare};
     for (size_t i = 0; i < ORR_COUNT(canvases); i++)
         orr_canvas_free(device, canvases[i]);
     orr_stream_free(device, &occlusion->block);

@@ -3,7 +3,8 @@
  * The environment is cut into beams, each with a small depth map of the whole scene. A survey draws
  * the view at a reduced size, with its light, depth and normals. From each of its pixels, rays go
  * along the beams: a map says whether a ray is blocked, and a march through the survey finds what
- * by, and what is too small for the maps. A second round, lit by the first, adds a bounce. */
+ * by, and what is too small for the maps. Each round is lit by the one before, and so
+ * adds a bounce. Glowing meshes are cut into lamps, which have depth maps too, and need no rays. */
 #pragma once
 #include "render/beams.h"
 #include "render/canvas.h"
@@ -15,7 +16,8 @@ typedef struct OrrOcclusion {
     int beam_count;
     uint64_t beam_source; /* That environment's hash, or 0 for none. */
     OrrStream block;
-    OrrCanvas maps, survey, survey_depth, result, half_blurred;
+    OrrCanvas maps, survey, survey_depth;
+    OrrCanvas result, spare; /* Each pass reads one and draws to the other. */
 } OrrOcclusion;
 
 /* Works it out for what `scene` has prepared, with `casters` as room to work in, and binds it. */

@@ -12,8 +12,9 @@ _Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and 
 _Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_SLOT_COUNT, "the maps have the first units");
 _Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT, "and the first features");
 
-static const char *const shader_names[] = {"mesh",  "silhouette", "sky",    "line",   "quad",
-                                           "bloom", "trace",      "smooth", "soften", "screen"};
+static const char *const shader_names[] = {"mesh",   "silhouette", "sky",   "line",
+                                           "quad",   "bloom",      "trace", "smooth",
+                                           "soften", "lamps",      "screen"};
 
 #define FEATURE_NAME(NAME) #NAME,
 static const char *const feature_names[] = {ORR_FEATURES(FEATURE_NAME)};

@@ -18,6 +18,7 @@ typedef enum OrrShader {
     ORR_SHADER_TRACE,
     ORR_SHADER_SMOOTH,
     ORR_SHADER_SOFTEN,
+    ORR_SHADER_LAMPS,
     ORR_SHADER_SCREEN,
 } OrrShader;
 

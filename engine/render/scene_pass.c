@@ -42,6 +42,7 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
     frame->block.environment_scale = light.scale * settings->intensity;
     frame->block.sky_scale = sky.scale * settings->intensity;
     frame->block.ambient = settings->ambient;
+    frame->block.backdrop_gap = sky.texture ? 0 : 1 - settings->background[3];
     pass->sky = sky.texture;
     if (light.texture)
         orr_gl_bind_texture(device, ORR_UNIT_ENVIRONMENT, GL_TEXTURE_CUBE_MAP, light.texture);
@@ -53,7 +54,7 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
 }
 
 static void prepare_fog(OrrFrame *frame) {
-    frame->block.fog_start[0] = frame->picture->view.setback;
+    frame->block.fog_start = frame->picture->view.setback;
     frame->block.fog_density = frame->environment->fog_density;
     for (int i = 0; i < 3; i++)
         frame->block.fog_color[i] = orr_srgb_decode(frame->srgb, frame->environment->fog_color[i]);
@@ -114,36 +115,71 @@ bool orr_scene_pass_draw_opaque(OrrScenePass *pass, const OrrFrame *frame, OrrEr
     return draw_batches(pass, frame, 0, pass->batches.opaque_count, err);
 }
 
-static bool draw_backdrop(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
-    OrrFrame plain = *frame;
-    plain.display = ORR_FEATURE(RADIANCE);
-    plain.effects &= ~ORR_FEATURE(BLOOM);
-    /* Glass shows the background as far as that is opaque, and the environment for the rest. */
-    const float *background = frame->environment->background;
-    float radiance[4] = {[3] = background[3]};
-    for (int i = 0; i < 3; i++)
-        radiance[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
-                      ORR_MAX(frame->block.exposure, 1e-4F);
-    orr_backdrop_begin(frame->device, &pass->backdrop, frame->picture->width,
-                       frame->picture->height, radiance);
-    bool ok = orr_scene_pass_draw_opaque(pass, &plain, err) &&
-              (!pass->sky || draw_sky(pass, &plain, err));
-    orr_backdrop_end(frame->device, &pass->backdrop);
-    return ok;
-}
-
-bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+/* The sky, and then blended meshes. */
+static bool draw_rest(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
     const GladGLContext *gl = &frame->device->gl;
-    const OrrBatches *batches = &pass->batches;
-    if ((batches->features & ORR_FEATURE(TRANSMISSION) && !draw_backdrop(pass, frame, err)) ||
-        !orr_scene_pass_draw_opaque(pass, frame, err))
-        return false;
     gl->DepthMask(GL_FALSE);
     if (pass->sky && !draw_sky(pass, frame, err))
         return false;
     gl->Enable(GL_BLEND);
     gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    bool ok = draw_batches(pass, frame, batches->opaque_count, batches->list.count, err);
+    return draw_batches(pass, frame, pass->batches.opaque_count, pass->batches.list.count, err);
+}
+
+/* It tells the blended meshes that are behind glass from those in front. */
+static bool draw_glass_depth(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+    OrrDevice *device = frame->device;
+    OrrCanvasDesc desc = {GL_DEPTH_COMPONENT32F, frame->picture->width, frame->picture->height, 1};
+    if (!orr_canvas_fit(device, &pass->glass_depth, desc, err))
+        return false;
+    orr_canvas_begin_depth(device, &pass->glass_depth, 0);
+    device->gl.Enable(GL_DEPTH_TEST);
+    device->gl.DepthFunc(GL_GEQUAL);
+    OrrFrame bare = *frame;
+    bare.effects = 0;
+    for (size_t i = 0; i < pass->batches.list.count; i++) {
+        OrrBatch shape = pass->batches.list.items[i];
+        if (!(shape.features & ORR_FEATURE(TRANSMISSION)))
+            continue;
+        shape.features &= ORR_FEATURE(SKINNED) | ORR_FEATURE(MORPHED) | ORR_FEATURE(DOUBLE_SIDED);
+        shape.features |= ORR_FEATURE(UNLIT);
+        shape.shader = NULL;
+        if (!orr_mesh_draws_draw(&pass->draws, &bare, &shape, err))
+            return false;
+    }
+    orr_gl_bind_texture(device, ORR_UNIT_IMAGE, GL_TEXTURE_2D_ARRAY, pass->glass_depth.texture);
+    return true;
+}
+
+static bool draw_backdrop(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+    OrrDevice *device = frame->device;
+    GLint interrupted = 0;
+    device->gl.GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &interrupted);
+    if (pass->batches.features & ORR_FEATURE(ALPHA_BLEND) && !draw_glass_depth(pass, frame, err))
+        return false;
+
+    OrrFrame plain = *frame;
+    plain.display = ORR_FEATURE(RADIANCE);
+    plain.effects = (frame->effects & ~ORR_FEATURE(BLOOM)) | ORR_FEATURE(RADIANCE);
+    /* Glass shows the background as far as that is opaque, and the environment for the rest. */
+    const float *background = frame->environment->background;
+    float radiance[4] = {0};
+    for (int i = 0; i < 3; i++)
+        radiance[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
+                      ORR_MAX(frame->block.exposure, 1e-4F);
+    orr_backdrop_begin(device, &pass->backdrop, frame->picture->width, frame->picture->height,
+                       radiance);
+    bool ok = orr_scene_pass_draw_opaque(pass, &plain, err) && draw_rest(pass, &plain, err);
+    device->gl.DepthMask(GL_TRUE);
+    device->gl.BindFramebuffer(GL_FRAMEBUFFER, (GLuint)interrupted);
+    orr_backdrop_end(device, &pass->backdrop);
+    return ok;
+}
+
+bool orr_scene_pass_draw(OrrScenePass *pass, const OrrFrame *frame, OrrError *err) {
+    bool has_glass = pass->batches.features & ORR_FEATURE(TRANSMISSION);
+    bool ok = (!has_glass || draw_backdrop(pass, frame, err)) &&
+              orr_scene_pass_draw_opaque(pass, frame, err) && draw_rest(pass, frame, err);
     /* No pass of the next picture may see this one. */
     orr_gl_bind_texture(frame->device, ORR_UNIT_BACKDROP, GL_TEXTURE_2D, 0);
     return ok;
@@ -154,6 +190,7 @@ void orr_scene_pass_free(OrrDevice *device, OrrScenePass *pass) {
     orr_lights_free(device, &pass->lights);
     orr_mesh_draws_free(device, &pass->draws);
     orr_backdrop_free(device, &pass->backdrop);
+    orr_canvas_free(device, &pass->glass_depth);
     orr_gl_delete(device, ORR_GL_TEXTURE, &pass->brdf_table);
     orr_gl_delete(device, ORR_GL_VERTEX_ARRAY, &pass->empty_vertex_array);
 }

@@ -1,6 +1,8 @@
-/* Draws the world itself: opaque meshes, the sky behind them, then blended meshes. */
+/* Draws the world itself: opaque meshes, the sky behind them, then blended meshes. With glass in
+ * view, it first draws all but the glass into the backdrop. */
 #pragma once
 #include "render/backdrop.h"
+#include "render/canvas.h"
 #include "render/lights.h"
 #include "render/mesh_draws.h"
 
@@ -10,6 +12,7 @@ typedef struct OrrScenePass {
     OrrLights lights;
     OrrMeshDraws draws;
     OrrBackdrop backdrop;
+    OrrCanvas glass_depth;
     bool table_has_sheen;
     GLuint brdf_table, empty_vertex_array;
     GLuint sky; /* Of this picture, or 0. Borrowed from the copies. */

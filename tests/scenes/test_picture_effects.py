@@ -55,6 +55,40 @@ def test_a_glowing_ball_lights_the_wall_by_its_form_factor(scene):
     assert light[shows][:, 0].max() == 0
 
 
+def test_a_tiny_bright_panel_out_of_view_lights_the_wall_smoothly_and_casts_a_shadow(scene):
+    picture = scene.render(OCCLUSION + """
+        local panel = Wall{color = {0, 0, 0}, emissive = {1, 1, 1}, emissiveStrength = 3000}
+        SetTransform(panel, {0, 3, 3}, {-90, 0, 0}, 0.1)
+        Ball({color = {0, 0, 0}, specular = 0}, {0, 2, 2}, 0.15)""")
+    to_panel = np.array([0, 3, 3]) - POINTS
+    expected = 30 / np.pi * 3**2 / dot(to_panel, to_panel)[..., 0] ** 2
+    away = np.linalg.norm(np.cross(unit(to_panel), [0, 1, 1]), axis=-1)
+    assert abs(light_of(picture)[..., 0] / expected - 1)[away > 0.25].max() < 0.03
+    assert light_of(picture)[away < 0.08].max() < 0.01
+
+
+@pytest.mark.parametrize("albedo", [0.3, 0.8])
+@pytest.mark.parametrize("source", [
+    'Light("point", {intensity = power, shadows = true}, {0, 0.001, 0})',
+    "Ball({color = {0, 0, 0}, emissive = {1, 1, 1}, emissiveStrength = power / math.pi / 0.01},"
+    "     {0, 0, 0}, 0.1)"], ids=["light", "glow"])
+def test_a_closed_room_is_as_bright_as_all_its_bounces_make_it(scene, source, albedo):
+    """Inside a sphere, the direct light L becomes L / (1 - albedo) everywhere."""
+    grey, direct = to_bytes(albedo) / 255, 0.5 * (1 - albedo)
+    picture = scene.render(OCCLUSION + f"""
+        Destroy(wall)
+        Ball({{color = {{{grey}, {grey}, {grey}}}, roughness = 1, specular = 0,
+               doubleSided = true}}, {{0, 0, 0}}, 3)
+        SetPosition(camera, 1, 0, 2)
+        camera.Camera.fov = 45
+        LookAt(camera, {{2, 0, -2}})
+        local power = {direct * np.pi * 3**2 / albedo}
+        {source}""")
+    light = light_of(picture)[..., 0]
+    assert light.mean() == pytest.approx(0.5, rel=0.1)
+    assert np.ptp(light) < 0.04
+
+
 def test_a_sun_in_the_environment_casts_a_shadow_from_out_of_view(scene):
     directions, _ = sky_directions(256, 128)
     sky = np.where(dot(directions, unit([0, 1, 1])) > 0.998, 256.0, 1 / 64).repeat(3, axis=-1)
@@ -109,6 +143,30 @@ def test_fog_thickens_exponentially_with_distance(scene, material, alpha):
     clear = np.exp(-0.3 * np.linalg.norm(POINTS - EYE, axis=-1, keepdims=True))
     light = clear * to_linear([1, 0.5, 0]) + (1 - clear) * to_linear([0.2, 0.4, 0.9])
     assert_shows(picture, to_bytes(light * alpha))
+
+
+PANE = "Wall({transmission = 1, roughness = 0, specular = 0}, 1)"
+
+
+@pytest.mark.parametrize("exposure", [1, 4])
+def test_clear_glass_adds_no_fog_to_what_is_behind_it(scene, exposure):
+    picture = scene.render(STAGE + f"""
+        Environment.fogColor, Environment.fogDensity = {{0.2, 0.4, 0.9}}, 0.2
+        Render.exposure = {exposure}
+        Wall{{unlit = true, color = {{1, 0.5, 0}}}}
+        {PANE}""")
+    clear = np.exp(-0.2 * np.linalg.norm(POINTS - EYE, axis=-1, keepdims=True))
+    light = clear * to_linear([1, 0.5, 0]) + (1 - clear) * to_linear([0.2, 0.4, 0.9])
+    assert_shows(picture, to_bytes(light))
+
+
+@pytest.mark.parametrize("z, tinted", [(0.5, True), (1, False), (2, False)])
+def test_a_blended_mesh_shows_once_whichever_side_of_glass_it_is(scene, z, tinted):
+    picture = scene.render(STAGE + f"""
+        Wall{{unlit = true, color = {{0, 0, 1}}}}
+        {PANE}.Material.color = {{1, 0.5, 1}}
+        Wall({{unlit = true, color = {{1, 1, 0, 0.4}}, alphaMode = "blend"}}, {z})""", msaa=4)
+    assert_shows(picture, to_bytes(np.array([0.4, 0.4 * to_linear(0.5 if tinted else 1), 0.6])))
 
 
 def test_fog_counts_from_an_orthographic_camera_itself(scene):
