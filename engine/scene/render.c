@@ -42,7 +42,8 @@ static const OrrField fields[] = {
      .type = ORR_TYPE_FLOAT,
      .offset = offsetof(OrrRenderSettings, bloom),
      .limits = &(const OrrLimits){0, 100},
-     .doc = "The share of the light above white that spreads as a glow. 0 is off; try 0.3."},
+     .doc = "Multiplies the light above white, and adds it as a glow. 0 is off, and above 1 "
+            "exaggerates; try 0.3."},
     {.name = "occlusion",
      .type = ORR_TYPE_BOOL,
      .offset = offsetof(OrrRenderSettings, occlusion),
