@@ -18,8 +18,9 @@ bool orr_device_init(OrrDevice *device, OrrGlFunction (*load)(const char *name),
     device->max_samples = get_integer(gl, GL_MAX_SAMPLES);
     device->max_buffer_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE);
     device->max_shader_textures = get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS);
+    device->is_llvmpipe = strstr(device->stats.renderer, "llvmpipe");
     /* llvmpipe's is slower than ours, and blurs magnified textures. */
-    if (gl->EXT_texture_filter_anisotropic && !strstr(device->stats.renderer, "llvmpipe"))
+    if (gl->EXT_texture_filter_anisotropic && !device->is_llvmpipe)
         gl->GetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &device->anisotropy);
 
     if (gl->ARB_clip_control)

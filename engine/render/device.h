@@ -42,6 +42,7 @@ typedef struct OrrDevice {
     const OrrLog *log;
     int max_texture_side, max_picture_side, max_samples, max_buffer_texels, max_shader_textures;
     float anisotropy; /* 0 if the driver has none worth using, and the shaders do it. */
+    bool is_llvmpipe;
     OrrRenderStats stats;
 } OrrDevice;
 

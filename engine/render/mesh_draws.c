@@ -6,6 +6,10 @@
 enum { BLOCK_STRIDE = 768 }; /* Drivers align blocks to at most 256. */
 _Static_assert(sizeof(OrrMaterialBlock) <= BLOCK_STRIDE, "blocks must not overlap");
 
+/* llvmpipe holds every triangle, and colours none, until it is flushed. Given a large batch in
+ * slices, it needs less memory, and colours one while it transforms the next. */
+enum { SLICE_INDICES = 3 * 12288 };
+
 #define SLOT(NAME) ((OrrFeatures)1 << ORR_SLOT_##NAME)
 #define ALL_MAPS (((OrrFeatures)1 << ORR_SLOT_COUNT) - 1)
 #define SRGB_MAPS (SLOT(COLOR) | SLOT(EMISSIVE) | SLOT(SPECULAR_COLOR) | SLOT(SHEEN_COLOR))
@@ -95,12 +99,18 @@ static void draw_instances(const OrrMeshDraws *draws, const OrrFrame *frame,
     GLuint repeats = batch->features & ORR_FEATURE(BACK_THEN_FRONT) ? 2 : 1;
     orr_copies_bind_mesh(device, frame->copies, batch->mesh);
     gl->BindBuffer(GL_ARRAY_BUFFER, draws->instances.buffer);
-    for (GLuint i = 0; i < sizeof(OrrInstance) / sizeof(float[4]); i++)
-        orr_gl_attribute(device, ORR_ATTRIBUTE_INSTANCE + i, 4, sizeof(OrrInstance),
-                         batch->first * sizeof(OrrInstance) + i * sizeof(float[4]), repeats);
     uint32_t indices = geometry->index_count;
-    gl->DrawElementsInstanced(modes[geometry->mode], (GLsizei)indices, GL_UNSIGNED_INT, NULL,
-                              (GLsizei)(batch->count * repeats));
+    uint32_t slice = device->is_llvmpipe ? ORR_MAX(SLICE_INDICES / indices, 1) : batch->count;
+    for (uint32_t done = 0; done < batch->count; done += slice) {
+        if (done)
+            gl->Flush();
+        for (GLuint i = 0; i < sizeof(OrrInstance) / sizeof(float[4]); i++)
+            orr_gl_attribute(device, ORR_ATTRIBUTE_INSTANCE + i, 4, sizeof(OrrInstance),
+                             (batch->first + done) * sizeof(OrrInstance) + i * sizeof(float[4]),
+                             repeats);
+        gl->DrawElementsInstanced(modes[geometry->mode], (GLsizei)indices, GL_UNSIGNED_INT, NULL,
+                                  (GLsizei)(ORR_MIN(slice, batch->count - done) * repeats));
+    }
     device->stats.draw_calls++;
     if (geometry->mode == ORR_DRAW_TRIANGLES)
         device->stats.triangles += (uint64_t)(indices / 3) * batch->count;
