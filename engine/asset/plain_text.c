@@ -55,6 +55,15 @@ static Reader detect(OrrBytes file) {
     return reader;
 }
 
+/* Most of most files: ASCII, which is kept as it is. */
+static void copy_plain_run(Reader *reader, OrrText *text) {
+    const char *at = reader->at;
+    while (at < reader->end && (uint8_t)*at < 0x80 && *at != '\r')
+        at++;
+    orr_text_add(text, reader->at, (size_t)(at - reader->at));
+    reader->at = at;
+}
+
 OrrBytes orr_plain_text_decode(OrrBytes file) {
     Reader reader = detect(file);
     OrrText text = {0};
@@ -65,6 +74,8 @@ OrrBytes orr_plain_text_decode(OrrBytes file) {
         if (!is_mark && !(code == '\n' && previous == '\r'))
             orr_utf8_add(&text, code == '\r' ? '\n' : code);
         previous = code;
+        if (!reader.is_wide && code != '\r')
+            copy_plain_run(&reader, &text);
     }
     return (OrrBytes){(uint8_t *)text.data, text.length};
 }

@@ -26,12 +26,8 @@ static const OrrMaterial *material_of(const Job *job, size_t item) {
     return material ? material : orr_material_type.defaults;
 }
 
-/* The material that decides a mesh's batch. For depth, all that counts is what it cuts out. */
-static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial *spare) {
-    OrrMaterialParts parts =
-        orr_material_parts(job->frame->picture->world, job->meshes.owners[item]);
-    if (!job->frame->casters)
-        return parts;
+/* For depth, all that counts is what a material cuts out. */
+static OrrMaterialParts depth_material(const Job *job, OrrMaterialParts parts, OrrMaterial *spare) {
     bool is_cut = job->frame->outlined ? parts.base->alpha_mode == ORR_ALPHA_MASK
                                        : parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     *spare = is_cut ? *parts.base : *(const OrrMaterial *)orr_material_type.defaults;
@@ -40,6 +36,13 @@ static OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial 
     return (OrrMaterialParts){.base = spare,
                               .mappings = is_cut ? parts.mappings : NULL,
                               .shader = is_cut ? parts.shader : NULL};
+}
+
+/* The material that decides a mesh's batch. */
+static inline OrrMaterialParts batch_material(const Job *job, size_t item, OrrMaterial *spare) {
+    OrrMaterialParts parts =
+        orr_material_parts(job->frame->picture->world, job->meshes.owners[item]);
+    return ORR_UNLIKELY(job->frame->casters) ? depth_material(job, parts, spare) : parts;
 }
 
 static const OrrPose *pose_of(const Job *job, size_t item) {
