@@ -2,10 +2,16 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # One program for each file. They are built one level below share/orrery, and so find it.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/test_*.c)
+if(NOT ORRERY_EDITOR)
+    list(FILTER unit_tests EXCLUDE REGEX "/test_editor_[^/]*$")
+endif()
 foreach(source ${unit_tests})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
     target_link_libraries(${name} PRIVATE orrery orrery_options orrery_dependencies PkgConfig::CMOCKA)
+    if(name MATCHES "^test_editor_")
+        target_link_libraries(${name} PRIVATE orrery_editor)
+    endif()
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300
         ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")

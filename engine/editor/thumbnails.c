@@ -16,7 +16,7 @@ typedef struct Thumbnail {
     OrrShelf shelf;
     char *name;
     OrrText paths; /* Where its files were looked for, each with its NUL. */
-    uint32_t texture;
+    OrrScreenImage texture;
     bool is_current, is_wanted;
 } Thumbnail;
 
@@ -60,7 +60,7 @@ static void drop(OrrThumbnails *thumbnails, bool all) {
             thumbnails->list.items[kept++] = *one;
             *orr_map_at(&thumbnails->places, orr_hash_string(one->shelf, one->name)) = kept;
         } else {
-            orr_renderer_delete_texture(thumbnails->studio.engine->renderer, one->texture);
+            orr_renderer_remove_image(thumbnails->studio.engine->renderer, one->texture);
             orr_text_free(&one->paths);
             free(one->name);
         }
@@ -96,7 +96,7 @@ OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shel
                            shelves->names[shelf].count, shelves->is_cut_short};
 }
 
-uint32_t orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name) {
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name) {
     if (shelf > ORR_SHELF_ENVIRONMENTS || !name[0] || strcmp(name, "none") == 0)
         return 0;
     uint64_t *place = orr_map_at(&thumbnails->places, orr_hash_string(shelf, name));
@@ -114,8 +114,10 @@ static void make(OrrThumbnails *thumbnails, Thumbnail *one) {
     thumbnails->making = one;
     orr_text_clear(&one->paths);
     OrrImage image = orr_studio_picture(&thumbnails->studio, one->shelf, one->name);
-    orr_renderer_delete_texture(renderer, one->texture);
-    one->texture = orr_renderer_make_texture(renderer, &image);
+    orr_renderer_remove_image(renderer, one->texture);
+    one->texture =
+        orr_renderer_add_image(renderer, ORR_THUMBNAIL_SIDE, ORR_THUMBNAIL_SIDE, image.pixels);
+    orr_renderer_smooth_image(renderer, one->texture);
     one->is_current = true;
     orr_image_free(&image);
 }

@@ -1,6 +1,7 @@
 /* What an asset picker offers, and a small picture of each. Files are read aside from the
  * simulation, which never learns of it. Every call needs the engine's OpenGL context. */
 #pragma once
+#include "render/screen.h"
 #include "runtime/engine.h"
 
 enum {
@@ -40,11 +41,11 @@ void orr_thumbnails_destroy(OrrThumbnails *thumbnails);
 /* Cheap enough for every frame. The names last until the next orr_thumbnails_update. */
 OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shelf);
 
-/* A square OpenGL texture, with its top row first and straight alpha, that lasts until the next
+/* A square image that lasts until the next
  * orr_thumbnails_update. It is 0 until it has been made, and for "none" and a shelf with no
  * pictures. A file that cannot be read gets a placeholder. */
-uint32_t orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name);
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name);
 
 /* Makes a few of those that were asked for since the last call, or whose files have changed. Call
- * it once a frame, before any widget. It leaves the window's framebuffer bound. */
+ * it once a frame, before any widget. */
 void orr_thumbnails_update(OrrThumbnails *thumbnails);

@@ -186,23 +186,17 @@ bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
     return orr_target_read(&renderer->device, &renderer->target, out, err);
 }
 
-uint32_t orr_renderer_make_texture(OrrRenderer *renderer, const OrrImage *image) {
-    const GladGLContext *gl = &renderer->device.gl;
-    GLuint texture = orr_gl_create_texture(&renderer->device, GL_TEXTURE_2D, 4, GL_CLAMP_TO_EDGE);
-    gl->TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, (GLsizei)image->width, (GLsizei)image->height, 0,
-                   GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    gl->GenerateMipmap(GL_TEXTURE_2D);
-    gl->BindFramebuffer(GL_FRAMEBUFFER, 0);
-    return texture;
-}
-
-void orr_renderer_delete_texture(OrrRenderer *renderer, uint32_t texture) {
-    orr_gl_delete(&renderer->device, ORR_GL_TEXTURE, &texture);
-}
-
 OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
                                       const uint8_t *pixels) {
     return orr_screen_pass_add_image(&renderer->device, width, height, pixels);
+}
+
+void orr_renderer_smooth_image(OrrRenderer *renderer, OrrScreenImage image) {
+    const GladGLContext *gl = &renderer->device.gl;
+    orr_gl_bind_texture(&renderer->device, ORR_UNIT_IMAGE, GL_TEXTURE_2D, image);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 3);
+    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    gl->GenerateMipmap(GL_TEXTURE_2D);
 }
 
 void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image) {

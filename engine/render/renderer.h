@@ -48,11 +48,6 @@ void orr_renderer_present(OrrRenderer *renderer);
 /* The last picture, with straight alpha. The caller frees it. */
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
 
-/* An OpenGL texture of the image, with mipmaps, for the caller's own drawing. Making one leaves the
- * window's framebuffer bound. Deleting 0 does nothing. */
-uint32_t orr_renderer_make_texture(OrrRenderer *renderer, const OrrImage *image);
-void orr_renderer_delete_texture(OrrRenderer *renderer, uint32_t texture);
-
 /* Takes the engine's shaders from disk, if they have changed. If one fails, the old programs stay,
  * and the error names its file and line. */
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err);

@@ -12,6 +12,8 @@ typedef uint32_t OrrScreenImage;
 /* `pixels` are sRGB with straight alpha, 4 bytes each, top row first. */
 OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
                                       const uint8_t *pixels);
+/* Gives it mipmaps, so that it stays smooth down to an eighth of its size. */
+void orr_renderer_smooth_image(OrrRenderer *renderer, OrrScreenImage image);
 void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image);
 
 typedef struct OrrScreenVertex {
