@@ -62,6 +62,17 @@ layout(location = 1) out vec4 glare;
 #ifdef RADIANCE
 uniform sampler2DArray source; // The depth of the nearest glass, or 0.
 
+// With multisampling, glass also reaches into the pixels beside those whose centre it covers.
+float glass_depth() {
+    ivec2 pixel = ivec2(gl_FragCoord.xy), last = ivec2(frame.picture_size) - 1;
+    float depth = texelFetch(source, ivec3(pixel, 0), 0).r;
+    for (int i = 0; i < 4 && depth == 0.0; i++) {
+        ivec2 corner = clamp(pixel + ivec2(i & 1, i >> 1) * 2 - 1, ivec2(0), last);
+        depth = texelFetch(source, ivec3(corner, 0), 0).r;
+    }
+    return depth;
+}
+
 // A colour that is shown as given, in the backdrop's units.
 vec3 as_given(vec3 color) {
     return color / max(frame.exposure, 1e-4);
@@ -75,7 +86,7 @@ vec3 as_given(vec3 color) {
 void finish(vec4 color, vec3 light) {
 #if defined(RADIANCE) && defined(ALPHA_BLEND)
     // What is in front of the glass, or on it, will be blended over it.
-    float glass = texelFetch(source, ivec3(gl_FragCoord.xy, 0), 0).r;
+    float glass = glass_depth();
     if (glass > 0.0 && gl_FragCoord.z >= glass * (1.0 - 1e-6))
         discard;
 #endif

@@ -169,6 +169,14 @@ def test_a_blended_mesh_shows_once_whichever_side_of_glass_it_is(scene, z, tinte
     assert_shows(picture, to_bytes(np.array([0.4, 0.4 * to_linear(0.5 if tinted else 1), 0.6])))
 
 
+def test_the_edge_of_clear_glass_does_not_show_through_a_blended_mesh(scene):
+    picture = scene.render(STAGE + f"""
+        Wall{{unlit = true, color = {{0, 0, 1}}}}
+        SetTransform({PANE}, {{0, 0, 1}}, {{70, 20, 10}}, 1)
+        Wall({{unlit = true, color = {{1, 1, 0, 0.4}}, alphaMode = "blend"}}, 2)""", msaa=4)
+    assert_shows(picture, to_bytes(np.array([0.4, 0.4, 0.6])))
+
+
 def test_fog_counts_from_an_orthographic_camera_itself(scene):
     picture = scene.render("""
         Environment.fogColor, Environment.fogDensity = {0, 0, 0}, 0.1
