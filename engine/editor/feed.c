@@ -42,7 +42,7 @@ static void feed_key(OrrFeed *feed, const OrrDeviceEvent *event) {
         catch_up(feed);
         bool *other = key == ORR_KEY_SHIFT ? &feed->input.shift : &feed->input.alt;
         *(key == ORR_KEY_CTRL ? &feed->input.ctrl : other) = event->is_down;
-    } else if (event->is_down && (key > ORR_KEY_SPACE || feed->input.ctrl)) {
+    } else if (event->is_down && (key > ORR_KEY_SPACE || feed->input.ctrl || !is_taken)) {
         catch_up(feed);
         run_pass(feed, key);
         is_taken |= feed->claims.has_key;
