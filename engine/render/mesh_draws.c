@@ -8,7 +8,7 @@ _Static_assert(sizeof(OrrMaterialBlock) <= BLOCK_STRIDE, "blocks must not overla
 
 /* llvmpipe holds every triangle, and colours none, until it is flushed. Given a large batch in
  * slices, it needs less memory, and colours one while it transforms the next. */
-enum { SLICE_INDICES = 3 * 12288 };
+enum { SLICE_INSTANCES = 1024 };
 
 #define SLOT(NAME) ((OrrFeatures)1 << ORR_SLOT_##NAME)
 #define ALL_MAPS (((OrrFeatures)1 << ORR_SLOT_COUNT) - 1)
@@ -100,7 +100,7 @@ static void draw_instances(const OrrMeshDraws *draws, const OrrFrame *frame,
     orr_copies_bind_mesh(device, frame->copies, batch->mesh);
     gl->BindBuffer(GL_ARRAY_BUFFER, draws->instances.buffer);
     uint32_t indices = geometry->index_count;
-    uint32_t slice = device->is_llvmpipe ? ORR_MAX(SLICE_INDICES / indices, 1) : batch->count;
+    uint32_t slice = device->is_llvmpipe ? SLICE_INSTANCES : batch->count;
     for (uint32_t done = 0; done < batch->count; done += slice) {
         if (done)
             gl->Flush();
