@@ -81,9 +81,10 @@ void orr_thumbnails_destroy(OrrThumbnails *thumbnails) {
 }
 
 static void scan(OrrThumbnails *thumbnails) {
-    OrrRoots roots = thumbnails->studio.engine->simulation->roots;
+    const OrrSimulation *simulation = thumbnails->studio.engine->simulation;
+    OrrRoots roots = simulation->roots;
     roots.on_look = NULL; /* Else the scene would watch every file that is offered. */
-    orr_shelves_scan(&thumbnails->shelves, &roots);
+    orr_shelves_scan(&thumbnails->shelves, &roots, simulation->scene_path.text);
     thumbnails->scanned_at = orr_clock_now();
 }
 

@@ -9,6 +9,7 @@
 typedef struct Scan {
     OrrShelves *shelves;
     const OrrRoots *roots;
+    const char *scene_path;
     OrrMap offered; /* By a name's hash. The scene's file hides the engine's of the same name. */
     const char *root;
     OrrText folder; /* Relative to the root, with a slash at its end unless it is empty. */
@@ -39,10 +40,22 @@ static OrrShelf shelf_for(const char *name) {
     return orr_model_reader_for(name) ? ORR_SHELF_MODELS : ORR_SHELF_COUNT;
 }
 
+/* The scene's own script is not, and nor is a module, which returns its table. */
+static bool is_for_entities(const Scan *scan, const char *path) {
+    OrrBytes text = {0};
+    bool is = strcmp(path, scan->scene_path) != 0 &&
+              orr_file_read(path, ORR_MB, &text, &(OrrError){0}) &&
+              !strstr((const char *)text.data, "\nreturn ");
+    orr_bytes_free(&text);
+    return is;
+}
+
 static void offer(Scan *scan, const char *name) {
     OrrShelf shelf = shelf_for(name);
+    OrrPath path;
     if (shelf == ORR_SHELF_COUNT ||
-        !orr_roots_find(scan->roots, NULL, name, &(OrrPath){""}, &(OrrError){0}) ||
+        !orr_roots_find(scan->roots, NULL, name, &path, &(OrrError){0}) ||
+        (shelf == ORR_SHELF_SCRIPTS && !is_for_entities(scan, path.text)) ||
         (*orr_map_at(&scan->offered, orr_hash_string(0, name)))++)
         return;
     ORR_PUSH(scan->shelves->names[shelf], orr_strdup(name));
@@ -85,14 +98,14 @@ static void visit(void *user, const char *name) {
     scan->folder.data[scan->folder.length = length] = '\0';
 }
 
-void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots) {
+void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots, const char *scene_path) {
     orr_shelves_free(shelves);
     for (OrrAssetId id = ORR_PRIMITIVE_ASSET(0); id < ORR_DEFAULT_ENVIRONMENT; id++)
         ORR_PUSH(shelves->names[ORR_SHELF_MESHES], orr_strdup(orr_builtin_asset_name(id)));
     ORR_PUSH(shelves->names[ORR_SHELF_ENVIRONMENTS],
              orr_strdup(orr_builtin_asset_name(ORR_DEFAULT_ENVIRONMENT)));
 
-    Scan scan = {.shelves = shelves, .roots = roots};
+    Scan scan = {.shelves = shelves, .roots = roots, .scene_path = scene_path};
     *orr_map_at(&scan.offered, orr_hash_string(0, "environments/default.hdr")) = 1;
     const char *const folders[] = {roots->scene.text, roots->scripts.text, roots->assets.text};
     for (size_t i = 0; i < ORR_COUNT(folders); i++) {

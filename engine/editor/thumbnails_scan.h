@@ -8,5 +8,5 @@ typedef struct OrrShelves {
     bool is_cut_short;
 } OrrShelves;
 
-void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots);
+void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots, const char *scene_path);
 void orr_shelves_free(OrrShelves *shelves);

@@ -54,6 +54,8 @@ static void candidates_are_built_in_names_then_files_of_the_kind(ORR_UNUSED void
     put_file("art/Café wall.PNG", "");
     put_file("ship.obj", "");
     put_file("notes.txt", "");
+    put_file("maths.lua", "local maths = {}\nreturn maths");
+    put_file("spin.lua", "");
     assert_int_equal(symlink(".", "circle"), 0);
     Picker picker;
     open_picker(&picker);
@@ -63,6 +65,8 @@ static void candidates_are_built_in_names_then_files_of_the_kind(ORR_UNUSED void
     assert_string_equal(meshes.names[0], "cube");
     assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT], "ship.obj");
     assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT + 1], "models/arm.gltf");
+    assert_string_equal(orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_SCRIPTS).names[0],
+                        "spin.lua");
     assert_false(meshes.is_cut_short);
     close_picker(&picker);
 
