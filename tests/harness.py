@@ -216,10 +216,11 @@ class Scene:
                               "--stats", stats, *args, **expect)
         return Picture(**vars(result), pixels=read_png(shot), stats=json.loads(stats.read_text()))
 
-    def start(self, lua=None, *, args=("--no-render",), files=None, path="main.lua"):
+    def start(self, lua=None, *, args=("--no-render",), files=None, path="main.lua",
+              command="run"):
         """Starts the scene in real time, and returns it as a Live, which ends with the test."""
         self._write_all(lua, files)
-        live = Live([PROGRAM, "run", path, *map(str, args)], self.folder, self.env)
+        live = Live([PROGRAM, command, path, *map(str, args)], self.folder, self.env)
         self._started.append(live)
         return live
 
