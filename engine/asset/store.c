@@ -300,6 +300,11 @@ bool orr_assets_want_sweep(const OrrAssets *assets) {
            table->count > table->swept_count + table->swept_count / 2 + 128;
 }
 
+void orr_assets_put_off_sweep(OrrAssets *assets) {
+    assets->table->swept_bytes = assets->table->bytes;
+    assets->table->swept_count = assets->table->count;
+}
+
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user) {
     Table *table = assets->table;
     bool *is_part = orr_alloc(table->end, sizeof *is_part);
@@ -315,8 +320,7 @@ void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId 
             put(assets, id, NULL);
     free(is_part);
     table->first_free = ORR_FIRST_LOADED_ASSET;
-    table->swept_bytes = table->bytes;
-    table->swept_count = table->count;
+    orr_assets_put_off_sweep(assets);
     index_all(assets);
 }
 

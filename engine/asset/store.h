@@ -47,6 +47,7 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
 
 /* Whether enough has been added since the last sweep to make another worth its cost. */
 bool orr_assets_want_sweep(const OrrAssets *assets);
+void orr_assets_put_off_sweep(OrrAssets *assets); /* What is there now is no reason for one. */
 /* Drops what `is_used` denies. Texts stay, since they are what is watched for changes, and so do
  * the parts of a model that stays. */
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);

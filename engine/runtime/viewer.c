@@ -27,6 +27,7 @@ bool orr_viewer_write(OrrAssets *assets, const char *path, OrrAssetId *script, O
     OrrAssetId model; /* Read here, so that no script's time limit or line number comes into it. */
     if (!orr_assets_load(assets, ORR_ASSET_MODEL, NULL, name, &model, err))
         return false;
+    orr_assets_put_off_sweep(assets); /* Nothing uses it yet, and it would be read twice. */
     OrrText lua = {0};
     orr_text_put(&lua, "model = CreateModel(\"");
     for (const char *at = name; *at; at++)

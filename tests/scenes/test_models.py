@@ -305,6 +305,14 @@ def test_a_model_given_as_the_scene_is_framed_and_plays(scene):
     scene.command("check", 'a "b" é.glb')
 
 
+def test_a_large_model_given_as_the_scene_is_read_once(scene):
+    gltf = painted(data_uri(png(*np.zeros((2048, 2048)))))
+    lost = gltf.add("textures", source=gltf.add("images", uri="gone.png"))
+    gltf.add("materials", normalTexture={"index": lost})
+    result = scene.run(path="m.glb", files={"m.glb": gltf.binary()}, error="gone.png")
+    assert result.stderr.count("gone.png") == 1
+
+
 def test_the_view_of_a_model_holds_all_of_its_animation(scene):
     gltf = painted(data_uri(png([[0, 255, 0]])))
     gltf.animation(None, (0, "translation", [0, 1], [[0, 0, 0], [8, 0, 0]]))
