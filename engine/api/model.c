@@ -1,3 +1,4 @@
+/* Entities that files describe: models and templates. */
 #include "scene/model.h"
 #include "api/modules.h"
 
@@ -22,6 +23,23 @@ ORR_BINDING(create_model) {
     orr_error_prefix(err, "model '%s'", args[0].string.text);
     return false;
 }
+
+ORR_BINDING(spawn) {
+    return orr_call_spawn(call, args[0].string.text, args[1].type ? args[1].string.text : NULL,
+                          &call->results[0].entity, err);
+}
+
+const OrrFunction orr_api_spawn = {
+    .name = "Spawn",
+    .call = spawn,
+    .doc = "Makes an instance of a template, with its children and scripts. It follows later edits "
+           "of the template.",
+    .example = "Spawn(\"templates/lamp.template.json\", \"left\"):SetPosition(-2, 0, 0)",
+    .see = "CreateModel Find",
+    .params = {{.name = "template", .type = ORR_TYPE_STRING, .doc = "A .template.json file."},
+               ORR_NAME_PARAM},
+    .results = {{.name = "root", .type = ORR_TYPE_ENTITY, .doc = "The instance."}},
+};
 
 const OrrFunction orr_api_create_model = {
     .name = "CreateModel",

@@ -11,8 +11,8 @@ extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_mo
 extern const OrrModule orr_animation_module;
 extern const OrrModule orr_input_module, orr_overlay_module, orr_random_module, orr_data_module;
 
-extern const OrrFunction orr_api_create_mesh, orr_api_create_model, orr_api_create_texture,
-    orr_api_set_texture_mapping, orr_api_set_uniform, orr_api_help;
+extern const OrrFunction orr_api_create_mesh, orr_api_create_model, orr_api_spawn,
+    orr_api_create_texture, orr_api_set_texture_mapping, orr_api_set_uniform, orr_api_help;
 extern const OrrObjectType orr_mesh_data_type, orr_vec3_type, orr_color_type, orr_texture_type,
     orr_texture_mapping_type;
 

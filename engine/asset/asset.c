@@ -31,6 +31,8 @@ void orr_asset_release(OrrAsset *asset) {
     free(asset->triangle_tree);
     orr_asset_release(asset->coarser);
     orr_glsl_destroy(asset->glsl);
+    if (asset->document)
+        asset->destroy_document(asset->document);
     free(asset->name);
     free(asset->path);
     free(asset);

@@ -33,6 +33,7 @@ typedef struct OrrAsset {
     ORR_ARRAY(struct OrrAsset *) parts;
     ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
     uint64_t own_hash;                   /* Of a model's file alone. */
+    bool is_optional;                    /* A text that is empty while there is no file. */
     bool is_generated;                   /* There is no file at its path. */
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */
@@ -40,7 +41,9 @@ typedef struct OrrAsset {
     uint32_t pins;          /* How many of those are snapshots', or a model's. */
     uint32_t renderer_slot; /* The renderer's own note of where its copy is; 0 at first. */
     struct OrrTriangleTree *triangle_tree; /* Owned: one block, made for the first ray. */
-    struct OrrGlsl *glsl; /* Owned: a text as a shader, once it has been used as one. */
+    struct OrrGlsl *glsl;         /* Owned: a text as a shader, once it has been used as one. */
+    struct OrrDocument *document; /* Owned: likewise, as a scene file or a template. */
+    void (*destroy_document)(struct OrrDocument *document);
 
     /* A mesh's levels of detail, which scene/levels.h makes. */
     struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */

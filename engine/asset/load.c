@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
     OrrAsset *asset = orr_alloc(1, sizeof *asset);
@@ -69,6 +70,15 @@ bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const
     }
     orr_bytes_free(&file);
     return ok;
+}
+
+OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *text) {
+    OrrAsset *asset = orr_asset_create(ORR_ASSET_TEXT, name);
+    asset->path = orr_strdup(path);
+    asset->size = strlen(text);
+    asset->bytes = (OrrBytes){(uint8_t *)orr_strdup(text), asset->size};
+    asset->hash = orr_hash_bytes(0, text, asset->size);
+    return asset;
 }
 
 static OrrAsset *create_named_by_hash(OrrAssetKind kind, const char *prefix, uint64_t hash) {

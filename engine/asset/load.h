@@ -9,6 +9,9 @@ OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name);
 bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
                     size_t room, OrrAsset **out, OrrError *err);
 
+/* A text as if a file at `path` held it. */
+OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *text);
+
 /* Each takes the contents, and names the asset after their hash. */
 OrrAsset *orr_asset_from_image(OrrImage *image);
 OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry);

@@ -28,6 +28,7 @@ typedef struct Table {
 struct OrrAssets {
     const OrrRoots *roots;
     const OrrLog *log;
+    const OrrDrafts *drafts;
     OrrArena arena;
     Table *table;
     OrrMap ids; /* By key_of. It is made again from the table after a restore or a sweep. */
@@ -73,6 +74,10 @@ OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError 
     assets->table = (Table *)assets->arena.base;
     assets->table->end = assets->table->first_free = ORR_FIRST_LOADED_ASSET;
     return assets;
+}
+
+void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts) {
+    assets->drafts = drafts;
 }
 
 void orr_assets_destroy(OrrAssets *assets) {
@@ -197,18 +202,18 @@ bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *o
     return add_once(assets, orr_asset_from_geometry(geometry), out, err);
 }
 
+OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path) {
+    return (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_TEXT, path));
+}
+
 bool orr_assets_add_text(OrrAssets *assets, const char *name, const char *text, OrrAssetId *out,
                          OrrError *err) {
     OrrPath path;
     if (!orr_path_join(&path, assets->roots->scene.text, name))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is too long");
-    OrrAsset *version = orr_asset_create(ORR_ASSET_TEXT, name);
-    version->path = orr_strdup(path.text);
-    version->bytes = (OrrBytes){(uint8_t *)orr_strdup(text), strlen(text)};
-    version->size = version->bytes.size;
-    version->hash = orr_hash_string(0, text);
+    OrrAsset *version = orr_asset_from_text(path.text, name, text);
     version->is_generated = true;
-    if (!(*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_TEXT, path.text))))
+    if (!(*out = orr_assets_find_text(assets, path.text)))
         return add(assets, version, out, err);
     put(assets, *out, version);
     orr_asset_release(version);
@@ -225,8 +230,23 @@ static bool add_parts(OrrAssets *assets, const OrrAsset *model, OrrError *err) {
     return true;
 }
 
+static const char *draft_of(const OrrAssets *assets, OrrAssetKind kind, const char *path) {
+    return kind == ORR_ASSET_TEXT && assets->drafts ? orr_drafts_get(assets->drafts, path) : NULL;
+}
+
+static OrrAsset *text_unless_same(const char *path, const char *name, const char *text,
+                                  const OrrAsset *old) {
+    bool is_same = old && old->hash == orr_hash_bytes(0, text, strlen(text));
+    return is_same ? NULL : orr_asset_from_text(path, name, text);
+}
+
 static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path, const char *name,
                          const OrrAsset *old, OrrAsset **out, OrrError *err) {
+    const char *draft = draft_of(assets, kind, path);
+    if (draft) {
+        *out = text_unless_same(path, name, draft, old);
+        return true;
+    }
     size_t room = room_left(assets) + (old ? old->size : 0);
     for (size_t i = 0; old && i < old->parts.count; i++)
         room += orr_assets_find_part(assets, old, i) ? old->parts.items[i]->size : 0;
@@ -293,6 +313,35 @@ bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, con
     return false;
 }
 
+/* `*out` is NULL if the text is that of `old`. */
+static bool read_checked(OrrAssets *assets, OrrAssetKind kind, const char *path, const char *name,
+                         bool is_optional, const OrrAsset *old, OrrAsset **out, OrrError *err) {
+    const char *draft = draft_of(assets, kind, path);
+    OrrPath real; /* Found again, since the file may have become a link that leads out. */
+    *out = NULL;
+    if ((draft || is_optional) && orr_file_kind(path) == ORR_FILE_MISSING) {
+        if (assets->roots->on_look)
+            assets->roots->on_look(assets->roots->user, path);
+        *out = text_unless_same(path, name, draft ? draft : "", old);
+    } else if (!orr_roots_find(assets->roots, NULL, path, &real, err) ||
+               !read_version(assets, kind, path, name, old, out, err)) {
+        orr_error_prefix(err, "%s '%s'", kind_names[kind], name);
+        return false;
+    }
+    if (*out)
+        (*out)->is_optional = is_optional;
+    return true;
+}
+
+bool orr_assets_load_optional(OrrAssets *assets, const char *path, OrrAssetId *out, OrrError *err) {
+    OrrAsset *version;
+    if ((*out = orr_assets_find_text(assets, path)))
+        return true;
+    return read_checked(assets, ORR_ASSET_TEXT, path, orr_path_name(path), true, NULL, &version,
+                        err) &&
+           add(assets, version, out, err);
+}
+
 bool orr_assets_want_sweep(const OrrAssets *assets) {
     const Table *table = assets->table;
     size_t spare = ORR_MIN(table->swept_bytes / 2 + 8 * ORR_MB, room_left(assets));
@@ -330,13 +379,7 @@ OrrAssetId orr_assets_end(const OrrAssets *assets) {
 
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err) {
     const OrrAsset *old = assets->table->versions[id];
-    OrrPath path; /* Found again, since the file may have become a link that leads out. */
-    *out = NULL;
-    if (orr_roots_find(assets->roots, NULL, old->path, &path, err) &&
-        read_version(assets, old->kind, old->path, old->name, old, out, err))
-        return true;
-    orr_error_prefix(err, "%s '%s'", kind_names[old->kind], old->name);
-    return false;
+    return read_checked(assets, old->kind, old->path, old->name, old->is_optional, old, out, err);
 }
 
 uint64_t orr_assets_disk_reads(const OrrAssets *assets) {

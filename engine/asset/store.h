@@ -2,6 +2,7 @@
  * simulation, so it lives in an arena; the versions themselves are outside. */
 #pragma once
 #include "asset/asset.h"
+#include "asset/drafts.h"
 #include "asset/primitives.h"
 #include "core/arena.h"
 #include "core/log.h"
@@ -21,6 +22,8 @@ typedef struct OrrAssets OrrAssets;
 
 /* `roots` and `log` must outlive the store. */
 OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError *err);
+/* From now on, a text that has a draft is read from that. They must outlive the store. */
+void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts);
 void orr_assets_destroy(OrrAssets *assets);
 void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list);
 
@@ -34,6 +37,10 @@ const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any oth
  * NULL). A file is read once. The error names the asset. */
 bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
                      OrrAssetId *out, OrrError *err);
+/* The id of a text that has been loaded, by its absolute path; or 0. */
+OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path);
+/* A text, by its absolute path, that is empty whenever there is no such file. */
+bool orr_assets_load_optional(OrrAssets *assets, const char *path, OrrAssetId *out, OrrError *err);
 /* The id of one of a loaded model's parts, or 0 if it has no such part. */
 OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, size_t part);
 /* A text that the engine wrote, as if it were a file of that name in the scene's folder. */

@@ -1,6 +1,5 @@
 /* Gathers a scene's faults from its set-up, from its text and from lua-language-server, and reports
  * each once, in order of file and line. */
-#include "asset/model_file.h"
 #include "cli/commands.h"
 #include "cli/language_server.h"
 #include "script/inspect.h"
@@ -109,11 +108,11 @@ static void gather(Check *check, OrrSimulation *simulation) {
     OrrAssetId scene;
     simulation->log = (OrrLog){on_log, check};
     check->has_failed |= !orr_simulation_set_up(simulation, &err);
-    if (orr_model_reader_for(simulation->scene_path.text))
+    if (orr_simulation_is_viewer(simulation))
         return; /* Reading it was the check. */
     if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
                          &scene, &err))
-        return; /* Set-up has said so. */
+        return; /* The scene has no script, or set-up has said what is wrong. */
     orr_scripts_inspect(simulation->scripts, scene, &(OrrInspector){check, on_file, on_fault});
     if (!orr_language_server_check(check->sources.items, check->sources.count, on_server_finding,
                                    check, &err))

@@ -24,15 +24,19 @@ void orr_text_put(OrrText *text, const char *string) {
     orr_text_add(text, string, strlen(string));
 }
 
+void orr_text_vprintf(OrrText *text, const char *format, va_list args) {
+    va_list again;
+    va_copy(again, args);
+    int length = vsnprintf(NULL, 0, format, args);
+    if (length >= 0)
+        vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, again);
+    va_end(again);
+}
+
 void orr_text_printf(OrrText *text, const char *format, ...) {
     va_list args;
     va_start(args, format);
-    int length = vsnprintf(NULL, 0, format, args);
-    va_end(args);
-    if (length < 0)
-        return;
-    va_start(args, format);
-    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, args);
+    orr_text_vprintf(text, format, args);
     va_end(args);
 }
 

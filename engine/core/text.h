@@ -2,6 +2,8 @@
 #pragma once
 #include "core/base.h"
 
+#include <stdarg.h>
+
 /* Zeroed is empty. Once anything has been added, `data` ends with an uncounted NUL. */
 typedef struct OrrText {
     char *data;
@@ -11,6 +13,7 @@ typedef struct OrrText {
 void orr_text_add(OrrText *text, const char *bytes, size_t length);
 void orr_text_put(OrrText *text, const char *string);
 void orr_text_printf(OrrText *text, const char *format, ...) ORR_PRINTF(2, 3);
+void orr_text_vprintf(OrrText *text, const char *format, va_list args) ORR_PRINTF(2, 0);
 void orr_text_quote(OrrText *text, const char *string); /* As a JSON string. */
 void orr_text_clear(OrrText *text);                     /* Keeps the memory. */
 void orr_text_free(OrrText *text);

@@ -18,6 +18,11 @@ OrrFileKind orr_file_kind(const char *path) {
     return S_ISDIR(info.st_mode) ? ORR_FILE_FOLDER : ORR_FILE_SPECIAL;
 }
 
+bool orr_file_is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
 bool orr_file_is_writable(const char *path) {
     return access(path, W_OK) == 0;
 }
@@ -58,22 +63,23 @@ bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err)
     return ok;
 }
 
-static bool write_and_close(int file, const uint8_t *data, size_t size) {
-    while (size) {
+static bool write_and_close(int file, const uint8_t *data, size_t size, bool should_sync) {
+    bool ok = true;
+    while (ok && size) {
         ssize_t count = write(file, data, size);
-        if (count < 0 && errno != EINTR) {
-            int cause = errno;
-            close(file);
-            errno = cause;
-            return false;
-        }
+        ok = count >= 0 || errno == EINTR;
         data += ORR_MAX(count, 0);
         size -= (size_t)ORR_MAX(count, 0);
     }
-    return close(file) == 0;
+    if (ok && (!should_sync || fsync(file) == 0 || errno == EINVAL))
+        return close(file) == 0;
+    int cause = errno;
+    close(file);
+    errno = cause;
+    return false;
 }
 
-static bool write_by_rename(const char *path, const void *data, size_t size) {
+static bool write_by_rename(const char *path, const void *data, size_t size, bool should_sync) {
     OrrPath real;
     char temporary[ORR_PATH_MAX + 32];
     if (orr_path_real(&real, path))
@@ -85,7 +91,7 @@ static bool write_by_rename(const char *path, const void *data, size_t size) {
     struct stat old;
     if (stat(path, &old) == 0)
         fchmod(file, old.st_mode & 0777); /* Some file systems have no permissions to keep. */
-    if (write_and_close(file, data, size) && rename(temporary, path) == 0)
+    if (write_and_close(file, data, size, should_sync) && rename(temporary, path) == 0)
         return true;
     int cause = errno;
     unlink(temporary);
@@ -93,15 +99,25 @@ static bool write_by_rename(const char *path, const void *data, size_t size) {
     return false;
 }
 
+static bool cannot_write(const char *path, OrrError *err) {
+    return ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot write '%s': %s", path, strerror(errno));
+}
+
 bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err) {
     bool ok;
     if (orr_file_kind(path) == ORR_FILE_SPECIAL) { /* Such as /dev/stdout: never replace it. */
         int file = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-        ok = file >= 0 && write_and_close(file, data, size);
+        ok = file >= 0 && write_and_close(file, data, size, false);
     } else {
-        ok = write_by_rename(path, data, size);
+        ok = write_by_rename(path, data, size, false);
     }
-    return ok || ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot write '%s': %s", path, strerror(errno));
+    return ok || cannot_write(path, err);
+}
+
+bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err) {
+    return ((access(path, W_OK) == 0 || errno == ENOENT) &&
+            write_by_rename(path, data, size, true)) ||
+           cannot_write(path, err);
 }
 
 bool orr_folder_create(const char *path, OrrError *err) {

@@ -18,12 +18,15 @@ typedef enum OrrFileKind {
 } OrrFileKind;
 
 OrrFileKind orr_file_kind(const char *path); /* Follows links. */
+bool orr_file_is_link(const char *path);
 bool orr_file_is_writable(const char *path);
 
 /* Reads a regular file of at most `limit` bytes. The error gives the cause and not the path. */
 bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err);
 /* Replaces the file in one step, so a failure leaves the old one whole. The error names it. */
 bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err);
+/* The same for the user's own work: it is on the disk itself before the old file goes. */
+bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err);
 /* Makes the folder and any missing folders above it. */
 bool orr_folder_create(const char *path, OrrError *err);
 /* Visits the names in a folder in sorted order, hidden ones aside. */

@@ -1,7 +1,9 @@
 #include "runtime/console.h"
 #include "core/suggest.h"
+#include "runtime/edits.h"
 #include "runtime/timeline.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +13,26 @@
 typedef struct Request {
     OrrEngine *engine;
     OrrPlayback *playback;
-    const char *argument; /* Empty if there is none. */
+    char *argument; /* Empty if there is none. */
     OrrError *err;
 } Request;
+
+static char *unquote(char *text) {
+    size_t length = strlen(text);
+    if (length < 2 || !strchr("\"'", *text) || text[length - 1] != *text)
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
+}
+
+/* Cuts the text at `gap`, and returns the rest, less the blanks around it. */
+static char *cut_at(char *gap) {
+    char *rest = gap + strspn(gap, BLANKS), *end = rest + strlen(rest);
+    while (end > rest && strchr(BLANKS, end[-1]))
+        end--;
+    *gap = *end = '\0';
+    return rest;
+}
 
 static bool read_count(const Request *request, int64_t *out) {
     char *end;
@@ -60,7 +79,8 @@ static bool command_hash(const Request *request) {
 
 /* This and the next log their own failures. */
 static bool command_reload(const Request *request) {
-    orr_engine_apply_files(request->engine, false);
+    if (orr_engine_apply_files(request->engine, false))
+        orr_edits_accept_disk(request->engine);
     return true;
 }
 
@@ -70,7 +90,7 @@ static bool command_restart(const Request *request) {
 }
 
 static bool command_screenshot(const Request *request) {
-    return orr_engine_save_picture(request->engine, request->argument, request->err);
+    return orr_engine_save_picture(request->engine, unquote(request->argument), request->err);
 }
 
 static bool command_quit(const Request *request) {
@@ -78,15 +98,98 @@ static bool command_quit(const Request *request) {
     return true;
 }
 
+/* A word such as "Light.range", as opposed to a path, a file's name or a value. */
+static bool is_field_name(const char *word) {
+    size_t length = strcspn(word, BLANKS);
+    const char *dot = memrchr(word, '.', length);
+    return dot && dot > word && (isalpha((unsigned char)dot[1]) || dot[1] == '_') &&
+           strcspn(word, "/\"'@[{") >= length;
+}
+
+typedef struct FieldRequest {
+    OrrSubject subject;
+    OrrFieldName name;
+    const char *value;
+} FieldRequest;
+
+/* A path may have blanks in it, with or without quotes. The settings need none. */
+static bool read_field(const Request *request, FieldRequest *out) {
+    char *path = request->argument, *word = path, *end = path;
+    const char *close = strchr("\"'", *path) ? strchr(path + 1, *path) : NULL;
+    do {
+        end = word + (close && word == path ? close + 1 - path : (ptrdiff_t)strcspn(word, BLANKS));
+        word = end + strspn(end, BLANKS);
+    } while (*word && !is_field_name(word));
+    if (!*word && !is_field_name(word = path))
+        return ORR_FAIL(request->err, ORR_ERROR_VALUE,
+                        "expected a path and then a field, as in: lamp/bulb Light.range");
+    out->value = cut_at(word + strcspn(word, BLANKS));
+    char *dot = strrchr(word, '.');
+    *dot = '\0';
+    out->name = (OrrFieldName){word, dot + 1};
+    if (word != path)
+        *end = '\0';
+    return orr_edits_find_subject(request->engine, word == path ? "/" : unquote(path),
+                                  &out->subject, request->err);
+}
+
+static bool command_set(const Request *request) {
+    FieldRequest field;
+    return read_field(request, &field) &&
+           orr_edit_set_json(request->engine, field.subject, field.name, field.value, request->err);
+}
+
+static bool command_unset(const Request *request) {
+    FieldRequest field;
+    return read_field(request, &field) &&
+           (!field.value[0] || ORR_FAIL(request->err, ORR_ERROR_VALUE, "it takes no value")) &&
+           orr_edit_unset(request->engine, field.subject, field.name, request->err);
+}
+
+static bool command_undo(const Request *request) {
+    return orr_edits_undo(request->engine, request->err);
+}
+
+static bool command_redo(const Request *request) {
+    return orr_edits_redo(request->engine, request->err);
+}
+
+static bool command_revert(const Request *request) {
+    return orr_edits_revert(request->engine, request->err);
+}
+
+static bool command_save(const Request *request) {
+    bool overwrite = strcmp(request->argument, "overwrite") == 0;
+    if (request->argument[0] && !overwrite)
+        return ORR_FAIL(request->err, ORR_ERROR_VALUE,
+                        "expected 'overwrite' or nothing, not '%.80s'", request->argument);
+    if (orr_edits_save(request->engine, overwrite, request->err))
+        return true;
+    if (!overwrite && orr_edits_status(request->engine).changed_on_disk)
+        orr_error_append(request->err, "; `:reload` takes its changes in, `:save overwrite` saves "
+                                       "over them, and `:revert` drops your edits");
+    return false;
+}
+
 static const struct Command {
     const char *name;
     const char *argument; /* In brackets if it may be left out. */
     bool (*run)(const Request *request);
 } commands[] = {
-    {":pause", "", command_pause},     {":play", "", command_play},
-    {":step", "[N]", command_step},    {":seek", "FRAME", command_seek},
-    {":hash", "", command_hash},       {":reload", "", command_reload},
-    {":restart", "", command_restart}, {":screenshot", "F.png", command_screenshot},
+    {":pause", "", command_pause},
+    {":play", "", command_play},
+    {":step", "[N]", command_step},
+    {":seek", "FRAME", command_seek},
+    {":hash", "", command_hash},
+    {":reload", "", command_reload},
+    {":restart", "", command_restart},
+    {":screenshot", "F.png", command_screenshot},
+    {":set", "PATH Component.field JSON", command_set},
+    {":unset", "PATH Component.field", command_unset},
+    {":undo", "", command_undo},
+    {":redo", "", command_redo},
+    {":save", "[overwrite]", command_save},
+    {":revert", "", command_revert},
     {":quit", "", command_quit},
 };
 
@@ -104,23 +207,9 @@ static const struct Command *find_command(const char *name, OrrError *err) {
     return NULL;
 }
 
-/* Cuts the text after its first word, and returns the rest, less blanks and quotes around it. */
-static const char *split_argument(char *text) {
-    char *gap = text + strcspn(text, BLANKS), *rest = gap + strspn(gap, BLANKS);
-    char *end = rest + strlen(rest);
-    while (end > rest && strchr(BLANKS, end[-1]))
-        end--;
-    if (end - rest >= 2 && strchr("\"'", *rest) && end[-1] == *rest) {
-        rest++;
-        end--;
-    }
-    *gap = *end = '\0';
-    return rest;
-}
-
 static bool run_command(Request *request, char *text) {
     OrrError *err = request->err;
-    request->argument = split_argument(text);
+    request->argument = cut_at(text + strcspn(text, BLANKS));
     const struct Command *command = find_command(text, err);
     if (!command)
         return false;

@@ -1,4 +1,5 @@
 #include "runtime/engine.h"
+#include "runtime/edits.h"
 #include "runtime/notices.h"
 #include "runtime/timeline.h"
 
@@ -20,6 +21,7 @@ void orr_engine_destroy(OrrEngine *engine) {
         return;
     if (engine->is_hosted && engine->is_started)
         orr_scripts_end_scene(engine->simulation->scripts);
+    orr_edits_destroy(engine);
     orr_timeline_destroy(engine->timeline);
     if (engine->renderer) {
         orr_surface_make_current(engine->surface);

@@ -13,8 +13,9 @@ struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
     OrrRenderer *renderer;
-    OrrWatch *watch;       /* NULL if it watches nothing. */
-    OrrTimeline *timeline; /* NULL if it keeps no past. */
+    OrrWatch *watch;        /* NULL if it watches nothing. */
+    OrrTimeline *timeline;  /* NULL if it keeps no past. */
+    struct OrrEdits *edits; /* NULL until something is edited. */
     OrrOverlay notices;
     OrrOrbit orbit;
     int width, height, msaa;
@@ -45,6 +46,10 @@ void orr_engine_watch_shaders(OrrEngine *engine); /* Again, since an edit may ha
 bool orr_engine_restart(OrrEngine *engine, bool read_files);
 /* Applies the files that have changed, likewise. With `trust_watch`, only those seen to change. */
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
+/* Applies one file's draft, and no other change, without the set-up's output. */
+bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err);
+/* Call after changing the simulation between frames by any other means. */
+void orr_engine_note_change(OrrEngine *engine);
 /* As orr_engine_restart, and the timeline starts afresh too. */
 bool orr_engine_start_over(OrrEngine *engine, bool read_files);
 

@@ -1,7 +1,8 @@
 /* Taking saved files into a running scene, all or nothing. */
 #include "core/text.h"
 #include "platform/clock.h"
-#include "runtime/engine.h"
+#include "runtime/edits.h"
+#include "script/origins.h"
 #include "world/components.h"
 
 #include <stdlib.h>
@@ -93,6 +94,7 @@ static void free_changes(Changes *changes) {
 typedef struct Curtain {
     OrrSimulation *simulation;
     OrrLog log;
+    unsigned hidden; /* A bit for each OrrLogKind that is never shown. */
     OrrReloadStep step;
     OrrText held; /* Messages: each is its kind in one byte, and its text with a NUL. */
     OrrFrameState frame;
@@ -101,7 +103,7 @@ typedef struct Curtain {
 
 static void hold_message(void *user, OrrLogKind kind, const char *message) {
     Curtain *curtain = user;
-    if (curtain->step == ORR_RELOAD_OLD_INITS ||
+    if (curtain->hidden >> kind & 1 || curtain->step == ORR_RELOAD_OLD_INITS ||
         (curtain->step == ORR_RELOAD_NEW_INITS && kind == ORR_LOG_PRINT))
         return;
     orr_text_add(&curtain->held, &(char){(char)kind}, 1);
@@ -143,18 +145,20 @@ static bool is_same_framing(const OrrFraming *a, const OrrFraming *b) {
     return is_same;
 }
 
-static bool merge(OrrEngine *engine, const Changes *changes) {
+static bool merge(OrrEngine *engine, const Changes *changes, unsigned hidden, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
-    Curtain curtain = {
-        .simulation = simulation, .log = simulation->log, .frame = *simulation->frame};
+    Curtain curtain = {.simulation = simulation,
+                       .log = simulation->log,
+                       .hidden = hidden,
+                       .frame = *simulation->frame};
     if (orr_scripts_clock(simulation->scripts)->frame > 0)
         curtain.overlay = orr_overlay_mark(&simulation->overlay);
     simulation->log = (OrrLog){hold_message, &curtain};
     OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &curtain};
     bool ok = orr_scripts_reload(simulation->scripts, &desc) ||
-              ORR_FAIL(&engine->refusal, ORR_ERROR_SCRIPT, "%s",
+              ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s",
                        orr_scripts_problems(simulation->scripts)->shown[0].text);
     lift(&curtain, ok);
     if (!ok)
@@ -189,8 +193,10 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files) {
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
     OrrError refused_save = engine->refusal;
     Changes changes = {0};
-    if (read_files)
+    if (read_files) {
+        orr_edits_notice_disk(engine);
         refresh_assets(engine, false, &before, &changes);
+    }
     bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
     if (ok && !read_files)
         engine->refusal = refused_save; /* It is still on disk. */
@@ -224,6 +230,7 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
         orr_watch_catch_up(engine->watch, orr_clock_now());
     if (engine->renderer)
         apply_shaders(engine);
+    orr_edits_notice_disk(engine);
     refresh_assets(engine, trust_watch, &before, &changes);
     /* A file that has appeared or gone may be one that the set-up asks for. */
     uint64_t arrivals = engine->arrivals + (engine->watch && orr_watch_has_new_file(engine->watch));
@@ -237,8 +244,9 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     if (changes.needs_set_up) {
         if (!before.snapshot)
             before = orr_simulation_save(simulation, NULL);
-        ok = orr_scripts_can_reload(simulation->scripts) ? merge(engine, &changes)
-                                                         : start_afresh(engine);
+        ok = orr_scripts_can_reload(simulation->scripts)
+                 ? merge(engine, &changes, 0, &engine->refusal)
+                 : start_afresh(engine);
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
@@ -249,5 +257,40 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     free_changes(&changes);
-    return conclude(engine, &before, ok);
+    if (conclude(engine, &before, ok) && changes.needs_set_up)
+        orr_edits_follow_reload(engine);
+    return ok;
+}
+
+void orr_engine_note_change(OrrEngine *engine) {
+    orr_simulation_settle(engine->simulation);
+    engine->reload_count++;
+    engine->is_picture_current = false;
+}
+
+bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrAsset *version;
+    if (!orr_assets_read_again(simulation->assets, file, &version, err))
+        return false;
+    if (!version)
+        return true;
+    OrrSavedState before = orr_simulation_save(simulation, NULL);
+    OrrFraming framing = simulation->frame->framing;
+    Changes changes = {0};
+    take_version(simulation->assets, file, version, &changes);
+    orr_asset_release(version);
+    /* The scene file's warnings have been given, but a template's edit can bring new ones. */
+    unsigned hidden =
+        file == orr_scripts_scene_file(simulation->scripts) ? ~0U : ~(1U << ORR_LOG_WARNING);
+    bool ok = merge(engine, &changes, hidden, err);
+    if (!ok)
+        orr_simulation_restore(simulation, &before);
+    else if (engine->has_timeline_keys) /* A window's view stays still under the user's hand. */
+        simulation->frame->framing = framing;
+    if (ok)
+        orr_engine_note_change(engine);
+    orr_saved_state_free(&before);
+    free_changes(&changes);
+    return ok;
 }

@@ -4,9 +4,12 @@
 #include "reflect/validate.h"
 #include "runtime/viewer.h"
 #include "scene/animation.h"
+#include "scene/document.h"
 #include "world/transform.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrError *err) {
     if (!orr_roots_init(&sim->roots, desc->data_dir, err) ||
@@ -29,6 +32,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                                         sim->registry.components.count, sim->jobs, err)) ||
         !(sim->assets = orr_assets_create(&sim->roots, &sim->log, err)))
         return false;
+    orr_assets_use_drafts(sim->assets, &sim->drafts);
     OrrScriptsDesc scripts = {.registry = &sim->registry,
                               .roots = &sim->roots,
                               .world = sim->world,
@@ -45,6 +49,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
 
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err) {
     OrrSimulation *sim = orr_alloc(1, sizeof *sim);
+    sim->desc = *desc;
     sim->log = desc->log;
     if (!create_parts(sim, desc, err)) {
         orr_simulation_destroy(sim);
@@ -69,29 +74,72 @@ void orr_simulation_destroy(OrrSimulation *simulation) {
     orr_arena_free(&simulation->frame_arena);
     orr_rigs_free(&simulation->rigs);
     orr_overlay_free(&simulation->overlay);
+    orr_drafts_free(&simulation->drafts);
     orr_roots_free(&simulation->roots);
     free(simulation);
 }
 
+/* False if the path does not end in `from`. */
+static bool swap_suffix(OrrPath *out, const char *path, const char *from, const char *to) {
+    OrrPath swapped;
+    if (!orr_ends_with(path, from) ||
+        snprintf(swapped.text, sizeof swapped.text, "%.*s%s", (int)(strlen(path) - strlen(from)),
+                 path, to) >= (int)sizeof swapped.text)
+        return false;
+    *out = swapped;
+    return true;
+}
+
+static bool find_script(OrrPath *out, const char *path) {
+    OrrPath file;
+    if (!orr_path_real(out, path) &&
+        !(swap_suffix(&file, path, ".lua", ORR_SCENE_SUFFIX) && orr_path_real(out, file.text)))
+        return false;
+    swap_suffix(out, out->text, ORR_SCENE_SUFFIX, ".lua");
+    return true;
+}
+
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err) {
-    OrrPath script;
+    OrrPath named, script;
     bool is_folder = orr_file_kind(path) == ORR_FILE_FOLDER;
-    if (!(is_folder
-              ? orr_path_join(&script, path, "main.lua") && orr_path_real(&script, script.text)
-              : orr_path_real(&script, path)))
+    if (is_folder)
+        orr_path_join(&named, path, "main.lua");
+    else if (!swap_suffix(&named, path, ORR_SCENE_SUFFIX, ".lua"))
+        snprintf(named.text, sizeof named.text, "%s", path);
+    if (!find_script(&script, named.text))
         return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot open the scene '%s': %s", path,
-                        is_folder ? "the folder has no main.lua" : "no such file");
+                        is_folder ? "the folder has no main.lua or main.scene.json"
+                                  : "no such file");
     simulation->scene_path = script;
     orr_path_folder(&simulation->roots.scene, script.text);
     return true;
 }
 
-bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
+bool orr_simulation_is_viewer(const OrrSimulation *simulation) {
     const char *path = simulation->scene_path.text;
-    OrrAssetId scene;
-    if (!(orr_model_reader_for(path)
-              ? orr_viewer_write(simulation->assets, path, &scene, err)
-              : orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, path, &scene, err))) {
+    return orr_model_reader_for(path) || orr_ends_with(path, ORR_TEMPLATE_SUFFIX);
+}
+
+static bool load_scene(OrrSimulation *simulation, OrrAssetId *script, OrrAssetId *scene_file,
+                       OrrError *err) {
+    OrrAssets *assets = simulation->assets;
+    const char *path = simulation->scene_path.text;
+    OrrPath file;
+    *scene_file = 0;
+    if (orr_simulation_is_viewer(simulation))
+        return orr_viewer_write(assets, path, script, err);
+    if (swap_suffix(&file, path, ".lua", ORR_SCENE_SUFFIX) &&
+        !orr_assets_load_optional(assets, file.text, scene_file, err))
+        return false;
+    return *scene_file && orr_file_kind(path) == ORR_FILE_MISSING &&
+                   orr_file_kind(file.text) != ORR_FILE_MISSING
+               ? orr_assets_load_optional(assets, path, script, err)
+               : orr_assets_load(assets, ORR_ASSET_TEXT, NULL, path, script, err);
+}
+
+bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
+    OrrAssetId scene, scene_file;
+    if (!load_scene(simulation, &scene, &scene_file, err)) {
         orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", err->message);
         return false;
     }
@@ -99,7 +147,7 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
     *simulation->frame = (OrrFrameState){
         .input = {.width = last->width, .height = last->height, .ray_direction[2] = -1}};
     orr_overlay_clear(&simulation->overlay);
-    if (!orr_scripts_set_up(simulation->scripts, scene)) {
+    if (!orr_scripts_set_up(simulation->scripts, scene, scene_file)) {
         const OrrProblems *problems = orr_scripts_problems(simulation->scripts);
         return ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s", problems->shown[0].text);
     }

@@ -36,14 +36,19 @@ typedef struct OrrSimulation {
     OrrArenaList arenas;
     size_t snapshot_bytes; /* Held by all of its saved states. */
     uint64_t file_set;     /* Stands for which files had come and gone by the last reload. */
-    OrrPath scene_path;
+    OrrPath scene_path;    /* Its script, which may be absent, or a model. */
+    OrrDrafts drafts;
+    OrrSimulationDesc desc;
 } OrrSimulation;
 
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err);
 void orr_simulation_destroy(OrrSimulation *simulation);
 
-/* Names the scene: a script, a folder with a main.lua, or a model. Scripts may read its folder. */
+/* Names the scene: its script or its scene file, a folder with a main.lua or a main.scene.json, a
+ * model or a template. Scripts may read its folder. */
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err);
+/* Whether the open scene is a model or a template, which a script of the engine's shows. */
+bool orr_simulation_is_viewer(const OrrSimulation *simulation);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input);

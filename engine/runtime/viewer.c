@@ -1,5 +1,5 @@
 #include "runtime/viewer.h"
-#include "core/text.h"
+#include "scene/document.h"
 
 /* The default view frames the first pose, so it is widened for an animation that strays far. */
 static const char play_first_animation[] =
@@ -24,15 +24,17 @@ static const char play_first_animation[] =
 
 bool orr_viewer_write(OrrAssets *assets, const char *path, OrrAssetId *script, OrrError *err) {
     const char *name = orr_path_name(path);
+    bool is_template = orr_ends_with(name, ORR_TEMPLATE_SUFFIX);
     OrrAssetId model; /* Read here, so that no script's time limit or line number comes into it. */
-    if (!orr_assets_load(assets, ORR_ASSET_MODEL, NULL, name, &model, err))
+    if (!orr_assets_load(assets, is_template ? ORR_ASSET_TEXT : ORR_ASSET_MODEL, NULL, name, &model,
+                         err))
         return false;
     orr_assets_put_off_sweep(assets); /* Nothing uses it yet, and it would be read twice. */
     OrrText lua = {0};
-    orr_text_put(&lua, "model = CreateModel(\"");
+    orr_text_put(&lua, is_template ? "model = Spawn(\"" : "model = CreateModel(\"");
     for (const char *at = name; *at; at++)
         orr_text_printf(&lua, "\\%03d", (unsigned char)*at);
-    orr_text_printf(&lua, "\")\n%s", play_first_animation);
+    orr_text_printf(&lua, "\")\n%s", is_template ? "" : play_first_animation);
     bool ok = orr_assets_add_text(assets, "<viewer>", lua.data, script, err);
     orr_text_free(&lua);
     return ok;

@@ -1,31 +1,26 @@
 /* What scripts ask of each other: attaching, detaching, finding and sending. */
-#include "core/suggest.h"
+#include "script/attach.h"
+#include "scene/document.h"
 #include "script/births.h"
 #include "script/bridge.h"
 #include "script/definition.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
+#include "script/overrides.h"
 #include "script/problems.h"
 #include "script/properties.h"
 
 #include <string.h>
 
-static uint32_t find_by_name(const OrrScripts *scripts, OrrEntity entity, const char *name) {
+uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char *name) {
     const OrrStage *stage = orr_stage(scripts);
     uint32_t number = orr_instance_first(stage, entity);
     while (number && name &&
-           !orr_files_is_known_as(scripts, stage->instances.items[number].actor.file, name))
+           !orr_is_same_script(orr_files_name(scripts, stage->instances.items[number].actor.file),
+                               name))
         number = stage->instances.items[number].next;
     return number;
-}
-
-static bool find_script(lua_State *L, const char *path, OrrAssetId *out, OrrError *err) {
-    if (strchr(orr_path_name(path), '.'))
-        return orr_files_find(L, 0, ORR_ASSET_TEXT, path, out, err);
-    bool ok = orr_files_find(L, 0, ORR_ASSET_TEXT, lua_pushfstring(L, "%s.lua", path), out, err);
-    lua_pop(L, 1);
-    return ok;
 }
 
 /* Later instances are made at their full size, so that Init does not grow them. */
@@ -40,61 +35,83 @@ static void note_self_size(lua_State *L, OrrAssetId file, int self) {
     lua_pop(L, 1);
 }
 
-bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
-                     OrrValue *out, OrrError *err) {
-    OrrScripts *scripts = call->scripts;
-    lua_State *L = scripts->running;
-    OrrActor actor = {.entity = entity};
-    if (!find_script(L, path, &actor.file, err))
+bool orr_attach_load(lua_State *L, OrrAssetId from, const char *path, OrrAssetId *out,
+                     OrrError *err) {
+    bool is_whole = strchr(orr_path_name(path), '.');
+    bool ok = orr_files_find(L, from, ORR_ASSET_TEXT,
+                             is_whole ? path : lua_pushfstring(L, "%s.lua", path), out, err);
+    lua_pop(L, !is_whole);
+    if (!ok)
         return false;
-    const char *name = orr_files_name(scripts, actor.file);
-    if (actor.file == orr_stage(scripts)->scene)
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s is the scene script itself", name);
-
-    /* A broken file is its own fault, not the caller's: its instances wait for a good save. */
-    bool is_sound =
-        orr_files_load(L, actor.file, ORR_ROLE_ENTITY) && orr_properties_declare(L, actor.file);
-    if (!is_sound)
+    if (*out == orr_stage(orr_vm(L))->scene)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s is the scene script itself",
+                        orr_files_name(orr_vm(L), *out));
+    if (!orr_files_load(L, *out, ORR_ROLE_ENTITY) || !orr_properties_declare(L, *out))
         orr_problems_report_top(L);
-    if (!orr_entity_check(scripts->world, entity, err)) /* The top level can do anything. */
+    return true;
+}
+
+bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    const char *name = orr_files_name(scripts, actor.file);
+    bool is_sound = orr_files_push_part(L, actor.file, ORR_FILE_PROPERTIES) != LUA_TNIL;
+    lua_pop(L, 1);
+    if (!orr_entity_check(scripts->world, actor.entity, err)) /* The top level can do anything. */
         return false;
-    if (find_by_name(scripts, entity, name))
+    if (orr_attach_find(scripts, actor.entity, name))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "the entity already has a script named like %s",
                         name);
-    if (!orr_properties_push_self(L, actor, properties->type ? properties->ref : 0, err))
+    if (!orr_properties_push_self(L, actor, given, err))
         return false;
-    out->ref = lua_gettop(L);
+    int self = lua_gettop(L);
+    if (orr_stage(scripts)->awaits_overrides)
+        orr_overrides_give_early(L, actor);
     orr_definition_note_instance(L, actor);
-    lua_pushvalue(L, -1);
+    lua_pushvalue(L, self);
     uint32_t number;
     if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
                           err))
         return false;
-    orr_birth_run_init(L, number, out->ref, properties->type ? properties->ref : 0);
-    note_self_size(L, actor.file, out->ref);
+    orr_birth_run_init(L, number, self, given);
+    note_self_size(L, actor.file, self);
     return true;
 }
 
-bool orr_call_detach(OrrCall *call, OrrEntity entity, const char *name, OrrError *err) {
-    const OrrStage *stage = orr_stage(call->scripts);
-    uint32_t number = find_by_name(call->scripts, entity, name);
-    if (number) {
-        orr_instance_end(call->scripts->running, number);
-        return true;
-    }
+bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
+                     OrrValue *out, OrrError *err) {
+    lua_State *L = call->scripts->running;
+    OrrActor actor = {.entity = entity};
+    if (!orr_attach_load(L, 0, path, &actor.file, err) ||
+        !orr_attach(L, actor, properties->type ? properties->ref : 0, err))
+        return false;
+    out->ref = lua_gettop(L);
+    return true;
+}
+
+bool orr_attach_refuse_name(const OrrScripts *scripts, OrrEntity entity, const char *name,
+                            OrrError *err) {
+    const OrrStage *stage = orr_stage(scripts);
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "the entity has no script '%.60s'", name);
     const char *lead = "; it has";
-    for (number = orr_instance_first(stage, entity); number; lead = ",") {
+    for (uint32_t number = orr_instance_first(stage, entity); number; lead = ",") {
         const OrrInstance *instance = &stage->instances.items[number];
-        orr_error_append(err, "%s %s", lead, orr_files_name(call->scripts, instance->actor.file));
+        orr_error_append(err, "%s %s", lead, orr_files_name(scripts, instance->actor.file));
         number = instance->next;
     }
     return false;
 }
 
+bool orr_call_detach(OrrCall *call, OrrEntity entity, const char *name, OrrError *err) {
+    uint32_t number = orr_attach_find(call->scripts, entity, name);
+    if (!number)
+        return orr_attach_refuse_name(call->scripts, entity, name, err);
+    orr_instance_end(call->scripts->running, number);
+    return true;
+}
+
 void orr_call_get_script(OrrCall *call, OrrEntity entity, const char *name, OrrValue *out) {
     lua_State *L = call->scripts->running;
-    orr_instance_push_self(L, find_by_name(call->scripts, entity, name));
+    orr_instance_push_self(L, orr_attach_find(call->scripts, entity, name));
     out->ref = lua_gettop(L);
 }
 

@@ -151,6 +151,67 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     lua_settop(L, index - 1);
 }
 
+int orr_birth_begin_spawn(lua_State *L, OrrAssetId template) {
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    if (stage->births || !keeps_births(stage)) /* Within an Init, it is part of that birth. */
+        return 0;
+    OrrBirth *birth = lua_newuserdatauv(L, sizeof *birth, ORR_BIRTH_USER_VALUES);
+    *birth = (OrrBirth){stage->clock, stage->random, .template = template, .is_whole = true};
+    lua_createtable(L, 2, 0);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, -3, ORR_BIRTH_SPAWNED);
+    return lua_gettop(L) - 1;
+}
+
+/* Drops the births of spawns that are gone from the table on top, and returns how many are left. */
+static size_t sweep_spawns(lua_State *L) {
+    int births = lua_gettop(L);
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, births); lua_settop(L, births + 1)) {
+        if (!lua_islightuserdata(L, -2) ||
+            orr_entity_is_alive(orr_vm(L)->world, orr_handle_entity(lua_touserdata(L, -2)))) {
+            count++;
+            continue;
+        }
+        lua_pushvalue(L, -2);
+        lua_pushnil(L);
+        lua_rawset(L, births);
+    }
+    return count;
+}
+
+void orr_birth_end_spawn(lua_State *L, int birth, OrrEntity root) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+    if (stage->spawns_until_sweep-- == 0)
+        stage->spawns_until_sweep = sweep_spawns(L) + 64;
+    orr_push_handle(L, root, 0);
+    lua_pushvalue(L, birth);
+    lua_rawset(L, -3);
+    lua_pop(L, 1);
+}
+
+bool orr_birth_complete_spawn(lua_State *L) {
+    int birth = lua_gettop(L), births = birth + 1, spawned = birth + 2;
+    bool is_whole = true;
+    lua_pushnil(L);
+    lua_setiuservalue(L, birth, ORR_BIRTH_MADE);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+    lua_getiuservalue(L, birth, ORR_BIRTH_SPAWNED);
+    for (lua_Integer i = 1; lua_rawgeti(L, spawned, i) != LUA_TNIL; i++, lua_settop(L, spawned)) {
+        lua_pushvalue(L, -1);
+        append_to(L, birth, ORR_BIRTH_MADE);
+        if (!lua_istable(L, -1) || lua_rawget(L, births) == LUA_TNIL)
+            continue;
+        is_whole &= ((const OrrBirth *)lua_touserdata(L, -1))->is_whole;
+        bool has_made = lua_getiuservalue(L, -1, ORR_BIRTH_MADE) == LUA_TTABLE;
+        for (lua_Integer j = 1; has_made && lua_rawgeti(L, -1, j) != LUA_TNIL; j++)
+            append_to(L, birth, ORR_BIRTH_MADE);
+    }
+    lua_settop(L, birth);
+    return is_whole;
+}
+
 static void restore_fields(lua_State *L, int birth, OrrEntity entity) {
     OrrWorld *world = orr_vm(L)->world;
     if (lua_getiuservalue(L, birth, ORR_BIRTH_CHANGED) != LUA_TTABLE)

@@ -91,7 +91,7 @@ OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id
 }
 
 bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err) {
-    return orr_definition_create_entity(call->scripts->running, name, out, err);
+    return orr_definition_create_entity(call->scripts->running, name, NULL, out, err);
 }
 
 bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {

@@ -30,6 +30,10 @@ bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue 
 /* A script's table as a list, counted from 0. Neither runs script code. */
 size_t orr_call_list_length(OrrCall *call, OrrRef table);
 OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index);
+/* Copies it into scratch memory, so that it can be freed before Lua allocates. It always returns.
+ */
+struct json_t;
+bool orr_call_read_json(OrrCall *call, struct json_t *json, OrrValue *out, OrrError *err);
 /* Calls a script's function. Its results are read as one value, the way that arguments are. */
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err);
@@ -51,6 +55,9 @@ OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id
 /* Bindings make and destroy entities through these alone, so that their scripts follow. */
 bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err);
 bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err); /* Or ORR_ROOT. */
+/* Makes an instance of a template, with its scripts. `name` may be NULL. */
+bool orr_call_spawn(OrrCall *call, const char *path, const char *name, OrrEntity *out,
+                    OrrError *err);
 
 /* Each ORR_TYPE_NONE argument is one left out; each `out` is ORR_TYPE_NONE for nil. */
 bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,

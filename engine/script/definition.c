@@ -32,32 +32,63 @@ static uint16_t read_chain(lua_State *L, OrrSite chain[LONGEST_CHAIN], uint64_t 
     return count;
 }
 
-static void add_chain(lua_State *L, OrrStage *stage, OrrMade *made) {
-    OrrSite chain[LONGEST_CHAIN];
-    size_t size = (made->site_count = read_chain(L, chain, &made->how)) * sizeof *chain;
+/* What a node says of its own entity stands in for a chain, so that a renamed one is recognised. */
+static OrrSite site_of_contents(json_t *node) {
+    static const char *const keys[] = {"template", "model", "components", "scripts"};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < ORR_COUNT(keys); i++)
+        hash = orr_json_hash(hash, json_object_get(node, keys[i]));
+    return (OrrSite){.line = (uint32_t)hash};
+}
+
+static size_t read_sites(lua_State *L, const OrrOrigin *origin, OrrMade *made, OrrSite *sites) {
+    OrrLayers layers = origin ? origin->layers : (OrrLayers){0};
+    if (!origin || origin->is_scripted) {
+        made->site_count = read_chain(L, sites, &made->how);
+    } else {
+        made->maker = (OrrActor){.entity = origin->parent};
+        if (layers.count)
+            sites[made->site_count++] = site_of_contents(layers.items[layers.count - 1].node);
+    }
+    made->layer_count = ORR_MIN(layers.count, ORR_KEPT_LAYERS);
+    for (size_t i = 0; i < made->layer_count; i++) {
+        const OrrLayer *layer = &layers.items[layers.count - made->layer_count + i];
+        sites[made->site_count + i] = (OrrSite){
+            layer->file, (uint32_t)orr_map_get(&layer->document->numbers, (uintptr_t)layer->node)};
+    }
+    return made->site_count + (size_t)made->layer_count;
+}
+
+static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin, OrrMade *made) {
+    OrrSite sites[LONGEST_CHAIN + ORR_KEPT_LAYERS];
+    size_t count = read_sites(L, origin, made, sites), size = count * sizeof *sites;
     for (size_t i = stage->journal.count;
          size && i-- > 0 && i + RECENT_CHAINS >= stage->journal.count;) {
         const OrrMade *recent = &stage->journal.items[i];
         made->first_site = recent->first_site;
-        if (recent->site_count == made->site_count &&
-            memcmp(&stage->sites.items[recent->first_site], chain, size) == 0)
+        if (recent->site_count == made->site_count && recent->layer_count == made->layer_count &&
+            memcmp(&stage->sites.items[recent->first_site], sites, size) == 0)
             return;
     }
-    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->sites, stage->sites.count + LONGEST_CHAIN))
+    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->sites, stage->sites.count + ORR_COUNT(sites)))
         orr_vm_out_of_memory(L);
     made->first_site = (uint32_t)stage->sites.count;
-    memcpy(&stage->sites.items[made->first_site], chain, size);
-    stage->sites.count += made->site_count;
+    memcpy(&stage->sites.items[made->first_site], sites, size);
+    stage->sites.count += count;
+}
+
+static bool is_journaling(const OrrStage *stage) {
+    return (stage->has_definition || stage->keeps_journal) && stage->defining;
 }
 
 /* Adds an entry for the value on top, to the journal and to the births under way. */
-static OrrMade *note(lua_State *L, OrrMade made) {
+static OrrMade *note(lua_State *L, OrrMade made, const OrrOrigin *origin) {
     OrrStage *stage = orr_stage(orr_vm(L));
     orr_birth_note(L);
-    if (!stage->has_definition || !stage->defining)
+    if (!is_journaling(stage))
         return NULL;
     if (made.kind != ORR_MADE_INSTANCE)
-        add_chain(L, stage, &made);
+        add_sites(L, stage, origin, &made);
     if (stage->journal.count >= 4 * (size_t)ORR_MAX_ENTITIES ||
         !ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->journal, stage->journal.count + 1))
         orr_vm_out_of_memory(L);
@@ -86,18 +117,21 @@ static OrrEntity next_handle(const OrrScripts *scripts, OrrHandlePlan *plan) {
     return entity;
 }
 
-bool orr_definition_create_entity(lua_State *L, const char *name, OrrEntity *out, OrrError *err) {
+bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigin *origin,
+                                  OrrEntity *out, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
-    if (ORR_LIKELY(!stage->has_definition || (!stage->defining && !stage->births)))
+    if (ORR_LIKELY(!is_journaling(stage) && !(stage->has_definition && stage->births)))
         return orr_entity_create(scripts->world, name, out, err);
     /* Noting it can run out of memory, so that comes first. */
     *out =
         stage->plan.reserved ? next_handle(scripts, &stage->plan) : orr_entity_next(scripts->world);
     orr_push_handle(L, *out, 0);
-    OrrMade *made = note(L, (OrrMade){.kind = ORR_MADE_ENTITY,
-                                      .maker = orr_invoke_actor(scripts),
-                                      .name = name && name[0] ? orr_hash_string(0, name) : 0});
+    OrrMade *made = note(L,
+                         (OrrMade){.kind = ORR_MADE_ENTITY,
+                                   .maker = orr_invoke_actor(scripts),
+                                   .name = name && name[0] ? orr_hash_string(0, name) : 0},
+                         origin);
     lua_pop(L, 1);
     if (!orr_entity_create_as(scripts->world, name, *out, err))
         return false;
@@ -107,12 +141,13 @@ bool orr_definition_create_entity(lua_State *L, const char *name, OrrEntity *out
 }
 
 void orr_definition_note_instance(lua_State *L, OrrActor actor) {
-    note(L, (OrrMade){.kind = ORR_MADE_INSTANCE, .maker = actor});
+    note(L, (OrrMade){.kind = ORR_MADE_INSTANCE, .maker = actor}, NULL);
 }
 
 void orr_definition_note_timer(lua_State *L) {
     const OrrTimer *timer = orr_to_timer(L, -1);
-    note(L, (OrrMade){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds});
+    note(L, (OrrMade){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds},
+         NULL);
 }
 
 OrrDefining orr_definition_begin(lua_State *L) {
@@ -160,7 +195,7 @@ void orr_definition_end(lua_State *L, OrrDefining defining) {
 
 void orr_definition_forget(lua_State *L) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    stage->has_definition = false;
+    stage->has_definition = stage->keeps_journal = false;
     stage->journal.count = 0;
     orr_vm(L)->state->engine_bytes = 0;
     for (int key = ORR_REGISTRY_MADE; key < ORR_REGISTRY_END; key++) {

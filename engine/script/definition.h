@@ -19,7 +19,16 @@ void orr_definition_end(lua_State *L, OrrDefining defining);
 /* Lets go of it all, so that the next reload has to start the scene afresh. */
 void orr_definition_forget(lua_State *L);
 
-bool orr_definition_create_entity(lua_State *L, const char *name, OrrEntity *out, OrrError *err);
+/* Of an entity that documents describe. A reload knows it by these, within its parent. */
+typedef struct OrrOrigin {
+    OrrEntity parent;
+    OrrLayers layers;
+    bool is_scripted; /* It is the root of a spawn, and is known as any that a script makes. */
+} OrrOrigin;
+
+/* `origin` is NULL for an entity that a script makes by itself. */
+bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigin *origin,
+                                  OrrEntity *out, OrrError *err);
 /* Each notes what is on top of the stack: a `self`, or a timer's object. */
 void orr_definition_note_instance(lua_State *L, OrrActor actor);
 void orr_definition_note_timer(lua_State *L);

@@ -17,16 +17,6 @@ const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file) {
     return orr_assets_name(scripts->desc.assets, file);
 }
 
-static OrrString stem_of(const char *path) {
-    const char *name = orr_path_name(path);
-    return (OrrString){name, strlen(name) - (orr_ends_with(name, ".lua") ? 4 : 0)};
-}
-
-bool orr_files_is_known_as(const OrrScripts *scripts, OrrAssetId file, const char *name) {
-    OrrString a = stem_of(orr_files_name(scripts, file)), b = stem_of(name);
-    return a.length == b.length && memcmp(a.text, b.text, a.length) == 0;
-}
-
 int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
@@ -84,7 +74,8 @@ static bool is_used(void *user, OrrAssetId id) {
     lua_pop(L, 1);
     const OrrScripts *scripts = orr_vm(L);
     return is_held || orr_world_uses_asset(scripts->world, id) ||
-           (scripts->defined && orr_world_uses_asset(scripts->defined, id));
+           (scripts->defined && (orr_world_uses_asset(scripts->defined, id) ||
+                                 orr_world_uses_asset(orr_scripts_base_world(orr_vm(L)), id)));
 }
 
 void orr_files_collect(lua_State *L) {

@@ -46,5 +46,3 @@ void orr_files_collect(lua_State *L);
 void orr_files_sweep_assets(lua_State *L);
 
 const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file);
-/* A script is known by its file's stem; "bob.lua" and "ai/bob.lua" are taken for "bob" too. */
-bool orr_files_is_known_as(const OrrScripts *scripts, OrrAssetId file, const char *name);

@@ -3,9 +3,12 @@
 #include "core/map.h"
 #include "core/suggest.h"
 #include "reflect/field.h"
+#include "scene/json_value.h"
+#include "scene/plan.h"
 #include "script/files.h"
 #include "script/hints.h"
 #include "script/outline.h"
+#include "script/spawn.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +28,7 @@ typedef struct Inspection {
     OrrMap reported;           /* So that a name is reported once a line. */
 } Inspection;
 
-typedef enum PathKind { NO_PATH, ASSET, SCRIPT, MODULE } PathKind;
+typedef enum PathKind { NO_PATH, ASSET, SCRIPT, MODULE, TEMPLATE } PathKind;
 
 /* The string parameters that name files. Textures and the like are known by their types. */
 static const struct {
@@ -37,6 +40,7 @@ static const struct {
     {"AttachScript", 1, SCRIPT, ORR_ASSET_TEXT},    {"require", 0, MODULE, ORR_ASSET_TEXT},
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
     {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},         {"CreateModel", 0, ASSET, ORR_ASSET_MODEL},
+    {"Spawn", 0, TEMPLATE, ORR_ASSET_TEXT},
 };
 
 static uint64_t hash_of(const OrrToken *name) {
@@ -104,9 +108,7 @@ static void check_global(void *user, const OrrToken *token, const OrrToken *loca
 static PathKind path_kind_of_field(const OrrField *field, OrrAssetKind *asset) {
     if (!field || !orr_type_is_asset(field->type))
         return NO_PATH;
-    *asset = field->type == ORR_TYPE_TEXTURE ? ORR_ASSET_TEXTURE
-             : field->type == ORR_TYPE_MESH  ? ORR_ASSET_MESH
-                                             : ORR_ASSET_ENVIRONMENT;
+    *asset = orr_asset_kind_of(field->type);
     return ASSET;
 }
 
@@ -153,7 +155,7 @@ static void read_literal(const Inspection *job, const OrrToken *string, OrrText 
     lua_settop(L, 0);
 }
 
-/* As AttachScript and require do. */
+/* As AttachScript, require and Spawn do. */
 static void complete_path(OrrText *path, PathKind kind) {
     if (kind == MODULE && !strchr(path->data, '/') && !orr_ends_with(path->data, ".lua"))
         for (char *dot; (dot = strchr(path->data, '.'));)
@@ -161,6 +163,17 @@ static void complete_path(OrrText *path, PathKind kind) {
     if (kind == MODULE ? !orr_ends_with(path->data, ".lua")
                        : kind == SCRIPT && !strchr(orr_path_name(path->data), '.'))
         orr_text_put(path, ".lua");
+    if (kind == TEMPLATE)
+        orr_text_put(path, orr_template_suffix_for(path->data));
+}
+
+static void check_template(const Inspection *job, OrrAssetId file) {
+    OrrShelf shelf = orr_spawn_shelf(job->scripts);
+    OrrPlan plan = {0};
+    OrrError fault;
+    if (!orr_plan_make(&shelf, file, &plan, &fault))
+        job->inspector->on_fault(job->inspector->user, fault.message, "");
+    orr_plan_free(&plan);
 }
 
 static void check_literal(void *user, const OrrLiteral *literal) {
@@ -177,6 +190,8 @@ static void check_literal(void *user, const OrrLiteral *literal) {
     if (!orr_assets_load(job->scripts->desc.assets, asset, job->source->path, path.data, &found,
                          &fault))
         report(job, literal->string.line, &fault, path.data);
+    else if (kind == TEMPLATE)
+        check_template(job, found);
     else if (kind != ASSET)
         add_file(job, found);
     orr_text_free(&path);

@@ -1,6 +1,7 @@
 #include "script/properties.h"
 #include "core/suggest.h"
 #include "reflect/field.h"
+#include "scene/json_value.h"
 #include "script/bridge.h"
 #include "script/files.h"
 #include "script/hints.h"
@@ -16,7 +17,7 @@ typedef struct Property {
     OrrLimits limits;
 } Property;
 
-enum { NAME = 1, DEFAULT, CHOICES, USER_VALUE_COUNT = CHOICES, MAX_PROPERTIES = 4096 };
+enum { NAME = 1, DEFAULT, CHOICES, DOC, USER_VALUE_COUNT = DOC, MAX_PROPERTIES = 4096 };
 
 /* "choice" is a string from a list. */
 static const OrrChoice type_names[] = {{.name = "number"}, {.name = "integer"}, {.name = "boolean"},
@@ -97,20 +98,27 @@ static OrrType type_of_default(lua_State *L, int index) {
     }
 }
 
-static bool check_choice(lua_State *L, int property, const char *choice, OrrError *err) {
-    if (lua_getiuservalue(L, property, CHOICES) != LUA_TTABLE)
-        return true;
-    OrrEnum choices = {.value_count = lua_rawlen(L, -1)};
-    OrrChoice *values = orr_scratch(orr_vm(L), choices.value_count, sizeof *values, err);
-    if (!values)
-        return false;
-    for (size_t i = 0; i < choices.value_count; i++) {
+/* The list of choices on top, in scratch memory. */
+static const OrrEnum *read_choices(lua_State *L, OrrError *err) {
+    size_t count = lua_rawlen(L, -1);
+    OrrEnum *choices = orr_scratch(orr_vm(L), 1, sizeof *choices, err);
+    OrrChoice *values = orr_scratch(orr_vm(L), count, sizeof *values, err);
+    if (!choices || !values)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
         values[i].name = lua_tostring(L, -1);
         lua_pop(L, 1);
     }
-    choices.values = values;
-    return orr_enum_find(&choices, choice, &(uint32_t){0}, err);
+    *choices = (OrrEnum){.values = values, .value_count = count};
+    return choices;
+}
+
+static bool check_choice(lua_State *L, int property, const char *choice, OrrError *err) {
+    if (lua_getiuservalue(L, property, CHOICES) != LUA_TTABLE)
+        return true;
+    const OrrEnum *choices = read_choices(L, err);
+    return choices && orr_enum_find(choices, choice, &(uint32_t){0}, err);
 }
 
 /* Checks the value on top, and replaces it by its proper form: {1, 2, 3} becomes a Vec3. */
@@ -182,6 +190,8 @@ static bool push_property(lua_State *L, OrrAssetId file, int name, OrrError *err
     lua_setiuservalue(L, index, NAME);
     orr_push_value(L, NULL, &spec[SPEC_CHOICES]);
     lua_setiuservalue(L, index, CHOICES);
+    orr_push_value(L, NULL, &spec[SPEC_DOC]);
+    lua_setiuservalue(L, index, DOC);
     if (spec[SPEC_DEFAULT].type)
         lua_pushvalue(L, spec[SPEC_DEFAULT].ref);
     else
@@ -309,6 +319,64 @@ static bool unknown_property(lua_State *L, OrrAssetId file, int list, OrrError *
     return false;
 }
 
+bool orr_properties_find(lua_State *L, OrrAssetId file, const char *name, const OrrField **out,
+                         OrrError *err) {
+    int list = lua_gettop(L) + 1;
+    bool ok = strcmp(name, "entity") != 0 ||
+              ORR_FAIL(err, ORR_ERROR_VALUE, "'entity' is taken: it is self.entity");
+    *out = NULL;
+    if (orr_files_push_part(L, file, ORR_FILE_PROPERTIES) == LUA_TTABLE && ok) {
+        lua_getfield(L, list, name);
+        *out = lua_touserdata(L, -1);
+        lua_pushstring(L, name);
+        ok = *out || unknown_property(L, file, list, err);
+    }
+    lua_settop(L, list - 1);
+    return ok;
+}
+
+/* Each instance gets a table of its own. */
+static void push_default(lua_State *L, int property) {
+    if (lua_getiuservalue(L, property, DEFAULT) == LUA_TTABLE) {
+        orr_vm_copy_table(L, -1);
+        lua_remove(L, -2);
+    }
+}
+
+bool orr_properties_convert(lua_State *L, OrrAssetId file, const char *name, OrrAssetId from,
+                            OrrError *err) {
+    int value = lua_gettop(L), property = value + 2;
+    if (orr_files_push_part(L, file, ORR_FILE_PROPERTIES) == LUA_TTABLE &&
+        lua_getfield(L, -1, name) == LUA_TUSERDATA) {
+        const OrrField *field = lua_touserdata(L, property);
+        if (lua_isnil(L, value) && !orr_type_is_named(field->type))
+            push_default(L, property);
+        else
+            lua_pushvalue(L, value);
+        if (!convert_top(L, property, from, err)) {
+            orr_error_prefix(err, "property '%s' of %s", name, orr_files_name(orr_vm(L), file));
+            return false;
+        }
+        lua_replace(L, value);
+    }
+    lua_settop(L, value);
+    return true;
+}
+
+bool orr_properties_describe(lua_State *L, OrrAssetId file, size_t place, OrrField *out) {
+    if (orr_files_push_part(L, file, ORR_FILE_PROPERTIES) != LUA_TTABLE ||
+        lua_rawgeti(L, -1, (lua_Integer)place + 1) == LUA_TNIL)
+        return false;
+    int property = lua_gettop(L);
+    *out = *(const OrrField *)lua_touserdata(L, property);
+    lua_getiuservalue(L, property, DOC);
+    out->doc = lua_tostring(L, -1);
+    if (lua_getiuservalue(L, property, CHOICES) == LUA_TTABLE)
+        out->choices = read_choices(L, &(OrrError){0});
+    lua_getiuservalue(L, property, DEFAULT);
+    return true;
+}
+
 static bool set_given(lua_State *L, OrrAssetId file, int list, int self, int given, OrrError *err) {
     for (lua_pushnil(L); lua_next(L, given); lua_settop(L, self + 1)) {
         int value = lua_gettop(L);
@@ -343,10 +411,7 @@ bool orr_properties_push_self(lua_State *L, OrrActor actor, int given, OrrError 
     lua_setfield(L, self, "entity");
     for (lua_Integer i = 1; has_list && lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
         lua_getiuservalue(L, self + 1, NAME);
-        if (lua_getiuservalue(L, self + 1, DEFAULT) == LUA_TTABLE) { /* Each gets its own. */
-            orr_vm_copy_table(L, -1);
-            lua_remove(L, -2);
-        }
+        push_default(L, self + 1);
         lua_rawset(L, self);
         lua_pop(L, 1);
     }

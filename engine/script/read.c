@@ -1,6 +1,7 @@
 /* From Lua to C: single values. */
 #include "asset/glsl.h"
 #include "reflect/field.h"
+#include "scene/json_value.h"
 #include "script/bridge.h"
 #include "script/files.h"
 
@@ -174,10 +175,7 @@ static bool read_entity(lua_State *L, int index, const OrrField *field, OrrValue
 static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue *out,
                        OrrError *err) {
     lua_State *L = reader->L;
-    OrrAssetKind kind = field->type == ORR_TYPE_TEXTURE  ? ORR_ASSET_TEXTURE
-                        : field->type == ORR_TYPE_MESH   ? ORR_ASSET_MESH
-                        : field->type == ORR_TYPE_SHADER ? ORR_ASSET_TEXT
-                                                         : ORR_ASSET_ENVIRONMENT;
+    OrrAssetKind kind = orr_asset_kind_of(field->type);
     OrrValue name = {.string.text = ""};
     if (kind == ORR_ASSET_TEXTURE && read_builtin(L, reader->at, ORR_TYPE_TEXTURE, out))
         return true;

@@ -181,6 +181,8 @@ static bool run_set_up(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
     reload->new_set_up = *out =
         orr_stage_create(L, reload->running.stage->scene, scripts->trials[0]);
     out->stage->plan = plan;
+    out->stage->scene_file = reload->running.stage->scene_file;
+    out->stage->running = reload->running.stage;
     orr_stage_enter(L, out);
     reload->desc->on_step(reload->desc->user, ORR_RELOAD_SET_UP);
 
@@ -244,6 +246,7 @@ static void take_definition(OrrReload *reload, const OrrStageRef *from) {
     stage->defined_scale = new->defined_scale;
     SWAP(stage->journal, new->journal);
     SWAP(stage->sites, new->sites);
+    SWAP(stage->targets, new->targets);
     SWAP(stage->late_files, new->late_files);
     for (int key = ORR_REGISTRY_MADE; key <= ORR_REGISTRY_COPIES; key++)
         lua_copy(L, orr_stage_table(from, key), orr_stage_table(&reload->running, key));
@@ -375,5 +378,5 @@ bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file) {
         if (stage->instances.items[i].state != ORR_INSTANCE_GONE &&
             stage->instances.items[i].actor.file == file)
             return true;
-    return file == stage->scene;
+    return file == stage->scene || file == stage->scene_file;
 }

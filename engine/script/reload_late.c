@@ -1,7 +1,7 @@
 /* Instances that were attached after set-up. Their old and their new Init each run in a trial: on a
  * copy of the running world from which their births are undone, with the time and random numbers of
  * their births, and with every Lua object put back afterwards. The two trials are then the
- * definitions.
+ * definitions. When a template is edited, late spawns are made again in the same trials.
  */
 #include "script/births.h"
 #include "script/bridge.h"
@@ -13,12 +13,16 @@
 #include "script/problems.h"
 #include "script/properties.h"
 #include "script/reload.h"
+#include "script/spawn.h"
 #include "script/timers.h"
+#include "world/names.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct OrrLateInstance {
-    OrrActor actor;
+    OrrActor actor;  /* Of a spawn: its root, and no file. */
+    uint64_t serial; /* Of a spawn's root. */
     bool is_skipped; /* Its old Init no longer runs, so there is nothing to compare. */
     size_t first_entry, end_entry; /* In the old trial's journal. */
 } Late;
@@ -26,8 +30,11 @@ typedef struct OrrLateInstance {
 /* Pushes the running instance's birth, or nil. */
 static bool push_birth(const OrrReload *reload, OrrActor actor) {
     const OrrStageRef *running = &reload->running;
-    lua_rawgeti(reload->L, orr_stage_table(running, ORR_REGISTRY_SELVES),
-                orr_instance_find(running->stage, actor));
+    if (actor.file)
+        lua_rawgeti(reload->L, orr_stage_table(running, ORR_REGISTRY_SELVES),
+                    orr_instance_find(running->stage, actor));
+    else
+        orr_push_handle(reload->L, actor.entity, 0);
     return lua_rawget(reload->L, orr_stage_table(running, ORR_REGISTRY_BIRTHS)) != LUA_TNIL;
 }
 
@@ -46,28 +53,66 @@ static void clear_failed_birth(lua_State *L, OrrActor actor) {
     lua_pop(L, 1);
 }
 
+/* Adds what the birth on top made to the set at `covered`. */
+static void cover(lua_State *L, int covered) {
+    for (lua_Integer i = push_made(L); i > 0; i--) {
+        lua_rawgeti(L, -1, i);
+        lua_pushboolean(L, true);
+        lua_rawset(L, covered);
+    }
+}
+
+static bool edits_a_template(const OrrReload *reload) {
+    for (size_t i = 0; i < reload->desc->edit_count; i++) {
+        const OrrAsset *before = reload->desc->edits[i].before;
+        if (before && before->document && !before->document->is_scene)
+            return true;
+    }
+    return false;
+}
+
+static int compare_serials(const void *a, const void *b) {
+    uint64_t x = ((const Late *)a)->serial, y = ((const Late *)b)->serial;
+    return (x > y) - (x < y);
+}
+
+static void gather_spawns(const OrrReload *reload, OrrLateInstances *late, int covered) {
+    lua_State *L = reload->L;
+    const OrrWorld *world = reload->running.world;
+    int births = orr_stage_table(&reload->running, ORR_REGISTRY_BIRTHS), key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, births); lua_settop(L, key)) {
+        OrrEntity root = orr_handle_entity(lua_touserdata(L, key));
+        if (!lua_islightuserdata(L, key) || !orr_entity_is_alive(world, root) ||
+            !orr_birth_complete_spawn(L))
+            continue;
+        late->items[late->count++] =
+            (Late){{.entity = root}, .serial = world->nodes[root.index].serial};
+        cover(L, covered);
+    }
+    qsort(late->items, late->count, sizeof *late->items, compare_serials);
+}
+
 /* Those that another's Init attached are left out, since they run again as part of it. */
 static void gather(OrrReload *reload, OrrLateInstances *late) {
     lua_State *L = reload->L;
     const OrrStage *stage = reload->running.stage;
-    late->items = orr_reload_alloc(reload, stage->instances.count, sizeof *late->items);
+    size_t most_spawns = edits_a_template(reload) ? reload->running.world->state->entity_count : 0;
+    late->items =
+        orr_reload_alloc(reload, stage->instances.count + most_spawns, sizeof *late->items);
     lua_newtable(L);
     int covered = lua_gettop(L);
+    if (most_spawns)
+        gather_spawns(reload, late, covered);
     for (uint32_t number = 1; number < stage->instances.count; number++, lua_settop(L, covered)) {
         OrrActor actor = stage->instances.items[number].actor;
         orr_instance_push_self(L, number);
         if (!lua_istable(L, -1) || lua_rawget(L, covered) != LUA_TNIL || !push_birth(reload, actor))
             continue;
         late->items[late->count++].actor = actor;
-        if (!((const OrrBirth *)lua_touserdata(L, -1))->is_whole) {
+        if (!((const OrrBirth *)lua_touserdata(L, -1))->is_whole)
             clear_failed_birth(L, actor);
-            continue;
-        }
-        for (lua_Integer i = push_made(L); i > 0; i--) {
-            lua_rawgeti(L, -1, i);
-            lua_pushboolean(L, true);
-            lua_rawset(L, covered);
-        }
+        else
+            cover(L, covered);
     }
     lua_settop(L, covered - 1);
 }
@@ -99,12 +144,20 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
         if (!push_birth(reload, actor))
             continue;
         orr_birth_undo(L, actor.entity);
+        if (!actor.file)
+            continue;
         orr_instance_remove(L, orr_instance_find(trial.stage, actor));
         for (lua_Integer made = push_made(L); made > 0; made--, lua_pop(L, 1))
             if (lua_rawgeti(L, -1, made) == LUA_TTABLE) /* A script that it gave its own entity. */
                 orr_instance_remove(L, orr_instance_with_self(L, actor.entity, -1));
     }
     return trial;
+}
+
+static void spawn_again(const OrrReload *reload, OrrEntity root, OrrAssetId template) {
+    OrrError err;
+    if (!orr_spawn(reload->L, template, orr_entity_name(reload->running.world, root), &root, &err))
+        orr_problems_report(orr_vm(reload->L), err.message, strlen(err.message));
 }
 
 /* Attaches the script in the trial as it was attached to the running entity. */
@@ -117,6 +170,10 @@ static void attach_again(const OrrReload *reload, OrrActor actor, bool with_init
     const OrrBirth *born = lua_touserdata(L, birth);
     stage->clock = born->clock;
     stage->random = born->random;
+    if (!actor.file) {
+        spawn_again(reload, actor.entity, born->template);
+        return;
+    }
     if (with_init && !(orr_files_load(L, actor.file, ORR_ROLE_ENTITY) &&
                        orr_properties_declare(L, actor.file))) {
         orr_problems_report_top(L);
@@ -161,9 +218,10 @@ static bool run_inits(OrrReload *reload, OrrLateInstances *late, bool is_old) {
     int top = lua_gettop(L);
     orr_guard_new_frame(scripts);
     for (Late *item = late->items; item < late->items + late->count; item++, lua_settop(L, top)) {
-        item->is_skipped |= !push_birth(reload, item->actor) ||
-                            !orr_entity_is_alive(scripts->world, item->actor.entity) ||
-                            orr_instance_find(stage, item->actor);
+        item->is_skipped |=
+            !push_birth(reload, item->actor) ||
+            (item->actor.file && (!orr_entity_is_alive(scripts->world, item->actor.entity) ||
+                                  orr_instance_find(stage, item->actor)));
         if (item->is_skipped)
             continue;
         if (!is_old) {
@@ -330,6 +388,18 @@ static bool try_new_inits(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *ou
     return false;
 }
 
+/* Each spawn is now what the new trial made of it. */
+static void take_spawns(const OrrComparison *comparison, const OrrLateInstances *late) {
+    lua_State *L = comparison->reload->L;
+    int top = lua_gettop(L);
+    for (size_t i = 0; i < late->count && !late->items[i].actor.file; i++, lua_settop(L, top)) {
+        orr_push_handle(L, late->items[i].actor.entity, 0);
+        lua_pushvalue(L, -1);
+        if (lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_BIRTHS)) != LUA_TNIL)
+            lua_rawset(L, orr_stage_table(&comparison->reload->running, ORR_REGISTRY_BIRTHS));
+    }
+}
+
 bool orr_reload_merge_late(OrrReload *reload, OrrLateInstances *late) {
     if (!late->count)
         return true;
@@ -338,6 +408,7 @@ bool orr_reload_merge_late(OrrReload *reload, OrrLateInstances *late) {
     if (!orr_reload_define(&comparison, try_new_inits, late))
         return false;
     orr_reload_merge_entities(&comparison);
+    take_spawns(&comparison, late);
     OrrPairing pairing = {.reload = reload,
                           .old_copies = orr_stage_table(&comparison.old, ORR_REGISTRY_COPIES),
                           .new_copies = orr_stage_table(&comparison.new, ORR_REGISTRY_COPIES),

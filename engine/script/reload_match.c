@@ -39,10 +39,6 @@ typedef struct Matching {
     uint32_t *next; /* By old entry: the next of its group, plus one. */
 } Matching;
 
-static uint64_t handle_bits(OrrEntity entity) {
-    return (uint64_t)entity.generation << 32 | entity.index;
-}
-
 static uint64_t hash_chain(const Matching *matching, const Side *side, const OrrMade *made) {
     uint64_t hash = 1;
     for (size_t i = 0; i < made->site_count; i++) {
@@ -73,11 +69,11 @@ static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, O
         side->chains[i] = hash_chain(matching, side, made);
         if (made->kind != ORR_MADE_ENTITY)
             continue;
-        uint64_t maker = orr_map_get(entries, handle_bits(made->maker.entity));
+        uint64_t maker = orr_map_get(entries, orr_entity_bits(made->maker.entity));
         side->levels[i] = maker ? side->levels[maker - 1] + 1 : 0;
         deepest = ORR_MAX(deepest, side->levels[i]);
         if (!orr_entity_is_none(made->entity))
-            *orr_map_at(entries, handle_bits(made->entity)) = i + 1;
+            *orr_map_at(entries, orr_entity_bits(made->entity)) = i + 1;
     }
     return deepest;
 }
@@ -86,12 +82,12 @@ static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, O
 static uint64_t maker_key(const Matching *matching, const Side *side, const OrrMade *made) {
     OrrEntity maker = made->maker.entity;
     uint64_t entry =
-        side == &matching->new ? orr_map_get(&matching->new_entries, handle_bits(maker)) : 0;
+        side == &matching->new ? orr_map_get(&matching->new_entries, orr_entity_bits(maker)) : 0;
     if (entry && !side->partners[entry - 1])
         return orr_hash_mix(entry, 0);
     if (entry)
         maker = matching->old.stage->journal.items[side->partners[entry - 1] - 1].entity;
-    return orr_entity_is_none(maker) ? 0 : orr_hash_mix(handle_bits(maker), made->maker.file);
+    return orr_entity_is_none(maker) ? 0 : orr_hash_mix(orr_entity_bits(maker), made->maker.file);
 }
 
 static void gather(Matching *matching, Side *side, uint32_t level, bool any_level) {

@@ -23,10 +23,10 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err);
 void orr_scripts_destroy(OrrScripts *scripts);
 void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list);
 
-/* Replaces whatever scene there is by a fresh set-up of this script. False, with the cause among
- * the problems, if the scene script failed; the scene is then half made, and should be rolled back.
- */
-bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene);
+/* Replaces whatever scene there is by a fresh set-up of this script and this scene file, which
+ * may be 0. False, with the cause among the problems, if either failed; the scene is then half
+ * made, and should be rolled back. */
+bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene, OrrAssetId scene_file);
 /* Tells the scene script that it is ending. */
 void orr_scripts_end_scene(OrrScripts *scripts);
 

@@ -3,8 +3,12 @@
 #include "script/files.h"
 #include "script/guard.h"
 #include "script/instances.h"
+#include "script/overrides.h"
 #include "script/problems.h"
+#include "script/spawn.h"
 #include "world/components.h"
+
+#include <string.h>
 
 OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world) {
     OrrScripts *scripts = orr_vm(L);
@@ -50,18 +54,32 @@ void orr_stage_free(OrrScripts *scripts, OrrStage *stage) {
     ORR_HEAP_RELEASE(&scripts->heap, stage->journal);
     ORR_HEAP_RELEASE(&scripts->heap, stage->sites);
     ORR_HEAP_RELEASE(&scripts->heap, stage->late_files);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->targets);
     orr_heap_free(&scripts->heap, stage, sizeof *stage);
 }
 
-bool orr_stage_run_scene(lua_State *L) {
-    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
-    orr_guard_new_frame(orr_vm(L));
-    if (!scene)
-        return true;
+static bool run_script(lua_State *L, OrrAssetId scene) {
     if (orr_files_load(L, scene, ORR_ROLE_SCENE))
         return orr_scene_call(L, orr_init_callback.name, 0);
     orr_problems_report_top(L);
     return false;
+}
+
+static bool report(OrrScripts *scripts, const OrrError *err) {
+    orr_problems_report(scripts, err->message, strlen(err->message));
+    return false;
+}
+
+bool orr_stage_run_scene(lua_State *L) {
+    OrrScripts *scripts = orr_vm(L);
+    const OrrStage *stage = orr_stage(scripts);
+    OrrError err;
+    scripts->set_ups++;
+    orr_guard_new_frame(scripts);
+    if (stage->scene_file && !(orr_overrides_begin(L, &err) && orr_spawn_scene(L, &err)))
+        return report(scripts, &err);
+    return (!stage->scene || run_script(L, stage->scene)) &&
+           (orr_overrides_apply(L, &err) || report(scripts, &err));
 }
 
 static void clear_world(lua_State *L, OrrWorld *world) {
@@ -78,7 +96,7 @@ static void clear_world(lua_State *L, OrrWorld *world) {
 }
 
 typedef struct SetUp {
-    OrrAssetId scene;
+    OrrAssetId scene, scene_file;
     bool ok;
 } SetUp;
 
@@ -88,6 +106,7 @@ static void set_up(lua_State *L, void *user) {
     OrrStage *previous = orr_stage(scripts);
     OrrStageRef fresh = orr_stage_create(L, job->scene, scripts->world);
     OrrStage *stage = fresh.stage;
+    stage->scene_file = job->scene_file;
     orr_stage_enter(L, &fresh);
     if (previous && previous->scene)
         lua_gc(L, LUA_GCCOLLECT); /* So that the old scene's memory is not held against the new. */
@@ -106,8 +125,8 @@ static void set_up(lua_State *L, void *user) {
         orr_vm_raise(L, &err);
 }
 
-bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene) {
-    SetUp job = {.scene = scene};
+bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene, OrrAssetId scene_file) {
+    SetUp job = {.scene = scene, .scene_file = scene_file};
     return orr_vm_run(scripts, set_up, &job) && job.ok;
 }
 

@@ -7,10 +7,11 @@
  *   ORR_REGISTRY_TIMERS     OrrTimer pointer to its object, while it is active
  *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer (definition.h)
  *   ORR_REGISTRY_COPIES     each object that the set-up left, to its contents then (copies.h)
- *   ORR_REGISTRY_BIRTHS     the `self` of each late instance, to its birth (births.h)
+ *   ORR_REGISTRY_BIRTHS     the `self` of each late instance, and each late spawn, to its birth
  *   ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made
  */
 #pragma once
+#include "script/origins.h"
 #include "script/vm.h"
 
 /* Entities and timers made after set-up are numbered from here, so that a reload can give those of
@@ -48,12 +49,13 @@ typedef struct OrrShare {
 
 /* One thing that a set-up made. */
 typedef struct OrrMade {
-    uint8_t kind;        /* OrrMadeKind */
-    bool is_kept;        /* It was still there when the set-up ended. */
-    bool is_late;        /* A late file or instance made it, so it keeps its place in any order. */
-    uint16_t site_count; /* The chain of calls that made it, innermost first. */
+    uint8_t kind;         /* OrrMadeKind */
+    bool is_kept;         /* It was still there when the set-up ended. */
+    bool is_late;         /* A late file or instance made it, so it keeps its place in any order. */
+    uint16_t site_count;  /* The chain of calls that made it, innermost first. */
+    uint16_t layer_count; /* After those sites, each a document and the number of a node. */
     uint32_t first_site;
-    OrrActor maker; /* Of an instance, itself. */
+    OrrActor maker; /* Of an instance, itself; of a document's entity, its parent. */
     OrrEntity entity;
     union {
         struct {
@@ -82,8 +84,11 @@ typedef struct OrrHandlePlan {
 typedef struct OrrStage {
     OrrSceneClock clock;
     OrrRandom random;
-    OrrAssetId scene;
+    OrrAssetId scene, scene_file;
     bool is_set_up;
+    bool awaits_overrides;
+    bool keeps_journal; /* Of entities, for overrides' paths, even with no definition. */
+    ORR_ARRAY(OrrTarget) targets;
 
     ORR_ARRAY(OrrInstance) instances;    /* [0] stands for the scene, and holds its timers. */
     ORR_ARRAY(uint32_t) first_instances; /* By entity index. */
@@ -100,6 +105,8 @@ typedef struct OrrStage {
     uint64_t trial_serial; /* In a trial, that of the newest Lua object before it; else 0. */
     int defining;          /* How many set-ups and top levels are under way. */
     int births;            /* How many late instances' Inits are. */
+    size_t spawns_until_sweep;
+    const struct OrrStage *running; /* During the set-up of a reload. */
     ORR_ARRAY(OrrMade) journal;
     ORR_ARRAY(OrrSite) sites;
     ORR_ARRAY(OrrLateFile) late_files;
@@ -133,5 +140,6 @@ OrrStageRef orr_stage_current(lua_State *L);
 void orr_stage_enter(lua_State *L, const OrrStageRef *ref);
 void orr_stage_free(OrrScripts *scripts, OrrStage *stage);
 
-/* Runs the scene script's top level and Init. False if either failed. */
+/* Makes the scene file's entities, runs the scene script's top level and Init, and applies the
+ * overrides. False, with the cause among the problems, if any of that failed. */
 bool orr_stage_run_scene(lua_State *L);

@@ -185,14 +185,18 @@ static void open_state(lua_State *L, ORR_UNUSED void *user) {
     orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;
 }
 
+static bool make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *err) {
+    const OrrRegistry *registry = scripts->desc.registry;
+    return *world || (*world = orr_world_create(registry->components.items,
+                                                registry->components.count, NULL, err));
+}
+
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
     scripts->desc = *desc;
     scripts->world = desc->world;
-    const OrrRegistry *registry = desc->registry;
     if (desc->is_reloadable &&
-        !(scripts->defined =
-              orr_world_create(registry->components.items, registry->components.count, NULL, err)))
+        !(make_world(scripts, &scripts->defined, err) && make_world(scripts, &scripts->base, err)))
         goto failed;
     if (!orr_guard_init(scripts, err) ||
         !orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
@@ -202,7 +206,7 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     if ((scripts->state = orr_arena_push(&scripts->state_arena, sizeof(OrrVmState))) &&
         (scripts->running = scripts->main = lua_newstate(orr_memory_allocate, scripts))) {
         *(OrrScripts **)lua_getextraspace(scripts->main) = scripts;
-        if (orr_vm_run(scripts, open_state, NULL) && orr_scripts_set_up(scripts, 0))
+        if (orr_vm_run(scripts, open_state, NULL) && orr_scripts_set_up(scripts, 0, 0))
             return scripts;
     }
     orr_error_set(err, ORR_ERROR_LIMIT, "there is not enough memory to start Lua");
@@ -212,13 +216,8 @@ failed:
 }
 
 bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err) {
-    const OrrRegistry *registry = scripts->desc.registry;
-    for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
-        if (!scripts->trials[i] &&
-            !(scripts->trials[i] = orr_world_create(registry->components.items,
-                                                    registry->components.count, NULL, err)))
-            return false;
-    return true;
+    return make_world(scripts, &scripts->trials[0], err) &&
+           make_world(scripts, &scripts->trials[1], err);
 }
 
 void orr_scripts_destroy(OrrScripts *scripts) {
@@ -228,6 +227,7 @@ void orr_scripts_destroy(OrrScripts *scripts) {
     orr_arena_free(&scripts->state_arena);
     orr_arena_free(&scripts->scratch);
     orr_world_destroy(scripts->defined);
+    orr_world_destroy(scripts->base);
     for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
         orr_world_destroy(scripts->trials[i]);
     orr_alarm_free(&scripts->guard.alarm);
@@ -239,6 +239,8 @@ void orr_scripts_destroy(OrrScripts *scripts) {
 void orr_scripts_list_arenas(OrrScripts *scripts, OrrArenaList *list) {
     orr_arena_list_add(list, &scripts->state_arena);
     orr_heap_list_arenas(&scripts->heap, list);
-    if (scripts->defined)
+    if (scripts->defined) {
         orr_world_list_arenas(scripts->defined, list);
+        orr_world_list_arenas(scripts->base, list);
+    }
 }

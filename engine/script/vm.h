@@ -96,9 +96,11 @@ struct OrrScripts {
     lua_State *volatile running; /* The thread whose code is running. */
     OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
     OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
+    OrrWorld *base;              /* Likewise, before overrides, if there are any. */
     OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
     const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
+    uint64_t set_ups; /* How many have begun, those of reloads included. */
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
     volatile int depth; /* How many of those are under way. */

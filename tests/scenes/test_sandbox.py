@@ -225,7 +225,7 @@ def test_a_long_query_is_stopped(scene, call):
 
 def test_reading_a_large_json_file_is_stopped(scene):
     check(scene, update('ReadJSON("big.json")', 'ReadText("big.json")'), TIME, SHORT_TIME,
-          {"big.json": b"[" + b"[]," * 4000000 + b"0]"})
+          {"big.json": b"[" + b"[]," * 1200000 + b"0]"})
 
 
 @pytest.mark.parametrize("caller", ['require("other")', update('require("other")'),

@@ -1,0 +1,35 @@
+#include "asset/drafts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static OrrDraft *find(const OrrDrafts *drafts, const char *path) {
+    for (size_t i = 0; i < drafts->count; i++)
+        if (strcmp(drafts->items[i].path, path) == 0)
+            return &drafts->items[i];
+    return NULL;
+}
+
+const char *orr_drafts_get(const OrrDrafts *drafts, const char *path) {
+    const OrrDraft *draft = find(drafts, path);
+    return draft ? draft->text : NULL;
+}
+
+void orr_drafts_set(OrrDrafts *drafts, const char *path, const char *text) {
+    OrrDraft *draft = find(drafts, path), old = {0};
+    if (draft) {
+        old = *draft;
+        *draft = drafts->items[--drafts->count];
+    }
+    if (text)
+        ORR_PUSH(*drafts, (OrrDraft){orr_strdup(path), orr_strdup(text)});
+    free(old.path);
+    free(old.text);
+}
+
+void orr_drafts_free(OrrDrafts *drafts) {
+    while (drafts->count)
+        orr_drafts_set(drafts, drafts->items[0].path, NULL);
+    free(drafts->items);
+    *drafts = (OrrDrafts){0};
+}

@@ -1,0 +1,30 @@
+/* JSON as people write it, with comments and trailing commas, and with the line of each part. */
+#pragma once
+#include "core/error.h"
+#include "core/map.h"
+
+#include <jansson.h>
+
+/* Zeroed, it holds nothing. */
+typedef struct OrrJson {
+    json_t *root; /* An empty object if the text is blank. */
+    OrrMap lines; /* By the address of an object, or of a key as jansson holds it. */
+    bool has_comments;
+} OrrJson;
+
+/* The error starts with `name` and the line. A key that an object has twice is an error. */
+bool orr_json_parse(const char *name, const char *text, size_t length, OrrJson *out, OrrError *err);
+void orr_json_free(OrrJson *json);
+
+/* Of an object or a key within it; 1 for anything else. */
+int orr_json_line(const OrrJson *json, const void *object_or_key);
+/* The object's own copy of a key, which has a line; or NULL. */
+const char *orr_json_key(json_t *object, const char *key);
+/* The object, or the list, under a key, which is added, or replaces a null, if need be. */
+json_t *orr_json_object_at(json_t *object, const char *key);
+json_t *orr_json_list_at(json_t *object, const char *key);
+/* Takes the key away if it holds an empty object or list. */
+void orr_json_drop_if_empty(json_t *object, const char *key);
+/* "a list", "a string", and so on. */
+const char *orr_json_kind(const json_t *value);
+uint64_t orr_json_hash(uint64_t hash, json_t *value);

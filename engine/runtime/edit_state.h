@@ -1,0 +1,161 @@
+/* Private to the edit_*.c files of runtime/, which between them are runtime/edits.h.
+ *
+ *   edit_files.c      drafts, and what is on disk: saving, and others' changes
+ *   edit_history.c    committing a draft, undo and redo
+ *   edit_change.c     finding a subject in the documents, and keeping paths true as they change
+ *   edit_fields.c     fields and sections
+ *   edit_entities.c   making, moving and removing entities
+ *   edit_describe.c   copying an entity that no one node describes
+ *   edit_templates.c  templates, apart from any instance
+ *   edit_sheet.c      what an inspector shows
+ */
+#pragma once
+#include "runtime/edits.h"
+#include "script/origins.h"
+
+/* A file that has a draft. */
+typedef struct OrrEditedFile {
+    char *path, *name;
+    char *saved;      /* What the disk held when it was last read or written; "" if nothing. */
+    char *saved_tidy; /* The same as a save would write it. */
+    uint64_t saved_hash;
+    uint64_t seen; /* A hash of what the disk held when it was last looked at. */
+    bool has_comments, has_changed, has_conflict;
+} OrrEditedFile;
+
+/* A change to a file or, with no `path`, to the running value of a field, as JSON. */
+typedef struct OrrEditStep {
+    char *label, *path, *before, *after;
+    bool goes_with_previous;
+    OrrEntity entity;
+    char *section, *field;
+    size_t size; /* Of `before` and `after`. */
+} OrrEditStep;
+
+/* A sheet with all that it points to. Zeroed is empty. */
+typedef struct OrrOwnedSheet {
+    OrrSheet sheet;
+    ORR_ARRAY(OrrSheetSection) sections;
+    ORR_ARRAY(OrrSheetRow) rows;
+    ORR_ARRAY(void *) blocks;
+} OrrOwnedSheet;
+
+typedef struct OrrEdits {
+    ORR_ARRAY(OrrEditedFile) files;
+    ORR_ARRAY(OrrEditStep) steps;
+    size_t steps_done;
+    bool is_abandoned;
+    char *previewed;       /* The running value before the previews under way, as JSON, */
+    uint64_t previewed_of; /* and a hash of whose it is. */
+    OrrOwnedSheet shown;
+
+    OrrSimulation *bench; /* Reads templates and their scripts, so that the scene need not. */
+    ORR_ARRAY(char *) template_paths;
+    ORR_ARRAY(OrrTemplateOutline) outlines;
+    bool are_outlines_current;
+} OrrEdits;
+
+OrrEdits *orr_edits_of(OrrEngine *engine); /* Made at first need. */
+
+/* edit_files.c */
+
+/* Makes the text the file's draft, and takes that into the scene. */
+bool orr_edits_put(OrrEngine *engine, const char *path, const char *text, OrrError *err);
+/* The file's draft, or else the text that the scene or the bench has. It lasts until an edit. */
+const char *orr_edits_text(OrrEngine *engine, const char *path, OrrError *err);
+/* The text that the merge gives, which the caller frees. */
+char *orr_edits_merge(OrrEngine *engine, const char *path, const char *const base_ours_theirs[3],
+                      bool *has_conflict, OrrError *err);
+/* Writes JSON as a save does, with its format. The caller frees the text. */
+char *orr_edits_tidy(const OrrEngine *engine, json_t *root);
+
+/* edit_history.c */
+
+/* Takes the step's texts, and drops whatever could have been redone. */
+void orr_edits_record(OrrEngine *engine, OrrEditStep step);
+void orr_edit_step_free(OrrEditStep *step);
+void orr_edits_free_steps(OrrEdits *edits, size_t first);
+
+/* edit_templates.c */
+
+/* Whatever has been read on the bench is out of date. */
+void orr_edits_clear_bench(OrrEdits *edits);
+void orr_edits_free_templates(OrrEdits *edits);
+OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err);
+/* `out` is as for orr_plan_make, and lasts until the bench is cleared. */
+bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err);
+
+/* edit_change.c */
+
+/* A subject, found. */
+typedef struct OrrPlace {
+    OrrEngine *engine;
+    OrrSubject subject;
+    OrrProvenance from;    /* Settings have the scene file's root as their one layer. */
+    OrrDocument *document; /* The one that edits to it go to; NULL if it is not defined. */
+    OrrPlan plan;          /* Of its template. */
+} OrrPlace;
+
+/* Free it even after a failure. */
+bool orr_place_find(OrrEngine *engine, OrrSubject subject, OrrPlace *out, OrrError *err);
+void orr_place_free(OrrPlace *place);
+OrrLayers orr_place_layers(const OrrPlace *place);
+/* Whether a node of its document describes it; and whether it is there only because of that. */
+bool orr_place_has_node(const OrrPlace *place);
+bool orr_place_is_owned(const OrrPlace *place);
+/* The nth override, from the last, that `root` has for the entity; or NULL. */
+json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth);
+
+/* An edit under way: a copy of a subject's document, to be changed and then committed. */
+typedef struct OrrChange {
+    OrrPlace place;
+    json_t *root;
+    OrrNodeList nodes;       /* As they were numbered at the start. */
+    json_t *references;      /* A list of the strings in `root` that are paths of entities. */
+    OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
+    bool goes_with_previous; /* For undo. */
+    OrrError *err;
+} OrrChange;
+
+/* It fails for a subject that is not defined. End it even then. */
+bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err);
+/* Each takes any place in the same document. The first makes a node for a template's inherited
+ * part, and is NULL if there can be none. The second makes an override if there is none. */
+json_t *orr_change_node(OrrChange *change, const OrrPlace *place);
+json_t *orr_change_override(OrrChange *change, const OrrPlace *place);
+/* For when jansson has refused a key or a string. It is false. */
+bool orr_change_refuse_name(const OrrChange *change);
+/* A new string: the entity's path, kept true through the change. */
+json_t *orr_change_reference(OrrChange *change, OrrEntity entity);
+/* Makes `future`, for the caller to rename, move or destroy in. */
+bool orr_change_foresee(OrrChange *change);
+/* The change is spent afterwards: its place points to what may be gone. */
+bool orr_change_commit(OrrChange *change, const char *format, ...) ORR_PRINTF(2, 3);
+bool orr_change_end(OrrChange *change, bool ok); /* Returns `ok`. */
+
+/* The caller frees it. */
+char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity);
+OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
+OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err); /* A blank one. */
+
+/* edit_describe.c */
+
+/* A new node that makes the entity and its descendants as they are defined. */
+json_t *orr_place_describe(const OrrPlace *place, OrrError *err);
+
+/* edit_fields.c */
+
+/* Puts a value where it will decide the field of a component. */
+bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
+/* A `value` of NULL is the definition. */
+bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                           OrrError *err);
+
+/* edit_sheet.c */
+
+void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place);
+void orr_sheet_free(OrrOwnedSheet *sheet);
+const OrrSheetSection *orr_sheet_section(const OrrSheet *sheet, const char *name);
+const OrrSheetRow *orr_sheet_row(const OrrSheet *sheet, OrrFieldName name);
+/* On one line. The caller frees it. It takes the reference. */
+char *orr_json_to_text(json_t *value);

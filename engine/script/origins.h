@@ -1,0 +1,58 @@
+/* Where the entities of a scene that can be reloaded came from, and what their scripts declare:
+ * what an editor needs to know. No script may be running. */
+#pragma once
+#include "scene/paths.h"
+#include "scene/plan.h"
+#include "script/scripts.h"
+
+enum { ORR_KEPT_LAYERS = 32 };
+
+typedef struct OrrProvenance {
+    bool is_defined;   /* The set-up made it. */
+    bool is_self_made; /* An entity's script made it, or it is a node of a document's model. */
+    const char *file;  /* The script whose line made it, or NULL. */
+    uint32_t line;
+    OrrLayer layers[ORR_KEPT_LAYERS]; /* The last so many. Their `root` is not kept. */
+    size_t layer_count;
+} OrrProvenance;
+
+void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance *out);
+
+/* The world as the set-up left it before any override applied. Overrides' paths are of this. */
+OrrWorld *orr_scripts_base_world(OrrScripts *scripts);
+OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts); /* 0 if it can have none. */
+
+typedef struct OrrTarget {
+    uint64_t key;     /* A hash of the override's path. */
+    OrrEntity entity; /* None if it was not found. */
+} OrrTarget;
+
+/* One for each of the scene file's overrides, in order. */
+const OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
+
+/* For any world whose entities have the handles that the set-up gave them. */
+OrrPaths orr_scripts_paths(OrrScripts *scripts, const OrrWorld *world);
+void orr_scripts_paths_free(OrrPaths *paths);
+
+/* What it points to lasts until the visitor returns. A value that does not fit the field is nil. */
+typedef struct OrrPropertyView {
+    OrrField field; /* A choice is a string that has `choices`. */
+    OrrValue fallback, defined, running;
+} OrrPropertyView;
+
+typedef struct OrrPropertyVisitor {
+    void *user;
+    void (*on_script)(void *user, OrrAssetId file, bool declares_properties);
+    void (*on_property)(void *user, const OrrPropertyView *property);
+} OrrPropertyVisitor;
+
+/* Visits each script of a running entity, and then its properties. It changes nothing. */
+void orr_scripts_visit_instances(OrrScripts *scripts, OrrEntity entity,
+                                 const OrrPropertyVisitor *visitor);
+/* The same for a file, whose top level it runs if need be. Every value is the default. */
+void orr_scripts_visit_file(OrrScripts *scripts, OrrAssetId file,
+                            const OrrPropertyVisitor *visitor);
+
+/* Sets a property of a running instance: to the value, or with NULL to its definition. */
+bool orr_scripts_set_property(OrrScripts *scripts, OrrEntity entity, const char *script,
+                              const char *property, json_t *value, OrrError *err);
