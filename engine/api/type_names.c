@@ -14,10 +14,6 @@ const OrrAlias orr_aliases[ORR_ALIAS_COUNT] = {
      "an argument, also three or four numbers."},
 };
 
-bool orr_field_is_read_only(const OrrField *field) {
-    return (field->flags & ORR_FIELD_READ_ONLY) || (field->get && !field->set);
-}
-
 static bool is_given_to(const OrrFunction *function, const OrrObjectType *record) {
     for (const OrrFunction *form = function; form; form = form->overload)
         for (size_t i = 0; i < ORR_MAX_PARAMS; i++)

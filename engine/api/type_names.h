@@ -16,7 +16,6 @@ enum { ORR_ALIAS_COUNT = 3 };
 extern const OrrAlias orr_aliases[ORR_ALIAS_COUNT];
 
 /* A field of a component or a type, or a variable, that scripts cannot assign. */
-bool orr_field_is_read_only(const OrrField *field);
 /* Whether scripts ever give this field of `owner`, which is NULL unless it is a type's. */
 OrrDirection orr_field_direction(const OrrRegistry *registry, const OrrObjectType *owner,
                                  const OrrField *field);
@@ -26,7 +25,7 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
 void orr_put_type(OrrText *out, const OrrField *field, OrrDirection direction);
 void orr_put_value(OrrText *out, const OrrField *field, const OrrValue *value); /* As Lua. */
 /* A new reference, or NULL for nil. */
-struct json_t *orr_value_to_json(const OrrField *field, const OrrValue *value);
+struct json_t *orr_default_to_json(const OrrField *field, const OrrValue *value);
 void orr_put_range(OrrText *out, const OrrField *field); /* " From 0 to 90 degrees." */
 /* Its doc, then its range, unit and default. `component` may be NULL. */
 void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentType *component);

@@ -25,7 +25,7 @@ static json_t *number(double value) {
                                                        : json_real(value);
 }
 
-json_t *orr_value_to_json(const OrrField *field, const OrrValue *value) {
+json_t *orr_default_to_json(const OrrField *field, const OrrValue *value) {
     OrrText text = {0};
     orr_put_value(&text, field, value);
     if (text.data[0] == '{') { /* Lua's lists are JSON's in other brackets. */
@@ -51,7 +51,7 @@ static json_t *describe_field(json_t *json, const OrrField *field, OrrDirection 
                               const OrrComponentType *component) {
     OrrValue value = orr_field_default(field, component);
     set(json, "type", type_of(field, direction));
-    set(json, "default", orr_value_to_json(field, &value));
+    set(json, "default", orr_default_to_json(field, &value));
     set(json, "min", field->limits ? number(field->limits->min) : NULL);
     set(json, "max", field->limits ? number(field->limits->max) : NULL);
     set(json, "unit", json_string(field->unit));
@@ -159,7 +159,7 @@ static json_t *describe_item(const OrrRegistry *registry, const OrrItem *item) {
         break;
     case ORR_KIND_CONSTANT:
         set(json, "type", type_of(&(OrrField){.type = item->constant->value.type}, ORR_TO_SCRIPT));
-        set(json, "value", orr_value_to_json(NULL, &item->constant->value));
+        set(json, "value", orr_default_to_json(NULL, &item->constant->value));
         break;
     default:
         describe_enum(json, item->choices);

@@ -144,7 +144,7 @@ static json_t *field_schema(const OrrField *field, const OrrComponentType *compo
     OrrText text = {0};
     orr_text_put(&text, field->doc);
     orr_put_range(&text, field);
-    with(described(schema, text.data), "default", orr_value_to_json(field, &value));
+    with(described(schema, text.data), "default", orr_default_to_json(field, &value));
     orr_text_free(&text);
     return schema;
 }

@@ -215,6 +215,10 @@ size_t orr_field_count(const OrrField *fields, size_t most) {
     return count;
 }
 
+bool orr_field_is_read_only(const OrrField *field) {
+    return (field->flags & ORR_FIELD_READ_ONLY) || (field->get && !field->set);
+}
+
 bool orr_field_is_optional(const OrrField *field) {
     return field->default_value || (field->flags & (ORR_FIELD_OPTIONAL | ORR_FIELD_VARIADIC));
 }

@@ -23,6 +23,7 @@ size_t orr_field_count(const OrrField *fields, size_t most); /* Up to the first 
 static inline size_t orr_own_field_count(const OrrComponentType *type) {
     return type->field_count - type->companion_field_count;
 }
+bool orr_field_is_read_only(const OrrField *field);
 bool orr_field_is_optional(const OrrField *field);
 
 /* Finds a value by name. The error suggests one, or lists them. */

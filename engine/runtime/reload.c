@@ -2,7 +2,6 @@
 #include "core/text.h"
 #include "platform/clock.h"
 #include "runtime/edits.h"
-#include "script/origins.h"
 #include "world/components.h"
 
 #include <stdlib.h>
@@ -94,7 +93,7 @@ static void free_changes(Changes *changes) {
 typedef struct Curtain {
     OrrSimulation *simulation;
     OrrLog log;
-    unsigned hidden; /* A bit for each OrrLogKind that is never shown. */
+    bool is_silent;
     OrrReloadStep step;
     OrrText held; /* Messages: each is its kind in one byte, and its text with a NUL. */
     OrrFrameState frame;
@@ -103,7 +102,7 @@ typedef struct Curtain {
 
 static void hold_message(void *user, OrrLogKind kind, const char *message) {
     Curtain *curtain = user;
-    if (curtain->hidden >> kind & 1 || curtain->step == ORR_RELOAD_OLD_INITS ||
+    if (curtain->is_silent || curtain->step == ORR_RELOAD_OLD_INITS ||
         (curtain->step == ORR_RELOAD_NEW_INITS && kind == ORR_LOG_PRINT))
         return;
     orr_text_add(&curtain->held, &(char){(char)kind}, 1);
@@ -145,13 +144,13 @@ static bool is_same_framing(const OrrFraming *a, const OrrFraming *b) {
     return is_same;
 }
 
-static bool merge(OrrEngine *engine, const Changes *changes, unsigned hidden, OrrError *err) {
+static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
     Curtain curtain = {.simulation = simulation,
                        .log = simulation->log,
-                       .hidden = hidden,
+                       .is_silent = is_silent,
                        .frame = *simulation->frame};
     if (orr_scripts_clock(simulation->scripts)->frame > 0)
         curtain.overlay = orr_overlay_mark(&simulation->overlay);
@@ -245,7 +244,7 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
         if (!before.snapshot)
             before = orr_simulation_save(simulation, NULL);
         ok = orr_scripts_can_reload(simulation->scripts)
-                 ? merge(engine, &changes, 0, &engine->refusal)
+                 ? merge(engine, &changes, false, &engine->refusal)
                  : start_afresh(engine);
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
@@ -280,10 +279,7 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
     Changes changes = {0};
     take_version(simulation->assets, file, version, &changes);
     orr_asset_release(version);
-    /* The scene file's warnings have been given, but a template's edit can bring new ones. */
-    unsigned hidden =
-        file == orr_scripts_scene_file(simulation->scripts) ? ~0U : ~(1U << ORR_LOG_WARNING);
-    bool ok = merge(engine, &changes, hidden, err);
+    bool ok = merge(engine, &changes, true, err);
     if (!ok)
         orr_simulation_restore(simulation, &before);
     else if (engine->has_timeline_keys) /* A window's view stays still under the user's hand. */

@@ -20,7 +20,7 @@ OrrAssetKind orr_asset_kind_of(OrrType type) {
 
 bool orr_field_is_saved(const OrrField *field) {
     return (orr_type_size(field->type) || field->type == ORR_TYPE_STRING) &&
-           !(field->flags & ORR_FIELD_READ_ONLY) && (!field->get || field->set);
+           !orr_field_is_read_only(field);
 }
 
 static float narrow(const json_t *json) {
