@@ -1,6 +1,9 @@
 #include "editor/editor.h"
+#include "editor/journal.h"
 #include "editor/panels.h"
 #include "editor/theme.h"
+#include "editor/thumbnails.h"
+#include "runtime/edits.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,8 +32,8 @@ static void place_picture(OrrEditor *editor) {
     const OrrUiInput *input = &editor->feed->input;
     OrrEngine *engine = editor->engine;
     float scale = editor->scale;
-    orr_panels_lay_out(editor, (float)input->width / scale, (float)input->height / scale);
-    OrrRect rect = editor->picture;
+    OrrRect rect = orr_panels_lay_out(editor->panels, (float)input->width / scale,
+                                      (float)input->height / scale);
     float left = roundf(rect.x * scale), top = roundf(rect.y * scale);
     float width = ORR_MAX(roundf((rect.x + rect.width) * scale) - left, 1);
     float height = ORR_MAX(roundf((rect.y + rect.height) * scale) - top, 1);
@@ -43,7 +46,8 @@ static OrrClaims run_pass(void *user, const OrrUiInput *input) {
     OrrEditor *editor = user;
     place_picture(editor);
     orr_ui_begin(editor->ui, input);
-    OrrClaims claims = orr_panels_run(editor);
+    orr_panels_run(editor->panels);
+    OrrClaims claims = orr_panels_finish(editor->panels);
     orr_ui_end(editor->ui);
     return claims;
 }
@@ -59,6 +63,7 @@ static void copy(void *surface, const char *text) {
 OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
     OrrEditor *editor = orr_alloc(1, sizeof *editor);
     *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
+    editor->journal = orr_journal_create(&engine->simulation->log);
     editor->feed = orr_alloc(1, sizeof *editor->feed);
     *editor->feed = (OrrFeed){.run_pass = run_pass, .user = editor};
     return editor;
@@ -67,17 +72,30 @@ OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_
 void orr_editor_destroy(OrrEditor *editor) {
     if (!editor)
         return;
+    orr_panels_destroy(editor->panels);
+    if (editor->thumbnails)
+        orr_thumbnails_destroy(editor->thumbnails);
     orr_ui_destroy(editor->ui);
+    orr_journal_destroy(editor->journal);
     orr_text_free(&editor->feed->typed);
     free(editor->feed);
     free(editor);
 }
 
-bool orr_editor_open(OrrEditor *editor, OrrError *err) {
+static bool make_parts(OrrEditor *editor, OrrError *err) {
     OrrEngine *engine = editor->engine;
     OrrUiDesc desc = {engine->renderer, engine->simulation->roots.data.text,
                       editor->has_window ? paste : NULL, copy, engine->surface};
-    if (!editor->ui && !(editor->ui = orr_ui_create(&desc, err)))
+    if (!(editor->ui = orr_ui_create(&desc, err)))
+        return false;
+    editor->thumbnails = orr_thumbnails_create(engine);
+    editor->panels = orr_panels_create(editor);
+    return true;
+}
+
+bool orr_editor_open(OrrEditor *editor, OrrError *err) {
+    const OrrEngine *engine = editor->engine;
+    if (!editor->ui && !make_parts(editor, err))
         return false;
     editor->is_open = true;
     take_size(editor, engine->width, engine->height);
@@ -90,10 +108,13 @@ static void close_panels(OrrEditor *editor) {
     editor->engine->width = editor->feed->input.width;
     editor->engine->height = editor->feed->input.height;
     orr_feed_release(editor->feed);
+    orr_panels_update(editor->panels);
 }
 
 void orr_editor_complain(OrrEditor *editor, const OrrError *err) {
     orr_log(&editor->engine->simulation->log, ORR_LOG_ERROR, "%s", err->message);
+    if (editor->panels)
+        orr_panels_show_error(editor->panels, err->message);
 }
 
 static void attach(void *user, OrrPlayback *playback) {
@@ -104,6 +125,19 @@ static void attach(void *user, OrrPlayback *playback) {
 static bool is_open(void *user) {
     const OrrEditor *editor = user;
     return editor->is_open;
+}
+
+/* Marks the window's title, and turns a request to close it into a question. */
+static void guard_edits(OrrEditor *editor, OrrWindowEvents *events) {
+    OrrEngine *engine = editor->engine;
+    bool has_unsaved = orr_edits_status(engine).has_unsaved;
+    orr_window_mark_unsaved(engine->surface, has_unsaved);
+    if (!events->should_close || !has_unsaved ||
+        !(editor->is_open || orr_editor_open(editor, &(OrrError){0})))
+        return;
+    events->should_close = false;
+    orr_window_keep_open(engine->surface);
+    orr_panels_ask_about_closing(editor->panels);
 }
 
 static void take_events(void *user, OrrWindowEvents *events) {
@@ -117,9 +151,11 @@ static void take_events(void *user, OrrWindowEvents *events) {
         else if (!orr_editor_open(editor, &err))
             orr_editor_complain(editor, &err);
     }
+    if (editor->is_open)
+        orr_feed_events(editor->feed, events);
+    guard_edits(editor, events);
     if (!editor->is_open)
         return;
-    orr_feed_events(editor->feed, events);
     place_picture(editor);
     events->input.mouse[0] -= roundf(editor->picture.x * editor->scale);
     events->input.mouse[1] -= roundf(editor->picture.y * editor->scale);
@@ -128,7 +164,9 @@ static void take_events(void *user, OrrWindowEvents *events) {
 
 static bool draw(void *user, OrrError *err) {
     OrrEditor *editor = user;
+    orr_thumbnails_update(editor->thumbnails);
     orr_feed_pass(editor->feed);
+    orr_panels_update(editor->panels);
     return orr_engine_draw(editor->engine, err) &&
            orr_ui_draw(editor->ui, (int)roundf(editor->picture.x * editor->scale),
                        (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);

@@ -17,7 +17,9 @@ typedef struct OrrEditor {
     OrrEntity selected;
 
     struct OrrFeed *feed;
+    struct OrrJournal *journal;
     struct OrrPanels *panels;
+    struct OrrThumbnails *thumbnails;
 } OrrEditor;
 
 /* It starts closed, keeping the engine's log for its own. Destroy it before the engine. */

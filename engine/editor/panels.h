@@ -1,11 +1,21 @@
-/* All that is drawn around the picture. */
+/* All that is drawn around the picture, and its layout. */
 #pragma once
 #include "editor/editor.h"
 #include "editor/feed.h"
 
 typedef struct OrrPanels OrrPanels;
 
-/* Sets `editor->picture`, for a window of this many units. */
-void orr_panels_lay_out(OrrEditor *editor, float width, float height);
-/* Runs the panels' part of a pass. */
-OrrClaims orr_panels_run(OrrEditor *editor);
+OrrPanels *orr_panels_create(OrrEditor *editor);
+void orr_panels_destroy(OrrPanels *panels);
+
+/* Returns the picture's place, in a window of this many units. */
+OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height);
+
+/* A pass is these two, with whatever is drawn in the picture between them. */
+void orr_panels_run(OrrPanels *panels);
+OrrClaims orr_panels_finish(OrrPanels *panels);
+
+/* Once a frame, and as the editor closes. */
+void orr_panels_update(OrrPanels *panels);
+void orr_panels_ask_about_closing(OrrPanels *panels);
+void orr_panels_show_error(OrrPanels *panels, const char *message);

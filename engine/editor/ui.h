@@ -56,6 +56,8 @@ const OrrUiInput *orr_ui_input(const OrrUi *ui);
 OrrPoint orr_ui_mouse(const OrrUi *ui);
 /* Whether the mouse is in the rectangle, and neither clipped away nor behind a pop-up. */
 bool orr_ui_has_mouse(const OrrUi *ui, OrrRect rect);
+/* Likewise, and it has rested for long enough to want a tooltip. */
+bool orr_ui_is_dwelt_on(const OrrUi *ui, OrrRect rect);
 bool orr_ui_is_typing(const OrrUi *ui);
 bool orr_ui_has_popup(const OrrUi *ui);
 
@@ -123,11 +125,14 @@ typedef enum OrrTextState { ORR_TEXT_IDLE, ORR_TEXT_TYPING, ORR_TEXT_ENTERED } O
 /* A line of editable text, with no background. Escape puts back the text that it began with. */
 OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, OrrTextFocus focus,
                              char *text, size_t capacity);
-/* Saturation and value, hue and alpha, in a square. True while the mouse holds one of them. */
+/* A square of saturation and value, and bars of hue and alpha. True while the mouse holds one. */
 bool orr_ui_color_picker(OrrUi *ui, OrrUiId id, OrrRect rect, float color[4]);
+float orr_ui_color_picker_height(float width);
 
 void orr_ui_open_popup(OrrUi *ui, OrrUiId id);
+bool orr_ui_is_popup_open(OrrUi *ui, OrrUiId id);
 /* False unless it is open; if true, finish with orr_ui_end_popup. Its rectangle is moved to fit in
- * the window, and has no background. A click outside it closes it, unless it is modal. */
+ * the window, and has no background. A click outside it closes it, unless it is modal. So
+ * does a pass that leaves it out. */
 bool orr_ui_begin_popup(OrrUi *ui, OrrUiId id, OrrRect *rect, bool is_modal);
 void orr_ui_end_popup(OrrUi *ui, bool should_close);

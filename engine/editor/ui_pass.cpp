@@ -106,6 +106,16 @@ void give_input(ImGuiIO &io, const OrrUiInput &input) {
         io.AddInputCharactersUTF8(input.typed);
 }
 
+/* One whose owner has gone would otherwise keep the keyboard, unseen. */
+void close_forgotten_popup(const ImGuiContext &context) {
+    if (context.OpenPopupStack.empty())
+        return;
+    const ImGuiPopupData &popup = context.OpenPopupStack[0];
+    if (popup.OpenFrameCount != context.FrameCount &&
+        (popup.Window == nullptr || !popup.Window->Active))
+        ImGui::ClosePopupToLevel(0, true);
+}
+
 template <typename Ours, typename Theirs>
 void append(ImVector<Ours> &to, const ImVector<Theirs> &from) {
     static_assert(sizeof(Ours) == sizeof(Theirs), "the screen takes ImGui's layout");
@@ -166,6 +176,11 @@ void orr_ui_destroy(OrrUi *ui) {
 
 void orr_ui_begin(OrrUi *ui, const OrrUiInput *input) {
     ImGui::SetCurrentContext(ui->context);
+    float moved =
+        hypotf(input->mouse[0] - ui->input.mouse[0], input->mouse[1] - ui->input.mouse[1]);
+    bool is_still = moved < 3 * input->scale && input->buttons == 0 && input->wheel == 0 &&
+                    input->key == ORR_KEY_COUNT;
+    ui->rest = is_still ? ui->rest + input->dt : 0;
     ui->input = *input;
     ui->is_on_top = false;
     if (ui->font_scale != input->scale)
@@ -182,6 +197,7 @@ void orr_ui_begin(OrrUi *ui, const OrrUiInput *input) {
 
 void orr_ui_end(OrrUi *ui) {
     ImGui::SetCurrentContext(ui->context);
+    close_forgotten_popup(*ui->context);
     ImGui::End();
     ImGui::Render();
 }

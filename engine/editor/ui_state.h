@@ -18,6 +18,7 @@ struct OrrUi {
     float font_scale; /* What the atlas was made for. */
     OrrScreenImage atlas;
     bool is_on_top;
+    float rest;    /* Seconds for which the mouse and the keys have been still. */
     OrrText shown; /* Scratch: a text as it is drawn. */
     ImVector<OrrScreenVertex> vertices;
     ImVector<uint16_t> indices;

@@ -4,6 +4,7 @@
 namespace {
 
 const float dwell_seconds = 0.45F;
+const float color_bar = 18, color_gap = 8;
 
 } // namespace
 
@@ -19,6 +20,10 @@ bool orr_ui_has_mouse(const OrrUi *ui, OrrRect rect) {
     ImRect pixels = orr_ui_pixels(ui, rect);
     return ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
            ImGui::IsMouseHoveringRect(pixels.Min, pixels.Max);
+}
+
+bool orr_ui_is_dwelt_on(const OrrUi *ui, OrrRect rect) {
+    return ui->rest > dwell_seconds && ui->context->ActiveId == 0 && orr_ui_has_mouse(ui, rect);
 }
 
 bool orr_ui_is_typing(const OrrUi *ui) {
@@ -56,8 +61,7 @@ OrrTouch orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
     touch.is_clicked = is_clicked;
     touch.is_double_clicked = is_clicked && io.MouseClickedLastCount[0] == 2 && !touch.is_dragged;
     touch.is_right_clicked = touch.is_hovered && io.MouseClicked[1];
-    touch.is_dwelt_on = touch.is_hovered && context.HoveredIdNotActiveTimer > dwell_seconds &&
-                        ui->input.buttons == 0;
+    touch.is_dwelt_on = touch.is_hovered && orr_ui_is_dwelt_on(ui, rect);
     return touch;
 }
 
@@ -96,9 +100,11 @@ OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, 
 
 bool orr_ui_color_picker(OrrUi *ui, OrrUiId id, OrrRect rect, float color[4]) {
     ImRect pixels = orr_ui_pixels(ui, rect);
-    float gap = roundf(8 * ui->input.scale);
+    float gap = roundf(color_gap * ui->input.scale);
+    float padding = (color_bar * ui->input.scale - ImGui::GetFontSize()) / 2;
     ImGui::PushOverrideID(id);
     ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {gap, gap});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, padding});
     ImGui::SetCursorScreenPos(pixels.Min);
     ImGui::SetNextItemWidth(pixels.GetWidth());
     ImGui::ColorPicker4("##color", color,
@@ -106,9 +112,17 @@ bool orr_ui_color_picker(OrrUi *ui, OrrUiId id, OrrRect rect, float color[4]) {
                             ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoLabel |
                             ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_PickerHueBar);
     bool is_held = ImGui::IsItemActive();
-    ImGui::PopStyleVar();
+    ImGui::PopStyleVar(2);
     ImGui::PopID();
     return is_held;
+}
+
+float orr_ui_color_picker_height(float width) {
+    return width - 2 * (color_bar + color_gap);
+}
+
+bool orr_ui_is_popup_open(ORR_UNUSED OrrUi *ui, OrrUiId id) {
+    return ImGui::IsPopupOpen(id, ImGuiPopupFlags_None);
 }
 
 void orr_ui_open_popup(ORR_UNUSED OrrUi *ui, OrrUiId id) {
@@ -116,7 +130,7 @@ void orr_ui_open_popup(ORR_UNUSED OrrUi *ui, OrrUiId id) {
 }
 
 bool orr_ui_begin_popup(OrrUi *ui, OrrUiId id, OrrRect *rect, bool is_modal) {
-    if (!ImGui::IsPopupOpen(id, ImGuiPopupFlags_None))
+    if (!orr_ui_is_popup_open(ui, id))
         return false;
     const float margin = 4;
     float width = static_cast<float>(ui->input.width) / ui->input.scale - margin;

@@ -15,6 +15,14 @@ uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity) {
     return orr_entity_equal(stage->instances.items[number].actor.entity, entity) ? number : 0;
 }
 
+OrrAssetId orr_scripts_attached(const OrrScripts *scripts, OrrEntity entity, size_t index) {
+    const OrrStage *stage = orr_stage(scripts);
+    uint32_t number = stage ? orr_instance_first(stage, entity) : 0;
+    for (; number && index; index--)
+        number = stage->instances.items[number].next;
+    return number ? stage->instances.items[number].actor.file : 0;
+}
+
 uint32_t orr_instance_find(const OrrStage *stage, OrrActor actor) {
     uint32_t number = orr_instance_first(stage, actor.entity);
     while (number && stage->instances.items[number].actor.file != actor.file)

@@ -61,6 +61,9 @@ OrrWorld *orr_scripts_defined_world(OrrScripts *scripts);
 /* Whether the scene script or some entity's is this file. */
 bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 
+/* The file of one of a live entity's scripts, counted from 0 as attached; 0 after the last. */
+OrrAssetId orr_scripts_attached(const OrrScripts *scripts, OrrEntity entity, size_t index);
+
 /* The scene's own time, which starts again with each set-up. */
 typedef struct OrrSceneClock {
     int64_t frame;

@@ -1,0 +1,224 @@
+#include "editor/tree_rows.h"
+#include "core/hash.h"
+#include "platform/clock.h"
+#include "world/components.h"
+#include "world/hierarchy.h"
+#include "world/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A scene that changes all the time gives the list at most one part in this of its time. */
+#define TIME_SHARE 20
+#define DETAIL_PERIOD 0.5 /* Seconds. */
+
+const OrrTemplateOutline *orr_template_of(OrrEngine *engine, OrrSubject subject) {
+    size_t count;
+    const OrrTemplateOutline *templates = orr_edits_templates(engine, &count);
+    return subject.template && subject.template <= count ? &templates[subject.template - 1] : NULL;
+}
+
+bool orr_subject_exists(OrrEngine *engine, OrrSubject subject) {
+    if (!subject.template)
+        return orr_entity_is_none(subject.entity) ||
+               orr_entity_is_alive(engine->simulation->world, subject.entity);
+    const OrrTemplateOutline *outline = orr_template_of(engine, subject);
+    return outline && (!subject.part || subject.part < outline->part_count);
+}
+
+OrrSubject orr_subject_parent(OrrEngine *engine, OrrSubject subject) {
+    if (subject.template)
+        subject.part = orr_template_of(engine, subject)->parts[subject.part].parent;
+    else
+        subject.entity = orr_entity_parent(engine->simulation->world, subject.entity);
+    return subject;
+}
+
+/* A live entity's generation is odd, which keeps the two kinds apart. */
+static uint64_t key_of(OrrSubject subject) {
+    return subject.template ? (uint64_t)subject.part << 32 | subject.template << 1
+                            : (uint64_t)subject.entity.index << 32 | subject.entity.generation;
+}
+
+bool orr_tree_is_unfolded(const OrrTreeRows *tree, OrrSubject subject, OrrFold fold) {
+    return orr_map_get(&tree->unfolded, key_of(subject)) & fold;
+}
+
+void orr_tree_unfold(OrrTreeRows *tree, OrrSubject subject, OrrFold fold, bool is_unfolded) {
+    if (orr_tree_is_unfolded(tree, subject, fold) == is_unfolded)
+        return;
+    *orr_map_at(&tree->unfolded, key_of(subject)) ^= fold;
+    tree->is_stale = true;
+}
+
+void orr_tree_unfold_above(OrrTreeRows *tree, OrrEngine *engine, OrrSubject subject) {
+    while (!orr_subject_is_root(subject)) {
+        subject = orr_subject_parent(engine, subject);
+        orr_tree_unfold(tree, subject, ORR_FOLD_CHILDREN, true);
+    }
+}
+
+size_t orr_tree_find(const OrrTreeRows *tree, OrrSubject subject) {
+    size_t i = 0;
+    while (i < tree->rows.count && (tree->rows.items[i].kind != ORR_ROW_SUBJECT ||
+                                    !orr_subject_equal(tree->rows.items[i].subject, subject)))
+        i++;
+    return i;
+}
+
+static void add_components(OrrTreeRows *tree, const OrrSimulation *simulation, OrrTreeRow row) {
+    const OrrWorld *world = simulation->world;
+    OrrEntity entity = row.subject.entity;
+    row = (OrrTreeRow){row.subject, .depth = row.depth + 1U, .kind = ORR_ROW_COMPONENT};
+    for (; row.detail < world->pool_count; row.detail++) {
+        const OrrComponentType *type = world->pools[row.detail].type;
+        if (!type->host && type->is_settings == orr_entity_is_none(entity) &&
+            orr_component_has(world, entity, row.detail))
+            ORR_PUSH(tree->rows, row);
+    }
+    row.kind = ORR_ROW_SCRIPT;
+    for (size_t i = 0; (row.detail = orr_scripts_attached(simulation->scripts, entity, i)); i++)
+        ORR_PUSH(tree->rows, row);
+    tree->has_details = true;
+}
+
+/* Returns whether its children follow. */
+static bool add_entity(OrrTreeRows *tree, const OrrSimulation *simulation, OrrTreeRow row) {
+    uint64_t folds = orr_map_get(&tree->unfolded, key_of(row.subject));
+    ORR_PUSH(tree->rows, row);
+    if (folds & ORR_FOLD_COMPONENTS)
+        add_components(tree, simulation, row);
+    return row.has_children && folds & ORR_FOLD_CHILDREN;
+}
+
+static void add_entities(OrrTreeRows *tree, const OrrSimulation *simulation) {
+    const OrrWorld *world = simulation->world;
+    uint32_t depth = 0;
+    add_entity(tree, simulation, (OrrTreeRow){0});
+    for (uint32_t at = world->nodes[0].first_child; at;) {
+        OrrTreeRow row = {.subject.entity = orr_entity_at(world, at),
+                          .depth = depth,
+                          .has_children = world->nodes[at].first_child != 0};
+        if (add_entity(tree, simulation, row)) {
+            at = world->nodes[at].first_child;
+            depth++;
+            continue;
+        }
+        for (; depth && !world->nodes[at].next_sibling; depth--)
+            at = world->locals[at].parent;
+        at = world->nodes[at].next_sibling;
+    }
+}
+
+static bool has_script_like(const OrrSimulation *simulation, OrrEntity entity, const char *query) {
+    OrrAssetId file;
+    for (size_t i = 0; (file = orr_scripts_attached(simulation->scripts, entity, i)); i++) {
+        const char *name = orr_path_name(orr_assets_name(simulation->assets, file));
+        const char *found = strcasestr(name, query);
+        if (found && found < name + strcspn(name, "."))
+            return true;
+    }
+    return false;
+}
+
+static void add_matching_entities(OrrTreeRows *tree, const OrrEngine *engine, const char *query) {
+    const OrrSimulation *simulation = engine->simulation;
+    const OrrWorld *world = simulation->world;
+    uint32_t components = 0;
+    for (uint32_t id = 0; id < world->pool_count; id++) {
+        const OrrComponentType *type = world->pools[id].type;
+        /* What every entity has would drown the matches by name. */
+        if (!type->host && !type->is_required && strcasestr(type->name, query) == type->name)
+            components |= 1U << id;
+    }
+    for (uint32_t at = 0; (at = orr_hierarchy_next(world, 0, at, true));) {
+        OrrEntity entity = orr_entity_at(world, at);
+        if (world->nodes[at].components & components ||
+            strcasestr(orr_entity_label(engine, entity), query) ||
+            has_script_like(simulation, entity, query)) {
+            add_entity(tree, simulation, (OrrTreeRow){.subject.entity = entity});
+            tree->match_count++;
+        }
+    }
+    tree->has_details = true;
+}
+
+static void add_parts(OrrTreeRows *tree, const OrrTemplateOutline *outline, uint32_t template,
+                      const char *query) {
+    size_t count = ORR_MAX(outline->part_count, 1);
+    /* For each part, 1 + the row of its own if its children are shown. */
+    size_t *open_rows = orr_alloc(count, sizeof *open_rows);
+    for (uint32_t part = 0; part < count; part++) {
+        OrrTreeRow row = {.subject = {.template = template, .part = part}};
+        if (query[0]) {
+            if (!strcasestr(part ? outline->parts[part].name : outline->name, query))
+                continue;
+            tree->match_count++;
+        } else if (part) {
+            size_t parent_row = open_rows[outline->parts[part].parent];
+            if (!parent_row)
+                continue;
+            OrrTreeRow *parent = &tree->rows.items[parent_row - 1];
+            parent->has_children = true;
+            row.depth = parent->depth + 1U;
+            if (!orr_tree_is_unfolded(tree, parent->subject, ORR_FOLD_CHILDREN))
+                continue;
+        }
+        ORR_PUSH(tree->rows, row);
+        open_rows[part] = tree->rows.count;
+    }
+    free(open_rows);
+}
+
+static void make_rows(OrrTreeRows *tree, OrrEngine *engine, const char *query) {
+    tree->rows.count = tree->match_count = 0;
+    tree->has_details = false;
+    if (query[0])
+        add_matching_entities(tree, engine, query);
+    else
+        add_entities(tree, engine->simulation);
+
+    size_t count, heading = tree->rows.count;
+    const OrrTemplateOutline *templates = orr_edits_templates(engine, &count);
+    ORR_PUSH(tree->rows, (OrrTreeRow){.kind = ORR_ROW_HEADING});
+    for (uint32_t i = 0; i < count; i++)
+        add_parts(tree, &templates[i], i + 1, query);
+    if (tree->rows.count == heading + 1)
+        tree->rows.count = heading;
+}
+
+static uint64_t stamp_world(OrrEngine *engine) {
+    const OrrWorld *world = engine->simulation->world;
+    size_t count;
+    const OrrTemplateOutline *templates = orr_edits_templates(engine, &count);
+    uint64_t counts[] = {world->state->entity_count, world->state->next_serial,
+                         world->reparent_count, engine->reload_count, count};
+    uint64_t stamp = orr_hash_bytes(0, counts, sizeof counts);
+    for (size_t i = 0; i < count; i++)
+        stamp = orr_hash_mix(stamp, templates[i].part_count);
+    return stamp;
+}
+
+void orr_tree_rows_update(OrrTreeRows *tree, OrrEngine *engine, const char *query) {
+    uint64_t world_stamp = stamp_world(engine), query_stamp = orr_hash_string(0, query);
+    int64_t frame = orr_scripts_clock(engine->simulation->scripts)->frame;
+    double now = orr_clock_now(), age = now - tree->made_at;
+    bool has_leapt = frame != tree->frame && frame != tree->frame + 1;
+    bool may_differ =
+        world_stamp != tree->world_stamp || (tree->has_details && age > DETAIL_PERIOD);
+    tree->frame = frame;
+    if (!tree->is_stale && !has_leapt && query_stamp == tree->query_stamp &&
+        !(may_differ && age > TIME_SHARE * tree->cost))
+        return;
+    make_rows(tree, engine, query);
+    tree->is_stale = false;
+    tree->world_stamp = world_stamp;
+    tree->query_stamp = query_stamp;
+    tree->made_at = now;
+    tree->cost = orr_clock_now() - now;
+}
+
+void orr_tree_rows_free(OrrTreeRows *tree) {
+    free(tree->rows.items);
+    orr_map_free(&tree->unfolded);
+}
