@@ -15,8 +15,8 @@ enum { MOST_BARS = 600 };
 #define MARGIN 10.0F
 #define ROW 20.0F
 #define BAR_WIDTH 2.0F
-#define COLUMN 58.0F
-#define LEAST_NAME 110.0F
+#define COLUMN 50.0F
+#define LEAST_NAME 100.0F
 #define TINT_UPDATE ORR_TINT_VIOLET
 #define TINT_DRAW 0x3F7BCCFFU
 
@@ -233,7 +233,7 @@ static void run_table(OrrProfile *profile, OrrRect rect) {
 
 void orr_profile_run(OrrProfile *profile, OrrRect rect) {
     OrrUi *ui = profile->editor->ui;
-    float width = roundf(fmaxf(rect.width * 0.45F, rect.width - 560));
+    float width = roundf(fmaxf(rect.width * 0.38F, rect.width - 480));
     float y = rect.y + 4, height = rect.height - 8;
     profile->was_shown = true;
     orr_ui_clip(ui, rect);

@@ -126,12 +126,14 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
         return ORR_FAIL(err, ORR_ERROR_VALUE, "nothing is drawn with --no-render");
     OrrPicture picture = {.world = simulation->world,
                           .assets = simulation->assets,
-                          .view = view_of(engine),
+                          .view = engine->aids.view ? *engine->aids.view : view_of(engine),
                           .time = orr_scripts_clock(simulation->scripts)->time,
                           .overlays = {&simulation->overlay, &engine->notices},
                           .width = engine->width,
                           .height = engine->height,
-                          .msaa = engine->msaa};
+                          .msaa = engine->msaa,
+                          .outlined = engine->aids.outlined,
+                          .outline_scale = engine->aids.outline_scale};
     engine->is_picture_current = false;
     bool ok = orr_renderer_draw(engine->renderer, &picture, err);
     engine->has_failed |= orr_renderer_stats(engine->renderer).asset_errors > 0;

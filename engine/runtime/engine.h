@@ -9,6 +9,13 @@
 
 typedef struct OrrTimeline OrrTimeline;
 
+/* What an editor changes in a picture, for as long as it is drawing one. */
+typedef struct OrrAids {
+    const OrrView *view; /* NULL: the scene's. */
+    OrrEntity outlined;
+    float outline_scale;
+} OrrAids;
+
 struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
@@ -18,6 +25,7 @@ struct OrrEngine {
     struct OrrEdits *edits; /* NULL until something is edited. */
     OrrOverlay notices;
     OrrOrbit orbit;
+    OrrAids aids;
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 

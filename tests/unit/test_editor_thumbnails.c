@@ -20,7 +20,7 @@ static void open_picker(Picker *picker) {
     OrrError err;
     put_file("main.lua", "");
     picker->engine =
-        orr_engine_create(&(OrrEngineDesc){.render = true, .log = {refuse_words}}, &err);
+        orr_engine_create(&(OrrEngineDesc){.render = true, .log.write = refuse_words}, &err);
     assert_true(picker->engine && orr_engine_load(picker->engine, "main.lua", &err));
     orr_surface_make_current(picker->engine->surface);
     picker->thumbnails = orr_thumbnails_create(picker->engine);
