@@ -36,6 +36,8 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
         break;
     case ORR_DO_SET:
         return set_field(engine, action, err);
+    case ORR_DO_SET_JSON:
+        return orr_edit_set_json(engine, subject, name, action->value.string.text, err);
     case ORR_DO_OVERRIDE:
         return orr_edit_override(engine, subject, name, err);
     case ORR_DO_UNSET:

@@ -6,7 +6,8 @@
 
 typedef enum OrrVerb {
     ORR_DO_NOTHING,
-    ORR_DO_SET, /* These three take `text` as the section, and `field`. */
+    ORR_DO_SET, /* These four take `text` as the section, and `field`. */
+    ORR_DO_SET_JSON, /* `value` is a string. */
     ORR_DO_OVERRIDE,
     ORR_DO_UNSET,
     ORR_DO_ADD_SECTION,

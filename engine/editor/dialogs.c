@@ -29,22 +29,26 @@ void orr_dialogs_ask_about_closing(OrrDialogs *dialogs) {
     ask(dialogs, ORR_ASK_CLOSE, "", "The scene has edits that are not saved.");
 }
 
-/* Asks the next question, if one is left. */
-static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
-    OrrEditStatus status = orr_edits_status(desk->engine);
-    OrrError err;
+/* False if no question is left. */
+static bool ask_before_saving(OrrDialogs *dialogs, const OrrEngine *engine) {
+    OrrEditStatus status = orr_edits_status(engine);
     if (status.changed_on_disk && !dialogs->may_overwrite)
         ask(dialogs, ORR_ASK_OVERWRITE, status.changed_on_disk,
-            " has changed on disk since you began to edit it. Saving replaces those changes with "
-            "yours.");
+            " has changed on disk since you began to edit it. Where the changes clash, yours win.");
     else if (status.has_comments && !dialogs->may_drop_comments)
         ask(dialogs, ORR_ASK_COMMENTS, status.has_comments,
-            " has comments, which a save cannot keep. A copy of it as it is now will be left "
-            "beside it, ending in .bak.");
-    else if (!orr_edits_save(desk->engine, dialogs->may_overwrite, &err))
+            " has comments, which a save cannot keep. The old file is left beside it, as .bak.");
+    return dialogs->question;
+}
+
+static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
+    OrrError err;
+    if (ask_before_saving(dialogs, desk->engine))
+        return;
+    if (orr_edits_save(desk->engine, dialogs->may_overwrite, &err))
+        desk->editor->playback->wants_quit |= dialogs->quits_after_save;
+    else if (!ask_before_saving(dialogs, desk->engine)) /* Trying may have found a change. */
         orr_editor_complain(desk->editor, &err);
-    else if (dialogs->quits_after_save)
-        desk->editor->playback->wants_quit = true;
 }
 
 static void start_saving(OrrDialogs *dialogs, OrrDesk *desk, bool quits_after) {

@@ -3,9 +3,12 @@
 
 #include <string.h>
 
+/* Seconds. So that a slow frame between two clicks does not undo a double click. */
+#define LONGEST_DT 0.1
+
 static void run_pass(OrrFeed *feed, OrrKey key) {
     double now = orr_clock_now();
-    feed->input.dt = (float)ORR_MIN(now - feed->time, 1);
+    feed->input.dt = (float)ORR_MIN(now - feed->time, LONGEST_DT);
     feed->input.key = key;
     feed->input.typed = orr_text_string(&feed->typed);
     feed->time = now;

@@ -122,6 +122,37 @@ static void run_more(Walk *walk, const OrrSheetSection *section, size_t count, u
     *state ^= touch.is_clicked ? WHOLE : 0;
 }
 
+static void take_new_property(const Walk *walk, const OrrSheetSection *section) {
+    char *name = walk->kit->typed + strspn(walk->kit->typed, " "), *equals = strchr(name, '=');
+    OrrError err;
+    if (!equals || equals == name) {
+        orr_error_set(&err, ORR_ERROR_VALUE, "expected a name and a JSON value, as in: speed = 2");
+        orr_editor_complain(walk->desk->editor, &err);
+        return;
+    }
+    name[strcspn(name, " =")] = '\0';
+    orr_action_ask(&walk->desk->pending,
+                   (OrrAction){ORR_DO_SET_JSON, walk->desk->subject, .text = section->name,
+                               .field = name, .value = orr_string_value(equals + 1)});
+}
+
+/* For a script that declares none, and so takes any. */
+static void run_new_property(Walk *walk, const OrrSheetSection *section) {
+    OrrUi *ui = walk->kit->ui;
+    OrrUiId id = orr_ui_id(orr_ui_id(walk->id, section->name), "(new)");
+    OrrRect rect = orr_inset(next_strip(walk, 24), 24, 1);
+    OrrTextState state = orr_kit_typing(walk->kit, id, rect);
+    if (state == ORR_TEXT_ENTERED)
+        take_new_property(walk, section);
+    if (state != ORR_TEXT_IDLE)
+        return;
+    OrrTouch touch = orr_ui_area(ui, id, rect);
+    orr_ui_text(ui, orr_inset(rect, 6, 0), ORR_FONT_SMALL, 0,
+                touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_ACCENT, "Add a property");
+    if (touch.is_clicked)
+        orr_kit_start_typing(walk->kit, id, "name = 1");
+}
+
 static void run_section(Walk *walk, const OrrSheetSection *section) {
     OrrUiId key = orr_ui_id(0, section->name);
     uint64_t *state = orr_map_at(&walk->inspector->section_states, key);
@@ -130,7 +161,7 @@ static void run_section(Walk *walk, const OrrSheetSection *section) {
         walk->inspector->scroll.offset = walk->y - walk->top;
     }
     run_section_header(walk, section, state);
-    if (*state & FOLDED || !section->row_count) {
+    if (*state & FOLDED || !(section->row_count || section->takes_any_field)) {
         walk->y += 1;
         return;
     }
@@ -143,6 +174,8 @@ static void run_section(Walk *walk, const OrrSheetSection *section) {
     }
     if (minor_count)
         run_more(walk, section, minor_count, state);
+    if (section->takes_any_field)
+        run_new_property(walk, section);
     walk->y += 6;
 }
 
