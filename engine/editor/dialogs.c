@@ -132,8 +132,7 @@ void orr_dialogs_run(OrrDialogs *dialogs, OrrDesk *desk, OrrRect window) {
     if (sheet) {
         snprintf(dialogs->name, sizeof dialogs->name, "%s", sheet->name);
         ask(dialogs, ORR_ASK_TEMPLATE_NAME, "",
-            "The selection and all inside it are written at once to NAME.template.json, in the "
-            "scene's folder.");
+            "The selection and all inside it become a new file in the scene's folder, at once.");
     }
     desk->wants_save = desk->wants_template = false;
     Answer answer = dialogs->question ? run_form(dialogs, &desk->kit, window) : NO_ANSWER;

@@ -126,12 +126,12 @@ float orr_kit_button_width(OrrKit *kit, const OrrButtonDesc *desc) {
 
 bool orr_kit_button(OrrKit *kit, OrrUiId id, OrrRect rect, const OrrButtonDesc *desc) {
     static const OrrTint grounds[] = {
-        [ORR_LOOK_FLAT] = 0, [ORR_LOOK_RAISED] = 0x323847FF, [ORR_LOOK_PRIMARY] = 0x2F74D6FF};
+        [ORR_LOOK_FLAT] = 0, [ORR_LOOK_RAISED] = 0x383E4DFF, [ORR_LOOK_PRIMARY] = 0x2F74D6FF};
     OrrTouch touch = orr_ui_area(kit->ui, id, rect);
     OrrTint ink =
         touch.is_hovered || desc->look == ORR_LOOK_PRIMARY ? ORR_TINT_BRIGHT : ORR_TINT_TEXT;
     ink = desc->is_disabled ? ORR_TINT_FAINT : ink;
-    orr_ui_fill(kit->ui, rect, ORR_RADIUS, grounds[desc->look]);
+    orr_ui_fill(kit->ui, rect, ORR_RADIUS, desc->is_disabled ? 0 : grounds[desc->look]);
     if (touch.is_hovered && !desc->is_disabled)
         orr_ui_fill(kit->ui, rect, ORR_RADIUS, touch.is_held ? 0x00000030 : ORR_TINT_HOVER);
     if (touch.is_dwelt_on)

@@ -8,7 +8,7 @@
 
 #define ROW 22.0F
 #define INDENT 14.0F
-#define LEAST_LABEL 120.0F /* What deep rows keep for themselves. */
+#define LEAST_LABEL 150.0F /* What deep rows keep for themselves. */
 #define CREEP_SPEED 500.0F /* Units a second, while something is dragged past an end. */
 
 /* The rows that are in view, in one pass. */
@@ -19,7 +19,7 @@ typedef struct View {
     OrrUiId id;
     OrrRect rect;
     size_t first, end;
-    uint32_t least_depth; /* Drawn with no indent. */
+    uint32_t least_depth; /* Drawn with no indent, like the top level. */
     float indent;
     OrrTouch touch;
     size_t hovered; /* SIZE_MAX: none. */
@@ -34,8 +34,9 @@ typedef struct RowParts {
 static void fit_indents(View *view) {
     uint32_t least = UINT32_MAX, most = 0;
     for (size_t i = view->first; i < view->end; i++) {
-        least = ORR_MIN(least, (uint32_t)view->tree->rows.rows.items[i].depth);
-        most = ORR_MAX(most, (uint32_t)view->tree->rows.rows.items[i].depth);
+        uint32_t depth = view->tree->rows.rows.items[i].depth;
+        least = depth ? ORR_MIN(least, depth - 1) : least;
+        most = ORR_MAX(most, depth);
     }
     float room = ORR_MAX(view->rect.width - LEAST_LABEL, INDENT);
     view->least_depth = (float)most * INDENT > room ? least : 0;
@@ -47,7 +48,8 @@ static RowParts lay_out_row(const View *view, size_t index) {
     float top = (float)((double)index * ROW - view->tree->scroll.offset);
     RowParts parts = {.whole = {view->rect.x + 4, view->rect.y + top, view->rect.width - 12, ROW}};
     parts.label = parts.whole;
-    orr_cut_left(&parts.label, roundf((float)(row->depth - view->least_depth) * view->indent));
+    orr_cut_left(&parts.label,
+                 roundf((float)(row->depth ? row->depth - view->least_depth : 0) * view->indent));
     parts.arrow = orr_cut_left(&parts.label, 16);
     parts.icon = orr_cut_left(&parts.label, 18);
     orr_cut_left(&parts.label, 5);
@@ -99,6 +101,13 @@ static bool run_rename(View *view, const RowParts *parts, const Caption *caption
     return state != ORR_TEXT_IDLE;
 }
 
+static const char *cut_ending(char out[ORR_MAX_NAME], const char *name, const char *ending) {
+    snprintf(out, ORR_MAX_NAME, "%s", name);
+    if (orr_ends_with(out, ending))
+        out[strlen(out) - strlen(ending)] = '\0';
+    return out;
+}
+
 static void draw_heading(const View *view, OrrRect rect) {
     OrrUi *ui = view->kit->ui;
     rect = orr_inset(rect, 6, 0);
@@ -146,6 +155,9 @@ static void draw_row(View *view, size_t index) {
         return;
     if (is_subject)
         draw_toggles(view, index, &parts);
+    char stem[ORR_MAX_NAME];
+    if (row->subject.template && !row->subject.part)
+        caption.label = cut_ending(stem, caption.label, ".template.json");
     OrrTint ink = is_selected ? ORR_TINT_BRIGHT : ORR_TINT_TEXT;
     orr_ui_text(ui, parts.label, ORR_FONT_PLAIN, 0, caption.is_nameless ? ORR_TINT_DIM : ink,
                 caption.label);
@@ -158,10 +170,7 @@ static void toggle(OrrTreeRows *rows, OrrSubject subject, OrrFold fold) {
 /* The id by which the inspector knows a component's or a script's section. */
 static OrrUiId section_of(OrrEngine *engine, const OrrTreeRow *row) {
     char name[ORR_MAX_NAME];
-    snprintf(name, sizeof name, "%s", orr_path_name(caption_of(engine, row).label));
-    if (orr_ends_with(name, ".lua"))
-        name[strlen(name) - strlen(".lua")] = '\0';
-    return orr_ui_id(0, name);
+    return orr_ui_id(0, cut_ending(name, orr_path_name(caption_of(engine, row).label), ".lua"));
 }
 
 /* The row under the mouse, if it stands for something. */

@@ -265,22 +265,21 @@ def test_scripts_get_the_picture_s_input_and_none_of_the_panels(scene, desktop, 
 
 
 def test_a_screenshot_has_the_panels_around_the_picture_of_that_size(scene):
-    """The chain is far deeper than any stack."""
-    scene.write("main.lua", """
-        Environment.skybox = false
-        local above = CreateCube("top")
-        for _ = 1, 100000 do
-          local link = CreateEntity()
-          SetParent(above, link)
-          above = link
-        end
-    """)
+    alone = scene.render("CreateCube('box')", size=PICTURE_SIZE)
     scene.command("edit", "main.lua", "--headless", "--screenshot", "all.png", "--size", "800x600",
-                  "--msaa", 0, "--time-limit", 100000)
+                  "--msaa", 0)
     screen = read_png(scene.folder / "all.png")
     width, height = PICTURE_SIZE
-    alone = scene.render(size=PICTURE_SIZE, args=("--time-limit", 100000))
-    assert np.array_equal(
-        screen[PICTURE_TOP:PICTURE_TOP + height, PICTURE_LEFT:PICTURE_LEFT + width][60:],
-        alone.pixels[60:])
-    assert screen[85:101, 40:90, :3].max() > 200  # The tree's first label.
+    picture = screen[PICTURE_TOP:PICTURE_TOP + height, PICTURE_LEFT:PICTURE_LEFT + width]
+    assert np.array_equal(picture[60:], alone.pixels[60:])  # Below the handles' tools.
+    assert screen[107:123, 40:90, :3].max() > 150  # The box's name, in the tree.
+
+
+@pytest.mark.parametrize("desktop", [("-screen", "0", "1600x1200x24")], indirect=True)
+def test_a_dense_screen_gets_panels_of_twice_the_pixels(scene, desktop, level):
+    desktop.set_dpi(192)
+    editor = Editor(scene, desktop)
+    assert editor.then("GetWindowSize()") == "{}\t{}".format(*(2 * n for n in PICTURE_SIZE))
+    editor.click(2 * CREATE[0], 2 * CREATE[1])
+    editor.click(2 * 100, 2 * 115)
+    assert editor.then("Find('cube') ~= nil") == "true"

@@ -1,0 +1,91 @@
+#include "editor/tree_rows.h"
+#include "scratch_folder.h"
+
+static OrrEngine *open_scene(const char *lua) {
+    OrrError err;
+    put_file("main.lua", lua);
+    OrrEngine *engine = orr_engine_create(&(OrrEngineDesc){.time_limit_ms = 100000}, &err);
+    assert_true(engine && orr_engine_load(engine, "main.lua", &err));
+    return engine;
+}
+
+static OrrSubject find(OrrEngine *engine, const char *path) {
+    OrrSubject subject;
+    assert_true(orr_edits_find_subject(engine, path, &subject, &(OrrError){0}));
+    return subject;
+}
+
+/* A word for each row, after a dot for each level: an entity's label, or else its kind. */
+static void check_rows(OrrTreeRows *tree, OrrEngine *engine, const char *query,
+                       const char *expected) {
+    static const char *const kinds[] = {"part", "component", "script", "heading"};
+    OrrText text = {0};
+    tree->cost = 0; /* However slow the machine, it is not put off. */
+    orr_tree_rows_update(tree, engine, query);
+    for (size_t i = 0; i < tree->rows.count; i++) {
+        const OrrTreeRow *row = &tree->rows.items[i];
+        bool is_entity = row->kind == ORR_ROW_SUBJECT && !row->subject.template;
+        orr_text_printf(&text, "%s%.*s%s", i ? " " : "", (int)row->depth, ".....",
+                        is_entity ? orr_entity_label(engine, row->subject.entity)
+                                  : kinds[row->kind]);
+    }
+    assert_string_equal(orr_text_string(&text), expected);
+    orr_text_free(&text);
+}
+
+static void rows_follow_the_folds_the_search_and_the_scene(ORR_UNUSED void **state) {
+    put_file("lamp.template.json", "{\"format\": 1, \"children\": [{\"name\": \"bulb\"}]}");
+    OrrEngine *engine =
+        open_scene("local cart, wheel = CreateEntity('cart'), CreateTorus('wheel')\n"
+                   "SetParent(wheel, cart)\n"
+                   "AttachScript(wheel, 'bob.lua')\n"
+                   "CreateLight('point')\n"
+                   "function Update() CreateCube() end");
+    OrrTreeRows tree = {0};
+    check_rows(&tree, engine, "", "Scene cart light heading part");
+    check_rows(&tree, engine, "HEE", "wheel");
+    check_rows(&tree, engine, "bob", "wheel");
+    check_rows(&tree, engine, "mesh", "wheel");
+    check_rows(&tree, engine, "lua", "");
+    check_rows(&tree, engine, "bulb", "heading part");
+
+    orr_tree_unfold_above(&tree, engine, find(engine, "wheel"));
+    orr_tree_unfold_above(&tree, engine, find(engine, "lamp.template.json/bulb"));
+    orr_tree_unfold(&tree, find(engine, "cart"), ORR_FOLD_COMPONENTS, true);
+    check_rows(&tree, engine, "", "Scene cart .component .wheel light heading part .part");
+    orr_engine_run_frame(engine, 0.1, &(OrrInput){0});
+    check_rows(&tree, engine, "", "Scene cart .component .wheel light cube heading part .part");
+    orr_tree_rows_free(&tree);
+    orr_engine_destroy(engine);
+}
+
+static void a_chain_of_any_depth_unfolds_and_is_not_listed_twice(ORR_UNUSED void **state) {
+    OrrEngine *engine = open_scene("local top = CreateEntity('last')\n"
+                                   "for _ = 1, 100000 do\n"
+                                   "  local link = CreateEntity()\n"
+                                   "  SetParent(top, link)\n"
+                                   "  top = link\n"
+                                   "end\n"
+                                   "CreateEntity('beside')");
+    OrrTreeRows tree = {0};
+    orr_tree_unfold_above(&tree, engine, find(engine, "last"));
+    orr_tree_rows_update(&tree, engine, "");
+    assert_int_equal(tree.rows.items[orr_tree_find(&tree, find(engine, "last"))].depth, 100000);
+    assert_int_equal(tree.rows.items[orr_tree_find(&tree, find(engine, "beside"))].depth, 0);
+
+    double made_at = tree.made_at;
+    tree.cost = 0;
+    orr_engine_run_frame(engine, 0.1, &(OrrInput){0});
+    orr_tree_rows_update(&tree, engine, "");
+    assert_true(tree.made_at == made_at);
+    orr_tree_rows_free(&tree);
+    orr_engine_destroy(engine);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_SCRATCH_FOLDER(rows_follow_the_folds_the_search_and_the_scene),
+        IN_SCRATCH_FOLDER(a_chain_of_any_depth_unfolds_and_is_not_listed_twice),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
