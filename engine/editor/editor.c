@@ -3,6 +3,7 @@
 #include "editor/panels.h"
 #include "editor/theme.h"
 #include "editor/thumbnails.h"
+#include "editor/viewport.h"
 #include "runtime/edits.h"
 
 #include <math.h>
@@ -47,8 +48,12 @@ static OrrClaims run_pass(void *user, const OrrUiInput *input) {
     place_picture(editor);
     orr_ui_begin(editor->ui, input);
     orr_panels_run(editor->panels);
+    OrrClaims picture = orr_panels_claims(editor->panels);
+    orr_viewport_run(editor->viewport, &picture);
     OrrClaims claims = orr_panels_finish(editor->panels);
     orr_ui_end(editor->ui);
+    claims.has_mouse |= picture.has_mouse;
+    claims.has_key |= picture.has_key;
     return claims;
 }
 
@@ -72,6 +77,7 @@ OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_
 void orr_editor_destroy(OrrEditor *editor) {
     if (!editor)
         return;
+    orr_viewport_destroy(editor->viewport);
     orr_panels_destroy(editor->panels);
     if (editor->thumbnails)
         orr_thumbnails_destroy(editor->thumbnails);
@@ -90,6 +96,7 @@ static bool make_parts(OrrEditor *editor, OrrError *err) {
         return false;
     editor->thumbnails = orr_thumbnails_create(engine);
     editor->panels = orr_panels_create(editor);
+    editor->viewport = orr_viewport_create(editor);
     return true;
 }
 
@@ -108,6 +115,7 @@ static void close_panels(OrrEditor *editor) {
     editor->engine->width = editor->feed->input.width;
     editor->engine->height = editor->feed->input.height;
     orr_feed_release(editor->feed);
+    orr_viewport_abandon(editor->viewport);
     orr_panels_update(editor->panels);
 }
 
@@ -167,7 +175,7 @@ static bool draw(void *user, OrrError *err) {
     orr_thumbnails_update(editor->thumbnails);
     orr_feed_pass(editor->feed);
     orr_panels_update(editor->panels);
-    return orr_engine_draw(editor->engine, err) &&
+    return orr_viewport_draw(editor->viewport, err) &&
            orr_ui_draw(editor->ui, (int)roundf(editor->picture.x * editor->scale),
                        (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);
 }

@@ -20,6 +20,7 @@ typedef struct OrrEditor {
     struct OrrJournal *journal;
     struct OrrPanels *panels;
     struct OrrThumbnails *thumbnails;
+    struct OrrViewport *viewport;
 } OrrEditor;
 
 /* It starts closed, keeping the engine's log for its own. Destroy it before the engine. */

@@ -170,6 +170,7 @@ static void draw_error(OrrPanels *panels) {
         return;
     OrrPoint size =
         orr_ui_paragraph(kit->ui, (OrrPoint){0}, room, ORR_FONT_PLAIN, 0, panels->error.data);
+    orr_cut_bottom(&picture, 36); /* The viewport's buttons. */
     OrrRect card = orr_cut_bottom(&picture, size.y + 20);
     card = orr_inset(card, floorf((card.width - size.x - 52) / 2), 0);
     orr_kit_draw_card(kit, card);
@@ -195,6 +196,14 @@ static void act(OrrPanels *panels) {
     }
 }
 
+OrrClaims orr_panels_claims(const OrrPanels *panels) {
+    const OrrKit *kit = &panels->desk.kit;
+    bool has_popup = orr_ui_has_popup(kit->ui) || panels->dialogs.question;
+    return (OrrClaims){.has_mouse = has_popup || !panels->is_over_picture,
+                       .has_keyboard = has_popup || kit->typing || orr_ui_is_typing(kit->ui),
+                       .has_key = kit->is_key_taken};
+}
+
 OrrClaims orr_panels_finish(OrrPanels *panels) {
     OrrDesk *desk = &panels->desk;
     OrrKit *kit = &desk->kit;
@@ -202,10 +211,7 @@ OrrClaims orr_panels_finish(OrrPanels *panels) {
     orr_dialogs_run(&panels->dialogs, desk, panels->window);
     orr_kit_end(kit);
     act(panels);
-    bool has_popup = orr_ui_has_popup(kit->ui) || panels->dialogs.question;
-    return (OrrClaims){.has_mouse = has_popup || !panels->is_over_picture,
-                       .has_keyboard = has_popup || kit->typing || orr_ui_is_typing(kit->ui),
-                       .has_key = kit->is_key_taken};
+    return orr_panels_claims(panels);
 }
 
 void orr_panels_update(OrrPanels *panels) {

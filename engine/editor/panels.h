@@ -14,6 +14,7 @@ OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height);
 /* A pass is these two, with whatever is drawn in the picture between them. */
 void orr_panels_run(OrrPanels *panels);
 OrrClaims orr_panels_finish(OrrPanels *panels);
+OrrClaims orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
 
 /* Once a frame, and as the editor closes. */
 void orr_panels_update(OrrPanels *panels);
