@@ -271,7 +271,7 @@ def test_a_screenshot_has_the_panels_around_the_picture_of_that_size(scene):
     screen = read_png(scene.folder / "all.png")
     width, height = PICTURE_SIZE
     picture = screen[PICTURE_TOP:PICTURE_TOP + height, PICTURE_LEFT:PICTURE_LEFT + width]
-    assert np.array_equal(picture[60:], alone.pixels[60:])  # Below the handles' tools.
+    assert np.array_equal(picture[:-50], alone.pixels[:-50])  # Above the handles' tools.
     assert screen[107:123, 40:90, :3].max() > 150  # The box's name, in the tree.
 
 
