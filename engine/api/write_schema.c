@@ -218,8 +218,9 @@ static json_t *scene_schema(const OrrRegistry *registry) {
     with(keys, "settings", described(record(components(registry, true)), "The scene's settings."));
     with(keys, "entities",
          described(list_of(reference("entity")), "They are made before the script is set up."));
+    json_t *by_path = record(json_pack("{so}", "/", record(components(registry, true))));
     with(keys, "overrides",
-         described(with(of_type("object"), "additionalProperties", override_schema(registry)),
+         described(with(by_path, "additionalProperties", override_schema(registry)),
                    "Changes, by path, to templates' children and to what the script made."));
     return record(keys);
 }

@@ -1,5 +1,6 @@
 """The JSON Schema of scene files and templates, in a real validator."""
 import json
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
@@ -24,7 +25,7 @@ GOOD = [
      "entities": [{"name": "left", "template": "lamp.template.json", "children": []}],
      "overrides": {"left/bulb": {"Light": {"intensity": 3}, "Mesh": None, "bob": {"height": 1},
                                  "Spin.lua": None, "name": "globe", "parent": None},
-                   "old": {"removed": True, "parent": "left"}}},
+                   "old": {"removed": True, "parent": "left"}, "/": {"Render": {"bloom": 0}}}},
     placed(position=[1, 2, 3], rotation={"x": 0, "y": 90, "z": 0}, scale=2),
     *(light(color=color) for color in ("#FFcc6680", [1, 0, 0], [1, 0, 0, 0.5],
                                        {"r": 1, "g": 0, "b": 0}, {"r": 1, "g": 0, "b": 0, "a": 0})),
@@ -84,3 +85,12 @@ def test_new_points_vs_code_at_the_schema_and_refreshes_it(scene, schema):
     scene.command("new", ".")
     assert json.loads(path.read_text()) == schema
     assert (scene.folder / ".vscode/settings.json").read_text() == "mine"
+
+
+def test_the_projects_own_scenes_and_templates_pass(schema):
+    root = Path(__file__).resolve().parents[2]
+    paths = [path for folder in ("assets", "demos", "tests") for kind in ("scene", "template")
+             for path in (root / folder).rglob(f"*.{kind}.json")]
+    assert paths
+    for path in paths:
+        Draft7Validator(schema).validate(json.loads(path.read_text(encoding="utf-8-sig")))
