@@ -44,3 +44,7 @@ OrrValue orr_field_shown(const OrrFieldView *view);
 void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool is_held);
 void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect);
 void orr_field_run_color(const OrrFieldView *view, OrrRect rect);
+
+/* Replaces a vector by the row's definition, if it has one. The axes that an edit leaves come from
+ * there, so that it does not save wherever a script happens to have taken them. */
+void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value);

@@ -37,9 +37,7 @@ static double clamp(const OrrField *field, double number) {
     return ORR_CLAMP(number, -most, most);
 }
 
-/* A vector's other axes come from its definition, so that editing one does not save wherever a
- * script happens to have taken the rest. */
-static void read_definition(const OrrSheetRow *row, OrrValue *value) {
+void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value) {
     const char *at = row->definition;
     OrrValue defined = *value;
     if (row->field.type != ORR_TYPE_VEC3 || row->level == ORR_LEVEL_NONE || !at)
@@ -59,7 +57,7 @@ static OrrValue with_number(const OrrSheetRow *row, int axis, double number) {
     OrrValue value = row->value;
     value.type = row->field.type;
     number = clamp(&row->field, number);
-    read_definition(row, &value);
+    orr_row_read_definition(row, &value);
     if (value.type == ORR_TYPE_INT)
         value.integer = llround(number);
     else if (value.type == ORR_TYPE_DOUBLE)

@@ -66,7 +66,7 @@ OrrHandleShape orr_handles_shape(const OrrHandles *handles, OrrHandle handle);
 OrrHandleShape orr_handles_arc(const OrrHandles *handles, OrrHandle ring, float from, float sweep);
 OrrHandle orr_handles_pick(const OrrHandles *handles, OrrPoint mouse);
 
-typedef struct OrrDrag {
+typedef struct OrrHandleDrag {
     OrrHandles handles; /* As they were at the press. */
     OrrHandle handle;
     OrrPoint start;
@@ -74,13 +74,13 @@ typedef struct OrrDrag {
     float angle;    /* How far the mouse has gone round it since, likewise. */
     float amount;   /* Metres, degrees or a factor. */
     float value[3]; /* What the field is to be. */
-} OrrDrag;
+} OrrHandleDrag;
 
-OrrDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse);
+OrrHandleDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse);
 /* Where the mouse means nothing, as beyond a plane's horizon, the drag stays as it was. */
-void orr_drag_follow(OrrDrag *drag, OrrPoint mouse, bool snaps);
+void orr_drag_follow(OrrHandleDrag *drag, OrrPoint mouse, bool snaps);
 
-/* For the two files of this header. The directions in the world that a ring or a plane spans. */
+/* The directions in the world that a ring or a plane spans. */
 void orr_handles_span(const OrrHandles *handles, OrrHandle handle, float u[3], float v[3]);
 /* From 0, when the plane that they span is seen edge on, to 1. */
 float orr_handles_facing(const OrrHandles *handles, float u[3], float v[3]);

@@ -50,7 +50,7 @@ static bool meet_axis(const OrrHandles *handles, OrrHandle axis, OrrPoint mouse,
     return meets;
 }
 
-static void move(OrrDrag *drag, OrrPoint mouse, bool snaps) {
+static void move(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
     const OrrHandles *handles = &drag->handles;
     bool is_axis = drag->handle <= ORR_HANDLE_Z;
     vec3 span[2] = {{0}}, shift = {0}, local;
@@ -84,7 +84,7 @@ static void move(OrrDrag *drag, OrrPoint mouse, bool snaps) {
     }
 }
 
-static void follow_ring(OrrDrag *drag, float u[3], float v[3], OrrPoint mouse) {
+static void follow_ring(OrrHandleDrag *drag, float u[3], float v[3], OrrPoint mouse) {
     const OrrHandles *handles = &drag->handles;
     float from[2], to[2];
     if (orr_handles_facing(handles, u, v) < LEAST_FACING) {
@@ -102,7 +102,7 @@ static void follow_ring(OrrDrag *drag, float u[3], float v[3], OrrPoint mouse) {
 
 /* The turn is worked out in the parent's space, which makes it right under any mirror or stretch:
  * what was under the grip stays in line with the mouse. */
-static void turn(OrrDrag *drag, OrrPoint mouse, bool snaps) {
+static void turn(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
     const OrrHandles *handles = &drag->handles;
     vec3 u, v, local_u, local_v, axis, ends[2], across, degrees;
     orr_handles_span(handles, drag->handle, u, v);
@@ -130,7 +130,7 @@ static void turn(OrrDrag *drag, OrrPoint mouse, bool snaps) {
         drag->value[i] = drag->amount == 0 ? handles->value[i] : tidy(degrees[i], 2e-3F);
 }
 
-static void scale(OrrDrag *drag, OrrPoint mouse, bool snaps) {
+static void scale(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
     const OrrHandles *handles = &drag->handles;
     float x = mouse.x - drag->start.x, y = mouse.y - drag->start.y, factor;
     if (drag->handle == ORR_HANDLE_FREE) {
@@ -160,19 +160,20 @@ static float find_grip(const OrrHandles *handles, OrrHandle ring, OrrPoint mouse
     return atan2f(-glm_vec3_dot(sight, v), -glm_vec3_dot(sight, u));
 }
 
-OrrDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse) {
-    OrrDrag drag = {.handles = *handles,
-                    .handle = handle,
-                    .start = mouse,
-                    .grip = handles->tool == ORR_TOOL_TURN ? find_grip(handles, handle, mouse) : 0,
-                    .amount = handles->tool == ORR_TOOL_SCALE ? 1 : 0};
+OrrHandleDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse) {
+    OrrHandleDrag drag = {.handles = *handles,
+                          .handle = handle,
+                          .start = mouse,
+                          .grip = handles->tool == ORR_TOOL_TURN ? find_grip(handles, handle, mouse)
+                                                                 : 0,
+                          .amount = handles->tool == ORR_TOOL_SCALE ? 1 : 0};
     memcpy(drag.value, handles->value, sizeof drag.value);
     return drag;
 }
 
-void orr_drag_follow(OrrDrag *drag, OrrPoint mouse, bool snaps) {
-    static void (*const tools[])(OrrDrag *, OrrPoint, bool) = {move, turn, scale};
-    OrrDrag next = *drag;
+void orr_drag_follow(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
+    static void (*const tools[])(OrrHandleDrag *, OrrPoint, bool) = {move, turn, scale};
+    OrrHandleDrag next = *drag;
     tools[drag->handles.tool](&next, mouse, snaps);
     if (orr_all_finite(next.value, 3))
         *drag = next;

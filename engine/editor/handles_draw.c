@@ -71,7 +71,7 @@ static void draw_handle(OrrUi *ui, const OrrHandles *handles, OrrHandle handle, 
 }
 
 /* The whole ring, and the slice that the mouse has swept. */
-static void draw_turn(OrrUi *ui, const OrrDrag *drag) {
+static void draw_turn(OrrUi *ui, const OrrHandleDrag *drag) {
     const OrrHandles *handles = &drag->handles;
     OrrTint tint = tint_of(drag->handle);
     float sweep = fmodf(drag->angle, 2 * GLM_PIf);
@@ -91,7 +91,7 @@ static void draw_turn(OrrUi *ui, const OrrDrag *drag) {
 }
 
 /* A long line along each axis that the drag follows. */
-static void draw_rails(OrrUi *ui, const OrrDrag *drag) {
+static void draw_rails(OrrUi *ui, const OrrHandleDrag *drag) {
     const OrrHandles *handles = &drag->handles;
     for (OrrHandle axis = 0; drag->handle != ORR_HANDLE_FREE && axis < 3; axis++) {
         if ((drag->handle <= ORR_HANDLE_Z) != (drag->handle % 3 == axis))
@@ -109,7 +109,7 @@ static void draw_rails(OrrUi *ui, const OrrDrag *drag) {
 }
 
 void orr_handles_draw(OrrUi *ui, const OrrHandles *handles, OrrHandle hovered,
-                      const OrrDrag *drag) {
+                      const OrrHandleDrag *drag) {
     if (drag && drag->handles.tool == ORR_TOOL_TURN) {
         draw_turn(ui, drag);
     } else if (drag) {

@@ -1,7 +1,11 @@
+#include "editor/fields.h"
 #include "editor/viewport_parts.h"
-#include "runtime/edits.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const char *const fields[] = {"position", "rotation", "scale"}; /* By OrrTool. */
 
 OrrViewport *orr_viewport_create(OrrEditor *editor) {
     OrrViewport *viewport = orr_alloc(1, sizeof *viewport);
@@ -22,7 +26,6 @@ static bool is_alive(const OrrViewport *viewport, OrrEntity entity) {
 /* Sets the dragged field, by orr_edit_preview or orr_edit_set. */
 static bool set_field(const OrrViewport *viewport, __typeof__(orr_edit_set) *edit,
                       const float vector[3]) {
-    static const char *const fields[] = {"position", "rotation", "scale"};
     OrrValue value = orr_vec3_value(vector);
     OrrError err;
     if (edit(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged},
@@ -38,23 +41,55 @@ void orr_viewport_abandon(OrrViewport *viewport) {
     viewport->gesture = ORR_GESTURE_SPENT;
 }
 
-static void follow_drag(OrrViewport *viewport, OrrTouch touch) {
-    OrrUi *ui = viewport->editor->ui;
-    OrrDrag *drag = &viewport->drag;
-    orr_drag_follow(drag, orr_ui_mouse(ui), orr_ui_input(ui)->ctrl);
-    bool has_changed = false;
-    for (int i = 0; i < 3; i++)
-        has_changed |= drag->value[i] != drag->handles.value[i];
-    if (touch.is_held ? !set_field(viewport, orr_edit_preview, drag->value)
-                      : !(has_changed && set_field(viewport, orr_edit_set, drag->value)))
-        orr_viewport_abandon(viewport);
-}
-
 static bool place_handles(const OrrViewport *viewport, OrrHandles *out) {
     const OrrEditor *editor = viewport->editor;
     return is_alive(viewport, editor->selected) &&
            orr_handles_place(out, &viewport->lens, editor->engine->simulation->world,
                              editor->selected, viewport->tool, viewport->is_local);
+}
+
+/* False if the drag has changed nothing. */
+static bool find_result(const OrrViewport *viewport, OrrValue *out) {
+    const OrrHandleDrag *drag = &viewport->drag;
+    const OrrSheet *sheet =
+        orr_edits_sheet(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged});
+    *out = orr_vec3_value(drag->handles.value);
+    for (size_t i = 0; sheet && i < sheet->section_count; i++) {
+        const OrrSheetSection *section = &sheet->sections[i];
+        for (size_t row = 0; !strcmp(section->name, "Transform") && row < section->row_count; row++)
+            if (strcmp(section->rows[row].field.name, fields[drag->handles.tool]) == 0)
+                orr_row_read_definition(&section->rows[row], out);
+    }
+    bool has_changed = false;
+    float rounding = drag->handles.tool == ORR_TOOL_TURN ? 0.005F : 0;
+    for (int i = 0; i < 3; i++) {
+        if (fabsf(drag->value[i] - drag->handles.value[i]) > rounding) {
+            out->vec[i] = drag->value[i];
+            has_changed = true;
+        }
+    }
+    return has_changed;
+}
+
+/* Each preview breaks the timeline's recording, so none is made that would change nothing. */
+static bool is_shown(const OrrViewport *viewport) {
+    OrrHandles now;
+    if (!place_handles(viewport, &now))
+        return false;
+    const float *value = viewport->drag.value;
+    return now.value[0] == value[0] && now.value[1] == value[1] && now.value[2] == value[2];
+}
+
+static void follow_drag(OrrViewport *viewport, OrrTouch touch) {
+    OrrUi *ui = viewport->editor->ui;
+    OrrValue result;
+    orr_drag_follow(&viewport->drag, orr_ui_mouse(ui), orr_ui_input(ui)->ctrl);
+    bool ok =
+        touch.is_held
+            ? is_shown(viewport) || set_field(viewport, orr_edit_preview, viewport->drag.value)
+            : find_result(viewport, &result) && set_field(viewport, orr_edit_set, result.vec);
+    if (!ok)
+        orr_viewport_abandon(viewport);
 }
 
 static OrrHandle handle_at(const OrrViewport *viewport, OrrPoint mouse, OrrHandles *handles) {

@@ -26,7 +26,7 @@ struct OrrViewport {
     bool is_panning;
     uint8_t buttons; /* As the pass before saw them, */
     OrrPoint mouse;  /* and where the view last followed the mouse. */
-    OrrDrag drag;
+    OrrHandleDrag drag;
     OrrEntity dragged;
     ORR_ARRAY(OrrMarker) markers; /* The nearest first. */
 };
@@ -51,7 +51,8 @@ void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered);
 void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrTint tint);
 
 /* handles_draw.c. `drag` may be NULL. */
-void orr_handles_draw(OrrUi *ui, const OrrHandles *handles, OrrHandle hovered, const OrrDrag *drag);
+void orr_handles_draw(OrrUi *ui, const OrrHandles *handles, OrrHandle hovered,
+                      const OrrHandleDrag *drag);
 
 /* viewport_tools.c */
 OrrRect orr_tools_rect(const OrrViewport *viewport);

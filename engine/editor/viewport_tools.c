@@ -131,7 +131,7 @@ static void draw_caption(OrrUi *ui, OrrRect bar, const char *text) {
     orr_ui_text(ui, rect, ORR_FONT_SMALL, 0.5F, ORR_TINT_BRIGHT, text);
 }
 
-static void caption_drag(OrrUi *ui, OrrRect bar, const OrrDrag *drag) {
+static void caption_drag(OrrUi *ui, OrrRect bar, const OrrHandleDrag *drag) {
     static const char *const names[] = {"X  ", "Y  ", "Z  ", "YZ  ", "XZ  ", "XY  ", ""};
     static const char *const units[] = {" m", "°", " ×"};
     char text[128];

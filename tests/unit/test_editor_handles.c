@@ -52,8 +52,9 @@ static OrrPoint seen(const Rig *rig, const float u[3], float a, const float v[3]
     return out;
 }
 
-static OrrDrag drag(const Rig *rig, OrrHandle handle, OrrPoint from, OrrPoint to, bool snaps) {
-    OrrDrag made = orr_drag_begin(&rig->handles, handle, from);
+static OrrHandleDrag drag(const Rig *rig, OrrHandle handle, OrrPoint from, OrrPoint to,
+                          bool snaps) {
+    OrrHandleDrag made = orr_drag_begin(&rig->handles, handle, from);
     orr_drag_follow(&made, to, snaps);
     return made;
 }
@@ -80,7 +81,7 @@ static void check_move(Rig *rig, OrrHandle handle) {
         orr_handles_span(&rig->handles, handle, u, v);
     for (int i = 0; handle <= ORR_HANDLE_Z && i < 3; i++)
         u[i] = rig->handles.axes[handle][i];
-    OrrDrag made =
+    OrrHandleDrag made =
         drag(rig, handle, seen(rig, u, 0.5F, v, 0.5F), seen(rig, u, 2, v, -0.25F), false);
     orr_entity_set_position(rig->world, rig->entity, made.value);
     orr_matrix_column(orr_entity_matrix(rig->world, rig->entity), 3, after);
@@ -100,7 +101,7 @@ static void check_turn(Rig *rig, OrrHandle ring) {
         return;
     assert_true(orr_matrix_invert(orr_entity_matrix(rig->world, rig->entity), &inverse));
     orr_matrix_direction(&inverse, u, held);
-    OrrDrag made = drag(rig, ring, seen(rig, u, 1, v, 0), seen(rig, u, 0.6F, v, 0.8F), false);
+    OrrHandleDrag made = drag(rig, ring, seen(rig, u, 1, v, 0), seen(rig, u, 0.6F, v, 0.8F), false);
     orr_entity_set_euler(rig->world, rig->entity, made.value);
     orr_matrix_direction(orr_entity_matrix(rig->world, rig->entity), held, after);
     for (int i = 0; i < 3; i++)
@@ -123,7 +124,7 @@ static void check_scale(Rig *rig, OrrHandle handle) {
         from = orr_handles_shape(&rig->handles, handle).points[1];
         to = (OrrPoint){2 * from.x - centre.x, 2 * from.y - centre.y};
     }
-    OrrDrag made = drag(rig, handle, from, to, false);
+    OrrHandleDrag made = drag(rig, handle, from, to, false);
     for (OrrHandle i = 0; i < 3; i++)
         assert_near(made.value[i],
                     rig->handles.value[i] * (handle == i || handle == ORR_HANDLE_FREE ? 2 : 1), 0);
@@ -137,7 +138,8 @@ static void snapping_gives_round_numbers_and_leaves_the_other_axes(ORR_UNUSED vo
     Rig rig = make_rig(0);
     const float x[3] = {1, 0, 0}, z[3] = {0, 0, 1};
     place(&rig, ORR_TOOL_MOVE, false);
-    OrrDrag made = drag(&rig, ORR_HANDLE_X, seen(&rig, x, 1, z, 0), seen(&rig, x, 2, z, 0), true);
+    OrrHandleDrag made =
+        drag(&rig, ORR_HANDLE_X, seen(&rig, x, 1, z, 0), seen(&rig, x, 2, z, 0), true);
     assert_memory_equal(made.value, ((float[]){1.25F, 0.1F, -0.4F}), sizeof made.value);
     place(&rig, ORR_TOOL_TURN, false);
     made = drag(&rig, ORR_HANDLE_Y, seen(&rig, z, 1, x, 0), seen(&rig, z, 1, x, 0.9F), true);
@@ -181,7 +183,8 @@ static void handles_keep_their_size_and_are_picked_where_they_are_seen(ORR_UNUSE
 static void what_cannot_be_placed_or_pointed_at_changes_nothing(ORR_UNUSED void **state) {
     Rig rig = make_rig(0);
     place(&rig, ORR_TOOL_MOVE, false);
-    OrrDrag made = drag(&rig, ORR_HANDLE_ZX, rig.handles.centre, (OrrPoint){500, -3000}, false);
+    OrrHandleDrag made =
+        drag(&rig, ORR_HANDLE_ZX, rig.handles.centre, (OrrPoint){500, -3000}, false);
     assert_memory_equal(made.value, rig.handles.value, sizeof made.value); /* Above the horizon. */
     orr_entity_set_position(rig.world, rig.entity, (float[]){50, 50, 50});
     assert_false(orr_handles_place(&rig.handles, &rig.lens, rig.world, rig.entity, 0, false));

@@ -1,0 +1,171 @@
+"""Selecting, the handles and the editor's view, in a real window."""
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from ui.desktop import Window
+
+LEFT = 1
+SKY, OUTLINE = (0, 0, 64), (255, 158, 41)
+
+# Seen square on, 8 m high: a box in the middle, one half hidden behind it, and a lamp.
+SCENE = """
+    Environment.background = "#000040"
+    local camera = CreateCamera("camera")
+    camera:SetPosition(0, 0, 20)
+    camera.Camera.height = 8
+    local box, far, lamp = CreateCube("box"), CreateCube("far"), CreateLight("point")
+    far:SetPosition(-0.75, -0.25, -3)
+    lamp:SetPosition(-2.5, 2, 0)
+    for _, entity in ipairs{box, far} do entity.Material.unlit = true end
+    function OnClick(hit) print("click") end
+    function OnKey(key, isDown)
+      if key == "z" and not isDown then
+        local p, r, s = box.Transform.position, box.Transform.rotation, box.Transform.scale
+        print("box", p.x, p.y, p.z, r.x, r.y, r.z, s.x, s.y, s.z)
+      elseif isDown and #key == 1 and key ~= "z" then
+        print("key", key)
+      end
+    end
+"""
+AT_REST = [0, 0, 0, 0, 0, 0, 1, 1, 1]
+
+
+def painted(pixels, colour):
+    return (np.abs(pixels[..., :3] - np.array(colour)) <= 12).all(axis=2)
+
+
+class Picture:
+    """The scene's picture in an open editor. Places are in metres from its middle."""
+
+    def __init__(self, window):
+        self.window = window
+        window.wait_until(lambda: self.extent(SKY), "the scene shows")
+        self.box()  # After that the first picture is not half drawn.
+        left, right, top, self.foot = self.extent(SKY, least=120)  # Not the inspector's swatch.
+        self.middle = (left + right) / 2, (top + self.foot) / 2
+        self.metre = (self.foot - top) / 8
+
+    def extent(self, colour, least=1):
+        """The left, right, top and bottom of the lines with that many such pixels, or None."""
+        mask = painted(self.window.pixels(), colour)
+        columns, rows = (np.flatnonzero(mask.sum(axis=axis) >= least) for axis in (0, 1))
+        if len(rows) == 0:
+            return None
+        return columns.min(), columns.max() + 1, rows.min(), rows.max() + 1
+
+    def pixel(self, x, y):
+        return round(self.middle[0] + x * self.metre), round(self.middle[1] - y * self.metre)
+
+    def at(self, x, y, *then):
+        self.window.at(*self.pixel(x, y), *then)
+
+    def press_tool(self, across):
+        self.window.at(round(self.middle[0] + across), self.foot - 24, "click", LEFT)
+
+    def box(self):
+        """Its transform, once all that was done so far has been taken in."""
+        self.window.at(400, 200, "key", "z")
+        return [round(float(n), 3) for n in self.window.live.wait_for(r"box\t(.*)")[1].split()]
+
+    def wait_for_outline(self, left, right, bottom, top):
+        """Until the outline is just outside that rectangle."""
+        (x0, y0), (x1, y1) = self.pixel(left, top), self.pixel(right, bottom)
+        self.window.wait_until(lambda: np.allclose(
+            self.extent(OUTLINE) or 0, [x0 - 2, x1 + 2, y0 - 2, y1 + 2], atol=2), "it is outlined")
+
+
+@pytest.fixture
+def edit(scene, desktop):
+    def start(more=""):
+        live = scene.start(SCENE + more, args=["--size", "800x600", "--msaa", 0], command="edit")
+        return Picture(Window(desktop, live))
+
+    return start
+
+
+def test_a_click_selects_and_the_outline_shows_through_but_is_never_saved(edit, scene):
+    picture = edit()
+    picture.at(-1, -0.5, "click", LEFT)
+    picture.wait_for_outline(-1.25, -0.25, -0.75, 0.25)
+    x, y = picture.pixel(-0.25, 0.15)
+    assert painted(picture.window.pixels(), OUTLINE)[y, x - 1:x + 3].any()  # Behind the box.
+    picture.at(3, 3, "key", "F12")
+    name = picture.window.live.wait_for_error(r"saved (\S+png)")[1]
+    saved = np.asarray(Image.open(scene.folder / name)).astype(int)
+    assert painted(saved, SKY).any() and not painted(saved, OUTLINE).any()
+
+    picture.at(-2.5, 2, "click", LEFT)
+    radius = 10 / picture.metre
+    picture.wait_for_outline(-2.5 - radius, -2.5 + radius, 2 - radius, 2 + radius)
+    picture.at(2, -2, "click", LEFT)
+    picture.window.wait_until(lambda: not picture.extent(OUTLINE), "nothing is outlined")
+
+
+def test_a_drag_is_one_edit_that_is_saved_and_undone(edit, scene):
+    picture = edit("After(0, function() box:SetPosition(0, 0, 2) end)\n")  # That is never saved.
+    picture.at(0.3, -0.3, "click", LEFT)
+    picture.at(1.25, 0, "mousedown", LEFT, "keydown", "ctrl")
+    picture.at(2, 1)
+    picture.wait_for_outline(0.25, 1.25, -0.5, 0.5)
+    picture.at(2.8, -1, "mouseup", LEFT, "keyup", "ctrl")
+    assert picture.box() == [1.5, *AT_REST[1:]]
+    picture.at(0, 3, "key", "ctrl+s")
+    path = scene.folder / "main.scene.json"
+    picture.window.wait_until(path.exists, "the scene is saved")
+    assert json.loads(path.read_text())["overrides"] == {
+        "box": {"Transform": {"position": [1.5, 0, 0]}}}
+    picture.at(0, 3, "key", "ctrl+z")
+    assert picture.box() == AT_REST
+
+
+def test_rings_turn_the_middle_scales_and_escape_abandons(edit):
+    picture = edit()
+    reach = 84 / picture.metre
+    picture.at(0.3, -0.3, "click", LEFT, "key", "r")
+    picture.at(0, 0, "mousedown", LEFT)
+    picture.at(reach, 0)
+    picture.wait_for_outline(-1, 1, -1, 1)
+    picture.at(reach, 0, "key", "Escape", "mouseup", LEFT)
+    assert picture.box() == AT_REST
+    picture.at(0.7 * reach, 0.7 * reach, "key", "e", "keydown", "ctrl", "mousedown", LEFT)
+    picture.at(-0.5, 2, "mouseup", LEFT, "keyup", "ctrl")
+    assert picture.box() == [0, 0, 0, 0, 0, 60, 1, 1, 1]
+
+
+def test_a_model_is_selected_whole_and_then_by_its_parts(edit, scene):
+    scene.write("pair.obj", "v 1 -3 0\nv 2 -3 0\nv 2 -2 0\nv 3 0 0\nv 3 1 0\nv 2 1 0\n"
+                            "o low\nf 1 2 3\no high\nf 4 5 6\n")
+    picture = edit("CreateModel('pair.obj')\n")
+    picture.at(2.8, 0.8, "click", LEFT)
+    picture.wait_for_outline(1, 3, -3, 1)
+    picture.at(2.8, 0.8, "click", LEFT)
+    picture.wait_for_outline(2, 3, 0, 1)
+    picture.at(1.8, -2.8, "click", LEFT)
+    picture.wait_for_outline(1, 2, -3, -2)
+
+
+def test_scripts_hear_only_what_the_editor_leaves_them(edit):
+    picture = edit()
+    picture.at(0.3, -0.3, "key", "e", "click", LEFT, "key", "w", "key", "x")
+    picture.box()
+    picture.press_tool(108)
+    picture.box()
+    picture.at(0.3, -0.3, "click", LEFT, "key", "r")
+    picture.box()
+    heard = [line for line in picture.window.live.stdout.lines if not line.startswith("box")]
+    assert heard[:2] == ["key\te", "key\tx"] and sorted(heard[2:]) == ["click", "key\tr"]
+
+
+def test_looking_around_leaves_the_camera_and_its_picture_alone(edit):
+    picture = edit()
+    picture.at(0.3, -0.3, "click", LEFT, "key", "f")
+    x, y = picture.pixel(-1.5, 1.5)
+    picture.window.wait_until(lambda: (picture.window.pixels()[y, x] == 255).all().item(),
+                              "the box fills the picture")
+    picture.window.drag(LEFT, picture.pixel(-3, 3), (60, 30))
+    assert picture.box() == AT_REST
+    picture.press_tool(71)
+    picture.wait_for_outline(-0.5, 0.5, -0.5, 0.5)
