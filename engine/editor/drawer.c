@@ -24,7 +24,7 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJourn
     OrrRect gutter = orr_cut_left(&rect, GUTTER);
     if (line->is_typed)
         orr_icon_draw(ui, gutter, ORR_ICON_CLOSED, ORR_TINT_ACCENT);
-    for (; at < end; rect.y += LINE) {
+    while (at < end) {
         const char *start = at;
         for (size_t i = 0; i < columns && at < end; i++)
             orr_utf8_next(&at, end);
@@ -32,6 +32,7 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJourn
         orr_text_add(&drawer->scratch, start, (size_t)(at - start));
         orr_ui_text(ui, rect, ORR_FONT_MONO, 0,
                     line->is_typed ? ORR_TINT_ACCENT : tints[line->kind], drawer->scratch.data);
+        rect.y += LINE;
     }
 }
 

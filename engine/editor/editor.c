@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The least room, in units, that the layout is made for. */
 #define LEAST_WIDTH 760.0F
@@ -116,6 +117,7 @@ static void close_panels(OrrEditor *editor) {
     editor->engine->height = editor->feed->input.height;
     orr_feed_release(editor->feed);
     orr_viewport_abandon(editor->viewport);
+    orr_panels_abandon(editor->panels);
     orr_panels_update(editor->panels);
 }
 
@@ -153,21 +155,21 @@ static void take_events(void *user, OrrWindowEvents *events) {
     OrrError err;
     if (editor->is_open && events->width > 0)
         take_size(editor, events->width, events->height);
+    if (editor->is_open)
+        orr_feed_events(editor->feed, events);
     if (orr_keys_have(events->input.pressed, ORR_KEY_F1)) {
         if (editor->is_open)
             close_panels(editor);
         else if (!orr_editor_open(editor, &err))
             orr_editor_complain(editor, &err);
     }
-    if (editor->is_open)
-        orr_feed_events(editor->feed, events);
     guard_edits(editor, events);
     if (!editor->is_open)
         return;
     place_picture(editor);
+    memcpy(editor->feed->input.mouse, events->input.mouse, sizeof events->input.mouse);
     events->input.mouse[0] -= roundf(editor->picture.x * editor->scale);
     events->input.mouse[1] -= roundf(editor->picture.y * editor->scale);
-    /* What is left of `events` is the picture's, in its own pixels. */
 }
 
 static bool draw(void *user, OrrError *err) {

@@ -106,7 +106,6 @@ void orr_feed_events(OrrFeed *feed, OrrWindowEvents *events) {
     for (size_t i = 0; i < events->ordered_count; i++)
         feed_event(feed, &events->ordered[i]);
     catch_up(feed);
-    memcpy(feed->input.mouse, events->input.mouse, sizeof feed->input.mouse);
     feed->input.has_mouse = events->has_mouse;
     withhold_keys(feed, events);
     withhold_mouse(feed, events);

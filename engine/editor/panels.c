@@ -222,6 +222,13 @@ void orr_panels_update(OrrPanels *panels) {
                               editor->is_open ? panels->desk.kit.cursor : ORR_CURSOR_ARROW);
 }
 
+void orr_panels_abandon(OrrPanels *panels) {
+    orr_fields_end(&panels->inspector.fields, &panels->desk);
+    orr_ui_let_go(panels->desk.kit.ui);
+    panels->desk.kit.typing = 0;
+    panels->dialogs.question = ORR_ASK_NOTHING;
+}
+
 void orr_panels_ask_about_closing(OrrPanels *panels) {
     orr_dialogs_ask_about_closing(&panels->dialogs);
 }

@@ -18,5 +18,7 @@ OrrClaims orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
 
 /* Once a frame, and as the editor closes. */
 void orr_panels_update(OrrPanels *panels);
+/* Drops a drag, a typed text and an unanswered question, as the editor closes. */
+void orr_panels_abandon(OrrPanels *panels);
 void orr_panels_ask_about_closing(OrrPanels *panels);
 void orr_panels_show_error(OrrPanels *panels, const char *message);

@@ -130,7 +130,7 @@ OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrFont font,
     float scale = ui->input.scale, leading = roundf(face->FontSize * 1.25F);
     ImVec2 at = orr_ui_pixels(ui, corner), size = {0, 0};
     make_printable(ui, text, true);
-    for (const char *line = ui->shown.data; *line != '\0'; size.y += leading) {
+    for (const char *line = ui->shown.data; *line != '\0';) {
         const char *end = line + strcspn(line, "\n");
         const char *cut = face->CalcWordWrapPositionA(1, line, end, width * scale);
         if (cut == line && line < end)
@@ -139,6 +139,7 @@ OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrFont font,
         orr_ui_draw_list(ui)->AddText(face, face->FontSize,
                                       {at.x, at.y + size.y + (leading - face->FontSize) / 2},
                                       orr_ui_color(tint), line, cut);
+        size.y += leading;
         line = cut + strspn(cut, " ");
         line += *line == '\n' ? 1 : 0;
     }

@@ -202,6 +202,13 @@ void orr_ui_end(OrrUi *ui) {
     ImGui::Render();
 }
 
+void orr_ui_let_go(OrrUi *ui) {
+    ImGui::SetCurrentContext(ui->context);
+    ImGui::ClearActiveID();
+    if (!ui->context->OpenPopupStack.empty())
+        ImGui::ClosePopupToLevel(0, true);
+}
+
 bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrTint background, OrrError *err) {
     ImGui::SetCurrentContext(ui->context);
     const ImDrawData *data = ImGui::GetDrawData();

@@ -77,7 +77,8 @@ OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, 
     if (focus != ORR_FOCUS_LEAVE) {
         ImGui::ClearActiveID();
         context.NavActivateInputId = box;
-        context.IO.KeysDownDuration[ORR_KEY_ENTER] = 1e-6F; /* It may have led here. */
+        if (ui->input.key == ORR_KEY_ENTER) /* It led here, so it is no longer a fresh press. */
+            context.IO.KeysDownDuration[ORR_KEY_ENTER] = 1e-6F;
     }
     ImGui::SetCursorScreenPos(pixels.Min);
     ImGui::SetNextItemWidth(pixels.GetWidth());

@@ -45,7 +45,7 @@ typedef struct OrrKeySet {
 } OrrKeySet;
 
 static inline bool orr_keys_have(OrrKeySet keys, OrrKey key) {
-    return keys.bits[key / 64] >> key % 64 & 1;
+    return (keys.bits[key / 64] >> key % 64 & 1) != 0;
 }
 
 static inline void orr_keys_set(OrrKeySet *keys, OrrKey key, bool on) {

@@ -1,5 +1,6 @@
 """The editor's panels, driven in the real window."""
 import json
+import signal
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from ui.desktop import Window
 # Places in a window of 800x600.
 PICTURE_LEFT, PICTURE_TOP, PICTURE_SIZE = 170, 40, (350, 410)
 IN_PICTURE, SEARCH, CONSOLE, CREATE = (300, 330), (90, 61), (350, 581), (50, 20)
+GIVE_TO_SCENE = (438, 425)  # The last of the buttons in the picture.
 OVERRIDE_X, VALUE_X = 538, 670
 POSITION_Y, LIGHT_Y = 139, 255  # The first rows of a lamp's first two sections.
 TYPE_Y, COLOR_Y, INTENSITY_Y = LIGHT_Y, LIGHT_Y + 26, LIGHT_Y + 52
@@ -238,6 +240,7 @@ def test_scripts_get_the_picture_s_input_and_none_of_the_panels(scene, desktop, 
         heard = {}
         function OnKey(key, isDown)
           if isDown and #key == 1 then heard[#heard + 1] = key end
+          if isDown and key == "f3" then print("mouse", IsMouseDown("left")) end
         end
     """)
     editor = Editor(scene, desktop, "run")
@@ -247,12 +250,21 @@ def test_scripts_get_the_picture_s_input_and_none_of_the_panels(scene, desktop, 
     assert [float(word) for word in editor("GetMouse()").split()] == [
         IN_PICTURE[0] - PICTURE_LEFT, IN_PICTURE[1] - PICTURE_TOP]
 
-    editor.window.at(*CONSOLE, "mousedown", 1)
-    assert editor.then("IsMouseDown('left')") == "false"
+    editor.click(*GIVE_TO_SCENE)
+    editor.keys("F5")
+    editor.window.at(*IN_PICTURE, "mousedown", 1, "key", "F3")
+    assert editor.live.wait_for(r"^mouse\t(.*)")[1] == "true"
+    editor.window.at(*CONSOLE, "mouseup", 1, "mousedown", 1, "key", "F3")
+    assert editor.live.wait_for(r"^mouse\t(.*)")[1] == "false"
+    editor.live.send(":pause")
     editor.window.at(*CONSOLE, "mouseup", 1)
-    editor.type("n = (n or 0) + 1", "ctrl+a", "ctrl+c", "Return", "Up", "Return", "ctrl+v",
-                "BackSpace", "5", "Return")
-    editor.type(":set cart Transform.scale 3", "Return")
+    editor.live.process.send_signal(signal.SIGSTOP)  # So that all this comes in one frame.
+    try:
+        editor.type("n = (n or 0) + 1", "ctrl+a", "ctrl+c", "Return", "Up", "Return", "ctrl+v",
+                    "BackSpace", "5", "Return")
+        editor.type(":set cart Transform.scale 3", "Return")
+    finally:
+        editor.live.process.send_signal(signal.SIGCONT)
     editor.window.at(*IN_PICTURE, "keydown", "k")
     assert editor.then("n, Find('cart'):GetScale().y == 3, table.concat(heard)") == "7\ttrue\t"
     editor.window.at(*IN_PICTURE, "keyup", "k", "click", 1, "keydown", "j")
