@@ -251,7 +251,9 @@ def test_scripts_get_the_picture_s_input_and_none_of_the_panels(scene, desktop, 
         IN_PICTURE[0] - PICTURE_LEFT, IN_PICTURE[1] - PICTURE_TOP]
 
     editor.click(*GIVE_TO_SCENE)
-    editor.keys("F5")
+    editor.settle()
+    editor.live.send(":play")
+    editor.live.wait_for("^stepped to")
     editor.window.at(*IN_PICTURE, "mousedown", 1, "key", "F3")
     assert editor.live.wait_for(r"^mouse\t(.*)")[1] == "true"
     editor.window.at(*CONSOLE, "mouseup", 1, "mousedown", 1, "key", "F3")
