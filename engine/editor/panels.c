@@ -11,7 +11,7 @@
 
 #define TOOL_BAR 40.0F
 #define TIME_BAR 32.0F
-#define LEAST_PICTURE 160.0F
+#define LEAST_PICTURE 260.0F /* Its own buttons need it. */
 #define ERROR_SECONDS 8
 
 typedef enum Side { LEFT, RIGHT, BOTTOM, SIDE_COUNT } Side;
