@@ -16,6 +16,7 @@ GIVE_TO_SCENE = (438, 425)  # The last of the buttons in the picture.
 OVERRIDE_X, VALUE_X = 538, 670
 POSITION_Y, LIGHT_Y = 139, 255  # The first rows of a lamp's first two sections.
 TYPE_Y, COLOR_Y, INTENSITY_Y = LIGHT_Y, LIGHT_Y + 26, LIGHT_Y + 52
+MAP_Y, CAMERA_Y = 139, 515  # In the settings.
 ADD = (660, 232)  # For an entity with only a Transform.
 DISCARD, CONFIRM = (248, 328), (552, 328)
 SETTINGS, LEFT, RIGHT, CART, TEMPLATE = [(100, 93 + 22 * row) for row in (0, 1, 2, 3, 5)]
@@ -149,6 +150,21 @@ def test_an_override_holds_against_its_template_until_it_is_cleared(editor):
     assert editor.saved()["entities"][0]["components"] == {
         "Light": {"type": "spot", "color": "#ff000080"}}
     assert editor.saved("lamp.template.json")["components"]["Light"]["intensity"] == 9
+
+
+def test_pickers_set_assets_entities_and_colours(editor):
+    editor.click(VALUE_X, MAP_Y)
+    editor.type("sunset", "Return")
+    editor.click(VALUE_X, CAMERA_Y)
+    editor.type("cart", "Return")
+    assert editor.then("Environment.map, Render.camera == Find('cart')") == (
+        "environments/sunset.hdr\ttrue")
+    editor.click(*LEFT)
+    editor.click(VALUE_X, COLOR_Y)
+    editor.window.drag(1, (650, 400), (140, -250))  # Past the square's most vivid corner.
+    editor.keys("Escape", "ctrl+s")
+    editor.settle()
+    assert editor.saved()["entities"][0]["components"] == {"Light": {"color": "#ff0000"}}
 
 
 def test_a_drag_is_previewed_and_is_one_step_unless_escaped(editor):
