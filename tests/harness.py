@@ -224,6 +224,13 @@ class Scene:
         self._started.append(live)
         return live
 
+    def kill(self, live):
+        """Ends a program that `start` gave, with no chance to tidy up."""
+        self._started.remove(live)
+        live.process.kill()
+        live.process.wait(DEADLINE_S)
+        live.process.stdin.close()
+
     def close(self):
         try:
             for live in self._started:

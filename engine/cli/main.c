@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "platform/interrupt.h"
 
 int orr_cli_fail(const OrrError *err) {
     orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: %s", err->message);
@@ -27,6 +28,7 @@ int main(int argc, char **argv) {
     OrrOptions options;
     OrrError err;
     int status = ORR_EXIT_USAGE;
+    orr_interrupt_ignore_file_limit();
     if (orr_options_parse(&options, argc, argv, &err)) {
         status = dispatch(&options);
     } else {

@@ -16,6 +16,10 @@ void orr_interrupt_catch(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
+void orr_interrupt_ignore_file_limit(void) {
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+}
+
 bool orr_interrupt_is_pending(void) {
     return is_pending;
 }

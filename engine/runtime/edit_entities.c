@@ -1,73 +1,12 @@
 #include "asset/model_file.h"
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
-#include "scene/json_value.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct Name {
-    char text[ORR_MAX_NAME + 1];
-} Name;
-
-static OrrScripts *scripts_of(const OrrPlace *place) {
-    return place->engine->simulation->scripts;
-}
-
-static bool is_top_level(const OrrPlace *place) {
-    return !place->subject.template && !place->subject.entity.index;
-}
-
-static const char *name_of(const OrrPlace *place) {
-    return place->subject.template
-               ? place->plan.parts.items[place->subject.part].name
-               : orr_entity_name(place->engine->simulation->world, place->subject.entity);
-}
-
-static const char *label_of(const OrrPlace *place) {
-    return name_of(place)[0] ? name_of(place) : "an entity";
-}
-
-/* In a scene, a name that no other entity has is the surest identity, for paths and for reloads. */
-static bool is_taken(const OrrPlace *parent, const char *name) {
-    if (parent->subject.template)
-        return orr_plan_find_child(&parent->plan, parent->subject.part, name);
-    const OrrWorld *worlds[] = {parent->engine->simulation->world,
-                                orr_scripts_defined_world(scripts_of(parent)),
-                                orr_scripts_base_world(scripts_of(parent))};
-    for (size_t i = 0; i < ORR_COUNT(worlds); i++)
-        if (orr_paths_find_first(worlds[i], ORR_ROOT, name).index)
-            return true;
-    return false;
-}
-
-/* "lamp", or else "lamp-2" and so on. `length` bytes of `wanted` count. */
-static Name free_name(const OrrPlace *parent, const char *wanted, size_t length) {
-    Name name;
-    size_t stem = length =
-        length && length < ORR_MAX_NAME - 16 ? length : strlen(wanted = "entity");
-    snprintf(name.text, sizeof name.text, "%.*s", (int)length, wanted);
-    while (stem && wanted[stem - 1] >= '0' && wanted[stem - 1] <= '9')
-        stem--;
-    stem = stem > 1 && stem < length && wanted[stem - 1] == '-' ? stem - 1 : length;
-    for (int number = 2; is_taken(parent, name.text); number++)
-        snprintf(name.text + stem, sizeof name.text - stem, "-%d", number);
-    return name;
-}
-
-/* Adds a node, whose reference it takes, as the parent's last child. */
-static bool add_node(OrrChange *change, const OrrPlace *parent, json_t *node) {
-    bool has_node =
-        !is_top_level(parent) && (parent->subject.template || orr_place_has_node(parent));
-    json_t *holder = has_node ? orr_change_node(change, parent) : change->root;
-    return json_array_append_new(
-               holder ? orr_json_list_at(holder, has_node ? "children" : "entities") : NULL,
-               node) == 0;
-}
 
 /* A parent that no node describes is not there when nodes are read, so an override brings them
  * together. */
@@ -80,7 +19,7 @@ static bool add_new_node(OrrChange *change, const OrrPlace *parent, json_t *node
     if (!parent->subject.template && !orr_place_has_node(parent))
         json_object_set_new(orr_json_object_at(orr_json_object_at(change->root, "overrides"), name),
                             "parent", orr_change_reference(change, parent->subject.entity));
-    return add_node(change, parent, node);
+    return orr_change_add_node(change, parent, node);
 }
 
 static OrrSubject find_new(OrrEngine *engine, OrrSubject parent, const char *name) {
@@ -117,7 +56,8 @@ bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, Orr
     OrrChange change;
     if (!orr_change_begin(&change, engine, parent, err))
         return orr_change_end(&change, false);
-    Name name = free_name(&change.place, orr_path_name(what), strcspn(orr_path_name(what), "."));
+    OrrNewName name =
+        orr_place_new_name(&change.place, orr_path_name(what), strcspn(orr_path_name(what), "."));
     bool ok = add_new_node(&change, &change.place, node_for(what, err), name.text) &&
               orr_change_commit(&change, "create %s", name.text);
     if (ok)
@@ -125,46 +65,10 @@ bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, Orr
     return orr_change_end(&change, ok);
 }
 
-/* Begins a change to an entity or a part, as opposed to the settings or a whole template. */
-static bool begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err) {
-    if (!orr_change_begin(change, engine, subject, err))
-        return false;
-    const OrrPlace *place = &change->place;
-    if (!subject.entity.index && !subject.part)
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "that cannot be done to %s",
-                        subject.template ? "a whole template" : "the settings");
-    OrrLayers layers = orr_place_layers(place);
-    for (size_t i = 0; subject.template && !orr_place_is_owned(place); i++)
-        if (layers.items[i].node != layers.items[i].document->json.root)
-            return ORR_FAIL(err, ORR_ERROR_VALUE, "the part comes from %s, so do that there",
-                            layers.items[i].document->name);
-    return true;
-}
-
-static OrrSubject parent_of(const OrrPlace *place) {
-    OrrSubject parent = place->subject;
-    if (parent.template)
-        parent.part = place->plan.parts.items[parent.part].parent;
-    else
-        parent.entity =
-            orr_entity_parent(orr_scripts_defined_world(scripts_of(place)), parent.entity);
-    return parent;
-}
-
-/* Finds a place that must be in the change's document. Free it even after a failure. */
-static bool find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out) {
-    return orr_place_find(change->place.engine, parent, out, change->err) &&
-           (out->document == change->place.document ||
-            ORR_FAIL(change->err, ORR_ERROR_VALUE, "%s",
-                     out->document
-                         ? "the parent is in another file"
-                         : "the parent was made while the scene ran, so no file defines it"));
-}
-
 /* Gives the copy, which will be at `to`, the overrides of the entity and its descendants. */
 static void copy_overrides(const OrrChange *change, const char *to) {
     const OrrPlace *place = &change->place;
-    char *from = orr_edits_path_in(place->engine, orr_scripts_base_world(scripts_of(place)),
+    char *from = orr_edits_path_in(place->engine, orr_scripts_base_world(orr_place_scripts(place)),
                                    place->subject.entity);
     size_t length = strlen(from);
     const char *key;
@@ -185,17 +89,49 @@ static void copy_overrides(const OrrChange *change, const char *to) {
     free(from);
 }
 
+static bool is_below(const OrrWorld *world, OrrEntity entity, OrrEntity top) {
+    while (orr_entity_is_alive(world, entity) && !orr_entity_equal(entity, top))
+        entity = orr_entity_parent(world, entity);
+    return orr_entity_equal(entity, top);
+}
+
+/* Whether overrides move anything to or from under the entity, so that its node is not all of it.
+ */
+static bool is_rearranged(const OrrPlace *place) {
+    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
+    const OrrWorld *defined = orr_scripts_defined_world(orr_place_scripts(place));
+    OrrEntity top = place->subject.entity;
+    size_t count;
+    const OrrTarget *targets = orr_scripts_targets(orr_place_scripts(place), &count);
+    for (size_t i = 0; !place->subject.template && i < count; i++) {
+        OrrEntity entity = targets[i].entity;
+        if (!orr_entity_is_alive(base, entity) || orr_entity_equal(entity, top))
+            continue;
+        bool is_moved =
+            !orr_entity_is_alive(defined, entity)
+                ? json_object_get(orr_place_override(&(OrrPlace){.engine = place->engine,
+                                                                 .subject.entity = entity},
+                                                     place->document->json.root, 0),
+                                  "parent") != NULL
+                : base->locals[entity.index].parent != defined->locals[entity.index].parent;
+        if (is_moved && (is_below(base, entity, top) || is_below(defined, entity, top)))
+            return true;
+    }
+    return false;
+}
+
 static bool add_copy(OrrChange *change, const OrrPlace *parent, const char *name) {
     const OrrPlace *place = &change->place;
-    if (!orr_place_is_owned(place)) {
+    if (!orr_place_is_owned(place) || is_rearranged(place)) {
         json_t *node = orr_place_describe(place, change->err);
         return node && add_new_node(change, parent, node, name);
     }
     if (!place->subject.template) {
         OrrText path = {0};
-        if (!is_top_level(parent) && orr_place_has_node(parent)) {
-            char *above = orr_edits_path_in(
-                place->engine, orr_scripts_base_world(scripts_of(place)), parent->subject.entity);
+        if (!orr_subject_is_settings(parent->subject) && orr_place_has_node(parent)) {
+            char *above =
+                orr_edits_path_in(place->engine, orr_scripts_base_world(orr_place_scripts(place)),
+                                  parent->subject.entity);
             orr_text_printf(&path, "%s/", above);
             free(above);
         }
@@ -209,12 +145,13 @@ static bool add_copy(OrrChange *change, const OrrPlace *parent, const char *name
 bool orr_edit_duplicate(OrrEngine *engine, OrrSubject subject, OrrSubject *out, OrrError *err) {
     OrrChange change;
     OrrPlace parent = {0};
-    bool ok = begin_entity(&change, engine, subject, err) &&
-              find_parent(&change, parent_of(&change.place), &parent);
+    bool ok = orr_change_begin_entity(&change, engine, subject, err) &&
+              orr_change_find_parent(&change, orr_place_parent(&change.place), &parent);
     if (ok) {
-        Name name = free_name(&parent, name_of(&change.place), strlen(name_of(&change.place)));
+        OrrNewName name = orr_place_new_name(&parent, orr_place_name(&change.place),
+                                             strlen(orr_place_name(&change.place)));
         ok = add_copy(&change, &parent, name.text) &&
-             orr_change_commit(&change, "duplicate %s", label_of(&change.place));
+             orr_change_commit(&change, "duplicate %s", orr_place_label(&change.place));
         if (ok)
             *out = find_new(engine, parent.subject, name.text);
     }
@@ -222,229 +159,19 @@ bool orr_edit_duplicate(OrrEngine *engine, OrrSubject subject, OrrSubject *out, 
     return orr_change_end(&change, ok);
 }
 
-static bool take_from(json_t *holder, const char *key, json_t *node) {
-    json_t *list = json_object_get(holder, key);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (json_array_get(list, i) == node) {
-            json_array_remove(list, i);
-            orr_json_drop_if_empty(holder, key);
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Takes the subject's node out of its list, and returns a reference to it. */
-static json_t *take_node(OrrChange *change) {
-    json_t *node = json_incref(orr_change_node(change, &change->place));
-    bool is_taken_out = take_from(change->root, "entities", node);
-    for (size_t i = 0; !is_taken_out; i++)
-        is_taken_out = take_from(change->nodes.items[i], "children", node);
-    return node;
-}
-
 bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
     OrrChange change;
-    bool ok = begin_entity(&change, engine, subject, err);
+    bool ok = orr_change_begin_entity(&change, engine, subject, err);
     if (ok && orr_place_is_owned(&change.place)) {
-        json_decref(take_node(&change));
+        json_decref(orr_change_take_node(&change));
         if (!subject.template && (ok = orr_change_foresee(&change)))
             orr_entity_destroy(change.future, subject.entity);
     } else if (ok) {
         ok = json_object_set(orr_change_override(&change, &change.place), "removed", json_true()) ==
              0;
     }
-    return orr_change_end(&change,
-                          ok && orr_change_commit(&change, "delete %s", label_of(&change.place)));
-}
-
-static void clear_override_key(const OrrChange *change, const char *key) {
-    json_t *override;
-    for (size_t i = 0; (override = orr_place_override(&change->place, change->root, i)); i++)
-        json_object_del(override, key);
-}
-
-/* Commits a change after which the entity may have another handle. */
-static bool commit_and_find(OrrChange *change, const char *verb, OrrSubject *out) {
-    OrrEngine *engine = change->place.engine;
-    OrrScripts *scripts = scripts_of(&change->place);
-    char *path =
-        orr_edits_path_in(engine, change->future ? change->future : orr_scripts_base_world(scripts),
-                          change->place.subject.entity);
-    bool ok = orr_change_commit(change, "%s %s", verb, label_of(&change->place));
-    if (ok)
-        *out = (OrrSubject){.entity =
-                                orr_edits_find_in(engine, orr_scripts_base_world(scripts), path)};
-    free(path);
-    return ok;
-}
-
-static bool has_child_named(const OrrPlace *parent, const char *name) {
-    if (parent->subject.template)
-        return is_taken(parent, name);
-    const OrrWorld *world = orr_scripts_defined_world(scripts_of(parent));
-    for (uint32_t at = world->nodes[parent->subject.entity.index].first_child; at;
-         at = world->nodes[at].next_sibling)
-        if (strcmp(orr_entity_name(world, orr_entity_at(world, at)), name) == 0)
-            return true;
-    return false;
-}
-
-static bool rename_to(OrrChange *change, const char *name) {
-    const OrrPlace *place = &change->place;
-    bool is_owned = orr_place_is_owned(place);
-    clear_override_key(change, "name");
-    if (!is_owned && strcmp(name, orr_entity_name(orr_scripts_base_world(scripts_of(place)),
-                                                  place->subject.entity)) == 0)
-        return true;
-    if (json_object_set_new(is_owned ? orr_change_node(change, place)
-                                     : orr_change_override(change, place),
-                            "name", json_string(name)) != 0)
-        return orr_change_refuse_name(change);
-    return !is_owned || place->subject.template ||
-           ((change->future || orr_change_foresee(change)) &&
-            orr_entity_set_name(change->future, place->subject.entity, name, change->err));
-}
-
-bool orr_edit_rename(OrrEngine *engine, OrrSubject subject, const char *name, OrrSubject *out,
-                     OrrError *err) {
-    OrrChange change;
-    OrrPlace parent = {0};
-    *out = subject;
-    bool ok = begin_entity(&change, engine, subject, err) && orr_name_check(name, err) &&
-              (name[0] || ORR_FAIL(err, ORR_ERROR_VALUE, "the name is empty")) &&
-              find_parent(&change, parent_of(&change.place), &parent);
-    if (ok && strcmp(name, name_of(&change.place)) != 0)
-        ok = (!has_child_named(&parent, name) ||
-              ORR_FAIL(err, ORR_ERROR_VALUE, "another there is called '%s' already", name)) &&
-             rename_to(&change, name) &&
-             (subject.template ? orr_change_commit(&change, "rename %s", label_of(&change.place))
-                               : commit_and_find(&change, "rename", out));
-    orr_place_free(&parent);
-    return orr_change_end(&change, ok);
-}
-
-/* Lays a template's parts out as entities that have only their transforms. */
-static bool lay_out(OrrPlan *plan, OrrWorld *world, OrrError *err) {
-    for (size_t i = 0; i < plan->parts.count; i++) {
-        OrrPart *part = &plan->parts.items[i];
-        OrrLayers layers = orr_plan_layers(plan, i);
-        if (!orr_entity_create(world, NULL, &part->entity, err) ||
-            (i && !orr_entity_set_parent(world, part->entity,
-                                         plan->parts.items[part->parent].entity, false, err)))
-            return false;
-        for (size_t j = 0; j < layers.count * orr_transform_type.field_count; j++) {
-            const OrrField *field = &orr_transform_type.fields[j % orr_transform_type.field_count];
-            json_t *json =
-                json_object_get(orr_layer_section(&layers.items[j / orr_transform_type.field_count],
-                                                  orr_transform_type.name, false),
-                                field->name);
-            OrrValue value;
-            if (json && orr_value_from_json(field, json, &value, err))
-                orr_field_set(world, part->entity, ORR_COMPONENT_TRANSFORM, field, &value, err);
-        }
-    }
-    return true;
-}
-
-/* To five decimal places, which takes away what the sums have added. */
-static void round_off(OrrValue *value) {
-    for (int axis = 0; axis < 3; axis++)
-        value->vec[axis] = (float)(round(value->vec[axis] * 1e5) / 1e5) + 0.0F;
-}
-
-/* Sets the transform that leaves the subject where it is defined to be, under its new parent. */
-static bool keep_place(OrrChange *change, OrrWorld *world, OrrEntity entity, OrrEntity parent) {
-    const OrrField *fields = orr_transform_type.fields;
-    OrrValue before[3];
-    for (size_t i = 0; i < ORR_COUNT(before); i++)
-        before[i] = orr_field_get(world, entity, ORR_COMPONENT_TRANSFORM, &fields[i]);
-    bool ok = orr_entity_set_parent(world, entity, parent, true, change->err);
-    for (size_t i = 0; ok && i < ORR_COUNT(before); i++) {
-        OrrValue after = orr_field_get(world, entity, ORR_COMPONENT_TRANSFORM, &fields[i]);
-        round_off(&before[i]);
-        round_off(&after);
-        json_t *json = orr_value_to_json(&fields[i], &after);
-        ok = orr_value_equal(&before[i], &after) ||
-             orr_change_put_field(change, (OrrFieldName){orr_transform_type.name, fields[i].name},
-                                  json);
-        json_decref(json);
-    }
-    return ok;
-}
-
-static bool put_transform(OrrChange *change, OrrSubject parent) {
-    OrrPlace *place = &change->place;
-    OrrWorld *world = orr_edits_make_world(place->engine, change->err);
-    const OrrPart *parts = place->plan.parts.items;
-    bool ok = world && (parent.template
-                            ? lay_out(&place->plan, world, change->err) &&
-                                  keep_place(change, world, parts[place->subject.part].entity,
-                                             parts[parent.part].entity)
-                            : orr_world_copy(world, orr_scripts_defined_world(scripts_of(place)),
-                                             change->err) &&
-                                  keep_place(change, world, place->subject.entity, parent.entity));
-    orr_world_destroy(world);
-    return ok;
-}
-
-static bool move(OrrChange *change, const OrrPlace *parent) {
-    const OrrPlace *place = &change->place;
-    OrrEntity entity = place->subject.entity, above = parent->subject.entity;
-    bool is_owned = orr_place_is_owned(place);
-    if (is_owned && !add_node(change, parent, take_node(change)))
-        return false;
-    if (place->subject.template)
-        return true;
-    clear_override_key(change, "parent");
-    bool is_settled =
-        is_owned ? orr_place_has_node(parent)
-                 : orr_entity_equal(
-                       above, orr_entity_parent(orr_scripts_base_world(scripts_of(place)), entity));
-    if (!is_settled &&
-        json_object_set_new(orr_change_override(change, place), "parent",
-                            above.index ? orr_change_reference(change, above) : json_null()) != 0)
-        return false;
-    return !is_owned || ((change->future || orr_change_foresee(change)) &&
-                         orr_entity_set_parent(change->future, entity,
-                                               is_settled ? above : ORR_ROOT, false, change->err));
-}
-
-/* The parent's own number has gone down if the part came before it. */
-static OrrSubject find_moved_part(OrrEngine *engine, OrrSubject parent, const char *name) {
-    OrrPlace place;
-    OrrSubject found = {.template = parent.template};
-    if (orr_place_find(engine, found, &place, &(OrrError){0}))
-        for (uint32_t i = 1; i < place.plan.parts.count; i++)
-            if (strcmp(place.plan.parts.items[i].name, name) == 0 &&
-                (!found.part || place.plan.parts.items[i].parent <= parent.part))
-                found.part = i;
-    orr_place_free(&place);
-    return found;
-}
-
-bool orr_edit_reparent(OrrEngine *engine, OrrSubject subject, OrrSubject parent, OrrSubject *out,
-                       OrrError *err) {
-    OrrChange change;
-    OrrPlace above = {0};
-    *out = subject;
-    bool ok = begin_entity(&change, engine, subject, err) && find_parent(&change, parent, &above);
-    OrrSubject now = ok ? parent_of(&change.place) : parent;
-    if (ok && (now.part != parent.part || !orr_entity_equal(now.entity, parent.entity))) {
-        Name name;
-        snprintf(name.text, sizeof name.text, "%s", name_of(&change.place));
-        bool clashes = name.text[0] && has_child_named(&above, name.text);
-        if (clashes)
-            name = free_name(&above, name_of(&change.place), strlen(name.text));
-        ok = put_transform(&change, parent) && (!clashes || rename_to(&change, name.text)) &&
-             move(&change, &above) &&
-             (subject.template ? orr_change_commit(&change, "move %s", label_of(&change.place))
-                               : commit_and_find(&change, "move", out));
-        if (ok && subject.template)
-            *out = find_moved_part(engine, parent, name.text);
-    }
-    orr_place_free(&above);
-    return orr_change_end(&change, ok);
+    return orr_change_end(
+        &change, ok && orr_change_commit(&change, "delete %s", orr_place_label(&change.place)));
 }
 
 /* Takes from a node what belongs to an instance of it, as a node of its own. */
@@ -483,7 +210,7 @@ static bool write_template(OrrEngine *engine, const char *name, json_t *root, Or
 bool orr_edit_make_template(OrrEngine *engine, OrrSubject subject, const char *name,
                             OrrError *err) {
     OrrChange change;
-    if (!begin_entity(&change, engine, subject, err))
+    if (!orr_change_begin_entity(&change, engine, subject, err))
         return orr_change_end(&change, false);
     OrrText file = {0};
     OrrPath path;

@@ -19,10 +19,6 @@ typedef struct Target {
     const OrrSheetRow *row; /* NULL then too, and if the subject lacks the component. */
 } Target;
 
-static bool is_settings(OrrSubject subject) {
-    return !subject.template && !subject.entity.index;
-}
-
 static bool find_property(Target *target, const OrrSheetSection *section, OrrError *err) {
     OrrSuggestion suggestion = {.wrong = target->name.field};
     target->is_script = true;
@@ -55,9 +51,9 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
     out->row = orr_sheet_row(&out->sheet.sheet, name);
     if (section && section->script)
         return find_property(out, section, err);
-    if (orr_component_find(world, name.section, is_settings(subject), &id, err))
+    if (orr_component_find(world, name.section, orr_subject_is_settings(subject), &id, err))
         return (out->field = orr_component_field(world->pools[id].type, name.field, err));
-    if (err->code == ORR_ERROR_NOT_FOUND && !is_settings(subject))
+    if (err->code == ORR_ERROR_NOT_FOUND && !orr_subject_is_settings(subject))
         orr_error_prefix(err, "the entity has no script of that name");
     return false;
 }
@@ -82,7 +78,7 @@ static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json,
     if (!out->type || !orr_type_is_named(field->type))
         return true;
     if (field->type != ORR_TYPE_ENTITY)
-        return orr_value_load(engine->simulation->assets, NULL, field->type, out, err);
+        return orr_value_load(engine->simulation->assets, field->type, out, err);
     *out = (OrrValue){.type = ORR_TYPE_ENTITY};
     return orr_edits_find(engine, json_string_value(json), &out->entity, err);
 }
@@ -113,32 +109,20 @@ bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName nam
 static void run_as_defined(const Target *target) {
     OrrEntity entity = target->subject.entity;
     OrrSimulation *simulation = target->engine->simulation;
-    if (is_settings(target->subject) ||
+    if (orr_subject_is_settings(target->subject) ||
         (!target->subject.template && orr_entity_is_alive(simulation->world, entity) &&
          orr_entity_is_alive(orr_scripts_defined_world(simulation->scripts), entity)))
         orr_edits_set_running(target->engine, entity, target->name, NULL, &(OrrError){0});
-}
-
-static const char *holder_key(OrrSubject subject, bool is_script) {
-    return is_settings(subject) ? "settings" : is_script ? "scripts" : "components";
-}
-
-/* The key for a script in a node: the one that it has, or else the one that brings the script. */
-static const char *script_key_for(const OrrPlace *place, json_t *scripts, const char *name) {
-    OrrLayers layers = orr_layers_of_section(orr_place_layers(place), name, true);
-    const char *key = orr_script_key(scripts, name);
-    return key || !layers.count
-               ? key
-               : orr_script_key(json_object_get(layers.items[0].node, "scripts"), name);
 }
 
 static bool put_in_node(OrrChange *change, OrrFieldName name, bool is_script, json_t *value) {
     json_t *node = orr_change_node(change, &change->place);
     if (!node)
         return false;
-    json_t *holder = orr_json_object_at(node, holder_key(change->place.subject, is_script));
+    json_t *holder =
+        orr_json_object_at(node, orr_subject_holder_key(change->place.subject, is_script));
     const char *key =
-        is_script ? script_key_for(&change->place, holder, name.section) : name.section;
+        is_script ? orr_place_script_key(&change->place, holder, name.section) : name.section;
     return json_object_set(orr_json_object_at(holder, key), name.field, value) == 0 ||
            orr_change_refuse_name(change);
 }
@@ -333,23 +317,6 @@ bool orr_edit_override(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                 err));
 }
 
-/* Whether the subject would have the section even if its own node did not name it. */
-static bool is_inherited(const OrrPlace *place, const char *section, bool is_script) {
-    OrrLayers layers = orr_place_layers(place);
-    layers.count -= orr_place_has_node(place);
-    return is_settings(place->subject) || strcmp(section, orr_transform_type.name) == 0 ||
-           orr_layers_of_section(layers, section, is_script).count;
-}
-
-/* Whether the entity has the component before any override applies. */
-static bool is_in_base(const OrrPlace *place, const char *component) {
-    const OrrWorld *base = orr_scripts_base_world(place->engine->simulation->scripts);
-    OrrEntity entity = place->subject.entity;
-    OrrComponentId id;
-    return orr_component_find(base, component, !entity.index, &id, &(OrrError){0}) &&
-           (base->pools[id].type->is_required || orr_component_has(base, entity, id));
-}
-
 static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
     const OrrPlace *place = &change->place;
     bool was_there = false;
@@ -359,17 +326,17 @@ static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
         if (!key || json_object_del(json_object_get(holder, key), name.field) != 0)
             continue;
         was_there = true;
-        if (is_script ? !orr_ends_with(key, ".lua") : is_in_base(place, key))
+        if (is_script ? !orr_ends_with(key, ".lua") : orr_place_has_in_base(place, key))
             orr_json_drop_if_empty(holder, key);
     }
     json_t *node = orr_place_has_node(place) ? orr_change_node(change, place) : NULL;
-    holder = json_object_get(node, holder_key(place->subject, is_script));
+    holder = json_object_get(node, orr_subject_holder_key(place->subject, is_script));
     const char *key = is_script ? orr_script_key(holder, name.section) : name.section;
     if (!key || json_object_del(json_object_get(holder, key), name.field) != 0)
         return was_there;
-    if (is_inherited(place, name.section, is_script))
+    if (orr_place_inherits(place, name.section, is_script))
         orr_json_drop_if_empty(holder, key);
-    orr_json_drop_if_empty(node, holder_key(place->subject, is_script));
+    orr_json_drop_if_empty(node, orr_subject_holder_key(place->subject, is_script));
     return true;
 }
 
@@ -384,107 +351,4 @@ bool orr_edit_unset(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Or
     if (orr_change_end(&change, ok))
         run_as_defined(&target);
     return end(&target, ok);
-}
-
-static bool find_section(const OrrChange *change, const char *section, bool *is_script) {
-    const OrrPlace *place = &change->place;
-    const OrrWorld *world = place->engine->simulation->world;
-    OrrComponentId id;
-    if (is_settings(place->subject))
-        return ORR_FAIL(change->err, ORR_ERROR_VALUE, "the settings cannot be added to or removed");
-    if (orr_component_find(world, section, false, &id, change->err)) {
-        *is_script = false;
-        return !world->pools[id].type->is_required ||
-               ORR_FAIL(change->err, ORR_ERROR_VALUE, "every entity has a %s", section);
-    }
-    return *is_script;
-}
-
-/* Takes away whatever the overrides say of the section, and tells whether one had removed it. */
-static bool clear_overrides(OrrChange *change, const char *section, bool is_script) {
-    bool was_removed = false;
-    json_t *override;
-    for (size_t i = 0; (override = orr_place_override(&change->place, change->root, i)); i++) {
-        const char *key = is_script ? orr_script_key(override, section) : section;
-        was_removed |= key && json_is_null(json_object_get(override, key));
-        if (key)
-            json_object_del(override, key);
-    }
-    return was_removed;
-}
-
-static bool has_section(const OrrPlace *place, const char *name) {
-    OrrOwnedSheet sheet = {0};
-    orr_sheet_fill(&sheet, place);
-    bool has = orr_sheet_section(&sheet.sheet, name);
-    orr_sheet_free(&sheet);
-    return has;
-}
-
-static bool add_section(OrrChange *change, const char *section, bool is_script) {
-    const OrrPlace *place = &change->place;
-    if (has_section(place, section))
-        return ORR_FAIL(change->err, ORR_ERROR_VALUE, "it has %s already", section);
-    if (clear_overrides(change, section, is_script))
-        return true;
-    bool in_node = place->subject.template || orr_place_has_node(place);
-    json_t *holder = in_node ? orr_change_node(change, place) : orr_change_override(change, place);
-    if (holder && in_node)
-        holder = orr_json_object_at(holder, holder_key(place->subject, is_script));
-    const char *key = is_script ? orr_script_key(holder, section) : NULL;
-    return holder &&
-           (orr_json_object_at(holder, key ? key : section) || orr_change_refuse_name(change));
-}
-
-bool orr_edit_add_section(OrrEngine *engine, OrrSubject subject, const char *section,
-                          OrrError *err) {
-    OrrChange change;
-    bool is_script = orr_ends_with(section, ".lua");
-    return orr_change_end(&change, orr_change_begin(&change, engine, subject, err) &&
-                                       find_section(&change, section, &is_script) &&
-                                       add_section(&change, section, is_script) &&
-                                       orr_change_commit(&change, "add %s", section));
-}
-
-static bool remove_from_node(OrrChange *change, const char *section, bool is_script) {
-    const OrrPlace *place = &change->place;
-    json_t *node = orr_change_node(change, place);
-    if (!node)
-        return false;
-    const char *holder_name = holder_key(place->subject, is_script);
-    json_t *holder = orr_json_object_at(node, holder_name);
-    const char *key = is_script ? script_key_for(place, holder, section) : section;
-    if (is_inherited(place, section, is_script))
-        json_object_set(holder, key, json_null());
-    else
-        json_object_del(holder, key);
-    orr_json_drop_if_empty(node, holder_name);
-    return true;
-}
-
-static bool remove_section(OrrChange *change, const char *section, bool is_script) {
-    const OrrPlace *place = &change->place;
-    if (!has_section(place, section))
-        return ORR_FAIL(change->err, ORR_ERROR_VALUE, "it has no %s", section);
-    const char *key = orr_script_key(orr_place_override(place, change->root, 0), section);
-    bool is_added = is_script ? key && orr_ends_with(key, ".lua")
-                              : !place->subject.template && !is_in_base(place, section);
-    bool is_in_files = orr_layers_of_section(orr_place_layers(place), section, is_script).count;
-    clear_overrides(change, section, is_script);
-    if (place->subject.template || (orr_place_has_node(place) && is_in_files))
-        return remove_from_node(change, section, is_script);
-    if (is_added && !is_in_files)
-        return true;
-    json_t *override = orr_change_override(change, place);
-    return override && json_object_set(override, section, json_null()) == 0;
-}
-
-bool orr_edit_remove_section(OrrEngine *engine, OrrSubject subject, const char *section,
-                             OrrError *err) {
-    OrrChange change;
-    bool is_script = true;
-    return orr_change_end(&change, orr_change_begin(&change, engine, subject, err) &&
-                                       find_section(&change, section, &is_script) &&
-                                       remove_section(&change, section, is_script) &&
-                                       orr_change_commit(&change, "remove %s", section));
 }

@@ -205,8 +205,12 @@ void orr_edits_notice_disk(OrrEngine *engine) {
 }
 
 void orr_edits_accept_disk(OrrEngine *engine) {
-    for (size_t i = 0; engine->edits && i < engine->edits->files.count; i++)
-        engine->edits->files.items[i].has_changed = engine->edits->files.items[i].has_conflict;
+    for (size_t i = 0; engine->edits && i < engine->edits->files.count; i++) {
+        OrrEditedFile *file = &engine->edits->files.items[i];
+        file->has_changed = file->has_conflict;
+        if (orr_file_kind(file->path) == ORR_FILE_MISSING)
+            set_saved(engine, file, "");
+    }
 }
 
 /* Whether the disk holds something that no draft has taken in. */

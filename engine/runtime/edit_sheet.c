@@ -67,6 +67,8 @@ static OrrValue show(const Filling *job, const OrrField *field, const OrrWorld *
 static bool is_same(const OrrField *field, const OrrValue *a, const OrrValue *b) {
     if (orr_type_is_named(field->type) && a->type && b->type)
         return strcmp(orr_path_name(a->string.text), orr_path_name(b->string.text)) == 0;
+    if (a->type == ORR_TYPE_VEC3 && b->type == ORR_TYPE_VEC3) /* Angles may come back as -0. */
+        return a->vec[0] == b->vec[0] && a->vec[1] == b->vec[1] && a->vec[2] == b->vec[2];
     return orr_value_equal(a, b);
 }
 
@@ -146,6 +148,10 @@ static void add_row(const Filling *job, const OrrPropertyView *view) {
 
 static OrrValue default_of(OrrWorld *world, const OrrComponentType *type, const OrrField *field) {
     const OrrComponentType *holder = field->companion ? field->companion : type;
+    if (type == &orr_transform_type) { /* It has no struct to hold its defaults. */
+        float part = field->flags & ORR_FIELD_UNIFORM ? 1 : 0;
+        return orr_vec3_value((float[]){part, part, part});
+    }
     if (holder->defaults || holder->is_required)
         return orr_field_read(field, (OrrOwner){world, ORR_ROOT, (void *)holder->defaults});
     void *zeros = orr_alloc(1, holder->size);

@@ -3,8 +3,11 @@
  *   edit_files.c      drafts, and what is on disk: saving, and others' changes
  *   edit_history.c    committing a draft, undo and redo
  *   edit_change.c     finding a subject in the documents, and keeping paths true as they change
- *   edit_fields.c     fields and sections
- *   edit_entities.c   making, moving and removing entities
+ *   edit_fields.c     setting and unsetting fields
+ *   edit_sections.c   adding and removing components and scripts
+ *   edit_nodes.c      what the next two share: names, parents, and lists of nodes
+ *   edit_entities.c   making and removing entities, and making templates of them
+ *   edit_moves.c      renaming and reparenting
  *   edit_describe.c   copying an entity that no one node describes
  *   edit_templates.c  templates, apart from any instance
  *   edit_sheet.c      what an inspector shows
@@ -138,10 +141,46 @@ char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity enti
 OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
 OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err); /* A blank one. */
 
+/* edit_nodes.c */
+
+typedef struct OrrNewName {
+    char text[ORR_MAX_NAME + 1];
+} OrrNewName;
+
+OrrScripts *orr_place_scripts(const OrrPlace *place);
+const char *orr_place_name(const OrrPlace *place);
+const char *orr_place_label(const OrrPlace *place);
+/* In a scene, a name that no other entity has is the surest identity, for paths and for reloads. */
+bool orr_place_is_name_taken(const OrrPlace *parent, const char *name);
+/* "lamp", or else "lamp-2" and so on. `length` bytes of `wanted` count. */
+OrrNewName orr_place_new_name(const OrrPlace *parent, const char *wanted, size_t length);
+/* Adds a node, whose reference it takes, as the parent's last child. */
+bool orr_change_add_node(OrrChange *change, const OrrPlace *parent, json_t *node);
+/* Begins a change to an entity or a part, as opposed to the settings or a whole template. */
+bool orr_change_begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject subject,
+                             OrrError *err);
+OrrSubject orr_place_parent(const OrrPlace *place);
+/* Finds a place that must be in the change's document. Free it even after a failure. */
+bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out);
+/* Takes the subject's node out of its list, and returns a reference to it. */
+json_t *orr_change_take_node(OrrChange *change);
+
 /* edit_describe.c */
 
 /* A new node that makes the entity and its descendants as they are defined. */
 json_t *orr_place_describe(const OrrPlace *place, OrrError *err);
+
+/* edit_sections.c */
+
+bool orr_subject_is_settings(OrrSubject subject);
+/* The key under which a node holds its sections of that kind. */
+const char *orr_subject_holder_key(OrrSubject subject, bool is_script);
+/* The key for a script in a node: the one that it has, or else the one that brings the script. */
+const char *orr_place_script_key(const OrrPlace *place, json_t *scripts, const char *name);
+/* Whether the subject would have the section even if its own node did not name it. */
+bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_script);
+/* Whether the entity has the component before any override applies. */
+bool orr_place_has_in_base(const OrrPlace *place, const char *component);
 
 /* edit_fields.c */
 

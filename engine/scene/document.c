@@ -1,4 +1,5 @@
 #include "scene/document.h"
+#include "core/hash.h"
 #include "core/suggest.h"
 #include "reflect/field.h"
 #include "scene/json_value.h"
@@ -309,6 +310,7 @@ void orr_document_destroy(OrrDocument *document) {
     if (!document)
         return;
     orr_map_free(&document->references);
+    orr_map_free(&document->found);
     orr_json_free(&document->json);
     free(document->nodes.items);
     orr_map_free(&document->numbers);
@@ -344,6 +346,27 @@ OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *
     for (size_t i = count && is_unsaid(shelf, document, document) ? 0 : count; i < count; i++)
         orr_log(shelf->log, ORR_LOG_WARNING, "%s", document->warnings.items[i]);
     return document;
+}
+
+/* An id with a hash of what it stands for, since a sweep or a rewind may give it to another. */
+static uint64_t seal(OrrAssets *assets, OrrAssetId id) {
+    const OrrAsset *asset = orr_assets_get(assets, id);
+    return asset && asset->path ? orr_hash_string(asset->kind, asset->path) << 32 | id : 0;
+}
+
+bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, OrrAssetKind kind,
+                       const char *name, OrrAssetId *out, OrrError *err) {
+    if (document->found_in != shelf->round)
+        orr_map_clear(&document->found);
+    document->found_in = shelf->round;
+    uint64_t *known = orr_map_at(&document->found, orr_hash_string(kind, name));
+    *out = (OrrAssetId)*known;
+    if (*known && seal(shelf->assets, *out) == *known)
+        return true;
+    if (!orr_assets_load(shelf->assets, kind, document->path, name, out, err))
+        return false;
+    *known = seal(shelf->assets, *out);
+    return true;
 }
 
 const char *orr_node_template_key(const OrrDocument *document, json_t *node) {

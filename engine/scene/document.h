@@ -25,6 +25,8 @@ typedef struct OrrDocument {
     ORR_ARRAY(char *) warnings;
     OrrMap said; /* By the address of what a warning was about: the round in which it was given. */
     OrrMap references; /* The keys whose values have been followed as paths of entities. */
+    OrrMap found;      /* Where its names of files have led, in the round `found_in`. */
+    uint64_t found_in;
 } OrrDocument;
 
 /* What it takes to read documents. */
@@ -42,6 +44,9 @@ OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const 
 void orr_document_destroy(OrrDocument *document);
 /* The text as a document, which lasts as long as that version does. */
 OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *err);
+/* Loads a file that the document names. It goes to the disk only once a round for each. */
+bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, OrrAssetKind kind,
+                       const char *name, OrrAssetId *out, OrrError *err);
 
 /* `at` is an object of the document, or a key. The first puts the place before the error, and is
  * false. The second gives the error's text as a warning. */

@@ -1,27 +1,21 @@
 #include "scene/dress.h"
 #include "asset/glsl.h"
-#include "core/hash.h"
 #include "scene/json_value.h"
 #include "world/components.h"
 
-bool orr_value_load(OrrAssets *assets, const char *from, OrrType type, OrrValue *value,
-                    OrrError *err) {
+bool orr_value_load(OrrAssets *assets, OrrType type, OrrValue *value, OrrError *err) {
     const char *name = value->string.text;
     *value = (OrrValue){.type = type};
-    return orr_assets_load(assets, orr_asset_kind_of(type), from, name, &value->asset, err) &&
+    return orr_assets_load(assets, orr_asset_kind_of(type), NULL, name, &value->asset, err) &&
            (type != ORR_TYPE_SHADER || orr_glsl_get(assets, value->asset, err));
 }
 
-static bool load_once(OrrDresser *dresser, const OrrDocument *document, OrrType type,
-                      OrrValue *value, OrrError *err) {
-    uint64_t key = orr_hash_string(orr_hash_mix((uintptr_t)document, type), value->string.text);
-    uint64_t *known = orr_map_at(&dresser->assets, key);
-    if (*known)
-        *value = (OrrValue){.type = type, .asset = (OrrAssetId)*known};
-    else if (!orr_value_load(dresser->shelf->assets, document->path, type, value, err))
-        return false;
-    *known = value->asset;
-    return true;
+static bool load_named(const OrrShelf *shelf, OrrDocument *document, OrrType type, OrrValue *value,
+                       OrrError *err) {
+    const char *name = value->string.text;
+    *value = (OrrValue){.type = type};
+    return orr_document_load(shelf, document, orr_asset_kind_of(type), name, &value->asset, err) &&
+           (type != ORR_TYPE_SHADER || orr_glsl_get(shelf->assets, value->asset, err));
 }
 
 OrrValue orr_dresser_find(const OrrDresser *dresser, OrrDocument *document, const char *key,
@@ -56,7 +50,7 @@ static bool set_fields(OrrDresser *dresser, OrrDocument *document, json_t *field
         if (ok && value.type && field->type == ORR_TYPE_ENTITY)
             value = orr_dresser_find(dresser, document, key, value.string.text, top);
         else if (ok && value.type && orr_type_is_named(field->type))
-            ok = load_once(dresser, document, field->type, &value, err);
+            ok = load_named(dresser->shelf, document, field->type, &value, err);
         if (!ok || !orr_field_set(dresser->world, entity, id, field, &value, err)) {
             orr_error_prefix(err, "%s.%s", type->name, key);
             return orr_document_blame(document, key, err);

@@ -7,7 +7,6 @@ typedef struct OrrDresser {
     const OrrShelf *shelf;
     OrrWorld *world;
     OrrPaths *paths; /* Of that world. */
-    OrrMap assets;   /* Where names have led. Its user frees it. */
 } OrrDresser;
 
 /* Keys that name no component are passed over. Paths of entities are tried below `top` first. */
@@ -16,6 +15,5 @@ bool orr_dress(OrrDresser *dresser, OrrDocument *document, json_t *sections, Orr
 /* The entity that the value of `key` names, or else nil, with a warning. */
 OrrValue orr_dresser_find(const OrrDresser *dresser, OrrDocument *document, const char *key,
                           const char *path, OrrEntity top);
-/* Replaces the name of an asset by the asset, as the file `from` (which may be NULL) names it. */
-bool orr_value_load(OrrAssets *assets, const char *from, OrrType type, OrrValue *value,
-                    OrrError *err);
+/* Replaces the name of an asset by the asset, as the scene's folder names it. */
+bool orr_value_load(OrrAssets *assets, OrrType type, OrrValue *value, OrrError *err);

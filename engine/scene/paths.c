@@ -10,6 +10,8 @@
 #define BLANKS " \t\r"
 #define HASH_MASK 0xFFFFFFU
 
+enum { FEW_CHILDREN = 32 };
+
 /* Groups of siblings. A name's group is its hash. */
 enum { UNMARKED = 1, BY_TEXT, BY_CONTEXT };
 
@@ -98,9 +100,24 @@ static uint32_t member(const OrrPaths *paths, uint64_t group, uint64_t place) {
     return (uint32_t)orr_map_get(&paths->children, orr_hash_mix(group, place));
 }
 
+/* A name such as "bulb" may be in every instance, so a few children are quicker than its index. */
+static uint32_t find_named(OrrPaths *paths, uint32_t parent, const char *name, uint64_t place) {
+    const OrrWorld *world = paths->world;
+    uint32_t at = world->nodes[parent].first_child, found = 0, count = 0;
+    for (int i = 0; at && i < FEW_CHILDREN; i++, at = world->nodes[at].next_sibling) {
+        if (name[0] && strcmp(orr_entity_name(world, orr_entity_at(world, at)), name) == 0) {
+            found = at;
+            count++;
+        }
+    }
+    if (!at && count <= 1)
+        return place == 1 ? found : 0;
+    return member(paths, group_of(parent, index_name(paths, name), 0), place);
+}
+
 /* It may cut the step short. */
 static uint32_t find_child(OrrPaths *paths, uint32_t parent, char *step) {
-    uint32_t found = member(paths, group_of(parent, index_name(paths, step), 0), 1);
+    uint32_t found = find_named(paths, parent, step, 1);
     char *sign = strrchr(step, '#'), *end;
     uint64_t place = sign ? strtoull(sign + 1, &end, 10) : 1;
     if (found || (sign && *end))
@@ -109,7 +126,7 @@ static uint32_t find_child(OrrPaths *paths, uint32_t parent, char *step) {
         *sign = '\0';
     const char *hashes = step[0] == '@' ? strrchr(step, '~') : NULL;
     if (step[0] && !hashes)
-        return member(paths, group_of(parent, index_name(paths, step), 0), place);
+        return find_named(paths, parent, step, place);
     index_unnamed(paths, parent);
     if (!hashes)
         return sign ? member(paths, group_of(parent, UNMARKED, 0), place) : 0;

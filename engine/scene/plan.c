@@ -38,8 +38,8 @@ static bool load_template(Planner *planner, OrrAssetId from, const char *name, O
         return true;
     OrrText whole = {0};
     orr_text_printf(&whole, "%s%s", name, orr_template_suffix_for(name));
-    bool ok = orr_assets_load(assets, ORR_ASSET_TEXT, orr_assets_get(assets, from)->path,
-                              whole.data, out, planner->err) &&
+    bool ok = orr_document_load(planner->shelf, orr_assets_get(assets, from)->document,
+                                ORR_ASSET_TEXT, whole.data, out, planner->err) &&
               orr_template_check_kind(assets, *out, planner->err);
     orr_text_free(&whole);
     *known = *out;

@@ -35,20 +35,21 @@ static void note_self_size(lua_State *L, OrrAssetId file, int self) {
     lua_pop(L, 1);
 }
 
-bool orr_attach_load(lua_State *L, OrrAssetId from, const char *path, OrrAssetId *out,
-                     OrrError *err) {
-    bool is_whole = strchr(orr_path_name(path), '.');
-    bool ok = orr_files_find(L, from, ORR_ASSET_TEXT,
-                             is_whole ? path : lua_pushfstring(L, "%s.lua", path), out, err);
-    lua_pop(L, !is_whole);
-    if (!ok)
-        return false;
-    if (*out == orr_stage(orr_vm(L))->scene)
+bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err) {
+    if (file == orr_stage(orr_vm(L))->scene)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s is the scene script itself",
-                        orr_files_name(orr_vm(L), *out));
-    if (!orr_files_load(L, *out, ORR_ROLE_ENTITY) || !orr_properties_declare(L, *out))
+                        orr_files_name(orr_vm(L), file));
+    if (!orr_files_load(L, file, ORR_ROLE_ENTITY) || !orr_properties_declare(L, file))
         orr_problems_report_top(L);
     return true;
+}
+
+static bool load(lua_State *L, const char *path, OrrAssetId *out, OrrError *err) {
+    bool is_whole = strchr(orr_path_name(path), '.');
+    bool ok = orr_files_find(L, 0, ORR_ASSET_TEXT,
+                             is_whole ? path : lua_pushfstring(L, "%s.lua", path), out, err);
+    lua_pop(L, !is_whole);
+    return ok && orr_attach_prepare(L, *out, err);
 }
 
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
@@ -81,7 +82,7 @@ bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const Or
                      OrrValue *out, OrrError *err) {
     lua_State *L = call->scripts->running;
     OrrActor actor = {.entity = entity};
-    if (!orr_attach_load(L, 0, path, &actor.file, err) ||
+    if (!load(L, path, &actor.file, err) ||
         !orr_attach(L, actor, properties->type ? properties->ref : 0, err))
         return false;
     out->ref = lua_gettop(L);

@@ -2,10 +2,9 @@
 #pragma once
 #include "script/vm.h"
 
-/* Finds the script as the file `from` names it (0: the calling one), and loads it. A broken file is
- * its own fault, not the caller's: it is reported, and its instances wait for a good save. */
-bool orr_attach_load(lua_State *L, OrrAssetId from, const char *path, OrrAssetId *out,
-                     OrrError *err);
+/* Runs the script's top level, if that has not run. A broken file is its own fault, not the
+ * caller's: it is reported, and its instances wait for a good save. */
+bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err);
 /* Adds the instance, with the properties of the table at `given` (0: none), runs its Init, and
  * pushes its `self`. */
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err);

@@ -124,6 +124,7 @@ static int explain_refusal(lua_State *L) {
 
 /* Like any other way for an invocation to fail, it never raises: its caller has work to finish. */
 bool orr_invoke_refuse(lua_State *L) {
+    orr_vm(L)->overflows++;
     lua_pushcfunction(L, explain_refusal);
     lua_pcall(L, 0, 1, 0);
     return false;

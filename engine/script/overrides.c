@@ -130,7 +130,6 @@ static bool resolve_and_dress(const Job *job) {
              orr_dress(&dresser, job->document, item->json, item->entity, ORR_ROOT, job->err);
     }
     orr_map_free(&before);
-    orr_map_free(&dresser.assets);
     orr_scripts_paths_free(&paths);
     return ok;
 }

@@ -142,14 +142,19 @@ static bool dress_all(const Build *build, OrrDocument *scene) {
         ok = dress_part(build, &dresser, i);
     ok = ok && (!scene || orr_dress(&dresser, scene, json_object_get(scene->json.root, "settings"),
                                     ORR_ROOT, ORR_ROOT, build->err));
-    orr_map_free(&dresser.assets);
     orr_scripts_paths_free(&paths);
     return ok;
 }
 
 bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, OrrError *err) {
-    return orr_attach_load(L, giving->document_file, key, &giving->script, err) ||
-           orr_document_blame(document_of(L, giving->document_file), key, err);
+    OrrDocument *document = document_of(L, giving->document_file);
+    bool is_whole = strchr(orr_path_name(key), '.');
+    bool ok =
+        orr_document_load(giving->shelf, document, ORR_ASSET_TEXT,
+                          is_whole ? key : lua_pushfstring(L, "%s.lua", key), &giving->script, err);
+    lua_pop(L, !is_whole);
+    return (ok && orr_attach_prepare(L, giving->script, err)) ||
+           orr_document_blame(document, key, err);
 }
 
 static bool give_one(lua_State *L, const OrrGiving *giving, const char *key, json_t *json,
@@ -206,7 +211,11 @@ static bool attach(const Build *build, OrrEntity entity, OrrLayers layers, const
         if (!orr_spawn_give(L, &giving, orr_layer_section(layer, key, true), build->err))
             return false;
     }
-    if (!orr_attach(L, (OrrActor){entity, giving.script}, given, build->err))
+    /* An Init's error stays its own, but scripts that spawn each other would go on multiplying. */
+    uint64_t overflows = build->call.scripts->overflows;
+    if (!orr_attach(L, (OrrActor){entity, giving.script}, given, build->err) ||
+        !(build->call.scripts->overflows == overflows ||
+          ORR_FAIL(build->err, ORR_ERROR_LIMIT, "the Init of %.200s is nested without end", key)))
         return orr_document_blame(layers.items[0].document, key, build->err);
     note_made(build);
     lua_settop(L, given - 1);

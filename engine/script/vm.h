@@ -104,6 +104,7 @@ struct OrrScripts {
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
     volatile int depth; /* How many of those are under way. */
+    uint64_t overflows; /* How many have been refused for being nested too deeply. */
 
     OrrGuard guard;
     struct OrrCosts *wanted_costs, *costs; /* The second is set only during a frame. */

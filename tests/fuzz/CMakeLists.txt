@@ -12,9 +12,11 @@ add_test(NAME test_allocation_failure COMMAND test_allocation_failure)
 
 add_executable(replay-models models/replay.c models/readers.c)
 target_link_libraries(replay-models PRIVATE orrery orrery_options orrery_dependencies)
+add_executable(replay-documents models/replay.c documents/loader.c)
+target_link_libraries(replay-documents PRIVATE invariants)
 
 # Like the unit tests, they are built one level below share/orrery.
-set_target_properties(orrery-fuzz test_allocation_failure replay-models PROPERTIES
+set_target_properties(orrery-fuzz test_allocation_failure replay-models replay-documents PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set_tests_properties(fuzz test_allocation_failure PROPERTIES TIMEOUT 300
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache")

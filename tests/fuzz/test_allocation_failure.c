@@ -201,6 +201,19 @@ static void failing_scripts_survive(ORR_UNUSED void **state) {
                  NULL);
 }
 
+static void spawning_survives(ORR_UNUSED void **state) {
+    put_file("aim.lua", "Properties = { at = { type = 'entity' }, size = 1 }\n"
+                        "function Init(self) print(GetName(self.at), self.size) end");
+    put_file("base.template.json", "{\"children\": [{\"name\": \"tip\"}]}");
+    put_file("gun.template.json",
+             "{\"extends\": \"base\", \"children\": [{\"template\": \"base\"}],"
+             "\"scripts\": {\"aim\": {\"at\": \"tip\", \"size\": 2}}}");
+    put_file("main.scene.json", "{\"entities\": [{\"name\": \"a\", \"template\": \"gun\"}],"
+                                "\"overrides\": {\"a/#1\": {\"removed\": true},"
+                                "\"a/tip\": {\"aim.lua\": {\"at\": \"a\"}}}}");
+    try_scenario("Spawn('gun')", "tip\t2\ntip\t2\na\t1\ntip\t2\n10 entities");
+}
+
 static void put_version(const char *word) {
     char text[512];
     snprintf(text, sizeof text,
@@ -290,6 +303,7 @@ int main(int argc, char **argv) {
         IN_SCRATCH_FOLDER(requiring_survives),
         IN_SCRATCH_FOLDER(destroying_and_detaching_survive),
         IN_SCRATCH_FOLDER(textures_meshes_and_data_survive),
+        IN_SCRATCH_FOLDER(spawning_survives),
         IN_SCRATCH_FOLDER(failing_scripts_survive),
         IN_SCRATCH_FOLDER(a_reload_is_all_or_nothing_at_each_failed_allocation),
         IN_SCRATCH_FOLDER(every_example_survives_each_failed_allocation),

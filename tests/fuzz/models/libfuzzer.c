@@ -105,6 +105,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     OrrError err;
-    read_model_input(FUZZ_FORMAT, data, size, &err);
+    read_input(FUZZ_FORMAT, data, size, &err);
     return 0;
 }

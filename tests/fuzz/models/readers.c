@@ -145,7 +145,7 @@ static void check_model(const OrrModel *model) {
     FINITE(model->cameras.items, model->cameras.count * sizeof(OrrModelCamera) / sizeof(float));
 }
 
-bool read_model_input(const char *format, const uint8_t *data, size_t size, OrrError *err) {
+bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *err) {
     Input input = {data, size};
     OrrModelSource source = {.name = "input",
                              .bytes = first_file(data, size),

@@ -7,6 +7,6 @@
 #define FILE_MARK "\n@@file "
 
 /* Reads the input as "obj" or "gltf", and says whether it was accepted. Aborts if the reader breaks
- * a promise of asset/model.h. */
-bool read_model_input(const char *format, const uint8_t *data, size_t size, OrrError *err);
+ * a promise of asset/model.h. ../documents/loader.c has the same two functions for "scene". */
+bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *err);
 size_t main_file_size(const uint8_t *data, size_t size);

@@ -12,7 +12,7 @@ int main(int argc, char **argv) {
             fprintf(stderr, "%s: %s\n", argv[i], err.message);
             return 1;
         }
-        bool ok = read_model_input(argv[1], input.data, input.size, &err);
+        bool ok = read_input(argv[1], input.data, input.size, &err);
         printf("%s: %s\n", orr_path_name(argv[i]), ok ? "accepted" : err.message);
         orr_bytes_free(&input);
     }

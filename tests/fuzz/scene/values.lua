@@ -17,6 +17,7 @@ local WORDS = {
   "actor", "actor.lua", "actor.lua", "typed.lua", "typed", "fails.lua", "main.lua", "dice",
   "bob.lua", "orbit.lua", "follow.lua", "fly_camera.lua", "data.json", "dot.png", "Act", "Init",
   "Update", "OnDestroy", "a", "b", "a/b", "a/a/a", "cube", "sphere", "none", "default",
+  "thing", "thing.template.json", "lamp.template.json",
 }
 local ODD_STRINGS = {
   "", "\0", "a\0b", "actor.lua\0", "/", "//", ".", "..", "a/", "/a", "%s%n%d", "\27[2J", "\xff\xfe",

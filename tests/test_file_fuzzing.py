@@ -6,20 +6,22 @@ import pytest
 
 from harness import DEADLINE_S, PROGRAM, ROOT, check_no_crash
 
-FOLDER = ROOT / "tests/fuzz/models"
+FOLDERS = {"obj": "models", "gltf": "models", "scene": "documents"}
 
 
 def replay(kind, files):
-    done = subprocess.run([PROGRAM.parent / "tests/replay-models", kind, *files], text=True,
+    program = PROGRAM.parent / f"tests/replay-{FOLDERS[kind]}"
+    done = subprocess.run([program, kind, *files], text=True,
                           errors="replace", capture_output=True, timeout=DEADLINE_S)
     check_no_crash(done.returncode, done.stderr)
     assert done.returncode == 0, done.stderr
     return done.stdout.splitlines()
 
 
-@pytest.mark.parametrize("kind", ["obj", "gltf"])
+@pytest.mark.parametrize("kind", FOLDERS)
 def test_seeds_are_accepted_and_no_cut_or_saved_input_breaks_a_reader(tmp_path, kind):
-    subprocess.run([sys.executable, FOLDER / "seeds.py", tmp_path], check=True)
+    folder = ROOT / "tests/fuzz" / FOLDERS[kind]
+    subprocess.run([sys.executable, folder / "seeds.py", tmp_path], check=True)
     seeds = sorted((tmp_path / kind).iterdir())
     assert len(seeds) >= 8
     assert replay(kind, seeds) == [f"{seed.name}: accepted" for seed in seeds]
@@ -30,4 +32,4 @@ def test_seeds_are_accepted_and_no_cut_or_saved_input_breaks_a_reader(tmp_path, 
         for size in range(0, len(data), len(data) // 40):
             cuts.append(tmp_path / f"{seed.name}-{size}")
             cuts[-1].write_bytes(data[:size])
-    replay(kind, [*cuts, *FOLDER.glob(f"found/{kind}-*")])
+    replay(kind, [*cuts, *folder.glob(f"found/{kind}-*")])

@@ -1,0 +1,1 @@
+Properties = { size = 1, word = "none", other = { type = "entity" } }

@@ -1,0 +1,274 @@
+/* The editor's commands, each on file entities, templates' children and what a script made. */
+#include "edits_fixture.h"
+
+static int set_up(void **state) {
+    void *folder;
+    Level *level = *state = orr_alloc(1, sizeof *level);
+    int status = enter_scratch_folder(&folder);
+    free(folder);
+    put_level();
+    open_level(level);
+    return status;
+}
+
+/* Whatever a test has done must be what a relaunch gives. */
+static int tear_down(void **state) {
+    Level *level = *state;
+    void *folder = getcwd(NULL, 0);
+    bool ok = orr_engine_restart(level->engine, true) && survives_a_relaunch(level);
+    close_level(level);
+    free(level);
+    return remove_scratch_folder(&folder) || !ok;
+}
+
+static OrrSubject at(Level *level, const char *path) {
+    OrrSubject subject;
+    assert_done(level, orr_edits_find_subject(level->engine, path, &subject, &level->err));
+    return subject;
+}
+
+static void assert_lua(Level *level, const char *condition) {
+    OrrText line = {0};
+    orr_text_printf(&line, "local _ = assert(%s)", condition);
+    if (!orr_engine_run_line(level->engine, line.data, line.length, &level->err))
+        fail_msg("%s: %s", condition, level->err.message);
+    orr_text_free(&line);
+}
+
+static void run(Level *level, const char *line) {
+    assert_done(level, orr_engine_run_line(level->engine, line, strlen(line), &level->err));
+}
+
+static void set(Level *level, const char *path, const char *section, const char *field,
+                const char *json) {
+    assert_done(level, orr_edit_set_json(level->engine, at(level, path),
+                                         (OrrFieldName){section, field}, json, &level->err));
+}
+
+static void assert_refused(const Level *level, bool ok, const char *cause) {
+    assert_false(ok);
+    if (!strstr(level->err.message, cause))
+        fail_msg("'%s' is not in: %s", cause, level->err.message);
+}
+
+/* `field` is as in "Light.range"; `wanted` is "definition, level, source", and "*" if its own. */
+static void assert_row(Level *level, const char *path, const char *field, const char *wanted) {
+    const OrrSheet *sheet = orr_edits_sheet(level->engine, at(level, path));
+    char name[80], text[200] = "no such row";
+    for (size_t i = 0; i < sheet->section_count; i++) {
+        for (size_t j = 0; j < sheet->sections[i].row_count; j++) {
+            const OrrSheetRow *row = &sheet->sections[i].rows[j];
+            snprintf(name, sizeof name, "%s.%s", sheet->sections[i].name, row->field.name);
+            if (strcmp(name, field) == 0)
+                snprintf(text, sizeof text, "%s, %s, %.*s%s", row->definition,
+                         orr_level_name(row->level), (int)strcspn(row->source, "."), row->source,
+                         row->is_override ? "*" : "");
+        }
+    }
+    assert_string_equal(text, wanted);
+}
+
+static void a_sheet_says_where_each_definition_comes_from(void **state) {
+    Level *level = *state;
+    run(level, "Find('left'):SetPosition(9, 9, 9) Spawn('lamp', 'late')");
+    assert_row(level, "left", "Transform.scale", "[1, 1, 1], default, ");
+    assert_row(level, "left", "Transform.rotation", "[0, 0, 0], default, ");
+    assert_row(level, "left", "Material.roughness", "0.25, base template, prop");
+    assert_row(level, "left", "Material.metallic", "1, template, lamp");
+    assert_row(level, "left", "tag.size", "2, template, lamp");
+    assert_row(level, "left", "Transform.position", "[-2, 0, 0], instance, main*");
+    assert_row(level, "left/bulb", "Light.intensity", "3, override, main*");
+    assert_row(level, "right", "Transform.position", "[2, 0, 0], script, ");
+    assert_row(level, "box", "tag.size", "4, script, ");
+    assert_row(level, LAMP, "Transform.scale", "[1, 1, 1], default, ");
+    assert_row(level, LAMP, "Material.roughness", "0.25, base template, prop");
+    assert_row(level, LAMP "/bulb", "Light.range", "2, template, lamp*");
+    assert_false(orr_edits_sheet(level->engine, at(level, "late"))->is_defined);
+    assert_string_equal(orr_edits_sheet(level->engine, at(level, "lid"))->origin, "main.lua:3");
+    assert_string_equal(orr_edits_sheet(level->engine, at(level, "cart"))->origin,
+                        "main.scene.json:3");
+    assert_string_equal(orr_edits_sheet(level->engine, at(level, "right"))->template, LAMP);
+}
+
+static void an_entity_can_be_created_under_any_parent(void **state) {
+    static const char *const parents[] = {"/", "cart", "left/bulb", "box", LAMP "/foot"};
+    Level *level = *state;
+    OrrSubject made;
+    for (size_t i = 0; i < ORR_COUNT(parents); i++) {
+        assert_done(level, orr_edit_create(level->engine, at(level, parents[i]), "torus", &made,
+                                           &level->err));
+        assert_memory_equal(orr_edits_sheet(level->engine, made)->name, "torus", 5);
+    }
+    assert_lua(level, "Find('cart/torus-2') and Find('left/bulb/torus-3') and Find('box/torus-4')"
+                      " and #FindAll('foot/torus') == 2");
+    OrrSubject lamp = at(level, LAMP);
+    assert_refused(level, orr_edit_create(level->engine, lamp, LAMP, &made, &level->err), "cycle");
+    assert_refused(level, orr_edit_create(level->engine, at(level, "/"), "cub", &made, &level->err),
+                   "cube");
+}
+
+static void a_copy_has_the_definitions_and_still_follows_its_template(void **state) {
+    Level *level = *state;
+    OrrSubject copy;
+    set(level, "right/bulb", "Light", "intensity", "5");
+    assert_done(level,
+                orr_edit_remove_section(level->engine, at(level, "right"), "tag", &level->err));
+    assert_done(level,
+                orr_edit_create(level->engine, at(level, "left/bulb"), "cube", &copy, &level->err));
+    run(level, "Find('right'):SetPosition(9, 9, 9) Find('box'):SetScale(9)");
+    static const char *const originals[] = {"left", "right", "box", "cart"};
+    for (size_t i = 0; i < ORR_COUNT(originals); i++)
+        assert_done(level,
+                    orr_edit_duplicate(level->engine, at(level, originals[i]), &copy, &level->err));
+    set(level, LAMP "/bulb", "Light", "range", "7");
+    assert_row(level, "right-2/bulb", "Light.range", "7, template, lamp");
+    assert_row(level, "left-2/bulb", "Light.range", "7, template, lamp");
+    assert_lua(level, "Find('left-2/bulb').Light.intensity == 3 and Find('left-2/bulb/cube')");
+    assert_lua(level,
+               "Find('right-2/bulb').Light.intensity == 5 and not GetScript(Find('right-2'))");
+    assert_lua(level, "Find('right-2'):GetPosition().x == 2 and Find('box-2'):GetScale().x == 1");
+    assert_lua(level, "GetScript(Find('box-2')).size == 4 and Find('box-2/lid')");
+    assert_lua(level, "#Find('cart-2'):GetChildren() == 3");
+    assert_string_equal(orr_text_string(&level->said), "");
+}
+
+static void a_copy_of_a_rearranged_instance_is_unpacked_with_a_warning(void **state) {
+    Level *level = *state;
+    OrrSubject out;
+    assert_done(level, orr_edit_delete(level->engine, at(level, "right/foot"), &level->err));
+    assert_done(level, orr_edit_duplicate(level->engine, at(level, "right"), &out, &level->err));
+    assert_row(level, "right-2/bulb", "Light.range", "2, instance, main*");
+    assert_lua(level, "not Find('right-2/foot')");
+    assert_non_null(strstr(orr_text_string(&level->said), "plain entities"));
+}
+
+static void deleting_takes_descendants_and_their_overrides(void **state) {
+    static const char *const paths[] = {"left", "right/bulb", "box", "cart/#1"};
+    Level *level = *state;
+    for (size_t i = 0; i < ORR_COUNT(paths); i++)
+        assert_done(level, orr_edit_delete(level->engine, at(level, paths[i]), &level->err));
+    assert_lua(level, "not (Find('bulb') or Find('lid')) and GetEntityCount() == 8");
+    assert_lua(level, "Find('cart'):GetChildren()[2].Light");
+    assert_string_equal(orr_text_string(&level->said), "");
+    assert_refused(level, orr_edit_delete(level->engine, at(level, LAMP "/foot"), &level->err),
+                   "comes from prop.template.json");
+    assert_refused(level, orr_edit_delete(level->engine, at(level, "/"), &level->err), "settings");
+}
+
+static void a_renamed_entity_runs_on_and_paths_follow_it(void **state) {
+    static const char *const paths[] = {"left/bulb", "left", "box", "cart/wheel"};
+    static const char *const names[] = {"glow", "port", "crate", "tyre"};
+    Level *level = *state;
+    set(level, "box", "tag", "other", "\"left/bulb\"");
+    run(level, "Find('left'):SetPosition(9, 0, 0)");
+    for (size_t i = 0; i < ORR_COUNT(paths); i++) {
+        OrrSubject before = at(level, paths[i]), after;
+        assert_done(level, orr_edit_rename(level->engine, before, names[i], &after, &level->err));
+        assert_true(orr_entity_equal(before.entity, after.entity));
+    }
+    assert_lua(level, "Find('port'):GetPosition().x == 9 and Find('cart/tyre')");
+    assert_true(orr_engine_restart(level->engine, true));
+    assert_lua(level, "GetScript(Find('crate')).other == Find('port/glow')");
+    assert_row(level, "port/glow", "Light.intensity", "3, override, main*");
+    OrrSubject out = at(level, "port");
+    assert_refused(level, orr_edit_rename(level->engine, out, "cart", &out, &level->err),
+                   "already");
+    assert_refused(level, orr_edit_rename(level->engine, out, "a/b", &out, &level->err), "/");
+}
+
+static void a_name_that_an_override_has_freed_can_be_taken(void **state) {
+    Level *level = *state;
+    OrrSubject out;
+    assert_done(level, orr_edit_delete(level->engine, at(level, "left/bulb"), &level->err));
+    assert_done(level,
+                orr_edit_rename(level->engine, at(level, "wheel"), "bulb", &out, &level->err));
+    assert_done(level, orr_edit_reparent(level->engine, out, at(level, "left"), &out, &level->err));
+    assert_lua(level, "#FindAll('left/bulb') == 1 and not Find('left/bulb').Light");
+}
+
+static void a_moved_entity_keeps_its_place_in_the_world(void **state) {
+    static const char *const paths[] = {"left/bulb", "left", "lid", "right"};
+    Level *level = *state;
+    OrrSubject out;
+    set(level, "cart", "Transform", "rotation", "[0, 90, 0]");
+    set(level, "cart", "Transform", "scale", "2");
+    for (size_t i = 0; i < ORR_COUNT(paths); i++) {
+        float before[3], after[3];
+        position_of(level, at(level, paths[i]).entity, before);
+        assert_done(level, orr_edit_reparent(level->engine, at(level, paths[i]), at(level, "cart"),
+                                             &out, &level->err));
+        position_of(level, out.entity, after);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(after[axis], before[axis], 1e-4);
+    }
+    assert_lua(level, "#Find('cart'):GetChildren() == 7");
+    assert_row(level, "cart/left", "Transform.position", "[3.5, 0, -1], instance, main*");
+    assert_false(
+        orr_edit_reparent(level->engine, at(level, "cart"), at(level, "lid"), &out, &level->err));
+    assert_done(level, orr_edit_reparent(level->engine, at(level, LAMP "/bulb"),
+                                         at(level, LAMP "/foot"), &out, &level->err));
+    assert_int_equal(out.part, at(level, LAMP "/foot/bulb").part);
+    assert_lua(level, "Find('right/foot/bulb')");
+}
+
+static void sections_come_and_go_on_every_kind_of_subject(void **state) {
+    static const char *const paths[] = {"left", "right", "box", "left/bulb", LAMP "/foot"};
+    Level *level = *state;
+    for (size_t i = 0; i < ORR_COUNT(paths); i++) {
+        OrrSubject subject = at(level, paths[i]);
+        assert_done(level, orr_edit_add_section(level->engine, subject, "Rotator", &level->err));
+        assert_done(level, orr_edit_add_section(level->engine, subject, "mark.lua", &level->err));
+        assert_row(level, paths[i], "mark.size", "1, default, ");
+        assert_refused(level, orr_edit_add_section(level->engine, subject, "Rotator", &level->err),
+                       "already");
+        assert_done(level, orr_edit_remove_section(level->engine, subject, "mark", &level->err));
+        assert_row(level, paths[i], "mark.size", "no such row");
+        assert_refused(level,
+                       orr_edit_remove_section(level->engine, subject, "Transform", &level->err),
+                       "every entity");
+    }
+    assert_done(level,
+                orr_edit_remove_section(level->engine, at(level, LAMP), "Material", &level->err));
+    assert_lua(level, "Find('right/foot').Rotator and not Find('right').Material");
+}
+
+static void a_template_is_made_of_an_entity_as_it_has_been_tuned(void **state) {
+    Level *level = *state;
+    set(level, "wheel", "Rotator", "speed", "5");
+    static const char *const names[] = {"cart", "left", "box"};
+    for (size_t i = 0; i < ORR_COUNT(names); i++)
+        assert_done(level, orr_edit_make_template(level->engine, at(level, names[i]), names[i],
+                                                  &level->err));
+    run(level, "Spawn('cart', 'a') Spawn('left', 'b') Spawn('box', 'c')");
+    assert_lua(level, "Find('a/wheel').Rotator.speed == 5 and Find('a'):GetPosition().z == 0");
+    assert_lua(level, "Find('b/bulb').Light.intensity == 3 and GetScript(Find('c')).size == 4");
+    assert_row(level, "cart", "Transform.position", "[0, 0, 7], instance, main*");
+    set(level, "cart.template.json/wheel", "Rotator", "speed", "6");
+    set(level, "left.template.json/bulb", "Light", "intensity", "4");
+    assert_lua(level,
+               "Find('cart/wheel').Rotator.speed == 6 and Find('a/wheel').Rotator.speed == 6");
+    assert_lua(level, "Find('left/bulb').Light.intensity == 4");
+    OrrSubject box = at(level, "box");
+    assert_refused(level, orr_edit_make_template(level->engine, box, "lamp", &level->err),
+                   "already");
+    assert_refused(level, orr_edit_make_template(level->engine, box, "../x", &level->err),
+                   "folder");
+}
+
+#define ON_LEVEL(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        ON_LEVEL(a_sheet_says_where_each_definition_comes_from),
+        ON_LEVEL(an_entity_can_be_created_under_any_parent),
+        ON_LEVEL(a_copy_has_the_definitions_and_still_follows_its_template),
+        ON_LEVEL(a_copy_of_a_rearranged_instance_is_unpacked_with_a_warning),
+        ON_LEVEL(deleting_takes_descendants_and_their_overrides),
+        ON_LEVEL(a_renamed_entity_runs_on_and_paths_follow_it),
+        ON_LEVEL(a_name_that_an_override_has_freed_can_be_taken),
+        ON_LEVEL(a_moved_entity_keeps_its_place_in_the_world),
+        ON_LEVEL(sections_come_and_go_on_every_kind_of_subject),
+        ON_LEVEL(a_template_is_made_of_an_entity_as_it_has_been_tuned),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
