@@ -6,7 +6,8 @@
 
 typedef enum OrrVerb {
     ORR_DO_NOTHING,
-    ORR_DO_SET, /* These four take `text` as the section, and `field`. */
+    /* These four take `text` as the section, and `field`. */
+    ORR_DO_SET,
     ORR_DO_SET_JSON, /* `value` is a string. */
     ORR_DO_OVERRIDE,
     ORR_DO_UNSET,
