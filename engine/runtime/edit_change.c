@@ -250,6 +250,20 @@ typedef struct Repathing {
     OrrText text;
 } Repathing;
 
+static bool is_whole(OrrPaths *paths, const char *path, OrrEntity entity, OrrText *text) {
+    orr_text_clear(text);
+    orr_paths_write(paths, entity, text);
+    return strcmp(path, text->data) == 0;
+}
+
+/* A path that no longer starts at the top level works only until another entity fits it. */
+static bool is_made_partial(Repathing *job, const char *path, OrrEntity entity) {
+    return job->before.world != job->after.world &&
+           orr_entity_is_alive(job->before.world, entity) &&
+           is_whole(&job->before, path, entity, &job->text) &&
+           !is_whole(&job->after, path, entity, &job->text);
+}
+
 /* The path that will lead to the entity; NULL if that will be gone. */
 static const char *repath(Repathing *job, const char *path, OrrEntity entity) {
     if (!entity.index)
@@ -257,7 +271,8 @@ static const char *repath(Repathing *job, const char *path, OrrEntity entity) {
     if (!orr_entity_is_alive(job->after.world, entity))
         return NULL;
     bool works = orr_entity_equal(orr_paths_find(&job->after, path), entity);
-    if (works && (job->keeps_what_works || !strchr(path, '@')))
+    if (works &&
+        (job->keeps_what_works || !(strchr(path, '@') || is_made_partial(job, path, entity))))
         return path;
     orr_text_clear(&job->text);
     orr_paths_write(&job->after, entity, &job->text);

@@ -65,64 +65,99 @@ bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, Orr
     return orr_change_end(&change, ok);
 }
 
-/* Gives the copy, which will be at `to`, the overrides of the entity and its descendants. */
-static void copy_overrides(const OrrChange *change, const char *to) {
-    const OrrPlace *place = &change->place;
-    char *from = orr_edits_path_in(place->engine, orr_scripts_base_world(orr_place_scripts(place)),
-                                   place->subject.entity);
-    size_t length = strlen(from);
-    const char *key;
-    json_t *override;
-    json_object_foreach(json_object_get(place->document->json.root, "overrides"), key, override) {
-        if (strncmp(key, from, length) != 0 || (key[length] && key[length] != '/'))
-            continue;
-        OrrText path = {0};
-        json_t *copy = json_deep_copy(override);
-        json_object_del(copy, "parent");
-        if (!key[length])
-            json_object_del(copy, "name");
-        orr_text_printf(&path, "%s%s", to, key + length);
-        json_object_update_new(
-            orr_json_object_at(json_object_get(change->root, "overrides"), path.data), copy);
-        orr_text_free(&path);
-    }
-    free(from);
-}
-
 static bool is_below(const OrrWorld *world, OrrEntity entity, OrrEntity top) {
     while (orr_entity_is_alive(world, entity) && !orr_entity_equal(entity, top))
         entity = orr_entity_parent(world, entity);
     return orr_entity_equal(entity, top);
 }
 
-/* Whether overrides move anything to or from under the entity, so that its node is not all of it.
- */
-static bool is_rearranged(const OrrPlace *place) {
-    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
-    const OrrWorld *defined = orr_scripts_defined_world(orr_place_scripts(place));
+/* An override of an entity that is the subject or is below it, before overrides apply or after. */
+typedef struct Inner {
+    json_t *json;
+    OrrEntity entity;
+    bool was_below, is_below;
+    char *path; /* If it was below: from the subject, as in "/bulb"; or "" for that itself. */
+} Inner;
+
+typedef ORR_ARRAY(Inner) Inners;
+
+static Inners list_inner_overrides(const OrrPlace *place) {
+    OrrScripts *scripts = orr_place_scripts(place);
+    const OrrWorld *base = orr_scripts_base_world(scripts);
     OrrEntity top = place->subject.entity;
-    size_t count;
-    const OrrTarget *targets = orr_scripts_targets(orr_place_scripts(place), &count);
-    for (size_t i = 0; !place->subject.template && i < count; i++) {
-        OrrEntity entity = targets[i].entity;
-        if (!orr_entity_is_alive(base, entity) || orr_entity_equal(entity, top))
-            continue;
-        bool is_moved =
-            !orr_entity_is_alive(defined, entity)
-                ? json_object_get(orr_place_override(&(OrrPlace){.engine = place->engine,
-                                                                 .subject.entity = entity},
-                                                     place->document->json.root, 0),
-                                  "parent") != NULL
-                : base->locals[entity.index].parent != defined->locals[entity.index].parent;
-        if (is_moved && (is_below(base, entity, top) || is_below(defined, entity, top)))
-            return true;
+    Inners inners = {0};
+    if (place->subject.template)
+        return inners;
+    OrrPaths paths = orr_scripts_paths(scripts, base);
+    OrrText text = {0};
+    orr_paths_write(&paths, top, &text);
+    size_t count, i = 0, top_length = text.length;
+    const OrrTarget *targets = orr_scripts_targets(scripts, &count);
+    const char *key;
+    json_t *json;
+    json_object_foreach(json_object_get(place->document->json.root, "overrides"), key, json) {
+        OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
+        Inner inner = {json, entity, is_below(base, entity, top),
+                       is_below(orr_scripts_defined_world(scripts), entity, top), NULL};
+        if (inner.was_below) {
+            orr_text_clear(&text);
+            orr_paths_write(&paths, entity, &text);
+            inner.path = orr_strdup(text.data + top_length);
+        }
+        if (inner.was_below || inner.is_below)
+            ORR_PUSH(inners, inner);
     }
-    return false;
+    orr_text_free(&text);
+    orr_scripts_paths_free(&paths);
+    return inners;
+}
+
+static void free_inners(Inners inners) {
+    for (size_t i = 0; i < inners.count; i++)
+        free(inners.items[i].path);
+    free(inners.items);
+}
+
+/* Gives the copy, which will be at `to`, the overrides of the entity and its descendants. */
+static void copy_overrides(const OrrChange *change, const char *to) {
+    Inners inners = list_inner_overrides(&change->place);
+    OrrText path = {0};
+    for (size_t i = 0; i < inners.count; i++) {
+        const Inner *inner = &inners.items[i];
+        if (!inner->was_below)
+            continue;
+        json_t *copy = json_deep_copy(inner->json);
+        json_object_del(copy, "parent");
+        if (!inner->path[0])
+            json_object_del(copy, "name");
+        orr_text_clear(&path);
+        orr_text_printf(&path, "%s%s", to, inner->path);
+        json_object_update_new(
+            orr_json_object_at(json_object_get(change->root, "overrides"), path.data), copy);
+    }
+    orr_text_free(&path);
+    free_inners(inners);
+}
+
+/* Whether overrides move a descendant, so that the entity's node is not the whole of it. With
+ * `only_away`, whether one of that node's entities lives on elsewhere. */
+static bool is_rearranged(const OrrPlace *place, bool only_away) {
+    const OrrWorld *defined = orr_scripts_defined_world(orr_place_scripts(place));
+    Inners inners = list_inner_overrides(place);
+    bool is_so = false;
+    for (size_t i = 0; i < inners.count; i++) {
+        const Inner *inner = &inners.items[i];
+        is_so |= only_away ? !inner->is_below && orr_entity_is_alive(defined, inner->entity)
+                           : json_object_get(inner->json, "parent") &&
+                                 !orr_entity_equal(inner->entity, place->subject.entity);
+    }
+    free_inners(inners);
+    return is_so;
 }
 
 static bool add_copy(OrrChange *change, const OrrPlace *parent, const char *name) {
     const OrrPlace *place = &change->place;
-    if (!orr_place_is_owned(place) || is_rearranged(place)) {
+    if (!orr_place_is_owned(place) || is_rearranged(place, false)) {
         json_t *node = orr_place_describe(place, change->err);
         return node && add_new_node(change, parent, node, name);
     }
@@ -162,7 +197,7 @@ bool orr_edit_duplicate(OrrEngine *engine, OrrSubject subject, OrrSubject *out, 
 bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
     OrrChange change;
     bool ok = orr_change_begin_entity(&change, engine, subject, err);
-    if (ok && orr_place_is_owned(&change.place)) {
+    if (ok && orr_place_is_owned(&change.place) && !is_rearranged(&change.place, true)) {
         json_decref(orr_change_take_node(&change));
         if (!subject.template && (ok = orr_change_foresee(&change)))
             orr_entity_destroy(change.future, subject.entity);
@@ -172,6 +207,63 @@ bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
     }
     return orr_change_end(
         &change, ok && orr_change_commit(&change, "delete %s", orr_place_label(&change.place)));
+}
+
+/* The node that a path of names such as "/arm/hand" leads to, added if need be. It cuts the path.
+ */
+static json_t *node_at(json_t *node, char *path) {
+    strsep(&path, "/");
+    for (const char *name; (name = strsep(&path, "/"));) {
+        json_t *children = orr_json_list_at(node, "children");
+        size_t i = 0;
+        while (i < json_array_size(children) &&
+               strcmp(orr_node_name(json_array_get(children, i)), name) != 0)
+            i++;
+        if (i == json_array_size(children))
+            json_array_append_new(children, json_pack("{ss}", "name", name));
+        node = json_array_get(children, i);
+    }
+    return node;
+}
+
+/* Whether nodes describe it, and each of its ancestors below the subject. */
+static bool is_of_nodes(const OrrPlace *place, OrrEntity entity) {
+    OrrScripts *scripts = orr_place_scripts(place);
+    OrrProvenance from;
+    for (; !orr_entity_equal(entity, place->subject.entity);
+         entity = orr_entity_parent(orr_scripts_base_world(scripts), entity)) {
+        orr_scripts_provenance(scripts, entity, &from);
+        if (from.file || !from.layer_count)
+            return false;
+    }
+    return true;
+}
+
+/* A copy of the entity's node, with the components that overrides give it and its parts. */
+static json_t *copy_as_tuned(const OrrPlace *place, json_t *own) {
+    const OrrWorld *world = place->engine->simulation->world;
+    Inners inners = list_inner_overrides(place);
+    json_t *root = json_deep_copy(own), *section;
+    const char *key;
+    OrrComponentId id;
+    for (size_t i = 0; i < inners.count; i++) {
+        const Inner *inner = &inners.items[i];
+        if (!inner->was_below || !inner->is_below || strchr(inner->path, '#') ||
+            (inner->path[0] && json_object_get(inner->json, "parent")) ||
+            !is_of_nodes(place, inner->entity))
+            continue;
+        json_t *components = json_object();
+        json_object_foreach(inner->json, key, section) {
+            if (orr_component_find(world, key, false, &id, &(OrrError){0}))
+                json_object_set_new(components, key, json_deep_copy(section));
+        }
+        if (json_object_size(components))
+            json_object_update_recursive(
+                orr_json_object_at(node_at(root, inner->path), "components"), components);
+        json_decref(components);
+    }
+    free_inners(inners);
+    return root;
 }
 
 /* Takes from a node what belongs to an instance of it, as a node of its own. */
@@ -218,7 +310,7 @@ bool orr_edit_make_template(OrrEngine *engine, OrrSubject subject, const char *n
                     orr_ends_with(name, ORR_TEMPLATE_SUFFIX) ? "" : ORR_TEMPLATE_SUFFIX);
     json_t *own =
         orr_place_is_owned(&change.place) ? orr_change_node(&change, &change.place) : NULL;
-    json_t *root = own ? json_deep_copy(own) : orr_place_describe(&change.place, err);
+    json_t *root = own ? copy_as_tuned(&change.place, own) : orr_place_describe(&change.place, err);
     json_t *instance = root ? split_instance(root, file.data) : NULL;
     bool ok = root && (instance || ORR_FAIL(err, ORR_ERROR_VALUE, "the name is not UTF-8")) &&
               write_template(engine, file.data, root, &path, err);

@@ -49,7 +49,7 @@ static inline void put_level(void) {
              "   'components': {'Transform': {'position': [-2, 0, 0]}}},\n"
              "  {'name': 'cart', 'components': {'Transform': {'position': [0, 0, 7]}},\n"
              "   'children': [{'name': 'wheel'}, {}, {'components': {'Light': {}}}]}],\n"
-             " 'overrides': {'left/bulb': {'Light': {'intensity': 3}}}}");
+             " 'overrides': {'left/bulb': {'Light': {'intensity': 6}}}}");
 }
 
 static inline void keep_warnings(void *said, OrrLogKind kind, const char *message) {

@@ -77,7 +77,7 @@ static void a_sheet_says_where_each_definition_comes_from(void **state) {
     assert_row(level, "left", "Material.metallic", "1, template, lamp");
     assert_row(level, "left", "tag.size", "2, template, lamp");
     assert_row(level, "left", "Transform.position", "[-2, 0, 0], instance, main*");
-    assert_row(level, "left/bulb", "Light.intensity", "3, override, main*");
+    assert_row(level, "left/bulb", "Light.intensity", "6, override, main*");
     assert_row(level, "right", "Transform.position", "[2, 0, 0], script, ");
     assert_row(level, "box", "tag.size", "4, script, ");
     assert_row(level, LAMP, "Transform.scale", "[1, 1, 1], default, ");
@@ -123,7 +123,7 @@ static void a_copy_has_the_definitions_and_still_follows_its_template(void **sta
     set(level, LAMP "/bulb", "Light", "range", "7");
     assert_row(level, "right-2/bulb", "Light.range", "7, template, lamp");
     assert_row(level, "left-2/bulb", "Light.range", "7, template, lamp");
-    assert_lua(level, "Find('left-2/bulb').Light.intensity == 3 and Find('left-2/bulb/cube')");
+    assert_lua(level, "Find('left-2/bulb').Light.intensity == 6 and Find('left-2/bulb/cube')");
     assert_lua(level,
                "Find('right-2/bulb').Light.intensity == 5 and not GetScript(Find('right-2'))");
     assert_lua(level, "Find('right-2'):GetPosition().x == 2 and Find('box-2'):GetScale().x == 1");
@@ -155,6 +155,15 @@ static void deleting_takes_descendants_and_their_overrides(void **state) {
     assert_refused(level, orr_edit_delete(level->engine, at(level, "/"), &level->err), "settings");
 }
 
+static void a_part_that_was_moved_away_outlives_its_instance(void **state) {
+    Level *level = *state;
+    OrrSubject out;
+    assert_done(level, orr_edit_reparent(level->engine, at(level, "left/bulb"), at(level, "cart"),
+                                         &out, &level->err));
+    assert_done(level, orr_edit_delete(level->engine, at(level, "left"), &level->err));
+    assert_lua(level, "Find('cart/bulb') and not Find('left')");
+}
+
 static void a_renamed_entity_runs_on_and_paths_follow_it(void **state) {
     static const char *const paths[] = {"left/bulb", "left", "box", "cart/wheel"};
     static const char *const names[] = {"glow", "port", "crate", "tyre"};
@@ -169,7 +178,7 @@ static void a_renamed_entity_runs_on_and_paths_follow_it(void **state) {
     assert_lua(level, "Find('port'):GetPosition().x == 9 and Find('cart/tyre')");
     assert_true(orr_engine_restart(level->engine, true));
     assert_lua(level, "GetScript(Find('crate')).other == Find('port/glow')");
-    assert_row(level, "port/glow", "Light.intensity", "3, override, main*");
+    assert_row(level, "port/glow", "Light.intensity", "6, override, main*");
     OrrSubject out = at(level, "port");
     assert_refused(level, orr_edit_rename(level->engine, out, "cart", &out, &level->err),
                    "already");
@@ -241,13 +250,14 @@ static void a_template_is_made_of_an_entity_as_it_has_been_tuned(void **state) {
                                                   &level->err));
     run(level, "Spawn('cart', 'a') Spawn('left', 'b') Spawn('box', 'c')");
     assert_lua(level, "Find('a/wheel').Rotator.speed == 5 and Find('a'):GetPosition().z == 0");
-    assert_lua(level, "Find('b/bulb').Light.intensity == 3 and GetScript(Find('c')).size == 4");
+    assert_lua(level, "Find('b/bulb').Light.intensity == 6 and GetScript(Find('c')).size == 4");
     assert_row(level, "cart", "Transform.position", "[0, 0, 7], instance, main*");
     set(level, "cart.template.json/wheel", "Rotator", "speed", "6");
     set(level, "left.template.json/bulb", "Light", "intensity", "4");
     assert_lua(level,
                "Find('cart/wheel').Rotator.speed == 6 and Find('a/wheel').Rotator.speed == 6");
-    assert_lua(level, "Find('left/bulb').Light.intensity == 4");
+    assert_lua(level, "Find('b/bulb').Light.intensity == 4");
+    assert_row(level, "left/bulb", "Light.intensity", "6, override, main*");
     OrrSubject box = at(level, "box");
     assert_refused(level, orr_edit_make_template(level->engine, box, "lamp", &level->err),
                    "already");
@@ -264,6 +274,7 @@ int main(void) {
         ON_LEVEL(a_copy_has_the_definitions_and_still_follows_its_template),
         ON_LEVEL(a_copy_of_a_rearranged_instance_is_unpacked_with_a_warning),
         ON_LEVEL(deleting_takes_descendants_and_their_overrides),
+        ON_LEVEL(a_part_that_was_moved_away_outlives_its_instance),
         ON_LEVEL(a_renamed_entity_runs_on_and_paths_follow_it),
         ON_LEVEL(a_name_that_an_override_has_freed_can_be_taken),
         ON_LEVEL(a_moved_entity_keeps_its_place_in_the_world),
