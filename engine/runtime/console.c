@@ -2,11 +2,13 @@
 #include "core/suggest.h"
 #include "runtime/edits.h"
 #include "runtime/timeline.h"
+#include "scene/document.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define BLANKS " \t"
 
@@ -129,8 +131,13 @@ static bool read_field(const Request *request, FieldRequest *out) {
     out->name = (OrrFieldName){word, dot + 1};
     if (word != path)
         *end = '\0';
-    return orr_edits_find_subject(request->engine, word == path ? "/" : unquote(path),
-                                  &out->subject, request->err);
+    const char *subject = word == path ? "/" : unquote(path);
+    if (orr_edits_find_subject(request->engine, subject, &out->subject, request->err))
+        return true;
+    /* What people type for the settings, expecting that a path is needed. */
+    return (!subject[0] || strcasecmp(subject, "settings") == 0 || strcmp(subject, word) == 0) &&
+           orr_component_find(request->engine->simulation->world, word, true, &(OrrComponentId){0},
+                              &(OrrError){0});
 }
 
 static bool command_set(const Request *request) {

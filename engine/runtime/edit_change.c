@@ -349,6 +349,9 @@ static bool put(const OrrChange *change, const char *label) {
     if (ok && label) {
         step.label = orr_strdup(label);
         step.goes_with_previous = change->goes_with_previous;
+        step.entity = change->place.subject.entity;
+        step.section = change->field ? orr_strdup(change->field->section) : NULL;
+        step.field = change->field ? orr_strdup(change->field->field) : NULL;
         orr_edits_record(engine, step);
     } else {
         orr_edit_step_free(&step);
@@ -384,6 +387,7 @@ void orr_edits_follow_reload(OrrEngine *engine) {
         orr_assets_get(simulation->assets, orr_scripts_scene_file(simulation->scripts));
     OrrChange change;
     OrrError err;
+    orr_edits_restore_running(engine);
     if (!file || !strchr((const char *)file->bytes.data, '@'))
         return;
     if (orr_change_begin(&change, engine, (OrrSubject){0}, &err)) {

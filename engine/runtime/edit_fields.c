@@ -105,14 +105,17 @@ bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName nam
     return ok;
 }
 
-/* The running value may have strayed from a definition that the edit has left as it was. */
-static void run_as_defined(const Target *target) {
-    OrrEntity entity = target->subject.entity;
-    OrrSimulation *simulation = target->engine->simulation;
-    if (orr_subject_is_settings(target->subject) ||
-        (!target->subject.template && orr_entity_is_alive(simulation->world, entity) &&
+void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name) {
+    OrrSimulation *simulation = engine->simulation;
+    if (!entity.index ||
+        (orr_entity_is_alive(simulation->world, entity) &&
          orr_entity_is_alive(orr_scripts_defined_world(simulation->scripts), entity)))
-        orr_edits_set_running(target->engine, entity, target->name, NULL, &(OrrError){0});
+        orr_edits_set_running(engine, entity, name, NULL, &(OrrError){0});
+}
+
+static void run_as_defined(const Target *target) {
+    if (!target->subject.template)
+        orr_edits_run_as_defined(target->engine, target->subject.entity, target->name);
 }
 
 static bool put_in_node(OrrChange *change, OrrFieldName name, bool is_script, json_t *value) {
@@ -182,6 +185,7 @@ static bool put_entity(OrrChange *change, const Target *target, const char *path
 
 static bool commit_field(OrrChange *change, const Target *target, const char *verb) {
     const char *name = target->sheet.sheet.name;
+    change->field = target->subject.template ? NULL : &target->name;
     return orr_change_commit(change, "%s %s%s%s.%s", verb, name, name[0] ? " " : "",
                              target->name.section, target->name.field);
 }

@@ -113,9 +113,11 @@ static bool apply(OrrEngine *engine, const char *path, OrrError *err) {
     OrrAssetId id = orr_assets_find_text(engine->simulation->assets, path);
     size_t lost = count_lost_overrides(engine);
     OrrPlan plan = {0};
+    orr_edits_hold_running(engine);
     bool ok = (orr_ends_with(path, ORR_SCENE_SUFFIX) || orr_edits_plan(engine, path, &plan, err)) &&
               (!id || orr_engine_apply_draft(engine, id, err));
     orr_plan_free(&plan);
+    orr_edits_restore_running(engine);
     if (count_lost_overrides(engine) > lost)
         orr_log(&engine->simulation->log, ORR_LOG_WARNING,
                 "orrery: warning: the edit leaves an override without its entity; it is kept");
@@ -191,6 +193,7 @@ void orr_edits_notice_disk(OrrEngine *engine) {
     if (!edits)
         return;
     orr_edits_clear_bench(edits);
+    orr_edits_hold_running(engine);
     for (size_t i = edits->files.count; i-- > 0;) {
         OrrEditedFile *file = &edits->files.items[i];
         if (!is_unsaved(engine, file)) {

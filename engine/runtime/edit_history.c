@@ -1,4 +1,6 @@
+#include "reflect/field.h"
 #include "runtime/edit_state.h"
+#include "scene/json_value.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,13 +49,47 @@ static bool replay(OrrEngine *engine, const OrrEditStep *step, const char *from,
     const char *current = orr_edits_text(engine, step->path, err);
     if (!current)
         return false;
-    if (strcmp(current, from) == 0)
-        return orr_edits_put(engine, step->path, to, err);
-    char *merged =
-        orr_edits_merge(engine, step->path, (const char *[]){from, to, current}, &(bool){0}, err);
+    char *merged = strcmp(current, from) == 0
+                       ? orr_strdup(to)
+                       : orr_edits_merge(engine, step->path, (const char *[]){from, to, current},
+                                         &(bool){0}, err);
     bool ok = merged && orr_edits_put(engine, step->path, merged, err);
     free(merged);
+    if (ok && step->field)
+        orr_edits_run_as_defined(engine, step->entity, (OrrFieldName){step->section, step->field});
     return ok;
+}
+
+static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
+    OrrOwnedSheet sheet = {0};
+    OrrPlace place;
+    OrrValue value;
+    if (orr_place_find(engine, (OrrSubject){.entity = step->entity}, &place, &(OrrError){0}))
+        orr_sheet_fill(&sheet, &place);
+    const OrrSheetRow *row =
+        orr_sheet_row(&sheet.sheet, (OrrFieldName){step->section, step->field});
+    json_t *json = json_loads(step->after, JSON_DECODE_ANY, NULL);
+    bool has = row && json && orr_value_from_json(&row->field, json, &value, &(OrrError){0}) &&
+               orr_value_equal(&value, &row->value);
+    json_decref(json);
+    orr_sheet_free(&sheet);
+    orr_place_free(&place);
+    return has;
+}
+
+void orr_edits_hold_running(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->steps_done; i++) {
+        OrrEditStep *step = &engine->edits->steps.items[i];
+        step->is_held = !step->path && has_value(engine, step);
+    }
+}
+
+void orr_edits_restore_running(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->steps_done; i++) {
+        const OrrEditStep *step = &engine->edits->steps.items[i];
+        if (step->is_held && !has_value(engine, step))
+            replay(engine, step, step->before, step->after, &(OrrError){0});
+    }
 }
 
 bool orr_edits_undo(OrrEngine *engine, OrrError *err) {

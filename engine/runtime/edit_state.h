@@ -31,8 +31,9 @@ typedef struct OrrEditStep {
     char *label, *path, *before, *after;
     bool goes_with_previous;
     OrrEntity entity;
-    char *section, *field;
-    size_t size; /* Of `before` and `after`. */
+    char *section, *field; /* NULL unless it is an edit of one field of the scene. */
+    bool is_held;          /* The field had the value `after` as the reload under way began. */
+    size_t size;           /* Of `before` and `after`. */
 } OrrEditStep;
 
 /* A sheet with all that it points to. Zeroed is empty. */
@@ -76,6 +77,9 @@ char *orr_edits_tidy(const OrrEngine *engine, json_t *root);
 
 /* Takes the step's texts, and drops whatever could have been redone. */
 void orr_edits_record(OrrEngine *engine, OrrEditStep step);
+/* An edit to a running value stands as an override would. These come before and after a reload. */
+void orr_edits_hold_running(OrrEngine *engine);
+void orr_edits_restore_running(OrrEngine *engine);
 void orr_edit_step_free(OrrEditStep *step);
 void orr_edits_free_steps(OrrEdits *edits, size_t first);
 
@@ -117,6 +121,7 @@ typedef struct OrrChange {
     json_t *references;      /* A list of the strings in `root` that are paths of entities. */
     OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
     bool goes_with_previous; /* For undo. */
+    const OrrFieldName *field; /* The one of the scene's that it sets or unsets, or NULL. */
     OrrError *err;
 } OrrChange;
 
@@ -186,6 +191,8 @@ bool orr_place_has_in_base(const OrrPlace *place, const char *component);
 
 /* Puts a value where it will decide the field of a component. */
 bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
+/* The running value may have strayed from a definition that an edit has left as it was. */
+void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name);
 /* A `value` of NULL is the definition. */
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                            OrrError *err);

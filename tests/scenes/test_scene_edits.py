@@ -86,6 +86,12 @@ def test_settings_entities_as_values_and_names_with_blanks(scene):
         "2.0 eye old eye.x 9.0")
 
 
+@pytest.mark.parametrize("path", ["", "/", '""', "Settings", "Render"])
+def test_the_settings_go_by_several_names(s, path):
+    s.do(f":set {path} Render.exposure 2")
+    assert s.number("Render.exposure") == 2
+
+
 @pytest.mark.parametrize("line, cause", [
     (":set lfet Material.roughness 1", "left"), (":set left Material.ruoghness 1", "roughness"),
     (":set left Materail.roughness 1", "Material"), (':set left Material.roughness "x"', "number"),
@@ -119,7 +125,7 @@ def test_an_override_that_equals_the_template_stays_an_override(s, path):
 
 def test_an_edit_sets_the_running_value_even_if_the_definition_stays(s):
     for line in (":set left Transform.position [0, 0, 0]", ":set left Transform.position [0, 0, 0]",
-                 ":unset left Transform.position"):
+                 ":unset left Transform.position", ":undo", ":redo"):
         s.do("SetPosition(Find('left'), 5, 5, 5)", line)
         assert s.field("left", "Transform.position.x") == 0
 
@@ -189,8 +195,11 @@ def test_edits_outlast_a_rewind_and_can_be_undone_there(s):
 def test_an_entity_made_later_is_edited_only_as_it_runs(s):
     s.do("Spawn('lamp', 'late')")
     assert "cannot be saved" in s.says(":set late Material.roughness 1")
-    assert s.field("late", "Material.roughness") == 1
-    s.do(":undo")
+    s.says(":set late count.step 3")
+    s.put(LAMP, {**TEMPLATE, **material(roughness=0), "scripts": {"count.lua": {"step": 5}}})
+    s.do(f":set {LAMP} Material.roughness 0.5")
+    assert s.ask("Find('late').Material.roughness, GetScript(Find('late')).step == 3") == "1.0 true"
+    s.do(":undo", ":undo", ":undo")
     assert s.field("late", "Material.roughness") == 0.25
     assert s.says(":save") == "there are no edits to save"
 
