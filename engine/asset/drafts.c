@@ -28,8 +28,10 @@ void orr_drafts_set(OrrDrafts *drafts, const char *path, const char *text) {
 }
 
 void orr_drafts_free(OrrDrafts *drafts) {
-    while (drafts->count)
-        orr_drafts_set(drafts, drafts->items[0].path, NULL);
+    for (size_t i = 0; i < drafts->count; i++) {
+        free(drafts->items[i].path);
+        free(drafts->items[i].text);
+    }
     free(drafts->items);
     *drafts = (OrrDrafts){0};
 }

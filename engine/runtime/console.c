@@ -116,7 +116,7 @@ typedef struct FieldRequest {
 
 /* A path may have blanks in it, with or without quotes. The settings need none. */
 static bool read_field(const Request *request, FieldRequest *out) {
-    char *path = request->argument, *word = path, *end = path;
+    char *path = request->argument, *word = path, *end;
     const char *close = strchr("\"'", *path) ? strchr(path + 1, *path) : NULL;
     do {
         end = word + (close && word == path ? close + 1 - path : (ptrdiff_t)strcspn(word, BLANKS));

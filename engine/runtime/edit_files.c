@@ -62,7 +62,12 @@ char *orr_edits_merge(OrrEngine *engine, const char *path, const char *const bas
 }
 
 static void set_saved(const OrrEngine *engine, OrrEditedFile *file, const char *text) {
-    OrrDocument *document = parse(engine, file->path, text, &(OrrError){0});
+    OrrAssets *assets = engine->simulation->assets;
+    const OrrAsset *loaded = orr_assets_get(assets, orr_assets_find_text(assets, file->path));
+    bool is_parsed =
+        loaded && loaded->document && strcmp((const char *)loaded->bytes.data, text) == 0;
+    OrrDocument *document =
+        is_parsed ? loaded->document : parse(engine, file->path, text, &(OrrError){0});
     char *copy = orr_strdup(text);
     free(file->saved);
     free(file->saved_tidy);
@@ -70,7 +75,8 @@ static void set_saved(const OrrEngine *engine, OrrEditedFile *file, const char *
     file->saved_tidy = document ? orr_edits_tidy(engine, document->json.root) : orr_strdup(copy);
     file->has_comments = document && document->json.has_comments;
     file->seen = file->saved_hash = orr_hash_string(0, copy);
-    orr_document_destroy(document);
+    if (!is_parsed)
+        orr_document_destroy(document);
 }
 
 /* Edits that cancel out leave the file as the user laid it out. */
@@ -80,13 +86,12 @@ static void set_draft(OrrEngine *engine, const OrrEditedFile *file, const char *
     orr_edits_clear_bench(engine->edits);
 }
 
-static void forget_file(OrrEngine *engine, OrrEditedFile *file) {
+static void free_file(OrrEngine *engine, OrrEditedFile *file) {
     orr_drafts_set(&engine->simulation->drafts, file->path, NULL);
     free(file->path);
     free(file->name);
     free(file->saved);
     free(file->saved_tidy);
-    *file = engine->edits->files.items[--engine->edits->files.count];
 }
 
 const char *orr_edits_text(OrrEngine *engine, const char *path, OrrError *err) {
@@ -197,7 +202,8 @@ void orr_edits_notice_disk(OrrEngine *engine) {
     for (size_t i = edits->files.count; i-- > 0;) {
         OrrEditedFile *file = &edits->files.items[i];
         if (!is_unsaved(engine, file)) {
-            forget_file(engine, file);
+            free_file(engine, file);
+            *file = edits->files.items[--edits->files.count];
             continue;
         }
         char *disk = read_disk(file->path);
@@ -339,10 +345,10 @@ void orr_edits_destroy(OrrEngine *engine) {
     OrrEdits *edits = engine->edits;
     if (!edits)
         return;
-    while (edits->files.count) {
-        if (!edits->is_abandoned && is_unsaved(engine, edits->files.items))
-            keep_copy(engine, edits->files.items);
-        forget_file(engine, edits->files.items);
+    for (size_t i = 0; i < edits->files.count; i++) {
+        if (!edits->is_abandoned && is_unsaved(engine, &edits->files.items[i]))
+            keep_copy(engine, &edits->files.items[i]);
+        free_file(engine, &edits->files.items[i]);
     }
     free(edits->files.items);
     orr_edits_free_steps(edits, 0);

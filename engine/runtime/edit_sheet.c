@@ -258,7 +258,6 @@ static void fill_heading(const Filling *job) {
     OrrSheet *sheet = &job->out->sheet;
     OrrSubject subject = place->subject;
     OrrLayers layers = orr_place_layers(place);
-    const OrrLayer *top = layers.count ? &layers.items[layers.count - 1] : NULL;
     sheet->is_defined = place->from.is_defined;
     sheet->name =
         copy(job, subject.template ? (subject.part ? place->plan.parts.items[subject.part].name
@@ -266,11 +265,13 @@ static void fill_heading(const Filling *job) {
                   : subject.entity.index ? orr_entity_name(job->simulation->world, subject.entity)
                                          : "Settings");
     sheet->origin = "";
-    if (place->from.file)
+    if (place->from.file) {
         sheet->origin = source_at(job, place->from.file, (int)place->from.line);
-    else if (top && (subject.template || subject.entity.index))
+    } else if (layers.count && !orr_subject_is_settings(subject)) {
+        const OrrLayer *top = &layers.items[layers.count - 1];
         sheet->origin =
             source_at(job, top->document->name, orr_json_line(&top->document->json, top->node));
+    }
     for (size_t i = 0; i < layers.count; i++) {
         const OrrDocument *document = layers.items[i].document;
         if (layers.items[i].node == document->json.root && document != place->document &&

@@ -34,12 +34,21 @@ static bool has_code(const char *line) {
     return *line != '\n' && strncmp(line, "--", 2) != 0;
 }
 
-void orr_mark_add(OrrMark *mark, const char *file, const char *text, uint32_t line) {
-    const char *before = "", *after;
+static const char *code_before(const char *text, const char *line) {
+    while (line > text) {
+        const char *end = memrchr(text, '\n', (size_t)(line - 1 - text));
+        line = end ? end + 1 : text;
+        if (has_code(line))
+            return line;
+    }
+    return "";
+}
+
+void orr_mark_add(OrrMark *mark, const char *file, const char *text, size_t start, uint32_t line) {
+    const char *before = code_before(text, text + start), *after;
     if (!mark->file)
         *mark = (OrrMark){.file = orr_path_name(file), .line = line};
-    for (; line > 1 && *text; line--, text = next_line(text))
-        before = has_code(text) ? text : before;
+    text += start;
     for (after = next_line(text); !has_code(after);)
         after = next_line(after);
     mark->text = hash_line(mark->text, text);

@@ -36,5 +36,5 @@ bool orr_paths_differ(const char *a, const char *b);
 OrrEntity orr_paths_find_first(const OrrWorld *world, OrrEntity top, const char *path);
 
 /* Adds a line of a script to a mark, which starts zeroed. Call it for each line of the chain of
- * calls, innermost first. */
-void orr_mark_add(OrrMark *mark, const char *file, const char *text, uint32_t line);
+ * calls, innermost first. The line begins `start` bytes into the file's text. */
+void orr_mark_add(OrrMark *mark, const char *file, const char *text, size_t start, uint32_t line);

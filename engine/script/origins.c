@@ -2,21 +2,38 @@
 #include "script/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Marker {
     OrrScripts *scripts;
     OrrMap entries; /* By entity index: its entry in the journal, plus one. */
     OrrMap chains;  /* By a chain's first site: its place in `marks`, plus one. */
+    OrrMap starts;  /* By file and line: where it begins, plus one. */
     ORR_ARRAY(OrrMark) marks;
 } Marker;
 
-static OrrMark mark_of_chain(OrrScripts *scripts, const OrrMade *made) {
+/* A line that the file lacks begins at its end. */
+static size_t start_of(Marker *marker, OrrSite site, const char *text) {
+    uint64_t file = (uint64_t)site.file << 32;
+    const char *at = orr_map_get(&marker->starts, file | 1) ? NULL : text;
+    for (uint32_t line = 1; at; line++) {
+        *orr_map_at(&marker->starts, file | line) = (uint64_t)(at - text) + 1;
+        at = strchr(at, '\n');
+        at = at ? at + 1 : NULL;
+    }
+    size_t start = orr_map_get(&marker->starts, file | site.line);
+    return start ? start - 1 : strlen(text);
+}
+
+static OrrMark mark_of_chain(Marker *marker, const OrrMade *made) {
+    OrrScripts *scripts = marker->scripts;
     OrrMark mark = {0};
     for (size_t i = 0; i < made->site_count; i++) {
         OrrSite site = orr_stage(scripts)->sites.items[made->first_site + i];
         const OrrAsset *file = orr_assets_get(scripts->desc.assets, site.file);
-        if (file)
-            orr_mark_add(&mark, file->name, (const char *)file->bytes.data, site.line);
+        const char *text = file ? (const char *)file->bytes.data : NULL;
+        if (text)
+            orr_mark_add(&mark, file->name, text, start_of(marker, site, text), site.line);
     }
     return mark;
 }
@@ -33,7 +50,7 @@ static OrrMark mark_entity(void *user, OrrEntity entity) {
     const OrrMade *made = &stage->journal.items[entry - 1];
     uint64_t *place = orr_map_at(&marker->chains, made->first_site);
     if (!*place) {
-        ORR_PUSH(marker->marks, mark_of_chain(marker->scripts, made));
+        ORR_PUSH(marker->marks, mark_of_chain(marker, made));
         *place = marker->marks.count;
     }
     return marker->marks.items[*place - 1];
@@ -49,6 +66,7 @@ void orr_scripts_paths_free(OrrPaths *paths) {
     Marker *marker = paths->user;
     orr_map_free(&marker->entries);
     orr_map_free(&marker->chains);
+    orr_map_free(&marker->starts);
     free(marker->marks.items);
     free(marker);
     orr_paths_free(paths);

@@ -322,6 +322,15 @@ def test_a_change_made_before_the_first_edit_is_safe_too_and_is_backed_up(s, the
     assert s.read()["entities"] == [{**LEFT, **material(metallic=1)}]
 
 
+def test_undo_leaves_what_someone_else_has_saved_since(s):
+    s.do(":set left Material.metallic 1")
+    s.store()
+    s.put(SCENE, {"entities": [*s.read()["entities"], {"name": "theirs"}]})
+    s.do(":undo")
+    s.store()
+    assert s.read() == {"format": 1, **THEIRS}
+
+
 def test_a_scene_file_that_appears_is_not_overwritten(scene):
     s = Level(scene, "CreateCube('box')")
     s.do(":set box Material.metallic 1")

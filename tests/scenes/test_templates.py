@@ -284,7 +284,8 @@ def test_a_template_whose_script_spawns_it_is_stopped(scene, body):
 def test_a_template_reads_only_what_a_script_may(scene, document):
     shutil.copy(ROOT / "tests/fuzz/scene/dot.png", scene.folder / "out.png")
     files = texts({"out.template.json": {}, "out.lua": "", f"in/{LAMP}": document,
-                   "out.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "in/main.lua": "Spawn('lamp')"})
+                   "out.obj": "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n",
+                   "in/main.lua": "Spawn('lamp')"})
     (scene.folder / "in").mkdir()
     (scene.folder / "in/link.template.json").symlink_to("../out.template.json")
     scene.run(files=files, path="in", error=rf"{LAMP}:\d+: .*--allow-read")

@@ -91,7 +91,7 @@ static void a_sheet_says_where_each_definition_comes_from(void **state) {
 }
 
 static void an_entity_can_be_created_under_any_parent(void **state) {
-    static const char *const parents[] = {"/", "cart", "left/bulb", "box", LAMP "/foot"};
+    static const char *const parents[] = {"/", "cart", "left/bulb", "box", (LAMP "/foot")};
     Level *level = *state;
     OrrSubject made;
     for (size_t i = 0; i < ORR_COUNT(parents); i++) {
@@ -221,7 +221,7 @@ static void a_moved_entity_keeps_its_place_in_the_world(void **state) {
 }
 
 static void sections_come_and_go_on_every_kind_of_subject(void **state) {
-    static const char *const paths[] = {"left", "right", "box", "left/bulb", LAMP "/foot"};
+    static const char *const paths[] = {"left", "right", "box", "left/bulb", (LAMP "/foot")};
     Level *level = *state;
     for (size_t i = 0; i < ORR_COUNT(paths); i++) {
         OrrSubject subject = at(level, paths[i]);
