@@ -106,8 +106,7 @@ void orr_own_fault_explain(const OrrGlsl *glsl, const char *log, OrrError *err) 
         orr_text_add(&message, line.data, start);
     else
         put_place(glsl, name, &message);
-    if (has_name && (strstr(cause, "undeclared") || strstr(cause, "undefined variable") ||
-                     strcmp(name, "gl_FragColor") == 0))
+    if (has_name && (strstr(cause, "undeclared") || strstr(cause, "undefined variable")))
         teach_name(glsl, name, &message);
     else if (has_name && strstr(cause, "field"))
         teach_member(cause, name, &message);

@@ -43,6 +43,8 @@ bool orr_own_source_append(OrrShaderSource *source, const OrrGlsl *glsl, const c
     undefine_macros(source->text.data, &directives);
     orr_text_put(&directives, "#define Surface " ORR_OWN_PREFIX "Surface\n"
                               "#define surface " ORR_OWN_PREFIX "surface\n");
+    /* Some drivers know this name, and object only when they link, with no line to show for it. */
+    orr_text_put(&directives, "#define gl_FragColor " ORR_OWN_PREFIX "gl_FragColor\n");
     bool has_surface = false;
     for (OrrGlslScan scan = {.at = orr_text_string(&glsl->text)}; orr_glsl_next_name(&scan);) {
         int length = (int)scan.name.length;

@@ -120,9 +120,11 @@ static bool link_program(const GladGLContext *gl, GLuint program, const char *na
     if (!linked) {
         char log[MAX_LOG] = "";
         gl->GetProgramInfoLog(program, sizeof log, NULL, log);
+        const char *cause = strstr(log, "error"); /* Some drivers put a heading first. */
+        cause = cause ? cause : log;
         if (own)
             return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:1: %.*s", own->glsl->files.items[0].name,
-                            (int)strcspn(log, "\n"), log);
+                            (int)strcspn(cause, "\n"), cause);
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "shaders %s.vert and %s.frag: %s", name, name, log);
     }
     for (size_t i = 0; i < ORR_COUNT(samplers); i++)
