@@ -1,7 +1,7 @@
 # Every library comes from the system. Nothing is vendored or downloaded.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3 jansson zlib)
+pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3 jansson zlib libenet libsodium)
 # libEGL itself is loaded at need, so that the program starts on a machine without it.
 find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)

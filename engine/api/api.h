@@ -1,5 +1,6 @@
 /* The functions that scripts call, declared a subject to a file. */
 #pragma once
+#include "api/network.h"
 #include "reflect/registry.h"
 #include "scene/overlay.h"
 #include "scene/view.h"
@@ -16,6 +17,7 @@ typedef struct OrrFrameInput {
 typedef struct OrrFrameState {
     OrrFrameInput input;
     OrrFraming framing; /* Measured again whenever it is empty. */
+    OrrAudience audience;
     bool wants_restart, wants_quit;
     int quit_status;
 } OrrFrameState;
@@ -26,6 +28,7 @@ typedef struct OrrApi {
     OrrOverlay *overlay;
     OrrScripts *scripts;
     const OrrRegistry *registry;
+    OrrLetters *outbox; /* NULL with no network, and while what scripts do is not to be heard. */
 } OrrApi;
 
 /* Adds the engine's own declarations, which must come first. */

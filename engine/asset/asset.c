@@ -25,9 +25,11 @@ void orr_asset_release(OrrAsset *asset) {
     for (size_t i = 0; i < asset->named_files.count; i++) {
         free(asset->named_files.items[i].name);
         free(asset->named_files.items[i].path);
+        orr_bytes_free(&asset->named_files.items[i].bytes);
     }
     free(asset->named_files.items);
     orr_bytes_free(&asset->bytes);
+    orr_bytes_free(&asset->file);
     free(asset->triangle_tree);
     orr_asset_release(asset->coarser);
     orr_glsl_destroy(asset->glsl);

@@ -16,6 +16,7 @@ typedef enum OrrAssetKind {
 /* A file that a model asked for. */
 typedef struct OrrNamedFile {
     char *name, *path; /* As the model gave it; and where it was found, or NULL. */
+    OrrBytes bytes; /* Only if the roots keep files. */
 } OrrNamedFile;
 
 typedef struct OrrAsset {
@@ -27,6 +28,7 @@ typedef struct OrrAsset {
     OrrImage image;
     OrrGeometry geometry;
     OrrBytes bytes;
+    OrrBytes file; /* Of a texture, a mesh or a model, if the roots keep files. */
     OrrModel *model;
     /* A reference to a mesh for each of a model's primitives, and then to a texture, or NULL, for
      * each of its images. A part is named as in "fox.glb#mesh1". */

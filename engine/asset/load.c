@@ -50,11 +50,11 @@ static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) 
     return orr_asset_fits(asset->size, room, err);
 }
 
-bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
+bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
                     size_t room, OrrAsset **out, OrrError *err) {
     OrrBytes file;
     *out = NULL;
-    if (!orr_file_read(path, kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
+    if (!orr_roots_read(roots, path, kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
                        err))
         return false;
     bool ok = true;
@@ -63,6 +63,8 @@ bool orr_asset_read(OrrAssetKind kind, const char *path, const char *name, const
         OrrAsset *asset = orr_asset_create(kind, name);
         asset->path = orr_strdup(path);
         asset->hash = hash;
+        if (roots->keeps_files && kind == ORR_ASSET_TEXTURE)
+            asset->file = orr_bytes_copy(file);
         if ((ok = decode(asset, &file, room, err)))
             *out = asset;
         else

@@ -38,9 +38,10 @@ static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *er
     if (asset->named_files.count >= MAX_NAMED_FILES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a model may name at most %d files", MAX_NAMED_FILES);
     bool found = orr_roots_find_in_any_case(reading->roots, asset->path, name, &path, err);
-    bool ok = found && orr_file_read(path.text, ORR_MAX_ASSET_FILE, out, err);
+    bool ok = found && orr_roots_read(reading->roots, path.text, ORR_MAX_ASSET_FILE, out, err);
     ORR_PUSH(asset->named_files,
-             (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL});
+             (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL,
+ ok && reading->roots->keeps_files ? orr_bytes_copy(*out) : (OrrBytes){0}});
     asset->hash =
         ok ? orr_hash_bytes(asset->hash, out->data, out->size) : orr_hash_mix(asset->hash, 0);
     return ok;
@@ -136,7 +137,7 @@ bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *p
     *out = NULL;
     if (!read)
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "a model must be a .gltf, .glb or .obj file");
-    if (!orr_file_read(path, ORR_MAX_ASSET_FILE, &file, err))
+    if (!orr_roots_read(roots, path, ORR_MAX_ASSET_FILE, &file, err))
         return false;
     bool ok = true;
     uint64_t hash = orr_hash_bytes(0, file.data, file.size);
@@ -144,6 +145,8 @@ bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *p
         Reading reading = {roots, orr_asset_create(kind, name)};
         reading.asset->path = orr_strdup(path);
         reading.asset->hash = reading.asset->own_hash = hash;
+        if (roots->keeps_files)
+            reading.asset->file = orr_bytes_copy(file);
         ok = decode(&reading, read, file, room, err) && check_losses(current, reading.asset, err);
         if (ok)
             *out = reading.asset;

@@ -99,7 +99,7 @@ static bool make_builtin(OrrAssets *assets, OrrAssetId id, OrrError *err) {
     if (id == ORR_DEFAULT_ENVIRONMENT) {
         OrrPath path = {""};
         orr_path_join(&path, assets->roots->assets.text, "environments/default.hdr");
-        return orr_asset_read(ORR_ASSET_ENVIRONMENT, path.text, builtin_names[id], NULL,
+        return orr_asset_read(&(OrrRoots){0}, ORR_ASSET_ENVIRONMENT, path.text, builtin_names[id], NULL,
                               ORR_MAX_ASSET_BYTES, &assets->builtins[id], err);
     }
     OrrGeometry geometry = {0};
@@ -202,8 +202,12 @@ bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *o
     return add_once(assets, orr_asset_from_geometry(geometry), out, err);
 }
 
+OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name) {
+    return (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, name));
+}
+
 OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path) {
-    return (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_TEXT, path));
+    return orr_assets_find_named(assets, ORR_ASSET_TEXT, path);
 }
 
 bool orr_assets_add_text(OrrAssets *assets, const char *name, const char *text, OrrAssetId *out,
@@ -251,7 +255,7 @@ static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path,
     for (size_t i = 0; old && i < old->parts.count; i++)
         room += orr_assets_find_part(assets, old, i) ? old->parts.items[i]->size : 0;
     if (kind != ORR_ASSET_MODEL && kind != ORR_ASSET_MESH)
-        return orr_asset_read(kind, path, name, old, room, out, err);
+        return orr_asset_read(assets->roots, kind, path, name, old, room, out, err);
     if (!orr_model_file_read(assets->roots, kind, path, name, old, room, out, err))
         return false;
     const OrrModel *model = *out ? (*out)->model : NULL;
@@ -380,6 +384,18 @@ OrrAssetId orr_assets_end(const OrrAssets *assets) {
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err) {
     const OrrAsset *old = assets->table->versions[id];
     return read_checked(assets, old->kind, old->path, old->name, old->is_optional, old, out, err);
+}
+
+void orr_assets_refresh(OrrAssets *assets) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++) {
+        const OrrAsset *old = assets->table->versions[id];
+        OrrAsset *version;
+        if (old && old->path && !old->is_generated &&
+            orr_assets_read_again(assets, id, &version, &(OrrError){0}) && version) {
+            orr_assets_replace(assets, id, version);
+            orr_asset_release(version);
+        }
+    }
 }
 
 uint64_t orr_assets_disk_reads(const OrrAssets *assets) {

@@ -37,6 +37,8 @@ const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any oth
  * NULL). A file is read once. The error names the asset. */
 bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
                      OrrAssetId *out, OrrError *err);
+/* The id of an asset that has no file of its own, or 0. */
+OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name);
 /* The id of a text that has been loaded, by its absolute path; or 0. */
 OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path);
 /* A text, by its absolute path, that is empty whenever there is no such file. */
@@ -68,6 +70,8 @@ OrrAssetId orr_assets_end(const OrrAssets *assets);
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err);
 /* Retains it. A model's parts take the places of those of the same names. */
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version);
+/* Both of those, for every file that can be read. Only for when no script is set up. */
+void orr_assets_refresh(OrrAssets *assets);
 /* Goes up whenever the answer to a script depended on the disk. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
 /* Whether a model has ever been read without one of its images, which was logged as an error. */

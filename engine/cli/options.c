@@ -1,5 +1,7 @@
 #include "cli/options.h"
 #include "core/suggest.h"
+#include "net/link.h"
+#include "net/server.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,6 +16,8 @@ static const struct {
     [ORR_COMMAND_RUN] = {"run", "[SCENE]",
                          "Run a .lua file, a folder with a main.lua, a model or a demo"},
     [ORR_COMMAND_EDIT] = {"edit", "SCENE", "Run it with the editor open"},
+    [ORR_COMMAND_SERVE] = {"serve", "SCENE", "Run it with no picture, for others to join"},
+    [ORR_COMMAND_JOIN] = {"join", "HOST[:PORT]", "Show a scene that is being served"},
     [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
     [ORR_COMMAND_NEW] = {"new", "DIR", "Start a project, or refresh its editor stubs"},
     [ORR_COMMAND_CHECK] = {"check", "SCENE", "Report a scene's faults, without a window"},
@@ -30,7 +34,9 @@ static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "m
 typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
 
 #define AT(member) offsetof(OrrOptions, member)
-#define RUN (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT)
+#define SERVE (1U << ORR_COMMAND_SERVE)
+#define JOIN (1U << ORR_COMMAND_JOIN)
+#define RUN (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT | SERVE | JOIN)
 #define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
 #define API (1U << ORR_COMMAND_API)
 #define ANY (~0U)
@@ -51,17 +57,22 @@ static const struct Option {
     {"--size", "WxH", SIZE, SCENE, AT(size), .doc = "The picture's size (1280x720)"},
     {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
     {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
-    {"--screenshot", "F.png", TEXT, RUN, AT(screenshot), .doc = "Save the last frame"},
+    {"--screenshot", "F.png", TEXT, RUN & ~SERVE, AT(screenshot), .doc = "Save the last frame"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
     {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
     {"--memory-limit", "MB", INTEGER, SCENE, AT(memory_limit), 1, 262144,
      "Memory for all scripts (1024)"},
-    {"--allow-read", "DIR", FOLDERS, SCENE, AT(allow_read),
+    {"--allow-read", "DIR", FOLDERS, SCENE & ~JOIN, AT(allow_read),
      .doc = "Let scripts read DIR too; may be repeated"},
     {"--format", "NAME", FORMAT, API, AT(format), .doc = "For api: " FORMAT_NAMES},
     {"--console", "", FLAG, RUN, AT(console), .doc = "Read Lua and commands from standard input"},
     {"--paused", "", FLAG, RUN, AT(paused), .doc = "Start stopped after set-up, at frame 0"},
+    {"--port", "N", INTEGER, SERVE, AT(port), 0, UINT16_MAX, "The UDP port to serve on; 0 is any (7477)"},
+    {"--bind", "ADDRESS", TEXT, SERVE, AT(bind), .doc = "The address to serve on (127.0.0.1)"},
+    {"--key", "TEXT", TEXT, SERVE | JOIN, AT(key), .doc = "A secret that admits clients, and encrypts"},
+    {"--open", "", FLAG, SERVE, AT(open), .doc = "Serve beyond this machine with no key"},
+    {"--rate", "KBIT", INTEGER, SERVE, AT(rate), 8, 1000000, "Kilobits a second for each client (4000)"},
     {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
     {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
 };
@@ -185,7 +196,27 @@ static bool take_word(OrrOptions *options, const char *word, bool is_first, OrrE
     return false;
 }
 
-static bool check_together(const OrrOptions *options, const struct Option **used, OrrError *err) {
+static bool read_host(OrrOptions *options, OrrError *err) {
+    const char *text = options->operand, *colon = strchr(text, ':');
+    size_t length = strcspn(text, ":");
+    snprintf(options->host, sizeof options->host, "%.*s", (int)length, text);
+    return (length && length < sizeof options->host &&
+            (!colon || parse_integer(colon + 1, '\0', 1, UINT16_MAX, &options->port))) ||
+           ORR_FAIL(err, ORR_ERROR_VALUE, "'join' needs a name or an IPv4 address, as in localhost:%d, not '%.300s'",
+                    ORR_DEFAULT_PORT, text);
+}
+
+static bool check_exposure(const OrrOptions *options, OrrError *err) {
+    bool is_private;
+    if (options->key && options->open)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "give --key or --open, not both");
+    return orr_address_is_loopback(options->bind, &is_private, err) &&
+           (is_private || options->key || options->open ||
+            ORR_FAIL(err, ORR_ERROR_VALUE,
+                     "others can reach %.200s, so give --key TEXT, or --open to let anyone in", options->bind));
+}
+
+static bool check_together(OrrOptions *options, const struct Option **used, OrrError *err) {
     const char *command = commands[options->command].name,
                *operand = commands[options->command].operand;
     if (options->help || options->version)
@@ -198,12 +229,15 @@ static bool check_together(const OrrOptions *options, const struct Option **used
     if (options->no_render && options->screenshot)
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "--screenshot needs a picture: use --headless in place of --no-render");
-    return true;
+    options->no_render |= options->command == ORR_COMMAND_SERVE;
+    if (options->command == ORR_COMMAND_JOIN)
+        return read_host(options, err);
+    return options->command != ORR_COMMAND_SERVE || check_exposure(options, err);
 }
 
 bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
     *options = (OrrOptions){.frames = -1,
-                            .msaa = 4,
+                            .msaa = 4, .port = ORR_DEFAULT_PORT, .rate = ORR_DEFAULT_RATE, .bind = "127.0.0.1",
                             .seed = 1,
                             .time_limit = 1000,
                             .memory_limit = 1024,

@@ -9,6 +9,8 @@ enum { ORR_EXIT_FAILURE = 1, ORR_EXIT_USAGE = 2 };
 typedef enum OrrCommandId {
     ORR_COMMAND_RUN,
     ORR_COMMAND_EDIT,
+    ORR_COMMAND_SERVE,
+    ORR_COMMAND_JOIN,
     ORR_COMMAND_DEMOS,
     ORR_COMMAND_NEW,
     ORR_COMMAND_CHECK,
@@ -29,13 +31,15 @@ typedef enum OrrFormat {
 typedef struct OrrOptions {
     OrrCommandId command;
     const char *operand; /* NULL if none was given. */
-    bool help, version, headless, no_render, console, paused;
+    bool help, version, headless, no_render, console, paused, open;
     int64_t frames; /* Negative if not given. */
-    int64_t msaa, seed, time_limit, memory_limit;
+    int64_t msaa, seed, time_limit, memory_limit, port, rate;
     OrrFormat format;
     double dt;
     int size[2];
     const char *screenshot, *stats;
+    const char *bind, *key;
+    char host[256]; /* Of `join`; its port is in `port`. */
     ORR_ARRAY(const char *) allow_read;
 } OrrOptions;
 

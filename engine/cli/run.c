@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/editing.h"
 #include "platform/interrupt.h"
+#include "runtime/network.h"
 #include "runtime/player.h"
 
 #include <stdio.h>
@@ -19,16 +20,15 @@ static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *e
 }
 
 OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
+    bool is_edit = options->command == ORR_COMMAND_EDIT, is_client = options->command == ORR_COMMAND_JOIN;
     OrrSimulationDesc desc = {.seed = options->seed,
-                              .is_reloadable = options->command == ORR_COMMAND_EDIT ||
-                                               (options->command == ORR_COMMAND_RUN &&
-                                                (options->frames < 0 || options->console)),
+                              .is_reloadable = is_edit || is_client || (options->command != ORR_COMMAND_CHECK && (options->frames < 0 || options->console)),
                               .time_limit_ms = options->time_limit,
                               .memory_limit = (size_t)options->memory_limit * ORR_MB,
                               .width = options->size[0],
                               .height = options->size[1]};
     OrrEngine *engine = orr_engine_new(&desc, err);
-    bool ok = engine && open_scene(engine->simulation, options->operand, err);
+    bool ok = engine && (is_client || open_scene(engine->simulation, options->operand, err));
     for (size_t i = 0; ok && i < options->allow_read.count; i++)
         ok = orr_roots_allow(&engine->simulation->roots, options->allow_read.items[i], err);
     if (!ok) {
@@ -55,6 +55,8 @@ static bool open_surface(OrrEngine *engine, const OrrOptions *options, OrrError 
     snprintf(title, sizeof title, "%.100s/%.100s - Orrery",
              orr_path_name(simulation->roots.scene.text),
              orr_path_name(simulation->scene_path.text));
+    if (options->command == ORR_COMMAND_JOIN)
+        snprintf(title, sizeof title, "%.200s - Orrery", options->operand);
     OrrWindowDesc window = {title, options->size[0], options->size[1],
                             .vsync = options->frames < 0};
     return orr_engine_use_surface(engine, orr_surface_open_window(&window, err), err);
@@ -71,21 +73,30 @@ static bool check_output(const char *path, OrrError *err) {
                     folder.text);
 }
 
+static bool open_network(OrrEngine *engine, const OrrOptions *options, OrrError *err) {
+    OrrNetworkDesc desc = {options->bind, (uint16_t)options->port, options->key, options->rate};
+    if (options->command == ORR_COMMAND_SERVE)
+        return orr_engine_serve(engine, &desc, err);
+    desc.address = options->host;
+    return options->command != ORR_COMMAND_JOIN || orr_engine_join(engine, &desc, err);
+}
+
 static int play(OrrEngine *engine, const OrrOptions *options, const OrrPlayerHooks *editor,
                 OrrStats *stats) {
     OrrError err;
     bool is_batch = options->frames >= 0;
-    if (!is_batch || options->console) {
+    bool is_client = options->command == ORR_COMMAND_JOIN;
+    if (!is_batch || options->console || engine->network)
         orr_interrupt_catch();
+    if ((!is_batch || options->console) && !is_client)
         orr_engine_watch(engine);
-    }
     OrrPlayerDesc desc = {.frames = options->frames,
                           .dt = options->dt,
                           .has_console = options->console,
-                          .is_paused = options->paused,
+                          .is_paused = options->paused, .is_client = is_client,
                           .has_window = wants_window(options),
                           .editor = *editor};
-    if (!orr_engine_restart(engine, true) && (is_batch || !desc.has_window))
+    if (!is_client && !orr_engine_restart(engine, true) && (is_batch || !desc.has_window))
         return ORR_EXIT_FAILURE;
     if (!orr_player_run(engine, &desc, stats, &err) ||
         (options->screenshot &&
@@ -111,7 +122,7 @@ int orr_command_run(const OrrOptions *options) {
     OrrPlayerHooks editor = {0};
     bool is_ready =
         check_output(options->screenshot, &err) && check_output(options->stats, &err) &&
-        open_surface(engine, options, &err) &&
+        open_surface(engine, options, &err) && open_network(engine, options, &err) &&
         orr_cli_add_editor(engine, options, wants_window(options), stats, &editor, &err);
     int status = is_ready ? play(engine, options, &editor, stats) : orr_cli_fail(&err);
     orr_cli_remove_editor(&editor);

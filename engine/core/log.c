@@ -62,3 +62,9 @@ void orr_log(const OrrLog *log, OrrLogKind kind, const char *format, ...) {
     if (length >= 0)
         orr_log_bytes(log, kind, message, ORR_MIN((size_t)length, sizeof message - 1));
 }
+
+static void write_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
+ ORR_UNUSED const char *message) {
+}
+
+const OrrLog orr_log_silent = {.write = write_nothing};

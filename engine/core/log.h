@@ -16,5 +16,7 @@ typedef struct OrrLog {
     void *user;
 } OrrLog;
 
+extern const OrrLog orr_log_silent;
+
 void orr_log_bytes(const OrrLog *log, OrrLogKind kind, const char *message, size_t length);
 void orr_log(const OrrLog *log, OrrLogKind kind, const char *format, ...) ORR_PRINTF(3, 4);

@@ -31,6 +31,13 @@ void *orr_array_grow(void *items, size_t *capacity, size_t wanted, size_t size) 
     return orr_realloc(items, *capacity, size);
 }
 
+OrrBytes orr_bytes_copy(OrrBytes bytes) {
+    OrrBytes copy = {orr_alloc(bytes.size + 1, 1), bytes.size};
+    if (bytes.size)
+        memcpy(copy.data, bytes.data, bytes.size);
+    return copy;
+}
+
 void orr_bytes_free(OrrBytes *bytes) {
     free(bytes->data);
     *bytes = (OrrBytes){0};

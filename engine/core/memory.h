@@ -33,4 +33,5 @@ typedef struct OrrBytes {
     size_t size;
 } OrrBytes;
 
+OrrBytes orr_bytes_copy(OrrBytes bytes);
 void orr_bytes_free(OrrBytes *bytes);

@@ -78,3 +78,7 @@ bool orr_lines_wait(const OrrLineReader *reader, double seconds) {
 void orr_lines_free(OrrLineReader *reader) {
     orr_text_free(&reader->buffer);
 }
+
+bool orr_errors_go_to_terminal(void) {
+    return isatty(STDERR_FILENO);
+}

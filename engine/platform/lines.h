@@ -25,3 +25,6 @@ OrrLineStatus orr_lines_next(OrrLineReader *reader, const char **line, size_t *l
 /* Sleeps for that long, or until there is input. Returns whether there is. */
 bool orr_lines_wait(const OrrLineReader *reader, double seconds);
 void orr_lines_free(OrrLineReader *reader);
+
+/* Whether standard error is a terminal, where a line can be drawn over. */
+bool orr_errors_go_to_terminal(void);

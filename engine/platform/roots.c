@@ -102,12 +102,31 @@ static void suggest_file(const OrrRoots *roots, const char *const *folders, size
                          suggestion.best);
 }
 
+static bool find_in_pack(const OrrPack *pack, const char *from, const char *name, OrrPath *out,
+                         OrrError *err) {
+    return (orr_pack_join(out, from ? from : "", name) && orr_pack_get(pack, out->text)) ||
+           (orr_pack_join(out, "", name) && orr_pack_get(pack, out->text)) ||
+           ORR_FAIL(err, ORR_ERROR_NOT_FOUND,
+                    "the server has sent no such file; it sends those that its scene uses, and "
+                    "those that the client script names by a literal path");
+}
+
+bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out, OrrError *err) {
+    if (!roots->pack)
+        return orr_file_read(path, limit, out, err);
+    const OrrBytes *bytes = orr_pack_get(roots->pack, path);
+    *out = bytes && bytes->size <= limit ? orr_bytes_copy(*bytes) : (OrrBytes){0};
+    return out->data || ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %zu MB", limit / ORR_MB);
+}
+
 bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
                     OrrError *err) {
     OrrPath beside, wanted, path;
     size_t length = strlen(name);
     if (length == 0 || length >= sizeof wanted.text)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is %s", length ? "too long" : "empty");
+    if (roots->pack)
+        return find_in_pack(roots->pack, from, name, out, err);
     for (size_t i = 0; i <= length; i++) /* Files written on Windows use backslashes. */
         wanted.text[i] = (char)(name[i] == '\\' ? '/' : name[i]);
     if (from)
@@ -155,7 +174,7 @@ bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const c
                                 OrrPath *out, OrrError *err) {
     if (orr_roots_find(roots, from, name, out, err))
         return true;
-    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/')
+    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/' || roots->pack)
         return false;
     OrrPath folder, spelt = {""};
     orr_path_folder(&folder, from);

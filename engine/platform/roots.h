@@ -1,6 +1,6 @@
 /* The folders that scripts and assets may read, and how the paths that they name are found. */
 #pragma once
-#include "platform/files.h"
+#include "platform/pack.h"
 
 /* All are real paths. */
 typedef struct OrrRoots {
@@ -10,6 +10,8 @@ typedef struct OrrRoots {
     /* Told of every place where a file was looked for, found or not, so that it can be watched. */
     void (*on_look)(void *user, const char *path);
     void *user;
+    const OrrPack *pack; /* If set, it is all that can be found or read, and `scene` is "/". */
+    bool keeps_files;    /* Assets are to keep their files' bytes, for a server to send. */
 } OrrRoots;
 
 /* `data_dir` may be NULL, to find it from the program. */
@@ -26,6 +28,9 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
  * to what was written on Windows or macOS. */
 bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
                                 OrrPath *out, OrrError *err);
+
+/* As orr_file_read, for a path that was found. */
+bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out, OrrError *err);
 
 /* What to call a real path in messages: relative to the root that holds it, where that is clear. */
 const char *orr_roots_short_name(const OrrRoots *roots, const char *path);

@@ -63,6 +63,8 @@ typedef struct OrrField {
     size_t offset;
     void (*get)(OrrOwner owner, OrrValue *out);
     bool (*set)(OrrOwner owner, const OrrValue *value, OrrError *err);
+    /* For a vector: it is sent over a network to the nearest multiple of this. 0: exactly. */
+    double step;
     /* Set only by the engine: the field is stored in this companion of its component. */
     const struct OrrComponentType *companion;
 } OrrField;

@@ -13,8 +13,8 @@ static GLuint create(OrrDevice *device, OrrSampler sampler) {
                  : sampler.filter & ORR_FILTER_NEAREST_LEVEL ? 1
                                                              : 0;
     bool is_blocky = sampler.filter & ORR_FILTER_NEAREST_MAGNIFIED;
-    gl->SamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[sampler.wrap_u]);
-    gl->SamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[sampler.wrap_v]);
+    gl->SamplerParameteri(name, GL_TEXTURE_WRAP_S, wraps[sampler.wrap_u % ORR_COUNT(wraps)]);
+    gl->SamplerParameteri(name, GL_TEXTURE_WRAP_T, wraps[sampler.wrap_v % ORR_COUNT(wraps)]);
     gl->SamplerParameteri(name, GL_TEXTURE_MAG_FILTER, is_blocky ? GL_NEAREST : GL_LINEAR);
     gl->SamplerParameteri(name, GL_TEXTURE_MIN_FILTER,
                           minified[levels][(sampler.filter & ORR_FILTER_NEAREST_MINIFIED) != 0]);

@@ -65,6 +65,8 @@ static bool command_step(const Request *request) {
 
 static bool command_seek(const Request *request) {
     int64_t frame;
+    if (!request->engine->timeline)
+        return ORR_FAIL(request->err, ORR_ERROR_VALUE, "only the server can rewind");
     return read_count(request, &frame) &&
            orr_timeline_seek(request->engine->timeline, frame, request->err) &&
            command_pause(request);

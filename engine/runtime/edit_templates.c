@@ -5,25 +5,10 @@
 
 enum { DEEPEST_FOLDER = 4, MOST_SCANNED = 20000 };
 
-static void say_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
-                        ORR_UNUSED const char *message) {
-}
-
 OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
-    const OrrSimulation *scene = engine->simulation;
-    OrrSimulationDesc desc = scene->desc;
-    desc.log = (OrrLog){say_nothing, NULL};
-    desc.is_reloadable = false;
-    if (edits->bench || !(edits->bench = orr_simulation_create(&desc, err)))
-        return edits->bench;
-    OrrRoots *roots = &edits->bench->roots;
-    roots->scene = scene->roots.scene;
-    roots->on_look = scene->roots.on_look;
-    roots->user = scene->roots.user;
-    for (size_t i = 0; i < scene->roots.allowed.count; i++)
-        ORR_PUSH(roots->allowed, scene->roots.allowed.items[i]);
-    orr_assets_use_drafts(edits->bench->assets, &scene->drafts);
+    if (!edits->bench)
+        edits->bench = orr_simulation_create_aside(engine->simulation, err);
     return edits->bench;
 }
 

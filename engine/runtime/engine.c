@@ -1,6 +1,8 @@
 #include "runtime/engine.h"
 #include "runtime/edits.h"
+#include "runtime/network.h"
 #include "runtime/notices.h"
+#include "runtime/tidings.h"
 #include "runtime/timeline.h"
 
 #include <stdlib.h>
@@ -21,6 +23,8 @@ void orr_engine_destroy(OrrEngine *engine) {
         return;
     if (engine->is_hosted && engine->is_started)
         orr_scripts_end_scene(engine->simulation->scripts);
+    if (engine->network)
+        engine->network->destroy(engine->network);
     orr_edits_destroy(engine);
     orr_timeline_destroy(engine->timeline);
     if (engine->renderer) {
@@ -118,6 +122,14 @@ bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, Orr
                                : orr_simulation_run_line(engine->simulation, line, length, err);
     follow_scripts(engine);
     return ok;
+}
+
+void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length) {
+    if (engine->timeline)
+        orr_timeline_tell(engine->timeline, tiding, length);
+    else
+        orr_tiding_tell(engine->simulation, tiding, length);
+    follow_scripts(engine);
 }
 
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {

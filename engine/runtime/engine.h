@@ -8,6 +8,7 @@
 #include "window/surface.h"
 
 typedef struct OrrTimeline OrrTimeline;
+typedef struct OrrNetwork OrrNetwork;
 
 /* What an editor changes in a picture, for as long as it is drawing one. */
 typedef struct OrrAids {
@@ -23,6 +24,7 @@ struct OrrEngine {
     OrrWatch *watch;        /* NULL if it watches nothing. */
     OrrTimeline *timeline;  /* NULL if it keeps no past. */
     struct OrrEdits *edits; /* NULL until something is edited. */
+    OrrNetwork *network; /* NULL unless it is a server or a client. */
     OrrOverlay notices;
     OrrOrbit orbit;
     OrrAids aids;
@@ -35,6 +37,7 @@ struct OrrEngine {
     bool is_picture_current; /* Whoever changes what it should show clears this. */
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
     uint64_t reload_count;   /* Goes up whenever files were applied. */
+    uint64_t file_checks; /* Goes up whenever files were read again, changed or not. */
     uint64_t arrivals;       /* How many reloads have found that a missing file had appeared. */
     OrrError shader_fault;   /* Why the engine's shaders on disk are not the ones in use. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
@@ -65,6 +68,8 @@ bool orr_engine_start_over(OrrEngine *engine, bool read_files);
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);
 /* Runs a line of Lua in the scene script's globals, between frames. */
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err);
+/* Gives scripts what runtime/tidings.h has written, between frames. Settle it afterwards. */
+void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
 /* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err);

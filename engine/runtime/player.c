@@ -4,6 +4,7 @@
 #include "render/screen.h"
 #include "runtime/console.h"
 #include "runtime/controls.h"
+#include "runtime/loading.h"
 #include "runtime/notices.h"
 
 #include <stdio.h>
@@ -27,6 +28,7 @@ typedef struct Player {
     OrrControls controls;
     OrrLineReader lines;
     bool is_visible;
+    OrrError lost; /* Why the connection has ended. */
     double replay_due; /* When the next frame is due, if it is a recorded one. */
 } Player;
 
@@ -96,6 +98,21 @@ static bool show(const Player *player, OrrError *err) {
     return true;
 }
 
+static void keep_in_touch(Player *player) {
+    OrrNetwork *network = player->engine->network;
+    if (network && !player->lost.code)
+        network->idle(network, player->playback.is_paused, &player->lost);
+}
+
+static void run_frame(Player *player, double dt, const OrrInput *input) {
+    OrrNetwork *network = player->engine->network;
+    if (network && !network->before_frame(network, dt, &player->lost))
+        return;
+    orr_engine_run_frame(player->engine, dt, input);
+    if (network)
+        network->after_frame(network, &player->lost);
+}
+
 static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->desc->has_window)
         poll_window(player);
@@ -103,7 +120,7 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
         return show(player, err);
     double start = orr_clock_now();
     if (player->engine->is_started)
-        orr_engine_run_frame(player->engine, dt, &player->events.input);
+        run_frame(player, dt, &player->events.input);
     double updated = orr_clock_now();
     if (!show(player, err))
         return false;
@@ -121,7 +138,7 @@ static bool show_still(Player *player, OrrError *err) {
 }
 
 static bool should_stop(const Player *player) {
-    return player->events.should_close || player->playback.wants_quit ||
+    return player->events.should_close || player->playback.wants_quit || player->lost.code ||
            player->engine->simulation->frame->wants_quit || orr_interrupt_is_pending();
 }
 
@@ -134,7 +151,7 @@ static void step(Player *player) {
         return;
     }
     player->playback.steps_left--;
-    orr_engine_run_frame(player->engine, player->desc->dt, &held);
+    run_frame(player, player->desc->dt, &held);
     orr_stats_add(player->stats, orr_clock_now() - start, 0);
 }
 
@@ -156,6 +173,8 @@ static bool obey(Player *player, OrrError *err) {
             step(player);
         else if (!run_line(player))
             break;
+        else
+ keep_in_touch(player);
         if (player->desc->has_window && orr_clock_now() - shown > BUSY_PERIOD) {
             if (!show_still(player, err))
                 return false;
@@ -167,12 +186,13 @@ static bool obey(Player *player, OrrError *err) {
 
 /* Waits until `period` after `*last`, or for a save, which is applied; the time that this takes is
  * added to `*last`, so that the scene does not leap. False if console input came first. */
-static bool wait_for_frame(const Player *player, double *last, double period) {
+static bool wait_for_frame(Player *player, double *last, double period) {
     for (;;) {
         double now = orr_clock_now();
         if (player->desc->has_console && orr_lines_wait(&player->lines, 0))
             return false;
-        if (player->desc->frames < 0 && orr_watch_poll(player->engine->watch, now)) {
+        keep_in_touch(player);
+        if (player->desc->frames < 0 && player->engine->watch && orr_watch_poll(player->engine->watch, now)) {
             /* After a refusal, the scene may be behind on files that the watch has not seen change.
              */
             orr_engine_apply_files(player->engine, !player->engine->refusal.code);
@@ -193,9 +213,11 @@ static bool wait_for_frame(const Player *player, double *last, double period) {
 static double period_after(const Player *player, double last) {
     if (player->playback.is_paused)
         return UNSEEN_PERIOD;
+    if (player->engine->timeline) {
     OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
     if (summary.present < summary.recorded.last)
         return player->replay_due - last;
+}
     return player->desc->has_window && player->is_visible ? SHORTEST_PERIOD : UNSEEN_PERIOD;
 }
 
@@ -212,6 +234,38 @@ static bool play_in_real_time(Player *player, double *last, OrrError *err) {
     return ok;
 }
 
+/* A batch on a network takes its time, since the other end does. */
+static bool play_batch_frame(Player *player, double *last, OrrError *err) {
+    double dt = player->desc->dt;
+    if (player->engine->network && !wait_for_frame(player, last, dt))
+        return true;
+    *last = ORR_MAX(*last + dt, orr_clock_now() - dt);
+    return play_frame(player, dt, err);
+}
+
+/* Waits for a client to load the server's scene. */
+static bool load(Player *player, OrrError *err) {
+    OrrEngine *engine = player->engine;
+    OrrLoading loading = {0};
+    bool ok = true;
+    for (double shown = 0; ok && !engine->is_started && !should_stop(player);) {
+        orr_clock_sleep(WATCH_PERIOD / 2);
+        keep_in_touch(player);
+        orr_loading_report(&loading, engine);
+        if (!player->desc->has_window || orr_clock_now() - shown < BUSY_PERIOD)
+            continue;
+        poll_window(player);
+        orr_loading_build(engine);
+        if (player->is_visible && (ok = orr_engine_draw_with_notices(engine, err))) {
+            orr_renderer_present(engine->renderer);
+            orr_window_swap(engine->surface);
+        }
+        shown = orr_clock_now();
+    }
+    orr_loading_erase(&loading);
+    return ok;
+}
+
 static bool play(Player *player, OrrError *err) {
     const OrrPlayerDesc *desc = player->desc;
     bool is_batch = desc->frames >= 0;
@@ -224,7 +278,7 @@ static bool play(Player *player, OrrError *err) {
             is_paused ? !desc->has_console : player->stats->frames >= (uint64_t)desc->frames;
         if (should_stop(player) || (is_batch && is_over))
             return true;
-        if (!(is_batch && !is_paused ? play_frame(player, desc->dt, err)
+        if (!(is_batch && !is_paused ? play_batch_frame(player, &last, err)
                                      : play_in_real_time(player, &last, err)))
             return false;
     }
@@ -236,13 +290,17 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
                      .stats = stats,
                      .playback.is_paused = desc->is_paused,
                      .is_visible = engine->renderer};
-    if (desc->frames < 0 || desc->has_console) {
+    if (!desc->is_client && (desc->frames < 0 || desc->has_console)) {
         engine->timeline = orr_timeline_create(engine);
         engine->has_timeline_keys = desc->has_window;
     }
     if (desc->editor.user)
         desc->editor.attach(desc->editor.user, &player.playback);
-    bool ok = play(&player, err);
+    bool ok = (!desc->is_client || load(&player, err)) && play(&player, err);
+    if (player.lost.code) {
+ *err = player.lost;
+ ok = false;
+}
     orr_lines_free(&player.lines);
     /* Even a batch of no frames meets what drawing finds wrong. */
     ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));

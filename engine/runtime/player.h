@@ -19,9 +19,10 @@ typedef struct OrrPlayerDesc {
     int64_t frames; /* Negative: in real time, until told to stop. */
     double dt;      /* Of a frame that is not in real time. */
     bool has_window, has_console;
+    bool is_client; /* It loads a server's scene first, and keeps no timeline. */
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;
 } OrrPlayerDesc;
 
-/* False if drawing failed. */
+/* False if drawing or the connection failed. */
 bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stats, OrrError *err);

@@ -48,6 +48,7 @@ static bool may_have_changed(OrrWatch *watch, const OrrAsset *asset) {
 static void refresh_assets(OrrEngine *engine, bool trust_watch, OrrSavedState *before,
                            Changes *changes) {
     OrrAssets *assets = engine->simulation->assets;
+    engine->file_checks++;
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
         const OrrAsset *old = orr_assets_get(assets, id);
         OrrAsset *version;
@@ -93,6 +94,7 @@ static void free_changes(Changes *changes) {
 typedef struct Curtain {
     OrrSimulation *simulation;
     OrrLog log;
+    OrrLetters *outbox;
     bool is_silent;
     OrrReloadStep step;
     OrrText held; /* Messages: each is its kind in one byte, and its text with a NUL. */
@@ -114,6 +116,7 @@ static void on_step(void *user, OrrReloadStep step) {
     OrrSimulation *simulation = curtain->simulation;
     const OrrFrameInput *input = &curtain->frame.input;
     curtain->step = step;
+    simulation->api.outbox = step == ORR_RELOAD_MERGED ? curtain->outbox : NULL;
     *simulation->frame = curtain->frame;
     if (step == ORR_RELOAD_OLD_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
         curtain->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
@@ -127,6 +130,7 @@ static void on_step(void *user, OrrReloadStep step) {
 
 static void lift(Curtain *curtain, bool ok) {
     curtain->simulation->log = curtain->log;
+    curtain->simulation->api.outbox = curtain->outbox;
     for (size_t at = 0; at < curtain->held.length; at += strlen(curtain->held.data + at + 1) + 2) {
         OrrLogKind kind = (OrrLogKind)curtain->held.data[at];
         const char *message = curtain->held.data + at + 1;
@@ -149,7 +153,7 @@ static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, Orr
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
     Curtain curtain = {.simulation = simulation,
-                       .log = simulation->log,
+                       .log = simulation->log, .outbox = simulation->api.outbox,
                        .is_silent = is_silent,
                        .frame = *simulation->frame};
     if (orr_scripts_clock(simulation->scripts)->frame > 0)

@@ -63,6 +63,24 @@ OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *er
     return sim;
 }
 
+OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError *err) {
+    OrrSimulationDesc desc = scene->desc;
+    desc.log = orr_log_silent;
+    desc.is_reloadable = false;
+    OrrSimulation *aside = orr_simulation_create(&desc, err);
+    if (!aside)
+        return NULL;
+    OrrRoots *roots = &aside->roots;
+    roots->scene = scene->roots.scene;
+    roots->on_look = scene->roots.on_look;
+    roots->user = scene->roots.user;
+    roots->keeps_files = scene->roots.keeps_files;
+    for (size_t i = 0; i < scene->roots.allowed.count; i++)
+        ORR_PUSH(roots->allowed, scene->roots.allowed.items[i]);
+    orr_assets_use_drafts(aside->assets, &scene->drafts);
+    return aside;
+}
+
 void orr_simulation_destroy(OrrSimulation *simulation) {
     if (!simulation)
         return;
@@ -74,6 +92,7 @@ void orr_simulation_destroy(OrrSimulation *simulation) {
     orr_arena_free(&simulation->frame_arena);
     orr_rigs_free(&simulation->rigs);
     orr_overlay_free(&simulation->overlay);
+    free(simulation->answers.items);
     orr_drafts_free(&simulation->drafts);
     orr_roots_free(&simulation->roots);
     free(simulation);
@@ -126,6 +145,8 @@ static bool load_scene(OrrSimulation *simulation, OrrAssetId *script, OrrAssetId
     const char *path = simulation->scene_path.text;
     OrrPath file;
     *scene_file = 0;
+    if (simulation->roots.pack)
+        return orr_assets_load(assets, ORR_ASSET_TEXT, NULL, path, script, err);
     if (orr_simulation_is_viewer(simulation))
         return orr_viewer_write(assets, path, script, err);
     if (swap_suffix(&file, path, ".lua", ORR_SCENE_SUFFIX) &&

@@ -38,10 +38,13 @@ typedef struct OrrSimulation {
     uint64_t file_set;     /* Stands for which files had come and gone by the last reload. */
     OrrPath scene_path;    /* Its script, which may be absent, or a model. */
     OrrDrafts drafts;
+    ORR_ARRAY(OrrEntity) answers; /* What OnScopeQuery last returned. */
     OrrSimulationDesc desc;
 } OrrSimulation;
 
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err);
+/* A silent one with no scene, which reads the same files and drafts. `scene` must outlive it. */
+OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError *err);
 void orr_simulation_destroy(OrrSimulation *simulation);
 
 /* Names the scene: its script or its scene file, a folder with a main.lua or a main.scene.json, a

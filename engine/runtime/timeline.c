@@ -2,6 +2,7 @@
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "runtime/line_log.h"
+#include "runtime/tidings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,18 +147,21 @@ static void save_if_due(OrrTimeline *timeline) {
         save(timeline);
 }
 
-static void record(OrrTimeline *timeline, const OrrFrameInput *input) {
+static void forget_before(OrrTimeline *timeline, int64_t frame) {
     OrrKeyframes *keyframes = &timeline->keyframes;
-    timeline->inputs[++timeline->newest % ORR_RECORDED_FRAMES] = *input;
-    if (timeline->newest <= ORR_RECORDED_FRAMES)
-        return;
-    /* A snapshot is of no use without the input that follows it. */
-    orr_keyframes_drop_before(keyframes, timeline->newest - ORR_RECORDED_FRAMES);
+    orr_keyframes_drop_before(keyframes, frame);
     timeline->must_save |= keyframes->count == 0;
     int64_t first = keyframes->count ? keyframes->items[0].frame : timeline->present;
-    orr_line_log_drop(&timeline->lines, 0, first - 1);
+    orr_line_log_drop(&timeline->lines, 0, keyframes->count ? first - 1 : first);
     while (timeline->error_count && timeline->errors[0] < first)
         memmove(timeline->errors, timeline->errors + 1, --timeline->error_count * sizeof(int64_t));
+}
+
+static void record(OrrTimeline *timeline, const OrrFrameInput *input) {
+    timeline->inputs[++timeline->newest % ORR_RECORDED_FRAMES] = *input;
+    /* A snapshot is of no use without the input that follows it. */
+    if (timeline->newest > ORR_RECORDED_FRAMES)
+        forget_before(timeline, timeline->newest - ORR_RECORDED_FRAMES);
 }
 
 void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
@@ -170,9 +174,11 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
-static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrError *err) {
+static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, bool is_tiding, OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
-    bool ok = orr_simulation_run_line(timeline->simulation, line, length, err);
+    bool ok = is_tiding || orr_simulation_run_line(timeline->simulation, line, length, err);
+    if (is_tiding)
+        orr_tiding_tell(timeline->simulation, line, length);
     if (count_accidents(timeline->simulation) != accidents)
         branch_beyond_replay(timeline);
     return ok;
@@ -185,12 +191,25 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     OrrError ignored;
     bool may_only_look = timeline->present < timeline->newest &&
                          orr_simulation_hash(timeline->simulation, &before, &ignored);
-    timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line, length);
-    bool ok = evaluate(timeline, line, length, err);
+    timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line, length, false);
+    bool ok = evaluate(timeline, line, length, false, err);
     if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
         before != after)
         branch(timeline);
     return ok;
+}
+
+void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length) {
+    catch_up(timeline);
+    branch(timeline);
+    /* A busy server fills the log, and then gives up the older half of its past. */
+    OrrLineLog *lines = &timeline->lines;
+    if (!orr_line_log_add(lines, timeline->present, tiding, length, true)) {
+        int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
+        forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
+        timeline->must_save = true;
+    }
+    evaluate(timeline, tiding, length, true, &(OrrError){0});
 }
 
 void orr_timeline_drop_future(OrrTimeline *timeline) {
@@ -206,7 +225,7 @@ static void replay_lines(OrrTimeline *timeline, size_t skipped) {
     size_t first, count = orr_line_log_find(&timeline->lines, timeline->present, &first);
     for (size_t i = skipped; i < count; i++) {
         const OrrLoggedLine *line = &timeline->lines.lines.items[first + i];
-        evaluate(timeline, line->text, line->length, &ignored);
+        evaluate(timeline, line->text, line->length, line->is_tiding, &ignored);
     }
     OrrFrameState *frame = timeline->simulation->frame;
     frame->wants_restart = frame->wants_quit = false;
@@ -228,10 +247,6 @@ static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame
     timeline->savings = ORR_MIN(timeline->savings, 0);
 }
 
-static void write_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
-                          ORR_UNUSED const char *message) {
-}
-
 static void write_errors(void *log, OrrLogKind kind, const char *message) {
     if (kind == ORR_LOG_ERROR)
         orr_log_bytes(log, kind, message, strlen(message));
@@ -240,8 +255,11 @@ static void write_errors(void *log, OrrLogKind kind, const char *message) {
 static void travel(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
     OrrEngine *engine = timeline->engine;
     OrrLog log = timeline->simulation->log;
-    timeline->simulation->log = (OrrLog){.write = write_nothing};
+    timeline->simulation->log = orr_log_silent;
+    OrrLetters *outbox = timeline->simulation->api.outbox;
+    timeline->simulation->api.outbox = NULL;
     replay(timeline, from, frame);
+    timeline->simulation->api.outbox = outbox;
     timeline->simulation->log = (OrrLog){.write = write_errors, .user = &log};
     orr_engine_apply_files(engine, false);
     timeline->simulation->log = log;

@@ -18,6 +18,8 @@ void orr_timeline_reset(OrrTimeline *timeline);
 void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input);
 /* Runs a line of Lua, and keeps it for replay. */
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err);
+/* Likewise, for what runtime/tidings.h writes. */
+void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length);
 /* Goes to the frame or, with a warning, to the nearest before it that can be reached. Then applies
  * the files as they are now. It fails, changing nothing, outside the recorded range. */
 bool orr_timeline_seek(OrrTimeline *timeline, int64_t frame, OrrError *err);

@@ -247,6 +247,44 @@ bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrP
     return true;
 }
 
+void orr_animation_advance(const OrrModel *model, OrrAnimation *animation, OrrAnimationFade *fade, double dt) {
+    advance(model, &animation->now, dt);
+    for (int layer = 0; fade && layer < ORR_MAX_FADING; layer++)
+        advance(model, &fade->earlier[layer], dt);
+    if (fade)
+        fade->elapsed += (float)ORR_CLAMP(dt, -fade->duration, fade->duration);
+}
+
+static unsigned paths_moved(const OrrModelAnimation *animation, uint32_t node) {
+    size_t low = 0, count = animation ? animation->channels.count : 0;
+    unsigned paths = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (animation->channels.items[middle].node < node)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < count && animation->channels.items[low].node == node; low++)
+        paths |= 1U << animation->channels.items[low].path;
+    return paths;
+}
+
+unsigned orr_animation_paths(const OrrWorld *world, OrrAssets *assets, OrrEntity entity) {
+    const OrrModelLink *link;
+    const OrrModel *model = orr_rig_model(world, assets, entity, &link);
+    if (!model || link->is_part || !orr_entity_is_alive(world, link->root))
+        return 0;
+    const OrrAnimation *animation = orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION);
+    const OrrAnimationFade *fade = orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION_FADE);
+    if (!animation || !(animation->now.playing || fade))
+        return 0;
+    unsigned paths = paths_moved(animation_at(model, animation->now.index), link->node);
+    for (int layer = 0; fade && layer < ORR_MAX_FADING; layer++)
+        paths |= paths_moved(animation_at(model, fade->earlier[layer].index), link->node);
+    return paths;
+}
+
 void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, double dt) {
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_ANIMATION);
     orr_rigs_clear(rigs);
@@ -260,11 +298,7 @@ void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, do
             (!animation->now.playing && !fade && animation->shown_index == animation->now.index &&
              animation->shown_time == animation->now.time))
             continue;
-        advance(blend.model, &animation->now, dt);
-        for (int layer = 0; fade && layer < ORR_MAX_FADING; layer++)
-            advance(blend.model, &fade->earlier[layer], dt);
-        if (fade)
-            fade->elapsed += (float)fmin(dt, fade->duration);
+        orr_animation_advance(blend.model, animation, fade, dt);
         apply(&blend, animation);
     }
 }

@@ -18,8 +18,10 @@
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \
+    X(NET, net) \
     X(ENVIRONMENT, environment)                                                                    \
-    X(RENDER, render)
+    X(RENDER, render) \
+    X(CLIENT_SCRIPT, client_script)
 
 #define ORR_COMPONENT_ID(ID, name) ORR_COMPONENT_##ID,
 enum { ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_ID) ORR_BUILTIN_COMPONENT_COUNT };
@@ -61,6 +63,13 @@ typedef struct OrrCamera {
     float height;         /* Above 0, the view is orthographic. */
 } OrrCamera;
 
+typedef enum OrrNetScope { ORR_SCOPE_DISTANCE, ORR_SCOPE_ALWAYS, ORR_SCOPE_NEVER } OrrNetScope;
+
+typedef struct OrrNet {
+    uint32_t scope; /* OrrNetScope */
+    float priority;
+} OrrNet;
+
 typedef struct OrrEnvironment {
     OrrAssetId map; /* 0: none. */
     float intensity;
@@ -90,3 +99,5 @@ extern const OrrField *const orr_mesh_source_field;
 
 /* Turns every entity that has a Rotator. */
 void orr_rotators_update(OrrWorld *world, float dt);
+/* The quaternion that a Rotator makes of `from` in that time, all at once. */
+void orr_rotator_turn(const OrrRotator *rotator, const float from[4], double seconds, float out[4]);

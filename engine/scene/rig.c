@@ -24,8 +24,12 @@ static void get_weights(OrrOwner owner, OrrValue *out) {
     out->string = (OrrString){owner.data, sizeof(OrrMorph)};
 }
 
-static bool set_weights(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError *err) {
-    memcpy(owner.data, value->string.text, ORR_MIN(value->string.length, sizeof(OrrMorph)));
+static bool set_weights(OrrOwner owner, const OrrValue *value, OrrError *err) {
+    OrrMorph morph = {0};
+    memcpy(&morph, value->string.text, ORR_MIN(value->string.length, sizeof morph));
+    if (!orr_all_finite(morph.weights, ORR_MAX_MORPH_TARGETS))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "a weight is not finite");
+    *(OrrMorph *)owner.data = morph;
     return true;
 }
 

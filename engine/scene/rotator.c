@@ -1,6 +1,10 @@
 #include "scene/components.h"
 #include "world/transform.h"
 
+#include <cglm/cglm.h>
+#include <math.h>
+#include <string.h>
+
 static const OrrField fields[] = {
     {.name = "speed",
      .type = ORR_TYPE_FLOAT,
@@ -29,4 +33,14 @@ void orr_rotators_update(OrrWorld *world, float dt) {
     _Static_assert(sizeof(OrrRotator) == sizeof(float[4]), "a rotator is a spin");
     OrrComponentList rotators = orr_component_list(world, ORR_COMPONENT_ROTATOR);
     orr_transforms_spin(world, rotators.owners, rotators.items, rotators.count, dt);
+}
+
+void orr_rotator_turn(const OrrRotator *rotator, const float from[4], double seconds, float out[4]) {
+    double half = fmod(rotator->speed * seconds, 720) * (M_PI / 360);
+    versor start, turn = {rotator->axis[0], rotator->axis[1], rotator->axis[2], (float)cos(half)}, end;
+    orr_normalize(turn, 3);
+    glm_vec3_scale(turn, (float)sin(half), turn);
+    memcpy(start, from, sizeof start);
+    glm_quat_mul(start, turn, end);
+    memcpy(out, end, sizeof end);
 }

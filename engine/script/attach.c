@@ -44,12 +44,13 @@ bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err) {
     return true;
 }
 
-static bool load(lua_State *L, const char *path, OrrAssetId *out, OrrError *err) {
+bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrError *err) {
+    lua_State *L = call->scripts->running;
     bool is_whole = strchr(orr_path_name(path), '.');
     bool ok = orr_files_find(L, 0, ORR_ASSET_TEXT,
                              is_whole ? path : lua_pushfstring(L, "%s.lua", path), out, err);
     lua_pop(L, !is_whole);
-    return ok && orr_attach_prepare(L, *out, err);
+    return ok;
 }
 
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
@@ -82,7 +83,7 @@ bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const Or
                      OrrValue *out, OrrError *err) {
     lua_State *L = call->scripts->running;
     OrrActor actor = {.entity = entity};
-    if (!load(L, path, &actor.file, err) ||
+    if (!orr_call_find_script(call, path, &actor.file, err) || !orr_attach_prepare(L, actor.file, err) ||
         !orr_attach(L, actor, properties->type ? properties->ref : 0, err))
         return false;
     out->ref = lua_gettop(L);

@@ -18,6 +18,8 @@ bool orr_call_check_time(OrrCall *call, OrrError *err);
 /* Finds an asset as the calling file names it. */
 bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
                          OrrError *err);
+/* Likewise, for a script, whose ".lua" may be left out. It does not run it. */
+bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrError *err);
 OrrAssets *orr_call_assets(OrrCall *call);
 /* Call before adding an asset, so that those that scripts have dropped make room for it. */
 void orr_call_sweep_assets(OrrCall *call);
@@ -30,6 +32,12 @@ bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue 
 /* A script's table as a list, counted from 0. Neither runs script code. */
 size_t orr_call_list_length(OrrCall *call, OrrRef table);
 OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index);
+typedef struct OrrPlainLimits {
+    size_t values, depth, bytes;
+} OrrPlainLimits;
+
+/* Reads plain data, as lists and records of keys and values in turn. It runs no script code. */
+bool orr_call_read_plain(OrrCall *call, OrrRef value, OrrPlainLimits limits, OrrValue *out, OrrError *err);
 /* Copies it into scratch memory, so that it can be freed before Lua allocates. It always returns.
  */
 struct json_t;

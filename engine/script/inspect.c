@@ -41,6 +41,7 @@ static const struct {
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
     {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},         {"CreateModel", 0, ASSET, ORR_ASSET_MODEL},
     {"Spawn", 0, TEMPLATE, ORR_ASSET_TEXT},
+{"SetClientScript", 0, SCRIPT, ORR_ASSET_TEXT},
 };
 
 static uint64_t hash_of(const OrrToken *name) {
@@ -167,12 +168,62 @@ static void complete_path(OrrText *path, PathKind kind) {
         orr_text_put(path, orr_template_suffix_for(path->data));
 }
 
-static void check_template(const Inspection *job, OrrAssetId file) {
+/* `key` is where the layer names the file. */
+static void check_named(Inspection *job, const OrrLayer *layer, const char *key, const char *name,
+                        OrrAssetKind asset, PathKind kind) {
+    OrrText path = {0};
+    OrrAssetId found;
+    OrrError fault;
+    orr_text_put(&path, name);
+    complete_path(&path, kind);
+    if (!orr_assets_load(job->scripts->desc.assets, asset, layer->document->path, path.data, &found, &fault)) {
+        orr_document_blame(layer->document, key, &fault);
+        job->inspector->on_fault(job->inspector->user, fault.message, path.data);
+    } else if (kind == SCRIPT) {
+        add_file(job, found);
+    }
+    orr_text_free(&path);
+}
+
+/* Checks the files that the last of the layers names. */
+static void check_layer(Inspection *job, OrrLayers layers) {
+    const OrrLayer *layer = &layers.items[layers.count - 1];
+    const OrrWorld *world = job->scripts->world;
+    const char *name, *key = orr_json_key(layer->node, "model");
+    json_t *section, *value;
+    if (key)
+        check_named(job, layer, key, json_string_value(json_object_get(layer->node, key)), ORR_ASSET_MODEL, ASSET);
+    json_object_foreach(json_object_get(layer->node, "scripts"), name, section) {
+        if (orr_layers_of_section(layers, name, true).items == layer)
+            check_named(job, layer, name, name, ORR_ASSET_TEXT, SCRIPT);
+    }
+    json_object_foreach(json_object_get(layer->node, "components"), name, section) {
+        OrrComponentId id;
+        OrrError ignored;
+        if (!orr_component_find(world, name, false, &id, &ignored))
+            continue;
+        json_object_foreach(section, key, value) {
+            const OrrField *field = orr_component_field(world->pools[id].type, key, &ignored);
+            if (field && orr_type_is_asset(field->type) && json_is_string(value))
+                check_named(job, layer, key, json_string_value(value), orr_asset_kind_of(field->type), ASSET);
+        }
+    }
+}
+
+static void check_template(Inspection *job, OrrAssetId file) {
     OrrShelf shelf = orr_spawn_shelf(job->scripts);
     OrrPlan plan = {0};
     OrrError fault;
     if (!orr_plan_make(&shelf, file, &plan, &fault))
         job->inspector->on_fault(job->inspector->user, fault.message, "");
+    OrrMap seen = {0};
+    for (size_t i = 0; i < plan.parts.count; i++) {
+        OrrLayers layers = orr_plan_layers(&plan, i);
+        for (size_t j = 0; j < layers.count; j++)
+            if (!(*orr_map_at(&seen, (uintptr_t)layers.items[j].node))++)
+                check_layer(job, (OrrLayers){layers.items, j + 1});
+    }
+    orr_map_free(&seen);
     orr_plan_free(&plan);
 }
 
@@ -258,7 +309,7 @@ static void inspect_files(lua_State *L, void *user) {
     }
     for (size_t i = 0; i < job->files.count; i++) {
         job->source = orr_assets_get(desc->assets, job->files.items[i]);
-        if (i == 0 || !is_shipped(desc->roots, job->source->path))
+        if (i == 0 || job->inspector->follows_shipped || !is_shipped(desc->roots, job->source->path))
             inspect_file(job, L, job->files.items[i]);
     }
 }

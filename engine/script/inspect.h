@@ -13,8 +13,9 @@ typedef struct OrrInspector {
     /* `message` starts "file:line: ". `subject` is a part of it, which the same fault would also
      * have in its message if it were met while running. */
     void (*on_fault)(void *user, const char *message, const char *subject);
+    bool follows_shipped; /* The scripts that ship with the engine are inspected too. */
 } OrrInspector;
 
 /* Inspects the scene's script, the scripts that its set-up has loaded, and those that any of these
- * name by a literal path. The scripts that ship with the engine are left out. */
+ * name by a literal path. */
 void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrInspector *inspector);

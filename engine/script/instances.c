@@ -244,7 +244,8 @@ bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_
     return false;
 }
 
-bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
+static bool call_scene(lua_State *L, const char *name, int arg_count, bool is_asking) {
+    uint64_t stops = orr_vm(L)->unrepeatable_events;
     OrrAssetId scene = orr_stage(orr_vm(L))->scene;
     int top = lua_gettop(L);
     int paused = orr_files_push_part(L, scene, ORR_FILE_PAUSED);
@@ -256,9 +257,11 @@ bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
         return true;
     }
     lua_insert(L, -arg_count - 1);
-    if (orr_invoke(L, (OrrInvocation){.actor.file = scene, .what = name}, arg_count, 0))
+    if (orr_invoke(L, (OrrInvocation){.actor.file = scene, .what = name}, arg_count, is_asking ? LUA_MULTRET : 0))
         return true;
     orr_problems_report_top(L);
+    if (is_asking && stops == orr_vm(L)->unrepeatable_events)
+        return false;
     if (orr_files_push_part(L, scene, ORR_FILE_PAUSED) == LUA_TNIL) {
         lua_pop(L, 1);
         lua_newtable(L);
@@ -269,6 +272,14 @@ bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
     }
     orr_files_set_part(L, scene, ORR_FILE_PAUSED);
     return false;
+}
+
+bool orr_scene_call(lua_State *L, const char *name, int arg_count) {
+    return call_scene(L, name, arg_count, false);
+}
+
+void orr_scene_ask(lua_State *L, const char *name, int arg_count) {
+    call_scene(L, name, arg_count, true);
 }
 
 static void call_on_destroy(lua_State *L, uint32_t number) {

@@ -34,6 +34,8 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason);
 bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,
                        bool keep_result);
 bool orr_scene_call(lua_State *L, const char *name, int arg_count);
+/* The same, but only a time-out or a memory stop pauses it, and its results are left pushed. */
+void orr_scene_ask(lua_State *L, const char *name, int arg_count);
 
 /* Calls OnDestroy in the scripts of the entity and its descendants, and destroys them. */
 bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err);

@@ -176,8 +176,11 @@ static bool run_set_up(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
     lua_State *L = reload->L;
     OrrScripts *scripts = orr_vm(L);
     OrrError err;
-    if (!orr_world_reset(scripts->trials[0], &err))
+    if (!(scripts->is_kept ? orr_world_copy(scripts->trials[0], reload->running.world, &err)
+                           : orr_world_reset(scripts->trials[0], &err)))
         orr_vm_raise(L, &err);
+    if (scripts->is_kept)
+        orr_stage_leave_kept(scripts, scripts->trials[0]);
     reload->new_set_up = *out =
         orr_stage_create(L, reload->running.stage->scene, scripts->trials[0]);
     out->stage->plan = plan;

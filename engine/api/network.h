@@ -1,0 +1,21 @@
+/* What scripts know of the network. */
+#pragma once
+#include "net/server.h"
+
+typedef struct OrrListener {
+    uint32_t client;
+    OrrEntity object;
+    float radius;
+} OrrListener;
+
+/* The clients that scripts have been told of. It is part of the simulation, so after a restart or a
+ * rewind it differs from who is connected, and scripts are told the difference. */
+typedef struct OrrAudience {
+    OrrListener listeners[ORR_MAX_CLIENTS];
+    size_t count;
+} OrrAudience;
+
+OrrListener *orr_audience_find(OrrAudience *audience, uint32_t client); /* Or NULL. */
+
+extern const OrrCallback orr_connect_callback, orr_disconnect_callback, orr_scope_query_callback,
+    orr_event_callback;

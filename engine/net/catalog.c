@@ -1,0 +1,237 @@
+#include "net/catalog.h"
+#include "asset/glsl.h"
+#include "core/hash.h"
+#include "net/generated.h"
+#include "scene/document.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_BACKLOG = 512 << 10 };
+
+void orr_datablock_release(OrrDatablock *block) {
+    if (--block->references)
+        return;
+    for (size_t i = 0; i < block->files.count; i++) {
+        free(block->files.items[i].name);
+        orr_bytes_free(&block->files.items[i].bytes);
+    }
+    free(block->files.items);
+    free(block->name);
+    free(block);
+}
+
+/* It takes the bytes. */
+static void add_file(OrrDatablock *block, const char *name, OrrBytes bytes) {
+    OrrServedFile file = {orr_strdup(name), .bytes = bytes};
+    orr_content_hash(bytes.data, bytes.size, file.hash);
+    ORR_PUSH(block->files, file);
+}
+
+static void add_files(OrrDatablock *block, const OrrAsset *asset) {
+    add_file(block, asset->name, orr_bytes_copy(asset->file.data ? asset->file : asset->bytes));
+    for (size_t i = 0; i < asset->named_files.count; i++) {
+        const OrrNamedFile *named = &asset->named_files.items[i];
+        OrrPath name; /* Where the model will look for it, whatever links or case led to it here. */
+        if (named->bytes.data && orr_pack_join(&name, asset->name, named->name))
+            add_file(block, name.text + 1, orr_bytes_copy(named->bytes));
+    }
+}
+
+static OrrDatablock *make_block(const OrrAsset *asset, uint32_t number, uint64_t revision) {
+    OrrDatablock *block = orr_alloc(1, sizeof *block);
+    *block = (OrrDatablock){number, 1, revision, asset->hash, asset->kind, .name = orr_strdup(asset->name)};
+    block->source = asset->path                ? ORR_BLOCK_FILES
+                    : strchr(asset->name, '#') ? ORR_BLOCK_PART
+                                               : ORR_BLOCK_GENERATED;
+    if (block->source == ORR_BLOCK_FILES)
+        add_files(block, asset);
+    else if (block->source == ORR_BLOCK_GENERATED)
+        add_file(block, "", orr_generated_pack(asset));
+    return block;
+}
+
+typedef struct Survey {
+    OrrCatalog *catalog;
+    OrrMap places; /* By kind and name: a block's place, plus one. */
+    OrrMap needed; /* By number. */
+    bool has_news;
+} Survey;
+
+static uint64_t key_of(OrrAssetKind kind, const char *name) {
+    return orr_hash_string(kind, name);
+}
+
+static uint32_t need(Survey *survey, const OrrAsset *asset) {
+    OrrCatalog *catalog = survey->catalog;
+    uint64_t *place = orr_map_at(&survey->places, key_of(asset->kind, asset->name));
+    OrrDatablock *old = *place ? catalog->blocks.items[*place - 1] : NULL;
+    uint32_t number = old ? old->number : ORR_FIRST_LOADED_ASSET + catalog->next_number++;
+    if ((*orr_map_at(&survey->needed, number))++ || (old && old->hash == asset->hash))
+        return number;
+    OrrDatablock *block = make_block(asset, number, catalog->revision + 1);
+    survey->has_news = true;
+    if (old) {
+        catalog->blocks.items[*place - 1] = block;
+        orr_datablock_release(old);
+    } else {
+        ORR_PUSH(catalog->blocks, block);
+        *place = catalog->blocks.count;
+    }
+    return number;
+}
+
+/* A text goes out only as a shader or a template, so that the server's scripts and data never do. */
+static bool is_served(const OrrAsset *asset) {
+    return asset && (asset->kind != ORR_ASSET_TEXT || asset->glsl ||
+                     (asset->document && !asset->document->is_scene));
+}
+
+static void survey_scene(Survey *survey, OrrAssets *scene) {
+    OrrCatalog *catalog = survey->catalog;
+    for (OrrAssetId id = 0; id < orr_assets_end(scene); id++) {
+        const OrrAsset *asset = id < ORR_FIRST_LOADED_ASSET ? NULL : orr_assets_get(scene, id);
+        if (asset && asset->glsl)
+            orr_glsl_get(scene, id, &(OrrError){0}); /* It may include other files by now. */
+        for (size_t i = 0; asset && asset->glsl && i < asset->glsl->files.count; i++)
+            if (orr_assets_get(scene, asset->glsl->files.items[i].id))
+                need(survey, orr_assets_get(scene, asset->glsl->files.items[i].id));
+        uint32_t number = is_served(asset) ? need(survey, asset) : 0;
+        if (id == catalog->numbers.count)
+            ORR_PUSH(catalog->numbers, 0);
+        catalog->has_renumbered |= catalog->numbers.items[id] && catalog->numbers.items[id] != number;
+        catalog->numbers.items[id] = number;
+    }
+}
+
+static uint64_t hash_store(uint64_t hash, OrrAssets *assets) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; assets && id < orr_assets_end(assets); id++) {
+        const OrrAsset *asset = orr_assets_get(assets, id);
+        hash = orr_hash_mix(hash, asset ? asset->hash + (uintptr_t)asset + is_served(asset) : 0);
+    }
+    return hash;
+}
+
+void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
+                        const char *client_script) {
+    uint64_t hash = hash_store(hash_store(orr_hash_string(1, client_script), scene), client);
+    catalog->has_renumbered = false;
+    if (hash == catalog->stores_hash)
+        return;
+    catalog->stores_hash = hash;
+    Survey survey = {catalog, .has_news = !catalog->revision || strcmp(client_script, catalog->client_script.text) != 0};
+    snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
+    for (size_t i = 0; i < catalog->blocks.count; i++)
+        *orr_map_at(&survey.places, key_of(catalog->blocks.items[i]->kind, catalog->blocks.items[i]->name)) = i + 1;
+    survey_scene(&survey, scene);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
+        if (orr_assets_get(client, id))
+            need(&survey, orr_assets_get(client, id));
+    size_t kept = 0;
+    for (size_t i = 0; i < catalog->blocks.count; i++) {
+        if (orr_map_get(&survey.needed, catalog->blocks.items[i]->number))
+            catalog->blocks.items[kept++] = catalog->blocks.items[i];
+        else
+            orr_datablock_release(catalog->blocks.items[i]);
+    }
+    catalog->revision += survey.has_news || kept < catalog->blocks.count;
+    catalog->blocks.count = kept;
+    orr_map_free(&survey.places);
+    orr_map_free(&survey.needed);
+}
+
+void orr_catalog_free(OrrCatalog *catalog) {
+    for (size_t i = 0; i < catalog->blocks.count; i++)
+        orr_datablock_release(catalog->blocks.items[i]);
+    free(catalog->blocks.items);
+    free(catalog->numbers.items);
+}
+
+uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id) {
+    return id < ORR_FIRST_LOADED_ASSET ? id : id < catalog->numbers.count ? catalog->numbers.items[id] : 0;
+}
+
+static void say(const OrrPipe *pipe, OrrMessage *message, const char *name) {
+    snprintf(message->name.text, sizeof message->name.text, "%s", name);
+    orr_pipe_say(pipe, message);
+}
+
+static void offer_block(OrrUpload *upload, OrrDatablock *block, const OrrPipe *pipe) {
+    block->references++;
+    ORR_PUSH(upload->blocks, block);
+    say(pipe, &(OrrMessage){ORR_MESSAGE_DATABLOCK, block->number, block->kind, .source = block->source}, block->name);
+    for (size_t i = 0; i < block->files.count; i++) {
+        const OrrServedFile *file = &block->files.items[i];
+        OrrMessage message = {ORR_MESSAGE_FILE, .number = file->bytes.size};
+        memcpy(message.hash, file->hash, sizeof message.hash);
+        say(pipe, &message, file->name);
+    }
+}
+
+void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe) {
+    if (upload->state != ORR_UPLOAD_IDLE || upload->revision == catalog->revision)
+        return;
+    for (size_t i = 0, at = 0; i < upload->numbers.count; i++) {
+        while (at < catalog->blocks.count && catalog->blocks.items[at]->number < upload->numbers.items[i])
+            at++;
+        if (at == catalog->blocks.count || catalog->blocks.items[at]->number != upload->numbers.items[i])
+            say(pipe, &(OrrMessage){ORR_MESSAGE_RETIRE, .number = upload->numbers.items[i]}, "");
+    }
+    upload->numbers.count = 0;
+    for (size_t i = 0; i < catalog->blocks.count; i++) {
+        ORR_PUSH(upload->numbers, catalog->blocks.items[i]->number);
+        if (catalog->blocks.items[i]->revision > upload->revision)
+            offer_block(upload, catalog->blocks.items[i], pipe);
+    }
+    say(pipe, &(OrrMessage){.kind = ORR_MESSAGE_OFFER_END}, catalog->client_script.text);
+    upload->revision = catalog->revision;
+    upload->offered_end = ORR_FIRST_LOADED_ASSET + catalog->next_number;
+    upload->state = ORR_UPLOAD_OFFERED;
+}
+
+void orr_upload_send(OrrUpload *upload, const OrrPipe *pipe) {
+    while (upload->next_wanted < upload->wanted.count && pipe->backlog(pipe->user) < MOST_BACKLOG) {
+        OrrBytes file = upload->wanted.items[upload->next_wanted]->bytes;
+        OrrString chunk = {(const char *)file.data + upload->bytes_sent,
+                           ORR_MIN(file.size - upload->bytes_sent, ORR_CHUNK_BYTES)};
+        say(pipe, &(OrrMessage){ORR_MESSAGE_CHUNK, .bytes = chunk}, "");
+        if ((upload->bytes_sent += chunk.length) == file.size) {
+            upload->next_wanted++;
+            upload->bytes_sent = 0;
+        }
+    }
+}
+
+static void end_offer(OrrUpload *upload) {
+    while (upload->blocks.count)
+        orr_datablock_release(upload->blocks.items[--upload->blocks.count]);
+    upload->wanted.count = upload->next_wanted = 0;
+    upload->state = ORR_UPLOAD_IDLE;
+}
+
+bool orr_upload_receive(OrrUpload *upload, const OrrMessage *message) {
+    if (message->kind == ORR_MESSAGE_READY && upload->state == ORR_UPLOAD_SENDING &&
+        upload->next_wanted == upload->wanted.count) {
+        end_offer(upload);
+        upload->ready_end = upload->offered_end;
+        return true;
+    }
+    if (message->kind != ORR_MESSAGE_WANT || upload->state != ORR_UPLOAD_OFFERED)
+        return false;
+    const uint8_t *bits = (const uint8_t *)message->bytes.text;
+    size_t place = 0;
+    for (size_t i = 0; i < upload->blocks.count; i++)
+        for (size_t j = 0; j < upload->blocks.items[i]->files.count; j++, place++)
+            if (place / 8 < message->bytes.length && bits[place / 8] >> place % 8 & 1)
+                ORR_PUSH(upload->wanted, &upload->blocks.items[i]->files.items[j]);
+    upload->state = ORR_UPLOAD_SENDING;
+    return true;
+}
+
+void orr_upload_free(OrrUpload *upload) {
+    end_offer(upload);
+    free(upload->numbers.items);
+    free(upload->blocks.items);
+    free(upload->wanted.items);
+}

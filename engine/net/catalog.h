@@ -1,0 +1,62 @@
+/* A server's datablocks: the assets that clients need, each with a number that is never used again.
+ * It follows the stores by comparing, so a reload and a rewind need tell it nothing. */
+#pragma once
+#include "asset/store.h"
+#include "core/map.h"
+#include "net/protocol.h"
+
+typedef struct OrrServedFile {
+    char *name; /* Empty if it is generated. */
+    OrrBytes bytes;
+    uint8_t hash[ORR_HASH_BYTES];
+} OrrServedFile;
+
+/* One version of a datablock. It lasts while the catalog or a transfer holds it. */
+typedef struct OrrDatablock {
+    uint32_t number, references;
+    uint64_t revision; /* The catalog's, when this version came. */
+    uint64_t hash;     /* Of the asset. */
+    OrrAssetKind kind;
+    OrrBlockSource source;
+    char *name;
+    ORR_ARRAY(OrrServedFile) files;
+} OrrDatablock;
+
+void orr_datablock_release(OrrDatablock *block);
+
+/* Zeroed is empty. */
+typedef struct OrrCatalog {
+    ORR_ARRAY(OrrDatablock *) blocks; /* By rising number. */
+    ORR_ARRAY(uint32_t) numbers;      /* By the scene's OrrAssetId; 0 for one that is not served. */
+    bool has_renumbered;              /* In the last update, an id came to stand for another. */
+    uint32_t next_number;
+    uint64_t revision, stores_hash;
+    OrrPath client_script;
+} OrrCatalog;
+
+/* Of `scene` it takes all but scripts and data; of `client`, which may be NULL, everything. */
+void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
+                        const char *client_script);
+void orr_catalog_free(OrrCatalog *catalog);
+
+/* Built-in assets have their ids for numbers. */
+uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id);
+
+/* Brings one client's datablocks up to date, an offer at a time. Zeroed is new. */
+typedef struct OrrUpload {
+    ORR_ARRAY(uint32_t) numbers;      /* That it has been offered. */
+    ORR_ARRAY(OrrDatablock *) blocks; /* Of the offer under way. */
+    ORR_ARRAY(const OrrServedFile *) wanted;
+    size_t next_wanted, bytes_sent;
+    enum { ORR_UPLOAD_IDLE, ORR_UPLOAD_OFFERED, ORR_UPLOAD_SENDING } state;
+    uint64_t revision;
+    uint32_t offered_end, ready_end; /* Numbers below these have been offered, and may be used. */
+} OrrUpload;
+
+/* Does nothing unless there is news, and the last offer is done with. */
+void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe);
+/* As much of what is wanted as the pipe has room for. */
+void orr_upload_send(OrrUpload *upload, const OrrPipe *pipe);
+/* False if the message is out of place. */
+bool orr_upload_receive(OrrUpload *upload, const OrrMessage *message);
+void orr_upload_free(OrrUpload *upload);

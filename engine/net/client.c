@@ -1,0 +1,242 @@
+#include "net/client.h"
+#include "net/link.h"
+#include "net/replica.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REORDER_SECONDS 0.07 /* A packet waits so long for one that should have come before it. */
+#define ACK_SECONDS (1.0 / ORR_TICK_RATE)
+
+enum { LARGEST_PACKET = 64 << 10, MOST_BACKLOG = 1 << 20 };
+
+typedef struct Early {
+    OrrBytes packet;
+    double arrived;
+} Early;
+
+struct OrrClient {
+    OrrClientDesc desc;
+    OrrHost *host;
+    OrrPipe pipe;
+    char server[300];
+    OrrSchema schema;
+    OrrDownload download;
+    OrrReplica *replica;
+    OrrLoadPhase phase;
+    size_t expected_objects;
+    OrrError fault; /* Why the connection has ended. */
+    double now, acked_at;
+    OrrAck ack;
+    bool owes_ack;
+    Early early[ORR_ACK_SPAN]; /* By sequence. */
+    size_t early_count;
+};
+
+void orr_client_open(OrrClient *client, OrrPipe pipe) {
+    client->pipe = pipe;
+    orr_pipe_say(&pipe, &(OrrMessage){ORR_MESSAGE_JOIN, .number = client->schema.hash});
+}
+
+/* Moves on by one sequence, using its packet if that has come. */
+static bool use_next(OrrClient *client) {
+    uint32_t place = ++client->ack.newest % ORR_ACK_SPAN;
+    OrrBytes *packet = &client->early[place].packet;
+    OrrPacketFate fate = ORR_PACKET_EARLY;
+    if (packet->data) {
+        fate = orr_replica_apply(client->replica, (OrrString){(const char *)packet->data, packet->size}, client->now);
+        client->early_count--;
+    }
+    orr_bytes_free(packet);
+    client->ack.was_used[place] = fate == ORR_PACKET_USED;
+    client->owes_ack = true;
+    return fate != ORR_PACKET_MALFORMED;
+}
+
+static bool has_waited_enough(const OrrClient *client) {
+    for (size_t i = 0; client->early_count && i < ORR_ACK_SPAN; i++)
+        if (client->early[i].packet.data && client->now - client->early[i].arrived >= REORDER_SECONDS)
+            return true;
+    return false;
+}
+
+static bool use_packets(OrrClient *client) {
+    while (client->early[(client->ack.newest + 1) % ORR_ACK_SPAN].packet.data || has_waited_enough(client))
+        if (!use_next(client))
+            return false;
+    return true;
+}
+
+static bool take_packet(OrrClient *client, OrrString packet) {
+    OrrWire wire = orr_wire_reader(packet.text, packet.length);
+    OrrHeading heading = {0};
+    orr_wire_heading(&wire, &heading);
+    if (wire.has_failed || packet.length > LARGEST_PACKET)
+        return false;
+    if (heading.sequence <= client->ack.newest)
+        return true;
+    for (int i = 0; i < ORR_ACK_SPAN && heading.sequence - client->ack.newest > ORR_ACK_SPAN; i++)
+        if (!use_next(client))
+            return false;
+    if (heading.sequence - client->ack.newest > ORR_ACK_SPAN)
+        client->ack.newest = heading.sequence - ORR_ACK_SPAN;
+    Early *early = &client->early[heading.sequence % ORR_ACK_SPAN];
+    if (!early->packet.data) {
+        *early = (Early){orr_bytes_copy((OrrBytes){(uint8_t *)packet.text, packet.length}), client->now};
+        client->early_count++;
+    }
+    return use_packets(client);
+}
+
+static bool take_datablocks(OrrClient *client, const OrrMessage *message) {
+    OrrDownload *download = &client->download;
+    client->phase = ORR_MAX(client->phase, ORR_LOAD_DATABLOCKS);
+    if (!orr_download_receive(download, message, &client->pipe))
+        return false;
+    if (download->state != ORR_DOWNLOAD_COMPLETE)
+        return true;
+    orr_download_unpack(download);
+    client->desc.on_files(client->desc.user, download->client_script.text);
+    OrrError err;
+    return orr_download_finish(download, &client->pipe, &err) ||
+           ORR_FAIL(&client->fault, ORR_ERROR_FORMAT, "%s sent a datablock that cannot be used: %s",
+                    client->server, err.message);
+}
+
+static bool take_message(OrrClient *client, OrrWire *wire) {
+    OrrMessage message = {0};
+    orr_wire_message(wire, &message);
+    if (!orr_wire_is_done(wire))
+        return false;
+    if (message.kind == ORR_MESSAGE_OBJECTS && client->phase == ORR_LOAD_DATABLOCKS) {
+        client->phase = ORR_LOAD_OBJECTS;
+        client->expected_objects = message.number;
+    } else if (message.kind == ORR_MESSAGE_START && client->phase == ORR_LOAD_OBJECTS) {
+        client->phase = ORR_LOAD_DONE;
+        orr_client_show(client, client->now, 0);
+        client->desc.on_start(client->desc.user, client->download.client_script.text);
+        orr_pipe_say(&client->pipe, &(OrrMessage){.kind = ORR_MESSAGE_STARTED});
+    } else {
+        return take_datablocks(client, &message);
+    }
+    return true;
+}
+
+static bool take_event(OrrClient *client, OrrWire *wire) {
+    OrrEvent event = {0};
+    orr_wire_event(wire, &event, &(OrrTranslator){orr_replica_from_server, client->replica});
+    bool ok = client->phase == ORR_LOAD_DONE && orr_wire_is_done(wire);
+    if (ok)
+        client->desc.on_event(client->desc.user, &event);
+    orr_event_free(&event);
+    return ok;
+}
+
+OrrParting orr_client_receive(OrrClient *client, int channel, OrrString message) {
+    OrrWire wire = orr_wire_reader(message.text, message.length);
+    bool ok = channel == ORR_CHANNEL_STATE     ? take_packet(client, message)
+              : channel == ORR_CHANNEL_CONTROL ? take_message(client, &wire)
+                                               : take_event(client, &wire);
+    return ok ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+}
+
+static void on_open(void *client, OrrLink *link) {
+    orr_client_open(client, orr_link_pipe(link));
+}
+
+static OrrParting on_message(void *client, ORR_UNUSED OrrLink *link, int channel, OrrString message) {
+    return orr_client_receive(client, channel, message);
+}
+
+static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrParting why) {
+    OrrClient *client = user;
+    bool had_joined = client->phase != ORR_LOAD_CONNECTING;
+    client->pipe = (OrrPipe){0};
+    if (!client->fault.code)
+        orr_error_set(&client->fault, ORR_ERROR_SYSTEM, "%s %s: %s",
+                      had_joined ? "lost the connection to the server at" : "cannot connect to the server at",
+                      client->server,
+                      !had_joined && why == ORR_PARTING_SILENT ? "nothing answers there" : orr_parting_text(why));
+}
+
+OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
+    OrrClient *client = orr_alloc(1, sizeof *client);
+    OrrHostDesc host = {desc->address, desc->port, desc->key, 0, client, on_open, on_message, on_close};
+    client->desc = *desc;
+    client->download = (OrrDownload){desc->assets, desc->pack, .uses_cache = desc->uses_cache};
+    snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "", desc->port);
+    if (!orr_schema_init(&client->schema, desc->world, err) ||
+        (desc->address && !(client->host = orr_host_create(&host, err)))) {
+        orr_client_destroy(client);
+        return NULL;
+    }
+    client->replica = orr_replica_create(desc->world, &client->schema, &client->download, desc->destroy, desc->user);
+    return client;
+}
+
+void orr_client_destroy(OrrClient *client) {
+    if (!client)
+        return;
+    orr_host_destroy(client->host);
+    for (size_t i = 0; i < ORR_ACK_SPAN; i++)
+        orr_bytes_free(&client->early[i].packet);
+    orr_replica_destroy(client->replica);
+    orr_download_free(&client->download);
+    orr_schema_free(&client->schema);
+    free(client);
+}
+
+static void send_news(OrrClient *client, OrrLetters *outbox) {
+    OrrWire wire = {0};
+    size_t sent = 0;
+    for (; sent < outbox->list.count && client->pipe.backlog(client->pipe.user) < MOST_BACKLOG; sent++) {
+        const OrrLetter *letter = &outbox->list.items[sent];
+        if (orr_event_translate(orr_letter_text(letter), &(OrrTranslator){orr_replica_to_server, client->replica}, &wire) &&
+            !wire.has_failed)
+            orr_pipe_send(&client->pipe, (int)letter->delivery, &wire);
+        orr_wire_free(&wire);
+    }
+    orr_letters_drop(outbox, 0, sent);
+    if (client->owes_ack && client->now - client->acked_at >= ACK_SECONDS * 0.9) {
+        orr_wire_ack(&wire, &client->ack);
+        orr_pipe_send(&client->pipe, ORR_CHANNEL_STATE, &wire);
+        client->owes_ack = false;
+        client->acked_at = client->now;
+    }
+    orr_wire_free(&wire);
+}
+
+bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError *err) {
+    client->now = now;
+    if (client->host && !client->fault.code)
+        orr_host_serve(client->host);
+    if (!client->fault.code && !use_packets(client))
+        on_close(client, NULL, ORR_PARTING_MALFORMED);
+    if (client->fault.code) {
+        *err = client->fault;
+        return false;
+    }
+    if (client->pipe.send)
+        send_news(client, outbox);
+    if (client->host)
+        orr_host_flush(client->host);
+    return true;
+}
+
+void orr_client_show(OrrClient *client, double now, double lead) {
+    orr_replica_show(client->replica, now, lead);
+}
+
+bool orr_client_owns(const OrrClient *client, OrrEntity entity) {
+    return orr_replica_owns(client->replica, entity);
+}
+
+OrrLoadProgress orr_client_progress(const OrrClient *client) {
+    const OrrDownload *download = &client->download;
+    bool has_blocks = client->phase >= ORR_LOAD_OBJECTS;
+    return (OrrLoadProgress){client->phase,
+                             has_blocks ? orr_replica_count(client->replica) : download->received_bytes,
+                             has_blocks ? client->expected_objects : download->wanted_bytes,
+                             download->received_bytes, download->cached_count};
+}

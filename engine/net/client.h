@@ -1,0 +1,54 @@
+/* Keeps a world in step with a server's. It knows nothing of scripts. */
+#pragma once
+#include "asset/store.h"
+#include "net/protocol.h"
+#include "world/world.h"
+
+typedef struct OrrClient OrrClient;
+
+typedef struct OrrClientDesc {
+    const char *address; /* NULL: it opens no socket, and is given a pipe by hand. */
+    uint16_t port;
+    const char *key; /* NULL: none. */
+    OrrWorld *world;
+    OrrAssets *assets;
+    OrrPack *pack; /* The one that the store reads. */
+    bool uses_cache;
+    void *user;
+    /* The pack has changed, so the store should read its files again. */
+    void (*on_files)(void *user, const char *client_script);
+    /* All is loaded. Events come only after this has returned. */
+    void (*on_start)(void *user, const char *client_script);
+    void (*on_event)(void *user, const OrrEvent *event);
+    /* Destroys a ghost, with whatever the client has put under it. */
+    void (*destroy)(void *user, OrrEntity entity);
+} OrrClientDesc;
+
+OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err);
+void orr_client_destroy(OrrClient *client);
+
+/* Takes in what has arrived, and sends the outbox. False once the connection has ended. */
+bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError *err);
+/* Places every ghost that moves. Rotators and animations are left `lead` seconds short. */
+void orr_client_show(OrrClient *client, double now, double lead);
+bool orr_client_owns(const OrrClient *client, OrrEntity entity);
+
+typedef enum OrrLoadPhase {
+    ORR_LOAD_CONNECTING,
+    ORR_LOAD_DATABLOCKS,
+    ORR_LOAD_OBJECTS,
+    ORR_LOAD_DONE,
+} OrrLoadPhase;
+
+typedef struct OrrLoadProgress {
+    OrrLoadPhase phase;
+    size_t done, total;  /* Bytes of datablocks, or objects. */
+    size_t received;     /* Bytes of the latest datablocks, */
+    size_t cached_files; /* and how many files were here already. */
+} OrrLoadProgress;
+
+OrrLoadProgress orr_client_progress(const OrrClient *client);
+
+/* In place of a socket. End the connection unless the second is ORR_PARTING_NONE. */
+void orr_client_open(OrrClient *client, OrrPipe pipe);
+OrrParting orr_client_receive(OrrClient *client, int channel, OrrString message);

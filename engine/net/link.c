@@ -1,0 +1,253 @@
+#include "net/link.h"
+#include "net/seal.h"
+#include "platform/clock.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    HEADER_BYTES = 20 + 8 + 4 + 8, /* IP, UDP, and ENet's for a datagram and a command. */
+    SPARE_PEERS = 64,              /* For handshakes, and to tell those who come too late. */
+    MOST_EVENTS_AT_ONCE = 20000,
+    SHORTEST_RESEND_CAP_MS = 300,
+};
+
+#define LEAVE_SECONDS 0.5
+
+struct OrrLink {
+    OrrHost *host;
+    ENetPeer *peer; /* NULL while it is not in use. */
+    OrrSeal seal;
+    bool is_proven;
+    double deadline; /* For that. */
+    size_t backlog;
+    void *user;
+    char address[24];
+};
+
+struct OrrHost {
+    OrrHostDesc desc;
+    ENetHost *enet;
+    OrrSecret secret;
+    OrrLink *links; /* One for each of ENet's peers. */
+};
+
+static bool resolve(const char *name, ENetAddress *out, OrrError *err) {
+    return enet_address_set_host(out, name) == 0 ||
+           ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot find an IPv4 address for '%.200s'", name);
+}
+
+bool orr_address_is_loopback(const char *address, bool *out, OrrError *err) {
+    ENetAddress found = {0};
+    bool ok = resolve(address, &found, err);
+    *out = ENET_NET_TO_HOST_32(found.host) >> 24 == 127;
+    return ok;
+}
+
+static OrrLink *begin_link(OrrHost *host, ENetPeer *peer) {
+    OrrLink *link = &host->links[peer - host->enet->peers];
+    char ip[16] = "";
+    *link = (OrrLink){host, peer, .deadline = orr_clock_now() + ORR_CONNECT_SECONDS,
+                      .backlog = link->backlog};
+    enet_address_get_host_ip(&peer->address, ip, sizeof ip);
+    snprintf(link->address, sizeof link->address, "%s:%u", ip, peer->address.port);
+    return link;
+}
+
+OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
+    ENetAddress address = {.port = desc->port};
+    size_t count = desc->most_links ? desc->most_links + SPARE_PEERS : 1;
+    OrrHost *host = orr_alloc(1, sizeof *host);
+    host->desc = *desc;
+    host->links = orr_alloc(count, sizeof *host->links);
+    if (!resolve(desc->address, &address, err) ||
+        !orr_secret_init(&host->secret, desc->most_links ? desc->key : NULL, NULL, err))
+        goto failed;
+    if (!(host->enet = enet_host_create(desc->most_links ? &address : NULL, count, ORR_CHANNEL_COUNT, 0, 0))) {
+        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot use %.200s:%u: %s", desc->address, desc->port,
+                      strerror(errno));
+        goto failed;
+    }
+    host->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_SEAL_OVERHEAD;
+    host->enet->maximumWaitingData = 4 * ORR_MB;
+    enet_socket_set_option(host->enet->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
+    if (!desc->most_links)
+        begin_link(host, enet_host_connect(host->enet, &address, ORR_CHANNEL_COUNT, 0));
+    return host;
+failed:
+    orr_host_destroy(host);
+    return NULL;
+}
+
+static bool is_anyone_left(const OrrHost *host) {
+    for (size_t i = 0; i < host->enet->peerCount; i++)
+        if (host->enet->peers[i].state == ENET_PEER_STATE_DISCONNECT_LATER ||
+            host->enet->peers[i].state == ENET_PEER_STATE_DISCONNECTING)
+            return true;
+    return false;
+}
+
+void orr_host_destroy(OrrHost *host) {
+    if (!host)
+        return;
+    for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
+        if (host->links[i].peer)
+            enet_peer_disconnect_later(host->links[i].peer, ORR_PARTING_CLOSED);
+    for (double end = orr_clock_now() + LEAVE_SECONDS;
+         host->enet && is_anyone_left(host) && orr_clock_now() < end;) {
+        ENetEvent event;
+        if (enet_host_service(host->enet, &event, 5) > 0 && event.type == ENET_EVENT_TYPE_RECEIVE)
+            enet_packet_destroy(event.packet);
+    }
+    for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
+        enet_peer_disconnect_now(&host->enet->peers[i], ORR_PARTING_CLOSED);
+    enet_host_destroy(host->enet);
+    free(host->links);
+    free(host);
+}
+
+uint16_t orr_host_port(const OrrHost *host) {
+    return host->enet->address.port;
+}
+
+static void on_packet_freed(ENetPacket *packet) {
+    ((OrrLink *)packet->userData)->backlog -= packet->dataLength;
+}
+
+static size_t send_packet(OrrLink *link, int channel, const void *data, size_t size, bool is_sealed) {
+    enet_uint32 flags = orr_channel_is_reliable(channel)
+                            ? ENET_PACKET_FLAG_RELIABLE
+                            : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
+    ENetPacket *packet = link->peer ? enet_packet_create(NULL, size + ORR_SEAL_OVERHEAD, flags) : NULL;
+    if (!packet)
+        return 0;
+    packet->dataLength = size = orr_seal_close(is_sealed ? &link->seal : &(OrrSeal){0}, channel, data, size, packet->data);
+    packet->userData = link;
+    packet->freeCallback = on_packet_freed;
+    link->backlog += size;
+    if (enet_peer_send(link->peer, (enet_uint8)channel, packet) != 0)
+        enet_packet_destroy(packet);
+    return size + HEADER_BYTES * (1 + size / ENET_HOST_DEFAULT_MTU);
+}
+
+static size_t send_sealed(void *link, int channel, const void *data, size_t size) {
+    return send_packet(link, channel, data, size, true);
+}
+
+static size_t backlog_of(void *link) {
+    return ((const OrrLink *)link)->backlog;
+}
+
+OrrPipe orr_link_pipe(OrrLink *link) {
+    return (OrrPipe){link, send_sealed, backlog_of};
+}
+
+void **orr_link_user(OrrLink *link) {
+    return &link->user;
+}
+
+const char *orr_link_address(const OrrLink *link) {
+    return link->address;
+}
+
+static void end_link(OrrLink *link, OrrParting why) {
+    link->peer = NULL;
+    link->host->desc.on_close(link->host->desc.user, link, why);
+}
+
+void orr_link_drop(OrrLink *link, OrrParting why) {
+    enet_peer_disconnect(link->peer, why);
+    end_link(link, why);
+}
+
+static void send_greeting(OrrLink *link, OrrWire *greeting) {
+    if (greeting->at)
+        send_packet(link, ORR_CHANNEL_CONTROL, greeting->bytes.items, orr_wire_size(greeting), false);
+    orr_wire_free(greeting);
+}
+
+static void on_connect(OrrHost *host, ENetPeer *peer) {
+    OrrLink *link = begin_link(host, peer);
+    OrrWire hello = {0};
+    enet_peer_timeout(peer, 0, ORR_SILENCE_SECONDS * 1000, ORR_SILENCE_SECONDS * 1000);
+    enet_peer_ping_interval(peer, 1000);
+    /* The rate is ours to keep, so ENet is not to drop packets when the delay wavers. */
+    enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 1, 0);
+    if (!host->desc.most_links)
+        orr_seal_greet(&link->seal, host->desc.key, &hello);
+    send_greeting(link, &hello);
+}
+
+static OrrParting shake_hands(OrrLink *link, OrrString greeting) {
+    OrrHost *host = link->host;
+    OrrWire answer = {0};
+    OrrParting parting = host->desc.most_links
+                             ? orr_seal_answer(&link->seal, &host->secret, greeting, &answer)
+                             : orr_seal_take_answer(&link->seal, host->desc.key, greeting);
+    send_greeting(link, &answer);
+    if (parting == ORR_PARTING_NONE)
+        host->desc.on_open(host->desc.user, link);
+    return parting;
+}
+
+static OrrParting receive(OrrLink *link, int channel, const ENetPacket *packet) {
+    OrrString message = {(const char *)packet->data, packet->dataLength};
+    if (!link->seal.is_open)
+        return channel == ORR_CHANNEL_CONTROL ? shake_hands(link, message) : ORR_PARTING_MALFORMED;
+    OrrUnsealed result = orr_seal_open(&link->seal, channel, packet->data, packet->dataLength, &message);
+    if (result == ORR_FORGED)
+        return link->is_proven ? ORR_PARTING_MALFORMED : ORR_PARTING_WRONG_KEY;
+    link->is_proven = true;
+    return result == ORR_REPEATED
+               ? ORR_PARTING_NONE
+               : link->host->desc.on_message(link->host->desc.user, link, channel, message);
+}
+
+static void take_event(OrrHost *host, const ENetEvent *event) {
+    OrrLink *link = &host->links[event->peer - host->enet->peers];
+    if (event->type == ENET_EVENT_TYPE_CONNECT) {
+        on_connect(host, event->peer);
+    } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
+        OrrParting parting = link->peer ? receive(link, event->channelID, event->packet) : ORR_PARTING_NONE;
+        enet_packet_destroy(event->packet);
+        if (parting != ORR_PARTING_NONE && link->peer)
+            orr_link_drop(link, parting);
+    } else if (link->peer) {
+        end_link(link, event->data < ORR_PARTING_COUNT ? (OrrParting)event->data : ORR_PARTING_MALFORMED);
+    }
+}
+
+/* ENet doubles its wait after each loss, so that a few in a row hold a channel up for many seconds. */
+static void cap_resend_waits(ENetPeer *peer) {
+    enet_uint32 cap = ORR_MAX(peer->roundTripTime + 4 * peer->roundTripTimeVariance, SHORTEST_RESEND_CAP_MS);
+    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
+         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
+        if (command->roundTripTimeout > cap) {
+            command->roundTripTimeout = cap;
+            peer->nextTimeout = command->sentTime;
+        }
+    }
+}
+
+void orr_host_serve(OrrHost *host) {
+    ENetEvent event;
+    for (int i = 0; i < MOST_EVENTS_AT_ONCE && (enet_host_check_events(host->enet, &event) > 0 ||
+                                                enet_host_service(host->enet, &event, 0) > 0); i++)
+        take_event(host, &event);
+    double now = orr_clock_now();
+    for (size_t i = 0; i < host->enet->peerCount; i++) {
+        OrrLink *link = &host->links[i];
+        if (link->peer && !link->is_proven && now > link->deadline)
+            orr_link_drop(link, ORR_PARTING_SILENT);
+        if (host->enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
+            cap_resend_waits(&host->enet->peers[i]);
+    }
+}
+
+void orr_host_flush(OrrHost *host) {
+    enet_host_flush(host->enet);
+}

@@ -1,0 +1,31 @@
+/* Finds what has changed in the entities that clients see, by comparing each with a copy. So no
+ * setter need tell anyone, and a reload or a rewind is a change like any other. What a client works
+ * out for itself, a Rotator's turning and an animation's playing, counts as no change. */
+#pragma once
+#include "asset/store.h"
+#include "net/schema.h"
+
+typedef struct OrrMirror OrrMirror;
+
+/* Set the first three, and zero the rest. */
+typedef struct OrrMirrors {
+    const OrrSchema *schema;
+    OrrWorld *world;
+    OrrAssets *assets;
+    ORR_ARRAY(OrrMirror *) by_index;
+    uint32_t tick;
+    double time; /* The scene's. */
+} OrrMirrors;
+
+/* All who see an entity share its mirror. ORR_ROOT has one too. */
+OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity);
+void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror);
+void orr_mirrors_free(OrrMirrors *mirrors);
+
+/* What has changed since the tick before. Ask on every tick, while the entity lives. */
+OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror);
+/* The slots that a new entity does not already have right. */
+OrrSlots orr_mirror_all(const OrrMirrors *mirrors, OrrEntity entity);
+
+/* How often a position's step is halved, so that a parent's scale does not magnify it. */
+int orr_fineness_of(const OrrWorld *world, OrrEntity entity);

@@ -1,0 +1,82 @@
+/* What is replicated, and how it is packed, all worked out from the components' declarations. */
+#pragma once
+#include "net/wire.h"
+#include "world/world.h"
+
+/* A *slot* is the least that is sent when something changes: a field, or a run of the fields of a
+ * large companion. The first three are the Transform's. */
+enum {
+    ORR_SLOT_POSITION,
+    ORR_SLOT_ROTATION,
+    ORR_SLOT_SCALE,
+    ORR_MAX_FIELD_SLOTS = 125,
+    ORR_SLOT_PARENT = ORR_MAX_FIELD_SLOTS,
+    ORR_SLOT_NAME,
+    ORR_SLOT_COMPONENTS,
+    ORR_LONGEST_FIELD_STRING = 2048,
+    ORR_MAX_GHOSTS = 2 * ORR_MAX_ENTITIES,
+    ORR_MOST_FINENESS = 30,
+};
+
+__extension__ typedef unsigned __int128 OrrSlots; /* A bit for each. */
+
+static inline OrrSlots orr_slot(int slot) {
+    return (OrrSlots)1 << slot;
+}
+
+/* Takes the lowest out of a set that is not empty. */
+static inline int orr_slots_take(OrrSlots *slots) {
+    uint64_t low = (uint64_t)*slots;
+    int slot = low ? __builtin_ctzll(low) : 64 + __builtin_ctzll((uint64_t)(*slots >> 64));
+    *slots &= *slots - 1;
+    return slot;
+}
+
+typedef struct OrrSchemaField {
+    const OrrField *field;
+    OrrValue fallback;
+} OrrSchemaField;
+
+typedef struct OrrSchemaSlot {
+    OrrComponentId component;
+    uint32_t first, count; /* Among the fields. */
+} OrrSchemaSlot;
+
+typedef struct OrrSchema {
+    ORR_ARRAY(OrrSchemaField) fields;
+    OrrSchemaSlot slots[ORR_MAX_FIELD_SLOTS];
+    int slot_count;
+    OrrSlots of_component[ORR_MAX_COMPONENTS];
+    OrrSlots with_entities, with_assets;
+    uint32_t settings, referring; /* A bit for each component that is one, or names an entity. */
+    uint64_t hash;     /* Two ends whose hashes agree understand each other. */
+} OrrSchema;
+
+bool orr_schema_init(OrrSchema *schema, OrrWorld *world, OrrError *err);
+void orr_schema_free(OrrSchema *schema);
+OrrSlots orr_schema_slots_of(const OrrSchema *schema, uint32_t components);
+
+/* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
+ * times. */
+bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b, int fineness);
+
+OrrEntity orr_wire_handle(OrrWire *wire, OrrEntity entity);
+
+typedef enum OrrUpdateKind { ORR_UPDATE_CHANGE, ORR_UPDATE_CREATE, ORR_UPDATE_KILL } OrrUpdateKind;
+
+/* News of one ghost. Ghost 0 is the settings. Entities and assets are given by their numbers. */
+typedef struct OrrUpdate {
+    uint32_t ghost;
+    OrrUpdateKind kind;
+    OrrEntity handle; /* On the server. Only with ORR_UPDATE_CREATE. */
+    uint32_t waited;  /* Ticks since it changed. */
+    int fineness;
+    OrrSlots slots;
+    uint32_t parent, components;
+    char name[ORR_MAX_NAME + 1];
+    OrrValue *values; /* One for each of the schema's fields. */
+} OrrUpdate;
+
+/* `previous` is the ghost of the update before. What is read has been checked against its fields,
+ * and a string in it is followed by no NUL. */
+void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, OrrUpdate *update);

@@ -1,0 +1,154 @@
+#include "net/seal.h"
+
+#include <sodium.h>
+#include <string.h>
+
+#define MAGIC 0x5952524FU /* "ORRY" */
+
+enum { COUNTER_BYTES = 6, TAG_BYTES = crypto_aead_chacha20poly1305_ietf_ABYTES };
+
+typedef struct Greeting {
+    uint32_t magic, version;
+    bool has_key;
+    uint8_t public_key[ORR_SEAL_KEY_BYTES], salt[ORR_SEAL_SALT_BYTES];
+} Greeting;
+
+bool orr_secret_init(OrrSecret *secret, const char *key, const uint8_t *salt, OrrError *err) {
+    *secret = (OrrSecret){.is_set = key};
+    if (sodium_init() < 0)
+        return ORR_FAIL(err, ORR_ERROR_SYSTEM, "libsodium could not start");
+    if (salt)
+        memcpy(secret->salt, salt, sizeof secret->salt);
+    else if (key)
+        randombytes_buf(secret->salt, sizeof secret->salt);
+    return !key ||
+           crypto_pwhash(secret->stretched, sizeof secret->stretched, key, strlen(key), secret->salt,
+                         2, 64 * ORR_MB, crypto_pwhash_ALG_ARGON2ID13) == 0 ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM, "there is not enough memory to prepare the key");
+}
+
+/* Every version must begin its greeting with the same two numbers. */
+static void wire_greeting(OrrWire *wire, Greeting *greeting) {
+    greeting->magic = (uint32_t)orr_wire_bits(wire, MAGIC, 32);
+    greeting->version = (uint32_t)orr_wire_bits(wire, ORR_PROTOCOL_VERSION, 16);
+    if ((greeting->has_key = orr_wire_flag(wire, greeting->has_key))) {
+        orr_wire_block(wire, greeting->public_key, sizeof greeting->public_key);
+        orr_wire_block(wire, greeting->salt, sizeof greeting->salt);
+    }
+}
+
+static void write_greeting(OrrSeal *seal, const OrrSecret *secret, OrrWire *wire) {
+    Greeting greeting = {.has_key = seal->is_keyed = secret->is_set};
+    if (seal->is_keyed)
+        crypto_kx_keypair(seal->public_key, seal->secret_key);
+    memcpy(greeting.public_key, seal->public_key, sizeof greeting.public_key);
+    memcpy(greeting.salt, secret->salt, sizeof greeting.salt);
+    wire_greeting(wire, &greeting);
+}
+
+static OrrParting read_greeting(OrrString bytes, Greeting *out) {
+    OrrWire wire = orr_wire_reader(bytes.text, bytes.length);
+    *out = (Greeting){0};
+    wire_greeting(&wire, out);
+    if (out->magic == MAGIC && out->version != ORR_PROTOCOL_VERSION)
+        return ORR_PARTING_VERSION;
+    return out->magic == MAGIC && orr_wire_is_done(&wire) ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+}
+
+static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other, bool is_server) {
+    if (seal->is_keyed) {
+        if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
+                seal->receiving, seal->sending, seal->public_key, seal->secret_key,
+                other->public_key) != 0)
+            return ORR_PARTING_MALFORMED;
+        uint8_t *keys[] = {seal->receiving, seal->sending};
+        for (size_t i = 0; i < ORR_COUNT(keys); i++)
+            crypto_generichash(keys[i], ORR_SEAL_KEY_BYTES, keys[i], ORR_SEAL_KEY_BYTES,
+                               secret->stretched, sizeof secret->stretched);
+        sodium_memzero(seal->secret_key, sizeof seal->secret_key);
+    }
+    seal->is_open = true;
+    return ORR_PARTING_NONE;
+}
+
+void orr_seal_greet(OrrSeal *seal, const char *key, OrrWire *hello) {
+    write_greeting(seal, &(OrrSecret){.is_set = key}, hello);
+}
+
+OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello, OrrWire *answer) {
+    Greeting other;
+    OrrParting parting = read_greeting(hello, &other);
+    if (parting != ORR_PARTING_NONE)
+        return parting;
+    if (other.has_key != secret->is_set)
+        return secret->is_set ? ORR_PARTING_NEEDS_KEY : ORR_PARTING_HAS_NO_KEY;
+    write_greeting(seal, secret, answer);
+    return agree(seal, secret, &other, true);
+}
+
+OrrParting orr_seal_take_answer(OrrSeal *seal, const char *key, OrrString answer) {
+    Greeting other;
+    OrrSecret secret;
+    OrrParting parting = read_greeting(answer, &other);
+    if (parting != ORR_PARTING_NONE)
+        return parting;
+    if (other.has_key != seal->is_keyed)
+        return other.has_key ? ORR_PARTING_NEEDS_KEY : ORR_PARTING_HAS_NO_KEY;
+    return orr_secret_init(&secret, key, other.salt, &(OrrError){0})
+               ? agree(seal, &secret, &other, false)
+               : ORR_PARTING_WRONG_KEY;
+}
+
+typedef struct Nonce {
+    uint8_t bytes[crypto_aead_chacha20poly1305_ietf_NPUBBYTES];
+} Nonce;
+
+static Nonce nonce_of(int channel, uint64_t counter) {
+    Nonce nonce = {.bytes[COUNTER_BYTES] = (uint8_t)channel};
+    for (int i = 0; i < COUNTER_BYTES; i++)
+        nonce.bytes[i] = (uint8_t)(counter >> 8 * i);
+    return nonce;
+}
+
+/* A reliable channel's messages are counted at both ends, so none can be left out or repeated. */
+size_t orr_seal_close(OrrSeal *seal, int channel, const void *data, size_t size, uint8_t *out) {
+    if (!seal->is_keyed) {
+        memcpy(out, data, size);
+        return size;
+    }
+    Nonce nonce = nonce_of(channel, ++seal->sent[channel]);
+    size_t lead = orr_channel_is_reliable(channel) ? 0 : COUNTER_BYTES;
+    memcpy(out, nonce.bytes, lead);
+    crypto_aead_chacha20poly1305_ietf_encrypt(out + lead, NULL, data, size, NULL, 0, NULL,
+                                              nonce.bytes, seal->sending);
+    return lead + size + TAG_BYTES;
+}
+
+static bool is_first_sight(OrrSeal *seal, int channel, uint64_t counter) {
+    uint64_t *newest = &seal->received[channel];
+    bool *seen = seal->seen[channel];
+    for (uint64_t i = *newest + 1; i <= counter && i <= *newest + ORR_ACK_SPAN; i++)
+        seen[i % ORR_ACK_SPAN] = false;
+    *newest = ORR_MAX(*newest, counter);
+    if (counter + ORR_ACK_SPAN <= *newest || seen[counter % ORR_ACK_SPAN])
+        return false;
+    return seen[counter % ORR_ACK_SPAN] = true;
+}
+
+OrrUnsealed orr_seal_open(OrrSeal *seal, int channel, uint8_t *data, size_t size, OrrString *out) {
+    *out = (OrrString){(const char *)data, size};
+    if (!seal->is_keyed)
+        return ORR_UNSEALED;
+    size_t lead = orr_channel_is_reliable(channel) ? 0 : COUNTER_BYTES;
+    uint64_t counter = lead ? 0 : seal->received[channel] + 1;
+    if (size < lead + TAG_BYTES)
+        return ORR_FORGED;
+    for (size_t i = 0; i < lead; i++)
+        counter |= (uint64_t)data[i] << 8 * i;
+    Nonce nonce = nonce_of(channel, counter);
+    if (crypto_aead_chacha20poly1305_ietf_decrypt(data + lead, NULL, NULL, data + lead, size - lead,
+                                                  NULL, 0, nonce.bytes, seal->receiving) != 0)
+        return ORR_FORGED;
+    *out = (OrrString){(const char *)data + lead, size - lead - TAG_BYTES};
+    return is_first_sight(seal, channel, counter) ? ORR_UNSEALED : ORR_REPEATED;
+}

@@ -1,0 +1,329 @@
+#include "net/server.h"
+#include "net/ghosts.h"
+#include "net/link.h"
+#include "scene/components.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SAVED_SECONDS 5
+
+enum { MOST_BACKLOG = 1 << 20 };
+
+typedef enum Phase { GREETING, DATABLOCKS, WAITING, OBJECTS, STARTING, PLAYING } Phase;
+
+struct OrrSession {
+    OrrServer *server;
+    OrrPipe pipe;
+    OrrLink *link; /* NULL for one that was added by hand. */
+    uint32_t client;
+    Phase phase;
+    OrrUpload upload;
+    OrrGhosts *ghosts;
+    OrrLetters letters;
+    bool is_overrun;
+    double credit, credited_at; /* Seconds' worth that it may still send. */
+};
+
+struct OrrServer {
+    OrrServerDesc desc;
+    OrrHost *host;
+    OrrSchema schema;
+    OrrMirrors mirrors;
+    OrrScope scope;
+    OrrCatalog catalog;
+    ORR_ARRAY(OrrSession *) sessions;
+    uint32_t last_client;
+    double now, started_at, ticked_at;
+    OrrWire wire;
+    OrrUpdate update;
+};
+
+OrrSession *orr_server_add(OrrServer *server, OrrPipe pipe) {
+    OrrSession *session = orr_alloc(1, sizeof *session);
+    *session = (OrrSession){server, pipe, .credit = SAVED_SECONDS, .credited_at = server->now};
+    ORR_PUSH(server->sessions, session);
+    return session;
+}
+
+void orr_session_remove(OrrSession *session) {
+    OrrServer *server = session->server;
+    size_t place = 0;
+    while (server->sessions.items[place] != session)
+        place++;
+    for (server->sessions.count--; place < server->sessions.count; place++)
+        server->sessions.items[place] = server->sessions.items[place + 1];
+    orr_upload_free(&session->upload);
+    orr_ghosts_destroy(session->ghosts);
+    orr_letters_free(&session->letters);
+    free(session);
+}
+
+static OrrParting join(OrrSession *session, const OrrMessage *message) {
+    OrrServer *server = session->server;
+    size_t count = 0;
+    for (size_t i = 0; i < server->sessions.count; i++)
+        count += server->sessions.items[i]->phase != GREETING;
+    if (message->number != server->schema.hash)
+        return ORR_PARTING_VERSION;
+    if (count == ORR_MAX_CLIENTS)
+        return ORR_PARTING_FULL;
+    session->client = ++server->last_client;
+    session->phase = DATABLOCKS;
+    if (session->link)
+        orr_log(server->desc.log, ORR_LOG_INFO, "client %u joined from %s", session->client,
+                orr_link_address(session->link));
+    return ORR_PARTING_NONE;
+}
+
+static OrrParting take_message(OrrSession *session, OrrWire *wire) {
+    OrrMessage message = {0};
+    orr_wire_message(wire, &message);
+    if (!orr_wire_is_done(wire) || (message.kind == ORR_MESSAGE_JOIN) != (session->phase == GREETING))
+        return ORR_PARTING_MALFORMED;
+    if (message.kind == ORR_MESSAGE_JOIN)
+        return join(session, &message);
+    if (message.kind == ORR_MESSAGE_STARTED && session->phase == STARTING)
+        session->phase = PLAYING;
+    else if (!orr_upload_receive(&session->upload, &message))
+        return ORR_PARTING_MALFORMED;
+    else if (message.kind == ORR_MESSAGE_READY && session->phase == DATABLOCKS)
+        session->phase = WAITING;
+    return ORR_PARTING_NONE;
+}
+
+static OrrEntity keep_if_seen(void *session, OrrEntity entity) {
+    return orr_ghosts_presence(((OrrSession *)session)->ghosts, entity) ? entity : ORR_ROOT;
+}
+
+static OrrParting take_event(OrrSession *session, OrrString packed) {
+    const OrrServerDesc *desc = &session->server->desc;
+    OrrWire checked = {0};
+    size_t values = orr_event_translate(packed, &(OrrTranslator){keep_if_seen, session}, &checked);
+    session->credit -= (double)values / ORR_CLIENT_BYTES;
+    if (values)
+        desc->on_event(desc->user, session->client,
+                       (OrrString){(const char *)checked.bytes.items, orr_wire_size(&checked)});
+    orr_wire_free(&checked);
+    return values ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+}
+
+OrrParting orr_session_receive(OrrSession *session, int channel, OrrString message) {
+    double now = session->server->now;
+    OrrWire wire = orr_wire_reader(message.text, message.length);
+    OrrAck ack = {0};
+    session->credit = fmin(session->credit + now - session->credited_at, SAVED_SECONDS) -
+                      fmax(1.0 / ORR_CLIENT_MESSAGES, (double)message.length / ORR_CLIENT_BYTES);
+    session->credited_at = now;
+    if (session->credit < 0)
+        return ORR_PARTING_FLOOD;
+    if (channel == ORR_CHANNEL_CONTROL)
+        return take_message(session, &wire);
+    if (channel != ORR_CHANNEL_STATE)
+        return session->phase >= STARTING ? take_event(session, message) : ORR_PARTING_MALFORMED;
+    orr_wire_ack(&wire, &ack);
+    return session->ghosts && orr_wire_is_done(&wire) && orr_ghosts_acknowledge(session->ghosts, &ack, now)
+               ? ORR_PARTING_NONE
+               : ORR_PARTING_MALFORMED;
+}
+
+static void on_open(void *server, OrrLink *link) {
+    OrrSession *session = *orr_link_user(link) = orr_server_add(server, orr_link_pipe(link));
+    session->link = link;
+}
+
+static OrrParting on_message(ORR_UNUSED void *server, OrrLink *link, int channel, OrrString message) {
+    return orr_session_receive(*orr_link_user(link), channel, message);
+}
+
+static void on_close(void *user, OrrLink *link, OrrParting why) {
+    const OrrServer *server = user;
+    OrrSession *session = *orr_link_user(link);
+    if (session && session->client)
+        orr_log(server->desc.log, ORR_LOG_INFO, "client %u left: %s", session->client, orr_parting_text(why));
+    else
+        orr_log(server->desc.log, ORR_LOG_INFO, "refused %s: %s", orr_link_address(link), orr_parting_text(why));
+    if (session)
+        orr_session_remove(session);
+}
+
+OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
+    OrrServer *server = orr_alloc(1, sizeof *server);
+    OrrHostDesc host = {desc->address, desc->port, desc->key, ORR_MAX_CLIENTS, server, on_open, on_message, on_close};
+    server->desc = *desc;
+    server->mirrors = (OrrMirrors){&server->schema, desc->world, .assets = desc->assets};
+    if (!orr_schema_init(&server->schema, desc->world, err) ||
+        (desc->address && !(server->host = orr_host_create(&host, err)))) {
+        orr_server_destroy(server);
+        return NULL;
+    }
+    server->update.values = orr_alloc(server->schema.fields.count, sizeof(OrrValue));
+    return server;
+}
+
+void orr_server_destroy(OrrServer *server) {
+    if (!server)
+        return;
+    orr_host_destroy(server->host);
+    while (server->sessions.count)
+        orr_session_remove(server->sessions.items[0]);
+    free(server->sessions.items);
+    free(server->update.values);
+    orr_wire_free(&server->wire);
+    orr_catalog_free(&server->catalog);
+    orr_scope_free(&server->scope);
+    orr_mirrors_free(&server->mirrors);
+    orr_schema_free(&server->schema);
+    free(server);
+}
+
+uint16_t orr_server_port(const OrrServer *server) {
+    return orr_host_port(server->host);
+}
+
+void orr_server_poll(OrrServer *server, double now) {
+    server->now = now;
+    if (server->host)
+        orr_host_serve(server->host);
+    for (size_t i = 0; i < server->sessions.count; i++)
+        orr_upload_send(&server->sessions.items[i]->upload, &server->sessions.items[i]->pipe);
+    if (server->host)
+        orr_host_flush(server->host);
+}
+
+size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]) {
+    size_t count = 0;
+    for (size_t i = 0; i < server->sessions.count; i++)
+        if (server->sessions.items[i]->phase >= WAITING)
+            out[count++] = server->sessions.items[i]->client;
+    return count;
+}
+
+static void post_letters(const OrrServer *server, OrrLetters *outbox) {
+    for (size_t i = 0; i < outbox->list.count; i++) {
+        const OrrLetter *letter = &outbox->list.items[i];
+        for (size_t j = 0; j < server->sessions.count; j++) {
+            OrrSession *session = server->sessions.items[j];
+            if (session->ghosts && (!letter->to || letter->to == session->client) &&
+                !orr_letters_add(&session->letters, 0, letter->delivery, orr_letter_text(letter)))
+                session->is_overrun = true;
+        }
+    }
+    orr_letters_drop(outbox, 0, outbox->list.count);
+}
+
+typedef struct Waiting {
+    const OrrGhosts *ghosts;
+    bool must_wait;
+} Waiting;
+
+static OrrEntity note_if_coming(void *user, OrrEntity entity) {
+    Waiting *waiting = user;
+    waiting->must_wait |= orr_ghosts_presence(waiting->ghosts, entity) == ORR_GHOST_COMING;
+    return entity;
+}
+
+/* An event that names an entity waits for that to arrive, and so do the ordered ones behind it. */
+static void deliver_letters(OrrSession *session) {
+    OrrLetters *letters = &session->letters;
+    const OrrPipe *pipe = &session->pipe;
+    bool is_held = false;
+    size_t done = 0, kept = 0;
+    for (; done < letters->list.count && pipe->backlog(pipe->user) < MOST_BACKLOG; done++) {
+        OrrLetter letter = letters->list.items[done];
+        Waiting waiting = {session->ghosts, is_held && letter.delivery == ORR_ORDERED};
+        if (!waiting.must_wait)
+            orr_event_translate(orr_letter_text(&letter), &(OrrTranslator){note_if_coming, &waiting}, NULL);
+        if (!waiting.must_wait) {
+            orr_ghosts_charge(session->ghosts, pipe->send(pipe->user, (int)letter.delivery,
+                                                          letter.packed.data, letter.packed.size));
+            continue;
+        }
+        is_held |= letter.delivery == ORR_ORDERED;
+        letters->list.items[done] = letters->list.items[kept];
+        letters->list.items[kept++] = letter;
+    }
+    orr_letters_drop(letters, kept, done);
+}
+
+static void tick_session(OrrSession *session, const OrrTick *tick) {
+    orr_ghosts_survey(session->ghosts, tick);
+    size_t unloaded = orr_ghosts_unloaded(session->ghosts);
+    if (session->phase == WAITING) {
+        orr_pipe_say(&session->pipe, &(OrrMessage){ORR_MESSAGE_OBJECTS, .number = unloaded - 1});
+        session->phase = OBJECTS;
+    } else if (session->phase == OBJECTS && !unloaded) {
+        orr_pipe_say(&session->pipe, &(OrrMessage){.kind = ORR_MESSAGE_START});
+        session->phase = STARTING;
+    } else if (session->phase == PLAYING) {
+        deliver_letters(session);
+    }
+    orr_ghosts_send(session->ghosts, tick, session->upload.ready_end, &session->pipe);
+}
+
+static const OrrSight *sight_of(const OrrServerFrame *frame, const OrrSession *session) {
+    for (size_t i = 0; session->phase >= WAITING && i < frame->sight_count; i++)
+        if (frame->sights[i].client == session->client)
+            return &frame->sights[i];
+    return NULL;
+}
+
+static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
+    const OrrWorld *world = server->desc.world;
+    const OrrRenderSettings *render = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrWatcher *watchers[ORR_MAX_CLIENTS];
+    const OrrSight *sights[ORR_MAX_CLIENTS];
+    size_t count = 0;
+    for (size_t i = 0; i < server->sessions.count; i++) {
+        OrrSession *session = server->sessions.items[i];
+        const OrrSight *sight = sight_of(frame, session);
+        if (!sight)
+            continue;
+        if (!session->ghosts)
+            session->ghosts = orr_ghosts_create(&server->mirrors);
+        watchers[count] = orr_ghosts_watcher(session->ghosts);
+        watchers[count]->object = sight->object;
+        watchers[count]->radius = sight->radius;
+        sights[count++] = sight;
+    }
+    if (count)
+        orr_scope_find(&server->scope, world, watchers, count);
+    for (size_t i = 0; i < count; i++) {
+        if (orr_entity_is_alive(world, render->camera))
+            orr_scope_add(&server->scope, world, watchers[i], render->camera.index);
+        for (size_t j = 0; j < sights[i]->extras.count; j++)
+            if (orr_entity_is_alive(world, sights[i]->extras.items[j]))
+                orr_scope_add(&server->scope, world, watchers[i], sights[i]->extras.items[j].index);
+    }
+}
+
+void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
+    if (!server->mirrors.tick++)
+        server->started_at = server->ticked_at = frame->now;
+    server->mirrors.time = frame->time;
+    OrrTick tick = {&server->mirrors,
+                    &server->catalog,
+                    {0, (uint64_t)((frame->now - server->started_at) * 1000), frame->time, frame->pace},
+                    frame->now,
+                    frame->now - server->ticked_at,
+                    (double)server->desc.rate * 1000 / 8,
+                    &server->wire,
+                    &server->update};
+    server->ticked_at = frame->now;
+    if (server->sessions.count)
+        orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets, frame->client_script);
+    find_scopes(server, frame);
+    post_letters(server, frame->outbox);
+    for (size_t i = server->sessions.count; i-- > 0;) {
+        OrrSession *session = server->sessions.items[i];
+        if (session->phase != GREETING)
+            orr_upload_offer(&session->upload, &server->catalog, &session->pipe);
+        if (session->ghosts)
+            tick_session(session, &tick);
+        if (session->is_overrun && session->link)
+            orr_link_drop(session->link, ORR_PARTING_STALLED);
+    }
+    if (server->host)
+        orr_host_flush(server->host);
+}

@@ -1,0 +1,66 @@
+/* Serves a world to clients. It knows nothing of scripts: its owner asks who is connected, says
+ * what each is to see, and passes events on. */
+#pragma once
+#include "asset/store.h"
+#include "net/protocol.h"
+#include "world/world.h"
+
+enum {
+    ORR_MAX_CLIENTS = 256,
+    ORR_DEFAULT_RATE = 4000, /* Kilobits a second. */
+    /* What a client may send in a second. It may save up five seconds' worth. */
+    ORR_CLIENT_MESSAGES = 5000,
+    ORR_CLIENT_BYTES = 2 << 20,
+};
+
+typedef struct OrrServer OrrServer;
+typedef struct OrrSession OrrSession;
+
+typedef struct OrrServerDesc {
+    const char *address; /* NULL: it opens no socket, and sessions are added by hand. */
+    uint16_t port;
+    const char *key; /* NULL: none. */
+    int64_t rate;    /* Kilobits a second, for each client. */
+    OrrWorld *world;
+    OrrAssets *assets; /* Its roots must keep files. */
+    const OrrLog *log;
+    void *user;
+    /* Any entity in it that the client cannot see has become none. */
+    void (*on_event)(void *user, uint32_t client, OrrString packed);
+} OrrServerDesc;
+
+OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err);
+void orr_server_destroy(OrrServer *server);
+uint16_t orr_server_port(const OrrServer *server);
+/* Takes in what has arrived, and moves datablocks along. */
+void orr_server_poll(OrrServer *server, double now);
+
+/* Lists the clients that have their datablocks, oldest first. Each has a number, from 1. */
+size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]);
+
+/* What one of those is to see. */
+typedef struct OrrSight {
+    uint32_t client;
+    OrrEntity object;
+    float radius;
+    ORR_ARRAY(OrrEntity) extras;
+} OrrSight;
+
+typedef struct OrrServerFrame {
+    double now, time; /* Real time, and the scene's. */
+    float pace;
+    const OrrSight *sights;
+    size_t sight_count;
+    OrrLetters *outbox;       /* It is emptied. */
+    OrrAssets *client_assets; /* The client script and what that names, or NULL. */
+    const char *client_script;
+} OrrServerFrame;
+
+/* Sends each client its news. The world's matrices must be current. */
+void orr_server_tick(OrrServer *server, const OrrServerFrame *frame);
+
+/* A client at the other end of a pipe. */
+OrrSession *orr_server_add(OrrServer *server, OrrPipe pipe);
+/* Remove the session unless this is ORR_PARTING_NONE. */
+OrrParting orr_session_receive(OrrSession *session, int channel, OrrString message);
+void orr_session_remove(OrrSession *session);
