@@ -89,15 +89,18 @@ ORR_BINDING(send_event) {
     OrrEvent event = {0};
     OrrWire wire = {0};
     if (args[0].string.length > ORR_MAX_EVENT_NAME)
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the name is over the limit of %d bytes", ORR_MAX_EVENT_NAME);
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the name is over the limit of %d bytes",
+                        ORR_MAX_EVENT_NAME);
     snprintf(event.name, sizeof event.name, "%s", args[0].string.text);
     OrrPlainLimits limits = {ORR_MAX_EVENT_VALUES, ORR_MAX_EVENT_DEPTH, ORR_MAX_EVENT_BYTES};
     if (args[1].type && !orr_call_read_plain(call, args[1].ref, limits, &event.data, err))
         return false;
     orr_wire_event(&wire, &event, NULL);
-    bool ok = !wire.has_failed || ORR_FAIL(err, ORR_ERROR_LIMIT, "the event is over the limit of 1 MB");
+    bool ok =
+        !wire.has_failed || ORR_FAIL(err, ORR_ERROR_LIMIT, "the event is over the limit of 1 MB");
     if (ok && outbox &&
-        !orr_letters_add(outbox, options[0].type ? (uint32_t)options[0].integer : 0, (OrrDelivery)options[1].choice,
+        !orr_letters_add(outbox, options[0].type ? (uint32_t)options[0].integer : 0,
+                         (OrrDelivery)options[1].choice,
                          (OrrString){(const char *)wire.bytes.items, orr_wire_size(&wire)}))
         ok = ORR_FAIL(err, ORR_ERROR_LIMIT, "over %zu MB of events are waiting to be sent",
                       ORR_MAX_WAITING_EVENTS / ORR_MB);
@@ -133,7 +136,8 @@ OrrListener *orr_audience_find(OrrAudience *audience, uint32_t client) {
 }
 
 ORR_BINDING(set_scope_object) {
-    OrrListener *listener = orr_audience_find(&orr_api(call)->frame->audience, (uint32_t)args[0].integer);
+    OrrListener *listener =
+        orr_audience_find(&orr_api(call)->frame->audience, (uint32_t)args[0].integer);
     if (listener) {
         listener->object = args[1].type ? args[1].entity : ORR_ROOT;
         listener->radius = args[2].f32;
@@ -144,9 +148,11 @@ ORR_BINDING(set_scope_object) {
 static const OrrFunction scope_object = {
     .name = "SetScopeObject",
     .call = set_scope_object,
-    .doc = "Has a client see only what is near an entity. A hierarchy is near if any part of it is, "
-           "and stays in scope until it is 15% further. For a client that has left, it does nothing.",
-    .example = "function OnConnect(client)\n  SetScopeObject(client, CreateSphere(\"avatar\"), 50)\nend",
+    .doc =
+        "Has a client see only what is near an entity. A hierarchy is near if any part of it is, "
+        "and stays in scope until it is 15% further. For a client that has left, it does nothing.",
+    .example =
+        "function OnConnect(client)\n  SetScopeObject(client, CreateSphere(\"avatar\"), 50)\nend",
     .see = "OnConnect OnScopeQuery Net",
     .params = {CLIENT_PARAM("As OnConnect was given it."),
                {.name = "entity",
@@ -174,7 +180,10 @@ static const OrrFunction client_script = {
            "the server's entities. It is sent with the files that it names by literal paths.",
     .example = "SetClientScript(\"spectator.lua\")",
     .see = "SendEvent OnEvent",
-    .params = {{.name = "path", .type = ORR_TYPE_STRING, .flags = ORR_FIELD_NULLABLE, .doc = "The script's file, or nil for none."}},
+    .params = {{.name = "path",
+                .type = ORR_TYPE_STRING,
+                .flags = ORR_FIELD_NULLABLE,
+                .doc = "The script's file, or nil for none."}},
 };
 
 const OrrModule orr_network_module = {

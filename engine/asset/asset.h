@@ -16,7 +16,7 @@ typedef enum OrrAssetKind {
 /* A file that a model asked for. */
 typedef struct OrrNamedFile {
     char *name, *path; /* As the model gave it; and where it was found, or NULL. */
-    OrrBytes bytes; /* Only if the roots keep files. */
+    OrrBytes bytes;    /* Only if the roots keep files. */
 } OrrNamedFile;
 
 typedef struct OrrAsset {

@@ -50,12 +50,13 @@ static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) 
     return orr_asset_fits(asset->size, room, err);
 }
 
-bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name, const OrrAsset *current,
-                    size_t room, OrrAsset **out, OrrError *err) {
+bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name,
+                    const OrrAsset *current, size_t room, OrrAsset **out, OrrError *err) {
     OrrBytes file;
     *out = NULL;
-    if (!orr_roots_read(roots, path, kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
-                       err))
+    if (!orr_roots_read(roots, path,
+                        kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
+                        err))
         return false;
     bool ok = true;
     uint64_t hash = orr_hash_bytes(0, file.data, file.size);

@@ -39,9 +39,10 @@ static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *er
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a model may name at most %d files", MAX_NAMED_FILES);
     bool found = orr_roots_find_in_any_case(reading->roots, asset->path, name, &path, err);
     bool ok = found && orr_roots_read(reading->roots, path.text, ORR_MAX_ASSET_FILE, out, err);
-    ORR_PUSH(asset->named_files,
-             (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL,
- ok && reading->roots->keeps_files ? orr_bytes_copy(*out) : (OrrBytes){0}});
+    ORR_PUSH(
+        asset->named_files,
+        (OrrNamedFile){orr_strdup(name), found ? orr_strdup(path.text) : NULL,
+                       ok && reading->roots->keeps_files ? orr_bytes_copy(*out) : (OrrBytes){0}});
     asset->hash =
         ok ? orr_hash_bytes(asset->hash, out->data, out->size) : orr_hash_mix(asset->hash, 0);
     return ok;

@@ -99,8 +99,8 @@ static bool make_builtin(OrrAssets *assets, OrrAssetId id, OrrError *err) {
     if (id == ORR_DEFAULT_ENVIRONMENT) {
         OrrPath path = {""};
         orr_path_join(&path, assets->roots->assets.text, "environments/default.hdr");
-        return orr_asset_read(&(OrrRoots){0}, ORR_ASSET_ENVIRONMENT, path.text, builtin_names[id], NULL,
-                              ORR_MAX_ASSET_BYTES, &assets->builtins[id], err);
+        return orr_asset_read(&(OrrRoots){0}, ORR_ASSET_ENVIRONMENT, path.text, builtin_names[id],
+                              NULL, ORR_MAX_ASSET_BYTES, &assets->builtins[id], err);
     }
     OrrGeometry geometry = {0};
     if (!orr_primitive_build((OrrPrimitive)(id - 1), assets->roots->data.text, &geometry, err))

@@ -9,8 +9,8 @@ int orr_cli_fail(const OrrError *err) {
 static int dispatch(const OrrOptions *options) {
     static int (*const commands[ORR_COMMAND_COUNT])(const OrrOptions *) = {
         [ORR_COMMAND_RUN] = orr_command_run,     [ORR_COMMAND_EDIT] = orr_command_run,
-        [ORR_COMMAND_SERVE] = orr_command_run, [ORR_COMMAND_JOIN] = orr_command_run,
-[ORR_COMMAND_DEMOS] = orr_command_demos, [ORR_COMMAND_NEW] = orr_command_new,
+        [ORR_COMMAND_SERVE] = orr_command_run,   [ORR_COMMAND_JOIN] = orr_command_run,
+        [ORR_COMMAND_DEMOS] = orr_command_demos, [ORR_COMMAND_NEW] = orr_command_new,
         [ORR_COMMAND_CHECK] = orr_command_check, [ORR_COMMAND_API] = orr_command_api,
     };
     if (!options->help && !options->version)

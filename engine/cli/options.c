@@ -68,11 +68,14 @@ static const struct Option {
     {"--format", "NAME", FORMAT, API, AT(format), .doc = "For api: " FORMAT_NAMES},
     {"--console", "", FLAG, RUN, AT(console), .doc = "Read Lua and commands from standard input"},
     {"--paused", "", FLAG, RUN, AT(paused), .doc = "Start stopped after set-up, at frame 0"},
-    {"--port", "N", INTEGER, SERVE, AT(port), 0, UINT16_MAX, "The UDP port to serve on; 0 is any (7477)"},
+    {"--port", "N", INTEGER, SERVE, AT(port), 0, UINT16_MAX,
+     "The UDP port to serve on; 0 is any (7477)"},
     {"--bind", "ADDRESS", TEXT, SERVE, AT(bind), .doc = "The address to serve on (127.0.0.1)"},
-    {"--key", "TEXT", TEXT, SERVE | JOIN, AT(key), .doc = "A secret that admits clients, and encrypts"},
+    {"--key", "TEXT", TEXT, SERVE | JOIN, AT(key),
+     .doc = "A secret that admits clients, and encrypts"},
     {"--open", "", FLAG, SERVE, AT(open), .doc = "Serve beyond this machine with no key"},
-    {"--rate", "KBIT", INTEGER, SERVE, AT(rate), 8, 1000000, "Kilobits a second for each client (4000)"},
+    {"--rate", "KBIT", INTEGER, SERVE, AT(rate), 8, 1000000,
+     "Kilobits a second for each client (4000)"},
     {"--help", "", FLAG, ANY, AT(help), .doc = "Show this"},
     {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
 };
@@ -202,7 +205,8 @@ static bool read_host(OrrOptions *options, OrrError *err) {
     snprintf(options->host, sizeof options->host, "%.*s", (int)length, text);
     return (length && length < sizeof options->host &&
             (!colon || parse_integer(colon + 1, '\0', 1, UINT16_MAX, &options->port))) ||
-           ORR_FAIL(err, ORR_ERROR_VALUE, "'join' needs a name or an IPv4 address, as in localhost:%d, not '%.300s'",
+           ORR_FAIL(err, ORR_ERROR_VALUE,
+                    "'join' needs a name or an IPv4 address, as in localhost:%d, not '%.300s'",
                     ORR_DEFAULT_PORT, text);
 }
 
@@ -213,7 +217,8 @@ static bool check_exposure(const OrrOptions *options, OrrError *err) {
     return orr_address_is_loopback(options->bind, &is_private, err) &&
            (is_private || options->key || options->open ||
             ORR_FAIL(err, ORR_ERROR_VALUE,
-                     "others can reach %.200s, so give --key TEXT, or --open to let anyone in", options->bind));
+                     "others can reach %.200s, so give --key TEXT, or --open to let anyone in",
+                     options->bind));
 }
 
 static bool check_together(OrrOptions *options, const struct Option **used, OrrError *err) {
@@ -237,7 +242,10 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
 
 bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
     *options = (OrrOptions){.frames = -1,
-                            .msaa = 4, .port = ORR_DEFAULT_PORT, .rate = ORR_DEFAULT_RATE, .bind = "127.0.0.1",
+                            .msaa = 4,
+                            .port = ORR_DEFAULT_PORT,
+                            .rate = ORR_DEFAULT_RATE,
+                            .bind = "127.0.0.1",
                             .seed = 1,
                             .time_limit = 1000,
                             .memory_limit = 1024,

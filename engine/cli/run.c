@@ -20,9 +20,12 @@ static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *e
 }
 
 OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
-    bool is_edit = options->command == ORR_COMMAND_EDIT, is_client = options->command == ORR_COMMAND_JOIN;
+    bool is_edit = options->command == ORR_COMMAND_EDIT,
+         is_client = options->command == ORR_COMMAND_JOIN;
     OrrSimulationDesc desc = {.seed = options->seed,
-                              .is_reloadable = is_edit || is_client || (options->command != ORR_COMMAND_CHECK && (options->frames < 0 || options->console)),
+                              .is_reloadable = is_edit || is_client ||
+                                               (options->command != ORR_COMMAND_CHECK &&
+                                                (options->frames < 0 || options->console)),
                               .time_limit_ms = options->time_limit,
                               .memory_limit = (size_t)options->memory_limit * ORR_MB,
                               .width = options->size[0],
@@ -93,7 +96,8 @@ static int play(OrrEngine *engine, const OrrOptions *options, const OrrPlayerHoo
     OrrPlayerDesc desc = {.frames = options->frames,
                           .dt = options->dt,
                           .has_console = options->console,
-                          .is_paused = options->paused, .is_client = is_client,
+                          .is_paused = options->paused,
+                          .is_client = is_client,
                           .has_window = wants_window(options),
                           .editor = *editor};
     if (!is_client && !orr_engine_restart(engine, true) && (is_batch || !desc.has_window))

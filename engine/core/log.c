@@ -64,7 +64,7 @@ void orr_log(const OrrLog *log, OrrLogKind kind, const char *format, ...) {
 }
 
 static void write_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
- ORR_UNUSED const char *message) {
+                          ORR_UNUSED const char *message) {
 }
 
 const OrrLog orr_log_silent = {.write = write_nothing};

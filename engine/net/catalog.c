@@ -41,7 +41,8 @@ static void add_files(OrrDatablock *block, const OrrAsset *asset) {
 
 static OrrDatablock *make_block(const OrrAsset *asset, uint32_t number, uint64_t revision) {
     OrrDatablock *block = orr_alloc(1, sizeof *block);
-    *block = (OrrDatablock){number, 1, revision, asset->hash, asset->kind, .name = orr_strdup(asset->name)};
+    *block = (OrrDatablock){number,      1,           revision,
+                            asset->hash, asset->kind, .name = orr_strdup(asset->name)};
     block->source = asset->path                ? ORR_BLOCK_FILES
                     : strchr(asset->name, '#') ? ORR_BLOCK_PART
                                                : ORR_BLOCK_GENERATED;
@@ -82,7 +83,8 @@ static uint32_t need(Survey *survey, const OrrAsset *asset) {
     return number;
 }
 
-/* A text goes out only as a shader or a template, so that the server's scripts and data never do. */
+/* A text goes out only as a shader or a template, so that the server's scripts and data never do.
+ */
 static bool is_served(const OrrAsset *asset) {
     return asset && (asset->kind != ORR_ASSET_TEXT || asset->glsl ||
                      (asset->document && !asset->document->is_scene));
@@ -100,7 +102,8 @@ static void survey_scene(Survey *survey, OrrAssets *scene) {
         uint32_t number = is_served(asset) ? need(survey, asset) : 0;
         if (id == catalog->numbers.count)
             ORR_PUSH(catalog->numbers, 0);
-        catalog->has_renumbered |= catalog->numbers.items[id] && catalog->numbers.items[id] != number;
+        catalog->has_renumbered |=
+            catalog->numbers.items[id] && catalog->numbers.items[id] != number;
         catalog->numbers.items[id] = number;
     }
 }
@@ -120,10 +123,12 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
     if (hash == catalog->stores_hash)
         return;
     catalog->stores_hash = hash;
-    Survey survey = {catalog, .has_news = !catalog->revision || strcmp(client_script, catalog->client_script.text) != 0};
+    Survey survey = {catalog, .has_news = !catalog->revision ||
+                                          strcmp(client_script, catalog->client_script.text) != 0};
     snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
     for (size_t i = 0; i < catalog->blocks.count; i++)
-        *orr_map_at(&survey.places, key_of(catalog->blocks.items[i]->kind, catalog->blocks.items[i]->name)) = i + 1;
+        *orr_map_at(&survey.places,
+                    key_of(catalog->blocks.items[i]->kind, catalog->blocks.items[i]->name)) = i + 1;
     survey_scene(&survey, scene);
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
         if (orr_assets_get(client, id))
@@ -149,7 +154,9 @@ void orr_catalog_free(OrrCatalog *catalog) {
 }
 
 uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id) {
-    return id < ORR_FIRST_LOADED_ASSET ? id : id < catalog->numbers.count ? catalog->numbers.items[id] : 0;
+    return id < ORR_FIRST_LOADED_ASSET   ? id
+           : id < catalog->numbers.count ? catalog->numbers.items[id]
+                                         : 0;
 }
 
 static void say(const OrrPipe *pipe, OrrMessage *message, const char *name) {
@@ -160,7 +167,9 @@ static void say(const OrrPipe *pipe, OrrMessage *message, const char *name) {
 static void offer_block(OrrUpload *upload, OrrDatablock *block, const OrrPipe *pipe) {
     block->references++;
     ORR_PUSH(upload->blocks, block);
-    say(pipe, &(OrrMessage){ORR_MESSAGE_DATABLOCK, block->number, block->kind, .source = block->source}, block->name);
+    say(pipe,
+        &(OrrMessage){ORR_MESSAGE_DATABLOCK, block->number, block->kind, .source = block->source},
+        block->name);
     for (size_t i = 0; i < block->files.count; i++) {
         const OrrServedFile *file = &block->files.items[i];
         OrrMessage message = {ORR_MESSAGE_FILE, .number = file->bytes.size};
@@ -173,9 +182,11 @@ void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPip
     if (upload->state != ORR_UPLOAD_IDLE || upload->revision == catalog->revision)
         return;
     for (size_t i = 0, at = 0; i < upload->numbers.count; i++) {
-        while (at < catalog->blocks.count && catalog->blocks.items[at]->number < upload->numbers.items[i])
+        while (at < catalog->blocks.count &&
+               catalog->blocks.items[at]->number < upload->numbers.items[i])
             at++;
-        if (at == catalog->blocks.count || catalog->blocks.items[at]->number != upload->numbers.items[i])
+        if (at == catalog->blocks.count ||
+            catalog->blocks.items[at]->number != upload->numbers.items[i])
             say(pipe, &(OrrMessage){ORR_MESSAGE_RETIRE, .number = upload->numbers.items[i]}, "");
     }
     upload->numbers.count = 0;

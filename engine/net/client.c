@@ -45,7 +45,8 @@ static bool use_next(OrrClient *client) {
     OrrBytes *packet = &client->early[place].packet;
     OrrPacketFate fate = ORR_PACKET_EARLY;
     if (packet->data) {
-        fate = orr_replica_apply(client->replica, (OrrString){(const char *)packet->data, packet->size}, client->now);
+        fate = orr_replica_apply(
+            client->replica, (OrrString){(const char *)packet->data, packet->size}, client->now);
         client->early_count--;
     }
     orr_bytes_free(packet);
@@ -56,13 +57,15 @@ static bool use_next(OrrClient *client) {
 
 static bool has_waited_enough(const OrrClient *client) {
     for (size_t i = 0; client->early_count && i < ORR_ACK_SPAN; i++)
-        if (client->early[i].packet.data && client->now - client->early[i].arrived >= REORDER_SECONDS)
+        if (client->early[i].packet.data &&
+            client->now - client->early[i].arrived >= REORDER_SECONDS)
             return true;
     return false;
 }
 
 static bool use_packets(OrrClient *client) {
-    while (client->early[(client->ack.newest + 1) % ORR_ACK_SPAN].packet.data || has_waited_enough(client))
+    while (client->early[(client->ack.newest + 1) % ORR_ACK_SPAN].packet.data ||
+           has_waited_enough(client))
         if (!use_next(client))
             return false;
     return true;
@@ -83,7 +86,8 @@ static bool take_packet(OrrClient *client, OrrString packet) {
         client->ack.newest = heading.sequence - ORR_ACK_SPAN;
     Early *early = &client->early[heading.sequence % ORR_ACK_SPAN];
     if (!early->packet.data) {
-        *early = (Early){orr_bytes_copy((OrrBytes){(uint8_t *)packet.text, packet.length}), client->now};
+        *early =
+            (Early){orr_bytes_copy((OrrBytes){(uint8_t *)packet.text, packet.length}), client->now};
         client->early_count++;
     }
     return use_packets(client);
@@ -145,7 +149,8 @@ static void on_open(void *client, OrrLink *link) {
     orr_client_open(client, orr_link_pipe(link));
 }
 
-static OrrParting on_message(void *client, ORR_UNUSED OrrLink *link, int channel, OrrString message) {
+static OrrParting on_message(void *client, ORR_UNUSED OrrLink *link, int channel,
+                             OrrString message) {
     return orr_client_receive(client, channel, message);
 }
 
@@ -155,23 +160,28 @@ static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrParting why) {
     client->pipe = (OrrPipe){0};
     if (!client->fault.code)
         orr_error_set(&client->fault, ORR_ERROR_SYSTEM, "%s %s: %s",
-                      had_joined ? "lost the connection to the server at" : "cannot connect to the server at",
+                      had_joined ? "lost the connection to the server at"
+                                 : "cannot connect to the server at",
                       client->server,
-                      !had_joined && why == ORR_PARTING_SILENT ? "nothing answers there" : orr_parting_text(why));
+                      !had_joined && why == ORR_PARTING_SILENT ? "nothing answers there"
+                                                               : orr_parting_text(why));
 }
 
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
     OrrClient *client = orr_alloc(1, sizeof *client);
-    OrrHostDesc host = {desc->address, desc->port, desc->key, 0, client, on_open, on_message, on_close};
+    OrrHostDesc host = {desc->address, desc->port, desc->key,  0,
+                        client,        on_open,    on_message, on_close};
     client->desc = *desc;
     client->download = (OrrDownload){desc->assets, desc->pack, .uses_cache = desc->uses_cache};
-    snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "", desc->port);
+    snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
+             desc->port);
     if (!orr_schema_init(&client->schema, desc->world, err) ||
         (desc->address && !(client->host = orr_host_create(&host, err)))) {
         orr_client_destroy(client);
         return NULL;
     }
-    client->replica = orr_replica_create(desc->world, &client->schema, &client->download, desc->destroy, desc->user);
+    client->replica = orr_replica_create(desc->world, &client->schema, &client->download,
+                                         desc->destroy, desc->user);
     return client;
 }
 
@@ -190,9 +200,11 @@ void orr_client_destroy(OrrClient *client) {
 static void send_news(OrrClient *client, OrrLetters *outbox) {
     OrrWire wire = {0};
     size_t sent = 0;
-    for (; sent < outbox->list.count && client->pipe.backlog(client->pipe.user) < MOST_BACKLOG; sent++) {
+    for (; sent < outbox->list.count && client->pipe.backlog(client->pipe.user) < MOST_BACKLOG;
+         sent++) {
         const OrrLetter *letter = &outbox->list.items[sent];
-        if (orr_event_translate(orr_letter_text(letter), &(OrrTranslator){orr_replica_to_server, client->replica}, &wire) &&
+        if (orr_event_translate(orr_letter_text(letter),
+                                &(OrrTranslator){orr_replica_to_server, client->replica}, &wire) &&
             !wire.has_failed)
             orr_pipe_send(&client->pipe, (int)letter->delivery, &wire);
         orr_wire_free(&wire);
@@ -235,8 +247,8 @@ bool orr_client_owns(const OrrClient *client, OrrEntity entity) {
 OrrLoadProgress orr_client_progress(const OrrClient *client) {
     const OrrDownload *download = &client->download;
     bool has_blocks = client->phase >= ORR_LOAD_OBJECTS;
-    return (OrrLoadProgress){client->phase,
-                             has_blocks ? orr_replica_count(client->replica) : download->received_bytes,
-                             has_blocks ? client->expected_objects : download->wanted_bytes,
-                             download->received_bytes, download->cached_count};
+    return (OrrLoadProgress){
+        client->phase, has_blocks ? orr_replica_count(client->replica) : download->received_bytes,
+        has_blocks ? client->expected_objects : download->wanted_bytes, download->received_bytes,
+        download->cached_count};
 }

@@ -50,7 +50,8 @@ static void free_block(OrrDownload *download, OrrKnownBlock *block) {
 /* Names count too, so that nothing a server says can grow without bound. */
 static bool make_room(OrrDownload *download, const OrrMessage *message, size_t size) {
     download->offered_bytes += size + strlen(message->name.text) + sizeof(OrrOfferedFile);
-    return download->offered_bytes + download->generated_bytes + download->pack->bytes <= ORR_MAX_DOWNLOADED;
+    return download->offered_bytes + download->generated_bytes + download->pack->bytes <=
+           ORR_MAX_DOWNLOADED;
 }
 
 static bool take_block(OrrDownload *download, const OrrMessage *message) {
@@ -62,14 +63,16 @@ static bool take_block(OrrDownload *download, const OrrMessage *message) {
         (known && message->number < download->known.items[known - 1].number &&
          !find_known(download, (uint32_t)message->number)))
         return false;
-    ORR_PUSH(download->offered, (OrrKnownBlock){(uint32_t)message->number, message->asset, message->source,
-                                                .name = orr_strdup(message->name.text)});
+    ORR_PUSH(download->offered,
+             (OrrKnownBlock){(uint32_t)message->number, message->asset, message->source,
+                             .name = orr_strdup(message->name.text)});
     return true;
 }
 
 static bool take_file(OrrDownload *download, const OrrMessage *message) {
     if (!download->offered.count || message->number > ORR_MAX_ASSET_FILE ||
-        download->files.count == ORR_MAX_OFFERED_FILES || !make_room(download, message, message->number))
+        download->files.count == ORR_MAX_OFFERED_FILES ||
+        !make_room(download, message, message->number))
         return false;
     OrrOfferedFile file = {orr_strdup(message->name.text), (uint32_t)download->offered.count - 1,
                            .size = message->number};
@@ -79,9 +82,11 @@ static bool take_file(OrrDownload *download, const OrrMessage *message) {
 }
 
 static void seek_wanted(OrrDownload *download) {
-    while (download->next_file < download->files.count && !download->files.items[download->next_file].is_wanted)
+    while (download->next_file < download->files.count &&
+           !download->files.items[download->next_file].is_wanted)
         download->next_file++;
-    download->state = download->next_file < download->files.count ? ORR_DOWNLOAD_RECEIVING : ORR_DOWNLOAD_COMPLETE;
+    download->state = download->next_file < download->files.count ? ORR_DOWNLOAD_RECEIVING
+                                                                  : ORR_DOWNLOAD_COMPLETE;
 }
 
 static bool is_in_pack(const OrrDownload *download, OrrOfferedFile *file) {
@@ -96,19 +101,23 @@ static bool is_in_pack(const OrrDownload *download, OrrOfferedFile *file) {
 static void ask_for_files(OrrDownload *download, const OrrPipe *pipe) {
     uint8_t *bits = orr_alloc(download->files.count / 8 + 1, 1);
     OrrMap firsts = {0};
-    download->wanted_bytes = download->received_bytes = download->cached_count = download->next_file = 0;
+    download->wanted_bytes = download->received_bytes = download->cached_count =
+        download->next_file = 0;
     for (size_t i = 0; i < download->files.count; i++) {
         OrrOfferedFile *file = &download->files.items[i];
-        uint64_t *first = orr_map_at(&firsts, orr_hash_bytes(file->size, file->hash, sizeof file->hash));
+        uint64_t *first =
+            orr_map_at(&firsts, orr_hash_bytes(file->size, file->hash, sizeof file->hash));
         if ((file->twin = *first))
             continue;
         *first = i + 1;
-        file->is_wanted = !is_in_pack(download, file) && !(download->uses_cache && read_cached(file));
+        file->is_wanted =
+            !is_in_pack(download, file) && !(download->uses_cache && read_cached(file));
         bits[i / 8] |= (uint8_t)(file->is_wanted << i % 8);
         download->wanted_bytes += file->is_wanted ? file->size : 0;
         download->cached_count += !file->is_wanted;
     }
-    orr_pipe_say(pipe, &(OrrMessage){ORR_MESSAGE_WANT, .bytes = {(const char *)bits, download->files.count / 8 + 1}});
+    orr_pipe_say(pipe, &(OrrMessage){ORR_MESSAGE_WANT,
+                                     .bytes = {(const char *)bits, download->files.count / 8 + 1}});
     orr_map_free(&firsts);
     free(bits);
     seek_wanted(download);
@@ -136,7 +145,8 @@ static bool take_chunk(OrrDownload *download, OrrString chunk) {
 
 bool orr_download_receive(OrrDownload *download, const OrrMessage *message, const OrrPipe *pipe) {
     OrrKnownBlock *block;
-    if (download->state != (message->kind == ORR_MESSAGE_CHUNK ? ORR_DOWNLOAD_RECEIVING : ORR_DOWNLOAD_IDLE))
+    if (download->state !=
+        (message->kind == ORR_MESSAGE_CHUNK ? ORR_DOWNLOAD_RECEIVING : ORR_DOWNLOAD_IDLE))
         return false;
     switch (message->kind) {
     case ORR_MESSAGE_DATABLOCK:
@@ -168,7 +178,8 @@ static void free_files(OrrDownload *download) {
 }
 
 void orr_download_unpack(OrrDownload *download) {
-    for (size_t i = download->files.count; i-- > 0;) { /* Backwards, so that a twin is still there. */
+    for (size_t i = download->files.count;
+         i-- > 0;) { /* Backwards, so that a twin is still there. */
         OrrOfferedFile *file = &download->files.items[i];
         OrrKnownBlock *block = &download->offered.items[file->block];
         if (file->twin)
@@ -186,7 +197,8 @@ void orr_download_unpack(OrrDownload *download) {
         orr_cache_trim("datablocks", ORR_DATABLOCK_CACHE);
 }
 
-static bool load_part(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId *out, OrrError *err) {
+static bool load_part(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId *out,
+                      OrrError *err) {
     char *model = orr_strdup(block->name), *sign = strrchr(model, '#');
     if (sign)
         *sign = '\0';

@@ -50,5 +50,6 @@ void orr_download_unpack(OrrDownload *download);
 bool orr_download_finish(OrrDownload *download, const OrrPipe *pipe, OrrError *err);
 void orr_download_free(OrrDownload *download);
 
-/* The asset with this number, which is loaded again if it has been swept. False if there is none. */
+/* The asset with this number, which is loaded again if it has been swept. False if there is none.
+ */
 bool orr_download_find(OrrDownload *download, uint32_t number, OrrAssetId *out);

@@ -13,8 +13,8 @@ typedef struct Packing {
 } Packing;
 
 /* By their numbers on the wire. Those up to the entity may be keys. */
-static const OrrType types[] = {ORR_TYPE_NONE,   ORR_TYPE_BOOL,   ORR_TYPE_INT,  ORR_TYPE_DOUBLE,
-                                ORR_TYPE_STRING, ORR_TYPE_ENTITY, ORR_TYPE_VEC3, ORR_TYPE_QUAT,
+static const OrrType types[] = {ORR_TYPE_NONE,   ORR_TYPE_BOOL,   ORR_TYPE_INT,   ORR_TYPE_DOUBLE,
+                                ORR_TYPE_STRING, ORR_TYPE_ENTITY, ORR_TYPE_VEC3,  ORR_TYPE_QUAT,
                                 ORR_TYPE_COLOR,  ORR_TYPE_LIST,   ORR_TYPE_RECORD};
 
 static bool is_key(const OrrValue *value) {
@@ -41,7 +41,8 @@ static size_t keep_pairs(OrrWire *wire, OrrValue *items, size_t count) {
 static OrrValue wire_table(const Packing *job, OrrValue table, int depth) {
     OrrWire *wire = job->wire;
     OrrValue *read = NULL;
-    table.list.count = orr_wire_count(wire, table.list.count, ORR_MAX_EVENT_VALUES - job->event->value_count);
+    table.list.count =
+        orr_wire_count(wire, table.list.count, ORR_MAX_EVENT_VALUES - job->event->value_count);
     job->event->value_count += table.list.count;
     if (!orr_wire_require(wire, depth < ORR_MAX_EVENT_DEPTH))
         return (OrrValue){0};
@@ -73,7 +74,8 @@ static OrrValue wire_plain(const Packing *job, OrrValue value, int depth) {
     while (tag + 1 < ORR_COUNT(types) && types[tag] != value.type)
         tag++;
     tag = orr_wire_bits(wire, tag, 4);
-    switch (value.type = orr_wire_require(wire, tag < ORR_COUNT(types)) ? types[tag] : ORR_TYPE_NONE) {
+    switch (value.type =
+                orr_wire_require(wire, tag < ORR_COUNT(types)) ? types[tag] : ORR_TYPE_NONE) {
     case ORR_TYPE_NONE:
         break;
     case ORR_TYPE_BOOL:
@@ -81,7 +83,8 @@ static OrrValue wire_plain(const Packing *job, OrrValue value, int depth) {
         break;
     case ORR_TYPE_INT: {
         uint64_t flip = orr_wire_flag(wire, value.integer < 0) ? UINT64_MAX : 0;
-        value.integer = (int64_t)(orr_wire_number(wire, (uint64_t)value.integer ^ flip, INT64_MAX) ^ flip);
+        value.integer =
+            (int64_t)(orr_wire_number(wire, (uint64_t)value.integer ^ flip, INT64_MAX) ^ flip);
         break;
     }
     case ORR_TYPE_DOUBLE:

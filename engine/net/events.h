@@ -31,8 +31,8 @@ typedef struct OrrTranslator {
 /* `translator` may be NULL. What is read points into the wire; free it even after a failure. */
 void orr_wire_event(OrrWire *wire, OrrEvent *event, const OrrTranslator *translator);
 void orr_event_free(OrrEvent *event);
-/* Writes an event again, unless `out` is NULL, with its entities translated. It returns how many values it has, or 0 if
- * it is malformed. */
+/* Writes an event again, unless `out` is NULL, with its entities translated. It returns how many
+ * values it has, or 0 if it is malformed. */
 size_t orr_event_translate(OrrString packed, const OrrTranslator *translator, OrrWire *out);
 
 typedef struct OrrLetter {

@@ -35,9 +35,10 @@ static size_t list_arrays(OrrAsset *asset, Heading heading, Array out[MOST_ARRAY
 
 OrrBytes orr_generated_pack(const OrrAsset *asset) {
     const OrrGeometry *mesh = &asset->geometry;
-    Heading heading = asset->kind == ORR_ASSET_TEXTURE
-                          ? (Heading){.counts = {asset->image.width, asset->image.height}}
-                          : (Heading){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
+    Heading heading =
+        asset->kind == ORR_ASSET_TEXTURE
+            ? (Heading){.counts = {asset->image.width, asset->image.height}}
+            : (Heading){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
     Array arrays[MOST_ARRAYS];
     size_t count = list_arrays((OrrAsset *)asset, heading, arrays), room = sizeof heading;
     for (size_t i = 0; i < count; i++)
@@ -61,7 +62,8 @@ static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Heading hea
         if (size / DEFLATE_RATIO > rest.size || !orr_assets_check_room(assets, total += size, err))
             return false;
         *arrays[i].items = orr_alloc(size + 1, 1);
-        if (uncompress2(*arrays[i].items, &size, rest.data, &used) != Z_OK || size != arrays[i].size ||
+        if (uncompress2(*arrays[i].items, &size, rest.data, &used) != Z_OK ||
+            size != arrays[i].size ||
             (i > 0 && !orr_all_finite(*arrays[i].items, size / sizeof(float))))
             return false;
         rest = (OrrBytes){rest.data + used, rest.size - used};
@@ -84,9 +86,10 @@ bool orr_generated_unpack(OrrAssets *assets, OrrAssetKind kind, OrrBytes packed,
     orr_error_set(err, ORR_ERROR_FORMAT, "its contents are damaged");
     if (packed.size > sizeof heading)
         memcpy(&heading, packed.data, sizeof heading);
-    bool ok = has_sound_counts(kind, heading) &&
-              inflate_arrays(assets, &read, heading,
-                             (OrrBytes){packed.data + sizeof heading, packed.size - sizeof heading}, err);
+    bool ok =
+        has_sound_counts(kind, heading) &&
+        inflate_arrays(assets, &read, heading,
+                       (OrrBytes){packed.data + sizeof heading, packed.size - sizeof heading}, err);
     for (uint32_t i = 0; ok && kind == ORR_ASSET_MESH && i < heading.counts[1]; i++)
         ok = read.geometry.indices[i] < heading.counts[0];
     if (ok && kind == ORR_ASSET_TEXTURE) {

@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define QUIET_SECONDS 0.5  /* Between packets, when there is nothing to say. */
-#define STALL_SECONDS 2.0  /* With no acknowledgement for so long, only those are sent. */
-#define RATE_MARGIN 0.97   /* The rest is for ENet's own packets. */
+#define QUIET_SECONDS 0.5 /* Between packets, when there is nothing to say. */
+#define STALL_SECONDS 2.0 /* With no acknowledgement for so long, only those are sent. */
+#define RATE_MARGIN 0.97  /* The rest is for ENet's own packets. */
 #define CLOCK_TOLERANCE 0.02
 
 enum {
@@ -59,10 +59,10 @@ struct OrrGhosts {
     size_t unloaded;
     bool has_surveyed;
 
-    Cargo packets[IN_FLIGHT];       /* By sequence. */
-    uint32_t sequence, settled;     /* The newest sent, and the newest whose fate is known. */
-    uint32_t must_settle;           /* The newest that mattered. */
-    OrrHeading told;                /* In the last packet. */
+    Cargo packets[IN_FLIGHT];   /* By sequence. */
+    uint32_t sequence, settled; /* The newest sent, and the newest whose fate is known. */
+    uint32_t must_settle;       /* The newest that mattered. */
+    OrrHeading told;            /* In the last packet. */
     double budget, sent_at, heard_at;
 };
 
@@ -97,13 +97,16 @@ OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts) {
 }
 
 static uint32_t number_of(const OrrGhosts *ghosts, OrrEntity entity) {
-    uint32_t number = entity.index < ghosts->by_index.count ? ghosts->by_index.items[entity.index] : 0;
+    uint32_t number =
+        entity.index < ghosts->by_index.count ? ghosts->by_index.items[entity.index] : 0;
     return orr_entity_equal(ghosts->all.items[number].entity, entity) ? number : 0;
 }
 
 OrrPresence orr_ghosts_presence(const OrrGhosts *ghosts, OrrEntity entity) {
     uint32_t number = number_of(ghosts, entity);
-    return !number ? ORR_GHOST_ABSENT : ghosts->all.items[number].is_acked ? ORR_GHOST_PRESENT : ORR_GHOST_COMING;
+    return !number                              ? ORR_GHOST_ABSENT
+           : ghosts->all.items[number].is_acked ? ORR_GHOST_PRESENT
+                                                : ORR_GHOST_COMING;
 }
 
 size_t orr_ghosts_unloaded(const OrrGhosts *ghosts) {
@@ -158,8 +161,9 @@ static void make_dirty(Ghost *ghost, OrrSlots slots, uint32_t since) {
 static OrrValue read_field(const OrrGhosts *ghosts, OrrEntity entity, int slot, uint32_t place) {
     const OrrSchema *schema = ghosts->mirrors->schema;
     OrrWorld *world = ghosts->mirrors->world;
-    return orr_field_read(schema->fields.items[place].field,
-                          (OrrOwner){world, entity, orr_component_get(world, entity, schema->slots[slot].component)});
+    return orr_field_read(
+        schema->fields.items[place].field,
+        (OrrOwner){world, entity, orr_component_get(world, entity, schema->slots[slot].component)});
 }
 
 /* 0 unless the client has it, or will by the time that it reads this. */
@@ -214,7 +218,8 @@ static uint8_t rank_of(const OrrGhosts *ghosts, uint32_t index, uint32_t root, u
     if (orr_entity_is_alive(world, watcher->object) && net->scope != ORR_SCOPE_ALWAYS) {
         float square = 0;
         for (int axis = 0; axis < 3; axis++) {
-            float gap = world->matrices[index].rows[axis][3] - world->matrices[watcher->object.index].rows[axis][3];
+            float gap = world->matrices[index].rows[axis][3] -
+                        world->matrices[watcher->object.index].rows[axis][3];
             square += gap * gap;
         }
         priority /= 1 + 4 * fminf(sqrtf(square) / watcher->radius, 1);
@@ -295,11 +300,13 @@ static bool fill_slot(const Sending *job, OrrEntity entity, int slot) {
         *value = read_field(job->ghosts, entity, slot, i);
         if (value->type == ORR_TYPE_ENTITY) {
             uint32_t number = number_of(job->ghosts, value->entity);
-            if (number != sent_number(job->ghosts, value->entity) && !orr_entity_equal(value->entity, entity))
+            if (number != sent_number(job->ghosts, value->entity) &&
+                !orr_entity_equal(value->entity, entity))
                 return false;
             value->entity = (OrrEntity){.index = number};
         } else if (orr_type_is_asset(value->type) &&
-                   (value->asset = orr_catalog_number(job->tick->catalog, value->asset)) >= job->ready_end) {
+                   (value->asset = orr_catalog_number(job->tick->catalog, value->asset)) >=
+                       job->ready_end) {
             return false;
         }
     }
@@ -313,7 +320,9 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     OrrUpdate *update = job->tick->update;
     OrrEntity entity = ghost->entity;
     update->ghost = number;
-    update->kind = !ghost->mirror ? ORR_UPDATE_KILL : ghost->is_sent ? ORR_UPDATE_CHANGE : ORR_UPDATE_CREATE;
+    update->kind = !ghost->mirror   ? ORR_UPDATE_KILL
+                   : ghost->is_sent ? ORR_UPDATE_CHANGE
+                                    : ORR_UPDATE_CREATE;
     *later = 0;
     if (update->kind == ORR_UPDATE_KILL)
         return true;
@@ -334,8 +343,9 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     if (slots & orr_slot(ORR_SLOT_NAME))
         memcpy(update->name, orr_entity_name(mirrors->world, entity),
                strlen(orr_entity_name(mirrors->world, entity)) + 1);
-    return ghost->is_sent ? update->slots || !*later
-                          : !(*later & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
+    return ghost->is_sent
+               ? update->slots || !*later
+               : !(*later & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
 }
 
 static void take_for_lost(OrrGhosts *ghosts, const Carried *item) {
@@ -375,7 +385,8 @@ bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now) {
         return false;
     ghosts->heard_at = now;
     for (uint32_t next; (next = ghosts->settled + 1) <= ack->newest;)
-        settle_next(ghosts, ack->newest - next < ORR_ACK_SPAN && ack->was_used[next % ORR_ACK_SPAN]);
+        settle_next(ghosts,
+                    ack->newest - next < ORR_ACK_SPAN && ack->was_used[next % ORR_ACK_SPAN]);
     return true;
 }
 
@@ -428,10 +439,12 @@ void orr_ghosts_charge(OrrGhosts *ghosts, size_t bytes) {
     ghosts->budget -= (double)bytes;
 }
 
-void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, const OrrPipe *pipe) {
+void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
+                     const OrrPipe *pipe) {
     double rate = tick->bytes_a_second * RATE_MARGIN;
     /* Events may take up to a second of it, so that they slow ghosts down but never stop them. */
-    ghosts->budget = ORR_CLAMP(ghosts->budget + rate * tick->dt, -rate, fmax(rate * 2 / ORR_TICK_RATE, ORR_PACKET_BYTES));
+    ghosts->budget = ORR_CLAMP(ghosts->budget + rate * tick->dt, -rate,
+                               fmax(rate * 2 / ORR_TICK_RATE, ORR_PACKET_BYTES));
     if (ghosts->budget < 0 && tick->now - ghosts->sent_at > 1)
         ghosts->budget = fmin(rate, ORR_PACKET_BYTES);
     bool is_stalled = tick->now - ghosts->heard_at > STALL_SECONDS;
@@ -440,7 +453,8 @@ void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
     bool must_speak = tick->now - ghosts->sent_at >= QUIET_SECONDS ||
                       (ghosts->must_settle > ghosts->settled && !is_stalled);
     size_t next = is_stalled ? ghosts->sorted.count : 0;
-    for (; ghosts->budget >= SMALLEST_PACKET && (must_speak || next < ghosts->sorted.count); must_speak = false) {
+    for (; ghosts->budget >= SMALLEST_PACKET && (must_speak || next < ghosts->sorted.count);
+         must_speak = false) {
         if (ghosts->sequence - ghosts->settled == IN_FLIGHT - 1) {
             if (!must_speak)
                 return;

@@ -28,7 +28,8 @@ OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts);
 /* Brings the ghosts into line with those roots and with the world. */
 void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick);
 /* Sends the most pressing news that the budget allows. Assets numbered from `ready_end` on wait. */
-void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, const OrrPipe *pipe);
+void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
+                     const OrrPipe *pipe);
 /* Takes bytes that went by other means out of the budget. */
 void orr_ghosts_charge(OrrGhosts *ghosts, size_t bytes);
 /* False if it tells of a packet that was never sent. */

@@ -66,7 +66,8 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
     if (!resolve(desc->address, &address, err) ||
         !orr_secret_init(&host->secret, desc->most_links ? desc->key : NULL, NULL, err))
         goto failed;
-    if (!(host->enet = enet_host_create(desc->most_links ? &address : NULL, count, ORR_CHANNEL_COUNT, 0, 0))) {
+    if (!(host->enet = enet_host_create(desc->most_links ? &address : NULL, count,
+                                        ORR_CHANNEL_COUNT, 0, 0))) {
         orr_error_set(err, ORR_ERROR_SYSTEM, "cannot use %.200s:%u: %s", desc->address, desc->port,
                       strerror(errno));
         goto failed;
@@ -117,14 +118,17 @@ static void on_packet_freed(ENetPacket *packet) {
     ((OrrLink *)packet->userData)->backlog -= packet->dataLength;
 }
 
-static size_t send_packet(OrrLink *link, int channel, const void *data, size_t size, bool is_sealed) {
+static size_t send_packet(OrrLink *link, int channel, const void *data, size_t size,
+                          bool is_sealed) {
     enet_uint32 flags = orr_channel_is_reliable(channel)
                             ? ENET_PACKET_FLAG_RELIABLE
                             : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
-    ENetPacket *packet = link->peer ? enet_packet_create(NULL, size + ORR_SEAL_OVERHEAD, flags) : NULL;
+    ENetPacket *packet =
+        link->peer ? enet_packet_create(NULL, size + ORR_SEAL_OVERHEAD, flags) : NULL;
     if (!packet)
         return 0;
-    packet->dataLength = size = orr_seal_close(is_sealed ? &link->seal : &(OrrSeal){0}, channel, data, size, packet->data);
+    packet->dataLength = size =
+        orr_seal_close(is_sealed ? &link->seal : &(OrrSeal){0}, channel, data, size, packet->data);
     packet->userData = link;
     packet->freeCallback = on_packet_freed;
     link->backlog += size;
@@ -165,7 +169,8 @@ void orr_link_drop(OrrLink *link, OrrParting why) {
 
 static void send_greeting(OrrLink *link, OrrWire *greeting) {
     if (greeting->at)
-        send_packet(link, ORR_CHANNEL_CONTROL, greeting->bytes.items, orr_wire_size(greeting), false);
+        send_packet(link, ORR_CHANNEL_CONTROL, greeting->bytes.items, orr_wire_size(greeting),
+                    false);
     orr_wire_free(greeting);
 }
 
@@ -197,7 +202,8 @@ static OrrParting receive(OrrLink *link, int channel, const ENetPacket *packet) 
     OrrString message = {(const char *)packet->data, packet->dataLength};
     if (!link->seal.is_open)
         return channel == ORR_CHANNEL_CONTROL ? shake_hands(link, message) : ORR_PARTING_MALFORMED;
-    OrrUnsealed result = orr_seal_open(&link->seal, channel, packet->data, packet->dataLength, &message);
+    OrrUnsealed result =
+        orr_seal_open(&link->seal, channel, packet->data, packet->dataLength, &message);
     if (result == ORR_FORGED)
         return link->is_proven ? ORR_PARTING_MALFORMED : ORR_PARTING_WRONG_KEY;
     link->is_proven = true;
@@ -211,18 +217,22 @@ static void take_event(OrrHost *host, const ENetEvent *event) {
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         on_connect(host, event->peer);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        OrrParting parting = link->peer ? receive(link, event->channelID, event->packet) : ORR_PARTING_NONE;
+        OrrParting parting =
+            link->peer ? receive(link, event->channelID, event->packet) : ORR_PARTING_NONE;
         enet_packet_destroy(event->packet);
         if (parting != ORR_PARTING_NONE && link->peer)
             orr_link_drop(link, parting);
     } else if (link->peer) {
-        end_link(link, event->data < ORR_PARTING_COUNT ? (OrrParting)event->data : ORR_PARTING_MALFORMED);
+        end_link(link,
+                 event->data < ORR_PARTING_COUNT ? (OrrParting)event->data : ORR_PARTING_MALFORMED);
     }
 }
 
-/* ENet doubles its wait after each loss, so that a few in a row hold a channel up for many seconds. */
+/* ENet doubles its wait after each loss, so that a few in a row hold a channel up for many seconds.
+ */
 static void cap_resend_waits(ENetPeer *peer) {
-    enet_uint32 cap = ORR_MAX(peer->roundTripTime + 4 * peer->roundTripTimeVariance, SHORTEST_RESEND_CAP_MS);
+    enet_uint32 cap =
+        ORR_MAX(peer->roundTripTime + 4 * peer->roundTripTimeVariance, SHORTEST_RESEND_CAP_MS);
     for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
          at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
         ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
@@ -236,7 +246,8 @@ static void cap_resend_waits(ENetPeer *peer) {
 void orr_host_serve(OrrHost *host) {
     ENetEvent event;
     for (int i = 0; i < MOST_EVENTS_AT_ONCE && (enet_host_check_events(host->enet, &event) > 0 ||
-                                                enet_host_service(host->enet, &event, 0) > 0); i++)
+                                                enet_host_service(host->enet, &event, 0) > 0);
+         i++)
         take_event(host, &event);
     double now = orr_clock_now();
     for (size_t i = 0; i < host->enet->peerCount; i++) {

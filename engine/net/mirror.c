@@ -161,7 +161,8 @@ static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
     OrrAnimation *copy = copy_of(world, mirror, ORR_COMPONENT_ANIMATION);
     OrrAnimationFade *fade = copy_of(world, mirror, ORR_COMPONENT_ANIMATION_FADE);
     const OrrAnimation *actual = orr_component_get(world, mirror->entity, ORR_COMPONENT_ANIMATION);
-    const OrrAnimationFade *actual_fade = orr_component_get(world, mirror->entity, ORR_COMPONENT_ANIMATION_FADE);
+    const OrrAnimationFade *actual_fade =
+        orr_component_get(world, mirror->entity, ORR_COMPONENT_ANIMATION_FADE);
     const OrrModel *model = orr_rig_model(world, mirrors->assets, mirror->entity, &link);
     if (copy && model)
         orr_animation_advance(model, copy, fade, mirrors->time - mirror->animated_at);
@@ -196,7 +197,8 @@ static OrrSlots compare_components(const OrrMirrors *mirrors, OrrMirror *mirror)
     return changes;
 }
 
-static bool follows_spin(const OrrMirrors *mirrors, const OrrMirror *mirror, const OrrRotator *rotator) {
+static bool follows_spin(const OrrMirrors *mirrors, const OrrMirror *mirror,
+                         const OrrRotator *rotator) {
     float expected[4], actual[4], same = 0, opposite = 0;
     orr_rotator_turn(rotator, mirror->spin_from, mirrors->time - mirror->spin_since, expected);
     orr_entity_quat(mirrors->world, mirror->entity, actual);
@@ -248,7 +250,8 @@ static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
     return (paths >> ORR_CHANNEL_POSITION & 1 ? orr_slot(ORR_SLOT_POSITION) : 0) |
            (paths >> ORR_CHANNEL_ROTATION & 1 ? orr_slot(ORR_SLOT_ROTATION) : 0) |
            (paths >> ORR_CHANNEL_SCALE & 1 ? orr_slot(ORR_SLOT_SCALE) : 0) |
-           (paths >> ORR_CHANNEL_WEIGHTS & 1 ? mirrors->schema->of_component[ORR_COMPONENT_MORPH] : 0);
+           (paths >> ORR_CHANNEL_WEIGHTS & 1 ? mirrors->schema->of_component[ORR_COMPONENT_MORPH]
+                                             : 0);
 }
 
 OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
@@ -263,14 +266,16 @@ OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
     changes = compare_transform(mirrors, mirror, changes);
     if (!orr_entity_equal(mirror->parent, orr_entity_parent(world, entity))) {
         mirror->parent = orr_entity_parent(world, entity);
-        changes |= orr_slot(ORR_SLOT_PARENT) | mirrors->schema->of_component[ORR_COMPONENT_TRANSFORM];
+        changes |=
+            orr_slot(ORR_SLOT_PARENT) | mirrors->schema->of_component[ORR_COMPONENT_TRANSFORM];
     }
     if ((mirror->name || world->nodes[entity.index].name) &&
         strcmp(mirror->name ? mirror->name : "", orr_entity_name(world, entity)) != 0) {
         copy_name(world, mirror);
         changes |= orr_slot(ORR_SLOT_NAME);
     }
-    OrrSlots animated = mirror->components >> ORR_COMPONENT_MODEL_LINK & 1 ? animated_slots(mirrors, entity) : 0;
+    OrrSlots animated =
+        mirror->components >> ORR_COMPONENT_MODEL_LINK & 1 ? animated_slots(mirrors, entity) : 0;
     changes |= mirror->held_back;
     mirror->held_back = changes & animated;
     return mirror->changes = changes & ~animated;

@@ -20,7 +20,8 @@ static double seconds_of(const OrrHeading *heading) {
 void orr_clocks_hear(OrrClocks *clocks, const OrrHeading *heading, double now) {
     double offset = seconds_of(heading) - now;
     if (!clocks->is_set)
-        *clocks = (OrrClocks){true, offset, .local = now, .shown = seconds_of(heading), .scene = heading->time};
+        *clocks = (OrrClocks){true, offset, .local = now, .shown = seconds_of(heading),
+                              .scene = heading->time};
     clocks->offset = fmax(clocks->offset, offset);
     clocks->lateness = fmax(clocks->lateness, fmin(clocks->offset - offset, MOST_LATENESS));
     clocks->newest = *heading;
@@ -41,7 +42,9 @@ double orr_clocks_advance(OrrClocks *clocks, double now) {
 }
 
 static float *part_of(OrrSample *sample, int slot) {
-    return slot == ORR_SLOT_POSITION ? sample->position : slot == ORR_SLOT_SCALE ? sample->scale : sample->rotation;
+    return slot == ORR_SLOT_POSITION ? sample->position
+           : slot == ORR_SLOT_SCALE  ? sample->scale
+                                     : sample->rotation;
 }
 
 static void place(OrrWorld *world, OrrEntity entity, const OrrSample *sample, OrrSlots slots) {
@@ -89,7 +92,8 @@ static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t w
 static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, OrrSlots animated,
                    double time) {
     const OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
-    const OrrAnimationFade *fade = orr_component_or_defaults(world, entity, ORR_COMPONENT_ANIMATION_FADE);
+    const OrrAnimationFade *fade =
+        orr_component_or_defaults(world, entity, ORR_COMPONENT_ANIMATION_FADE);
     motion->is_animated = animation && (motion->is_animated || animated);
     if (!animation || !animated)
         return;
@@ -103,7 +107,8 @@ void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const
     const OrrRotator *rotator = orr_component_get(world, entity, ORR_COMPONENT_ROTATOR);
     bool is_new = update->kind == ORR_UPDATE_CREATE, was_spinning = motion->is_spinning;
     OrrSlots slots = update->slots & TRANSFORM;
-    anchor(motion, world, entity, is_new || (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]),
+    anchor(motion, world, entity,
+           is_new || (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]),
            clocks->newest.time);
     OrrSample from = present_sample(world, entity), to = from;
     if (motion->count)
@@ -125,7 +130,8 @@ void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const
         motion->spin_since = clocks->newest.time;
     }
     motion->gliding |= slots;
-    if (is_new || (update->slots & orr_slot(ORR_SLOT_PARENT))) { /* There is no way between two spaces. */
+    if (is_new ||
+        (update->slots & orr_slot(ORR_SLOT_PARENT))) { /* There is no way between two spaces. */
         place(world, entity, &to, motion->gliding);
         motion->count = 0;
         motion->gliding = 0;
@@ -138,7 +144,8 @@ static void place_between(OrrWorld *world, OrrEntity entity, const OrrSample *sa
                           OrrSlots slots) {
     OrrSample mixed = samples[0];
     for (int axis = 0; axis < 3; axis++) {
-        mixed.position[axis] = samples[0].position[axis] * (1 - share) + samples[1].position[axis] * share;
+        mixed.position[axis] =
+            samples[0].position[axis] * (1 - share) + samples[1].position[axis] * share;
         mixed.scale[axis] = samples[0].scale[axis] * (1 - share) + samples[1].scale[axis] * share;
     }
     place(world, entity, &mixed, slots & ~orr_slot(ORR_SLOT_ROTATION));
@@ -151,14 +158,17 @@ static void place_between(OrrWorld *world, OrrEntity entity, const OrrSample *sa
     }
 }
 
-static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks, double dt) {
+static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks,
+                  double dt) {
     const OrrSample *samples = motion->samples;
     double lag = clocks->shown - motion->interval - motion->shown - dt;
-    motion->shown += lag > LONGEST_INTERVAL ? lag + dt : dt * (1 + ORR_CLAMP(lag / CATCH_UP_SECONDS, -0.5, 0.5));
+    motion->shown +=
+        lag > LONGEST_INTERVAL ? lag + dt : dt * (1 + ORR_CLAMP(lag / CATCH_UP_SECONDS, -0.5, 0.5));
     while (motion->count > 1 && samples[1].stamp <= motion->shown)
         drop_oldest(motion);
     if (motion->count > 1) {
-        double share = (motion->shown - samples[0].stamp) / fmax(samples[1].stamp - samples[0].stamp, 1e-3);
+        double share =
+            (motion->shown - samples[0].stamp) / fmax(samples[1].stamp - samples[0].stamp, 1e-3);
         place_between(world, entity, samples, (float)ORR_CLAMP(share, 0, 1), motion->gliding);
         return;
     }
@@ -167,7 +177,8 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
     motion->gliding = 0;
 }
 
-static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity, double time) {
+static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+                    double time) {
     const OrrModelLink *link;
     const OrrModel *model = orr_rig_model(world, assets, entity, &link);
     OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
@@ -188,7 +199,8 @@ bool orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrE
         glide(motion, world, entity, clocks, dt);
     if (motion->is_spinning && rotator) {
         float quat[4];
-        orr_rotator_turn(rotator, motion->spin_from, clocks->scene - lead - motion->spin_since, quat);
+        orr_rotator_turn(rotator, motion->spin_from, clocks->scene - lead - motion->spin_since,
+                         quat);
         orr_entity_set_quat(world, entity, quat);
     }
     if (motion->is_animated)

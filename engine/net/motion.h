@@ -1,5 +1,5 @@
-/* How a ghost moves on a client: a little in the past, so that there is always a next place to glide
- * to; or by its Rotator and its Animation, from where the server last said they were. */
+/* How a ghost moves on a client: a little in the past, so that there is always a next place to
+ * glide to; or by its Rotator and its Animation, from where the server last said they were. */
 #pragma once
 #include "net/protocol.h"
 #include "net/schema.h"
@@ -8,7 +8,8 @@
 /* The server's clocks, as a client follows them. Zeroed is new. */
 typedef struct OrrClocks {
     bool is_set;
-    double offset, lateness; /* Of the server's clock from ours, at best; and how much later at worst. */
+    double offset,
+        lateness; /* Of the server's clock from ours, at best; and how much later at worst. */
     OrrHeading newest;
     double local;
     double shown; /* The server's time that is being shown, in seconds. */
@@ -23,7 +24,8 @@ enum { ORR_MOTION_SAMPLES = 8 };
 
 typedef struct OrrSample {
     double stamp;
-    float position[3], rotation[3], scale[3]; /* Euler angles, so that it ends as the server has it. */
+    float position[3], rotation[3],
+        scale[3]; /* Euler angles, so that it ends as the server has it. */
 } OrrSample;
 
 /* Zeroed, it is at rest. */

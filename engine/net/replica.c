@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct Ghost {
-    OrrEntity entity; /* None while its number is free. */
+    OrrEntity entity;  /* None while its number is free. */
     OrrMotion *motion; /* NULL while it is at rest. */
 } Ghost;
 
@@ -32,7 +32,8 @@ struct OrrReplica {
     OrrUpdate update;
 };
 
-OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download, void (*destroy)(void *user, OrrEntity entity), void *user) {
+OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
+                               void (*destroy)(void *user, OrrEntity entity), void *user) {
     OrrReplica *replica = orr_alloc(1, sizeof *replica);
     *replica = (OrrReplica){world, schema, download, destroy, .user = user};
     replica->update.values = orr_alloc(schema->fields.count, sizeof(OrrValue));
@@ -44,8 +45,9 @@ void orr_replica_destroy(OrrReplica *replica) {
         return;
     for (size_t i = 0; i < replica->ghosts.count; i++)
         free(replica->ghosts.items[i].motion);
-    OrrMap *maps[] = {&replica->places, &replica->from_server.generations, &replica->from_server.handles,
-                      &replica->to_server.generations, &replica->to_server.handles};
+    OrrMap *maps[] = {&replica->places, &replica->from_server.generations,
+                      &replica->from_server.handles, &replica->to_server.generations,
+                      &replica->to_server.handles};
     for (size_t i = 0; i < ORR_COUNT(maps); i++)
         orr_map_free(maps[i]);
     free(replica->ghosts.items);
@@ -74,7 +76,8 @@ OrrEntity orr_replica_to_server(void *replica, OrrEntity entity) {
 }
 
 bool orr_replica_owns(const OrrReplica *replica, OrrEntity entity) {
-    return entity.index && orr_map_get(&replica->to_server.generations, entity.index) == entity.generation;
+    return entity.index &&
+           orr_map_get(&replica->to_server.generations, entity.index) == entity.generation;
 }
 
 size_t orr_replica_count(const OrrReplica *replica) {
@@ -84,7 +87,9 @@ size_t orr_replica_count(const OrrReplica *replica) {
 /* NULL unless it has been created. */
 static Ghost *find(const OrrReplica *replica, uint32_t number) {
     uint64_t place = orr_map_get(&replica->places, number);
-    return place && replica->ghosts.items[place - 1].entity.index ? &replica->ghosts.items[place - 1] : NULL;
+    return place && replica->ghosts.items[place - 1].entity.index
+               ? &replica->ghosts.items[place - 1]
+               : NULL;
 }
 
 /* Its children that are ghosts hear of their own fates; any others go with it. */
@@ -94,7 +99,8 @@ static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
         for (uint32_t at = world->nodes[ghost->entity.index].first_child, next; at; at = next) {
             next = world->nodes[at].next_sibling;
             if (orr_replica_owns(replica, orr_entity_at(world, at)))
-                orr_entity_set_parent(world, orr_entity_at(world, at), ORR_ROOT, true, &(OrrError){0});
+                orr_entity_set_parent(world, orr_entity_at(world, at), ORR_ROOT, true,
+                                      &(OrrError){0});
         }
         replica->destroy(replica->user, ghost->entity);
     }
@@ -145,7 +151,8 @@ static void set_components(const OrrReplica *replica, OrrEntity entity, uint32_t
     }
 }
 
-static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden, OrrValue *value) {
+static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden,
+                                OrrValue *value) {
     if (!orr_download_find(replica->download, value->asset, &value->asset))
         return ORR_PACKET_EARLY;
     const OrrAsset *asset = orr_assets_get(replica->download->assets, value->asset);
@@ -162,7 +169,8 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
     if (value.type == ORR_TYPE_STRING) {
         memset(text, 0, sizeof text);
         memcpy(text, value.string.text, value.string.length);
-        value.string = (OrrString){text, field->flags & ORR_FIELD_BINARY ? ORR_LONGEST_FIELD_STRING : value.string.length};
+        value.string = (OrrString){text, field->flags & ORR_FIELD_BINARY ? ORR_LONGEST_FIELD_STRING
+                                                                         : value.string.length};
     } else if (value.type == ORR_TYPE_ENTITY) {
         /* What the client's own script has chosen, such as its camera, stands. */
         OrrEntity now = orr_field_get(world, entity, id, field).entity;
@@ -177,18 +185,22 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
         if (fate != ORR_PACKET_USED)
             return fate;
     }
-    return orr_field_set(world, entity, id, field, &value, &(OrrError){0}) ? ORR_PACKET_USED : ORR_PACKET_MALFORMED;
+    return orr_field_set(world, entity, id, field, &value, &(OrrError){0}) ? ORR_PACKET_USED
+                                                                           : ORR_PACKET_MALFORMED;
 }
 
-static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity, const OrrUpdate *update) {
+static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
+                                const OrrUpdate *update) {
     const OrrSchema *schema = replica->schema;
     OrrPacketFate fate = ORR_PACKET_USED;
     for (OrrSlots left = update->slots & (orr_slot(ORR_MAX_FIELD_SLOTS) - 1); left;) {
         const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
         if ((schema->settings >> slot->component & 1) != !entity.index)
             return ORR_PACKET_MALFORMED;
-        for (uint32_t i = slot->first; slot->component != ORR_COMPONENT_TRANSFORM && i < slot->first + slot->count; i++) {
-            OrrPacketFate own = set_field(replica, entity, slot->component, schema->fields.items[i].field, update->values[i]);
+        for (uint32_t i = slot->first;
+             slot->component != ORR_COMPONENT_TRANSFORM && i < slot->first + slot->count; i++) {
+            OrrPacketFate own = set_field(replica, entity, slot->component,
+                                          schema->fields.items[i].field, update->values[i]);
             fate = ORR_MAX(fate, own);
         }
     }
@@ -197,25 +209,30 @@ static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity, con
 
 static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *update) {
     OrrMotion at_rest = {0}, *motion = ghost->motion ? ghost->motion : &at_rest;
-    orr_motion_take(motion, replica->world, ghost->entity, replica->schema, update, &replica->clocks);
+    orr_motion_take(motion, replica->world, ghost->entity, replica->schema, update,
+                    &replica->clocks);
     if (ghost->motion || !(motion->count || motion->is_spinning || motion->is_animated))
         return;
     ghost->motion = memcpy(orr_alloc(1, sizeof at_rest), &at_rest, sizeof at_rest);
     ORR_PUSH(replica->moving, (uint32_t)(ghost - replica->ghosts.items));
 }
 
-static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *update, OrrEntity parent) {
+static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *update,
+                                  OrrEntity parent) {
     OrrWorld *world = replica->world;
     OrrError ignored;
     if (!orr_entity_is_alive(world, ghost->entity))
         return ORR_PACKET_USED;
-    if (orr_entity_equal(parent, orr_entity_parent(world, ghost->entity)) && update->kind != ORR_UPDATE_CREATE)
+    if (orr_entity_equal(parent, orr_entity_parent(world, ghost->entity)) &&
+        update->kind != ORR_UPDATE_CREATE)
         update->slots &= ~orr_slot(ORR_SLOT_PARENT);
     /* A cycle means that some other ghost has yet to hear of its own move. */
-    if ((update->slots & orr_slot(ORR_SLOT_PARENT)) && (!parent.index || orr_entity_is_alive(world, parent)) &&
+    if ((update->slots & orr_slot(ORR_SLOT_PARENT)) &&
+        (!parent.index || orr_entity_is_alive(world, parent)) &&
         !orr_entity_set_parent(world, ghost->entity, parent, false, &ignored))
         return ORR_PACKET_EARLY;
-    if ((update->slots & orr_slot(ORR_SLOT_NAME)) && strcmp(update->name, orr_entity_name(world, ghost->entity)) != 0 &&
+    if ((update->slots & orr_slot(ORR_SLOT_NAME)) &&
+        strcmp(update->name, orr_entity_name(world, ghost->entity)) != 0 &&
         !orr_entity_set_name(world, ghost->entity, update->name, &ignored))
         return ORR_PACKET_MALFORMED;
     if (update->slots & orr_slot(ORR_SLOT_COMPONENTS))

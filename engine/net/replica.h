@@ -8,7 +8,7 @@ typedef struct OrrReplica OrrReplica;
 
 /* `destroy` is as in OrrClientDesc. */
 OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
- void (*destroy)(void *user, OrrEntity entity), void *user);
+                               void (*destroy)(void *user, OrrEntity entity), void *user);
 void orr_replica_destroy(OrrReplica *replica);
 
 typedef enum OrrPacketFate {

@@ -1,16 +1,18 @@
 #include "net/schema.h"
 #include "core/hash.h"
 #include "reflect/field.h"
+#include "scene/components.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_UNGROUPED = 32, GROUP = 16, MOST_STEPS = (1 << 30) - 1 };
+enum { GROUP = 16, MOST_STEPS = (1 << 30) - 1 };
 
 static uint64_t hash_field(uint64_t hash, const OrrSchemaField *item) {
     const OrrField *field = item->field;
-    hash = orr_hash_mix(orr_hash_string(hash, field->name), (uint64_t)field->type << 32 | field->flags);
+    hash = orr_hash_mix(orr_hash_string(hash, field->name),
+                        (uint64_t)field->type << 32 | field->flags);
     hash = orr_hash_bytes(hash, &field->step, sizeof field->step);
     if (field->limits)
         hash = orr_hash_bytes(hash, field->limits, sizeof *field->limits);
@@ -21,9 +23,12 @@ static uint64_t hash_field(uint64_t hash, const OrrSchemaField *item) {
 
 static bool add_component(OrrSchema *schema, OrrWorld *world, OrrComponentId id, OrrError *err) {
     const OrrComponentType *type = world->pools[id].type;
-    size_t count = orr_own_field_count(type), group = count > MOST_UNGROUPED ? GROUP : 1;
+    size_t count = orr_own_field_count(type),
+           group = type->host && !type->fields[0].doc ? GROUP : 1;
     schema->hash = orr_hash_string(schema->hash, type->name);
-    schema->settings |= (uint32_t)(type->is_settings || (type->host && type->host->is_settings)) << id;
+    schema->settings |= (uint32_t)(type->is_settings || id == ORR_COMPONENT_CLIENT_SCRIPT) << id;
+    if (id == ORR_COMPONENT_CLIENT_SCRIPT) /* Its datablock tells a client that. */
+        return true;
     for (size_t i = 0, taken = 0; i < count && (type->defaults || type->is_required); i++) {
         const OrrField *field = &type->fields[i];
         if (!(orr_type_size(field->type) || field->type == ORR_TYPE_STRING) ||
@@ -31,11 +36,14 @@ static bool add_component(OrrSchema *schema, OrrWorld *world, OrrComponentId id,
             continue;
         if (taken++ % group == 0) {
             if (schema->slot_count == ORR_MAX_FIELD_SLOTS)
-                return ORR_FAIL(err, ORR_ERROR_LIMIT, "the components have too many fields to send");
-            schema->slots[schema->slot_count++] = (OrrSchemaSlot){id, .first = (uint32_t)schema->fields.count};
+                return ORR_FAIL(err, ORR_ERROR_LIMIT,
+                                "the components have too many fields to send");
+            schema->slots[schema->slot_count++] =
+                (OrrSchemaSlot){id, .first = (uint32_t)schema->fields.count};
         }
         OrrSlots slot = orr_slot(schema->slot_count - 1);
-        OrrSchemaField item = {field, orr_field_read(field, (OrrOwner){world, ORR_ROOT, (void *)type->defaults})};
+        OrrSchemaField item = {
+            field, orr_field_read(field, (OrrOwner){world, ORR_ROOT, (void *)type->defaults})};
         ORR_PUSH(schema->fields, item);
         schema->slots[schema->slot_count - 1].count++;
         schema->of_component[id] |= slot;
@@ -71,7 +79,8 @@ static double step_of(const OrrField *field, int fineness) {
 }
 
 /* False if the vector is too large to count in steps. */
-static bool count_steps(const OrrField *field, const float vector[3], int fineness, int64_t out[3]) {
+static bool count_steps(const OrrField *field, const float vector[3], int fineness,
+                        int64_t out[3]) {
     double step = step_of(field, fineness);
     for (int axis = 0; axis < 3; axis++) {
         double part = vector[axis];
@@ -84,7 +93,8 @@ static bool count_steps(const OrrField *field, const float vector[3], int finene
     return true;
 }
 
-bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b, int fineness) {
+bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
+                           int fineness) {
     int64_t x[3], y[3];
     return field->step > 0 && count_steps(field, a->vec, fineness, x) &&
                    count_steps(field, b->vec, fineness, y)
@@ -94,8 +104,9 @@ bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrVa
 
 static void wire_floats(OrrWire *wire, float *parts, int count) {
     for (int i = 0; i < count; i++)
-        parts[i] = i && orr_wire_flag(wire, parts[i] == parts[i - 1]) ? parts[i - 1]
-                                                                      : orr_wire_float(wire, parts[i]);
+        parts[i] = i && orr_wire_flag(wire, parts[i] == parts[i - 1])
+                       ? parts[i - 1]
+                       : orr_wire_float(wire, parts[i]);
 }
 
 /* The three parts share a width, and one that is 0 takes a bit. */
@@ -126,7 +137,8 @@ static void wire_color(OrrWire *wire, float color[4]) {
         return;
     }
     for (int i = 0; i < 4; i++)
-        color[i] = (float)orr_wire_bits(wire, is_bytes ? (uint64_t)roundf(color[i] * 255) : 0, 8) / 255;
+        color[i] =
+            (float)orr_wire_bits(wire, is_bytes ? (uint64_t)roundf(color[i] * 255) : 0, 8) / 255;
 }
 
 /* Binary ones are blocks of a fixed size, and often end in many zeros. */
@@ -142,7 +154,8 @@ static void wire_value(OrrWire *wire, const OrrField *field, int fineness, OrrVa
         value->boolean = orr_wire_flag(wire, value->boolean);
         break;
     case ORR_TYPE_INT:
-        value->integer = (int32_t)(orr_wire_number(wire, (uint32_t)value->integer + 1U, UINT32_MAX) - 1);
+        value->integer =
+            (int32_t)(orr_wire_number(wire, (uint32_t)value->integer + 1U, UINT32_MAX) - 1);
         break;
     case ORR_TYPE_FLOAT:
         value->f32 = orr_wire_float(wire, value->f32);
@@ -151,7 +164,8 @@ static void wire_value(OrrWire *wire, const OrrField *field, int fineness, OrrVa
         value->f64 = orr_wire_double(wire, value->f64);
         break;
     case ORR_TYPE_STRING:
-        value->string = orr_wire_bytes(wire, trimmed(field, value->string), ORR_LONGEST_FIELD_STRING);
+        value->string =
+            orr_wire_bytes(wire, trimmed(field, value->string), ORR_LONGEST_FIELD_STRING);
         break;
     case ORR_TYPE_VEC3:
         wire_vector(wire, field, fineness, value->vec);
@@ -206,8 +220,10 @@ static OrrSlots wire_slots(OrrWire *wire, OrrSlots slots) {
 
 void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, OrrUpdate *update) {
     int64_t ghost = previous + 1 + orr_wire_offset(wire, (int64_t)update->ghost - previous - 1);
-    update->ghost = orr_wire_require(wire, ghost >= 0 && ghost < ORR_MAX_GHOSTS) ? (uint32_t)ghost : 0;
-    update->kind = (OrrUpdateKind)orr_wire_count(wire, update->kind, update->ghost ? ORR_UPDATE_KILL : 0);
+    update->ghost =
+        orr_wire_require(wire, ghost >= 0 && ghost < ORR_MAX_GHOSTS) ? (uint32_t)ghost : 0;
+    update->kind =
+        (OrrUpdateKind)orr_wire_count(wire, update->kind, update->ghost ? ORR_UPDATE_KILL : 0);
     if (update->kind == ORR_UPDATE_KILL)
         return;
     if (update->kind == ORR_UPDATE_CREATE)
@@ -232,6 +248,7 @@ void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, 
 
 OrrEntity orr_wire_handle(OrrWire *wire, OrrEntity entity) {
     entity.index = (uint32_t)orr_wire_number(wire, entity.index, (1U << ORR_INDEX_BITS) - 1);
-    entity.generation = (uint32_t)orr_wire_count(wire, entity.generation, (1U << ORR_GENERATION_BITS) - 1);
+    entity.generation =
+        (uint32_t)orr_wire_count(wire, entity.generation, (1U << ORR_GENERATION_BITS) - 1);
     return entity;
 }

@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 /* A *slot* is the least that is sent when something changes: a field, or a run of the fields of a
- * large companion. The first three are the Transform's. */
+ * companion that scripts never see. The first three are the Transform's. */
 enum {
     ORR_SLOT_POSITION,
     ORR_SLOT_ROTATION,
@@ -49,7 +49,7 @@ typedef struct OrrSchema {
     OrrSlots of_component[ORR_MAX_COMPONENTS];
     OrrSlots with_entities, with_assets;
     uint32_t settings, referring; /* A bit for each component that is one, or names an entity. */
-    uint64_t hash;     /* Two ends whose hashes agree understand each other. */
+    uint64_t hash;                /* Two ends whose hashes agree understand each other. */
 } OrrSchema;
 
 bool orr_schema_init(OrrSchema *schema, OrrWorld *world, OrrError *err);
@@ -58,7 +58,8 @@ OrrSlots orr_schema_slots_of(const OrrSchema *schema, uint32_t components);
 
 /* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
  * times. */
-bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b, int fineness);
+bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
+                           int fineness);
 
 OrrEntity orr_wire_handle(OrrWire *wire, OrrEntity entity);
 

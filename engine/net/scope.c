@@ -40,7 +40,8 @@ static uint32_t root_of(OrrScope *scope, const OrrWorld *world, uint32_t index) 
 }
 
 void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrWatcher *watcher, uint32_t index) {
-    uint32_t root = world->flags[index] & ORR_ENTITY_HAS_PARENT ? root_of(scope, world, index) : index;
+    uint32_t root =
+        world->flags[index] & ORR_ENTITY_HAS_PARENT ? root_of(scope, world, index) : index;
     size_t count = watcher->roots.count;
     if (root != HIDDEN && !(count && watcher->roots.items[count - 1] == root))
         ORR_PUSH(watcher->roots, root);
@@ -93,7 +94,8 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
     }
 }
 
-void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers, size_t count) {
+void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers,
+                    size_t count) {
     while (scope->known.count)
         scope->roots.items[scope->known.items[--scope->known.count]] = 0;
     while (scope->roots.count < world->state->slot_count)
@@ -113,7 +115,8 @@ void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *w
                 ORR_PUSH(watcher->roots, always->roots.items[j]);
             orr_scope_add(scope, world, watcher, watcher->object.index);
             for (int axis = 0; axis < 3; axis++)
-                spheres.centres[spheres.count][axis] = world->matrices[watcher->object.index].rows[axis][3];
+                spheres.centres[spheres.count][axis] =
+                    world->matrices[watcher->object.index].rows[axis][3];
             spheres.watchers[spheres.count++] = watcher;
         } else {
             for (uint32_t at = world->nodes[0].first_child; at; at = world->nodes[at].next_sibling)

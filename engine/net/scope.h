@@ -17,12 +17,14 @@ typedef struct OrrWatcher {
 typedef struct OrrScope {
     ORR_ARRAY(uint32_t) roots; /* By entity index; 0 until it has been worked out. */
     ORR_ARRAY(uint32_t) known; /* The indices whose roots have been. */
-    OrrWatcher always; /* Its roots are those that everyone sees. */
+    OrrWatcher always;         /* Its roots are those that everyone sees. */
 } OrrScope;
 
 /* The world's matrices must be current. */
-void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers, size_t count);
-/* Until the next find, adds the hierarchy of an entity, unless it is within one of scope "never". */
+void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers,
+                    size_t count);
+/* Until the next find, adds the hierarchy of an entity, unless it is within one of scope "never".
+ */
 void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrWatcher *watcher, uint32_t index);
 void orr_scope_free(OrrScope *scope);
 

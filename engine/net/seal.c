@@ -22,8 +22,8 @@ bool orr_secret_init(OrrSecret *secret, const char *key, const uint8_t *salt, Or
     else if (key)
         randombytes_buf(secret->salt, sizeof secret->salt);
     return !key ||
-           crypto_pwhash(secret->stretched, sizeof secret->stretched, key, strlen(key), secret->salt,
-                         2, 64 * ORR_MB, crypto_pwhash_ALG_ARGON2ID13) == 0 ||
+           crypto_pwhash(secret->stretched, sizeof secret->stretched, key, strlen(key),
+                         secret->salt, 2, 64 * ORR_MB, crypto_pwhash_ALG_ARGON2ID13) == 0 ||
            ORR_FAIL(err, ORR_ERROR_SYSTEM, "there is not enough memory to prepare the key");
 }
 
@@ -52,10 +52,12 @@ static OrrParting read_greeting(OrrString bytes, Greeting *out) {
     wire_greeting(&wire, out);
     if (out->magic == MAGIC && out->version != ORR_PROTOCOL_VERSION)
         return ORR_PARTING_VERSION;
-    return out->magic == MAGIC && orr_wire_is_done(&wire) ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+    return out->magic == MAGIC && orr_wire_is_done(&wire) ? ORR_PARTING_NONE
+                                                          : ORR_PARTING_MALFORMED;
 }
 
-static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other, bool is_server) {
+static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other,
+                        bool is_server) {
     if (seal->is_keyed) {
         if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
                 seal->receiving, seal->sending, seal->public_key, seal->secret_key,
@@ -75,7 +77,8 @@ void orr_seal_greet(OrrSeal *seal, const char *key, OrrWire *hello) {
     write_greeting(seal, &(OrrSecret){.is_set = key}, hello);
 }
 
-OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello, OrrWire *answer) {
+OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello,
+                           OrrWire *answer) {
     Greeting other;
     OrrParting parting = read_greeting(hello, &other);
     if (parting != ORR_PARTING_NONE)

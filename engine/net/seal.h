@@ -27,7 +27,8 @@ typedef struct OrrSeal {
 
 /* The client writes a hello, the server answers it, and the client takes the answer. */
 void orr_seal_greet(OrrSeal *seal, const char *key, OrrWire *hello);
-OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello, OrrWire *answer);
+OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello,
+                           OrrWire *answer);
 OrrParting orr_seal_take_answer(OrrSeal *seal, const char *key, OrrString answer);
 
 /* `out` has room for ORR_SEAL_OVERHEAD more. Returns the size. */

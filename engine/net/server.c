@@ -80,7 +80,8 @@ static OrrParting join(OrrSession *session, const OrrMessage *message) {
 static OrrParting take_message(OrrSession *session, OrrWire *wire) {
     OrrMessage message = {0};
     orr_wire_message(wire, &message);
-    if (!orr_wire_is_done(wire) || (message.kind == ORR_MESSAGE_JOIN) != (session->phase == GREETING))
+    if (!orr_wire_is_done(wire) ||
+        (message.kind == ORR_MESSAGE_JOIN) != (session->phase == GREETING))
         return ORR_PARTING_MALFORMED;
     if (message.kind == ORR_MESSAGE_JOIN)
         return join(session, &message);
@@ -123,7 +124,8 @@ OrrParting orr_session_receive(OrrSession *session, int channel, OrrString messa
     if (channel != ORR_CHANNEL_STATE)
         return session->phase >= STARTING ? take_event(session, message) : ORR_PARTING_MALFORMED;
     orr_wire_ack(&wire, &ack);
-    return session->ghosts && orr_wire_is_done(&wire) && orr_ghosts_acknowledge(session->ghosts, &ack, now)
+    return session->ghosts && orr_wire_is_done(&wire) &&
+                   orr_ghosts_acknowledge(session->ghosts, &ack, now)
                ? ORR_PARTING_NONE
                : ORR_PARTING_MALFORMED;
 }
@@ -133,7 +135,8 @@ static void on_open(void *server, OrrLink *link) {
     session->link = link;
 }
 
-static OrrParting on_message(ORR_UNUSED void *server, OrrLink *link, int channel, OrrString message) {
+static OrrParting on_message(ORR_UNUSED void *server, OrrLink *link, int channel,
+                             OrrString message) {
     return orr_session_receive(*orr_link_user(link), channel, message);
 }
 
@@ -141,16 +144,19 @@ static void on_close(void *user, OrrLink *link, OrrParting why) {
     const OrrServer *server = user;
     OrrSession *session = *orr_link_user(link);
     if (session && session->client)
-        orr_log(server->desc.log, ORR_LOG_INFO, "client %u left: %s", session->client, orr_parting_text(why));
+        orr_log(server->desc.log, ORR_LOG_INFO, "client %u left: %s", session->client,
+                orr_parting_text(why));
     else
-        orr_log(server->desc.log, ORR_LOG_INFO, "refused %s: %s", orr_link_address(link), orr_parting_text(why));
+        orr_log(server->desc.log, ORR_LOG_INFO, "refused %s: %s", orr_link_address(link),
+                orr_parting_text(why));
     if (session)
         orr_session_remove(session);
 }
 
 OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
     OrrServer *server = orr_alloc(1, sizeof *server);
-    OrrHostDesc host = {desc->address, desc->port, desc->key, ORR_MAX_CLIENTS, server, on_open, on_message, on_close};
+    OrrHostDesc host = {desc->address, desc->port, desc->key,  ORR_MAX_CLIENTS,
+                        server,        on_open,    on_message, on_close};
     server->desc = *desc;
     server->mirrors = (OrrMirrors){&server->schema, desc->world, .assets = desc->assets};
     if (!orr_schema_init(&server->schema, desc->world, err) ||
@@ -234,7 +240,8 @@ static void deliver_letters(OrrSession *session) {
         OrrLetter letter = letters->list.items[done];
         Waiting waiting = {session->ghosts, is_held && letter.delivery == ORR_ORDERED};
         if (!waiting.must_wait)
-            orr_event_translate(orr_letter_text(&letter), &(OrrTranslator){note_if_coming, &waiting}, NULL);
+            orr_event_translate(orr_letter_text(&letter),
+                                &(OrrTranslator){note_if_coming, &waiting}, NULL);
         if (!waiting.must_wait) {
             orr_ghosts_charge(session->ghosts, pipe->send(pipe->user, (int)letter.delivery,
                                                           letter.packed.data, letter.packed.size));
@@ -302,17 +309,19 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     if (!server->mirrors.tick++)
         server->started_at = server->ticked_at = frame->now;
     server->mirrors.time = frame->time;
-    OrrTick tick = {&server->mirrors,
-                    &server->catalog,
-                    {0, (uint64_t)((frame->now - server->started_at) * 1000), frame->time, frame->pace},
-                    frame->now,
-                    frame->now - server->ticked_at,
-                    (double)server->desc.rate * 1000 / 8,
-                    &server->wire,
-                    &server->update};
+    OrrTick tick = {
+        &server->mirrors,
+        &server->catalog,
+        {0, (uint64_t)((frame->now - server->started_at) * 1000), frame->time, frame->pace},
+        frame->now,
+        frame->now - server->ticked_at,
+        (double)server->desc.rate * 1000 / 8,
+        &server->wire,
+        &server->update};
     server->ticked_at = frame->now;
     if (server->sessions.count)
-        orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets, frame->client_script);
+        orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets,
+                           frame->client_script);
     find_scopes(server, frame);
     post_letters(server, frame->outbox);
     for (size_t i = server->sessions.count; i-- > 0;) {

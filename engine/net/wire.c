@@ -81,7 +81,8 @@ int64_t orr_wire_offset(OrrWire *wire, int64_t value) {
 }
 
 uint64_t orr_wire_number(OrrWire *wire, uint64_t value, uint64_t most) {
-    int width = (int)orr_wire_bits(wire, (uint64_t)width_of(value), width_of((uint64_t)width_of(most)));
+    int width =
+        (int)orr_wire_bits(wire, (uint64_t)width_of(value), width_of((uint64_t)width_of(most)));
     return orr_wire_require(wire, width <= 64) ? of_width(wire, value, width, most) : 0;
 }
 
@@ -89,8 +90,10 @@ float orr_wire_float(OrrWire *wire, float value) {
     enum { MOST_HUNDREDTHS = 32767 };
     double hundredths = round(fabs(value) * 100.0);
     uint32_t bits;
-    if (orr_wire_flag(wire, hundredths <= MOST_HUNDREDTHS && (float)(hundredths / 100) == fabsf(value))) {
-        uint64_t count = orr_wire_number(wire, (uint64_t)fmin(hundredths, MOST_HUNDREDTHS), MOST_HUNDREDTHS);
+    if (orr_wire_flag(wire,
+                      hundredths <= MOST_HUNDREDTHS && (float)(hundredths / 100) == fabsf(value))) {
+        uint64_t count =
+            orr_wire_number(wire, (uint64_t)fmin(hundredths, MOST_HUNDREDTHS), MOST_HUNDREDTHS);
         float size = (float)((double)count / 100);
         return count && orr_wire_flag(wire, value < 0) ? -size : size;
     }

@@ -1,4 +1,5 @@
-/* A folder of the user's cache that is kept within a size, by dropping what was used longest ago. */
+/* A folder of the user's cache that is kept within a size, by dropping what was used longest ago.
+ */
 #pragma once
 #include "platform/files.h"
 

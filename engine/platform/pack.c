@@ -50,8 +50,9 @@ void orr_pack_put(OrrPack *pack, const char *name, OrrBytes *bytes) {
 
 const OrrBytes *orr_pack_get(const OrrPack *pack, const char *name) {
     OrrPath path;
-    uint64_t place =
-        orr_pack_join(&path, "", name) ? orr_map_get(&pack->places, orr_hash_string(0, path.text)) : 0;
+    uint64_t place = orr_pack_join(&path, "", name)
+                         ? orr_map_get(&pack->places, orr_hash_string(0, path.text))
+                         : 0;
     return place ? &pack->files.items[place - 1].bytes : NULL;
 }
 

@@ -111,12 +111,14 @@ static bool find_in_pack(const OrrPack *pack, const char *from, const char *name
                     "those that the client script names by a literal path");
 }
 
-bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out, OrrError *err) {
+bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out,
+                    OrrError *err) {
     if (!roots->pack)
         return orr_file_read(path, limit, out, err);
     const OrrBytes *bytes = orr_pack_get(roots->pack, path);
     *out = bytes && bytes->size <= limit ? orr_bytes_copy(*bytes) : (OrrBytes){0};
-    return out->data || ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %zu MB", limit / ORR_MB);
+    return out->data ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %zu MB", limit / ORR_MB);
 }
 
 bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,

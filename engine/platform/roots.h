@@ -30,7 +30,8 @@ bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const c
                                 OrrPath *out, OrrError *err);
 
 /* As orr_file_read, for a path that was found. */
-bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out, OrrError *err);
+bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out,
+                    OrrError *err);
 
 /* What to call a real path in messages: relative to the root that holds it, where that is clear. */
 const char *orr_roots_short_name(const OrrRoots *roots, const char *path);

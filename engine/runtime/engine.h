@@ -24,7 +24,7 @@ struct OrrEngine {
     OrrWatch *watch;        /* NULL if it watches nothing. */
     OrrTimeline *timeline;  /* NULL if it keeps no past. */
     struct OrrEdits *edits; /* NULL until something is edited. */
-    OrrNetwork *network; /* NULL unless it is a server or a client. */
+    OrrNetwork *network;    /* NULL unless it is a server or a client. */
     OrrOverlay notices;
     OrrOrbit orbit;
     OrrAids aids;
@@ -37,7 +37,7 @@ struct OrrEngine {
     bool is_picture_current; /* Whoever changes what it should show clears this. */
     bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
     uint64_t reload_count;   /* Goes up whenever files were applied. */
-    uint64_t file_checks; /* Goes up whenever files were read again, changed or not. */
+    uint64_t file_checks;    /* Goes up whenever files were read again, changed or not. */
     uint64_t arrivals;       /* How many reloads have found that a missing file had appeared. */
     OrrError shader_fault;   /* Why the engine's shaders on disk are not the ones in use. */
     OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */

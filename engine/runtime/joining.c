@@ -1,4 +1,5 @@
-/* Joins an engine to a server: its files are the datablocks, and its scene script the client script. */
+/* Joins an engine to a server: its files are the datablocks, and its scene script the client
+ * script. */
 #include "platform/clock.h"
 #include "runtime/network.h"
 #include "runtime/tidings.h"
@@ -123,8 +124,9 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     simulation->roots.scene = (OrrPath){"/"};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
     orr_scripts_keep_entities(simulation->scripts, is_ghost, joining);
-    OrrClientDesc client = {desc->address, desc->port, desc->key, simulation->world, simulation->assets,
-                            &joining->pack, true, joining, on_files, on_start, on_event, destroy_ghost};
+    OrrClientDesc client = {desc->address,      desc->port,     desc->key, simulation->world,
+                            simulation->assets, &joining->pack, true,      joining,
+                            on_files,           on_start,       on_event,  destroy_ghost};
     return (joining->client = orr_client_create(&client, err));
 }
 

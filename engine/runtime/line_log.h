@@ -1,4 +1,5 @@
-/* The console's lines of Lua and the network's tidings, by the frame at which each came. Zeroed is empty. */
+/* The console's lines of Lua and the network's tidings, by the frame at which each came. Zeroed is
+ * empty. */
 #pragma once
 #include "core/memory.h"
 
@@ -17,7 +18,8 @@ typedef struct OrrLineLog {
 } OrrLineLog;
 
 /* False, adding nothing, if the log is full. */
-bool orr_line_log_add(OrrLineLog *log, int64_t frame, const char *text, size_t length, bool is_tiding);
+bool orr_line_log_add(OrrLineLog *log, int64_t frame, const char *text, size_t length,
+                      bool is_tiding);
 /* Returns how many lines the frame has. They start at `*first`, if that is not NULL. */
 size_t orr_line_log_find(const OrrLineLog *log, int64_t frame, size_t *first);
 /* Drops the lines of the frames from `first` to `last`. */

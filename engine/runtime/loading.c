@@ -13,12 +13,15 @@ typedef struct Caption {
 } Caption;
 
 static Caption describe(OrrLoadProgress progress) {
-    Caption caption = {"Connecting", progress.total ? ORR_MIN((float)progress.done / (float)progress.total, 1) : 0};
+    Caption caption = {"Connecting", progress.total
+                                         ? ORR_MIN((float)progress.done / (float)progress.total, 1)
+                                         : 0};
     if (progress.phase == ORR_LOAD_DATABLOCKS)
         snprintf(caption.text, sizeof caption.text, "Datablocks: %.1f of %.1f MB",
                  (double)progress.done / 1e6, (double)progress.total / 1e6);
     else if (progress.phase != ORR_LOAD_CONNECTING)
-        snprintf(caption.text, sizeof caption.text, "Objects: %zu of %zu", progress.done, progress.total);
+        snprintf(caption.text, sizeof caption.text, "Objects: %zu of %zu", progress.done,
+                 progress.total);
     return caption;
 }
 
@@ -64,6 +67,7 @@ void orr_loading_build(OrrEngine *engine) {
     for (size_t i = 0; i < ORR_COUNT(panels); i++)
         orr_overlay_add(&engine->notices, panels[i], NULL, 0, &ignored);
     orr_overlay_add(&engine->notices,
-                    (OrrOverlayItem){ORR_OVERLAY_TEXT, x, y - 3.5F * unit, .size = 2 * unit, .color = {0.9F, 0.9F, 0.92F, 1}},
+                    (OrrOverlayItem){ORR_OVERLAY_TEXT, x, y - 3.5F * unit, .size = 2 * unit,
+                                     .color = {0.9F, 0.9F, 0.92F, 1}},
                     caption.text, strlen(caption.text), &ignored);
 }

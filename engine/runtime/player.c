@@ -28,7 +28,7 @@ typedef struct Player {
     OrrControls controls;
     OrrLineReader lines;
     bool is_visible;
-    OrrError lost; /* Why the connection has ended. */
+    OrrError lost;     /* Why the connection has ended. */
     double replay_due; /* When the next frame is due, if it is a recorded one. */
 } Player;
 
@@ -174,7 +174,7 @@ static bool obey(Player *player, OrrError *err) {
         else if (!run_line(player))
             break;
         else
- keep_in_touch(player);
+            keep_in_touch(player);
         if (player->desc->has_window && orr_clock_now() - shown > BUSY_PERIOD) {
             if (!show_still(player, err))
                 return false;
@@ -192,7 +192,8 @@ static bool wait_for_frame(Player *player, double *last, double period) {
         if (player->desc->has_console && orr_lines_wait(&player->lines, 0))
             return false;
         keep_in_touch(player);
-        if (player->desc->frames < 0 && player->engine->watch && orr_watch_poll(player->engine->watch, now)) {
+        if (player->desc->frames < 0 && player->engine->watch &&
+            orr_watch_poll(player->engine->watch, now)) {
             /* After a refusal, the scene may be behind on files that the watch has not seen change.
              */
             orr_engine_apply_files(player->engine, !player->engine->refusal.code);
@@ -214,10 +215,10 @@ static double period_after(const Player *player, double last) {
     if (player->playback.is_paused)
         return UNSEEN_PERIOD;
     if (player->engine->timeline) {
-    OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
-    if (summary.present < summary.recorded.last)
-        return player->replay_due - last;
-}
+        OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
+        if (summary.present < summary.recorded.last)
+            return player->replay_due - last;
+    }
     return player->desc->has_window && player->is_visible ? SHORTEST_PERIOD : UNSEEN_PERIOD;
 }
 
@@ -298,9 +299,9 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         desc->editor.attach(desc->editor.user, &player.playback);
     bool ok = (!desc->is_client || load(&player, err)) && play(&player, err);
     if (player.lost.code) {
- *err = player.lost;
- ok = false;
-}
+        *err = player.lost;
+        ok = false;
+    }
     orr_lines_free(&player.lines);
     /* Even a batch of no frames meets what drawing finds wrong. */
     ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));

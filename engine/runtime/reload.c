@@ -153,7 +153,8 @@ static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, Orr
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
     Curtain curtain = {.simulation = simulation,
-                       .log = simulation->log, .outbox = simulation->api.outbox,
+                       .log = simulation->log,
+                       .outbox = simulation->api.outbox,
                        .is_silent = is_silent,
                        .frame = *simulation->frame};
     if (orr_scripts_clock(simulation->scripts)->frame > 0)

@@ -75,7 +75,8 @@ static size_t gather_sights(Serving *serving) {
     return count;
 }
 
-static void ignore_file(ORR_UNUSED void *user, ORR_UNUSED const OrrAsset *source) {}
+static void ignore_file(ORR_UNUSED void *user, ORR_UNUSED const OrrAsset *source) {
+}
 
 /* Only clients run the script, so this is how its author hears of a fault. */
 static void on_fault(void *log, const char *message, ORR_UNUSED const char *subject) {
@@ -86,7 +87,8 @@ static void on_fault(void *log, const char *message, ORR_UNUSED const char *subj
 static const char *fill_bench(Serving *serving) {
     OrrEngine *engine = serving->engine;
     OrrSimulation *scene = engine->simulation;
-    const OrrAssetId *file = orr_component_or_defaults(scene->world, ORR_ROOT, ORR_COMPONENT_CLIENT_SCRIPT);
+    const OrrAssetId *file =
+        orr_component_or_defaults(scene->world, ORR_ROOT, ORR_COMPONENT_CLIENT_SCRIPT);
     const OrrAsset *script = orr_assets_get(scene->assets, *file);
     if (serving->bench_script != *file || serving->bench_checks != engine->file_checks) {
         OrrError err;
@@ -95,7 +97,8 @@ static const char *fill_bench(Serving *serving) {
         serving->bench_script = *file;
         serving->bench_checks = engine->file_checks;
         if (bench && orr_assets_load(bench->assets, ORR_ASSET_TEXT, NULL, script->path, &id, &err))
-            orr_scripts_inspect(bench->scripts, id, &(OrrInspector){&scene->log, ignore_file, on_fault, true});
+            orr_scripts_inspect(bench->scripts, id,
+                                &(OrrInspector){&scene->log, ignore_file, on_fault, true});
         else if (script) { /* Clients go on with what they have. */
             orr_log(&scene->log, ORR_LOG_ERROR, "orrery: the client script: %s", err.message);
             orr_simulation_destroy(bench);
@@ -167,10 +170,12 @@ bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *e
     engine->network = &serving->network;
     simulation->api.outbox = &serving->outbox;
     simulation->roots.keeps_files = true;
-    OrrServerDesc server = {desc->address, desc->port, desc->key, desc->rate, simulation->world,
-                            simulation->assets, &simulation->log, serving, on_event};
+    OrrServerDesc server = {desc->address,    desc->port,        desc->key,
+                            desc->rate,       simulation->world, simulation->assets,
+                            &simulation->log, serving,           on_event};
     if (!(serving->server = orr_server_create(&server, err)))
         return false;
-    orr_log(&simulation->log, ORR_LOG_INFO, "serving on %s:%u", desc->address, orr_server_port(serving->server));
+    orr_log(&simulation->log, ORR_LOG_INFO, "serving on %s:%u", desc->address,
+            orr_server_port(serving->server));
     return true;
 }

@@ -13,7 +13,8 @@ void orr_tiding_write(OrrText *out, OrrTiding kind, uint32_t client, OrrString e
 }
 
 void orr_tiding_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client) {
-    OrrValue args[] = {orr_string_value(event->name), event->data,
+    OrrValue args[] = {orr_string_value(event->name),
+                       event->data,
                        {.type = client ? ORR_TYPE_INT : ORR_TYPE_NONE, .integer = client}};
     orr_scripts_tell(simulation->scripts, &orr_event_callback, args, NULL);
 }

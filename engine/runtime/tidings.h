@@ -4,7 +4,12 @@
 #include "core/text.h"
 #include "runtime/simulation.h"
 
-typedef enum OrrTiding { ORR_TIDING_CONNECT, ORR_TIDING_DISCONNECT, ORR_TIDING_QUERY, ORR_TIDING_EVENT } OrrTiding;
+typedef enum OrrTiding {
+    ORR_TIDING_CONNECT,
+    ORR_TIDING_DISCONNECT,
+    ORR_TIDING_QUERY,
+    ORR_TIDING_EVENT
+} OrrTiding;
 
 /* `event` is packed, and is empty for the other kinds. */
 void orr_tiding_write(OrrText *out, OrrTiding kind, uint32_t client, OrrString event);

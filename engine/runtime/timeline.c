@@ -174,7 +174,8 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
-static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, bool is_tiding, OrrError *err) {
+static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, bool is_tiding,
+                     OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
     bool ok = is_tiding || orr_simulation_run_line(timeline->simulation, line, length, err);
     if (is_tiding)
@@ -191,7 +192,8 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     OrrError ignored;
     bool may_only_look = timeline->present < timeline->newest &&
                          orr_simulation_hash(timeline->simulation, &before, &ignored);
-    timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line, length, false);
+    timeline->must_save |=
+        !orr_line_log_add(&timeline->lines, timeline->present, line, length, false);
     bool ok = evaluate(timeline, line, length, false, err);
     if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
         before != after)

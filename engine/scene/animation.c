@@ -247,7 +247,8 @@ bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrP
     return true;
 }
 
-void orr_animation_advance(const OrrModel *model, OrrAnimation *animation, OrrAnimationFade *fade, double dt) {
+void orr_animation_advance(const OrrModel *model, OrrAnimation *animation, OrrAnimationFade *fade,
+                           double dt) {
     advance(model, &animation->now, dt);
     for (int layer = 0; fade && layer < ORR_MAX_FADING; layer++)
         advance(model, &fade->earlier[layer], dt);
@@ -276,7 +277,8 @@ unsigned orr_animation_paths(const OrrWorld *world, OrrAssets *assets, OrrEntity
     if (!model || link->is_part || !orr_entity_is_alive(world, link->root))
         return 0;
     const OrrAnimation *animation = orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION);
-    const OrrAnimationFade *fade = orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION_FADE);
+    const OrrAnimationFade *fade =
+        orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION_FADE);
     if (!animation || !(animation->now.playing || fade))
         return 0;
     unsigned paths = paths_moved(animation_at(model, animation->now.index), link->node);

@@ -35,7 +35,8 @@ extern const OrrLimits orr_animation_speeds;
 bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrPlayback next,
                         float fade_seconds, OrrError *err);
 /* Moves the clocks alone, forwards or back. `fade` may be NULL. */
-void orr_animation_advance(const OrrModel *model, OrrAnimation *animation, OrrAnimationFade *fade, double dt);
+void orr_animation_advance(const OrrModel *model, OrrAnimation *animation, OrrAnimationFade *fade,
+                           double dt);
 /* What an animation that is playing moves of the entity: a bit for each path of a channel. */
 unsigned orr_animation_paths(const OrrWorld *world, OrrAssets *assets, OrrEntity entity);
 /* Advances and applies every Animation. `rigs` is scratch memory. */

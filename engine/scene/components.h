@@ -18,9 +18,9 @@
     X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \
-    X(NET, net) \
+    X(NET, net)                                                                                    \
     X(ENVIRONMENT, environment)                                                                    \
-    X(RENDER, render) \
+    X(RENDER, render)                                                                              \
     X(CLIENT_SCRIPT, client_script)
 
 #define ORR_COMPONENT_ID(ID, name) ORR_COMPONENT_##ID,

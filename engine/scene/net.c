@@ -28,7 +28,8 @@ static const OrrField fields[] = {
 const OrrComponentType orr_net_type = {
     .name = "Net",
     .doc = "How a server shares an entity with its clients. One that lacks it has its defaults.",
-    .example = "local sun = CreateLight(\"directional\")\nAddComponent(sun, \"Net\").scope = \"always\"",
+    .example =
+        "local sun = CreateLight(\"directional\")\nAddComponent(sun, \"Net\").scope = \"always\"",
     .see = "SetScopeObject",
     .size = sizeof(OrrNet),
     .defaults = &(const OrrNet){.priority = 1},

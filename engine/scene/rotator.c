@@ -35,9 +35,11 @@ void orr_rotators_update(OrrWorld *world, float dt) {
     orr_transforms_spin(world, rotators.owners, rotators.items, rotators.count, dt);
 }
 
-void orr_rotator_turn(const OrrRotator *rotator, const float from[4], double seconds, float out[4]) {
+void orr_rotator_turn(const OrrRotator *rotator, const float from[4], double seconds,
+                      float out[4]) {
     double half = fmod(rotator->speed * seconds, 720) * (M_PI / 360);
-    versor start, turn = {rotator->axis[0], rotator->axis[1], rotator->axis[2], (float)cos(half)}, end;
+    versor start, turn = {rotator->axis[0], rotator->axis[1], rotator->axis[2], (float)cos(half)},
+                  end;
     orr_normalize(turn, 3);
     glm_vec3_scale(turn, (float)sin(half), turn);
     memcpy(start, from, sizeof start);

@@ -83,7 +83,8 @@ bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const Or
                      OrrValue *out, OrrError *err) {
     lua_State *L = call->scripts->running;
     OrrActor actor = {.entity = entity};
-    if (!orr_call_find_script(call, path, &actor.file, err) || !orr_attach_prepare(L, actor.file, err) ||
+    if (!orr_call_find_script(call, path, &actor.file, err) ||
+        !orr_attach_prepare(L, actor.file, err) ||
         !orr_attach(L, actor, properties->type ? properties->ref : 0, err))
         return false;
     out->ref = lua_gettop(L);

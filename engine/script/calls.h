@@ -37,7 +37,8 @@ typedef struct OrrPlainLimits {
 } OrrPlainLimits;
 
 /* Reads plain data, as lists and records of keys and values in turn. It runs no script code. */
-bool orr_call_read_plain(OrrCall *call, OrrRef value, OrrPlainLimits limits, OrrValue *out, OrrError *err);
+bool orr_call_read_plain(OrrCall *call, OrrRef value, OrrPlainLimits limits, OrrValue *out,
+                         OrrError *err);
 /* Copies it into scratch memory, so that it can be freed before Lua allocates. It always returns.
  */
 struct json_t;

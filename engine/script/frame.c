@@ -171,7 +171,8 @@ static int push_arguments(lua_State *L, const Notice *notice) {
     return count;
 }
 
-/* Each result, from `first` on, may be an entity or a table that has entities for keys or values. */
+/* Each result, from `first` on, may be an entity or a table that has entities for keys or values.
+ */
 static void drain(lua_State *L, int first, const OrrEntitySink *sink) {
     luaL_checkstack(L, 8, "too many results");
     for (int at = first, last = lua_gettop(L); at <= last; at++) {

@@ -40,8 +40,7 @@ static const struct {
     {"AttachScript", 1, SCRIPT, ORR_ASSET_TEXT},    {"require", 0, MODULE, ORR_ASSET_TEXT},
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
     {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},         {"CreateModel", 0, ASSET, ORR_ASSET_MODEL},
-    {"Spawn", 0, TEMPLATE, ORR_ASSET_TEXT},
-{"SetClientScript", 0, SCRIPT, ORR_ASSET_TEXT},
+    {"Spawn", 0, TEMPLATE, ORR_ASSET_TEXT},         {"SetClientScript", 0, SCRIPT, ORR_ASSET_TEXT},
 };
 
 static uint64_t hash_of(const OrrToken *name) {
@@ -176,7 +175,8 @@ static void check_named(Inspection *job, const OrrLayer *layer, const char *key,
     OrrError fault;
     orr_text_put(&path, name);
     complete_path(&path, kind);
-    if (!orr_assets_load(job->scripts->desc.assets, asset, layer->document->path, path.data, &found, &fault)) {
+    if (!orr_assets_load(job->scripts->desc.assets, asset, layer->document->path, path.data, &found,
+                         &fault)) {
         orr_document_blame(layer->document, key, &fault);
         job->inspector->on_fault(job->inspector->user, fault.message, path.data);
     } else if (kind == SCRIPT) {
@@ -192,7 +192,8 @@ static void check_layer(Inspection *job, OrrLayers layers) {
     const char *name, *key = orr_json_key(layer->node, "model");
     json_t *section, *value;
     if (key)
-        check_named(job, layer, key, json_string_value(json_object_get(layer->node, key)), ORR_ASSET_MODEL, ASSET);
+        check_named(job, layer, key, json_string_value(json_object_get(layer->node, key)),
+                    ORR_ASSET_MODEL, ASSET);
     json_object_foreach(json_object_get(layer->node, "scripts"), name, section) {
         if (orr_layers_of_section(layers, name, true).items == layer)
             check_named(job, layer, name, name, ORR_ASSET_TEXT, SCRIPT);
@@ -205,7 +206,8 @@ static void check_layer(Inspection *job, OrrLayers layers) {
         json_object_foreach(section, key, value) {
             const OrrField *field = orr_component_field(world->pools[id].type, key, &ignored);
             if (field && orr_type_is_asset(field->type) && json_is_string(value))
-                check_named(job, layer, key, json_string_value(value), orr_asset_kind_of(field->type), ASSET);
+                check_named(job, layer, key, json_string_value(value),
+                            orr_asset_kind_of(field->type), ASSET);
         }
     }
 }
@@ -309,7 +311,8 @@ static void inspect_files(lua_State *L, void *user) {
     }
     for (size_t i = 0; i < job->files.count; i++) {
         job->source = orr_assets_get(desc->assets, job->files.items[i]);
-        if (i == 0 || job->inspector->follows_shipped || !is_shipped(desc->roots, job->source->path))
+        if (i == 0 || job->inspector->follows_shipped ||
+            !is_shipped(desc->roots, job->source->path))
             inspect_file(job, L, job->files.items[i]);
     }
 }

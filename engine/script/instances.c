@@ -257,7 +257,8 @@ static bool call_scene(lua_State *L, const char *name, int arg_count, bool is_as
         return true;
     }
     lua_insert(L, -arg_count - 1);
-    if (orr_invoke(L, (OrrInvocation){.actor.file = scene, .what = name}, arg_count, is_asking ? LUA_MULTRET : 0))
+    if (orr_invoke(L, (OrrInvocation){.actor.file = scene, .what = name}, arg_count,
+                   is_asking ? LUA_MULTRET : 0))
         return true;
     orr_problems_report_top(L);
     if (is_asking && stops == orr_vm(L)->unrepeatable_events)

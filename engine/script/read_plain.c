@@ -17,13 +17,15 @@ static bool read_table(Reading *job, size_t depth, OrrValue *out) {
     size_t count = 0, length = lua_rawlen(L, table);
     bool is_list = true;
     if (depth == job->limits.depth)
-        return ORR_FAIL(job->err, ORR_ERROR_LIMIT, "tables are nested more than %zu deep, or contain themselves", depth);
+        return ORR_FAIL(job->err, ORR_ERROR_LIMIT,
+                        "tables are nested more than %zu deep, or contain themselves", depth);
     luaL_checkstack(L, 8, NULL);
     for (lua_pushnil(L); count <= job->limits.values && lua_next(L, table); lua_pop(L, 1), count++)
         is_list &= lua_isinteger(L, -2) && (lua_Unsigned)lua_tointeger(L, -2) - 1 < length;
     is_list &= count == length;
     if ((job->values += count *= is_list ? 1 : 2) > job->limits.values)
-        return ORR_FAIL(job->err, ORR_ERROR_LIMIT, "the data is over the limit of %zu keys and values", job->limits.values);
+        return ORR_FAIL(job->err, ORR_ERROR_LIMIT,
+                        "the data is over the limit of %zu keys and values", job->limits.values);
     OrrValue *items = orr_scratch(orr_vm(L), count + 1, sizeof *items, job->err);
     *out = (OrrValue){.type = is_list ? ORR_TYPE_LIST : ORR_TYPE_RECORD, .list = {items, count}};
     if (!items)
@@ -34,7 +36,8 @@ static bool read_table(Reading *job, size_t depth, OrrValue *out) {
         if (is_list)
             continue;
         if (lua_istable(L, -1) || lua_type(L, -1) == LUA_TUSERDATA)
-            return ORR_FAIL(job->err, ORR_ERROR_VALUE, "a key must be a string, a number, a boolean or an entity");
+            return ORR_FAIL(job->err, ORR_ERROR_VALUE,
+                            "a key must be a string, a number, a boolean or an entity");
         lua_pushvalue(L, -1);
         if (!read_top(job, depth + 1, items))
             return false;
@@ -55,7 +58,8 @@ static OrrType type_of_top(lua_State *L) {
     case LUA_TLIGHTUSERDATA:
         return ORR_TYPE_ENTITY;
     default:
-        return object && object->type->builtin != ORR_TYPE_TEXTURE ? object->type->builtin : ORR_TYPE_NONE;
+        return object && object->type->builtin != ORR_TYPE_TEXTURE ? object->type->builtin
+                                                                   : ORR_TYPE_NONE;
     }
 }
 
@@ -71,8 +75,10 @@ static bool read_top(Reading *job, size_t depth, OrrValue *out) {
         orr_error_set(job->err, ORR_ERROR_VALUE, "only plain data can be sent, not ");
         orr_describe_value(L, top, job->err);
     }
-    if (ok && field.type == ORR_TYPE_STRING && (job->bytes += out->string.length) > job->limits.bytes)
-        ok = ORR_FAIL(job->err, ORR_ERROR_LIMIT, "the data is over the limit of %zu MB", job->limits.bytes / ORR_MB);
+    if (ok && field.type == ORR_TYPE_STRING &&
+        (job->bytes += out->string.length) > job->limits.bytes)
+        ok = ORR_FAIL(job->err, ORR_ERROR_LIMIT, "the data is over the limit of %zu MB",
+                      job->limits.bytes / ORR_MB);
     lua_settop(L, top - 1);
     return ok;
 }

@@ -91,7 +91,8 @@ typedef struct OrrEntitySink {
 
 /* As orr_scripts_notify with no target, between frames, for what comes from another machine. An
  * error is reported but, short of a time-out, does not pause the scene script's callback, which
- * others rely on. With a sink, only that is called, and the sink gets the entities that it returns. */
+ * others rely on. With a sink, only that is called, and the sink gets the entities that it returns.
+ */
 void orr_scripts_tell(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
                       const OrrEntitySink *sink);
 bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback);
@@ -99,7 +100,8 @@ bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback);
 void orr_scripts_destroy_entity(OrrScripts *scripts, OrrEntity entity);
 /* From now on, a set-up starts among the entities that `is_kept` claims, and with the settings as
  * they are, rather than on a blank world. */
-void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity), void *user);
+void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity),
+                               void *user);
 
 typedef struct OrrGlobalRequest {
     enum { ORR_GLOBAL_GET, ORR_GLOBAL_SET, ORR_GLOBAL_CALL } action;

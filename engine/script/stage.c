@@ -83,7 +83,8 @@ bool orr_stage_run_scene(lua_State *L) {
            (orr_overrides_apply(L, &err) || report(scripts, &err));
 }
 
-void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity), void *user) {
+void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity),
+                               void *user) {
     scripts->is_kept = is_kept;
     scripts->kept_user = user;
 }
@@ -94,8 +95,8 @@ void orr_stage_leave_kept(const OrrScripts *scripts, OrrWorld *world) {
         if (!orr_entity_is_alive(world, entity) || scripts->is_kept(scripts->kept_user, entity))
             continue;
         while (world->nodes[index].first_child)
-            orr_entity_set_parent(world, orr_entity_at(world, world->nodes[index].first_child), ORR_ROOT, false,
-                                  &(OrrError){0});
+            orr_entity_set_parent(world, orr_entity_at(world, world->nodes[index].first_child),
+                                  ORR_ROOT, false, &(OrrError){0});
         orr_entity_destroy(world, entity);
     }
 }
@@ -142,7 +143,8 @@ static void set_up(lua_State *L, void *user) {
     orr_definition_end(L, defining);
     stage->is_set_up = true;
     stage->next_timer_order = ORR_FIRST_LATE_NUMBER;
-    scripts->world->state->next_serial = ORR_MAX(scripts->world->state->next_serial, ORR_FIRST_LATE_NUMBER);
+    scripts->world->state->next_serial =
+        ORR_MAX(scripts->world->state->next_serial, ORR_FIRST_LATE_NUMBER);
     OrrError err;
     if (stage->has_definition && !orr_world_copy(scripts->defined, scripts->world, &err))
         orr_vm_raise(L, &err);
