@@ -220,7 +220,10 @@ class Scene:
               command="run"):
         """Starts the scene in real time, and returns it as a Live, which ends with the test."""
         self._write_all(lua, files)
-        live = Live([PROGRAM, command, path, *map(str, args)], self.folder, self.env)
+        return self.adopt(Live([PROGRAM, command, path, *map(str, args)], self.folder, self.env))
+
+    def adopt(self, live):
+        """Has a Live end with the test."""
         self._started.append(live)
         return live
 
