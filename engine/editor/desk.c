@@ -1,6 +1,5 @@
 #include "editor/desk.h"
 #include "scene/components.h"
-#include "world/names.h"
 
 void orr_desk_select(OrrDesk *desk, OrrSubject subject) {
     desk->subject = subject;
@@ -19,23 +18,6 @@ OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity) {
     if (orr_component_has(world, entity, ORR_COMPONENT_LIGHT))
         return ORR_ICON_LIGHT;
     return orr_component_has(world, entity, ORR_COMPONENT_MESH) ? ORR_ICON_MESH : ORR_ICON_ENTITY;
-}
-
-const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity) {
-    const OrrWorld *world = engine->simulation->world;
-    if (orr_entity_is_none(entity))
-        return "Scene";
-    const char *name = orr_entity_name(world, entity);
-    if (name[0])
-        return name;
-    OrrIcon icon = orr_entity_icon(world, entity);
-    if (icon == ORR_ICON_ENTITY)
-        return "entity";
-    if (icon != ORR_ICON_MESH)
-        return icon == ORR_ICON_LIGHT ? "light" : "camera";
-    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
-    const char *shape = orr_builtin_asset_name(mesh->source);
-    return mesh->source && shape[0] ? shape : "mesh";
 }
 
 static void offer_creations(OrrPicker *picker, const void *user) {

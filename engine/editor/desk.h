@@ -25,8 +25,6 @@ void orr_desk_select(OrrDesk *desk, OrrSubject subject);
 void orr_desk_ask(OrrDesk *desk, OrrVerb verb, const char *text);
 
 OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity);
-/* Its name or, for an entity with none, what it is. */
-const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity);
 
 /* The pop-up list of things to create under `parent`. */
 void orr_desk_run_create(OrrDesk *desk, OrrUiId id, OrrSubject parent);

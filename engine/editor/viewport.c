@@ -71,7 +71,7 @@ static bool find_result(const OrrViewport *viewport, OrrValue *out) {
     return has_changed;
 }
 
-/* Each preview breaks the timeline's recording, so none is made that would change nothing. */
+/* The timeline records each preview, so none is made that would change nothing. */
 static bool is_shown(const OrrViewport *viewport) {
     OrrHandles now;
     if (!place_handles(viewport, &now))

@@ -166,7 +166,7 @@ bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, 
     return true;
 }
 
-static json_t *copy_of_node(const OrrChange *change, const OrrLayer *layer) {
+json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer) {
     return layer->node == layer->document->json.root
                ? change->root
                : change->nodes
@@ -179,7 +179,7 @@ static json_t *node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t ind
     const OrrLayer *top = &layers.items[layers.count - 1];
     const OrrPart *part = &plan->parts.items[index];
     if (top->document == change->place.document)
-        return copy_of_node(change, top);
+        return orr_change_layer(change, top);
     if (!part->name[0] || orr_plan_find_child(plan, part->parent, part->name) != index) {
         orr_error_set(change->err, ORR_ERROR_VALUE,
                       "the part comes from %s, and needs a name of its own there before it can be "
@@ -187,22 +187,15 @@ static json_t *node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t ind
                       top->document->name);
         return NULL;
     }
-    json_t *parent = node_of_part(change, plan, part->parent), *node;
-    json_t *children = parent ? orr_json_list_at(parent, "children") : NULL;
-    size_t i;
-    json_array_foreach(children, i, node) {
-        if (strcmp(orr_node_name(node), part->name) == 0)
-            return node;
-    }
-    node = json_pack("{ss}", "name", part->name);
-    return json_array_append_new(children, node) == 0 ? node : NULL;
+    json_t *parent = node_of_part(change, plan, part->parent);
+    return orr_node_child_at(parent, part->name);
 }
 
 json_t *orr_change_node(OrrChange *change, const OrrPlace *place) {
     if (place->subject.template)
         return node_of_part(change, &place->plan, place->subject.part);
     return orr_place_has_node(place)
-               ? copy_of_node(change, &place->from.layers[place->from.layer_count - 1])
+               ? orr_change_layer(change, &place->from.layers[place->from.layer_count - 1])
                : NULL;
 }
 
@@ -231,6 +224,8 @@ json_t *orr_change_reference(OrrChange *change, OrrEntity entity) {
     json_t *reference = json_string(path);
     json_array_append(change->references, reference);
     free(path);
+    if (!reference)
+        orr_change_refuse_name(change);
     return reference;
 }
 
@@ -333,8 +328,8 @@ static void keep_paths_true(const OrrChange *change, bool keeps_what_works) {
     orr_text_free(&job.text);
 }
 
-/* With no label, it is no step to undo. */
-static bool put(const OrrChange *change, const char *label) {
+/* It has no `path` if nothing has changed. With no label, it is no step to undo. */
+static bool write_step(const OrrChange *change, const char *label, OrrEditStep *out) {
     OrrEngine *engine = change->place.engine;
     const OrrDocument *document = change->place.document;
     if (json_equal(change->root, document->json.root))
@@ -342,19 +337,32 @@ static bool put(const OrrChange *change, const char *label) {
     const char *before = orr_edits_text(engine, document->path, change->err);
     if (!before)
         return false;
-    OrrEditStep step = {.path = orr_strdup(document->path),
-                        .before = orr_strdup(before),
-                        .after = orr_edits_tidy(engine, change->root)};
-    bool ok = orr_edits_put(engine, step.path, step.after, change->err);
-    if (ok && label) {
-        step.label = orr_strdup(label);
-        step.goes_with_previous = change->goes_with_previous;
-        step.entity = change->place.subject.entity;
-        step.section = change->field ? orr_strdup(change->field->section) : NULL;
-        step.field = change->field ? orr_strdup(change->field->field) : NULL;
-        orr_edits_record(engine, step);
-    } else {
-        orr_edit_step_free(&step);
+    *out = (OrrEditStep){.label = label ? orr_strdup(label) : NULL,
+                         .path = orr_strdup(document->path),
+                         .before = orr_strdup(before),
+                         .after = orr_edits_tidy(engine, change->root),
+                         .goes_with_previous = change->goes_with_previous,
+                         .entity = change->place.subject.entity,
+                         .section = change->field ? orr_strdup(change->field->section) : NULL,
+                         .field = change->field ? orr_strdup(change->field->field) : NULL};
+    return true;
+}
+
+/* Both steps are written first, since taking one in may free the other's document. */
+static bool put(const OrrChange *change, const char *label) {
+    OrrEngine *engine = change->place.engine;
+    OrrEditStep steps[2] = {0};
+    bool ok = write_step(change, label, &steps[0]) &&
+              (!change->sequel || write_step(change->sequel, label, &steps[1])) &&
+              (!steps[0].path || orr_edits_put(engine, steps[0].path, steps[0].after, change->err));
+    if (ok && steps[0].path && steps[1].path &&
+        !(ok = orr_edits_put(engine, steps[1].path, steps[1].after, change->err)))
+        orr_edits_put(engine, steps[0].path, steps[0].before, &(OrrError){0});
+    for (size_t i = 0; i < ORR_COUNT(steps); i++) {
+        if (ok && steps[0].path && steps[i].label)
+            orr_edits_record(engine, steps[i]);
+        else
+            orr_edit_step_free(&steps[i]);
     }
     return ok;
 }
@@ -365,9 +373,11 @@ bool orr_change_commit(OrrChange *change, const char *format, ...) {
     va_start(args, format);
     orr_text_vprintf(&label, format, args);
     va_end(args);
-    if (change->place.document->is_scene)
-        keep_paths_true(change, false);
+    size_t lost = orr_edits_count_lost(change->place.engine);
+    if (change->place.document->is_scene || change->sequel)
+        keep_paths_true(change->sequel ? change->sequel : change, false);
     bool ok = put(change, orr_text_string(&label));
+    orr_edits_warn_of_lost(change->place.engine, lost);
     orr_text_free(&label);
     return ok;
 }

@@ -12,13 +12,14 @@
  * together. */
 static bool add_new_node(OrrChange *change, const OrrPlace *parent, json_t *node,
                          const char *name) {
-    if (json_object_set_new(node, "name", json_string(name)) != 0) {
+    bool is_apart = !parent->subject.template && !orr_place_has_node(parent);
+    if (json_object_set_new(node, "name", json_string(name)) != 0 ||
+        (is_apart && json_object_set_new(
+                         orr_json_object_at(orr_json_object_at(change->root, "overrides"), name),
+                         "parent", orr_change_reference(change, parent->subject.entity)) != 0)) {
         json_decref(node);
         return orr_change_refuse_name(change);
     }
-    if (!parent->subject.template && !orr_place_has_node(parent))
-        json_object_set_new(orr_json_object_at(orr_json_object_at(change->root, "overrides"), name),
-                            "parent", orr_change_reference(change, parent->subject.entity));
     return orr_change_add_node(change, parent, node);
 }
 
@@ -183,10 +184,10 @@ bool orr_edit_duplicate(OrrEngine *engine, OrrSubject subject, OrrSubject *out, 
     bool ok = orr_change_begin_entity(&change, engine, subject, err) &&
               orr_change_find_parent(&change, orr_place_parent(&change.place), &parent);
     if (ok) {
-        OrrNewName name = orr_place_new_name(&parent, orr_place_name(&change.place),
-                                             strlen(orr_place_name(&change.place)));
+        const char *label = orr_place_label(&change.place);
+        OrrNewName name = orr_place_new_name(&parent, label, strlen(label));
         ok = add_copy(&change, &parent, name.text) &&
-             orr_change_commit(&change, "duplicate %s", orr_place_label(&change.place));
+             orr_change_commit(&change, "duplicate %s", label);
         if (ok)
             *out = find_new(engine, parent.subject, name.text);
     }
@@ -198,7 +199,7 @@ bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
     OrrChange change;
     bool ok = orr_change_begin_entity(&change, engine, subject, err);
     if (ok && orr_place_is_owned(&change.place) && !is_rearranged(&change.place, true)) {
-        json_decref(orr_change_take_node(&change));
+        json_decref(orr_change_take_node(&change, orr_change_node(&change, &change.place)));
         if (!subject.template && (ok = orr_change_foresee(&change)))
             orr_entity_destroy(change.future, subject.entity);
     } else if (ok) {
@@ -213,16 +214,8 @@ bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
  */
 static json_t *node_at(json_t *node, char *path) {
     strsep(&path, "/");
-    for (const char *name; (name = strsep(&path, "/"));) {
-        json_t *children = orr_json_list_at(node, "children");
-        size_t i = 0;
-        while (i < json_array_size(children) &&
-               strcmp(orr_node_name(json_array_get(children, i)), name) != 0)
-            i++;
-        if (i == json_array_size(children))
-            json_array_append_new(children, json_pack("{ss}", "name", name));
-        node = json_array_get(children, i);
-    }
+    for (const char *name; (name = strsep(&path, "/"));)
+        node = orr_node_child_at(node, name);
     return node;
 }
 

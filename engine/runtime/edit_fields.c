@@ -1,6 +1,7 @@
 #include "core/hash.h"
 #include "core/suggest.h"
 #include "runtime/edit_state.h"
+#include "runtime/timeline.h"
 #include "scene/dress.h"
 #include "scene/json_value.h"
 #include "world/components.h"
@@ -83,8 +84,8 @@ static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json,
     return orr_edits_find(engine, json_string_value(json), &out->entity, err);
 }
 
-bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
-                           OrrError *err) {
+static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                          OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrComponentId id;
@@ -101,6 +102,12 @@ bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName nam
         read = orr_field_get(defined, entity, id, field);
         ok = orr_field_set(simulation->world, entity, id, field, &read, err);
     }
+    return ok;
+}
+
+bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                           OrrError *err) {
+    bool ok = write_running(engine, entity, name, value, err);
     orr_engine_note_change(engine);
     return ok;
 }
@@ -210,6 +217,9 @@ static bool define_for_good(const Target *target, json_t *value, OrrError *err) 
                      after.row && after.row->level == ORR_LEVEL_SCRIPT;
     if (!end(&after, !is_beaten || define(&after, value, true, err)))
         return false;
+    if (!orr_sheet_section(&target->sheet.sheet, target->name.section))
+        *orr_map_at(&target->engine->edits->implied,
+                    orr_section_key(target->subject, target->name.section)) = true;
     run_as_defined(target);
     return true;
 }
@@ -295,6 +305,33 @@ bool orr_edit_set_json(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                                          fault.text));
 }
 
+bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err) {
+    json_t *list = json_loads(preview, 0, NULL), *value;
+    json_int_t index, generation;
+    OrrFieldName name;
+    bool ok =
+        json_unpack(list, "[IIsso]", &index, &generation, &name.section, &name.field, &value) == 0
+            ? write_running(engine, (OrrEntity){(uint32_t)index, (uint32_t)generation}, name, value,
+                            err)
+            : ORR_FAIL(err, ORR_ERROR_VALUE, "the field's name is not UTF-8");
+    json_decref(list);
+    orr_simulation_settle(engine->simulation);
+    engine->is_picture_current = false;
+    return ok;
+}
+
+static bool preview(const Target *target, json_t *value, OrrError *err) {
+    OrrEngine *engine = target->engine;
+    OrrEntity entity = target->subject.entity;
+    char *text = orr_json_to_text(json_pack("[IIssO]", (json_int_t)entity.index,
+                                            (json_int_t)entity.generation, target->name.section,
+                                            target->name.field, value));
+    bool ok = engine->timeline ? orr_timeline_preview(engine->timeline, text, err)
+                               : orr_edits_play_preview(engine, text, err);
+    free(text);
+    return ok;
+}
+
 bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                       const OrrValue *value, OrrError *err) {
     Target target;
@@ -305,8 +342,7 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
     json_t *json = to_json(&target, value);
     if (!target.sheet.sheet.is_defined)
         note_value_before(&target);
-    bool ok = check(&target, json, err) &&
-              orr_edits_set_running(engine, subject.entity, target.name, json, err);
+    bool ok = check(&target, json, err) && preview(&target, json, err);
     json_decref(json);
     return end(&target, ok);
 }
@@ -321,8 +357,11 @@ bool orr_edit_override(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                 err));
 }
 
+/* A component that came only for the sake of a field goes with the last of its fields. */
 static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
     const OrrPlace *place = &change->place;
+    bool is_implied = orr_map_get(&orr_edits_of(place->engine)->implied,
+                                  orr_section_key(place->subject, name.section));
     bool was_there = false;
     json_t *holder;
     for (size_t i = 0; (holder = orr_place_override(place, change->root, i)); i++) {
@@ -330,7 +369,8 @@ static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
         if (!key || json_object_del(json_object_get(holder, key), name.field) != 0)
             continue;
         was_there = true;
-        if (is_script ? !orr_ends_with(key, ".lua") : orr_place_has_in_base(place, key))
+        if (is_script ? !orr_ends_with(key, ".lua")
+                      : is_implied || orr_place_has_in_base(place, key))
             orr_json_drop_if_empty(holder, key);
     }
     json_t *node = orr_place_has_node(place) ? orr_change_node(change, place) : NULL;
@@ -338,7 +378,7 @@ static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
     const char *key = is_script ? orr_script_key(holder, name.section) : name.section;
     if (!key || json_object_del(json_object_get(holder, key), name.field) != 0)
         return was_there;
-    if (orr_place_inherits(place, name.section, is_script))
+    if (is_implied || orr_place_inherits(place, name.section, is_script))
         orr_json_drop_if_empty(holder, key);
     orr_json_drop_if_empty(node, orr_subject_holder_key(place->subject, is_script));
     return true;

@@ -106,26 +106,14 @@ const char *orr_edits_text(OrrEngine *engine, const char *path, OrrError *err) {
     return (const char *)orr_assets_get(holder->assets, id)->bytes.data;
 }
 
-static size_t count_lost_overrides(const OrrEngine *engine) {
-    size_t count, lost = 0;
-    const OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
-    for (size_t i = 0; i < count; i++)
-        lost += !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
-    return lost;
-}
-
 static bool apply(OrrEngine *engine, const char *path, OrrError *err) {
     OrrAssetId id = orr_assets_find_text(engine->simulation->assets, path);
-    size_t lost = count_lost_overrides(engine);
     OrrPlan plan = {0};
     orr_edits_hold_running(engine);
     bool ok = (orr_ends_with(path, ORR_SCENE_SUFFIX) || orr_edits_plan(engine, path, &plan, err)) &&
               (!id || orr_engine_apply_draft(engine, id, err));
     orr_plan_free(&plan);
     orr_edits_restore_running(engine);
-    if (count_lost_overrides(engine) > lost)
-        orr_log(&engine->simulation->log, ORR_LOG_WARNING,
-                "orrery: warning: the edit leaves an override without its entity; it is kept");
     return ok;
 }
 
@@ -354,6 +342,7 @@ void orr_edits_destroy(OrrEngine *engine) {
     orr_edits_free_steps(edits, 0);
     free(edits->steps.items);
     free(edits->previewed);
+    orr_map_free(&edits->implied);
     orr_sheet_free(&edits->shown);
     orr_edits_free_templates(edits);
     free(edits);

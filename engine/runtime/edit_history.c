@@ -1,3 +1,4 @@
+#include "core/hash.h"
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
 #include "scene/json_value.h"
@@ -32,6 +33,20 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
         orr_edit_step_free(&edits->steps.items[i]);
     edits->steps_done = edits->steps.count -= first;
     memmove(edits->steps.items, edits->steps.items + first, edits->steps.count * sizeof step);
+}
+
+size_t orr_edits_count_lost(const OrrEngine *engine) {
+    size_t count, lost = 0;
+    const OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    for (size_t i = 0; i < count; i++)
+        lost += !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
+    return lost;
+}
+
+void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before) {
+    if (orr_edits_count_lost(engine) > lost_before)
+        orr_log(&engine->simulation->log, ORR_LOG_WARNING,
+                "orrery: warning: the edit leaves an override without its entity; it is kept");
 }
 
 /* The file may have been changed by others since, and those changes stay. */
@@ -96,12 +111,14 @@ bool orr_edits_undo(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
     if (!edits->steps_done)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "there is nothing to undo");
+    size_t lost = orr_edits_count_lost(engine);
     const OrrEditStep *step;
     do {
         step = &edits->steps.items[edits->steps_done - 1];
         if (!replay(engine, step, step->after, step->before, err))
             return false;
     } while (--edits->steps_done && step->goes_with_previous);
+    orr_edits_warn_of_lost(engine, lost);
     return true;
 }
 
@@ -109,11 +126,13 @@ bool orr_edits_redo(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
     if (edits->steps_done == edits->steps.count)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "there is nothing to redo");
+    size_t lost = orr_edits_count_lost(engine);
     do {
         const OrrEditStep *step = &edits->steps.items[edits->steps_done];
         if (!replay(engine, step, step->before, step->after, err))
             return false;
     } while (++edits->steps_done < edits->steps.count &&
              edits->steps.items[edits->steps_done].goes_with_previous);
+    orr_edits_warn_of_lost(engine, lost);
     return true;
 }

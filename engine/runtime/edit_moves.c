@@ -89,12 +89,12 @@ bool orr_edit_rename(OrrEngine *engine, OrrSubject subject, const char *name, Or
               (name[0] || ORR_FAIL(err, ORR_ERROR_VALUE, "the name is empty")) &&
               orr_change_find_parent(&change, orr_place_parent(&change.place), &parent);
     if (ok && strcmp(name, orr_place_name(&change.place)) != 0)
-        ok = (!has_child_named(&parent, name) ||
-              ORR_FAIL(err, ORR_ERROR_VALUE, "another there is called '%s' already", name)) &&
-             rename_to(&change, name) &&
-             (subject.template
-                  ? orr_change_commit(&change, "rename %s", orr_place_label(&change.place))
-                  : commit_and_find(&change, "rename", out));
+        ok =
+            (!has_child_named(&parent, name) ||
+             ORR_FAIL(err, ORR_ERROR_VALUE, "another there is called '%s' already", name)) &&
+            rename_to(&change, name) &&
+            (subject.template ? orr_change_commit_part(&change, "rename", parent.subject.part, name)
+                              : commit_and_find(&change, "rename", out));
     orr_place_free(&parent);
     return orr_change_end(&change, ok);
 }
@@ -168,7 +168,9 @@ static bool move(OrrChange *change, const OrrPlace *parent) {
     const OrrPlace *place = &change->place;
     OrrEntity entity = place->subject.entity, above = parent->subject.entity;
     bool is_owned = orr_place_is_owned(place);
-    if (is_owned && !orr_change_add_node(change, parent, orr_change_take_node(change)))
+    if (is_owned &&
+        !orr_change_add_node(change, parent,
+                             orr_change_take_node(change, orr_change_node(change, place))))
         return false;
     if (place->subject.template)
         return true;
@@ -215,9 +217,8 @@ bool orr_edit_reparent(OrrEngine *engine, OrrSubject subject, OrrSubject parent,
             name = orr_place_new_name(&above, orr_place_name(&change.place), strlen(name.text));
         ok = put_transform(&change, parent) && move(&change, &above) &&
              (!name.text[0] || rename_to(&change, name.text)) &&
-             (subject.template
-                  ? orr_change_commit(&change, "move %s", orr_place_label(&change.place))
-                  : commit_and_find(&change, "move", out));
+             (subject.template ? orr_change_commit_part(&change, "move", parent.part, name.text)
+                               : commit_and_find(&change, "move", out));
         if (ok && subject.template)
             *out = find_moved_part(engine, parent, name.text);
     }

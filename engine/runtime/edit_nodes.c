@@ -1,4 +1,5 @@
 #include "runtime/edit_state.h"
+#include "scene/components.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
@@ -15,8 +16,28 @@ const char *orr_place_name(const OrrPlace *place) {
                : orr_entity_name(place->engine->simulation->world, place->subject.entity);
 }
 
+const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity) {
+    const OrrWorld *world = engine->simulation->world;
+    if (orr_entity_is_none(entity))
+        return "Scene";
+    const char *name = orr_entity_name(world, entity);
+    if (name[0])
+        return name;
+    if (orr_component_has(world, entity, ORR_COMPONENT_CAMERA))
+        return "camera";
+    if (orr_component_has(world, entity, ORR_COMPONENT_LIGHT))
+        return "light";
+    if (!orr_component_has(world, entity, ORR_COMPONENT_MESH))
+        return "entity";
+    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
+    const char *shape = orr_builtin_asset_name(mesh->source);
+    return mesh->source && shape[0] ? shape : "mesh";
+}
+
 const char *orr_place_label(const OrrPlace *place) {
-    return orr_place_name(place)[0] ? orr_place_name(place) : "an entity";
+    if (!place->subject.template)
+        return orr_entity_label(place->engine, place->subject.entity);
+    return orr_place_name(place)[0] ? orr_place_name(place) : "part";
 }
 
 bool orr_place_is_name_taken(const OrrPlace *parent, const char *name) {
@@ -42,6 +63,17 @@ OrrNewName orr_place_new_name(const OrrPlace *parent, const char *wanted, size_t
     for (int number = 2; orr_place_is_name_taken(parent, name.text); number++)
         snprintf(name.text + stem, sizeof name.text - stem, "-%d", number);
     return name;
+}
+
+json_t *orr_node_child_at(json_t *node, const char *name) {
+    json_t *children = orr_json_list_at(node, "children"), *child;
+    size_t i;
+    json_array_foreach(children, i, child) {
+        if (strcmp(orr_node_name(child), name) == 0)
+            return child;
+    }
+    child = json_pack("{ss}", "name", name);
+    return json_array_append_new(children, child) == 0 ? child : NULL;
 }
 
 bool orr_change_add_node(OrrChange *change, const OrrPlace *parent, json_t *node) {
@@ -100,8 +132,8 @@ static bool take_from(json_t *holder, const char *key, json_t *node) {
     return false;
 }
 
-json_t *orr_change_take_node(OrrChange *change) {
-    json_t *node = json_incref(orr_change_node(change, &change->place));
+json_t *orr_change_take_node(OrrChange *change, json_t *node) {
+    json_incref(node);
     bool is_taken_out = take_from(change->root, "entities", node);
     for (size_t i = 0; !is_taken_out; i++)
         is_taken_out = take_from(change->nodes.items[i], "children", node);

@@ -1,3 +1,4 @@
+#include "core/hash.h"
 #include "runtime/edit_state.h"
 #include "world/components.h"
 
@@ -5,6 +6,11 @@
 
 bool orr_subject_is_settings(OrrSubject subject) {
     return !subject.template && !subject.entity.index;
+}
+
+uint64_t orr_section_key(OrrSubject subject, const char *section) {
+    uint64_t part = (uint64_t)subject.template << 32 | subject.part;
+    return orr_hash_string(orr_hash_mix(orr_entity_bits(subject.entity), part), section);
 }
 
 const char *orr_subject_holder_key(OrrSubject subject, bool is_script) {
@@ -74,6 +80,8 @@ static bool add_section(OrrChange *change, const char *section, bool is_script) 
     const OrrPlace *place = &change->place;
     if (has_section(place, section))
         return ORR_FAIL(change->err, ORR_ERROR_VALUE, "it has %s already", section);
+    *orr_map_at(&orr_edits_of(place->engine)->implied, orr_section_key(place->subject, section)) =
+        false;
     if (clear_overrides(change, section, is_script))
         return true;
     bool in_node = place->subject.template || orr_place_has_node(place);
@@ -125,7 +133,8 @@ static bool remove_section(OrrChange *change, const char *section, bool is_scrip
     if (is_added && !is_in_files)
         return true;
     json_t *override = orr_change_override(change, place);
-    return override && json_object_set(override, section, json_null()) == 0;
+    return override &&
+           (json_object_set(override, section, json_null()) == 0 || orr_change_refuse_name(change));
 }
 
 bool orr_edit_remove_section(OrrEngine *engine, OrrSubject subject, const char *section,

@@ -8,6 +8,7 @@
  *   edit_nodes.c      what the next two share: names, parents, and lists of nodes
  *   edit_entities.c   making and removing entities, and making templates of them
  *   edit_moves.c      renaming and reparenting
+ *   edit_follow.c     keeping the scene file true to a template's part that is renamed or moved
  *   edit_describe.c   copying an entity that no one node describes
  *   edit_templates.c  templates, apart from any instance
  *   edit_sheet.c      what an inspector shows
@@ -51,6 +52,7 @@ typedef struct OrrEdits {
     bool is_abandoned;
     char *previewed;       /* The running value before the previews under way, as JSON, */
     uint64_t previewed_of; /* and a hash of whose it is. */
+    OrrMap implied;        /* By orr_section_key: setting one of its fields added the component. */
     OrrOwnedSheet shown;
 
     OrrSimulation *bench; /* Reads templates and their scripts, so that the scene need not. */
@@ -80,6 +82,9 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step);
 /* An edit to a running value stands as an override would. These come before and after a reload. */
 void orr_edits_hold_running(OrrEngine *engine);
 void orr_edits_restore_running(OrrEngine *engine);
+/* Of overrides that find no entity. Count before an edit, and warn when all its steps are done. */
+size_t orr_edits_count_lost(const OrrEngine *engine);
+void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before);
 void orr_edit_step_free(OrrEditStep *step);
 void orr_edits_free_steps(OrrEdits *edits, size_t first);
 
@@ -122,6 +127,7 @@ typedef struct OrrChange {
     OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
     bool goes_with_previous; /* For undo. */
     const OrrFieldName *field; /* The one of the scene's that it sets or unsets, or NULL. */
+    struct OrrChange *sequel;  /* A change to the scene file that is committed after it, or NULL. */
     OrrError *err;
 } OrrChange;
 
@@ -131,9 +137,11 @@ bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, 
  * part, and is NULL if there can be none. The second makes an override if there is none. */
 json_t *orr_change_node(OrrChange *change, const OrrPlace *place);
 json_t *orr_change_override(OrrChange *change, const OrrPlace *place);
+/* The change's copy of a layer of its document. */
+json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer);
 /* For when jansson has refused a key or a string. It is false. */
 bool orr_change_refuse_name(const OrrChange *change);
-/* A new string: the entity's path, kept true through the change. */
+/* A new string: the entity's path, kept true through the change. NULL is an error. */
 json_t *orr_change_reference(OrrChange *change, OrrEntity entity);
 /* Makes `future`, for the caller to rename, move or destroy in. */
 bool orr_change_foresee(OrrChange *change);
@@ -159,6 +167,8 @@ const char *orr_place_label(const OrrPlace *place);
 bool orr_place_is_name_taken(const OrrPlace *parent, const char *name);
 /* "lamp", or else "lamp-2" and so on. `length` bytes of `wanted` count. */
 OrrNewName orr_place_new_name(const OrrPlace *parent, const char *wanted, size_t length);
+/* The node's child of that name, added if need be. It is NULL if `node` is. */
+json_t *orr_node_child_at(json_t *node, const char *name);
 /* Adds a node, whose reference it takes, as the parent's last child. */
 bool orr_change_add_node(OrrChange *change, const OrrPlace *parent, json_t *node);
 /* Begins a change to an entity or a part, as opposed to the settings or a whole template. */
@@ -167,8 +177,14 @@ bool orr_change_begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject su
 OrrSubject orr_place_parent(const OrrPlace *place);
 /* Finds a place that must be in the change's document. Free it even after a failure. */
 bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out);
-/* Takes the subject's node out of its list, and returns a reference to it. */
-json_t *orr_change_take_node(OrrChange *change);
+/* Takes a node out of its list, and returns a reference to it. */
+json_t *orr_change_take_node(OrrChange *change, json_t *node);
+
+/* edit_follow.c */
+
+/* Commits a change that gives a template's part that parent and name, together with whatever keeps
+ * the scene file's words about the part's instances true. */
+bool orr_change_commit_part(OrrChange *change, const char *verb, uint32_t parent, const char *name);
 
 /* edit_describe.c */
 
@@ -178,6 +194,7 @@ json_t *orr_place_describe(const OrrPlace *place, OrrError *err);
 /* edit_sections.c */
 
 bool orr_subject_is_settings(OrrSubject subject);
+uint64_t orr_section_key(OrrSubject subject, const char *section);
 /* The key under which a node holds its sections of that kind. */
 const char *orr_subject_holder_key(OrrSubject subject, bool is_script);
 /* The key for a script in a node: the one that it has, or else the one that brings the script. */

@@ -81,6 +81,8 @@ void orr_edits_notice_disk(OrrEngine *engine);
 void orr_edits_follow_reload(OrrEngine *engine);
 /* The user has asked for the files as they are, so saving over them needs no more leave. */
 void orr_edits_accept_disk(OrrEngine *engine);
+/* Does what orr_edit_preview has written down for the timeline. */
+bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err);
 /* Unsaved edits are copied to the user's cache folder, with a warning. */
 void orr_edits_destroy(OrrEngine *engine);
 
@@ -89,6 +91,9 @@ bool orr_edits_find_subject(OrrEngine *engine, const char *path, OrrSubject *out
 /* Finds an entity of the running scene as Find does, or by what orr_edits_write_path gives. */
 bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrError *err);
 void orr_edits_write_path(OrrEngine *engine, OrrEntity entity, OrrText *out);
+
+/* Its name or, for an entity with none, what it is. */
+const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity);
 
 typedef struct OrrTemplatePart {
     const char *name; /* Empty for the root, and for a part with none. */

@@ -17,7 +17,7 @@ static size_t count_up_to(const OrrLineLog *log, int64_t frame) {
 }
 
 bool orr_line_log_add(OrrLineLog *log, int64_t frame, const char *text, size_t length,
-                      bool is_tiding) {
+                      OrrLineKind kind) {
     if (log->bytes + sizeof(OrrLoggedLine) + length > ORR_LINE_LOG_BUDGET)
         return false;
     log->bytes += sizeof(OrrLoggedLine) + length;
@@ -25,8 +25,7 @@ bool orr_line_log_add(OrrLineLog *log, int64_t frame, const char *text, size_t l
     ORR_RESERVE(log->lines, log->lines.count + 1);
     OrrLoggedLine *line = &log->lines.items[place];
     memmove(line + 1, line, (log->lines.count++ - place) * sizeof *line);
-    *line =
-        (OrrLoggedLine){frame, memcpy(orr_alloc(length + 1, 1), text, length), length, is_tiding};
+    *line = (OrrLoggedLine){frame, memcpy(orr_alloc(length + 1, 1), text, length), length, kind};
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/timeline.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
+#include "runtime/edits.h"
 #include "runtime/line_log.h"
 #include "runtime/tidings.h"
 
@@ -174,11 +175,15 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
-static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, bool is_tiding,
+static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrLineKind kind,
                      OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
-    bool ok = is_tiding || orr_simulation_run_line(timeline->simulation, line, length, err);
-    if (is_tiding)
+    bool ok = true;
+    if (kind == ORR_LINE_LUA)
+        ok = orr_simulation_run_line(timeline->simulation, line, length, err);
+    else if (kind == ORR_LINE_PREVIEW)
+        ok = orr_edits_play_preview(timeline->engine, line, err);
+    else
         orr_tiding_tell(timeline->simulation, line, length);
     if (count_accidents(timeline->simulation) != accidents)
         branch_beyond_replay(timeline);
@@ -193,8 +198,8 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     bool may_only_look = timeline->present < timeline->newest &&
                          orr_simulation_hash(timeline->simulation, &before, &ignored);
     timeline->must_save |=
-        !orr_line_log_add(&timeline->lines, timeline->present, line, length, false);
-    bool ok = evaluate(timeline, line, length, false, err);
+        !orr_line_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
+    bool ok = evaluate(timeline, line, length, ORR_LINE_LUA, err);
     if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
         before != after)
         branch(timeline);
@@ -206,12 +211,21 @@ void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length)
     branch(timeline);
     /* A busy server fills the log, and then gives up the older half of its past. */
     OrrLineLog *lines = &timeline->lines;
-    if (!orr_line_log_add(lines, timeline->present, tiding, length, true)) {
+    if (!orr_line_log_add(lines, timeline->present, tiding, length, ORR_LINE_TIDING)) {
         int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
         forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
         timeline->must_save = true;
     }
-    evaluate(timeline, tiding, length, true, &(OrrError){0});
+    evaluate(timeline, tiding, length, ORR_LINE_TIDING, &(OrrError){0});
+}
+
+bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err) {
+    size_t length = strlen(preview);
+    catch_up(timeline);
+    branch(timeline);
+    timeline->must_save |=
+        !orr_line_log_add(&timeline->lines, timeline->present, preview, length, ORR_LINE_PREVIEW);
+    return evaluate(timeline, preview, length, ORR_LINE_PREVIEW, err);
 }
 
 void orr_timeline_drop_future(OrrTimeline *timeline) {
@@ -227,7 +241,7 @@ static void replay_lines(OrrTimeline *timeline, size_t skipped) {
     size_t first, count = orr_line_log_find(&timeline->lines, timeline->present, &first);
     for (size_t i = skipped; i < count; i++) {
         const OrrLoggedLine *line = &timeline->lines.lines.items[first + i];
-        evaluate(timeline, line->text, line->length, line->is_tiding, &ignored);
+        evaluate(timeline, line->text, line->length, line->kind, &ignored);
     }
     OrrFrameState *frame = timeline->simulation->frame;
     frame->wants_restart = frame->wants_quit = false;

@@ -20,6 +20,8 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input);
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err);
 /* Likewise, for what runtime/tidings.h writes. */
 void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length);
+/* Likewise, for orr_edits_play_preview, so that a drag does not force a snapshot at each frame. */
+bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err);
 /* Goes to the frame or, with a warning, to the nearest before it that can be reached. Then applies
  * the files as they are now. It fails, changing nothing, outside the recorded range. */
 bool orr_timeline_seek(OrrTimeline *timeline, int64_t frame, OrrError *err);

@@ -96,11 +96,13 @@ static void write_real(double number, OrrText *out) {
 
 /* Starts an item. A `depth` below 0 keeps to one line. */
 static void begin_item(OrrText *out, int depth, size_t place) {
-    orr_text_put(out, place ? "," : "");
+    static const char blanks[] = "                ";
+    if (place)
+        orr_text_add(out, ", ", depth < 0 ? 2 : 1);
     if (depth >= 0)
-        orr_text_printf(out, "\n%*s", 2 * depth, "");
-    else if (place)
-        orr_text_put(out, " ");
+        orr_text_add(out, "\n", 1);
+    for (int left = 2 * depth; left > 0; left -= (int)sizeof blanks - 1)
+        orr_text_add(out, blanks, ORR_MIN((size_t)left, sizeof blanks - 1));
 }
 
 static void write_json(const Context *context, json_t *value, int depth, OrrText *out);

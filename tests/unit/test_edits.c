@@ -1,5 +1,6 @@
 /* The editor's commands, each on file entities, templates' children and what a script made. */
 #include "edits_fixture.h"
+#include "runtime/timeline.h"
 
 static int set_up(void **state) {
     void *folder;
@@ -81,6 +82,7 @@ static void a_sheet_says_where_each_definition_comes_from(void **state) {
     assert_row(level, "right", "Transform.position", "[2, 0, 0], script, ");
     assert_row(level, "box", "tag.size", "4, script, ");
     assert_row(level, LAMP, "Transform.scale", "[1, 1, 1], default, ");
+    assert_row(level, LAMP "/bulb", "Transform.rotation", "[0, 0, 0], default, ");
     assert_row(level, LAMP, "Material.roughness", "0.25, base template, prop");
     assert_row(level, LAMP "/bulb", "Light.range", "2, template, lamp*");
     assert_false(orr_edits_sheet(level->engine, at(level, "late"))->is_defined);
@@ -265,6 +267,98 @@ static void a_template_is_made_of_an_entity_as_it_has_been_tuned(void **state) {
                    "folder");
 }
 
+static void a_parent_whose_name_is_not_utf8_is_refused_with_the_reason(void **state) {
+    Level *level = *state;
+    put_file("main.lua", "CreateSphere():SetParent(CreateCube('x\\xff'))");
+    assert_true(orr_engine_restart(level->engine, true));
+    OrrSubject odd = at(level, "x\xff"), cart = at(level, "cart"), out;
+    OrrSubject inside = {
+        .entity =
+            orr_entity_at(world_of(level), world_of(level)->nodes[odd.entity.index].first_child)};
+    OrrError *err = &level->err;
+    *err = (OrrError){0};
+    assert_refused(level, orr_edit_reparent(level->engine, cart, odd, &out, err), "UTF-8");
+    *err = (OrrError){0};
+    assert_refused(level, orr_edit_create(level->engine, odd, "cube", &out, err), "UTF-8");
+    *err = (OrrError){0};
+    assert_refused(level, orr_edit_duplicate(level->engine, inside, &out, err), "UTF-8");
+    assert_false(orr_edits_status(level->engine).has_unsaved);
+}
+
+static void a_copy_of_an_unnamed_entity_is_named_for_what_it_is(void **state) {
+    Level *level = *state;
+    OrrSubject copy;
+    assert_done(level, orr_edit_duplicate(level->engine, at(level, "cart/#2"), &copy, &level->err));
+    assert_lua(level, "Find('cart/light').Light");
+}
+
+static void a_component_goes_with_its_last_field_only_if_a_field_brought_it(void **state) {
+    static const char *const paths[] = {"left", "box", "left/bulb", (LAMP "/foot")};
+    const OrrFieldName speed = {"Rotator", "speed"}, axis = {"Rotator", "axis"};
+    Level *level = *state;
+    for (size_t i = 0; i < ORR_COUNT(paths); i++) {
+        OrrSubject subject = at(level, paths[i]);
+        set(level, paths[i], "Rotator", "speed", "5");
+        set(level, paths[i], "Rotator", "axis", "[1, 0, 0]");
+        assert_done(level, orr_edit_unset(level->engine, subject, speed, &level->err));
+        assert_done(level, orr_edit_unset(level->engine, subject, axis, &level->err));
+        assert_row(level, paths[i], "Rotator.axis", "no such row");
+
+        assert_done(level, orr_edit_add_section(level->engine, subject, "Rotator", &level->err));
+        set(level, paths[i], "Rotator", "axis", "[1, 0, 0]");
+        assert_done(level, orr_edit_unset(level->engine, subject, axis, &level->err));
+        assert_row(level, paths[i], "Rotator.axis", "[0, 1, 0], default, ");
+    }
+}
+
+static void the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template(void **state) {
+    Level *level = *state;
+    OrrSubject out;
+    put_json("main.scene.json",
+             "{'entities': [{'name': 'left', 'template': '" LAMP "',\n"
+             "   'children': [{'name': 'bulb', 'components': {'Light': {'range': 9}}}]}],\n"
+             " 'overrides': {'right/bulb': {'Light': {'intensity': 6}},\n"
+             "   'box': {'tag': {'other': 'right/bulb'}}}}");
+    assert_true(orr_engine_restart(level->engine, true));
+    char *before = dump_level(level);
+    assert_done(level,
+                orr_edit_rename(level->engine, at(level, LAMP "/bulb"), "glow", &out, &level->err));
+    assert_lua(level, "Find('right/glow').Light.intensity == 6 and not Find('bulb')");
+    assert_done(level,
+                orr_edit_reparent(level->engine, out, at(level, LAMP "/foot"), &out, &level->err));
+    assert_row(level, "right/foot/glow", "Light.intensity", "6, override, main*");
+    assert_row(level, "left/foot/glow", "Light.range", "9, instance, main*");
+    assert_lua(level, "GetScript(Find('box')).other == Find('right/foot/glow')");
+    assert_lua(level, "#FindAll('glow') == 2");
+
+    for (int i = 0; i < 2; i++)
+        assert_done(level, orr_edits_undo(level->engine, &level->err));
+    char *after = dump_level(level);
+    assert_string_equal(before, after);
+    assert_false(orr_edits_status(level->engine).has_unsaved);
+    for (int i = 0; i < 2; i++)
+        assert_done(level, orr_edits_redo(level->engine, &level->err));
+    assert_string_equal(orr_text_string(&level->said), "");
+    free(before);
+    free(after);
+}
+
+static void every_frame_of_a_long_drag_can_be_gone_back_to(void **state) {
+    Level *level = *state;
+    OrrEngine *engine = level->engine;
+    OrrSubject cart = at(level, "cart");
+    engine->timeline = orr_timeline_create(engine);
+    for (int frame = 0; frame < 3 * ORR_MAX_KEYFRAMES; frame++) {
+        OrrValue place = orr_vec3_value((float[]){(float)frame, 0, 0});
+        assert_done(level, orr_edit_preview(engine, cart, (OrrFieldName){"Transform", "position"},
+                                            &place, &level->err));
+        orr_engine_run_frame(engine, 0.1, &(OrrInput){0});
+    }
+    assert_int_equal(orr_timeline_summarise(engine->timeline).reachable_count, 1);
+    assert_done(level, orr_timeline_seek(engine->timeline, 17, &level->err));
+    assert_lua(level, "GetFrame() == 17 and Find('cart'):GetPosition().x == 17");
+}
+
 #define ON_LEVEL(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -280,6 +374,11 @@ int main(void) {
         ON_LEVEL(a_moved_entity_keeps_its_place_in_the_world),
         ON_LEVEL(sections_come_and_go_on_every_kind_of_subject),
         ON_LEVEL(a_template_is_made_of_an_entity_as_it_has_been_tuned),
+        ON_LEVEL(a_parent_whose_name_is_not_utf8_is_refused_with_the_reason),
+        ON_LEVEL(a_copy_of_an_unnamed_entity_is_named_for_what_it_is),
+        ON_LEVEL(a_component_goes_with_its_last_field_only_if_a_field_brought_it),
+        ON_LEVEL(the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template),
+        ON_LEVEL(every_frame_of_a_long_drag_can_be_gone_back_to),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
