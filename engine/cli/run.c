@@ -19,6 +19,14 @@ static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *e
            orr_simulation_open(simulation, demo.text, err);
 }
 
+static bool open_new_scene(OrrSimulation *simulation, const char *scene) {
+    if (!scene || !orr_simulation_open_new(simulation, scene))
+        return false;
+    orr_log(&simulation->log, ORR_LOG_INFO,
+            "orrery: there is no scene at '%s' yet; saving makes it", scene);
+    return true;
+}
+
 OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
     bool is_edit = options->command == ORR_COMMAND_EDIT,
          is_client = options->command == ORR_COMMAND_JOIN;
@@ -31,7 +39,8 @@ OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
                               .width = options->size[0],
                               .height = options->size[1]};
     OrrEngine *engine = orr_engine_new(&desc, err);
-    bool ok = engine && (is_client || open_scene(engine->simulation, options->operand, err));
+    bool ok = engine && (is_client || open_scene(engine->simulation, options->operand, err) ||
+                         (is_edit && open_new_scene(engine->simulation, options->operand)));
     for (size_t i = 0; ok && i < options->allow_read.count; i++)
         ok = orr_roots_allow(&engine->simulation->roots, options->allow_read.items[i], err);
     if (!ok) {

@@ -2,6 +2,8 @@
 #include "scene/components.h"
 
 void orr_desk_select(OrrDesk *desk, OrrSubject subject) {
+    if (!orr_subject_equal(subject, desk->subject))
+        desk->marked_field = 0;
     desk->subject = subject;
     desk->editor->selected = subject.template ? ORR_ROOT : subject.entity;
 }

@@ -16,6 +16,7 @@ typedef struct OrrDesk {
     bool wants_template; /* That the user is asked for the name of one, made from the subject. */
     bool wants_save;
     OrrUiId wanted_section; /* orr_ui_id(0, name) of one for the inspector to show. */
+    OrrUiId marked_field;   /* The orr_field_id of the one that was chosen in the tree, or 0. */
 
     float scrubbed_x; /* Where the timeline was last asked to go. */
 } OrrDesk;

@@ -45,6 +45,12 @@ void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool i
 void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect);
 void orr_field_run_color(const OrrFieldView *view, OrrRect rect);
 
+/* Tells a field from the others of its sheet. */
+OrrUiId orr_field_id(const OrrSheetSection *section, const OrrSheetRow *row);
+void orr_row_write_value(const OrrSheetRow *row, OrrText *out); /* Briefly, for reading only. */
+/* Shows its doc, its definition and where that comes from, as this pass's tooltip. */
+void orr_row_explain(OrrKit *kit, const OrrSheetRow *row);
+
 /* Replaces a vector by the row's definition, if it has one. The axes that an edit leaves come from
  * there, so that it does not save wherever a script happens to have taken them. */
 void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value);

@@ -26,22 +26,6 @@ static OrrRect next_strip(Walk *walk, float height) {
     return (OrrRect){walk->view.x, walk->y - height, walk->view.width, height};
 }
 
-static void explain_row(const Walk *walk, const OrrSheetRow *row) {
-    OrrText *note = &walk->inspector->scratch;
-    const OrrField *field = &row->field;
-    orr_text_clear(note);
-    if (row->level == ORR_LEVEL_NONE)
-        orr_text_put(note, "It has no definition, so an edit is not saved.");
-    else
-        orr_text_printf(note, "Definition: %.300s\nFrom: %s%s%s", row->definition,
-                        orr_level_name(row->level), row->source[0] ? ", " : "", row->source);
-    if (field->limits && isfinite(field->limits->min) && isfinite(field->limits->max))
-        orr_text_printf(note, "\nRange: %.10g to %.10g", field->limits->min, field->limits->max);
-    if (field->unit)
-        orr_text_printf(note, "\nUnit: %s", field->unit);
-    orr_kit_tip(walk->kit, field->name, field->doc, note->data);
-}
-
 static void run_override(const Walk *walk, const OrrFieldView *view, OrrRect rect) {
     const OrrSheetRow *row = view->row;
     if (row->level == ORR_LEVEL_NONE || row->field.flags & ORR_FIELD_READ_ONLY)
@@ -67,11 +51,17 @@ static void run_row(Walk *walk, const OrrSheetSection *section, const OrrSheetRo
     float label_width = roundf(ORR_MIN(walk->view.width * 0.34F, 170));
     float width = walk->view.width - 30 - label_width - 10;
     OrrRect rect = next_strip(walk, orr_field_height(&view, width));
+    if (walk->desk->marked_field == orr_field_id(section, row)) {
+        orr_ui_fill(ui, rect, 0, ORR_TINT_SELECTED);
+        if (walk->desk->wanted_section)
+            orr_scroll_show(&walk->inspector->scroll, walk->view.height, rect.y - walk->top,
+                            rect.height);
+    }
     OrrRect line = {rect.x + 6, rect.y, 24 + label_width, ORR_FIELD_ROW};
     OrrRect box = orr_cut_left(&line, 22);
     orr_cut_left(&line, 2);
     if (orr_ui_is_dwelt_on(ui, rect))
-        explain_row(walk, row);
+        orr_row_explain(walk->kit, row);
     run_override(walk, &view, box);
     orr_cut_right(&line, 4);
     orr_ui_text(ui, line, ORR_FONT_PLAIN, 0, row->is_override ? ORR_TINT_BRIGHT : ORR_TINT_DIM,
@@ -158,7 +148,8 @@ static void run_section(Walk *walk, const OrrSheetSection *section) {
     uint64_t *state = orr_map_at(&walk->inspector->section_states, key);
     if (walk->desk->wanted_section == key) {
         *state &= ~(uint64_t)FOLDED;
-        walk->inspector->scroll.offset = walk->y - walk->top;
+        if (!walk->desk->marked_field)
+            walk->inspector->scroll.offset = walk->y - walk->top;
     }
     run_section_header(walk, section, state);
     if (*state & FOLDED || !(section->row_count || section->takes_any_field)) {
@@ -168,8 +159,10 @@ static void run_section(Walk *walk, const OrrSheetSection *section) {
     size_t minor_count = 0;
     walk->y += 4;
     for (size_t i = 0; i < section->row_count; i++) {
-        minor_count += is_minor(section, i);
-        if (*state & WHOLE || !is_minor(section, i))
+        bool is_spare = is_minor(section, i) &&
+                        walk->desk->marked_field != orr_field_id(section, &section->rows[i]);
+        minor_count += is_spare;
+        if (*state & WHOLE || !is_spare)
             run_row(walk, section, &section->rows[i]);
     }
     if (minor_count)
@@ -306,5 +299,4 @@ void orr_inspector_run(OrrInspectorPanel *inspector, OrrDesk *desk, OrrRect rect
 void orr_inspector_free(OrrInspectorPanel *inspector) {
     orr_fields_free(&inspector->fields);
     orr_map_free(&inspector->section_states);
-    orr_text_free(&inspector->scratch);
 }

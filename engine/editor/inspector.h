@@ -10,7 +10,6 @@ typedef struct OrrInspectorPanel {
     OrrScroll scroll;
     OrrSubject subject; /* Of the last pass. */
     float height;       /* Of its contents then. */
-    OrrText scratch;
 } OrrInspectorPanel;
 
 void orr_inspector_run(OrrInspectorPanel *inspector, OrrDesk *desk, OrrRect rect);

@@ -105,7 +105,7 @@ static void run_splitter(OrrPanels *panels, Side side, OrrRect seam) {
 static void follow_selection(OrrDesk *desk) {
     OrrEntity selected = desk->editor->selected;
     if (!orr_entity_equal(selected, desk->subject.template ? ORR_ROOT : desk->subject.entity)) {
-        desk->subject = (OrrSubject){.entity = selected};
+        orr_desk_select(desk, (OrrSubject){.entity = selected});
         desk->wants_reveal = !orr_entity_is_none(selected);
     }
     if (!orr_subject_exists(desk->engine, desk->subject))

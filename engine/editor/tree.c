@@ -1,4 +1,5 @@
 #include "editor/tree.h"
+#include "editor/fields.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
@@ -22,7 +23,9 @@ typedef struct View {
     uint32_t least_depth; /* Drawn with no indent, like the top level. */
     float indent;
     OrrTouch touch;
-    size_t hovered; /* SIZE_MAX: none. */
+    size_t hovered;        /* SIZE_MAX: none. */
+    const OrrSheet *sheet; /* The last that a row needed, and whose it is. */
+    OrrSubject sheet_of;
 } View;
 
 /* Where the parts of a row are. */
@@ -64,15 +67,8 @@ typedef struct Caption {
     const char *fault;
 } Caption;
 
-static Caption caption_of(OrrEngine *engine, const OrrTreeRow *row) {
+static Caption caption_of(OrrEngine *engine, OrrSubject subject) {
     const OrrSimulation *simulation = engine->simulation;
-    OrrSubject subject = row->subject;
-    if (row->kind == ORR_ROW_COMPONENT)
-        return (Caption){ORR_ICON_COMPONENT, simulation->world->pools[row->detail].type->name,
-                         .is_nameless = true};
-    if (row->kind == ORR_ROW_SCRIPT)
-        return (Caption){ORR_ICON_SCRIPT, orr_assets_name(simulation->assets, row->detail),
-                         .is_nameless = true};
     if (!subject.template)
         return (Caption){orr_entity_icon(simulation->world, subject.entity),
                          orr_entity_label(engine, subject.entity),
@@ -123,15 +119,74 @@ static void draw_toggles(const View *view, size_t index, RowParts *parts) {
     bool is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_CHILDREN);
     if (row->has_children)
         orr_icon_draw(ui, parts->arrow, is_open ? ORR_ICON_OPEN : ORR_ICON_CLOSED, ORR_TINT_DIM);
-    is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_COMPONENTS);
-    if (row->subject.template || !(is_open || index == view->hovered ||
-                                   orr_subject_equal(row->subject, view->desk->subject)))
+    is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_SECTIONS);
+    if (!is_open && index != view->hovered && !orr_subject_equal(row->subject, view->desk->subject))
         return;
     orr_cut_right(&parts->label, parts->components.width);
     orr_icon_draw(ui, parts->components, ORR_ICON_COMPONENT,
                   is_open ? ORR_TINT_ACCENT : ORR_TINT_DIM);
     if (view->touch.is_dwelt_on && orr_ui_has_mouse(ui, parts->components))
-        orr_kit_tip(view->kit, NULL, is_open ? "Hide its components" : "List its components", NULL);
+        orr_kit_tip(view->kit, NULL,
+                    is_open ? "Hide its components" : "List its components and properties", NULL);
+}
+
+/* What a row of a section or a field stands for. Both are NULL if that has gone. */
+typedef struct Detail {
+    const OrrSheetSection *section;
+    const OrrSheetRow *row; /* NULL for the section itself. */
+} Detail;
+
+static Detail detail_of(View *view, const OrrTreeRow *row) {
+    if (!view->sheet || !orr_subject_equal(view->sheet_of, row->subject))
+        view->sheet = orr_edits_sheet(view->desk->engine, view->sheet_of = row->subject);
+    if (!view->sheet || row->section >= view->sheet->section_count)
+        return (Detail){0};
+    const OrrSheetSection *section = &view->sheet->sections[row->section];
+    if (row->kind == ORR_ROW_SECTION)
+        return (Detail){.section = section};
+    return row->field < section->row_count ? (Detail){section, &section->rows[row->field]}
+                                           : (Detail){0};
+}
+
+static void draw_field(const View *view, const RowParts *parts, const OrrSheetRow *row) {
+    OrrUi *ui = view->kit->ui;
+    OrrRect rect = parts->whole;
+    OrrText value = {0};
+    orr_row_write_value(row, &value);
+    orr_cut_left(&rect, parts->icon.x - rect.x);
+    orr_cut_right(&rect, 6);
+    orr_cut_left(&rect, 8 + orr_ui_text(ui, rect, ORR_FONT_SMALL, 0,
+                                        row->is_override ? ORR_TINT_AMBER : ORR_TINT_DIM,
+                                        row->field.name));
+    if (rect.width > 0)
+        orr_ui_text(ui, rect, ORR_FONT_SMALL, 1, ORR_TINT_TEXT, orr_text_string(&value));
+    orr_text_free(&value);
+}
+
+static void draw_detail(View *view, size_t index, const RowParts *parts) {
+    const OrrTreeRows *rows = &view->tree->rows;
+    const OrrTreeRow *row = &rows->rows.items[index];
+    OrrUi *ui = view->kit->ui;
+    Detail detail = detail_of(view, row);
+    const OrrSheetSection *section = detail.section;
+    if (!section)
+        return;
+    bool is_marked = detail.row && orr_subject_equal(row->subject, view->desk->subject) &&
+                     view->desk->marked_field == orr_field_id(section, detail.row);
+    if (is_marked || index == view->hovered)
+        orr_ui_fill(ui, parts->whole, ORR_RADIUS, ORR_TINT_HOVER);
+    if (detail.row) {
+        if (index == view->hovered && view->touch.is_dwelt_on)
+            orr_row_explain(view->kit, detail.row);
+        draw_field(view, parts, detail.row);
+        return;
+    }
+    bool is_open = orr_tree_is_section_open(rows, row->subject, section->name);
+    if (row->has_children)
+        orr_icon_draw(ui, parts->arrow, is_open ? ORR_ICON_OPEN : ORR_ICON_CLOSED, ORR_TINT_DIM);
+    OrrIcon icon = section->script ? ORR_ICON_SCRIPT : ORR_ICON_COMPONENT;
+    orr_icon_draw(ui, parts->icon, icon, orr_icon_tint(icon));
+    orr_ui_text(ui, parts->label, ORR_FONT_PLAIN, 0, ORR_TINT_DIM, section->name);
 }
 
 static void draw_row(View *view, size_t index) {
@@ -140,11 +195,12 @@ static void draw_row(View *view, size_t index) {
     RowParts parts = lay_out_row(view, index);
     if (row->kind == ORR_ROW_HEADING)
         draw_heading(view, parts.whole);
-    if (row->kind == ORR_ROW_HEADING || !orr_subject_exists(view->desk->engine, row->subject))
+    else if (row->kind != ORR_ROW_SUBJECT)
+        draw_detail(view, index, &parts);
+    if (row->kind != ORR_ROW_SUBJECT || !orr_subject_exists(view->desk->engine, row->subject))
         return;
-    bool is_subject = row->kind == ORR_ROW_SUBJECT;
-    bool is_selected = is_subject && orr_subject_equal(row->subject, view->desk->subject);
-    Caption caption = caption_of(view->desk->engine, row);
+    bool is_selected = orr_subject_equal(row->subject, view->desk->subject);
+    Caption caption = caption_of(view->desk->engine, row->subject);
     if (is_selected || index == view->hovered)
         orr_ui_fill(ui, parts.whole, ORR_RADIUS, is_selected ? ORR_TINT_SELECTED : ORR_TINT_HOVER);
     if (index == view->hovered && view->touch.is_dwelt_on)
@@ -153,8 +209,7 @@ static void draw_row(View *view, size_t index) {
                   row->subject.part ? ORR_TINT_VIOLET : orr_icon_tint(caption.icon));
     if (is_selected && run_rename(view, &parts, &caption))
         return;
-    if (is_subject)
-        draw_toggles(view, index, &parts);
+    draw_toggles(view, index, &parts);
     char stem[ORR_MAX_NAME];
     if (row->subject.template && !row->subject.part)
         caption.label = cut_ending(stem, caption.label, ".template.json");
@@ -167,12 +222,6 @@ static void toggle(OrrTreeRows *rows, OrrSubject subject, OrrFold fold) {
     orr_tree_unfold(rows, subject, fold, !orr_tree_is_unfolded(rows, subject, fold));
 }
 
-/* The id by which the inspector knows a component's or a script's section. */
-static OrrUiId section_of(OrrEngine *engine, const OrrTreeRow *row) {
-    char name[ORR_MAX_NAME];
-    return orr_ui_id(0, cut_ending(name, orr_path_name(caption_of(engine, row).label), ".lua"));
-}
-
 /* The row under the mouse, if it stands for something. */
 static const OrrTreeRow *hovered_row(const View *view) {
     if (view->hovered == SIZE_MAX)
@@ -181,6 +230,20 @@ static const OrrTreeRow *hovered_row(const View *view) {
     return row->kind != ORR_ROW_HEADING && orr_subject_exists(view->desk->engine, row->subject)
                ? row
                : NULL;
+}
+
+/* The arrow opens a section. Anywhere else, the inspector shows it or its field. */
+static void press_detail(View *view, const OrrTreeRow *row, bool is_on_arrow) {
+    Detail detail = detail_of(view, row);
+    if (!detail.section)
+        return;
+    if (!detail.row && (is_on_arrow || view->touch.is_double_clicked))
+        orr_tree_toggle_section(&view->tree->rows, row->subject, detail.section->name);
+    if (!detail.row && is_on_arrow)
+        return;
+    orr_desk_select(view->desk, row->subject);
+    view->desk->wanted_section = orr_ui_id(0, detail.section->name);
+    view->desk->marked_field = detail.row ? orr_field_id(detail.section, detail.row) : 0;
 }
 
 static void press(View *view) {
@@ -193,16 +256,16 @@ static void press(View *view) {
     }
     RowParts parts = lay_out_row(view, view->hovered);
     OrrPoint mouse = orr_ui_mouse(view->kit->ui);
-    bool is_left = view->touch.is_pressed && row->kind == ORR_ROW_SUBJECT;
-    if (is_left && row->has_children && mouse.x < parts.icon.x) {
+    bool is_left = view->touch.is_pressed;
+    if (row->kind != ORR_ROW_SUBJECT) {
+        press_detail(view, row, is_left && mouse.x < parts.icon.x);
+    } else if (is_left && row->has_children && mouse.x < parts.icon.x) {
         toggle(&tree->rows, row->subject, ORR_FOLD_CHILDREN);
-    } else if (is_left && !row->subject.template && mouse.x >= parts.components.x) {
-        toggle(&tree->rows, row->subject, ORR_FOLD_COMPONENTS);
+    } else if (is_left && mouse.x >= parts.components.x) {
+        toggle(&tree->rows, row->subject, ORR_FOLD_SECTIONS);
     } else {
         orr_desk_select(view->desk, row->subject);
         tree->is_carrying = is_left && !orr_subject_is_root(row->subject);
-        if (row->kind != ORR_ROW_SUBJECT)
-            view->desk->wanted_section = section_of(view->desk->engine, row);
     }
 }
 
@@ -228,8 +291,8 @@ static void carry(View *view) {
         return;
     orr_ui_frame(ui, row ? lay_out_row(view, view->hovered).whole : orr_inset(view->rect, 2, 1),
                  ORR_RADIUS, ORR_TINT_ACCENT);
-    orr_kit_tip(view->kit, caption_of(desk->engine, &(OrrTreeRow){.subject = desk->subject}).label,
-                NULL, orr_subject_is_root(parent) ? "to the top level" : "into this");
+    orr_kit_tip(view->kit, caption_of(desk->engine, desk->subject).label, NULL,
+                orr_subject_is_root(parent) ? "to the top level" : "into this");
     if (view->touch.is_released)
         orr_action_ask(&desk->pending,
                        (OrrAction){ORR_DO_REPARENT, desk->subject, .parent = parent});

@@ -58,6 +58,15 @@ void orr_tree_unfold_above(OrrTreeRows *tree, OrrEngine *engine, OrrSubject subj
     }
 }
 
+bool orr_tree_is_section_open(const OrrTreeRows *tree, OrrSubject subject, const char *section) {
+    return orr_map_get(&tree->unfolded, orr_hash_string(key_of(subject), section));
+}
+
+void orr_tree_toggle_section(OrrTreeRows *tree, OrrSubject subject, const char *section) {
+    *orr_map_at(&tree->unfolded, orr_hash_string(key_of(subject), section)) ^= 1;
+    tree->is_stale = true;
+}
+
 size_t orr_tree_find(const OrrTreeRows *tree, OrrSubject subject) {
     size_t i = 0;
     while (i < tree->rows.count && (tree->rows.items[i].kind != ORR_ROW_SUBJECT ||
@@ -66,40 +75,39 @@ size_t orr_tree_find(const OrrTreeRows *tree, OrrSubject subject) {
     return i;
 }
 
-static void add_components(OrrTreeRows *tree, const OrrSimulation *simulation, OrrTreeRow row) {
-    const OrrWorld *world = simulation->world;
-    OrrEntity entity = row.subject.entity;
-    row = (OrrTreeRow){row.subject, .depth = row.depth + 1U, .kind = ORR_ROW_COMPONENT};
-    for (; row.detail < world->pool_count; row.detail++) {
-        const OrrComponentType *type = world->pools[row.detail].type;
-        if (!type->host && type->is_settings == orr_entity_is_none(entity) &&
-            orr_component_has(world, entity, row.detail))
-            ORR_PUSH(tree->rows, row);
+static void add_sections(OrrTreeRows *tree, OrrEngine *engine, OrrTreeRow above) {
+    const OrrSheet *sheet = orr_edits_sheet(engine, above.subject);
+    for (uint32_t i = 0; sheet && i < sheet->section_count; i++) {
+        const OrrSheetSection *section = &sheet->sections[i];
+        ORR_PUSH(tree->rows,
+                 (OrrTreeRow){above.subject, i, .depth = above.depth + 1U, .kind = ORR_ROW_SECTION,
+                              .has_children = section->row_count > 0});
+        bool is_open = orr_tree_is_section_open(tree, above.subject, section->name);
+        for (uint32_t j = 0; is_open && j < section->row_count; j++)
+            ORR_PUSH(tree->rows, (OrrTreeRow){above.subject, i, j, .depth = above.depth + 2U,
+                                              .kind = ORR_ROW_FIELD});
     }
-    row.kind = ORR_ROW_SCRIPT;
-    for (size_t i = 0; (row.detail = orr_scripts_attached(simulation->scripts, entity, i)); i++)
-        ORR_PUSH(tree->rows, row);
     tree->has_details = true;
 }
 
 /* Returns whether its children follow. */
-static bool add_entity(OrrTreeRows *tree, const OrrSimulation *simulation, OrrTreeRow row) {
+static bool add_subject(OrrTreeRows *tree, OrrEngine *engine, OrrTreeRow row) {
     uint64_t folds = orr_map_get(&tree->unfolded, key_of(row.subject));
     ORR_PUSH(tree->rows, row);
-    if (folds & ORR_FOLD_COMPONENTS)
-        add_components(tree, simulation, row);
+    if (folds & ORR_FOLD_SECTIONS)
+        add_sections(tree, engine, row);
     return row.has_children && folds & ORR_FOLD_CHILDREN;
 }
 
-static void add_entities(OrrTreeRows *tree, const OrrSimulation *simulation) {
-    const OrrWorld *world = simulation->world;
+static void add_entities(OrrTreeRows *tree, OrrEngine *engine) {
+    const OrrWorld *world = engine->simulation->world;
     uint32_t depth = 0;
-    add_entity(tree, simulation, (OrrTreeRow){0});
+    add_subject(tree, engine, (OrrTreeRow){0});
     for (uint32_t at = world->nodes[0].first_child; at;) {
         OrrTreeRow row = {.subject.entity = orr_entity_at(world, at),
                           .depth = depth,
                           .has_children = world->nodes[at].first_child != 0};
-        if (add_entity(tree, simulation, row)) {
+        if (add_subject(tree, engine, row)) {
             at = world->nodes[at].first_child;
             depth++;
             continue;
@@ -121,7 +129,7 @@ static bool has_script_like(const OrrSimulation *simulation, OrrEntity entity, c
     return false;
 }
 
-static void add_matching_entities(OrrTreeRows *tree, const OrrEngine *engine, const char *query) {
+static void add_matching_entities(OrrTreeRows *tree, OrrEngine *engine, const char *query) {
     const OrrSimulation *simulation = engine->simulation;
     const OrrWorld *world = simulation->world;
     uint32_t components = 0;
@@ -136,15 +144,15 @@ static void add_matching_entities(OrrTreeRows *tree, const OrrEngine *engine, co
         if (world->nodes[at].components & components ||
             strcasestr(orr_entity_label(engine, entity), query) ||
             has_script_like(simulation, entity, query)) {
-            add_entity(tree, simulation, (OrrTreeRow){.subject.entity = entity});
+            add_subject(tree, engine, (OrrTreeRow){.subject.entity = entity});
             tree->match_count++;
         }
     }
     tree->has_details = true;
 }
 
-static void add_parts(OrrTreeRows *tree, const OrrTemplateOutline *outline, uint32_t template,
-                      const char *query) {
+static void add_parts(OrrTreeRows *tree, OrrEngine *engine, uint32_t template, const char *query) {
+    const OrrTemplateOutline *outline = orr_template_of(engine, (OrrSubject){.template = template});
     size_t count = ORR_MAX(outline->part_count, 1);
     /* For each part, 1 + the row of its own if its children are shown. */
     size_t *open_rows = orr_alloc(count, sizeof *open_rows);
@@ -164,8 +172,8 @@ static void add_parts(OrrTreeRows *tree, const OrrTemplateOutline *outline, uint
             if (!orr_tree_is_unfolded(tree, parent->subject, ORR_FOLD_CHILDREN))
                 continue;
         }
-        ORR_PUSH(tree->rows, row);
-        open_rows[part] = tree->rows.count;
+        open_rows[part] = tree->rows.count + 1;
+        add_subject(tree, engine, row);
     }
     free(open_rows);
 }
@@ -176,13 +184,13 @@ static void make_rows(OrrTreeRows *tree, OrrEngine *engine, const char *query) {
     if (query[0])
         add_matching_entities(tree, engine, query);
     else
-        add_entities(tree, engine->simulation);
+        add_entities(tree, engine);
 
     size_t count, heading = tree->rows.count;
-    const OrrTemplateOutline *templates = orr_edits_templates(engine, &count);
+    orr_edits_templates(engine, &count);
     ORR_PUSH(tree->rows, (OrrTreeRow){.kind = ORR_ROW_HEADING});
     for (uint32_t i = 0; i < count; i++)
-        add_parts(tree, &templates[i], i + 1, query);
+        add_parts(tree, engine, i + 1, query);
     if (tree->rows.count == heading + 1)
         tree->rows.count = heading;
 }

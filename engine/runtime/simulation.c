@@ -134,6 +134,19 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
     return true;
 }
 
+bool orr_simulation_open_new(OrrSimulation *simulation, const char *path) {
+    OrrPath named, folder;
+    if (!(orr_file_kind(path) == ORR_FILE_FOLDER
+              ? orr_path_join(&named, path, "main.lua")
+              : swap_suffix(&named, path, ORR_SCENE_SUFFIX, ".lua")))
+        return false;
+    orr_path_folder(&folder, named.text);
+    return simulation->is_new = orr_file_kind(folder.text) == ORR_FILE_FOLDER &&
+                                orr_path_real(&simulation->roots.scene, folder.text) &&
+                                orr_path_join(&simulation->scene_path, simulation->roots.scene.text,
+                                              orr_path_name(named.text));
+}
+
 bool orr_simulation_is_viewer(const OrrSimulation *simulation) {
     const char *path = simulation->scene_path.text;
     return orr_model_reader_for(path) || orr_ends_with(path, ORR_TEMPLATE_SUFFIX);
@@ -153,7 +166,7 @@ static bool load_scene(OrrSimulation *simulation, OrrAssetId *script, OrrAssetId
         !orr_assets_load_optional(assets, file.text, scene_file, err))
         return false;
     return *scene_file && orr_file_kind(path) == ORR_FILE_MISSING &&
-                   orr_file_kind(file.text) != ORR_FILE_MISSING
+                   (simulation->is_new || orr_file_kind(file.text) != ORR_FILE_MISSING)
                ? orr_assets_load_optional(assets, path, script, err)
                : orr_assets_load(assets, ORR_ASSET_TEXT, NULL, path, script, err);
 }

@@ -37,6 +37,7 @@ typedef struct OrrSimulation {
     size_t snapshot_bytes; /* Held by all of its saved states. */
     uint64_t file_set;     /* Stands for which files had come and gone by the last reload. */
     OrrPath scene_path;    /* Its script, which may be absent, or a model. */
+    bool is_new;           /* Its scene file may be absent too. */
     OrrDrafts drafts;
     ORR_ARRAY(OrrEntity) answers; /* What OnScopeQuery last returned. */
     OrrSimulationDesc desc;
@@ -50,6 +51,9 @@ void orr_simulation_destroy(OrrSimulation *simulation);
 /* Names the scene: its script or its scene file, a folder with a main.lua or a main.scene.json, a
  * model or a template. Scripts may read its folder. */
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err);
+/* Names an empty scene, which a save will make: a scene file, or the folder for a main.scene.json.
+ * False if the path is neither, or its folder does not exist. */
+bool orr_simulation_open_new(OrrSimulation *simulation, const char *path);
 /* Whether the open scene is a model or a template, which a script of the engine's shows. */
 bool orr_simulation_is_viewer(const OrrSimulation *simulation);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */

@@ -1,3 +1,4 @@
+#include "editor/fields.h"
 #include "editor/tree_rows.h"
 #include "scratch_folder.h"
 
@@ -18,7 +19,7 @@ static OrrSubject find(OrrEngine *engine, const char *path) {
 /* A word for each row, after a dot for each level: an entity's label, or else its kind. */
 static void check_rows(OrrTreeRows *tree, OrrEngine *engine, const char *query,
                        const char *expected) {
-    static const char *const kinds[] = {"part", "component", "script", "heading"};
+    static const char *const kinds[] = {"part", "component", "field", "heading"};
     OrrText text = {0};
     tree->cost = 0; /* However slow the machine, it is not put off. */
     orr_tree_rows_update(tree, engine, query);
@@ -51,10 +52,31 @@ static void rows_follow_the_folds_the_search_and_the_scene(ORR_UNUSED void **sta
 
     orr_tree_unfold_above(&tree, engine, find(engine, "wheel"));
     orr_tree_unfold_above(&tree, engine, find(engine, "lamp.template.json/bulb"));
-    orr_tree_unfold(&tree, find(engine, "cart"), ORR_FOLD_COMPONENTS, true);
+    orr_tree_unfold(&tree, find(engine, "cart"), ORR_FOLD_SECTIONS, true);
     check_rows(&tree, engine, "", "Scene cart .component .wheel light heading part .part");
     orr_engine_run_frame(engine, 0.1, &(OrrInput){0});
     check_rows(&tree, engine, "", "Scene cart .component .wheel light cube heading part .part");
+    orr_tree_rows_free(&tree);
+    orr_engine_destroy(engine);
+}
+
+static void entities_and_templates_open_down_to_their_properties(ORR_UNUSED void **state) {
+    put_file("lamp.template.json", "{\"scripts\": {\"tag.lua\": {}}}");
+    put_file("tag.lua", "Properties = { size = 1, word = 'x' }");
+    OrrEngine *engine = open_scene("CreateEntity('cart'):SetPosition(1.5, -0.001, 20)");
+    OrrSubject cart = find(engine, "cart"), lamp = find(engine, "lamp.template.json");
+    OrrTreeRows tree = {0};
+    orr_tree_unfold(&tree, cart, ORR_FOLD_SECTIONS, true);
+    orr_tree_unfold(&tree, lamp, ORR_FOLD_SECTIONS, true);
+    orr_tree_toggle_section(&tree, cart, "Transform");
+    orr_tree_toggle_section(&tree, lamp, "tag");
+    check_rows(&tree, engine, "",
+               "Scene cart .component ..field ..field ..field heading part .component .component "
+               "..field ..field");
+    OrrText value = {0};
+    orr_row_write_value(&orr_edits_sheet(engine, cart)->sections[0].rows[0], &value);
+    assert_string_equal(value.data, "1.5, 0, 20");
+    orr_text_free(&value);
     orr_tree_rows_free(&tree);
     orr_engine_destroy(engine);
 }
@@ -85,6 +107,7 @@ static void a_chain_of_any_depth_unfolds_and_is_not_listed_twice(ORR_UNUSED void
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_SCRATCH_FOLDER(rows_follow_the_folds_the_search_and_the_scene),
+        IN_SCRATCH_FOLDER(entities_and_templates_open_down_to_their_properties),
         IN_SCRATCH_FOLDER(a_chain_of_any_depth_unfolds_and_is_not_listed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
