@@ -9,8 +9,23 @@
 #define LINE 18.0F
 #define GUTTER 12.0F
 
-static size_t rows_of(const OrrJournalLine *line, size_t columns) {
-    return ORR_MAX((line->characters + columns - 1) / columns, 1);
+/* Where the row that starts at `at` ends: between words, if it has more than one. */
+static const char *end_of_row(const char *at, const char *end, size_t columns) {
+    const char *gap = NULL;
+    for (size_t i = 0; i < columns && at < end; i++)
+        gap = orr_utf8_next(&at, end) == ' ' ? at : gap;
+    if (at < end && *at == ' ')
+        return at + 1;
+    return at < end && gap ? gap : at;
+}
+
+static size_t rows_of(OrrJournalLine *line, size_t columns) {
+    const char *at = orr_text_string(&line->text), *end = at + line->text.length;
+    if (line->columns != columns)
+        for (line->rows = 1; (at = end_of_row(at, end, columns)) < end;)
+            line->rows++;
+    line->columns = columns;
+    return line->rows;
 }
 
 /* A long line goes on in the rows below `rect`. */
@@ -26,8 +41,7 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJourn
         orr_icon_draw(ui, gutter, ORR_ICON_CLOSED, ORR_TINT_ACCENT);
     while (at < end) {
         const char *start = at;
-        for (size_t i = 0; i < columns && at < end; i++)
-            orr_utf8_next(&at, end);
+        at = end_of_row(at, end, columns);
         orr_text_clear(&drawer->scratch);
         orr_text_add(&drawer->scratch, start, (size_t)(at - start));
         orr_ui_text(ui, rect, ORR_FONT_MONO, 0,
@@ -38,7 +52,7 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJourn
 
 static void run_log(OrrDrawer *drawer, OrrDesk *desk, OrrRect view) {
     OrrUi *ui = desk->kit.ui;
-    const OrrJournal *journal = desk->editor->journal;
+    OrrJournal *journal = desk->editor->journal;
     float pitch = orr_ui_text_width(ui, ORR_FONT_MONO, "01234567890123456789") / 20;
     size_t columns = (size_t)ORR_MAX((view.width - GUTTER - 12) / pitch, 8);
     size_t count = orr_journal_count(journal), rows = 0;
@@ -52,7 +66,7 @@ static void run_log(OrrDrawer *drawer, OrrDesk *desk, OrrRect view) {
     drawer->has_left_end = drawer->scroll.offset < end - 1;
     float y = view.y - (float)drawer->scroll.offset;
     for (size_t i = 0; i < count && y < view.y + view.height; i++) {
-        const OrrJournalLine *line = orr_journal_line(journal, i);
+        OrrJournalLine *line = orr_journal_line(journal, i);
         float next = y + (float)rows_of(line, columns) * LINE;
         if (next > view.y)
             draw_line(drawer, ui, (OrrRect){view.x, y, view.width, LINE}, line, columns);

@@ -10,7 +10,7 @@ static OrrJournalLine *add_line(OrrJournal *journal, const char *text, size_t le
     OrrJournalLine *line = &journal->ring.items[place];
     *line = (OrrJournalLine){.text = line->text};
     const char *at = text;
-    for (; at < text + ORR_MIN(length, ORR_JOURNAL_WIDTH); line->characters++)
+    while (at < text + ORR_MIN(length, ORR_JOURNAL_WIDTH))
         orr_utf8_next(&at, text + length);
     orr_text_clear(&line->text);
     orr_text_add(&line->text, text, (size_t)(at - text));

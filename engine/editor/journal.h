@@ -8,7 +8,7 @@ enum { ORR_JOURNAL_LINES = 2000, ORR_JOURNAL_WIDTH = 2000 }; /* The width is in 
 
 typedef struct OrrJournalLine {
     OrrText text;
-    size_t characters;
+    size_t columns, rows; /* For whoever shows it: how it was last wrapped. */
     OrrLogKind kind;
     bool is_typed; /* At the console. */
 } OrrJournalLine;
@@ -30,7 +30,7 @@ static inline size_t orr_journal_count(const OrrJournal *journal) {
 }
 
 /* 0 is the oldest. */
-static inline const OrrJournalLine *orr_journal_line(const OrrJournal *journal, size_t index) {
+static inline OrrJournalLine *orr_journal_line(OrrJournal *journal, size_t index) {
     return &journal->ring
                 .items[(journal->added - orr_journal_count(journal) + index) % ORR_JOURNAL_LINES];
 }

@@ -2,6 +2,7 @@
 #include "editor/viewport_parts.h"
 #include "scene/query.h"
 #include "scene/rig.h"
+#include "script/origins.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
 
@@ -123,9 +124,24 @@ void orr_viewport_frame(OrrViewport *viewport) {
         *orbit = orbit_about(&viewport->lens.view, centre, FRAMING_MARGIN * radius / slope);
 }
 
-/* The outermost model that holds the entity, or else the entity. */
-static uint32_t find_whole(const OrrWorld *world, uint32_t entity) {
-    uint32_t whole = entity;
+/* The ancestor whose own script built the entity, or else the entity. */
+static uint32_t find_builder(const OrrSimulation *simulation, uint32_t entity) {
+    const OrrWorld *world = simulation->world;
+    for (uint32_t at = entity; at; at = world->locals[at].parent) {
+        OrrProvenance from;
+        orr_scripts_provenance(simulation->scripts, orr_entity_at(world, at), &from);
+        if (orr_scripts_attached(simulation->scripts, orr_entity_at(world, at), 0))
+            return at;
+        if (!from.is_self_made)
+            break;
+    }
+    return entity;
+}
+
+/* The outermost model that holds the entity, or else its builder. */
+static uint32_t find_whole(const OrrSimulation *simulation, uint32_t entity) {
+    const OrrWorld *world = simulation->world;
+    uint32_t whole = find_builder(simulation, entity);
     for (uint32_t at = entity; at; at = world->locals[at].parent) {
         const OrrModelLink *link =
             orr_component_get(world, orr_entity_at(world, at), ORR_COMPONENT_MODEL_LINK);
@@ -154,7 +170,8 @@ OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse) {
     OrrHit hit;
     if (!orr_entity_is_none(marked) || !cast(viewport, mouse, &hit))
         return marked;
-    uint32_t leaf = hit.entity.index, whole = find_whole(world, leaf), shared = selected.index;
+    uint32_t leaf = hit.entity.index, whole = find_whole(simulation_of(viewport), leaf),
+             shared = selected.index;
     if (!orr_entity_is_alive(world, selected) || shared == leaf ||
         !orr_hierarchy_is_within(world, shared, whole))
         return orr_entity_at(world, whole);

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { DEEPEST_EARLY_PATH = 64 };
+enum { DEEPEST_EARLY_PATH = 64, MOST_EARLY_NAMESAKES = 1000 };
 
 typedef struct Override {
     const char *path;
@@ -48,29 +48,53 @@ bool orr_overrides_begin(lua_State *L, OrrError *err) {
     if (!document)
         return false;
     stage->keeps_journal = stage->awaits_overrides = json_object_size(overrides_of(document)) > 0;
+    stage->has_numbered_overrides = false;
+    const char *path;
+    json_t *json;
+    json_object_foreach(overrides_of(document), path, json) {
+        stage->has_numbered_overrides |= strchr(path, '#') != NULL;
+    }
     return true;
 }
 
-/* False if the entity or an ancestor has no name. */
-static bool write_names(const OrrWorld *world, OrrEntity entity, int depth, OrrText *out) {
+/* Its place among the siblings of its name, from 1; or 0 if too many entities have the name. */
+static uint32_t place_among_namesakes(const OrrWorld *world, OrrEntity entity) {
+    uint32_t parent = world->locals[entity.index].parent, place = 1;
+    uint32_t at = orr_paths_find_first(world, ORR_ROOT, orr_entity_name(world, entity)).index;
+    for (int i = 0; at != entity.index; i++, at = world->nodes[at].next_named) {
+        if (i == MOST_EARLY_NAMESAKES)
+            return 0;
+        place += world->locals[at].parent == parent;
+    }
+    return place;
+}
+
+/* False if the entity or an ancestor has no name. Steps are numbered while `*is_exact`. */
+static bool write_names(const OrrWorld *world, OrrEntity entity, int depth, bool *is_exact,
+                        OrrText *out) {
     OrrEntity parent = orr_entity_parent(world, entity);
     if (!world->nodes[entity.index].name || depth == DEEPEST_EARLY_PATH ||
-        (parent.index && !write_names(world, parent, depth + 1, out)))
+        (parent.index && !write_names(world, parent, depth + 1, is_exact, out)))
         return false;
     orr_text_printf(out, "%s%s", parent.index ? "/" : "", orr_entity_name(world, entity));
+    uint32_t place = *is_exact ? place_among_namesakes(world, entity) : 0;
+    *is_exact = place != 0;
+    if (place > 1)
+        orr_text_printf(out, "#%u", place);
     return true;
 }
 
 void orr_overrides_give_early(lua_State *L, OrrActor actor) {
     OrrScripts *scripts = orr_vm(L);
+    bool is_exact = orr_stage(scripts)->has_numbered_overrides;
     orr_text_clear(&scripts->text);
-    if (!write_names(scripts->world, actor.entity, 0, &scripts->text))
+    if (!write_names(scripts->world, actor.entity, 0, &is_exact, &scripts->text))
         return;
     json_t *override = json_object_get(overrides_of(scene_document(scripts)), scripts->text.data);
     const char *key = orr_script_key(override, orr_assets_name(scripts->desc.assets, actor.file));
-    if (!key ||
-        !orr_entity_equal(orr_paths_find_first(scripts->world, ORR_ROOT, scripts->text.data),
-                          actor.entity))
+    if (!key || !(is_exact || orr_entity_equal(orr_paths_find_first(scripts->world, ORR_ROOT,
+                                                                    scripts->text.data),
+                                               actor.entity)))
         return;
     int top = lua_gettop(L);
     OrrShelf shelf = orr_spawn_shelf(scripts);

@@ -87,7 +87,8 @@ typedef struct OrrStage {
     OrrAssetId scene, scene_file;
     bool is_set_up;
     bool awaits_overrides;
-    bool keeps_journal; /* Of entities, for overrides' paths, even with no definition. */
+    bool has_numbered_overrides; /* Such as "lamp#2". */
+    bool keeps_journal;          /* Of entities, for overrides' paths, even with no definition. */
     ORR_ARRAY(OrrTarget) targets;
 
     ORR_ARRAY(OrrInstance) instances;    /* [0] stands for the scene, and holds its timers. */

@@ -130,6 +130,37 @@ def test_an_edit_sets_the_running_value_even_if_the_definition_stays(s):
         assert s.field("left", "Transform.position.x") == 0
 
 
+def test_init_sees_an_edit_of_one_among_entities_of_the_same_name(scene):
+    s = Level(scene, """
+        for _ = 1, 2 do
+          local herd = CreateEntity("herd")
+          for _ = 1, 2 do
+            local cow = CreateEntity("cow")
+            cow:SetParent(herd)
+            cow:AttachScript("count.lua")
+          end
+        end
+        function seen(n) return GetScript(FindAll("cow")[n]).first // 1 | 0 end
+    """, {"count.lua": COUNTER})
+    s.do(":set herd/cow#2 count.step 2", ":set herd#2/cow count.step 3")
+    s.store()
+    assert s.relaunch().ask("seen(1), seen(2), seen(3), seen(4)") == "1 2 3 1"
+
+
+@pytest.mark.parametrize("named, made", [(".", SCENE), ("cave.scene.json", "cave.scene.json")])
+def test_the_editor_starts_a_scene_that_has_no_file_until_it_is_saved(scene, named, made):
+    def edit(*lines, error="no scene"):
+        return scene.command("edit", named, "--headless", "--size", "320x200", "--console",
+                             "--paused", stdin="".join(line + "\n" for line in lines),
+                             error=error, status=0)
+
+    edit()
+    assert not list(scene.folder.iterdir())
+    edit(":set Environment.intensity 2", ":save")
+    assert [path.name for path in scene.folder.iterdir()] == [made]
+    assert edit("Environment.intensity", error=None).numbers == [[2]]
+
+
 def test_an_edit_disturbs_nothing_else_and_prints_nothing(scene):
     s = Level(scene, "print('set-up') n = 0 CreateCube('box'):AttachScript('count.lua')\n"
                      "function Update() n = n + 1 end", {"count.lua": COUNTER})

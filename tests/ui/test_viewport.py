@@ -104,6 +104,23 @@ def test_a_click_selects_and_the_outline_shows_through_but_is_never_saved(edit, 
     picture.window.wait_until(lambda: not picture.extent(OUTLINE), "nothing is outlined")
 
 
+def test_what_a_script_built_is_selected_whole_and_then_in_parts(edit, scene):
+    scene.write("pair.lua", """
+        function Init(self)
+          for x = 1, 2 do
+            local part = CreateCube()
+            part:SetParent(self.entity)
+            part:SetPosition(x, -2, 0)
+          end
+        end
+    """)
+    picture = edit("CreateEntity():AttachScript('pair.lua')\n")
+    picture.at(2, -2, "click", LEFT)
+    picture.wait_for_outline(0.5, 2.5, -2.5, -1.5)
+    picture.at(1.8, -2.3, "click", LEFT)
+    picture.wait_for_outline(1.5, 2.5, -2.5, -1.5)
+
+
 def test_a_drag_is_one_edit_that_is_saved_and_undone(edit, scene):
     picture = edit("After(0, function() box:SetPosition(0, 0, 2) end)\n")  # That is never saved.
     picture.at(0.3, -0.3, "click", LEFT)
