@@ -3,6 +3,7 @@
  * Packets are not sent again. Each holds values as they are now, and when one is lost its slots are
  * marked as changed once more. So it is always safe to take a packet for lost. */
 #pragma once
+#include "net/budget.h"
 #include "net/catalog.h"
 #include "net/mirror.h"
 #include "net/scope.h"
@@ -14,9 +15,9 @@ typedef struct OrrTick {
     OrrMirrors *mirrors;
     const OrrCatalog *catalog;
     OrrHeading heading;
-    double now, dt;        /* Seconds of real time. */
-    double bytes_a_second; /* For each client. */
-    OrrWire *wire;         /* Scratch, as is the update with its values. */
+    double now, dt;    /* Seconds of real time. */
+    uint32_t earliest; /* The first tick at which what has changed may have done so. */
+    OrrWire *wire;     /* Scratch, as is the update with its values. */
     OrrUpdate *update;
 } OrrTick;
 
@@ -27,11 +28,10 @@ void orr_ghosts_destroy(OrrGhosts *ghosts);
 OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts);
 /* Brings the ghosts into line with those roots and with the world. */
 void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick);
-/* Sends the most pressing news that the budget allows. Assets numbered from `ready_end` on wait. */
-void orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
+/* Sends the most pressing news that the budget allows, and tells whether that was all of it. Assets
+ * numbered from `ready_end` on wait. */
+bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, OrrBudget *budget,
                      const OrrPipe *pipe);
-/* Takes bytes that went by other means out of the budget. */
-void orr_ghosts_charge(OrrGhosts *ghosts, size_t bytes);
 /* False if it tells of a packet that was never sent. */
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now);
 

@@ -19,7 +19,7 @@ struct OrrMirror {
     OrrEntity entity;
     uint32_t references, tick;
     OrrSlots changes;
-    OrrSlots held_back; /* Changed by an animation, and to be sent when that leaves them be. */
+    OrrSlots held_back; /* Moved by an animation, and to be sent when that leaves them be. */
     OrrLocal local;
     OrrEntity parent;
     int fineness;
@@ -82,6 +82,19 @@ int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
     return most > 1.1F ? (int)fminf(ceilf(log2f(most / 1.1F) / 2), ORR_MOST_FINENESS) : 0;
 }
 
+/* None for a node that has been taken out of its model, since a client may see it alone. */
+static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
+    const OrrModelLink *link = orr_component_get(mirrors->world, entity, ORR_COMPONENT_MODEL_LINK);
+    unsigned paths = link ? orr_animation_paths(mirrors->world, mirrors->assets, entity) : 0;
+    if (!paths || !orr_hierarchy_is_within(mirrors->world, entity.index, link->root.index))
+        return 0;
+    return (paths >> ORR_CHANNEL_POSITION & 1 ? orr_slot(ORR_SLOT_POSITION) : 0) |
+           (paths >> ORR_CHANNEL_ROTATION & 1 ? orr_slot(ORR_SLOT_ROTATION) : 0) |
+           (paths >> ORR_CHANNEL_SCALE & 1 ? orr_slot(ORR_SLOT_SCALE) : 0) |
+           (paths >> ORR_CHANNEL_WEIGHTS & 1 ? mirrors->schema->of_component[ORR_COMPONENT_MORPH]
+                                             : 0);
+}
+
 OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
     const OrrWorld *world = mirrors->world;
     while (mirrors->by_index.count <= entity.index)
@@ -97,6 +110,7 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
                               .animated_at = mirrors->time};
         copy_components(world, mirror);
         copy_name(world, mirror);
+        mirror->held_back = animated_slots(mirrors, entity);
         if (orr_component_has(world, entity, ORR_COMPONENT_ROTATOR))
             anchor_spin(mirrors, mirror);
     }
@@ -154,6 +168,13 @@ static bool is_same_playback(const OrrPlayback *a, const OrrPlayback *b) {
            a->playing == b->playing && fabs(a->time - b->time) < TIME_TOLERANCE;
 }
 
+static bool is_same_fade(const OrrAnimationFade *a, const OrrAnimationFade *b) {
+    for (int i = 0; i < ORR_MAX_FADING; i++)
+        if (!is_same_playback(&a->earlier[i], &b->earlier[i]) || a->shares[i] != b->shares[i])
+            return false;
+    return a->duration == b->duration && fabsf(a->elapsed - b->elapsed) < TIME_TOLERANCE;
+}
+
 /* Plays the mirror's own copy on, as a client does, and tells whether that has kept up. */
 static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrWorld *world = mirrors->world;
@@ -168,7 +189,7 @@ static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
         orr_animation_advance(model, copy, fade, mirrors->time - mirror->animated_at);
     mirror->animated_at = mirrors->time;
     return copy && actual && is_same_playback(&copy->now, &actual->now) &&
-           (actual_fade ? fade && fabsf(fade->elapsed - actual_fade->elapsed) < TIME_TOLERANCE
+           (actual_fade ? fade && is_same_fade(fade, actual_fade)
                         : !fade || fade->elapsed > fade->duration - TIME_TOLERANCE);
 }
 
@@ -179,7 +200,8 @@ static OrrSlots compare_components(const OrrMirrors *mirrors, OrrMirror *mirror)
     OrrSlots changes = come_or_gone ? orr_slot(ORR_SLOT_COMPONENTS) : 0;
     if ((either & ANIMATED) && !follows_animation(mirrors, mirror))
         changes |= orr_schema_slots_of(mirrors->schema, ANIMATED) | orr_slot(ORR_SLOT_COMPONENTS);
-    bool is_stale = changes;
+    /* A fade that has ended is forgotten, since a client that joins now will never hear of it. */
+    bool is_stale = changes || now != mirror->components;
     const uint8_t *at = mirror->structs;
     for (uint32_t bits = either; bits; bits &= bits - 1) {
         OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
@@ -245,15 +267,6 @@ static OrrSlots compare_transform(const OrrMirrors *mirrors, OrrMirror *mirror, 
     return changes;
 }
 
-static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
-    unsigned paths = orr_animation_paths(mirrors->world, mirrors->assets, entity);
-    return (paths >> ORR_CHANNEL_POSITION & 1 ? orr_slot(ORR_SLOT_POSITION) : 0) |
-           (paths >> ORR_CHANNEL_ROTATION & 1 ? orr_slot(ORR_SLOT_ROTATION) : 0) |
-           (paths >> ORR_CHANNEL_SCALE & 1 ? orr_slot(ORR_SLOT_SCALE) : 0) |
-           (paths >> ORR_CHANNEL_WEIGHTS & 1 ? mirrors->schema->of_component[ORR_COMPONENT_MORPH]
-                                             : 0);
-}
-
 OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrWorld *world = mirrors->world;
     OrrEntity entity = mirror->entity;
@@ -274,9 +287,8 @@ OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
         copy_name(world, mirror);
         changes |= orr_slot(ORR_SLOT_NAME);
     }
-    OrrSlots animated =
-        mirror->components >> ORR_COMPONENT_MODEL_LINK & 1 ? animated_slots(mirrors, entity) : 0;
+    OrrSlots animated = animated_slots(mirrors, entity);
     changes |= mirror->held_back;
-    mirror->held_back = changes & animated;
+    mirror->held_back = animated;
     return mirror->changes = changes & ~animated;
 }

@@ -2,44 +2,14 @@
 #include "asset/model_sample.h"
 #include "world/transform.h"
 
+#include <cglm/cglm.h>
 #include <math.h>
 #include <string.h>
 
-#define TICK (1.0 / ORR_TICK_RATE)
-#define LEAST_LAG 0.03
-#define MOST_LATENESS 0.5
+#define TICK ORR_TICK_SECONDS
 #define LONGEST_INTERVAL 1.5
-#define CATCH_UP_SECONDS 0.3
 
 #define TRANSFORM (orr_slot(ORR_SLOT_SCALE + 1) - 1)
-
-static double seconds_of(const OrrHeading *heading) {
-    return (double)heading->stamp / 1000;
-}
-
-void orr_clocks_hear(OrrClocks *clocks, const OrrHeading *heading, double now) {
-    double offset = seconds_of(heading) - now;
-    if (!clocks->is_set)
-        *clocks = (OrrClocks){true, offset, .local = now, .shown = seconds_of(heading),
-                              .scene = heading->time};
-    clocks->offset = fmax(clocks->offset, offset);
-    clocks->lateness = fmax(clocks->lateness, fmin(clocks->offset - offset, MOST_LATENESS));
-    clocks->newest = *heading;
-}
-
-double orr_clocks_advance(OrrClocks *clocks, double now) {
-    double dt = clocks->is_set ? now - clocks->local : 0, pace = clocks->newest.pace;
-    clocks->local = now;
-    /* Both are forgotten slowly, since two clocks drift and a route may change. */
-    clocks->offset -= dt * 0.005;
-    clocks->lateness *= exp(-dt / 3);
-    clocks->shown = now + clocks->offset - clocks->lateness - LEAST_LAG;
-    double goal = clocks->newest.time + (clocks->shown - TICK - seconds_of(&clocks->newest)) * pace;
-    clocks->scene += dt * pace;
-    double gap = goal - clocks->scene;
-    clocks->scene += fabs(gap) >= pace * 0.5 ? gap : gap * fmin(dt / CATCH_UP_SECONDS, 1);
-    return dt;
-}
 
 static float *part_of(OrrSample *sample, int slot) {
     return slot == ORR_SLOT_POSITION ? sample->position
@@ -66,6 +36,13 @@ static void add_sample(OrrMotion *motion, OrrSample sample) {
     motion->samples[motion->count++] = sample;
 }
 
+static void come_to_rest(OrrMotion *motion) {
+    motion->count = 0;
+    motion->gliding = 0;
+    motion->interval = 0;
+    motion->trail = (OrrTrail){0};
+}
+
 static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
     OrrSample sample = {.stamp = -INFINITY};
     memcpy(sample.position, world->locals[entity.index].position, sizeof sample.position);
@@ -74,24 +51,29 @@ static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
     return sample;
 }
 
-/* One that has been at rest holds its place until the moment at which it began to move. */
+/* One that has been at rest holds its place until the moment at which it began to move. After a
+ * loss, a gap is more likely to be missing news than a rest. */
 static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t waited,
                      const OrrClocks *clocks) {
     double began = to.stamp - fmin((waited + 1.0) * TICK, LONGEST_INTERVAL);
-    bool was_at_rest = !motion->count;
-    if (began > from.stamp + TICK / 2) {
+    bool is_waiting = motion->count <= 1;
+    if (!motion->count)
+        motion->shown = -INFINITY;
+    if (!motion->count || (began > from.stamp + 1.25 * TICK && clocks->lost_at <= from.stamp)) {
         from.stamp = began;
+        motion->trail.count = 0;
         add_sample(motion, from);
     }
     motion->interval = fmax(fmin(to.stamp - from.stamp, LONGEST_INTERVAL), motion->interval * 0.95);
-    if (was_at_rest)
-        motion->shown = fmin(clocks->shown - motion->interval, from.stamp);
+    if (is_waiting)
+        motion->shown = fmax(motion->shown, fmin(clocks->shown - motion->interval, from.stamp));
     add_sample(motion, to);
+    orr_trail_extend(&motion->trail, to.stamp, to.position);
 }
 
-static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, OrrSlots animated,
+static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, bool animated,
                    double time) {
-    const OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
+    OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
     const OrrAnimationFade *fade =
         orr_component_or_defaults(world, entity, ORR_COMPONENT_ANIMATION_FADE);
     motion->is_animated = animation && (motion->is_animated || animated);
@@ -100,20 +82,80 @@ static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, O
     motion->playback = animation->now;
     motion->fade = *fade;
     motion->animated_since = time;
+    /* The nodes of one that has stopped are sent, since a script may have moved them. */
+    if (!animation->now.playing && !(fade->elapsed < fade->duration)) {
+        animation->shown_index = animation->now.index;
+        animation->shown_time = animation->now.time;
+        motion->is_animated = false;
+    }
+}
+
+/* What it was doing goes on until the moment of the change is shown. */
+static void change_spin(OrrMotion *motion, const OrrWorld *world, OrrEntity entity,
+                        const OrrSample *to, bool is_sudden, const OrrClocks *clocks) {
+    const OrrRotator *rotator = orr_component_or_defaults(world, entity, ORR_COMPONENT_ROTATOR);
+    motion->old_spin = motion->spin;
+    if (!motion->is_spinning) {
+        motion->old_spin.rotator = *(const OrrRotator *)orr_rotator_type.defaults;
+        orr_entity_quat(world, entity, motion->old_spin.from);
+    }
+    motion->old_until = is_sudden ? 0 : to->stamp;
+    motion->spin = (OrrSpin){*rotator, .since = clocks->newest.time};
+    orr_quat_from_euler(to->rotation, motion->spin.from);
+    motion->is_spinning = true;
+    memcpy(motion->spin.euler, to->rotation, sizeof to->rotation);
+}
+
+_Static_assert((int)ORR_CHANNEL_POSITION == ORR_SLOT_POSITION &&
+                   (int)ORR_CHANNEL_ROTATION == ORR_SLOT_ROTATION &&
+                   (int)ORR_CHANNEL_SCALE == ORR_SLOT_SCALE,
+               "a path is a slot");
+
+static void note_pose(OrrPose *pose, const OrrWorld *world, OrrEntity entity,
+                      const OrrSchema *schema, const OrrUpdate *update) {
+    const OrrMorph *morph = orr_component_get(world, entity, ORR_COMPONENT_MORPH);
+    for (OrrSlots left = update->slots & TRANSFORM; left;) {
+        int slot = orr_slots_take(&left);
+        memcpy(part_of(&pose->sample, slot), update->values[slot].vec, sizeof(float[3]));
+        pose->told |= 1U << slot;
+    }
+    if (update->slots &
+        (morph ? schema->of_component[ORR_COMPONENT_MORPH] : orr_slot(ORR_SLOT_COMPONENTS))) {
+        pose->told |= 1U << ORR_CHANNEL_WEIGHTS;
+        if ((pose->has_morph = morph))
+            pose->morph = *morph;
+    }
+    pose->animated |= pose->told;
+}
+
+/* An animation writes its nodes once more after it has stopped, so this waits a frame. */
+static void restore_pose(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity) {
+    OrrPose *pose = &motion->pose;
+    unsigned animated = orr_animation_paths(world, assets, entity);
+    unsigned free = pose->told & ~(animated | pose->animated | (unsigned)motion->gliding);
+    pose->animated = animated;
+    pose->told &= ~free;
+    place(world, entity, &pose->sample, free);
+    if ((free >> ORR_CHANNEL_WEIGHTS & 1) && pose->has_morph)
+        orr_component_assign(world, entity, ORR_COMPONENT_MORPH, &pose->morph, &(OrrError){0});
+    else if (free >> ORR_CHANNEL_WEIGHTS & 1)
+        orr_component_remove(world, entity, ORR_COMPONENT_MORPH);
 }
 
 void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrSchema *schema,
                      const OrrUpdate *update, const OrrClocks *clocks) {
     const OrrRotator *rotator = orr_component_get(world, entity, ORR_COMPONENT_ROTATOR);
-    bool is_new = update->kind == ORR_UPDATE_CREATE, was_spinning = motion->is_spinning;
+    bool is_new = update->kind == ORR_UPDATE_CREATE;
     OrrSlots slots = update->slots & TRANSFORM;
     anchor(motion, world, entity,
            is_new || (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]),
            clocks->newest.time);
+    if (orr_component_has(world, entity, ORR_COMPONENT_MODEL_LINK))
+        note_pose(&motion->pose, world, entity, schema, update);
     OrrSample from = present_sample(world, entity), to = from;
     if (motion->count)
         from = to = motion->samples[motion->count - 1];
-    to.stamp = seconds_of(&clocks->newest);
+    to.stamp = orr_heading_seconds(&clocks->newest);
     for (OrrSlots left = slots; left;) {
         int slot = orr_slots_take(&left);
         /* A script here, or a Rotator, may have moved what was not gliding. */
@@ -124,17 +166,20 @@ void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const
         }
         memcpy(part_of(&to, slot), update->values[slot].vec, sizeof(float[3]));
     }
-    motion->is_spinning = rotator && rotator->speed != 0;
-    if (motion->is_spinning && (!was_spinning || (slots & orr_slot(ORR_SLOT_ROTATION)))) {
-        orr_quat_from_euler(to.rotation, motion->spin_from);
-        motion->spin_since = clocks->newest.time;
-    }
+    /* There is no way between two spaces. */
+    bool is_sudden = is_new || (update->slots & orr_slot(ORR_SLOT_PARENT));
+    bool has_turned = slots & orr_slot(ORR_SLOT_ROTATION);
     motion->gliding |= slots;
-    if (is_new ||
-        (update->slots & orr_slot(ORR_SLOT_PARENT))) { /* There is no way between two spaces. */
+    if (has_turned && (motion->is_spinning || (rotator && rotator->speed != 0))) {
+        change_spin(motion, world, entity, &to, is_sudden, clocks);
+        if (!is_sudden) {
+            motion->gliding &= ~orr_slot(ORR_SLOT_ROTATION);
+            slots &= ~orr_slot(ORR_SLOT_ROTATION);
+        }
+    }
+    if (is_sudden) {
         place(world, entity, &to, motion->gliding);
-        motion->count = 0;
-        motion->gliding = 0;
+        come_to_rest(motion);
     } else if (slots) {
         glide_to(motion, from, to, update->waited, clocks);
     }
@@ -162,19 +207,49 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
                   double dt) {
     const OrrSample *samples = motion->samples;
     double lag = clocks->shown - motion->interval - motion->shown - dt;
-    motion->shown +=
-        lag > LONGEST_INTERVAL ? lag + dt : dt * (1 + ORR_CLAMP(lag / CATCH_UP_SECONDS, -0.5, 0.5));
+    motion->shown += lag > LONGEST_INTERVAL
+                         ? lag + dt
+                         : dt * (1 + ORR_CLAMP(lag / ORR_CATCH_UP_SECONDS, -0.5, 0.5));
     while (motion->count > 1 && samples[1].stamp <= motion->shown)
         drop_oldest(motion);
     if (motion->count > 1) {
         double share =
             (motion->shown - samples[0].stamp) / fmax(samples[1].stamp - samples[0].stamp, 1e-3);
         place_between(world, entity, samples, (float)ORR_CLAMP(share, 0, 1), motion->gliding);
+    } else {
+        place(world, entity, samples, motion->gliding);
+        motion->shown = samples[0].stamp;
+    }
+    float position[3];
+    memcpy(position, world->locals[entity.index].position, sizeof position);
+    bool is_ahead = (motion->gliding & orr_slot(ORR_SLOT_POSITION)) &&
+                    orr_trail_lead(&motion->trail, position, clocks->shown, dt, motion->count > 1);
+    if (is_ahead)
+        orr_entity_set_position(world, entity, position);
+    /* It lingers a little, in case the next update is only late. */
+    if (motion->count == 1 && !is_ahead && lag > 4 * TICK)
+        come_to_rest(motion);
+}
+
+static void spin(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks,
+                 double lead) {
+    if (clocks->shown - TICK >= motion->old_until || clocks->newest.pace == 0)
+        motion->old_until = 0;
+    const OrrSpin *shown = motion->old_until != 0 ? &motion->old_spin : &motion->spin;
+    if (shown == &motion->spin && shown->rotator.speed == 0) {
+        orr_entity_set_euler(world, entity, shown->euler);
+        motion->is_spinning = false;
         return;
     }
-    place(world, entity, samples, motion->gliding);
-    motion->count = 0;
-    motion->gliding = 0;
+    float quat[4];
+    const OrrRotator *own = orr_component_or_defaults(world, entity, ORR_COMPONENT_ROTATOR);
+    /* One that a script here has given a Rotator of its own choosing is left to that. */
+    if (own->speed != motion->spin.rotator.speed ||
+        !glm_vec3_eqv((float *)own->axis, motion->spin.rotator.axis))
+        return;
+    orr_rotator_turn(&shown->rotator, shown->from, clocks->scene - shown->since, quat);
+    orr_rotator_turn(own, quat, -lead, quat);
+    orr_entity_set_quat(world, entity, quat);
 }
 
 static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
@@ -192,18 +267,18 @@ static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
         orr_component_assign(world, entity, ORR_COMPONENT_ANIMATION_FADE, &fade, &(OrrError){0});
 }
 
-bool orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+bool orr_motion_is_at_rest(const OrrMotion *motion) {
+    return !motion->count && !motion->is_spinning && !motion->is_animated && !motion->pose.told;
+}
+
+void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
                      const OrrClocks *clocks, double dt, double lead) {
-    const OrrRotator *rotator = orr_component_get(world, entity, ORR_COMPONENT_ROTATOR);
     if (motion->count)
         glide(motion, world, entity, clocks, dt);
-    if (motion->is_spinning && rotator) {
-        float quat[4];
-        orr_rotator_turn(rotator, motion->spin_from, clocks->scene - lead - motion->spin_since,
-                         quat);
-        orr_entity_set_quat(world, entity, quat);
-    }
+    if (motion->pose.told)
+        restore_pose(motion, world, assets, entity);
+    if (motion->is_spinning)
+        spin(motion, world, entity, clocks, lead);
     if (motion->is_animated)
         animate(motion, world, assets, entity, clocks->scene - lead);
-    return motion->count || motion->is_spinning || motion->is_animated;
 }

@@ -211,7 +211,7 @@ static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *updat
     OrrMotion at_rest = {0}, *motion = ghost->motion ? ghost->motion : &at_rest;
     orr_motion_take(motion, replica->world, ghost->entity, replica->schema, update,
                     &replica->clocks);
-    if (ghost->motion || !(motion->count || motion->is_spinning || motion->is_animated))
+    if (ghost->motion || orr_motion_is_at_rest(motion))
         return;
     ghost->motion = memcpy(orr_alloc(1, sizeof at_rest), &at_rest, sizeof at_rest);
     ORR_PUSH(replica->moving, (uint32_t)(ghost - replica->ghosts.items));
@@ -285,10 +285,12 @@ void orr_replica_show(OrrReplica *replica, double now, double lead) {
     double dt = orr_clocks_advance(&replica->clocks, now);
     for (size_t i = replica->moving.count; i-- > 0;) {
         Ghost *ghost = &replica->ghosts.items[replica->moving.items[i]];
-        if (orr_entity_is_alive(replica->world, ghost->entity) &&
+        if (orr_entity_is_alive(replica->world, ghost->entity)) {
             orr_motion_show(ghost->motion, replica->world, replica->download->assets, ghost->entity,
-                            &replica->clocks, dt, lead))
-            continue;
+                            &replica->clocks, dt, lead);
+            if (!orr_motion_is_at_rest(ghost->motion))
+                continue;
+        }
         free(ghost->motion);
         ghost->motion = NULL;
         replica->moving.items[i] = replica->moving.items[--replica->moving.count];

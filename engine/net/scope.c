@@ -94,6 +94,17 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
     }
 }
 
+/* One whose place has overflowed is near nothing, and must not spoil the slices of the rest. */
+static void add_sphere(Spheres *spheres, const OrrWorld *world, OrrWatcher *watcher) {
+    for (int axis = 0; axis < 3; axis++) {
+        float place = world->matrices[watcher->object.index].rows[axis][3];
+        if (!(fabsf(place) < 1e37F))
+            return;
+        spheres->centres[spheres->count][axis] = place;
+    }
+    spheres->watchers[spheres->count++] = watcher;
+}
+
 void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers,
                     size_t count) {
     while (scope->known.count)
@@ -114,10 +125,7 @@ void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *w
             for (size_t j = 0; j < always->roots.count; j++)
                 ORR_PUSH(watcher->roots, always->roots.items[j]);
             orr_scope_add(scope, world, watcher, watcher->object.index);
-            for (int axis = 0; axis < 3; axis++)
-                spheres.centres[spheres.count][axis] =
-                    world->matrices[watcher->object.index].rows[axis][3];
-            spheres.watchers[spheres.count++] = watcher;
+            add_sphere(&spheres, world, watcher);
         } else {
             for (uint32_t at = world->nodes[0].first_child; at; at = world->nodes[at].next_sibling)
                 ORR_PUSH(watcher->roots, at);

@@ -21,6 +21,7 @@ struct OrrSession {
     Phase phase;
     OrrUpload upload;
     OrrGhosts *ghosts;
+    OrrBudget budget;
     OrrLetters letters;
     bool is_overrun;
     double credit, credited_at; /* Seconds' worth that it may still send. */
@@ -206,11 +207,19 @@ size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]
     return count;
 }
 
+static double bytes_a_second(const OrrServer *server) {
+    return (double)server->desc.rate * 1000 / 8;
+}
+
+/* An unreliable event is better lost than kept waiting for seconds. */
 static void post_letters(const OrrServer *server, OrrLetters *outbox) {
     for (size_t i = 0; i < outbox->list.count; i++) {
         const OrrLetter *letter = &outbox->list.items[i];
         for (size_t j = 0; j < server->sessions.count; j++) {
             OrrSession *session = server->sessions.items[j];
+            if (letter->delivery == ORR_UNRELIABLE && session->phase == PLAYING &&
+                (double)session->letters.bytes > bytes_a_second(server))
+                continue;
             if (session->ghosts && (!letter->to || letter->to == session->client) &&
                 !orr_letters_add(&session->letters, 0, letter->delivery, orr_letter_text(letter)))
                 session->is_overrun = true;
@@ -230,32 +239,46 @@ static OrrEntity note_if_coming(void *user, OrrEntity entity) {
     return entity;
 }
 
-/* An event that names an entity waits for that to arrive, and so do the ordered ones behind it. */
-static void deliver_letters(OrrSession *session) {
+/* How much of the budget events may have. */
+typedef enum Share { OWN_HALF, LEFTOVERS, UNLIMITED } Share;
+
+/* An event that names an entity waits for that to arrive, and so do the ordered ones behind it.
+ * False if the next is due, and must be saved up for. */
+static bool deliver_letters(OrrSession *session, Share share) {
     OrrLetters *letters = &session->letters;
+    OrrBudget *budget = &session->budget;
     const OrrPipe *pipe = &session->pipe;
-    bool is_held = false;
+    bool is_held = false, fits = true;
     size_t done = 0, kept = 0;
     for (; done < letters->list.count && pipe->backlog(pipe->user) < MOST_BACKLOG; done++) {
         OrrLetter letter = letters->list.items[done];
+        if (share != UNLIMITED &&
+            (budget->debt > 0 || (share == OWN_HALF && budget->for_events <= 0)))
+            break;
         Waiting waiting = {session->ghosts, is_held && letter.delivery == ORR_ORDERED};
-        if (!waiting.must_wait)
+        if (!waiting.must_wait && share != UNLIMITED)
             orr_event_translate(orr_letter_text(&letter),
                                 &(OrrTranslator){note_if_coming, &waiting}, NULL);
-        if (!waiting.must_wait) {
-            orr_ghosts_charge(session->ghosts, pipe->send(pipe->user, (int)letter.delivery,
-                                                          letter.packed.data, letter.packed.size));
+        if (waiting.must_wait) {
+            is_held |= letter.delivery == ORR_ORDERED;
+            letters->list.items[done] = letters->list.items[kept];
+            letters->list.items[kept++] = letter;
             continue;
         }
-        is_held |= letter.delivery == ORR_ORDERED;
-        letters->list.items[done] = letters->list.items[kept];
-        letters->list.items[kept++] = letter;
+        if (!(fits = share == UNLIMITED || orr_budget_allows(budget, letter.packed.size)))
+            break;
+        size_t cost =
+            pipe->send(pipe->user, (int)letter.delivery, letter.packed.data, letter.packed.size);
+        orr_budget_spend(budget, cost);
+        budget->for_events -= share == OWN_HALF ? (double)cost - budget->debt : 0;
     }
     orr_letters_drop(letters, kept, done);
+    return fits;
 }
 
-static void tick_session(OrrSession *session, const OrrTick *tick) {
+static void tick_session(OrrSession *session, const OrrTick *tick, bool is_last) {
     orr_ghosts_survey(session->ghosts, tick);
+    orr_budget_refill(&session->budget, bytes_a_second(session->server), tick->now, tick->dt);
     size_t unloaded = orr_ghosts_unloaded(session->ghosts);
     if (session->phase == WAITING) {
         orr_pipe_say(&session->pipe, &(OrrMessage){ORR_MESSAGE_OBJECTS, .number = unloaded - 1});
@@ -263,10 +286,13 @@ static void tick_session(OrrSession *session, const OrrTick *tick) {
     } else if (session->phase == OBJECTS && !unloaded) {
         orr_pipe_say(&session->pipe, &(OrrMessage){.kind = ORR_MESSAGE_START});
         session->phase = STARTING;
-    } else if (session->phase == PLAYING) {
-        deliver_letters(session);
     }
-    orr_ghosts_send(session->ghosts, tick, session->upload.ready_end, &session->pipe);
+    bool is_playing = session->phase == PLAYING;
+    bool has_leftovers = (!is_playing || deliver_letters(session, OWN_HALF)) &&
+                         orr_ghosts_send(session->ghosts, tick, session->upload.ready_end,
+                                         &session->budget, &session->pipe);
+    if (is_playing && (has_leftovers || is_last))
+        deliver_letters(session, is_last ? UNLIMITED : LEFTOVERS);
 }
 
 static const OrrSight *sight_of(const OrrServerFrame *frame, const OrrSession *session) {
@@ -285,13 +311,15 @@ static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
     for (size_t i = 0; i < server->sessions.count; i++) {
         OrrSession *session = server->sessions.items[i];
         const OrrSight *sight = sight_of(frame, session);
-        if (!sight)
+        if (!sight && !session->ghosts)
             continue;
         if (!session->ghosts)
             session->ghosts = orr_ghosts_create(&server->mirrors);
         watchers[count] = orr_ghosts_watcher(session->ghosts);
-        watchers[count]->object = sight->object;
-        watchers[count]->radius = sight->radius;
+        if (sight) { /* Else a callback has just restarted the scene, and the last one stands. */
+            watchers[count]->object = sight->object;
+            watchers[count]->radius = sight->radius;
+        }
         sights[count++] = sight;
     }
     if (count)
@@ -299,25 +327,28 @@ static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
     for (size_t i = 0; i < count; i++) {
         if (orr_entity_is_alive(world, render->camera))
             orr_scope_add(&server->scope, world, watchers[i], render->camera.index);
-        for (size_t j = 0; j < sights[i]->extras.count; j++)
+        for (size_t j = 0; sights[i] && j < sights[i]->extras.count; j++)
             if (orr_entity_is_alive(world, sights[i]->extras.items[j]))
                 orr_scope_add(&server->scope, world, watchers[i], sights[i]->extras.items[j].index);
     }
 }
 
 void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
-    if (!server->mirrors.tick++)
+    if (!server->mirrors.tick)
         server->started_at = server->ticked_at = frame->now;
+    /* A slow server skips numbers, so that they still measure time. */
+    double elapsed = frame->now - server->started_at;
+    uint32_t earliest = server->mirrors.tick + 1;
+    server->mirrors.tick = ORR_MAX(earliest, (uint32_t)llround(elapsed * ORR_TICK_RATE) + 1);
     server->mirrors.time = frame->time;
-    OrrTick tick = {
-        &server->mirrors,
-        &server->catalog,
-        {0, (uint64_t)((frame->now - server->started_at) * 1000), frame->time, frame->pace},
-        frame->now,
-        frame->now - server->ticked_at,
-        (double)server->desc.rate * 1000 / 8,
-        &server->wire,
-        &server->update};
+    OrrTick tick = {&server->mirrors,
+                    &server->catalog,
+                    {0, (uint64_t)llround(elapsed * 1000), frame->time, frame->pace},
+                    frame->now,
+                    frame->now - server->ticked_at,
+                    earliest,
+                    &server->wire,
+                    &server->update};
     server->ticked_at = frame->now;
     if (server->sessions.count)
         orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets,
@@ -329,7 +360,7 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
         if (session->phase != GREETING)
             orr_upload_offer(&session->upload, &server->catalog, &session->pipe);
         if (session->ghosts)
-            tick_session(session, &tick);
+            tick_session(session, &tick, frame->is_last);
         if (session->is_overrun && session->link)
             orr_link_drop(session->link, ORR_PARTING_STALLED);
     }

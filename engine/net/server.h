@@ -54,6 +54,7 @@ typedef struct OrrServerFrame {
     OrrLetters *outbox;       /* It is emptied. */
     OrrAssets *client_assets; /* The client script and what that names, or NULL. */
     const char *client_script;
+    bool is_last; /* So events wait for nothing. */
 } OrrServerFrame;
 
 /* Sends each client its news. The world's matrices must be current. */

@@ -17,6 +17,7 @@ typedef struct Serving {
     OrrText tiding;
     OrrSight sights[ORR_MAX_CLIENTS];
     double next_tick, framed_at;
+    bool is_closing;
 
     /* Holds the client script and what that names, and nothing of the server's own. */
     OrrSimulation *bench;
@@ -113,8 +114,10 @@ static const char *fill_bench(Serving *serving) {
 static void tick(Serving *serving, double now, bool is_paused) {
     OrrSimulation *simulation = serving->engine->simulation;
     serving->next_tick = ORR_MAX(serving->next_tick, now - TICK_SECONDS / 2) + TICK_SECONDS;
-    update_audience(serving);
+    if (!serving->is_closing)
+        update_audience(serving);
     OrrServerFrame frame = {.now = now, .sights = serving->sights, .outbox = &serving->outbox};
+    frame.is_last = serving->is_closing;
     frame.sight_count = gather_sights(serving);
     frame.client_script = fill_bench(serving);
     frame.client_assets = serving->bench ? serving->bench->assets : NULL;
@@ -150,7 +153,8 @@ static bool idle(OrrNetwork *network, bool is_paused, ORR_UNUSED OrrError *err) 
 
 static void destroy(OrrNetwork *network) {
     Serving *serving = (Serving *)network;
-    if (serving->server && serving->outbox.list.count) /* Last words, sent just before Quit. */
+    serving->is_closing = true;
+    if (serving->server && serving->engine->simulation->frame->audience.count) /* Last words. */
         tick(serving, orr_clock_now(), true);
     serving->engine->simulation->api.outbox = NULL;
     orr_server_destroy(serving->server);

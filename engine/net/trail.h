@@ -1,0 +1,17 @@
+/* Where the server last said that a ghost was. If those updates are far apart, gliding between them
+ * lags as far, so a ghost that moves steadily is put ahead by what they predict. */
+#pragma once
+#include "core/base.h"
+
+/* Zeroed is empty. */
+typedef struct OrrTrail {
+    double stamps[3]; /* Oldest first. */
+    float places[3][3];
+    int count;
+    float ahead[3];
+} OrrTrail;
+
+void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]);
+/* Moves `position`, where gliding has put the ghost, towards what is predicted for `time`, never
+ * much faster than it goes. False once it is no longer ahead. */
+bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, bool is_gliding);
