@@ -1,7 +1,7 @@
 """Scene files and templates for tests, and a session that can be launched again."""
 import json
 
-from session import Session
+from console import Session
 
 SCENE = "main.scene.json"
 LAMP = "lamp.template.json"

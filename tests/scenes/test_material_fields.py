@@ -1,5 +1,5 @@
 """A material's rare fields are stored apart from the common ones, and behave just like them."""
-from session import Session
+from console import Session
 
 COATED = """
     ball = CreateSphere()

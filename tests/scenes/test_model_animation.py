@@ -163,9 +163,9 @@ def test_animation_rewinds_and_goes_on_through_a_reload(scene):
     where = "part:GetPosition().x"
     at_three = console(":step 3", ":hash", where)
     assert console(":step 5", ":seek 3", ":hash", where) == at_three
-    console.edit("local unrelated = 1\n" + lua.replace("0.25", "0.5"))
+    console.rewrite("local unrelated = 1\n" + lua.replace("0.25", "0.5"))
     assert console(":step 1", where) == ["1.25"]
-    console.edit(lua.replace("'Walk'", "3"))
+    console.rewrite(lua.replace("'Walk'", "3"))
     assert console(":step 1", where, "part:GetScale().x") == ["-8.0", "2.0"]
 
 
@@ -176,7 +176,7 @@ def test_before_any_frame_an_edited_model_equals_a_cold_start(scene):
     moving.animation("a", (2, "translation", [0, 1], along_x(3, 4)))
     console = Console(scene, lua, files={"m.glb": triangle().binary()})
     for gltf in moving, walker(), limb(), triangle():
-        console.edit(gltf.binary(), "m.glb")
+        console.rewrite(gltf.binary(), "m.glb")
         assert console(":hash") == Console(scene, lua)(":hash")
 
 

@@ -9,10 +9,9 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from console import Console
+from console import Console, Session
 from gltf_builder import SQUARE, TRIANGLE, Gltf, data_uri, limb, triangle
 from harness import read_png
-from session import Session
 
 BOX = """
 function box(entity)
@@ -441,11 +440,11 @@ def test_a_saved_model_changes_only_what_was_edited_and_a_bad_save_nothing(scene
     console("part:SetPosition(10, 0, 0)")
     edited = triangle(scale=[2, 2, 2])
     edited.node(name="new")
-    console.edit(edited.binary(), "m.glb")
+    console.rewrite(edited.binary(), "m.glb")
     state = ["box(part)", "GetEntityCount(), part == Find('part')"]
     assert console(*state) == ["10.0\t0.0\t0.0\t12.0\t2.0\t0.0", "3\ttrue"]
     before = console(*state)
-    console.edit(edited.binary()[:-9], "m.glb")
+    console.rewrite(edited.binary()[:-9], "m.glb")
     console.live.wait_for_error("model 'm.glb': the file is cut off")
     assert console(*state) == before
 

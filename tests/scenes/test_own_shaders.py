@@ -2,9 +2,9 @@
 import numpy as np
 import pytest
 
+from console import Session
 from harness import read_png
 from optics import STAGE, assert_shows, png, reflected, to_bytes, wall_points
-from session import Session
 
 WALL = STAGE + 'wall = Wall{unlit = true, color = {0, 0, 1}, shader = "own.glsl"}\n'
 TINT = """

@@ -1,7 +1,7 @@
 """What you edited changes, and everything else keeps running: the scene script and modules."""
 import pytest
 
-from session import Session
+from console import Session
 
 PLANETS = """
     local SPEED = 1

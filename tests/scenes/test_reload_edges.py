@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from console import Session
 from harness import ROOT
-from session import Session
 
 
 @pytest.mark.parametrize("demo", ["hello", "monsters", "solar-system"])

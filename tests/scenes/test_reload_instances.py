@@ -1,7 +1,7 @@
 """Reloading entity scripts, whether set-up attached them or they were spawned later."""
 import pytest
 
-from session import Session
+from console import Session
 
 MOVER = """
     Properties = {speed = 1, label = "plain"}

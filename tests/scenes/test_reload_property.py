@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from session import Session
+from console import Session
 
 SEEDS = int(os.environ.get("ORRERY_SEEDS", 0))
 NAMES = ["a", "b", "c", "coin"]

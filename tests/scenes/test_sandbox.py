@@ -10,7 +10,7 @@ import textwrap
 
 import pytest
 
-from session import Session
+from console import Session
 
 FRAMES = 6
 TIME, MEMORY = "time limit", "memory limit"

@@ -94,5 +94,5 @@ def test_a_reloaded_scene_that_never_ran_equals_a_cold_start(scene):
     edited = "CreateCone('new')\n" + SCENE.replace("hidden + 1", "hidden + 2") + "b:SetScale(2)"
     console = Console(scene, SCENE, files=FILES)
     [before] = console(":hash")
-    console.edit(edited)
+    console.rewrite(edited)
     assert console(":hash") == [hash_of(scene, edited)] != [before]

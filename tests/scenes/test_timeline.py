@@ -128,7 +128,7 @@ def test_a_line_in_the_past_changes_the_future_and_keeps_its_lines(scene):
 def test_looking_at_the_past_keeps_a_future_that_had_a_reload_in_it(scene):
     console = Console(scene, WALKER.format(1))
     console(":step 10")
-    console.edit(WALKER.format(100))
+    console.rewrite(WALKER.format(100))
     assert console(":step 10", ":seek 5", "x", ":seek 20", "x") == ["5", "1010"]
 
 

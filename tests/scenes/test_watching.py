@@ -7,8 +7,8 @@ import time
 import pytest
 from PIL import Image
 
+from console import Session
 from harness import PROGRAM, ROOT, Live, read_png
-from session import Session
 
 
 def script(word):

@@ -22,10 +22,10 @@ SCENE = """
     for _, entity in ipairs{box, far} do entity.Material.unlit = true end
     function OnClick(hit) print("click") end
     function OnKey(key, isDown)
-      if key == "z" and not isDown then
+      if key == "p" and not isDown then
         local p, r, s = box.Transform.position, box.Transform.rotation, box.Transform.scale
         print("box", p.x, p.y, p.z, r.x, r.y, r.z, s.x, s.y, s.z)
-      elseif isDown and #key == 1 and key ~= "z" then
+      elseif isDown and #key == 1 and key ~= "p" then
         print("key", key)
       end
     end
@@ -67,7 +67,7 @@ class Picture:
 
     def box(self):
         """Its transform, once all that was done so far has been taken in."""
-        self.window.at(400, 200, "key", "z")
+        self.window.at(400, 200, "key", "p")
         return [round(float(n), 3) for n in self.window.live.wait_for(r"box\t(.*)")[1].split()]
 
     def wait_for_outline(self, left, right, bottom, top):
