@@ -22,4 +22,7 @@ target_compile_options(test_image PRIVATE -fwrapv)
 target_link_options(test_steady_frame PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)
 
+add_executable(bench-network bench/served/host.c)
+target_link_libraries(bench-network PRIVATE orrery orrery_options orrery_dependencies)
+
 add_subdirectory(fuzz)
