@@ -34,6 +34,7 @@ struct OrrAssets {
     OrrMap ids; /* By key_of. It is made again from the table after a restore or a sweep. */
     OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
     bool builtin_failed[ORR_FIRST_LOADED_ASSET];
+    OrrPack aliases;
     uint64_t disk_reads;
     bool has_losses;
 };
@@ -87,6 +88,7 @@ void orr_assets_destroy(OrrAssets *assets) {
     for (size_t i = 0; i < ORR_COUNT(assets->builtins); i++)
         orr_asset_release(assets->builtins[i]);
     orr_map_free(&assets->ids);
+    orr_pack_free(&assets->aliases);
     orr_arena_free(&assets->arena);
     free(assets);
 }
@@ -281,11 +283,26 @@ static bool find_shape(const char *name, OrrAssetId *out, OrrError *err) {
     return false;
 }
 
+static void note_alias(OrrAssets *assets, const char *from, const char *name, const char *path) {
+    const char *own = orr_roots_short_name(assets->roots, path);
+    OrrPath beside, plain;
+    if (orr_pack_join(&beside, orr_roots_short_name(assets->roots, from), name) &&
+        strcmp(beside.text, own) != 0 &&
+        !(orr_pack_join(&plain, "", name) && strcmp(plain.text, own) == 0))
+        orr_pack_alias(&assets->aliases, beside.text, own);
+}
+
+const OrrPack *orr_assets_aliases(const OrrAssets *assets) {
+    return &assets->aliases;
+}
+
 static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
                       OrrAssetId *out, OrrError *err) {
     OrrPath path;
     OrrAsset *version;
     bool found = orr_roots_find(assets->roots, from, name, &path, err);
+    if (found && from && assets->roots->keeps_files)
+        note_alias(assets, from, name, path.text);
     if (found && (*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, path.text))))
         return true;
     assets->disk_reads++;

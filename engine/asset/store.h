@@ -37,6 +37,9 @@ const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any oth
  * NULL). A file is read once. The error names the asset. */
 bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
                      OrrAssetId *out, OrrError *err);
+/* If the roots keep files: the names that have led to a file of another name, as they do through a
+ * link or out of the scene's folder. */
+const OrrPack *orr_assets_aliases(const OrrAssets *assets);
 /* The id of an asset that has no file of its own, or 0. */
 OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name);
 /* The id of a text that has been loaded, by its absolute path; or 0. */

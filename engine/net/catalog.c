@@ -35,21 +35,21 @@ static void add_files(OrrDatablock *block, const OrrAsset *asset) {
         const OrrNamedFile *named = &asset->named_files.items[i];
         OrrPath name; /* Where the model will look for it, whatever links or case led to it here. */
         if (named->bytes.data && orr_pack_join(&name, asset->name, named->name))
-            add_file(block, name.text + 1, orr_bytes_copy(named->bytes));
+            add_file(block, name.text, orr_bytes_copy(named->bytes));
     }
 }
 
-static OrrDatablock *make_block(const OrrAsset *asset, uint32_t number, uint64_t revision) {
+static OrrDatablock *make_block(const OrrAsset *asset, OrrBlockSource source, uint32_t number,
+                                uint64_t revision) {
     OrrDatablock *block = orr_alloc(1, sizeof *block);
-    *block = (OrrDatablock){number,      1,           revision,
-                            asset->hash, asset->kind, .name = orr_strdup(asset->name)};
-    block->source = asset->path                ? ORR_BLOCK_FILES
-                    : strchr(asset->name, '#') ? ORR_BLOCK_PART
-                                               : ORR_BLOCK_GENERATED;
+    *block = (OrrDatablock){
+        number, 1, revision, asset->hash, asset->kind, source, .name = orr_strdup(asset->name)};
     if (block->source == ORR_BLOCK_FILES)
         add_files(block, asset);
     else if (block->source == ORR_BLOCK_GENERATED)
         add_file(block, "", orr_generated_pack(asset));
+    else if (block->source == ORR_BLOCK_ALIAS)
+        add_file(block, "", orr_bytes_copy(asset->bytes));
     return block;
 }
 
@@ -60,18 +60,18 @@ typedef struct Survey {
     bool has_news;
 } Survey;
 
-static uint64_t key_of(OrrAssetKind kind, const char *name) {
-    return orr_hash_string(kind, name);
+static uint64_t key_of(OrrAssetKind kind, OrrBlockSource source, const char *name) {
+    return orr_hash_string((uint64_t)source << 8 | kind, name);
 }
 
-static uint32_t need(Survey *survey, const OrrAsset *asset) {
+static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource source) {
     OrrCatalog *catalog = survey->catalog;
-    uint64_t *place = orr_map_at(&survey->places, key_of(asset->kind, asset->name));
+    uint64_t *place = orr_map_at(&survey->places, key_of(asset->kind, source, asset->name));
     OrrDatablock *old = *place ? catalog->blocks.items[*place - 1] : NULL;
     uint32_t number = old ? old->number : ORR_FIRST_LOADED_ASSET + catalog->next_number++;
     if ((*orr_map_at(&survey->needed, number))++ || (old && old->hash == asset->hash))
         return number;
-    OrrDatablock *block = make_block(asset, number, catalog->revision + 1);
+    OrrDatablock *block = make_block(asset, source, number, catalog->revision + 1);
     survey->has_news = true;
     if (old) {
         catalog->blocks.items[*place - 1] = block;
@@ -83,8 +83,37 @@ static uint32_t need(Survey *survey, const OrrAsset *asset) {
     return number;
 }
 
-/* A text goes out only as a shader or a template, so that the server's scripts and data never do.
- */
+static uint32_t need(Survey *survey, const OrrAsset *asset) {
+    return need_from(survey, asset,
+                     asset->path                ? ORR_BLOCK_FILES
+                     : strchr(asset->name, '#') ? ORR_BLOCK_PART
+                                                : ORR_BLOCK_GENERATED);
+}
+
+static bool is_file_needed(const Survey *survey, const char *name) {
+    for (int kind = 0; kind <= ORR_ASSET_MODEL; kind++) {
+        uint64_t place =
+            orr_map_get(&survey->places, key_of((OrrAssetKind)kind, ORR_BLOCK_FILES, name));
+        if (place && orr_map_get(&survey->needed, survey->catalog->blocks.items[place - 1]->number))
+            return true;
+    }
+    return false;
+}
+
+static void survey_aliases(Survey *survey, const OrrAssets *assets) {
+    const OrrPack *aliases = orr_assets_aliases(assets);
+    for (size_t i = 0; i < aliases->files.count; i++) {
+        const OrrPackedFile *alias = &aliases->files.items[i];
+        const char *name = (const char *)alias->bytes.data;
+        if (is_file_needed(survey, name))
+            need_from(survey,
+                      &(OrrAsset){ORR_ASSET_TEXT, alias->path, .hash = orr_hash_string(0, name),
+                                  .bytes = alias->bytes},
+                      ORR_BLOCK_ALIAS);
+    }
+}
+
+/* A text goes out only as a shader or a template, so the server's scripts and data never do. */
 static bool is_served(const OrrAsset *asset) {
     return asset && (asset->kind != ORR_ASSET_TEXT || asset->glsl ||
                      (asset->document && !asset->document->is_scene));
@@ -113,7 +142,7 @@ static uint64_t hash_store(uint64_t hash, OrrAssets *assets) {
         const OrrAsset *asset = orr_assets_get(assets, id);
         hash = orr_hash_mix(hash, asset ? asset->hash + (uintptr_t)asset + is_served(asset) : 0);
     }
-    return hash;
+    return orr_hash_mix(hash, assets ? orr_assets_aliases(assets)->bytes : 0);
 }
 
 void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
@@ -126,13 +155,17 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
     Survey survey = {catalog, .has_news = !catalog->revision ||
                                           strcmp(client_script, catalog->client_script.text) != 0};
     snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
-    for (size_t i = 0; i < catalog->blocks.count; i++)
-        *orr_map_at(&survey.places,
-                    key_of(catalog->blocks.items[i]->kind, catalog->blocks.items[i]->name)) = i + 1;
+    for (size_t i = 0; i < catalog->blocks.count; i++) {
+        const OrrDatablock *block = catalog->blocks.items[i];
+        *orr_map_at(&survey.places, key_of(block->kind, block->source, block->name)) = i + 1;
+    }
     survey_scene(&survey, scene);
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
         if (orr_assets_get(client, id))
             need(&survey, orr_assets_get(client, id));
+    if (client)
+        survey_aliases(&survey, client);
+    survey_aliases(&survey, scene);
     size_t kept = 0;
     for (size_t i = 0; i < catalog->blocks.count; i++) {
         if (orr_map_get(&survey.needed, catalog->blocks.items[i]->number))

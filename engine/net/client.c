@@ -1,13 +1,20 @@
 #include "net/client.h"
 #include "net/link.h"
 #include "net/replica.h"
+#include "net/server.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define REORDER_SECONDS 0.07 /* A packet waits so long for one that should have come before it. */
 #define ACK_SECONDS (1.0 / ORR_TICK_RATE)
+
+/* Events keep well within what the server allows, which a burst after a delay might otherwise pass.
+ */
+#define SHARE_OF_LIMIT 0.9
+#define SAVED_SECONDS 2.5
 
 enum { LARGEST_PACKET = 64 << 10, MOST_BACKLOG = 1 << 20 };
 
@@ -28,6 +35,7 @@ struct OrrClient {
     size_t expected_objects;
     OrrError fault; /* Why the connection has ended. */
     double now, acked_at;
+    double paid_until; /* When the events that have been sent would have gone at the limit. */
     OrrAck ack;
     bool owes_ack;
     Early early[ORR_ACK_SPAN]; /* By sequence. */
@@ -97,7 +105,10 @@ static bool take_datablocks(OrrClient *client, const OrrMessage *message) {
     OrrDownload *download = &client->download;
     client->phase = ORR_MAX(client->phase, ORR_LOAD_DATABLOCKS);
     if (!orr_download_receive(download, message, &client->pipe))
-        return false;
+        return download->is_full &&
+               ORR_FAIL(&client->fault, ORR_ERROR_LIMIT,
+                        "%s offers more than the %zu MB of datablocks that a client may hold",
+                        client->server, ORR_MAX_DOWNLOADED / ORR_MB);
     if (download->state != ORR_DOWNLOAD_COMPLETE)
         return true;
     orr_download_unpack(download);
@@ -197,18 +208,24 @@ void orr_client_destroy(OrrClient *client) {
     free(client);
 }
 
+static void send_event(OrrClient *client, const OrrLetter *letter) {
+    OrrWire wire = {0};
+    size_t values = orr_event_translate(
+        orr_letter_text(letter), &(OrrTranslator){orr_replica_to_server, client->replica}, &wire);
+    double cost = fmax(1.0 / ORR_CLIENT_MESSAGES, (double)orr_wire_size(&wire) / ORR_CLIENT_BYTES) +
+                  (double)values / ORR_CLIENT_BYTES;
+    client->paid_until = fmax(client->paid_until, client->now) + cost / SHARE_OF_LIMIT;
+    if (values && !wire.has_failed)
+        orr_pipe_send(&client->pipe, (int)letter->delivery, &wire);
+    orr_wire_free(&wire);
+}
+
 static void send_news(OrrClient *client, OrrLetters *outbox) {
     OrrWire wire = {0};
     size_t sent = 0;
-    for (; sent < outbox->list.count && client->pipe.backlog(client->pipe.user) < MOST_BACKLOG;
-         sent++) {
-        const OrrLetter *letter = &outbox->list.items[sent];
-        if (orr_event_translate(orr_letter_text(letter),
-                                &(OrrTranslator){orr_replica_to_server, client->replica}, &wire) &&
-            !wire.has_failed)
-            orr_pipe_send(&client->pipe, (int)letter->delivery, &wire);
-        orr_wire_free(&wire);
-    }
+    while (sent < outbox->list.count && client->paid_until < client->now + SAVED_SECONDS &&
+           client->pipe.backlog(client->pipe.user) < MOST_BACKLOG)
+        send_event(client, &outbox->list.items[sent++]);
     orr_letters_drop(outbox, 0, sent);
     if (client->owes_ack && client->now - client->acked_at >= ACK_SECONDS * 0.9) {
         orr_wire_ack(&wire, &client->ack);

@@ -2,8 +2,9 @@
 #include "net/protocol.h"
 
 #define ORR_TICK_SECONDS (1.0 / ORR_TICK_RATE)
-#define ORR_CATCH_UP_SECONDS 0.3 /* For a time that is being shown to ease to where it should be.  \
-                                  */
+#define ORR_CATCH_UP_SECONDS                                                                       \
+    0.3 /* For a time that is being shown to ease to where it should be.                           \
+         */
 
 /* The server's clocks, as a client follows them. Zeroed is new. */
 typedef struct OrrClocks {

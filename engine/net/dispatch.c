@@ -1,4 +1,5 @@
 /* Puts a client's news into packets, and follows what becomes of them. */
+#include "core/hash.h"
 #include "net/ghost_state.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
@@ -29,9 +30,27 @@ typedef struct Sending {
     const OrrBudget *budget;
 } Sending;
 
-/* False if it names something that has yet to go out. */
-static bool fill_slot(const Sending *job, OrrEntity entity, int slot) {
+typedef enum Filling { CURRENT, BEHIND, MISSING } Filling;
+
+/* An asset that is replaced faster than one can be delivered would never show, so the one that was
+ * being waited for stands in once it has arrived. */
+static Filling fill_asset(const Sending *job, OrrEntity entity, uint32_t field, OrrAssetId *asset) {
+    uint64_t key = (uint64_t)job->tick->update->ghost << 32 | field;
+    uint64_t owner = orr_hash_mix(0, orr_entity_bits(entity)) << 32;
+    uint64_t noted = orr_map_get(&job->ghosts->awaited, key);
+    uint32_t awaited = noted >> 32 == owner >> 32 ? (uint32_t)noted : 0;
+    uint32_t number = orr_catalog_number(job->tick->catalog, *asset);
+    bool is_ready = number < job->ready_end;
+    if (is_ready ? noted != 0 : awaited < job->ready_end)
+        *orr_map_at(&job->ghosts->awaited, key) = is_ready ? 0 : owner | number;
+    *asset = is_ready ? number : awaited;
+    return is_ready ? CURRENT : awaited && awaited < job->ready_end ? BEHIND : MISSING;
+}
+
+/* MISSING if it names something that has yet to go out. */
+static Filling fill_slot(const Sending *job, OrrEntity entity, int slot) {
     const OrrSchemaSlot *at = &job->ghosts->mirrors->schema->slots[slot];
+    Filling filling = CURRENT;
     for (uint32_t i = at->first; i < at->first + at->count; i++) {
         OrrValue *value = &job->tick->update->values[i];
         *value = read_field(job->ghosts, entity, slot, i);
@@ -39,15 +58,14 @@ static bool fill_slot(const Sending *job, OrrEntity entity, int slot) {
             uint32_t number = number_of(job->ghosts, value->entity);
             if (number != sent_number(job->ghosts, value->entity) &&
                 !orr_entity_equal(value->entity, entity))
-                return false;
+                return MISSING;
             value->entity = (OrrEntity){.index = number};
-        } else if (orr_type_is_asset(value->type) &&
-                   (value->asset = orr_catalog_number(job->tick->catalog, value->asset)) >=
-                       job->ready_end) {
-            return false;
+        } else if (orr_type_is_asset(value->type)) {
+            Filling own = fill_asset(job, entity, i, &value->asset);
+            filling = ORR_MAX(filling, own);
         }
     }
-    return true;
+    return filling;
 }
 
 /* Fills the tick's update, and gives the slots that are left for later. False if all must wait. */
@@ -67,12 +85,14 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     if (!(update->parent = sent_number(job->ghosts, parent)) && parent.index)
         return false;
     OrrSlots slots = ghost->is_sent ? ghost->dirty : orr_mirror_all(mirrors, entity);
-    OrrSlots fields = slots & slots_present(job->ghosts, entity);
+    OrrSlots fields = slots & slots_present(job->ghosts, entity), missing = 0;
     for (OrrSlots left = fields; left;) {
         int slot = orr_slots_take(&left);
-        *later |= fill_slot(job, entity, slot) ? 0 : orr_slot(slot);
+        Filling filling = fill_slot(job, entity, slot);
+        *later |= filling != CURRENT ? orr_slot(slot) : 0;
+        missing |= filling == MISSING ? orr_slot(slot) : 0;
     }
-    update->slots = (fields & ~*later) | (slots >> ORR_SLOT_PARENT << ORR_SLOT_PARENT);
+    update->slots = (fields & ~missing) | (slots >> ORR_SLOT_PARENT << ORR_SLOT_PARENT);
     update->handle = entity;
     update->waited = mirrors->tick - ghost->since;
     update->fineness = orr_fineness_of(mirrors->world, entity);
@@ -82,7 +102,7 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
                strlen(orr_entity_name(mirrors->world, entity)) + 1);
     return ghost->is_sent
                ? update->slots || !*later
-               : !(*later & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
+               : !(missing & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
 }
 
 static void take_for_lost(OrrGhosts *ghosts, const Carried *item) {

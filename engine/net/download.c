@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TRIM_INTERVAL (16 * ORR_MB) /* A trim lists the whole cache. */
+
 static bool cache_path(const OrrOfferedFile *file, OrrPath *out) {
     char name[2 * ORR_HASH_BYTES + 1];
     for (size_t i = 0; i < ORR_HASH_BYTES; i++)
@@ -50,8 +52,10 @@ static void free_block(OrrDownload *download, OrrKnownBlock *block) {
 /* Names count too, so that nothing a server says can grow without bound. */
 static bool make_room(OrrDownload *download, const OrrMessage *message, size_t size) {
     download->offered_bytes += size + strlen(message->name.text) + sizeof(OrrOfferedFile);
-    return download->offered_bytes + download->generated_bytes + download->pack->bytes <=
-           ORR_MAX_DOWNLOADED;
+    download->is_full =
+        download->offered_bytes + download->generated_bytes + download->pack->bytes >
+        ORR_MAX_DOWNLOADED;
+    return !download->is_full;
 }
 
 static bool take_block(OrrDownload *download, const OrrMessage *message) {
@@ -90,11 +94,11 @@ static void seek_wanted(OrrDownload *download) {
 }
 
 static bool is_in_pack(const OrrDownload *download, OrrOfferedFile *file) {
-    const OrrBytes *held = orr_pack_get(download->pack, file->name);
-    if (!held || held->size != file->size)
+    const OrrPackedFile *held = orr_pack_get(download->pack, file->name);
+    if (!held || held->bytes.size != file->size)
         return false;
-    file->bytes = *held;
-    file->bytes = has_right_contents(file) ? orr_bytes_copy(*held) : (OrrBytes){0};
+    file->bytes = held->bytes;
+    file->bytes = has_right_contents(file) ? orr_bytes_copy(held->bytes) : (OrrBytes){0};
     return file->bytes.data;
 }
 
@@ -128,16 +132,21 @@ static bool take_chunk(OrrDownload *download, OrrString chunk) {
     OrrPath path;
     if (chunk.length > file->size - file->bytes.size)
         return false;
-    if (!file->bytes.data)
-        file->bytes.data = orr_alloc(file->size + 1, 1);
+    /* Memory is taken as the bytes come, not as they are promised. */
+    if (!file->bytes.data || file->bytes.size + chunk.length > file->room) {
+        file->room = ORR_MIN(2 * (file->bytes.size + chunk.length), file->size);
+        file->bytes.data = orr_realloc(file->bytes.data, file->room + 1, 1);
+    }
     memcpy(file->bytes.data + file->bytes.size, chunk.text, chunk.length);
+    file->bytes.data[file->bytes.size + chunk.length] = '\0';
     download->received_bytes += chunk.length;
     if ((file->bytes.size += chunk.length) < file->size)
         return true;
     if (!has_right_contents(file))
         return false;
-    if (download->uses_cache && cache_path(file, &path))
-        orr_file_write(path.text, file->bytes.data, file->size, &(OrrError){0});
+    if (download->uses_cache && cache_path(file, &path) &&
+        orr_file_write(path.text, file->bytes.data, file->size, &(OrrError){0}))
+        download->cached_bytes += file->size + ORR_CACHE_FILE_OVERHEAD;
     download->next_file++;
     seek_wanted(download);
     return true;
@@ -178,14 +187,16 @@ static void free_files(OrrDownload *download) {
 }
 
 void orr_download_unpack(OrrDownload *download) {
-    for (size_t i = download->files.count;
-         i-- > 0;) { /* Backwards, so that a twin is still there. */
+    /* Backwards, so that a twin is still there. */
+    for (size_t i = download->files.count; i-- > 0;) {
         OrrOfferedFile *file = &download->files.items[i];
         OrrKnownBlock *block = &download->offered.items[file->block];
         if (file->twin)
             file->bytes = orr_bytes_copy(download->files.items[file->twin - 1].bytes);
         if (block->source == ORR_BLOCK_FILES) {
             orr_pack_put(download->pack, file->name, &file->bytes);
+        } else if (block->source == ORR_BLOCK_ALIAS) {
+            orr_pack_alias(download->pack, block->name, (const char *)file->bytes.data);
         } else if (!block->generated.data) {
             block->generated = file->bytes;
             download->generated_bytes += file->size;
@@ -193,8 +204,10 @@ void orr_download_unpack(OrrDownload *download) {
         }
     }
     free_files(download);
-    if (download->uses_cache && download->wanted_bytes)
+    if (download->uses_cache && download->cached_bytes > download->next_trim) {
         orr_cache_trim("datablocks", ORR_DATABLOCK_CACHE);
+        download->next_trim = download->cached_bytes + TRIM_INTERVAL;
+    }
 }
 
 static bool load_part(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId *out,
@@ -210,6 +223,9 @@ static bool load_part(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId 
 }
 
 static bool load(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId *out, OrrError *err) {
+    *out = 0;
+    if (block->source == ORR_BLOCK_ALIAS)
+        return true;
     if (block->source == ORR_BLOCK_FILES)
         return orr_assets_load(assets, block->kind, NULL, block->name, out, err);
     if ((*out = orr_assets_find_named(assets, block->kind, block->name)))

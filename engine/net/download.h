@@ -12,7 +12,7 @@ typedef struct OrrOfferedFile {
     char *name;
     uint32_t block; /* Its place in `offered`. */
     uint8_t hash[ORR_HASH_BYTES];
-    size_t size;
+    size_t size, room;
     OrrBytes bytes; /* As much as has come. */
     size_t twin;    /* An earlier file with the same contents, plus one; or 0. */
     bool is_wanted;
@@ -39,6 +39,8 @@ typedef struct OrrDownload {
     size_t wanted_bytes, received_bytes; /* Of the latest offer. */
     size_t cached_count;                 /* Of its files, those that were not needed. */
     enum { ORR_DOWNLOAD_IDLE, ORR_DOWNLOAD_RECEIVING, ORR_DOWNLOAD_COMPLETE } state;
+    size_t cached_bytes, next_trim; /* Written to the cache, in all. */
+    bool is_full;                   /* The server has offered more than may be held. */
     OrrPath client_script;
 } OrrDownload;
 
@@ -50,6 +52,5 @@ void orr_download_unpack(OrrDownload *download);
 bool orr_download_finish(OrrDownload *download, const OrrPipe *pipe, OrrError *err);
 void orr_download_free(OrrDownload *download);
 
-/* The asset with this number, which is loaded again if it has been swept. False if there is none.
- */
+/* The asset with this number, loaded again if it has been swept. False if there is none. */
 bool orr_download_find(OrrDownload *download, uint32_t number, OrrAssetId *out);

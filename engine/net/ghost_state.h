@@ -41,6 +41,7 @@ struct OrrGhosts {
     ORR_ARRAY(uint32_t) free_numbers;
     ORR_ARRAY(uint32_t) by_index; /* An entity's ghost, or 0. */
     ORR_ARRAY(Due) due, sorted;
+    OrrMap awaited; /* By ghost and field: a datablock that it named before that had arrived. */
     size_t unloaded;
     bool has_surveyed;
 

@@ -29,6 +29,7 @@ void orr_ghosts_destroy(OrrGhosts *ghosts) {
                       ghosts->by_index.items,      ghosts->due.items, ghosts->sorted.items};
     for (size_t i = 0; i < ORR_COUNT(arrays); i++)
         free(arrays[i]);
+    orr_map_free(&ghosts->awaited);
     free(ghosts);
 }
 

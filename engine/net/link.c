@@ -4,6 +4,7 @@
 
 #include <enet/enet.h>
 #include <errno.h>
+#include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,9 +14,14 @@ enum {
     SPARE_PEERS = 64,              /* For handshakes, and to tell those who come too late. */
     MOST_EVENTS_AT_ONCE = 20000,
     SHORTEST_RESEND_CAP_MS = 300,
+    /* ENet walks its queues whenever it is served, so a packet counts for more than its size. */
+    PACKET_BACKLOG = 64,
 };
 
-#define LEAVE_SECONDS 0.5
+#define JUNK_SECONDS 0.01 /* Of one serving, the most that goes on datagrams with no event. */
+/* Last words have the first to arrive, and up to the second while the other end answers. */
+#define LEAVE_SECONDS 1.0
+#define LONGEST_LEAVE_SECONDS 5.0
 
 struct OrrLink {
     OrrHost *host;
@@ -36,14 +42,18 @@ struct OrrHost {
 };
 
 static bool resolve(const char *name, ENetAddress *out, OrrError *err) {
-    return enet_address_set_host(out, name) == 0 ||
+    return (enet_initialize() == 0 && enet_address_set_host(out, name) == 0) ||
            ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot find an IPv4 address for '%.200s'", name);
+}
+
+static bool is_loopback(ENetAddress address) {
+    return ENET_NET_TO_HOST_32(address.host) >> 24 == 127;
 }
 
 bool orr_address_is_loopback(const char *address, bool *out, OrrError *err) {
     ENetAddress found = {0};
     bool ok = resolve(address, &found, err);
-    *out = ENET_NET_TO_HOST_32(found.host) >> 24 == 127;
+    *out = is_loopback(found);
     return ok;
 }
 
@@ -66,7 +76,9 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
     if (!resolve(desc->address, &address, err) ||
         !orr_secret_init(&host->secret, desc->most_links ? desc->key : NULL, NULL, err))
         goto failed;
-    if (!(host->enet = enet_host_create(desc->most_links ? &address : NULL, count,
+    /* A client of this machine's own server need not be open to the network. */
+    ENetAddress own = {.host = is_loopback(address) ? address.host : ENET_HOST_ANY};
+    if (!(host->enet = enet_host_create(desc->most_links ? &address : &own, count,
                                         ORR_CHANNEL_COUNT, 0, 0))) {
         orr_error_set(err, ORR_ERROR_SYSTEM, "cannot use %.200s:%u: %s", desc->address, desc->port,
                       strerror(errno));
@@ -83,12 +95,39 @@ failed:
     return NULL;
 }
 
-static bool is_anyone_left(const OrrHost *host) {
-    for (size_t i = 0; i < host->enet->peerCount; i++)
-        if (host->enet->peers[i].state == ENET_PEER_STATE_DISCONNECT_LATER ||
-            host->enet->peers[i].state == ENET_PEER_STATE_DISCONNECTING)
-            return true;
-    return false;
+/* ENet doubles its wait after each loss, so a few in a row hold a channel up for many seconds. */
+static void cap_resend_waits(ENetPeer *peer) {
+    enet_uint32 cap =
+        ORR_MAX(peer->roundTripTime + 4 * peer->roundTripTimeVariance, SHORTEST_RESEND_CAP_MS);
+    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
+         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
+        if (command->roundTripTimeout > cap) {
+            command->roundTripTimeout = cap;
+            peer->nextTimeout = command->sentTime;
+        }
+    }
+}
+
+static void wait_for_leaving(OrrHost *host) {
+    double start = orr_clock_now();
+    for (bool is_wanted = true; is_wanted;) {
+        ENetEvent event;
+        if (enet_host_service(host->enet, &event, 2) > 0 && event.type == ENET_EVENT_TYPE_RECEIVE)
+            enet_packet_destroy(event.packet);
+        double waited = orr_clock_now() - start;
+        is_wanted = false;
+        for (ENetPeer *peer = host->enet->peers; peer < host->enet->peers + host->enet->peerCount;
+             peer++) {
+            double silence = (host->enet->serviceTime - peer->lastReceiveTime) / 1000.0;
+            if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER ||
+                peer->state == ENET_PEER_STATE_DISCONNECTING) {
+                cap_resend_waits(peer);
+                is_wanted |=
+                    ORR_MIN(waited, silence) < LEAVE_SECONDS && waited < LONGEST_LEAVE_SECONDS;
+            }
+        }
+    }
 }
 
 void orr_host_destroy(OrrHost *host) {
@@ -97,16 +136,13 @@ void orr_host_destroy(OrrHost *host) {
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
         if (host->links[i].peer)
             enet_peer_disconnect_later(host->links[i].peer, ORR_PARTING_CLOSED);
-    for (double end = orr_clock_now() + LEAVE_SECONDS;
-         host->enet && is_anyone_left(host) && orr_clock_now() < end;) {
-        ENetEvent event;
-        if (enet_host_service(host->enet, &event, 5) > 0 && event.type == ENET_EVENT_TYPE_RECEIVE)
-            enet_packet_destroy(event.packet);
-    }
+    if (host->enet)
+        wait_for_leaving(host);
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
         enet_peer_disconnect_now(&host->enet->peers[i], ORR_PARTING_CLOSED);
     enet_host_destroy(host->enet);
     free(host->links);
+    sodium_memzero(&host->secret, sizeof host->secret);
     free(host);
 }
 
@@ -115,7 +151,7 @@ uint16_t orr_host_port(const OrrHost *host) {
 }
 
 static void on_packet_freed(ENetPacket *packet) {
-    ((OrrLink *)packet->userData)->backlog -= packet->dataLength;
+    ((OrrLink *)packet->userData)->backlog -= packet->dataLength + PACKET_BACKLOG;
 }
 
 static size_t send_packet(OrrLink *link, int channel, const void *data, size_t size,
@@ -131,7 +167,7 @@ static size_t send_packet(OrrLink *link, int channel, const void *data, size_t s
         orr_seal_close(is_sealed ? &link->seal : &(OrrSeal){0}, channel, data, size, packet->data);
     packet->userData = link;
     packet->freeCallback = on_packet_freed;
-    link->backlog += size;
+    link->backlog += size + PACKET_BACKLOG;
     if (enet_peer_send(link->peer, (enet_uint8)channel, packet) != 0)
         enet_packet_destroy(packet);
     return size + HEADER_BYTES * (1 + size / ENET_HOST_DEFAULT_MTU);
@@ -228,26 +264,23 @@ static void take_event(OrrHost *host, const ENetEvent *event) {
     }
 }
 
-/* ENet doubles its wait after each loss, so that a few in a row hold a channel up for many seconds.
- */
-static void cap_resend_waits(ENetPeer *peer) {
-    enet_uint32 cap =
-        ORR_MAX(peer->roundTripTime + 4 * peer->roundTripTimeVariance, SHORTEST_RESEND_CAP_MS);
-    for (ENetListIterator at = enet_list_begin(&peer->sentReliableCommands);
-         at != enet_list_end(&peer->sentReliableCommands); at = enet_list_next(at)) {
-        ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
-        if (command->roundTripTimeout > cap) {
-            command->roundTripTimeout = cap;
-            peer->nextTimeout = command->sentTime;
-        }
+/* ENet stops reading at an empty or overlong datagram, which must not hold up those behind it. */
+static bool next_event(OrrHost *host, ENetEvent *out, double give_up_at) {
+    if (enet_host_check_events(host->enet, out) > 0)
+        return true;
+    while (enet_host_service(host->enet, out, 0) <= 0) {
+        enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
+        if (enet_socket_wait(host->enet->socket, &condition, 0) != 0 ||
+            !(condition & ENET_SOCKET_WAIT_RECEIVE) || orr_clock_now() > give_up_at)
+            return false;
     }
+    return true;
 }
 
 void orr_host_serve(OrrHost *host) {
     ENetEvent event;
-    for (int i = 0; i < MOST_EVENTS_AT_ONCE && (enet_host_check_events(host->enet, &event) > 0 ||
-                                                enet_host_service(host->enet, &event, 0) > 0);
-         i++)
+    double give_up_at = orr_clock_now() + JUNK_SECONDS;
+    for (int i = 0; i < MOST_EVENTS_AT_ONCE && next_event(host, &event, give_up_at); i++)
         take_event(host, &event);
     double now = orr_clock_now();
     for (size_t i = 0; i < host->enet->peerCount; i++) {

@@ -42,7 +42,7 @@ void orr_wire_message(OrrWire *wire, OrrMessage *message) {
         message->number = orr_wire_number(wire, message->number, UINT64_MAX);
     if (has & KINDS) {
         message->asset = (OrrAssetKind)orr_wire_count(wire, message->asset, ORR_ASSET_MODEL);
-        message->source = (OrrBlockSource)orr_wire_count(wire, message->source, ORR_BLOCK_PART);
+        message->source = (OrrBlockSource)orr_wire_count(wire, message->source, ORR_BLOCK_ALIAS);
     }
     if (has & NAME)
         orr_wire_text(wire, message->name.text, sizeof message->name.text);

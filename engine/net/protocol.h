@@ -75,6 +75,7 @@ typedef enum OrrBlockSource {
     ORR_BLOCK_FILES,     /* In the file of its name, and any others that this names. */
     ORR_BLOCK_GENERATED, /* In one nameless file: see net/generated.h. */
     ORR_BLOCK_PART,      /* In the model that its name begins with. */
+    ORR_BLOCK_ALIAS,     /* It is a second name for a file. One nameless file holds the first. */
 } OrrBlockSource;
 
 /* Of the control channel. Each kind uses only some members. */

@@ -173,7 +173,9 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
                                                                          : value.string.length};
     } else if (value.type == ORR_TYPE_ENTITY) {
         /* What the client's own script has chosen, such as its camera, stands. */
-        OrrEntity now = orr_field_get(world, entity, id, field).entity;
+        OrrEntity now = orr_component_has(world, entity, id)
+                            ? orr_field_get(world, entity, id, field).entity
+                            : ORR_ROOT;
         const Ghost *named = find(replica, value.entity.index);
         if (value.entity.index && !named)
             return ORR_PACKET_EARLY;

@@ -5,10 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#define SPARSE (2.5 * ORR_TICK_SECONDS) /* Only updates further apart than this are extrapolated.  \
-                                         */
-#define FOLLOW_SECONDS 0.05             /* How quickly a ghost takes to a new prediction, */
-#define RETURN_SECONDS 0.15             /* and gives up one that has failed. */
+#define SPARSE                                                                                     \
+    (2.5 * ORR_TICK_SECONDS) /* Only updates further apart than this are extrapolated.             \
+                              */
+#define FOLLOW_SECONDS 0.05  /* How quickly a ghost takes to a new prediction, */
+#define RETURN_SECONDS 0.15  /* and gives up one that has failed. */
 
 void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]) {
     memmove(trail->stamps, trail->stamps + 1, 2 * sizeof trail->stamps[0]);

@@ -39,8 +39,8 @@ static void list_entry(void *user, const char *name) {
     struct stat status;
     if (orr_path_join(&path, listing->folder.text, name) && lstat(path.text, &status) == 0 &&
         S_ISREG(status.st_mode))
-        ORR_PUSH(listing->entries,
-                 (Entry){orr_strdup(path.text), status.st_mtime, (size_t)status.st_size + 4096});
+        ORR_PUSH(listing->entries, (Entry){orr_strdup(path.text), status.st_mtime,
+                                           (size_t)status.st_size + ORR_CACHE_FILE_OVERHEAD});
 }
 
 static int compare_newest_first(const void *a, const void *b) {

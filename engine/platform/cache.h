@@ -1,7 +1,8 @@
-/* A folder of the user's cache that is kept within a size, by dropping what was used longest ago.
- */
+/* A folder of the user's cache, kept within a size by dropping what was used longest ago. */
 #pragma once
 #include "platform/files.h"
+
+enum { ORR_CACHE_FILE_OVERHEAD = 4096 }; /* What a file counts for, beyond its size. */
 
 /* Makes the folder if need be. False if there is no cache to be had. */
 bool orr_cache_path(const char *folder, const char *name, OrrPath *out);

@@ -1,5 +1,5 @@
-/* Files that are held in memory under names. As a path, a name has a slash before it, and such a
- * path is never given to the system. Zeroed is empty. */
+/* Files that are held in memory under names. A name looks like a path, but is never given to the
+ * system. Zeroed is empty. */
 #pragma once
 #include "core/map.h"
 #include "platform/files.h"
@@ -7,6 +7,7 @@
 typedef struct OrrPackedFile {
     char *path;
     OrrBytes bytes;
+    bool is_alias; /* Its bytes are the name of another. */
 } OrrPackedFile;
 
 typedef struct OrrPack {
@@ -17,9 +18,12 @@ typedef struct OrrPack {
 
 /* It takes the bytes, and replaces any file of that name. */
 void orr_pack_put(OrrPack *pack, const char *name, OrrBytes *bytes);
-const OrrBytes *orr_pack_get(const OrrPack *pack, const char *name); /* Or NULL. */
+/* Gives a file, which may come later, a second name. */
+void orr_pack_alias(OrrPack *pack, const char *alias, const char *name);
+/* By either kind of name; or NULL. */
+const OrrPackedFile *orr_pack_get(const OrrPack *pack, const char *name);
 void orr_pack_free(OrrPack *pack);
 
-/* The path that `name` stands for beside the file `from`, with no `.` or `..` left in it. False if
- * it is too long. */
+/* The path that `name` stands for beside the file `from`, in its shortest form. False if that is
+ * empty or too long. */
 bool orr_pack_join(OrrPath *out, const char *from, const char *name);

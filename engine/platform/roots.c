@@ -54,7 +54,7 @@ static bool is_inside(const OrrRoots *roots, const char *path) {
 
 const char *orr_roots_short_name(const OrrRoots *roots, const char *path) {
     const OrrPath *order[] = {&roots->scene, &roots->scripts, &roots->assets};
-    for (size_t i = 0; i < ORR_COUNT(order); i++)
+    for (size_t i = 0; !roots->pack && i < ORR_COUNT(order); i++)
         if (below(order[i], path))
             return below(order[i], path);
     return path;
@@ -104,8 +104,11 @@ static void suggest_file(const OrrRoots *roots, const char *const *folders, size
 
 static bool find_in_pack(const OrrPack *pack, const char *from, const char *name, OrrPath *out,
                          OrrError *err) {
-    return (orr_pack_join(out, from ? from : "", name) && orr_pack_get(pack, out->text)) ||
-           (orr_pack_join(out, "", name) && orr_pack_get(pack, out->text)) ||
+    const OrrPackedFile *file =
+        orr_pack_join(out, from ? from : "", name) ? orr_pack_get(pack, out->text) : NULL;
+    if (!file)
+        file = orr_pack_get(pack, name);
+    return (file && orr_pack_join(out, "", file->path)) ||
            ORR_FAIL(err, ORR_ERROR_NOT_FOUND,
                     "the server has sent no such file; it sends those that its scene uses, and "
                     "those that the client script names by a literal path");
@@ -115,8 +118,8 @@ bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBy
                     OrrError *err) {
     if (!roots->pack)
         return orr_file_read(path, limit, out, err);
-    const OrrBytes *bytes = orr_pack_get(roots->pack, path);
-    *out = bytes && bytes->size <= limit ? orr_bytes_copy(*bytes) : (OrrBytes){0};
+    const OrrPackedFile *file = orr_pack_get(roots->pack, path);
+    *out = file && file->bytes.size <= limit ? orr_bytes_copy(file->bytes) : (OrrBytes){0};
     return out->data ||
            ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %zu MB", limit / ORR_MB);
 }

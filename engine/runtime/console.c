@@ -184,22 +184,23 @@ static const struct Command {
     const char *name;
     const char *argument; /* In brackets if it may be left out. */
     bool (*run)(const Request *request);
+    bool is_edit;
 } commands[] = {
-    {":pause", "", command_pause},
-    {":play", "", command_play},
-    {":step", "[N]", command_step},
-    {":seek", "FRAME", command_seek},
-    {":hash", "", command_hash},
-    {":reload", "", command_reload},
-    {":restart", "", command_restart},
-    {":screenshot", "F.png", command_screenshot},
-    {":set", "PATH Component.field JSON", command_set},
-    {":unset", "PATH Component.field", command_unset},
-    {":undo", "", command_undo},
-    {":redo", "", command_redo},
-    {":save", "[overwrite]", command_save},
-    {":revert", "", command_revert},
-    {":quit", "", command_quit},
+    {":pause", "", command_pause, false},
+    {":play", "", command_play, false},
+    {":step", "[N]", command_step, false},
+    {":seek", "FRAME", command_seek, false},
+    {":hash", "", command_hash, false},
+    {":reload", "", command_reload, false},
+    {":restart", "", command_restart, false},
+    {":screenshot", "F.png", command_screenshot, false},
+    {":set", "PATH Component.field JSON", command_set, true},
+    {":unset", "PATH Component.field", command_unset, true},
+    {":undo", "", command_undo, true},
+    {":redo", "", command_redo, true},
+    {":save", "[overwrite]", command_save, true},
+    {":revert", "", command_revert, true},
+    {":quit", "", command_quit, false},
 };
 
 static const struct Command *find_command(const char *name, OrrError *err) {
@@ -222,6 +223,8 @@ static bool run_command(Request *request, char *text) {
     const struct Command *command = find_command(text, err);
     if (!command)
         return false;
+    if (command->is_edit && request->engine->simulation->roots.pack)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s: only the server can edit the scene", text);
     if (request->argument[0] && !command->argument[0])
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no argument", text);
     if (!request->argument[0] && command->argument[0] && command->argument[0] != '[')

@@ -68,8 +68,14 @@ static bool is_ghost(void *user, OrrEntity entity) {
 }
 
 static bool poll(Joining *joining, OrrError *err) {
+    OrrError why;
     joining->engine->is_picture_current = false;
-    return orr_client_poll(joining->client, orr_clock_now(), &joining->outbox, err);
+    /* A script that answers the server's last words with Quit has lost nothing. */
+    if (orr_client_poll(joining->client, orr_clock_now(), &joining->outbox, &why) ||
+        joining->engine->simulation->frame->wants_quit)
+        return true;
+    *err = why;
+    return false;
 }
 
 static bool before_frame(OrrNetwork *network, double dt, OrrError *err) {
@@ -121,15 +127,23 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     engine->network = &joining->network;
     simulation->api.outbox = &joining->outbox;
     simulation->roots.pack = &joining->pack;
-    simulation->roots.scene = (OrrPath){"/"};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
     orr_scripts_keep_entities(simulation->scripts, is_ghost, joining);
-    OrrClientDesc client = {desc->address,      desc->port,     desc->key, simulation->world,
-                            simulation->assets, &joining->pack, true,      joining,
-                            on_files,           on_start,       on_event,  destroy_ghost};
+    OrrClientDesc client = {desc->address,
+                            desc->port,
+                            desc->key,
+                            simulation->world,
+                            simulation->assets,
+                            &joining->pack,
+                            desc->address != NULL,
+                            joining,
+                            on_files,
+                            on_start,
+                            on_event,
+                            destroy_ghost};
     return (joining->client = orr_client_create(&client, err));
 }
 
-OrrLoadProgress orr_engine_join_progress(const OrrEngine *engine) {
-    return orr_client_progress(((const Joining *)engine->network)->client);
+OrrClient *orr_engine_client(const OrrEngine *engine) {
+    return ((const Joining *)engine->network)->client;
 }

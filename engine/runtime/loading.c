@@ -33,7 +33,7 @@ void orr_loading_erase(OrrLoading *loading) {
 
 void orr_loading_report(OrrLoading *loading, const OrrEngine *engine) {
     const OrrLog *log = &engine->simulation->log;
-    OrrLoadProgress progress = orr_engine_join_progress(engine);
+    OrrLoadProgress progress = orr_client_progress(orr_engine_client(engine));
     if (progress.phase == loading->reported && orr_clock_now() - loading->drawn_at < 0.1)
         return;
     orr_loading_erase(loading);
@@ -53,7 +53,7 @@ void orr_loading_report(OrrLoading *loading, const OrrEngine *engine) {
 }
 
 void orr_loading_build(OrrEngine *engine) {
-    Caption caption = describe(orr_engine_join_progress(engine));
+    Caption caption = describe(orr_client_progress(orr_engine_client(engine)));
     float width = (float)engine->width, height = (float)engine->height, unit = 8 * engine->scale;
     float length = ORR_MIN(width * 0.8F, 52 * unit), x = (width - length) / 2, y = height / 2;
     const OrrOverlayItem panels[] = {

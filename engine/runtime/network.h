@@ -24,4 +24,4 @@ bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *e
 
 /* For an engine that can reload and has no scene. It is started once it has loaded the server's. */
 bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *err);
-OrrLoadProgress orr_engine_join_progress(const OrrEngine *engine);
+OrrClient *orr_engine_client(const OrrEngine *engine); /* Of one that has done that. */

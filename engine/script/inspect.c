@@ -1,4 +1,5 @@
 #include "script/inspect.h"
+#include "asset/glsl.h"
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/suggest.h"
@@ -28,7 +29,7 @@ typedef struct Inspection {
     OrrMap reported;           /* So that a name is reported once a line. */
 } Inspection;
 
-typedef enum PathKind { NO_PATH, ASSET, SCRIPT, MODULE, TEMPLATE } PathKind;
+typedef enum PathKind { NO_PATH, ASSET, SHADER, SCRIPT, MODULE, TEMPLATE } PathKind;
 
 /* The string parameters that name files. Textures and the like are known by their types. */
 static const struct {
@@ -109,7 +110,7 @@ static PathKind path_kind_of_field(const OrrField *field, OrrAssetKind *asset) {
     if (!field || !orr_type_is_asset(field->type))
         return NO_PATH;
     *asset = orr_asset_kind_of(field->type);
-    return ASSET;
+    return field->type == ORR_TYPE_SHADER ? SHADER : ASSET;
 }
 
 static PathKind path_kind_of(const Inspection *job, const OrrLiteral *literal,
@@ -167,6 +168,11 @@ static void complete_path(OrrText *path, PathKind kind) {
         orr_text_put(path, orr_template_suffix_for(path->data));
 }
 
+/* A fault in a shader is reported when it is used. */
+static void load_includes(const Inspection *job, OrrAssetId shader) {
+    orr_glsl_get(job->scripts->desc.assets, shader, &(OrrError){0});
+}
+
 /* `key` is where the layer names the file. */
 static void check_named(Inspection *job, const OrrLayer *layer, const char *key, const char *name,
                         OrrAssetKind asset, PathKind kind) {
@@ -179,6 +185,8 @@ static void check_named(Inspection *job, const OrrLayer *layer, const char *key,
                          &fault)) {
         orr_document_blame(layer->document, key, &fault);
         job->inspector->on_fault(job->inspector->user, fault.message, path.data);
+    } else if (kind == SHADER) {
+        load_includes(job, found);
     } else if (kind == SCRIPT) {
         add_file(job, found);
     }
@@ -207,7 +215,8 @@ static void check_layer(Inspection *job, OrrLayers layers) {
             const OrrField *field = orr_component_field(world->pools[id].type, key, &ignored);
             if (field && orr_type_is_asset(field->type) && json_is_string(value))
                 check_named(job, layer, key, json_string_value(value),
-                            orr_asset_kind_of(field->type), ASSET);
+                            orr_asset_kind_of(field->type),
+                            field->type == ORR_TYPE_SHADER ? SHADER : ASSET);
         }
     }
 }
@@ -245,6 +254,8 @@ static void check_literal(void *user, const OrrLiteral *literal) {
         report(job, literal->string.line, &fault, path.data);
     else if (kind == TEMPLATE)
         check_template(job, found);
+    else if (kind == SHADER)
+        load_includes(job, found);
     else if (kind != ASSET)
         add_file(job, found);
     orr_text_free(&path);
