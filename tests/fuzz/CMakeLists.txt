@@ -15,8 +15,17 @@ target_link_libraries(replay-models PRIVATE orrery orrery_options orrery_depende
 add_executable(replay-documents models/replay.c documents/loader.c)
 target_link_libraries(replay-documents PRIVATE invariants)
 
+add_library(network_ends STATIC network/ends.c)
+target_compile_definitions(network_ends PRIVATE
+    FUZZ_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/network/scenes")
+target_link_libraries(network_ends PUBLIC invariants)
+add_executable(record-network network/record.c)
+target_link_libraries(record-network PRIVATE network_ends)
+add_executable(replay-network models/replay.c network/peers.c)
+target_link_libraries(replay-network PRIVATE network_ends)
+
 # Like the unit tests, they are built one level below share/orrery.
-set_target_properties(orrery-fuzz test_allocation_failure replay-models replay-documents PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set_target_properties(orrery-fuzz test_allocation_failure replay-models replay-documents
+    record-network replay-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set_tests_properties(fuzz test_allocation_failure PROPERTIES TIMEOUT 300
     ENVIRONMENT "XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache")

@@ -53,7 +53,8 @@ static bool check_pool(OrrSimulation *sim, OrrComponentId id, OrrError *err) {
     size_t count = 0;
     for (uint32_t at = 0; at < world->state->slot_count; at++) {
         OrrEntity entity = orr_entity_at(world, at);
-        bool exists = at ? orr_entity_is_alive(world, entity) : pool->type->is_settings;
+        bool exists = at ? orr_entity_is_alive(world, entity)
+                         : pool->type->is_settings || id == ORR_COMPONENT_CLIENT_SCRIPT;
         if (!exists || !orr_component_has(world, entity, id))
             continue;
         if (!pool->type->is_required) {
