@@ -136,3 +136,8 @@ def join(scene, to, *, args=("--no-render", "--console"), wait=True):
     if wait:
         client.wait_for_error(r"joined, with \d+ objects")
     return client
+
+
+def resident_mb(end):
+    with open(f"/proc/{end.process.pid}/status") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith("VmRSS")) / 1024

@@ -14,6 +14,7 @@ enum {
     SPARE_PEERS = 64,              /* For handshakes, and to tell those who come too late. */
     MOST_EVENTS_AT_ONCE = 20000,
     SHORTEST_RESEND_CAP_MS = 300,
+    SMALLEST_FRAGMENT = ENET_PROTOCOL_MINIMUM_MTU / 2,
     /* ENet walks its queues whenever it is served, so a packet counts for more than its size. */
     PACKET_BACKLOG = 64,
 };
@@ -67,6 +68,45 @@ static OrrLink *begin_link(OrrHost *host, ENetPeer *peer) {
     return link;
 }
 
+static size_t payload_size(const ENetProtocol *command, int kind) {
+    switch (kind) {
+    case ENET_PROTOCOL_COMMAND_SEND_RELIABLE:
+        return ENET_NET_TO_HOST_16(command->sendReliable.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE:
+        return ENET_NET_TO_HOST_16(command->sendUnreliable.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED:
+        return ENET_NET_TO_HOST_16(command->sendUnsequenced.dataLength);
+    case ENET_PROTOCOL_COMMAND_SEND_FRAGMENT:
+    case ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT:
+        return ENET_NET_TO_HOST_16(command->sendFragment.dataLength);
+    default:
+        return 0;
+    }
+}
+
+/* ENet 1.3.17 believes a fragment that says it is one of a million, and sets 128 kB aside for it
+ * that no limit counts. Returning 1 has the datagram ignored. */
+static int claims_too_many_fragments(ENetHost *enet, ORR_UNUSED ENetEvent *event) {
+    const uint8_t *data = enet->receivedData;
+    size_t end = enet->receivedDataLength;
+    bool has_time = end && (data[0] << 8 & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME);
+    for (size_t at = has_time ? sizeof(ENetProtocolHeader) : sizeof(enet_uint16); at < end;) {
+        ENetProtocol command;
+        memset(&command, 0, sizeof command);
+        memcpy(&command, data + at, ORR_MIN(sizeof command, end - at));
+        int kind = command.header.command & ENET_PROTOCOL_COMMAND_MASK;
+        if (kind == ENET_PROTOCOL_COMMAND_NONE || kind >= ENET_PROTOCOL_COMMAND_COUNT)
+            break;
+        if ((kind == ENET_PROTOCOL_COMMAND_SEND_FRAGMENT ||
+             kind == ENET_PROTOCOL_COMMAND_SEND_UNRELIABLE_FRAGMENT) &&
+            ENET_NET_TO_HOST_32(command.sendFragment.fragmentCount) >
+                ENET_NET_TO_HOST_32(command.sendFragment.totalLength) / SMALLEST_FRAGMENT + 1)
+            return 1;
+        at += enet_protocol_command_size((enet_uint8)kind) + payload_size(&command, kind);
+    }
+    return 0;
+}
+
 OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
     ENetAddress address = {.port = desc->port};
     size_t count = desc->most_links ? desc->most_links + SPARE_PEERS : 1;
@@ -86,6 +126,7 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
     }
     host->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_SEAL_OVERHEAD;
     host->enet->maximumWaitingData = 4 * ORR_MB;
+    host->enet->intercept = claims_too_many_fragments;
     enet_socket_set_option(host->enet->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
     if (!desc->most_links)
         begin_link(host, enet_host_connect(host->enet, &address, ORR_CHANNEL_COUNT, 0));

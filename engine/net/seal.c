@@ -7,6 +7,14 @@
 
 enum { COUNTER_BYTES = 6, TAG_BYTES = crypto_aead_chacha20poly1305_ietf_ABYTES };
 
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_PUBLICKEYBYTES &&
+                   ORR_SEAL_KEY_BYTES == crypto_kx_SECRETKEYBYTES &&
+                   ORR_SEAL_KEY_BYTES == crypto_kx_SESSIONKEYBYTES &&
+                   ORR_SEAL_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES &&
+                   ORR_SEAL_SALT_BYTES == crypto_pwhash_SALTBYTES &&
+                   ORR_SEAL_OVERHEAD == COUNTER_BYTES + TAG_BYTES,
+               "the sizes are libsodium's");
+
 typedef struct Greeting {
     uint32_t magic, version;
     bool has_key;
@@ -59,14 +67,15 @@ static OrrParting read_greeting(OrrString bytes, Greeting *out) {
 static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other,
                         bool is_server) {
     if (seal->is_keyed) {
+        uint8_t shared[2][ORR_SEAL_KEY_BYTES];
         if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
-                seal->receiving, seal->sending, seal->public_key, seal->secret_key,
-                other->public_key) != 0)
+                shared[0], shared[1], seal->public_key, seal->secret_key, other->public_key) != 0)
             return ORR_PARTING_MALFORMED;
         uint8_t *keys[] = {seal->receiving, seal->sending};
         for (size_t i = 0; i < ORR_COUNT(keys); i++)
-            crypto_generichash(keys[i], ORR_SEAL_KEY_BYTES, keys[i], ORR_SEAL_KEY_BYTES,
+            crypto_generichash(keys[i], ORR_SEAL_KEY_BYTES, shared[i], ORR_SEAL_KEY_BYTES,
                                secret->stretched, sizeof secret->stretched);
+        sodium_memzero(shared, sizeof shared);
         sodium_memzero(seal->secret_key, sizeof seal->secret_key);
     }
     seal->is_open = true;
@@ -97,9 +106,11 @@ OrrParting orr_seal_take_answer(OrrSeal *seal, const char *key, OrrString answer
         return parting;
     if (other.has_key != seal->is_keyed)
         return other.has_key ? ORR_PARTING_NEEDS_KEY : ORR_PARTING_HAS_NO_KEY;
-    return orr_secret_init(&secret, key, other.salt, &(OrrError){0})
-               ? agree(seal, &secret, &other, false)
-               : ORR_PARTING_WRONG_KEY;
+    parting = orr_secret_init(&secret, key, other.salt, &(OrrError){0})
+                  ? agree(seal, &secret, &other, false)
+                  : ORR_PARTING_WRONG_KEY;
+    sodium_memzero(&secret, sizeof secret);
+    return parting;
 }
 
 typedef struct Nonce {

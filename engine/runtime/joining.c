@@ -16,47 +16,78 @@ typedef struct Joining {
     OrrClient *client;
     OrrPack pack;
     OrrLetters outbox;
+    bool awaits_script; /* The server has named one that has yet to work. */
+    OrrLetters held;    /* The events that have come meanwhile. */
 } Joining;
 
-/* False if that is the script already. */
-static bool choose_script(Joining *joining, const char *name) {
-    OrrPath *chosen = &joining->engine->simulation->scene_path, path;
-    if (!orr_pack_join(&path, "", name))
-        orr_pack_join(&path, "", NO_SCRIPT);
-    bool is_new = strcmp(path.text, chosen->text) != 0;
-    *chosen = path;
-    return is_new;
+static OrrPath path_of_script(const char *name) {
+    OrrPath path;
+    return orr_pack_join(&path, "", name) ? path : (OrrPath){NO_SCRIPT};
 }
 
-/* A script that fails leaves the world on show, and waits for a good save. */
-static void start_script(Joining *joining) {
-    OrrEngine *engine = joining->engine;
-    if (!orr_engine_restart(engine, true) && !engine->is_started) {
-        OrrError refusal = engine->refusal;
-        choose_script(joining, "");
-        orr_engine_restart(engine, false);
-        engine->refusal = refusal;
+static void tell_held_events(Joining *joining) {
+    for (size_t i = 0; i < joining->held.list.count; i++) {
+        OrrString packed = orr_letter_text(&joining->held.list.items[i]);
+        OrrWire wire = orr_wire_reader(packed.text, packed.length);
+        OrrEvent event = {0};
+        orr_wire_event(&wire, &event, NULL);
+        orr_tiding_tell_event(joining->engine->simulation, &event, 0);
+        orr_event_free(&event);
     }
+    orr_letters_free(&joining->held);
+}
+
+/* If it fails, the script before it goes on, or else none, until the next files come. */
+static void start_script(Joining *joining, OrrPath path) {
+    OrrEngine *engine = joining->engine;
+    OrrPath *chosen = &engine->simulation->scene_path, before = *chosen;
+    size_t sent = joining->outbox.list.count;
+    *chosen = path;
+    if (orr_engine_restart(engine, true)) {
+        joining->awaits_script = false;
+        tell_held_events(joining);
+        return;
+    }
+    OrrError refusal = engine->refusal;
+    orr_letters_drop(&joining->outbox, sent, joining->outbox.list.count);
+    *chosen = before;
+    joining->awaits_script = strcmp(before.text, NO_SCRIPT) == 0;
+    if (engine->is_started)
+        orr_engine_apply_files(engine, false);
+    else
+        orr_engine_restart(engine, false);
+    engine->refusal = refusal;
 }
 
 static void on_files(void *user, const char *client_script) {
     Joining *joining = user;
-    if (!joining->engine->is_started)
-        orr_assets_refresh(joining->engine->simulation->assets);
-    else if (choose_script(joining, client_script))
-        start_script(joining);
+    OrrEngine *engine = joining->engine;
+    OrrPath path = path_of_script(client_script);
+    if (!engine->is_started)
+        orr_assets_refresh(engine->simulation->assets);
+    else if (joining->awaits_script || strcmp(path.text, engine->simulation->scene_path.text) != 0)
+        start_script(joining, path);
     else
-        orr_engine_apply_files(joining->engine, false);
+        orr_engine_apply_files(engine, false);
 }
 
 static void on_start(void *user, const char *client_script) {
-    choose_script(user, client_script);
-    start_script(user);
+    start_script(user, path_of_script(client_script));
 }
 
 static void on_event(void *user, const OrrEvent *event) {
     Joining *joining = user;
-    orr_tiding_tell_event(joining->engine->simulation, event, 0);
+    OrrWire wire = {0};
+    if (!joining->awaits_script) {
+        orr_tiding_tell_event(joining->engine->simulation, event, 0);
+        return;
+    }
+    OrrEvent copy = *event;
+    orr_wire_event(&wire, &copy, NULL);
+    if (!wire.has_failed) /* Once there are too many, the newest are dropped. */
+        orr_letters_add(&joining->held, 0, ORR_ORDERED,
+                        (OrrString){(const char *)wire.bytes.items, orr_wire_size(&wire)});
+    orr_wire_free(&wire);
 }
 
 static void destroy_ghost(void *user, OrrEntity entity) {
@@ -115,6 +146,7 @@ static void destroy(OrrNetwork *network) {
     simulation->api.outbox = NULL;
     simulation->roots.pack = NULL;
     orr_letters_free(&joining->outbox);
+    orr_letters_free(&joining->held);
     orr_pack_free(&joining->pack);
     free(joining);
 }
@@ -127,6 +159,7 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     engine->network = &joining->network;
     simulation->api.outbox = &joining->outbox;
     simulation->roots.pack = &joining->pack;
+    simulation->scene_path = (OrrPath){NO_SCRIPT};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
     orr_scripts_keep_entities(simulation->scripts, is_ghost, joining);
     OrrClientDesc client = {desc->address,

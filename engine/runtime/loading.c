@@ -16,7 +16,10 @@ static Caption describe(OrrLoadProgress progress) {
     Caption caption = {"Connecting", progress.total
                                          ? ORR_MIN((float)progress.done / (float)progress.total, 1)
                                          : 0};
-    if (progress.phase == ORR_LOAD_DATABLOCKS)
+    if (progress.phase == ORR_LOAD_DATABLOCKS && progress.total < 1000000)
+        snprintf(caption.text, sizeof caption.text, "Datablocks: %zu of %zu kB",
+                 progress.done / 1000, progress.total / 1000);
+    else if (progress.phase == ORR_LOAD_DATABLOCKS)
         snprintf(caption.text, sizeof caption.text, "Datablocks: %.1f of %.1f MB",
                  (double)progress.done / 1e6, (double)progress.total / 1e6);
     else if (progress.phase != ORR_LOAD_CONNECTING)

@@ -4,14 +4,13 @@ import io
 import json
 import random
 import re
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from harness import PROGRAM, ROOT, read_png
-from network import Relay, join, serve
+from network import Relay, join, resident_mb, serve
 
 
 def png(colour, size=2):
@@ -185,15 +184,26 @@ def test_saved_textures_models_and_templates_reach_early_and_late_joiners(scene)
 
 
 def test_a_broken_client_script_recovers_on_a_good_save(scene):
-    server = serve(scene, "SetClientScript('player.lua') CreateCube('cube')",
-                   files={"player.lua": "version = = 1"})
+    server = serve(scene, """
+        SetClientScript("player.lua")
+        local cube = CreateCube("cube")
+        function OnConnect() SendEvent("you", cube) end
+        function OnEvent(name) print(name) end
+    """, files={"player.lua": "version = = 1"})
     client = join(scene, server)
     assert any("player.lua:1:" in line for line in client.stderr.lines)
     server.wait_for_error(r"player.lua:1: .* \(in what clients run\)")
     assert client.value("Find('cube') ~= nil") == "true"
 
-    scene.write("player.lua", "function version() return 2 end CreateCube('mine')")
-    client.until("version and version()", 2)
+    scene.write("player.lua", "SendEvent('unheard') error('not yet')")
+    client.wait_for_error("player.lua:1: not yet")
+    scene.write("player.lua", """
+        function version() return 2 end
+        function OnEvent(name, entity) SendEvent(name .. " " .. GetName(entity)) end
+        CreateCube("mine")
+    """)
+    server.wait_for("you cube")
+    assert server() == ["you cube"]
     scene.write("player.lua", "function version() return 3 end error('oops')")
     client.wait_for_error("player.lua:1: oops")
     assert client.value("version(), GetEntityCount()") == "2\t2"
@@ -209,6 +219,15 @@ def test_a_client_script_may_be_set_changed_and_unset_late(scene):
         server(f"SetClientScript({script})")
         client.until("who, GetEntityCount()", expected)
         assert client.value("Find('cube') ~= nil") == "true"
+
+    scene.write("c.lua", "error('not yet')")
+    server("SetClientScript('a.lua')")
+    client.until("who", "a")
+    server("SetClientScript('c.lua')")
+    client.wait_for_error("c.lua:1: not yet")
+    assert client.value("who") == "a"
+    scene.write("c.lua", "who = 'c'")
+    client.until("who, GetEntityCount()", "c\t1")
 
 
 CHURN = """
@@ -230,10 +249,6 @@ def test_a_texture_that_is_replaced_every_frame_keeps_changing_on_a_client(scene
         server(":pause")
         client.until("Find('cube').Material.colorMap.width", server.value("made"))
         client.finish()
-
-
-def resident_mb(end):
-    return int(Path(f"/proc/{end.process.pid}/statm").read_text().split()[1]) * 4096 / 2**20
 
 
 @pytest.mark.skipif("sanitize" in str(PROGRAM), reason="a sanitizer holds on to freed memory")

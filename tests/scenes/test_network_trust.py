@@ -3,12 +3,13 @@ import contextlib
 import random
 import signal
 import socket
+import struct
 
 import pytest
 
 import mock_end as mock
 from mock_end import Bits, MockEnd
-from network import LOOPBACK, Relay, join, serve
+from network import LOOPBACK, Relay, join, resident_mb, serve
 
 KEY = ("--key", "correct horse é")
 QUIET = ("--no-render", "--console")
@@ -201,6 +202,24 @@ def test_junk_and_malformed_peers_leave_other_clients_alone(scene):
     client("function OnEvent(name) print(name) end")
     client.send("SendEvent('echo')")
     client.wait_for("^echo$")
+
+
+def test_a_tiny_fragment_that_claims_a_million_others_costs_no_memory(scene):
+    server = serve(scene, "function OnEvent(name) print(name) end")
+    sequences = iter(range(100, 700))
+
+    def claim(data, is_up):
+        fragments = [struct.pack(">BBHHHIIIIx", 8, mock.RELIABLE, at, at, 1, 2**20, 0, 2, 0)
+                     for _, at in zip(range(30 * is_up), sequences)]
+        return bytes([data[0] & 0x7F, data[1]]) + b"".join(fragments) if fragments else data
+
+    with Relay(server.port) as relay:
+        client = join(scene, relay)
+        before, relay.tamper = resident_mb(server), claim
+        client("Every(0.01, function() SendEvent('through', 1, { delivery = 'unreliable' }) end)")
+        server.wait_for("through")
+        assert resident_mb(server) - before < 30
+        client.finish()
 
 
 def test_another_version_or_other_declarations_are_refused(scene):
