@@ -54,7 +54,7 @@ const OrrModel *orr_rig_model(const OrrWorld *world, OrrAssets *assets, OrrEntit
 }
 
 uint64_t orr_rig_key(OrrEntity root, uint32_t number) {
-    return orr_hash_mix(orr_hash_mix(root.generation, root.index), number);
+    return orr_hash_mix(orr_hash_mix(0, orr_entity_bits(root)), number);
 }
 
 static void note(OrrRigs *rigs, const OrrModelLink *link, uint32_t index) {

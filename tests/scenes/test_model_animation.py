@@ -103,6 +103,23 @@ def test_an_ended_animation_leaves_its_nodes_to_scripts(scene):
     """, 4) == [2, 4, 9, 9]
 
 
+def test_copies_of_a_model_never_move_each_others_nodes(scene):
+    # Handles that have been used before have many mixes of index and generation.
+    result = scene.run("""
+        local arms = {}
+        for i = 1, 40 do
+          for _ = 1, i % 7 do Destroy(CreateEntity()) end
+          arms[i] = CreateModel("models/arm.gltf")
+          arms[i]:PlayAnimation("Flex")
+        end
+        function LateUpdate()
+          if GetFrame() < 30 then return end
+          for _, elbow in ipairs(FindAll("elbow")) do print(elbow:GetRotation().z) end
+        end
+    """, frames=30)
+    assert len(result.lines) == 40 and len(set(result.lines)) == 1
+
+
 def test_animations_are_listed_and_a_wrong_one_is_explained(scene):
     lines = play(scene, walker(), """
         for _, each in ipairs(model:GetAnimations()) do print(each.name, each.duration) end
