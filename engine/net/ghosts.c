@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RANKS = 256, OVERDUE = 4 * ORR_TICK_RATE };
+enum { RANKS = 256, AHEAD = 12, OVERDUE = 4 * ORR_TICK_RATE };
 
 OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors) {
     OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
@@ -99,7 +99,7 @@ static OrrSlots check_references(const OrrGhosts *ghosts, Ghost *ghost) {
 
 static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
     const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrSlots changes = orr_mirror_changes(ghosts->mirrors, ghost->mirror);
+    OrrSlots changes = orr_mirror_changes(ghosts->mirrors, ghost->entity);
     ghost->seen = ghosts->mirrors->tick;
     if (tick->catalog->has_renumbered)
         changes |= orr_mirror_all(ghosts->mirrors, ghost->entity) & schema->with_assets;
@@ -121,8 +121,10 @@ static uint8_t rank_of(const OrrGhosts *ghosts, uint32_t index, uint32_t root, u
     if (orr_entity_is_alive(world, watcher->object) && net->scope != ORR_SCOPE_ALWAYS) {
         float square = 0;
         for (int axis = 0; axis < 3; axis++) {
-            float gap = world->matrices[index].rows[axis][3] -
-                        world->matrices[watcher->object.index].rows[axis][3];
+            /* The local transform has just been read, and is far the cheaper. */
+            float place = index == root ? world->locals[index].position[axis]
+                                        : world->matrices[index].rows[axis][3];
+            float gap = place - world->matrices[watcher->object.index].rows[axis][3];
             square += gap * gap;
         }
         priority /= 1 + 4 * fminf(sqrtf(square) / watcher->radius, 1);
@@ -195,8 +197,15 @@ static void survey_leavers(OrrGhosts *ghosts) {
 
 void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick) {
     ghosts->due.count = 0;
-    for (size_t i = 0; i < ghosts->watcher.roots.count; i++)
-        survey_hierarchy(ghosts, tick, ghosts->watcher.roots.items[i]);
+    const uint32_t *roots = ghosts->watcher.roots.items;
+    for (size_t i = 0, count = ghosts->watcher.roots.count; i < count; i++) {
+        if (i + AHEAD < count && roots[i + AHEAD] < ghosts->by_index.count)
+            __builtin_prefetch(&ghosts->by_index.items[roots[i + AHEAD]]);
+        if (i + AHEAD / 2 < count && roots[i + AHEAD / 2] < ghosts->by_index.count)
+            __builtin_prefetch(&ghosts->all.items[ghosts->by_index.items[roots[i + AHEAD / 2]]]);
+        orr_mirrors_prefetch(ghosts->mirrors, roots + i, count - i);
+        survey_hierarchy(ghosts, tick, roots[i]);
+    }
     survey_leavers(ghosts);
     refresh(ghosts, tick, ghosts->all.items);
     if (ghosts->all.items[0].dirty)

@@ -1,4 +1,5 @@
 #include "net/mirror.h"
+#include "core/hash.h"
 #include "reflect/field.h"
 #include "scene/animation.h"
 #include "world/hierarchy.h"
@@ -14,20 +15,21 @@
 #define TIME_TOLERANCE 0.002
 
 #define ANIMATED (1U << ORR_COMPONENT_ANIMATION | 1U << ORR_COMPONENT_ANIMATION_FADE)
+/* With these, a client may stray though the entity stays as it is. */
+#define TIMED (ANIMATED | 1U << ORR_COMPONENT_MODEL_LINK | 1U << ORR_COMPONENT_ROTATOR)
 
 struct OrrMirror {
-    OrrEntity entity;
-    uint32_t references, tick;
     OrrSlots changes;
     OrrSlots held_back; /* Moved by an animation, and to be sent when that leaves them be. */
     OrrLocal local;
-    OrrEntity parent;
+    OrrEntity entity, parent;
+    uint32_t references;
     int fineness;
     uint32_t components;
     uint8_t *structs; /* Of those components, in order. */
     char *name;       /* NULL if it has none. */
-    float spin_from[4];
     double spin_since, animated_at;
+    float spin_from[4];
 };
 
 static size_t room_for(const OrrWorld *world, OrrComponentId id) {
@@ -98,12 +100,13 @@ static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
 OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
     const OrrWorld *world = mirrors->world;
     while (mirrors->by_index.count <= entity.index)
-        ORR_PUSH(mirrors->by_index, NULL);
-    OrrMirror *mirror = mirrors->by_index.items[entity.index];
+        ORR_PUSH(mirrors->by_index, (OrrMirrorPlace){0});
+    OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
+    OrrMirror *mirror = place->mirror;
     if (!mirror || !orr_entity_equal(mirror->entity, entity)) {
-        mirror = mirrors->by_index.items[entity.index] = orr_alloc(1, sizeof *mirror);
+        mirror = orr_alloc(1, sizeof *mirror);
+        *place = (OrrMirrorPlace){mirror, .checked = mirrors->tick};
         *mirror = (OrrMirror){.entity = entity,
-                              .tick = mirrors->tick,
                               .local = world->locals[entity.index],
                               .parent = orr_entity_parent(world, entity),
                               .fineness = orr_fineness_of(world, entity),
@@ -121,8 +124,8 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
 void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror) {
     if (!mirror || --mirror->references)
         return;
-    if (mirrors->by_index.items[mirror->entity.index] == mirror)
-        mirrors->by_index.items[mirror->entity.index] = NULL;
+    if (mirrors->by_index.items[mirror->entity.index].mirror == mirror)
+        mirrors->by_index.items[mirror->entity.index].mirror = NULL;
     free(mirror->structs);
     free(mirror->name);
     free(mirror);
@@ -175,7 +178,8 @@ static bool is_same_fade(const OrrAnimationFade *a, const OrrAnimationFade *b) {
     return a->duration == b->duration && fabsf(a->elapsed - b->elapsed) < TIME_TOLERANCE;
 }
 
-/* Plays the mirror's own copy on, as a client does, and tells whether that has kept up. */
+/* Plays the mirror's own copy on, as a client does, and tells whether that has kept up. One
+ * that has ended cannot be played backwards, so after a rewind none has. */
 static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrWorld *world = mirrors->world;
     const OrrModelLink *link;
@@ -187,8 +191,9 @@ static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrModel *model = orr_rig_model(world, mirrors->assets, mirror->entity, &link);
     if (copy && model)
         orr_animation_advance(model, copy, fade, mirrors->time - mirror->animated_at);
+    bool is_rewound = mirrors->time < mirror->animated_at;
     mirror->animated_at = mirrors->time;
-    return copy && actual && is_same_playback(&copy->now, &actual->now) &&
+    return !is_rewound && copy && actual && is_same_playback(&copy->now, &actual->now) &&
            (actual_fade ? fade && is_same_fade(fade, actual_fade)
                         : !fade || fade->elapsed > fade->duration - TIME_TOLERANCE);
 }
@@ -267,15 +272,12 @@ static OrrSlots compare_transform(const OrrMirrors *mirrors, OrrMirror *mirror, 
     return changes;
 }
 
-OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
+static OrrSlots compare(const OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrWorld *world = mirrors->world;
     OrrEntity entity = mirror->entity;
-    if (mirror->tick == mirrors->tick)
-        return mirror->changes;
-    mirror->tick = mirrors->tick;
     OrrSlots changes = compare_components(mirrors, mirror);
     if (!entity.index)
-        return mirror->changes = changes;
+        return changes;
     changes = compare_transform(mirrors, mirror, changes);
     if (!orr_entity_equal(mirror->parent, orr_entity_parent(world, entity))) {
         mirror->parent = orr_entity_parent(world, entity);
@@ -290,5 +292,97 @@ OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror) {
     OrrSlots animated = animated_slots(mirrors, entity);
     changes |= mirror->held_back;
     mirror->held_back = animated;
-    return mirror->changes = changes & ~animated;
+    return changes & ~animated;
+}
+
+static uint64_t fold(uint64_t digest, const char *first, const char *second) {
+    uint64_t a, b;
+    memcpy(&a, first, 8);
+    memcpy(&b, second, 8);
+    __extension__ unsigned __int128 product =
+        (unsigned __int128)(a ^ 0x9E3779B97F4A7C15ULL) * (b ^ digest);
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* It takes 16 bytes a multiplication. The last two words may overlap those before. */
+static uint64_t digest_bytes(uint64_t digest, const void *data, size_t size) {
+    const char *at = data, *end = at + size;
+    if (size < 8)
+        return orr_hash_bytes(digest, data, size);
+    for (; end - at > 16; at += 16)
+        digest = fold(digest, at, at + 8);
+    return fold(digest, size < 16 ? at : end - 16, end - 8);
+}
+
+/* Of all that `compare` looks at, unless the entity is timed. */
+static uint64_t digest_of(const OrrWorld *world, OrrEntity entity) {
+    const OrrNode *node = &world->nodes[entity.index];
+    const OrrLocal *local = &world->locals[entity.index];
+    uint64_t rest = (uint64_t)node->components << 32 | world->generations[local->parent];
+    uint64_t digest =
+        digest_bytes(orr_hash_mix(orr_hash_mix(0, rest), (uint64_t)orr_fineness_of(world, entity)),
+                     local, sizeof *local);
+    for (uint32_t bits = node->components; bits; bits &= bits - 1) {
+        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+        const void *data = orr_component_get(world, entity, id);
+        digest = data ? digest_bytes(digest, data, world->pools[id].type->size) : digest;
+    }
+    return node->name ? orr_hash_string(digest, orr_entity_name(world, entity)) : digest;
+}
+
+OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity) {
+    OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
+    if (place->checked != mirrors->tick) {
+        bool is_timed = mirrors->world->nodes[entity.index].components & TIMED;
+        uint64_t digest = is_timed ? 0 : digest_of(mirrors->world, entity);
+        if (is_timed || digest != place->digest) {
+            place->mirror->changes = compare(mirrors, place->mirror);
+            place->changed = mirrors->tick;
+        }
+        place->checked = mirrors->tick;
+        place->digest = digest;
+    }
+    return place->changed == mirrors->tick ? place->mirror->changes : 0;
+}
+
+static void prefetch(const void *data, size_t size) {
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch((const char *)data + at);
+    __builtin_prefetch((const char *)data + size - 1);
+}
+
+/* NULL unless the entity has just changed, and so probably will again. */
+static const OrrMirror *busy_mirror(const OrrMirrors *mirrors, uint32_t index) {
+    const OrrMirrorPlace *places = mirrors->by_index.items;
+    return index < mirrors->by_index.count && places[index].changed + 2 >= mirrors->tick
+               ? places[index].mirror
+               : NULL;
+}
+
+/* In three stages, since each finds the addresses of the next. */
+void orr_mirrors_prefetch(const OrrMirrors *mirrors, const uint32_t *indices, size_t count) {
+    enum { NEAR = 4, MIDDLE = 8, FAR = 12 };
+    const OrrWorld *world = mirrors->world;
+    if (count <= FAR || indices[FAR] >= mirrors->by_index.count)
+        return;
+    __builtin_prefetch(&mirrors->by_index.items[indices[FAR]]);
+    __builtin_prefetch(&world->generations[indices[FAR]]);
+    __builtin_prefetch(&world->flags[indices[FAR]]);
+    prefetch(&world->nodes[indices[FAR]], sizeof(OrrNode));
+    prefetch(&world->locals[indices[FAR]], sizeof(OrrLocal));
+    const OrrMirror *middle = busy_mirror(mirrors, indices[MIDDLE]);
+    const OrrMirror *near = busy_mirror(mirrors, indices[NEAR]);
+    if (middle)
+        prefetch(middle, sizeof *middle);
+    if (near)
+        __builtin_prefetch(near->structs);
+    uint32_t stored = ~world->required_components;
+    for (uint32_t bits = world->nodes[indices[MIDDLE]].components & stored; bits; bits &= bits - 1)
+        __builtin_prefetch((const uint32_t *)world->pools[__builtin_ctz(bits)].places.base +
+                           indices[MIDDLE]);
+    for (uint32_t bits = world->nodes[indices[NEAR]].components & stored; bits; bits &= bits - 1) {
+        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+        prefetch(orr_component_get(world, (OrrEntity){.index = indices[NEAR]}, id),
+                 world->pools[id].type->size);
+    }
 }

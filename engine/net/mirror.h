@@ -7,12 +7,20 @@
 
 typedef struct OrrMirror OrrMirror;
 
+/* Most entities are at rest, and this tells so without a look at the mirror, which is far larger.
+ */
+typedef struct OrrMirrorPlace {
+    OrrMirror *mirror;
+    uint64_t digest;           /* Of the entity, when it was last compared. */
+    uint32_t checked, changed; /* The last ticks at which it was. */
+} OrrMirrorPlace;
+
 /* Set the first three, and zero the rest. */
 typedef struct OrrMirrors {
     const OrrSchema *schema;
     OrrWorld *world;
     OrrAssets *assets;
-    ORR_ARRAY(OrrMirror *) by_index;
+    ORR_ARRAY(OrrMirrorPlace) by_index;
     uint32_t tick;
     double time; /* The scene's. */
 } OrrMirrors;
@@ -22,8 +30,11 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity);
 void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror);
 void orr_mirrors_free(OrrMirrors *mirrors);
 
-/* What has changed since the tick before. Ask on every tick, while the entity lives. */
-OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrMirror *mirror);
+/* What has changed since the tick before. Ask on every tick, while its mirror is held. */
+OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity);
+/* Comparing waits mostly on memory. Call before each entity of a list, with the indices from it on,
+ * to fetch what those a little further will need. */
+void orr_mirrors_prefetch(const OrrMirrors *mirrors, const uint32_t *indices, size_t count);
 /* The slots that a new entity does not already have right. */
 OrrSlots orr_mirror_all(const OrrMirrors *mirrors, OrrEntity entity);
 

@@ -82,12 +82,10 @@ static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, b
     motion->playback = animation->now;
     motion->fade = *fade;
     motion->animated_since = time;
-    /* The nodes of one that has stopped are sent, since a script may have moved them. */
-    if (!animation->now.playing && !(fade->elapsed < fade->duration)) {
-        animation->shown_index = animation->now.index;
-        animation->shown_time = animation->now.time;
-        motion->is_animated = false;
-    }
+    /* Nodes that it no longer moves are sent, since a script may have moved them. */
+    animation->shown_index = animation->now.index;
+    animation->shown_time = animation->now.time;
+    motion->is_animated = animation->now.playing || fade->elapsed < fade->duration;
 }
 
 /* What it was doing goes on until the moment of the change is shown. */
@@ -252,8 +250,13 @@ static void spin(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Orr
     orr_entity_set_quat(world, entity, quat);
 }
 
-static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                    double time) {
+/* Heedless of its ends, so that the frame brings it back to just where it was. */
+static void wind_back(OrrPlayback *playback, double lead) {
+    playback->time -= playback->playing ? lead * playback->speed : 0;
+}
+
+static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+                    double time, double lead) {
     const OrrModelLink *link;
     const OrrModel *model = orr_rig_model(world, assets, entity, &link);
     OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
@@ -262,8 +265,14 @@ static void animate(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
         return;
     animation->now = motion->playback;
     orr_animation_advance(model, animation, &fade, time - motion->animated_since);
-    if (fade.duration > 0 && (fade.elapsed < fade.duration ||
-                              orr_component_has(world, entity, ORR_COMPONENT_ANIMATION_FADE)))
+    bool is_fading = fade.duration > 0 && fade.elapsed < fade.duration;
+    motion->is_animated = animation->now.playing || is_fading;
+    if (animation->now.index)
+        wind_back(&animation->now, lead);
+    for (int i = 0; is_fading && i < ORR_MAX_FADING; i++)
+        wind_back(&fade.earlier[i], lead);
+    fade.elapsed -= is_fading ? fminf((float)lead, fade.duration) : 0;
+    if (is_fading || orr_component_has(world, entity, ORR_COMPONENT_ANIMATION_FADE))
         orr_component_assign(world, entity, ORR_COMPONENT_ANIMATION_FADE, &fade, &(OrrError){0});
 }
 
@@ -280,5 +289,5 @@ void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrE
     if (motion->is_spinning)
         spin(motion, world, entity, clocks, lead);
     if (motion->is_animated)
-        animate(motion, world, assets, entity, clocks->scene - lead);
+        animate(motion, world, assets, entity, clocks->scene, lead);
 }

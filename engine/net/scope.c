@@ -50,7 +50,7 @@ void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrWatcher *watcher, 
 /* SLICES if it is outside them all. */
 static size_t slice_at(const Spheres *spheres, int axis, float place) {
     float slice = (place - spheres->low[axis]) * spheres->slices_a_metre[axis];
-    return slice >= 0 && slice < SLICES ? (size_t)slice : SLICES;
+    return slice >= 0 && slice < SLICES ? (size_t)(int)slice : SLICES;
 }
 
 static void cut_axis(Spheres *spheres, int axis) {
@@ -74,8 +74,9 @@ static void cut_axis(Spheres *spheres, int axis) {
 static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
     for (int axis = 0; axis < 3; axis++)
         cut_axis(spheres, axis);
-    for (uint32_t index = 1; index < world->state->slot_count; index++) {
+    for (uint32_t index = 1, end = world->state->slot_count; index < end; index++) {
         const OrrMatrix *matrix = &world->matrices[index];
+        __builtin_prefetch(&world->matrices[ORR_MIN(index + 32, end - 1)]);
         uint64_t near = world->generations[index] & 1 ? UINT64_MAX : 0;
         for (int axis = 0; axis < 3 && near; axis++) {
             size_t slice = slice_at(spheres, axis, matrix->rows[axis][3]);
@@ -87,11 +88,21 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
             float x = matrix->rows[0][3] - centre[0], y = matrix->rows[1][3] - centre[1],
                   z = matrix->rows[2][3] - centre[2];
             float square = x * x + y * y + z * z, within = watcher->radius * watcher->radius;
-            if (square <= within || (square <= within * ORR_SCOPE_SLACK * ORR_SCOPE_SLACK &&
-                                     index < watcher->ghost_count && watcher->ghosts[index]))
+            if (square <= within) {
                 orr_scope_add(scope, world, watcher, index);
+            } else if (square <= within * ORR_SCOPE_SLACK * ORR_SCOPE_SLACK &&
+                       index < watcher->ghost_count) {
+                __builtin_prefetch(&watcher->ghosts[index]); /* To wait for it here is slow. */
+                ORR_PUSH(scope->fringe, (OrrFringe){watcher, index});
+            }
         }
     }
+    for (size_t i = 0; i < scope->fringe.count; i++) {
+        OrrFringe item = scope->fringe.items[i];
+        if (item.watcher->ghosts[item.index])
+            orr_scope_add(scope, world, item.watcher, item.index);
+    }
+    scope->fringe.count = 0;
 }
 
 /* One whose place has overflowed is near nothing, and must not spoil the slices of the rest. */
@@ -140,5 +151,6 @@ void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *w
 void orr_scope_free(OrrScope *scope) {
     free(scope->roots.items);
     free(scope->known.items);
+    free(scope->fringe.items);
     free(scope->always.roots.items);
 }

@@ -13,11 +13,18 @@ typedef struct OrrWatcher {
     ORR_ARRAY(uint32_t) roots; /* The answer: indices of top-level entities, perhaps repeated. */
 } OrrWatcher;
 
+/* An entity that is in scope only if it was already. */
+typedef struct OrrFringe {
+    OrrWatcher *watcher;
+    uint32_t index;
+} OrrFringe;
+
 /* Scratch memory. Zeroed is empty. */
 typedef struct OrrScope {
     ORR_ARRAY(uint32_t) roots; /* By entity index; 0 until it has been worked out. */
     ORR_ARRAY(uint32_t) known; /* The indices whose roots have been. */
-    OrrWatcher always;         /* Its roots are those that everyone sees. */
+    ORR_ARRAY(OrrFringe) fringe;
+    OrrWatcher always; /* Its roots are those that everyone sees. */
 } OrrScope;
 
 /* The world's matrices must be current. */

@@ -79,7 +79,8 @@ def crowd() -> None:
     costs = [cost * 1000 for cost in result["costs"]]
     print(f"64 clients in 100,000 entities, each seeing {result['seen']:.0f}: a tick takes "
           f"{statistics.median(costs):.1f} ms, {statistics.quantiles(costs, n=100)[-1]:.1f} at the "
-          f"99th percentile, and {max(costs):.1f} at most")
+          f"99th percentile, and {max(costs):.1f} at most. Of that, the scene's own frame takes "
+          f"{result['scene_cost'] * 1000:.1f} on average")
 
 
 def growth() -> None:

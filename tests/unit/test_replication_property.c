@@ -77,7 +77,7 @@ typedef struct Trial {
     OrrSchema schema;
     OrrSavedState saved;
     OrrMap families; /* Each pair of a child and a parent that the server has had. */
-    uint64_t seed, next_id, checked[MOST_PEERS];
+    uint64_t seed, checked[MOST_PEERS];
     char fault[256];
 } Trial;
 
@@ -110,7 +110,7 @@ static void note_families(Trial *trial) {
     const OrrWorld *world = trial->lab.scene->world;
     FOR_ENTITIES(entity, world) {
         if (!id_of(world, entity))
-            give_name(trial, entity, ++trial->next_id);
+            give_name(trial, entity, entity.generation * 10000ULL + entity.index);
     }
     FOR_ENTITIES(entity, world) {
         *orr_map_at(&trial->families, family_of(world, entity)) = 1;

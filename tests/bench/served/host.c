@@ -23,6 +23,7 @@ typedef struct Bench {
     ORR_ARRAY(OrrEngine *) clients;
     double dt, due;
     ORR_ARRAY(double) costs; /* Of each of the server's frames, in seconds of its thread's time. */
+    double scene_cost;
     double error_sum, error_count, worst_error;
     double checksum, moved_at, differed_at;
 } Bench;
@@ -56,24 +57,27 @@ static double thread_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* As the player does. */
-static void run_frame(OrrEngine *engine, double dt) {
+/* As the player does. It returns the seconds that scripts, transforms and the timeline took. */
+static double run_frame(OrrEngine *engine, double dt) {
     OrrNetwork *network = engine->network;
     OrrError err;
     if (!engine->is_started) {
         require(network->idle(network, false, &err), &err);
-        return;
+        return 0;
     }
     require(network->before_frame(network, dt, &err), &err);
+    double start = thread_seconds();
     orr_engine_run_frame(engine, dt, &(OrrInput){0});
+    double cost = thread_seconds() - start;
     require(network->after_frame(network, &err), &err);
+    return cost;
 }
 
 static double run_all(Bench *bench) {
     bench->due = fmax(bench->due + bench->dt, orr_clock_now());
     orr_clock_sleep(fmax(bench->due - orr_clock_now(), 0));
     double start = thread_seconds();
-    run_frame(bench->server, bench->dt);
+    bench->scene_cost += run_frame(bench->server, bench->dt);
     double cost = thread_seconds() - start;
     for (size_t i = 0; i < bench->clients.count; i++)
         run_frame(bench->clients.items[i], bench->dt);
@@ -128,7 +132,7 @@ static void report(const Bench *bench, double start) {
            bench->differed_at);
     for (size_t i = 0; i < bench->costs.count; i++)
         printf("%s%f", i ? ", " : "", bench->costs.items[i]);
-    printf("]}\n");
+    printf("], \"scene_cost\": %f}\n", bench->scene_cost / (double)bench->costs.count);
     fflush(stdout);
 }
 
@@ -152,6 +156,7 @@ int main(int argc, char **argv) {
     /* The scene may have been waiting for this. */
     require(orr_engine_run_line(bench.server, "start = GetTime()", 17, &err), &err);
     double start = orr_clock_now();
+    bench.scene_cost = 0;
     while (orr_clock_now() < start + strtod(argv[5], NULL)) {
         double cost = run_all(&bench);
         ORR_PUSH(bench.costs, cost);
