@@ -99,6 +99,12 @@ void orr_watch_add(OrrWatch *watch, const char *path) {
     *orr_map_at(&watch->places, orr_hash_string(0, path)) = watch->files.count;
 }
 
+void orr_watch_expect(OrrWatch *watch, const char *path) {
+    File *file = find_file(watch, path);
+    if (file)
+        file->was_missing = false;
+}
+
 static void touch(OrrWatch *watch, File *file, bool is_open, double now) {
     watch->pending += !file->is_pending;
     file->is_pending = file->has_changed = true;

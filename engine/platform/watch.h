@@ -11,6 +11,9 @@ void orr_watch_destroy(OrrWatch *watch);
 /* Watches an absolute path from now on. Adding it again is cheap. */
 void orr_watch_add(OrrWatch *watch, const char *path);
 
+/* The program itself has made the file, so its appearing is no news. */
+void orr_watch_expect(OrrWatch *watch, const char *path);
+
 /* True, once, when files have changed and all of them have come to rest. Does not block. */
 bool orr_watch_poll(OrrWatch *watch, double now);
 
@@ -20,5 +23,5 @@ void orr_watch_catch_up(OrrWatch *watch, double now);
 /* Whether the file has changed, and whether any missing one has appeared, since the last
  * orr_watch_accept. */
 bool orr_watch_has_changed(const OrrWatch *watch, const char *path);
-bool orr_watch_has_new_file(OrrWatch *watch); /* */
+bool orr_watch_has_new_file(OrrWatch *watch);
 void orr_watch_accept(OrrWatch *watch);

@@ -75,14 +75,5 @@ static inline bool orr_entity_equal(OrrEntity a, OrrEntity b) {
     return a.index == b.index && a.generation == b.generation;
 }
 
-/* For keys of maps. */
-static inline uint64_t orr_entity_bits(OrrEntity entity) {
-    return (uint64_t)entity.generation << 32 | entity.index;
-}
-
-static inline OrrEntity orr_entity_of_bits(uint64_t bits) {
-    return (OrrEntity){(uint32_t)bits, (uint32_t)(bits >> 32)};
-}
-
 OrrValue orr_string_value(const char *text);
 OrrValue orr_vec3_value(const float vector[3]);

@@ -269,6 +269,8 @@ static bool save_file(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
                                : "");
     set_saved(engine, file, draft);
     file->has_changed = file->has_conflict = false;
+    if (engine->watch)
+        orr_watch_expect(engine->watch, file->path);
     return true;
 }
 

@@ -120,6 +120,15 @@ static inline bool orr_entity_is_alive(const OrrWorld *world, OrrEntity entity) 
            world->generations[entity.index] == entity.generation;
 }
 
+/* For keys of maps. */
+static inline uint64_t orr_entity_bits(OrrEntity entity) {
+    return (uint64_t)entity.generation << 32 | entity.index;
+}
+
+static inline OrrEntity orr_entity_of_bits(uint64_t bits) {
+    return (OrrEntity){(uint32_t)bits, (uint32_t)(bits >> 32)};
+}
+
 /* The handle of the live entity at an index. Index 0 gives ORR_ROOT, which is also none. */
 static inline OrrEntity orr_entity_at(const OrrWorld *world, uint32_t index) {
     return (OrrEntity){index, world->generations[index]};

@@ -411,3 +411,10 @@ def test_unsaved_edits_are_kept_aside_at_exit(s):
     copy = re.search(r"a copy with them is in (.*)", s.live.finish().stderr)[1]
     assert s.bytes() == original
     assert s.read(copy)["entities"] == [{**LEFT, **material(metallic=1)}]
+
+
+def test_the_first_save_of_a_scene_file_runs_no_set_up_again(scene):
+    session = Session(scene, 'CreateCube("box") print("set up")')
+    out, _ = session.try_lines(":set box Material.roughness 0.1", ":save", ":reload")
+    assert out == []
+    assert (scene.folder / "main.scene.json").exists()

@@ -1,5 +1,6 @@
 """The JSON Schema of scene files and templates, in a real validator."""
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -93,4 +94,5 @@ def test_the_projects_own_scenes_and_templates_pass(schema):
              for path in (root / folder).rglob(f"*.{kind}.json")]
     assert paths
     for path in paths:
-        Draft7Validator(schema).validate(json.loads(path.read_text(encoding="utf-8-sig")))
+        text = re.sub(r"(?<!:)//.*|/\*.*?\*/", "", path.read_text(encoding="utf-8-sig"))
+        Draft7Validator(schema).validate(json.loads(re.sub(r",(\s*[]}])", r"\1", text)))

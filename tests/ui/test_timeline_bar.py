@@ -76,7 +76,8 @@ def test_the_bottom_edge_calls_the_bar_up_until_the_mouse_leaves(window):
     for away in [(100, 100), (100, HEIGHT + 50)]:
         window.wait_to_show(has_no_bar, "no bar")
         window.at(100, HEIGHT - 3)
-        window.wait_to_show(has_bar, "the bar")
+        # Its counter runs, so no two pictures of it are the same.
+        window.wait_until(lambda: bool(has_bar(window.pixels())), "the bar shows")
         window.at(*away)
     window.wait_to_show(has_no_bar, "no bar")
 
