@@ -4,6 +4,7 @@ import resource
 
 import pytest
 
+from console import Session
 from documents import COUNTER, LAMP, SCENE, Level, bulb, material, text
 
 LUA = """
