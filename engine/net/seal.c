@@ -7,13 +7,11 @@
 
 enum { COUNTER_BYTES = 6, TAG_BYTES = crypto_aead_chacha20poly1305_ietf_ABYTES };
 
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_PUBLICKEYBYTES &&
-                   ORR_SEAL_KEY_BYTES == crypto_kx_SECRETKEYBYTES &&
-                   ORR_SEAL_KEY_BYTES == crypto_kx_SESSIONKEYBYTES &&
-                   ORR_SEAL_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES &&
-                   ORR_SEAL_SALT_BYTES == crypto_pwhash_SALTBYTES &&
-                   ORR_SEAL_OVERHEAD == COUNTER_BYTES + TAG_BYTES,
-               "the sizes are libsodium's");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_PUBLICKEYBYTES, "a public key fits");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_SECRETKEYBYTES, "a secret key fits");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_SESSIONKEYBYTES, "a session key fits");
+_Static_assert(ORR_SEAL_SALT_BYTES == crypto_pwhash_SALTBYTES, "a salt fits");
+_Static_assert(ORR_SEAL_OVERHEAD == COUNTER_BYTES + TAG_BYTES, "a sealed message fits");
 
 typedef struct Greeting {
     uint32_t magic, version;

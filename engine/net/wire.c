@@ -88,7 +88,7 @@ uint64_t orr_wire_number(OrrWire *wire, uint64_t value, uint64_t most) {
 
 float orr_wire_float(OrrWire *wire, float value) {
     enum { MOST_HUNDREDTHS = 32767 };
-    double hundredths = round(fabs(value) * 100.0);
+    double hundredths = round(fabsf(value) * 100.0);
     uint32_t bits;
     if (orr_wire_flag(wire,
                       hundredths <= MOST_HUNDREDTHS && (float)(hundredths / 100) == fabsf(value))) {
@@ -144,9 +144,9 @@ void orr_wire_text(OrrWire *wire, char *buffer, size_t size) {
 }
 
 void orr_wire_block(OrrWire *wire, void *block, size_t size) {
+    if (wire->source)
+        memset(block, 0, size);
     const char *data = span(wire, block, size);
     if (wire->source && data)
         memcpy(block, data, size);
-    else if (wire->source)
-        memset(block, 0, size);
 }
