@@ -68,6 +68,16 @@ static Filling fill_slot(const Sending *job, OrrEntity entity, int slot) {
     return filling;
 }
 
+/* A ghost that is given a parent before those above it are might make a cycle at the other end. */
+static bool is_any_moving_above(const OrrGhosts *ghosts, OrrEntity parent) {
+    for (; parent.index; parent = orr_entity_parent(ghosts->mirrors->world, parent)) {
+        const Ghost *above = &ghosts->all.items[number_of(ghosts, parent)];
+        if (!above->is_sent || (above->dirty & orr_slot(ORR_SLOT_PARENT)))
+            return true;
+    }
+    return false;
+}
+
 /* Fills the tick's update, and gives the slots that are left for later. False if all must wait. */
 static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     const OrrMirrors *mirrors = job->ghosts->mirrors;
@@ -85,6 +95,9 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     if (!(update->parent = sent_number(job->ghosts, parent)) && parent.index)
         return false;
     OrrSlots slots = ghost->is_sent ? ghost->dirty : orr_mirror_all(mirrors, entity);
+    if (ghost->is_sent && (slots & orr_slot(ORR_SLOT_PARENT)) &&
+        is_any_moving_above(job->ghosts, parent))
+        return false;
     OrrSlots fields = slots & slots_present(job->ghosts, entity), missing = 0;
     for (OrrSlots left = fields; left;) {
         int slot = orr_slots_take(&left);

@@ -84,12 +84,9 @@ int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
     return most > 1.1F ? (int)fminf(ceilf(log2f(most / 1.1F) / 2), ORR_MOST_FINENESS) : 0;
 }
 
-/* None for a node that has been taken out of its model, since a client may see it alone. */
 static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
     const OrrModelLink *link = orr_component_get(mirrors->world, entity, ORR_COMPONENT_MODEL_LINK);
     unsigned paths = link ? orr_animation_paths(mirrors->world, mirrors->assets, entity) : 0;
-    if (!paths || !orr_hierarchy_is_within(mirrors->world, entity.index, link->root.index))
-        return 0;
     return (paths >> ORR_CHANNEL_POSITION & 1 ? orr_slot(ORR_SLOT_POSITION) : 0) |
            (paths >> ORR_CHANNEL_ROTATION & 1 ? orr_slot(ORR_SLOT_ROTATION) : 0) |
            (paths >> ORR_CHANNEL_SCALE & 1 ? orr_slot(ORR_SLOT_SCALE) : 0) |
@@ -292,7 +289,11 @@ static OrrSlots compare(const OrrMirrors *mirrors, OrrMirror *mirror) {
     OrrSlots animated = animated_slots(mirrors, entity);
     changes |= mirror->held_back;
     mirror->held_back = animated;
-    return changes & ~animated;
+    /* A node that has been taken out of its model is sent, since a client may see it alone. */
+    const OrrModelLink *link = orr_component_get(world, entity, ORR_COMPONENT_MODEL_LINK);
+    return animated && orr_hierarchy_is_within(world, entity.index, link->root.index)
+               ? changes & ~animated
+               : changes;
 }
 
 static uint64_t fold(uint64_t digest, const char *first, const char *second) {

@@ -256,7 +256,7 @@ static void wind_back(OrrPlayback *playback, double lead) {
 }
 
 static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                    double time, double lead) {
+                    const OrrClocks *clocks, double lead) {
     const OrrModelLink *link;
     const OrrModel *model = orr_rig_model(world, assets, entity, &link);
     OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
@@ -264,9 +264,11 @@ static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEn
     if (!model || !animation)
         return;
     animation->now = motion->playback;
-    orr_animation_advance(model, animation, &fade, time - motion->animated_since);
+    orr_animation_advance(model, animation, &fade, clocks->scene - motion->animated_since);
     bool is_fading = fade.duration > 0 && fade.elapsed < fade.duration;
-    motion->is_animated = animation->now.playing || is_fading;
+    /* Its end is final only once the server has got that far, since that may have paused. */
+    motion->is_animated =
+        animation->now.playing || is_fading || clocks->scene > clocks->newest.time;
     if (animation->now.index)
         wind_back(&animation->now, lead);
     for (int i = 0; is_fading && i < ORR_MAX_FADING; i++)
@@ -289,5 +291,5 @@ void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrE
     if (motion->is_spinning)
         spin(motion, world, entity, clocks, lead);
     if (motion->is_animated)
-        animate(motion, world, assets, entity, clocks->scene, lead);
+        animate(motion, world, assets, entity, clocks, lead);
 }

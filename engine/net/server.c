@@ -48,6 +48,13 @@ OrrSession *orr_server_add(OrrServer *server, OrrPipe pipe) {
     return session;
 }
 
+static void free_session(OrrSession *session) {
+    orr_upload_free(&session->upload);
+    orr_ghosts_destroy(session->ghosts);
+    orr_letters_free(&session->letters);
+    free(session);
+}
+
 void orr_session_remove(OrrSession *session) {
     OrrServer *server = session->server;
     size_t place = 0;
@@ -55,10 +62,7 @@ void orr_session_remove(OrrSession *session) {
         place++;
     for (server->sessions.count--; place < server->sessions.count; place++)
         server->sessions.items[place] = server->sessions.items[place + 1];
-    orr_upload_free(&session->upload);
-    orr_ghosts_destroy(session->ghosts);
-    orr_letters_free(&session->letters);
-    free(session);
+    free_session(session);
 }
 
 static OrrParting join(OrrSession *session, const OrrMessage *message) {
@@ -173,8 +177,8 @@ void orr_server_destroy(OrrServer *server) {
     if (!server)
         return;
     orr_host_destroy(server->host);
-    while (server->sessions.count)
-        orr_session_remove(server->sessions.items[0]);
+    for (size_t i = 0; i < server->sessions.count; i++)
+        free_session(server->sessions.items[i]);
     free(server->sessions.items);
     free(server->update.values);
     orr_wire_free(&server->wire);

@@ -51,8 +51,9 @@ def rest() -> None:
 
 
 def moving() -> None:
-    for rate, turning, relay in (256, "false", {}), (256, "true", {}), (256, "false", BAD), \
-            (4000, "false", {}):
+    cases: list[tuple[int, str, dict[str, float]]] = [
+        (256, "false", {}), (256, "true", {}), (256, "false", BAD), (4000, "false", {})]
+    for rate, turning, relay in cases:
         result = run("cubes.lua", f"moving = 99, turning = {turning}", seconds=8, rate=rate,
                      relay=relay)
         print(f"901 cubes moving{' and turning' * (turning == 'true')}, --rate {rate}"

@@ -1,4 +1,4 @@
-"""A server and its clients as real processes. tests/unit/test_replication*.c test ghosts in depth."""
+"""A server and its clients as real processes. The unit tests try ghosts in depth."""
 import json
 
 from network import Relay, join, serve
