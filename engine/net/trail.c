@@ -9,7 +9,8 @@
     (2.5 * ORR_TICK_SECONDS) /* Only updates further apart than this are extrapolated.             \
                               */
 #define FOLLOW_SECONDS 0.05  /* How quickly a ghost takes to a new prediction, */
-#define RETURN_SECONDS 0.15  /* and gives up one that has failed. */
+#define RETURN_SECONDS 0.15  /* and gives up one that has failed, */
+#define RETURN_SPEED 0.25F   /* with so many metres a second more, so that this ends. */
 
 void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]) {
     memmove(trail->stamps, trail->stamps + 1, 2 * sizeof trail->stamps[0]);
@@ -50,11 +51,11 @@ bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, 
                             most / fmaxf(glm_vec3_norm(step), 1e-9F));
         glm_vec3_muladds(step, share, ahead);
     } else {
-        glm_vec3_scale(ahead, expf((float)(-dt / RETURN_SECONDS)), ahead);
-        if (!(glm_vec3_norm(ahead) > 0.001F)) {
-            glm_vec3_zero(ahead);
+        float length = glm_vec3_norm(ahead);
+        float left = length * expf((float)(-dt / RETURN_SECONDS)) - RETURN_SPEED * (float)dt;
+        glm_vec3_scale(ahead, left > 0 ? left / length : 0, ahead);
+        if (!(left > 0))
             return false;
-        }
     }
     glm_vec3_add(position, ahead, position);
     return true;

@@ -82,12 +82,13 @@ static void a_rotator_starts_turns_back_and_stops_without_a_jump(ORR_UNUSED void
     lab_open(&lab, "top = CreateCube('top')", 4000, 1);
     const Peer *peer = lab_join(&lab);
     float was[3] = {0}, is[3];
-    for (int frame = 0; frame < 180; frame++, was[1] = is[1]) {
+    for (int frame = 0; frame < 180; frame++) {
         if (frame % 60 == 0)
             lab_say(&lab, lines[frame / 60]);
         lab_frame(&lab);
         orr_entity_euler(peer->world, named(peer->world, "top"), is);
         assert_near(is[1], was[1], 5); /* The change is known only to the nearest tick. */
+        was[1] = is[1];
     }
     assert_near(turn_between(&lab, "top"), 0, 0.1);
     lab_close(&lab);
@@ -254,6 +255,22 @@ static void only_a_starved_ghost_runs_on_when_it_stops(ORR_UNUSED void **state) 
     }
 }
 
+static void a_starved_scene_converges_within_three_seconds_of_rest(ORR_UNUSED void **state) {
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        Lab lab;
+        lab_open(&lab, CONVOY(901) "speed = 5", 256, seed);
+        const Peer *peer = lab_join(&lab);
+        lab_spoil(&lab);
+        lab_run(&lab, 3);
+        lab_say(&lab, "speed = 0");
+        lab_run(&lab, 3);
+        assert_int_equal(peer->world->state->entity_count, 901);
+        for (uint32_t at = 1; at <= 901; at++)
+            assert_near(peer->world->locals[at].position[0], x_of(lab.scene->world, "1"), 0.0011);
+        lab_close(&lab);
+    }
+}
+
 static void a_stalled_client_is_sent_nothing_and_then_catches_up(ORR_UNUSED void **state) {
     Lab lab;
     lab_open(&lab, CONVOY(100), 4000, 1);
@@ -294,6 +311,7 @@ int main(void) {
         IN_SCRATCH_FOLDER(hierarchies_enter_and_leave_whole),
         IN_SCRATCH_FOLDER(steady_movement_is_shown_smoothly),
         IN_SCRATCH_FOLDER(only_a_starved_ghost_runs_on_when_it_stops),
+        IN_SCRATCH_FOLDER(a_starved_scene_converges_within_three_seconds_of_rest),
         IN_SCRATCH_FOLDER(a_stalled_client_is_sent_nothing_and_then_catches_up),
         IN_SCRATCH_FOLDER(a_scope_object_at_infinity_blinds_no_other_client),
     };

@@ -46,7 +46,7 @@ static void write_log(ORR_UNUSED void *user, OrrLogKind kind, const char *messag
 static OrrEngine *create_engine(void) {
     OrrError err;
     OrrEngine *engine =
-        orr_engine_create(&(OrrEngineDesc){.log = {write_log}, .time_limit_ms = 60000}, &err);
+        orr_engine_create(&(OrrEngineDesc){.log.write = write_log, .time_limit_ms = 60000}, &err);
     require(engine, &err);
     return engine;
 }
