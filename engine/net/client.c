@@ -266,6 +266,6 @@ OrrLoadProgress orr_client_progress(const OrrClient *client) {
     bool has_blocks = client->phase >= ORR_LOAD_OBJECTS;
     return (OrrLoadProgress){
         client->phase, has_blocks ? orr_replica_count(client->replica) : download->received_bytes,
-        has_blocks ? client->expected_objects : download->wanted_bytes, download->received_bytes,
+        has_blocks ? client->expected_objects : download->wanted_bytes, download->all_bytes,
         download->cached_count};
 }

@@ -43,8 +43,8 @@ typedef enum OrrLoadPhase {
 typedef struct OrrLoadProgress {
     OrrLoadPhase phase;
     size_t done, total;  /* Bytes of datablocks, or objects. */
-    size_t received;     /* Bytes of the latest datablocks, */
-    size_t cached_files; /* and how many files were here already. */
+    size_t received;     /* Bytes of all datablocks so far, */
+    size_t cached_files; /* and how many files came from the cache. */
 } OrrLoadProgress;
 
 OrrLoadProgress orr_client_progress(const OrrClient *client);

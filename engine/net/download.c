@@ -105,8 +105,7 @@ static bool is_in_pack(const OrrDownload *download, OrrOfferedFile *file) {
 static void ask_for_files(OrrDownload *download, const OrrPipe *pipe) {
     uint8_t *bits = orr_alloc(download->files.count / 8 + 1, 1);
     OrrMap firsts = {0};
-    download->wanted_bytes = download->received_bytes = download->cached_count =
-        download->next_file = 0;
+    download->wanted_bytes = download->received_bytes = download->next_file = 0;
     for (size_t i = 0; i < download->files.count; i++) {
         OrrOfferedFile *file = &download->files.items[i];
         uint64_t *first =
@@ -114,11 +113,12 @@ static void ask_for_files(OrrDownload *download, const OrrPipe *pipe) {
         if ((file->twin = *first))
             continue;
         *first = i + 1;
-        file->is_wanted =
-            !is_in_pack(download, file) && !(download->uses_cache && read_cached(file));
+        bool is_held = is_in_pack(download, file);
+        bool is_cached = !is_held && download->uses_cache && read_cached(file);
+        file->is_wanted = !is_held && !is_cached;
         bits[i / 8] |= (uint8_t)(file->is_wanted << i % 8);
         download->wanted_bytes += file->is_wanted ? file->size : 0;
-        download->cached_count += !file->is_wanted;
+        download->cached_count += is_cached;
     }
     orr_pipe_say(pipe, &(OrrMessage){ORR_MESSAGE_WANT,
                                      .bytes = {(const char *)bits, download->files.count / 8 + 1}});
@@ -140,6 +140,7 @@ static bool take_chunk(OrrDownload *download, OrrString chunk) {
     memcpy(file->bytes.data + file->bytes.size, chunk.text, chunk.length);
     file->bytes.data[file->bytes.size + chunk.length] = '\0';
     download->received_bytes += chunk.length;
+    download->all_bytes += chunk.length;
     if ((file->bytes.size += chunk.length) < file->size)
         return true;
     if (!has_right_contents(file))

@@ -37,7 +37,7 @@ typedef struct OrrDownload {
     ORR_ARRAY(OrrOfferedFile) files;
     size_t next_file, offered_bytes, generated_bytes;
     size_t wanted_bytes, received_bytes; /* Of the latest offer. */
-    size_t cached_count;                 /* Of its files, those that were not needed. */
+    size_t all_bytes, cached_count; /* Of every offer: what has come, and the files in the cache. */
     enum { ORR_DOWNLOAD_IDLE, ORR_DOWNLOAD_RECEIVING, ORR_DOWNLOAD_COMPLETE } state;
     size_t cached_bytes, next_trim; /* Written to the cache, in all. */
     bool is_full;                   /* The server has offered more than may be held. */

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-#define SPARSE                                                                                     \
-    (2.5 * ORR_TICK_SECONDS) /* Only updates further apart than this are extrapolated.             \
-                              */
-#define FOLLOW_SECONDS 0.05  /* How quickly a ghost takes to a new prediction, */
-#define RETURN_SECONDS 0.15  /* and gives up one that has failed, */
-#define RETURN_SPEED 0.25F   /* with so many metres a second more, so that this ends. */
+/* Only updates further apart than this are extrapolated. */
+#define SPARSE (2.5 * ORR_TICK_SECONDS)
+
+#define FOLLOW_SECONDS 0.05 /* How quickly a ghost takes to a new prediction, */
+#define RETURN_SECONDS 0.15 /* and gives up one that has failed, */
+#define RETURN_SPEED 0.25F  /* with so many metres a second more, so that this ends. */
 
 void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]) {
     memmove(trail->stamps, trail->stamps + 1, 2 * sizeof trail->stamps[0]);

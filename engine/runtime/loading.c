@@ -41,11 +41,10 @@ void orr_loading_report(OrrLoading *loading, const OrrEngine *engine) {
         return;
     orr_loading_erase(loading);
     loading->drawn_at = orr_clock_now();
-    if (progress.phase >= ORR_LOAD_OBJECTS && loading->reported < ORR_LOAD_OBJECTS)
-        orr_log(log, ORR_LOG_INFO, "datablocks: %zu bytes received, %zu files from the cache",
-                progress.received, progress.cached_files);
     loading->reported = progress.phase;
     if (progress.phase == ORR_LOAD_DONE) {
+        orr_log(log, ORR_LOG_INFO, "datablocks: %zu bytes received, %zu files from the cache",
+                progress.received, progress.cached_files);
         orr_log(log, ORR_LOG_INFO, "joined, with %zu objects", progress.done);
     } else if (orr_errors_go_to_terminal()) {
         char bar[BAR_WIDTH + 1] = "";
