@@ -1,4 +1,5 @@
 -- Moves a robot on the server, as its player steers.
+-- luacheck: globals Steer
 local land = require("land")
 
 Properties = {

@@ -3,6 +3,7 @@
 #include "api/network.h"
 #include "reflect/registry.h"
 #include "scene/overlay.h"
+#include "scene/ray_index.h"
 #include "scene/view.h"
 
 /* All that a frame depends on besides the state before it. */
@@ -29,6 +30,7 @@ typedef struct OrrApi {
     OrrScripts *scripts;
     const OrrRegistry *registry;
     OrrLetters *outbox; /* NULL with no network, and while what scripts do is not to be heard. */
+    OrrRayIndex rays;
 } OrrApi;
 
 /* Adds the engine's own declarations, which must come first. */

@@ -65,7 +65,7 @@ static const OrrFunction entity = {
 };
 
 static void activate(OrrWorld *world, OrrEntity camera) {
-    OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrRenderSettings *settings = orr_component_edit(world, ORR_ROOT, ORR_COMPONENT_RENDER);
     settings->camera = camera;
 }
 

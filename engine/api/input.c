@@ -187,8 +187,9 @@ ORR_BINDING(cast_ray) {
         return ORR_FAIL(err, ORR_ERROR_VALUE, "distance: expected at least 0, got %g", reach);
     OrrHit hit;
     call->results[0].type = ORR_TYPE_NONE;
-    if (!orr_query_raycast(call->world, orr_call_assets(call), args[0].vec, args[1].vec,
-                           (float)fmin(reach, FLT_MAX), orr_api_patience(call), &hit))
+    if (!orr_query_raycast(call->world, orr_call_assets(call), &((OrrApi *)call->user)->rays,
+                           args[0].vec, args[1].vec, (float)fmin(reach, FLT_MAX),
+                           orr_api_patience(call), &hit))
         return orr_call_check_time(call, err);
     OrrValue *items = orr_call_scratch(call, HIT_FIELD_COUNT, sizeof *items, err);
     if (items)
@@ -269,8 +270,8 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
         OrrHit hit;
         OrrValue items[HIT_FIELD_COUNT];
         if (!(input->devices.buttons_clicked >> button & 1) ||
-            !orr_query_raycast(world, assets, input->ray_origin, input->ray_direction, FLT_MAX,
-                               (OrrPatience){0}, &hit))
+            !orr_query_raycast(world, assets, NULL, input->ray_origin, input->ray_direction,
+                               FLT_MAX, (OrrPatience){0}, &hit))
             continue;
         const OrrValue args[] = {hit_value(&hit, items), {.type = ORR_TYPE_ENUM, .choice = button}};
         orr_scripts_notify(api->scripts, &on_click, args, hit.entity);

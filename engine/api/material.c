@@ -133,8 +133,8 @@ static void raise_color(float rgb[3]) {
 
 /* A map multiplies its value, so it would not show against a default of 0. */
 static void raise_for_map(OrrWorld *world, OrrEntity entity, OrrTextureSlot slot) {
-    OrrMaterial *material = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL);
-    OrrMaterialLayers *layers = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_LAYERS);
+    OrrMaterial *material = orr_component_edit(world, entity, ORR_COMPONENT_MATERIAL);
+    OrrMaterialLayers *layers = orr_component_edit(world, entity, ORR_COMPONENT_MATERIAL_LAYERS);
     assert(material && (layers || slot < ORR_BASIC_SLOT_COUNT)); /* The map is in one of them. */
     if (slot == ORR_SLOT_METALLIC || slot == ORR_SLOT_METALLIC_ROUGHNESS)
         raise_number(&material->metallic);

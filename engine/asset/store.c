@@ -35,7 +35,7 @@ struct OrrAssets {
     OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
     bool builtin_failed[ORR_FIRST_LOADED_ASSET];
     OrrPack aliases;
-    uint64_t disk_reads;
+    uint64_t disk_reads, revision;
     bool has_losses;
 };
 
@@ -161,6 +161,7 @@ OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, 
 }
 
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    assets->revision++;
     put(assets, id, version);
     for (size_t i = 0; version && i < version->parts.count; i++) {
         OrrAssetId part = orr_assets_find_part(assets, version, i);
@@ -415,6 +416,10 @@ void orr_assets_refresh(OrrAssets *assets) {
     }
 }
 
+uint64_t orr_assets_revision(const OrrAssets *assets) {
+    return assets->revision;
+}
+
 uint64_t orr_assets_disk_reads(const OrrAssets *assets) {
     return assets->disk_reads;
 }
@@ -448,6 +453,7 @@ void orr_assets_begin_restore(OrrAssets *assets) {
 }
 
 void orr_assets_end_restore(OrrAssets *assets) {
+    assets->revision++;
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
         if (assets->table->versions[id])
             orr_asset_retain(assets->table->versions[id]);

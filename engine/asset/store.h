@@ -75,6 +75,8 @@ bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, Orr
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version);
 /* Both of those, for every file that can be read. Only for when no script is set up. */
 void orr_assets_refresh(OrrAssets *assets);
+/* Goes up whenever an id that is in use may have come to stand for another version. */
+uint64_t orr_assets_revision(const OrrAssets *assets);
 /* Goes up whenever the answer to a script depended on the disk. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
 /* Whether a model has ever been read without one of its images, which was logged as an error. */

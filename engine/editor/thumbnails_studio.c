@@ -126,7 +126,7 @@ static bool photograph(OrrStudio *studio, OrrAssetId id, OrrImage *out, OrrError
     if (!open_stage(studio, err) || !place(studio, id, err))
         return false;
     OrrEnvironment *environment =
-        orr_component_get(studio->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+        orr_component_edit(studio->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     environment->skybox = false;
     memcpy(environment->background, (float[]){0.3F, 0.3F, 0.3F, 0}, sizeof(float[4]));
     orr_transforms_update(studio->world);

@@ -30,7 +30,7 @@ OrrView orr_viewport_view(const OrrViewport *viewport) {
 static bool cast(const OrrViewport *viewport, OrrPoint through, OrrHit *hit) {
     vec3 origin, direction;
     orr_lens_ray(&viewport->lens, through, origin, direction);
-    return orr_query_raycast(simulation_of(viewport)->world, simulation_of(viewport)->assets,
+    return orr_query_raycast(simulation_of(viewport)->world, simulation_of(viewport)->assets, NULL,
                              origin, direction, INFINITY, (OrrPatience){0}, hit);
 }
 

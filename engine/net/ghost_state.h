@@ -80,7 +80,8 @@ static inline OrrValue read_field(const OrrGhosts *ghosts, OrrEntity entity, int
     OrrWorld *world = ghosts->mirrors->world;
     return orr_field_read(
         schema->fields.items[place].field,
-        (OrrOwner){world, entity, orr_component_get(world, entity, schema->slots[slot].component)});
+        (OrrOwner){world, entity,
+                   (void *)orr_component_get(world, entity, schema->slots[slot].component)});
 }
 
 static inline OrrSlots slots_present(const OrrGhosts *ghosts, OrrEntity entity) {

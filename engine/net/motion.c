@@ -71,9 +71,9 @@ static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t w
     orr_trail_extend(&motion->trail, to.stamp, to.position);
 }
 
-static void anchor(OrrMotion *motion, const OrrWorld *world, OrrEntity entity, bool animated,
+static void anchor(OrrMotion *motion, OrrWorld *world, OrrEntity entity, bool animated,
                    double time) {
-    OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
+    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
     const OrrAnimationFade *fade =
         orr_component_or_defaults(world, entity, ORR_COMPONENT_ANIMATION_FADE);
     motion->is_animated = animation && (motion->is_animated || animated);
@@ -259,7 +259,7 @@ static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEn
                     const OrrClocks *clocks, double lead) {
     const OrrModelLink *link;
     const OrrModel *model = orr_rig_model(world, assets, entity, &link);
-    OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
+    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
     OrrAnimationFade fade = motion->fade;
     if (!model || !animation)
         return;

@@ -1,9 +1,9 @@
 /* Culls the world's meshes and groups those that one instanced draw can show. The order depends on
  * nothing but what the world holds and the order of creation. */
 #pragma once
+#include "core/sort.h"
 #include "render/frame.h"
 #include "render/material_block.h"
-#include "render/sort.h"
 #include "scene/components.h"
 
 /* The per-instance attributes of shaders/mesh.vert. Colours are linear. */
@@ -25,43 +25,43 @@ typedef struct OrrBatch {
     OrrFeatures features;
     bool is_mirrored;
     uint32_t first, count; /* Its instances. */
+    uint64_t state;        /* Theirs, with their level of detail. */
+    bool glows;            /* Whether any of them does. */
 } OrrBatch;
 
-/* A mesh asset's bounding sphere. */
-typedef struct OrrMeshBound {
-    uint64_t picture; /* The last that it was looked up for. */
-    OrrAsset *asset;  /* NULL if there is nothing to draw. */
-    float centre[3], radius;
-    bool has_levels;
-} OrrMeshBound;
-
-/* What culling found out about one Mesh component. */
-typedef struct OrrSighting {
-    uint64_t serial;
-    uint64_t state; /* Equal for meshes that can share a draw, and 0 for those out of sight. */
-    float depth;
-    float allowance; /* The error that a level of detail may have, in the mesh's own space. */
-    bool is_mirrored, is_blended, glows;
-} OrrSighting;
+/* What decides which meshes a pass has, and their levels of detail. */
+typedef struct OrrOutlook {
+    OrrFrustum frustum;
+    OrrVolume casters; /* With a count of -1 if the pass is in colour. */
+    uint32_t caster_flags;
+    int height;
+} OrrOutlook;
 
 /* Zeroed is empty. */
 typedef struct OrrBatches {
     ORR_ARRAY(OrrBatch) list; /* The opaque ones, then the blended ones from back to front. */
     size_t opaque_count;
     uint32_t block_count;
-    OrrFeatures features;          /* Of all together. */
-    ORR_ARRAY(uint32_t) instances; /* The Mesh component that each stands for. */
+    OrrFeatures features;   /* Of all together. */
+    OrrIndexList instances; /* The entity that each stands for. */
+    /* Whether they are as they were at the last build, but for those in `renewed`. */
+    bool is_kept;
+    OrrIndexList renewed;
 
-    uint64_t picture;
-    ORR_ARRAY(OrrMeshBound) bounds;   /* By OrrAssetId. */
-    ORR_ARRAY(OrrSighting) sightings; /* By Mesh component. */
+    uint64_t picture; /* Of the last build, or 0 if that cannot be kept. */
+    OrrOutlook outlook;
+    OrrIndexList places; /* By entity. It means nothing unless that instance is the entity's. */
     OrrSortList opaque, blended, spare;
     OrrMap by_state;
 } OrrBatches;
 
+OrrOutlook orr_outlook_of(const OrrFrame *frame);
+bool orr_outlook_equal(const OrrOutlook *a, const OrrOutlook *b);
+
 void orr_batches_build(OrrBatches *batches, const OrrFrame *frame);
-/* Fills `out`, in order and without reading it, with `instances.count` instances. */
-void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, OrrInstance *out);
+/* Fills `out`, in order and without reading it, with `count` instances from `first` on. */
+void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t first, size_t count,
+                       OrrInstance *out);
 /* A box in the world that holds an instance. */
 OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance);
 void orr_batches_free(OrrBatches *batches);

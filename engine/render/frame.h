@@ -4,7 +4,7 @@
 #include "render/frustum.h"
 #include "render/pose_buffer.h"
 #include "render/programs.h"
-#include "scene/components.h"
+#include "render/shapes.h"
 
 /* The uniform block of shaders/frame.glsl, in std140 layout. */
 typedef struct OrrFrameBlock {
@@ -32,6 +32,7 @@ typedef struct OrrFrame {
     struct OrrOwnShaders *own_shaders;
     OrrCopies *copies;
     const OrrPoseBuffer *poses;
+    const OrrShapes *shapes;
     const OrrSrgbTables *srgb;
     const OrrPicture *picture;
     const OrrEnvironment *environment;

@@ -74,14 +74,13 @@ static void walk_mesh(Walk *walk, const OrrFrame *frame, const OrrBatch *batch, 
 
 static void walk_casters(Walk *walk, const OrrBatches *casters, const OrrFrame *frame) {
     const OrrWorld *world = frame->picture->world;
-    OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
     for (size_t i = 0; i < casters->list.count; i++) {
         const OrrBatch *batch = &casters->list.items[i];
         if (batch->features &
             (ORR_FEATURE(SKINNED) | ORR_FEATURE(MORPHED) | ORR_FEATURE(ALPHA_MASK)))
             continue;
         for (uint32_t j = 0; j < batch->count; j++) {
-            uint32_t owner = meshes.owners[casters->instances.items[batch->first + j]];
+            uint32_t owner = casters->instances.items[batch->first + j];
             const OrrMaterial *material = orr_material_parts(world, owner).base;
             const float *glow = material->emissive;
             if (!material->unlit && glow[0] + glow[1] + glow[2] > 0)

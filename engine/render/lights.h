@@ -2,10 +2,10 @@
  * the sun, and has uniforms of its own. Others with no range are applied everywhere, and the rest
  * by cluster. */
 #pragma once
+#include "core/sort.h"
 #include "render/clusters.h"
 #include "render/frame.h"
 #include "render/shadows.h"
-#include "render/sort.h"
 
 enum { ORR_MAX_LIGHTS_IN_VIEW = 16384 };
 

@@ -32,6 +32,18 @@ static inline OrrMaterialParts orr_material_parts(const OrrWorld *world, uint32_
                               shader && shader->file ? shader : NULL};
 }
 
+/* For depth, all that counts is what a material cuts out. The result may point to `spare`. */
+static inline OrrMaterialParts orr_material_for_depth(OrrMaterialParts parts, bool is_cut,
+                                                      OrrMaterial *spare) {
+    static const OrrMaterial solid = {.unlit = true, .double_sided = true};
+    if (!is_cut)
+        return (OrrMaterialParts){.base = &solid};
+    *spare = *parts.base;
+    spare->alpha_mode = ORR_ALPHA_MASK;
+    spare->unlit = spare->double_sided = true;
+    return (OrrMaterialParts){.base = spare, .mappings = parts.mappings, .shader = parts.shader};
+}
+
 /* All but the features of its maps. */
 OrrFeatures orr_material_features(OrrMaterialParts material);
 /* 0 if the slot is empty, or makes no difference with these features. */

@@ -30,19 +30,43 @@ static bool upload_blocks(OrrMeshDraws *draws, const OrrBatches *batches, OrrDev
     return true;
 }
 
-bool orr_mesh_draws_upload(OrrMeshDraws *draws, const OrrBatches *batches, const OrrFrame *frame,
-                           OrrError *err) {
+static bool upload_instances(OrrMeshDraws *draws, const OrrBatches *batches,
+                             const OrrFrame *frame) {
     size_t count = batches->instances.count;
-    OrrInstance *instances = NULL;
-    if (!batches->block_count || upload_blocks(draws, batches, frame->device))
-        instances = orr_stream_map(frame->device, &draws->instances, GL_ARRAY_BUFFER,
-                                   count * sizeof *instances);
+    OrrInstance *instances = orr_stream_map(frame->device, &draws->instances, GL_ARRAY_BUFFER,
+                                            count * sizeof *instances);
     if (!instances)
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the graphics driver has no room for %zu meshes",
-                        count);
-    orr_batches_write(batches, frame, instances);
+        return false;
+    orr_batches_write(batches, frame, 0, count, instances);
     frame->device->gl.UnmapBuffer(GL_ARRAY_BUFFER);
     return true;
+}
+
+static void renew_instances(OrrMeshDraws *draws, const OrrBatches *batches, const OrrFrame *frame) {
+    const GladGLContext *gl = &frame->device->gl;
+    gl->BindBuffer(GL_ARRAY_BUFFER, draws->instances.buffer);
+    for (size_t i = 0; i < batches->renewed.count; i++) {
+        OrrInstance instance;
+        size_t place = batches->renewed.items[i];
+        orr_batches_write(batches, frame, place, 1, &instance);
+        gl->BufferSubData(GL_ARRAY_BUFFER, (GLintptr)(place * sizeof instance), sizeof instance,
+                          &instance);
+    }
+}
+
+bool orr_mesh_draws_upload(OrrMeshDraws *draws, const OrrBatches *batches, const OrrFrame *frame,
+                           OrrError *err) {
+    /* One write to part of a buffer costs a driver about as much as copying this many instances. */
+    const size_t write_cost = 256;
+    size_t count = batches->instances.count;
+    bool ok = !batches->block_count || upload_blocks(draws, batches, frame->device);
+    if (ok && draws->is_whole && batches->is_kept && batches->renewed.count * write_cost <= count)
+        renew_instances(draws, batches, frame);
+    else
+        ok = ok && upload_instances(draws, batches, frame);
+    draws->is_whole = ok;
+    return ok ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT, "the graphics driver has no room for %zu meshes", count);
 }
 
 /* A driver may let a shader read as few as 16 textures, the lighting's included. */

@@ -7,6 +7,7 @@
 typedef struct OrrMeshDraws {
     OrrStream instances, material_blocks;
     OrrSamplers samplers;
+    bool is_whole; /* The last upload succeeded. */
     bool has_warned_of_maps;
 } OrrMeshDraws;
 

@@ -38,16 +38,14 @@ bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const Orr
     orr_poses_build(&buffer->poses, (OrrWorld *)picture->world, picture->assets);
     if (!poses->list.count)
         return true;
-    OrrComponentList meshes = orr_component_list(picture->world, ORR_COMPONENT_MESH);
     ORR_RESERVE(buffer->starts, poses->list.count);
     buffer->words.count = 0;
-    for (size_t i = 0; i < meshes.count; i++) {
-        const OrrPose *pose = orr_poses_find(poses, meshes.owners[i]);
-        if (!pose)
-            continue;
-        const OrrAsset *mesh = orr_assets_get(picture->assets, ((OrrMesh *)meshes.items)[i].source);
-        buffer->starts.items[pose - poses->list.items] = (uint32_t)(buffer->words.count / WORDS);
-        add_pose(buffer, pose, &mesh->geometry);
+    for (size_t i = 0; i < poses->list.count; i++) {
+        const OrrPose *pose = &poses->list.items[i];
+        const OrrMesh *mesh =
+            orr_component_get(picture->world, (OrrEntity){pose->entity, 0}, ORR_COMPONENT_MESH);
+        buffer->starts.items[i] = (uint32_t)(buffer->words.count / WORDS);
+        add_pose(buffer, pose, &orr_assets_get(picture->assets, mesh->source)->geometry);
     }
     size_t most = (size_t)ORR_MIN(device->max_buffer_texels, MAX_TEXELS);
     if (buffer->words.count / WORDS >= most)

@@ -17,6 +17,7 @@ struct OrrRenderer {
     OrrOwnShaders own_shaders;
     OrrCopies copies;
     OrrPoseBuffer poses;
+    OrrShapes shapes;
     OrrTarget target;
     OrrStream frame_block;
     OrrScenePass scene, casters;
@@ -55,6 +56,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     orr_bloom_free(device, &renderer->bloom);
     orr_stream_free(device, &renderer->frame_block);
     orr_target_free(device, &renderer->target);
+    orr_shapes_free(&renderer->shapes);
     orr_pose_buffer_free(device, &renderer->poses);
     orr_own_shaders_free(device, &renderer->own_shaders);
     orr_copies_free(device, &renderer->copies);
@@ -78,6 +80,7 @@ static OrrFrame begin_frame(OrrRenderer *renderer, const OrrPicture *picture) {
         .own_shaders = &renderer->own_shaders,
         .copies = &renderer->copies,
         .poses = &renderer->poses,
+        .shapes = &renderer->shapes,
         .srgb = &renderer->srgb,
         .picture = picture,
         .environment = orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
@@ -151,6 +154,7 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
     orr_copies_sweep(device, &renderer->copies);
     if (!orr_pose_buffer_prepare(device, &renderer->poses, picture, err))
         return false;
+    orr_shapes_update(&renderer->shapes, picture, &renderer->poses.poses, device->jobs);
 
     OrrFrame frame = begin_frame(renderer, picture);
     if (!orr_scene_pass_prepare(&renderer->scene, &frame, err))
@@ -166,6 +170,7 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
 }
 
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err) {
+    renderer->shapes.cursor = (OrrChangeCursor){0}; /* So that no shadow map is kept. */
     return orr_programs_reload(&renderer->device, &renderer->programs, has_changed, err);
 }
 

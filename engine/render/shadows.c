@@ -20,6 +20,13 @@ static void measure_receivers(OrrShadows *shadows, const OrrFrame *frame) {
     const OrrFrustum *frustum = &frame->frustum;
     float nearest = frustum->far, farthest = frustum->near;
     for (size_t i = 0; i < shadows->seen->instances.count; i++) {
+        /* A box reaches at most three radii from its sphere's centre, and most can be passed by. */
+        const OrrSphere *sphere =
+            &frame->shapes->list.items[shadows->seen->instances.items[i]].sphere;
+        float at[3], near_enough = nearest + 3 * sphere->radius;
+        orr_frustum_locate(frustum, sphere->centre, at);
+        if (at[2] + 3 * sphere->radius < farthest && glm_vec3_norm2(at) > near_enough * near_enough)
+            continue;
         OrrBox box = orr_batches_box(shadows->seen, frame, i);
         float gap[3], depth = 0;
         for (int axis = 0; axis < 3; axis++) {
@@ -167,6 +174,48 @@ static OrrVolume casters_of(const OrrShadows *shadows, int map) {
     return volume;
 }
 
+static bool is_disturbed(const OrrFrame *frame) {
+    const OrrShapes *shapes = frame->shapes;
+    for (size_t i = 0; shapes->has_few_changes && i < shapes->disturbed.count; i++) {
+        const OrrSphere *sphere = &shapes->disturbed.items[i];
+        if (orr_volume_touches(frame->casters, frame->frustum.eye, sphere->centre, sphere->radius))
+            return true;
+    }
+    return !shapes->has_few_changes;
+}
+
+/* A scene's own shader may cut out what it likes, when it likes. */
+static bool has_own_shader(const OrrBatches *batches) {
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (batches->list.items[i].shader)
+            return true;
+    return false;
+}
+
+static bool draw_map(OrrShadows *shadows, int map, OrrScenePass *casters, const OrrFrame *frame,
+                     OrrError *err) {
+    const OrrDepthView *view = &shadows->views[map];
+    OrrVolume volume = casters_of(shadows, map);
+    OrrFrame seen = orr_depth_view_frame(frame, &volume, ORR_SHADOW_CAST);
+    OrrDrawnMap *drawn = &shadows->drawn[map],
+                now = {frame->shapes->picture, .outlook = orr_outlook_of(&seen)};
+    memcpy(now.rows, view->rows, sizeof now.rows);
+    bool is_kept =
+        drawn->picture && drawn->picture + 1 == now.picture &&
+        orr_outlook_equal(&drawn->outlook, &now.outlook) &&
+        memcmp((const void *)drawn->rows, (const void *)now.rows, sizeof now.rows) == 0 &&
+        !is_disturbed(&seen);
+    *drawn = now;
+    if (is_kept)
+        return true;
+    orr_canvas_begin_depth(frame->device, &shadows->maps, map);
+    bool ok = orr_scene_pass_gather(casters, &seen, err) &&
+              orr_depth_view_draw(view, casters, &seen, err);
+    if (!ok || has_own_shader(&casters->batches))
+        drawn->picture = 0;
+    return ok;
+}
+
 bool orr_shadows_draw(OrrShadows *shadows, OrrScenePass *casters, const OrrFrame *frame,
                       OrrError *err) {
     OrrDevice *device = frame->device;
@@ -176,16 +225,13 @@ bool orr_shadows_draw(OrrShadows *shadows, OrrScenePass *casters, const OrrFrame
     }
     OrrCanvasDesc desc = {GL_DEPTH_COMPONENT32F, ORR_SHADOW_SIDE, ORR_SHADOW_SIDE,
                           ORR_MAX(shadows->count, shadows->maps.desc.layers)};
+    if (desc.layers != shadows->maps.desc.layers)
+        memset(shadows->drawn, 0, sizeof shadows->drawn);
     if (!orr_canvas_fit(device, &shadows->maps, desc, err))
         return false;
-    for (int i = 0; i < shadows->count; i++) {
-        OrrVolume volume = casters_of(shadows, i);
-        OrrFrame seen = orr_depth_view_frame(frame, &volume, ORR_SHADOW_CAST);
-        orr_canvas_begin_depth(device, &shadows->maps, i);
-        if (!orr_scene_pass_gather(casters, &seen, err) ||
-            !orr_depth_view_draw(&shadows->views[i], casters, &seen, err))
+    for (int i = 0; i < shadows->count; i++)
+        if (!draw_map(shadows, i, casters, frame, err))
             return false;
-    }
     orr_gl_bind_texture(device, ORR_UNIT_SHADOWS, GL_TEXTURE_2D_ARRAY, shadows->maps.texture);
     return true;
 }

@@ -7,6 +7,13 @@
 
 enum { ORR_SHADOW_SIDE = 1024, ORR_MAX_SHADOW_MAPS = 64 };
 
+/* What a layer holds. It is kept while its view is the same, and nothing in that changes. */
+typedef struct OrrDrawnMap {
+    uint64_t picture; /* The last that it was right for, or 0. */
+    OrrOutlook outlook;
+    float rows[3][4]; /* Of its view. */
+} OrrDrawnMap;
+
 /* Zeroed is empty. */
 typedef struct OrrShadows {
     OrrDepthView views[ORR_MAX_SHADOW_MAPS];
@@ -15,6 +22,7 @@ typedef struct OrrShadows {
     const OrrBatches *seen;  /* The meshes in view. */
     float nearest, farthest; /* Their distances from the eye. Both 0 until they are needed. */
     OrrCanvas maps;
+    OrrDrawnMap drawn[ORR_MAX_SHADOW_MAPS];
     bool has_warned;
 } OrrShadows;
 

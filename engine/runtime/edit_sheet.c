@@ -52,7 +52,7 @@ static OrrValue show(const Filling *job, const OrrField *field, const OrrWorld *
     if (value.type == ORR_TYPE_STRING)
         return orr_string_value(copy(job, value.string.text));
     if (value.type == ORR_TYPE_ENTITY)
-        return orr_entity_is_alive(world, value.entity)
+        return world && orr_entity_is_alive(world, value.entity)
                    ? orr_string_value(
                          own(job, orr_edits_path_in(job->place->engine, world, value.entity)))
                    : (OrrValue){0};

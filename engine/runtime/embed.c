@@ -201,7 +201,7 @@ void *orr_world_component(OrrWorld *world, OrrEntity entity, const OrrComponentT
     OrrComponentId id;
     if (!find_pool(world, type, &id) || !(type->is_settings || orr_entity_is_alive(world, entity)))
         return NULL;
-    return orr_component_get(world, type->is_settings ? ORR_ROOT : entity, id);
+    return orr_component_edit(world, type->is_settings ? ORR_ROOT : entity, id);
 }
 
 OrrEntity orr_world_entity_with(OrrWorld *world, const OrrComponentType *type, size_t index) {

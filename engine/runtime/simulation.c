@@ -91,6 +91,7 @@ void orr_simulation_destroy(OrrSimulation *simulation) {
     orr_registry_free(&simulation->registry);
     orr_arena_free(&simulation->frame_arena);
     orr_rigs_free(&simulation->rigs);
+    orr_ray_index_free(&simulation->api.rays);
     orr_overlay_free(&simulation->overlay);
     free(simulation->answers.items);
     orr_drafts_free(&simulation->drafts);
@@ -223,6 +224,7 @@ void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *stat
     orr_assets_begin_restore(simulation->assets);
     orr_snapshot_restore(state->snapshot, &simulation->arenas);
     orr_assets_end_restore(simulation->assets);
+    orr_changes_note_all(simulation->world);
     simulation->file_set = state->file_set;
 }
 

@@ -291,11 +291,12 @@ void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, do
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_ANIMATION);
     orr_rigs_clear(rigs);
     for (size_t i = 0; i < list.count; i++) {
-        OrrAnimation *animation = (OrrAnimation *)list.items + i;
         const OrrModelLink *link;
         Blend blend = {world, rigs, .root = orr_entity_at(world, list.owners[i])};
+        OrrAnimation *animation = orr_component_edit(world, blend.root, ORR_COMPONENT_ANIMATION);
         blend.model = orr_rig_model(world, assets, blend.root, &link);
-        OrrAnimationFade *fade = orr_component_get(world, blend.root, ORR_COMPONENT_ANIMATION_FADE);
+        OrrAnimationFade *fade =
+            orr_component_edit(world, blend.root, ORR_COMPONENT_ANIMATION_FADE);
         if (!blend.model || link->node != ORR_MODEL_NONE ||
             (!animation->now.playing && !fade && animation->shown_index == animation->now.index &&
              animation->shown_time == animation->now.time))

@@ -98,7 +98,7 @@ const OrrPose *orr_poses_add(OrrPoses *poses, OrrWorld *world, OrrAssets *assets
         return NULL;
     /* A script may have given the entity another model's mesh. */
     uint32_t skin = job.model->nodes.items[job.link->node].skin;
-    OrrPose pose = {0};
+    OrrPose pose = {.entity = entity.index};
     if (geometry->joints && skin != ORR_MODEL_NONE &&
         geometry->joint_count <= job.model->skins.items[skin].joint_count) {
         pose.first_joint = add_skin(&job, skin);
@@ -127,11 +127,6 @@ void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets) {
         if (asset)
             orr_poses_add(poses, world, assets, entity, &asset->geometry);
     }
-}
-
-const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index) {
-    uint64_t place = orr_map_get(&poses->by_entity, entity_index);
-    return place ? &poses->list.items[place - 1] : NULL;
 }
 
 void orr_pose_vertex(const OrrPoses *poses, const OrrPose *pose, const OrrGeometry *geometry,

@@ -6,6 +6,7 @@
 /* A vertex is first morphed, and then either skinned straight into the world, or, with no joints,
  * placed by its entity's matrix as usual. */
 typedef struct OrrPose {
+    uint32_t entity;                     /* Its index. */
     uint32_t first_joint, joint_count;   /* None, or one for each of the geometry's joints. */
     uint32_t first_weight, weight_count; /* None, or one for each of its targets. */
     OrrBox bounds; /* In the world. It holds every vertex, and is not tight. */
@@ -26,7 +27,11 @@ typedef struct OrrPoses {
 void orr_poses_build(OrrPoses *poses, OrrWorld *world, OrrAssets *assets);
 /* NULL if the entity's mesh is to be drawn as it is, even if its geometry has joints or targets.
  * Any thread may ask. */
-const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index);
+static inline const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t entity_index) {
+    uint64_t place = poses->list.count ? orr_map_get(&poses->by_entity, entity_index) : 0;
+    return place ? &poses->list.items[place - 1] : NULL;
+}
+
 /* Poses one more entity, whose mesh has this geometry. The result lasts until the next. */
 const OrrPose *orr_poses_add(OrrPoses *poses, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
                              const OrrGeometry *geometry);

@@ -1,7 +1,6 @@
 /* Questions about the shapes in a world. */
 #pragma once
-#include "asset/store.h"
-#include "world/world.h"
+#include "scene/ray_index.h"
 
 /* Asked before each mesh that needs work. Once it says no, the query ends with a worthless answer.
  * A zeroed one always goes on. */
@@ -25,6 +24,8 @@ typedef struct OrrHit {
 } OrrHit;
 
 /* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
- * oldest entity's. Backs count if the material is double-sided. `direction` has any length. */
-bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
-                       const float direction[3], float reach, OrrPatience patience, OrrHit *out);
+ * oldest entity's. Backs count if the material is double-sided. `direction` has any length.
+ * `index` may be NULL: it makes many rays quicker, and changes no answer. */
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
+                       const float origin[3], const float direction[3], float reach,
+                       OrrPatience patience, OrrHit *out);

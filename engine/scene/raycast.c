@@ -275,46 +275,83 @@ static inline bool surely_misses(const Sieve *sieve, const Ray *ray, const OrrMa
            sum_of(half) + sieve->offset_doubt;
 }
 
-bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, const float origin[3],
-                       const float direction[3], float reach, OrrPatience patience, OrrHit *out) {
+typedef struct Cast {
+    OrrWorld *world;
+    OrrAssets *assets;
+    Ray ray;
+    Nearest nearest;
+    OrrPoses poses;
+    OrrPatience patience;
+    bool is_patient;
+    /* Of the last mesh, which the next is likely to share. */
+    OrrAssetId source;
+    OrrAsset *asset; /* NULL if it has no triangles. */
+    Sieve sieve;
+} Cast;
+
+/* Its matrix must be current. */
+static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
+    if (ORR_UNLIKELY(mesh->source != cast->source)) {
+        OrrAsset *asset = orr_assets_get(cast->assets, cast->source = mesh->source);
+        bool is_solid =
+            asset && asset->geometry.mode == ORR_DRAW_TRIANGLES && asset->geometry.index_count;
+        if ((cast->asset = is_solid ? asset : NULL))
+            cast->sieve = make_sieve(&cast->ray, &asset->geometry.bounds);
+    }
+    if (!cast->asset || !mesh->visible)
+        return;
+    OrrWorld *world = cast->world;
+    const OrrGeometry *geometry = &cast->asset->geometry;
+    const OrrMatrix *matrix = &world->matrices[entity];
+    if ((geometry->joints || geometry->target_count) &&
+        orr_poses_add(&cast->poses, world, cast->assets, orr_entity_at(world, entity), geometry)) {
+        cast->is_patient = orr_patience_lasts(cast->patience);
+        cast_at_pose(world, entity, geometry, &cast->poses, &cast->ray, &cast->nearest);
+    } else if (!surely_misses(&cast->sieve, &cast->ray, matrix, 0) &&
+               !surely_misses(&cast->sieve, &cast->ray, matrix, 1) &&
+               (cast->is_patient = orr_patience_lasts(cast->patience))) {
+        cast_at_mesh(world, entity, cast->asset, &cast->ray, &cast->nearest);
+    }
+}
+
+static bool cast_at_candidate(void *user, uint32_t index) {
+    Cast *cast = user;
+    OrrEntity entity = orr_entity_at(cast->world, index);
+    const OrrMesh *mesh = orr_component_get(cast->world, entity, ORR_COMPONENT_MESH);
+    if (mesh) {
+        orr_entity_matrix(cast->world, entity);
+        cast_at(cast, index, mesh);
+    }
+    return cast->is_patient;
+}
+
+static void cast_at_all(Cast *cast) {
+    orr_transforms_update(cast->world);
+    OrrComponentList list = orr_component_list(cast->world, ORR_COMPONENT_MESH);
+    for (size_t i = 0; i < list.count && cast->is_patient; i++)
+        cast_at(cast, list.owners[i], (const OrrMesh *)list.items + i);
+}
+
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
+                       const float origin[3], const float direction[3], float reach,
+                       OrrPatience patience, OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
     if (!(length > 0))
         return false;
-    double unit[3] = {direction[0] / length, direction[1] / length, direction[2] / length};
-    Ray ray = make_ray(origin, unit);
-    Nearest nearest = {.distance = reach};
-    orr_transforms_update(world);
-    OrrComponentList list = orr_component_list(world, ORR_COMPONENT_MESH);
-    const OrrMesh *meshes = list.items;
-    OrrAsset *mesh = NULL;
-    Sieve sieve = {0};
-    OrrPoses poses = {0};
-    bool can_bend = false, is_patient = true;
-    for (size_t i = 0; i < list.count && is_patient; i++) {
-        if (i == 0 || meshes[i].source != meshes[i - 1].source) {
-            mesh = orr_assets_get(assets, meshes[i].source);
-            if (mesh && (mesh->geometry.mode != ORR_DRAW_TRIANGLES || !mesh->geometry.index_count))
-                mesh = NULL;
-            if (mesh)
-                sieve = make_sieve(&ray, &mesh->geometry.bounds);
-            can_bend = mesh && (mesh->geometry.joints || mesh->geometry.target_count);
-        }
-        const OrrMatrix *matrix = &world->matrices[list.owners[i]];
-        if (can_bend && meshes[i].visible &&
-            orr_poses_add(&poses, world, assets, orr_entity_at(world, list.owners[i]),
-                          &mesh->geometry)) {
-            is_patient = orr_patience_lasts(patience);
-            cast_at_pose(world, list.owners[i], &mesh->geometry, &poses, &ray, &nearest);
-        } else if (!surely_misses(&sieve, &ray, matrix, 0) &&
-                   !surely_misses(&sieve, &ray, matrix, 1) && mesh && meshes[i].visible &&
-                   (is_patient = orr_patience_lasts(patience))) {
-            cast_at_mesh(world, list.owners[i], mesh, &ray, &nearest);
-        }
+    Cast cast = {world, assets, .nearest.distance = reach, .patience = patience,
+                 .is_patient = true};
+    OrrRayWalk walk = {{origin[0], origin[1], origin[2]},
+                       {direction[0] / length, direction[1] / length, direction[2] / length},
+                       &cast.nearest.distance,
+                       cast_at_candidate,
+                       &cast};
+    cast.ray = make_ray(origin, walk.direction);
+    if (!index || !orr_ray_index_walk(index, world, assets, &walk))
+        cast_at_all(&cast);
+    if (cast.nearest.entity) {
+        *out = describe_hit(world, &cast.nearest, origin, walk.direction);
+        pose_normal(world, &cast.poses, &cast.nearest, out->normal);
     }
-    if (nearest.entity) {
-        *out = describe_hit(world, &nearest, origin, unit);
-        pose_normal(world, &poses, &nearest, out->normal);
-    }
-    orr_poses_free(&poses);
-    return nearest.entity && is_patient;
+    orr_poses_free(&cast.poses);
+    return cast.nearest.entity && cast.is_patient;
 }

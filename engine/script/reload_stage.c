@@ -3,6 +3,7 @@
 #include "script/instances.h"
 #include "script/reload.h"
 #include "script/timers.h"
+#include "world/changes.h"
 #include "world/hierarchy.h"
 #include "world/merge.h"
 
@@ -86,6 +87,7 @@ static void merge_order(const OrrComparison *comparison, const OrrWorldMerge *me
         }
     }
     orr_world_sort_names(merge->running);
+    orr_changes_note_all(merge->running);
 }
 
 void orr_reload_merge_entities(const OrrComparison *comparison) {

@@ -128,7 +128,7 @@ static bool dress_part(const Build *build, OrrDresser *dresser, size_t index) {
         (layers = orr_layers_of_section(layers, orr_camera_type.name, false)).count &&
         layers.items[0].document->is_scene) {
         OrrRenderSettings *render =
-            orr_component_get(dresser->world, ORR_ROOT, ORR_COMPONENT_RENDER);
+            orr_component_edit(dresser->world, ORR_ROOT, ORR_COMPONENT_RENDER);
         render->camera = entity;
     }
     return true;

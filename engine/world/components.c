@@ -47,7 +47,7 @@ bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset) {
 
 void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, OrrError *err) {
     if (orr_component_has(world, entity, id))
-        return orr_component_get(world, entity, id);
+        return orr_component_edit(world, entity, id);
     OrrPool *pool = &world->pools[id];
     const OrrComponentType *type = pool->type;
     size_t place = pool->owners.used / sizeof(uint32_t);
@@ -64,6 +64,7 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
     ((uint32_t *)pool->owners.base)[place] = entity.index;
     ((uint32_t *)pool->places.base)[entity.index] = (uint32_t)place;
     world->nodes[entity.index].components |= 1U << id;
+    orr_changes_note(world, entity.index);
     if (type->defaults) {
         memcpy(data, type->defaults, type->size);
         count_assets(world, type, data, 1);
@@ -85,7 +86,7 @@ bool orr_component_assign(OrrWorld *world, OrrEntity entity, OrrComponentId id, 
 }
 
 void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) {
-    void *data = orr_component_get(world, entity, id);
+    void *data = orr_component_edit(world, entity, id);
     if (!data)
         return;
     OrrPool *pool = &world->pools[id];
@@ -117,11 +118,10 @@ const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, O
 
 OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
                        const OrrField *field) {
-    void *data =
-        field->companion
-            ? (void *)orr_component_or_defaults(world, entity, id_of(world, field->companion))
-            : orr_component_get(world, entity, id);
-    return orr_field_read(field, (OrrOwner){world, entity, data});
+    const void *data =
+        field->companion ? orr_component_or_defaults(world, entity, id_of(world, field->companion))
+                         : orr_component_get(world, entity, id);
+    return orr_field_read(field, (OrrOwner){world, entity, (void *)data});
 }
 
 bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
@@ -142,7 +142,7 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
     if (!had && !orr_component_add(world, entity, id, err))
         return false;
 
-    OrrOwner owner = {world, entity, orr_component_get(world, entity, id)};
+    OrrOwner owner = {world, entity, orr_component_edit(world, entity, id)};
     OrrAssetId before = asset_in(field, owner.data);
     if (!orr_field_write(field, owner, &checked, err)) {
         if (!had)

@@ -1,19 +1,26 @@
 /* Components of entities, and their declared fields. Settings are components of ORR_ROOT.
  * A pointer to a component lasts until one of its type is removed. */
 #pragma once
-#include "world/world.h"
+#include "world/changes.h"
 
 static inline bool orr_component_has(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
     return world->nodes[entity.index].components >> id & 1;
 }
 
-/* The struct, or NULL if the entity lacks it or the type has none. Write fields that name assets
- * with orr_field_set alone, since the world counts their uses. */
-static inline void *orr_component_get(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+/* The struct, or NULL if the entity lacks it or the type has none. */
+static inline const void *orr_component_get(const OrrWorld *world, OrrEntity entity,
+                                            OrrComponentId id) {
     const OrrPool *pool = &world->pools[id];
     if (!orr_component_has(world, entity, id) || pool->type->is_required)
         return NULL;
     return pool->items.base + ((uint32_t *)pool->places.base)[entity.index] * pool->type->size;
+}
+
+/* The same, to be written to at once. Write fields that name assets with orr_field_set alone, since
+ * the world counts their uses. */
+static inline void *orr_component_edit(OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    orr_changes_note(world, entity.index);
+    return (void *)orr_component_get(world, entity, id);
 }
 
 /* The struct, or else the type's defaults. */
@@ -21,7 +28,7 @@ const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, O
 
 /* Every component of one type, in no promised order. */
 typedef struct OrrComponentList {
-    void *items;
+    const void *items;
     const uint32_t *owners; /* Entity indices. */
     size_t count;
 } OrrComponentList;

@@ -85,8 +85,8 @@ static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrCo
 static bool merge_component(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
                             OrrError *err) {
     const OrrComponentType *type = merge->running->pools[id].type;
-    void *old = orr_component_get(merge->old, entity, id);
-    void *new = orr_component_get(merge->new, entity, id);
+    const void *old = orr_component_get(merge->old, entity, id);
+    const void *new = orr_component_get(merge->new, entity, id);
     bool is_running = orr_component_has(merge->running, entity, id);
     if (old && !new)
         orr_component_remove(merge->running, entity, id);

@@ -133,7 +133,7 @@ void orr_entity_list_name_last(OrrWorld *world, OrrEntity entity) {
     orr_ring_append(world, ORR_NAME_RING, first, entity.index);
 }
 
-enum { MAX_PATH_NAMES = 256 };
+enum { MAX_PATH_NAMES = 256, RARE_NAME = 32 };
 
 typedef struct Search {
     const OrrWorld *world;
@@ -165,6 +165,35 @@ static bool follow(const Search *search, uint32_t start) {
     }
 }
 
+/* Whether the path leads to `end`, which has its last name, from somewhere below `top`. */
+static bool ends_path(const Search *search, uint32_t end, uint32_t top) {
+    const OrrWorld *world = search->world;
+    uint32_t at = end;
+    for (size_t i = search->name_count; i-- > 0; at = world->locals[at].parent)
+        if (world->nodes[at].name != search->names[i])
+            return false;
+    return !top || orr_hierarchy_is_within(world, at, top);
+}
+
+/* Going down may pass any number of children, so a rare last name is followed up instead. False if
+ * that does not settle it: the name is common, or there are several matches to put in order. */
+static bool find_from_below(const Search *search, uint32_t top) {
+    const OrrWorld *world = search->world;
+    uint32_t at = name_at(world, search->names[search->name_count - 1])->first_entity, found = 0;
+    for (int tried = 0; at; at = world->nodes[at].next_named, tried++) {
+        if (tried == RARE_NAME)
+            return false;
+        if (!ends_path(search, at, top))
+            continue;
+        if (found)
+            return false;
+        found = at;
+    }
+    if (found)
+        search->visit(search->user, orr_entity_at(world, found));
+    return true;
+}
+
 void orr_world_find(const OrrWorld *world, OrrEntity top, const char *path,
                     bool (*visit)(void *user, OrrEntity entity), void *user) {
     Search search;
@@ -181,6 +210,8 @@ void orr_world_find(const OrrWorld *world, OrrEntity top, const char *path,
         if (!*(part += length))
             break;
     }
+    if ((search.name_count > 1 || top.index) && find_from_below(&search, top.index))
+        return;
     if (orr_entity_is_none(top)) {
         uint32_t at = name_at(world, search.names[0])->first_entity;
         while (at && follow(&search, at))

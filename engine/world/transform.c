@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { GRAIN = 8192, BATCH = 256 };
+enum { GRAIN = 8192, BATCH = 256, FEW = 64 };
 
 /* Keeps the rule that a stale entity's descendants are stale, so a walk can stop at one. */
 void orr_transform_touch_descendants(OrrWorld *world, uint32_t index) {
@@ -13,6 +13,7 @@ void orr_transform_touch_descendants(OrrWorld *world, uint32_t index) {
     for (uint32_t at = index; (at = orr_hierarchy_next(world, index, at, descend));) {
         descend = !(world->flags[at] & ORR_ENTITY_STALE);
         world->flags[at] |= ORR_ENTITY_STALE;
+        orr_changes_note(world, at);
     }
 }
 
@@ -114,6 +115,14 @@ void orr_transforms_spin(OrrWorld *world, const uint32_t *indices, const float (
                          size_t count, float dt) {
     if (count == 0 || dt == 0)
         return;
+    /* A few are followed down one by one, which spares the rest of the world a look. */
+    if (count <= world->state->entity_count / FEW) {
+        world->kernels->spin(world, indices, spins, count, dt);
+        for (size_t i = 0; i < count; i++)
+            if (spins[i][3] != 0)
+                orr_transform_touch(world, indices[i]);
+        return;
+    }
     orr_jobs_for(world->jobs, count, GRAIN, spin_range, &(Spins){world, indices, spins, dt});
     world->state->has_stale = world->state->stale_is_partial = true;
 }
@@ -192,6 +201,10 @@ void orr_transforms_update(OrrWorld *world) {
                      &(Level){world, order + begin});
 
     uint8_t *flags = world->flags;
+    if (state->stale_is_partial && world->changes.readers)
+        for (uint32_t i = 0; i < state->slot_count; i++)
+            if (flags[i] & ORR_ENTITY_STALE)
+                orr_changes_note(world, i);
     for (uint32_t i = 0, count = state->slot_count; i < count; i++)
         flags[i] &= (uint8_t)~ORR_ENTITY_STALE;
     state->has_stale = state->stale_is_partial = false;

@@ -2,7 +2,7 @@
  * stale; matrices are worked out in bulk once a frame, or singly when one is asked for sooner.
  * Values given here must be finite, which the declarations see to. */
 #pragma once
-#include "world/world.h"
+#include "world/changes.h"
 
 #include <math.h>
 
@@ -14,6 +14,7 @@ static inline void orr_transform_touch(OrrWorld *world, uint32_t index) {
         return;
     world->flags[index] = flags | ORR_ENTITY_STALE;
     world->state->has_stale = true;
+    orr_changes_note(world, index);
     if (flags & ORR_ENTITY_HAS_CHILDREN)
         orr_transform_touch_descendants(world, index);
 }

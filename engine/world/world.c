@@ -21,7 +21,7 @@ bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err) {
     if (count <= world->arenas[ORR_WORLD_FLAGS].used)
         return true;
     /* The lists of indices get their room now, so that destroying and sorting cannot fail. */
-    bool ok = count <= MAX_SLOTS;
+    bool ok = count <= MAX_SLOTS && orr_arena_fit(&world->changes.marks, count);
     for (int i = ORR_WORLD_FREE_SLOTS; ok && i <= ORR_WORLD_LEVELS; i++)
         ok = orr_arena_commit(&world->arenas[i], count * slot_sizes[i]);
     for (int i = ORR_WORLD_GENERATIONS; ok && i <= ORR_WORLD_FLAGS; i++)
@@ -47,7 +47,8 @@ static bool reserve(OrrWorld *world, OrrError *err) {
     world->locals = (OrrLocal *)world->arenas[ORR_WORLD_LOCALS].base;
     world->matrices = (OrrMatrix *)world->arenas[ORR_WORLD_MATRICES].base;
     world->flags = world->arenas[ORR_WORLD_FLAGS].base;
-    return orr_heap_init(&world->names, NAMES_RESERVE, err);
+    return orr_arena_init(&world->changes.marks, MAX_SLOTS, err) &&
+           orr_heap_init(&world->names, NAMES_RESERVE, err);
 }
 
 OrrWorld *orr_world_create(const OrrComponentType *const *types, size_t type_count,
@@ -92,6 +93,9 @@ void orr_world_destroy(OrrWorld *world) {
     orr_world_list_arenas(world, &list);
     for (size_t i = 0; i < list.count; i++)
         orr_arena_free(list.items[i]);
+    orr_arena_free(&world->changes.marks);
+    for (size_t i = 0; i < ORR_READER_COUNT; i++)
+        free(world->changes.lists[i].items);
     free(world->path.items);
     free(world);
 }
@@ -102,6 +106,7 @@ bool orr_world_reset(OrrWorld *world, OrrError *err) {
     for (size_t i = 0; i < list.count; i++)
         orr_arena_reset(list.items[i]);
     orr_heap_reset(&world->names);
+    orr_changes_note_all(world);
     if (!orr_arena_resize(&world->arenas[ORR_WORLD_STATE], sizeof *world->state))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
     if (!orr_world_fit_slots(world, 1, err))
@@ -118,6 +123,7 @@ bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err) {
     OrrArenaList targets = {0}, sources = {0};
     if (!orr_world_fit_slots(to, from->arenas[ORR_WORLD_FLAGS].used, err))
         return false;
+    orr_changes_note_all(to);
     orr_world_list_arenas(to, &targets);
     orr_world_list_arenas(from, &sources);
     for (size_t i = 0; i < sources.count; i++)

@@ -84,6 +84,21 @@ typedef enum OrrWorldArena {
     ORR_WORLD_ARENA_COUNT,
 } OrrWorldArena;
 
+typedef ORR_ARRAY(uint32_t) OrrIndexList;
+typedef enum OrrChangeReader {
+    ORR_READER_PICTURES,
+    ORR_READER_RAYS,
+    ORR_READER_COUNT
+} OrrChangeReader;
+
+/* See world/changes.h. */
+typedef struct OrrChanges {
+    OrrArena marks;  /* uint8_t for each entity index: a bit for each list that it is in. */
+    uint8_t readers; /* A bit for each list that is whole. */
+    OrrIndexList lists[ORR_READER_COUNT];
+    const void *cursors[ORR_READER_COUNT]; /* Whom each is kept for. Only ever compared. */
+} OrrChanges;
+
 struct OrrWorld {
     OrrWorldState *state;
     /* By entity index. */
@@ -92,6 +107,7 @@ struct OrrWorld {
     OrrLocal *locals;
     OrrMatrix *matrices; /* All current after orr_transforms_update. */
     uint8_t *flags;      /* OrrEntityFlags */
+    OrrChanges changes;
 
     const struct OrrKernels *kernels;
     struct OrrJobs *jobs;
@@ -99,8 +115,8 @@ struct OrrWorld {
     OrrHeap names;
     OrrPool pools[ORR_MAX_COMPONENTS];
     uint32_t pool_count, required_components;
-    uint64_t reparent_count;  /* Tells a walk that called a script whether anything moved. */
-    ORR_ARRAY(uint32_t) path; /* Scratch for walks up the hierarchy. */
+    uint64_t reparent_count; /* Tells a walk that called a script whether anything moved. */
+    OrrIndexList path;       /* Scratch for walks up the hierarchy. */
 };
 
 /* `jobs` may be NULL. It and the types must outlive the world. */

@@ -48,7 +48,7 @@ class Entrant:
 
 def launch(program: Path, job: Json, frames: int, options: list[str], home: Path,
            env: dict[str, str]) -> Json:
-    """Runs Orrery once, and returns its --stats with wall_ms and rss_mb added."""
+    """Runs Orrery once, and returns its --stats with probe, wall_ms and rss_mb added."""
     scenes = home / "scenes"
     shutil.copytree(HERE / "orrery", scenes, dirs_exist_ok=True)
     (scenes / "job.lua").write_text(f"return {{ n = {job['n']}, frames = {frames} }}\n")
@@ -66,9 +66,8 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
     if process.returncode != 0:
         errors = (home / "log").read_text(errors="replace")
         peers.fail(f"{program} ended with status {process.returncode}\n{errors}")
-    peers.check_probe(str(program), job, frames, probe)
     stats = json.loads((home / "stats.json").read_text())
-    return {**stats, "wall_ms": wall_ms, "rss_mb": usage.ru_maxrss / 1024}
+    return {**stats, "probe": probe, "wall_ms": wall_ms, "rss_mb": usage.ru_maxrss / 1024}
 
 
 def measure_orrery(program: Path, headless: bool, workload: str, n: int | None,
@@ -86,6 +85,7 @@ def measure_orrery(program: Path, headless: bool, workload: str, n: int | None,
             trial_ms = max(run(MIN_FRAMES, options)["frame_ms"]["median"], 0.1)
             result = run(max(MIN_FRAMES, round(RUN_MS / trial_ms)), options)
             ms = result["frame_ms"]["median"]
+        peers.check_probe(str(program), job, result["frames"], result["probe"])
         if job["shot"] and job["draws"]:  # Apart, since saving it would count as starting up.
             run(result["frames"], [*options, "--screenshot", job["shot"]])
     return {"ms_per_frame": ms, "rss_mb": result["rss_mb"], "renderer": result["renderer"]}

@@ -39,7 +39,8 @@ static int create(void **state) {
     OrrRendererDesc desc = {orr_surface_gl_loader(stage->surface), stage->roots.data.text, NULL,
                             &stage->log};
     stage->renderer = orr_renderer_create(&desc, err);
-    OrrEnvironment *settings = orr_component_get(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+    OrrEnvironment *settings =
+        orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     if (settings)
         memset(settings->background, 0, 3 * sizeof(float));
     return !stage->renderer || !settings;
@@ -108,6 +109,7 @@ static void replaced_textures_show_at_once_and_leave_no_gl_object(void **state) 
         OrrImage image = {1, 1, orr_alloc(4, 1), NULL};
         memset(image.pixels, 100 + i, 4);
         assert_true(orr_assets_add_texture(stage->assets, &image, material->maps, &stage->err));
+        orr_changes_note(stage->world, 1);
         orr_assets_sweep(stage->assets, is_the_color_map, material);
         draw(stage);
         assert_int_equal(red_at(stage, SIDE / 2, SIDE / 2), 100 + i);

@@ -149,8 +149,8 @@ static void the_fullest_materials_fit_16_textures_and_lose_only_their_last_maps(
     assert_true(orr_assets_add_texture(stage->assets, &texel, &map, &stage->err));
     OrrEntity cubes[] = {add_cube(stage, 0, map, true), add_cube(stage, -1.2F, map, false)};
     add_light(stage);
-    OrrRenderSettings *settings = orr_component_get(stage->world, ORR_ROOT, ORR_COMPONENT_RENDER);
-    OrrEnvironment *sky = orr_component_get(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+    OrrRenderSettings *settings = orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrEnvironment *sky = orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     settings->occlusion = true;
     assert_int_not_equal(sky->map, 0);
 
@@ -161,7 +161,7 @@ static void the_fullest_materials_fit_16_textures_and_lose_only_their_last_maps(
     /* The glass, and what is seen through it, each keep 8 maps. */
     for (size_t i = 0; i < ORR_COUNT(cubes); i++) {
         OrrMaterialLayers *layers =
-            orr_component_get(stage->world, cubes[i], ORR_COMPONENT_MATERIAL_LAYERS);
+            orr_component_edit(stage->world, cubes[i], ORR_COMPONENT_MATERIAL_LAYERS);
         for (size_t slot = 8; slot < ORR_SLOT_COUNT; slot++)
             layers->maps[slot - ORR_BASIC_SLOT_COUNT] = 0;
     }

@@ -52,14 +52,14 @@ static OrrEntity add(OrrWorld *world, OrrComponentId component) {
 
 static OrrEntity add_camera(OrrWorld *world) {
     OrrEntity camera = add(world, ORR_COMPONENT_CAMERA);
-    OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrRenderSettings *settings = orr_component_edit(world, ORR_ROOT, ORR_COMPONENT_RENDER);
     settings->camera = camera;
     return camera;
 }
 
 static OrrEntity add_shape(OrrWorld *world, OrrPrimitive shape, float x, float scale) {
     OrrEntity entity = add(world, ORR_COMPONENT_MESH);
-    OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
+    OrrMesh *mesh = orr_component_edit(world, entity, ORR_COMPONENT_MESH);
     mesh->source = ORR_PRIMITIVE_ASSET(shape);
     orr_entity_set_position(world, entity, (vec3){x, 0, 0});
     orr_entity_set_scale(world, entity, (vec3){scale, scale, scale});
@@ -118,7 +118,7 @@ static void a_sheared_camera_looks_where_its_entity_points(void **state) {
 
 static void near_always_comes_before_far(void **state) {
     OrrWorld *world = ((Scene *)*state)->world;
-    OrrCamera *camera = orr_component_get(world, add_camera(world), ORR_COMPONENT_CAMERA);
+    OrrCamera *camera = orr_component_edit(world, add_camera(world), ORR_COMPONENT_CAMERA);
     *camera = (OrrCamera){.fov = 60, .near = 50, .far = 2};
     assert_true(view_of(world).near == 2 && view_of(world).far == 50);
     camera->far = 50;
@@ -137,7 +137,7 @@ static void framing_holds_what_can_be_seen_and_no_more(void **state) {
     Scene *scene = *state;
     OrrWorld *world = scene->world;
     OrrMesh *hidden =
-        orr_component_get(world, add_shape(world, ORR_PRIMITIVE_CUBE, 100, 1), ORR_COMPONENT_MESH);
+        orr_component_edit(world, add_shape(world, ORR_PRIMITIVE_CUBE, 100, 1), ORR_COMPONENT_MESH);
     hidden->visible = false;
     add_shape(world, ORR_PRIMITIVE_CUBE, 200, 0);
     add(world, ORR_COMPONENT_LIGHT);

@@ -36,6 +36,24 @@ function stage.ambient(level)
   Render.toneMap = "none"
 end
 
+-- Daylight, and a camera that takes in a grid of n.
+function stage.overlook(n)
+  local side = 1.5 * math.sqrt(n)
+  stage.camera(0, side, 0.5 * side)
+  stage.sun()
+  stage.ambient(0.2)
+end
+
+function stage.cubes(n)
+  local cubes = {}
+  for i = 0, n - 1 do
+    local x, z = stage.grid(i, n, 1.5)
+    cubes[i + 1] = CreateCube()
+    SetPosition(cubes[i + 1], x, 0, z)
+  end
+  return cubes
+end
+
 function stage.bobbingCubes(n)
   local cubes = {}
   for i = 0, n - 1 do

@@ -150,8 +150,8 @@ static void look_at_world(void) {
     OrrHit hit;
     for (uint32_t at = world->nodes[0].first_child; at; at = world->nodes[at].next_sibling)
         orr_query_bounds(world, simulation->assets, orr_entity_at(world, at), (OrrPatience){0});
-    orr_query_raycast(world, simulation->assets, (float[]){0.2F, 0.2F, 5}, (float[]){0, 0, -1}, 100,
-                      (OrrPatience){0}, &hit);
+    orr_query_raycast(world, simulation->assets, NULL, (float[]){0.2F, 0.2F, 5},
+                      (float[]){0, 0, -1}, 100, (OrrPatience){0}, &hit);
     require(!bench.engine->renderer || orr_engine_draw(bench.engine, &err), "it is drawn",
             err.message);
 }

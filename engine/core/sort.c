@@ -1,4 +1,4 @@
-#include "render/sort.h"
+#include "core/sort.h"
 
 #include <string.h>
 
