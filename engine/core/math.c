@@ -238,9 +238,12 @@ double orr_float_widen(float value) {
     double size = fabsf(value);
     if (!(size > 1e-10 && size < 1e5))
         return value;
-    size_t digits = 1;
-    while (size * powers[digits] < 1e5)
-        digits++;
+    /* The binary exponent gives the count of digits to within one, as 1233 / 4096 is log10(2). */
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    size_t digits = (16 + 127 - (bits >> 23 & 255)) * 1233 / 4096;
+    digits += size * powers[digits] < 1e5;
+    digits += size * powers[digits] < 1e5;
     double decimal = (double)(int64_t)(size * powers[digits] + 0.5) / powers[digits];
     return (float)decimal == (float)size ? copysign(decimal, value) : value;
 }

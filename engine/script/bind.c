@@ -2,6 +2,7 @@
  * results back, and saying what was wrong. */
 #include "reflect/field.h"
 #include "script/bridge.h"
+#include "script/slots.h"
 
 #include <assert.h>
 #include <float.h>
@@ -144,6 +145,19 @@ static inline int push_results(lua_State *L, const OrrFunction *form, int count,
     return count;
 }
 
+/* The first form that the first argument could be for. Finding out why each of the others does not
+ * fit would cost more than most calls do. */
+static const OrrFunction *likely_form(lua_State *L, const OrrFunction *first) {
+    int type = lua_type(L, 1);
+    for (const OrrFunction *form = first; first->overload && form; form = form->overload) {
+        OrrType wanted = form->params[0].type;
+        if (type <= LUA_TNIL || !((wanted == ORR_TYPE_STRING && type != LUA_TSTRING) ||
+                                  (wanted == ORR_TYPE_ENTITY && type != LUA_TLIGHTUSERDATA)))
+            return form;
+    }
+    return first;
+}
+
 static int call_any(lua_State *L) {
     const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
     OrrScripts *scripts = binding->scripts;
@@ -151,17 +165,20 @@ static int call_any(lua_State *L) {
     OrrValue fixed[2 * ORR_MAX_PARAMS], results[ORR_MAX_RESULTS], *args = NULL;
     OrrCall call = {scripts->world, scripts, binding->user, 0, results};
     Misfit misfits[2], *nearest = NULL, *misfit = misfits;
-    const OrrFunction *form = binding->function;
+    const OrrFunction *form = likely_form(L, binding->function);
+    bool is_guess = form != binding->function;
     assert(form);
-    for (int top = lua_gettop(L); form; form = form->overload) {
+    for (int top = lua_gettop(L); form;) {
         if ((args = read_arguments(L, top, form, fixed, &call.arg_count, misfit)))
             break;
         lua_settop(L, top);
         orr_arena_resize(&scripts->scratch, scratch);
-        if (!nearest || is_nearer(misfit, nearest)) {
+        if (!is_guess && (!nearest || is_nearer(misfit, nearest))) {
             nearest = misfit;
             misfit = &misfits[misfit == misfits];
         }
+        form = is_guess ? binding->function : form->overload;
+        is_guess = false;
     }
     if (!args)
         return raise_misfit(L, binding, nearest);
@@ -184,79 +201,124 @@ static int call_any(lua_State *L) {
     return result_count;
 }
 
-/* The calls that scripts make for every entity in every frame take entities, vectors and numbers,
- * and are nearly always right. These read such arguments with the fewest questions to Lua, and
+/* The calls that scripts make for every entity in every frame take entities, vectors, colours and
+ * numbers, and are nearly always right. These read such arguments with no questions to Lua, and
  * leave anything unusual, and every error, to call_any. */
 
-static inline bool quick_float(lua_State *L, int index, float *out) {
-    if (lua_type(L, index) != LUA_TNUMBER)
+typedef struct Quick {
+    lua_State *L;
+    const OrrSlot *first, *at, *end;
+} Quick;
+
+#define QUICK __attribute__((always_inline)) static inline
+
+QUICK bool quick_floats(Quick *quick, int count, double least, double most, float *out) {
+    if (quick->end - quick->at < count)
         return false;
-    double number = lua_tonumberx(L, index, NULL);
-    if (!(fabs(number) <= FLT_MAX))
-        return false;
-    *out = (float)number;
+    for (int i = 0; i < count; i++) {
+        double number;
+        if (!orr_slot_number(&quick->at[i], &number) || !(number >= least && number <= most))
+            return false;
+        out[i] = (float)number;
+    }
+    quick->at += count;
     return true;
 }
 
-/* Returns how many arguments it took, or 0. */
-static inline int quick_value(lua_State *L, int at, const OrrWorld *world, const OrrField *param,
-                              OrrValue *out) {
-    out->type = param->type;
-    if (param->type == ORR_TYPE_ENTITY) {
-        const void *handle = lua_touserdata(L, at);
-        out->entity = orr_handle_entity(handle);
-        return orr_handle_component_plus_one(handle) == 0 &&
-               orr_entity_is_alive(world, out->entity) && lua_islightuserdata(L, at);
-    }
-    if (param->type == ORR_TYPE_FLOAT)
-        return quick_float(L, at, &out->f32) &&
-               (!param->limits ||
-                (out->f32 >= param->limits->min && out->f32 <= param->limits->max));
-    if (quick_float(L, at, &out->vec[0]))
-        return quick_float(L, at + 1, &out->vec[1]) && quick_float(L, at + 2, &out->vec[2]) ? 3 : 0;
-    const OrrObject *object = orr_to_object(L, at);
-    if (!object || object->type->builtin != ORR_TYPE_VEC3)
-        return 0;
-    memcpy(out->vec, object->data, sizeof(float[3]));
-    return isfinite(out->vec[0] + out->vec[1] + out->vec[2]);
+QUICK bool quick_entity(Quick *quick, const OrrWorld *world, OrrEntity *out) {
+    const OrrSlot *slot = quick->at++;
+    if (slot == quick->end || slot->tag != ORR_TAG_POINTER)
+        return false;
+    *out = orr_handle_entity(slot->pointer);
+    return !orr_handle_component_plus_one(slot->pointer) && orr_entity_is_alive(world, *out);
 }
 
-static int call_quickly(lua_State *L) {
-    const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
+QUICK bool quick_vector(Quick *quick, const OrrField *param, float out[3]) {
+    if (ORR_LIKELY(quick_floats(quick, 3, -FLT_MAX, FLT_MAX, out)))
+        return true;
+    if (quick->at + 1 == quick->end && param->flags & ORR_FIELD_UNIFORM &&
+        quick_floats(quick, 1, -FLT_MAX, FLT_MAX, out)) {
+        out[1] = out[2] = out[0];
+        return true;
+    }
+    const OrrObject *object =
+        quick->at < quick->end ? orr_to_object(quick->L, (int)(++quick->at - quick->first)) : NULL;
+    if (!object || object->type->builtin != ORR_TYPE_VEC3)
+        return false;
+    memcpy(out, object->data, sizeof(float[3]));
+    return isfinite(out[0] + out[1] + out[2]);
+}
+
+QUICK bool quick_value(Quick *quick, const OrrWorld *world, OrrType type, const OrrField *param,
+                       OrrValue *out) {
+    out->type = type;
+    if (type == ORR_TYPE_ENTITY)
+        return quick_entity(quick, world, &out->entity);
+    if (type == ORR_TYPE_VEC3)
+        return quick_vector(quick, param, out->vec);
+    if (type == ORR_TYPE_COLOR) {
+        out->vec[3] = 1;
+        return quick_floats(quick, quick->end - quick->at == 4 ? 4 : 3, 0, 1, out->vec);
+    }
+    return quick_floats(quick, 1, -FLT_MAX, FLT_MAX, &out->f32) &&
+           (!param->limits || (out->f32 >= param->limits->min && out->f32 <= param->limits->max));
+}
+
+/* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
+QUICK int call_with_slots(lua_State *L, bool is_setter) {
+    int count = lua_gettop(L);
+    const OrrSlot *end = orr_slots_top(L);
+    Quick quick = {L, end - count, end - count, end};
+    const Binding *binding = orr_slots_upvalue(quick.first);
     const OrrFunction *form = binding->function;
     OrrScripts *scripts = binding->scripts;
+    int param_count = is_setter ? 2 : binding->param_count;
+    int result_count = is_setter ? 0 : binding->result_count;
     OrrValue args[ORR_MAX_PARAMS], results[ORR_MAX_RESULTS];
-    int at = 1;
-    for (int i = 0; i < binding->param_count; i++) {
-        int taken = quick_value(L, at, scripts->world, &form->params[i], &args[i]);
-        if (ORR_UNLIKELY(!taken))
+    for (int i = 0; i < param_count; i++) {
+        OrrType type = !is_setter ? form->params[i].type : i ? ORR_TYPE_VEC3 : ORR_TYPE_ENTITY;
+        if (ORR_UNLIKELY(!quick_value(&quick, scripts->world, type, &form->params[i], &args[i])))
             return call_any(L);
-        at += taken;
     }
-    if (ORR_UNLIKELY(lua_gettop(L) >= at))
+    if (ORR_UNLIKELY(quick.at != end))
         return call_any(L);
 
     OrrError err;
     size_t scratch = scripts->scratch.used;
-    OrrCall call = {scripts->world, scripts, binding->user, (size_t)binding->param_count, results};
-    clear_results(form, binding->result_count, results);
+    OrrCall call = {scripts->world, scripts, binding->user, (size_t)param_count, results};
+    clear_results(form, result_count, results);
     bool ok = form->call(&call, args, &err);
     if (ORR_LIKELY(ok))
-        push_results(L, form, binding->result_count, results);
+        push_results(L, form, result_count, results);
     if (ORR_UNLIKELY(scripts->scratch.used != scratch))
         orr_arena_resize(&scripts->scratch, scratch);
-    return ORR_LIKELY(ok) ? binding->result_count : raise_failure(L, binding, &err);
+    return ORR_LIKELY(ok) ? result_count : raise_failure(L, binding, &err);
 }
 
-static bool can_be_quick(const OrrFunction *function, int param_count) {
-    for (int i = 0; i < param_count; i++) {
-        const OrrField *param = &function->params[i];
-        bool is_quick_type = param->type == ORR_TYPE_ENTITY || param->type == ORR_TYPE_VEC3 ||
-                             param->type == ORR_TYPE_FLOAT;
-        if (!is_quick_type || (param->flags & (ORR_FIELD_NONZERO | ORR_FIELD_VARIADIC)))
-            return false;
+static int call_quickly(lua_State *L) {
+    return call_with_slots(L, false);
+}
+
+static int call_setter(lua_State *L) {
+    return call_with_slots(L, true);
+}
+
+static lua_CFunction entry_for(const Binding *binding) {
+    const OrrField *params = binding->function->params;
+    const unsigned unusual = ORR_FIELD_NONZERO | ORR_FIELD_VARIADIC | ORR_FIELD_NO_FRACTION;
+    for (int i = 0; i < binding->param_count; i++) {
+        OrrType type = params[i].type;
+        bool is_quick = type == ORR_TYPE_ENTITY || type == ORR_TYPE_FLOAT ||
+                        (type == ORR_TYPE_VEC3 && !params[i].limits) ||
+                        (type == ORR_TYPE_COLOR && i + 1 == binding->param_count);
+        if (!is_quick || params[i].flags & unusual)
+            return call_any;
     }
-    return param_count <= LUA_MINSTACK / 3; /* So that no index read is beyond the stack. */
+    if (!binding->scripts->has_slots)
+        return call_any;
+    bool is_setter = binding->param_count == 2 && !binding->result_count &&
+                     params[0].type == ORR_TYPE_ENTITY && params[1].type == ORR_TYPE_VEC3;
+    return is_setter ? call_setter : call_quickly;
 }
 
 void orr_push_function(lua_State *L, const OrrFunction *function, void *user,
@@ -268,12 +330,12 @@ void orr_push_function(lua_State *L, const OrrFunction *function, void *user,
                          .user = user,
                          .param_count = (int)orr_field_count(function->params, ORR_MAX_PARAMS),
                          .result_count = (int)orr_field_count(function->results, ORR_MAX_RESULTS)};
-    lua_pushcclosure(L, can_be_quick(function, binding->param_count) ? call_quickly : call_any, 1);
+    lua_pushcclosure(L, entry_for(binding), 1);
 }
 
 const OrrFunction *orr_to_function(lua_State *L, int index) {
     lua_CFunction entry = lua_tocfunction(L, index);
-    if (entry != call_any && entry != call_quickly)
+    if (entry != call_any && entry != call_quickly && entry != call_setter)
         return NULL;
     lua_getupvalue(L, index, 1);
     const Binding *binding = lua_touserdata(L, -1);

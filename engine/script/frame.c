@@ -60,27 +60,32 @@ static bool any_entity_script_has(lua_State *L, const char *name) {
     return found;
 }
 
+/* One callback's turn through the instances. */
+typedef struct Round {
+    const char *name;
+    size_t number; /* Whose turn it is. */
+    OrrActor actor;
+} Round;
+
 /* The hottest loop of a scripted scene. Each file's callback is looked up once, and waits on the
  * stack in a slot that the file's id picks. It is inlined, so that with no `costs` it has no trace
  * of them. */
-__attribute__((always_inline)) static inline void
-call_every_instance(lua_State *L, const char *name, OrrCosts *costs) {
+__attribute__((always_inline)) static inline void go_round(lua_State *L, Round *round,
+                                                           OrrCosts *costs) {
     enum { SLOTS = 64 };
     OrrScripts *scripts = orr_vm(L);
     const OrrStage *stage = orr_stage(scripts);
-    if (!any_entity_script_has(L, name))
-        return;
     struct {
         OrrAssetId file;
         bool has_callback;
     } slots[SLOTS] = {{0}};
-    lua_pushcfunction(L, orr_invoke_explain);
+    luaL_checkstack(L, SLOTS + 100, NULL);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
-    int selves = lua_gettop(L), handler = selves - 1;
+    int selves = lua_gettop(L);
     lua_settop(L, selves + SLOTS);
     double dt = stage->clock.dt;
 
-    for (size_t number = 1; number < stage->due_instances; number++) {
+    for (size_t number = round->number; number < stage->due_instances; number++) {
         const OrrInstance *instance = &stage->instances.items[number];
         OrrActor actor = instance->actor;
         int slot = (int)(actor.file % SLOTS);
@@ -88,30 +93,63 @@ call_every_instance(lua_State *L, const char *name, OrrCosts *costs) {
             continue;
         if (ORR_UNLIKELY(slots[slot].file != actor.file)) {
             slots[slot].file = actor.file;
-            if ((slots[slot].has_callback = orr_files_push_callback(L, actor.file, name)))
+            if ((slots[slot].has_callback = orr_files_push_callback(L, actor.file, round->name)))
                 lua_replace(L, selves + 1 + slot);
         }
         if (!slots[slot].has_callback)
             continue;
         if (costs && costs->running != actor.file)
             orr_costs_switch(costs, actor.file);
+        round->number = number;
+        round->actor = actor;
+        if (ORR_UNLIKELY(!orr_invoke_enter(L, scripts,
+                                           (OrrInvocation){.actor = actor, .what = round->name}))) {
+            orr_instance_fail(L, actor);
+            continue;
+        }
         lua_pushvalue(L, selves + 1 + slot);
         lua_rawgeti(L, selves, (lua_Integer)number);
         lua_pushnumber(L, dt);
-        if (ORR_UNLIKELY(!orr_invoke_with(L, scripts, handler, selves + SLOTS,
-                                          (OrrInvocation){.actor = actor, .what = name}, 2, 0)))
+        lua_call(L, 2, 0);
+        if (ORR_UNLIKELY(!orr_invoke_leave(L, scripts, LUA_OK, selves + SLOTS)))
             orr_instance_fail(L, actor);
     }
-    lua_settop(L, handler - 1);
+}
+
+static int run_round(lua_State *L) {
+    Round *round = lua_touserdata(L, 1);
+    if (orr_vm(L)->costs)
+        go_round(L, round, orr_vm(L)->costs);
+    else
+        go_round(L, round, NULL);
+    return 0;
+}
+
+/* One protected call serves them all. An error ends it, and the next goes on from there. */
+static void call_every_instance(lua_State *L, const char *name) {
+    OrrScripts *scripts = orr_vm(L);
+    if (!any_entity_script_has(L, name))
+        return;
+    lua_pushcfunction(L, orr_invoke_explain);
+    int handler = lua_gettop(L), depth = scripts->depth;
+    for (Round round = {name, .number = 1};; round.number++) {
+        lua_pushcfunction(L, run_round);
+        lua_pushlightuserdata(L, &round);
+        int status = lua_pcall(L, 1, 0, handler);
+        if (status == LUA_OK)
+            break;
+        if (scripts->depth == depth) /* It was in no script. */
+            lua_error(L);
+        orr_invoke_leave(L, scripts, status, handler);
+        orr_instance_fail(L, round.actor);
+    }
+    lua_pop(L, 1);
 }
 
 static void call_everyone(lua_State *L, const OrrCallback *callback) {
     lua_pushnumber(L, orr_stage(orr_vm(L))->clock.dt);
     orr_scene_call(L, callback->name, 1);
-    if (orr_vm(L)->costs)
-        call_every_instance(L, callback->name, orr_vm(L)->costs);
-    else
-        call_every_instance(L, callback->name, NULL);
+    call_every_instance(L, callback->name);
     orr_costs_switch(orr_vm(L)->costs, 0);
 }
 

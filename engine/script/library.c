@@ -83,12 +83,13 @@ void orr_library_open(lua_State *L) {
 }
 
 void orr_library_push_globals(lua_State *L) {
+    enum { ROOM = 4 }; /* Nearly every line of a script looks something up in these. */
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_GLOBALS);
-    orr_vm_copy_table(L, -1);
+    orr_vm_copy_table_with_room(L, -1, ROOM);
     lua_remove(L, -2);
     for (size_t i = 0; i < ORR_COUNT(libraries); i++) {
         lua_getfield(L, -1, libraries[i].name);
-        orr_vm_copy_table(L, -1);
+        orr_vm_copy_table_with_room(L, -1, ROOM);
         lua_setfield(L, -3, libraries[i].name);
         lua_pop(L, 1);
     }

@@ -1,8 +1,11 @@
-/* math.random, drawing from the stage's stream so that every set-up starts from the seed, and the
- * two functions that loop over their arguments. */
+/* math.random, drawing from the stage's stream so that every set-up starts from the seed; the two
+ * functions that loop over their arguments; and quicker forms of those that scenes call most. */
 #include "script/guard.h"
 #include "script/library.h"
 #include "script/shares.h"
+#include "script/slots.h"
+
+#include <math.h>
 
 static int draw(lua_State *L) {
     OrrRandom *random = orr_share_stream(orr_stage(orr_vm(L)));
@@ -57,5 +60,36 @@ static int least(lua_State *L) {
     return pick(L, false);
 }
 
+/* A lone float is answered where it lies. */
+static inline int apply(lua_State *L, double (*function)(double)) {
+    if (ORR_LIKELY(orr_vm(L)->has_slots && lua_gettop(L) == 1)) {
+        OrrSlot *slot = orr_slots_top(L) - 1;
+        if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT)) {
+            slot->number = function(slot->number);
+            return 1;
+        }
+    }
+    lua_pushnumber(L, function(luaL_checknumber(L, 1)));
+    return 1;
+}
+
+static double to_degrees(double radians) {
+    return radians * (180 / M_PI);
+}
+
+static double to_radians(double degrees) {
+    return degrees * (M_PI / 180);
+}
+
+#define OF_ONE_FLOAT(function)                                                                     \
+    static int apply_##function(lua_State *L) {                                                    \
+        return apply(L, function);                                                                 \
+    }
+OF_ONE_FLOAT(sin)
+OF_ONE_FLOAT(cos)
+OF_ONE_FLOAT(sqrt)
+OF_ONE_FLOAT(to_degrees)
+OF_ONE_FLOAT(to_radians)
+
 const luaL_Reg orr_library_math[] = {
-    {"max", greatest}, {"min", least}, {"random", draw}, {"randomseed", seed}, {NULL, NULL}};
+    {"sin", apply_sin}, {"cos", apply_cos}, {"sqrt", apply_sqrt}, {"deg", apply_to_degrees}, {"rad", apply_to_radians}, {"max", greatest}, {"min", least}, {"random", draw}, {"randomseed", seed}, {NULL, NULL}};

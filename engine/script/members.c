@@ -179,6 +179,20 @@ static int index_object(lua_State *L) {
     return 1;
 }
 
+/* The parts of a vector, a quaternion or a colour are floats in a row, each named by a letter. */
+static int index_value(lua_State *L) {
+    const OrrObject *object = lua_touserdata(L, 1);
+    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    for (size_t i = 0; key[0] && !key[1] && i < object->type->field_count; i++) {
+        const OrrField *field = &object->type->fields[i];
+        if (field->name[0] == key[0] && !field->name[1] && lua_rawlen(L, 2) == 1) {
+            lua_pushnumber(L, orr_float_widen(*(const float *)(object->data + field->offset)));
+            return 1;
+        }
+    }
+    return index_object(L);
+}
+
 static int write_field(lua_State *L, const char *owner_name, const OrrField *field, void *data) {
     OrrScripts *scripts = orr_vm(L);
     size_t scratch = scripts->scratch.used;
@@ -258,13 +272,14 @@ static void add_members(lua_State *L, const OrrItem *item, const OrrObjectType *
 }
 
 static void open_type(lua_State *L, const OrrItem *item) {
-    static const luaL_Reg events[] = {
-        {"__index", index_object}, {"__newindex", assign_object}, {NULL, NULL}};
     const OrrObjectType *type = item->type;
+    bool is_value = type->builtin && type->builtin != ORR_TYPE_TEXTURE;
+    const luaL_Reg events[] = {
+        {"__index", is_value ? index_value : index_object}, {"__newindex", assign_object}, {NULL, NULL}};
     lua_newtable(L);
     lua_pushcfunction(L, object_to_string);
     lua_setfield(L, -2, "__tostring");
-    if (type->builtin && type->builtin != ORR_TYPE_TEXTURE) {
+    if (is_value) {
         lua_pushcfunction(L, values_are_equal);
         lua_setfield(L, -2, "__eq");
     }

@@ -4,6 +4,7 @@
 #include "script/library.h"
 #include "script/memory.h"
 #include "script/problems.h"
+#include "script/slots.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,8 @@
 /* Room beyond the script's limit, for fragmentation, instances and the engine's own work. */
 #define HEAP_RESERVE(limit) ((limit)*4 + 1024 * ORR_MB)
 #define SCRATCH_RESERVE (1024 * ORR_MB)
+
+enum { GC_PAUSE_PERCENT = 100, GC_STEP_MULTIPLIER = 1 };
 
 uint64_t orr_vm_serial(lua_State *L, int index) {
     const char *start = lua_topointer(L, index);
@@ -151,18 +154,22 @@ int orr_vm_get_inherited(lua_State *L, int table, const char *name) {
     return LUA_TNIL;
 }
 
-void orr_vm_copy_table(lua_State *L, int table) {
+void orr_vm_copy_table_with_room(lua_State *L, int table, int room) {
     table = lua_absindex(L, table);
     int length = (int)lua_rawlen(L, table), count = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
         count++;
     length = ORR_CLAMP(length, 0, count);
-    lua_createtable(L, length, count - length);
+    lua_createtable(L, length, (count - length) * room);
     for (lua_pushnil(L); lua_next(L, table);) {
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
         lua_rawset(L, -4);
     }
+}
+
+void orr_vm_copy_table(lua_State *L, int table) {
+    orr_vm_copy_table_with_room(L, table, 1);
 }
 
 void orr_vm_empty_table(lua_State *L, int table) {
@@ -180,6 +187,10 @@ static void open_state(lua_State *L, ORR_UNUSED void *user) {
         lua_newtable(L);
         lua_rawseti(L, LUA_REGISTRYINDEX, key);
     }
+    /* Lua's own pace does most of a collection in one frame. This one does a little in each, at the
+     * same cost for each byte allocated. */
+    lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, GC_STEP_MULTIPLIER, 0);
+    orr_vm(L)->has_slots = orr_slots_work(L);
     orr_library_open(L);
     orr_bridge_open(L);
     orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;

@@ -123,6 +123,7 @@ struct OrrScripts {
     OrrTimer *task; /* The innermost task that has been resumed and has not yet yielded. */
     lua_State *task_thread;
     bool wants_yield; /* Set by Wait, for the bridge. */
+    bool has_slots;   /* script/slots.h may be used. */
 };
 
 static inline OrrScripts *orr_vm(lua_State *L) {
@@ -158,5 +159,7 @@ int orr_vm_get_inherited(lua_State *L, int table, const char *name);
 bool orr_vm_step_to_parent(lua_State *L);
 /* Pushes a shallow copy, without a metatable. */
 void orr_vm_copy_table(lua_State *L, int table);
+/* The copy has room for that many times the keys, so that few share a slot. */
+void orr_vm_copy_table_with_room(lua_State *L, int table, int room);
 /* Sets every key to nil, which allocates nothing. A value that is no table is left alone. */
 void orr_vm_empty_table(lua_State *L, int table);

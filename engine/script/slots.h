@@ -1,0 +1,51 @@
+/* Private to script/. Reads a C function's arguments straight from Lua's stack. Asking through the
+ * API costs some 50 instructions a value, which was a quarter of a scripted frame.
+ *
+ * The layout is Lua 5.4's own business, so orr_slots_work checks every assumption here against the
+ * library that was linked. Whoever uses the rest has another way for when that fails. */
+#pragma once
+#include "core/base.h"
+
+#include <lua.h>
+#include <string.h>
+
+typedef struct OrrSlot {
+    union {
+        void *pointer;
+        lua_Integer integer;
+        lua_Number number;
+    };
+    uint8_t tag;
+} OrrSlot;
+
+enum {
+    ORR_TAG_POINTER = LUA_TLIGHTUSERDATA,
+    ORR_TAG_INTEGER = LUA_TNUMBER,
+    ORR_TAG_FLOAT = LUA_TNUMBER | 1 << 4,
+};
+
+/* It leaves the stack as it was. */
+bool orr_slots_work(lua_State *L);
+
+/* The slot above the last value. It holds until the next call into Lua. */
+static inline OrrSlot *orr_slots_top(lua_State *L) {
+    OrrSlot *top;
+    memcpy(&top, (const char *)L + 2 * sizeof(void *), sizeof(void *));
+    return top;
+}
+
+/* The block of the running closure's first upvalue, which is a userdata with no user values. */
+static inline void *orr_slots_upvalue(const OrrSlot *first_argument) {
+    const OrrSlot *upvalue = (const OrrSlot *)((const char *)first_argument[-1].pointer + 32);
+    return (char *)upvalue->pointer + 32;
+}
+
+static inline bool orr_slot_number(const OrrSlot *slot, lua_Number *out) {
+    if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT))
+        *out = slot->number;
+    else if (slot->tag == ORR_TAG_INTEGER)
+        *out = (lua_Number)slot->integer;
+    else
+        return false;
+    return true;
+}
