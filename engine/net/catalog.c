@@ -145,6 +145,18 @@ static uint64_t hash_store(uint64_t hash, OrrAssets *assets) {
     return orr_hash_mix(hash, assets ? orr_assets_aliases(assets)->bytes : 0);
 }
 
+/* By contents, since the store is made anew whenever any file may have changed. */
+static void note_script(OrrCatalog *catalog, OrrAssets *client) {
+    uint64_t hash = orr_hash_string(1, catalog->client_script.text);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++) {
+        const OrrAsset *asset = orr_assets_get(client, id);
+        hash = asset ? orr_hash_mix(orr_hash_string(hash, asset->name), asset->hash) : hash;
+    }
+    if (hash != catalog->script_hash)
+        catalog->script_revision = catalog->revision;
+    catalog->script_hash = hash;
+}
+
 void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
                         const char *client_script) {
     uint64_t hash = hash_store(hash_store(orr_hash_string(1, client_script), scene), client);
@@ -175,6 +187,7 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
     }
     catalog->revision += survey.has_news || kept < catalog->blocks.count;
     catalog->blocks.count = kept;
+    note_script(catalog, client);
     orr_map_free(&survey.places);
     orr_map_free(&survey.needed);
 }
@@ -259,6 +272,7 @@ bool orr_upload_receive(OrrUpload *upload, const OrrMessage *message) {
         upload->next_wanted == upload->wanted.count) {
         end_offer(upload);
         upload->ready_end = upload->offered_end;
+        upload->ready_revision = upload->revision;
         return true;
     }
     if (message->kind != ORR_MESSAGE_WANT || upload->state != ORR_UPLOAD_OFFERED)

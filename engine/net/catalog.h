@@ -31,6 +31,7 @@ typedef struct OrrCatalog {
     bool has_renumbered;              /* In the last update, an id came to stand for another. */
     uint32_t next_number;
     uint64_t revision, stores_hash;
+    uint64_t script_revision, script_hash; /* Of the client script and the files that it names. */
     OrrPath client_script;
 } OrrCatalog;
 
@@ -49,8 +50,8 @@ typedef struct OrrUpload {
     ORR_ARRAY(const OrrServedFile *) wanted;
     size_t next_wanted, bytes_sent;
     enum { ORR_UPLOAD_IDLE, ORR_UPLOAD_OFFERED, ORR_UPLOAD_SENDING } state;
-    uint64_t revision;
-    uint32_t offered_end, ready_end; /* Numbers below these have been offered, and may be used. */
+    uint64_t revision, ready_revision; /* The last that was offered, and that it has loaded. */
+    uint32_t offered_end, ready_end;   /* Numbers below these have been offered, and may be used. */
 } OrrUpload;
 
 /* Does nothing unless there is news, and the last offer is done with. */

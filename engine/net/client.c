@@ -2,6 +2,7 @@
 #include "net/link.h"
 #include "net/replica.h"
 #include "net/server.h"
+#include "platform/clock.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
  */
 #define SHARE_OF_LIMIT 0.9
 #define SAVED_SECONDS 2.5
+#define DRAIN_SECONDS (ORR_LONGEST_LEAVE_SECONDS - 1.0) /* The rest is for the last to arrive. */
 
 enum { LARGEST_PACKET = 64 << 10, MOST_BACKLOG = 1 << 20 };
 
@@ -32,6 +34,9 @@ struct OrrClient {
     OrrDownload download;
     OrrReplica *replica;
     OrrLoadPhase phase;
+    bool is_stopped, is_leaving;
+    double drained_for; /* Seconds. */
+    OrrFraming framing;
     size_t expected_objects;
     OrrError fault; /* Why the connection has ended. */
     double now, acked_at;
@@ -127,11 +132,20 @@ static bool take_message(OrrClient *client, OrrWire *wire) {
     if (message.kind == ORR_MESSAGE_OBJECTS && client->phase == ORR_LOAD_DATABLOCKS) {
         client->phase = ORR_LOAD_OBJECTS;
         client->expected_objects = message.number;
-    } else if (message.kind == ORR_MESSAGE_START && client->phase == ORR_LOAD_OBJECTS) {
+    } else if (message.kind == ORR_MESSAGE_START &&
+               (client->phase == ORR_LOAD_OBJECTS || client->is_stopped)) {
+        client->is_stopped = false;
         client->phase = ORR_LOAD_DONE;
         orr_client_show(client, client->now, 0);
         client->desc.on_start(client->desc.user, client->download.client_script.text);
         orr_pipe_say(&client->pipe, &(OrrMessage){.kind = ORR_MESSAGE_STARTED});
+    } else if (message.kind == ORR_MESSAGE_STOP && client->phase == ORR_LOAD_DONE &&
+               !client->is_stopped) {
+        client->is_stopped = true;
+        client->desc.on_stop(client->desc.user);
+        orr_pipe_say(&client->pipe, &(OrrMessage){.kind = ORR_MESSAGE_STOPPED});
+    } else if (message.kind == ORR_MESSAGE_FRAMING) {
+        client->framing = message.framing;
     } else {
         return take_datablocks(client, &message);
     }
@@ -160,9 +174,9 @@ static void on_open(void *client, OrrLink *link) {
     orr_client_open(client, orr_link_pipe(link));
 }
 
-static OrrParting on_message(void *client, ORR_UNUSED OrrLink *link, int channel,
-                             OrrString message) {
-    return orr_client_receive(client, channel, message);
+static OrrParting on_message(void *user, ORR_UNUSED OrrLink *link, int channel, OrrString message) {
+    OrrClient *client = user;
+    return client->is_leaving ? ORR_PARTING_NONE : orr_client_receive(client, channel, message);
 }
 
 static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrParting why) {
@@ -199,7 +213,7 @@ OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
 void orr_client_destroy(OrrClient *client) {
     if (!client)
         return;
-    orr_host_destroy(client->host);
+    orr_host_destroy(client->host, ORR_LONGEST_LEAVE_SECONDS - client->drained_for);
     for (size_t i = 0; i < ORR_ACK_SPAN; i++)
         orr_bytes_free(&client->early[i].packet);
     orr_replica_destroy(client->replica);
@@ -246,11 +260,34 @@ bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError
         *err = client->fault;
         return false;
     }
+    orr_replica_mend_settings(client->replica);
     if (client->pipe.send)
         send_news(client, outbox);
     if (client->host)
         orr_host_flush(client->host);
     return true;
+}
+
+size_t orr_client_drain(OrrClient *client, OrrLetters *outbox) {
+    double start = orr_clock_now();
+    client->is_leaving = true;
+    while (client->host && client->pipe.send && !client->fault.code && outbox->list.count) {
+        client->now = orr_clock_now();
+        if ((client->drained_for = client->now - start) >= DRAIN_SECONDS)
+            return outbox->list.count;
+        send_news(client, outbox);
+        orr_host_serve(client->host);
+        orr_clock_sleep(0.002);
+    }
+    return 0;
+}
+
+void orr_client_restore(OrrClient *client, OrrWorld *world) {
+    orr_replica_restore(client->replica, world);
+}
+
+OrrFraming orr_client_framing(const OrrClient *client) {
+    return client->framing;
 }
 
 void orr_client_show(OrrClient *client, double now, double lead) {

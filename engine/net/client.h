@@ -19,12 +19,18 @@ typedef struct OrrClientDesc {
     void (*on_files)(void *user, const char *client_script);
     /* All is loaded. Events come only after this has returned. */
     void (*on_start)(void *user, const char *client_script);
+    /* The server's scene has begun again, and `on_start` will follow once the ghosts have. Events
+     * that were on the way may come meanwhile. */
+    void (*on_stop)(void *user);
     void (*on_event)(void *user, const OrrEvent *event);
     /* Destroys a ghost, with whatever the client has put under it. */
     void (*destroy)(void *user, OrrEntity entity);
 } OrrClientDesc;
 
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err);
+/* Call last: it spends a few seconds at most on sending the outbox, and calls nothing. It returns
+ * how many events there was no time for. */
+size_t orr_client_drain(OrrClient *client, OrrLetters *outbox);
 void orr_client_destroy(OrrClient *client);
 
 /* Takes in what has arrived, and sends the outbox. False once the connection has ended. */
@@ -32,6 +38,9 @@ bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError
 /* Places every ghost that moves. Rotators and animations are left `lead` seconds short. */
 void orr_client_show(OrrClient *client, double now, double lead);
 bool orr_client_owns(const OrrClient *client, OrrEntity entity);
+/* Makes every ghost and the settings as the server has them, in the world or in a copy of it. */
+void orr_client_restore(OrrClient *client, OrrWorld *world);
+OrrFraming orr_client_framing(const OrrClient *client); /* Empty if the server has none. */
 
 typedef enum OrrLoadPhase {
     ORR_LOAD_CONNECTING,

@@ -16,7 +16,8 @@ typedef struct Ghost {
     bool is_used;
     bool is_sent;  /* Its creation or, once it has left, its end is on the way or has arrived. */
     bool was_sent; /* At some time. */
-    bool is_acked, is_initial;
+    bool is_acked;
+    bool is_initial; /* The client script is not set up until news of it has arrived. */
 } Ghost;
 
 /* One update in a packet. */
@@ -43,7 +44,6 @@ struct OrrGhosts {
     ORR_ARRAY(Due) due, sorted;
     OrrMap awaited; /* By ghost and field: a datablock that it named before that had arrived. */
     size_t unloaded;
-    bool has_surveyed;
 
     Cargo packets[IN_FLIGHT];   /* By sequence. */
     uint32_t sequence, settled; /* The newest sent, and the newest whose fate is known. */
@@ -64,6 +64,7 @@ static inline void note_loaded(OrrGhosts *ghosts, Ghost *ghost) {
 }
 
 static inline void forget(OrrGhosts *ghosts, uint32_t number) {
+    note_loaded(ghosts, &ghosts->all.items[number]);
     ghosts->all.items[number] = (Ghost){0};
     ORR_PUSH(ghosts->free_numbers, number);
 }

@@ -8,13 +8,17 @@
 
 enum { RANKS = 256, AHEAD = 12, OVERDUE = 4 * ORR_TICK_RATE };
 
+static bool sees(const void *ghosts, OrrEntity entity) {
+    return number_of(ghosts, entity);
+}
+
 OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors) {
     OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
     ghosts->mirrors = mirrors;
-    ghosts->unloaded = 1;
+    ghosts->watcher = (OrrWatcher){.sees = sees, .user = ghosts};
     ORR_PUSH(ghosts->all, (Ghost){orr_schema_slots_of(mirrors->schema, mirrors->schema->settings),
                                   orr_mirror_retain(mirrors, ORR_ROOT), .since = mirrors->tick,
-                                  .is_used = true, .is_sent = true, .is_initial = true});
+                                  .is_used = true, .is_sent = true});
     return ghosts;
 }
 
@@ -46,6 +50,16 @@ OrrPresence orr_ghosts_presence(const OrrGhosts *ghosts, OrrEntity entity) {
                                                 : ORR_GHOST_COMING;
 }
 
+void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now) {
+    ghosts->heard_at = now;
+    ghosts->unloaded = 0;
+    for (size_t i = 0; i < ghosts->all.count; i++) {
+        Ghost *ghost = &ghosts->all.items[i];
+        ghost->is_initial = ghost->is_used && (!ghost->is_acked || !ghost->mirror || ghost->dirty);
+        ghosts->unloaded += ghost->is_initial;
+    }
+}
+
 size_t orr_ghosts_unloaded(const OrrGhosts *ghosts) {
     return ghosts->unloaded;
 }
@@ -59,9 +73,7 @@ static uint32_t enter(OrrGhosts *ghosts, OrrEntity entity) {
     ghosts->all.items[number] = (Ghost){.mirror = orr_mirror_retain(ghosts->mirrors, entity),
                                         .entity = entity,
                                         .since = ghosts->mirrors->tick,
-                                        .is_used = true,
-                                        .is_initial = !ghosts->has_surveyed};
-    ghosts->unloaded += !ghosts->has_surveyed;
+                                        .is_used = true};
     while (ghosts->by_index.count <= entity.index)
         ORR_PUSH(ghosts->by_index, 0);
     return ghosts->by_index.items[entity.index] = number;
@@ -110,13 +122,15 @@ static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
 
 /* Four ranks to each doubling of the priority. It grows with the wait, and steeply once that is
  * overdue, so that nothing starves beside ghosts of far higher priority. */
-static uint8_t rank_of(const OrrGhosts *ghosts, uint32_t index, uint32_t root, uint32_t since) {
+static uint8_t rank_of(const OrrGhosts *ghosts, const Ghost *ghost) {
+    uint32_t index = ghost->entity.index, root = ghost->root;
     const OrrWorld *world = ghosts->mirrors->world;
     const OrrWatcher *watcher = &ghosts->watcher;
     const OrrNet *net = orr_component_get(world, orr_entity_at(world, index), ORR_COMPONENT_NET);
     if (!net)
         net = orr_component_or_defaults(world, orr_entity_at(world, root), ORR_COMPONENT_NET);
-    float wait = (float)(ghosts->mirrors->tick - since + 1), lateness = fmaxf(wait / OVERDUE, 1);
+    float wait = (float)(ghosts->mirrors->tick - ghost->since + 1),
+          lateness = fmaxf(wait / OVERDUE, 1);
     float priority = fmaxf(net->priority, 0.05F) * wait * lateness * lateness * lateness;
     if (orr_entity_is_alive(world, watcher->object) && net->scope != ORR_SCOPE_ALWAYS) {
         float square = 0;
@@ -129,7 +143,8 @@ static uint8_t rank_of(const OrrGhosts *ghosts, uint32_t index, uint32_t root, u
         }
         priority /= 1 + 4 * fminf(sqrtf(square) / watcher->radius, 1);
     }
-    return (uint8_t)fminf(4 * log2f(priority) + 32, RANKS - 3);
+    int rank = (int)fminf(4 * log2f(priority) + 32, RANKS - 3);
+    return (uint8_t)(ghosts->unloaded ? (rank + (ghost->is_initial ? RANKS - 2 : 0)) / 2 : rank);
 }
 
 /* What is new in a hierarchy has one rank, so that it goes together and parents go first. */
@@ -149,9 +164,9 @@ static void survey_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ro
         ghost->root = root;
         refresh(ghosts, tick, ghost);
         if (ghost->is_sent && ghost->dirty) {
-            ORR_PUSH(ghosts->due, (Due){number, .rank = rank_of(ghosts, at, root, ghost->since)});
+            ORR_PUSH(ghosts->due, (Due){number, .rank = rank_of(ghosts, ghost)});
         } else if (!ghost->is_sent) {
-            new_rank = has_new ? new_rank : rank_of(ghosts, at, root, ghost->since);
+            new_rank = has_new ? new_rank : rank_of(ghosts, ghost);
             ORR_PUSH(ghosts->due, (Due){number, new_rank, has_new});
             has_new = true;
         }
@@ -211,7 +226,4 @@ void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick) {
     if (ghosts->all.items[0].dirty)
         ORR_PUSH(ghosts->due, (Due){0, .rank = RANKS - 1});
     sort_by_rank(ghosts);
-    if (!ghosts->has_surveyed)
-        ghosts->heard_at = tick->now;
-    ghosts->has_surveyed = true;
 }

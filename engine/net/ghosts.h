@@ -35,7 +35,9 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
 /* False if it tells of a packet that was never sent. */
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now);
 
-/* Of the ghosts that the first survey found, how many the client has yet to acknowledge. */
+/* After a survey, notes each ghost that the client has yet to hear of in any way. Those then go
+ * before all others, and the second tells how many have not been acknowledged. */
+void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now);
 size_t orr_ghosts_unloaded(const OrrGhosts *ghosts);
 
 typedef enum OrrPresence { ORR_GHOST_ABSENT, ORR_GHOST_COMING, ORR_GHOST_PRESENT } OrrPresence;

@@ -20,9 +20,8 @@ enum {
 };
 
 #define JUNK_SECONDS 0.01 /* Of one serving, the most that goes on datagrams with no event. */
-/* Last words have the first to arrive, and up to the second while the other end answers. */
-#define LEAVE_SECONDS 1.0
-#define LONGEST_LEAVE_SECONDS 5.0
+#define LEAVE_SECONDS                                                                              \
+    1.0 /* Last words have so long to arrive, and more while the other end answers. */
 
 struct OrrLink {
     OrrHost *host;
@@ -132,7 +131,7 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
         begin_link(host, enet_host_connect(host->enet, &address, ORR_CHANNEL_COUNT, 0));
     return host;
 failed:
-    orr_host_destroy(host);
+    orr_host_destroy(host, 0);
     return NULL;
 }
 
@@ -150,7 +149,7 @@ static void cap_resend_waits(ENetPeer *peer) {
     }
 }
 
-static void wait_for_leaving(OrrHost *host) {
+static void wait_for_leaving(OrrHost *host, double patience) {
     double start = orr_clock_now();
     for (bool is_wanted = true; is_wanted;) {
         ENetEvent event;
@@ -164,21 +163,20 @@ static void wait_for_leaving(OrrHost *host) {
             if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER ||
                 peer->state == ENET_PEER_STATE_DISCONNECTING) {
                 cap_resend_waits(peer);
-                is_wanted |=
-                    ORR_MIN(waited, silence) < LEAVE_SECONDS && waited < LONGEST_LEAVE_SECONDS;
+                is_wanted |= ORR_MIN(waited, silence) < LEAVE_SECONDS && waited < patience;
             }
         }
     }
 }
 
-void orr_host_destroy(OrrHost *host) {
+void orr_host_destroy(OrrHost *host, double patience) {
     if (!host)
         return;
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
         if (host->links[i].peer)
             enet_peer_disconnect_later(host->links[i].peer, ORR_PARTING_CLOSED);
     if (host->enet)
-        wait_for_leaving(host);
+        wait_for_leaving(host, patience);
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
         enet_peer_disconnect_now(&host->enet->peers[i], ORR_PARTING_CLOSED);
     enet_host_destroy(host->enet);

@@ -2,7 +2,7 @@
 #pragma once
 #include "net/protocol.h"
 
-enum { ORR_CONNECT_SECONDS = 8, ORR_SILENCE_SECONDS = 15 };
+enum { ORR_CONNECT_SECONDS = 8, ORR_SILENCE_SECONDS = 15, ORR_LONGEST_LEAVE_SECONDS = 5 };
 
 typedef struct OrrHost OrrHost;
 typedef struct OrrLink OrrLink;
@@ -22,8 +22,9 @@ typedef struct OrrHostDesc {
 } OrrHostDesc;
 
 OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err);
-/* Takes leave of every link, waiting a moment for that to arrive. It calls nothing. */
-void orr_host_destroy(OrrHost *host);
+/* Takes leave of every link, waiting up to `patience` seconds for that to arrive. It calls nothing.
+ */
+void orr_host_destroy(OrrHost *host, double patience);
 uint16_t orr_host_port(const OrrHost *host);
 /* Takes in what has arrived, up to a bound, and sends what is waiting. */
 void orr_host_serve(OrrHost *host);

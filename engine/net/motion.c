@@ -278,6 +278,25 @@ static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEn
         orr_component_assign(world, entity, ORR_COMPONENT_ANIMATION_FADE, &fade, &(OrrError){0});
 }
 
+void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
+                        OrrEntity entity, const OrrUpdate *update, double age) {
+    OrrSample told = {0};
+    OrrSlots moving =
+        motion ? motion->gliding | (motion->is_spinning ? orr_slot(ORR_SLOT_ROTATION) : 0) : 0;
+    for (int slot = ORR_SLOT_POSITION; slot <= ORR_SLOT_SCALE; slot++)
+        memcpy(part_of(&told, slot), update->values[slot].vec, sizeof(float[3]));
+    place(world, entity, &told, TRANSFORM & ~moving);
+    const OrrModelLink *link;
+    OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
+    const OrrModel *model = animation ? orr_rig_model(world, assets, entity, &link) : NULL;
+    if (!model)
+        return;
+    orr_animation_advance(model, animation,
+                          orr_component_get(world, entity, ORR_COMPONENT_ANIMATION_FADE), age);
+    animation->shown_index = animation->now.index;
+    animation->shown_time = animation->now.time;
+}
+
 bool orr_motion_is_at_rest(const OrrMotion *motion) {
     return !motion->count && !motion->is_spinning && !motion->is_animated && !motion->pose.told;
 }

@@ -51,6 +51,10 @@ typedef struct OrrMotion {
 /* Call once the update's other fields have been set. It sets the Transform's, now or in time. */
 void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrSchema *schema,
                      const OrrUpdate *update, const OrrClocks *clocks);
+/* Puts back a Transform and an Animation as the update has them, which was `age` seconds of the
+ * scene's time ago. What `motion`, which may be NULL, is moving is left to that. */
+void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
+                        OrrEntity entity, const OrrUpdate *update, double age);
 bool orr_motion_is_at_rest(const OrrMotion *motion);
 /* Places the entity. Rotators and animations are left `lead` seconds short, for the frame to run.
  */

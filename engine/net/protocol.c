@@ -25,8 +25,20 @@ const char *orr_parting_text(OrrParting parting) {
     return texts[parting];
 }
 
+static void wire_framing(OrrWire *wire, OrrFraming *framing) {
+    framing->radius = orr_wire_float(wire, framing->radius);
+    orr_wire_require(wire, isfinite(framing->radius) && framing->radius >= 0);
+    for (int axis = 0; axis < 3 && framing->radius > 0; axis++) {
+        float *parts[] = {&framing->box.min[axis], &framing->centre[axis], &framing->box.max[axis]};
+        for (size_t i = 0; i < ORR_COUNT(parts); i++) {
+            *parts[i] = orr_wire_float(wire, *parts[i]);
+            orr_wire_require(wire, isfinite(*parts[i]));
+        }
+    }
+}
+
 void orr_wire_message(OrrWire *wire, OrrMessage *message) {
-    enum { NUMBER = 1, NAME = 2, KINDS = 4, HASH = 8, BYTES = 16 };
+    enum { NUMBER = 1, NAME = 2, KINDS = 4, HASH = 8, BYTES = 16, FRAMING = 32 };
     static const uint8_t members[] = {[ORR_MESSAGE_JOIN] = NUMBER,
                                       [ORR_MESSAGE_DATABLOCK] = NUMBER | NAME | KINDS,
                                       [ORR_MESSAGE_FILE] = NUMBER | NAME | HASH,
@@ -35,7 +47,7 @@ void orr_wire_message(OrrWire *wire, OrrMessage *message) {
                                       [ORR_MESSAGE_WANT] = BYTES,
                                       [ORR_MESSAGE_CHUNK] = BYTES,
                                       [ORR_MESSAGE_OBJECTS] = NUMBER,
-                                      [ORR_MESSAGE_STARTED] = 0};
+                                      [ORR_MESSAGE_FRAMING] = FRAMING};
     message->kind = (OrrMessageKind)orr_wire_count(wire, message->kind, ORR_COUNT(members) - 1);
     unsigned has = members[message->kind];
     if (has & NUMBER)
@@ -50,6 +62,8 @@ void orr_wire_message(OrrWire *wire, OrrMessage *message) {
         orr_wire_block(wire, message->hash, sizeof message->hash);
     if (has & BYTES)
         message->bytes = orr_wire_bytes(wire, message->bytes, ORR_MAX_OFFERED_FILES / 8 + 1);
+    if (has & FRAMING)
+        wire_framing(wire, &message->framing);
 }
 
 void orr_pipe_say(const OrrPipe *pipe, OrrMessage *message) {

@@ -4,6 +4,7 @@
 #include "asset/asset.h"
 #include "net/events.h"
 #include "platform/files.h"
+#include "scene/view.h"
 
 enum {
     ORR_PROTOCOL_VERSION = 1,
@@ -68,6 +69,9 @@ typedef enum OrrMessageKind {
     ORR_MESSAGE_OBJECTS,   /* Server: `number` ghosts are coming. */
     ORR_MESSAGE_START,     /* Server: they have all been acknowledged. */
     ORR_MESSAGE_STARTED,   /* Client: its script is set up. */
+    ORR_MESSAGE_STOP,      /* Server: the scene has begun again, and START will follow. */
+    ORR_MESSAGE_STOPPED,   /* Client: its script has ended, so its ghosts may go. */
+    ORR_MESSAGE_FRAMING,   /* Server: what to look at while there is no camera. */
 } OrrMessageKind;
 
 /* Where a datablock's contents are. */
@@ -87,6 +91,7 @@ typedef struct OrrMessage {
     OrrPath name;
     uint8_t hash[ORR_HASH_BYTES];
     OrrString bytes;
+    OrrFraming framing;
 } OrrMessage;
 
 void orr_wire_message(OrrWire *wire, OrrMessage *message);

@@ -1,4 +1,5 @@
 #include "net/replica.h"
+#include "net/told.h"
 #include "reflect/field.h"
 #include "scene/json_value.h"
 #include "world/hierarchy.h"
@@ -10,6 +11,7 @@
 typedef struct Ghost {
     OrrEntity entity;  /* None while its number is free. */
     OrrMotion *motion; /* NULL while it is at rest. */
+    OrrTold told;
 } Ghost;
 
 /* By an entity's index at one end: its generation there, and its handle at the other. */
@@ -28,6 +30,7 @@ struct OrrReplica {
     ORR_ARRAY(uint32_t) moving; /* Places. */
     size_t count;
     Pairs from_server, to_server;
+    OrrTold settings;
     OrrClocks clocks;
     OrrUpdate update;
 };
@@ -43,8 +46,11 @@ OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDown
 void orr_replica_destroy(OrrReplica *replica) {
     if (!replica)
         return;
-    for (size_t i = 0; i < replica->ghosts.count; i++)
+    for (size_t i = 0; i < replica->ghosts.count; i++) {
         free(replica->ghosts.items[i].motion);
+        orr_told_free(&replica->ghosts.items[i].told);
+    }
+    orr_told_free(&replica->settings);
     OrrMap *maps[] = {&replica->places, &replica->from_server.generations,
                       &replica->from_server.handles, &replica->to_server.generations,
                       &replica->to_server.handles};
@@ -67,8 +73,10 @@ static OrrEntity partner_of(const Pairs *pairs, OrrEntity entity) {
                : ORR_ROOT;
 }
 
-OrrEntity orr_replica_from_server(void *replica, OrrEntity entity) {
-    return partner_of(&((const OrrReplica *)replica)->from_server, entity);
+OrrEntity orr_replica_from_server(void *user, OrrEntity entity) {
+    const OrrReplica *replica = user;
+    OrrEntity ghost = partner_of(&replica->from_server, entity);
+    return orr_entity_is_alive(replica->world, ghost) ? ghost : ORR_ROOT;
 }
 
 OrrEntity orr_replica_to_server(void *replica, OrrEntity entity) {
@@ -105,6 +113,7 @@ static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
         replica->destroy(replica->user, ghost->entity);
     }
     ghost->entity = ORR_ROOT;
+    orr_told_free(&ghost->told);
     if (ghost->motion) /* The next to have its number starts afresh. */
         *ghost->motion = (OrrMotion){0};
     replica->count--;
@@ -131,18 +140,17 @@ static Ghost *create_ghost(OrrReplica *replica, const OrrUpdate *update) {
 static void fill_defaults(const OrrSchema *schema, OrrUpdate *update, bool is_again) {
     OrrSlots implied = is_again ? orr_schema_slots_of(schema, update->components) : 0;
     implied |= schema->of_component[ORR_COMPONENT_TRANSFORM];
-    for (OrrSlots left = implied & ~update->slots; left;) {
-        const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
-        for (uint32_t i = slot->first; i < slot->first + slot->count; i++)
-            update->values[i] = schema->fields.items[i].fallback;
-    }
+    orr_schema_fill_defaults(schema, implied & ~update->slots, update->values);
     update->slots |= implied | orr_slot(ORR_SLOT_PARENT) | orr_slot(ORR_SLOT_NAME);
 }
 
-static void set_components(const OrrReplica *replica, OrrEntity entity, uint32_t wanted) {
+/* Of those in `changed` alone, so that what the client's script has added stays. */
+static void set_components(const OrrReplica *replica, OrrEntity entity, uint32_t wanted,
+                           uint32_t changed) {
     OrrWorld *world = replica->world;
     for (OrrComponentId id = 0; id < world->pool_count; id++) {
-        if (world->pools[id].type->is_required || replica->schema->settings >> id & 1)
+        if (world->pools[id].type->is_required ||
+            !((changed & ~replica->schema->settings) >> id & 1))
             continue;
         if (wanted >> id & 1)
             orr_component_add(world, entity, id, &(OrrError){0});
@@ -225,6 +233,9 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
     OrrError ignored;
     if (!orr_entity_is_alive(world, ghost->entity))
         return ORR_PACKET_USED;
+    uint32_t had = ghost->told.components;
+    if (update->slots & orr_slot(ORR_SLOT_PARENT))
+        ghost->told.parent = parent;
     if (orr_entity_equal(parent, orr_entity_parent(world, ghost->entity)) &&
         update->kind != ORR_UPDATE_CREATE)
         update->slots &= ~orr_slot(ORR_SLOT_PARENT);
@@ -238,15 +249,18 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
         !orr_entity_set_name(world, ghost->entity, update->name, &ignored))
         return ORR_PACKET_MALFORMED;
     if (update->slots & orr_slot(ORR_SLOT_COMPONENTS))
-        set_components(replica, ghost->entity, update->components);
+        set_components(replica, ghost->entity, update->components, update->components ^ had);
+    orr_told_take(&ghost->told, replica->schema, update, replica->clocks.newest.time);
     OrrPacketFate fate = set_fields(replica, ghost->entity, update);
     set_moving(replica, ghost, update);
     return fate;
 }
 
 static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
-    if (!update->ghost)
+    if (!update->ghost) {
+        orr_told_take(&replica->settings, replica->schema, update, 0);
         return set_fields(replica, ORR_ROOT, update);
+    }
     Ghost *ghost = find(replica, update->ghost);
     if (update->kind == ORR_UPDATE_KILL && ghost)
         kill_ghost(replica, ghost);
@@ -281,6 +295,53 @@ OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double no
         fate = ORR_MAX(fate, own);
     }
     return orr_wire_is_done(&wire) ? fate : ORR_PACKET_MALFORMED;
+}
+
+static void restore_ghost(OrrReplica *replica, const Ghost *ghost) {
+    OrrWorld *world = replica->world;
+    const OrrTold *told = &ghost->told;
+    const char *name = told->name ? told->name : "";
+    OrrError ignored;
+    if (!orr_entity_equal(told->parent, orr_entity_parent(world, ghost->entity)))
+        orr_entity_set_parent(world, ghost->entity, told->parent, false, &ignored);
+    if (strcmp(name, orr_entity_name(world, ghost->entity)) != 0)
+        orr_entity_set_name(world, ghost->entity, name, &ignored);
+    set_components(replica, ghost->entity, told->components, UINT32_MAX);
+    orr_told_recall(told, replica->schema, told->components | 1U << ORR_COMPONENT_TRANSFORM,
+                    &replica->update);
+    set_fields(replica, ghost->entity, &replica->update);
+    orr_motion_restore(ghost->motion, world, replica->download->assets, ghost->entity,
+                       &replica->update, replica->clocks.scene - told->animated_at);
+}
+
+void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
+    OrrWorld *own = replica->world;
+    const Ghost *ghosts = replica->ghosts.items;
+    replica->world = world;
+    for (size_t i = 0; i < replica->ghosts.count; i++) /* So that two may change places. */
+        if (orr_entity_is_alive(world, ghosts[i].entity) &&
+            !orr_entity_equal(ghosts[i].told.parent, orr_entity_parent(world, ghosts[i].entity)))
+            orr_entity_set_parent(world, ghosts[i].entity, ORR_ROOT, false, &(OrrError){0});
+    for (size_t i = 0; i < replica->ghosts.count; i++)
+        if (orr_entity_is_alive(world, ghosts[i].entity))
+            restore_ghost(replica, &ghosts[i]);
+    orr_told_recall(&replica->settings, replica->schema, replica->schema->settings,
+                    &replica->update);
+    set_fields(replica, ORR_ROOT, &replica->update);
+    replica->world = own;
+}
+
+void orr_replica_mend_settings(OrrReplica *replica) {
+    for (uint32_t i = 0; i < replica->settings.count; i++) {
+        const OrrToldField *told = &replica->settings.fields[i];
+        const OrrField *field = replica->schema->fields.items[told->place].field;
+        if (field->type != ORR_TYPE_ENTITY ||
+            !orr_component_has(replica->world, ORR_ROOT, told->component))
+            continue;
+        OrrEntity now = orr_field_get(replica->world, ORR_ROOT, told->component, field).entity;
+        if (now.index && !orr_entity_is_alive(replica->world, now))
+            set_field(replica, ORR_ROOT, told->component, field, told->value);
+    }
 }
 
 void orr_replica_show(OrrReplica *replica, double now, double lead) {

@@ -1,5 +1,5 @@
 /* A client's ghosts: its copies of the server's entities. Its own script may add to the world, and
- * may change or destroy them. */
+ * may change them. */
 #pragma once
 #include "net/download.h"
 #include "net/motion.h"
@@ -22,9 +22,14 @@ OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double no
 /* As orr_motion_show, for every ghost. */
 void orr_replica_show(OrrReplica *replica, double now, double lead);
 
+/* Makes every ghost and the settings as the server has them, in the world or in a copy of it. */
+void orr_replica_restore(OrrReplica *replica, OrrWorld *world);
+/* Where a setting names an entity that has gone, such as the client's camera, the server's returns.
+ */
+void orr_replica_mend_settings(OrrReplica *replica);
+
 size_t orr_replica_count(const OrrReplica *replica);
 bool orr_replica_owns(const OrrReplica *replica, OrrEntity entity);
-/* Each gives none for an entity that the other end does not know. A ghost that has gone keeps its
- * stale handle for a while. */
+/* Each gives none for an entity that the other end does not know. */
 OrrEntity orr_replica_from_server(void *replica, OrrEntity entity);
 OrrEntity orr_replica_to_server(void *replica, OrrEntity entity);

@@ -74,6 +74,14 @@ OrrSlots orr_schema_slots_of(const OrrSchema *schema, uint32_t components) {
     return slots;
 }
 
+void orr_schema_fill_defaults(const OrrSchema *schema, OrrSlots slots, OrrValue *values) {
+    while (slots) {
+        const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&slots)];
+        for (uint32_t i = slot->first; i < slot->first + slot->count; i++)
+            values[i] = schema->fields.items[i].fallback;
+    }
+}
+
 static double step_of(const OrrField *field, int fineness) {
     return field->flags & ORR_FIELD_ROTATION ? field->step : ldexp(field->step, -fineness);
 }

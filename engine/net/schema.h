@@ -55,6 +55,7 @@ typedef struct OrrSchema {
 bool orr_schema_init(OrrSchema *schema, OrrWorld *world, OrrError *err);
 void orr_schema_free(OrrSchema *schema);
 OrrSlots orr_schema_slots_of(const OrrSchema *schema, uint32_t components);
+void orr_schema_fill_defaults(const OrrSchema *schema, OrrSlots slots, OrrValue *values);
 
 /* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
  * times. */

@@ -99,7 +99,8 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
     }
     for (size_t i = 0; i < scope->fringe.count; i++) {
         OrrFringe item = scope->fringe.items[i];
-        if (item.watcher->ghosts[item.index])
+        if (item.watcher->ghosts[item.index] &&
+            item.watcher->sees(item.watcher->user, orr_entity_at(world, item.index)))
             orr_scope_add(scope, world, item.watcher, item.index);
     }
     scope->fringe.count = 0;

@@ -8,8 +8,10 @@
 typedef struct OrrWatcher {
     OrrEntity object; /* None: it sees everything. */
     float radius;
-    const uint32_t *ghosts; /* By entity index: not 0 if it sees the entity now. */
+    const uint32_t *ghosts; /* By entity index: not 0 if it sees, or saw, an entity there. */
     size_t ghost_count;
+    bool (*sees)(const void *user, OrrEntity entity); /* Exact, and slower. */
+    const void *user;
     ORR_ARRAY(uint32_t) roots; /* The answer: indices of top-level entities, perhaps repeated. */
 } OrrWatcher;
 

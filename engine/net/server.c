@@ -8,10 +8,21 @@
 #include <string.h>
 
 #define SAVED_SECONDS 5
+#define FRAMING_SECONDS 0.25 /* The least between two, since they are outside the rate. */
 
 enum { MOST_BACKLOG = 1 << 20 };
 
-typedef enum Phase { GREETING, DATABLOCKS, WAITING, OBJECTS, STARTING, PLAYING } Phase;
+/* After STOPPED it goes back to OBJECTS. */
+typedef enum Phase {
+    GREETING,
+    DATABLOCKS,
+    WAITING,
+    OBJECTS,
+    STARTING,
+    PLAYING,
+    STOPPING,
+    STOPPED,
+} Phase;
 
 struct OrrSession {
     OrrServer *server;
@@ -19,6 +30,10 @@ struct OrrSession {
     OrrLink *link; /* NULL for one that was added by hand. */
     uint32_t client;
     Phase phase;
+    bool has_started;   /* At some time. */
+    bool must_stop;     /* The scene that it has loaded, or is loading, is no more. */
+    OrrFraming framing; /* The last that it was sent. */
+    double framed_at;
     OrrUpload upload;
     OrrGhosts *ghosts;
     OrrBudget budget;
@@ -92,6 +107,8 @@ static OrrParting take_message(OrrSession *session, OrrWire *wire) {
         return join(session, &message);
     if (message.kind == ORR_MESSAGE_STARTED && session->phase == STARTING)
         session->phase = PLAYING;
+    else if (message.kind == ORR_MESSAGE_STOPPED && session->phase == STOPPING)
+        session->phase = STOPPED;
     else if (!orr_upload_receive(&session->upload, &message))
         return ORR_PARTING_MALFORMED;
     else if (message.kind == ORR_MESSAGE_READY && session->phase == DATABLOCKS)
@@ -127,7 +144,7 @@ OrrParting orr_session_receive(OrrSession *session, int channel, OrrString messa
     if (channel == ORR_CHANNEL_CONTROL)
         return take_message(session, &wire);
     if (channel != ORR_CHANNEL_STATE)
-        return session->phase >= STARTING ? take_event(session, message) : ORR_PARTING_MALFORMED;
+        return session->has_started ? take_event(session, message) : ORR_PARTING_MALFORMED;
     orr_wire_ack(&wire, &ack);
     return session->ghosts && orr_wire_is_done(&wire) &&
                    orr_ghosts_acknowledge(session->ghosts, &ack, now)
@@ -176,7 +193,7 @@ OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
 void orr_server_destroy(OrrServer *server) {
     if (!server)
         return;
-    orr_host_destroy(server->host);
+    orr_host_destroy(server->host, ORR_LONGEST_LEAVE_SECONDS);
     for (size_t i = 0; i < server->sessions.count; i++)
         free_session(server->sessions.items[i]);
     free(server->sessions.items);
@@ -211,6 +228,11 @@ size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]
     return count;
 }
 
+void orr_server_meet(OrrServer *server, uint32_t client) {
+    for (size_t i = 0; i < server->sessions.count; i++)
+        server->sessions.items[i]->must_stop |= server->sessions.items[i]->client == client;
+}
+
 static double bytes_a_second(const OrrServer *server) {
     return (double)server->desc.rate * 1000 / 8;
 }
@@ -221,7 +243,7 @@ static void post_letters(const OrrServer *server, OrrLetters *outbox) {
         const OrrLetter *letter = &outbox->list.items[i];
         for (size_t j = 0; j < server->sessions.count; j++) {
             OrrSession *session = server->sessions.items[j];
-            if (letter->delivery == ORR_UNRELIABLE && session->phase == PLAYING &&
+            if (letter->delivery == ORR_UNRELIABLE && session->has_started &&
                 (double)session->letters.bytes > bytes_a_second(server))
                 continue;
             if (session->ghosts && (!letter->to || letter->to == session->client) &&
@@ -280,23 +302,81 @@ static bool deliver_letters(OrrSession *session, Share share) {
     return fits;
 }
 
-static void tick_session(OrrSession *session, const OrrTick *tick, bool is_last) {
-    orr_ghosts_survey(session->ghosts, tick);
-    orr_budget_refill(&session->budget, bytes_a_second(session->server), tick->now, tick->dt);
-    size_t unloaded = orr_ghosts_unloaded(session->ghosts);
-    if (session->phase == WAITING) {
-        orr_pipe_say(&session->pipe, &(OrrMessage){ORR_MESSAGE_OBJECTS, .number = unloaded - 1});
+/* A client that sees only part of a large scene frames its scope, and catches up with that once its
+ * scope object is half way out. */
+static OrrFraming framing_for(const OrrSession *session, const OrrFraming *scene) {
+    const OrrWorld *world = session->server->desc.world;
+    const OrrWatcher *watcher = orr_ghosts_watcher(session->ghosts);
+    if (!orr_entity_is_alive(world, watcher->object) || scene->radius <= watcher->radius)
+        return *scene;
+    float place[3];
+    bool is_near = session->framing.radius == watcher->radius && session->phase != OBJECTS;
+    orr_matrix_column(&world->matrices[watcher->object.index], 3, place);
+    for (int axis = 0; axis < 3; axis++)
+        is_near &= fabsf(place[axis] - session->framing.centre[axis]) <= watcher->radius / 2;
+    return is_near || !orr_all_finite(place, 3) ? session->framing
+                                                : orr_framing_of_sphere(place, watcher->radius);
+}
+
+/* One that the Render settings choose comes with those. */
+static void send_framing(OrrSession *session, const OrrServerFrame *frame) {
+    OrrFraming framing = framing_for(session, &frame->framing);
+    if (orr_framing_equal(&framing, &session->framing) ||
+        orr_framing_is_chosen(session->server->desc.world))
+        return;
+    orr_pipe_say(&session->pipe, &(OrrMessage){ORR_MESSAGE_FRAMING, .framing = framing});
+    session->framing = framing;
+    session->framed_at = frame->now;
+}
+
+/* A script that is being set up is stopped only once it has been. */
+static void stop_if_need_be(OrrSession *session) {
+    if (!session->must_stop || session->phase == STARTING)
+        return;
+    session->must_stop = false;
+    if (session->phase == PLAYING) {
+        orr_pipe_say(&session->pipe, &(OrrMessage){.kind = ORR_MESSAGE_STOP});
+        session->phase = STOPPING;
+    } else if (session->phase == OBJECTS) {
+        session->phase = STOPPED;
+    }
+}
+
+/* Later revisions do not matter, or a texture that is replaced every frame would hold all up. */
+static bool has_script(const OrrSession *session) {
+    return session->upload.ready_revision >= session->server->catalog.script_revision;
+}
+
+static void move_loading_on(OrrSession *session, const OrrServerFrame *frame) {
+    if (session->phase == WAITING || session->phase == STOPPED) {
+        orr_ghosts_begin_loading(session->ghosts, frame->now);
+        size_t count = orr_ghosts_unloaded(session->ghosts) - 1; /* Less the settings. */
+        if (session->phase == WAITING)
+            orr_pipe_say(&session->pipe, &(OrrMessage){ORR_MESSAGE_OBJECTS, .number = count});
         session->phase = OBJECTS;
-    } else if (session->phase == OBJECTS && !unloaded) {
+    } else if (session->phase == OBJECTS && !orr_ghosts_unloaded(session->ghosts) &&
+               has_script(session)) {
+        send_framing(session, frame);
         orr_pipe_say(&session->pipe, &(OrrMessage){.kind = ORR_MESSAGE_START});
         session->phase = STARTING;
+        session->has_started = true;
+    } else if (session->phase == PLAYING && frame->now - session->framed_at >= FRAMING_SECONDS) {
+        send_framing(session, frame);
     }
-    bool is_playing = session->phase == PLAYING;
-    bool has_leftovers = (!is_playing || deliver_letters(session, OWN_HALF)) &&
+}
+
+static void tick_session(OrrSession *session, const OrrTick *tick, const OrrServerFrame *frame) {
+    orr_ghosts_survey(session->ghosts, tick);
+    orr_budget_refill(&session->budget, bytes_a_second(session->server), tick->now, tick->dt);
+    move_loading_on(session, frame);
+    /* A script must end before the ghosts that it knows do. */
+    bool is_held = session->must_stop || session->phase == STOPPING;
+    bool is_listening = session->phase == PLAYING && has_script(session);
+    bool has_leftovers = !is_held && (!is_listening || deliver_letters(session, OWN_HALF)) &&
                          orr_ghosts_send(session->ghosts, tick, session->upload.ready_end,
                                          &session->budget, &session->pipe);
-    if (is_playing && (has_leftovers || is_last))
-        deliver_letters(session, is_last ? UNLIMITED : LEFTOVERS);
+    if (frame->is_last ? session->phase == PLAYING : is_listening && has_leftovers)
+        deliver_letters(session, frame->is_last ? UNLIMITED : LEFTOVERS);
 }
 
 static const OrrSight *sight_of(const OrrServerFrame *frame, const OrrSession *session) {
@@ -320,7 +400,8 @@ static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
         if (!session->ghosts)
             session->ghosts = orr_ghosts_create(&server->mirrors);
         watchers[count] = orr_ghosts_watcher(session->ghosts);
-        if (sight) { /* Else a callback has just restarted the scene, and the last one stands. */
+        session->must_stop |= !sight; /* A callback has just restarted the scene. */
+        if (sight) {
             watchers[count]->object = sight->object;
             watchers[count]->radius = sight->radius;
         }
@@ -361,10 +442,12 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     post_letters(server, frame->outbox);
     for (size_t i = server->sessions.count; i-- > 0;) {
         OrrSession *session = server->sessions.items[i];
-        if (session->phase != GREETING)
+        if (!frame->is_last)
+            stop_if_need_be(session);
+        if (session->phase != GREETING && !session->must_stop)
             orr_upload_offer(&session->upload, &server->catalog, &session->pipe);
         if (session->ghosts)
-            tick_session(session, &tick, frame->is_last);
+            tick_session(session, &tick, frame);
         if (session->is_overrun && session->link)
             orr_link_drop(session->link, ORR_PARTING_STALLED);
     }

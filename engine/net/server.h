@@ -37,6 +37,9 @@ void orr_server_poll(OrrServer *server, double now);
 
 /* Lists the clients that have their datablocks, oldest first. Each has a number, from 1. */
 size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]);
+/* The scene is meeting one of those as if for the first time. If its script is running, that is
+ * ended, and is set up afresh once the ghosts have followed. */
+void orr_server_meet(OrrServer *server, uint32_t client);
 
 /* What one of those is to see. */
 typedef struct OrrSight {
@@ -55,6 +58,7 @@ typedef struct OrrServerFrame {
     OrrAssets *client_assets; /* The client script and what that names, or NULL. */
     const char *client_script;
     bool is_last; /* So events wait for nothing. */
+    OrrFraming framing;
 } OrrServerFrame;
 
 /* Sends each client its news. The world's matrices must be current. */

@@ -17,7 +17,9 @@ typedef struct Joining {
     OrrPack pack;
     OrrLetters outbox;
     bool awaits_script; /* The server has named one that has yet to work. */
-    OrrLetters held;    /* The events that have come meanwhile. */
+    bool is_stopped;    /* It has no script, until the ghosts of a new scene are there. */
+    OrrLetters held;    /* The events that have come during either. */
+    bool is_framed;     /* By the server. */
 } Joining;
 
 static OrrPath path_of_script(const char *name) {
@@ -25,33 +27,44 @@ static OrrPath path_of_script(const char *name) {
     return orr_pack_join(&path, "", name) ? path : (OrrPath){NO_SCRIPT};
 }
 
+static OrrEntity keep_if_alive(void *world, OrrEntity entity) {
+    return orr_entity_is_alive(world, entity) ? entity : ORR_ROOT;
+}
+
 static void tell_held_events(Joining *joining) {
     for (size_t i = 0; i < joining->held.list.count; i++) {
         OrrString packed = orr_letter_text(&joining->held.list.items[i]);
         OrrWire wire = orr_wire_reader(packed.text, packed.length);
         OrrEvent event = {0};
-        orr_wire_event(&wire, &event, NULL);
+        orr_wire_event(&wire, &event,
+                       &(OrrTranslator){keep_if_alive, joining->engine->simulation->world});
         orr_tiding_tell_event(joining->engine->simulation, &event, 0);
         orr_event_free(&event);
     }
     orr_letters_free(&joining->held);
 }
 
+static bool is_no_script(const OrrPath *path) {
+    return strcmp(path->text, NO_SCRIPT) == 0;
+}
+
 /* If it fails, the script before it goes on, or else none, until the next files come. */
 static void start_script(Joining *joining, OrrPath path) {
     OrrEngine *engine = joining->engine;
     OrrPath *chosen = &engine->simulation->scene_path, before = *chosen;
-    size_t sent = joining->outbox.list.count;
+    /* From none to none, what was typed at the console may stay. */
+    bool stays = engine->is_started && is_no_script(&before) && is_no_script(&path);
+    if (engine->simulation->frame->wants_quit) /* A set-up would forget that. */
+        return;
     *chosen = path;
-    if (orr_engine_restart(engine, true)) {
+    if (stays ? orr_engine_apply_files(engine, false) : orr_engine_restart(engine, true)) {
         joining->awaits_script = false;
         tell_held_events(joining);
         return;
     }
     OrrError refusal = engine->refusal;
-    orr_letters_drop(&joining->outbox, sent, joining->outbox.list.count);
     *chosen = before;
-    joining->awaits_script = strcmp(before.text, NO_SCRIPT) == 0;
+    joining->awaits_script = is_no_script(&before);
     if (engine->is_started)
         orr_engine_apply_files(engine, false);
     else
@@ -65,20 +78,33 @@ static void on_files(void *user, const char *client_script) {
     OrrPath path = path_of_script(client_script);
     if (!engine->is_started)
         orr_assets_refresh(engine->simulation->assets);
-    else if (joining->awaits_script || strcmp(path.text, engine->simulation->scene_path.text) != 0)
+    else if (!joining->is_stopped && (joining->awaits_script ||
+                                      strcmp(path.text, engine->simulation->scene_path.text) != 0))
         start_script(joining, path);
     else
         orr_engine_apply_files(engine, false);
 }
 
 static void on_start(void *user, const char *client_script) {
-    start_script(user, path_of_script(client_script));
+    Joining *joining = user;
+    joining->is_stopped = false;
+    start_script(joining, path_of_script(client_script));
+}
+
+static void on_stop(void *user) {
+    Joining *joining = user;
+    OrrSimulation *simulation = joining->engine->simulation;
+    joining->is_stopped = true;
+    if (is_no_script(&simulation->scene_path) || simulation->frame->wants_quit)
+        return;
+    simulation->scene_path = (OrrPath){NO_SCRIPT};
+    orr_engine_restart(joining->engine, false);
 }
 
 static void on_event(void *user, const OrrEvent *event) {
     Joining *joining = user;
     OrrWire wire = {0};
-    if (!joining->awaits_script) {
+    if (!joining->awaits_script && !joining->is_stopped) {
         orr_tiding_tell_event(joining->engine->simulation, event, 0);
         return;
     }
@@ -98,12 +124,26 @@ static bool is_ghost(void *user, OrrEntity entity) {
     return orr_client_owns(((const Joining *)user)->client, entity);
 }
 
+static void restore_ghosts(void *user, OrrWorld *world) {
+    orr_client_restore(((Joining *)user)->client, world);
+}
+
+/* While the server has none, the simulation measures its own. */
+static void follow_framing(Joining *joining) {
+    OrrSimulation *simulation = joining->engine->simulation;
+    OrrFraming framing = orr_client_framing(joining->client);
+    if ((framing.radius > 0 || joining->is_framed) && !orr_framing_is_chosen(simulation->world))
+        simulation->frame->framing = framing;
+    joining->is_framed = framing.radius > 0;
+}
+
 static bool poll(Joining *joining, OrrError *err) {
     OrrError why;
     joining->engine->is_picture_current = false;
+    bool ok = orr_client_poll(joining->client, orr_clock_now(), &joining->outbox, &why);
+    follow_framing(joining);
     /* A script that answers the server's last words with Quit has lost nothing. */
-    if (orr_client_poll(joining->client, orr_clock_now(), &joining->outbox, &why) ||
-        joining->engine->simulation->frame->wants_quit)
+    if (ok || joining->engine->simulation->frame->wants_quit)
         return true;
     *err = why;
     return false;
@@ -140,8 +180,10 @@ static bool idle(OrrNetwork *network, bool is_paused, OrrError *err) {
 static void destroy(OrrNetwork *network) {
     Joining *joining = (Joining *)network;
     OrrSimulation *simulation = joining->engine->simulation;
-    if (joining->client && joining->outbox.list.count)
-        poll(joining, &(OrrError){0});
+    size_t lost = joining->client ? orr_client_drain(joining->client, &joining->outbox) : 0;
+    if (lost)
+        orr_log(&simulation->log, ORR_LOG_WARNING,
+                "orrery: %zu events were still waiting to be sent, and are lost", lost);
     orr_client_destroy(joining->client);
     simulation->api.outbox = NULL;
     simulation->roots.pack = NULL;
@@ -161,7 +203,7 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     simulation->roots.pack = &joining->pack;
     simulation->scene_path = (OrrPath){NO_SCRIPT};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
-    orr_scripts_keep_entities(simulation->scripts, is_ghost, joining);
+    orr_scripts_keep_entities(simulation->scripts, (OrrKeeper){is_ghost, restore_ghosts, joining});
     OrrClientDesc client = {desc->address,
                             desc->port,
                             desc->key,
@@ -172,6 +214,7 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
                             joining,
                             on_files,
                             on_start,
+                            on_stop,
                             on_event,
                             destroy_ghost};
     return (joining->client = orr_client_create(&client, err));

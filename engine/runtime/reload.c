@@ -140,14 +140,6 @@ static void lift(Curtain *curtain, bool ok) {
     orr_text_free(&curtain->held);
 }
 
-static bool is_same_framing(const OrrFraming *a, const OrrFraming *b) {
-    bool is_same = a->radius == b->radius;
-    for (int axis = 0; axis < 3; axis++)
-        is_same = is_same && a->centre[axis] == b->centre[axis] &&
-                  a->box.min[axis] == b->box.min[axis] && a->box.max[axis] == b->box.max[axis];
-    return is_same;
-}
-
 static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
@@ -169,18 +161,29 @@ static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, Orr
         return false;
     /* The default view follows the definition, like any other value. */
     OrrFraming framing = orr_framing_measure(defined, simulation->assets);
-    if (!is_same_framing(&framing, &old_framing) ||
+    if (!orr_framing_equal(&framing, &old_framing) ||
         orr_scripts_clock(simulation->scripts)->frame == 0)
         simulation->frame->framing = framing;
     orr_simulation_settle(simulation);
     return true;
 }
 
-static bool conclude(OrrEngine *engine, OrrSavedState *before, bool ok) {
+static size_t count_events(const OrrSimulation *simulation) {
+    return simulation->api.outbox ? simulation->api.outbox->list.count : 0;
+}
+
+/* The events that scripts sent meanwhile go too; `events` were waiting before. */
+static void roll_back(OrrSimulation *simulation, const OrrSavedState *before, size_t events) {
+    orr_simulation_restore(simulation, before);
+    if (simulation->api.outbox)
+        orr_letters_drop(simulation->api.outbox, events, count_events(simulation));
+}
+
+static bool conclude(OrrEngine *engine, OrrSavedState *before, size_t events, bool ok) {
     if (ok)
         engine->refusal.code = ORR_OK;
     else if (before->snapshot)
-        orr_simulation_restore(engine->simulation, before);
+        roll_back(engine->simulation, before, events);
     orr_saved_state_free(before);
     engine->is_started |= ok;
     engine->is_picture_current = false;
@@ -196,12 +199,14 @@ static bool start_afresh(OrrEngine *engine) {
 bool orr_engine_restart(OrrEngine *engine, bool read_files) {
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
     OrrError refused_save = engine->refusal;
+    size_t events = count_events(engine->simulation);
     Changes changes = {0};
     if (read_files) {
         orr_edits_notice_disk(engine);
         refresh_assets(engine, false, &before, &changes);
     }
-    bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
+    bool ok = conclude(engine, &before, events,
+                       start_afresh(engine) && check_unreadable(engine, &changes));
     if (ok && !read_files)
         engine->refusal = refused_save; /* It is still on disk. */
     free_changes(&changes);
@@ -229,6 +234,7 @@ static void apply_shaders(OrrEngine *engine) {
 bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
+    size_t events = count_events(simulation);
     Changes changes = {0};
     if (engine->watch && !trust_watch)
         orr_watch_catch_up(engine->watch, orr_clock_now());
@@ -261,7 +267,7 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     free_changes(&changes);
-    if (conclude(engine, &before, ok) && changes.needs_set_up)
+    if (conclude(engine, &before, events, ok) && changes.needs_set_up)
         orr_edits_follow_reload(engine);
     return ok;
 }
@@ -281,12 +287,13 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
         return true;
     OrrSavedState before = orr_simulation_save(simulation, NULL);
     OrrFraming framing = simulation->frame->framing;
+    size_t events = count_events(simulation);
     Changes changes = {0};
     take_version(simulation->assets, file, version, &changes);
     orr_asset_release(version);
     bool ok = merge(engine, &changes, true, err);
     if (!ok)
-        orr_simulation_restore(simulation, &before);
+        roll_back(simulation, &before, events);
     else if (engine->has_timeline_keys) /* A window's view stays still under the user's hand. */
         simulation->frame->framing = framing;
     if (ok)

@@ -45,9 +45,12 @@ static void update_audience(Serving *serving) {
     for (size_t i = audience->count; i-- > 0;)
         if (i < audience->count && !has_client(clients, count, audience->listeners[i].client))
             tell(serving, ORR_TIDING_DISCONNECT, audience->listeners[i].client, (OrrString){"", 0});
-    for (size_t i = 0; i < count; i++)
-        if (!orr_audience_find(audience, clients[i]))
-            tell(serving, ORR_TIDING_CONNECT, clients[i], (OrrString){"", 0});
+    for (size_t i = 0; i < count; i++) {
+        if (orr_audience_find(audience, clients[i]))
+            continue;
+        orr_server_meet(serving->server, clients[i]);
+        tell(serving, ORR_TIDING_CONNECT, clients[i], (OrrString){"", 0});
+    }
 }
 
 static void on_event(void *user, uint32_t client, OrrString packed) {
@@ -73,7 +76,7 @@ static size_t gather_sights(Serving *serving) {
         sight->object = audience->listeners[count].object;
         sight->radius = audience->listeners[count].radius;
     }
-    return count;
+    return ORR_MIN(count, audience->count); /* None, if a query has restarted the scene. */
 }
 
 static void ignore_file(ORR_UNUSED void *user, ORR_UNUSED const OrrAsset *source) {
@@ -125,6 +128,7 @@ static void tick(Serving *serving, double now, bool is_paused) {
     frame.time = clock->time;
     frame.pace = is_paused ? 0 : (float)clock->scale;
     orr_simulation_settle(simulation);
+    frame.framing = simulation->frame->framing;
     orr_server_tick(serving->server, &frame);
 }
 

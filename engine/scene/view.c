@@ -72,15 +72,22 @@ bool orr_framing_is_chosen(const OrrWorld *world) {
     return settings && settings->focus_radius > 0;
 }
 
-static OrrFraming chosen_framing(const OrrWorld *world) {
-    const OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
-    OrrFraming framing = {.radius = settings->focus_radius};
+OrrFraming orr_framing_of_sphere(const float centre[3], float radius) {
+    OrrFraming framing = {.radius = radius};
     for (int i = 0; i < 3; i++) {
-        framing.centre[i] = ORR_CLAMP(settings->focus[i], -1e15F, 1e15F);
+        framing.centre[i] = ORR_CLAMP(centre[i], -1e15F, 1e15F);
         framing.box.min[i] = framing.centre[i] - framing.radius;
         framing.box.max[i] = framing.centre[i] + framing.radius;
     }
     return framing;
+}
+
+bool orr_framing_equal(const OrrFraming *a, const OrrFraming *b) {
+    bool is_same = a->radius == b->radius;
+    for (int axis = 0; axis < 3; axis++)
+        is_same = is_same && a->centre[axis] == b->centre[axis] &&
+                  a->box.min[axis] == b->box.min[axis] && a->box.max[axis] == b->box.max[axis];
+    return is_same;
 }
 
 static OrrFraming measure(OrrWorld *world, OrrAssets *assets, const OrrPoses *poses) {
@@ -107,8 +114,9 @@ static OrrFraming measure(OrrWorld *world, OrrAssets *assets, const OrrPoses *po
 }
 
 OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets) {
+    const OrrRenderSettings *settings = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
     if (orr_framing_is_chosen(world))
-        return chosen_framing(world);
+        return orr_framing_of_sphere(settings->focus, settings->focus_radius);
     OrrPoses poses = {0};
     orr_poses_build(&poses, world, assets);
     OrrFraming framing = measure(world, assets, &poses);

@@ -29,6 +29,8 @@ typedef struct OrrOrbit {
 /* Whether the Render settings say what to frame, which then costs nothing to measure. */
 bool orr_framing_is_chosen(const OrrWorld *world);
 OrrFraming orr_framing_measure(OrrWorld *world, OrrAssets *assets);
+OrrFraming orr_framing_of_sphere(const float centre[3], float radius);
+bool orr_framing_equal(const OrrFraming *a, const OrrFraming *b);
 
 /* The live entity with a Camera that the scene is seen through, or none. */
 OrrEntity orr_view_camera(const OrrWorld *world);

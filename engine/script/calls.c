@@ -4,6 +4,7 @@
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
+#include "script/kept.h"
 #include "script/library.h"
 #include "script/shares.h"
 
@@ -95,7 +96,7 @@ bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, Orr
 }
 
 bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
-    return orr_instances_destroy_entity(call->scripts->running, entity, err);
+    return orr_kept_destroy_own(call->scripts->running, entity, err);
 }
 
 OrrRandom *orr_call_random(OrrCall *call) {

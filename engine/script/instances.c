@@ -2,6 +2,7 @@
 #include "script/bridge.h"
 #include "script/files.h"
 #include "script/invoke.h"
+#include "script/kept.h"
 #include "script/problems.h"
 #include "script/timers.h"
 #include "world/hierarchy.h"
@@ -321,6 +322,7 @@ bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err)
     const OrrStage *stage = orr_stage(scripts);
     const uint32_t *list;
     size_t count;
+    orr_kept_spare(scripts, entity);
     /* OnDestroy may do anything, such as moving a child to safety, or another entity in. Those
      * that it makes get no OnDestroy themselves, or this might never end. */
     uint64_t reparent_count, first_new = world->state->next_serial;
@@ -338,6 +340,7 @@ bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err)
                 return true;
         }
     } while (reparent_count != world->reparent_count);
+    orr_kept_spare(scripts, entity);
     if (count && !(list = list_instances(scripts, entity, &count, err)))
         return false;
     for (size_t i = 0; i < count; i++)
@@ -349,6 +352,7 @@ bool orr_instances_destroy_entity(lua_State *L, OrrEntity entity, OrrError *err)
 void orr_instances_discard_entity(lua_State *L, OrrEntity entity) {
     OrrWorld *world = orr_vm(L)->world;
     const OrrStage *stage = orr_stage(orr_vm(L));
+    orr_kept_spare(orr_vm(L), entity);
     for (uint32_t at = entity.index, number; at;
          at = orr_hierarchy_next(world, entity.index, at, true))
         while ((number = orr_instance_first(stage, orr_entity_at(world, at))))

@@ -7,6 +7,7 @@
 #include "script/guard.h"
 #include "script/hash_code.h"
 #include "script/instances.h"
+#include "script/kept.h"
 #include "script/late_files.h"
 #include "script/problems.h"
 #include "script/shares.h"
@@ -171,16 +172,24 @@ static void load_late_files(const OrrReload *reload) {
     }
 }
 
+/* Among kept entities, the second trial world remembers how the set-up found them. */
+static bool prepare_world(const OrrReload *reload, OrrError *err) {
+    const OrrScripts *scripts = orr_vm(reload->L);
+    if (!scripts->keeper.is_kept)
+        return orr_world_reset(scripts->trials[0], err);
+    if (!orr_world_copy(scripts->trials[0], reload->running.world, err))
+        return false;
+    orr_kept_reset(scripts, scripts->trials[0]);
+    return orr_world_copy(scripts->trials[1], scripts->trials[0], err);
+}
+
 static bool run_set_up(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
                        ORR_UNUSED void *user) {
     lua_State *L = reload->L;
     OrrScripts *scripts = orr_vm(L);
     OrrError err;
-    if (!(scripts->is_kept ? orr_world_copy(scripts->trials[0], reload->running.world, &err)
-                           : orr_world_reset(scripts->trials[0], &err)))
+    if (!prepare_world(reload, &err))
         orr_vm_raise(L, &err);
-    if (scripts->is_kept)
-        orr_stage_leave_kept(scripts, scripts->trials[0]);
     reload->new_set_up = *out =
         orr_stage_create(L, reload->running.stage->scene, scripts->trials[0]);
     out->stage->plan = plan;

@@ -1,6 +1,7 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "script/instances.h"
+#include "script/kept.h"
 #include "script/reload.h"
 #include "script/timers.h"
 #include "world/changes.h"
@@ -108,6 +109,8 @@ void orr_reload_merge_entities(const OrrComparison *comparison) {
             orr_vm_raise(L, &err);
     }
     merge_parents(comparison, &merge);
+    if (!stage->is_trial && !orr_kept_merge(orr_vm(L), &merge, orr_vm(L)->trials[1], &err))
+        orr_vm_raise(L, &err);
     EACH_MADE(made, comparison->old.stage, ORR_MADE_ENTITY) {
         if (made->is_kept && !orr_entity_is_alive(merge.new, made->entity) &&
             orr_entity_is_alive(merge.running, made->entity))

@@ -98,10 +98,17 @@ void orr_scripts_tell(OrrScripts *scripts, const OrrCallback *callback, const Or
 bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback);
 /* As Destroy, between frames. */
 void orr_scripts_destroy_entity(OrrScripts *scripts, OrrEntity entity);
-/* From now on, a set-up starts among the entities that `is_kept` claims, and with the settings as
- * they are, rather than on a blank world. */
-void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity),
-                               void *user);
+
+/* The owner of entities that scripts may change, but not destroy. */
+typedef struct OrrKeeper {
+    bool (*is_kept)(void *user, OrrEntity entity);
+    /* Undoes what scripts have done to them and to the settings, in the world or a copy of it. */
+    void (*restore)(void *user, OrrWorld *world);
+    void *user;
+} OrrKeeper;
+
+/* From now on, a set-up starts among those, rather than on a blank world. */
+void orr_scripts_keep_entities(OrrScripts *scripts, OrrKeeper keeper);
 
 typedef struct OrrGlobalRequest {
     enum { ORR_GLOBAL_GET, ORR_GLOBAL_SET, ORR_GLOBAL_CALL } action;

@@ -3,11 +3,11 @@
 #include "script/files.h"
 #include "script/guard.h"
 #include "script/instances.h"
+#include "script/kept.h"
 #include "script/overrides.h"
 #include "script/problems.h"
 #include "script/spawn.h"
 #include "world/components.h"
-#include "world/hierarchy.h"
 
 #include <string.h>
 
@@ -83,28 +83,10 @@ bool orr_stage_run_scene(lua_State *L) {
            (orr_overrides_apply(L, &err) || report(scripts, &err));
 }
 
-void orr_scripts_keep_entities(OrrScripts *scripts, bool (*is_kept)(void *user, OrrEntity entity),
-                               void *user) {
-    scripts->is_kept = is_kept;
-    scripts->kept_user = user;
-}
-
-void orr_stage_leave_kept(const OrrScripts *scripts, OrrWorld *world) {
-    for (uint32_t index = 1; index < world->state->slot_count; index++) {
-        OrrEntity entity = orr_entity_at(world, index);
-        if (!orr_entity_is_alive(world, entity) || scripts->is_kept(scripts->kept_user, entity))
-            continue;
-        while (world->nodes[index].first_child)
-            orr_entity_set_parent(world, orr_entity_at(world, world->nodes[index].first_child),
-                                  ORR_ROOT, false, &(OrrError){0});
-        orr_entity_destroy(world, entity);
-    }
-}
-
 static void clear_world(lua_State *L, OrrWorld *world) {
     OrrError err;
-    if (orr_vm(L)->is_kept) {
-        orr_stage_leave_kept(orr_vm(L), world);
+    if (orr_vm(L)->keeper.is_kept) {
+        orr_kept_reset(orr_vm(L), world);
         return;
     }
     orr_entity_destroy(world, ORR_ROOT);

@@ -141,9 +141,6 @@ OrrStageRef orr_stage_current(lua_State *L);
 void orr_stage_enter(lua_State *L, const OrrStageRef *ref);
 void orr_stage_free(OrrScripts *scripts, OrrStage *stage);
 
-/* Destroys the entities that a set-up does not start among. */
-void orr_stage_leave_kept(const OrrScripts *scripts, OrrWorld *world);
-
 /* Makes the scene file's entities, runs the scene script's top level and Init, and applies the
  * overrides. False, with the cause among the problems, if any of that failed. */
 bool orr_stage_run_scene(lua_State *L);

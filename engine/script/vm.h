@@ -100,8 +100,7 @@ struct OrrScripts {
     OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
     const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
-    bool (*is_kept)(void *user, OrrEntity entity); /* See orr_scripts_keep_entities. */
-    void *kept_user;
+    OrrKeeper keeper; /* Zeroed if there is none. */
     uint64_t set_ups; /* How many have begun, those of reloads included. */
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];

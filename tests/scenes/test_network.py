@@ -64,6 +64,13 @@ def test_scope_follows_distance_the_query_and_the_component(scene):
     sees(first, far=True, avatar2=True, part=False)
 
 
+def test_a_new_entity_has_none_of_the_slack_of_one_that_was_destroyed(scene):
+    server = serve(scene, GAME + "old = CreateCube('old')")
+    client = join(scene, server)
+    server("Destroy(old) CreateCube('new'):SetPosition(11, 0, 0) CreateCube('near')")
+    sees(client, old=False, near=True, new=False)
+
+
 def test_clients_follow_a_save_and_an_edit_and_keep_their_scope(scene):
     server = serve(scene, GAME + "CreateCube('box'):SetPosition(1, 0, 0)")
     client = join(scene, server)

@@ -52,6 +52,32 @@ def test_an_entity_that_the_other_end_cannot_see_is_nil(scene):
         assert end.value("got[1], next(got, 2)") == "nil\tnil"
 
 
+def test_an_entity_that_has_left_scope_is_nil(scene):
+    server = serve(scene, "box = CreateCube('box')")
+    client = join(scene, server)
+    client("function OnEvent(name, data) print(name, data.box, next(data.keys)) end")
+    server("AddComponent(box, 'Net').scope = 'never'")
+    client.until("Find('box')", "nil")
+    server("SendEvent('gone', { box = box, keys = { [box] = 1 } })")
+    assert client.wait_for("^gone\t(.*)")[1] == "nil\tnil"
+
+
+@pytest.mark.parametrize("command, lua", [
+    (":restart", "SendEvent('leak') error('refused')"),
+    (":reload", "SendEvent('leak') error('refused')"),
+    (":reload", "function OnReload() SendEvent('leak') error('refused') end"),
+])
+def test_a_set_up_or_a_save_that_fails_sends_nothing(scene, command, lua):
+    server = serve(scene, "function OnDestroy() SendEvent('leak') end")
+    client = join(scene, server)
+    client("function OnEvent(name) print(name) end")
+    scene.write("main.lua", lua)
+    server(command, "SendEvent('after')")
+    server.wait_for_error("refused")
+    client.wait_for("^after$")
+    assert client() == ["after"]
+
+
 COUNT = """
     got = { ordered = {}, reliable = {}, unreliable = {} }
     function OnEvent(name, number) table.insert(got[name], number) end
@@ -112,6 +138,16 @@ def test_a_burst_beyond_the_servers_limit_is_spread_out_and_not_lost(scene):
     server = serve(scene, "count = 0 function OnEvent(_, i) count = i == count + 1 and i end")
     join(scene, server)("for i = 1, 26000 do SendEvent('n', i) end")
     server.until("count", 26000)
+
+
+def test_a_client_that_quits_sends_what_it_has_time_for_and_counts_the_rest(scene):
+    server = serve(scene, "count = 0 function OnEvent(_, i) count = i == count + 1 and i end")
+    client = join(scene, server)
+    client.send("for i = 1, 40000 do SendEvent('n', i) end Quit()")
+    lost = int(client.wait_for_error(r"(\d+) events were still waiting to be sent")[1])
+    client.finish()
+    server.until("count > 12500")  # More than the 2.5 seconds' worth that goes at once.
+    assert 0 < lost <= 40000 - int(server.value("count"))
 
 
 @pytest.mark.parametrize("arguments, message", [

@@ -158,7 +158,8 @@ void server_tick(End *end, double dt) {
                                       .sight_count = audience->count,
                                       .outbox = &end->outbox,
                                       .client_assets = *script ? end->client_files->assets : NULL,
-                                      .client_script = *script ? CLIENT_SCRIPT : ""});
+                                      .client_script = *script ? CLIENT_SCRIPT : "",
+                                      .framing = simulation->frame->framing});
 }
 
 bool client_tick(End *end, double dt, OrrError *err) {

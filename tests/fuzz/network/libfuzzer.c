@@ -157,7 +157,12 @@ static void change_ack(Change *change) {
 static void change_message(Change *change, OrrMessage *message) {
     size_t action = roll(change, 8);
     if (action == 0) {
-        message->kind = (OrrMessageKind)roll(change, ORR_MESSAGE_STARTED + 1);
+        message->kind = (OrrMessageKind)roll(change, ORR_MESSAGE_FRAMING + 1);
+    } else if (message->kind == ORR_MESSAGE_FRAMING) {
+        OrrFraming *framing = &message->framing;
+        float *parts[] = {&framing->radius, &framing->centre[action % 3],
+                          &framing->box.min[action % 3], &framing->box.max[action % 3]};
+        *parts[roll(change, ORR_COUNT(parts))] = (float)odd_real(change, NULL);
     } else if (message->bytes.length) {
         message->bytes = mutated(change, message->bytes, ROOM);
     } else if (action < 3) {
