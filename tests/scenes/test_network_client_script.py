@@ -185,3 +185,20 @@ def test_a_client_that_sees_part_of_a_large_scene_frames_its_scope(scene):
     alone = scene.render(world + "Render.focus, Render.focusRadius = { 1000, 0, 0 }, 2",
                          size=(64, 48))
     assert looks_like(scene, join(scene, serve(scene, world), args=DRAWING), alone)
+
+
+def test_a_set_up_leaves_what_spins_and_what_is_animated_where_the_server_has_it(scene, shared):
+    model = shared / "testdata/gltf/BoxAnimated/glTF-Binary/BoxAnimated.glb"
+    server = serve(scene, """
+        CreateCube("top"):SetRotationSpeed(50)
+        CreateModel("box.glb", "box"):PlayAnimation(1)
+    """, args=("--console", "--paused"), files={"box.glb": model.read_bytes()})
+    client = join(scene, server, args=("--no-render", "--console", "--paused"))
+    server(":step 30")
+    height = server.value("select(2, GetBounds(Find('box'))).y")
+    is_in_step = (f"math.abs(select(2, GetBounds(Find('box'))).y - {height}) < 0.01 and "
+                  "math.abs(GetRotation(Find('top')).y - 25) < 0.2")
+    client.until(is_in_step)
+    client("Find('top'):SetRotationSpeed(0) Find('top'):SetRotation(0, 90, 0)",
+           "Find('box'):PlayAnimation(1, { time = 0 })", ":restart")
+    client.until(is_in_step)
