@@ -287,12 +287,12 @@ void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *ass
         memcpy(part_of(&told, slot), update->values[slot].vec, sizeof(float[3]));
     place(world, entity, &told, TRANSFORM & ~moving);
     const OrrModelLink *link;
-    OrrAnimation *animation = orr_component_get(world, entity, ORR_COMPONENT_ANIMATION);
+    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
     const OrrModel *model = animation ? orr_rig_model(world, assets, entity, &link) : NULL;
     if (!model)
         return;
     orr_animation_advance(model, animation,
-                          orr_component_get(world, entity, ORR_COMPONENT_ANIMATION_FADE), age);
+                          orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION_FADE), age);
     animation->shown_index = animation->now.index;
     animation->shown_time = animation->now.time;
 }
