@@ -15,6 +15,7 @@
 enum {
     ASSET_PATIENCE = 5 * ORR_TICK_RATE, /* A new ghost waits so many ticks for its assets. */
     MOST_PACKETS = ORR_ACK_SPAN / 2,    /* In a tick. Any more could not be acknowledged. */
+    STALL_PACKETS = 5, /* At a low rate, so few go out that silence may be only loss. */
 };
 
 /* 0 unless the client has it, or will by the time that it reads this. */
@@ -217,7 +218,8 @@ static bool is_clock_news(const OrrGhosts *ghosts, const OrrHeading *heading) {
 
 bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, OrrBudget *budget,
                      const OrrPipe *pipe) {
-    bool is_stalled = tick->now - ghosts->heard_at > STALL_SECONDS;
+    bool is_stalled = tick->now - ghosts->heard_at > STALL_SECONDS &&
+                      ghosts->sequence - ghosts->settled >= STALL_PACKETS;
     if (is_clock_news(ghosts, &tick->heading))
         ghosts->must_settle = ghosts->sequence + 1;
     bool is_quiet = tick->now - ghosts->sent_at >= QUIET_SECONDS;

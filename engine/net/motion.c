@@ -210,18 +210,20 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
                          : dt * (1 + ORR_CLAMP(lag / ORR_CATCH_UP_SECONDS, -0.5, 0.5));
     while (motion->count > 1 && samples[1].stamp <= motion->shown)
         drop_oldest(motion);
+    double idle = 0;
     if (motion->count > 1) {
         double share =
             (motion->shown - samples[0].stamp) / fmax(samples[1].stamp - samples[0].stamp, 1e-3);
         place_between(world, entity, samples, (float)ORR_CLAMP(share, 0, 1), motion->gliding);
     } else {
         place(world, entity, samples, motion->gliding);
+        idle = ORR_CLAMP(motion->shown - samples[0].stamp, 0, dt);
         motion->shown = samples[0].stamp;
     }
     float position[3];
     memcpy(position, world->locals[entity.index].position, sizeof position);
     bool is_ahead = (motion->gliding & orr_slot(ORR_SLOT_POSITION)) &&
-                    orr_trail_lead(&motion->trail, position, clocks->shown, dt, motion->count > 1);
+                    orr_trail_lead(&motion->trail, position, clocks->shown, dt, idle);
     if (is_ahead)
         orr_entity_set_position(world, entity, position);
     /* It lingers a little, in case the next update is only late. */

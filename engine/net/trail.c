@@ -22,7 +22,7 @@ void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]) {
 
 /* Follows the parabola through the trail. It returns the speed, or 0 if the updates are frequent,
  * overdue, or too unlike each other to go by. */
-static float predict(const OrrTrail *trail, double time, float out[3]) {
+static float predict(const OrrTrail *trail, double time, float out[3], float velocity[3]) {
     float early = (float)(trail->stamps[1] - trail->stamps[0]);
     float late = (float)(trail->stamps[2] - trail->stamps[1]);
     float beyond = (float)(time - trail->stamps[2]), square = 0, change = 0;
@@ -34,19 +34,21 @@ static float predict(const OrrTrail *trail, double time, float out[3]) {
         float after = (trail->places[2][axis] - trail->places[1][axis]) / late;
         out[axis] = trail->places[2][axis] +
                     beyond * (after + (after - before) * (beyond + late) / (early + late));
+        velocity[axis] = after;
         square += after * after;
         change += (after - before) * (after - before);
     }
     return change < 0.8F * square && square < 1e12F ? sqrtf(square) : 0;
 }
 
-bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, bool is_gliding) {
-    float *ahead = trail->ahead, step[3] = {0};
-    float speed = predict(trail, time, step);
+bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, double idle) {
+    float *ahead = trail->ahead, step[3] = {0}, velocity[3] = {0};
+    float speed = predict(trail, time, step, velocity);
     if (speed > 0) {
+        glm_vec3_muladds(velocity, (float)idle, ahead);
         glm_vec3_sub(step, position, step);
         glm_vec3_sub(step, ahead, step);
-        float most = speed * (float)dt * (is_gliding ? 0.6F : 1);
+        float most = speed * (float)dt * 0.6F;
         float share = fminf(1 - expf((float)(-dt / FOLLOW_SECONDS)),
                             most / fmaxf(glm_vec3_norm(step), 1e-9F));
         glm_vec3_muladds(step, share, ahead);

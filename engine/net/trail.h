@@ -13,5 +13,6 @@ typedef struct OrrTrail {
 
 void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]);
 /* Moves `position`, where gliding has put the ghost, towards what is predicted for `time`, never
- * much faster than it goes. False once it is no longer ahead. */
-bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, bool is_gliding);
+ * much faster than it goes. For `idle` seconds of the frame, gliding had nowhere further to go.
+ * False once it is no longer ahead. */
+bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, double idle);

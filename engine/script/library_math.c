@@ -92,4 +92,6 @@ OF_ONE_FLOAT(to_degrees)
 OF_ONE_FLOAT(to_radians)
 
 const luaL_Reg orr_library_math[] = {
-    {"sin", apply_sin}, {"cos", apply_cos}, {"sqrt", apply_sqrt}, {"deg", apply_to_degrees}, {"rad", apply_to_radians}, {"max", greatest}, {"min", least}, {"random", draw}, {"randomseed", seed}, {NULL, NULL}};
+    {"sin", apply_sin},        {"cos", apply_cos}, {"sqrt", apply_sqrt}, {"deg", apply_to_degrees},
+    {"rad", apply_to_radians}, {"max", greatest},  {"min", least},       {"random", draw},
+    {"randomseed", seed},      {NULL, NULL}};

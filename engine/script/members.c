@@ -274,8 +274,9 @@ static void add_members(lua_State *L, const OrrItem *item, const OrrObjectType *
 static void open_type(lua_State *L, const OrrItem *item) {
     const OrrObjectType *type = item->type;
     bool is_value = type->builtin && type->builtin != ORR_TYPE_TEXTURE;
-    const luaL_Reg events[] = {
-        {"__index", is_value ? index_value : index_object}, {"__newindex", assign_object}, {NULL, NULL}};
+    const luaL_Reg events[] = {{"__index", is_value ? index_value : index_object},
+                               {"__newindex", assign_object},
+                               {NULL, NULL}};
     lua_newtable(L);
     lua_pushcfunction(L, object_to_string);
     lua_setfield(L, -2, "__tostring");

@@ -89,7 +89,7 @@ static void stop(End *end) {
     engine->network = NULL;
     engine->is_started = false;
     end->server = NULL;
-    end->now = 0;
+    end->now = end->ticks = 0;
     orr_simulation_restore(engine->simulation, &end->start);
 }
 
@@ -139,6 +139,8 @@ void server_tick(End *end, double dt) {
     uint32_t clients[ORR_MAX_CLIENTS];
     OrrSight sights[ORR_MAX_CLIENTS];
     orr_server_poll(end->server, end->now += dt);
+    if (++end->ticks == RESTART_TICK)
+        orr_server_meet(end->server, 1);
     if (audience->count) /* So that a client sees the whole story. */
         orr_engine_run_frame(end->engine, dt, &(OrrInput){0});
     for (size_t i = 0, count = orr_server_clients(end->server, clients); i < count; i++)

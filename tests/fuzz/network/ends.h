@@ -26,6 +26,8 @@ bool read_message(Record record, OrrMessage *out);
 
 void require(bool is_true, const char *promise, const char *detail);
 
+enum { RESTART_TICK = 19 }; /* At which a server meets its first client afresh. */
+
 typedef struct End {
     OrrEngine *engine;
     OrrSavedState start;
@@ -33,6 +35,7 @@ typedef struct End {
     double now;
 
     OrrServer *server;
+    int ticks;
     OrrSimulation *client_files;
     OrrLetters outbox;
 } End;

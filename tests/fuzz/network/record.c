@@ -55,9 +55,7 @@ static void record_scene(const char *folder, const char *scene) {
     server_start(&server);
     OrrSession *session = orr_server_add(server.server, (OrrPipe){&down, add_to_tape, no_backlog});
     client_start(&client, (OrrPipe){&up, add_to_tape, no_backlog});
-    for (int tick = 0; tick < 22; tick++) {
-        if (tick == 18) /* As after a restart. */
-            orr_server_meet(server.server, 1);
+    for (int tick = 0; tick < RESTART_TICK + 3; tick++) {
         deliver(&up, session, NULL);
         server_tick(&server, 1.0 / ORR_TICK_RATE);
         deliver(&down, NULL, orr_engine_client(client.engine));
