@@ -125,7 +125,8 @@ def test_a_save_changes_ghosts_as_a_set_up_would_and_keeps_what_was_done_since(s
 
 
 def test_the_servers_camera_returns_when_the_clients_own_is_destroyed(scene):
-    server = serve(scene, STAGE, files={"player.lua": "CreateCamera('mine'):SetParent(Find('box'))"})
+    player = "CreateCamera('mine'):SetParent(Find('box'))"
+    server = serve(scene, STAGE, files={"player.lua": player})
     client = join(scene, server)
     server("CreateCamera('newer')")
     client.until("Find('newer') ~= nil")

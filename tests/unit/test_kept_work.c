@@ -100,7 +100,7 @@ static void shoot(Film *film, int64_t seed, bool forgets) {
             orr_changes_note_all(simulation->world);
             orr_ray_index_free(&simulation->api.rays);
         }
-        OrrImage image;
+        OrrImage image = {0};
         orr_engine_run_frame(engine, 1.0 / 60, &(OrrInput){0});
         assert_true(orr_engine_draw(engine, &err) &&
                     orr_renderer_read(engine->renderer, &image, &err));
