@@ -41,6 +41,40 @@ def test_handles_compare_equal_and_work_as_keys(scene):
     """).lines == ["arm\thand\thand", "2\tnil\t3"]
 
 
+@pytest.mark.parametrize("kinds", [2, 12, 100])
+def test_find_agrees_with_a_walk_whether_names_are_rare_or_common(scene, kinds):
+    [[none, one, several]] = scene.run(f"local KINDS = {kinds}" + """
+        local all, tally = {}, {0, 0, 0}
+        for i = 1, 300 do
+          all[i] = CreateEntity("n" .. math.random(KINDS))
+          if i > 5 then SetParent(all[i], all[math.random(i - 1)]) end
+        end
+        local function is_below(e, top) return e and (e == top or is_below(GetParent(e), top)) end
+        local function ends(e, names, top)
+          for i = #names, 1, -1 do
+            if not e or GetName(e) ~= names[i] then return false end
+            e = GetParent(e)
+          end
+          return not top or is_below(e, top)
+        end
+        for _ = 1, 600 do
+          local names, e = {}, all[math.random(300)]
+          for _ = 1, math.random(3) do
+            table.insert(names, 1, e and math.random(9) > 1 and GetName(e) or "n1")
+            e = e and GetParent(e)
+          end
+          local path, top = table.concat(names, "/"), math.random(2) == 1 and all[math.random(20)]
+          local count, found = 0, top and Find(top, path) or not top and Find(path) or nil
+          for _, each in ipairs(all) do count = count + (ends(each, names, top) and 1 or 0) end
+          assert(count == 0 and not found or ends(found, names, top), path)
+          assert(top or #FindAll(path) == count and FindAll(path)[1] == found, path)
+          tally[math.min(count, 2) + 1] = tally[math.min(count, 2) + 1] + 1
+        end
+        print(table.unpack(tally))
+    """).numbers
+    assert none and one and several
+
+
 def test_clear_scene_destroys_every_entity_and_the_scene_script_goes_on(scene):
     assert scene.run("""
         local cube = CreateCube("a")
@@ -71,6 +105,34 @@ def test_setters_and_fields_reach_the_same_values(scene):
         assert(e.Light == nil and e.Mesh.source == "cube" and CreateEntity().Mesh == nil)
         assert(CreateLight("spot").Light.type == "spot")
     """).numbers == [[1, 0.5, 0], [0.1, 0.2, 0.3, 1, 0.7, 1], [1, 0, 3]]
+
+
+def test_plain_numbers_do_as_a_list_does(scene):
+    """Numbers take a quicker way into the engine than lists."""
+    [[taken, refused]] = scene.run("""
+        local values = {0, 1, 0.25, 0.75, 1.0, -0.0, -2, 300, 1e39, 0 / 0, 1 / 0, "1", true}
+        local a, b, taken, refused = CreateCube(), CreateCube(), 0, 0
+        local getters = {
+          [SetPosition] = GetPosition, [SetRotation] = GetRotation, [SetScale] = GetScale,
+          [SetColor] = function(e) return e.Material.color end,
+        }
+        for set, get in pairs(getters) do
+          for _ = 1, 2000 do
+            local list = {}
+            for i = 1, set == SetColor and math.random(3, 4) or 3 do
+              list[i] = values[math.random(math.random(4) == 1 and #values or 5)]
+            end
+            local ok = pcall(set, a, table.unpack(list))
+            assert(ok == pcall(set, b, list) and get(a) == get(b))
+            if ok then taken = taken + 1 else refused = refused + 1 end
+          end
+        end
+        SetScale(a, 3)
+        assert(GetScale(a) == Vec3(3, 3, 3) and not pcall(SetPosition, a, 3))
+        assert(not pcall(SetScale, a, 1, 2) and not pcall(SetScale, a, 1, 2, 3, 4))
+        print(taken, refused)
+    """).numbers
+    assert taken > 4000 and refused > 400
 
 
 @pytest.mark.parametrize("line, cause", [

@@ -258,6 +258,20 @@ PROGRAMS["coroutines"] = r"""
     end
 """
 
+PROGRAMS["math"] = r"""
+    local function number()
+      if roll(3) == 1 then return pick(ODD) end
+      return pick({roll(99) - 50, (roll(1 << 30) - (1 << 29)) / roll(1000), -0.0, 1 / 0, 1e300})
+    end
+    for _, name in ipairs({"sin", "cos", "sqrt", "deg", "rad", "min", "max"}) do
+      try(function() return math[name]() end)
+      for _ = 1, 500 do
+        local list = table.pack(number(), number(), number())
+        try(function() return math[name](table.unpack(list, 1, roll(3))) end)
+      end
+    end
+"""
+
 PROGRAMS["xpcall"] = r"""
     local function note(problem, ...) return "handled " .. tostring(problem) .. select("#", ...) end
     show(xpcall(function(...) return ... end, note, 1, nil, 3, nil))
