@@ -6,6 +6,10 @@
 #include <string.h>
 
 #define COMMIT_STEP ((size_t)256 << 10)
+#define HUGE_PAGE ((size_t)2 << 20)
+/* Beyond this, a sweep would spend much of its time on looking up pages. Before it, the unused end
+ * of a huge page would be much of the arena. */
+#define HUGE_FROM (2 * HUGE_PAGE)
 
 static size_t round_up(size_t size, size_t step) {
     return (size + step - 1) / step * step;
@@ -14,6 +18,8 @@ static size_t round_up(size_t size, size_t step) {
 bool orr_arena_init(OrrArena *arena, size_t reserve, OrrError *err) {
     reserve = round_up(ORR_MAX(reserve, 1), COMMIT_STEP);
     *arena = (OrrArena){.base = orr_pages_reserve(reserve), .reserved = reserve};
+    if (arena->base && reserve > HUGE_FROM)
+        orr_pages_prefer_huge(arena->base + HUGE_FROM, reserve - HUGE_FROM);
     return arena->base ||
            ORR_FAIL(err, ORR_ERROR_SYSTEM,
                     "cannot reserve %zu MB of address space (is `ulimit -v` set?)", reserve >> 20);
@@ -32,7 +38,10 @@ bool orr_arena_commit(OrrArena *arena, size_t size) {
         return true;
     if (size > arena->reserved)
         return false;
-    size_t more = round_up(size, COMMIT_STEP) - arena->committed;
+    size_t end = round_up(size, COMMIT_STEP), start = (uintptr_t)arena->base;
+    if (end > HUGE_FROM)
+        end = ORR_MIN(round_up(start + end, HUGE_PAGE) - start, arena->reserved);
+    size_t more = end - arena->committed;
     if (!orr_pages_commit(arena->base + arena->committed, more))
         return false;
     ORR_POISON(arena->base + arena->committed, more);

@@ -8,6 +8,8 @@ void *orr_pages_reserve(size_t size);
 bool orr_pages_commit(void *start, size_t size);
 /* Gives committed pages' memory back. They stay usable, and read as zero again. */
 void orr_pages_discard(void *start, size_t size);
+/* Asks for huge pages there, which the system may or may not give. */
+void orr_pages_prefer_huge(void *start, size_t size);
 void orr_pages_release(void *start, size_t size);
 
 /* How many cores this process may use. */

@@ -16,6 +16,10 @@ void orr_pages_discard(void *start, size_t size) {
     madvise(start, size, MADV_DONTNEED);
 }
 
+void orr_pages_prefer_huge(void *start, size_t size) {
+    madvise(start, size, MADV_HUGEPAGE);
+}
+
 void orr_pages_release(void *start, size_t size) {
     munmap(start, size);
 }

@@ -5,6 +5,7 @@
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
+#include "script/slots.h"
 #include "script/timers.h"
 #include "world/hierarchy.h"
 
@@ -108,7 +109,8 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
             continue;
         }
         lua_pushvalue(L, selves + 1 + slot);
-        lua_rawgeti(L, selves, (lua_Integer)number);
+        if (lua_rawgeti(L, selves, (lua_Integer)number) == LUA_TTABLE && scripts->has_slots)
+            orr_slots_fetch_ahead(orr_slots_top(L) - 1);
         lua_pushnumber(L, dt);
         lua_call(L, 2, 0);
         if (ORR_UNLIKELY(!orr_invoke_leave(L, scripts, LUA_OK, selves + SLOTS)))

@@ -40,6 +40,17 @@ static inline void *orr_slots_upvalue(const OrrSlot *first_argument) {
     return (char *)upvalue->pointer + 32;
 }
 
+/* Tables made in turn lie in turn, and so do their keys. This starts to fetch those that come a
+ * little after the table in `slot`. A wrong guess does no harm. */
+static inline void orr_slots_fetch_ahead(const OrrSlot *slot) {
+    const char *keys;
+    memcpy(&keys, (const char *)slot->pointer + 3 * sizeof(void *), sizeof keys);
+    __builtin_prefetch((const char *)slot->pointer + 512);
+    __builtin_prefetch((const char *)slot->pointer + 576);
+    for (int i = 0; i < 4; i++)
+        __builtin_prefetch(keys + 1024 + 64 * i);
+}
+
 static inline bool orr_slot_number(const OrrSlot *slot, lua_Number *out) {
     if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT))
         *out = slot->number;
