@@ -1,5 +1,4 @@
 #include "net/mirror.h"
-#include "core/hash.h"
 #include "reflect/field.h"
 #include "scene/animation.h"
 #include "world/hierarchy.h"
@@ -102,7 +101,7 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
     OrrMirror *mirror = place->mirror;
     if (!mirror || !orr_entity_equal(mirror->entity, entity)) {
         mirror = orr_alloc(1, sizeof *mirror);
-        *place = (OrrMirrorPlace){mirror, .checked = mirrors->tick};
+        *place = (OrrMirrorPlace){mirror, .compared = mirrors->tick};
         *mirror = (OrrMirror){.entity = entity,
                               .local = world->locals[entity.index],
                               .parent = orr_entity_parent(world, entity),
@@ -296,54 +295,29 @@ static OrrSlots compare(const OrrMirrors *mirrors, OrrMirror *mirror) {
                : changes;
 }
 
-static uint64_t fold(uint64_t digest, const char *first, const char *second) {
-    uint64_t a, b;
-    memcpy(&a, first, 8);
-    memcpy(&b, second, 8);
-    __extension__ unsigned __int128 product =
-        (unsigned __int128)(a ^ 0x9E3779B97F4A7C15ULL) * (b ^ digest);
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
-}
-
-/* It takes 16 bytes a multiplication. The last two words may overlap those before. */
-static uint64_t digest_bytes(uint64_t digest, const void *data, size_t size) {
-    const char *at = data, *end = at + size;
-    if (size < 8)
-        return orr_hash_bytes(digest, data, size);
-    for (; end - at > 16; at += 16)
-        digest = fold(digest, at, at + 8);
-    return fold(digest, size < 16 ? at : end - 16, end - 8);
-}
-
-/* Of all that `compare` looks at, unless the entity is timed. */
-static uint64_t digest_of(const OrrWorld *world, OrrEntity entity) {
-    const OrrNode *node = &world->nodes[entity.index];
-    const OrrLocal *local = &world->locals[entity.index];
-    uint64_t rest = (uint64_t)node->components << 32 | world->generations[local->parent];
-    uint64_t digest =
-        digest_bytes(orr_hash_mix(orr_hash_mix(0, rest), (uint64_t)orr_fineness_of(world, entity)),
-                     local, sizeof *local);
-    for (uint32_t bits = node->components; bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
-        const void *data = orr_component_get(world, entity, id);
-        digest = data ? digest_bytes(digest, data, world->pools[id].type->size) : digest;
+void orr_mirrors_begin_tick(OrrMirrors *mirrors) {
+    OrrWorld *world = mirrors->world;
+    OrrMirrorPlace *places = mirrors->by_index.items;
+    orr_transforms_update(world); /* An entity that is stale is not listed when it moves again. */
+    const OrrIndexList *touched = orr_changes_read(world, ORR_READER_NETWORK, &mirrors->cursor, 0);
+    for (size_t i = 0; i < (touched ? touched->count : mirrors->by_index.count); i++) {
+        size_t index = touched ? touched->items[i] : i;
+        if (index < mirrors->by_index.count)
+            places[index].is_touched = true;
     }
-    return node->name ? orr_hash_string(digest, orr_entity_name(world, entity)) : digest;
+    orr_changes_clear(world, ORR_READER_NETWORK);
 }
 
 OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity) {
     OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
-    if (place->checked != mirrors->tick) {
-        bool is_timed = mirrors->world->nodes[entity.index].components & TIMED;
-        uint64_t digest = is_timed ? 0 : digest_of(mirrors->world, entity);
-        if (is_timed || digest != place->digest) {
-            place->mirror->changes = compare(mirrors, place->mirror);
-            place->changed = mirrors->tick;
-        }
-        place->checked = mirrors->tick;
-        place->digest = digest;
+    if (place->compared != mirrors->tick) {
+        if (!place->is_touched && !(mirrors->world->nodes[entity.index].components & TIMED))
+            return 0;
+        place->mirror->changes = compare(mirrors, place->mirror);
+        place->compared = mirrors->tick;
+        place->is_touched = false;
     }
-    return place->changed == mirrors->tick ? place->mirror->changes : 0;
+    return place->mirror->changes;
 }
 
 static void prefetch(const void *data, size_t size) {
@@ -352,35 +326,36 @@ static void prefetch(const void *data, size_t size) {
     __builtin_prefetch((const char *)data + size - 1);
 }
 
-/* NULL unless the entity has just changed, and so probably will again. */
-static const OrrMirror *busy_mirror(const OrrMirrors *mirrors, uint32_t index) {
+static const OrrMirror *touched_mirror(const OrrMirrors *mirrors, uint32_t index) {
     const OrrMirrorPlace *places = mirrors->by_index.items;
-    return index < mirrors->by_index.count && places[index].changed + 2 >= mirrors->tick
-               ? places[index].mirror
-               : NULL;
+    return index < mirrors->by_index.count && places[index].is_touched ? places[index].mirror
+                                                                       : NULL;
 }
 
 /* In three stages, since each finds the addresses of the next. */
 void orr_mirrors_prefetch(const OrrMirrors *mirrors, const uint32_t *indices, size_t count) {
-    enum { NEAR = 4, MIDDLE = 8, FAR = 12 };
+    enum { NEAR = 6, MIDDLE = 12, FAR = 20 };
     const OrrWorld *world = mirrors->world;
     if (count <= FAR || indices[FAR] >= mirrors->by_index.count)
         return;
     __builtin_prefetch(&mirrors->by_index.items[indices[FAR]]);
     __builtin_prefetch(&world->generations[indices[FAR]]);
-    __builtin_prefetch(&world->flags[indices[FAR]]);
     prefetch(&world->nodes[indices[FAR]], sizeof(OrrNode));
-    prefetch(&world->locals[indices[FAR]], sizeof(OrrLocal));
-    const OrrMirror *middle = busy_mirror(mirrors, indices[MIDDLE]);
-    const OrrMirror *near = busy_mirror(mirrors, indices[NEAR]);
-    if (middle)
-        prefetch(middle, sizeof *middle);
-    if (near)
-        __builtin_prefetch(near->structs);
+    const OrrMirror *middle = touched_mirror(mirrors, indices[MIDDLE]);
+    const OrrMirror *near = touched_mirror(mirrors, indices[NEAR]);
     uint32_t stored = ~world->required_components;
-    for (uint32_t bits = world->nodes[indices[MIDDLE]].components & stored; bits; bits &= bits - 1)
-        __builtin_prefetch((const uint32_t *)world->pools[__builtin_ctz(bits)].places.base +
-                           indices[MIDDLE]);
+    if (middle) {
+        prefetch(middle, sizeof *middle);
+        prefetch(&world->locals[indices[MIDDLE]], sizeof(OrrLocal));
+        __builtin_prefetch(&world->flags[indices[MIDDLE]]);
+        for (uint32_t bits = world->nodes[indices[MIDDLE]].components & stored; bits;
+             bits &= bits - 1)
+            __builtin_prefetch((const uint32_t *)world->pools[__builtin_ctz(bits)].places.base +
+                               indices[MIDDLE]);
+    }
+    if (!near)
+        return;
+    __builtin_prefetch(near->structs);
     for (uint32_t bits = world->nodes[indices[NEAR]].components & stored; bits; bits &= bits - 1) {
         OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
         prefetch(orr_component_get(world, (OrrEntity){.index = indices[NEAR]}, id),

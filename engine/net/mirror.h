@@ -1,9 +1,10 @@
-/* Finds what has changed in the entities that clients see, by comparing each with a copy. So no
- * setter need tell anyone, and a reload or a rewind is a change like any other. What a client works
+/* Finds what has changed in the entities that clients see, by comparing each that the world lists
+ * as touched with a copy. So a reload or a rewind is a change like any other. What a client works
  * out for itself, a Rotator's turning and an animation's playing, counts as no change. */
 #pragma once
 #include "asset/store.h"
 #include "net/schema.h"
+#include "world/changes.h"
 
 typedef struct OrrMirror OrrMirror;
 
@@ -11,8 +12,8 @@ typedef struct OrrMirror OrrMirror;
  */
 typedef struct OrrMirrorPlace {
     OrrMirror *mirror;
-    uint64_t digest;           /* Of the entity, when it was last compared. */
-    uint32_t checked, changed; /* The last ticks at which it was. */
+    uint32_t compared; /* The last tick at which it was. */
+    bool is_touched;   /* Since then. */
 } OrrMirrorPlace;
 
 /* Set the first three, and zero the rest. */
@@ -21,6 +22,7 @@ typedef struct OrrMirrors {
     OrrWorld *world;
     OrrAssets *assets;
     ORR_ARRAY(OrrMirrorPlace) by_index;
+    OrrChangeCursor cursor;
     uint32_t tick;
     double time; /* The scene's. */
 } OrrMirrors;
@@ -30,6 +32,8 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity);
 void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror);
 void orr_mirrors_free(OrrMirrors *mirrors);
 
+/* Call when the world is as the tick will send it. */
+void orr_mirrors_begin_tick(OrrMirrors *mirrors);
 /* What has changed since the tick before. Ask on every tick, while its mirror is held. */
 OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity);
 /* Comparing waits mostly on memory. Call before each entity of a list, with the indices from it on,

@@ -438,6 +438,7 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     if (server->sessions.count)
         orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets,
                            frame->client_script);
+    orr_mirrors_begin_tick(&server->mirrors);
     find_scopes(server, frame);
     post_letters(server, frame->outbox);
     for (size_t i = server->sessions.count; i-- > 0;) {

@@ -1,5 +1,5 @@
 /* Tells those who keep something worked out from a world which entities to look at again: those
- * that have moved, or whose components have changed. None of this is part of the simulation. */
+ * that have moved, or whose name or components have changed. It is no part of the simulation. */
 #pragma once
 #include "world/world.h"
 

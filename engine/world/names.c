@@ -1,5 +1,6 @@
 #include "world/names.h"
 #include "core/hash.h"
+#include "world/changes.h"
 #include "world/hierarchy.h"
 #include "world/ring.h"
 
@@ -120,6 +121,7 @@ bool orr_entity_set_name(OrrWorld *world, OrrEntity entity, const char *name, Or
     if (world->nodes[entity.index].name)
         drop_name(world, entity.index);
     world->nodes[entity.index].name = offset;
+    orr_changes_note(world, entity.index);
     if (offset)
         orr_ring_append(world, ORR_NAME_RING, &name_at(world, offset)->first_entity, entity.index);
     return true;

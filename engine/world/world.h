@@ -88,6 +88,7 @@ typedef ORR_ARRAY(uint32_t) OrrIndexList;
 typedef enum OrrChangeReader {
     ORR_READER_PICTURES,
     ORR_READER_RAYS,
+    ORR_READER_NETWORK,
     ORR_READER_COUNT
 } OrrChangeReader;
 
