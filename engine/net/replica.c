@@ -248,6 +248,9 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
         strcmp(update->name, orr_entity_name(world, ghost->entity)) != 0 &&
         !orr_entity_set_name(world, ghost->entity, update->name, &ignored))
         return ORR_PACKET_MALFORMED;
+    /* A fade may have been played on here since the news that it was gone. */
+    if (update->slots & replica->schema->of_component[ORR_COMPONENT_ANIMATION])
+        had |= 1U << ORR_COMPONENT_ANIMATION_FADE & ~update->components;
     if (update->slots & orr_slot(ORR_SLOT_COMPONENTS))
         set_components(replica, ghost->entity, update->components, update->components ^ had);
     orr_told_take(&ghost->told, replica->schema, update, replica->clocks.newest.time);

@@ -330,10 +330,9 @@ static void every_client_ends_as_the_server_is(void **state) {
 }
 
 int main(int argc, char **argv) {
-    Seeds seeds = {argc > 1 ? strtoull(argv[1], NULL, 10) : 1, argc > 2
-                                                                   ? strtoull(argv[2], NULL, 10)
-                                                               : argc > 1 ? 1
-                                                                          : 6};
+    Seeds seeds = {1, 7};
+    if (argc > 1)
+        seeds = (Seeds){strtoull(argv[1], NULL, 10), argc > 2 ? strtoull(argv[2], NULL, 10) : 1};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_client_ends_as_the_server_is, &seeds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
