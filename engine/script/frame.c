@@ -73,7 +73,7 @@ typedef struct Round {
  * of them. */
 __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *round,
                                                            OrrCosts *costs) {
-    enum { SLOTS = 64 };
+    enum { SLOTS = 64, AHEAD = 4 };
     OrrScripts *scripts = orr_vm(L);
     const OrrStage *stage = orr_stage(scripts);
     struct {
@@ -101,6 +101,11 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
             continue;
         if (costs && costs->running != actor.file)
             orr_costs_switch(costs, actor.file);
+        if (number + AHEAD < stage->due_instances) { /* Most scripts move their entity. */
+            uint32_t next = instance[AHEAD].actor.entity.index;
+            __builtin_prefetch(&scripts->world->generations[next]);
+            __builtin_prefetch(&scripts->world->locals[next]);
+        }
         round->number = number;
         round->actor = actor;
         if (ORR_UNLIKELY(!orr_invoke_enter(L, scripts,

@@ -157,8 +157,11 @@ static void update_top_level(void *user, size_t begin, size_t end) {
         if (!(word & ~(word / ORR_ENTITY_HAS_PARENT) & ones))
             continue;
         for (size_t j = i; j < i + 8; j++)
-            if ((flags[j] & (ORR_ENTITY_STALE | ORR_ENTITY_HAS_PARENT)) == ORR_ENTITY_STALE)
+            if ((flags[j] & (ORR_ENTITY_STALE | ORR_ENTITY_HAS_PARENT)) == ORR_ENTITY_STALE) {
+                __builtin_prefetch(&batch.world->locals[j]);
+                __builtin_prefetch(&batch.world->matrices[j]);
                 gather(&batch, (uint32_t)j);
+            }
     }
     flush(&batch);
 }
