@@ -16,7 +16,10 @@ static bool replace_top(lua_State *L, void *user) {
     return has_stand_in;
 }
 
-static void replace_in_table(lua_State *L, int table, void *pairing) {
+/* It leads the walk on as it goes, since going through tables is most of a large reload. */
+static void replace_in_table(OrrWalk *walk, int table) {
+    lua_State *L = walk->L;
+    void *pairing = walk->user;
     int moved = table + 1, key = table + 2; /* Keys cannot be added while going through it. */
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
@@ -25,8 +28,13 @@ static void replace_in_table(lua_State *L, int table, void *pairing) {
             lua_pushvalue(L, -2);
             lua_rawset(L, table);
         }
+        orr_walk_reach(walk, key + 1);
+        if (!is_reference(L, key))
+            continue;
         lua_pushvalue(L, key);
-        if (!replace_top(L, pairing))
+        bool has_moved = replace_top(L, pairing);
+        orr_walk_reach(walk, -1);
+        if (!has_moved)
             continue;
         if (lua_isnil(L, moved)) {
             lua_newtable(L);
@@ -44,14 +52,19 @@ static void replace_in_table(lua_State *L, int table, void *pairing) {
     }
     if (lua_getmetatable(L, table) && replace_top(L, pairing))
         orr_library_set_metatable(L, table);
+    if (lua_getmetatable(L, table))
+        orr_walk_reach(walk, -1);
 }
 
 static bool replace_within(OrrWalk *walk) {
     lua_State *L = walk->L;
     int object = lua_gettop(L);
-    if (lua_istable(L, object))
-        replace_in_table(L, object, walk->user);
-    else if (lua_isthread(L, object))
+    if (lua_istable(L, object)) {
+        replace_in_table(walk, object);
+        lua_settop(L, object);
+        return false;
+    }
+    if (lua_isthread(L, object))
         orr_walk_locals(L, lua_tothread(L, object), replace_top, walk->user);
     for (int i = 1; lua_isfunction(L, object) && lua_getupvalue(L, object, i);
          i++, lua_settop(L, object))

@@ -30,7 +30,7 @@ void orr_walk_exclude(OrrWalk *walk, int index) {
     mark(walk, index);
 }
 
-static void reach(OrrWalk *walk, int index) {
+void orr_walk_reach(OrrWalk *walk, int index) {
     int type = lua_type(walk->L, index);
     if (type < LUA_TSTRING || !mark(walk, index))
         return;
@@ -42,7 +42,7 @@ static void reach(OrrWalk *walk, int index) {
 }
 
 static bool reach_top(ORR_UNUSED lua_State *L, void *walk) {
-    reach(walk, -1);
+    orr_walk_reach(walk, -1);
     return false;
 }
 
@@ -95,20 +95,20 @@ static void reach_from_top(OrrWalk *walk) {
     case LUA_TTABLE:
         for (lua_pushnil(L); lua_next(L, value); lua_pop(L, 1)) {
             walk->bytes += ENTRY_BYTES;
-            reach(walk, value + 1);
-            reach(walk, value + 2);
+            orr_walk_reach(walk, value + 1);
+            orr_walk_reach(walk, value + 2);
         }
         if (lua_getmetatable(L, value))
-            reach(walk, -1);
+            orr_walk_reach(walk, -1);
         break;
     case LUA_TFUNCTION: /* What a C function holds is the engine's, a wrapped coroutine aside. */
         for (int i = 1; lua_getupvalue(L, value, i); i++, lua_pop(L, 1))
             if (!lua_iscfunction(L, value) || lua_isthread(L, -1) || lua_type(L, -1) == LUA_TSTRING)
-                reach(walk, -1);
+                orr_walk_reach(walk, -1);
         break;
     case LUA_TUSERDATA:
         for (int i = 1; lua_getiuservalue(L, value, i) != LUA_TNONE; i++, lua_pop(L, 1))
-            reach(walk, -1);
+            orr_walk_reach(walk, -1);
         break;
     case LUA_TTHREAD:
         walk->bytes += THREAD_BYTES;

@@ -6,9 +6,7 @@
 typedef struct OrrWalk {
     lua_State *L;
     /* May be NULL. It gets each on top of the stack, before what it refers to has been looked at.
-     * It may change the value, must leave the stack as it was, and returns whether to go on into
-     * it.
-     */
+     * It may change the value, must leave the stack as it was, and returns whether to go in. */
     bool (*visit)(struct OrrWalk *walk);
     void *user;
     size_t bytes; /* A rough sum of the memory of what has been reached, strings included. */
@@ -19,11 +17,12 @@ typedef struct OrrWalk {
     size_t seen_count;
 } OrrWalk;
 
-/* Pushes two values, which must stay on the stack for as long as the walk is used.
- */
+/* Pushes two values, which must stay on the stack for as long as the walk is used. */
 OrrWalk orr_walk_begin(lua_State *L, bool (*visit)(OrrWalk *walk), void *user);
 /* Keeps the walk out of the value at `index`, unless it is given to orr_walk_from. */
 void orr_walk_exclude(OrrWalk *walk, int index);
+/* For a visitor that goes through a value itself: has the one at `index` visited later. */
+void orr_walk_reach(OrrWalk *walk, int index);
 /* Pops a value, and visits it and all that it leads to. */
 void orr_walk_from(OrrWalk *walk);
 
