@@ -84,10 +84,12 @@ def test_long_chains_cycles_and_dead_coroutines_are_taken_in(scene):
 
 
 def test_hashing_leaves_no_trace(scene):
-    lua = "weak = setmetatable({}, {__mode = 'v'}) function Update() weak[GetFrame()] = {} end"
-    look = "#weak, collectgarbage('count'), {}"
-    with_hash = type_lines(scene, lua, ":step 9", ":hash", ":step 9", look).lines[1:]
-    assert with_hash == type_lines(scene, lua, ":step 9", ":step 9", look).lines
+    """Both passes are in one process, since the collector's timing differs between processes."""
+    lines = type_lines(scene, """
+        weak = setmetatable({}, {__mode = "v"})
+        function Update() weak[GetFrame()] = {} print(#weak, collectgarbage("count"), {}) end
+    """, ":step 18", ":seek 0", ":step 9", ":hash", ":step 9").lines
+    assert len(lines) == 37 and lines[:18] == lines[18:27] + lines[28:]
 
 
 def test_a_reloaded_scene_that_never_ran_equals_a_cold_start(scene):
