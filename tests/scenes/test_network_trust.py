@@ -269,6 +269,7 @@ def test_a_stopped_client_holds_up_nobody_and_is_dropped_when_events_pile_up(sce
     stopped.wait_for_error("lost the connection .*: too many events")
 
 
+@pytest.mark.lengthy
 def test_a_server_that_closes_is_lost_or_never_answers_gives_a_message_and_status_1(scene):
     """They share the wait for the time-outs."""
     lost, closing = serve(scene, ""), serve(scene)

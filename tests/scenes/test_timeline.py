@@ -197,6 +197,7 @@ def test_a_scene_too_big_for_the_budget_says_so_once_and_runs_on(scene):
     assert result.stderr.count("runs without a timeline") == 1
 
 
+@pytest.mark.lengthy
 def test_the_last_hour_of_input_is_kept(scene):
     hour = 60 * 60 * 60
     result = type_lines(scene, WALKER.format(1), f":step {hour}", ":seek 0", "x", f":seek {hour}",

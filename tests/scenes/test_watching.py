@@ -214,6 +214,7 @@ def resident_mb(process):
         return int(status.read().split("VmRSS:")[1].split()[0]) / 1024
 
 
+@pytest.mark.lengthy
 def test_a_thousand_reloads_leave_everything_flat(scene):
     scene.env["ASAN_OPTIONS"] = scene.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
 
