@@ -148,6 +148,7 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err) 
 static void put(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
     Table *table = assets->table;
     OrrAsset *old = table->versions[id];
+    assets->revision += old && version && old != version;
     table->versions[id] = version ? orr_asset_retain(version) : NULL;
     table->bytes += (version ? version->size : 0) - (old ? old->size : 0);
     table->count += (size_t)(version != NULL) - (old != NULL);
@@ -160,14 +161,18 @@ OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, 
                    : 0;
 }
 
-void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
-    assets->revision++;
+static void put_with_parts(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
     put(assets, id, version);
     for (size_t i = 0; version && i < version->parts.count; i++) {
         OrrAssetId part = orr_assets_find_part(assets, version, i);
         if (part)
             put(assets, part, version->parts.items[i]);
     }
+}
+
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    assets->revision++;
+    put_with_parts(assets, id, version);
 }
 
 /* Takes the caller's reference. */
@@ -182,7 +187,7 @@ static bool add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError 
     if (ok) {
         *out = table->first_free++;
         table->end = ORR_MAX(table->end, table->first_free);
-        orr_assets_replace(assets, *out, version);
+        put_with_parts(assets, *out, version);
         index_version(assets, *out);
     }
     orr_asset_release(version);

@@ -1,6 +1,6 @@
 #include "scene/ray_index.h"
 #include "core/sort.h"
-#include "scene/components.h"
+#include "scene/pose.h"
 #include "world/transform.h"
 
 #include <math.h>
@@ -10,17 +10,52 @@
 #define LOOSE UINT32_MAX
 
 /* Costs are for one mesh, as multiples of what it takes a ray to try it. */
+enum { POSE_COST = 8 }; /* For each node of a model that can move. */
 enum { FAN = 8, FEWEST_MESHES = 64, BUILD_COST = 16, REFIT_COST = 8, LIFE = 8 * BUILD_COST };
 
+typedef struct Upkeep {
+    OrrRayIndex *index;
+    OrrWorld *world;
+    OrrAssets *assets;
+    OrrPoses poses;
+    OrrIndexList moved_rigs;
+} Upkeep;
+
+static uint32_t rig_of(const OrrWorld *world, uint32_t entity) {
+    const OrrModelLink *link =
+        orr_component_get(world, (OrrEntity){entity, 0}, ORR_COMPONENT_MODEL_LINK);
+    return link && link->root.index < world->state->slot_count ? link->root.index : 0;
+}
+
+/* A pose follows from other entities, so its box must follow every change in its rig. */
+static void list_posed(const Upkeep *job, uint32_t entity) {
+    OrrRayPlace *places = job->index->places.items;
+    uint32_t rig = rig_of(job->world, entity);
+    if (places[entity].listed_in == rig)
+        return;
+    places[entity].listed_in = rig;
+    ORR_PUSH(job->index->posed, (OrrRayPosed){entity, places[rig].first_posed});
+    places[rig].first_posed = (uint32_t)job->index->posed.count;
+}
+
 /* Empty if no ray can hit the entity. False if no box can be trusted to hold it. */
-static bool find_box(OrrWorld *world, OrrAssets *assets, uint32_t entity, OrrBox *out) {
-    const OrrMesh *mesh = orr_component_get(world, (OrrEntity){entity, 0}, ORR_COMPONENT_MESH);
-    const OrrAsset *asset = mesh && mesh->visible ? orr_assets_get(assets, mesh->source) : NULL;
+static bool find_box(Upkeep *job, uint32_t index, OrrBox *out) {
+    OrrEntity entity = orr_entity_at(job->world, index);
+    const OrrMesh *mesh = orr_component_get(job->world, entity, ORR_COMPONENT_MESH);
+    const OrrAsset *asset =
+        mesh && mesh->visible ? orr_assets_get(job->assets, mesh->source) : NULL;
     *out = orr_box_empty;
     if (!asset || asset->geometry.index_count == 0)
         return true;
     const OrrBox *own = &asset->geometry.bounds;
-    const OrrMatrix *matrix = orr_entity_matrix(world, (OrrEntity){entity, 0});
+    const OrrMatrix *matrix = orr_entity_matrix(job->world, entity);
+    const OrrPose *pose =
+        orr_poses_add(&job->poses, job->world, job->assets, entity, &asset->geometry);
+    if (pose) {
+        list_posed(job, index);
+        own = &pose->bounds;
+        matrix = &orr_matrix_identity;
+    }
     *out = orr_box_transform(own, matrix);
     for (int axis = 0; axis < 3; axis++) {
         float largest = fabsf(matrix->rows[axis][3]); /* Rounding goes by the terms, not the sum. */
@@ -29,8 +64,8 @@ static bool find_box(OrrWorld *world, OrrAssets *assets, uint32_t entity, OrrBox
         out->min[axis] -= 1e-5F * largest;
         out->max[axis] += 1e-5F * largest;
     }
-    return !asset->geometry.joints && !asset->geometry.target_count &&
-           orr_all_finite(out->min, 3) && orr_all_finite(out->max, 3);
+    return (!pose || rig_of(job->world, index)) && orr_all_finite(out->min, 3) &&
+           orr_all_finite(out->max, 3);
 }
 
 /* Returns whether it had to. */
@@ -52,7 +87,7 @@ static void put_leaf(OrrRayIndex *index, size_t leaf, const OrrBox *box) {
 }
 
 static void let_loose(OrrRayIndex *index, uint32_t entity) {
-    index->places.items[entity] = LOOSE;
+    index->places.items[entity].leaf = LOOSE;
     ORR_PUSH(index->loose, entity);
 }
 
@@ -82,15 +117,21 @@ static void lay_out_levels(OrrRayIndex *index, size_t count) {
     }
 }
 
-static void build(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
+static void build(Upkeep *job) {
+    OrrRayIndex *index = job->index;
+    OrrWorld *world = job->world;
+    OrrComponentList links = orr_component_list(world, ORR_COMPONENT_MODEL_LINK);
     OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
     OrrBox *boxes = orr_alloc(meshes.count, sizeof *boxes), all = orr_box_empty;
     OrrSortList sorted = {0}, spare = {0};
     orr_transforms_update(world);
     memset(index->places.items, 0, index->places.count * sizeof *index->places.items);
-    index->leaves.count = index->loose.count = index->wear = index->is_worn = 0;
+    index->leaves.count = index->loose.count = index->posed.count = index->wear = index->is_worn =
+        0;
+    for (size_t i = 0; i < links.count; i++)
+        index->places.items[links.owners[i]].rig = rig_of(world, links.owners[i]);
     for (uint32_t i = 0; i < meshes.count; i++) {
-        if (!find_box(world, assets, meshes.owners[i], &boxes[i])) {
+        if (!find_box(job, meshes.owners[i], &boxes[i])) {
             let_loose(index, meshes.owners[i]);
         } else if (!orr_box_is_empty(&boxes[i])) {
             grow(&all, &boxes[i]);
@@ -107,7 +148,7 @@ static void build(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
     for (uint32_t leaf = 0; leaf < sorted.count; leaf++) {
         uint32_t item = sorted.items[leaf].value;
         ORR_PUSH(index->leaves, meshes.owners[item]);
-        index->places.items[meshes.owners[item]] = leaf + 1;
+        index->places.items[meshes.owners[item]].leaf = leaf + 1;
         put_leaf(index, leaf, &boxes[item]);
     }
     free(boxes);
@@ -116,12 +157,13 @@ static void build(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
 }
 
 /* Boxes above the leaves only grow, until the next build. */
-static void refit(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets, uint32_t entity) {
-    uint32_t place = index->places.items[entity];
+static void refit(Upkeep *job, uint32_t entity) {
+    OrrRayIndex *index = job->index;
+    uint32_t place = index->places.items[entity].leaf;
     OrrBox box;
     if (place == LOOSE)
         return;
-    bool is_held = find_box(world, assets, entity, &box);
+    bool is_held = find_box(job, entity, &box);
     if (!place && is_held && orr_box_is_empty(&box))
         return;
     if (place)
@@ -129,6 +171,30 @@ static void refit(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets, uint32
     if (!place || !is_held)
         let_loose(index, entity);
     index->is_worn = true;
+}
+
+static void note_rig(Upkeep *job, uint32_t rig) {
+    OrrRayPlace *root = &job->index->places.items[rig];
+    if (root->first_posed && !root->has_rig_moved) {
+        root->has_rig_moved = true;
+        ORR_PUSH(job->moved_rigs, rig);
+    }
+}
+
+static void refit_all(Upkeep *job, const OrrIndexList *changes) {
+    OrrRayPlace *places = job->index->places.items;
+    for (size_t i = 0; i < changes->count; i++) {
+        uint32_t entity = changes->items[i];
+        note_rig(job, places[entity].rig);
+        note_rig(job, places[entity].rig = rig_of(job->world, entity));
+        refit(job, entity);
+    }
+    for (size_t i = 0; i < job->moved_rigs.count; i++) {
+        OrrRayPlace *root = &places[job->moved_rigs.items[i]];
+        root->has_rig_moved = false;
+        for (uint32_t at = root->first_posed; at; at = job->index->posed.items[at - 1].next)
+            refit(job, job->index->posed.items[at - 1].entity);
+    }
 }
 
 /* False if that is not worth its cost yet. */
@@ -142,17 +208,19 @@ static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
         orr_changes_read(world, ORR_READER_RAYS, &index->cursor, orr_assets_revision(assets));
     if (!changes)
         index->level_count = 0;
-    index->debt += count;
+    index->debt += count + POSE_COST * orr_component_list(world, ORR_COMPONENT_MODEL_LINK).count;
     if (index->debt < (index->level_count ? changes->count * REFIT_COST : count * BUILD_COST))
         return false;
     index->debt = 0;
     while (index->places.count < world->state->slot_count)
-        ORR_PUSH(index->places, 0);
+        ORR_PUSH(index->places, (OrrRayPlace){0});
+    Upkeep job = {index, world, .assets = assets};
     if (!index->level_count || (index->is_worn && index->wear > count * LIFE))
-        build(index, world, assets);
+        build(&job);
     else
-        for (size_t i = 0; i < changes->count; i++)
-            refit(index, world, assets, changes->items[i]);
+        refit_all(&job, changes);
+    orr_poses_free(&job.poses);
+    free(job.moved_rigs.items);
     orr_changes_clear(world, ORR_READER_RAYS);
     return true;
 }
@@ -163,9 +231,13 @@ typedef struct Walker {
     double slowness[3]; /* The distance along the ray for one unit along each axis. */
 } Walker;
 
+static double reach_of(const Walker *walker) {
+    return *walker->walk->reach * (1 + 1e-5);
+}
+
 /* A ray that lies in a side of the box makes a NaN, which narrows nothing. */
-static inline bool meets(const Walker *walker, const OrrBox *box) {
-    double enters = 0, leaves = *walker->walk->reach * (1 + 1e-5);
+static inline bool meets(const Walker *walker, const OrrBox *box, double *distance) {
+    double enters = 0, leaves = reach_of(walker);
     for (int i = 0; i < 3; i++) {
         bool is_backwards = walker->slowness[i] < 0;
         double origin = walker->walk->origin[i];
@@ -174,18 +246,32 @@ static inline bool meets(const Walker *walker, const OrrBox *box) {
         enters = near > enters ? near : enters;
         leaves = far < leaves ? far : leaves;
     }
+    *distance = enters;
     return enters <= leaves * (1 + 1e-9);
 }
 
+/* Nearest first, so that a hit rules out what is behind it. */
 static bool descend(const Walker *walker, int level, size_t first) {
     OrrRayIndex *index = walker->index;
     const OrrBox *boxes = index->boxes.items + index->starts[level];
     size_t end = ORR_MIN(first + FAN, index->starts[level + 1] - index->starts[level]);
     index->wear += FAN;
-    for (size_t i = first; i < end; i++)
-        if (meets(walker, &boxes[i]) &&
-            !(level ? descend(walker, level - 1, i * FAN)
-                    : walker->walk->visit(walker->walk->user, index->leaves.items[i])))
+    struct Met {
+        double distance;
+        size_t box;
+    } met[FAN], next;
+    size_t count = 0;
+    for (next.box = first; next.box < end; next.box++) {
+        if (!meets(walker, &boxes[next.box], &next.distance))
+            continue;
+        size_t at = count++;
+        for (; at && met[at - 1].distance > next.distance; at--)
+            met[at] = met[at - 1];
+        met[at] = next;
+    }
+    for (size_t i = 0; i < count && met[i].distance <= reach_of(walker); i++)
+        if (!(level ? descend(walker, level - 1, met[i].box * FAN)
+                    : walker->walk->visit(walker->walk->user, index->leaves.items[met[i].box])))
             return false;
     return true;
 }
@@ -209,5 +295,6 @@ void orr_ray_index_free(OrrRayIndex *index) {
     free(index->leaves.items);
     free(index->loose.items);
     free(index->places.items);
+    free(index->posed.items);
     *index = (OrrRayIndex){0};
 }

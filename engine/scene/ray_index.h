@@ -6,6 +6,19 @@
 
 enum { ORR_RAY_LEVELS = 9 }; /* Of eight boxes to one, which is enough for every entity. */
 
+/* What the index knows of one entity. A rig is known by the index of its model's root. */
+typedef struct OrrRayPlace {
+    uint32_t leaf;        /* From 1; or 0; or a mark that it is loose. */
+    uint32_t rig;         /* The one that it was part of when it last changed. */
+    uint32_t listed_in;   /* The last rig whose list of posed meshes it joined. */
+    uint32_t first_posed; /* Of the rig that it is the root of: a place in `posed`, from 1. */
+    bool has_rig_moved;
+} OrrRayPlace;
+
+typedef struct OrrRayPosed {
+    uint32_t entity, next;
+} OrrRayPosed;
+
 /* Zeroed is empty. */
 typedef struct OrrRayIndex {
     OrrChangeCursor cursor;
@@ -13,11 +26,12 @@ typedef struct OrrRayIndex {
     size_t starts[ORR_RAY_LEVELS + 1]; /* Where each level begins, and where the last ends. */
     int level_count;                   /* 0 until it is built. */
     OrrIndexList leaves;               /* The entity of each. */
-    OrrIndexList loose;  /* Those that every ray tries: new ones, and ones that bend. */
-    OrrIndexList places; /* By entity: its leaf from 1, 0, or a mark that it is loose. */
-    size_t debt;         /* Meshes tried for want of an index that is up to date. */
-    size_t wear;         /* Steps taken since it was built, */
-    bool is_worn;        /* and whether anything has changed in that time. */
+    OrrIndexList loose; /* Those that every ray tries: new ones, and ones of no finite size. */
+    ORR_ARRAY(OrrRayPlace) places; /* By entity. */
+    ORR_ARRAY(OrrRayPosed) posed;  /* The rigs' lists, which may name too many. */
+    size_t debt;                   /* Meshes tried for want of an index that is up to date. */
+    size_t wear;                   /* Steps taken since it was built, */
+    bool is_worn;                  /* and whether anything has changed in that time. */
 } OrrRayIndex;
 
 typedef struct OrrRayWalk {

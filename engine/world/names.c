@@ -145,10 +145,10 @@ typedef struct Search {
     void *user;
 } Search;
 
-/* Visits the matches at or below `start`, which has the path's first name. */
-static bool follow(const Search *search, uint32_t start) {
+/* Visits the matches at or below `start`, which has the path's name number `first`. */
+static bool follow(const Search *search, uint32_t start, size_t first) {
     const OrrWorld *world = search->world;
-    size_t depth = 0;
+    size_t depth = first;
     for (uint32_t at = start;;) {
         bool matches = world->nodes[at].name == search->names[depth];
         if (matches && depth + 1 == search->name_count) {
@@ -159,40 +159,40 @@ static bool follow(const Search *search, uint32_t start) {
             depth++;
             continue;
         }
-        for (; depth && !world->nodes[at].next_sibling; depth--)
+        for (; depth > first && !world->nodes[at].next_sibling; depth--)
             at = world->locals[at].parent;
-        if (!depth)
+        if (depth == first)
             return true;
         at = world->nodes[at].next_sibling;
     }
 }
 
-/* Whether the path leads to `end`, which has its last name, from somewhere below `top`. */
-static bool ends_path(const Search *search, uint32_t end, uint32_t top) {
+/* Whether the names up to number `last` lead to `end` from somewhere below `top`. */
+static bool leads_to(const Search *search, size_t last, uint32_t end, uint32_t top) {
     const OrrWorld *world = search->world;
     uint32_t at = end;
-    for (size_t i = search->name_count; i-- > 0; at = world->locals[at].parent)
+    for (size_t i = last + 1; i-- > 0; at = world->locals[at].parent)
         if (world->nodes[at].name != search->names[i])
             return false;
     return !top || orr_hierarchy_is_within(world, at, top);
 }
 
-/* Going down may pass any number of children, so a rare last name is followed up instead. False if
+/* Going down may pass any number of children, so start from name number `part` instead. False if
  * that does not settle it: the name is common, or there are several matches to put in order. */
-static bool find_from_below(const Search *search, uint32_t top) {
+static bool find_through(const Search *search, size_t part, uint32_t top) {
     const OrrWorld *world = search->world;
-    uint32_t at = name_at(world, search->names[search->name_count - 1])->first_entity, found = 0;
+    uint32_t at = name_at(world, search->names[part])->first_entity, found = 0;
     for (int tried = 0; at; at = world->nodes[at].next_named, tried++) {
         if (tried == RARE_NAME)
             return false;
-        if (!ends_path(search, at, top))
+        if (!leads_to(search, part, at, top))
             continue;
         if (found)
             return false;
         found = at;
     }
     if (found)
-        search->visit(search->user, orr_entity_at(world, found));
+        follow(search, found, part);
     return true;
 }
 
@@ -212,15 +212,16 @@ void orr_world_find(const OrrWorld *world, OrrEntity top, const char *path,
         if (!*(part += length))
             break;
     }
-    if ((search.name_count > 1 || top.index) && find_from_below(&search, top.index))
-        return;
+    for (size_t part = search.name_count; part-- > (top.index ? 0 : 1);)
+        if (find_through(&search, part, top.index))
+            return;
     if (orr_entity_is_none(top)) {
         uint32_t at = name_at(world, search.names[0])->first_entity;
-        while (at && follow(&search, at))
+        while (at && follow(&search, at, 0))
             at = world->nodes[at].next_named;
         return;
     }
     for (uint32_t at = top.index; (at = orr_hierarchy_next(world, top.index, at, true));)
-        if (world->nodes[at].name == search.names[0] && !follow(&search, at))
+        if (world->nodes[at].name == search.names[0] && !follow(&search, at, 0))
             return;
 }

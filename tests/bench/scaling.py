@@ -21,6 +21,7 @@ SCENES = {
     "world-position": (100_000, False),
     "find": (100_000, False),
     "raycast": (10_000, False),
+    "sentries": (1_000, False),
     "textures": (1_000, True),
     "transparent": (10_000, True),
     "characters": (500, True),

@@ -172,3 +172,17 @@ def test_a_narrow_or_orthographic_view_has_a_sharp_shadow_in_its_place(scene, le
     x = (np.arange(SIZE) + 0.5) / SIZE * 4 - 2
     assert (row[(x > -1.4) & (x < -0.6)] < 10).all()
     assert (row[(x < -1.6) | (x > 0.6)] > 150).all()
+
+
+def test_a_still_shadow_is_not_drawn_again_for_a_new_texture_elsewhere(scene):
+    def draw_calls(update):
+        return scene.render(f"""
+            CreateCube():SetPosition(0, 1, 0) CreatePlane():SetScale(9)
+            local lamp = CreateLight("point")
+            lamp.Light.shadows = true
+            SetPosition(lamp, 0, 3, 0)
+            function Update() {update} end
+        """, size=(32, 32), frames=3).stats["draw_calls"]
+
+    painted = draw_calls("CreateTexture(1, 1, function() return GetFrame() / 9, 0, 0 end)")
+    assert draw_calls("") == painted < draw_calls("SetPosition(lamp, 0, GetFrame() + 3, 0)")

@@ -126,3 +126,37 @@ def test_a_small_shape_far_from_the_origin_is_hit_right_up_to_its_edge(scene):
           print(Raycast({8192 - 3072 + step / 1024, 1 / 128, 2048}, {3, -4, 0}) ~= nil)
         end
     """).lines == ["true", "false"]
+
+
+def test_the_index_of_a_large_scene_follows_skins_and_morphs(scene):
+    """Under 64 meshes there is no index, so cubes that are out of the way turn it on."""
+    lua = """
+        local R, arms, nodes = math.random, {}, {}
+        for _ = 1, CUBES do CreateCube():SetPosition(0, -99, 0) end
+        local function gather(e)
+          for _, child in ipairs(GetChildren(e)) do nodes[#nodes + 1] = child gather(child) end
+        end
+        for i = 1, 30 do
+          arms[i] = CreateModel("models/arm.gltf")
+          SetPosition(arms[i], i % 6, 0, i // 6)
+          if i % 3 == 0 then PlayAnimation(arms[i], i % 2 + 1, {speed = 9}) end
+          gather(arms[i])
+        end
+        local edits = {
+          function(e) SetPosition(e, R() - 0.5, R(), R() - 0.5) end,
+          function(e) SetRotation(e, R(90), R(360), 0) end,
+          function(e) SetScale(e, R(3)) end,
+          function(e) SetParent(e, nil) end,
+          function(e) if R(3) == 1 then Destroy(e) CreateEntity() end end,
+        }
+        function Update()
+          for ray = 1, 300 do
+            local e, edit = nodes[R(#nodes)], edits[R(#edits)]
+            if ray % 60 == 0 and IsValid(e) then edit(e) end
+            local hit = Raycast({R() * 6, R() * 2, R() * 6}, {R() - 0.5, R() - 0.5, R() - 0.5}, 9)
+            print(hit and hit.distance or -1)
+          end
+        end
+    """
+    plain, indexed = (scene.run(lua.replace("CUBES", n), frames=30).lines for n in ("0", "99"))
+    assert plain == indexed and 500 < plain.count("-1") < 8500

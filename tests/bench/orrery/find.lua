@@ -5,6 +5,8 @@ local swarm = CreateEntity("swarm")
 for i = 1, job.n do
   local cube = CreateCube("cube" .. i)
   SetParent(cube, swarm)
-  AttachScript(cube, "seeker.lua", { friend = "cube" .. (i % job.n + 1) })
+  SetParent(CreateEntity("gun"), cube)
+  local friend = "cube" .. (i % job.n + 1)
+  AttachScript(cube, "seeker.lua", { friend = friend, gun = "swarm/" .. friend .. "/gun" })
 end
 SetParent(CreateSphere("queen"), swarm)

@@ -1,5 +1,5 @@
-Properties = { friend = "" }
+Properties = { friend = "", gun = "" }
 
 function Update(self)
-  assert(Find(self.friend) and Find("swarm/queen") and GetParent(self.entity):Find("queen"))
+  assert(Find(self.friend) and Find(self.gun) and GetParent(self.entity):Find("queen"))
 end
