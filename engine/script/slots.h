@@ -47,7 +47,7 @@ static inline void orr_slots_fetch_ahead(const OrrSlot *slot) {
     memcpy(&keys, (const char *)slot->pointer + 3 * sizeof(void *), sizeof keys);
     __builtin_prefetch((const char *)slot->pointer + 512);
     __builtin_prefetch((const char *)slot->pointer + 576);
-    for (int i = 0; i < 4; i++)
+    for (size_t i = 0; i < 4; i++)
         __builtin_prefetch(keys + 1024 + 64 * i);
 }
 
