@@ -128,7 +128,7 @@ def test_a_sun_too_bright_for_a_half_float_gives_all_its_light(scene):
 
 def test_the_picture_is_the_same_whatever_state_the_cache_is_in(scene, tmp_path):
     cache = tmp_path / "cache"
-    scene.env["MESA_SHADER_CACHE_DIR"] = scene.env["XDG_CACHE_HOME"]
+    scene.env.setdefault("MESA_SHADER_CACHE_DIR", scene.env["XDG_CACHE_HOME"])
     scene.env["XDG_CACHE_HOME"] = str(cache)
     cold = scene.render("SetMetallic(CreateSphere(), 1)").pixels
     [file] = cache.glob("orrery/environment-*")
