@@ -183,7 +183,7 @@ def test_fog_counts_from_an_orthographic_camera_itself(scene):
         CreateCube().Material.unlit = true
         local camera = CreateCamera()
         camera:SetPosition(0, 0, 5.5)
-        camera.Camera.height = 4""")
+        camera.Camera.orthoHeight = 4""")
     assert abs(picture.centre[0] - to_bytes(np.exp(-0.1 * 5))) <= 2
 
 

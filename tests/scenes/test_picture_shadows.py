@@ -155,7 +155,7 @@ def test_lights_beyond_the_limit_still_shine_and_say_so(scene):
     assert_shows(picture, draw(scene, lua % "false").pixels[..., :3])
 
 
-@pytest.mark.parametrize("lens", ["fov = math.deg(2 * math.atan(2 / 100))", "height = 4"])
+@pytest.mark.parametrize("lens", ["fov = math.deg(2 * math.atan(2 / 100))", "orthoHeight = 4"])
 def test_a_narrow_or_orthographic_view_has_a_sharp_shadow_in_its_place(scene, lens):
     """From 100 m above, 4 m of floor fill the view. A plate 1 m up shades x from -1.5 to -0.5."""
     picture = scene.render(f"""

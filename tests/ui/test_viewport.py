@@ -15,7 +15,7 @@ SCENE = """
     Environment.background = "#000040"
     local camera = CreateCamera("camera")
     camera:SetPosition(0, 0, 20)
-    camera.Camera.height = 8
+    camera.Camera.orthoHeight = 8
     local box, far, lamp = CreateCube("box"), CreateCube("far"), CreateLight("point")
     far:SetPosition(-0.75, -0.25, -3)
     lamp:SetPosition(-2.5, 2, 0)
