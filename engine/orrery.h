@@ -22,7 +22,7 @@ typedef struct OrrEngineDesc {
     bool render;                     /* Draw off screen, which needs OpenGL. [Simulate only.] */
     int width, height;               /* Of the picture. [1280x720] */
     int msaa;                        /* Samples for each pixel. [No antialiasing.] */
-    int64_t seed;                    /* Of math.random. */
+    int64_t seed;                    /* Of math.random. [0, where --seed has 1] */
     int time_limit_ms;               /* For one call into a script. [1000] */
     int memory_limit_mb;             /* For all scripts together. [1024] */
     const char *const *allow_read;   /* More folders that scripts may read, ending with NULL. */
@@ -39,8 +39,8 @@ void orr_engine_destroy(OrrEngine *engine);
 
 /* These four are refused inside a binding. */
 
-/* Sets up a scene (a .lua file, or a folder with a main.lua) in place of the present one, which
- * goes on untouched if this fails. */
+/* Sets up a scene (a .lua or .scene.json file, or a folder with a main.lua) in place of the present
+ * one, which goes on untouched if this fails. */
 bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err);
 /* Applies whichever of the scene's files have changed, all or nothing. */
 bool orr_engine_reload(OrrEngine *engine, OrrError *err);

@@ -105,7 +105,7 @@ typedef struct OrrCallback {
 struct OrrObjectType {
     const char *name, *doc, *example, *see;
     /* Its struct starts with the parent's. It has the parent's fields and methods too, and is
-     * accepted wherever the parent is. */
+     * accepted wherever the parent is. A record has no parent. */
     const OrrObjectType *parent;
     size_t size; /* 0 for a record, which is a plain table. */
     const OrrField *fields;
@@ -123,9 +123,11 @@ typedef struct OrrComponentType {
     const OrrField *fields;
     size_t field_count;
     bool is_settings; /* The scene has one, which scripts reach as a global. */
+
+    /* The rest are set only by the engine. */
     bool is_required; /* Every entity has it. Its fields are all behind get and set functions. */
-    /* Set only by the engine. A companion keeps rare values for its `host`, so that most entities
-     * need no room for them. Scripts never see it, and to lack it is to have its defaults. */
+    /* A companion keeps rare values for its `host`, so that most entities need no room for them.
+     * Scripts never see it, and to lack it is to have its defaults. */
     const struct OrrComponentType *host;
     size_t companion_field_count; /* So many fields, the last ones, are stored in companions. */
     /* For a companion that a reload cannot merge field by field. */
