@@ -1,0 +1,27 @@
+// Varnished wood, with its grain along X. The material's colour is that of the paler wood.
+float hash(ivec2 cell) {
+    uint n = uint(cell.x) * 1597334677u ^ uint(cell.y) * 3812015801u;
+    return float((n ^ n >> 15) * 2246822519u >> 8) / 16777216.0;
+}
+
+float blotches(vec2 p) {
+    ivec2 cell = ivec2(floor(p));
+    vec2 t = smoothstep(0.0, 1.0, fract(p));
+    return mix(mix(hash(cell), hash(cell + ivec2(1, 0)), t.x),
+               mix(hash(cell + ivec2(0, 1)), hash(cell + 1), t.x), t.y);
+}
+
+void surface(inout Surface s) {
+    vec2 p = vec2(s.position.x, s.position.z + 2.0 * s.position.y);
+    float figure = blotches(p * vec2(0.3, 1.1));
+    float across = p.y + 0.7 * figure;
+    float rings = blotches(vec2(0.4 * p.x, 13.0 * across));
+    float pores = blotches(vec2(5.0 * p.x, 70.0 * across));
+    pores = mix(pores, 0.5, min(1.0, 70.0 * fwidth(across))); // Too fine to see, they blur.
+    s.color *= 0.3 + 0.3 * figure + 0.5 * rings + 0.3 * pores;
+
+    // Little light gets in beside the case, which stands at the origin.
+    float beside = length(s.position.xz) + 4.0 * (s.position.y + 0.42);
+    s.color *= 0.1 + 0.9 * smoothstep(2.1, 2.9, beside);
+    s.roughness += 0.12 * (0.5 - pores);
+}
