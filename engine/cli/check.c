@@ -138,7 +138,7 @@ static void report(Check *check) {
 
 int orr_command_check(const OrrOptions *options) {
     OrrError err;
-    OrrEngine *engine = orr_cli_open(options, &err);
+    OrrEngine *engine = orr_cli_open(options, options->operand, &err);
     if (!engine)
         return orr_cli_fail(&err);
     Check check = {0};

@@ -11,8 +11,13 @@ int orr_command_api(const OrrOptions *options);
 
 /* Reports an error that ends the program, and returns the status for it. */
 int orr_cli_fail(const OrrError *err);
-/* An engine with the operand open as its scene, but not yet set up. */
-OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err);
+/* An engine with the scene open, but not yet set up. With no scene, it has the gallery. */
+OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *err);
+/* Whether that is how the scene, which may be NULL, would be opened. */
+bool orr_cli_is_demo(const char *scene, OrrPath *script);
 
-/* Finds the folder of a demo. If there is none, a name that is close is appended to the error. */
-bool orr_demo_find(const char *name, OrrPath *out, OrrError *err);
+/* Each finds a script. The gallery's leaves the name of a demo in its global `Demo`, and quits. */
+bool orr_demo_find(const char *name, OrrPath *out);
+bool orr_gallery_find(OrrPath *out, OrrError *err);
+/* Appends to the error a close name among the demos, or in `folder`, which may be NULL. */
+void orr_demo_suggest(const char *wrong, const char *folder, OrrError *err);

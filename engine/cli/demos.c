@@ -13,21 +13,33 @@ static bool script_of(const char *demos, const char *name, OrrPath *out) {
            orr_file_kind(out->text) == ORR_FILE_REGULAR;
 }
 
-static void offer_demo(void *suggestion, const char *name) {
+bool orr_demo_find(const char *name, OrrPath *out) {
+    OrrPath demos;
+    return !strchr(name, '/') && demos_folder(&demos, &(OrrError){0}) &&
+           script_of(demos.text, name, out);
+}
+
+bool orr_gallery_find(OrrPath *out, OrrError *err) {
+    return demos_folder(out, err) && orr_path_join(out, out->text, "gallery.lua");
+}
+
+static void offer_name(void *suggestion, const char *name) {
     orr_suggest_offer(suggestion, name);
 }
 
-bool orr_demo_find(const char *name, OrrPath *out, OrrError *err) {
+static void offer_demo(void *suggestion, const char *name) {
+    if (orr_demo_find(name, &(OrrPath){0}))
+        orr_suggest_offer(suggestion, name);
+}
+
+void orr_demo_suggest(const char *wrong, const char *folder, OrrError *err) {
     OrrPath demos;
-    if (strchr(name, '/') || !demos_folder(&demos, &(OrrError){0}))
-        return false;
-    if (script_of(demos.text, name, out))
-        return true;
-    OrrSuggestion suggestion = {.wrong = name};
-    orr_folder_list(demos.text, offer_demo, &suggestion);
-    orr_folder_list(".", offer_demo, &suggestion);
+    OrrSuggestion suggestion = {.wrong = wrong};
+    if (demos_folder(&demos, &(OrrError){0}))
+        orr_folder_list(demos.text, offer_demo, &suggestion);
+    if (folder)
+        orr_folder_list(folder, offer_name, &suggestion);
     orr_suggest_append(&suggestion, err);
-    return false;
 }
 
 static void print_demo(void *demos, const char *name) {

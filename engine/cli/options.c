@@ -2,6 +2,7 @@
 #include "core/suggest.h"
 #include "net/link.h"
 #include "net/server.h"
+#include "runtime/video.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ static const struct {
     const char *name, *operand, *doc;
 } commands[ORR_COMMAND_COUNT] = {
     [ORR_COMMAND_RUN] = {"run", "[SCENE]",
-                         "Run a .lua file, a folder with a main.lua, a model or a demo"},
+                         "Run a script, its folder, a model or a demo; or open the gallery"},
     [ORR_COMMAND_EDIT] = {"edit", "SCENE", "Run it with the editor open"},
     [ORR_COMMAND_SERVE] = {"serve", "SCENE", "Run it with no picture, for others to join"},
     [ORR_COMMAND_JOIN] = {"join", "HOST[:PORT]", "Show a scene that is being served"},
@@ -38,6 +39,7 @@ typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
 #define JOIN (1U << ORR_COMMAND_JOIN)
 #define RUN (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT | SERVE | JOIN)
 #define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
+#define NEW (1U << ORR_COMMAND_NEW)
 #define API (1U << ORR_COMMAND_API)
 #define ANY (~0U)
 
@@ -58,6 +60,10 @@ static const struct Option {
     {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
     {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
     {"--screenshot", "F.png", TEXT, RUN & ~SERVE, AT(screenshot), .doc = "Save the last frame"},
+    {"--record", "DIR|F.mp4", TEXT, RUN & ~SERVE, AT(record),
+     .doc = "Save every frame, as numbered PNG files or a video"},
+    {"--from", "N|DEMO", TEXT, (RUN & ~SERVE) | NEW, AT(from),
+     .doc = "The first frame to record (1); for new, a demo to copy"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
     {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
@@ -221,6 +227,30 @@ static bool check_exposure(const OrrOptions *options, OrrError *err) {
                      options->bind));
 }
 
+static bool check_recording(OrrOptions *options, OrrError *err) {
+    static const char *const other_files[] = {".png", ".jpg", ".jpeg", ".webp",
+                                              ".avi", ".m4v", ".mpg",  ".ogv"};
+    if (options->command == ORR_COMMAND_NEW)
+        return true;
+    if (!options->record)
+        return !options->from || ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs --record");
+    for (size_t i = 0; i < ORR_COUNT(other_files); i++)
+        if (orr_ends_with(options->record, other_files[i]))
+            return ORR_FAIL(err, ORR_ERROR_VALUE,
+                            "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
+                            ", not '%.300s'",
+                            options->record);
+    if (options->from && !parse_integer(options->from, '\0', 0, INT64_MAX, &options->first_frame))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs a frame's number, not '%.300s'",
+                        options->from);
+    int64_t first = ORR_MAX(options->first_frame, 1);
+    return options->frames < 0 || options->console || first <= options->frames ||
+           ORR_FAIL(err, ORR_ERROR_VALUE,
+                    "there is nothing to record from frame %lld: --frames %lld is the last frame, "
+                    "not how many to record",
+                    (long long)first, (long long)options->frames);
+}
+
 static bool check_together(OrrOptions *options, const struct Option **used, OrrError *err) {
     const char *command = commands[options->command].name,
                *operand = commands[options->command].operand;
@@ -231,9 +261,12 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
             return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' takes no %s", command, used[i]->name);
     if (!options->operand && operand[0] && operand[0] != '[')
         return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' needs a %s", command, operand);
-    if (options->no_render && options->screenshot)
+    if (options->no_render && (options->screenshot || options->record))
         return ORR_FAIL(err, ORR_ERROR_VALUE,
-                        "--screenshot needs a picture: use --headless in place of --no-render");
+                        "%s needs a picture: use --headless in place of --no-render",
+                        options->record ? "--record" : "--screenshot");
+    if (!check_recording(options, err))
+        return false;
     options->no_render |= options->command == ORR_COMMAND_SERVE;
     if (options->command == ORR_COMMAND_JOIN)
         return read_host(options, err);
@@ -291,7 +324,6 @@ void orr_options_describe(OrrText *out) {
     for (size_t i = 0; i < ORR_COUNT(all_options); i++)
         add_row(out, "", all_options[i].name, all_options[i].value, all_options[i].doc);
     orr_text_put(out,
-                 "\nIn the window, drag to orbit, right-drag to pan, scroll to zoom, and press "
-                 "F12 for a screenshot.\nF5 pauses, F6 and F7 step back and forward, and the bar "
-                 "at the bottom edge rewinds. F1 opens the editor.");
+                 "\nIn the window, drag to orbit, press F1 for the editor, F5 to pause, and F2 "
+                 "for all the keys.");
 }

@@ -37,7 +37,9 @@ typedef struct OrrOptions {
     OrrFormat format;
     double dt;
     int size[2];
-    const char *screenshot, *stats;
+    const char *screenshot, *stats, *record;
+    const char *from; /* A demo for `new`. Elsewhere a frame, which is in `first_frame`. */
+    int64_t first_frame;
     const char *bind, *key;
     char host[256]; /* Of `join`; its port is in `port`. */
     ORR_ARRAY(const char *) allow_read;

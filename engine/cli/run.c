@@ -1,3 +1,4 @@
+/* run, edit, serve and join: one scene after another, in one window. */
 #include "cli/commands.h"
 #include "cli/editing.h"
 #include "platform/interrupt.h"
@@ -7,71 +8,51 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define DEFAULT_DEMO "solar-system"
+/* What lasts from one scene to the next. */
+typedef struct Run {
+    const OrrOptions *options;
+    OrrSurface *window; /* Between two scenes. */
+    OrrRecorder *recorder;
+    const char *scene; /* NULL: the gallery. */
+    OrrDeparture departure;
+    OrrPath dropped;
+    char demo[64];    /* The last one shown, or "". */
+    bool has_gallery; /* The run began with it or with a demo. Elsewhere F3 is the scene's own. */
+    bool is_first;
+} Run;
 
-static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *err) {
-    OrrPath demo;
-    if (scene && orr_simulation_open(simulation, scene, err))
-        return true;
-    if (!scene)
-        orr_error_set(err, ORR_ERROR_NOT_FOUND, "name a scene to run");
-    return orr_demo_find(scene ? scene : DEFAULT_DEMO, &demo, err) &&
-           orr_simulation_open(simulation, demo.text, err);
-}
-
-static bool open_new_scene(OrrSimulation *simulation, const char *scene) {
-    if (!scene || !orr_simulation_open_new(simulation, scene))
-        return false;
-    orr_log(&simulation->log, ORR_LOG_INFO,
-            "orrery: there is no scene at '%s' yet; saving makes it", scene);
-    return true;
-}
-
-OrrEngine *orr_cli_open(const OrrOptions *options, OrrError *err) {
-    bool is_edit = options->command == ORR_COMMAND_EDIT,
-         is_client = options->command == ORR_COMMAND_JOIN;
-    OrrSimulationDesc desc = {.seed = options->seed,
-                              .is_reloadable = is_edit || is_client ||
-                                               (options->command != ORR_COMMAND_CHECK &&
-                                                (options->frames < 0 || options->console)),
-                              .time_limit_ms = options->time_limit,
-                              .memory_limit = (size_t)options->memory_limit * ORR_MB,
-                              .width = options->size[0],
-                              .height = options->size[1]};
-    OrrEngine *engine = orr_engine_new(&desc, err);
-    bool ok = engine && (is_client || open_scene(engine->simulation, options->operand, err) ||
-                         (is_edit && open_new_scene(engine->simulation, options->operand)));
-    for (size_t i = 0; ok && i < options->allow_read.count; i++)
-        ok = orr_roots_allow(&engine->simulation->roots, options->allow_read.items[i], err);
-    if (!ok) {
-        orr_engine_destroy(engine);
-        return NULL;
-    }
-    engine->msaa = (int)options->msaa;
-    return engine;
-}
-
-/* A batch with no display to show it on is drawn off screen. */
+/* A batch is drawn off screen if it has no display, or is a film, which no stray key may change. */
 static bool wants_window(const OrrOptions *options) {
     return !options->headless && !options->no_render &&
-           (options->frames < 0 || orr_display_is_named());
+           (options->frames < 0 || (orr_display_is_named() && !options->record));
 }
 
-static bool open_surface(OrrEngine *engine, const OrrOptions *options, OrrError *err) {
+static void write_title(const Run *run, const OrrSimulation *simulation, char *out, size_t size) {
+    if (run->options->command == ORR_COMMAND_JOIN)
+        snprintf(out, size, "%.200s - Orrery", run->scene);
+    else if (!run->scene)
+        snprintf(out, size, "Demos - Orrery");
+    else
+        snprintf(out, size, "%.100s/%.100s - Orrery", orr_path_name(simulation->roots.scene.text),
+                 orr_path_name(simulation->scene_path.text));
+}
+
+static bool open_surface(Run *run, OrrEngine *engine, OrrError *err) {
+    const OrrOptions *options = run->options;
     if (options->no_render)
         return true;
     if (!wants_window(options))
         return orr_engine_use_surface(engine, orr_surface_open_headless(err), err);
-    const OrrSimulation *simulation = engine->simulation;
     char title[256];
-    snprintf(title, sizeof title, "%.100s/%.100s - Orrery",
-             orr_path_name(simulation->roots.scene.text),
-             orr_path_name(simulation->scene_path.text));
-    if (options->command == ORR_COMMAND_JOIN)
-        snprintf(title, sizeof title, "%.200s - Orrery", options->operand);
-    OrrWindowDesc window = {title, options->size[0], options->size[1],
-                            .vsync = options->frames < 0};
-    return orr_engine_use_surface(engine, orr_surface_open_window(&window, err), err);
+    write_title(run, engine->simulation, title, sizeof title);
+    OrrWindowDesc desc = {title, options->size[0], options->size[1], .vsync = options->frames < 0};
+    OrrSurface *window = run->window;
+    run->window = NULL;
+    if (window)
+        orr_window_reuse(window, title);
+    else if (!(window = orr_surface_open_window(&desc, err)) && !run->scene)
+        orr_error_append(err, "\n'orrery demos' lists the demos, and 'orrery --help' the rest.");
+    return orr_engine_use_surface(engine, window, err);
 }
 
 /* So that a long run does not end by finding that it has nowhere to write. */
@@ -85,6 +66,18 @@ static bool check_output(const char *path, OrrError *err) {
                     folder.text);
 }
 
+static bool open_outputs(Run *run, OrrEngine *engine, OrrError *err) {
+    const OrrOptions *options = run->options;
+    OrrRecorderDesc film = {options->record, options->first_frame, options->frames, options->dt};
+    if (run->is_first &&
+        !(check_output(options->screenshot, err) && check_output(options->stats, err) &&
+          (!options->record || (run->recorder = orr_recorder_create(&film, err)))))
+        return false;
+    if (run->recorder)
+        engine->simulation->log = orr_recorder_log(run->recorder);
+    return true;
+}
+
 static bool open_network(OrrEngine *engine, const OrrOptions *options, OrrError *err) {
     OrrNetworkDesc desc = {options->bind, (uint16_t)options->port, options->key, options->rate};
     if (options->command == ORR_COMMAND_SERVE)
@@ -93,53 +86,123 @@ static bool open_network(OrrEngine *engine, const OrrOptions *options, OrrError 
     return options->command != ORR_COMMAND_JOIN || orr_engine_join(engine, &desc, err);
 }
 
-static int play(OrrEngine *engine, const OrrOptions *options, const OrrPlayerHooks *editor,
-                OrrStats *stats) {
-    OrrError err;
-    bool is_batch = options->frames >= 0;
+static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
+    const OrrOptions *options = run->options;
     bool is_client = options->command == ORR_COMMAND_JOIN;
-    if (!is_batch || options->console || engine->network)
-        orr_interrupt_catch();
-    if ((!is_batch || options->console) && !is_client)
-        orr_engine_watch(engine);
-    OrrPlayerDesc desc = {.frames = options->frames,
-                          .dt = options->dt,
-                          .has_console = options->console,
-                          .is_paused = options->paused,
-                          .is_client = is_client,
-                          .has_window = wants_window(options),
-                          .editor = *editor};
-    if (!is_client && !orr_engine_restart(engine, true) && (is_batch || !desc.has_window))
-        return ORR_EXIT_FAILURE;
-    if (!orr_player_run(engine, &desc, stats, &err) ||
-        (options->screenshot &&
-         !orr_cli_save_screenshot(engine, editor, options->screenshot, &err)) ||
-        (options->stats && !orr_stats_write(stats, engine, options->stats, &err)))
-        return orr_cli_fail(&err);
+    bool can_leave = options->frames < 0 && !is_client;
+    OrrPlayerDesc desc = {
+        .frames = options->frames,
+        .dt = options->dt,
+        .has_console = options->console,
+        .is_paused = options->paused && run->scene,
+        .is_client = is_client,
+        .has_timeline = !is_client && run->scene && (options->frames < 0 || options->console),
+        .has_window = wants_window(options),
+        .editor = *editor,
+        .recorder = run->recorder,
+        .guide = {.has_editor = editor->user,
+                  .takes_drops = can_leave,
+                  .leads_to_gallery = can_leave && run->has_gallery && run->scene},
+        .departure = &run->departure};
+    if (desc.guide.leads_to_gallery)
+        orr_guide_remark(&desc.guide, "F2 keys   F3 more demos");
+    return desc;
+}
 
+/* False if the run is over. */
+static bool choose_next_scene(Run *run, OrrEngine *engine) {
+    OrrValue chosen;
+    if (run->departure.to) {
+        run->dropped = run->departure.scene;
+        run->scene = run->departure.to == ORR_TO_SCENE ? run->dropped.text : NULL;
+        return true;
+    }
+    if (run->scene || !wants_window(run->options) || !engine->simulation->frame->wants_quit ||
+        !orr_engine_get(engine, "Demo", ORR_TYPE_STRING, &chosen, &(OrrError){0}))
+        return false;
+    snprintf(run->demo, sizeof run->demo, "%s", chosen.string.text);
+    run->scene = run->dropped.text; /* In full, since a folder of that name would come first. */
+    return orr_demo_find(run->demo, &run->dropped);
+}
+
+static bool write_outputs(const Run *run, OrrEngine *engine, const OrrPlayerHooks *editor,
+                          OrrStats *stats, OrrError *err) {
+    const OrrOptions *options = run->options;
+    return (!run->recorder || orr_recorder_finish(run->recorder, err)) &&
+           (!options->screenshot ||
+            orr_cli_save_screenshot(engine, editor, options->screenshot, err)) &&
+           (!options->stats || orr_stats_write(stats, engine, options->stats, err));
+}
+
+static int exit_status(const Run *run, const OrrEngine *engine) {
     OrrSimulation *simulation = engine->simulation;
-    orr_scripts_end_scene(simulation->scripts);
     if (simulation->frame->quit_status)
         return simulation->frame->quit_status;
     bool has_failed = engine->has_failed || orr_scripts_problems(simulation->scripts)->count ||
-                      orr_assets_have_losses(simulation->assets);
-    return !engine->is_started || (is_batch && has_failed) ? ORR_EXIT_FAILURE : 0;
+                      orr_assets_have_losses(simulation->assets) ||
+                      (run->recorder && orr_interrupt_is_pending()); /* The film is cut short. */
+    return !engine->is_started || (run->options->frames >= 0 && has_failed) ? ORR_EXIT_FAILURE : 0;
 }
 
-int orr_command_run(const OrrOptions *options) {
+/* Returns the exit status, or GOES_ON. */
+enum { GOES_ON = -1 };
+
+static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrStats *stats) {
     OrrError err;
-    OrrEngine *engine = orr_cli_check_editor(options, &err) ? orr_cli_open(options, &err) : NULL;
+    OrrPlayerDesc desc = describe_player(run, editor);
+    bool is_live = desc.frames < 0 || desc.has_console;
+    if (is_live || engine->network || run->recorder)
+        orr_interrupt_catch();
+    if (is_live && !desc.is_client && run->scene)
+        orr_engine_watch(engine);
+    if (!desc.is_client && !orr_engine_restart(engine, true) &&
+        (desc.frames >= 0 || !desc.has_window))
+        return ORR_EXIT_FAILURE;
+    OrrValue last_demo = orr_string_value(run->demo);
+    if (!run->scene)
+        orr_engine_call(engine, "ComeBackFrom", &last_demo, 1, ORR_TYPE_NONE, NULL, &err);
+    if (!orr_player_run(engine, &desc, stats, &err))
+        return orr_cli_fail(&err);
+    bool goes_on = choose_next_scene(run, engine);
+    if (!goes_on && !write_outputs(run, engine, editor, stats, &err))
+        return orr_cli_fail(&err);
+    orr_scripts_end_scene(engine->simulation->scripts);
+    return goes_on ? GOES_ON : exit_status(run, engine);
+}
+
+static int run_scene(Run *run) {
+    const OrrOptions *options = run->options;
+    OrrError err;
+    OrrEngine *engine = orr_cli_open(options, run->scene, &err);
     if (!engine)
         return orr_cli_fail(&err);
     OrrStats *stats = orr_alloc(1, sizeof *stats);
     OrrPlayerHooks editor = {0};
-    bool is_ready =
-        check_output(options->screenshot, &err) && check_output(options->stats, &err) &&
-        open_surface(engine, options, &err) && open_network(engine, options, &err) &&
-        orr_cli_add_editor(engine, options, wants_window(options), stats, &editor, &err);
-    int status = is_ready ? play(engine, options, &editor, stats) : orr_cli_fail(&err);
+    bool is_ready = open_outputs(run, engine, &err) && open_surface(run, engine, &err) &&
+                    open_network(engine, options, &err) &&
+                    (!run->scene || orr_cli_add_editor(engine, options, wants_window(options),
+                                                       stats, &editor, &err));
+    int status = is_ready ? play(run, engine, &editor, stats) : orr_cli_fail(&err);
     orr_cli_remove_editor(&editor);
     free(stats);
+    if (status == GOES_ON)
+        run->window = orr_engine_give_up_surface(engine);
     orr_engine_destroy(engine);
+    return status;
+}
+
+int orr_command_run(const OrrOptions *options) {
+    OrrError err;
+    if (!orr_cli_check_editor(options, &err))
+        return orr_cli_fail(&err);
+    Run run = {.options = options, .scene = options->operand, .is_first = true};
+    if (orr_cli_is_demo(run.scene, &(OrrPath){0}))
+        snprintf(run.demo, sizeof run.demo, "%s", run.scene);
+    run.has_gallery = !run.scene || run.demo[0];
+    int status;
+    while ((status = run_scene(&run)) == GOES_ON)
+        run.is_first = false;
+    orr_surface_close(run.window);
+    orr_recorder_destroy(run.recorder);
     return status;
 }

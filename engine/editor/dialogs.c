@@ -46,7 +46,7 @@ static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
     if (ask_before_saving(dialogs, desk->engine))
         return;
     if (orr_edits_save(desk->engine, dialogs->may_overwrite, &err))
-        desk->editor->playback->wants_quit |= dialogs->quits_after_save;
+        desk->editor->playback->may_close |= dialogs->quits_after_save;
     else if (!ask_before_saving(dialogs, desk->engine)) /* Trying may have found a change. */
         orr_editor_complain(desk->editor, &err);
 }
@@ -64,7 +64,7 @@ static void take_answer(OrrDialogs *dialogs, OrrDesk *desk, Answer answer) {
         return;
     if (answer == NO) {
         orr_edits_abandon(desk->engine);
-        desk->editor->playback->wants_quit = true;
+        desk->editor->playback->may_close = true;
     } else if (question == ORR_ASK_CLOSE) {
         start_saving(dialogs, desk, true);
     } else if (question == ORR_ASK_TEMPLATE_NAME) {

@@ -120,6 +120,26 @@ bool orr_file_save(const char *path, const void *data, size_t size, OrrError *er
            cannot_write(path, err);
 }
 
+bool orr_partial_create(OrrPath *partial, const char *path, const char *suffix, OrrError *err) {
+    char name[64];
+    snprintf(name, sizeof name, ".orrery-%d%s", (int)gettid(), suffix);
+    orr_path_folder(partial, path);
+    errno = ENAMETOOLONG;
+    int file = orr_path_join(partial, partial->text, name)
+                   ? open(partial->text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)
+                   : -1;
+    return (file >= 0 && close(file) == 0) ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+}
+
+bool orr_partial_keep(const OrrPath *partial, const char *path, OrrError *err) {
+    return rename(partial->text, path) == 0 || cannot_write(path, err);
+}
+
+void orr_partial_remove(const OrrPath *partial) {
+    unlink(partial->text);
+}
+
 bool orr_folder_create(const char *path, OrrError *err) {
     OrrPath part;
     if (!path[0] || snprintf(part.text, sizeof part.text, "%s/", path) >= (int)sizeof part.text)

@@ -14,7 +14,8 @@ void orr_controls_go_to(OrrEngine *engine, OrrPlayback *playback, int64_t frame)
             goal = ORR_CLAMP(frame, range.first, range.last);
     }
     OrrError err;
-    *playback = (OrrPlayback){.is_paused = true, .wants_quit = playback->wants_quit};
+    playback->is_paused = true;
+    playback->steps_left = 0;
     if (goal != summary.present && !orr_timeline_seek(engine->timeline, goal, &err))
         orr_log(&engine->simulation->log, ORR_LOG_ERROR, "orrery: %s", err.message);
 }

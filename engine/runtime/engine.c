@@ -27,12 +27,7 @@ void orr_engine_destroy(OrrEngine *engine) {
         engine->network->destroy(engine->network);
     orr_edits_destroy(engine);
     orr_timeline_destroy(engine->timeline);
-    if (engine->renderer) {
-        orr_surface_make_current(engine->surface);
-        orr_renderer_destroy(engine->renderer);
-    }
-    if (engine->surface)
-        orr_surface_close(engine->surface);
+    orr_surface_close(orr_engine_give_up_surface(engine));
     orr_watch_destroy(engine->watch);
     orr_overlay_free(&engine->notices);
     orr_simulation_destroy(engine->simulation);
@@ -49,6 +44,17 @@ bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *er
                             .log = &simulation->log};
     engine->renderer = orr_renderer_create(&desc, err);
     return engine->renderer;
+}
+
+OrrSurface *orr_engine_give_up_surface(OrrEngine *engine) {
+    OrrSurface *surface = engine->surface;
+    if (engine->renderer) {
+        orr_surface_make_current(surface);
+        orr_renderer_destroy(engine->renderer);
+    }
+    engine->renderer = NULL;
+    engine->surface = NULL;
+    return surface;
 }
 
 static void watch_path(void *watch, const char *path) {
@@ -166,11 +172,15 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
     return engine->is_picture_current = orr_engine_draw_with_notices(engine, err);
 }
 
+bool orr_engine_read_picture(OrrEngine *engine, OrrImage *out, OrrError *err) {
+    return (engine->is_picture_current || orr_engine_draw(engine, err)) &&
+           orr_renderer_read(engine->renderer, out, err);
+}
+
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {
     OrrImage image = {0};
-    bool ok = (engine->is_picture_current || orr_engine_draw(engine, err)) &&
-              orr_renderer_read(engine->renderer, &image, err) &&
-              orr_image_write_png(&image, path, err);
+    bool ok =
+        orr_engine_read_picture(engine, &image, err) && orr_image_write_png(&image, path, err);
     orr_image_free(&image);
     return ok;
 }

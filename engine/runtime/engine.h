@@ -28,6 +28,7 @@ struct OrrEngine {
     OrrOverlay notices;
     OrrOrbit orbit;
     OrrAids aids;
+    const struct OrrGuide *guide; /* For as long as a window's picture is drawn with one. */
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 
@@ -48,6 +49,8 @@ OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err);
 
 /* Draws with the surface from now on, and owns it, even on failure. */
 bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *err);
+/* Stops drawing, and hands the surface back to the caller. */
+OrrSurface *orr_engine_give_up_surface(OrrEngine *engine);
 /* Watches every file that the scene reads from now on. */
 void orr_engine_watch(OrrEngine *engine);
 void orr_engine_watch_shaders(OrrEngine *engine); /* Again, since an edit may have added one. */
@@ -73,5 +76,7 @@ void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
 /* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err);
-/* Writes a picture of the present state as a PNG file. */
+/* A picture of the present state, which the caller frees. */
+bool orr_engine_read_picture(OrrEngine *engine, OrrImage *out, OrrError *err);
+/* Writes that as a PNG file. */
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err);

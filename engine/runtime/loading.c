@@ -1,11 +1,7 @@
 #include "runtime/loading.h"
-#include "platform/clock.h"
-#include "platform/lines.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { BAR_WIDTH = 30 };
 
 typedef struct Caption {
     char text[96];
@@ -28,30 +24,21 @@ static Caption describe(OrrLoadProgress progress) {
     return caption;
 }
 
-void orr_loading_erase(OrrLoading *loading) {
-    if (loading->drawn_length)
-        fprintf(stderr, "\r%*s\r", loading->drawn_length, "");
-    loading->drawn_length = 0;
-}
-
 void orr_loading_report(OrrLoading *loading, const OrrEngine *engine) {
     const OrrLog *log = &engine->simulation->log;
     OrrLoadProgress progress = orr_client_progress(orr_engine_client(engine));
-    if (progress.phase == loading->reported && orr_clock_now() - loading->drawn_at < 0.1)
-        return;
-    orr_loading_erase(loading);
-    loading->drawn_at = orr_clock_now();
-    loading->reported = progress.phase;
-    if (progress.phase == ORR_LOAD_DONE) {
+    if (progress.phase != ORR_LOAD_DONE) {
+        if (progress.phase != loading->reported)
+            orr_progress_erase(&loading->progress);
+        Caption caption = describe(progress);
+        orr_progress_show(&loading->progress, caption.share, caption.text);
+    } else if (loading->reported != ORR_LOAD_DONE) {
+        orr_progress_erase(&loading->progress);
         orr_log(log, ORR_LOG_INFO, "datablocks: %zu bytes received, %zu files from the cache",
                 progress.received, progress.cached_files);
         orr_log(log, ORR_LOG_INFO, "joined, with %zu objects", progress.done);
-    } else if (orr_errors_go_to_terminal()) {
-        char bar[BAR_WIDTH + 1] = "";
-        Caption caption = describe(progress);
-        memset(bar, '#', (size_t)(caption.share * BAR_WIDTH));
-        loading->drawn_length = fprintf(stderr, "[%-*s] %s", BAR_WIDTH, bar, caption.text);
     }
+    loading->reported = progress.phase;
 }
 
 void orr_loading_build(OrrEngine *engine) {

@@ -1,15 +1,14 @@
 /* Shows how far a client has got with loading, in its window and on the terminal. Zeroed is new. */
 #pragma once
 #include "runtime/network.h"
+#include "runtime/progress.h"
 
 typedef struct OrrLoading {
     OrrLoadPhase reported;
-    int drawn_length; /* Of the bar on the terminal. */
-    double drawn_at;
+    OrrProgress progress;
 } OrrLoading;
 
 /* Call until, and once when, the engine has started. */
 void orr_loading_report(OrrLoading *loading, const OrrEngine *engine);
-void orr_loading_erase(OrrLoading *loading);
 /* Fills the engine's notices with a screen that hides the half-made scene. */
 void orr_loading_build(OrrEngine *engine);

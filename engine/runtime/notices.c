@@ -1,5 +1,6 @@
 #include "runtime/notices.h"
 #include "core/text.h"
+#include "runtime/guide.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -102,4 +103,6 @@ void orr_notices_build(OrrEngine *engine) {
         add_card(&column, title, problems->shown[i].text,
                  i == 0 && can_rewind ? "F8 goes to the frame before this error" : NULL);
     }
+    if (engine->guide)
+        orr_guide_build(engine->guide, engine);
 }

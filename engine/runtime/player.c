@@ -26,6 +26,8 @@ typedef struct Player {
     OrrWindowEvents events;
     OrrPlayback playback;
     OrrControls controls;
+    OrrGuide guide;
+    OrrDeparture departure;
     OrrLineReader lines;
     bool is_visible;
     OrrError lost;     /* Why the connection has ended. */
@@ -60,6 +62,8 @@ static void poll_window(Player *player) {
         engine->height = events->height;
         engine->scale = events->scale;
     }
+    orr_guide_update(&player->guide, &events->input);
+    orr_departure_take(&player->departure, &player->guide, events);
     if (player->desc->editor.user)
         player->desc->editor.take_events(player->desc->editor.user, events);
     player->controls.is_bar_banned = is_editing(player);
@@ -87,7 +91,11 @@ static bool show(const Player *player, OrrError *err) {
     OrrEngine *engine = player->engine;
     if (!player->is_visible)
         return true;
-    if (!draw(player, err))
+    engine->guide = orr_guide_is_shown(&player->guide) ? &player->guide : NULL;
+    bool is_drawn = draw(player, err);
+    engine->is_picture_current &= !engine->guide;
+    engine->guide = NULL;
+    if (!is_drawn)
         return false;
     if (player->desc->has_window) {
         (is_editing(player) ? orr_renderer_present_screen : orr_renderer_present)(engine->renderer);
@@ -113,6 +121,11 @@ static void run_frame(Player *player, double dt, const OrrInput *input) {
         network->after_frame(network, &player->lost);
 }
 
+static bool record(const Player *player, OrrError *err) {
+    OrrRecorder *recorder = player->desc->recorder;
+    return !recorder || player->lost.code || orr_recorder_add(recorder, player->engine, err);
+}
+
 static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->desc->has_window)
         poll_window(player);
@@ -122,11 +135,13 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->engine->is_started)
         run_frame(player, dt, &player->events.input);
     double updated = orr_clock_now();
-    if (!show(player, err))
+    bool is_unseen = !player->desc->has_window && player->desc->recorder &&
+                     orr_recorder_is_waiting(player->desc->recorder);
+    if (!is_unseen && !show(player, err))
         return false;
     orr_stats_add(player->stats, updated - start,
                   player->is_visible ? orr_clock_now() - updated : 0);
-    return true;
+    return record(player, err);
 }
 
 /* Keeps a window alive while no frame is played. */
@@ -137,22 +152,27 @@ static bool show_still(Player *player, OrrError *err) {
     return show(player, err);
 }
 
+static bool is_closing(const Player *player) {
+    return player->events.should_close || player->playback.may_close;
+}
+
 static bool should_stop(const Player *player) {
-    return player->events.should_close || player->playback.wants_quit || player->lost.code ||
+    return is_closing(player) || player->playback.wants_quit || player->lost.code ||
            player->engine->simulation->frame->wants_quit || orr_interrupt_is_pending();
 }
 
-static void step(Player *player) {
+static bool step(Player *player, OrrError *err) {
     OrrInput held = {.down = player->events.input.down,
                      .mouse = {player->events.input.mouse[0], player->events.input.mouse[1]}};
     double start = orr_clock_now();
     if (!player->engine->is_started) {
         player->playback.steps_left = 0;
-        return;
+        return true;
     }
     player->playback.steps_left--;
     run_frame(player, player->desc->dt, &held);
     orr_stats_add(player->stats, orr_clock_now() - start, 0);
+    return record(player, err);
 }
 
 /* False if there was none. A batch that is playing has an end of its own, and goes on to that. */
@@ -169,12 +189,14 @@ static bool run_line(Player *player) {
 /* Runs the steps that were asked for and the lines that have come, in order. */
 static bool obey(Player *player, OrrError *err) {
     for (double shown = orr_clock_now(); !should_stop(player);) {
-        if (player->playback.steps_left > 0)
-            step(player);
-        else if (!run_line(player))
-            break;
-        else
+        if (player->playback.steps_left > 0) {
+            if (!step(player, err))
+                return false;
+        } else if (run_line(player)) {
             keep_in_touch(player);
+        } else {
+            break;
+        }
         if (player->desc->has_window && orr_clock_now() - shown > BUSY_PERIOD) {
             if (!show_still(player, err))
                 return false;
@@ -219,16 +241,19 @@ static double period_after(const Player *player, double last) {
         if (summary.present < summary.recorded.last)
             return player->replay_due - last;
     }
+    if (player->desc->recorder)
+        return player->desc->dt;
     return player->desc->has_window && player->is_visible ? SHORTEST_PERIOD : UNSEEN_PERIOD;
 }
 
 static bool play_in_real_time(Player *player, double *last, OrrError *err) {
     if (!wait_for_frame(player, last, period_after(player, *last)))
         return true;
-    double now = orr_clock_now(), dt = ORR_MIN(now - *last, LONGEST_DT);
+    double now = orr_clock_now();
+    double dt = player->desc->recorder ? player->desc->dt : ORR_MIN(now - *last, LONGEST_DT);
     *last = now;
     bool ok = player->playback.is_paused ? show_still(player, err) : play_frame(player, dt, err);
-    /* A recording keeps its own pace, and may make up for a frame that the screen held back. */
+    /* A replay keeps its own pace, and may make up for a frame that the screen held back. */
     player->replay_due = ORR_MAX(player->replay_due, now - UNSEEN_PERIOD) +
                          ORR_MIN(player->engine->simulation->frame->input.dt, LONGEST_DT);
     player->replay_due = ORR_MIN(player->replay_due, now + LONGEST_DT);
@@ -263,7 +288,7 @@ static bool load(Player *player, OrrError *err) {
         }
         shown = orr_clock_now();
     }
-    orr_loading_erase(&loading);
+    orr_progress_erase(&loading.progress);
     return ok;
 }
 
@@ -289,9 +314,10 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
     Player player = {.engine = engine,
                      .desc = desc,
                      .stats = stats,
+                     .guide = desc->guide,
                      .playback.is_paused = desc->is_paused,
                      .is_visible = engine->renderer};
-    if (!desc->is_client && (desc->frames < 0 || desc->has_console)) {
+    if (desc->has_timeline) {
         engine->timeline = orr_timeline_create(engine);
         engine->has_timeline_keys = desc->has_window;
     }
@@ -303,6 +329,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         ok = false;
     }
     orr_lines_free(&player.lines);
+    *desc->departure = is_closing(&player) ? player.departure : (OrrDeparture){0};
     /* Even a batch of no frames meets what drawing finds wrong. */
     ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
     if (desc->editor.user)

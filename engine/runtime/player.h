@@ -1,6 +1,8 @@
 /* Runs an engine to its end: a fixed number of frames, or in real time. */
 #pragma once
+#include "runtime/departure.h"
 #include "runtime/playback.h"
+#include "runtime/recorder.h"
 #include "runtime/stats.h"
 
 /* How an editor takes its place around the picture. Zeroed, there is none. */
@@ -17,12 +19,15 @@ typedef struct OrrPlayerHooks {
 
 typedef struct OrrPlayerDesc {
     int64_t frames; /* Negative: in real time, until told to stop. */
-    double dt;      /* Of a frame that is not in real time. */
-    bool has_window, has_console;
-    bool is_client; /* It loads a server's scene first, and keeps no timeline. */
+    double dt;      /* Of a frame that is not in real time, or is recorded. */
+    bool has_window, has_console, has_timeline;
+    bool is_client; /* It loads a server's scene first. */
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;
+    OrrRecorder *recorder;   /* Or NULL. */
+    OrrGuide guide;          /* As it starts. */
+    OrrDeparture *departure; /* Gets where the user has left for, if anywhere. */
 } OrrPlayerDesc;
 
-/* False if drawing or the connection failed. */
+/* False if drawing, recording or the connection failed. */
 bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stats, OrrError *err);

@@ -119,6 +119,19 @@ static bool find_script(OrrPath *out, const char *path) {
     return true;
 }
 
+static bool is_for_viewer(const char *path) {
+    return orr_model_reader_for(path) || orr_ends_with(path, ORR_TEMPLATE_SUFFIX);
+}
+
+bool orr_path_is_scene(const char *path) {
+    OrrPath named, script;
+    if (orr_file_kind(path) == ORR_FILE_FOLDER)
+        return orr_path_join(&named, path, "main.lua") && find_script(&script, named.text);
+    return orr_file_kind(path) == ORR_FILE_REGULAR &&
+           (orr_ends_with(path, ".lua") || orr_ends_with(path, ".LUA") ||
+            orr_ends_with(path, ORR_SCENE_SUFFIX) || is_for_viewer(path));
+}
+
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err) {
     OrrPath named, script;
     bool is_folder = orr_file_kind(path) == ORR_FILE_FOLDER;
@@ -149,8 +162,7 @@ bool orr_simulation_open_new(OrrSimulation *simulation, const char *path) {
 }
 
 bool orr_simulation_is_viewer(const OrrSimulation *simulation) {
-    const char *path = simulation->scene_path.text;
-    return orr_model_reader_for(path) || orr_ends_with(path, ORR_TEMPLATE_SUFFIX);
+    return is_for_viewer(simulation->scene_path.text);
 }
 
 static bool load_scene(OrrSimulation *simulation, OrrAssetId *script, OrrAssetId *scene_file,

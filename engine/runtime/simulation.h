@@ -48,6 +48,8 @@ OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *er
 OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError *err);
 void orr_simulation_destroy(OrrSimulation *simulation);
 
+/* Whether it exists, and is plainly something that the next function opens. */
+bool orr_path_is_scene(const char *path);
 /* Names the scene: its script or its scene file, a folder with a main.lua or a main.scene.json, a
  * model or a template. Scripts may read its folder. */
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err);

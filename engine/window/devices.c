@@ -1,6 +1,7 @@
 #include "window/devices.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* How far the mouse may slip during a click, in units of a 96 dpi screen. */
@@ -178,6 +179,12 @@ static void on_enter(GLFWwindow *window, int has_entered) {
     devices->has_mouse = has_entered;
 }
 
+static void on_drop(GLFWwindow *window, int count, const char **paths) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    for (int i = 0; i < count; i++)
+        ORR_PUSH(devices->dropped, orr_strdup(paths[i]));
+}
+
 void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     *devices = (OrrDevices){.pixels_per_unit = {1, 1}, .scale = 1};
     glfwSetWindowUserPointer(window, devices);
@@ -187,6 +194,7 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     glfwSetCursorPosCallback(window, on_move);
     glfwSetScrollCallback(window, on_wheel);
     glfwSetCursorEnterCallback(window, on_enter);
+    glfwSetDropCallback(window, on_drop);
     devices->has_mouse = glfwGetWindowAttrib(window, GLFW_HOVERED);
 
     int width = 0, height = 0;
@@ -196,6 +204,18 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     glfwGetCursorPos(window, &x, &y);
     devices->input.mouse[0] = (float)x * devices->pixels_per_unit[0];
     devices->input.mouse[1] = (float)y * devices->pixels_per_unit[1];
+}
+
+void orr_devices_free(OrrDevices *devices) {
+    orr_devices_forget(devices);
+    free(devices->ordered.items);
+    free(devices->dropped.items);
+}
+
+void orr_devices_forget(OrrDevices *devices) {
+    devices->ordered.count = 0;
+    while (devices->dropped.count)
+        free(devices->dropped.items[--devices->dropped.count]);
 }
 
 void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height) {
@@ -217,6 +237,8 @@ void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
     events->has_mouse = devices->has_mouse;
     events->ordered = devices->ordered.items;
     events->ordered_count = devices->ordered.count;
+    events->dropped = devices->dropped.items;
+    events->dropped_count = devices->dropped.count;
     events->scale = devices->scale;
     devices->input = (OrrInput){.down = taken->down,
                                 .mouse = {taken->mouse[0], taken->mouse[1]},

@@ -10,6 +10,7 @@ typedef struct OrrDevices {
     OrrInput input;
     OrrKeySet repeated;
     ORR_ARRAY(OrrDeviceEvent) ordered;
+    ORR_ARRAY(char *) dropped;
     /* By GLFW key: 1 + the OrrKey that it meant when it went down, or 0. Two may mean the same. */
     uint8_t held[GLFW_KEY_LAST + 1];
     float pressed_at[ORR_BUTTON_COUNT][2];
@@ -21,6 +22,9 @@ typedef struct OrrDevices {
 
 /* `devices` must last as long as the window. */
 void orr_devices_attach(OrrDevices *devices, GLFWwindow *window);
+void orr_devices_free(OrrDevices *devices);
+/* Drops the lists that the last record pointed to. */
+void orr_devices_forget(OrrDevices *devices);
 /* Notes the window's new size and scale. */
 void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height);
 /* Hands over what has been gathered, and starts the next frame's record. */

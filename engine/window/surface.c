@@ -127,7 +127,7 @@ void orr_surface_close(OrrSurface *surface) {
         if (surface->cursors[i])
             glfwDestroyCursor(surface->cursors[i]);
     orr_text_free(&surface->marked_title);
-    free(surface->devices.ordered.items);
+    orr_devices_free(&surface->devices);
     free(surface);
 }
 
@@ -154,7 +154,7 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface) {
 
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
     GLFWwindow *window = surface->window;
-    surface->devices.ordered.count = 0;
+    orr_devices_forget(&surface->devices);
     glfwPollEvents();
     *events = (OrrWindowEvents){.should_close = glfwWindowShouldClose(window)};
     /* On X11 a minimised window keeps its size. */
@@ -168,6 +168,14 @@ void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
 
 void orr_window_swap(OrrSurface *surface) {
     glfwSwapBuffers(surface->window);
+}
+
+void orr_window_reuse(OrrSurface *surface, const char *title) {
+    orr_text_clear(&surface->marked_title);
+    orr_text_printf(&surface->marked_title, UNSAVED_MARK "%s", title);
+    surface->is_marked = false;
+    glfwSetWindowTitle(surface->window, title);
+    orr_window_set_cursor(surface, ORR_CURSOR_ARROW);
 }
 
 void orr_window_keep_open(OrrSurface *surface) {

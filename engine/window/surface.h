@@ -48,6 +48,8 @@ typedef struct OrrWindowEvents {
     bool should_close;
     const OrrDeviceEvent *ordered; /* All that led to `input`. It lasts until the next poll. */
     size_t ordered_count;
+    char *const *dropped; /* The paths of files, which last as long. */
+    size_t dropped_count;
 } OrrWindowEvents;
 
 /* Whether the environment names a display to try. */
@@ -66,6 +68,8 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
 /* For windows alone. */
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events);
 void orr_window_swap(OrrSurface *surface);
+/* Hands it on to another scene, as if newly opened with this title. */
+void orr_window_reuse(OrrSurface *surface, const char *title);
 /* Turns down the user's request to close it. */
 void orr_window_keep_open(OrrSurface *surface);
 /* Puts a star before its title, or takes that away. */

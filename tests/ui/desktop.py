@@ -27,6 +27,11 @@ class ClientMessage(ctypes.Structure):
                 ("data", ctypes.c_long * 24)]
 
 
+class Selection(ctypes.Structure):
+    """Xlib's XSelectionRequestEvent or XSelectionEvent, which differ in their `ids`."""
+    _fields_ = [*ClientMessage._fields_[:4], ("ids", ctypes.c_ulong * 24)]
+
+
 class Desktop:
     def __init__(self, *options):
         read, write = os.pipe()
@@ -113,11 +118,40 @@ class Window:
 
     def ask_to_close(self):
         """Does what a window manager's close button does."""
-        def send(xlib, display):
-            event = ClientMessage(type=33, window=self.id, format=32,
-                                  message_type=xlib.XInternAtom(display, b"WM_PROTOCOLS", 0))
-            event.data[0] = xlib.XInternAtom(display, b"WM_DELETE_WINDOW", 0)
-            xlib.XSendEvent(display, ctypes.c_ulong(self.id), 0, ctypes.c_long(0),
-                            ctypes.byref(event))
+        self.desktop.call_xlib(lambda xlib, display: self._tell(
+            xlib, display, b"WM_PROTOCOLS", xlib.XInternAtom(display, b"WM_DELETE_WINDOW", 0)))
 
-        self.desktop.call_xlib(send)
+    def drop(self, *paths):
+        """Does what a file manager does when files are dragged here: the XDND protocol."""
+        text = "".join(f"{path.as_uri()}\r\n" for path in paths).encode()
+
+        def drag(xlib, display):
+            selection, uris, copy = (xlib.XInternAtom(display, name, 0) for name in (
+                b"XdndSelection", b"text/uri-list", b"XdndActionCopy"))
+            source = xlib.XCreateSimpleWindow(display, xlib.XDefaultRootWindow(display), 0, 0, 1, 1,
+                                              0, ctypes.c_ulong(0), ctypes.c_ulong(0))
+            xlib.XSetSelectionOwner(display, selection, source, 0)
+            self._tell(xlib, display, b"XdndEnter", source, 5 << 24, uris)
+            self._tell(xlib, display, b"XdndPosition", source, 0, 10 << 16 | 10, 0, copy)
+            self._tell(xlib, display, b"XdndDrop", source)
+            request = Selection()
+            self.wait_until(lambda: bool(xlib.XCheckTypedEvent(display, 30, ctypes.byref(request))),
+                            "the window asks what was dropped")
+            _, asker, _, target, place, when = request.ids[:6]
+            xlib.XChangeProperty(display, asker, place, target, 8, 0, text, len(text))
+            answer = Selection(type=31, ids=(asker, selection, target, place, when))
+            xlib.XSendEvent(display, asker, 0, ctypes.c_long(0), ctypes.byref(answer))
+            for name in ("XdndStatus", "XdndFinished"):  # It must find us there to say these.
+                self.wait_until(
+                    lambda: bool(xlib.XCheckTypedEvent(display, 33, ctypes.byref(request))), name)
+
+        self.desktop.call_xlib(drag)
+
+    def _tell(self, xlib, display, message, *data):
+        event = ClientMessage(type=33, window=self.id, format=32, data=data,
+                              message_type=xlib.XInternAtom(display, message, 0))
+        xlib.XSendEvent(display, ctypes.c_ulong(self.id), 0, ctypes.c_long(0), ctypes.byref(event))
+
+    @property
+    def title(self):
+        return self.desktop.xdotool("getwindowname", self.id).strip()

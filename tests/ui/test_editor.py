@@ -233,6 +233,26 @@ def test_closing_with_unsaved_edits_asks_even_with_the_panels_hidden(scene, desk
     assert left.get("components", {}).get("Light", {}).get("intensity") == intensity
 
 
+@pytest.mark.parametrize("then", ["drop", "close"])
+def test_a_drop_asks_about_unsaved_edits_and_is_forgotten_if_cancelled(scene, editor, then):
+    other = scene.write("other.lua", "print('the other')")
+    editor.live.send(":set left Light.intensity 5")
+    assert editor.is_marked_unsaved()
+    editor.window.drop(other)
+    editor.settle()
+    editor.keys("Escape")
+    assert editor.intensities() == [5, 2]
+    editor.window.drop(other) if then == "drop" else editor.window.ask_to_close()
+    editor.settle()
+    editor.click(*CONFIRM)
+    if then == "drop":
+        editor.live.wait_for("^the other$")
+        assert editor.window.title.endswith("other.lua - Orrery")
+    else:
+        assert "the other" not in editor.wait_to_exit().lines
+    assert editor.saved()["entities"][0]["components"]["Light"]["intensity"] == 5
+
+
 def test_a_save_asks_before_it_overwrites_or_drops_comments(scene, editor):
     editor.set_intensity(LEFT, 5)
     editor.settle()

@@ -1,0 +1,53 @@
+/* Making an engine for the scene that the command line names. */
+#include "cli/commands.h"
+
+#include <string.h>
+
+/* A demo gives way to a project's folder of its name, but not to a file: that is likely to be this
+ * program, which shares its name with a demo. */
+bool orr_cli_is_demo(const char *scene, OrrPath *script) {
+    return scene && !orr_path_is_scene(scene) && orr_demo_find(scene, script);
+}
+
+static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *err) {
+    OrrPath script;
+    if (!scene)
+        return orr_gallery_find(&script, err) && orr_simulation_open(simulation, script.text, err);
+    if (orr_simulation_open(simulation, orr_cli_is_demo(scene, &script) ? script.text : scene, err))
+        return true;
+    if (!strchr(scene, '/'))
+        orr_demo_suggest(scene, ".", err);
+    return false;
+}
+
+static bool open_new_scene(OrrSimulation *simulation, const char *scene) {
+    if (!scene || !orr_simulation_open_new(simulation, scene))
+        return false;
+    orr_log(&simulation->log, ORR_LOG_INFO,
+            "orrery: there is no scene at '%s' yet; saving makes it", scene);
+    return true;
+}
+
+OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *err) {
+    bool is_edit = options->command == ORR_COMMAND_EDIT,
+         is_client = options->command == ORR_COMMAND_JOIN;
+    OrrSimulationDesc desc = {.seed = options->seed,
+                              .is_reloadable = is_edit || is_client ||
+                                               (options->command != ORR_COMMAND_CHECK &&
+                                                (options->frames < 0 || options->console)),
+                              .time_limit_ms = options->time_limit,
+                              .memory_limit = (size_t)options->memory_limit * ORR_MB,
+                              .width = options->size[0],
+                              .height = options->size[1]};
+    OrrEngine *engine = orr_engine_new(&desc, err);
+    bool ok = engine && (is_client || open_scene(engine->simulation, scene, err) ||
+                         (is_edit && open_new_scene(engine->simulation, scene)));
+    for (size_t i = 0; ok && i < options->allow_read.count; i++)
+        ok = orr_roots_allow(&engine->simulation->roots, options->allow_read.items[i], err);
+    if (!ok) {
+        orr_engine_destroy(engine);
+        return NULL;
+    }
+    engine->msaa = (int)options->msaa;
+    return engine;
+}

@@ -1,0 +1,168 @@
+#include "runtime/video.h"
+#include "platform/process.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { GIF_MOST_RATE = 50 }; /* Browsers slow down any that is faster. */
+
+/* What every player takes: even sides, 4:2:0, and colours that say what they are. */
+static const char *const film_options[] = {
+    "-vf",
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
+    "-colorspace",
+    "bt709",
+    "-color_primaries",
+    "bt709",
+    "-color_trc",
+    "iec61966-2-1",
+    "-crf",
+    "18",
+    "-b:v",
+    "0",
+    NULL};
+static const char *const gif_options[] = {
+    "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:diff_mode=rectangle", NULL};
+
+struct OrrVideo {
+    const char *name; /* As the user gave it. */
+    OrrPath ffmpeg, path;
+    OrrPath partial; /* What ffmpeg writes. It is absolute, so never an option or a URL. */
+    double rate;
+    OrrChild *encoder; /* From the first frame on. */
+    uint8_t *pixels;
+};
+
+static bool has_suffix(const char *path, const char *suffix) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, suffix) == 0;
+}
+
+bool orr_video_is_named(const char *path) {
+    static const char *const suffixes[] = {".mp4", ".mov", ".mkv", ".webm", ".gif"};
+    for (size_t i = 0; i < ORR_COUNT(suffixes); i++)
+        if (has_suffix(path, suffixes[i]))
+            return true;
+    return false;
+}
+
+static bool is_partial_apart(const OrrVideo *video) {
+    return strcmp(video->partial.text, video->path.text) != 0;
+}
+
+static bool choose_paths(OrrVideo *video, OrrError *err) {
+    OrrPath folder;
+    orr_path_folder(&folder, video->name);
+    if (!orr_path_real(&folder, folder.text) ||
+        !orr_path_join(&video->path, folder.text, orr_path_name(video->name)))
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot write '%s': there is no folder '%s'",
+                        video->name, folder.text);
+    video->partial = video->path;
+    OrrFileKind kind = orr_file_kind(video->path.text);
+    if (kind == ORR_FILE_SPECIAL) /* A pipe or a device is never replaced. */
+        return true;
+    if (kind == ORR_FILE_FOLDER)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "cannot write '%s': it is a folder", video->name);
+    orr_path_real(&video->path, video->path.text); /* Write through a link, and keep the link. */
+    if (orr_partial_create(&video->partial, video->path.text, strrchr(video->name, '.'), err))
+        return true;
+    orr_error_prefix(err, "cannot write '%s'", video->name);
+    return false;
+}
+
+OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *err) {
+    OrrVideo *video = orr_alloc(1, sizeof *video);
+    video->name = path;
+    video->rate = frames_a_second;
+    if (!orr_program_find("ffmpeg", &video->ffmpeg))
+        orr_error_set(err, ORR_ERROR_NOT_FOUND,
+                      "cannot record '%s': a video needs ffmpeg, which is not on PATH\n"
+                      "On Debian: sudo apt install ffmpeg. --record DIR writes PNG files, and "
+                      "needs nothing.",
+                      path);
+    else if (choose_paths(video, err))
+        return video;
+    free(video);
+    return NULL;
+}
+
+static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err) {
+    char size[32], rate[32];
+    snprintf(size, sizeof size, "%ux%u", frame->width, frame->height);
+    snprintf(rate, sizeof rate, "%.9g", video->rate);
+    const char *argv[40] = {video->ffmpeg.text,
+                            "-loglevel",
+                            "error",
+                            "-xerror",
+                            "-y",
+                            "-f",
+                            "rawvideo",
+                            "-pixel_format",
+                            "rgb24",
+                            "-video_size",
+                            size,
+                            "-framerate",
+                            rate,
+                            "-i",
+                            "pipe:0"};
+    const char **end = argv;
+    while (*end)
+        end++;
+    bool is_gif = has_suffix(video->name, ".gif");
+    for (const char *const *option = is_gif ? gif_options : film_options; *option; option++)
+        *end++ = *option;
+    if (is_gif && video->rate > GIF_MOST_RATE) {
+        *end++ = "-r";
+        *end++ = "50";
+    }
+    *end = video->partial.text;
+    video->pixels = orr_alloc((size_t)frame->width * frame->height, 3);
+    return (video->encoder = orr_child_start(argv, err));
+}
+
+/* Some versions of ffmpeg complain of a full disk and still exit with 0, so words count too. */
+static bool end_encoder(OrrVideo *video, bool took_all, OrrError *err) {
+    OrrText words = {0};
+    bool ok = orr_child_finish(video->encoder, &words) && took_all && !words.length;
+    video->encoder = NULL;
+    const char *said = orr_text_string(&words);
+    if (!ok && strstr(said, "No space left on device"))
+        orr_error_set(err, ORR_ERROR_SYSTEM,
+                      "cannot write '%s': the disk is full (No space left on device)", video->name);
+    else if (!ok)
+        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot write '%s': ffmpeg failed%s%.*s", video->name,
+                      said[0] ? ": " : "", (int)strcspn(said, "\r\n"), said);
+    orr_text_free(&words);
+    return ok;
+}
+
+bool orr_video_add(OrrVideo *video, const OrrImage *frame, OrrError *err) {
+    if (!video->encoder && !start_encoder(video, frame, err))
+        return false;
+    size_t count = (size_t)frame->width * frame->height;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *from = frame->pixels + 4 * i;
+        for (size_t channel = 0; channel < 3; channel++)
+            video->pixels[3 * i + channel] = (uint8_t)((from[channel] * from[3] + 127) / 255);
+    }
+    return orr_child_write(video->encoder, video->pixels, 3 * count) ||
+           end_encoder(video, false, err);
+}
+
+bool orr_video_finish(OrrVideo *video, OrrError *err) {
+    return end_encoder(video, true, err) &&
+           (!is_partial_apart(video) || orr_partial_keep(&video->partial, video->path.text, err));
+}
+
+void orr_video_destroy(OrrVideo *video) {
+    if (!video)
+        return;
+    if (video->encoder)
+        end_encoder(video, false, &(OrrError){0});
+    if (is_partial_apart(video))
+        orr_partial_remove(&video->partial);
+    free(video->pixels);
+    free(video);
+}
