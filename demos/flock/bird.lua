@@ -2,7 +2,7 @@
 local sin, cos, pi, random = math.sin, math.cos, math.pi, math.random
 
 local LOOPS = 2 -- Times round the island before the route repeats. TRY 1, and 3.
-local SPREAD = 6.5 -- Metres to either side of the route. TRY 1: they fly in a rope.
+local SPREAD = 5.5 -- Metres to either side of the route. TRY 1: they fly in a rope.
 local SPEED = 0.07 -- TRY 0.3, and 0: they hover, wings still beating.
 
 Properties = { pace = { default = 1, min = 0, doc = "Its speed, as a share of the flock's." } }

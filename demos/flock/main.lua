@@ -20,7 +20,7 @@ lagoon.Material.specular = 0.1
 lagoon.Mesh.shadows = { "receive" }
 
 local sun = CreateLight("directional", "sun")
-SetRotation(sun, -58, -20, 0) -- TRY -20 for -58: evening, and the shadows slide away.
+SetRotation(sun, -58, -20, 0) -- TRY -20 for -58: a low sun throws the shadows far off.
 sun.Light.color, sun.Light.intensity = "#fff0d8", 2.8
 sun.Light.shadows = true -- TRY false, if your machine is slow.
 

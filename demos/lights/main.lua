@@ -4,7 +4,7 @@
 require("pond") -- The flowers, leaves and water. All are white or grey until a light comes near.
 
 local COUNT = 500 -- TRY 40 to follow single lights, or 2000.
-local RANGE = 2.8 -- Metres. A pixel pays only for lights in range. TRY 1.2 for small pools of light.
+local RANGE = 2.8 -- Metres. A pixel pays only for lights in range. TRY 1.2 for small pools.
 local TWIST = 5.5 -- TRY 0 for straight spokes, or 14 for a tight spiral.
 local LIFETIME = 70 -- Seconds from the flower to the edge of the pond. TRY 10.
 local NEWBORN = Color("#ffb850")
@@ -15,7 +15,7 @@ Environment.intensity = 0.08 -- The moonlight. TRY 0: then the fireflies light e
 Environment.background = "#080c24"
 Environment.fogColor, Environment.fogDensity = Environment.background, 0.012
 Render.bloom = 0.6 -- The glow. TRY 0, and 2.
-Render.focus, Render.focusRadius = { 0, 1.3, 0 }, 4.9
+Render.focus, Render.focusRadius = { 0, 0.8, 0 }, 4.9
 
 ---@type {entity: Entity, age: number, arm: integer, stray: Vec3, size: number}[]
 local fireflies = {}

@@ -16,7 +16,7 @@ SetScale(monkey, 1.5) -- One number scales it evenly.
 SetRotation(monkey, -20, 18, 0) -- Degrees about X, Y and Z. TRY 60 for 18: it turns its head.
 SetColor(monkey, "#ffd284")
 SetMetallic(monkey, 1) -- TRY 0: the gold becomes plastic.
-SetRoughness(monkey, 0.33) -- TRY 0.05 for a mirror, or 0.7 for a dull bronze.
+SetRoughness(monkey, 0.33) -- TRY 0.15 to polish it, or 0.7 to dull it.
 
 -- 3. CreateSphere makes a ball. CreateTexture paints a picture, and SetTexture wraps it round.
 local stripes = CreateTexture(512, 1, function(x) -- Asked for the colour of each pixel.
@@ -60,7 +60,7 @@ end
 for i = 1, 5 do
   local bead, size = CreateSphere(), 0.7 * 0.78 ^ i
   local angle = 1.6 * 0.78 ^ i
-  SetPosition(bead, 2 * math.cos(angle), size / 2, 2 * math.sin(angle) + 0.1)
+  SetPosition(bead, 2 * math.cos(angle), size / 2, 2 * math.sin(angle))
   SetScale(bead, size)
   SetColor(bead, "#ffe6d8")
   SetMetallic(bead, 1)

@@ -1,0 +1,18 @@
+-- A harbour village built from templates, to rearrange in the editor.
+--
+--   orrery edit level     or press F1 in its window
+--
+-- There is no code here. main.scene.json places everything, and each *.template.json describes one
+-- kind of thing. Templates nest (an inn has a lamp) and extend (an inn is a cottage, with changes).
+--
+-- TRY, in the editor. Ctrl+Z undoes, and Ctrl+S saves to those files.
+--
+-- 1. Click a cottage, press W, and drag an arrow to move it. Ctrl+D makes another.
+-- 2. Under the templates in the tree, open cottage and recolour its "roof right". The farm and the
+--    school change. The inn's template and the bakery's override set their own colours, which stay.
+-- 3. Select village/bakery/"roof right", and clear the box before its colour: it inherits again.
+-- 4. Select the ferry. Its speed, course and sail colour are the Properties in boat.lua.
+-- 5. Set the intensity of the sun to 0, and then that of Scene: the lamps and windows take over.
+--
+-- TRY, in a text editor: in window.template.json, make "emissive" "#30c0ff" and save. Every window
+-- in the village turns blue, and the boats sail on.
