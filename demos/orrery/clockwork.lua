@@ -76,7 +76,7 @@ local function crank(machine, wheel)
   SetRotation(brass(parts.baluster(height, 0.12), upright.axle, { -height, -0.14, 0 }), 0, 0, -90)
   local handle = shapes.lathe { 0.03, 0, 0.018, 0.04, 0.024, 0.1, 0.048, 0.18, 0.052, 0.22,
     0.035, 0.26, 0, 0.27 }
-  parts.stone(fit(handle, upright.entity, { 0.38, 0.018, 0 }), "#e8dcc0", "#d6c5a0")
+  parts.stone(fit(handle, upright.entity, { 0.27, 0.01, -0.075 }), "#e8dcc0", "#d6c5a0")
 end
 
 ---Puts a planet, with its moons and ring, on the end of its arm.
@@ -106,7 +106,7 @@ local function mount(p, arm, height)
   for i = 1, p.moons or 0 do
     local reach, drop = p.size / 2 + 0.035 + 0.04 * i, p.size / 2 + 0.02 + 0.025 * i
     local pivot = fit(CreateEntity(p.name .. " moon " .. i), arm, { p.distance, height - drop, 0 })
-    SetRotation(pivot, 0, 137 * i + 10, 0)
+    SetRotation(pivot, 0, 125 * i + 10, 0)
     SetRotationSpeed(pivot, 50 / i)
     brass(shapes.arm(reach, drop, 0.008), pivot)
     local moon = fit(CreateSphere(), pivot, { reach, drop, 0 })
@@ -124,7 +124,7 @@ local function sun(base, position, colour)
   SetRotationSpeed(globe, 6)
   globe.Material.specular, globe.Mesh.shadows = 0, {}
   local light = fit(CreateLight("point", "sunlight"), base, position).Light
-  light.color, light.intensity, light.range = Color(colour):Lerp(Color(1, 1, 1), 0.4), 3.5, 6
+  light.color, light.intensity = Color(colour):Lerp(Color(1, 1, 1), 0.4), 3.5
 end
 
 ---@param base Entity What it stands on.

@@ -18,11 +18,11 @@ local PLANETS = {
     stone = "#4a4542", veins = "#b8ada0" },
   { name = "venus", teeth = 36, distance = 0.75, size = 0.26, angle = 322,
     stone = "#c98434", veins = "#f2d9a6" },
-  { name = "earth", teeth = 44, distance = 1.21, size = 0.36, angle = 185, moons = 1,
+  { name = "earth", teeth = 44, distance = 1.21, size = 0.36, angle = 200, moons = 1,
     stone = "#0a3591", veins = "#4fae84" },
   { name = "mars", teeth = 53, distance = 1.64, size = 0.24, angle = 20,
     stone = "#8f1f0e", veins = "#d9703d" },
-  { name = "jupiter", teeth = 62, distance = 2.26, size = 0.6, angle = 156, moons = 3,
+  { name = "jupiter", teeth = 62, distance = 2.26, size = 0.6, angle = 160, moons = 3,
     stone = "#8a4a26", veins = "#e8d3b0", bands = 1 },
   { name = "saturn", teeth = 70, distance = 3.25, size = 0.5, angle = 12, ring = true,
     stone = "#b08547", veins = "#e6d3a8", bands = 1 },
@@ -30,9 +30,11 @@ local PLANETS = {
   --   stone = "#1747c9", veins = "#8fcfff", bands = 1 },
 }
 
+local base = CreateEntity("orrery")
+SetRotation(base, 0, 32, 0) -- To face the opening view.
 parts.metal = METAL
-local base = room.build(ENAMEL)
 local machine = clockwork.build(base, PLANETS, SUNLIGHT)
+room.build(base, ENAMEL)
 
 ---@param dt number
 function Update(dt)

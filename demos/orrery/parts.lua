@@ -22,8 +22,9 @@ end
 function parts.brass(part, parent, position, colour)
   SetColor(part, colour or parts.metal)
   SetMetallic(part, 1)
-  SetRoughness(part, 0.28) -- Try 0.1 for a mirror polish.
+  SetRoughness(part, 0.28) -- Try 0.5 for a satin finish.
   part.Material.shader = "brass.glsl"
+  part.Mesh.shadows = { "cast" } -- On small bright parts, shadows cost much and hardly show.
   return parts.fit(part, parent, position)
 end
 

@@ -85,6 +85,12 @@ function shapes.gear(teeth)
   end
   local hub = 0.07 + 0.07 * radius
   revolve(mesh, { 0, -0.03, hub, -0.03, hub, 0.025, hub - 0.015, 0.038, 0, 0.038 }, 20)
+
+  mesh.colors = {} -- The faces are polished, and the flanks have tarnished.
+  for i = 1, #mesh.positions, 3 do
+    local shade = math.max(0.4, math.min(1, 0.62 + 21 * mesh.positions[i + 1]))
+    mesh.colors[i], mesh.colors[i + 1], mesh.colors[i + 2] = shade, shade ^ 1.1, shade ^ 1.2
+  end
   return CreateMesh(mesh)
 end
 
