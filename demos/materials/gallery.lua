@@ -1,0 +1,113 @@
+-- The steps, the labels, and a ball for each sample.
+local lettering = require("lettering")
+local sin, cos, pi = math.sin, math.cos, math.pi
+
+local SPACING, RISE, TREAD = 1.6, 1.1, 1.375
+
+local gallery = {}
+
+---@param folds integer Twisted ridges; 0 leaves it smooth.
+---@return MeshData
+local function ball(folds)
+  local positions, normals, uvs, indices = {}, {}, {}, {}
+  local columns, rows, depth = math.max(48, 8 * folds), 32, folds > 0 and 0.025 or 0
+  local function point(u, v)
+    local radius = 0.5 + depth * sin(pi * v) * (cos(folds * (2 * pi * u + 1.3 * v)) - 0.5)
+    local out = radius * sin(pi * v)
+    return Vec3(out * sin(2 * pi * u), radius * cos(pi * v), out * cos(2 * pi * u))
+  end
+  for row = 0, rows do
+    for column = 0, columns do
+      local u, v, n = column / columns, 0.001 + 0.998 * row / rows, #positions + 1
+      local here = point(u, v)
+      positions[n], uvs[n] = here, { u, v }
+      normals[n] = (point(u, v + 0.0005) - here):Cross(point(u + 0.0005, v) - here):Normalized()
+      if row > 0 and column > 0 then
+        local above = n - columns - 1
+        table.move({ above - 1, n - 1, n, above - 1, n, above }, 1, 6, #indices + 1, indices)
+      end
+    end
+  end
+  return { positions = positions, normals = normals, uvs = uvs, indices = indices }
+end
+
+---@param text string
+---@return Entity
+local function label(text)
+  local positions = {}
+  for _, piece in ipairs(lettering.strokes(text)) do
+    local along = (piece[2] - piece[1]):Normalized() * 0.07
+    local side, from, to = Vec3(-along.y, along.x, 0), piece[1] - along / 2, piece[2] + along / 2
+    table.move({ from - side, to - side, to + side, from - side, to + side, from + side },
+      1, 6, #positions + 1, positions)
+  end
+  return CreateMesh { positions = positions }
+end
+
+---@param plaster string The colour of the steps.
+---@param rows table<string, any>[][] From the top step down. Each sample has a `name`, perhaps
+---`folds`, and any fields of a Material.
+function gallery.build(plaster, rows)
+  local room = CreateEntity("gallery")
+  SetRotation(room, 0, 32, 0) -- To face the opening view.
+  Render.focus, Render.focusRadius = { 0, 0.27, 0 }, 2.17
+  Environment.skybox, Environment.background = false, plaster
+
+  local function place(entity, position, scale)
+    SetParent(entity, room)
+    SetTransform(entity, position, { 0, 0, 0 }, scale)
+    return entity.Material
+  end
+
+  -- The dark patch where a ball keeps the sky from its step.
+  local shade = CreateTexture(64, 64, function(x, y)
+    local r = Vec3(x - 31.5, y - 31.5, 0):Length() / 32
+    return 0, 0, 0, math.max(0, 1 - r * r) * 0.95 / (1 + 4 * r * r) ^ 1.5
+  end)
+  local grid = CreateTexture(16, 16, function(x, y)
+    return (x < 1 or y < 1) and "#93a5b5" or plaster
+  end)
+  local smooth, isDark = ball(0), Color(plaster).g < 0.5
+
+  for i, row in ipairs(rows) do
+    local up = (#rows + 1) / 2 - i
+    local y, z = up * RISE, -up * TREAD
+    local tread = CreatePlane() -- Its pattern gives glass something to bend.
+    local tiles = place(tread, { 0, y + 0.001, z + 0.55 - TREAD / 2 }, { 30, 1, TREAD })
+    tiles.colorMap, tiles.roughness = grid, 1
+    SetTextureMapping(tread, { scaleU = 30 * 6, scaleV = TREAD * 6 })
+
+    for j, sample in ipairs(row) do
+      local x = (j - (#row + 1) / 2) * SPACING
+      local entity = CreateMesh(sample.folds and ball(sample.folds) or smooth, sample.name)
+      local material = place(entity, { x, y + 0.5, z }, 1)
+      for field, value in pairs(sample) do
+        if field ~= "name" and field ~= "folds" then material[field] = value end
+      end
+      SetRotationSpeed(entity, 14)
+      entity.Mesh.shadows = { "cast" }
+
+      local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.125)
+      ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
+      local patch = place(CreatePlane(), { x, y + 0.003, z }, { 1.4, 1, 1.1 })
+      patch.colorMap, patch.unlit, patch.alphaMode = shade, true, "blend"
+      patch.color = { 1, 1, 1, 1 - 0.6 * material.transmission }
+    end
+  end
+
+  for i = #rows + 1, 0, -1 do
+    local up = (#rows + 1) / 2 - i
+    local height = i == 0 and 8 or RISE -- The last is the wall.
+    local step = place(CreateCube(),
+      { 0, (up - 1) * RISE + height / 2, 0.55 - (up + 0.5) * TREAD }, { 30, height, TREAD })
+    step.color, step.roughness = plaster, 1
+  end
+
+  local lamp = CreateLight("spot", "lamp")
+  place(lamp, { -6.5, 9, 7.5 }, 1)
+  LookAt(lamp, 0, 0, 0)
+  lamp.Light.color, lamp.Light.intensity, lamp.Light.shadows = "#ffedd6", 480, true
+  lamp.Light.innerAngle, lamp.Light.outerAngle = 4, 30
+end
+
+return gallery
