@@ -7,15 +7,15 @@ local shapes = require("shapes")
 
 Environment.skybox = false
 Environment.background = "#04050d"
-Environment.intensity = 0.12 -- What lights the night sides. Try 0, and 1.
-Render.bloom = 0.6 -- The sun's glow.
+Environment.intensity = 0.25 -- What lights the night sides. Try 0, and 1.
+Render.bloom = 0.6 -- The sun's glow. Try 3.
 Render.focus, Render.focusRadius = { 0, -1, 0 }, 7.8 -- Else the view would take in the stars too.
 
 local system = CreateEntity("system")
 
 local sun = CreateSphere("sun")
 SetParent(sun, system)
-SetScale(sun, 3)
+SetScale(sun, 3) -- Try 5.
 SetColor(sun, "#000000")
 SetEmissive(sun, "#ffffff", 5)
 SetTexture(sun, paint.mottled("#ff8a1c", "#ffad40", "#ffd480"), "emissive")
@@ -44,7 +44,7 @@ end
 ---  moons: integer?, rings: boolean?}
 local function planet(p)
   local body = CreateEntity(p.name)
-  orbit(body, system, p.distance, p.angle, 160 / p.distance ^ 1.5) -- Kepler's third law.
+  orbit(body, system, p.distance, p.angle, 160 / p.distance ^ 1.5) -- Kepler's law. Try 1600.
   SetRotation(body, 16, 0, -4)
 
   local path = shapes.ring(p.distance - 0.02, p.distance + 0.02)
@@ -75,6 +75,7 @@ local function planet(p)
   end
 end
 
+-- Try `moons = 4` or `rings = true` for Earth, or copy a planet and give it a new name.
 planet { name = "mercury", distance = 3.4, angle = 185, size = 0.5,
   texture = paint.mottled("#4d443d", "#8a7d70", "#b5a897") }
 planet { name = "earth", distance = 4.9, angle = 25, size = 1.4, moons = 1,
@@ -91,7 +92,7 @@ planet { name = "neptune", distance = 13, angle = 150, size = 1.5, moons = 1,
 local belt = CreateEntity("asteroids")
 SetParent(belt, system)
 SetRotationSpeed(belt, 5)
-for _ = 1, 900 do
+for _ = 1, 900 do -- Try 9000.
   local rock = CreateCube()
   local direction = shapes.randomDirection()
   local place = Vec3(direction.x, 0, direction.z):Normalized() * 7.2
@@ -103,7 +104,7 @@ end
 
 local comet = CreateEntity("comet")
 SetParent(comet, system)
-AttachScript(comet, "comet.lua", { period = 40 })
+AttachScript(comet, "comet.lua", { period = 40 }) -- Seconds for one orbit. Try 5.
 
 local sky = CreateEntity("sky")
 for _ = 1, 8000 do
