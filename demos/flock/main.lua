@@ -4,8 +4,8 @@
 -- every bird in mid-flight.
 local flamingo = require("flamingo")
 
-local BIRDS = 8000 -- TRY 300, and 30000.
-local PALE, DEEP = Color("#ffe6de"), Color("#ff4f6e") -- TRY "#ffb000" for the second.
+local BIRDS = 8000 -- TRY 300 or 30000: those that stay fly on undisturbed.
+local PALE, DEEP = Color("#ffe6de"), Color("#ff4f6e") -- TRY "#ffb000" for the second: gold birds.
 
 for _ = 1, BIRDS do
   local bird = flamingo.create()
