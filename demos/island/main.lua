@@ -1,52 +1,41 @@
--- Each player steers a robot round an island that is larger than anyone is sent.
+-- A multiplayer island, where each player is sent only what is near their robot.
 --
 --   orrery serve island     and then, once for each player,     orrery join localhost
 --
--- Save any file here while people play: lower SIGHT to watch the trees come and go, or recolour
--- tree.template.json.
+-- Try editing while people play, and every window follows:
+--   SIGHT to 25, and watch the trees come and go as you drive.
+--   The colour in gem.template.json. land.lua, land.glsl and scenery.lua have more to try.
 local land = require("land")
+require("scenery")
 
-local SIGHT = 70 -- Metres. The fog hides what comes and goes at that distance.
+local SIGHT = 85 -- Metres.
 local COLORS = { "#ff5d5d", "#ffc23c", "#4db5ff", "#c77dff", "#ffffff", "#ff8a3d" }
 
 SetClientScript("player.lua")
 
-Environment.skybox = false
-Environment.background = "#3f5f96"
-Environment.fogColor = Environment.background
-Environment.fogDensity = 0.022
-Environment.intensity = 0.3
-
-local sun = CreateLight("directional", "sun")
-SetRotation(sun, -24, 115, 0)
-sun.Light.color = "#ffd09a"
-sun.Light.intensity = 4.5
-sun.Light.shadows = true
-
-local sea = CreatePlane("sea")
-SetScale(sea, 1200)
-SetColor(sea, "#14617f")
-SetRoughness(sea, 0.25)
-
-for _, entity in ipairs({ sun, sea, land.build() }) do
-  AddComponent(entity, "Net").scope = "always"
-end
-
-local random = Random(7)
-for _ = 1, 1400 do
-  SetTransform(Spawn("tree.template.json"), land.pick(random), { 0, 0, 0 }, random:Range(0.7, 1.5))
-end
-
+local random = Random(8)
 local gems = {}
 for i = 1, 150 do
   gems[i] = Spawn("gem.template.json")
   SetPosition(gems[i], land.pick(random))
 end
 
+-- Three robots that nobody plays drive in circles off the beach.
+for i, place in ipairs({ { -1, 131 }, { 11, 123 }, { -11, 120 } }) do
+  local robot = Spawn("robot.template.json", "islander " .. i)
+  SetPosition(robot, place[1], 0, place[2])
+  SetScale(robot, 1.3)
+  SetColor(assert(Find(robot, "body")), COLORS[i + 1])
+  local driver = assert(GetScript(robot, "robot"))
+  driver.speed, driver.turning, driver.heading = 2.5, 40, 130 + 12 * i
+  Send(robot, "Steer", { ahead = true, left = true })
+end
+
 -- What is seen with no players: by `orrery run`, and until a client has its own camera.
 local camera = CreateCamera("overview")
-SetPosition(camera, 84, 9, 68)
-LookAt(camera, 58, 3, 52)
+camera.Camera.fov = 42
+SetPosition(camera, 0, 8, 160)
+LookAt(camera, 6, 10, 100)
 
 local robots = {} ---@type table<integer, Entity>
 
@@ -54,7 +43,7 @@ local robots = {} ---@type table<integer, Entity>
 function OnConnect(client)
   local robot = Spawn("robot.template.json", "player " .. client)
   robots[client] = robot
-  SetPosition(robot, land.ground(62 + client % 4 * 2, 56))
+  SetPosition(robot, land.ground(client % 4 * 3, 114))
   SetColor(assert(Find(robot, "body")), COLORS[(client - 1) % #COLORS + 1])
   SetScopeObject(client, robot, SIGHT)
   SendEvent("you", robot, { to = client })
@@ -77,6 +66,7 @@ function OnEvent(name, data, client)
 end
 
 function Update()
+  DrawText("To play: orrery serve island, then orrery join localhost", 20, 16, { size = 16 })
   for client, robot in pairs(robots) do
     local place = GetPosition(robot)
     for i, gem in ipairs(gems) do

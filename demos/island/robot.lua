@@ -18,7 +18,7 @@ Properties = {
 
 ---@param self Robot
 function Init(self)
-  self.ahead, self.left, self.heading, self.pace = 0, 0, 50, 0
+  self.ahead, self.left, self.heading, self.pace = 0, 0, 0, 0
 end
 
 ---@param more any

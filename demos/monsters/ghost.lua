@@ -16,7 +16,7 @@ function Ghost:Build()
     self:Part(CreateSphere(), QuatFromEuler(0, angle, 0) * Vec3(0.28, 0, 0), Vec3(0.28, 0.36, 0.28))
   end
   for _, part in ipairs(GetChildren(self.body)) do
-    SetEmissive(part, self.color, 0.35)
+    SetEmissive(part, self.color, 0.55)
   end
   for side = -1, 1, 2 do
     self:Part(CreateSphere(), Vec3(0.15 * side, 0.66, -0.36), Vec3(0.14, 0.24, 0.1), "#141830")
@@ -25,7 +25,7 @@ function Ghost:Build()
 
   self.glow = CreateLight("point")
   SetParent(self.glow, self.body)
-  self.glow.Light.color, self.glow.Light.intensity, self.glow.Light.range = "#80b0ff", 5, 4
+  self.glow.Light.color, self.glow.Light.intensity, self.glow.Light.range = "#80b0ff", 4, 2.6
 end
 
 ---@return number

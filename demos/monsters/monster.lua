@@ -1,16 +1,20 @@
--- The base of every kind. It roams the clearing, blinks, and starts when clicked. A kind inherits
--- all that, and overrides what it does differently: Build, Animate, PickGoal or Startle.
+-- The base of every kind. It roams the clearing, stops to stare, blinks, and starts when clicked.
+-- A kind inherits all that, and overrides what differs: Build, Animate, PickGoal or Startle.
 local class = require("class")
 local tween = require("tween")
+
+local EYES = 1 -- How large they are, for every kind.
 
 ---@class Monster
 ---@field entity Entity Stays on the ground, and faces along -Z.
 ---@field color Color
 ---@field speed number
 ---@field body Entity What is seen. Animate moves it.
+---@field home Vec3 Where it began, and stays near.
 ---@field goal Vec3
 ---@field heading number Degrees.
 ---@field age number Seconds.
+---@field rest number Seconds until it walks on.
 ---@field random RandomStream
 local Monster = class()
 
@@ -23,7 +27,9 @@ function Monster:Init()
   self.random = Random()
   self.age = self.random:Range(0, 10)
   self.heading = GetRotation(self.entity).y
-  self.goal = GetPosition(self.entity) + GetForward(self.entity)
+  self.home = GetPosition(self.entity)
+  self.goal = self.home
+  self.rest = 0
   self.body = CreateEntity("body")
   SetParent(self.body, self.entity)
   self:Build()
@@ -45,15 +51,32 @@ end
 ---@param position Vec3
 ---@param size number
 function Monster:Eye(position, size)
+  size = size * EYES
   local eye, pupil = self:Part(CreateSphere(), position, size, "#ffffff"), CreateSphere()
   SetEmissive(eye, "#ffffff", 0.3)
   SetParent(pupil, eye)
-  SetTransform(pupil, { 0, 0.08, -0.3 }, { 0, 0, 0 }, 0.52)
+  SetTransform(pupil, { 0, 0.05, -0.23 }, { 0, 0, 0 }, 0.64)
   SetColor(pupil, "#0c0c18")
-  SetRoughness(pupil, 0.15)
+  SetRoughness(pupil, 0.25)
   Every(3 + self.age % 2, function()
     tween.run(0.2, function(t) SetScale(eye, size, size * math.abs(1 - 2 * t), size) end)
   end)
+end
+
+---A half moon, bent to lie on a round face.
+---@param position Vec3
+---@param width number
+function Monster:Grin(position, width)
+  local positions = {}
+  for angle = 0, 165, 15 do
+    table.insert(positions, Vec3())
+    for _, corner in ipairs({ angle, angle + 15 }) do
+      local x, y = math.cos(math.rad(corner)) / 2, -math.sin(math.rad(corner)) * 0.42
+      table.insert(positions, Vec3(x, y + 0.25 * x * x, 0.3 * x * x))
+    end
+  end
+  local grin = self:Part(CreateMesh({ positions = positions }), position, width, "#40101e")
+  grin.Material.unlit, grin.Mesh.shadows = true, {}
 end
 
 function Monster:Build()
@@ -70,7 +93,7 @@ end
 
 ---@return Vec3
 function Monster:PickGoal()
-  return QuatFromEuler(0, self.random:Range(0, 360), 0) * Vec3(self.random:Range(1, 4), 0, 0)
+  return self.home + QuatFromEuler(0, self.random:Range(0, 360), 0) * Vec3(1.3, 0, 0)
 end
 
 ---Poses the body for this frame.
@@ -94,13 +117,17 @@ function Monster:Update(dt)
   self.age = self.age + dt
   local position = GetPosition(self.entity)
   local way = self.goal - position
-  if way:Length() < 0.7 then
-    self.goal = self:PickGoal()
+  self.rest = self.rest - dt
+  if self.rest > 0 then
+    way = Vec3(0, 0, 12) - position -- Towards the viewer.
+  elseif way:Length() < 0.5 or self.rest < -4 then
+    self.goal, self.rest = self:PickGoal(), self.random:Range(1.5, 5)
   end
   local turn = (math.deg(math.atan(-way.x, -way.z)) - self.heading + 180) % 360 - 180
-  self.heading = self.heading + turn * math.min(1, 2.5 * dt)
+  self.heading = self.heading + turn * math.min(1, 4 * dt)
   SetRotation(self.entity, 0, self.heading, 0)
-  position = position + GetForward(self.entity) * self.speed * self:Animate() * dt
+  local pace = self:Animate() * (self.rest > 0 and 0 or self.speed)
+  position = position + GetForward(self.entity) * pace * dt
 
   for _, other in ipairs(self:Herd()) do
     local apart = position - GetPosition(other)

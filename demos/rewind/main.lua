@@ -29,6 +29,13 @@ Game = {
   slider = city.floor(Vec3(0, 1, 0), Vec3(3, 1, 3)),
 }
 
+local function slide()
+  Game.offset = REACH * math.sin(Game.swing)
+  Game.slider:SetPosition(Game.top + Vec3(0, 1, 0) + Game.axis * Game.offset)
+end
+
+slide()
+
 local function drop()
   local axis, offset = Game.axis, Game.offset
   local width, off = Game.size:Dot(axis), math.abs(offset)
@@ -54,6 +61,7 @@ local function drop()
   Game.axis, Game.swing = Vec3(axis.z, 0, axis.x), -math.pi / 2
   if Game.floors < GOAL then
     Game.slider = city.floor(place + Vec3(0, 1, 0), Game.size)
+    slide()
   else
     Game.slider = nil
     city.crown(place, Game.size, "#ffc857")
@@ -74,8 +82,7 @@ end
 function Update(dt)
   if Game.slider and not Game.lostAt then
     Game.swing = Game.swing + SPEED * (1 + 0.03 * Game.floors) * dt
-    Game.offset = REACH * math.sin(Game.swing)
-    Game.slider:SetPosition(Game.top + Vec3(0, 1, 0) + Game.axis * Game.offset)
+    slide()
   end
   city.update(dt, Game.top, Game.floors / GOAL)
   hud.draw(Game, GOAL)
