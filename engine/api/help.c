@@ -201,20 +201,28 @@ static void put_topic(OrrText *out, const OrrRegistry *registry, OrrTopic topic)
     orr_text_printf(out, "%s\n", note.message);
 }
 
+static void put_contents(OrrText *out, const OrrRegistry *registry) {
+    ORR_EACH_ITEM(item, registry) {
+        if (orr_item_starts_group(registry, item))
+            put_group(out, registry, item->group);
+    }
+    orr_text_put(out, "help(SetColor) or help(\"Material\") says more.\n");
+}
+
+/* A topic at a time, so that the limits on time and output apply to a long list of them. */
 ORR_BINDING(print_help) {
     const OrrRegistry *registry = orr_api(call)->registry;
     OrrText text = {0};
-    for (size_t i = 0; i < call->arg_count; i++)
-        put_topic(&text, registry, orr_call_topic(call, &args[i]));
-    if (!call->arg_count) {
-        ORR_EACH_ITEM(item, registry) {
-            if (orr_item_starts_group(registry, item))
-                put_group(&text, registry, item->group);
-        }
-        orr_text_put(&text, "help(SetColor) or help(\"Material\") says more.\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < ORR_MAX(call->arg_count, 1); i++) {
+        orr_text_clear(&text);
+        if (call->arg_count)
+            put_topic(&text, registry, orr_call_topic(call, &args[i]));
+        else
+            put_contents(&text, registry);
+        OrrString lines = {text.data, text.length - 1};
+        ok = orr_call_check_time(call, err) && orr_call_print(call, &lines, 1, err);
     }
-    OrrString lines = {text.data, text.length - 1};
-    bool ok = orr_call_print(call, &lines, 1, err);
     orr_text_free(&text);
     return ok;
 }

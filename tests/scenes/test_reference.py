@@ -114,3 +114,12 @@ def test_help_lists_and_knows_every_name(scene, api):
     assert {item["name"] for item in items} <= set(scene.run("help()").stdout.split())
     text = scene.run("\n".join(f"help('{item['name']}')" for item in items)).stdout
     assert [item["name"] for item in items if item["doc"] not in text] == []
+
+
+def test_help_on_many_topics_is_stopped_part_way(scene):
+    result = scene.run("""
+        local topics = {}
+        for i = 1, 50000 do topics[i] = "Quit" end
+        function Update() help(table.unpack(topics)) end
+    """, args=["--time-limit", 40], error="^main.lua:3: .*time limit")
+    assert 0 < result.stdout.count("Quit(status?)") < 50000
