@@ -1,4 +1,4 @@
-#include "api/modules.h"
+#include "api/material.h"
 
 static const OrrChoice wraps[] = {
     [ORR_WRAP_REPEAT] = {"repeat", "It starts again."},
@@ -73,7 +73,7 @@ static void change(OrrMapping *mapping, const OrrValue *given) {
             given[FILTER].choice == NEAREST ? ORR_FILTER_NEAREST_MAGNIFIED : 0;
 }
 
-ORR_BINDING(set_mapping) {
+ORR_MATERIAL_BINDING(set_mapping) {
     OrrMaterialMappings *mappings =
         orr_component_add(call->world, args[0].entity, ORR_COMPONENT_MATERIAL, err)
             ? orr_component_add(call->world, args[0].entity, ORR_COMPONENT_MATERIAL_MAPPINGS, err)

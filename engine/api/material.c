@@ -1,6 +1,4 @@
-#include "api/modules.h"
-#include "scene/rig.h"
-#include "world/hierarchy.h"
+#include "api/material.h"
 
 #include <assert.h>
 #include <string.h>
@@ -9,34 +7,7 @@ static OrrMaterial *material_of(OrrCall *call, const OrrValue *entity, OrrError 
     return orr_component_add(call->world, entity->entity, ORR_COMPONENT_MATERIAL, err);
 }
 
-/* A model's root has no mesh, so what is set on it is set on every mesh below it. */
-static bool set_on_parts(OrrCall *call, const OrrValue *args, OrrError *err,
-                         bool (*set)(OrrCall *call, const OrrValue *args, OrrError *err)) {
-    OrrWorld *world = call->world;
-    uint32_t root = args[0].entity.index;
-    const OrrModelLink *link = orr_component_get(world, args[0].entity, ORR_COMPONENT_MODEL_LINK);
-    if (ORR_LIKELY(!link || !orr_entity_equal(link->root, args[0].entity)))
-        return set(call, args, err);
-    OrrValue part_args[ORR_MAX_PARAMS];
-    memcpy(part_args, args, call->arg_count * sizeof *args);
-    for (uint32_t at = root; at; at = orr_hierarchy_next(world, root, at, true)) {
-        part_args[0].entity = orr_entity_at(world, at);
-        if (orr_component_has(world, part_args[0].entity, ORR_COMPONENT_MESH) &&
-            !set(call, part_args, err))
-            return false;
-    }
-    return true;
-}
-
-/* The head of a binding's body that is given one entity at a time. */
-#define MATERIAL_BINDING(name)                                                                     \
-    ORR_BINDING(name##_of_one);                                                                    \
-    ORR_BINDING(name) {                                                                            \
-        return set_on_parts(call, args, err, name##_of_one);                                       \
-    }                                                                                              \
-    ORR_BINDING(name##_of_one)
-
-MATERIAL_BINDING(set_color) {
+ORR_MATERIAL_BINDING(set_color) {
     OrrMaterial *material = material_of(call, &args[0], err);
     if (!material)
         return false;
@@ -58,7 +29,7 @@ static const OrrFunction color = {
 
 static const OrrLimits unit = {0, 1};
 
-MATERIAL_BINDING(set_roughness) {
+ORR_MATERIAL_BINDING(set_roughness) {
     OrrMaterial *material = material_of(call, &args[0], err);
     if (material)
         material->roughness = args[1].f32;
@@ -78,7 +49,7 @@ static const OrrFunction roughness = {
                 .doc = "0 is polished and 1 is matt."}},
 };
 
-MATERIAL_BINDING(set_metallic) {
+ORR_MATERIAL_BINDING(set_metallic) {
     OrrMaterial *material = material_of(call, &args[0], err);
     if (material)
         material->metallic = args[1].f32;
@@ -98,7 +69,7 @@ static const OrrFunction metallic = {
                 .doc = "1 for metal, 0 for anything else."}},
 };
 
-MATERIAL_BINDING(set_emissive) {
+ORR_MATERIAL_BINDING(set_emissive) {
     OrrMaterial *material = material_of(call, &args[0], err);
     if (!material)
         return false;
@@ -154,7 +125,7 @@ static void raise_for_map(OrrWorld *world, OrrEntity entity, OrrTextureSlot slot
         raise_number(&layers->thickness);
 }
 
-MATERIAL_BINDING(set_texture) {
+ORR_MATERIAL_BINDING(set_texture) {
     if (!orr_field_set(call->world, args[0].entity, ORR_COMPONENT_MATERIAL,
                        &orr_material_map_fields[args[2].choice], &args[1], err))
         return false;

@@ -202,6 +202,7 @@ def test_a_material_setter_on_a_models_root_reaches_its_meshes(scene):
         local model, other = CreateModel("models/arm.gltf"), CreateModel("models/arm.gltf")
         model:SetColor(0, 0, 1)
         model:SetRoughness(0.125)
+        model:SetTextureMapping({ scaleU = 2 })
         local function count(e)
           local n = e.Mesh and e.Material.color == Color(0, 0, 1) and e.Material.roughness == 0.125
           n = n and 1 or 0
@@ -210,3 +211,13 @@ def test_a_material_setter_on_a_models_root_reaches_its_meshes(scene):
         end
         print(count(model) > 0, count(other), model.Material)""")
     assert result.lines == ["true\t0\tnil"]
+
+
+def test_a_mapping_on_a_models_root_is_that_of_its_meshes(scene):
+    def state(target):
+        return Console(scene, f"""
+            local model = CreateModel("m.glb")
+            {target}:SetTextureMapping({{ scaleU = 2 }})
+        """, files={"m.glb": triangle().binary()})(":hash")
+
+    assert state("model") == state("model:GetChildren()[1]")

@@ -1,0 +1,35 @@
+/* Private to api/: what the functions that change a material share. */
+#pragma once
+#include "api/modules.h"
+#include "scene/rig.h"
+#include "world/hierarchy.h"
+
+#include <string.h>
+
+/* A model's root has no mesh, so what is set on it is set on every mesh below it. */
+static inline bool orr_set_on_parts(OrrCall *call, const OrrValue *args, OrrError *err,
+                                    bool (*set)(OrrCall *call, const OrrValue *args,
+                                                OrrError *err)) {
+    OrrWorld *world = call->world;
+    uint32_t root = args[0].entity.index;
+    const OrrModelLink *link = orr_component_get(world, args[0].entity, ORR_COMPONENT_MODEL_LINK);
+    if (ORR_LIKELY(!link || !orr_entity_equal(link->root, args[0].entity)))
+        return set(call, args, err);
+    OrrValue part_args[ORR_MAX_PARAMS];
+    memcpy(part_args, args, call->arg_count * sizeof *args);
+    for (uint32_t at = root; at; at = orr_hierarchy_next(world, root, at, true)) {
+        part_args[0].entity = orr_entity_at(world, at);
+        if (orr_component_has(world, part_args[0].entity, ORR_COMPONENT_MESH) &&
+            !set(call, part_args, err))
+            return false;
+    }
+    return true;
+}
+
+/* The head of a binding's body that is given one entity at a time. */
+#define ORR_MATERIAL_BINDING(name)                                                                 \
+    ORR_BINDING(name##_of_one);                                                                    \
+    ORR_BINDING(name) {                                                                            \
+        return orr_set_on_parts(call, args, err, name##_of_one);                                   \
+    }                                                                                              \
+    ORR_BINDING(name##_of_one)
