@@ -196,7 +196,8 @@ static bool check_object_type(const Validator *v, const OrrObjectType *type) {
     for (const OrrObjectType *at = type; at->parent; at = at->parent)
         if (!REQUIRE(++depth < MAX_CHAIN, "its parents never end") ||
             !check_listed(v, at->parent) ||
-            !REQUIRE(at->size >= at->parent->size && !at->size == !at->parent->size,
+            !REQUIRE(at->size && at->parent->size, "a record cannot have a parent, or be one") ||
+            !REQUIRE(at->size >= at->parent->size,
                      "its struct must start with its parent's, but their sizes are %zu and %zu",
                      at->size, at->parent->size))
             return false;

@@ -105,6 +105,8 @@ static void what_is_stored_in_place_fits_its_struct(ORR_UNUSED void **state) {
            false, "cannot be stored in place");
     expect(MODULE(types, OrrObjectType, .name = "T", .size = 8, .parent = &orr_vec3_type), false,
            "sizes are 8 and 12");
+    expect(MODULE(types, OrrObjectType, .name = "T", .parent = &orr_mesh_data_type), false,
+           "a record cannot have a parent");
     expect(MODULE(variables, OrrVariable, .field = {NUMBER("V")}), false, "needs a `user`");
     expect(MODULE(constants, OrrConstant, .name = "K"), false, "its value must be");
 }
