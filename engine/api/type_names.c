@@ -45,7 +45,7 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
     }
     if (orr_type_is_asset(value.type) && value.asset)
         return orr_string_value(orr_builtin_asset_name(value.asset));
-    return orr_type_is_asset(value.type) || value.type >= ORR_TYPE_ENTITY ? (OrrValue){0} : value;
+    return value.type >= ORR_TYPE_ENTITY ? (OrrValue){0} : value;
 }
 
 static void put_list_type(OrrText *out, const OrrField *item, OrrDirection direction) {
@@ -191,40 +191,24 @@ void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentTy
 
 void orr_put_params(OrrText *out, const OrrField params[ORR_MAX_PARAMS], size_t first) {
     orr_text_put(out, "(");
-    for (size_t i = first; i < orr_field_count(params, ORR_MAX_PARAMS); i++) {
-        const char *mark = orr_field_is_optional(&params[i]) ? "?" : "";
+    for (size_t i = first; i < orr_field_count(params, ORR_MAX_PARAMS); i++)
         orr_text_printf(out, "%s%s%s", i > first ? ", " : "", params[i].name,
-                        params[i].flags & ORR_FIELD_VARIADIC ? "..." : mark);
-    }
+                        orr_param_mark(&params[i]));
     orr_text_put(out, ")");
 }
 
-bool orr_function_is_operator(const OrrFunction *function) {
-    return strncmp(function->name, "__", 2) == 0;
-}
-
-/* False, adding nothing, for a metamethod that has no symbol. */
-static bool put_operation(OrrText *out, const OrrFunction *form) {
-    static const char *const symbols[][2] = {
-        {"__add", "+"}, {"__sub", "-"}, {"__mul", "*"},  {"__div", "/"},     {"__mod", "%"},
-        {"__pow", "^"}, {"__unm", "-"}, {"__len", "#"},  {"__idiv", "//"},   {"__eq", "=="},
-        {"__lt", "<"},  {"__le", "<="}, {"__bnot", "~"}, {"__concat", ".."},
-    };
+static void put_operation(OrrText *out, const OrrFunction *form) {
     bool is_binary = form->params[1].type != ORR_TYPE_NONE;
-    for (size_t i = 0; i < ORR_COUNT(symbols); i++) {
-        if (strcmp(symbols[i][0], form->name) != 0)
-            continue;
-        if (is_binary)
-            orr_put_type(out, &form->params[0], ORR_TO_SCRIPT);
-        orr_text_printf(out, is_binary ? " %s " : "%s", symbols[i][1]);
-        orr_put_type(out, &form->params[is_binary], ORR_TO_SCRIPT);
-        return true;
-    }
-    return false;
+    if (is_binary)
+        orr_put_type(out, &form->params[0], ORR_TO_SCRIPT);
+    orr_text_printf(out, is_binary ? " %s " : "%s", orr_operator_symbol(form));
+    orr_put_type(out, &form->params[is_binary], ORR_TO_SCRIPT);
 }
 
 void orr_put_signature(OrrText *out, const OrrFunction *form, const OrrObjectType *owner) {
-    if (!owner || !put_operation(out, form)) {
+    if (owner && orr_operator_symbol(form)) {
+        put_operation(out, form);
+    } else {
         orr_text_printf(out, "%s%s%s", owner ? owner->name : "", owner ? ":" : "", form->name);
         orr_put_params(out, form->params, owner != NULL);
     }
@@ -232,15 +216,4 @@ void orr_put_signature(OrrText *out, const OrrFunction *form, const OrrObjectTyp
         orr_text_put(out, i ? ", " : " -> ");
         orr_put_type(out, &form->results[i], ORR_TO_SCRIPT);
     }
-}
-
-bool orr_item_is_in_group(const OrrItem *item, const char *group) {
-    return item->group && group && strcmp(item->group, group) == 0;
-}
-
-bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item) {
-    for (const OrrItem *earlier = registry->items.items; earlier < item; earlier++)
-        if (orr_item_is_in_group(earlier, item->group))
-            return false;
-    return item->group;
 }

@@ -3,6 +3,7 @@
 #pragma once
 #include "core/text.h"
 #include "reflect/field.h"
+#include "reflect/function.h"
 #include "reflect/registry.h"
 
 /* Scripts may give more forms of a value than they get back: `Vec3Like` for `Vec3`. */
@@ -15,7 +16,6 @@ typedef struct OrrAlias {
 enum { ORR_ALIAS_COUNT = 3 };
 extern const OrrAlias orr_aliases[ORR_ALIAS_COUNT];
 
-/* A field of a component or a type, or a variable, that scripts cannot assign. */
 /* Whether scripts ever give this field of `owner`, which is NULL unless it is a type's. */
 OrrDirection orr_field_direction(const OrrRegistry *registry, const OrrObjectType *owner,
                                  const OrrField *field);
@@ -24,8 +24,6 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
 
 void orr_put_type(OrrText *out, const OrrField *field, OrrDirection direction);
 void orr_put_value(OrrText *out, const OrrField *field, const OrrValue *value); /* As Lua. */
-/* A new reference, or NULL for nil. */
-struct json_t *orr_default_to_json(const OrrField *field, const OrrValue *value);
 void orr_put_range(OrrText *out, const OrrField *field); /* " From 0 to 90 degrees." */
 /* Its doc, then its range, unit and default. `component` may be NULL. */
 void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentType *component);
@@ -35,12 +33,3 @@ void orr_put_params(OrrText *out, const OrrField params[ORR_MAX_PARAMS], size_t 
 /* "Find(path) -> Entity|nil" or, given the type that it belongs to, "Vec3:Dot(other) -> number" or
  * "Vec3 * number -> Vec3". */
 void orr_put_signature(OrrText *out, const OrrFunction *form, const OrrObjectType *owner);
-bool orr_function_is_operator(const OrrFunction *function);
-
-/* Whether the item is the first of its group. */
-bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item);
-bool orr_item_is_in_group(const OrrItem *item, const char *group);
-
-#define ORR_EACH_ITEM(item, registry)                                                              \
-    for (const OrrItem *(item) = (registry)->items.items;                                          \
-         (item) < (registry)->items.items + (registry)->items.count; (item)++)

@@ -10,8 +10,7 @@ static const char introduction[] =
     "<!-- Generated from the declarations by `./dev docs`. -->\n\n"
     "Everything that a script can use besides Lua 5.4's own library. "
     "[cheat-sheet.md](cheat-sheet.md) has it on one page, and `help(SetColor)` prints an entry "
-    "from "
-    "a script. Every example runs as a scene.\n\n"
+    "from a script. Every example runs as a scene.\n\n"
     "Space is right-handed with +Y up, in metres, seconds and degrees. A function whose first "
     "parameter is an entity is also its method: `cube:SetColor(1, 0, 0)`. A parameter marked `?` "
     "may be left out.\n\n"
@@ -47,17 +46,15 @@ static void put_item_link(OrrText *out, const OrrItem *item) {
 }
 
 static void put_see_also(OrrText *out, const OrrRegistry *registry, const OrrItem *from) {
-    const char *lead = "See also ";
-    for (const char *see = from->see; see && *(see += strspn(see, " ")); lead = ", ") {
-        size_t length = strcspn(see, " ");
+    const char *lead = "See also ", *see = from->see;
+    for (OrrString name; orr_see_next(&see, &name); lead = ", ") {
         ORR_EACH_ITEM(item, registry) {
-            if (item != from && strncmp(item->name, see, length) == 0 && !item->name[length]) {
+            if (item != from && orr_item_is_named(item, name)) {
                 orr_text_put(out, lead);
                 put_item_link(out, item);
                 break;
             }
         }
-        see += length;
     }
     if (lead[0] == ',')
         orr_text_put(out, ".\n\n");
@@ -75,9 +72,7 @@ static void put_cell(OrrText *out, OrrText *cell, const char *quote) {
 static void put_row(OrrText *out, const char *lead, const OrrField *field, OrrDirection direction,
                     const OrrComponentType *component) {
     OrrText cell = {0};
-    const char *mark = orr_field_is_optional(field) ? "?" : "";
-    orr_text_printf(out, "| %s`%s%s` |", lead, field->name,
-                    field->flags & ORR_FIELD_VARIADIC ? "..." : mark);
+    orr_text_printf(out, "| %s`%s%s` |", lead, field->name, orr_param_mark(field));
     orr_put_type(&cell, field, direction);
     put_cell(out, &cell, "`");
     orr_put_field_doc(&cell, field, component);

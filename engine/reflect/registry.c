@@ -1,5 +1,4 @@
 #include "reflect/registry.h"
-#include "reflect/field.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,9 +24,10 @@ static void add(const Adding *adding, OrrItem item) {
 }
 
 static void add_enum(const Adding *adding, const OrrEnum *choices) {
-    for (size_t i = 0; i < adding->registry->items.count; i++)
-        if (adding->registry->items.items[i].choices == choices)
+    ORR_EACH_ITEM(item, adding->registry) {
+        if (item->choices == choices)
             return;
+    }
     add(adding, (OrrItem){.kind = choices->is_flags ? ORR_KIND_FLAGS : ORR_KIND_ENUM,
                           .choices = choices,
                           .name = choices->name,
@@ -96,8 +96,7 @@ void orr_registry_free(OrrRegistry *registry) {
 }
 
 const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, const char *name) {
-    for (size_t i = 0; i < registry->items.count; i++) {
-        const OrrItem *item = &registry->items.items[i];
+    ORR_EACH_ITEM(item, registry) {
         if (item->kind == kind && item->name && strcmp(item->name, name) == 0)
             return item;
     }
@@ -110,15 +109,27 @@ const char *orr_kind_name(OrrKind kind) {
     return names[kind];
 }
 
-bool orr_item_is_global(const OrrItem *item) {
-    return item->kind == ORR_KIND_FUNCTION || item->kind == ORR_KIND_VARIABLE ||
-           item->kind == ORR_KIND_CONSTANT ||
-           (item->kind == ORR_KIND_COMPONENT && item->component->is_settings);
+bool orr_item_is_in_group(const OrrItem *item, const char *group) {
+    return item->group && group && strcmp(item->group, group) == 0;
 }
 
-bool orr_function_is_method(const OrrFunction *function) {
-    for (; function; function = function->overload)
-        if (function->params[0].type == ORR_TYPE_ENTITY)
-            return true;
-    return false;
+bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item) {
+    for (const OrrItem *earlier = registry->items.items; earlier < item; earlier++)
+        if (orr_item_is_in_group(earlier, item->group))
+            return false;
+    return item->group;
+}
+
+bool orr_see_next(const char **see, OrrString *name) {
+    if (!*see)
+        return false;
+    name->text = *see + strspn(*see, " ");
+    name->length = strcspn(name->text, " ");
+    *see = name->text + name->length;
+    return name->length;
+}
+
+bool orr_item_is_named(const OrrItem *item, OrrString name) {
+    return item->name && strncmp(item->name, name.text, name.length) == 0 &&
+           !item->name[name.length];
 }

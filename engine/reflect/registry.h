@@ -43,7 +43,15 @@ void orr_registry_free(OrrRegistry *registry);
 
 const OrrItem *orr_registry_find(const OrrRegistry *registry, OrrKind kind, const char *name);
 const char *orr_kind_name(OrrKind kind); /* "function", "flag set". */
-/* Whether scripts see the item as a global. */
-bool orr_item_is_global(const OrrItem *item);
-/* Whether the function is also a method of entities. */
-bool orr_function_is_method(const OrrFunction *function);
+
+#define ORR_EACH_ITEM(item, registry)                                                              \
+    for (const OrrItem *(item) = (registry)->items.items;                                          \
+         (item) < (registry)->items.items + (registry)->items.count; (item)++)
+
+bool orr_item_is_in_group(const OrrItem *item, const char *group);
+/* Whether the item is the first of its group. */
+bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item);
+
+/* Steps `*see`, which may be NULL, past its next name, which no NUL follows. False at the end. */
+bool orr_see_next(const char **see, OrrString *name);
+bool orr_item_is_named(const OrrItem *item, OrrString name);

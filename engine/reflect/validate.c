@@ -36,10 +36,9 @@ static bool check_doc(const Validator *v, const char *doc) {
     return REQUIRE(!v->needs_docs || has_text(doc), "it has no doc");
 }
 
-static bool is_declared(const OrrRegistry *registry, const char *name, size_t length) {
-    for (size_t i = 0; i < registry->items.count; i++) {
-        const char *other = registry->items.items[i].name;
-        if (other && strncmp(other, name, length) == 0 && !other[length])
+static bool is_declared(const OrrRegistry *registry, OrrString name) {
+    ORR_EACH_ITEM(item, registry) {
+        if (orr_item_is_named(item, name))
             return true;
     }
     return false;
@@ -48,20 +47,18 @@ static bool is_declared(const OrrRegistry *registry, const char *name, size_t le
 static bool check_usage(const Validator *v, const char *example, const char *see) {
     if (!v->needs_docs)
         return true;
-    while (see && *(see += strspn(see, " "))) {
-        size_t length = strcspn(see, " ");
-        if (!REQUIRE(is_declared(v->registry, see, length), "its see-also '%.*s' does not exist",
-                     (int)length, see))
+    for (OrrString name; orr_see_next(&see, &name);)
+        if (!REQUIRE(is_declared(v->registry, name), "its see-also '%.*s' does not exist",
+                     (int)name.length, name.text))
             return false;
-        see += length;
-    }
     return REQUIRE(has_text(example), "it has no example");
 }
 
 static bool check_listed(const Validator *v, const OrrObjectType *type) {
-    for (size_t i = 0; i < v->registry->items.count; i++)
-        if (v->registry->items.items[i].type == type)
+    ORR_EACH_ITEM(item, v->registry) {
+        if (item->type == type)
             return true;
+    }
     return REQUIRE(false, "the type '%s' is in no module's `types`", type->name ? type->name : "");
 }
 
@@ -266,8 +263,7 @@ static bool check_item(const Validator *v, const OrrItem *item) {
 
 bool orr_registry_validate(const OrrRegistry *registry, bool needs_docs, OrrError *err) {
     const Validator *v = &(Validator){registry, needs_docs, err};
-    for (size_t i = 0; i < registry->items.count; i++) {
-        const OrrItem *item = &registry->items.items[i];
+    ORR_EACH_ITEM(item, registry) {
         if (!check_item(v, item))
             return inside(v, orr_kind_name(item->kind), item->name);
     }

@@ -1,13 +1,13 @@
 /* Calls from Lua into declared functions: reading arguments, choosing among overloads, handing
  * results back, and saying what was wrong. */
 #include "reflect/field.h"
+#include "reflect/function.h"
 #include "script/bridge.h"
 #include "script/slots.h"
 
 #include <assert.h>
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 /* A declaration with what every call needs worked out. It is its Lua function's upvalue. */
@@ -28,21 +28,12 @@ typedef struct Misfit {
     OrrError err;
 } Misfit;
 
-static const char *operator_symbol(const char *name) {
-    static const char *const symbols[][2] = {
-        {"__add", "+"}, {"__sub", "-"}, {"__mul", "*"}, {"__div", "/"}, {"__unm", "-"}};
-    for (size_t i = 0; i < ORR_COUNT(symbols); i++)
-        if (strcmp(name, symbols[i][0]) == 0)
-            return symbols[i][1];
-    return name;
-}
-
 static void name_function(const Binding *binding, OrrError *err) {
-    const char *name = binding->function->name;
+    const char *name = binding->function->name, *symbol = orr_operator_symbol(binding->function);
     if (!binding->owner)
         orr_error_prefix(err, "%s", name);
-    else if (name[0] == '_')
-        orr_error_prefix(err, "%s's operator '%s'", binding->owner->name, operator_symbol(name));
+    else if (orr_function_is_operator(binding->function))
+        orr_error_prefix(err, "%s's operator '%s'", binding->owner->name, symbol ? symbol : name);
     else
         orr_error_prefix(err, "%s:%s", binding->owner->name, name);
 }
@@ -56,13 +47,9 @@ static int raise_failure(lua_State *L, const Binding *binding, OrrError *err) {
 static void append_usage(const OrrFunction *function, OrrError *err) {
     for (const OrrFunction *form = function; form; form = form->overload) {
         orr_error_append(err, "%s%s(", form == function ? "\n  usage: " : " or ", function->name);
-        for (size_t i = 0; i < orr_field_count(form->params, ORR_MAX_PARAMS); i++) {
-            const OrrField *param = &form->params[i];
-            orr_error_append(err, "%s%s%s", i ? ", " : "", param->name,
-                             param->flags & ORR_FIELD_VARIADIC ? "..."
-                             : orr_field_is_optional(param)    ? "?"
-                                                               : "");
-        }
+        for (size_t i = 0; i < orr_field_count(form->params, ORR_MAX_PARAMS); i++)
+            orr_error_append(err, "%s%s%s", i ? ", " : "", form->params[i].name,
+                             orr_param_mark(&form->params[i]));
         orr_error_append(err, ")");
     }
 }
@@ -81,7 +68,7 @@ static int raise_misfit(lua_State *L, const Binding *binding, Misfit *misfit) {
         (misfit->param == 0 || binding->owner || misfit->argument > lua_gettop(L)))
         orr_error_append(err, "; a method is called with a colon: x:%s(...), not x.%s(...)", name,
                          name);
-    if (is_about_type && name[0] != '_')
+    if (is_about_type && !orr_function_is_operator(binding->function))
         append_usage(binding->function, err);
     return raise_failure(L, binding, err);
 }
@@ -109,7 +96,7 @@ static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
         if (!orr_read_value(&reader, &form->params[misfit->param], &args[*count], &misfit->err))
             return NULL;
     }
-    if (form->name[0] == '_' && param_count == 1) /* Lua gives a lone operand twice. */
+    if (orr_function_is_operator(form) && param_count == 1) /* Lua gives a lone operand twice. */
         return args;
     while (reader.at <= top && lua_isnil(L, reader.at))
         reader.at++;

@@ -124,8 +124,7 @@ static void warn_from_source(lua_State *L, OrrAssetId file, OrrRole role) {
 void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, OrrRole role) {
     const OrrRegistry *registry = orr_vm(L)->desc.registry;
     warn_from_source(L, file, role);
-    for (size_t i = 0; i < registry->items.count; i++) {
-        const OrrItem *item = &registry->items.items[i];
+    ORR_EACH_ITEM(item, registry) {
         if (item->kind != ORR_KIND_CALLBACK)
             continue;
         if (!orr_files_push_callback(L, file, item->name)) {

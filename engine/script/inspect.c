@@ -4,6 +4,7 @@
 #include "core/map.h"
 #include "core/suggest.h"
 #include "reflect/field.h"
+#include "reflect/function.h"
 #include "scene/json_value.h"
 #include "scene/plan.h"
 #include "script/files.h"

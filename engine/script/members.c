@@ -1,13 +1,13 @@
 /* The field syntax: `entity.Material.roughness`, `vector.x`, `entity:SetColor()`, and variables. */
 #include "core/suggest.h"
 #include "reflect/field.h"
+#include "reflect/function.h"
 #include "script/bridge.h"
 #include "script/files.h"
 #include "world/components.h"
 #include "world/names.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static const char *key_name(lua_State *L) {
     return lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
@@ -101,7 +101,7 @@ static int index_handle(lua_State *L) {
 
 /* Reads the value at 3, which is being assigned to the field. */
 static bool read_assigned(lua_State *L, const OrrField *field, OrrValue *out, OrrError *err) {
-    if ((field->flags & ORR_FIELD_READ_ONLY) || (field->get && !field->set))
+    if (orr_field_is_read_only(field))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "it is read-only");
     return orr_read_at(L, 3, field, out, err);
 }
@@ -265,9 +265,9 @@ static void add_members(lua_State *L, const OrrItem *item, const OrrObjectType *
         lua_setfield(L, -2, type->fields[i].name);
     }
     for (size_t i = 0; i < type->method_count; i++) {
-        const char *name = type->methods[i]->name;
-        orr_push_function(L, type->methods[i], (own ? own : item)->user, item->type);
-        lua_setfield(L, strncmp(name, "__", 2) == 0 ? -3 : -2, name);
+        const OrrFunction *method = type->methods[i];
+        orr_push_function(L, method, (own ? own : item)->user, item->type);
+        lua_setfield(L, orr_function_is_operator(method) ? -3 : -2, method->name);
     }
 }
 
@@ -360,11 +360,13 @@ void orr_bridge_open(lua_State *L) {
                                       {"__tostring", handle_to_string},
                                       {NULL, NULL}};
     const OrrRegistry *registry = orr_vm(L)->desc.registry;
-    for (size_t i = 0; i < registry->items.count; i++)
-        if (registry->items.items[i].kind == ORR_KIND_TYPE && registry->items.items[i].type->size)
-            open_type(L, &registry->items.items[i]);
-    for (size_t i = 0; i < registry->items.count; i++)
-        open_item(L, &registry->items.items[i]);
+    ORR_EACH_ITEM(item, registry) {
+        if (item->kind == ORR_KIND_TYPE && item->type->size)
+            open_type(L, item);
+    }
+    ORR_EACH_ITEM(item, registry) {
+        open_item(L, item);
+    }
     for (uint32_t id = 0; id < registry->components.count; id++) {
         const OrrComponentType *type = registry->components.items[id];
         if (type->host)
