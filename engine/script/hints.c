@@ -144,15 +144,15 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
     OrrSuggestion suggestion = {.wrong = name};
     offer_scope(scope->L, scope->thread, &scope->frame, true, &suggestion);
     /* A local that the function never names rightly is none of its upvalues. */
-    for (OrrWords words = {.at = scope->source}; orr_words_next(&words);) {
+    for (OrrWords words = orr_words_of(scope->source); orr_words_next(&words);) {
         if (strcmp(words.previous, "local") != 0 && strcmp(words.previous, "function") != 0)
             continue;
         if (strcmp(words.word, name) == 0 && words.previous[0] == 'l') {
             orr_error_append(hint, "; the local '%s' of line %d is out of scope here", name,
-                             words.line_breaks + 1);
+                             words.lexer.line);
             return true;
         }
-        if (!orr_word_is_keyword(words.word))
+        if (!words.is_keyword)
             orr_suggest_offer(&suggestion, words.word);
     }
     return orr_suggest_append(&suggestion, hint);
@@ -160,8 +160,8 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
 
 /* Whether the failing line has `self.name` or `self:name`. */
 static bool is_member_of_self(const Scope *scope, const char *name) {
-    for (OrrWords words = {.at = scope->source}; orr_words_next(&words);)
-        if (words.line_breaks + 1 == scope->frame.currentline && words.is_member &&
+    for (OrrWords words = orr_words_of(scope->source); orr_words_next(&words);)
+        if (words.lexer.line == scope->frame.currentline && words.is_member &&
             strcmp(words.previous, "self") == 0 && strcmp(words.word, name) == 0)
             return true;
     return false;
@@ -191,10 +191,11 @@ static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
 static void hint_for_nil_argument(Scope *scope, OrrError *hint) {
     enum { MOST_WORDS = 40 };
     int seen = 0;
-    for (OrrWords words = {.at = scope->source}; orr_words_next(&words) && seen < MOST_WORDS;) {
+    for (OrrWords words = orr_words_of(scope->source);
+         orr_words_next(&words) && seen < MOST_WORDS;) {
         const char *word = words.word;
-        bool is_assigned = words.at[strspn(words.at, " ")] == '=';
-        if (words.line_breaks + 1 != scope->frame.currentline || orr_word_is_keyword(word))
+        bool is_assigned = words.lexer.at[strspn(words.lexer.at, " ")] == '=';
+        if (words.lexer.line != scope->frame.currentline || words.is_keyword)
             continue;
         seen++;
         OrrError advice = {0};

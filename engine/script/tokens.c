@@ -80,7 +80,7 @@ OrrToken orr_lexer_next(OrrLexer *lexer) {
     } else if ((token.length = strspn(at, NAME_BYTES))) {
         token.kind = orr_token_is(&token, "and break do else elseif end false for function goto if "
                                           "in local nil not or repeat return then true until while")
-                         ? ORR_TOKEN_SYMBOL
+                         ? ORR_TOKEN_KEYWORD
                          : ORR_TOKEN_NAME;
     } else {
         token.kind = ORR_TOKEN_SYMBOL;

@@ -1,4 +1,5 @@
-/* Private to script/. Splits Lua source, which must already have compiled, into tokens. */
+/* Private to script/. Splits Lua source into tokens. In source that would not compile they mean
+ * little, and the last may claim to be longer than it is. */
 #pragma once
 #include "reflect/value.h"
 
@@ -7,7 +8,8 @@ typedef enum OrrTokenKind {
     ORR_TOKEN_NAME,
     ORR_TOKEN_STRING, /* With its quotes or brackets. */
     ORR_TOKEN_NUMBER,
-    ORR_TOKEN_SYMBOL, /* A keyword, an operator or punctuation. */
+    ORR_TOKEN_KEYWORD,
+    ORR_TOKEN_SYMBOL, /* An operator or punctuation. */
 } OrrTokenKind;
 
 /* Its text points into the source, so no NUL follows it. */
