@@ -55,7 +55,6 @@ bool orr_read_value(OrrReader *reader, const OrrField *field, OrrValue *out, Orr
 bool orr_read_at(lua_State *L, int index, const OrrField *field, OrrValue *out, OrrError *err);
 bool orr_read_record(const OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err);
 bool orr_read_list(const OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err);
-void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err);
 
 /* Sets "expected ..., got ...", with a hint if it is one of the usual slips, and is false. */
 bool orr_wrong_type(lua_State *L, int index, const OrrField *wanted, OrrError *err);

@@ -40,6 +40,17 @@ bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue 
     return orr_read_at(call->scripts->running, value, as, out, err);
 }
 
+size_t orr_call_list_length(OrrCall *call, OrrRef table) {
+    return lua_rawlen(call->scripts->running, table);
+}
+
+OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index) {
+    lua_State *L = call->scripts->running;
+    luaL_checkstack(L, 1, NULL);
+    lua_rawgeti(L, table, (lua_Integer)index + 1);
+    return lua_gettop(L);
+}
+
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err) {
     OrrScripts *scripts = call->scripts;
@@ -84,6 +95,27 @@ bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrErro
     }
     orr_log_bytes(call->scripts->desc.log, ORR_LOG_PRINT, orr_text_string(line), line->length);
     return true;
+}
+
+OrrTopic orr_call_topic(OrrCall *call, const OrrValue *value) {
+    lua_State *L = call->scripts->running;
+    switch (value->type == ORR_TYPE_NONE ? LUA_TNIL : lua_type(L, value->ref)) {
+    case LUA_TSTRING:
+        return (OrrTopic){.name = lua_tostring(L, value->ref)};
+    case LUA_TFUNCTION: {
+        const OrrFunction *function = orr_to_function(L, value->ref);
+        return (OrrTopic){function ? function->name : NULL, function};
+    }
+    case LUA_TLIGHTUSERDATA: {
+        uint32_t component = orr_handle_component_plus_one(lua_touserdata(L, value->ref));
+        return (OrrTopic){.name =
+                              component ? call->world->pools[component - 1].type->name : "Entity"};
+    }
+    case LUA_TUSERDATA:
+        return (OrrTopic){.name = orr_to_object(L, value->ref)->type->name};
+    default:
+        return (OrrTopic){0};
+    }
 }
 
 OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id) {

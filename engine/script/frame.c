@@ -1,65 +1,10 @@
 /* The scripts' part of a frame. */
-#include "reflect/field.h"
-#include "script/bridge.h"
 #include "script/costs.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
 #include "script/slots.h"
 #include "script/timers.h"
-#include "world/hierarchy.h"
-
-#define DT_PARAM                                                                                   \
-    { .name = "dt", .type = ORR_TYPE_DOUBLE, .unit = "s", .doc = "The time since the last frame." }
-
-const OrrCallback orr_init_callback = {
-    .name = "Init",
-    .doc =
-        "Sets the scene or the entity up. The scene script's runs after its top level; an entity "
-        "script's, inside AttachScript.",
-    .example = "function Init()\n  CreateMonkey():SetColor(\"#e8a33d\")\nend",
-    .see = "Update AttachScript",
-};
-
-const OrrCallback orr_update_callback = {
-    .name = "Update",
-    .doc =
-        "Runs every frame: the scene script's first, then entity scripts' in the order attached.",
-    .example = "local cube = CreateCube()\nfunction Update(dt)\n"
-               "  cube:SetPosition(0, math.sin(GetTime()), 0)\nend",
-    .see = "LateUpdate Every",
-    .params = {DT_PARAM},
-};
-
-const OrrCallback orr_late_update_callback = {
-    .name = "LateUpdate",
-    .doc = "Runs every frame, after every Update and the rotators: the place to follow something.",
-    .example = "local camera, ball = CreateCamera(), CreateSphere()\ncamera:SetPosition(0, 2, 5)\n"
-               "function LateUpdate(dt)\n  camera:LookAt(ball:GetWorldPosition())\nend",
-    .see = "Update",
-    .params = {DT_PARAM},
-};
-
-const OrrCallback orr_destroy_callback = {
-    .name = "OnDestroy",
-    .doc = "Runs just before an entity script's entity is destroyed or the script is detached, and "
-           "in the scene script before the scene restarts or ends.",
-    .example = "function OnDestroy()\n  print(\"goodbye\")\nend",
-    .see = "Destroy DetachScript",
-};
-
-static bool any_entity_script_has(lua_State *L, const char *name) {
-    int top = lua_gettop(L);
-    bool found = false;
-    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
-    for (lua_pushnil(L); !found && lua_next(L, top + 1); lua_settop(L, top + 2)) {
-        OrrAssetId file = (OrrAssetId)lua_tointeger(L, -2);
-        found = file != scene && orr_files_push_callback(L, file, name);
-    }
-    lua_settop(L, top);
-    return found;
-}
 
 /* One callback's turn through the instances. */
 typedef struct Round {
@@ -135,7 +80,7 @@ static int run_round(lua_State *L) {
 /* One protected call serves them all. An error ends it, and the next goes on from there. */
 static void call_every_instance(lua_State *L, const char *name) {
     OrrScripts *scripts = orr_vm(L);
-    if (!any_entity_script_has(L, name))
+    if (!orr_any_entity_script_has(L, name))
         return;
     lua_pushcfunction(L, orr_invoke_explain);
     int handler = lua_gettop(L), depth = scripts->depth;
@@ -199,107 +144,4 @@ void orr_scripts_late_update(OrrScripts *scripts) {
     orr_costs_begin_part(scripts, ORR_COST_LATE_UPDATE);
     orr_vm_run(scripts, late_update, NULL);
     orr_costs_begin_part(scripts, ORR_COST_PART_COUNT);
-}
-
-typedef struct Notice {
-    const OrrCallback *callback;
-    const OrrValue *args;
-    OrrEntity target;
-    bool is_from_afar;
-    const OrrEntitySink *sink;
-} Notice;
-
-static int push_arguments(lua_State *L, const Notice *notice) {
-    int count = (int)orr_field_count(notice->callback->params, ORR_MAX_PARAMS);
-    for (int i = 0; i < count; i++)
-        orr_push_value(L, &notice->callback->params[i], &notice->args[i]);
-    return count;
-}
-
-/* Each result, from `first` on, may be an entity or a table that has entities for keys or values.
- */
-static void drain(lua_State *L, int first, const OrrEntitySink *sink) {
-    luaL_checkstack(L, 8, "too many results");
-    for (int at = first, last = lua_gettop(L); at <= last; at++) {
-        if (lua_islightuserdata(L, at))
-            sink->take(sink->user, orr_handle_entity(lua_touserdata(L, at)));
-        for (lua_pushnil(L); lua_istable(L, at) && lua_next(L, at); lua_pop(L, 1)) {
-            int side = lua_islightuserdata(L, -1) ? -1 : -2;
-            if (lua_islightuserdata(L, side) && lua_toboolean(L, -1))
-                sink->take(sink->user, orr_handle_entity(lua_touserdata(L, side)));
-        }
-        lua_settop(L, last);
-    }
-}
-
-static void notify(lua_State *L, void *user) {
-    const Notice *notice = user;
-    const char *name = notice->callback->name;
-    const OrrWorld *world = orr_vm(L)->world;
-    const OrrStage *stage = orr_stage(orr_vm(L));
-    size_t end = stage->instances.count;
-    int top = lua_gettop(L);
-    if (notice->is_from_afar)
-        orr_scene_ask(L, name, push_arguments(L, notice));
-    else
-        orr_scene_call(L, name, push_arguments(L, notice));
-    if (notice->sink)
-        drain(L, top + 1, notice->sink);
-    lua_settop(L, top);
-    if (notice->sink || !any_entity_script_has(L, name))
-        return;
-    for (uint32_t number = 1; orr_entity_is_none(notice->target) && number < end; number++)
-        orr_instance_call(L, number, name, push_arguments(L, notice), false);
-
-    uint32_t steps = world->state->entity_count; /* The callbacks may rearrange the hierarchy. */
-    for (OrrEntity at = notice->target, parent; steps-- && orr_entity_is_alive(world, at);
-         at = parent) {
-        parent = orr_entity_parent(world, at);
-        for (uint32_t number = orr_instance_first(stage, at); number && number < end;
-             number = stage->instances.items[number].next)
-            orr_instance_call(L, number, name, push_arguments(L, notice), false);
-    }
-}
-
-void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
-                        OrrEntity target) {
-    orr_vm_run(scripts, notify, &(Notice){callback, args, .target = target});
-}
-
-void orr_scripts_tell(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
-                      const OrrEntitySink *sink) {
-    orr_guard_new_frame(scripts);
-    orr_vm_run(scripts, notify, &(Notice){callback, args, ORR_ROOT, true, sink});
-}
-
-typedef struct Search {
-    const char *name;
-    bool is_found;
-} Search;
-
-static void search_scene(lua_State *L, void *user) {
-    Search *search = user;
-    search->is_found = orr_files_push_callback(L, orr_stage(orr_vm(L))->scene, search->name);
-}
-
-bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback) {
-    Search search = {.name = callback->name};
-    return orr_vm_run(scripts, search_scene, &search) && search.is_found;
-}
-
-static void destroy_entity(lua_State *L, void *entity) {
-    orr_instances_destroy_entity(L, *(const OrrEntity *)entity, &(OrrError){0});
-}
-
-void orr_scripts_destroy_entity(OrrScripts *scripts, OrrEntity entity) {
-    orr_guard_new_frame(scripts);
-    orr_vm_run(scripts, destroy_entity, &entity);
-}
-
-static void end_scene(lua_State *L, ORR_UNUSED void *user) {
-    orr_scene_call(L, orr_destroy_callback.name, 0);
-}
-
-void orr_scripts_end_scene(OrrScripts *scripts) {
-    orr_vm_run(scripts, end_scene, NULL);
 }

@@ -1,4 +1,5 @@
-/* What a host program asks of scripts. No Lua error ever unwinds through the host's own code. */
+/* A host program's use of the scene script's globals, and of functions that scripts pass it. No Lua
+ * error ever unwinds through the host's own code. */
 #include "script/bridge.h"
 #include "script/files.h"
 #include "script/invoke.h"
@@ -87,18 +88,4 @@ bool orr_scripts_use_global(OrrScripts *scripts, const OrrGlobalRequest *request
     if (!orr_vm_run(scripts, use_global, &job))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scripts are out of memory");
     return job.ok;
-}
-
-bool orr_scripts_notify_for_host(OrrScripts *scripts, const OrrCallback *callback,
-                                 const OrrValue *args, OrrEntity target, OrrError *err) {
-    if (!orr_entity_is_none(target) && !orr_entity_check(scripts->world, target, err))
-        return false;
-    if (!scripts->depth)
-        orr_guard_new_frame(scripts);
-    orr_scripts_notify(scripts, callback, args, target);
-    return true;
-}
-
-bool orr_scripts_are_running(const OrrScripts *scripts) {
-    return scripts->runs > 0;
 }

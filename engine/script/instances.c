@@ -284,6 +284,19 @@ void orr_scene_ask(lua_State *L, const char *name, int arg_count) {
     call_scene(L, name, arg_count, true);
 }
 
+bool orr_any_entity_script_has(lua_State *L, const char *name) {
+    int top = lua_gettop(L);
+    bool found = false;
+    OrrAssetId scene = orr_stage(orr_vm(L))->scene;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
+    for (lua_pushnil(L); !found && lua_next(L, top + 1); lua_settop(L, top + 2)) {
+        OrrAssetId file = (OrrAssetId)lua_tointeger(L, -2);
+        found = file != scene && orr_files_push_callback(L, file, name);
+    }
+    lua_settop(L, top);
+    return found;
+}
+
 static void call_on_destroy(lua_State *L, uint32_t number) {
     OrrInstance *instance = &orr_stage(orr_vm(L))->instances.items[number];
     if (instance->state != ORR_INSTANCE_RUNNING)

@@ -4,17 +4,6 @@
 #include "script/bridge.h"
 #include "script/guard.h"
 
-void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err) {
-    size_t bytes;
-    void *block = __builtin_mul_overflow(count, size, &bytes)
-                      ? NULL
-                      : orr_arena_push(&scripts->scratch, bytes);
-    if (!block)
-        orr_error_set(err, ORR_ERROR_LIMIT, "that is over the limit of %zu MB for one call",
-                      scripts->scratch.reserved / ORR_MB);
-    return block;
-}
-
 static bool check_keys(lua_State *L, int table, const OrrObjectType *type, OrrError *err) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
@@ -132,15 +121,4 @@ bool orr_read_list(const OrrReader *reader, const OrrField *field, OrrValue *out
         if (!read_item(reader, layout, i, field->item, &items[i], err))
             return false;
     return true;
-}
-
-size_t orr_call_list_length(OrrCall *call, OrrRef table) {
-    return lua_rawlen(call->scripts->running, table);
-}
-
-OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index) {
-    lua_State *L = call->scripts->running;
-    luaL_checkstack(L, 1, NULL);
-    lua_rawgeti(L, table, (lua_Integer)index + 1);
-    return lua_gettop(L);
 }

@@ -18,13 +18,6 @@
 
 enum { MOST_PASSES = 3 };
 
-const OrrCallback orr_reload_callback = {
-    .name = "OnReload",
-    .doc = "Runs in every script once a save has been applied.",
-    .example = "function OnReload()\n  print(\"reloaded at\", GetTime())\nend",
-    .see = "Init",
-};
-
 void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size) {
     OrrError err;
     void *block = orr_scratch(orr_vm(reload->L), count, size, &err);

@@ -70,6 +70,21 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
     return ok;
 }
 
+bool orr_scripts_are_running(const OrrScripts *scripts) {
+    return scripts->runs > 0;
+}
+
+void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err) {
+    size_t bytes;
+    void *block = __builtin_mul_overflow(count, size, &bytes)
+                      ? NULL
+                      : orr_arena_push(&scripts->scratch, bytes);
+    if (!block)
+        orr_error_set(err, ORR_ERROR_LIMIT, "that is over the limit of %zu MB for one call",
+                      scripts->scratch.reserved / ORR_MB);
+    return block;
+}
+
 bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user) {
     OrrGuard *guard = &orr_vm(L)->guard;
     if (!lua_checkstack(L, 2))

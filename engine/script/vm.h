@@ -132,6 +132,9 @@ static inline OrrScripts *orr_vm(lua_State *L) {
 /* Runs the engine's own work on the running thread, where a Lua error is caught and logged. */
 bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), void *user);
 
+/* Zeroed memory that lasts until the binding, or the orr_vm_run, that is under way ends. */
+void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err);
+
 /* Calls a function of the engine's with `user` as its one argument, with no limit on memory. */
 bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
 void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
