@@ -11,8 +11,6 @@
 #include "script/problems.h"
 #include "script/properties.h"
 
-#include <string.h>
-
 uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char *name) {
     const OrrStage *stage = orr_stage(scripts);
     uint32_t number = orr_instance_first(stage, entity);
@@ -46,10 +44,10 @@ bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err) {
 
 bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrError *err) {
     lua_State *L = call->scripts->running;
-    bool is_whole = strchr(orr_path_name(path), '.');
+    const char *suffix = orr_files_script_suffix(path);
     bool ok = orr_files_find(L, 0, ORR_ASSET_TEXT,
-                             is_whole ? path : lua_pushfstring(L, "%s.lua", path), out, err);
-    lua_pop(L, !is_whole);
+                             suffix[0] ? lua_pushfstring(L, "%s%s", path, suffix) : path, out, err);
+    lua_pop(L, suffix[0] ? 1 : 0);
     return ok;
 }
 

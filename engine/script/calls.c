@@ -8,6 +8,8 @@
 #include "script/library.h"
 #include "script/shares.h"
 
+#define MAX_OUTPUT (16 * ORR_MB) /* In one frame, or one set-up. */
+
 void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) {
     return orr_scratch(call->scripts, count, size, err);
 }
@@ -83,10 +85,10 @@ bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrErro
     size_t printed = call->scripts->guard.printed + 1;
     for (size_t i = 0; i < count; i++)
         printed += parts[i].length + (i > 0);
-    if (printed > ORR_MAX_OUTPUT)
+    if (printed > MAX_OUTPUT)
         return ORR_FAIL(err, ORR_ERROR_LIMIT,
                         "scripts are over their limit of %zu MB of output a frame",
-                        ORR_MAX_OUTPUT / ORR_MB);
+                        MAX_OUTPUT / ORR_MB);
     call->scripts->guard.printed = printed;
     orr_text_clear(line);
     for (size_t i = 0; i < count; i++) {

@@ -46,8 +46,8 @@ bool orr_call_read_json(OrrCall *call, struct json_t *json, OrrValue *out, OrrEr
 /* Calls a script's function. Its results are read as one value, the way that arguments are. */
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err);
-#define ORR_MAX_OUTPUT (16 * ORR_MB) /* In one frame, or one set-up. */
 
+/* Writes a line, with tabs between the parts. It always returns. */
 bool orr_call_print(OrrCall *call, const OrrString *parts, size_t count, OrrError *err);
 
 /* The declaration that a script's value stands for, or the name that it gives as a string. */
@@ -80,8 +80,6 @@ bool orr_call_require(OrrCall *call, const char *name, OrrValue *out, OrrError *
 
 typedef enum OrrTimerKind { ORR_TIMER_AFTER, ORR_TIMER_EVERY, ORR_TIMER_TASK } OrrTimerKind;
 typedef struct OrrTimer OrrTimer;
-
-enum { ORR_MAX_TIMERS = 2000000, ORR_MAX_INSTANCES = 8000000 };
 
 /* It belongs to the script that is running, and ends with it. `out` is an object of `type`. */
 bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrRef function,

@@ -17,6 +17,27 @@ const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file) {
     return orr_assets_name(scripts->desc.assets, file);
 }
 
+bool orr_files_is_shipped(const OrrScripts *scripts, OrrAssetId file) {
+    const char *folder = scripts->desc.roots->scripts.text, *path = source_of(scripts, file)->path;
+    return strncmp(path, folder, strlen(folder)) == 0 && path[strlen(folder)] == '/';
+}
+
+const char *orr_files_script_suffix(const char *name) {
+    return strchr(orr_path_name(name), '.') ? "" : ".lua";
+}
+
+bool orr_files_module_path(OrrPath *out, const char *name) {
+    size_t length = strlen(name);
+    bool is_whole = orr_ends_with(name, ".lua"), is_path = is_whole || strchr(name, '/');
+    if (length + sizeof ".lua" > sizeof out->text)
+        return false;
+    for (size_t i = 0; i <= length; i++)
+        out->text[i] = (char)(name[i] == '.' && !is_path ? '/' : name[i]);
+    if (!is_whole)
+        memcpy(out->text + length, ".lua", sizeof ".lua");
+    return true;
+}
+
 int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
@@ -120,7 +141,7 @@ static bool compile(lua_State *L, OrrAssetId file) {
     const OrrScripts *scripts = orr_vm(L);
     const OrrAsset *source = source_of(scripts, file);
     const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
-    /* Shipped files are marked, since a scene may have its own of the same name. */
+    /* One whose name is not from the scene's folder is marked, since the scene may have its own. */
     const char *scene = scripts->desc.roots->scene.text;
     bool is_shipped =
         source->name[0] != '/' &&
@@ -217,16 +238,9 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
 bool orr_call_require(OrrCall *call, const char *name, OrrValue *out, OrrError *err) {
     lua_State *L = call->scripts->running;
     OrrPath path;
-    size_t length = strlen(name);
-    bool is_path = strchr(name, '/') || orr_ends_with(name, ".lua");
-    if (length + sizeof ".lua" > sizeof path.text)
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "the name is too long");
-    for (size_t i = 0; i <= length; i++) /* "ai.flock" is ai/flock.lua. */
-        path.text[i] = (char)(name[i] == '.' && !is_path ? '/' : name[i]);
-    if (!orr_ends_with(path.text, ".lua"))
-        memcpy(path.text + length, ".lua", sizeof ".lua");
-
     OrrAssetId file;
+    if (!orr_files_module_path(&path, name))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the name is too long");
     if (!orr_files_find(L, 0, ORR_ASSET_TEXT, path.text, &file, err))
         return false;
     if (!orr_files_load(L, file, ORR_ROLE_MODULE))

@@ -46,3 +46,10 @@ void orr_files_collect(lua_State *L);
 void orr_files_sweep_assets(lua_State *L);
 
 const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file);
+/* Whether it is in the engine's scripts/. */
+bool orr_files_is_shipped(const OrrScripts *scripts, OrrAssetId file);
+
+/* What to add to the name of a script to attach: ".lua", unless it has a suffix. */
+const char *orr_files_script_suffix(const char *name);
+/* The file that `require` means: "ai.flock" is ai/flock.lua. False if that is too long. */
+bool orr_files_module_path(OrrPath *out, const char *name);

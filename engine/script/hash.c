@@ -12,7 +12,6 @@
 #include "script/walk.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* The stack slot of what is still to be looked into: a value, then whether it is an upvalue's. */
 enum { PENDING = 1 };
@@ -235,11 +234,9 @@ static void add_files(Hasher *hasher) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
     for (lua_pushnil(L); lua_next(L, by_path + 1); lua_pop(L, 1)) {
         OrrAssetId file = (OrrAssetId)lua_tointeger(L, -2);
-        const OrrAsset *source = orr_assets_get(hasher->digest.assets, file);
         /* A shipped file and one of the scene's may have the same name. */
-        const char *shipped = orr_vm(L)->desc.roots->scripts.text;
-        bool is_shipped = strncmp(source->path, shipped, strlen(shipped)) == 0;
-        lua_pushfstring(L, "%s%s", is_shipped ? "/" : "", source->name);
+        lua_pushfstring(L, "%s%s", orr_files_is_shipped(orr_vm(L), file) ? "/" : "",
+                        orr_files_name(orr_vm(L), file));
         lua_createtable(L, ORR_COUNT(parts), 0);
         for (size_t i = 0; i < ORR_COUNT(parts); i++) {
             orr_files_push_part(L, file, parts[i]);

@@ -159,12 +159,13 @@ static void read_literal(const Inspection *job, const OrrToken *string, OrrText 
 
 /* As AttachScript, require and Spawn do. */
 static void complete_path(OrrText *path, PathKind kind) {
-    if (kind == MODULE && !strchr(path->data, '/') && !orr_ends_with(path->data, ".lua"))
-        for (char *dot; (dot = strchr(path->data, '.'));)
-            *dot = '/';
-    if (kind == MODULE ? !orr_ends_with(path->data, ".lua")
-                       : kind == SCRIPT && !strchr(orr_path_name(path->data), '.'))
-        orr_text_put(path, ".lua");
+    OrrPath module;
+    if (kind == MODULE && orr_files_module_path(&module, path->data)) {
+        orr_text_clear(path);
+        orr_text_put(path, module.text);
+    }
+    if (kind == SCRIPT)
+        orr_text_put(path, orr_files_script_suffix(path->data));
     if (kind == TEMPLATE)
         orr_text_put(path, orr_template_suffix_for(path->data));
 }
@@ -307,11 +308,6 @@ static void inspect_file(Inspection *job, lua_State *L, OrrAssetId file) {
     forget_globals(job);
 }
 
-static bool is_shipped(const OrrRoots *roots, const char *path) {
-    size_t length = strlen(roots->scripts.text);
-    return strncmp(path, roots->scripts.text, length) == 0 && path[length] == '/';
-}
-
 /* It makes nothing in the scene's state, so no Lua error can interrupt it. */
 static void inspect_files(lua_State *L, void *user) {
     Inspection *job = user;
@@ -324,7 +320,7 @@ static void inspect_files(lua_State *L, void *user) {
     for (size_t i = 0; i < job->files.count; i++) {
         job->source = orr_assets_get(desc->assets, job->files.items[i]);
         if (i == 0 || job->inspector->follows_shipped ||
-            !is_shipped(desc->roots, job->source->path))
+            !orr_files_is_shipped(job->scripts, job->files.items[i]))
             inspect_file(job, L, job->files.items[i]);
     }
 }

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+enum { MAX_INSTANCES = 8000000 }; /* Their numbers must fit OrrInstance.next. */
+
 uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity) {
     if (entity.index >= stage->first_instances.count)
         return 0;
@@ -77,11 +79,11 @@ bool orr_instance_add(lua_State *L, OrrActor actor, OrrInstanceState state, uint
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
     size_t slots = (size_t)actor.entity.index + 1;
-    if (stage->instances.count > ORR_MAX_INSTANCES ||
+    if (stage->instances.count > MAX_INSTANCES ||
         !ORR_HEAP_RESERVE(&scripts->heap, stage->instances, stage->instances.count + 1) ||
         !ORR_HEAP_RESERVE(&scripts->heap, stage->first_instances, slots))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d attached scripts",
-                        ORR_MAX_INSTANCES);
+                        MAX_INSTANCES);
     while (stage->first_instances.count < slots)
         stage->first_instances.items[stage->first_instances.count++] = 0;
     *out = (uint32_t)stage->instances.count;
@@ -215,16 +217,14 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
     }
     for (int depth = 0; depth < scripts->depth; depth++) {
         if (orr_actor_covers(group, scripts->invocations[depth].actor)) {
-            while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
-                depth--;
-            orr_guard_stop(L, depth, "%s", reason);
+            orr_guard_stop(L, orr_invoke_answerable(scripts, depth), "%s", reason);
             return;
         }
     }
     OrrError report;
     orr_error_set(&report, ORR_ERROR_LIMIT, "%s:1: %s", orr_files_name(scripts, group.file),
                   reason);
-    orr_problems_report(scripts, report.message, strlen(report.message));
+    orr_problems_report(scripts, &report);
 }
 
 bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,

@@ -170,6 +170,12 @@ OrrActor orr_invoke_actor(const OrrScripts *scripts) {
                           : (OrrActor){.file = orr_stage(scripts)->scene};
 }
 
+int orr_invoke_answerable(const OrrScripts *scripts, int depth) {
+    while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
+        depth--;
+    return depth;
+}
+
 bool orr_invoke_take_error(lua_State *L, OrrError *err) {
     const char *message = lua_tostring(L, -1);
     orr_error_set(err, ORR_ERROR_SCRIPT, "%s", message ? message : "an error with no message");

@@ -56,5 +56,8 @@ bool orr_invoke(lua_State *L, OrrInvocation call, int arg_count, int result_coun
 /* Who is running; the scene script if nobody is. */
 OrrActor orr_invoke_actor(const OrrScripts *scripts);
 
+/* The depth of the innermost call, from `depth` outwards, whose failure is its own. */
+int orr_invoke_answerable(const OrrScripts *scripts, int depth);
+
 /* Pops an explained error into `err`, and is false. */
 bool orr_invoke_take_error(lua_State *L, OrrError *err);

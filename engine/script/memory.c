@@ -230,14 +230,6 @@ static void take_away(lua_State *L, OrrActor holder, const char *reason) {
     orr_definition_forget(L);
 }
 
-/* The innermost call that has a failure of its own. */
-static int running_call(const OrrScripts *scripts) {
-    int depth = scripts->depth - 1;
-    while (depth > 0 && scripts->invocations[depth].timing != ORR_OWN_TIME)
-        depth--;
-    return depth;
-}
-
 static int judge(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     char reason[160];
@@ -248,6 +240,7 @@ static int judge(lua_State *L) {
     scripts->unrepeatable_events++;
     bool is_unseen = held < live && live - held > 2 * holder.bytes;
     OrrGuard *guard = &scripts->guard;
+    int running = orr_invoke_answerable(scripts, scripts->depth - 1);
     if (is_unseen && guard->suspect) {
         /* It did not go with the call, so it is where weighing misses it, as in emptied tables. */
         holder = (Holder){{.file = guard->suspect}, live - held};
@@ -256,14 +249,14 @@ static int judge(lua_State *L) {
     guard->suspect = 0;
     if (is_unseen && scripts->depth) {
         /* Most of it is in the running call's own variables, and goes with the call. */
-        guard->suspect = scripts->invocations[running_call(scripts)].actor.file;
-        orr_guard_stop(L, running_call(scripts), "%s", reason);
+        guard->suspect = scripts->invocations[running].actor.file;
+        orr_guard_stop(L, running, "%s", reason);
     } else if (!is_unseen && holder.bytes) {
         orr_instances_stop(L, holder.actor, reason);
         /* A module's function runs as its caller, and cannot go on with its variables gone. */
         if (scripts->depth && orr_entity_is_none(holder.actor.entity) &&
             orr_files_calling(L) == holder.actor.file)
-            orr_guard_stop(L, running_call(scripts), "%s", reason);
+            orr_guard_stop(L, running, "%s", reason);
         take_away(L, holder.actor, reason);
     }
     return 0;

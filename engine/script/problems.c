@@ -9,7 +9,7 @@
 /* Ten thousand instances may each fail at one line with a message of their own. */
 enum { REPORTS_PER_PLACE = 8 };
 
-void orr_problems_report(OrrScripts *scripts, const char *message, size_t length) {
+static void report(OrrScripts *scripts, const char *message, size_t length) {
     OrrVmState *state = scripts->state;
     OrrProblems *problems = &state->problems;
     size_t line_length = strcspn(message, "\n");
@@ -41,11 +41,15 @@ void orr_problems_report(OrrScripts *scripts, const char *message, size_t length
     problems->count++;
 }
 
+void orr_problems_report(OrrScripts *scripts, const OrrError *err) {
+    report(scripts, err->message, strlen(err->message));
+}
+
 void orr_problems_report_top(lua_State *L) {
     size_t length = 0;
     const char *message = lua_type(L, -1) == LUA_TSTRING ? lua_tolstring(L, -1, &length) : "";
     if (!orr_guard_is_stopping(orr_vm(L))) /* Else the stopped call reports it, when it ends. */
-        orr_problems_report(orr_vm(L), message, length);
+        report(orr_vm(L), message, length);
     lua_pop(L, 1);
 }
 

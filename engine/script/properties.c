@@ -19,15 +19,16 @@ typedef struct Property {
 
 enum { NAME = 1, DEFAULT, CHOICES, DOC, USER_VALUE_COUNT = DOC, MAX_PROPERTIES = 4096 };
 
-/* "choice" is a string from a list. */
-static const OrrChoice type_names[] = {{.name = "number"}, {.name = "integer"}, {.name = "boolean"},
-                                       {.name = "string"}, {.name = "vector"},  {.name = "color"},
-                                       {.name = "choice"}, {.name = "entity"},  {.name = "texture"},
-                                       {.name = "any"},    {.name = "colour"},  {.name = "vec3"}};
-static const OrrType types[] = {ORR_TYPE_DOUBLE,  ORR_TYPE_INT,   ORR_TYPE_BOOL,   ORR_TYPE_STRING,
-                                ORR_TYPE_VEC3,    ORR_TYPE_COLOR, ORR_TYPE_STRING, ORR_TYPE_ENTITY,
-                                ORR_TYPE_TEXTURE, ORR_TYPE_ANY,   ORR_TYPE_COLOR,  ORR_TYPE_VEC3};
-enum { CHOICE_TYPE = 6 };
+/* What a declaration's `type` may say. "choice" is a string from a list. */
+#define PROPERTY_TYPES(X)                                                                          \
+    X(number, DOUBLE)                                                                              \
+    X(integer, INT) X(boolean, BOOL) X(string, STRING) X(vector, VEC3) X(color, COLOR)             \
+        X(choice, STRING) X(entity, ENTITY) X(texture, TEXTURE) X(any, ANY) X(colour, COLOR)       \
+            X(vec3, VEC3)
+#define AS_CHOICE(word, type) {.name = #word},
+#define AS_TYPE(word, type) ORR_TYPE_##type,
+static const OrrChoice type_names[] = {PROPERTY_TYPES(AS_CHOICE)};
+static const OrrType types[] = {PROPERTY_TYPES(AS_TYPE)};
 
 enum { SPEC_TYPE, SPEC_DEFAULT, SPEC_MIN, SPEC_MAX, SPEC_CHOICES, SPEC_DOC, SPEC_COUNT };
 
@@ -154,7 +155,8 @@ static void push_blank_default(lua_State *L, const Property *property, const Orr
 
 static bool check_spec(const OrrValue *spec, OrrError *err) {
     bool has_choices = spec[SPEC_CHOICES].type && spec[SPEC_CHOICES].list.count;
-    bool is_choice = spec[SPEC_TYPE].type && spec[SPEC_TYPE].choice == CHOICE_TYPE;
+    bool is_choice =
+        spec[SPEC_TYPE].type && strcmp(type_names[spec[SPEC_TYPE].choice].name, "choice") == 0;
     if ((is_choice || spec[SPEC_CHOICES].type) && !has_choices)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "a choice needs a list of `choices`");
     return spec[SPEC_MIN].f64 <= spec[SPEC_MAX].f64 ||

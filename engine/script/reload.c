@@ -348,7 +348,7 @@ bool orr_scripts_can_reload(const OrrScripts *scripts) {
 bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
     OrrError err;
     if (!orr_vm_make_trials(scripts, &err)) {
-        orr_problems_report(scripts, err.message, strlen(err.message));
+        orr_problems_report(scripts, &err);
         return false;
     }
     Job job = {

@@ -18,7 +18,6 @@
 #include "world/names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct OrrLateInstance {
     OrrActor actor;  /* Of a spawn: its root, and no file. */
@@ -157,7 +156,7 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
 static void spawn_again(const OrrReload *reload, OrrEntity root, OrrAssetId template) {
     OrrError err;
     if (!orr_spawn(reload->L, template, orr_entity_name(reload->running.world, root), &root, &err))
-        orr_problems_report(orr_vm(reload->L), err.message, strlen(err.message));
+        orr_problems_report(orr_vm(reload->L), &err);
 }
 
 /* Attaches the script in the trial as it was attached to the running entity. */

@@ -148,11 +148,10 @@ static bool dress_all(const Build *build, OrrDocument *scene) {
 
 bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, OrrError *err) {
     OrrDocument *document = document_of(L, giving->document_file);
-    bool is_whole = strchr(orr_path_name(key), '.');
+    const char *name = lua_pushfstring(L, "%s%s", key, orr_files_script_suffix(key));
     bool ok =
-        orr_document_load(giving->shelf, document, ORR_ASSET_TEXT,
-                          is_whole ? key : lua_pushfstring(L, "%s.lua", key), &giving->script, err);
-    lua_pop(L, !is_whole);
+        orr_document_load(giving->shelf, document, ORR_ASSET_TEXT, name, &giving->script, err);
+    lua_pop(L, 1);
     return (ok && orr_attach_prepare(L, giving->script, err)) ||
            orr_document_blame(document, key, err);
 }

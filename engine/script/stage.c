@@ -9,8 +9,6 @@
 #include "script/spawn.h"
 #include "world/components.h"
 
-#include <string.h>
-
 OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world) {
     OrrScripts *scripts = orr_vm(L);
     OrrStageRef ref = {.world = world, .first_table = lua_gettop(L) + 1};
@@ -67,7 +65,7 @@ static bool run_script(lua_State *L, OrrAssetId scene) {
 }
 
 static bool report(OrrScripts *scripts, const OrrError *err) {
-    orr_problems_report(scripts, err->message, strlen(err->message));
+    orr_problems_report(scripts, err);
     return false;
 }
 

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { MAX_TIMERS = 2000000 };
+
 /* A timer for 0.5 s must not miss frame 30 by a rounding error. */
 #define TOLERANCE 1e-7
 
@@ -217,10 +219,10 @@ bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrR
     OrrScripts *scripts = call->scripts;
     lua_State *L = scripts->running;
     OrrStage *stage = orr_stage(scripts);
-    if (stage->timer_count >= ORR_MAX_TIMERS ||
+    if (stage->timer_count >= MAX_TIMERS ||
         !ORR_HEAP_RESERVE(&scripts->heap, stage->queue, stage->timer_count + 1))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d timers and tasks",
-                        ORR_MAX_TIMERS);
+                        MAX_TIMERS);
     OrrTimer *timer = orr_push_object(L, type, sizeof *timer, ORR_TIMER_USER_VALUES);
     int object = lua_gettop(L);
     *out = (OrrValue){.type = ORR_TYPE_ANY, .ref = object};
