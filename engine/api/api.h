@@ -29,7 +29,7 @@ typedef struct OrrApi {
     OrrOverlay *overlay;
     OrrScripts *scripts;
     const OrrRegistry *registry;
-    OrrLetters *outbox; /* NULL with no network, and while what scripts do is not to be heard. */
+    OrrLetters *outbox; /* NULL with no network, and whenever events are to be dropped. */
     OrrRayIndex rays;
 } OrrApi;
 

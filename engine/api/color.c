@@ -1,3 +1,4 @@
+/* The Color type. */
 #include "api/values.h"
 
 #define SELF ORR_VALUE_PARAM(ORR_TYPE_COLOR, "color", "This colour.")

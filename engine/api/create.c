@@ -1,3 +1,4 @@
+/* Making shapes, cameras and lights. */
 #include "api/modules.h"
 
 static bool create(OrrCall *call, const OrrValue *name, OrrError *err) {

@@ -1,3 +1,4 @@
+/* Meshes from a script's own triangles. */
 #include "api/modules.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Reading text and JSON files. */
 #include "api/modules.h"
 #include "core/text.h"
 

@@ -1,3 +1,4 @@
+/* Printing, quitting and restarting. */
 #include "api/modules.h"
 
 ORR_BINDING(print_values) {

@@ -1,3 +1,4 @@
+/* Entities' parents, names and components, and their destruction. */
 #include "world/hierarchy.h"
 #include "api/modules.h"
 #include "core/suggest.h"

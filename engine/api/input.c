@@ -1,3 +1,4 @@
+/* Keys, the mouse, and rays. */
 #include "api/modules.h"
 #include "scene/query.h"
 #include "script/scripts.h"

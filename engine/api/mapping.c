@@ -1,3 +1,4 @@
+/* How a material's maps lie on its surface. */
 #include "api/material.h"
 
 static const OrrChoice wraps[] = {

@@ -1,3 +1,4 @@
+/* Setting a material's colours, factors and maps. */
 #include "api/material.h"
 
 #include <assert.h>

@@ -26,7 +26,7 @@ static inline bool orr_set_on_parts(OrrCall *call, const OrrValue *args, OrrErro
     return true;
 }
 
-/* The head of a binding's body that is given one entity at a time. */
+/* As ORR_BINDING, for a body that orr_set_on_parts gives one entity at a time. */
 #define ORR_MATERIAL_BINDING(name)                                                                 \
     ORR_BINDING(name##_of_one);                                                                    \
     ORR_BINDING(name) {                                                                            \

@@ -1,3 +1,4 @@
+/* Playing a model's animations, and weighting its morph targets. */
 #include "api/modules.h"
 #include "core/suggest.h"
 #include "scene/animation.h"

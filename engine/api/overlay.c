@@ -1,3 +1,4 @@
+/* Text and lines that last for one frame. */
 #include "api/modules.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* The Quat type. */
 #include "api/values.h"
 
 #include <cglm/quat.h>

@@ -1,3 +1,4 @@
+/* Streams of random numbers. */
 #include "api/modules.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Attaching scripts, and reaching one from another. */
 #include "script/scripts.h"
 #include "api/modules.h"
 

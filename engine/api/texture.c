@@ -1,3 +1,4 @@
+/* Loading and painting textures. */
 #include "api/modules.h"
 
 #include <math.h>

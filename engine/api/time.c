@@ -1,3 +1,4 @@
+/* The scene's clock, timers and tasks. */
 #include "api/modules.h"
 #include "script/scripts.h"
 

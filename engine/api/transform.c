@@ -1,3 +1,4 @@
+/* Placing, measuring and spinning entities. */
 #include "world/transform.h"
 #include "api/modules.h"
 #include "scene/query.h"

@@ -1,3 +1,4 @@
+/* Giving values to the uniforms of a material's own shader. */
 #include "api/modules.h"
 #include "core/suggest.h"
 

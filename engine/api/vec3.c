@@ -1,3 +1,4 @@
+/* The Vec3 type, and the module of all three kinds of value. */
 #include "api/values.h"
 
 #include <math.h>

@@ -32,6 +32,7 @@ bool orr_call_convert(OrrCall *call, OrrRef value, const OrrField *as, OrrValue 
 /* A script's table as a list, counted from 0. Neither runs script code. */
 size_t orr_call_list_length(OrrCall *call, OrrRef table);
 OrrRef orr_call_list_item(OrrCall *call, OrrRef table, size_t index);
+
 typedef struct OrrPlainLimits {
     size_t values, depth, bytes;
 } OrrPlainLimits;
@@ -39,10 +40,11 @@ typedef struct OrrPlainLimits {
 /* Reads plain data, as lists and records of keys and values in turn. It runs no script code. */
 bool orr_call_read_plain(OrrCall *call, OrrRef value, OrrPlainLimits limits, OrrValue *out,
                          OrrError *err);
-/* Copies it into scratch memory, so that it can be freed before Lua allocates. It always returns.
- */
+
 struct json_t;
+/* Copies JSON into scratch memory, so that it can be freed before Lua allocates. Always returns. */
 bool orr_call_read_json(OrrCall *call, struct json_t *json, OrrValue *out, OrrError *err);
+
 /* Calls a script's function. Its results are read as one value, the way that arguments are. */
 bool orr_call_function(OrrCall *call, OrrRef function, const OrrValue *args, size_t arg_count,
                        const OrrField *result, OrrValue *out, OrrError *err);

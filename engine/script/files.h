@@ -14,8 +14,7 @@ typedef enum OrrFilePart {
     ORR_FILE_PROPERTIES, /* See script/properties.h. Nil until it is first attached. */
     ORR_FILE_METATABLE,  /* Of its instances, if it returned a class. */
     ORR_FILE_SELF_SIZE,  /* How many fields its first instance had after Init. */
-    ORR_FILE_PAUSED, /* The scene script's callbacks that failed, as a set of names; true for all.
-                      */
+    ORR_FILE_PAUSED,     /* The set of the scene script's callbacks that failed; true for all. */
     ORR_FILE_PART_COUNT = ORR_FILE_PAUSED,
 } OrrFilePart;
 

@@ -1,4 +1,4 @@
-/* Private to script/. */
+/* Private to script/. Tells whether two Lua functions have the same code. */
 #pragma once
 #include "script/vm.h"
 

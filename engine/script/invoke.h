@@ -9,9 +9,10 @@ int orr_invoke_explain(lua_State *L);
 /* The same for an error and the coroutine that it killed, whose stack is still there. */
 int orr_invoke_explain_other(lua_State *L);
 
-/* False, with an error pushed, if calls are nested too deeply. */
+/* Pushes the error for calls that are nested too deeply, and is false. */
 bool orr_invoke_refuse(lua_State *L);
 
+/* Begins an invocation. False, with an error pushed, if calls are nested too deeply. */
 static inline bool orr_invoke_enter(lua_State *L, OrrScripts *scripts, OrrInvocation call) {
     int depth = scripts->depth;
     if (ORR_UNLIKELY(depth == ORR_MAX_INVOCATIONS))

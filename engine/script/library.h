@@ -21,7 +21,7 @@ int orr_library_compile(lua_State *L, const char *text, size_t length, const cha
 /* As lua_setmetatable, for a table that scripts can reach, and so may have given a __gc. */
 void orr_library_set_metatable(lua_State *L, int table);
 
-/* Replacements for stock functions, each group in the file of its name. */
+/* Replacements for stock functions, each group in the file of its name; pairs is in keys.c. */
 extern const luaL_Reg orr_library_base[], orr_library_coroutine[], orr_library_math[],
     orr_library_string[], orr_library_table[];
 int orr_library_pairs(lua_State *L);

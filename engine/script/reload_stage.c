@@ -1,3 +1,5 @@
+/* Carries the difference between two definitions' entities, instances and timers into the running
+ * stage. */
 #include "core/hash.h"
 #include "core/map.h"
 #include "script/instances.h"

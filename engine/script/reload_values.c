@@ -1,3 +1,5 @@
+/* Puts paired Lua objects in each other's places, and gives the running ones what differs between
+ * their two definitions. */
 #include "script/copies.h"
 #include "script/library.h"
 #include "script/reload.h"

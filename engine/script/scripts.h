@@ -36,7 +36,7 @@ typedef struct OrrEdit {
     OrrAsset *before; /* NULL if the file is gone. */
 } OrrEdit;
 
-/* The first three run scripts whose output and drawing are not meant to be seen as they stand. */
+/* What a reload is about to do. In the first three, scripts run aside from the running scene. */
 typedef enum OrrReloadStep {
     ORR_RELOAD_SET_UP, /* It may come again, and then only the last counts. */
     ORR_RELOAD_OLD_INITS,

@@ -17,10 +17,10 @@ struct OrrTimer {
     OrrTimerKind kind;
     OrrTimerState state;
     bool has_failed;
-    const OrrStage
-        *stage;     /* A trial can reach the running stage's timers, and must leave them be. */
-    OrrActor owner; /* With no entity, it is the scene's. */
-    uint32_t place; /* In the queue. */
+    /* A trial can reach the running stage's timers, and must leave them be. */
+    const OrrStage *stage;
+    OrrActor owner;            /* With no entity, it is the scene's. */
+    uint32_t place;            /* In the queue. */
     OrrTimer *next, *previous; /* Among its owner's. */
     double start, seconds;     /* The nth firing is due at start + n * seconds. */
     double firings, due;
