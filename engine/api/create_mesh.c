@@ -1,7 +1,6 @@
 /* Meshes from a script's own triangles. */
 #include "api/modules.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { POSITIONS, INDICES, NORMALS, UVS, COLORS, NAME };

@@ -4,12 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-json_t *orr_json_with(json_t *object, const char *key, json_t *value) {
-    if (value)
-        json_object_set_new(object, key, value);
-    return object;
-}
-
 json_t *orr_json_of_limit(double limit) {
     return limit == floor(limit) && fabs(limit) < 1e15 ? json_integer((json_int_t)limit)
                                                        : json_real(limit);

@@ -7,7 +7,12 @@
 #include <jansson.h>
 
 /* Sets a key, unless `value` is NULL, and returns the object itself. */
-json_t *orr_json_with(json_t *object, const char *key, json_t *value);
+static inline json_t *with(json_t *object, const char *key, json_t *value) {
+    if (value)
+        json_object_set_new(object, key, value);
+    return object;
+}
+
 /* An integer if it is whole, and NULL for an infinity. */
 json_t *orr_json_of_limit(double limit);
 /* NULL for nil. */

@@ -22,14 +22,14 @@ static json_t *named(const char *name, const char *doc) {
 static json_t *describe_field(json_t *json, const OrrField *field, OrrDirection direction,
                               const OrrComponentType *component) {
     OrrValue value = orr_field_default(field, component);
-    orr_json_with(json, "type", type_of(field, direction));
-    orr_json_with(json, "default", orr_json_of_default(field, &value));
-    orr_json_with(json, "min", field->limits ? orr_json_of_limit(field->limits->min) : NULL);
-    orr_json_with(json, "max", field->limits ? orr_json_of_limit(field->limits->max) : NULL);
-    orr_json_with(json, "unit", json_string(field->unit));
-    orr_json_with(json, "optional", orr_field_is_optional(field) ? json_true() : NULL);
-    orr_json_with(json, "variadic", field->flags & ORR_FIELD_VARIADIC ? json_true() : NULL);
-    orr_json_with(json, "readOnly", orr_field_is_read_only(field) ? json_true() : NULL);
+    with(json, "type", type_of(field, direction));
+    with(json, "default", orr_json_of_default(field, &value));
+    with(json, "min", field->limits ? orr_json_of_limit(field->limits->min) : NULL);
+    with(json, "max", field->limits ? orr_json_of_limit(field->limits->max) : NULL);
+    with(json, "unit", json_string(field->unit));
+    with(json, "optional", orr_field_is_optional(field) ? json_true() : NULL);
+    with(json, "variadic", field->flags & ORR_FIELD_VARIADIC ? json_true() : NULL);
+    with(json, "readOnly", orr_field_is_read_only(field) ? json_true() : NULL);
     return json;
 }
 
@@ -41,7 +41,7 @@ static void append_field(json_t *list, const OrrField *field, OrrDirection direc
 
 static json_t *add_list(json_t *object, const char *key) {
     json_t *list = json_array();
-    orr_json_with(object, key, list);
+    with(object, key, list);
     return list;
 }
 
@@ -52,7 +52,7 @@ static void add_signature(json_t *list, const OrrField *fields, size_t most,
 }
 
 static void describe_usage(json_t *json, const char *example, const char *see) {
-    orr_json_with(json, "example", json_string(example));
+    with(json, "example", json_string(example));
     json_t *names = add_list(json, "see");
     for (OrrString name; orr_see_next(&see, &name);)
         json_array_append_new(names, json_stringn(name.text, name.length));
@@ -61,7 +61,7 @@ static void describe_usage(json_t *json, const char *example, const char *see) {
 static json_t *describe_form(json_t *json, const OrrFunction *form, const OrrObjectType *owner) {
     OrrText signature = {0};
     orr_put_signature(&signature, form, owner);
-    orr_json_with(json, "signature", take_text(&signature));
+    with(json, "signature", take_text(&signature));
     add_signature(add_list(json, "params"), form->params, ORR_MAX_PARAMS, ORR_FROM_SCRIPT);
     add_signature(add_list(json, "results"), form->results, ORR_MAX_RESULTS, ORR_TO_SCRIPT);
     return json;
@@ -77,7 +77,7 @@ static json_t *describe_function(json_t *json, const OrrFunction *function,
 }
 
 static void describe_type(json_t *json, const OrrRegistry *registry, const OrrObjectType *type) {
-    orr_json_with(json, "parent", type->parent ? json_string(type->parent->name) : NULL);
+    with(json, "parent", type->parent ? json_string(type->parent->name) : NULL);
     json_t *fields = add_list(json, "fields"), *methods = add_list(json, "methods");
     for (const OrrField *field = type->fields; field != type->fields + type->field_count; field++)
         append_field(fields, field, orr_field_direction(registry, type, field), NULL);
@@ -90,7 +90,7 @@ static void describe_type(json_t *json, const OrrRegistry *registry, const OrrOb
 }
 
 static void describe_component(json_t *json, const OrrComponentType *component) {
-    orr_json_with(json, "settings", json_boolean(component->is_settings));
+    with(json, "settings", json_boolean(component->is_settings));
     json_t *fields = add_list(json, "fields");
     for (size_t i = 0; i < component->field_count; i++)
         append_field(fields, &component->fields[i],
@@ -105,11 +105,11 @@ static void describe_enum(json_t *json, const OrrEnum *choices) {
 
 static json_t *describe_item(const OrrRegistry *registry, const OrrItem *item) {
     json_t *json = named(item->name, item->doc);
-    orr_json_with(json, "group", json_string(item->group));
+    with(json, "group", json_string(item->group));
     describe_usage(json, item->example, item->see);
     switch (item->kind) {
     case ORR_KIND_FUNCTION:
-        orr_json_with(json, "method", json_boolean(orr_function_is_method(item->function)));
+        with(json, "method", json_boolean(orr_function_is_method(item->function)));
         describe_function(json, item->function, NULL);
         break;
     case ORR_KIND_CALLBACK:
@@ -127,9 +127,8 @@ static json_t *describe_item(const OrrRegistry *registry, const OrrItem *item) {
                        orr_field_direction(NULL, NULL, &item->variable->field), NULL);
         break;
     case ORR_KIND_CONSTANT:
-        orr_json_with(json, "type",
-                      type_of(&(OrrField){.type = item->constant->value.type}, ORR_TO_SCRIPT));
-        orr_json_with(json, "value", orr_json_of_default(NULL, &item->constant->value));
+        with(json, "type", type_of(&(OrrField){.type = item->constant->value.type}, ORR_TO_SCRIPT));
+        with(json, "value", orr_json_of_default(NULL, &item->constant->value));
         break;
     default:
         describe_enum(json, item->choices);

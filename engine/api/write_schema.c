@@ -9,7 +9,7 @@ static json_t *of_type(const char *type) {
 }
 
 static json_t *described(json_t *schema, const char *doc) {
-    return orr_json_with(schema, "description", json_string(doc));
+    return with(schema, "description", json_string(doc));
 }
 
 static json_t *reference(const char *name) {
@@ -26,19 +26,19 @@ static json_t *or_null(json_t *schema) {
 }
 
 static json_t *list_of(json_t *item) {
-    return orr_json_with(of_type("array"), "items", item);
+    return with(of_type("array"), "items", item);
 }
 
 /* An object with these keys and no others. */
 static json_t *record(json_t *properties) {
-    return orr_json_with(orr_json_with(of_type("object"), "properties", properties),
-                         "additionalProperties", json_false());
+    return with(with(of_type("object"), "properties", properties), "additionalProperties",
+                json_false());
 }
 
 static json_t *limited(const char *type, const OrrLimits *limits) {
     json_t *schema = of_type(type);
-    return limits ? orr_json_with(orr_json_with(schema, "minimum", orr_json_of_limit(limits->min)),
-                                  "maximum", orr_json_of_limit(limits->max))
+    return limits ? with(with(schema, "minimum", orr_json_of_limit(limits->min)), "maximum",
+                         orr_json_of_limit(limits->max))
                   : schema;
 }
 
@@ -48,15 +48,13 @@ static json_t *parts(const char *names, int least, const OrrLimits *limits) {
     int count = 0;
     for (; names[count]; count++) {
         const char name[] = {names[count], '\0'};
-        orr_json_with(properties, name, limited("number", limits));
+        with(properties, name, limited("number", limits));
         if (count < least)
             json_array_append_new(required, json_string(name));
     }
     json_t *list = list_of(limited("number", limits));
-    orr_json_with(orr_json_with(list, "minItems", json_integer(least)), "maxItems",
-                  json_integer(count));
-    return json_pack("{s[oo]}", "anyOf", list,
-                     orr_json_with(record(properties), "required", required));
+    with(with(list, "minItems", json_integer(least)), "maxItems", json_integer(count));
+    return json_pack("{s[oo]}", "anyOf", list, with(record(properties), "required", required));
 }
 
 static json_t *color(void) {
@@ -81,7 +79,7 @@ static json_t *asset_name(OrrAssetId first, OrrAssetId last) {
     json_t *names = json_array();
     for (OrrAssetId id = first; id <= last; id++)
         json_array_append_new(names, json_string(orr_builtin_asset_name(id)));
-    return orr_json_with(of_type("string"), "examples", names);
+    return with(of_type("string"), "examples", names);
 }
 
 static json_t *vector(const OrrField *field) {
@@ -89,8 +87,8 @@ static json_t *vector(const OrrField *field) {
         return json_pack("{s[oo]}", "anyOf", reference("vector"), of_type("number"));
     json_t *schema = json_pack("{s[o]}", "allOf", reference("vector"));
     if (field->flags & ORR_FIELD_NONZERO)
-        orr_json_with(schema, "not",
-                      json_pack("{s[[iii]{sisisi}]}", "enum", 0, 0, 0, "x", 0, "y", 0, "z", 0));
+        with(schema, "not",
+             json_pack("{s[[iii]{sisisi}]}", "enum", 0, 0, 0, "x", 0, "y", 0, "z", 0));
     return schema;
 }
 
@@ -130,7 +128,7 @@ static json_t *field_schema(const OrrField *field, const OrrComponentType *compo
     OrrText text = {0};
     orr_text_put(&text, field->doc);
     orr_put_range(&text, field);
-    orr_json_with(described(schema, text.data), "default", orr_json_of_default(field, &value));
+    with(described(schema, text.data), "default", orr_json_of_default(field, &value));
     orr_text_free(&text);
     return schema;
 }
@@ -139,8 +137,7 @@ static json_t *component_schema(const OrrComponentType *component) {
     json_t *fields = json_object();
     for (size_t i = 0; i < component->field_count; i++)
         if (!orr_field_is_read_only(&component->fields[i]))
-            orr_json_with(fields, component->fields[i].name,
-                          field_schema(&component->fields[i], component));
+            with(fields, component->fields[i].name, field_schema(&component->fields[i], component));
     return described(record(fields), component->doc);
 }
 
@@ -152,8 +149,7 @@ static json_t *components(const OrrRegistry *registry, bool settings) {
             continue;
         json_t *schema = reference(item->name);
         bool can_remove = !settings && !item->component->is_required;
-        orr_json_with(by_name, item->name,
-                      can_remove ? described(or_null(schema), item->doc) : schema);
+        with(by_name, item->name, can_remove ? described(or_null(schema), item->doc) : schema);
     }
     return by_name;
 }
@@ -169,38 +165,30 @@ static json_t *script_schema(void) {
 
 /* What an entity and a template's root have in common. */
 static json_t *add_contents(json_t *keys) {
-    orr_json_with(keys, "model",
-                  text_schema("The path of a model, whose parts become its descendants."));
-    orr_json_with(
-        keys, "components",
-        described_reference("components", "Its components. Null removes an inherited one."));
-    orr_json_with(
-        keys, "scripts",
-        described_reference("scripts", "Its scripts, by path, each with its properties."));
-    return orr_json_with(keys, "children",
-                         described(list_of(reference("entity")), "Its children."));
+    with(keys, "model", text_schema("The path of a model, whose parts become its descendants."));
+    with(keys, "components",
+         described_reference("components", "Its components. Null removes an inherited one."));
+    with(keys, "scripts",
+         described_reference("scripts", "Its scripts, by path, each with its properties."));
+    return with(keys, "children", described(list_of(reference("entity")), "Its children."));
 }
 
 static json_t *entity_schema(void) {
     json_t *keys = json_object();
-    orr_json_with(keys, "name", text_schema("What paths call it."));
-    orr_json_with(keys, "template",
-                  text_schema("The path of the template that it is an instance of."));
+    with(keys, "name", text_schema("What paths call it."));
+    with(keys, "template", text_schema("The path of the template that it is an instance of."));
     return record(add_contents(keys));
 }
 
 /* A script may be named without ".lua". Capitals are left to components, so that a slip shows. */
 static json_t *override_schema(const OrrRegistry *registry) {
     json_t *keys = components(registry, false);
-    orr_json_with(keys, "name", text_schema("Its new name."));
-    orr_json_with(
-        keys, "parent",
-        described(or_null(of_type("string")), "The path of its new parent; null for none."));
-    orr_json_with(keys, "removed",
-                  described(of_type("boolean"), "Whether it is left out of the scene."));
-    return orr_json_with(
-        record(keys), "patternProperties",
-        json_pack("{so}", "\\.lua$|^(?!(name|parent|removed)$)[^A-Z]", script_schema()));
+    with(keys, "name", text_schema("Its new name."));
+    with(keys, "parent",
+         described(or_null(of_type("string")), "The path of its new parent; null for none."));
+    with(keys, "removed", described(of_type("boolean"), "Whether it is left out of the scene."));
+    return with(record(keys), "patternProperties",
+                json_pack("{so}", "\\.lua$|^(?!(name|parent|removed)$)[^A-Z]", script_schema()));
 }
 
 static json_t *file_keys(void) {
@@ -211,33 +199,30 @@ static json_t *file_keys(void) {
 
 static json_t *scene_schema(const OrrRegistry *registry) {
     json_t *keys = file_keys();
-    orr_json_with(keys, "settings",
-                  described(record(components(registry, true)), "The scene's settings."));
-    orr_json_with(
-        keys, "entities",
-        described(list_of(reference("entity")), "They are made before the script is set up."));
+    with(keys, "settings", described(record(components(registry, true)), "The scene's settings."));
+    with(keys, "entities",
+         described(list_of(reference("entity")), "They are made before the script is set up."));
     json_t *by_path = record(json_pack("{so}", "/", record(components(registry, true))));
-    orr_json_with(
-        keys, "overrides",
-        described(orr_json_with(by_path, "additionalProperties", override_schema(registry)),
-                  "Changes, by path, to templates' children and to what the script made."));
+    with(keys, "overrides",
+         described(with(by_path, "additionalProperties", override_schema(registry)),
+                   "Changes, by path, to templates' children and to what the script made."));
     return record(keys);
 }
 
 static json_t *template_schema(void) {
-    return record(add_contents(orr_json_with(
-        file_keys(), "extends", text_schema("The path of the template that it builds on."))));
+    return record(add_contents(
+        with(file_keys(), "extends", text_schema("The path of the template that it builds on."))));
 }
 
 static json_t *definitions(const OrrRegistry *registry) {
-    json_t *all = json_pack(
-        "{sososososososo}", "scene", scene_schema(registry), "template", template_schema(),
-        "entity", entity_schema(), "components", record(components(registry, false)), "scripts",
-        orr_json_with(of_type("object"), "additionalProperties", script_schema()), "vector",
-        parts("xyz", 3, NULL), "color", color());
+    json_t *all = json_pack("{sososososososo}", "scene", scene_schema(registry), "template",
+                            template_schema(), "entity", entity_schema(), "components",
+                            record(components(registry, false)), "scripts",
+                            with(of_type("object"), "additionalProperties", script_schema()),
+                            "vector", parts("xyz", 3, NULL), "color", color());
     ORR_EACH_ITEM(item, registry) {
         if (item->kind == ORR_KIND_COMPONENT)
-            orr_json_with(all, item->name, component_schema(item->component));
+            with(all, item->name, component_schema(item->component));
     }
     return all;
 }

@@ -1,6 +1,5 @@
 #include "reflect/field.h"
 #include "core/hash.h"
-#include "core/math.h"
 #include "core/suggest.h"
 
 #include <math.h>

@@ -6,7 +6,6 @@
 #include "script/definition.h"
 #include "script/files.h"
 #include "script/instances.h"
-#include "script/invoke.h"
 #include "script/overrides.h"
 #include "script/problems.h"
 #include "script/properties.h"

@@ -1,7 +1,6 @@
 #include "script/births.h"
 #include "reflect/field.h"
 #include "script/bridge.h"
-#include "script/definition.h"
 #include "script/instances.h"
 #include "script/shares.h"
 #include "world/components.h"

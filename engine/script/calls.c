@@ -2,7 +2,6 @@
 #include "script/bridge.h"
 #include "script/definition.h"
 #include "script/files.h"
-#include "script/instances.h"
 #include "script/invoke.h"
 #include "script/kept.h"
 #include "script/library.h"

@@ -4,7 +4,7 @@
 #include "script/invoke.h"
 #include "script/late_files.h"
 #include "script/library.h"
-#include "script/stage.h"
+#include "script/origins.h"
 #include "world/components.h"
 
 #include <string.h>

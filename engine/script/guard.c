@@ -3,7 +3,6 @@
 #include "script/instances.h"
 #include "script/invoke.h"
 #include "script/memory.h"
-#include "script/problems.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>

@@ -1,5 +1,4 @@
 #include "script/instances.h"
-#include "script/bridge.h"
 #include "script/files.h"
 #include "script/invoke.h"
 #include "script/kept.h"

@@ -3,7 +3,6 @@
 #include "reflect/field.h"
 #include "reflect/function.h"
 #include "script/bridge.h"
-#include "script/files.h"
 #include "world/components.h"
 #include "world/names.h"
 

@@ -2,7 +2,6 @@
 #include "core/hash.h"
 #include "scene/dress.h"
 #include "script/attach.h"
-#include "script/bridge.h"
 #include "script/instances.h"
 #include "script/spawn.h"
 #include "world/hierarchy.h"

@@ -8,7 +8,6 @@
 #include "script/library.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A declared property is a userdata that holds this, with these user values. */
@@ -20,15 +19,14 @@ typedef struct Property {
 enum { NAME = 1, DEFAULT, CHOICES, DOC, USER_VALUE_COUNT = DOC, MAX_PROPERTIES = 4096 };
 
 /* What a declaration's `type` may say. "choice" is a string from a list. */
-#define PROPERTY_TYPES(X)                                                                          \
-    X(number, DOUBLE)                                                                              \
-    X(integer, INT) X(boolean, BOOL) X(string, STRING) X(vector, VEC3) X(color, COLOR)             \
-        X(choice, STRING) X(entity, ENTITY) X(texture, TEXTURE) X(any, ANY) X(colour, COLOR)       \
-            X(vec3, VEC3)
-#define AS_CHOICE(word, type) {.name = #word},
-#define AS_TYPE(word, type) ORR_TYPE_##type,
-static const OrrChoice type_names[] = {PROPERTY_TYPES(AS_CHOICE)};
-static const OrrType types[] = {PROPERTY_TYPES(AS_TYPE)};
+static const OrrChoice type_names[] = {{.name = "number"}, {.name = "integer"}, {.name = "boolean"},
+                                       {.name = "string"}, {.name = "vector"},  {.name = "color"},
+                                       {.name = "choice"}, {.name = "entity"},  {.name = "texture"},
+                                       {.name = "any"},    {.name = "colour"},  {.name = "vec3"}};
+static const OrrType types[] = {ORR_TYPE_DOUBLE,  ORR_TYPE_INT,   ORR_TYPE_BOOL,   ORR_TYPE_STRING,
+                                ORR_TYPE_VEC3,    ORR_TYPE_COLOR, ORR_TYPE_STRING, ORR_TYPE_ENTITY,
+                                ORR_TYPE_TEXTURE, ORR_TYPE_ANY,   ORR_TYPE_COLOR,  ORR_TYPE_VEC3};
+_Static_assert(ORR_COUNT(type_names) == ORR_COUNT(types), "a type for each name");
 
 enum { SPEC_TYPE, SPEC_DEFAULT, SPEC_MIN, SPEC_MAX, SPEC_CHOICES, SPEC_DOC, SPEC_COUNT };
 

@@ -12,7 +12,6 @@
 #include "script/properties.h"
 #include "world/hierarchy.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Lua may unwind from any call, so the plan is in scratch memory and nothing needs freeing. */

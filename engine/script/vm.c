@@ -8,7 +8,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Room beyond the script's limit, for fragmentation, instances and the engine's own work. */
 #define HEAP_RESERVE(limit) ((limit)*4 + 1024 * ORR_MB)
