@@ -62,7 +62,7 @@ function gallery.build(plaster, rows)
   -- The dark patch where a ball keeps the sky from its step.
   local shade = CreateTexture(64, 64, function(x, y)
     local r = Vec3(x - 31.5, y - 31.5, 0):Length() / 32
-    return 0, 0, 0, math.max(0, 1 - r * r) * 0.95 / (1 + 4 * r * r) ^ 1.5
+    return 0, 0, 0, math.max(0, 1 - r * r) * 0.95 / (1 + 3 * r * r)
   end)
   local grid = CreateTexture(16, 16, function(x, y)
     return (x < 1 or y < 1) and "#93a5b5" or plaster
@@ -85,11 +85,10 @@ function gallery.build(plaster, rows)
         if field ~= "name" and field ~= "folds" then material[field] = value end
       end
       SetRotationSpeed(entity, 14)
-      entity.Mesh.shadows = { "cast" }
 
       local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.125)
       ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
-      local patch = place(CreatePlane(), { x, y + 0.003, z }, { 1.4, 1, 1.1 })
+      local patch = place(CreatePlane(), { x, y + 0.003, z }, { 1.6, 1, 1.1 })
       patch.colorMap, patch.unlit, patch.alphaMode = shade, true, "blend"
       patch.color = { 1, 1, 1, 1 - 0.6 * material.transmission }
     end
@@ -106,7 +105,7 @@ function gallery.build(plaster, rows)
   local lamp = CreateLight("spot", "lamp")
   place(lamp, { -6.5, 9, 7.5 }, 1)
   LookAt(lamp, 0, 0, 0)
-  lamp.Light.color, lamp.Light.intensity, lamp.Light.shadows = "#ffedd6", 480, true
+  lamp.Light.color, lamp.Light.intensity = "#ffedd6", 480
   lamp.Light.innerAngle, lamp.Light.outerAngle = 4, 30
 end
 

@@ -88,7 +88,7 @@ function shapes.gear(teeth)
 
   mesh.colors = {} -- The faces are polished, and the flanks have tarnished.
   for i = 1, #mesh.positions, 3 do
-    local shade = math.max(0.4, math.min(1, 0.62 + 21 * mesh.positions[i + 1]))
+    local shade = math.max(0.5, math.min(1, 0.62 + 21 * mesh.positions[i + 1]))
     mesh.colors[i], mesh.colors[i + 1], mesh.colors[i + 2] = shade, shade ^ 1.1, shade ^ 1.2
   end
   return CreateMesh(mesh)
