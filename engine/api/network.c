@@ -100,8 +100,7 @@ ORR_BINDING(send_event) {
         !wire.has_failed || ORR_FAIL(err, ORR_ERROR_LIMIT, "the event is over the limit of 1 MB");
     if (ok && outbox &&
         !orr_letters_add(outbox, options[0].type ? (uint32_t)options[0].integer : 0,
-                         (OrrDelivery)options[1].choice,
-                         (OrrString){(const char *)wire.bytes.items, orr_wire_size(&wire)}))
+                         (OrrDelivery)options[1].choice, orr_wire_written(&wire)))
         ok = ORR_FAIL(err, ORR_ERROR_LIMIT, "over %zu MB of events are waiting to be sent",
                       ORR_MAX_WAITING_EVENTS / ORR_MB);
     orr_wire_free(&wire);

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#define TICK (1.0 / ORR_TICK_RATE)
 #define LONGEST_TICK 0.25
-#define WINDOW (1 + TICK / 2) /* Packets leave a varying time after their tick began. */
+#define WINDOW (1 + ORR_TICK_SECONDS / 2) /* Packets leave a varying time after their tick began.  \
+                                           */
 
 enum { ENET_BYTES = 120 }; /* A second, for its own pings and acknowledgements. */
 
@@ -12,7 +12,7 @@ void orr_budget_refill(OrrBudget *budget, double bytes_a_second, double now, dou
     double limit = bytes_a_second * 0.995 - ENET_BYTES;
     dt = fmin(dt, LONGEST_TICK);
     /* A little under the limit, or else a burst would come round again every second. */
-    double income = limit * 0.99 * dt / (1 + fmax(dt, TICK));
+    double income = limit * 0.99 * dt / (1 + fmax(dt, ORR_TICK_SECONDS));
     double repaid = fmin(budget->debt, income / 2);
     budget->fullest = fmin(ORR_PACKET_BYTES + ORR_PACKET_OVERHEAD, limit * 0.75);
     budget->saved += income - repaid;

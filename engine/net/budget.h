@@ -10,11 +10,12 @@ enum {
 
 /* Zeroed is new. All amounts are bytes. */
 typedef struct OrrBudget {
-    double saved, left; /* It grows steadily; and what the last second leaves room for. */
-    double fullest;     /* What saving up is sure to reach. */
-    double for_events;  /* They go before ghosts while this lasts. It grows at half the rate. */
-    double debt;        /* For a message that was too big to save up for. */
-    size_t newest;      /* Of the ticks. */
+    double saved;      /* It grows steadily, at a little under the rate. */
+    double left;       /* What the last second leaves room for. */
+    double fullest;    /* What saving up is sure to reach. */
+    double for_events; /* They go before ghosts while this lasts. It grows at half the rate. */
+    double debt;       /* For a message that was too big to save up for. */
+    size_t newest;     /* Of the ticks. */
     struct {
         double at, spent;
     } ticks[ORR_BUDGET_TICKS];

@@ -1,19 +1,15 @@
 #include "net/client.h"
 #include "net/link.h"
 #include "net/replica.h"
-#include "net/server.h"
 #include "platform/clock.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define REORDER_SECONDS 0.07 /* A packet waits so long for one that should have come before it. */
-#define ACK_SECONDS (1.0 / ORR_TICK_RATE)
 
-/* Events keep well within what the server allows, which a burst after a delay might otherwise pass.
- */
+/* Events keep well within the server's limit, which a burst after a delay might otherwise pass. */
 #define SHARE_OF_LIMIT 0.9
 #define SAVED_SECONDS 2.5
 #define DRAIN_SECONDS (ORR_LONGEST_LEAVE_SECONDS - 1.0) /* The rest is for the last to arrive. */
@@ -194,8 +190,13 @@ static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrParting why) {
 
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
     OrrClient *client = orr_alloc(1, sizeof *client);
-    OrrHostDesc host = {desc->address, desc->port, desc->key,  0,
-                        client,        on_open,    on_message, on_close};
+    OrrHostDesc host = {.address = desc->address,
+                        .port = desc->port,
+                        .key = desc->key,
+                        .user = client,
+                        .on_open = on_open,
+                        .on_message = on_message,
+                        .on_close = on_close};
     client->desc = *desc;
     client->download = (OrrDownload){desc->assets, desc->pack, .uses_cache = desc->uses_cache};
     snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
@@ -241,7 +242,7 @@ static void send_news(OrrClient *client, OrrLetters *outbox) {
            client->pipe.backlog(client->pipe.user) < MOST_BACKLOG)
         send_event(client, &outbox->list.items[sent++]);
     orr_letters_drop(outbox, 0, sent);
-    if (client->owes_ack && client->now - client->acked_at >= ACK_SECONDS * 0.9) {
+    if (client->owes_ack && client->now - client->acked_at >= ORR_TICK_SECONDS * 0.9) {
         orr_wire_ack(&wire, &client->ack);
         orr_pipe_send(&client->pipe, ORR_CHANNEL_STATE, &wire);
         client->owes_ack = false;

@@ -58,6 +58,6 @@ typedef struct OrrLoadProgress {
 
 OrrLoadProgress orr_client_progress(const OrrClient *client);
 
-/* In place of a socket. End the connection unless the second is ORR_PARTING_NONE. */
+/* For a client with no socket. End the connection unless receiving gives ORR_PARTING_NONE. */
 void orr_client_open(OrrClient *client, OrrPipe pipe);
 OrrParting orr_client_receive(OrrClient *client, int channel, OrrString message);

@@ -1,12 +1,11 @@
+/* The server's clocks, as a client follows them. */
 #pragma once
 #include "net/protocol.h"
 
-#define ORR_TICK_SECONDS (1.0 / ORR_TICK_RATE)
-#define ORR_CATCH_UP_SECONDS                                                                       \
-    0.3 /* For a time that is being shown to ease to where it should be.                           \
-         */
+/* For a time that is being shown to ease to where it should be. */
+#define ORR_CATCH_UP_SECONDS 0.3
 
-/* The server's clocks, as a client follows them. Zeroed is new. */
+/* Zeroed is new. */
 typedef struct OrrClocks {
     bool is_set;
     double offset;   /* Of the server's clock from ours, at best. */

@@ -185,8 +185,7 @@ static size_t take_back(const Sending *job, Cargo *cargo, Mark mark) {
 }
 
 /* Writes what fits of the due ghosts from `next` on, and returns the first that is left. A
- * hierarchy that comes or goes is split only if no packet could hold it; else it is saved up for.
- */
+ * hierarchy that comes or goes is split only if no packet could hold it; else it waits. */
 static size_t fill_packet(const Sending *job, Cargo *cargo, size_t next) {
     OrrGhosts *ghosts = job->ghosts;
     OrrWire *wire = job->tick->wire;

@@ -46,9 +46,9 @@ typedef struct OrrDownload {
 
 /* False if the message is out of place, or beyond a limit. */
 bool orr_download_receive(OrrDownload *download, const OrrMessage *message, const OrrPipe *pipe);
-/* Once an offer is complete, the first puts its files in the pack. The caller then has the store
- * read again what it holds. The second loads what is new, and tells the server. */
+/* Puts a complete offer's files in the pack. Then have the store read again what it holds. */
 void orr_download_unpack(OrrDownload *download);
+/* After that, loads what is new, and tells the server. */
 bool orr_download_finish(OrrDownload *download, const OrrPipe *pipe, OrrError *err);
 void orr_download_free(OrrDownload *download);
 

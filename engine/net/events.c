@@ -1,5 +1,5 @@
 #include "net/events.h"
-#include "net/schema.h"
+#include "net/update.h"
 #include "reflect/field.h"
 
 #include <math.h>

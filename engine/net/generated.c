@@ -1,6 +1,5 @@
 #include "net/generated.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 

@@ -4,7 +4,7 @@
 #include "reflect/field.h"
 #include "scene/components.h"
 
-enum { IN_FLIGHT = 2048 };
+enum { IN_FLIGHT = 2048 }; /* Packets whose fate is not known, at most. */
 
 typedef struct Ghost {
     OrrSlots dirty;

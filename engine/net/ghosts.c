@@ -6,7 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { RANKS = 256, AHEAD = 12, OVERDUE = 4 * ORR_TICK_RATE };
+enum {
+    RANKS = 256, /* The highest is for the settings, and the next for ghosts that have left. */
+    AHEAD = 12,  /* How many roots ahead of the survey memory is fetched. */
+    OVERDUE = 4 * ORR_TICK_RATE, /* Ticks of waiting. */
+};
 
 static bool sees(const void *ghosts, OrrEntity entity) {
     return number_of(ghosts, entity);

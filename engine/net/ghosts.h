@@ -12,7 +12,6 @@ typedef struct OrrGhosts OrrGhosts;
 
 /* What is the same for every client, during one tick. */
 typedef struct OrrTick {
-    OrrMirrors *mirrors;
     const OrrCatalog *catalog;
     OrrHeading heading;
     double now, dt;    /* Seconds of real time. */
@@ -35,9 +34,10 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
 /* False if it tells of a packet that was never sent. */
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now);
 
-/* After a survey, notes each ghost that the client has yet to hear of in any way. Those then go
- * before all others, and the second tells how many have not been acknowledged. */
+/* After a survey, notes each ghost of which the client has any news yet to hear. Those then go
+ * before all others. */
 void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now);
+/* How many of them have not been acknowledged. */
 size_t orr_ghosts_unloaded(const OrrGhosts *ghosts);
 
 typedef enum OrrPresence { ORR_GHOST_ABSENT, ORR_GHOST_COMING, ORR_GHOST_PRESENT } OrrPresence;

@@ -20,14 +20,14 @@ enum {
 };
 
 #define JUNK_SECONDS 0.01 /* Of one serving, the most that goes on datagrams with no event. */
-#define LEAVE_SECONDS                                                                              \
-    1.0 /* Last words have so long to arrive, and more while the other end answers. */
+/* Last words have so long to arrive, and more while the other end answers. */
+#define LEAVE_SECONDS 1.0
 
 struct OrrLink {
     OrrHost *host;
     ENetPeer *peer; /* NULL while it is not in use. */
     OrrSeal seal;
-    bool is_proven;
+    bool is_proven;  /* A message has come that was sealed with the right key, if there is one. */
     double deadline; /* For that. */
     size_t backlog;
     void *user;

@@ -22,8 +22,8 @@ typedef struct OrrHostDesc {
 } OrrHostDesc;
 
 OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err);
-/* Takes leave of every link, waiting up to `patience` seconds for that to arrive. It calls nothing.
- */
+/* Takes leave of every link, waiting up to `patience` seconds for that to arrive. It calls none of
+ * the callbacks. */
 void orr_host_destroy(OrrHost *host, double patience);
 uint16_t orr_host_port(const OrrHost *host);
 /* Takes in what has arrived, up to a bound, and sends what is waiting. */

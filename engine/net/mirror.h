@@ -3,13 +3,12 @@
  * out for itself, a Rotator's turning and an animation's playing, counts as no change. */
 #pragma once
 #include "asset/store.h"
-#include "net/schema.h"
+#include "net/update.h"
 #include "world/changes.h"
 
 typedef struct OrrMirror OrrMirror;
 
-/* Most entities are at rest, and this tells so without a look at the mirror, which is far larger.
- */
+/* Most entities are at rest, and this tells so without a look at the far larger mirror. */
 typedef struct OrrMirrorPlace {
     OrrMirror *mirror;
     uint32_t compared; /* The last tick at which it was. */

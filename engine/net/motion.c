@@ -6,10 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#define TICK ORR_TICK_SECONDS
 #define LONGEST_INTERVAL 1.5
-
-#define TRANSFORM (orr_slot(ORR_SLOT_SCALE + 1) - 1)
 
 static float *part_of(OrrSample *sample, int slot) {
     return slot == ORR_SLOT_POSITION ? sample->position
@@ -55,11 +52,12 @@ static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
  * loss, a gap is more likely to be missing news than a rest. */
 static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t waited,
                      const OrrClocks *clocks) {
-    double began = to.stamp - fmin((waited + 1.0) * TICK, LONGEST_INTERVAL);
+    double began = to.stamp - fmin((waited + 1.0) * ORR_TICK_SECONDS, LONGEST_INTERVAL);
     bool is_waiting = motion->count <= 1;
     if (!motion->count)
         motion->shown = -INFINITY;
-    if (!motion->count || (began > from.stamp + 1.25 * TICK && clocks->lost_at <= from.stamp)) {
+    if (!motion->count ||
+        (began > from.stamp + 1.25 * ORR_TICK_SECONDS && clocks->lost_at <= from.stamp)) {
         from.stamp = began;
         motion->trail.count = 0;
         add_sample(motion, from);
@@ -112,7 +110,7 @@ _Static_assert((int)ORR_CHANNEL_POSITION == ORR_SLOT_POSITION &&
 static void note_pose(OrrPose *pose, const OrrWorld *world, OrrEntity entity,
                       const OrrSchema *schema, const OrrUpdate *update) {
     const OrrMorph *morph = orr_component_get(world, entity, ORR_COMPONENT_MORPH);
-    for (OrrSlots left = update->slots & TRANSFORM; left;) {
+    for (OrrSlots left = update->slots & ORR_TRANSFORM_SLOTS; left;) {
         int slot = orr_slots_take(&left);
         memcpy(part_of(&pose->sample, slot), update->values[slot].vec, sizeof(float[3]));
         pose->told |= 1U << slot;
@@ -144,7 +142,7 @@ void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const
                      const OrrUpdate *update, const OrrClocks *clocks) {
     const OrrRotator *rotator = orr_component_get(world, entity, ORR_COMPONENT_ROTATOR);
     bool is_new = update->kind == ORR_UPDATE_CREATE;
-    OrrSlots slots = update->slots & TRANSFORM;
+    OrrSlots slots = update->slots & ORR_TRANSFORM_SLOTS;
     anchor(motion, world, entity,
            is_new || (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]),
            clocks->newest.time);
@@ -227,13 +225,13 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
     if (is_ahead)
         orr_entity_set_position(world, entity, position);
     /* It lingers a little, in case the next update is only late. */
-    if (motion->count == 1 && !is_ahead && lag > 4 * TICK)
+    if (motion->count == 1 && !is_ahead && lag > 4 * ORR_TICK_SECONDS)
         come_to_rest(motion);
 }
 
 static void spin(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks,
                  double lead) {
-    if (clocks->shown - TICK >= motion->old_until || clocks->newest.pace == 0)
+    if (clocks->shown - ORR_TICK_SECONDS >= motion->old_until || clocks->newest.pace == 0)
         motion->old_until = 0;
     const OrrSpin *shown = motion->old_until != 0 ? &motion->old_spin : &motion->spin;
     if (shown == &motion->spin && shown->rotator.speed == 0) {
@@ -287,7 +285,7 @@ void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *ass
         motion ? motion->gliding | (motion->is_spinning ? orr_slot(ORR_SLOT_ROTATION) : 0) : 0;
     for (int slot = ORR_SLOT_POSITION; slot <= ORR_SLOT_SCALE; slot++)
         memcpy(part_of(&told, slot), update->values[slot].vec, sizeof(float[3]));
-    place(world, entity, &told, TRANSFORM & ~moving);
+    place(world, entity, &told, ORR_TRANSFORM_SLOTS & ~moving);
     const OrrModelLink *link;
     OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
     const OrrModel *model = animation ? orr_rig_model(world, assets, entity, &link) : NULL;

@@ -2,8 +2,8 @@
  * glide to; or by its Rotator and its Animation, from where the server last said they were. */
 #pragma once
 #include "net/clocks.h"
-#include "net/schema.h"
 #include "net/trail.h"
+#include "net/update.h"
 #include "scene/animation.h"
 #include "scene/components.h"
 
@@ -40,8 +40,7 @@ typedef struct OrrMotion {
 
     bool is_spinning, is_animated;
     OrrSpin spin, old_spin;
-    double
-        old_until; /* The server's time, at which the spin changed. 0 once that has been shown. */
+    double old_until; /* The server's time when the spin changed. 0 once that has been shown. */
     double animated_since;
     OrrPlayback playback;
     OrrAnimationFade fade;
@@ -56,7 +55,7 @@ void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const
 void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
                         OrrEntity entity, const OrrUpdate *update, double age);
 bool orr_motion_is_at_rest(const OrrMotion *motion);
-/* Places the entity. Rotators and animations are left `lead` seconds short, for the frame to run.
- */
+/* Places the entity. Rotators and animations are left `lead` seconds short, for the coming frame to
+ * make up. */
 void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
                      const OrrClocks *clocks, double dt, double lead);

@@ -15,7 +15,12 @@ enum {
     ORR_CHUNK_BYTES = 32 << 10,
     ORR_HASH_BYTES = 32,
     ORR_MAX_OFFERED_FILES = 1000000,
+    /* What a client may send in a second. It may save up five seconds' worth. */
+    ORR_CLIENT_MESSAGES = 5000,
+    ORR_CLIENT_BYTES = 2 << 20,
 };
+
+#define ORR_TICK_SECONDS (1.0 / ORR_TICK_RATE)
 
 /* The first three are the OrrDelivery of events. */
 typedef enum OrrChannel {

@@ -203,7 +203,7 @@ static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
                                 const OrrUpdate *update) {
     const OrrSchema *schema = replica->schema;
     OrrPacketFate fate = ORR_PACKET_USED;
-    for (OrrSlots left = update->slots & (orr_slot(ORR_MAX_FIELD_SLOTS) - 1); left;) {
+    for (OrrSlots left = update->slots & ORR_FIELD_SLOTS; left;) {
         const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
         if ((schema->settings >> slot->component & 1) != !entity.index)
             return ORR_PACKET_MALFORMED;

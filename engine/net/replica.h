@@ -24,8 +24,8 @@ void orr_replica_show(OrrReplica *replica, double now, double lead);
 
 /* Makes every ghost and the settings as the server has them, in the world or in a copy of it. */
 void orr_replica_restore(OrrReplica *replica, OrrWorld *world);
-/* Where a setting names an entity that has gone, such as the client's camera, the server's returns.
- */
+/* A setting that names an entity that has gone, such as the client's own camera, goes back to what
+ * the server has. */
 void orr_replica_mend_settings(OrrReplica *replica);
 
 size_t orr_replica_count(const OrrReplica *replica);

@@ -1,6 +1,6 @@
-/* What is replicated, and how it is packed, all worked out from the components' declarations. */
+/* What is replicated, as worked out from the components' declarations. */
 #pragma once
-#include "net/wire.h"
+#include "core/memory.h"
 #include "world/world.h"
 
 /* A *slot* is the least that is sent when something changes: a field, or a run of the fields of a
@@ -13,9 +13,6 @@ enum {
     ORR_SLOT_PARENT = ORR_MAX_FIELD_SLOTS,
     ORR_SLOT_NAME,
     ORR_SLOT_COMPONENTS,
-    ORR_LONGEST_FIELD_STRING = 2048,
-    ORR_MAX_GHOSTS = 2 * ORR_MAX_ENTITIES,
-    ORR_MOST_FINENESS = 30,
 };
 
 __extension__ typedef unsigned __int128 OrrSlots; /* A bit for each. */
@@ -23,6 +20,9 @@ __extension__ typedef unsigned __int128 OrrSlots; /* A bit for each. */
 static inline OrrSlots orr_slot(int slot) {
     return (OrrSlots)1 << slot;
 }
+
+#define ORR_TRANSFORM_SLOTS (orr_slot(ORR_SLOT_SCALE + 1) - 1)
+#define ORR_FIELD_SLOTS (orr_slot(ORR_MAX_FIELD_SLOTS) - 1)
 
 /* Takes the lowest out of a set that is not empty. */
 static inline int orr_slots_take(OrrSlots *slots) {
@@ -56,29 +56,3 @@ bool orr_schema_init(OrrSchema *schema, OrrWorld *world, OrrError *err);
 void orr_schema_free(OrrSchema *schema);
 OrrSlots orr_schema_slots_of(const OrrSchema *schema, uint32_t components);
 void orr_schema_fill_defaults(const OrrSchema *schema, OrrSlots slots, OrrValue *values);
-
-/* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
- * times. */
-bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
-                           int fineness);
-
-OrrEntity orr_wire_handle(OrrWire *wire, OrrEntity entity);
-
-typedef enum OrrUpdateKind { ORR_UPDATE_CHANGE, ORR_UPDATE_CREATE, ORR_UPDATE_KILL } OrrUpdateKind;
-
-/* News of one ghost. Ghost 0 is the settings. Entities and assets are given by their numbers. */
-typedef struct OrrUpdate {
-    uint32_t ghost;
-    OrrUpdateKind kind;
-    OrrEntity handle; /* On the server. Only with ORR_UPDATE_CREATE. */
-    uint32_t waited;  /* Ticks since it changed. */
-    int fineness;
-    OrrSlots slots;
-    uint32_t parent, components;
-    char name[ORR_MAX_NAME + 1];
-    OrrValue *values; /* One for each of the schema's fields. */
-} OrrUpdate;
-
-/* `previous` is the ghost of the update before. What is read has been checked against its fields,
- * and a string in it is followed by no NUL. */
-void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, OrrUpdate *update);

@@ -1,6 +1,5 @@
 #include "net/scope.h"
 #include "scene/components.h"
-#include "world/hierarchy.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -32,8 +32,7 @@ typedef struct OrrScope {
 /* The world's matrices must be current. */
 void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers,
                     size_t count);
-/* Until the next find, adds the hierarchy of an entity, unless it is within one of scope "never".
- */
+/* Until the next find, adds an entity's hierarchy, unless it is within one of scope "never". */
 void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrWatcher *watcher, uint32_t index);
 void orr_scope_free(OrrScope *scope);
 

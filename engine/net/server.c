@@ -1,27 +1,26 @@
 #include "net/server.h"
 #include "net/ghosts.h"
 #include "net/link.h"
+#include "net/upload.h"
 #include "scene/components.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define SAVED_SECONDS 5
+#define SAVED_SECONDS 5      /* Of its limit, that a client may save up. */
 #define FRAMING_SECONDS 0.25 /* The least between two, since they are outside the rate. */
 
 enum { MOST_BACKLOG = 1 << 20 };
 
-/* After STOPPED it goes back to OBJECTS. */
 typedef enum Phase {
-    GREETING,
-    DATABLOCKS,
-    WAITING,
-    OBJECTS,
-    STARTING,
+    GREETING,   /* Until it asks to join. */
+    DATABLOCKS, /* Until it has loaded the first offer. */
+    WAITING,    /* Until the server's owner says what it is to see. */
+    OBJECTS,    /* Until it has acknowledged its ghosts. */
+    STARTING,   /* Until its script is set up. */
     PLAYING,
-    STOPPING,
-    STOPPED,
+    STOPPING, /* Until its script has ended. */
+    STOPPED,  /* Then it goes back to OBJECTS. */
 } Phase;
 
 struct OrrSession {
@@ -126,8 +125,7 @@ static OrrParting take_event(OrrSession *session, OrrString packed) {
     size_t values = orr_event_translate(packed, &(OrrTranslator){keep_if_seen, session}, &checked);
     session->credit -= (double)values / ORR_CLIENT_BYTES;
     if (values)
-        desc->on_event(desc->user, session->client,
-                       (OrrString){(const char *)checked.bytes.items, orr_wire_size(&checked)});
+        desc->on_event(desc->user, session->client, orr_wire_written(&checked));
     orr_wire_free(&checked);
     return values ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
 }
@@ -177,8 +175,14 @@ static void on_close(void *user, OrrLink *link, OrrParting why) {
 
 OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
     OrrServer *server = orr_alloc(1, sizeof *server);
-    OrrHostDesc host = {desc->address, desc->port, desc->key,  ORR_MAX_CLIENTS,
-                        server,        on_open,    on_message, on_close};
+    OrrHostDesc host = {.address = desc->address,
+                        .port = desc->port,
+                        .key = desc->key,
+                        .most_links = ORR_MAX_CLIENTS,
+                        .user = server,
+                        .on_open = on_open,
+                        .on_message = on_message,
+                        .on_close = on_close};
     server->desc = *desc;
     server->mirrors = (OrrMirrors){&server->schema, desc->world, .assets = desc->assets};
     if (!orr_schema_init(&server->schema, desc->world, err) ||
@@ -426,14 +430,15 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     uint32_t earliest = server->mirrors.tick + 1;
     server->mirrors.tick = ORR_MAX(earliest, (uint32_t)llround(elapsed * ORR_TICK_RATE) + 1);
     server->mirrors.time = frame->time;
-    OrrTick tick = {&server->mirrors,
-                    &server->catalog,
-                    {0, (uint64_t)llround(elapsed * 1000), frame->time, frame->pace},
-                    frame->now,
-                    frame->now - server->ticked_at,
-                    earliest,
-                    &server->wire,
-                    &server->update};
+    OrrTick tick = {.catalog = &server->catalog,
+                    .heading = {.stamp = (uint64_t)llround(elapsed * 1000),
+                                .time = frame->time,
+                                .pace = frame->pace},
+                    .now = frame->now,
+                    .dt = frame->now - server->ticked_at,
+                    .earliest = earliest,
+                    .wire = &server->wire,
+                    .update = &server->update};
     server->ticked_at = frame->now;
     if (server->sessions.count)
         orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets,

@@ -8,9 +8,6 @@
 enum {
     ORR_MAX_CLIENTS = 256,
     ORR_DEFAULT_RATE = 4000, /* Kilobits a second. */
-    /* What a client may send in a second. It may save up five seconds' worth. */
-    ORR_CLIENT_MESSAGES = 5000,
-    ORR_CLIENT_BYTES = 2 << 20,
 };
 
 typedef struct OrrServer OrrServer;

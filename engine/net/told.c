@@ -48,7 +48,7 @@ void orr_told_take(OrrTold *told, const OrrSchema *schema, const OrrUpdate *upda
     if (update->kind == ORR_UPDATE_CREATE ||
         (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]))
         told->animated_at = time;
-    for (OrrSlots left = update->slots & (orr_slot(ORR_MAX_FIELD_SLOTS) - 1); left;) {
+    for (OrrSlots left = update->slots & ORR_FIELD_SLOTS; left;) {
         const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
         told->components |= 1U << slot->component;
         for (uint32_t i = slot->first; i < slot->first + slot->count; i++)

@@ -1,7 +1,7 @@
 /* What the server last said of one ghost, or of the settings. A client's script may change the
  * entity itself, and this is what it goes back to. */
 #pragma once
-#include "net/schema.h"
+#include "net/update.h"
 
 typedef struct OrrToldField {
     uint32_t place; /* Among the schema's fields. */

@@ -1,5 +1,5 @@
 #include "net/trail.h"
-#include "net/clocks.h"
+#include "net/protocol.h"
 
 #include <cglm/cglm.h>
 #include <math.h>

@@ -25,6 +25,11 @@ static inline size_t orr_wire_size(const OrrWire *wire) {
     return (wire->at + 7) / 8;
 }
 
+/* What has been written. It lasts until the next write. */
+static inline OrrString orr_wire_written(const OrrWire *wire) {
+    return (OrrString){(const char *)wire->bytes.items, orr_wire_size(wire)};
+}
+
 /* Takes back what was written after that bit. */
 void orr_wire_cut(OrrWire *wire, size_t at);
 /* Whether all has been read, and nothing was wrong with it. */

@@ -111,8 +111,7 @@ static void on_event(void *user, const OrrEvent *event) {
     OrrEvent copy = *event;
     orr_wire_event(&wire, &copy, NULL);
     if (!wire.has_failed) /* Once there are too many, the newest are dropped. */
-        orr_letters_add(&joining->held, 0, ORR_ORDERED,
-                        (OrrString){(const char *)wire.bytes.items, orr_wire_size(&wire)});
+        orr_letters_add(&joining->held, 0, ORR_ORDERED, orr_wire_written(&wire));
     orr_wire_free(&wire);
 }
 
@@ -204,19 +203,19 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     simulation->scene_path = (OrrPath){NO_SCRIPT};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
     orr_scripts_keep_entities(simulation->scripts, (OrrKeeper){is_ghost, restore_ghosts, joining});
-    OrrClientDesc client = {desc->address,
-                            desc->port,
-                            desc->key,
-                            simulation->world,
-                            simulation->assets,
-                            &joining->pack,
-                            desc->address != NULL,
-                            joining,
-                            on_files,
-                            on_start,
-                            on_stop,
-                            on_event,
-                            destroy_ghost};
+    OrrClientDesc client = {.address = desc->address,
+                            .port = desc->port,
+                            .key = desc->key,
+                            .world = simulation->world,
+                            .assets = simulation->assets,
+                            .pack = &joining->pack,
+                            .uses_cache = desc->address != NULL,
+                            .user = joining,
+                            .on_files = on_files,
+                            .on_start = on_start,
+                            .on_stop = on_stop,
+                            .on_event = on_event,
+                            .destroy = destroy_ghost};
     return (joining->client = orr_client_create(&client, err));
 }
 

@@ -5,9 +5,6 @@
 #include "script/inspect.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-#define TICK_SECONDS (1.0 / ORR_TICK_RATE)
 
 typedef struct Serving {
     OrrNetwork network;
@@ -116,7 +113,7 @@ static const char *fill_bench(Serving *serving) {
 
 static void tick(Serving *serving, double now, bool is_paused) {
     OrrSimulation *simulation = serving->engine->simulation;
-    serving->next_tick = ORR_MAX(serving->next_tick, now - TICK_SECONDS / 2) + TICK_SECONDS;
+    serving->next_tick = ORR_MAX(serving->next_tick, now - ORR_TICK_SECONDS / 2) + ORR_TICK_SECONDS;
     if (!serving->is_closing)
         update_audience(serving);
     OrrServerFrame frame = {.now = now, .sights = serving->sights, .outbox = &serving->outbox};
@@ -141,7 +138,7 @@ static bool before_frame(OrrNetwork *network, ORR_UNUSED double dt, ORR_UNUSED O
 /* A tick is stamped with the moment that its frame stands for. */
 static bool after_frame(OrrNetwork *network, ORR_UNUSED OrrError *err) {
     Serving *serving = (Serving *)network;
-    if (serving->framed_at >= serving->next_tick - TICK_SECONDS / 4)
+    if (serving->framed_at >= serving->next_tick - ORR_TICK_SECONDS / 4)
         tick(serving, serving->framed_at, false);
     return true;
 }
@@ -178,9 +175,15 @@ bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *e
     engine->network = &serving->network;
     simulation->api.outbox = &serving->outbox;
     simulation->roots.keeps_files = true;
-    OrrServerDesc server = {desc->address,    desc->port,        desc->key,
-                            desc->rate,       simulation->world, simulation->assets,
-                            &simulation->log, serving,           on_event};
+    OrrServerDesc server = {.address = desc->address,
+                            .port = desc->port,
+                            .key = desc->key,
+                            .rate = desc->rate,
+                            .world = simulation->world,
+                            .assets = simulation->assets,
+                            .log = &simulation->log,
+                            .user = serving,
+                            .on_event = on_event};
     if (!(serving->server = orr_server_create(&server, err)))
         return false;
     orr_log(&simulation->log, ORR_LOG_INFO, "serving on %s:%u", desc->address,

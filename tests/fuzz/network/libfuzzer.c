@@ -189,7 +189,7 @@ static OrrString change_contents(Change *change, Record record) {
         change_ack(change);
     else
         change_packet(change, record.bytes);
-    return (OrrString){(const char *)change->wire.bytes.items, orr_wire_size(&change->wire)};
+    return orr_wire_written(&change->wire);
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {

@@ -138,7 +138,7 @@ static Record mend_file(Record record, OrrString *chunks, OrrWire *mended) {
         orr_content_hash(chunk.bytes.text, chunk.bytes.length, file.hash);
         mended->at = 0;
         orr_wire_message(mended, &file);
-        return (Record){record.kind, {(const char *)mended->bytes.items, orr_wire_size(mended)}};
+        return (Record){record.kind, orr_wire_written(mended)};
     }
     return record;
 }

@@ -57,9 +57,9 @@ static void record_scene(const char *folder, const char *scene) {
     client_start(&client, (OrrPipe){&up, add_to_tape, no_backlog});
     for (int tick = 0; tick < RESTART_TICK + 3; tick++) {
         deliver(&up, session, NULL);
-        server_tick(&server, 1.0 / ORR_TICK_RATE);
+        server_tick(&server, ORR_TICK_SECONDS);
         deliver(&down, NULL, orr_engine_client(client.engine));
-        require(client_tick(&client, 1.0 / ORR_TICK_RATE, &err), "the link lasts", err.message);
+        require(client_tick(&client, ORR_TICK_SECONDS, &err), "the link lasts", err.message);
         server.engine->has_failed |= client.engine->has_failed;
     }
     require(client.engine->is_started && !server.engine->has_failed, "the scene runs", scene);
@@ -75,7 +75,7 @@ static void record_greeting(const char *folder, const char *name, const char *ke
     const char *sides[] = {"server", "client"};
     OrrWire hello = {0};
     orr_seal_greet(&(OrrSeal){0}, key, &hello);
-    OrrString bytes = {(const char *)hello.bytes.items, orr_wire_size(&hello)};
+    OrrString bytes = orr_wire_written(&hello);
     for (size_t i = 0; i < ORR_COUNT(sides); i++) {
         OrrText records = {0};
         add_record(&records, (Record){RECORD_GREETING, bytes});
