@@ -2,7 +2,7 @@
  * the sheet that the panels are walking. Every change that they make goes through here. */
 #pragma once
 #include "editor/editor.h"
-#include "runtime/edits.h"
+#include "editor/subject.h"
 
 typedef enum OrrVerb {
     ORR_DO_NOTHING,
@@ -47,13 +47,3 @@ void orr_action_ask(OrrPendingAction *pending, OrrAction action);
  * now. */
 void orr_action_do(OrrPendingAction *pending, OrrEditor *editor, OrrSubject *selection);
 void orr_action_free(OrrPendingAction *pending);
-
-static inline bool orr_subject_equal(OrrSubject a, OrrSubject b) {
-    return a.template == b.template &&
-           (a.template ? a.part == b.part : orr_entity_equal(a.entity, b.entity));
-}
-
-/* Whether it is the scene's settings or a template's root, which have no place to be moved from. */
-static inline bool orr_subject_is_root(OrrSubject subject) {
-    return subject.template ? !subject.part : orr_entity_is_none(subject.entity);
-}

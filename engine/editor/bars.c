@@ -69,7 +69,7 @@ static void run_transport(OrrDesk *desk, OrrRect strip) {
     }
 }
 
-/* Each takes what it needs of the strip's right, up to `most`. */
+/* It takes what it needs of the strip's right, up to `most`. */
 static void run_history_button(OrrDesk *desk, OrrRect *strip, float most, OrrVerb verb,
                                const char *what) {
     char tip[256];

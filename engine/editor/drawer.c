@@ -1,7 +1,6 @@
 #include "editor/drawer.h"
 #include "editor/journal.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

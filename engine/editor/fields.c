@@ -1,7 +1,6 @@
 #include "editor/fields.h"
 #include "reflect/field.h"
 #include "world/hierarchy.h"
-#include "world/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,70 +11,6 @@ void orr_field_ask(const OrrFieldView *view, OrrValue value) {
     OrrDesk *desk = view->desk;
     orr_action_ask(&desk->pending, (OrrAction){ORR_DO_SET, desk->subject, .text = view->section,
                                                .field = view->row->field.name, .value = value});
-}
-
-static void preview(const OrrDrag *drag, OrrEngine *engine, const OrrValue *value) {
-    OrrFieldName name = {drag->section.data, drag->field.data};
-    /* A value that is refused on the way is passed over; on release it is reported. */
-    orr_edit_preview(engine, drag->subject, name, value, &(OrrError){0});
-}
-
-static void start_drag(const OrrFieldView *view, OrrUiId id) {
-    OrrDrag *drag = &view->fields->drag;
-    orr_fields_end(view->fields, view->desk);
-    drag->id = id;
-    drag->is_cancelled = false;
-    drag->subject = view->desk->subject;
-    drag->before = view->row->value;
-    orr_text_clear(&drag->section);
-    orr_text_clear(&drag->field);
-    orr_text_put(&drag->section, view->section);
-    orr_text_put(&drag->field, view->row->field.name);
-}
-
-void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool is_held) {
-    OrrDrag *drag = &view->fields->drag;
-    OrrDesk *desk = view->desk;
-    if (drag->id != id)
-        start_drag(view, id);
-    drag->is_seen = true;
-    drag->value = value;
-    if (!drag->is_cancelled && orr_kit_take_key(&desk->kit, ORR_KEY_ESCAPE, false)) {
-        drag->is_cancelled = true;
-        preview(drag, desk->engine, &drag->before);
-    }
-    if (!is_held)
-        drag->id = 0;
-    if (drag->is_cancelled)
-        return;
-    if (is_held) {
-        preview(drag, desk->engine, &value);
-        return;
-    }
-    orr_field_ask(view, value);
-    desk->pending.action.before_preview = drag->before;
-}
-
-OrrValue orr_field_shown(const OrrFieldView *view) {
-    const OrrDrag *drag = &view->fields->drag;
-    bool is_dragged = drag->id && !drag->is_cancelled &&
-                      !strcmp(drag->section.data, view->section) &&
-                      !strcmp(drag->field.data, view->row->field.name);
-    return is_dragged ? drag->value : view->row->value;
-}
-
-void orr_fields_end(OrrFields *fields, OrrDesk *desk) {
-    OrrDrag *drag = &fields->drag;
-    if (drag->id && !drag->is_seen) {
-        preview(drag, desk->engine, &drag->before);
-        drag->id = 0;
-    }
-    drag->is_seen = fields->wants_next_box = false;
-}
-
-void orr_fields_free(OrrFields *fields) {
-    orr_text_free(&fields->drag.section);
-    orr_text_free(&fields->drag.field);
 }
 
 static void run_bool(const OrrFieldView *view, OrrRect rect) {
@@ -125,17 +60,13 @@ static bool run_opener(const OrrFieldView *view, OrrRect *rect) {
     return touch.is_clicked;
 }
 
-static OrrPoint below(OrrRect rect) {
-    return (OrrPoint){rect.x, rect.y + rect.height + 3};
-}
-
 static void run_enum(const OrrFieldView *view, OrrRect rect) {
     OrrKit *kit = &view->desk->kit;
     const OrrEnum *choices = view->row->field.choices;
     uint32_t choice = view->row->value.choice;
     float width = rect.width;
     if (run_opener(view, &rect))
-        orr_kit_open_popup(kit, view->id, below(rect));
+        orr_kit_open_popup(kit, view->id, orr_popup_below(rect));
     orr_cut_left(&rect, 7);
     if (choice < choices->value_count)
         orr_ui_text(kit->ui, rect, ORR_FONT_PLAIN, 0, ORR_TINT_BRIGHT,
@@ -162,17 +93,12 @@ static void run_string(const OrrFieldView *view, OrrRect rect) {
     OrrTextState state = orr_kit_typing(kit, view->id, rect);
     if (state == ORR_TEXT_ENTERED)
         orr_field_ask(view, orr_string_value(kit->typed));
-    if (state != ORR_TEXT_IDLE)
+    if (state != ORR_TEXT_IDLE || !orr_kit_typable(kit, view->id, rect, text))
         return;
-    OrrTouch touch = orr_ui_area(kit->ui, view->id, rect);
-    orr_kit_draw_well(kit, rect, touch.is_hovered, false);
-    orr_ui_text(kit->ui, orr_inset(rect, 6, 0), ORR_FONT_PLAIN, 0, ORR_TINT_BRIGHT, text);
-    if (touch.is_hovered)
-        kit->cursor = ORR_CURSOR_TEXT;
-    OrrError err;
-    if (touch.is_clicked && strlen(text) < ORR_LONGEST_TYPED) {
+    if (strlen(text) < ORR_LONGEST_TYPED) {
         orr_kit_start_typing(kit, view->id, text);
-    } else if (touch.is_clicked) {
+    } else {
+        OrrError err;
         orr_error_set(&err, ORR_ERROR_LIMIT, "a text box holds %d bytes; use :set for this text",
                       ORR_LONGEST_TYPED - 1);
         orr_editor_complain(view->desk->editor, &err);
@@ -193,7 +119,7 @@ static void run_asset(const OrrFieldView *view, OrrRect rect) {
     const char *name = text_of(&view->row->value);
     bool is_none = !name || strcmp(name, "none") == 0;
     if (run_opener(view, &rect))
-        orr_picker_open(&desk->picker, kit, view->id, below(rect));
+        orr_picker_open(&desk->picker, kit, view->id, orr_popup_below(rect));
     if (!is_none)
         orr_thumbnail_draw(kit->ui, orr_inset(orr_cut_left(&rect, rect.height), 2, 2),
                            desk->editor->thumbnails, orr_shelf_of(field->type), name);
@@ -224,7 +150,7 @@ static void run_entity(const OrrFieldView *view, OrrRect rect) {
     OrrKit *kit = &desk->kit;
     const char *path = text_of(&view->row->value);
     if (run_opener(view, &rect))
-        orr_picker_open(&desk->picker, kit, view->id, below(rect));
+        orr_picker_open(&desk->picker, kit, view->id, orr_popup_below(rect));
     orr_cut_left(&rect, 7);
     orr_ui_text(kit->ui, rect, ORR_FONT_PLAIN, 0, path ? ORR_TINT_BRIGHT : ORR_TINT_FAINT,
                 path ? path : "none");

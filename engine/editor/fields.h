@@ -37,6 +37,8 @@ void orr_fields_end(OrrFields *fields, OrrDesk *desk);
 void orr_fields_free(OrrFields *fields);
 
 /* For the widgets. */
+
+/* Asks for the row's field to be set. */
 void orr_field_ask(const OrrFieldView *view, OrrValue value);
 /* What to show: the running value, or the dragged one. */
 OrrValue orr_field_shown(const OrrFieldView *view);

@@ -57,12 +57,7 @@ static void run_text(const OrrFieldView *view, OrrRect rect, OrrTint tint) {
     snprintf(text, sizeof text, "#%08x", tint);
     if ((tint & 0xFF) == 0xFF)
         text[strlen("#rrggbb")] = '\0';
-    OrrTouch touch = orr_ui_area(kit->ui, id, rect);
-    orr_kit_draw_well(kit, rect, touch.is_hovered, false);
-    orr_ui_text(kit->ui, orr_inset(rect, 6, 0), ORR_FONT_PLAIN, 0, ORR_TINT_BRIGHT, text);
-    if (touch.is_hovered)
-        kit->cursor = ORR_CURSOR_TEXT;
-    if (touch.is_clicked)
+    if (orr_kit_typable(kit, id, rect, text))
         orr_kit_start_typing(kit, id, text);
 }
 
@@ -94,6 +89,6 @@ void orr_field_run_color(const OrrFieldView *view, OrrRect rect) {
     draw_swatch(kit->ui, rect, tint);
     orr_ui_frame(kit->ui, rect, ORR_RADIUS, touch.is_hovered ? ORR_TINT_BRIGHT : 0xFFFFFF20);
     if (touch.is_clicked)
-        orr_kit_open_popup(kit, view->id, (OrrPoint){rect.x, rect.y + rect.height + 3});
+        orr_kit_open_popup(kit, view->id, orr_popup_below(rect));
     run_picker(view, value);
 }

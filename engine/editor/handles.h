@@ -1,20 +1,6 @@
 /* The geometry of the handles that move, turn and scale an entity. It draws and changes nothing. */
 #pragma once
-#include "editor/ui.h"
-#include "scene/view.h"
-
-/* A view, and where its picture is for the widget layer. */
-typedef struct OrrLens {
-    OrrView view;
-    OrrRect rect;
-} OrrLens;
-
-/* Returns the metres that a unit of the screen spans there, or 0 for a point that is not ahead. */
-float orr_lens_project(const OrrLens *lens, const float point[3], OrrPoint *out);
-/* The part of a line that is ahead. False if there is none. */
-bool orr_lens_project_line(const OrrLens *lens, const float from[3], const float to[3],
-                           OrrPoint out[2]);
-void orr_lens_ray(const OrrLens *lens, OrrPoint point, float origin[3], float direction[3]);
+#include "editor/lens.h"
 
 typedef enum OrrTool { ORR_TOOL_MOVE, ORR_TOOL_TURN, ORR_TOOL_SCALE } OrrTool;
 
@@ -26,8 +12,8 @@ typedef enum OrrHandle {
     ORR_HANDLE_YZ,
     ORR_HANDLE_ZX,
     ORR_HANDLE_XY,
-    ORR_HANDLE_FREE, /* Moves across the picture, turns about the line of sight, or scales evenly.
-                      */
+    /* It moves across the picture, turns about the line of sight, or scales evenly. */
+    ORR_HANDLE_FREE,
     ORR_HANDLE_NONE,
 } OrrHandle;
 

@@ -1,5 +1,4 @@
 #include "editor/inspector.h"
-#include "editor/tree_rows.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -197,7 +196,7 @@ static void run_add(Walk *walk) {
     OrrRect rect = orr_inset(next_strip(walk, 44), 10, 8);
     OrrButtonDesc add = {ORR_ICON_ADD, "Add a component or script", .look = ORR_LOOK_RAISED};
     if (orr_kit_button(walk->kit, orr_ui_id(id, "button"), rect, &add))
-        orr_picker_open(&desk->picker, walk->kit, id, (OrrPoint){rect.x, rect.y + rect.height + 3});
+        orr_picker_open(&desk->picker, walk->kit, id, orr_popup_below(rect));
     OrrPickerDesc desc = {id, desk->editor->thumbnails, offer_sections, walk,
                           .takes_any_name = true};
     const OrrPick *pick = orr_picker_run(&desk->picker, walk->kit, &desc);

@@ -8,42 +8,6 @@
 #define MENU_ROW 26.0F
 #define WHEEL_STEP 66 /* Units for each notch. */
 
-OrrRect orr_cut_left(OrrRect *rect, float width) {
-    OrrRect strip = {rect->x, rect->y, ORR_CLAMP(width, 0, rect->width), rect->height};
-    rect->x += strip.width;
-    rect->width -= strip.width;
-    return strip;
-}
-
-OrrRect orr_cut_right(OrrRect *rect, float width) {
-    width = ORR_CLAMP(width, 0, rect->width);
-    rect->width -= width;
-    return (OrrRect){rect->x + rect->width, rect->y, width, rect->height};
-}
-
-OrrRect orr_cut_top(OrrRect *rect, float height) {
-    OrrRect strip = {rect->x, rect->y, rect->width, ORR_CLAMP(height, 0, rect->height)};
-    rect->y += strip.height;
-    rect->height -= strip.height;
-    return strip;
-}
-
-OrrRect orr_cut_bottom(OrrRect *rect, float height) {
-    height = ORR_CLAMP(height, 0, rect->height);
-    rect->height -= height;
-    return (OrrRect){rect->x, rect->y + rect->height, rect->width, height};
-}
-
-OrrRect orr_inset(OrrRect rect, float x, float y) {
-    return (OrrRect){rect.x + x, rect.y + y, ORR_MAX(rect.width - 2 * x, 0),
-                     ORR_MAX(rect.height - 2 * y, 0)};
-}
-
-bool orr_rect_has(OrrRect rect, OrrPoint point) {
-    return point.x >= rect.x && point.x < rect.x + rect.width && point.y >= rect.y &&
-           point.y < rect.y + rect.height;
-}
-
 void orr_kit_begin(OrrKit *kit) {
     kit->cursor = ORR_CURSOR_ARROW;
     kit->is_busy = kit->typing || orr_ui_is_typing(kit->ui) || orr_ui_has_popup(kit->ui);
@@ -193,6 +157,15 @@ OrrTextState orr_kit_typing(OrrKit *kit, OrrUiId id, OrrRect rect) {
     if (state != ORR_TEXT_TYPING)
         kit->typing = 0;
     return state;
+}
+
+bool orr_kit_typable(OrrKit *kit, OrrUiId id, OrrRect rect, const char *text) {
+    OrrTouch touch = orr_ui_area(kit->ui, id, rect);
+    orr_kit_draw_well(kit, rect, touch.is_hovered, false);
+    orr_ui_text(kit->ui, orr_inset(rect, 6, 0), ORR_FONT_PLAIN, 0, ORR_TINT_BRIGHT, text);
+    if (touch.is_hovered)
+        kit->cursor = ORR_CURSOR_TEXT;
+    return touch.is_clicked;
 }
 
 OrrTextState orr_kit_entry(OrrKit *kit, OrrUiId id, OrrRect rect, OrrIcon icon, const char *hint,

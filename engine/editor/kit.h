@@ -2,19 +2,12 @@
 #pragma once
 #include "core/text.h"
 #include "editor/icons.h"
+#include "editor/layout.h"
 #include "editor/theme.h"
 #include "window/surface.h"
 
 enum { ORR_LONGEST_TYPED = 4096 }; /* Bytes in a text box, with its NUL. */
 #define ORR_RADIUS 4.0F
-
-/* Each takes a strip off one side of a rectangle, and returns it. */
-OrrRect orr_cut_left(OrrRect *rect, float width);
-OrrRect orr_cut_right(OrrRect *rect, float width);
-OrrRect orr_cut_top(OrrRect *rect, float height);
-OrrRect orr_cut_bottom(OrrRect *rect, float height);
-OrrRect orr_inset(OrrRect rect, float x, float y);
-bool orr_rect_has(OrrRect rect, OrrPoint point);
 
 typedef struct OrrScroll {
     double offset;
@@ -74,6 +67,8 @@ void orr_kit_draw_card(OrrKit *kit, OrrRect rect);
 void orr_kit_start_typing(OrrKit *kit, OrrUiId id, const char *text);
 /* Draws nothing, and is idle, unless `id` is the one. */
 OrrTextState orr_kit_typing(OrrKit *kit, OrrUiId id, OrrRect rect);
+/* Shows a text that can be typed over, while nobody is. Returns whether it was clicked. */
+bool orr_kit_typable(OrrKit *kit, OrrUiId id, OrrRect rect, const char *text);
 /* A lasting box with an icon, and a hint while it is empty. */
 OrrTextState orr_kit_entry(OrrKit *kit, OrrUiId id, OrrRect rect, OrrIcon icon, const char *hint,
                            OrrFont font, OrrTextFocus focus, char text[ORR_LONGEST_TYPED]);

@@ -16,7 +16,7 @@ void orr_panels_run(OrrPanels *panels);
 OrrClaims orr_panels_finish(OrrPanels *panels);
 OrrClaims orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
 
-/* Once a frame, and as the editor closes. */
+/* Sets the mouse's cursor, and keeps the frame times. Once a frame, and as the editor closes. */
 void orr_panels_update(OrrPanels *panels);
 /* Drops a drag, a typed text and an unanswered question, as the editor closes. */
 void orr_panels_abandon(OrrPanels *panels);

@@ -85,10 +85,6 @@ void orr_profile_update(OrrProfile *profile) {
     profile->was_shown = false;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 /* Of the frame that was `age` before the latest. */
 static float timing(const OrrStats *stats, OrrTiming which, size_t age) {
     return stats->milliseconds[which][(stats->frames - 1 - age) % ORR_STATS_KEPT];
@@ -97,11 +93,10 @@ static float timing(const OrrStats *stats, OrrTiming which, size_t age) {
 static void sort_timings(const OrrStats *stats, OrrTiming which, size_t count, float *out) {
     for (size_t age = 0; age < count; age++)
         out[age] = timing(stats, which, age);
-    qsort(out, count, sizeof *out, compare_floats);
+    orr_timings_sort(out, count);
 }
 
-/* Writes a figure at the left of `line`, and takes that much off it. One with no room is left out.
- */
+/* Writes a figure at the left of `line`, if there is room, and takes that much off it. */
 static void put_figure(OrrUi *ui, OrrRect *line, OrrTint key, const char *name, float ms) {
     char number[32];
     snprintf(number, sizeof number, "%.*f ms", ms < 1 ? 2 : 1, ms);

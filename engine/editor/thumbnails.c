@@ -1,3 +1,4 @@
+#include "editor/thumbnails.h"
 #include "core/hash.h"
 #include "editor/thumbnails_scan.h"
 #include "editor/thumbnails_studio.h"
@@ -10,7 +11,7 @@
 #define FRAME_ALLOWANCE 0.006
 #define RESCAN_PERIOD 2.0
 
-enum { MOST_KEPT = 512 }; /* Beyond these, 44 MB, those that are not on show are dropped. */
+enum { MOST_KEPT = 512 }; /* 44 MB. Beyond that, those that are not on show are dropped. */
 
 typedef struct Thumbnail {
     OrrShelf shelf;

@@ -41,9 +41,8 @@ void orr_thumbnails_destroy(OrrThumbnails *thumbnails);
 /* Cheap enough for every frame. The names last until the next orr_thumbnails_update. */
 OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shelf);
 
-/* A square image that lasts until the next
- * orr_thumbnails_update. It is 0 until it has been made, and for "none" and a shelf with no
- * pictures. A file that cannot be read gets a placeholder. */
+/* A square image that lasts until the next orr_thumbnails_update. It is 0 until it has been made,
+ * and for "none" and a shelf with no pictures. A file that cannot be read gets a placeholder. */
 OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name);
 
 /* Makes a few of those that were asked for since the last call, or whose files have changed. Call

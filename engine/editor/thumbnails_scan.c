@@ -40,7 +40,7 @@ static OrrShelf shelf_for(const char *name) {
     return orr_model_reader_for(name) ? ORR_SHELF_MODELS : ORR_SHELF_COUNT;
 }
 
-/* The scene's own script is not, and nor is a module, which returns its table. */
+/* Whether a script is for attaching: not the scene's own, nor a module, which returns its table. */
 static bool is_for_entities(const Scan *scan, const char *path) {
     OrrBytes text = {0};
     bool is = strcmp(path, scan->scene_path) != 0 &&

@@ -72,17 +72,12 @@ static bool paint_placeholder(ORR_UNUSED const OrrImage *source, float x, float 
     return radius < 0.5F && (radius > 0.41F || fabsf(x + y) < 0.064F);
 }
 
-static void say_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
-                        ORR_UNUSED const char *message) {
-}
-
 static bool open_store(OrrStudio *studio, OrrError *err) {
     studio->roots = studio->engine->simulation->roots; /* Its list of folders is borrowed. */
     studio->roots.on_look = studio->on_look;
     studio->roots.user = studio->user;
-    studio->log.write = say_nothing;
     if (!studio->assets)
-        studio->assets = orr_assets_create(&studio->roots, &studio->log, err);
+        studio->assets = orr_assets_create(&studio->roots, &orr_log_silent, err);
     return studio->assets;
 }
 
@@ -91,7 +86,7 @@ static bool open_stage(OrrStudio *studio, OrrError *err) {
     OrrRendererDesc desc = {.load_gl = orr_surface_gl_loader(studio->engine->surface),
                             .data_dir = simulation->roots.data.text,
                             .jobs = simulation->jobs,
-                            .log = &studio->log};
+                            .log = &orr_log_silent};
     if (!studio->renderer && !(studio->renderer = orr_renderer_create(&desc, err)))
         return false;
     if (!studio->world)

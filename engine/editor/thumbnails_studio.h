@@ -2,13 +2,12 @@
 #pragma once
 #include "editor/thumbnails.h"
 
-/* Set `engine`, and leave the rest zero. It must not move once it has been used. */
+/* Set the first three, and leave the rest zero. It must not move once it has been used. */
 typedef struct OrrStudio {
     const OrrEngine *engine;
     void (*on_look)(void *user, const char *path); /* As in OrrRoots. */
     void *user;
     OrrRoots roots;
-    OrrLog log;
     OrrAssets *assets;
     OrrWorld *world;
     OrrRenderer *renderer;

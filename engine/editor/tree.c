@@ -1,6 +1,5 @@
 #include "editor/tree.h"
 #include "editor/fields.h"
-#include "world/hierarchy.h"
 #include "world/names.h"
 
 #include <math.h>

@@ -1,5 +1,6 @@
 /* The panel that lists the scene's entities and its templates. */
 #pragma once
+#include "editor/desk.h"
 #include "editor/tree_rows.h"
 
 /* Zeroed is ready. */

@@ -1,9 +1,7 @@
 #include "editor/tree_rows.h"
 #include "core/hash.h"
 #include "platform/clock.h"
-#include "world/components.h"
 #include "world/hierarchy.h"
-#include "world/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,28 +9,6 @@
 /* A scene that changes all the time gives the list at most one part in this of its time. */
 #define TIME_SHARE 20
 #define DETAIL_PERIOD 0.5 /* Seconds. */
-
-const OrrTemplateOutline *orr_template_of(OrrEngine *engine, OrrSubject subject) {
-    size_t count;
-    const OrrTemplateOutline *templates = orr_edits_templates(engine, &count);
-    return subject.template && subject.template <= count ? &templates[subject.template - 1] : NULL;
-}
-
-bool orr_subject_exists(OrrEngine *engine, OrrSubject subject) {
-    if (!subject.template)
-        return orr_entity_is_none(subject.entity) ||
-               orr_entity_is_alive(engine->simulation->world, subject.entity);
-    const OrrTemplateOutline *outline = orr_template_of(engine, subject);
-    return outline && (!subject.part || subject.part < outline->part_count);
-}
-
-OrrSubject orr_subject_parent(OrrEngine *engine, OrrSubject subject) {
-    if (subject.template)
-        subject.part = orr_template_of(engine, subject)->parts[subject.part].parent;
-    else
-        subject.entity = orr_entity_parent(engine->simulation->world, subject.entity);
-    return subject;
-}
 
 /* A live entity's generation is odd, which keeps the two kinds apart. */
 static uint64_t key_of(OrrSubject subject) {

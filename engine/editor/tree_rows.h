@@ -2,7 +2,7 @@
  * shows may have changed, in time proportional to its length and with no recursion. */
 #pragma once
 #include "core/map.h"
-#include "editor/desk.h"
+#include "editor/subject.h"
 
 typedef enum OrrRowKind {
     ORR_ROW_SUBJECT,
@@ -28,8 +28,7 @@ typedef struct OrrTreeRows {
 
     uint64_t world_stamp, query_stamp;
     int64_t frame;
-    bool has_details; /* It depends on names or components, whose changes the world does not count.
-                       */
+    bool has_details; /* It shows names or components, whose changes the world does not count. */
     double made_at, cost; /* Seconds. */
 } OrrTreeRows;
 
@@ -44,9 +43,3 @@ bool orr_tree_is_section_open(const OrrTreeRows *tree, OrrSubject subject, const
 void orr_tree_toggle_section(OrrTreeRows *tree, OrrSubject subject, const char *section);
 /* The subject's row, or the number of rows. */
 size_t orr_tree_find(const OrrTreeRows *tree, OrrSubject subject);
-
-/* NULL if there is no such template. */
-const OrrTemplateOutline *orr_template_of(OrrEngine *engine, OrrSubject subject);
-bool orr_subject_exists(OrrEngine *engine, OrrSubject subject);
-/* The subject must exist, and be no root. */
-OrrSubject orr_subject_parent(OrrEngine *engine, OrrSubject subject);

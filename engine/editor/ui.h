@@ -134,7 +134,7 @@ float orr_ui_color_picker_height(float width);
 void orr_ui_open_popup(OrrUi *ui, OrrUiId id);
 bool orr_ui_is_popup_open(OrrUi *ui, OrrUiId id);
 /* False unless it is open; if true, finish with orr_ui_end_popup. Its rectangle is moved to fit in
- * the window, and has no background. A click outside it closes it, unless it is modal. So
- * does a pass that leaves it out. */
+ * the window, and has no background. A click outside it closes it, unless it is modal. So does a
+ * pass that leaves it out. */
 bool orr_ui_begin_popup(OrrUi *ui, OrrUiId id, OrrRect *rect, bool is_modal);
 void orr_ui_end_popup(OrrUi *ui, bool should_close);

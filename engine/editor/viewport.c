@@ -1,3 +1,4 @@
+#include "editor/viewport.h"
 #include "editor/fields.h"
 #include "editor/viewport_parts.h"
 

@@ -1,4 +1,4 @@
-/* Private to the viewport's files. */
+/* The viewport's state, and what its files share. */
 #pragma once
 #include "editor/handles.h"
 #include "editor/viewport.h"
@@ -22,6 +22,7 @@ struct OrrViewport {
     OrrOrbit orbit;
     OrrFraming framing;
 
+    /* What the left button is doing. A spent one was cancelled, though the button is still down. */
     enum { ORR_GESTURE_NONE, ORR_GESTURE_LOOK, ORR_GESTURE_DRAG, ORR_GESTURE_SPENT } gesture;
     bool is_panning;
     uint8_t buttons; /* As the pass before saw them, */

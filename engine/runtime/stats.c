@@ -15,8 +15,12 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
+void orr_timings_sort(float *timings, size_t count) {
+    qsort(timings, count, sizeof *timings, compare_floats);
+}
+
 static void add_timing(OrrText *json, const char *name, float *samples, size_t count) {
-    qsort(samples, count, sizeof *samples, compare_floats);
+    orr_timings_sort(samples, count);
     double median = count ? (samples[(count - 1) / 2] + samples[count / 2]) / 2 : 0;
     double p99 = count ? samples[(count * 99 + 99) / 100 - 1] : 0;
     orr_text_printf(json, ",\n  \"%s\": {\"median\": %.4f, \"p99\": %.4f}", name, median, p99);

@@ -12,5 +12,6 @@ typedef struct OrrStats {
 } OrrStats;
 
 void orr_stats_add(OrrStats *stats, double update_seconds, double render_seconds);
+void orr_timings_sort(float *timings, size_t count); /* The shortest first. */
 /* Writes them as JSON, with the engine's counts. It reorders the timings. */
 bool orr_stats_write(OrrStats *stats, const OrrEngine *engine, const char *path, OrrError *err);
