@@ -1,6 +1,6 @@
 /* Interrupts a thread every so often while it computes. It counts the thread's own processor time,
- * so a busy machine, a blocked pipe or a debugger sets nothing off. It uses the signal SIGRTMIN+3.
- */
+ * so a busy machine, a blocked pipe or a debugger sets nothing off. It uses the signal
+ * SIGRTMIN+3. */
 #pragma once
 #include "core/base.h"
 

@@ -1,3 +1,4 @@
+/* What core/system.h asks of the operating system: pages of memory, and the number of cores. */
 #include "core/system.h"
 
 #include <sched.h>

@@ -4,7 +4,6 @@
 #include "platform/files.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -21,10 +20,14 @@ enum { MAX_FILES = 100000, FILES_PER_RESCAN = 256 };
 
 typedef struct File {
     char *path;
-    uint64_t stamp; /* Of its size, times and inode when last looked at; 0 if it was missing. */
-    double last_event,
-        unheard; /* When we heard of it, and how long before that we last listened. */
-    bool is_pending, is_open, has_changed, was_missing, is_new;
+    uint64_t stamp;    /* Of its size, times and inode when last looked at; 0 if it was missing. */
+    double last_event; /* When we heard of it. */
+    double unheard;    /* How long before that we last listened. */
+    bool is_pending;   /* It has been touched, and has yet to come to rest. */
+    bool is_open;
+    bool has_changed; /* Since orr_watch_accept. */
+    bool was_missing;
+    bool is_new; /* It was missing, and orr_watch_has_new_file has seen it. */
 } File;
 
 typedef struct Folder {
@@ -219,7 +222,6 @@ void orr_watch_accept(OrrWatch *watch) {
     for (size_t i = 0; i < watch->files.count; i++) {
         File *file = &watch->files.items[i];
         file->has_changed = file->is_pending;
-        file->was_missing =
-            file->was_missing && !file->is_new; /* One that came since is yet to be told. */
+        file->was_missing &= !file->is_new; /* One that came since is yet to be told. */
     }
 }

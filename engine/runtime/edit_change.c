@@ -1,122 +1,9 @@
-#include "core/suggest.h"
+/* An edit under way: a copy of a document, which is changed and then committed as its draft. */
 #include "runtime/edit_state.h"
-#include "world/names.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity) {
-    OrrPaths paths = orr_scripts_paths(engine->simulation->scripts, world);
-    OrrText text = {0};
-    orr_text_put(&text, entity.index ? "" : ORR_SETTINGS_PATH);
-    orr_paths_write(&paths, entity, &text);
-    orr_scripts_paths_free(&paths);
-    return text.data;
-}
-
-OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path) {
-    OrrPaths paths = orr_scripts_paths(engine->simulation->scripts, world);
-    OrrEntity entity = orr_paths_find(&paths, path);
-    orr_scripts_paths_free(&paths);
-    return entity;
-}
-
-void orr_edits_write_path(OrrEngine *engine, OrrEntity entity, OrrText *out) {
-    char *path = orr_edits_path_in(engine, engine->simulation->world, entity);
-    orr_text_put(out, path);
-    free(path);
-}
-
-bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrError *err) {
-    const OrrWorld *world = engine->simulation->world;
-    if ((*out = orr_edits_find_in(engine, world, path)).index)
-        return true;
-    OrrSuggestion suggestion = {.wrong = orr_path_name(path)};
-    for (uint32_t i = 1; i < world->state->slot_count; i++)
-        if (orr_entity_is_alive(world, orr_entity_at(world, i)) && world->nodes[i].name)
-            orr_suggest_offer(&suggestion, orr_entity_name(world, orr_entity_at(world, i)));
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no entity '%.300s'", path);
-    if (strcmp(suggestion.best, suggestion.wrong) != 0)
-        orr_suggest_append(&suggestion, err);
-    return false;
-}
-
-static bool find_part(OrrPlace *place, OrrError *err) {
-    const OrrEdits *edits = orr_edits_of(place->engine);
-    OrrSubject subject = place->subject;
-    if (subject.template <= edits->template_paths.count &&
-        !orr_edits_plan(place->engine, edits->template_paths.items[subject.template - 1],
-                        &place->plan, err))
-        return false;
-    if (subject.part >= place->plan.parts.count)
-        return ORR_FAIL(err, ORR_ERROR_STALE, "that part of the template is gone");
-    OrrLayers root = orr_plan_layers(&place->plan, 0);
-    place->document = root.items[root.count - 1].document;
-    place->from.is_defined = true;
-    return true;
-}
-
-bool orr_place_find(OrrEngine *engine, OrrSubject subject, OrrPlace *out, OrrError *err) {
-    const OrrSimulation *simulation = engine->simulation;
-    OrrScripts *scripts = simulation->scripts;
-    *out = (OrrPlace){.engine = engine, .subject = subject};
-    if (subject.template)
-        return find_part(out, err);
-    if (subject.entity.index && !orr_entity_check(simulation->world, subject.entity, err))
-        return false;
-    OrrAssetId file = orr_scripts_can_reload(scripts) ? orr_scripts_scene_file(scripts) : 0;
-    OrrDocument *document = file ? orr_assets_get(simulation->assets, file)->document : NULL;
-    if (subject.entity.index) {
-        orr_scripts_provenance(scripts, subject.entity, &out->from);
-        out->from.is_defined &=
-            document && orr_entity_is_alive(orr_scripts_base_world(scripts), subject.entity);
-    } else if (document) {
-        out->from.layers[out->from.layer_count++] =
-            (OrrLayer){document, document->json.root, file, ORR_NO_PART};
-        out->from.is_defined = true;
-    }
-    out->document = out->from.is_defined ? document : NULL;
-    return true;
-}
-
-void orr_place_free(OrrPlace *place) {
-    orr_plan_free(&place->plan);
-}
-
-OrrLayers orr_place_layers(const OrrPlace *place) {
-    return place->subject.template ? orr_plan_layers(&place->plan, place->subject.part)
-                                   : (OrrLayers){place->from.layers, place->from.layer_count};
-}
-
-bool orr_place_has_node(const OrrPlace *place) {
-    OrrLayers layers = orr_place_layers(place);
-    return layers.count && layers.items[layers.count - 1].document == place->document;
-}
-
-bool orr_place_is_owned(const OrrPlace *place) {
-    OrrLayers layers = orr_place_layers(place);
-    for (size_t i = 0; i + 1 < layers.count; i++)
-        if (layers.items[i].node != layers.items[i].document->json.root)
-            return false;
-    return orr_place_has_node(place);
-}
-
-json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth) {
-    json_t *overrides = place->subject.template ? NULL : json_object_get(root, "overrides");
-    if (!place->subject.entity.index)
-        return nth ? NULL : json_object_get(overrides, ORR_SETTINGS_PATH);
-    size_t count;
-    const OrrTarget *targets = orr_scripts_targets(place->engine->simulation->scripts, &count);
-    while (count &&
-           !(orr_entity_equal(targets[count - 1].entity, place->subject.entity) && nth-- == 0))
-        count--;
-    void *at = count ? json_object_iter(overrides) : NULL;
-    while (at && --count)
-        at = json_object_iter_next(overrides, at);
-    return json_object_iter_value(at);
-}
 
 static void gather_references(OrrChange *change, json_t *original, json_t *copy) {
     const char *key;
@@ -199,8 +86,8 @@ json_t *orr_change_node(OrrChange *change, const OrrPlace *place) {
                : NULL;
 }
 
-static OrrWorld *base_of(const OrrChange *change) {
-    return orr_scripts_base_world(change->place.engine->simulation->scripts);
+OrrWorld *orr_change_base(const OrrChange *change) {
+    return orr_scripts_base_world(orr_place_scripts(&change->place));
 }
 
 bool orr_change_refuse_name(const OrrChange *change) {
@@ -211,7 +98,7 @@ json_t *orr_change_override(OrrChange *change, const OrrPlace *place) {
     json_t *override = orr_place_override(place, change->root, 0);
     if (override)
         return override;
-    char *path = orr_edits_path_in(place->engine, base_of(change), place->subject.entity);
+    char *path = orr_edits_path_in(place->engine, orr_change_base(change), place->subject.entity);
     override = orr_json_object_at(orr_json_object_at(change->root, "overrides"), path);
     free(path);
     if (!override)
@@ -220,7 +107,7 @@ json_t *orr_change_override(OrrChange *change, const OrrPlace *place) {
 }
 
 json_t *orr_change_reference(OrrChange *change, OrrEntity entity) {
-    char *path = orr_edits_path_in(change->place.engine, base_of(change), entity);
+    char *path = orr_edits_path_in(change->place.engine, orr_change_base(change), entity);
     json_t *reference = json_string(path);
     json_array_append(change->references, reference);
     free(path);
@@ -235,97 +122,10 @@ OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err) {
 }
 
 bool orr_change_foresee(OrrChange *change) {
+    if (change->future)
+        return true;
     change->future = orr_edits_make_world(change->place.engine, change->err);
-    return change->future && orr_world_copy(change->future, base_of(change), change->err);
-}
-
-typedef struct Repathing {
-    OrrPaths before, after;
-    bool keeps_what_works; /* Else a path whose script line has been edited is written afresh. */
-    OrrText text;
-} Repathing;
-
-static bool is_whole(OrrPaths *paths, const char *path, OrrEntity entity, OrrText *text) {
-    orr_text_clear(text);
-    orr_paths_write(paths, entity, text);
-    return strcmp(path, text->data) == 0;
-}
-
-/* A path that no longer starts at the top level works only until another entity fits it. */
-static bool is_made_partial(Repathing *job, const char *path, OrrEntity entity) {
-    return job->before.world != job->after.world &&
-           orr_entity_is_alive(job->before.world, entity) &&
-           is_whole(&job->before, path, entity, &job->text) &&
-           !is_whole(&job->after, path, entity, &job->text);
-}
-
-/* The path that will lead to the entity; NULL if that will be gone. */
-static const char *repath(Repathing *job, const char *path, OrrEntity entity) {
-    if (!entity.index)
-        return path;
-    if (!orr_entity_is_alive(job->after.world, entity))
-        return NULL;
-    bool works = orr_entity_equal(orr_paths_find(&job->after, path), entity);
-    if (works &&
-        (job->keeps_what_works || !(strchr(path, '@') || is_made_partial(job, path, entity))))
-        return path;
-    orr_text_clear(&job->text);
-    orr_paths_write(&job->after, entity, &job->text);
-    return works && !orr_paths_differ(path, job->text.data) ? path : job->text.data;
-}
-
-static void repath_references(const OrrChange *change, Repathing *job) {
-    json_t *reference;
-    size_t i;
-    json_array_foreach(change->references, i, reference) {
-        const char *old = json_string_value(reference);
-        const char *path = old ? repath(job, old, orr_paths_find(&job->before, old)) : NULL;
-        if (path && path != old)
-            json_string_set(reference, path);
-    }
-}
-
-/* What was moved under an entity goes when that does. */
-static void follow_parent(Repathing *job, json_t *override) {
-    const char *parent = json_string_value(json_object_get(override, "parent"));
-    if (parent && !repath(job, parent, orr_paths_find(&job->before, parent))) {
-        json_object_del(override, "parent");
-        json_object_set(override, "removed", json_true());
-    }
-}
-
-static void repath_overrides(const OrrChange *change, Repathing *job) {
-    json_t *had = json_object_get(change->place.document->json.root, "overrides");
-    json_t *kept = json_object(), *override;
-    const char *key;
-    size_t count, i = 0;
-    const OrrTarget *targets =
-        orr_scripts_targets(change->place.engine->simulation->scripts, &count);
-    json_object_foreach(json_object_get(change->root, "overrides"), key, override) {
-        follow_parent(job, override);
-        const char *path =
-            repath(job, key, i < count ? targets[i].entity : orr_paths_find(&job->before, key));
-        if (path && (json_object_size(override) || json_equal(override, json_object_get(had, key))))
-            json_object_update_recursive(orr_json_object_at(kept, path), override);
-        i++;
-    }
-    if (json_object_size(kept) || json_equal(kept, had))
-        json_object_set(change->root, "overrides", kept);
-    else
-        json_object_del(change->root, "overrides");
-    json_decref(kept);
-}
-
-static void keep_paths_true(const OrrChange *change, bool keeps_what_works) {
-    OrrScripts *scripts = change->place.engine->simulation->scripts;
-    Repathing job = {orr_scripts_paths(scripts, base_of(change)),
-                     orr_scripts_paths(scripts, change->future ? change->future : base_of(change)),
-                     .keeps_what_works = keeps_what_works};
-    repath_overrides(change, &job);
-    repath_references(change, &job);
-    orr_scripts_paths_free(&job.before);
-    orr_scripts_paths_free(&job.after);
-    orr_text_free(&job.text);
+    return change->future && orr_world_copy(change->future, orr_change_base(change), change->err);
 }
 
 /* It has no `path` if nothing has changed. With no label, it is no step to undo. */
@@ -375,7 +175,7 @@ bool orr_change_commit(OrrChange *change, const char *format, ...) {
     va_end(args);
     size_t lost = orr_edits_count_lost(change->place.engine);
     if (change->place.document->is_scene || change->sequel)
-        keep_paths_true(change->sequel ? change->sequel : change, false);
+        orr_change_keep_paths_true(change->sequel ? change->sequel : change, false);
     bool ok = put(change, orr_text_string(&label));
     orr_edits_warn_of_lost(change->place.engine, lost);
     orr_text_free(&label);
@@ -401,7 +201,7 @@ void orr_edits_follow_reload(OrrEngine *engine) {
     if (!file || !strchr((const char *)file->bytes.data, '@'))
         return;
     if (orr_change_begin(&change, engine, (OrrSubject){0}, &err)) {
-        keep_paths_true(&change, true);
+        orr_change_keep_paths_true(&change, true);
         if (!json_equal(change.root, change.place.document->json.root) && put(&change, NULL))
             orr_log(&simulation->log, ORR_LOG_WARNING,
                     "orrery: warning: a line that makes an edited entity has changed; save the "

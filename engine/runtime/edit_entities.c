@@ -1,8 +1,8 @@
+/* Making, copying and removing entities, and making templates of them. */
 #include "asset/model_file.h"
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
 #include "world/hierarchy.h"
-#include "world/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -166,8 +166,7 @@ static bool add_copy(OrrChange *change, const OrrPlace *parent, const char *name
         OrrText path = {0};
         if (!orr_subject_is_settings(parent->subject) && orr_place_has_node(parent)) {
             char *above =
-                orr_edits_path_in(place->engine, orr_scripts_base_world(orr_place_scripts(place)),
-                                  parent->subject.entity);
+                orr_edits_path_in(place->engine, orr_change_base(change), parent->subject.entity);
             orr_text_printf(&path, "%s/", above);
             free(above);
         }
@@ -210,8 +209,8 @@ bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
         &change, ok && orr_change_commit(&change, "delete %s", orr_place_label(&change.place)));
 }
 
-/* The node that a path of names such as "/arm/hand" leads to, added if need be. It cuts the path.
- */
+/* The node that a path of names such as "/arm/hand" leads to, added if need be. It cuts the path
+ * apart. */
 static json_t *node_at(json_t *node, char *path) {
     strsep(&path, "/");
     for (const char *name; (name = strsep(&path, "/"));)

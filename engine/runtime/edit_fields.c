@@ -1,13 +1,11 @@
+/* Setting and unsetting fields, in the node or the override where that will count. */
 #include "core/hash.h"
 #include "core/suggest.h"
 #include "runtime/edit_state.h"
-#include "runtime/timeline.h"
-#include "scene/dress.h"
 #include "scene/json_value.h"
 #include "world/components.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A field of a subject, as it stood before the edit. */
 typedef struct Target {
@@ -62,62 +60,6 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
 static bool end(Target *target, bool ok) {
     orr_sheet_free(&target->sheet);
     return ok;
-}
-
-static const OrrField *running_field(const OrrWorld *world, OrrEntity entity, OrrFieldName name,
-                                     OrrComponentId *id) {
-    OrrError ignored;
-    return orr_component_find(world, name.section, !entity.index, id, &ignored)
-               ? orr_component_field(world->pools[*id].type, name.field, &ignored)
-               : NULL;
-}
-
-static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json, OrrValue *out,
-                         OrrError *err) {
-    if (!orr_value_from_json(field, json, out, err))
-        return false;
-    if (!out->type || !orr_type_is_named(field->type))
-        return true;
-    if (field->type != ORR_TYPE_ENTITY)
-        return orr_value_load(engine->simulation->assets, field->type, out, err);
-    *out = (OrrValue){.type = ORR_TYPE_ENTITY};
-    return orr_edits_find(engine, json_string_value(json), &out->entity, err);
-}
-
-static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
-                          OrrError *err) {
-    OrrSimulation *simulation = engine->simulation;
-    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
-    OrrComponentId id;
-    const OrrField *field = running_field(simulation->world, entity, name, &id);
-    OrrValue read;
-    bool ok = true;
-    if (!field) {
-        ok = orr_scripts_set_property(simulation->scripts, entity, name.section, name.field, value,
-                                      err);
-    } else if (value) {
-        ok = read_running(engine, field, value, &read, err) &&
-             orr_field_set(simulation->world, entity, id, field, &read, err);
-    } else if (defined->pools[id].type->is_required || orr_component_has(defined, entity, id)) {
-        read = orr_field_get(defined, entity, id, field);
-        ok = orr_field_set(simulation->world, entity, id, field, &read, err);
-    }
-    return ok;
-}
-
-bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
-                           OrrError *err) {
-    bool ok = write_running(engine, entity, name, value, err);
-    orr_engine_note_change(engine);
-    return ok;
-}
-
-void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name) {
-    OrrSimulation *simulation = engine->simulation;
-    if (!entity.index ||
-        (orr_entity_is_alive(simulation->world, entity) &&
-         orr_entity_is_alive(orr_scripts_defined_world(simulation->scripts), entity)))
-        orr_edits_set_running(engine, entity, name, NULL, &(OrrError){0});
 }
 
 static void run_as_defined(const Target *target) {
@@ -305,33 +247,6 @@ bool orr_edit_set_json(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                                          fault.text));
 }
 
-bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err) {
-    json_t *list = json_loads(preview, 0, NULL), *value;
-    json_int_t index, generation;
-    OrrFieldName name;
-    bool ok =
-        json_unpack(list, "[IIsso]", &index, &generation, &name.section, &name.field, &value) == 0
-            ? write_running(engine, (OrrEntity){(uint32_t)index, (uint32_t)generation}, name, value,
-                            err)
-            : ORR_FAIL(err, ORR_ERROR_VALUE, "the field's name is not UTF-8");
-    json_decref(list);
-    orr_simulation_settle(engine->simulation);
-    engine->is_picture_current = false;
-    return ok;
-}
-
-static bool preview(const Target *target, json_t *value, OrrError *err) {
-    OrrEngine *engine = target->engine;
-    OrrEntity entity = target->subject.entity;
-    char *text = orr_json_to_text(json_pack("[IIssO]", (json_int_t)entity.index,
-                                            (json_int_t)entity.generation, target->name.section,
-                                            target->name.field, value));
-    bool ok = engine->timeline ? orr_timeline_preview(engine->timeline, text, err)
-                               : orr_edits_play_preview(engine, text, err);
-    free(text);
-    return ok;
-}
-
 bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                       const OrrValue *value, OrrError *err) {
     Target target;
@@ -342,7 +257,8 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
     json_t *json = to_json(&target, value);
     if (!target.sheet.sheet.is_defined)
         note_value_before(&target);
-    bool ok = check(&target, json, err) && preview(&target, json, err);
+    bool ok = check(&target, json, err) &&
+              orr_edits_preview_running(engine, subject.entity, target.name, json, err);
     json_decref(json);
     return end(&target, ok);
 }

@@ -1,3 +1,4 @@
+/* Drafts, and what is on disk: saving, and taking in what others have saved. */
 #include "asset/plain_text.h"
 #include "core/hash.h"
 #include "runtime/edit_state.h"

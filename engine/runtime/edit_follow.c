@@ -1,3 +1,4 @@
+/* Keeps the scene file true to a template's part that is renamed or moved. */
 #include "runtime/edit_state.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
@@ -67,7 +68,7 @@ static json_t *node_for(const Following *job, OrrEntity entity) {
 static bool follow(Following *job, OrrEntity entity) {
     OrrChange *scene = &job->scene;
     json_t *node = own_node(job, entity);
-    if (!scene->future && !orr_change_foresee(scene))
+    if (!orr_change_foresee(scene))
         return false;
     if (strcmp(orr_entity_name(job->base, entity), job->plan->parts.items[job->part].name) == 0 &&
         !orr_entity_set_name(scene->future, entity, job->name, scene->err))

@@ -1,3 +1,4 @@
+/* Undo and redo, and keeping edits to running values through a reload. */
 #include "core/hash.h"
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
@@ -53,11 +54,11 @@ void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before) {
 static bool replay(OrrEngine *engine, const OrrEditStep *step, const char *from, const char *to,
                    OrrError *err) {
     if (!step->path) {
+        if (step->entity.index && !orr_entity_is_alive(engine->simulation->world, step->entity))
+            return true;
         json_t *value = json_loads(to, JSON_DECODE_ANY, NULL);
-        bool ok =
-            !orr_entity_is_alive(engine->simulation->world, step->entity) && step->entity.index;
-        ok = ok || orr_edits_set_running(engine, step->entity,
-                                         (OrrFieldName){step->section, step->field}, value, err);
+        bool ok = orr_edits_set_running(engine, step->entity,
+                                        (OrrFieldName){step->section, step->field}, value, err);
         json_decref(value);
         return ok;
     }

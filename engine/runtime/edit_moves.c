@@ -1,3 +1,4 @@
+/* Renaming and reparenting. */
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
 #include "scene/json_value.h"
@@ -57,7 +58,7 @@ static bool put_name(const OrrChange *change, json_t *holder, const char *name) 
 static bool name_node(OrrChange *change, const char *name) {
     const OrrPlace *place = &change->place;
     OrrEntity entity = place->subject.entity;
-    if (!change->future && !orr_change_foresee(change))
+    if (!orr_change_foresee(change))
         return false;
     bool clashes =
         has_child_in(change->future, orr_entity_parent(change->future, entity), name, entity);
@@ -75,7 +76,7 @@ static bool rename_to(OrrChange *change, const char *name) {
     clear_override_key(change, "name");
     if (orr_place_is_owned(place))
         return name_node(change, name);
-    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
+    const OrrWorld *base = orr_change_base(change);
     return strcmp(name, orr_entity_name(base, place->subject.entity)) == 0 ||
            put_name(change, orr_change_override(change, place), name);
 }
@@ -99,6 +100,18 @@ bool orr_edit_rename(OrrEngine *engine, OrrSubject subject, const char *name, Or
     return orr_change_end(&change, ok);
 }
 
+static void take_transform(OrrWorld *world, OrrEntity entity, const OrrLayer *layer) {
+    json_t *fields = orr_layer_section(layer, orr_transform_type.name, false);
+    for (size_t i = 0; i < orr_transform_type.field_count; i++) {
+        const OrrField *field = &orr_transform_type.fields[i];
+        json_t *json = json_object_get(fields, field->name);
+        OrrValue value;
+        OrrError ignored;
+        if (json && orr_value_from_json(field, json, &value, &ignored))
+            orr_field_set(world, entity, ORR_COMPONENT_TRANSFORM, field, &value, &ignored);
+    }
+}
+
 /* Lays a template's parts out as entities that have only their transforms. */
 static bool lay_out(OrrPlan *plan, OrrWorld *world, OrrError *err) {
     for (size_t i = 0; i < plan->parts.count; i++) {
@@ -108,16 +121,8 @@ static bool lay_out(OrrPlan *plan, OrrWorld *world, OrrError *err) {
             (i && !orr_entity_set_parent(world, part->entity,
                                          plan->parts.items[part->parent].entity, false, err)))
             return false;
-        for (size_t j = 0; j < layers.count * orr_transform_type.field_count; j++) {
-            const OrrField *field = &orr_transform_type.fields[j % orr_transform_type.field_count];
-            json_t *json =
-                json_object_get(orr_layer_section(&layers.items[j / orr_transform_type.field_count],
-                                                  orr_transform_type.name, false),
-                                field->name);
-            OrrValue value;
-            if (json && orr_value_from_json(field, json, &value, err))
-                orr_field_set(world, part->entity, ORR_COMPONENT_TRANSFORM, field, &value, err);
-        }
+        for (size_t j = 0; j < layers.count; j++)
+            take_transform(world, part->entity, &layers.items[j]);
     }
     return true;
 }
@@ -177,14 +182,12 @@ static bool move(OrrChange *change, const OrrPlace *parent) {
     clear_override_key(change, "parent");
     bool is_settled =
         is_owned ? orr_place_has_node(parent)
-                 : orr_entity_equal(
-                       above,
-                       orr_entity_parent(orr_scripts_base_world(orr_place_scripts(place)), entity));
+                 : orr_entity_equal(above, orr_entity_parent(orr_change_base(change), entity));
     if (!is_settled &&
         json_object_set_new(orr_change_override(change, place), "parent",
                             above.index ? orr_change_reference(change, above) : json_null()) != 0)
         return false;
-    return !is_owned || ((change->future || orr_change_foresee(change)) &&
+    return !is_owned || (orr_change_foresee(change) &&
                          orr_entity_set_parent(change->future, entity,
                                                is_settled ? above : ORR_ROOT, false, change->err));
 }

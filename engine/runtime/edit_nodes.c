@@ -1,44 +1,8 @@
+/* What making and moving entities share: new names, parents, and lists of nodes. */
 #include "runtime/edit_state.h"
-#include "scene/components.h"
-#include "world/hierarchy.h"
-#include "world/names.h"
 
 #include <stdio.h>
 #include <string.h>
-
-OrrScripts *orr_place_scripts(const OrrPlace *place) {
-    return place->engine->simulation->scripts;
-}
-
-const char *orr_place_name(const OrrPlace *place) {
-    return place->subject.template
-               ? place->plan.parts.items[place->subject.part].name
-               : orr_entity_name(place->engine->simulation->world, place->subject.entity);
-}
-
-const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity) {
-    const OrrWorld *world = engine->simulation->world;
-    if (orr_entity_is_none(entity))
-        return "Scene";
-    const char *name = orr_entity_name(world, entity);
-    if (name[0])
-        return name;
-    if (orr_component_has(world, entity, ORR_COMPONENT_CAMERA))
-        return "camera";
-    if (orr_component_has(world, entity, ORR_COMPONENT_LIGHT))
-        return "light";
-    if (!orr_component_has(world, entity, ORR_COMPONENT_MESH))
-        return "entity";
-    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
-    const char *shape = orr_builtin_asset_name(mesh->source);
-    return mesh->source && shape[0] ? shape : "mesh";
-}
-
-const char *orr_place_label(const OrrPlace *place) {
-    if (!place->subject.template)
-        return orr_entity_label(place->engine, place->subject.entity);
-    return orr_place_name(place)[0] ? orr_place_name(place) : "part";
-}
 
 bool orr_place_is_name_taken(const OrrPlace *parent, const char *name) {
     if (parent->subject.template)
@@ -99,16 +63,6 @@ bool orr_change_begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject su
             return ORR_FAIL(err, ORR_ERROR_VALUE, "the part comes from %s, so do that there",
                             layers.items[i].document->name);
     return true;
-}
-
-OrrSubject orr_place_parent(const OrrPlace *place) {
-    OrrSubject parent = place->subject;
-    if (parent.template)
-        parent.part = place->plan.parts.items[parent.part].parent;
-    else
-        parent.entity =
-            orr_entity_parent(orr_scripts_defined_world(orr_place_scripts(place)), parent.entity);
-    return parent;
 }
 
 bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out) {

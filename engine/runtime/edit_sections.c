@@ -1,3 +1,4 @@
+/* Adding and removing components and scripts. */
 #include "core/hash.h"
 #include "runtime/edit_state.h"
 #include "world/components.h"
@@ -34,7 +35,7 @@ bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_scri
 }
 
 bool orr_place_has_in_base(const OrrPlace *place, const char *component) {
-    const OrrWorld *base = orr_scripts_base_world(place->engine->simulation->scripts);
+    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
     OrrEntity entity = place->subject.entity;
     OrrComponentId id;
     return orr_component_find(base, component, !entity.index, &id, &(OrrError){0}) &&

@@ -1,3 +1,4 @@
+/* What an inspector shows of a subject: each value, its definition, and where that comes from. */
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
 #include "scene/json_value.h"
@@ -41,7 +42,7 @@ static const char *source_at(const Filling *job, const char *file, int line) {
     return own(job, text.data);
 }
 
-/* As the header promises values. `world` is the one that an entity is of. */
+/* In the form that runtime/edits.h gives for values. `world` is the one that an entity is of. */
 static OrrValue show(const Filling *job, const OrrField *field, const OrrWorld *world,
                      OrrValue value) {
     uint32_t choice;

@@ -1,18 +1,4 @@
-/* Private to the edit_*.c files of runtime/, which between them are runtime/edits.h.
- *
- *   edit_files.c      drafts, and what is on disk: saving, and others' changes
- *   edit_history.c    committing a draft, undo and redo
- *   edit_change.c     finding a subject in the documents, and keeping paths true as they change
- *   edit_fields.c     setting and unsetting fields
- *   edit_sections.c   adding and removing components and scripts
- *   edit_nodes.c      what the next two share: names, parents, and lists of nodes
- *   edit_entities.c   making and removing entities, and making templates of them
- *   edit_moves.c      renaming and reparenting
- *   edit_follow.c     keeping the scene file true to a template's part that is renamed or moved
- *   edit_describe.c   copying an entity that no one node describes
- *   edit_templates.c  templates, apart from any instance
- *   edit_sheet.c      what an inspector shows
- */
+/* Private to the edit_*.c files of runtime/, which between them are runtime/edits.h. */
 #pragma once
 #include "runtime/edits.h"
 #include "script/origins.h"
@@ -97,7 +83,7 @@ OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err);
 /* `out` is as for orr_plan_make, and lasts until the bench is cleared. */
 bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err);
 
-/* edit_change.c */
+/* edit_place.c */
 
 /* A subject, found. */
 typedef struct OrrPlace {
@@ -117,6 +103,16 @@ bool orr_place_has_node(const OrrPlace *place);
 bool orr_place_is_owned(const OrrPlace *place);
 /* The nth override, from the last, that `root` has for the entity; or NULL. */
 json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth);
+OrrScripts *orr_place_scripts(const OrrPlace *place);
+const char *orr_place_name(const OrrPlace *place);
+const char *orr_place_label(const OrrPlace *place);
+OrrSubject orr_place_parent(const OrrPlace *place);
+
+/* The caller frees it. */
+char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity);
+OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
+
+/* edit_change.c */
 
 /* An edit under way: a copy of a subject's document, to be changed and then committed. */
 typedef struct OrrChange {
@@ -133,9 +129,10 @@ typedef struct OrrChange {
 
 /* It fails for a subject that is not defined. End it even then. */
 bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err);
-/* Each takes any place in the same document. The first makes a node for a template's inherited
- * part, and is NULL if there can be none. The second makes an override if there is none. */
+/* The node of any place in the same document, or NULL if there can be none. One is made for a
+ * template's inherited part. */
 json_t *orr_change_node(OrrChange *change, const OrrPlace *place);
+/* Likewise its override, made if there is none. */
 json_t *orr_change_override(OrrChange *change, const OrrPlace *place);
 /* The change's copy of a layer of its document. */
 json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer);
@@ -143,16 +140,21 @@ json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer);
 bool orr_change_refuse_name(const OrrChange *change);
 /* A new string: the entity's path, kept true through the change. NULL is an error. */
 json_t *orr_change_reference(OrrChange *change, OrrEntity entity);
-/* Makes `future`, for the caller to rename, move or destroy in. */
+/* The scene as it is before overrides apply, which is what paths in its file lead through. */
+OrrWorld *orr_change_base(const OrrChange *change);
+/* Makes `future`, unless there is one, for the caller to rename, move or destroy in. */
 bool orr_change_foresee(OrrChange *change);
 /* The change is spent afterwards: its place points to what may be gone. */
 bool orr_change_commit(OrrChange *change, const char *format, ...) ORR_PRINTF(2, 3);
 bool orr_change_end(OrrChange *change, bool ok); /* Returns `ok`. */
 
-/* The caller frees it. */
-char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity);
-OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
 OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err); /* A blank one. */
+
+/* edit_repath.c */
+
+/* Rewrites the paths in a change to the scene file, to suit its `future`. Unless
+ * `keeps_what_works`, a path whose script line has been edited is written afresh too. */
+void orr_change_keep_paths_true(const OrrChange *change, bool keeps_what_works);
 
 /* edit_nodes.c */
 
@@ -160,9 +162,6 @@ typedef struct OrrNewName {
     char text[ORR_MAX_NAME + 1];
 } OrrNewName;
 
-OrrScripts *orr_place_scripts(const OrrPlace *place);
-const char *orr_place_name(const OrrPlace *place);
-const char *orr_place_label(const OrrPlace *place);
 /* In a scene, a name that no other entity has is the surest identity, for paths and for reloads. */
 bool orr_place_is_name_taken(const OrrPlace *parent, const char *name);
 /* "lamp", or else "lamp-2" and so on. `length` bytes of `wanted` count. */
@@ -174,7 +173,6 @@ bool orr_change_add_node(OrrChange *change, const OrrPlace *parent, json_t *node
 /* Begins a change to an entity or a part, as opposed to the settings or a whole template. */
 bool orr_change_begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject subject,
                              OrrError *err);
-OrrSubject orr_place_parent(const OrrPlace *place);
 /* Finds a place that must be in the change's document. Free it even after a failure. */
 bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out);
 /* Takes a node out of its list, and returns a reference to it. */
@@ -208,11 +206,17 @@ bool orr_place_has_in_base(const OrrPlace *place, const char *component);
 
 /* Puts a value where it will decide the field of a component. */
 bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
+
+/* edit_running.c */
+
 /* The running value may have strayed from a definition that an edit has left as it was. */
 void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name);
 /* A `value` of NULL is the definition. */
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                            OrrError *err);
+/* Sets it in a way that the timeline can replay, so that no snapshot is forced. */
+bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name,
+                               json_t *value, OrrError *err);
 
 /* edit_sheet.c */
 

@@ -1,3 +1,4 @@
+/* Templates apart from any instance: finding them, and reading them on the bench. */
 #include "runtime/edit_state.h"
 
 #include <stdlib.h>

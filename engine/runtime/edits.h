@@ -75,9 +75,9 @@ bool orr_edits_revert(OrrEngine *engine, OrrError *err);
 /* The user has chosen to leave without saving, so no copy of the unsaved edits is kept at exit. */
 void orr_edits_abandon(OrrEngine *engine);
 
-/* For the engine. The first comes before files are read again: it brings into each draft what
- * others have saved meanwhile. The second comes after they were applied. */
+/* For the engine, before files are read again: brings into each draft what others have saved. */
 void orr_edits_notice_disk(OrrEngine *engine);
+/* After they were applied: puts back edits to running values, and mends the overrides' paths. */
 void orr_edits_follow_reload(OrrEngine *engine);
 /* The user has asked for the files as they are, so saving over them needs no more leave. */
 void orr_edits_accept_disk(OrrEngine *engine);

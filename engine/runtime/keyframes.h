@@ -8,7 +8,7 @@ enum { ORR_MAX_KEYFRAMES = 64, ORR_MAX_FORCED_KEYFRAMES = 32 };
 typedef struct OrrKeyframe {
     int64_t frame;
     int64_t reach; /* The last frame that replay from here gets right; INT64_MAX if any. */
-    size_t lines;  /* How many of its frame's console lines it includes. */
+    size_t lines;  /* How many of its frame's logged lines it includes. */
     OrrSavedState state;
 } OrrKeyframe;
 

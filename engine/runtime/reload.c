@@ -123,8 +123,7 @@ static void on_step(void *user, OrrReloadStep step) {
     orr_overlay_cut(&simulation->overlay, curtain->overlay);
     if (step == ORR_RELOAD_SET_UP) {
         orr_text_clear(&curtain->held);
-        simulation->frame->input =
-            (OrrFrameInput){.width = input->width, .height = input->height, .ray_direction[2] = -1};
+        simulation->frame->input = orr_set_up_input(input->width, input->height);
     }
 }
 
@@ -246,8 +245,8 @@ bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
     uint64_t arrivals = engine->arrivals + (engine->watch && orr_watch_has_new_file(engine->watch));
     uint64_t missing = 0;
     for (size_t i = 0; i < changes.edits.count; i++)
-        missing =
-            changes.edits.items[i].before ? missing : missing * 31 + changes.edits.items[i].file;
+        if (!changes.edits.items[i].before)
+            missing = missing * 31 + changes.edits.items[i].file;
     uint64_t file_set = arrivals << 32 ^ missing;
     changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set;
     bool ok = true;

@@ -18,8 +18,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
         return false;
     if (!(sim->frame = orr_arena_push(&sim->frame_arena, sizeof *sim->frame)))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
-    sim->frame->input =
-        (OrrFrameInput){.width = desc->width, .height = desc->height, .ray_direction[2] = -1};
+    sim->frame->input = orr_set_up_input(desc->width, desc->height);
     sim->api = (OrrApi){.frame = sim->frame, .overlay = &sim->overlay, .registry = &sim->registry};
     orr_api_register(&sim->registry, &sim->api);
     for (const OrrModule *const *module = desc->modules; module && *module; module++)
@@ -191,8 +190,7 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
         return false;
     }
     const OrrFrameInput *last = &simulation->frame->input;
-    *simulation->frame = (OrrFrameState){
-        .input = {.width = last->width, .height = last->height, .ray_direction[2] = -1}};
+    *simulation->frame = (OrrFrameState){.input = orr_set_up_input(last->width, last->height)};
     orr_overlay_clear(&simulation->overlay);
     if (!orr_scripts_set_up(simulation->scripts, scene, scene_file)) {
         const OrrProblems *problems = orr_scripts_problems(simulation->scripts);

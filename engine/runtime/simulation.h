@@ -69,6 +69,11 @@ bool orr_simulation_run_line(OrrSimulation *simulation, const char *line, size_t
 /* A hash of what the state means, not of how it is laid out. It leaves the state as it was. */
 bool orr_simulation_hash(OrrSimulation *simulation, uint64_t *out, OrrError *err);
 
+/* What a set-up is given: the picture's size, and no devices. */
+static inline OrrFrameInput orr_set_up_input(int width, int height) {
+    return (OrrFrameInput){.width = width, .height = height, .ray_direction[2] = -1};
+}
+
 /* Zeroed, it holds nothing. */
 typedef struct OrrSavedState {
     OrrSnapshot *snapshot;

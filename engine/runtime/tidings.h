@@ -13,7 +13,7 @@ typedef enum OrrTiding {
 
 /* `event` is packed, and is empty for the other kinds. */
 void orr_tiding_write(OrrText *out, OrrTiding kind, uint32_t client, OrrString event);
-/* What a query returns is added to the simulation's `answers`. */
+/* What a query returns becomes the simulation's `answers`. */
 void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t length);
 /* Calls OnEvent. A `client` of 0 is the server. */
 void orr_tiding_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client);
