@@ -7,8 +7,7 @@ PAUSED = ("--console", "--paused")
 
 def type_lines(scene, lua, *lines, args=("--no-render",), files=None, **expect):
     """Runs the scene, paused, with these lines as its whole input. `expect` is as for `command`."""
-    for name, content in {**(files or {}), "main.lua": lua}.items():
-        scene.write(name, content)
+    scene.write_all(lua, files)
     return scene.command("run", "main.lua", *PAUSED, *args,
                          stdin="".join(line + "\n" for line in lines), **expect)
 
@@ -22,16 +21,10 @@ class Console:
     def __init__(self, scene, lua, *, args=("--no-render", "--frames", 0), files=None):
         self.scene = scene
         self.live = scene.start(lua, args=(*PAUSED, *args), files=files)
-        self._marks = itertools.count()
-        self._seen = 0
 
     def __call__(self, *lines):
         """Types the lines, and returns all that was printed since the last call."""
-        mark = f"mark {next(self._marks)}"
-        self.live.send("\n".join([*lines, repr(mark)]))
-        self.live.wait_for(f"^{mark}$")
-        start, self._seen = self._seen, self.live.stdout.lines.index(mark, self._seen) + 1
-        return self.live.stdout.lines[start:self._seen - 1]
+        return self.live.converse(*lines)
 
     def rewrite(self, lua, name="main.lua"):
         self.scene.write(name, lua)
@@ -43,6 +36,7 @@ class Session(Console):
 
     def __init__(self, scene, lua, files=None, args=("--no-render",)):
         super().__init__(scene, lua, args=args, files=files)
+        self._marks = itertools.count()
         self._errors_seen = 0
         self.start_output, self.start_errors = self.try_lines()
 

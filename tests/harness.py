@@ -1,4 +1,5 @@
 """Drives the real program as a user would. Tests reach this through the `scene` fixture."""
+import itertools
 import json
 import os
 import re
@@ -112,9 +113,19 @@ class Live:
                                         stdin=pipe, stdout=pipe, stderr=pipe)
         self.stdout = Stream(self.process.stdout)
         self.stderr = Stream(self.process.stderr)
+        self._marks = itertools.count()
+        self._answered = 0
 
     def send(self, line):
         self.process.stdin.write(line.encode() + b"\n")
+
+    def converse(self, *lines):
+        """Types the lines at its console, and returns all that was printed since the last time."""
+        mark = f"mark {next(self._marks)}"
+        self.send("\n".join([*lines, repr(mark)]))
+        self.wait_for(f"^{mark}$")
+        start, self._answered = self._answered, self.stdout.lines.index(mark, self._answered) + 1
+        return self.stdout.lines[start:self._answered - 1]
 
     def wait_for(self, pattern):
         """Waits for the next line of standard output that matches, and returns the re.Match."""
@@ -179,6 +190,13 @@ class Scene:
         partial.replace(path)
         return path
 
+    def write_all(self, lua, files):
+        """Writes the files, and `lua` as main.lua. Either may be None."""
+        for name, content in (files or {}).items():
+            self.write(name, content)
+        if lua is not None:
+            self.write("main.lua", lua)
+
     def command(self, *args, error=None, status=None, stdin=""):
         """Runs `orrery ARGS`, which must exit with 0 and write nothing to standard error.
 
@@ -201,13 +219,13 @@ class Scene:
 
     def run(self, lua=None, *, frames=1, args=(), files=None, path="main.lua", **expect):
         """Simulates without drawing. `expect` is as for `command`."""
-        self._write_all(lua, files)
+        self.write_all(lua, files)
         return self.command("run", path, "--no-render", "--frames", frames, *args, **expect)
 
     def render(self, lua=None, *, size=(64, 64), msaa=0, frames=1, args=(), files=None,
                path="main.lua", **expect):
         """Draws off screen, and returns the last frame as a Picture. `size` is (width, height)."""
-        self._write_all(lua, files)
+        self.write_all(lua, files)
         shot, stats = self.folder / "screenshot.png", self.folder / "stats.json"
         shot.unlink(missing_ok=True)
         stats.unlink(missing_ok=True)
@@ -219,7 +237,7 @@ class Scene:
     def start(self, lua=None, *, args=("--no-render",), files=None, path="main.lua",
               command="run"):
         """Starts the scene in real time, and returns it as a Live, which ends with the test."""
-        self._write_all(lua, files)
+        self.write_all(lua, files)
         return self.adopt(Live([PROGRAM, command, path, *map(str, args)], self.folder, self.env))
 
     def adopt(self, live):
@@ -241,9 +259,3 @@ class Scene:
         finally:
             for live in self._started:
                 live.process.kill()
-
-    def _write_all(self, lua, files):
-        for name, content in (files or {}).items():
-            self.write(name, content)
-        if lua is not None:
-            self.write("main.lua", lua)

@@ -95,15 +95,9 @@ class End(Live):
         super().__init__([PROGRAM, *map(str, args)], folder, scene.env)
         scene.adopt(self)
         self.port = None  # A server's.
-        self._marks = itertools.count()
-        self._seen = 0
 
     def __call__(self, *lines):
-        mark = f"mark {next(self._marks)}"
-        self.send("\n".join([*lines, repr(mark)]))
-        self.wait_for(f"^{mark}$")
-        start, self._seen = self._seen, self.stdout.lines.index(mark, self._seen) + 1
-        return self.stdout.lines[start:self._seen - 1]
+        return self.converse(*lines)
 
     def value(self, expression):
         """What the expression prints, whatever else is being printed."""
@@ -121,8 +115,7 @@ class End(Live):
 
 def serve(scene, lua=None, *, args=("--console",), files=None, path="main.lua"):
     """Serves the scene on any free port, and returns once it listens. It ends with the test."""
-    for name, content in {**(files or {}), **({} if lua is None else {"main.lua": lua})}.items():
-        scene.write(name, content)
+    scene.write_all(lua, files)
     server = End(scene, ["serve", path, "--port", 0, *args], scene.folder)
     server.port = int(server.wait_for_error(r"serving on [\d.]+:(\d+)")[1])
     return server

@@ -4,6 +4,7 @@
  * "b" are templates, and "next" is saved over "a" while it runs. Any other input is one file. */
 #include "../invariants.h"
 #include "../models/readers.h"
+#include "../promise.h"
 #include "scene/document.h"
 
 #include <stdio.h>
@@ -28,17 +29,6 @@ static struct {
     char folder[32];
     OrrEngine *engine;
 } bench; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
-
-static void require(bool is_true, const char *promise, const char *detail) {
-    if (is_true)
-        return;
-    fprintf(stderr, "broken promise: %s\n%s\n", promise, detail);
-    abort();
-}
-
-static void say_nothing(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
-                        ORR_UNUSED const char *message) {
-}
 
 static OrrPath path_of(const char *name) {
     OrrPath path;
@@ -65,8 +55,7 @@ static void prepare_bench(void) {
     put("main.lua", main_script);
     put("typed.lua", typed_script);
     bench.engine = orr_engine_create(
-        &(OrrEngineDesc){.log = {say_nothing, NULL}, .time_limit_ms = 100, .memory_limit_mb = 32},
-        &err);
+        &(OrrEngineDesc){.log = orr_log_silent, .time_limit_ms = 100, .memory_limit_mb = 32}, &err);
     require(bench.engine && orr_engine_load(bench.engine, bench.folder, &err), "an engine",
             err.message);
     atexit(clear_bench);

@@ -1,17 +1,17 @@
 #include "readers.h"
+#include "../promise.h"
 #include "asset/gltf.h"
 #include "asset/model_file.h"
 #include "asset/obj.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Far below the engine's own, so that whatever a reader allocates without paying stands out. */
 #define ROOM (8 * ORR_MB)
 
-#define PROMISE(condition) keep_promise(condition, #condition)
+#define PROMISE(condition) require(condition, #condition, "")
 #define FINITE(pointer, floats)                                                                    \
     PROMISE(!(pointer) || orr_all_finite((const float *)(pointer), floats))
 
@@ -19,13 +19,6 @@ typedef struct Input {
     const uint8_t *data;
     size_t size;
 } Input;
-
-static void keep_promise(bool is_kept, const char *promise) {
-    if (is_kept)
-        return;
-    fprintf(stderr, "the reader broke a promise: %s\n", promise);
-    abort();
-}
 
 size_t main_file_size(const uint8_t *data, size_t size) {
     const uint8_t *mark = size ? memmem(data, size, FILE_MARK, strlen(FILE_MARK)) : NULL;

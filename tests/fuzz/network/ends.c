@@ -2,9 +2,6 @@
 #include "runtime/tidings.h"
 #include "script/inspect.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #define CLIENT_SCRIPT "player.lua"
 
 bool take_record(OrrString *rest, Record *out) {
@@ -32,11 +29,8 @@ bool read_message(Record record, OrrMessage *out) {
     return orr_wire_is_done(&wire);
 }
 
-void require(bool is_true, const char *promise, const char *detail) {
-    if (is_true)
-        return;
-    fprintf(stderr, "broken promise: %s\n%s\n", promise, detail);
-    abort();
+size_t no_backlog(ORR_UNUSED void *user) {
+    return 0;
 }
 
 static void ignore_file(ORR_UNUSED void *user, ORR_UNUSED const OrrAsset *source) {

@@ -1,5 +1,6 @@
 /* A server and a client with no sockets, and a clock that moves only when it is told to. */
 #pragma once
+#include "../promise.h"
 #include "net/update.h"
 #include "runtime/network.h"
 
@@ -24,7 +25,7 @@ void add_record(OrrText *out, Record record);
 /* False unless the record is a sound message of the control channel. */
 bool read_message(Record record, OrrMessage *out);
 
-void require(bool is_true, const char *promise, const char *detail);
+size_t no_backlog(void *user); /* For an OrrPipe. */
 
 enum { RESTART_TICK = 19 }; /* At which a server meets its first client afresh. */
 

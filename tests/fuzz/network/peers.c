@@ -36,10 +36,6 @@ static size_t discard(ORR_UNUSED void *user, ORR_UNUSED int channel, ORR_UNUSED 
     return size;
 }
 
-static size_t no_backlog(ORR_UNUSED void *user) {
-    return 0;
-}
-
 /* Stretching a key takes too long to do for each input, so only a server has one. */
 static void take_greeting(OrrString greeting) {
     for (int has_key = 0; has_key < 2; has_key++) {

@@ -3,8 +3,6 @@
 #include "ends.h"
 #include "net/seal.h"
 
-#include <stdio.h>
-
 static const char *const scenes[] = {"main.lua", "rig.lua", "surfaces.lua", "files.lua",
                                      "stage.lua"};
 
@@ -17,10 +15,6 @@ typedef struct Tape {
 static size_t add_to_tape(void *user, int channel, const void *data, size_t size) {
     add_record(&((Tape *)user)->records, (Record){(unsigned)channel, {data, size}});
     return size;
-}
-
-static size_t no_backlog(ORR_UNUSED void *user) {
-    return 0;
 }
 
 /* One of `session` and `client` is NULL. */
