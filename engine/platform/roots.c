@@ -184,7 +184,7 @@ bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const c
     OrrPath folder, spelt = {""};
     orr_path_folder(&folder, from);
     for (size_t at = 0;; at++) {
-        Spelling spelling = {spelt.text + at, strcspn(name + at, "/"), .wanted = name + at};
+        Spelling spelling = {spelt.text + at, strcspn(name + at, "/\\"), .wanted = name + at};
         memcpy(spelling.part, spelling.wanted, spelling.length);
         if (is_inside(roots, folder.text))
             orr_folder_list(folder.text, respell, &spelling);

@@ -74,6 +74,19 @@ a_path_is_tried_beside_its_file_then_in_the_scene_then_the_engine(ORR_UNUSED voi
     orr_roots_free(&roots);
 }
 
+static void a_path_from_windows_is_found_in_any_case(ORR_UNUSED void **state) {
+    OrrRoots roots;
+    OrrPath model, found;
+    OrrError err;
+    put_file("game/ship.obj", "");
+    put_file("game/paint/ship.mtl", "");
+    open_roots(&roots);
+    assert_true(orr_path_real(&model, "game/ship.obj"));
+    assert_true(orr_roots_find_in_any_case(&roots, model.text, "Paint\\Ship.MTL", &found, &err));
+    assert_string_equal(orr_roots_short_name(&roots, found.text), "paint/ship.mtl");
+    orr_roots_free(&roots);
+}
+
 static void only_regular_files_inside_the_roots_are_found(ORR_UNUSED void **state) {
     static const char *const refused[] = {"../game2/a.lua",
                                           "../game2/absent.lua",
@@ -176,6 +189,7 @@ int main(void) {
         cmocka_unit_test(text_becomes_utf8_with_plain_line_ends),
         IN_SCRATCH_FOLDER(writing_a_file_keeps_its_links_and_permissions),
         IN_SCRATCH_FOLDER(a_path_is_tried_beside_its_file_then_in_the_scene_then_the_engine),
+        IN_SCRATCH_FOLDER(a_path_from_windows_is_found_in_any_case),
         IN_SCRATCH_FOLDER(only_regular_files_inside_the_roots_are_found),
         IN_SCRATCH_FOLDER(equal_assets_share_an_id_and_a_sweep_frees_the_unused),
         IN_SCRATCH_FOLDER(a_snapshot_brings_back_the_version_that_it_named),
