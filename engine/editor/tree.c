@@ -87,11 +87,12 @@ static bool run_rename(View *view, const RowParts *parts, const Caption *caption
     OrrRect box = parts->label;
     box.x -= 6;
     box.width += 6;
+    const char *name = caption->is_nameless ? "" : caption->label;
     if (view->tree->wants_rename)
-        orr_kit_start_typing(view->kit, id, caption->is_nameless ? "" : caption->label);
+        orr_kit_start_typing(view->kit, id, name);
     view->tree->wants_rename = false;
     OrrTextState state = orr_kit_typing(view->kit, id, box);
-    if (state == ORR_TEXT_ENTERED && strcmp(view->kit->typed, caption->label) != 0)
+    if (state == ORR_TEXT_ENTERED && strcmp(view->kit->typed, name) != 0)
         orr_desk_ask(view->desk, ORR_DO_RENAME, view->kit->typed);
     return state != ORR_TEXT_IDLE;
 }

@@ -215,6 +215,15 @@ def test_the_tree_reparents_renames_and_makes_and_removes(editor):
     assert list(editor.saved("buoy.template.json")["scripts"]) == ["bob.lua"]
 
 
+def test_an_entity_with_no_name_can_be_named_for_what_it_is(scene, desktop, level):
+    scene.write("main.scene.json", json.dumps({"format": 1, "entities": [{}]}))
+    editor = Editor(scene, desktop)
+    editor.click(*LEFT)
+    editor.keys("Return")
+    editor.type("entity", "Return")
+    assert editor.then("Find('entity') ~= nil") == "true"
+
+
 @pytest.mark.parametrize("answer, intensity", [("save", 5), ("discard", None)])
 def test_closing_with_unsaved_edits_asks_even_with_the_panels_hidden(scene, desktop, level, answer,
                                                                      intensity):
