@@ -1,7 +1,6 @@
 /* Writes an entity that no one node describes as a node. */
 #include "reflect/field.h"
 #include "runtime/edit_state.h"
-#include "scene/json_value.h"
 #include "scene/rig.h"
 #include "world/hierarchy.h"
 #include "world/names.h"

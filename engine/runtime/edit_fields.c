@@ -6,6 +6,7 @@
 #include "world/components.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A field of a subject, as it stood before the edit. */
 typedef struct Target {
@@ -172,23 +173,43 @@ static uint64_t hash_of(const Target *target) {
         target->name.field);
 }
 
+/* As JSON, which the caller frees. NULL is the running value. */
+static char *text_of(const Target *target, const OrrValue *value) {
+    const OrrSheetRow *row = target->row;
+    return orr_json_to_text(row ? orr_value_to_json(&row->field, value ? value : &row->value)
+                                : NULL);
+}
+
 /* Remembers the running value, unless a preview has already changed it. */
 static void note_value_before(const Target *target) {
     OrrEdits *edits = orr_edits_of(target->engine);
     if (edits->previewed && edits->previewed_of == hash_of(target))
         return;
     free(edits->previewed);
-    edits->previewed = orr_json_to_text(
-        target->row ? orr_value_to_json(&target->row->field, &target->row->value) : NULL);
+    edits->previewed = text_of(target, NULL);
     edits->previewed_of = hash_of(target);
+}
+
+/* Once the field is as it was, scripts may move it on, and a later undo must not go back further.
+ */
+static void forget_if_unchanged(const Target *target, const OrrValue *now) {
+    OrrEdits *edits = target->engine->edits;
+    char *text = text_of(target, now);
+    if (strcmp(text, edits->previewed) == 0) {
+        free(edits->previewed);
+        edits->previewed = NULL;
+    }
+    free(text);
 }
 
 static bool set_running_only(const Target *target, json_t *value, OrrError *err) {
     OrrEngine *engine = target->engine;
     OrrText label = {0};
     note_value_before(target);
-    if (!orr_edits_set_running(engine, target->subject.entity, target->name, value, err))
+    if (!orr_edits_set_running(engine, target->subject.entity, target->name, value, err)) {
+        forget_if_unchanged(target, NULL);
         return false;
+    }
     orr_log(&engine->simulation->log, ORR_LOG_WARNING,
             "orrery: warning: no file defines that entity, so the edit cannot be saved");
     orr_text_printf(&label, "set %s.%s", target->name.section, target->name.field);
@@ -259,6 +280,8 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
         note_value_before(&target);
     bool ok = check(&target, json, err) &&
               orr_edits_preview_running(engine, subject.entity, target.name, json, err);
+    if (!target.sheet.sheet.is_defined)
+        forget_if_unchanged(&target, ok ? value : NULL);
     json_decref(json);
     return end(&target, ok);
 }

@@ -359,6 +359,29 @@ static void every_frame_of_a_long_drag_can_be_gone_back_to(void **state) {
     assert_lua(level, "GetFrame() == 17 and Find('cart'):GetPosition().x == 17");
 }
 
+static void undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled(void **state) {
+    Level *level = *state;
+    OrrEngine *engine = level->engine;
+    run(level, "late = CreateCube('late')");
+    OrrSubject late = at(level, "late");
+    assert_false(orr_edit_set_json(engine, late, (OrrFieldName){"Mesh", "source"}, "\"absent.obj\"",
+                                   &level->err));
+    run(level, "late.Mesh.source = 'cone'");
+    set(level, "late", "Mesh", "source", "\"torus\"");
+    assert_done(level, orr_edits_undo(engine, &level->err));
+    assert_lua(level, "late.Mesh.source == 'cone'");
+
+    for (int x = 1; x >= 0; x--) {
+        OrrValue value = orr_vec3_value((float[]){(float)x, 0, 0});
+        assert_done(level, orr_edit_preview(engine, late, (OrrFieldName){"Transform", "position"},
+                                            &value, &level->err));
+    }
+    run(level, "late:SetPosition(5, 0, 0)");
+    set(level, "late", "Transform", "position", "[9, 0, 0]");
+    assert_done(level, orr_edits_undo(engine, &level->err));
+    assert_lua(level, "late:GetPosition().x == 5");
+}
+
 #define ON_LEVEL(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -379,6 +402,7 @@ int main(void) {
         ON_LEVEL(a_component_goes_with_its_last_field_only_if_a_field_brought_it),
         ON_LEVEL(the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template),
         ON_LEVEL(every_frame_of_a_long_drag_can_be_gone_back_to),
+        ON_LEVEL(undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
