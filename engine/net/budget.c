@@ -3,8 +3,8 @@
 #include <math.h>
 
 #define LONGEST_TICK 0.25
-#define WINDOW (1 + ORR_TICK_SECONDS / 2) /* Packets leave a varying time after their tick began.  \
-                                           */
+/* Seconds. It is over one, since packets leave a varying time after their tick began. */
+#define WINDOW (1 + ORR_TICK_SECONDS / 2)
 
 enum { ENET_BYTES = 120 }; /* A second, for its own pings and acknowledgements. */
 

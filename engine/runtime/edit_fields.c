@@ -3,7 +3,6 @@
 #include "core/suggest.h"
 #include "runtime/edit_state.h"
 #include "scene/json_value.h"
-#include "world/components.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -190,8 +189,7 @@ static void note_value_before(const Target *target) {
     edits->previewed_of = hash_of(target);
 }
 
-/* Once the field is as it was, scripts may move it on, and a later undo must not go back further.
- */
+/* Once the field is as it was, scripts may move it on, so the note would go stale. */
 static void forget_if_unchanged(const Target *target, const OrrValue *now) {
     OrrEdits *edits = target->engine->edits;
     char *text = text_of(target, now);
