@@ -1,5 +1,7 @@
 // Calls a scene's own surface function, whose text follows all of ours. There, `Surface` and
-// `surface` stand for the names below. docs/materials.md describes the members. Needs material.glsl.
+// `surface` stand for the names below: see engine/render/own_source.h. docs/materials.md promises
+// the members, so no global or macro of the mesh shader may have a member's name.
+// Needs material.glsl.
 #ifdef OWN_SURFACE
 struct own_Surface {
     vec3 position, local_position, to_eye, tangent, bitangent;

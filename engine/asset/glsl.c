@@ -6,9 +6,6 @@
 
 enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256 };
 
-static const char name_letters[] =
-    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-
 /* What follows the directive, or NULL if the line is not that one. */
 static const char *after_directive(const char *line, const char *name) {
     line += strspn(line, " \t");
@@ -45,14 +42,14 @@ static OrrGlslToken token_at(const char *at) {
             while (*at && (*at != '\n' || at[-1] == '\\'))
                 at++;
         } else {
-            size_t length = strspn(at, name_letters);
+            size_t length = strspn(at, ORR_GLSL_LETTERS);
             return (OrrGlslToken){at, length ? length : *at != '\0'};
         }
     }
 }
 
 static bool is_word(OrrGlslToken token) {
-    return token.length && *token.text > '9' && strchr(name_letters, *token.text);
+    return token.length && *token.text > '9' && strchr(ORR_GLSL_LETTERS, *token.text);
 }
 
 static bool token_is(OrrGlslToken token, const char *text) {
@@ -106,17 +103,21 @@ static bool add_uniform(OrrGlsl *glsl, const OrrGlslScan *scan, OrrError *err) {
     return true;
 }
 
+OrrSourceLine orr_glsl_line_at(const OrrGlsl *glsl, const char *place) {
+    size_t line = 0;
+    for (const char *at = orr_text_string(&glsl->text); at < place; at++)
+        line += *at == '\n';
+    return line < glsl->lines.count ? glsl->lines.items[line] : (OrrSourceLine){0, 1};
+}
+
 /* On failure, `at` is the line to blame. */
 static bool find_uniforms(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
     const char *text = orr_text_string(&glsl->text);
     for (OrrGlslScan scan = {.at = text}; orr_glsl_next_name(&scan);) {
-        if (!scan.is_uniform || add_uniform(glsl, &scan, err))
-            continue;
-        size_t line = 0;
-        for (; text < scan.name.text; text++)
-            line += *text == '\n';
-        *at = glsl->lines.items[line];
-        return false;
+        if (scan.is_uniform && !add_uniform(glsl, &scan, err)) {
+            *at = orr_glsl_line_at(glsl, scan.name.text);
+            return false;
+        }
     }
     return true;
 }

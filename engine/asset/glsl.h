@@ -11,6 +11,9 @@ enum {
     ORR_MAX_INCLUDE_NAME = 256,
 };
 
+/* What names and numbers are made of. */
+#define ORR_GLSL_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
 /* The first four are by their count of numbers, less one. */
 typedef enum OrrUniformType {
     ORR_UNIFORM_FLOAT,
@@ -50,6 +53,8 @@ typedef struct OrrGlsl {
  * become assets too, and so are confined and watched. The error names the file and the line. */
 const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err);
 void orr_glsl_destroy(OrrGlsl *glsl);
+/* Where a place in its text came from. */
+OrrSourceLine orr_glsl_line_at(const OrrGlsl *glsl, const char *place);
 
 /* Gives the file that a line includes, or "" if it is no #include. */
 bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], OrrError *err);

@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-
 /* Those of `Surface`, in shaders/own_surface.glsl. */
 static const char *const members[] = {
     "position", "local_position", "to_eye",   "tangent", "bitangent", "uv",      "time",
@@ -19,8 +17,8 @@ static const char *const foreign_names[][2] = {
     {"ALBEDO", "color"}, {"fragColor", "color"}, {"gl_FragColor", "color"}};
 
 static bool next_word(const char **at, char word[ORR_MAX_GLSL_NAME]) {
-    *at += strcspn(*at, letters);
-    size_t length = strspn(*at, letters);
+    *at += strcspn(*at, ORR_GLSL_LETTERS);
+    size_t length = strspn(*at, ORR_GLSL_LETTERS);
     snprintf(word, ORR_MAX_GLSL_NAME, "%.*s", (int)length, *at);
     *at += length;
     return length > 0;
@@ -29,7 +27,7 @@ static bool next_word(const char **at, char word[ORR_MAX_GLSL_NAME]) {
 /* With the names that its author wrote, and no label. */
 static void copy_line(const char *line, OrrText *out) {
     for (const char *at = line; *at && *at != '\n';) {
-        bool starts_word = at == line || !strchr(letters, at[-1]);
+        bool starts_word = at == line || !strchr(ORR_GLSL_LETTERS, at[-1]);
         if (at > line && strchr("`'\"(, ", at[-1]) && strchr(orr_text_string(out), ':') &&
             strncmp(at, ORR_OWN_PREFIX, strlen(ORR_OWN_PREFIX)) == 0)
             at += strlen(ORR_OWN_PREFIX);
@@ -88,10 +86,7 @@ static void teach_member(const char *cause, const char *name, OrrText *out) {
 /* For a message with no place: where the name is first used, or else the first line. */
 static void put_place(const OrrGlsl *glsl, const char *name, OrrText *out) {
     const char *text = orr_text_string(&glsl->text), *use = strstr(text, name);
-    size_t line = 0;
-    for (; use && text < use; text++)
-        line += *text == '\n';
-    OrrSourceLine at = line < glsl->lines.count ? glsl->lines.items[line] : (OrrSourceLine){0, 1};
+    OrrSourceLine at = orr_glsl_line_at(glsl, use ? use : text);
     orr_text_printf(out, "%s:%u: ", glsl->files.items[at.file].name, at.number);
 }
 

@@ -1,9 +1,11 @@
 /* Joins a scene's surface shader to the engine's. It comes last, so that its macros and its
- * mistakes stay its own, and whatever names of ours it declares again are given a prefix. */
+ * mistakes stay its own. Each word in it that is a name of ours is given a prefix, so it can
+ * neither clash with our shaders nor come to depend on them. */
 #pragma once
 #include "asset/glsl.h"
 #include "render/shader_source.h"
 
+/* A word that starts with it already gets it too, so taking it off once gives the author's word. */
 #define ORR_OWN_PREFIX "own_"
 
 /* `reserved` holds more names of ours, as declarations. `is_renamed` is set for each uniform. */

@@ -1,9 +1,11 @@
 """A material's own GLSL: its inputs, its uniforms, and what a bad one does."""
+import re
+
 import numpy as np
 import pytest
 
 from console import Session
-from harness import read_png
+from harness import ROOT, read_png
 from optics import STAGE, assert_shows, png, reflected, to_bytes, wall_points
 
 WALL = STAGE + 'wall = Wall{unlit = true, color = {0, 0, 1}, shader = "own.glsl"}\n'
@@ -54,6 +56,41 @@ def test_every_kind_of_uniform_arrives_whatever_its_name(scene):
                            display(texture(environment, s.uv).r));
         }"""})
     assert_shows(picture, to_bytes([0.2159 + 0.1, 0.45, 0.2]), 1)
+
+
+def test_no_way_of_declaring_a_name_clashes_with_ours(scene):
+    picture = scene.render(WALL + 'wall:SetUniform("own_lights", 0.25)', files={"own.glsl": """
+        #ifndef PI
+        #define PI 4.0
+        #endif
+        #ifdef UNLIT
+        #error Our features are hidden.
+        #endif
+        #define CONSTANT(name, value) const float name = value;
+        CONSTANT(brightest, 0.5)
+        const float[2] nearby = float[2](0.125, 0.25);
+        uniform float lights = 0.5, own_lights;
+        float own_surface() { return lights + own_lights; }
+        vec3 srgb_to_linear(vec3 c) { return c; }
+        void surface(inout Surface s) {
+            s.color = srgb_to_linear(vec3(brightest / PI, nearby[1], own_surface()));
+        }"""})
+    assert_shows(picture, to_bytes([0.125, 0.25, 0.75]), 1)
+
+
+def test_every_documented_member_of_a_surface_is_there(scene):
+    table = (ROOT / "docs/materials.md").read_text().split("| Member of `Surface`")[1]
+    cells = re.findall(r"^\| (`.*?) \|", table.split("\n\n")[0], re.MULTILINE)
+    members = re.findall(r"(\w+)`", " ".join(cells))
+    assert len(members) == 13
+    uses = "".join(f"s.{member} *= 1.0;" for member in members)
+    scene.render(WALL, files={"own.glsl": "void surface(inout Surface s) {%s}" % uses})
+
+
+@pytest.mark.parametrize("name", ["PI", "v_uv", "scene_time", "own_color"])
+def test_a_shader_cannot_lean_on_a_name_that_is_not_promised(scene, name):
+    scene.render(WALL, files={"own.glsl": "void surface(inout Surface s) { s.uv *= %s; }" % name},
+                 error=f"^own.glsl:1: '{name}' is not declared")
 
 
 def test_one_entitys_uniform_never_reaches_another(scene):
