@@ -12,13 +12,15 @@ typedef struct Flattening {
     bool has_colors;
 } Flattening;
 
+static OrrMatrix joint_matrix(const Flattening *job, const OrrModelSkin *skin, uint32_t joint) {
+    return orr_matrix_multiply(&job->matrices[skin->joints[joint]], &skin->inverse_binds[joint]);
+}
+
 static OrrMatrix skin_matrix(const Flattening *job, const OrrModelSkin *skin,
                              const OrrGeometry *geometry, uint32_t vertex) {
     OrrMatrix sum = {0};
     for (int i = 0; i < 4; i++) {
-        uint16_t joint = geometry->joints[vertex][i];
-        OrrMatrix matrix =
-            orr_matrix_multiply(&job->matrices[skin->joints[joint]], &skin->inverse_binds[joint]);
+        OrrMatrix matrix = joint_matrix(job, skin, geometry->joints[vertex][i]);
         orr_matrix_add_scaled(&sum, &matrix, geometry->weights[vertex][i]);
     }
     return sum;
@@ -41,7 +43,9 @@ static void add_geometry(Flattening *job, const OrrModelNode *node, const OrrGeo
                          const OrrMatrix *matrix) {
     const OrrModelSkin *skin =
         from->joints && node->skin != ORR_MODEL_NONE ? &job->model->skins.items[node->skin] : NULL;
-    bool mirrors = orr_matrix_determinant(matrix) < 0;
+    /* A skin ignores its node's matrix. Its first joint decides, as it does when it is drawn. */
+    OrrMatrix placed = skin ? joint_matrix(job, skin, 0) : *matrix;
+    bool mirrors = orr_matrix_determinant(&placed) < 0;
     for (uint32_t v = 0; job->out && v < from->vertex_count; v++) {
         OrrMatrix own = skin ? skin_matrix(job, skin, from, v) : *matrix;
         add_vertex(job, node, from, v, &own);

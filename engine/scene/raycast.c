@@ -34,6 +34,7 @@ typedef struct Nearest {
     const uint32_t *corners;
     double weights[3], exact_distance;
     bool is_clockwise; /* In the world, as the ray sees it. */
+    bool is_front;
 } Nearest;
 
 static Ray make_ray(const float origin[3], const double direction[3]) {
@@ -110,10 +111,6 @@ static bool meets(const Space *space, float (*positions)[3], const uint32_t corn
     return distance >= 0;
 }
 
-static bool is_mirrored(const OrrWorld *world, uint32_t entity) {
-    return orr_matrix_mirrors(&world->matrices[entity], world->locals[entity].scale);
-}
-
 static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b) {
     if (a->distance != b->distance)
         return a->distance < b->distance;
@@ -121,14 +118,14 @@ static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b)
 }
 
 static void offer(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
-                  Nearest found, Nearest *nearest) {
+                  bool is_mirrored, Nearest found, Nearest *nearest) {
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
     bool has_backs = material && material->double_sided;
     found.entity = entity;
     found.geometry = geometry;
-    if ((has_backs || found.is_clockwise == is_mirrored(world, entity)) &&
-        is_nearer(world, &found, nearest))
+    found.is_front = found.is_clockwise == is_mirrored;
+    if ((has_backs || found.is_front) && is_nearer(world, &found, nearest))
         *nearest = found;
 }
 
@@ -151,7 +148,8 @@ static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeomet
     Nearest found;
     for (uint32_t i = 0; i < geometry->index_count; i += 3)
         if (meets(&space, positions, geometry->indices + i, &found))
-            offer(world, entity, geometry, found, nearest);
+            offer(world, entity, geometry, orr_pose_mirrors(poses, pose, world, entity), found,
+                  nearest);
     free(positions);
 }
 
@@ -171,7 +169,8 @@ static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh,
             size_t triangle = tree->triangles[node->first + i];
             if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
                       &found))
-                offer(world, entity, &mesh->geometry, found, nearest);
+                offer(world, entity, &mesh->geometry, orr_pose_mirrors(NULL, NULL, world, entity),
+                      found, nearest);
         }
     }
 }
@@ -218,7 +217,7 @@ static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const 
 static void pose_normal(const OrrWorld *world, const OrrPoses *poses, const Nearest *nearest,
                         float out[3]) {
     const OrrPose *pose = orr_poses_find(poses, nearest->entity);
-    double sign = nearest->is_clockwise == is_mirrored(world, nearest->entity) ? 1 : -1;
+    double sign = nearest->is_front ? 1 : -1;
     float sum[3] = {0}, position[3], normal[3];
     for (int corner = 0; pose && corner < 3; corner++) {
         orr_pose_vertex(poses, pose, nearest->geometry, &world->matrices[nearest->entity],

@@ -146,6 +146,19 @@ def test_bounds_and_rays_follow_joints_and_morphs(scene):
     """).numbers == [[0, 0, 0, 1, 2, 0], [0, 0, -4, 1, 4, 0], [10, 0, -4, 12, 4, 0], [8, 0.5]]
 
 
+@pytest.mark.parametrize("whole", [False, True], ids=["model", "mesh"])
+@pytest.mark.parametrize("node, x", [(0, 0.5), (1, -0.5)], ids=["skin", "hip"])
+def test_a_mirrored_skin_keeps_its_front(scene, node, x, whole):
+    gltf = limb()
+    gltf.json["nodes"][node]["scale"] = [-1, 1, 1]
+    flatten = "model:Destroy() CreateCube().Mesh.source = 'm.glb'" if whole else ""
+    assert play(scene, gltf, f"""
+        {flatten}
+        assert(not Raycast({{{x}, 1, -5}}, {{0, 0, 1}}))
+        show(Raycast({{{x}, 1, 5}}, {{0, 0, -1}}).normal)
+    """).numbers == [[0, 0, 1]]
+
+
 def test_morph_weights_rest_at_their_defaults_and_are_animated(scene):
     gltf = limb()
     gltf.json["meshes"][0]["weights"] = [0.25]
