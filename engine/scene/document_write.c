@@ -91,7 +91,10 @@ static void write_real(double number, OrrText *out) {
         if (strtod(text, NULL) == number)
             break;
     }
-    orr_text_printf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+    /* A program that embeds the engine may have set a locale with another decimal point. */
+    int whole = (int)strspn(text, "-0123456789");
+    const char *rest = text + whole + strcspn(text + whole, "0123456789e");
+    orr_text_printf(out, "%.*s%s%s", whole, text, *rest == 'e' ? "" : *rest ? "." : ".0", rest);
 }
 
 /* Starts an item. A `depth` below 0 keeps to one line. */
