@@ -3,6 +3,14 @@
 
 #include <stdlib.h>
 
+OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
+    OrrAsset *asset = orr_alloc(1, sizeof *asset);
+    asset->kind = kind;
+    asset->name = orr_strdup(name);
+    asset->references = 1;
+    return asset;
+}
+
 OrrAsset *orr_asset_retain(OrrAsset *asset) {
     asset->references++;
     return asset;

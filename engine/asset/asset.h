@@ -55,5 +55,6 @@ typedef struct OrrAsset {
 
 } OrrAsset;
 
+OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name); /* Empty, with one reference. */
 OrrAsset *orr_asset_retain(OrrAsset *asset);
 void orr_asset_release(OrrAsset *asset);

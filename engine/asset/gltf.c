@@ -1,4 +1,5 @@
 #include "asset/gltf.h"
+#include "asset/byte_order.h"
 #include "asset/gltf_reader.h"
 
 #include <stdlib.h>
@@ -20,7 +21,7 @@ static const char *const known_extensions[] = {
 };
 
 static uint32_t word_at(const uint8_t *bytes) {
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    return orr_little_endian(bytes, 4);
 }
 
 static bool open_container(OrrGltf *gltf, OrrBytes *text) {

@@ -54,11 +54,6 @@ static OrrMatrix from_columns(const float columns[16]) {
     return matrix;
 }
 
-static void tidy_rotation(float rotation[4]) {
-    if (!orr_normalize(rotation, 4))
-        rotation[3] = 1;
-}
-
 static double column_dot(const OrrMatrix *matrix, int a, int b) {
     const float(*m)[4] = matrix->rows;
     return (double)m[0][a] * m[0][b] + (double)m[1][a] * m[1][b] + (double)m[2][a] * m[2][b];
@@ -94,7 +89,7 @@ static void split(OrrGltf *gltf, const OrrMatrix *matrix, OrrModelTransform *out
     orr_matrix_split(matrix, out->position, out->rotation, out->scale);
     if (!orr_all_finite(out->rotation, 4) || !orr_all_finite(out->scale, 3))
         orr_gltf_fail(gltf, "its 'matrix' is too large");
-    tidy_rotation(out->rotation);
+    orr_quat_normalize(out->rotation);
 }
 
 /* The specification forbids shear, but exporters write it. One transform cannot hold it and two
@@ -122,7 +117,7 @@ static void read_transform(OrrGltf *gltf, const json_t *object, OrrModelNode *no
     orr_gltf_numbers(gltf, object, "translation", out->position, 3);
     orr_gltf_numbers(gltf, object, "rotation", out->rotation, 4);
     orr_gltf_numbers(gltf, object, "scale", out->scale, 3);
-    tidy_rotation(out->rotation);
+    orr_quat_normalize(out->rotation);
 }
 
 static void read_instances(OrrGltf *gltf, const json_t *attributes, OrrModelNode *node) {
@@ -152,7 +147,7 @@ static void read_instances(OrrGltf *gltf, const json_t *attributes, OrrModelNode
             orr_gltf_get_floats(gltf, parts[i], NULL, count, first + offsets[i] / sizeof(float),
                                 sizeof *node->instances / sizeof(float));
     for (uint32_t i = 0; i < count; i++)
-        tidy_rotation(node->instances[i].rotation);
+        orr_quat_normalize(node->instances[i].rotation);
 }
 
 static void read_weights(OrrGltf *gltf, const json_t *object, OrrModelNode *node) {

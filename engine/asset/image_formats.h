@@ -2,6 +2,7 @@
  * cut file lacks, and some damage makes it overrun its tables. So a file reaches it only after the
  * checks here. Private to this module. */
 #pragma once
+#include "asset/byte_order.h"
 #include "asset/image.h"
 
 typedef struct OrrImageFormat {
@@ -25,17 +26,3 @@ bool orr_image_check_size(const uint32_t size[2], OrrError *err);
 #define ORR_IMAGE_CUT_OFF(err) ORR_FAIL(err, ORR_ERROR_FORMAT, "the image is cut off")
 #define ORR_IMAGE_DAMAGED(err, ...)                                                                \
     ORR_FAIL(err, ORR_ERROR_FORMAT, "the image is damaged: " __VA_ARGS__)
-
-static inline uint32_t orr_big_endian(const uint8_t *bytes, int count) {
-    uint32_t value = 0;
-    for (int i = 0; i < count; i++)
-        value = value << 8 | bytes[i];
-    return value;
-}
-
-static inline uint32_t orr_little_endian(const uint8_t *bytes, int count) {
-    uint32_t value = 0;
-    for (int i = count - 1; i >= 0; i--)
-        value = value << 8 | bytes[i];
-    return value;
-}

@@ -7,14 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
-    OrrAsset *asset = orr_alloc(1, sizeof *asset);
-    asset->kind = kind;
-    asset->name = orr_strdup(name);
-    asset->references = 1;
-    return asset;
-}
-
 bool orr_asset_fits(size_t size, size_t room, OrrError *err) {
     return size <= room ||
            ORR_FAIL(err, ORR_ERROR_LIMIT, "textures and meshes would be over their limit of %zu MB",

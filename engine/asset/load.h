@@ -3,8 +3,6 @@
 #include "asset/asset.h"
 #include "platform/roots.h"
 
-OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name);
-
 /* Reads and decodes a file, into at most `room` bytes. `*out` is NULL if the file's hash is that
  * of `current`, which may be NULL. The error gives the cause alone. */
 bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name,

@@ -3,11 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-static void tidy_rotation(float rotation[4]) {
-    if (!orr_normalize(rotation, 4))
-        rotation[3] = 1;
-}
-
 static float as_float(double value) {
     return (float)ORR_CLAMP(value, -FLT_MAX, FLT_MAX);
 }
@@ -23,7 +18,7 @@ static void slerp(float value[4], const float other[4], float share) {
     }
     for (int i = 0; i < 4; i++)
         value[i] = own * value[i] + (dot < 0 ? -others : others) * other[i];
-    tidy_rotation(value);
+    orr_quat_normalize(value);
 }
 
 void orr_channel_mix(OrrChannelPath path, uint32_t width, float *value, const float *other,
@@ -76,13 +71,13 @@ void orr_channel_sample(const OrrModelChannel *channel, double time, float *out)
     if (is_between && channel->interpolation == ORR_INTERPOLATE_CUBIC)
         hermite(channel, key, share, span, out);
     if (is_rotation)
-        tidy_rotation(out);
+        orr_quat_normalize(out);
     if (!is_between || channel->interpolation != ORR_INTERPOLATE_LINEAR)
         return;
     const float *next = value_at(channel, key + 1);
     if (is_rotation) { /* Quantised keys are only roughly of length 1. */
         float unit[4] = {next[0], next[1], next[2], next[3]};
-        tidy_rotation(unit);
+        orr_quat_normalize(unit);
         slerp(out, unit, (float)share);
     } else {
         orr_channel_mix(channel->path, channel->width, out, next, (float)share);

@@ -1,4 +1,5 @@
 #include "asset/primitives.h"
+#include "asset/byte_order.h"
 #include "core/memory.h"
 #include "platform/files.h"
 
@@ -219,7 +220,7 @@ static OrrGeometry build_shape(OrrPrimitive primitive, int segments) {
 
 static uint32_t next_word(const uint8_t **at) {
     *at += 2;
-    return (*at)[-2] | (uint32_t)(*at)[-1] << 8;
+    return orr_little_endian(*at - 2, 2);
 }
 
 static float next_signed_fraction(const uint8_t **at) {

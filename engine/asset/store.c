@@ -157,8 +157,7 @@ static void put(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
 
 OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, size_t part) {
     const OrrAsset *version = model->parts.items[part];
-    return version ? (OrrAssetId)orr_map_get(&assets->ids, key_of(version->kind, version->name))
-                   : 0;
+    return version ? orr_assets_find_named(assets, version->kind, version->name) : 0;
 }
 
 static void put_with_parts(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
@@ -195,7 +194,7 @@ static bool add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError 
 }
 
 static bool add_once(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError *err) {
-    *out = (OrrAssetId)orr_map_get(&assets->ids, key_of(version->kind, version->name));
+    *out = orr_assets_find_named(assets, version->kind, version->name);
     if (!*out)
         return add(assets, version, out, err);
     orr_asset_release(version);
@@ -309,7 +308,7 @@ static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, co
     bool found = orr_roots_find(assets->roots, from, name, &path, err);
     if (found && from && assets->roots->keeps_files)
         note_alias(assets, from, name, path.text);
-    if (found && (*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, path.text))))
+    if (found && (*out = orr_assets_find_named(assets, kind, path.text)))
         return true;
     assets->disk_reads++;
     return found &&
@@ -320,7 +319,7 @@ static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, co
 
 static bool find_mesh(OrrAssets *assets, const char *from, const char *name, OrrAssetId *out,
                       OrrError *err) {
-    if ((*out = (OrrAssetId)orr_map_get(&assets->ids, key_of(ORR_ASSET_MESH, name))))
+    if ((*out = orr_assets_find_named(assets, ORR_ASSET_MESH, name)))
         return true;
     return strchr(name, '.') ? find_file(assets, ORR_ASSET_MESH, from, name, out, err)
                              : find_shape(name, out, err);

@@ -40,7 +40,7 @@ bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, con
 /* If the roots keep files: the names that have led to a file of another name, as they do through a
  * link or out of the scene's folder. */
 const OrrPack *orr_assets_aliases(const OrrAssets *assets);
-/* The id of an asset that has no file of its own, or 0. */
+/* The id of a loaded asset, or 0. One that has a file of its own goes by its absolute path. */
 OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name);
 /* The id of a text that has been loaded, by its absolute path; or 0. */
 OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path);

@@ -22,10 +22,8 @@ void orr_matrix_point(const OrrMatrix *matrix, const float point[3], float out[3
 void orr_matrix_normal(const OrrMatrix *matrix, const float normal[3], float out[3]) {
     double turned[3] = {0}, determinant = 0, length = 0;
     for (int row = 0; row < 3; row++) {
-        const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
         for (int i = 0; i < 3; i++) {
-            double cofactor =
-                (double)a[(i + 1) % 3] * b[(i + 2) % 3] - (double)a[(i + 2) % 3] * b[(i + 1) % 3];
+            double cofactor = orr_matrix_cofactor(matrix, row, i);
             turned[row] += cofactor * normal[i];
             determinant += cofactor * matrix->rows[row][i];
         }
@@ -48,17 +46,10 @@ void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]) {
         out[r] = matrix->rows[r][column];
 }
 
-/* In double precision, since the products of three small scales underflow a float. */
-static double cofactor(const OrrMatrix *matrix, int row, int column) {
-    const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
-    int i = (column + 1) % 3, j = (column + 2) % 3;
-    return (double)a[i] * b[j] - (double)a[j] * b[i];
-}
-
 static double determinant(const OrrMatrix *matrix) {
     const float *top = matrix->rows[0];
-    return top[0] * cofactor(matrix, 0, 0) + top[1] * cofactor(matrix, 0, 1) +
-           top[2] * cofactor(matrix, 0, 2);
+    return top[0] * orr_matrix_cofactor(matrix, 0, 0) + top[1] * orr_matrix_cofactor(matrix, 0, 1) +
+           top[2] * orr_matrix_cofactor(matrix, 0, 2);
 }
 
 float orr_matrix_determinant(const OrrMatrix *matrix) {
@@ -95,7 +86,7 @@ bool orr_matrix_invert(const OrrMatrix *matrix, OrrMatrix *out) {
     for (int r = 0; r < 3; r++) {
         double shift = 0;
         for (int c = 0; c < 3; c++) {
-            double value = cofactor(matrix, c, r) / volume;
+            double value = orr_matrix_cofactor(matrix, c, r) / volume;
             inverse.rows[r][c] = (float)value;
             shift -= value * matrix->rows[c][3];
         }
@@ -176,6 +167,11 @@ void orr_quat_to_euler(const float quat[4], float degrees[3]) {
                         (sum - difference) / 2};
     for (int i = 0; i < 3; i++)
         degrees[i] = (float)(remainder(angles[i], 2 * M_PI) * (180 / M_PI)) + 0.0F;
+}
+
+void orr_quat_normalize(float quat[4]) {
+    if (!orr_normalize(quat, 4))
+        quat[3] = 1;
 }
 
 void orr_quat_look(const float forward[3], const float up[3], float quat[4]) {

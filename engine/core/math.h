@@ -20,6 +20,12 @@ void orr_matrix_direction(const OrrMatrix *matrix, const float direction[3], flo
 void orr_matrix_normal(const OrrMatrix *matrix, const float normal[3], float out[3]);
 void orr_matrix_add_scaled(OrrMatrix *sum, const OrrMatrix *matrix, float scale);
 void orr_matrix_column(const OrrMatrix *matrix, int column, float out[3]);
+/* In double precision, since the products of three small scales underflow a float. */
+static inline double orr_matrix_cofactor(const OrrMatrix *matrix, int row, int column) {
+    const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
+    int i = (column + 1) % 3, j = (column + 2) % 3;
+    return (double)a[i] * b[j] - (double)a[j] * b[i];
+}
 float orr_matrix_determinant(const OrrMatrix *matrix); /* Negative: it mirrors. */
 /* The determinant of a matrix that flattens is zero or rounding error, so its own scale decides. */
 bool orr_matrix_mirrors(const OrrMatrix *matrix, const float scale[3]);
@@ -32,6 +38,7 @@ void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4],
 /* Quaternions are x, y, z, w. Euler angles are degrees, applied Z, then X, then Y. */
 void orr_quat_from_euler(const float degrees[3], float quat[4]);
 void orr_quat_to_euler(const float quat[4], float degrees[3]);
+void orr_quat_normalize(float quat[4]); /* Zero becomes no rotation. */
 /* The rotation that turns -Z to `forward` (not zero), with +Y as near to `up` as it can be. */
 void orr_quat_look(const float forward[3], const float up[3], float quat[4]);
 

@@ -100,6 +100,12 @@ void orr_gl_delete(OrrDevice *device, OrrGlKind kind, GLuint *name) {
     *name = 0;
 }
 
+void orr_gl_delete_all(OrrDevice *device, OrrGlKind kind, OrrMap *names) {
+    for (size_t i = 0; i < names->capacity; i++)
+        orr_gl_delete(device, kind, &(GLuint){(GLuint)names->entries[i].value});
+    orr_map_free(names);
+}
+
 void orr_gl_bind_texture(OrrDevice *device, int unit, GLenum target, GLuint texture) {
     device->gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     device->gl.BindTexture(target, texture);
@@ -161,4 +167,18 @@ void orr_stream_write(OrrDevice *device, OrrStream *stream, GLenum target, const
 void orr_stream_free(OrrDevice *device, OrrStream *stream) {
     orr_gl_delete(device, ORR_GL_BUFFER, &stream->buffer);
     stream->capacity = 0;
+}
+
+void orr_buffer_texture_write(OrrDevice *device, OrrBufferTexture *to, OrrUnit unit, GLenum format,
+                              const void *data, size_t size) {
+    orr_stream_write(device, &to->stream, GL_TEXTURE_BUFFER, data, size);
+    if (!to->texture)
+        to->texture = orr_gl_create(device, ORR_GL_TEXTURE);
+    orr_gl_bind_texture(device, (int)unit, GL_TEXTURE_BUFFER, to->texture);
+    device->gl.TexBuffer(GL_TEXTURE_BUFFER, format, to->stream.buffer);
+}
+
+void orr_buffer_texture_free(OrrDevice *device, OrrBufferTexture *texture) {
+    orr_gl_delete(device, ORR_GL_TEXTURE, &texture->texture);
+    orr_stream_free(device, &texture->stream);
 }

@@ -1,6 +1,7 @@
 /* The OpenGL context as the renderer sees it: its functions, its limits, and a count of what we
  * hold and do there. */
 #pragma once
+#include "core/map.h"
 #include "render/renderer.h"
 
 #include <glad/gl.h>
@@ -53,6 +54,8 @@ bool orr_device_check(OrrDevice *device, OrrError *err);
 GLuint orr_gl_create(OrrDevice *device, OrrGlKind kind);
 /* Zeroes the name, and does nothing if it is zero already. */
 void orr_gl_delete(OrrDevice *device, OrrGlKind kind, GLuint *name);
+/* Deletes the objects that are the map's values, and frees the map. */
+void orr_gl_delete_all(OrrDevice *device, OrrGlKind kind, OrrMap *names);
 
 void orr_gl_bind_texture(OrrDevice *device, int unit, GLenum target, GLuint texture);
 /* A texture with linear filtering between `levels` levels, left bound to ORR_UNIT_IMAGE. */
@@ -73,3 +76,14 @@ void *orr_stream_map(OrrDevice *device, OrrStream *stream, GLenum target, size_t
 void orr_stream_write(OrrDevice *device, OrrStream *stream, GLenum target, const void *data,
                       size_t size);
 void orr_stream_free(OrrDevice *device, OrrStream *stream);
+
+/* A stream that shaders read as a texture. Zeroed is empty. */
+typedef struct OrrBufferTexture {
+    OrrStream stream;
+    GLuint texture;
+} OrrBufferTexture;
+
+/* Leaves it bound to `unit`. */
+void orr_buffer_texture_write(OrrDevice *device, OrrBufferTexture *to, OrrUnit unit, GLenum format,
+                              const void *data, size_t size);
+void orr_buffer_texture_free(OrrDevice *device, OrrBufferTexture *texture);

@@ -126,15 +126,6 @@ static void collect(OrrLights *lights, OrrFrame *frame) {
     lights->has_warned = true;
 }
 
-static void upload(OrrDevice *device, OrrBufferTexture *to, OrrUnit unit, GLenum format,
-                   const void *data, size_t size) {
-    orr_stream_write(device, &to->stream, GL_TEXTURE_BUFFER, data, size);
-    if (!to->texture)
-        to->texture = orr_gl_create(device, ORR_GL_TEXTURE);
-    orr_gl_bind_texture(device, (int)unit, GL_TEXTURE_BUFFER, to->texture);
-    device->gl.TexBuffer(GL_TEXTURE_BUFFER, format, to->stream.buffer);
-}
-
 static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
     OrrDevice *device = frame->device;
     OrrClusters *clusters = &lights->clusters;
@@ -148,10 +139,10 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
         .budget = (size_t)ORR_MIN(device->max_buffer_texels, MAX_CLUSTER_ENTRIES),
     };
     orr_clusters_build(clusters, &desc);
-    upload(device, &lights->cell_texture, ORR_UNIT_CLUSTER_CELLS, GL_RG32UI, clusters->cells.items,
-           clusters->cells.count * sizeof(OrrClusterCell));
-    upload(device, &lights->index_texture, ORR_UNIT_CLUSTER_LIGHTS, GL_R32UI,
-           clusters->lights.items, clusters->lights.count * sizeof(uint32_t));
+    orr_buffer_texture_write(device, &lights->cell_texture, ORR_UNIT_CLUSTER_CELLS, GL_RG32UI,
+                             clusters->cells.items, clusters->cells.count * sizeof(OrrClusterCell));
+    orr_buffer_texture_write(device, &lights->index_texture, ORR_UNIT_CLUSTER_LIGHTS, GL_R32UI,
+                             clusters->lights.items, clusters->lights.count * sizeof(uint32_t));
     for (int i = 0; i < 3; i++)
         frame->block.cluster_counts[i] = clusters->counts[i];
     frame->block.tiles_per_pixel = 1 / (float)clusters->tile;
@@ -168,8 +159,8 @@ static void upload_list(OrrLights *lights, OrrDevice *device) {
     for (size_t i = lights->list.count; i < count; i++)
         memcpy(&lights->list.items[i], lights->shadows.views[i - lights->list.count].rows,
                sizeof(OrrGpuLight));
-    upload(device, &lights->list_texture, ORR_UNIT_LIGHTS, GL_RGBA32F, lights->list.items,
-           count * sizeof(OrrGpuLight));
+    orr_buffer_texture_write(device, &lights->list_texture, ORR_UNIT_LIGHTS, GL_RGBA32F,
+                             lights->list.items, count * sizeof(OrrGpuLight));
 }
 
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {
@@ -186,12 +177,9 @@ void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {
 }
 
 void orr_lights_free(OrrDevice *device, OrrLights *lights) {
-    OrrBufferTexture *textures[] = {&lights->list_texture, &lights->cell_texture,
-                                    &lights->index_texture};
-    for (size_t i = 0; i < ORR_COUNT(textures); i++) {
-        orr_gl_delete(device, ORR_GL_TEXTURE, &textures[i]->texture);
-        orr_stream_free(device, &textures[i]->stream);
-    }
+    orr_buffer_texture_free(device, &lights->list_texture);
+    orr_buffer_texture_free(device, &lights->cell_texture);
+    orr_buffer_texture_free(device, &lights->index_texture);
     orr_shadows_free(device, &lights->shadows);
     orr_clusters_free(&lights->clusters);
     free(lights->order.items);

@@ -17,11 +17,6 @@ typedef struct OrrGpuLight {
     float cone[4]; /* dot(cone.xyz, direction to the light) + cone.w is 0 to 1 across the edge. */
 } OrrGpuLight;
 
-typedef struct OrrBufferTexture {
-    OrrStream stream;
-    GLuint texture;
-} OrrBufferTexture;
-
 /* Zeroed is empty. */
 typedef struct OrrLights {
     OrrSortList order, spare;

@@ -50,12 +50,8 @@ bool orr_pose_buffer_prepare(OrrDevice *device, OrrPoseBuffer *buffer, const Orr
     size_t most = (size_t)ORR_MIN(device->max_buffer_texels, MAX_TEXELS);
     if (buffer->words.count / WORDS >= most)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %zu joints in a scene", most / 3);
-    orr_stream_write(device, &buffer->stream, GL_TEXTURE_BUFFER, buffer->words.items,
-                     buffer->words.count * sizeof(uint32_t));
-    if (!buffer->texture)
-        buffer->texture = orr_gl_create(device, ORR_GL_TEXTURE);
-    orr_gl_bind_texture(device, ORR_UNIT_POSES, GL_TEXTURE_BUFFER, buffer->texture);
-    device->gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32I, buffer->stream.buffer);
+    orr_buffer_texture_write(device, &buffer->texture, ORR_UNIT_POSES, GL_RGBA32I,
+                             buffer->words.items, buffer->words.count * sizeof(uint32_t));
     return true;
 }
 
@@ -63,6 +59,5 @@ void orr_pose_buffer_free(OrrDevice *device, OrrPoseBuffer *buffer) {
     orr_poses_free(&buffer->poses);
     free(buffer->starts.items);
     free(buffer->words.items);
-    orr_stream_free(device, &buffer->stream);
-    orr_gl_delete(device, ORR_GL_TEXTURE, &buffer->texture);
+    orr_buffer_texture_free(device, &buffer->texture);
 }

@@ -13,8 +13,7 @@ typedef struct OrrPoseBuffer {
     OrrPoses poses;
     ORR_ARRAY(uint32_t) starts; /* The first texel of each of `poses.list`. */
     ORR_ARRAY(uint32_t) words;
-    OrrStream stream;
-    GLuint texture;
+    OrrBufferTexture texture;
 } OrrPoseBuffer;
 
 /* Poses the world's meshes, and leaves the result bound to its unit. */

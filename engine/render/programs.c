@@ -194,14 +194,6 @@ GLuint orr_programs_build_own(OrrDevice *device, const OrrPrograms *programs, Or
     return program;
 }
 
-static void delete_all(OrrDevice *device, OrrMap *by_key) {
-    for (size_t i = 0; i < by_key->capacity; i++) {
-        GLuint program = (GLuint)by_key->entries[i].value;
-        orr_gl_delete(device, ORR_GL_PROGRAM, &program);
-    }
-    orr_map_free(by_key);
-}
-
 bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_changed,
                          OrrError *err) {
     OrrPath folder = {""};
@@ -216,11 +208,11 @@ bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_cha
             ok = (*orr_map_at(&built, entry->key) = build(device, &files, entry->key, NULL, err));
     }
     if (!ok || !*has_changed) {
-        delete_all(device, &built);
+        orr_gl_delete_all(device, ORR_GL_PROGRAM, &built);
         orr_shader_files_free(&files);
         return ok;
     }
-    delete_all(device, &programs->by_key);
+    orr_gl_delete_all(device, ORR_GL_PROGRAM, &programs->by_key);
     if (programs->first_files.files.count)
         orr_shader_files_free(&programs->files);
     else
@@ -231,7 +223,7 @@ bool orr_programs_reload(OrrDevice *device, OrrPrograms *programs, bool *has_cha
 }
 
 void orr_programs_free(OrrDevice *device, OrrPrograms *programs) {
-    delete_all(device, &programs->by_key);
+    orr_gl_delete_all(device, ORR_GL_PROGRAM, &programs->by_key);
     orr_shader_files_free(&programs->files);
     orr_shader_files_free(&programs->first_files);
 }

@@ -32,9 +32,5 @@ void orr_samplers_bind(OrrDevice *device, OrrSamplers *samplers, int unit, OrrSa
 }
 
 void orr_samplers_free(OrrDevice *device, OrrSamplers *samplers) {
-    for (size_t i = 0; i < samplers->capacity; i++) {
-        GLuint name = (GLuint)samplers->entries[i].value;
-        orr_gl_delete(device, ORR_GL_SAMPLER, &name);
-    }
-    orr_map_free(samplers);
+    orr_gl_delete_all(device, ORR_GL_SAMPLER, samplers);
 }

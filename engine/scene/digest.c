@@ -1,5 +1,6 @@
 #include "scene/digest.h"
 #include "core/hash.h"
+#include "core/sort.h"
 #include "reflect/field.h"
 #include "world/components.h"
 #include "world/hierarchy.h"
@@ -70,33 +71,24 @@ static void add_entity(OrrDigest *digest, OrrEntity entity) {
     add_components(digest, entity);
 }
 
-typedef struct Birth {
-    uint64_t serial;
-    uint32_t index;
-} Birth;
-
-static int compare_births(const void *a, const void *b) {
-    uint64_t x = ((const Birth *)a)->serial, y = ((const Birth *)b)->serial;
-    return (x > y) - (x < y);
-}
-
 OrrDigest orr_digest_begin(OrrWorld *world, OrrAssets *assets) {
-    uint32_t slots = world->state->slot_count, count = 0;
+    uint32_t slots = world->state->slot_count;
     OrrDigest digest = {
         .world = world, .assets = assets, .ranks = orr_alloc(slots, sizeof(uint32_t))};
-    Birth *births = orr_alloc(slots, sizeof *births);
+    OrrSortList by_age = {0}, spare = {0};
     for (uint32_t index = 1; index < slots; index++)
         if (orr_entity_is_alive(world, orr_entity_at(world, index)))
-            births[count++] = (Birth){world->nodes[index].serial, index};
-    qsort(births, count, sizeof *births, compare_births);
-    for (uint32_t i = 0; i < count; i++)
-        digest.ranks[births[i].index] = i + 1;
+            ORR_PUSH(by_age, (OrrSortItem){world->nodes[index].serial, index});
+    orr_sort(&by_age, &spare);
+    for (uint32_t i = 0; i < by_age.count; i++)
+        digest.ranks[by_age.items[i].value] = i + 1;
 
     add_components(&digest, ORR_ROOT);
-    orr_digest_integer(&digest, count);
-    for (uint32_t i = 0; i < count; i++)
-        add_entity(&digest, orr_entity_at(world, births[i].index));
-    free(births);
+    orr_digest_integer(&digest, by_age.count);
+    for (size_t i = 0; i < by_age.count; i++)
+        add_entity(&digest, orr_entity_at(world, by_age.items[i].value));
+    free(by_age.items);
+    free(spare.items);
     return digest;
 }
 

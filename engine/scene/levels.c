@@ -69,11 +69,8 @@ static bool fill_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrA
 
 /* NULL if there is none to be made. */
 static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
-    OrrAsset *level = orr_alloc(1, sizeof *level);
-    *level = (OrrAsset){.kind = ORR_ASSET_MESH,
-                        .name = orr_strdup(mesh->name),
-                        .level = last->level + 1,
-                        .references = 1};
+    OrrAsset *level = orr_asset_create(ORR_ASSET_MESH, mesh->name);
+    level->level = last->level + 1;
     if (!fill_level(id, mesh, last, level, jobs)) {
         orr_asset_release(level);
         return NULL;

@@ -181,10 +181,8 @@ static bool turn_normal(const OrrMatrix *matrix, const double normal[3], double 
                         float out[3]) {
     double turned[3] = {0}, length = 0;
     for (int row = 0; row < 3; row++) {
-        const float *a = matrix->rows[(row + 1) % 3], *b = matrix->rows[(row + 2) % 3];
         for (int i = 0; i < 3; i++)
-            turned[row] += normal[i] * ((double)a[(i + 1) % 3] * b[(i + 2) % 3] -
-                                        (double)a[(i + 2) % 3] * b[(i + 1) % 3]);
+            turned[row] += normal[i] * orr_matrix_cofactor(matrix, row, i);
         length = hypot(length, turned[row]);
     }
     for (int i = 0; length > 0 && i < 3; i++)

@@ -1,4 +1,5 @@
 #include "world/merge.h"
+#include "core/sort.h"
 #include "reflect/field.h"
 #include "world/components.h"
 #include "world/hierarchy.h"
@@ -146,24 +147,14 @@ void orr_merge_child_order(const OrrWorldMerge *merge, OrrEntity parent) {
         move_last(world, world->nodes[parent.index].first_child, parent.index);
 }
 
-typedef struct Aged {
-    uint64_t serial;
-    uint32_t index;
-} Aged;
-
-static int compare_ages(const void *a, const void *b) {
-    uint64_t x = ((const Aged *)a)->serial, y = ((const Aged *)b)->serial;
-    return (x > y) - (x < y);
-}
-
 void orr_world_sort_names(OrrWorld *world) {
-    ORR_ARRAY(Aged) sharing = {0};
+    OrrSortList sharing = {0}, spare = {0};
     for (uint32_t i = 1; i < world->state->slot_count; i++)
         if (world->nodes[i].name && world->nodes[i].previous_named != i)
-            ORR_PUSH(sharing, (Aged){world->nodes[i].serial, i});
-    if (sharing.count)
-        qsort(sharing.items, sharing.count, sizeof(Aged), compare_ages);
+            ORR_PUSH(sharing, (OrrSortItem){world->nodes[i].serial, i});
+    orr_sort(&sharing, &spare);
     for (size_t i = 0; i < sharing.count; i++)
-        orr_entity_list_name_last(world, orr_entity_at(world, sharing.items[i].index));
+        orr_entity_list_name_last(world, orr_entity_at(world, sharing.items[i].value));
     free(sharing.items);
+    free(spare.items);
 }
