@@ -3,50 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void read_light(OrrGltf *gltf, const json_t *object) {
-    static const char *const types[] = {"directional", "point", "spot", NULL};
-    uint32_t type = orr_gltf_choice(gltf, object, "type", types);
-    const json_t *spot = orr_gltf_object(gltf, object, "spot");
-    OrrModelLight light = {
-        .type = type, .color = {1, 1, 1}, .intensity = 1, .outer_angle = (float)M_PI_4};
-    if (type == ORR_MODEL_NONE)
-        orr_gltf_fail(gltf, "its 'type' must be directional, point or spot");
-    orr_gltf_numbers(gltf, object, "color", light.color, 3);
-    orr_gltf_number(gltf, object, "intensity", &light.intensity);
-    orr_gltf_number(gltf, object, "range", &light.range);
-    orr_gltf_number(gltf, spot, "innerConeAngle", &light.inner_angle);
-    orr_gltf_number(gltf, spot, "outerConeAngle", &light.outer_angle);
-    ORR_PUSH(gltf->model->lights, light);
-}
-
-static void read_camera(OrrGltf *gltf, const json_t *object) {
-    static const char *const types[] = {"perspective", "orthographic", NULL};
-    uint32_t type = orr_gltf_choice(gltf, object, "type", types);
-    if (type == ORR_MODEL_NONE) {
-        orr_gltf_fail(gltf, "its 'type' must be perspective or orthographic");
-        return;
-    }
-    const json_t *lens = orr_gltf_object(gltf, object, types[type]);
-    OrrModelCamera camera = {.fov = (float)M_PI / 3};
-    orr_gltf_require(gltf, lens, "znear");
-    orr_gltf_require(gltf, lens, type == 0 ? "yfov" : "ymag");
-    orr_gltf_number(gltf, lens, type == 0 ? "yfov" : "ymag",
-                    type == 0 ? &camera.fov : &camera.height);
-    camera.height = 2 * fminf(fabsf(camera.height), 1e30F);
-    orr_gltf_number(gltf, lens, "znear", &camera.near);
-    camera.far = ORR_CLAMP(camera.near, 0, 1e30F) * 1e6F; /* For one that sees without end. */
-    orr_gltf_number(gltf, lens, "zfar", &camera.far);
-    ORR_PUSH(gltf->model->cameras, camera);
-}
-
-void orr_gltf_read_lights_and_cameras(OrrGltf *gltf) {
-    for (uint32_t i = 0; i < orr_gltf_count(gltf, "lights") && !gltf->failed; i++)
-        read_light(gltf, orr_gltf_enter(gltf, "lights", i));
-    for (uint32_t i = 0; i < orr_gltf_count(gltf, "cameras") && !gltf->failed; i++)
-        read_camera(gltf, orr_gltf_enter(gltf, "cameras", i));
-}
-
-static OrrMatrix from_columns(const float columns[16]) {
+OrrMatrix orr_gltf_matrix(const float columns[16]) {
     OrrMatrix matrix;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 4; column++)
@@ -97,7 +54,7 @@ static void split(OrrGltf *gltf, const OrrMatrix *matrix, OrrModelTransform *out
 static void read_matrix(OrrGltf *gltf, const json_t *object, OrrModelNode *node) {
     float columns[16] = {0};
     orr_gltf_numbers(gltf, object, "matrix", columns, 16);
-    OrrMatrix matrix = from_columns(columns);
+    OrrMatrix matrix = orr_gltf_matrix(columns);
     if (has_shear(&matrix) && orr_gltf_spend(gltf, 1, sizeof *node)) {
         OrrModelNode holder = orr_model_default_node();
         OrrMatrix turn = take_out_shear(&matrix);
@@ -274,52 +231,4 @@ void orr_gltf_read_nodes(OrrGltf *gltf) {
     gltf->place = (OrrGltfPlace){0};
     if (!gltf->failed && !orr_model_check_entities(gltf->model, &cause))
         orr_gltf_refuse(gltf, &cause);
-}
-
-static void read_skin(OrrGltf *gltf, const json_t *object) {
-    const json_t *joints = orr_gltf_array(gltf, object, "joints");
-    const OrrGltfAccessor *binds = orr_gltf_accessor(gltf, object, "inverseBindMatrices", 16, 16);
-    uint32_t count = (uint32_t)json_array_size(joints);
-    if (count == 0 || count > ORR_MAX_JOINTS)
-        orr_gltf_fail(gltf, "it has %u joints, and must have from 1 to %d", count, ORR_MAX_JOINTS);
-    if (binds && binds->count < count)
-        orr_gltf_fail(gltf, "it has %u joints and only %u matrices", count, binds->count);
-    if (!orr_gltf_spend(gltf, count, sizeof(uint32_t) + sizeof(OrrMatrix)))
-        return;
-    OrrModelSkin skin = {count, orr_alloc(count, sizeof(uint32_t)),
-                         orr_alloc(count, sizeof(OrrMatrix))};
-    ORR_PUSH(gltf->model->skins, skin);
-    for (uint32_t i = 0; i < count; i++) {
-        float columns[16];
-        uint32_t node = orr_gltf_index_of(gltf, json_array_get(joints, i), "joints", "nodes");
-        if (node == ORR_MODEL_NONE ||
-            (binds && !orr_gltf_get_floats(gltf, binds, &i, 1, columns, 16)))
-            return;
-        skin.joints[i] = gltf->node_places[node];
-        skin.inverse_binds[i] = binds ? from_columns(columns) : orr_matrix_identity;
-    }
-}
-
-void orr_gltf_read_skins(OrrGltf *gltf) {
-    const OrrModel *model = gltf->model;
-    for (uint32_t i = 0; i < orr_gltf_count(gltf, "skins") && !gltf->failed; i++)
-        read_skin(gltf, orr_gltf_enter(gltf, "skins", i));
-    uint32_t *used = orr_alloc(model->meshes.count, sizeof *used); /* Joints, by mesh. */
-    for (size_t i = 0; i < model->meshes.count && !gltf->failed; i++) {
-        const OrrModelMesh *mesh = &model->meshes.items[i];
-        for (uint32_t p = 0; p < mesh->primitive_count; p++)
-            used[i] = ORR_MAX(
-                used[i], model->primitives.items[mesh->first_primitive + p].geometry.joint_count);
-    }
-    for (size_t i = 0; i < model->nodes.count && !gltf->failed; i++) {
-        const OrrModelNode *node = &model->nodes.items[i];
-        if (node->skin == ORR_MODEL_NONE || node->mesh == ORR_MODEL_NONE)
-            continue;
-        uint32_t count = model->skins.items[node->skin].joint_count;
-        gltf->place = (OrrGltfPlace){"skins", node->skin};
-        if (used[node->mesh] > count)
-            orr_gltf_fail(gltf, "it has %u joints, and meshes[%u] names joint %u", count,
-                          node->mesh, used[node->mesh] - 1);
-    }
-    free(used);
 }

@@ -4,7 +4,7 @@
  *   gltf_json.c        checked members of JSON objects
  *   gltf_buffers.c     URIs, buffers and buffer views
  *   gltf_accessors.c   typed arrays in those
- *   gltf_materials.c, gltf_meshes.c, gltf_nodes.c, gltf_animations.c
+ *   the other files    one each for meshes, nodes, skins, animations, materials, lights and cameras
  *
  * The first fault is kept, with the place that was being read. After it every getter still gives
  * a harmless value, so code asks `failed` only before it uses an index or starts long work. */
@@ -116,6 +116,8 @@ bool orr_gltf_is_unsigned(const OrrGltfAccessor *accessor);
 bool orr_gltf_get_floats(OrrGltf *gltf, const OrrGltfAccessor *accessor, const uint32_t *picks,
                          size_t count, float *out, size_t stride);
 uint32_t orr_gltf_get_index(const OrrGltfAccessor *accessor, uint32_t element); /* If unsigned. */
+
+OrrMatrix orr_gltf_matrix(const float columns[16]);
 
 /* In the order in which they are called. */
 void orr_gltf_read_meshes(OrrGltf *gltf);

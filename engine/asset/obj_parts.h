@@ -1,5 +1,5 @@
 /* Private to asset/. What an OBJ file says, between obj.c, which reads it, obj_mesh.c, which makes
- * its geometry, and obj_material.c and obj_texture.c, which make its materials. */
+ * its geometry, and obj_library.c, obj_material.c and obj_texture.c, which make its materials. */
 #pragma once
 #include "asset/model.h"
 #include "asset/obj_text.h"
