@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <meshoptimizer.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -6,7 +6,6 @@
 #include "core/hash.h"
 #include "core/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -1,6 +1,5 @@
 #include "asset/model_file.h"
 
-#include <cglm/cglm.h>
 #include <stdlib.h>
 #include <string.h>
 

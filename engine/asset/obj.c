@@ -4,7 +4,6 @@
 #include "core/hash.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_LIBRARIES = 1000, MAX_MATERIALS = 65536, MAX_FACE_CORNERS = 1000000 };
 

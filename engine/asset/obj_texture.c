@@ -2,7 +2,6 @@
 #include "asset/obj_parts.h"
 #include "core/hash.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,6 @@
 #include "asset/plain_text.h"
 #include "core/text.h"
 
-#include <string.h>
-
 typedef struct Reader {
     const char *at, *end;
     bool is_wide, is_big_endian;

@@ -187,10 +187,6 @@ void orr_heap_reset(OrrHeap *heap) {
     start(heap); /* Its pages are committed already. */
 }
 
-bool orr_heap_copy(OrrHeap *to, OrrHeap *from) {
-    return orr_arena_copy(&to->pages, &from->pages) && orr_arena_copy(&to->blocks, &from->blocks);
-}
-
 void orr_heap_list_arenas(OrrHeap *heap, OrrArenaList *list) {
     orr_arena_list_add(list, &heap->pages); /* First, since poisoning the blocks reads it. */
     orr_arena_list_add(list, &heap->blocks);

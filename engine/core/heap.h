@@ -13,7 +13,6 @@ typedef struct OrrHeap {
 bool orr_heap_init(OrrHeap *heap, size_t reserve, OrrError *err);
 void orr_heap_destroy(OrrHeap *heap);
 void orr_heap_reset(OrrHeap *heap); /* Frees every block. */
-bool orr_heap_copy(OrrHeap *to, OrrHeap *from);
 void orr_heap_list_arenas(OrrHeap *heap, OrrArenaList *list);
 
 void *orr_heap_alloc(OrrHeap *heap, size_t size); /* NULL when the reserve is spent. */

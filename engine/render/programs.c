@@ -2,7 +2,7 @@
 #include "platform/files.h"
 #include "render/own_fault.h"
 #include "render/own_source.h"
-#include "scene/components.h"
+#include "scene/material.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -29,12 +29,6 @@ uint32_t orr_radiance_pack(const float rgb[3], float scale) {
     return texel;
 }
 
-void orr_radiance_unpack(uint32_t texel, float scale, float rgb[3]) {
-    float unit = ldexpf(scale, (int)(texel >> (3 * MANTISSA_BITS)) - EXPONENT_BIAS - MANTISSA_BITS);
-    for (int i = 0; i < 3; i++)
-        rgb[i] = (float)(texel >> (i * MANTISSA_BITS) & MANTISSA_MAX) * unit;
-}
-
 void orr_radiance_sample(const OrrImage *image, const float direction[3], float rgb[3]) {
     const float *d = direction, pi = (float)M_PI;
     int width = (int)image->width, height = (int)image->height;

@@ -7,7 +7,6 @@
 float orr_radiance_limit(OrrImage *image);
 /* Packs `rgb` / `scale`. */
 uint32_t orr_radiance_pack(const float rgb[3], float scale);
-void orr_radiance_unpack(uint32_t texel, float scale, float rgb[3]);
 
 /* Reads an equirectangular image, with linear filtering, in a direction of any length. */
 void orr_radiance_sample(const OrrImage *image, const float direction[3], float rgb[3]);

@@ -1,5 +1,4 @@
 #include "render/shader_source.h"
-#include "platform/files.h"
 
 #include <stdlib.h>
 #include <string.h>

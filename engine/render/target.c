@@ -1,6 +1,5 @@
 #include "render/target.h"
 
-#include <math.h>
 #include <string.h>
 
 static GLuint attach(OrrDevice *device, const OrrTarget *target, GLenum attachment, int samples) {

@@ -1,7 +1,5 @@
 #include "scene/document.h"
 
-#include <stdlib.h>
-
 static bool is_same(json_t *a, json_t *b) {
     return a == b || json_equal(a, b);
 }

@@ -93,7 +93,6 @@ typedef struct OrrMaterialShader {
 const OrrUniform *orr_uniform_find(const OrrMaterialShader *shader, uint32_t key); /* Or NULL. */
 /* Adds or replaces it. Adding to a full list drops the last. */
 void orr_uniform_put(OrrMaterialShader *shader, const OrrUniform *uniform);
-void orr_uniform_remove(OrrMaterialShader *shader, uint32_t key);
 
 /* A material as a file describes it. */
 typedef struct OrrWholeMaterial {

@@ -1,5 +1,5 @@
 /* A file's values are brought within the limits of the component's fields. */
-#include "scene/components.h"
+#include "scene/material.h"
 #include "scene/model.h"
 
 #include <math.h>

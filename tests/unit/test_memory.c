@@ -69,7 +69,8 @@ static void heap_blocks_never_overlap_and_a_copy_goes_on_alike(ORR_UNUSED void *
     assert_true(orr_heap_init(&heap, 16 * ORR_MB, &(OrrError){0}));
     assert_true(orr_heap_init(&copy, 16 * ORR_MB, &(OrrError){0}));
     churn(&heap, &model, 100000);
-    assert_true(orr_heap_copy(&copy, &heap));
+    assert_true(orr_arena_copy(&copy.pages, &heap.pages));
+    assert_true(orr_arena_copy(&copy.blocks, &heap.blocks));
     Model copied = model;
     churn(&heap, &model, 5000);
     churn(&copy, &copied, 5000);

@@ -15,13 +15,19 @@ static float random_between(uint32_t *seed, float low, float high) {
     return low + (high - low) * (float)(*seed >> 8) / (1 << 24);
 }
 
+/* As OpenGL defines GL_RGB9_E5. */
+static void unpack(uint32_t texel, float scale, float rgb[3]) {
+    for (int i = 0; i < 3; i++)
+        rgb[i] = (float)(texel >> (9 * i) & 511) * ldexpf(scale, (int)(texel >> 27) - 15 - 9);
+}
+
 static void packed_radiance_keeps_nine_bits_at_any_brightness(void **state) {
     (void)state;
     uint32_t seed = 1;
     for (int i = 0; i < 10000; i++) {
         float peak = exp2f(random_between(&seed, -12, 17.9F)), back[3];
         float rgb[3] = {peak / 3, peak, 0};
-        orr_radiance_unpack(orr_radiance_pack(rgb, 4), 4, back);
+        unpack(orr_radiance_pack(rgb, 4), 4, back);
         for (int c = 0; c < 3; c++)
             assert_float_equal(back[c] / peak, rgb[c] / peak, 1.0F / 500);
     }
@@ -60,7 +66,7 @@ static void prefiltering_spreads_a_sun_as_the_lobe_does_and_keeps_even_light(voi
             int x = i % side, y = i / side % side;
             float direction[3], rgb[3];
             orr_cube_direction(i / (side * side), (x + 0.5F) / side, (y + 0.5F) / side, direction);
-            orr_radiance_unpack(*texel++, light->scale, rgb);
+            unpack(*texel++, light->scale, rgb);
             double expected = 1 + sun_in_lobe(direction, pow(orr_prefilter_roughness(level), 2));
             assert_float_equal(rgb[0] / expected, 1, 0.05);
             assert_float_equal(rgb[1], 1, rgb[0] / 500);
