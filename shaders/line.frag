@@ -1,3 +1,4 @@
+// The overlay's lines in the world.
 flat in vec4 v_color;
 out vec4 result;
 

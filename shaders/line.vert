@@ -1,3 +1,4 @@
+// The overlay's lines in the world.
 #include "frame.glsl"
 #include "color.glsl"
 

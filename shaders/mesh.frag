@@ -1,3 +1,4 @@
+// Shades every mesh, in every pass. The features of engine/render/programs.h choose what is done.
 #include "frame.glsl"
 #include "pixel.glsl"
 #include "occlusion.glsl"

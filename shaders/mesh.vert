@@ -1,3 +1,4 @@
+// Morphs, skins and places the vertices of every mesh, in every pass.
 #include "frame.glsl"
 #define VARYING out
 #include "varyings.glsl"

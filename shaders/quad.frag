@@ -1,3 +1,4 @@
+// How much of a pixel a panel or a glyph of the overlay covers.
 #include "frame.glsl"
 
 uniform sampler2D glyph_atlas;

@@ -1,3 +1,4 @@
+// Places the overlay's panels and glyphs.
 #include "frame.glsl"
 #include "color.glsl"
 

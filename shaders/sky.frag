@@ -1,3 +1,4 @@
+// The environment's image, behind the scene.
 #include "frame.glsl"
 #include "display.glsl"
 

@@ -1,3 +1,4 @@
+// The rays along which the environment's image is seen.
 #include "frame.glsl"
 
 out vec3 v_ray;

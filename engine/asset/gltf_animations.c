@@ -1,3 +1,4 @@
+/* Reads glTF's animations. Channels that name one accessor share its track. */
 #include "asset/gltf_reader.h"
 #include "core/map.h"
 

@@ -1,3 +1,4 @@
+/* Finds the bytes behind glTF's URIs, buffers and buffer views, compressed or not. */
 #include "asset/gltf_reader.h"
 
 #include <ctype.h>

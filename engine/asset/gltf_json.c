@@ -1,3 +1,4 @@
+/* The glTF reader's faults, its budget of memory, and checked members of JSON objects. */
 #include "asset/gltf_reader.h"
 
 #include <float.h>

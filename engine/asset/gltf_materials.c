@@ -1,3 +1,4 @@
+/* Reads glTF's materials, and the textures and images that they use. */
 #include "asset/gltf_reader.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Reads glTF's nodes, parents first, with their transforms and instances. */
 #include "asset/gltf_reader.h"
 
 #include <math.h>

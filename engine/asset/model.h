@@ -149,9 +149,9 @@ typedef struct OrrModel {
     ORR_ARRAY(float *) tracks;
     ORR_ARRAY(OrrModelLight) lights;
     ORR_ARRAY(OrrModelCamera) cameras;
-    ORR_ARRAY(char *)
-    warnings;                 /* What was left out, and why. Logged once, after the file's name. */
-    ORR_ARRAY(char *) losses; /* Likewise, but errors: the images that have stand-ins. */
+    /* What was left out, and why; and, as errors, the images that have stand-ins. Each is logged
+     * once, after the file's name. */
+    ORR_ARRAY(char *) warnings, losses;
 } OrrModel;
 
 /* What a reader is given. */
@@ -180,7 +180,7 @@ bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *o
 /* orr_image_decode, paid for from the source's room. */
 bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err);
 /* Only the first few are kept. */
-void orr_model_warn(OrrModel *model, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void orr_model_warn(OrrModel *model, const char *format, ...) ORR_PRINTF(2, 3);
 void orr_model_add_loss(OrrModel *model, const char *message); /* Likewise. */
 
 /* Fails if one copy of it would be more than ORR_MAX_MODEL_ENTITIES. */

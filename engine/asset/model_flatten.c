@@ -1,3 +1,4 @@
+/* Makes one mesh of all of a model's triangles. */
 #include "asset/model_file.h"
 
 #include <stdlib.h>

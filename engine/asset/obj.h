@@ -2,5 +2,4 @@
 #pragma once
 #include "asset/model.h"
 
-/* An OrrModelReader. */
-bool orr_obj_read(OrrModelSource *source, OrrModel *model, OrrError *err);
+OrrModelReader orr_obj_read;

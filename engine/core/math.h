@@ -1,5 +1,6 @@
-/* The plain value types of the engine. They need no special alignment, so they can sit in any
- * component; use cglm for the sums. */
+/* The matrices, quaternions and boxes that the engine stores, and the sums on them that cglm lacks
+ * or does too roughly. Vectors and quaternions are plain arrays, which need no special alignment.
+ */
 #pragma once
 #include "core/base.h"
 

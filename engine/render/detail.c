@@ -3,7 +3,8 @@
 
 /* Half a pixel, since errors are measured at points of the surface and not all over it. */
 #define MAX_ERROR_PIXELS 0.5F
-/* A mesh that spans this much of the picture's height is the subject, and costs no making. */
+/* A mesh that spans this much of the picture's height is the subject: it is drawn in full, and no
+ * level is made for it. */
 #define LARGE 0.25F
 
 float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radius) {

@@ -3,7 +3,7 @@
  * The environment is cut into beams, each with a small depth map of the whole scene. A survey draws
  * the view at a reduced size, with its light, depth and normals. From each of its pixels, rays go
  * along the beams: a map says whether a ray is blocked, and a march through the survey finds what
- * by, and what is too small for the maps. Each round is lit by the one before, and so
+ * blocks it, and whatever is too small for the maps. Each round is lit by the one before, and so
  * adds a bounce. Glowing meshes are cut into lamps, which have depth maps too, and need no rays. */
 #pragma once
 #include "render/beams.h"

@@ -28,8 +28,8 @@ static void find_uniforms(const GladGLContext *gl, OrrOwnProgram *program, const
         Uniform uniform = {declared->key, declared->type, locations[i], {0}};
         if (uniform.location < 0)
             continue;
-        float initial[32] = {
-            0}; /* A macro may have given it a larger type than it seems to have. */
+        /* A macro may have given it a larger type than it seems to have. */
+        float initial[32] = {0};
         gl->GetUniformfv(program->name, uniform.location, initial);
         for (int part = 0; part < 4; part++)
             uniform.initial[part] = initial[part];

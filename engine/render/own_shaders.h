@@ -6,7 +6,7 @@
 typedef struct OrrOwnShaders {
     ORR_ARRAY(struct OrrOwnProgram *) programs;
     OrrMap by_key;  /* A place in `programs`, from 1, by file and features. */
-    OrrMap logged;  /* The faults that have been, by their hashes. */
+    OrrMap logged;  /* The faults that have been logged, by their hashes. */
     OrrError fault; /* The first that this picture met. Zero its code before each. */
 } OrrOwnShaders;
 

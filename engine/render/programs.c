@@ -10,7 +10,8 @@
 enum { SHADER_BITS = 4, MAX_LOG = 4096 };
 _Static_assert(ORR_FEATURE_COUNT + SHADER_BITS <= 64, "a key holds a shader and its features");
 _Static_assert((int)ORR_UNIT_ENVIRONMENT == (int)ORR_SLOT_COUNT, "the maps have the first units");
-_Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT, "and the first features");
+_Static_assert((int)ORR_FEATURE_BIT_TEXTURED == (int)ORR_SLOT_COUNT,
+               "the maps have the first features");
 
 static const char *const shader_names[] = {"mesh",   "silhouette", "sky",   "line",
                                            "quad",   "bloom",      "trace", "smooth",

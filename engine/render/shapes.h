@@ -18,7 +18,7 @@ typedef struct OrrShape {
     float unit;      /* A metre in the mesh's own space, or 0 if it has no levels of detail. */
     uint8_t shadows; /* OrrShadowFlags */
     bool blocks_light : 1, is_mirrored : 1, is_blended : 1, glows : 1;
-    bool is_new : 1; /* Its last change was to another entity, or began or ended its glow. */
+    bool is_new : 1; /* Its last change put another entity here, or began or ended its glow. */
 } OrrShape;
 
 /* Entities of neighbouring indices. Those made together tend to be near each other. */

@@ -1,3 +1,4 @@
+/* The box around an entity and its descendants, for scene/query.h. */
 #include "scene/pose.h"
 #include "scene/query.h"
 #include "world/hierarchy.h"

@@ -1,3 +1,4 @@
+/* The Camera component. */
 #include "scene/components.h"
 
 static const OrrLimits depth = {1e-9, 1e15};

@@ -1,4 +1,5 @@
-/* The built-in components and settings. Each is declared in the file of its name. */
+/* The built-in components and settings. Each is declared in the file of its name, and a companion
+ * beside the code that uses it. */
 #pragma once
 #include "scene/material.h"
 #include "world/components.h"

@@ -1,3 +1,4 @@
+/* The three-way merge of a document that was edited both here and on disk. */
 #include "scene/document.h"
 
 static bool is_same(json_t *a, json_t *b) {

@@ -1,3 +1,4 @@
+/* The Environment settings. */
 #include "asset/store.h"
 #include "scene/components.h"
 

@@ -1,3 +1,4 @@
+/* The Light component. */
 #include "scene/components.h"
 
 static const OrrChoice types[] = {

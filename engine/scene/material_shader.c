@@ -1,3 +1,4 @@
+/* The companion of Material that holds its own shader and the values of the uniforms. */
 #include "scene/components.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* The Mesh component. */
 #include "asset/store.h"
 #include "scene/components.h"
 

@@ -1,3 +1,4 @@
+/* The Net component, and the hidden setting that names the script that clients run. */
 #include "scene/components.h"
 
 static const OrrChoice scopes[] = {
@@ -37,7 +38,7 @@ const OrrComponentType orr_net_type = {
     .field_count = ORR_COUNT(fields),
 };
 
-/* A field, so that a reload and a rewind treat it as they do any other. */
+/* The script is kept in a field, so that a reload and a rewind treat it as they do any other. */
 const OrrComponentType orr_client_script_type = {
     .name = "ClientScript",
     .host = &orr_render_type,

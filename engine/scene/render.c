@@ -1,3 +1,4 @@
+/* The Render settings. */
 #include "scene/components.h"
 
 static const OrrChoice tone_maps[] = {

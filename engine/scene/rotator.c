@@ -1,3 +1,4 @@
+/* The Rotator component, and the turning that it asks for. */
 #include "scene/components.h"
 #include "world/transform.h"
 

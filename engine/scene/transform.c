@@ -1,3 +1,4 @@
+/* The Transform component. Its values are the world's own: see world/transform.h. */
 #include "world/transform.h"
 #include "scene/components.h"
 

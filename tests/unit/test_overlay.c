@@ -1,3 +1,4 @@
+/* The lists of lines, panels and text that are drawn over a frame. */
 #include "core/memory.h"
 #include "scene/overlay.h"
 

@@ -1,3 +1,4 @@
+/* The built-in shapes, and the normals and tangents that any geometry is given. */
 #include "asset/primitives.h"
 #include "platform/files.h"
 

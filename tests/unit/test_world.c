@@ -1,3 +1,4 @@
+/* Entities, their handles, hierarchy, names and components. */
 #include "world/names.h"
 #include "world_fixture.h"
 
