@@ -123,7 +123,8 @@ static bool find_shape(const Update *update, uint32_t index, const OrrShape *old
     OrrMaterial spare;
     OrrMaterialParts parts = orr_material_parts(world, index);
     const float *glow = parts.base->emissive;
-    bool is_mirrored = orr_pose_mirrors(update->poses, pose, world, index);
+    matrix = orr_pose_winding_matrix(update->poses, pose, matrix);
+    bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[index].scale);
     bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     bool glows = !parts.base->unlit && glow[0] + glow[1] + glow[2] > 0;
     bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows;

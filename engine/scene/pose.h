@@ -35,13 +35,11 @@ static inline const OrrPose *orr_poses_find(const OrrPoses *poses, uint32_t enti
 /* Poses one more entity, whose mesh has this geometry. The result lasts until the next. */
 const OrrPose *orr_poses_add(OrrPoses *poses, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
                              const OrrGeometry *geometry);
-/* Whether an entity's triangles are turned inside out. A skin ignores the entity's matrix, so its
- * first joint decides. `pose` may be NULL. */
-static inline bool orr_pose_mirrors(const OrrPoses *poses, const OrrPose *pose,
-                                    const OrrWorld *world, uint32_t entity_index) {
-    const OrrMatrix *matrix = pose && pose->joint_count ? &poses->joints.items[pose->first_joint]
-                                                        : &world->matrices[entity_index];
-    return orr_matrix_mirrors(matrix, world->locals[entity_index].scale);
+/* The matrix that decides whether a mesh is mirrored: its entity's or, since a skin ignores that,
+ * its first joint's. `pose` may be NULL. */
+static inline const OrrMatrix *orr_pose_winding_matrix(const OrrPoses *poses, const OrrPose *pose,
+                                                       const OrrMatrix *matrix) {
+    return pose && pose->joint_count ? &poses->joints.items[pose->first_joint] : matrix;
 }
 /* A vertex in the world. `matrix` is the entity's, and `normal` may be NULL. */
 void orr_pose_vertex(const OrrPoses *poses, const OrrPose *pose, const OrrGeometry *geometry,

@@ -118,13 +118,13 @@ static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b)
 }
 
 static void offer(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
-                  bool is_mirrored, Nearest found, Nearest *nearest) {
+                  const OrrMatrix *winding, Nearest found, Nearest *nearest) {
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
     bool has_backs = material && material->double_sided;
     found.entity = entity;
     found.geometry = geometry;
-    found.is_front = found.is_clockwise == is_mirrored;
+    found.is_front = found.is_clockwise == orr_matrix_mirrors(winding, world->locals[entity].scale);
     if ((has_backs || found.is_front) && is_nearer(world, &found, nearest))
         *nearest = found;
 }
@@ -145,11 +145,11 @@ static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeomet
     float(*positions)[3] = orr_alloc(geometry->vertex_count, sizeof *positions);
     for (uint32_t v = 0; v < geometry->vertex_count; v++)
         orr_pose_vertex(poses, pose, geometry, &world->matrices[entity], v, positions[v], NULL);
+    const OrrMatrix *winding = orr_pose_winding_matrix(poses, pose, &world->matrices[entity]);
     Nearest found;
     for (uint32_t i = 0; i < geometry->index_count; i += 3)
         if (meets(&space, positions, geometry->indices + i, &found))
-            offer(world, entity, geometry, orr_pose_mirrors(poses, pose, world, entity), found,
-                  nearest);
+            offer(world, entity, geometry, winding, found, nearest);
     free(positions);
 }
 
@@ -169,8 +169,7 @@ static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh,
             size_t triangle = tree->triangles[node->first + i];
             if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
                       &found))
-                offer(world, entity, &mesh->geometry, orr_pose_mirrors(NULL, NULL, world, entity),
-                      found, nearest);
+                offer(world, entity, &mesh->geometry, &world->matrices[entity], found, nearest);
         }
     }
 }
