@@ -8,7 +8,9 @@ void surface(inout Surface s) {
     vec2 whole = vec2(textureSize(picture, 0));
     vec2 pixel = (s.uv - 0.5) * size;
     float zoom = max(size.x / whole.x, size.y / whole.y) * (1.0 + 0.04 * lift);
-    vec3 color = srgb_to_linear(texture(picture, pixel / (zoom * whole) + 0.5).rgb);
+    vec2 kept = size / (zoom * whole);
+    vec2 uv = s.uv * kept + (1.0 - kept) * vec2(0.5, 0.2); // The foot is shaded, so it loses most.
+    vec3 color = srgb_to_linear(texture(picture, uv).rgb);
     color *= mix(0.8, 1.0, lift);
     color *= mix(0.12, 1.0, smoothstep(0.0, 3.6 * unit, size.y / 2.0 - pixel.y));
 

@@ -49,7 +49,7 @@ local function chooseGrid(width, height)
     local best = { 2, 2, 0, 0 }
     for columns = 2, 8 do
         local rows = math.max(2, math.ceil((#cards + 3) / columns))
-        local cellWidth = math.min(width / columns, height / rows * 2.2)
+        local cellWidth = math.min(width / columns, height / rows * 2.1)
         local cellHeight = math.min(height / rows, cellWidth / 1.4)
         if cellWidth * cellHeight > best[3] * best[4] then
             best = { columns, rows, cellWidth, cellHeight }
