@@ -55,7 +55,7 @@ local function chooseGrid(width, height)
             best = { columns, rows, cellWidth, cellHeight }
         end
     end
-    return table.unpack(best)
+    return best[1], best[2], best[3], best[4]
 end
 
 ---@param width number The window's.

@@ -127,7 +127,7 @@ def join(scene, to, *, args=("--no-render", "--console"), wait=True):
     folder.mkdir(exist_ok=True)
     client = End(scene, ["join", f"{LOOPBACK}:{to.port}", *args], folder)
     if wait:
-        client.wait_for_error(r"joined, with \d+ objects")
+        client.wait_for_error(r"joined, with \d+ object")
     return client
 
 

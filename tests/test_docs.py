@@ -82,6 +82,10 @@ def test_c_names_exist(page):
     assert missing_names(page) == []
 
 
+def test_the_readme_leads_to_every_page():
+    assert set(PAGES[1:]) - {path for path, _ in links(PAGES[0])} == set()
+
+
 def test_every_image_is_shown():
     shown = {path for page in PAGES for path, _ in links(page)}
     images = [path for path in (ROOT / "docs/images").rglob("*") if path.is_file()]

@@ -36,7 +36,8 @@ void orr_loading_report(OrrLoading *loading, const OrrEngine *engine) {
         orr_progress_erase(&loading->progress);
         orr_log(log, ORR_LOG_INFO, "datablocks: %zu bytes received, %zu files from the cache",
                 progress.received, progress.cached_files);
-        orr_log(log, ORR_LOG_INFO, "joined, with %zu objects", progress.done);
+        orr_log(log, ORR_LOG_INFO, "joined, with %zu object%s", progress.done,
+                progress.done == 1 ? "" : "s");
     }
     loading->reported = progress.phase;
 }
