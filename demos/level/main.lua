@@ -7,7 +7,7 @@
 --
 -- TRY, in the editor. Ctrl+Z undoes, and Ctrl+S saves to those files.
 --
--- 1. In the tree, select village/farm. Press W and drag an arrow to move it; Ctrl+D makes another.
+-- 1. Click a house to select it. Press W and drag an arrow to move it; Ctrl+D makes another.
 -- 2. Under the templates in the tree, open cottage and recolour its "roof right". The farm and the
 --    school change. The inn's template and the bakery's override set their own colours, which stay.
 -- 3. Select village/bakery/"roof right", and clear the box before its colour: it inherits again.

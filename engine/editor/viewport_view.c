@@ -138,7 +138,18 @@ static uint32_t find_builder(const OrrSimulation *simulation, uint32_t entity) {
     return entity;
 }
 
-/* The outermost model that holds the entity, or else its builder. */
+static bool is_part_of_template(const OrrSimulation *simulation, uint32_t entity) {
+    OrrProvenance from;
+    orr_scripts_provenance(simulation->scripts, orr_entity_at(simulation->world, entity), &from);
+    for (size_t i = 0; i < from.layer_count; i++)
+        if (!from.layers[i].document->is_scene &&
+            from.layers[i].node != from.layers[i].document->nodes.items[0])
+            return true;
+    return false;
+}
+
+/* The outermost model that holds the entity, or else its builder; and then the outermost instance
+ * of a template that this is part of. */
 static uint32_t find_whole(const OrrSimulation *simulation, uint32_t entity) {
     const OrrWorld *world = simulation->world;
     uint32_t whole = find_builder(simulation, entity);
@@ -149,6 +160,8 @@ static uint32_t find_whole(const OrrSimulation *simulation, uint32_t entity) {
         if (link && link->node == ORR_MODEL_NONE)
             whole = at;
     }
+    while (world->locals[whole].parent && is_part_of_template(simulation, whole))
+        whole = world->locals[whole].parent;
     return whole;
 }
 

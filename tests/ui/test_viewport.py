@@ -121,6 +121,18 @@ def test_what_a_script_built_is_selected_whole_and_then_in_parts(edit, scene):
     picture.wait_for_outline(1.5, 2.5, -2.5, -1.5)
 
 
+def test_an_instance_of_a_template_is_selected_whole_and_then_in_parts(edit, scene):
+    scene.write("block.template.json", '{"format": 1, "components": {"Mesh": {"source": "cube"}}}')
+    scene.write("pair.template.json", json.dumps({"format": 1, "children": [
+        {"name": f"at {x}", "template": "block.template.json",
+         "components": {"Transform": {"position": [x, -2, 0]}}} for x in (1, 2)]}))
+    picture = edit("Spawn('pair'):SetParent(box)\n")
+    picture.at(2, -2, "click", LEFT)
+    picture.wait_for_outline(0.5, 2.5, -2.5, -1.5)
+    picture.at(1.8, -2.3, "click", LEFT)
+    picture.wait_for_outline(1.5, 2.5, -2.5, -1.5)
+
+
 def test_a_drag_is_one_edit_that_is_saved_and_undone(edit, scene):
     picture = edit("After(0, function() box:SetPosition(0, 0, 2) end)\n")  # That is never saved.
     picture.at(0.3, -0.3, "click", LEFT)
