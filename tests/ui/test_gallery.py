@@ -20,8 +20,8 @@ def is_all(colour):
 
 def chosen_card(pixels):
     """The box of the brass rim, as left, top, right, bottom; None until there is one."""
-    y, x = np.nonzero(np.abs(pixels[35:] - (255, 196, 93)).max(axis=2) < 3)
-    return (x.min(), y.min() + 35, x.max(), y.max() + 35) if len(x) > 100 else None
+    y, x = np.nonzero(np.abs(pixels[70:] - (255, 196, 93)).max(axis=2) < 3)
+    return (x.min(), y.min() + 70, x.max(), y.max() + 70) if len(x) > 100 else None
 
 
 @pytest.fixture
@@ -35,7 +35,8 @@ def blue(scene, desktop):
 
 
 def test_the_gallery_opens_a_demo_by_keys_or_a_click_and_f3_comes_back(scene, desktop):
-    window = Window(desktop, scene.adopt(Live([PROGRAM, *SMALL], scene.folder, scene.env)))
+    command = [PROGRAM, "--size", "800x600", "--msaa", "0"]
+    window = Window(desktop, scene.adopt(Live(command, scene.folder, scene.env)))
     window.at(1, 1)
     first = chosen_card(window.wait_to_show(chosen_card, "the gallery"))
 
@@ -49,8 +50,10 @@ def test_the_gallery_opens_a_demo_by_keys_or_a_click_and_f3_comes_back(scene, de
     desktop.xdotool("key", "F3")
     wait_for_title(window, "Demos")
     window.wait_to_show(has_next_chosen, "the card that was left")
-    window.at((left + right) // 2 + right - left, (top + bottom) // 2, "click", 1)
-    wait_for_title(window, "tour/main.lua")
+    desktop.xdotool("key", "Left")
+    window.wait_to_show(lambda pixels: chosen_card(pixels) == first, "the first card")
+    window.at((left + right) // 2, (top + bottom) // 2, "click", 1)
+    wait_for_title(window, "hello/main.lua")
     window.ask_to_close()
     assert window.live.finish().stderr == ""
 
