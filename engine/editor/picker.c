@@ -36,14 +36,14 @@ void orr_picker_offer(OrrPicker *picker, const char *name, OrrPick pick) {
     ORR_PUSH(picker->picks, pick);
 }
 
-static OrrIcon icon_of_shelf(OrrShelf shelf) {
+static OrrIcon icon_of_shelf(OrrAssetShelf shelf) {
     if (shelf == ORR_SHELF_TEMPLATES)
         return ORR_ICON_TEMPLATE;
     return shelf == ORR_SHELF_SCRIPTS || shelf == ORR_SHELF_SHADERS ? ORR_ICON_SCRIPT
                                                                     : ORR_ICON_FILE;
 }
 
-void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrShelf shelf) {
+void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrAssetShelf shelf) {
     OrrCandidates candidates = orr_thumbnails_candidates(thumbnails, shelf);
     OrrPick pick = {
         .icon = icon_of_shelf(shelf), .has_thumbnail = shelf < ORR_SHELF_SHADERS, .shelf = shelf};
@@ -52,7 +52,7 @@ void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrShe
             orr_picker_offer(picker, candidates.names[i], pick);
 }
 
-void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails, OrrShelf shelf,
+void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails, OrrAssetShelf shelf,
                         const char *name) {
     OrrScreenImage image = orr_thumbnails_get(thumbnails, shelf, name);
     if (image)

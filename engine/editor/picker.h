@@ -11,7 +11,7 @@ typedef struct OrrPick {
     const char *doc; /* NULL, or static. */
     OrrIcon icon;
     bool has_thumbnail;
-    OrrShelf shelf;
+    OrrAssetShelf shelf;
     OrrEntity entity;
 } OrrPick;
 
@@ -41,8 +41,8 @@ void orr_picker_free(OrrPicker *picker);
 
 /* For `fill`. `name` is copied, in place of the pick's own. */
 void orr_picker_offer(OrrPicker *picker, const char *name, OrrPick pick);
-void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrShelf shelf);
+void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrAssetShelf shelf);
 
 /* An asset's picture, or else an icon for its kind. */
-void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails, OrrShelf shelf,
+void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails, OrrAssetShelf shelf,
                         const char *name);

@@ -14,7 +14,7 @@
 enum { MOST_KEPT = 512 }; /* 44 MB. Beyond that, those that are not on show are dropped. */
 
 typedef struct Thumbnail {
-    OrrShelf shelf;
+    OrrAssetShelf shelf;
     char *name;
     OrrText paths; /* Where its files were looked for, each with its NUL. */
     OrrScreenImage texture;
@@ -31,7 +31,7 @@ struct OrrThumbnails {
     Thumbnail *making;
 };
 
-OrrShelf orr_shelf_of(OrrType type) {
+OrrAssetShelf orr_shelf_of(OrrType type) {
     return type == ORR_TYPE_TEXTURE       ? ORR_SHELF_TEXTURES
            : type == ORR_TYPE_MESH        ? ORR_SHELF_MESHES
            : type == ORR_TYPE_ENVIRONMENT ? ORR_SHELF_ENVIRONMENTS
@@ -89,7 +89,7 @@ static void scan(OrrThumbnails *thumbnails) {
     thumbnails->scanned_at = orr_clock_now();
 }
 
-OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shelf) {
+OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetShelf shelf) {
     if (thumbnails->scanned_at == 0)
         scan(thumbnails);
     thumbnails->asked_at = orr_clock_now();
@@ -98,7 +98,8 @@ OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shel
                            shelves->names[shelf].count, shelves->is_cut_short};
 }
 
-OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name) {
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetShelf shelf,
+                                  const char *name) {
     if (shelf > ORR_SHELF_ENVIRONMENTS || !name[0] || strcmp(name, "none") == 0)
         return 0;
     uint64_t *place = orr_map_at(&thumbnails->places, orr_hash_string(shelf, name));

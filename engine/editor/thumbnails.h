@@ -12,7 +12,7 @@ enum {
 };
 
 /* The last three have no pictures. */
-typedef enum OrrShelf {
+typedef enum OrrAssetShelf {
     ORR_SHELF_TEXTURES,
     ORR_SHELF_MESHES,
     ORR_SHELF_MODELS,
@@ -21,10 +21,10 @@ typedef enum OrrShelf {
     ORR_SHELF_SCRIPTS,
     ORR_SHELF_TEMPLATES,
     ORR_SHELF_COUNT,
-} OrrShelf;
+} OrrAssetShelf;
 
 /* For a field of one of the asset types. */
-OrrShelf orr_shelf_of(OrrType type);
+OrrAssetShelf orr_shelf_of(OrrType type);
 
 typedef struct OrrCandidates {
     /* As a field takes them: the built-in ones, then the scene's files, then the engine's. */
@@ -39,11 +39,11 @@ OrrThumbnails *orr_thumbnails_create(OrrEngine *engine);
 void orr_thumbnails_destroy(OrrThumbnails *thumbnails);
 
 /* Cheap enough for every frame. The names last until the next orr_thumbnails_update. */
-OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrShelf shelf);
+OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetShelf shelf);
 
 /* A square image that lasts until the next orr_thumbnails_update. It is 0 until it has been made,
  * and for "none" and a shelf with no pictures. A file that cannot be read gets a placeholder. */
-OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrShelf shelf, const char *name);
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetShelf shelf, const char *name);
 
 /* Makes a few of those that were asked for since the last call, or whose files have changed. Call
  * it once a frame, before any widget. */

@@ -17,10 +17,10 @@ typedef struct Scan {
     size_t seen;
 } Scan;
 
-static OrrShelf shelf_for(const char *name) {
+static OrrAssetShelf shelf_for(const char *name) {
     static const struct {
         const char *ending;
-        OrrShelf shelf;
+        OrrAssetShelf shelf;
     } endings[] = {
         {".png", ORR_SHELF_TEXTURES},
         {".jpg", ORR_SHELF_TEXTURES},
@@ -51,7 +51,7 @@ static bool is_for_entities(const Scan *scan, const char *path) {
 }
 
 static void offer(Scan *scan, const char *name) {
-    OrrShelf shelf = shelf_for(name);
+    OrrAssetShelf shelf = shelf_for(name);
     OrrPath path;
     if (shelf == ORR_SHELF_COUNT ||
         !orr_roots_find(scan->roots, NULL, name, &path, &(OrrError){0}) ||

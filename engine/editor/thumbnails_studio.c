@@ -188,7 +188,7 @@ static bool is_never_used(ORR_UNUSED void *user, ORR_UNUSED OrrAssetId id) {
     return false;
 }
 
-OrrImage orr_studio_picture(OrrStudio *studio, OrrShelf shelf, const char *name) {
+OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name) {
     static const OrrAssetKind kinds[] = {[ORR_SHELF_TEXTURES] = ORR_ASSET_TEXTURE,
                                          [ORR_SHELF_MESHES] = ORR_ASSET_MESH,
                                          [ORR_SHELF_MODELS] = ORR_ASSET_MODEL,

@@ -14,5 +14,5 @@ typedef struct OrrStudio {
 } OrrStudio;
 
 /* A square of ORR_THUMBNAIL_SIDE, which the caller frees: the asset's picture, or a placeholder. */
-OrrImage orr_studio_picture(OrrStudio *studio, OrrShelf shelf, const char *name);
+OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name);
 void orr_studio_free(OrrStudio *studio);

@@ -35,7 +35,7 @@ static void close_picker(Picker *picker) {
 }
 
 /* Returns the pixel in the middle. */
-static const uint8_t *look(Picker *picker, OrrShelf shelf, const char *name) {
+static const uint8_t *look(Picker *picker, OrrAssetShelf shelf, const char *name) {
     orr_thumbnails_get(picker->thumbnails, shelf, name);
     orr_thumbnails_update(picker->thumbnails);
     GLuint texture = orr_thumbnails_get(picker->thumbnails, shelf, name);
