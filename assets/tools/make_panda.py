@@ -319,6 +319,10 @@ class Writer:
         return len(self.accessors) - 1
 
 
+def lattice(rows: int, columns: int) -> Any:
+    return np.meshgrid(np.linspace(0, 1, rows), np.linspace(0, 1, columns), indexing="ij")
+
+
 def surface(shape: Field, down: Any, around: Any) -> Any:
     """A position and a normal for each vertex."""
     step = 1e-4
@@ -331,7 +335,7 @@ def surface(shape: Field, down: Any, around: Any) -> Any:
 
 def tile(paint: Any) -> Any:
     """A part's band of the atlas, with its edges repeated so that mipmaps do not mix parts."""
-    down, around = np.mgrid[0:1:256j if paint is fur else 128j, 0:1:ATLAS_WIDTH * 1j]
+    down, around = lattice(256 if paint is fur else 128, ATLAS_WIDTH)
     band = paint(*sphere(down, around)) if callable(paint) else np.tile(paint, (4, ATLAS_WIDTH, 1))
     return np.pad(band, [(GUTTER, GUTTER), (0, 0), (0, 0)], "edge")
 
@@ -342,7 +346,7 @@ def mesh(out: Writer, parts: list[Part], morphs: list[str]) -> dict[str, Any]:
     lists: dict[str, list[Any]] = defaultdict(list)
     for part, top, bottom in zip(parts, tops, tops[1:]):
         rings, sides = part.grid
-        down, around = np.mgrid[0:1:rings * 1j, 0:1:(sides + 1) * 1j]
+        down, around = lattice(rings, sides + 1)
         first = sum(map(len, lists["rest"]))
         corners = first + np.arange(down.size).reshape(down.shape)[:-1, :-1].reshape(-1, 1)
         lists["indices"].append((corners + [0, sides + 1, sides + 2, 0, sides + 2, 1]).ravel())

@@ -3,7 +3,7 @@
 -- Try editing: BLOSSOM to "#ffb340" for autumn, or FLOWERS to 3000.
 local RADIUS = 2.6
 local BLOSSOM = "#ff9fbc"
-local FLOWERS = 900
+local FLOWERS = 1200
 
 local planet = { HEADING = 72 } -- The way that the path runs, in degrees from +Z.
 
@@ -17,8 +17,8 @@ local rim = CreateLight("directional", "rim")
 rim:SetRotation(8, -95, 0)
 rim.Light.color, rim.Light.intensity = "#ffd8d0", 2.4
 
-local sky = CreateSphere("sky")
-sky:SetScale(60)
+local sky = CreateCube("sky")
+sky:SetScale(400)
 sky.Material.shader, sky.Material.unlit, sky.Material.doubleSided = "sky.glsl", true, true
 sky.Mesh.shadows = {}
 

@@ -44,7 +44,7 @@ function land.pick(random)
 end
 
 ---@return Entity ground
----@return Texture shallows For the sea's shader: white at the shore, and black 8 m down.
+---@return Texture shallows For the sea's shader: the square root of the depth, to 8 m.
 function land.build()
   local positions, indices = {}, {}
   local side = 2 * RADIUS // CELL + 1
@@ -60,7 +60,7 @@ function land.build()
     end
   end
   local shallows = CreateTexture(side, side, function(x, y)
-    local level = math.max(0, math.min(1, 1 + positions[y * side + x + 1].y / 8))
+    local level = math.max(0, math.min(1, 0.1 - positions[y * side + x + 1].y / 9)) ^ 0.5
     return level, level, level
   end)
   return CreateMesh({ positions = positions, indices = indices }, "land"), shallows

@@ -1,4 +1,4 @@
--- A multiplayer island, where each player is sent only what is near their robot.
+-- A multiplayer island, where each player is sent only what is near them.
 --
 --   orrery serve island     and then, once for each player,     orrery join localhost
 --

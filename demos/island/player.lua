@@ -35,7 +35,9 @@ function LateUpdate(dt)
     SetPosition(camera, GetPosition(camera):Lerp(goal, is_far and 1 or 1 - math.exp(-5 * dt)))
     LookAt(camera, place + Vec3(0, 2.6, 0))
   end
-  local ink = "#ffffff"
-  DrawText("Gems: " .. gems, 20, 16, { size = 26, color = ink })
-  DrawText("W, A, S and D steer. Entities here: " .. GetEntityCount(), 20, 52, { color = ink })
+  local help = "W, A, S and D steer. Entities here: " .. GetEntityCount()
+  for i, ink in ipairs({ "#102040", "#ffffff" }) do -- With a shadow, to be read against snow.
+    DrawText("Gems: " .. gems, 22 - i, 18 - i, { size = 26, color = ink })
+    DrawText(help, 22 - i, 54 - i, { color = ink })
+  end
 end

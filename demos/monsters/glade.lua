@@ -4,7 +4,6 @@
 local CAPS = { "#ff5fa2", "#ffa63c", "#4fd8ff" }
 
 Environment.map, Environment.ambient = "none", 0.16
-Render.bloom = 0.5
 
 local moon = CreateLight("directional", "moon")
 SetRotation(moon, -24, 160, 0)
@@ -26,6 +25,16 @@ local function prop(shape, position, scale, color)
   shape.Material.color, shape.Material.roughness, shape.Material.specular = color, 1, 0
   shape.Mesh.shadows = {}
   return shape
+end
+
+---@param position Vec3
+---@param size number
+---@param color string With an alpha, for its strength.
+---@return Entity
+local function halo(position, size, color)
+  local ball = prop(CreateSphere(), position, size, color)
+  ball.Material.shader, ball.Material.unlit, ball.Material.alphaMode = "halo.glsl", true, "blend"
+  return ball
 end
 
 local sky = prop(CreateCube("sky"), Vec3(), Vec3(300, 300, 300), "#ffffff").Material
@@ -68,6 +77,7 @@ for i, place in ipairs({ Vec3(-5.8, 0, -1), Vec3(5.9, 0, -0.6), Vec3(-4.4, 0, -4
     local beside = QuatFromEuler(0, angle + 40 * i, 0) * Vec3(0.2 + 0.45 * size, 0, 0)
     toadstool(place + beside, size * random:Range(0.25, 0.55), color)
   end
+  halo(place + Vec3(0, 0.8, -0.9) * size, 2.3 * size, color .. "28") -- Behind, to take no clicks.
   local glow = CreateLight("point")
   SetPosition(glow, place + Vec3(0, 0.55 * size, 0.5 * size))
   glow.Light.color, glow.Light.intensity, glow.Light.range = color, 3.5 * size * size, 2.2 * size
@@ -88,9 +98,9 @@ end
 prop(CreateMesh({ positions = blades, normals = up }, "tufts"), Vec3(), 1, "#3f8870")
 
 for _ = 1, 36 do
-  local place = Vec3(random:Range(-7, 7), random:Range(0.6, 3.6), random:Range(-6, 1))
-  local firefly = prop(CreateSphere(), place, 0.04, "#000000")
-  SetEmissive(firefly, "#e0ff70", 14)
+  local place = Vec3(random:Range(-7, 7), random:Range(0.6, 2.9), random:Range(-7, -3))
+  local firefly = halo(place, 0.32, "#f0ff9030")
+  SetUniform(firefly, "core", 0.8)
   AttachScript(firefly, "bob.lua",
     { height = 0.3, period = random:Range(3, 7), phase = random:Range(0, 360) })
 end

@@ -107,7 +107,7 @@ function city.shatter(height)
       end
     end
   end
-  tween.run(1, function(t) flow = 0.9 * (1 - t) ^ 1.5 + 0.02 end, "linear")
+  tween.run(2, function(t) flow = 0.75 * (1 - t) ^ 3 + 0.04 end, "linear")
 end
 
 ---A square of light that spreads from a perfect drop.

@@ -4,14 +4,14 @@
 -- goes back one frame, and F9 plays on from there with your own hands.
 --
 -- Try editing, and save:
---   SPEED to 1, and the sliding floor slows down where it is.
---   GRACE to 0.6, and near misses count as perfect.
+--   SPEED to 0.5, and the sliding floor slows down where it is.
+--   GRACE to 1, and near misses count as perfect.
 --   Miss, rewind, set GRACE to 9 and press F5: the same key press replays, and now it lands.
 local city = require("city")
 local hud = require("hud")
 
-local SPEED = 1.7 -- Radians of its swing a second, at the first floor.
-local GRACE = 0.16 -- Metres by which a drop may be off, and still be perfect.
+local SPEED = 1.25 -- Radians of its swing a second, at the first floor.
+local GRACE = 0.25 -- Metres by which a drop may be off, and still be perfect.
 local GOAL = 20 -- Floors.
 local REACH = 4.2 -- Metres that a floor swings to either side.
 
@@ -21,7 +21,7 @@ local REACH = 4.2 -- Metres that a floor swings to either side.
 Game = {
   floors = 0,
   streak = 0, -- Of perfect drops.
-  swing = -2.45, -- Radians.
+  swing = -2, -- Radians.
   axis = Vec3(1, 0, 0), -- What the floor slides along.
   offset = 0, -- How far along it the floor is from the tower.
   top = Vec3(0, 0, 0), -- The middle of the last floor laid.
@@ -81,7 +81,7 @@ end
 ---@param dt number
 function Update(dt)
   if Game.slider and not Game.lostAt then
-    Game.swing = Game.swing + SPEED * (1 + 0.03 * Game.floors) * dt
+    Game.swing = Game.swing + SPEED * (1 + 0.02 * Game.floors) * dt
     slide()
   end
   city.update(dt, Game.top, Game.floors / GOAL)
