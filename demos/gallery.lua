@@ -1,6 +1,8 @@
 -- The gallery, which `orrery` shows when it is given no scene. To open a demo, it leaves the name
 -- in `Demo` and quits. On the way back, the program calls `ComeBackFrom`.
 
+-- luacheck: globals Demo ComeBackFrom
+
 -- The first gets four places in the grid.
 local NAMES = {
     "orrery", "hello", "tour", "materials", "lights", "flock", "character", "monsters", "rewind",

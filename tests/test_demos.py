@@ -42,7 +42,8 @@ def test_every_demo_is_described_in_the_list_the_gallery_and_the_manual(scene):
     cards = re.search(r"(?s)NAMES = {(.*?)}", (FOLDER / "gallery.lua").read_text())[1]
     assert sorted(re.findall(r'"(.*?)"', cards)) == DEMOS
     assert sorted(path.stem for path in (FOLDER / "thumbnails").iterdir()) == DEMOS
-    assert sorted(re.findall(r"(?m)^\| \[([\w-]+)\]", (ROOT / "docs/demos.md").read_text())) == DEMOS
+    manual = (ROOT / "docs/demos.md").read_text()
+    assert sorted(re.findall(r"(?m)^\| \[([\w-]+)\]", manual)) == DEMOS
 
 
 def test_the_tour_uses_all_the_basic_calls():

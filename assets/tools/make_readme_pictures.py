@@ -15,7 +15,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 IMAGES = Path(__file__).resolve().parents[2] / "docs/images"
-EDITS = [("METAL", '"#dfe3e8"'), ("ENAMEL", '"#4a0d14"'), ("SUNLIGHT", '"#6fb4ff"'), ("SPEED", "70")]
+EDITS = [("METAL", '"#dfe3e8"'), ("ENAMEL", '"#4a0d14"'), ("SUNLIGHT", '"#6fb4ff"'),
+         ("SPEED", "70")]
 RATE, HOLD, PANEL, PICTURE = 10, 9, 290, (560, 350)  # HOLD is in frames, the others in pixels.
 GROUND, ROW, DIM, TEXT, BRASS, GREEN = ("#101219", "#1f2432", "#7d8597", "#f4f1ea", "#ffc45c",
                                         "#7ddf9b")

@@ -142,8 +142,8 @@ static void add_keys(const Layout *layout, float x, float end, const OrrTimeline
                      bool is_paused) {
     const char *keys[][2] = {
         {"F5 ", is_paused ? "play   " : "pause   "},
-        {"F6 F7 ", "step   "},
         {"F9 ", summary->present < summary->recorded.last ? "take over   " : NULL},
+        {"F6 F7 ", "step   "},
         {"F8 ", summary->error_count ? "before error   " : NULL},
         {"Shift+F6 F7 ", "scrub   "},
     };

@@ -84,7 +84,8 @@ def test_the_manuals_way_to_split_a_film_gives_the_bytes_of_a_whole_run(scene):
     done = subprocess.run(line, shell=True, cwd=scene.folder, env=env, capture_output=True,
                           text=True, timeout=DEADLINE_S)
     assert done.returncode == 0, done.stderr
-    assert sorted(re.findall(r"frames (\d+ to \d+)", done.stderr)) == ["1 to 4", "5 to 8", "9 to 12"]
+    parts = sorted(re.findall(r"frames (\d+ to \d+)", done.stderr))
+    assert parts == ["1 to 4", "5 to 8", "9 to 12"]
     assert files_in(scene.folder / "film") == whole
 
 

@@ -60,7 +60,8 @@ def test_the_gallery_opens_a_demo_by_keys_or_a_click_and_f3_comes_back(scene, de
 
 def test_a_dropped_script_takes_the_window_draws_as_at_launch_and_is_watched(scene, blue):
     lua = "local sun = CreateLight('directional') sun.Light.shadows = true CreateMonkey()"
-    wanted = scene.render(files={"alone.lua": lua}, path="alone.lua", size=(480, 300)).pixels[..., :3]
+    alone = scene.render(files={"alone.lua": lua}, path="alone.lua", size=(480, 300))
+    wanted = alone.pixels[..., :3]
     blue.desktop.xdotool("key", "F1")  # The editor leaves its own state in the context.
     blue.wait_to_show(lambda pixels: not is_all((0, 0, 255))(pixels), "the editor")
     blue.drop(scene.write("their été/other.lua", lua))
