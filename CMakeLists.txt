@@ -14,6 +14,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/data.cmake)
@@ -22,11 +23,17 @@ file(GLOB engine_sources CONFIGURE_DEPENDS engine/*/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/[^/]*$")
 
-add_library(orrery STATIC ${engine_sources})
-add_library(orrery::orrery ALIAS orrery)
+# The engine is compiled once, for this archive and for the shared library that hosts link. With no
+# interposition, its calls are inlined and bound as a program's are.
+add_library(orrery_objects OBJECT ${engine_sources})
+set_target_properties(orrery_objects orrery_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(orrery_objects PRIVATE -fno-semantic-interposition)
+target_include_directories(orrery_objects PRIVATE engine)
+target_link_libraries(orrery_objects PRIVATE orrery_options orrery_dependencies)
+
+# The program and the tests link this, and see every header.
+add_library(orrery STATIC $<TARGET_OBJECTS:orrery_objects>)
 target_include_directories(orrery PUBLIC engine)
-set_source_files_properties(engine/runtime/embed.c PROPERTIES
-    COMPILE_DEFINITIONS ORR_BUILD_DATA_DIR="${data_dir}")
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
 # A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
 set(stb_image_options -fwrapv -fno-sanitize=shift)
@@ -39,6 +46,9 @@ target_link_libraries(orrery_program PRIVATE orrery orrery_options)
 if(ORRERY_EDITOR)
     include(cmake/editor.cmake)
 endif()
+
+include(cmake/library.cmake)
+include(cmake/install.cmake)
 
 if(ORRERY_TESTS)
     add_executable(orrery-host demos/host/host.c)

@@ -1,13 +1,22 @@
-# The program finds its files in share/orrery beside it. In a build, those are links to the source,
-# so that editing a shader or a demo needs no rebuild.
+# The program and the library find their files in share/orrery beside them. In a build, those are
+# links to the source, so that editing a shader or a demo needs no rebuild.
+set(data_folders shaders scripts assets demos)
+set(fonts DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf)
 set(data_dir ${PROJECT_BINARY_DIR}/share/orrery)
 file(MAKE_DIRECTORY ${data_dir}/fonts)
-foreach(folder shaders scripts assets demos)
+foreach(folder ${data_folders})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${data_dir}/${folder} SYMBOLIC)
 endforeach()
 
 find_path(ORRERY_FONT_DIR DejaVuSansMono.ttf REQUIRED
     PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
-foreach(font DejaVuSans.ttf DejaVuSans-Bold.ttf DejaVuSansMono.ttf)
+foreach(font ${fonts})
     file(CREATE_LINK ${ORRERY_FONT_DIR}/${font} ${data_dir}/fonts/${font} SYMBOLIC)
 endforeach()
+
+# Once installed, they find them by these relative paths, so that the tree can be moved.
+set(installed_data ${CMAKE_INSTALL_FULL_DATADIR}/orrery)
+file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${installed_data})
+file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${installed_data})
+set_source_files_properties(engine/platform/engine_data.c PROPERTIES
+    COMPILE_DEFINITIONS "ORR_INSTALLED_DATA=\"${from_bin}\",\"${from_lib}\"")

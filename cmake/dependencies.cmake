@@ -9,9 +9,16 @@ find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(ORRERY_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
 find_library(ORRERY_MESHOPT_LIBRARY meshoptimizer REQUIRED)
 
-# Lua is linked statically, which makes scripts about 9% faster. Set both to use another 5.4.
+# The program links Lua statically, which makes scripts about 9% faster. Set both to use another 5.4.
 find_path(LUA_INCLUDE_DIR lua.h PATH_SUFFIXES lua5.4 lua54 REQUIRED)
 find_library(LUA_LIBRARY NAMES liblua5.4.a liblua54.a liblua.a lua5.4 lua54 lua REQUIRED)
+# Debian's archive cannot go into a shared library, so ours links the shared Lua beside it, if any.
+string(REGEX REPLACE "\\.a$" ".so" shared_lua ${LUA_LIBRARY})
+if(NOT EXISTS ${shared_lua})
+    set(shared_lua ${LUA_LIBRARY})
+endif()
+set(is_shared_library "$<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>")
+set(lua_library "$<IF:${is_shared_library},${shared_lua},${LUA_LIBRARY}>")
 
 # The loader keeps its function pointers in a struct (--mx), so renderers share no globals.
 find_program(ORRERY_GLAD glad REQUIRED)
@@ -30,5 +37,5 @@ target_include_directories(orrery_dependencies SYSTEM INTERFACE
     ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_EGL_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR}
     ${ORRERY_MESHOPT_INCLUDE_DIR})
 target_link_libraries(orrery_dependencies INTERFACE
-    orrery_glad PkgConfig::ORRERY_LIBS ${LUA_LIBRARY} Threads::Threads m ${CMAKE_DL_LIBS}
+    orrery_glad PkgConfig::ORRERY_LIBS ${lua_library} Threads::Threads m ${CMAKE_DL_LIBS}
     ${ORRERY_MESHOPT_LIBRARY})

@@ -28,7 +28,7 @@ typedef struct OrrEngineDesc {
     const char *const *allow_read;   /* More folders that scripts may read, ending with NULL. */
     const OrrModule *const *modules; /* Your own declarations, ending with NULL. */
     OrrLog log;                      /* [Standard output and standard error.] */
-    const char *data_dir; /* The engine's own files. [share/orrery, found from the program.] */
+    const char *data_dir; /* The engine's own files. [share/orrery, found from the library.] */
 } OrrEngineDesc;
 
 /* `desc` may be NULL. The declarations, and the `user` of each module and of the log, must outlive

@@ -201,20 +201,6 @@ const char *orr_path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-bool orr_path_engine_data(OrrPath *out, OrrError *err) {
-    static const char *const places[] = {"share/orrery", "../share/orrery"};
-    OrrPath program = {""};
-    if (orr_path_real(&program, "/proc/self/exe")) {
-        orr_path_folder(&program, program.text);
-        for (size_t i = 0; i < ORR_COUNT(places); i++)
-            if (orr_path_join(out, program.text, places[i]) && orr_path_real(out, out->text))
-                return true;
-    }
-    return ORR_FAIL(err, ORR_ERROR_NOT_FOUND,
-                    "cannot find the engine's files: no share/orrery in or beside '%s'",
-                    program.text);
-}
-
 bool orr_path_cache(OrrPath *out) {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     bool named = cache && cache[0] == '/'

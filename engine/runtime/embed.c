@@ -15,7 +15,6 @@ static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
 }
 
 OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
-    OrrPath beside_program;
     static const OrrEngineDesc defaults = {0};
     desc = desc ? desc : &defaults;
     if (!check_desc(desc, err))
@@ -32,8 +31,6 @@ OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
             ORR_MB,
         .width = desc->width ? desc->width : 1280,
         .height = desc->height ? desc->height : 720};
-    if (!desc->data_dir && !orr_path_engine_data(&beside_program, err))
-        simulation.data_dir = ORR_BUILD_DATA_DIR; /* A host that built the library for itself. */
 
     OrrEngine *engine = orr_engine_new(&simulation, err);
     bool ok = engine && (!desc->render ||
