@@ -74,5 +74,12 @@ def test_a_demos_name_gives_way_to_a_project_but_not_to_a_program(scene):
     assert scene.run(path="hello", files={"hello/main.lua": "print('mine')"}).lines == ["mine"]
 
 
+def test_editing_an_empty_folder_with_a_demos_name_leaves_the_demo_alone(scene):
+    (scene.folder / "hello").mkdir()
+    result = scene.command("edit", "hello", "--no-render", "--console", "--paused", status=0,
+                           stdin="GetEntityCount()\n", error="no scene at 'hello' yet")
+    assert result.lines == ["0"]
+
+
 def test_with_no_display_the_gallery_says_what_else_there_is(scene):
     scene.command(error="(?s)no display.*orrery demos")

@@ -1,6 +1,7 @@
 -- A harbour village built from templates, to rearrange in the editor.
 --
---   orrery edit level     or press F1 in its window
+--   orrery new village --from level
+--   orrery edit village     or press F1 in its window
 --
 -- There is no code here. main.scene.json places everything, and each *.template.json describes one
 -- kind of thing. Templates nest (an inn has a lamp) and extend (an inn is a cottage, with changes).

@@ -14,7 +14,7 @@ int orr_cli_fail(const OrrError *err);
 /* An engine with the scene open, but not yet set up. With no scene, it has the gallery. */
 OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *err);
 /* Whether that is how the scene, which may be NULL, would be opened. */
-bool orr_cli_is_demo(const char *scene, OrrPath *script);
+bool orr_cli_is_demo(const OrrOptions *options, const char *scene, OrrPath *script);
 
 /* Each finds a script. The gallery's leaves the name of a demo in its global `Demo`, and quits. */
 bool orr_demo_find(const char *name, OrrPath *out);

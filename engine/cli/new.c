@@ -82,13 +82,15 @@ static bool copy_file(const Listing *listing, const char *name, const char *fold
 
 /* main.lua comes last, so that a failed attempt does not count as a project. */
 static bool copy_scene(const Listing *listing, const char *folder, OrrError *err) {
+    const char *quote = strpbrk(folder, " '&();") ? "\"" : "";
     for (size_t i = 0; i < listing->names.count; i++)
         if (strcmp(listing->names.items[i], "main.lua") != 0 &&
             !copy_file(listing, listing->names.items[i], folder, err))
             return false;
     if (!copy_file(listing, "main.lua", folder, err))
         return false;
-    orr_log(&(OrrLog){0}, ORR_LOG_PRINT, "Run `orrery %s`, then edit main.lua and save.", folder);
+    orr_log(&(OrrLog){0}, ORR_LOG_PRINT, "Run `orrery run %s%s%s`, then edit main.lua and save.",
+            quote, folder, quote);
     return true;
 }
 

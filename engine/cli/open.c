@@ -4,16 +4,20 @@
 #include <string.h>
 
 /* A demo gives way to a project's folder of its name, but not to a file: that is likely to be this
- * program, which shares its name with a demo. */
-bool orr_cli_is_demo(const char *scene, OrrPath *script) {
-    return scene && !orr_path_is_scene(scene) && orr_demo_find(scene, script);
+ * program, which shares its name with a demo. To `edit`, even an empty folder is a project. */
+bool orr_cli_is_demo(const OrrOptions *options, const char *scene, OrrPath *script) {
+    return scene && !orr_path_is_scene(scene) &&
+           !(options->command == ORR_COMMAND_EDIT && orr_file_kind(scene) == ORR_FILE_FOLDER) &&
+           orr_demo_find(scene, script);
 }
 
-static bool open_scene(OrrSimulation *simulation, const char *scene, OrrError *err) {
+static bool open_scene(OrrSimulation *simulation, const OrrOptions *options, const char *scene,
+                       OrrError *err) {
     OrrPath script;
     if (!scene)
         return orr_gallery_find(&script, err) && orr_simulation_open(simulation, script.text, err);
-    if (orr_simulation_open(simulation, orr_cli_is_demo(scene, &script) ? script.text : scene, err))
+    bool is_demo = orr_cli_is_demo(options, scene, &script);
+    if (orr_simulation_open(simulation, is_demo ? script.text : scene, err))
         return true;
     if (!strchr(scene, '/'))
         orr_demo_suggest(scene, ".", err);
@@ -40,7 +44,7 @@ OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *
                               .width = options->size[0],
                               .height = options->size[1]};
     OrrEngine *engine = orr_engine_new(&desc, err);
-    bool ok = engine && (is_client || open_scene(engine->simulation, scene, err) ||
+    bool ok = engine && (is_client || open_scene(engine->simulation, options, scene, err) ||
                          (is_edit && open_new_scene(engine->simulation, scene)));
     for (size_t i = 0; ok && i < options->allow_read.count; i++)
         ok = orr_roots_allow(&engine->simulation->roots, options->allow_read.items[i], err);

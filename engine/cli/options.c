@@ -235,7 +235,7 @@ static bool check_recording(OrrOptions *options, OrrError *err) {
     if (!options->record)
         return !options->from || ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs --record");
     for (size_t i = 0; i < ORR_COUNT(other_files); i++)
-        if (orr_ends_with(options->record, other_files[i]))
+        if (orr_ends_with_any_case(options->record, other_files[i]))
             return ORR_FAIL(err, ORR_ERROR_VALUE,
                             "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
                             ", not '%.300s'",

@@ -1,6 +1,7 @@
 /* run, edit, serve and join: one scene after another, in one window. */
 #include "cli/commands.h"
 #include "cli/editing.h"
+#include "cli/outputs.h"
 #include "platform/interrupt.h"
 #include "runtime/network.h"
 #include "runtime/player.h"
@@ -15,10 +16,9 @@ typedef struct Run {
     OrrRecorder *recorder;
     const char *scene; /* NULL: the gallery. */
     OrrDeparture departure;
-    OrrPath dropped;
+    OrrPath next;     /* What `scene` points to, after the first. */
     char demo[64];    /* The last one shown, or "". */
     bool has_gallery; /* The run began with it or with a demo. Elsewhere F3 is the scene's own. */
-    bool is_first;
 } Run;
 
 /* A batch is drawn off screen if it has no display, or is a film, which no stray key may change. */
@@ -53,29 +53,6 @@ static bool open_surface(Run *run, OrrEngine *engine, OrrError *err) {
     else if (!(window = orr_surface_open_window(&desc, err)) && !run->scene)
         orr_error_append(err, "\n'orrery demos' lists the demos, and 'orrery --help' the rest.");
     return orr_engine_use_surface(engine, window, err);
-}
-
-/* So that a long run does not end by finding that it has nowhere to write. */
-static bool check_output(const char *path, OrrError *err) {
-    OrrPath folder;
-    if (!path)
-        return true;
-    orr_path_folder(&folder, path);
-    return orr_file_kind(folder.text) == ORR_FILE_FOLDER ||
-           ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot write '%s': there is no folder '%s'", path,
-                    folder.text);
-}
-
-static bool open_outputs(Run *run, OrrEngine *engine, OrrError *err) {
-    const OrrOptions *options = run->options;
-    OrrRecorderDesc film = {options->record, options->first_frame, options->frames, options->dt};
-    if (run->is_first &&
-        !(check_output(options->screenshot, err) && check_output(options->stats, err) &&
-          (!options->record || (run->recorder = orr_recorder_create(&film, err)))))
-        return false;
-    if (run->recorder)
-        engine->simulation->log = orr_recorder_log(run->recorder);
-    return true;
 }
 
 static bool open_network(OrrEngine *engine, const OrrOptions *options, OrrError *err) {
@@ -113,25 +90,16 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
 static bool choose_next_scene(Run *run, OrrEngine *engine) {
     OrrValue chosen;
     if (run->departure.to) {
-        run->dropped = run->departure.scene;
-        run->scene = run->departure.to == ORR_TO_SCENE ? run->dropped.text : NULL;
+        run->next = run->departure.scene;
+        run->scene = run->departure.to == ORR_TO_SCENE ? run->next.text : NULL;
         return true;
     }
     if (run->scene || !wants_window(run->options) || !engine->simulation->frame->wants_quit ||
         !orr_engine_get(engine, "Demo", ORR_TYPE_STRING, &chosen, &(OrrError){0}))
         return false;
     snprintf(run->demo, sizeof run->demo, "%s", chosen.string.text);
-    run->scene = run->dropped.text; /* In full, since a folder of that name would come first. */
-    return orr_demo_find(run->demo, &run->dropped);
-}
-
-static bool write_outputs(const Run *run, OrrEngine *engine, const OrrPlayerHooks *editor,
-                          OrrStats *stats, OrrError *err) {
-    const OrrOptions *options = run->options;
-    return (!run->recorder || orr_recorder_finish(run->recorder, err)) &&
-           (!options->screenshot ||
-            orr_cli_save_screenshot(engine, editor, options->screenshot, err)) &&
-           (!options->stats || orr_stats_write(stats, engine, options->stats, err));
+    run->scene = run->next.text; /* In full, since a folder of that name would come first. */
+    return orr_demo_find(run->demo, &run->next);
 }
 
 static int exit_status(const Run *run, const OrrEngine *engine) {
@@ -139,19 +107,17 @@ static int exit_status(const Run *run, const OrrEngine *engine) {
     if (simulation->frame->quit_status)
         return simulation->frame->quit_status;
     bool has_failed = engine->has_failed || orr_scripts_problems(simulation->scripts)->count ||
-                      orr_assets_have_losses(simulation->assets) ||
-                      (run->recorder && orr_interrupt_is_pending()); /* The film is cut short. */
+                      orr_assets_have_losses(simulation->assets);
     return !engine->is_started || (run->options->frames >= 0 && has_failed) ? ORR_EXIT_FAILURE : 0;
 }
 
-/* Returns the exit status, or GOES_ON. */
-enum { GOES_ON = -1 };
+enum { GOES_ON = -1 }; /* In place of an exit status. */
 
 static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrStats *stats) {
     OrrError err;
     OrrPlayerDesc desc = describe_player(run, editor);
     bool is_live = desc.frames < 0 || desc.has_console;
-    if (is_live || engine->network || run->recorder)
+    if (is_live || engine->network)
         orr_interrupt_catch();
     if (is_live && !desc.is_client && run->scene)
         orr_engine_watch(engine);
@@ -164,7 +130,7 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
     if (!orr_player_run(engine, &desc, stats, &err))
         return orr_cli_fail(&err);
     bool goes_on = choose_next_scene(run, engine);
-    if (!goes_on && !write_outputs(run, engine, editor, stats, &err))
+    if (!goes_on && !orr_outputs_write(run->options, engine, editor, stats, &err))
         return orr_cli_fail(&err);
     orr_scripts_end_scene(engine->simulation->scripts);
     return goes_on ? GOES_ON : exit_status(run, engine);
@@ -173,13 +139,17 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
 static int run_scene(Run *run) {
     const OrrOptions *options = run->options;
     OrrError err;
-    OrrEngine *engine = orr_cli_open(options, run->scene, &err);
+    OrrOptions sized = *options;
+    if (run->window)
+        orr_window_size(run->window, &sized.size[0], &sized.size[1]);
+    OrrEngine *engine = orr_cli_open(&sized, run->scene, &err);
     if (!engine)
         return orr_cli_fail(&err);
+    if (run->recorder)
+        engine->simulation->log = orr_recorder_log(run->recorder);
     OrrStats *stats = orr_alloc(1, sizeof *stats);
     OrrPlayerHooks editor = {0};
-    bool is_ready = open_outputs(run, engine, &err) && open_surface(run, engine, &err) &&
-                    open_network(engine, options, &err) &&
+    bool is_ready = open_surface(run, engine, &err) && open_network(engine, options, &err) &&
                     (!run->scene || orr_cli_add_editor(engine, options, wants_window(options),
                                                        stats, &editor, &err));
     int status = is_ready ? play(run, engine, &editor, stats) : orr_cli_fail(&err);
@@ -193,16 +163,15 @@ static int run_scene(Run *run) {
 
 int orr_command_run(const OrrOptions *options) {
     OrrError err;
-    if (!orr_cli_check_editor(options, &err))
+    Run run = {.options = options, .scene = options->operand};
+    if (!orr_cli_check_editor(options, &err) || !orr_outputs_open(options, &run.recorder, &err))
         return orr_cli_fail(&err);
-    Run run = {.options = options, .scene = options->operand, .is_first = true};
-    if (orr_cli_is_demo(run.scene, &(OrrPath){0}))
+    if (orr_cli_is_demo(options, run.scene, &(OrrPath){0}))
         snprintf(run.demo, sizeof run.demo, "%s", run.scene);
     run.has_gallery = !run.scene || run.demo[0];
-    int status;
-    while ((status = run_scene(&run)) == GOES_ON)
-        run.is_first = false;
+    int status = GOES_ON;
+    while (status == GOES_ON)
+        status = run_scene(&run);
     orr_surface_close(run.window);
-    orr_recorder_destroy(run.recorder);
-    return status;
+    return orr_outputs_close(options, run.recorder, status);
 }

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static char *extend(OrrText *text, size_t length) {
     if (!text->data || text->length + length >= text->capacity)
@@ -71,6 +72,11 @@ const char *orr_text_string(const OrrText *text) {
 bool orr_ends_with(const char *string, const char *suffix) {
     size_t length = strlen(string), tail = strlen(suffix);
     return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+bool orr_ends_with_any_case(const char *string, const char *suffix) {
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcasecmp(string + length - tail, suffix) == 0;
 }
 
 uint32_t orr_utf8_next(const char **at, const char *end) {

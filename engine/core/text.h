@@ -20,6 +20,7 @@ void orr_text_free(OrrText *text);
 const char *orr_text_string(const OrrText *text); /* Never NULL. */
 
 bool orr_ends_with(const char *string, const char *suffix);
+bool orr_ends_with_any_case(const char *string, const char *suffix);
 
 #define ORR_UTF8_INVALID 0xFFFDU
 

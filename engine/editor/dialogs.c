@@ -46,13 +46,13 @@ static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
     if (ask_before_saving(dialogs, desk->engine))
         return;
     if (orr_edits_save(desk->engine, dialogs->may_overwrite, &err))
-        desk->editor->playback->may_close |= dialogs->quits_after_save;
+        desk->editor->playback->may_close |= dialogs->leaves_after_save;
     else if (!ask_before_saving(dialogs, desk->engine)) /* Trying may have found a change. */
         orr_editor_complain(desk->editor, &err);
 }
 
-static void start_saving(OrrDialogs *dialogs, OrrDesk *desk, bool quits_after) {
-    dialogs->quits_after_save = quits_after;
+static void start_saving(OrrDialogs *dialogs, OrrDesk *desk, bool leaves_after) {
+    dialogs->leaves_after_save = leaves_after;
     dialogs->may_overwrite = dialogs->may_drop_comments = false;
     go_on_saving(dialogs, desk);
 }

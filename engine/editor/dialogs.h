@@ -16,7 +16,7 @@ typedef struct OrrDialogs {
     OrrQuestion question;
     bool is_new;
     OrrText message;
-    bool quits_after_save, may_drop_comments, may_overwrite;
+    bool leaves_after_save, may_drop_comments, may_overwrite;
     char name[ORR_LONGEST_TYPED];
 } OrrDialogs;
 

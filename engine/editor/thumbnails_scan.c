@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 typedef struct Scan {
     OrrShelves *shelves;
@@ -32,11 +31,9 @@ static OrrAssetShelf shelf_for(const char *name) {
         {".lua", ORR_SHELF_SCRIPTS},
         {".template.json", ORR_SHELF_TEMPLATES},
     };
-    for (size_t i = 0, length = strlen(name); i < ORR_COUNT(endings); i++) {
-        size_t tail = strlen(endings[i].ending);
-        if (length > tail && strcasecmp(name + length - tail, endings[i].ending) == 0)
+    for (size_t i = 0; i < ORR_COUNT(endings); i++)
+        if (orr_ends_with_any_case(name, endings[i].ending))
             return endings[i].shelf;
-    }
     return orr_model_reader_for(name) ? ORR_SHELF_MODELS : ORR_SHELF_COUNT;
 }
 

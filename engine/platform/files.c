@@ -79,6 +79,12 @@ static bool write_and_close(int file, const uint8_t *data, size_t size, bool sho
     return false;
 }
 
+static void copy_permissions(int file, const char *from) {
+    struct stat old;
+    if (stat(from, &old) == 0)
+        fchmod(file, old.st_mode & 0777); /* Some file systems have no permissions to keep. */
+}
+
 static bool write_by_rename(const char *path, const void *data, size_t size, bool should_sync) {
     OrrPath real;
     char temporary[ORR_PATH_MAX + 32];
@@ -88,9 +94,7 @@ static bool write_by_rename(const char *path, const void *data, size_t size, boo
     int file = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (file < 0)
         return false;
-    struct stat old;
-    if (stat(path, &old) == 0)
-        fchmod(file, old.st_mode & 0777); /* Some file systems have no permissions to keep. */
+    copy_permissions(file, path);
     if (write_and_close(file, data, size, should_sync) && rename(temporary, path) == 0)
         return true;
     int cause = errno;
@@ -121,15 +125,18 @@ bool orr_file_save(const char *path, const void *data, size_t size, OrrError *er
 }
 
 bool orr_partial_create(OrrPath *partial, const char *path, const char *suffix, OrrError *err) {
-    char name[64];
-    snprintf(name, sizeof name, ".orrery-%d%s", (int)gettid(), suffix);
-    orr_path_folder(partial, path);
-    errno = ENAMETOOLONG;
-    int file = orr_path_join(partial, partial->text, name)
-                   ? open(partial->text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)
-                   : -1;
-    return (file >= 0 && close(file) == 0) ||
-           ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+    int file = -1;
+    errno = EEXIST;
+    for (int n = 1; file < 0 && errno == EEXIST; n++) {
+        errno = ENAMETOOLONG;
+        if (snprintf(partial->text, ORR_PATH_MAX, "%s.partial%d%s", path, n, suffix) < ORR_PATH_MAX)
+            file = open(partial->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    }
+    if (file < 0)
+        return ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+    copy_permissions(file, path);
+    close(file);
+    return true;
 }
 
 bool orr_partial_keep(const OrrPath *partial, const char *path, OrrError *err) {

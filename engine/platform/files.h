@@ -27,11 +27,11 @@ bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err)
 bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err);
 /* The same for the user's own work: it is on the disk itself before the old file goes. */
 bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err);
-/* Makes an empty hidden file beside `path`, for another program to fill. It ends in `suffix`. The
+/* Makes a new, empty file beside `path`, for another program to fill. It ends in `suffix`. The
  * error gives the cause and not the path. */
 bool orr_partial_create(OrrPath *partial, const char *path, const char *suffix, OrrError *err);
 bool orr_partial_keep(const OrrPath *partial, const char *path, OrrError *err); /* As `path`. */
-void orr_partial_remove(const OrrPath *partial); /* Harmless once it has been kept. */
+void orr_partial_remove(const OrrPath *partial);
 
 /* Makes the folder and any missing folders above it. */
 bool orr_folder_create(const char *path, OrrError *err);

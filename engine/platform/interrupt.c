@@ -10,10 +10,22 @@ static void note(ORR_UNUSED int signal) {
     is_pending = 1;
 }
 
+/* As it is under nohup. */
+static void catch_unless_ignored(int signal) {
+    struct sigaction old;
+    if (sigaction(signal, NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+        sigaction(signal, &(struct sigaction){.sa_handler = note, .sa_flags = SA_RESTART}, NULL);
+}
+
 void orr_interrupt_catch(void) {
     struct sigaction action = {.sa_handler = note, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    catch_unless_ignored(SIGHUP);
+}
+
+void orr_interrupt_catch_closed_output(void) {
+    catch_unless_ignored(SIGPIPE);
 }
 
 void orr_interrupt_ignore_file_limit(void) {

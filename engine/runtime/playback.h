@@ -4,6 +4,6 @@
 
 typedef struct OrrPlayback {
     bool is_paused, wants_quit;
-    bool may_close;     /* The window was asked to close, and its edits have since been seen to. */
+    bool may_close;     /* The user asked to leave the scene, and has since seen to its edits. */
     int64_t steps_left; /* Frames to run at once, though paused. */
 } OrrPlayback;

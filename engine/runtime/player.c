@@ -135,9 +135,12 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->engine->is_started)
         run_frame(player, dt, &player->events.input);
     double updated = orr_clock_now();
-    bool is_unseen = !player->desc->has_window && player->desc->recorder &&
-                     orr_recorder_is_waiting(player->desc->recorder);
-    if (!is_unseen && !show(player, err))
+    if (!player->desc->has_window && player->desc->recorder &&
+        orr_recorder_is_waiting(player->desc->recorder)) {
+        player->stats->skipped_frames++;
+        return record(player, err);
+    }
+    if (!show(player, err))
         return false;
     orr_stats_add(player->stats, updated - start,
                   player->is_visible ? orr_clock_now() - updated : 0);
@@ -300,8 +303,8 @@ static bool play(Player *player, OrrError *err) {
             return false;
         bool is_paused = player->playback.is_paused;
         /* Only a console could set a paused batch going. */
-        bool is_over =
-            is_paused ? !desc->has_console : player->stats->frames >= (uint64_t)desc->frames;
+        uint64_t played = player->stats->frames + player->stats->skipped_frames;
+        bool is_over = is_paused ? !desc->has_console : played >= (uint64_t)desc->frames;
         if (should_stop(player) || (is_batch && is_over))
             return true;
         if (!(is_batch && !is_paused ? play_batch_frame(player, &last, err)

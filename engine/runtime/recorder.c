@@ -11,8 +11,9 @@ struct OrrRecorder {
     OrrVideo *video; /* NULL: PNG files. */
     OrrProgress progress;
     int64_t frame;     /* The last that has run. */
-    int width, height; /* Of the first that was saved. */
+    int width, height; /* Fixed by the first that was saved. */
     double began_at;   /* When that one had been. */
+    bool has_failed;
 };
 
 static bool prepare_folder(const char *path, OrrError *err) {
@@ -49,12 +50,12 @@ bool orr_recorder_is_waiting(const OrrRecorder *recorder) {
     return recorder->frame + 1 < recorder->desc.first;
 }
 
-/* A window may change its size in mid-film, but the film cannot. */
+/* The film keeps its size, whatever a window or the editor's panels do to the picture's. */
 static bool read_picture(OrrRecorder *recorder, OrrEngine *engine, OrrImage *out, OrrError *err) {
     int width = engine->width, height = engine->height;
     if (!recorder->width) {
-        recorder->width = width;
-        recorder->height = height;
+        recorder->width = ORR_MAX((int)((float)recorder->desc.width * engine->scale), 1);
+        recorder->height = ORR_MAX((int)((float)recorder->desc.height * engine->scale), 1);
     }
     bool is_resized = width != recorder->width || height != recorder->height;
     engine->width = recorder->width;
@@ -116,7 +117,12 @@ bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
         show_progress(recorder);
     else
         orr_progress_erase(&recorder->progress);
+    recorder->has_failed |= !ok;
     return ok;
+}
+
+bool orr_recorder_has_film(const OrrRecorder *recorder) {
+    return recorder->frame >= recorder->desc.first && !recorder->has_failed;
 }
 
 bool orr_recorder_finish(OrrRecorder *recorder, OrrError *err) {

@@ -10,6 +10,7 @@ typedef struct OrrRecorderDesc {
     int64_t first;
     int64_t last; /* Negative if it is not known. */
     double dt;
+    int width, height; /* A dense screen scales them up, as it does a window. */
 } OrrRecorderDesc;
 
 /* Finds out at once whether there is anywhere to write. */
@@ -22,5 +23,7 @@ OrrLog orr_recorder_log(OrrRecorder *recorder);
 bool orr_recorder_is_waiting(const OrrRecorder *recorder);
 /* Call after each frame. It draws the picture, if that is not current. */
 bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err);
+/* Whether it has frames, and has not failed. */
+bool orr_recorder_has_film(const OrrRecorder *recorder);
 /* Completes the video, and says what was recorded. */
 bool orr_recorder_finish(OrrRecorder *recorder, OrrError *err);

@@ -127,8 +127,8 @@ bool orr_path_is_scene(const char *path) {
     if (orr_file_kind(path) == ORR_FILE_FOLDER)
         return orr_path_join(&named, path, "main.lua") && find_script(&script, named.text);
     return orr_file_kind(path) == ORR_FILE_REGULAR &&
-           (orr_ends_with(path, ".lua") || orr_ends_with(path, ".LUA") ||
-            orr_ends_with(path, ORR_SCENE_SUFFIX) || is_for_viewer(path));
+           (orr_ends_with_any_case(path, ".lua") || orr_ends_with(path, ORR_SCENE_SUFFIX) ||
+            is_for_viewer(path));
 }
 
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err) {

@@ -34,7 +34,8 @@ bool orr_stats_write(OrrStats *stats, const OrrEngine *engine, const char *path,
     orr_text_printf(&json,
                     "{\n  \"frames\": %zu,\n  \"entities\": %u,\n  \"draw_calls\": %u,\n"
                     "  \"triangles\": %llu,\n  \"gl_objects\": %u,\n  \"renderer\": ",
-                    stats->frames, engine->simulation->world->state->entity_count, drawn.draw_calls,
+                    stats->frames + stats->skipped_frames,
+                    engine->simulation->world->state->entity_count, drawn.draw_calls,
                     (unsigned long long)drawn.triangles, drawn.gl_objects);
     orr_text_quote(&json, drawn.renderer);
     if (engine->timeline) {

@@ -8,6 +8,7 @@ typedef enum OrrTiming { ORR_TIMING_FRAME, ORR_TIMING_UPDATE, ORR_TIMING_RENDER 
 
 typedef struct OrrStats {
     size_t frames;
+    size_t skipped_frames; /* Further ones, which were not drawn and so not timed. */
     float milliseconds[3][ORR_STATS_KEPT]; /* By OrrTiming. */
 } OrrStats;
 

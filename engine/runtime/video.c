@@ -1,12 +1,10 @@
 #include "runtime/video.h"
+#include "core/log.h"
 #include "platform/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-enum { GIF_MOST_RATE = 50 }; /* Browsers slow down any that is faster. */
 
 /* What every player takes: even sides, 4:2:0, and colours that say what they are. */
 static const char *const film_options[] = {
@@ -35,15 +33,10 @@ struct OrrVideo {
     uint8_t *pixels;
 };
 
-static bool has_suffix(const char *path, const char *suffix) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
-
 bool orr_video_is_named(const char *path) {
     static const char *const suffixes[] = {".mp4", ".mov", ".mkv", ".webm", ".gif"};
     for (size_t i = 0; i < ORR_COUNT(suffixes); i++)
-        if (has_suffix(path, suffixes[i]))
+        if (orr_ends_with_any_case(path, suffixes[i]))
             return true;
     return false;
 }
@@ -57,8 +50,7 @@ static bool choose_paths(OrrVideo *video, OrrError *err) {
     orr_path_folder(&folder, video->name);
     if (!orr_path_real(&folder, folder.text) ||
         !orr_path_join(&video->path, folder.text, orr_path_name(video->name)))
-        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot write '%s': there is no folder '%s'",
-                        video->name, folder.text);
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot find the folder of '%s'", video->name);
     video->partial = video->path;
     OrrFileKind kind = orr_file_kind(video->path.text);
     if (kind == ORR_FILE_SPECIAL) /* A pipe or a device is never replaced. */
@@ -110,10 +102,10 @@ static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err)
     const char **end = argv;
     while (*end)
         end++;
-    bool is_gif = has_suffix(video->name, ".gif");
+    bool is_gif = orr_ends_with_any_case(video->name, ".gif");
     for (const char *const *option = is_gif ? gif_options : film_options; *option; option++)
         *end++ = *option;
-    if (is_gif && video->rate > GIF_MOST_RATE) {
+    if (is_gif && video->rate > 50) { /* Browsers slow down any that is faster. */
         *end++ = "-r";
         *end++ = "50";
     }
@@ -122,12 +114,16 @@ static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err)
     return (video->encoder = orr_child_start(argv, err));
 }
 
-/* Some versions of ffmpeg complain of a full disk and still exit with 0, so words count too. */
+/* Some versions of ffmpeg report an error in writing, and still exit with 0. */
 static bool end_encoder(OrrVideo *video, bool took_all, OrrError *err) {
     OrrText words = {0};
-    bool ok = orr_child_finish(video->encoder, &words) && took_all && !words.length;
+    bool ok = orr_child_finish(video->encoder, &words) && took_all;
     video->encoder = NULL;
     const char *said = orr_text_string(&words);
+    ok = ok && !strstr(said, "Error writing") && !strstr(said, "Error closing");
+    if (ok && said[0])
+        orr_log(&(OrrLog){0}, ORR_LOG_WARNING, "orrery: warning: ffmpeg says: %.*s",
+                (int)strcspn(said, "\r\n"), said);
     if (!ok && strstr(said, "No space left on device"))
         orr_error_set(err, ORR_ERROR_SYSTEM,
                       "cannot write '%s': the disk is full (No space left on device)", video->name);
@@ -152,8 +148,11 @@ bool orr_video_add(OrrVideo *video, const OrrImage *frame, OrrError *err) {
 }
 
 bool orr_video_finish(OrrVideo *video, OrrError *err) {
-    return end_encoder(video, true, err) &&
-           (!is_partial_apart(video) || orr_partial_keep(&video->partial, video->path.text, err));
+    if (!end_encoder(video, true, err) ||
+        (is_partial_apart(video) && !orr_partial_keep(&video->partial, video->path.text, err)))
+        return false;
+    video->partial = video->path; /* Its name is free for another run to take. */
+    return true;
 }
 
 void orr_video_destroy(OrrVideo *video) {

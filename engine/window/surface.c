@@ -166,6 +166,15 @@ void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
     orr_devices_take(&surface->devices, events);
 }
 
+void orr_window_size(const OrrSurface *surface, int *width, int *height) {
+    int size[2] = {0};
+    glfwGetFramebufferSize(surface->window, &size[0], &size[1]);
+    if (size[0] > 0 && size[1] > 0) {
+        *width = size[0];
+        *height = size[1];
+    }
+}
+
 void orr_window_swap(OrrSurface *surface) {
     glfwSwapBuffers(surface->window);
 }

@@ -67,6 +67,8 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
 
 /* For windows alone. */
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events);
+/* In pixels. It leaves them as they are if the window has no size. */
+void orr_window_size(const OrrSurface *surface, int *width, int *height);
 void orr_window_swap(OrrSurface *surface);
 /* Hands it on to another scene, as if newly opened with this title. */
 void orr_window_reuse(OrrSurface *surface, const char *title);

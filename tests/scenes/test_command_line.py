@@ -88,7 +88,7 @@ def test_the_manual_has_every_command_and_option_that_help_lists(scene):
     ("--seed x", "--seed"), ("--headless=1", "takes no value"), ("other.lua", "unexpected"),
     ("--no-render --screenshot a.png", "--headless"), ("--no-render --record a", "--headless"),
     ("--from 2", "needs --record"), ("--record a --from two", "'two'"),
-    ("--record a.png", r"a folder.*\.mp4"), ("--record a --from 6 --frames 5", "the last frame")])
+    ("--record a.PNG", r"a folder.*\.mp4"), ("--record a --from 6 --frames 5", "the last frame")])
 def test_a_wrong_command_line_exits_with_2_and_runs_nothing(scene, args, cause):
     scene.write("main.lua", "print('ran')")
     assert scene.command("run", "main.lua", *args.split(), error=cause, status=2).stdout == ""

@@ -3,6 +3,7 @@ import json
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from harness import DEADLINE_S, PROGRAM, ROOT, read_png
+from network import join, serve
 
 # Frame n is a flat grey of 20 n.
 COUNTER = """
@@ -19,7 +21,7 @@ COUNTER = """
 # All that a renderer might carry from one frame to the next: shadows, detail levels, text, a
 # texture made in mid-run, things that come and go, and random numbers.
 BUSY = """
-    Render.bloom, Render.occlusion = 0.1, true
+    Render.bloom = 0.1
     SetTransform(CreatePlane(), {0, -1, 0}, {0, 0, 0}, 8)
     local sun = CreateLight("directional")
     sun:SetRotation(-50, 30, 0)
@@ -126,6 +128,17 @@ def test_a_failing_ffmpeg_is_quoted_and_leaves_the_old_video(scene, size):
     assert files_in(scene.folder / "out") == {"a.mp4": b"old"}
 
 
+def test_a_warning_from_ffmpeg_is_passed_on_and_the_video_is_kept_as_private_as_the_old(scene):
+    wrapper = f'#!/bin/sh\necho "no version information" >&2\nexec {shutil.which("ffmpeg")} "$@"\n'
+    scene.write("bin/ffmpeg", wrapper).chmod(0o755)
+    scene.env["PATH"] = str(scene.folder / "bin")
+    (video := scene.write("a.mp4", b"old")).chmod(0o600)
+    scene.write("a.mp4.partial1.mp4", b"another run's")
+    record(scene, "a.mp4", error="warning: ffmpeg says: no version information")
+    assert len(decode(video)[1]) == 5 and video.stat().st_mode & 0o777 == 0o600
+    assert (scene.folder / "a.mp4.partial1.mp4").read_bytes() == b"another run's"
+
+
 def test_a_full_disk_is_named_for_a_video(scene):
     (scene.folder / "a.mp4").symlink_to("/dev/full")
     record(scene, "a.mp4", error=r"^orrery: cannot write 'a\.mp4': the disk is full", status=1)
@@ -138,15 +151,46 @@ def test_a_full_disk_stops_the_run_and_says_where_to_go_on(scene):
     assert sorted(os.listdir(scene.folder / "film")) == ["000001.png", "000002.png", "000003.png"]
 
 
-@pytest.mark.parametrize("args, status", [([], 0), (["--frames", 10 ** 9], 1)])
-def test_an_interrupt_leaves_a_video_that_plays_and_fails_only_a_batch(scene, args, status):
+@pytest.mark.parametrize("args, ending, status", [([], signal.SIGHUP, 0),
+                                                  (["--frames", 10 ** 9], signal.SIGINT, 1)])
+def test_an_interrupt_leaves_a_video_that_plays_and_fails_only_a_batch(scene, args, ending, status):
     live = scene.start("function Update(dt) print(GetFrame(), dt) end",
                        args=["--headless", "--size", "32x18", "--dt", 0.02, "--record", "a.mp4",
                              *args])
     live.wait_for(r"^3\t0.02$")
-    live.process.send_signal(signal.SIGINT)
+    live.process.send_signal(ending)
     result = live.finish(status)
     assert len(decode(scene.folder / "a.mp4")[1]) == len(result.lines)
+
+
+def test_a_reader_that_goes_away_leaves_a_video_that_plays(scene):
+    scene.write("main.lua", "function Update() print(1) print(2) end")
+    subprocess.run(f"'{PROGRAM}' main.lua --record a.mp4 --frames 999999 --size 16x16 | head -n 6",
+                   shell=True, cwd=scene.folder, env=scene.env, timeout=DEADLINE_S,
+                   capture_output=True)
+    assert len(decode(scene.folder / "a.mp4")[1]) >= 3
+
+
+def test_a_client_keeps_its_video_when_the_server_goes(scene):
+    server = serve(scene, "CreateCube()")
+    video = scene.folder / "a.mp4"
+    client = join(scene, server, args=["--headless", "--size", "32x18", "--console", "--paused",
+                                       "--record", video])
+    client.send(":step 3")
+    client.send("print('stepped')")
+    client.wait_for("stepped")
+    server.finish()
+    client.wait_for_error("recorded frames 1 to 3")
+    assert len(decode(video)[1]) == 3
+
+
+def test_the_editor_changes_no_frame_and_those_not_drawn_are_not_timed(scene):
+    scene.write("main.lua", COUNTER)
+    scene.command("edit", "main.lua", "--record", "film", "--from", 9, "--frames", 9, "--size",
+                  "640x360", "--msaa", 0, "--stats", "stats.json", error="^recorded", status=0)
+    assert read_png(scene.folder / "film/000009.png").shape == (360, 640, 4)
+    stats = json.loads((scene.folder / "stats.json").read_text())
+    assert stats["frames"] == 9 and stats["render_ms"]["median"] == stats["render_ms"]["p99"]
 
 
 def test_a_terminal_gets_a_progress_bar_that_makes_way_for_prints(scene):
@@ -171,6 +215,6 @@ def test_nowhere_to_write_is_found_before_running(scene, target, cause):
 
 
 def test_a_scene_that_quits_before_the_first_frame_leaves_no_video(scene):
-    record(scene, "a.mp4", "--from", 3, lua="function Update() Quit() end",
-           error="nothing was recorded", status=1)
-    assert list(files_in(scene.folder)) == ["main.lua"]
+    record(scene, "a.mp4", "--from", 3, "--stats", "stats.json", error="nothing was recorded",
+           lua="function Update() Quit() end", status=1)
+    assert list(files_in(scene.folder)) == ["main.lua", "stats.json"]

@@ -77,6 +77,12 @@ def test_of_several_dropped_files_the_model_is_opened(scene, blue):
     wait_for_title(blue, f"{scene.folder.name}/a.obj")
 
 
+def test_a_dropped_script_is_set_up_for_the_window_as_it_is_now(scene, blue):
+    blue.command("windowsize", 300, 200)
+    blue.drop(scene.write("other.lua", "print('size', GetWindowSize())"))
+    assert blue.live.wait_for("^size\t(.*)")[1] == "300\t200"
+
+
 def test_a_dropped_script_that_fails_waits_for_a_good_save(scene, blue):
     blue.drop(scene.write("bad/main.lua", "x = = 1").parent)
     blue.live.wait_for_error(r"^main\.lua:1: ")
@@ -108,10 +114,11 @@ def test_a_film_of_a_window_keeps_its_size_and_leaves_out_the_keys(scene, deskto
     window = Window(desktop, live)
     live.wait_for(r"^200\t100$")
     window.at(9, 9, "key", "F2")
+    window.wait_to_show(lambda pixels: pixels[50, 100, 2] < 250, "the keys")
     window.command("windowsize", 300, 200)
     live.wait_for(r"^300\t200$")
-    window.wait_to_show(lambda pixels: pixels[100, 150, 2] < 100, "the keys")
     window.ask_to_close()
     frames = len(live.finish().lines)
-    last = read_png(scene.folder / f"film/{frames:06}.png")
-    assert last.shape == (100, 200, 4) and (last == (0, 0, 255, 255)).all()
+    for number in range(1, frames + 1):
+        frame = read_png(scene.folder / f"film/{number:06}.png")
+        assert frame.shape == (100, 200, 4) and (frame == (0, 0, 255, 255)).all()

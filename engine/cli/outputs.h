@@ -1,0 +1,14 @@
+/* The files that a run leaves: its film, its screenshot and its figures. */
+#pragma once
+#include "cli/options.h"
+#include "runtime/player.h"
+
+/* So that a long run does not end by finding that it has nowhere to write. `*film` is NULL unless
+ * the run is recorded. */
+bool orr_outputs_open(const OrrOptions *options, OrrRecorder **film, OrrError *err);
+/* Those that describe the last frame. */
+bool orr_outputs_write(const OrrOptions *options, OrrEngine *engine, const OrrPlayerHooks *editor,
+                       OrrStats *stats, OrrError *err);
+/* Keeps what was filmed, however the run ended. Takes its exit status, and returns the final one.
+ */
+int orr_outputs_close(const OrrOptions *options, OrrRecorder *film, int status);
