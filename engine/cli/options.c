@@ -176,7 +176,8 @@ static bool parse_option(OrrOptions *options, char ***at, const struct Option **
     const char *equals = strchr(**at, '='), *value = equals ? equals + 1 : "";
     if (option->kind == FLAG && equals)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no value", option->name);
-    if (option->kind != FLAG && !equals && !(value = *++*at))
+    /* A value that does begin with two dashes goes after an equals sign. */
+    if (option->kind != FLAG && !equals && (!(value = *++*at) || strncmp(value, "--", 2) == 0))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs a value: %s", option->name, option->value);
     OrrError wanted;
     return set_option(options, option, value, &wanted) ||
@@ -235,7 +236,8 @@ static bool check_recording(OrrOptions *options, OrrError *err) {
     if (!options->record)
         return !options->from || ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs --record");
     for (size_t i = 0; i < ORR_COUNT(other_files); i++)
-        if (orr_ends_with_any_case(options->record, other_files[i]))
+        if (orr_ends_with_any_case(options->record, other_files[i]) ||
+            strcmp(options->record, "-") == 0)
             return ORR_FAIL(err, ORR_ERROR_VALUE,
                             "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
                             ", not '%.300s'",

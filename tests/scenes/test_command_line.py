@@ -87,6 +87,7 @@ def test_the_manual_has_every_command_and_option_that_help_lists(scene):
     ("--size 640", "1280x720"), ("--size 99999x1", "at most"), ("--msaa -1", "--msaa"),
     ("--seed x", "--seed"), ("--headless=1", "takes no value"), ("other.lua", "unexpected"),
     ("--no-render --screenshot a.png", "--headless"), ("--no-render --record a", "--headless"),
+    ("--record --frames 2", "--record needs a value"), ("--record -", r"a folder.*not '-'"),
     ("--from 2", "needs --record"), ("--record a --from two", "'two'"),
     ("--record a.PNG", r"a folder.*\.mp4"), ("--record a --from 6 --frames 5", "the last frame")])
 def test_a_wrong_command_line_exits_with_2_and_runs_nothing(scene, args, cause):
