@@ -13,6 +13,8 @@ static const char introduction[] =
     "cube:SetColor(\"#ff8800\")        -- A colour, or 1, 0.5, 0. Functions of an entity are "
     "methods.\n"
     "cube.Material.roughness = 0.2   -- Components have fields.\n"
+    "cube:SetPosition(cube:GetPosition() + Vec3(1, 0, 0))   -- A Vec3 never changes; make a new "
+    "one.\n"
     "function Update(dt) end         -- In an entity script: Update(self, dt).\n"
     "```\n";
 

@@ -1,4 +1,5 @@
-/* "Did you mean": finds the known name that a misspelt one is closest to. */
+/* "Did you mean": finds the known name that a misspelt one is closest to, or that another
+ * engine's word stands for. */
 #pragma once
 #include "core/error.h"
 

@@ -212,9 +212,12 @@ static int assign_object(lua_State *L) {
     if (find_member(L, object) == LUA_TLIGHTUSERDATA && !object->type->builtin)
         return write_field(L, object->type->name, lua_touserdata(L, -1), object->data);
     OrrError err;
-    orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s cannot be changed%s", object->type->name,
-                  key_name(L),
-                  object->type->builtin ? ": the value is immutable, so make a new one" : "");
+    orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s cannot be changed", object->type->name,
+                  key_name(L));
+    if (object->type->builtin)
+        orr_error_append(&err, ": the value is immutable, so make a new one");
+    if (object->type->builtin == ORR_TYPE_VEC3)
+        orr_error_append(&err, ", as in v + Vec3(0, 1, 0) or Vec3(v.x, 2, v.z)");
     return orr_vm_raise(L, &err);
 }
 
