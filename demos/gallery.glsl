@@ -12,7 +12,7 @@ void surface(inout Surface s) {
     vec2 uv = s.uv * kept + (1.0 - kept) * vec2(0.5, 0.2); // The foot is shaded, so it loses most.
     vec3 color = srgb_to_linear(texture(picture, uv).rgb);
     color *= mix(0.8, 1.0, lift);
-    color *= mix(0.12, 1.0, smoothstep(0.0, 3.6 * unit, size.y / 2.0 - pixel.y));
+    color *= mix(0.07, 1.0, smoothstep(1.2 * unit, 4.4 * unit, size.y / 2.0 - pixel.y));
 
     float radius = 0.6 * unit;
     vec2 beyond = abs(pixel) - size / 2.0 + radius;

@@ -70,10 +70,10 @@ function Update(dt)
   panda:SetRotation(0, planet.HEADING - 24 * math.max(0, 1 - pace / 0.5), 0)
   face:SetMorphWeight("smile", smile)
 
-  local size = select(2, GetWindowSize()) / 36
-  DrawText("Press a number", 1.4 * size, size, { size = 0.8 * size })
+  local size = select(2, GetWindowSize()) / 28
+  DrawText("Press a number", 1.4 * size, size, { size = 0.8 * size, color = "#10264d" })
   for i, act in ipairs(ACTS) do
-    local color = i == current and "#ffe98a" or "#ffffff"
+    local color = i == current and "#a51d00" or "#10264d"
     DrawText(i .. "  " .. act.name, (i == current and 2 or 1.4) * size, (1 + 1.45 * i) * size,
       { size = size, color = color })
   end

@@ -1,5 +1,4 @@
 -- The words over the picture, laid out for a height of 720 pixels and scaled to the window.
-local SCRUB = 30 -- The frames that Shift+F6 goes back by.
 local WHITE, GOLD = "#fff6ee", "#ffd479"
 
 local hud = {}
@@ -26,11 +25,10 @@ end
 ---@param game Game
 ---@param goal integer
 function hud.draw(game, goal)
-  if game.lostAt then
-    local presses = (GetFrame() - game.lostAt) // SCRUB + 1
+  if game.isLost then
     write("Missed! Take it back.", 42, 32, 44, WHITE)
-    hint(104, "Shift+F6", presses == 1 and "once, to rewind" or presses .. " times, to rewind", 26)
-    hint(142, "then F9", "to play on from there", 26)
+    hint(104, "Shift+F6", "rewinds: press until the tower stands", 26)
+    hint(142, "F9", "plays on from there", 26)
   elseif not game.slider then
     write("You reached the stars.", 42, 32, 44, WHITE)
     hint(104, "Enter", "builds another", 26)

@@ -17,7 +17,7 @@ local REACH = 4.2 -- Metres that a floor swings to either side.
 
 -- luacheck: globals Game
 ---@class Game
----@field lostAt integer? The frame of the miss.
+---@field isLost boolean?
 Game = {
   floors = 0,
   streak = 0, -- Of perfect drops.
@@ -51,7 +51,7 @@ local function drop()
       Game.size + axis * (off - width)), outward)
     Game.streak, Game.size, place = 0, Game.size - axis * off, place + axis * offset / 2
   else
-    Game.lostAt = GetFrame()
+    Game.isLost = true
     city.shatter(place.y)
     return
   end
@@ -71,7 +71,7 @@ end
 ---@param key Key
 ---@param isDown boolean
 function OnKey(key, isDown)
-  if isDown and key == "space" and Game.slider and not Game.lostAt then
+  if isDown and key == "space" and Game.slider and not Game.isLost then
     drop()
   elseif isDown and key == "enter" then
     Restart()
@@ -80,7 +80,7 @@ end
 
 ---@param dt number
 function Update(dt)
-  if Game.slider and not Game.lostAt then
+  if Game.slider and not Game.isLost then
     Game.swing = Game.swing + SPEED * (1 + 0.02 * Game.floors) * dt
     slide()
   end

@@ -68,7 +68,7 @@ for i = 1, 5 do
 end
 
 -- 8. printStuff writes to the terminal, now and after each save.
-printStuff("The still life has", GetEntityCount(), "entities. Press C to clear them away.")
+printStuff("The still life has " .. GetEntityCount() .. " entities. Press C to clear them away.")
 
 -- 9. ClearScene destroys every entity. The script goes on, so it can start again.
 ---@param key Key

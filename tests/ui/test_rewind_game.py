@@ -27,16 +27,17 @@ def test_a_miss_can_be_rewound_and_played_better(scene, desktop):
         window.at(10, 10, "keydown", "space")
         press("F7", until=frames_pass(1))
         desktop.xdotool("keyup", "space")
+        press("F7", until=frames_pass(1))  # By the window, so that the scene sees the key go up.
 
     drop_when("math.abs(Game.offset) < 0.5")
-    assert holds("Game.floors == 1 and not Game.lostAt")
+    assert holds("Game.floors == 1 and not Game.isLost")
     entities = console("GetEntityCount()")
     console(":step 20")
     drop_when("math.abs(Game.offset) > Game.size:Dot(Game.axis)")
-    assert holds("Game.lostAt ~= nil")
+    assert holds("Game.isLost")
 
     console(":step 10")
-    press("shift+F6", until="not Game.lostAt")
+    press("shift+F6", until="not Game.isLost")
     assert holds("Game.floors == 1") and console("GetEntityCount()") == entities
 
     # F9 forgets the miss, and plays on. A time scale of 0 stands in for a quick hand.
@@ -44,4 +45,4 @@ def test_a_miss_can_be_rewound_and_played_better(scene, desktop):
     press("F9", until=frames_pass(30))
     console(":pause", "SetTimeScale(1)")
     drop_when("math.abs(Game.offset) < 0.5")
-    assert holds("Game.floors == 2 and not Game.lostAt")
+    assert holds("Game.floors == 2 and not Game.isLost")
