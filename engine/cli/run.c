@@ -18,6 +18,7 @@ typedef struct Run {
     OrrDeparture departure;
     OrrPath next;     /* What `scene` points to, after the first. */
     char demo[64];    /* The last one shown, or "". */
+    bool is_demo;     /* That one is on show. */
     bool has_gallery; /* The run began with it or with a demo. Elsewhere F3 is the scene's own. */
 } Run;
 
@@ -67,20 +68,22 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
     const OrrOptions *options = run->options;
     bool is_client = options->command == ORR_COMMAND_JOIN;
     bool can_leave = options->frames < 0 && !is_client;
-    OrrPlayerDesc desc = {
-        .frames = options->frames,
-        .dt = options->dt,
-        .has_console = options->console,
-        .is_paused = options->paused && run->scene,
-        .is_client = is_client,
-        .has_timeline = !is_client && run->scene && (options->frames < 0 || options->console),
-        .has_window = wants_window(options),
-        .editor = *editor,
-        .recorder = run->recorder,
-        .guide = {.has_editor = editor->user,
-                  .takes_drops = can_leave,
-                  .leads_to_gallery = can_leave && run->has_gallery && run->scene},
-        .departure = &run->departure};
+    OrrPlayerDesc desc = {.frames = options->frames,
+                          .dt = options->dt,
+                          .has_console = options->console,
+                          .is_paused = options->paused && run->scene,
+                          .is_client = is_client,
+                          .has_timeline =
+                              !is_client && run->scene && (options->frames < 0 || options->console),
+                          .has_window = wants_window(options),
+                          .editor = *editor,
+                          .recorder = run->recorder,
+                          .guide = {.has_editor = editor->user,
+                                    .takes_drops = can_leave,
+                                    .leads_to_gallery = can_leave && run->has_gallery && run->scene,
+                                    .is_gallery = !run->scene,
+                                    .demo = run->is_demo ? run->demo : NULL},
+                          .departure = &run->departure};
     if (desc.guide.leads_to_gallery)
         orr_guide_remark(&desc.guide, "F2 keys   F3 more demos");
     return desc;
@@ -89,6 +92,7 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
 /* False if the run is over. */
 static bool choose_next_scene(Run *run, OrrEngine *engine) {
     OrrValue chosen;
+    run->is_demo = !run->departure.to;
     if (run->departure.to) {
         run->next = run->departure.scene;
         run->scene = run->departure.to == ORR_TO_SCENE ? run->next.text : NULL;
@@ -166,9 +170,9 @@ int orr_command_run(const OrrOptions *options) {
     Run run = {.options = options, .scene = options->operand};
     if (!orr_cli_check_editor(options, &err) || !orr_outputs_open(options, &run.recorder, &err))
         return orr_cli_fail(&err);
-    if (orr_cli_is_demo(options, run.scene, &(OrrPath){0}))
+    if ((run.is_demo = orr_cli_is_demo(options, run.scene, &(OrrPath){0})))
         snprintf(run.demo, sizeof run.demo, "%s", run.scene);
-    run.has_gallery = !run.scene || run.demo[0];
+    run.has_gallery = !run.scene || run.is_demo;
     int status = GOES_ON;
     while (status == GOES_ON)
         status = run_scene(&run);

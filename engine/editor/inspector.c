@@ -259,7 +259,10 @@ static void draw_note(Walk *walk, OrrTint tint, const char *text) {
 static void run_sheet(Walk *walk) {
     OrrSubject subject = walk->desk->subject;
     if (!walk->sheet->is_defined)
-        draw_note(walk, ORR_TINT_AMBER, "It was made while the scene ran, so edits are not saved.");
+        draw_note(walk, ORR_TINT_AMBER,
+                  walk->sheet->has_scene_file
+                      ? "It was made while the scene ran, so edits are not saved."
+                      : "This scene has no scene file, so edits are not saved.");
     for (size_t i = 0; i < walk->sheet->section_count; i++)
         run_section(walk, &walk->sheet->sections[i]);
     if (subject.template || !orr_subject_is_root(subject))

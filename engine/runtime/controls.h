@@ -6,7 +6,7 @@
 /* Zeroed, it is ready. */
 typedef struct OrrControls {
     bool is_bar_shown;
-    bool is_bar_banned; /* Something else shows the timeline. */
+    bool is_bar_banned; /* Something else shows the timeline, or lies where the bar would. */
     OrrBarPart held;    /* Where the mouse went down, until every button is up again. */
     float scrubbed_x;
 } OrrControls;

@@ -260,6 +260,7 @@ static void fill_heading(const Filling *job) {
     OrrSubject subject = place->subject;
     OrrLayers layers = orr_place_layers(place);
     sheet->is_defined = place->from.is_defined;
+    sheet->has_scene_file = orr_scripts_scene_file(job->simulation->scripts);
     sheet->name =
         copy(job, subject.template ? (subject.part ? place->plan.parts.items[subject.part].name
                                                    : place->document->name)

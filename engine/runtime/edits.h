@@ -149,6 +149,7 @@ typedef struct OrrSheet {
     const char *origin;   /* The file and line that made it, as in "main.lua:12", or "". */
     const char *template; /* The one that it is an instance of, or extends; or NULL. */
     bool is_defined;      /* Else its rows are all of ORR_LEVEL_NONE. */
+    bool has_scene_file;  /* Else nothing in the scene is defined, as in the model viewer. */
     OrrSheetSection *sections;
     size_t section_count;
 } OrrSheet;

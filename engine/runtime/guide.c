@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define REMARK_SECONDS 5.0
+#define COPY_COMMAND "orrery new my-scene --from %s"
 /* In ems. */
 #define KEYS_WIDTH 34.0F
 #define MARGIN 1.6F
@@ -24,6 +25,15 @@ typedef struct Row {
 void orr_guide_remark(OrrGuide *guide, const char *words) {
     snprintf(guide->remark, sizeof guide->remark, "%s", words);
     guide->remark_end = 0;
+}
+
+void orr_guide_advise_copy(OrrGuide *guide) {
+    char words[sizeof guide->remark];
+    if (!guide->demo)
+        return;
+    snprintf(words, sizeof words, "Saving changes the demo itself. For a copy: " COPY_COMMAND,
+             guide->demo);
+    orr_guide_remark(guide, words);
 }
 
 void orr_guide_update(OrrGuide *guide, const OrrInput *input) {
@@ -86,6 +96,8 @@ static void add_keys(const OrrGuide *guide, OrrEngine *engine) {
     bool orbits = orr_entity_is_none(orr_view_camera(engine->simulation->world));
     bool rewinds = engine->has_timeline_keys;
     const Row rows[] = {
+        {"Arrows", "Choose a demo", guide->is_gallery},
+        {"Enter, click", "Open it", guide->is_gallery},
         {"Drag", "Orbit", orbits},
         {"Right drag", "Pan", orbits},
         {"Wheel", "Zoom", orbits},
@@ -101,6 +113,7 @@ static void add_keys(const OrrGuide *guide, OrrEngine *engine) {
         {"Drop a file", "Open a script or a model", guide->takes_drops},
     };
     float height = 2 * MARGIN + 2 * ROW + (engine->watch ? 2.2F * ROW : 0) - 0.5F;
+    height += engine->watch && guide->demo ? 1.1F * ROW : 0;
     for (size_t i = 0; i < ORR_COUNT(rows); i++)
         height += rows[i].applies ? ROW : 0;
     float em = ORR_MIN(15 * engine->scale, ORR_MIN((float)engine->width / (KEYS_WIDTH + 2),
@@ -131,6 +144,12 @@ static void add_keys(const OrrGuide *guide, OrrEngine *engine) {
     add(engine, pen, "Save this file, or any that it reads, and the picture follows:", dim);
     pen.y += 0.85F * ROW * em;
     add_path(engine, pen, (KEYS_WIDTH - 2 * MARGIN) * em);
+    if (guide->demo) {
+        char line[128];
+        snprintf(line, sizeof line, "To edit a copy instead:  " COPY_COMMAND, guide->demo);
+        pen.y += 1.1F * ROW * em;
+        add(engine, pen, line, dim);
+    }
 }
 
 void orr_guide_build(const OrrGuide *guide, OrrEngine *engine) {

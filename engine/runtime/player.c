@@ -29,7 +29,7 @@ typedef struct Player {
     OrrGuide guide;
     OrrDeparture departure;
     OrrLineReader lines;
-    bool is_visible;
+    bool is_visible, was_editing;
     OrrError lost;     /* Why the connection has ended. */
     double replay_due; /* When the next frame is due, if it is a recorded one. */
 } Player;
@@ -66,7 +66,10 @@ static void poll_window(Player *player) {
     orr_departure_take(&player->departure, &player->guide, events);
     if (player->desc->editor.user)
         player->desc->editor.take_events(player->desc->editor.user, events);
-    player->controls.is_bar_banned = is_editing(player);
+    if (is_editing(player) && !player->was_editing)
+        orr_guide_advise_copy(&player->guide);
+    player->was_editing = is_editing(player);
+    player->controls.is_bar_banned = is_editing(player) || player->guide.shows_keys;
     orr_controls_apply(&player->controls, engine, &player->playback, events);
     if (orr_entity_is_none(orr_view_camera(engine->simulation->world)))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,

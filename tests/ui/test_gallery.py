@@ -108,6 +108,16 @@ def test_f2_shows_the_keys_and_keeps_them_out_of_screenshots(scene, blue):
     blue.wait_to_show(is_all((0, 0, 255)), "the scene alone")
 
 
+@pytest.mark.parametrize("name, is_advised", [("hello", True), ("mine", False)])
+def test_the_editor_advises_a_copy_of_a_shipped_demo(scene, desktop, name, is_advised):
+    scene.command("new", "mine", "--from", "hello")
+    command = [PROGRAM, "edit", name, "--size", "1280x720", "--msaa", "0"]
+    window = Window(desktop, scene.adopt(Live(command, scene.folder, scene.env)))
+    pixels = window.wait_to_show(lambda pixels: pixels.max() > 200, "the editor")
+    top_of_view = pixels[56:82, 400:900]
+    assert (top_of_view.min(axis=2) > 200).any() == is_advised
+
+
 def test_a_film_of_a_window_keeps_its_size_and_leaves_out_the_keys(scene, desktop):
     live = scene.start(FLAT % "0, 0, 1" + "function Update() print(GetWindowSize()) end",
                        args=["--size", "200x100", "--record", "film"])

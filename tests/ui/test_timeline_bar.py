@@ -63,6 +63,13 @@ def test_keys_step_both_ways_and_scrub(window):
         wait_for_frame(window, frame)
 
 
+def test_the_bar_gives_way_to_the_list_of_keys(window):
+    press(window, "F2")
+    window.wait_to_show(has_no_bar, "no bar")
+    press(window, "F2")
+    window.wait_to_show(has_bar, "the bar")
+
+
 def test_f5_plays_and_pauses_and_the_bar_follows(window):
     press(window, "F5")
     window.wait_to_show(has_no_bar, "no bar")
