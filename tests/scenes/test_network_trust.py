@@ -50,6 +50,7 @@ def refusal_of(scene, to, *args):
 
 
 @pytest.mark.parametrize("key", [(), KEY], ids=["open", "keyed"])
+@pytest.mark.lengthy
 def test_the_servers_own_files_never_travel_and_with_a_key_nothing_shows(scene, key):
     server = serve(scene, files=SECRETS, args=("--console", *key))
     with Relay(server.port) as relay:

@@ -176,6 +176,7 @@ def test_a_seek_to_a_frame_whose_forced_snapshot_was_thinned_says_where_it_went(
     assert result.lines == ["298", "2", "0"]
 
 
+@pytest.mark.lengthy
 def test_snapshots_stay_within_their_budget_and_frame_0_is_kept(scene):
     lua = """
         function Update()
