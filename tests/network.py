@@ -65,6 +65,8 @@ class Relay:
     def _take(self, source, client):
         data, sender = source.recvfrom(65536)
         now, is_up = time.monotonic(), client is None
+        if not is_up and sender != self._server:
+            return  # Another test's server, still calling to whoever had this port before.
         if is_up and sender not in self._backs:
             self._backs[sender] = self._open(sender)
         way = (self._backs[sender], self._server) if is_up else (self._front, client)
