@@ -21,7 +21,8 @@ def pytest_collection_modifyitems(config, items):
     cases_seen = defaultdict(itertools.count)
     kept, dropped = [], []
     for item in items:
-        is_its_turn = next(cases_seen[item.path, item.originalname]) % BRIEF_STRIDE == 0
+        stride = 1 if item.get_closest_marker("every_case") else BRIEF_STRIDE
+        is_its_turn = next(cases_seen[item.path, item.originalname]) % stride == 0
         (kept if is_its_turn and not item.get_closest_marker("lengthy") else dropped).append(item)
     config.hook.pytest_deselected(items=dropped)
     items[:] = kept
