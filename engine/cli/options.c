@@ -235,13 +235,14 @@ static bool check_recording(OrrOptions *options, OrrError *err) {
         return true;
     if (!options->record)
         return !options->from || ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs --record");
+    bool is_other = strcmp(options->record, "-") == 0;
     for (size_t i = 0; i < ORR_COUNT(other_files); i++)
-        if (orr_ends_with_any_case(options->record, other_files[i]) ||
-            strcmp(options->record, "-") == 0)
-            return ORR_FAIL(err, ORR_ERROR_VALUE,
-                            "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
-                            ", not '%.300s'",
-                            options->record);
+        is_other |= orr_ends_with_any_case(options->record, other_files[i]);
+    if (is_other)
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
+                        ", not '%.300s'",
+                        options->record);
     if (options->from && !parse_integer(options->from, '\0', 0, INT64_MAX, &options->first_frame))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs a frame's number, not '%.300s'",
                         options->from);

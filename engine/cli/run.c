@@ -92,8 +92,8 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
 /* False if the run is over. */
 static bool choose_next_scene(Run *run, OrrEngine *engine) {
     OrrValue chosen;
-    run->is_demo = !run->departure.to;
     if (run->departure.to) {
+        run->is_demo = false;
         run->next = run->departure.scene;
         run->scene = run->departure.to == ORR_TO_SCENE ? run->next.text : NULL;
         return true;
@@ -102,6 +102,7 @@ static bool choose_next_scene(Run *run, OrrEngine *engine) {
         !orr_engine_get(engine, "Demo", ORR_TYPE_STRING, &chosen, &(OrrError){0}))
         return false;
     snprintf(run->demo, sizeof run->demo, "%s", chosen.string.text);
+    run->is_demo = true;
     run->scene = run->next.text; /* In full, since a folder of that name would come first. */
     return orr_demo_find(run->demo, &run->next);
 }

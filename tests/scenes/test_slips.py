@@ -22,7 +22,7 @@ TEXTURE = "CreateTexture(1, 1, function() return 1, 0, 0 end)"
     ("cube.Material.roughnes = 1", "did you mean 'roughness'?"),
     ("cube.position = {1, 2, 3}", "did you mean 'Transform.position'?"),
     ("cube.Light.range = 1", 'no Light until AddComponent(entity, "Light")'),
-    ("cube.Transform.position.x = 1", "immutable, so make a new one, as in v + Vec3("),
+    ("cube.Transform.position.x = 1", "the value is immutable, so make a new one, as in v + Vec3("),
     ("CreateBox()", "did you mean 'CreateCube'?"),
     ("cube.Material.metalness = 1", "did you mean 'metallic'?"),
     ("cube.Material.map = 1", "did you mean 'colorMap'?"),
