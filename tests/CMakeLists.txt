@@ -17,8 +17,6 @@ foreach(source ${unit_tests})
         ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
 
-set_tests_properties(test_kept_work test_render_texture_limit PROPERTIES LABELS lengthy)
-
 # stb_image_write, which makes that test's JPEG, shifts bits out of an int.
 target_compile_options(test_image PRIVATE -fwrapv)
 target_link_options(test_steady_frame PRIVATE

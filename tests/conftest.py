@@ -1,31 +1,9 @@
 """The fixtures of every test. harness.py describes what they can do."""
-import itertools
 import os
-from collections import defaultdict
 
 import pytest
 
 from harness import PROGRAM, SHARED, Scene
-
-BRIEF_STRIDE = 4
-
-
-def pytest_addoption(parser):
-    parser.addoption("--brief", action="store_true",
-                     help=f"leave out lengthy tests, and run one case in {BRIEF_STRIDE} of others")
-
-
-def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--brief"):
-        return
-    cases_seen = defaultdict(itertools.count)
-    kept, dropped = [], []
-    for item in items:
-        stride = 1 if item.get_closest_marker("every_case") else BRIEF_STRIDE
-        is_its_turn = next(cases_seen[item.path, item.originalname]) % stride == 0
-        (kept if is_its_turn and not item.get_closest_marker("lengthy") else dropped).append(item)
-    config.hook.pytest_deselected(items=dropped)
-    items[:] = kept
 
 
 @pytest.fixture(scope="session")

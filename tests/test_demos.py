@@ -15,7 +15,6 @@ def files_under(folder):
             for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.lengthy
 @pytest.mark.parametrize("name", DEMOS)
 def test_a_demo_draws_the_same_frame_whether_or_not_it_drew_those_before(scene, name):
     pixels = scene.render(path=name, size=(160, 90), frames=3, args=["--dt", 0.1]).pixels

@@ -22,7 +22,6 @@ def check(scene):
 
 
 @pytest.mark.parametrize("demo", DEMOS)
-@pytest.mark.lengthy
 def test_every_demo_passes(scene, demo):
     scene.command("check", demo)
 

@@ -134,14 +134,12 @@ def test_events_go_from_set_up_from_on_connect_and_just_before_quit(scene):
     assert second.finish().lines == ["welcome\t2", "end\t7"]
 
 
-@pytest.mark.lengthy
 def test_a_burst_beyond_the_servers_limit_is_spread_out_and_not_lost(scene):
     server = serve(scene, "count = 0 function OnEvent(_, i) count = i == count + 1 and i end")
     join(scene, server)("for i = 1, 26000 do SendEvent('n', i) end")
     server.until("count", 26000)
 
 
-@pytest.mark.lengthy
 def test_a_client_that_quits_sends_what_it_has_time_for_and_counts_the_rest(scene):
     server = serve(scene, "count = 0 function OnEvent(_, i) count = i == count + 1 and i end")
     client = join(scene, server)

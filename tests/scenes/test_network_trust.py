@@ -50,7 +50,6 @@ def refusal_of(scene, to, *args):
 
 
 @pytest.mark.parametrize("key", [(), KEY], ids=["open", "keyed"])
-@pytest.mark.lengthy
 def test_the_servers_own_files_never_travel_and_with_a_key_nothing_shows(scene, key):
     server = serve(scene, files=SECRETS, args=("--console", *key))
     with Relay(server.port) as relay:
@@ -270,7 +269,6 @@ def test_a_stopped_client_holds_up_nobody_and_is_dropped_when_events_pile_up(sce
     stopped.wait_for_error("lost the connection .*: too many events")
 
 
-@pytest.mark.lengthy
 def test_a_server_that_closes_is_lost_or_never_answers_gives_a_message_and_status_1(scene):
     """They share the wait for the time-outs."""
     lost, closing = serve(scene, ""), serve(scene)

@@ -126,7 +126,6 @@ def test_a_sun_too_bright_for_a_half_float_gives_all_its_light(scene):
     assert_shows(picture, to_bytes(irradiance / np.pi), 2)
 
 
-@pytest.mark.lengthy
 def test_the_picture_is_the_same_whatever_state_the_cache_is_in(scene, tmp_path):
     cache = tmp_path / "cache"
     scene.env.setdefault("MESA_SHADER_CACHE_DIR", scene.env["XDG_CACHE_HOME"])

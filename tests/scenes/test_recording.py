@@ -72,7 +72,6 @@ def test_each_frame_is_saved_under_its_number_and_the_last_is_the_screenshot(sce
     assert (result.stdout, result.stderr) == ("", "recorded frames 1 to 3 in my films/été 100%d\n")
 
 
-@pytest.mark.lengthy
 def test_the_manuals_way_to_split_a_film_gives_the_bytes_of_a_whole_run(scene):
     record(scene, "whole", lua=BUSY, frames=12, size="96x54")
     whole = files_in(scene.folder / "whole")

@@ -53,7 +53,6 @@ STATE = ("me.t, me.home, me.phase, me.ticks, me.flag, GetPosition(e), GetEntityC
          "Send(e, 'Born'), GetScript(e) == me")
 
 
-@pytest.mark.lengthy
 def test_ten_thousand_instances_gain_a_field_and_keep_the_rest(start):
     s = start(10000)
     before = s.ask(STATE)

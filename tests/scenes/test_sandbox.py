@@ -12,8 +12,6 @@ import pytest
 
 from console import Session
 
-pytestmark = pytest.mark.every_case
-
 FRAMES = 6
 TIME, MEMORY = "time limit", "memory limit"
 SHORT_TIME = ["--time-limit", 40]

@@ -176,7 +176,6 @@ def test_a_seek_to_a_frame_whose_forced_snapshot_was_thinned_says_where_it_went(
     assert result.lines == ["298", "2", "0"]
 
 
-@pytest.mark.lengthy
 def test_snapshots_stay_within_their_budget_and_frame_0_is_kept(scene):
     lua = """
         function Update()
@@ -198,7 +197,6 @@ def test_a_scene_too_big_for_the_budget_says_so_once_and_runs_on(scene):
     assert result.stderr.count("runs without a timeline") == 1
 
 
-@pytest.mark.lengthy
 def test_the_last_hour_of_input_is_kept(scene):
     hour = 60 * 60 * 60
     result = type_lines(scene, WALKER.format(1), f":step {hour}", ":seek 0", "x", f":seek {hour}",

@@ -1,6 +1,4 @@
 """Rewinding a scene whose files change."""
-import pytest
-
 from console import Console
 from scenes.test_timeline import WALKER, stats_of
 
@@ -37,7 +35,6 @@ def test_a_seek_takes_in_a_save_that_nothing_has_noticed(scene):
     assert console(":seek 4", ":step", "x") == ["14"]
 
 
-@pytest.mark.lengthy
 def test_a_thousand_reloads_leave_a_bounded_number_of_snapshots(scene):
     console = Console(scene, WALKER.format(0),
                       args=("--no-render", "--frames", 0, "--stats", "stats.json"))

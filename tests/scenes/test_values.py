@@ -118,7 +118,6 @@ def test_pairs_passes_over_a_key_cleared_ahead_of_it(scene):
     """).lines == ["1", "3", "1", "3"]
 
 
-@pytest.mark.lengthy
 def test_a_scene_that_drops_all_that_it_makes_stays_flat_in_memory(scene):
     scene.env["ASAN_OPTIONS"] = scene.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
     live = scene.start("""

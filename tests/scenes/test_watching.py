@@ -99,7 +99,6 @@ def test_a_bad_save_that_reload_has_tried_is_not_tried_again(scene):
     assert "main.lua:1: no" in first and s.do("x") == ["1"]
 
 
-@pytest.mark.lengthy
 def test_a_file_that_stays_empty_is_loaded_in_the_end(scene):
     live = scene.start('print(require("a"))', files={"a.lua": "return 1"})
     live.wait_for("1")
@@ -215,7 +214,6 @@ def resident_mb(process):
         return int(status.read().split("VmRSS:")[1].split()[0]) / 1024
 
 
-@pytest.mark.lengthy
 def test_a_thousand_reloads_leave_everything_flat(scene):
     scene.env["ASAN_OPTIONS"] = scene.env.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=1"
 
