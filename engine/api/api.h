@@ -21,6 +21,7 @@ typedef struct OrrFrameState {
     OrrAudience audience;
     bool wants_restart, wants_quit;
     int quit_status;
+    uint32_t latest_live_edit; /* For undo, which has to know what a rewind has taken away. */
 } OrrFrameState;
 
 /* The `user` of every built-in module. */

@@ -14,23 +14,30 @@ typedef struct Scan {
     bool has_comments;
 } Scan;
 
-static char *string_end(char *at) {
+const char *orr_json_string_end(const char *at) {
     for (at++; *at && *at != '"' && *at != '\n'; at++)
         at += *at == '\\' && at[1] && at[1] != '\n';
     return at + (*at == '"');
 }
 
+const char *orr_json_comment_end(const char *at) {
+    if (at[1] == '/')
+        return at + strcspn(at, "\n");
+    const char *close = strstr(at + 2, "*/");
+    return close ? close + 2 : NULL;
+}
+
 /* NULL if it is never closed. */
 static char *blank_comment(Scan *scan, char *at) {
-    char *end = at[1] == '/' ? at + strcspn(at, "\n") : strstr(at + 2, "*/");
+    const char *end = orr_json_comment_end(at);
     if (!end)
         return NULL;
-    for (end += at[1] == '*' ? 2 : 0; at < end; at++) {
+    for (; at < end; at++) {
         scan->line += *at == '\n';
         *at = *at == '\n' ? '\n' : ' ';
     }
     scan->has_comments = true;
-    return end;
+    return at;
 }
 
 static bool scan_text(Scan *scan) {
@@ -50,7 +57,7 @@ static bool scan_text(Scan *scan) {
             before_last = last;
             last = at;
             last_line = scan->line;
-            at = *at == '"' ? string_end(at) : at + 1;
+            at += *at == '"' ? orr_json_string_end(at) - at : 1;
         }
     }
     return true;
@@ -128,6 +135,11 @@ json_t *orr_json_list_at(json_t *object, const char *key) {
     if (!json_is_array(json_object_get(object, key)))
         json_object_set_new(object, key, json_array());
     return json_object_get(object, key);
+}
+
+void orr_json_add_merging(json_t *object, const char *key, json_t *value) {
+    if (json_object_update_recursive(json_object_get(object, key), value) != 0)
+        json_object_set(object, key, value);
 }
 
 void orr_json_drop_if_empty(json_t *object, const char *key) {

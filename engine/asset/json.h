@@ -16,6 +16,10 @@ typedef struct OrrJson {
 bool orr_json_parse(const char *name, const char *text, size_t length, OrrJson *out, OrrError *err);
 void orr_json_free(OrrJson *json);
 
+/* What follows the string or the comment that starts at `at`; NULL for a comment with no end. */
+const char *orr_json_string_end(const char *at);
+const char *orr_json_comment_end(const char *at);
+
 /* Of an object or a key within it; 1 for anything else. */
 int orr_json_line(const OrrJson *json, const void *object_or_key);
 /* The object's own copy of a key, which has a line; or NULL. */
@@ -23,6 +27,8 @@ const char *orr_json_key(json_t *object, const char *key);
 /* The object, or the list, under a key, which is added, or replaces a null, if need be. */
 json_t *orr_json_object_at(json_t *object, const char *key);
 json_t *orr_json_list_at(json_t *object, const char *key);
+/* Puts an object under the key; or if one is there, puts its members into that. */
+void orr_json_add_merging(json_t *object, const char *key, json_t *value);
 /* Takes the key away if it holds an empty object or list. */
 void orr_json_drop_if_empty(json_t *object, const char *key);
 /* "a list", "a string", and so on. */

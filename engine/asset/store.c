@@ -37,6 +37,7 @@ struct OrrAssets {
     OrrPack aliases;
     uint64_t disk_reads, revision;
     bool has_losses;
+    OrrMap files_read; /* By the hash of a path. */
 };
 
 static uint64_t key_of(OrrAssetKind kind, const char *path_or_name) {
@@ -88,6 +89,7 @@ void orr_assets_destroy(OrrAssets *assets) {
     for (size_t i = 0; i < ORR_COUNT(assets->builtins); i++)
         orr_asset_release(assets->builtins[i]);
     orr_map_free(&assets->ids);
+    orr_map_free(&assets->files_read);
     orr_pack_free(&assets->aliases);
     orr_arena_free(&assets->arena);
     free(assets);
@@ -145,7 +147,19 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err) 
     return orr_asset_fits(size, room_left(assets), err);
 }
 
+static void note_file(OrrAssets *assets, const char *path) {
+    if (path)
+        *orr_map_at(&assets->files_read, orr_hash_string(0, path)) = true;
+}
+
+bool orr_assets_have_read(const OrrAssets *assets, const char *path) {
+    return orr_map_get(&assets->files_read, orr_hash_string(0, path));
+}
+
 static void put(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    note_file(assets, version ? version->path : NULL);
+    for (size_t i = 0; version && i < version->named_files.count; i++)
+        note_file(assets, version->named_files.items[i].path);
     Table *table = assets->table;
     OrrAsset *old = table->versions[id];
     assets->revision += old && version && old != version;

@@ -79,6 +79,8 @@ void orr_assets_refresh(OrrAssets *assets);
 uint64_t orr_assets_revision(const OrrAssets *assets);
 /* Goes up whenever the answer to a script depended on the disk. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
+/* Whether an asset has ever come from that file, by its real path. */
+bool orr_assets_have_read(const OrrAssets *assets, const char *path);
 /* Whether a model has ever been read without one of its images, which was logged as an error. */
 bool orr_assets_have_losses(const OrrAssets *assets);
 

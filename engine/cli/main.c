@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "platform/interrupt.h"
+#include "platform/streams.h"
 
 int orr_cli_fail(const OrrError *err) {
     orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: %s", err->message);
@@ -29,6 +30,7 @@ int main(int argc, char **argv) {
     OrrOptions options;
     OrrError err;
     int status = ORR_EXIT_USAGE;
+    orr_streams_guard();
     orr_interrupt_ignore_file_limit();
     if (orr_options_parse(&options, argc, argv, &err)) {
         status = dispatch(&options);
@@ -37,5 +39,9 @@ int main(int argc, char **argv) {
         orr_cli_fail(&err);
     }
     orr_options_free(&options);
-    return status;
+    if (orr_streams_check_output(&err))
+        return status;
+    if (err.message[0])
+        orr_cli_fail(&err);
+    return status ? status : ORR_EXIT_FAILURE;
 }

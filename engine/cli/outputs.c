@@ -2,28 +2,45 @@
 #include "cli/commands.h"
 #include "cli/editing.h"
 #include "platform/interrupt.h"
+#include "platform/streams.h"
+#include "runtime/output_check.h"
 #include "runtime/video.h"
+
+#include <string.h>
 
 static bool check_folder(const char *path, OrrError *err) {
     OrrPath folder;
-    if (!path)
-        return true;
     orr_path_folder(&folder, path);
     return orr_file_kind(folder.text) == ORR_FILE_FOLDER ||
            ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot write '%s': there is no folder '%s'", path,
                     folder.text);
 }
 
+bool orr_outputs_check(const OrrOptions *options, const OrrAssets *assets, OrrError *err) {
+    const char *paths[] = {options->screenshot, options->stats,
+                           options->record && orr_video_is_named(options->record) ? options->record
+                                                                                  : NULL};
+    for (size_t i = 0; i < ORR_COUNT(paths); i++) {
+        if (paths[i] && !(check_folder(paths[i], err) && orr_output_check(assets, paths[i], err)))
+            return false;
+        for (size_t j = 0; paths[i] && j < i; j++)
+            if (paths[j] && strcmp(paths[i], paths[j]) == 0 &&
+                orr_file_kind(paths[i]) != ORR_FILE_SPECIAL &&
+                orr_streams_find(paths[i], &(bool){0}) < 0)
+                return ORR_FAIL(err, ORR_ERROR_VALUE, "two outputs are both named '%s'", paths[i]);
+    }
+    return !paths[2] || orr_streams_find(paths[2], &(bool){0}) < 0 ||
+           ORR_FAIL(err, ORR_ERROR_DENIED,
+                    "will not write '%s': this run's output is redirected to it", paths[2]);
+}
+
 bool orr_outputs_open(const OrrOptions *options, OrrRecorder **film, OrrError *err) {
     *film = NULL;
-    if (!check_folder(options->screenshot, err) || !check_folder(options->stats, err))
+    if (!orr_outputs_check(options, NULL, err))
         return false;
     if (!options->record)
         return true;
-    if (orr_video_is_named(options->record) && !check_folder(options->record, err))
-        return false;
     orr_interrupt_catch();
-    orr_interrupt_catch_closed_output();
     OrrRecorderDesc desc = {options->record, options->first_frame, options->frames,
                             options->dt,     options->size[0],     options->size[1]};
     return (*film = orr_recorder_create(&desc, err));
@@ -31,7 +48,8 @@ bool orr_outputs_open(const OrrOptions *options, OrrRecorder **film, OrrError *e
 
 bool orr_outputs_write(const OrrOptions *options, OrrEngine *engine, const OrrPlayerHooks *editor,
                        OrrStats *stats, OrrError *err) {
-    return (!options->screenshot ||
+    return orr_outputs_check(options, engine->simulation->assets, err) &&
+           (!options->screenshot ||
             orr_cli_save_screenshot(engine, editor, options->screenshot, err)) &&
            (!options->stats || orr_stats_write(stats, engine, options->stats, err));
 }

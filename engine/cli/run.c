@@ -3,6 +3,7 @@
 #include "cli/editing.h"
 #include "cli/outputs.h"
 #include "platform/interrupt.h"
+#include "runtime/edits.h"
 #include "runtime/network.h"
 #include "runtime/player.h"
 
@@ -20,6 +21,7 @@ typedef struct Run {
     char demo[64];    /* The last one shown, or "". */
     bool is_demo;     /* That one is on show. */
     bool has_gallery; /* The run began with it or with a demo. Elsewhere F3 is the scene's own. */
+    bool has_failed_to_write;
 } Run;
 
 /* A batch is drawn off screen if it has no display, or is a film, which no stray key may change. */
@@ -126,9 +128,13 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
         orr_interrupt_catch();
     if (is_live && !desc.is_client && run->scene)
         orr_engine_watch(engine);
-    if (!desc.is_client && !orr_engine_restart(engine, true) &&
-        (desc.frames >= 0 || !desc.has_window))
+    bool is_ready = desc.is_client || orr_engine_restart(engine, true);
+    if (!desc.is_client && run->scene)
+        orr_edits_recover(engine);
+    if (!is_ready && (desc.frames >= 0 || !desc.has_window))
         return ORR_EXIT_FAILURE;
+    if (!orr_outputs_check(run->options, engine->simulation->assets, &err))
+        return orr_cli_fail(&err);
     OrrValue last_demo = orr_string_value(run->demo);
     if (!run->scene)
         orr_engine_call(engine, "ComeBackFrom", &last_demo, 1, ORR_TYPE_NONE, NULL, &err);
@@ -158,6 +164,7 @@ static int run_scene(Run *run) {
                     (!run->scene || orr_cli_add_editor(engine, options, wants_window(options),
                                                        stats, &editor, &err));
     int status = is_ready ? play(run, engine, &editor, stats) : orr_cli_fail(&err);
+    run->has_failed_to_write |= !orr_edits_finish(engine) || engine->has_failed_to_write;
     orr_cli_remove_editor(&editor);
     free(stats);
     if (status == GOES_ON)
@@ -178,5 +185,6 @@ int orr_command_run(const OrrOptions *options) {
     while (status == GOES_ON)
         status = run_scene(&run);
     orr_surface_close(run.window);
-    return orr_outputs_close(options, run.recorder, status);
+    status = orr_outputs_close(options, run.recorder, status);
+    return !status && run.has_failed_to_write ? ORR_EXIT_FAILURE : status;
 }

@@ -12,7 +12,6 @@ static const struct Form {
     bool is_yes_a_loss;           /* So Enter does not give it. */
 } forms[] = {
     [ORR_ASK_CLOSE] = {"Save your edits?", "Save", "Discard", false},
-    [ORR_ASK_COMMENTS] = {"Save without the comments?", "Save", NULL, false},
     [ORR_ASK_OVERWRITE] = {"Overwrite the file?", "Overwrite", NULL, true},
     [ORR_ASK_TEMPLATE_NAME] = {"Make a template", "Make", NULL, false},
 };
@@ -35,9 +34,6 @@ static bool ask_before_saving(OrrDialogs *dialogs, const OrrEngine *engine) {
     if (status.changed_on_disk && !dialogs->may_overwrite)
         ask(dialogs, ORR_ASK_OVERWRITE, status.changed_on_disk,
             " has changed on disk since you began to edit it. Where the changes clash, yours win.");
-    else if (status.has_comments && !dialogs->may_drop_comments)
-        ask(dialogs, ORR_ASK_COMMENTS, status.has_comments,
-            " has comments, which a save cannot keep. The old file is left beside it, as .bak.");
     return dialogs->question;
 }
 
@@ -53,7 +49,7 @@ static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
 
 static void start_saving(OrrDialogs *dialogs, OrrDesk *desk, bool leaves_after) {
     dialogs->leaves_after_save = leaves_after;
-    dialogs->may_overwrite = dialogs->may_drop_comments = false;
+    dialogs->may_overwrite = false;
     go_on_saving(dialogs, desk);
 }
 
@@ -70,8 +66,7 @@ static void take_answer(OrrDialogs *dialogs, OrrDesk *desk, Answer answer) {
     } else if (question == ORR_ASK_TEMPLATE_NAME) {
         orr_desk_ask(desk, ORR_DO_MAKE_TEMPLATE, dialogs->name);
     } else {
-        *(question == ORR_ASK_OVERWRITE ? &dialogs->may_overwrite : &dialogs->may_drop_comments) =
-            true;
+        dialogs->may_overwrite = true;
         go_on_saving(dialogs, desk);
     }
 }

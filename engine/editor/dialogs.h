@@ -6,7 +6,6 @@
 typedef enum OrrQuestion {
     ORR_ASK_NOTHING,
     ORR_ASK_CLOSE,
-    ORR_ASK_COMMENTS,
     ORR_ASK_OVERWRITE,
     ORR_ASK_TEMPLATE_NAME,
 } OrrQuestion;
@@ -16,7 +15,7 @@ typedef struct OrrDialogs {
     OrrQuestion question;
     bool is_new;
     OrrText message;
-    bool leaves_after_save, may_drop_comments, may_overwrite;
+    bool leaves_after_save, may_overwrite;
     char name[ORR_LONGEST_TYPED];
 } OrrDialogs;
 

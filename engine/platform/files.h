@@ -23,10 +23,28 @@ bool orr_file_is_writable(const char *path);
 
 /* Reads a regular file of at most `limit` bytes. The error gives the cause and not the path. */
 bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err);
-/* Replaces the file in one step, so a failure leaves the old one whole. The error names it. */
+/* Replaces the file in one step, so a failure leaves the old one whole. A device, or a file that
+ * the shell has redirected output to, is written to instead. The error names it. */
 bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err);
-/* The same for the user's own work: it is on the disk itself before the old file goes. */
+/* Replaces the user's own work: the new file is on the disk itself before the old one goes. */
 bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err);
+/* Makes a new, empty file, with the permissions of `like`. It is named `stem` and `suffix`, or if
+ * that is taken, has ".2", ".3" and so on between them. The error names it. */
+bool orr_file_create_unique(OrrPath *out, const char *stem, const char *suffix, const char *like,
+                            OrrError *err);
+void orr_file_remove(const char *path);
+/* Removes the temporary files of writes that were killed part-way. */
+void orr_folder_remove_stale_temporaries(const char *path);
+
+/* Marks a file as in use, until it is unlocked or the process ends. Zeroed holds nothing. */
+typedef struct OrrFileLock {
+    int descriptor_plus_one;
+} OrrFileLock;
+
+/* False if another holds it, or there is no such file. */
+bool orr_file_lock(OrrFileLock *out, const char *path);
+void orr_file_unlock(OrrFileLock *lock);
+
 /* Makes a new, empty file beside `path`, for another program to fill. It ends in `suffix`. The
  * error gives the cause and not the path. */
 bool orr_partial_create(OrrPath *partial, const char *path, const char *suffix, OrrError *err);

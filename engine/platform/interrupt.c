@@ -22,9 +22,6 @@ void orr_interrupt_catch(void) {
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     catch_unless_ignored(SIGHUP);
-}
-
-void orr_interrupt_catch_closed_output(void) {
     catch_unless_ignored(SIGPIPE);
 }
 

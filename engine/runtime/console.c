@@ -174,9 +174,13 @@ static bool command_save(const Request *request) {
                         "expected 'overwrite' or nothing, not '%.80s'", request->argument);
     if (orr_edits_save(request->engine, overwrite, request->err))
         return true;
-    if (!overwrite && orr_edits_status(request->engine).changed_on_disk)
-        orr_error_append(request->err, "; `:reload` takes its changes in, `:save overwrite` saves "
-                                       "over them, and `:revert` drops your edits");
+    OrrEditStatus status = orr_edits_status(request->engine);
+    if (!overwrite && status.changed_on_disk)
+        orr_error_append(
+            request->err,
+            "; %s`:save overwrite` lets your edits win and backs up what they replace, "
+            "and `:revert` drops your edits",
+            status.can_merge ? "`:reload` takes its changes in, " : "");
     return false;
 }
 

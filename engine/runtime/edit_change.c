@@ -48,6 +48,8 @@ bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, 
     const OrrDocument *document = change->place.document;
     change->root = json_deep_copy(document->json.root);
     orr_document_list_nodes(change->root, document->is_scene, &change->nodes);
+    change->tree = orr_tree_create(change->root, document->is_scene, NULL);
+    change->comments = orr_document_comments(document, change->root);
     if (document->is_scene && document->references.count)
         gather_references(change, document->json.root, change->root);
     return true;
@@ -128,38 +130,41 @@ bool orr_change_foresee(OrrChange *change) {
     return change->future && orr_world_copy(change->future, orr_change_base(change), change->err);
 }
 
-/* It has no `path` if nothing has changed. With no label, it is no step to undo. */
-static bool write_step(const OrrChange *change, const char *label, OrrEditStep *out) {
+/* It has no `file` if nothing has changed. */
+static OrrEditStep write_step(OrrChange *change, const char *label) {
     OrrEngine *engine = change->place.engine;
-    const OrrDocument *document = change->place.document;
-    if (json_equal(change->root, document->json.root))
-        return true;
-    const char *before = orr_edits_text(engine, document->path, change->err);
-    if (!before)
-        return false;
-    *out = (OrrEditStep){.label = label ? orr_strdup(label) : NULL,
-                         .path = orr_strdup(document->path),
-                         .before = orr_strdup(before),
-                         .after = orr_edits_tidy(engine, change->root),
-                         .goes_with_previous = change->goes_with_previous,
-                         .entity = change->place.subject.entity,
-                         .section = change->field ? orr_strdup(change->field->section) : NULL,
-                         .field = change->field ? orr_strdup(change->field->field) : NULL};
-    return true;
+    OrrEntity entity = change->place.subject.entity;
+    if (json_equal(change->root, change->place.document->json.root))
+        return (OrrEditStep){0};
+    OrrEditedFile *file = orr_edits_open(engine, change->place.document);
+    const OrrRevision *before = orr_edited_file_present(file);
+    orr_tree_set_ids(&change->tree, &before->ids);
+    OrrEditStep step = {label ? orr_strdup(label) : NULL,
+                        file,
+                        orr_revision_copy(before),
+                        orr_revision_write(engine, &change->tree, change->comments),
+                        change->goes_with_previous,
+                        .entity = entity};
+    if (change->field) {
+        step.section = orr_strdup(change->field->section);
+        step.field = orr_strdup(change->field->field);
+        step.entity_path = orr_edits_path_in(engine, orr_change_base(change), entity);
+    }
+    return step;
 }
 
 /* Both steps are written first, since taking one in may free the other's document. */
-static bool put(const OrrChange *change, const char *label) {
+bool orr_change_put(OrrChange *change, const char *label) {
     OrrEngine *engine = change->place.engine;
-    OrrEditStep steps[2] = {0};
-    bool ok = write_step(change, label, &steps[0]) &&
-              (!change->sequel || write_step(change->sequel, label, &steps[1])) &&
-              (!steps[0].path || orr_edits_put(engine, steps[0].path, steps[0].after, change->err));
-    if (ok && steps[0].path && steps[1].path &&
-        !(ok = orr_edits_put(engine, steps[1].path, steps[1].after, change->err)))
-        orr_edits_put(engine, steps[0].path, steps[0].before, &(OrrError){0});
+    OrrEditStep steps[2] = {write_step(change, label)};
+    if (change->sequel)
+        steps[1] = write_step(change->sequel, label);
+    bool ok = !steps[0].file || orr_edits_put(engine, steps[0].file, &steps[0].after, change->err);
+    if (ok && steps[0].file && steps[1].file &&
+        !(ok = orr_edits_put(engine, steps[1].file, &steps[1].after, change->err)))
+        orr_edits_put(engine, steps[0].file, &steps[0].before, &(OrrError){0});
     for (size_t i = 0; i < ORR_COUNT(steps); i++) {
-        if (ok && steps[0].path && steps[i].label)
+        if (ok && steps[0].file && steps[i].label)
             orr_edits_record(engine, steps[i]);
         else
             orr_edit_step_free(&steps[i]);
@@ -175,8 +180,8 @@ bool orr_change_commit(OrrChange *change, const char *format, ...) {
     va_end(args);
     size_t lost = orr_edits_count_lost(change->place.engine);
     if (change->place.document->is_scene || change->sequel)
-        orr_change_keep_paths_true(change->sequel ? change->sequel : change, false);
-    bool ok = put(change, orr_text_string(&label));
+        orr_change_keep_paths_true(change->sequel ? change->sequel : change, NULL);
+    bool ok = orr_change_put(change, orr_text_string(&label));
     orr_edits_warn_of_lost(change->place.engine, lost);
     orr_text_free(&label);
     return ok;
@@ -187,25 +192,8 @@ bool orr_change_end(OrrChange *change, bool ok) {
     json_decref(change->root);
     json_decref(change->references);
     free(change->nodes.items);
+    orr_tree_free(&change->tree);
+    orr_json_comments_free(change->comments);
     orr_world_destroy(change->future);
     return ok;
-}
-
-void orr_edits_follow_reload(OrrEngine *engine) {
-    OrrSimulation *simulation = engine->simulation;
-    const OrrAsset *file =
-        orr_assets_get(simulation->assets, orr_scripts_scene_file(simulation->scripts));
-    OrrChange change;
-    OrrError err;
-    orr_edits_restore_running(engine);
-    if (!file || !strchr((const char *)file->bytes.data, '@'))
-        return;
-    if (orr_change_begin(&change, engine, (OrrSubject){0}, &err)) {
-        orr_change_keep_paths_true(&change, true);
-        if (!json_equal(change.root, change.place.document->json.root) && put(&change, NULL))
-            orr_log(&simulation->log, ORR_LOG_WARNING,
-                    "orrery: warning: a line that makes an edited entity has changed; save the "
-                    "scene, so that its overrides find it next time");
-    }
-    orr_change_end(&change, true);
 }

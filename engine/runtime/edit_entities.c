@@ -285,7 +285,7 @@ static bool write_template(OrrEngine *engine, const char *name, json_t *root, Or
                         "a template's name is a plain file name, with no folder");
     if (orr_file_kind(path->text) != ORR_FILE_MISSING || orr_file_is_link(path->text))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "there is a %s already", name);
-    char *text = orr_edits_tidy(engine, root);
+    char *text = orr_edits_tidy(engine, root, NULL);
     bool ok = orr_file_save(path->text, text, strlen(text), err);
     free(text);
     return ok;
@@ -313,7 +313,7 @@ bool orr_edit_make_template(OrrEngine *engine, OrrSubject subject, const char *n
         if ((ok = orr_change_commit(&change, "make %s", file.data)))
             orr_log(&engine->simulation->log, ORR_LOG_INFO, "saved %s", file.data);
         else
-            remove(path.text);
+            orr_file_remove(path.text);
     }
     json_decref(root);
     json_decref(instance);

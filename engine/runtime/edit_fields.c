@@ -212,8 +212,8 @@ static bool set_running_only(const Target *target, json_t *value, OrrError *err)
             "orrery: warning: no file defines that entity, so the edit cannot be saved");
     orr_text_printf(&label, "set %s.%s", target->name.section, target->name.field);
     orr_edits_record(engine, (OrrEditStep){.label = label.data,
-                                           .before = engine->edits->previewed,
-                                           .after = orr_json_to_text(json_incref(value)),
+                                           .before.text = engine->edits->previewed,
+                                           .after.text = orr_json_to_text(json_incref(value)),
                                            .entity = target->subject.entity,
                                            .section = orr_strdup(target->name.section),
                                            .field = orr_strdup(target->name.field)});

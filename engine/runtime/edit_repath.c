@@ -6,7 +6,7 @@
 
 typedef struct Repathing {
     OrrPaths before, after;
-    bool keeps_what_works;
+    json_t *mended;
     OrrText text;
 } Repathing;
 
@@ -31,8 +31,7 @@ static const char *repath(Repathing *job, const char *path, OrrEntity entity) {
     if (!orr_entity_is_alive(job->after.world, entity))
         return NULL;
     bool works = orr_entity_equal(orr_paths_find(&job->after, path), entity);
-    if (works &&
-        (job->keeps_what_works || !(strchr(path, '@') || is_made_partial(job, path, entity))))
+    if (works && (job->mended || !(strchr(path, '@') || is_made_partial(job, path, entity))))
         return path;
     orr_text_clear(&job->text);
     orr_paths_write(&job->after, entity, &job->text);
@@ -61,31 +60,32 @@ static void follow_parent(Repathing *job, json_t *override) {
 
 static void repath_overrides(const OrrChange *change, Repathing *job) {
     json_t *had = json_object_get(change->place.document->json.root, "overrides");
-    json_t *kept = json_object(), *override;
+    json_t *kept = json_object_get(change->root, "overrides"), *old = json_copy(kept), *override;
     const char *key;
     size_t count, i = 0;
     const OrrTarget *targets = orr_scripts_targets(orr_place_scripts(&change->place), &count);
-    json_object_foreach(json_object_get(change->root, "overrides"), key, override) {
+    json_object_clear(kept);
+    json_object_foreach(old, key, override) {
         follow_parent(job, override);
         const char *path =
             repath(job, key, i < count ? targets[i].entity : orr_paths_find(&job->before, key));
         if (path && (json_object_size(override) || json_equal(override, json_object_get(had, key))))
-            json_object_update_recursive(orr_json_object_at(kept, path), override);
+            orr_json_add_merging(kept, path, override);
+        if (path && strcmp(path, key) != 0)
+            json_object_set_new(job->mended, key, json_string(path));
         i++;
     }
-    if (json_object_size(kept) || json_equal(kept, had))
-        json_object_set(change->root, "overrides", kept);
-    else
-        json_object_del(change->root, "overrides");
-    json_decref(kept);
+    if (!json_equal(kept, had))
+        orr_json_drop_if_empty(change->root, "overrides");
+    json_decref(old);
 }
 
-void orr_change_keep_paths_true(const OrrChange *change, bool keeps_what_works) {
+void orr_change_keep_paths_true(const OrrChange *change, json_t *mended) {
     OrrScripts *scripts = orr_place_scripts(&change->place);
     Repathing job = {
         orr_scripts_paths(scripts, orr_change_base(change)),
         orr_scripts_paths(scripts, change->future ? change->future : orr_change_base(change)),
-        .keeps_what_works = keeps_what_works};
+        .mended = mended};
     repath_overrides(change, &job);
     repath_references(change, &job);
     orr_scripts_paths_free(&job.before);

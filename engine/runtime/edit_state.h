@@ -1,25 +1,44 @@
 /* Private to the edit_*.c files of runtime/, which between them are runtime/edits.h. */
 #pragma once
 #include "runtime/edits.h"
+#include "scene/document_tree.h"
 #include "script/origins.h"
 
-/* A file that has a draft. */
+/* One version of a file. */
+typedef struct OrrRevision {
+    char *text; /* NULL: none. */
+    OrrNodeIds ids;
+} OrrRevision;
+
+/* A file that has been edited in this run. */
 typedef struct OrrEditedFile {
     char *path, *name;
-    char *saved;      /* What the disk held when it was last read or written; "" if nothing. */
-    char *saved_tidy; /* The same as a save would write it. */
+    OrrRevision saved; /* What the disk held when it was last read or written; "" if nothing. */
+    char *saved_tidy;  /* The same as a save would write it. */
+    json_t *saved_overrides;
     uint64_t saved_hash;
-    uint64_t seen; /* A hash of what the disk held when it was last looked at. */
-    bool has_comments, has_changed, has_conflict;
+    uint64_t seen;     /* A hash of what the disk held when it was last looked at. */
+    OrrRevision draft; /* What the scene reads in its place. */
+    OrrRevision fork;  /* Until the next save: what `saved` was before a conflict. */
+    bool is_unsaved, has_changed, has_conflict;
+    bool is_gone; /* It was deleted, and the user knows. */
+    char *rescue_path;
+    OrrFileLock rescue_lock;
 } OrrEditedFile;
 
-/* A change to a file or, with no `path`, to the running value of a field, as JSON. */
+/* A change to a file or, with no `file`, a *live edit*: one to the running value of a field, whose
+ * texts are that value as JSON. */
 typedef struct OrrEditStep {
-    char *label, *path, *before, *after;
+    char *label;
+    OrrEditedFile *file;
+    OrrRevision before, after;
     bool goes_with_previous;
     OrrEntity entity;
     char *section, *field; /* NULL unless it is an edit of one field of the scene. */
+    char *entity_path;     /* Likewise, and only for a file. */
+    uint32_t live_edit;    /* Its number, from 1. */
     bool is_held;          /* The field had the value `after` as the reload under way began. */
+    size_t renames;        /* How many of the edits' there were when it was made. */
     size_t size;           /* Of `before` and `after`. */
 } OrrEditStep;
 
@@ -32,10 +51,16 @@ typedef struct OrrOwnedSheet {
 } OrrOwnedSheet;
 
 typedef struct OrrEdits {
-    ORR_ARRAY(OrrEditedFile) files;
+    ORR_ARRAY(OrrEditedFile *) files;
+    uint32_t last_node_id;
     ORR_ARRAY(OrrEditStep) steps;
     size_t steps_done;
-    bool is_abandoned;
+    /* By a live edit's number less one: the one before it in its own history. The latest is part of
+     * the simulation, so a rewind goes back along this chain. */
+    ORR_ARRAY(uint32_t) earlier_live_edits;
+    json_t *renames; /* An object for each reload that mended paths of overrides: new by old. */
+    OrrMap pinned;   /* By a hash of an override's path: its entity, through this reload. */
+    bool is_abandoned, has_failed_to_save;
     char *previewed;       /* The running value before the previews under way, as JSON, */
     uint64_t previewed_of; /* and a hash of whose it is. */
     OrrMap implied;        /* By orr_section_key: setting one of its fields added the component. */
@@ -49,17 +74,57 @@ typedef struct OrrEdits {
 
 OrrEdits *orr_edits_of(OrrEngine *engine); /* Made at first need. */
 
-/* edit_files.c */
+/* edit_revisions.c */
 
-/* Makes the text the file's draft, and takes that into the scene. */
-bool orr_edits_put(OrrEngine *engine, const char *path, const char *text, OrrError *err);
-/* The file's draft, or else the text that the scene or the bench has. It lasts until an edit. */
-const char *orr_edits_text(OrrEngine *engine, const char *path, OrrError *err);
-/* The text that the merge gives, which the caller frees. */
-char *orr_edits_merge(OrrEngine *engine, const char *path, const char *const base_ours_theirs[3],
-                      bool *has_conflict, OrrError *err);
-/* Writes JSON as a save does, with its format. The caller frees the text. */
-char *orr_edits_tidy(const OrrEngine *engine, json_t *root);
+OrrRevision orr_revision_copy(const OrrRevision *revision);
+void orr_revision_free(OrrRevision *revision);
+/* Writes JSON as a save does, and gives it its format. The caller frees the text. */
+char *orr_edits_tidy(const OrrEngine *engine, json_t *root, OrrJsonComments *comments);
+/* Likewise, of a tree's root, which may have been edited. */
+OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree,
+                               OrrJsonComments *comments);
+/* A document that someone has made of the saved file, with the ids that its nodes had there. */
+OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
+                                const OrrDocument *next);
+OrrDocument *orr_edited_file_parse(const OrrEngine *engine, const OrrEditedFile *file,
+                                   const char *text, OrrError *err);
+
+typedef struct OrrMergeDesc {
+    const OrrRevision *base, *ours, *theirs;
+    size_t missed_renames; /* The first two are from before the last so many of the edits'. */
+} OrrMergeDesc;
+
+/* As orr_tree_merge. The comments are theirs. */
+bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrMergeDesc *desc,
+                        OrrRevision *out);
+
+/* edit_drafts.c */
+
+OrrEditedFile *orr_edits_find_file(const OrrEdits *edits, const char *path);
+/* The document's file, whose present revision is then that document. */
+OrrEditedFile *orr_edits_open(OrrEngine *engine, const OrrDocument *document);
+/* Makes its present revision the one that the scene or the bench has. */
+bool orr_edits_catch_up(OrrEngine *engine, OrrEditedFile *file, OrrError *err);
+const OrrRevision *orr_edited_file_present(const OrrEditedFile *file);
+/* It takes the revision, which `document` is parsed from. */
+void orr_edited_file_set_saved(OrrEngine *engine, OrrEditedFile *file, OrrRevision saved,
+                               const OrrDocument *document);
+/* It copies the revision. With NULL, the scene reads the disk again. */
+void orr_edited_file_set_draft(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft);
+/* The same, and takes that into the scene. */
+bool orr_edits_put(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft, OrrError *err);
+
+/* edit_rescue.c */
+
+/* Call whenever the file's draft has changed, or has been saved. */
+void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file);
+
+/* edit_reload.c */
+
+void orr_edits_pin_overrides(OrrEngine *engine);
+void orr_edits_unpin_overrides(OrrEngine *engine);
+/* Those whose paths a merge of the scene file has already seen to. */
+void orr_edits_unpin_merged_overrides(OrrEngine *engine);
 
 /* edit_history.c */
 
@@ -118,7 +183,9 @@ OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char
 typedef struct OrrChange {
     OrrPlace place;
     json_t *root;
-    OrrNodeList nodes;       /* As they were numbered at the start. */
+    OrrNodeList nodes;    /* As they were numbered at the start. */
+    OrrDocumentTree tree; /* Likewise. */
+    OrrJsonComments *comments;
     json_t *references;      /* A list of the strings in `root` that are paths of entities. */
     OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
     bool goes_with_previous; /* For undo. */
@@ -146,15 +213,18 @@ OrrWorld *orr_change_base(const OrrChange *change);
 bool orr_change_foresee(OrrChange *change);
 /* The change is spent afterwards: its place points to what may be gone. */
 bool orr_change_commit(OrrChange *change, const char *format, ...) ORR_PRINTF(2, 3);
+/* The same, for one whose paths are true already. With no label, it is no step to undo. */
+bool orr_change_put(OrrChange *change, const char *label);
 bool orr_change_end(OrrChange *change, bool ok); /* Returns `ok`. */
 
 OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err); /* A blank one. */
 
 /* edit_repath.c */
 
-/* Rewrites the paths in a change to the scene file, to suit its `future`. Unless
- * `keeps_what_works`, a path whose script line has been edited is written afresh too. */
-void orr_change_keep_paths_true(const OrrChange *change, bool keeps_what_works);
+/* Rewrites the paths in a change to the scene file, to suit its `future`. A path whose script line
+ * has been edited is written afresh too, unless there is a `mended`: that gets the new path of each
+ * override whose old one no longer worked. */
+void orr_change_keep_paths_true(const OrrChange *change, json_t *mended);
 
 /* edit_nodes.c */
 

@@ -61,19 +61,25 @@ bool orr_edits_redo(OrrEngine *engine, OrrError *err);
 typedef struct OrrEditStatus {
     const char *undo, *redo; /* What each would do, as in "set left Light.range"; or NULL. */
     bool has_unsaved;
-    /* The name of a file with unsaved edits of which this is true, or NULL. */
-    const char *changed_on_disk, *has_comments;
+    const char *changed_on_disk; /* The name of such a file with unsaved edits, or NULL. */
+    bool can_merge;              /* As far as is known, its changes and the edits go together. */
 } OrrEditStatus;
 
 /* Its texts last until the next edit. */
 OrrEditStatus orr_edits_status(const OrrEngine *engine);
 /* Writes each file that has unsaved edits. Unless `overwrite`, it fails if one has changed on disk.
- * A file with comments loses them, and is first copied to NAME.bak. */
+ * A file that holds changes which the save replaces is first copied to a new NAME.bak. */
 bool orr_edits_save(OrrEngine *engine, bool overwrite, OrrError *err);
 /* Drops every unsaved edit, as one step that can be undone. */
 bool orr_edits_revert(OrrEngine *engine, OrrError *err);
 /* The user has chosen to leave without saving, so no copy of the unsaved edits is kept at exit. */
 void orr_edits_abandon(OrrEngine *engine);
+
+/* Says where the rescue copies of unsaved edits are. False if a save failed and those edits are
+ * still unsaved, or if they have no copy. */
+bool orr_edits_finish(OrrEngine *engine);
+/* Names the rescue copies that earlier runs of the scene left, and clears up after killed saves. */
+void orr_edits_recover(const OrrEngine *engine);
 
 /* For the engine, before files are read again: brings into each draft what others have saved. */
 void orr_edits_notice_disk(OrrEngine *engine);
@@ -83,7 +89,6 @@ void orr_edits_follow_reload(OrrEngine *engine);
 void orr_edits_accept_disk(OrrEngine *engine);
 /* Does what orr_edit_preview has written down for the timeline. */
 bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err);
-/* Unsaved edits are copied to the user's cache folder, with a warning. */
 void orr_edits_destroy(OrrEngine *engine);
 
 /* "/" is the settings, and "lamp.template.json/bulb" a part of a template. */

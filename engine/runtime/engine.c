@@ -2,6 +2,7 @@
 #include "runtime/edits.h"
 #include "runtime/network.h"
 #include "runtime/notices.h"
+#include "runtime/output_check.h"
 #include "runtime/tidings.h"
 #include "runtime/timeline.h"
 
@@ -179,8 +180,11 @@ bool orr_engine_read_picture(OrrEngine *engine, OrrImage *out, OrrError *err) {
 
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {
     OrrImage image = {0};
-    bool ok =
-        orr_engine_read_picture(engine, &image, err) && orr_image_write_png(&image, path, err);
+    if (!orr_engine_read_picture(engine, &image, err))
+        return false;
+    bool ok = orr_output_check(engine->simulation->assets, path, err) &&
+              orr_image_write_png(&image, path, err);
+    engine->has_failed_to_write |= !ok;
     orr_image_free(&image);
     return ok;
 }

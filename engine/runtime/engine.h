@@ -33,15 +33,16 @@ struct OrrEngine {
     float scale; /* Of the engine's own text, for dense screens. */
 
     bool is_started;
-    bool has_timeline_keys;  /* So notices may name them. */
-    bool is_hosted;          /* Made through orrery.h, so destroying it ends its scene. */
-    bool is_picture_current; /* Whoever changes what it should show clears this. */
-    bool has_failed;         /* A script or an asset has had an uncaught error, at some time. */
-    uint64_t reload_count;   /* Goes up whenever files were applied. */
-    uint64_t file_checks;    /* Goes up whenever files were read again, changed or not. */
-    uint64_t arrivals;       /* How many reloads have found that a missing file had appeared. */
-    OrrError shader_fault;   /* Why the engine's shaders on disk are not the ones in use. */
-    OrrError refusal;        /* Why the last set-up or save was not taken, until one is. */
+    bool has_timeline_keys;   /* So notices may name them. */
+    bool is_hosted;           /* Made through orrery.h, so destroying it ends its scene. */
+    bool is_picture_current;  /* Whoever changes what it should show clears this. */
+    bool has_failed;          /* A script or an asset has had an uncaught error, at some time. */
+    bool has_failed_to_write; /* A screenshot. */
+    uint64_t reload_count;    /* Goes up whenever files were applied. */
+    uint64_t file_checks;     /* Goes up whenever files were read again, changed or not. */
+    uint64_t arrivals;        /* How many reloads have found that a missing file had appeared. */
+    OrrError shader_fault;    /* Why the engine's shaders on disk are not the ones in use. */
+    OrrError refusal;         /* Why the last set-up or save was not taken, until one is. */
 };
 
 /* It starts with no scene, and draws nothing. */

@@ -1,5 +1,6 @@
 #include "runtime/recorder.h"
 #include "platform/clock.h"
+#include "runtime/output_check.h"
 #include "runtime/progress.h"
 #include "runtime/video.h"
 
@@ -68,12 +69,15 @@ static bool read_picture(OrrRecorder *recorder, OrrEngine *engine, OrrImage *out
     return ok;
 }
 
-static bool write_png(const OrrRecorder *recorder, const OrrImage *image, OrrError *err) {
+static bool write_png(const OrrRecorder *recorder, const OrrAssets *assets, const OrrImage *image,
+                      OrrError *err) {
     char name[32];
     OrrPath path;
     snprintf(name, sizeof name, "%06lld.png", (long long)recorder->frame);
     if (!orr_path_join(&path, recorder->desc.path, name))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the path to record in is too long");
+    if (!orr_output_check(assets, path.text, err))
+        return false;
     if (orr_image_write_png(image, path.text, err))
         return true;
     if (recorder->frame > recorder->desc.first)
@@ -111,7 +115,7 @@ bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
     bool ok = ++recorder->frame < recorder->desc.first ||
               (read_picture(recorder, engine, &image, err) &&
                (recorder->video ? orr_video_add(recorder->video, &image, err)
-                                : write_png(recorder, &image, err)));
+                                : write_png(recorder, engine->simulation->assets, &image, err)));
     orr_image_free(&image);
     if (ok)
         show_progress(recorder);

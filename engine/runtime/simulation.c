@@ -142,6 +142,11 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
         return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot open the scene '%s': %s", path,
                         is_folder ? "the folder has no main.lua or main.scene.json"
                                   : "no such file");
+    if (orr_ends_with_any_case(script.text, ".json") && !is_for_viewer(script.text))
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "cannot open the scene '%s': the name of a JSON file must end in "
+                        "'" ORR_SCENE_SUFFIX "' or '" ORR_TEMPLATE_SUFFIX "', in lower case",
+                        path);
     simulation->scene_path = script;
     orr_path_folder(&simulation->roots.scene, script.text);
     return true;

@@ -127,12 +127,17 @@ OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const 
     OrrDocument *document = orr_alloc(1, sizeof *document);
     document->name = name;
     document->path = path;
+    document->text = text.text;
     document->is_scene = orr_ends_with(path, ORR_SCENE_SUFFIX);
     if (orr_json_parse(name, text.text, text.length, &document->json, err) &&
         orr_document_check(document, world, err))
         return document;
     orr_document_destroy(document);
     return NULL;
+}
+
+OrrJsonComments *orr_document_comments(const OrrDocument *document, json_t *root) {
+    return document->json.has_comments ? orr_json_comments_read(document->text, root) : NULL;
 }
 
 OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *err) {

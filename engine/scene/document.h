@@ -4,6 +4,7 @@
  * "children". A *section* is one component's fields or one script's properties. */
 #pragma once
 #include "asset/json.h"
+#include "asset/json_comments.h"
 #include "asset/store.h"
 #include "core/text.h"
 #include "world/world.h"
@@ -18,7 +19,7 @@ typedef ORR_ARRAY(json_t *) OrrNodeList;
 
 typedef struct OrrDocument {
     OrrJson json;
-    const char *name, *path; /* Its asset's. */
+    const char *name, *path, *text; /* Its asset's. */
     bool is_scene;
     OrrNodeList nodes; /* Each before its children. A node's number is its place here. */
     OrrMap numbers;    /* By a node's address. */
@@ -37,8 +38,8 @@ typedef struct OrrShelf {
     uint64_t round;        /* From 1. Each warning is given once a round. */
 } OrrShelf;
 
-/* `name` and `path` must outlive it. The error, like all of this module's, starts with the file and
- * the line. */
+/* `name`, `path` and `text` must outlive it. The error, like all of this module's, starts with the
+ * file and the line. */
 OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const char *path,
                                  OrrString text, OrrError *err);
 void orr_document_destroy(OrrDocument *document);
@@ -75,10 +76,10 @@ json_t *orr_section_of(json_t *holder, const char *name, bool is_script);
 /* Whether a key of an override renames, moves or removes, rather than naming a section. */
 bool orr_override_key_is_structural(const char *key, const json_t *value);
 
+/* Its comments, for its root or a deep copy that has not been edited yet. The caller frees them. */
+OrrJsonComments *orr_document_comments(const OrrDocument *document, json_t *root);
 /* Writes a document's JSON in the one order and layout that saving uses. */
-void orr_document_write(const OrrWorld *world, json_t *root, OrrText *out);
+void orr_document_write(const OrrWorld *world, json_t *root, OrrJsonComments *comments,
+                        OrrText *out);
 /* Writes one value on one line. */
 void orr_document_write_value(json_t *value, OrrText *out);
-/* Makes in `theirs` the changes that lead from `base` to `ours`, and returns a new reference. Where
- * both changed one thing, ours stands and `*has_conflict` is set. */
-json_t *orr_document_merge(json_t *base, json_t *ours, json_t *theirs, bool *has_conflict);

@@ -97,23 +97,52 @@ static void write_real(double number, OrrText *out) {
     orr_text_printf(out, "%.*s%s%s", whole, text, *rest == 'e' ? "" : *rest ? "." : ".0", rest);
 }
 
-/* Starts an item. A `depth` below 0 keeps to one line. */
-static void begin_item(OrrText *out, int depth, size_t place) {
+typedef struct Writer {
+    const OrrJsonComments *comments;
+    OrrText *out;
+} Writer;
+
+/* A `depth` below 0 keeps to one line, here and in what follows. */
+static void start_line(const Writer *writer, int depth) {
     static const char blanks[] = "                ";
-    if (place)
-        orr_text_add(out, ", ", depth < 0 ? 2 : 1);
     if (depth >= 0)
-        orr_text_add(out, "\n", 1);
+        orr_text_add(writer->out, "\n", 1);
     for (int left = 2 * depth; left > 0; left -= (int)sizeof blanks - 1)
-        orr_text_add(out, blanks, ORR_MIN((size_t)left, sizeof blanks - 1));
+        orr_text_add(writer->out, blanks, ORR_MIN((size_t)left, sizeof blanks - 1));
 }
 
-static void write_json(const Context *context, json_t *value, int depth, OrrText *out);
+static void write_comments(const Writer *writer, OrrJsonSpot spot, OrrCommentSide side, int depth) {
+    for (const OrrJsonComment *comment = orr_json_comments_at(writer->comments, spot, side);
+         comment; comment = comment->next) {
+        if (side == ORR_COMMENT_CLOSING)
+            start_line(writer, depth);
+        else if (side != ORR_COMMENT_ABOVE)
+            orr_text_put(writer->out, " ");
+        orr_text_put(writer->out, comment->text);
+        if (side == ORR_COMMENT_ABOVE)
+            start_line(writer, depth);
+    }
+}
 
-static void write_object(const Context *context, json_t *object, int depth, OrrText *out) {
+static void write_json(const Writer *writer, const Context *context, OrrJsonSpot spot,
+                       json_t *value, int depth);
+
+static void write_member(const Writer *writer, const Context *context, OrrJsonSpot spot,
+                         json_t *value, bool is_last, int depth) {
+    write_comments(writer, spot, ORR_COMMENT_ABOVE, depth);
+    if (spot.key) {
+        orr_text_quote(writer->out, spot.key);
+        orr_text_put(writer->out, ": ");
+    }
+    write_json(writer, context, spot, value, depth);
+    if (!is_last)
+        orr_text_add(writer->out, ", ", depth < 0 ? 2 : 1);
+    write_comments(writer, spot, ORR_COMMENT_TRAILING, depth);
+}
+
+static void write_members(const Writer *writer, const Context *context, json_t *object, int depth) {
     Ranked *members = orr_alloc(json_object_size(object) + 1, sizeof *members);
     size_t count = 0;
-    int inner = depth < 0 ? depth : depth + 1;
     const char *key;
     json_t *value;
     json_object_foreach(object, key, value) {
@@ -122,38 +151,41 @@ static void write_object(const Context *context, json_t *object, int depth, OrrT
         count++;
     }
     qsort(members, count, sizeof *members, compare_members);
-    orr_text_put(out, "{");
     for (size_t i = 0; i < count; i++) {
-        begin_item(out, inner, i);
-        orr_text_quote(out, members[i].key);
-        orr_text_put(out, ": ");
-        write_json(&members[i].inner, members[i].value, inner, out);
+        start_line(writer, depth);
+        write_member(writer, &members[i].inner, (OrrJsonSpot){object, .key = members[i].key},
+                     members[i].value, i + 1 == count, depth);
     }
-    begin_item(out, count ? depth : -1, 0);
-    orr_text_put(out, "}");
     free(members);
 }
 
-static void write_list(const Context *context, json_t *list, int depth, OrrText *out) {
+static void write_container(const Writer *writer, const Context *context, OrrJsonSpot spot,
+                            json_t *value, int depth) {
     size_t i;
     json_t *item;
-    if (!json_is_object(json_array_get(list, 0)))
+    if (!json_object_size(value) && !json_is_object(json_array_get(value, 0)) &&
+        !orr_json_comments_within(writer->comments, value))
         depth = -1;
     int inner = depth < 0 ? depth : depth + 1;
-    orr_text_put(out, "[");
-    json_array_foreach(list, i, item) {
-        begin_item(out, inner, i);
-        write_json(context, item, inner, out);
+    orr_text_put(writer->out, json_is_object(value) ? "{" : "[");
+    write_comments(writer, spot, ORR_COMMENT_OPENING, inner);
+    if (json_is_object(value))
+        write_members(writer, context, value, inner);
+    json_array_foreach(value, i, item) {
+        start_line(writer, inner);
+        write_member(writer, context, (OrrJsonSpot){value, .index = i}, item,
+                     i + 1 == json_array_size(value), inner);
     }
-    begin_item(out, depth, 0);
-    orr_text_put(out, "]");
+    write_comments(writer, spot, ORR_COMMENT_CLOSING, inner);
+    start_line(writer, depth);
+    orr_text_put(writer->out, json_is_object(value) ? "}" : "]");
 }
 
-static void write_json(const Context *context, json_t *value, int depth, OrrText *out) {
-    if (json_is_object(value))
-        write_object(context, value, depth, out);
-    else if (json_is_array(value))
-        write_list(context, value, depth, out);
+static void write_json(const Writer *writer, const Context *context, OrrJsonSpot spot,
+                       json_t *value, int depth) {
+    OrrText *out = writer->out;
+    if (json_is_object(value) || json_is_array(value))
+        write_container(writer, context, spot, value, depth);
     else if (json_is_string(value))
         orr_text_quote(out, json_string_value(value));
     else if (json_is_integer(value))
@@ -164,11 +196,16 @@ static void write_json(const Context *context, json_t *value, int depth, OrrText
         orr_text_put(out, orr_json_kind(value));
 }
 
-void orr_document_write(const OrrWorld *world, json_t *root, OrrText *out) {
-    write_json(&(Context){.world = world, .shape = NODE}, root, 0, out);
-    orr_text_put(out, "\n");
+void orr_document_write(const OrrWorld *world, json_t *root, OrrJsonComments *comments,
+                        OrrText *out) {
+    Writer writer = {comments, out};
+    orr_json_comments_place(comments, root);
+    write_member(&writer, &(Context){.world = world, .shape = NODE}, (OrrJsonSpot){0}, root, true,
+                 0);
+    start_line(&writer, 0);
+    write_comments(&writer, (OrrJsonSpot){.index = 1}, ORR_COMMENT_ABOVE, 0);
 }
 
 void orr_document_write_value(json_t *value, OrrText *out) {
-    write_json(&(Context){0}, value, -1, out);
+    write_json(&(Writer){.out = out}, &(Context){0}, (OrrJsonSpot){0}, value, -1);
 }

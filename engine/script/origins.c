@@ -116,7 +116,7 @@ OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts) {
     return orr_stage(scripts)->scene_file;
 }
 
-const OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count) {
+OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count) {
     *count = orr_stage(scripts)->targets.count;
     return orr_stage(scripts)->targets.items;
 }

@@ -25,10 +25,11 @@ OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts); /* 0 if it can hav
 typedef struct OrrTarget {
     uint64_t key;     /* A hash of the override's path. */
     OrrEntity entity; /* None if it was not found. */
+    bool is_pinned; /* An editor may set it: the next reload keeps the entity, whatever the path. */
 } OrrTarget;
 
 /* One for each of the scene file's overrides, in order. */
-const OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
+OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
 
 /* For any world whose entities have the handles that the set-up gave them. */
 OrrPaths orr_scripts_paths(OrrScripts *scripts, const OrrWorld *world);

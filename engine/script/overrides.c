@@ -111,10 +111,13 @@ static void warn(const Job *job, const char *key) {
 /* A reload knows an unnamed entity better than its path does, and has given it the same handle. */
 static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *before,
                              const Override *override) {
-    OrrEntity entity = orr_entity_of_bits(orr_map_get(before, orr_hash_string(0, override->path)));
-    bool is_known = strchr(override->path, '@') && !is_removal(override->json) &&
-                    orr_entity_is_alive(job->scripts->world, entity);
-    return is_known ? entity : orr_paths_find(paths, override->path);
+    uint64_t place = orr_map_get(before, orr_hash_string(0, override->path));
+    const OrrTarget *old =
+        place ? &orr_stage(job->scripts)->running->targets.items[place - 1] : NULL;
+    bool is_known = old && (old->is_pinned || strchr(override->path, '@')) &&
+                    !is_removal(override->json) &&
+                    orr_entity_is_alive(job->scripts->world, old->entity);
+    return is_known ? old->entity : orr_paths_find(paths, override->path);
 }
 
 static void resolve(const Job *job, const OrrDresser *dresser, const OrrMap *before,
@@ -140,15 +143,13 @@ static bool resolve_and_dress(const Job *job) {
     OrrPaths paths = orr_scripts_paths(job->scripts, job->scripts->world);
     OrrDresser dresser = {&job->shelf, job->scripts->world, .paths = &paths};
     OrrMap before = {0};
-    for (size_t i = 0; stage->running && i < stage->running->targets.count; i++) {
-        OrrTarget target = stage->running->targets.items[i];
-        *orr_map_at(&before, target.key) = orr_entity_bits(target.entity);
-    }
+    for (size_t i = 0; stage->running && i < stage->running->targets.count; i++)
+        *orr_map_at(&before, stage->running->targets.items[i].key) = i + 1;
     bool ok = true;
     for (Override *item = job->items; ok && item < job->items + job->count; item++) {
         resolve(job, &dresser, &before, item);
         stage->targets.items[stage->targets.count++] =
-            (OrrTarget){orr_hash_string(0, item->path), item->entity};
+            (OrrTarget){orr_hash_string(0, item->path), item->entity, false};
         ok = !item->is_found ||
              orr_dress(&dresser, job->document, item->json, item->entity, ORR_ROOT, job->err);
     }

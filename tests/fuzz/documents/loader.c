@@ -5,7 +5,7 @@
 #include "../invariants.h"
 #include "../models/readers.h"
 #include "../promise.h"
-#include "scene/document.h"
+#include "scene/document_tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,17 +70,33 @@ static OrrDocument *parse(const char *name, OrrString text, OrrError *err) {
     return document;
 }
 
+static void write_document(const OrrDocument *document, OrrText *out) {
+    OrrJsonComments *comments = orr_document_comments(document, document->json.root);
+    orr_document_write(bench.engine->simulation->world, document->json.root, comments, out);
+    orr_json_comments_free(comments);
+}
+
+static size_t count_comments(const char *at) {
+    size_t count = 0;
+    while (*at) {
+        count += *at == '/';
+        at = *at == '/' ? orr_json_comment_end(at) : *at == '"' ? orr_json_string_end(at) : at + 1;
+    }
+    return count;
+}
+
 static bool check_round_trip(const char *name, OrrString text, OrrError *err) {
-    const OrrWorld *world = bench.engine->simulation->world;
     OrrDocument *first = parse(name, text, err);
     if (!first)
         return false;
     OrrText saved = {0}, again = {0};
-    orr_document_write(world, first->json.root, &saved);
+    write_document(first, &saved);
     OrrDocument *second = parse(name, (OrrString){saved.data, saved.length}, err);
     require(second && json_equal(first->json.root, second->json.root), "a save loses nothing",
             saved.data);
-    orr_document_write(world, second->json.root, &again);
+    require(count_comments(text.text) == count_comments(saved.data), "a save keeps the comments",
+            saved.data);
+    write_document(second, &again);
     require(strcmp(saved.data, again.data) == 0, "saving again changes nothing", again.data);
     orr_text_free(&saved);
     orr_text_free(&again);
@@ -89,13 +105,48 @@ static bool check_round_trip(const char *name, OrrString text, OrrError *err) {
     return true;
 }
 
+/* Returns the result, and whether there was no conflict. */
+static json_t *merge(json_t *const sides[3], bool *is_clean) {
+    OrrDocumentTree trees[3];
+    uint32_t last_id = 0;
+    for (size_t i = 0; i < ORR_COUNT(trees); i++) {
+        json_t *root = json_deep_copy(sides[i]);
+        trees[i] = orr_tree_create(root, json_object_get(sides[0], "entities"), NULL);
+        if (i)
+            orr_tree_match(&trees[0], &trees[i]);
+        OrrNodeIds ids = orr_tree_ids(&trees[i], &last_id);
+        orr_tree_set_ids(&trees[i], &ids);
+        free(ids.items);
+        json_decref(root);
+    }
+    *is_clean = orr_tree_merge(&trees[0], &trees[1], &trees[2], &(OrrMap){0});
+    json_t *merged = json_incref(trees[2].nodes.items[0].json);
+    for (size_t i = 0; i < ORR_COUNT(trees); i++)
+        orr_tree_free(&trees[i]);
+    return merged;
+}
+
+static bool is_document(const char *name, json_t *json) {
+    char *text = json_dumps(json, 0);
+    OrrDocument *document =
+        text ? parse(name, orr_string_value(text).string, &(OrrError){0}) : NULL;
+    bool is_so = document;
+    orr_document_destroy(document);
+    free(text);
+    return is_so;
+}
+
 static void check_merge(json_t *base, json_t *ours, json_t *theirs) {
-    bool has_conflict = false;
-    json_t *unchanged = orr_document_merge(base, base, theirs, &has_conflict);
-    require(!has_conflict && (unchanged == theirs || json_equal(unchanged, theirs)),
-            "merging no edit changes nothing", "");
-    json_decref(unchanged);
-    json_decref(orr_document_merge(base, ours, theirs, &has_conflict));
+    const char *name = files[json_object_get(base, "entities") ? 0 : 1];
+    bool is_clean;
+    if (!is_document(name, base) || !is_document(name, ours) || !is_document(name, theirs))
+        return;
+    json_t *merged = merge((json_t *[]){base, base, theirs}, &is_clean);
+    require(is_clean && json_equal(merged, theirs), "merging no edit changes nothing", "");
+    json_decref(merged);
+    merged = merge((json_t *[]){base, ours, theirs}, &is_clean);
+    require(is_document(name, merged), "a merge is a sound document", "");
+    json_decref(merged);
 }
 
 static void put_json(const char *name, json_t *json) {
@@ -113,6 +164,7 @@ static void check_engine(void) {
 static bool run_scene(json_t *input, OrrError *err) {
     json_t *a = json_object_get(input, "a"), *b = json_object_get(input, "b");
     json_t *next = json_object_get(input, "next");
+    check_merge(json_object_get(input, "main"), a, next);
     check_merge(a, next, b);
     put_json(files[0], json_object_get(input, "main"));
     put_json(files[1], a);
@@ -130,7 +182,8 @@ static bool run_scene(json_t *input, OrrError *err) {
 }
 
 bool read_input(ORR_UNUSED const char *format, const uint8_t *data, size_t size, OrrError *err) {
-    OrrString text = {(const char *)data, size};
+    OrrBytes copy = orr_bytes_copy((OrrBytes){(uint8_t *)data, size});
+    OrrString text = {(const char *)copy.data, size};
     if (!bench.engine)
         prepare_bench();
     json_t *input = json_loadb(text.text, size, 0, NULL);
@@ -138,6 +191,7 @@ bool read_input(ORR_UNUSED const char *format, const uint8_t *data, size_t size,
                   ? run_scene(input, err)
                   : check_round_trip(files[0], text, err) + check_round_trip(files[1], text, err);
     json_decref(input);
+    orr_bytes_free(&copy);
     return ok;
 }
 

@@ -1,0 +1,41 @@
+#include "platform/streams.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DESCRIPTOR_COUNT = 256 }; /* Shells redirect to none beyond. */
+
+void orr_streams_guard(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY); /* It takes the lowest free descriptor. */
+}
+
+bool orr_streams_check_output(OrrError *err) {
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    bool has_no_reader = poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
+    return ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s",
+                    has_no_reader ? "" : "cannot write to standard output: it is full or closed");
+}
+
+int orr_streams_find(const char *path, bool *is_writable) {
+    struct stat wanted, held;
+    int found = -1;
+    *is_writable = false;
+    if (stat(path, &wanted) != 0 || !S_ISREG(wanted.st_mode))
+        return found;
+    for (int at = 0; at < DESCRIPTOR_COUNT && !*is_writable; at++) {
+        /* All that the engine opens itself is closed on exec. */
+        if (fcntl(at, F_GETFD) == 0 && fstat(at, &held) == 0 && held.st_dev == wanted.st_dev &&
+            held.st_ino == wanted.st_ino) {
+            found = at;
+            *is_writable = (fcntl(at, F_GETFL) & O_ACCMODE) != O_RDONLY;
+        }
+    }
+    return found;
+}
