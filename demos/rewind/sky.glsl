@@ -12,7 +12,7 @@ void surface(inout Surface s) {
 
     vec2 cell = floor(p * 45.0);
     vec2 luck = fract(sin(vec2(dot(cell, vec2(12.9, 78.2)), dot(cell, vec2(39.3, 11.1)))) * 437.5);
-    float star = 1.0 - smoothstep(0.0, 0.07 * luck.x, length(p * 45.0 - cell - 0.1 - 0.8 * luck));
+    float star = 1.0 - smoothstep(0.0, 0.07 * luck.x + 1e-9, length(p * 45.0 - cell - 0.1 - 0.8 * luck));
     color += star * luck.y * smoothstep(-0.14, 0.1, dusk);
 
     float sun = length(p - vec2(-0.17, -0.3 - 0.14 * night));

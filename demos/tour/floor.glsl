@@ -1,6 +1,6 @@
 // A coral sunburst, let into a dark floor with rings of brass.
 float inside(float edge, float x) {
-    return 1.0 - smoothstep(edge - fwidth(x), edge + fwidth(x), x);
+    return 1.0 - smoothstep(-1.0, 1.0, (x - edge) / max(fwidth(x), 1e-9));
 }
 
 void surface(inout Surface s) {
