@@ -16,6 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(cmake/options.cmake)
+include(cmake/versions.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/data.cmake)
 

@@ -8,10 +8,13 @@ foreach(folder ${data_folders})
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${data_dir}/${folder} SYMBOLIC)
 endforeach()
 
-find_path(ORRERY_FONT_DIR DejaVuSansMono.ttf REQUIRED
-    PATHS /usr/share/fonts /usr/local/share/fonts PATH_SUFFIXES truetype/dejavu dejavu TTF)
+# Each font is looked for by itself, since Fedora has a folder for each family.
+set(ORRERY_FONT_DIR "" CACHE PATH "A folder in which to look first for the DejaVu fonts")
 foreach(font ${fonts})
-    file(CREATE_LINK ${ORRERY_FONT_DIR}/${font} ${data_dir}/fonts/${font} SYMBOLIC)
+    find_file(font_file_${font} ${font} REQUIRED NO_CACHE HINTS ${ORRERY_FONT_DIR}
+        PATHS /usr/share/fonts /usr/local/share/fonts $ENV{HOME}/.local/share/fonts
+        PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts dejavu-sans-mono-fonts TTF truetype)
+    file(CREATE_LINK ${font_file_${font}} ${data_dir}/fonts/${font} SYMBOLIC)
 endforeach()
 
 # Once installed, they find them by these relative paths, so that the tree can be moved.

@@ -12,7 +12,7 @@ install(TARGETS orrery_shared EXPORT orrery LIBRARY NAMELINK_SKIP)
 install(DIRECTORY ${data_folders} DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery
     REGEX "/assets/tools$" EXCLUDE)
 foreach(font ${fonts})
-    file(REAL_PATH ${ORRERY_FONT_DIR}/${font} font_file)
+    file(REAL_PATH ${font_file_${font}} font_file)
     install(FILES ${font_file} DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery/fonts RENAME ${font})
 endforeach()
 install(FILES packaging/fonts-licence.txt DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery/fonts

@@ -4,6 +4,12 @@
 #include <meshoptimizer.h>
 #include <stdlib.h>
 
+#if MESHOPTIMIZER_VERSION < 180
+#define NO_OPTIONS_OR_ERROR NULL /* meshopt_simplify has no options yet. */
+#else
+#define NO_OPTIONS_OR_ERROR 0, NULL
+#endif
+
 static void *gather(const void *from, size_t size, const OrrGeometry *old, const uint32_t *places,
                     size_t count) {
     if (!from)
@@ -53,7 +59,7 @@ static size_t collapse(const OrrGeometry *g, size_t attributes, size_t triangles
         origins[out[i]] = g->indices[i];
     }
     size_t count = meshopt_simplify(out, out, g->index_count, positions, vertices,
-                                    sizeof *g->positions, triangles * 3, 0.1F, 0, NULL);
+                                    sizeof *g->positions, triangles * 3, 0.1F, NO_OPTIONS_OR_ERROR);
     meshopt_remapIndexBuffer(out, out, count, origins);
     free(places);
     free(positions);

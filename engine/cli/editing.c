@@ -28,10 +28,14 @@ bool orr_cli_save_screenshot(OrrEngine *engine, const OrrPlayerHooks *editor, co
 
 #else
 
+#ifndef ORR_WHY_NO_EDITOR
+#define ORR_WHY_NO_EDITOR "it was made with -DORRERY_EDITOR=OFF"
+#endif
+
 bool orr_cli_check_editor(const OrrOptions *options, OrrError *err) {
     return options->command != ORR_COMMAND_EDIT ||
            ORR_FAIL(err, ORR_ERROR_VALUE,
-                    "this build has no editor: it was made with -DORRERY_EDITOR=OFF\n"
+                    "this build has no editor: " ORR_WHY_NO_EDITOR "\n"
                     "'orrery run SCENE --console' still takes :set, :undo and :save.");
 }
 

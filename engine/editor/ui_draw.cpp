@@ -22,14 +22,14 @@ void make_printable(OrrUi *ui, const char *text, bool keep_lines) {
     }
 }
 
-ImVec2 measure(const ImFont *font, const char *text, float wrap_width) {
-    return font->CalcTextSizeA(font->FontSize, FLT_MAX, wrap_width, text);
+ImVec2 measure(ImFont *font, const char *text, float wrap_width) {
+    return font->CalcTextSizeA(compat::font_size(font), FLT_MAX, wrap_width, text);
 }
 
-void cut_short(OrrText *text, const ImFont *font, float width) {
+void cut_short(OrrText *text, ImFont *font, float width) {
     const char *rest = text->data;
-    font->CalcTextSizeA(font->FontSize, width - measure(font, ellipsis, 0).x, 0, text->data,
-                        nullptr, &rest);
+    font->CalcTextSizeA(compat::font_size(font), width - measure(font, ellipsis, 0).x, 0,
+                        text->data, nullptr, &rest);
     text->length = static_cast<size_t>(rest - text->data);
     orr_text_put(text, ellipsis);
 }
@@ -60,8 +60,8 @@ void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrTint tint) {
     ImRect pixels = orr_ui_pixels(ui, rect);
     float thickness = ORR_MAX(floorf(ui->input.scale), 1);
     pixels.Expand((1 - thickness) / 2);
-    orr_ui_draw_list(ui)->AddRect(pixels.Min, pixels.Max, orr_ui_color(tint),
-                                  radius * ui->input.scale, 0, thickness);
+    compat::stroke_rect(orr_ui_draw_list(ui), pixels, orr_ui_color(tint), radius * ui->input.scale,
+                        thickness);
 }
 
 void orr_ui_line(OrrUi *ui, const OrrPoint *points, size_t count, bool is_closed, float thickness,
@@ -69,8 +69,8 @@ void orr_ui_line(OrrUi *ui, const OrrPoint *points, size_t count, bool is_closed
     ImDrawList *list = orr_ui_draw_list(ui);
     for (size_t i = 0; i < count; i++)
         list->PathLineTo(orr_ui_pixels(ui, points[i]));
-    list->PathStroke(orr_ui_color(tint), is_closed ? ImDrawFlags_Closed : ImDrawFlags_None,
-                     thickness * ui->input.scale);
+    compat::stroke_path(list, orr_ui_color(tint), thickness * ui->input.scale,
+                        is_closed ? ImDrawFlags_Closed : ImDrawFlags_None);
 }
 
 void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrTint tint) {
@@ -97,10 +97,8 @@ void orr_ui_circle(OrrUi *ui, OrrPoint centre, float radius, float thickness, Or
 
 void orr_ui_image(OrrUi *ui, OrrRect rect, float radius, OrrScreenImage image) {
     ImRect pixels = orr_ui_pixels(ui, rect);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    auto *texture = reinterpret_cast<ImTextureID>(uintptr_t{image});
-    orr_ui_draw_list(ui)->AddImageRounded(texture, pixels.Min, pixels.Max, {0, 0}, {1, 1},
-                                          IM_COL32_WHITE, radius * ui->input.scale);
+    orr_ui_draw_list(ui)->AddImageRounded(compat::to_texture(image), pixels.Min, pixels.Max, {0, 0},
+                                          {1, 1}, IM_COL32_WHITE, radius * ui->input.scale);
 }
 
 float orr_ui_text_width(OrrUi *ui, OrrFont font, const char *text) {
@@ -110,34 +108,36 @@ float orr_ui_text_width(OrrUi *ui, OrrFont font, const char *text) {
 
 float orr_ui_text(OrrUi *ui, OrrRect rect, OrrFont font, float align, OrrTint tint,
                   const char *text) {
-    const ImFont *face = ui->fonts[font];
+    ImFont *face = ui->fonts[font];
+    float font_size = compat::font_size(face);
     ImRect pixels = orr_ui_pixels(ui, rect);
-    if (pixels.GetWidth() < face->FontSize / 2)
+    if (pixels.GetWidth() < font_size / 2)
         return 0;
     make_printable(ui, text, false);
     if (measure(face, ui->shown.data, 0).x > pixels.GetWidth() + 1)
         cut_short(&ui->shown, face, pixels.GetWidth());
     float width = measure(face, ui->shown.data, 0).x;
     ImVec2 corner = {roundf(pixels.Min.x + (pixels.GetWidth() - width) * align),
-                     floorf(pixels.GetCenter().y - face->FontSize / 2)};
-    orr_ui_draw_list(ui)->AddText(face, face->FontSize, corner, orr_ui_color(tint), ui->shown.data);
+                     floorf(pixels.GetCenter().y - font_size / 2)};
+    orr_ui_draw_list(ui)->AddText(face, font_size, corner, orr_ui_color(tint), ui->shown.data);
     return ceilf(width / ui->input.scale);
 }
 
 OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrFont font, OrrTint tint,
                           const char *text) {
-    const ImFont *face = ui->fonts[font];
-    float scale = ui->input.scale, leading = roundf(face->FontSize * 1.25F);
+    ImFont *face = ui->fonts[font];
+    float font_size = compat::font_size(face);
+    float scale = ui->input.scale, leading = roundf(font_size * 1.25F);
     ImVec2 at = orr_ui_pixels(ui, corner), size = {0, 0};
     make_printable(ui, text, true);
     for (const char *line = ui->shown.data; *line != '\0';) {
         const char *end = line + strcspn(line, "\n");
-        const char *cut = face->CalcWordWrapPositionA(1, line, end, width * scale);
+        const char *cut = compat::wrap_position(face, line, end, width * scale);
         if (cut == line && line < end)
             orr_utf8_next(&cut, end);
-        size.x = ORR_MAX(size.x, face->CalcTextSizeA(face->FontSize, FLT_MAX, 0, line, cut).x);
-        orr_ui_draw_list(ui)->AddText(face, face->FontSize,
-                                      {at.x, at.y + size.y + (leading - face->FontSize) / 2},
+        size.x = ORR_MAX(size.x, face->CalcTextSizeA(font_size, FLT_MAX, 0, line, cut).x);
+        orr_ui_draw_list(ui)->AddText(face, font_size,
+                                      {at.x, at.y + size.y + (leading - font_size) / 2},
                                       orr_ui_color(tint), line, cut);
         size.y += leading;
         line = cut + strspn(cut, " ");

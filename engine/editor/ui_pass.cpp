@@ -70,8 +70,7 @@ void build_atlas(OrrUi *ui) {
     atlas->GetTexDataAsRGBA32(&pixels, &width, &height);
     orr_renderer_remove_image(ui->renderer, ui->atlas);
     ui->atlas = orr_renderer_add_image(ui->renderer, width, height, pixels);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    atlas->SetTexID(reinterpret_cast<ImTextureID>(uintptr_t{ui->atlas}));
+    atlas->SetTexID(compat::to_texture(ui->atlas));
     atlas->ClearTexData();
     ui->font_scale = ui->input.scale;
 }
@@ -88,7 +87,9 @@ void set_style() {
     style.Colors[ImGuiCol_TextSelectedBg] = ImColor(orr_ui_color(ORR_TINT_ACCENT & ~0x90U));
 }
 
-void give_input(ImGuiIO &io, const OrrUiInput &input) {
+void give_input(OrrUi *ui) {
+    ImGuiIO &io = ImGui::GetIO();
+    const OrrUiInput &input = ui->input;
     io.DisplaySize = {static_cast<float>(input.width), static_cast<float>(input.height)};
     io.DeltaTime = ORR_MAX(input.dt, 1e-6F);
     io.MousePos = input.has_mouse || input.buttons != 0 ? ImVec2(input.mouse[0], input.mouse[1])
@@ -97,11 +98,13 @@ void give_input(ImGuiIO &io, const OrrUiInput &input) {
     io.MouseDoubleClickMaxDist = 4 * input.scale;
     for (int button = 0; button < ORR_BUTTON_COUNT; button++)
         io.MouseDown[button] = (input.buttons >> button & 1) != 0;
-    io.KeyCtrl = input.ctrl;
-    io.KeyShift = input.shift;
-    io.KeyAlt = input.alt;
-    for (int key = 0; key < ORR_KEY_COUNT; key++)
-        io.KeysDown[key] = key == input.key;
+    compat::set_modifiers(io, input.ctrl, input.shift, input.alt);
+    ui->text_key = ImGuiKey_COUNT;
+    for (const auto &key : text_keys) {
+        compat::set_key(io, key.theirs, key.ours == input.key);
+        if (key.ours == input.key)
+            ui->text_key = key.theirs;
+    }
     if (input.typed != nullptr)
         io.AddInputCharactersUTF8(input.typed);
 }
@@ -127,11 +130,10 @@ void append(ImVector<Ours> &to, const ImVector<Theirs> &from) {
 void gather(OrrUi *ui, const ImDrawList &list) {
     for (const ImDrawCmd &command : list.CmdBuffer) {
         const ImVec4 &clip = command.ClipRect;
-        ui->runs.push_back(
-            {static_cast<OrrScreenImage>(reinterpret_cast<uintptr_t>(command.TextureId)),
-             static_cast<int>(clip.x), static_cast<int>(clip.y), static_cast<int>(clip.z),
-             static_cast<int>(clip.w), ui->indices.Size + command.IdxOffset, command.ElemCount,
-             ui->vertices.Size + command.VtxOffset});
+        ui->runs.push_back({compat::from_texture(command.GetTexID()), static_cast<int>(clip.x),
+                            static_cast<int>(clip.y), static_cast<int>(clip.z),
+                            static_cast<int>(clip.w), ui->indices.Size + command.IdxOffset,
+                            command.ElemCount, ui->vertices.Size + command.VtxOffset});
     }
     append(ui->vertices, list.VtxBuffer);
     append(ui->indices, list.IdxBuffer);
@@ -152,14 +154,11 @@ OrrUi *orr_ui_create(const OrrUiDesc *desc, OrrError *err) {
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.MouseDoubleClickTime = 0.4F;
-    for (const auto &key : text_keys)
-        io.KeyMap[key.theirs] = key.ours;
-    if (desc->paste != nullptr) {
-        io.GetClipboardTextFn = desc->paste;
-        io.SetClipboardTextFn = desc->copy;
-        io.ClipboardUserData = desc->user;
-    }
+    ui->clipboard = {desc->paste, desc->copy, desc->user};
+    if (desc->paste != nullptr)
+        compat::set_clipboard(&ui->clipboard);
     set_style();
+    compat::keep_old_defaults(io, ImGui::GetStyle());
     return ui;
 }
 
@@ -185,7 +184,7 @@ void orr_ui_begin(OrrUi *ui, const OrrUiInput *input) {
     ui->is_on_top = false;
     if (ui->font_scale != input->scale)
         build_atlas(ui);
-    give_input(ImGui::GetIO(), *input);
+    give_input(ui);
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
@@ -215,7 +214,7 @@ bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrTint backgroun
     ui->vertices.resize(0);
     ui->indices.resize(0);
     ui->runs.resize(0);
-    for (int i = 0; i < data->CmdListsCount; i++)
+    for (int i = 0; i < compat::draw_list_count(*data); i++)
         gather(ui, *data->CmdLists[i]);
     ImVec4 color = ImColor(orr_ui_color(background));
     OrrScreenDesc desc = {ui->input.width,

@@ -6,13 +6,15 @@ extern "C" {
 #include "platform/files.h"
 }
 
-#include <imgui.h>
-#include <imgui_internal.h>
+#include "editor/ui_compat.h"
 
 struct OrrUi {
     OrrRenderer *renderer;
     ImGuiContext *context;
     OrrUiInput input;
+    ImGuiKey
+        text_key; /* `input.key` for ImGui, or ImGuiKey_COUNT if text boxes have no use for it. */
+    compat::Clipboard clipboard;
     OrrBytes font_files[ORR_FONT_COUNT];
     ImFont *fonts[ORR_FONT_COUNT];
     float font_scale; /* What the atlas was made for. */

@@ -6,6 +6,11 @@ namespace {
 const float dwell_seconds = 0.45F;
 const float color_bar = 18, color_gap = 8;
 
+int put_cursor_at_end(ImGuiInputTextCallbackData *box) {
+    box->CursorPos = box->SelectionStart = box->SelectionEnd = box->BufTextLen;
+    return 0;
+}
+
 } // namespace
 
 const OrrUiInput *orr_ui_input(const OrrUi *ui) {
@@ -70,27 +75,26 @@ OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, 
     ImGuiContext &context = *ui->context;
     ImRect pixels = orr_ui_pixels(ui, rect);
     ImGui::PushOverrideID(id);
-    ImGui::PushFont(ui->fonts[font]);
+    compat::push_font(ui->fonts[font]);
     float margin = floorf((pixels.GetHeight() - ImGui::GetFontSize()) / 2);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {roundf(6 * ui->input.scale), margin});
     ImGuiID box = ImGui::GetID("##text");
     if (focus != ORR_FOCUS_LEAVE) {
         ImGui::ClearActiveID();
-        context.NavActivateInputId = box;
-        if (ui->input.key == ORR_KEY_ENTER) /* It led here, so it is no longer a fresh press. */
-            context.IO.KeysDownDuration[ORR_KEY_ENTER] = 1e-6F;
+        compat::activate_text_box(context, box);
     }
+    if (context.ActiveId == box && ui->text_key != ImGuiKey_COUNT)
+        compat::route_shortcut(ui->text_key, box);
+    compat::forget_deactivated_text(context);
     ImGui::SetCursorScreenPos(pixels.Min);
     ImGui::SetNextItemWidth(pixels.GetWidth());
-    bool is_entered = ImGui::InputText(
-        "##text", text, capacity,
-        ImGuiInputTextFlags_EnterReturnsTrue |
-            (focus == ORR_FOCUS_SELECT_ALL ? ImGuiInputTextFlags_AutoSelectAll : 0));
-    if (focus == ORR_FOCUS_AT_END && context.ActiveId == box) {
-        context.InputTextState.Stb.cursor = context.InputTextState.CurLenW;
-        context.InputTextState.ClearSelection();
-    }
-    context.NavActivateInputId = 0;
+    ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue;
+    if (focus == ORR_FOCUS_SELECT_ALL)
+        flags |= ImGuiInputTextFlags_AutoSelectAll;
+    if (focus == ORR_FOCUS_AT_END)
+        flags |= ImGuiInputTextFlags_CallbackAlways;
+    bool is_entered = ImGui::InputText("##text", text, capacity, flags, put_cursor_at_end);
+    compat::activate_text_box(context, 0);
     ImGui::PopStyleVar();
     ImGui::PopFont();
     ImGui::PopID();
