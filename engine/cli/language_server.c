@@ -28,18 +28,24 @@ static bool write_copies(const char *workspace, const OrrAsset *const *sources, 
 
 static json_t *run_server(const char *program, const char *folder, const char *workspace,
                           OrrError *err) {
+    /* A version that lacks --check_out_path writes check.json beside its log. */
     const char *const places[][2] = {
-        {"check_out_path", "findings.json"}, {"logpath", "log"}, {"metapath", "meta"}};
+        {"check_out_path", "check.json"}, {"logpath", "."}, {"metapath", "meta"}};
     OrrText args[1 + ORR_COUNT(places)] = {0};
     orr_text_printf(&args[0], "--check=%s", workspace);
     for (size_t i = 0; i < ORR_COUNT(places); i++)
         orr_text_printf(&args[i + 1], "--%s=%s/%s", places[i][0], folder, places[i][1]);
     const char *argv[] = {program,      args[0].data, "--checklevel=Warning", "--locale=en-us",
                           args[1].data, args[2].data, args[3].data,           NULL};
-    json_t *findings = NULL;
-    if (orr_program_run(argv, TIME_LIMIT_S, err) &&
-        !(findings = json_load_file(strchr(args[1].data, '=') + 1, 0, NULL)))
-        orr_error_set(err, ORR_ERROR_SYSTEM, "'%s' gave no answer", program);
+    const char *answer = strchr(args[1].data, '=') + 1;
+    /* Later versions exit with 1 if they have findings. Earlier ones write no file if they have
+     * none. */
+    bool has_passed = orr_program_run(argv, TIME_LIMIT_S, err);
+    json_t *findings = has_passed && orr_file_kind(answer) == ORR_FILE_MISSING
+                           ? json_object()
+                           : json_load_file(answer, 0, NULL);
+    if (has_passed && !findings)
+        orr_error_set(err, ORR_ERROR_SYSTEM, "'%s' gave an answer that is not JSON", program);
     for (size_t i = 0; i < ORR_COUNT(args); i++)
         orr_text_free(&args[i]);
     return findings;

@@ -1,9 +1,13 @@
 #include "platform/process.h"
 #include "platform/clock.h"
+#include "platform/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <glob.h>
+#include <math.h>
+#include <poll.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -46,24 +50,85 @@ static bool start(const char *const *argv, const int streams[3], pid_t *child, O
            ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(cause));
 }
 
-bool orr_program_run(const char *const *argv, double seconds, OrrError *err) {
-    pid_t child;
-    if (!start(argv, (const int[]){-1, -1, -1}, &child, err))
-        return false;
-    for (double deadline = orr_clock_now() + seconds; waitpid(child, NULL, WNOHANG) == 0;) {
-        if (orr_clock_now() > deadline) {
-            kill(-child, SIGKILL);
-            waitpid(child, NULL, 0);
-            return ORR_FAIL(err, ORR_ERROR_TIMEOUT, "'%s' was stopped after %g s", argv[0],
-                            seconds);
-        }
-        orr_clock_sleep(0.01);
+/* The processor time of one process, from its /proc/ID/stat, or 0 if it is not in `group`. */
+static long long ticks_in_group(const char *path, pid_t group) {
+    enum { FIRST_NUMBER = 4, GROUP = 5, USER_TIME = 14, LAST_TIME = 17 }; /* Fields, in proc(5). */
+    char line[512] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    char *at = fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+    fclose(file);
+    if (!at || strlen(at) < strlen(") R"))
+        return 0;
+    at += strlen(") R");
+    long long ticks = 0;
+    for (int field = FIRST_NUMBER; field <= LAST_TIME; field++) {
+        long long number = strtoll(at, &at, 10);
+        if (field == GROUP && number != group)
+            return 0;
+        ticks += field >= USER_TIME ? number : 0;
     }
-    return true;
+    return ticks;
+}
+
+/* It counts the whole group, since the program may be a script that runs the real one. */
+static double processor_seconds(pid_t group) {
+    glob_t found = {0};
+    long long ticks = 0;
+    glob("/proc/[0-9]*/stat", GLOB_NOSORT, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        ticks += ticks_in_group(found.gl_pathv[i], group);
+    globfree(&found);
+    return (double)ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
+/* Tells a program that hangs from one that is slow, once the user has asked to stop. */
+typedef struct Watchdog {
+    pid_t group;
+    double next_check; /* 0 before the interrupt. */
+    double used;       /* The group's processor time at the last check. */
+    bool has_stalled;
+} Watchdog;
+
+static bool has_stalled(Watchdog *dog) {
+    const double least_work = 0.05; /* Seconds. A program that only waits still wakes at times. */
+    if (!dog->has_stalled && orr_interrupt_is_pending() && orr_clock_now() >= dog->next_check) {
+        double used = processor_seconds(dog->group);
+        dog->has_stalled = dog->next_check > 0 && fabs(used - dog->used) < least_work;
+        dog->used = used;
+        dog->next_check = orr_clock_now() + ORR_STALL_SECONDS;
+    }
+    return dog->has_stalled;
+}
+
+static OrrChildEnd wait_for_end(Watchdog *dog, double seconds) {
+    int status = 0;
+    for (double deadline = orr_clock_now() + seconds; waitpid(dog->group, &status, WNOHANG) == 0;) {
+        if (orr_clock_now() > deadline || has_stalled(dog)) {
+            kill(-dog->group, SIGKILL);
+            waitpid(dog->group, NULL, 0);
+            return ORR_CHILD_KILLED;
+        }
+        orr_clock_sleep(0.005);
+    }
+    return status == 0 ? ORR_CHILD_SUCCEEDED : ORR_CHILD_FAILED;
+}
+
+bool orr_program_run(const char *const *argv, double seconds, OrrError *err) {
+    Watchdog dog = {0};
+    double began = orr_clock_now();
+    if (!start(argv, (const int[]){-1, -1, -1}, &dog.group, err))
+        return false;
+    OrrChildEnd end = wait_for_end(&dog, seconds);
+    if (end == ORR_CHILD_KILLED)
+        return ORR_FAIL(err, ORR_ERROR_TIMEOUT, "'%s' was stopped after %.0f s", argv[0],
+                        orr_clock_now() - began);
+    return end == ORR_CHILD_SUCCEEDED || ORR_FAIL(err, ORR_ERROR_SYSTEM, "'%s' failed", argv[0]);
 }
 
 struct OrrChild {
-    pid_t id;
+    Watchdog dog;
     int input;  /* A socket, since writing to a pipe that is closed would end this process. */
     int errors; /* A file in memory, which can neither fill up nor need a disk that has. */
 };
@@ -76,7 +141,7 @@ OrrChild *orr_child_start(const char *const *argv, OrrError *err) {
         orr_error_set(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(errno));
     } else if (start(argv, (const int[]){ends[1], -1, errors}, &id, err)) {
         child = orr_alloc(1, sizeof *child);
-        *child = (OrrChild){id, ends[0], errors};
+        *child = (OrrChild){{.group = id}, ends[0], errors};
         ends[0] = errors = -1;
     }
     const int unwanted[] = {ends[0], ends[1], errors};
@@ -88,26 +153,27 @@ OrrChild *orr_child_start(const char *const *argv, OrrError *err) {
 
 bool orr_child_write(OrrChild *child, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        ssize_t count = send(child->input, (const char *)data + done, size - done, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
+        ssize_t count =
+            send(child->input, (const char *)data + done, size - done, MSG_NOSIGNAL | MSG_DONTWAIT);
+        if (count < 0 && (errno != EAGAIN || has_stalled(&child->dog)))
             return false;
+        if (count < 0)
+            poll(&(struct pollfd){.fd = child->input, .events = POLLOUT}, 1, 100);
         done += (size_t)ORR_MAX(count, 0);
     }
     return true;
 }
 
-bool orr_child_finish(OrrChild *child, OrrText *words) {
-    int status = 0;
+OrrChildEnd orr_child_finish(OrrChild *child, OrrText *words) {
     char said[4096];
     close(child->input);
-    while (waitpid(child->id, &status, 0) < 0 && errno == EINTR) {
-    }
+    OrrChildEnd end = wait_for_end(&child->dog, INFINITY);
     ssize_t length = pread(child->errors, said, sizeof said, 0);
     if (length > 0)
         orr_text_add(words, said, (size_t)length);
     close(child->errors);
     free(child);
-    return status == 0;
+    return end;
 }
 
 bool orr_temporary_folder_create(OrrPath *out, OrrError *err) {

@@ -6,23 +6,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* What every player takes: even sides, 4:2:0, and colours that say what they are. */
-static const char *const film_options[] = {
-    "-vf",
-    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p",
-    "-colorspace",
-    "bt709",
-    "-color_primaries",
-    "bt709",
-    "-color_trc",
-    "iec61966-2-1",
-    "-crf",
-    "18",
-    "-b:v",
-    "0",
-    NULL};
+enum { TRIAL_SECONDS = 20 };
+
+/* What every player takes: even sides, 4:2:0, and colours that say what they are. ffmpeg takes the
+ * tags from the frames since 7.1, and from the options before that. */
+static const char film_filters[] =
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+static const char *const film_options[] = {"-vf",        film_filters,       "-colorspace",
+                                           "bt709",      "-color_primaries", "bt709",
+                                           "-color_trc", "iec61966-2-1",     NULL};
 static const char *const gif_options[] = {
     "-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:diff_mode=rectangle", NULL};
+
+/* An encoder, and its own way to ask for a constant, high quality. Lists have the best first. */
+typedef struct Codec {
+    const char *name, *options[5];
+} Codec;
+
+static const Codec mpeg_codecs[] = {{"libx264", {"-crf", "18"}},
+                                    {"libopenh264", {"-qmin", "16", "-qmax", "16"}},
+                                    {"mpeg4", {"-q:v", "2"}},
+                                    {0}};
+static const Codec webm_codecs[] = {{"libvpx-vp9", {"-crf", "18", "-b:v", "0"}},
+                                    {"libsvtav1", {"-crf", "18"}},
+                                    {"libaom-av1", {"-crf", "18", "-b:v", "0"}},
+                                    {"libvpx", {"-crf", "6", "-b:v", "1G"}},
+                                    {0}};
+
+/* A command line, which always ends with NULL. */
+typedef struct Command {
+    const char *argv[48];
+    size_t count;
+} Command;
 
 struct OrrVideo {
     const char *name; /* As the user gave it. */
@@ -80,51 +96,75 @@ OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *e
     return NULL;
 }
 
+static void add_words(Command *command, const char *const *words) {
+    while (*words)
+        command->argv[command->count++] = *words++;
+}
+
+static void add_codec(Command *command, const Codec *codec) {
+    add_words(command, film_options);
+    add_words(command, (const char *[]){"-c:v", codec->name, NULL});
+    add_words(command, codec->options);
+}
+
+/* Encodes one frame with each in turn, since ffmpeg may list an encoder whose library is a stub, or
+ * that refuses this size. If none works, the first is left to fail in ffmpeg's own words. */
+static const Codec *choose_codec(const OrrVideo *video, const Command *start) {
+    const Codec *best = orr_ends_with_any_case(video->name, ".webm") ? webm_codecs : mpeg_codecs;
+    OrrError err = {0};
+    for (const Codec *codec = best; codec->name && err.code != ORR_ERROR_TIMEOUT; codec++) {
+        Command trial = *start;
+        add_words(&trial, (const char *[]){"-i", "/dev/zero", "-frames:v", "1", NULL});
+        add_codec(&trial, codec);
+        add_words(&trial, (const char *[]){"-f", "null", "/dev/null", NULL});
+        if (!orr_program_run(trial.argv, TRIAL_SECONDS, &err))
+            continue;
+        if (codec != best)
+            orr_log(&(OrrLog){0}, ORR_LOG_WARNING,
+                    "orrery: warning: this ffmpeg cannot use %s, so '%s' is encoded with %s",
+                    best->name, video->name, codec->name);
+        return codec;
+    }
+    return best;
+}
+
 static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err) {
     char size[32], rate[32];
     snprintf(size, sizeof size, "%ux%u", frame->width, frame->height);
     snprintf(rate, sizeof rate, "%.9g", video->rate);
-    const char *argv[40] = {video->ffmpeg.text,
-                            "-loglevel",
-                            "error",
-                            "-xerror",
-                            "-y",
-                            "-f",
-                            "rawvideo",
-                            "-pixel_format",
-                            "rgb24",
-                            "-video_size",
-                            size,
-                            "-framerate",
-                            rate,
-                            "-i",
-                            "pipe:0"};
-    const char **end = argv;
-    while (*end)
-        end++;
+    Command command = {0};
+    add_words(&command, (const char *[]){video->ffmpeg.text, "-loglevel", "error", "-xerror", "-y",
+                                         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size",
+                                         size, "-framerate", rate, NULL});
     bool is_gif = orr_ends_with_any_case(video->name, ".gif");
-    for (const char *const *option = is_gif ? gif_options : film_options; *option; option++)
-        *end++ = *option;
-    if (is_gif && video->rate > 50) { /* Browsers slow down any that is faster. */
-        *end++ = "-r";
-        *end++ = "50";
-    }
-    *end = video->partial.text;
+    const Codec *codec = is_gif ? NULL : choose_codec(video, &command);
+    add_words(&command, (const char *[]){"-i", "pipe:0", NULL});
+    if (is_gif)
+        add_words(&command, gif_options);
+    else
+        add_codec(&command, codec);
+    if (is_gif && video->rate > 50) /* Browsers slow down any that is faster. */
+        add_words(&command, (const char *[]){"-r", "50", NULL});
+    add_words(&command, (const char *[]){video->partial.text, NULL});
     video->pixels = orr_alloc((size_t)frame->width * frame->height, 3);
-    return (video->encoder = orr_child_start(argv, err));
+    return (video->encoder = orr_child_start(command.argv, err));
 }
 
 /* Some versions of ffmpeg report an error in writing, and still exit with 0. */
 static bool end_encoder(OrrVideo *video, bool took_all, OrrError *err) {
     OrrText words = {0};
-    bool ok = orr_child_finish(video->encoder, &words) && took_all;
+    OrrChildEnd end = orr_child_finish(video->encoder, &words);
+    bool ok = end == ORR_CHILD_SUCCEEDED && took_all;
     video->encoder = NULL;
     const char *said = orr_text_string(&words);
     ok = ok && !strstr(said, "Error writing") && !strstr(said, "Error closing");
     if (ok && said[0])
         orr_log(&(OrrLog){0}, ORR_LOG_WARNING, "orrery: warning: ffmpeg says: %.*s",
                 (int)strcspn(said, "\r\n"), said);
-    if (!ok && strstr(said, "No space left on device"))
+    if (end == ORR_CHILD_KILLED)
+        orr_error_set(err, ORR_ERROR_TIMEOUT, "cannot write '%s': ffmpeg hung, and was stopped",
+                      video->name);
+    else if (!ok && strstr(said, "No space left on device"))
         orr_error_set(err, ORR_ERROR_SYSTEM,
                       "cannot write '%s': the disk is full (No space left on device)", video->name);
     else if (!ok)

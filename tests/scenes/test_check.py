@@ -159,3 +159,25 @@ def test_what_does_not_compile_is_one_fault(check, lua, message):
 
 def test_a_missing_scene_fails(scene):
     scene.command("check", "nothing.lua", error="cannot open the scene")
+
+
+def check_with_server(scene, script, **expect):
+    """Checks a clean scene with a shell script in place of lua-language-server."""
+    scene.write("main.lua", "local x = 1")
+    scene.write("bin/lua-language-server", f"#!/bin/sh\n{script}\n").chmod(0o755)
+    scene.env["PATH"] = str(scene.folder / "bin")
+    scene.command("check", "main.lua", **expect)
+
+
+def test_a_language_server_that_writes_no_file_for_clean_code_has_found_nothing(scene):
+    check_with_server(scene, "echo 'Diagnosis completed, no problems found'")
+
+
+def test_a_language_server_with_no_check_out_path_is_read_beside_its_log(scene):
+    check_with_server(scene, r"""
+        for option; do
+          case $option in --check=*) from=${option#*=} ;; --logpath=*) to=${option#*=} ;; esac
+        done
+        echo "{\"file://$from/copies/0/main.lua\": [{\"code\": \"odd\", \"message\": \"Odd.\",
+               \"range\": {\"start\": {\"line\": 0}}}]}" >"$to/check.json"
+    """, error=r"main\.lua:1: Odd\. \(lua-language-server: odd\)")

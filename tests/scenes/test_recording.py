@@ -12,6 +12,7 @@ import pytest
 
 from harness import DEADLINE_S, PROGRAM, ROOT, read_png
 from network import join, serve
+from ui.desktop import wait_until
 
 # Frame n is a flat grey of 20 n.
 COUNTER = """
@@ -111,6 +112,64 @@ def test_a_video_keeps_its_colours_and_is_shown_over_black(scene):
     assert decode(scene.folder / "a.mp4")[1][0, 9, 9] == pytest.approx([204, 102, 0], abs=4)
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.mov", "a.mkv", "a.webm"])
+def test_a_video_says_what_its_colours_are(scene, name):
+    record(scene, name, frames=1)
+    stream = decode(scene.folder / name)[0]
+    assert [stream.get(f"color_{tag}") for tag in ("space", "primaries", "transfer", "range")] == [
+        "bt709", "bt709", "iec61966-2-1", "tv"]
+
+
+def wrap_ffmpeg(scene, script):
+    """Puts a shell script in ffmpeg's place. The real one is $real."""
+    scene.write("bin/ffmpeg", f"#!/bin/sh\nreal={shutil.which('ffmpeg')}\n{script}\n").chmod(0o755)
+    scene.env["PATH"] = f"{scene.folder}/bin:{scene.env['PATH']}"
+
+
+@pytest.mark.parametrize("name, lacking, codec", [
+    ("a.mp4", "libx264|libopenh264", "mpeg4"), ("a.mkv", "libx264|libopenh264", "mpeg4"),
+    ("a.webm", "libvpx-vp9|libsvtav1|libaom-av1", "vp8")])
+def test_an_ffmpeg_that_lacks_the_usual_encoder_makes_a_sharp_film_and_says_so(
+        scene, name, lacking, codec):
+    noise = """
+        Environment.skybox = false
+        function Update()
+          for i = 1, 300 do DrawText(math.random(999), math.random(320), math.random(180)) end
+        end
+    """
+    wrap_ffmpeg(scene, f'for word; do case $word in {lacking}) exit 1; esac; done; exec $real "$@"')
+    film = {"lua": noise, "frames": 30, "size": "320x180"}
+    record(scene, "frames", **film)
+    record(scene, name, **film, error=f"warning: this ffmpeg cannot use {lacking.split('|')[0]}, ")
+    stream, frames = decode(scene.folder / name)
+    assert stream["codec_name"] == codec
+    error = frames[-1] - read_png(scene.folder / "frames/000030.png")[..., :3]
+    assert 10 * np.log10(255 ** 2 / np.mean(error ** 2)) > 35  # PSNR, in decibels.
+
+
+# It hangs in the trial of its encoder, while it is fed, or at the end.
+@pytest.mark.parametrize("name, hang", [("a.mp4", ""), ("a.gif", ""), ("a.gif", "cat >/dev/null")])
+def test_one_interrupt_ends_a_run_whose_ffmpeg_hangs(scene, name, hang):
+    wrap_ffmpeg(scene, f"echo $$ >>pids\n{hang}\nexec sleep 1000")
+    video = scene.write(f"out/{name}", b"old")
+    live = scene.start("", args=["--headless", "--size", "640x360", "--msaa", 0, "--record", video])
+    wait_until((scene.folder / "pids").exists, "ffmpeg starts")
+    live.process.send_signal(signal.SIGINT)
+    assert "ffmpeg hung, and was stopped" in live.finish(1).stderr
+    assert files_in(video.parent) == {name: b"old"}
+    for pid in (scene.folder / "pids").read_text().split():
+        assert not os.path.exists(f"/proc/{pid}")
+
+
+def test_an_interrupt_waits_for_an_ffmpeg_that_is_slow(scene):
+    wrap_ffmpeg(scene, '$real "$@"; timeout --foreground 7 sha256sum /dev/zero; exit 0')
+    live = scene.start("function Update() print(GetFrame()) end",
+                       args=["--headless", "--size", "32x18", "--record", "a.gif", "--dt", 0.02])
+    live.wait_for("^3$")
+    live.process.send_signal(signal.SIGINT)
+    assert len(live.finish(0).lines) == len(decode(scene.folder / "a.gif")[1])
+
+
 def test_without_ffmpeg_it_says_so_before_running_anything(scene):
     scene.env["PATH"] = "/nowhere"
     result = record(scene, "a.mp4", lua="print('ran')", error="needs ffmpeg.*\n.*apt install",
@@ -129,9 +188,7 @@ def test_a_failing_ffmpeg_is_quoted_and_leaves_the_old_video(scene, size):
 
 
 def test_a_warning_from_ffmpeg_is_passed_on_and_the_video_is_kept_as_private_as_the_old(scene):
-    wrapper = f'#!/bin/sh\necho "no version information" >&2\nexec {shutil.which("ffmpeg")} "$@"\n'
-    scene.write("bin/ffmpeg", wrapper).chmod(0o755)
-    scene.env["PATH"] = str(scene.folder / "bin")
+    wrap_ffmpeg(scene, 'echo "no version information" >&2; exec $real "$@"')
     (video := scene.write("a.mp4", b"old")).chmod(0o600)
     scene.write("a.mp4.partial1.mp4", b"another run's")
     record(scene, "a.mp4", error="warning: ffmpeg says: no version information")
