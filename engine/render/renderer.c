@@ -183,8 +183,8 @@ void orr_renderer_finish(OrrRenderer *renderer) {
     renderer->device.gl.Finish();
 }
 
-void orr_renderer_present(OrrRenderer *renderer) {
-    orr_target_present(&renderer->device, &renderer->target);
+void orr_renderer_present(OrrRenderer *renderer, int window_width, int window_height) {
+    orr_target_present(&renderer->device, &renderer->target, window_width, window_height);
 }
 
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err) {
@@ -213,8 +213,8 @@ bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, 
                                 &renderer->target, desc, err);
 }
 
-void orr_renderer_present_screen(OrrRenderer *renderer) {
-    orr_target_present(&renderer->device, &renderer->screen.target);
+void orr_renderer_present_screen(OrrRenderer *renderer, int window_width, int window_height) {
+    orr_target_present(&renderer->device, &renderer->screen.target, window_width, window_height);
 }
 
 bool orr_renderer_read_screen(OrrRenderer *renderer, OrrImage *out, OrrError *err) {

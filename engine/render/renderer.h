@@ -43,8 +43,8 @@ void orr_renderer_destroy(OrrRenderer *renderer);
 bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err);
 /* Waits until the last picture is complete. */
 void orr_renderer_finish(OrrRenderer *renderer);
-/* Copies the last picture, over black, to the window's back buffer, which is of its size. */
-void orr_renderer_present(OrrRenderer *renderer);
+/* Copies the last picture, over black, to the top left of the window's back buffer. */
+void orr_renderer_present(OrrRenderer *renderer, int window_width, int window_height);
 /* The last picture, with straight alpha. The caller frees it. */
 bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
 

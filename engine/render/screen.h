@@ -42,5 +42,5 @@ typedef struct OrrScreenDesc {
 
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err);
 /* As orr_renderer_present and orr_renderer_read. */
-void orr_renderer_present_screen(OrrRenderer *renderer);
+void orr_renderer_present_screen(OrrRenderer *renderer, int window_width, int window_height);
 bool orr_renderer_read_screen(OrrRenderer *renderer, struct OrrImage *out, OrrError *err);

@@ -80,22 +80,30 @@ bool orr_target_begin(OrrDevice *device, OrrTarget *target, const OrrPicture *pi
     return true;
 }
 
-static void copy(const GladGLContext *gl, const OrrTarget *target, GLuint from, GLuint to) {
+static void copy(const GladGLContext *gl, const OrrTarget *target, GLuint from, GLuint to,
+                 int top) {
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, from);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    gl->BlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height,
-                        GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    gl->BlitFramebuffer(0, 0, target->width, target->height, 0, top - target->height, target->width,
+                        top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
 }
 
 void orr_target_resolve(OrrDevice *device, OrrTarget *target) {
     if (target->samples)
-        copy(&device->gl, target, target->multisampled_framebuffer, target->framebuffer);
+        copy(&device->gl, target, target->multisampled_framebuffer, target->framebuffer,
+             target->height);
 }
 
-void orr_target_present(OrrDevice *device, const OrrTarget *target) {
-    device->gl.Disable(GL_FRAMEBUFFER_SRGB);
-    if (target->framebuffer)
-        copy(&device->gl, target, target->framebuffer, 0); /* Premultiplied is over black. */
+void orr_target_present(OrrDevice *device, const OrrTarget *target, int window_width,
+                        int window_height) {
+    const GladGLContext *gl = &device->gl;
+    gl->Disable(GL_FRAMEBUFFER_SRGB);
+    if (window_width > target->width || window_height > target->height) {
+        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+        gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 0, 1});
+    }
+    if (target->framebuffer) /* Premultiplied is over black. */
+        copy(gl, target, target->framebuffer, 0, window_height);
 }
 
 static void straighten(const OrrTarget *target, uint8_t pixel[4]) {

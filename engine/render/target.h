@@ -17,6 +17,7 @@ bool orr_target_begin(OrrDevice *device, OrrTarget *target, const OrrPicture *pi
                       const float background[4], OrrError *err);
 /* Averages the samples. What is drawn afterwards goes straight to the picture. */
 void orr_target_resolve(OrrDevice *device, OrrTarget *target);
-void orr_target_present(OrrDevice *device, const OrrTarget *target);
+void orr_target_present(OrrDevice *device, const OrrTarget *target, int window_width,
+                        int window_height);
 bool orr_target_read(OrrDevice *device, const OrrTarget *target, OrrImage *out, OrrError *err);
 void orr_target_free(OrrDevice *device, OrrTarget *target);

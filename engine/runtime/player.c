@@ -24,6 +24,8 @@ typedef struct Player {
     const OrrPlayerDesc *desc;
     OrrStats *stats;
     OrrWindowEvents events;
+    int window_width,
+        window_height; /* The picture of a batch keeps its size, whatever these are. */
     OrrPlayback playback;
     OrrControls controls;
     OrrGuide guide;
@@ -58,6 +60,10 @@ static void poll_window(Player *player) {
     OrrWindowEvents *events = &player->events;
     orr_window_poll(engine->surface, events);
     if ((player->is_visible = events->width > 0 && events->height > 0)) {
+        player->window_width = events->width;
+        player->window_height = events->height;
+        if (player->desc->frames >= 0)
+            orr_window_asked_size(engine->surface, &events->width, &events->height);
         engine->width = events->width;
         engine->height = events->height;
         engine->scale = events->scale;
@@ -101,7 +107,8 @@ static bool show(const Player *player, OrrError *err) {
     if (!is_drawn)
         return false;
     if (player->desc->has_window) {
-        (is_editing(player) ? orr_renderer_present_screen : orr_renderer_present)(engine->renderer);
+        (is_editing(player) ? orr_renderer_present_screen : orr_renderer_present)(
+            engine->renderer, player->window_width, player->window_height);
         orr_window_swap(engine->surface);
     }
     if (!player->desc->has_window || player->desc->frames >= 0)
@@ -289,7 +296,7 @@ static bool load(Player *player, OrrError *err) {
         poll_window(player);
         orr_loading_build(engine);
         if (player->is_visible && (ok = orr_engine_draw_with_notices(engine, err))) {
-            orr_renderer_present(engine->renderer);
+            orr_renderer_present(engine->renderer, player->window_width, player->window_height);
             orr_window_swap(engine->surface);
         }
         shown = orr_clock_now();

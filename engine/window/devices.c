@@ -1,4 +1,5 @@
 #include "window/devices.h"
+#include "window/native.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -63,6 +64,25 @@ static OrrKey key_of_code(int code) {
     return NO_KEY;
 }
 
+/* GLFW names a key that prints nothing by its place, though the keymap may have made it another,
+ * as ctrl:nocaps does. X11 can be asked. */
+static int code_in_keymap(int code, int scancode) {
+    static const struct {
+        unsigned long keysym;
+        int code;
+    } keys[] = {{0xFF08, GLFW_KEY_BACKSPACE},    {0xFF1B, GLFW_KEY_ESCAPE},
+                {0xFFE1, GLFW_KEY_LEFT_SHIFT},   {0xFFE2, GLFW_KEY_RIGHT_SHIFT},
+                {0xFFE3, GLFW_KEY_LEFT_CONTROL}, {0xFFE4, GLFW_KEY_RIGHT_CONTROL},
+                {0xFFE5, GLFW_KEY_CAPS_LOCK},    {0xFFE9, GLFW_KEY_LEFT_ALT},
+                {0xFFEA, GLFW_KEY_RIGHT_ALT},    {0xFFEB, GLFW_KEY_LEFT_SUPER},
+                {0xFFEC, GLFW_KEY_RIGHT_SUPER}};
+    unsigned long keysym = orr_x11_keysym(scancode);
+    for (size_t i = 0; i < ORR_COUNT(keys); i++)
+        if (keys[i].keysym == keysym)
+            return keys[i].code;
+    return code;
+}
+
 /* A key means what the user's layout prints on it. Digits, which need Shift on some layouts, and
  * keys that print something with no name here (a Cyrillic letter) mean what they do in the US. */
 static OrrKey key_in_layout(int code) {
@@ -83,8 +103,7 @@ static void strike_key(OrrDevices *devices, OrrKey key) {
     note_change(devices, ORR_EVENT_KEY, key, true);
 }
 
-static void press_key(OrrDevices *devices, int code) {
-    OrrKey key = key_in_layout(code);
+static void press_key(OrrDevices *devices, int code, OrrKey key) {
     if (key == NO_KEY)
         return;
     devices->held[code] = (uint8_t)(key + 1);
@@ -104,24 +123,82 @@ static void release_key(OrrDevices *devices, int code) {
     }
 }
 
-static void on_key(GLFWwindow *window, int code, ORR_UNUSED int scancode, int action,
-                   ORR_UNUSED int modifiers) {
+static bool is_modifier(OrrKey key) {
+    return key == ORR_KEY_SHIFT || key == ORR_KEY_CTRL || key == ORR_KEY_ALT;
+}
+
+/* The key that was pressed last has turned it on, unless that has another use. */
+static void turn_on_modifier(OrrDevices *devices, OrrKey modifier, int spare_code) {
+    int code = devices->last_pressed;
+    if (!code || (devices->held[code] && !is_modifier((OrrKey)(devices->held[code] - 1)))) {
+        press_key(devices, spare_code, modifier);
+        return;
+    }
+    if (devices->held[code])
+        release_key(devices, code);
+    press_key(devices, code, modifier);
+    devices->remapped[code] = devices->held[code];
+    devices->last_pressed = 0;
+}
+
+/* The right Alt key stays Alt where it is AltGr, which is not among GLFW's modifiers. */
+static void turn_off_modifier(OrrDevices *devices, OrrKey modifier) {
+    for (int code = 0; code < ORR_KEY_CODE_COUNT; code++) {
+        if (devices->held[code] == modifier + 1 && code != GLFW_KEY_RIGHT_ALT) {
+            release_key(devices, code);
+            devices->remapped[code] = 0;
+        }
+    }
+}
+
+/* Each key and button event has the modifiers that were on just before it. They overrule the keys
+ * that seem to be held, which cannot show a sticky key, or on Wayland a remapped one. */
+static void follow_modifiers(OrrDevices *devices, int modifiers) {
+    static const struct {
+        int bit;
+        OrrKey key;
+    } all[ORR_MODIFIER_COUNT] = {{GLFW_MOD_SHIFT, ORR_KEY_SHIFT},
+                                 {GLFW_MOD_CONTROL, ORR_KEY_CTRL},
+                                 {GLFW_MOD_ALT, ORR_KEY_ALT}};
+    for (int i = 0; i < ORR_MODIFIER_COUNT; i++)
+        if (!(modifiers & all[i].bit) && orr_keys_have(devices->input.down, all[i].key))
+            turn_off_modifier(devices, all[i].key);
+    for (int i = 0; i < ORR_MODIFIER_COUNT; i++)
+        if ((modifiers & all[i].bit) && !orr_keys_have(devices->input.down, all[i].key))
+            turn_on_modifier(devices, all[i].key, GLFW_KEY_LAST + 1 + i);
+}
+
+/* No event will say when a modifier with no key goes off, so it ends with what it modified. */
+static void release_spare_codes(OrrDevices *devices) {
+    for (int code = GLFW_KEY_LAST + 1; code < ORR_KEY_CODE_COUNT; code++)
+        if (devices->held[code])
+            release_key(devices, code);
+}
+
+static void on_key(GLFWwindow *window, int code, int scancode, int action, int modifiers) {
     OrrDevices *devices = glfwGetWindowUserPointer(window);
-    if (code < 0 || code > GLFW_KEY_LAST)
+    follow_modifiers(devices, modifiers);
+    bool is_known = code > 0 && code <= GLFW_KEY_LAST;
+    devices->last_pressed = is_known && action == GLFW_PRESS ? code : 0;
+    if (!is_known)
         return;
     if (action == GLFW_PRESS)
-        press_key(devices, code);
+        press_key(devices, code,
+                  devices->remapped[code] ? (OrrKey)(devices->remapped[code] - 1)
+                                          : key_in_layout(code_in_keymap(code, scancode)));
     else if (devices->held[code] && action == GLFW_REPEAT)
         strike_key(devices, (OrrKey)(devices->held[code] - 1));
     else if (devices->held[code])
         release_key(devices, code);
+    if (action == GLFW_RELEASE)
+        release_spare_codes(devices);
 }
 
 static void on_character(GLFWwindow *window, unsigned code_point) {
     note_change(glfwGetWindowUserPointer(window), ORR_EVENT_CHARACTER, code_point, true);
 }
 
-static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int modifiers) {
+static void on_button(GLFWwindow *window, int code, int action, int modifiers) {
     _Static_assert(GLFW_MOUSE_BUTTON_RIGHT == ORR_BUTTON_RIGHT &&
                        GLFW_MOUSE_BUTTON_MIDDLE == ORR_BUTTON_MIDDLE,
                    "buttons are numbered as in GLFW");
@@ -130,6 +207,7 @@ static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int m
     if (code >= ORR_BUTTON_COUNT)
         return;
     uint8_t bit = (uint8_t)(1U << code);
+    follow_modifiers(devices, modifiers);
     note_change(devices, ORR_EVENT_BUTTON, (uint32_t)code, action == GLFW_PRESS);
     if (action == GLFW_PRESS) {
         input->buttons_down |= bit;
@@ -139,6 +217,7 @@ static void on_button(GLFWwindow *window, int code, int action, ORR_UNUSED int m
         input->buttons_clicked |= input->buttons_down & bit & ~devices->buttons_dragging;
         input->buttons_down &= (uint8_t)~bit;
         devices->buttons_dragging &= (uint8_t)~bit;
+        release_spare_codes(devices);
     }
 }
 

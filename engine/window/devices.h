@@ -6,13 +6,20 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+/* Codes after GLFW's own: one for each modifier, for when it is on and no key is known to hold it.
+ */
+enum { ORR_MODIFIER_COUNT = 3, ORR_KEY_CODE_COUNT = GLFW_KEY_LAST + 1 + ORR_MODIFIER_COUNT };
+
 typedef struct OrrDevices {
     OrrInput input;
     OrrKeySet repeated;
     ORR_ARRAY(OrrDeviceEvent) ordered;
     ORR_ARRAY(char *) dropped;
     /* By GLFW key: 1 + the OrrKey that it meant when it went down, or 0. Two may mean the same. */
-    uint8_t held[GLFW_KEY_LAST + 1];
+    uint8_t held[ORR_KEY_CODE_COUNT];
+    /* By GLFW key: 1 + the modifier that it has been seen to be remapped to, or 0. */
+    uint8_t remapped[ORR_KEY_CODE_COUNT];
+    int last_pressed; /* The GLFW key of the last key event if that was a press, or 0. */
     float pressed_at[ORR_BUTTON_COUNT][2];
     uint8_t buttons_dragging;
     float pixels_per_unit[2]; /* GLFW reports the mouse in the window system's units. */

@@ -3,16 +3,24 @@
 #include "core/text.h"
 #include "window/devices.h"
 #include "window/headless.h"
+#include "window/native.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define UNSAVED_MARK "* "
 
+/* GLFW 3.3 refuses this hint harmlessly, and a program built with it may run with 3.4. */
+#ifndef GLFW_WAYLAND_APP_ID
+#define GLFW_WAYLAND_APP_ID 0x00026001
+#endif
+
 /* Has either a window or a headless context. */
 struct OrrSurface {
     GLFWwindow *window;
     OrrDevices devices;
+    OrrFrameCallback *frame_callback; /* In place of vsync on Wayland, or NULL. */
+    int asked_width, asked_height;
     OrrHeadless *headless;
     OrrText marked_title; /* UNSAVED_MARK, then the title. */
     bool is_marked;
@@ -66,6 +74,7 @@ static GLFWwindow *create_window(const OrrWindowDesc *desc, OrrError *err) {
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "orrery");
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "orrery");
     GLFWwindow *window = glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
     if (!window)
         orr_error_set(err, ORR_ERROR_SYSTEM,
@@ -87,10 +96,14 @@ OrrSurface *orr_surface_open_window(const OrrWindowDesc *desc, OrrError *err) {
         return NULL;
     OrrSurface *surface = orr_alloc(1, sizeof *surface);
     surface->window = window;
+    surface->asked_width = desc->width;
+    surface->asked_height = desc->height;
     orr_text_printf(&surface->marked_title, UNSAVED_MARK "%s", desc->title);
     orr_devices_attach(&surface->devices, window);
     glfwMakeContextCurrent(window);
-    glfwSwapInterval(desc->vsync ? 1 : 0);
+    if (desc->vsync)
+        surface->frame_callback = orr_frame_callback_create(window);
+    glfwSwapInterval(desc->vsync && !surface->frame_callback ? 1 : 0);
     return surface;
 }
 
@@ -119,6 +132,7 @@ OrrSurface *orr_surface_open_headless(OrrError *err) {
 void orr_surface_close(OrrSurface *surface) {
     if (!surface)
         return;
+    orr_frame_callback_destroy(surface->frame_callback);
     if (surface->window)
         glfwDestroyWindow(surface->window);
     else
@@ -156,9 +170,11 @@ void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events) {
     GLFWwindow *window = surface->window;
     orr_devices_forget(&surface->devices);
     glfwPollEvents();
+    bool is_wanted = !surface->frame_callback || orr_frame_callback_wait(surface->frame_callback);
     *events = (OrrWindowEvents){.should_close = glfwWindowShouldClose(window)};
     /* On X11 a minimised window keeps its size. */
-    if (glfwGetWindowAttrib(window, GLFW_VISIBLE) && !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
+    if (is_wanted && glfwGetWindowAttrib(window, GLFW_VISIBLE) &&
+        !glfwGetWindowAttrib(window, GLFW_ICONIFIED))
         glfwGetFramebufferSize(window, &events->width, &events->height);
     if (events->width <= 0 || events->height <= 0)
         events->width = events->height = 0;
@@ -175,7 +191,14 @@ void orr_window_size(const OrrSurface *surface, int *width, int *height) {
     }
 }
 
+void orr_window_asked_size(const OrrSurface *surface, int *width, int *height) {
+    *width = ORR_MAX((int)((float)surface->asked_width * surface->devices.scale), 1);
+    *height = ORR_MAX((int)((float)surface->asked_height * surface->devices.scale), 1);
+}
+
 void orr_window_swap(OrrSurface *surface) {
+    if (surface->frame_callback)
+        orr_frame_callback_request(surface->frame_callback);
     glfwSwapBuffers(surface->window);
 }
 

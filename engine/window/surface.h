@@ -42,7 +42,7 @@ typedef enum OrrCursor {
 typedef struct OrrWindowEvents {
     OrrInput input;
     OrrKeySet repeated; /* Pressed, or held long enough to repeat. */
-    int width, height;  /* In pixels; 0 while minimised. */
+    int width, height;  /* In pixels; 0 while minimised or hidden. */
     float scale;        /* Pixels for each unit of a 96 dpi screen. */
     bool has_mouse;     /* It is over the window. */
     bool should_close;
@@ -69,6 +69,8 @@ OrrGlLoader orr_surface_gl_loader(const OrrSurface *surface);
 void orr_window_poll(OrrSurface *surface, OrrWindowEvents *events);
 /* In pixels. It leaves them as they are if the window has no size. */
 void orr_window_size(const OrrSurface *surface, int *width, int *height);
+/* In pixels: the size that it was opened with, which a window manager need not grant. */
+void orr_window_asked_size(const OrrSurface *surface, int *width, int *height);
 void orr_window_swap(OrrSurface *surface);
 /* Hands it on to another scene, as if newly opened with this title. */
 void orr_window_reuse(OrrSurface *surface, const char *title);

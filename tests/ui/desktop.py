@@ -9,6 +9,9 @@ from PIL import ImageGrab
 
 from harness import DEADLINE_S
 
+# X keycodes, which name a key by its place, whatever the keymap makes of it.
+LEFT_CTRL, X, LEFT_ALT, CAPS_LOCK, LEFT_SUPER = 37, 53, 64, 66, 133
+
 
 def wait_until(condition, what):
     """Polls until the condition gives something other than None or False, and returns that."""
@@ -61,6 +64,17 @@ class Desktop:
         assert display
         action(xlib, display)
         xlib.XCloseDisplay(display)
+
+    def remap_keys(self, xkb_option):
+        self.xdotool("key", X)  # The first key from xdotool brings its own keymap.
+        subprocess.run(["setxkbmap", "-display", self.name, "-option", xkb_option], check=True,
+                       timeout=DEADLINE_S)
+
+    def lock_modifiers(self, mask):
+        """Turns modifiers on with no key held, as the sticky keys of a desktop do."""
+        core_keyboard = 0x100
+        self.call_xlib(lambda xlib, display: xlib.XkbLockModifiers(
+            display, core_keyboard, mask, mask))
 
     def set_dpi(self, dpi):
         """Sets the resource by which desktops announce their scale."""

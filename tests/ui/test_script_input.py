@@ -1,7 +1,7 @@
 """What scripts learn of the keys and the mouse in a real window."""
 import pytest
 
-from ui.desktop import Window
+from ui.desktop import CAPS_LOCK, LEFT_ALT, LEFT_CTRL, LEFT_SUPER, X, Window
 
 LEFT, MIDDLE, RIGHT = 1, 2, 3
 
@@ -93,3 +93,43 @@ def test_the_fly_camera_turns_with_a_drag_and_flies_the_way_that_it_faces(play):
     window.live.wait_for("^true\t-90.0")
     window.at(100, 10, "mouseup", RIGHT, "keydown", "w")
     window.live.wait_for("^false\t-90.0\ttrue")
+
+
+HELD = """
+    function LateUpdate()
+      local held = {}
+      for _, key in ipairs{"shift", "ctrl", "alt", "escape", "x"} do
+        if IsKeyDown(key) then held[#held + 1] = key end
+      end
+      print("held:" .. table.concat(held, "+"))
+    end
+"""
+
+
+@pytest.mark.parametrize("option, keycode, held", [
+    ("ctrl:nocaps", CAPS_LOCK, ["ctrl"]), ("ctrl:swapcaps", LEFT_CTRL, []),
+    ("ctrl:swap_lalt_lctl", LEFT_ALT, ["ctrl"]), ("ctrl:swap_lalt_lctl", LEFT_CTRL, ["alt"]),
+    ("altwin:swap_alt_win", LEFT_SUPER, ["alt"]), ("caps:escape", CAPS_LOCK, ["escape"])])
+def test_a_remapped_key_is_what_the_keymap_makes_it(play, desktop, option, keycode, held):
+    desktop.remap_keys(option)
+    window = play(HELD)
+    window.at(5, 5, "keydown", keycode)
+    window.live.wait_for(f"^held:{''.join(held)}$")
+    window.at(5, 5, "keydown", X)
+    assert window.live.wait_for("^held:(.*x)$")[1].split("+") == [*held, "x"]
+    window.at(5, 5, "keyup", keycode)
+    window.live.wait_for("^held:x$")
+
+
+@pytest.mark.parametrize("mask, name", [(1, "shift"), (4, "ctrl"), (8, "alt")])
+def test_a_sticky_modifier_is_held_with_a_key_or_a_button_and_no_longer(play, desktop, mask, name):
+    window = play(HELD)
+    desktop.lock_modifiers(mask)
+    window.at(5, 5, "keydown", X)
+    window.live.wait_for(rf"^held:{name}\+x$")
+    window.at(5, 5, "keyup", X)
+    window.live.wait_for("^held:$")
+    window.at(5, 5, "mousedown", LEFT)
+    window.live.wait_for(f"^held:{name}$")
+    window.at(5, 5, "mouseup", LEFT)
+    window.live.wait_for("^held:$")

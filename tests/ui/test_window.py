@@ -69,6 +69,24 @@ def test_a_dense_screen_gets_more_pixels(scene, desktop):
     assert np.array_equal(window.first, scene.render(size=(640, 480)).pixels[..., :3])
 
 
+def test_a_batch_keeps_its_size_in_a_resized_window(scene, desktop):
+    live = scene.start(BALLS, args=["--size", "320x240", "--msaa", 0, "--frames", 10 ** 9,
+                                    "--console", "--screenshot", "last.png"])
+    window = Window(desktop, live)
+    expected = np.zeros((300, 400, 3))
+    expected[:240, :320] = window.wait_to_show(has_both_balls, "the scene")
+    window.command("windowsize", 400, 300)
+    window.wait_to_show(lambda pixels: np.array_equal(pixels, expected), "it in the corner")
+    window.ask_to_close()
+    live.finish()
+    assert np.array_equal(read_png(scene.folder / "last.png")[..., :3], expected[:240, :320])
+
+
+def test_the_window_has_a_class_and_an_instance_name(window):
+    for kind, name in ("--class", "^Orrery$"), ("--classname", "^orrery$"):
+        assert int(window.desktop.xdotool("search", "--onlyvisible", kind, name)) == window.id
+
+
 def test_a_left_drag_orbits(window):
     window.drag(LEFT, (60, 120), (160, 0))  # Half a turn.
     window.wait_to_show(lambda pixels: has_both_balls(pixels)
