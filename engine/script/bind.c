@@ -301,8 +301,6 @@ static lua_CFunction entry_for(const Binding *binding) {
         if (!is_quick || params[i].flags & unusual)
             return call_any;
     }
-    if (!binding->scripts->has_slots)
-        return call_any;
     bool is_setter = binding->param_count == 2 && !binding->result_count &&
                      params[0].type == ORR_TYPE_ENTITY && params[1].type == ORR_TYPE_VEC3;
     return is_setter ? call_setter : call_quickly;

@@ -59,7 +59,7 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
             continue;
         }
         lua_pushvalue(L, selves + 1 + slot);
-        if (lua_rawgeti(L, selves, (lua_Integer)number) == LUA_TTABLE && scripts->has_slots)
+        if (lua_rawgeti(L, selves, (lua_Integer)number) == LUA_TTABLE)
             orr_slots_fetch_ahead(orr_slots_top(L) - 1);
         lua_pushnumber(L, dt);
         lua_call(L, 2, 0);

@@ -1,4 +1,5 @@
 #include "script/guard.h"
+#include "script/collector.h"
 #include "script/files.h"
 #include "script/instances.h"
 #include "script/invoke.h"
@@ -60,12 +61,33 @@ void orr_guard_ask_attention(OrrScripts *scripts) {
     lua_sethook(scripts->running, hook, LUA_MASKCOUNT, 1);
 }
 
+/* Lua follows a chain of __call with no hook, and never sees that it is a cycle. So while a call is
+ * overdue, the name that Lua looks up is one that no metatable has, and the loop ends in an error.
+ */
+static void allow_call_metamethod(OrrScripts *scripts, bool is_allowed) {
+    static const OrrLuaString no_name;
+    if (scripts->guard.call_name)
+        scripts->global->event_names[ORR_LUA_CALL_EVENT] =
+            is_allowed ? scripts->guard.call_name : &no_name;
+}
+
+void orr_guard_open(lua_State *L) {
+    orr_vm(L)->guard.call_name = orr_vm(L)->global->event_names[ORR_LUA_CALL_EVENT];
+}
+
+void orr_guard_end_stop(OrrScripts *scripts) {
+    scripts->guard.stopped = 0;
+    allow_call_metamethod(scripts, true);
+}
+
 /* A call's time counts from the first ring that finds it, so entering one reads no clock. */
 static void ring(void *user) {
     OrrScripts *scripts = user;
     OrrGuard *guard = &scripts->guard;
     int64_t now = orr_alarm_now_us();
     int depth = scripts->depth;
+    if (orr_collector_watch(scripts, now))
+        orr_guard_ask_attention(scripts);
     if (guard->is_judging || !depth)
         return;
     if (!scripts->invocations[0].noticed)
@@ -78,6 +100,7 @@ static void ring(void *user) {
     guard->samples[file % ORR_COUNT(guard->samples)].count++;
     bool is_overdue = find_overdue(scripts, now) >= 0;
     guard->overdue_rings += is_overdue && !guard->stopped;
+    allow_call_metamethod(scripts, !guard->stopped && !is_overdue);
     if (guard->stopped || is_overdue || frame_is_overdue(scripts, now))
         orr_guard_ask_attention(scripts);
 }
@@ -107,6 +130,7 @@ void orr_guard_end(OrrScripts *scripts) {
 void orr_guard_excuse(OrrScripts *scripts) {
     for (int depth = 0; depth < scripts->depth && !scripts->guard.stopped; depth++)
         scripts->invocations[depth].noticed = 0;
+    allow_call_metamethod(scripts, true);
 }
 
 void orr_guard_new_frame(OrrScripts *scripts) {
@@ -123,10 +147,8 @@ int orr_guard_place(lua_State *L, char *out, size_t size) {
     enum { DEEPEST = 32 };
     const OrrScripts *scripts = orr_vm(L);
     lua_Debug frame;
-    for (int level = 0;
-         !scripts->guard.is_stack_moving && level < DEEPEST && lua_getstack(L, level, &frame);
-         level++) {
-        lua_getinfo(L, "Sl", &frame);
+    for (int level = 0; level < DEEPEST && lua_getstack(L, level, &frame); level++) {
+        orr_lua_frame_place(L, &frame);
         if (frame.currentline > 0 &&
             (frame.source[0] == '@' || strcmp(frame.source, ORR_CONSOLE_CHUNK) == 0))
             return snprintf(out, size, "%s:%d: ", frame.short_src, frame.currentline);
@@ -210,8 +232,11 @@ bool orr_guard_attend(lua_State *L) {
         guard->overdue_rings = 0;
         guard->is_judging = true;
         atomic_signal_fence(memory_order_seq_cst);
+        allow_call_metamethod(scripts, true);
         int64_t now = orr_alarm_now_us();
         int overdue = find_overdue(scripts, now);
+        if (guard->is_collector_stalled)
+            orr_collector_collect(L);
         if (overdue >= 0)
             judge_call(L, overdue, now);
         else if (frame_is_overdue(scripts, now))
@@ -250,6 +275,17 @@ bool orr_guard_check_time(lua_State *L) {
             judge_call(L, overdue, now);
     }
     return guard->stopped;
+}
+
+bool orr_guard_foresee(lua_State *L, int64_t step_us, const char *what) {
+    OrrScripts *scripts = orr_vm(L);
+    int depth = orr_invoke_answerable(scripts, scripts->depth - 1);
+    if (step_us <= ORR_MAX(allowance(scripts, &scripts->invocations[depth]), limit_us(scripts)))
+        return false;
+    orr_guard_stop(L, depth, "stopped: %s would run over the time limit of %lld ms (--time-limit)",
+                   what, (long long)scripts->desc.time_limit_ms);
+    orr_guard_ask_attention(scripts);
+    return true;
 }
 
 bool orr_call_check_time(OrrCall *call, OrrError *err) {

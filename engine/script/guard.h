@@ -10,6 +10,7 @@
 #define ORR_CONSOLE_CHUNK "=console"
 
 bool orr_guard_init(OrrScripts *scripts, OrrError *err);
+void orr_guard_open(lua_State *L); /* Once Lua has started. */
 /* Around each stretch of the engine's work that may call scripts. */
 void orr_guard_begin(OrrScripts *scripts);
 void orr_guard_end(OrrScripts *scripts);
@@ -27,6 +28,8 @@ bool orr_guard_attend(lua_State *L);
 int orr_guard_raise(lua_State *L);
 /* Stops the invocation at `depth`, and with it those inside it. */
 void orr_guard_stop(lua_State *L, int depth, const char *format, ...) ORR_PRINTF(3, 4);
+/* Call as the outermost stopped invocation ends. */
+void orr_guard_end_stop(OrrScripts *scripts);
 /* Gives the stop that is under way another place. */
 void orr_guard_move_stop(OrrScripts *scripts, const char *file, int line);
 /* Whether the running call has been stopped. Its error handlers and __close must then not run,
@@ -43,6 +46,10 @@ static inline void orr_guard_poll(lua_State *L) {
 /* Stops the call that is over its time, if there is one, and tells whether the running call has
  * been stopped. It neither allocates nor collects. */
 bool orr_guard_check_time(lua_State *L);
+
+/* Stops the running call before a step that would take all of its time, and tells whether it did.
+ * `what` is the step. Safe in the allocator. */
+bool orr_guard_foresee(lua_State *L, int64_t step_us, const char *what);
 
 /* As orr_guard_poll, for a loop that holds pointers which a collection would spoil. */
 static inline void orr_guard_poll_time(lua_State *L) {

@@ -4,6 +4,7 @@
 #include "core/map.h"
 #include "scene/digest.h"
 #include "script/bridge.h"
+#include "script/collector.h"
 #include "script/files.h"
 #include "script/hash_code.h"
 #include "script/instances.h"
@@ -15,8 +16,6 @@
 
 /* The stack slot of what is still to be looked into: a value, then whether it is an upvalue's. */
 enum { PENDING = 1 };
-enum { DEEPEST_FRAME = 2000 };
-
 typedef struct Hasher {
     lua_State *L;
     OrrDigest digest;
@@ -153,7 +152,7 @@ static void open_thread(Hasher *hasher, lua_State *thread) {
     if (thread == hasher->L)
         return;
     add(hasher, (uint64_t)lua_status(thread));
-    for (int level = 0; level < DEEPEST_FRAME && lua_getstack(thread, level, &frame); level++) {
+    for (bool more = lua_getstack(thread, 0, &frame); more; more = orr_lua_step_out(&frame)) {
         lua_getinfo(thread, "Sl", &frame);
         add(hasher, (uint64_t)(frame.currentline - frame.linedefined));
     }
@@ -281,7 +280,7 @@ static void add_scripts(lua_State *L, void *user) {
     const OrrStage *stage = orr_stage(orr_vm(L));
     const OrrSceneClock *clock = &stage->clock;
     hasher->L = L;
-    lua_gc(L, LUA_GCCOLLECT); /* So that weak tables hold only what is alive, */
+    orr_collector_collect(L); /* So that weak tables hold only what is alive, */
     lua_gc(L, LUA_GCSTOP);    /* and no address is used twice. */
     lua_newtable(L);
     add(hasher, (uint64_t)clock->frame);

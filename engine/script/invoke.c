@@ -78,6 +78,7 @@ static void add_traceback(OrrScripts *scripts, lua_State *thread, OrrText *text)
 }
 
 static void explain(lua_State *L, lua_State *thread) {
+    orr_guard_check_time(thread); /* The error may be the end of a cycle of __call. */
     make_text(L);
     const char *message = lua_tostring(L, -1);
     if (strstr(message, "\nstack traceback:"))
@@ -133,6 +134,8 @@ bool orr_invoke_refuse(lua_State *L) {
 bool orr_invoke_leave_slowly(lua_State *L, int status, int base) {
     OrrScripts *scripts = orr_vm(L);
     OrrGuard *guard = &scripts->guard;
+    if (status > LUA_YIELD) /* Not every error passes through `explain`. */
+        orr_guard_check_time(L);
     /* Memory is judged while the call still counts as running, in case it is the culprit. */
     if (guard->is_over_memory)
         orr_guard_attend(L);
@@ -148,7 +151,7 @@ bool orr_invoke_leave_slowly(lua_State *L, int status, int base) {
         orr_memory_explain(L);
     }
     if (guard->stopped == scripts->depth)
-        guard->stopped = 0;
+        orr_guard_end_stop(scripts);
     if (--scripts->depth == 0 && guard->wants_attention)
         orr_guard_attend(L);
     return status <= LUA_YIELD;

@@ -144,22 +144,8 @@ static int next_rising(lua_State *L) {
     return 1;
 }
 
-/* Lua's interface cannot say this short of a walk over every key, so it is read from the table's
- * header, which is the same in every 5.4: with no hash part, there is no free node to point to. */
-static bool is_only_an_array(lua_State *L, int table) {
-    _Static_assert(LUA_VERSION_NUM == 504, "check Header against Table, in Lua's lobject.h");
-    struct Header {
-        void *next_object;
-        uint8_t tag, mark, flags, log_hash_size;
-        unsigned array_limit;
-        void *array, *nodes, *last_free_node;
-    } header;
-    memcpy(&header, lua_topointer(L, table), sizeof header);
-    return !header.last_free_node;
-}
-
 static bool keys_are_rising(lua_State *L, int table) {
-    if (is_only_an_array(L, table))
+    if (!orr_lua_node_count(orr_lua_table(L, table)))
         return true;
     lua_Integer previous = 0;
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, -2)) {

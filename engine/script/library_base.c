@@ -1,4 +1,5 @@
 /* The basic functions through which a script could get at the collector, or run with no hook. */
+#include "script/collector.h"
 #include "script/guard.h"
 #include "script/library.h"
 #include "script/memory.h"
@@ -44,6 +45,8 @@ static int set_metatable(lua_State *L) {
                              "OnDestroy or a <close> variable");
     if (*marks & ORR_MARK_CHANGED_METATABLE)
         anchor_metatable(L);
+    if (type == LUA_TTABLE)
+        orr_collector_add_metatable(L, 2);
     lua_settop(L, 2);
     lua_setmetatable(L, 1);
     return 1;
@@ -58,6 +61,8 @@ void orr_library_set_metatable(lua_State *L, int table) {
         lua_rawset(L, -4);
     }
     lua_pop(L, 1);
+    if (lua_istable(L, -1))
+        orr_collector_add_metatable(L, -1);
     lua_setmetatable(L, table);
 }
 
@@ -92,11 +97,14 @@ static int xpcall(lua_State *L) {
 static int collect_garbage(lua_State *L) {
     const char *option = luaL_optstring(L, 1, "collect");
     if (strcmp(option, "collect") == 0) {
-        lua_pushinteger(L, lua_gc(L, LUA_GCCOLLECT));
+        orr_collector_collect(L);
+        lua_pushinteger(L, 0);
     } else if (strcmp(option, "count") == 0) {
         lua_pushnumber(L, lua_gc(L, LUA_GCCOUNT) + lua_gc(L, LUA_GCCOUNTB) / 1024.0);
     } else if (strcmp(option, "step") == 0) { /* A negative size would put collection off. */
         lua_Integer size = luaL_optinteger(L, 2, 0);
+        if (orr_vm(L)->global->phase == ORR_LUA_PAUSE)
+            orr_collector_prepare_cycle(orr_vm(L));
         lua_pushboolean(L, lua_gc(L, LUA_GCSTEP, (int)ORR_CLAMP(size, 0, INT_MAX)));
     } else if (strcmp(option, "isrunning") == 0) {
         lua_pushboolean(L, lua_gc(L, LUA_GCISRUNNING));

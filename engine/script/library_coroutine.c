@@ -4,7 +4,7 @@
 #include "script/memory.h"
 #include "script/stage.h"
 
-/* Lua 5.4.4 forgets how deep the C stack is at each close, so nested ones get this much of it. */
+/* Lua forgets how deep the C stack is at each close, so nested ones get this much of it. */
 enum { CLOSE_STACK_BYTES = 256 * 1024 };
 
 static lua_State *check_thread(lua_State *L) {
@@ -58,7 +58,7 @@ static int transfer(lua_State *L, lua_State *thread, int count) {
     leave(scripts, L, outer);
     if (status > LUA_YIELD) {
         lua_xmove(thread, L, 1);
-        if (orr_guard_is_stopping(scripts)) {
+        if (orr_guard_check_time(thread)) {
             *orr_thread_marks(thread) |= has_failed(thread) ? ORR_MARK_STOPPED : 0;
             orr_guard_raise(L);
         }
@@ -70,6 +70,12 @@ static int transfer(lua_State *L, lua_State *thread, int count) {
     }
     lua_xmove(thread, L, count);
     return count;
+}
+
+/* The one function for this that every release has. 5.4.5 alone reads a second argument. */
+static int reset_thread(lua_State *thread, lua_State *from) {
+    void (*volatile reset)(void) = (void (*)(void))lua_resetthread;
+    return ((int (*)(lua_State *, lua_State *))reset)(thread, from);
 }
 
 /* Closes the thread's variables. Returns the status, with the error pushed unless that is OK. */
@@ -84,13 +90,7 @@ static int close_variables(lua_State *L, lua_State *thread) {
         luaL_error(L, "C stack overflow");
     scripts->guard.first_close = first ? first : here;
     int outer = enter(scripts, thread);
-#if LUA_VERSION_RELEASE_NUM >= 50406
-    int status = lua_closethread(thread, L);
-#elif LUA_VERSION_RELEASE_NUM == 50405
-    int status = lua_resetthread(thread, L);
-#else
-    int status = lua_resetthread(thread);
-#endif
+    int status = reset_thread(thread, L);
     leave(scripts, L, outer);
     scripts->guard.first_close = first;
     if (status != LUA_OK)

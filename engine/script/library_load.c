@@ -1,17 +1,19 @@
 /* Compiling source text. Some expressions take the compiler quadratic time, so it is fed in small
  * pieces, with a poll before each. */
+#include "script/bytecode.h"
 #include "script/guard.h"
 #include "script/library.h"
 
 #include <string.h>
 
 enum { PIECE_BYTES = 256 };
-enum { CHUNK = 1, NAME, MODE, ENVIRONMENT, LAST_RESULT };
+enum { CHUNK = 1, NAME, MODE, ENVIRONMENT, RESULTS };
 
 typedef struct Source {
     const char *text; /* What the compiler has not had yet. */
     size_t length, total;
-    bool has_reader; /* At CHUNK; what it returns is kept at LAST_RESULT. */
+    bool has_reader; /* At CHUNK; what it returns is kept in a list at RESULTS. */
+    lua_Integer result_count;
 } Source;
 
 static void call_reader(lua_State *L, Source *source) {
@@ -20,8 +22,8 @@ static void call_reader(lua_State *L, Source *source) {
     lua_call(L, 0, 1);
     if (!lua_isnil(L, -1) && !lua_isstring(L, -1))
         luaL_error(L, "reader function must return a string");
-    lua_replace(L, LAST_RESULT);
-    source->text = lua_tolstring(L, LAST_RESULT, &source->length);
+    source->text = lua_tolstring(L, -1, &source->length);
+    lua_rawseti(L, RESULTS, ++source->result_count);
 }
 
 static const char *next_piece(lua_State *L, void *user, size_t *size) {
@@ -39,10 +41,40 @@ static const char *next_piece(lua_State *L, void *user, size_t *size) {
     return source->text - *size;
 }
 
+/* Pushes all that the compiler has had. */
+static void push_source(lua_State *L, const Source *source) {
+    luaL_Buffer all;
+    luaL_buffinit(L, &all);
+    if (!source->has_reader)
+        luaL_addlstring(&all, source->text - source->total, source->total);
+    for (lua_Integer i = 1; i < source->result_count; i++) { /* The last was the end. */
+        orr_guard_poll(L);
+        lua_rawgeti(L, RESULTS, i);
+        luaL_addvalue(&all);
+    }
+    luaL_pushresult(&all);
+}
+
+static int compile(lua_State *L, Source *source, const char *name, const char *mode) {
+    int status = lua_load(L, next_piece, source, name, mode);
+    if (status == LUA_OK && orr_bytecode_needs_safe_source(L)) {
+        int chunk = lua_gettop(L);
+        Source safe = {0};
+        luaL_checkstack(L, 8, NULL);
+        push_source(L, source);
+        orr_bytecode_push_safe_source(L);
+        safe.text = lua_tolstring(L, -1, &safe.length);
+        status = lua_load(L, next_piece, &safe, name, mode);
+        lua_replace(L, chunk);
+        lua_settop(L, chunk);
+    }
+    return status == LUA_OK && !orr_bytecode_repair(L) ? LUA_ERRSYNTAX : status;
+}
+
 int orr_library_compile(lua_State *L, const char *text, size_t length, const char *chunk_name) {
     Source source = {.text = text, .length = length};
     orr_guard_poll(L);
-    int status = lua_load(L, next_piece, &source, chunk_name, "t"), line = 1;
+    int status = compile(L, &source, chunk_name, "t"), line = 1;
     if (!orr_guard_is_stopping(orr_vm(L)))
         return status;
     for (; text < source.text; text++)
@@ -60,14 +92,16 @@ int orr_library_load_text(lua_State *L) {
     if (source.has_reader)
         luaL_checktype(L, CHUNK, LUA_TFUNCTION);
     int environment = lua_isnone(L, ENVIRONMENT) ? lua_upvalueindex(1) : ENVIRONMENT;
-    lua_settop(L, LAST_RESULT);
+    lua_settop(L, ENVIRONMENT);
+    if (source.has_reader)
+        lua_newtable(L);
     if (name[0] == '@') /* It reads the same in messages, but cannot pass for a script's file. */
         name = lua_pushfstring(L, "=%s", name + 1);
     if (strchr(mode, 't'))
         mode = "t";
     else if (strchr(mode, 'b'))
         mode = "";
-    int status = lua_load(L, next_piece, &source, name, mode);
+    int status = compile(L, &source, name, mode);
     orr_guard_poll(L);
     if (status != LUA_OK) {
         lua_pushnil(L);

@@ -1,4 +1,6 @@
 #include "script/memory.h"
+#include "script/collector.h"
+#include "script/collisions.h"
 #include "script/definition.h"
 #include "script/files.h"
 #include "script/guard.h"
@@ -16,8 +18,8 @@ static size_t limit_of(const OrrScripts *scripts) {
     return scripts->desc.memory_limit + scripts->state->engine_bytes;
 }
 
-/* Lua has loops of its own that meet no hook, as when it follows a cycle of __call. Most of them
- * grow a block, and so can be ended here. */
+/* Lua has loops of its own that meet no hook, as when string.pack pads. They grow a block, and so
+ * can be ended here. */
 static bool is_deaf_to_hooks(OrrScripts *scripts, size_t more) {
     enum { PATIENCE_RINGS = 2, LARGE = 64 * 1024 };
     return scripts->guard.overdue_rings > PATIENCE_RINGS && more >= LARGE &&
@@ -25,9 +27,11 @@ static bool is_deaf_to_hooks(OrrScripts *scripts, size_t more) {
 }
 
 /* The engine's own work, between calls and while it judges, is not limited. */
-static bool may_grow(OrrScripts *scripts, const void *block, size_t size, size_t more) {
+static bool may_grow(OrrScripts *scripts, size_t size, size_t more) {
     OrrGuard *guard = &scripts->guard;
     size_t limit = limit_of(scripts), bytes = scripts->state->lua_bytes + more;
+    if (ORR_LIKELY(scripts->global) && ORR_UNLIKELY(scripts->global->phase == ORR_LUA_PAUSE))
+        orr_collector_prepare_cycle(scripts);
     if (ORR_LIKELY(bytes <= limit && !guard->refused_size && !guard->fail_countdown &&
                    !guard->overdue_rings))
         return true;
@@ -40,8 +44,6 @@ static bool may_grow(OrrScripts *scripts, const void *block, size_t size, size_t
         return true;
     if (is_second_request)
         return false;
-    /* Later releases take a thread's stack apart while they resize it. */
-    guard->is_stack_moving = LUA_VERSION_RELEASE_NUM >= 50405 && block;
     bool is_refused = more > limit || bytes > limit + limit / 2 ||
                       (guard->fail_countdown && --guard->fail_countdown == 0) ||
                       is_deaf_to_hooks(scripts, more);
@@ -53,8 +55,17 @@ static bool may_grow(OrrScripts *scripts, const void *block, size_t size, size_t
         guard->is_over_memory = true;
         orr_guard_ask_attention(scripts);
     }
-    guard->is_stack_moving = false;
     return !is_refused;
+}
+
+__attribute__((noinline)) static bool may_rehash(OrrScripts *scripts, size_t size) {
+    lua_State *L = scripts->running;
+    if (!scripts->depth || scripts->guard.is_judging ||
+        !orr_guard_foresee(L, orr_collisions_foresee(L, size),
+                           "growing a table whose keys collide"))
+        return true;
+    scripts->guard.refused_size = size;
+    return false;
 }
 
 /* Objects with an identity get their serial number in a word before their block. Other blocks are
@@ -71,13 +82,14 @@ void *orr_memory_allocate(void *user, void *block, size_t old_size, size_t size)
         return NULL;
     }
     if (block) { /* Lua never resizes an object, so this has no header. */
-        if (size > old_size && !may_grow(scripts, block, size, size - old_size))
+        if (size > old_size && !may_grow(scripts, size, size - old_size))
             return NULL;
         block = orr_heap_resize(&scripts->heap, block, old_size, size);
         state->lua_bytes += block ? size - old_size : 0;
         return block;
     }
-    if (!may_grow(scripts, NULL, size, size))
+    if (!may_grow(scripts, size, size) ||
+        (ORR_UNLIKELY(orr_is_large_hash_part(size)) && !old_size && !may_rehash(scripts, size)))
         return NULL;
     bool has_identity = old_size >= LUA_TTABLE && old_size <= LUA_TTHREAD; /* Here it is a type. */
     uint64_t *fresh = orr_heap_alloc(&scripts->heap, size + (has_identity ? sizeof *fresh : 0));
@@ -149,6 +161,7 @@ static Holder weigh_file(OrrWalk *walk, OrrAssetId file) {
 static Holder weigh(lua_State *L, size_t *held) {
     int top = lua_gettop(L);
     OrrWalk walk = orr_walk_begin(L, NULL, NULL);
+    walk.is_thorough = true;
     /* One script may refer to another's table, but does not hold it for that. */
     for (uint32_t i = 1; i < orr_stage(orr_vm(L))->instances.count; i++, lua_pop(L, 1)) {
         orr_instance_push_self(L, i);
@@ -172,8 +185,21 @@ static Holder weigh(lua_State *L, size_t *held) {
     return heaviest;
 }
 
+/* Lua shrinks a table only when it adds to it, so the room is moved to one that is garbage. */
+static void give_up_room(lua_State *L, OrrLuaTable *table) {
+    lua_newtable(L);
+    OrrLuaTable *spare = orr_lua_table(L, -1), empty = *spare;
+    size_t start = offsetof(OrrLuaTable, flags), size = offsetof(OrrLuaTable, metatable) - start;
+    memcpy((char *)spare + start, (char *)table + start, size);
+    memcpy((char *)table + start, (char *)&empty + start, size);
+    lua_pop(L, 1);
+}
+
 static void empty_table(lua_State *L) {
+    enum { MUCH_ROOM = 64 * 1024 };
     orr_vm_empty_table(L, -1);
+    if (lua_istable(L, -1) && orr_lua_table_room(orr_lua_table(L, -1)) > MUCH_ROOM)
+        give_up_room(L, orr_lua_table(L, -1));
     lua_pop(L, 1);
 }
 
@@ -242,7 +268,7 @@ static int judge(lua_State *L) {
     OrrGuard *guard = &scripts->guard;
     int running = orr_invoke_answerable(scripts, scripts->depth - 1);
     if (is_unseen && guard->suspect) {
-        /* It did not go with the call, so it is where weighing misses it, as in emptied tables. */
+        /* It did not go with the call, so the engine holds it for that file. */
         holder = (Holder){{.file = guard->suspect}, live - held};
         is_unseen = false;
     }
@@ -265,14 +291,14 @@ static int judge(lua_State *L) {
 void orr_memory_judge(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     size_t limit = limit_of(scripts);
-    lua_gc(L, LUA_GCCOLLECT);
+    orr_collector_collect(L);
     /* With less than this to spare, the scene would do little but collect garbage. */
     if (scripts->state->lua_bytes > limit - scripts->desc.memory_limit / 16 &&
         lua_checkstack(L, 2)) {
         lua_pushcfunction(L, judge);
         if (lua_pcall(L, 0, 0, 0) != LUA_OK)
             lua_pop(L, 1);
-        lua_gc(L, LUA_GCCOLLECT);
+        orr_collector_collect(L);
     } else {
         scripts->guard.suspect = 0;
     }

@@ -18,7 +18,8 @@ void orr_memory_explain(lua_State *L);
 #define ORR_MARK_TASK (1ULL << 62) /* A task's thread that a script has got hold of. */
 #define ORR_MARK_STOPPED (1ULL << 61)
 #define ORR_MARK_USED_XPCALL (1ULL << 60)
-#define ORR_MARKS (15ULL << 60)
+#define ORR_MARK_METATABLE (1ULL << 59) /* It is in ORR_REGISTRY_METATABLES. */
+#define ORR_MARKS (31ULL << 59)
 
 static inline uint64_t *orr_table_marks(lua_State *L, int index) {
     return (uint64_t *)lua_topointer(L, index) - 1;

@@ -1,13 +1,19 @@
 /* Private to script/. Reads a C function's arguments straight from Lua's stack. Asking through the
  * API costs some 50 instructions a value, which was a quarter of a scripted frame.
  *
- * The layout is Lua 5.4's own business, so orr_slots_work checks every assumption here against the
- * library that was linked. Whoever uses the rest has another way for when that fails. */
+ * The layout is Lua 5.4's own business, so orr_layout_check (script/layout.h) tests every
+ * assumption here against the library that was loaded. */
 #pragma once
 #include "core/base.h"
 
 #include <lua.h>
 #include <string.h>
+
+typedef union OrrSlotValue {
+    void *pointer;
+    lua_Integer integer;
+    lua_Number number;
+} OrrSlotValue;
 
 typedef struct OrrSlot {
     union {
@@ -22,10 +28,16 @@ enum {
     ORR_TAG_POINTER = LUA_TLIGHTUSERDATA,
     ORR_TAG_INTEGER = LUA_TNUMBER,
     ORR_TAG_FLOAT = LUA_TNUMBER | 1 << 4,
+    ORR_TAG_OBJECT = 1 << 6, /* Set for whatever is collected. */
+    ORR_TAG_SHORT_STRING = LUA_TSTRING | ORR_TAG_OBJECT,
+    ORR_TAG_LONG_STRING = LUA_TSTRING | 1 << 4 | ORR_TAG_OBJECT,
+    ORR_TAG_TABLE = LUA_TTABLE | ORR_TAG_OBJECT,
+    ORR_TAG_LUA_FUNCTION = LUA_TFUNCTION | ORR_TAG_OBJECT,
 };
 
-/* It leaves the stack as it was. */
-bool orr_slots_work(lua_State *L);
+static inline bool orr_tag_is_nil(uint8_t tag) {
+    return (tag & 15) == LUA_TNIL;
+}
 
 /* The slot above the last value. It holds until the next call into Lua. */
 static inline OrrSlot *orr_slots_top(lua_State *L) {

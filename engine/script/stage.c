@@ -1,4 +1,5 @@
 #include "script/stage.h"
+#include "script/collector.h"
 #include "script/definition.h"
 #include "script/files.h"
 #include "script/guard.h"
@@ -112,7 +113,7 @@ static void set_up(lua_State *L, void *user) {
     stage->scene_file = job->scene_file;
     orr_stage_enter(L, &fresh);
     if (previous && previous->scene)
-        lua_gc(L, LUA_GCCOLLECT); /* So that the old scene's memory is not held against the new. */
+        orr_collector_collect(L); /* So that the old scene's memory is not held against the new. */
     orr_stage_free(scripts, previous);
     clear_world(L, scripts->world);
     orr_problems_clear(scripts);

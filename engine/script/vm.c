@@ -1,10 +1,10 @@
 #include "script/vm.h"
 #include "script/bridge.h"
+#include "script/collector.h"
 #include "script/guard.h"
 #include "script/library.h"
 #include "script/memory.h"
 #include "script/problems.h"
-#include "script/slots.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -196,7 +196,9 @@ void orr_vm_empty_table(lua_State *L, int table) {
     }
 }
 
-static void open_state(lua_State *L, ORR_UNUSED void *user) {
+static void open_state(lua_State *L, void *is_foreign) {
+    if ((*(bool *)is_foreign = !orr_layout_check(L)))
+        return;
     for (int key = ORR_REGISTRY_GLOBALS; key < ORR_REGISTRY_END; key++) {
         lua_newtable(L);
         lua_rawseti(L, LUA_REGISTRYINDEX, key);
@@ -204,7 +206,8 @@ static void open_state(lua_State *L, ORR_UNUSED void *user) {
     /* Lua's own pace does most of a collection in one frame. This one does a little in each, at the
      * same cost for each byte allocated. */
     lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, GC_STEP_MULTIPLIER, 0);
-    orr_vm(L)->has_slots = orr_slots_work(L);
+    orr_collector_open(L);
+    orr_guard_open(L);
     orr_library_open(L);
     orr_bridge_open(L);
     orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;
@@ -218,6 +221,7 @@ static bool make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *er
 
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
+    bool is_foreign = false;
     scripts->desc = *desc;
     scripts->world = desc->world;
     if (desc->is_reloadable &&
@@ -231,10 +235,15 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     if ((scripts->state = orr_arena_push(&scripts->state_arena, sizeof(OrrVmState))) &&
         (scripts->running = scripts->main = lua_newstate(orr_memory_allocate, scripts))) {
         *(OrrScripts **)lua_getextraspace(scripts->main) = scripts;
-        if (orr_vm_run(scripts, open_state, NULL) && orr_scripts_set_up(scripts, 0, 0))
+        if (orr_vm_run(scripts, open_state, &is_foreign) && !is_foreign &&
+            orr_scripts_set_up(scripts, 0, 0))
             return scripts;
     }
-    orr_error_set(err, ORR_ERROR_LIMIT, "there is not enough memory to start Lua");
+    if (is_foreign)
+        orr_error_set(err, ORR_ERROR_SYSTEM,
+                      "the sandbox cannot guard this Lua library: use a stock Lua 5.4, from 5.4.4");
+    else
+        orr_error_set(err, ORR_ERROR_LIMIT, "there is not enough memory to start Lua");
 failed:
     orr_scripts_destroy(scripts);
     return NULL;

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "platform/alarm.h"
 #include "script/calls.h"
+#include "script/layout.h"
 #include "script/scripts.h"
 
 #include <lauxlib.h>
@@ -16,6 +17,8 @@ enum {
     ORR_REGISTRY_SOURCES,                     /* Chunk name to OrrAssetId. */
     ORR_REGISTRY_TEXTURES,                    /* OrrAssetId to its handle, weakly. */
     ORR_REGISTRY_ENTITY_MEMBERS,              /* Name to method, or to OrrComponentId. */
+    ORR_REGISTRY_METATABLES,                  /* These two are script/collector.c's. */
+    ORR_REGISTRY_PINS,
     ORR_REGISTRY_BEFORE_FILE, /* While a late file loads: see script/late_files.c. */
     ORR_REGISTRY_FILES,       /* These belong to the stage: see script/stage.h. */
     ORR_REGISTRY_SELVES,
@@ -69,7 +72,14 @@ typedef struct OrrGuard {
     int coroutine_depth;   /* The depth at which a script resumed the running coroutine. */
     uintptr_t first_close; /* Where the outermost coroutine.close is on the C stack, or 0. */
 
-    bool is_over_memory, is_stack_moving;
+    const void *call_name; /* Lua's "__call", which script/guard.c takes away at times. */
+    struct {
+        uint8_t white; /* Tells one cycle from the next; 0 if the last ring found another phase. */
+        int64_t last_ring_us, stall_us;
+    } atomic; /* The collector's atomic phase, as script/collector.c watches it. */
+    volatile bool is_collector_stalled;
+
+    bool is_over_memory;
     OrrAssetId suspect;  /* Stopped for memory that has not come back since. */
     size_t refused_size; /* Of the last request for more, if that was refused. */
     size_t fail_countdown;
@@ -94,6 +104,8 @@ typedef struct OrrVmState {
 struct OrrScripts {
     lua_State *main;
     lua_State *volatile running; /* The thread whose code is running. */
+    OrrLuaGlobal *global;        /* NULL until its layout has been checked. */
+    OrrLuaTable *metatables;     /* ORR_REGISTRY_METATABLES. */
     OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
     OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
     OrrWorld *base;              /* Likewise, before overrides, if there are any. */
@@ -122,7 +134,6 @@ struct OrrScripts {
     OrrTimer *task; /* The innermost task that has been resumed and has not yet yielded. */
     lua_State *task_thread;
     bool wants_yield; /* Set by Wait, for the bridge. */
-    bool has_slots;   /* script/slots.h may be used. */
 };
 
 static inline OrrScripts *orr_vm(lua_State *L) {

@@ -9,7 +9,8 @@ typedef struct OrrWalk {
      * It may change the value, must leave the stack as it was, and returns whether to go in. */
     bool (*visit)(struct OrrWalk *walk);
     void *user;
-    size_t bytes; /* A rough sum of the memory of what has been reached, strings included. */
+    bool is_thorough; /* It goes into what C functions hold, and weighs compiled code. */
+    size_t bytes;     /* A rough sum of the memory of what has been reached, strings included. */
 
     int pending; /* The stack index of the list of what is still to visit. */
     lua_Integer pending_count;
@@ -23,6 +24,10 @@ OrrWalk orr_walk_begin(lua_State *L, bool (*visit)(OrrWalk *walk), void *user);
 void orr_walk_exclude(OrrWalk *walk, int index);
 /* For a visitor that goes through a value itself: has the one at `index` visited later. */
 void orr_walk_reach(OrrWalk *walk, int index);
+/* The same for the named variables and the functions of the main thread and of the walk's own. */
+void orr_walk_reach_running(OrrWalk *walk);
+/* Whether the value has been visited, or will be. One that is not in the heap has. */
+bool orr_walk_has_reached(const OrrWalk *walk, int index);
 /* Pops a value, and visits it and all that it leads to. */
 void orr_walk_from(OrrWalk *walk);
 

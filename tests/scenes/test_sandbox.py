@@ -30,7 +30,7 @@ GOOD = """
     function Update(self)
       local words = {}
       for word in ("still here"):upper():gmatch("%a+") do table.insert(words, word) end
-      self.kept = string.rep("x", 20000)
+      self.kept = setmetatable({}, {__call = function() return ("x"):rep(20000) end})()
       print(table.concat(words, " "), math.floor(GetFrame()))
       if self.entity.Mesh then
         self.entity.Material.unlit = true
@@ -191,6 +191,7 @@ RUNAWAYS = {
     "format calling C": update('string.format(("%s"):rep(1e5), table.unpack(list))', """
         local slow, list = setmetatable({}, {__tostring = table.concat}), {}
         for i = 1, 100000 do slow[i], list[i] = "", slow end"""),
+    "pack's padding": update('string.pack("c1000000000", "")'),
     "collectgarbage": update("while true do collectgarbage() end"),
     # Inside the engine.
     "pairs": update("while true do pairs(keys) end",
@@ -208,11 +209,56 @@ def test_a_runaway_is_stopped(scene, case):
     check(scene, RUNAWAYS[case], TIME, SHORT_TIME)
 
 
-@pytest.mark.parametrize("loop", ['string.pack("c1000000000", "")',
-                                  "local t = {} setmetatable(t, {__call = t})()"])
-def test_a_loop_inside_lua_is_stopped_when_it_grows(scene, loop):
-    """All on line 1, since from Lua 5.4.5 on the line cannot be read while a block grows."""
-    check(scene, f"function Update() {loop} end", TIME, SHORT_TIME)
+CYCLES = {
+    "of one": "local t = {} setmetatable(t, {__call = t})",
+    "of many": """local t, first = {}, {} setmetatable(t, first)
+                  for _ = 1, 1000 do t = setmetatable({}, {__call = t}) end first.__call = t""",
+    "closed by assignment": "local t = setmetatable({}, {}) getmetatable(t).__call = t",
+    "closed by rawset": 'local t = {} setmetatable(t, t) rawset(t, "__" .. "call", t)',
+}
+CALLS = {
+    "call": "deep() t()",
+    "tail call": "deep() return t()",
+    "many arguments": "deep() t(table.unpack({}, 1, 200000))",
+    "pcall": 'deep() pcall(t) print("escaped")',
+    "pcall in a loop": "deep() while true do pcall(t) end",
+    "xpcall's handler": "deep() xpcall(t, function() t() end)",
+    "iterator": "deep() for _ in t do end",
+    "operator": "deep() return setmetatable({}, {__add = t}) + 1",
+    "__tostring": "deep() print(setmetatable({}, {__tostring = t}))",
+    "error object": "deep() error(setmetatable({}, {__tostring = t}))",
+    "__close": "deep() local _ <close> = setmetatable({}, {__close = t})",
+    "__close after a stop": "deep() local _ <close> = setmetatable({}, {__close = t}) FOREVER",
+    "resume": 'coroutine.resume(coroutine.create(function() deep() t() end)) print("escaped")',
+    "wrap": "coroutine.wrap(function() deep() t() end)()",
+    "task": "StartTask(function() Wait(0) deep() t() end)",
+}
+
+
+@pytest.mark.parametrize("cycle, call", [(cycle, "call") for cycle in CYCLES]
+                         + [("of one", call) for call in CALLS if call != "call"])
+def test_a_cycle_of_call_is_stopped(scene, cycle, call):
+    """`deep` leaves a large stack, so that the cycle runs for minutes before it asks for more."""
+    deep = '\nlocal function deep() table.unpack({}, 1, 400000) end'
+    check(scene, update(CALLS[call], CYCLES[cycle] + deep), TIME, SHORT_TIME)
+
+
+COLLISIONS = {
+    "integers": "t[i * ((1 << 18) - 1)] = true",
+    "floats": "local e = -(i >> 12) t[((i % 4096 + 4097) * ((1 << 18) - 1) - e) * 2.0^(e - 31)] = 1",
+    "rawset": "rawset(t, i * ((1 << 18) - 1), true)",
+    "through __newindex": "proxy[i * ((1 << 18) - 1)] = true",
+}
+
+
+@pytest.mark.parametrize("case", COLLISIONS)
+def test_growing_a_table_whose_keys_collide_is_stopped(scene, case):
+    """They are spread out until the table grows to 2^18 nodes."""
+    source = """local t = {} local proxy = setmetatable({}, {__newindex = t})
+        local function add(i) %s end --!
+        for i = 1, 1 << 17 do add(i) end
+        function Update() add((1 << 17) + 1) end"""
+    check(scene, source % COLLISIONS[case], "keys collide .*time limit", [])
 
 
 @pytest.mark.parametrize("call", ["GetBounds(pile)", "Raycast({0.3, 0.3, 5009}, {0, 0, -1})"])
@@ -225,7 +271,7 @@ def test_a_long_query_is_stopped(scene, call):
 
 def test_reading_a_large_json_file_is_stopped(scene):
     check(scene, update('ReadJSON("big.json")', 'ReadText("big.json")'), TIME, SHORT_TIME,
-          {"big.json": b"[" + b"[]," * 1200000 + b"0]"})
+          {"big.json": b"[" + b"[]," * 4000000 + b"0]"})
 
 
 @pytest.mark.parametrize("caller", ['require("other")', update('require("other")'),
@@ -317,6 +363,52 @@ HOGS = {
 @pytest.mark.parametrize("case", HOGS)
 def test_a_memory_hog_is_stopped(scene, case):
     check(scene, HOGS[case], MEMORY, SMALL_MEMORY)
+
+
+# Each holds 6 MB where it is hard to see, and then stands still.
+HOARDS = {
+    "emptied tables": "kept = {} for i = 1, 48 do local t = {} for k = 1, 8000 do t[k] = k end "
+                      "for k = 1, 8000 do t[k] = nil end kept[i] = t end",
+    "deep in a coroutine": """
+        local function dive(n) if n == 0 then coroutine.yield() else dive(n - 1) end end
+        kept = coroutine.wrap(function()
+          local t = {} for i = 1, 60 do t[i] = ("x"):rep(1e5) end
+          dive(3000)
+        end)
+        kept()""",
+    "frames of a coroutine": """
+        local function dive(n) if n == 0 then coroutine.yield() else dive(n - 1) end end
+        kept = coroutine.wrap(dive) kept(50000)""",
+    "compiled code": """kept = {}
+        for i = 1, 60 do kept[i] = load("return '" .. ("x"):rep(1e5) .. "'", "=") end""",
+    "an iterator": """local t = {} for i = 1, 60 do t[i .. ("x"):rep(1e5)] = 1 end
+        kept = pairs(t)""",
+}
+
+
+@pytest.mark.parametrize("case", HOARDS)
+def test_the_holder_of_memory_is_stopped_and_not_who_asks(scene, case):
+    result = scene.run("""
+        AttachScript(CreateEntity(), "bad.lua")
+        local kept = {}
+        function Update()
+          for _ = 1, 5 do kept[#kept + 1] = ("x"):rep(1e5) end
+          print(#kept)
+        end
+    """, files={"bad.lua": f"function Init() {HOARDS[case]} end"}, frames=5, args=SMALL_MEMORY,
+                       error="^bad.lua:1: .*memory limit")
+    assert result.numbers == [[5], [10], [15], [20], [25]]
+
+
+def test_the_room_in_an_emptied_self_comes_back(scene):
+    result = scene.run("""
+        AttachScript(CreateEntity(), "bad.lua")
+        local kept = {}
+        function Update() for _ = 1, 10 do kept[#kept + 1] = ("x"):rep(1e5) end print(#kept) end
+    """, files={"bad.lua": """function Init(self)
+        for i = 1, 200000 do self[i] = i end for i = 1, 200000 do self[i] = nil end
+    end"""}, frames=6, args=SMALL_MEMORY, error="^bad.lua:1: .*memory limit")
+    assert result.numbers[-1] == [60]
 
 
 def test_a_hog_in_a_module_is_named(scene):

@@ -60,8 +60,6 @@ static void a_steady_frame_allocates_nothing(ORR_UNUSED void **state) {
     }
     assert_int_equal(allocations, 0);
     assert_int_equal(orr_scripts_problems(simulation->scripts)->count, 0);
-    /* Were this false, calls would be right but slow. */
-    assert_true(simulation->scripts->has_slots);
     orr_simulation_destroy(simulation);
 }
 
