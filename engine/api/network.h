@@ -4,6 +4,7 @@
 
 typedef struct OrrListener {
     uint32_t client;
+    uint32_t meeting; /* Which of the times that OnConnect has run for it. */
     OrrEntity object;
     float radius;
 } OrrListener;

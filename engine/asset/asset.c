@@ -11,6 +11,16 @@ OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
     return asset;
 }
 
+OrrAsset *orr_asset_copy_text(const OrrAsset *text, const char *path, const char *name) {
+    OrrAsset *copy = orr_asset_create(ORR_ASSET_TEXT, name);
+    copy->path = orr_strdup(path);
+    copy->bytes = orr_bytes_copy(text->bytes);
+    copy->size = text->size;
+    copy->hash = text->hash;
+    copy->is_optional = text->is_optional;
+    return copy;
+}
+
 OrrAsset *orr_asset_retain(OrrAsset *asset) {
     asset->references++;
     return asset;

@@ -36,6 +36,7 @@ typedef struct OrrAsset {
     ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
     uint64_t own_hash;                   /* Of a model's file alone. */
     bool is_optional;                    /* A text that is empty while there is no file. */
+    bool is_script;                      /* A text that has been compiled as Lua. */
     bool is_generated;                   /* There is no file at its path. */
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */
@@ -56,5 +57,7 @@ typedef struct OrrAsset {
 } OrrAsset;
 
 OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name); /* Empty, with one reference. */
+/* A text with the same contents, as if it were another file. It has one reference. */
+OrrAsset *orr_asset_copy_text(const OrrAsset *text, const char *path, const char *name);
 OrrAsset *orr_asset_retain(OrrAsset *asset);
 void orr_asset_release(OrrAsset *asset);

@@ -183,7 +183,7 @@ static bool is_current(const OrrGlsl *glsl, OrrAssets *assets) {
         if (!file || file->hash != glsl->files.items[i].hash)
             return false;
     }
-    return true;
+    return glsl->epoch == orr_assets_lookup_epoch(assets);
 }
 
 const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
@@ -199,6 +199,7 @@ const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
         return NULL;
     }
     glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
+    glsl->epoch = orr_assets_lookup_epoch(assets);
     orr_glsl_destroy(file->glsl);
     return file->glsl = glsl;
 }

@@ -44,6 +44,7 @@ typedef struct OrrGlslFile {
 typedef struct OrrGlsl {
     OrrText text;
     uint64_t hash;                  /* Of the text. */
+    uint64_t epoch;                 /* The store's, when its includes were looked up. */
     ORR_ARRAY(OrrGlslFile) files;   /* The shader, then what it includes. */
     ORR_ARRAY(OrrSourceLine) lines; /* Where each line of the text came from. */
     ORR_ARRAY(OrrGlslUniform) uniforms;

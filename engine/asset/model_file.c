@@ -59,6 +59,11 @@ static bool is_unchanged(const OrrRoots *roots, const OrrAsset *current, uint64_
         orr_bytes_free(&bytes);
     }
     bool is_same = reading.asset->hash == current->hash;
+    for (size_t i = 0; is_same && i < current->named_files.count; i++) { /* These are watched. */
+        const char *path = current->named_files.items[i].path;
+        const char *found = reading.asset->named_files.items[i].path;
+        is_same = !path || (found && strcmp(path, found) == 0);
+    }
     orr_asset_release(reading.asset);
     return is_same;
 }

@@ -4,6 +4,7 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/suggest.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ typedef struct Table {
     size_t bytes, count;             /* Of the versions below, */
     size_t swept_bytes, swept_count; /* and as the last sweep left them. */
     OrrAssetId end, first_free;      /* No id below `first_free` is free. */
+    uint64_t epoch, accepted_epoch;  /* Of the lookups: now, and at the last reload. */
     OrrAsset *versions[];
 } Table;
 
@@ -35,8 +37,9 @@ struct OrrAssets {
     OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
     bool builtin_failed[ORR_FIRST_LOADED_ASSET];
     OrrPack aliases;
-    uint64_t disk_reads, revision;
-    bool has_losses;
+    OrrLookups lookups; /* Not in use while it has no roots. */
+    uint64_t retry_round, disk_reads, revision;
+    bool has_failures, has_losses;
     OrrMap files_read; /* By the hash of a path. */
 };
 
@@ -50,9 +53,10 @@ static void index_version(OrrAssets *assets, OrrAssetId id) {
                 key_of(version->kind, version->path ? version->path : version->name)) = id;
 }
 
+/* Repointed links can bring two ids to one file. The older then has the name. */
 static void index_all(OrrAssets *assets) {
     orr_map_clear(&assets->ids);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
+    for (OrrAssetId id = assets->table->end; id-- > ORR_FIRST_LOADED_ASSET;)
         if (assets->table->versions[id])
             index_version(assets, id);
 }
@@ -65,6 +69,7 @@ OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError 
     OrrAssets *assets = orr_alloc(1, sizeof *assets);
     assets->roots = roots;
     assets->log = log;
+    assets->retry_round = ORR_ALWAYS_RETRY;
     size_t reserve = sizeof(Table) + (ORR_FIRST_LOADED_ASSET + ORR_MAX_ASSETS) * sizeof(OrrAsset *);
     if (!orr_arena_init(&assets->arena, reserve, err) ||
         !(fit_table(assets, ORR_FIRST_LOADED_ASSET) ||
@@ -82,6 +87,20 @@ void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts) {
     assets->drafts = drafts;
 }
 
+void orr_assets_cache_lookups(OrrAssets *assets) {
+    assets->lookups.roots = assets->roots;
+}
+
+uint64_t orr_assets_retry_failures(OrrAssets *assets, uint64_t round) {
+    uint64_t old = assets->retry_round;
+    assets->retry_round = round;
+    return old;
+}
+
+bool orr_assets_have_failures(const OrrAssets *assets) {
+    return assets->has_failures;
+}
+
 void orr_assets_destroy(OrrAssets *assets) {
     if (!assets)
         return;
@@ -91,6 +110,7 @@ void orr_assets_destroy(OrrAssets *assets) {
     orr_map_free(&assets->ids);
     orr_map_free(&assets->files_read);
     orr_pack_free(&assets->aliases);
+    orr_lookups_free(&assets->lookups);
     orr_arena_free(&assets->arena);
     free(assets);
 }
@@ -184,8 +204,21 @@ static void put_with_parts(OrrAssets *assets, OrrAssetId id, OrrAsset *version) 
 }
 
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    const OrrAsset *old = assets->table->versions[id];
+    OrrText name = {0};
+    for (size_t i = 0; i < version->parts.count; i++) {
+        OrrAsset *part = version->parts.items[i];
+        if (!part)
+            continue;
+        orr_text_clear(&name);
+        orr_text_printf(&name, "%s%s", old->name, strrchr(part->name, '#'));
+        OrrAssetId place = orr_assets_find_named(assets, part->kind, name.data);
+        if (place)
+            put(assets, place, part);
+    }
+    orr_text_free(&name);
     assets->revision++;
-    put_with_parts(assets, id, version);
+    put(assets, id, version);
 }
 
 /* Takes the caller's reference. */
@@ -315,20 +348,55 @@ const OrrPack *orr_assets_aliases(const OrrAssets *assets) {
     return &assets->aliases;
 }
 
-static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
-                      OrrAssetId *out, OrrError *err) {
+/* False if only the disk can tell. Otherwise `*out` is 0 for a failure. */
+static bool recall(OrrAssets *assets, OrrQuery query, OrrAssetId *out, OrrError *err) {
+    OrrAnswer *known = orr_lookups_get(&assets->lookups, query, assets->table->epoch);
+    if (!known)
+        return false;
+    if ((*out = known->path ? orr_assets_find_named(assets, query.kind, known->path) : 0))
+        return true;
+    bool is_trusted = assets->retry_round <= known->checked;
+    if (assets->retry_round != ORR_ALWAYS_RETRY)
+        known->checked = ORR_MAX(known->checked, assets->retry_round);
+    if (known->code && is_trusted)
+        orr_error_set(err, known->code, "%s", known->message);
+    return known->code && is_trusted;
+}
+
+/* Whether the file alone is to blame, so that reading it again would fail in the same way. */
+static bool is_lasting(const OrrAssets *assets, OrrAssetKind kind, const char *path,
+                       const OrrError *err) {
+    return !assets->roots->pack && err->code != ORR_ERROR_LIMIT &&
+           ((kind != ORR_ASSET_MODEL && kind != ORR_ASSET_MESH) || orr_ends_with(path, ".glb"));
+}
+
+static bool find_on_disk(OrrAssets *assets, OrrQuery query, OrrAssetId *out, OrrError *err) {
     OrrPath path;
     OrrAsset *version;
-    bool found = orr_roots_find(assets->roots, from, name, &path, err);
-    if (found && from && assets->roots->keeps_files)
-        note_alias(assets, from, name, path.text);
-    if (found && (*out = orr_assets_find_named(assets, kind, path.text)))
-        return true;
-    assets->disk_reads++;
-    return found &&
-           read_version(assets, kind, path.text, orr_roots_short_name(assets->roots, path.text),
-                        NULL, &version, err) &&
-           add(assets, version, out, err);
+    bool found = orr_roots_find(assets->roots, query.from, query.name, &path, err);
+    bool was_loaded = found && (*out = orr_assets_find_named(assets, query.kind, path.text));
+    bool ok = was_loaded ||
+              (found &&
+               read_version(assets, query.kind, path.text,
+                            orr_roots_short_name(assets->roots, path.text), NULL, &version, err) &&
+               add(assets, version, out, err));
+    bool is_failure = !found || (!ok && is_lasting(assets, query.kind, path.text, err));
+    bool is_recorded =
+        !assets->lookups.roots || orr_lookups_put(&assets->lookups, query, found ? path.text : NULL,
+                                                  is_failure ? err : NULL, &assets->table->epoch);
+    assets->has_failures |= is_failure;
+    assets->disk_reads += !is_recorded || !(was_loaded || is_failure);
+    return ok;
+}
+
+static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
+                      OrrAssetId *out, OrrError *err) {
+    OrrQuery query = {kind, from, name};
+    if (recall(assets, query, out, err) ? !*out : !find_on_disk(assets, query, out, err))
+        return false;
+    if (from && assets->roots->keeps_files)
+        note_alias(assets, from, name, assets->table->versions[*out]->path);
+    return true;
 }
 
 static bool find_mesh(OrrAssets *assets, const char *from, const char *name, OrrAssetId *out,
@@ -360,8 +428,7 @@ static bool read_checked(OrrAssets *assets, OrrAssetKind kind, const char *path,
     OrrPath real; /* Found again, since the file may have become a link that leads out. */
     *out = NULL;
     if ((draft || is_optional) && orr_file_kind(path) == ORR_FILE_MISSING) {
-        if (assets->roots->on_look)
-            assets->roots->on_look(assets->roots->user, path);
+        orr_roots_note_look(assets->roots, path);
         *out = text_unless_same(path, name, draft ? draft : "", old);
     } else if (!orr_roots_find(assets->roots, NULL, path, &real, err) ||
                !read_version(assets, kind, path, name, old, out, err)) {
@@ -420,6 +487,36 @@ OrrAssetId orr_assets_end(const OrrAssets *assets) {
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err) {
     const OrrAsset *old = assets->table->versions[id];
     return read_checked(assets, old->kind, old->path, old->name, old->is_optional, old, out, err);
+}
+
+bool orr_assets_read_moved(OrrAssets *assets, OrrAssetId id, const char *path, OrrAsset **out,
+                           OrrError *err) {
+    const OrrAsset *old = assets->table->versions[id];
+    return read_checked(assets, old->kind, path, orr_roots_short_name(assets->roots, path),
+                        old->is_optional, NULL, out, err);
+}
+
+static bool is_loaded(const void *assets, OrrAssetKind kind, const char *path) {
+    return orr_assets_find_named(assets, kind, path);
+}
+
+bool orr_assets_look_again(OrrAssets *assets, bool (*is_due)(void *user, const char *path),
+                           void *user, OrrMoves *moves, bool *matters) {
+    OrrLookupContext context = {is_loaded, assets, is_due, user};
+    uint64_t accepted = assets->table->accepted_epoch;
+    orr_lookups_refresh(&assets->lookups, &context);
+    bool differs = accepted != assets->lookups.epoch || moves->paths.count;
+    *matters = differs && orr_lookups_compare(&assets->lookups, accepted, &context, moves);
+    return differs;
+}
+
+void orr_assets_accept_lookups(OrrAssets *assets) {
+    assets->table->epoch = assets->table->accepted_epoch = assets->lookups.epoch;
+    index_all(assets);
+}
+
+uint64_t orr_assets_lookup_epoch(const OrrAssets *assets) {
+    return assets->table->epoch;
 }
 
 void orr_assets_refresh(OrrAssets *assets) {

@@ -3,6 +3,7 @@
 #pragma once
 #include "asset/asset.h"
 #include "asset/drafts.h"
+#include "asset/lookups.h"
 #include "asset/primitives.h"
 #include "core/arena.h"
 #include "core/log.h"
@@ -24,6 +25,13 @@ typedef struct OrrAssets OrrAssets;
 OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError *err);
 /* From now on, a text that has a draft is read from that. They must outlive the store. */
 void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts);
+/* From now on, it remembers where names led; see asset/lookups.h. */
+void orr_assets_cache_lookups(OrrAssets *assets);
+/* A name that has failed is tried on the disk again, once, whenever `round` has gone up. It is
+ * tried every time with ORR_ALWAYS_RETRY, as at first, and never with 0. Returns the old round. */
+#define ORR_ALWAYS_RETRY UINT64_MAX
+uint64_t orr_assets_retry_failures(OrrAssets *assets, uint64_t round);
+bool orr_assets_have_failures(const OrrAssets *assets);
 void orr_assets_destroy(OrrAssets *assets);
 void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list);
 
@@ -71,13 +79,25 @@ OrrAssetId orr_assets_end(const OrrAssets *assets);
 /* Reads an asset's file again. `*out` is a new version, which the caller releases, or NULL if the
  * file is as it was. The error names the asset. */
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err);
-/* Retains it. A model's parts take the places of those of the same names. */
+/* Likewise from another path, which a repointed link or the like has put in place of its own. */
+bool orr_assets_read_moved(OrrAssets *assets, OrrAssetId id, const char *path, OrrAsset **out,
+                           OrrError *err);
+/* Looks names up again, those that `is_due` allows (see OrrLookupContext). If the answers are not
+ * those that the store last accepted, it adds to `moves`, and returns true; `*matters` is then
+ * whether a script could tell. */
+bool orr_assets_look_again(OrrAssets *assets, bool (*is_due)(void *user, const char *path),
+                           void *user, OrrMoves *moves, bool *matters);
+/* Goes by those answers from now on. Call it once the assets that moved have been replaced. */
+void orr_assets_accept_lookups(OrrAssets *assets);
+/* Changes whenever a name may have come to lead to another asset. */
+uint64_t orr_assets_lookup_epoch(const OrrAssets *assets);
+/* Retains it. A model's parts take the places of the old version's. */
 void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version);
 /* Both of those, for every file that can be read. Only for when no script is set up. */
 void orr_assets_refresh(OrrAssets *assets);
 /* Goes up whenever an id that is in use may have come to stand for another version. */
 uint64_t orr_assets_revision(const OrrAssets *assets);
-/* Goes up whenever the answer to a script depended on the disk. */
+/* Goes up whenever the answer to a script depended on the disk, in a way that is not recorded. */
 uint64_t orr_assets_disk_reads(const OrrAssets *assets);
 /* Whether an asset has ever come from that file, by its real path. */
 bool orr_assets_have_read(const OrrAssets *assets, const char *path);

@@ -1,10 +1,10 @@
 #include "platform/roots.h"
 #include "core/suggest.h"
+#include "platform/links.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err) {
     if (!data_dir && !orr_path_engine_data(&roots->data, err))
@@ -26,12 +26,26 @@ void orr_roots_free(OrrRoots *roots) {
 }
 
 bool orr_roots_allow(OrrRoots *roots, const char *folder, OrrError *err) {
-    OrrPath real;
-    if (!orr_path_real(&real, folder) || orr_file_kind(real.text) != ORR_FILE_FOLDER)
+    OrrAllowedFolder allowed;
+    if (!orr_path_absolute(&allowed.given, folder) || !orr_path_real(&allowed.real, folder) ||
+        orr_file_kind(allowed.real.text) != ORR_FILE_FOLDER)
         return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot allow reading '%s': no such folder",
                         folder);
-    ORR_PUSH(roots->allowed, real);
+    ORR_PUSH(roots->allowed, allowed);
     return true;
+}
+
+void orr_roots_follow_allowed(OrrRoots *roots) {
+    for (size_t i = 0; i < roots->allowed.count; i++) {
+        OrrAllowedFolder *allowed = &roots->allowed.items[i];
+        orr_roots_note_look(roots, allowed->given.text);
+        orr_path_real(&allowed->real, allowed->given.text);
+    }
+}
+
+void orr_roots_note_look(const OrrRoots *roots, const char *path) {
+    if (roots->on_look)
+        roots->on_look(roots->user, path);
 }
 
 /* What follows `root` in `path`, or NULL if the path is not inside it. */
@@ -46,7 +60,7 @@ static const char *below(const OrrPath *root, const char *path) {
 
 static bool is_inside(const OrrRoots *roots, const char *path) {
     for (size_t i = 0; i < roots->allowed.count; i++)
-        if (below(&roots->allowed.items[i], path))
+        if (below(&roots->allowed.items[i].real, path))
             return true;
     return below(&roots->scene, path) || below(&roots->scripts, path) ||
            below(&roots->assets, path);
@@ -60,26 +74,30 @@ const char *orr_roots_short_name(const OrrRoots *roots, const char *path) {
     return path;
 }
 
-/* Whether a path that names nothing would be inside the roots: its deepest existing folder is, and
- * no dangling link stands in the way, since that could point anywhere. */
+/* Whether a path that names nothing would be inside the roots: its deepest existing folder is, once
+ * any dangling link has been followed. */
 static bool would_be_inside(const OrrRoots *roots, OrrPath path) {
     OrrPath real;
-    struct stat link;
-    while (!orr_path_real(&real, path.text)) {
-        if (lstat(path.text, &link) == 0 || strcmp(orr_path_name(path.text), "..") == 0)
+    for (int links = 0; !orr_path_real(&real, path.text);) {
+        if (links > ORR_MAX_LINKS || strcmp(orr_path_name(path.text), "..") == 0)
             return false;
-        orr_path_folder(&path, path.text);
+        if (orr_link_read(&path, path.text))
+            links++;
+        else
+            orr_path_folder(&path, path.text);
     }
     return is_inside(roots, real.text);
 }
 
 static OrrErrorCode look(const OrrRoots *roots, const OrrPath *path, OrrPath *out) {
     bool exists = orr_path_real(out, path->text);
-    if (exists ? !is_inside(roots, out->text) : !would_be_inside(roots, *path))
-        return ORR_ERROR_DENIED;
-    if (roots->on_look)
-        roots->on_look(roots->user, exists ? out->text : path->text);
-    return exists ? ORR_OK : ORR_ERROR_NOT_FOUND;
+    bool is_allowed = exists ? is_inside(roots, out->text) : would_be_inside(roots, *path);
+    /* A link that leads out may be mended. */
+    if (is_allowed || (is_inside(roots, path->text) && !strstr(path->text, "/..")))
+        orr_roots_note_look(roots, path->text);
+    if (is_allowed && exists && strcmp(out->text, path->text) != 0)
+        orr_roots_note_look(roots, out->text);
+    return !is_allowed ? ORR_ERROR_DENIED : exists ? ORR_OK : ORR_ERROR_NOT_FOUND;
 }
 
 static void offer_file(void *suggestion, const char *name) {
@@ -124,8 +142,17 @@ bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBy
            ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %zu MB", limit / ORR_MB);
 }
 
-bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
-                    OrrError *err) {
+static bool refuse(const OrrRoots *roots, OrrError *err) {
+    if (roots->scene.text[0] && orr_file_kind(roots->scene.text) != ORR_FILE_FOLDER)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the scene's folder '%.900s' is missing",
+                        roots->scene.text);
+    return ORR_FAIL(err, ORR_ERROR_DENIED,
+                    "not allowed: it is outside the scene's folder (--allow-read DIR "
+                    "lets a scene read another)");
+}
+
+static bool find(const OrrRoots *roots, const char *from, const char *name, bool suggests,
+                 OrrPath *out, OrrError *err) {
     OrrPath beside, wanted, path;
     size_t length = strlen(name);
     if (length == 0 || length >= sizeof wanted.text)
@@ -144,9 +171,7 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
             return ORR_FAIL(err, ORR_ERROR_VALUE, "the path is too long");
         OrrErrorCode result = look(roots, &path, out);
         if (result == ORR_ERROR_DENIED && i == 0)
-            return ORR_FAIL(err, result,
-                            "not allowed: it is outside the scene's folder (--allow-read DIR "
-                            "lets a scene read another)");
+            return refuse(roots, err);
         if (result != ORR_OK)
             continue;
         OrrFileKind kind = orr_file_kind(out->text);
@@ -155,8 +180,19 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
                         kind == ORR_FILE_FOLDER ? "a folder" : "a pipe or a device");
     }
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "no such file");
-    suggest_file(roots, folders, ORR_COUNT(folders), wanted.text, err);
+    if (suggests)
+        suggest_file(roots, folders, ORR_COUNT(folders), wanted.text, err);
     return false;
+}
+
+bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
+                    OrrError *err) {
+    return find(roots, from, name, true, out, err);
+}
+
+bool orr_roots_locate(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
+                      OrrError *err) {
+    return find(roots, from, name, false, out, err);
 }
 
 typedef struct Spelling {

@@ -2,11 +2,15 @@
 #pragma once
 #include "platform/pack.h"
 
+typedef struct OrrAllowedFolder {
+    OrrPath given, real; /* The first is absolute, with its links as they were named. */
+} OrrAllowedFolder;
+
 /* All are real paths. */
 typedef struct OrrRoots {
     OrrPath scene, data;     /* The scene's folder, and the engine's. */
     OrrPath scripts, assets; /* What ships with the engine. */
-    ORR_ARRAY(OrrPath) allowed;
+    ORR_ARRAY(OrrAllowedFolder) allowed;
     /* Told of every place where a file was looked for, found or not, so that it can be watched. */
     void (*on_look)(void *user, const char *path);
     void *user;
@@ -18,14 +22,21 @@ typedef struct OrrRoots {
 bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err);
 void orr_roots_free(OrrRoots *roots);
 bool orr_roots_allow(OrrRoots *roots, const char *folder, OrrError *err);
+/* Finds the allowed folders again, since links to them may have been repointed. */
+void orr_roots_follow_allowed(OrrRoots *roots);
+/* Has the path watched, if anything is. */
+void orr_roots_note_look(const OrrRoots *roots, const char *path);
 
 /* Finds a regular file beside the file `from` (which may be NULL), in the scene's folder, or among
  * the engine's scripts and assets. A path that leads outside the roots is refused in the same words
  * whether or not anything is there. The error gives the cause and not the name. */
 bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
                     OrrError *err);
-/* The same, but a name that is not found may differ in case from a file beside `from`, as happens
- * to what was written on Windows or macOS. */
+/* The same, with no search for a name that may have been meant. */
+bool orr_roots_locate(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
+                      OrrError *err);
+/* As orr_roots_find, but a name that is not found may differ in case from a file beside `from`, as
+ * happens to what was written on Windows or macOS. */
 bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
                                 OrrPath *out, OrrError *err);
 

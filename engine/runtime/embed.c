@@ -63,11 +63,13 @@ static bool take_refusal(OrrEngine *engine, OrrError *err) {
 bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrPath previous = simulation->scene_path, previous_folder = simulation->roots.scene;
+    OrrPath previous_name = simulation->scene_name;
     if (!check_idle(engine, err) || !orr_simulation_open(simulation, scene, err))
         return false;
     if (orr_engine_restart(engine, true))
         return true;
     simulation->scene_path = previous;
+    simulation->scene_name = previous_name;
     simulation->roots.scene = previous_folder;
     return take_refusal(engine, err);
 }

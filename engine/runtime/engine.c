@@ -1,4 +1,5 @@
 #include "runtime/engine.h"
+#include "platform/clock.h"
 #include "runtime/edits.h"
 #include "runtime/network.h"
 #include "runtime/notices.h"
@@ -9,12 +10,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define RETRY_SECONDS 0.25 /* With no watch, how often a missing file is looked for. */
+
 OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err) {
     OrrEngine *engine = orr_alloc(1, sizeof *engine);
     *engine = (OrrEngine){.width = desc->width, .height = desc->height, .scale = 1};
     if ((engine->simulation = orr_simulation_create(desc, err)) &&
-        orr_overlay_init(&engine->notices, err))
+        orr_overlay_init(&engine->notices, err)) {
+        orr_assets_cache_lookups(engine->simulation->assets);
         return engine;
+    }
     orr_engine_destroy(engine);
     return NULL;
 }
@@ -30,6 +35,7 @@ void orr_engine_destroy(OrrEngine *engine) {
     orr_timeline_destroy(engine->timeline);
     orr_surface_close(orr_engine_give_up_surface(engine));
     orr_watch_destroy(engine->watch);
+    orr_last_texts_free(&engine->last_texts);
     orr_overlay_free(&engine->notices);
     orr_simulation_destroy(engine->simulation);
     free(engine);
@@ -58,8 +64,15 @@ OrrSurface *orr_engine_give_up_surface(OrrEngine *engine) {
     return surface;
 }
 
-static void watch_path(void *watch, const char *path) {
-    orr_watch_add(watch, path);
+static void watch_path(void *user, const char *path) {
+    OrrEngine *engine = user;
+    if (orr_watch_add(engine->watch, path) || engine->has_said_unwatched)
+        return;
+    engine->has_said_unwatched = true;
+    orr_log(&engine->simulation->log, ORR_LOG_WARNING,
+            "orrery: warning: over %d missing files and links are being watched, so further ones "
+            "are looked for four times a second",
+            ORR_MAX_WATCHED_NAMES);
 }
 
 void orr_engine_watch_shaders(OrrEngine *engine) {
@@ -71,7 +84,8 @@ void orr_engine_watch_shaders(OrrEngine *engine) {
 }
 
 void orr_engine_watch(OrrEngine *engine) {
-    engine->simulation->roots.user = engine->watch = orr_watch_create();
+    engine->watch = orr_watch_create();
+    engine->simulation->roots.user = engine;
     engine->simulation->roots.on_look = watch_path;
     orr_engine_watch_shaders(engine);
 }
@@ -107,6 +121,22 @@ static void follow_scripts(OrrEngine *engine) {
     }
 }
 
+/* A host may make a file at any moment, and expect scripts to find it. */
+void orr_engine_retry_files(OrrEngine *engine) {
+    orr_assets_retry_failures(engine->simulation->assets,
+                              engine->is_hosted ? ORR_ALWAYS_RETRY : ++engine->retry_round);
+}
+
+static void retry_files_if_due(OrrEngine *engine) {
+    double now = orr_clock_now();
+    bool is_watched = engine->watch && !engine->has_said_unwatched;
+    if (is_watched ? orr_watch_take_arrival(engine->watch, now)
+                   : now - engine->retried_at >= RETRY_SECONDS) {
+        engine->retried_at = now;
+        orr_engine_retry_files(engine);
+    }
+}
+
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices) {
     OrrSimulation *simulation = engine->simulation;
     OrrFrameInput input = {
@@ -114,6 +144,8 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
     OrrView view = view_of(engine);
     orr_view_ray(&view, devices->mouse[0] + 0.5F, devices->mouse[1] + 0.5F, input.width,
                  input.height, input.ray_origin, input.ray_direction);
+    if (orr_assets_have_failures(simulation->assets))
+        retry_files_if_due(engine);
     if (engine->timeline) {
         if (orr_scripts_clock(simulation->scripts)->frame > 0)
             mend_keys(&input.devices, simulation->frame->input.devices.down);
@@ -125,6 +157,7 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
 }
 
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err) {
+    orr_engine_retry_files(engine);
     bool ok = engine->timeline ? orr_timeline_run_line(engine->timeline, line, length, err)
                                : orr_simulation_run_line(engine->simulation, line, length, err);
     follow_scripts(engine);

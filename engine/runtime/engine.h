@@ -4,6 +4,7 @@
 #include "orrery.h"
 #include "platform/watch.h"
 #include "render/renderer.h"
+#include "runtime/file_changes.h"
 #include "runtime/simulation.h"
 #include "window/surface.h"
 
@@ -40,9 +41,12 @@ struct OrrEngine {
     bool has_failed_to_write; /* A screenshot. */
     uint64_t reload_count;    /* Goes up whenever files were applied. */
     uint64_t file_checks;     /* Goes up whenever files were read again, changed or not. */
-    uint64_t arrivals;        /* How many reloads have found that a missing file had appeared. */
-    OrrError shader_fault;    /* Why the engine's shaders on disk are not the ones in use. */
-    OrrError refusal;         /* Why the last set-up or save was not taken, until one is. */
+    uint64_t retry_round;     /* Goes up whenever a file that could not be had may be there. */
+    double retried_at;
+    bool has_said_unwatched;
+    OrrLastTexts last_texts;
+    OrrError shader_fault; /* Why the engine's shaders on disk are not the ones in use. */
+    OrrError refusal;      /* Why the last set-up or save was not taken, until one is. */
 };
 
 /* It starts with no scene, and draws nothing. */
@@ -59,8 +63,13 @@ void orr_engine_watch_shaders(OrrEngine *engine); /* Again, since an edit may ha
 /* Sets the open scene up afresh, from the files as they are now or as they were last applied. A
  * failure is logged, is kept in `refusal`, and changes nothing. */
 bool orr_engine_restart(OrrEngine *engine, bool read_files);
-/* Applies the files that have changed, likewise. With `trust_watch`, only those seen to change. */
-bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch);
+/* Applies the files that have changed, likewise: because the watch has told of a save, or else
+ * because the user has asked. */
+bool orr_engine_apply_files(OrrEngine *engine, bool is_from_watch);
+/* Likewise, to a state that a seek has brought back. */
+bool orr_engine_apply_files_to_past(OrrEngine *engine);
+/* Has scripts' next request for a file that could not be had go to the disk. */
+void orr_engine_retry_files(OrrEngine *engine);
 /* Applies one file's draft, and no other change, without the set-up's output. */
 bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err);
 /* Call after changing the simulation between frames by any other means. */

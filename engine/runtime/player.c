@@ -229,9 +229,7 @@ static bool wait_for_frame(Player *player, double *last, double period) {
         keep_in_touch(player);
         if (player->desc->frames < 0 && player->engine->watch &&
             orr_watch_poll(player->engine->watch, now)) {
-            /* After a refusal, the scene may be behind on files that the watch has not seen change.
-             */
-            orr_engine_apply_files(player->engine, !player->engine->refusal.code);
+            orr_engine_apply_files(player->engine, true);
             *last += orr_clock_now() - now;
             return true;
         }

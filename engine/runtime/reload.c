@@ -7,87 +7,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A file that could not be read. It stops the reload only if the scene still needs it. */
-typedef struct Unreadable {
-    OrrAssetId id;
-    OrrError err;
-} Unreadable;
-
-typedef struct Changes {
-    ORR_ARRAY(OrrEdit) edits; /* Each holds a reference to its `before`. */
-    ORR_ARRAY(Unreadable) unreadable;
-    size_t count;
-    bool needs_set_up; /* Scripts could tell the difference. */
-} Changes;
-
-static void take_version(OrrAssets *assets, OrrAssetId id, OrrAsset *version, Changes *changes) {
-    OrrAsset *old = orr_assets_get(assets, id);
-    if (old->kind == ORR_ASSET_TEXT)
-        ORR_PUSH(changes->edits, (OrrEdit){id, orr_asset_retain(old)});
-    changes->needs_set_up |= old->kind == ORR_ASSET_TEXT || old->kind == ORR_ASSET_MODEL ||
-                             old->kind == ORR_ASSET_MESH ||
-                             old->image.width != version->image.width ||
-                             old->image.height != version->image.height;
-    changes->count++;
-    orr_assets_replace(assets, id, version);
+static bool refuse(OrrEngine *engine, const OrrError *why) {
+    engine->refusal = *why;
+    orr_log(&engine->simulation->log, ORR_LOG_ERROR, "orrery: %s", why->message);
+    return false;
 }
 
-static bool may_have_changed(OrrWatch *watch, const OrrAsset *asset) {
-    bool lacks_a_file = false;
-    for (size_t i = 0; i < asset->named_files.count; i++) {
-        const char *path = asset->named_files.items[i].path;
-        if (path && orr_watch_has_changed(watch, path))
-            return true;
-        lacks_a_file |= !path;
-    }
-    return orr_watch_has_changed(watch, asset->path) ||
-           (lacks_a_file && orr_watch_has_new_file(watch));
-}
-
-/* Swaps in the files that differ from the store's. `before` is saved ahead of the first change. */
-static void refresh_assets(OrrEngine *engine, bool trust_watch, OrrSavedState *before,
-                           Changes *changes) {
-    OrrAssets *assets = engine->simulation->assets;
-    engine->file_checks++;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *old = orr_assets_get(assets, id);
-        OrrAsset *version;
-        Unreadable failure = {.id = id};
-        if (!old || !old->path || old->is_generated ||
-            (trust_watch && !may_have_changed(engine->watch, old)))
-            continue;
-        if (!orr_assets_read_again(assets, id, &version, &failure.err)) {
-            ORR_PUSH(changes->unreadable, failure);
-            if (old->kind == ORR_ASSET_TEXT)
-                ORR_PUSH(changes->edits, (OrrEdit){.file = id});
-        } else if (version) {
-            if (!before->snapshot)
-                *before = orr_simulation_save(engine->simulation, NULL);
-            take_version(assets, id, version, changes);
-            orr_asset_release(version);
-        }
-    }
-}
-
-static bool check_unreadable(OrrEngine *engine, const Changes *changes) {
+static bool check_unreadable(OrrEngine *engine, const OrrFileChanges *changes) {
     OrrSimulation *simulation = engine->simulation;
     for (size_t i = 0; i < changes->unreadable.count; i++) {
-        const Unreadable *file = &changes->unreadable.items[i];
+        const OrrUnreadable *file = &changes->unreadable.items[i];
         if (orr_world_uses_asset(simulation->world, file->id) ||
-            orr_scripts_use_file(simulation->scripts, file->id)) {
-            engine->refusal = file->err;
-            orr_log(&simulation->log, ORR_LOG_ERROR, "orrery: %s", file->err.message);
-            return false;
-        }
+            orr_scripts_use_file(simulation->scripts, file->id))
+            return refuse(engine, &file->err);
     }
     return true;
-}
-
-static void free_changes(Changes *changes) {
-    for (size_t i = 0; i < changes->edits.count; i++)
-        orr_asset_release(changes->edits.items[i].before);
-    free(changes->edits.items);
-    free(changes->unreadable.items);
 }
 
 /* Keeps a reload's set-ups and trials from being seen or heard until it is known to succeed. */
@@ -139,7 +73,7 @@ static void lift(Curtain *curtain, bool ok) {
     orr_text_free(&curtain->held);
 }
 
-static bool merge(OrrEngine *engine, const Changes *changes, bool is_silent, OrrError *err) {
+static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_silent, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
@@ -195,20 +129,31 @@ static bool start_afresh(OrrEngine *engine) {
     return orr_simulation_set_up(engine->simulation, &engine->refusal);
 }
 
+/* Before anything is read, so that a folder that has gone is not taken for files that have. */
+static bool find_scene(OrrEngine *engine) {
+    OrrError err;
+    if (orr_simulation_find_again(engine->simulation, &err))
+        return true;
+    return conclude(engine, &(OrrSavedState){0}, 0, refuse(engine, &err));
+}
+
 bool orr_engine_restart(OrrEngine *engine, bool read_files) {
+    if (read_files && !find_scene(engine))
+        return false;
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
     OrrError refused_save = engine->refusal;
     size_t events = count_events(engine->simulation);
-    Changes changes = {0};
+    OrrFileChanges changes = {0};
     if (read_files) {
         orr_edits_notice_disk(engine);
-        refresh_assets(engine, false, &before, &changes);
+        orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
     }
+    orr_engine_retry_files(engine);
     bool ok = conclude(engine, &before, events,
                        start_afresh(engine) && check_unreadable(engine, &changes));
     if (ok && !read_files)
         engine->refusal = refused_save; /* It is still on disk. */
-    free_changes(&changes);
+    orr_file_changes_end(engine, &changes, ok);
     return ok;
 }
 
@@ -230,45 +175,54 @@ static void apply_shaders(OrrEngine *engine) {
     }
 }
 
-bool orr_engine_apply_files(OrrEngine *engine, bool trust_watch) {
+static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
     size_t events = count_events(simulation);
-    Changes changes = {0};
-    if (engine->watch && !trust_watch)
+    OrrFileChanges changes = {0};
+    if (engine->watch && cause != ORR_READ_FOR_SAVE)
         orr_watch_catch_up(engine->watch, orr_clock_now());
     if (engine->renderer)
         apply_shaders(engine);
+    if (!find_scene(engine))
+        return false;
     orr_edits_notice_disk(engine);
-    refresh_assets(engine, trust_watch, &before, &changes);
-    /* A file that has appeared or gone may be one that the set-up asks for. */
-    uint64_t arrivals = engine->arrivals + (engine->watch && orr_watch_has_new_file(engine->watch));
-    uint64_t missing = 0;
+    orr_file_changes_take(engine, cause, &before, &changes);
+    uint64_t file_set = 0; /* A file that has gone may be one that the set-up asks for. */
     for (size_t i = 0; i < changes.edits.count; i++)
         if (!changes.edits.items[i].before)
-            missing = missing * 31 + changes.edits.items[i].file;
-    uint64_t file_set = arrivals << 32 ^ missing;
-    changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set;
+            file_set = file_set * 31 + changes.edits.items[i].file;
+    changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set ||
+                            orr_simulation_views_another(simulation);
     bool ok = true;
     if (changes.needs_set_up) {
         if (!before.snapshot)
             before = orr_simulation_save(simulation, NULL);
-        ok = orr_scripts_can_reload(simulation->scripts)
-                 ? merge(engine, &changes, false, &engine->refusal)
-                 : start_afresh(engine);
+        orr_engine_retry_files(engine);
+        ok =
+            orr_scripts_can_reload(simulation->scripts) && !orr_simulation_views_another(simulation)
+                ? merge(engine, &changes, false, &engine->refusal)
+                : start_afresh(engine);
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
-        engine->arrivals = arrivals;
         simulation->file_set = file_set;
         orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
     }
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
-    free_changes(&changes);
+    orr_file_changes_end(engine, &changes, ok);
     if (conclude(engine, &before, events, ok) && changes.needs_set_up)
         orr_edits_follow_reload(engine);
     return ok;
+}
+
+bool orr_engine_apply_files(OrrEngine *engine, bool is_from_watch) {
+    return apply_files(engine, is_from_watch ? ORR_READ_FOR_SAVE : ORR_READ_ON_REQUEST);
+}
+
+bool orr_engine_apply_files_to_past(OrrEngine *engine) {
+    return apply_files(engine, ORR_READ_FOR_SEEK);
 }
 
 void orr_engine_note_change(OrrEngine *engine) {
@@ -287,8 +241,8 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
     OrrSavedState before = orr_simulation_save(simulation, NULL);
     OrrFraming framing = simulation->frame->framing;
     size_t events = count_events(simulation);
-    Changes changes = {0};
-    take_version(simulation->assets, file, version, &changes);
+    OrrFileChanges changes = {0};
+    orr_file_changes_add(&changes, simulation->assets, file, version);
     orr_asset_release(version);
     bool ok = merge(engine, &changes, true, err);
     if (!ok)
@@ -298,6 +252,6 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
     if (ok)
         orr_engine_note_change(engine);
     orr_saved_state_free(&before);
-    free_changes(&changes);
+    orr_file_changes_end(engine, &changes, ok);
     return ok;
 }

@@ -2,9 +2,23 @@
 #include "platform/clock.h"
 #include "runtime/network.h"
 #include "runtime/tidings.h"
+#include "runtime/timeline.h"
 #include "script/inspect.h"
 
 #include <stdlib.h>
+
+/* One run of OnConnect for a client, and the events that it sent to that client. */
+typedef struct Meeting {
+    uint32_t number;
+    OrrLetters greeting;
+} Meeting;
+
+/* A seek may undo a meeting in the past, and bring back the one that history has. */
+typedef struct Guest {
+    uint32_t client;
+    uint32_t meeting; /* The one that its script was set up for. */
+    Meeting recorded, tentative;
+} Guest;
 
 typedef struct Serving {
     OrrNetwork network;
@@ -13,6 +27,8 @@ typedef struct Serving {
     OrrLetters outbox;
     OrrText tiding;
     OrrSight sights[ORR_MAX_CLIENTS];
+    ORR_ARRAY(Guest) guests;
+    uint32_t meeting_count;
     double next_tick, framed_at;
     bool is_closing;
 
@@ -22,9 +38,17 @@ typedef struct Serving {
     uint64_t bench_checks;   /* The engine's `file_checks` when it was filled. */
 } Serving;
 
-static void tell(Serving *serving, OrrTiding kind, uint32_t client, OrrString event) {
-    orr_tiding_write(&serving->tiding, kind, client, event);
+static void tell(Serving *serving, OrrTidingHeading heading, OrrString event) {
+    orr_tiding_write(&serving->tiding, heading, event);
     orr_engine_tell(serving->engine, serving->tiding.data, serving->tiding.length);
+}
+
+static void tell_of(Serving *serving, OrrTiding kind, uint32_t client) {
+    tell(serving, (OrrTidingHeading){kind, .client = client}, (OrrString){"", 0});
+}
+
+static bool owes_events(const Serving *serving) {
+    return serving->engine->timeline && orr_timeline_owes_events(serving->engine->timeline);
 }
 
 static bool has_client(const uint32_t *clients, size_t count, uint32_t client) {
@@ -34,27 +58,95 @@ static bool has_client(const uint32_t *clients, size_t count, uint32_t client) {
     return false;
 }
 
+static void copy_letters(OrrLetters *to, const OrrLetters *from, size_t first, uint32_t client) {
+    for (size_t i = first; i < from->list.count; i++) {
+        const OrrLetter *letter = &from->list.items[i];
+        if (!letter->to || letter->to == client)
+            orr_letters_add(to, client, letter->delivery, orr_letter_text(letter));
+    }
+}
+
+static void free_guest(Guest *guest) {
+    orr_letters_free(&guest->recorded.greeting);
+    orr_letters_free(&guest->tentative.greeting);
+}
+
+static void update_guests(Serving *serving, const uint32_t *clients, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < serving->guests.count; i++) {
+        if (has_client(clients, count, serving->guests.items[i].client))
+            serving->guests.items[kept++] = serving->guests.items[i];
+        else
+            free_guest(&serving->guests.items[i]);
+    }
+    serving->guests.count = kept;
+    for (size_t i = 0; i < count && serving->guests.count < count; i++) {
+        size_t place = 0;
+        while (place < kept && serving->guests.items[place].client != clients[i])
+            place++;
+        if (place == kept)
+            ORR_PUSH(serving->guests, (Guest){.client = clients[i]});
+    }
+}
+
+static void meet(Serving *serving, Guest *guest) {
+    const OrrTimeline *timeline = serving->engine->timeline;
+    const OrrListener *listener =
+        orr_audience_find(&serving->engine->simulation->frame->audience, guest->client);
+    size_t waiting = serving->outbox.list.count;
+    if (!listener) {
+        orr_server_meet(serving->server, guest->client);
+        guest->meeting = guest->tentative.number = ++serving->meeting_count;
+        tell(serving, (OrrTidingHeading){ORR_TIDING_CONNECT, guest->client, guest->meeting},
+             (OrrString){"", 0});
+        orr_letters_free(&guest->tentative.greeting);
+        if (timeline)
+            copy_letters(&guest->tentative.greeting, &serving->outbox, waiting, guest->client);
+    } else if (listener->meeting != guest->meeting) {
+        orr_server_meet(serving->server, guest->client);
+        guest->meeting = listener->meeting;
+        if (guest->meeting == guest->recorded.number)
+            copy_letters(&serving->outbox, &guest->recorded.greeting, 0, guest->client);
+    }
+    if (timeline && guest->meeting == guest->tentative.number &&
+        !orr_timeline_has_tentative(timeline)) {
+        orr_letters_free(&guest->recorded.greeting);
+        guest->recorded = guest->tentative;
+        guest->tentative = (Meeting){0};
+    }
+}
+
 /* A callback may restart the scene, which forgets everyone; the next call then catches up. */
 static void update_audience(Serving *serving) {
     OrrAudience *audience = &serving->engine->simulation->frame->audience;
     uint32_t clients[ORR_MAX_CLIENTS];
     size_t count = orr_server_clients(serving->server, clients);
-    for (size_t i = audience->count; i-- > 0;)
-        if (i < audience->count && !has_client(clients, count, audience->listeners[i].client))
-            tell(serving, ORR_TIDING_DISCONNECT, audience->listeners[i].client, (OrrString){"", 0});
-    for (size_t i = 0; i < count; i++) {
-        if (orr_audience_find(audience, clients[i]))
+    for (size_t i = audience->count; i-- > 0;) {
+        uint32_t client = audience->listeners[i].client;
+        if (i >= audience->count || has_client(clients, count, client))
             continue;
-        orr_server_meet(serving->server, clients[i]);
-        tell(serving, ORR_TIDING_CONNECT, clients[i], (OrrString){"", 0});
+        if (owes_events(serving))
+            orr_timeline_tell_owed(serving->engine->timeline, client);
+        tell_of(serving, ORR_TIDING_DISCONNECT, client);
     }
+    update_guests(serving, clients, count);
+    for (size_t i = 0; i < serving->guests.count; i++)
+        meet(serving, &serving->guests.items[i]);
+}
+
+static void tell_owed_events(Serving *serving) {
+    if (!owes_events(serving))
+        return;
+    update_audience(serving);
+    orr_timeline_tell_owed(serving->engine->timeline, 0);
 }
 
 static void on_event(void *user, uint32_t client, OrrString packed) {
     Serving *serving = user;
+    tell_owed_events(serving);
     if (!orr_audience_find(&serving->engine->simulation->frame->audience, client))
         update_audience(serving);
-    tell(serving, ORR_TIDING_EVENT, client, packed);
+    tell(serving, (OrrTidingHeading){ORR_TIDING_EVENT, .client = client}, packed);
 }
 
 static size_t gather_sights(Serving *serving) {
@@ -67,7 +159,7 @@ static size_t gather_sights(Serving *serving) {
         sight->client = audience->listeners[count].client;
         sight->extras.count = 0;
         if (has_rule)
-            tell(serving, ORR_TIDING_QUERY, sight->client, (OrrString){"", 0});
+            tell_of(serving, ORR_TIDING_QUERY, sight->client);
         for (size_t i = 0; has_rule && i < simulation->answers.count; i++)
             ORR_PUSH(sight->extras, simulation->answers.items[i]);
         sight->object = audience->listeners[count].object;
@@ -132,6 +224,7 @@ static void tick(Serving *serving, double now, bool is_paused) {
 static bool before_frame(OrrNetwork *network, ORR_UNUSED double dt, ORR_UNUSED OrrError *err) {
     Serving *serving = (Serving *)network;
     orr_server_poll(serving->server, serving->framed_at = orr_clock_now());
+    tell_owed_events(serving);
     return true;
 }
 
@@ -162,6 +255,9 @@ static void destroy(OrrNetwork *network) {
     orr_simulation_destroy(serving->bench);
     for (size_t i = 0; i < ORR_MAX_CLIENTS; i++)
         free(serving->sights[i].extras.items);
+    for (size_t i = 0; i < serving->guests.count; i++)
+        free_guest(&serving->guests.items[i]);
+    free(serving->guests.items);
     orr_letters_free(&serving->outbox);
     orr_text_free(&serving->tiding);
     free(serving);

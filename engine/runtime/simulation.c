@@ -1,10 +1,13 @@
 #include "runtime/simulation.h"
 #include "asset/model_file.h"
+#include "core/hash.h"
 #include "core/text.h"
+#include "platform/links.h"
 #include "reflect/validate.h"
 #include "runtime/viewer.h"
 #include "scene/animation.h"
 #include "scene/document.h"
+#include "script/origins.h"
 #include "world/transform.h"
 
 #include <stdio.h>
@@ -149,7 +152,59 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
                         path);
     simulation->scene_path = script;
     orr_path_folder(&simulation->roots.scene, script.text);
+    if (!orr_path_absolute(&simulation->scene_name, named.text))
+        simulation->scene_name = script;
     return true;
+}
+
+bool orr_simulation_find_again(OrrSimulation *simulation, OrrError *err) {
+    const char *name = simulation->scene_name.text;
+    OrrPath found, folder;
+    if (!name[0])
+        return true;
+    orr_roots_follow_allowed(&simulation->roots);
+    orr_roots_note_look(&simulation->roots, name);
+    if (swap_suffix(&found, name, ".lua", ORR_SCENE_SUFFIX))
+        orr_roots_note_look(&simulation->roots, found.text);
+    if (find_script(&found, name)) {
+        simulation->scene_path = found;
+        orr_path_folder(&simulation->roots.scene, found.text);
+        return true;
+    }
+    orr_path_folder(&folder, name);
+    if (strcmp(orr_path_name(folder.text), ".") == 0)
+        orr_path_folder(&folder, folder.text);
+    if (orr_file_kind(folder.text) != ORR_FILE_FOLDER)
+        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the scene's folder '%.900s' is missing",
+                        folder.text);
+    /* A file that is simply gone is reported when it is read. */
+    return (!orr_file_is_link(name) &&
+            orr_file_kind(simulation->scene_path.text) == ORR_FILE_MISSING) ||
+           ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot open the scene '%.900s': no such file", name);
+}
+
+static void add_move(OrrSimulation *simulation, OrrAssetId id, const char *to, OrrMoves *moves) {
+    const OrrAsset *file = orr_assets_get(simulation->assets, id);
+    if (file && strcmp(file->path, to) != 0)
+        orr_moves_set(moves, ORR_ASSET_TEXT, file->path, to);
+}
+
+void orr_simulation_add_moves(OrrSimulation *simulation, OrrPath *scene_file, OrrMoves *moves) {
+    const char *script = simulation->scene_path.text;
+    if (!simulation->scene_name.text[0] || simulation->viewed || is_for_viewer(script))
+        return;
+    add_move(simulation, orr_scripts_scene_script(simulation->scripts), script, moves);
+    if (swap_suffix(scene_file, script, ".lua", ORR_SCENE_SUFFIX))
+        add_move(simulation, orr_scripts_scene_file(simulation->scripts), scene_file->text, moves);
+}
+
+static uint64_t hash_viewed(const OrrSimulation *simulation) {
+    const char *path = simulation->scene_path.text;
+    return is_for_viewer(path) ? orr_hash_string(0, path) | 1 : 0;
+}
+
+bool orr_simulation_views_another(const OrrSimulation *simulation) {
+    return simulation->viewed != hash_viewed(simulation);
 }
 
 bool orr_simulation_open_new(OrrSimulation *simulation, const char *path) {
@@ -160,6 +215,7 @@ bool orr_simulation_open_new(OrrSimulation *simulation, const char *path) {
         return false;
     orr_path_folder(&folder, named.text);
     return simulation->is_new = orr_file_kind(folder.text) == ORR_FILE_FOLDER &&
+                                orr_path_absolute(&simulation->scene_name, named.text) &&
                                 orr_path_real(&simulation->roots.scene, folder.text) &&
                                 orr_path_join(&simulation->scene_path, simulation->roots.scene.text,
                                               orr_path_name(named.text));
@@ -201,6 +257,7 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
         const OrrProblems *problems = orr_scripts_problems(simulation->scripts);
         return ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s", problems->shown[0].text);
     }
+    simulation->viewed = hash_viewed(simulation);
     orr_simulation_settle(simulation);
     return true;
 }

@@ -35,8 +35,10 @@ typedef struct OrrSimulation {
     OrrFrameState *frame;
     OrrArenaList arenas;
     size_t snapshot_bytes; /* Held by all of its saved states. */
-    uint64_t file_set;     /* Stands for which files had come and gone by the last reload. */
+    uint64_t file_set;     /* Stands for which files had gone by the last reload. */
     OrrPath scene_path;    /* Its script, which may be absent, or a model. */
+    OrrPath scene_name;    /* That path as it was given, links and all; empty on a client. */
+    uint64_t viewed;       /* Stands for the model or template that was last set up; else 0. */
     bool is_new;           /* Its scene file may be absent too. */
     OrrDrafts drafts;
     ORR_ARRAY(OrrEntity) answers; /* What OnScopeQuery last returned. */
@@ -56,6 +58,14 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
 /* Names an empty scene, which a save will make: a scene file, or the folder for a main.scene.json.
  * False if the path is neither, or its folder does not exist. */
 bool orr_simulation_open_new(OrrSimulation *simulation, const char *path);
+/* Finds the open scene again, since a link on the way to it may have been repointed. It fails if
+ * its folder is missing, or such a link leads nowhere. */
+bool orr_simulation_find_again(OrrSimulation *simulation, OrrError *err);
+/* Adds to `moves` the running scene's script and scene file, if they are no longer the open ones.
+ * `scene_file` is room for that one's path. */
+void orr_simulation_add_moves(OrrSimulation *simulation, OrrPath *scene_file, OrrMoves *moves);
+/* Whether the model or template that was set up is no longer the open one. */
+bool orr_simulation_views_another(const OrrSimulation *simulation);
 /* Whether the open scene is a model or a template, which a script of the engine's shows. */
 bool orr_simulation_is_viewer(const OrrSimulation *simulation);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */

@@ -2,14 +2,16 @@
 
 #include <string.h>
 
-typedef struct Heading {
-    uint32_t kind, client;
-} Heading;
-
-void orr_tiding_write(OrrText *out, OrrTiding kind, uint32_t client, OrrString event) {
+void orr_tiding_write(OrrText *out, OrrTidingHeading heading, OrrString event) {
     orr_text_clear(out);
-    orr_text_add(out, (const char *)&(Heading){kind, client}, sizeof(Heading));
+    orr_text_add(out, (const char *)&heading, sizeof heading);
     orr_text_add(out, event.text, event.length);
+}
+
+OrrTidingHeading orr_tiding_heading(const char *tiding) {
+    OrrTidingHeading heading;
+    memcpy(&heading, tiding, sizeof heading);
+    return heading;
 }
 
 void orr_tiding_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client) {
@@ -26,13 +28,13 @@ static void add_answer(void *user, OrrEntity entity) {
 
 void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t length) {
     OrrAudience *audience = &simulation->frame->audience;
-    Heading heading;
-    memcpy(&heading, tiding, sizeof heading);
+    OrrTidingHeading heading = orr_tiding_heading(tiding);
     OrrValue client = {.type = ORR_TYPE_INT, .integer = heading.client};
     OrrListener *listener = orr_audience_find(audience, heading.client);
     simulation->answers.count = 0;
     if (heading.kind == ORR_TIDING_CONNECT && !listener && audience->count < ORR_MAX_CLIENTS) {
-        audience->listeners[audience->count++] = (OrrListener){.client = heading.client};
+        audience->listeners[audience->count++] =
+            (OrrListener){heading.client, .meeting = heading.meeting};
         orr_scripts_tell(simulation->scripts, &orr_connect_callback, &client, NULL);
     } else if (heading.kind == ORR_TIDING_DISCONNECT && listener) {
         size_t after = --audience->count - (size_t)(listener - audience->listeners);
@@ -47,5 +49,7 @@ void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t lengt
         orr_wire_event(&wire, &event, NULL);
         orr_tiding_tell_event(simulation, &event, heading.client);
         orr_event_free(&event);
+    } else if (heading.kind == ORR_TIDING_COLLECT) {
+        orr_scripts_collect(simulation->scripts);
     }
 }

@@ -12,12 +12,15 @@
  * next one nearby has little to replay. */
 #define PLAYING_SHARE 0.015
 #define SEEKING_SHARE 0.2
+#define MOST_TENTATIVE (ORR_LINE_LOG_BUDGET - 2 * ORR_MB) /* Bytes. Any one more fits the log. */
 
 struct OrrTimeline {
     OrrEngine *engine;
     OrrSimulation *simulation;
     OrrKeyframes keyframes;
     OrrLineLog lines;
+    OrrLineLog tentative;  /* Tidings that the present has had, and history has not. */
+    OrrLineLog owed;       /* Events that a seek has undone. */
     OrrFrameInput *inputs; /* A ring, by frame. */
     int64_t present, newest;
     int64_t errors[ORR_MAX_ERROR_MARKS];
@@ -48,6 +51,8 @@ OrrTimeline *orr_timeline_create(OrrEngine *engine) {
 void orr_timeline_reset(OrrTimeline *timeline) {
     orr_keyframes_drop_before(&timeline->keyframes, INT64_MAX);
     orr_line_log_free(&timeline->lines);
+    orr_line_log_free(&timeline->tentative);
+    orr_line_log_free(&timeline->owed);
     timeline->present = timeline->newest = scene_frame(timeline);
     timeline->error_count = 0;
     timeline->must_save = true;
@@ -65,6 +70,12 @@ void orr_timeline_destroy(OrrTimeline *timeline) {
 
 /* From here on, history is whatever follows from the present state. */
 static void branch(OrrTimeline *timeline) {
+    for (size_t i = 0; !timeline->is_provisional && i < timeline->tentative.lines.count; i++) {
+        const OrrLoggedLine *line = &timeline->tentative.lines.items[i];
+        timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line->text,
+                                                 line->length, line->kind);
+    }
+    orr_line_log_free(&timeline->tentative);
     timeline->must_save |= timeline->is_provisional;
     timeline->is_provisional = false;
     orr_keyframes_drop_after(&timeline->keyframes, timeline->present);
@@ -175,6 +186,11 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
+static void write_errors(void *log, OrrLogKind kind, const char *message) {
+    if (kind == ORR_LOG_ERROR)
+        orr_log_bytes(log, kind, message, strlen(message));
+}
+
 static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrLineKind kind,
                      OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
@@ -197,26 +213,99 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     OrrError ignored;
     bool may_only_look = timeline->present < timeline->newest &&
                          orr_simulation_hash(timeline->simulation, &before, &ignored);
-    timeline->must_save |=
-        !orr_line_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
     bool ok = evaluate(timeline, line, length, ORR_LINE_LUA, err);
     if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
         before != after)
         branch(timeline);
+    /* A seek would not come to this state, and there the line might do more than look. */
+    if (!orr_timeline_has_tentative(timeline))
+        timeline->must_save |=
+            !orr_line_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
     return ok;
+}
+
+bool orr_timeline_has_tentative(const OrrTimeline *timeline) {
+    return timeline->is_provisional || timeline->tentative.lines.count;
+}
+
+static bool add_tiding(OrrLineLog *log, const char *tiding, size_t length) {
+    return orr_line_log_add(log, 0, tiding, length, ORR_LINE_TIDING);
+}
+
+/* Empties `from`. */
+static void move_events(OrrLineLog *to, OrrLineLog *from) {
+    for (size_t i = 0; i < from->lines.count; i++) {
+        const OrrLoggedLine *line = &from->lines.items[i];
+        if (orr_tiding_heading(line->text).kind == ORR_TIDING_EVENT)
+            add_tiding(to, line->text, line->length);
+    }
+    orr_line_log_free(from);
+}
+
+/* False if there is no room, so that it has to become history. */
+static bool tell_tentatively(OrrTimeline *timeline, const char *tiding, size_t length) {
+    if (timeline->must_save && !orr_timeline_has_tentative(timeline))
+        save(timeline);
+    if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE) {
+        /* A snapshot can stand for all but the events. */
+        OrrLineLog events = {0};
+        move_events(&events, &timeline->tentative);
+        timeline->tentative = events;
+        timeline->is_provisional = true;
+    }
+    if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE)
+        return false;
+    add_tiding(&timeline->tentative, tiding, length);
+    uint64_t accidents = count_accidents(timeline->simulation);
+    orr_tiding_tell(timeline->simulation, tiding, length);
+    timeline->is_provisional |= count_accidents(timeline->simulation) != accidents;
+    return true;
+}
+
+/* A busy server fills the log, and then gives up the older half of its past. One that has only been
+ * paused for long need not. */
+static void make_room_for_tidings(OrrTimeline *timeline) {
+    OrrLineLog *lines = &timeline->lines;
+    int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
+    if (middle == timeline->present)
+        orr_line_log_drop(lines, middle, middle);
+    else
+        forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
+    timeline->must_save = true;
 }
 
 void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length) {
     catch_up(timeline);
+    if (timeline->present < timeline->newest && tell_tentatively(timeline, tiding, length))
+        return;
     branch(timeline);
-    /* A busy server fills the log, and then gives up the older half of its past. */
-    OrrLineLog *lines = &timeline->lines;
-    if (!orr_line_log_add(lines, timeline->present, tiding, length, ORR_LINE_TIDING)) {
-        int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
-        forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
-        timeline->must_save = true;
-    }
+    if (!orr_line_log_add(&timeline->lines, timeline->present, tiding, length, ORR_LINE_TIDING))
+        make_room_for_tidings(timeline);
     evaluate(timeline, tiding, length, ORR_LINE_TIDING, &(OrrError){0});
+}
+
+bool orr_timeline_owes_events(const OrrTimeline *timeline) {
+    return timeline->owed.lines.count;
+}
+
+void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
+    OrrSimulation *simulation = timeline->simulation;
+    OrrLog log = simulation->log;
+    OrrLetters *outbox = simulation->api.outbox;
+    OrrLineLog owed = timeline->owed;
+    timeline->owed = (OrrLineLog){0};
+    simulation->log = (OrrLog){.write = write_errors, .user = &log};
+    simulation->api.outbox = NULL;
+    for (size_t i = 0; i < owed.lines.count; i++) {
+        const OrrLoggedLine *line = &owed.lines.items[i];
+        if (!client || orr_tiding_heading(line->text).client == client)
+            orr_timeline_tell(timeline, line->text, line->length);
+        else
+            add_tiding(&timeline->owed, line->text, line->length);
+    }
+    simulation->api.outbox = outbox;
+    simulation->log = log;
+    orr_line_log_free(&owed);
 }
 
 bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err) {
@@ -249,7 +338,9 @@ static void replay_lines(OrrTimeline *timeline, size_t skipped) {
 }
 
 static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
-    if (timeline->is_provisional || timeline->present < from->frame || timeline->present > frame) {
+    if (orr_timeline_has_tentative(timeline) || timeline->present < from->frame ||
+        timeline->present > frame) {
+        move_events(&timeline->owed, &timeline->tentative);
         orr_simulation_restore(timeline->simulation, &from->state);
         timeline->present = from->frame;
         timeline->is_provisional = false;
@@ -263,21 +354,18 @@ static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame
     timeline->savings = ORR_MIN(timeline->savings, 0);
 }
 
-static void write_errors(void *log, OrrLogKind kind, const char *message) {
-    if (kind == ORR_LOG_ERROR)
-        orr_log_bytes(log, kind, message, strlen(message));
-}
-
 static void travel(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
     OrrEngine *engine = timeline->engine;
     OrrLog log = timeline->simulation->log;
     timeline->simulation->log = orr_log_silent;
     OrrLetters *outbox = timeline->simulation->api.outbox;
     timeline->simulation->api.outbox = NULL;
+    uint64_t round = orr_assets_retry_failures(timeline->simulation->assets, 0);
     replay(timeline, from, frame);
+    orr_assets_retry_failures(timeline->simulation->assets, round);
     timeline->simulation->api.outbox = outbox;
     timeline->simulation->log = (OrrLog){.write = write_errors, .user = &log};
-    orr_engine_apply_files(engine, false);
+    orr_engine_apply_files_to_past(engine);
     timeline->simulation->log = log;
     timeline->is_provisional = timeline->reload_count != engine->reload_count;
     timeline->reload_count = engine->reload_count;

@@ -18,9 +18,15 @@ void orr_timeline_reset(OrrTimeline *timeline);
 void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input);
 /* Runs a line of Lua, and keeps it for replay. */
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err);
-/* Likewise, for what runtime/tidings.h writes. */
+/* Likewise, for what runtime/tidings.h writes. In the past, it becomes history only if the scene
+ * goes on from there; a seek undoes it, and then any event among it is owed. */
 void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length);
-/* Likewise, for orr_edits_play_preview, so that a drag does not force a snapshot at each frame. */
+bool orr_timeline_has_tentative(const OrrTimeline *timeline); /* That a seek would undo. */
+bool orr_timeline_owes_events(const OrrTimeline *timeline);
+/* Tells again, unheard, the events that are owed: one client's or, with 0, all. */
+void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client);
+/* As orr_timeline_run_line, for orr_edits_play_preview, so that a drag does not force a snapshot at
+ * each frame. */
 bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err);
 /* Goes to the frame or, with a warning, to the nearest before it that can be reached. Then applies
  * the files as they are now. It fails, changing nothing, outside the recorded range. */

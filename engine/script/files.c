@@ -106,6 +106,18 @@ void orr_files_collect(lua_State *L) {
     lua_pop(L, 1);
 }
 
+static void collect(lua_State *L, ORR_UNUSED void *user) {
+    orr_files_collect(L);
+}
+
+void orr_scripts_collect(OrrScripts *scripts) {
+    orr_vm_run(scripts, collect, NULL);
+}
+
+OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts) {
+    return orr_stage(scripts)->scene;
+}
+
 void orr_files_sweep_assets(lua_State *L) {
     /* The worlds of a reload under way name assets that no count here shows. */
     if (orr_assets_want_sweep(orr_vm(L)->desc.assets) && !orr_vm(L)->is_reloading)
@@ -139,7 +151,8 @@ bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char
 /* Pushes the compiled file, or the error. */
 static bool compile(lua_State *L, OrrAssetId file) {
     const OrrScripts *scripts = orr_vm(L);
-    const OrrAsset *source = source_of(scripts, file);
+    OrrAsset *source = orr_assets_get(scripts->desc.assets, file);
+    source->is_script = true;
     const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
     /* One whose name is not from the scene's folder is marked, since the scene may have its own. */
     const char *scene = scripts->desc.roots->scene.text;

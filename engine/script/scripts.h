@@ -58,6 +58,9 @@ bool orr_scripts_can_reload(const OrrScripts *scripts);
 bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc);
 /* The world as the last set-up or reload defined it; NULL if the scene is not reloadable. */
 OrrWorld *orr_scripts_defined_world(OrrScripts *scripts);
+OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts);
+/* Collects garbage, and frees the textures, meshes and models that nothing uses. */
+void orr_scripts_collect(OrrScripts *scripts);
 /* Whether the scene script or some entity's is this file. */
 bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 

@@ -1,6 +1,8 @@
 """A server and its clients as real processes. The unit tests try ghosts in depth."""
 import json
 
+import pytest
+
 from network import Relay, join, serve
 
 PAUSED = ("--console", "--paused")
@@ -165,6 +167,55 @@ def test_a_client_is_met_again_after_a_rewind_to_before_it_joined(scene):
     server(":seek 20")
     sees(client, extra=True, avatar1=True, far=False)
     assert server.value("#FindAll('avatar1')") == "1"
+
+
+HISTORY = """
+    n, step, heard = 0, 1, 0
+    function Update() n = n + step end
+    function OnConnect(client) n = n + 10000 SendEvent("you", client, { to = client }) end
+    function OnDisconnect() n = n - 5000 end
+    function OnEvent() heard = heard + 1 end
+    function OnScopeQuery() queries = (queries or 0) + 1 end
+"""
+
+
+def ask_scope(scene, server, client):
+    server.until(f"(queries or 0) > {server.value('queries or 0')}")
+
+
+def send_an_event(scene, server, client):
+    client("SendEvent('hello')")
+    server.until("heard", 1)
+
+
+def come_and_go(scene, server, client):
+    join(scene, server).finish()
+    server.wait_for_error("client 2 left")
+
+
+@pytest.mark.parametrize("frame", [5, 15], ids=["before joining", "after joining"])
+@pytest.mark.parametrize("happening", [ask_scope, send_an_event, come_and_go])
+def test_what_clients_do_while_the_server_is_in_the_past_changes_no_history(scene, happening,
+                                                                            frame):
+    server = serve(scene, HISTORY, args=PAUSED)
+    server(":step 10")
+    client = join(scene, server)
+    server(":step 10")
+    scene.write("main.lua", HISTORY.replace("0, 1, 0", "0, 100, 0"))
+    assert server(":reload", ":step 10", "n", f":seek {frame}") == ["11020"]
+    happening(scene, server, client)
+    assert server(":seek 25", "n", ":seek 30", "n") == ["10520", "11020"]
+    server.until("heard", int(happening is send_an_event))  # It is not lost.
+    server("CreateCube('still served')")
+    client.until("Find('still served') ~= nil")
+
+
+def test_playing_on_from_the_past_keeps_what_clients_did_there(scene):
+    server = serve(scene, HISTORY, args=PAUSED)
+    client = join(scene, server)
+    server(":step 30", ":seek 10")
+    send_an_event(scene, server, client)
+    assert server(":step 5", ":seek 2", "heard", ":seek 12", "heard") == ["0", "1"]
 
 
 def test_a_clients_frames_count_from_the_end_of_loading(scene):

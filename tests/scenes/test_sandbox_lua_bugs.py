@@ -1,8 +1,6 @@
 """Lua's own faults do not reach scripts: wrong code, a missed barrier, a collector that stalls."""
 import pytest
 
-pytestmark = pytest.mark.every_case
-
 LONG_TIME = ["--time-limit", 60000]
 MANY_CONSTANTS = "local _ = {" + ", ".join(f"{i}.5" for i in range(300)) + "}"
 

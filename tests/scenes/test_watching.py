@@ -99,11 +99,11 @@ def test_a_bad_save_that_reload_has_tried_is_not_tried_again(scene):
     assert "main.lua:1: no" in first and s.do("x") == ["1"]
 
 
-def test_a_file_that_stays_empty_is_loaded_in_the_end(scene):
-    live = scene.start('print(require("a"))', files={"a.lua": "return 1"})
+def test_a_data_file_that_stays_empty_is_loaded_in_the_end(scene):
+    live = scene.start('print(#ReadText("a.txt"))', files={"a.txt": "1"})
     live.wait_for("1")
-    (scene.folder / "a.lua").write_text("")
-    live.wait_for("true")
+    (scene.folder / "a.txt").write_text("")
+    live.wait_for("0")
 
 
 def test_a_file_that_was_missing_and_then_broken_is_still_watched(scene):

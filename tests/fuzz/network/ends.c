@@ -97,7 +97,7 @@ void end_destroy(End *end) {
 
 static void tell(End *end, OrrTiding kind, uint32_t client, OrrString event) {
     OrrText tiding = {0};
-    orr_tiding_write(&tiding, kind, client, event);
+    orr_tiding_write(&tiding, (OrrTidingHeading){kind, .client = client}, event);
     orr_engine_tell(end->engine, tiding.data, tiding.length);
     orr_text_free(&tiding);
 }
