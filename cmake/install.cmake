@@ -59,7 +59,7 @@ install(DIRECTORY docs DESTINATION ${doc_dir})
 
 # The man page and the completions are written from the tables that the program parses with.
 find_program(ORRERY_PYTHON python3 REQUIRED)
-add_executable(orrery_describe packaging/describe.c)
+add_executable(orrery_describe packaging/describe.c engine/cli/key.c)
 target_link_libraries(orrery_describe PRIVATE orrery orrery_options)
 set(command_line_files orrery.1 orrery.bash orrery.zsh orrery.fish)
 list(TRANSFORM command_line_files PREPEND packaging/ OUTPUT_VARIABLE templates)

@@ -64,7 +64,7 @@ def read_table(path: Path) -> Program:
 
 def offers(placeholder: str, choices: list[str]) -> list[str]:
     """What may stand for a placeholder such as DIR|F.mp4, as the arguments of each template's
-    _orrery_offer: `demos`, `folders`, `hosts`, `.SUFFIX` for files, or `=WORD`."""
+    _orrery_offer: `demos`, `folders`, `hosts`, `files`, `.SUFFIX` for some files, or `=WORD`."""
     found = [f"={choice}" for choice in choices]
     for word in re.findall(r"[\w.]+", placeholder):
         if word == "SCENE":
@@ -72,7 +72,8 @@ def offers(placeholder: str, choices: list[str]) -> list[str]:
         elif word.startswith("F."):
             found += ["folders", word[1:]]
         else:
-            found += {"DEMO": ["demos"], "DIR": ["folders"], "HOST": ["hosts"]}.get(word, [])
+            kinds = {"DEMO": ["demos"], "DIR": ["folders"], "HOST": ["hosts"], "F": ["files"]}
+            found += kinds.get(word, [])
     return list(dict.fromkeys(found))
 
 

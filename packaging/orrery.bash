@@ -13,6 +13,7 @@ _orrery_offer() {
         demos) _orrery_words "$("${words[0]/#\~/$HOME}" demos 2>/dev/null | cut -d ' ' -f 1)" ;;
         folders) _filedir -d ;;
         hosts) _known_hosts_real -- "$cur" ;;
+        files) _filedir ;;
         .*) _filedir "${offer#.}" ;;
         =*) _orrery_words "${offer#=}" ;;
         esac

@@ -44,6 +44,8 @@ function __orrery_offer
                 __fish_complete_directories "$token" ''
             case hosts
                 __fish_print_hostnames
+            case files
+                complete -C "__orrery_any_file $token"
             case '.*'
                 # A command with no completion of its own is offered every file.
                 complete -C "__orrery_any_file $token" | string match -- "*$offer"

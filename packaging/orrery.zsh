@@ -13,6 +13,7 @@ _orrery_offer() {
     elif (( ${@[(I)folders]} )); then
         ways+='directories:folder:_path_files -/'
     fi
+    (( ${@[(I)files]} )) && ways+='files:file:_files'
     (( ${@[(I)hosts]} )) && ways+='hosts:host:_hosts'
     (( $#choices )) && ways+="values:value:($choices)"
     (( may_be_command )) && ways+='commands:command:{_describe -t commands command commands}'

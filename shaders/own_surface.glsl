@@ -3,6 +3,8 @@
 // the members, so no global or macro of the mesh shader may have a member's name.
 // Needs material.glsl.
 #ifdef OWN_SURFACE
+#include "loop_guard.glsl"
+
 struct own_Surface {
     vec3 position, local_position, to_eye, tangent, bitangent;
     vec2 uv;
@@ -26,6 +28,9 @@ void apply_own_surface(inout Surface s, inout vec4 color) {
                                   facing(axes[0]), facing(axes[1]), v_uv, scene_time, s.normal,
                                   s.color, s.emissive, color.a, s.roughness, s.metallic);
     own_surface(own);
+#ifdef MAX_LOOP_ROUNDS
+    report_runaway();
+#endif
     float length2 = dot(own.normal, own.normal);
     s.normal = length2 > 1e-30 && length2 < 1e30 ? own.normal * inversesqrt(length2) : s.normal;
     s.color = usable(own.color, 1.0);

@@ -15,7 +15,7 @@ TEXTURE, TEXT = 0, 3
 FIRST_DATABLOCK = 9
 
 
-def greeting(version=1):
+def greeting(version=2):
     return b"ORRY" + struct.pack("<HB", version, 0)
 
 

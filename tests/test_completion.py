@@ -42,6 +42,7 @@ COMPLETIONS = [
     ("run --from solar-s", ""),
     ("run --record zeb", "ra.mp4"),
     ("serve --bin", "d"),
+    ("serve --key-file zebra.p", "ng"),
     ("check --bin", ""),
     ("api --format cheat", "sheet"),
     ("api solar-s", ""),

@@ -31,14 +31,13 @@ bool orr_glsl_read_include(const char *line, char name[ORR_MAX_INCLUDE_NAME], Or
     return true;
 }
 
-/* Steps over spaces, comments and directives. The token is empty at the end. */
-static OrrGlslToken token_at(const char *at) {
+OrrGlslToken orr_glsl_token_at(const char *at, bool skips_directives) {
     for (;;) {
         at += strspn(at, " \t\r\n\f\v");
         if (at[0] == '/' && at[1] == '*') {
             const char *end = strstr(at + 2, "*/");
             at = end ? end + 2 : at + strlen(at);
-        } else if (at[0] == '#' || (at[0] == '/' && at[1] == '/')) {
+        } else if ((at[0] == '#' && skips_directives) || (at[0] == '/' && at[1] == '/')) {
             while (*at && (*at != '\n' || at[-1] == '\\'))
                 at++;
         } else {
@@ -48,31 +47,34 @@ static OrrGlslToken token_at(const char *at) {
     }
 }
 
-static bool is_word(OrrGlslToken token) {
+bool orr_glsl_is_word(OrrGlslToken token) {
     return token.length && *token.text > '9' && strchr(ORR_GLSL_LETTERS, *token.text);
 }
 
-static bool token_is(OrrGlslToken token, const char *text) {
+bool orr_glsl_token_is(OrrGlslToken token, const char *text) {
     return strlen(text) == token.length && memcmp(token.text, text, token.length) == 0;
 }
 
 bool orr_glsl_next_name(OrrGlslScan *scan) {
     OrrGlslToken previous = {"", 0};
-    for (OrrGlslToken token; (token = token_at(scan->at)).length; previous = token) {
+    for (OrrGlslToken token; (token = orr_glsl_token_at(scan->at, true)).length; previous = token) {
         scan->at = token.text + token.length;
         scan->depth += (strchr("([{", *token.text) != NULL) - (strchr(")]}", *token.text) != NULL);
         if (scan->depth != 0)
             continue;
-        if (token_is(token, ";") || token_is(token, "}") || token_is(token, "uniform")) {
+        if (orr_glsl_token_is(token, ";") || orr_glsl_token_is(token, "}") ||
+            orr_glsl_token_is(token, "uniform")) {
             scan->is_uniform = token.length > 1;
             continue;
         }
-        char next = *token_at(scan->at).text;
-        if (!is_word(token) || !next || !strchr("([{=;,", next) || token_is(token, "layout") ||
-            !(is_word(previous) || token_is(previous, ",") || token_is(previous, "}")))
+        char next = *orr_glsl_token_at(scan->at, true).text;
+        if (!orr_glsl_is_word(token) || !next || !strchr("([{=;,", next) ||
+            orr_glsl_token_is(token, "layout") ||
+            !(orr_glsl_is_word(previous) || orr_glsl_token_is(previous, ",") ||
+              orr_glsl_token_is(previous, "}")))
             continue;
         scan->name = token;
-        scan->type = is_word(previous) ? previous : scan->type;
+        scan->type = orr_glsl_is_word(previous) ? previous : scan->type;
         scan->is_array = next == '[';
         return true;
     }
@@ -83,7 +85,7 @@ static bool add_uniform(OrrGlsl *glsl, const OrrGlslScan *scan, OrrError *err) {
     static const char *const types[] = {"float", "vec2", "vec3",     "vec4",
                                         "int",   "bool", "sampler2D"};
     OrrGlslUniform uniform = {0};
-    while (uniform.type < ORR_COUNT(types) && !token_is(scan->type, types[uniform.type]))
+    while (uniform.type < ORR_COUNT(types) && !orr_glsl_token_is(scan->type, types[uniform.type]))
         uniform.type++;
     if (uniform.type == ORR_COUNT(types) || scan->is_array)
         return ORR_FAIL(err, ORR_ERROR_FORMAT,

@@ -65,6 +65,11 @@ typedef struct OrrGlslToken {
     size_t length;
 } OrrGlslToken;
 
+/* Steps over spaces and comments. The token is empty at the end. */
+OrrGlslToken orr_glsl_token_at(const char *at, bool skips_directives);
+bool orr_glsl_token_is(OrrGlslToken token, const char *text);
+bool orr_glsl_is_word(OrrGlslToken token);
+
 /* Steps through the names that a text declares outside every bracket. Set `at` and zero the rest.
  */
 typedef struct OrrGlslScan {

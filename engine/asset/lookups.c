@@ -97,19 +97,20 @@ static bool is_loaded(const OrrLookupContext *context, OrrAssetKind kind, const 
 /* A loaded file's contents are the store's concern. Any other's may have shaped the scene. */
 static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupContext *context) {
     OrrAnswer *known = answer_at(lookup, lookups->epoch);
+    const OrrLookupScope *scope = &context->scope;
     OrrPath path;
     OrrError err;
-    if (!context->is_due(context->user, known->path))
+    if (!scope->is_due(scope->user, known->path))
         return false;
     bool is_found = orr_roots_locate(lookups->roots, lookup->from, lookup->name, &path, &err);
-    if (is_found ? !context->is_due(context->user, path.text)
-                 : !known->path && err.code == known->code)
+    if (is_found ? !scope->is_due(scope->user, path.text) : !known->path && err.code == known->code)
         return false;
     if (is_found && is_same_text(known->path, path.text)) {
         uint64_t stamp = stamp_of(lookups, path.text);
         if (!known->code && is_loaded(context, lookup->kind, path.text))
             known->stamp = stamp;
-        if (known->stamp == stamp)
+        bool is_model = lookup->kind == ORR_ASSET_MODEL || lookup->kind == ORR_ASSET_MESH;
+        if (known->stamp == stamp && !(known->code && is_model && scope->retries_models))
             return false;
     }
     add_answer(lookups, lookup, lookups->epoch + 1, is_found ? path.text : NULL,

@@ -49,13 +49,18 @@ OrrAnswer *orr_lookups_get(const OrrLookups *lookups, OrrQuery query, uint64_t e
 bool orr_lookups_put(OrrLookups *lookups, OrrQuery query, const char *path, const OrrError *err,
                      uint64_t *epoch);
 
-/* What the next two need to know. */
-typedef struct OrrLookupContext {
-    bool (*is_loaded)(const void *store, OrrAssetKind kind, const char *path);
-    const void *store;
+/* Which names to look up again. */
+typedef struct OrrLookupScope {
     /* Whether to look again at a name that leads to this path, which is NULL for none. */
     bool (*is_due)(void *user, const char *path);
     void *user;
+    bool retries_models; /* One that failed may have lacked a file that it names. */
+} OrrLookupScope;
+
+typedef struct OrrLookupContext {
+    bool (*is_loaded)(const void *store, OrrAssetKind kind, const char *path);
+    const void *store;
+    OrrLookupScope scope;
 } OrrLookupContext;
 
 /* Asks the disk again, and begins a new epoch if any answer differs. */

@@ -143,7 +143,7 @@ static bool take_exponent(OrrSpan *span, int64_t *exponent) {
     return span->at > start;
 }
 
-/* strtof would follow the locale of a program that embeds the engine, and is much slower. */
+/* strtof is much slower. */
 bool orr_span_number(OrrSpan span, float *out) {
     static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
     int sign = take_sign(&span);

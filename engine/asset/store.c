@@ -363,11 +363,9 @@ static bool recall(OrrAssets *assets, OrrQuery query, OrrAssetId *out, OrrError 
     return known->code && is_trusted;
 }
 
-/* Whether the file alone is to blame, so that reading it again would fail in the same way. */
-static bool is_lasting(const OrrAssets *assets, OrrAssetKind kind, const char *path,
-                       const OrrError *err) {
-    return !assets->roots->pack && err->code != ORR_ERROR_LIMIT &&
-           ((kind != ORR_ASSET_MODEL && kind != ORR_ASSET_MESH) || orr_ends_with(path, ".glb"));
+/* Whether files alone are to blame, so that reading them again would fail in the same way. */
+static bool is_lasting(const OrrAssets *assets, const OrrError *err) {
+    return !assets->roots->pack && err->code != ORR_ERROR_LIMIT;
 }
 
 static bool find_on_disk(OrrAssets *assets, OrrQuery query, OrrAssetId *out, OrrError *err) {
@@ -380,7 +378,7 @@ static bool find_on_disk(OrrAssets *assets, OrrQuery query, OrrAssetId *out, Orr
                read_version(assets, query.kind, path.text,
                             orr_roots_short_name(assets->roots, path.text), NULL, &version, err) &&
                add(assets, version, out, err));
-    bool is_failure = !found || (!ok && is_lasting(assets, query.kind, path.text, err));
+    bool is_failure = !found || (!ok && is_lasting(assets, err));
     bool is_recorded =
         !assets->lookups.roots || orr_lookups_put(&assets->lookups, query, found ? path.text : NULL,
                                                   is_failure ? err : NULL, &assets->table->epoch);
@@ -500,9 +498,9 @@ static bool is_loaded(const void *assets, OrrAssetKind kind, const char *path) {
     return orr_assets_find_named(assets, kind, path);
 }
 
-bool orr_assets_look_again(OrrAssets *assets, bool (*is_due)(void *user, const char *path),
-                           void *user, OrrMoves *moves, bool *matters) {
-    OrrLookupContext context = {is_loaded, assets, is_due, user};
+bool orr_assets_look_again(OrrAssets *assets, OrrLookupScope scope, OrrMoves *moves,
+                           bool *matters) {
+    OrrLookupContext context = {is_loaded, assets, scope};
     uint64_t accepted = assets->table->accepted_epoch;
     orr_lookups_refresh(&assets->lookups, &context);
     bool differs = accepted != assets->lookups.epoch || moves->paths.count;

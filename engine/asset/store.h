@@ -82,11 +82,10 @@ bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, Orr
 /* Likewise from another path, which a repointed link or the like has put in place of its own. */
 bool orr_assets_read_moved(OrrAssets *assets, OrrAssetId id, const char *path, OrrAsset **out,
                            OrrError *err);
-/* Looks names up again, those that `is_due` allows (see OrrLookupContext). If the answers are not
+/* Looks names up again, within the scope. If the answers are not
  * those that the store last accepted, it adds to `moves`, and returns true; `*matters` is then
  * whether a script could tell. */
-bool orr_assets_look_again(OrrAssets *assets, bool (*is_due)(void *user, const char *path),
-                           void *user, OrrMoves *moves, bool *matters);
+bool orr_assets_look_again(OrrAssets *assets, OrrLookupScope scope, OrrMoves *moves, bool *matters);
 /* Goes by those answers from now on. Call it once the assets that moved have been replaced. */
 void orr_assets_accept_lookups(OrrAssets *assets);
 /* Changes whenever a name may have come to lead to another asset. */

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/key.h"
 #include "core/suggest.h"
 #include "net/link.h"
 #include "net/server.h"
@@ -32,7 +33,7 @@ static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "m
                                                       [ORR_FORMAT_SCHEMA] = "schema"};
 #define FORMAT_NAMES "markdown, lua, json, cheatsheet or schema"
 
-typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, FOLDERS, FORMAT } Kind;
+typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, SECRET, FOLDERS, FORMAT } Kind;
 
 #define AT(member) offsetof(OrrOptions, member)
 #define SERVE (1U << ORR_COMMAND_SERVE)
@@ -77,8 +78,10 @@ static const struct Option {
     {"--port", "N", INTEGER, SERVE, AT(port), 0, UINT16_MAX,
      "The UDP port to serve on; 0 is any (7477)"},
     {"--bind", "ADDRESS", TEXT, SERVE, AT(bind), .doc = "The address to serve on (127.0.0.1)"},
-    {"--key", "TEXT", TEXT, SERVE | JOIN, AT(key),
+    {"--key", "TEXT", SECRET, SERVE | JOIN, AT(key),
      .doc = "A secret that admits clients, and encrypts"},
+    {"--key-file", "F", TEXT, SERVE | JOIN, AT(key_file),
+     .doc = "A file that holds it; or set ORRERY_KEY"},
     {"--open", "", FLAG, SERVE, AT(open), .doc = "Serve beyond this machine with no key"},
     {"--rate", "KBIT", INTEGER, SERVE, AT(rate), 8, 1000000,
      "Kilobits a second for each client (4000)"},
@@ -113,7 +116,7 @@ static bool parse_size(const char *text, int out[2]) {
     return true;
 }
 
-static bool set_option(OrrOptions *options, const struct Option *option, const char *value,
+static bool set_option(OrrOptions *options, const struct Option *option, char *value,
                        OrrError *err) {
     void *place = (char *)options + option->offset;
     switch (option->kind) {
@@ -144,6 +147,12 @@ static bool set_option(OrrOptions *options, const struct Option *option, const c
     case TEXT:
         *(const char **)place = value;
         break;
+    case SECRET:
+        free(*(char **)place);
+        *(char **)place = orr_strdup(value);
+        memset(value, 0, strlen(value));
+        value = *(char **)place;
+        break;
     case FOLDERS:
         ORR_PUSH(options->allow_read, value);
         break;
@@ -173,7 +182,7 @@ static bool parse_option(OrrOptions *options, char ***at, const struct Option **
     if (!option)
         return false;
     used[option - all_options] = option;
-    const char *equals = strchr(**at, '='), *value = equals ? equals + 1 : "";
+    char *equals = strchr(**at, '='), *value = equals ? equals + 1 : "";
     if (option->kind == FLAG && equals)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no value", option->name);
     /* A value that does begin with two dashes goes after an equals sign. */
@@ -272,8 +281,9 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
         return false;
     options->no_render |= options->command == ORR_COMMAND_SERVE;
     if (options->command == ORR_COMMAND_JOIN)
-        return read_host(options, err);
-    return options->command != ORR_COMMAND_SERVE || check_exposure(options, err);
+        return read_host(options, err) && orr_key_take(options, err);
+    return options->command != ORR_COMMAND_SERVE ||
+           (orr_key_take(options, err) && check_exposure(options, err));
 }
 
 bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
@@ -310,6 +320,7 @@ bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err
 
 void orr_options_free(OrrOptions *options) {
     free(options->allow_read.items);
+    free(options->key);
 }
 
 static void add_row(OrrText *out, const char *lead, const char *name, const char *value,

@@ -27,7 +27,7 @@ typedef enum OrrFormat {
     ORR_FORMAT_COUNT,
 } OrrFormat;
 
-/* Its strings point into argv. */
+/* Its constant strings point into argv. */
 typedef struct OrrOptions {
     OrrCommandId command;
     const char *operand; /* NULL if none was given. */
@@ -40,7 +40,8 @@ typedef struct OrrOptions {
     const char *screenshot, *stats, *record;
     const char *from; /* A demo for `new`. Elsewhere a frame, which is in `first_frame`. */
     int64_t first_frame;
-    const char *bind, *key;
+    const char *bind, *key_file;
+    char *key;      /* A copy, since argv shows in the process list. */
     char host[256]; /* Of `join`; its port is in `port`. */
     ORR_ARRAY(const char *) allow_read;
 } OrrOptions;

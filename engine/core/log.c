@@ -1,4 +1,5 @@
 #include "core/log.h"
+#include "core/c_locale.h"
 #include "core/text.h"
 
 #include <stdarg.h>
@@ -43,6 +44,7 @@ void orr_log_bytes(const OrrLog *log, OrrLogKind kind, const char *message, size
         length = clean.length;
     }
     if (log->write) {
+        ORR_USE_HOST_LOCALE();
         log->write(log->user, kind, message);
     } else {
         FILE *stream = kind == ORR_LOG_PRINT ? stdout : stderr;

@@ -117,10 +117,47 @@ static bool is_served(const OrrAsset *asset) {
                      (asset->document && !asset->document->is_scene));
 }
 
+static bool is_withheld(const OrrCatalog *catalog, OrrAssetId id) {
+    return id < catalog->is_withheld.count && catalog->is_withheld.items[id];
+}
+
+/* A part comes in its model's file, so they go out together or not at all. */
+static void withhold_as_one(OrrCatalog *catalog, OrrAssets *scene, OrrAssetId id) {
+    const OrrAsset *model = orr_assets_get(scene, id);
+    bool *withheld = catalog->is_withheld.items;
+    for (size_t i = 0; withheld[id] && i < model->parts.count; i++) {
+        OrrAssetId part = orr_assets_find_part(scene, model, i);
+        withheld[id] = !part || withheld[part];
+    }
+    for (size_t i = 0; !withheld[id] && i < model->parts.count; i++)
+        withheld[orr_assets_find_part(scene, model, i)] = false;
+}
+
+void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use,
+                          bool reviews_all) {
+    bool has_changed = false;
+    while (catalog->is_withheld.count < orr_assets_end(scene))
+        ORR_PUSH(catalog->is_withheld, false);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(scene); id++) {
+        bool *withheld = &catalog->is_withheld.items[id];
+        if (!reviews_all && !*withheld)
+            continue;
+        *withheld = orr_assets_get(scene, id) && !use.is_used(use.user, id);
+        has_changed |= reviews_all || !*withheld;
+    }
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; has_changed && id < orr_assets_end(scene); id++)
+        if (orr_assets_get(scene, id))
+            withhold_as_one(catalog, scene, id);
+    if (has_changed)
+        catalog->stores_hash = 0;
+}
+
 static void survey_scene(Survey *survey, OrrAssets *scene) {
     OrrCatalog *catalog = survey->catalog;
     for (OrrAssetId id = 0; id < orr_assets_end(scene); id++) {
-        const OrrAsset *asset = id < ORR_FIRST_LOADED_ASSET ? NULL : orr_assets_get(scene, id);
+        const OrrAsset *asset = id < ORR_FIRST_LOADED_ASSET || is_withheld(catalog, id)
+                                    ? NULL
+                                    : orr_assets_get(scene, id);
         if (asset && asset->glsl)
             orr_glsl_get(scene, id, &(OrrError){0}); /* It may include other files by now. */
         for (size_t i = 0; asset && asset->glsl && i < asset->glsl->files.count; i++)
@@ -195,6 +232,7 @@ void orr_catalog_free(OrrCatalog *catalog) {
         orr_datablock_release(catalog->blocks.items[i]);
     free(catalog->blocks.items);
     free(catalog->numbers.items);
+    free(catalog->is_withheld.items);
 }
 
 uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id) {

@@ -28,6 +28,7 @@ void orr_datablock_release(OrrDatablock *block);
 typedef struct OrrCatalog {
     ORR_ARRAY(OrrDatablock *) blocks; /* By rising number. */
     ORR_ARRAY(uint32_t) numbers;      /* By the scene's OrrAssetId; 0 for one that is not served. */
+    ORR_ARRAY(bool) is_withheld;      /* Likewise. */
     bool has_renumbered;              /* In the last update, an id came to stand for another. */
     uint32_t next_number;
     uint64_t revision, stores_hash;
@@ -35,7 +36,16 @@ typedef struct OrrCatalog {
     OrrPath client_script;
 } OrrCatalog;
 
-/* Of `scene` it takes all but scripts and data; of `client`, which may be NULL, everything. */
+typedef struct OrrAssetUse {
+    bool (*is_used)(void *user, OrrAssetId id);
+    void *user;
+} OrrAssetUse;
+
+/* With `reviews_all`, withholds each of the scene's assets that is not in use. Either way, it stops
+ * withholding those that are. */
+void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use, bool reviews_all);
+/* Of `scene` it takes all but scripts, data and what is withheld; of `client`, which may be NULL,
+ * everything. */
 void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
                         const char *client_script);
 void orr_catalog_free(OrrCatalog *catalog);

@@ -198,7 +198,7 @@ OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
                         .on_message = on_message,
                         .on_close = on_close};
     client->desc = *desc;
-    client->download = (OrrDownload){desc->assets, desc->pack, .uses_cache = desc->uses_cache};
+    client->download = (OrrDownload){desc->assets, desc->pack, .host = desc->address};
     snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
              desc->port);
     if (!orr_schema_init(&client->schema, desc->world, err) ||

@@ -13,7 +13,6 @@ typedef struct OrrClientDesc {
     OrrWorld *world;
     OrrAssets *assets;
     OrrPack *pack; /* The one that the store reads. */
-    bool uses_cache;
     void *user;
     /* The pack has changed, so the store should read its files again. */
     void (*on_files)(void *user, const char *client_script);

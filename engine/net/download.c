@@ -9,10 +9,17 @@
 
 #define TRIM_INTERVAL (16 * ORR_MB) /* A trim lists the whole cache. */
 
-static bool cache_path(const OrrOfferedFile *file, OrrPath *out) {
+/* The host is part of the name, so that no server can tell what another has sent. */
+static bool cache_path(const OrrDownload *download, const OrrOfferedFile *file, OrrPath *out) {
+    uint8_t hashes[2][ORR_HASH_BYTES], key[ORR_HASH_BYTES];
     char name[2 * ORR_HASH_BYTES + 1];
+    if (!download->host)
+        return false;
+    memcpy(hashes[0], file->hash, ORR_HASH_BYTES);
+    orr_content_hash(download->host, strlen(download->host), hashes[1]);
+    orr_content_hash(hashes, sizeof hashes, key);
     for (size_t i = 0; i < ORR_HASH_BYTES; i++)
-        snprintf(name + 2 * i, 3, "%02x", file->hash[i]);
+        snprintf(name + 2 * i, 3, "%02x", key[i]);
     return orr_cache_path("datablocks", name, out);
 }
 
@@ -22,9 +29,9 @@ static bool has_right_contents(const OrrOfferedFile *file) {
     return file->bytes.size == file->size && memcmp(hash, file->hash, sizeof hash) == 0;
 }
 
-static bool read_cached(OrrOfferedFile *file) {
+static bool read_cached(const OrrDownload *download, OrrOfferedFile *file) {
     OrrPath path;
-    if (cache_path(file, &path) && orr_cache_read(&path, file->size, &file->bytes) &&
+    if (cache_path(download, file, &path) && orr_cache_read(&path, file->size, &file->bytes) &&
         has_right_contents(file))
         return true;
     orr_bytes_free(&file->bytes);
@@ -114,7 +121,7 @@ static void ask_for_files(OrrDownload *download, const OrrPipe *pipe) {
             continue;
         *first = i + 1;
         bool is_held = is_in_pack(download, file);
-        bool is_cached = !is_held && download->uses_cache && read_cached(file);
+        bool is_cached = !is_held && read_cached(download, file);
         file->is_wanted = !is_held && !is_cached;
         bits[i / 8] |= (uint8_t)(file->is_wanted << i % 8);
         download->wanted_bytes += file->is_wanted ? file->size : 0;
@@ -145,7 +152,7 @@ static bool take_chunk(OrrDownload *download, OrrString chunk) {
         return true;
     if (!has_right_contents(file))
         return false;
-    if (download->uses_cache && cache_path(file, &path) &&
+    if (cache_path(download, file, &path) &&
         orr_file_write(path.text, file->bytes.data, file->size, &(OrrError){0}))
         download->cached_bytes += file->size + ORR_CACHE_FILE_OVERHEAD;
     download->next_file++;
@@ -205,7 +212,7 @@ void orr_download_unpack(OrrDownload *download) {
         }
     }
     free_files(download);
-    if (download->uses_cache && download->cached_bytes > download->next_trim) {
+    if (download->cached_bytes > download->next_trim) {
         orr_cache_trim("datablocks", ORR_DATABLOCK_CACHE);
         download->next_trim = download->cached_bytes + TRIM_INTERVAL;
     }

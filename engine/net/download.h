@@ -1,5 +1,5 @@
 /* A client's datablocks. Their files go into a pack in memory, so no name from a server ever meets
- * the file system; on disk they are kept by their hashes alone. */
+ * the file system; on disk they are named by hashes alone. */
 #pragma once
 #include "asset/store.h"
 #include "core/map.h"
@@ -29,8 +29,8 @@ typedef struct OrrKnownBlock {
 /* Set the first three, and zero the rest. */
 typedef struct OrrDownload {
     OrrAssets *assets;
-    OrrPack *pack; /* The one that the store reads. */
-    bool uses_cache;
+    OrrPack *pack;    /* The one that the store reads. */
+    const char *host; /* The server's. With NULL, there is no cache. */
 
     ORR_ARRAY(OrrKnownBlock) known; /* By rising number. */
     ORR_ARRAY(OrrKnownBlock) offered;

@@ -39,6 +39,7 @@ struct OrrHost {
     ENetHost *enet;
     OrrSecret secret;
     OrrLink *links; /* One for each of ENet's peers. */
+    size_t next_evicted;
 };
 
 static bool resolve(const char *name, ENetAddress *out, OrrError *err) {
@@ -316,6 +317,26 @@ static bool next_event(OrrHost *host, ENetEvent *out, double give_up_at) {
     return true;
 }
 
+/* Handshakes that are never finished must not keep newcomers out. ENet fills the first free place,
+ * so going round them evicts the oldest. */
+static void evict_handshakes(OrrHost *host) {
+    ENetHost *enet = host->enet;
+    size_t free_places = 0;
+    for (size_t i = 0; i < enet->peerCount; i++)
+        free_places += enet->peers[i].state == ENET_PEER_STATE_DISCONNECTED;
+    for (size_t tries = 0; tries < enet->peerCount && free_places < SPARE_PEERS / 2; tries++) {
+        size_t place = host->next_evicted++ % enet->peerCount;
+        OrrLink *link = &host->links[place];
+        if (enet->peers[place].state == ENET_PEER_STATE_DISCONNECTED ||
+            (link->peer && link->is_proven))
+            continue;
+        enet_peer_disconnect_now(&enet->peers[place], ORR_PARTING_SILENT);
+        if (link->peer)
+            end_link(link, ORR_PARTING_SILENT);
+        free_places++;
+    }
+}
+
 void orr_host_serve(OrrHost *host) {
     ENetEvent event;
     double give_up_at = orr_clock_now() + JUNK_SECONDS;
@@ -329,6 +350,8 @@ void orr_host_serve(OrrHost *host) {
         if (host->enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
             cap_resend_waits(&host->enet->peers[i]);
     }
+    if (host->desc.most_links)
+        evict_handshakes(host);
 }
 
 void orr_host_flush(OrrHost *host) {

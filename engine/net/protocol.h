@@ -7,7 +7,7 @@
 #include "scene/view.h"
 
 enum {
-    ORR_PROTOCOL_VERSION = 1,
+    ORR_PROTOCOL_VERSION = 2,
     ORR_DEFAULT_PORT = 7477,
     ORR_TICK_RATE = 30,
     ORR_PACKET_BYTES = 1200,

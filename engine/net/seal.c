@@ -7,9 +7,10 @@
 
 enum { COUNTER_BYTES = 6, TAG_BYTES = crypto_aead_chacha20poly1305_ietf_ABYTES };
 
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_PUBLICKEYBYTES, "a public key fits");
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_SECRETKEYBYTES, "a secret key fits");
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_kx_SESSIONKEYBYTES, "a session key fits");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_core_ristretto255_BYTES, "a public key fits");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_core_ristretto255_SCALARBYTES, "a secret key fits");
+_Static_assert(ORR_SEAL_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES,
+               "a session key fits");
 _Static_assert(ORR_SEAL_SALT_BYTES == crypto_pwhash_SALTBYTES, "a salt fits");
 _Static_assert(ORR_SEAL_OVERHEAD == COUNTER_BYTES + TAG_BYTES, "a sealed message fits");
 
@@ -19,10 +20,23 @@ typedef struct Greeting {
     uint8_t public_key[ORR_SEAL_KEY_BYTES], salt[ORR_SEAL_SALT_BYTES];
 } Greeting;
 
+static OrrSecret unstretched_secret(const char *key) {
+    static const uint8_t purpose[] = "Orrery's generator";
+    OrrSecret secret = {.is_set = key};
+    uint8_t hash[crypto_core_ristretto255_HASHBYTES];
+    if (key) {
+        crypto_generichash(hash, sizeof hash, (const uint8_t *)key, strlen(key), purpose,
+                           sizeof purpose);
+        crypto_core_ristretto255_from_hash(secret.generator, hash);
+        sodium_memzero(hash, sizeof hash);
+    }
+    return secret;
+}
+
 bool orr_secret_init(OrrSecret *secret, const char *key, const uint8_t *salt, OrrError *err) {
-    *secret = (OrrSecret){.is_set = key};
     if (sodium_init() < 0)
         return ORR_FAIL(err, ORR_ERROR_SYSTEM, "libsodium could not start");
+    *secret = unstretched_secret(key);
     if (salt)
         memcpy(secret->salt, salt, sizeof secret->salt);
     else if (key)
@@ -45,8 +59,11 @@ static void wire_greeting(OrrWire *wire, Greeting *greeting) {
 
 static void write_greeting(OrrSeal *seal, const OrrSecret *secret, OrrWire *wire) {
     Greeting greeting = {.has_key = seal->is_keyed = secret->is_set};
-    if (seal->is_keyed)
-        crypto_kx_keypair(seal->public_key, seal->secret_key);
+    if (seal->is_keyed) {
+        crypto_core_ristretto255_scalar_random(seal->secret_key);
+        if (crypto_scalarmult_ristretto255(seal->public_key, seal->secret_key, secret->generator))
+            sodium_memzero(seal->public_key, sizeof seal->public_key); /* The other refuses it. */
+    }
     memcpy(greeting.public_key, seal->public_key, sizeof greeting.public_key);
     memcpy(greeting.salt, secret->salt, sizeof greeting.salt);
     wire_greeting(wire, &greeting);
@@ -65,15 +82,18 @@ static OrrParting read_greeting(OrrString bytes, Greeting *out) {
 static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other,
                         bool is_server) {
     if (seal->is_keyed) {
-        uint8_t shared[2][ORR_SEAL_KEY_BYTES];
-        if ((is_server ? crypto_kx_server_session_keys : crypto_kx_client_session_keys)(
-                shared[0], shared[1], seal->public_key, seal->secret_key, other->public_key) != 0)
+        struct {
+            uint8_t point[ORR_SEAL_KEY_BYTES], ends[2][ORR_SEAL_KEY_BYTES], is_from_server;
+        } shared;
+        if (crypto_scalarmult_ristretto255(shared.point, seal->secret_key, other->public_key) != 0)
             return ORR_PARTING_MALFORMED;
-        uint8_t *keys[] = {seal->receiving, seal->sending};
-        for (size_t i = 0; i < ORR_COUNT(keys); i++)
-            crypto_generichash(keys[i], ORR_SEAL_KEY_BYTES, shared[i], ORR_SEAL_KEY_BYTES,
+        memcpy(shared.ends[is_server], seal->public_key, ORR_SEAL_KEY_BYTES);
+        memcpy(shared.ends[!is_server], other->public_key, ORR_SEAL_KEY_BYTES);
+        for (shared.is_from_server = 0; shared.is_from_server < 2; shared.is_from_server++)
+            crypto_generichash(shared.is_from_server == is_server ? seal->sending : seal->receiving,
+                               ORR_SEAL_KEY_BYTES, (const uint8_t *)&shared, sizeof shared,
                                secret->stretched, sizeof secret->stretched);
-        sodium_memzero(shared, sizeof shared);
+        sodium_memzero(&shared, sizeof shared);
         sodium_memzero(seal->secret_key, sizeof seal->secret_key);
     }
     seal->is_open = true;
@@ -81,7 +101,9 @@ static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *
 }
 
 void orr_seal_greet(OrrSeal *seal, const char *key, OrrWire *hello) {
-    write_greeting(seal, &(OrrSecret){.is_set = key}, hello);
+    OrrSecret secret = unstretched_secret(key);
+    write_greeting(seal, &secret, hello);
+    sodium_memzero(&secret, sizeof secret);
 }
 
 OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello,

@@ -1,8 +1,10 @@
 /* The handshake that opens a link and, if there is a key, the encryption of all that follows.
  *
- * Each end makes a fresh X25519 pair. The two session keys are their shared secrets, hashed under
- * the key once Argon2id has stretched that with the server's salt. The client speaks first under
- * them, so one with a wrong key is sent nothing. */
+ * It is a password-authenticated key exchange after CPace: Diffie-Hellman in ristretto255, from a
+ * generator that the key chooses, so whoever lacks the key can test one guess for each handshake
+ * and none offline. The session keys are hashed under the key once Argon2id has stretched that with
+ * the server's salt, which makes each such guess costly. The client speaks first under them, so one
+ * with a wrong key is sent nothing. */
 #pragma once
 #include "net/protocol.h"
 
@@ -11,6 +13,7 @@ enum { ORR_SEAL_KEY_BYTES = 32, ORR_SEAL_SALT_BYTES = 16, ORR_SEAL_OVERHEAD = 16
 typedef struct OrrSecret {
     bool is_set;
     uint8_t salt[ORR_SEAL_SALT_BYTES], stretched[ORR_SEAL_KEY_BYTES];
+    uint8_t generator[ORR_SEAL_KEY_BYTES];
 } OrrSecret;
 
 /* Readies libsodium. `key` may be NULL. With no `salt`, it picks one. */

@@ -50,6 +50,8 @@ struct OrrServer {
     OrrCatalog catalog;
     ORR_ARRAY(OrrSession *) sessions;
     uint32_t last_client;
+    uint32_t reviewed_client; /* These two, when all assets were last reviewed. */
+    uint64_t reviewed_checks;
     double now, started_at, ticked_at;
     OrrWire wire;
     OrrUpdate update;
@@ -422,6 +424,20 @@ static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
     }
 }
 
+static void update_catalog(OrrServer *server, const OrrServerFrame *frame) {
+    const OrrServerDesc *desc = &server->desc;
+    bool reviews_all = server->reviewed_client != server->last_client ||
+                       server->reviewed_checks != frame->file_checks;
+    server->reviewed_client = server->last_client;
+    server->reviewed_checks = frame->file_checks;
+    if (reviews_all && desc->before_review)
+        desc->before_review(desc->user);
+    if (desc->uses_asset)
+        orr_catalog_withhold(&server->catalog, desc->assets,
+                             (OrrAssetUse){desc->uses_asset, desc->user}, reviews_all);
+    orr_catalog_update(&server->catalog, desc->assets, frame->client_assets, frame->client_script);
+}
+
 void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     if (!server->mirrors.tick)
         server->started_at = server->ticked_at = frame->now;
@@ -441,8 +457,7 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
                     .update = &server->update};
     server->ticked_at = frame->now;
     if (server->sessions.count)
-        orr_catalog_update(&server->catalog, server->desc.assets, frame->client_assets,
-                           frame->client_script);
+        update_catalog(server, frame);
     orr_mirrors_begin_tick(&server->mirrors);
     find_scopes(server, frame);
     post_letters(server, frame->outbox);

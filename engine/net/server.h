@@ -24,6 +24,10 @@ typedef struct OrrServerDesc {
     void *user;
     /* Any entity in it that the client cannot see has become none. */
     void (*on_event)(void *user, uint32_t client, OrrString packed);
+    /* An asset that the scene has stopped using is withheld once a client joins or files change.
+     * `before_review` comes first. With these NULL, all that the store holds is served. */
+    bool (*uses_asset)(void *user, OrrAssetId id);
+    void (*before_review)(void *user);
 } OrrServerDesc;
 
 OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err);
@@ -54,7 +58,8 @@ typedef struct OrrServerFrame {
     OrrLetters *outbox;       /* It is emptied. */
     OrrAssets *client_assets; /* The client script and what that names, or NULL. */
     const char *client_script;
-    bool is_last; /* So events wait for nothing. */
+    uint64_t file_checks; /* Goes up whenever files may have changed. */
+    bool is_last;         /* So events wait for nothing. */
     OrrFraming framing;
 } OrrServerFrame;
 

@@ -1,5 +1,6 @@
 #include "render/own_shaders.h"
 #include "core/hash.h"
+#include "render/loop_guard.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,13 @@ typedef struct OrrOwnProgram {
     GLint time;
     Uniform uniforms[ORR_MAX_UNIFORMS];
     size_t uniform_count;
+    OrrLoopCounters counters;
+    OrrAssetId file;
+    uint64_t file_key;
+    uint32_t pictures; /* How many it has been part of. */
+    bool is_in_picture;
+    OrrError runaway;  /* Of a loop that had to be ended. The program is then not used... */
+    uint64_t revision; /* ...while the store has this revision. */
 } OrrOwnProgram;
 
 static void find_uniforms(const GladGLContext *gl, OrrOwnProgram *program, const OrrGlsl *glsl,
@@ -53,7 +61,12 @@ static void refresh(OrrOwnProgram *program, const OrrFrame *frame, OrrAssetId fi
         return;
     orr_gl_delete(frame->device, ORR_GL_PROGRAM, &program->name);
     program->name = name;
-    program->fault.code = ORR_OK;
+    program->fault.code = program->runaway.code = ORR_OK;
+    program->pictures = 0;
+    if (orr_loop_guard_is_needed(orr_text_string(&glsl->text)))
+        orr_loop_counters_reset(frame->device, &program->counters);
+    else
+        orr_loop_counters_free(frame->device, &program->counters);
     find_uniforms(&frame->device->gl, program, glsl, locations);
 }
 
@@ -83,16 +96,16 @@ static void set_uniforms(const OrrOwnProgram *program, const OrrFrame *frame,
 }
 
 /* Variants of one shader usually fail in the same words, which are logged once. */
-static void report(OrrOwnShaders *shaders, OrrDevice *device, uint64_t file,
-                   const OrrOwnProgram *program) {
-    uint64_t fault = orr_hash_string(program->tried, program->fault.message);
-    uint64_t *logged = orr_map_at(&shaders->logged, file ^ fault);
+static void report(OrrOwnShaders *shaders, OrrDevice *device, const OrrOwnProgram *program,
+                   const OrrError *fault) {
+    uint64_t *logged = orr_map_at(
+        &shaders->logged, program->file_key ^ orr_hash_string(program->tried, fault->message));
     if (!shaders->fault.code)
-        shaders->fault = program->fault;
+        shaders->fault = *fault;
     if (*logged)
         return;
     *logged = true;
-    orr_log(device->log, ORR_LOG_ERROR, "%s", program->fault.message);
+    orr_log(device->log, ORR_LOG_ERROR, "%s", fault->message);
     device->stats.asset_errors++;
 }
 
@@ -106,20 +119,60 @@ bool orr_own_shaders_use(OrrOwnShaders *shaders, const OrrFrame *frame,
         *place = shaders->programs.count;
     }
     OrrOwnProgram *program = shaders->programs.items[*place - 1];
+    program->file = material->file;
+    program->file_key = file;
     refresh(program, frame, material->file, features);
-    if (program->fault.code)
-        report(shaders, frame->device, file, program);
-    if (!program->name)
+    /* The save may have been of a uniform that the loop depends on. */
+    if (program->runaway.code && program->revision != orr_assets_revision(frame->picture->assets)) {
+        program->runaway.code = ORR_OK;
+        program->pictures = 0;
+    }
+    if (program->fault.code || program->runaway.code)
+        report(shaders, frame->device, program,
+               program->fault.code ? &program->fault : &program->runaway);
+    if (!program->name || program->runaway.code)
         return false;
+    program->is_in_picture = true;
+    orr_loop_counters_bind(frame->device, &program->counters);
     frame->device->gl.UseProgram(program->name);
     frame->programs->in_use = program->name;
     set_uniforms(program, frame, material);
     return true;
 }
 
+static void explain_runaway(OrrOwnProgram *program, OrrAssets *assets, size_t line) {
+    const OrrGlsl *glsl = orr_glsl_get(assets, program->file, &(OrrError){0});
+    bool is_known = glsl && !program->fault.code && line < glsl->lines.count;
+    OrrSourceLine at = is_known ? glsl->lines.items[line] : (OrrSourceLine){0, 1};
+    orr_error_set(&program->runaway, ORR_ERROR_LIMIT,
+                  "%s:%u: this loop, or one around it, does not end: a pixel's loops are over the "
+                  "limit of %d rounds",
+                  is_known ? glsl->files.items[at.file].name
+                           : orr_assets_get(assets, program->file)->name,
+                  at.number, ORR_MAX_LOOP_ROUNDS);
+    program->revision = orr_assets_revision(assets);
+}
+
+bool orr_own_shaders_check_loops(OrrOwnShaders *shaders, OrrDevice *device, OrrAssets *assets) {
+    enum { PICTURES_BETWEEN_CHECKS = 8 }; /* Since each waits for the driver. */
+    bool all_ended = true;
+    for (size_t i = 0, line; i < shaders->programs.count; i++) {
+        OrrOwnProgram *program = shaders->programs.items[i];
+        bool is_due = program->is_in_picture && program->pictures++ % PICTURES_BETWEEN_CHECKS == 0;
+        program->is_in_picture = false;
+        if (!is_due || !orr_loop_counters_read(device, &program->counters, &line))
+            continue;
+        explain_runaway(program, assets, line);
+        orr_loop_counters_reset(device, &program->counters);
+        all_ended = false;
+    }
+    return all_ended;
+}
+
 void orr_own_shaders_free(OrrDevice *device, OrrOwnShaders *shaders) {
     for (size_t i = 0; i < shaders->programs.count; i++) {
         orr_gl_delete(device, ORR_GL_PROGRAM, &shaders->programs.items[i]->name);
+        orr_loop_counters_free(device, &shaders->programs.items[i]->counters);
         free(shaders->programs.items[i]);
     }
     free((void *)shaders->programs.items);

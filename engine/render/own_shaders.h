@@ -14,4 +14,7 @@ typedef struct OrrOwnShaders {
  * false, and the plain material is to be drawn. */
 bool orr_own_shaders_use(OrrOwnShaders *shaders, const OrrFrame *frame,
                          const OrrMaterialShader *material, OrrFeatures features);
+/* Call it after each picture. False if a shader had a runaway loop: the picture is then spoilt, and
+ * the next will have that shader's plain material. */
+bool orr_own_shaders_check_loops(OrrOwnShaders *shaders, OrrDevice *device, OrrAssets *assets);
 void orr_own_shaders_free(OrrDevice *device, OrrOwnShaders *shaders);

@@ -1,6 +1,7 @@
 #include "render/own_source.h"
 #include "core/hash.h"
 #include "core/map.h"
+#include "render/loop_guard.h"
 
 #include <string.h>
 
@@ -78,7 +79,10 @@ bool orr_own_source_append(OrrShaderSource *source, const OrrGlsl *glsl, const c
         const char *name = glsl->uniforms.items[i].name;
         is_renamed[i] = needs_prefix(&hidden, name, strlen(name));
     }
-    add_text(&source->text, text, &hidden);
+    OrrText renamed = {0};
+    add_text(&renamed, text, &hidden);
+    orr_loop_guard_rewrite(orr_text_string(&renamed), &source->text);
+    orr_text_free(&renamed);
     add_lines(source, glsl);
     bool has_surface = has_name(&theirs, "surface");
     orr_map_free(&hidden);

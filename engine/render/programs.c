@@ -1,5 +1,6 @@
 #include "render/programs.h"
 #include "platform/files.h"
+#include "render/loop_guard.h"
 #include "render/own_fault.h"
 #include "render/own_source.h"
 #include "scene/material.h"
@@ -146,6 +147,8 @@ static GLuint build(OrrDevice *device, const OrrShaderFiles *files, uint64_t key
     const char *name = shader_names[key & ((1U << SHADER_BITS) - 1)];
     OrrText preamble = {0};
     orr_text_put(&preamble, "#version 410 core\n");
+    if (own)
+        orr_loop_guard_add_preamble(device, orr_text_string(&own->glsl->text), &preamble);
     for (int bit = 0; bit < ORR_FEATURE_COUNT; bit++)
         if (key >> (SHADER_BITS + bit) & 1)
             orr_text_printf(&preamble, "#define %s\n", feature_names[bit]);

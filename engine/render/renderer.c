@@ -145,7 +145,7 @@ static bool draw_world(OrrRenderer *renderer, const OrrFrame *frame, const float
     return !has_bloom || orr_bloom_spread(&renderer->bloom, frame, target, err);
 }
 
-bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
+static bool draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
     OrrDevice *device = &renderer->device;
     device->stats.draw_calls = 0;
     device->stats.triangles = 0;
@@ -167,6 +167,16 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
            orr_silhouette_draw(&renderer->silhouette, &renderer->casters, &frame, &renderer->target,
                                err) &&
            orr_device_check(device, err);
+}
+
+bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err) {
+    bool ok;
+    do
+        ok = draw(renderer, picture, err);
+    while (
+        !orr_own_shaders_check_loops(&renderer->own_shaders, &renderer->device, picture->assets) &&
+        ok);
+    return ok;
 }
 
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err) {

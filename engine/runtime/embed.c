@@ -1,4 +1,5 @@
 /* orrery.h, over the engine that the program itself uses. */
+#include "core/c_locale.h"
 #include "core/suggest.h"
 #include "reflect/field.h"
 #include "runtime/engine.h"
@@ -15,6 +16,7 @@ static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
 }
 
 OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
+    ORR_USE_C_LOCALE();
     static const OrrEngineDesc defaults = {0};
     desc = desc ? desc : &defaults;
     if (!check_desc(desc, err))
@@ -61,6 +63,7 @@ static bool take_refusal(OrrEngine *engine, OrrError *err) {
 }
 
 bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err) {
+    ORR_USE_C_LOCALE();
     OrrSimulation *simulation = engine->simulation;
     OrrPath previous = simulation->scene_path, previous_folder = simulation->roots.scene;
     OrrPath previous_name = simulation->scene_name;
@@ -75,6 +78,7 @@ bool orr_engine_load(OrrEngine *engine, const char *scene, OrrError *err) {
 }
 
 bool orr_engine_reload(OrrEngine *engine, OrrError *err) {
+    ORR_USE_C_LOCALE();
     if (!engine->is_started)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "no scene has been loaded");
     return check_idle(engine, err) &&
@@ -82,6 +86,7 @@ bool orr_engine_reload(OrrEngine *engine, OrrError *err) {
 }
 
 bool orr_engine_step(OrrEngine *engine, double dt, OrrError *err) {
+    ORR_USE_C_LOCALE();
     if (!(dt >= 0 && dt <= ORR_LONGEST_FRAME))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "expected a dt from 0 to %d seconds, got %g",
                         ORR_LONGEST_FRAME, dt);
@@ -92,6 +97,7 @@ bool orr_engine_step(OrrEngine *engine, double dt, OrrError *err) {
 }
 
 bool orr_engine_read_pixels(OrrEngine *engine, uint8_t *pixels, OrrError *err) {
+    ORR_USE_C_LOCALE();
     OrrImage image = {0};
     if (!engine->renderer)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "the engine was made without `render`");
@@ -119,6 +125,7 @@ static bool check_type(OrrType type, OrrError *err) {
 }
 
 static bool ask(OrrScripts *scripts, OrrGlobalRequest request, OrrError *err) {
+    ORR_USE_C_LOCALE();
     for (size_t i = 0; i < request.arg_count; i++)
         if (!check_type(request.args[i].type, err))
             return false;
@@ -169,6 +176,7 @@ static bool check_argument(const OrrField *param, OrrValue value, OrrError *err)
 
 bool orr_engine_notify(OrrEngine *engine, const OrrCallback *callback, const OrrValue *args,
                        OrrEntity target, OrrError *err) {
+    ORR_USE_C_LOCALE();
     OrrSimulation *simulation = engine->simulation;
     const OrrItem *item =
         orr_registry_find(&simulation->registry, ORR_KIND_CALLBACK, callback->name);
@@ -250,6 +258,7 @@ bool orr_world_get(OrrWorld *world, OrrEntity entity, const char *field, OrrValu
 
 bool orr_world_set(OrrWorld *world, OrrEntity entity, const char *field, OrrValue value,
                    OrrError *err) {
+    ORR_USE_C_LOCALE();
     OrrComponentId id;
     const OrrField *found = find_field(world, field, &entity, &id, err);
     if (!found)

@@ -1,4 +1,5 @@
 #include "runtime/engine.h"
+#include "core/c_locale.h"
 #include "platform/clock.h"
 #include "runtime/edits.h"
 #include "runtime/network.h"
@@ -27,6 +28,7 @@ OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err) {
 void orr_engine_destroy(OrrEngine *engine) {
     if (!engine)
         return;
+    ORR_USE_C_LOCALE();
     if (engine->is_hosted && engine->is_started)
         orr_scripts_end_scene(engine->simulation->scripts);
     if (engine->network)

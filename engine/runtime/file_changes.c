@@ -195,8 +195,8 @@ void orr_file_changes_take(OrrEngine *engine, OrrReadCause cause, OrrSavedState 
     engine->file_checks++;
     if (cause != ORR_READ_FOR_RESTART)
         orr_simulation_add_moves(engine->simulation, &scene_file, &moves);
-    bool has_new_answers =
-        orr_assets_look_again(assets, is_lookup_due, &reading, &moves, &changes->needs_set_up);
+    OrrLookupScope scope = {is_lookup_due, &reading, cause != ORR_READ_FOR_SEEK};
+    bool has_new_answers = orr_assets_look_again(assets, scope, &moves, &changes->needs_set_up);
     if (has_new_answers)
         prepare_for_change(&reading);
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {

@@ -209,7 +209,6 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
                             .world = simulation->world,
                             .assets = simulation->assets,
                             .pack = &joining->pack,
-                            .uses_cache = desc->address != NULL,
                             .user = joining,
                             .on_files = on_files,
                             .on_start = on_start,

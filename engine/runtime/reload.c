@@ -195,10 +195,11 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     changes.needs_set_up |= !engine->is_started || file_set != simulation->file_set ||
                             orr_simulation_views_another(simulation);
     bool ok = true;
-    if (changes.needs_set_up) {
-        if (!before.snapshot)
-            before = orr_simulation_save(simulation, NULL);
+    if (changes.needs_set_up && !before.snapshot)
+        before = orr_simulation_save(simulation, NULL);
+    if (changes.needs_set_up || cause != ORR_READ_FOR_SEEK)
         orr_engine_retry_files(engine);
+    if (changes.needs_set_up) {
         ok =
             orr_scripts_can_reload(simulation->scripts) && !orr_simulation_views_another(simulation)
                 ? merge(engine, &changes, false, &engine->refusal)

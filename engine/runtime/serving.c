@@ -149,6 +149,23 @@ static void on_event(void *user, uint32_t client, OrrString packed) {
     tell(serving, (OrrTidingHeading){ORR_TIDING_EVENT, .client = client}, packed);
 }
 
+static bool uses_asset(void *serving, OrrAssetId id) {
+    return orr_scripts_use_asset(((Serving *)serving)->engine->simulation->scripts, id);
+}
+
+/* Only a texture can have a handle that is garbage. */
+static void collect_handles(void *serving) {
+    const OrrSimulation *simulation = ((Serving *)serving)->engine->simulation;
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
+        const OrrAsset *asset = orr_assets_get(simulation->assets, id);
+        if (asset && asset->kind == ORR_ASSET_TEXTURE &&
+            !orr_world_uses_asset(simulation->world, id) && uses_asset(serving, id)) {
+            orr_scripts_collect(simulation->scripts);
+            return;
+        }
+    }
+}
+
 static size_t gather_sights(Serving *serving) {
     OrrSimulation *simulation = serving->engine->simulation;
     const OrrAudience *audience = &simulation->frame->audience;
@@ -210,6 +227,7 @@ static void tick(Serving *serving, double now, bool is_paused) {
         update_audience(serving);
     OrrServerFrame frame = {.now = now, .sights = serving->sights, .outbox = &serving->outbox};
     frame.is_last = serving->is_closing;
+    frame.file_checks = serving->engine->file_checks;
     frame.sight_count = gather_sights(serving);
     frame.client_script = fill_bench(serving);
     frame.client_assets = serving->bench ? serving->bench->assets : NULL;
@@ -279,7 +297,9 @@ bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *e
                             .assets = simulation->assets,
                             .log = &simulation->log,
                             .user = serving,
-                            .on_event = on_event};
+                            .on_event = on_event,
+                            .uses_asset = uses_asset,
+                            .before_review = collect_handles};
     if (!(serving->server = orr_server_create(&server, err)))
         return false;
     orr_log(&simulation->log, ORR_LOG_INFO, "serving on %s:%u", desc->address,

@@ -24,8 +24,11 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     sim->frame->input = orr_set_up_input(desc->width, desc->height);
     sim->api = (OrrApi){.frame = sim->frame, .overlay = &sim->overlay, .registry = &sim->registry};
     orr_api_register(&sim->registry, &sim->api);
+    size_t own_items = sim->registry.items.count;
     for (const OrrModule *const *module = desc->modules; module && *module; module++)
         orr_registry_add(&sim->registry, *module, (*module)->user);
+    for (size_t i = own_items; i < sim->registry.items.count; i++)
+        sim->registry.items.items[i].is_hosts = true;
     if (!orr_registry_validate(&sim->registry, false, err))
         return false;
 

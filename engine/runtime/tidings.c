@@ -49,7 +49,5 @@ void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t lengt
         orr_wire_event(&wire, &event, NULL);
         orr_tiding_tell_event(simulation, &event, heading.client);
         orr_event_free(&event);
-    } else if (heading.kind == ORR_TIDING_COLLECT) {
-        orr_scripts_collect(simulation->scripts);
     }
 }

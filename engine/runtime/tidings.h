@@ -9,7 +9,6 @@ typedef enum OrrTiding {
     ORR_TIDING_DISCONNECT,
     ORR_TIDING_QUERY,
     ORR_TIDING_EVENT,
-    ORR_TIDING_COLLECT, /* Frees the assets that nothing uses. */
 } OrrTiding;
 
 typedef struct OrrTidingHeading {

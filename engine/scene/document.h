@@ -28,6 +28,7 @@ typedef struct OrrDocument {
     OrrMap references; /* The keys whose values have been followed as paths of entities. */
     OrrMap found;      /* Where its names of files have led, in the round `found_in`. */
     uint64_t found_in;
+    uint64_t planned_in; /* The last round in which a plan had a layer of it. */
 } OrrDocument;
 
 /* What it takes to read documents. */

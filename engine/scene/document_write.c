@@ -91,10 +91,7 @@ static void write_real(double number, OrrText *out) {
         if (strtod(text, NULL) == number)
             break;
     }
-    /* A program that embeds the engine may have set a locale with another decimal point. */
-    int whole = (int)strspn(text, "-0123456789");
-    const char *rest = text + whole + strcspn(text + whole, "0123456789e");
-    orr_text_printf(out, "%.*s%s%s", whole, text, *rest == 'e' ? "" : *rest ? "." : ".0", rest);
+    orr_text_printf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
 }
 
 typedef struct Writer {

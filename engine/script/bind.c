@@ -1,5 +1,6 @@
 /* Calls from Lua into declared functions: reading arguments, choosing among overloads, handing
  * results back, and saying what was wrong. */
+#include "core/c_locale.h"
 #include "reflect/field.h"
 #include "reflect/function.h"
 #include "script/bridge.h"
@@ -17,6 +18,7 @@ typedef struct Binding {
     const OrrObjectType *owner;
     void *user;
     int param_count, result_count;
+    bool is_hosts;
 } Binding;
 
 /* Why one form of a function does not fit the arguments. */
@@ -118,6 +120,18 @@ static bool is_nearer(const Misfit *a, const Misfit *b) {
     return (a->has_room && !b->has_room) || !strncmp(b->err.message, "too many", 8);
 }
 
+__attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall *call,
+                                                const OrrValue *args, OrrError *err) {
+    ORR_USE_HOST_LOCALE();
+    return form->call(call, args, err);
+}
+
+static inline bool call_form(const Binding *binding, const OrrFunction *form, OrrCall *call,
+                             const OrrValue *args, OrrError *err) {
+    return ORR_UNLIKELY(binding->is_hosts) ? call_host(form, call, args, err)
+                                           : form->call(call, args, err);
+}
+
 static inline void clear_results(const OrrFunction *form, int count, OrrValue *results) {
     for (int i = 0; i < count; i++) {
         memset(&results[i], 0, sizeof results[i]);
@@ -172,7 +186,7 @@ static int call_any(lua_State *L) {
 
     int result_count = (int)orr_field_count(form->results, ORR_MAX_RESULTS);
     clear_results(form, result_count, results);
-    bool ok = form->call(&call, args, &misfit->err);
+    bool ok = call_form(binding, form, &call, args, &misfit->err);
     if (ok) {
         luaL_checkstack(L, 8, NULL);
         push_results(L, form, result_count, results);
@@ -274,7 +288,7 @@ QUICK int call_with_slots(lua_State *L, bool is_setter) {
     size_t scratch = scripts->scratch.used;
     OrrCall call = {scripts->world, scripts, binding->user, (size_t)param_count, results};
     clear_results(form, result_count, results);
-    bool ok = form->call(&call, args, &err);
+    bool ok = call_form(binding, form, &call, args, &err);
     if (ORR_LIKELY(ok))
         push_results(L, form, result_count, results);
     if (ORR_UNLIKELY(scripts->scratch.used != scratch))
@@ -306,13 +320,14 @@ static lua_CFunction entry_for(const Binding *binding) {
     return is_setter ? call_setter : call_quickly;
 }
 
-void orr_push_function(lua_State *L, const OrrFunction *function, void *user,
+void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem *item,
                        const OrrObjectType *owner) {
     Binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
     *binding = (Binding){.scripts = orr_vm(L),
                          .function = function,
                          .owner = owner,
-                         .user = user,
+                         .user = item->user,
+                         .is_hosts = item->is_hosts,
                          .param_count = (int)orr_field_count(function->params, ORR_MAX_PARAMS),
                          .result_count = (int)orr_field_count(function->results, ORR_MAX_RESULTS)};
     lua_pushcclosure(L, entry_for(binding), 1);

@@ -62,7 +62,7 @@ bool orr_wrong_type(lua_State *L, int index, const OrrField *wanted, OrrError *e
 void orr_describe_value(lua_State *L, int index, OrrError *err);
 
 /* Pushes the Lua function for a declaration. `owner` is the type that it is a method of, if any. */
-void orr_push_function(lua_State *L, const OrrFunction *function, void *user,
+void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem *item,
                        const OrrObjectType *owner);
 /* The declaration behind a function, or NULL if it is not one of those. */
 const OrrFunction *orr_to_function(lua_State *L, int index);

@@ -1,5 +1,7 @@
 #include "script/files.h"
+#include "scene/document.h"
 #include "script/bridge.h"
+#include "script/collector.h"
 #include "script/hints.h"
 #include "script/invoke.h"
 #include "script/late_files.h"
@@ -89,29 +91,38 @@ OrrAssetId orr_files_calling(lua_State *L) {
     return 0;
 }
 
+static bool has_handle(lua_State *L, OrrAssetId id) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
+    bool has_one = lua_rawgeti(L, -1, id) != LUA_TNIL;
+    lua_pop(L, 2);
+    return has_one;
+}
+
 static bool is_used(void *user, OrrAssetId id) {
     lua_State *L = user;
-    bool is_held = lua_rawgeti(L, -1, id) != LUA_TNIL;
-    lua_pop(L, 1);
     const OrrScripts *scripts = orr_vm(L);
-    return is_held || orr_world_uses_asset(scripts->world, id) ||
+    return has_handle(L, id) || orr_world_uses_asset(scripts->world, id) ||
            (scripts->defined && (orr_world_uses_asset(scripts->defined, id) ||
                                  orr_world_uses_asset(orr_scripts_base_world(orr_vm(L)), id)));
 }
 
 void orr_files_collect(lua_State *L) {
-    lua_gc(L, LUA_GCCOLLECT);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
+    orr_collector_collect(L);
     orr_assets_sweep(orr_vm(L)->desc.assets, is_used, L);
-    lua_pop(L, 1);
 }
 
 static void collect(lua_State *L, ORR_UNUSED void *user) {
-    orr_files_collect(L);
+    orr_collector_collect(L);
 }
 
 void orr_scripts_collect(OrrScripts *scripts) {
     orr_vm_run(scripts, collect, NULL);
+}
+
+bool orr_scripts_use_asset(OrrScripts *scripts, OrrAssetId id) {
+    const OrrDocument *document = orr_assets_get(scripts->desc.assets, id)->document;
+    return orr_world_uses_asset(scripts->world, id) || has_handle(scripts->main, id) ||
+           (document && document->planned_in >= scripts->standing_set_up);
 }
 
 OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts) {

@@ -80,6 +80,7 @@ static void add_traceback(OrrScripts *scripts, lua_State *thread, OrrText *text)
 static void explain(lua_State *L, lua_State *thread) {
     orr_guard_check_time(thread); /* The error may be the end of a cycle of __call. */
     make_text(L);
+    orr_guard_check_time(thread); /* So may its __tostring have been. */
     const char *message = lua_tostring(L, -1);
     if (strstr(message, "\nstack traceback:"))
         return; /* It comes from a nested call, whose traceback includes ours. */

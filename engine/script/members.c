@@ -268,7 +268,7 @@ static void add_members(lua_State *L, const OrrItem *item, const OrrObjectType *
     }
     for (size_t i = 0; i < type->method_count; i++) {
         const OrrFunction *method = type->methods[i];
-        orr_push_function(L, method, (own ? own : item)->user, item->type);
+        orr_push_function(L, method, own ? own : item, item->type);
         lua_setfield(L, orr_function_is_operator(method) ? -3 : -2, method->name);
     }
 }
@@ -341,7 +341,7 @@ static void set_in(lua_State *L, int registry_key, const char *name) {
 
 static void open_item(lua_State *L, const OrrItem *item) {
     if (item->kind == ORR_KIND_FUNCTION) {
-        orr_push_function(L, item->function, item->user, NULL);
+        orr_push_function(L, item->function, item, NULL);
         if (orr_function_is_method(item->function)) {
             lua_pushvalue(L, -1);
             set_in(L, ORR_REGISTRY_ENTITY_MEMBERS, item->name);

@@ -368,6 +368,8 @@ bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
     desc->on_step(desc->user, ORR_RELOAD_MERGED);
     orr_guard_new_frame(scripts);
     orr_scripts_notify(scripts, &orr_reload_callback, NULL, ORR_ROOT);
+    if (!scripts->state->problems.count)
+        scripts->standing_set_up = scripts->set_ups;
     return !scripts->state->problems.count;
 }
 

@@ -59,8 +59,11 @@ bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc);
 /* The world as the last set-up or reload defined it; NULL if the scene is not reloadable. */
 OrrWorld *orr_scripts_defined_world(OrrScripts *scripts);
 OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts);
-/* Collects garbage, and frees the textures, meshes and models that nothing uses. */
-void orr_scripts_collect(OrrScripts *scripts);
+/* Whether the running world names the asset, a script has a handle to it, or it is a template that
+ * has been spawned since the last set-up began. A handle that is garbage counts until it has been
+ * collected. */
+bool orr_scripts_use_asset(OrrScripts *scripts, OrrAssetId id);
+void orr_scripts_collect(OrrScripts *scripts); /* All garbage. */
 /* Whether the scene script or some entity's is this file. */
 bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 

@@ -50,6 +50,8 @@ static bool begin(Build *build, lua_State *L, OrrAssetId file, OrrError *err) {
               (build->plan.layers.items =
                    copy_to_scratch(build, plan.layers.items, plan.layers.count, sizeof(OrrLayer)));
     build->plan.parts.count = plan.parts.count;
+    for (size_t i = 0; i < plan.layers.count; i++)
+        plan.layers.items[i].document->planned_in = scripts->set_ups;
     orr_plan_free(&plan);
     return ok;
 }

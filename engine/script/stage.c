@@ -133,7 +133,10 @@ static void set_up(lua_State *L, void *user) {
 
 bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene, OrrAssetId scene_file) {
     SetUp job = {.scene = scene, .scene_file = scene_file};
-    return orr_vm_run(scripts, set_up, &job) && job.ok;
+    bool ok = orr_vm_run(scripts, set_up, &job) && job.ok;
+    if (ok)
+        scripts->standing_set_up = scripts->set_ups;
+    return ok;
 }
 
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts) {

@@ -112,8 +112,9 @@ struct OrrScripts {
     OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
     const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
-    OrrKeeper keeper; /* Zeroed if there is none. */
-    uint64_t set_ups; /* How many have begun, those of reloads included. */
+    OrrKeeper keeper;         /* Zeroed if there is none. */
+    uint64_t set_ups;         /* How many have begun, those of reloads included. */
+    uint64_t standing_set_up; /* The last of those to succeed. */
     OrrVmState *state;
     OrrInvocation invocations[ORR_MAX_INVOCATIONS];
     volatile int depth; /* How many of those are under way. */

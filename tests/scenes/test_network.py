@@ -205,7 +205,7 @@ def test_what_clients_do_while_the_server_is_in_the_past_changes_no_history(scen
     assert server(":reload", ":step 10", "n", f":seek {frame}") == ["11020"]
     happening(scene, server, client)
     assert server(":seek 25", "n", ":seek 30", "n") == ["10520", "11020"]
-    server.until("heard", int(happening is send_an_event))  # It is not lost.
+    assert server(":step 1", "heard") == [str(int(happening is send_an_event))]  # It is not lost.
     server("CreateCube('still served')")
     client.until("Find('still served') ~= nil")
 

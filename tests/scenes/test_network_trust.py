@@ -224,7 +224,7 @@ def test_a_tiny_fragment_that_claims_a_million_others_costs_no_memory(scene):
 
 def test_another_version_or_other_declarations_are_refused(scene):
     server = serve(scene, "")
-    for messages in [mock.greeting(version=2)], [mock.greeting(), Bits(mock.JOIN).number(1)]:
+    for messages in [mock.greeting(version=1)], [mock.greeting(), Bits(mock.JOIN).number(1)]:
         with MockEnd() as peer:
             peer.connect(server, messages[0])
             for message in messages[1:]:

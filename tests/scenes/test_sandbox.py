@@ -227,7 +227,7 @@ CALLS = {
     "operator": "deep() return setmetatable({}, {__add = t}) + 1",
     "__tostring": "deep() print(setmetatable({}, {__tostring = t}))",
     "error object": "deep() error(setmetatable({}, {__tostring = t}))",
-    "__close": "deep() local _ <close> = setmetatable({}, {__close = t})",
+    "__close": "deep() do local _ <close> = setmetatable({}, {__close = t}) end",
     "__close after a stop": "deep() local _ <close> = setmetatable({}, {__close = t}) FOREVER",
     "resume": 'coroutine.resume(coroutine.create(function() deep() t() end)) print("escaped")',
     "wrap": "coroutine.wrap(function() deep() t() end)()",
@@ -618,7 +618,8 @@ def test_no_finalizer_gets_in_through_a_reload(scene):
         meta.__gc = function() while true do end end
     """)
     assert session.ask("type(getmetatable(kept))") == "table"
-    assert session.save("") + session.save("x = 1") + session.do("collectgarbage()") == ["0"]
+    assert session.save("-- Nothing.") + session.save("x = 1") == []
+    assert session.do("collectgarbage()") == ["0"]
 
 
 def test_an_all_weak_table_keeps_a_new_metatable(scene):

@@ -1,4 +1,5 @@
 """The console's edits: what they change, what a save writes, and that nothing is lost."""
+import json
 import re
 import resource
 
@@ -289,6 +290,7 @@ def test_a_path_that_a_live_edit_breaks_is_mended(scene):
 
 def test_an_override_waits_for_an_entity_that_was_renamed(s):
     s.do(":set box Material.metallic 1")
+    s.store()
     s.change("main.lua", '"box"', '"crate"')
     assert re.search(rf"{SCENE}:\d+: warning: there is no entity 'box'", s.says(":reload"))
     s.do(":set crate Rotator.speed 1")
@@ -314,16 +316,25 @@ def test_what_is_unknown_is_kept_through_a_save(scene):
     assert s.read() == {"format": 1, **document}
 
 
-def test_comments_are_warned_about_before_they_go_and_are_backed_up(scene):
+def test_a_save_keeps_comments_and_an_undone_edit_keeps_every_byte(scene):
     original = b'\xef\xbb\xbf// Mine.\r\n{"entities": [{"name": "left"},]}\r\n'
     s = start(scene, original)
+    s.do(":set left Rotator.speed 1", ":undo")
     s.says(":save")
-    assert "comments" in s.says(":set left Rotator.speed 1")
-    s.says(":undo", ":save")
     assert s.bytes() == original
-    assert "without its comments" in s.says(":redo", ":save")
-    assert s.bytes(SCENE + ".bak") == original
-    assert s.read()["entities"] == [{"name": "left", "components": {"Rotator": {"speed": 1}}}]
+    s.do(":redo")
+    s.store()
+    comment, rest = s.bytes().split(b"\n", 1)
+    assert comment == b"// Mine." and not list(scene.folder.glob("*.bak"))
+    assert json.loads(rest)["entities"] == [
+        {"name": "left", "components": {"Rotator": {"speed": 1}}}]
+
+
+def test_numbers_are_written_short_and_keep_their_kind(scene):
+    s = start(scene, {"$schema": [0.5, -12.25, 3.0, 1e20, 1.5e-7], "entities": [LEFT]})
+    s.do(":set left Rotator.speed 1")
+    s.store()
+    assert b"[0.5, -12.25, 3.0, 1e+20, 1.5e-07]" in s.bytes()
 
 
 THEIRS = {"entities": [LEFT, {"name": "theirs"}]}
@@ -403,7 +414,8 @@ def test_a_kill_in_mid_save_leaves_a_whole_file(scene):
         assert s.live.process.poll() is None
     scene.kill(s.live)
     assert s.bytes() == original or s.read()["entities"] == [{**LEFT, **material(metallic=1)}]
-    scene.run()
+    s = Level(scene)
+    assert not list(scene.folder.glob(".*.tmp"))
 
 
 def test_unsaved_edits_are_kept_aside_at_exit(s):

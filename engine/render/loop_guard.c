@@ -1,0 +1,113 @@
+#include "render/loop_guard.h"
+
+#include <string.h>
+
+/* shaders/loop_guard.glsl has the same. */
+enum { RUNAWAYS, LINE_HIGH, LINE_LOW, COUNTER_COUNT };
+enum { LINE_RADIX = 1024 };
+
+/* It enters directives, since a macro may hold a loop. */
+static OrrGlslToken token_after(OrrGlslToken token) {
+    OrrGlslToken next = orr_glsl_token_at(token.text + token.length, false);
+    return orr_glsl_token_is(next, "\\") ? orr_glsl_token_at(next.text + 1, false) : next;
+}
+
+static bool starts_loop(OrrGlslToken token) {
+    return (orr_glsl_token_is(token, "for") || orr_glsl_token_is(token, "while")) &&
+           orr_glsl_token_is(token_after(token), "(");
+}
+
+static OrrGlslToken find_loop(const char *at) {
+    OrrGlslToken token = token_after((OrrGlslToken){at, 0});
+    while (token.length && !starts_loop(token))
+        token = token_after(token);
+    return token;
+}
+
+bool orr_loop_guard_is_needed(const char *text) {
+    return find_loop(text).length;
+}
+
+void orr_loop_guard_add_preamble(const OrrDevice *device, const char *text, OrrText *out) {
+    if (!orr_loop_guard_is_needed(text))
+        return;
+    if (device->gl.ARB_shader_atomic_counters)
+        orr_text_put(out, "#extension GL_ARB_shader_atomic_counters : require\n"
+                          "#define LOOP_COUNTERS\n");
+    if (device->gl.ARB_shader_image_load_store && !strstr(text, "discard") &&
+        !strstr(text, "gl_FragDepth"))
+        orr_text_put(out, "#extension GL_ARB_shader_image_load_store : require\n"
+                          "#define EARLY_TESTS\n");
+    orr_text_printf(out, "#define MAX_LOOP_ROUNDS %d\n", ORR_MAX_LOOP_ROUNDS);
+}
+
+/* The token is empty if there is none. */
+static OrrGlslToken closing_bracket(OrrGlslToken token) {
+    for (int depth = 0; token.length; token = token_after(token))
+        if (!(depth += (*token.text == '(') - (*token.text == ')')))
+            break;
+    return token;
+}
+
+static void copy_up_to(OrrText *out, const char **from, const char *end, size_t *line) {
+    orr_text_add(out, *from, (size_t)(end - *from));
+    for (; *from < end; ++*from)
+        *line += **from == '\n';
+}
+
+/* A `while` may end a `do`, so its guard joins its condition, unless that declares a variable. That
+ * of a `for` goes in its body, where it does not keep the driver from unrolling it. */
+void orr_loop_guard_rewrite(const char *text, OrrText *out) {
+    size_t line = 0;
+    for (OrrGlslToken loop; (loop = find_loop(text)).length;) {
+        OrrGlslToken open = token_after(loop), close = closing_bracket(open);
+        OrrGlslToken first = token_after(open);
+        if (!close.length)
+            break;
+        copy_up_to(out, &text, loop.text, &line);
+        size_t start = line;
+        if (*loop.text == 'f' ||
+            (orr_glsl_is_word(first) && orr_glsl_is_word(token_after(first)))) {
+            orr_text_printf(out, "if (is_runaway(%zu)) ; else ", start);
+            copy_up_to(out, &text, close.text + 1, &line);
+            orr_text_printf(out, " if (is_runaway(%zu)) break; else ", start);
+        } else {
+            copy_up_to(out, &text, open.text + 1, &line);
+            orr_text_printf(out, "!is_runaway(%zu) && (", start);
+            copy_up_to(out, &text, close.text + 1, &line);
+            orr_text_put(out, ")");
+        }
+    }
+    orr_text_put(out, text);
+}
+
+void orr_loop_counters_reset(OrrDevice *device, OrrLoopCounters *counters) {
+    const GLuint zeros[COUNTER_COUNT] = {0};
+    if (!device->gl.ARB_shader_atomic_counters)
+        return;
+    if (!counters->buffer)
+        counters->buffer = orr_gl_create(device, ORR_GL_BUFFER);
+    orr_loop_counters_bind(device, counters);
+    device->gl.BufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof zeros, zeros, GL_DYNAMIC_COPY);
+}
+
+void orr_loop_counters_bind(OrrDevice *device, const OrrLoopCounters *counters) {
+    if (counters->buffer)
+        device->gl.BindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, counters->buffer);
+}
+
+bool orr_loop_counters_read(OrrDevice *device, const OrrLoopCounters *counters, size_t *line) {
+    GLuint values[COUNTER_COUNT];
+    if (!counters->buffer)
+        return false;
+    if (device->gl.ARB_shader_image_load_store)
+        device->gl.MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    orr_loop_counters_bind(device, counters);
+    device->gl.GetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof values, values);
+    *line = (size_t)values[LINE_HIGH] * LINE_RADIX + values[LINE_LOW];
+    return values[RUNAWAYS];
+}
+
+void orr_loop_counters_free(OrrDevice *device, OrrLoopCounters *counters) {
+    orr_gl_delete(device, ORR_GL_BUFFER, &counters->buffer);
+}

@@ -1,0 +1,27 @@
+/* Ends a surface shader's endless loops, which no driver can be asked to interrupt. Each loop in
+ * its text is made to count its rounds, by shaders/loop_guard.glsl. A pixel that passes the limit
+ * tells the others and us, through atomic counters. Without those, each pixel runs up to the limit.
+ */
+#pragma once
+#include "asset/glsl.h"
+#include "render/device.h"
+
+/* Half of the rounds after which llvmpipe silently ends every loop. */
+#define ORR_MAX_LOOP_ROUNDS 32768
+
+/* Adds the directives that turn on shaders/loop_guard.glsl, if the text has a loop. */
+void orr_loop_guard_add_preamble(const OrrDevice *device, const char *text, OrrText *out);
+bool orr_loop_guard_is_needed(const char *text);
+/* Adds the text with its loops guarded. Each line stays where it was. */
+void orr_loop_guard_rewrite(const char *text, OrrText *out);
+
+/* Where one program tells of a runaway loop. Zeroed is empty, and never has anything to tell. */
+typedef struct OrrLoopCounters {
+    GLuint buffer;
+} OrrLoopCounters;
+
+void orr_loop_counters_reset(OrrDevice *device, OrrLoopCounters *counters);
+void orr_loop_counters_bind(OrrDevice *device, const OrrLoopCounters *counters);
+/* Gives the line in the text, from 0, of a loop that was ended. It waits for the driver. */
+bool orr_loop_counters_read(OrrDevice *device, const OrrLoopCounters *counters, size_t *line);
+void orr_loop_counters_free(OrrDevice *device, OrrLoopCounters *counters);
