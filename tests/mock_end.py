@@ -105,7 +105,8 @@ class MockEnd:
     def connect(self, to, hello=greeting()):
         self._enet.enet_host_connect(self._host, c.byref(address_of(to.port)), c.c_size_t(5), 0)
         self.wait_for(CONNECTED)
-        self.send(hello)
+        if hello:
+            self.send(hello)
 
     def accept(self):
         """Shakes hands with a real client, and returns the message that it joins with."""

@@ -120,7 +120,7 @@ def test_a_save_changes_ghosts_as_a_set_up_would_and_keeps_what_was_done_since(s
     assert early.value(STATE) == join(scene, server).value(STATE)
     assert early.value("Find('late').Material.roughness == 1, Find('late').Material.metallic == 1, "
                        "Find('box').Mesh.visible") == "true\ttrue\tfalse"
-    scene.write("player.lua", "")
+    scene.write("player.lua", "-- Nothing.")
     early.until("Environment.intensity, Find('late').Material.roughness", "0.5\t0.5")
 
 

@@ -4,12 +4,14 @@ import random
 import signal
 import socket
 import struct
+from pathlib import Path
 
 import pytest
 
 import mock_end as mock
 from mock_end import Bits, MockEnd
-from network import LOOPBACK, Relay, join, resident_mb, serve
+from network import LOOPBACK, End, Relay, join, resident_mb, serve
+from optics import png
 
 KEY = ("--key", "correct horse é")
 QUIET = ("--no-render", "--console")
@@ -111,6 +113,83 @@ def test_serving_beyond_loopback_is_refused_without_a_key_or_leave(scene, addres
 
 def test_an_empty_key_is_refused(scene):
     scene.command("serve", "absent", "--key", "", error="--key needs TEXT", status=2)
+
+
+def test_the_key_leaves_the_process_list(scene):
+    server = serve(scene, "", args=("--console", "--key=correct horse é"))
+    for end in server, join(scene, server, args=(*QUIET, *KEY)):
+        listed = Path(f"/proc/{end.process.pid}/cmdline").read_bytes()
+        assert b"--key" in listed and b"horse" not in listed
+
+
+@pytest.mark.parametrize("ending, encoding", [
+    ("", "utf-8"), ("\n", "utf-8"), ("\r\n\r\n", "utf-8-sig"), ("\r\n", "utf-16"), ("\n", "cp1252")])
+def test_a_key_comes_from_a_file_however_that_was_saved(scene, ending, encoding):
+    scene.env["ORRERY_KEY"] = "an option comes first"
+    scene.write("key", (KEY[1] + ending).encode(encoding))
+    join(scene, serve(scene, "", args=("--console", "--key-file", "key")), args=(*QUIET, *KEY))
+
+
+def test_a_key_comes_from_the_environment(scene):
+    scene.env["ORRERY_KEY"] = KEY[1]
+    server = serve(scene, "")
+    join(scene, server)
+    scene.env["ORRERY_KEY"] = ""
+    assert "the server needs a key" in refusal_of(scene, server)
+    join(scene, server, args=(*QUIET, *KEY))
+
+
+@pytest.mark.parametrize("contents, more, cause", [
+    (None, (), "'key': No such file"), (b"\n", (), "'key': it is empty"),
+    (b"x" * 4097, (), "limit of 4096 bytes"), (b"abc\0\1\2def", (), "not text"),
+    (b"x", KEY, "not both")], ids=["absent", "empty", "large", "binary", "both"])
+def test_a_bad_key_file_is_refused(scene, contents, more, cause):
+    scene.write_all(None, contents and {"key": contents})
+    scene.command("serve", "absent", "--key-file", "key", *more, error=cause, status=2)
+
+
+DROPPED = {
+    "texture": ("CreateCube().Material.colorMap = 'secret.png'", "secret.png", png([[9]])),
+    "model": ("CreateModel('secret.obj')", "secret.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
+    "shader": ("CreateCube().Material.shader = 'secret.glsl'", "secret.glsl",
+               "void surface(inout Surface s) {}"),
+    "template": ("Spawn('secret.template.json', 'a')", "secret.template.json", '{"format": 1}'),
+}
+
+
+@pytest.mark.parametrize("kind", DROPPED)
+def test_an_asset_is_served_only_while_the_scene_uses_it(scene, kind):
+    def is_served():
+        with Relay(server.port) as relay:
+            join(scene, relay).finish()
+        return b"secret" in traffic_of(relay)
+
+    lua, name, contents = DROPPED[kind]
+    server = serve(scene, lua, files={name: contents})
+    assert is_served()
+    for source, expected in ("-- Nothing.", False), (lua, True):
+        scene.write("main.lua", source)
+        server.wait_for_error("^reloaded")
+        assert is_served() == expected
+
+
+def test_a_server_cannot_tell_what_another_has_put_in_the_cache(scene):
+    server = serve(scene, "CreateCube().Material.colorMap = 'a.png'", files={"a.png": png([[9]])})
+    for host, cached in (LOOPBACK, 0), (LOOPBACK, 1), ("localhost", 0):
+        client = End(scene, ["join", f"{host}:{server.port}", *QUIET], scene.folder)
+        assert int(client.wait_for_error(r"(\d+) files from")[1]) == cached
+
+
+def test_unfinished_handshakes_keep_nobody_out(scene):
+    server = serve(scene, "function OnEvent(name) print(name) end", args=("--console", *KEY))
+    early = join(scene, server, args=(*QUIET, *KEY))
+    with contextlib.ExitStack() as stack:
+        for _ in range(400):  # More than the server has places.
+            stack.enter_context(MockEnd()).connect(server, hello=None)
+        late = join(scene, server, args=(*QUIET, *KEY))
+    for name, client in ("early", early), ("late", late):
+        client(f"SendEvent('{name}')")
+        server.wait_for(name)
 
 
 def test_names_from_a_server_never_become_paths(scene):

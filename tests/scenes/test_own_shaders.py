@@ -185,3 +185,53 @@ def test_the_holes_that_a_shader_cuts_let_light_through(scene):
 def test_the_water_that_ships_moves(scene):
     lua = "CreatePlane().Material.shader = 'shaders/water.glsl'"
     assert abs(scene.render(lua).pixels - scene.render(lua, frames=30).pixels).max() > 10
+
+
+RUNAWAYS = {
+    "while": "while (x >= 0.0) x += 1.0;",
+    "for": "for (int i = 0; i != -1; i += int(s.uv.x < 2.0)) { x += 1.0; }",
+    "for with no condition": "for (;;) { if (x < 0.0) break; x += 1.0; continue; }",
+    "do": "do { x += 1.0; } while (x > 0.0);",
+    "nested": "for (int i = 0; i < 9999; i++) for (int k = 0; k < 9999; k++) x = sin(x) + 2.0;",
+    "declaring": "while (bool goes = x >= 0.0) x += 1.0;",
+}
+
+
+@pytest.mark.parametrize("loop", RUNAWAYS)
+def test_a_runaway_loop_is_ended_and_named_and_the_plain_material_drawn(scene, loop):
+    picture = scene.render(WALL, size=(320, 200), frames=2, files={"own.glsl": f"""
+        void surface(inout Surface s) {{
+            float x = s.uv.x + 1.0;
+            {RUNAWAYS[loop]}
+            s.color = vec3(x, 0.0, 0.0);
+        }}"""}, error=r"^own.glsl:3: this loop.* limit of 32768 rounds\n$")
+    assert picture.centre == (0, 0, 255, 255)
+
+
+def test_loops_that_end_keep_their_meaning(scene):
+    picture = scene.render(WALL, files={"own.glsl": """
+        #define REPEAT(n) for (int r = 0; r < n; r++)
+        uniform int many = 30000;
+        void surface(inout Surface s) {
+            int n = 0, k = 0;
+            if (many < 0) for (int i = 0; i < 3; i++) n += 100; else n += 1;
+            if (many > 0) for (int i = 0; i < 3; i++) if (i == 1) continue; else n += 2;
+            do n += 4; while (++k < 3);
+            while (k < 5 /* ) */) k++, n += 8;
+            REPEAT(2) { n += 16; } // for (;;)
+            for (int i = 0; i < many; i++) n++;
+            s.color = vec3(n == 30065, 0, 0);
+        }"""})
+    assert picture.centre == (255, 0, 0, 255)
+
+
+def test_a_save_of_the_uniform_that_made_a_loop_endless_brings_the_shader_back(scene):
+    s = Session(scene, WALL + "wall:SetUniform('stride', 0)", {"own.glsl": """
+        uniform float stride;
+        void surface(inout Surface s) {
+            for (float x = 0.0; x < 1.0; x += stride) s.color = vec3(1, 0, 0);
+        }"""}, args=("--headless", "--size", "200x200"))
+    assert "own.glsl:3: this loop" in s.start_errors + s.try_lines(":screenshot s.png")[1]
+    s.edit("'stride', 0", "'stride', 0.5")
+    s.do(":screenshot s.png")
+    assert read_png(scene.folder / "s.png")[190, 190].tolist() == [255, 0, 0, 255]

@@ -331,7 +331,7 @@ def test_a_save_keeps_comments_and_an_undone_edit_keeps_every_byte(scene):
 
 
 def test_numbers_are_written_short_and_keep_their_kind(scene):
-    s = start(scene, {"$schema": [0.5, -12.25, 3.0, 1e20, 1.5e-7], "entities": [LEFT]})
+    s = start(scene, {"notes": [0.5, -12.25, 3.0, 1e20, 1.5e-7], "entities": [LEFT]})
     s.do(":set left Rotator.speed 1")
     s.store()
     assert b"[0.5, -12.25, 3.0, 1e+20, 1.5e-07]" in s.bytes()

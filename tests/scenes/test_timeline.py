@@ -170,8 +170,10 @@ def test_what_a_frame_found_on_disk_is_not_looked_up_again(scene):
 
 
 def test_a_seek_to_a_frame_whose_forced_snapshot_was_thinned_says_where_it_went(scene):
-    result = type_lines(scene, WALKER.format(1), *[":step 3", "_ = pcall(ReadText, 'no')"] * 100,
-                        ":seek 298", "x", ":seek 7", "x", ":seek 0", "x", status=0,
+    files = {f"{n}.txt": "new" for n in range(100)}
+    lines = [line for name in files for line in (":step 3", f"_ = ReadText('{name}')")]
+    result = type_lines(scene, WALKER.format(1), *lines, ":seek 298", "x", ":seek 7", "x",
+                        ":seek 0", "x", files=files, status=0,
                         error=r"\A[^\n]*frame 7 is no longer kept; going to frame 2[^\n]*\n\Z")
     assert result.lines == ["298", "2", "0"]
 
@@ -181,10 +183,11 @@ def test_snapshots_stay_within_their_budget_and_frame_0_is_kept(scene):
         function Update()
           big = ("%03d"):format(GetFrame()):rep(1000):rep(20000)
           collectgarbage()
-          pcall(ReadText, "missing")
+          ReadText(GetFrame() .. ".txt")
         end
     """
     result = type_lines(scene, lua, ":step 12", ":seek 0", ":seek 11", "big:sub(1, 3)",
+                        files={f"{n}.txt": "new" for n in range(13)},
                         args=("--no-render", "--time-limit", 60000, "--stats", "stats.json"))
     assert result.lines == ["011"]
     assert 256 << 20 < stats_of(scene)["snapshot_bytes"] <= 512 << 20

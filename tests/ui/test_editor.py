@@ -262,22 +262,22 @@ def test_a_drop_asks_about_unsaved_edits_and_is_forgotten_if_cancelled(scene, ed
     assert editor.saved()["entities"][0]["components"]["Light"]["intensity"] == 5
 
 
-def test_a_save_asks_before_it_overwrites_or_drops_comments(scene, editor):
+def test_a_save_asks_before_it_overwrites_and_keeps_comments(scene, editor):
     editor.set_intensity(LEFT, 5)
     editor.settle()
     theirs = "// Mind the lamps.\n" + json.dumps(LEVEL).replace("cart", "wagon")
     path = scene.write("main.scene.json", theirs)
     editor.live.wait_for_error("has changed on disk")
     editor.keys("ctrl+s", "Return")  # Enter is no leave to overwrite.
-    editor.click(*CONFIRM)
     editor.keys("Escape")
     assert editor.is_marked_unsaved()
     assert path.read_text() == theirs
     editor.keys("ctrl+s")
     editor.click(*CONFIRM)
-    editor.keys("Return")
     assert not editor.is_marked_unsaved()
-    assert editor.saved()["entities"][0]["components"] == {"Light": {"intensity": 5}}
+    comment, rest = path.read_text().split("\n", 1)
+    assert comment == "// Mind the lamps." and "wagon" in rest
+    assert json.loads(rest)["entities"][0]["components"] == {"Light": {"intensity": 5}}
 
 
 def test_scripts_get_the_picture_s_input_and_none_of_the_panels(scene, desktop, level):

@@ -25,11 +25,11 @@ static bool decimal_point(OrrCall *call, ORR_UNUSED const OrrValue *args,
 /* Made here, since a system need not have it installed. */
 static void use_german(const char *folder) {
     OrrPath program;
-    const char *argv[] = {program.text, "-f", "ISO-8859-1", "-i", "de_DE", "./german", NULL};
+    const char *argv[] = {program.text, "-f", "ISO-8859-1", "-i", "de_DE", "./comma", NULL};
     assert_true(orr_program_find("localedef", &program));
     assert_true(orr_program_run(argv, 100, &(OrrError){0}));
     assert_int_equal(setenv("LOCPATH", folder, 1), 0);
-    assert_non_null(setlocale(LC_ALL, "german"));
+    assert_non_null(setlocale(LC_ALL, "comma"));
     unsetenv("LOCPATH");
     assert_true(strcoll("a", "B") < 0);
 }

@@ -4,7 +4,7 @@
 #include "runtime/engine.h"
 #include "scratch_folder.h"
 
-enum { FRAMES = 120, SIDE = 64 };
+enum { FRAMES = 240, SIDE = 64 };
 
 static const char scene[] =
     "local all, random = {}, math.random\n"

@@ -256,7 +256,7 @@ static void only_a_starved_ghost_runs_on_when_it_stops(ORR_UNUSED void **state) 
 }
 
 static void a_starved_scene_converges_within_three_seconds_of_rest(ORR_UNUSED void **state) {
-    for (uint64_t seed = 1; seed <= 2; seed++) {
+    for (uint64_t seed = 1; seed <= 12; seed++) {
         Lab lab;
         lab_open(&lab, CONVOY(901) "speed = 5", 256, seed);
         const Peer *peer = lab_join(&lab);

@@ -1,0 +1,175 @@
+"""Unsaved edits, hand edits of the same file, and undo: each stays with its own entity."""
+import json
+import re
+
+import pytest
+
+from documents import LAMP, SCENE, Level, bulb, material, text
+
+KEPT = "has changed on disk; your unsaved edits are kept on top of it"
+
+
+def post(x, name="post", **more):
+    entity = {"components": {"Transform": {"position": [x, 0, 0]}, **more}}
+    return {"name": name, **entity} if name else entity
+
+
+def metals(entities):
+    """The x of each entity that has been made metallic."""
+    return [entity["components"]["Transform"]["position"][0] for entity in entities
+            if entity["components"].get("Material", {}).get("metallic")]
+
+
+ROWS = {
+    "inserted before": [post(9), post(1), post(2), post(3)],
+    "two inserted": [post(1), post(8), post(9), post(2), post(3)],
+    "deleted before": [post(2), post(3)],
+    "reversed": [post(4), post(3), post(2), post(1)],
+    "rotated": [post(2), post(3), post(1)],
+    "renamed": [post(1), post(2, "pillar"), post(3)],
+    "another renamed": [post(1, "pillar"), post(2), post(3)],
+    "edited and moved": [post(9), post(1), post(2, Rotator={"speed": 1}), post(3)],
+}
+
+
+@pytest.mark.parametrize("is_nested", [False, True], ids=["top", "children"])
+@pytest.mark.parametrize("change", ROWS)
+def test_an_unsaved_edit_stays_with_its_entity_among_namesakes(scene, change, is_nested):
+    def document(row):
+        return {"entities": [{"name": "row", "children": row}] if is_nested else row}
+
+    s = Level(scene, files={SCENE: document([post(1), post(2), post(3)]), "main.lua": "--"})
+    s.do(f":set {'row/' * is_nested}post#2 Material.metallic 1")
+    scene.write(SCENE, text(document(ROWS[change])))
+    said = s.says(":reload")
+    assert KEPT in said and "conflict" not in said
+    s.store()
+    row = s.read()["entities"][0]["children"] if is_nested else s.read()["entities"]
+    assert metals(row) == [2]
+    for entity in row:
+        entity["components"].pop("Material", None)
+    assert row == ROWS[change]
+
+
+@pytest.mark.parametrize("row", [
+    [post(1), post(3)], [post(1), post(2, Material={"metallic": 0.5}), post(3)]],
+    ids=["deleted", "the same field"])
+def test_a_clash_is_a_conflict_and_an_overwrite_backs_their_file_up(scene, row):
+    s = Level(scene, "--", {SCENE: {"entities": [post(1), post(2), post(3)]}})
+    s.do(":set post#2 Material.metallic 1")
+    theirs = scene.write(SCENE, text({"entities": row})).read_bytes()
+    assert "conflict" in s.says(":reload")
+    assert "nothing was saved" in s.says(":save") and s.bytes() == theirs
+    s.says(":save overwrite")
+    assert metals(s.read()["entities"]) == [2] and s.bytes(SCENE + ".bak") == theirs
+
+
+def test_an_unsaved_edit_of_a_template_stays_with_its_child(scene):
+    s = Level(scene, "Spawn('lamp')", {LAMP: {"children": [bulb(range=1), bulb(range=2)]}})
+    s.do(f":set {LAMP}/bulb Light.intensity 5")
+    scene.write(LAMP, text({"children": [bulb(range=7), bulb(range=1), bulb(range=2)]}))
+    assert KEPT in s.says(":reload")
+    s.store()
+    assert s.read(LAMP)["children"] == [bulb(range=7), bulb(range=1, intensity=5), bulb(range=2)]
+
+
+def test_an_unsaved_override_follows_an_entity_that_a_script_renames(scene):
+    s = Level(scene, "CreateCube('box')")
+    s.do(":set box Material.metallic 1")
+    s.change("main.lua", "box", "crate")
+    s.says(":reload")
+    s.store()
+    assert s.read()["overrides"] == {"crate": {"Material": {"metallic": 1}}}
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_undo_and_redo_keep_a_hand_edit_and_find_their_entity(scene, is_saved):
+    s = Level(scene, "--", {SCENE: {"entities": [post(1), post(2)]}})
+    s.do(":set post#2 Material.metallic 1")
+    if is_saved:
+        s.store()
+    by_hand = [post(9), post(1, Rotator={"speed": 3}), s.read()["entities"][1]]
+    scene.write(SCENE, text({"entities": by_hand}))
+    s.says(":reload", ":undo", ":save")
+    assert s.read()["entities"] == [*by_hand[:2], post(2)]
+    s.says(":redo", ":save")
+    assert s.read()["entities"] == [*by_hand[:2], post(2, Material={"metallic": 1})]
+
+
+def test_undo_after_a_rewind_leaves_the_entity_that_took_the_place(scene):
+    s = Level(scene, "function Update() if GetFrame() == 5 then CreateCube('shot') end end")
+    s.says(":step 6", ":set shot Transform.scale 3", ":seek 2", "SetScale(CreateCube('house'), 8)",
+           ":undo")
+    assert s.field("house", "Transform.scale.x") == 8
+    s.says(":redo")
+    assert s.field("house", "Transform.scale.x") == 8
+
+
+COMMENTED = """\
+// The yard.
+{
+  "format": 1, // Never change this.
+  /* Light
+     first. */
+  "settings": { "Render": { "exposure": 2 } },
+  "entities": [
+    // By the gate.
+    { "name": "post", "components": {
+      "Transform": { "position": [1, /* level */ 0, 0] } // Measured.
+    } },
+    // By the well: "deep", with a // in it.
+    { "name": "post", "components": { "Material": {
+      // Rusty.
+      "metallic": 0.25
+    } } },
+    // More to come.
+  ]
+}
+// The end.
+"""
+COMMENT = re.compile(r"//.*|/\*[\s\S]*?\*/")
+
+
+def comments_in(source):
+    return sorted(" ".join(comment.split()) for comment in COMMENT.findall(source))
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("edit", [
+    ":set post#2 Material.metallic 1", ":set post Rotator.speed 1", ":set Render.exposure 1",
+    ":set post Transform.position [4, 5, 6]", ":unset post#2 Material.metallic"])
+def test_a_save_keeps_every_comment_beside_what_it_is_about(scene, edit, line_end):
+    s = Level(scene, "--", {SCENE: COMMENTED.replace("\n", line_end).encode()})
+    s.do(edit)
+    s.store()
+    saved = s.bytes().decode()
+    assert comments_in(saved) == comments_in(COMMENTED)
+    assert re.search(r'By the gate\.\s*\{\s*"name": "post"[\s\S]*By the well', saved)
+    assert '"format": 1, // Never change this.' in saved
+    s = s.relaunch()
+    assert not s.start_errors
+    s.do(":set post Material.metallic 1", ":unset post Material.metallic")
+    s.says(":save")
+    assert s.bytes().decode() == saved
+
+
+def test_a_comment_written_while_edits_are_unsaved_is_kept(scene):
+    s = Level(scene, "--", {SCENE: COMMENTED})
+    s.do(":set post Rotator.speed 1")
+    theirs = COMMENTED.replace("// Rusty.", "// Very rusty.").replace("// The end.\n", "")
+    scene.write(SCENE, theirs)
+    s.says(":reload")
+    s.store()
+    assert comments_in(s.bytes().decode()) == comments_in(theirs) and b'"speed": 1' in s.bytes()
+
+
+def test_backups_never_replace_each_other(scene):
+    s = Level(scene, "--", {SCENE: {"entities": [{"name": "a"}]}})
+    versions = [text({"entities": [{"name": "a", **material(metallic=n / 4)}]}) for n in (1, 2, 3)]
+    for number, theirs in enumerate(versions):
+        s.do(f":set a Material.metallic {number / 100}")
+        scene.write(SCENE, theirs)
+        s.says(":save overwrite")
+    backups = [s.bytes(SCENE + suffix).decode() for suffix in (".bak", ".2.bak", ".3.bak")]
+    assert backups == versions
+    assert json.loads(s.bytes())["entities"] == [{"name": "a", **material(metallic=0.02)}]
