@@ -20,9 +20,9 @@ include(cmake/versions.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/data.cmake)
 
-file(GLOB engine_sources CONFIGURE_DEPENDS engine/*/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
-list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/[^/]*$")
+list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/([a-z_]+/)?[^/]*$")
 
 # The engine is compiled once, for this archive and for the shared library that hosts link. With no
 # interposition, its calls are inlined and bound as a program's are.
@@ -38,7 +38,7 @@ target_include_directories(orrery PUBLIC engine)
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
 # A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
 set(stb_image_options -fwrapv -fno-sanitize=shift)
-set_source_files_properties(engine/asset/stb_image.c PROPERTIES
+set_source_files_properties(engine/asset/image/stb_image.c PROPERTIES
     COMPILE_OPTIONS "${stb_image_options}")
 
 add_executable(orrery_program ${cli_sources})

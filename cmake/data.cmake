@@ -21,5 +21,5 @@ endforeach()
 set(installed_data ${CMAKE_INSTALL_FULL_DATADIR}/orrery)
 file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${installed_data})
 file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${installed_data})
-set_source_files_properties(engine/platform/engine_data.c PROPERTIES
+set_source_files_properties(engine/platform/linux/engine_data.c PROPERTIES
     COMPILE_DEFINITIONS "ORR_INSTALLED_DATA=\"${from_bin}\",\"${from_lib}\"")

@@ -36,7 +36,7 @@ def reliable_messages(datagrams):
 
 
 class Bits:
-    """Writes as engine/net/wire.c does."""
+    """Writes as engine/net/transport/wire.c does."""
 
     def __init__(self, kind=None):
         self.value = self.at = 0

@@ -51,7 +51,7 @@ def missing_paths(page):
     """A path may hold * or NAME. Scripts name what is in assets/ without that folder."""
     text = page.read_text()
     paths = {path.rstrip("./").replace("NAME", "*") for path in SOURCE_PATH.findall(text)}
-    paths |= {f"engine/*/{name}" for name in BARE_C_FILE.findall(text)} - {"engine/*/orrery.h"}
+    paths |= {f"engine/**/{name}" for name in BARE_C_FILE.findall(text)}
     return sorted(path for path in paths
                   if not any(ROOT.glob(path)) and not any(ROOT.glob(f"assets/{path}")))
 
@@ -101,5 +101,5 @@ def test_what_is_stale_is_noticed(tmp_path):
         "engine/orrery.h, `tests/test_*.py`, `arena.c`, `gone.c` and engine/gone.h.",
         "`orr_engine_create`, `orr_gone`, `OrrGone`"]))
     assert broken_links(page) == ["page.md#a-comment", "gone.md", "gone.png", "gone.jpg"]
-    assert missing_paths(page) == ["engine/*/gone.c", "engine/gone.h"]
+    assert missing_paths(page) == ["engine/**/gone.c", "engine/gone.h"]
     assert missing_names(page) == ["OrrGone", "orr_gone"]

@@ -2,9 +2,9 @@
 #pragma once
 #include "api/network.h"
 #include "reflect/registry.h"
-#include "scene/overlay.h"
-#include "scene/ray_index.h"
-#include "scene/view.h"
+#include "scene/query/scene_bvh.h"
+#include "scene/view/overlay.h"
+#include "scene/view/view.h"
 
 /* All that a frame depends on besides the state before it. */
 typedef struct OrrFrameInput {

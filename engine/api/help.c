@@ -1,6 +1,6 @@
 /* The reference, printed from a script. */
 #include "api/modules.h"
-#include "api/type_names.h"
+#include "api/reference/type_names.h"
 #include "core/suggest.h"
 
 #include <string.h>

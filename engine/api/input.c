@@ -1,6 +1,6 @@
 /* Keys, the mouse, and rays. */
 #include "api/modules.h"
-#include "scene/query.h"
+#include "scene/query/query.h"
 #include "script/scripts.h"
 
 #include <float.h>

@@ -1,7 +1,7 @@
 /* Private to api/: what the functions that change a material share. */
 #pragma once
 #include "api/modules.h"
-#include "scene/rig.h"
+#include "scene/skinning/rig.h"
 #include "world/hierarchy.h"
 
 #include <string.h>

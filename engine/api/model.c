@@ -1,6 +1,6 @@
 /* Entities that files describe: models and templates. */
-#include "scene/model.h"
 #include "api/modules.h"
+#include "scene/model/instantiate.h"
 
 static bool create_part(void *call, const char *name, OrrEntity *out, OrrError *err) {
     return orr_call_check_time(call, err) && orr_call_create_entity(call, name, out, err);

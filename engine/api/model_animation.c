@@ -1,7 +1,7 @@
 /* Playing a model's animations, and weighting its morph targets. */
 #include "api/modules.h"
 #include "core/suggest.h"
-#include "scene/animation.h"
+#include "scene/skinning/animation.h"
 #include "world/hierarchy.h"
 
 #include <math.h>

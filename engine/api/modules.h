@@ -2,8 +2,8 @@
 #pragma once
 #include "api/api.h"
 #include "reflect/field.h"
-#include "scene/components.h"
-#include "scene/query.h"
+#include "scene/components/components.h"
+#include "scene/query/query.h"
 #include "script/calls.h"
 
 extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_module,

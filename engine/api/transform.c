@@ -1,7 +1,7 @@
 /* Placing, measuring and spinning entities. */
 #include "world/transform.h"
 #include "api/modules.h"
-#include "scene/query.h"
+#include "scene/query/query.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * simulation, for as long as the store, a snapshot or the renderer holds it. Use it from one
  * thread. */
 #pragma once
-#include "asset/model.h"
+#include "asset/model/model.h"
 
 typedef enum OrrAssetKind {
     ORR_ASSET_TEXTURE,     /* image.pixels */
@@ -48,7 +48,7 @@ typedef struct OrrAsset {
     struct OrrDocument *document; /* Owned: likewise, as a scene file or a template. */
     void (*destroy_document)(struct OrrDocument *document);
 
-    /* A mesh's levels of detail, which scene/levels.h makes. */
+    /* A mesh's levels of detail, which scene/lod/lod.h makes. */
     struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */
     bool is_coarsest;
     uint32_t level;  /* 0 for the mesh itself. */

@@ -1,6 +1,6 @@
 #include "asset/load.h"
-#include "asset/plain_text.h"
 #include "asset/store.h"
+#include "asset/text/plain_text.h"
 #include "core/hash.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Private to asset/. Makes asset versions, each with one reference. */
 #pragma once
 #include "asset/asset.h"
-#include "platform/roots.h"
+#include "asset/files/roots.h"
 
 /* Reads and decodes a file, into at most `room` bytes. `*out` is NULL if the file's hash is that
  * of `current`, which may be NULL. The error gives the cause alone. */

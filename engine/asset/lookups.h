@@ -3,8 +3,8 @@
  * its epoch, so asking again costs no trip to the disk, and a replay gets the same answers. */
 #pragma once
 #include "asset/asset.h"
+#include "asset/files/roots.h"
 #include "core/map.h"
-#include "platform/roots.h"
 
 #define ORR_LOOKUP_BUDGET (64 * ORR_MB)
 

@@ -1,6 +1,6 @@
 #include "asset/store.h"
 #include "asset/load.h"
-#include "asset/model_file.h"
+#include "asset/model_loader.h"
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/suggest.h"

@@ -3,21 +3,17 @@
 #pragma once
 #include "asset/asset.h"
 #include "asset/drafts.h"
+#include "asset/files/roots.h"
+#include "asset/limits.h"
 #include "asset/lookups.h"
-#include "asset/primitives.h"
+#include "asset/mesh/primitives.h"
 #include "core/arena.h"
 #include "core/log.h"
-#include "platform/roots.h"
 #include "reflect/value.h"
 
 /* Built-in assets have fixed ids, and are made when first asked for. */
 #define ORR_PRIMITIVE_ASSET(primitive) ((OrrAssetId)(primitive) + 1)
 #define ORR_DEFAULT_ENVIRONMENT ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_COUNT)
-
-#define ORR_MAX_ASSETS 1000000
-#define ORR_MAX_ASSET_BYTES (2048 * ORR_MB) /* All together, decoded. */
-#define ORR_MAX_ASSET_FILE (512 * ORR_MB)
-#define ORR_MAX_TEXT_FILE (64 * ORR_MB)
 
 typedef struct OrrAssets OrrAssets;
 

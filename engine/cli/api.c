@@ -1,4 +1,4 @@
-#include "api/reference.h"
+#include "api/reference/reference.h"
 #include "cli/commands.h"
 
 int orr_command_api(const OrrOptions *options) {

@@ -2,7 +2,7 @@
  * each once, in order of file and line. */
 #include "cli/commands.h"
 #include "cli/language_server.h"
-#include "script/inspect.h"
+#include "script/lint.h"
 
 #include <stdlib.h>
 #include <string.h>

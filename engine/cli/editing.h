@@ -1,7 +1,7 @@
 /* The program's use of the editor. Only editing.c differs in a build without one. */
 #pragma once
 #include "cli/options.h"
-#include "runtime/player.h"
+#include "player/player.h"
 
 /* Fails if the command needs an editor and this build has none. */
 bool orr_cli_check_editor(const OrrOptions *options, OrrError *err);

@@ -1,5 +1,5 @@
 #include "cli/key.h"
-#include "asset/plain_text.h"
+#include "asset/text/plain_text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 #include "cli/options.h"
 #include "cli/key.h"
 #include "core/suggest.h"
-#include "net/link.h"
 #include "net/server.h"
-#include "runtime/video.h"
+#include "net/transport/link.h"
+#include "player/video.h"
 
 #include <errno.h>
 #include <stdio.h>

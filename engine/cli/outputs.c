@@ -3,8 +3,8 @@
 #include "cli/editing.h"
 #include "platform/interrupt.h"
 #include "platform/streams.h"
+#include "player/video.h"
 #include "runtime/output_check.h"
-#include "runtime/video.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The files that a run leaves: its film, its screenshot and its figures. */
 #pragma once
 #include "cli/options.h"
-#include "runtime/player.h"
+#include "player/player.h"
 
 /* So that a long run does not end by finding that it has nowhere to write. `*film` is NULL unless
  * the run is recorded. */

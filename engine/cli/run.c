@@ -2,10 +2,10 @@
 #include "cli/commands.h"
 #include "cli/editing.h"
 #include "cli/outputs.h"
+#include "edit/edits.h"
 #include "platform/interrupt.h"
-#include "runtime/edits.h"
+#include "player/player.h"
 #include "runtime/network.h"
-#include "runtime/player.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -128,6 +128,7 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
         orr_interrupt_catch();
     if (is_live && !desc.is_client && run->scene)
         orr_engine_watch(engine);
+    orr_edits_attach(engine);
     bool is_ready = desc.is_client || orr_engine_restart(engine, true);
     if (!desc.is_client && run->scene)
         orr_edits_recover(engine);

@@ -1,6 +1,6 @@
 #include "cli/workspace.h"
 #include "api/api.h"
-#include "api/reference.h"
+#include "api/reference/reference.h"
 #include "asset/store.h"
 
 #include <string.h>

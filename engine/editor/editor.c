@@ -1,10 +1,10 @@
 #include "editor/editor.h"
-#include "editor/journal.h"
-#include "editor/panels.h"
-#include "editor/theme.h"
-#include "editor/thumbnails.h"
-#include "editor/viewport.h"
-#include "runtime/edits.h"
+#include "edit/edits.h"
+#include "editor/context/log_buffer.h"
+#include "editor/thumbnails/thumbnails.h"
+#include "editor/viewport/viewport.h"
+#include "editor/widgets/theme.h"
+#include "editor/workspace.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -86,6 +86,7 @@ void orr_editor_destroy(OrrEditor *editor) {
     orr_journal_destroy(editor->journal);
     orr_text_free(&editor->feed->typed);
     free(editor->feed);
+    orr_text_free(&editor->error);
     free(editor);
 }
 
@@ -119,12 +120,6 @@ static void close_panels(OrrEditor *editor) {
     orr_viewport_abandon(editor->viewport);
     orr_panels_abandon(editor->panels);
     orr_panels_update(editor->panels);
-}
-
-void orr_editor_complain(OrrEditor *editor, const OrrError *err) {
-    orr_log(&editor->engine->simulation->log, ORR_LOG_ERROR, "%s", err->message);
-    if (editor->panels)
-        orr_panels_show_error(editor->panels, err->message);
 }
 
 static void attach(void *user, OrrPlayback *playback) {

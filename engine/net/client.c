@@ -1,6 +1,6 @@
 #include "net/client.h"
-#include "net/link.h"
-#include "net/replica.h"
+#include "net/replication/replica.h"
+#include "net/transport/link.h"
 #include "platform/clock.h"
 
 #include <math.h>

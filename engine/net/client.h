@@ -1,7 +1,7 @@
 /* Keeps a world in step with a server's. It knows nothing of scripts. */
 #pragma once
 #include "asset/store.h"
-#include "net/protocol.h"
+#include "net/transport/protocol.h"
 #include "world/world.h"
 
 typedef struct OrrClient OrrClient;

@@ -1,8 +1,8 @@
 #include "net/server.h"
-#include "net/ghosts.h"
-#include "net/link.h"
-#include "net/upload.h"
-#include "scene/components.h"
+#include "net/datablocks/upload.h"
+#include "net/replication/ghosts.h"
+#include "net/transport/link.h"
+#include "scene/components/components.h"
 
 #include <math.h>
 #include <stdlib.h>

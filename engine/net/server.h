@@ -2,7 +2,7 @@
  * what each is to see, and passes events on. */
 #pragma once
 #include "asset/store.h"
-#include "net/protocol.h"
+#include "net/transport/protocol.h"
 #include "world/world.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* Reading and writing files that the engine or the command line named. A path that a script or an
- * asset named goes through platform/roots.h first. */
+ * asset named goes through asset/files/roots.h first. */
 #pragma once
 #include "core/error.h"
 #include "core/memory.h"

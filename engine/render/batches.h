@@ -4,7 +4,7 @@
 #include "core/sort.h"
 #include "render/frame.h"
 #include "render/material_block.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 
 /* The per-instance attributes of shaders/mesh.vert. Colours are linear. */
 typedef struct OrrInstance {

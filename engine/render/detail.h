@@ -2,7 +2,7 @@
  * surface meets its own shadow and depth exactly. */
 #pragma once
 #include "render/frame.h"
-#include "scene/levels.h"
+#include "scene/lod/lod.h"
 
 /* The error, in metres, that cannot be seen in a mesh within this sphere around a located point.
  * It is 0 for one that is seen large. */

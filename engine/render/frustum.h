@@ -1,6 +1,6 @@
 /* The part of the world that a view sees. */
 #pragma once
-#include "scene/view.h"
+#include "scene/view/view.h"
 
 #include <math.h>
 

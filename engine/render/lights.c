@@ -1,5 +1,5 @@
 #include "render/lights.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>

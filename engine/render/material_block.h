@@ -1,7 +1,7 @@
 /* What a material asks of the shaders, beyond the values that each instance carries. */
 #pragma once
 #include "render/programs.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 
 /* A material and its companions, each of which is NULL if it has none. */
 typedef struct OrrMaterialParts {

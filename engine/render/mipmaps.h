@@ -1,7 +1,7 @@
 /* Smaller copies of an image. Drivers' own differ in whether they average sRGB in linear light, and
  * in what they drop from an odd size. */
 #pragma once
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "core/jobs.h"
 #include "render/srgb.h"
 

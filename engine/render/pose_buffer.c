@@ -1,5 +1,5 @@
 #include "render/pose_buffer.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 
 #include <stdlib.h>
 #include <string.h>

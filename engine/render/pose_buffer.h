@@ -6,7 +6,7 @@
  *   for each joint: the bits of its matrix's three rows. */
 #pragma once
 #include "render/device.h"
-#include "scene/pose.h"
+#include "scene/skinning/pose.h"
 
 /* Zeroed is empty. */
 typedef struct OrrPoseBuffer {

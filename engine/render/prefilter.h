@@ -1,7 +1,7 @@
 /* An environment blurred by the GGX lobes of rising roughnesses, as the levels of a cube map. The
  * lobe of roughness 1 is the cosine, so the last level is also the diffuse light. */
 #pragma once
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "core/jobs.h"
 
 enum {

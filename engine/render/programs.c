@@ -3,7 +3,7 @@
 #include "render/loop_guard.h"
 #include "render/own_fault.h"
 #include "render/own_source.h"
-#include "scene/material.h"
+#include "scene/components/material.h"
 
 #include <stdio.h>
 #include <string.h>

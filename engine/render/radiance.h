@@ -1,7 +1,7 @@
 /* Environments as the GPU holds them: RGB9_E5 texels, times a scale that lets a sun of any
  * brightness fit. */
 #pragma once
-#include "asset/image.h"
+#include "asset/image/image.h"
 
 /* Dims what is over a billion, so that sums of it stay finite. Returns the scale for the image. */
 float orr_radiance_limit(OrrImage *image);

@@ -3,8 +3,8 @@
 #pragma once
 #include "core/jobs.h"
 #include "core/log.h"
-#include "scene/overlay.h"
-#include "scene/view.h"
+#include "scene/view/overlay.h"
+#include "scene/view/view.h"
 
 typedef struct OrrRenderer OrrRenderer;
 typedef void (*OrrGlFunction)(void);

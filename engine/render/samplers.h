@@ -2,7 +2,7 @@
 #pragma once
 #include "core/map.h"
 #include "render/device.h"
-#include "scene/material.h"
+#include "scene/components/material.h"
 
 /* Zeroed is empty. */
 typedef OrrMap OrrSamplers;

@@ -1,5 +1,5 @@
 #include "render/shader_files.h"
-#include "asset/plain_text.h"
+#include "asset/text/plain_text.h"
 #include "core/hash.h"
 #include "core/text.h"
 #include "platform/files.h"

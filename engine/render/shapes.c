@@ -1,6 +1,6 @@
 #include "render/shapes.h"
 #include "core/hash.h"
-#include "scene/levels.h"
+#include "scene/lod/lod.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
  * and worked out again only for the entities that have changed. */
 #pragma once
 #include "render/material_block.h"
-#include "scene/pose.h"
+#include "scene/skinning/pose.h"
 
 enum { ORR_GROUP_SIZE = 64, ORR_FEW_CHANGES = 1024 };
 

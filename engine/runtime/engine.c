@@ -1,12 +1,11 @@
 #include "runtime/engine.h"
 #include "core/c_locale.h"
 #include "platform/clock.h"
-#include "runtime/edits.h"
 #include "runtime/network.h"
 #include "runtime/notices.h"
 #include "runtime/output_check.h"
-#include "runtime/tidings.h"
-#include "runtime/timeline.h"
+#include "runtime/simulation/net_events.h"
+#include "runtime/timeline/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +32,8 @@ void orr_engine_destroy(OrrEngine *engine) {
         orr_scripts_end_scene(engine->simulation->scripts);
     if (engine->network)
         engine->network->destroy(engine->network);
-    orr_edits_destroy(engine);
+    if (engine->edit_hooks)
+        engine->edit_hooks->destroy(engine);
     orr_timeline_destroy(engine->timeline);
     orr_surface_close(orr_engine_give_up_surface(engine));
     orr_watch_destroy(engine->watch);

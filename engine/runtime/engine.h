@@ -5,10 +5,10 @@
 #include "platform/watch.h"
 #include "render/renderer.h"
 #include "runtime/file_changes.h"
-#include "runtime/simulation.h"
+#include "runtime/simulation/simulation.h"
+#include "runtime/timeline/timeline.h"
 #include "window/surface.h"
 
-typedef struct OrrTimeline OrrTimeline;
 typedef struct OrrNetwork OrrNetwork;
 
 /* What an editor changes in a picture, for as long as it is drawing one. */
@@ -18,14 +18,23 @@ typedef struct OrrAids {
     float outline_scale;
 } OrrAids;
 
+/* How edit/, which is above this module, hears of what concerns it. */
+typedef struct OrrEditHooks {
+    void (*before_reading_files)(OrrEngine *engine);
+    void (*after_reload)(OrrEngine *engine);
+    bool (*play_preview)(OrrEngine *engine, const char *preview, OrrError *err);
+    void (*destroy)(OrrEngine *engine);
+} OrrEditHooks;
+
 struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
     OrrRenderer *renderer;
-    OrrWatch *watch;        /* NULL if it watches nothing. */
-    OrrTimeline *timeline;  /* NULL if it keeps no past. */
-    struct OrrEdits *edits; /* NULL until something is edited. */
-    OrrNetwork *network;    /* NULL unless it is a server or a client. */
+    OrrWatch *watch;                /* NULL if it watches nothing. */
+    OrrTimeline *timeline;          /* NULL if it keeps no past. */
+    struct OrrEdits *edits;         /* NULL until something is edited. */
+    const OrrEditHooks *edit_hooks; /* NULL if nothing can be. */
+    OrrNetwork *network;            /* NULL unless it is a server or a client. */
     OrrOverlay notices;
     OrrOrbit orbit;
     OrrAids aids;
@@ -66,8 +75,8 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files);
 /* Applies the files that have changed, likewise: because the watch has told of a save, or else
  * because the user has asked. */
 bool orr_engine_apply_files(OrrEngine *engine, bool is_from_watch);
-/* Likewise, to a state that a seek has brought back. */
-bool orr_engine_apply_files_to_past(OrrEngine *engine);
+/* Keeps a timeline from now on. */
+void orr_engine_keep_timeline(OrrEngine *engine);
 /* Has scripts' next request for a file that could not be had go to the disk. */
 void orr_engine_retry_files(OrrEngine *engine);
 /* Applies one file's draft, and no other change, without the set-up's output. */
@@ -81,7 +90,8 @@ bool orr_engine_start_over(OrrEngine *engine, bool read_files);
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices);
 /* Runs a line of Lua in the scene script's globals, between frames. */
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err);
-/* Gives scripts what runtime/tidings.h has written, between frames. Settle it afterwards. */
+/* Gives scripts what runtime/simulation/net_events.h has written, between frames. Settle it
+ * afterwards. */
 void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
 /* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */

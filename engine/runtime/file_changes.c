@@ -2,7 +2,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "runtime/engine.h"
-#include "scene/document.h"
+#include "scene/document/document.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* The first step of a reload: finds the files that differ from the store's, and swaps them in. A
  * file that is in mid-save, and a script that has been left empty, are no change. */
 #pragma once
-#include "runtime/simulation.h"
+#include "runtime/simulation/simulation.h"
 
 struct OrrEngine;
 

@@ -1,6 +1,6 @@
 #include "runtime/notices.h"
 #include "core/text.h"
-#include "runtime/guide.h"
+#include "runtime/help_overlay.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "runtime/output_check.h"
-#include "asset/model_file.h"
+#include "asset/model_loader.h"
 #include "platform/streams.h"
-#include "scene/document.h"
+#include "scene/document/document.h"
 
 static bool has_source_name(const char *path) {
     static const char *const suffixes[] = {".lua",  ORR_SCENE_SUFFIX, ORR_TEMPLATE_SUFFIX,

@@ -1,7 +1,7 @@
 /* Taking saved files into a running scene, all or nothing. */
 #include "core/text.h"
 #include "platform/clock.h"
-#include "runtime/edits.h"
+#include "runtime/engine.h"
 #include "world/components.h"
 
 #include <stdlib.h>
@@ -145,7 +145,8 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files) {
     size_t events = count_events(engine->simulation);
     OrrFileChanges changes = {0};
     if (read_files) {
-        orr_edits_notice_disk(engine);
+        if (engine->edit_hooks)
+            engine->edit_hooks->before_reading_files(engine);
         orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
     }
     orr_engine_retry_files(engine);
@@ -186,7 +187,8 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
         apply_shaders(engine);
     if (!find_scene(engine))
         return false;
-    orr_edits_notice_disk(engine);
+    if (engine->edit_hooks)
+        engine->edit_hooks->before_reading_files(engine);
     orr_file_changes_take(engine, cause, &before, &changes);
     uint64_t file_set = 0; /* A file that has gone may be one that the set-up asks for. */
     for (size_t i = 0; i < changes.edits.count; i++)
@@ -213,8 +215,8 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     orr_file_changes_end(engine, &changes, ok);
-    if (conclude(engine, &before, events, ok) && changes.needs_set_up)
-        orr_edits_follow_reload(engine);
+    if (conclude(engine, &before, events, ok) && changes.needs_set_up && engine->edit_hooks)
+        engine->edit_hooks->after_reload(engine);
     return ok;
 }
 
@@ -222,8 +224,19 @@ bool orr_engine_apply_files(OrrEngine *engine, bool is_from_watch) {
     return apply_files(engine, is_from_watch ? ORR_READ_FOR_SAVE : ORR_READ_ON_REQUEST);
 }
 
-bool orr_engine_apply_files_to_past(OrrEngine *engine) {
-    return apply_files(engine, ORR_READ_FOR_SEEK);
+static void apply_files_to_past(void *engine) {
+    apply_files(engine, ORR_READ_FOR_SEEK);
+}
+
+static bool play_preview(void *user, const char *preview, OrrError *err) {
+    OrrEngine *engine = user;
+    return engine->edit_hooks->play_preview(engine, preview, err);
+}
+
+void orr_engine_keep_timeline(OrrEngine *engine) {
+    engine->timeline = orr_timeline_create(
+        &(OrrTimelineDesc){engine->simulation, &engine->is_started, &engine->reload_count,
+                           apply_files_to_past, play_preview, engine});
 }
 
 void orr_engine_note_change(OrrEngine *engine) {

@@ -1,8 +1,8 @@
 /* A line of Lua from the console. */
-#include "script/files.h"
-#include "script/invoke.h"
-#include "script/library.h"
-#include "script/stage.h"
+#include "script/sandbox/library.h"
+#include "script/stage/files.h"
+#include "script/stage/stage.h"
+#include "script/vm/invoke.h"
 
 #include <string.h>
 

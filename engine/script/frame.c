@@ -1,10 +1,10 @@
 /* The scripts' part of a frame. */
-#include "script/costs.h"
-#include "script/files.h"
-#include "script/instances.h"
-#include "script/invoke.h"
-#include "script/slots.h"
-#include "script/timers.h"
+#include "script/lua54/stack.h"
+#include "script/profiler.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/stage/timers.h"
+#include "script/vm/invoke.h"
 
 /* One callback's turn through the instances. */
 typedef struct Round {

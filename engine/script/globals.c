@@ -1,9 +1,9 @@
 /* A host program's use of the scene script's globals, and of functions that scripts pass it. No Lua
  * error ever unwinds through the host's own code. */
-#include "script/bridge.h"
-#include "script/files.h"
-#include "script/invoke.h"
-#include "script/stage.h"
+#include "script/bind/bridge.h"
+#include "script/stage/files.h"
+#include "script/stage/stage.h"
+#include "script/vm/invoke.h"
 
 typedef struct Job {
     const OrrGlobalRequest *request;

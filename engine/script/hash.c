@@ -3,14 +3,14 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "scene/digest.h"
-#include "script/bridge.h"
-#include "script/collector.h"
-#include "script/files.h"
-#include "script/hash_code.h"
-#include "script/instances.h"
-#include "script/keys.h"
-#include "script/timers.h"
-#include "script/walk.h"
+#include "script/bind/bridge.h"
+#include "script/lua54/code_hash.h"
+#include "script/sandbox/key_order.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/stage/timers.h"
+#include "script/vm/collector.h"
+#include "script/vm/walk.h"
 
 #include <stdlib.h>
 

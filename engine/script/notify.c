@@ -1,9 +1,9 @@
 /* Calling scripts' callbacks for events: input, the network, a host's, and the end of a scene. */
 #include "reflect/field.h"
-#include "script/bridge.h"
-#include "script/files.h"
-#include "script/guard.h"
-#include "script/instances.h"
+#include "script/bind/bridge.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/vm/guard.h"
 #include "world/hierarchy.h"
 
 typedef struct Notice {

@@ -1,8 +1,8 @@
 /* Where the entities of a scene that can be reloaded came from, and what their scripts declare:
  * what an editor needs to know. No script may be running. */
 #pragma once
-#include "scene/paths.h"
-#include "scene/plan.h"
+#include "scene/document/paths.h"
+#include "scene/document/plan.h"
 #include "script/scripts.h"
 
 enum { ORR_KEPT_LAYERS = 32 };

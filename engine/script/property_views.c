@@ -1,11 +1,11 @@
 /* Scripts' properties as an editor sees and sets them. */
-#include "script/attach.h"
-#include "script/bridge.h"
-#include "script/files.h"
-#include "script/guard.h"
-#include "script/instances.h"
+#include "script/bind/bridge.h"
 #include "script/origins.h"
-#include "script/properties.h"
+#include "script/stage/attach.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/stage/properties.h"
+#include "script/vm/guard.h"
 
 typedef struct Visit {
     const OrrPropertyVisitor *visitor;

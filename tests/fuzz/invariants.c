@@ -1,8 +1,8 @@
 #include "invariants.h"
 #include "reflect/field.h"
-#include "script/files.h"
-#include "script/instances.h"
-#include "script/timers.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/stage/timers.h"
 #include "world/components.h"
 #include "world/hierarchy.h"
 

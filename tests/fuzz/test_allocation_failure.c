@@ -2,7 +2,7 @@
 #include "../unit/scratch_folder.h"
 #include "core/text.h"
 #include "invariants.h"
-#include "script/vm.h"
+#include "script/vm/vm.h"
 
 enum { FRAMES = 3 };
 

@@ -1,6 +1,6 @@
 /* A scene with one of each kind of thing that can be edited, in a scratch folder. */
 #pragma once
-#include "runtime/edits.h"
+#include "edit/edits.h"
 #include "scratch_folder.h"
 #include "world/hierarchy.h"
 #include "world/names.h"

@@ -3,7 +3,7 @@
 #include "host_fixture.h"
 #include "platform/clock.h"
 #include "runtime/engine.h"
-#include "script/costs.h"
+#include "script/profiler.h"
 
 #define NAP 0.002
 

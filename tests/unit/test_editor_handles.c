@@ -1,7 +1,7 @@
 /* Whatever the parent does to space, what was taken hold of follows the mouse. */
 #include "check.h"
-#include "editor/handles.h"
-#include "scene/components.h"
+#include "editor/viewport/gizmo.h"
+#include "scene/components/components.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
 

@@ -1,4 +1,4 @@
-#include "editor/thumbnails.h"
+#include "editor/thumbnails/thumbnails.h"
 #include "platform/clock.h"
 #include "render/device.h"
 #include "scratch_folder.h"

@@ -1,5 +1,5 @@
-#include "editor/fields.h"
-#include "editor/tree_rows.h"
+#include "editor/panels/fields.h"
+#include "editor/panels/tree_rows.h"
 #include "scratch_folder.h"
 
 static OrrEngine *open_scene(const char *lua) {

@@ -1,6 +1,6 @@
 /* The editor's commands, each on file entities, templates' children and what a script made. */
 #include "edits_fixture.h"
-#include "runtime/timeline.h"
+#include "runtime/timeline/timeline.h"
 
 static int set_up(void **state) {
     void *folder;
@@ -347,7 +347,7 @@ static void every_frame_of_a_long_drag_can_be_gone_back_to(void **state) {
     Level *level = *state;
     OrrEngine *engine = level->engine;
     OrrSubject cart = at(level, "cart");
-    engine->timeline = orr_timeline_create(engine);
+    orr_engine_keep_timeline(engine);
     for (int frame = 0; frame < 3 * ORR_MAX_KEYFRAMES; frame++) {
         OrrValue place = orr_vec3_value((float[]){(float)frame, 0, 0});
         assert_done(level, orr_edit_preview(engine, cart, (OrrFieldName){"Transform", "position"},

@@ -1,6 +1,6 @@
 /* Text as it is saved, the folders that may be read, and the store of assets. */
-#include "asset/plain_text.h"
 #include "asset/store.h"
+#include "asset/text/plain_text.h"
 #include "core/snapshot.h"
 #include "core/text.h"
 #include "scratch_folder.h"

@@ -1,7 +1,7 @@
 /* What the glTF reader makes, where scripts cannot see it. The samples are in ../shared/testdata.
  */
-#include "asset/gltf.h"
-#include "asset/model_file.h"
+#include "asset/gltf/gltf.h"
+#include "asset/model_loader.h"
 #include "asset/store.h"
 
 #include <jansson.h>

@@ -1,5 +1,5 @@
 /* Images that the tests make, whole and damaged. */
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "core/text.h"
 #include "platform/files.h"
 

@@ -1,5 +1,5 @@
 /* Other people's images, against the answers that come with them in ../shared/testdata. */
-#include "asset/image.h"
+#include "asset/image/image.h"
 #include "platform/files.h"
 
 #include <math.h>

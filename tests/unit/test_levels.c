@@ -1,6 +1,6 @@
 /* Levels of detail, and the errors that are measured for them. */
-#include "scene/levels.h"
-#include "scene/mesh_difference.h"
+#include "scene/lod/lod.h"
+#include "scene/lod/mesh_difference.h"
 
 #include <math.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 /* Following lines through an edit. */
 #include "check.h"
-#include "core/lines.h"
+#include "core/line_map.h"
 #include "core/random.h"
 #include "core/text.h"
 

@@ -1,5 +1,5 @@
 /* The default view, and what the mouse does to it. */
-#include "scene/view.h"
+#include "scene/view/view.h"
 
 #include <cglm/cglm.h>
 #include <setjmp.h>

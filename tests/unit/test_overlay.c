@@ -1,6 +1,6 @@
 /* The lists of lines, panels and text that are drawn over a frame. */
 #include "core/memory.h"
-#include "scene/overlay.h"
+#include "scene/view/overlay.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,5 +1,5 @@
 /* The built-in shapes, and the normals and tangents that any geometry is given. */
-#include "asset/primitives.h"
+#include "asset/mesh/primitives.h"
 #include "platform/files.h"
 
 #include <cglm/cglm.h>

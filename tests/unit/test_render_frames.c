@@ -1,6 +1,6 @@
 /* What only shows over several pictures, or from C: the GPU's copies, and the overlay. */
 #include "render/renderer.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 #include "window/surface.h"
 #include "world/transform.h"
 

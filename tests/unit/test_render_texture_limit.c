@@ -2,7 +2,7 @@
  * and every program that it links is counted. */
 #include "check.h"
 #include "render/renderer.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 #include "window/surface.h"
 #include "world/transform.h"
 

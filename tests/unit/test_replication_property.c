@@ -2,8 +2,8 @@
  *
  *     test_replication_property [FIRST_SEED [COUNT]] */
 #include "core/map.h"
-#include "net/schema.h"
-#include "net/scope.h"
+#include "net/replication/schema.h"
+#include "net/replication/scope.h"
 #include "network_fixture.h"
 #include "reflect/field.h"
 

@@ -1,8 +1,8 @@
 /* A frame that makes nothing new allocates nothing. The linker sends the engine's calls of the
  * allocator through the counters here. */
-#include "runtime/simulation.h"
+#include "runtime/simulation/simulation.h"
 #include "scratch_folder.h"
-#include "script/vm.h"
+#include "script/vm/vm.h"
 
 #include <stdatomic.h>
 

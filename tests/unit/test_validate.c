@@ -1,6 +1,6 @@
 #include "api/modules.h"
 #include "reflect/validate.h"
-#include "runtime/simulation.h"
+#include "runtime/simulation/simulation.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

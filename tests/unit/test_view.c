@@ -1,6 +1,6 @@
 /* Cameras, rays, and measuring a scene. */
-#include "scene/components.h"
-#include "scene/view.h"
+#include "scene/components/components.h"
+#include "scene/view/view.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
 

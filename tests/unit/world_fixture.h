@@ -1,7 +1,7 @@
 /* A world with the built-in components, for tests. */
 #pragma once
 #include "check.h"
-#include "scene/components.h"
+#include "scene/components/components.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
 

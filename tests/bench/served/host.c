@@ -6,7 +6,7 @@
  * It prints the server's port, reads the port that clients are to join, and prints JSON. */
 #include "platform/clock.h"
 #include "runtime/network.h"
-#include "runtime/timeline.h"
+#include "runtime/timeline/timeline.h"
 #include "world/names.h"
 
 #include <math.h>
@@ -145,7 +145,7 @@ int main(int argc, char **argv) {
     require(orr_engine_serve(bench.server, &desc, &err) &&
                 orr_engine_load(bench.server, argv[1], &err) && fgets(port, sizeof port, stdin),
             &err);
-    bench.server->timeline = orr_timeline_create(bench.server);
+    orr_engine_keep_timeline(bench.server);
     desc.port = (uint16_t)strtol(port, NULL, 10);
     do {
         OrrEngine *client = create_engine();

@@ -1,8 +1,8 @@
 # The whole engine, with coverage of what reads, makes and reloads documents.
 set(engine ${PROJECT_SOURCE_DIR}/engine)
-file(GLOB loader_sources CONFIGURE_DEPENDS ${engine}/scene/document*.c ${engine}/script/reload*.c)
-foreach(name asset/json scene/plan scene/dress scene/paths scene/json_value script/spawn
-        script/overrides script/origins script/births script/properties)
+file(GLOB loader_sources CONFIGURE_DEPENDS ${engine}/scene/document/*.c ${engine}/script/reload/*.c)
+foreach(name asset/text/json script/stage/spawn script/stage/overrides script/stage/origins
+        script/stage/spawn_records script/stage/properties)
     list(APPEND loader_sources ${engine}/${name}.c)
 endforeach()
 set_source_files_properties(${loader_sources} TARGET_DIRECTORY orrery PROPERTIES

@@ -5,7 +5,7 @@
 #include "../invariants.h"
 #include "../models/readers.h"
 #include "../promise.h"
-#include "scene/document_tree.h"
+#include "scene/document/tree.h"
 
 #include <stdio.h>
 #include <stdlib.h>

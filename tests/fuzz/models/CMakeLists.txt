@@ -1,11 +1,11 @@
 # The readers alone, built again with coverage. `./dev fuzz` sets this up with clang.
-file(GLOB reader_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/asset/*.c
+file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/asset/*.c
     ${PROJECT_SOURCE_DIR}/engine/core/*.c ${PROJECT_SOURCE_DIR}/engine/platform/*.c)
 add_library(fuzzed_readers STATIC ${reader_sources})
 target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/engine)
 target_compile_options(fuzzed_readers PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(fuzzed_readers PUBLIC orrery_options orrery_dependencies)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/engine/asset/stb_image.c PROPERTIES
+set_source_files_properties(${PROJECT_SOURCE_DIR}/engine/asset/image/stb_image.c PROPERTIES
     COMPILE_OPTIONS "${stb_image_options}")
 
 foreach(format obj gltf)

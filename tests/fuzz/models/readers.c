@@ -1,8 +1,8 @@
 #include "readers.h"
 #include "../promise.h"
-#include "asset/gltf.h"
-#include "asset/model_file.h"
-#include "asset/obj.h"
+#include "asset/gltf/gltf.h"
+#include "asset/model_loader.h"
+#include "asset/obj/obj.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,11 @@
 # The whole engine, with coverage of the network and of what uses the values that it brings.
 set(engine ${PROJECT_SOURCE_DIR}/engine)
-file(GLOB network_sources CONFIGURE_DEPENDS ${engine}/net/*.c)
+file(GLOB_RECURSE network_sources CONFIGURE_DEPENDS ${engine}/net/*.c ${engine}/features/*.c
+    ${engine}/scene/skinning/*.c)
 list(FILTER network_sources EXCLUDE REGEX "/wire\\.c$") # Its loops over bits tell nothing.
-foreach(name platform/pack runtime/joining runtime/tidings script/read_plain scene/animation
-        scene/pose scene/rig scene/rotator scene/raycast scene/bounds scene/view
-        asset/model_sample)
+foreach(name asset/files/pack runtime/network/joining runtime/simulation/net_events
+        script/bind/read_plain scene/query/raycast scene/query/bounds scene/view/view
+        asset/model/sample)
     list(APPEND network_sources ${engine}/${name}.c)
 endforeach()
 set_source_files_properties(${network_sources} TARGET_DIRECTORY orrery PROPERTIES

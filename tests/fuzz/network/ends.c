@@ -1,6 +1,6 @@
 #include "ends.h"
-#include "runtime/tidings.h"
-#include "script/inspect.h"
+#include "runtime/simulation/net_events.h"
+#include "script/lint.h"
 
 #define CLIENT_SCRIPT "player.lua"
 

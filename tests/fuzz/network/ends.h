@@ -1,7 +1,7 @@
 /* A server and a client with no sockets, and a clock that moves only when it is told to. */
 #pragma once
 #include "../promise.h"
-#include "net/update.h"
+#include "net/replication/update.h"
 #include "runtime/network.h"
 
 /* An input is a list of records: a byte of kind and flags, two of length, and the contents. The

@@ -3,8 +3,8 @@
 #include "../invariants.h"
 #include "../models/readers.h"
 #include "ends.h"
-#include "net/seal.h"
-#include "scene/query.h"
+#include "net/transport/cipher.h"
+#include "scene/query/query.h"
 
 #include <stdlib.h>
 #include <string.h>

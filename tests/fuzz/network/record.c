@@ -1,7 +1,7 @@
 /* record-network FOLDER: writes what each end hears in real exchanges, as seeds, in FOLDER/server
  * and FOLDER/client. */
 #include "ends.h"
-#include "net/seal.h"
+#include "net/transport/cipher.h"
 
 static const char *const scenes[] = {"main.lua", "rig.lua", "surfaces.lua", "files.lua",
                                      "stage.lua"};

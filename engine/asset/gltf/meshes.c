@@ -1,0 +1,337 @@
+/* A primitive takes only the vertices that it draws, so primitives that share large accessors stay
+ * small, and bounds are those of what is seen. */
+#include "asset/gltf/reader.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
+enum { MAX_JOINT_SETS = 4, PRIMITIVE_BYTES = 1024 };
+
+typedef struct Builder {
+    OrrGltf *gltf;
+    const json_t *attributes;
+    uint32_t file_vertex_count;
+    OrrGeometry *geometry;
+    ORR_ARRAY(uint32_t) picks;  /* The file's vertex for each of the geometry's. */
+    ORR_ARRAY(uint32_t) places; /* The reverse, from 1. All zero between primitives. */
+} Builder;
+
+static size_t expanded_count(uint32_t mode, size_t count) {
+    switch (mode) {
+    case POINTS:
+        return count;
+    case LINES:
+        return count - count % 2;
+    case LINE_LOOP:
+        return count < 2 ? 0 : 2 * count;
+    case LINE_STRIP:
+        return 2 * (count - 1);
+    case TRIANGLES:
+        return count - count % 3;
+    default:
+        return count < 3 ? 0 : 3 * (count - 2);
+    }
+}
+
+/* Which of the file's `count` indices is corner `i` of the expanded list. */
+static uint32_t source_of(uint32_t mode, uint32_t i, uint32_t count) {
+    uint32_t triangle = i / 3, corner = i % 3;
+    switch (mode) {
+    case LINE_LOOP:
+    case LINE_STRIP:
+        return (i / 2 + i % 2) % count;
+    case TRIANGLE_STRIP: /* Every other triangle is turned over, so that all face one way. */
+        return triangle + (triangle % 2 && corner ? 3 - corner : corner);
+    case TRIANGLE_FAN:
+        return corner == 2 ? 0 : triangle + 1 + corner;
+    default:
+        return i;
+    }
+}
+
+static bool fit_places(Builder *builder) {
+    size_t old = builder->places.count, wanted = builder->file_vertex_count;
+    if (wanted <= old)
+        return true;
+    if (!orr_gltf_spend(builder->gltf, wanted - old, sizeof(uint32_t)))
+        return false;
+    ORR_RESERVE(builder->places, wanted);
+    memset(builder->places.items + old, 0, (wanted - old) * sizeof(uint32_t));
+    builder->places.count = wanted;
+    return true;
+}
+
+static bool read_indices(Builder *builder, const json_t *object) {
+    OrrGltf *gltf = builder->gltf;
+    OrrGeometry *geometry = builder->geometry;
+    const OrrGltfAccessor *indices = orr_gltf_accessor(gltf, object, "indices", 1, 1);
+    uint32_t mode = orr_gltf_integer(gltf, object, "mode", TRIANGLES);
+    uint32_t count = indices ? indices->count : builder->file_vertex_count;
+    if (mode > TRIANGLE_FAN)
+        return orr_gltf_fail(gltf, "%u is not a primitive's 'mode'", mode);
+    if (indices && !orr_gltf_is_unsigned(indices))
+        return orr_gltf_fail(gltf, "'indices' must be unsigned integers");
+    geometry->mode = mode == POINTS     ? ORR_DRAW_POINTS
+                     : mode < TRIANGLES ? ORR_DRAW_LINES
+                                        : ORR_DRAW_TRIANGLES;
+    geometry->indices = orr_gltf_alloc(gltf, expanded_count(mode, count), sizeof(uint32_t));
+    if (!geometry->indices || !fit_places(builder))
+        return false;
+    geometry->index_count = (uint32_t)expanded_count(mode, count);
+    builder->picks.count = 0;
+    for (uint32_t i = 0; i < geometry->index_count; i++) {
+        uint32_t at = source_of(mode, i, count);
+        uint32_t vertex = indices ? orr_gltf_get_index(indices, at) : at;
+        if (vertex >= builder->file_vertex_count)
+            return orr_gltf_fail(gltf, "index %u is %u, but there are only %u vertices", at, vertex,
+                                 builder->file_vertex_count);
+        if (!builder->places.items[vertex]) {
+            ORR_PUSH(builder->picks, vertex);
+            builder->places.items[vertex] = (uint32_t)builder->picks.count;
+        }
+        geometry->indices[i] = builder->places.items[vertex] - 1;
+    }
+    for (size_t i = 0; i < builder->picks.count; i++)
+        builder->places.items[builder->picks.items[i]] = 0;
+    geometry->vertex_count = (uint32_t)builder->picks.count;
+    return true;
+}
+
+static const OrrGltfAccessor *find_attribute(Builder *builder, const json_t *holder,
+                                             const char *name, uint32_t least, uint32_t most) {
+    const OrrGltfAccessor *accessor = orr_gltf_accessor(builder->gltf, holder, name, least, most);
+    if (!accessor || accessor->count == builder->file_vertex_count)
+        return accessor;
+    orr_gltf_fail(builder->gltf, "'%s' has %u elements, and 'POSITION' has %u", name,
+                  accessor->count, builder->file_vertex_count);
+    return NULL;
+}
+
+/* `most` floats for each vertex, or NULL. Those that the file lacks are 1. */
+static void *read_attribute(Builder *builder, const char *name, uint32_t least, uint32_t most) {
+    const OrrGltfAccessor *accessor =
+        find_attribute(builder, builder->attributes, name, least, most);
+    size_t count = builder->picks.count;
+    float *values = accessor ? orr_gltf_alloc(builder->gltf, count, most * sizeof(float)) : NULL;
+    if (!values)
+        return NULL;
+    for (size_t i = 0; accessor->width < most && i < count * most; i++)
+        values[i] = 1;
+    orr_gltf_get_floats(builder->gltf, accessor, builder->picks.items, count, values, most);
+    return values;
+}
+
+/* Takes the place of the vertex's weakest joint, if it is stronger. */
+static void offer_joint(Builder *builder, size_t vertex, float joint, float weight) {
+    float *weights = builder->geometry->weights[vertex];
+    int weakest = 0;
+    for (int i = 1; i < 4; i++)
+        weakest = weights[i] < weights[weakest] ? i : weakest;
+    if (weight <= weights[weakest])
+        return;
+    if (joint < 0 || joint >= ORR_MAX_JOINTS) {
+        orr_gltf_fail(builder->gltf, "a vertex names joint %g, and a skin may have at most %d",
+                      joint, ORR_MAX_JOINTS);
+        return;
+    }
+    weights[weakest] = weight;
+    builder->geometry->joints[vertex][weakest] = (uint16_t)joint;
+}
+
+static bool read_joint_set(Builder *builder, int set) {
+    OrrGltf *gltf = builder->gltf;
+    OrrGeometry *geometry = builder->geometry;
+    char names[2][24];
+    snprintf(names[0], sizeof names[0], "JOINTS_%d", set);
+    snprintf(names[1], sizeof names[1], "WEIGHTS_%d", set);
+    float *joints = read_attribute(builder, names[0], 4, 4);
+    float *weights = read_attribute(builder, names[1], 4, 4);
+    if (!joints != !weights)
+        orr_gltf_fail(gltf, "'%s' and '%s' must come together", names[0], names[1]);
+    if (joints && set == 0) {
+        geometry->joints = orr_gltf_alloc(gltf, geometry->vertex_count, sizeof *geometry->joints);
+        geometry->weights = orr_gltf_alloc(gltf, geometry->vertex_count, sizeof *geometry->weights);
+    }
+    bool found = joints && weights && geometry->joints && geometry->weights;
+    for (size_t i = 0; found && i < builder->picks.count * 4 && !gltf->failed; i++)
+        offer_joint(builder, i / 4, joints[i], weights[i]);
+    free(joints);
+    free(weights);
+    return found;
+}
+
+static void read_joints(Builder *builder) {
+    OrrGeometry *geometry = builder->geometry;
+    for (int set = 0; set < MAX_JOINT_SETS && read_joint_set(builder, set);)
+        set++;
+    for (size_t v = 0; geometry->weights && v < geometry->vertex_count; v++) {
+        float *weights = geometry->weights[v];
+        double sum = (double)weights[0] + weights[1] + weights[2] + weights[3];
+        for (int i = 0; i < 4; i++)
+            weights[i] = sum > 0 ? (float)(weights[i] / sum) : (float)(i == 0);
+    }
+}
+
+/* One attribute of every target. NULL if none has it, unless it is required. */
+static void *read_target_layer(Builder *builder, const json_t *targets, const char *name,
+                               bool is_required) {
+    OrrGltf *gltf = builder->gltf;
+    size_t count = builder->picks.count, all = count * json_array_size(targets);
+    float(*layer)[3] = is_required ? orr_gltf_alloc(gltf, all, sizeof *layer) : NULL;
+    for (size_t i = 0; i < json_array_size(targets); i++) {
+        const OrrGltfAccessor *accessor =
+            find_attribute(builder, json_array_get(targets, i), name, 3, 3);
+        if (accessor && !layer)
+            layer = orr_gltf_alloc(gltf, all, sizeof *layer);
+        if (accessor && layer)
+            orr_gltf_get_floats(gltf, accessor, builder->picks.items, count,
+                                (float *)(layer + i * count), 3);
+    }
+    return layer;
+}
+
+static void read_targets(Builder *builder, const json_t *targets) {
+    OrrGeometry *geometry = builder->geometry;
+    if (json_array_size(targets) == 0 ||
+        !orr_gltf_spend(builder->gltf, json_array_size(targets), sizeof(OrrBox)))
+        return;
+    geometry->target_count = (uint32_t)json_array_size(targets);
+    geometry->target_positions = read_target_layer(builder, targets, "POSITION", true);
+    if (geometry->normals)
+        geometry->target_normals = read_target_layer(builder, targets, "NORMAL", false);
+    if (geometry->tangents)
+        geometry->target_tangents = read_target_layer(builder, targets, "TANGENT", false);
+}
+
+/* Quantised directions are only roughly of length 1, and some exporters write zeros. */
+static void tidy_directions(OrrGeometry *geometry) {
+    for (size_t v = 0; geometry->normals && v < geometry->vertex_count; v++)
+        if (!orr_normalize(geometry->normals[v], 3))
+            geometry->normals[v][1] = 1;
+    for (size_t v = 0; geometry->tangents && v < geometry->vertex_count; v++) {
+        if (!orr_normalize(geometry->tangents[v], 3))
+            geometry->tangents[v][0] = 1;
+        geometry->tangents[v][3] = geometry->tangents[v][3] < 0 ? -1 : 1;
+    }
+}
+
+static bool has_bumps_on_second_uvs(OrrGltf *gltf, uint32_t material) {
+    const json_t *object = json_array_get(orr_gltf_array(gltf, gltf->root, "materials"), material);
+    const json_t *map = json_object_get(object, "normalTexture");
+    const json_t *transform = orr_gltf_extension(gltf, map, "KHR_texture_transform");
+    return orr_gltf_integer(gltf, transform, "texCoord",
+                            orr_gltf_integer(gltf, map, "texCoord", 0)) == 1;
+}
+
+static void swap_uvs(OrrGeometry *geometry) {
+    float(*first)[2] = geometry->uvs;
+    geometry->uvs = geometry->uvs2;
+    geometry->uvs2 = first;
+}
+
+/* Pays first for all that orr_geometry_make_flat and orr_geometry_finish will add. */
+static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
+    bool is_flat = !geometry->normals && geometry->mode == ORR_DRAW_TRIANGLES;
+    OrrGeometry finished = *geometry;
+    if (is_flat) {
+        finished.vertex_count = geometry->index_count;
+        finished.target_normals = geometry->target_positions;
+    }
+    size_t added = (geometry->normals ? 0 : sizeof *geometry->normals) +
+                   (geometry->tangents ? 0 : sizeof *geometry->tangents) +
+                   (geometry->uvs ? 0 : sizeof *geometry->uvs);
+    if (!orr_gltf_spend(gltf,
+                        is_flat ? orr_geometry_size(&finished) : geometry->vertex_count * added, 1))
+        return;
+    tidy_directions(geometry);
+    if (is_flat)
+        orr_geometry_make_flat(geometry);
+    /* Tangents are made from the UVs that the normal map lies on. */
+    bool swaps = geometry->uvs && geometry->uvs2 && has_bumps_on_second_uvs(gltf, material);
+    size_t unsplit = geometry->vertex_count;
+    if (swaps)
+        swap_uvs(geometry);
+    orr_geometry_finish(geometry);
+    if (swaps)
+        swap_uvs(geometry);
+    orr_gltf_spend(gltf, geometry->vertex_count - unsplit,
+                   orr_geometry_size(geometry) / geometry->vertex_count);
+    orr_gltf_spend(gltf, geometry->joint_count, sizeof(OrrBox));
+}
+
+static void read_vertices(Builder *builder) {
+    OrrGeometry *geometry = builder->geometry;
+    geometry->positions = read_attribute(builder, "POSITION", 3, 3);
+    geometry->normals = read_attribute(builder, "NORMAL", 3, 3);
+    if (geometry->normals) /* Without them, the specification says to ignore tangents. */
+        geometry->tangents = read_attribute(builder, "TANGENT", 4, 4);
+    geometry->uvs = read_attribute(builder, "TEXCOORD_0", 2, 2);
+    geometry->uvs2 = read_attribute(builder, "TEXCOORD_1", 2, 2);
+    geometry->colors = read_attribute(builder, "COLOR_0", 3, 4);
+    read_joints(builder);
+}
+
+static void read_primitive(Builder *builder, const json_t *object, OrrModelMesh *mesh) {
+    OrrGltf *gltf = builder->gltf;
+    const json_t *targets = orr_gltf_array(gltf, object, "targets");
+    builder->attributes = orr_gltf_object(gltf, object, "attributes");
+    const OrrGltfAccessor *positions =
+        orr_gltf_accessor(gltf, builder->attributes, "POSITION", 3, 3);
+    OrrModelPrimitive primitive = {.material =
+                                       orr_gltf_index(gltf, object, "material", "materials")};
+    if (json_array_size(targets) > ORR_MAX_MORPH_TARGETS)
+        orr_gltf_fail(gltf, "it has %zu morph targets, and the limit is %d",
+                      json_array_size(targets), ORR_MAX_MORPH_TARGETS);
+    if (!orr_gltf_require(gltf, object, "attributes"))
+        return;
+    mesh->target_count = ORR_MAX(mesh->target_count, (uint32_t)json_array_size(targets));
+    if (!positions || !orr_gltf_spend(gltf, 1, PRIMITIVE_BYTES))
+        return; /* With no positions, the specification says to skip it. */
+    builder->geometry = &primitive.geometry;
+    builder->file_vertex_count = positions->count;
+    if (read_indices(builder, object) && primitive.geometry.index_count) {
+        read_vertices(builder);
+        read_targets(builder, targets);
+        primitive.is_unlit =
+            !primitive.geometry.normals && primitive.geometry.mode != ORR_DRAW_TRIANGLES;
+        finish(gltf, &primitive.geometry, primitive.material);
+    }
+    builder->geometry = NULL;
+    if (gltf->failed || primitive.geometry.index_count == 0) {
+        orr_geometry_free(&primitive.geometry);
+        return;
+    }
+    ORR_PUSH(gltf->model->primitives, primitive);
+    mesh->primitive_count++;
+}
+
+/* Exporters agree on this place for them, though the specification only mentions it. */
+static void read_target_names(const json_t *object, OrrModelMesh *mesh) {
+    const json_t *names = json_object_get(json_object_get(object, "extras"), "targetNames");
+    if (mesh->target_count == 0 || json_array_size(names) != mesh->target_count)
+        return;
+    mesh->target_names = orr_alloc(mesh->target_count, sizeof *mesh->target_names);
+    for (size_t i = 0; i < mesh->target_count; i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        mesh->target_names[i] = name ? orr_strdup(name) : NULL;
+    }
+}
+
+void orr_gltf_read_meshes(OrrGltf *gltf) {
+    Builder builder = {.gltf = gltf};
+    uint32_t count = orr_gltf_count(gltf, "meshes");
+    for (uint32_t i = 0; i < count && !gltf->failed; i++) {
+        const json_t *object = orr_gltf_enter(gltf, "meshes", i);
+        const json_t *primitives = orr_gltf_array(gltf, object, "primitives");
+        OrrModelMesh mesh = {.first_primitive = (uint32_t)gltf->model->primitives.count};
+        orr_gltf_require(gltf, object, "primitives");
+        for (size_t p = 0; p < json_array_size(primitives) && !gltf->failed; p++)
+            read_primitive(&builder, json_array_get(primitives, p), &mesh);
+        read_target_names(object, &mesh);
+        ORR_PUSH(gltf->model->meshes, mesh);
+    }
+    free(builder.picks.items);
+    free(builder.places.items);
+}

@@ -1,0 +1,159 @@
+/* Edited files on disk: taking in what others have saved, and saving. */
+#include "asset/text/plain_text.h"
+#include "core/hash.h"
+#include "edit/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A file that is absent or cannot be read is empty. The caller frees the text. */
+static char *read_disk(const char *path) {
+    OrrBytes bytes;
+    if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, &(OrrError){0}))
+        return orr_strdup("");
+    OrrBytes text = orr_plain_text_decode(bytes);
+    orr_bytes_free(&bytes);
+    return (char *)text.data;
+}
+
+/* It takes the revision. */
+static void set_saved(OrrEngine *engine, OrrEditedFile *file, OrrRevision saved) {
+    OrrAssets *assets = engine->simulation->assets;
+    const OrrAsset *loaded = orr_assets_get(assets, orr_assets_find_text(assets, file->path));
+    bool is_parsed = loaded && loaded->document && strcmp(loaded->document->text, saved.text) == 0;
+    OrrDocument *document = is_parsed
+                                ? loaded->document
+                                : orr_edited_file_parse(engine, file, saved.text, &(OrrError){0});
+    if (document)
+        orr_edited_file_set_saved(engine, file, saved, document);
+    else
+        orr_revision_free(&saved);
+    file->is_unsaved = strcmp(file->draft.text, file->saved.text) != 0;
+    if (!is_parsed)
+        orr_document_destroy(document);
+}
+
+static void take_in(OrrEngine *engine, OrrEditedFile *file, const char *text) {
+    const OrrLog *log = &engine->simulation->log;
+    OrrError err;
+    file->seen = orr_hash_string(0, text);
+    if (!text[strspn(text, " \t\n")] || strcmp(text, file->saved.text) == 0)
+        return;
+    OrrDocument *document = orr_edited_file_parse(engine, file, text, &err);
+    if (!document) {
+        orr_log(log, ORR_LOG_ERROR, "%s", err.message);
+        return;
+    }
+    OrrRevision disk = orr_revision_follow(engine, file, document), merged;
+    bool is_clean = orr_revision_merge(
+        engine, file, &(OrrMergeDesc){&file->saved, &file->draft, &disk, 0}, &merged);
+    if (!is_clean && !file->has_conflict) {
+        orr_revision_free(&file->fork);
+        file->fork = orr_revision_copy(&file->saved);
+    }
+    orr_edited_file_set_saved(engine, file, disk, document);
+    orr_edited_file_set_draft(engine, file, &merged);
+    orr_revision_free(&merged);
+    orr_document_destroy(document);
+    file->has_changed = file->is_unsaved;
+    file->has_conflict = file->is_unsaved && (file->has_conflict || !is_clean);
+    orr_rescue_update(engine, file);
+    orr_log(log, ORR_LOG_WARNING,
+            "orrery: warning: %s has changed on disk; your unsaved edits are kept on top of it%s",
+            file->name, file->has_conflict ? ", and conflict with some of its changes" : "");
+}
+
+void orr_edits_notice_disk(OrrEngine *engine) {
+    OrrEdits *edits = engine->edits;
+    if (!edits)
+        return;
+    orr_edits_clear_bench(edits);
+    orr_edits_hold_running(engine);
+    orr_edits_pin_overrides(engine);
+    for (size_t i = 0; i < edits->files.count; i++) {
+        OrrEditedFile *file = edits->files.items[i];
+        if (!file->is_unsaved) {
+            orr_edited_file_set_draft(engine, file, NULL);
+            continue;
+        }
+        char *disk = read_disk(file->path);
+        if (orr_hash_string(0, disk) != file->seen)
+            take_in(engine, file, disk);
+        free(disk);
+    }
+    orr_edits_unpin_merged_overrides(engine);
+}
+
+void orr_edits_accept_disk(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->files.count; i++) {
+        OrrEditedFile *file = engine->edits->files.items[i];
+        file->has_changed = file->has_conflict;
+        file->is_gone = file->is_unsaved && orr_file_kind(file->path) == ORR_FILE_MISSING;
+        if (file->is_gone)
+            file->seen = file->saved_hash;
+    }
+}
+
+/* Whether the disk holds something that no draft has taken in. */
+static bool has_unseen_change(const OrrEditedFile *file) {
+    char *disk = read_disk(file->path);
+    bool differs = strcmp(disk, file->saved.text) != 0 &&
+                   !(file->is_gone && orr_file_kind(file->path) == ORR_FILE_MISSING);
+    free(disk);
+    return differs;
+}
+
+/* `backup` is left empty if there is nothing to lose. */
+static bool back_up(const OrrEditedFile *file, OrrPath *backup, OrrError *err) {
+    OrrBytes bytes;
+    if (!orr_file_read(file->path, ORR_MAX_TEXT_FILE, &bytes, err)) {
+        orr_error_prefix(err, "cannot back up '%s'", file->path);
+        return err->code == ORR_ERROR_NOT_FOUND;
+    }
+    bool ok = !bytes.size || orr_file_create_unique(backup, file->path, ".bak", file->path, err);
+    if (ok && bytes.size && !(ok = orr_file_save(backup->text, bytes.data, bytes.size, err)))
+        orr_file_remove(backup->text);
+    orr_bytes_free(&bytes);
+    return ok;
+}
+
+static bool save_file(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
+    size_t size = strlen(file->draft.text);
+    OrrPath backup = {0};
+    if (size > ORR_MAX_TEXT_FILE)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "%s would be over the limit of %zu MB", file->name,
+                        ORR_MAX_TEXT_FILE / ORR_MB);
+    if ((file->fork.text || has_unseen_change(file)) && !back_up(file, &backup, err))
+        return false;
+    if (!orr_file_save(file->path, file->draft.text, size, err)) {
+        orr_file_remove(backup.text);
+        return false;
+    }
+    orr_log(&engine->simulation->log, ORR_LOG_INFO, "saved %s%s%s", file->name,
+            backup.text[0] ? "; the old file is beside it, as " : "", orr_path_name(backup.text));
+    set_saved(engine, file, orr_revision_copy(&file->draft));
+    orr_revision_free(&file->fork);
+    file->has_changed = file->has_conflict = file->is_gone = false;
+    orr_rescue_update(engine, file);
+    if (engine->watch)
+        orr_watch_expect(engine->watch, file->path);
+    return true;
+}
+
+bool orr_edits_save(OrrEngine *engine, bool overwrite, OrrError *err) {
+    OrrEdits *edits = orr_edits_of(engine);
+    if (!orr_edits_status(engine).has_unsaved)
+        orr_log(&engine->simulation->log, ORR_LOG_INFO, "there are no edits to save");
+    for (size_t i = 0; !overwrite && i < edits->files.count; i++) {
+        OrrEditedFile *file = edits->files.items[i];
+        if (file->is_unsaved && (file->has_changed |= has_unseen_change(file)))
+            return ORR_FAIL(
+                err, ORR_ERROR_VALUE, "%s has changed on disk%s, so nothing was saved", file->name,
+                file->has_conflict ? " in what you have edited" : " since it was loaded");
+    }
+    edits->has_failed_to_save = false;
+    for (size_t i = 0; !edits->has_failed_to_save && i < edits->files.count; i++)
+        edits->has_failed_to_save =
+            edits->files.items[i]->is_unsaved && !save_file(engine, edits->files.items[i], err);
+    return !edits->has_failed_to_save;
+}

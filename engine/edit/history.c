@@ -1,0 +1,196 @@
+/* Undo and redo, and keeping edits to running values through a reload. */
+#include "core/hash.h"
+#include "edit/state.h"
+#include "reflect/field.h"
+#include "scene/document/json_value.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_HISTORY_BYTES (256 * ORR_MB)
+
+void orr_edit_step_free(OrrEditStep *step) {
+    char *texts[] = {step->label, step->section, step->field, step->entity_path};
+    orr_revision_free(&step->before);
+    orr_revision_free(&step->after);
+    for (size_t i = 0; i < ORR_COUNT(texts); i++)
+        free(texts[i]);
+}
+
+void orr_edits_free_steps(OrrEdits *edits, size_t first) {
+    while (edits->steps.count > first)
+        orr_edit_step_free(&edits->steps.items[--edits->steps.count]);
+}
+
+void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
+    OrrEdits *edits = orr_edits_of(engine);
+    orr_edits_free_steps(edits, edits->steps_done);
+    step.size = strlen(step.before.text) + strlen(step.after.text) +
+                (step.before.ids.count + step.after.ids.count) * sizeof(uint32_t);
+    step.renames = json_array_size(edits->renames);
+    if (!step.file) {
+        uint32_t *latest = &engine->simulation->frame->latest_live_edit;
+        ORR_PUSH(edits->earlier_live_edits, *latest);
+        step.live_edit = *latest = (uint32_t)edits->earlier_live_edits.count;
+    }
+    size_t first = edits->steps.count;
+    for (size_t bytes = step.size;
+         first && (bytes += edits->steps.items[first - 1].size) < MOST_HISTORY_BYTES;)
+        first--;
+    ORR_PUSH(edits->steps, step);
+    for (size_t i = 0; i < first; i++)
+        orr_edit_step_free(&edits->steps.items[i]);
+    edits->steps_done = edits->steps.count -= first;
+    memmove(edits->steps.items, edits->steps.items + first, edits->steps.count * sizeof step);
+}
+
+size_t orr_edits_count_lost(const OrrEngine *engine) {
+    size_t count, lost = 0;
+    const OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    for (size_t i = 0; i < count; i++)
+        lost += !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
+    return lost;
+}
+
+void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before) {
+    if (orr_edits_count_lost(engine) > lost_before)
+        orr_log(&engine->simulation->log, ORR_LOG_WARNING,
+                "orrery: warning: the edit leaves an override without its entity; it is kept");
+}
+
+/* After a rewind or a restart to before a live edit, its handle may be another entity's. */
+static bool is_in_effect(const OrrEngine *engine, const OrrEditStep *step) {
+    uint32_t at = engine->simulation->frame->latest_live_edit;
+    while (at > step->live_edit)
+        at = engine->edits->earlier_live_edits.items[at - 1];
+    return at == step->live_edit &&
+           (!step->entity.index || orr_entity_is_alive(engine->simulation->world, step->entity));
+}
+
+static bool set_running(OrrEngine *engine, const OrrEditStep *step, const OrrRevision *to,
+                        OrrError *err) {
+    json_t *value = json_loads(to->text, JSON_DECODE_ANY, NULL);
+    bool ok = orr_edits_set_running(engine, step->entity,
+                                    (OrrFieldName){step->section, step->field}, value, err);
+    json_decref(value);
+    return ok;
+}
+
+static bool pass_over(const OrrEngine *engine, const OrrEditStep *step) {
+    if (step->file)
+        orr_log(&engine->simulation->log, ORR_LOG_WARNING,
+                "orrery: warning: '%s' is passed over, since that has been changed in %s on disk",
+                step->label, step->file->name);
+    else
+        orr_log(&engine->simulation->log, ORR_LOG_WARNING,
+                "orrery: warning: '%s' is passed over, since its entity is gone or the scene has "
+                "gone back to before it",
+                step->label);
+    return true;
+}
+
+/* A reload, a restart or a rewind may have given the handle to another. */
+static bool has_same_entity(OrrEngine *engine, const OrrEditStep *step) {
+    const OrrWorld *base = orr_scripts_base_world(engine->simulation->scripts);
+    return !step->entity.index ||
+           orr_entity_equal(orr_edits_find_in(engine, base, step->entity_path), step->entity);
+}
+
+/* What the disk holds shows again wherever no edit hides it any more. */
+static bool put_over_conflict(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft,
+                              OrrError *err) {
+    OrrRevision merged;
+    bool is_clean = orr_revision_merge(
+        engine, file, &(OrrMergeDesc){&file->fork, draft, &file->saved, 0}, &merged);
+    bool ok = orr_edits_put(engine, file, &merged, err);
+    file->has_conflict &= !(ok && is_clean);
+    orr_revision_free(&merged);
+    return ok;
+}
+
+/* The file may have been changed by others since, and those changes stay. */
+static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision *from,
+                   const OrrRevision *to, OrrError *err) {
+    OrrEditedFile *file = step->file;
+    if (!file)
+        return is_in_effect(engine, step) ? set_running(engine, step, to, err)
+                                          : pass_over(engine, step);
+    if (!orr_edits_catch_up(engine, file, err))
+        return false;
+    OrrMergeDesc desc = {from, to, orr_edited_file_present(file),
+                         json_array_size(engine->edits->renames) - step->renames};
+    OrrRevision merged = {0};
+    if (strcmp(desc.theirs->text, from->text) != 0 &&
+        !orr_revision_merge(engine, file, &desc, &merged)) {
+        orr_revision_free(&merged);
+        return pass_over(engine, step);
+    }
+    bool ok = (file->has_conflict ? put_over_conflict
+                                  : orr_edits_put)(engine, file, merged.text ? &merged : to, err);
+    orr_revision_free(&merged);
+    if (ok && step->field && has_same_entity(engine, step))
+        orr_edits_run_as_defined(engine, step->entity, (OrrFieldName){step->section, step->field});
+    return ok;
+}
+
+static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
+    OrrOwnedSheet sheet = {0};
+    OrrPlace place;
+    OrrValue value;
+    if (orr_place_find(engine, (OrrSubject){.entity = step->entity}, &place, &(OrrError){0}))
+        orr_sheet_fill(&sheet, &place);
+    const OrrSheetRow *row =
+        orr_sheet_row(&sheet.sheet, (OrrFieldName){step->section, step->field});
+    json_t *json = json_loads(step->after.text, JSON_DECODE_ANY, NULL);
+    bool has = row && json && orr_value_from_json(&row->field, json, &value, &(OrrError){0}) &&
+               orr_value_equal(&value, &row->value);
+    json_decref(json);
+    orr_sheet_free(&sheet);
+    orr_place_free(&place);
+    return has;
+}
+
+void orr_edits_hold_running(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->steps_done; i++) {
+        OrrEditStep *step = &engine->edits->steps.items[i];
+        step->is_held = !step->file && is_in_effect(engine, step) && has_value(engine, step);
+    }
+}
+
+void orr_edits_restore_running(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->steps_done; i++) {
+        const OrrEditStep *step = &engine->edits->steps.items[i];
+        if (step->is_held && !has_value(engine, step))
+            set_running(engine, step, &step->after, &(OrrError){0});
+    }
+}
+
+bool orr_edits_undo(OrrEngine *engine, OrrError *err) {
+    OrrEdits *edits = orr_edits_of(engine);
+    if (!edits->steps_done)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "there is nothing to undo");
+    size_t lost = orr_edits_count_lost(engine);
+    const OrrEditStep *step;
+    do {
+        step = &edits->steps.items[edits->steps_done - 1];
+        if (!replay(engine, step, &step->after, &step->before, err))
+            return false;
+    } while (--edits->steps_done && step->goes_with_previous);
+    orr_edits_warn_of_lost(engine, lost);
+    return true;
+}
+
+bool orr_edits_redo(OrrEngine *engine, OrrError *err) {
+    OrrEdits *edits = orr_edits_of(engine);
+    if (edits->steps_done == edits->steps.count)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "there is nothing to redo");
+    size_t lost = orr_edits_count_lost(engine);
+    do {
+        const OrrEditStep *step = &edits->steps.items[edits->steps_done];
+        if (!replay(engine, step, &step->before, &step->after, err))
+            return false;
+    } while (++edits->steps_done < edits->steps.count &&
+             edits->steps.items[edits->steps_done].goes_with_previous);
+    orr_edits_warn_of_lost(engine, lost);
+    return true;
+}

@@ -1,0 +1,337 @@
+/* What an inspector shows of a subject: each value, its definition, and where that comes from. */
+#include "edit/state.h"
+#include "reflect/field.h"
+#include "scene/document/json_value.h"
+#include "world/components.h"
+#include "world/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Filling {
+    OrrOwnedSheet *out;
+    const OrrPlace *place;
+    OrrSimulation *simulation; /* The scene's, or the bench. */
+} Filling;
+
+const char *orr_level_name(OrrLevel level) {
+    static const char *const names[] = {"default", "base template", "template",   "instance",
+                                        "script",  "override",      "not defined"};
+    return names[level];
+}
+
+char *orr_json_to_text(json_t *value) {
+    OrrText text = {0};
+    orr_document_write_value(value ? value : json_null(), &text);
+    json_decref(value);
+    return text.data;
+}
+
+static void *own(const Filling *job, void *block) {
+    ORR_PUSH(job->out->blocks, block);
+    return block;
+}
+
+static const char *copy(const Filling *job, const char *text) {
+    return own(job, orr_strdup(text ? text : ""));
+}
+
+static const char *source_at(const Filling *job, const char *file, int line) {
+    OrrText text = {0};
+    orr_text_printf(&text, "%s:%d", file, line);
+    return own(job, text.data);
+}
+
+/* In the form that edit/edits.h gives for values. `world` is the one that an entity is of. */
+static OrrValue show(const Filling *job, const OrrField *field, const OrrWorld *world,
+                     OrrValue value) {
+    uint32_t choice;
+    if (value.type == ORR_TYPE_STRING && field->type == ORR_TYPE_ENUM)
+        return orr_enum_find(field->choices, value.string.text, &choice, &(OrrError){0})
+                   ? (OrrValue){.type = ORR_TYPE_ENUM, .choice = choice}
+                   : (OrrValue){0};
+    if (value.type == ORR_TYPE_STRING)
+        return orr_string_value(copy(job, value.string.text));
+    if (value.type == ORR_TYPE_ENTITY)
+        return world && orr_entity_is_alive(world, value.entity)
+                   ? orr_string_value(
+                         own(job, orr_edits_path_in(job->place->engine, world, value.entity)))
+                   : (OrrValue){0};
+    if (!orr_type_is_asset(value.type))
+        return value;
+    return value.asset || value.type == ORR_TYPE_ENVIRONMENT
+               ? orr_string_value(copy(job, orr_assets_name(job->simulation->assets, value.asset)))
+               : (OrrValue){0};
+}
+
+/* A file names an asset or an entity from where it stands, so only the last step is compared. */
+static bool is_same(const OrrField *field, const OrrValue *a, const OrrValue *b) {
+    if (orr_type_is_named(field->type) && a->type && b->type)
+        return strcmp(orr_path_name(a->string.text), orr_path_name(b->string.text)) == 0;
+    if (a->type == ORR_TYPE_VEC3 && b->type == ORR_TYPE_VEC3) /* Angles may come back as -0. */
+        return a->vec[0] == b->vec[0] && a->vec[1] == b->vec[1] && a->vec[2] == b->vec[2];
+    return orr_value_equal(a, b);
+}
+
+static OrrLevel level_of_layer(const OrrPlace *place, OrrLayers layers, const OrrLayer *layer) {
+    if (layer->document->is_scene)
+        return ORR_LEVEL_INSTANCE;
+    bool is_last = layer + 1 == layers.items + layers.count || layer[1].document->is_scene;
+    return (place->subject.template ? layer->document == place->document : is_last)
+               ? ORR_LEVEL_TEMPLATE
+               : ORR_LEVEL_BASE_TEMPLATE;
+}
+
+/* Sets the row's level from the files, and returns what they say, or else `fallback`. */
+static OrrValue read_files(const Filling *job, const OrrSheetSection *section, OrrSheetRow *row,
+                           OrrValue fallback) {
+    const OrrPlace *place = job->place;
+    OrrLayers layers =
+        orr_layers_of_section(orr_place_layers(place), section->name, section->script);
+    for (const OrrLayer *layer = layers.items + layers.count; layer-- > layers.items;) {
+        json_t *fields = orr_layer_section(layer, section->name, section->script);
+        const char *key = orr_json_key(fields, row->field.name);
+        OrrValue value;
+        if (!key)
+            continue;
+        row->level = level_of_layer(place, layers, layer);
+        row->source =
+            source_at(job, layer->document->name, orr_json_line(&layer->document->json, key));
+        row->is_override = layer->document == place->document;
+        return orr_value_from_json(&row->field, json_object_get(fields, key), &value,
+                                   &(OrrError){0})
+                   ? show(job, &row->field, NULL, value)
+                   : fallback;
+    }
+    return fallback;
+}
+
+static void read_overrides(const Filling *job, const OrrSheetSection *section, OrrSheetRow *row) {
+    const OrrDocument *document = job->place->document;
+    json_t *override;
+    for (size_t i = 0; (override = orr_place_override(job->place, document->json.root, i)); i++) {
+        const char *key =
+            orr_json_key(orr_section_of(override, section->name, section->script), row->field.name);
+        if (key) {
+            row->level = ORR_LEVEL_OVERRIDE;
+            row->source = source_at(job, document->name, orr_json_line(&document->json, key));
+            row->is_override = true;
+            return;
+        }
+    }
+}
+
+static void add_row(const Filling *job, const OrrPropertyView *view) {
+    const OrrPlace *place = job->place;
+    OrrScripts *scripts = job->simulation->scripts;
+    OrrSheetSection *section = &job->out->sections.items[job->out->sections.count - 1];
+    OrrSheetRow row = {.field = view->field, .source = ""};
+    OrrValue defined = read_files(job, section, &row,
+                                  show(job, &row.field, job->simulation->world, view->fallback));
+    row.value = place->subject.template
+                    ? defined
+                    : show(job, &row.field, job->simulation->world, view->running);
+    if (!place->from.is_defined) {
+        row.level = ORR_LEVEL_NONE;
+    } else if (!place->subject.template) {
+        OrrValue in_files = defined;
+        defined = show(job, &row.field, orr_scripts_defined_world(scripts), view->defined);
+        if (!is_same(&row.field, &in_files, &defined)) {
+            row.level = ORR_LEVEL_SCRIPT;
+            row.source = "";
+        }
+        read_overrides(job, section, &row);
+    }
+    row.definition = own(job, orr_json_to_text(orr_value_to_json(&row.field, &defined)));
+    ORR_PUSH(job->out->rows, row);
+    section->row_count++;
+}
+
+static OrrValue default_of(OrrWorld *world, const OrrComponentType *type, const OrrField *field) {
+    const OrrComponentType *holder = field->companion ? field->companion : type;
+    if (type == &orr_transform_type) { /* It has no struct to hold its defaults. */
+        float part = field->flags & ORR_FIELD_UNIFORM ? 1 : 0;
+        return orr_vec3_value((float[]){part, part, part});
+    }
+    if (holder->defaults || holder->is_required)
+        return orr_field_read(field, (OrrOwner){world, ORR_ROOT, (void *)holder->defaults});
+    void *zeros = orr_alloc(1, holder->size);
+    OrrValue value = orr_field_read(field, (OrrOwner){world, ORR_ROOT, zeros});
+    free(zeros);
+    return value.type == ORR_TYPE_STRING ? orr_string_value("") : value;
+}
+
+static void add_component(const Filling *job, OrrComponentId id) {
+    const OrrPlace *place = job->place;
+    OrrWorld *world = job->simulation->world;
+    const OrrComponentType *type = world->pools[id].type;
+    OrrEntity entity = place->subject.entity;
+    bool is_part = place->subject.template;
+    if (type->host || type->is_settings != (!is_part && !entity.index) ||
+        !(type->is_required ||
+          (is_part ? orr_layers_of_section(orr_place_layers(place), type->name, false).count
+                   : orr_component_has(world, entity, id))))
+        return;
+    OrrWorld *defined = place->from.is_defined && !is_part
+                            ? orr_scripts_defined_world(job->simulation->scripts)
+                            : NULL;
+    ORR_PUSH(job->out->sections,
+             (OrrSheetSection){type->name, type->doc,
+                               .can_remove = !type->is_required && !type->is_settings &&
+                                             place->from.is_defined});
+    for (const OrrField *field = type->fields; field < type->fields + type->field_count; field++) {
+        if (!orr_type_size(field->type) && field->type != ORR_TYPE_STRING)
+            continue;
+        OrrPropertyView view = {*field, .fallback = default_of(world, type, field)};
+        view.running = is_part ? view.fallback : orr_field_get(world, entity, id, field);
+        view.defined = defined && (type->is_required || orr_component_has(defined, entity, id))
+                           ? orr_field_get(defined, entity, id, field)
+                           : view.fallback;
+        view.field.flags |= orr_field_is_saved(field) ? 0 : ORR_FIELD_READ_ONLY;
+        add_row(job, &view);
+    }
+}
+
+static void on_script(void *user, OrrAssetId file, bool declares_properties) {
+    const Filling *job = user;
+    const char *path = orr_assets_name(job->simulation->assets, file);
+    char *stem = own(job, orr_strdup(orr_path_name(path)));
+    stem[strlen(stem) - (orr_ends_with(stem, ".lua") ? 4 : 0)] = '\0';
+    ORR_PUSH(job->out->sections,
+             (OrrSheetSection){stem,
+                               declares_properties ? "A script." : "A script with no Properties.",
+                               copy(job, path), job->place->from.is_defined,
+                               .takes_any_field = !declares_properties});
+}
+
+static const OrrEnum *copy_choices(const Filling *job, const OrrEnum *choices) {
+    OrrEnum *whole = own(job, orr_alloc(1, sizeof *whole));
+    OrrChoice *values = own(job, orr_alloc(choices->value_count, sizeof *values));
+    for (size_t i = 0; i < choices->value_count; i++)
+        values[i] = (OrrChoice){copy(job, choices->values[i].name), ""};
+    *whole = (OrrEnum){"choice", "", values, .value_count = choices->value_count};
+    return whole;
+}
+
+static void on_property(void *user, const OrrPropertyView *property) {
+    const Filling *job = user;
+    OrrPropertyView view = *property;
+    OrrField *field = &view.field;
+    field->name = copy(job, field->name);
+    field->doc = copy(job, field->doc);
+    if (field->limits)
+        field->limits =
+            memcpy(own(job, orr_alloc(1, sizeof(OrrLimits))), field->limits, sizeof(OrrLimits));
+    if (field->choices) {
+        field->choices = copy_choices(job, field->choices);
+        field->type = ORR_TYPE_ENUM;
+    }
+    bool is_untyped = field->type == ORR_TYPE_ANY;
+    if (is_untyped && view.running.type)
+        field->type = view.running.type;
+    field->flags = field->type == ORR_TYPE_ANY      ? ORR_FIELD_READ_ONLY
+                   : orr_type_is_named(field->type) ? ORR_FIELD_NULLABLE
+                                                    : 0;
+    add_row(job, &view);
+    job->out->rows.items[job->out->rows.count - 1].is_untyped = is_untyped;
+}
+
+static void add_scripts_of_part(const Filling *job, const OrrPropertyVisitor *visitor) {
+    OrrLayers layers = orr_place_layers(job->place);
+    const char *key;
+    json_t *properties;
+    for (const OrrLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
+        json_object_foreach(json_object_get(layer->node, "scripts"), key, properties) {
+            OrrAssetId file;
+            OrrText name = {0};
+            orr_text_printf(&name, "%s%s", key, strchr(orr_path_name(key), '.') ? "" : ".lua");
+            if (orr_layers_of_section(layers, key, true).items == layer &&
+                orr_assets_load(job->simulation->assets, ORR_ASSET_TEXT, layer->document->path,
+                                name.data, &file, &(OrrError){0}))
+                orr_scripts_visit_file(job->simulation->scripts, file, visitor);
+            orr_text_free(&name);
+        }
+    }
+}
+
+static void fill_heading(const Filling *job) {
+    const OrrPlace *place = job->place;
+    OrrSheet *sheet = &job->out->sheet;
+    OrrSubject subject = place->subject;
+    OrrLayers layers = orr_place_layers(place);
+    sheet->is_defined = place->from.is_defined;
+    sheet->has_scene_file = orr_scripts_scene_file(job->simulation->scripts);
+    sheet->name =
+        copy(job, subject.template ? (subject.part ? place->plan.parts.items[subject.part].name
+                                                   : place->document->name)
+                  : subject.entity.index ? orr_entity_name(job->simulation->world, subject.entity)
+                                         : "Settings");
+    sheet->origin = "";
+    if (place->from.file) {
+        sheet->origin = source_at(job, place->from.file, (int)place->from.line);
+    } else if (layers.count && !orr_subject_is_settings(subject)) {
+        const OrrLayer *top = &layers.items[layers.count - 1];
+        sheet->origin =
+            source_at(job, top->document->name, orr_json_line(&top->document->json, top->node));
+    }
+    for (size_t i = 0; i < layers.count; i++) {
+        const OrrDocument *document = layers.items[i].document;
+        if (layers.items[i].node == document->json.root && document != place->document &&
+            !document->is_scene)
+            sheet->template = copy(job, document->name);
+    }
+}
+
+void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place) {
+    OrrEngine *engine = place->engine;
+    Filling job = {out, place, place->subject.template ? engine->edits->bench : engine->simulation};
+    OrrPropertyVisitor visitor = {&job, on_script, on_property};
+    fill_heading(&job);
+    for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++)
+        add_component(&job, id);
+    if (place->subject.template)
+        add_scripts_of_part(&job, &visitor);
+    else if (place->subject.entity.index)
+        orr_scripts_visit_instances(job.simulation->scripts, place->subject.entity, &visitor);
+    for (size_t i = 0, first = 0; i < out->sections.count;
+         first += out->sections.items[i++].row_count)
+        out->sections.items[i].rows = out->rows.items + first;
+    out->sheet.sections = out->sections.items;
+    out->sheet.section_count = out->sections.count;
+}
+
+void orr_sheet_free(OrrOwnedSheet *sheet) {
+    for (size_t i = 0; i < sheet->blocks.count; i++)
+        free(sheet->blocks.items[i]);
+    free(sheet->blocks.items);
+    free(sheet->sections.items);
+    free(sheet->rows.items);
+    *sheet = (OrrOwnedSheet){0};
+}
+
+const OrrSheetSection *orr_sheet_section(const OrrSheet *sheet, const char *name) {
+    for (const OrrSheetSection *at = sheet->sections; at < sheet->sections + sheet->section_count;
+         at++)
+        if (at->script ? orr_is_same_script(at->name, name) : strcmp(at->name, name) == 0)
+            return at;
+    return NULL;
+}
+
+const OrrSheetRow *orr_sheet_row(const OrrSheet *sheet, OrrFieldName name) {
+    const OrrSheetSection *section = orr_sheet_section(sheet, name.section);
+    for (size_t i = 0; section && i < section->row_count; i++)
+        if (strcmp(section->rows[i].field.name, name.field) == 0)
+            return &section->rows[i];
+    return NULL;
+}
+
+const OrrSheet *orr_edits_sheet(OrrEngine *engine, OrrSubject subject) {
+    OrrOwnedSheet *shown = &orr_edits_of(engine)->shown;
+    OrrPlace place;
+    bool ok = orr_place_find(engine, subject, &place, &(OrrError){0});
+    orr_sheet_free(shown);
+    if (ok)
+        orr_sheet_fill(shown, &place);
+    orr_place_free(&place);
+    return ok ? &shown->sheet : NULL;
+}

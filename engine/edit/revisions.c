@@ -1,0 +1,119 @@
+/* Revisions of an edited file: writing one, following one through a hand edit, and merging. */
+#include "core/hash.h"
+#include "edit/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+OrrRevision orr_revision_copy(const OrrRevision *revision) {
+    OrrRevision copy = {.text = orr_strdup(revision->text)};
+    for (size_t i = 0; i < revision->ids.count; i++)
+        ORR_PUSH(copy.ids, revision->ids.items[i]);
+    return copy;
+}
+
+void orr_revision_free(OrrRevision *revision) {
+    free(revision->text);
+    free(revision->ids.items);
+    *revision = (OrrRevision){0};
+}
+
+char *orr_edits_tidy(const OrrEngine *engine, json_t *root, OrrJsonComments *comments) {
+    OrrText text = {0};
+    json_object_set_new(root, "format", json_integer(ORR_FILE_FORMAT));
+    orr_document_write(engine->simulation->world, root, comments, &text);
+    return text.data;
+}
+
+OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree,
+                               OrrJsonComments *comments) {
+    return (OrrRevision){orr_edits_tidy(engine, tree->nodes.items[0].json, comments),
+                         orr_tree_ids(tree, &orr_edits_of(engine)->last_node_id)};
+}
+
+OrrDocument *orr_edited_file_parse(const OrrEngine *engine, const OrrEditedFile *file,
+                                   const char *text, OrrError *err) {
+    return orr_document_create(engine->simulation->world, file->name, file->path,
+                               orr_string_value(text).string, err);
+}
+
+/* A revision, parsed so that it can be changed. */
+typedef struct Parsed {
+    OrrDocumentTree tree;
+    OrrJsonComments *comments;
+} Parsed;
+
+/* A revision has been a sound document already. */
+static Parsed parse(const OrrEditedFile *file, const OrrRevision *revision, bool wants_comments) {
+    OrrJson json;
+    orr_json_parse(file->name, revision->text, strlen(revision->text), &json, &(OrrError){0});
+    Parsed parsed = {
+        orr_tree_create(json.root, orr_ends_with(file->path, ORR_SCENE_SUFFIX), &revision->ids),
+        wants_comments && json.has_comments ? orr_json_comments_read(revision->text, json.root)
+                                            : NULL};
+    json_object_set_new(json.root, "format", json_integer(ORR_FILE_FORMAT));
+    orr_json_free(&json);
+    return parsed;
+}
+
+static void free_parsed(Parsed *parsed) {
+    orr_tree_free(&parsed->tree);
+    orr_json_comments_free(parsed->comments);
+}
+
+OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
+                                const OrrDocument *next) {
+    OrrDocumentTree tree = orr_tree_create(next->json.root, next->is_scene, NULL);
+    if (file->saved.text) {
+        Parsed old = parse(file, &file->saved, false);
+        orr_tree_match(&old.tree, &tree);
+        free_parsed(&old);
+    }
+    OrrRevision revision = {orr_strdup(next->text),
+                            orr_tree_ids(&tree, &engine->edits->last_node_id)};
+    orr_tree_free(&tree);
+    return revision;
+}
+
+/* Only setting a scene up shows which of its scripts' properties are entities. */
+static OrrMap list_path_fields(const OrrEngine *engine, const OrrEditedFile *file) {
+    OrrAssets *assets = engine->simulation->assets;
+    const OrrAsset *loaded = orr_assets_get(assets, orr_assets_find_text(assets, file->path));
+    const OrrMap *keys = loaded && loaded->document ? &loaded->document->references : &(OrrMap){0};
+    OrrMap names = {0};
+    for (size_t i = 0; i < keys->capacity; i++)
+        if (keys->entries[i].used) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+            *orr_map_at(&names, orr_hash_string(0, (const char *)keys->entries[i].key)) = true;
+    return names;
+}
+
+static void rename_overrides(json_t *root, json_t *renames) {
+    json_t *overrides = json_object_get(root, "overrides"), *old = json_copy(overrides), *override;
+    const char *path;
+    json_object_clear(overrides);
+    json_object_foreach(old, path, override) {
+        const char *renamed = json_string_value(json_object_get(renames, path));
+        orr_json_add_merging(overrides, renamed ? renamed : path, override);
+    }
+    json_decref(old);
+}
+
+bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrMergeDesc *desc,
+                        OrrRevision *out) {
+    Parsed base = parse(file, desc->base, false), ours = parse(file, desc->ours, false);
+    Parsed theirs = parse(file, desc->theirs, true);
+    const json_t *renames = engine->edits->renames;
+    for (size_t i = json_array_size(renames) - desc->missed_renames; i < json_array_size(renames);
+         i++) {
+        rename_overrides(base.tree.nodes.items[0].json, json_array_get(renames, i));
+        rename_overrides(ours.tree.nodes.items[0].json, json_array_get(renames, i));
+    }
+    OrrMap path_fields = list_path_fields(engine, file);
+    bool is_clean = orr_tree_merge(&base.tree, &ours.tree, &theirs.tree, &path_fields);
+    *out = orr_revision_write(engine, &theirs.tree, theirs.comments);
+    orr_map_free(&path_fields);
+    free_parsed(&base);
+    free_parsed(&ours);
+    free_parsed(&theirs);
+    return is_clean;
+}

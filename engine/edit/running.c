@@ -1,0 +1,90 @@
+/* Sets the running value of a field or a property, and leaves its definition be. */
+#include "edit/state.h"
+#include "runtime/timeline/timeline.h"
+#include "scene/document/apply.h"
+#include "scene/document/json_value.h"
+#include "world/components.h"
+
+#include <stdlib.h>
+
+static const OrrField *running_field(const OrrWorld *world, OrrEntity entity, OrrFieldName name,
+                                     OrrComponentId *id) {
+    OrrError ignored;
+    return orr_component_find(world, name.section, !entity.index, id, &ignored)
+               ? orr_component_field(world->pools[*id].type, name.field, &ignored)
+               : NULL;
+}
+
+static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json, OrrValue *out,
+                         OrrError *err) {
+    if (!orr_value_from_json(field, json, out, err))
+        return false;
+    if (!out->type || !orr_type_is_named(field->type))
+        return true;
+    if (field->type != ORR_TYPE_ENTITY)
+        return orr_value_load(engine->simulation->assets, field->type, out, err);
+    *out = (OrrValue){.type = ORR_TYPE_ENTITY};
+    return orr_edits_find(engine, json_string_value(json), &out->entity, err);
+}
+
+static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                          OrrError *err) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
+    OrrComponentId id;
+    const OrrField *field = running_field(simulation->world, entity, name, &id);
+    OrrValue read;
+    bool ok = true;
+    if (!field) {
+        ok = orr_scripts_set_property(simulation->scripts, entity, name.section, name.field, value,
+                                      err);
+    } else if (value) {
+        ok = read_running(engine, field, value, &read, err) &&
+             orr_field_set(simulation->world, entity, id, field, &read, err);
+    } else if (defined->pools[id].type->is_required || orr_component_has(defined, entity, id)) {
+        read = orr_field_get(defined, entity, id, field);
+        ok = orr_field_set(simulation->world, entity, id, field, &read, err);
+    }
+    return ok;
+}
+
+bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                           OrrError *err) {
+    bool ok = write_running(engine, entity, name, value, err);
+    orr_engine_note_change(engine);
+    return ok;
+}
+
+void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name) {
+    OrrSimulation *simulation = engine->simulation;
+    if (!entity.index ||
+        (orr_entity_is_alive(simulation->world, entity) &&
+         orr_entity_is_alive(orr_scripts_defined_world(simulation->scripts), entity)))
+        orr_edits_set_running(engine, entity, name, NULL, &(OrrError){0});
+}
+
+bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err) {
+    json_t *list = json_loads(preview, 0, NULL), *value;
+    json_int_t index, generation;
+    OrrFieldName name;
+    bool ok =
+        json_unpack(list, "[IIsso]", &index, &generation, &name.section, &name.field, &value) == 0
+            ? write_running(engine, (OrrEntity){(uint32_t)index, (uint32_t)generation}, name, value,
+                            err)
+            : ORR_FAIL(err, ORR_ERROR_VALUE, "the field's name is not UTF-8");
+    json_decref(list);
+    orr_simulation_settle(engine->simulation);
+    engine->is_picture_current = false;
+    return ok;
+}
+
+bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name,
+                               json_t *value, OrrError *err) {
+    char *text =
+        orr_json_to_text(json_pack("[IIssO]", (json_int_t)entity.index,
+                                   (json_int_t)entity.generation, name.section, name.field, value));
+    bool ok = engine->timeline ? orr_timeline_preview(engine->timeline, text, err)
+                               : orr_edits_play_preview(engine, text, err);
+    free(text);
+    return ok;
+}

@@ -1,0 +1,298 @@
+/* Private to the edit_*.c files of runtime/, which between them are edit/edits.h. */
+#pragma once
+#include "edit/edits.h"
+#include "scene/document/tree.h"
+#include "script/origins.h"
+
+/* One version of a file. */
+typedef struct OrrRevision {
+    char *text; /* NULL: none. */
+    OrrNodeIds ids;
+} OrrRevision;
+
+/* A file that has been edited in this run. */
+typedef struct OrrEditedFile {
+    char *path, *name;
+    OrrRevision saved; /* What the disk held when it was last read or written; "" if nothing. */
+    char *saved_tidy;  /* The same as a save would write it. */
+    json_t *saved_overrides;
+    uint64_t saved_hash;
+    uint64_t seen;     /* A hash of what the disk held when it was last looked at. */
+    OrrRevision draft; /* What the scene reads in its place. */
+    OrrRevision fork;  /* Until the next save: what `saved` was before a conflict. */
+    bool is_unsaved, has_changed, has_conflict;
+    bool is_gone; /* It was deleted, and the user knows. */
+    char *rescue_path;
+    OrrFileLock rescue_lock;
+} OrrEditedFile;
+
+/* A change to a file or, with no `file`, a *live edit*: one to the running value of a field, whose
+ * texts are that value as JSON. */
+typedef struct OrrEditStep {
+    char *label;
+    OrrEditedFile *file;
+    OrrRevision before, after;
+    bool goes_with_previous;
+    OrrEntity entity;
+    char *section, *field; /* NULL unless it is an edit of one field of the scene. */
+    char *entity_path;     /* Likewise, and only for a file. */
+    uint32_t live_edit;    /* Its number, from 1. */
+    bool is_held;          /* The field had the value `after` as the reload under way began. */
+    size_t renames;        /* How many of the edits' there were when it was made. */
+    size_t size;           /* Of `before` and `after`. */
+} OrrEditStep;
+
+/* A sheet with all that it points to. Zeroed is empty. */
+typedef struct OrrOwnedSheet {
+    OrrSheet sheet;
+    ORR_ARRAY(OrrSheetSection) sections;
+    ORR_ARRAY(OrrSheetRow) rows;
+    ORR_ARRAY(void *) blocks;
+} OrrOwnedSheet;
+
+typedef struct OrrEdits {
+    ORR_ARRAY(OrrEditedFile *) files;
+    uint32_t last_node_id;
+    ORR_ARRAY(OrrEditStep) steps;
+    size_t steps_done;
+    /* By a live edit's number less one: the one before it in its own history. The latest is part of
+     * the simulation, so a rewind goes back along this chain. */
+    ORR_ARRAY(uint32_t) earlier_live_edits;
+    json_t *renames; /* An object for each reload that mended paths of overrides: new by old. */
+    OrrMap pinned;   /* By a hash of an override's path: its entity, through this reload. */
+    bool is_abandoned, has_failed_to_save;
+    char *previewed;       /* The running value before the previews under way, as JSON, */
+    uint64_t previewed_of; /* and a hash of whose it is. */
+    OrrMap implied;        /* By orr_section_key: setting one of its fields added the component. */
+    OrrOwnedSheet shown;
+
+    OrrSimulation *bench; /* Reads templates and their scripts, so that the scene need not. */
+    ORR_ARRAY(char *) template_paths;
+    ORR_ARRAY(OrrTemplateOutline) outlines;
+    bool are_outlines_current;
+} OrrEdits;
+
+OrrEdits *orr_edits_of(OrrEngine *engine); /* Made at first need. */
+
+/* revisions.c */
+
+OrrRevision orr_revision_copy(const OrrRevision *revision);
+void orr_revision_free(OrrRevision *revision);
+/* Writes JSON as a save does, and gives it its format. The caller frees the text. */
+char *orr_edits_tidy(const OrrEngine *engine, json_t *root, OrrJsonComments *comments);
+/* Likewise, of a tree's root, which may have been edited. */
+OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree,
+                               OrrJsonComments *comments);
+/* A document that someone has made of the saved file, with the ids that its nodes had there. */
+OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
+                                const OrrDocument *next);
+OrrDocument *orr_edited_file_parse(const OrrEngine *engine, const OrrEditedFile *file,
+                                   const char *text, OrrError *err);
+
+typedef struct OrrMergeDesc {
+    const OrrRevision *base, *ours, *theirs;
+    size_t missed_renames; /* The first two are from before the last so many of the edits'. */
+} OrrMergeDesc;
+
+/* As orr_tree_merge. The comments are theirs. */
+bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrMergeDesc *desc,
+                        OrrRevision *out);
+
+/* drafts.c */
+
+OrrEditedFile *orr_edits_find_file(const OrrEdits *edits, const char *path);
+/* The document's file, whose present revision is then that document. */
+OrrEditedFile *orr_edits_open(OrrEngine *engine, const OrrDocument *document);
+/* Makes its present revision the one that the scene or the bench has. */
+bool orr_edits_catch_up(OrrEngine *engine, OrrEditedFile *file, OrrError *err);
+const OrrRevision *orr_edited_file_present(const OrrEditedFile *file);
+/* It takes the revision, which `document` is parsed from. */
+void orr_edited_file_set_saved(OrrEngine *engine, OrrEditedFile *file, OrrRevision saved,
+                               const OrrDocument *document);
+/* It copies the revision. With NULL, the scene reads the disk again. */
+void orr_edited_file_set_draft(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft);
+/* The same, and takes that into the scene. */
+bool orr_edits_put(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft, OrrError *err);
+
+/* rescue.c */
+
+/* Call whenever the file's draft has changed, or has been saved. */
+void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file);
+
+/* reload.c */
+
+void orr_edits_pin_overrides(OrrEngine *engine);
+void orr_edits_unpin_overrides(OrrEngine *engine);
+/* Those whose paths a merge of the scene file has already seen to. */
+void orr_edits_unpin_merged_overrides(OrrEngine *engine);
+
+/* history.c */
+
+/* Takes the step's texts, and drops whatever could have been redone. */
+void orr_edits_record(OrrEngine *engine, OrrEditStep step);
+/* An edit to a running value stands as an override would. These come before and after a reload. */
+void orr_edits_hold_running(OrrEngine *engine);
+void orr_edits_restore_running(OrrEngine *engine);
+/* Of overrides that find no entity. Count before an edit, and warn when all its steps are done. */
+size_t orr_edits_count_lost(const OrrEngine *engine);
+void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before);
+void orr_edit_step_free(OrrEditStep *step);
+void orr_edits_free_steps(OrrEdits *edits, size_t first);
+
+/* templates.c */
+
+/* Whatever has been read on the bench is out of date. */
+void orr_edits_clear_bench(OrrEdits *edits);
+void orr_edits_free_templates(OrrEdits *edits);
+OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err);
+/* `out` is as for orr_plan_make, and lasts until the bench is cleared. */
+bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err);
+
+/* place.c */
+
+/* A subject, found. */
+typedef struct OrrPlace {
+    OrrEngine *engine;
+    OrrSubject subject;
+    OrrProvenance from;    /* Settings have the scene file's root as their one layer. */
+    OrrDocument *document; /* The one that edits to it go to; NULL if it is not defined. */
+    OrrPlan plan;          /* Of its template. */
+} OrrPlace;
+
+/* Free it even after a failure. */
+bool orr_place_find(OrrEngine *engine, OrrSubject subject, OrrPlace *out, OrrError *err);
+void orr_place_free(OrrPlace *place);
+OrrLayers orr_place_layers(const OrrPlace *place);
+/* Whether a node of its document describes it; and whether it is there only because of that. */
+bool orr_place_has_node(const OrrPlace *place);
+bool orr_place_is_owned(const OrrPlace *place);
+/* The nth override, from the last, that `root` has for the entity; or NULL. */
+json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth);
+OrrScripts *orr_place_scripts(const OrrPlace *place);
+const char *orr_place_name(const OrrPlace *place);
+const char *orr_place_label(const OrrPlace *place);
+OrrSubject orr_place_parent(const OrrPlace *place);
+
+/* The caller frees it. */
+char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity);
+OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
+
+/* change.c */
+
+/* An edit under way: a copy of a subject's document, to be changed and then committed. */
+typedef struct OrrChange {
+    OrrPlace place;
+    json_t *root;
+    OrrNodeList nodes;    /* As they were numbered at the start. */
+    OrrDocumentTree tree; /* Likewise. */
+    OrrJsonComments *comments;
+    json_t *references;      /* A list of the strings in `root` that are paths of entities. */
+    OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
+    bool goes_with_previous; /* For undo. */
+    const OrrFieldName *field; /* The one of the scene's that it sets or unsets, or NULL. */
+    struct OrrChange *sequel;  /* A change to the scene file that is committed after it, or NULL. */
+    OrrError *err;
+} OrrChange;
+
+/* It fails for a subject that is not defined. End it even then. */
+bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err);
+/* The node of any place in the same document, or NULL if there can be none. One is made for a
+ * template's inherited part. */
+json_t *orr_change_node(OrrChange *change, const OrrPlace *place);
+/* Likewise its override, made if there is none. */
+json_t *orr_change_override(OrrChange *change, const OrrPlace *place);
+/* The change's copy of a layer of its document. */
+json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer);
+/* For when jansson has refused a key or a string. It is false. */
+bool orr_change_refuse_name(const OrrChange *change);
+/* A new string: the entity's path, kept true through the change. NULL is an error. */
+json_t *orr_change_reference(OrrChange *change, OrrEntity entity);
+/* The scene as it is before overrides apply, which is what paths in its file lead through. */
+OrrWorld *orr_change_base(const OrrChange *change);
+/* Makes `future`, unless there is one, for the caller to rename, move or destroy in. */
+bool orr_change_foresee(OrrChange *change);
+/* The change is spent afterwards: its place points to what may be gone. */
+bool orr_change_commit(OrrChange *change, const char *format, ...) ORR_PRINTF(2, 3);
+/* The same, for one whose paths are true already. With no label, it is no step to undo. */
+bool orr_change_put(OrrChange *change, const char *label);
+bool orr_change_end(OrrChange *change, bool ok); /* Returns `ok`. */
+
+OrrWorld *orr_edits_make_world(const OrrEngine *engine, OrrError *err); /* A blank one. */
+
+/* repath.c */
+
+/* Rewrites the paths in a change to the scene file, to suit its `future`. A path whose script line
+ * has been edited is written afresh too, unless there is a `mended`: that gets the new path of each
+ * override whose old one no longer worked. */
+void orr_change_keep_paths_true(const OrrChange *change, json_t *mended);
+
+/* nodes.c */
+
+typedef struct OrrNewName {
+    char text[ORR_MAX_NAME + 1];
+} OrrNewName;
+
+/* In a scene, a name that no other entity has is the surest identity, for paths and for reloads. */
+bool orr_place_is_name_taken(const OrrPlace *parent, const char *name);
+/* "lamp", or else "lamp-2" and so on. `length` bytes of `wanted` count. */
+OrrNewName orr_place_new_name(const OrrPlace *parent, const char *wanted, size_t length);
+/* The node's child of that name, added if need be. It is NULL if `node` is. */
+json_t *orr_node_child_at(json_t *node, const char *name);
+/* Adds a node, whose reference it takes, as the parent's last child. */
+bool orr_change_add_node(OrrChange *change, const OrrPlace *parent, json_t *node);
+/* Begins a change to an entity or a part, as opposed to the settings or a whole template. */
+bool orr_change_begin_entity(OrrChange *change, OrrEngine *engine, OrrSubject subject,
+                             OrrError *err);
+/* Finds a place that must be in the change's document. Free it even after a failure. */
+bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace *out);
+/* Takes a node out of its list, and returns a reference to it. */
+json_t *orr_change_take_node(OrrChange *change, json_t *node);
+
+/* follow.c */
+
+/* Commits a change that gives a template's part that parent and name, together with whatever keeps
+ * the scene file's words about the part's instances true. */
+bool orr_change_commit_part(OrrChange *change, const char *verb, uint32_t parent, const char *name);
+
+/* describe.c */
+
+/* A new node that makes the entity and its descendants as they are defined. */
+json_t *orr_place_describe(const OrrPlace *place, OrrError *err);
+
+/* sections.c */
+
+bool orr_subject_is_settings(OrrSubject subject);
+uint64_t orr_section_key(OrrSubject subject, const char *section);
+/* The key under which a node holds its sections of that kind. */
+const char *orr_subject_holder_key(OrrSubject subject, bool is_script);
+/* The key for a script in a node: the one that it has, or else the one that brings the script. */
+const char *orr_place_script_key(const OrrPlace *place, json_t *scripts, const char *name);
+/* Whether the subject would have the section even if its own node did not name it. */
+bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_script);
+/* Whether the entity has the component before any override applies. */
+bool orr_place_has_in_base(const OrrPlace *place, const char *component);
+
+/* fields.c */
+
+/* Puts a value where it will decide the field of a component. */
+bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
+
+/* running.c */
+
+/* The running value may have strayed from a definition that an edit has left as it was. */
+void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name);
+/* A `value` of NULL is the definition. */
+bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                           OrrError *err);
+/* Sets it in a way that the timeline can replay, so that no snapshot is forced. */
+bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name,
+                               json_t *value, OrrError *err);
+
+/* inspector_model.c */
+
+void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place);
+void orr_sheet_free(OrrOwnedSheet *sheet);
+const OrrSheetSection *orr_sheet_section(const OrrSheet *sheet, const char *name);
+const OrrSheetRow *orr_sheet_row(const OrrSheet *sheet, OrrFieldName name);
+/* On one line. The caller frees it. It takes the reference. */
+char *orr_json_to_text(json_t *value);

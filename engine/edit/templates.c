@@ -1,0 +1,148 @@
+/* Templates apart from any instance: finding them, and reading them on the bench. */
+#include "edit/state.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEEPEST_FOLDER = 4, MOST_SCANNED = 20000 };
+
+OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err) {
+    OrrEdits *edits = orr_edits_of(engine);
+    if (!edits->bench)
+        edits->bench = orr_simulation_create_aside(engine->simulation, err);
+    return edits->bench;
+}
+
+void orr_edits_clear_bench(OrrEdits *edits) {
+    orr_simulation_destroy(edits->bench);
+    edits->bench = NULL;
+    edits->are_outlines_current = false;
+}
+
+bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err) {
+    OrrSimulation *bench = orr_edits_bench(engine, err);
+    OrrAssetId file;
+    return bench && orr_assets_load(bench->assets, ORR_ASSET_TEXT, NULL, path, &file, err) &&
+           orr_plan_make(&(OrrShelf){.assets = bench->assets, .world = bench->world}, file, out,
+                         err);
+}
+
+/* Returns its place, from 1. */
+static uint32_t add_template(OrrEdits *edits, const char *path) {
+    for (uint32_t i = 0; i < edits->template_paths.count; i++)
+        if (strcmp(edits->template_paths.items[i], path) == 0)
+            return i + 1;
+    ORR_PUSH(edits->template_paths, orr_strdup(path));
+    edits->are_outlines_current = false;
+    return (uint32_t)edits->template_paths.count;
+}
+
+typedef struct Scan {
+    OrrEdits *edits;
+    const char *folder;
+    int depth, *count;
+} Scan;
+
+static void scan_entry(void *user, const char *name) {
+    const Scan *scan = user;
+    OrrPath path;
+    if (++*scan->count > MOST_SCANNED || !orr_path_join(&path, scan->folder, name) ||
+        orr_file_is_link(path.text))
+        return;
+    if (orr_ends_with(name, ORR_TEMPLATE_SUFFIX))
+        add_template(scan->edits, path.text);
+    else if (scan->depth < DEEPEST_FOLDER && orr_file_kind(path.text) == ORR_FILE_FOLDER)
+        orr_folder_list(path.text, scan_entry,
+                        &(Scan){scan->edits, path.text, scan->depth + 1, scan->count});
+}
+
+static void free_outlines(OrrEdits *edits) {
+    while (edits->outlines.count) {
+        OrrTemplateOutline *outline = &edits->outlines.items[--edits->outlines.count];
+        for (size_t i = 0; i < outline->part_count; i++)
+            free((void *)outline->parts[i].name);
+        free((void *)outline->parts);
+        free((void *)outline->fault);
+    }
+}
+
+static OrrTemplateOutline outline_of(OrrEngine *engine, const char *path) {
+    OrrTemplateOutline outline = {.name = orr_roots_short_name(&engine->simulation->roots, path)};
+    OrrPlan plan = {0};
+    OrrError err;
+    if (orr_edits_plan(engine, path, &plan, &err)) {
+        OrrTemplatePart *parts = orr_alloc(plan.parts.count, sizeof *parts);
+        for (size_t i = 0; i < plan.parts.count; i++)
+            parts[i] = (OrrTemplatePart){orr_strdup(plan.parts.items[i].name),
+                                         i ? plan.parts.items[i].parent : 0};
+        outline.parts = parts;
+        outline.part_count = plan.parts.count;
+    } else {
+        outline.fault = orr_strdup(err.message);
+    }
+    orr_plan_free(&plan);
+    return outline;
+}
+
+const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count) {
+    OrrEdits *edits = orr_edits_of(engine);
+    OrrSimulation *simulation = engine->simulation;
+    if (!edits->are_outlines_current) {
+        const char *folder = simulation->roots.scene.text;
+        orr_folder_list(folder, scan_entry, &(Scan){edits, folder, 0, &(int){0}});
+        for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets);
+             id++) {
+            const OrrAsset *asset = orr_assets_get(simulation->assets, id);
+            if (asset && asset->document && !asset->document->is_scene)
+                add_template(edits, asset->path);
+        }
+        free_outlines(edits);
+        for (size_t i = 0; i < edits->template_paths.count; i++)
+            ORR_PUSH(edits->outlines, outline_of(engine, edits->template_paths.items[i]));
+        edits->are_outlines_current = true;
+    }
+    *count = edits->outlines.count;
+    return edits->outlines.items;
+}
+
+void orr_edits_free_templates(OrrEdits *edits) {
+    orr_edits_clear_bench(edits);
+    free_outlines(edits);
+    free(edits->outlines.items);
+    for (size_t i = 0; i < edits->template_paths.count; i++)
+        free(edits->template_paths.items[i]);
+    free(edits->template_paths.items);
+}
+
+/* It cuts `steps` apart. */
+static bool find_part(OrrEngine *engine, const char *name, char *steps, OrrSubject *out,
+                      OrrError *err) {
+    OrrPath path;
+    OrrPlan plan = {0};
+    if (!orr_roots_find(&engine->simulation->roots, NULL, name, &path, err)) {
+        orr_error_prefix(err, "template '%s'", name);
+        return false;
+    }
+    bool ok = orr_edits_plan(engine, path.text, &plan, err);
+    *out = (OrrSubject){.template = add_template(engine->edits, path.text)};
+    for (const char *step; ok && (step = strsep(&steps, "/"));)
+        ok = (out->part = orr_plan_find_child(&plan, out->part, step)) ||
+             ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "%s has no part '%.80s' there", name, step);
+    orr_plan_free(&plan);
+    return ok;
+}
+
+bool orr_edits_find_subject(OrrEngine *engine, const char *path, OrrSubject *out, OrrError *err) {
+    const char *suffix = strstr(path, ORR_TEMPLATE_SUFFIX);
+    *out = (OrrSubject){0};
+    if (strcmp(path, ORR_SETTINGS_PATH) == 0 || orr_edits_find(engine, path, &out->entity, err))
+        return true;
+    if (!suffix)
+        return false;
+    char *name = orr_strdup(path), *end = name + (suffix - path) + strlen(ORR_TEMPLATE_SUFFIX);
+    char *steps = *end ? end + 1 : NULL;
+    *end = '\0';
+    bool ok = find_part(engine, name, steps, out, err);
+    free(name);
+    return ok;
+}

@@ -1,6 +1,0 @@
-/* The tool bar along the top, and the timeline under the picture. */
-#pragma once
-#include "editor/desk.h"
-
-void orr_tool_bar_run(OrrDesk *desk, OrrRect rect, const OrrEditStatus *status);
-void orr_time_bar_run(OrrDesk *desk, OrrRect rect);

@@ -1,0 +1,31 @@
+/* What the panels share. */
+#pragma once
+#include "editor/context/actions.h"
+#include "editor/context/picker.h"
+
+typedef struct OrrDesk {
+    OrrEditor *editor;
+    OrrEngine *engine;
+    OrrKit kit;
+    OrrPicker picker;
+    OrrPendingAction pending;
+
+    OrrSubject subject; /* With nothing selected, the scene's settings. */
+    /* Requests from one panel to another, which clears them. */
+    bool wants_reveal;   /* That the tree shows the subject. */
+    bool wants_template; /* That the user is asked for the name of one, made from the subject. */
+    bool wants_save;
+    OrrUiId wanted_section; /* orr_ui_id(0, name) of one for the inspector to show. */
+    OrrUiId marked_field;   /* The orr_field_id of the one that was chosen in the tree, or 0. */
+
+    float scrubbed_x; /* Where the timeline was last asked to go. */
+} OrrDesk;
+
+void orr_desk_select(OrrDesk *desk, OrrSubject subject);
+/* Asks for something to be done to the subject. `text` may be NULL. */
+void orr_desk_ask(OrrDesk *desk, OrrVerb verb, const char *text);
+
+OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity);
+
+/* The pop-up list of things to create under `parent`. */
+void orr_desk_run_create(OrrDesk *desk, OrrUiId id, OrrSubject parent);

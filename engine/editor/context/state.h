@@ -1,0 +1,35 @@
+/* What the parts of the editor share. */
+#pragma once
+#include "editor/widgets/ui.h"
+#include "player/player.h"
+
+typedef struct OrrEditor {
+    OrrEngine *engine;
+    const OrrStats *stats;
+    OrrPlayback *playback; /* The player's, while it runs. */
+    OrrUi *ui;             /* NULL, like all that the panels need, until it is first opened. */
+    bool is_open, has_window;
+
+    /* Where the picture is, in the widget layer's units. In pixels its size is the engine's. */
+    OrrRect picture;
+    float scale; /* Pixels for each unit. */
+    /* None, or an entity that may since have died. Set it, and the tree and inspector follow. */
+    OrrEntity selected;
+
+    OrrText error; /* Why the last edit failed, which is shown until `error_until`. */
+    double error_until;
+
+    struct OrrFeed *feed;
+    struct OrrJournal *journal;
+    struct OrrPanels *panels;
+    struct OrrThumbnails *thumbnails;
+    struct OrrViewport *viewport;
+} OrrEditor;
+
+/* Shows why an edit failed, over the picture and in the log. */
+void orr_editor_complain(OrrEditor *editor, const OrrError *err);
+
+/* Where a place in the picture, in its pixels, is for the widget layer. */
+static inline OrrPoint orr_editor_point(const OrrEditor *editor, float x, float y) {
+    return (OrrPoint){editor->picture.x + x / editor->scale, editor->picture.y + y / editor->scale};
+}

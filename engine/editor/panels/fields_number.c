@@ -1,0 +1,202 @@
+/* Number boxes, alone and as vectors: a click types and a drag slides. */
+#include "core/hash.h"
+#include "editor/panels/fields.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_SIZE = 40 };
+#define GAP 3.0F
+#define WIDEST_GAUGE 1000 /* Limits further apart than this only keep a value sane. */
+
+static int count_of(OrrType type) {
+    if (type == ORR_TYPE_QUAT)
+        return 4;
+    return type == ORR_TYPE_VEC3 ? 3 : 1;
+}
+
+static double number_in(const OrrValue *value, int axis) {
+    if (value->type == ORR_TYPE_INT)
+        return (double)value->integer;
+    return value->type == ORR_TYPE_DOUBLE ? value->f64 : value->vec[axis];
+}
+
+static bool is_gauge(const OrrField *field) {
+    const OrrLimits *limits = field->limits;
+    return limits && limits->max > limits->min && limits->max - limits->min <= WIDEST_GAUGE;
+}
+
+static double clamp(const OrrField *field, double number) {
+    double most = field->type == ORR_TYPE_DOUBLE ? DBL_MAX : FLT_MAX;
+    most = field->type == ORR_TYPE_INT ? INT32_MAX : most;
+    if (field->limits)
+        number = ORR_CLAMP(number, field->limits->min, field->limits->max);
+    return ORR_CLAMP(number, -most, most);
+}
+
+void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value) {
+    const char *at = row->definition;
+    OrrValue defined = *value;
+    if (row->field.type != ORR_TYPE_VEC3 || row->level == ORR_LEVEL_NONE || !at)
+        return;
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        at = row->definition[0] == '[' ? at + strspn(at, "[, ") : row->definition;
+        defined.vec[axis] = strtof(at, &end);
+        if (end == at)
+            return;
+        at = end;
+    }
+    *value = defined;
+}
+
+static OrrValue with_number(const OrrSheetRow *row, int axis, double number) {
+    OrrValue value = row->value;
+    value.type = row->field.type;
+    number = clamp(&row->field, number);
+    orr_row_read_definition(row, &value);
+    if (value.type == ORR_TYPE_INT)
+        value.integer = llround(number);
+    else if (value.type == ORR_TYPE_DOUBLE)
+        value.f64 = number;
+    else
+        value.vec[axis] = (float)number;
+    return value;
+}
+
+/* The shortest text that reads back as the same number. */
+static void write_exactly(char text[TEXT_SIZE], OrrType type, double number) {
+    bool is_single = type != ORR_TYPE_DOUBLE && type != ORR_TYPE_INT;
+    for (int digits = 6; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, TEXT_SIZE, "%.*g", digits, number + 0);
+        if ((is_single ? strtof(text, NULL) : strtod(text, NULL)) == number)
+            return;
+    }
+}
+
+static void write_to_fit(char text[TEXT_SIZE], OrrUi *ui, double number, float width) {
+    for (int decimals = 3; decimals >= 0 && fabs(number) < 1e10; decimals--) {
+        double unit = pow(10, decimals), rounded = round(number * unit) / unit;
+        if (rounded == 0 && decimals == 3 && fabs(number) >= 1e-5)
+            break;
+        snprintf(text, TEXT_SIZE, "%.13g", rounded + 0);
+        if (orr_ui_text_width(ui, ORR_FONT_PLAIN, text) <= width)
+            return;
+    }
+    snprintf(text, TEXT_SIZE, "%.2g", number);
+}
+
+static void take_typed(const OrrFieldView *view, int axis) {
+    char *text = view->desk->kit.typed, *end, *comma = strchr(text, ',');
+    if (comma) /* As many keyboards have it. */
+        *comma = '.';
+    double number = strtod(text, &end);
+    if (end > text && !end[strspn(end, " ")] && !isnan(number) &&
+        (isfinite(number) || view->row->field.limits)) {
+        orr_field_ask(view, with_number(view->row, axis, number));
+        return;
+    }
+    if (comma)
+        *comma = ',';
+    OrrError err;
+    orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s: expected a number, not '%.80s'", view->section,
+                  view->row->field.name, text);
+    orr_editor_complain(view->desk->editor, &err);
+}
+
+static double step_for(const OrrField *field, double number) {
+    if (field->type == ORR_TYPE_INT)
+        return ORR_MAX(fabs(number) / 200, 0.1);
+    if (field->unit && strstr(field->unit, "degrees"))
+        return 0.5;
+    double step = ORR_MAX(fabs(number) / 200, 0.01);
+    double span = is_gauge(field) ? field->limits->max - field->limits->min : INFINITY;
+    return span <= 20 ? span / 200 : step;
+}
+
+static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrTouch *touch) {
+    OrrDrag *drag = &view->fields->drag;
+    const OrrField *field = &view->row->field;
+    if (drag->id != id) {
+        drag->number = number_in(&view->row->value, axis);
+        drag->step = step_for(field, drag->number);
+        drag->moved = 0;
+    }
+    double step = drag->step * (orr_ui_input(view->desk->kit.ui)->shift ? 0.1 : 1);
+    double grain = pow(10, floor(log10(step)));
+    drag->number = clamp(field, drag->number + (touch->dragged.x - drag->moved) * step);
+    drag->moved = touch->dragged.x;
+    orr_field_drag(view, id, with_number(view->row, axis, round(drag->number / grain) * grain),
+                   touch->is_held);
+}
+
+static void draw_number(const OrrFieldView *view, OrrRect rect, int axis, double number) {
+    static const OrrTint axis_tints[] = {ORR_TINT_RED, ORR_TINT_GREEN, ORR_TINT_ACCENT,
+                                         ORR_TINT_DIM};
+    const OrrField *field = &view->row->field;
+    OrrUi *ui = view->desk->kit.ui;
+    bool is_vector = count_of(field->type) > 1;
+    char text[TEXT_SIZE];
+    if (is_vector) {
+        orr_ui_fill(ui, (OrrRect){rect.x, rect.y + 5, 2, rect.height - 10}, 0,
+                    axis_tints[axis] & ~0x40U);
+    } else if (is_gauge(field)) {
+        OrrRect gauge = rect;
+        double along = (number - field->limits->min) / (field->limits->max - field->limits->min);
+        gauge.width *= (float)ORR_CLAMP(along, 0, 1);
+        orr_ui_fill(ui, gauge, ORR_RADIUS, (ORR_TINT_ACCENT & ~0xFFU) | 0x38);
+    }
+    orr_cut_left(&rect, 6);
+    orr_cut_right(&rect, is_vector ? 1 : 7);
+    write_to_fit(text, ui, number, rect.width);
+    orr_cut_left(&rect, orr_ui_text(ui, rect, ORR_FONT_PLAIN, 0, ORR_TINT_BRIGHT, text) + 4);
+    if (!is_vector && field->unit)
+        orr_ui_text(ui, rect, ORR_FONT_SMALL, 1, ORR_TINT_FAINT, field->unit);
+}
+
+/* False unless the box is being typed in. Tab applies it like Enter, and moves to the next. */
+static bool run_typing(const OrrFieldView *view, OrrUiId id, OrrRect rect, int axis) {
+    OrrKit *kit = &view->desk->kit;
+    OrrTextState state = orr_kit_typing(kit, id, rect);
+    bool is_tabbed = state == ORR_TEXT_TYPING && orr_kit_take_key(kit, ORR_KEY_TAB, false);
+    if (state == ORR_TEXT_ENTERED || (is_tabbed && orr_hash_string(0, kit->typed) != kit->untyped))
+        take_typed(view, axis);
+    if (is_tabbed) {
+        kit->typing = 0;
+        view->fields->wants_next_box = true;
+    }
+    return state != ORR_TEXT_IDLE;
+}
+
+static void run_box(const OrrFieldView *view, OrrRect rect, int axis) {
+    OrrKit *kit = &view->desk->kit;
+    OrrUiId id = orr_ui_nth_id(view->id, (uint64_t)axis);
+    if (run_typing(view, id, rect, axis))
+        return;
+    OrrTouch touch = orr_ui_area(kit->ui, id, rect);
+    if (touch.is_dragged)
+        slide(view, id, axis, &touch);
+    OrrValue value = orr_field_shown(view);
+    orr_kit_draw_well(kit, rect, touch.is_hovered, touch.is_held);
+    draw_number(view, rect, axis, number_in(&value, axis));
+    if (touch.is_hovered || touch.is_held)
+        kit->cursor = ORR_CURSOR_SIDEWAYS;
+    if ((touch.is_clicked && !touch.is_dragged) ||
+        (view->fields->wants_next_box && !(view->row->field.flags & ORR_FIELD_READ_ONLY))) {
+        char text[TEXT_SIZE];
+        write_exactly(text, view->row->field.type, number_in(&value, axis));
+        orr_kit_start_typing(kit, id, text);
+        view->fields->wants_next_box = false;
+    }
+}
+
+void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect) {
+    int count = count_of(view->row->field.type);
+    float pitch = (rect.width + GAP) / (float)count;
+    for (int axis = 0; axis < count; axis++)
+        run_box(view, (OrrRect){rect.x + (float)axis * pitch, rect.y, pitch - GAP, rect.height},
+                axis);
+}

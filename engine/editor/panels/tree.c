@@ -1,0 +1,440 @@
+#include "editor/panels/tree.h"
+#include "editor/panels/fields.h"
+#include "world/names.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define ROW 22.0F
+#define INDENT 14.0F
+#define LEAST_LABEL 150.0F /* What deep rows keep for themselves. */
+#define CREEP_SPEED 500.0F /* Units a second, while something is dragged past an end. */
+
+/* The rows that are in view, in one pass. */
+typedef struct View {
+    OrrTree *tree;
+    OrrDesk *desk;
+    OrrKit *kit;
+    OrrUiId id;
+    OrrRect rect;
+    size_t first, end;
+    uint32_t least_depth; /* Drawn with no indent, like the top level. */
+    float indent;
+    OrrTouch touch;
+    size_t hovered;        /* SIZE_MAX: none. */
+    const OrrSheet *sheet; /* The last that a row needed, and whose it is. */
+    OrrSubject sheet_of;
+} View;
+
+/* Where the parts of a row are. */
+typedef struct RowParts {
+    OrrRect whole, arrow, icon, label, components;
+} RowParts;
+
+/* However deep the rows in view are, their indents fit. */
+static void fit_indents(View *view) {
+    uint32_t least = UINT32_MAX, most = 0;
+    for (size_t i = view->first; i < view->end; i++) {
+        uint32_t depth = view->tree->rows.rows.items[i].depth;
+        least = depth ? ORR_MIN(least, depth - 1) : least;
+        most = ORR_MAX(most, depth);
+    }
+    float room = ORR_MAX(view->rect.width - LEAST_LABEL, INDENT);
+    view->least_depth = (float)most * INDENT > room ? least : 0;
+    view->indent = ORR_MIN(INDENT, room / (float)ORR_MAX(most - view->least_depth, 1));
+}
+
+static RowParts lay_out_row(const View *view, size_t index) {
+    const OrrTreeRow *row = &view->tree->rows.rows.items[index];
+    float top = (float)((double)index * ROW - view->tree->scroll.offset);
+    RowParts parts = {.whole = {view->rect.x + 4, view->rect.y + top, view->rect.width - 12, ROW}};
+    parts.label = parts.whole;
+    orr_cut_left(&parts.label,
+                 roundf((float)(row->depth ? row->depth - view->least_depth : 0) * view->indent));
+    parts.arrow = orr_cut_left(&parts.label, 16);
+    parts.icon = orr_cut_left(&parts.label, 18);
+    orr_cut_left(&parts.label, 5);
+    parts.components = (OrrRect){parts.whole.x + parts.whole.width - 24, parts.whole.y, 24, ROW};
+    return parts;
+}
+
+typedef struct Caption {
+    OrrIcon icon;
+    const char *label;
+    bool is_nameless;
+    const char *fault;
+} Caption;
+
+static Caption caption_of(OrrEngine *engine, OrrSubject subject) {
+    const OrrSimulation *simulation = engine->simulation;
+    if (!subject.template)
+        return (Caption){orr_entity_icon(simulation->world, subject.entity),
+                         orr_entity_label(engine, subject.entity),
+                         .is_nameless = !orr_subject_is_root(subject) &&
+                                        !orr_entity_name(simulation->world, subject.entity)[0]};
+    const OrrTemplateOutline *outline = orr_template_of(engine, subject);
+    if (!subject.part)
+        return (Caption){outline->fault ? ORR_ICON_WARNING : ORR_ICON_TEMPLATE, outline->name,
+                         .fault = outline->fault};
+    const char *name = outline->parts[subject.part].name;
+    return (Caption){ORR_ICON_ENTITY, name[0] ? name : "part", .is_nameless = !name[0]};
+}
+
+/* False unless the row's name is being typed. */
+static bool run_rename(View *view, const RowParts *parts, const Caption *caption) {
+    OrrUiId id = orr_ui_id(view->id, "rename");
+    OrrRect box = parts->label;
+    box.x -= 6;
+    box.width += 6;
+    const char *name = caption->is_nameless ? "" : caption->label;
+    if (view->tree->wants_rename)
+        orr_kit_start_typing(view->kit, id, name);
+    view->tree->wants_rename = false;
+    OrrTextState state = orr_kit_typing(view->kit, id, box);
+    if (state == ORR_TEXT_ENTERED && strcmp(view->kit->typed, name) != 0)
+        orr_desk_ask(view->desk, ORR_DO_RENAME, view->kit->typed);
+    return state != ORR_TEXT_IDLE;
+}
+
+static const char *cut_ending(char out[ORR_MAX_NAME], const char *name, const char *ending) {
+    snprintf(out, ORR_MAX_NAME, "%s", name);
+    if (orr_ends_with(out, ending))
+        out[strlen(out) - strlen(ending)] = '\0';
+    return out;
+}
+
+static void draw_heading(const View *view, OrrRect rect) {
+    OrrUi *ui = view->kit->ui;
+    rect = orr_inset(rect, 6, 0);
+    rect.y += 2;
+    orr_cut_left(&rect, orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, "TEMPLATES") + 8);
+    orr_ui_fill(ui, (OrrRect){rect.x, rect.y + ROW / 2, rect.width, 1}, 0, ORR_TINT_RAISED);
+}
+
+static void draw_toggles(const View *view, size_t index, RowParts *parts) {
+    const OrrTreeRows *rows = &view->tree->rows;
+    const OrrTreeRow *row = &rows->rows.items[index];
+    OrrUi *ui = view->kit->ui;
+    bool is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_CHILDREN);
+    if (row->has_children)
+        orr_icon_draw(ui, parts->arrow, is_open ? ORR_ICON_OPEN : ORR_ICON_CLOSED, ORR_TINT_DIM);
+    is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_SECTIONS);
+    if (!is_open && index != view->hovered && !orr_subject_equal(row->subject, view->desk->subject))
+        return;
+    orr_cut_right(&parts->label, parts->components.width);
+    orr_icon_draw(ui, parts->components, ORR_ICON_COMPONENT,
+                  is_open ? ORR_TINT_ACCENT : ORR_TINT_DIM);
+    if (view->touch.is_dwelt_on && orr_ui_has_mouse(ui, parts->components))
+        orr_kit_tip(view->kit, NULL,
+                    is_open ? "Hide its components" : "List its components and properties", NULL);
+}
+
+/* What a row of a section or a field stands for. Both are NULL if that has gone. */
+typedef struct Detail {
+    const OrrSheetSection *section;
+    const OrrSheetRow *row; /* NULL for the section itself. */
+} Detail;
+
+static Detail detail_of(View *view, const OrrTreeRow *row) {
+    if (!view->sheet || !orr_subject_equal(view->sheet_of, row->subject))
+        view->sheet = orr_edits_sheet(view->desk->engine, view->sheet_of = row->subject);
+    if (!view->sheet || row->section >= view->sheet->section_count)
+        return (Detail){0};
+    const OrrSheetSection *section = &view->sheet->sections[row->section];
+    if (row->kind == ORR_ROW_SECTION)
+        return (Detail){.section = section};
+    return row->field < section->row_count ? (Detail){section, &section->rows[row->field]}
+                                           : (Detail){0};
+}
+
+static void draw_field(const View *view, const RowParts *parts, const OrrSheetRow *row) {
+    OrrUi *ui = view->kit->ui;
+    OrrRect rect = parts->whole;
+    OrrText value = {0};
+    orr_row_write_value(row, &value);
+    orr_cut_left(&rect, parts->icon.x - rect.x);
+    orr_cut_right(&rect, 6);
+    orr_cut_left(&rect, 8 + orr_ui_text(ui, rect, ORR_FONT_SMALL, 0,
+                                        row->is_override ? ORR_TINT_AMBER : ORR_TINT_DIM,
+                                        row->field.name));
+    if (rect.width > 0)
+        orr_ui_text(ui, rect, ORR_FONT_SMALL, 1, ORR_TINT_TEXT, orr_text_string(&value));
+    orr_text_free(&value);
+}
+
+static void draw_detail(View *view, size_t index, const RowParts *parts) {
+    const OrrTreeRows *rows = &view->tree->rows;
+    const OrrTreeRow *row = &rows->rows.items[index];
+    OrrUi *ui = view->kit->ui;
+    Detail detail = detail_of(view, row);
+    const OrrSheetSection *section = detail.section;
+    if (!section)
+        return;
+    bool is_marked = detail.row && orr_subject_equal(row->subject, view->desk->subject) &&
+                     view->desk->marked_field == orr_field_id(section, detail.row);
+    if (is_marked || index == view->hovered)
+        orr_ui_fill(ui, parts->whole, ORR_RADIUS, ORR_TINT_HOVER);
+    if (detail.row) {
+        if (index == view->hovered && view->touch.is_dwelt_on)
+            orr_row_explain(view->kit, detail.row);
+        draw_field(view, parts, detail.row);
+        return;
+    }
+    bool is_open = orr_tree_is_section_open(rows, row->subject, section->name);
+    if (row->has_children)
+        orr_icon_draw(ui, parts->arrow, is_open ? ORR_ICON_OPEN : ORR_ICON_CLOSED, ORR_TINT_DIM);
+    OrrIcon icon = section->script ? ORR_ICON_SCRIPT : ORR_ICON_COMPONENT;
+    orr_icon_draw(ui, parts->icon, icon, orr_icon_tint(icon));
+    orr_ui_text(ui, parts->label, ORR_FONT_PLAIN, 0, ORR_TINT_DIM, section->name);
+}
+
+static void draw_row(View *view, size_t index) {
+    const OrrTreeRow *row = &view->tree->rows.rows.items[index];
+    OrrUi *ui = view->kit->ui;
+    RowParts parts = lay_out_row(view, index);
+    if (row->kind == ORR_ROW_HEADING)
+        draw_heading(view, parts.whole);
+    else if (row->kind != ORR_ROW_SUBJECT)
+        draw_detail(view, index, &parts);
+    if (row->kind != ORR_ROW_SUBJECT || !orr_subject_exists(view->desk->engine, row->subject))
+        return;
+    bool is_selected = orr_subject_equal(row->subject, view->desk->subject);
+    Caption caption = caption_of(view->desk->engine, row->subject);
+    if (is_selected || index == view->hovered)
+        orr_ui_fill(ui, parts.whole, ORR_RADIUS, is_selected ? ORR_TINT_SELECTED : ORR_TINT_HOVER);
+    if (index == view->hovered && view->touch.is_dwelt_on)
+        orr_kit_tip(view->kit, NULL, caption.fault, NULL);
+    orr_icon_draw(ui, parts.icon, caption.icon,
+                  row->subject.part ? ORR_TINT_VIOLET : orr_icon_tint(caption.icon));
+    if (is_selected && run_rename(view, &parts, &caption))
+        return;
+    draw_toggles(view, index, &parts);
+    char stem[ORR_MAX_NAME];
+    if (row->subject.template && !row->subject.part)
+        caption.label = cut_ending(stem, caption.label, ".template.json");
+    OrrTint ink = is_selected ? ORR_TINT_BRIGHT : ORR_TINT_TEXT;
+    orr_ui_text(ui, parts.label, ORR_FONT_PLAIN, 0, caption.is_nameless ? ORR_TINT_DIM : ink,
+                caption.label);
+}
+
+static void toggle(OrrTreeRows *rows, OrrSubject subject, OrrFold fold) {
+    orr_tree_unfold(rows, subject, fold, !orr_tree_is_unfolded(rows, subject, fold));
+}
+
+/* The row under the mouse, if it stands for something. */
+static const OrrTreeRow *hovered_row(const View *view) {
+    if (view->hovered == SIZE_MAX)
+        return NULL;
+    const OrrTreeRow *row = &view->tree->rows.rows.items[view->hovered];
+    return row->kind != ORR_ROW_HEADING && orr_subject_exists(view->desk->engine, row->subject)
+               ? row
+               : NULL;
+}
+
+/* The arrow opens a section. Anywhere else, the inspector shows it or its field. */
+static void press_detail(View *view, const OrrTreeRow *row, bool is_on_arrow) {
+    Detail detail = detail_of(view, row);
+    if (!detail.section)
+        return;
+    if (!detail.row && (is_on_arrow || view->touch.is_double_clicked))
+        orr_tree_toggle_section(&view->tree->rows, row->subject, detail.section->name);
+    if (!detail.row && is_on_arrow)
+        return;
+    orr_desk_select(view->desk, row->subject);
+    view->desk->wanted_section = orr_ui_id(0, detail.section->name);
+    view->desk->marked_field = detail.row ? orr_field_id(detail.section, detail.row) : 0;
+}
+
+static void press(View *view) {
+    const OrrTreeRow *row = hovered_row(view);
+    OrrTree *tree = view->tree;
+    tree->is_carrying = false;
+    if (!row) {
+        orr_desk_select(view->desk, (OrrSubject){0});
+        return;
+    }
+    RowParts parts = lay_out_row(view, view->hovered);
+    OrrPoint mouse = orr_ui_mouse(view->kit->ui);
+    bool is_left = view->touch.is_pressed;
+    if (row->kind != ORR_ROW_SUBJECT) {
+        press_detail(view, row, is_left && mouse.x < parts.icon.x);
+    } else if (is_left && row->has_children && mouse.x < parts.icon.x) {
+        toggle(&tree->rows, row->subject, ORR_FOLD_CHILDREN);
+    } else if (is_left && mouse.x >= parts.components.x) {
+        toggle(&tree->rows, row->subject, ORR_FOLD_SECTIONS);
+    } else {
+        orr_desk_select(view->desk, row->subject);
+        tree->is_carrying = is_left && !orr_subject_is_root(row->subject);
+    }
+}
+
+static void creep(const View *view) {
+    OrrUi *ui = view->kit->ui;
+    float y = orr_ui_mouse(ui).y - view->rect.y;
+    view->tree->scroll.offset +=
+        (float)((y > view->rect.height) - (y < 0)) * CREEP_SPEED * orr_ui_input(ui)->dt;
+}
+
+/* Dropping on the scene's row, or below all rows, moves it to the top level. */
+static void carry(View *view) {
+    OrrDesk *desk = view->desk;
+    OrrUi *ui = view->kit->ui;
+    const OrrTreeRow *row = hovered_row(view);
+    OrrSubject parent = row ? row->subject : (OrrSubject){.template = desk->subject.template};
+    creep(view);
+    if (orr_kit_take_key(view->kit, ORR_KEY_ESCAPE, false) || orr_subject_is_root(desk->subject))
+        view->tree->is_carrying = false;
+    if (!view->tree->is_carrying || !orr_ui_has_mouse(ui, view->rect) ||
+        orr_subject_equal(parent, desk->subject) ||
+        orr_subject_equal(parent, orr_subject_parent(desk->engine, desk->subject)))
+        return;
+    orr_ui_frame(ui, row ? lay_out_row(view, view->hovered).whole : orr_inset(view->rect, 2, 1),
+                 ORR_RADIUS, ORR_TINT_ACCENT);
+    orr_kit_tip(view->kit, caption_of(desk->engine, desk->subject).label, NULL,
+                orr_subject_is_root(parent) ? "to the top level" : "into this");
+    if (view->touch.is_released)
+        orr_action_ask(&desk->pending,
+                       (OrrAction){ORR_DO_REPARENT, desk->subject, .parent = parent});
+}
+
+static void run_menu(View *view) {
+    enum { CREATE, DUPLICATE, RENAME, TEMPLATE, DELETE };
+    OrrDesk *desk = view->desk;
+    bool is_root = orr_subject_is_root(desk->subject);
+    const OrrMenuItem items[] = {
+        [CREATE] = {ORR_ICON_ADD, .label = "Create inside\u2026"},
+        [DUPLICATE] = {ORR_ICON_COPY, "Duplicate", "Ctrl+D", .is_disabled = is_root},
+        [RENAME] = {ORR_ICON_RENAME, "Rename", "Enter", .is_disabled = is_root},
+        [TEMPLATE] = {ORR_ICON_TEMPLATE, "Make a template\u2026", "Ctrl+T", .is_disabled = is_root},
+        [DELETE] = {ORR_ICON_DELETE, "Delete", "Delete", .is_disabled = is_root},
+    };
+    OrrUiId menu = orr_ui_id(view->id, "menu"), create = orr_ui_id(view->id, "create");
+    if (view->touch.is_right_clicked)
+        orr_kit_open_popup(view->kit, menu, orr_ui_mouse(view->kit->ui));
+    int chosen = orr_kit_menu(view->kit, menu, 0, items, ORR_COUNT(items));
+    if (chosen == CREATE)
+        orr_picker_open(&desk->picker, view->kit, create, view->kit->popup_corner);
+    if (chosen == DUPLICATE || chosen == DELETE)
+        orr_desk_ask(desk, chosen == DELETE ? ORR_DO_DELETE : ORR_DO_DUPLICATE, NULL);
+    view->tree->wants_rename |= chosen == RENAME;
+    desk->wants_template |= chosen == TEMPLATE;
+    orr_desk_run_create(desk, create, desk->subject);
+}
+
+static void select_next(OrrTree *tree, OrrDesk *desk, bool is_down) {
+    size_t count = tree->rows.rows.count, at = orr_tree_find(&tree->rows, desk->subject);
+    if (at == count)
+        at = is_down ? SIZE_MAX : count; /* Unsigned steps wrap, at both ends. */
+    while ((at += is_down ? 1 : SIZE_MAX) < count) {
+        const OrrTreeRow *row = &tree->rows.rows.items[at];
+        if (row->kind == ORR_ROW_SUBJECT && orr_subject_exists(desk->engine, row->subject)) {
+            orr_desk_select(desk, row->subject);
+            desk->wants_reveal = true;
+            return;
+        }
+    }
+}
+
+static void run_keys(OrrTree *tree, OrrDesk *desk) {
+    OrrKit *kit = &desk->kit;
+    OrrSubject subject = desk->subject;
+    bool is_root = orr_subject_is_root(subject);
+    if (orr_kit_take_key(kit, ORR_KEY_DOWN, false))
+        select_next(tree, desk, true);
+    if (orr_kit_take_key(kit, ORR_KEY_UP, false))
+        select_next(tree, desk, false);
+    if (orr_kit_take_key(kit, ORR_KEY_RIGHT, false))
+        orr_tree_unfold(&tree->rows, subject, ORR_FOLD_CHILDREN, true);
+    if (orr_kit_take_key(kit, ORR_KEY_LEFT, false)) {
+        if (!is_root && !orr_tree_is_unfolded(&tree->rows, subject, ORR_FOLD_CHILDREN))
+            orr_desk_select(desk, orr_subject_parent(desk->engine, subject));
+        orr_tree_unfold(&tree->rows, subject, ORR_FOLD_CHILDREN, false);
+        desk->wants_reveal = true;
+    }
+    if (!is_root && orr_kit_take_key(kit, ORR_KEY_ENTER, false))
+        tree->wants_rename = desk->wants_reveal = true;
+}
+
+static void run_search(OrrTree *tree, OrrDesk *desk, OrrUiId id, OrrRect rect) {
+    OrrKit *kit = &desk->kit;
+    bool had_query = tree->query[0], wants_keys = orr_kit_take_key(kit, ORR_KEY_F, true);
+    OrrButtonDesc clear = {ORR_ICON_REMOVE, .tip = "Clear the search"};
+    if (had_query && orr_kit_button(kit, orr_ui_id(id, "clear"), orr_cut_right(&rect, 26), &clear))
+        tree->query[0] = '\0';
+    if (orr_kit_entry(kit, id, rect, ORR_ICON_SEARCH, "Search", ORR_FONT_PLAIN,
+                      wants_keys ? ORR_FOCUS_SELECT_ALL : ORR_FOCUS_LEAVE,
+                      tree->query) == ORR_TEXT_ENTERED) {
+        orr_tree_rows_update(&tree->rows, desk->engine, tree->query);
+        if (orr_tree_find(&tree->rows, desk->subject) == tree->rows.rows.count)
+            select_next(tree, desk, true);
+        tree->has_keys = true;
+    }
+    desk->wants_reveal |= had_query && !tree->query[0];
+}
+
+static void draw_count(const OrrTree *tree, const OrrDesk *desk, OrrRect rect) {
+    char text[64];
+    size_t count = desk->engine->simulation->world->state->entity_count;
+    if (tree->query[0])
+        snprintf(text, sizeof text, "%zu found", tree->rows.match_count);
+    else
+        snprintf(text, sizeof text, "%zu %s", count, count == 1 ? "entity" : "entities");
+    orr_ui_text(desk->kit.ui, orr_inset(rect, 12, 0), ORR_FONT_SMALL, 0, ORR_TINT_FAINT, text);
+}
+
+static void update_rows(OrrTree *tree, OrrDesk *desk, float view_height) {
+    if (desk->wants_reveal)
+        orr_tree_unfold_above(&tree->rows, desk->engine, desk->subject);
+    orr_tree_rows_update(&tree->rows, desk->engine, tree->query);
+    size_t row = desk->wants_reveal ? orr_tree_find(&tree->rows, desk->subject) : SIZE_MAX;
+    if (row < tree->rows.rows.count)
+        orr_scroll_show(&tree->scroll, view_height, (double)row * ROW, ROW);
+    desk->wants_reveal = false;
+}
+
+static void run_rows(View *view) {
+    OrrTree *tree = view->tree;
+    OrrUi *ui = view->kit->ui;
+    size_t count = tree->rows.rows.count;
+    /* The spare row is a place to drop things, and to click for the scene. */
+    orr_kit_scroll(view->kit, view->id, view->rect, (double)(count + 1) * ROW, &tree->scroll);
+    view->first = (size_t)(tree->scroll.offset / ROW);
+    view->end = ORR_MIN(count, view->first + (size_t)(view->rect.height / ROW) + 2);
+    fit_indents(view);
+    if (orr_ui_has_mouse(ui, view->rect)) {
+        double along = ORR_MAX(orr_ui_mouse(ui).y - view->rect.y, 0) + tree->scroll.offset;
+        view->hovered = (size_t)(along / ROW) < view->end ? (size_t)(along / ROW) : SIZE_MAX;
+    }
+    /* While a name is typed, its box has the first claim on the mouse. */
+    bool is_renaming = view->kit->typing == orr_ui_id(view->id, "rename");
+    if (!is_renaming)
+        view->touch = orr_ui_area(ui, view->id, view->rect);
+    for (size_t i = view->first; i < view->end; i++)
+        draw_row(view, i);
+    if (is_renaming)
+        view->touch = orr_ui_area(ui, view->id, view->rect);
+    if (view->touch.is_pressed || view->touch.is_right_clicked)
+        press(view);
+    tree->wants_rename = view->touch.is_double_clicked && tree->is_carrying;
+    if (view->touch.is_dragged && tree->is_carrying)
+        carry(view);
+}
+
+void orr_tree_run(OrrTree *tree, OrrDesk *desk, OrrRect rect) {
+    OrrKit *kit = &desk->kit;
+    OrrUiId id = orr_ui_id(0, "tree");
+    if (orr_ui_input(kit->ui)->buttons && !orr_ui_has_popup(kit->ui))
+        tree->has_keys = orr_ui_has_mouse(kit->ui, rect);
+    run_search(tree, desk, orr_ui_id(id, "search"), orr_inset(orr_cut_top(&rect, 42), 8, 8));
+    if (tree->has_keys && !kit->is_busy)
+        run_keys(tree, desk);
+    OrrRect footer = orr_cut_bottom(&rect, 24);
+    update_rows(tree, desk, rect.height);
+    draw_count(tree, desk, footer);
+    View view = {tree, desk, kit, id, rect, .hovered = SIZE_MAX};
+    orr_ui_clip(kit->ui, rect);
+    run_rows(&view);
+    orr_ui_unclip(kit->ui);
+    run_menu(&view);
+}

@@ -1,0 +1,18 @@
+/* Makes the picture of one asset, with a store, a world and a renderer of its own. */
+#pragma once
+#include "editor/thumbnails/thumbnails.h"
+
+/* Set the first three, and leave the rest zero. It must not move once it has been used. */
+typedef struct OrrStudio {
+    const OrrEngine *engine;
+    void (*on_look)(void *user, const char *path); /* As in OrrRoots. */
+    void *user;
+    OrrRoots roots;
+    OrrAssets *assets;
+    OrrWorld *world;
+    OrrRenderer *renderer;
+} OrrStudio;
+
+/* A square of ORR_THUMBNAIL_SIDE, which the caller frees: the asset's picture, or a placeholder. */
+OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name);
+void orr_studio_free(OrrStudio *studio);

@@ -1,0 +1,60 @@
+/* The viewport's state, and what its files share. */
+#pragma once
+#include "editor/viewport/gizmo.h"
+#include "editor/viewport/viewport.h"
+
+/* The mark of a light or a camera. */
+typedef struct OrrMarker {
+    OrrEntity entity;
+    OrrPoint at;
+    float metres; /* To a unit of the screen there, which grows with its distance. */
+} OrrMarker;
+
+struct OrrViewport {
+    OrrEditor *editor;
+    OrrLens lens; /* As of this pass. */
+    OrrTool tool;
+    bool is_local;
+    bool is_playing; /* The scene has the mouse and every key. */
+
+    /* The view that stands in for the scene's camera. With no camera, the engine's orbit serves. */
+    bool has_own_view;
+    OrrOrbit orbit;
+    OrrFraming framing;
+
+    /* What the left button is doing. A spent one was cancelled, though the button is still down. */
+    enum { ORR_GESTURE_NONE, ORR_GESTURE_LOOK, ORR_GESTURE_DRAG, ORR_GESTURE_SPENT } gesture;
+    bool is_panning;
+    uint8_t buttons; /* As the pass before saw them, */
+    OrrPoint mouse;  /* and where the view last followed the mouse. */
+    OrrHandleDrag drag;
+    OrrEntity dragged;
+    ORR_ARRAY(OrrMarker) markers; /* The nearest first. */
+};
+
+#define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/silhouette.frag. */
+
+/* navigation.c */
+OrrView orr_viewport_view(const OrrViewport *viewport);
+bool orr_viewport_has_camera(const OrrViewport *viewport);
+void orr_viewport_toggle_view(OrrViewport *viewport);
+/* Follows a drag of so many units with a button, and notches of the wheel. */
+void orr_viewport_look(OrrViewport *viewport, OrrButton button, OrrPoint dragged, float wheel);
+/* Fills the picture with the selection or, with none, the scene. */
+void orr_viewport_frame(OrrViewport *viewport);
+/* What a click there selects, or none. */
+OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse);
+
+/* markers.c */
+void orr_markers_find(OrrViewport *viewport);
+OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse);
+void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered);
+void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrTint tint);
+
+/* gizmo_draw.c. `drag` may be NULL. */
+void orr_handles_draw(OrrUi *ui, const OrrHandles *handles, OrrHandle hovered,
+                      const OrrHandleDrag *drag);
+
+/* toolbar.c */
+OrrRect orr_tools_rect(const OrrViewport *viewport);
+void orr_tools_run(OrrViewport *viewport);

@@ -1,0 +1,40 @@
+/* Small line drawings, sharp at any scale. */
+#pragma once
+#include "editor/widgets/ui.h"
+
+typedef enum OrrIcon {
+    ORR_ICON_NONE,
+    ORR_ICON_SCENE,
+    ORR_ICON_ENTITY,
+    ORR_ICON_MESH,
+    ORR_ICON_LIGHT,
+    ORR_ICON_CAMERA,
+    ORR_ICON_TEMPLATE,
+    ORR_ICON_COMPONENT,
+    ORR_ICON_SCRIPT,
+    ORR_ICON_FILE,
+    ORR_ICON_CLOSED,
+    ORR_ICON_OPEN,
+    ORR_ICON_ADD,
+    ORR_ICON_REMOVE,
+    ORR_ICON_TICK,
+    ORR_ICON_SEARCH,
+    ORR_ICON_COPY,
+    ORR_ICON_RENAME,
+    ORR_ICON_DELETE,
+    ORR_ICON_SAVE,
+    ORR_ICON_UNDO,
+    ORR_ICON_REDO,
+    ORR_ICON_PLAY,
+    ORR_ICON_PAUSE,
+    ORR_ICON_STEP,
+    ORR_ICON_STEP_BACK,
+    ORR_ICON_RESTART,
+    ORR_ICON_WARNING,
+    ORR_ICON_COUNT,
+} OrrIcon;
+
+/* 16 units square, in the middle of the rectangle. */
+void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrTint tint);
+/* The colour that an icon has in lists. */
+OrrTint orr_icon_tint(OrrIcon icon);

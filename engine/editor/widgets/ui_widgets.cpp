@@ -1,0 +1,163 @@
+/* The widget layer's areas, text boxes, colour picker and pop-ups. */
+#include "editor/widgets/ui_state.h"
+
+namespace {
+
+const float dwell_seconds = 0.45F;
+const float color_bar = 18, color_gap = 8;
+
+int put_cursor_at_end(ImGuiInputTextCallbackData *box) {
+    box->CursorPos = box->SelectionStart = box->SelectionEnd = box->BufTextLen;
+    return 0;
+}
+
+} // namespace
+
+const OrrUiInput *orr_ui_input(const OrrUi *ui) {
+    return &ui->input;
+}
+
+OrrPoint orr_ui_mouse(const OrrUi *ui) {
+    return {ui->input.mouse[0] / ui->input.scale, ui->input.mouse[1] / ui->input.scale};
+}
+
+bool orr_ui_has_mouse(const OrrUi *ui, OrrRect rect) {
+    ImRect pixels = orr_ui_pixels(ui, rect);
+    return ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem) &&
+           ImGui::IsMouseHoveringRect(pixels.Min, pixels.Max);
+}
+
+bool orr_ui_is_dwelt_on(const OrrUi *ui, OrrRect rect) {
+    return ui->rest > dwell_seconds && ui->context->ActiveId == 0 && orr_ui_has_mouse(ui, rect);
+}
+
+bool orr_ui_is_typing(const OrrUi *ui) {
+    return ui->context->ActiveId != 0 && ui->context->ActiveId == ui->context->InputTextState.ID;
+}
+
+bool orr_ui_has_popup(const OrrUi *ui) {
+    return !ui->context->OpenPopupStack.empty();
+}
+
+OrrUiId orr_ui_id(OrrUiId parent, const char *name) {
+    return ImHashData(name, strlen(name) + 1, parent) | 1;
+}
+
+OrrUiId orr_ui_nth_id(OrrUiId parent, uint64_t number) {
+    return ImHashData(&number, sizeof number, parent) | 1;
+}
+
+OrrTouch orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
+    const ImGuiContext &context = *ui->context;
+    const ImGuiIO &io = context.IO;
+    ImRect pixels = orr_ui_pixels(ui, rect);
+    OrrTouch touch = {};
+    bool was_held = context.ActiveId == id;
+    ImGui::KeepAliveID(id);
+    bool is_clicked = ImGui::ButtonBehavior(pixels, id, &touch.is_hovered, &touch.is_held);
+    touch.is_pressed = touch.is_held && !was_held;
+    touch.is_released = was_held && !touch.is_held;
+    if (touch.is_held || touch.is_released) {
+        touch.is_dragged =
+            io.MouseDragMaxDistanceSqr[0] >= io.MouseDragThreshold * io.MouseDragThreshold;
+        touch.dragged = {(ui->input.mouse[0] - io.MouseClickedPos[0].x) / ui->input.scale,
+                         (ui->input.mouse[1] - io.MouseClickedPos[0].y) / ui->input.scale};
+    }
+    touch.is_clicked = is_clicked;
+    touch.is_double_clicked = is_clicked && io.MouseClickedLastCount[0] == 2 && !touch.is_dragged;
+    touch.is_right_clicked = touch.is_hovered && io.MouseClicked[1];
+    touch.is_dwelt_on = touch.is_hovered && orr_ui_is_dwelt_on(ui, rect);
+    return touch;
+}
+
+OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, OrrTextFocus focus,
+                             char *text, size_t capacity) {
+    ImGuiContext &context = *ui->context;
+    ImRect pixels = orr_ui_pixels(ui, rect);
+    ImGui::PushOverrideID(id);
+    compat::push_font(ui->fonts[font]);
+    float margin = floorf((pixels.GetHeight() - ImGui::GetFontSize()) / 2);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {roundf(6 * ui->input.scale), margin});
+    ImGuiID box = ImGui::GetID("##text");
+    if (focus != ORR_FOCUS_LEAVE) {
+        ImGui::ClearActiveID();
+        compat::activate_text_box(context, box);
+    }
+    if (context.ActiveId == box && ui->text_key != ImGuiKey_COUNT)
+        compat::route_shortcut(ui->text_key, box);
+    compat::forget_deactivated_text(context);
+    ImGui::SetCursorScreenPos(pixels.Min);
+    ImGui::SetNextItemWidth(pixels.GetWidth());
+    ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue;
+    if (focus == ORR_FOCUS_SELECT_ALL)
+        flags |= ImGuiInputTextFlags_AutoSelectAll;
+    if (focus == ORR_FOCUS_AT_END)
+        flags |= ImGuiInputTextFlags_CallbackAlways;
+    bool is_entered = ImGui::InputText("##text", text, capacity, flags, put_cursor_at_end);
+    compat::activate_text_box(context, 0);
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    ImGui::PopID();
+    if (is_entered)
+        return ORR_TEXT_ENTERED;
+    return context.ActiveId == box ? ORR_TEXT_TYPING : ORR_TEXT_IDLE;
+}
+
+bool orr_ui_color_picker(OrrUi *ui, OrrUiId id, OrrRect rect, float color[4]) {
+    ImRect pixels = orr_ui_pixels(ui, rect);
+    float gap = roundf(color_gap * ui->input.scale);
+    float padding = (color_bar * ui->input.scale - ImGui::GetFontSize()) / 2;
+    ImGui::PushOverrideID(id);
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemInnerSpacing, {gap, gap});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, padding});
+    ImGui::SetCursorScreenPos(pixels.Min);
+    ImGui::SetNextItemWidth(pixels.GetWidth());
+    ImGui::ColorPicker4("##color", color,
+                        ImGuiColorEditFlags_AlphaBar | ImGuiColorEditFlags_NoInputs |
+                            ImGuiColorEditFlags_NoSidePreview | ImGuiColorEditFlags_NoLabel |
+                            ImGuiColorEditFlags_NoOptions | ImGuiColorEditFlags_PickerHueBar);
+    bool is_held = ImGui::IsItemActive();
+    ImGui::PopStyleVar(2);
+    ImGui::PopID();
+    return is_held;
+}
+
+float orr_ui_color_picker_height(float width) {
+    return width - 2 * (color_bar + color_gap);
+}
+
+bool orr_ui_is_popup_open(ORR_UNUSED OrrUi *ui, OrrUiId id) {
+    return ImGui::IsPopupOpen(id, ImGuiPopupFlags_None);
+}
+
+void orr_ui_open_popup(ORR_UNUSED OrrUi *ui, OrrUiId id) {
+    ImGui::OpenPopupEx(id);
+}
+
+bool orr_ui_begin_popup(OrrUi *ui, OrrUiId id, OrrRect *rect, bool is_modal) {
+    if (!orr_ui_is_popup_open(ui, id))
+        return false;
+    const float margin = 4;
+    float width = static_cast<float>(ui->input.width) / ui->input.scale - margin;
+    float height = static_cast<float>(ui->input.height) / ui->input.scale - margin;
+    rect->height = ORR_MAX(ORR_MIN(rect->height, height - margin), 1);
+    rect->x = floorf(ORR_MAX(ORR_MIN(rect->x, width - rect->width), margin));
+    rect->y = floorf(ORR_MAX(ORR_MIN(rect->y, height - rect->height), margin));
+    ImRect pixels = orr_ui_pixels(ui, *rect);
+    ImGui::SetNextWindowPos(pixels.Min);
+    ImGui::SetNextWindowSize(pixels.GetSize());
+    if (!ImGui::BeginPopupEx(id, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground |
+                                     ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav |
+                                     ImGuiWindowFlags_NoScrollWithMouse |
+                                     (is_modal ? ImGuiWindowFlags_Modal : 0)))
+        return false;
+    ImGui::PushClipRect({0, 0}, ImGui::GetIO().DisplaySize, false); /* For its shadow. */
+    return true;
+}
+
+void orr_ui_end_popup(ORR_UNUSED OrrUi *ui, bool should_close) {
+    ImGui::PopClipRect();
+    if (should_close)
+        ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+}

@@ -1,0 +1,242 @@
+#include "net/datablocks/catalog.h"
+#include "asset/glsl.h"
+#include "core/hash.h"
+#include "net/datablocks/generated.h"
+#include "scene/document/document.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void orr_datablock_release(OrrDatablock *block) {
+    if (--block->references)
+        return;
+    for (size_t i = 0; i < block->files.count; i++) {
+        free(block->files.items[i].name);
+        orr_bytes_free(&block->files.items[i].bytes);
+    }
+    free(block->files.items);
+    free(block->name);
+    free(block);
+}
+
+/* It takes the bytes. */
+static void add_file(OrrDatablock *block, const char *name, OrrBytes bytes) {
+    OrrServedFile file = {orr_strdup(name), .bytes = bytes};
+    orr_content_hash(bytes.data, bytes.size, file.hash);
+    ORR_PUSH(block->files, file);
+}
+
+static void add_files(OrrDatablock *block, const OrrAsset *asset) {
+    add_file(block, asset->name, orr_bytes_copy(asset->file.data ? asset->file : asset->bytes));
+    for (size_t i = 0; i < asset->named_files.count; i++) {
+        const OrrNamedFile *named = &asset->named_files.items[i];
+        OrrPath name; /* Where the model will look for it, whatever links or case led to it here. */
+        if (named->bytes.data && orr_pack_join(&name, asset->name, named->name))
+            add_file(block, name.text, orr_bytes_copy(named->bytes));
+    }
+}
+
+static OrrDatablock *make_block(const OrrAsset *asset, OrrBlockSource source, uint32_t number,
+                                uint64_t revision) {
+    OrrDatablock *block = orr_alloc(1, sizeof *block);
+    *block = (OrrDatablock){
+        number, 1, revision, asset->hash, asset->kind, source, .name = orr_strdup(asset->name)};
+    if (block->source == ORR_BLOCK_FILES)
+        add_files(block, asset);
+    else if (block->source == ORR_BLOCK_GENERATED)
+        add_file(block, "", orr_generated_pack(asset));
+    else if (block->source == ORR_BLOCK_ALIAS)
+        add_file(block, "", orr_bytes_copy(asset->bytes));
+    return block;
+}
+
+typedef struct Survey {
+    OrrCatalog *catalog;
+    OrrMap places; /* By kind and name: a block's place, plus one. */
+    OrrMap needed; /* By number. */
+    bool has_news;
+} Survey;
+
+static uint64_t key_of(OrrAssetKind kind, OrrBlockSource source, const char *name) {
+    return orr_hash_string((uint64_t)source << 8 | kind, name);
+}
+
+static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource source) {
+    OrrCatalog *catalog = survey->catalog;
+    uint64_t *place = orr_map_at(&survey->places, key_of(asset->kind, source, asset->name));
+    OrrDatablock *old = *place ? catalog->blocks.items[*place - 1] : NULL;
+    uint32_t number = old ? old->number : ORR_FIRST_LOADED_ASSET + catalog->next_number++;
+    if ((*orr_map_at(&survey->needed, number))++ || (old && old->hash == asset->hash))
+        return number;
+    OrrDatablock *block = make_block(asset, source, number, catalog->revision + 1);
+    survey->has_news = true;
+    if (old) {
+        catalog->blocks.items[*place - 1] = block;
+        orr_datablock_release(old);
+    } else {
+        ORR_PUSH(catalog->blocks, block);
+        *place = catalog->blocks.count;
+    }
+    return number;
+}
+
+static uint32_t need(Survey *survey, const OrrAsset *asset) {
+    return need_from(survey, asset,
+                     asset->path                ? ORR_BLOCK_FILES
+                     : strchr(asset->name, '#') ? ORR_BLOCK_PART
+                                                : ORR_BLOCK_GENERATED);
+}
+
+static bool is_file_needed(const Survey *survey, const char *name) {
+    for (int kind = 0; kind <= ORR_ASSET_MODEL; kind++) {
+        uint64_t place =
+            orr_map_get(&survey->places, key_of((OrrAssetKind)kind, ORR_BLOCK_FILES, name));
+        if (place && orr_map_get(&survey->needed, survey->catalog->blocks.items[place - 1]->number))
+            return true;
+    }
+    return false;
+}
+
+static void survey_aliases(Survey *survey, const OrrAssets *assets) {
+    const OrrPack *aliases = orr_assets_aliases(assets);
+    for (size_t i = 0; i < aliases->files.count; i++) {
+        const OrrPackedFile *alias = &aliases->files.items[i];
+        const char *name = (const char *)alias->bytes.data;
+        if (is_file_needed(survey, name))
+            need_from(survey,
+                      &(OrrAsset){ORR_ASSET_TEXT, alias->path, .hash = orr_hash_string(0, name),
+                                  .bytes = alias->bytes},
+                      ORR_BLOCK_ALIAS);
+    }
+}
+
+/* A text goes out only as a shader or a template, so the server's scripts and data never do. */
+static bool is_served(const OrrAsset *asset) {
+    return asset && (asset->kind != ORR_ASSET_TEXT || asset->glsl ||
+                     (asset->document && !asset->document->is_scene));
+}
+
+static bool is_withheld(const OrrCatalog *catalog, OrrAssetId id) {
+    return id < catalog->is_withheld.count && catalog->is_withheld.items[id];
+}
+
+/* A part comes in its model's file, so they go out together or not at all. */
+static void withhold_as_one(OrrCatalog *catalog, OrrAssets *scene, OrrAssetId id) {
+    const OrrAsset *model = orr_assets_get(scene, id);
+    bool *withheld = catalog->is_withheld.items;
+    for (size_t i = 0; withheld[id] && i < model->parts.count; i++) {
+        OrrAssetId part = orr_assets_find_part(scene, model, i);
+        withheld[id] = !part || withheld[part];
+    }
+    for (size_t i = 0; !withheld[id] && i < model->parts.count; i++)
+        withheld[orr_assets_find_part(scene, model, i)] = false;
+}
+
+void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use,
+                          bool reviews_all) {
+    bool has_changed = false;
+    while (catalog->is_withheld.count < orr_assets_end(scene))
+        ORR_PUSH(catalog->is_withheld, false);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(scene); id++) {
+        bool *withheld = &catalog->is_withheld.items[id];
+        if (!reviews_all && !*withheld)
+            continue;
+        *withheld = orr_assets_get(scene, id) && !use.is_used(use.user, id);
+        has_changed |= reviews_all || !*withheld;
+    }
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; has_changed && id < orr_assets_end(scene); id++)
+        if (orr_assets_get(scene, id))
+            withhold_as_one(catalog, scene, id);
+    if (has_changed)
+        catalog->stores_hash = 0;
+}
+
+static void survey_scene(Survey *survey, OrrAssets *scene) {
+    OrrCatalog *catalog = survey->catalog;
+    for (OrrAssetId id = 0; id < orr_assets_end(scene); id++) {
+        const OrrAsset *asset = id < ORR_FIRST_LOADED_ASSET || is_withheld(catalog, id)
+                                    ? NULL
+                                    : orr_assets_get(scene, id);
+        if (asset && asset->glsl)
+            orr_glsl_get(scene, id, &(OrrError){0}); /* It may include other files by now. */
+        for (size_t i = 0; asset && asset->glsl && i < asset->glsl->files.count; i++)
+            if (orr_assets_get(scene, asset->glsl->files.items[i].id))
+                need(survey, orr_assets_get(scene, asset->glsl->files.items[i].id));
+        uint32_t number = is_served(asset) ? need(survey, asset) : 0;
+        if (id == catalog->numbers.count)
+            ORR_PUSH(catalog->numbers, 0);
+        catalog->has_renumbered |=
+            catalog->numbers.items[id] && catalog->numbers.items[id] != number;
+        catalog->numbers.items[id] = number;
+    }
+}
+
+static uint64_t hash_store(uint64_t hash, OrrAssets *assets) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; assets && id < orr_assets_end(assets); id++) {
+        const OrrAsset *asset = orr_assets_get(assets, id);
+        hash = orr_hash_mix(hash, asset ? asset->hash + (uintptr_t)asset + is_served(asset) : 0);
+    }
+    return orr_hash_mix(hash, assets ? orr_assets_aliases(assets)->bytes : 0);
+}
+
+/* By contents, since the store is made anew whenever any file may have changed. */
+static void note_script(OrrCatalog *catalog, OrrAssets *client) {
+    uint64_t hash = orr_hash_string(1, catalog->client_script.text);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++) {
+        const OrrAsset *asset = orr_assets_get(client, id);
+        hash = asset ? orr_hash_mix(orr_hash_string(hash, asset->name), asset->hash) : hash;
+    }
+    if (hash != catalog->script_hash)
+        catalog->script_revision = catalog->revision;
+    catalog->script_hash = hash;
+}
+
+void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client,
+                        const char *client_script) {
+    uint64_t hash = hash_store(hash_store(orr_hash_string(1, client_script), scene), client);
+    catalog->has_renumbered = false;
+    if (hash == catalog->stores_hash)
+        return;
+    catalog->stores_hash = hash;
+    Survey survey = {catalog, .has_news = !catalog->revision ||
+                                          strcmp(client_script, catalog->client_script.text) != 0};
+    snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
+    for (size_t i = 0; i < catalog->blocks.count; i++) {
+        const OrrDatablock *block = catalog->blocks.items[i];
+        *orr_map_at(&survey.places, key_of(block->kind, block->source, block->name)) = i + 1;
+    }
+    survey_scene(&survey, scene);
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
+        if (orr_assets_get(client, id))
+            need(&survey, orr_assets_get(client, id));
+    if (client)
+        survey_aliases(&survey, client);
+    survey_aliases(&survey, scene);
+    size_t kept = 0;
+    for (size_t i = 0; i < catalog->blocks.count; i++) {
+        if (orr_map_get(&survey.needed, catalog->blocks.items[i]->number))
+            catalog->blocks.items[kept++] = catalog->blocks.items[i];
+        else
+            orr_datablock_release(catalog->blocks.items[i]);
+    }
+    catalog->revision += survey.has_news || kept < catalog->blocks.count;
+    catalog->blocks.count = kept;
+    note_script(catalog, client);
+    orr_map_free(&survey.places);
+    orr_map_free(&survey.needed);
+}
+
+void orr_catalog_free(OrrCatalog *catalog) {
+    for (size_t i = 0; i < catalog->blocks.count; i++)
+        orr_datablock_release(catalog->blocks.items[i]);
+    free(catalog->blocks.items);
+    free(catalog->numbers.items);
+    free(catalog->is_withheld.items);
+}
+
+uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id) {
+    return id < ORR_FIRST_LOADED_ASSET   ? id
+           : id < catalog->numbers.count ? catalog->numbers.items[id]
+                                         : 0;
+}

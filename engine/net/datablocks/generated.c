@@ -1,0 +1,108 @@
+#include "net/datablocks/generated.h"
+
+#include <string.h>
+#include <zlib.h>
+
+/* These counts come first, and then each array, deflated. Numbers are little-endian. */
+typedef struct Heading {
+    uint32_t counts[2]; /* Width and height, or vertices and indices. */
+    uint32_t has_colors;
+} Heading;
+
+typedef struct Array {
+    void **items;
+    uint64_t size;
+} Array;
+
+enum { MOST_ARRAYS = 6, DEFLATE_RATIO = 1032 }; /* Deflate can do no better than that. */
+
+static size_t list_arrays(OrrAsset *asset, Heading heading, Array out[MOST_ARRAYS]) {
+    OrrGeometry *mesh = &asset->geometry;
+    uint64_t first = heading.counts[0], second = heading.counts[1];
+    if (asset->kind == ORR_ASSET_TEXTURE) {
+        out[0] = (Array){(void **)&asset->image.pixels, first * second * 4};
+        return 1;
+    }
+    out[0] = (Array){(void **)&mesh->indices, second * sizeof *mesh->indices};
+    out[1] = (Array){(void **)&mesh->positions, first * sizeof *mesh->positions};
+    out[2] = (Array){(void **)&mesh->normals, first * sizeof *mesh->normals};
+    out[3] = (Array){(void **)&mesh->uvs, first * sizeof *mesh->uvs};
+    out[4] = (Array){(void **)&mesh->tangents, first * sizeof *mesh->tangents};
+    out[5] = (Array){(void **)&mesh->colors, first * sizeof *mesh->colors};
+    return heading.has_colors ? 6 : 5;
+}
+
+OrrBytes orr_generated_pack(const OrrAsset *asset) {
+    const OrrGeometry *mesh = &asset->geometry;
+    Heading heading =
+        asset->kind == ORR_ASSET_TEXTURE
+            ? (Heading){.counts = {asset->image.width, asset->image.height}}
+            : (Heading){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
+    Array arrays[MOST_ARRAYS];
+    size_t count = list_arrays((OrrAsset *)asset, heading, arrays), room = sizeof heading;
+    for (size_t i = 0; i < count; i++)
+        room += compressBound(arrays[i].size);
+    OrrBytes packed = {memcpy(orr_alloc(room + 1, 1), &heading, sizeof heading), sizeof heading};
+    for (size_t i = 0; i < count; i++) {
+        uLongf size = room - packed.size;
+        compress2(packed.data + packed.size, &size, *arrays[i].items, arrays[i].size, Z_BEST_SPEED);
+        packed.size += size;
+    }
+    packed.data = orr_realloc(packed.data, packed.size + 1, 1);
+    return packed;
+}
+
+static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Heading heading, OrrBytes rest,
+                           OrrError *err) {
+    Array arrays[MOST_ARRAYS];
+    size_t count = list_arrays(asset, heading, arrays), total = 0;
+    for (size_t i = 0; i < count; i++) {
+        uLongf size = arrays[i].size, used = rest.size;
+        if (size / DEFLATE_RATIO > rest.size || !orr_assets_check_room(assets, total += size, err))
+            return false;
+        *arrays[i].items = orr_alloc(size + 1, 1);
+        if (uncompress2(*arrays[i].items, &size, rest.data, &used) != Z_OK ||
+            size != arrays[i].size ||
+            (i > 0 && !orr_all_finite(*arrays[i].items, size / sizeof(float))))
+            return false;
+        rest = (OrrBytes){rest.data + used, rest.size - used};
+    }
+    return rest.size == 0;
+}
+
+static bool has_sound_counts(OrrAssetKind kind, Heading heading) {
+    uint64_t first = heading.counts[0], second = heading.counts[1];
+    if (kind == ORR_ASSET_TEXTURE)
+        return first && second && first <= ORR_MAX_IMAGE_SIDE && second <= ORR_MAX_IMAGE_SIDE &&
+               first * second <= ORR_MAX_IMAGE_PIXELS;
+    return kind == ORR_ASSET_MESH && first && second && second % 3 == 0;
+}
+
+bool orr_generated_unpack(OrrAssets *assets, OrrAssetKind kind, OrrBytes packed, OrrAssetId *out,
+                          OrrError *err) {
+    Heading heading = {0};
+    OrrAsset read = {.kind = kind};
+    orr_error_set(err, ORR_ERROR_FORMAT, "its contents are damaged");
+    if (packed.size > sizeof heading)
+        memcpy(&heading, packed.data, sizeof heading);
+    bool ok =
+        has_sound_counts(kind, heading) &&
+        inflate_arrays(assets, &read, heading,
+                       (OrrBytes){packed.data + sizeof heading, packed.size - sizeof heading}, err);
+    for (uint32_t i = 0; ok && kind == ORR_ASSET_MESH && i < heading.counts[1]; i++)
+        ok = read.geometry.indices[i] < heading.counts[0];
+    if (ok && kind == ORR_ASSET_TEXTURE) {
+        read.image.width = heading.counts[0];
+        read.image.height = heading.counts[1];
+        return orr_assets_add_texture(assets, &read.image, out, err);
+    }
+    if (ok) {
+        read.geometry.vertex_count = heading.counts[0];
+        read.geometry.index_count = heading.counts[1];
+        orr_geometry_finish(&read.geometry);
+        return orr_assets_add_mesh(assets, &read.geometry, out, err);
+    }
+    orr_image_free(&read.image);
+    orr_geometry_free(&read.geometry);
+    return false;
+}

@@ -1,0 +1,251 @@
+/* Puts a client's news into packets, and follows what becomes of them. */
+#include "core/hash.h"
+#include "net/replication/ghost_state.h"
+#include "world/hierarchy.h"
+#include "world/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define QUIET_SECONDS 0.5 /* Between packets, when there is nothing to say. */
+#define STALL_SECONDS 2.0 /* With no acknowledgement for so long, only those are sent. */
+#define CLOCK_TOLERANCE 0.02
+
+enum {
+    ASSET_PATIENCE = 5 * ORR_TICK_RATE, /* A new ghost waits so many ticks for its assets. */
+    MOST_PACKETS = ORR_ACK_SPAN / 2,    /* In a tick. Any more could not be acknowledged. */
+    STALL_PACKETS = 5, /* At a low rate, so few go out that silence may be only loss. */
+};
+
+/* 0 unless the client has it, or will by the time that it reads this. */
+static uint32_t sent_number(const OrrGhosts *ghosts, OrrEntity entity) {
+    uint32_t number = number_of(ghosts, entity);
+    return ghosts->all.items[number].is_sent ? number : 0;
+}
+
+typedef struct Sending {
+    OrrGhosts *ghosts;
+    const OrrTick *tick;
+    uint32_t ready_end;
+    const OrrBudget *budget;
+} Sending;
+
+typedef enum Filling { CURRENT, BEHIND, MISSING } Filling;
+
+/* An asset that is replaced faster than one can be delivered would never show, so the one that was
+ * being waited for stands in once it has arrived. */
+static Filling fill_asset(const Sending *job, OrrEntity entity, uint32_t field, OrrAssetId *asset) {
+    uint64_t key = (uint64_t)job->tick->update->ghost << 32 | field;
+    uint64_t owner = orr_hash_mix(0, orr_entity_bits(entity)) << 32;
+    uint64_t noted = orr_map_get(&job->ghosts->awaited, key);
+    uint32_t awaited = noted >> 32 == owner >> 32 ? (uint32_t)noted : 0;
+    uint32_t number = orr_catalog_number(job->tick->catalog, *asset);
+    bool is_ready = number < job->ready_end;
+    if (is_ready ? noted != 0 : awaited < job->ready_end)
+        *orr_map_at(&job->ghosts->awaited, key) = is_ready ? 0 : owner | number;
+    *asset = is_ready ? number : awaited;
+    return is_ready ? CURRENT : awaited && awaited < job->ready_end ? BEHIND : MISSING;
+}
+
+/* MISSING if it names something that has yet to go out. */
+static Filling fill_slot(const Sending *job, OrrEntity entity, int slot) {
+    const OrrSchemaSlot *at = &job->ghosts->mirrors->schema->slots[slot];
+    Filling filling = CURRENT;
+    for (uint32_t i = at->first; i < at->first + at->count; i++) {
+        OrrValue *value = &job->tick->update->values[i];
+        *value = read_field(job->ghosts, entity, slot, i);
+        if (value->type == ORR_TYPE_ENTITY) {
+            uint32_t number = number_of(job->ghosts, value->entity);
+            if (number != sent_number(job->ghosts, value->entity) &&
+                !orr_entity_equal(value->entity, entity))
+                return MISSING;
+            value->entity = (OrrEntity){.index = number};
+        } else if (orr_type_is_asset(value->type)) {
+            Filling own = fill_asset(job, entity, i, &value->asset);
+            filling = ORR_MAX(filling, own);
+        }
+    }
+    return filling;
+}
+
+/* A ghost that is given a parent before those above it are might make a cycle at the other end. */
+static bool is_any_moving_above(const OrrGhosts *ghosts, OrrEntity parent) {
+    for (; parent.index; parent = orr_entity_parent(ghosts->mirrors->world, parent)) {
+        const Ghost *above = &ghosts->all.items[number_of(ghosts, parent)];
+        if (!above->is_sent || (above->dirty & orr_slot(ORR_SLOT_PARENT)))
+            return true;
+    }
+    return false;
+}
+
+/* Fills the tick's update, and gives the slots that are left for later. False if all must wait. */
+static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
+    const OrrMirrors *mirrors = job->ghosts->mirrors;
+    const Ghost *ghost = &job->ghosts->all.items[number];
+    OrrUpdate *update = job->tick->update;
+    OrrEntity entity = ghost->entity;
+    update->ghost = number;
+    update->kind = !ghost->mirror   ? ORR_UPDATE_KILL
+                   : ghost->is_sent ? ORR_UPDATE_CHANGE
+                                    : ORR_UPDATE_CREATE;
+    *later = 0;
+    if (update->kind == ORR_UPDATE_KILL)
+        return true;
+    OrrEntity parent = orr_entity_parent(mirrors->world, entity);
+    if (!(update->parent = sent_number(job->ghosts, parent)) && parent.index)
+        return false;
+    OrrSlots slots = ghost->is_sent ? ghost->dirty : orr_mirror_all(mirrors, entity);
+    if (ghost->is_sent && (slots & orr_slot(ORR_SLOT_PARENT)) &&
+        is_any_moving_above(job->ghosts, parent))
+        return false;
+    OrrSlots fields = slots & slots_present(job->ghosts, entity), missing = 0;
+    for (OrrSlots left = fields; left;) {
+        int slot = orr_slots_take(&left);
+        Filling filling = fill_slot(job, entity, slot);
+        *later |= filling != CURRENT ? orr_slot(slot) : 0;
+        missing |= filling == MISSING ? orr_slot(slot) : 0;
+    }
+    update->slots = (fields & ~missing) | (slots >> ORR_SLOT_PARENT << ORR_SLOT_PARENT);
+    update->handle = entity;
+    update->waited = mirrors->tick - ghost->since;
+    update->fineness = orr_fineness_of(mirrors->world, entity);
+    update->components = mirrors->world->nodes[entity.index].components;
+    if (slots & orr_slot(ORR_SLOT_NAME))
+        memcpy(update->name, orr_entity_name(mirrors->world, entity),
+               strlen(orr_entity_name(mirrors->world, entity)) + 1);
+    return ghost->is_sent
+               ? update->slots || !*later
+               : !(missing & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
+}
+
+static void take_for_lost(OrrGhosts *ghosts, const Carried *item) {
+    Ghost *ghost = &ghosts->all.items[item->ghost];
+    if (item->kind != ORR_UPDATE_CHANGE && (item->kind == ORR_UPDATE_KILL) == !ghost->mirror) {
+        ghost->is_sent = false;
+        ghost->since = item->since;
+    } else if (ghost->mirror) {
+        make_dirty(ghost, item->slots, item->since);
+    }
+}
+
+static void take_for_arrived(OrrGhosts *ghosts, const Carried *item) {
+    Ghost *ghost = &ghosts->all.items[item->ghost];
+    if (item->kind == ORR_UPDATE_KILL) {
+        forget(ghosts, item->ghost);
+        return;
+    }
+    ghost->is_acked |= item->kind == ORR_UPDATE_CREATE || !item->ghost;
+    if (ghost->is_acked && !(ghost->dirty & ghosts->mirrors->schema->with_entities))
+        note_loaded(ghosts, ghost);
+}
+
+/* In order, so that a number is free again only once every packet that told of it is settled. */
+static void settle_next(OrrGhosts *ghosts, bool has_arrived) {
+    Cargo *cargo = &ghosts->packets[++ghosts->settled % IN_FLIGHT];
+    for (size_t i = 0; i < cargo->count; i++)
+        (has_arrived ? take_for_arrived : take_for_lost)(ghosts, &cargo->items[i]);
+    if (!has_arrived && ghosts->settled == ghosts->must_settle)
+        ghosts->must_settle = ghosts->sequence + 1;
+    free(cargo->items);
+    *cargo = (Cargo){0};
+}
+
+bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now) {
+    if (ack->newest > ghosts->sequence)
+        return false;
+    ghosts->heard_at = now;
+    for (uint32_t next; (next = ghosts->settled + 1) <= ack->newest;)
+        settle_next(ghosts,
+                    ack->newest - next < ORR_ACK_SPAN && ack->was_used[next % ORR_ACK_SPAN]);
+    return true;
+}
+
+static void write_update(const Sending *job, Cargo *cargo, OrrSlots later) {
+    OrrUpdate *update = job->tick->update;
+    Ghost *ghost = &job->ghosts->all.items[update->ghost];
+    orr_wire_flag(job->tick->wire, true);
+    orr_wire_update(job->tick->wire, job->ghosts->mirrors->schema,
+                    cargo->count ? cargo->items[cargo->count - 1].ghost : 0, update);
+    ORR_PUSH(*cargo, (Carried){ghost->dirty, update->ghost, ghost->since, update->kind});
+    ghost->dirty = later;
+    ghost->is_sent = ghost->was_sent = true;
+}
+
+/* How far a packet had got. */
+typedef struct Mark {
+    size_t next, at, count;
+} Mark;
+
+static size_t take_back(const Sending *job, Cargo *cargo, Mark mark) {
+    orr_wire_cut(job->tick->wire, mark.at);
+    while (cargo->count > mark.count)
+        take_for_lost(job->ghosts, &cargo->items[--cargo->count]);
+    return mark.next;
+}
+
+/* Writes what fits of the due ghosts from `next` on, and returns the first that is left. A
+ * hierarchy that comes or goes is split only if no packet could hold it; else it waits. */
+static size_t fill_packet(const Sending *job, Cargo *cargo, size_t next) {
+    OrrGhosts *ghosts = job->ghosts;
+    OrrWire *wire = job->tick->wire;
+    double room = orr_budget_room(job->budget);
+    size_t most = (size_t)fmin(room - ORR_PACKET_OVERHEAD, ORR_PACKET_BYTES);
+    Mark group = {next, wire->at, 0};
+    for (OrrSlots later; next < ghosts->sorted.count; next++) {
+        Mark own = {next, wire->at, cargo->count};
+        if (!ghosts->sorted.items[next].is_follower)
+            group = own;
+        if (!fill_update(job, ghosts->sorted.items[next].ghost, &later))
+            continue;
+        write_update(job, cargo, later);
+        if (orr_wire_size(wire) < most)
+            continue;
+        if (group.count || room < job->budget->fullest)
+            return take_back(job, cargo, group);
+        return own.count ? take_back(job, cargo, own) : next + 1;
+    }
+    return next;
+}
+
+static bool is_clock_news(const OrrGhosts *ghosts, const OrrHeading *heading) {
+    const OrrHeading *told = &ghosts->told;
+    double expected = told->time + (double)(heading->stamp - told->stamp) / 1000 * told->pace;
+    return heading->pace != told->pace ||
+           fabs(heading->time - expected) > CLOCK_TOLERANCE * heading->pace;
+}
+
+bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, OrrBudget *budget,
+                     const OrrPipe *pipe) {
+    bool is_stalled = tick->now - ghosts->heard_at > STALL_SECONDS &&
+                      ghosts->sequence - ghosts->settled >= STALL_PACKETS;
+    if (is_clock_news(ghosts, &tick->heading))
+        ghosts->must_settle = ghosts->sequence + 1;
+    bool is_quiet = tick->now - ghosts->sent_at >= QUIET_SECONDS;
+    size_t next = is_stalled ? ghosts->sorted.count : 0;
+    for (int sent = 0; sent < MOST_PACKETS && orr_budget_room(budget) >= ORR_SMALLEST_PACKET;
+         sent++) {
+        if (ghosts->sequence - ghosts->settled == IN_FLIGHT - 1) {
+            if (sent || !is_quiet)
+                break;
+            settle_next(ghosts, false);
+        }
+        OrrHeading heading = tick->heading;
+        Cargo *cargo = &ghosts->packets[(heading.sequence = ghosts->sequence + 1) % IN_FLIGHT];
+        tick->wire->at = 0;
+        orr_wire_heading(tick->wire, &heading);
+        next = fill_packet(&(Sending){ghosts, tick, ready_end, budget}, cargo, next);
+        /* Only a later packet can show that one was lost. It must not eat what is being saved. */
+        bool must_probe =
+            ghosts->must_settle > ghosts->settled && !is_stalled && next == ghosts->sorted.count;
+        if (!cargo->count && (sent || !(is_quiet || must_probe)))
+            break;
+        orr_wire_flag(tick->wire, false);
+        orr_budget_spend(budget, orr_pipe_send(pipe, ORR_CHANNEL_STATE, tick->wire));
+        ghosts->told = heading;
+        ghosts->sent_at = tick->now;
+        ghosts->sequence++;
+        ghosts->must_settle = cargo->count ? ghosts->sequence : ghosts->must_settle;
+    }
+    return next == ghosts->sorted.count;
+}

@@ -1,0 +1,92 @@
+/* What ghosts.c, which finds a client's news, shares with dispatch.c, which sends it. */
+#pragma once
+#include "net/replication/ghosts.h"
+#include "reflect/field.h"
+#include "scene/components/components.h"
+
+enum { IN_FLIGHT = 2048 }; /* Packets whose fate is not known, at most. */
+
+typedef struct Ghost {
+    OrrSlots dirty;
+    OrrMirror *mirror; /* NULL once it has left, while that is being told. */
+    OrrEntity entity;
+    uint32_t seen, since; /* Ticks: when it was last in scope, and when it became dirty. */
+    uint32_t references;  /* A hash of the ghosts that its fields name. */
+    uint32_t root;        /* The index of its top-level entity, when it was last in scope. */
+    bool is_used;
+    bool is_sent;  /* Its creation or, once it has left, its end is on the way or has arrived. */
+    bool was_sent; /* At some time. */
+    bool is_acked;
+    bool is_initial; /* The client script is not set up until news of it has arrived. */
+} Ghost;
+
+/* One update in a packet. */
+typedef struct Carried {
+    OrrSlots slots;
+    uint32_t ghost, since;
+    OrrUpdateKind kind;
+} Carried;
+
+typedef ORR_ARRAY(Carried) Cargo;
+
+typedef struct Due {
+    uint32_t ghost;
+    uint8_t rank;
+    bool is_follower; /* It comes or goes in one hierarchy with the one before it. */
+} Due;
+
+struct OrrGhosts {
+    OrrMirrors *mirrors;
+    OrrWatcher watcher;
+    ORR_ARRAY(Ghost) all; /* By number. */
+    ORR_ARRAY(uint32_t) free_numbers;
+    ORR_ARRAY(uint32_t) by_index; /* An entity's ghost, or 0. */
+    ORR_ARRAY(Due) due, sorted;
+    OrrMap awaited; /* By ghost and field: a datablock that it named before that had arrived. */
+    size_t unloaded;
+
+    Cargo packets[IN_FLIGHT];   /* By sequence. */
+    uint32_t sequence, settled; /* The newest sent, and the newest whose fate is known. */
+    uint32_t must_settle;       /* The newest that mattered. */
+    OrrHeading told;            /* In the last packet. */
+    double sent_at, heard_at;
+};
+
+static inline uint32_t number_of(const OrrGhosts *ghosts, OrrEntity entity) {
+    uint32_t number =
+        entity.index < ghosts->by_index.count ? ghosts->by_index.items[entity.index] : 0;
+    return orr_entity_equal(ghosts->all.items[number].entity, entity) ? number : 0;
+}
+
+static inline void note_loaded(OrrGhosts *ghosts, Ghost *ghost) {
+    ghosts->unloaded -= ghost->is_initial;
+    ghost->is_initial = false;
+}
+
+static inline void forget(OrrGhosts *ghosts, uint32_t number) {
+    note_loaded(ghosts, &ghosts->all.items[number]);
+    ghosts->all.items[number] = (Ghost){0};
+    ORR_PUSH(ghosts->free_numbers, number);
+}
+
+static inline void make_dirty(Ghost *ghost, OrrSlots slots, uint32_t since) {
+    if (slots && (since < ghost->since || (!ghost->dirty && ghost->is_sent)))
+        ghost->since = since;
+    ghost->dirty |= slots;
+}
+
+static inline OrrValue read_field(const OrrGhosts *ghosts, OrrEntity entity, int slot,
+                                  uint32_t place) {
+    const OrrSchema *schema = ghosts->mirrors->schema;
+    OrrWorld *world = ghosts->mirrors->world;
+    return orr_field_read(
+        schema->fields.items[place].field,
+        (OrrOwner){world, entity,
+                   (void *)orr_component_get(world, entity, schema->slots[slot].component)});
+}
+
+static inline OrrSlots slots_present(const OrrGhosts *ghosts, OrrEntity entity) {
+    return orr_schema_slots_of(ghosts->mirrors->schema,
+                               ghosts->mirrors->world->nodes[entity.index].components |
+                                   (entity.index ? 1U << ORR_COMPONENT_TRANSFORM : 0));
+}

@@ -1,0 +1,233 @@
+/* Finds what each client has yet to hear of, and how pressing that is. */
+#include "core/hash.h"
+#include "net/replication/ghost_state.h"
+#include "world/hierarchy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    RANKS = 256, /* The highest is for the settings, and the next for ghosts that have left. */
+    AHEAD = 12,  /* How many roots ahead of the survey memory is fetched. */
+    OVERDUE = 4 * ORR_TICK_RATE, /* Ticks of waiting. */
+};
+
+static bool sees(const void *ghosts, OrrEntity entity) {
+    return number_of(ghosts, entity);
+}
+
+OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors) {
+    OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
+    ghosts->mirrors = mirrors;
+    ghosts->watcher = (OrrWatcher){.sees = sees, .user = ghosts};
+    ORR_PUSH(ghosts->all, (Ghost){orr_schema_slots_of(mirrors->schema, mirrors->schema->settings),
+                                  orr_mirror_retain(mirrors, ORR_ROOT), .since = mirrors->tick,
+                                  .is_used = true, .is_sent = true});
+    return ghosts;
+}
+
+void orr_ghosts_destroy(OrrGhosts *ghosts) {
+    if (!ghosts)
+        return;
+    for (size_t i = 0; i < ghosts->all.count; i++)
+        orr_mirror_release(ghosts->mirrors, ghosts->all.items[i].mirror);
+    for (size_t i = 0; i < IN_FLIGHT; i++)
+        free(ghosts->packets[i].items);
+    void *arrays[] = {ghosts->watcher.roots.items, ghosts->all.items, ghosts->free_numbers.items,
+                      ghosts->by_index.items,      ghosts->due.items, ghosts->sorted.items};
+    for (size_t i = 0; i < ORR_COUNT(arrays); i++)
+        free(arrays[i]);
+    orr_map_free(&ghosts->awaited);
+    free(ghosts);
+}
+
+OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts) {
+    ghosts->watcher.ghosts = ghosts->by_index.items;
+    ghosts->watcher.ghost_count = ghosts->by_index.count;
+    return &ghosts->watcher;
+}
+
+OrrPresence orr_ghosts_presence(const OrrGhosts *ghosts, OrrEntity entity) {
+    uint32_t number = number_of(ghosts, entity);
+    return !number                              ? ORR_GHOST_ABSENT
+           : ghosts->all.items[number].is_acked ? ORR_GHOST_PRESENT
+                                                : ORR_GHOST_COMING;
+}
+
+void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now) {
+    ghosts->heard_at = now;
+    ghosts->unloaded = 0;
+    for (size_t i = 0; i < ghosts->all.count; i++) {
+        Ghost *ghost = &ghosts->all.items[i];
+        ghost->is_initial = ghost->is_used && (!ghost->is_acked || !ghost->mirror || ghost->dirty);
+        ghosts->unloaded += ghost->is_initial;
+    }
+}
+
+size_t orr_ghosts_unloaded(const OrrGhosts *ghosts) {
+    return ghosts->unloaded;
+}
+
+static uint32_t enter(OrrGhosts *ghosts, OrrEntity entity) {
+    uint32_t number = (uint32_t)ghosts->all.count;
+    if (ghosts->free_numbers.count)
+        number = ghosts->free_numbers.items[--ghosts->free_numbers.count];
+    else
+        ORR_PUSH(ghosts->all, (Ghost){0});
+    ghosts->all.items[number] = (Ghost){.mirror = orr_mirror_retain(ghosts->mirrors, entity),
+                                        .entity = entity,
+                                        .since = ghosts->mirrors->tick,
+                                        .is_used = true};
+    while (ghosts->by_index.count <= entity.index)
+        ORR_PUSH(ghosts->by_index, 0);
+    return ghosts->by_index.items[entity.index] = number;
+}
+
+static void leave(OrrGhosts *ghosts, uint32_t number) {
+    Ghost *ghost = &ghosts->all.items[number];
+    if (ghosts->by_index.items[ghost->entity.index] == number)
+        ghosts->by_index.items[ghost->entity.index] = 0;
+    orr_mirror_release(ghosts->mirrors, ghost->mirror);
+    note_loaded(ghosts, ghost);
+    ghost->mirror = NULL;
+    ghost->is_sent = false;
+    if (!ghost->was_sent)
+        forget(ghosts, number);
+}
+
+/* A field that names an entity changes, for this client, as that comes and goes. */
+static OrrSlots check_references(const OrrGhosts *ghosts, Ghost *ghost) {
+    const OrrSchema *schema = ghosts->mirrors->schema;
+    OrrSlots slots = slots_present(ghosts, ghost->entity) & schema->with_entities;
+    uint64_t hash = 0;
+    for (OrrSlots left = slots; left;) {
+        int slot = orr_slots_take(&left);
+        for (uint32_t i = 0; i < schema->slots[slot].count; i++) {
+            OrrValue value = read_field(ghosts, ghost->entity, slot, schema->slots[slot].first + i);
+            if (value.type == ORR_TYPE_ENTITY)
+                hash = orr_hash_mix(hash, number_of(ghosts, value.entity));
+        }
+    }
+    bool has_changed = ghost->references != (uint32_t)hash;
+    ghost->references = (uint32_t)hash;
+    return has_changed ? slots : 0;
+}
+
+static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
+    const OrrSchema *schema = ghosts->mirrors->schema;
+    OrrSlots changes = orr_mirror_changes(ghosts->mirrors, ghost->entity);
+    ghost->seen = ghosts->mirrors->tick;
+    if (tick->catalog->has_renumbered)
+        changes |= orr_mirror_all(ghosts->mirrors, ghost->entity) & schema->with_assets;
+    if (ghosts->mirrors->world->nodes[ghost->entity.index].components & schema->referring)
+        changes |= check_references(ghosts, ghost);
+    make_dirty(ghost, changes, tick->earliest);
+}
+
+/* Four ranks to each doubling of the priority. It grows with the wait, and steeply once that is
+ * overdue, so that nothing starves beside ghosts of far higher priority. */
+static uint8_t rank_of(const OrrGhosts *ghosts, const Ghost *ghost) {
+    uint32_t index = ghost->entity.index, root = ghost->root;
+    const OrrWorld *world = ghosts->mirrors->world;
+    const OrrWatcher *watcher = &ghosts->watcher;
+    const OrrNet *net = orr_component_get(world, orr_entity_at(world, index), ORR_COMPONENT_NET);
+    if (!net)
+        net = orr_component_or_defaults(world, orr_entity_at(world, root), ORR_COMPONENT_NET);
+    float wait = (float)(ghosts->mirrors->tick - ghost->since + 1),
+          lateness = fmaxf(wait / OVERDUE, 1);
+    float priority = fmaxf(net->priority, 0.05F) * wait * lateness * lateness * lateness;
+    if (orr_entity_is_alive(world, watcher->object) && net->scope != ORR_SCOPE_ALWAYS) {
+        float square = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            /* The local transform has just been read, and is far the cheaper. */
+            float place = index == root ? world->locals[index].position[axis]
+                                        : world->matrices[index].rows[axis][3];
+            float gap = place - world->matrices[watcher->object.index].rows[axis][3];
+            square += gap * gap;
+        }
+        priority /= 1 + 4 * fminf(sqrtf(square) / watcher->radius, 1);
+    }
+    int rank = (int)fminf(4 * log2f(priority) + 32, RANKS - 3);
+    return (uint8_t)(ghosts->unloaded ? (rank + (ghost->is_initial ? RANKS - 2 : 0)) / 2 : rank);
+}
+
+/* What is new in a hierarchy has one rank, so that it goes together and parents go first. */
+static void survey_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t root) {
+    const OrrWorld *world = ghosts->mirrors->world;
+    uint8_t new_rank = 0;
+    bool has_new = false, is_shown;
+    for (uint32_t at = root; at; at = orr_hierarchy_next(world, root, at, is_shown)) {
+        if (!(is_shown = !orr_scope_hides(world, at)))
+            continue;
+        OrrEntity entity = orr_entity_at(world, at);
+        uint32_t number = number_of(ghosts, entity);
+        if (number && ghosts->all.items[number].seen == ghosts->mirrors->tick)
+            return; /* The root was listed twice. */
+        number = number ? number : enter(ghosts, entity);
+        Ghost *ghost = &ghosts->all.items[number];
+        ghost->root = root;
+        refresh(ghosts, tick, ghost);
+        if (ghost->is_sent && ghost->dirty) {
+            ORR_PUSH(ghosts->due, (Due){number, .rank = rank_of(ghosts, ghost)});
+        } else if (!ghost->is_sent) {
+            new_rank = has_new ? new_rank : rank_of(ghosts, ghost);
+            ORR_PUSH(ghosts->due, (Due){number, new_rank, has_new});
+            has_new = true;
+        }
+    }
+}
+
+static void sort_by_rank(OrrGhosts *ghosts) {
+    size_t starts[RANKS] = {0};
+    for (size_t i = 0; i < ghosts->due.count; i++)
+        starts[ghosts->due.items[i].rank]++;
+    for (size_t rank = RANKS, total = 0; rank-- > 0;) {
+        total += starts[rank];
+        starts[rank] = total - starts[rank];
+    }
+    ORR_RESERVE(ghosts->sorted, ghosts->due.count);
+    for (size_t i = 0; i < ghosts->due.count; i++)
+        ghosts->sorted.items[starts[ghosts->due.items[i].rank]++] = ghosts->due.items[i];
+    ghosts->sorted.count = ghosts->due.count;
+}
+
+static int compare_keys(const void *a, const void *b) {
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* Those that were in one hierarchy go together. */
+static void survey_leavers(OrrGhosts *ghosts) {
+    ORR_ARRAY(uint64_t) keys = {0};
+    for (uint32_t number = (uint32_t)ghosts->all.count; number-- > 1;) {
+        const Ghost *ghost = &ghosts->all.items[number];
+        if (ghost->mirror && ghost->seen != ghosts->mirrors->tick)
+            leave(ghosts, number);
+        if (ghost->is_used && !ghost->mirror && !ghost->is_sent)
+            ORR_PUSH(keys, (uint64_t)ghost->root << 32 | number);
+    }
+    if (keys.count)
+        qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
+    for (size_t i = 0; i < keys.count; i++)
+        ORR_PUSH(ghosts->due, (Due){(uint32_t)keys.items[i], RANKS - 2,
+                                    i && keys.items[i] >> 32 == keys.items[i - 1] >> 32});
+    free(keys.items);
+}
+
+void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick) {
+    ghosts->due.count = 0;
+    const uint32_t *roots = ghosts->watcher.roots.items;
+    for (size_t i = 0, count = ghosts->watcher.roots.count; i < count; i++) {
+        if (i + AHEAD < count && roots[i + AHEAD] < ghosts->by_index.count)
+            __builtin_prefetch(&ghosts->by_index.items[roots[i + AHEAD]]);
+        if (i + AHEAD / 2 < count && roots[i + AHEAD / 2] < ghosts->by_index.count)
+            __builtin_prefetch(&ghosts->all.items[ghosts->by_index.items[roots[i + AHEAD / 2]]]);
+        orr_mirrors_prefetch(ghosts->mirrors, roots + i, count - i);
+        survey_hierarchy(ghosts, tick, roots[i]);
+    }
+    survey_leavers(ghosts);
+    refresh(ghosts, tick, ghosts->all.items);
+    if (ghosts->all.items[0].dirty)
+        ORR_PUSH(ghosts->due, (Due){0, .rank = RANKS - 1});
+    sort_by_rank(ghosts);
+}

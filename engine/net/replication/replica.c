@@ -1,0 +1,364 @@
+#include "net/replication/replica.h"
+#include "net/replication/received_state.h"
+#include "reflect/field.h"
+#include "scene/document/json_value.h"
+#include "world/hierarchy.h"
+#include "world/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Ghost {
+    OrrEntity entity;  /* None while its number is free. */
+    OrrMotion *motion; /* NULL while it is at rest. */
+    OrrTold told;
+} Ghost;
+
+/* By an entity's index at one end: its generation there, and its handle at the other. */
+typedef struct Pairs {
+    OrrMap generations, handles;
+} Pairs;
+
+struct OrrReplica {
+    OrrWorld *world;
+    const OrrSchema *schema;
+    OrrDownload *download;
+    void (*destroy)(void *user, OrrEntity entity);
+    void *user;
+    OrrMap places; /* By a ghost's number: its place, plus one. */
+    ORR_ARRAY(Ghost) ghosts;
+    ORR_ARRAY(uint32_t) moving; /* Places. */
+    size_t count;
+    Pairs from_server, to_server;
+    OrrTold settings;
+    OrrClocks clocks;
+    OrrUpdate update;
+};
+
+OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
+                               void (*destroy)(void *user, OrrEntity entity), void *user) {
+    OrrReplica *replica = orr_alloc(1, sizeof *replica);
+    *replica = (OrrReplica){world, schema, download, destroy, .user = user};
+    replica->update.values = orr_alloc(schema->fields.count, sizeof(OrrValue));
+    return replica;
+}
+
+void orr_replica_destroy(OrrReplica *replica) {
+    if (!replica)
+        return;
+    for (size_t i = 0; i < replica->ghosts.count; i++) {
+        free(replica->ghosts.items[i].motion);
+        orr_told_free(&replica->ghosts.items[i].told);
+    }
+    orr_told_free(&replica->settings);
+    OrrMap *maps[] = {&replica->places, &replica->from_server.generations,
+                      &replica->from_server.handles, &replica->to_server.generations,
+                      &replica->to_server.handles};
+    for (size_t i = 0; i < ORR_COUNT(maps); i++)
+        orr_map_free(maps[i]);
+    free(replica->ghosts.items);
+    free(replica->moving.items);
+    free(replica->update.values);
+    free(replica);
+}
+
+static void pair(Pairs *pairs, OrrEntity from, OrrEntity to) {
+    *orr_map_at(&pairs->generations, from.index) = from.generation;
+    *orr_map_at(&pairs->handles, from.index) = orr_entity_bits(to);
+}
+
+static OrrEntity partner_of(const Pairs *pairs, OrrEntity entity) {
+    return orr_map_get(&pairs->generations, entity.index) == entity.generation
+               ? orr_entity_of_bits(orr_map_get(&pairs->handles, entity.index))
+               : ORR_ROOT;
+}
+
+OrrEntity orr_replica_from_server(void *user, OrrEntity entity) {
+    const OrrReplica *replica = user;
+    OrrEntity ghost = partner_of(&replica->from_server, entity);
+    return orr_entity_is_alive(replica->world, ghost) ? ghost : ORR_ROOT;
+}
+
+OrrEntity orr_replica_to_server(void *replica, OrrEntity entity) {
+    return partner_of(&((const OrrReplica *)replica)->to_server, entity);
+}
+
+bool orr_replica_owns(const OrrReplica *replica, OrrEntity entity) {
+    return entity.index &&
+           orr_map_get(&replica->to_server.generations, entity.index) == entity.generation;
+}
+
+size_t orr_replica_count(const OrrReplica *replica) {
+    return replica->count;
+}
+
+/* NULL unless it has been created. */
+static Ghost *find(const OrrReplica *replica, uint32_t number) {
+    uint64_t place = orr_map_get(&replica->places, number);
+    return place && replica->ghosts.items[place - 1].entity.index
+               ? &replica->ghosts.items[place - 1]
+               : NULL;
+}
+
+/* Its children that are ghosts hear of their own fates; any others go with it. */
+static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
+    OrrWorld *world = replica->world;
+    if (orr_entity_is_alive(world, ghost->entity)) {
+        for (uint32_t at = world->nodes[ghost->entity.index].first_child, next; at; at = next) {
+            next = world->nodes[at].next_sibling;
+            if (orr_replica_owns(replica, orr_entity_at(world, at)))
+                orr_entity_set_parent(world, orr_entity_at(world, at), ORR_ROOT, true,
+                                      &(OrrError){0});
+        }
+        replica->destroy(replica->user, ghost->entity);
+    }
+    ghost->entity = ORR_ROOT;
+    orr_told_free(&ghost->told);
+    if (ghost->motion) /* The next to have its number starts afresh. */
+        *ghost->motion = (OrrMotion){0};
+    replica->count--;
+}
+
+static Ghost *create_ghost(OrrReplica *replica, const OrrUpdate *update) {
+    OrrEntity entity;
+    if (!orr_entity_create(replica->world, NULL, &entity, &(OrrError){0}))
+        return NULL;
+    uint64_t *place = orr_map_at(&replica->places, update->ghost);
+    if (!*place) {
+        ORR_PUSH(replica->ghosts, (Ghost){0});
+        *place = replica->ghosts.count;
+    }
+    Ghost *ghost = &replica->ghosts.items[*place - 1];
+    ghost->entity = entity;
+    pair(&replica->from_server, update->handle, entity);
+    pair(&replica->to_server, entity, update->handle);
+    replica->count++;
+    return ghost;
+}
+
+/* A creation tells only what differs from the defaults, and may come twice. */
+static void fill_defaults(const OrrSchema *schema, OrrUpdate *update, bool is_again) {
+    OrrSlots implied = is_again ? orr_schema_slots_of(schema, update->components) : 0;
+    implied |= schema->of_component[ORR_COMPONENT_TRANSFORM];
+    orr_schema_fill_defaults(schema, implied & ~update->slots, update->values);
+    update->slots |= implied | orr_slot(ORR_SLOT_PARENT) | orr_slot(ORR_SLOT_NAME);
+}
+
+/* Of those in `changed` alone, so that what the client's script has added stays. */
+static void set_components(const OrrReplica *replica, OrrEntity entity, uint32_t wanted,
+                           uint32_t changed) {
+    OrrWorld *world = replica->world;
+    for (OrrComponentId id = 0; id < world->pool_count; id++) {
+        if (world->pools[id].type->is_required ||
+            !((changed & ~replica->schema->settings) >> id & 1))
+            continue;
+        if (wanted >> id & 1)
+            orr_component_add(world, entity, id, &(OrrError){0});
+        else
+            orr_component_remove(world, entity, id);
+    }
+}
+
+static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden,
+                                OrrValue *value) {
+    if (!orr_download_find(replica->download, value->asset, &value->asset))
+        return ORR_PACKET_EARLY;
+    const OrrAsset *asset = orr_assets_get(replica->download->assets, value->asset);
+    return !asset || asset->kind == orr_asset_kind_of(field->type) ||
+                   (is_hidden && field->type == ORR_TYPE_MESH && asset->kind == ORR_ASSET_MODEL)
+               ? ORR_PACKET_USED
+               : ORR_PACKET_MALFORMED;
+}
+
+static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrComponentId id,
+                               const OrrField *field, OrrValue value) {
+    OrrWorld *world = replica->world;
+    char text[ORR_LONGEST_FIELD_STRING + 1];
+    if (value.type == ORR_TYPE_STRING) {
+        memset(text, 0, sizeof text);
+        memcpy(text, value.string.text, value.string.length);
+        value.string = (OrrString){text, field->flags & ORR_FIELD_BINARY ? ORR_LONGEST_FIELD_STRING
+                                                                         : value.string.length};
+    } else if (value.type == ORR_TYPE_ENTITY) {
+        /* What the client's own script has chosen, such as its camera, stands. */
+        OrrEntity now = orr_component_has(world, entity, id)
+                            ? orr_field_get(world, entity, id, field).entity
+                            : ORR_ROOT;
+        const Ghost *named = find(replica, value.entity.index);
+        if (value.entity.index && !named)
+            return ORR_PACKET_EARLY;
+        if (orr_entity_is_alive(world, now) && !orr_replica_owns(replica, now))
+            return ORR_PACKET_USED;
+        value.entity = named ? named->entity : ORR_ROOT;
+    } else if (orr_type_is_asset(value.type)) {
+        OrrPacketFate fate = find_asset(replica, field, world->pools[id].type->host, &value);
+        if (fate != ORR_PACKET_USED)
+            return fate;
+    }
+    return orr_field_set(world, entity, id, field, &value, &(OrrError){0}) ? ORR_PACKET_USED
+                                                                           : ORR_PACKET_MALFORMED;
+}
+
+static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
+                                const OrrUpdate *update) {
+    const OrrSchema *schema = replica->schema;
+    OrrPacketFate fate = ORR_PACKET_USED;
+    for (OrrSlots left = update->slots & ORR_FIELD_SLOTS; left;) {
+        const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
+        if ((schema->settings >> slot->component & 1) != !entity.index)
+            return ORR_PACKET_MALFORMED;
+        for (uint32_t i = slot->first;
+             slot->component != ORR_COMPONENT_TRANSFORM && i < slot->first + slot->count; i++) {
+            OrrPacketFate own = set_field(replica, entity, slot->component,
+                                          schema->fields.items[i].field, update->values[i]);
+            fate = ORR_MAX(fate, own);
+        }
+    }
+    return fate;
+}
+
+static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *update) {
+    OrrMotion at_rest = {0}, *motion = ghost->motion ? ghost->motion : &at_rest;
+    orr_motion_take(motion, replica->world, ghost->entity, replica->schema, update,
+                    &replica->clocks);
+    if (ghost->motion || orr_motion_is_at_rest(motion))
+        return;
+    ghost->motion = memcpy(orr_alloc(1, sizeof at_rest), &at_rest, sizeof at_rest);
+    ORR_PUSH(replica->moving, (uint32_t)(ghost - replica->ghosts.items));
+}
+
+static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *update,
+                                  OrrEntity parent) {
+    OrrWorld *world = replica->world;
+    OrrError ignored;
+    if (!orr_entity_is_alive(world, ghost->entity))
+        return ORR_PACKET_USED;
+    uint32_t had = ghost->told.components;
+    if (update->slots & orr_slot(ORR_SLOT_PARENT))
+        ghost->told.parent = parent;
+    if (orr_entity_equal(parent, orr_entity_parent(world, ghost->entity)) &&
+        update->kind != ORR_UPDATE_CREATE)
+        update->slots &= ~orr_slot(ORR_SLOT_PARENT);
+    /* A cycle means that some other ghost has yet to hear of its own move. */
+    if ((update->slots & orr_slot(ORR_SLOT_PARENT)) &&
+        (!parent.index || orr_entity_is_alive(world, parent)) &&
+        !orr_entity_set_parent(world, ghost->entity, parent, false, &ignored))
+        return ORR_PACKET_EARLY;
+    if ((update->slots & orr_slot(ORR_SLOT_NAME)) &&
+        strcmp(update->name, orr_entity_name(world, ghost->entity)) != 0 &&
+        !orr_entity_set_name(world, ghost->entity, update->name, &ignored))
+        return ORR_PACKET_MALFORMED;
+    /* A fade may have been played on here since the news that it was gone. */
+    if (update->slots & replica->schema->of_component[ORR_COMPONENT_ANIMATION])
+        had |= 1U << ORR_COMPONENT_ANIMATION_FADE & ~update->components;
+    if (update->slots & orr_slot(ORR_SLOT_COMPONENTS))
+        set_components(replica, ghost->entity, update->components, update->components ^ had);
+    orr_told_take(&ghost->told, replica->schema, update, replica->clocks.newest.time);
+    OrrPacketFate fate = set_fields(replica, ghost->entity, update);
+    set_moving(replica, ghost, update);
+    return fate;
+}
+
+static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
+    if (!update->ghost) {
+        orr_told_take(&replica->settings, replica->schema, update, 0);
+        return set_fields(replica, ORR_ROOT, update);
+    }
+    Ghost *ghost = find(replica, update->ghost);
+    if (update->kind == ORR_UPDATE_KILL && ghost)
+        kill_ghost(replica, ghost);
+    /* A change to a ghost whose creation was lost will be in that when it is sent again. */
+    if (update->kind == ORR_UPDATE_KILL || (update->kind == ORR_UPDATE_CHANGE && !ghost))
+        return ORR_PACKET_USED;
+    const Ghost *above = find(replica, update->parent);
+    if (update->parent && !above)
+        return ORR_PACKET_EARLY;
+    OrrEntity parent = above ? above->entity : ORR_ROOT;
+    if (update->kind == ORR_UPDATE_CREATE) {
+        fill_defaults(replica->schema, update, ghost);
+        if (!ghost && !(ghost = create_ghost(replica, update)))
+            return ORR_PACKET_MALFORMED;
+    }
+    return change_ghost(replica, ghost, update, parent);
+}
+
+OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double now) {
+    OrrWire wire = orr_wire_reader(packet.text, packet.length);
+    OrrUpdate *update = &replica->update;
+    OrrHeading heading = {0};
+    OrrPacketFate fate = ORR_PACKET_USED;
+    orr_wire_heading(&wire, &heading);
+    if (!wire.has_failed)
+        orr_clocks_hear(&replica->clocks, &heading, now);
+    for (update->ghost = 0; fate != ORR_PACKET_MALFORMED && orr_wire_flag(&wire, false);) {
+        update->parent = update->components = update->waited = 0;
+        update->name[0] = '\0';
+        orr_wire_update(&wire, replica->schema, update->ghost, update);
+        OrrPacketFate own = wire.has_failed ? ORR_PACKET_MALFORMED : apply_update(replica, update);
+        fate = ORR_MAX(fate, own);
+    }
+    return orr_wire_is_done(&wire) ? fate : ORR_PACKET_MALFORMED;
+}
+
+static void restore_ghost(OrrReplica *replica, const Ghost *ghost) {
+    OrrWorld *world = replica->world;
+    const OrrTold *told = &ghost->told;
+    const char *name = told->name ? told->name : "";
+    OrrError ignored;
+    if (!orr_entity_equal(told->parent, orr_entity_parent(world, ghost->entity)))
+        orr_entity_set_parent(world, ghost->entity, told->parent, false, &ignored);
+    if (strcmp(name, orr_entity_name(world, ghost->entity)) != 0)
+        orr_entity_set_name(world, ghost->entity, name, &ignored);
+    set_components(replica, ghost->entity, told->components, UINT32_MAX);
+    orr_told_recall(told, replica->schema, told->components | 1U << ORR_COMPONENT_TRANSFORM,
+                    &replica->update);
+    set_fields(replica, ghost->entity, &replica->update);
+    orr_motion_restore(ghost->motion, world, replica->download->assets, ghost->entity,
+                       &replica->update, replica->clocks.scene - told->animated_at);
+}
+
+void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
+    OrrWorld *own = replica->world;
+    const Ghost *ghosts = replica->ghosts.items;
+    replica->world = world;
+    for (size_t i = 0; i < replica->ghosts.count; i++) /* So that two may change places. */
+        if (orr_entity_is_alive(world, ghosts[i].entity) &&
+            !orr_entity_equal(ghosts[i].told.parent, orr_entity_parent(world, ghosts[i].entity)))
+            orr_entity_set_parent(world, ghosts[i].entity, ORR_ROOT, false, &(OrrError){0});
+    for (size_t i = 0; i < replica->ghosts.count; i++)
+        if (orr_entity_is_alive(world, ghosts[i].entity))
+            restore_ghost(replica, &ghosts[i]);
+    orr_told_recall(&replica->settings, replica->schema, replica->schema->settings,
+                    &replica->update);
+    set_fields(replica, ORR_ROOT, &replica->update);
+    replica->world = own;
+}
+
+void orr_replica_mend_settings(OrrReplica *replica) {
+    for (uint32_t i = 0; i < replica->settings.count; i++) {
+        const OrrToldField *told = &replica->settings.fields[i];
+        const OrrField *field = replica->schema->fields.items[told->place].field;
+        if (field->type != ORR_TYPE_ENTITY ||
+            !orr_component_has(replica->world, ORR_ROOT, told->component))
+            continue;
+        OrrEntity now = orr_field_get(replica->world, ORR_ROOT, told->component, field).entity;
+        if (now.index && !orr_entity_is_alive(replica->world, now))
+            set_field(replica, ORR_ROOT, told->component, field, told->value);
+    }
+}
+
+void orr_replica_show(OrrReplica *replica, double now, double lead) {
+    double dt = orr_clocks_advance(&replica->clocks, now);
+    for (size_t i = replica->moving.count; i-- > 0;) {
+        Ghost *ghost = &replica->ghosts.items[replica->moving.items[i]];
+        if (orr_entity_is_alive(replica->world, ghost->entity)) {
+            orr_motion_show(ghost->motion, replica->world, replica->download->assets, ghost->entity,
+                            &replica->clocks, dt, lead);
+            if (!orr_motion_is_at_rest(ghost->motion))
+                continue;
+        }
+        free(ghost->motion);
+        ghost->motion = NULL;
+        replica->moving.items[i] = replica->moving.items[--replica->moving.count];
+    }
+}

@@ -1,0 +1,34 @@
+/* News of one ghost, and how it is packed. */
+#pragma once
+#include "net/replication/schema.h"
+#include "net/transport/wire.h"
+
+enum {
+    ORR_LONGEST_FIELD_STRING = 2048,
+    ORR_MAX_GHOSTS = 2 * ORR_MAX_ENTITIES,
+    ORR_MOST_FINENESS = 30,
+};
+
+/* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
+ * times. */
+bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
+                           int fineness);
+
+typedef enum OrrUpdateKind { ORR_UPDATE_CHANGE, ORR_UPDATE_CREATE, ORR_UPDATE_KILL } OrrUpdateKind;
+
+/* Ghost 0 is the settings. Entities and assets are given by their numbers. */
+typedef struct OrrUpdate {
+    uint32_t ghost;
+    OrrUpdateKind kind;
+    OrrEntity handle; /* On the server. Only with ORR_UPDATE_CREATE. */
+    uint32_t waited;  /* Ticks since it changed. */
+    int fineness;
+    OrrSlots slots;
+    uint32_t parent, components;
+    char name[ORR_MAX_NAME + 1];
+    OrrValue *values; /* One for each of the schema's fields. */
+} OrrUpdate;
+
+/* `previous` is the ghost of the update before. What is read has been checked against its fields,
+ * and a string in it is followed by no NUL. */
+void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, OrrUpdate *update);

@@ -1,0 +1,417 @@
+#include "runtime/timeline/timeline.h"
+#include "platform/clock.h"
+#include "platform/interrupt.h"
+#include "runtime/simulation/net_events.h"
+#include "runtime/timeline/command_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What optional snapshots may cost, for each second of simulating. A seek spends more, so that the
+ * next one nearby has little to replay. */
+#define PLAYING_SHARE 0.015
+#define SEEKING_SHARE 0.2
+#define MOST_TENTATIVE (ORR_LINE_LOG_BUDGET - 2 * ORR_MB) /* Bytes. Any one more fits the log. */
+
+struct OrrTimeline {
+    OrrTimelineDesc desc;
+    OrrSimulation *simulation;
+    OrrKeyframes keyframes;
+    OrrLineLog lines;
+    OrrLineLog tentative;  /* Tidings that the present has had, and history has not. */
+    OrrLineLog owed;       /* Events that a seek has undone. */
+    OrrFrameInput *inputs; /* A ring, by frame. */
+    int64_t present, newest;
+    int64_t errors[ORR_MAX_ERROR_MARKS];
+    size_t error_count;
+
+    bool must_save; /* No replay leads to the present state. */
+    /* A seek applied newer files to the present. Any seek would, so history has not changed until
+     * something is done with the result. */
+    bool is_provisional;
+    bool has_said_too_big;
+    uint64_t reload_count; /* The engine's, when it was last looked at. */
+    double savings, price; /* Seconds: put aside for a snapshot, and what the last one took. */
+};
+
+static int64_t scene_frame(const OrrTimeline *timeline) {
+    return orr_scripts_clock(timeline->simulation->scripts)->frame;
+}
+
+OrrTimeline *orr_timeline_create(const OrrTimelineDesc *desc) {
+    OrrTimeline *timeline = orr_alloc(1, sizeof *timeline);
+    timeline->desc = *desc;
+    timeline->keyframes.simulation = timeline->simulation = desc->simulation;
+    timeline->inputs = orr_alloc(ORR_RECORDED_FRAMES, sizeof *timeline->inputs);
+    orr_timeline_reset(timeline);
+    return timeline;
+}
+
+void orr_timeline_reset(OrrTimeline *timeline) {
+    orr_keyframes_drop_before(&timeline->keyframes, INT64_MAX);
+    orr_line_log_free(&timeline->lines);
+    orr_line_log_free(&timeline->tentative);
+    orr_line_log_free(&timeline->owed);
+    timeline->present = timeline->newest = scene_frame(timeline);
+    timeline->error_count = 0;
+    timeline->must_save = true;
+    timeline->is_provisional = false;
+    timeline->reload_count = *timeline->desc.reload_count;
+}
+
+void orr_timeline_destroy(OrrTimeline *timeline) {
+    if (!timeline)
+        return;
+    orr_timeline_reset(timeline);
+    free(timeline->inputs);
+    free(timeline);
+}
+
+/* From here on, history is whatever follows from the present state. */
+static void branch(OrrTimeline *timeline) {
+    for (size_t i = 0; !timeline->is_provisional && i < timeline->tentative.lines.count; i++) {
+        const OrrLoggedLine *line = &timeline->tentative.lines.items[i];
+        timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line->text,
+                                                 line->length, line->kind);
+    }
+    orr_line_log_free(&timeline->tentative);
+    timeline->must_save |= timeline->is_provisional;
+    timeline->is_provisional = false;
+    orr_keyframes_drop_after(&timeline->keyframes, timeline->present);
+    while (timeline->error_count && timeline->errors[timeline->error_count - 1] > timeline->present)
+        timeline->error_count--;
+}
+
+static void branch_beyond_replay(OrrTimeline *timeline) {
+    timeline->must_save = true;
+    branch(timeline);
+}
+
+/* Notices reloads, which include those that had to start the scene afresh. */
+static void catch_up(OrrTimeline *timeline) {
+    if (scene_frame(timeline) != timeline->present)
+        orr_timeline_reset(timeline);
+    if (timeline->reload_count != *timeline->desc.reload_count)
+        branch_beyond_replay(timeline);
+    timeline->reload_count = *timeline->desc.reload_count;
+}
+
+static void go_without(OrrTimeline *timeline) {
+    orr_keyframes_drop_before(&timeline->keyframes, INT64_MAX);
+    timeline->must_save = true;
+    if (!timeline->has_said_too_big)
+        orr_log(&timeline->simulation->log, ORR_LOG_WARNING,
+                "orrery: the scene's state is over %zu MB, so it runs without a timeline",
+                ORR_KEYFRAME_BUDGET / 2 / ORR_MB);
+    timeline->has_said_too_big = true;
+}
+
+static void save(OrrTimeline *timeline) {
+    double start = orr_clock_now();
+    if (!orr_keyframes_can_fit(&timeline->keyframes)) {
+        go_without(timeline);
+        return;
+    }
+    orr_keyframes_add(&timeline->keyframes, timeline->present,
+                      orr_line_log_find(&timeline->lines, timeline->present, NULL),
+                      timeline->must_save);
+    timeline->price = orr_clock_now() - start;
+    /* One that was dearer than expected leaves a debt. */
+    timeline->savings = timeline->must_save ? 0 : ORR_MIN(timeline->savings - timeline->price, 0);
+    timeline->must_save = false;
+}
+
+static void mark_error(OrrTimeline *timeline) {
+    int64_t *errors = timeline->errors;
+    size_t place = timeline->error_count;
+    while (place && errors[place - 1] > timeline->present)
+        place--;
+    if ((place && errors[place - 1] == timeline->present) ||
+        timeline->error_count == ORR_MAX_ERROR_MARKS)
+        return;
+    memmove(errors + place + 1, errors + place, (timeline->error_count++ - place) * sizeof *errors);
+    errors[place] = timeline->present;
+}
+
+/* Goes up with whatever a replay could not be trusted to repeat. */
+static uint64_t count_accidents(const OrrSimulation *simulation) {
+    return orr_scripts_unrepeatable_events(simulation->scripts) +
+           orr_assets_disk_reads(simulation->assets);
+}
+
+/* Runs the next frame from its record. */
+static void advance(OrrTimeline *timeline, double share) {
+    OrrSimulation *simulation = timeline->simulation;
+    uint64_t accidents = count_accidents(simulation);
+    size_t problems = orr_scripts_problems(simulation->scripts)->count;
+    double start = orr_clock_now();
+    orr_simulation_step(simulation, &timeline->inputs[++timeline->present % ORR_RECORDED_FRAMES]);
+    timeline->savings += (orr_clock_now() - start) * share;
+    if (count_accidents(simulation) != accidents)
+        branch_beyond_replay(timeline);
+    if (orr_scripts_problems(simulation->scripts)->count > problems)
+        mark_error(timeline);
+}
+
+static void save_if_due(OrrTimeline *timeline) {
+    if (timeline->must_save || timeline->savings > timeline->price)
+        save(timeline);
+}
+
+static void forget_before(OrrTimeline *timeline, int64_t frame) {
+    OrrKeyframes *keyframes = &timeline->keyframes;
+    orr_keyframes_drop_before(keyframes, frame);
+    timeline->must_save |= keyframes->count == 0;
+    int64_t first = keyframes->count ? keyframes->items[0].frame : timeline->present;
+    orr_line_log_drop(&timeline->lines, 0, keyframes->count ? first - 1 : first);
+    while (timeline->error_count && timeline->errors[0] < first)
+        memmove(timeline->errors, timeline->errors + 1, --timeline->error_count * sizeof(int64_t));
+}
+
+static void record(OrrTimeline *timeline, const OrrFrameInput *input) {
+    timeline->inputs[++timeline->newest % ORR_RECORDED_FRAMES] = *input;
+    /* A snapshot is of no use without the input that follows it. */
+    if (timeline->newest > ORR_RECORDED_FRAMES)
+        forget_before(timeline, timeline->newest - ORR_RECORDED_FRAMES);
+}
+
+void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
+    catch_up(timeline);
+    branch(timeline);
+    save_if_due(timeline);
+    if (timeline->present == timeline->newest)
+        record(timeline, input);
+    advance(timeline, PLAYING_SHARE);
+    orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
+}
+
+static void write_errors(void *log, OrrLogKind kind, const char *message) {
+    if (kind == ORR_LOG_ERROR)
+        orr_log_bytes(log, kind, message, strlen(message));
+}
+
+static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrLineKind kind,
+                     OrrError *err) {
+    uint64_t accidents = count_accidents(timeline->simulation);
+    bool ok = true;
+    if (kind == ORR_LINE_LUA)
+        ok = orr_simulation_run_line(timeline->simulation, line, length, err);
+    else if (kind == ORR_LINE_PREVIEW)
+        ok = timeline->desc.play_preview(timeline->desc.user, line, err);
+    else
+        orr_tiding_tell(timeline->simulation, line, length);
+    if (count_accidents(timeline->simulation) != accidents)
+        branch_beyond_replay(timeline);
+    return ok;
+}
+
+bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err) {
+    catch_up(timeline);
+    /* A line that only looks at the past leaves the future as it was. */
+    uint64_t before, after;
+    OrrError ignored;
+    bool may_only_look = timeline->present < timeline->newest &&
+                         orr_simulation_hash(timeline->simulation, &before, &ignored);
+    bool ok = evaluate(timeline, line, length, ORR_LINE_LUA, err);
+    if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
+        before != after)
+        branch(timeline);
+    /* A seek would not come to this state, and there the line might do more than look. */
+    if (!orr_timeline_has_tentative(timeline))
+        timeline->must_save |=
+            !orr_line_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
+    return ok;
+}
+
+bool orr_timeline_has_tentative(const OrrTimeline *timeline) {
+    return timeline->is_provisional || timeline->tentative.lines.count;
+}
+
+static bool add_tiding(OrrLineLog *log, const char *tiding, size_t length) {
+    return orr_line_log_add(log, 0, tiding, length, ORR_LINE_TIDING);
+}
+
+/* Empties `from`. */
+static void move_events(OrrLineLog *to, OrrLineLog *from) {
+    for (size_t i = 0; i < from->lines.count; i++) {
+        const OrrLoggedLine *line = &from->lines.items[i];
+        if (orr_tiding_heading(line->text).kind == ORR_TIDING_EVENT)
+            add_tiding(to, line->text, line->length);
+    }
+    orr_line_log_free(from);
+}
+
+/* False if there is no room, so that it has to become history. */
+static bool tell_tentatively(OrrTimeline *timeline, const char *tiding, size_t length) {
+    if (timeline->must_save && !orr_timeline_has_tentative(timeline))
+        save(timeline);
+    if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE) {
+        /* A snapshot can stand for all but the events. */
+        OrrLineLog events = {0};
+        move_events(&events, &timeline->tentative);
+        timeline->tentative = events;
+        timeline->is_provisional = true;
+    }
+    if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE)
+        return false;
+    add_tiding(&timeline->tentative, tiding, length);
+    uint64_t accidents = count_accidents(timeline->simulation);
+    orr_tiding_tell(timeline->simulation, tiding, length);
+    timeline->is_provisional |= count_accidents(timeline->simulation) != accidents;
+    return true;
+}
+
+/* A busy server fills the log, and then gives up the older half of its past. One that has only been
+ * paused for long need not. */
+static void make_room_for_tidings(OrrTimeline *timeline) {
+    OrrLineLog *lines = &timeline->lines;
+    int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
+    if (middle == timeline->present)
+        orr_line_log_drop(lines, middle, middle);
+    else
+        forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
+    timeline->must_save = true;
+}
+
+void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length) {
+    catch_up(timeline);
+    if (timeline->present < timeline->newest && tell_tentatively(timeline, tiding, length))
+        return;
+    branch(timeline);
+    if (!orr_line_log_add(&timeline->lines, timeline->present, tiding, length, ORR_LINE_TIDING))
+        make_room_for_tidings(timeline);
+    evaluate(timeline, tiding, length, ORR_LINE_TIDING, &(OrrError){0});
+}
+
+bool orr_timeline_owes_events(const OrrTimeline *timeline) {
+    return timeline->owed.lines.count;
+}
+
+void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
+    OrrSimulation *simulation = timeline->simulation;
+    OrrLog log = simulation->log;
+    OrrLetters *outbox = simulation->api.outbox;
+    OrrLineLog owed = timeline->owed;
+    timeline->owed = (OrrLineLog){0};
+    simulation->log = (OrrLog){.write = write_errors, .user = &log};
+    simulation->api.outbox = NULL;
+    for (size_t i = 0; i < owed.lines.count; i++) {
+        const OrrLoggedLine *line = &owed.lines.items[i];
+        if (!client || orr_tiding_heading(line->text).client == client)
+            orr_timeline_tell(timeline, line->text, line->length);
+        else
+            add_tiding(&timeline->owed, line->text, line->length);
+    }
+    simulation->api.outbox = outbox;
+    simulation->log = log;
+    orr_line_log_free(&owed);
+}
+
+bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err) {
+    size_t length = strlen(preview);
+    catch_up(timeline);
+    branch(timeline);
+    timeline->must_save |=
+        !orr_line_log_add(&timeline->lines, timeline->present, preview, length, ORR_LINE_PREVIEW);
+    return evaluate(timeline, preview, length, ORR_LINE_PREVIEW, err);
+}
+
+void orr_timeline_drop_future(OrrTimeline *timeline) {
+    catch_up(timeline);
+    branch(timeline);
+    timeline->newest = timeline->present;
+    orr_line_log_drop(&timeline->lines, timeline->present + 1, INT64_MAX);
+}
+
+/* Runs the present frame's lines, but for the first few. */
+static void replay_lines(OrrTimeline *timeline, size_t skipped) {
+    OrrError ignored;
+    size_t first, count = orr_line_log_find(&timeline->lines, timeline->present, &first);
+    for (size_t i = skipped; i < count; i++) {
+        const OrrLoggedLine *line = &timeline->lines.lines.items[first + i];
+        evaluate(timeline, line->text, line->length, line->kind, &ignored);
+    }
+    OrrFrameState *frame = timeline->simulation->frame;
+    frame->wants_restart = frame->wants_quit = false;
+    frame->quit_status = 0;
+}
+
+static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
+    if (orr_timeline_has_tentative(timeline) || timeline->present < from->frame ||
+        timeline->present > frame) {
+        move_events(&timeline->owed, &timeline->tentative);
+        orr_simulation_restore(timeline->simulation, &from->state);
+        timeline->present = from->frame;
+        timeline->is_provisional = false;
+        replay_lines(timeline, from->lines);
+    }
+    while (timeline->present < frame && !orr_interrupt_is_pending()) {
+        save_if_due(timeline);
+        advance(timeline, SEEKING_SHARE);
+        replay_lines(timeline, 0);
+    }
+    timeline->savings = ORR_MIN(timeline->savings, 0);
+}
+
+static void travel(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
+    OrrLog log = timeline->simulation->log;
+    timeline->simulation->log = orr_log_silent;
+    OrrLetters *outbox = timeline->simulation->api.outbox;
+    timeline->simulation->api.outbox = NULL;
+    uint64_t round = orr_assets_retry_failures(timeline->simulation->assets, 0);
+    replay(timeline, from, frame);
+    orr_assets_retry_failures(timeline->simulation->assets, round);
+    timeline->simulation->api.outbox = outbox;
+    timeline->simulation->log = (OrrLog){.write = write_errors, .user = &log};
+    timeline->desc.apply_files(timeline->desc.user);
+    timeline->simulation->log = log;
+    timeline->is_provisional = timeline->reload_count != *timeline->desc.reload_count;
+    timeline->reload_count = *timeline->desc.reload_count;
+}
+
+bool orr_timeline_seek(OrrTimeline *timeline, int64_t frame, OrrError *err) {
+    const OrrKeyframes *keyframes = &timeline->keyframes;
+    if (!*timeline->desc.is_started)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the scene has not started");
+    catch_up(timeline);
+    if (timeline->must_save)
+        save(timeline);
+    if (!keyframes->count)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is too big to have a timeline");
+    const OrrKeyframe *from = orr_keyframes_find(keyframes, frame);
+    if (!from || frame > timeline->newest)
+        return ORR_FAIL(
+            err, ORR_ERROR_VALUE, "there is no frame %lld: the timeline holds frames %lld to %lld",
+            (long long)frame, (long long)keyframes->items[0].frame, (long long)timeline->newest);
+    if (frame > from->reach)
+        orr_log(&timeline->simulation->log, ORR_LOG_WARNING,
+                "orrery: frame %lld is no longer kept; going to frame %lld, the nearest before it",
+                (long long)frame, (long long)from->reach);
+    travel(timeline, from, ORR_MIN(frame, from->reach));
+    return true;
+}
+
+OrrTimelineSummary orr_timeline_summarise(OrrTimeline *timeline) {
+    catch_up(timeline);
+    const OrrKeyframes *keyframes = &timeline->keyframes;
+    OrrTimelineSummary summary = {
+        .present = timeline->present,
+        .recorded = {keyframes->count ? keyframes->items[0].frame : timeline->present,
+                     timeline->newest},
+        .errors = timeline->errors,
+        .error_count = timeline->error_count};
+    OrrFrameRange *range = NULL;
+    for (size_t i = 0; i < keyframes->count; i++) {
+        const OrrKeyframe *item = &keyframes->items[i];
+        if (!range || item->frame > range->last + 1) {
+            range = &summary.reachable[summary.reachable_count++];
+            range->first = item->frame;
+        }
+        range->last = ORR_MIN(item->reach, timeline->newest);
+    }
+    return summary;
+}
+
+const OrrKeyframes *orr_timeline_keyframes(const OrrTimeline *timeline) {
+    return &timeline->keyframes;
+}

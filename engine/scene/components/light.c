@@ -1,0 +1,68 @@
+/* The Light component. */
+#include "scene/components/components.h"
+
+static const OrrChoice types[] = {
+    [ORR_LIGHT_DIRECTIONAL] = {"directional", "Parallel rays along its -Z, like the sun's."},
+    [ORR_LIGHT_POINT] = {"point", "Shines every way from its position."},
+    [ORR_LIGHT_SPOT] = {"spot", "Shines in a cone along its -Z."},
+};
+
+const OrrEnum orr_light_type_enum = {.name = "LightType",
+                                     .doc = "The shape of a light.",
+                                     .values = types,
+                                     .value_count = ORR_COUNT(types)};
+
+static const OrrLimits cone = {0, 90};
+
+static const OrrField fields[] = {
+    {.name = "type",
+     .type = ORR_TYPE_ENUM,
+     .offset = offsetof(OrrLight, type),
+     .choices = &orr_light_type_enum,
+     .doc = "Its shape."},
+    {.name = "color",
+     .type = ORR_TYPE_COLOR,
+     .offset = offsetof(OrrLight, color),
+     .doc = "Its tint."},
+    {.name = "intensity",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrLight, intensity),
+     .limits = &(const OrrLimits){0, 1e9},
+     .doc = "Lux for a directional light, candela for the others. About 3 lux makes white white."},
+    {.name = "range",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrLight, range),
+     .limits = &(const OrrLimits){0, 1e9},
+     .unit = "m",
+     .doc = "Where it has faded to nothing; 0 is no limit. Many lights are fast if each has one."},
+    {.name = "innerAngle",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrLight, inner_angle),
+     .limits = &cone,
+     .unit = "degrees",
+     .doc = "How far from its axis a spot starts to fade."},
+    {.name = "outerAngle",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrLight, outer_angle),
+     .limits = &cone,
+     .unit = "degrees",
+     .doc = "How far from its axis a spot ends."},
+    {.name = "shadows",
+     .type = ORR_TYPE_BOOL,
+     .offset = offsetof(OrrLight, shadows),
+     .doc = "Whether meshes block it. That draws them again, up to six times."},
+};
+
+const OrrComponentType orr_light_type = {
+    .name = "Light",
+    .doc = "Lights the scene, in the units of glTF's KHR_lights_punctual.",
+    .example = "local lamp = CreateLight(\"point\")\nlamp.Light.color = \"#ffcc88\"\n"
+               "lamp.Light.range = 5",
+    .see = "CreateLight Environment",
+    .size = sizeof(OrrLight),
+    .defaults =
+        &(const OrrLight){
+            .type = ORR_LIGHT_POINT, .color = {1, 1, 1, 1}, .intensity = 3, .outer_angle = 45},
+    .fields = fields,
+    .field_count = ORR_COUNT(fields),
+};

@@ -1,0 +1,92 @@
+#include "scene/lod/lod.h"
+#include "asset/lod_cache.h"
+#include "asset/mesh/simplify.h"
+#include "scene/lod/mesh_difference.h"
+
+#include <math.h>
+
+enum {
+    FEWEST_TRIANGLES = 32,
+    CACHED_TRIANGLES = 50000,     /* The larger levels of such a mesh are kept on disk. */
+    MANY_TRIANGLES = 16384,       /* Above this a level has a quarter of the last, to save time. */
+    VERY_MANY_TRIANGLES = 262144, /* And above this an eighth. */
+    /* To save time too, a level is measured against one with this many times its triangles, or
+     * with twice MANY_TRIANGLES, whose own small error is added. */
+    FINE_ENOUGH = 8,
+};
+
+static bool is_round(OrrAssetId id) {
+    return id < ORR_DEFAULT_ENVIRONMENT && orr_primitive_is_round((OrrPrimitive)(id - 1));
+}
+
+/* An error measured at rest says nothing of a pose, so skinned and morphed meshes have none. The
+ * sizes are those at which the measuring cannot overflow. */
+bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh) {
+    const OrrGeometry *g = &mesh->geometry;
+    return is_round(id) ||
+           (g->mode == ORR_DRAW_TRIANGLES && g->index_count / 3 >= ORR_DENSE_TRIANGLES &&
+            !g->joints && !g->target_count && g->radius > 1e-5F && g->radius < 1e8F);
+}
+
+static bool simplify(const OrrGeometry *geometry, OrrGeometry *out) {
+    size_t triangles = geometry->index_count / 3;
+    triangles /= triangles > VERY_MANY_TRIANGLES ? 8 : triangles > MANY_TRIANGLES ? 4 : 2;
+    return triangles >= FEWEST_TRIANGLES && orr_geometry_simplify(geometry, triangles, out);
+}
+
+static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level, OrrJobs *jobs) {
+    OrrAsset *fine = mesh;
+    size_t enough = ORR_MAX((size_t)level->geometry.index_count * FINE_ENOUGH,
+                            (size_t)ORR_DENSE_TRIANGLES * 3 * 2);
+    enough = ORR_MIN(enough, (size_t)MANY_TRIANGLES * 3 * 2);
+    while (fine != last && fine->coarser->geometry.index_count >= enough)
+        fine = fine->coarser;
+    OrrMeshDifference difference;
+    if (!orr_mesh_difference(fine, level, jobs, &difference))
+        return false;
+    float plain = fmaxf(difference.surface, difference.shading);
+    level->errors[0] = fmaxf(last->errors[0], fine->errors[0] + plain);
+    level->errors[1] = fmaxf(last->errors[1], fine->errors[1] + fmaxf(plain, difference.image));
+    return true;
+}
+
+static bool fill_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrAsset *level,
+                       OrrJobs *jobs) {
+    if (is_round(id))
+        return orr_primitive_build_coarser((OrrPrimitive)(id - 1), last->level, &level->geometry) &&
+               measure(mesh, last, level, jobs);
+    bool is_slow = mesh->geometry.index_count / 3 >= CACHED_TRIANGLES &&
+                   last->geometry.index_count / 3 > MANY_TRIANGLES / 2;
+    uint64_t key = is_slow ? orr_level_cache_key(mesh, level->level) : 0;
+    if (is_slow && orr_level_cache_read(key, &last->geometry, level))
+        return true;
+    if (!simplify(&last->geometry, &level->geometry) || !measure(mesh, last, level, jobs))
+        return false;
+    if (is_slow)
+        orr_level_cache_write(key, level);
+    return true;
+}
+
+/* NULL if there is none to be made. */
+static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
+    OrrAsset *level = orr_asset_create(ORR_ASSET_MESH, mesh->name);
+    level->level = last->level + 1;
+    if (!fill_level(id, mesh, last, level, jobs)) {
+        orr_asset_release(level);
+        return NULL;
+    }
+    level->size = orr_geometry_size(&level->geometry);
+    return level;
+}
+
+OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
+                         OrrJobs *jobs) {
+    for (OrrAsset *level = mesh;; level = level->coarser) {
+        if (!level->coarser && !level->is_coarsest) {
+            level->coarser = make_level(id, mesh, level, jobs);
+            level->is_coarsest = !level->coarser;
+        }
+        if (!level->coarser || !(level->coarser->errors[uses_uvs] <= allowance))
+            return level;
+    }
+}

@@ -1,0 +1,31 @@
+/* Questions about the shapes in a world. */
+#pragma once
+#include "scene/query/scene_bvh.h"
+
+/* Asked before each mesh that needs work. Once it says no, the query ends with a worthless answer.
+ * A zeroed one always goes on. */
+typedef struct OrrPatience {
+    bool (*goes_on)(void *user);
+    void *user;
+} OrrPatience;
+
+static inline bool orr_patience_lasts(OrrPatience patience) {
+    return !patience.goes_on || patience.goes_on(patience.user);
+}
+
+/* The exact box around the vertices of the entity and its descendants, in the world. It is empty if
+ * they have none. */
+OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity, OrrPatience patience);
+
+typedef struct OrrHit {
+    OrrEntity entity;
+    float point[3], normal[3]; /* In the world. The normal is of the side that was hit. */
+    float distance;
+} OrrHit;
+
+/* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
+ * oldest entity's. Backs count if the material is double-sided. `direction` has any length.
+ * `index` may be NULL: it makes many rays quicker, and changes no answer. */
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
+                       const float origin[3], const float direction[3], float reach,
+                       OrrPatience patience, OrrHit *out);

@@ -1,0 +1,76 @@
+#include "scene/view/overlay.h"
+
+#include <string.h>
+
+bool orr_overlay_init(OrrOverlay *overlay, OrrError *err) {
+    *overlay = (OrrOverlay){0};
+    if (orr_arena_init(&overlay->lines, ORR_MAX_OVERLAY_LINES * sizeof(OrrOverlayLine), err) &&
+        orr_arena_init(&overlay->items, ORR_MAX_OVERLAY_ITEMS * sizeof(OrrOverlayItem), err) &&
+        orr_arena_init(&overlay->text, ORR_MAX_OVERLAY_TEXT, err))
+        return true;
+    orr_overlay_free(overlay);
+    return false;
+}
+
+void orr_overlay_free(OrrOverlay *overlay) {
+    orr_arena_free(&overlay->lines);
+    orr_arena_free(&overlay->items);
+    orr_arena_free(&overlay->text);
+}
+
+OrrOverlayMark orr_overlay_mark(const OrrOverlay *overlay) {
+    return (OrrOverlayMark){overlay->lines.used, overlay->items.used, overlay->text.used};
+}
+
+void orr_overlay_cut(OrrOverlay *overlay, OrrOverlayMark mark) {
+    orr_arena_resize(&overlay->lines, mark.lines);
+    orr_arena_resize(&overlay->items, mark.items);
+    orr_arena_resize(&overlay->text, mark.text);
+}
+
+void orr_overlay_clear(OrrOverlay *overlay) {
+    orr_overlay_cut(overlay, (OrrOverlayMark){0});
+}
+
+void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list) {
+    orr_arena_list_add(list, &overlay->lines);
+    orr_arena_list_add(list, &overlay->items);
+    orr_arena_list_add(list, &overlay->text);
+}
+
+/* Not orr_arena_push, whose alignment would leave gaps in the arrays. */
+static bool append(OrrArena *arena, const void *bytes, size_t size, OrrError *err) {
+    size_t start = arena->used;
+    if (!orr_arena_resize(arena, start + size))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
+    if (size)
+        memcpy(arena->base + start, bytes, size);
+    return true;
+}
+
+bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err) {
+    if (overlay->lines.used / sizeof *line >= ORR_MAX_OVERLAY_LINES)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d lines in one frame",
+                        ORR_MAX_OVERLAY_LINES);
+    return append(&overlay->lines, line, sizeof *line, err);
+}
+
+bool orr_overlay_add(OrrOverlay *overlay, OrrOverlayItem item, const char *text, size_t length,
+                     OrrError *err) {
+    if (overlay->items.used / sizeof item >= ORR_MAX_OVERLAY_ITEMS)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d texts and panels in one frame",
+                        ORR_MAX_OVERLAY_ITEMS);
+    if (text && length > ORR_MAX_OVERLAY_TEXT - overlay->text.used)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d MB of text in one frame",
+                        ORR_MAX_OVERLAY_TEXT >> 20);
+
+    /* Field by field, so that no stray padding reaches the arena and equal frames are equal. */
+    OrrOverlayItem kept;
+    memset(&kept, 0, sizeof kept);
+    memcpy(&kept, &item, offsetof(OrrOverlayItem, text_start));
+    kept.text_start = (uint32_t)overlay->text.used;
+    kept.text_length = text ? (uint32_t)length : 0;
+    kept.is_fixed_width = item.is_fixed_width;
+    return append(&overlay->text, text, kept.text_length, err) &&
+           append(&overlay->items, &kept, sizeof kept, err);
+}

@@ -1,0 +1,344 @@
+/* Calls from Lua into declared functions: reading arguments, choosing among overloads, handing
+ * results back, and saying what was wrong. */
+#include "core/c_locale.h"
+#include "reflect/field.h"
+#include "reflect/function.h"
+#include "script/bind/bridge.h"
+#include "script/lua54/stack.h"
+
+#include <assert.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+/* A declaration with what every call needs worked out. It is its Lua function's upvalue. */
+typedef struct Binding {
+    OrrScripts *scripts;
+    const OrrFunction *function;
+    const OrrObjectType *owner;
+    void *user;
+    int param_count, result_count;
+    bool is_hosts;
+} Binding;
+
+/* Why one form of a function does not fit the arguments. */
+typedef struct Misfit {
+    const OrrFunction *form;
+    size_t param; /* The count of parameters, if there were too many arguments. */
+    int argument;
+    bool has_room; /* It has a parameter for each argument. */
+    OrrError err;
+} Misfit;
+
+static void name_function(const Binding *binding, OrrError *err) {
+    const char *name = binding->function->name, *symbol = orr_operator_symbol(binding->function);
+    if (!binding->owner)
+        orr_error_prefix(err, "%s", name);
+    else if (orr_function_is_operator(binding->function))
+        orr_error_prefix(err, "%s's operator '%s'", binding->owner->name, symbol ? symbol : name);
+    else
+        orr_error_prefix(err, "%s:%s", binding->owner->name, name);
+}
+
+static int raise_failure(lua_State *L, const Binding *binding, OrrError *err) {
+    if (err->code != ORR_ERROR_SCRIPT)
+        name_function(binding, err);
+    return orr_vm_raise(L, err);
+}
+
+static void append_usage(const OrrFunction *function, OrrError *err) {
+    for (const OrrFunction *form = function; form; form = form->overload) {
+        orr_error_append(err, "%s%s(", form == function ? "\n  usage: " : " or ", function->name);
+        for (size_t i = 0; i < orr_field_count(form->params, ORR_MAX_PARAMS); i++)
+            orr_error_append(err, "%s%s%s", i ? ", " : "", form->params[i].name,
+                             orr_param_mark(&form->params[i]));
+        orr_error_append(err, ")");
+    }
+}
+
+static int raise_misfit(lua_State *L, const Binding *binding, Misfit *misfit) {
+    OrrError *err = &misfit->err;
+    const char *name = binding->function->name;
+    bool is_about_type = err->code == ORR_ERROR_VALUE;
+    if (misfit->param < orr_field_count(misfit->form->params, ORR_MAX_PARAMS))
+        orr_error_prefix(err, "argument %d (%s)", misfit->argument,
+                         misfit->form->params[misfit->param].name);
+    lua_Debug frame;
+    bool takes_self = binding->owner || orr_function_is_method(binding->function);
+    if (takes_self && is_about_type && lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) &&
+        strcmp(frame.namewhat, "field") == 0 &&
+        (misfit->param == 0 || binding->owner || misfit->argument > lua_gettop(L)))
+        orr_error_append(err, "; a method is called with a colon: x:%s(...), not x.%s(...)", name,
+                         name);
+    if (is_about_type && !orr_function_is_operator(binding->function))
+        append_usage(binding->function, err);
+    return raise_failure(L, binding, err);
+}
+
+/* Returns the arguments, in `fixed` unless they are too many for it, or NULL. */
+static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
+                                OrrValue fixed[ORR_MAX_PARAMS], size_t *count, Misfit *misfit) {
+    size_t param_count = orr_field_count(form->params, ORR_MAX_PARAMS);
+    bool is_variadic = param_count && (form->params[param_count - 1].flags & ORR_FIELD_VARIADIC);
+    OrrReader reader = {.L = L, .at = 1, .last = top};
+    OrrValue *args = fixed;
+    misfit->form = form;
+    misfit->param = param_count;
+    misfit->argument = 0;
+    misfit->has_room = is_variadic || (size_t)top <= param_count;
+    if (is_variadic && top > ORR_MAX_PARAMS &&
+        !(args = orr_scratch(orr_vm(L), (size_t)top + param_count, sizeof *args, &misfit->err)))
+        return NULL;
+    for (*count = 0;
+         is_variadic ? *count + 1 < param_count || reader.at <= top : *count < param_count;
+         ++*count) {
+        misfit->param = ORR_MIN(*count, param_count - 1);
+        misfit->argument = reader.at;
+        reader.following = *count + 1 < param_count ? &form->params[*count + 1] : NULL;
+        if (!orr_read_value(&reader, &form->params[misfit->param], &args[*count], &misfit->err))
+            return NULL;
+    }
+    if (orr_function_is_operator(form) && param_count == 1) /* Lua gives a lone operand twice. */
+        return args;
+    while (reader.at <= top && lua_isnil(L, reader.at))
+        reader.at++;
+    if (reader.at > top)
+        return args;
+    misfit->param = param_count;
+    misfit->argument = reader.at;
+    orr_error_set(&misfit->err, ORR_ERROR_VALUE, "too many arguments: argument %d is ", reader.at);
+    orr_describe_value(L, reader.at, &misfit->err);
+    return NULL;
+}
+
+/* Of the forms that do not fit, the one that got furthest is the one that was meant. */
+static bool is_nearer(const Misfit *a, const Misfit *b) {
+    if ((a->err.code == ORR_ERROR_VALUE) != (b->err.code == ORR_ERROR_VALUE))
+        return a->err.code != ORR_ERROR_VALUE;
+    if (a->argument != b->argument)
+        return a->argument > b->argument;
+    return (a->has_room && !b->has_room) || !strncmp(b->err.message, "too many", 8);
+}
+
+__attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall *call,
+                                                const OrrValue *args, OrrError *err) {
+    ORR_USE_HOST_LOCALE();
+    return form->call(call, args, err);
+}
+
+static inline bool call_form(const Binding *binding, const OrrFunction *form, OrrCall *call,
+                             const OrrValue *args, OrrError *err) {
+    return ORR_UNLIKELY(binding->is_hosts) ? call_host(form, call, args, err)
+                                           : form->call(call, args, err);
+}
+
+static inline void clear_results(const OrrFunction *form, int count, OrrValue *results) {
+    for (int i = 0; i < count; i++) {
+        memset(&results[i], 0, sizeof results[i]);
+        results[i].type = form->results[i].type;
+    }
+}
+
+static inline int push_results(lua_State *L, const OrrFunction *form, int count,
+                               const OrrValue *results) {
+    for (int i = 0; i < count; i++)
+        orr_push_value(L, &form->results[i], &results[i]);
+    return count;
+}
+
+/* The first form that the first argument could be for. Finding out why each of the others does not
+ * fit would cost more than most calls do. */
+static const OrrFunction *likely_form(lua_State *L, const OrrFunction *first) {
+    int type = lua_type(L, 1);
+    for (const OrrFunction *form = first; first->overload && form; form = form->overload) {
+        OrrType wanted = form->params[0].type;
+        if (type <= LUA_TNIL || !((wanted == ORR_TYPE_STRING && type != LUA_TSTRING) ||
+                                  (wanted == ORR_TYPE_ENTITY && type != LUA_TLIGHTUSERDATA)))
+            return form;
+    }
+    return first;
+}
+
+static int call_any(lua_State *L) {
+    const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
+    OrrScripts *scripts = binding->scripts;
+    size_t scratch = scripts->scratch.used;
+    OrrValue fixed[2 * ORR_MAX_PARAMS], results[ORR_MAX_RESULTS], *args = NULL;
+    OrrCall call = {scripts->world, scripts, binding->user, 0, results};
+    Misfit misfits[2], *nearest = NULL, *misfit = misfits;
+    const OrrFunction *form = likely_form(L, binding->function);
+    bool is_guess = form != binding->function;
+    assert(form);
+    for (int top = lua_gettop(L); form;) {
+        if ((args = read_arguments(L, top, form, fixed, &call.arg_count, misfit)))
+            break;
+        lua_settop(L, top);
+        orr_arena_resize(&scripts->scratch, scratch);
+        if (!is_guess && (!nearest || is_nearer(misfit, nearest))) {
+            nearest = misfit;
+            misfit = &misfits[misfit == misfits];
+        }
+        form = is_guess ? binding->function : form->overload;
+        is_guess = false;
+    }
+    if (!args)
+        return raise_misfit(L, binding, nearest);
+
+    int result_count = (int)orr_field_count(form->results, ORR_MAX_RESULTS);
+    clear_results(form, result_count, results);
+    bool ok = call_form(binding, form, &call, args, &misfit->err);
+    if (ok) {
+        luaL_checkstack(L, 8, NULL);
+        push_results(L, form, result_count, results);
+    }
+    if (scripts->scratch.used != scratch)
+        orr_arena_resize(&scripts->scratch, scratch);
+    if (!ok)
+        return raise_failure(L, binding, &misfit->err);
+    if (scripts->wants_yield) {
+        scripts->wants_yield = false;
+        return lua_yield(L, 0);
+    }
+    return result_count;
+}
+
+/* The calls that scripts make for every entity in every frame take entities, vectors, colours and
+ * numbers, and are nearly always right. These read such arguments with no questions to Lua, and
+ * leave anything unusual, and every error, to call_any. */
+
+typedef struct Quick {
+    lua_State *L;
+    const OrrSlot *first, *at, *end;
+} Quick;
+
+#define QUICK __attribute__((always_inline)) static inline
+
+QUICK bool quick_floats(Quick *quick, int count, double least, double most, float *out) {
+    if (quick->end - quick->at < count)
+        return false;
+    for (int i = 0; i < count; i++) {
+        double number;
+        if (!orr_slot_number(&quick->at[i], &number) || !(number >= least && number <= most))
+            return false;
+        out[i] = (float)number;
+    }
+    quick->at += count;
+    return true;
+}
+
+QUICK bool quick_entity(Quick *quick, const OrrWorld *world, OrrEntity *out) {
+    const OrrSlot *slot = quick->at++;
+    if (slot == quick->end || slot->tag != ORR_TAG_POINTER)
+        return false;
+    *out = orr_handle_entity(slot->pointer);
+    return !orr_handle_component_plus_one(slot->pointer) && orr_entity_is_alive(world, *out);
+}
+
+QUICK bool quick_vector(Quick *quick, const OrrField *param, float out[3]) {
+    if (ORR_LIKELY(quick_floats(quick, 3, -FLT_MAX, FLT_MAX, out)))
+        return true;
+    if (quick->at + 1 == quick->end && param->flags & ORR_FIELD_UNIFORM &&
+        quick_floats(quick, 1, -FLT_MAX, FLT_MAX, out)) {
+        out[1] = out[2] = out[0];
+        return true;
+    }
+    const OrrObject *object =
+        quick->at < quick->end ? orr_to_object(quick->L, (int)(++quick->at - quick->first)) : NULL;
+    if (!object || object->type->builtin != ORR_TYPE_VEC3)
+        return false;
+    memcpy(out, object->data, sizeof(float[3]));
+    return isfinite(out[0] + out[1] + out[2]);
+}
+
+QUICK bool quick_value(Quick *quick, const OrrWorld *world, OrrType type, const OrrField *param,
+                       OrrValue *out) {
+    out->type = type;
+    if (type == ORR_TYPE_ENTITY)
+        return quick_entity(quick, world, &out->entity);
+    if (type == ORR_TYPE_VEC3)
+        return quick_vector(quick, param, out->vec);
+    if (type == ORR_TYPE_COLOR) {
+        out->vec[3] = 1;
+        return quick_floats(quick, quick->end - quick->at == 4 ? 4 : 3, 0, 1, out->vec);
+    }
+    return quick_floats(quick, 1, -FLT_MAX, FLT_MAX, &out->f32) &&
+           (!param->limits || (out->f32 >= param->limits->min && out->f32 <= param->limits->max));
+}
+
+/* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
+QUICK int call_with_slots(lua_State *L, bool is_setter) {
+    int count = lua_gettop(L);
+    const OrrSlot *end = orr_slots_top(L);
+    Quick quick = {L, end - count, end - count, end};
+    const Binding *binding = orr_slots_upvalue(quick.first);
+    const OrrFunction *form = binding->function;
+    OrrScripts *scripts = binding->scripts;
+    int param_count = is_setter ? 2 : binding->param_count;
+    int result_count = is_setter ? 0 : binding->result_count;
+    OrrValue args[ORR_MAX_PARAMS], results[ORR_MAX_RESULTS];
+    for (int i = 0; i < param_count; i++) {
+        OrrType type = !is_setter ? form->params[i].type : i ? ORR_TYPE_VEC3 : ORR_TYPE_ENTITY;
+        if (ORR_UNLIKELY(!quick_value(&quick, scripts->world, type, &form->params[i], &args[i])))
+            return call_any(L);
+    }
+    if (ORR_UNLIKELY(quick.at != end))
+        return call_any(L);
+
+    OrrError err;
+    size_t scratch = scripts->scratch.used;
+    OrrCall call = {scripts->world, scripts, binding->user, (size_t)param_count, results};
+    clear_results(form, result_count, results);
+    bool ok = call_form(binding, form, &call, args, &err);
+    if (ORR_LIKELY(ok))
+        push_results(L, form, result_count, results);
+    if (ORR_UNLIKELY(scripts->scratch.used != scratch))
+        orr_arena_resize(&scripts->scratch, scratch);
+    return ORR_LIKELY(ok) ? result_count : raise_failure(L, binding, &err);
+}
+
+static int call_quickly(lua_State *L) {
+    return call_with_slots(L, false);
+}
+
+static int call_setter(lua_State *L) {
+    return call_with_slots(L, true);
+}
+
+static lua_CFunction entry_for(const Binding *binding) {
+    const OrrField *params = binding->function->params;
+    const unsigned unusual = ORR_FIELD_NONZERO | ORR_FIELD_VARIADIC | ORR_FIELD_NO_FRACTION;
+    for (int i = 0; i < binding->param_count; i++) {
+        OrrType type = params[i].type;
+        bool is_quick = type == ORR_TYPE_ENTITY || type == ORR_TYPE_FLOAT ||
+                        (type == ORR_TYPE_VEC3 && !params[i].limits) ||
+                        (type == ORR_TYPE_COLOR && i + 1 == binding->param_count);
+        if (!is_quick || params[i].flags & unusual)
+            return call_any;
+    }
+    bool is_setter = binding->param_count == 2 && !binding->result_count &&
+                     params[0].type == ORR_TYPE_ENTITY && params[1].type == ORR_TYPE_VEC3;
+    return is_setter ? call_setter : call_quickly;
+}
+
+void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem *item,
+                       const OrrObjectType *owner) {
+    Binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
+    *binding = (Binding){.scripts = orr_vm(L),
+                         .function = function,
+                         .owner = owner,
+                         .user = item->user,
+                         .is_hosts = item->is_hosts,
+                         .param_count = (int)orr_field_count(function->params, ORR_MAX_PARAMS),
+                         .result_count = (int)orr_field_count(function->results, ORR_MAX_RESULTS)};
+    lua_pushcclosure(L, entry_for(binding), 1);
+}
+
+const OrrFunction *orr_to_function(lua_State *L, int index) {
+    lua_CFunction entry = lua_tocfunction(L, index);
+    if (entry != call_any && entry != call_quickly && entry != call_setter)
+        return NULL;
+    lua_getupvalue(L, index, 1);
+    const Binding *binding = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    return binding->function;
+}

@@ -1,0 +1,172 @@
+/* An entity or a timer is matched by name, else by the chain of calls that made it, then by order.
+ * Each rule gives the entries that are still unmatched a key, and those of equal keys are matched
+ * in order. What an entity's script made is matched after that entity, and only within it. */
+#include "core/hash.h"
+#include "core/map.h"
+#include "script/reload/reload.h"
+
+enum {
+    BY_NAME = 1 << 0, /* Only for named entities. */
+    BY_CHAIN = 1 << 1,
+    BY_HOW = 1 << 2,
+    BY_MAKER = 1 << 3,
+    IF_ALONE = 1 << 4,   /* Only a key that occurs once in each. */
+    IF_AS_MANY = 1 << 5, /* Only a key that occurs equally often in each, and not for named ones. */
+};
+
+static const unsigned rules[] = {
+    BY_MAKER | BY_NAME | BY_CHAIN,  BY_MAKER | BY_NAME,
+    BY_MAKER | BY_CHAIN | BY_HOW,   BY_MAKER | BY_CHAIN,
+    BY_MAKER | BY_HOW | IF_AS_MANY, /* The code was moved, say into a helper. */
+};
+
+typedef struct Side {
+    const OrrStage *stage;
+    uint32_t *partners; /* By entry: the other side's, plus one. */
+    uint32_t *levels;   /* By entry: how many makers stand above it. */
+    uint64_t *chains, *makers;
+    uint32_t *waiting; /* The entries of the level that is being matched. */
+    size_t waiting_count;
+} Side;
+
+typedef struct Matching {
+    const OrrComparison *comparison;
+    OrrMadeKind kind;
+    Side old, new;
+    OrrMap new_entries; /* The handle of a new entity, to its entry plus one. */
+    OrrMap groups;      /* A key, to its first old entry plus one, and above that a count. */
+    OrrMap new_counts;
+    uint32_t *next; /* By old entry: the next of its group, plus one. */
+} Matching;
+
+static uint64_t hash_chain(const Matching *matching, const Side *side, const OrrMade *made) {
+    uint64_t hash = 1;
+    for (size_t i = 0; i < made->site_count; i++) {
+        OrrSite site = side->stage->sites.items[made->first_site + i];
+        uint32_t line = side == &matching->old
+                            ? orr_reload_follow(matching->comparison->reload, site)
+                            : site.line;
+        hash = orr_hash_mix(hash, (uint64_t)site.file << 32 | line);
+    }
+    return hash;
+}
+
+/* Returns the deepest level. */
+static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, OrrMap *entries) {
+    const OrrReload *reload = matching->comparison->reload;
+    size_t count = stage->journal.count;
+    *side = (Side){.stage = stage,
+                   .partners = orr_reload_alloc(reload, count, sizeof(uint32_t)),
+                   .levels = orr_reload_alloc(reload, count, sizeof(uint32_t)),
+                   .chains = orr_reload_alloc(reload, count, sizeof(uint64_t)),
+                   .makers = orr_reload_alloc(reload, count, sizeof(uint64_t)),
+                   .waiting = orr_reload_alloc(reload, count, sizeof(uint32_t))};
+    uint32_t deepest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const OrrMade *made = &stage->journal.items[i];
+        if (made->kind != matching->kind)
+            continue;
+        side->chains[i] = hash_chain(matching, side, made);
+        if (made->kind != ORR_MADE_ENTITY)
+            continue;
+        uint64_t maker = orr_map_get(entries, orr_entity_bits(made->maker.entity));
+        side->levels[i] = maker ? side->levels[maker - 1] + 1 : 0;
+        deepest = ORR_MAX(deepest, side->levels[i]);
+        if (!orr_entity_is_none(made->entity))
+            *orr_map_at(entries, orr_entity_bits(made->entity)) = i + 1;
+    }
+    return deepest;
+}
+
+/* A maker is known by its handle in the old definition. */
+static uint64_t maker_key(const Matching *matching, const Side *side, const OrrMade *made) {
+    OrrEntity maker = made->maker.entity;
+    uint64_t entry =
+        side == &matching->new ? orr_map_get(&matching->new_entries, orr_entity_bits(maker)) : 0;
+    if (entry && !side->partners[entry - 1])
+        return orr_hash_mix(entry, 0);
+    if (entry)
+        maker = matching->old.stage->journal.items[side->partners[entry - 1] - 1].entity;
+    return orr_entity_is_none(maker) ? 0 : orr_hash_mix(orr_entity_bits(maker), made->maker.file);
+}
+
+static void gather(Matching *matching, Side *side, uint32_t level, bool any_level) {
+    side->waiting_count = 0;
+    for (uint32_t i = 0; i < side->stage->journal.count; i++) {
+        const OrrMade *made = &side->stage->journal.items[i];
+        if (made->kind == matching->kind && !side->partners[i] &&
+            (any_level || side->levels[i] == level)) {
+            side->makers[i] = maker_key(matching, side, made);
+            side->waiting[side->waiting_count++] = i;
+        }
+    }
+}
+
+/* 0 if the rule does not apply to the entry. */
+static uint64_t key_of(const Side *side, uint32_t entry, unsigned rule) {
+    const OrrMade *made = &side->stage->journal.items[entry];
+    if (side->partners[entry] || (rule & BY_NAME && !made->name) ||
+        (rule & IF_AS_MANY && made->name))
+        return 0;
+    /* A timer never becomes a task, whatever else is the same. */
+    bool by_how = rule & BY_HOW || made->kind == ORR_MADE_TIMER;
+    uint64_t key = orr_hash_mix(rule & BY_NAME ? made->name : 0, by_how ? made->how : 0);
+    /* An entity that the set-up destroys is matched for the sake of what its scripts made. */
+    key = orr_hash_mix(key, made->kind == ORR_MADE_ENTITY && made->is_kept);
+    key = orr_hash_mix(key, rule & BY_CHAIN ? side->chains[entry] : 0);
+    return orr_hash_mix(key, rule & BY_MAKER ? side->makers[entry] : 0) | 1;
+}
+
+static void apply(Matching *matching, unsigned rule) {
+    Side *old = &matching->old, *new = &matching->new;
+    const uint64_t one = (uint64_t)1 << 32;
+    uint64_t key;
+    orr_map_clear(&matching->groups);
+    orr_map_clear(&matching->new_counts);
+    for (size_t i = old->waiting_count; i-- > 0;) {
+        if (!(key = key_of(old, old->waiting[i], rule)))
+            continue;
+        uint64_t *group = orr_map_at(&matching->groups, key);
+        matching->next[old->waiting[i]] = (uint32_t)*group;
+        *group = (*group / one + 1) * one + old->waiting[i] + 1;
+    }
+    for (size_t i = 0; rule & (IF_ALONE | IF_AS_MANY) && i < new->waiting_count; i++)
+        if ((key = key_of(new, new->waiting[i], rule)))
+            ++*orr_map_at(&matching->new_counts, key);
+    for (size_t i = 0; matching->groups.count && i < new->waiting_count; i++) {
+        key = key_of(new, new->waiting[i], rule);
+        uint64_t group = key ? orr_map_get(&matching->groups, key) : 0;
+        uint32_t partner = (uint32_t)group;
+        if (!partner || (rule & IF_ALONE && group / one != 1) ||
+            (rule & (IF_ALONE | IF_AS_MANY) &&
+             group / one != orr_map_get(&matching->new_counts, key)))
+            continue;
+        *orr_map_at(&matching->groups, key) = group - partner + matching->next[partner - 1];
+        new->partners[new->waiting[i]] = partner;
+        old->partners[partner - 1] = new->waiting[i] + 1;
+    }
+}
+
+const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrMadeKind kind) {
+    Matching matching = {.comparison = comparison, .kind = kind};
+    const OrrStage *old = comparison->old.stage;
+    matching.next = orr_reload_alloc(comparison->reload, old->journal.count, sizeof(uint32_t));
+    prepare(&matching, &matching.old, old, &matching.groups);
+    uint32_t deepest =
+        prepare(&matching, &matching.new, comparison->new.stage, &matching.new_entries);
+    if (!old->is_trial) { /* A name that only one entity has is enough, wherever it is made. */
+        gather(&matching, &matching.old, 0, true);
+        gather(&matching, &matching.new, 0, true);
+        apply(&matching, BY_NAME | IF_ALONE);
+    }
+    for (uint32_t level = 0; level <= deepest; level++) {
+        gather(&matching, &matching.old, level, true);
+        gather(&matching, &matching.new, level, false);
+        for (size_t i = 0; i < ORR_COUNT(rules); i++)
+            apply(&matching, rules[i]);
+    }
+    orr_map_free(&matching.new_entries);
+    orr_map_free(&matching.groups);
+    orr_map_free(&matching.new_counts);
+    return matching.new.partners;
+}

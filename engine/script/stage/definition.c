@@ -1,0 +1,206 @@
+#include "script/stage/definition.h"
+#include "core/hash.h"
+#include "script/bind/bridge.h"
+#include "script/stage/files.h"
+#include "script/stage/instances.h"
+#include "script/stage/shallow_copy.h"
+#include "script/stage/spawn_records.h"
+#include "script/stage/timers.h"
+#include "script/vm/invoke.h"
+
+#include <string.h>
+
+enum { LONGEST_CHAIN = 24, RECENT_CHAINS = 16 };
+
+/* The chain stops at a call through the engine (AttachScript, require), since what is made beyond
+ * that is known by its own maker, whoever set that going. */
+static uint16_t read_chain(lua_State *L, OrrSite chain[LONGEST_CHAIN], uint64_t *how) {
+    uint16_t count = 0;
+    lua_Debug frame;
+    for (int level = 0; level < LONGEST_CHAIN && lua_getstack(L, level, &frame); level++) {
+        lua_getinfo(L, "Slf", &frame);
+        const OrrFunction *binding = orr_to_function(L, -1);
+        lua_pop(L, 1);
+        if (binding && level > 0)
+            break;
+        if (binding)
+            *how = orr_hash_string(0, binding->name);
+        else if (frame.currentline > 0)
+            chain[count++] =
+                (OrrSite){orr_files_of_source(L, frame.source), (uint32_t)frame.currentline};
+    }
+    return count;
+}
+
+/* What a node says of its own entity stands in for a chain, so that a renamed one is recognised. */
+static OrrSite site_of_contents(json_t *node) {
+    static const char *const keys[] = {"template", "model", "components", "scripts"};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < ORR_COUNT(keys); i++)
+        hash = orr_json_hash(hash, json_object_get(node, keys[i]));
+    return (OrrSite){.line = (uint32_t)hash};
+}
+
+static size_t read_sites(lua_State *L, const OrrOrigin *origin, OrrMade *made, OrrSite *sites) {
+    OrrLayers layers = origin ? origin->layers : (OrrLayers){0};
+    if (!origin || origin->is_scripted) {
+        made->site_count = read_chain(L, sites, &made->how);
+    } else {
+        made->maker = (OrrActor){.entity = origin->parent};
+        if (layers.count)
+            sites[made->site_count++] = site_of_contents(layers.items[layers.count - 1].node);
+    }
+    made->layer_count = ORR_MIN(layers.count, ORR_KEPT_LAYERS);
+    for (size_t i = 0; i < made->layer_count; i++) {
+        const OrrLayer *layer = &layers.items[layers.count - made->layer_count + i];
+        sites[made->site_count + i] = (OrrSite){
+            layer->file, (uint32_t)orr_map_get(&layer->document->numbers, (uintptr_t)layer->node)};
+    }
+    return made->site_count + (size_t)made->layer_count;
+}
+
+static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin, OrrMade *made) {
+    OrrSite sites[LONGEST_CHAIN + ORR_KEPT_LAYERS];
+    size_t count = read_sites(L, origin, made, sites), size = count * sizeof *sites;
+    for (size_t i = stage->journal.count;
+         size && i-- > 0 && i + RECENT_CHAINS >= stage->journal.count;) {
+        const OrrMade *recent = &stage->journal.items[i];
+        made->first_site = recent->first_site;
+        if (recent->site_count == made->site_count && recent->layer_count == made->layer_count &&
+            memcmp(&stage->sites.items[recent->first_site], sites, size) == 0)
+            return;
+    }
+    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->sites, stage->sites.count + ORR_COUNT(sites)))
+        orr_vm_out_of_memory(L);
+    made->first_site = (uint32_t)stage->sites.count;
+    memcpy(&stage->sites.items[made->first_site], sites, size);
+    stage->sites.count += count;
+}
+
+static bool is_journaling(const OrrStage *stage) {
+    return (stage->has_definition || stage->keeps_journal) && stage->defining;
+}
+
+/* Adds an entry for the value on top, to the journal and to the births under way. */
+static OrrMade *note(lua_State *L, OrrMade made, const OrrOrigin *origin) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    orr_birth_note(L);
+    if (!is_journaling(stage))
+        return NULL;
+    if (made.kind != ORR_MADE_INSTANCE)
+        add_sites(L, stage, origin, &made);
+    if (stage->journal.count >= 4 * (size_t)ORR_MAX_ENTITIES ||
+        !ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->journal, stage->journal.count + 1))
+        orr_vm_out_of_memory(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)stage->journal.count + 1);
+    lua_pop(L, 1);
+    made.is_late = stage->is_trial;
+    stage->journal.items[stage->journal.count] = made;
+    return &stage->journal.items[stage->journal.count++];
+}
+
+static bool is_taken(const OrrWorld *world, uint32_t index) {
+    return index < world->state->slot_count && (world->generations[index] & 1);
+}
+
+static OrrEntity next_handle(const OrrScripts *scripts, OrrHandlePlan *plan) {
+    OrrEntity entity = plan->next < plan->count ? plan->handles[plan->next] : ORR_ROOT;
+    plan->next++;
+    if (!orr_entity_is_none(entity) && !is_taken(scripts->world, entity.index))
+        return entity;
+    do {
+        entity = orr_entity_next_at(scripts->desc.world, ++plan->cursor);
+    } while (orr_entity_is_none(entity) || is_taken(plan->reserved, entity.index) ||
+             is_taken(scripts->world, entity.index));
+    return entity;
+}
+
+bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigin *origin,
+                                  OrrEntity *out, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    OrrStage *stage = orr_stage(scripts);
+    if (ORR_LIKELY(!is_journaling(stage) && !(stage->has_definition && stage->births)))
+        return orr_entity_create(scripts->world, name, out, err);
+    /* Noting it can run out of memory, so that comes first. */
+    *out =
+        stage->plan.reserved ? next_handle(scripts, &stage->plan) : orr_entity_next(scripts->world);
+    orr_push_handle(L, *out, 0);
+    OrrMade *made = note(L,
+                         (OrrMade){.kind = ORR_MADE_ENTITY,
+                                   .maker = orr_invoke_actor(scripts),
+                                   .name = name && name[0] ? orr_hash_string(0, name) : 0},
+                         origin);
+    lua_pop(L, 1);
+    if (!orr_entity_create_as(scripts->world, name, *out, err))
+        return false;
+    if (made)
+        made->entity = *out;
+    return true;
+}
+
+void orr_definition_note_instance(lua_State *L, OrrActor actor) {
+    note(L, (OrrMade){.kind = ORR_MADE_INSTANCE, .maker = actor}, NULL);
+}
+
+void orr_definition_note_timer(lua_State *L) {
+    const OrrTimer *timer = orr_to_timer(L, -1);
+    note(L, (OrrMade){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds},
+         NULL);
+}
+
+OrrDefining orr_definition_begin(lua_State *L) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    stage->defining++;
+    return (OrrDefining){.first_entry = stage->journal.count,
+                         .serial = orr_vm(L)->state->next_serial};
+}
+
+/* Whether what the entry stands for, which is on top, is still there. */
+static bool is_kept(lua_State *L, const OrrMade *made) {
+    if (made->kind == ORR_MADE_ENTITY)
+        return orr_entity_is_alive(orr_vm(L)->world, made->entity);
+    if (made->kind == ORR_MADE_TIMER)
+        return orr_timer_is_active(orr_to_timer(L, -1));
+    return orr_instance_with_self(L, made->maker.entity, -1);
+}
+
+void orr_definition_end(lua_State *L, OrrDefining defining) {
+    OrrVmState *state = orr_vm(L)->state;
+    OrrStage *stage = state->stage;
+    stage->defining--;
+    if (!stage->has_definition)
+        return;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
+    for (size_t i = defining.first_entry; i < stage->journal.count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        stage->journal.items[i].is_kept = is_kept(L, &stage->journal.items[i]);
+    }
+    if (!defining.late.file) {
+        stage->defined_random = stage->random;
+        stage->defined_scale = stage->clock.scale;
+    }
+    /* The collector rests meanwhile, which is quicker and shows what the copies cost. */
+    size_t bytes = state->lua_bytes, walk_bytes = orr_vm(L)->heap.blocks.used / 128;
+    bool was_collecting = lua_gc(L, LUA_GCISRUNNING);
+    lua_gc(L, LUA_GCSTOP);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
+    orr_copy_stage(L, (OrrCopier){lua_gettop(L), defining.known, defining.roots, defining.serial});
+    lua_pop(L, 2);
+    if (was_collecting)
+        lua_gc(L, LUA_GCRESTART);
+    state->engine_bytes += state->lua_bytes - ORR_MIN(bytes + walk_bytes, state->lua_bytes);
+}
+
+void orr_definition_forget(lua_State *L) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    stage->has_definition = stage->keeps_journal = false;
+    stage->journal.count = 0;
+    orr_vm(L)->state->engine_bytes = 0;
+    for (int key = ORR_REGISTRY_MADE; key < ORR_REGISTRY_END; key++) {
+        lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+        orr_vm_empty_table(L, -1);
+        lua_pop(L, 1);
+    }
+}

@@ -1,0 +1,76 @@
+#include "script/stage/external.h"
+#include "script/stage/instances.h"
+#include "world/hierarchy.h"
+
+void orr_scripts_keep_entities(OrrScripts *scripts, OrrKeeper keeper) {
+    scripts->keeper = keeper;
+}
+
+static bool is_kept(const OrrScripts *scripts, OrrEntity entity) {
+    return scripts->keeper.is_kept && scripts->keeper.is_kept(scripts->keeper.user, entity);
+}
+
+void orr_kept_reset(const OrrScripts *scripts, OrrWorld *world) {
+    for (uint32_t index = 1; index < world->state->slot_count; index++) {
+        OrrEntity entity = orr_entity_at(world, index);
+        if (!orr_entity_is_alive(world, entity) || is_kept(scripts, entity))
+            continue;
+        while (world->nodes[index].first_child)
+            orr_entity_set_parent(world, orr_entity_at(world, world->nodes[index].first_child),
+                                  ORR_ROOT, false, &(OrrError){0});
+        orr_entity_destroy(world, entity);
+    }
+    scripts->keeper.restore(scripts->keeper.user, world);
+}
+
+void orr_kept_spare(const OrrScripts *scripts, OrrEntity top) {
+    OrrWorld *world = scripts->world;
+    for (uint32_t at = scripts->keeper.is_kept ? top.index : 0, next; at; at = next) {
+        bool is_spared = at != top.index && is_kept(scripts, orr_entity_at(world, at));
+        next = orr_hierarchy_next(world, top.index, at, !is_spared);
+        if (is_spared)
+            orr_entity_set_parent(world, orr_entity_at(world, at), ORR_ROOT, false, &(OrrError){0});
+    }
+}
+
+bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
+    const OrrScripts *scripts = orr_vm(L);
+    const OrrWorld *world = scripts->world;
+    if (is_kept(scripts, entity))
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "the entity is the server's, so a client cannot destroy it; "
+                        "Mesh.visible = false hides it");
+    if (entity.index || !scripts->keeper.is_kept)
+        return orr_instances_destroy_entity(L, entity, err);
+    /* Whole hierarchies first, so that a parent's OnDestroy still has its children. */
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t index = 1, end = world->state->slot_count; index < end; index++) {
+            OrrEntity own = orr_entity_at(world, index);
+            if (!orr_entity_is_alive(world, own) || is_kept(scripts, own))
+                continue;
+            OrrEntity parent = orr_entity_parent(world, own);
+            if ((pass || !parent.index || is_kept(scripts, parent)) &&
+                !orr_instances_destroy_entity(L, own, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool orr_kept_merge(const OrrScripts *scripts, const OrrWorldMerge *merge, OrrWorld *start,
+                    OrrError *err) {
+    for (uint32_t index = 1; scripts->keeper.is_kept && index < start->state->slot_count; index++) {
+        OrrEntity entity = orr_entity_at(start, index);
+        if (!orr_entity_is_alive(merge->running, entity) ||
+            !orr_entity_is_alive(merge->new, entity) || !is_kept(scripts, entity))
+            continue;
+        /* One that came after the old set-up was not changed by it. */
+        OrrWorld *old = orr_entity_is_alive(merge->old, entity) ? merge->old : start;
+        OrrEntity parent = orr_entity_parent(merge->new, entity);
+        if (!orr_merge_entity(&(OrrWorldMerge){merge->running, old, merge->new}, entity, err))
+            return false;
+        if (!orr_entity_equal(parent, orr_entity_parent(old, entity)))
+            orr_entity_set_parent(merge->running, entity, parent, false, &(OrrError){0});
+    }
+    return true;
+}

@@ -1,0 +1,132 @@
+/* Private to script/. A stage is one run of a scene: its clock, files, instances and timers, and
+ * what its set-up defined. Its C part is in the scripts' heap, and its Lua part is these tables of
+ * the registry:
+ *
+ *   ORR_REGISTRY_FILES      OrrAssetId to the file's record (script/stage/files.h)
+ *   ORR_REGISTRY_SELVES     instance number to its `self`
+ *   ORR_REGISTRY_TIMERS     OrrTimer pointer to its object, while it is active
+ *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer (definition.h)
+ *   ORR_REGISTRY_COPIES     each object that the set-up left, to its contents then (copies.h)
+ *   ORR_REGISTRY_BIRTHS     the `self` of each late instance, and each late spawn, to its birth
+ *   ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made
+ */
+#pragma once
+#include "script/origins.h"
+#include "script/vm/vm.h"
+
+#include <string.h>
+
+/* Entities and timers made after set-up are numbered from here, so that a reload can give those of
+ * the set-up the numbers that a cold start would. */
+#define ORR_FIRST_LATE_NUMBER ((uint64_t)1 << 40)
+
+typedef enum OrrInstanceState {
+    ORR_INSTANCE_GONE,
+    ORR_INSTANCE_RUNNING,
+    ORR_INSTANCE_PAUSED, /* By an error, until the next good save. */
+    ORR_INSTANCE_ENDING, /* Its OnDestroy has been called. */
+} OrrInstanceState;
+
+/* One script on one entity. Instances are numbered from 1 in the order attached; the numbers
+ * change between frames, when gone ones are dropped, so anything that lasts holds an OrrActor. */
+typedef struct OrrInstance {
+    OrrActor actor;
+    uint32_t next : 24; /* The entity's next instance, or 0. */
+    uint32_t state : 8; /* OrrInstanceState */
+    OrrTimer *timers;
+} OrrInstance;
+
+typedef enum OrrMadeKind { ORR_MADE_ENTITY, ORR_MADE_INSTANCE, ORR_MADE_TIMER } OrrMadeKind;
+
+typedef struct OrrSite {
+    OrrAssetId file;
+    uint32_t line;
+} OrrSite;
+
+/* The random numbers that one Init drew: see script/stage/substreams.h. */
+typedef struct OrrShare {
+    uint64_t key; /* A hash of its instance and of where it began; 0 if it has none of its own. */
+    OrrRandom end;
+} OrrShare;
+
+/* One thing that a set-up made. */
+typedef struct OrrMade {
+    uint8_t kind;         /* OrrMadeKind */
+    bool is_kept;         /* It was still there when the set-up ended. */
+    bool is_late;         /* A late file or instance made it, so it keeps its place in any order. */
+    uint16_t site_count;  /* The chain of calls that made it, innermost first. */
+    uint16_t layer_count; /* After those sites, each a document and the number of a node. */
+    uint32_t first_site;
+    OrrActor maker; /* Of an instance, itself; of a document's entity, its parent. */
+    OrrEntity entity;
+    union {
+        struct {
+            uint64_t name, how; /* Hashes of an entity's name, and of the function that made it. */
+            double seconds;     /* A timer's. */
+        };
+        OrrShare share; /* An instance's. */
+    };
+} OrrMade;
+
+/* A file that was first loaded after set-up, and what its top level saw. */
+typedef struct OrrLateFile {
+    OrrAssetId file;
+    OrrSceneClock clock;
+    OrrRandom random;
+} OrrLateFile;
+
+/* Says which handles a set-up's entities get, when they must fit in with another world's. */
+typedef struct OrrHandlePlan {
+    const OrrEntity *handles; /* For each entity in turn. None, or past the end: a fresh one. */
+    size_t count, next;
+    const OrrWorld *reserved; /* Fresh handles avoid the indices that are alive here. */
+    uint32_t cursor;
+} OrrHandlePlan;
+
+typedef struct OrrStage {
+    OrrSceneClock clock;
+    OrrRandom random;
+    OrrAssetId scene, scene_file;
+    bool is_set_up;
+    bool awaits_overrides;
+    bool has_numbered_overrides; /* Such as "lamp#2". */
+    bool keeps_journal;          /* Of entities, for overrides' paths, even with no definition. */
+    ORR_ARRAY(OrrTarget) targets;
+
+    ORR_ARRAY(OrrInstance) instances;    /* [0] stands for the scene, and holds its timers. */
+    ORR_ARRAY(uint32_t) first_instances; /* By entity index. */
+    size_t due_instances;                /* Those from here on were attached in this frame. */
+    size_t gone_instances, ending_instances;
+
+    ORR_ARRAY(OrrTimer *) queue; /* A binary heap, soonest first. */
+    size_t timer_count;
+    uint64_t next_timer_order;
+
+    /* The rest is kept only for a scene that may be reloaded. */
+    bool has_definition;
+    bool is_trial;         /* It runs late instances' Inits again, and is thrown away. */
+    uint64_t trial_serial; /* In a trial, that of the newest Lua object before it; else 0. */
+    int defining;          /* How many set-ups and top levels are under way. */
+    int births;            /* How many late instances' Inits are. */
+    size_t spawns_until_sweep;
+    const struct OrrStage *running; /* During the set-up of a reload. */
+    ORR_ARRAY(OrrMade) journal;
+    ORR_ARRAY(OrrSite) sites;
+    ORR_ARRAY(OrrLateFile) late_files;
+    OrrHandlePlan plan; /* In use while it has `reserved`. */
+    OrrShare share;     /* Of the Init that a reload is running again. */
+    OrrRandom defined_random;
+    double defined_scale;
+} OrrStage;
+
+static inline OrrStage *orr_stage(const OrrScripts *scripts) {
+    return scripts->state->stage;
+}
+
+/* The stream that the next random number comes from: see script/stage/substreams.h. */
+static inline OrrRandom *orr_stage_random(OrrStage *stage) {
+    if (ORR_UNLIKELY(stage->share.key) &&
+        memcmp(&stage->random, &stage->share.end, sizeof stage->random) == 0)
+        stage->random = orr_random_seeded(stage->share.key, 0);
+    return &stage->random;
+}

@@ -1,0 +1,196 @@
+/* Private to script/: the Lua state and what hangs on it. */
+#pragma once
+#include "core/heap.h"
+#include "core/text.h"
+#include "platform/alarm.h"
+#include "script/calls.h"
+#include "script/lua54/layout.h"
+#include "script/scripts.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/* Integer keys of Lua's registry. */
+enum {
+    ORR_REGISTRY_GLOBALS = LUA_RIDX_LAST + 1, /* What each file's globals start as a copy of. */
+    ORR_REGISTRY_VARIABLES,                   /* Declared variables: name to OrrItem. */
+    ORR_REGISTRY_SOURCES,                     /* Chunk name to OrrAssetId. */
+    ORR_REGISTRY_TEXTURES,                    /* OrrAssetId to its handle, weakly. */
+    ORR_REGISTRY_ENTITY_MEMBERS,              /* Name to method, or to OrrComponentId. */
+    ORR_REGISTRY_METATABLES,                  /* These two are script/vm/collector.c's. */
+    ORR_REGISTRY_PINS,
+    ORR_REGISTRY_BEFORE_FILE, /* While a late file loads: see script/stage/late_files.c. */
+    ORR_REGISTRY_FILES,       /* These belong to the stage: see script/stage/stage.h. */
+    ORR_REGISTRY_SELVES,
+    ORR_REGISTRY_TIMERS,
+    ORR_REGISTRY_MADE,
+    ORR_REGISTRY_COPIES,
+    ORR_REGISTRY_BIRTHS,
+    ORR_REGISTRY_BIRTH_LOG,
+    ORR_REGISTRY_END,
+};
+
+/* Whose code is running: an entity's script or, with no entity, a file as a whole. */
+typedef struct OrrActor {
+    OrrEntity entity;
+    OrrAssetId file;
+} OrrActor;
+
+/* Whether `group`, which with no entity is a whole file, includes the actor. */
+static inline bool orr_actor_covers(OrrActor group, OrrActor actor) {
+    return group.file == actor.file &&
+           (orr_entity_is_none(group.entity) || orr_entity_equal(group.entity, actor.entity));
+}
+
+typedef enum OrrCallTiming {
+    ORR_OWN_TIME,     /* It has a time limit of its own, and its failure is reported as its own. */
+    ORR_CALLERS_TIME, /* Its failure becomes its caller's, so its time is too. */
+} OrrCallTiming;
+
+/* One call from the engine into a script. */
+typedef struct OrrInvocation {
+    OrrActor actor;
+    const char *what; /* For tracebacks: "Update", "a timer". */
+    OrrCallTiming timing;
+    int64_t noticed, refund; /* Microseconds, kept by script/vm/guard.c. */
+} OrrInvocation;
+
+/* See script/vm/guard.h and script/vm/memory.h. None of it is part of the simulation. */
+typedef struct OrrGuard {
+    OrrAlarm alarm;
+    volatile bool wants_attention, is_judging;
+    volatile int stopped;       /* How deep the outermost stopped call is, from 1; 0 if none is. */
+    volatile int overdue_rings; /* Since the last judgement, that found a call over its time. */
+    char reason[320];
+    int cause_at;                    /* In `reason`, after the place. */
+    int64_t frame_start, call_start; /* Of the outermost call. */
+    struct {
+        OrrAssetId file;
+        uint32_t count;
+    } samples[64]; /* Whom the alarm found running in this frame. */
+    size_t printed;
+    int coroutine_depth;   /* The depth at which a script resumed the running coroutine. */
+    uintptr_t first_close; /* Where the outermost coroutine.close is on the C stack, or 0. */
+
+    const void *call_name; /* Lua's "__call", which script/vm/guard.c takes away at times. */
+    struct {
+        uint8_t white; /* Tells one cycle from the next; 0 if the last ring found another phase. */
+        int64_t last_ring_us, stall_us;
+    } atomic; /* The collector's atomic phase, as script/vm/collector.c watches it. */
+    volatile bool is_collector_stalled;
+
+    bool is_over_memory;
+    OrrAssetId suspect;  /* Stopped for memory that has not come back since. */
+    size_t refused_size; /* Of the last request for more, if that was refused. */
+    size_t fail_countdown;
+    char refused_place[LUA_IDSIZE + 16];
+} OrrGuard;
+
+enum { ORR_MAX_INVOCATIONS = 64, ORR_REMEMBERED_PROBLEMS = 256 };
+
+/* The part of the scripts' own state that is in the simulation. */
+typedef struct OrrVmState {
+    size_t lua_bytes;
+    size_t engine_bytes; /* Of those, what is kept for reloading, which the limit leaves out. */
+    uint64_t next_serial;
+    uint64_t library_serial; /* Objects up to this one are the engine's own. */
+    struct OrrStage *stage;
+    OrrProblems problems;
+    struct {
+        uint64_t message, place; /* Hashes. */
+    } reported[ORR_REMEMBERED_PROBLEMS];
+} OrrVmState;
+
+/* What the VM needs of the layers above it, when a call has gone wrong. */
+typedef struct OrrVmHooks {
+    void (*describe_value)(lua_State *L, int index, OrrError *err);
+    void (*hint_for_error)(lua_State *L, lua_State *thread, const char *message, OrrError *hint);
+    void (*stop_actor)(lua_State *L, OrrActor actor, const char *reason);
+    lua_CFunction blame_memory;
+} OrrVmHooks;
+
+struct OrrScripts {
+    lua_State *main;
+    lua_State *volatile running; /* The thread whose code is running. */
+    OrrLuaGlobal *global;        /* NULL until its layout has been checked. */
+    OrrLuaTable *metatables;     /* ORR_REGISTRY_METATABLES. */
+    OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
+    OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
+    OrrWorld *base;              /* Likewise, before overrides, if there are any. */
+    OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
+    const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
+    bool is_reloading;
+    OrrKeeper keeper;         /* Zeroed if there is none. */
+    uint64_t set_ups;         /* How many have begun, those of reloads included. */
+    uint64_t standing_set_up; /* The last of those to succeed. */
+    OrrVmState *state;
+    OrrInvocation invocations[ORR_MAX_INVOCATIONS];
+    volatile int depth; /* How many of those are under way. */
+    uint64_t overflows; /* How many have been refused for being nested too deeply. */
+
+    OrrGuard guard;
+    struct OrrCosts *wanted_costs, *costs; /* The second is set only during a frame. */
+    int runs;                              /* How many of orr_vm_run are under way. */
+    uint64_t unrepeatable_events; /* Time-outs and the like, which a replay would not repeat. */
+
+    OrrScriptsDesc desc;
+    OrrVmHooks hooks;
+    OrrText host_string; /* The last that a host program read. */
+    OrrHeap heap;
+    OrrArena state_arena;
+    OrrArena scratch; /* For converted arguments. Not part of the simulation. */
+    OrrText text;     /* For building a message or a line; never kept across a call into Lua. */
+    const OrrObjectType *builtin_types[ORR_TYPE_ANY + 1];
+    OrrTimer *task; /* The innermost task that has been resumed and has not yet yielded. */
+    lua_State *task_thread;
+    bool wants_yield; /* Set by Wait, for the bridge. */
+};
+
+static inline OrrScripts *orr_vm(lua_State *L) {
+    return *(OrrScripts **)lua_getextraspace(L);
+}
+
+/* Every full userdata that a script can reach starts with this. */
+typedef struct OrrObject {
+    const OrrObjectType *type;
+    uint64_t serial;
+    _Alignas(8) unsigned char data[];
+} OrrObject;
+
+/* Runs the engine's own work on the running thread, where a Lua error is caught and logged. */
+bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), void *user);
+
+/* Zeroed memory that lasts until the binding, or the orr_vm_run, that is under way ends. */
+void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err);
+
+/* Calls a function of the engine's with `user` as its one argument, with no limit on memory. */
+bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
+void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
+
+/* Each makes what is not there yet: a world, or those of `trials`. */
+bool orr_vm_make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *err);
+bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err);
+
+/* When a table, function, thread or userdata was made, as a count that is the same in every run.
+ * 0 for a value of any other kind. */
+uint64_t orr_vm_serial(lua_State *L, int index);
+
+/* Writes "file:line: " for the innermost Lua function, or nothing, and returns the length. It does
+ * not allocate. */
+int orr_vm_place(lua_State *L, char *out, size_t size);
+/* Replaces the value on top by the text. It cannot fail, though it may have to leave the value. */
+void orr_vm_replace_error(lua_State *L, const char *message);
+
+/* Raises the error in the script that called the running C function. */
+int orr_vm_raise(lua_State *L, const OrrError *err);
+
+/* Gets a field as `table[name]` would, through __index tables, but runs no script code. */
+int orr_vm_get_inherited(lua_State *L, int table, const char *name);
+/* Replaces the table on top by its __index table; false, popping it, if it has none. */
+bool orr_vm_step_to_parent(lua_State *L);
+/* Pushes a shallow copy, without a metatable. */
+void orr_vm_copy_table(lua_State *L, int table);
+/* The copy has room for that many times the keys, so that few share a slot. */
+void orr_vm_copy_table_with_room(lua_State *L, int table, int room);
+/* Sets every key to nil, which allocates nothing. A value that is no table is left alone. */
+void orr_vm_empty_table(lua_State *L, int table);
