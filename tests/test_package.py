@@ -58,9 +58,9 @@ def files_in(folder):
 def run_apart(scene, *command, **env):
     """Runs a program, and checks that it names no path of the checkout or the build to Linux."""
     trace = scene.folder / "trace"
+    scene.env.pop("MESA_SHADER_CACHE_DIR", None)  # ./dev puts it in the build folder.
     output = run(scene, "strace", "-f", "-e", "trace=%file", "-o", trace, *command, **env)
-    # ./dev tells Mesa to keep its shader-cache in the build folder.
-    calls = [call for call in trace.read_text().splitlines() if "/shader-cache" not in call]
+    calls = trace.read_text().splitlines()
     assert any("share/orrery/" in call for call in calls)
     assert [call for call in calls if f'"{ROOT}/' in call or f'"{BUILD}/' in call] == []
     return output

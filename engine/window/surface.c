@@ -45,6 +45,12 @@ static const char *glfw_cause(void) {
 
 /* GLFW is one for the whole process and other surfaces may be using it, so it is never ended. */
 static bool start_glfw(OrrError *err) {
+    enum { PLATFORM_HINT = 0x00050003, PLATFORM_X11 = 0x00060004 }; /* From GLFW 3.4 on. */
+    int major, minor;
+    glfwGetVersion(&major, &minor, NULL);
+    /* Or it tries Wayland first, whose library then complains on standard error. */
+    if ((major > 3 || minor >= 4) && is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+        glfwInitHint(PLATFORM_HINT, PLATFORM_X11);
     if (glfwInit())
         return true;
     if (orr_display_is_named())

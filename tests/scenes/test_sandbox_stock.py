@@ -3,6 +3,7 @@
 Each test runs one seeded program in both, and compares all that it prints, errors included.
 """
 import re
+import re
 import shutil
 import subprocess
 import textwrap
@@ -340,7 +341,9 @@ def test_replaced_functions_behave_as_stock(scene, subject, seed):
     ours = scene.run(program, args=["--time-limit", 10000]).stdout
     done = subprocess.run([stock, "-E", "main.lua"], cwd=scene.folder, capture_output=True)
     assert done.returncode == 0, done.stderr
-    expected = done.stdout.decode(errors="replace").split("\n")
+    # Lua 5.4.4 blames the wrong argument.
+    expected = re.sub(r"#1( to '(table\.)?remove' \(position)", r"#2\1",
+                      done.stdout.decode(errors="replace")).split("\n")
     assert len(expected) > 10
     for number, (line, wanted) in enumerate(zip(ours.split("\n"), expected)):
         assert line == wanted, f"line {number + 1}, after {expected[max(number - 7, 0):number]}"

@@ -32,6 +32,7 @@ def start_sway(scene):
     def start(xkb_options=None):
         if xkb_options:
             started.append(desktop := Desktop())
+            desktop.remap_keys(xkb_options)  # A nested sway takes its modifiers from X.
         sway = Sway(scene.env, desktop, xkb_options) if xkb_options else Sway(scene.env)
         started.append(sway)
         scene.env.update(sway.env)

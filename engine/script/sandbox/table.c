@@ -50,7 +50,7 @@ static int insert(lua_State *L) {
 
 static int remove_item(lua_State *L) {
     lua_Integer length = list_length(L, READ | WRITE), place = luaL_optinteger(L, 2, length);
-    luaL_argcheck(L, place == length || (lua_Unsigned)place - 1 <= (lua_Unsigned)length, 1,
+    luaL_argcheck(L, place == length || (lua_Unsigned)place - 1 <= (lua_Unsigned)length, 2,
                   "position out of bounds");
     get(L, place);
     for (; place < length; place++) {
