@@ -12,6 +12,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
@@ -24,12 +25,23 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/([a-z_]+/)?[^/]*$")
 
+# Only platform/ sees more of the C library than the standard has.
+file(GLOB_RECURSE platform_sources CONFIGURE_DEPENDS engine/platform/*.c)
+set_source_files_properties(${platform_sources} PROPERTIES COMPILE_OPTIONS -D_GNU_SOURCE)
+
+# Each folder of engine/features registers itself through this list.
+file(GLOB features CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/engine/features engine/features/*)
+list(FILTER features EXCLUDE REGEX "[.]")
+list(JOIN features ") X(" features)
+file(CONFIGURE OUTPUT feature_list/feature_list.h
+    CONTENT "#define ORR_FEATURE_FOLDERS(X) X(${features})\n")
+
 # The engine is compiled once, for this archive and for the shared library that hosts link. With no
 # interposition, its calls are inlined and bound as a program's are.
 add_library(orrery_objects OBJECT ${engine_sources})
 set_target_properties(orrery_objects orrery_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(orrery_objects PRIVATE -fno-semantic-interposition)
-target_include_directories(orrery_objects PRIVATE engine)
+target_include_directories(orrery_objects PRIVATE engine ${PROJECT_BINARY_DIR}/feature_list)
 target_link_libraries(orrery_objects PRIVATE orrery_options orrery_dependencies)
 
 # The program and the tests link this, and see every header.

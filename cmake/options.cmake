@@ -1,6 +1,6 @@
 # The compiler settings of all our own code.
 add_library(orrery_options INTERFACE)
-target_compile_definitions(orrery_options INTERFACE _GNU_SOURCE ORR_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(orrery_options INTERFACE ORR_VERSION="${PROJECT_VERSION}")
 # Without contraction into fused multiply-adds, every CPU simulates a scene to the same bits.
 target_compile_options(orrery_options INTERFACE
     -Wall -Wextra -Wshadow -Wformat=2 -Wvla -ffp-contract=off -fno-math-errno

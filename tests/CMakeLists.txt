@@ -1,3 +1,4 @@
+add_compile_definitions(_GNU_SOURCE)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # One program for each file. They are built one level below share/orrery, and so find it.

@@ -1,6 +1,7 @@
 /* The functions that scripts call, declared a subject to a file. */
 #pragma once
 #include "api/network.h"
+#include "core/side_effects.h"
 #include "reflect/registry.h"
 #include "scene/query/scene_bvh.h"
 #include "scene/view/overlay.h"
@@ -30,7 +31,9 @@ typedef struct OrrApi {
     OrrOverlay *overlay;
     OrrScripts *scripts;
     const OrrRegistry *registry;
-    OrrLetters *outbox; /* NULL with no network, and whenever events are to be dropped. */
+    OrrSideEffects *side_effects;
+    uint64_t set_ups;   /* How many have begun. */
+    OrrLetters *outbox; /* NULL with no network. */
     OrrRayIndex rays;
 } OrrApi;
 

@@ -1,5 +1,6 @@
 /* Reading text and JSON files. */
 #include "api/modules.h"
+#include "asset/text/plain_text.h"
 #include "core/text.h"
 
 #include <errno.h>
@@ -23,9 +24,10 @@ static OrrString text_of(const OrrAsset *file) {
 
 ORR_BINDING(read_text) {
     const OrrAsset *file = load(call, &args[0], err);
-    if (file)
-        call->results[0].string = text_of(file);
-    return file;
+    if (!file)
+        return false;
+    OrrString text = call->results[0].string = text_of(file);
+    return orr_plain_text_check(file->name, text.text, text.length, err);
 }
 
 static const OrrFunction text = {

@@ -32,10 +32,30 @@ static const OrrFunction print_stuff = {
     .params = {VALUES_PARAM},
 };
 
-ORR_BINDING(request_quit) {
-    orr_api(call)->frame->wants_quit = true;
-    orr_api(call)->frame->quit_status = (int)args[0].integer;
+enum { RESTART = -1 }; /* In place of an exit status. */
+
+/* A set-up forgets what the scene before it has asked for. */
+static void end_scene(const OrrSideEffect *effect) {
+    const OrrApi *api = effect->user;
+    if ((uint64_t)effect->numbers[1] != api->set_ups)
+        return;
+    if (effect->numbers[0] == RESTART) {
+        api->frame->wants_restart = true;
+    } else {
+        api->frame->wants_quit = true;
+        api->frame->quit_status = (int)effect->numbers[0];
+    }
+}
+
+static bool post_ending(OrrApi *api, int64_t status) {
+    orr_side_effects_post(api->side_effects,
+                          (OrrSideEffect){ORR_SIDE_EFFECT_ACTION, end_scene, api,
+                                          .numbers = {status, (int64_t)api->set_ups}});
     return true;
+}
+
+ORR_BINDING(request_quit) {
+    return post_ending(orr_api(call), args[0].integer);
 }
 
 static const OrrFunction quit = {
@@ -52,8 +72,7 @@ static const OrrFunction quit = {
 };
 
 ORR_BINDING(request_restart) {
-    orr_api(call)->frame->wants_restart = true;
-    return true;
+    return post_ending(orr_api(call), RESTART);
 }
 
 static const OrrFunction restart = {

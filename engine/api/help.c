@@ -1,7 +1,7 @@
 /* The reference, printed from a script. */
 #include "api/modules.h"
 #include "api/reference/type_names.h"
-#include "core/suggest.h"
+#include "scene/synonyms.h"
 
 #include <string.h>
 
@@ -143,7 +143,7 @@ static bool fits(Search *search, const char *owner, const char *name) {
     if (owner && strncmp(wanted, owner, length) == 0 && wanted[length] &&
         strchr(".:", wanted[length]))
         wanted += length + 1;
-    orr_suggest_offer(&search->suggestion, name);
+    orr_suggest_api_name(&search->suggestion, name);
     return !search->function && strcmp(wanted, name) == 0;
 }
 

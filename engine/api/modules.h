@@ -8,7 +8,7 @@
 
 extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_module,
     orr_material_module, orr_scripts_module, orr_time_module, orr_general_module, orr_values_module;
-extern const OrrModule orr_animation_module, orr_network_module;
+extern const OrrModule orr_network_module;
 extern const OrrModule orr_input_module, orr_overlay_module, orr_random_module, orr_data_module;
 
 extern const OrrFunction orr_api_create_mesh, orr_api_create_model, orr_api_spawn,

@@ -83,9 +83,30 @@ static const OrrObjectType options_type = {
     .field_count = ORR_COUNT(option_fields),
 };
 
+static void add_to_outbox(const OrrSideEffect *effect) {
+    orr_letters_add(effect->user, (uint32_t)effect->numbers[0], (OrrDelivery)effect->numbers[1],
+                    (OrrString){(const char *)effect->data.data, effect->data.size});
+}
+
+static bool post_event(const OrrApi *api, const OrrValue *options, OrrString packed,
+                       OrrError *err) {
+    OrrSideEffect effect = {ORR_SIDE_EFFECT_ACTION,
+                            add_to_outbox,
+                            api->outbox,
+                            {options[0].type ? options[0].integer : 0, options[1].choice},
+                            {(uint8_t *)packed.text, packed.length}};
+    if (!api->outbox || api->side_effects->discarded & effect.kind)
+        return true;
+    if (api->outbox->bytes + api->side_effects->bytes + sizeof effect + packed.length >
+        ORR_MAX_WAITING_EVENTS)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over %zu MB of events are waiting to be sent",
+                        ORR_MAX_WAITING_EVENTS / ORR_MB);
+    orr_side_effects_post(api->side_effects, effect);
+    return true;
+}
+
 ORR_BINDING(send_event) {
     const OrrValue *options = args[2].type ? args[2].list.items : (const OrrValue[2]){0};
-    OrrLetters *outbox = orr_api(call)->outbox;
     OrrEvent event = {0};
     OrrWire wire = {0};
     if (args[0].string.length > ORR_MAX_EVENT_NAME)
@@ -98,11 +119,7 @@ ORR_BINDING(send_event) {
     orr_wire_event(&wire, &event, NULL);
     bool ok =
         !wire.has_failed || ORR_FAIL(err, ORR_ERROR_LIMIT, "the event is over the limit of 1 MB");
-    if (ok && outbox &&
-        !orr_letters_add(outbox, options[0].type ? (uint32_t)options[0].integer : 0,
-                         (OrrDelivery)options[1].choice, orr_wire_written(&wire)))
-        ok = ORR_FAIL(err, ORR_ERROR_LIMIT, "over %zu MB of events are waiting to be sent",
-                      ORR_MAX_WAITING_EVENTS / ORR_MB);
+    ok = ok && post_event(orr_api(call), options, orr_wire_written(&wire), err);
     orr_wire_free(&wire);
     return ok;
 }

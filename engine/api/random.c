@@ -89,7 +89,7 @@ static const OrrFunction pick = {
 ORR_BINDING(draw_direction) {
     /* Slices of a sphere that are equally thick have equal areas. */
     double y = 2 * orr_random_unit(args[0].object) - 1, radius = sqrt(1 - y * y);
-    double angle = 2 * M_PI * orr_random_unit(args[0].object);
+    double angle = 2 * ORR_PI * orr_random_unit(args[0].object);
     call->results[0] = orr_vec3_value(
         (float[]){(float)(radius * cos(angle)), (float)y, (float)(radius * sin(angle))});
     return true;

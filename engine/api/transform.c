@@ -222,56 +222,12 @@ static const OrrFunction bounds = {
     .results = {VECTOR_RESULT("min", "The lowest corner."), VECTOR_RESULT("max", "The highest.")},
 };
 
-ORR_BINDING(set_rotation_speed) {
-    OrrRotator *rotator =
-        orr_component_add(call->world, args[0].entity, ORR_COMPONENT_ROTATOR, err);
-    if (rotator)
-        rotator->speed = args[1].f32;
-    return rotator;
-}
-
-static const OrrFunction rotation_speed = {
-    .name = "SetRotationSpeed",
-    .call = set_rotation_speed,
-    .doc = "Keeps an entity turning about its own axis, with no Update needed.",
-    .example = "CreateCube():SetRotationSpeed(90)",
-    .see = "SetRotationAxis Rotator",
-    .params = {ORR_ENTITY_PARAM("The entity to spin."),
-               {.name = "speed",
-                .type = ORR_TYPE_FLOAT,
-                .unit = "degrees a second",
-                .doc = "Anticlockwise, seen from the tip of the axis."}},
-};
-
-ORR_BINDING(set_rotation_axis) {
-    OrrRotator *rotator =
-        orr_component_add(call->world, args[0].entity, ORR_COMPONENT_ROTATOR, err);
-    if (rotator)
-        memcpy(rotator->axis, args[1].vec, sizeof rotator->axis);
-    return rotator;
-}
-
-static const OrrFunction rotation_axis = {
-    .name = "SetRotationAxis",
-    .call = set_rotation_axis,
-    .doc = "Chooses the axis that an entity spins about, in place of +Y.",
-    .example =
-        "local wheel = CreateTorus()\nwheel:SetRotationAxis(1, 0, 0)\nwheel:SetRotationSpeed(60)",
-    .see = "SetRotationSpeed Rotator",
-    .params = {ORR_ENTITY_PARAM("The entity to spin."),
-               {.name = "axis",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_NONZERO,
-                .doc = "In the entity's own space. Its length does not matter."}},
-};
-
 const OrrModule orr_transform_module = {
     .group = "Transform",
     .doc =
         "Space is right-handed, with +Y up, in metres and degrees. A *vector* is three numbers, a "
         "Vec3, `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.",
-    .functions =
-        ORR_LIST_OF(OrrFunction, &position, &rotation, &scale, &transform, &position_getter,
-                    &rotation_getter, &scale_getter, &world_position_getter, &world_position,
-                    &forward, &look_at, &bounds, &rotation_speed, &rotation_axis),
+    .functions = ORR_LIST_OF(OrrFunction, &position, &rotation, &scale, &transform,
+                             &position_getter, &rotation_getter, &scale_getter,
+                             &world_position_getter, &world_position, &forward, &look_at, &bounds),
 };

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name) {
+OrrAsset *orr_asset_create(const OrrAssetKind *kind, const char *name) {
     OrrAsset *asset = orr_alloc(1, sizeof *asset);
     asset->kind = kind;
     asset->name = orr_strdup(name);
@@ -29,6 +29,8 @@ OrrAsset *orr_asset_retain(OrrAsset *asset) {
 void orr_asset_release(OrrAsset *asset) {
     if (!asset || --asset->references > 0)
         return;
+    if (asset->data)
+        asset->kind->free_data(asset->data);
     orr_image_free(&asset->image);
     orr_geometry_free(&asset->geometry);
     if (asset->model)

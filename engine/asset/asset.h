@@ -4,14 +4,31 @@
 #pragma once
 #include "asset/model/model.h"
 
-typedef enum OrrAssetKind {
-    ORR_ASSET_TEXTURE,     /* image.pixels */
-    ORR_ASSET_MESH,        /* geometry */
-    ORR_ASSET_ENVIRONMENT, /* bytes: a Radiance file, with a sound header, that the renderer decodes
-                              only if it has not cached the result under `hash` */
-    ORR_ASSET_TEXT,        /* bytes: a script or a data file, as UTF-8 with no BOM */
-    ORR_ASSET_MODEL,       /* model, whose geometries and images have been moved to `parts` */
+struct OrrAsset;
+
+/* A kind of asset. Loading, watching, reloading, rewinding and serving all go by this. */
+typedef struct OrrAssetKind {
+    const char *name;            /* For messages, and unique. */
+    const char *const *suffixes; /* Of the files to offer for it. It ends with NULL. */
+    size_t max_file_size;        /* 0: ORR_MAX_ASSET_FILE. */
+    /* Fills the asset and its `size`, which may be `room` at most. It may take the file's bytes, as
+     * the asset's. The error gives the cause alone. NULL for what is read as a model. */
+    bool (*decode)(struct OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err);
+    void (*free_data)(void *data);
+    bool keeps_bytes;     /* `bytes` can stand for its file. */
+    bool affects_scripts; /* A set-up can tell its contents, so a save runs that again. */
 } OrrAssetKind;
+
+extern const OrrAssetKind orr_texture_kind, orr_mesh_kind, orr_environment_kind, orr_text_kind,
+    orr_model_kind;
+
+#define ORR_ASSET_TEXTURE (&orr_texture_kind) /* image.pixels */
+#define ORR_ASSET_MESH (&orr_mesh_kind)       /* geometry */
+/* bytes: a Radiance file, with a sound header, that the renderer decodes only if it has not cached
+ * the result under `hash` */
+#define ORR_ASSET_ENVIRONMENT (&orr_environment_kind)
+#define ORR_ASSET_TEXT (&orr_text_kind)   /* bytes: a script or a data file, with no BOM */
+#define ORR_ASSET_MODEL (&orr_model_kind) /* model, whose geometries and images are in `parts` */
 
 /* A file that a model asked for. */
 typedef struct OrrNamedFile {
@@ -20,11 +37,12 @@ typedef struct OrrNamedFile {
 } OrrNamedFile;
 
 typedef struct OrrAsset {
-    OrrAssetKind kind;
+    const OrrAssetKind *kind;
     char *name;    /* For messages, and what scripts read back. */
     char *path;    /* The file that it came from, absolute, or NULL. */
     uint64_t hash; /* Of its contents; of a file, as they are on disk. */
     size_t size;   /* Bytes that it holds. */
+    void *data;    /* A feature's own kind's. */
     OrrImage image;
     OrrGeometry geometry;
     OrrBytes bytes;
@@ -56,7 +74,10 @@ typedef struct OrrAsset {
 
 } OrrAsset;
 
-OrrAsset *orr_asset_create(OrrAssetKind kind, const char *name); /* Empty, with one reference. */
+bool orr_has_suffix(const char *name, const char *const *suffixes); /* In any case. */
+
+OrrAsset *orr_asset_create(const OrrAssetKind *kind,
+                           const char *name); /* Empty, with one reference. */
 /* A text with the same contents, as if it were another file. It has one reference. */
 OrrAsset *orr_asset_copy_text(const OrrAsset *text, const char *path, const char *name);
 OrrAsset *orr_asset_retain(OrrAsset *asset);

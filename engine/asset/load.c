@@ -1,6 +1,5 @@
 #include "asset/load.h"
 #include "asset/store.h"
-#include "asset/text/plain_text.h"
 #include "core/hash.h"
 
 #include <inttypes.h>
@@ -13,42 +12,13 @@ bool orr_asset_fits(size_t size, size_t room, OrrError *err) {
                     ORR_MAX_ASSET_BYTES / ORR_MB);
 }
 
-/* May take the file's bytes. */
-static bool decode(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) {
-    uint32_t width, height;
-    switch (asset->kind) {
-    case ORR_ASSET_TEXTURE:
-        if (!orr_image_measure(*file, &width, &height, err) ||
-            !orr_asset_fits((size_t)width * height * 4, room, err) ||
-            !orr_image_decode(*file, &asset->image, err))
-            return false;
-        orr_image_orient(&asset->image, *file);
-        asset->size = orr_image_size(&asset->image);
-        return true;
-    case ORR_ASSET_ENVIRONMENT:
-        if (!orr_image_check_hdr(*file, err))
-            return false;
-        asset->bytes = *file;
-        *file = (OrrBytes){0};
-        break;
-    case ORR_ASSET_TEXT:
-        asset->bytes = orr_plain_text_decode(*file);
-        break;
-    case ORR_ASSET_MESH:
-    case ORR_ASSET_MODEL:
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "it has to be read as a model");
-    }
-    asset->size = asset->bytes.size;
-    return orr_asset_fits(asset->size, room, err);
-}
-
-bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name,
-                    const OrrAsset *current, size_t room, OrrAsset **out, OrrError *err) {
+bool orr_asset_read(const OrrRoots *roots, const OrrAssetKind *kind, const char *path,
+                    const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
+                    OrrError *err) {
     OrrBytes file;
     *out = NULL;
-    if (!orr_roots_read(roots, path,
-                        kind == ORR_ASSET_TEXT ? ORR_MAX_TEXT_FILE : ORR_MAX_ASSET_FILE, &file,
-                        err))
+    if (!orr_roots_read(roots, path, kind->max_file_size ? kind->max_file_size : ORR_MAX_ASSET_FILE,
+                        &file, err))
         return false;
     bool ok = true;
     uint64_t hash = orr_hash_bytes(0, file.data, file.size);
@@ -56,9 +26,9 @@ bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, 
         OrrAsset *asset = orr_asset_create(kind, name);
         asset->path = orr_strdup(path);
         asset->hash = hash;
-        if (roots->keeps_files && kind == ORR_ASSET_TEXTURE)
+        if (roots->keeps_files && !kind->keeps_bytes)
             asset->file = orr_bytes_copy(file);
-        if ((ok = decode(asset, &file, room, err)))
+        if ((ok = kind->decode(asset, &file, room, err) && orr_asset_fits(asset->size, room, err)))
             *out = asset;
         else
             orr_asset_release(asset);
@@ -76,7 +46,7 @@ OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *te
     return asset;
 }
 
-static OrrAsset *create_named_by_hash(OrrAssetKind kind, const char *prefix, uint64_t hash) {
+static OrrAsset *create_named_by_hash(const OrrAssetKind *kind, const char *prefix, uint64_t hash) {
     char name[32];
     snprintf(name, sizeof name, "%s:%016" PRIx64, prefix, hash);
     OrrAsset *asset = orr_asset_create(kind, name);

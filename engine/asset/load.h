@@ -5,8 +5,9 @@
 
 /* Reads and decodes a file, into at most `room` bytes. `*out` is NULL if the file's hash is that
  * of `current`, which may be NULL. The error gives the cause alone. */
-bool orr_asset_read(const OrrRoots *roots, OrrAssetKind kind, const char *path, const char *name,
-                    const OrrAsset *current, size_t room, OrrAsset **out, OrrError *err);
+bool orr_asset_read(const OrrRoots *roots, const OrrAssetKind *kind, const char *path,
+                    const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
+                    OrrError *err);
 
 /* A text as if a file at `path` held it. */
 OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *text);

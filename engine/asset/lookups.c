@@ -23,7 +23,8 @@ void orr_lookups_free(OrrLookups *lookups) {
 }
 
 static uint64_t key_of(OrrQuery query) {
-    return orr_hash_string(orr_hash_string(query.kind, query.from ? query.from : ""), query.name);
+    return orr_hash_string(orr_hash_string((uintptr_t)query.kind, query.from ? query.from : ""),
+                           query.name);
 }
 
 static OrrLookup *find(const OrrLookups *lookups, OrrQuery query) {
@@ -90,7 +91,7 @@ bool orr_lookups_put(OrrLookups *lookups, OrrQuery query, const char *path, cons
     return false;
 }
 
-static bool is_loaded(const OrrLookupContext *context, OrrAssetKind kind, const char *path) {
+static bool is_loaded(const OrrLookupContext *context, const OrrAssetKind *kind, const char *path) {
     return context->is_loaded(context->store, kind, path);
 }
 
@@ -109,7 +110,7 @@ static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupConte
         uint64_t stamp = stamp_of(lookups, path.text);
         if (!known->code && is_loaded(context, lookup->kind, path.text))
             known->stamp = stamp;
-        bool is_model = lookup->kind == ORR_ASSET_MODEL || lookup->kind == ORR_ASSET_MESH;
+        bool is_model = !lookup->kind->decode;
         if (known->stamp == stamp && !(known->code && is_model && scope->retries_models))
             return false;
     }
@@ -125,19 +126,19 @@ void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupContext *context) {
     lookups->epoch += has_news;
 }
 
-static const char *move_of(const OrrMoves *moves, OrrAssetKind kind, const char *path) {
-    uint64_t place = orr_map_get(&moves->places, orr_hash_string(kind, path));
+static const char *move_of(const OrrMoves *moves, const OrrAssetKind *kind, const char *path) {
+    uint64_t place = orr_map_get(&moves->places, orr_hash_string((uintptr_t)kind, path));
     return place ? moves->paths.items[place - 1] : NULL;
 }
 
-const char *orr_moves_get(const OrrMoves *moves, OrrAssetKind kind, const char *path) {
+const char *orr_moves_get(const OrrMoves *moves, const OrrAssetKind *kind, const char *path) {
     const char *to = move_of(moves, kind, path);
     return to ? to : path;
 }
 
-void orr_moves_set(OrrMoves *moves, OrrAssetKind kind, const char *path, const char *to) {
+void orr_moves_set(OrrMoves *moves, const OrrAssetKind *kind, const char *path, const char *to) {
     ORR_PUSH(moves->paths, to);
-    *orr_map_at(&moves->places, orr_hash_string(kind, path)) = moves->paths.count;
+    *orr_map_at(&moves->places, orr_hash_string((uintptr_t)kind, path)) = moves->paths.count;
 }
 
 void orr_moves_free(OrrMoves *moves) {
@@ -162,7 +163,7 @@ static const OrrAnswer *answer_after(OrrLookups *lookups, OrrQuery query, const 
 
 /* That a picture or a model has gone matters only to a scene that shows it, which the store sees.
  */
-static bool matters(const OrrLookups *lookups, OrrAssetKind kind, const OrrAnswer *old,
+static bool matters(const OrrLookups *lookups, const OrrAssetKind *kind, const OrrAnswer *old,
                     const OrrAnswer *new) {
     if (!old->path || new->path)
         return !is_same_text(old->path, new->path) || old->code != new->code ||
@@ -199,9 +200,10 @@ bool orr_lookups_compare(OrrLookups *lookups, uint64_t epoch, const OrrLookupCon
         does_matter = find_moves(lookups, count, epoch, context, moves, &found);
         is_settled = true;
         for (size_t i = 0; i < count; i++) {
-            OrrAssetKind kind = lookups->list.items[i].kind;
+            const OrrAssetKind *kind = lookups->list.items[i].kind;
             const char *path = answer_at(&lookups->list.items[i], epoch)->path;
-            uint64_t place = path ? orr_map_get(&moves->places, orr_hash_string(kind, path)) : 0;
+            uint64_t place =
+                path ? orr_map_get(&moves->places, orr_hash_string((uintptr_t)kind, path)) : 0;
             if (!path || (place && place <= given) ||
                 !strcmp(orr_moves_get(&found, kind, path), orr_moves_get(moves, kind, path)))
                 continue;

@@ -10,7 +10,7 @@
 
 /* A name, as the file `from` (which may be NULL) gives it. */
 typedef struct OrrQuery {
-    OrrAssetKind kind;
+    const OrrAssetKind *kind;
     const char *from, *name;
 } OrrQuery;
 
@@ -24,7 +24,7 @@ typedef struct OrrAnswer {
 } OrrAnswer;
 
 typedef struct OrrLookup {
-    OrrAssetKind kind;
+    const OrrAssetKind *kind;
     char *from, *name;
     OrrAnswer *answers; /* Oldest first. Most have only one. */
     size_t answer_count;
@@ -58,7 +58,7 @@ typedef struct OrrLookupScope {
 } OrrLookupScope;
 
 typedef struct OrrLookupContext {
-    bool (*is_loaded)(const void *store, OrrAssetKind kind, const char *path);
+    bool (*is_loaded)(const void *store, const OrrAssetKind *kind, const char *path);
     const void *store;
     OrrLookupScope scope;
 } OrrLookupContext;
@@ -72,8 +72,9 @@ typedef struct OrrMoves {
     ORR_ARRAY(const char *) paths; /* Borrowed. */
 } OrrMoves;
 
-const char *orr_moves_get(const OrrMoves *moves, OrrAssetKind kind, const char *path); /* Or it. */
-void orr_moves_set(OrrMoves *moves, OrrAssetKind kind, const char *path, const char *to);
+const char *orr_moves_get(const OrrMoves *moves, const OrrAssetKind *kind,
+                          const char *path); /* Or it. */
+void orr_moves_set(OrrMoves *moves, const OrrAssetKind *kind, const char *path, const char *to);
 void orr_moves_free(OrrMoves *moves);
 
 /* Adds to `moves` where each loaded file has gone since `epoch`. One stays if any of its names

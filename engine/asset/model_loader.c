@@ -7,7 +7,6 @@
 #include "core/text.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { MAX_NAMED_FILES = 20000 };
 
@@ -19,7 +18,7 @@ static const struct {
 OrrModelReader *orr_model_reader_for(const char *path) {
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < ORR_COUNT(readers); i++)
-        if (strcasecmp(ending, readers[i].ending) == 0)
+        if (orr_compare_any_case(ending, readers[i].ending, SIZE_MAX) == 0)
             return readers[i].read;
     return NULL;
 }
@@ -29,6 +28,47 @@ typedef struct Reading {
     OrrAsset *asset; /* Its hash takes in each file that is asked for. */
 } Reading;
 
+typedef struct Spelling {
+    char *part;
+    size_t length;
+    bool is_exact;
+    const char *wanted;
+} Spelling;
+
+static void respell(void *user, const char *name) {
+    Spelling *spelling = user;
+    if (spelling->is_exact || strlen(name) != spelling->length ||
+        orr_compare_any_case(name, spelling->wanted, spelling->length) != 0)
+        return;
+    spelling->is_exact = strncmp(name, spelling->wanted, spelling->length) == 0;
+    memcpy(spelling->part, name, spelling->length);
+}
+
+/* A model that was written on Windows or macOS may name its files in the wrong case. */
+static bool find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
+                             OrrPath *out, OrrError *err) {
+    if (orr_roots_find(roots, from, name, out, err))
+        return true;
+    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/' || roots->pack)
+        return false;
+    OrrPath folder, spelt = {""};
+    orr_path_folder(&folder, from);
+    for (size_t at = 0;; at++) {
+        Spelling spelling = {spelt.text + at, strcspn(name + at, "/\\"), .wanted = name + at};
+        memcpy(spelling.part, spelling.wanted, spelling.length);
+        if (orr_roots_contain(roots, folder.text))
+            orr_folder_list(folder.text, respell, &spelling);
+        at += spelling.length;
+        if (!name[at])
+            return strcmp(spelt.text, name) != 0 &&
+                   orr_roots_find(roots, from, spelt.text, out, &(OrrError){0});
+        OrrPath next;
+        if (!orr_path_join(&next, folder.text, spelling.part) || !orr_path_real(&folder, next.text))
+            return false;
+        spelt.text[at] = '/';
+    }
+}
+
 static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *err) {
     const Reading *reading = user;
     OrrAsset *asset = reading->asset;
@@ -36,7 +76,7 @@ static bool read_named(void *user, const char *name, OrrBytes *out, OrrError *er
     *out = (OrrBytes){0};
     if (asset->named_files.count >= MAX_NAMED_FILES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a model may name at most %d files", MAX_NAMED_FILES);
-    bool found = orr_roots_find_in_any_case(reading->roots, asset->path, name, &path, err);
+    bool found = find_in_any_case(reading->roots, asset->path, name, &path, err);
     bool ok = found && orr_roots_read(reading->roots, path.text, ORR_MAX_ASSET_FILE, out, err);
     ORR_PUSH(
         asset->named_files,
@@ -68,7 +108,7 @@ static bool is_unchanged(const OrrRoots *roots, const OrrAsset *current, uint64_
     return is_same;
 }
 
-static OrrAsset *add_part(OrrAsset *owner, OrrAssetKind kind, size_t number) {
+static OrrAsset *add_part(OrrAsset *owner, const OrrAssetKind *kind, size_t number) {
     OrrText name = {0};
     orr_text_printf(&name, "%s#%s%zu", owner->name, kind == ORR_ASSET_MESH ? "mesh" : "image",
                     number + 1);
@@ -134,7 +174,7 @@ static bool check_losses(const OrrAsset *current, const OrrAsset *next, OrrError
     return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s", next->model->losses.items[i]);
 }
 
-bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *path,
+bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const char *path,
                          const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
                          OrrError *err) {
     OrrModelReader *read = orr_model_reader_for(path);

@@ -7,6 +7,6 @@
 OrrModelReader *orr_model_reader_for(const char *path);
 
 /* As orr_asset_read, for a model or for a mesh, which is a model's triangles all together. */
-bool orr_model_file_read(const OrrRoots *roots, OrrAssetKind kind, const char *path,
+bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const char *path,
                          const char *name, const OrrAsset *current, size_t room, OrrAsset **out,
                          OrrError *err);

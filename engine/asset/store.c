@@ -12,12 +12,6 @@
 static const char *const builtin_names[ORR_FIRST_LOADED_ASSET] = {
     "none", "cube", "sphere", "monkey", "plane", "cylinder", "cone", "torus", "default"};
 
-static const char *const kind_names[] = {[ORR_ASSET_TEXTURE] = "texture",
-                                         [ORR_ASSET_MESH] = "mesh",
-                                         [ORR_ASSET_ENVIRONMENT] = "environment",
-                                         [ORR_ASSET_TEXT] = "file",
-                                         [ORR_ASSET_MODEL] = "model"};
-
 /* The part that is in the simulation. */
 typedef struct Table {
     size_t bytes, count;             /* Of the versions below, */
@@ -33,6 +27,7 @@ struct OrrAssets {
     const OrrDrafts *drafts;
     OrrArena arena;
     Table *table;
+    ORR_ARRAY(const OrrAssetKind *) kinds;
     OrrMap ids; /* By key_of. It is made again from the table after a restore or a sweep. */
     OrrAsset *builtins[ORR_FIRST_LOADED_ASSET];
     bool builtin_failed[ORR_FIRST_LOADED_ASSET];
@@ -43,8 +38,8 @@ struct OrrAssets {
     OrrMap files_read; /* By the hash of a path. */
 };
 
-static uint64_t key_of(OrrAssetKind kind, const char *path_or_name) {
-    return orr_hash_string(kind, path_or_name);
+static uint64_t key_of(const OrrAssetKind *kind, const char *path_or_name) {
+    return orr_hash_string((uintptr_t)kind, path_or_name);
 }
 
 static void index_version(OrrAssets *assets, OrrAssetId id) {
@@ -83,6 +78,19 @@ OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError 
     return assets;
 }
 
+void orr_assets_add_kind(OrrAssets *assets, const OrrAssetKind *kind) {
+    ORR_PUSH(assets->kinds, kind);
+}
+
+const OrrAssetKind *orr_assets_kind(const OrrAssets *assets, size_t number) {
+    static const OrrAssetKind *const built_in[] = {
+        ORR_ASSET_TEXTURE, ORR_ASSET_MESH, ORR_ASSET_ENVIRONMENT, ORR_ASSET_TEXT, ORR_ASSET_MODEL};
+    if (number < ORR_COUNT(built_in))
+        return built_in[number];
+    number -= ORR_COUNT(built_in);
+    return number < assets->kinds.count ? assets->kinds.items[number] : NULL;
+}
+
 void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts) {
     assets->drafts = drafts;
 }
@@ -108,6 +116,7 @@ void orr_assets_destroy(OrrAssets *assets) {
     for (size_t i = 0; i < ORR_COUNT(assets->builtins); i++)
         orr_asset_release(assets->builtins[i]);
     orr_map_free(&assets->ids);
+    free((void *)assets->kinds.items);
     orr_map_free(&assets->files_read);
     orr_pack_free(&assets->aliases);
     orr_lookups_free(&assets->lookups);
@@ -256,7 +265,8 @@ bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *o
     return add_once(assets, orr_asset_from_geometry(geometry), out, err);
 }
 
-OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name) {
+OrrAssetId orr_assets_find_named(const OrrAssets *assets, const OrrAssetKind *kind,
+                                 const char *name) {
     return (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, name));
 }
 
@@ -288,7 +298,7 @@ static bool add_parts(OrrAssets *assets, const OrrAsset *model, OrrError *err) {
     return true;
 }
 
-static const char *draft_of(const OrrAssets *assets, OrrAssetKind kind, const char *path) {
+static const char *draft_of(const OrrAssets *assets, const OrrAssetKind *kind, const char *path) {
     return kind == ORR_ASSET_TEXT && assets->drafts ? orr_drafts_get(assets->drafts, path) : NULL;
 }
 
@@ -298,8 +308,8 @@ static OrrAsset *text_unless_same(const char *path, const char *name, const char
     return is_same ? NULL : orr_asset_from_text(path, name, text);
 }
 
-static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path, const char *name,
-                         const OrrAsset *old, OrrAsset **out, OrrError *err) {
+static bool read_version(OrrAssets *assets, const OrrAssetKind *kind, const char *path,
+                         const char *name, const OrrAsset *old, OrrAsset **out, OrrError *err) {
     const char *draft = draft_of(assets, kind, path);
     if (draft) {
         *out = text_unless_same(path, name, draft, old);
@@ -308,7 +318,7 @@ static bool read_version(OrrAssets *assets, OrrAssetKind kind, const char *path,
     size_t room = room_left(assets) + (old ? old->size : 0);
     for (size_t i = 0; old && i < old->parts.count; i++)
         room += orr_assets_find_part(assets, old, i) ? old->parts.items[i]->size : 0;
-    if (kind != ORR_ASSET_MODEL && kind != ORR_ASSET_MESH)
+    if (kind->decode)
         return orr_asset_read(assets->roots, kind, path, name, old, room, out, err);
     if (!orr_model_file_read(assets->roots, kind, path, name, old, room, out, err))
         return false;
@@ -387,8 +397,8 @@ static bool find_on_disk(OrrAssets *assets, OrrQuery query, OrrAssetId *out, Orr
     return ok;
 }
 
-static bool find_file(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
-                      OrrAssetId *out, OrrError *err) {
+static bool find_file(OrrAssets *assets, const OrrAssetKind *kind, const char *from,
+                      const char *name, OrrAssetId *out, OrrError *err) {
     OrrQuery query = {kind, from, name};
     if (recall(assets, query, out, err) ? !*out : !find_on_disk(assets, query, out, err))
         return false;
@@ -405,8 +415,8 @@ static bool find_mesh(OrrAssets *assets, const char *from, const char *name, Orr
                              : find_shape(name, out, err);
 }
 
-bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
-                     OrrAssetId *out, OrrError *err) {
+bool orr_assets_load(OrrAssets *assets, const OrrAssetKind *kind, const char *from,
+                     const char *name, OrrAssetId *out, OrrError *err) {
     if (kind == ORR_ASSET_ENVIRONMENT && (!strcmp(name, "none") || !strcmp(name, "default"))) {
         *out = name[0] == 'd' ? ORR_DEFAULT_ENVIRONMENT : 0;
         return true;
@@ -415,13 +425,14 @@ bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, con
                                : find_file(assets, kind, from, name, out, err) &&
                                      add_parts(assets, assets->table->versions[*out], err))
         return true;
-    orr_error_prefix(err, "%s '%s'", kind_names[kind], name);
+    orr_error_prefix(err, "%s '%s'", kind->name, name);
     return false;
 }
 
 /* `*out` is NULL if the text is that of `old`. */
-static bool read_checked(OrrAssets *assets, OrrAssetKind kind, const char *path, const char *name,
-                         bool is_optional, const OrrAsset *old, OrrAsset **out, OrrError *err) {
+static bool read_checked(OrrAssets *assets, const OrrAssetKind *kind, const char *path,
+                         const char *name, bool is_optional, const OrrAsset *old, OrrAsset **out,
+                         OrrError *err) {
     const char *draft = draft_of(assets, kind, path);
     OrrPath real; /* Found again, since the file may have become a link that leads out. */
     *out = NULL;
@@ -430,7 +441,7 @@ static bool read_checked(OrrAssets *assets, OrrAssetKind kind, const char *path,
         *out = text_unless_same(path, name, draft ? draft : "", old);
     } else if (!orr_roots_find(assets->roots, NULL, path, &real, err) ||
                !read_version(assets, kind, path, name, old, out, err)) {
-        orr_error_prefix(err, "%s '%s'", kind_names[kind], name);
+        orr_error_prefix(err, "%s '%s'", kind->name, name);
         return false;
     }
     if (*out)
@@ -494,7 +505,7 @@ bool orr_assets_read_moved(OrrAssets *assets, OrrAssetId id, const char *path, O
                         old->is_optional, NULL, out, err);
 }
 
-static bool is_loaded(const void *assets, OrrAssetKind kind, const char *path) {
+static bool is_loaded(const void *assets, const OrrAssetKind *kind, const char *path) {
     return orr_assets_find_named(assets, kind, path);
 }
 

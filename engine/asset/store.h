@@ -19,6 +19,9 @@ typedef struct OrrAssets OrrAssets;
 
 /* `roots` and `log` must outlive the store. */
 OrrAssets *orr_assets_create(const OrrRoots *roots, const OrrLog *log, OrrError *err);
+/* Kinds are numbered in the order added, after the built-in ones. Past the last, it gives NULL. */
+void orr_assets_add_kind(OrrAssets *assets, const OrrAssetKind *kind);
+const OrrAssetKind *orr_assets_kind(const OrrAssets *assets, size_t number);
 /* From now on, a text that has a draft is read from that. They must outlive the store. */
 void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts);
 /* From now on, it remembers where names led; see asset/lookups.h. */
@@ -39,13 +42,14 @@ const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any oth
 
 /* Finds an asset by a built-in name or by its path, as named in the file `from` (which may be
  * NULL). A file is read once. The error names the asset. */
-bool orr_assets_load(OrrAssets *assets, OrrAssetKind kind, const char *from, const char *name,
-                     OrrAssetId *out, OrrError *err);
+bool orr_assets_load(OrrAssets *assets, const OrrAssetKind *kind, const char *from,
+                     const char *name, OrrAssetId *out, OrrError *err);
 /* If the roots keep files: the names that have led to a file of another name, as they do through a
  * link or out of the scene's folder. */
 const OrrPack *orr_assets_aliases(const OrrAssets *assets);
 /* The id of a loaded asset, or 0. One that has a file of its own goes by its absolute path. */
-OrrAssetId orr_assets_find_named(const OrrAssets *assets, OrrAssetKind kind, const char *name);
+OrrAssetId orr_assets_find_named(const OrrAssets *assets, const OrrAssetKind *kind,
+                                 const char *name);
 /* The id of a text that has been loaded, by its absolute path; or 0. */
 OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path);
 /* A text, by its absolute path, that is empty whenever there is no such file. */

@@ -1,5 +1,6 @@
 #include "api/reference/reference.h"
 #include "cli/commands.h"
+#include "features/features.h"
 
 int orr_command_api(const OrrOptions *options) {
     static void (*const writers[ORR_FORMAT_COUNT])(const OrrRegistry *, OrrText *) = {
@@ -11,7 +12,7 @@ int orr_command_api(const OrrOptions *options) {
     };
     OrrRegistry registry = {0};
     OrrText text = {0};
-    orr_api_register(&registry, NULL);
+    orr_declare_all(&registry);
     writers[options->format](&registry, &text);
     orr_log_bytes(&(OrrLog){0}, ORR_LOG_PRINT, text.data, text.length - 1); /* It ends the line. */
     orr_text_free(&text);

@@ -2,6 +2,7 @@
  * each once, in order of file and line. */
 #include "cli/commands.h"
 #include "cli/language_server.h"
+#include "core/text.h"
 #include "script/lint.h"
 
 #include <stdlib.h>
@@ -71,8 +72,8 @@ static void on_file(void *user, const OrrAsset *source) {
 
 static bool is_same_fault(const Finding *met, const Finding *found, const char *subject) {
     if (!met->file_length) /* Lua names no place for code that is nested too deeply. */
-        return memmem(found->message, strlen(found->message), met->message,
-                      strcspn(met->message, "\n"));
+        return orr_find_bytes(found->message, strlen(found->message), met->message,
+                              strcspn(met->message, "\n"));
     return compare_places(met, found) == 0 && strstr(met->message + met->file_length, subject);
 }
 
@@ -106,7 +107,7 @@ static void on_server_finding(void *user, const char *message) {
 static void gather(Check *check, OrrSimulation *simulation) {
     OrrError err;
     OrrAssetId scene;
-    simulation->log = (OrrLog){on_log, check};
+    simulation->output = (OrrLog){on_log, check};
     check->has_failed |= !orr_simulation_set_up(simulation, &err);
     if (orr_simulation_is_viewer(simulation))
         return; /* Reading it was the check. */

@@ -1,5 +1,6 @@
 #include "cli/key.h"
 #include "asset/text/plain_text.h"
+#include "platform/process.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -22,12 +23,16 @@ static bool read_key_file(const char *path, char **key, OrrError *err) {
         return false;
     if (size > MAX_KEY_FILE)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "it is over the limit of %d bytes", MAX_KEY_FILE);
-    OrrBytes text = orr_plain_text_decode((OrrBytes){data, size});
+    OrrBytes text;
+    if (!orr_plain_text_read((OrrBytes){data, size}, &text, err))
+        return false;
     *key = (char *)text.data;
     while (text.size && (*key)[text.size - 1] == '\n')
         (*key)[--text.size] = '\0';
     if (strlen(*key) != text.size)
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "it is not text");
+    if (orr_plain_text_find_invalid(*key, text.size))
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "it is not UTF-8; save it as that");
     return text.size || ORR_FAIL(err, ORR_ERROR_FORMAT, "it is empty");
 }
 
@@ -41,6 +46,6 @@ bool orr_key_take(OrrOptions *options, OrrError *err) {
     }
     if (!options->key && !options->open && variable && variable[0])
         options->key = orr_strdup(variable);
-    unsetenv(KEY_VARIABLE); /* Or ffmpeg would get it. */
+    orr_environment_remove(KEY_VARIABLE);
     return true;
 }

@@ -158,7 +158,7 @@ static int run_scene(Run *run) {
     if (!engine)
         return orr_cli_fail(&err);
     if (run->recorder)
-        engine->simulation->log = orr_recorder_log(run->recorder);
+        engine->simulation->output = orr_recorder_log(run->recorder);
     OrrStats *stats = orr_alloc(1, sizeof *stats);
     OrrPlayerHooks editor = {0};
     bool is_ready = open_surface(run, engine, &err) && open_network(engine, options, &err) &&

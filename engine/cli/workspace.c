@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "api/reference/reference.h"
 #include "asset/store.h"
+#include "features/features.h"
 
 #include <string.h>
 
@@ -95,7 +96,7 @@ static void copy_module(void *user, const char *name) {
 bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err) {
     OrrRegistry registry = {0};
     OrrText stubs = {0};
-    orr_api_register(&registry, NULL);
+    orr_declare_all(&registry);
     orr_write_stubs(&registry, &stubs);
     Copying job = {.folder = folder, .log = log, .err = err};
     job.ok = orr_path_engine_data(&job.scripts, err) &&
@@ -111,7 +112,7 @@ bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err) {
 bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError *err) {
     OrrRegistry registry = {0};
     OrrText schema = {0};
-    orr_api_register(&registry, NULL);
+    orr_declare_all(&registry);
     orr_write_schema(&registry, &schema);
     bool ok = orr_workspace_add(folder, "stubs/orrery.schema.json", schema.data, schema.length, log,
                                 err) &&

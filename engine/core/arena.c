@@ -2,7 +2,6 @@
 #include "core/poison.h"
 #include "core/system.h"
 
-#include <assert.h>
 #include <string.h>
 
 #define COMMIT_STEP ((size_t)256 << 10)
@@ -112,7 +111,8 @@ bool orr_arena_copy(OrrArena *to, OrrArena *from) {
     return true;
 }
 
-void orr_arena_list_add(OrrArenaList *list, OrrArena *arena) {
-    assert(list->count < ORR_COUNT(list->items));
-    list->items[list->count++] = arena;
+size_t orr_arena_scale(size_t size) {
+    /* Room for a reloadable scene's worlds and heaps, twice over. */
+    const double ample = 192.0 * 1024 * ORR_MB;
+    return (size_t)((double)size * ORR_MIN((double)orr_address_space_limit() / ample, 1));
 }

@@ -2,6 +2,7 @@
  * arenas, so copying their used bytes away and back (core/snapshot.h) rewinds the simulation. */
 #pragma once
 #include "core/error.h"
+#include "core/memory.h"
 
 typedef struct OrrArena {
     uint8_t *base;
@@ -41,10 +42,13 @@ void orr_arena_end_copy(OrrArena *arena);
 
 bool orr_arena_copy(OrrArena *to, OrrArena *from);
 
-/* The arenas that together hold one simulation. */
-typedef struct OrrArenaList {
-    OrrArena *items[512];
-    size_t count;
-} OrrArenaList;
+/* The arenas that together hold one simulation. Zeroed is empty. */
+typedef ORR_ARRAY(OrrArena *) OrrArenaList;
 
-void orr_arena_list_add(OrrArenaList *list, OrrArena *arena);
+static inline void orr_arena_list_add(OrrArenaList *list, OrrArena *arena) {
+    ORR_PUSH(*list, arena);
+}
+
+/* For a reservation that only the largest scenes need: `size`, or less in proportion where the
+ * process's address space is limited. */
+size_t orr_arena_scale(size_t size);

@@ -13,3 +13,4 @@
 #define ORR_UNLIKELY(x) __builtin_expect(!!(x), 0)
 #define ORR_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #define ORR_UNUSED __attribute__((unused))
+#define ORR_PI 3.14159265358979323846

@@ -2,10 +2,9 @@
  * that embeds the engine may have set any. So the engine runs in the "C" locale, and its host's
  * code in the host's. Each of these macros lasts until the end of its block. */
 #pragma once
-#include <locale.h>
 
 typedef struct OrrLocaleScope {
-    locale_t previous, previous_host;
+    void *previous, *previous_host;
 } OrrLocaleScope;
 
 OrrLocaleScope orr_locale_use_c(void);

@@ -144,7 +144,7 @@ void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4],
 void orr_quat_from_euler(const float degrees[3], float quat[4]) {
     double s[3], c[3];
     for (int i = 0; i < 3; i++) {
-        double half = fmod(degrees[i], 720) * (M_PI / 360);
+        double half = fmod(degrees[i], 720) * (ORR_PI / 360);
         s[i] = sin(half);
         c[i] = cos(half);
     }
@@ -163,10 +163,10 @@ void orr_quat_to_euler(const float quat[4], float degrees[3]) {
         sum = difference;
     else if (up < 1e-6)
         difference = sum;
-    double angles[3] = {2 * atan2(up, down) - M_PI / 2, (sum + difference) / 2,
+    double angles[3] = {2 * atan2(up, down) - ORR_PI / 2, (sum + difference) / 2,
                         (sum - difference) / 2};
     for (int i = 0; i < 3; i++)
-        degrees[i] = (float)(remainder(angles[i], 2 * M_PI) * (180 / M_PI)) + 0.0F;
+        degrees[i] = (float)(remainder(angles[i], 2 * ORR_PI) * (180 / ORR_PI)) + 0.0F;
 }
 
 void orr_quat_normalize(float quat[4]) {

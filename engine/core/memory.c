@@ -23,7 +23,8 @@ void *orr_realloc(void *block, size_t count, size_t size) {
 }
 
 char *orr_strdup(const char *text) {
-    return checked(strdup(text));
+    size_t size = strlen(text) + 1;
+    return memcpy(checked(malloc(size)), text, size);
 }
 
 void *orr_array_grow(void *items, size_t *capacity, size_t wanted, size_t size) {

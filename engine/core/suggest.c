@@ -32,22 +32,6 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
     return rows[a_length % 3][b_length];
 }
 
-/* Whether `theirs` is what other engines call `ours`. Both are folded. */
-static bool is_same_meaning(const char *theirs, const char *ours) {
-    static const char *const words[][2] = {
-        {"createbox", "createcube"}, {"albedo", "color"},
-        {"basecolor", "color"},      {"metalness", "metallic"},
-        {"map", "colormap"},         {"metalnessmap", "metallicmap"},
-        {"aomap", "occlusionmap"},   {"emissiveintensity", "emissivestrength"},
-        {"opacity", "alphamode"},    {"transparent", "alphamode"},
-        {"castshadow", "shadows"},   {"distance", "range"},
-    };
-    for (size_t i = 0; i < ORR_COUNT(words); i++)
-        if (strcmp(theirs, words[i][0]) == 0 && strcmp(ours, words[i][1]) == 0)
-            return true;
-    return false;
-}
-
 void orr_suggest_offer(OrrSuggestion *suggestion, const char *candidate) {
     char a[LONGEST + 1] = "", b[LONGEST + 1] = "";
     size_t size = strlen(candidate) + 1;
@@ -56,7 +40,7 @@ void orr_suggest_offer(OrrSuggestion *suggestion, const char *candidate) {
         return;
     size_t a_length = fold(suggestion->wrong, a), b_length = fold(candidate, b);
     size_t allowed = a_length < 3 ? 0 : a_length < 6 ? 1 : a_length < 14 ? 2 : 3;
-    size_t distance = is_same_meaning(a, b) ? 0 : edit_distance(a, a_length, b, b_length);
+    size_t distance = edit_distance(a, a_length, b, b_length);
     size_t shorter = ORR_MIN(a_length, b_length);
     bool is_cut_short =
         shorter >= 4 && shorter * 2 >= ORR_MAX(a_length, b_length) && memcmp(a, b, shorter) == 0;
@@ -74,4 +58,10 @@ bool orr_suggest_append(const OrrSuggestion *suggestion, OrrError *err) {
     if (suggestion->best[0])
         orr_error_append(err, "; did you mean '%s'?", suggestion->best);
     return suggestion->best[0];
+}
+
+bool orr_names_are_alike(const char *a, const char *b) {
+    char x[LONGEST + 1] = "", y[LONGEST + 1] = "";
+    return strlen(a) <= LONGEST && strlen(b) <= LONGEST && fold(a, x) == fold(b, y) &&
+           strcmp(x, y) == 0;
 }

@@ -1,5 +1,4 @@
-/* "Did you mean": finds the known name that a misspelt one is closest to, or that another
- * engine's word stands for. */
+/* "Did you mean": finds the known name that a misspelt one is closest to. */
 #pragma once
 #include "core/error.h"
 
@@ -13,3 +12,5 @@ typedef struct OrrSuggestion {
 void orr_suggest_offer(OrrSuggestion *suggestion, const char *candidate);
 /* Appends the question to the error, and returns true, if a candidate was close. */
 bool orr_suggest_append(const OrrSuggestion *suggestion, OrrError *err);
+/* Whether they differ at most in case and underscores. */
+bool orr_names_are_alike(const char *a, const char *b);

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static char *extend(OrrText *text, size_t length) {
     if (!text->data || text->length + length >= text->capacity)
@@ -76,7 +75,7 @@ bool orr_ends_with(const char *string, const char *suffix) {
 
 bool orr_ends_with_any_case(const char *string, const char *suffix) {
     size_t length = strlen(string), tail = strlen(suffix);
-    return length >= tail && strcasecmp(string + length - tail, suffix) == 0;
+    return length >= tail && orr_compare_any_case(string + length - tail, suffix, SIZE_MAX) == 0;
 }
 
 uint32_t orr_utf8_next(const char **at, const char *end) {

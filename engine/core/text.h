@@ -28,3 +28,13 @@ bool orr_ends_with_any_case(const char *string, const char *suffix);
  * no valid sequence gives ORR_UTF8_INVALID and is stepped over alone. */
 uint32_t orr_utf8_next(const char **at, const char *end);
 void orr_utf8_add(OrrText *text, uint32_t code_point);
+
+/* What standard C lacks. platform/ provides these, and those of core/system.h. */
+const char *orr_find_bytes(const void *text, size_t length, const void *wanted,
+                           size_t wanted_length);
+const char *orr_find_last_byte(const void *text, int wanted, size_t length);
+const char *orr_find_any_case(const char *text, const char *wanted);
+int orr_compare_any_case(const char *a, const char *b, size_t most);
+size_t orr_length_within(const char *text, size_t most);
+/* Cuts off and returns what is before the next separator. NULL once `*rest` is. */
+char *orr_split(char **rest, const char *separators);

@@ -11,9 +11,10 @@ static char *read_disk(const char *path) {
     OrrBytes bytes;
     if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, &(OrrError){0}))
         return orr_strdup("");
-    OrrBytes text = orr_plain_text_decode(bytes);
+    OrrBytes text;
+    bool is_text = orr_plain_text_read(bytes, &text, &(OrrError){0});
     orr_bytes_free(&bytes);
-    return (char *)text.data;
+    return is_text ? (char *)text.data : orr_strdup("");
 }
 
 /* It takes the revision. */

@@ -1,7 +1,9 @@
 /* Making, copying and removing entities, and making templates of them. */
 #include "asset/model_loader.h"
+#include "core/text.h"
 #include "edit/state.h"
 #include "reflect/field.h"
+#include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 
 #include <stdio.h>
@@ -38,15 +40,25 @@ static OrrSubject find_new(OrrEngine *engine, OrrSubject parent, const char *nam
     return found;
 }
 
-static json_t *node_for(const char *what, OrrError *err) {
-    uint32_t type;
-    if (strcmp(what, "entity") == 0)
-        return json_object();
-    if (strcmp(what, "camera") == 0)
-        return json_pack("{s{s{s[iii]}s{}}}", "components", "Transform", "position", 0, 1, 5,
-                         "Camera");
-    if (orr_enum_find(&orr_light_type_enum, what, &type, err))
-        return json_pack("{s{s{ss}}}", "components", "Light", "type", what);
+/* NULL unless its hints offer `what`. */
+static json_t *node_with(const OrrComponentType *type, const char *what) {
+    const OrrEditorHints *hints = type->editor_hints;
+    if (hints && hints->variants &&
+        orr_enum_find(hints->variants->choices, what, &(uint32_t){0}, &(OrrError){0}))
+        return json_pack("{s{s{ss}}}", "components", type->name, hints->variants->name, what);
+    if (!hints || hints->variants || strcmp(hints->label, what) != 0)
+        return NULL;
+    const int *at = hints->position;
+    return json_pack("{s{s{s[iii]}s{}}}", "components", "Transform", "position", at[0], at[1],
+                     at[2], type->name);
+}
+
+static json_t *node_for(const OrrWorld *world, const char *what) {
+    json_t *node = strcmp(what, "entity") == 0 ? json_object() : NULL;
+    for (OrrComponentId id = 0; !node && id < world->pool_count; id++)
+        node = node_with(world->pools[id].type, what);
+    if (node)
+        return node;
     if (orr_model_reader_for(what) || orr_ends_with(what, ".json"))
         return json_pack("{ss}", orr_model_reader_for(what) ? "model" : "template", what);
     return json_pack("{s{s{ss}s{}}}", "components", "Mesh", "source", what, "Material");
@@ -59,7 +71,8 @@ bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, Orr
         return orr_change_end(&change, false);
     OrrNewName name =
         orr_place_new_name(&change.place, orr_path_name(what), strcspn(orr_path_name(what), "."));
-    bool ok = add_new_node(&change, &change.place, node_for(what, err), name.text) &&
+    bool ok = add_new_node(&change, &change.place, node_for(engine->simulation->world, what),
+                           name.text) &&
               orr_change_commit(&change, "create %s", name.text);
     if (ok)
         *out = find_new(engine, parent, name.text);
@@ -212,8 +225,8 @@ bool orr_edit_delete(OrrEngine *engine, OrrSubject subject, OrrError *err) {
 /* The node that a path of names such as "/arm/hand" leads to, added if need be. It cuts the path
  * apart. */
 static json_t *node_at(json_t *node, char *path) {
-    strsep(&path, "/");
-    for (const char *name; (name = strsep(&path, "/"));)
+    orr_split(&path, "/");
+    for (const char *name; (name = orr_split(&path, "/"));)
         node = orr_node_child_at(node, name);
     return node;
 }

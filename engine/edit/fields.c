@@ -1,8 +1,8 @@
 /* Setting and unsetting fields, in the node or the override where that will count. */
 #include "core/hash.h"
-#include "core/suggest.h"
 #include "edit/state.h"
 #include "scene/document/json_value.h"
+#include "scene/synonyms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static bool find_property(Target *target, const OrrSheetSection *section, OrrErr
     if (target->row || section->takes_any_field)
         return true;
     for (size_t i = 0; i < section->row_count; i++)
-        orr_suggest_offer(&suggestion, section->rows[i].field.name);
+        orr_suggest_api_name(&suggestion, section->rows[i].field.name);
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "%s has no property '%.80s'", section->script,
                   target->name.field);
     orr_suggest_append(&suggestion, err);
@@ -268,6 +268,7 @@ bool orr_edit_set_json(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
 
 bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
                       const OrrValue *value, OrrError *err) {
+    orr_edits_attach(engine);
     Target target;
     if (subject.template)
         return true;

@@ -2,6 +2,7 @@
 #include "core/suggest.h"
 #include "edit/state.h"
 #include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
@@ -136,10 +137,9 @@ const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity) {
     const char *name = orr_entity_name(world, entity);
     if (name[0])
         return name;
-    if (orr_component_has(world, entity, ORR_COMPONENT_CAMERA))
-        return "camera";
-    if (orr_component_has(world, entity, ORR_COMPONENT_LIGHT))
-        return "light";
+    const OrrEditorHints *hints = orr_editor_hints_of(world, entity, &(const void *){0});
+    if (hints)
+        return hints->label;
     if (!orr_component_has(world, entity, ORR_COMPONENT_MESH))
         return "entity";
     const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);

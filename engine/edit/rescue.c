@@ -4,11 +4,11 @@
  * A copy is named "unsaved-SCENE-DATE-TIME", perhaps a number, '-' and the file's own name. */
 #include "core/hash.h"
 #include "edit/state.h"
+#include "platform/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { MOST_MENTIONED = 5 };
 
@@ -50,8 +50,7 @@ static bool start_copy(const OrrEngine *engine, OrrEditedFile *file, const char 
     char name[96], suffix[160], stamp[32];
     const char *own = orr_path_name(file->path);
     OrrPath stem, path;
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S",
-             localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+    orr_clock_stamp(stamp);
     snprintf(name, sizeof name, "%s%s", prefix_of(engine->simulation).text, stamp);
     snprintf(suffix, sizeof suffix, "-%s",
              own + strlen(own) - ORR_MIN(strlen(own), sizeof suffix - 2));

@@ -1,4 +1,5 @@
 /* Templates apart from any instance: finding them, and reading them on the bench. */
+#include "core/text.h"
 #include "edit/state.h"
 
 #include <stdlib.h>
@@ -125,7 +126,7 @@ static bool find_part(OrrEngine *engine, const char *name, char *steps, OrrSubje
     }
     bool ok = orr_edits_plan(engine, path.text, &plan, err);
     *out = (OrrSubject){.template = add_template(engine->edits, path.text)};
-    for (const char *step; ok && (step = strsep(&steps, "/"));)
+    for (const char *step; ok && (step = orr_split(&steps, "/"));)
         ok = (out->part = orr_plan_find_child(&plan, out->part, step)) ||
              ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "%s has no part '%.80s' there", name, step);
     orr_plan_free(&plan);

@@ -69,7 +69,7 @@ static void copy(void *surface, const char *text) {
 OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
     OrrEditor *editor = orr_alloc(1, sizeof *editor);
     *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
-    editor->journal = orr_journal_create(&engine->simulation->log);
+    editor->journal = orr_journal_create(&engine->simulation->output);
     editor->feed = orr_alloc(1, sizeof *editor->feed);
     *editor->feed = (OrrFeed){.run_pass = run_pass, .user = editor};
     return editor;

@@ -201,8 +201,8 @@ OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
     client->download = (OrrDownload){desc->assets, desc->pack, .host = desc->address};
     snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
              desc->port);
-    if (!orr_schema_init(&client->schema, desc->world, err) ||
-        (desc->address && !(client->host = orr_host_create(&host, err)))) {
+    orr_schema_init(&client->schema, desc->world);
+    if ((desc->address && !(client->host = orr_host_create(&host, err)))) {
         orr_client_destroy(client);
         return NULL;
     }

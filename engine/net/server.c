@@ -187,12 +187,12 @@ OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
                         .on_close = on_close};
     server->desc = *desc;
     server->mirrors = (OrrMirrors){&server->schema, desc->world, .assets = desc->assets};
-    if (!orr_schema_init(&server->schema, desc->world, err) ||
-        (desc->address && !(server->host = orr_host_create(&host, err)))) {
+    orr_schema_init(&server->schema, desc->world);
+    if ((desc->address && !(server->host = orr_host_create(&host, err)))) {
         orr_server_destroy(server);
         return NULL;
     }
-    server->update.values = orr_alloc(server->schema.fields.count, sizeof(OrrValue));
+    orr_update_init(&server->update, &server->schema);
     return server;
 }
 
@@ -203,7 +203,7 @@ void orr_server_destroy(OrrServer *server) {
     for (size_t i = 0; i < server->sessions.count; i++)
         free_session(server->sessions.items[i]);
     free(server->sessions.items);
-    free(server->update.values);
+    orr_update_free(&server->update);
     orr_wire_free(&server->wire);
     orr_catalog_free(&server->catalog);
     orr_scope_free(&server->scope);
@@ -430,11 +430,10 @@ static void update_catalog(OrrServer *server, const OrrServerFrame *frame) {
                        server->reviewed_checks != frame->file_checks;
     server->reviewed_client = server->last_client;
     server->reviewed_checks = frame->file_checks;
-    if (reviews_all && desc->before_review)
-        desc->before_review(desc->user);
     if (desc->uses_asset)
         orr_catalog_withhold(&server->catalog, desc->assets,
-                             (OrrAssetUse){desc->uses_asset, desc->user}, reviews_all);
+                             (OrrAssetUse){desc->uses_asset, desc->before_review, desc->user},
+                             reviews_all);
     orr_catalog_update(&server->catalog, desc->assets, frame->client_assets, frame->client_script);
 }
 

@@ -29,3 +29,6 @@ OrrChildEnd orr_child_finish(OrrChild *child, OrrText *words);
 /* Makes an empty folder that only this user can enter. The caller removes it. */
 bool orr_temporary_folder_create(OrrPath *out, OrrError *err);
 void orr_temporary_folder_remove(const OrrPath *folder); /* With its contents; follows no link. */
+
+/* So that no child gets it. */
+void orr_environment_remove(const char *name);

@@ -1,5 +1,6 @@
 #include "player/console.h"
 #include "core/suggest.h"
+#include "core/text.h"
 #include "edit/edits.h"
 #include "runtime/timeline/timeline.h"
 #include "scene/document/document.h"
@@ -8,7 +9,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define BLANKS " \t"
 
@@ -105,7 +105,7 @@ static bool command_quit(const Request *request) {
 /* A word such as "Light.range", as opposed to a path, a file's name or a value. */
 static bool is_field_name(const char *word) {
     size_t length = strcspn(word, BLANKS);
-    const char *dot = memrchr(word, '.', length);
+    const char *dot = orr_find_last_byte(word, '.', length);
     return dot && dot > word && (isalpha((unsigned char)dot[1]) || dot[1] == '_') &&
            strcspn(word, "/\"'@[{") >= length;
 }
@@ -137,7 +137,8 @@ static bool read_field(const Request *request, FieldRequest *out) {
     if (orr_edits_find_subject(request->engine, subject, &out->subject, request->err))
         return true;
     /* What people type for the settings, expecting that a path is needed. */
-    return (!subject[0] || strcasecmp(subject, "settings") == 0 || strcmp(subject, word) == 0) &&
+    return (!subject[0] || orr_compare_any_case(subject, "settings", SIZE_MAX) == 0 ||
+            strcmp(subject, word) == 0) &&
            orr_component_find(request->engine->simulation->world, word, true, &(OrrComponentId){0},
                               &(OrrError){0});
 }

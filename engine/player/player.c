@@ -8,7 +8,6 @@
 #include "runtime/notices.h"
 
 #include <stdio.h>
-#include <time.h>
 
 /* Seconds. After a stall, the scene slows for a moment rather than leaping. */
 #define LONGEST_DT 0.1
@@ -38,8 +37,7 @@ typedef struct Player {
 
 static void save_screenshot(OrrEngine *engine) {
     char stamp[32], path[64];
-    struct tm local;
-    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &local));
+    orr_clock_stamp(stamp);
     snprintf(path, sizeof path, "orrery-%s.png", stamp);
     for (int copy = 2; orr_file_kind(path) != ORR_FILE_MISSING; copy++)
         snprintf(path, sizeof path, "orrery-%s-%d.png", stamp, copy);

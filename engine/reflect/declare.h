@@ -67,6 +67,7 @@ typedef struct OrrField {
     double step;
     /* Set only by the engine: the field is stored in this companion of its component. */
     const struct OrrComponentType *companion;
+    const struct OrrAssetKind *asset_kind; /* Likewise, for ORR_TYPE_ASSET. */
 } OrrField;
 
 enum { ORR_MAX_PARAMS = 8, ORR_MAX_RESULTS = 3 };
@@ -132,6 +133,8 @@ typedef struct OrrComponentType {
     size_t companion_field_count; /* So many fields, the last ones, are stored in companions. */
     /* For a companion that a reload cannot merge field by field. */
     void (*merge)(const void *old, const void *edited, void *running);
+    const struct OrrEditorHints *editor_hints;
+    const struct OrrPredictor *const *predictors; /* For the network. It ends with NULL. */
 } OrrComponentType;
 
 /* A global that reads and writes C. Stored in place, it is at `field.offset` in the module's

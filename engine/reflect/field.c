@@ -134,6 +134,7 @@ size_t orr_type_size(OrrType type) {
     case ORR_TYPE_MESH:
     case ORR_TYPE_ENVIRONMENT:
     case ORR_TYPE_SHADER:
+    case ORR_TYPE_ASSET:
         return 4;
     case ORR_TYPE_DOUBLE:
     case ORR_TYPE_ENTITY:
@@ -149,7 +150,7 @@ size_t orr_type_size(OrrType type) {
 }
 
 bool orr_type_is_asset(OrrType type) {
-    return type >= ORR_TYPE_TEXTURE && type <= ORR_TYPE_SHADER;
+    return type >= ORR_TYPE_TEXTURE && type <= ORR_TYPE_ASSET;
 }
 
 static OrrString bytes_of(const OrrValue *value) {

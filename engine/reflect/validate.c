@@ -71,6 +71,8 @@ static bool check_type_of(const Validator *v, const OrrField *field) {
                  "its limits allow no value"))
         return false;
     switch (field->type) {
+    case ORR_TYPE_ASSET:
+        return REQUIRE(field->asset_kind, "its type needs `asset_kind`");
     case ORR_TYPE_ENUM:
     case ORR_TYPE_FLAGS:
         return REQUIRE(field->choices, "its type needs `choices`") &&

@@ -35,7 +35,7 @@ static void fill_texels(const float *radiance, int side, Texel *texels) {
         total += glm_vec3_hadd(texel->light);
     }
     for (int i = 0; i < count; i++)
-        texels[i].weight = (float)(even_share * texels[i].area / (4 * M_PI) +
+        texels[i].weight = (float)(even_share * texels[i].area / (4 * ORR_PI) +
                                    (1 - even_share) * glm_vec3_hadd(texels[i].light) / total);
 }
 

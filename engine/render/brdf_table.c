@@ -76,7 +76,7 @@ static float sheen_albedo(float n_dot_v, float alpha) {
         float across = eye_x * sqrtf(1 - n_dot_l * n_dot_l), up = n_dot_l + n_dot_v;
         for (int spoke = 0; spoke < SPOKES; spoke++) {
             float v_dot_l =
-                across * cosf(((float)spoke + 0.5F) * (float)M_PI / SPOKES) + n_dot_l * n_dot_v;
+                across * cosf(((float)spoke + 0.5F) * (float)ORR_PI / SPOKES) + n_dot_l * n_dot_v;
             fibres += powf(fmaxf(1 - up * up / (2 + 2 * v_dot_l), 0), 0.5F / alpha);
         }
         sum += 2 * root * fibres / (seen + sheen_shadowing(n_dot_l, alpha));

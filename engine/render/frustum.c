@@ -8,7 +8,7 @@ OrrFrustum orr_frustum_of(const OrrView *view, int width, int height) {
         frustum.axes[2][i] = -view->eye.rows[i][2];
         frustum.eye[i] = view->eye.rows[i][3];
     }
-    frustum.slopes[1] = tanf(view->fov * (float)M_PI / 360);
+    frustum.slopes[1] = tanf(view->fov * (float)ORR_PI / 360);
     frustum.slopes[0] = frustum.slopes[1] * (float)width / (float)height;
     for (int i = 0; i < 2; i++)
         frustum.secants[i] = hypotf(1, frustum.slopes[i]);

@@ -68,7 +68,7 @@ static void write_layers(const OrrMaterialLayers *layers, OrrMaterialBlock *bloc
 }
 
 static void write_mapping(const OrrMapping *mapping, float rows[2][4]) {
-    float turn = fmodf(mapping->rotation, 360) * (float)M_PI / 180;
+    float turn = fmodf(mapping->rotation, 360) * (float)ORR_PI / 180;
     float cosine = cosf(turn), sine = sinf(turn);
     const float *scale = mapping->scale;
     const float made[2][4] = {

@@ -30,7 +30,7 @@ uint32_t orr_radiance_pack(const float rgb[3], float scale) {
 }
 
 void orr_radiance_sample(const OrrImage *image, const float direction[3], float rgb[3]) {
-    const float *d = direction, pi = (float)M_PI;
+    const float *d = direction, pi = (float)ORR_PI;
     int width = (int)image->width, height = (int)image->height;
     float x = (0.5F + atan2f(d[2], d[0]) / (2 * pi)) * (float)width - 0.5F;
     float y = atan2f(sqrtf(d[0] * d[0] + d[2] * d[2]), d[1]) / pi * (float)height - 0.5F;

@@ -180,7 +180,7 @@ bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrErro
 }
 
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err) {
-    renderer->shapes.cursor = (OrrChangeCursor){0}; /* So that no shadow map is kept. */
+    renderer->shapes.reader = (OrrChangeReader){0}; /* So that no shadow map is kept. */
     return orr_programs_reload(&renderer->device, &renderer->programs, has_changed, err);
 }
 

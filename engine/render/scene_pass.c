@@ -36,7 +36,7 @@ static void prepare_environment(OrrScenePass *pass, OrrFrame *frame, bool is_lit
     if (map && settings->skybox)
         sky = orr_copies_environment(device, frame->copies, map, true);
 
-    float turn = fmodf(settings->rotation, 360) * (float)M_PI / 180;
+    float turn = fmodf(settings->rotation, 360) * (float)ORR_PI / 180;
     frame->block.environment_turn[0] = cosf(turn);
     frame->block.environment_turn[1] = sinf(turn);
     frame->block.environment_scale = light.scale * settings->intensity;

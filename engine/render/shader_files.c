@@ -22,8 +22,10 @@ static void read_shader(void *user, const char *name) {
         !orr_path_real(&path, path.text) ||
         !orr_file_read(path.text, ORR_MB, &bytes, &(OrrError){0}))
         return;
-    ORR_PUSH(reading->files.files, (OrrShaderFile){orr_strdup(name), orr_strdup(path.text),
-                                                   orr_plain_text_decode(bytes)});
+    OrrBytes text;
+    if (orr_plain_text_read(bytes, &text, &(OrrError){0}))
+        ORR_PUSH(reading->files.files,
+                 (OrrShaderFile){orr_strdup(name), orr_strdup(path.text), text});
     reading->files.hash =
         orr_hash_bytes(orr_hash_string(reading->files.hash, name), bytes.data, bytes.size);
     orr_bytes_free(&bytes);

@@ -194,8 +194,8 @@ static void mark_posed(const Update *update) {
 void orr_shapes_update(OrrShapes *shapes, const OrrPicture *picture, const OrrPoses *poses,
                        OrrJobs *jobs) {
     Update update = {shapes, (OrrWorld *)picture->world, picture->assets, poses};
-    const OrrIndexList *changes = orr_changes_read(
-        update.world, ORR_READER_PICTURES, &shapes->cursor, orr_assets_revision(picture->assets));
+    const OrrIndexList *changes =
+        orr_changes_read(update.world, &shapes->reader, orr_assets_revision(picture->assets));
     shapes->picture++;
     shapes->changed.count = shapes->disturbed.count = shapes->changed_groups.count = 0;
     if (!(shapes->has_few_changes = changes))
@@ -207,7 +207,7 @@ void orr_shapes_update(OrrShapes *shapes, const OrrPicture *picture, const OrrPo
     OrrComponentList meshes = orr_component_list(update.world, ORR_COMPONENT_MESH);
     for (size_t i = 0; i < (changes ? changes->count : meshes.count); i++)
         mark_changed(&update, changes ? changes->items[i] : meshes.owners[i]);
-    orr_changes_clear(update.world, ORR_READER_PICTURES);
+    orr_changes_clear(update.world, &shapes->reader);
     mark_posed(&update);
     orr_jobs_for(jobs, shapes->changed_groups.count, GROUPS_PER_JOB, update_groups, &update);
 

@@ -46,7 +46,7 @@ typedef struct OrrShapes {
     OrrIndexList changed;
     ORR_ARRAY(OrrSphere) disturbed;
 
-    OrrChangeCursor cursor;
+    OrrChangeReader reader;
     OrrIndexList changed_groups, posed;
     ORR_ARRAY(OrrMeshBound) bounds; /* By OrrAssetId. */
 } OrrShapes;

@@ -1,8 +1,8 @@
 /* orrery.h, over the engine that the program itself uses. */
 #include "core/c_locale.h"
-#include "core/suggest.h"
 #include "reflect/field.h"
 #include "runtime/engine.h"
+#include "scene/synonyms.h"
 #include "script/calls.h"
 #include "world/components.h"
 
@@ -229,7 +229,7 @@ static const OrrField *find_field(const OrrWorld *world, const char *name, OrrEn
             char full_name[256];
             snprintf(full_name, sizeof full_name, "%s.%s", type->name, type->fields[i].name);
             if (strcmp(full_name, name) != 0) {
-                orr_suggest_offer(&suggestion, full_name);
+                orr_suggest_api_name(&suggestion, full_name);
                 continue;
             }
             if (type->is_settings)

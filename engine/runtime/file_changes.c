@@ -37,8 +37,7 @@ void orr_file_changes_add(OrrFileChanges *changes, OrrAssets *assets, OrrAssetId
     OrrAsset *old = orr_assets_get(assets, id);
     if (old->kind == ORR_ASSET_TEXT)
         ORR_PUSH(changes->edits, (OrrEdit){id, orr_asset_retain(old)});
-    changes->needs_set_up |= old->kind == ORR_ASSET_TEXT || old->kind == ORR_ASSET_MODEL ||
-                             old->kind == ORR_ASSET_MESH ||
+    changes->needs_set_up |= old->kind->affects_scripts ||
                              old->image.width != version->image.width ||
                              old->image.height != version->image.height;
     orr_assets_replace(assets, id, version);

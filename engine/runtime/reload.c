@@ -1,5 +1,4 @@
 /* Taking saved files into a running scene, all or nothing. */
-#include "core/text.h"
 #include "platform/clock.h"
 #include "runtime/engine.h"
 #include "world/components.h"
@@ -24,72 +23,51 @@ static bool check_unreadable(OrrEngine *engine, const OrrFileChanges *changes) {
     return true;
 }
 
-/* Keeps a reload's set-ups and trials from being seen or heard until it is known to succeed. */
-typedef struct Curtain {
+/* What the running scene had before a reload's set-ups and trials, which must not show. */
+typedef struct Merge {
     OrrSimulation *simulation;
-    OrrLog log;
-    OrrLetters *outbox;
-    bool is_silent;
-    OrrReloadStep step;
-    OrrText held; /* Messages: each is its kind in one byte, and its text with a NUL. */
+    unsigned discarded; /* Side effects, in every step. */
     OrrFrameState frame;
     OrrOverlayMark overlay;
-} Curtain;
-
-static void hold_message(void *user, OrrLogKind kind, const char *message) {
-    Curtain *curtain = user;
-    if (curtain->is_silent || curtain->step == ORR_RELOAD_OLD_INITS ||
-        (curtain->step == ORR_RELOAD_NEW_INITS && kind == ORR_LOG_PRINT))
-        return;
-    orr_text_add(&curtain->held, &(char){(char)kind}, 1);
-    orr_text_add(&curtain->held, message, strlen(message) + 1);
-}
+} Merge;
 
 static void on_step(void *user, OrrReloadStep step) {
-    Curtain *curtain = user;
-    OrrSimulation *simulation = curtain->simulation;
-    const OrrFrameInput *input = &curtain->frame.input;
-    curtain->step = step;
-    simulation->api.outbox = step == ORR_RELOAD_MERGED ? curtain->outbox : NULL;
-    *simulation->frame = curtain->frame;
+    static const unsigned discarded[] = {[ORR_RELOAD_SET_UP] = ORR_SIDE_EFFECT_ACTION,
+                                         [ORR_RELOAD_OLD_INITS] = ORR_SIDE_EFFECT_ALL,
+                                         [ORR_RELOAD_NEW_INITS] =
+                                             ORR_SIDE_EFFECT_ACTION | ORR_SIDE_EFFECT_PRINT,
+                                         [ORR_RELOAD_MERGED] = 0};
+    Merge *job = user;
+    OrrSimulation *simulation = job->simulation;
+    simulation->side_effects.discarded = job->discarded | discarded[step];
+    *simulation->frame = job->frame;
     if (step == ORR_RELOAD_OLD_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
-        curtain->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
-    orr_overlay_cut(&simulation->overlay, curtain->overlay);
+        job->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
+    orr_overlay_cut(&simulation->overlay, job->overlay);
     if (step == ORR_RELOAD_SET_UP) {
-        orr_text_clear(&curtain->held);
-        simulation->frame->input = orr_set_up_input(input->width, input->height);
+        orr_side_effects_flush(&simulation->side_effects, 0);
+        simulation->frame->input =
+            orr_set_up_input(job->frame.input.width, job->frame.input.height);
     }
 }
 
-static void lift(Curtain *curtain, bool ok) {
-    curtain->simulation->log = curtain->log;
-    curtain->simulation->api.outbox = curtain->outbox;
-    for (size_t at = 0; at < curtain->held.length; at += strlen(curtain->held.data + at + 1) + 2) {
-        OrrLogKind kind = (OrrLogKind)curtain->held.data[at];
-        const char *message = curtain->held.data + at + 1;
-        if (ok || kind != ORR_LOG_PRINT)
-            orr_log_bytes(&curtain->log, kind, message, strlen(message));
-    }
-    orr_text_free(&curtain->held);
-}
-
+/* Its side effects are held until `commit_or_roll_back`. */
 static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_silent, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
-    Curtain curtain = {.simulation = simulation,
-                       .log = simulation->log,
-                       .outbox = simulation->api.outbox,
-                       .is_silent = is_silent,
-                       .frame = *simulation->frame};
+    OrrSideEffects *effects = &simulation->side_effects;
+    unsigned discarded = effects->discarded;
+    Merge job = {simulation, is_silent ? discarded | ~(unsigned)ORR_SIDE_EFFECT_ACTION : discarded,
+                 .frame = *simulation->frame};
     if (orr_scripts_clock(simulation->scripts)->frame > 0)
-        curtain.overlay = orr_overlay_mark(&simulation->overlay);
-    simulation->log = (OrrLog){hold_message, &curtain};
-    OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &curtain};
+        job.overlay = orr_overlay_mark(&simulation->overlay);
+    effects->held = ORR_SIDE_EFFECT_ALL;
+    OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &job};
     bool ok = orr_scripts_reload(simulation->scripts, &desc) ||
               ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s",
                        orr_scripts_problems(simulation->scripts)->shown[0].text);
-    lift(&curtain, ok);
+    effects->discarded = discarded;
     if (!ok)
         return false;
     /* The default view follows the definition, like any other value. */
@@ -101,23 +79,20 @@ static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_sile
     return true;
 }
 
-static size_t count_events(const OrrSimulation *simulation) {
-    return simulation->api.outbox ? simulation->api.outbox->list.count : 0;
+static void commit_or_roll_back(OrrSimulation *simulation, OrrSavedState *before, bool ok) {
+    if (!ok && before->snapshot)
+        orr_simulation_restore(simulation, before);
+    orr_saved_state_free(before);
+    simulation->side_effects.held = 0;
+    orr_side_effects_flush(&simulation->side_effects,
+                           ok ? ORR_SIDE_EFFECT_ALL
+                              : ORR_SIDE_EFFECT_NOTICE | ORR_SIDE_EFFECT_ERROR);
 }
 
-/* The events that scripts sent meanwhile go too; `events` were waiting before. */
-static void roll_back(OrrSimulation *simulation, const OrrSavedState *before, size_t events) {
-    orr_simulation_restore(simulation, before);
-    if (simulation->api.outbox)
-        orr_letters_drop(simulation->api.outbox, events, count_events(simulation));
-}
-
-static bool conclude(OrrEngine *engine, OrrSavedState *before, size_t events, bool ok) {
+static bool conclude(OrrEngine *engine, OrrSavedState *before, bool ok) {
     if (ok)
         engine->refusal.code = ORR_OK;
-    else if (before->snapshot)
-        roll_back(engine->simulation, before, events);
-    orr_saved_state_free(before);
+    commit_or_roll_back(engine->simulation, before, ok);
     engine->is_started |= ok;
     engine->is_picture_current = false;
     engine->has_failed |= !ok || orr_scripts_problems(engine->simulation->scripts)->count > 0;
@@ -125,6 +100,7 @@ static bool conclude(OrrEngine *engine, OrrSavedState *before, size_t events, bo
 }
 
 static bool start_afresh(OrrEngine *engine) {
+    engine->simulation->side_effects.held = ORR_SIDE_EFFECT_ACTION;
     orr_scripts_end_scene(engine->simulation->scripts);
     return orr_simulation_set_up(engine->simulation, &engine->refusal);
 }
@@ -134,7 +110,7 @@ static bool find_scene(OrrEngine *engine) {
     OrrError err;
     if (orr_simulation_find_again(engine->simulation, &err))
         return true;
-    return conclude(engine, &(OrrSavedState){0}, 0, refuse(engine, &err));
+    return conclude(engine, &(OrrSavedState){0}, refuse(engine, &err));
 }
 
 bool orr_engine_restart(OrrEngine *engine, bool read_files) {
@@ -142,7 +118,6 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files) {
         return false;
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
     OrrError refused_save = engine->refusal;
-    size_t events = count_events(engine->simulation);
     OrrFileChanges changes = {0};
     if (read_files) {
         if (engine->edit_hooks)
@@ -150,8 +125,7 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files) {
         orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
     }
     orr_engine_retry_files(engine);
-    bool ok = conclude(engine, &before, events,
-                       start_afresh(engine) && check_unreadable(engine, &changes));
+    bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
     if (ok && !read_files)
         engine->refusal = refused_save; /* It is still on disk. */
     orr_file_changes_end(engine, &changes, ok);
@@ -179,7 +153,6 @@ static void apply_shaders(OrrEngine *engine) {
 static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
-    size_t events = count_events(simulation);
     OrrFileChanges changes = {0};
     if (engine->watch && cause != ORR_READ_FOR_SAVE)
         orr_watch_catch_up(engine->watch, orr_clock_now());
@@ -215,7 +188,7 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     orr_file_changes_end(engine, &changes, ok);
-    if (conclude(engine, &before, events, ok) && changes.needs_set_up && engine->edit_hooks)
+    if (conclude(engine, &before, ok) && changes.needs_set_up && engine->edit_hooks)
         engine->edit_hooks->after_reload(engine);
     return ok;
 }
@@ -254,18 +227,15 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
         return true;
     OrrSavedState before = orr_simulation_save(simulation, NULL);
     OrrFraming framing = simulation->frame->framing;
-    size_t events = count_events(simulation);
     OrrFileChanges changes = {0};
     orr_file_changes_add(&changes, simulation->assets, file, version);
     orr_asset_release(version);
     bool ok = merge(engine, &changes, true, err);
-    if (!ok)
-        roll_back(simulation, &before, events);
-    else if (engine->has_timeline_keys) /* A window's view stays still under the user's hand. */
+    commit_or_roll_back(simulation, &before, ok);
+    if (ok && engine->has_timeline_keys) /* A window's view stays still under the user's hand. */
         simulation->frame->framing = framing;
     if (ok)
         orr_engine_note_change(engine);
-    orr_saved_state_free(&before);
     orr_file_changes_end(engine, &changes, ok);
     return ok;
 }

@@ -16,7 +16,7 @@ void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err);
 bool orr_call_check_time(OrrCall *call, OrrError *err);
 
 /* Finds an asset as the calling file names it. */
-bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
+bool orr_call_load_asset(OrrCall *call, const OrrAssetKind *kind, const char *name, OrrAssetId *out,
                          OrrError *err);
 /* Likewise, for a script, whose ".lua" may be left out. It does not run it. */
 bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrError *err);

@@ -1,4 +1,5 @@
 /* Making and destroying the scripts' state, with every layer of this module wired into it. */
+#include "core/system.h"
 #include "script/bind/bridge.h"
 #include "script/lint/error_hints.h"
 #include "script/sandbox/library.h"
@@ -11,9 +12,10 @@
 #include <stdlib.h>
 
 /* Room beyond the script's limit, for fragmentation, instances and the engine's own work. */
-#define HEAP_RESERVE(limit) ((limit)*4 + 1024 * ORR_MB)
-#define SCRATCH_RESERVE (1024 * ORR_MB)
+#define HEAP_RESERVE(limit) ((limit)*4 + orr_arena_scale(1024 * ORR_MB))
+#define SCRATCH_RESERVE ORR_MIN(1024 * ORR_MB, orr_arena_scale(4096 * ORR_MB))
 
+enum { ADDRESSES_FOR_A_BYTE = 32 }; /* Of the memory limit. A process may have several heaps. */
 enum { GC_PAUSE_PERCENT = 100, GC_STEP_MULTIPLIER = 1 };
 
 static void open_state(lua_State *L, void *is_foreign) {
@@ -37,6 +39,8 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     OrrScripts *scripts = orr_alloc(1, sizeof *scripts);
     bool is_foreign = false;
     scripts->desc = *desc;
+    if (orr_address_space_limit() / ADDRESSES_FOR_A_BYTE < desc->memory_limit)
+        scripts->desc.memory_limit = orr_address_space_limit() / ADDRESSES_FOR_A_BYTE;
     scripts->world = desc->world;
     scripts->hooks =
         (OrrVmHooks){orr_describe_value, orr_hint_for_error, orr_instances_stop, orr_memory_blame};
@@ -44,7 +48,7 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
                                  orr_vm_make_world(scripts, &scripts->base, err)))
         goto failed;
     if (!orr_guard_init(scripts, err) ||
-        !orr_heap_init(&scripts->heap, HEAP_RESERVE(desc->memory_limit), err) ||
+        !orr_heap_init(&scripts->heap, HEAP_RESERVE(scripts->desc.memory_limit), err) ||
         !orr_arena_init(&scripts->state_arena, sizeof(OrrVmState), err) ||
         !orr_arena_init(&scripts->scratch, SCRATCH_RESERVE, err))
         goto failed;

@@ -16,7 +16,8 @@ typedef struct OrrScriptsDesc {
     int64_t seed;
     int64_t time_limit_ms;
     size_t memory_limit;
-    bool is_reloadable; /* Keep what orr_scripts_reload needs. */
+    bool is_reloadable;    /* Keep what orr_scripts_reload needs. */
+    bool has_no_fast_path; /* No call takes the fast path, so that a test can compare the two. */
 } OrrScriptsDesc;
 
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err);

@@ -2,33 +2,50 @@
 
 void orr_changes_list(OrrWorld *world, uint32_t index) {
     OrrChanges *changes = &world->changes;
-    unsigned unaware = changes->readers & ~changes->marks.base[index];
-    changes->marks.base[index] |= (uint8_t)unaware;
+    uint16_t *mark = (uint16_t *)changes->marks.base + index;
+    unsigned unaware = changes->readers & ~*mark;
+    *mark |= (uint16_t)unaware;
     for (; unaware; unaware &= unaware - 1)
-        ORR_PUSH(changes->lists[__builtin_ctz(unaware)], index);
+        ORR_PUSH(changes->lists[__builtin_ctz(unaware)].indices, index);
 }
 
 void orr_changes_note_all(OrrWorld *world) {
     world->changes.readers = 0;
+    for (uint32_t id = 0; id < world->pool_count; id++)
+        world->pools[id].revision++;
 }
 
-const OrrIndexList *orr_changes_read(OrrWorld *world, OrrChangeReader reader,
-                                     OrrChangeCursor *cursor, uint64_t epoch) {
+/* Its own, or else the one that was read longest ago. */
+static int choose_list(const OrrChanges *changes, const OrrChangeReader *reader) {
+    int oldest = 0;
+    for (int i = 0; i < ORR_CHANGE_LISTS; i++) {
+        if (changes->lists[i].reader == reader)
+            return i;
+        oldest = changes->lists[i].last_read < changes->lists[oldest].last_read ? i : oldest;
+    }
+    return oldest;
+}
+
+const OrrIndexList *orr_changes_read(OrrWorld *world, OrrChangeReader *reader, uint64_t epoch) {
     OrrChanges *changes = &world->changes;
-    if (changes->readers >> reader & 1 && changes->cursors[reader] == cursor &&
-        cursor->world == world && cursor->epoch == epoch)
-        return &changes->lists[reader];
+    int place = choose_list(changes, reader);
+    struct OrrChangeList *list = &changes->lists[place];
+    list->last_read = ++changes->reads;
+    if (changes->readers >> place & 1 && list->reader == reader && reader->world == world &&
+        reader->epoch == epoch)
+        return &list->indices;
+    *reader = (OrrChangeReader){world, epoch, place};
+    list->reader = reader;
+    changes->readers |= (uint16_t)(1 << place);
     orr_changes_clear(world, reader);
-    changes->readers |= (uint8_t)(1 << reader);
-    changes->cursors[reader] = cursor;
-    *cursor = (OrrChangeCursor){world, epoch};
     return NULL;
 }
 
-void orr_changes_clear(OrrWorld *world, OrrChangeReader reader) {
-    OrrIndexList *list = &world->changes.lists[reader];
-    uint8_t *marks = world->changes.marks.base;
+void orr_changes_clear(OrrWorld *world, const OrrChangeReader *reader) {
+    OrrIndexList *list = &world->changes.lists[reader->list].indices;
+    uint16_t *marks = (uint16_t *)world->changes.marks.base,
+             others = (uint16_t) ~(1 << reader->list);
     for (size_t i = 0, count = list->count; i < count; i++)
-        marks[list->items[i]] &= (uint8_t) ~(1 << reader);
+        marks[list->items[i]] &= others;
     list->count = 0;
 }

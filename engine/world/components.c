@@ -15,7 +15,7 @@ static bool fit_asset(OrrWorld *world, OrrAssetId asset, OrrError *err) {
 
 /* The asset that a field stored in place names, or 0. */
 static OrrAssetId asset_in(const OrrField *field, const void *data) {
-    if (field->get || field->type < ORR_TYPE_TEXTURE || field->type > ORR_TYPE_SHADER)
+    if (field->get || !orr_type_is_asset(field->type))
         return 0;
     assert(data); /* Only a type whose fields all have getters has no struct. */
     return *(const OrrAssetId *)((const char *)data + field->offset);
@@ -45,6 +45,21 @@ bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset) {
            asset_uses(world)[asset] > 0;
 }
 
+OrrComponentId orr_component_id(const OrrWorld *world, const OrrComponentType *type) {
+    OrrComponentId id = 0;
+    while (world->pools[id].type != type)
+        id++;
+    return id;
+}
+
+bool orr_pool_has(const OrrPool *pool, uint32_t index) {
+    if (index >= pool->places.used / sizeof(uint32_t))
+        return false;
+    uint32_t place = ((const uint32_t *)pool->places.base)[index];
+    return place < pool->owners.used / sizeof(uint32_t) &&
+           ((const uint32_t *)pool->owners.base)[place] == index;
+}
+
 void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, OrrError *err) {
     if (orr_component_has(world, entity, id))
         return orr_component_edit(world, entity, id);
@@ -63,7 +78,8 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
     void *data = pool->items.base + place * type->size;
     ((uint32_t *)pool->owners.base)[place] = entity.index;
     ((uint32_t *)pool->places.base)[entity.index] = (uint32_t)place;
-    world->nodes[entity.index].components |= 1U << id;
+    world->nodes[entity.index].components |= orr_component_bit(id);
+    pool->revision++;
     orr_changes_note(world, entity.index);
     if (type->defaults) {
         memcpy(data, type->defaults, type->size);
@@ -98,17 +114,13 @@ void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) 
     places[owners[last]] = places[entity.index];
     orr_arena_resize(&pool->items, last * size);
     orr_arena_resize(&pool->owners, last * sizeof *owners);
-    world->nodes[entity.index].components &= ~(1U << id);
-    for (uint32_t bits = world->nodes[entity.index].components & pool->companions; bits;
-         bits &= bits - 1)
-        orr_component_remove(world, entity, (OrrComponentId)__builtin_ctz(bits));
-}
-
-static OrrComponentId id_of(const OrrWorld *world, const OrrComponentType *type) {
-    OrrComponentId id = 0;
-    while (world->pools[id].type != type)
-        id++;
-    return id;
+    pool->revision++;
+    if (id < ORR_MASKED_COMPONENTS)
+        world->nodes[entity.index].components &= ~orr_component_bit(id);
+    ORR_EACH_COMPONENT(other, world, entity) {
+        if (world->pools[other].type->host == pool->type)
+            orr_component_remove(world, entity, other);
+    }
 }
 
 const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
@@ -119,8 +131,9 @@ const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, O
 OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
                        const OrrField *field) {
     const void *data =
-        field->companion ? orr_component_or_defaults(world, entity, id_of(world, field->companion))
-                         : orr_component_get(world, entity, id);
+        field->companion
+            ? orr_component_or_defaults(world, entity, orr_component_id(world, field->companion))
+            : orr_component_get(world, entity, id);
     return orr_field_read(field, (OrrOwner){world, entity, (void *)data});
 }
 
@@ -134,9 +147,9 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
         (is_asset && checked.type != ORR_TYPE_NONE && !fit_asset(world, checked.asset, err)))
         return false;
     if (field->companion) {
-        if (!orr_component_add(world, entity, id_of(world, field->companion->host), err))
+        if (!orr_component_add(world, entity, orr_component_id(world, field->companion->host), err))
             return false;
-        id = id_of(world, field->companion);
+        id = orr_component_id(world, field->companion);
     }
     bool had = orr_component_has(world, entity, id);
     if (!had && !orr_component_add(world, entity, id, err))

@@ -3,9 +3,38 @@
 #pragma once
 #include "world/changes.h"
 
-static inline bool orr_component_has(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
-    return world->nodes[entity.index].components >> id & 1;
+/* A node's mask has a bit for each of the first types. The last says that it may have others, which
+ * their pools know: each is a sparse set. */
+enum { ORR_MASKED_COMPONENTS = 63 };
+
+static inline uint64_t orr_component_bit(OrrComponentId id) {
+    return (uint64_t)1 << ORR_MIN(id, ORR_MASKED_COMPONENTS);
 }
+
+bool orr_pool_has(const OrrPool *pool, uint32_t index);
+
+static inline bool orr_component_has(const OrrWorld *world, OrrEntity entity, OrrComponentId id) {
+    return (world->nodes[entity.index].components & orr_component_bit(id)) &&
+           (id < ORR_MASKED_COMPONENTS || orr_pool_has(&world->pools[id], entity.index));
+}
+
+/* The first that the entity has from `id` on, or else `pool_count`. */
+static inline OrrComponentId orr_component_next(const OrrWorld *world, OrrEntity entity,
+                                                OrrComponentId id) {
+    uint64_t left = world->nodes[entity.index].components & -orr_component_bit(id);
+    id = left ? ORR_MAX(id, (OrrComponentId)__builtin_ctzll(left)) : world->pool_count;
+    while (id >= ORR_MASKED_COMPONENTS && id < world->pool_count &&
+           !orr_pool_has(&world->pools[id], entity.index))
+        id++;
+    return id;
+}
+
+#define ORR_EACH_COMPONENT(id, world, entity)                                                      \
+    for (OrrComponentId id = 0;                                                                    \
+         ((id) = orr_component_next(world, entity, id)) < (world)->pool_count; (id)++)
+
+/* Of one of the types that the world was made with. */
+OrrComponentId orr_component_id(const OrrWorld *world, const OrrComponentType *type);
 
 /* The struct, or NULL if the entity lacks it or the type has none. */
 static inline const void *orr_component_get(const OrrWorld *world, OrrEntity entity,

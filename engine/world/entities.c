@@ -43,9 +43,11 @@ OrrEntity orr_entity_next(OrrWorld *world) {
 
 bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, OrrError *err) {
     OrrWorldState *state = world->state;
-    if (state->entity_count >= ORR_MAX_ENTITIES)
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d entities",
-                        ORR_MAX_ENTITIES);
+    if (state->entity_count >= world->most_entities)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %u entities%s",
+                        world->most_entities,
+                        world->most_entities < ORR_MAX_ENTITIES ? ", which `ulimit -v` has lowered"
+                                                                : "");
     if (!orr_world_fit_slots(world, (size_t)entity.index + 1, err) ||
         !orr_entity_set_name(world, entity, name, err))
         return false;
@@ -71,9 +73,9 @@ bool orr_entity_create(OrrWorld *world, const char *name, OrrEntity *out, OrrErr
 
 static void destroy_leaf(OrrWorld *world, uint32_t index) {
     OrrEntity entity = orr_entity_at(world, index);
-    uint32_t components = world->nodes[index].components & ~world->required_components;
-    for (; components; components &= components - 1)
-        orr_component_remove(world, entity, (OrrComponentId)__builtin_ctz(components));
+    ORR_EACH_COMPONENT(id, world, entity) {
+        orr_component_remove(world, entity, id);
+    }
     orr_entity_set_name(world, entity, NULL, NULL);
     orr_hierarchy_unlink(world, index);
     world->flags[index] = 0;

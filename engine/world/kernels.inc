@@ -31,7 +31,7 @@ KERNEL static inline void half_angle(Floats degrees, Floats *sine, Floats *cosin
     const float rounder = 0x1.8p23F; /* Adding it leaves a whole number in the low bits. */
     Floats shifted = degrees * (1.0F / 180) + rounder;
     Ints quarter = (Ints)shifted;
-    Floats x = (degrees - (shifted - rounder) * 180) * (float)(M_PI / 360), xx = x * x;
+    Floats x = (degrees - (shifted - rounder) * 180) * (float)(ORR_PI / 360), xx = x * x;
     Floats s =
         x + x * xx * (-1.0F / 6 + xx * (1.0F / 120 + xx * (-1.0F / 5040 + xx * (1.0F / 362880))));
     Floats c = 1 + xx * (-0.5F + xx * (1.0F / 24 + xx * (-1.0F / 720 + xx * (1.0F / 40320))));

@@ -71,11 +71,12 @@ static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrCo
                              OrrError *err) {
     if (!orr_component_has(merge->running, entity, host))
         return true;
-    for (uint32_t bits = merge->running->pools[host].companions; bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+    for (OrrComponentId id = 0; id < merge->running->pool_count; id++) {
+        const OrrComponentType *type = merge->running->pools[id].type;
+        if (type->host != merge->running->pools[host].type)
+            continue;
         const void *old = orr_component_or_defaults(merge->old, entity, id);
         const void *new = orr_component_or_defaults(merge->new, entity, id);
-        const OrrComponentType *type = merge->running->pools[id].type;
         if (memcmp(old, new, type->size) != 0 &&
             !(type->merge ? merge_whole : merge_fields)(merge, entity, id, old, new, err))
             return false;

@@ -1,5 +1,6 @@
 #include "world/names.h"
 #include "core/hash.h"
+#include "core/text.h"
 #include "world/changes.h"
 #include "world/hierarchy.h"
 #include "world/ring.h"
@@ -100,7 +101,7 @@ const char *orr_entity_name(const OrrWorld *world, OrrEntity entity) {
 }
 
 bool orr_name_check(const char *name, OrrError *err) {
-    if (strnlen(name, ORR_MAX_NAME + 1) > ORR_MAX_NAME)
+    if (orr_length_within(name, ORR_MAX_NAME + 1) > ORR_MAX_NAME)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the name is over the limit of %d bytes",
                         ORR_MAX_NAME);
     return !strchr(name, '/') ||

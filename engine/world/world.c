@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 /* Retired indices, and those that a reload holds back, need room beside the live ones. */
-#define MAX_SLOTS ((size_t)1 << ORR_INDEX_BITS)
-#define NAMES_RESERVE (512 * ORR_MB)
+#define MAX_SLOTS orr_arena_scale((size_t)1 << ORR_INDEX_BITS)
+#define NAMES_RESERVE orr_arena_scale(512 * ORR_MB)
 
 static const size_t slot_sizes[ORR_WORLD_ARENA_COUNT] = {
     [ORR_WORLD_GENERATIONS] = sizeof(uint32_t), [ORR_WORLD_NODES] = sizeof(OrrNode),
@@ -21,7 +21,8 @@ bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err) {
     if (count <= world->arenas[ORR_WORLD_FLAGS].used)
         return true;
     /* The lists of indices get their room now, so that destroying and sorting cannot fail. */
-    bool ok = count <= MAX_SLOTS && orr_arena_fit(&world->changes.marks, count);
+    bool ok = count <= (size_t)1 << ORR_INDEX_BITS &&
+              orr_arena_fit(&world->changes.marks, count * sizeof(uint16_t));
     for (int i = ORR_WORLD_FREE_SLOTS; ok && i <= ORR_WORLD_LEVELS; i++)
         ok = orr_arena_commit(&world->arenas[i], count * slot_sizes[i]);
     for (int i = ORR_WORLD_GENERATIONS; ok && i <= ORR_WORLD_FLAGS; i++)
@@ -30,12 +31,13 @@ bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err) {
 }
 
 static bool reserve(OrrWorld *world, OrrError *err) {
+    size_t indices = MAX_SLOTS;
     for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
-        if (!orr_arena_init(&world->arenas[i], MAX_SLOTS * slot_sizes[i], err))
+        if (!orr_arena_init(&world->arenas[i], indices * slot_sizes[i], err))
             return false;
     for (uint32_t i = 0; i < world->pool_count; i++) {
         OrrPool *pool = &world->pools[i];
-        size_t most = pool->type->is_settings || pool->type->is_required ? 1 : MAX_SLOTS;
+        size_t most = pool->type->is_settings || pool->type->is_required ? 1 : indices;
         if (!orr_arena_init(&pool->items, most * pool->type->size, err) ||
             !orr_arena_init(&pool->owners, most * sizeof(uint32_t), err) ||
             !orr_arena_init(&pool->places, most * sizeof(uint32_t), err))
@@ -47,7 +49,7 @@ static bool reserve(OrrWorld *world, OrrError *err) {
     world->locals = (OrrLocal *)world->arenas[ORR_WORLD_LOCALS].base;
     world->matrices = (OrrMatrix *)world->arenas[ORR_WORLD_MATRICES].base;
     world->flags = world->arenas[ORR_WORLD_FLAGS].base;
-    return orr_arena_init(&world->changes.marks, MAX_SLOTS, err) &&
+    return orr_arena_init(&world->changes.marks, indices * sizeof(uint16_t), err) &&
            orr_heap_init(&world->names, NAMES_RESERVE, err);
 }
 
@@ -62,49 +64,47 @@ OrrWorld *orr_world_create(const OrrComponentType *const *types, size_t type_cou
     const OrrKernels *kernels[3];
     world->kernels = kernels[orr_kernels_available(kernels) - 1];
     world->jobs = jobs;
+    world->most_entities = (uint32_t)orr_arena_scale(ORR_MAX_ENTITIES);
     world->pool_count = (uint32_t)type_count;
+    world->pools = orr_alloc(type_count, sizeof *world->pools);
+    for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
+        orr_arena_list_add(&world->all_arenas, &world->arenas[i]);
     for (uint32_t i = 0; i < type_count; i++) {
         world->pools[i].type = types[i];
-        world->required_components |= (uint32_t)types[i]->is_required << i;
-        for (uint32_t j = 0; j < type_count; j++)
-            world->pools[i].companions |= (uint32_t)(types[j]->host == types[i]) << j;
+        world->required_components |= types[i]->is_required ? orr_component_bit(i) : 0;
+        orr_arena_list_add(&world->all_arenas, &world->pools[i].items);
+        orr_arena_list_add(&world->all_arenas, &world->pools[i].owners);
+        orr_arena_list_add(&world->all_arenas, &world->pools[i].places);
     }
+    orr_heap_list_arenas(&world->names, &world->all_arenas);
     if (reserve(world, err) && orr_world_reset(world, err))
         return world;
     orr_world_destroy(world);
     return NULL;
 }
 
-void orr_world_list_arenas(OrrWorld *world, OrrArenaList *list) {
-    for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
-        orr_arena_list_add(list, &world->arenas[i]);
-    for (uint32_t i = 0; i < world->pool_count; i++) {
-        orr_arena_list_add(list, &world->pools[i].items);
-        orr_arena_list_add(list, &world->pools[i].owners);
-        orr_arena_list_add(list, &world->pools[i].places);
-    }
-    orr_heap_list_arenas(&world->names, list);
+void orr_world_list_arenas(const OrrWorld *world, OrrArenaList *list) {
+    for (size_t i = 0; i < world->all_arenas.count; i++)
+        orr_arena_list_add(list, world->all_arenas.items[i]);
 }
 
 void orr_world_destroy(OrrWorld *world) {
     if (!world)
         return;
-    OrrArenaList list = {0};
-    orr_world_list_arenas(world, &list);
-    for (size_t i = 0; i < list.count; i++)
-        orr_arena_free(list.items[i]);
+    for (size_t i = 0; i < world->all_arenas.count; i++)
+        orr_arena_free(world->all_arenas.items[i]);
     orr_arena_free(&world->changes.marks);
-    for (size_t i = 0; i < ORR_READER_COUNT; i++)
-        free(world->changes.lists[i].items);
+    for (size_t i = 0; i < ORR_CHANGE_LISTS; i++)
+        free(world->changes.lists[i].indices.items);
+    free(world->all_arenas.items);
+    free(world->pools);
     free(world->path.items);
     free(world);
 }
 
 bool orr_world_reset(OrrWorld *world, OrrError *err) {
-    OrrArenaList list = {0};
-    orr_world_list_arenas(world, &list);
-    for (size_t i = 0; i < list.count; i++)
-        orr_arena_reset(list.items[i]);
+    for (size_t i = 0; i < world->all_arenas.count; i++)
+        orr_arena_reset(world->all_arenas.items[i]);
     orr_heap_reset(&world->names);
     orr_changes_note_all(world);
     if (!orr_arena_resize(&world->arenas[ORR_WORLD_STATE], sizeof *world->state))
@@ -120,14 +120,11 @@ bool orr_world_reset(OrrWorld *world, OrrError *err) {
 }
 
 bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err) {
-    OrrArenaList targets = {0}, sources = {0};
     if (!orr_world_fit_slots(to, from->arenas[ORR_WORLD_FLAGS].used, err))
         return false;
     orr_changes_note_all(to);
-    orr_world_list_arenas(to, &targets);
-    orr_world_list_arenas(from, &sources);
-    for (size_t i = 0; i < sources.count; i++)
-        if (!orr_arena_copy(targets.items[i], sources.items[i]))
+    for (size_t i = 0; i < from->all_arenas.count; i++)
+        if (!orr_arena_copy(to->all_arenas.items[i], from->all_arenas.items[i]))
             return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
     return true;
 }

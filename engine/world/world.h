@@ -11,7 +11,7 @@
 
 enum {
     ORR_MAX_ENTITIES = 4000000,
-    ORR_MAX_COMPONENTS = 32,
+    ORR_MAX_COMPONENTS = 2000, /* Types. A handle has 11 bits for one. */
     ORR_MAX_NAME = 1024,
     ORR_INDEX_BITS = 23,
     ORR_GENERATION_BITS = 30,
@@ -29,7 +29,7 @@ typedef struct OrrNode {
     uint32_t previous_sibling;           /* The first child's is the last child. */
     uint32_t name;                       /* Offset of its entry in `names`. */
     uint32_t next_named, previous_named; /* Entities of one name, linked like siblings. */
-    uint32_t components;                 /* A bit for each OrrComponentId. */
+    uint64_t components;                 /* See orr_component_has. */
     uint64_t serial : 63;                /* Orders entities by creation. */
     uint64_t is_listed_free : 1;
 } OrrNode;
@@ -53,10 +53,10 @@ typedef enum OrrEntityFlags {
 /* The components of one type, packed. Removing one moves the last into its place. */
 typedef struct OrrPool {
     const OrrComponentType *type;
-    OrrArena items;      /* The structs. */
-    OrrArena owners;     /* uint32_t: the entity index of each item. */
-    OrrArena places;     /* uint32_t: the item of each entity index. */
-    uint32_t companions; /* A bit for each type whose host this is. */
+    OrrArena items;    /* The structs. */
+    OrrArena owners;   /* uint32_t: the entity index of each item. */
+    OrrArena places;   /* uint32_t: the item of each entity index. */
+    uint64_t revision; /* Goes up as items come and go. It is no part of the simulation. */
 } OrrPool;
 
 typedef struct OrrWorldState {
@@ -85,19 +85,19 @@ typedef enum OrrWorldArena {
 } OrrWorldArena;
 
 typedef ORR_ARRAY(uint32_t) OrrIndexList;
-typedef enum OrrChangeReader {
-    ORR_READER_PICTURES,
-    ORR_READER_RAYS,
-    ORR_READER_NETWORK,
-    ORR_READER_COUNT
-} OrrChangeReader;
+
+enum { ORR_CHANGE_LISTS = 16 };
 
 /* See world/changes.h. */
 typedef struct OrrChanges {
-    OrrArena marks;  /* uint8_t for each entity index: a bit for each list that it is in. */
-    uint8_t readers; /* A bit for each list that is whole. */
-    OrrIndexList lists[ORR_READER_COUNT];
-    const void *cursors[ORR_READER_COUNT]; /* Whom each is kept for. Only ever compared. */
+    OrrArena marks;   /* uint16_t for each entity index: a bit for each list that it is in. */
+    uint16_t readers; /* A bit for each list that is whole. */
+    uint64_t reads;
+    struct OrrChangeList {
+        OrrIndexList indices;
+        const void *reader; /* Only ever compared. */
+        uint64_t last_read;
+    } lists[ORR_CHANGE_LISTS];
 } OrrChanges;
 
 struct OrrWorld {
@@ -114,8 +114,10 @@ struct OrrWorld {
     struct OrrJobs *jobs;
     OrrArena arenas[ORR_WORLD_ARENA_COUNT];
     OrrHeap names;
-    OrrPool pools[ORR_MAX_COMPONENTS];
-    uint32_t pool_count, required_components;
+    OrrPool *pools;
+    uint32_t pool_count, most_entities;
+    uint64_t required_components;
+    OrrArenaList all_arenas;
     uint64_t reparent_count; /* Tells a walk that called a script whether anything moved. */
     OrrIndexList path;       /* Scratch for walks up the hierarchy. */
 };
@@ -128,7 +130,7 @@ void orr_world_destroy(OrrWorld *world);
 bool orr_world_reset(OrrWorld *world, OrrError *err);
 /* Both must have been made with the same types. */
 bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err);
-void orr_world_list_arenas(OrrWorld *world, OrrArenaList *list);
+void orr_world_list_arenas(const OrrWorld *world, OrrArenaList *list);
 /* Makes room for the entity indices below `count`. */
 bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err);
 

@@ -82,16 +82,16 @@ static OrrValue boolean(bool value) {
 
 static const char *type_name(const OrrField *field) {
     static const char *const names[ORR_TYPE_ANY + 1] = {
-        [ORR_TYPE_BOOL] = "boolean",     [ORR_TYPE_INT] = "integer",
-        [ORR_TYPE_FLOAT] = "number",     [ORR_TYPE_DOUBLE] = "number",
-        [ORR_TYPE_STRING] = "string",    [ORR_TYPE_VEC3] = "Vec3",
-        [ORR_TYPE_QUAT] = "Quat",        [ORR_TYPE_COLOR] = "Color",
-        [ORR_TYPE_ENUM] = "enum",        [ORR_TYPE_FLAGS] = "flags",
-        [ORR_TYPE_ENTITY] = "Entity",    [ORR_TYPE_TEXTURE] = "Texture",
-        [ORR_TYPE_MESH] = "string",      [ORR_TYPE_ENVIRONMENT] = "string",
-        [ORR_TYPE_SHADER] = "string",    [ORR_TYPE_RECORD] = "record",
-        [ORR_TYPE_LIST] = "list",        [ORR_TYPE_TABLE] = "table",
-        [ORR_TYPE_FUNCTION] = "function"};
+        [ORR_TYPE_BOOL] = "boolean",  [ORR_TYPE_INT] = "integer",
+        [ORR_TYPE_FLOAT] = "number",  [ORR_TYPE_DOUBLE] = "number",
+        [ORR_TYPE_STRING] = "string", [ORR_TYPE_VEC3] = "Vec3",
+        [ORR_TYPE_QUAT] = "Quat",     [ORR_TYPE_COLOR] = "Color",
+        [ORR_TYPE_ENUM] = "enum",     [ORR_TYPE_FLAGS] = "flags",
+        [ORR_TYPE_ENTITY] = "Entity", [ORR_TYPE_TEXTURE] = "Texture",
+        [ORR_TYPE_MESH] = "string",   [ORR_TYPE_ENVIRONMENT] = "string",
+        [ORR_TYPE_SHADER] = "string", [ORR_TYPE_ASSET] = "string",
+        [ORR_TYPE_RECORD] = "record", [ORR_TYPE_LIST] = "list",
+        [ORR_TYPE_TABLE] = "table",   [ORR_TYPE_FUNCTION] = "function"};
     if (field->type == ORR_TYPE_OBJECT)
         return field->object->name;
     return names[field->type] ? names[field->type] : "any";

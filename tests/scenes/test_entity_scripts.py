@@ -153,16 +153,35 @@ SAMPLE = "-- Café\nprint('déjà', #[[a\nb]])\nerror('here')\n"
 
 @pytest.mark.parametrize("content", [
     SAMPLE.encode("utf-8-sig"), SAMPLE.replace("\n", "\r\n").encode(),
-    SAMPLE.replace("\n", "\r").encode(), SAMPLE.encode("latin-1"), SAMPLE.encode("utf-16"),
-    ("\ufeff" + SAMPLE).encode("utf-16-be"), SAMPLE.encode("utf-16-le"),
+    SAMPLE.replace("\n", "\r").encode(), SAMPLE.encode().replace("é".encode(), b"\xe9", 1),
     SAMPLE.replace("-- Café", "#!/usr/bin/env orrery").encode(),
     SAMPLE.replace("-- Café", "#!orrery").replace("\n", "\r\n").encode("utf-8-sig")],
-    ids=["BOM", "CRLF", "CR", "Latin-1", "UTF-16", "UTF-16BE", "no mark", "#!", "BOM #! CRLF"])
+    ids=["BOM", "CRLF", "CR", "Latin-1 comment", "#!", "BOM #! CRLF"])
 @pytest.mark.parametrize("main", [None, "AttachScript(CreateCube(), 'mon été.lua')"])
 def test_a_script_runs_however_it_was_saved(scene, content, main):
     scene.write("mes scènes/mon été.lua", content)
     path = scene.write("mes scènes/main.lua", main) if main else "mes scènes/mon été.lua"
     assert scene.run(path=path, error=r"mon été\.lua:4: here").lines == ["déjà\t3"]
+
+
+@pytest.mark.parametrize("word, encoding", [("déjà", "cp1252"), ("мир", "cp1251"), ("世界", "sjis")])
+def test_a_code_page_passes_through_a_script_and_is_refused_in_data(scene, word, encoding):
+    result = scene.run(f"-- {word}\nprint(('{word}'):byte(1, -1))".encode(encoding), status=0,
+                       error=r"\Amain.lua:2: warning: this string is not UTF-8; save[^\n]*\n\Z")
+    assert result.numbers == [list(word.encode(encoding))]
+    data = f'{{\n"$schema": "{word}"}}'.encode(encoding)
+    for lua, name in [("ReadText('a.txt')", "a.txt"), ("ReadJSON('a.json')", "a.json"),
+                      ("--", "main.scene.json")]:
+        scene.run(lua, files={name: data}, error=f"{name}:2: this is not UTF-8.*save the file as")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("lua, name", [
+    (None, "main.lua"), ("require('a')", "a.lua"), ("ReadText('a.txt')", "a.txt"),
+    ("CreateModel('a.obj')", "a.obj"), ("--", "main.scene.json")])
+def test_utf_16_is_refused_with_the_way_to_save_it(scene, lua, name, encoding):
+    scene.run(lua, files={name: "-- é\n".encode(encoding)},
+              error=f"{name}.*it is UTF-16.*save it as UTF-8")
 
 
 def test_a_script_that_saves_its_entity_in_on_destroy_goes_on(scene):

@@ -123,7 +123,7 @@ def test_the_key_leaves_the_process_list(scene):
 
 
 @pytest.mark.parametrize("ending, encoding", [
-    ("", "utf-8"), ("\n", "utf-8"), ("\r\n\r\n", "utf-8-sig"), ("\r\n", "utf-16"), ("\n", "cp1252")])
+    ("", "utf-8"), ("\n", "utf-8"), ("\r\n\r\n", "utf-8-sig")])
 def test_a_key_comes_from_a_file_however_that_was_saved(scene, ending, encoding):
     scene.env["ORRERY_KEY"] = "an option comes first"
     scene.write("key", (KEY[1] + ending).encode(encoding))
@@ -142,7 +142,8 @@ def test_a_key_comes_from_the_environment(scene):
 @pytest.mark.parametrize("contents, more, cause", [
     (None, (), "'key': No such file"), (b"\n", (), "'key': it is empty"),
     (b"x" * 4097, (), "limit of 4096 bytes"), (b"abc\0\1\2def", (), "not text"),
-    (b"x", KEY, "not both")], ids=["absent", "empty", "large", "binary", "both"])
+    ("é".encode("utf-16"), (), "UTF-16.*save it as UTF-8"), (b"caf\xe9", (), "not UTF-8"),
+    (b"x", KEY, "not both")], ids=["absent", "empty", "large", "binary", "UTF-16", "Latin-1", "both"])
 def test_a_bad_key_file_is_refused(scene, contents, more, cause):
     scene.write_all(None, contents and {"key": contents})
     scene.command("serve", "absent", "--key-file", "key", *more, error=cause, status=2)
@@ -171,6 +172,15 @@ def test_an_asset_is_served_only_while_the_scene_uses_it(scene, kind):
         scene.write("main.lua", source)
         server.wait_for_error("^reloaded")
         assert is_served() == expected
+
+
+def test_an_asset_that_is_loaded_and_dropped_between_ticks_is_never_sent(scene):
+    server = serve(scene, "cube = CreateCube()", files={"secret.png": png([[9]]), "b.png": png([[7]])})
+    with Relay(server.port) as relay:
+        client = join(scene, relay)
+        server("cube:SetTexture('secret.png') cube:SetTexture('b.png') cube:SetName('dressed')")
+        client.until("Find('dressed') and Find('dressed').Material.colorMap ~= nil")
+    assert b"secret" not in traffic_of(relay)
 
 
 def test_a_server_cannot_tell_what_another_has_put_in_the_cache(scene):

@@ -111,7 +111,7 @@ def test_objects_and_groups_become_entities(scene):
 
 def test_every_way_of_saving_gives_the_same_shape(scene):
     plain = "v 0 0 0\nv 1.5 0 0\nv 0 2.5 -1\ng caf\u00e9\nf 1 2 3\n"
-    ways = [plain.encode(name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")] + [
+    ways = [plain.encode(name) for name in ("utf-8", "utf-8-sig")] + [b"# \xe9\n" + plain.encode()] + [
         text.encode() for text in (
             plain.replace("\n", "\r\n"), plain.replace("\n", "\r"), plain.replace(" ", " \t"),
             plain.replace(".", ","), plain.rstrip(), plain + "\x1a", plain.replace("\n", " # x\n"),
@@ -249,3 +249,10 @@ def test_bad_files_are_refused_by_line_and_leave_nothing(scene):
     for i, (line, (_, cause)) in enumerate(zip(result.lines, cases)):
         assert f"{i + 1}.obj" + cause * cause.startswith(":") in line and cause in line, line
         assert line.endswith("\t0")
+
+
+def test_a_path_from_windows_is_found_in_any_case(scene):
+    result = scene.run('print(CreateModel("m.obj"):GetChildren()[1].Material.color.g)', files={
+        "m.obj": "mtllib Paint\\Ship.MTL\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3\n",
+        "paint/ship.mtl": "newmtl a\nKd 1 0 0\n"})
+    assert result.numbers == [[0]]

@@ -1,11 +1,11 @@
 /* A server and its clients in one process, on a simulated clock, with a bad network between. */
 #pragma once
 #include "core/random.h"
+#include "features/animation/animation.h"
 #include "net/client.h"
 #include "net/server.h"
 #include "runtime/engine.h"
 #include "scene/components/components.h"
-#include "scene/skinning/animation.h"
 #include "scratch_folder.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
@@ -175,8 +175,7 @@ static inline void run_peer(Lab *lab, Peer *peer) {
     assert_true(orr_client_poll(peer->client, lab->now, &(OrrLetters){0}, &err));
     deliver(peer, &peer->down);
     orr_client_show(peer->client, lab->now, FRAME);
-    orr_rotators_update(peer->world, (float)FRAME);
-    orr_animations_update(peer->world, simulation->assets, &simulation->rigs, FRAME);
+    orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_UPDATE, FRAME);
     orr_transforms_update(peer->world);
 }
 

@@ -5,27 +5,31 @@
 #include "core/text.h"
 #include "scratch_folder.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define BYTES(literal) ((OrrBytes){(uint8_t *)(literal), sizeof(literal) - 1})
 
-static void text_becomes_utf8_with_plain_line_ends(ORR_UNUSED void **state) {
+static void text_loses_its_mark_and_gets_plain_line_ends(ORR_UNUSED void **state) {
     const struct {
         OrrBytes file;
         const char *text;
     } cases[] = {
         {BYTES(""), ""},
         {BYTES("\xef\xbb\xbfx\r\n\r\ny\rz\n"), "x\n\ny\nz\n"},
-        {BYTES("\xe9t\xe9 \xc3\xa9"), "été é"},
-        {BYTES("\x93x\x94 \x80\x97"), "“x” €—"},
-        {BYTES("\xff\xfex\0\r\0\n\0\x3d\xd8\x00\xde"), "x\n\U0001F600"},
-        {BYTES("\xfe\xff\0x\x20\xac"), "x€"},
-        {BYTES("x\0y\0"), "xy"},
-        {BYTES("\xff\xfe\x3d\xd8x\0"), "\uFFFDx"},
-        {BYTES("\xff\xfex\0\n"), "x\n"}, /* A tool that knows no UTF-16 has ended the last line. */
+        {BYTES("\xe9t\xe9 \xc3\xa9"), "\xe9t\xe9 é"},
+        {BYTES("\x93x\x94 \x80\x97"), "\x93x\x94 \x80\x97"},
+        {BYTES("\xff\xfex\0\r\0\n\0"), NULL},
+        {BYTES("\xfe\xff\0x\x20\xac"), NULL},
+        {BYTES("x\0y\0"), NULL},
+        {BYTES("\0x\0y"), NULL},
     };
     for (size_t i = 0; i < ORR_COUNT(cases); i++) {
-        OrrBytes text = orr_plain_text_decode(cases[i].file);
+        OrrBytes text;
+        assert_int_equal(orr_plain_text_read(cases[i].file, &text, &(OrrError){0}),
+                         !!cases[i].text);
+        if (!cases[i].text)
+            continue;
         assert_string_equal((char *)text.data, cases[i].text);
         assert_int_equal(text.size, strlen(cases[i].text));
         orr_bytes_free(&text);
@@ -71,19 +75,6 @@ a_path_is_tried_beside_its_file_then_in_the_scene_then_the_engine(ORR_UNUSED voi
     }
     assert_false(orr_roots_find(&roots, NULL, "sub/A.lua", &path, &err));
     assert_string_equal(err.message, "no such file; did you mean 'sub/a.lua'?");
-    orr_roots_free(&roots);
-}
-
-static void a_path_from_windows_is_found_in_any_case(ORR_UNUSED void **state) {
-    OrrRoots roots;
-    OrrPath model, found;
-    OrrError err;
-    put_file("game/ship.obj", "");
-    put_file("game/paint/ship.mtl", "");
-    open_roots(&roots);
-    assert_true(orr_path_real(&model, "game/ship.obj"));
-    assert_true(orr_roots_find_in_any_case(&roots, model.text, "Paint\\Ship.MTL", &found, &err));
-    assert_string_equal(orr_roots_short_name(&roots, found.text), "paint/ship.mtl");
     orr_roots_free(&roots);
 }
 
@@ -182,14 +173,14 @@ static void a_snapshot_brings_back_the_version_that_it_named(ORR_UNUSED void **s
     orr_snapshot_free(snapshot);
     orr_assets_destroy(assets);
     orr_roots_free(&roots);
+    free(arenas.items);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(text_becomes_utf8_with_plain_line_ends),
+        cmocka_unit_test(text_loses_its_mark_and_gets_plain_line_ends),
         IN_SCRATCH_FOLDER(writing_a_file_keeps_its_links_and_permissions),
         IN_SCRATCH_FOLDER(a_path_is_tried_beside_its_file_then_in_the_scene_then_the_engine),
-        IN_SCRATCH_FOLDER(a_path_from_windows_is_found_in_any_case),
         IN_SCRATCH_FOLDER(only_regular_files_inside_the_roots_are_found),
         IN_SCRATCH_FOLDER(equal_assets_share_an_id_and_a_sweep_frees_the_unused),
         IN_SCRATCH_FOLDER(a_snapshot_brings_back_the_version_that_it_named),

@@ -4,6 +4,7 @@
 #include "core/random.h"
 #include "core/snapshot.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_filled(const uint8_t *bytes, size_t size, uint8_t value) {
@@ -120,11 +121,12 @@ static void a_restored_heap_replays_exactly(ORR_UNUSED void **state) {
     orr_snapshot_free(snapshot);
     assert_int_equal(bytes, 0);
     orr_heap_destroy(&heap);
+    free(arenas.items);
 }
 
 static void snapshots_share_what_is_unchanged_and_outlive_each_other(ORR_UNUSED void **state) {
     OrrArena arena;
-    OrrArenaList arenas = {.items = {&arena}, .count = 1};
+    OrrArenaList arenas = {.items = (OrrArena *[]){&arena}, .count = 1};
     size_t bytes = 0, size = 4 * ORR_MB + 5;
     assert_true(orr_arena_init(&arena, 8 * ORR_MB, &(OrrError){0}));
     memset(orr_arena_push(&arena, size), 1, size);

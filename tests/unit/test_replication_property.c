@@ -2,6 +2,7 @@
  *
  *     test_replication_property [FIRST_SEED [COUNT]] */
 #include "core/map.h"
+#include "features/animation/animation.h"
 #include "net/replication/schema.h"
 #include "net/replication/scope.h"
 #include "network_fixture.h"
@@ -204,20 +205,20 @@ static bool is_same_value(const Trial *trial, const Peer *peer, OrrValue own, Or
 }
 
 /* What a client works out for itself is a little off. */
-static bool is_nearly(OrrComponentId id, OrrValue own, OrrValue copy) {
-    if (id == ORR_COMPONENT_ANIMATION && own.type == ORR_TYPE_DOUBLE)
+static bool is_nearly(const OrrComponentType *type, OrrValue own, OrrValue copy) {
+    if (type == &orr_animation_type && own.type == ORR_TYPE_DOUBLE)
         return fabs(remainder(own.f64 - copy.f64, 0.5)) < 0.005;
-    if (id == ORR_COMPONENT_MORPH)
+    if (type == &orr_morph_type)
         return true;
-    return id == ORR_COMPONENT_ANIMATION_FADE;
+    return type == &orr_animation_fade_type;
 }
 
 static bool has_same_fields(Trial *trial, const Peer *peer, OrrEntity own, OrrEntity copy) {
     OrrWorld *world = trial->lab.scene->world;
-    for (int slot = ORR_SLOT_SCALE + 1; slot < trial->schema.slot_count; slot++) {
-        const OrrSchemaSlot *at = &trial->schema.slots[slot];
+    for (size_t group = ORR_FIRST_FIELD_GROUP; group < trial->schema.groups.count; group++) {
+        const OrrSchemaGroup *at = &trial->schema.groups.items[group];
         OrrComponentId id = at->component;
-        if (id != ORR_COMPONENT_ANIMATION_FADE &&
+        if (id != orr_animation_fade_id(world) &&
             orr_component_has(world, own, id) != orr_component_has(peer->world, copy, id))
             return DIFFER(trial, "%u's having a %s", (unsigned)id_of(world, own),
                           world->pools[id].type->name);
@@ -228,7 +229,7 @@ static bool has_same_fields(Trial *trial, const Peer *peer, OrrEntity own, OrrEn
             OrrValue b = orr_field_read(
                 field, (OrrOwner){peer->world, copy,
                                   (void *)orr_component_or_defaults(peer->world, copy, id)});
-            if (!is_same_value(trial, peer, a, b) && !is_nearly(id, a, b))
+            if (!is_same_value(trial, peer, a, b) && !is_nearly(world->pools[id].type, a, b))
                 return DIFFER(trial, "%u's %s.%s", (unsigned)id_of(world, own),
                               world->pools[id].type->name, field->name);
         }
@@ -294,7 +295,7 @@ static void try_seed(uint64_t seed) {
     Lab *lab = &trial->lab;
     trial->seed = seed;
     lab_open(lab, script, rate, seed);
-    assert_true(orr_schema_init(&trial->schema, lab->scene->world, &(OrrError){0}));
+    orr_schema_init(&trial->schema, lab->scene->world);
     if (seed % 4)
         lab_spoil(lab);
     lab->loss *= seed % 4 == 3 ? 2 : 1;

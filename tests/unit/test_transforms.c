@@ -153,6 +153,9 @@ enum { FOREST = 50003 };
 static OrrWorld *run_forest(const OrrKernels *kernels, OrrJobs *jobs) {
     OrrWorld *world = new_world(jobs);
     OrrRandom random = orr_random_seeded(2, 0);
+    static _Alignas(16) float spins[FOREST][4];
+    static uint32_t spinning[FOREST];
+    size_t count = 0;
     world->kernels = kernels;
     for (uint32_t i = 0; i < FOREST; i++) {
         uint32_t parent = i < 20000 ? 0 : (uint32_t)(orr_random_bits(&random) % i);
@@ -165,14 +168,13 @@ static OrrWorld *run_forest(const OrrKernels *kernels, OrrJobs *jobs) {
         if (i % 5)
             orr_entity_set_euler(world, entity, v);
         if (i % 3) {
-            OrrRotator *rotator =
-                orr_component_add(world, entity, ORR_COMPONENT_ROTATOR, &(OrrError){0});
-            draw(&random, -1, 1, rotator->axis);
-            rotator->speed = i % 7 ? v[0] : 0;
+            draw(&random, -1, 1, spins[count]);
+            spins[count][3] = i % 7 ? v[0] : 0;
+            spinning[count++] = entity.index;
         }
     }
     for (int frame = 0; frame < 3; frame++) {
-        orr_rotators_update(world, 1.0F / 60);
+        orr_transforms_spin(world, spinning, spins, count, 1.0F / 60);
         orr_transforms_update(world);
     }
     return world;

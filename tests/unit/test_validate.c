@@ -1,4 +1,5 @@
 #include "api/modules.h"
+#include "features/features.h"
 #include "reflect/validate.h"
 #include "runtime/simulation/simulation.h"
 
@@ -16,7 +17,7 @@ ORR_BINDING(body) {
 static void expect(const OrrModule *module, bool needs_docs, const char *fault) {
     OrrRegistry registry = {0};
     OrrError err = {0};
-    orr_api_register(&registry, NULL);
+    orr_declare_all(&registry);
     orr_registry_add(&registry, module, module->user);
     bool ok = orr_registry_validate(&registry, needs_docs, &err);
     orr_registry_free(&registry);

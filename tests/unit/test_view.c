@@ -105,7 +105,7 @@ static void scale_and_mirroring_do_not_reach_the_eye(void **state) {
 
 static void a_sheared_camera_looks_where_its_entity_points(void **state) {
     OrrWorld *world = ((Scene *)*state)->world;
-    OrrEntity parent = add(world, ORR_COMPONENT_ROTATOR), camera = add_camera(world);
+    OrrEntity parent = add(world, ORR_COMPONENT_NET), camera = add_camera(world);
     OrrError err;
     orr_entity_set_scale(world, parent, (vec3){3, 1, 4});
     orr_entity_set_euler(world, camera, (vec3){0, 45, 0});

@@ -108,22 +108,20 @@ static void names_and_components_stay_with_their_entities_in_a_copy_too(void **s
     for (uint32_t i = 1; i <= COUNT; i++) {
         snprintf(name, sizeof name, "e%u", i);
         OrrEntity entity = new_entity(world, name, ORR_ROOT);
-        ((OrrRotator *)orr_component_add(world, entity, ORR_COMPONENT_ROTATOR, &err))->speed =
-            (float)i;
+        ((OrrNet *)orr_component_add(world, entity, ORR_COMPONENT_NET, &err))->priority = (float)i;
     }
     for (uint32_t i = 3; i <= COUNT; i += 3)
         orr_entity_destroy(world, orr_entity_at(world, i));
     assert_true(orr_world_copy(copy, world, &err));
     orr_entity_destroy(world, ORR_ROOT);
     assert_int_equal(world->state->name_count, 0);
-    assert_int_equal(orr_component_list(world, ORR_COMPONENT_ROTATOR).count, 0);
+    assert_int_equal(orr_component_list(world, ORR_COMPONENT_NET).count, 0);
     assert_non_null(orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER));
     for (uint32_t i = 1; i <= COUNT; i++) {
         snprintf(name, sizeof name, "e%u", i);
         assert_int_equal(found(copy, ORR_ROOT, name), i % 3 ? i : 0);
-        const OrrRotator *rotator =
-            orr_component_get(copy, orr_entity_at(copy, i), ORR_COMPONENT_ROTATOR);
-        assert_near(rotator ? rotator->speed : 0, i % 3 ? i : 0, 0);
+        const OrrNet *net = orr_component_get(copy, orr_entity_at(copy, i), ORR_COMPONENT_NET);
+        assert_near(net ? net->priority : 0, i % 3 ? i : 0, 0);
     }
     orr_world_destroy(copy);
 }

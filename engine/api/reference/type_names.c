@@ -81,6 +81,7 @@ void orr_put_type(OrrText *out, const OrrField *field, OrrDirection direction) {
         [ORR_TYPE_MESH] = {"string"},
         [ORR_TYPE_ENVIRONMENT] = {"string"},
         [ORR_TYPE_SHADER] = {"string"},
+        [ORR_TYPE_ASSET] = {"string"},
         [ORR_TYPE_FUNCTION] = {"function"},
         [ORR_TYPE_TABLE] = {"table"},
         [ORR_TYPE_ANY] = {"any"},

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 bool orr_roots_init(OrrRoots *roots, const char *data_dir, OrrError *err) {
     if (!data_dir && !orr_path_engine_data(&roots->data, err))
@@ -58,7 +57,7 @@ static const char *below(const OrrPath *root, const char *path) {
     return path[length] == '/' ? path + length + 1 : NULL;
 }
 
-static bool is_inside(const OrrRoots *roots, const char *path) {
+bool orr_roots_contain(const OrrRoots *roots, const char *path) {
     for (size_t i = 0; i < roots->allowed.count; i++)
         if (below(&roots->allowed.items[i].real, path))
             return true;
@@ -86,14 +85,14 @@ static bool would_be_inside(const OrrRoots *roots, OrrPath path) {
         else
             orr_path_folder(&path, path.text);
     }
-    return is_inside(roots, real.text);
+    return orr_roots_contain(roots, real.text);
 }
 
 static OrrErrorCode look(const OrrRoots *roots, const OrrPath *path, OrrPath *out) {
     bool exists = orr_path_real(out, path->text);
-    bool is_allowed = exists ? is_inside(roots, out->text) : would_be_inside(roots, *path);
+    bool is_allowed = exists ? orr_roots_contain(roots, out->text) : would_be_inside(roots, *path);
     /* A link that leads out may be mended. */
-    if (is_allowed || (is_inside(roots, path->text) && !strstr(path->text, "/..")))
+    if (is_allowed || (orr_roots_contain(roots, path->text) && !strstr(path->text, "/..")))
         orr_roots_note_look(roots, path->text);
     if (is_allowed && exists && strcmp(out->text, path->text) != 0)
         orr_roots_note_look(roots, out->text);
@@ -112,7 +111,7 @@ static void suggest_file(const OrrRoots *roots, const char *const *folders, size
         if (!orr_path_join(&path, folders[i], name))
             continue;
         orr_path_folder(&path, path.text);
-        if (orr_path_real(&path, path.text) && is_inside(roots, path.text))
+        if (orr_path_real(&path, path.text) && orr_roots_contain(roots, path.text))
             orr_folder_list(path.text, offer_file, &suggestion);
     }
     if (suggestion.best[0])
@@ -193,44 +192,4 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
 bool orr_roots_locate(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
                       OrrError *err) {
     return find(roots, from, name, false, out, err);
-}
-
-typedef struct Spelling {
-    char *part;
-    size_t length;
-    bool is_exact;
-    const char *wanted;
-} Spelling;
-
-static void respell(void *user, const char *name) {
-    Spelling *spelling = user;
-    if (spelling->is_exact || strlen(name) != spelling->length ||
-        strncasecmp(name, spelling->wanted, spelling->length) != 0)
-        return;
-    spelling->is_exact = strncmp(name, spelling->wanted, spelling->length) == 0;
-    memcpy(spelling->part, name, spelling->length);
-}
-
-bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
-                                OrrPath *out, OrrError *err) {
-    if (orr_roots_find(roots, from, name, out, err))
-        return true;
-    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/' || roots->pack)
-        return false;
-    OrrPath folder, spelt = {""};
-    orr_path_folder(&folder, from);
-    for (size_t at = 0;; at++) {
-        Spelling spelling = {spelt.text + at, strcspn(name + at, "/\\"), .wanted = name + at};
-        memcpy(spelling.part, spelling.wanted, spelling.length);
-        if (is_inside(roots, folder.text))
-            orr_folder_list(folder.text, respell, &spelling);
-        at += spelling.length;
-        if (!name[at])
-            return strcmp(spelt.text, name) != 0 &&
-                   orr_roots_find(roots, from, spelt.text, out, &(OrrError){0});
-        OrrPath next;
-        if (!orr_path_join(&next, folder.text, spelling.part) || !orr_path_real(&folder, next.text))
-            return false;
-        spelt.text[at] = '/';
-    }
 }

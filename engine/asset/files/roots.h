@@ -35,10 +35,6 @@ bool orr_roots_find(const OrrRoots *roots, const char *from, const char *name, O
 /* The same, with no search for a name that may have been meant. */
 bool orr_roots_locate(const OrrRoots *roots, const char *from, const char *name, OrrPath *out,
                       OrrError *err);
-/* As orr_roots_find, but a name that is not found may differ in case from a file beside `from`, as
- * happens to what was written on Windows or macOS. */
-bool orr_roots_find_in_any_case(const OrrRoots *roots, const char *from, const char *name,
-                                OrrPath *out, OrrError *err);
 
 /* As orr_file_read, for a path that was found. */
 bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBytes *out,
@@ -46,3 +42,5 @@ bool orr_roots_read(const OrrRoots *roots, const char *path, size_t limit, OrrBy
 
 /* What to call a real path in messages: relative to the root that holds it, where that is clear. */
 const char *orr_roots_short_name(const OrrRoots *roots, const char *path);
+/* Whether scripts may read there, by its real path. */
+bool orr_roots_contain(const OrrRoots *roots, const char *path);

@@ -1,10 +1,10 @@
 /* Finds the bytes behind glTF's URIs, buffers and buffer views, compressed or not. */
 #include "asset/gltf/reader.h"
+#include "core/text.h"
 
 #include <ctype.h>
 #include <meshoptimizer.h>
 #include <string.h>
-#include <strings.h>
 
 static int hex_digit(char c) {
     return isdigit((unsigned char)c) ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
@@ -60,7 +60,7 @@ static bool read_data_uri(OrrGltf *gltf, const char *uri, OrrBytes *out) {
     if (uri[head - 1] != ',')
         return orr_gltf_fail(gltf, "its data URI has no comma");
     *out = unescape(uri + head);
-    if (head < mark_size || strncasecmp(uri + head - mark_size, mark, mark_size) != 0 ||
+    if (head < mark_size || orr_compare_any_case(uri + head - mark_size, mark, mark_size) != 0 ||
         decode_base64_in_place(out))
         return true;
     orr_bytes_free(out);
@@ -95,7 +95,7 @@ bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *
     *out = (OrrBytes){0};
     if (gltf->failed)
         return false;
-    if (strncasecmp(uri, "data:", 5) == 0)
+    if (orr_compare_any_case(uri, "data:", 5) == 0)
         return read_data_uri(gltf, uri, out);
     if (strstr(uri, "://"))
         return orr_gltf_fail(gltf,
@@ -117,8 +117,8 @@ static void load_buffer(OrrGltf *gltf, uint32_t index, OrrGltfSpan *buffer) {
         orr_gltf_fail(gltf, "it has no 'uri', and is not a .glb file's binary chunk");
     else if (bytes.size < buffer->size)
         orr_gltf_fail(gltf, "'%.200s' is cut off: it has %zu of its %zu bytes",
-                      uri && strncasecmp(uri, "data:", 5) != 0 ? uri : "the data", bytes.size,
-                      buffer->size);
+                      uri && orr_compare_any_case(uri, "data:", 5) != 0 ? uri : "the data",
+                      bytes.size, buffer->size);
     else
         buffer->data = bytes.data;
 }

@@ -8,7 +8,7 @@ static void read_light(OrrGltf *gltf, const json_t *object) {
     uint32_t type = orr_gltf_choice(gltf, object, "type", types);
     const json_t *spot = orr_gltf_object(gltf, object, "spot");
     OrrModelLight light = {
-        .type = type, .color = {1, 1, 1}, .intensity = 1, .outer_angle = (float)M_PI_4};
+        .type = type, .color = {1, 1, 1}, .intensity = 1, .outer_angle = (float)(ORR_PI / 4)};
     if (type == ORR_MODEL_NONE)
         orr_gltf_fail(gltf, "its 'type' must be directional, point or spot");
     orr_gltf_numbers(gltf, object, "color", light.color, 3);
@@ -27,7 +27,7 @@ static void read_camera(OrrGltf *gltf, const json_t *object) {
         return;
     }
     const json_t *lens = orr_gltf_object(gltf, object, types[type]);
-    OrrModelCamera camera = {.fov = (float)M_PI / 3};
+    OrrModelCamera camera = {.fov = (float)ORR_PI / 3};
     orr_gltf_require(gltf, lens, "znear");
     orr_gltf_require(gltf, lens, type == 0 ? "yfov" : "ymag");
     orr_gltf_number(gltf, lens, type == 0 ? "yfov" : "ymag",

@@ -47,7 +47,7 @@ static void add_triangle(Builder *builder, size_t a, size_t b, size_t c) {
 
 /* The sine of `step`/`steps` of a turn. Exact at quarter turns, so that seams close. */
 static float turn_sin(int step, int steps) {
-    double value = sin(2 * M_PI * (step % steps) / steps);
+    double value = sin(2 * ORR_PI * (step % steps) / steps);
     return fabs(value) < 1e-9 ? 0 : (float)value;
 }
 

@@ -39,19 +39,22 @@ static OrrBytes with_plain_spaces(OrrBytes text) {
     return (OrrBytes){text.data, size};
 }
 
-bool orr_obj_text_open(OrrObjText *text, OrrBytes file) {
+bool orr_obj_text_open(OrrObjText *text, OrrBytes file, OrrError *err) {
     *text = (OrrObjText){0};
     if (file.size == 0)
         return true;
     bool needs_decoding = false; /* Most files are ASCII, and can be read where they lie. */
     for (size_t i = 0; i < file.size; i++)
         needs_decoding |= (int8_t)file.data[i] <= 0;
+    if (needs_decoding && !orr_plain_text_read(file, &text->decoded, err))
+        return false;
     if (needs_decoding)
-        file = text->decoded = with_plain_spaces(orr_plain_text_decode(file));
+        file = text->decoded = with_plain_spaces(text->decoded);
     while (file.size > 0 && file.data[file.size - 1] == 0)
         file.size--;
     text->rest = (OrrSpan){(const char *)file.data, (const char *)file.data + file.size};
-    return !needs_decoding || !memchr(file.data, 0, file.size);
+    return !needs_decoding || !memchr(file.data, 0, file.size) ||
+           ORR_FAIL(err, ORR_ERROR_FORMAT, "it is not text, as OBJ and MTL files are");
 }
 
 static OrrSpan next_line(OrrObjText *text) {

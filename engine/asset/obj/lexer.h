@@ -1,5 +1,6 @@
 /* Private to asset/. The statements, words and numbers of OBJ and MTL files. */
 #pragma once
+#include "core/error.h"
 #include "core/memory.h"
 #include "core/text.h"
 
@@ -22,7 +23,7 @@ typedef struct OrrObjText {
 
 /* Borrows `file`, which may be in any encoding of asset/text/plain_text.h. False if it is not text.
  */
-bool orr_obj_text_open(OrrObjText *text, OrrBytes file);
+bool orr_obj_text_open(OrrObjText *text, OrrBytes file, OrrError *err);
 /* The next statement, trimmed, with its continuation lines joined. Valid until the next call. */
 bool orr_obj_text_next(OrrObjText *text, OrrSpan *statement);
 void orr_obj_text_close(OrrObjText *text);

@@ -162,8 +162,7 @@ static bool read_library(Reader *reader, const char *name, OrrError *err) {
         return false;
     ORR_PUSH(reader->read.paths, path);
     reader->current = NULL;
-    bool ok = orr_obj_text_open(&reader->text, file) ||
-              ORR_FAIL(err, ORR_ERROR_FORMAT, "it is not text, as an MTL file is");
+    bool ok = orr_obj_text_open(&reader->text, file, err);
     OrrSpan all = reader->text.rest;
     reader->is_blenders = file.size && (size_t)(all.end - all.at) >= strlen(blender) &&
                           memcmp(all.at, blender, strlen(blender)) == 0;

@@ -313,8 +313,8 @@ static bool add_cloud(Parser *parser, OrrError *err) {
 
 static bool parse(Parser *parser, OrrError *err) {
     OrrObj *obj = &parser->obj;
-    if (!orr_obj_text_open(&parser->text, obj->source->bytes))
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "it is not text, as an OBJ file is");
+    if (!orr_obj_text_open(&parser->text, obj->source->bytes, err))
+        return false;
     for (OrrSpan statement; orr_obj_text_next(&parser->text, &statement);)
         if (!read_statement(parser, statement, err))
             return at_line(obj, parser->text.line, err);

@@ -1,4 +1,5 @@
 #include "asset/text/json.h"
+#include "asset/text/plain_text.h"
 #include "core/hash.h"
 #include "core/memory.h"
 
@@ -103,6 +104,8 @@ bool orr_json_parse(const char *name, const char *text, size_t length, OrrJson *
     *out = (OrrJson){0};
     if (memchr(text, '\0', length))
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:1: this is not text: it holds a NUL byte", name);
+    if (!orr_plain_text_check(name, text, length, err))
+        return false;
     Scan scan = {.text = memcpy(orr_alloc(length + 1, 1), text, length), .line = 1};
     bool ok = load(name, &scan, length, out, err);
     free(scan.text);

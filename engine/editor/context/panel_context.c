@@ -1,5 +1,6 @@
 #include "editor/context/panel_context.h"
 #include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
 
 void orr_desk_select(OrrDesk *desk, OrrSubject subject) {
     if (!orr_subject_equal(subject, desk->subject))
@@ -12,14 +13,33 @@ void orr_desk_ask(OrrDesk *desk, OrrVerb verb, const char *text) {
     orr_action_ask(&desk->pending, (OrrAction){verb, desk->subject, .text = text});
 }
 
+static OrrIcon icon_of(const OrrEditorHints *hints, const void *component) {
+    OrrMarkerSymbol symbol =
+        hints->symbol ? hints->symbol(component, (float[3]){0}) : ORR_SYMBOL_DOT;
+    return symbol == ORR_SYMBOL_DOT      ? ORR_ICON_COMPONENT
+           : symbol == ORR_SYMBOL_CAMERA ? ORR_ICON_CAMERA
+                                         : ORR_ICON_LIGHT;
+}
+
 OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity) {
     if (orr_entity_is_none(entity))
         return ORR_ICON_SCENE;
-    if (orr_component_has(world, entity, ORR_COMPONENT_CAMERA))
-        return ORR_ICON_CAMERA;
-    if (orr_component_has(world, entity, ORR_COMPONENT_LIGHT))
-        return ORR_ICON_LIGHT;
+    const void *component = NULL;
+    const OrrEditorHints *hints = orr_editor_hints_of(world, entity, &component);
+    if (hints)
+        return icon_of(hints, component);
     return orr_component_has(world, entity, ORR_COMPONENT_MESH) ? ORR_ICON_MESH : ORR_ICON_ENTITY;
+}
+
+static void offer_component(OrrPicker *picker, const OrrComponentType *type) {
+    const OrrEditorHints *hints = type->editor_hints;
+    OrrPick pick = {.icon = icon_of(hints, type->defaults)};
+    if (!hints->variants)
+        orr_picker_offer(picker, hints->label, pick);
+    for (size_t i = 0; hints->variants && i < hints->variants->choices->value_count; i++) {
+        pick.doc = hints->variants->choices->values[i].doc;
+        orr_picker_offer(picker, hints->variants->choices->values[i].name, pick);
+    }
 }
 
 static void offer_creations(OrrPicker *picker, const void *user) {
@@ -29,11 +49,10 @@ static void offer_creations(OrrPicker *picker, const void *user) {
     for (OrrAssetId shape = 0; shape < ORR_PRIMITIVE_COUNT; shape++)
         orr_picker_offer(picker, orr_builtin_asset_name(ORR_PRIMITIVE_ASSET(shape)),
                          (OrrPick){.icon = ORR_ICON_MESH});
-    orr_picker_offer(picker, "camera", (OrrPick){.icon = ORR_ICON_CAMERA});
-    for (size_t i = 0; i < orr_light_type_enum.value_count; i++) {
-        const OrrChoice *type = &orr_light_type_enum.values[i];
-        orr_picker_offer(picker, type->name, (OrrPick){.icon = ORR_ICON_LIGHT, .doc = type->doc});
-    }
+    const OrrWorld *world = desk->engine->simulation->world;
+    for (OrrComponentId id = world->pool_count; id-- > 0;)
+        if (world->pools[id].type->editor_hints)
+            offer_component(picker, world->pools[id].type);
     orr_picker_offer_shelf(picker, desk->editor->thumbnails, ORR_SHELF_TEMPLATES);
     orr_picker_offer_shelf(picker, desk->editor->thumbnails, ORR_SHELF_MODELS);
 }

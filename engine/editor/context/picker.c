@@ -1,5 +1,6 @@
 #include "editor/context/picker.h"
 #include "core/hash.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,7 +28,7 @@ void orr_picker_open(OrrPicker *picker, OrrKit *kit, OrrUiId id, OrrPoint corner
 }
 
 void orr_picker_offer(OrrPicker *picker, const char *name, OrrPick pick) {
-    if (!strcasestr(name, picker->query))
+    if (!orr_find_any_case(name, picker->query))
         return;
     picker->is_cut_short = picker->picks.count == ORR_MOST_PICKS;
     if (picker->is_cut_short)

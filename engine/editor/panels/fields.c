@@ -108,8 +108,16 @@ static void run_string(const OrrFieldView *view, OrrRect rect) {
 static void offer_assets(OrrPicker *picker, const void *user) {
     const OrrFieldView *view = user;
     orr_picker_offer(picker, "none", (OrrPick){.icon = ORR_ICON_REMOVE});
-    orr_picker_offer_shelf(picker, view->desk->editor->thumbnails,
-                           orr_shelf_of(view->row->field.type));
+    const OrrField *field = &view->row->field;
+    OrrThumbnails *thumbnails = view->desk->editor->thumbnails;
+    if (!field->asset_kind) {
+        orr_picker_offer_shelf(picker, thumbnails, orr_shelf_of(field->type));
+        return;
+    }
+    OrrCandidates others = orr_thumbnails_candidates(thumbnails, ORR_SHELF_OTHERS);
+    for (size_t i = 0; i < others.count; i++)
+        if (orr_has_suffix(others.names[i], field->asset_kind->suffixes))
+            orr_picker_offer(picker, others.names[i], (OrrPick){.icon = ORR_ICON_FILE});
 }
 
 static void run_asset(const OrrFieldView *view, OrrRect rect) {

@@ -1,5 +1,6 @@
 #include "editor/panels/tree_rows.h"
 #include "core/hash.h"
+#include "core/text.h"
 #include "platform/clock.h"
 #include "world/hierarchy.h"
 
@@ -98,8 +99,18 @@ static bool has_script_like(const OrrSimulation *simulation, OrrEntity entity, c
     OrrAssetId file;
     for (size_t i = 0; (file = orr_scripts_attached(simulation->scripts, entity, i)); i++) {
         const char *name = orr_path_name(orr_assets_name(simulation->assets, file));
-        const char *found = strcasestr(name, query);
+        const char *found = orr_find_any_case(name, query);
         if (found && found < name + strcspn(name, "."))
+            return true;
+    }
+    return false;
+}
+
+static bool has_component_like(const OrrWorld *world, OrrEntity entity, const char *query) {
+    ORR_EACH_COMPONENT(id, world, entity) {
+        const OrrComponentType *type = world->pools[id].type;
+        /* What every entity has would drown the matches by name. */
+        if (!type->host && !type->is_required && orr_find_any_case(type->name, query) == type->name)
             return true;
     }
     return false;
@@ -108,17 +119,10 @@ static bool has_script_like(const OrrSimulation *simulation, OrrEntity entity, c
 static void add_matching_entities(OrrTreeRows *tree, OrrEngine *engine, const char *query) {
     const OrrSimulation *simulation = engine->simulation;
     const OrrWorld *world = simulation->world;
-    uint32_t components = 0;
-    for (uint32_t id = 0; id < world->pool_count; id++) {
-        const OrrComponentType *type = world->pools[id].type;
-        /* What every entity has would drown the matches by name. */
-        if (!type->host && !type->is_required && strcasestr(type->name, query) == type->name)
-            components |= 1U << id;
-    }
     for (uint32_t at = 0; (at = orr_hierarchy_next(world, 0, at, true));) {
         OrrEntity entity = orr_entity_at(world, at);
-        if (world->nodes[at].components & components ||
-            strcasestr(orr_entity_label(engine, entity), query) ||
+        if (has_component_like(world, entity, query) ||
+            orr_find_any_case(orr_entity_label(engine, entity), query) ||
             has_script_like(simulation, entity, query)) {
             add_subject(tree, engine, (OrrTreeRow){.subject.entity = entity});
             tree->match_count++;
@@ -135,7 +139,7 @@ static void add_parts(OrrTreeRows *tree, OrrEngine *engine, uint32_t template, c
     for (uint32_t part = 0; part < count; part++) {
         OrrTreeRow row = {.subject = {.template = template, .part = part}};
         if (query[0]) {
-            if (!strcasestr(part ? outline->parts[part].name : outline->name, query))
+            if (!orr_find_any_case(part ? outline->parts[part].name : outline->name, query))
                 continue;
             tree->match_count++;
         } else if (part) {

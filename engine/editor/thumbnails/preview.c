@@ -137,7 +137,8 @@ static bool photograph(OrrStudio *studio, OrrAssetId id, OrrImage *out, OrrError
 }
 
 /* One that a script made, or that is part of a model, has no file of its own. */
-static const OrrAsset *find_fileless(OrrAssets *assets, OrrAssetKind kind, const char *name) {
+static const OrrAsset *find_fileless(OrrAssets *assets, const OrrAssetKind *kind,
+                                     const char *name) {
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
         const OrrAsset *asset = orr_assets_get(assets, id);
         if (asset && asset->kind == kind && !asset->path && strcmp(asset->name, name) == 0)
@@ -163,7 +164,7 @@ static bool add_shape(OrrStudio *studio, const OrrGeometry *from, OrrAssetId *ou
     return orr_assets_add_mesh(studio->assets, &shape, out, err);
 }
 
-static bool picture_of(OrrStudio *studio, OrrAssetKind kind, const char *name, OrrImage *out,
+static bool picture_of(OrrStudio *studio, const OrrAssetKind *kind, const char *name, OrrImage *out,
                        OrrError *err) {
     const OrrAsset *asset = find_fileless(studio->engine->simulation->assets, kind, name);
     OrrAssetId id = 0;
@@ -189,10 +190,10 @@ static bool is_never_used(ORR_UNUSED void *user, ORR_UNUSED OrrAssetId id) {
 }
 
 OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name) {
-    static const OrrAssetKind kinds[] = {[ORR_SHELF_TEXTURES] = ORR_ASSET_TEXTURE,
-                                         [ORR_SHELF_MESHES] = ORR_ASSET_MESH,
-                                         [ORR_SHELF_MODELS] = ORR_ASSET_MODEL,
-                                         [ORR_SHELF_ENVIRONMENTS] = ORR_ASSET_ENVIRONMENT};
+    static const OrrAssetKind *const kinds[] = {[ORR_SHELF_TEXTURES] = ORR_ASSET_TEXTURE,
+                                                [ORR_SHELF_MESHES] = ORR_ASSET_MESH,
+                                                [ORR_SHELF_MODELS] = ORR_ASSET_MODEL,
+                                                [ORR_SHELF_ENVIRONMENTS] = ORR_ASSET_ENVIRONMENT};
     OrrImage image = {0};
     bool ok = picture_of(studio, kinds[shelf], name, &image, &(OrrError){0});
     if (studio->assets)

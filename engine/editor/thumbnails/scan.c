@@ -17,24 +17,13 @@ typedef struct Scan {
 } Scan;
 
 static OrrAssetShelf shelf_for(const char *name) {
-    static const struct {
-        const char *ending;
-        OrrAssetShelf shelf;
-    } endings[] = {
-        {".png", ORR_SHELF_TEXTURES},
-        {".jpg", ORR_SHELF_TEXTURES},
-        {".jpeg", ORR_SHELF_TEXTURES},
-        {".tga", ORR_SHELF_TEXTURES},
-        {".bmp", ORR_SHELF_TEXTURES},
-        {".hdr", ORR_SHELF_ENVIRONMENTS},
-        {".glsl", ORR_SHELF_SHADERS},
-        {".lua", ORR_SHELF_SCRIPTS},
-        {".template.json", ORR_SHELF_TEMPLATES},
-    };
-    for (size_t i = 0; i < ORR_COUNT(endings); i++)
-        if (orr_ends_with_any_case(name, endings[i].ending))
-            return endings[i].shelf;
-    return orr_model_reader_for(name) ? ORR_SHELF_MODELS : ORR_SHELF_COUNT;
+    return orr_has_suffix(name, orr_texture_kind.suffixes)       ? ORR_SHELF_TEXTURES
+           : orr_has_suffix(name, orr_environment_kind.suffixes) ? ORR_SHELF_ENVIRONMENTS
+           : orr_ends_with_any_case(name, ".glsl")               ? ORR_SHELF_SHADERS
+           : orr_ends_with_any_case(name, ".lua")                ? ORR_SHELF_SCRIPTS
+           : orr_ends_with_any_case(name, ".template.json")      ? ORR_SHELF_TEMPLATES
+           : orr_model_reader_for(name)                          ? ORR_SHELF_MODELS
+                                                                 : ORR_SHELF_OTHERS;
 }
 
 /* Whether a script is for attaching: not the scene's own, nor a module, which returns its table. */
@@ -50,8 +39,7 @@ static bool is_for_entities(const Scan *scan, const char *path) {
 static void offer(Scan *scan, const char *name) {
     OrrAssetShelf shelf = shelf_for(name);
     OrrPath path;
-    if (shelf == ORR_SHELF_COUNT ||
-        !orr_roots_find(scan->roots, NULL, name, &path, &(OrrError){0}) ||
+    if (!orr_roots_find(scan->roots, NULL, name, &path, &(OrrError){0}) ||
         (shelf == ORR_SHELF_SCRIPTS && !is_for_entities(scan, path.text)) ||
         (*orr_map_at(&scan->offered, orr_hash_string(0, name)))++)
         return;

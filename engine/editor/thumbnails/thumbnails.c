@@ -35,7 +35,8 @@ OrrAssetShelf orr_shelf_of(OrrType type) {
     return type == ORR_TYPE_TEXTURE       ? ORR_SHELF_TEXTURES
            : type == ORR_TYPE_MESH        ? ORR_SHELF_MESHES
            : type == ORR_TYPE_ENVIRONMENT ? ORR_SHELF_ENVIRONMENTS
-                                          : ORR_SHELF_SHADERS;
+           : type == ORR_TYPE_SHADER      ? ORR_SHELF_SHADERS
+                                          : ORR_SHELF_OTHERS;
 }
 
 static void watch_path(void *user, const char *path) {

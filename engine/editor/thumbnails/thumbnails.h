@@ -20,6 +20,7 @@ typedef enum OrrAssetShelf {
     ORR_SHELF_SHADERS,
     ORR_SHELF_SCRIPTS,
     ORR_SHELF_TEMPLATES,
+    ORR_SHELF_OTHERS,
     ORR_SHELF_COUNT,
 } OrrAssetShelf;
 

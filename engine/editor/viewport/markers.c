@@ -1,13 +1,13 @@
-/* The marks of lights and cameras, and the lines that show where the selected one points. */
+/* The marks of entities that have no shape, and the wireframe of the selected one. */
 #include "editor/viewport/state.h"
 #include "editor/widgets/theme.h"
-#include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
 #include "world/transform.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
-enum { MOST_MARKERS = 64, CIRCLE_STEPS = 48 };
+enum { MOST_MARKERS = 64 };
 
 #define RADIUS 11.0F
 #define GUIDE_LENGTH 120.0F /* In units of the screen. */
@@ -40,8 +40,9 @@ static int compare_markers(const void *a, const void *b) {
 
 void orr_markers_find(OrrViewport *viewport) {
     viewport->markers.count = 0;
-    add_markers(viewport, ORR_COMPONENT_LIGHT);
-    add_markers(viewport, ORR_COMPONENT_CAMERA);
+    for (OrrComponentId id = 0; id < world_of(viewport)->pool_count; id++)
+        if (world_of(viewport)->pools[id].type->editor_hints)
+            add_markers(viewport, id);
     if (viewport->markers.count)
         qsort(viewport->markers.items, viewport->markers.count, sizeof(OrrMarker), compare_markers);
     viewport->markers.count = ORR_MIN(viewport->markers.count, MOST_MARKERS);
@@ -64,12 +65,21 @@ void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrTint tint) {
     orr_ui_polygon(ui, (OrrPoint[]){{x + 2, y}, {x + 7, y - 3.6F}, {x + 7, y + 3.6F}}, 3, tint);
 }
 
-static void draw_light(OrrUi *ui, OrrPoint at, const OrrLight *light) {
+static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity entity) {
+    const void *component = NULL;
+    const OrrEditorHints *hints = orr_editor_hints_of(world, entity, &component);
+    float color[3] = {0.8F, 0.8F, 0.8F};
+    OrrMarkerSymbol symbol =
+        hints && hints->symbol ? hints->symbol(component, color) : ORR_SYMBOL_DOT;
     OrrTint tint = 0xFF; /* Its own colour, made pale enough to show on the dark disc. */
     for (int i = 0; i < 3; i++)
-        tint |= (OrrTint)(100 + 155 * light->color[i]) << (24 - 8 * i);
+        tint |= (OrrTint)(100 + 155 * color[i]) << (24 - 8 * i);
     float x = at.x, y = at.y;
-    if (light->type == ORR_LIGHT_DIRECTIONAL) {
+    if (symbol == ORR_SYMBOL_DOT) {
+        orr_ui_circle(ui, at, 4, 0, tint);
+    } else if (symbol == ORR_SYMBOL_CAMERA) {
+        orr_markers_draw_camera(ui, at, ORR_TINT_TEXT);
+    } else if (symbol == ORR_SYMBOL_SUN) {
         orr_ui_circle(ui, at, 3, 0, tint);
         for (int i = 0; i < 8; i++) {
             float c = cosf((float)i * GLM_PI_4f), s = sinf((float)i * GLM_PI_4f);
@@ -77,7 +87,7 @@ static void draw_light(OrrUi *ui, OrrPoint at, const OrrLight *light) {
                         (OrrPoint[]){{x + 4.8F * c, y + 4.8F * s}, {x + 7.5F * c, y + 7.5F * s}}, 2,
                         false, 1.3F, tint);
         }
-    } else if (light->type == ORR_LIGHT_POINT) {
+    } else if (symbol == ORR_SYMBOL_BULB) {
         orr_ui_circle(ui, (OrrPoint){x, y - 2}, 4.5F, 0, tint);
         orr_ui_polygon(
             ui,
@@ -100,13 +110,14 @@ static void draw_light(OrrUi *ui, OrrPoint at, const OrrLight *light) {
     }
 }
 
-/* Draws in an entity's space, with its scale left out. */
 typedef struct Pen {
+    OrrWireframePen pen;
     const OrrViewport *viewport;
     OrrMatrix matrix;
 } Pen;
 
-static void stroke(const Pen *pen, const float from[3], const float to[3]) {
+static void stroke(const OrrWireframePen *base, const float from[3], const float to[3]) {
+    const Pen *pen = (const Pen *)base;
     vec3 a, b;
     OrrPoint ends[2];
     orr_matrix_point(&pen->matrix, from, a);
@@ -115,53 +126,11 @@ static void stroke(const Pen *pen, const float from[3], const float to[3]) {
         orr_ui_line(pen->viewport->editor->ui, ends, 2, false, 1.3F, ORR_TINT_OUTLINE & ~0x30U);
 }
 
-/* About an axis, `ahead` along its negative. */
-static void stroke_circle(const Pen *pen, int axis, float radius, float ahead) {
-    vec3 points[2] = {{0}};
-    for (int i = 0; i <= CIRCLE_STEPS; i++) {
-        float angle = (float)i * 2 * GLM_PIf / CIRCLE_STEPS, *point = points[i % 2];
-        point[axis] = -ahead;
-        point[(axis + 1) % 3] = radius * cosf(angle);
-        point[(axis + 2) % 3] = radius * sinf(angle);
-        if (i)
-            stroke(pen, points[0], points[1]);
-    }
-}
-
-static void guide_light(const Pen *pen, const OrrLight *light, float length) {
-    if (light->type == ORR_LIGHT_POINT) {
-        for (int axis = 0; light->range > 0 && axis < 3; axis++)
-            stroke_circle(pen, axis, light->range, 0);
-        return;
-    }
-    bool is_spot = light->type == ORR_LIGHT_SPOT;
-    length = is_spot && light->range > 0 ? light->range : length;
-    float radius = is_spot ? length * sinf(glm_rad(light->outer_angle)) : length / 7;
-    float ahead = is_spot ? length * cosf(glm_rad(light->outer_angle)) : length;
-    stroke_circle(pen, 2, radius, is_spot ? ahead : 0);
-    for (int i = 0; i < 4; i++) {
-        float x = radius * cosf((float)i * GLM_PI_2f), y = radius * sinf((float)i * GLM_PI_2f);
-        stroke(pen, is_spot ? GLM_VEC3_ZERO : (vec3){x, y, 0}, (vec3){x, y, -ahead});
-    }
-}
-
-static void guide_camera(const Pen *pen, const OrrCamera *camera, float length) {
-    static const float corners[5][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}};
-    OrrRect rect = pen->viewport->lens.rect;
-    bool is_parallel = camera->height > 0;
-    float y = is_parallel ? camera->height / 2 : length * sinf(glm_rad(camera->fov) / 2);
-    float x = y * rect.width / rect.height;
-    float z = is_parallel ? -length : -length * cosf(glm_rad(camera->fov) / 2);
-    for (int i = 0; i < 4; i++) {
-        vec3 corner = {corners[i][0] * x, corners[i][1] * y, z};
-        stroke(pen, is_parallel ? (vec3){corner[0], corner[1], 0} : GLM_VEC3_ZERO, corner);
-        stroke(pen, corner, (vec3){corners[i + 1][0] * x, corners[i + 1][1] * y, z});
-    }
-}
-
 static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
     OrrWorld *world = world_of(viewport);
-    Pen pen = {viewport, *orr_entity_matrix(world, entity)};
+    Pen pen = {{stroke, .aspect = viewport->lens.rect.width / viewport->lens.rect.height},
+               viewport,
+               *orr_entity_matrix(world, entity)};
     vec3 column;
     for (int c = 0; c < 3; c++) {
         orr_matrix_column(&pen.matrix, c, column);
@@ -170,13 +139,12 @@ static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
             pen.matrix.rows[r][c] = column[r];
     }
     orr_matrix_column(&pen.matrix, 3, column);
-    float length = GUIDE_LENGTH * orr_lens_project(&viewport->lens, column, &(OrrPoint){0});
-    const OrrLight *light = orr_component_get(world, entity, ORR_COMPONENT_LIGHT);
-    const OrrCamera *camera = orr_component_get(world, entity, ORR_COMPONENT_CAMERA);
-    if (light)
-        guide_light(&pen, light, length);
-    if (camera && length > 0)
-        guide_camera(&pen, camera, length);
+    pen.pen.length = GUIDE_LENGTH * orr_lens_project(&viewport->lens, column, &(OrrPoint){0});
+    ORR_EACH_COMPONENT(id, world, entity) {
+        const OrrEditorHints *hints = world->pools[id].type->editor_hints;
+        if (hints && hints->draw_wireframe)
+            hints->draw_wireframe(orr_component_get(world, entity, id), &pen.pen);
+    }
 }
 
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
@@ -185,8 +153,6 @@ void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
         draw_guides(viewport, editor->selected);
     for (size_t i = viewport->markers.count; i-- > 0;) {
         const OrrMarker *marker = &viewport->markers.items[i];
-        const OrrLight *light =
-            orr_component_get(world_of(viewport), marker->entity, ORR_COMPONENT_LIGHT);
         bool is_selected = orr_entity_equal(marker->entity, editor->selected);
         bool is_hovered = orr_entity_equal(marker->entity, hovered);
         orr_ui_circle(editor->ui, marker->at, RADIUS, 0, ORR_TINT_WELL & ~0x40U);
@@ -194,9 +160,6 @@ void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
                       is_selected  ? ORR_TINT_OUTLINE
                       : is_hovered ? ORR_TINT_BRIGHT
                                    : 0xFFFFFF38U);
-        if (light)
-            draw_light(editor->ui, marker->at, light);
-        else
-            orr_markers_draw_camera(editor->ui, marker->at, ORR_TINT_TEXT);
+        draw_symbol(editor->ui, marker->at, world_of(viewport), marker->entity);
     }
 }

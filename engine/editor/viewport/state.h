@@ -3,7 +3,7 @@
 #include "editor/viewport/gizmo.h"
 #include "editor/viewport/viewport.h"
 
-/* The mark of a light or a camera. */
+/* The mark of an entity whose component has OrrEditorHints. */
 typedef struct OrrMarker {
     OrrEntity entity;
     OrrPoint at;

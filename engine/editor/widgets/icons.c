@@ -57,7 +57,7 @@ static void draw_shape(OrrUi *ui, OrrPoint corner, char shape, const float *numb
     } else if (shape == 'A') {
         for (int i = 0; i < ARC_POINTS; i++) {
             float degrees = numbers[3] + (numbers[4] - numbers[3]) * (float)i / (ARC_POINTS - 1);
-            float angle = degrees * (float)M_PI / 180;
+            float angle = degrees * (float)ORR_PI / 180;
             points[i] = (OrrPoint){centre.x + numbers[2] * cosf(angle),
                                    centre.y + numbers[2] * sinf(angle)};
         }

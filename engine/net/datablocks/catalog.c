@@ -37,11 +37,13 @@ static void add_files(OrrDatablock *block, const OrrAsset *asset) {
     }
 }
 
-static OrrDatablock *make_block(const OrrAsset *asset, OrrBlockSource source, uint32_t number,
-                                uint64_t revision) {
+static OrrDatablock *make_block(const OrrAssets *assets, const OrrAsset *asset,
+                                OrrBlockSource source, uint32_t number, uint64_t revision) {
     OrrDatablock *block = orr_alloc(1, sizeof *block);
     *block = (OrrDatablock){
         number, 1, revision, asset->hash, asset->kind, source, .name = orr_strdup(asset->name)};
+    while (orr_assets_kind(assets, block->kind_number) != block->kind)
+        block->kind_number++;
     if (block->source == ORR_BLOCK_FILES)
         add_files(block, asset);
     else if (block->source == ORR_BLOCK_GENERATED)
@@ -53,13 +55,14 @@ static OrrDatablock *make_block(const OrrAsset *asset, OrrBlockSource source, ui
 
 typedef struct Survey {
     OrrCatalog *catalog;
+    const OrrAssets *assets;
     OrrMap places; /* By kind and name: a block's place, plus one. */
     OrrMap needed; /* By number. */
     bool has_news;
 } Survey;
 
-static uint64_t key_of(OrrAssetKind kind, OrrBlockSource source, const char *name) {
-    return orr_hash_string((uint64_t)source << 8 | kind, name);
+static uint64_t key_of(const OrrAssetKind *kind, OrrBlockSource source, const char *name) {
+    return orr_hash_string((uintptr_t)kind + source, name);
 }
 
 static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource source) {
@@ -69,7 +72,7 @@ static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource 
     uint32_t number = old ? old->number : ORR_FIRST_LOADED_ASSET + catalog->next_number++;
     if ((*orr_map_at(&survey->needed, number))++ || (old && old->hash == asset->hash))
         return number;
-    OrrDatablock *block = make_block(asset, source, number, catalog->revision + 1);
+    OrrDatablock *block = make_block(survey->assets, asset, source, number, catalog->revision + 1);
     survey->has_news = true;
     if (old) {
         catalog->blocks.items[*place - 1] = block;
@@ -89,9 +92,9 @@ static uint32_t need(Survey *survey, const OrrAsset *asset) {
 }
 
 static bool is_file_needed(const Survey *survey, const char *name) {
-    for (int kind = 0; kind <= ORR_ASSET_MODEL; kind++) {
-        uint64_t place =
-            orr_map_get(&survey->places, key_of((OrrAssetKind)kind, ORR_BLOCK_FILES, name));
+    const OrrAssetKind *kind;
+    for (size_t i = 0; (kind = orr_assets_kind(survey->assets, i)); i++) {
+        uint64_t place = orr_map_get(&survey->places, key_of(kind, ORR_BLOCK_FILES, name));
         if (place && orr_map_get(&survey->needed, survey->catalog->blocks.items[place - 1]->number))
             return true;
     }
@@ -136,14 +139,23 @@ static void withhold_as_one(OrrCatalog *catalog, OrrAssets *scene, OrrAssetId id
 void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use,
                           bool reviews_all) {
     bool has_changed = false;
-    while (catalog->is_withheld.count < orr_assets_end(scene))
+    bool has_prepared = false;
+    while (catalog->is_withheld.count < orr_assets_end(scene)) {
         ORR_PUSH(catalog->is_withheld, false);
+        ORR_PUSH(catalog->reviewed, 0);
+    }
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(scene); id++) {
+        const OrrAsset *asset = orr_assets_get(scene, id);
         bool *withheld = &catalog->is_withheld.items[id];
-        if (!reviews_all && !*withheld)
+        bool is_due = reviews_all || (asset && catalog->reviewed.items[id] != asset->hash);
+        if (!is_due && !*withheld)
             continue;
-        *withheld = orr_assets_get(scene, id) && !use.is_used(use.user, id);
-        has_changed |= reviews_all || !*withheld;
+        if (is_due && !has_prepared)
+            use.before_review(use.user);
+        has_prepared |= is_due;
+        catalog->reviewed.items[id] = asset ? asset->hash : 0;
+        *withheld = asset && !use.is_used(use.user, id);
+        has_changed |= is_due || !*withheld;
     }
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; has_changed && id < orr_assets_end(scene); id++)
         if (orr_assets_get(scene, id))
@@ -199,8 +211,9 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
     if (hash == catalog->stores_hash)
         return;
     catalog->stores_hash = hash;
-    Survey survey = {catalog, .has_news = !catalog->revision ||
-                                          strcmp(client_script, catalog->client_script.text) != 0};
+    Survey survey = {catalog, scene,
+                     .has_news = !catalog->revision ||
+                                 strcmp(client_script, catalog->client_script.text) != 0};
     snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
     for (size_t i = 0; i < catalog->blocks.count; i++) {
         const OrrDatablock *block = catalog->blocks.items[i];
@@ -233,6 +246,7 @@ void orr_catalog_free(OrrCatalog *catalog) {
     free(catalog->blocks.items);
     free(catalog->numbers.items);
     free(catalog->is_withheld.items);
+    free(catalog->reviewed.items);
 }
 
 uint32_t orr_catalog_number(const OrrCatalog *catalog, OrrAssetId id) {

@@ -16,8 +16,9 @@ typedef struct OrrDatablock {
     uint32_t number, references;
     uint64_t revision; /* The catalog's, when this version came. */
     uint64_t hash;     /* Of the asset. */
-    OrrAssetKind kind;
+    const OrrAssetKind *kind;
     OrrBlockSource source;
+    uint32_t kind_number;
     char *name;
     ORR_ARRAY(OrrServedFile) files;
 } OrrDatablock;
@@ -29,7 +30,8 @@ typedef struct OrrCatalog {
     ORR_ARRAY(OrrDatablock *) blocks; /* By rising number. */
     ORR_ARRAY(uint32_t) numbers;      /* By the scene's OrrAssetId; 0 for one that is not served. */
     ORR_ARRAY(bool) is_withheld;      /* Likewise. */
-    bool has_renumbered;              /* In the last update, an id came to stand for another. */
+    ORR_ARRAY(uint64_t) reviewed; /* Likewise: the hash of the version that was last asked about. */
+    bool has_renumbered;          /* In the last update, an id came to stand for another. */
     uint32_t next_number;
     uint64_t revision, stores_hash;
     uint64_t script_revision, script_hash; /* Of the client script and the files that it names. */
@@ -38,11 +40,12 @@ typedef struct OrrCatalog {
 
 typedef struct OrrAssetUse {
     bool (*is_used)(void *user, OrrAssetId id);
+    void (*before_review)(void *user);
     void *user;
 } OrrAssetUse;
 
-/* With `reviews_all`, withholds each of the scene's assets that is not in use. Either way, it stops
- * withholding those that are. */
+/* Withholds each new asset of the scene's that is not in use or, with `reviews_all`, each that is
+ * not. It stops withholding those that are. */
 void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use, bool reviews_all);
 /* Of `scene` it takes all but scripts, data and what is withheld; of `client`, which may be NULL,
  * everything. */

@@ -70,13 +70,15 @@ static bool take_block(OrrDownload *download, const OrrMessage *message) {
     uint32_t last = count ? download->offered.items[count - 1].number : 0;
     if (message->number > UINT32_MAX || message->number < ORR_FIRST_LOADED_ASSET ||
         message->number <= last || count + known >= 2 * (size_t)ORR_MAX_ASSETS ||
+        !orr_assets_kind(download->assets, message->asset_kind) ||
         !make_room(download, message, 0) ||
         (known && message->number < download->known.items[known - 1].number &&
          !find_known(download, (uint32_t)message->number)))
         return false;
     ORR_PUSH(download->offered,
-             (OrrKnownBlock){(uint32_t)message->number, message->asset, message->source,
-                             .name = orr_strdup(message->name.text)});
+             (OrrKnownBlock){(uint32_t)message->number,
+                             orr_assets_kind(download->assets, message->asset_kind),
+                             message->source, .name = orr_strdup(message->name.text)});
     return true;
 }
 

@@ -20,7 +20,7 @@ typedef struct OrrOfferedFile {
 
 typedef struct OrrKnownBlock {
     uint32_t number;
-    OrrAssetKind kind;
+    const OrrAssetKind *kind;
     OrrBlockSource source;
     char *name;
     OrrBytes generated;

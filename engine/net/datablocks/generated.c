@@ -70,7 +70,7 @@ static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Heading hea
     return rest.size == 0;
 }
 
-static bool has_sound_counts(OrrAssetKind kind, Heading heading) {
+static bool has_sound_counts(const OrrAssetKind *kind, Heading heading) {
     uint64_t first = heading.counts[0], second = heading.counts[1];
     if (kind == ORR_ASSET_TEXTURE)
         return first && second && first <= ORR_MAX_IMAGE_SIDE && second <= ORR_MAX_IMAGE_SIDE &&
@@ -78,8 +78,8 @@ static bool has_sound_counts(OrrAssetKind kind, Heading heading) {
     return kind == ORR_ASSET_MESH && first && second && second % 3 == 0;
 }
 
-bool orr_generated_unpack(OrrAssets *assets, OrrAssetKind kind, OrrBytes packed, OrrAssetId *out,
-                          OrrError *err) {
+bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes packed,
+                          OrrAssetId *out, OrrError *err) {
     Heading heading = {0};
     OrrAsset read = {.kind = kind};
     orr_error_set(err, ORR_ERROR_FORMAT, "its contents are damaged");

@@ -4,5 +4,5 @@
 
 OrrBytes orr_generated_pack(const OrrAsset *asset);
 /* Checks the contents, and adds them to the store, where they get the name that they had. */
-bool orr_generated_unpack(OrrAssets *assets, OrrAssetKind kind, OrrBytes packed, OrrAssetId *out,
-                          OrrError *err);
+bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes packed,
+                          OrrAssetId *out, OrrError *err);

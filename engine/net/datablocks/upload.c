@@ -15,7 +15,8 @@ static void offer_block(OrrUpload *upload, OrrDatablock *block, const OrrPipe *p
     block->references++;
     ORR_PUSH(upload->blocks, block);
     say(pipe,
-        &(OrrMessage){ORR_MESSAGE_DATABLOCK, block->number, block->kind, .source = block->source},
+        &(OrrMessage){ORR_MESSAGE_DATABLOCK, block->number, block->kind_number,
+                      .source = block->source},
         block->name);
     for (size_t i = 0; i < block->files.count; i++) {
         const OrrServedFile *file = &block->files.items[i];

@@ -1,6 +1,5 @@
 #include "net/replication/change_tracker.h"
 #include "reflect/field.h"
-#include "scene/skinning/animation.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 #include "world/transform.h"
@@ -9,53 +8,60 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How far what a client works out may stray before it is sent again. */
-#define SPIN_TOLERANCE 0.0005F /* Between quaternions: about 0.06 degrees. */
-#define TIME_TOLERANCE 0.002
+/* One component, as it was last compared. */
+typedef struct Copy {
+    OrrComponentId id;
+    uint32_t room; /* From this to the next. */
+    _Alignas(16) uint8_t data[];
+} Copy;
 
-#define ANIMATED (1U << ORR_COMPONENT_ANIMATION | 1U << ORR_COMPONENT_ANIMATION_FADE)
-/* With these, a client may stray though the entity stays as it is. */
-#define TIMED (ANIMATED | 1U << ORR_COMPONENT_MODEL_LINK | 1U << ORR_COMPONENT_ROTATOR)
+typedef struct Stamp {
+    uint32_t group, tick;
+} Stamp;
 
 struct OrrMirror {
-    OrrSlots changes;
-    OrrSlots held_back; /* Moved by an animation, and to be sent when that leaves them be. */
+    OrrDirtyMask changes;
     OrrLocal local;
     OrrEntity entity, parent;
     uint32_t references;
     int fineness;
-    uint32_t components;
-    uint8_t *structs; /* Of those components, in order. */
-    char *name;       /* NULL if it has none. */
-    double spin_since, animated_at;
-    float spin_from[4];
+    Copy *copies;            /* In order. The last has no room, and `pool_count` for its id. */
+    char *name;              /* NULL if it has none. */
+    uint8_t *predictions;    /* Each predictor's state. NULL until one is needed. */
+    ORR_ARRAY(Stamp) stamps; /* When each group that has no bit last changed. */
 };
 
-static size_t room_for(const OrrWorld *world, OrrComponentId id) {
-    return (world->pools[id].type->size + 7) & ~(size_t)7;
+/* One comparison of one entity. */
+typedef struct Comparison {
+    OrrMirrors *mirrors;
+    OrrMirror *mirror;
+    OrrDirtyMask changes;
+    unsigned predicted; /* Parts of the Transform. */
+} Comparison;
+
+static Copy *next_copy(Copy *copy) {
+    return (Copy *)((uint8_t *)copy + copy->room);
+}
+
+static uint32_t room_for(const OrrWorld *world, OrrComponentId id) {
+    return (uint32_t)(sizeof(Copy) + (world->pools[id].type->size + 15) / 16 * 16);
 }
 
 static void copy_components(const OrrWorld *world, OrrMirror *mirror) {
-    size_t size = 0;
-    mirror->components = world->nodes[mirror->entity.index].components;
-    for (uint32_t bits = mirror->components; bits; bits &= bits - 1)
-        size += room_for(world, (OrrComponentId)__builtin_ctz(bits));
-    uint8_t *at = mirror->structs = orr_realloc(mirror->structs, size + 1, 1);
-    for (uint32_t bits = mirror->components; bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
-        const void *data = orr_component_get(world, mirror->entity, id);
-        if (data)
-            memcpy(at, data, world->pools[id].type->size);
-        at += room_for(world, id);
+    size_t size = sizeof(Copy);
+    ORR_EACH_COMPONENT(id, world, mirror->entity) {
+        size += world->pools[id].type->is_required ? 0 : room_for(world, id);
     }
-}
-
-/* NULL if the entity lacked it. */
-static void *copy_of(const OrrWorld *world, const OrrMirror *mirror, OrrComponentId id) {
-    uint8_t *at = mirror->structs;
-    for (uint32_t bits = mirror->components & ((1U << id) - 1); bits; bits &= bits - 1)
-        at += room_for(world, (OrrComponentId)__builtin_ctz(bits));
-    return mirror->components >> id & 1 ? at : NULL;
+    Copy *copy = mirror->copies = orr_realloc(mirror->copies, size, 1);
+    ORR_EACH_COMPONENT(id, world, mirror->entity) {
+        if (world->pools[id].type->is_required)
+            continue;
+        *copy = (Copy){id, room_for(world, id)};
+        memcpy(copy->data, orr_component_get(world, mirror->entity, id),
+               world->pools[id].type->size);
+        copy = next_copy(copy);
+    }
+    *copy = (Copy){world->pool_count, 0};
 }
 
 static void copy_name(const OrrWorld *world, OrrMirror *mirror) {
@@ -63,11 +69,6 @@ static void copy_name(const OrrWorld *world, OrrMirror *mirror) {
     mirror->name = world->nodes[mirror->entity.index].name
                        ? orr_strdup(orr_entity_name(world, mirror->entity))
                        : NULL;
-}
-
-static void anchor_spin(const OrrMirrors *mirrors, OrrMirror *mirror) {
-    orr_entity_quat(mirrors->world, mirror->entity, mirror->spin_from);
-    mirror->spin_since = mirrors->time;
 }
 
 int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
@@ -83,14 +84,82 @@ int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
     return most > 1.1F ? (int)fminf(ceilf(log2f(most / 1.1F) / 2), ORR_MOST_FINENESS) : 0;
 }
 
-static OrrSlots animated_slots(const OrrMirrors *mirrors, OrrEntity entity) {
-    const OrrModelLink *link = orr_component_get(mirrors->world, entity, ORR_COMPONENT_MODEL_LINK);
-    unsigned paths = link ? orr_animation_paths(mirrors->world, mirrors->assets, entity) : 0;
-    return (paths >> ORR_CHANNEL_POSITION & 1 ? orr_slot(ORR_SLOT_POSITION) : 0) |
-           (paths >> ORR_CHANNEL_ROTATION & 1 ? orr_slot(ORR_SLOT_ROTATION) : 0) |
-           (paths >> ORR_CHANNEL_SCALE & 1 ? orr_slot(ORR_SLOT_SCALE) : 0) |
-           (paths >> ORR_CHANNEL_WEIGHTS & 1 ? mirrors->schema->of_component[ORR_COMPONENT_MORPH]
-                                             : 0);
+static void note_change(Comparison *job, uint32_t group) {
+    OrrMirror *mirror = job->mirror;
+    job->changes |= group < ORR_MASKED_GROUPS ? ORR_DIRTY(group) : ORR_DIRTY_OTHER_CHANGES;
+    if (group < ORR_MASKED_GROUPS)
+        return;
+    size_t at = 0;
+    while (at < mirror->stamps.count && mirror->stamps.items[at].group != group)
+        at++;
+    if (at == mirror->stamps.count)
+        ORR_PUSH(mirror->stamps, (Stamp){.group = group});
+    mirror->stamps.items[at].tick = job->mirrors->tick;
+}
+
+bool orr_mirror_has_changed(const OrrMirror *mirror, uint32_t group, uint32_t since) {
+    for (size_t at = 0; at < mirror->stamps.count; at++)
+        if (mirror->stamps.items[at].group == group)
+            return mirror->stamps.items[at].tick >= since;
+    return false;
+}
+
+static bool is_within(const OrrWorld *world, OrrComponentId id, const OrrPredictor *predictor) {
+    return world->pools[id].type == predictor->fields_of ||
+           world->pools[id].type->host == predictor->fields_of;
+}
+
+static void note_diverged(Comparison *job, const OrrPredictor *predictor, unsigned parts) {
+    const OrrWorld *world = job->mirrors->world;
+    job->changes |= parts & ORR_PART_TRANSFORM;
+    if (!(parts & ORR_PART_FIELDS))
+        return;
+    job->changes |= ORR_DIRTY(ORR_GROUP_COMPONENTS);
+    ORR_EACH_COMPONENT(id, world, job->mirror->entity) {
+        ORR_EACH_GROUP(group, job->mirrors->schema, id) {
+            if (is_within(world, id, predictor))
+                note_change(job, group);
+        }
+    }
+}
+
+static OrrPredictorState *state_of(const OrrMirror *mirror, const OrrSchemaPredictor *item) {
+    return (OrrPredictorState *)(mirror->predictions + item->server_offset);
+}
+
+static void run_predictors(Comparison *job) {
+    OrrMirrors *mirrors = job->mirrors;
+    OrrMirror *mirror = job->mirror;
+    const OrrSchema *schema = mirrors->schema;
+    bool has_any = false;
+    for (size_t i = 0; i < schema->predictors.count; i++) {
+        const OrrSchemaPredictor *item = &schema->predictors.items[i];
+        bool has_subject = orr_component_has(mirrors->world, mirror->entity, item->subject);
+        if (has_subject && !mirror->predictions)
+            mirror->predictions = orr_alloc(1, schema->server_state_size);
+        if (!mirror->predictions)
+            continue;
+        OrrPredictorState *state = state_of(mirror, item);
+        OrrPredictedParts parts = {0};
+        if (has_subject || state->is_active)
+            parts = item->predictor->check(&(OrrPrediction){mirrors->world, mirrors->assets,
+                                                            mirror->entity, mirrors->time,
+                                                            .state = state->own});
+        note_diverged(job, item->predictor, parts.diverged);
+        job->predicted |= parts.predicted & ORR_PART_TRANSFORM;
+        state->has_fields = parts.predicted & ORR_PART_FIELDS;
+        has_any |= state->is_active = has_subject;
+    }
+    mirrors->by_index.items[mirror->entity.index].is_predicted = has_any;
+}
+
+static bool is_predicted(const Comparison *job, OrrComponentId id) {
+    const OrrSchema *schema = job->mirrors->schema;
+    for (size_t i = 0; job->mirror->predictions && i < schema->predictors.count; i++)
+        if (state_of(job->mirror, &schema->predictors.items[i])->has_fields &&
+            is_within(job->mirrors->world, id, schema->predictors.items[i].predictor))
+            return true;
+    return false;
 }
 
 OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
@@ -105,13 +174,10 @@ OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
         *mirror = (OrrMirror){.entity = entity,
                               .local = world->locals[entity.index],
                               .parent = orr_entity_parent(world, entity),
-                              .fineness = orr_fineness_of(world, entity),
-                              .animated_at = mirrors->time};
+                              .fineness = orr_fineness_of(world, entity)};
         copy_components(world, mirror);
         copy_name(world, mirror);
-        mirror->held_back = animated_slots(mirrors, entity);
-        if (orr_component_has(world, entity, ORR_COMPONENT_ROTATOR))
-            anchor_spin(mirrors, mirror);
+        run_predictors(&(Comparison){mirrors, .mirror = mirror});
     }
     mirror->references++;
     return mirror;
@@ -122,7 +188,9 @@ void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror) {
         return;
     if (mirrors->by_index.items[mirror->entity.index].mirror == mirror)
         mirrors->by_index.items[mirror->entity.index].mirror = NULL;
-    free(mirror->structs);
+    free(mirror->copies);
+    free(mirror->predictions);
+    free(mirror->stamps.items);
     free(mirror->name);
     free(mirror);
 }
@@ -131,187 +199,128 @@ void orr_mirrors_free(OrrMirrors *mirrors) {
     free(mirrors->by_index.items);
 }
 
+/* With no `old`, from its defaults. */
+static bool differs(const OrrMirrors *mirrors, OrrEntity entity, uint32_t group, void *old) {
+    ORR_EACH_GROUP_FIELD(place, mirrors->schema, group) {
+        const OrrSchemaField *item = &mirrors->schema->fields.items[place];
+        OrrValue was = old ? orr_field_read(item->field, (OrrOwner){mirrors->world, entity, old})
+                           : item->fallback;
+        OrrValue is = orr_schema_read(mirrors->schema, mirrors->world, entity, group, place);
+        if (!orr_value_equal(&was, &is))
+            return true;
+    }
+    return false;
+}
+
+bool orr_mirror_is_default(const OrrMirrors *mirrors, OrrEntity entity, uint32_t group) {
+    return !differs(mirrors, entity, group, NULL);
+}
+
 /* To lack a component is to have its defaults. */
-static OrrSlots compare_fields(const OrrMirrors *mirrors, OrrEntity entity, OrrComponentId id,
-                               const void *old) {
-    const OrrSchema *schema = mirrors->schema;
-    OrrWorld *world = mirrors->world;
-    void *now = (void *)orr_component_or_defaults(world, entity, id);
-    OrrSlots changes = 0;
-    for (OrrSlots left = schema->of_component[id]; left;) {
-        int slot = orr_slots_take(&left);
-        for (uint32_t i = 0; i < schema->slots[slot].count; i++) {
-            const OrrSchemaField *item = &schema->fields.items[schema->slots[slot].first + i];
-            OrrValue was = old ? orr_field_read(item->field, (OrrOwner){world, entity, (void *)old})
-                               : item->fallback;
-            OrrValue is = orr_field_read(item->field, (OrrOwner){world, entity, now});
-            if (!orr_value_equal(&was, &is))
-                changes |= orr_slot(slot);
+static void compare_component(Comparison *job, OrrComponentId id, void *old,
+                              bool has_come_or_gone) {
+    if (is_predicted(job, id))
+        return;
+    job->changes |= has_come_or_gone ? ORR_DIRTY(ORR_GROUP_COMPONENTS) : 0;
+    ORR_EACH_GROUP(group, job->mirrors->schema, id) {
+        if (differs(job->mirrors, job->mirror->entity, group, old))
+            note_change(job, group);
+    }
+}
+
+static void compare_components(Comparison *job) {
+    const OrrWorld *world = job->mirrors->world;
+    OrrEntity entity = job->mirror->entity;
+    Copy *copy = job->mirror->copies;
+    bool has_others = false;
+    for (OrrComponentId id = 0;; id++) {
+        id = orr_component_next(world, entity, id);
+        for (; copy->id < id; copy = next_copy(copy), has_others = true)
+            compare_component(job, copy->id, copy->data, true);
+        if (id == world->pool_count)
+            break;
+        const void *data = orr_component_get(world, entity, id);
+        if (data && copy->id != id) {
+            compare_component(job, id, NULL, has_others = true);
+        } else if (data) {
+            if (memcmp(copy->data, data, world->pools[id].type->size) != 0) {
+                compare_component(job, id, copy->data, false);
+                memcpy(copy->data, data, world->pools[id].type->size);
+            }
+            copy = next_copy(copy);
         }
     }
-    return changes;
+    if (has_others)
+        copy_components(world, job->mirror);
 }
 
-OrrSlots orr_mirror_all(const OrrMirrors *mirrors, OrrEntity entity) {
-    const OrrWorld *world = mirrors->world;
-    const OrrNode *node = &world->nodes[entity.index];
-    OrrSlots slots = orr_slot(ORR_SLOT_COMPONENTS) | (node->name ? orr_slot(ORR_SLOT_NAME) : 0) |
-                     (world->locals[entity.index].parent ? orr_slot(ORR_SLOT_PARENT) : 0);
-    for (uint32_t bits = node->components | 1U << ORR_COMPONENT_TRANSFORM; bits; bits &= bits - 1)
-        slots |= compare_fields(mirrors, entity, (OrrComponentId)__builtin_ctz(bits), NULL);
-    return slots;
-}
-
-static bool is_same_playback(const OrrPlayback *a, const OrrPlayback *b) {
-    return a->index == b->index && a->speed == b->speed && a->loop == b->loop &&
-           a->playing == b->playing && fabs(a->time - b->time) < TIME_TOLERANCE;
-}
-
-static bool is_same_fade(const OrrAnimationFade *a, const OrrAnimationFade *b) {
-    for (int i = 0; i < ORR_MAX_FADING; i++)
-        if (!is_same_playback(&a->earlier[i], &b->earlier[i]) || a->shares[i] != b->shares[i])
-            return false;
-    return a->duration == b->duration && fabsf(a->elapsed - b->elapsed) < TIME_TOLERANCE;
-}
-
-/* Plays the mirror's own copy on, as a client does, and tells whether that has kept up. One
- * that has ended cannot be played backwards, so after a rewind none has. */
-static bool follows_animation(const OrrMirrors *mirrors, OrrMirror *mirror) {
-    const OrrWorld *world = mirrors->world;
-    const OrrModelLink *link;
-    OrrAnimation *copy = copy_of(world, mirror, ORR_COMPONENT_ANIMATION);
-    OrrAnimationFade *fade = copy_of(world, mirror, ORR_COMPONENT_ANIMATION_FADE);
-    const OrrAnimation *actual = orr_component_get(world, mirror->entity, ORR_COMPONENT_ANIMATION);
-    const OrrAnimationFade *actual_fade =
-        orr_component_get(world, mirror->entity, ORR_COMPONENT_ANIMATION_FADE);
-    const OrrModel *model = orr_rig_model(world, mirrors->assets, mirror->entity, &link);
-    if (copy && model)
-        orr_animation_advance(model, copy, fade, mirrors->time - mirror->animated_at);
-    bool is_rewound = mirrors->time < mirror->animated_at;
-    mirror->animated_at = mirrors->time;
-    return !is_rewound && copy && actual && is_same_playback(&copy->now, &actual->now) &&
-           (actual_fade ? fade && is_same_fade(fade, actual_fade)
-                        : !fade || fade->elapsed > fade->duration - TIME_TOLERANCE);
-}
-
-static OrrSlots compare_components(const OrrMirrors *mirrors, OrrMirror *mirror) {
-    const OrrWorld *world = mirrors->world;
-    uint32_t now = world->nodes[mirror->entity.index].components, either = now | mirror->components;
-    uint32_t come_or_gone = (now ^ mirror->components) & ~ANIMATED;
-    OrrSlots changes = come_or_gone ? orr_slot(ORR_SLOT_COMPONENTS) : 0;
-    if ((either & ANIMATED) && !follows_animation(mirrors, mirror))
-        changes |= orr_schema_slots_of(mirrors->schema, ANIMATED) | orr_slot(ORR_SLOT_COMPONENTS);
-    /* A fade that has ended is forgotten, since a client that joins now will never hear of it. */
-    bool is_stale = changes || now != mirror->components;
-    const uint8_t *at = mirror->structs;
-    for (uint32_t bits = either; bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
-        const void *old = mirror->components >> id & 1 ? at : NULL;
-        const void *data = orr_component_get(world, mirror->entity, id);
-        at += old ? room_for(world, id) : 0;
-        if (ANIMATED >> id & 1 || world->pools[id].type->is_required ||
-            (old && data && memcmp(old, data, world->pools[id].type->size) == 0))
-            continue;
-        changes |= compare_fields(mirrors, mirror->entity, id, old);
-        is_stale = true;
-    }
-    if (is_stale)
-        copy_components(world, mirror);
-    return changes;
-}
-
-static bool follows_spin(const OrrMirrors *mirrors, const OrrMirror *mirror,
-                         const OrrRotator *rotator) {
-    float expected[4], actual[4], same = 0, opposite = 0;
-    orr_rotator_turn(rotator, mirror->spin_from, mirrors->time - mirror->spin_since, expected);
-    orr_entity_quat(mirrors->world, mirror->entity, actual);
-    for (int i = 0; i < 4; i++) {
-        same += (expected[i] - actual[i]) * (expected[i] - actual[i]);
-        opposite += (expected[i] + actual[i]) * (expected[i] + actual[i]);
-    }
-    return fminf(same, opposite) < SPIN_TOLERANCE * SPIN_TOLERANCE;
-}
-
-static OrrValue transform_part(const OrrLocal *local, int slot) {
-    OrrValue value = orr_vec3_value(slot == ORR_SLOT_POSITION ? local->position
-                                    : slot == ORR_SLOT_SCALE  ? local->scale
-                                                              : local->rotation);
-    if (slot == ORR_SLOT_ROTATION && local->rotation[3] != ORR_EULER_MARK)
+static OrrValue transform_part(const OrrLocal *local, int group) {
+    OrrValue value = orr_vec3_value(group == ORR_GROUP_POSITION ? local->position
+                                    : group == ORR_GROUP_SCALE  ? local->scale
+                                                                : local->rotation);
+    if (group == ORR_GROUP_ROTATION && local->rotation[3] != ORR_EULER_MARK)
         orr_quat_to_euler(local->rotation, value.vec);
     return value;
 }
 
-/* A Rotator's fields and the rotation that it starts from go together. */
-static OrrSlots compare_transform(const OrrMirrors *mirrors, OrrMirror *mirror, OrrSlots changes) {
-    const OrrWorld *world = mirrors->world;
+static void compare_transform(Comparison *job) {
+    const OrrWorld *world = job->mirrors->world;
+    OrrMirror *mirror = job->mirror;
     const OrrLocal *local = &world->locals[mirror->entity.index];
-    const OrrRotator *rotator = orr_component_get(world, mirror->entity, ORR_COMPONENT_ROTATOR);
-    bool is_spinning = rotator && rotator->speed != 0;
-    if ((changes & mirrors->schema->of_component[ORR_COMPONENT_ROTATOR]) ||
-        (is_spinning && !follows_spin(mirrors, mirror, rotator))) {
-        changes |= orr_slot(ORR_SLOT_ROTATION);
-        anchor_spin(mirrors, mirror);
-    }
     int fineness = orr_fineness_of(world, mirror->entity);
-    changes |= fineness != mirror->fineness ? orr_slot(ORR_SLOT_POSITION) : 0;
+    job->changes |= fineness != mirror->fineness ? ORR_PART_POSITION & ~job->predicted : 0;
     mirror->fineness = fineness;
     if (memcmp((const void *)local, (const void *)&mirror->local, sizeof *local) == 0)
-        return changes;
-    for (int slot = ORR_SLOT_POSITION; slot <= ORR_SLOT_SCALE; slot++) {
-        if (slot == ORR_SLOT_ROTATION && is_spinning)
+        return;
+    for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++) {
+        if (job->predicted >> group & 1)
             continue;
-        OrrValue was = transform_part(&mirror->local, slot), is = transform_part(local, slot);
-        if (!orr_values_pack_alike(mirrors->schema->fields.items[slot].field, &was, &is, fineness))
-            changes |= orr_slot(slot);
+        OrrValue was = transform_part(&mirror->local, group), is = transform_part(local, group);
+        if (!orr_values_pack_alike(job->mirrors->schema->fields.items[group].field, &was, &is,
+                                   fineness))
+            job->changes |= ORR_DIRTY(group);
     }
     mirror->local = *local;
-    return changes;
 }
 
-static OrrSlots compare(const OrrMirrors *mirrors, OrrMirror *mirror) {
+static OrrDirtyMask compare(OrrMirrors *mirrors, OrrMirror *mirror) {
     const OrrWorld *world = mirrors->world;
     OrrEntity entity = mirror->entity;
-    OrrSlots changes = compare_components(mirrors, mirror);
+    Comparison job = {mirrors, .mirror = mirror};
+    run_predictors(&job);
+    compare_components(&job);
     if (!entity.index)
-        return changes;
-    changes = compare_transform(mirrors, mirror, changes);
+        return job.changes;
+    compare_transform(&job);
     if (!orr_entity_equal(mirror->parent, orr_entity_parent(world, entity))) {
         mirror->parent = orr_entity_parent(world, entity);
-        changes |=
-            orr_slot(ORR_SLOT_PARENT) | mirrors->schema->of_component[ORR_COMPONENT_TRANSFORM];
+        job.changes |= ORR_DIRTY(ORR_GROUP_PARENT) | ORR_PART_TRANSFORM;
     }
     if ((mirror->name || world->nodes[entity.index].name) &&
         strcmp(mirror->name ? mirror->name : "", orr_entity_name(world, entity)) != 0) {
         copy_name(world, mirror);
-        changes |= orr_slot(ORR_SLOT_NAME);
+        job.changes |= ORR_DIRTY(ORR_GROUP_NAME);
     }
-    OrrSlots animated = animated_slots(mirrors, entity);
-    changes |= mirror->held_back;
-    mirror->held_back = animated;
-    /* A node that has been taken out of its model is sent, since a client may see it alone. */
-    const OrrModelLink *link = orr_component_get(world, entity, ORR_COMPONENT_MODEL_LINK);
-    return animated && orr_hierarchy_is_within(world, entity.index, link->root.index)
-               ? changes & ~animated
-               : changes;
+    return job.changes;
 }
 
 void orr_mirrors_begin_tick(OrrMirrors *mirrors) {
     OrrWorld *world = mirrors->world;
     OrrMirrorPlace *places = mirrors->by_index.items;
     orr_transforms_update(world); /* An entity that is stale is not listed when it moves again. */
-    const OrrIndexList *touched = orr_changes_read(world, ORR_READER_NETWORK, &mirrors->cursor, 0);
+    const OrrIndexList *touched = orr_changes_read(world, &mirrors->reader, 0);
     for (size_t i = 0; i < (touched ? touched->count : mirrors->by_index.count); i++) {
         size_t index = touched ? touched->items[i] : i;
         if (index < mirrors->by_index.count)
             places[index].is_touched = true;
     }
-    orr_changes_clear(world, ORR_READER_NETWORK);
+    orr_changes_clear(world, &mirrors->reader);
 }
 
-OrrSlots orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity) {
+OrrDirtyMask orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity) {
     OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
     if (place->compared != mirrors->tick) {
-        if (!place->is_touched && !(mirrors->world->nodes[entity.index].components & TIMED))
+        if (!place->is_touched && !place->is_predicted)
             return 0;
         place->mirror->changes = compare(mirrors, place->mirror);
         place->compared = mirrors->tick;
@@ -343,21 +352,21 @@ void orr_mirrors_prefetch(const OrrMirrors *mirrors, const uint32_t *indices, si
     prefetch(&world->nodes[indices[FAR]], sizeof(OrrNode));
     const OrrMirror *middle = touched_mirror(mirrors, indices[MIDDLE]);
     const OrrMirror *near = touched_mirror(mirrors, indices[NEAR]);
-    uint32_t stored = ~world->required_components;
+    uint64_t stored = ~world->required_components & ~orr_component_bit(ORR_MASKED_COMPONENTS);
     if (middle) {
         prefetch(middle, sizeof *middle);
         prefetch(&world->locals[indices[MIDDLE]], sizeof(OrrLocal));
         __builtin_prefetch(&world->flags[indices[MIDDLE]]);
-        for (uint32_t bits = world->nodes[indices[MIDDLE]].components & stored; bits;
+        for (uint64_t bits = world->nodes[indices[MIDDLE]].components & stored; bits;
              bits &= bits - 1)
-            __builtin_prefetch((const uint32_t *)world->pools[__builtin_ctz(bits)].places.base +
+            __builtin_prefetch((const uint32_t *)world->pools[__builtin_ctzll(bits)].places.base +
                                indices[MIDDLE]);
     }
     if (!near)
         return;
-    __builtin_prefetch(near->structs);
-    for (uint32_t bits = world->nodes[indices[NEAR]].components & stored; bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+    __builtin_prefetch(near->copies);
+    for (uint64_t bits = world->nodes[indices[NEAR]].components & stored; bits; bits &= bits - 1) {
+        OrrComponentId id = (OrrComponentId)__builtin_ctzll(bits);
         prefetch(orr_component_get(world, (OrrEntity){.index = indices[NEAR]}, id),
                  world->pools[id].type->size);
     }

@@ -49,12 +49,12 @@ static Filling fill_asset(const Sending *job, OrrEntity entity, uint32_t field, 
 }
 
 /* MISSING if it names something that has yet to go out. */
-static Filling fill_slot(const Sending *job, OrrEntity entity, int slot) {
-    const OrrSchemaSlot *at = &job->ghosts->mirrors->schema->slots[slot];
+static Filling fill_group(const Sending *job, OrrEntity entity, uint32_t group) {
+    const OrrMirrors *mirrors = job->ghosts->mirrors;
     Filling filling = CURRENT;
-    for (uint32_t i = at->first; i < at->first + at->count; i++) {
+    ORR_EACH_GROUP_FIELD(i, mirrors->schema, group) {
         OrrValue *value = &job->tick->update->values[i];
-        *value = read_field(job->ghosts, entity, slot, i);
+        *value = orr_schema_read(mirrors->schema, mirrors->world, entity, group, i);
         if (value->type == ORR_TYPE_ENTITY) {
             uint32_t number = number_of(job->ghosts, value->entity);
             if (number != sent_number(job->ghosts, value->entity) &&
@@ -73,14 +73,46 @@ static Filling fill_slot(const Sending *job, OrrEntity entity, int slot) {
 static bool is_any_moving_above(const OrrGhosts *ghosts, OrrEntity parent) {
     for (; parent.index; parent = orr_entity_parent(ghosts->mirrors->world, parent)) {
         const Ghost *above = &ghosts->all.items[number_of(ghosts, parent)];
-        if (!above->is_sent || (above->dirty & orr_slot(ORR_SLOT_PARENT)))
+        if (!above->is_sent || (above->dirty & ORR_DIRTY(ORR_GROUP_PARENT)))
             return true;
     }
     return false;
 }
 
-/* Fills the tick's update, and gives the slots that are left for later. False if all must wait. */
-static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
+static bool is_due(const OrrMirrors *mirrors, const Ghost *ghost, uint32_t group) {
+    OrrDirtyMask dirty = ghost->dirty & mirrors->schema->groups.items[group].mask;
+    if (!ghost->is_sent)
+        return !orr_mirror_is_default(mirrors, ghost->entity, group);
+    return dirty == ORR_DIRTY_OTHER_CHANGES
+               ? orr_mirror_has_changed(ghost->mirror, group, ghost->since)
+               : dirty != 0;
+}
+
+/* Returns the groups that are missing, and adds to `later` those too that are behind. */
+static OrrDirtyMask fill_component(const Sending *job, const Ghost *ghost, OrrComponentId id,
+                                   OrrDirtyMask *later) {
+    const OrrSchema *schema = job->ghosts->mirrors->schema;
+    OrrUpdate *update = job->tick->update;
+    OrrDirtyMask missing = 0;
+    ORR_EACH_GROUP(group, schema, id) {
+        if (!is_due(job->ghosts->mirrors, ghost, group))
+            continue;
+        Filling filling = fill_group(job, ghost->entity, group);
+        OrrDirtyMask mask =
+            schema->groups.items[group].mask & (schema->with_assets | schema->with_entities);
+        *later |= filling != CURRENT ? mask : 0;
+        if (filling == MISSING)
+            missing |= mask;
+        else if (group < ORR_FIRST_FIELD_GROUP)
+            update->basics |= 1U << group;
+        else
+            ORR_PUSH(update->groups, group);
+    }
+    return missing;
+}
+
+/* Fills the tick's update, and gives the groups that are left for later. False if all must wait. */
+static bool fill_update(const Sending *job, uint32_t number, OrrDirtyMask *later) {
     const OrrMirrors *mirrors = job->ghosts->mirrors;
     const Ghost *ghost = &job->ghosts->all.items[number];
     OrrUpdate *update = job->tick->update;
@@ -95,27 +127,30 @@ static bool fill_update(const Sending *job, uint32_t number, OrrSlots *later) {
     OrrEntity parent = orr_entity_parent(mirrors->world, entity);
     if (!(update->parent = sent_number(job->ghosts, parent)) && parent.index)
         return false;
-    OrrSlots slots = ghost->is_sent ? ghost->dirty : orr_mirror_all(mirrors, entity);
-    if (ghost->is_sent && (slots & orr_slot(ORR_SLOT_PARENT)) &&
+    const char *name = orr_entity_name(mirrors->world, entity);
+    update->basics = ghost->is_sent
+                         ? (unsigned)(ghost->dirty % ORR_DIRTY(ORR_FIRST_FIELD_GROUP)) &
+                               ~(unsigned)ORR_PART_TRANSFORM
+                         : 1U << ORR_GROUP_COMPONENTS | (unsigned)(name[0] != 0) << ORR_GROUP_NAME |
+                               (unsigned)(parent.index != 0) << ORR_GROUP_PARENT;
+    if (ghost->is_sent && orr_update_has(update, ORR_GROUP_PARENT) &&
         is_any_moving_above(job->ghosts, parent))
         return false;
-    OrrSlots fields = slots & slots_present(job->ghosts, entity), missing = 0;
-    for (OrrSlots left = fields; left;) {
-        int slot = orr_slots_take(&left);
-        Filling filling = fill_slot(job, entity, slot);
-        *later |= filling != CURRENT ? orr_slot(slot) : 0;
-        missing |= filling == MISSING ? orr_slot(slot) : 0;
+    OrrDirtyMask missing = 0;
+    update->groups.count = update->components.count = 0;
+    ORR_EACH_COMPONENT(id, mirrors->world, entity) {
+        if (!ghost->is_sent || ghost->dirty & mirrors->schema->components.items[id].mask)
+            missing |= fill_component(job, ghost, id, later);
+        if (!mirrors->world->pools[id].type->is_required)
+            ORR_PUSH(update->components, id);
     }
-    update->slots = (fields & ~missing) | (slots >> ORR_SLOT_PARENT << ORR_SLOT_PARENT);
     update->handle = entity;
     update->waited = mirrors->tick - ghost->since;
     update->fineness = orr_fineness_of(mirrors->world, entity);
-    update->components = mirrors->world->nodes[entity.index].components;
-    if (slots & orr_slot(ORR_SLOT_NAME))
-        memcpy(update->name, orr_entity_name(mirrors->world, entity),
-               strlen(orr_entity_name(mirrors->world, entity)) + 1);
+    if (orr_update_has(update, ORR_GROUP_NAME))
+        memcpy(update->name, name, strlen(name) + 1);
     return ghost->is_sent
-               ? update->slots || !*later
+               ? update->basics || update->groups.count || !*later
                : !(missing & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
 }
 
@@ -125,7 +160,7 @@ static void take_for_lost(OrrGhosts *ghosts, const Carried *item) {
         ghost->is_sent = false;
         ghost->since = item->since;
     } else if (ghost->mirror) {
-        make_dirty(ghost, item->slots, item->since);
+        make_dirty(ghost, item->dirty, item->since);
     }
 }
 
@@ -161,7 +196,7 @@ bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now) {
     return true;
 }
 
-static void write_update(const Sending *job, Cargo *cargo, OrrSlots later) {
+static void write_update(const Sending *job, Cargo *cargo, OrrDirtyMask later) {
     OrrUpdate *update = job->tick->update;
     Ghost *ghost = &job->ghosts->all.items[update->ghost];
     orr_wire_flag(job->tick->wire, true);
@@ -192,7 +227,7 @@ static size_t fill_packet(const Sending *job, Cargo *cargo, size_t next) {
     double room = orr_budget_room(job->budget);
     size_t most = (size_t)fmin(room - ORR_PACKET_OVERHEAD, ORR_PACKET_BYTES);
     Mark group = {next, wire->at, 0};
-    for (OrrSlots later; next < ghosts->sorted.count; next++) {
+    for (OrrDirtyMask later; next < ghosts->sorted.count; next++) {
         Mark own = {next, wire->at, cargo->count};
         if (!ghosts->sorted.items[next].is_follower)
             group = own;

@@ -7,7 +7,7 @@
 enum { IN_FLIGHT = 2048 }; /* Packets whose fate is not known, at most. */
 
 typedef struct Ghost {
-    OrrSlots dirty;
+    OrrDirtyMask dirty;
     OrrMirror *mirror; /* NULL once it has left, while that is being told. */
     OrrEntity entity;
     uint32_t seen, since; /* Ticks: when it was last in scope, and when it became dirty. */
@@ -22,7 +22,7 @@ typedef struct Ghost {
 
 /* One update in a packet. */
 typedef struct Carried {
-    OrrSlots slots;
+    OrrDirtyMask dirty;
     uint32_t ghost, since;
     OrrUpdateKind kind;
 } Carried;
@@ -69,24 +69,8 @@ static inline void forget(OrrGhosts *ghosts, uint32_t number) {
     ORR_PUSH(ghosts->free_numbers, number);
 }
 
-static inline void make_dirty(Ghost *ghost, OrrSlots slots, uint32_t since) {
-    if (slots && (since < ghost->since || (!ghost->dirty && ghost->is_sent)))
+static inline void make_dirty(Ghost *ghost, OrrDirtyMask changes, uint32_t since) {
+    if (changes && (since < ghost->since || (!ghost->dirty && ghost->is_sent)))
         ghost->since = since;
-    ghost->dirty |= slots;
-}
-
-static inline OrrValue read_field(const OrrGhosts *ghosts, OrrEntity entity, int slot,
-                                  uint32_t place) {
-    const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrWorld *world = ghosts->mirrors->world;
-    return orr_field_read(
-        schema->fields.items[place].field,
-        (OrrOwner){world, entity,
-                   (void *)orr_component_get(world, entity, schema->slots[slot].component)});
-}
-
-static inline OrrSlots slots_present(const OrrGhosts *ghosts, OrrEntity entity) {
-    return orr_schema_slots_of(ghosts->mirrors->schema,
-                               ghosts->mirrors->world->nodes[entity.index].components |
-                                   (entity.index ? 1U << ORR_COMPONENT_TRANSFORM : 0));
+    ghost->dirty |= changes;
 }

@@ -20,9 +20,9 @@ OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors) {
     OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
     ghosts->mirrors = mirrors;
     ghosts->watcher = (OrrWatcher){.sees = sees, .user = ghosts};
-    ORR_PUSH(ghosts->all, (Ghost){orr_schema_slots_of(mirrors->schema, mirrors->schema->settings),
-                                  orr_mirror_retain(mirrors, ORR_ROOT), .since = mirrors->tick,
-                                  .is_used = true, .is_sent = true});
+    ORR_PUSH(ghosts->all,
+             (Ghost){~(ORR_DIRTY(ORR_FIRST_FIELD_GROUP) - 1), orr_mirror_retain(mirrors, ORR_ROOT),
+                     .since = mirrors->tick, .is_used = true, .is_sent = true});
     return ghosts;
 }
 
@@ -96,30 +96,48 @@ static void leave(OrrGhosts *ghosts, uint32_t number) {
 }
 
 /* A field that names an entity changes, for this client, as that comes and goes. */
-static OrrSlots check_references(const OrrGhosts *ghosts, Ghost *ghost) {
+static OrrDirtyMask check_references(const OrrGhosts *ghosts, Ghost *ghost) {
     const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrSlots slots = slots_present(ghosts, ghost->entity) & schema->with_entities;
+    OrrWorld *world = ghosts->mirrors->world;
     uint64_t hash = 0;
-    for (OrrSlots left = slots; left;) {
-        int slot = orr_slots_take(&left);
-        for (uint32_t i = 0; i < schema->slots[slot].count; i++) {
-            OrrValue value = read_field(ghosts, ghost->entity, slot, schema->slots[slot].first + i);
-            if (value.type == ORR_TYPE_ENTITY)
-                hash = orr_hash_mix(hash, number_of(ghosts, value.entity));
+    ORR_EACH_COMPONENT(id, world, ghost->entity) {
+        if (!schema->components.items[id].names_entities)
+            continue;
+        ORR_EACH_GROUP(group, schema, id) {
+            ORR_EACH_GROUP_FIELD(place, schema, group) {
+                if (schema->fields.items[place].field->type == ORR_TYPE_ENTITY)
+                    hash = orr_hash_mix(
+                        hash,
+                        number_of(
+                            ghosts,
+                            orr_schema_read(schema, world, ghost->entity, group, place).entity));
+            }
         }
     }
     bool has_changed = ghost->references != (uint32_t)hash;
     ghost->references = (uint32_t)hash;
-    return has_changed ? slots : 0;
+    return has_changed ? schema->with_entities : 0;
+}
+
+static OrrDirtyMask groups_with_assets(const OrrGhosts *ghosts, OrrEntity entity) {
+    const OrrSchema *schema = ghosts->mirrors->schema;
+    OrrDirtyMask groups = 0;
+    ORR_EACH_COMPONENT(id, ghosts->mirrors->world, entity) {
+        ORR_EACH_GROUP(group, schema, id) {
+            OrrDirtyMask mask = schema->groups.items[group].mask & schema->with_assets;
+            groups |= mask && !orr_mirror_is_default(ghosts->mirrors, entity, group) ? mask : 0;
+        }
+    }
+    return groups;
 }
 
 static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
     const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrSlots changes = orr_mirror_changes(ghosts->mirrors, ghost->entity);
+    OrrDirtyMask changes = orr_mirror_changes(ghosts->mirrors, ghost->entity);
     ghost->seen = ghosts->mirrors->tick;
     if (tick->catalog->has_renumbered)
-        changes |= orr_mirror_all(ghosts->mirrors, ghost->entity) & schema->with_assets;
-    if (ghosts->mirrors->world->nodes[ghost->entity.index].components & schema->referring)
+        changes |= groups_with_assets(ghosts, ghost->entity);
+    if (ghosts->mirrors->world->nodes[ghost->entity.index].components & schema->naming_entities)
         changes |= check_references(ghosts, ghost);
     make_dirty(ghost, changes, tick->earliest);
 }

@@ -1,7 +1,7 @@
 /* What one client has of the world, as far as the server knows, and what to send it next.
  *
- * Packets are not sent again. Each holds values as they are now, and when one is lost its slots are
- * marked as changed once more. So it is always safe to take a packet for lost. */
+ * Packets are not sent again. Each holds values as they are now, and when one is lost its groups
+ * are marked as changed once more. So it is always safe to take a packet for lost. */
 #pragma once
 #include "net/datablocks/catalog.h"
 #include "net/replication/change_tracker.h"

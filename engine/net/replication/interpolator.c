@@ -2,24 +2,23 @@
 #include "asset/model/sample.h"
 #include "world/transform.h"
 
-#include <cglm/cglm.h>
 #include <math.h>
 #include <string.h>
 
 #define LONGEST_INTERVAL 1.5
 
-static float *part_of(OrrSample *sample, int slot) {
-    return slot == ORR_SLOT_POSITION ? sample->position
-           : slot == ORR_SLOT_SCALE  ? sample->scale
-                                     : sample->rotation;
+static float *part_of(OrrSample *sample, int part) {
+    return part == ORR_GROUP_POSITION ? sample->position
+           : part == ORR_GROUP_SCALE  ? sample->scale
+                                      : sample->rotation;
 }
 
-static void place(OrrWorld *world, OrrEntity entity, const OrrSample *sample, OrrSlots slots) {
-    if (slots & orr_slot(ORR_SLOT_POSITION))
+static void place(OrrWorld *world, OrrEntity entity, const OrrSample *sample, unsigned parts) {
+    if (parts & ORR_PART_POSITION)
         orr_entity_set_position(world, entity, sample->position);
-    if (slots & orr_slot(ORR_SLOT_ROTATION))
+    if (parts & ORR_PART_ROTATION)
         orr_entity_set_euler(world, entity, sample->rotation);
-    if (slots & orr_slot(ORR_SLOT_SCALE))
+    if (parts & ORR_PART_SCALE)
         orr_entity_set_scale(world, entity, sample->scale);
 }
 
@@ -35,7 +34,7 @@ static void add_sample(OrrMotion *motion, OrrSample sample) {
 
 static void come_to_rest(OrrMotion *motion) {
     motion->count = 0;
-    motion->gliding = 0;
+    motion->parts = 0;
     motion->interval = 0;
     motion->trail = (OrrTrail){0};
 }
@@ -50,8 +49,8 @@ static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
 
 /* One that has been at rest holds its place until the moment at which it began to move. After a
  * loss, a gap is more likely to be missing news than a rest. */
-static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t waited,
-                     const OrrClocks *clocks) {
+static void add_target(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t waited,
+                       const OrrClocks *clocks) {
     double began = to.stamp - fmin((waited + 1.0) * ORR_TICK_SECONDS, LONGEST_INTERVAL);
     bool is_waiting = motion->count <= 1;
     if (!motion->count)
@@ -69,128 +68,79 @@ static void glide_to(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t w
     orr_trail_extend(&motion->trail, to.stamp, to.position);
 }
 
-static void anchor(OrrMotion *motion, OrrWorld *world, OrrEntity entity, bool animated,
-                   double time) {
-    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
-    const OrrAnimationFade *fade =
-        orr_component_or_defaults(world, entity, ORR_COMPONENT_ANIMATION_FADE);
-    motion->is_animated = animation && (motion->is_animated || animated);
-    if (!animation || !animated)
-        return;
-    motion->playback = animation->now;
-    motion->fade = *fade;
-    motion->animated_since = time;
-    /* Nodes that it no longer moves are sent, since a script may have moved them. */
-    animation->shown_index = animation->now.index;
-    animation->shown_time = animation->now.time;
-    motion->is_animated = animation->now.playing || fade->elapsed < fade->duration;
+static OrrPredictorState *state_of(const OrrMover *mover, size_t predictor) {
+    return (OrrPredictorState *)(mover->motion->predictions +
+                                 mover->schema->predictors.items[predictor].client_offset);
 }
 
-/* What it was doing goes on until the moment of the change is shown. */
-static void change_spin(OrrMotion *motion, const OrrWorld *world, OrrEntity entity,
-                        const OrrSample *to, bool is_sudden, const OrrClocks *clocks) {
-    const OrrRotator *rotator = orr_component_or_defaults(world, entity, ORR_COMPONENT_ROTATOR);
-    motion->old_spin = motion->spin;
-    if (!motion->is_spinning) {
-        motion->old_spin.rotator = *(const OrrRotator *)orr_rotator_type.defaults;
-        orr_entity_quat(world, entity, motion->old_spin.from);
+static OrrPrediction prediction_of(const OrrMover *mover, OrrPredictorState *state) {
+    return (OrrPrediction){mover->world, mover->assets,   mover->entity, mover->clocks->newest.time,
+                           state->own,   state->is_active};
+}
+
+/* Returns the parts that they take. */
+static unsigned offer_to_predictors(const OrrMover *mover, const OrrUpdate *update,
+                                    OrrGhostUpdate offer) {
+    unsigned taken = 0;
+    for (size_t i = 0; i < mover->schema->predictors.count; i++) {
+        const OrrSchemaPredictor *item = &mover->schema->predictors.items[i];
+        OrrPredictorState *state = state_of(mover, i);
+        if (!state->is_active && !orr_component_has(mover->world, mover->entity, item->subject))
+            continue;
+        OrrPrediction prediction = prediction_of(mover, state);
+        offer.parts &= ORR_PART_TRANSFORM;
+        offer.parts |=
+            orr_update_has_fields(update, mover->schema, item->fields_of) ? ORR_PART_FIELDS : 0;
+        taken |= item->predictor->receive(&prediction, &offer);
+        state->is_active = prediction.is_active;
     }
-    motion->old_until = is_sudden ? 0 : to->stamp;
-    motion->spin = (OrrSpin){*rotator, .since = clocks->newest.time};
-    orr_quat_from_euler(to->rotation, motion->spin.from);
-    motion->is_spinning = true;
-    memcpy(motion->spin.euler, to->rotation, sizeof to->rotation);
+    return taken;
 }
 
-_Static_assert((int)ORR_CHANNEL_POSITION == ORR_SLOT_POSITION &&
-                   (int)ORR_CHANNEL_ROTATION == ORR_SLOT_ROTATION &&
-                   (int)ORR_CHANNEL_SCALE == ORR_SLOT_SCALE,
-               "a path is a slot");
-
-static void note_pose(OrrPose *pose, const OrrWorld *world, OrrEntity entity,
-                      const OrrSchema *schema, const OrrUpdate *update) {
-    const OrrMorph *morph = orr_component_get(world, entity, ORR_COMPONENT_MORPH);
-    for (OrrSlots left = update->slots & ORR_TRANSFORM_SLOTS; left;) {
-        int slot = orr_slots_take(&left);
-        memcpy(part_of(&pose->sample, slot), update->values[slot].vec, sizeof(float[3]));
-        pose->told |= 1U << slot;
-    }
-    if (update->slots &
-        (morph ? schema->of_component[ORR_COMPONENT_MORPH] : orr_slot(ORR_SLOT_COMPONENTS))) {
-        pose->told |= 1U << ORR_CHANNEL_WEIGHTS;
-        if ((pose->has_morph = morph))
-            pose->morph = *morph;
-    }
-    pose->animated |= pose->told;
-}
-
-/* An animation writes its nodes once more after it has stopped, so this waits a frame. */
-static void restore_pose(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity) {
-    OrrPose *pose = &motion->pose;
-    unsigned animated = orr_animation_paths(world, assets, entity);
-    unsigned free = pose->told & ~(animated | pose->animated | (unsigned)motion->gliding);
-    pose->animated = animated;
-    pose->told &= ~free;
-    place(world, entity, &pose->sample, free);
-    if ((free >> ORR_CHANNEL_WEIGHTS & 1) && pose->has_morph)
-        orr_component_assign(world, entity, ORR_COMPONENT_MORPH, &pose->morph, &(OrrError){0});
-    else if (free >> ORR_CHANNEL_WEIGHTS & 1)
-        orr_component_remove(world, entity, ORR_COMPONENT_MORPH);
-}
-
-void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrSchema *schema,
-                     const OrrUpdate *update, const OrrClocks *clocks) {
-    const OrrRotator *rotator = orr_component_get(world, entity, ORR_COMPONENT_ROTATOR);
-    bool is_new = update->kind == ORR_UPDATE_CREATE;
-    OrrSlots slots = update->slots & ORR_TRANSFORM_SLOTS;
-    anchor(motion, world, entity,
-           is_new || (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]),
-           clocks->newest.time);
-    if (orr_component_has(world, entity, ORR_COMPONENT_MODEL_LINK))
-        note_pose(&motion->pose, world, entity, schema, update);
-    OrrSample from = present_sample(world, entity), to = from;
-    if (motion->count)
-        from = to = motion->samples[motion->count - 1];
-    to.stamp = orr_heading_seconds(&clocks->newest);
-    for (OrrSlots left = slots; left;) {
-        int slot = orr_slots_take(&left);
-        /* A script here, or a Rotator, may have moved what was not gliding. */
-        for (int i = 0; i < motion->count && !(motion->gliding & orr_slot(slot)); i++) {
-            OrrSample present = present_sample(world, entity);
-            memcpy(part_of(&motion->samples[i], slot), part_of(&present, slot), sizeof(float[3]));
-            memcpy(part_of(&from, slot), part_of(&present, slot), sizeof(float[3]));
+void orr_motion_take(const OrrMover *mover, const OrrUpdate *update) {
+    OrrMotion *motion = mover->motion;
+    const OrrValue *values = update->values;
+    OrrGhostUpdate offer = {.parts = update->basics & ORR_PART_TRANSFORM,
+                            .transform = {values[0].vec, values[1].vec, values[2].vec},
+                            .is_new = update->kind == ORR_UPDATE_CREATE,
+                            .has_components = orr_update_has(update, ORR_GROUP_COMPONENTS),
+                            /* There is no way between two spaces. */
+                            .is_sudden = update->kind == ORR_UPDATE_CREATE ||
+                                         orr_update_has(update, ORR_GROUP_PARENT),
+                            .stamp = orr_heading_seconds(&mover->clocks->newest)};
+    OrrSample present = present_sample(mover->world, mover->entity);
+    OrrSample from = motion->count ? motion->samples[motion->count - 1] : present, to = from;
+    to.stamp = offer.stamp;
+    for (int part = 0; part < 3; part++) {
+        if (!(offer.parts >> part & 1))
+            continue;
+        /* A script or a system here may have moved what was not being interpolated. */
+        for (int i = 0; i < motion->count && !(motion->parts >> part & 1); i++) {
+            memcpy(part_of(&motion->samples[i], part), part_of(&present, part), sizeof(float[3]));
+            memcpy(part_of(&from, part), part_of(&present, part), sizeof(float[3]));
         }
-        memcpy(part_of(&to, slot), update->values[slot].vec, sizeof(float[3]));
+        memcpy(part_of(&to, part), values[part].vec, sizeof(float[3]));
     }
-    /* There is no way between two spaces. */
-    bool is_sudden = is_new || (update->slots & orr_slot(ORR_SLOT_PARENT));
-    bool has_turned = slots & orr_slot(ORR_SLOT_ROTATION);
-    motion->gliding |= slots;
-    if (has_turned && (motion->is_spinning || (rotator && rotator->speed != 0))) {
-        change_spin(motion, world, entity, &to, is_sudden, clocks);
-        if (!is_sudden) {
-            motion->gliding &= ~orr_slot(ORR_SLOT_ROTATION);
-            slots &= ~orr_slot(ORR_SLOT_ROTATION);
-        }
-    }
-    if (is_sudden) {
-        place(world, entity, &to, motion->gliding);
+    unsigned taken = offer_to_predictors(mover, update, offer);
+    motion->parts = (motion->parts | offer.parts) & ~taken;
+    if (offer.is_sudden) {
+        place(mover->world, mover->entity, &to, motion->parts);
         come_to_rest(motion);
-    } else if (slots) {
-        glide_to(motion, from, to, update->waited, clocks);
+    } else if (offer.parts & ~taken) {
+        add_target(motion, from, to, update->waited, mover->clocks);
     }
 }
 
 static void place_between(OrrWorld *world, OrrEntity entity, const OrrSample *samples, float share,
-                          OrrSlots slots) {
+                          unsigned parts) {
     OrrSample mixed = samples[0];
     for (int axis = 0; axis < 3; axis++) {
         mixed.position[axis] =
             samples[0].position[axis] * (1 - share) + samples[1].position[axis] * share;
         mixed.scale[axis] = samples[0].scale[axis] * (1 - share) + samples[1].scale[axis] * share;
     }
-    place(world, entity, &mixed, slots & ~orr_slot(ORR_SLOT_ROTATION));
-    if (slots & orr_slot(ORR_SLOT_ROTATION)) {
+    place(world, entity, &mixed, parts & ~ORR_PART_ROTATION);
+    if (parts & ORR_PART_ROTATION) {
         float from[4], to[4];
         orr_quat_from_euler(samples[0].rotation, from);
         orr_quat_from_euler(samples[1].rotation, to);
@@ -199,8 +149,8 @@ static void place_between(OrrWorld *world, OrrEntity entity, const OrrSample *sa
     }
 }
 
-static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks,
-                  double dt) {
+static void interpolate(OrrMotion *motion, OrrWorld *world, OrrEntity entity,
+                        const OrrClocks *clocks, double dt) {
     const OrrSample *samples = motion->samples;
     double lag = clocks->shown - motion->interval - motion->shown - dt;
     motion->shown += lag > LONGEST_INTERVAL
@@ -212,15 +162,15 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
     if (motion->count > 1) {
         double share =
             (motion->shown - samples[0].stamp) / fmax(samples[1].stamp - samples[0].stamp, 1e-3);
-        place_between(world, entity, samples, (float)ORR_CLAMP(share, 0, 1), motion->gliding);
+        place_between(world, entity, samples, (float)ORR_CLAMP(share, 0, 1), motion->parts);
     } else {
-        place(world, entity, samples, motion->gliding);
+        place(world, entity, samples, motion->parts);
         idle = ORR_CLAMP(motion->shown - samples[0].stamp, 0, dt);
         motion->shown = samples[0].stamp;
     }
     float position[3];
     memcpy(position, world->locals[entity.index].position, sizeof position);
-    bool is_ahead = (motion->gliding & orr_slot(ORR_SLOT_POSITION)) &&
+    bool is_ahead = (motion->parts & ORR_PART_POSITION) &&
                     orr_trail_lead(&motion->trail, position, clocks->shown, dt, idle);
     if (is_ahead)
         orr_entity_set_position(world, entity, position);
@@ -229,86 +179,44 @@ static void glide(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const Or
         come_to_rest(motion);
 }
 
-static void spin(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrClocks *clocks,
-                 double lead) {
-    if (clocks->shown - ORR_TICK_SECONDS >= motion->old_until || clocks->newest.pace == 0)
-        motion->old_until = 0;
-    const OrrSpin *shown = motion->old_until != 0 ? &motion->old_spin : &motion->spin;
-    if (shown == &motion->spin && shown->rotator.speed == 0) {
-        orr_entity_set_euler(world, entity, shown->euler);
-        motion->is_spinning = false;
-        return;
+void orr_motion_restore(const OrrMover *mover, const OrrReceivedState *state,
+                        const OrrUpdate *update) {
+    OrrSample received = {0};
+    unsigned moving = mover->motion ? mover->motion->parts : 0;
+    for (size_t i = 0; i < mover->schema->predictors.count; i++) {
+        const OrrSchemaPredictor *item = &mover->schema->predictors.items[i];
+        moving |= mover->motion && state_of(mover, i)->is_active ? item->predictor->driven : 0;
+        if (item->predictor->catch_up &&
+            orr_component_has(mover->world, mover->entity, item->subject))
+            item->predictor->catch_up(
+                &(OrrPrediction){mover->world, mover->assets, mover->entity,
+                                 .time = orr_received_time(state, item->fields_of)},
+                mover->clocks->scene);
     }
-    float quat[4];
-    const OrrRotator *own = orr_component_or_defaults(world, entity, ORR_COMPONENT_ROTATOR);
-    /* One that a script here has given a Rotator of its own choosing is left to that. */
-    if (own->speed != motion->spin.rotator.speed ||
-        !glm_vec3_eqv((float *)own->axis, motion->spin.rotator.axis))
-        return;
-    orr_rotator_turn(&shown->rotator, shown->from, clocks->scene - shown->since, quat);
-    orr_rotator_turn(own, quat, -lead, quat);
-    orr_entity_set_quat(world, entity, quat);
+    for (int part = 0; part < 3; part++)
+        memcpy(part_of(&received, part), update->values[part].vec, sizeof(float[3]));
+    place(mover->world, mover->entity, &received, ORR_PART_TRANSFORM & ~moving);
 }
 
-/* Heedless of its ends, so that the frame brings it back to just where it was. */
-static void wind_back(OrrPlayback *playback, double lead) {
-    playback->time -= playback->playing ? lead * playback->speed : 0;
+bool orr_motion_is_at_rest(const OrrMover *mover) {
+    for (size_t i = 0; i < mover->schema->predictors.count; i++)
+        if (state_of(mover, i)->is_active)
+            return false;
+    return !mover->motion->count;
 }
 
-static void animate(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                    const OrrClocks *clocks, double lead) {
-    const OrrModelLink *link;
-    const OrrModel *model = orr_rig_model(world, assets, entity, &link);
-    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
-    OrrAnimationFade fade = motion->fade;
-    if (!model || !animation)
-        return;
-    animation->now = motion->playback;
-    orr_animation_advance(model, animation, &fade, clocks->scene - motion->animated_since);
-    bool is_fading = fade.duration > 0 && fade.elapsed < fade.duration;
-    /* Its end is final only once the server has got that far, since that may have paused. */
-    motion->is_animated =
-        animation->now.playing || is_fading || clocks->scene > clocks->newest.time;
-    if (animation->now.index)
-        wind_back(&animation->now, lead);
-    for (int i = 0; is_fading && i < ORR_MAX_FADING; i++)
-        wind_back(&fade.earlier[i], lead);
-    fade.elapsed -= is_fading ? fminf((float)lead, fade.duration) : 0;
-    if (is_fading || orr_component_has(world, entity, ORR_COMPONENT_ANIMATION_FADE))
-        orr_component_assign(world, entity, ORR_COMPONENT_ANIMATION_FADE, &fade, &(OrrError){0});
-}
-
-void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
-                        OrrEntity entity, const OrrUpdate *update, double age) {
-    OrrSample told = {0};
-    OrrSlots moving =
-        motion ? motion->gliding | (motion->is_spinning ? orr_slot(ORR_SLOT_ROTATION) : 0) : 0;
-    for (int slot = ORR_SLOT_POSITION; slot <= ORR_SLOT_SCALE; slot++)
-        memcpy(part_of(&told, slot), update->values[slot].vec, sizeof(float[3]));
-    place(world, entity, &told, ORR_TRANSFORM_SLOTS & ~moving);
-    const OrrModelLink *link;
-    OrrAnimation *animation = orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION);
-    const OrrModel *model = animation ? orr_rig_model(world, assets, entity, &link) : NULL;
-    if (!model)
-        return;
-    orr_animation_advance(model, animation,
-                          orr_component_edit(world, entity, ORR_COMPONENT_ANIMATION_FADE), age);
-    animation->shown_index = animation->now.index;
-    animation->shown_time = animation->now.time;
-}
-
-bool orr_motion_is_at_rest(const OrrMotion *motion) {
-    return !motion->count && !motion->is_spinning && !motion->is_animated && !motion->pose.told;
-}
-
-void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                     const OrrClocks *clocks, double dt, double lead) {
-    if (motion->count)
-        glide(motion, world, entity, clocks, dt);
-    if (motion->pose.told)
-        restore_pose(motion, world, assets, entity);
-    if (motion->is_spinning)
-        spin(motion, world, entity, clocks, lead);
-    if (motion->is_animated)
-        animate(motion, world, assets, entity, clocks, lead);
+void orr_motion_show(const OrrMover *mover, double dt, double lead) {
+    const OrrClocks *clocks = mover->clocks;
+    if (mover->motion->count)
+        interpolate(mover->motion, mover->world, mover->entity, clocks, dt);
+    OrrGhostFrame frame = {clocks->scene,
+                           clocks->newest.pace == 0 ? INFINITY : clocks->shown - ORR_TICK_SECONDS,
+                           lead, mover->motion->parts};
+    for (size_t i = 0; i < mover->schema->predictors.count; i++) {
+        OrrPredictorState *state = state_of(mover, i);
+        OrrPrediction prediction = prediction_of(mover, state);
+        if (state->is_active)
+            mover->schema->predictors.items[i].predictor->show(&prediction, &frame);
+        state->is_active = prediction.is_active;
+    }
 }

@@ -1,11 +1,9 @@
-/* How a ghost moves on a client: a little in the past, so that there is always a next place to
- * glide to; or by its Rotator and its Animation, from where the server last said they were. */
+/* Snapshot interpolation. A ghost is shown a little in the past, so that there is always a next
+ * place to move to. What a predictor looks after is left to that. */
 #pragma once
 #include "net/replication/clocks.h"
 #include "net/replication/extrapolation.h"
-#include "net/replication/update.h"
-#include "scene/components/components.h"
-#include "scene/skinning/animation.h"
+#include "net/replication/received_state.h"
 
 enum { ORR_MOTION_SAMPLES = 8 };
 
@@ -15,47 +13,37 @@ typedef struct OrrSample {
     float rotation[3]; /* Euler angles, so that it ends as the server has it. */
 } OrrSample;
 
-typedef struct OrrSpin {
-    OrrRotator rotator;
-    float from[4], euler[3]; /* The same rotation. */
-    double since;            /* The scene's time. */
-} OrrSpin;
-
-/* What the server said of a model's node. An animation that has stopped there may still be playing
- * here, so it is set again once that has. The sets have a bit for each path of a channel. */
-typedef struct OrrPose {
-    unsigned told, animated;
-    OrrSample sample;
-    OrrMorph morph;
-    bool has_morph;
-} OrrPose;
-
 /* Zeroed, it is at rest. */
 typedef struct OrrMotion {
     OrrSample samples[ORR_MOTION_SAMPLES]; /* Oldest first. */
     int count;
-    OrrSlots gliding;
+    unsigned parts;         /* Of the Transform, that are being interpolated. */
     double shown, interval; /* Its own time, which lags by as long as its updates are apart. */
     OrrTrail trail;
-
-    bool is_spinning, is_animated;
-    OrrSpin spin, old_spin;
-    double old_until; /* The server's time when the spin changed. 0 once that has been shown. */
-    double animated_since;
-    OrrPlayback playback;
-    OrrAnimationFade fade;
-    OrrPose pose;
+    _Alignas(8) uint8_t predictions[]; /* Each predictor's state. */
 } OrrMotion;
 
+/* What the functions below work on. */
+typedef struct OrrMover {
+    const OrrSchema *schema;
+    const OrrClocks *clocks;
+    OrrWorld *world;
+    OrrAssets *assets;
+    OrrEntity entity;
+    OrrMotion *motion;
+} OrrMover;
+
+static inline size_t orr_motion_size(const OrrSchema *schema) {
+    return sizeof(OrrMotion) + schema->client_state_size;
+}
+
 /* Call once the update's other fields have been set. It sets the Transform's, now or in time. */
-void orr_motion_take(OrrMotion *motion, OrrWorld *world, OrrEntity entity, const OrrSchema *schema,
-                     const OrrUpdate *update, const OrrClocks *clocks);
-/* Puts back a Transform and an Animation as the update has them, which was `age` seconds of the
- * scene's time ago. What `motion`, which may be NULL, is moving is left to that. */
-void orr_motion_restore(const OrrMotion *motion, OrrWorld *world, OrrAssets *assets,
-                        OrrEntity entity, const OrrUpdate *update, double age);
-bool orr_motion_is_at_rest(const OrrMotion *motion);
-/* Places the entity. Rotators and animations are left `lead` seconds short, for the coming frame to
- * make up. */
-void orr_motion_show(OrrMotion *motion, OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                     const OrrClocks *clocks, double dt, double lead);
+void orr_motion_take(const OrrMover *mover, const OrrUpdate *update);
+/* Puts back the Transform that `update` has recalled, and brings predicted fields up to date. What
+ * the motion, which may be NULL, is moving is left to that. */
+void orr_motion_restore(const OrrMover *mover, const OrrReceivedState *state,
+                        const OrrUpdate *update);
+bool orr_motion_is_at_rest(const OrrMover *mover);
+/* Places the entity. What is predicted is left `lead` seconds short, for the coming frame to make
+ * up. */
+void orr_motion_show(const OrrMover *mover, double dt, double lead);

@@ -9,65 +9,94 @@ static void free_value(const OrrValue *value) {
         free((char *)value->string.text);
 }
 
-static void take_field(OrrTold *told, OrrToldField field) {
+static void take_field(OrrReceivedState *state, OrrReceivedField field) {
     OrrString *string = &field.value.string;
     if (field.value.type == ORR_TYPE_STRING) {
         char *copy = orr_alloc(string->length + 1, 1);
         string->text = string->length ? memcpy(copy, string->text, string->length) : copy;
     }
     uint32_t at = 0;
-    while (at < told->count && told->fields[at].place != field.place)
+    while (at < state->count && state->fields[at].place != field.place)
         at++;
-    if (at < told->count)
-        free_value(&told->fields[at].value);
+    if (at < state->count)
+        free_value(&state->fields[at].value);
     else
-        told->fields = orr_realloc(told->fields, ++told->count, sizeof field);
-    told->fields[at] = field;
+        state->fields = orr_realloc(state->fields, ++state->count, sizeof field);
+    state->fields[at] = field;
+}
+
+static void take_group(OrrReceivedState *state, const OrrSchema *schema, const OrrUpdate *update,
+                       uint32_t group, double time) {
+    OrrComponentId id = schema->groups.items[group].component;
+    OrrIndexList *components = &state->components;
+    if (group >= ORR_FIRST_FIELD_GROUP && !orr_index_list_has(components, id)) {
+        size_t at = components->count;
+        ORR_PUSH(*components, id);
+        for (; at && components->items[at - 1] > id; at--)
+            components->items[at] = components->items[at - 1];
+        components->items[at] = id;
+    }
+    ORR_EACH_GROUP_FIELD(place, schema, group) {
+        take_field(state, (OrrReceivedField){place, id, update->values[place], time});
+    }
 }
 
 /* One that comes back starts from its defaults. */
-static void keep_components(OrrTold *told, uint32_t components) {
+static void keep_components(OrrReceivedState *state, const OrrSchema *schema,
+                            const OrrIndexList *components) {
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < told->count; i++) {
-        if ((components | 1U << ORR_COMPONENT_TRANSFORM) >> told->fields[i].component & 1)
-            told->fields[kept++] = told->fields[i];
+    state->components.count = 0;
+    for (size_t i = 0; i < components->count; i++)
+        if (!schema->components.items[components->items[i]].is_settings)
+            ORR_PUSH(state->components, components->items[i]);
+    for (uint32_t i = 0; i < state->count; i++) {
+        if (state->fields[i].component == ORR_COMPONENT_TRANSFORM ||
+            orr_index_list_has(&state->components, state->fields[i].component))
+            state->fields[kept++] = state->fields[i];
         else
-            free_value(&told->fields[i].value);
+            free_value(&state->fields[i].value);
     }
-    told->count = kept;
-    told->components = components;
+    state->count = kept;
 }
 
-void orr_told_take(OrrTold *told, const OrrSchema *schema, const OrrUpdate *update, double time) {
-    if (update->slots & orr_slot(ORR_SLOT_NAME)) {
-        free(told->name);
-        told->name = update->name[0] ? orr_strdup(update->name) : NULL;
+void orr_received_take(OrrReceivedState *state, const OrrSchema *schema, const OrrUpdate *update,
+                       double time) {
+    if (orr_update_has(update, ORR_GROUP_NAME)) {
+        free(state->name);
+        state->name = update->name[0] ? orr_strdup(update->name) : NULL;
     }
-    if (update->ghost && (update->slots & orr_slot(ORR_SLOT_COMPONENTS)))
-        keep_components(told, update->components & ~schema->settings);
-    if (update->kind == ORR_UPDATE_CREATE ||
-        (update->slots & schema->of_component[ORR_COMPONENT_ANIMATION]))
-        told->animated_at = time;
-    for (OrrSlots left = update->slots & ORR_FIELD_SLOTS; left;) {
-        const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
-        told->components |= 1U << slot->component;
-        for (uint32_t i = slot->first; i < slot->first + slot->count; i++)
-            take_field(told, (OrrToldField){i, slot->component, update->values[i]});
-    }
+    if (update->ghost && orr_update_has(update, ORR_GROUP_COMPONENTS))
+        keep_components(state, schema, &update->components);
+    if (update->kind == ORR_UPDATE_CREATE)
+        state->created_at = time;
+    for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++)
+        if (orr_update_has(update, group))
+            take_group(state, schema, update, (uint32_t)group, time);
+    for (size_t i = 0; i < update->groups.count; i++)
+        take_group(state, schema, update, update->groups.items[i], time);
 }
 
-void orr_told_recall(const OrrTold *told, const OrrSchema *schema, uint32_t components,
-                     OrrUpdate *update) {
-    update->slots = orr_schema_slots_of(schema, components);
-    orr_schema_fill_defaults(schema, update->slots, update->values);
-    for (uint32_t i = 0; i < told->count; i++)
-        update->values[told->fields[i].place] = told->fields[i].value;
+void orr_received_recall(const OrrReceivedState *state, const OrrSchema *schema,
+                         const OrrIndexList *components, OrrUpdate *update) {
+    update->basics = 0;
+    update->groups.count = 0;
+    orr_update_complete(update, schema, components);
+    for (uint32_t i = 0; i < state->count; i++)
+        update->values[state->fields[i].place] = state->fields[i].value;
 }
 
-void orr_told_free(OrrTold *told) {
-    for (uint32_t i = 0; i < told->count; i++)
-        free_value(&told->fields[i].value);
-    free(told->fields);
-    free(told->name);
-    *told = (OrrTold){0};
+double orr_received_time(const OrrReceivedState *state, OrrComponentId id) {
+    for (uint32_t i = 0; i < state->count; i++)
+        if (state->fields[i].component == id)
+            return state->fields[i].time;
+    return state->created_at;
+}
+
+void orr_received_free(OrrReceivedState *state) {
+    for (uint32_t i = 0; i < state->count; i++)
+        free_value(&state->fields[i].value);
+    free(state->fields);
+    free(state->components.items);
+    free(state->name);
+    *state = (OrrReceivedState){0};
 }

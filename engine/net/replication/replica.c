@@ -1,5 +1,4 @@
 #include "net/replication/replica.h"
-#include "net/replication/received_state.h"
 #include "reflect/field.h"
 #include "scene/document/json_value.h"
 #include "world/hierarchy.h"
@@ -11,7 +10,7 @@
 typedef struct Ghost {
     OrrEntity entity;  /* None while its number is free. */
     OrrMotion *motion; /* NULL while it is at rest. */
-    OrrTold told;
+    OrrReceivedState received;
 } Ghost;
 
 /* By an entity's index at one end: its generation there, and its handle at the other. */
@@ -30,16 +29,22 @@ struct OrrReplica {
     ORR_ARRAY(uint32_t) moving; /* Places. */
     size_t count;
     Pairs from_server, to_server;
-    OrrTold settings;
+    OrrReceivedState settings;
     OrrClocks clocks;
     OrrUpdate update;
+    OrrIndexList setting_types;
+    OrrMotion *spare_motion;
 };
 
 OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
                                void (*destroy)(void *user, OrrEntity entity), void *user) {
     OrrReplica *replica = orr_alloc(1, sizeof *replica);
     *replica = (OrrReplica){world, schema, download, destroy, .user = user};
-    replica->update.values = orr_alloc(schema->fields.count, sizeof(OrrValue));
+    orr_update_init(&replica->update, schema);
+    replica->spare_motion = orr_alloc(1, orr_motion_size(schema));
+    for (OrrComponentId id = 0; id < world->pool_count; id++)
+        if (schema->components.items[id].is_settings)
+            ORR_PUSH(replica->setting_types, id);
     return replica;
 }
 
@@ -48,9 +53,9 @@ void orr_replica_destroy(OrrReplica *replica) {
         return;
     for (size_t i = 0; i < replica->ghosts.count; i++) {
         free(replica->ghosts.items[i].motion);
-        orr_told_free(&replica->ghosts.items[i].told);
+        orr_received_free(&replica->ghosts.items[i].received);
     }
-    orr_told_free(&replica->settings);
+    orr_received_free(&replica->settings);
     OrrMap *maps[] = {&replica->places, &replica->from_server.generations,
                       &replica->from_server.handles, &replica->to_server.generations,
                       &replica->to_server.handles};
@@ -58,7 +63,9 @@ void orr_replica_destroy(OrrReplica *replica) {
         orr_map_free(maps[i]);
     free(replica->ghosts.items);
     free(replica->moving.items);
-    free(replica->update.values);
+    free(replica->setting_types.items);
+    free(replica->spare_motion);
+    orr_update_free(&replica->update);
     free(replica);
 }
 
@@ -113,9 +120,9 @@ static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
         replica->destroy(replica->user, ghost->entity);
     }
     ghost->entity = ORR_ROOT;
-    orr_told_free(&ghost->told);
+    orr_received_free(&ghost->received);
     if (ghost->motion) /* The next to have its number starts afresh. */
-        *ghost->motion = (OrrMotion){0};
+        memset(ghost->motion, 0, orr_motion_size(replica->schema));
     replica->count--;
 }
 
@@ -136,27 +143,37 @@ static Ghost *create_ghost(OrrReplica *replica, const OrrUpdate *update) {
     return ghost;
 }
 
-/* A creation tells only what differs from the defaults, and may come twice. */
-static void fill_defaults(const OrrSchema *schema, OrrUpdate *update, bool is_again) {
-    OrrSlots implied = is_again ? orr_schema_slots_of(schema, update->components) : 0;
-    implied |= schema->of_component[ORR_COMPONENT_TRANSFORM];
-    orr_schema_fill_defaults(schema, implied & ~update->slots, update->values);
-    update->slots |= implied | orr_slot(ORR_SLOT_PARENT) | orr_slot(ORR_SLOT_NAME);
+static void set_component(const OrrReplica *replica, OrrEntity entity, OrrComponentId id,
+                          bool is_wanted) {
+    if (replica->world->pools[id].type->is_required ||
+        replica->schema->components.items[id].is_settings)
+        return;
+    if (is_wanted)
+        orr_component_add(replica->world, entity, id, &(OrrError){0});
+    else
+        orr_component_remove(replica->world, entity, id);
 }
 
-/* Of those in `changed` alone, so that what the client's script has added stays. */
-static void set_components(const OrrReplica *replica, OrrEntity entity, uint32_t wanted,
-                           uint32_t changed) {
-    OrrWorld *world = replica->world;
-    for (OrrComponentId id = 0; id < world->pool_count; id++) {
-        if (world->pools[id].type->is_required ||
-            !((changed & ~replica->schema->settings) >> id & 1))
-            continue;
-        if (wanted >> id & 1)
-            orr_component_add(world, entity, id, &(OrrError){0});
-        else
-            orr_component_remove(world, entity, id);
+/* A system here may have played a companion on since the update that took it away. */
+static bool is_predicted_anew(const OrrReplica *replica, const OrrUpdate *update,
+                              OrrComponentId id) {
+    const OrrComponentType *host = replica->world->pools[id].type->host;
+    OrrComponentId host_id = host ? orr_component_id(replica->world, host) : 0;
+    return replica->schema->components.items[host_id].is_predicted &&
+           orr_update_has_fields(update, replica->schema, host_id);
+}
+
+/* Those that have come or gone alone, so that what the client's script has added stays. */
+static void set_components(const OrrReplica *replica, const Ghost *ghost, const OrrUpdate *update) {
+    const OrrIndexList *had = &ghost->received.components, *wanted = &update->components;
+    ORR_EACH_COMPONENT(id, replica->world, ghost->entity) {
+        if (!orr_index_list_has(wanted, id) &&
+            (orr_index_list_has(had, id) || is_predicted_anew(replica, update, id)))
+            set_component(replica, ghost->entity, id, false);
     }
+    for (size_t i = 0; i < wanted->count; i++)
+        if (!orr_index_list_has(had, wanted->items[i]))
+            set_component(replica, ghost->entity, wanted->items[i], true);
 }
 
 static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden,
@@ -164,7 +181,7 @@ static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field
     if (!orr_download_find(replica->download, value->asset, &value->asset))
         return ORR_PACKET_EARLY;
     const OrrAsset *asset = orr_assets_get(replica->download->assets, value->asset);
-    return !asset || asset->kind == orr_asset_kind_of(field->type) ||
+    return !asset || asset->kind == orr_asset_kind_of(field) ||
                    (is_hidden && field->type == ORR_TYPE_MESH && asset->kind == ORR_ASSET_MODEL)
                ? ORR_PACKET_USED
                : ORR_PACKET_MALFORMED;
@@ -203,27 +220,33 @@ static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
                                 const OrrUpdate *update) {
     const OrrSchema *schema = replica->schema;
     OrrPacketFate fate = ORR_PACKET_USED;
-    for (OrrSlots left = update->slots & ORR_FIELD_SLOTS; left;) {
-        const OrrSchemaSlot *slot = &schema->slots[orr_slots_take(&left)];
-        if ((schema->settings >> slot->component & 1) != !entity.index)
+    for (size_t at = 0; at < update->groups.count; at++) {
+        OrrComponentId id = schema->groups.items[update->groups.items[at]].component;
+        if (schema->components.items[id].is_settings != !entity.index)
             return ORR_PACKET_MALFORMED;
-        for (uint32_t i = slot->first;
-             slot->component != ORR_COMPONENT_TRANSFORM && i < slot->first + slot->count; i++) {
-            OrrPacketFate own = set_field(replica, entity, slot->component,
-                                          schema->fields.items[i].field, update->values[i]);
+        ORR_EACH_GROUP_FIELD(i, schema, update->groups.items[at]) {
+            OrrPacketFate own =
+                set_field(replica, entity, id, schema->fields.items[i].field, update->values[i]);
             fate = ORR_MAX(fate, own);
         }
     }
     return fate;
 }
 
+static OrrMover mover_of(const OrrReplica *replica, const Ghost *ghost) {
+    return (OrrMover){replica->schema,           &replica->clocks, replica->world,
+                      replica->download->assets, ghost->entity,    ghost->motion};
+}
+
 static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *update) {
-    OrrMotion at_rest = {0}, *motion = ghost->motion ? ghost->motion : &at_rest;
-    orr_motion_take(motion, replica->world, ghost->entity, replica->schema, update,
-                    &replica->clocks);
-    if (ghost->motion || orr_motion_is_at_rest(motion))
+    OrrMover mover = mover_of(replica, ghost);
+    size_t size = orr_motion_size(replica->schema);
+    mover.motion = ghost->motion ? ghost->motion : memset(replica->spare_motion, 0, size);
+    orr_motion_take(&mover, update);
+    if (ghost->motion || orr_motion_is_at_rest(&mover))
         return;
-    ghost->motion = memcpy(orr_alloc(1, sizeof at_rest), &at_rest, sizeof at_rest);
+    ghost->motion = replica->spare_motion;
+    replica->spare_motion = orr_alloc(1, size);
     ORR_PUSH(replica->moving, (uint32_t)(ghost - replica->ghosts.items));
 }
 
@@ -233,27 +256,23 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
     OrrError ignored;
     if (!orr_entity_is_alive(world, ghost->entity))
         return ORR_PACKET_USED;
-    uint32_t had = ghost->told.components;
-    if (update->slots & orr_slot(ORR_SLOT_PARENT))
-        ghost->told.parent = parent;
+    if (orr_update_has(update, ORR_GROUP_PARENT))
+        ghost->received.parent = parent;
     if (orr_entity_equal(parent, orr_entity_parent(world, ghost->entity)) &&
         update->kind != ORR_UPDATE_CREATE)
-        update->slots &= ~orr_slot(ORR_SLOT_PARENT);
+        update->basics &= ~(1U << ORR_GROUP_PARENT);
     /* A cycle means that some other ghost has yet to hear of its own move. */
-    if ((update->slots & orr_slot(ORR_SLOT_PARENT)) &&
+    if (orr_update_has(update, ORR_GROUP_PARENT) &&
         (!parent.index || orr_entity_is_alive(world, parent)) &&
         !orr_entity_set_parent(world, ghost->entity, parent, false, &ignored))
         return ORR_PACKET_EARLY;
-    if ((update->slots & orr_slot(ORR_SLOT_NAME)) &&
+    if (orr_update_has(update, ORR_GROUP_NAME) &&
         strcmp(update->name, orr_entity_name(world, ghost->entity)) != 0 &&
         !orr_entity_set_name(world, ghost->entity, update->name, &ignored))
         return ORR_PACKET_MALFORMED;
-    /* A fade may have been played on here since the news that it was gone. */
-    if (update->slots & replica->schema->of_component[ORR_COMPONENT_ANIMATION])
-        had |= 1U << ORR_COMPONENT_ANIMATION_FADE & ~update->components;
-    if (update->slots & orr_slot(ORR_SLOT_COMPONENTS))
-        set_components(replica, ghost->entity, update->components, update->components ^ had);
-    orr_told_take(&ghost->told, replica->schema, update, replica->clocks.newest.time);
+    if (orr_update_has(update, ORR_GROUP_COMPONENTS))
+        set_components(replica, ghost, update);
+    orr_received_take(&ghost->received, replica->schema, update, replica->clocks.newest.time);
     OrrPacketFate fate = set_fields(replica, ghost->entity, update);
     set_moving(replica, ghost, update);
     return fate;
@@ -261,7 +280,9 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
 
 static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
     if (!update->ghost) {
-        orr_told_take(&replica->settings, replica->schema, update, 0);
+        if (update->basics & ORR_PART_TRANSFORM)
+            return ORR_PACKET_MALFORMED;
+        orr_received_take(&replica->settings, replica->schema, update, 0);
         return set_fields(replica, ORR_ROOT, update);
     }
     Ghost *ghost = find(replica, update->ghost);
@@ -275,7 +296,10 @@ static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
         return ORR_PACKET_EARLY;
     OrrEntity parent = above ? above->entity : ORR_ROOT;
     if (update->kind == ORR_UPDATE_CREATE) {
-        fill_defaults(replica->schema, update, ghost);
+        /* It tells only what differs from the defaults, and may come twice. */
+        orr_update_complete(update, replica->schema,
+                            ghost ? &update->components : &(OrrIndexList){0});
+        update->basics |= 1U << ORR_GROUP_PARENT | 1U << ORR_GROUP_NAME;
         if (!ghost && !(ghost = create_ghost(replica, update)))
             return ORR_PACKET_MALFORMED;
     }
@@ -291,7 +315,8 @@ OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double no
     if (!wire.has_failed)
         orr_clocks_hear(&replica->clocks, &heading, now);
     for (update->ghost = 0; fate != ORR_PACKET_MALFORMED && orr_wire_flag(&wire, false);) {
-        update->parent = update->components = update->waited = 0;
+        update->parent = update->waited = 0;
+        update->components.count = 0;
         update->name[0] = '\0';
         orr_wire_update(&wire, replica->schema, update->ghost, update);
         OrrPacketFate own = wire.has_failed ? ORR_PACKET_MALFORMED : apply_update(replica, update);
@@ -302,19 +327,19 @@ OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double no
 
 static void restore_ghost(OrrReplica *replica, const Ghost *ghost) {
     OrrWorld *world = replica->world;
-    const OrrTold *told = &ghost->told;
-    const char *name = told->name ? told->name : "";
+    const OrrReceivedState *received = &ghost->received;
+    const char *name = received->name ? received->name : "";
     OrrError ignored;
-    if (!orr_entity_equal(told->parent, orr_entity_parent(world, ghost->entity)))
-        orr_entity_set_parent(world, ghost->entity, told->parent, false, &ignored);
+    if (!orr_entity_equal(received->parent, orr_entity_parent(world, ghost->entity)))
+        orr_entity_set_parent(world, ghost->entity, received->parent, false, &ignored);
     if (strcmp(name, orr_entity_name(world, ghost->entity)) != 0)
         orr_entity_set_name(world, ghost->entity, name, &ignored);
-    set_components(replica, ghost->entity, told->components, UINT32_MAX);
-    orr_told_recall(told, replica->schema, told->components | 1U << ORR_COMPONENT_TRANSFORM,
-                    &replica->update);
+    for (OrrComponentId id = 0; id < world->pool_count; id++)
+        set_component(replica, ghost->entity, id, orr_index_list_has(&received->components, id));
+    orr_received_recall(received, replica->schema, &received->components, &replica->update);
     set_fields(replica, ghost->entity, &replica->update);
-    orr_motion_restore(ghost->motion, world, replica->download->assets, ghost->entity,
-                       &replica->update, replica->clocks.scene - told->animated_at);
+    OrrMover mover = mover_of(replica, ghost);
+    orr_motion_restore(&mover, received, &replica->update);
 }
 
 void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
@@ -323,27 +348,28 @@ void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
     replica->world = world;
     for (size_t i = 0; i < replica->ghosts.count; i++) /* So that two may change places. */
         if (orr_entity_is_alive(world, ghosts[i].entity) &&
-            !orr_entity_equal(ghosts[i].told.parent, orr_entity_parent(world, ghosts[i].entity)))
+            !orr_entity_equal(ghosts[i].received.parent,
+                              orr_entity_parent(world, ghosts[i].entity)))
             orr_entity_set_parent(world, ghosts[i].entity, ORR_ROOT, false, &(OrrError){0});
     for (size_t i = 0; i < replica->ghosts.count; i++)
         if (orr_entity_is_alive(world, ghosts[i].entity))
             restore_ghost(replica, &ghosts[i]);
-    orr_told_recall(&replica->settings, replica->schema, replica->schema->settings,
-                    &replica->update);
+    orr_received_recall(&replica->settings, replica->schema, &replica->setting_types,
+                        &replica->update);
     set_fields(replica, ORR_ROOT, &replica->update);
     replica->world = own;
 }
 
 void orr_replica_mend_settings(OrrReplica *replica) {
     for (uint32_t i = 0; i < replica->settings.count; i++) {
-        const OrrToldField *told = &replica->settings.fields[i];
-        const OrrField *field = replica->schema->fields.items[told->place].field;
+        const OrrReceivedField *received = &replica->settings.fields[i];
+        const OrrField *field = replica->schema->fields.items[received->place].field;
         if (field->type != ORR_TYPE_ENTITY ||
-            !orr_component_has(replica->world, ORR_ROOT, told->component))
+            !orr_component_has(replica->world, ORR_ROOT, received->component))
             continue;
-        OrrEntity now = orr_field_get(replica->world, ORR_ROOT, told->component, field).entity;
+        OrrEntity now = orr_field_get(replica->world, ORR_ROOT, received->component, field).entity;
         if (now.index && !orr_entity_is_alive(replica->world, now))
-            set_field(replica, ORR_ROOT, told->component, field, told->value);
+            set_field(replica, ORR_ROOT, received->component, field, received->value);
     }
 }
 
@@ -352,9 +378,9 @@ void orr_replica_show(OrrReplica *replica, double now, double lead) {
     for (size_t i = replica->moving.count; i-- > 0;) {
         Ghost *ghost = &replica->ghosts.items[replica->moving.items[i]];
         if (orr_entity_is_alive(replica->world, ghost->entity)) {
-            orr_motion_show(ghost->motion, replica->world, replica->download->assets, ghost->entity,
-                            &replica->clocks, dt, lead);
-            if (!orr_motion_is_at_rest(ghost->motion))
+            OrrMover mover = mover_of(replica, ghost);
+            orr_motion_show(&mover, dt, lead);
+            if (!orr_motion_is_at_rest(&mover))
                 continue;
         }
         free(ghost->motion);

@@ -122,8 +122,8 @@ static void wire_value(OrrWire *wire, const OrrField *field, int fineness, OrrVa
     }
 }
 
-static void wire_slot(OrrWire *wire, const OrrSchema *schema, int slot, OrrUpdate *update) {
-    const OrrSchemaSlot *at = &schema->slots[slot];
+static void wire_group(OrrWire *wire, const OrrSchema *schema, uint32_t group, OrrUpdate *update) {
+    const OrrSchemaGroup *at = &schema->groups.items[group];
     for (uint32_t i = at->first; i < at->first + at->count; i++) {
         const OrrSchemaField *item = &schema->fields.items[i];
         OrrValue *value = &update->values[i];
@@ -141,14 +141,34 @@ static void wire_slot(OrrWire *wire, const OrrSchema *schema, int slot, OrrUpdat
     }
 }
 
-/* Those of the Transform take a bit each, and the rest the gaps between them. */
-static OrrSlots wire_slots(OrrWire *wire, OrrSlots slots) {
-    OrrSlots all = orr_wire_bits(wire, (uint64_t)slots, ORR_SLOT_SCALE + 1);
-    slots &= ~all;
-    for (int last = ORR_SLOT_SCALE, gap;; all |= orr_slot(last += gap))
-        if (!(gap = (int)orr_wire_count(wire, slots ? (uint64_t)(orr_slots_take(&slots) - last) : 0,
-                                        (uint64_t)(ORR_SLOT_COMPONENTS - last))))
-            return all;
+/* Rising numbers, from `first` up to `end`, as the gaps between them. */
+static void wire_list(OrrWire *wire, OrrIndexList *list, uint32_t first, size_t end) {
+    bool is_reading = orr_wire_is_reading(wire);
+    list->count *= !is_reading;
+    for (size_t i = 0;; i++) {
+        uint64_t gap =
+            orr_wire_count(wire, i < list->count ? list->items[i] - first + 1 : 0, end - first);
+        if (!gap || wire->has_failed)
+            return;
+        first += (uint32_t)gap;
+        if (is_reading)
+            ORR_PUSH(*list, first - 1);
+    }
+}
+
+/* Most updates are of the Transform alone, and take four bits for this. */
+static void wire_groups(OrrWire *wire, const OrrSchema *schema, OrrUpdate *update) {
+    unsigned others = update->basics >> ORR_GROUP_PARENT;
+    update->basics =
+        (unsigned)orr_wire_bits(wire, update->basics & ORR_PART_TRANSFORM, ORR_GROUP_PARENT);
+    if (!orr_wire_flag(wire, others || update->groups.count)) {
+        update->groups.count = 0;
+        return;
+    }
+    update->basics |=
+        (unsigned)orr_wire_bits(wire, others, ORR_FIRST_FIELD_GROUP - ORR_GROUP_PARENT)
+        << ORR_GROUP_PARENT;
+    wire_list(wire, &update->groups, ORR_FIRST_FIELD_GROUP, schema->groups.count);
 }
 
 void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, OrrUpdate *update) {
@@ -161,20 +181,70 @@ void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, 
         return;
     if (update->kind == ORR_UPDATE_CREATE)
         update->handle = orr_wire_handle(wire, update->handle);
-    update->slots = wire_slots(wire, orr_wire_is_reading(wire) ? 0 : update->slots);
-    if (update->kind == ORR_UPDATE_CHANGE && (update->slots & ORR_TRANSFORM_SLOTS))
+    wire_groups(wire, schema, update);
+    if (update->kind == ORR_UPDATE_CHANGE && (update->basics & ORR_PART_TRANSFORM))
         update->waited = (uint32_t)orr_wire_count(wire, update->waited, UINT32_MAX);
-    if (update->slots & orr_slot(ORR_SLOT_POSITION))
+    if (orr_update_has(update, ORR_GROUP_POSITION))
         update->fineness = (int)orr_wire_count(wire, (uint64_t)update->fineness, ORR_MOST_FINENESS);
-    for (OrrSlots left = update->slots; left && !wire->has_failed;) {
-        int slot = orr_slots_take(&left);
-        if (slot == ORR_SLOT_PARENT)
-            update->parent = (uint32_t)orr_wire_number(wire, update->parent, ORR_MAX_GHOSTS);
-        else if (slot == ORR_SLOT_NAME)
-            orr_wire_text(wire, update->name, sizeof update->name);
-        else if (slot == ORR_SLOT_COMPONENTS)
-            update->components = (uint32_t)orr_wire_number(wire, update->components, UINT32_MAX);
-        else if (orr_wire_require(wire, slot < schema->slot_count))
-            wire_slot(wire, schema, slot, update);
+    for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++)
+        if (orr_update_has(update, group))
+            wire_group(wire, schema, (uint32_t)group, update);
+    if (orr_update_has(update, ORR_GROUP_PARENT))
+        update->parent = (uint32_t)orr_wire_number(wire, update->parent, ORR_MAX_GHOSTS);
+    if (orr_update_has(update, ORR_GROUP_NAME))
+        orr_wire_text(wire, update->name, sizeof update->name);
+    if (orr_update_has(update, ORR_GROUP_COMPONENTS))
+        wire_list(wire, &update->components, 0, schema->components.count);
+    for (size_t i = 0; i < update->groups.count && !wire->has_failed; i++)
+        wire_group(wire, schema, update->groups.items[i], update);
+}
+
+void orr_update_init(OrrUpdate *update, const OrrSchema *schema) {
+    *update = (OrrUpdate){.values = orr_alloc(schema->fields.count, sizeof(OrrValue))};
+}
+
+void orr_update_free(OrrUpdate *update) {
+    free(update->groups.items);
+    free(update->components.items);
+    free(update->values);
+}
+
+static int compare_indices(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+bool orr_index_list_has(const OrrIndexList *list, uint32_t index) {
+    return list->count && bsearch(&index, list->items, list->count, sizeof index, compare_indices);
+}
+
+bool orr_update_has_fields(const OrrUpdate *update, const OrrSchema *schema, OrrComponentId id) {
+    ORR_EACH_GROUP(group, schema, id) {
+        if (orr_index_list_has(&update->groups, group))
+            return true;
     }
+    return false;
+}
+
+void orr_update_complete(OrrUpdate *update, const OrrSchema *schema,
+                         const OrrIndexList *components) {
+    OrrIndexList *groups = &update->groups;
+    size_t had = groups->count;
+    for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++)
+        if (!orr_update_has(update, group))
+            update->values[group] = schema->fields.items[group].fallback;
+    update->basics |= ORR_PART_TRANSFORM;
+    for (size_t i = 0; i < components->count; i++) {
+        ORR_EACH_GROUP(group, schema, components->items[i]) {
+            if (group < ORR_FIRST_FIELD_GROUP ||
+                orr_index_list_has(&(OrrIndexList){groups->items, had, had}, group))
+                continue;
+            ORR_PUSH(*groups, group);
+            ORR_EACH_GROUP_FIELD(place, schema, group) {
+                update->values[place] = schema->fields.items[place].fallback;
+            }
+        }
+    }
+    if (groups->count > had)
+        qsort(groups->items, groups->count, sizeof *groups->items, compare_indices);
 }

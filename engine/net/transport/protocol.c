@@ -53,7 +53,7 @@ void orr_wire_message(OrrWire *wire, OrrMessage *message) {
     if (has & NUMBER)
         message->number = orr_wire_number(wire, message->number, UINT64_MAX);
     if (has & KINDS) {
-        message->asset = (OrrAssetKind)orr_wire_count(wire, message->asset, ORR_ASSET_MODEL);
+        message->asset_kind = (uint32_t)orr_wire_count(wire, message->asset_kind, UINT32_MAX);
         message->source = (OrrBlockSource)orr_wire_count(wire, message->source, ORR_BLOCK_ALIAS);
     }
     if (has & NAME)

@@ -90,8 +90,8 @@ typedef enum OrrBlockSource {
 /* Of the control channel. Each kind uses only some members. */
 typedef struct OrrMessage {
     OrrMessageKind kind;
-    uint64_t number; /* A datablock's, a file's size, or as the kind says. */
-    OrrAssetKind asset;
+    uint64_t number;     /* A datablock's, a file's size, or as the kind says. */
+    uint32_t asset_kind; /* As the store numbers them. */
     OrrBlockSource source;
     OrrPath name;
     uint8_t hash[ORR_HASH_BYTES];

@@ -15,3 +15,7 @@ void orr_clock_sleep(double seconds) {
     span.tv_nsec = (long)((seconds - (double)span.tv_sec) * 1e9);
     nanosleep(&span, NULL);
 }
+
+void orr_clock_stamp(char out[32]) {
+    strftime(out, 32, "%Y%m%d-%H%M%S", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+}

@@ -196,3 +196,7 @@ static int remove_entry(const char *path, ORR_UNUSED const struct stat *info, OR
 void orr_temporary_folder_remove(const OrrPath *folder) {
     nftw(folder->text, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
+
+void orr_environment_remove(const char *name) {
+    unsetenv(name);
+}

@@ -3,7 +3,6 @@
 #include "platform/clock.h"
 #include "runtime/network.h"
 #include "runtime/simulation/net_events.h"
-#include "scene/skinning/animation.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -169,7 +168,7 @@ static bool idle(OrrNetwork *network, bool is_paused, OrrError *err) {
     bool ok = poll(joining, err);
     if (is_paused) {
         orr_client_show(joining->client, orr_clock_now(), 0);
-        orr_animations_update(simulation->world, simulation->assets, &simulation->rigs, 0);
+        orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_UPDATE, 0);
     }
     if (joining->engine->is_started)
         orr_simulation_settle(simulation);

@@ -6,13 +6,29 @@
 #include "reflect/validate.h"
 #include "runtime/simulation/viewer.h"
 #include "scene/document/document.h"
-#include "scene/skinning/animation.h"
 #include "script/origins.h"
 #include "world/transform.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+static void write_log(const OrrSideEffect *effect) {
+    orr_log_bytes(effect->user, (OrrLogKind)effect->numbers[0], (const char *)effect->data.data,
+                  effect->data.size);
+}
+
+static void post_log(void *user, OrrLogKind kind, const char *message) {
+    OrrSimulation *sim = user;
+    orr_side_effects_post(&sim->side_effects,
+                          (OrrSideEffect){kind == ORR_LOG_PRINT   ? ORR_SIDE_EFFECT_PRINT
+                                          : kind == ORR_LOG_ERROR ? ORR_SIDE_EFFECT_ERROR
+                                                                  : ORR_SIDE_EFFECT_NOTICE,
+                                          write_log,
+                                          &sim->output,
+                                          {kind},
+                                          {(uint8_t *)message, strlen(message)}});
+}
 
 static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrError *err) {
     if (!orr_roots_init(&sim->roots, desc->data_dir, err) ||
@@ -22,8 +38,12 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     if (!(sim->frame = orr_arena_push(&sim->frame_arena, sizeof *sim->frame)))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
     sim->frame->input = orr_set_up_input(desc->width, desc->height);
-    sim->api = (OrrApi){.frame = sim->frame, .overlay = &sim->overlay, .registry = &sim->registry};
+    sim->api = (OrrApi){.frame = sim->frame,
+                        .overlay = &sim->overlay,
+                        .registry = &sim->registry,
+                        .side_effects = &sim->side_effects};
     orr_api_register(&sim->registry, &sim->api);
+    orr_systems_register(&sim->systems, &sim->registry, desc->features);
     size_t own_items = sim->registry.items.count;
     for (const OrrModule *const *module = desc->modules; module && *module; module++)
         orr_registry_add(&sim->registry, *module, (*module)->user);
@@ -47,15 +67,22 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                               .time_limit_ms = desc->time_limit_ms ? desc->time_limit_ms
                                                                    : ORR_DEFAULT_TIME_LIMIT_MS,
                               .is_reloadable = desc->is_reloadable,
+                              .has_no_fast_path = desc->has_no_fast_path,
                               .memory_limit = desc->memory_limit};
     sim->api.scripts = sim->scripts = orr_scripts_create(&scripts, err);
-    return sim->scripts;
+    return sim->scripts && orr_systems_start(&sim->systems,
+                                             (OrrSystemContext){.world = sim->world,
+                                                                .assets = sim->assets,
+                                                                .scripts = sim->scripts,
+                                                                .side_effects = &sim->side_effects},
+                                             err);
 }
 
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err) {
     OrrSimulation *sim = orr_alloc(1, sizeof *sim);
     sim->desc = *desc;
-    sim->log = desc->log;
+    sim->output = desc->log;
+    sim->log = (OrrLog){post_log, sim};
     if (!create_parts(sim, desc, err)) {
         orr_simulation_destroy(sim);
         return NULL;
@@ -65,6 +92,7 @@ OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *er
     orr_world_list_arenas(sim->world, &sim->arenas);
     orr_assets_list_arenas(sim->assets, &sim->arenas);
     orr_scripts_list_arenas(sim->scripts, &sim->arenas);
+    orr_systems_list_arenas(&sim->systems, &sim->arenas);
     return sim;
 }
 
@@ -89,13 +117,14 @@ OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError 
 void orr_simulation_destroy(OrrSimulation *simulation) {
     if (!simulation)
         return;
+    orr_systems_free(&simulation->systems);
     orr_scripts_destroy(simulation->scripts);
     orr_assets_destroy(simulation->assets);
     orr_world_destroy(simulation->world);
     orr_jobs_destroy(simulation->jobs);
     orr_registry_free(&simulation->registry);
     orr_arena_free(&simulation->frame_arena);
-    orr_rigs_free(&simulation->rigs);
+    free(simulation->arenas.items);
     orr_ray_index_free(&simulation->api.rays);
     orr_overlay_free(&simulation->overlay);
     free(simulation->answers.items);
@@ -255,6 +284,8 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
     }
     const OrrFrameInput *last = &simulation->frame->input;
     *simulation->frame = (OrrFrameState){.input = orr_set_up_input(last->width, last->height)};
+    simulation->api.set_ups++;
+    orr_systems_reset(&simulation->systems);
     orr_overlay_clear(&simulation->overlay);
     if (!orr_scripts_set_up(simulation->scripts, scene, scene_file)) {
         const OrrProblems *problems = orr_scripts_problems(simulation->scripts);
@@ -279,11 +310,12 @@ void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) 
     orr_overlay_clear(&simulation->overlay);
     orr_scripts_begin_frame(scripts, input->dt);
     orr_api_dispatch_input(&simulation->api, simulation->world, simulation->assets);
+    orr_systems_run(&simulation->systems, ORR_PHASE_BEFORE_UPDATE, orr_scripts_clock(scripts)->dt);
     orr_scripts_update(scripts);
-    orr_rotators_update(simulation->world, (float)orr_scripts_clock(scripts)->dt);
-    orr_animations_update(simulation->world, simulation->assets, &simulation->rigs,
-                          orr_scripts_clock(scripts)->dt);
+    orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_UPDATE, orr_scripts_clock(scripts)->dt);
     orr_scripts_late_update(scripts);
+    orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_LATE_UPDATE,
+                    orr_scripts_clock(scripts)->dt);
     orr_simulation_settle(simulation);
 }
 
@@ -300,6 +332,7 @@ void orr_simulation_restore(OrrSimulation *simulation, const OrrSavedState *stat
     orr_snapshot_restore(state->snapshot, &simulation->arenas);
     orr_assets_end_restore(simulation->assets);
     orr_changes_note_all(simulation->world);
+    orr_systems_note_restore(&simulation->systems);
     simulation->file_set = state->file_set;
 }
 

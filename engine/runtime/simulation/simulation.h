@@ -4,24 +4,28 @@
 #include "api/api.h"
 #include "core/jobs.h"
 #include "core/snapshot.h"
-#include "scene/skinning/rig.h"
+#include "runtime/simulation/systems.h"
 #include "script/scripts.h"
 
 enum { ORR_DEFAULT_TIME_LIMIT_MS = 1000, ORR_DEFAULT_MEMORY_MB = 1024, ORR_LONGEST_FRAME = 86400 };
 
 typedef struct OrrSimulationDesc {
-    const char *data_dir;            /* NULL: beside the program. */
-    const OrrModule *const *modules; /* Beside the engine's own; ends with NULL, or is NULL. */
+    const char *data_dir;              /* NULL: beside the program. */
+    const OrrModule *const *modules;   /* Beside the engine's own; ends with NULL, or is NULL. */
+    const OrrFeature *const *features; /* Likewise. */
     OrrLog log;
     int64_t seed;
     int64_t time_limit_ms; /* 0: the default. */
     size_t memory_limit;
-    bool is_reloadable; /* Without it, a reload starts the scene afresh. */
-    int width, height;  /* What scripts are told until a frame says otherwise. */
+    bool is_reloadable;    /* Without it, a reload starts the scene afresh. */
+    bool has_no_fast_path; /* As in OrrScriptsDesc. */
+    int width, height;     /* What scripts are told until a frame says otherwise. */
 } OrrSimulationDesc;
 
 typedef struct OrrSimulation {
-    OrrLog log;
+    OrrLog log; /* Leads through `side_effects` to `output`. */
+    OrrLog output;
+    OrrSideEffects side_effects;
     OrrRoots roots;
     OrrRegistry registry;
     OrrApi api;
@@ -30,7 +34,7 @@ typedef struct OrrSimulation {
     OrrAssets *assets;
     OrrScripts *scripts;
     OrrOverlay overlay;
-    OrrRigs rigs; /* Scratch for animation. */
+    OrrSystems systems;
     OrrArena frame_arena;
     OrrFrameState *frame;
     OrrArenaList arenas;

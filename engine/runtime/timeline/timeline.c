@@ -185,11 +185,6 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
-static void write_errors(void *log, OrrLogKind kind, const char *message) {
-    if (kind == ORR_LOG_ERROR)
-        orr_log_bytes(log, kind, message, strlen(message));
-}
-
 static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrLineKind kind,
                      OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
@@ -288,13 +283,10 @@ bool orr_timeline_owes_events(const OrrTimeline *timeline) {
 }
 
 void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
-    OrrSimulation *simulation = timeline->simulation;
-    OrrLog log = simulation->log;
-    OrrLetters *outbox = simulation->api.outbox;
+    OrrSideEffects *effects = &timeline->simulation->side_effects;
     OrrLineLog owed = timeline->owed;
     timeline->owed = (OrrLineLog){0};
-    simulation->log = (OrrLog){.write = write_errors, .user = &log};
-    simulation->api.outbox = NULL;
+    effects->discarded = ~(unsigned)ORR_SIDE_EFFECT_ERROR;
     for (size_t i = 0; i < owed.lines.count; i++) {
         const OrrLoggedLine *line = &owed.lines.items[i];
         if (!client || orr_tiding_heading(line->text).client == client)
@@ -302,8 +294,7 @@ void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
         else
             add_tiding(&timeline->owed, line->text, line->length);
     }
-    simulation->api.outbox = outbox;
-    simulation->log = log;
+    effects->discarded = 0;
     orr_line_log_free(&owed);
 }
 
@@ -331,9 +322,6 @@ static void replay_lines(OrrTimeline *timeline, size_t skipped) {
         const OrrLoggedLine *line = &timeline->lines.lines.items[first + i];
         evaluate(timeline, line->text, line->length, line->kind, &ignored);
     }
-    OrrFrameState *frame = timeline->simulation->frame;
-    frame->wants_restart = frame->wants_quit = false;
-    frame->quit_status = 0;
 }
 
 static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
@@ -354,17 +342,14 @@ static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame
 }
 
 static void travel(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
-    OrrLog log = timeline->simulation->log;
-    timeline->simulation->log = orr_log_silent;
-    OrrLetters *outbox = timeline->simulation->api.outbox;
-    timeline->simulation->api.outbox = NULL;
+    OrrSideEffects *effects = &timeline->simulation->side_effects;
+    effects->discarded = ORR_SIDE_EFFECT_ALL;
     uint64_t round = orr_assets_retry_failures(timeline->simulation->assets, 0);
     replay(timeline, from, frame);
     orr_assets_retry_failures(timeline->simulation->assets, round);
-    timeline->simulation->api.outbox = outbox;
-    timeline->simulation->log = (OrrLog){.write = write_errors, .user = &log};
+    effects->discarded = ORR_SIDE_EFFECT_PRINT | ORR_SIDE_EFFECT_NOTICE;
     timeline->desc.apply_files(timeline->desc.user);
-    timeline->simulation->log = log;
+    effects->discarded = 0;
     timeline->is_provisional = timeline->reload_count != *timeline->desc.reload_count;
     timeline->reload_count = *timeline->desc.reload_count;
 }

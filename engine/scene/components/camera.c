@@ -1,5 +1,8 @@
 /* The Camera component. */
 #include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
+
+#include <cglm/cglm.h>
 
 static const OrrLimits depth = {1e-9, 1e15};
 
@@ -30,6 +33,25 @@ static const OrrField fields[] = {
      .doc = "Above 0, the view is orthographic and shows this much from bottom to top."},
 };
 
+static void draw_wireframe(const void *component, const OrrWireframePen *pen) {
+    static const float corners[5][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}, {-1, -1}};
+    const OrrCamera *camera = component;
+    float length = pen->length;
+    bool is_parallel = camera->height > 0;
+    float y = is_parallel ? camera->height / 2 : length * sinf(glm_rad(camera->fov) / 2);
+    float x = y * pen->aspect;
+    float z = is_parallel ? -length : -length * cosf(glm_rad(camera->fov) / 2);
+    for (int i = 0; length > 0 && i < 4; i++) {
+        vec3 corner = {corners[i][0] * x, corners[i][1] * y, z};
+        pen->line(pen, is_parallel ? (vec3){corner[0], corner[1], 0} : GLM_VEC3_ZERO, corner);
+        pen->line(pen, corner, (vec3){corners[i + 1][0] * x, corners[i + 1][1] * y, z});
+    }
+}
+
+static OrrMarkerSymbol symbol(ORR_UNUSED const void *component, ORR_UNUSED float color[3]) {
+    return ORR_SYMBOL_CAMERA;
+}
+
 const OrrComponentType orr_camera_type = {
     .name = "Camera",
     .doc = "A point of view, looking along its entity's -Z.",
@@ -39,4 +61,6 @@ const OrrComponentType orr_camera_type = {
     .defaults = &(const OrrCamera){.fov = 60, .near = 0.1F, .far = 1000},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
+    .editor_hints =
+        &(const OrrEditorHints){"camera", .position = {0, 1, 5}, symbol, draw_wireframe},
 };

@@ -14,9 +14,6 @@
     X(MATERIAL_SHADER, material_shader)                                                            \
     X(MODEL_LINK, model_link)                                                                      \
     X(MORPH, morph)                                                                                \
-    X(ANIMATION, animation)                                                                        \
-    X(ANIMATION_FADE, animation_fade)                                                              \
-    X(ROTATOR, rotator)                                                                            \
     X(LIGHT, light)                                                                                \
     X(CAMERA, camera)                                                                              \
     X(NET, net)                                                                                    \
@@ -41,11 +38,6 @@ typedef struct OrrMesh {
     uint32_t shadows; /* OrrShadowFlags */
     bool visible;
 } OrrMesh;
-
-typedef struct OrrRotator {
-    float axis[3]; /* Not zero, and of any length. */
-    float speed;   /* Degrees a second. */
-} OrrRotator;
 
 typedef enum OrrLightType { ORR_LIGHT_DIRECTIONAL, ORR_LIGHT_POINT, ORR_LIGHT_SPOT } OrrLightType;
 
@@ -97,8 +89,3 @@ typedef struct OrrRenderSettings {
 
 extern const OrrEnum orr_light_type_enum;
 extern const OrrField *const orr_mesh_source_field;
-
-/* Turns every entity that has a Rotator. */
-void orr_rotators_update(OrrWorld *world, float dt);
-/* The quaternion that a Rotator makes of `from` in that time, all at once. */
-void orr_rotator_turn(const OrrRotator *rotator, const float from[4], double seconds, float out[4]);

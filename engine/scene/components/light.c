@@ -1,5 +1,9 @@
 /* The Light component. */
 #include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
+
+#include <cglm/cglm.h>
+#include <string.h>
 
 static const OrrChoice types[] = {
     [ORR_LIGHT_DIRECTIONAL] = {"directional", "Parallel rays along its -Z, like the sun's."},
@@ -53,6 +57,32 @@ static const OrrField fields[] = {
      .doc = "Whether meshes block it. That draws them again, up to six times."},
 };
 
+static void draw_wireframe(const void *component, const OrrWireframePen *pen) {
+    const OrrLight *light = component;
+    if (light->type == ORR_LIGHT_POINT) {
+        for (int axis = 0; light->range > 0 && axis < 3; axis++)
+            orr_wireframe_circle(pen, axis, light->range, 0);
+        return;
+    }
+    bool is_spot = light->type == ORR_LIGHT_SPOT;
+    float length = is_spot && light->range > 0 ? light->range : pen->length;
+    float radius = is_spot ? length * sinf(glm_rad(light->outer_angle)) : length / 7;
+    float ahead = is_spot ? length * cosf(glm_rad(light->outer_angle)) : length;
+    orr_wireframe_circle(pen, 2, radius, is_spot ? ahead : 0);
+    for (int i = 0; i < 4; i++) {
+        float x = radius * cosf((float)i * GLM_PI_2f), y = radius * sinf((float)i * GLM_PI_2f);
+        pen->line(pen, is_spot ? GLM_VEC3_ZERO : (vec3){x, y, 0}, (vec3){x, y, -ahead});
+    }
+}
+
+static OrrMarkerSymbol symbol(const void *component, float color[3]) {
+    const OrrLight *light = component;
+    memcpy(color, light->color, sizeof(float[3]));
+    return light->type == ORR_LIGHT_POINT  ? ORR_SYMBOL_BULB
+           : light->type == ORR_LIGHT_SPOT ? ORR_SYMBOL_SPOT
+                                           : ORR_SYMBOL_SUN;
+}
+
 const OrrComponentType orr_light_type = {
     .name = "Light",
     .doc = "Lights the scene, in the units of glTF's KHR_lights_punctual.",
@@ -65,4 +95,6 @@ const OrrComponentType orr_light_type = {
             .type = ORR_LIGHT_POINT, .color = {1, 1, 1, 1}, .intensity = 3, .outer_angle = 45},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
+    .editor_hints = &(const OrrEditorHints){"light", &fields[0], .symbol = symbol,
+                                            .draw_wireframe = draw_wireframe},
 };

@@ -2,6 +2,7 @@
  * path. A number above 0 says that the rest begins with the name of an entity that a script makes,
  * and is its place among those, which come after the file's own of that name. */
 #include "core/hash.h"
+#include "core/text.h"
 #include "scene/document/tree.h"
 
 #include <stdlib.h>
@@ -48,7 +49,7 @@ static Step read_step(const Anchoring *job, uint32_t parent, const char *path) {
     step.group = group_of(parent, path, step.name_length = step.length);
     if (step.length && orr_map_get(&job->counts, step.group))
         return step;
-    const char *sign = memrchr(path, '#', step.length);
+    const char *sign = orr_find_last_byte(path, '#', step.length);
     if (sign) {
         char *end;
         step.rank = strtoul(sign + 1, &end, 10);

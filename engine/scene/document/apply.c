@@ -3,19 +3,19 @@
 #include "scene/document/json_value.h"
 #include "world/components.h"
 
-bool orr_value_load(OrrAssets *assets, OrrType type, OrrValue *value, OrrError *err) {
+bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err) {
     const char *name = value->string.text;
-    *value = (OrrValue){.type = type};
-    return orr_assets_load(assets, orr_asset_kind_of(type), NULL, name, &value->asset, err) &&
-           (type != ORR_TYPE_SHADER || orr_glsl_get(assets, value->asset, err));
+    *value = (OrrValue){.type = field->type};
+    return orr_assets_load(assets, orr_asset_kind_of(field), NULL, name, &value->asset, err) &&
+           (field->type != ORR_TYPE_SHADER || orr_glsl_get(assets, value->asset, err));
 }
 
-static bool load_named(const OrrShelf *shelf, OrrDocument *document, OrrType type, OrrValue *value,
-                       OrrError *err) {
+static bool load_named(const OrrShelf *shelf, OrrDocument *document, const OrrField *field,
+                       OrrValue *value, OrrError *err) {
     const char *name = value->string.text;
-    *value = (OrrValue){.type = type};
-    return orr_document_load(shelf, document, orr_asset_kind_of(type), name, &value->asset, err) &&
-           (type != ORR_TYPE_SHADER || orr_glsl_get(shelf->assets, value->asset, err));
+    *value = (OrrValue){.type = field->type};
+    return orr_document_load(shelf, document, orr_asset_kind_of(field), name, &value->asset, err) &&
+           (field->type != ORR_TYPE_SHADER || orr_glsl_get(shelf->assets, value->asset, err));
 }
 
 OrrValue orr_dresser_find(const OrrDresser *dresser, OrrDocument *document, const char *key,
@@ -50,7 +50,7 @@ static bool set_fields(OrrDresser *dresser, OrrDocument *document, json_t *field
         if (ok && value.type && field->type == ORR_TYPE_ENTITY)
             value = orr_dresser_find(dresser, document, key, value.string.text, top);
         else if (ok && value.type && orr_type_is_named(field->type))
-            ok = load_named(dresser->shelf, document, field->type, &value, err);
+            ok = load_named(dresser->shelf, document, field, &value, err);
         if (!ok || !orr_field_set(dresser->world, entity, id, field, &value, err)) {
             orr_error_prefix(err, "%s.%s", type->name, key);
             return orr_document_blame(document, key, err);

@@ -16,4 +16,4 @@ bool orr_dress(OrrDresser *dresser, OrrDocument *document, json_t *sections, Orr
 OrrValue orr_dresser_find(const OrrDresser *dresser, OrrDocument *document, const char *key,
                           const char *path, OrrEntity top);
 /* Replaces the name of an asset by the asset, as the scene's folder names it. */
-bool orr_value_load(OrrAssets *assets, OrrType type, OrrValue *value, OrrError *err);
+bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err);

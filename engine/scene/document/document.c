@@ -1,9 +1,9 @@
 #include "scene/document/document.h"
 #include "core/hash.h"
-#include "core/suggest.h"
 #include "reflect/field.h"
 #include "scene/document/check.h"
 #include "scene/document/json_value.h"
+#include "scene/synonyms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +40,7 @@ bool orr_component_find(const OrrWorld *world, const char *name, bool is_setting
     OrrSuggestion suggestion = {.wrong = name};
     for (OrrComponentId id = 0; id < world->pool_count; id++)
         if (!world->pools[id].type->host && world->pools[id].type->is_settings == is_settings)
-            orr_suggest_offer(&suggestion, world->pools[id].type->name);
+            orr_suggest_api_name(&suggestion, world->pools[id].type->name);
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "unknown %s '%.80s'",
                   is_settings ? "settings" : "component", name);
     orr_suggest_append(&suggestion, err);
@@ -53,7 +53,7 @@ const OrrField *orr_component_field(const OrrComponentType *type, const char *na
         return field;
     OrrSuggestion suggestion = {.wrong = name};
     for (size_t i = 0; !field && i < type->field_count; i++)
-        orr_suggest_offer(&suggestion, type->fields[i].name);
+        orr_suggest_api_name(&suggestion, type->fields[i].name);
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "%s has no field '%.80s'%s", type->name, name,
                   field ? " that can be set" : "");
     orr_suggest_append(&suggestion, err);
@@ -157,15 +157,16 @@ OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *
 /* An id with a hash of what it stands for, since a sweep or a rewind may give it to another. */
 static uint64_t seal(OrrAssets *assets, OrrAssetId id) {
     const OrrAsset *asset = orr_assets_get(assets, id);
-    return asset && asset->path ? orr_hash_string(asset->kind, asset->path) << 32 | id : 0;
+    return asset && asset->path ? orr_hash_string((uintptr_t)asset->kind, asset->path) << 32 | id
+                                : 0;
 }
 
-bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, OrrAssetKind kind,
+bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, const OrrAssetKind *kind,
                        const char *name, OrrAssetId *out, OrrError *err) {
     if (document->found_in != shelf->round)
         orr_map_clear(&document->found);
     document->found_in = shelf->round;
-    uint64_t *known = orr_map_at(&document->found, orr_hash_string(kind, name));
+    uint64_t *known = orr_map_at(&document->found, orr_hash_string((uintptr_t)kind, name));
     *out = (OrrAssetId)*known;
     if (*known && seal(shelf->assets, *out) == *known)
         return true;

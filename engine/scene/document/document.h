@@ -47,7 +47,7 @@ void orr_document_destroy(OrrDocument *document);
 /* The text as a document, which lasts as long as that version does. */
 OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *err);
 /* Loads a file that the document names. It goes to the disk only once a round for each. */
-bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, OrrAssetKind kind,
+bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, const OrrAssetKind *kind,
                        const char *name, OrrAssetId *out, OrrError *err);
 
 /* `at` is an object of the document, or a key. The first puts the place before the error, and is

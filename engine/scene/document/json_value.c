@@ -11,11 +11,12 @@ bool orr_type_is_named(OrrType type) {
     return orr_type_is_asset(type) || type == ORR_TYPE_ENTITY;
 }
 
-OrrAssetKind orr_asset_kind_of(OrrType type) {
-    return type == ORR_TYPE_TEXTURE  ? ORR_ASSET_TEXTURE
-           : type == ORR_TYPE_MESH   ? ORR_ASSET_MESH
-           : type == ORR_TYPE_SHADER ? ORR_ASSET_TEXT
-                                     : ORR_ASSET_ENVIRONMENT;
+const OrrAssetKind *orr_asset_kind_of(const OrrField *field) {
+    static const OrrAssetKind *const kinds[] = {[ORR_TYPE_TEXTURE] = ORR_ASSET_TEXTURE,
+                                                [ORR_TYPE_MESH] = ORR_ASSET_MESH,
+                                                [ORR_TYPE_ENVIRONMENT] = ORR_ASSET_ENVIRONMENT,
+                                                [ORR_TYPE_SHADER] = ORR_ASSET_TEXT};
+    return field->type == ORR_TYPE_ASSET ? field->asset_kind : kinds[field->type];
 }
 
 bool orr_field_is_saved(const OrrField *field) {

@@ -6,7 +6,7 @@
 
 /* Whether files give a field of this type by name: an asset's, or an entity's path. */
 bool orr_type_is_named(OrrType type);
-OrrAssetKind orr_asset_kind_of(OrrType type);
+const OrrAssetKind *orr_asset_kind_of(const OrrField *field);
 /* Whether files can set the field. */
 bool orr_field_is_saved(const OrrField *field);
 

@@ -1,5 +1,6 @@
 #include "scene/document/paths.h"
 #include "core/hash.h"
+#include "core/text.h"
 #include "platform/files.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
@@ -36,7 +37,7 @@ static bool has_code(const char *line) {
 
 static const char *code_before(const char *text, const char *line) {
     while (line > text) {
-        const char *end = memrchr(text, '\n', (size_t)(line - 1 - text));
+        const char *end = orr_find_last_byte(text, '\n', (size_t)(line - 1 - text));
         line = end ? end + 1 : text;
         if (has_code(line))
             return line;
@@ -161,7 +162,7 @@ OrrEntity orr_paths_find(OrrPaths *paths, const char *path) {
     char *copy = orr_strdup(path), *rest = copy;
     uint32_t at = 0;
     do
-        at = find_child(paths, at, strsep(&rest, "/"));
+        at = find_child(paths, at, orr_split(&rest, "/"));
     while (at && rest);
     free(copy);
     return at ? orr_entity_at(paths->world, at)
@@ -198,7 +199,7 @@ void orr_paths_write(OrrPaths *paths, OrrEntity entity, OrrText *out) {
 }
 
 static const char *skip_place(const char *step) {
-    const char *hashes = step[0] == '@' ? memrchr(step, '~', strcspn(step, "/")) : NULL;
+    const char *hashes = step[0] == '@' ? orr_find_last_byte(step, '~', strcspn(step, "/")) : NULL;
     return hashes ? hashes : step;
 }
 

@@ -1,4 +1,5 @@
 #include "scene/model/instantiate.h"
+#include "core/text.h"
 #include "scene/skinning/rig.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
@@ -16,7 +17,7 @@ typedef struct Making {
 
 /* A name holds no slash, and one that is too long is cut between two characters. */
 static void clean_name(const char *name, char out[ORR_MAX_NAME + 1]) {
-    size_t length = name ? strnlen(name, ORR_MAX_NAME) : 0;
+    size_t length = name ? orr_length_within(name, ORR_MAX_NAME) : 0;
     while (length && (name[length] & 0xC0) == 0x80)
         length--;
     for (size_t i = 0; i < length; i++)
@@ -95,7 +96,7 @@ static bool add_mesh(const Making *job, uint32_t node) {
 }
 
 static float degrees_within(float radians, double least, double most) {
-    return (float)ORR_CLAMP(radians * (180 / M_PI), least, most);
+    return (float)ORR_CLAMP(radians * (180 / ORR_PI), least, most);
 }
 
 static bool add_light(const Making *job, OrrEntity entity, const OrrModelLight *from) {

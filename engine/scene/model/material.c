@@ -63,7 +63,7 @@ static OrrMapping mapping_of(const OrrModelMap *map) {
                       (map->lacks_mipmaps ? ORR_FILTER_NO_MIPMAPS : 0);
     return (OrrMapping){.offset = {map->offset[0], map->offset[1]},
                         .scale = {map->scale[0], map->scale[1]},
-                        .rotation = (float)fmod(map->rotation * (180 / M_PI), 360),
+                        .rotation = (float)fmod(map->rotation * (180 / ORR_PI), 360),
                         .sampler = {.uv_set = (uint8_t)map->uv_set,
                                     .wrap_u = (uint8_t)map->wrap[0],
                                     .wrap_v = (uint8_t)map->wrap[1],

@@ -205,7 +205,7 @@ static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
     if (world->state->stale_is_partial)
         orr_transforms_update(world);
     const OrrIndexList *changes =
-        orr_changes_read(world, ORR_READER_RAYS, &index->cursor, orr_assets_revision(assets));
+        orr_changes_read(world, &index->reader, orr_assets_revision(assets));
     if (!changes)
         index->level_count = 0;
     index->debt += count + POSE_COST * orr_component_list(world, ORR_COMPONENT_MODEL_LINK).count;
@@ -221,7 +221,7 @@ static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
         refit_all(&job, changes);
     orr_poses_free(&job.poses);
     free(job.moved_rigs.items);
-    orr_changes_clear(world, ORR_READER_RAYS);
+    orr_changes_clear(world, &index->reader);
     return true;
 }
 

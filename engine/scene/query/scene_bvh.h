@@ -21,7 +21,7 @@ typedef struct OrrRayPosed {
 
 /* Zeroed is empty. */
 typedef struct OrrRayIndex {
-    OrrChangeCursor cursor;
+    OrrChangeReader reader;
     ORR_ARRAY(OrrBox) boxes;           /* Level by level: one for each leaf first, the root last. */
     size_t starts[ORR_RAY_LEVELS + 1]; /* Where each level begins, and where the last ends. */
     int level_count;                   /* 0 until it is built. */

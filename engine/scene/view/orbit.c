@@ -21,12 +21,12 @@ static const OrrFraming *or_origin(const OrrFraming *framing) {
 }
 
 static double half_fov_slope(void) {
-    return tan(FOV * (M_PI / 360));
+    return tan(FOV * (ORR_PI / 360));
 }
 
 /* Its columns are the eye's right, up and back. */
 static OrrMatrix eye_rotation(const OrrOrbit *orbit) {
-    float yaw = orbit->yaw * (float)(M_PI / 180), pitch = orbit->pitch * (float)(M_PI / 180);
+    float yaw = orbit->yaw * (float)(ORR_PI / 180), pitch = orbit->pitch * (float)(ORR_PI / 180);
     float sy = sinf(yaw), cy = cosf(yaw), sp = sinf(pitch), cp = cosf(pitch);
     return (OrrMatrix){{{cy, -sy * sp, sy * cp}, {0, cp, sp}, {-sy, -cy * sp, cy * cp}}};
 }

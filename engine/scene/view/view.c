@@ -73,7 +73,7 @@ OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit 
 
 void orr_view_ray(const OrrView *view, float x, float y, int width, int height, float origin[3],
                   float direction[3]) {
-    double pixel = 2 * tan(view->fov * (M_PI / 360)) / ORR_MAX(height, 1);
+    double pixel = 2 * tan(view->fov * (ORR_PI / 360)) / ORR_MAX(height, 1);
     double right = (x - width / 2.0) * pixel, up = (height / 2.0 - y) * pixel;
     double length = sqrt(right * right + up * up + 1);
     vec3 local = {(float)(right / length), (float)(up / length), (float)(-1 / length)};

@@ -22,13 +22,14 @@ typedef struct Binding {
 } Binding;
 
 /* Why one form of a function does not fit the arguments. */
-typedef struct Misfit {
+typedef struct Mismatch {
     const OrrFunction *form;
     size_t param; /* The count of parameters, if there were too many arguments. */
     int argument;
-    bool has_room; /* It has a parameter for each argument. */
+    bool has_excess; /* Its parameters fit, but arguments were left over. */
+    bool has_room;   /* It has a parameter for each argument. */
     OrrError err;
-} Misfit;
+} Mismatch;
 
 static void name_function(const Binding *binding, OrrError *err) {
     const char *name = binding->function->name, *symbol = orr_operator_symbol(binding->function);
@@ -56,18 +57,18 @@ static void append_usage(const OrrFunction *function, OrrError *err) {
     }
 }
 
-static int raise_misfit(lua_State *L, const Binding *binding, Misfit *misfit) {
-    OrrError *err = &misfit->err;
+static int raise_mismatch(lua_State *L, const Binding *binding, Mismatch *mismatch) {
+    OrrError *err = &mismatch->err;
     const char *name = binding->function->name;
     bool is_about_type = err->code == ORR_ERROR_VALUE;
-    if (misfit->param < orr_field_count(misfit->form->params, ORR_MAX_PARAMS))
-        orr_error_prefix(err, "argument %d (%s)", misfit->argument,
-                         misfit->form->params[misfit->param].name);
+    if (mismatch->param < orr_field_count(mismatch->form->params, ORR_MAX_PARAMS))
+        orr_error_prefix(err, "argument %d (%s)", mismatch->argument,
+                         mismatch->form->params[mismatch->param].name);
     lua_Debug frame;
     bool takes_self = binding->owner || orr_function_is_method(binding->function);
     if (takes_self && is_about_type && lua_getstack(L, 0, &frame) && lua_getinfo(L, "n", &frame) &&
         strcmp(frame.namewhat, "field") == 0 &&
-        (misfit->param == 0 || binding->owner || misfit->argument > lua_gettop(L)))
+        (mismatch->param == 0 || binding->owner || mismatch->argument > lua_gettop(L)))
         orr_error_append(err, "; a method is called with a colon: x:%s(...), not x.%s(...)", name,
                          name);
     if (is_about_type && !orr_function_is_operator(binding->function))
@@ -77,25 +78,26 @@ static int raise_misfit(lua_State *L, const Binding *binding, Misfit *misfit) {
 
 /* Returns the arguments, in `fixed` unless they are too many for it, or NULL. */
 static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
-                                OrrValue fixed[ORR_MAX_PARAMS], size_t *count, Misfit *misfit) {
+                                OrrValue fixed[ORR_MAX_PARAMS], size_t *count, Mismatch *mismatch) {
     size_t param_count = orr_field_count(form->params, ORR_MAX_PARAMS);
     bool is_variadic = param_count && (form->params[param_count - 1].flags & ORR_FIELD_VARIADIC);
     OrrReader reader = {.L = L, .at = 1, .last = top};
     OrrValue *args = fixed;
-    misfit->form = form;
-    misfit->param = param_count;
-    misfit->argument = 0;
-    misfit->has_room = is_variadic || (size_t)top <= param_count;
+    mismatch->form = form;
+    mismatch->param = param_count;
+    mismatch->argument = 0;
+    mismatch->has_excess = false;
+    mismatch->has_room = is_variadic || (size_t)top <= param_count;
     if (is_variadic && top > ORR_MAX_PARAMS &&
-        !(args = orr_scratch(orr_vm(L), (size_t)top + param_count, sizeof *args, &misfit->err)))
+        !(args = orr_scratch(orr_vm(L), (size_t)top + param_count, sizeof *args, &mismatch->err)))
         return NULL;
     for (*count = 0;
          is_variadic ? *count + 1 < param_count || reader.at <= top : *count < param_count;
          ++*count) {
-        misfit->param = ORR_MIN(*count, param_count - 1);
-        misfit->argument = reader.at;
+        mismatch->param = ORR_MIN(*count, param_count - 1);
+        mismatch->argument = reader.at;
         reader.following = *count + 1 < param_count ? &form->params[*count + 1] : NULL;
-        if (!orr_read_value(&reader, &form->params[misfit->param], &args[*count], &misfit->err))
+        if (!orr_read_value(&reader, &form->params[mismatch->param], &args[*count], &mismatch->err))
             return NULL;
     }
     if (orr_function_is_operator(form) && param_count == 1) /* Lua gives a lone operand twice. */
@@ -104,20 +106,22 @@ static OrrValue *read_arguments(lua_State *L, int top, const OrrFunction *form,
         reader.at++;
     if (reader.at > top)
         return args;
-    misfit->param = param_count;
-    misfit->argument = reader.at;
-    orr_error_set(&misfit->err, ORR_ERROR_VALUE, "too many arguments: argument %d is ", reader.at);
-    orr_describe_value(L, reader.at, &misfit->err);
+    mismatch->param = param_count;
+    mismatch->argument = reader.at;
+    mismatch->has_excess = true;
+    orr_error_set(&mismatch->err, ORR_ERROR_VALUE, "too many arguments: argument %d is ",
+                  reader.at);
+    orr_describe_value(L, reader.at, &mismatch->err);
     return NULL;
 }
 
 /* Of the forms that do not fit, the one that got furthest is the one that was meant. */
-static bool is_nearer(const Misfit *a, const Misfit *b) {
+static bool is_nearer(const Mismatch *a, const Mismatch *b) {
     if ((a->err.code == ORR_ERROR_VALUE) != (b->err.code == ORR_ERROR_VALUE))
         return a->err.code != ORR_ERROR_VALUE;
     if (a->argument != b->argument)
         return a->argument > b->argument;
-    return (a->has_room && !b->has_room) || !strncmp(b->err.message, "too many", 8);
+    return (a->has_room && !b->has_room) || b->has_excess;
 }
 
 __attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall *call,
@@ -165,28 +169,28 @@ static int call_any(lua_State *L) {
     size_t scratch = scripts->scratch.used;
     OrrValue fixed[2 * ORR_MAX_PARAMS], results[ORR_MAX_RESULTS], *args = NULL;
     OrrCall call = {scripts->world, scripts, binding->user, 0, results};
-    Misfit misfits[2], *nearest = NULL, *misfit = misfits;
+    Mismatch mismatchs[2], *nearest = NULL, *mismatch = mismatchs;
     const OrrFunction *form = likely_form(L, binding->function);
     bool is_guess = form != binding->function;
     assert(form);
     for (int top = lua_gettop(L); form;) {
-        if ((args = read_arguments(L, top, form, fixed, &call.arg_count, misfit)))
+        if ((args = read_arguments(L, top, form, fixed, &call.arg_count, mismatch)))
             break;
         lua_settop(L, top);
         orr_arena_resize(&scripts->scratch, scratch);
-        if (!is_guess && (!nearest || is_nearer(misfit, nearest))) {
-            nearest = misfit;
-            misfit = &misfits[misfit == misfits];
+        if (!is_guess && (!nearest || is_nearer(mismatch, nearest))) {
+            nearest = mismatch;
+            mismatch = &mismatchs[mismatch == mismatchs];
         }
         form = is_guess ? binding->function : form->overload;
         is_guess = false;
     }
     if (!args)
-        return raise_misfit(L, binding, nearest);
+        return raise_mismatch(L, binding, nearest);
 
     int result_count = (int)orr_field_count(form->results, ORR_MAX_RESULTS);
     clear_results(form, result_count, results);
-    bool ok = call_form(binding, form, &call, args, &misfit->err);
+    bool ok = call_form(binding, form, &call, args, &mismatch->err);
     if (ok) {
         luaL_checkstack(L, 8, NULL);
         push_results(L, form, result_count, results);
@@ -194,7 +198,7 @@ static int call_any(lua_State *L) {
     if (scripts->scratch.used != scratch)
         orr_arena_resize(&scripts->scratch, scratch);
     if (!ok)
-        return raise_failure(L, binding, &misfit->err);
+        return raise_failure(L, binding, &mismatch->err);
     if (scripts->wants_yield) {
         scripts->wants_yield = false;
         return lua_yield(L, 0);
@@ -206,71 +210,71 @@ static int call_any(lua_State *L) {
  * numbers, and are nearly always right. These read such arguments with no questions to Lua, and
  * leave anything unusual, and every error, to call_any. */
 
-typedef struct Quick {
+typedef struct Fast {
     lua_State *L;
     const OrrSlot *first, *at, *end;
-} Quick;
+} Fast;
 
-#define QUICK __attribute__((always_inline)) static inline
+#define FAST __attribute__((always_inline)) static inline
 
-QUICK bool quick_floats(Quick *quick, int count, double least, double most, float *out) {
-    if (quick->end - quick->at < count)
+FAST bool fast_floats(Fast *fast, int count, double least, double most, float *out) {
+    if (fast->end - fast->at < count)
         return false;
     for (int i = 0; i < count; i++) {
         double number;
-        if (!orr_slot_number(&quick->at[i], &number) || !(number >= least && number <= most))
+        if (!orr_slot_number(&fast->at[i], &number) || !(number >= least && number <= most))
             return false;
         out[i] = (float)number;
     }
-    quick->at += count;
+    fast->at += count;
     return true;
 }
 
-QUICK bool quick_entity(Quick *quick, const OrrWorld *world, OrrEntity *out) {
-    const OrrSlot *slot = quick->at++;
-    if (slot == quick->end || slot->tag != ORR_TAG_POINTER)
+FAST bool fast_entity(Fast *fast, const OrrWorld *world, OrrEntity *out) {
+    const OrrSlot *slot = fast->at++;
+    if (slot == fast->end || slot->tag != ORR_TAG_POINTER)
         return false;
     *out = orr_handle_entity(slot->pointer);
     return !orr_handle_component_plus_one(slot->pointer) && orr_entity_is_alive(world, *out);
 }
 
-QUICK bool quick_vector(Quick *quick, const OrrField *param, float out[3]) {
-    if (ORR_LIKELY(quick_floats(quick, 3, -FLT_MAX, FLT_MAX, out)))
+FAST bool fast_vector(Fast *fast, const OrrField *param, float out[3]) {
+    if (ORR_LIKELY(fast_floats(fast, 3, -FLT_MAX, FLT_MAX, out)))
         return true;
-    if (quick->at + 1 == quick->end && param->flags & ORR_FIELD_UNIFORM &&
-        quick_floats(quick, 1, -FLT_MAX, FLT_MAX, out)) {
+    if (fast->at + 1 == fast->end && param->flags & ORR_FIELD_UNIFORM &&
+        fast_floats(fast, 1, -FLT_MAX, FLT_MAX, out)) {
         out[1] = out[2] = out[0];
         return true;
     }
     const OrrObject *object =
-        quick->at < quick->end ? orr_to_object(quick->L, (int)(++quick->at - quick->first)) : NULL;
+        fast->at < fast->end ? orr_to_object(fast->L, (int)(++fast->at - fast->first)) : NULL;
     if (!object || object->type->builtin != ORR_TYPE_VEC3)
         return false;
     memcpy(out, object->data, sizeof(float[3]));
     return isfinite(out[0] + out[1] + out[2]);
 }
 
-QUICK bool quick_value(Quick *quick, const OrrWorld *world, OrrType type, const OrrField *param,
-                       OrrValue *out) {
+FAST bool fast_value(Fast *fast, const OrrWorld *world, OrrType type, const OrrField *param,
+                     OrrValue *out) {
     out->type = type;
     if (type == ORR_TYPE_ENTITY)
-        return quick_entity(quick, world, &out->entity);
+        return fast_entity(fast, world, &out->entity);
     if (type == ORR_TYPE_VEC3)
-        return quick_vector(quick, param, out->vec);
+        return fast_vector(fast, param, out->vec);
     if (type == ORR_TYPE_COLOR) {
         out->vec[3] = 1;
-        return quick_floats(quick, quick->end - quick->at == 4 ? 4 : 3, 0, 1, out->vec);
+        return fast_floats(fast, fast->end - fast->at == 4 ? 4 : 3, 0, 1, out->vec);
     }
-    return quick_floats(quick, 1, -FLT_MAX, FLT_MAX, &out->f32) &&
+    return fast_floats(fast, 1, -FLT_MAX, FLT_MAX, &out->f32) &&
            (!param->limits || (out->f32 >= param->limits->min && out->f32 <= param->limits->max));
 }
 
 /* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
-QUICK int call_with_slots(lua_State *L, bool is_setter) {
+FAST int call_with_slots(lua_State *L, bool is_setter) {
     int count = lua_gettop(L);
     const OrrSlot *end = orr_slots_top(L);
-    Quick quick = {L, end - count, end - count, end};
-    const Binding *binding = orr_slots_upvalue(quick.first);
+    Fast fast = {L, end - count, end - count, end};
+    const Binding *binding = orr_slots_upvalue(fast.first);
     const OrrFunction *form = binding->function;
     OrrScripts *scripts = binding->scripts;
     int param_count = is_setter ? 2 : binding->param_count;
@@ -278,10 +282,10 @@ QUICK int call_with_slots(lua_State *L, bool is_setter) {
     OrrValue args[ORR_MAX_PARAMS], results[ORR_MAX_RESULTS];
     for (int i = 0; i < param_count; i++) {
         OrrType type = !is_setter ? form->params[i].type : i ? ORR_TYPE_VEC3 : ORR_TYPE_ENTITY;
-        if (ORR_UNLIKELY(!quick_value(&quick, scripts->world, type, &form->params[i], &args[i])))
+        if (ORR_UNLIKELY(!fast_value(&fast, scripts->world, type, &form->params[i], &args[i])))
             return call_any(L);
     }
-    if (ORR_UNLIKELY(quick.at != end))
+    if (ORR_UNLIKELY(fast.at != end))
         return call_any(L);
 
     OrrError err;
@@ -296,7 +300,7 @@ QUICK int call_with_slots(lua_State *L, bool is_setter) {
     return ORR_LIKELY(ok) ? result_count : raise_failure(L, binding, &err);
 }
 
-static int call_quickly(lua_State *L) {
+static int call_fast(lua_State *L) {
     return call_with_slots(L, false);
 }
 
@@ -304,20 +308,46 @@ static int call_setter(lua_State *L) {
     return call_with_slots(L, true);
 }
 
+/* An allow-list: the types that the fast path reads, with the flags that it honours or that only
+ * ever let more through. A parameter with any other check goes to call_any. */
+static bool has_fast_path(const OrrField *param, bool is_last) {
+    const uint32_t lenient = ORR_FIELD_OPTIONAL | ORR_FIELD_NULLABLE | ORR_FIELD_UNBOUNDED;
+    OrrField known = {.name = param->name,
+                      .doc = param->doc,
+                      .unit = param->unit,
+                      .type = param->type,
+                      .default_value = param->default_value};
+    switch (param->type) {
+    case ORR_TYPE_ENTITY:
+        known.flags = lenient | ORR_FIELD_MAYBE_STALE;
+        break;
+    case ORR_TYPE_FLOAT:
+        known.flags = lenient;
+        known.limits = param->limits;
+        break;
+    case ORR_TYPE_VEC3:
+        known.flags = lenient | ORR_FIELD_UNIFORM | ORR_FIELD_ROTATION;
+        break;
+    case ORR_TYPE_COLOR:
+        known.flags = lenient;
+        known.type = is_last ? param->type : ORR_TYPE_NONE;
+        break;
+    default:
+        return false;
+    }
+    known.flags &= param->flags;
+    /* So a member that is added to OrrField is not passed over either. It has no padding. */
+    return memcmp((const void *)&known, (const void *)param, sizeof known) == 0;
+}
+
 static lua_CFunction entry_for(const Binding *binding) {
     const OrrField *params = binding->function->params;
-    const unsigned unusual = ORR_FIELD_NONZERO | ORR_FIELD_VARIADIC | ORR_FIELD_NO_FRACTION;
-    for (int i = 0; i < binding->param_count; i++) {
-        OrrType type = params[i].type;
-        bool is_quick = type == ORR_TYPE_ENTITY || type == ORR_TYPE_FLOAT ||
-                        (type == ORR_TYPE_VEC3 && !params[i].limits) ||
-                        (type == ORR_TYPE_COLOR && i + 1 == binding->param_count);
-        if (!is_quick || params[i].flags & unusual)
-            return call_any;
-    }
+    bool is_fast = !binding->scripts->desc.has_no_fast_path;
+    for (int i = 0; i < binding->param_count; i++)
+        is_fast &= has_fast_path(&params[i], i + 1 == binding->param_count);
     bool is_setter = binding->param_count == 2 && !binding->result_count &&
                      params[0].type == ORR_TYPE_ENTITY && params[1].type == ORR_TYPE_VEC3;
-    return is_setter ? call_setter : call_quickly;
+    return !is_fast ? call_any : is_setter ? call_setter : call_fast;
 }
 
 void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem *item,
@@ -335,7 +365,7 @@ void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem 
 
 const OrrFunction *orr_to_function(lua_State *L, int index) {
     lua_CFunction entry = lua_tocfunction(L, index);
-    if (entry != call_any && entry != call_quickly && entry != call_setter)
+    if (entry != call_any && entry != call_fast && entry != call_setter)
         return NULL;
     lua_getupvalue(L, index, 1);
     const Binding *binding = lua_touserdata(L, -1);

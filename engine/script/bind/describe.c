@@ -34,6 +34,9 @@ static void describe_wanted(const OrrField *field, OrrError *err) {
     };
     if (field->type == ORR_TYPE_OBJECT)
         orr_error_append(err, "%s %s", article(field->object->name), field->object->name);
+    else if (field->type == ORR_TYPE_ASSET)
+        orr_error_append(err, "the path of %s %s", article(field->asset_kind->name),
+                         field->asset_kind->name);
     else
         orr_error_append(err, "%s", phrases[field->type]);
     if (field->type == ORR_TYPE_RECORD && field->object->field_count)

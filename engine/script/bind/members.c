@@ -1,7 +1,7 @@
 /* The field syntax: `entity.Material.roughness`, `vector.x`, `entity:SetColor()`, and variables. */
-#include "core/suggest.h"
 #include "reflect/field.h"
 #include "reflect/function.h"
+#include "scene/synonyms.h"
 #include "script/bind/bridge.h"
 #include "world/components.h"
 #include "world/names.h"
@@ -28,7 +28,7 @@ static int raise_unknown(lua_State *L, const char *owner, const OrrSuggestion *s
 
 static void offer_keys(lua_State *L, int table, OrrSuggestion *suggestion) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        orr_suggest_offer(suggestion, lua_tostring(L, -2));
+        orr_suggest_api_name(suggestion, lua_tostring(L, -2));
 }
 
 static int raise_unknown_entity_member(lua_State *L) {
@@ -57,7 +57,7 @@ static const OrrField *component_field(lua_State *L, OrrEntity entity, OrrCompon
         OrrSuggestion suggestion = {.wrong = key_name(L)};
         orr_error_set(&err, ORR_OK, "it has");
         for (size_t i = 0; i < type->field_count; i++) {
-            orr_suggest_offer(&suggestion, type->fields[i].name);
+            orr_suggest_api_name(&suggestion, type->fields[i].name);
             orr_error_append(&err, "%s %s", i ? "," : "", type->fields[i].name);
         }
         raise_unknown(L, type->name, &suggestion, err.message);

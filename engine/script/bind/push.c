@@ -120,6 +120,7 @@ void orr_push_value(lua_State *L, const OrrField *field, const OrrValue *value) 
         lua_pushstring(L, orr_assets_name(scripts->desc.assets, value->asset));
         break;
     case ORR_TYPE_SHADER:
+    case ORR_TYPE_ASSET:
         lua_pushstring(L,
                        value->asset ? orr_assets_name(scripts->desc.assets, value->asset) : NULL);
         break;

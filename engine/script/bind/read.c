@@ -175,7 +175,7 @@ static bool read_entity(lua_State *L, int index, const OrrField *field, OrrValue
 static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue *out,
                        OrrError *err) {
     lua_State *L = reader->L;
-    OrrAssetKind kind = orr_asset_kind_of(field->type);
+    const OrrAssetKind *kind = orr_asset_kind_of(field);
     OrrValue name = {.string.text = ""};
     if (kind == ORR_ASSET_TEXTURE && read_builtin(L, reader->at, ORR_TYPE_TEXTURE, out))
         return true;
@@ -244,6 +244,7 @@ static bool read_present(OrrReader *reader, const OrrField *field, OrrValue *out
     case ORR_TYPE_MESH:
     case ORR_TYPE_ENVIRONMENT:
     case ORR_TYPE_SHADER:
+    case ORR_TYPE_ASSET:
         return read_asset(reader, field, out, err);
     case ORR_TYPE_RECORD:
         return orr_read_record(reader, field, out, err);

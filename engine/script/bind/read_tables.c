@@ -1,6 +1,6 @@
 /* From Lua to C: records and lists, into scratch memory. */
-#include "core/suggest.h"
 #include "reflect/field.h"
+#include "scene/synonyms.h"
 #include "script/bind/bridge.h"
 #include "script/vm/guard.h"
 
@@ -13,7 +13,7 @@ static bool check_keys(lua_State *L, int table, const OrrObjectType *type, OrrEr
         orr_error_set(err, ORR_ERROR_VALUE, "expected a table with the fields ");
         for (size_t i = 0; i < type->field_count; i++) {
             orr_error_append(err, "%s, ", type->fields[i].name);
-            orr_suggest_offer(&suggestion, type->fields[i].name);
+            orr_suggest_api_name(&suggestion, type->fields[i].name);
         }
         if (key)
             orr_error_append(err, "got one with '%.60s'", key);

@@ -1,11 +1,11 @@
 #include "asset/glsl.h"
 #include "core/hash.h"
 #include "core/map.h"
-#include "core/suggest.h"
 #include "reflect/field.h"
 #include "reflect/function.h"
 #include "scene/document/json_value.h"
 #include "scene/document/plan.h"
+#include "scene/synonyms.h"
 #include "script/lint.h"
 #include "script/lint/error_hints.h"
 #include "script/lint/outline.h"
@@ -37,7 +37,7 @@ static const struct {
     const char *function;
     size_t argument;
     PathKind kind;
-    OrrAssetKind asset;
+    const OrrAssetKind *asset;
 } path_params[] = {
     {"AttachScript", 1, SCRIPT, ORR_ASSET_TEXT},    {"require", 0, MODULE, ORR_ASSET_TEXT},
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
@@ -97,9 +97,9 @@ static void check_global(void *user, const OrrToken *token, const OrrToken *loca
     OrrError fault;
     orr_error_set(&fault, ORR_ERROR_SCRIPT, "unknown global '%s'", name);
     for (size_t i = 0; i < job->globals.count; i++)
-        orr_suggest_offer(&suggestion, job->globals.items[i]);
+        orr_suggest_api_name(&suggestion, job->globals.items[i]);
     for (size_t i = 0; i < count; i++)
-        orr_suggest_offer(&suggestion, text_of(&locals[i], local));
+        orr_suggest_api_name(&suggestion, text_of(&locals[i], local));
     if (orr_hint_for_global(name))
         orr_error_append(&fault, "; %s", orr_hint_for_global(name));
     else
@@ -107,15 +107,15 @@ static void check_global(void *user, const OrrToken *token, const OrrToken *loca
     report(job, token->line, &fault, name);
 }
 
-static PathKind path_kind_of_field(const OrrField *field, OrrAssetKind *asset) {
+static PathKind path_kind_of_field(const OrrField *field, const OrrAssetKind **asset) {
     if (!field || !orr_type_is_asset(field->type))
         return NO_PATH;
-    *asset = orr_asset_kind_of(field->type);
+    *asset = orr_asset_kind_of(field);
     return field->type == ORR_TYPE_SHADER ? SHADER : ASSET;
 }
 
 static PathKind path_kind_of(const Inspection *job, const OrrLiteral *literal,
-                             OrrAssetKind *asset) {
+                             const OrrAssetKind **asset) {
     const OrrRegistry *registry = job->scripts->desc.registry;
     char name[LONGEST_NAME], owner[LONGEST_NAME];
     text_of(&literal->name, name);
@@ -177,7 +177,7 @@ static void load_includes(const Inspection *job, OrrAssetId shader) {
 
 /* `key` is where the layer names the file. */
 static void check_named(Inspection *job, const OrrLayer *layer, const char *key, const char *name,
-                        OrrAssetKind asset, PathKind kind) {
+                        const OrrAssetKind *asset, PathKind kind) {
     OrrText path = {0};
     OrrAssetId found;
     OrrError fault;
@@ -216,8 +216,7 @@ static void check_layer(Inspection *job, OrrLayers layers) {
         json_object_foreach(section, key, value) {
             const OrrField *field = orr_component_field(world->pools[id].type, key, &ignored);
             if (field && orr_type_is_asset(field->type) && json_is_string(value))
-                check_named(job, layer, key, json_string_value(value),
-                            orr_asset_kind_of(field->type),
+                check_named(job, layer, key, json_string_value(value), orr_asset_kind_of(field),
                             field->type == ORR_TYPE_SHADER ? SHADER : ASSET);
         }
     }
@@ -242,7 +241,7 @@ static void check_template(Inspection *job, OrrAssetId file) {
 
 static void check_literal(void *user, const OrrLiteral *literal) {
     Inspection *job = user;
-    OrrAssetKind asset = ORR_ASSET_TEXT;
+    const OrrAssetKind *asset = ORR_ASSET_TEXT;
     PathKind kind = path_kind_of(job, literal, &asset);
     if (kind == NO_PATH)
         return;

@@ -1,5 +1,5 @@
 #include "script/lint/error_hints.h"
-#include "core/suggest.h"
+#include "scene/synonyms.h"
 #include "script/bind/bridge.h"
 #include "script/lua54/identifiers.h"
 
@@ -14,7 +14,7 @@ static void offer_table(lua_State *L, OrrSuggestion *suggestion) {
     do {
         for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
             if (lua_type(L, -2) == LUA_TSTRING)
-                orr_suggest_offer(suggestion, lua_tostring(L, -2));
+                orr_suggest_api_name(suggestion, lua_tostring(L, -2));
             if (++seen >= MOST_CANDIDATES) {
                 lua_pop(L, 3);
                 return;
@@ -30,7 +30,7 @@ static void offer_variable(lua_State *L, const char *name, bool is_global,
                            OrrSuggestion *suggestion) {
     bool is_globals = strcmp(name, "_ENV") == 0;
     if (is_global && !is_globals && name[0] != '(')
-        orr_suggest_offer(suggestion, name);
+        orr_suggest_api_name(suggestion, name);
     if (!lua_istable(L, -1) || (is_global && !is_globals)) {
         lua_pop(L, 1);
     } else if (is_global || !is_globals) {
@@ -153,7 +153,7 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
             return true;
         }
         if (!words.is_keyword)
-            orr_suggest_offer(&suggestion, words.word);
+            orr_suggest_api_name(&suggestion, words.word);
     }
     return orr_suggest_append(&suggestion, hint);
 }

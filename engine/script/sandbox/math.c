@@ -74,11 +74,11 @@ static inline int apply(lua_State *L, double (*function)(double)) {
 }
 
 static double to_degrees(double radians) {
-    return radians * (180 / M_PI);
+    return radians * (180 / ORR_PI);
 }
 
 static double to_radians(double degrees) {
-    return degrees * (M_PI / 180);
+    return degrees * (ORR_PI / 180);
 }
 
 #define OF_ONE_FLOAT(function)                                                                     \

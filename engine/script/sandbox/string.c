@@ -1,4 +1,5 @@
 /* The string functions that search, and string.rep. */
+#include "core/text.h"
 #include "script/sandbox/library.h"
 #include "script/sandbox/pattern.h"
 #include "script/vm/guard.h"
@@ -77,7 +78,7 @@ static bool search_plainly(OrrMatch *match, const char *from) {
     size_t length = (size_t)(match->pattern_end - match->pattern);
     orr_guard_poll(match->L);
     if (length == 0 || length > SHORT_NEEDLE) {
-        from = memmem(from, (size_t)(match->subject_end - from), match->pattern, length);
+        from = orr_find_bytes(from, (size_t)(match->subject_end - from), match->pattern, length);
     } else {
         for (; (from = memchr(from, match->pattern[0], (size_t)(match->subject_end - from))) &&
                ((size_t)(match->subject_end - from) < length ||

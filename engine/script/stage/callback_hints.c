@@ -1,10 +1,10 @@
 #include "script/stage/callback_hints.h"
 #include "core/suggest.h"
+#include "core/text.h"
 #include "reflect/field.h"
 #include "script/lua54/identifiers.h"
 
 #include <string.h>
-#include <strings.h>
 
 #define TAKES_SELF "in an entity script, a callback takes self first"
 
@@ -83,7 +83,7 @@ static void warn_if_misspelt(lua_State *L, const char *callback) {
         OrrSuggestion suggestion = {.wrong = name};
         orr_suggest_offer(&suggestion, callback);
         bool is_extended = strlen(name) > strlen(callback) && /* As `Update2` is. */
-                           strncasecmp(name, callback, strlen(callback)) == 0;
+                           orr_compare_any_case(name, callback, strlen(callback)) == 0;
         if (suggestion.best[0] && suggestion.distance <= 1 && !is_extended) {
             OrrError warning;
             orr_error_set(&warning, ORR_OK, "the engine never calls '%s'", name);

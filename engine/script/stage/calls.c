@@ -13,7 +13,7 @@ void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) 
     return orr_scratch(call->scripts, count, size, err);
 }
 
-bool orr_call_load_asset(OrrCall *call, OrrAssetKind kind, const char *name, OrrAssetId *out,
+bool orr_call_load_asset(OrrCall *call, const OrrAssetKind *kind, const char *name, OrrAssetId *out,
                          OrrError *err) {
     return orr_files_find(call->scripts->running, 0, kind, name, out, err);
 }

@@ -1,6 +1,8 @@
 #include "script/stage/files.h"
+#include "asset/text/plain_text.h"
 #include "scene/document/document.h"
 #include "script/bind/bridge.h"
+#include "script/lua54/tokens.h"
 #include "script/origins.h"
 #include "script/sandbox/library.h"
 #include "script/stage/callback_hints.h"
@@ -92,6 +94,22 @@ void orr_files_sweep_assets(lua_State *L) {
         orr_files_collect(L);
 }
 
+/* As in Lua, such a string keeps its bytes. It would be drawn as marks. */
+static void warn_of_encoding(const OrrScripts *scripts, const char *name, const char *text,
+                             const char *end) {
+    enum { MOST_WARNINGS = 8 };
+    OrrLexer lexer = {text, end, 1};
+    int left = orr_plain_text_find_invalid(text, (size_t)(end - text)) ? MOST_WARNINGS : 0;
+    for (OrrToken token; left && (token = orr_lexer_next(&lexer)).kind != ORR_TOKEN_END;) {
+        int line = orr_plain_text_find_invalid(token.text, token.length);
+        if (line)
+            orr_log(scripts->desc.log, ORR_LOG_WARNING,
+                    "%s:%d: warning: this string is not UTF-8; save the file as UTF-8", name,
+                    token.line + line - 1);
+        left -= line != 0;
+    }
+}
+
 /* Pushes the compiled file, or the error. */
 static bool compile(lua_State *L, OrrAssetId file) {
     const OrrScripts *scripts = orr_vm(L);
@@ -118,6 +136,8 @@ static bool compile(lua_State *L, OrrAssetId file) {
     else
         lua_pushfstring(L, "%s:1: this is binary bytecode, and only source text is allowed",
                         chunk_name + 1);
+    if (ok)
+        warn_of_encoding(scripts, chunk_name + 1, text, end);
     lua_remove(L, -2);
     return ok;
 }

@@ -26,19 +26,25 @@ static bool can_restore(const OrrField *field) {
 
 typedef struct Notes {
     OrrEntity entity;
-    uint32_t components;
-    OrrValue *fields; /* Of those components, in order, before Init. */
+    OrrComponentId *components; /* Before Init. NULL if there was no memory. */
+    size_t component_count;
+    OrrValue *fields; /* Of those components, in order. */
     lua_Integer first_made;
 } Notes;
 
 static void read_fields(lua_State *L, Notes *notes) {
     OrrWorld *world = orr_vm(L)->world;
     size_t count = 0;
-    for (uint32_t bits = notes->components; bits; bits &= bits - 1)
-        count += orr_own_field_count(world->pools[__builtin_ctz(bits)].type);
-    OrrValue *value = notes->fields = orr_scratch(orr_vm(L), count, sizeof *value, &(OrrError){0});
-    for (uint32_t bits = notes->components; value && bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+    ORR_EACH_COMPONENT(id, world, notes->entity) {
+        count += orr_own_field_count(world->pools[id].type);
+    }
+    OrrError ignored;
+    OrrValue *value = notes->fields = orr_scratch(orr_vm(L), count, sizeof *value, &ignored);
+    if (!value || !(notes->components = orr_scratch(orr_vm(L), world->pool_count,
+                                                    sizeof(OrrComponentId), &ignored)))
+        return;
+    ORR_EACH_COMPONENT(id, world, notes->entity) {
+        notes->components[notes->component_count++] = id;
         for (size_t i = 0; i < orr_own_field_count(world->pools[id].type); i++)
             *value++ = orr_field_get(world, notes->entity, id, &world->pools[id].type->fields[i]);
     }
@@ -58,8 +64,8 @@ static void append_to(lua_State *L, int birth, int user_value) {
 static void note_changes(lua_State *L, int birth, const Notes *notes) {
     OrrScripts *scripts = orr_vm(L);
     const OrrValue *before = notes->fields;
-    for (uint32_t bits = notes->components; before && bits; bits &= bits - 1) {
-        OrrComponentId id = (OrrComponentId)__builtin_ctz(bits);
+    for (size_t had = 0; had < notes->component_count; had++) {
+        OrrComponentId id = notes->components[had];
         const OrrComponentType *type = scripts->world->pools[id].type;
         bool is_there = orr_component_has(scripts->world, notes->entity, id);
         for (size_t i = 0; i < orr_own_field_count(type); i++, before++) {
@@ -85,6 +91,18 @@ static void note_changes(lua_State *L, int birth, const Notes *notes) {
                 lua_pushvalue(L, birth);
             }
             append_to(L, birth, ORR_BIRTH_CHANGED);
+        }
+    }
+}
+
+static void note_added(lua_State *L, int birth, const Notes *notes) {
+    size_t had = 0;
+    ORR_EACH_COMPONENT(id, orr_vm(L)->world, notes->entity) {
+        while (had < notes->component_count && notes->components[had] < id)
+            had++;
+        if (notes->components && (had == notes->component_count || notes->components[had] != id)) {
+            lua_pushinteger(L, id);
+            append_to(L, birth, ORR_BIRTH_ADDED);
         }
     }
 }
@@ -119,8 +137,7 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     int index = lua_gettop(L), log = index + 1;
     *birth = (OrrBirth){.clock = stage->clock,
                         .random = stage->random,
-                        .parent = orr_entity_parent(scripts->world, entity),
-                        .components = scripts->world->nodes[entity.index].components};
+                        .parent = orr_entity_parent(scripts->world, entity)};
     if (given)
         note_given(L, index, self, given);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
@@ -129,7 +146,7 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     lua_rawset(L, -3);
     lua_pop(L, 1);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTH_LOG);
-    Notes notes = {entity, birth->components, .first_made = (lua_Integer)lua_rawlen(L, log) + 1};
+    Notes notes = {entity, .first_made = (lua_Integer)lua_rawlen(L, log) + 1};
     read_fields(L, &notes);
 
     int outer_births = stage->births++;
@@ -144,7 +161,7 @@ void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
     if (orr_entity_is_alive(scripts->world, entity)) {
         birth->has_moved =
             !orr_entity_equal(birth->parent, orr_entity_parent(scripts->world, entity));
-        birth->added = scripts->world->nodes[entity.index].components & ~birth->components;
+        note_added(L, index, &notes);
         note_changes(L, index, &notes);
     }
     lua_settop(L, index - 1);
@@ -236,8 +253,9 @@ void orr_birth_undo(lua_State *L, OrrEntity entity) {
     OrrError ignored;
     if (orr_entity_is_alive(world, entity)) {
         restore_fields(L, index, entity);
-        for (uint32_t bits = birth->added; bits; bits &= bits - 1)
-            orr_component_remove(world, entity, (OrrComponentId)__builtin_ctz(bits));
+        bool has_added = lua_getiuservalue(L, index, ORR_BIRTH_ADDED) == LUA_TTABLE;
+        for (lua_Integer i = 1; has_added && lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1))
+            orr_component_remove(world, entity, (OrrComponentId)lua_tointeger(L, -1));
         if (birth->has_moved &&
             !orr_entity_set_parent(world, entity, birth->parent, false, &ignored))
             orr_entity_set_parent(world, entity, ORR_ROOT, false, &ignored);

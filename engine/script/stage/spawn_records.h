@@ -13,8 +13,7 @@ typedef struct OrrBirth {
     OrrShare share;
     OrrAssetId template; /* Of a spawn. */
     OrrEntity parent;
-    uint32_t components, added; /* Its entity's before Init, and those that Init gave it. */
-    bool is_whole;              /* Its Init ran to the end. */
+    bool is_whole; /* Its Init ran to the end. */
     bool has_moved;
 } OrrBirth;
 
@@ -22,8 +21,9 @@ enum {
     ORR_BIRTH_GIVEN = 1, /* The properties, by name, as they were once checked. */
     ORR_BIRTH_MADE,      /* Entities, timers and the selves of instances, in the order made. */
     ORR_BIRTH_CHANGED,   /* Of its entity: a component's id, a field's index, and the old value. */
+    ORR_BIRTH_ADDED,     /* The ids of the components that Init gave its entity. */
     ORR_BIRTH_SPAWNED = ORR_BIRTH_GIVEN, /* The entities and selves that a spawn itself made. */
-    ORR_BIRTH_USER_VALUES = ORR_BIRTH_CHANGED,
+    ORR_BIRTH_USER_VALUES = ORR_BIRTH_ADDED,
 };
 
 /* Calls Init on a new instance, whose `self` is at `self`, noting its birth if it is a late one.

@@ -45,7 +45,7 @@ OrrAssetId orr_files_calling(lua_State *L) {
     return 0;
 }
 
-bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char *name,
+bool orr_files_find(lua_State *L, OrrAssetId from, const OrrAssetKind *kind, const char *name,
                     OrrAssetId *out, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     int top = lua_gettop(L);

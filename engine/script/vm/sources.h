@@ -26,7 +26,7 @@ OrrAssetId orr_files_calling(lua_State *L);
 /* The file that a function's `source` stands for, or 0 for code from `load` or the console. */
 OrrAssetId orr_files_of_source(lua_State *L, const char *source);
 /* Finds an asset as the file `from` names it; 0 is the calling file. */
-bool orr_files_find(lua_State *L, OrrAssetId from, OrrAssetKind kind, const char *name,
+bool orr_files_find(lua_State *L, OrrAssetId from, const OrrAssetKind *kind, const char *name,
                     OrrAssetId *out, OrrError *err);
 
 const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file);

@@ -1,4 +1,5 @@
 # The whole engine, with coverage of what reads, makes and reloads documents.
+add_compile_definitions(_GNU_SOURCE)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 file(GLOB loader_sources CONFIGURE_DEPENDS ${engine}/scene/document/*.c ${engine}/script/reload/*.c)
 foreach(name asset/text/json script/stage/spawn script/stage/overrides script/stage/origins

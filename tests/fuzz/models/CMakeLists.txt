@@ -1,4 +1,5 @@
 # The readers alone, built again with coverage. `./dev fuzz` sets this up with clang.
+add_compile_definitions(_GNU_SOURCE)
 file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/asset/*.c
     ${PROJECT_SOURCE_DIR}/engine/core/*.c ${PROJECT_SOURCE_DIR}/engine/platform/*.c)
 add_library(fuzzed_readers STATIC ${reader_sources})

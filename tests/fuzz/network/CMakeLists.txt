@@ -1,4 +1,5 @@
 # The whole engine, with coverage of the network and of what uses the values that it brings.
+add_compile_definitions(_GNU_SOURCE)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 file(GLOB_RECURSE network_sources CONFIGURE_DEPENDS ${engine}/net/*.c ${engine}/features/*.c
     ${engine}/scene/skinning/*.c)

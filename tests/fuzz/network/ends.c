@@ -67,8 +67,8 @@ void end_create(End *end, const char *scene) {
                               .width = 32,
                               .height = 32};
     *end = (End){.engine = orr_engine_new(&desc, &err)};
-    require(end->engine && orr_schema_init(&end->schema, end->engine->simulation->world, &err),
-            "an engine", err.message);
+    require(end->engine, "an engine", err.message);
+    orr_schema_init(&end->schema, end->engine->simulation->world);
     if (scene)
         open_scene(end, scene);
     end->start = orr_simulation_save(end->engine->simulation, NULL);

@@ -67,23 +67,41 @@ static void change_value(Change *change, const OrrField *field, OrrValue *value)
     }
 }
 
-static void change_slot(Change *change, const OrrSchema *schema, OrrUpdate *update) {
-    int slot = 0;
-    for (int tries = roll(change, 2) ? 100 : 1; tries--;) { /* Often, one that it has already. */
-        slot = (int)roll(change, (size_t)schema->slot_count);
-        bool is_setting = schema->settings >> schema->slots[slot].component & 1;
-        tries += is_setting == (update->ghost != 0);
-        if (update->slots & orr_slot(slot))
-            break;
+/* Adds it to a list that is in order, or takes it out. */
+static void toggle(OrrIndexList *list, uint32_t index) {
+    size_t at = 0;
+    while (at < list->count && list->items[at] < index)
+        at++;
+    if (orr_index_list_has(list, index)) {
+        memmove(list->items + at, list->items + at + 1, (--list->count - at) * sizeof index);
+        return;
     }
-    const OrrSchemaSlot *at = &schema->slots[slot];
-    for (uint32_t i = at->first; i < at->first + at->count; i++) {
-        if (!(update->slots & orr_slot(slot)))
+    ORR_PUSH(*list, index);
+    memmove(list->items + at + 1, list->items + at, (list->count - 1 - at) * sizeof index);
+    list->items[at] = index;
+}
+
+static void change_group(Change *change, const OrrSchema *schema, OrrUpdate *update) {
+    uint32_t group = 0;
+    bool has_it = false;
+    /* Often, one that it has already. */
+    for (int tries = roll(change, 2) ? 100 : 1; !has_it && tries--;) {
+        group = (uint32_t)roll(change, schema->groups.count);
+        tries += schema->components.items[schema->groups.items[group].component].is_settings ==
+                 (update->ghost != 0);
+        has_it = group < ORR_FIRST_FIELD_GROUP ? orr_update_has(update, (int)group)
+                                               : orr_index_list_has(&update->groups, group);
+    }
+    ORR_EACH_GROUP_FIELD(i, schema, group) {
+        if (!has_it)
             update->values[i] = schema->fields.items[i].fallback;
-        if (roll(change, at->count) < 2)
+        if (roll(change, schema->groups.items[group].count) < 2)
             change_value(change, schema->fields.items[i].field, &update->values[i]);
     }
-    update->slots |= orr_slot(slot);
+    if (group < ORR_FIRST_FIELD_GROUP)
+        update->basics |= 1U << group;
+    else if (!has_it)
+        toggle(&update->groups, group);
 }
 
 static void change_update(Change *change, const OrrSchema *schema, OrrUpdate *update) {
@@ -94,16 +112,16 @@ static void change_update(Change *change, const OrrSchema *schema, OrrUpdate *up
         update->kind = (OrrUpdateKind)roll(change, ORR_UPDATE_KILL + 1);
         update->handle = (OrrEntity){odd_integer(change), odd_integer(change)};
     } else if (action == 2) {
-        update->slots ^= orr_slot(ORR_SLOT_PARENT);
+        update->basics ^= 1U << ORR_GROUP_PARENT;
         update->parent = (uint32_t)roll(change, 10);
     } else if (action == 3) {
-        update->slots |= orr_slot(ORR_SLOT_COMPONENTS);
-        update->components ^= 1U << roll(change, 32);
+        update->basics |= 1U << ORR_GROUP_COMPONENTS;
+        toggle(&update->components, (uint32_t)roll(change, schema->components.count));
     } else if (action == 4) {
         update->waited = odd_integer(change);
         update->fineness = (int)roll(change, ORR_MOST_FINENESS + 1);
     } else {
-        change_slot(change, schema, update);
+        change_group(change, schema, update);
     }
 }
 
@@ -122,7 +140,8 @@ static void change_heading(Change *change, OrrHeading *heading) {
 static void change_packet(Change *change, OrrString packet) {
     const OrrSchema *schema = fuzzed_schema(FUZZ_FORMAT);
     OrrWire old = orr_wire_reader(packet.text, packet.length);
-    OrrUpdate update = {.values = orr_alloc(schema->fields.count, sizeof(OrrValue))};
+    OrrUpdate update;
+    orr_update_init(&update, schema);
     OrrHeading heading = {0};
     orr_wire_heading(&old, &heading);
     change_heading(change, &heading);
@@ -135,16 +154,18 @@ static void change_packet(Change *change, OrrString packet) {
             if (roll(change, 3))
                 break;
             old.has_failed = true;
-            update = (OrrUpdate){.ghost = (uint32_t)roll(change, 8), .values = update.values};
+            orr_update_free(&update);
+            orr_update_init(&update, schema);
+            update.ghost = (uint32_t)roll(change, 8);
         }
         read = update.ghost;
-        if (!update.slots || roll(change, 3) == 0)
+        if (!(update.basics || update.groups.count) || roll(change, 3) == 0)
             change_update(change, schema, &update);
         orr_wire_flag(&change->wire, true);
         orr_wire_update(&change->wire, schema, written, &update);
     }
     orr_wire_flag(&change->wire, false);
-    free(update.values);
+    orr_update_free(&update);
 }
 
 static void change_ack(Change *change) {
@@ -168,7 +189,7 @@ static void change_message(Change *change, OrrMessage *message) {
     } else if (action < 3) {
         message->number = odd_integer(change);
     } else if (action < 5) {
-        message->asset = (OrrAssetKind)roll(change, ORR_ASSET_MODEL + 1);
+        message->asset_kind = (uint32_t)roll(change, 6);
         message->source = (OrrBlockSource)roll(change, ORR_BLOCK_ALIAS + 1);
     } else {
         OrrString name = mutated(change, orr_string_value(message->name.text).string, ROOM - 1);

@@ -1,5 +1,6 @@
 #include "core/c_locale.h"
 
+#include <locale.h>
 #include <pthread.h>
 
 static locale_t c_locale;

@@ -1,7 +1,6 @@
 /* Playing a model's animations, and weighting its morph targets. */
-#include "api/modules.h"
 #include "core/suggest.h"
-#include "scene/skinning/animation.h"
+#include "features/animation/animation.h"
 #include "world/hierarchy.h"
 
 #include <math.h>
@@ -113,11 +112,11 @@ ORR_BINDING(play_animation) {
                           &args[1], &index, err))
         return false;
     const OrrValue *options = args[2].type ? args[2].list.items : NULL;
-    OrrPlayback next = {.time = options && options[TIME].type ? options[TIME].f64 : NAN,
-                        .index = (int32_t)index + 1,
-                        .speed = options ? options[SPEED].f32 : 1,
-                        .loop = !options || options[LOOP].boolean,
-                        .playing = true};
+    OrrClipPlayback next = {.time = options && options[TIME].type ? options[TIME].f64 : NAN,
+                            .index = (int32_t)index + 1,
+                            .speed = options ? options[SPEED].f32 : 1,
+                            .loop = !options || options[LOOP].boolean,
+                            .playing = true};
     return orr_animation_play(call->world, orr_call_assets(call), root, next,
                               options ? options[FADE].f32 : 0, err);
 }
@@ -156,7 +155,7 @@ ORR_BINDING(stop_animation) {
     OrrEntity root;
     return find_model(call, args[0].entity, &root, err) &&
            orr_animation_play(call->world, orr_call_assets(call), root,
-                              (OrrPlayback){.time = NAN, .speed = 1, .loop = true}, args[1].f32,
+                              (OrrClipPlayback){.time = NAN, .speed = 1, .loop = true}, args[1].f32,
                               err);
 }
 
@@ -306,10 +305,13 @@ static const OrrFunction get_weight = {
     .overload = &get_weight_by_index,
 };
 
-const OrrModule orr_animation_module = {
+static const OrrModule module = {
     .group = "Animation",
     .doc = "A model's animations move its nodes after every `Update` and before every "
            "`LateUpdate`, where a script may change the pose.",
     .functions = ORR_LIST_OF(OrrFunction, &play, &stop, &list, &set_weight, &get_weight),
     .types = ORR_LIST_OF(OrrObjectType, &options_type, &info_type),
+    .components = ORR_LIST_OF(OrrComponentType, &orr_animation_type, &orr_animation_fade_type),
 };
+
+const OrrFeature orr_animation_feature = {.module = &module, .system = &orr_animation_system};

@@ -1,4 +1,4 @@
-#include "scene/skinning/animation.h"
+#include "features/animation/animation.h"
 #include "asset/model/sample.h"
 #include "world/transform.h"
 
@@ -45,6 +45,8 @@ const OrrComponentType orr_animation_type = {
     .defaults = &(const OrrAnimation){.now = {.speed = 1, .loop = true, .playing = true}},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
+    .predictors =
+        ORR_LIST_OF(OrrPredictor, &orr_animation_node_predictor, &orr_animation_clock_predictor),
 };
 
 #define FADE_FIELD(field_type, member)                                                             \
@@ -88,7 +90,7 @@ static const OrrModelAnimation *animation_at(const OrrModel *model, int32_t inde
                : NULL;
 }
 
-static void advance(const OrrModel *model, OrrPlayback *playback, double dt) {
+static void advance(const OrrModel *model, OrrClipPlayback *playback, double dt) {
     const OrrModelAnimation *animation = animation_at(model, playback->index);
     if (!animation || !playback->playing)
         return;
@@ -180,7 +182,7 @@ static float progress_of(const OrrAnimationFade *fade) {
 /* Layers of no weight are there to put back at rest what they had moved. */
 static void apply(Blend *blend, OrrAnimation *animation) {
     const OrrAnimationFade *fade =
-        orr_component_get(blend->world, blend->root, ORR_COMPONENT_ANIMATION_FADE);
+        orr_component_get(blend->world, blend->root, orr_animation_fade_id(blend->world));
     float progress = progress_of(fade), value[ORR_MAX_MORPH_TARGETS];
     blend->count = 0;
     add_layer(blend, animation->now.index, animation->now.time, progress);
@@ -196,7 +198,7 @@ static void apply(Blend *blend, OrrAnimation *animation) {
     animation->shown_index = animation->now.index;
     animation->shown_time = animation->now.time;
     if (progress >= 1)
-        orr_component_remove(blend->world, blend->root, ORR_COMPONENT_ANIMATION_FADE);
+        orr_component_remove(blend->world, blend->root, orr_animation_fade_id(blend->world));
 }
 
 /* What shows now, a fade under way included, becomes what fades out. The oldest may be dropped. */
@@ -218,12 +220,12 @@ static void begin_fade(Blend *blend, OrrAnimationFade *fade, const OrrAnimation 
         apply(blend, &old);
 }
 
-bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrPlayback next,
+bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrClipPlayback next,
                         float fade_seconds, OrrError *err) {
     const OrrModelLink *link;
     OrrRigs rigs = {0};
     Blend blend = {world, &rigs, root, .model = orr_rig_model(world, assets, root, &link)};
-    OrrAnimation *animation = orr_component_add(world, root, ORR_COMPONENT_ANIMATION, err);
+    OrrAnimation *animation = orr_component_add(world, root, orr_animation_id(world), err);
     if (!animation)
         return false;
     if (isnan(next.time) && animation->now.index == next.index &&
@@ -232,7 +234,7 @@ bool orr_animation_play(OrrWorld *world, OrrAssets *assets, OrrEntity root, OrrP
         animation->now.loop = next.loop;
         return true;
     }
-    OrrAnimationFade *fade = orr_component_add(world, root, ORR_COMPONENT_ANIMATION_FADE, err);
+    OrrAnimationFade *fade = orr_component_add(world, root, orr_animation_fade_id(world), err);
     if (!fade)
         return false;
     const OrrModelAnimation *played = animation_at(blend.model, next.index);
@@ -276,9 +278,9 @@ unsigned orr_animation_paths(const OrrWorld *world, OrrAssets *assets, OrrEntity
     const OrrModel *model = orr_rig_model(world, assets, entity, &link);
     if (!model || link->is_part || !orr_entity_is_alive(world, link->root))
         return 0;
-    const OrrAnimation *animation = orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION);
+    const OrrAnimation *animation = orr_component_get(world, link->root, orr_animation_id(world));
     const OrrAnimationFade *fade =
-        orr_component_get(world, link->root, ORR_COMPONENT_ANIMATION_FADE);
+        orr_component_get(world, link->root, orr_animation_fade_id(world));
     if (!animation || !(animation->now.playing || fade))
         return 0;
     unsigned paths = paths_moved(animation_at(model, animation->now.index), link->node);
@@ -287,16 +289,19 @@ unsigned orr_animation_paths(const OrrWorld *world, OrrAssets *assets, OrrEntity
     return paths;
 }
 
-void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, double dt) {
-    OrrComponentList list = orr_component_list(world, ORR_COMPONENT_ANIMATION);
+static void step(OrrSystemContext *context, double dt) {
+    OrrWorld *world = context->world;
+    OrrAssets *assets = context->assets;
+    OrrRigs *rigs = context->cache;
+    OrrComponentList list = orr_component_list(world, orr_animation_id(world));
     orr_rigs_clear(rigs);
     for (size_t i = 0; i < list.count; i++) {
         const OrrModelLink *link;
         Blend blend = {world, rigs, .root = orr_entity_at(world, list.owners[i])};
-        OrrAnimation *animation = orr_component_edit(world, blend.root, ORR_COMPONENT_ANIMATION);
+        OrrAnimation *animation = orr_component_edit(world, blend.root, orr_animation_id(world));
         blend.model = orr_rig_model(world, assets, blend.root, &link);
         OrrAnimationFade *fade =
-            orr_component_edit(world, blend.root, ORR_COMPONENT_ANIMATION_FADE);
+            orr_component_edit(world, blend.root, orr_animation_fade_id(world));
         if (!blend.model || link->node != ORR_MODEL_NONE ||
             (!animation->now.playing && !fade && animation->shown_index == animation->now.index &&
              animation->shown_time == animation->now.time))
@@ -305,3 +310,14 @@ void orr_animations_update(OrrWorld *world, OrrAssets *assets, OrrRigs *rigs, do
         apply(&blend, animation);
     }
 }
+
+static void free_rigs(OrrSystemContext *context) {
+    orr_rigs_free(context->cache);
+}
+
+/* After whatever else moves entities, so that a node's animation wins. */
+const OrrSystem orr_animation_system = {.order = 1,
+                                        .step = step,
+                                        .component = &orr_animation_type,
+                                        .cache_size = sizeof(OrrRigs),
+                                        .free_cache = free_rigs};
