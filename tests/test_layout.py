@@ -1,5 +1,8 @@
-"""The engine's modules form layers, and each outside library is known to one module alone."""
+"""The engine's folders form layers, and each outside library is known to one module alone."""
+import graphlib
 import re
+from collections import Counter, defaultdict
+from pathlib import PurePosixPath
 
 import pytest
 
@@ -13,9 +16,12 @@ ROWS = [
     ["reflect", "platform"],
     ["asset", "world"],
     ["scene"],
-    ["script", "render", "net", "window"],
-    ["api"],
+    ["script", "gpu", "net", "window"],
+    ["api", "render"],
+    ["features"],
     ["runtime"],
+    ["edit"],
+    ["player"],
     ["editor"],
     ["cli"],
 ]
@@ -25,7 +31,9 @@ ROW_OF = {module: row for row, modules in enumerate(ROWS) for module in modules}
 SOLE_USERS = {
     r"(stb/)?stb_image\w*\.h|meshoptimizer\.h": "asset",
     r"(lua[\d.]*/)?(lua|lualib|lauxlib|luaconf)\.h": "script",
-    r"glad/.*|(stb/)?stb_truetype\.h": "render",
+    r"glad/.*": "gpu",
+    r"(stb/)?stb_truetype\.h": "render",
+    r"(unistd|pthread|dlfcn|fcntl|dirent|poll|sched|strings|sys/.*)\.h": "platform",
     r"enet/.*|sodium(\.h|/.*)": "net",
     r"GLFW/.*|EGL/.*": "window",
     r"(imgui/)?imgui.*": "editor",
@@ -34,10 +42,45 @@ SOLE_USERS = {
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 
-def read_includes():
-    """Each file of the engine, by its path from engine/, with the names that it includes."""
-    return {path.relative_to(ENGINE).as_posix(): INCLUDE.findall(path.read_text())
+MOST_FILES = 36  # In one folder.
+COMMENT_OR_STRING = re.compile(r'/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+DEFINITION = re.compile(
+    r"^(?!extern|typedef|#|\s)[^;{}=\n]*?\b(orr_\w+)\s*(?:\([^;{}]*\)\s*\{|(?:\[\w*\])*\s*=)", re.M)
+
+
+def read_sources():
+    """Each file of the engine, by its path from engine/."""
+    return {path.relative_to(ENGINE).as_posix(): path.read_text()
             for path in sorted(ENGINE.glob("**/*")) if path.suffix in (".c", ".h", ".cpp")}
+
+
+def read_includes():
+    return {path: INCLUDE.findall(text) for path, text in read_sources().items()}
+
+
+def folder_of(path):
+    return str(PurePosixPath(path).parent)
+
+
+def cycle_among_subfolders(sources):
+    """Within each module, by calls and by includes. A module's own headers are its interface, which
+    its subfolders may include."""
+    code = {path: COMMENT_OR_STRING.sub("", text) for path, text in sources.items()}
+    definers = {name: path for path, text in code.items() for name in DEFINITION.findall(text)}
+    needs = defaultdict(set)
+    for path, text in code.items():
+        used = {name for name in INCLUDE.findall(sources[path]) if name.count("/") > 1}
+        if path.count("/") == 1 and path.endswith(".h"):
+            continue
+        used |= {definers[name] for name in re.findall(r"\borr_\w+", text) if name in definers}
+        needs[folder_of(path)] |= {
+            folder_of(other) for other in used if module_of(other) == module_of(path)
+            and not (other.count("/") == 1 and other.endswith(".h"))} - {folder_of(path)}
+    try:
+        graphlib.TopologicalSorter(needs).prepare()
+    except graphlib.CycleError as error:
+        return sorted(set(error.args[1]))
+    return []
 
 
 def module_of(path):
@@ -88,7 +131,45 @@ def test_modules_include_only_what_their_row_allows():
     ({"api/a.c": ["orrery.h"]}, "api/a.c"),
     ({"api/a.c": ["lauxlib.h"]}, "api/a.c"),
     ({"asset/a.c": ["stb/stb_truetype.h"]}, "asset/a.c"),
-    ({"render/gl.h": ["glad/gl.h"], "runtime/a.c": ["render/gl.h"]}, "runtime/a.c"),
+    ({"edit/a.c": ["unistd.h"]}, "edit/a.c"),
+    ({"runtime/timeline/a.c": ["edit/edits.h"]}, "runtime/timeline/a.c"),
+    ({"gpu/gl.h": ["glad/gl.h"], "render/a.c": ["gpu/gl.h"]}, "render/a.c"),
 ])
 def test_a_breach_of_the_rule_is_noticed(includes, culprit):
     assert [fault.split()[0] for fault in faults(includes)] == [culprit]
+
+
+def test_calls_go_one_way_between_subfolders():
+    assert cycle_among_subfolders(read_sources()) == []
+
+
+@pytest.mark.parametrize("back", ["void f(void) {\n    orr_a();\n}", '#include "net/a/a.h"'])
+def test_a_cycle_among_subfolders_is_noticed(back):
+    sources = {"net/a/a.c": "void orr_a(void) {\n    orr_b();\n}",
+               "net/b/b.c": "void orr_b(void) {\n}\n"}
+    assert cycle_among_subfolders(sources) == []
+    assert cycle_among_subfolders({**sources, "net/b/c.c": back}) == ["net/a", "net/b"]
+
+
+def test_a_folder_can_be_taken_in_at_a_glance():
+    tests = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("tests/scenes/**/*.py")]
+    counts = Counter(map(folder_of, [*read_sources(), *tests]))
+    assert {folder: count for folder, count in counts.items() if count > MOST_FILES} == {}
+
+
+def test_nothing_outside_a_feature_names_it():
+    sources = read_sources()
+    folders = [path.name for path in (ENGINE / "features").iterdir() if path.is_dir()]
+    assert "rotator" in folders
+    for folder in folders:
+        inside = "".join(text for path, text in sources.items() if f"features/{folder}/" in path)
+        names = {f"features/{folder}/", *DEFINITION.findall(inside)}
+        pattern = re.compile("|".join(rf"\b{name}\b" for name in names))
+        assert [path for path, text in sources.items()
+                if f"features/{folder}/" not in path and pattern.search(text)] == []
+
+
+def test_a_type_name_has_one_meaning():
+    headers = "".join(text for path, text in read_sources().items() if path.endswith(".h"))
+    names = Counter(re.findall(r"^(?:typedef )?(?:struct|enum|union) (Orr\w+) \{", headers, re.M))
+    assert len(names) > 100 and [name for name, count in names.items() if count > 1] == []

@@ -19,7 +19,7 @@ typedef struct OrrFrameInput {
 typedef struct OrrFrameState {
     OrrFrameInput input;
     OrrFraming framing; /* Measured again whenever it is empty. */
-    OrrAudience audience;
+    OrrScriptClients clients;
     bool wants_restart, wants_quit;
     int quit_status;
     uint32_t latest_live_edit; /* For undo, which has to know what a rewind has taken away. */
@@ -32,9 +32,9 @@ typedef struct OrrApi {
     OrrScripts *scripts;
     const OrrRegistry *registry;
     OrrSideEffects *side_effects;
-    uint64_t set_ups;   /* How many have begun. */
-    OrrLetters *outbox; /* NULL with no network. */
-    OrrRayIndex rays;
+    uint64_t set_ups;      /* How many have begun. */
+    OrrEventQueue *outbox; /* NULL with no network. */
+    OrrSceneBvh rays;
 } OrrApi;
 
 /* Adds the engine's own declarations, which must come first. */

@@ -103,7 +103,10 @@ static json_t *parse(OrrCall *call, const OrrAsset *file, OrrError *err) {
 
 ORR_BINDING(read_json) {
     const OrrAsset *file = load(call, &args[0], err);
-    json_t *root = file ? parse(call, file, err) : NULL;
+    json_t *root =
+        file && orr_plain_text_check(file->name, text_of(file).text, file->bytes.size, err)
+            ? parse(call, file, err)
+            : NULL;
     bool ok = root && orr_call_read_json(call, root, &call->results[0], err);
     json_decref(root);
     return ok;

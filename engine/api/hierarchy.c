@@ -259,7 +259,7 @@ static bool find_component(const OrrWorld *world, const char *wanted, OrrCompone
     OrrSuggestion suggestion = {.wrong = wanted};
     for (*out = 0; *out < world->pool_count; ++*out) {
         const OrrComponentType *type = world->pools[*out].type;
-        if (type->host)
+        if (type->primary)
             continue;
         if (strcmp(type->name, wanted) == 0)
             return !type->is_settings ||

@@ -190,7 +190,7 @@ ORR_BINDING(cast_ray) {
     call->results[0].type = ORR_TYPE_NONE;
     if (!orr_query_raycast(call->world, orr_call_assets(call), &((OrrApi *)call->user)->rays,
                            args[0].vec, args[1].vec, (float)fmin(reach, FLT_MAX),
-                           orr_api_patience(call), &hit))
+                           orr_api_time_check(call), &hit))
         return orr_call_check_time(call, err);
     OrrValue *items = orr_call_scratch(call, HIT_FIELD_COUNT, sizeof *items, err);
     if (items)
@@ -272,7 +272,7 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
         OrrValue items[HIT_FIELD_COUNT];
         if (!(input->devices.buttons_clicked >> button & 1) ||
             !orr_query_raycast(world, assets, NULL, input->ray_origin, input->ray_direction,
-                               FLT_MAX, (OrrPatience){0}, &hit))
+                               FLT_MAX, (OrrTimeCheck){0}, &hit))
             continue;
         const OrrValue args[] = {hit_value(&hit, items), {.type = ORR_TYPE_ENUM, .choice = button}};
         orr_scripts_notify(api->scripts, &on_click, args, hit.entity);

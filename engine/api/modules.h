@@ -49,6 +49,6 @@ static inline bool orr_api_has_time(void *call) {
 }
 
 /* Ends a query once the script is over its time; orr_call_check_time then gives the error. */
-static inline OrrPatience orr_api_patience(OrrCall *call) {
-    return (OrrPatience){orr_api_has_time, call};
+static inline OrrTimeCheck orr_api_time_check(OrrCall *call) {
+    return (OrrTimeCheck){orr_api_has_time, call};
 }

@@ -84,8 +84,8 @@ static const OrrObjectType options_type = {
 };
 
 static void add_to_outbox(const OrrSideEffect *effect) {
-    orr_letters_add(effect->user, (uint32_t)effect->numbers[0], (OrrDelivery)effect->numbers[1],
-                    (OrrString){(const char *)effect->data.data, effect->data.size});
+    orr_event_queue_add(effect->user, (uint32_t)effect->numbers[0], (OrrDelivery)effect->numbers[1],
+                        (OrrString){(const char *)effect->data.data, effect->data.size});
 }
 
 static bool post_event(const OrrApi *api, const OrrValue *options, OrrString packed,
@@ -144,19 +144,19 @@ static const OrrFunction send = {
                 .doc = "To whom, and how."}},
 };
 
-OrrListener *orr_audience_find(OrrAudience *audience, uint32_t client) {
-    for (size_t i = 0; i < audience->count; i++)
-        if (audience->listeners[i].client == client)
-            return &audience->listeners[i];
+OrrScriptClient *orr_script_clients_find(OrrScriptClients *clients, uint32_t client) {
+    for (size_t i = 0; i < clients->count; i++)
+        if (clients->members[i].client == client)
+            return &clients->members[i];
     return NULL;
 }
 
 ORR_BINDING(set_scope_object) {
-    OrrListener *listener =
-        orr_audience_find(&orr_api(call)->frame->audience, (uint32_t)args[0].integer);
-    if (listener) {
-        listener->object = args[1].type ? args[1].entity : ORR_ROOT;
-        listener->radius = args[2].f32;
+    OrrScriptClient *member =
+        orr_script_clients_find(&orr_api(call)->frame->clients, (uint32_t)args[0].integer);
+    if (member) {
+        member->object = args[1].type ? args[1].entity : ORR_ROOT;
+        member->radius = args[2].f32;
     }
     return true;
 }

@@ -2,21 +2,21 @@
 #pragma once
 #include "net/server.h"
 
-typedef struct OrrListener {
+typedef struct OrrScriptClient {
     uint32_t client;
-    uint32_t meeting; /* Which of the times that OnConnect has run for it. */
+    uint32_t connection; /* Which of the times that OnConnect has run for it. */
     OrrEntity object;
     float radius;
-} OrrListener;
+} OrrScriptClient;
 
 /* The clients that scripts have been told of. It is part of the simulation, so after a restart or a
  * rewind it differs from who is connected, and scripts are told the difference. */
-typedef struct OrrAudience {
-    OrrListener listeners[ORR_MAX_CLIENTS];
+typedef struct OrrScriptClients {
+    OrrScriptClient members[ORR_MAX_CLIENTS];
     size_t count;
-} OrrAudience;
+} OrrScriptClients;
 
-OrrListener *orr_audience_find(OrrAudience *audience, uint32_t client); /* Or NULL. */
+OrrScriptClient *orr_script_clients_find(OrrScriptClients *clients, uint32_t client); /* Or NULL. */
 
 extern const OrrCallback orr_connect_callback, orr_disconnect_callback, orr_scope_query_callback,
     orr_event_callback;

@@ -50,7 +50,7 @@ void orr_asset_release(OrrAsset *asset) {
     free(asset->named_files.items);
     orr_bytes_free(&asset->bytes);
     orr_bytes_free(&asset->file);
-    free(asset->triangle_tree);
+    free(asset->bvh);
     orr_asset_release(asset->coarser);
     orr_glsl_destroy(asset->glsl);
     if (asset->document)

@@ -59,9 +59,9 @@ typedef struct OrrAsset {
 
     /* A cache that holds the last reference knows that nothing can name the asset again. */
     uint32_t references;
-    uint32_t pins;          /* How many of those are snapshots', or a model's. */
-    uint32_t renderer_slot; /* The renderer's own note of where its copy is; 0 at first. */
-    struct OrrTriangleTree *triangle_tree; /* Owned: one block, made for the first ray. */
+    uint32_t pins;                /* How many of those are snapshots', or a model's. */
+    uint32_t gpu_index;           /* The renderer's own note of where its copy is; 0 at first. */
+    struct OrrMeshBvh *bvh;       /* Owned: one block, made for the first ray. */
     struct OrrGlsl *glsl;         /* Owned: a text as a shader, once it has been used as one. */
     struct OrrDocument *document; /* Owned: likewise, as a scene file or a template. */
     void (*destroy_document)(struct OrrDocument *document);

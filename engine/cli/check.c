@@ -114,8 +114,7 @@ static void gather(Check *check, OrrSimulation *simulation) {
     if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
                          &scene, &err))
         return; /* The scene has no script, or set-up has said what is wrong. */
-    orr_scripts_inspect(simulation->scripts, scene,
-                        &(OrrInspector){check, on_file, on_fault, false});
+    orr_scripts_inspect(simulation->scripts, scene, &(OrrLinter){check, on_file, on_fault, false});
     if (!orr_language_server_check(check->sources.items, check->sources.count, on_server_finding,
                                    check, &err))
         orr_log(&simulation->log, ORR_LOG_WARNING, "orrery: warning: types were not checked: %s",

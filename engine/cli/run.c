@@ -16,7 +16,7 @@ typedef struct Run {
     OrrSurface *window; /* Between two scenes. */
     OrrRecorder *recorder;
     const char *scene; /* NULL: the gallery. */
-    OrrDeparture departure;
+    OrrSceneSwitch departure;
     OrrPath next;     /* What `scene` points to, after the first. */
     char demo[64];    /* The last one shown, or "". */
     bool is_demo;     /* That one is on show. */
@@ -24,7 +24,8 @@ typedef struct Run {
     bool has_failed_to_write;
 } Run;
 
-/* A batch is drawn off screen if it has no display, or is a film, which no stray key may change. */
+/* A batch is drawn off screen if it has no display, or is a video, which no stray key may change.
+ */
 static bool wants_window(const OrrOptions *options) {
     return !options->headless && !options->no_render &&
            (options->frames < 0 || (orr_display_is_named() && !options->record));
@@ -87,7 +88,7 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                                     .demo = run->is_demo ? run->demo : NULL},
                           .departure = &run->departure};
     if (desc.guide.leads_to_gallery)
-        orr_guide_remark(&desc.guide, "F2 keys   F3 more demos");
+        orr_help_overlay_remark(&desc.guide, "F2 keys   F3 more demos");
     return desc;
 }
 

@@ -113,6 +113,6 @@ bool orr_arena_copy(OrrArena *to, OrrArena *from) {
 
 size_t orr_arena_scale(size_t size) {
     /* Room for a reloadable scene's worlds and heaps, twice over. */
-    const double ample = 192.0 * 1024 * ORR_MB;
+    const double ample = 256.0 * 1024 * ORR_MB;
     return (size_t)((double)size * ORR_MIN((double)orr_address_space_limit() / ample, 1));
 }

@@ -19,19 +19,19 @@ typedef struct Describing {
 typedef enum Link { PLAIN, INSTANCE, PART } Link;
 
 /* One that a script computed, or a part of a model, is not there when a file is read. */
-static bool can_be_named(const OrrSheetRow *row) {
+static bool can_be_named(const OrrInspectorRow *row) {
     return !orr_type_is_asset(row->field.type) ||
            !(strstr(row->definition, "\"texture:") || strstr(row->definition, "\"mesh:") ||
              strchr(row->definition, '#'));
 }
 
-static void describe_section(const Describing *job, const OrrSheetSection *section, json_t *node,
-                             OrrLevel least, bool is_inherited) {
+static void describe_section(const Describing *job, const OrrInspectorSection *section,
+                             json_t *node, OrrLevel least, bool is_inherited) {
     const char *holder = section->script ? "scripts" : "components";
     const char *key = section->script ? section->script : section->name;
     json_t *fields = orr_json_object_at(orr_json_object_at(node, holder), key);
     for (size_t i = 0; i < section->row_count; i++) {
-        const OrrSheetRow *row = &section->rows[i];
+        const OrrInspectorRow *row = &section->rows[i];
         if (row->level < least || (row->field.flags & ORR_FIELD_READ_ONLY))
             continue;
         if (can_be_named(row))
@@ -48,8 +48,8 @@ static void describe_section(const Describing *job, const OrrSheetSection *secti
 }
 
 /* Writes a null for each section of a kind that the templates give and the entity is without. */
-static void describe_removals(const OrrPlace *place, const OrrSheet *sheet, json_t *node,
-                              bool is_script) {
+static void describe_removals(const OrrPlace *place, const OrrInspectorModel *inspected,
+                              json_t *node, bool is_script) {
     const OrrWorld *world = place->engine->simulation->world;
     const char *holder = orr_subject_holder_key(place->subject, is_script), *key;
     OrrLayers layers = orr_place_layers(place);
@@ -57,7 +57,8 @@ static void describe_removals(const OrrPlace *place, const OrrSheet *sheet, json
     json_t *section;
     for (size_t i = 0; i < layers.count - orr_place_has_node(place); i++) {
         json_object_foreach(json_object_get(layers.items[i].node, holder), key, section) {
-            if (!orr_sheet_section(sheet, key) && orr_place_inherits(place, key, is_script) &&
+            if (!orr_inspected_section(inspected, key) &&
+                orr_place_inherits(place, key, is_script) &&
                 (is_script || orr_component_find(world, key, false, &id, &(OrrError){0})))
                 json_object_set(orr_json_object_at(node, holder), key, json_null());
         }
@@ -66,28 +67,28 @@ static void describe_removals(const OrrPlace *place, const OrrSheet *sheet, json
 
 static json_t *describe_own(const Describing *job, const OrrPlace *place, Link link) {
     OrrSimulation *simulation = job->engine->simulation;
-    OrrOwnedSheet owned = {0};
+    OrrOwnedInspectorModel owned = {0};
     const OrrModelLink *model;
     json_t *node = json_object();
-    orr_sheet_fill(&owned, place);
-    const OrrSheet *sheet = &owned.sheet;
-    if (sheet->name[0])
-        json_object_set_new(node, "name", json_string(sheet->name));
+    orr_inspected_fill(&owned, place);
+    const OrrInspectorModel *inspected = &owned.inspected;
+    if (inspected->name[0])
+        json_object_set_new(node, "name", json_string(inspected->name));
     if (link == INSTANCE)
-        json_object_set_new(node, "template", json_string(sheet->template));
+        json_object_set_new(node, "template", json_string(inspected->template));
     else if (link == PLAIN &&
              orr_rig_model(simulation->world, simulation->assets, place->subject.entity, &model) &&
              model->node == ORR_MODEL_NONE)
         json_object_set_new(node, "model",
                             json_string(orr_assets_name(simulation->assets, model->model)));
-    for (const OrrSheetSection *at = sheet->sections; at < sheet->sections + sheet->section_count;
-         at++)
+    for (const OrrInspectorSection *at = inspected->sections;
+         at < inspected->sections + inspected->section_count; at++)
         describe_section(job, at, node,
                          link == PLAIN ? ORR_LEVEL_BASE_TEMPLATE : ORR_LEVEL_INSTANCE,
                          link != PLAIN && orr_place_inherits(place, at->name, at->script));
     for (int is_script = 0; link != PLAIN && is_script < 2; is_script++)
-        describe_removals(place, sheet, node, is_script);
-    orr_sheet_free(&owned);
+        describe_removals(place, inspected, node, is_script);
+    orr_inspected_free(&owned);
     return node;
 }
 

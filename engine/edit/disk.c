@@ -68,7 +68,7 @@ void orr_edits_notice_disk(OrrEngine *engine) {
     OrrEdits *edits = engine->edits;
     if (!edits)
         return;
-    orr_edits_clear_bench(edits);
+    orr_edits_clear_scratch(edits);
     orr_edits_hold_running(engine);
     orr_edits_pin_overrides(engine);
     for (size_t i = 0; i < edits->files.count; i++) {

@@ -53,7 +53,7 @@ void orr_edited_file_set_draft(OrrEngine *engine, OrrEditedFile *file, const Orr
     file->draft = copy;
     file->is_unsaved = draft && strcmp(copy.text, file->saved.text) != 0;
     orr_drafts_set(&engine->simulation->drafts, file->path, copy.text);
-    orr_edits_clear_bench(engine->edits);
+    orr_edits_clear_scratch(engine->edits);
 }
 
 OrrEditedFile *orr_edits_open(OrrEngine *engine, const OrrDocument *document) {
@@ -75,11 +75,11 @@ bool orr_edits_catch_up(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
         return true;
     OrrSimulation *holder = engine->simulation;
     OrrAssetId id = orr_assets_find_text(holder->assets, file->path);
-    if (!id && !((holder = orr_edits_bench(engine, err)) &&
+    if (!id && !((holder = orr_edits_scratch(engine, err)) &&
                  orr_assets_load(holder->assets, ORR_ASSET_TEXT, NULL, file->path, &id, err)))
         return false;
-    const OrrDocument *document =
-        orr_document_get(&(OrrShelf){.assets = holder->assets, .world = holder->world}, id, err);
+    const OrrDocument *document = orr_document_get(
+        &(OrrDocumentContext){.assets = holder->assets, .world = holder->world}, id, err);
     return document && orr_edits_open(engine, document);
 }
 
@@ -179,7 +179,7 @@ void orr_edits_destroy(OrrEngine *engine) {
     orr_map_free(&edits->pinned);
     free(edits->previewed);
     orr_map_free(&edits->implied);
-    orr_sheet_free(&edits->shown);
+    orr_inspected_free(&edits->shown);
     orr_edits_free_templates(edits);
     free(edits);
     engine->edits = NULL;

@@ -20,7 +20,8 @@ typedef struct OrrFieldName {
 } OrrFieldName;
 
 /* In a value, an asset is its name and an entity is its path, as ORR_TYPE_STRING; and
- * ORR_TYPE_NONE is none. An enum or a flag set is as the field of its OrrSheetRow declares it. */
+ * ORR_TYPE_NONE is none. An enum or a flag set is as the field of its OrrInspectorRow declares it.
+ */
 bool orr_edit_set(OrrEngine *engine, OrrSubject subject, OrrFieldName name, const OrrValue *value,
                   OrrError *err);
 bool orr_edit_set_json(OrrEngine *engine, OrrSubject subject, OrrFieldName name, const char *json,
@@ -131,7 +132,7 @@ typedef enum OrrLevel {
 
 const char *orr_level_name(OrrLevel level); /* "base template" */
 
-typedef struct OrrSheetRow {
+typedef struct OrrInspectorRow {
     OrrField field; /* A script's choice is an enum here. ORR_FIELD_READ_ONLY: show it only. */
     OrrValue value; /* The running one, as for orr_edit_set; of a template, the definition. */
     const char *definition; /* As JSON. */
@@ -139,27 +140,27 @@ typedef struct OrrSheetRow {
     const char *source; /* "lamp.template.json:4", or "". */
     bool is_override;   /* The subject sets it itself, so orr_edit_unset applies. */
     bool is_untyped;    /* A property of any type: its field has that of the value that it holds. */
-} OrrSheetRow;
+} OrrInspectorRow;
 
-typedef struct OrrSheetSection {
+typedef struct OrrInspectorSection {
     const char *name, *doc;
     const char *script; /* Its path, or NULL for a component. */
     bool can_remove;
-    OrrSheetRow *rows;
+    OrrInspectorRow *rows;
     size_t row_count;
     bool takes_any_field; /* A script that declares no properties. */
-} OrrSheetSection;
+} OrrInspectorSection;
 
 /* All that an inspector shows of one subject. */
-typedef struct OrrSheet {
+typedef struct OrrInspectorModel {
     const char *name;
     const char *origin;   /* The file and line that made it, as in "main.lua:12", or "". */
     const char *template; /* The one that it is an instance of, or extends; or NULL. */
     bool is_defined;      /* Else its rows are all of ORR_LEVEL_NONE. */
     bool has_scene_file;  /* Else nothing in the scene is defined, as in the model viewer. */
-    OrrSheetSection *sections;
+    OrrInspectorSection *sections;
     size_t section_count;
-} OrrSheet;
+} OrrInspectorModel;
 
 /* NULL if the subject is gone. Cheap enough for every frame; it lasts until the next call. */
-const OrrSheet *orr_edits_sheet(OrrEngine *engine, OrrSubject subject);
+const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject);

@@ -106,7 +106,7 @@ static Inners list_inner_overrides(const OrrPlace *place) {
     OrrText text = {0};
     orr_paths_write(&paths, top, &text);
     size_t count, i = 0, top_length = text.length;
-    const OrrTarget *targets = orr_scripts_targets(scripts, &count);
+    const OrrOverrideTarget *targets = orr_scripts_targets(scripts, &count);
     const char *key;
     json_t *json;
     json_object_foreach(json_object_get(place->document->json.root, "overrides"), key, json) {

@@ -11,14 +11,14 @@
 typedef struct Target {
     OrrEngine *engine;
     OrrSubject subject;
-    OrrOwnedSheet sheet;
+    OrrOwnedInspectorModel inspected;
     OrrFieldName name;
     bool is_script;
-    const OrrField *field;  /* NULL for a script that declares no properties. */
-    const OrrSheetRow *row; /* NULL then too, and if the subject lacks the component. */
+    const OrrField *field;      /* NULL for a script that declares no properties. */
+    const OrrInspectorRow *row; /* NULL then too, and if the subject lacks the component. */
 } Target;
 
-static bool find_property(Target *target, const OrrSheetSection *section, OrrError *err) {
+static bool find_property(Target *target, const OrrInspectorSection *section, OrrError *err) {
     OrrSuggestion suggestion = {.wrong = target->name.field};
     target->is_script = true;
     target->name.section = section->name;
@@ -33,7 +33,7 @@ static bool find_property(Target *target, const OrrSheetSection *section, OrrErr
     return false;
 }
 
-/* Free its sheet even after a failure. */
+/* Free its inspector model even after a failure. */
 static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Target *out,
                         OrrError *err) {
     const OrrWorld *world = engine->simulation->world;
@@ -42,12 +42,13 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
     *out = (Target){.engine = engine, .subject = subject, .name = name};
     bool ok = orr_place_find(engine, subject, &place, err);
     if (ok)
-        orr_sheet_fill(&out->sheet, &place);
+        orr_inspected_fill(&out->inspected, &place);
     orr_place_free(&place);
     if (!ok)
         return false;
-    const OrrSheetSection *section = orr_sheet_section(&out->sheet.sheet, name.section);
-    out->row = orr_sheet_row(&out->sheet.sheet, name);
+    const OrrInspectorSection *section =
+        orr_inspected_section(&out->inspected.inspected, name.section);
+    out->row = orr_inspected_row(&out->inspected.inspected, name);
     if (section && section->script)
         return find_property(out, section, err);
     if (orr_component_find(world, name.section, orr_subject_is_settings(subject), &id, err))
@@ -58,7 +59,7 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
 }
 
 static bool end(Target *target, bool ok) {
-    orr_sheet_free(&target->sheet);
+    orr_inspected_free(&target->inspected);
     return ok;
 }
 
@@ -133,7 +134,7 @@ static bool put_entity(OrrChange *change, const Target *target, const char *path
 }
 
 static bool commit_field(OrrChange *change, const Target *target, const char *verb) {
-    const char *name = target->sheet.sheet.name;
+    const char *name = target->inspected.inspected.name;
     change->field = target->subject.template ? NULL : &target->name;
     return orr_change_commit(change, "%s %s%s%s.%s", verb, name, name[0] ? " " : "",
                              target->name.section, target->name.field);
@@ -159,7 +160,7 @@ static bool define_for_good(const Target *target, json_t *value, OrrError *err) 
                      after.row && after.row->level == ORR_LEVEL_SCRIPT;
     if (!end(&after, !is_beaten || define(&after, value, true, err)))
         return false;
-    if (!orr_sheet_section(&target->sheet.sheet, target->name.section))
+    if (!orr_inspected_section(&target->inspected.inspected, target->name.section))
         *orr_map_at(&target->engine->edits->implied,
                     orr_section_key(target->subject, target->name.section)) = true;
     run_as_defined(target);
@@ -174,7 +175,7 @@ static uint64_t hash_of(const Target *target) {
 
 /* As JSON, which the caller frees. NULL is the running value. */
 static char *text_of(const Target *target, const OrrValue *value) {
-    const OrrSheetRow *row = target->row;
+    const OrrInspectorRow *row = target->row;
     return orr_json_to_text(row ? orr_value_to_json(&row->field, value ? value : &row->value)
                                 : NULL);
 }
@@ -235,8 +236,8 @@ static bool check(const Target *target, json_t *value, OrrError *err) {
 /* It takes the reference. */
 static bool set(const Target *target, json_t *value, OrrError *err) {
     bool ok = check(target, value, err) &&
-              (target->sheet.sheet.is_defined ? define_for_good(target, value, err)
-                                              : set_running_only(target, value, err));
+              (target->inspected.inspected.is_defined ? define_for_good(target, value, err)
+                                                      : set_running_only(target, value, err));
     json_decref(value);
     return ok;
 }
@@ -275,11 +276,11 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
     if (!find_target(engine, subject, name, &target, err))
         return end(&target, false);
     json_t *json = to_json(&target, value);
-    if (!target.sheet.sheet.is_defined)
+    if (!target.inspected.inspected.is_defined)
         note_value_before(&target);
     bool ok = check(&target, json, err) &&
               orr_edits_preview_running(engine, subject.entity, target.name, json, err);
-    if (!target.sheet.sheet.is_defined)
+    if (!target.inspected.inspected.is_defined)
         forget_if_unchanged(&target, ok ? value : NULL);
     json_decref(json);
     return end(&target, ok);

@@ -18,7 +18,8 @@ static uint64_t number_of(const OrrLayer *layer) {
     return orr_map_get(&layer->document->numbers, (uintptr_t)layer->node);
 }
 
-/* The plan's documents are the bench's own, so nodes are compared by file and number. */
+/* The plan's documents are the scratch simulation's own, so nodes are compared by file and number.
+ */
 static bool is_made_from(const Following *job, OrrEntity entity, uint32_t part) {
     OrrLayers layers = orr_plan_layers(job->plan, part);
     const OrrLayer *top = &layers.items[layers.count - 1];

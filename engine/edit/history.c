@@ -46,7 +46,7 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
 
 size_t orr_edits_count_lost(const OrrEngine *engine) {
     size_t count, lost = 0;
-    const OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    const OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
     for (size_t i = 0; i < count; i++)
         lost += !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
     return lost;
@@ -134,18 +134,18 @@ static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision
 }
 
 static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
-    OrrOwnedSheet sheet = {0};
+    OrrOwnedInspectorModel inspected = {0};
     OrrPlace place;
     OrrValue value;
     if (orr_place_find(engine, (OrrSubject){.entity = step->entity}, &place, &(OrrError){0}))
-        orr_sheet_fill(&sheet, &place);
-    const OrrSheetRow *row =
-        orr_sheet_row(&sheet.sheet, (OrrFieldName){step->section, step->field});
+        orr_inspected_fill(&inspected, &place);
+    const OrrInspectorRow *row =
+        orr_inspected_row(&inspected.inspected, (OrrFieldName){step->section, step->field});
     json_t *json = json_loads(step->after.text, JSON_DECODE_ANY, NULL);
     bool has = row && json && orr_value_from_json(&row->field, json, &value, &(OrrError){0}) &&
                orr_value_equal(&value, &row->value);
     json_decref(json);
-    orr_sheet_free(&sheet);
+    orr_inspected_free(&inspected);
     orr_place_free(&place);
     return has;
 }

@@ -9,9 +9,9 @@
 #include <string.h>
 
 typedef struct Filling {
-    OrrOwnedSheet *out;
+    OrrOwnedInspectorModel *out;
     const OrrPlace *place;
-    OrrSimulation *simulation; /* The scene's, or the bench. */
+    OrrSimulation *simulation; /* The scene's, or the scratch simulation. */
 } Filling;
 
 const char *orr_level_name(OrrLevel level) {
@@ -83,8 +83,8 @@ static OrrLevel level_of_layer(const OrrPlace *place, OrrLayers layers, const Or
 }
 
 /* Sets the row's level from the files, and returns what they say, or else `fallback`. */
-static OrrValue read_files(const Filling *job, const OrrSheetSection *section, OrrSheetRow *row,
-                           OrrValue fallback) {
+static OrrValue read_files(const Filling *job, const OrrInspectorSection *section,
+                           OrrInspectorRow *row, OrrValue fallback) {
     const OrrPlace *place = job->place;
     OrrLayers layers =
         orr_layers_of_section(orr_place_layers(place), section->name, section->script);
@@ -106,7 +106,8 @@ static OrrValue read_files(const Filling *job, const OrrSheetSection *section, O
     return fallback;
 }
 
-static void read_overrides(const Filling *job, const OrrSheetSection *section, OrrSheetRow *row) {
+static void read_overrides(const Filling *job, const OrrInspectorSection *section,
+                           OrrInspectorRow *row) {
     const OrrDocument *document = job->place->document;
     json_t *override;
     for (size_t i = 0; (override = orr_place_override(job->place, document->json.root, i)); i++) {
@@ -124,8 +125,8 @@ static void read_overrides(const Filling *job, const OrrSheetSection *section, O
 static void add_row(const Filling *job, const OrrPropertyView *view) {
     const OrrPlace *place = job->place;
     OrrScripts *scripts = job->simulation->scripts;
-    OrrSheetSection *section = &job->out->sections.items[job->out->sections.count - 1];
-    OrrSheetRow row = {.field = view->field, .source = ""};
+    OrrInspectorSection *section = &job->out->sections.items[job->out->sections.count - 1];
+    OrrInspectorRow row = {.field = view->field, .source = ""};
     OrrValue defined = read_files(job, section, &row,
                                   show(job, &row.field, job->simulation->world, view->fallback));
     row.value = place->subject.template
@@ -148,7 +149,7 @@ static void add_row(const Filling *job, const OrrPropertyView *view) {
 }
 
 static OrrValue default_of(OrrWorld *world, const OrrComponentType *type, const OrrField *field) {
-    const OrrComponentType *holder = field->companion ? field->companion : type;
+    const OrrComponentType *holder = field->auxiliary ? field->auxiliary : type;
     if (type == &orr_transform_type) { /* It has no struct to hold its defaults. */
         float part = field->flags & ORR_FIELD_UNIFORM ? 1 : 0;
         return orr_vec3_value((float[]){part, part, part});
@@ -167,7 +168,7 @@ static void add_component(const Filling *job, OrrComponentId id) {
     const OrrComponentType *type = world->pools[id].type;
     OrrEntity entity = place->subject.entity;
     bool is_part = place->subject.template;
-    if (type->host || type->is_settings != (!is_part && !entity.index) ||
+    if (type->primary || type->is_settings != (!is_part && !entity.index) ||
         !(type->is_required ||
           (is_part ? orr_layers_of_section(orr_place_layers(place), type->name, false).count
                    : orr_component_has(world, entity, id))))
@@ -176,9 +177,9 @@ static void add_component(const Filling *job, OrrComponentId id) {
                             ? orr_scripts_defined_world(job->simulation->scripts)
                             : NULL;
     ORR_PUSH(job->out->sections,
-             (OrrSheetSection){type->name, type->doc,
-                               .can_remove = !type->is_required && !type->is_settings &&
-                                             place->from.is_defined});
+             (OrrInspectorSection){type->name, type->doc,
+                                   .can_remove = !type->is_required && !type->is_settings &&
+                                                 place->from.is_defined});
     for (const OrrField *field = type->fields; field < type->fields + type->field_count; field++) {
         if (!orr_type_size(field->type) && field->type != ORR_TYPE_STRING)
             continue;
@@ -198,10 +199,10 @@ static void on_script(void *user, OrrAssetId file, bool declares_properties) {
     char *stem = own(job, orr_strdup(orr_path_name(path)));
     stem[strlen(stem) - (orr_ends_with(stem, ".lua") ? 4 : 0)] = '\0';
     ORR_PUSH(job->out->sections,
-             (OrrSheetSection){stem,
-                               declares_properties ? "A script." : "A script with no Properties.",
-                               copy(job, path), job->place->from.is_defined,
-                               .takes_any_field = !declares_properties});
+             (OrrInspectorSection){
+                 stem, declares_properties ? "A script." : "A script with no Properties.",
+                 copy(job, path), job->place->from.is_defined,
+                 .takes_any_field = !declares_properties});
 }
 
 static const OrrEnum *copy_choices(const Filling *job, const OrrEnum *choices) {
@@ -256,35 +257,36 @@ static void add_scripts_of_part(const Filling *job, const OrrPropertyVisitor *vi
 
 static void fill_heading(const Filling *job) {
     const OrrPlace *place = job->place;
-    OrrSheet *sheet = &job->out->sheet;
+    OrrInspectorModel *inspected = &job->out->inspected;
     OrrSubject subject = place->subject;
     OrrLayers layers = orr_place_layers(place);
-    sheet->is_defined = place->from.is_defined;
-    sheet->has_scene_file = orr_scripts_scene_file(job->simulation->scripts);
-    sheet->name =
+    inspected->is_defined = place->from.is_defined;
+    inspected->has_scene_file = orr_scripts_scene_file(job->simulation->scripts);
+    inspected->name =
         copy(job, subject.template ? (subject.part ? place->plan.parts.items[subject.part].name
                                                    : place->document->name)
                   : subject.entity.index ? orr_entity_name(job->simulation->world, subject.entity)
                                          : "Settings");
-    sheet->origin = "";
+    inspected->origin = "";
     if (place->from.file) {
-        sheet->origin = source_at(job, place->from.file, (int)place->from.line);
+        inspected->origin = source_at(job, place->from.file, (int)place->from.line);
     } else if (layers.count && !orr_subject_is_settings(subject)) {
         const OrrLayer *top = &layers.items[layers.count - 1];
-        sheet->origin =
+        inspected->origin =
             source_at(job, top->document->name, orr_json_line(&top->document->json, top->node));
     }
     for (size_t i = 0; i < layers.count; i++) {
         const OrrDocument *document = layers.items[i].document;
         if (layers.items[i].node == document->json.root && document != place->document &&
             !document->is_scene)
-            sheet->template = copy(job, document->name);
+            inspected->template = copy(job, document->name);
     }
 }
 
-void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place) {
+void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place) {
     OrrEngine *engine = place->engine;
-    Filling job = {out, place, place->subject.template ? engine->edits->bench : engine->simulation};
+    Filling job = {out, place,
+                   place->subject.template ? engine->edits->scratch : engine->simulation};
     OrrPropertyVisitor visitor = {&job, on_script, on_property};
     fill_heading(&job);
     for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++)
@@ -296,42 +298,43 @@ void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place) {
     for (size_t i = 0, first = 0; i < out->sections.count;
          first += out->sections.items[i++].row_count)
         out->sections.items[i].rows = out->rows.items + first;
-    out->sheet.sections = out->sections.items;
-    out->sheet.section_count = out->sections.count;
+    out->inspected.sections = out->sections.items;
+    out->inspected.section_count = out->sections.count;
 }
 
-void orr_sheet_free(OrrOwnedSheet *sheet) {
-    for (size_t i = 0; i < sheet->blocks.count; i++)
-        free(sheet->blocks.items[i]);
-    free(sheet->blocks.items);
-    free(sheet->sections.items);
-    free(sheet->rows.items);
-    *sheet = (OrrOwnedSheet){0};
+void orr_inspected_free(OrrOwnedInspectorModel *inspected) {
+    for (size_t i = 0; i < inspected->blocks.count; i++)
+        free(inspected->blocks.items[i]);
+    free(inspected->blocks.items);
+    free(inspected->sections.items);
+    free(inspected->rows.items);
+    *inspected = (OrrOwnedInspectorModel){0};
 }
 
-const OrrSheetSection *orr_sheet_section(const OrrSheet *sheet, const char *name) {
-    for (const OrrSheetSection *at = sheet->sections; at < sheet->sections + sheet->section_count;
-         at++)
+const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
+                                                 const char *name) {
+    for (const OrrInspectorSection *at = inspected->sections;
+         at < inspected->sections + inspected->section_count; at++)
         if (at->script ? orr_is_same_script(at->name, name) : strcmp(at->name, name) == 0)
             return at;
     return NULL;
 }
 
-const OrrSheetRow *orr_sheet_row(const OrrSheet *sheet, OrrFieldName name) {
-    const OrrSheetSection *section = orr_sheet_section(sheet, name.section);
+const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, OrrFieldName name) {
+    const OrrInspectorSection *section = orr_inspected_section(inspected, name.section);
     for (size_t i = 0; section && i < section->row_count; i++)
         if (strcmp(section->rows[i].field.name, name.field) == 0)
             return &section->rows[i];
     return NULL;
 }
 
-const OrrSheet *orr_edits_sheet(OrrEngine *engine, OrrSubject subject) {
-    OrrOwnedSheet *shown = &orr_edits_of(engine)->shown;
+const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject) {
+    OrrOwnedInspectorModel *shown = &orr_edits_of(engine)->shown;
     OrrPlace place;
     bool ok = orr_place_find(engine, subject, &place, &(OrrError){0});
-    orr_sheet_free(shown);
+    orr_inspected_free(shown);
     if (ok)
-        orr_sheet_fill(shown, &place);
+        orr_inspected_fill(shown, &place);
     orr_place_free(&place);
-    return ok ? &shown->sheet : NULL;
+    return ok ? &shown->inspected : NULL;
 }

@@ -36,7 +36,7 @@ bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrErro
     if ((*out = orr_edits_find_in(engine, world, path)).index)
         return true;
     OrrSuggestion suggestion = {.wrong = orr_path_name(path)};
-    for (uint32_t i = 1; i < world->state->slot_count; i++)
+    for (uint32_t i = 1; i < world->state->index_count; i++)
         if (orr_entity_is_alive(world, orr_entity_at(world, i)) && world->nodes[i].name)
             orr_suggest_offer(&suggestion, orr_entity_name(world, orr_entity_at(world, i)));
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no entity '%.300s'", path);
@@ -110,7 +110,8 @@ json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth) {
     if (!place->subject.entity.index)
         return nth ? NULL : json_object_get(overrides, ORR_SETTINGS_PATH);
     size_t count;
-    const OrrTarget *targets = orr_scripts_targets(place->engine->simulation->scripts, &count);
+    const OrrOverrideTarget *targets =
+        orr_scripts_targets(place->engine->simulation->scripts, &count);
     while (count &&
            !(orr_entity_equal(targets[count - 1].entity, place->subject.entity) && nth-- == 0))
         count--;

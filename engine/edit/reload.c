@@ -26,7 +26,7 @@ static const OrrEditedFile *unsaved_file(const OrrEngine *engine, const OrrDocum
 
 void orr_edits_unpin_overrides(OrrEngine *engine) {
     size_t count;
-    OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
     for (size_t i = 0; i < count; i++)
         targets[i].is_pinned = false;
     orr_map_clear(&engine->edits->pinned);
@@ -36,7 +36,7 @@ void orr_edits_pin_overrides(OrrEngine *engine) {
     const OrrDocument *document = scene_document(engine);
     const OrrEditedFile *file = unsaved_file(engine, document);
     size_t count, i = 0;
-    OrrTarget *target = orr_scripts_targets(engine->simulation->scripts, &count);
+    OrrOverrideTarget *target = orr_scripts_targets(engine->simulation->scripts, &count);
     const char *path;
     json_t *override;
     orr_edits_unpin_overrides(engine);
@@ -69,8 +69,8 @@ void orr_edits_unpin_merged_overrides(OrrEngine *engine) {
     if (!file || !file->draft.text || strcmp(file->draft.text, document->text) == 0)
         return;
     size_t count;
-    OrrTarget *targets = orr_scripts_targets(scripts, &count);
-    for (OrrTarget *target = targets; count && target < targets + count; target++) {
+    OrrOverrideTarget *targets = orr_scripts_targets(scripts, &count);
+    for (OrrOverrideTarget *target = targets; count && target < targets + count; target++) {
         if (target->is_pinned && !starts_at_script_entity(scripts, target->entity)) {
             target->is_pinned = false;
             *orr_map_at(&engine->edits->pinned, target->key) = 0;
@@ -83,7 +83,7 @@ static bool drop_stray_edits(OrrChange *change, const OrrEditedFile *file) {
     OrrEngine *engine = change->place.engine;
     json_t *overrides = json_object_get(change->root, "overrides"), *override;
     size_t count, i = 0;
-    const OrrTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    const OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
     const char *path;
     bool has_dropped = false;
     json_object_foreach(overrides, path, override) {

@@ -63,7 +63,8 @@ static void repath_overrides(const OrrChange *change, Repathing *job) {
     json_t *kept = json_object_get(change->root, "overrides"), *old = json_copy(kept), *override;
     const char *key;
     size_t count, i = 0;
-    const OrrTarget *targets = orr_scripts_targets(orr_place_scripts(&change->place), &count);
+    const OrrOverrideTarget *targets =
+        orr_scripts_targets(orr_place_scripts(&change->place), &count);
     json_object_clear(kept);
     json_object_foreach(old, key, override) {
         follow_parent(job, override);

@@ -70,10 +70,10 @@ static bool clear_overrides(OrrChange *change, const char *section, bool is_scri
 }
 
 static bool has_section(const OrrPlace *place, const char *name) {
-    OrrOwnedSheet sheet = {0};
-    orr_sheet_fill(&sheet, place);
-    bool has = orr_sheet_section(&sheet.sheet, name);
-    orr_sheet_free(&sheet);
+    OrrOwnedInspectorModel inspected = {0};
+    orr_inspected_fill(&inspected, place);
+    bool has = orr_inspected_section(&inspected.inspected, name);
+    orr_inspected_free(&inspected);
     return has;
 }
 

@@ -42,13 +42,13 @@ typedef struct OrrEditStep {
     size_t size;           /* Of `before` and `after`. */
 } OrrEditStep;
 
-/* A sheet with all that it points to. Zeroed is empty. */
-typedef struct OrrOwnedSheet {
-    OrrSheet sheet;
-    ORR_ARRAY(OrrSheetSection) sections;
-    ORR_ARRAY(OrrSheetRow) rows;
+/* An inspector model with all that it points to. Zeroed is empty. */
+typedef struct OrrOwnedInspectorModel {
+    OrrInspectorModel inspected;
+    ORR_ARRAY(OrrInspectorSection) sections;
+    ORR_ARRAY(OrrInspectorRow) rows;
     ORR_ARRAY(void *) blocks;
-} OrrOwnedSheet;
+} OrrOwnedInspectorModel;
 
 typedef struct OrrEdits {
     ORR_ARRAY(OrrEditedFile *) files;
@@ -64,9 +64,9 @@ typedef struct OrrEdits {
     char *previewed;       /* The running value before the previews under way, as JSON, */
     uint64_t previewed_of; /* and a hash of whose it is. */
     OrrMap implied;        /* By orr_section_key: setting one of its fields added the component. */
-    OrrOwnedSheet shown;
+    OrrOwnedInspectorModel shown;
 
-    OrrSimulation *bench; /* Reads templates and their scripts, so that the scene need not. */
+    OrrSimulation *scratch; /* Reads templates and their scripts, so that the scene need not. */
     ORR_ARRAY(char *) template_paths;
     ORR_ARRAY(OrrTemplateOutline) outlines;
     bool are_outlines_current;
@@ -103,7 +103,7 @@ bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrM
 OrrEditedFile *orr_edits_find_file(const OrrEdits *edits, const char *path);
 /* The document's file, whose present revision is then that document. */
 OrrEditedFile *orr_edits_open(OrrEngine *engine, const OrrDocument *document);
-/* Makes its present revision the one that the scene or the bench has. */
+/* Makes its present revision the one that the scene or the scratch simulation has. */
 bool orr_edits_catch_up(OrrEngine *engine, OrrEditedFile *file, OrrError *err);
 const OrrRevision *orr_edited_file_present(const OrrEditedFile *file);
 /* It takes the revision, which `document` is parsed from. */
@@ -141,11 +141,11 @@ void orr_edits_free_steps(OrrEdits *edits, size_t first);
 
 /* templates.c */
 
-/* Whatever has been read on the bench is out of date. */
-void orr_edits_clear_bench(OrrEdits *edits);
+/* Whatever has been read on the scratch simulation is out of date. */
+void orr_edits_clear_scratch(OrrEdits *edits);
 void orr_edits_free_templates(OrrEdits *edits);
-OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err);
-/* `out` is as for orr_plan_make, and lasts until the bench is cleared. */
+OrrSimulation *orr_edits_scratch(OrrEngine *engine, OrrError *err);
+/* `out` is as for orr_plan_make, and lasts until the scratch simulation is cleared. */
 bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err);
 
 /* place.c */
@@ -290,9 +290,10 @@ bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName
 
 /* inspector_model.c */
 
-void orr_sheet_fill(OrrOwnedSheet *out, const OrrPlace *place);
-void orr_sheet_free(OrrOwnedSheet *sheet);
-const OrrSheetSection *orr_sheet_section(const OrrSheet *sheet, const char *name);
-const OrrSheetRow *orr_sheet_row(const OrrSheet *sheet, OrrFieldName name);
+void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place);
+void orr_inspected_free(OrrOwnedInspectorModel *inspected);
+const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
+                                                 const char *name);
+const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, OrrFieldName name);
 /* On one line. The caller frees it. It takes the reference. */
 char *orr_json_to_text(json_t *value);

@@ -1,4 +1,4 @@
-/* Templates apart from any instance: finding them, and reading them on the bench. */
+/* Templates apart from any instance: finding them, and reading them on the scratch simulation. */
 #include "core/text.h"
 #include "edit/state.h"
 
@@ -7,25 +7,25 @@
 
 enum { DEEPEST_FOLDER = 4, MOST_SCANNED = 20000 };
 
-OrrSimulation *orr_edits_bench(OrrEngine *engine, OrrError *err) {
+OrrSimulation *orr_edits_scratch(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
-    if (!edits->bench)
-        edits->bench = orr_simulation_create_aside(engine->simulation, err);
-    return edits->bench;
+    if (!edits->scratch)
+        edits->scratch = orr_simulation_create_aside(engine->simulation, err);
+    return edits->scratch;
 }
 
-void orr_edits_clear_bench(OrrEdits *edits) {
-    orr_simulation_destroy(edits->bench);
-    edits->bench = NULL;
+void orr_edits_clear_scratch(OrrEdits *edits) {
+    orr_simulation_destroy(edits->scratch);
+    edits->scratch = NULL;
     edits->are_outlines_current = false;
 }
 
 bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError *err) {
-    OrrSimulation *bench = orr_edits_bench(engine, err);
+    OrrSimulation *scratch = orr_edits_scratch(engine, err);
     OrrAssetId file;
-    return bench && orr_assets_load(bench->assets, ORR_ASSET_TEXT, NULL, path, &file, err) &&
-           orr_plan_make(&(OrrShelf){.assets = bench->assets, .world = bench->world}, file, out,
-                         err);
+    return scratch && orr_assets_load(scratch->assets, ORR_ASSET_TEXT, NULL, path, &file, err) &&
+           orr_plan_make(&(OrrDocumentContext){.assets = scratch->assets, .world = scratch->world},
+                         file, out, err);
 }
 
 /* Returns its place, from 1. */
@@ -107,7 +107,7 @@ const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count) 
 }
 
 void orr_edits_free_templates(OrrEdits *edits) {
-    orr_edits_clear_bench(edits);
+    orr_edits_clear_scratch(edits);
     free_outlines(edits);
     free(edits->outlines.items);
     for (size_t i = 0; i < edits->template_paths.count; i++)

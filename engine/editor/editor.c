@@ -69,9 +69,9 @@ static void copy(void *surface, const char *text) {
 OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
     OrrEditor *editor = orr_alloc(1, sizeof *editor);
     *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
-    editor->journal = orr_journal_create(&engine->simulation->output);
+    editor->log_buffer = orr_log_buffer_create(&engine->simulation->output);
     editor->feed = orr_alloc(1, sizeof *editor->feed);
-    *editor->feed = (OrrFeed){.run_pass = run_pass, .user = editor};
+    *editor->feed = (OrrInputFeed){.run_pass = run_pass, .user = editor};
     return editor;
 }
 
@@ -83,7 +83,7 @@ void orr_editor_destroy(OrrEditor *editor) {
     if (editor->thumbnails)
         orr_thumbnails_destroy(editor->thumbnails);
     orr_ui_destroy(editor->ui);
-    orr_journal_destroy(editor->journal);
+    orr_log_buffer_destroy(editor->log_buffer);
     orr_text_free(&editor->feed->typed);
     free(editor->feed);
     orr_text_free(&editor->error);
@@ -122,7 +122,7 @@ static void close_panels(OrrEditor *editor) {
     orr_panels_update(editor->panels);
 }
 
-static void attach(void *user, OrrPlayback *playback) {
+static void attach(void *user, OrrPlayerState *playback) {
     OrrEditor *editor = user;
     editor->playback = playback;
 }
@@ -183,7 +183,7 @@ OrrPlayerHooks orr_editor_hooks(OrrEditor *editor) {
 
 bool orr_editor_save_screen(OrrEditor *editor, const char *path, OrrError *err) {
     OrrImage image = {0};
-    OrrPlayback stopped = {.is_paused = true};
+    OrrPlayerState stopped = {.is_paused = true};
     editor->playback = &stopped;
     bool ok = draw(editor, err) &&
               orr_renderer_read_screen(editor->engine->renderer, &image, err) &&

@@ -23,12 +23,12 @@ static const struct {
                        [BOTTOM] = {0.25F, 150, 300, TIME_BAR}};
 
 struct OrrPanels {
-    OrrDesk desk;
+    OrrPanelContext context;
     OrrTree tree;
     OrrInspectorPanel inspector;
     OrrDrawer drawer;
     OrrDialogs dialogs;
-    OrrProfile *profile;
+    OrrProfiler *profile;
 
     OrrRect window;
     float sizes[SIDE_COUNT];
@@ -39,21 +39,21 @@ struct OrrPanels {
 
 OrrPanels *orr_panels_create(OrrEditor *editor) {
     OrrPanels *panels = orr_alloc(1, sizeof *panels);
-    panels->desk.editor = editor;
-    panels->desk.engine = editor->engine;
-    panels->desk.kit.ui = editor->ui;
+    panels->context.editor = editor;
+    panels->context.engine = editor->engine;
+    panels->context.widgets.ui = editor->ui;
     panels->tree.rows.is_stale = true;
-    panels->profile = orr_profile_create(editor);
+    panels->profile = orr_profiler_create(editor);
     return panels;
 }
 
 void orr_panels_destroy(OrrPanels *panels) {
     if (!panels)
         return;
-    orr_profile_destroy(panels->profile);
-    orr_kit_free(&panels->desk.kit);
-    orr_picker_free(&panels->desk.picker);
-    orr_action_free(&panels->desk.pending);
+    orr_profiler_destroy(panels->profile);
+    orr_widgets_free(&panels->context.widgets);
+    orr_picker_free(&panels->context.picker);
+    orr_action_free(&panels->context.pending);
     orr_tree_rows_free(&panels->tree.rows);
     orr_inspector_free(&panels->inspector);
     orr_drawer_free(&panels->drawer);
@@ -80,9 +80,10 @@ OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height) {
 
 /* `seam` is the line between a panel and the picture. A double click gives the usual size back. */
 static void run_splitter(OrrPanels *panels, Side side, OrrRect seam) {
-    OrrKit *kit = &panels->desk.kit;
+    OrrWidgets *widgets = &panels->context.widgets;
     OrrRect grip = side == BOTTOM ? orr_inset(seam, 0, -2) : orr_inset(seam, -2, 0);
-    OrrTouch touch = orr_ui_area(kit->ui, orr_ui_nth_id(orr_ui_id(0, "splitter"), side), grip);
+    OrrInteraction touch =
+        orr_ui_area(widgets->ui, orr_ui_nth_id(orr_ui_id(0, "splitter"), side), grip);
     float moves[SIDE_COUNT] = {touch.dragged.x, -touch.dragged.x, -touch.dragged.y};
     if (touch.is_pressed)
         panels->grabbed_size = panels->sizes[side];
@@ -91,51 +92,52 @@ static void run_splitter(OrrPanels *panels, Side side, OrrRect seam) {
     if (touch.is_double_clicked)
         panels->chosen_sizes[side] = 0;
     bool is_lit = touch.is_hovered || touch.is_held;
-    orr_ui_fill(kit->ui, seam, 0, is_lit ? ORR_TINT_ACCENT : ORR_TINT_SEAM);
+    orr_ui_fill(widgets->ui, seam, 0, is_lit ? ORR_TINT_ACCENT : ORR_TINT_SEAM);
     if (is_lit)
-        kit->cursor = side == BOTTOM ? ORR_CURSOR_UP_AND_DOWN : ORR_CURSOR_SIDEWAYS;
+        widgets->cursor = side == BOTTOM ? ORR_CURSOR_UP_AND_DOWN : ORR_CURSOR_SIDEWAYS;
     panels->is_over_picture &= !is_lit;
 }
 
 /* Takes up what was selected in the picture, and lets go of what is gone. */
-static void follow_selection(OrrDesk *desk) {
-    OrrEntity selected = desk->editor->selected;
-    if (!orr_entity_equal(selected, desk->subject.template ? ORR_ROOT : desk->subject.entity)) {
-        orr_desk_select(desk, (OrrSubject){.entity = selected});
-        desk->wants_reveal = !orr_entity_is_none(selected);
+static void follow_selection(OrrPanelContext *context) {
+    OrrEntity selected = context->editor->selected;
+    if (!orr_entity_equal(selected,
+                          context->subject.template ? ORR_ROOT : context->subject.entity)) {
+        orr_panel_select(context, (OrrSubject){.entity = selected});
+        context->wants_reveal = !orr_entity_is_none(selected);
     }
-    if (!orr_subject_exists(desk->engine, desk->subject))
-        orr_desk_select(desk, (OrrSubject){0});
+    if (!orr_subject_exists(context->engine, context->subject))
+        orr_panel_select(context, (OrrSubject){0});
 }
 
-static void run_shortcuts(OrrDesk *desk) {
-    OrrKit *kit = &desk->kit;
-    const OrrUiInput *input = orr_ui_input(kit->ui);
-    if (!orr_ui_has_popup(kit->ui) && !input->buttons)
-        desk->wants_save |= orr_kit_take_key(kit, ORR_KEY_S, true);
-    if (kit->is_busy || input->buttons)
+static void run_shortcuts(OrrPanelContext *context) {
+    OrrWidgets *widgets = &context->widgets;
+    const OrrUiInput *input = orr_ui_input(widgets->ui);
+    if (!orr_ui_has_popup(widgets->ui) && !input->buttons)
+        context->wants_save |= orr_widgets_take_key(widgets, ORR_KEY_S, true);
+    if (widgets->is_busy || input->buttons)
         return;
-    if (orr_kit_take_key(kit, ORR_KEY_Z, true))
-        orr_desk_ask(desk, input->shift ? ORR_DO_REDO : ORR_DO_UNDO, NULL);
-    if (orr_kit_take_key(kit, ORR_KEY_Y, true))
-        orr_desk_ask(desk, ORR_DO_REDO, NULL);
-    if (orr_subject_is_root(desk->subject))
+    if (orr_widgets_take_key(widgets, ORR_KEY_Z, true))
+        orr_panel_ask(context, input->shift ? ORR_DO_REDO : ORR_DO_UNDO, NULL);
+    if (orr_widgets_take_key(widgets, ORR_KEY_Y, true))
+        orr_panel_ask(context, ORR_DO_REDO, NULL);
+    if (orr_subject_is_root(context->subject))
         return;
-    if (orr_kit_take_key(kit, ORR_KEY_D, true))
-        orr_desk_ask(desk, ORR_DO_DUPLICATE, NULL);
-    if (orr_kit_take_key(kit, ORR_KEY_DELETE, false))
-        orr_desk_ask(desk, ORR_DO_DELETE, NULL);
-    desk->wants_template |= orr_kit_take_key(kit, ORR_KEY_T, true);
+    if (orr_widgets_take_key(widgets, ORR_KEY_D, true))
+        orr_panel_ask(context, ORR_DO_DUPLICATE, NULL);
+    if (orr_widgets_take_key(widgets, ORR_KEY_DELETE, false))
+        orr_panel_ask(context, ORR_DO_DELETE, NULL);
+    context->wants_template |= orr_widgets_take_key(widgets, ORR_KEY_T, true);
 }
 
 void orr_panels_run(OrrPanels *panels) {
-    OrrDesk *desk = &panels->desk;
-    OrrUi *ui = desk->kit.ui;
+    OrrPanelContext *context = &panels->context;
+    OrrUi *ui = context->widgets.ui;
     OrrRect rect = panels->window;
-    orr_kit_begin(&desk->kit);
-    follow_selection(desk);
-    run_shortcuts(desk);
-    panels->is_over_picture = orr_ui_has_mouse(ui, desk->editor->picture);
+    orr_widgets_begin(&context->widgets);
+    follow_selection(context);
+    run_shortcuts(context);
+    panels->is_over_picture = orr_ui_has_mouse(ui, context->editor->picture);
 
     OrrRect tools = orr_cut_top(&rect, TOOL_BAR);
     OrrRect tree = orr_cut_left(&rect, panels->sizes[LEFT]);
@@ -146,82 +148,83 @@ void orr_panels_run(OrrPanels *panels) {
     run_splitter(panels, RIGHT, orr_cut_left(&inspector, 1));
     run_splitter(panels, BOTTOM, orr_cut_top(&drawer, 1));
 
-    OrrEditStatus status = orr_edits_status(desk->engine);
+    OrrEditStatus status = orr_edits_status(context->engine);
     tools.height++;
-    orr_tool_bar_run(desk, tools, &status);
-    orr_tree_run(&panels->tree, desk, tree);
-    orr_inspector_run(&panels->inspector, desk, inspector);
-    orr_time_bar_run(desk, orr_cut_top(&drawer, TIME_BAR - 1));
+    orr_tool_bar_run(context, tools, &status);
+    orr_tree_run(&panels->tree, context, tree);
+    orr_inspector_run(&panels->inspector, context, inspector);
+    orr_time_bar_run(context, orr_cut_top(&drawer, TIME_BAR - 1));
     orr_ui_clip(ui, drawer);
     orr_ui_fill(ui, orr_cut_top(&drawer, 1), 0, ORR_TINT_SEAM);
-    orr_drawer_run(&panels->drawer, desk, panels->profile, drawer);
+    orr_drawer_run(&panels->drawer, context, panels->profile, drawer);
     orr_ui_unclip(ui);
 }
 
 static void draw_error(OrrPanels *panels) {
-    OrrKit *kit = &panels->desk.kit;
-    OrrRect picture = orr_inset(panels->desk.editor->picture, 14, 14);
+    OrrWidgets *widgets = &panels->context.widgets;
+    OrrRect picture = orr_inset(panels->context.editor->picture, 14, 14);
     float room = ORR_CLAMP(picture.width - 52, 60, 520);
-    if (orr_clock_now() > panels->desk.editor->error_until)
+    if (orr_clock_now() > panels->context.editor->error_until)
         return;
-    OrrPoint size = orr_ui_paragraph(kit->ui, (OrrPoint){0}, room, ORR_FONT_PLAIN, 0,
-                                     panels->desk.editor->error.data);
+    OrrPoint size = orr_ui_paragraph(widgets->ui, (OrrPoint){0}, room, ORR_FONT_PLAIN, 0,
+                                     panels->context.editor->error.data);
     orr_cut_bottom(&picture, 36); /* The viewport's buttons. */
     OrrRect card = orr_cut_bottom(&picture, size.y + 20);
     card = orr_inset(card, floorf((card.width - size.x - 52) / 2), 0);
-    orr_kit_draw_card(kit, card);
-    orr_ui_frame(kit->ui, card, 6, ORR_TINT_RED);
-    orr_icon_draw(kit->ui, (OrrRect){card.x + 12, card.y + 11, 16, 16}, ORR_ICON_WARNING,
+    orr_widgets_draw_card(widgets, card);
+    orr_ui_frame(widgets->ui, card, 6, ORR_TINT_RED);
+    orr_icon_draw(widgets->ui, (OrrRect){card.x + 12, card.y + 11, 16, 16}, ORR_ICON_WARNING,
                   ORR_TINT_RED);
-    orr_ui_paragraph(kit->ui, (OrrPoint){card.x + 38, card.y + 10}, room, ORR_FONT_PLAIN,
-                     ORR_TINT_BRIGHT, panels->desk.editor->error.data);
+    orr_ui_paragraph(widgets->ui, (OrrPoint){card.x + 38, card.y + 10}, room, ORR_FONT_PLAIN,
+                     ORR_TINT_BRIGHT, panels->context.editor->error.data);
 }
 
 static void act(OrrPanels *panels) {
-    OrrDesk *desk = &panels->desk;
-    OrrSubject selection = desk->subject;
-    OrrVerb verb = desk->pending.action.verb;
+    OrrPanelContext *context = &panels->context;
+    OrrSubject selection = context->subject;
+    OrrVerb verb = context->pending.action.verb;
     if (verb == ORR_DO_NOTHING)
         return;
-    panels->desk.editor->error_until = 0;
-    orr_action_do(&desk->pending, desk->editor, &selection);
+    panels->context.editor->error_until = 0;
+    orr_action_do(&context->pending, context->editor, &selection);
     panels->tree.rows.is_stale = true;
-    if (verb == ORR_DO_REPARENT || !orr_subject_equal(selection, desk->subject)) {
-        orr_desk_select(desk, selection);
-        desk->wants_reveal = verb != ORR_DO_DELETE;
+    if (verb == ORR_DO_REPARENT || !orr_subject_equal(selection, context->subject)) {
+        orr_panel_select(context, selection);
+        context->wants_reveal = verb != ORR_DO_DELETE;
     }
 }
 
 OrrClaims orr_panels_claims(const OrrPanels *panels) {
-    const OrrKit *kit = &panels->desk.kit;
-    bool has_popup = orr_ui_has_popup(kit->ui) || panels->dialogs.question;
+    const OrrWidgets *widgets = &panels->context.widgets;
+    bool has_popup = orr_ui_has_popup(widgets->ui) || panels->dialogs.question;
     return (OrrClaims){.has_mouse = has_popup || !panels->is_over_picture,
-                       .has_keyboard = has_popup || kit->typing || orr_ui_is_typing(kit->ui),
-                       .has_key = kit->is_key_taken};
+                       .has_keyboard =
+                           has_popup || widgets->typing || orr_ui_is_typing(widgets->ui),
+                       .has_key = widgets->is_key_taken};
 }
 
 OrrClaims orr_panels_finish(OrrPanels *panels) {
-    OrrDesk *desk = &panels->desk;
-    OrrKit *kit = &desk->kit;
+    OrrPanelContext *context = &panels->context;
+    OrrWidgets *widgets = &context->widgets;
     draw_error(panels);
-    orr_dialogs_run(&panels->dialogs, desk, panels->window);
-    orr_kit_end(kit);
+    orr_dialogs_run(&panels->dialogs, context, panels->window);
+    orr_widgets_end(widgets);
     act(panels);
     return orr_panels_claims(panels);
 }
 
 void orr_panels_update(OrrPanels *panels) {
-    const OrrEditor *editor = panels->desk.editor;
-    orr_profile_update(panels->profile);
+    const OrrEditor *editor = panels->context.editor;
+    orr_profiler_update(panels->profile);
     if (editor->has_window)
         orr_window_set_cursor(editor->engine->surface,
-                              editor->is_open ? panels->desk.kit.cursor : ORR_CURSOR_ARROW);
+                              editor->is_open ? panels->context.widgets.cursor : ORR_CURSOR_ARROW);
 }
 
 void orr_panels_abandon(OrrPanels *panels) {
-    orr_fields_end(&panels->inspector.fields, &panels->desk);
-    orr_ui_let_go(panels->desk.kit.ui);
-    panels->desk.kit.typing = 0;
+    orr_fields_end(&panels->inspector.fields, &panels->context);
+    orr_ui_let_go(panels->context.widgets.ui);
+    panels->context.widgets.typing = 0;
     panels->dialogs.question = ORR_ASK_NOTHING;
 }
 

@@ -23,7 +23,7 @@ typedef struct Early {
 
 struct OrrClient {
     OrrClientDesc desc;
-    OrrHost *host;
+    OrrEndpoint *host;
     OrrPipe pipe;
     char server[300];
     OrrSchema schema;
@@ -82,18 +82,18 @@ static bool use_packets(OrrClient *client) {
 
 static bool take_packet(OrrClient *client, OrrString packet) {
     OrrWire wire = orr_wire_reader(packet.text, packet.length);
-    OrrHeading heading = {0};
-    orr_wire_heading(&wire, &heading);
+    OrrPacketHeader header = {0};
+    orr_wire_header(&wire, &header);
     if (wire.has_failed || packet.length > LARGEST_PACKET)
         return false;
-    if (heading.sequence <= client->ack.newest)
+    if (header.sequence <= client->ack.newest)
         return true;
-    for (int i = 0; i < ORR_ACK_SPAN && heading.sequence - client->ack.newest > ORR_ACK_SPAN; i++)
+    for (int i = 0; i < ORR_ACK_SPAN && header.sequence - client->ack.newest > ORR_ACK_SPAN; i++)
         if (!use_next(client))
             return false;
-    if (heading.sequence - client->ack.newest > ORR_ACK_SPAN)
-        client->ack.newest = heading.sequence - ORR_ACK_SPAN;
-    Early *early = &client->early[heading.sequence % ORR_ACK_SPAN];
+    if (header.sequence - client->ack.newest > ORR_ACK_SPAN)
+        client->ack.newest = header.sequence - ORR_ACK_SPAN;
+    Early *early = &client->early[header.sequence % ORR_ACK_SPAN];
     if (!early->packet.data) {
         *early =
             (Early){orr_bytes_copy((OrrBytes){(uint8_t *)packet.text, packet.length}), client->now};
@@ -158,51 +158,52 @@ static bool take_event(OrrClient *client, OrrWire *wire) {
     return ok;
 }
 
-OrrParting orr_client_receive(OrrClient *client, int channel, OrrString message) {
+OrrDisconnectReason orr_client_receive(OrrClient *client, int channel, OrrString message) {
     OrrWire wire = orr_wire_reader(message.text, message.length);
     bool ok = channel == ORR_CHANNEL_STATE     ? take_packet(client, message)
               : channel == ORR_CHANNEL_CONTROL ? take_message(client, &wire)
                                                : take_event(client, &wire);
-    return ok ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+    return ok ? ORR_DISCONNECT_NONE : ORR_DISCONNECT_MALFORMED;
 }
 
 static void on_open(void *client, OrrLink *link) {
     orr_client_open(client, orr_link_pipe(link));
 }
 
-static OrrParting on_message(void *user, ORR_UNUSED OrrLink *link, int channel, OrrString message) {
+static OrrDisconnectReason on_message(void *user, ORR_UNUSED OrrLink *link, int channel,
+                                      OrrString message) {
     OrrClient *client = user;
-    return client->is_leaving ? ORR_PARTING_NONE : orr_client_receive(client, channel, message);
+    return client->is_leaving ? ORR_DISCONNECT_NONE : orr_client_receive(client, channel, message);
 }
 
-static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrParting why) {
+static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrDisconnectReason why) {
     OrrClient *client = user;
     bool had_joined = client->phase != ORR_LOAD_CONNECTING;
     client->pipe = (OrrPipe){0};
     if (!client->fault.code)
-        orr_error_set(&client->fault, ORR_ERROR_SYSTEM, "%s %s: %s",
-                      had_joined ? "lost the connection to the server at"
-                                 : "cannot connect to the server at",
-                      client->server,
-                      !had_joined && why == ORR_PARTING_SILENT ? "nothing answers there"
-                                                               : orr_parting_text(why));
+        orr_error_set(
+            &client->fault, ORR_ERROR_SYSTEM, "%s %s: %s",
+            had_joined ? "lost the connection to the server at" : "cannot connect to the server at",
+            client->server,
+            !had_joined && why == ORR_DISCONNECT_SILENT ? "nothing answers there"
+                                                        : orr_disconnect_reason_text(why));
 }
 
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
     OrrClient *client = orr_alloc(1, sizeof *client);
-    OrrHostDesc host = {.address = desc->address,
-                        .port = desc->port,
-                        .key = desc->key,
-                        .user = client,
-                        .on_open = on_open,
-                        .on_message = on_message,
-                        .on_close = on_close};
+    OrrEndpointDesc host = {.address = desc->address,
+                            .port = desc->port,
+                            .key = desc->key,
+                            .user = client,
+                            .on_open = on_open,
+                            .on_message = on_message,
+                            .on_close = on_close};
     client->desc = *desc;
     client->download = (OrrDownload){desc->assets, desc->pack, .host = desc->address};
     snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
              desc->port);
     orr_schema_init(&client->schema, desc->world);
-    if ((desc->address && !(client->host = orr_host_create(&host, err)))) {
+    if ((desc->address && !(client->host = orr_endpoint_create(&host, err)))) {
         orr_client_destroy(client);
         return NULL;
     }
@@ -214,7 +215,7 @@ OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
 void orr_client_destroy(OrrClient *client) {
     if (!client)
         return;
-    orr_host_destroy(client->host, ORR_LONGEST_LEAVE_SECONDS - client->drained_for);
+    orr_endpoint_destroy(client->host, ORR_LONGEST_LEAVE_SECONDS - client->drained_for);
     for (size_t i = 0; i < ORR_ACK_SPAN; i++)
         orr_bytes_free(&client->early[i].packet);
     orr_replica_destroy(client->replica);
@@ -223,25 +224,26 @@ void orr_client_destroy(OrrClient *client) {
     free(client);
 }
 
-static void send_event(OrrClient *client, const OrrLetter *letter) {
+static void send_event(OrrClient *client, const OrrQueuedEvent *event) {
     OrrWire wire = {0};
-    size_t values = orr_event_translate(
-        orr_letter_text(letter), &(OrrTranslator){orr_replica_to_server, client->replica}, &wire);
+    size_t values =
+        orr_event_translate(orr_queued_event_bytes(event),
+                            &(OrrTranslator){orr_replica_to_server, client->replica}, &wire);
     double cost = fmax(1.0 / ORR_CLIENT_MESSAGES, (double)orr_wire_size(&wire) / ORR_CLIENT_BYTES) +
                   (double)values / ORR_CLIENT_BYTES;
     client->paid_until = fmax(client->paid_until, client->now) + cost / SHARE_OF_LIMIT;
     if (values && !wire.has_failed)
-        orr_pipe_send(&client->pipe, (int)letter->delivery, &wire);
+        orr_pipe_send(&client->pipe, (int)event->delivery, &wire);
     orr_wire_free(&wire);
 }
 
-static void send_news(OrrClient *client, OrrLetters *outbox) {
+static void send_news(OrrClient *client, OrrEventQueue *outbox) {
     OrrWire wire = {0};
     size_t sent = 0;
     while (sent < outbox->list.count && client->paid_until < client->now + SAVED_SECONDS &&
            client->pipe.backlog(client->pipe.user) < MOST_BACKLOG)
         send_event(client, &outbox->list.items[sent++]);
-    orr_letters_drop(outbox, 0, sent);
+    orr_event_queue_drop(outbox, 0, sent);
     if (client->owes_ack && client->now - client->acked_at >= ORR_TICK_SECONDS * 0.9) {
         orr_wire_ack(&wire, &client->ack);
         orr_pipe_send(&client->pipe, ORR_CHANNEL_STATE, &wire);
@@ -251,12 +253,12 @@ static void send_news(OrrClient *client, OrrLetters *outbox) {
     orr_wire_free(&wire);
 }
 
-bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError *err) {
+bool orr_client_poll(OrrClient *client, double now, OrrEventQueue *outbox, OrrError *err) {
     client->now = now;
     if (client->host && !client->fault.code)
-        orr_host_serve(client->host);
+        orr_endpoint_serve(client->host);
     if (!client->fault.code && !use_packets(client))
-        on_close(client, NULL, ORR_PARTING_MALFORMED);
+        on_close(client, NULL, ORR_DISCONNECT_MALFORMED);
     if (client->fault.code) {
         *err = client->fault;
         return false;
@@ -265,11 +267,11 @@ bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError
     if (client->pipe.send)
         send_news(client, outbox);
     if (client->host)
-        orr_host_flush(client->host);
+        orr_endpoint_flush(client->host);
     return true;
 }
 
-size_t orr_client_drain(OrrClient *client, OrrLetters *outbox) {
+size_t orr_client_drain(OrrClient *client, OrrEventQueue *outbox) {
     double start = orr_clock_now();
     client->is_leaving = true;
     while (client->host && client->pipe.send && !client->fault.code && outbox->list.count) {
@@ -277,7 +279,7 @@ size_t orr_client_drain(OrrClient *client, OrrLetters *outbox) {
         if ((client->drained_for = client->now - start) >= DRAIN_SECONDS)
             return outbox->list.count;
         send_news(client, outbox);
-        orr_host_serve(client->host);
+        orr_endpoint_serve(client->host);
         orr_clock_sleep(0.002);
     }
     return 0;

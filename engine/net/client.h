@@ -29,11 +29,11 @@ typedef struct OrrClientDesc {
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err);
 /* Call last: it spends a few seconds at most on sending the outbox, and calls nothing. It returns
  * how many events there was no time for. */
-size_t orr_client_drain(OrrClient *client, OrrLetters *outbox);
+size_t orr_client_drain(OrrClient *client, OrrEventQueue *outbox);
 void orr_client_destroy(OrrClient *client);
 
 /* Takes in what has arrived, and sends the outbox. False once the connection has ended. */
-bool orr_client_poll(OrrClient *client, double now, OrrLetters *outbox, OrrError *err);
+bool orr_client_poll(OrrClient *client, double now, OrrEventQueue *outbox, OrrError *err);
 /* Places every ghost that moves. Rotators and animations are left `lead` seconds short. */
 void orr_client_show(OrrClient *client, double now, double lead);
 bool orr_client_owns(const OrrClient *client, OrrEntity entity);
@@ -57,6 +57,6 @@ typedef struct OrrLoadProgress {
 
 OrrLoadProgress orr_client_progress(const OrrClient *client);
 
-/* For a client with no socket. End the connection unless receiving gives ORR_PARTING_NONE. */
+/* For a client with no socket. End the connection unless receiving gives ORR_DISCONNECT_NONE. */
 void orr_client_open(OrrClient *client, OrrPipe pipe);
-OrrParting orr_client_receive(OrrClient *client, int channel, OrrString message);
+OrrDisconnectReason orr_client_receive(OrrClient *client, int channel, OrrString message);

@@ -35,17 +35,17 @@ struct OrrSession {
     double framed_at;
     OrrUpload upload;
     OrrGhosts *ghosts;
-    OrrBudget budget;
-    OrrLetters letters;
+    OrrRateLimiter budget;
+    OrrEventQueue events;
     bool is_overrun;
     double credit, credited_at; /* Seconds' worth that it may still send. */
 };
 
 struct OrrServer {
     OrrServerDesc desc;
-    OrrHost *host;
+    OrrEndpoint *host;
     OrrSchema schema;
-    OrrMirrors mirrors;
+    OrrChangeTracker tracker;
     OrrScope scope;
     OrrCatalog catalog;
     ORR_ARRAY(OrrSession *) sessions;
@@ -67,7 +67,7 @@ OrrSession *orr_server_add(OrrServer *server, OrrPipe pipe) {
 static void free_session(OrrSession *session) {
     orr_upload_free(&session->upload);
     orr_ghosts_destroy(session->ghosts);
-    orr_letters_free(&session->letters);
+    orr_event_queue_free(&session->events);
     free(session);
 }
 
@@ -81,29 +81,29 @@ void orr_session_remove(OrrSession *session) {
     free_session(session);
 }
 
-static OrrParting join(OrrSession *session, const OrrMessage *message) {
+static OrrDisconnectReason join(OrrSession *session, const OrrMessage *message) {
     OrrServer *server = session->server;
     size_t count = 0;
     for (size_t i = 0; i < server->sessions.count; i++)
         count += server->sessions.items[i]->phase != GREETING;
     if (message->number != server->schema.hash)
-        return ORR_PARTING_VERSION;
+        return ORR_DISCONNECT_VERSION;
     if (count == ORR_MAX_CLIENTS)
-        return ORR_PARTING_FULL;
+        return ORR_DISCONNECT_FULL;
     session->client = ++server->last_client;
     session->phase = DATABLOCKS;
     if (session->link)
         orr_log(server->desc.log, ORR_LOG_INFO, "client %u joined from %s", session->client,
                 orr_link_address(session->link));
-    return ORR_PARTING_NONE;
+    return ORR_DISCONNECT_NONE;
 }
 
-static OrrParting take_message(OrrSession *session, OrrWire *wire) {
+static OrrDisconnectReason take_message(OrrSession *session, OrrWire *wire) {
     OrrMessage message = {0};
     orr_wire_message(wire, &message);
     if (!orr_wire_is_done(wire) ||
         (message.kind == ORR_MESSAGE_JOIN) != (session->phase == GREETING))
-        return ORR_PARTING_MALFORMED;
+        return ORR_DISCONNECT_MALFORMED;
     if (message.kind == ORR_MESSAGE_JOIN)
         return join(session, &message);
     if (message.kind == ORR_MESSAGE_STARTED && session->phase == STARTING)
@@ -111,17 +111,17 @@ static OrrParting take_message(OrrSession *session, OrrWire *wire) {
     else if (message.kind == ORR_MESSAGE_STOPPED && session->phase == STOPPING)
         session->phase = STOPPED;
     else if (!orr_upload_receive(&session->upload, &message))
-        return ORR_PARTING_MALFORMED;
+        return ORR_DISCONNECT_MALFORMED;
     else if (message.kind == ORR_MESSAGE_READY && session->phase == DATABLOCKS)
         session->phase = WAITING;
-    return ORR_PARTING_NONE;
+    return ORR_DISCONNECT_NONE;
 }
 
 static OrrEntity keep_if_seen(void *session, OrrEntity entity) {
     return orr_ghosts_presence(((OrrSession *)session)->ghosts, entity) ? entity : ORR_ROOT;
 }
 
-static OrrParting take_event(OrrSession *session, OrrString packed) {
+static OrrDisconnectReason take_event(OrrSession *session, OrrString packed) {
     const OrrServerDesc *desc = &session->server->desc;
     OrrWire checked = {0};
     size_t values = orr_event_translate(packed, &(OrrTranslator){keep_if_seen, session}, &checked);
@@ -129,10 +129,10 @@ static OrrParting take_event(OrrSession *session, OrrString packed) {
     if (values)
         desc->on_event(desc->user, session->client, orr_wire_written(&checked));
     orr_wire_free(&checked);
-    return values ? ORR_PARTING_NONE : ORR_PARTING_MALFORMED;
+    return values ? ORR_DISCONNECT_NONE : ORR_DISCONNECT_MALFORMED;
 }
 
-OrrParting orr_session_receive(OrrSession *session, int channel, OrrString message) {
+OrrDisconnectReason orr_session_receive(OrrSession *session, int channel, OrrString message) {
     double now = session->server->now;
     OrrWire wire = orr_wire_reader(message.text, message.length);
     OrrAck ack = {0};
@@ -140,16 +140,16 @@ OrrParting orr_session_receive(OrrSession *session, int channel, OrrString messa
                       fmax(1.0 / ORR_CLIENT_MESSAGES, (double)message.length / ORR_CLIENT_BYTES);
     session->credited_at = now;
     if (session->credit < 0)
-        return ORR_PARTING_FLOOD;
+        return ORR_DISCONNECT_FLOOD;
     if (channel == ORR_CHANNEL_CONTROL)
         return take_message(session, &wire);
     if (channel != ORR_CHANNEL_STATE)
-        return session->has_started ? take_event(session, message) : ORR_PARTING_MALFORMED;
+        return session->has_started ? take_event(session, message) : ORR_DISCONNECT_MALFORMED;
     orr_wire_ack(&wire, &ack);
     return session->ghosts && orr_wire_is_done(&wire) &&
                    orr_ghosts_acknowledge(session->ghosts, &ack, now)
-               ? ORR_PARTING_NONE
-               : ORR_PARTING_MALFORMED;
+               ? ORR_DISCONNECT_NONE
+               : ORR_DISCONNECT_MALFORMED;
 }
 
 static void on_open(void *server, OrrLink *link) {
@@ -157,38 +157,38 @@ static void on_open(void *server, OrrLink *link) {
     session->link = link;
 }
 
-static OrrParting on_message(ORR_UNUSED void *server, OrrLink *link, int channel,
-                             OrrString message) {
+static OrrDisconnectReason on_message(ORR_UNUSED void *server, OrrLink *link, int channel,
+                                      OrrString message) {
     return orr_session_receive(*orr_link_user(link), channel, message);
 }
 
-static void on_close(void *user, OrrLink *link, OrrParting why) {
+static void on_close(void *user, OrrLink *link, OrrDisconnectReason why) {
     const OrrServer *server = user;
     OrrSession *session = *orr_link_user(link);
     if (session && session->client)
         orr_log(server->desc.log, ORR_LOG_INFO, "client %u left: %s", session->client,
-                orr_parting_text(why));
+                orr_disconnect_reason_text(why));
     else
         orr_log(server->desc.log, ORR_LOG_INFO, "refused %s: %s", orr_link_address(link),
-                orr_parting_text(why));
+                orr_disconnect_reason_text(why));
     if (session)
         orr_session_remove(session);
 }
 
 OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
     OrrServer *server = orr_alloc(1, sizeof *server);
-    OrrHostDesc host = {.address = desc->address,
-                        .port = desc->port,
-                        .key = desc->key,
-                        .most_links = ORR_MAX_CLIENTS,
-                        .user = server,
-                        .on_open = on_open,
-                        .on_message = on_message,
-                        .on_close = on_close};
+    OrrEndpointDesc host = {.address = desc->address,
+                            .port = desc->port,
+                            .key = desc->key,
+                            .most_links = ORR_MAX_CLIENTS,
+                            .user = server,
+                            .on_open = on_open,
+                            .on_message = on_message,
+                            .on_close = on_close};
     server->desc = *desc;
-    server->mirrors = (OrrMirrors){&server->schema, desc->world, .assets = desc->assets};
+    server->tracker = (OrrChangeTracker){&server->schema, desc->world, .assets = desc->assets};
     orr_schema_init(&server->schema, desc->world);
-    if ((desc->address && !(server->host = orr_host_create(&host, err)))) {
+    if ((desc->address && !(server->host = orr_endpoint_create(&host, err)))) {
         orr_server_destroy(server);
         return NULL;
     }
@@ -199,7 +199,7 @@ OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
 void orr_server_destroy(OrrServer *server) {
     if (!server)
         return;
-    orr_host_destroy(server->host, ORR_LONGEST_LEAVE_SECONDS);
+    orr_endpoint_destroy(server->host, ORR_LONGEST_LEAVE_SECONDS);
     for (size_t i = 0; i < server->sessions.count; i++)
         free_session(server->sessions.items[i]);
     free(server->sessions.items);
@@ -207,23 +207,23 @@ void orr_server_destroy(OrrServer *server) {
     orr_wire_free(&server->wire);
     orr_catalog_free(&server->catalog);
     orr_scope_free(&server->scope);
-    orr_mirrors_free(&server->mirrors);
+    orr_tracker_free(&server->tracker);
     orr_schema_free(&server->schema);
     free(server);
 }
 
 uint16_t orr_server_port(const OrrServer *server) {
-    return orr_host_port(server->host);
+    return orr_endpoint_port(server->host);
 }
 
 void orr_server_poll(OrrServer *server, double now) {
     server->now = now;
     if (server->host)
-        orr_host_serve(server->host);
+        orr_endpoint_serve(server->host);
     for (size_t i = 0; i < server->sessions.count; i++)
         orr_upload_send(&server->sessions.items[i]->upload, &server->sessions.items[i]->pipe);
     if (server->host)
-        orr_host_flush(server->host);
+        orr_endpoint_flush(server->host);
 }
 
 size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]) {
@@ -244,20 +244,21 @@ static double bytes_a_second(const OrrServer *server) {
 }
 
 /* An unreliable event is better lost than kept waiting for seconds. */
-static void post_letters(const OrrServer *server, OrrLetters *outbox) {
+static void post_events(const OrrServer *server, OrrEventQueue *outbox) {
     for (size_t i = 0; i < outbox->list.count; i++) {
-        const OrrLetter *letter = &outbox->list.items[i];
+        const OrrQueuedEvent *event = &outbox->list.items[i];
         for (size_t j = 0; j < server->sessions.count; j++) {
             OrrSession *session = server->sessions.items[j];
-            if (letter->delivery == ORR_UNRELIABLE && session->has_started &&
-                (double)session->letters.bytes > bytes_a_second(server))
+            if (event->delivery == ORR_UNRELIABLE && session->has_started &&
+                (double)session->events.bytes > bytes_a_second(server))
                 continue;
-            if (session->ghosts && (!letter->to || letter->to == session->client) &&
-                !orr_letters_add(&session->letters, 0, letter->delivery, orr_letter_text(letter)))
+            if (session->ghosts && (!event->to || event->to == session->client) &&
+                !orr_event_queue_add(&session->events, 0, event->delivery,
+                                     orr_queued_event_bytes(event)))
                 session->is_overrun = true;
         }
     }
-    orr_letters_drop(outbox, 0, outbox->list.count);
+    orr_event_queue_drop(outbox, 0, outbox->list.count);
 }
 
 typedef struct Waiting {
@@ -276,35 +277,35 @@ typedef enum Share { OWN_HALF, LEFTOVERS, UNLIMITED } Share;
 
 /* An event that names an entity waits for that to arrive, and so do the ordered ones behind it.
  * False if the next is due, and must be saved up for. */
-static bool deliver_letters(OrrSession *session, Share share) {
-    OrrLetters *letters = &session->letters;
-    OrrBudget *budget = &session->budget;
+static bool deliver_events(OrrSession *session, Share share) {
+    OrrEventQueue *events = &session->events;
+    OrrRateLimiter *budget = &session->budget;
     const OrrPipe *pipe = &session->pipe;
     bool is_held = false, fits = true;
     size_t done = 0, kept = 0;
-    for (; done < letters->list.count && pipe->backlog(pipe->user) < MOST_BACKLOG; done++) {
-        OrrLetter letter = letters->list.items[done];
+    for (; done < events->list.count && pipe->backlog(pipe->user) < MOST_BACKLOG; done++) {
+        OrrQueuedEvent event = events->list.items[done];
         if (share != UNLIMITED &&
             (budget->debt > 0 || (share == OWN_HALF && budget->for_events <= 0)))
             break;
-        Waiting waiting = {session->ghosts, is_held && letter.delivery == ORR_ORDERED};
+        Waiting waiting = {session->ghosts, is_held && event.delivery == ORR_ORDERED};
         if (!waiting.must_wait && share != UNLIMITED)
-            orr_event_translate(orr_letter_text(&letter),
+            orr_event_translate(orr_queued_event_bytes(&event),
                                 &(OrrTranslator){note_if_coming, &waiting}, NULL);
         if (waiting.must_wait) {
-            is_held |= letter.delivery == ORR_ORDERED;
-            letters->list.items[done] = letters->list.items[kept];
-            letters->list.items[kept++] = letter;
+            is_held |= event.delivery == ORR_ORDERED;
+            events->list.items[done] = events->list.items[kept];
+            events->list.items[kept++] = event;
             continue;
         }
-        if (!(fits = share == UNLIMITED || orr_budget_allows(budget, letter.packed.size)))
+        if (!(fits = share == UNLIMITED || orr_rate_limiter_allows(budget, event.packed.size)))
             break;
         size_t cost =
-            pipe->send(pipe->user, (int)letter.delivery, letter.packed.data, letter.packed.size);
-        orr_budget_spend(budget, cost);
+            pipe->send(pipe->user, (int)event.delivery, event.packed.data, event.packed.size);
+        orr_rate_limiter_spend(budget, cost);
         budget->for_events -= share == OWN_HALF ? (double)cost - budget->debt : 0;
     }
-    orr_letters_drop(letters, kept, done);
+    orr_event_queue_drop(events, kept, done);
     return fits;
 }
 
@@ -312,16 +313,16 @@ static bool deliver_letters(OrrSession *session, Share share) {
  * scope object is half way out. */
 static OrrFraming framing_for(const OrrSession *session, const OrrFraming *scene) {
     const OrrWorld *world = session->server->desc.world;
-    const OrrWatcher *watcher = orr_ghosts_watcher(session->ghosts);
-    if (!orr_entity_is_alive(world, watcher->object) || scene->radius <= watcher->radius)
+    const OrrObserver *observer = orr_ghosts_observer(session->ghosts);
+    if (!orr_entity_is_alive(world, observer->object) || scene->radius <= observer->radius)
         return *scene;
     float place[3];
-    bool is_near = session->framing.radius == watcher->radius && session->phase != OBJECTS;
-    orr_matrix_column(&world->matrices[watcher->object.index], 3, place);
+    bool is_near = session->framing.radius == observer->radius && session->phase != OBJECTS;
+    orr_matrix_column(&world->matrices[observer->object.index], 3, place);
     for (int axis = 0; axis < 3; axis++)
-        is_near &= fabsf(place[axis] - session->framing.centre[axis]) <= watcher->radius / 2;
+        is_near &= fabsf(place[axis] - session->framing.centre[axis]) <= observer->radius / 2;
     return is_near || !orr_all_finite(place, 3) ? session->framing
-                                                : orr_framing_of_sphere(place, watcher->radius);
+                                                : orr_framing_of_sphere(place, observer->radius);
 }
 
 /* One that the Render settings choose comes with those. */
@@ -372,55 +373,57 @@ static void move_loading_on(OrrSession *session, const OrrServerFrame *frame) {
 }
 
 static void tick_session(OrrSession *session, const OrrTick *tick, const OrrServerFrame *frame) {
-    orr_ghosts_survey(session->ghosts, tick);
-    orr_budget_refill(&session->budget, bytes_a_second(session->server), tick->now, tick->dt);
+    orr_ghosts_prioritise(session->ghosts, tick);
+    orr_rate_limiter_refill(&session->budget, bytes_a_second(session->server), tick->now, tick->dt);
     move_loading_on(session, frame);
     /* A script must end before the ghosts that it knows do. */
     bool is_held = session->must_stop || session->phase == STOPPING;
     bool is_listening = session->phase == PLAYING && has_script(session);
-    bool has_leftovers = !is_held && (!is_listening || deliver_letters(session, OWN_HALF)) &&
+    bool has_leftovers = !is_held && (!is_listening || deliver_events(session, OWN_HALF)) &&
                          orr_ghosts_send(session->ghosts, tick, session->upload.ready_end,
                                          &session->budget, &session->pipe);
     if (frame->is_last ? session->phase == PLAYING : is_listening && has_leftovers)
-        deliver_letters(session, frame->is_last ? UNLIMITED : LEFTOVERS);
+        deliver_events(session, frame->is_last ? UNLIMITED : LEFTOVERS);
 }
 
-static const OrrSight *sight_of(const OrrServerFrame *frame, const OrrSession *session) {
-    for (size_t i = 0; session->phase >= WAITING && i < frame->sight_count; i++)
-        if (frame->sights[i].client == session->client)
-            return &frame->sights[i];
+static const OrrScopeRequest *scope_request_of(const OrrServerFrame *frame,
+                                               const OrrSession *session) {
+    for (size_t i = 0; session->phase >= WAITING && i < frame->scope_request_count; i++)
+        if (frame->scope_requests[i].client == session->client)
+            return &frame->scope_requests[i];
     return NULL;
 }
 
 static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
     const OrrWorld *world = server->desc.world;
     const OrrRenderSettings *render = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
-    OrrWatcher *watchers[ORR_MAX_CLIENTS];
-    const OrrSight *sights[ORR_MAX_CLIENTS];
+    OrrObserver *observers[ORR_MAX_CLIENTS];
+    const OrrScopeRequest *scope_requests[ORR_MAX_CLIENTS];
     size_t count = 0;
     for (size_t i = 0; i < server->sessions.count; i++) {
         OrrSession *session = server->sessions.items[i];
-        const OrrSight *sight = sight_of(frame, session);
-        if (!sight && !session->ghosts)
+        const OrrScopeRequest *scope_request = scope_request_of(frame, session);
+        if (!scope_request && !session->ghosts)
             continue;
         if (!session->ghosts)
-            session->ghosts = orr_ghosts_create(&server->mirrors);
-        watchers[count] = orr_ghosts_watcher(session->ghosts);
-        session->must_stop |= !sight; /* A callback has just restarted the scene. */
-        if (sight) {
-            watchers[count]->object = sight->object;
-            watchers[count]->radius = sight->radius;
+            session->ghosts = orr_ghosts_create(&server->tracker);
+        observers[count] = orr_ghosts_observer(session->ghosts);
+        session->must_stop |= !scope_request; /* A callback has just restarted the scene. */
+        if (scope_request) {
+            observers[count]->object = scope_request->object;
+            observers[count]->radius = scope_request->radius;
         }
-        sights[count++] = sight;
+        scope_requests[count++] = scope_request;
     }
     if (count)
-        orr_scope_find(&server->scope, world, watchers, count);
+        orr_scope_find(&server->scope, world, observers, count);
     for (size_t i = 0; i < count; i++) {
         if (orr_entity_is_alive(world, render->camera))
-            orr_scope_add(&server->scope, world, watchers[i], render->camera.index);
-        for (size_t j = 0; sights[i] && j < sights[i]->extras.count; j++)
-            if (orr_entity_is_alive(world, sights[i]->extras.items[j]))
-                orr_scope_add(&server->scope, world, watchers[i], sights[i]->extras.items[j].index);
+            orr_scope_add(&server->scope, world, observers[i], render->camera.index);
+        for (size_t j = 0; scope_requests[i] && j < scope_requests[i]->extras.count; j++)
+            if (orr_entity_is_alive(world, scope_requests[i]->extras.items[j]))
+                orr_scope_add(&server->scope, world, observers[i],
+                              scope_requests[i]->extras.items[j].index);
     }
 }
 
@@ -438,17 +441,17 @@ static void update_catalog(OrrServer *server, const OrrServerFrame *frame) {
 }
 
 void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
-    if (!server->mirrors.tick)
+    if (!server->tracker.tick)
         server->started_at = server->ticked_at = frame->now;
     /* A slow server skips numbers, so that they still measure time. */
     double elapsed = frame->now - server->started_at;
-    uint32_t earliest = server->mirrors.tick + 1;
-    server->mirrors.tick = ORR_MAX(earliest, (uint32_t)llround(elapsed * ORR_TICK_RATE) + 1);
-    server->mirrors.time = frame->time;
+    uint32_t earliest = server->tracker.tick + 1;
+    server->tracker.tick = ORR_MAX(earliest, (uint32_t)llround(elapsed * ORR_TICK_RATE) + 1);
+    server->tracker.time = frame->time;
     OrrTick tick = {.catalog = &server->catalog,
-                    .heading = {.stamp = (uint64_t)llround(elapsed * 1000),
-                                .time = frame->time,
-                                .pace = frame->pace},
+                    .header = {.stamp = (uint64_t)llround(elapsed * 1000),
+                               .time = frame->time,
+                               .pace = frame->pace},
                     .now = frame->now,
                     .dt = frame->now - server->ticked_at,
                     .earliest = earliest,
@@ -457,9 +460,9 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
     server->ticked_at = frame->now;
     if (server->sessions.count)
         update_catalog(server, frame);
-    orr_mirrors_begin_tick(&server->mirrors);
+    orr_tracker_begin_tick(&server->tracker);
     find_scopes(server, frame);
-    post_letters(server, frame->outbox);
+    post_events(server, frame->outbox);
     for (size_t i = server->sessions.count; i-- > 0;) {
         OrrSession *session = server->sessions.items[i];
         if (!frame->is_last)
@@ -469,8 +472,8 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
         if (session->ghosts)
             tick_session(session, &tick, frame);
         if (session->is_overrun && session->link)
-            orr_link_drop(session->link, ORR_PARTING_STALLED);
+            orr_link_drop(session->link, ORR_DISCONNECT_STALLED);
     }
     if (server->host)
-        orr_host_flush(server->host);
+        orr_endpoint_flush(server->host);
 }

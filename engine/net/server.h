@@ -43,19 +43,19 @@ size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]
 void orr_server_meet(OrrServer *server, uint32_t client);
 
 /* What one of those is to see. */
-typedef struct OrrSight {
+typedef struct OrrScopeRequest {
     uint32_t client;
     OrrEntity object;
     float radius;
     ORR_ARRAY(OrrEntity) extras;
-} OrrSight;
+} OrrScopeRequest;
 
 typedef struct OrrServerFrame {
     double now, time; /* Real time, and the scene's. */
     float pace;
-    const OrrSight *sights;
-    size_t sight_count;
-    OrrLetters *outbox;       /* It is emptied. */
+    const OrrScopeRequest *scope_requests;
+    size_t scope_request_count;
+    OrrEventQueue *outbox;    /* It is emptied. */
     OrrAssets *client_assets; /* The client script and what that names, or NULL. */
     const char *client_script;
     uint64_t file_checks; /* Goes up whenever files may have changed. */
@@ -68,6 +68,6 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame);
 
 /* A client at the other end of a pipe. */
 OrrSession *orr_server_add(OrrServer *server, OrrPipe pipe);
-/* Remove the session unless this is ORR_PARTING_NONE. */
-OrrParting orr_session_receive(OrrSession *session, int channel, OrrString message);
+/* Remove the session unless this is ORR_DISCONNECT_NONE. */
+OrrDisconnectReason orr_session_receive(OrrSession *session, int channel, OrrString message);
 void orr_session_remove(OrrSession *session);

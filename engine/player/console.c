@@ -14,7 +14,7 @@
 
 typedef struct Request {
     OrrEngine *engine;
-    OrrPlayback *playback;
+    OrrPlayerState *playback;
     char *argument; /* Empty if there is none. */
     OrrError *err;
 } Request;
@@ -255,7 +255,7 @@ static bool run_line(Request *request, const char *line, size_t length) {
     return ok;
 }
 
-void orr_console_run(OrrEngine *engine, OrrPlayback *playback, const char *line, size_t length) {
+void orr_console_run(OrrEngine *engine, OrrPlayerState *playback, const char *line, size_t length) {
     OrrError err;
     engine->is_picture_current = false;
     if (!run_line(&(Request){engine, playback, .err = &err}, line, length))
@@ -263,7 +263,7 @@ void orr_console_run(OrrEngine *engine, OrrPlayback *playback, const char *line,
 }
 
 OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
-                                   OrrPlayback *playback) {
+                                   OrrPlayerState *playback) {
     const char *line;
     size_t length;
     OrrLineStatus status = orr_lines_next(reader, &line, &length);

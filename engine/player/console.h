@@ -5,7 +5,8 @@
 #include "runtime/engine.h"
 
 /* Runs a line, and logs whatever is wrong with it. A NUL follows it. */
-void orr_console_run(OrrEngine *engine, OrrPlayback *playback, const char *line, size_t length);
+void orr_console_run(OrrEngine *engine, OrrPlayerState *playback, const char *line, size_t length);
 /* Runs the next line, if one has come, and logs whatever is wrong with it. A `:step` is only asked
  * for: the caller runs its frames before it calls again. */
-OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine, OrrPlayback *playback);
+OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
+                                   OrrPlayerState *playback);

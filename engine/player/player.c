@@ -25,10 +25,10 @@ typedef struct Player {
     OrrWindowEvents events;
     int window_width,
         window_height; /* The picture of a batch keeps its size, whatever these are. */
-    OrrPlayback playback;
-    OrrControls controls;
-    OrrGuide guide;
-    OrrDeparture departure;
+    OrrPlayerState playback;
+    OrrTimelineControls controls;
+    OrrHelpOverlay guide;
+    OrrSceneSwitch departure;
     OrrLineReader lines;
     bool is_visible, was_editing;
     OrrError lost;     /* Why the connection has ended. */
@@ -66,12 +66,12 @@ static void poll_window(Player *player) {
         engine->height = events->height;
         engine->scale = events->scale;
     }
-    orr_guide_update(&player->guide, &events->input);
-    orr_departure_take(&player->departure, &player->guide, events);
+    orr_help_overlay_update(&player->guide, &events->input);
+    orr_scene_switch_take(&player->departure, &player->guide, events);
     if (player->desc->editor.user)
         player->desc->editor.take_events(player->desc->editor.user, events);
     if (is_editing(player) && !player->was_editing)
-        orr_guide_advise_copy(&player->guide);
+        orr_help_overlay_advise_copy(&player->guide);
     player->was_editing = is_editing(player);
     player->controls.is_bar_banned = is_editing(player) || player->guide.shows_keys;
     orr_controls_apply(&player->controls, engine, &player->playback, events);
@@ -90,7 +90,7 @@ static bool draw(const Player *player, OrrError *err) {
         return orr_engine_draw(engine, err);
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     orr_notices_build(engine);
-    orr_bar_build(engine, &summary, player->playback.is_paused);
+    orr_scrub_bar_build(engine, &summary, player->playback.is_paused);
     return orr_engine_draw_with_notices(engine, err);
 }
 
@@ -98,7 +98,7 @@ static bool show(const Player *player, OrrError *err) {
     OrrEngine *engine = player->engine;
     if (!player->is_visible)
         return true;
-    engine->guide = orr_guide_is_shown(&player->guide) ? &player->guide : NULL;
+    engine->guide = orr_help_overlay_is_shown(&player->guide) ? &player->guide : NULL;
     bool is_drawn = draw(player, err);
     engine->is_picture_current &= !engine->guide;
     engine->guide = NULL;
@@ -188,7 +188,7 @@ static bool step(Player *player, OrrError *err) {
 
 /* False if there was none. A batch that is playing has an end of its own, and goes on to that. */
 static bool run_line(Player *player) {
-    OrrPlayback *playback = &player->playback;
+    OrrPlayerState *playback = &player->playback;
     if (!player->desc->has_console)
         return false;
     OrrLineStatus status = orr_console_run_next(&player->lines, player->engine, playback);
@@ -338,7 +338,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         ok = false;
     }
     orr_lines_free(&player.lines);
-    *desc->departure = is_closing(&player) ? player.departure : (OrrDeparture){0};
+    *desc->departure = is_closing(&player) ? player.departure : (OrrSceneSwitch){0};
     /* Even a batch of no frames meets what drawing finds wrong. */
     ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
     if (desc->editor.user)

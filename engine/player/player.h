@@ -9,7 +9,7 @@
 typedef struct OrrPlayerHooks {
     void *user;
     /* Lends it the playback for the run, and takes that back with NULL. */
-    void (*attach)(void *user, OrrPlayback *playback);
+    void (*attach)(void *user, OrrPlayerState *playback);
     /* Sees a window's events first. It may take from them, and make the picture smaller. */
     void (*take_events)(void *user, OrrWindowEvents *events);
     bool (*is_open)(void *user);
@@ -24,9 +24,9 @@ typedef struct OrrPlayerDesc {
     bool is_client; /* It loads a server's scene first. */
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;
-    OrrRecorder *recorder;   /* Or NULL. */
-    OrrGuide guide;          /* As it starts. */
-    OrrDeparture *departure; /* Gets where the user has left for, if anywhere. */
+    OrrRecorder *recorder;     /* Or NULL. */
+    OrrHelpOverlay guide;      /* As it starts. */
+    OrrSceneSwitch *departure; /* Gets where the user has left for, if anywhere. */
 } OrrPlayerDesc;
 
 /* False if drawing, recording or the connection failed. */

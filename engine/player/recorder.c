@@ -51,7 +51,7 @@ bool orr_recorder_is_waiting(const OrrRecorder *recorder) {
     return recorder->frame + 1 < recorder->desc.first;
 }
 
-/* The film keeps its size, whatever a window or the editor's panels do to the picture's. */
+/* The video keeps its size, whatever a window or the editor's panels do to the picture's. */
 static bool read_picture(OrrRecorder *recorder, OrrEngine *engine, OrrImage *out, OrrError *err) {
     int width = engine->width, height = engine->height;
     if (!recorder->width) {

@@ -1,6 +1,6 @@
 #include "player/scene_switch.h"
 
-static bool take_drop(OrrDeparture *departure, const OrrGuide *guide, const char *path,
+static bool take_drop(OrrSceneSwitch *departure, const OrrHelpOverlay *guide, const char *path,
                       OrrError *err) {
     if (!guide->takes_drops)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "This window cannot open another scene");
@@ -11,7 +11,8 @@ static bool take_drop(OrrDeparture *departure, const OrrGuide *guide, const char
     return true;
 }
 
-void orr_departure_take(OrrDeparture *departure, OrrGuide *guide, OrrWindowEvents *events) {
+void orr_scene_switch_take(OrrSceneSwitch *departure, OrrHelpOverlay *guide,
+                           OrrWindowEvents *events) {
     OrrError err;
     if (events->should_close) {
         departure->to = ORR_TO_NOWHERE;
@@ -26,6 +27,6 @@ void orr_departure_take(OrrDeparture *departure, OrrGuide *guide, OrrWindowEvent
         if ((events->should_close = take_drop(departure, guide, events->dropped[i], &err)))
             departure->to = ORR_TO_SCENE;
         else
-            orr_guide_remark(guide, err.message);
+            orr_help_overlay_remark(guide, err.message);
     }
 }

@@ -5,12 +5,13 @@
 typedef enum OrrDestination { ORR_TO_NOWHERE, ORR_TO_GALLERY, ORR_TO_SCENE } OrrDestination;
 
 /* Zeroed, no one has asked to leave. */
-typedef struct OrrDeparture {
+typedef struct OrrSceneSwitch {
     OrrDestination to;
     OrrPath scene;
-} OrrDeparture;
+} OrrSceneSwitch;
 
 /* Notes where the user has asked to go, and then asks the window to close, so that whatever guards
  * unsaved work against closing guards it against this too. The guide says which ways are open, and
  * is told of a drop that cannot be opened. */
-void orr_departure_take(OrrDeparture *departure, OrrGuide *guide, OrrWindowEvents *events);
+void orr_scene_switch_take(OrrSceneSwitch *departure, OrrHelpOverlay *guide,
+                           OrrWindowEvents *events);

@@ -38,7 +38,7 @@ static Layout lay_out(const OrrEngine *engine) {
     return layout;
 }
 
-OrrBarPart orr_bar_part_at(const OrrEngine *engine, const float point[2]) {
+OrrScrubBarPart orr_scrub_bar_part_at(const OrrEngine *engine, const float point[2]) {
     Layout layout = lay_out(engine);
     if (point[1] < layout.top)
         return ORR_BAR_NOTHING;
@@ -47,11 +47,11 @@ OrrBarPart orr_bar_part_at(const OrrEngine *engine, const float point[2]) {
     return point[1] > layout.track_y - 1.2F * layout.em ? ORR_BAR_TRACK : ORR_BAR_PANEL;
 }
 
-bool orr_bar_is_called_by(const OrrEngine *engine, const float point[2]) {
+bool orr_scrub_bar_is_called_by(const OrrEngine *engine, const float point[2]) {
     return point[1] >= (float)engine->height - CALLING_HEIGHT * lay_out(engine).em;
 }
 
-int64_t orr_bar_frame_at(const OrrEngine *engine, OrrFrameRange recorded, float x) {
+int64_t orr_scrub_bar_frame_at(const OrrEngine *engine, OrrFrameRange recorded, float x) {
     Layout layout = lay_out(engine);
     double along = (x - layout.track_left) / (layout.track_right - layout.track_left);
     return recorded.first +
@@ -182,7 +182,7 @@ static void add_labels(const Layout *layout, const OrrTimelineSummary *summary, 
     add_keys(layout, x, room, summary, is_paused);
 }
 
-void orr_bar_build(OrrEngine *engine, const OrrTimelineSummary *summary, bool is_paused) {
+void orr_scrub_bar_build(OrrEngine *engine, const OrrTimelineSummary *summary, bool is_paused) {
     Layout layout = lay_out(engine);
     layout.overlay = &engine->notices;
     OrrOverlayItem panel = {ORR_OVERLAY_PANEL,

@@ -2,8 +2,8 @@
 #pragma once
 #include "core/base.h"
 
-typedef struct OrrPlayback {
+typedef struct OrrPlayerState {
     bool is_paused, wants_quit;
     bool may_close;     /* The user asked to leave the scene, and has since seen to its edits. */
     int64_t steps_left; /* Frames to run at once, though paused. */
-} OrrPlayback;
+} OrrPlayerState;

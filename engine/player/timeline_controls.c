@@ -5,7 +5,7 @@
 
 enum { SCRUB_FRAMES = 30 };
 
-void orr_controls_go_to(OrrEngine *engine, OrrPlayback *playback, int64_t frame) {
+void orr_controls_go_to(OrrEngine *engine, OrrPlayerState *playback, int64_t frame) {
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     int64_t goal = summary.recorded.first;
     for (size_t i = 0; i < summary.reachable_count; i++) {
@@ -21,7 +21,7 @@ void orr_controls_go_to(OrrEngine *engine, OrrPlayback *playback, int64_t frame)
 }
 
 /* The error on show or, if a save has mended that, the last on the bar. */
-static void go_before_error(OrrEngine *engine, OrrPlayback *playback) {
+static void go_before_error(OrrEngine *engine, OrrPlayerState *playback) {
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);
     OrrTimelineSummary summary = orr_timeline_summarise(engine->timeline);
     if (problems->count)
@@ -30,12 +30,12 @@ static void go_before_error(OrrEngine *engine, OrrPlayback *playback) {
         orr_controls_go_to(engine, playback, summary.errors[summary.error_count - 1] - 1);
 }
 
-void orr_controls_toggle_pause(OrrPlayback *playback) {
+void orr_controls_toggle_pause(OrrPlayerState *playback) {
     playback->is_paused = !playback->is_paused || playback->steps_left;
     playback->steps_left = 0;
 }
 
-static void apply_keys(OrrEngine *engine, OrrPlayback *playback, const OrrWindowEvents *events) {
+static void apply_keys(OrrEngine *engine, OrrPlayerState *playback, const OrrWindowEvents *events) {
     const OrrInput *input = &events->input;
     int64_t present = orr_scripts_clock(engine->simulation->scripts)->frame;
     bool is_scrub =
@@ -61,14 +61,14 @@ static void apply_keys(OrrEngine *engine, OrrPlayback *playback, const OrrWindow
 }
 
 /* The part of the bar on which a button has just gone down, though the mouse may have moved on. */
-static OrrBarPart find_pressed_part(const OrrEngine *engine, const OrrInput *input) {
+static OrrScrubBarPart find_pressed_part(const OrrEngine *engine, const OrrInput *input) {
     const float *dragged = input->dragged[__builtin_ctz(input->buttons_pressed)];
     float point[2] = {input->mouse[0] - dragged[0], input->mouse[1] - dragged[1]};
-    OrrBarPart part = orr_bar_part_at(engine, point);
+    OrrScrubBarPart part = orr_scrub_bar_part_at(engine, point);
     return part && !(input->buttons_pressed >> ORR_BUTTON_LEFT & 1) ? ORR_BAR_PANEL : part;
 }
 
-static void apply_mouse(OrrControls *controls, OrrEngine *engine, OrrPlayback *playback,
+static void apply_mouse(OrrTimelineControls *controls, OrrEngine *engine, OrrPlayerState *playback,
                         OrrInput *input) {
     bool is_fresh_press =
         input->buttons_pressed && !(input->buttons_down & ~input->buttons_pressed);
@@ -83,7 +83,8 @@ static void apply_mouse(OrrControls *controls, OrrEngine *engine, OrrPlayback *p
     if (controls->held == ORR_BAR_TRACK && input->mouse[0] != controls->scrubbed_x) {
         OrrFrameRange recorded = orr_timeline_summarise(engine->timeline).recorded;
         controls->scrubbed_x = input->mouse[0];
-        orr_controls_go_to(engine, playback, orr_bar_frame_at(engine, recorded, input->mouse[0]));
+        orr_controls_go_to(engine, playback,
+                           orr_scrub_bar_frame_at(engine, recorded, input->mouse[0]));
     }
     if (!input->buttons_down)
         controls->held = ORR_BAR_NOTHING;
@@ -92,24 +93,24 @@ static void apply_mouse(OrrControls *controls, OrrEngine *engine, OrrPlayback *p
 }
 
 /* A drag that began in the scene does not call it up. Once up, it stays under the mouse. */
-static bool is_bar_wanted_by_mouse(const OrrControls *controls, const OrrEngine *engine,
+static bool is_bar_wanted_by_mouse(const OrrTimelineControls *controls, const OrrEngine *engine,
                                    const OrrWindowEvents *events) {
     const OrrInput *input = &events->input;
     if (controls->held)
         return true;
     if (!events->has_mouse || input->buttons_down)
         return false;
-    return controls->is_bar_shown ? orr_bar_part_at(engine, input->mouse) != ORR_BAR_NOTHING
-                                  : orr_bar_is_called_by(engine, input->mouse);
+    return controls->is_bar_shown ? orr_scrub_bar_part_at(engine, input->mouse) != ORR_BAR_NOTHING
+                                  : orr_scrub_bar_is_called_by(engine, input->mouse);
 }
 
-void orr_controls_apply(OrrControls *controls, OrrEngine *engine, OrrPlayback *playback,
+void orr_controls_apply(OrrTimelineControls *controls, OrrEngine *engine, OrrPlayerState *playback,
                         OrrWindowEvents *events) {
     if (!engine->timeline || !engine->is_started)
         return;
     apply_keys(engine, playback, events);
     if (controls->is_bar_banned) {
-        *controls = (OrrControls){.is_bar_banned = true};
+        *controls = (OrrTimelineControls){.is_bar_banned = true};
         return;
     }
     apply_mouse(controls, engine, playback, &events->input);

@@ -65,8 +65,8 @@ typedef struct OrrField {
     bool (*set)(OrrOwner owner, const OrrValue *value, OrrError *err);
     /* For a vector: it is sent over a network to the nearest multiple of this. 0: exactly. */
     double step;
-    /* Set only by the engine: the field is stored in this companion of its component. */
-    const struct OrrComponentType *companion;
+    /* Set only by the engine: the field is stored in this auxiliary component of its component. */
+    const struct OrrComponentType *auxiliary;
     const struct OrrAssetKind *asset_kind; /* Likewise, for ORR_TYPE_ASSET. */
 } OrrField;
 
@@ -127,11 +127,12 @@ typedef struct OrrComponentType {
 
     /* The rest are set only by the engine. */
     bool is_required; /* Every entity has it. Its fields are all behind get and set functions. */
-    /* A companion keeps rare values for its `host`, so that most entities need no room for them.
-     * Scripts never see it, and to lack it is to have its defaults. */
-    const struct OrrComponentType *host;
-    size_t companion_field_count; /* So many fields, the last ones, are stored in companions. */
-    /* For a companion that a reload cannot merge field by field. */
+    /* An auxiliary component keeps rare values for its `primary`, so that most entities need no
+     * room for them. Scripts never see it, and to lack it is to have its defaults. */
+    const struct OrrComponentType *primary;
+    size_t auxiliary_field_count; /* So many fields, the last ones, are stored in auxiliary
+                                     components. */
+    /* For an auxiliary component that a reload cannot merge field by field. */
     void (*merge)(const void *old, const void *edited, void *running);
     const struct OrrEditorHints *editor_hints;
     const struct OrrPredictor *const *predictors; /* For the network. It ends with NULL. */

@@ -19,9 +19,9 @@ bool orr_field_write(const OrrField *field, OrrOwner owner, const OrrValue *valu
 
 const OrrField *orr_field_find(const OrrField *fields, size_t count, const char *name);
 size_t orr_field_count(const OrrField *fields, size_t most); /* Up to the first with no type. */
-/* How many of its fields, the first ones, are not stored in a companion. */
+/* How many of its fields, the first ones, are not stored in an auxiliary component. */
 static inline size_t orr_own_field_count(const OrrComponentType *type) {
-    return type->field_count - type->companion_field_count;
+    return type->field_count - type->auxiliary_field_count;
 }
 bool orr_field_is_read_only(const OrrField *field);
 bool orr_field_is_optional(const OrrField *field);

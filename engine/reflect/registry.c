@@ -63,7 +63,7 @@ void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user
     }
     EACH(component, module->components) {
         ORR_PUSH(registry->components, *component);
-        if ((*component)->host)
+        if ((*component)->primary)
             continue;
         ADD(adding, ORR_KIND_COMPONENT, component, *component);
         add_enums(adding, (*component)->fields, (*component)->field_count);

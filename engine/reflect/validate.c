@@ -111,7 +111,7 @@ static bool check_default(const Validator *v, const OrrField *field, Role role) 
 /* `size` is that of the struct that holds it. */
 static bool check_storage(const Validator *v, const OrrField *field, size_t size) {
     size_t own = orr_type_size(field->type);
-    size = field->companion ? field->companion->size : size;
+    size = field->auxiliary ? field->auxiliary->size : size;
     return field->get ||
            (REQUIRE(!field->set, "it has `set` but no `get`") &&
             REQUIRE(own, "its type cannot be stored in place, so it needs `get`") &&

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 static OrrCopy *copy_of(OrrCopies *copies, OrrAsset *asset) {
-    if (!asset->renderer_slot) {
+    if (!asset->gpu_index) {
         ORR_PUSH(*copies, (OrrCopy){.asset = orr_asset_retain(asset)});
-        asset->renderer_slot = (uint32_t)copies->count;
+        asset->gpu_index = (uint32_t)copies->count;
     }
-    return &copies->items[asset->renderer_slot - 1];
+    return &copies->items[asset->gpu_index - 1];
 }
 
 static void upload_targets(OrrDevice *device, OrrCopy *copy) {
@@ -157,8 +157,8 @@ static void remove_copy(OrrDevice *device, OrrCopies *copies, size_t index) {
     orr_gl_delete(device, ORR_GL_TEXTURE, &copy->light.texture);
     orr_gl_delete(device, ORR_GL_TEXTURE, &copy->sky.texture);
     *copy = copies->items[--copies->count];
-    copy->asset->renderer_slot = (uint32_t)index + 1;
-    asset->renderer_slot = 0;
+    copy->asset->gpu_index = (uint32_t)index + 1;
+    asset->gpu_index = 0;
     orr_asset_release(asset);
 }
 

@@ -3,7 +3,7 @@
 #include "render/programs.h"
 #include "scene/components/components.h"
 
-/* A material and its companions, each of which is NULL if it has none. */
+/* A material and its auxiliary components, each of which is NULL if it has none. */
 typedef struct OrrMaterialParts {
     const OrrMaterial *base;
     const OrrMaterialLayers *layers;

@@ -200,7 +200,7 @@ void orr_shapes_update(OrrShapes *shapes, const OrrPicture *picture, const OrrPo
     shapes->changed.count = shapes->disturbed.count = shapes->changed_groups.count = 0;
     if (!(shapes->has_few_changes = changes))
         shapes->groups.count = shapes->posed.count = 0;
-    while (shapes->groups.count * ORR_GROUP_SIZE < update.world->state->slot_count)
+    while (shapes->groups.count * ORR_GROUP_SIZE < update.world->state->index_count)
         ORR_PUSH(shapes->groups, (OrrShapeGroup){0});
     ORR_RESERVE(shapes->list, shapes->groups.count * ORR_GROUP_SIZE);
 

@@ -8,8 +8,8 @@
 enum { REACH = 6 }; /* In the mask's texels: as far as shaders/silhouette.frag looks. */
 
 static void find_members(OrrSilhouette *silhouette, const OrrWorld *world, uint32_t top) {
-    ORR_RESERVE(silhouette->members, world->state->slot_count);
-    memset(silhouette->members.items, 0, world->state->slot_count);
+    ORR_RESERVE(silhouette->members, world->state->index_count);
+    memset(silhouette->members.items, 0, world->state->index_count);
     for (uint32_t at = top; at; at = orr_hierarchy_next(world, top, at, true))
         silhouette->members.items[at] = true;
 }

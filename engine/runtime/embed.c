@@ -16,6 +16,11 @@ static bool check_desc(const OrrEngineDesc *desc, OrrError *err) {
 }
 
 OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
+    return orr_engine_create_with(desc, &(OrrSimulationDesc){0}, err);
+}
+
+OrrEngine *orr_engine_create_with(const OrrEngineDesc *desc, const OrrSimulationDesc *more,
+                                  OrrError *err) {
     ORR_USE_C_LOCALE();
     static const OrrEngineDesc defaults = {0};
     desc = desc ? desc : &defaults;
@@ -24,6 +29,8 @@ OrrEngine *orr_engine_create(const OrrEngineDesc *desc, OrrError *err) {
     OrrSimulationDesc simulation = {
         .data_dir = desc->data_dir,
         .modules = desc->modules,
+        .features = more->features,
+        .has_no_fast_path = more->has_no_fast_path,
         .log = desc->log,
         .seed = desc->seed,
         .is_reloadable = true,
@@ -225,7 +232,7 @@ static const OrrField *find_field(const OrrWorld *world, const char *name, OrrEn
     OrrSuggestion suggestion = {.wrong = name};
     for (*id = 0; *id < world->pool_count; ++*id) {
         const OrrComponentType *type = world->pools[*id].type;
-        for (size_t i = 0; !type->host && i < type->field_count; i++) {
+        for (size_t i = 0; !type->primary && i < type->field_count; i++) {
             char full_name[256];
             snprintf(full_name, sizeof full_name, "%s.%s", type->name, type->fields[i].name);
             if (strcmp(full_name, name) != 0) {

@@ -166,11 +166,11 @@ bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, Orr
     return ok;
 }
 
-void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length) {
+void orr_engine_tell(OrrEngine *engine, const char *net_event, size_t length) {
     if (engine->timeline)
-        orr_timeline_tell(engine->timeline, tiding, length);
+        orr_timeline_tell(engine->timeline, net_event, length);
     else
-        orr_tiding_tell(engine->simulation, tiding, length);
+        orr_net_event_tell(engine->simulation, net_event, length);
     follow_scripts(engine);
 }
 

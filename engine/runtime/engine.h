@@ -12,11 +12,11 @@
 typedef struct OrrNetwork OrrNetwork;
 
 /* What an editor changes in a picture, for as long as it is drawing one. */
-typedef struct OrrAids {
+typedef struct OrrPictureOverrides {
     const OrrView *view; /* NULL: the scene's. */
     OrrEntity outlined;
     float outline_scale;
-} OrrAids;
+} OrrPictureOverrides;
 
 /* How edit/, which is above this module, hears of what concerns it. */
 typedef struct OrrEditHooks {
@@ -37,8 +37,8 @@ struct OrrEngine {
     OrrNetwork *network;            /* NULL unless it is a server or a client. */
     OrrOverlay notices;
     OrrOrbit orbit;
-    OrrAids aids;
-    const struct OrrGuide *guide; /* For as long as a window's picture is drawn with one. */
+    OrrPictureOverrides aids;
+    const struct OrrHelpOverlay *guide; /* For as long as a window's picture is drawn with one. */
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 
@@ -60,6 +60,9 @@ struct OrrEngine {
 
 /* It starts with no scene, and draws nothing. */
 OrrEngine *orr_engine_new(const OrrSimulationDesc *desc, OrrError *err);
+/* As orr_engine_create, with the members of `more` that orrery.h does not offer. */
+OrrEngine *orr_engine_create_with(const OrrEngineDesc *desc, const OrrSimulationDesc *more,
+                                  OrrError *err);
 
 /* Draws with the surface from now on, and owns it, even on failure. */
 bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *err);
@@ -92,7 +95,7 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err);
 /* Gives scripts what runtime/simulation/net_events.h has written, between frames. Settle it
  * afterwards. */
-void orr_engine_tell(OrrEngine *engine, const char *tiding, size_t length);
+void orr_engine_tell(OrrEngine *engine, const char *net_event, size_t length);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
 /* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err);

@@ -22,21 +22,21 @@ typedef struct Row {
     bool applies;
 } Row;
 
-void orr_guide_remark(OrrGuide *guide, const char *words) {
+void orr_help_overlay_remark(OrrHelpOverlay *guide, const char *words) {
     snprintf(guide->remark, sizeof guide->remark, "%s", words);
     guide->remark_end = 0;
 }
 
-void orr_guide_advise_copy(OrrGuide *guide) {
+void orr_help_overlay_advise_copy(OrrHelpOverlay *guide) {
     char words[sizeof guide->remark];
     if (!guide->demo)
         return;
     snprintf(words, sizeof words, "Saving changes the demo itself. For a copy: " COPY_COMMAND,
              guide->demo);
-    orr_guide_remark(guide, words);
+    orr_help_overlay_remark(guide, words);
 }
 
-void orr_guide_update(OrrGuide *guide, const OrrInput *input) {
+void orr_help_overlay_update(OrrHelpOverlay *guide, const OrrInput *input) {
     if (orr_keys_have(input->pressed, ORR_KEY_F2)) {
         guide->shows_keys = !guide->shows_keys;
         guide->remark[0] = '\0';
@@ -48,7 +48,7 @@ void orr_guide_update(OrrGuide *guide, const OrrInput *input) {
         guide->remark[0] = '\0';
 }
 
-bool orr_guide_is_shown(const OrrGuide *guide) {
+bool orr_help_overlay_is_shown(const OrrHelpOverlay *guide) {
     return guide->shows_keys || guide->remark[0];
 }
 
@@ -92,7 +92,7 @@ static void add_path(OrrEngine *engine, OrrOverlayItem item, float width) {
     orr_text_free(&text);
 }
 
-static void add_keys(const OrrGuide *guide, OrrEngine *engine) {
+static void add_keys(const OrrHelpOverlay *guide, OrrEngine *engine) {
     bool orbits = orr_entity_is_none(orr_view_camera(engine->simulation->world));
     bool rewinds = engine->has_timeline_keys;
     const Row rows[] = {
@@ -152,7 +152,7 @@ static void add_keys(const OrrGuide *guide, OrrEngine *engine) {
     }
 }
 
-void orr_guide_build(const OrrGuide *guide, OrrEngine *engine) {
+void orr_help_overlay_build(const OrrHelpOverlay *guide, OrrEngine *engine) {
     if (guide->shows_keys)
         add_keys(guide, engine);
     if (guide->remark[0])

@@ -2,21 +2,21 @@
 #pragma once
 #include "runtime/engine.h"
 
-typedef struct OrrGuide {
+typedef struct OrrHelpOverlay {
     bool has_editor, takes_drops, leads_to_gallery; /* What there is to tell of. */
     bool is_gallery;
     const char *demo; /* The name of the shipped demo on show, or NULL. */
     bool shows_keys;
     char remark[256];
     double remark_end; /* By the clock. 0 until the remark is first drawn. */
-} OrrGuide;
+} OrrHelpOverlay;
 
 /* Shows a line at the top right for a few seconds. */
-void orr_guide_remark(OrrGuide *guide, const char *words);
+void orr_help_overlay_remark(OrrHelpOverlay *guide, const char *words);
 /* If the scene is a shipped demo, says how to get a copy of one's own. */
-void orr_guide_advise_copy(OrrGuide *guide);
+void orr_help_overlay_advise_copy(OrrHelpOverlay *guide);
 /* Acts on its key, and lets an old remark go. */
-void orr_guide_update(OrrGuide *guide, const OrrInput *input);
-bool orr_guide_is_shown(const OrrGuide *guide);
+void orr_help_overlay_update(OrrHelpOverlay *guide, const OrrInput *input);
+bool orr_help_overlay_is_shown(const OrrHelpOverlay *guide);
 /* Adds it to the engine's notices. */
-void orr_guide_build(const OrrGuide *guide, OrrEngine *engine);
+void orr_help_overlay_build(const OrrHelpOverlay *guide, OrrEngine *engine);

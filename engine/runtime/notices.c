@@ -104,5 +104,5 @@ void orr_notices_build(OrrEngine *engine) {
                  i == 0 && can_rewind ? "F8 goes to the frame before this error" : NULL);
     }
     if (engine->guide)
-        orr_guide_build(engine->guide, engine);
+        orr_help_overlay_build(engine->guide, engine);
 }

@@ -1,4 +1,4 @@
-/* Keeps screenshots, films and statistics from replacing what a scene is made of. */
+/* Keeps screenshots, videos and statistics from replacing what a scene is made of. */
 #pragma once
 #include "asset/store.h"
 

@@ -45,7 +45,7 @@ static void add_components(OrrDigest *digest, OrrEntity entity) {
     for (OrrComponentId id = 0; id < world->pool_count; id++) {
         const OrrComponentType *type = world->pools[id].type;
         if (!orr_component_has(world, entity, id) ||
-            (type->host &&
+            (type->primary &&
              memcmp(orr_component_get(world, entity, id), type->defaults, type->size) == 0))
             continue;
         orr_digest_string(digest, type->name);
@@ -72,7 +72,7 @@ static void add_entity(OrrDigest *digest, OrrEntity entity) {
 }
 
 OrrDigest orr_digest_begin(OrrWorld *world, OrrAssets *assets) {
-    uint32_t slots = world->state->slot_count;
+    uint32_t slots = world->state->index_count;
     OrrDigest digest = {
         .world = world, .assets = assets, .ranks = orr_alloc(slots, sizeof(uint32_t))};
     OrrSortList by_age = {0}, spare = {0};

@@ -10,7 +10,7 @@ typedef enum OrrEntityParts {
     ORR_PART_POSITION = 1 << 0,
     ORR_PART_ROTATION = 1 << 1,
     ORR_PART_SCALE = 1 << 2,
-    ORR_PART_FIELDS = 1 << 3, /* Of OrrPredictor.fields_of, and of its companions. */
+    ORR_PART_FIELDS = 1 << 3, /* Of OrrPredictor.fields_of, and of its auxiliary components. */
     ORR_PART_TRANSFORM = ORR_PART_POSITION | ORR_PART_ROTATION | ORR_PART_SCALE,
 } OrrEntityParts;
 

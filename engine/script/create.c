@@ -15,7 +15,7 @@
 #define HEAP_RESERVE(limit) ((limit)*4 + orr_arena_scale(1024 * ORR_MB))
 #define SCRATCH_RESERVE ORR_MIN(1024 * ORR_MB, orr_arena_scale(4096 * ORR_MB))
 
-enum { ADDRESSES_FOR_A_BYTE = 32 }; /* Of the memory limit. A process may have several heaps. */
+enum { ADDRESSES_FOR_A_BYTE = 48 }; /* Of the memory limit. A process may have several heaps. */
 enum { GC_PAUSE_PERCENT = 100, GC_STEP_MULTIPLIER = 1 };
 
 static void open_state(lua_State *L, void *is_foreign) {

@@ -14,7 +14,7 @@ typedef struct Round {
 } Round;
 
 /* The hottest loop of a scripted scene. Each file's callback is looked up once, and waits on the
- * stack in a slot that the file's id picks. It is inlined, so that with no `costs` it has no trace
+ * stack in a value that the file's id picks. It is inlined, so that with no `costs` it has no trace
  * of them. */
 __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *round,
                                                            OrrCosts *costs) {
@@ -32,7 +32,7 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
     double dt = stage->clock.dt;
 
     for (size_t number = round->number; number < stage->due_instances; number++) {
-        const OrrInstance *instance = &stage->instances.items[number];
+        const OrrScriptInstance *instance = &stage->instances.items[number];
         OrrActor actor = instance->actor;
         int slot = (int)(actor.file % SLOTS);
         if (instance->state != ORR_INSTANCE_RUNNING)
@@ -60,7 +60,7 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
         }
         lua_pushvalue(L, selves + 1 + slot);
         if (lua_rawgeti(L, selves, (lua_Integer)number) == LUA_TTABLE)
-            orr_slots_fetch_ahead(orr_slots_top(L) - 1);
+            orr_stack_fetch_ahead(orr_stack_top(L) - 1);
         lua_pushnumber(L, dt);
         lua_call(L, 2, 0);
         if (ORR_UNLIKELY(!orr_invoke_leave(L, scripts, LUA_OK, selves + SLOTS)))

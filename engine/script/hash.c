@@ -256,7 +256,7 @@ static void add_instances_and_timers(Hasher *hasher, const OrrStage *stage) {
     lua_State *L = hasher->L;
     ORR_RESERVE(hasher->timers, stage->timer_count);
     for (uint32_t i = 0; i < stage->instances.count; i++) {
-        const OrrInstance *instance = &stage->instances.items[i];
+        const OrrScriptInstance *instance = &stage->instances.items[i];
         for (const OrrTimer *timer = instance->timers; timer; timer = timer->next)
             ORR_PUSH(hasher->timers, timer);
         if (i == 0 || instance->state == ORR_INSTANCE_GONE)

@@ -6,7 +6,7 @@
 /* More are of no use to a reader. A file's unknown globals stop at one more than this. */
 enum { ORR_MAX_FINDINGS = 1000 };
 
-typedef struct OrrInspector {
+typedef struct OrrLinter {
     void *user;
     /* Told of each script that is free of syntax errors. */
     void (*on_file)(void *user, const OrrAsset *source);
@@ -14,8 +14,8 @@ typedef struct OrrInspector {
      * have in its message if it were met while running. */
     void (*on_fault)(void *user, const char *message, const char *subject);
     bool follows_shipped; /* The scripts that ship with the engine are inspected too. */
-} OrrInspector;
+} OrrLinter;
 
 /* Inspects the scene's script, the scripts that its set-up has loaded, and those that any of these
  * name by a literal path. */
-void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrInspector *inspector);
+void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrLinter *inspector);

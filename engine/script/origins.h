@@ -22,14 +22,14 @@ void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance
 OrrWorld *orr_scripts_base_world(OrrScripts *scripts);
 OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts); /* 0 if it can have none. */
 
-typedef struct OrrTarget {
+typedef struct OrrOverrideTarget {
     uint64_t key;     /* A hash of the override's path. */
     OrrEntity entity; /* None if it was not found. */
     bool is_pinned; /* An editor may set it: the next reload keeps the entity, whatever the path. */
-} OrrTarget;
+} OrrOverrideTarget;
 
 /* One for each of the scene file's overrides, in order. */
-OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
+OrrOverrideTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
 
 /* For any world whose entities have the handles that the set-up gave them. */
 OrrPaths orr_scripts_paths(OrrScripts *scripts, const OrrWorld *world);

@@ -107,15 +107,15 @@ bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback);
 void orr_scripts_destroy_entity(OrrScripts *scripts, OrrEntity entity);
 
 /* The owner of entities that scripts may change, but not destroy. */
-typedef struct OrrKeeper {
+typedef struct OrrExternalOwner {
     bool (*is_kept)(void *user, OrrEntity entity);
     /* Undoes what scripts have done to them and to the settings, in the world or a copy of it. */
     void (*restore)(void *user, OrrWorld *world);
     void *user;
-} OrrKeeper;
+} OrrExternalOwner;
 
 /* From now on, a set-up starts among those, rather than on a blank world. */
-void orr_scripts_keep_entities(OrrScripts *scripts, OrrKeeper keeper);
+void orr_scripts_keep_entities(OrrScripts *scripts, OrrExternalOwner keeper);
 
 typedef struct OrrGlobalRequest {
     enum { ORR_GLOBAL_GET, ORR_GLOBAL_SET, ORR_GLOBAL_CALL } action;

@@ -118,7 +118,7 @@ void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) 
     if (id < ORR_MASKED_COMPONENTS)
         world->nodes[entity.index].components &= ~orr_component_bit(id);
     ORR_EACH_COMPONENT(other, world, entity) {
-        if (world->pools[other].type->host == pool->type)
+        if (world->pools[other].type->primary == pool->type)
             orr_component_remove(world, entity, other);
     }
 }
@@ -131,8 +131,8 @@ const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, O
 OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
                        const OrrField *field) {
     const void *data =
-        field->companion
-            ? orr_component_or_defaults(world, entity, orr_component_id(world, field->companion))
+        field->auxiliary
+            ? orr_component_or_defaults(world, entity, orr_component_id(world, field->auxiliary))
             : orr_component_get(world, entity, id);
     return orr_field_read(field, (OrrOwner){world, entity, (void *)data});
 }
@@ -146,10 +146,11 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
     if (!orr_value_check(field, &checked, err) ||
         (is_asset && checked.type != ORR_TYPE_NONE && !fit_asset(world, checked.asset, err)))
         return false;
-    if (field->companion) {
-        if (!orr_component_add(world, entity, orr_component_id(world, field->companion->host), err))
+    if (field->auxiliary) {
+        if (!orr_component_add(world, entity, orr_component_id(world, field->auxiliary->primary),
+                               err))
             return false;
-        id = orr_component_id(world, field->companion);
+        id = orr_component_id(world, field->auxiliary);
     }
     bool had = orr_component_has(world, entity, id);
     if (!had && !orr_component_add(world, entity, id, err))

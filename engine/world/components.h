@@ -73,7 +73,7 @@ void *orr_component_add(OrrWorld *world, OrrEntity entity, OrrComponentId id, Or
 /* Gives the entity a copy of a whole struct, which may come from another world. */
 bool orr_component_assign(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *from,
                           OrrError *err);
-/* With its companions. Does nothing if the entity lacks it. Not for required types. */
+/* With its auxiliary components. Does nothing if the entity lacks it. Not for required types. */
 void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id);
 
 /* The entity must have the component. */

@@ -13,7 +13,7 @@ bool orr_entity_check(const OrrWorld *world, OrrEntity entity, OrrError *err) {
 }
 
 OrrEntity orr_entity_next_at(const OrrWorld *world, uint32_t index) {
-    uint32_t generation = index < world->state->slot_count ? world->generations[index] : 0;
+    uint32_t generation = index < world->state->index_count ? world->generations[index] : 0;
     bool is_free = index > 0 && !(generation & 1) && generation < LAST_GENERATION;
     return is_free ? (OrrEntity){index, generation + 1} : ORR_ROOT;
 }
@@ -21,7 +21,7 @@ OrrEntity orr_entity_next_at(const OrrWorld *world, uint32_t index) {
 static void list_free(OrrWorld *world, uint32_t index) {
     if (world->nodes[index].is_listed_free)
         return;
-    OrrArena *list = &world->arenas[ORR_WORLD_FREE_SLOTS];
+    OrrArena *list = &world->arenas[ORR_WORLD_FREE_INDICES];
     orr_arena_resize(list, list->used + sizeof index);
     ((uint32_t *)(list->base + list->used))[-1] = index;
     world->nodes[index].is_listed_free = true;
@@ -29,7 +29,7 @@ static void list_free(OrrWorld *world, uint32_t index) {
 
 /* The list may hold indices that were since taken; they are dropped when they come to the top. */
 OrrEntity orr_entity_next(OrrWorld *world) {
-    OrrArena *list = &world->arenas[ORR_WORLD_FREE_SLOTS];
+    OrrArena *list = &world->arenas[ORR_WORLD_FREE_INDICES];
     while (list->used) {
         uint32_t index = ((uint32_t *)(list->base + list->used))[-1];
         OrrEntity entity = orr_entity_next_at(world, index);
@@ -38,7 +38,7 @@ OrrEntity orr_entity_next(OrrWorld *world) {
         world->nodes[index].is_listed_free = false;
         orr_arena_resize(list, list->used - sizeof index);
     }
-    return (OrrEntity){world->state->slot_count, 1};
+    return (OrrEntity){world->state->index_count, 1};
 }
 
 bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, OrrError *err) {
@@ -48,12 +48,12 @@ bool orr_entity_create_as(OrrWorld *world, const char *name, OrrEntity entity, O
                         world->most_entities,
                         world->most_entities < ORR_MAX_ENTITIES ? ", which `ulimit -v` has lowered"
                                                                 : "");
-    if (!orr_world_fit_slots(world, (size_t)entity.index + 1, err) ||
+    if (!orr_world_fit_indices(world, (size_t)entity.index + 1, err) ||
         !orr_entity_set_name(world, entity, name, err))
         return false;
-    for (; state->slot_count <= entity.index; state->slot_count++)
-        if (state->slot_count != entity.index)
-            list_free(world, state->slot_count);
+    for (; state->index_count <= entity.index; state->index_count++)
+        if (state->index_count != entity.index)
+            list_free(world, state->index_count);
     world->generations[entity.index] = entity.generation;
     world->nodes[entity.index].components = world->required_components;
     world->nodes[entity.index].serial = state->next_serial++;

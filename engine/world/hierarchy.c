@@ -88,7 +88,7 @@ void orr_hierarchy_sort(OrrWorld *world) {
     uint32_t *order = (uint32_t *)order_arena->base, *levels = (uint32_t *)level_arena->base;
     size_t count = 0, level_count = 0;
     orr_arena_resize(order_arena, world->state->entity_count * sizeof *order);
-    for (uint32_t i = 1; i < world->state->slot_count; i++)
+    for (uint32_t i = 1; i < world->state->index_count; i++)
         if (!(world->flags[i] & ORR_ENTITY_HAS_PARENT))
             count = add_children(world, i, order, count);
     for (size_t at = 0; at < count;) {

@@ -66,14 +66,15 @@ static bool merge_whole(const OrrWorldMerge *merge, OrrEntity entity, OrrCompone
     return ok;
 }
 
-/* A companion that comes or goes changes only the values in it that differ from the defaults. */
-static bool merge_companions(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId host,
-                             OrrError *err) {
-    if (!orr_component_has(merge->running, entity, host))
+/* An auxiliary component that comes or goes changes only the values in it that differ from the
+ * defaults. */
+static bool merge_auxiliaries(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId primary,
+                              OrrError *err) {
+    if (!orr_component_has(merge->running, entity, primary))
         return true;
     for (OrrComponentId id = 0; id < merge->running->pool_count; id++) {
         const OrrComponentType *type = merge->running->pools[id].type;
-        if (type->host != merge->running->pools[host].type)
+        if (type->primary != merge->running->pools[primary].type)
             continue;
         const void *old = orr_component_or_defaults(merge->old, entity, id);
         const void *new = orr_component_or_defaults(merge->new, entity, id);
@@ -107,8 +108,8 @@ bool orr_merge_entity(const OrrWorldMerge *merge, OrrEntity entity, OrrError *er
         return false;
     merge_transform(merge, entity.index);
     for (OrrComponentId id = 0; id < merge->running->pool_count; id++)
-        if (!merge->running->pools[id].type->host &&
-            !(merge_component(merge, entity, id, err) && merge_companions(merge, entity, id, err)))
+        if (!merge->running->pools[id].type->primary &&
+            !(merge_component(merge, entity, id, err) && merge_auxiliaries(merge, entity, id, err)))
             return false;
     return true;
 }
@@ -150,7 +151,7 @@ void orr_merge_child_order(const OrrWorldMerge *merge, OrrEntity parent) {
 
 void orr_world_sort_names(OrrWorld *world) {
     OrrSortList sharing = {0}, spare = {0};
-    for (uint32_t i = 1; i < world->state->slot_count; i++)
+    for (uint32_t i = 1; i < world->state->index_count; i++)
         if (world->nodes[i].name && world->nodes[i].previous_named != i)
             ORR_PUSH(sharing, (OrrSortItem){world->nodes[i].serial, i});
     orr_sort(&sharing, &spare);

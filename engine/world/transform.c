@@ -193,7 +193,7 @@ void orr_transforms_update(OrrWorld *world) {
     OrrWorldState *state = world->state;
     if (!state->has_stale)
         return;
-    orr_jobs_for(world->jobs, state->slot_count, GRAIN, update_top_level, world);
+    orr_jobs_for(world->jobs, state->index_count, GRAIN, update_top_level, world);
 
     orr_hierarchy_sort(world);
     const uint32_t *order = (const uint32_t *)world->arenas[ORR_WORLD_ORDER].base;
@@ -205,10 +205,10 @@ void orr_transforms_update(OrrWorld *world) {
 
     uint8_t *flags = world->flags;
     if (state->stale_is_partial && world->changes.readers)
-        for (uint32_t i = 0; i < state->slot_count; i++)
+        for (uint32_t i = 0; i < state->index_count; i++)
             if (flags[i] & ORR_ENTITY_STALE)
                 orr_changes_note(world, i);
-    for (uint32_t i = 0, count = state->slot_count; i < count; i++)
+    for (uint32_t i = 0, count = state->index_count; i < count; i++)
         flags[i] &= (uint8_t)~ORR_ENTITY_STALE;
     state->has_stale = state->stale_is_partial = false;
 }

@@ -5,40 +5,41 @@
 #include <stdlib.h>
 
 /* Retired indices, and those that a reload holds back, need room beside the live ones. */
-#define MAX_SLOTS orr_arena_scale((size_t)1 << ORR_INDEX_BITS)
+#define MAX_INDICES orr_arena_scale((size_t)1 << ORR_INDEX_BITS)
 #define NAMES_RESERVE orr_arena_scale(512 * ORR_MB)
 
-static const size_t slot_sizes[ORR_WORLD_ARENA_COUNT] = {
+static const size_t sizes_by_index[ORR_WORLD_ARENA_COUNT] = {
     [ORR_WORLD_GENERATIONS] = sizeof(uint32_t), [ORR_WORLD_NODES] = sizeof(OrrNode),
     [ORR_WORLD_LOCALS] = sizeof(OrrLocal),      [ORR_WORLD_MATRICES] = sizeof(OrrMatrix),
-    [ORR_WORLD_FLAGS] = sizeof(uint8_t),        [ORR_WORLD_FREE_SLOTS] = sizeof(uint32_t),
+    [ORR_WORLD_FLAGS] = sizeof(uint8_t),        [ORR_WORLD_FREE_INDICES] = sizeof(uint32_t),
     [ORR_WORLD_ORDER] = sizeof(uint32_t),       [ORR_WORLD_LEVELS] = sizeof(uint32_t),
     [ORR_WORLD_ASSET_USES] = sizeof(uint32_t),
 };
 
-bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err) {
+bool orr_world_fit_indices(OrrWorld *world, size_t count, OrrError *err) {
     count = (count + 63) / 64 * 64;
     if (count <= world->arenas[ORR_WORLD_FLAGS].used)
         return true;
     /* The lists of indices get their room now, so that destroying and sorting cannot fail. */
     bool ok = count <= (size_t)1 << ORR_INDEX_BITS &&
               orr_arena_fit(&world->changes.marks, count * sizeof(uint16_t));
-    for (int i = ORR_WORLD_FREE_SLOTS; ok && i <= ORR_WORLD_LEVELS; i++)
-        ok = orr_arena_commit(&world->arenas[i], count * slot_sizes[i]);
+    for (int i = ORR_WORLD_FREE_INDICES; ok && i <= ORR_WORLD_LEVELS; i++)
+        ok = orr_arena_commit(&world->arenas[i], count * sizes_by_index[i]);
     for (int i = ORR_WORLD_GENERATIONS; ok && i <= ORR_WORLD_FLAGS; i++)
-        ok = orr_arena_fit(&world->arenas[i], count * slot_sizes[i]);
+        ok = orr_arena_fit(&world->arenas[i], count * sizes_by_index[i]);
     return ok || ORR_FAIL(err, ORR_ERROR_LIMIT, "no memory is left for more entities");
 }
 
 static bool reserve(OrrWorld *world, OrrError *err) {
-    size_t indices = MAX_SLOTS;
+    size_t indices = MAX_INDICES;
     for (int i = 0; i < ORR_WORLD_ARENA_COUNT; i++)
-        if (!orr_arena_init(&world->arenas[i], indices * slot_sizes[i], err))
+        if (!orr_arena_init(&world->arenas[i], indices * sizes_by_index[i], err))
             return false;
     for (uint32_t i = 0; i < world->pool_count; i++) {
         OrrPool *pool = &world->pools[i];
         size_t most = pool->type->is_settings || pool->type->is_required ? 1 : indices;
-        if (!orr_arena_init(&pool->items, most * pool->type->size, err) ||
+        size_t items = ORR_MIN(most, world->most_entities + 1);
+        if (!orr_arena_init(&pool->items, items * pool->type->size, err) ||
             !orr_arena_init(&pool->owners, most * sizeof(uint32_t), err) ||
             !orr_arena_init(&pool->places, most * sizeof(uint32_t), err))
             return false;
@@ -109,9 +110,9 @@ bool orr_world_reset(OrrWorld *world, OrrError *err) {
     orr_changes_note_all(world);
     if (!orr_arena_resize(&world->arenas[ORR_WORLD_STATE], sizeof *world->state))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
-    if (!orr_world_fit_slots(world, 1, err))
+    if (!orr_world_fit_indices(world, 1, err))
         return false;
-    world->state->slot_count = 1;
+    world->state->index_count = 1;
     world->matrices[0] = orr_matrix_identity;
     for (uint32_t i = 0; i < world->pool_count; i++)
         if (world->pools[i].type->is_settings && !orr_component_add(world, ORR_ROOT, i, err))
@@ -120,7 +121,7 @@ bool orr_world_reset(OrrWorld *world, OrrError *err) {
 }
 
 bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err) {
-    if (!orr_world_fit_slots(to, from->arenas[ORR_WORLD_FLAGS].used, err))
+    if (!orr_world_fit_indices(to, from->arenas[ORR_WORLD_FLAGS].used, err))
         return false;
     orr_changes_note_all(to);
     for (size_t i = 0; i < from->all_arenas.count; i++)

@@ -60,7 +60,7 @@ typedef struct OrrPool {
 } OrrPool;
 
 typedef struct OrrWorldState {
-    uint32_t slot_count; /* Entity indices are below this. */
+    uint32_t index_count; /* Entity indices are below this. */
     uint32_t entity_count;
     uint64_t next_serial;
     uint32_t name_count, name_buckets; /* The offset of the names' hash table, */
@@ -77,10 +77,10 @@ typedef enum OrrWorldArena {
     ORR_WORLD_LOCALS,
     ORR_WORLD_MATRICES,
     ORR_WORLD_FLAGS,
-    ORR_WORLD_FREE_SLOTS, /* uint32_t: indices to use again. */
-    ORR_WORLD_ORDER,      /* uint32_t: the entities that have a parent, shallowest first. */
-    ORR_WORLD_LEVELS,     /* uint32_t: where each depth ends in the order. */
-    ORR_WORLD_ASSET_USES, /* uint32_t for each OrrAssetId: the fields that name it. */
+    ORR_WORLD_FREE_INDICES, /* uint32_t: indices to use again. */
+    ORR_WORLD_ORDER,        /* uint32_t: the entities that have a parent, shallowest first. */
+    ORR_WORLD_LEVELS,       /* uint32_t: where each depth ends in the order. */
+    ORR_WORLD_ASSET_USES,   /* uint32_t for each OrrAssetId: the fields that name it. */
     ORR_WORLD_ARENA_COUNT,
 } OrrWorldArena;
 
@@ -132,10 +132,10 @@ bool orr_world_reset(OrrWorld *world, OrrError *err);
 bool orr_world_copy(OrrWorld *to, OrrWorld *from, OrrError *err);
 void orr_world_list_arenas(const OrrWorld *world, OrrArenaList *list);
 /* Makes room for the entity indices below `count`. */
-bool orr_world_fit_slots(OrrWorld *world, size_t count, OrrError *err);
+bool orr_world_fit_indices(OrrWorld *world, size_t count, OrrError *err);
 
 static inline bool orr_entity_is_alive(const OrrWorld *world, OrrEntity entity) {
-    return entity.index < world->state->slot_count && (entity.generation & 1) &&
+    return entity.index < world->state->index_count && (entity.generation & 1) &&
            world->generations[entity.index] == entity.generation;
 }
 

@@ -11,13 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define USAGE "usage: orrery-fuzz [--seed FIRST] [--rounds N | --seconds N] [--draw] [--verbose]\n"
+#define USAGE                                                                                      \
+    "usage: orrery-fuzz [--seed FIRST] [--rounds N | --seconds N] [--draw] [--verbose]"            \
+    " [--no-fast-path | --both-paths]\n"
 
 enum { FRAMES = 40, WIDTH = 24, HEIGHT = 16, ROUNDS_TO_REACH_ALL = 16 };
 
 typedef struct Fuzzer {
     int64_t seed, rounds, seconds;
-    bool draws_always;
+    bool draws_always, has_no_fast_path, compares_paths, is_repeatable;
+    uint64_t outcome; /* A hash of the last round: of what it accepted, and of how it ended. */
     Targets targets;
     char folder[32];
     OrrPath edition_path;
@@ -88,6 +91,13 @@ static bool run_frames(Fuzzer *fuzzer, OrrEngine *engine, int64_t seed, OrrError
     return ok;
 }
 
+static uint64_t count_accepted(const Targets *targets) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < targets->list.count; i++)
+        count += targets->list.items[i].accepted;
+    return count;
+}
+
 static bool run_round(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
     bool has_runaways = seed % 8 == 3; /* Such a round depends on the clock, and may not replay. */
     OrrModule module = targets_module(&fuzzer->targets);
@@ -100,10 +110,15 @@ static bool run_round(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
                           .allow_read = (const char *const[]){fuzzer->folder, NULL},
                           .modules = (const OrrModule *const[]){&module, NULL},
                           .log = {write_log, &fuzzer->targets}};
-    OrrEngine *engine = save_edition(fuzzer, 0, 0, err) ? orr_engine_create(&desc, err) : NULL;
+    OrrEngine *engine =
+        save_edition(fuzzer, 0, 0, err)
+            ? orr_engine_create_with(
+                  &desc, &(OrrSimulationDesc){.has_no_fast_path = fuzzer->has_no_fast_path}, err)
+            : NULL;
     if (!engine)
         return false;
     targets_collect(&fuzzer->targets, &engine->simulation->registry);
+    uint64_t accepted = count_accepted(&fuzzer->targets);
     bool ok;
     if (orr_engine_load(engine, FUZZ_SCENE, err))
         ok = (!has_runaways ||
@@ -111,7 +126,23 @@ static bool run_round(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
              run_frames(fuzzer, engine, seed, err);
     else /* A set-up may well hoard memory until it is stopped. */
         ok = strstr(err->message, "memory limit") && check_invariants(engine, err);
+    ok = ok && (!fuzzer->compares_paths ||
+                orr_simulation_hash(engine->simulation, &fuzzer->outcome, err));
+    fuzzer->is_repeatable = !orr_scripts_unrepeatable_events(engine->simulation->scripts);
+    fuzzer->outcome += count_accepted(&fuzzer->targets) - accepted;
     orr_engine_destroy(engine);
+    return ok;
+}
+
+/* Rounds that meet a limit on time or memory differ in any case. */
+static bool compare_paths(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
+    uint64_t fast = fuzzer->outcome;
+    fuzzer->has_no_fast_path = true;
+    bool ok = !fuzzer->is_repeatable ||
+              (run_round(fuzzer, seed, err) &&
+               (!fuzzer->is_repeatable || fuzzer->outcome == fast ||
+                ORR_FAIL(err, ORR_ERROR_VALUE, "the round ends differently with no fast path")));
+    fuzzer->has_no_fast_path = false;
     return ok;
 }
 
@@ -152,6 +183,10 @@ static bool read_options(char **args, Fuzzer *fuzzer) {
             fuzzer->targets.is_verbose = true;
         else if (strcmp(*args, "--draw") == 0)
             fuzzer->draws_always = true;
+        else if (strcmp(*args, "--no-fast-path") == 0)
+            fuzzer->has_no_fast_path = true;
+        else if (strcmp(*args, "--both-paths") == 0)
+            fuzzer->compares_paths = true;
         else
             return false;
         if (end && (*end || end == *args))
@@ -175,7 +210,8 @@ int main(ORR_UNUSED int argc, char **argv) {
     double end = orr_clock_now() + (double)fuzzer.seconds;
     for (; ok && (fuzzer.seconds ? orr_clock_now() < end : round < fuzzer.rounds); round++) {
         printf("seed %" PRId64 "\n", fuzzer.seed + round);
-        ok = run_round(&fuzzer, fuzzer.seed + round, &err);
+        ok = run_round(&fuzzer, fuzzer.seed + round, &err) &&
+             (!fuzzer.compares_paths || compare_paths(&fuzzer, fuzzer.seed + round, &err));
     }
     if (!ok)
         fprintf(stderr, "orrery-fuzz: %s\n", err.message);

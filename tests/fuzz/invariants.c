@@ -22,7 +22,7 @@ static bool check_node(const OrrWorld *world, uint32_t at, OrrError *err) {
 
 static bool check_hierarchy(const OrrWorld *world, OrrError *err) {
     uint32_t alive = 0, reached = 0;
-    for (uint32_t at = 1; at < world->state->slot_count; at++)
+    for (uint32_t at = 1; at < world->state->index_count; at++)
         alive += world->generations[at] & 1;
     for (uint32_t at = 0; (at = orr_hierarchy_next(world, 0, at, true));)
         if (!HOLDS(++reached <= alive) || !check_node(world, at, err))
@@ -51,7 +51,7 @@ static bool check_pool(OrrSimulation *sim, OrrComponentId id, OrrError *err) {
     const OrrPool *pool = &world->pools[id];
     OrrComponentList list = orr_component_list(world, id);
     size_t count = 0;
-    for (uint32_t at = 0; at < world->state->slot_count; at++) {
+    for (uint32_t at = 0; at < world->state->index_count; at++) {
         OrrEntity entity = orr_entity_at(world, at);
         bool exists = at ? orr_entity_is_alive(world, entity)
                          : pool->type->is_settings || id == ORR_COMPONENT_CLIENT_SCRIPT;
@@ -74,15 +74,15 @@ static bool check_at_rest(const OrrScripts *scripts, OrrError *err) {
            HOLDS(scripts->scratch.used == 0) && HOLDS(scripts->running == scripts->main) &&
            HOLDS(lua_gettop(scripts->main) == 0) && HOLDS(!scripts->task) &&
            HOLDS(!scripts->wants_yield) && HOLDS(!scripts->guard.stopped) &&
-           HOLDS(!scripts->guard.is_judging) && HOLDS(scripts->world == scripts->desc.world) &&
-           HOLDS(!orr_stage(scripts)->defining) && HOLDS(!orr_stage(scripts)->births);
+           HOLDS(!scripts->guard.is_unlimited) && HOLDS(scripts->world == scripts->desc.world) &&
+           HOLDS(!orr_stage(scripts)->defining) && HOLDS(!orr_stage(scripts)->spawn_records);
 }
 
 static bool check_instances(OrrScripts *scripts, OrrError *err) {
     const OrrStage *stage = orr_stage(scripts);
     size_t gone = 0, ending = 0;
     for (uint32_t number = 1; number < stage->instances.count; number++) {
-        const OrrInstance *instance = &stage->instances.items[number];
+        const OrrScriptInstance *instance = &stage->instances.items[number];
         orr_instance_push_self(scripts->main, number);
         bool has_self = lua_istable(scripts->main, -1);
         lua_pop(scripts->main, 1);

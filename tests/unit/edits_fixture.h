@@ -81,12 +81,13 @@ static inline void position_of(const Level *level, OrrEntity entity, float out[3
 /* The entity and its descendants, with every definition that is not a default, and its level. */
 static inline void dump(Level *level, OrrEntity entity, int depth, OrrText *out) {
     const OrrWorld *world = world_of(level);
-    const OrrSheet *sheet = orr_edits_sheet(level->engine, (OrrSubject){.entity = entity});
-    orr_text_printf(out, "%*s[%s]", 2 * depth, "", sheet->name);
-    for (size_t i = 0; i < sheet->section_count; i++) {
-        const OrrSheetSection *section = &sheet->sections[i];
+    const OrrInspectorModel *inspected =
+        orr_edits_inspected(level->engine, (OrrSubject){.entity = entity});
+    orr_text_printf(out, "%*s[%s]", 2 * depth, "", inspected->name);
+    for (size_t i = 0; i < inspected->section_count; i++) {
+        const OrrInspectorSection *section = &inspected->sections[i];
         orr_text_printf(out, " %s", section->name);
-        for (const OrrSheetRow *row = section->rows; row < section->rows + section->row_count;
+        for (const OrrInspectorRow *row = section->rows; row < section->rows + section->row_count;
              row++)
             if (row->level != ORR_LEVEL_DEFAULT)
                 orr_text_printf(out, " %s=%s (%s)", row->field.name, row->definition,

@@ -51,14 +51,16 @@ struct Lab {
     OrrEngine *engine;
     OrrSimulation *scene;
     OrrServer *server;
-    OrrLetters outbox;
+    OrrEventQueue outbox;
     Peer peers[MOST_PEERS];
-    OrrSight sights[MOST_PEERS];
+    OrrScopeRequest scope_requests[MOST_PEERS];
     size_t peer_count;
     OrrRandom random;
     double now, loss, delay, jitter;
     int frame, frames_a_tick;
     bool is_paused;
+    const OrrFeature *const *features;
+    const OrrModule *const *modules;
 };
 
 /* What is reliable is late, rather than lost, and stays in order. */
@@ -92,7 +94,7 @@ static inline void deliver(Peer *peer, Way *way) {
         }
         assert_int_equal(way == &peer->up ? orr_session_receive(peer->session, item.channel, text)
                                           : orr_client_receive(peer->client, item.channel, text),
-                         ORR_PARTING_NONE);
+                         ORR_DISCONNECT_NONE);
         orr_bytes_free(&item.bytes);
     }
     way->flying.count = kept;
@@ -118,13 +120,24 @@ static inline void lab_say(Lab *lab, const char *line) {
         fail_msg("%s: %s", line, err.message);
 }
 
-static inline void lab_open(Lab *lab, const char *lua, int64_t rate, uint64_t seed) {
+static inline OrrEngine *lab_engine(const Lab *lab, uint64_t seed) {
     OrrError err;
-    *lab = (Lab){.random = orr_random_seeded(seed, 0), .now = 100, .frames_a_tick = 2};
+    OrrEngine *engine = orr_engine_create_with(
+        &(OrrEngineDesc){.seed = (int64_t)seed, .time_limit_ms = 100000, .modules = lab->modules},
+        &(OrrSimulationDesc){.features = lab->features}, &err);
+    if (!engine)
+        fail_msg("%s", err.message);
+    return engine;
+}
+
+/* The lab is zeroed, but for its features and modules. */
+static inline void lab_start(Lab *lab, const char *lua, int64_t rate, uint64_t seed) {
+    OrrError err;
+    lab->random = orr_random_seeded(seed, 0);
+    lab->now = 100;
+    lab->frames_a_tick = 2;
     put_file("main.lua", lua);
-    lab->engine =
-        orr_engine_create(&(OrrEngineDesc){.seed = (int64_t)seed, .time_limit_ms = 100000}, &err);
-    assert_non_null(lab->engine);
+    lab->engine = lab_engine(lab, seed);
     lab->scene = lab->engine->simulation;
     lab->scene->roots.keeps_files = true;
     lab->scene->api.outbox = &lab->outbox;
@@ -137,6 +150,11 @@ static inline void lab_open(Lab *lab, const char *lua, int64_t rate, uint64_t se
     assert_non_null(lab->server = orr_server_create(&desc, &err));
 }
 
+static inline void lab_open(Lab *lab, const char *lua, int64_t rate, uint64_t seed) {
+    *lab = (Lab){0};
+    lab_start(lab, lua, rate, seed);
+}
+
 /* The network of the figures in docs/performance.md. */
 static inline void lab_spoil(Lab *lab) {
     lab->loss = 0.2;
@@ -147,7 +165,7 @@ static inline void lab_spoil(Lab *lab) {
 static inline Peer *lab_connect(Lab *lab) {
     OrrError err;
     Peer *peer = &lab->peers[lab->peer_count++];
-    *peer = (Peer){orr_engine_create(NULL, &err), .up.lab = lab, .down.lab = lab};
+    *peer = (Peer){lab_engine(lab, 0), .up.lab = lab, .down.lab = lab};
     assert_non_null(peer->engine);
     OrrSimulation *simulation = peer->engine->simulation;
     simulation->roots.pack = &peer->pack;
@@ -163,7 +181,7 @@ static inline Peer *lab_connect(Lab *lab) {
     assert_non_null(peer->client = orr_client_create(&desc, &err));
     peer->session = orr_server_add(lab->server, (OrrPipe){&peer->down, send_on_way, no_backlog});
     orr_client_open(peer->client, (OrrPipe){&peer->up, send_on_way, no_backlog});
-    lab->sights[lab->peer_count - 1].client = (uint32_t)lab->peer_count;
+    lab->scope_requests[lab->peer_count - 1].client = (uint32_t)lab->peer_count;
     /* So that clients are numbered in the order of their peers. */
     peer->up.flying.items[0].due = lab->now;
     return peer;
@@ -172,7 +190,7 @@ static inline Peer *lab_connect(Lab *lab) {
 static inline void run_peer(Lab *lab, Peer *peer) {
     OrrSimulation *simulation = peer->engine->simulation;
     OrrError err;
-    assert_true(orr_client_poll(peer->client, lab->now, &(OrrLetters){0}, &err));
+    assert_true(orr_client_poll(peer->client, lab->now, &(OrrEventQueue){0}, &err));
     deliver(peer, &peer->down);
     orr_client_show(peer->client, lab->now, FRAME);
     orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_UPDATE, FRAME);
@@ -191,7 +209,7 @@ static inline void lab_frame(Lab *lab) {
     if (++lab->frame % lab->frames_a_tick == 0)
         orr_server_tick(lab->server,
                         &(OrrServerFrame){lab->now, clock->time, lab->is_paused ? 0 : clock->scale,
-                                          lab->sights, lab->peer_count, &lab->outbox,
+                                          lab->scope_requests, lab->peer_count, &lab->outbox,
                                           .client_script = ""});
     for (size_t i = 0; i < lab->peer_count; i++)
         if (!lab->peers[i].is_stalled)
@@ -230,7 +248,7 @@ static inline size_t busiest_second(const Way *way) {
 
 /* None if there is no such entity. */
 static inline OrrEntity named(const OrrWorld *world, const char *name) {
-    for (uint32_t at = 1; at < world->state->slot_count; at++)
+    for (uint32_t at = 1; at < world->state->index_count; at++)
         if ((world->generations[at] & 1) &&
             strcmp(orr_entity_name(world, orr_entity_at(world, at)), name) == 0)
             return orr_entity_at(world, at);
@@ -268,5 +286,5 @@ static inline void lab_close(Lab *lab) {
         free_way(&peer->down);
     }
     orr_engine_destroy(lab->engine);
-    orr_letters_free(&lab->outbox);
+    orr_event_queue_free(&lab->outbox);
 }

@@ -8,8 +8,8 @@
 typedef struct Rig {
     OrrWorld *world;
     OrrEntity entity;
-    OrrLens lens;
-    OrrHandles handles;
+    OrrProjection projection;
+    OrrGizmo handles;
 } Rig;
 
 static const struct {
@@ -24,9 +24,9 @@ static Rig make_rig(size_t parent_index) {
     OrrError err;
     OrrEntity parent;
     Rig rig = {.world = orr_world_create(types, 1, NULL, &err),
-               .lens.rect = {200, 40, 640.5F, 480}};
+               .projection.rect = {200, 40, 640.5F, 480}};
     OrrOrbit orbit = {.is_touched = true, .distance = 14, .yaw = 40, .pitch = 33};
-    rig.lens.view = orr_orbit_view(&orbit, &(OrrFraming){0}, 1);
+    rig.projection.view = orr_orbit_view(&orbit, &(OrrFraming){0}, 1);
     assert_true(orr_entity_create(rig.world, NULL, &parent, &err) &&
                 orr_entity_create(rig.world, NULL, &rig.entity, &err) &&
                 orr_entity_set_parent(rig.world, rig.entity, parent, false, &err));
@@ -39,7 +39,7 @@ static Rig make_rig(size_t parent_index) {
 
 static void place(Rig *rig, OrrTool tool, bool is_local) {
     assert_true(
-        orr_handles_place(&rig->handles, &rig->lens, rig->world, rig->entity, tool, is_local));
+        orr_gizmo_place(&rig->handles, &rig->projection, rig->world, rig->entity, tool, is_local));
 }
 
 /* Where the point so far from the handles' origin along two directions is seen. */
@@ -48,24 +48,24 @@ static OrrPoint seen(const Rig *rig, const float u[3], float a, const float v[3]
     OrrPoint out;
     for (int i = 0; i < 3; i++)
         point[i] = rig->handles.origin[i] + u[i] * a + v[i] * b;
-    assert_true(orr_lens_project(&rig->lens, point, &out) > 0);
+    assert_true(orr_projection_project(&rig->projection, point, &out) > 0);
     return out;
 }
 
-static OrrHandleDrag drag(const Rig *rig, OrrHandle handle, OrrPoint from, OrrPoint to,
-                          bool snaps) {
-    OrrHandleDrag made = orr_drag_begin(&rig->handles, handle, from);
+static OrrGizmoDrag drag(const Rig *rig, OrrGizmoPart handle, OrrPoint from, OrrPoint to,
+                         bool snaps) {
+    OrrGizmoDrag made = orr_drag_begin(&rig->handles, handle, from);
     orr_drag_follow(&made, to, snaps);
     return made;
 }
 
-static void each_case(void (*check)(Rig *rig, OrrHandle handle), OrrTool tool) {
+static void each_case(void (*check)(Rig *rig, OrrGizmoPart handle), OrrTool tool) {
     int checked = 0;
     for (size_t i = 0; i < 2 * ORR_COUNT(parents); i++) {
-        for (OrrHandle handle = 0; handle < ORR_HANDLE_NONE; handle++) {
+        for (OrrGizmoPart handle = 0; handle < ORR_HANDLE_NONE; handle++) {
             Rig rig = make_rig(i / 2);
             place(&rig, tool, i % 2);
-            if (orr_handles_shape(&rig.handles, handle).count) {
+            if (orr_gizmo_shape(&rig.handles, handle).count) {
                 check(&rig, handle);
                 checked++;
             }
@@ -75,13 +75,13 @@ static void each_case(void (*check)(Rig *rig, OrrHandle handle), OrrTool tool) {
     assert_true(checked >= 45);
 }
 
-static void check_move(Rig *rig, OrrHandle handle) {
+static void check_move(Rig *rig, OrrGizmoPart handle) {
     float u[3], v[3] = {0}, after[3];
     if (handle > ORR_HANDLE_Z)
-        orr_handles_span(&rig->handles, handle, u, v);
+        orr_gizmo_span(&rig->handles, handle, u, v);
     for (int i = 0; handle <= ORR_HANDLE_Z && i < 3; i++)
         u[i] = rig->handles.axes[handle][i];
-    OrrHandleDrag made =
+    OrrGizmoDrag made =
         drag(rig, handle, seen(rig, u, 0.5F, v, 0.5F), seen(rig, u, 2, v, -0.25F), false);
     orr_entity_set_position(rig->world, rig->entity, made.value);
     orr_matrix_column(orr_entity_matrix(rig->world, rig->entity), 3, after);
@@ -93,15 +93,15 @@ static void moving_follows_the_mouse(ORR_UNUSED void **state) {
     each_case(check_move, ORR_TOOL_MOVE);
 }
 
-static void check_turn(Rig *rig, OrrHandle ring) {
+static void check_turn(Rig *rig, OrrGizmoPart ring) {
     float u[3], v[3], held[3], after[3];
     OrrMatrix inverse;
-    orr_handles_span(&rig->handles, ring, u, v);
-    if (orr_handles_facing(&rig->handles, u, v) < 0.3F)
+    orr_gizmo_span(&rig->handles, ring, u, v);
+    if (orr_gizmo_facing(&rig->handles, u, v) < 0.3F)
         return;
     assert_true(orr_matrix_invert(orr_entity_matrix(rig->world, rig->entity), &inverse));
     orr_matrix_direction(&inverse, u, held);
-    OrrHandleDrag made = drag(rig, ring, seen(rig, u, 1, v, 0), seen(rig, u, 0.6F, v, 0.8F), false);
+    OrrGizmoDrag made = drag(rig, ring, seen(rig, u, 1, v, 0), seen(rig, u, 0.6F, v, 0.8F), false);
     orr_entity_set_euler(rig->world, rig->entity, made.value);
     orr_matrix_direction(orr_entity_matrix(rig->world, rig->entity), held, after);
     for (int i = 0; i < 3; i++)
@@ -115,17 +115,17 @@ static void turning_follows_the_mouse(ORR_UNUSED void **state) {
     each_case(check_turn, ORR_TOOL_TURN);
 }
 
-static void check_scale(Rig *rig, OrrHandle handle) {
+static void check_scale(Rig *rig, OrrGizmoPart handle) {
     orr_entity_set_scale(rig->world, rig->entity, (float[]){-1, 2, 3});
     place(rig, ORR_TOOL_SCALE, false);
     OrrPoint centre = rig->handles.centre, from = centre;
     OrrPoint to = {centre.x + ORR_HANDLE_LENGTH, centre.y};
     if (handle != ORR_HANDLE_FREE) {
-        from = orr_handles_shape(&rig->handles, handle).points[1];
+        from = orr_gizmo_shape(&rig->handles, handle).points[1];
         to = (OrrPoint){2 * from.x - centre.x, 2 * from.y - centre.y};
     }
-    OrrHandleDrag made = drag(rig, handle, from, to, false);
-    for (OrrHandle i = 0; i < 3; i++)
+    OrrGizmoDrag made = drag(rig, handle, from, to, false);
+    for (OrrGizmoPart i = 0; i < 3; i++)
         assert_near(made.value[i],
                     rig->handles.value[i] * (handle == i || handle == ORR_HANDLE_FREE ? 2 : 1), 0);
 }
@@ -138,7 +138,7 @@ static void snapping_gives_round_numbers_and_leaves_the_other_axes(ORR_UNUSED vo
     Rig rig = make_rig(0);
     const float x[3] = {1, 0, 0}, z[3] = {0, 0, 1};
     place(&rig, ORR_TOOL_MOVE, false);
-    OrrHandleDrag made =
+    OrrGizmoDrag made =
         drag(&rig, ORR_HANDLE_X, seen(&rig, x, 1, z, 0), seen(&rig, x, 2, z, 0), true);
     assert_memory_equal(made.value, ((float[]){1.25F, 0.1F, -0.4F}), sizeof made.value);
     place(&rig, ORR_TOOL_TURN, false);
@@ -149,14 +149,14 @@ static void snapping_gives_round_numbers_and_leaves_the_other_axes(ORR_UNUSED vo
 
 static void a_ring_seen_edge_on_turns_with_its_near_rim(ORR_UNUSED void **state) {
     Rig rig = make_rig(0);
-    rig.lens.view =
+    rig.projection.view =
         orr_orbit_view(&(OrrOrbit){true, {0.3F, 0.1F, -0.4F}, 9, 0, 0}, &(OrrFraming){0}, 1);
     place(&rig, ORR_TOOL_TURN, false);
     OrrPoint from = rig.handles.centre, to = {from.x + ORR_HANDLE_LENGTH, from.y};
     assert_near(drag(&rig, ORR_HANDLE_Y, from, to, false).value[1], 10 + 180 / M_PI, 0.06);
     place(&rig, ORR_TOOL_MOVE, false);
-    assert_int_equal(orr_handles_shape(&rig.handles, ORR_HANDLE_Z).count, 0);
-    assert_int_equal(orr_handles_shape(&rig.handles, ORR_HANDLE_ZX).count, 0);
+    assert_int_equal(orr_gizmo_shape(&rig.handles, ORR_HANDLE_Z).count, 0);
+    assert_int_equal(orr_gizmo_shape(&rig.handles, ORR_HANDLE_ZX).count, 0);
     orr_world_destroy(rig.world);
 }
 
@@ -164,17 +164,17 @@ static void handles_keep_their_size_and_are_picked_where_they_are_seen(ORR_UNUSE
     static const float distances[] = {0.01F, 5, 5000};
     static const struct {
         float x, y;
-        OrrHandle handle;
+        OrrGizmoPart handle;
     } spots[] = {{0, 0, ORR_HANDLE_FREE},  {84, 3, ORR_HANDLE_X},     {-3, -60, ORR_HANDLE_Y},
                  {35, -35, ORR_HANDLE_XY}, {100, 0, ORR_HANDLE_NONE}, {-40, 0, ORR_HANDLE_NONE}};
     Rig rig = make_rig(0);
     for (size_t i = 0; i < ORR_COUNT(distances); i++) {
         OrrOrbit orbit = {true, {0.3F, 0.1F, -0.4F}, distances[i], 0, 0};
-        rig.lens.view = orr_orbit_view(&orbit, &(OrrFraming){0}, 1);
+        rig.projection.view = orr_orbit_view(&orbit, &(OrrFraming){0}, 1);
         place(&rig, ORR_TOOL_MOVE, false);
         for (size_t j = 0; j < ORR_COUNT(spots); j++)
             assert_int_equal(
-                orr_handles_pick(&rig.handles, (OrrPoint){520.25F + spots[j].x, 280 + spots[j].y}),
+                orr_gizmo_pick(&rig.handles, (OrrPoint){520.25F + spots[j].x, 280 + spots[j].y}),
                 spots[j].handle);
     }
     orr_world_destroy(rig.world);
@@ -183,14 +183,14 @@ static void handles_keep_their_size_and_are_picked_where_they_are_seen(ORR_UNUSE
 static void what_cannot_be_placed_or_pointed_at_changes_nothing(ORR_UNUSED void **state) {
     Rig rig = make_rig(0);
     place(&rig, ORR_TOOL_MOVE, false);
-    OrrHandleDrag made =
+    OrrGizmoDrag made =
         drag(&rig, ORR_HANDLE_ZX, rig.handles.centre, (OrrPoint){500, -3000}, false);
     assert_memory_equal(made.value, rig.handles.value, sizeof made.value); /* Above the horizon. */
     orr_entity_set_position(rig.world, rig.entity, (float[]){50, 50, 50});
-    assert_false(orr_handles_place(&rig.handles, &rig.lens, rig.world, rig.entity, 0, false));
+    assert_false(orr_gizmo_place(&rig.handles, &rig.projection, rig.world, rig.entity, 0, false));
     orr_entity_set_position(rig.world, rig.entity, (float[]){0, 0, 0});
     orr_entity_set_scale(rig.world, orr_entity_parent(rig.world, rig.entity), (float[]){1, 0, 1});
-    assert_false(orr_handles_place(&rig.handles, &rig.lens, rig.world, rig.entity, 0, false));
+    assert_false(orr_gizmo_place(&rig.handles, &rig.projection, rig.world, rig.entity, 0, false));
     orr_world_destroy(rig.world);
 }
 

@@ -35,10 +35,10 @@ static void close_picker(Picker *picker) {
 }
 
 /* Returns the pixel in the middle. */
-static const uint8_t *look(Picker *picker, OrrAssetShelf shelf, const char *name) {
-    orr_thumbnails_get(picker->thumbnails, shelf, name);
+static const uint8_t *look(Picker *picker, OrrAssetCategory category, const char *name) {
+    orr_thumbnails_get(picker->thumbnails, category, name);
     orr_thumbnails_update(picker->thumbnails);
-    GLuint texture = orr_thumbnails_get(picker->thumbnails, shelf, name);
+    GLuint texture = orr_thumbnails_get(picker->thumbnails, category, name);
     assert_true(texture);
     picker->device.gl.BindTexture(GL_TEXTURE_2D, texture);
     picker->device.gl.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, picker->pixels);
@@ -59,20 +59,20 @@ static void candidates_are_built_in_names_then_files_of_the_kind(ORR_UNUSED void
     assert_int_equal(symlink(".", "circle"), 0);
     Picker picker;
     open_picker(&picker);
-    OrrCandidates textures = orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_TEXTURES);
-    OrrCandidates meshes = orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_MESHES);
+    OrrCandidates textures = orr_thumbnails_candidates(picker.thumbnails, ORR_CATEGORY_TEXTURES);
+    OrrCandidates meshes = orr_thumbnails_candidates(picker.thumbnails, ORR_CATEGORY_MESHES);
     assert_string_equal(textures.names[0], "art/Café wall.PNG");
     assert_string_equal(meshes.names[0], "cube");
     assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT], "ship.obj");
     assert_string_equal(meshes.names[ORR_PRIMITIVE_COUNT + 1], "models/arm.gltf");
-    assert_string_equal(orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_SCRIPTS).names[0],
+    assert_string_equal(orr_thumbnails_candidates(picker.thumbnails, ORR_CATEGORY_SCRIPTS).names[0],
                         "spin.lua");
     assert_false(meshes.is_cut_short);
     close_picker(&picker);
 
     put_file("1/2/3/4/5/6/7/8/9/deep.png", "");
     open_picker(&picker);
-    assert_true(orr_thumbnails_candidates(picker.thumbnails, ORR_SHELF_TEXTURES).is_cut_short);
+    assert_true(orr_thumbnails_candidates(picker.thumbnails, ORR_CATEGORY_TEXTURES).is_cut_short);
     close_picker(&picker);
 }
 
@@ -81,11 +81,11 @@ static void pictures_leave_the_simulation_as_it_was(ORR_UNUSED void **state) {
     Picker picker;
     open_picker(&picker);
     OrrAssetId end = orr_assets_end(picker.engine->simulation->assets);
-    assert_int_equal(look(&picker, ORR_SHELF_MESHES, "cube")[3], 255);
+    assert_int_equal(look(&picker, ORR_CATEGORY_MESHES, "cube")[3], 255);
     assert_int_equal(picker.pixels[0][0][3], 0);
-    assert_int_equal(look(&picker, ORR_SHELF_MODELS, "models/arm.gltf")[3], 255);
-    assert_int_equal(look(&picker, ORR_SHELF_ENVIRONMENTS, "environments/sunset.hdr")[3], 255);
-    assert_int_equal(look(&picker, ORR_SHELF_MODELS, "bad.gltf")[0], 124); /* The placeholder. */
+    assert_int_equal(look(&picker, ORR_CATEGORY_MODELS, "models/arm.gltf")[3], 255);
+    assert_int_equal(look(&picker, ORR_CATEGORY_ENVIRONMENTS, "environments/sunset.hdr")[3], 255);
+    assert_int_equal(look(&picker, ORR_CATEGORY_MODELS, "bad.gltf")[0], 124); /* The placeholder. */
     assert_int_equal(orr_assets_end(picker.engine->simulation->assets), end);
     assert_false(picker.engine->has_failed);
     close_picker(&picker);
@@ -94,10 +94,10 @@ static void pictures_leave_the_simulation_as_it_was(ORR_UNUSED void **state) {
 static void a_picture_follows_its_file(ORR_UNUSED void **state) {
     Picker picker;
     open_picker(&picker);
-    assert_int_equal(look(&picker, ORR_SHELF_TEXTURES, "wall.png")[0], 124);
+    assert_int_equal(look(&picker, ORR_CATEGORY_TEXTURES, "wall.png")[0], 124);
     for (uint8_t red = 200; red <= 220; red += 20) {
         put_image("wall.png", red);
-        for (int tries = 0; look(&picker, ORR_SHELF_TEXTURES, "wall.png")[0] != red; tries++) {
+        for (int tries = 0; look(&picker, ORR_CATEGORY_TEXTURES, "wall.png")[0] != red; tries++) {
             assert_true(tries < 3000);
             orr_clock_sleep(0.01);
         }

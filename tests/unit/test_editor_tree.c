@@ -74,7 +74,7 @@ static void entities_and_templates_open_down_to_their_properties(ORR_UNUSED void
                "Scene cart .component ..field ..field ..field heading part .component .component "
                "..field ..field");
     OrrText value = {0};
-    orr_row_write_value(&orr_edits_sheet(engine, cart)->sections[0].rows[0], &value);
+    orr_row_write_value(&orr_edits_inspected(engine, cart)->sections[0].rows[0], &value);
     assert_string_equal(value.data, "1.5, 0, 20");
     orr_text_free(&value);
     orr_tree_rows_free(&tree);

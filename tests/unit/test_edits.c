@@ -54,12 +54,12 @@ static void assert_refused(const Level *level, bool ok, const char *cause) {
 
 /* `field` is as in "Light.range"; `wanted` is "definition, level, source", and "*" if its own. */
 static void assert_row(Level *level, const char *path, const char *field, const char *wanted) {
-    const OrrSheet *sheet = orr_edits_sheet(level->engine, at(level, path));
+    const OrrInspectorModel *inspected = orr_edits_inspected(level->engine, at(level, path));
     char name[80], text[200] = "no such row";
-    for (size_t i = 0; i < sheet->section_count; i++) {
-        for (size_t j = 0; j < sheet->sections[i].row_count; j++) {
-            const OrrSheetRow *row = &sheet->sections[i].rows[j];
-            snprintf(name, sizeof name, "%s.%s", sheet->sections[i].name, row->field.name);
+    for (size_t i = 0; i < inspected->section_count; i++) {
+        for (size_t j = 0; j < inspected->sections[i].row_count; j++) {
+            const OrrInspectorRow *row = &inspected->sections[i].rows[j];
+            snprintf(name, sizeof name, "%s.%s", inspected->sections[i].name, row->field.name);
             if (strcmp(name, field) == 0)
                 snprintf(text, sizeof text, "%s, %s, %.*s%s", row->definition,
                          orr_level_name(row->level), (int)strcspn(row->source, "."), row->source,
@@ -69,7 +69,7 @@ static void assert_row(Level *level, const char *path, const char *field, const 
     assert_string_equal(text, wanted);
 }
 
-static void a_sheet_says_where_each_definition_comes_from(void **state) {
+static void a_inspected_says_where_each_definition_comes_from(void **state) {
     Level *level = *state;
     run(level, "Find('left'):SetPosition(9, 9, 9) Spawn('lamp', 'late')");
     assert_row(level, "left", "Transform.scale", "[1, 1, 1], default, ");
@@ -85,11 +85,11 @@ static void a_sheet_says_where_each_definition_comes_from(void **state) {
     assert_row(level, LAMP "/bulb", "Transform.rotation", "[0, 0, 0], default, ");
     assert_row(level, LAMP, "Material.roughness", "0.25, base template, prop");
     assert_row(level, LAMP "/bulb", "Light.range", "2, template, lamp*");
-    assert_false(orr_edits_sheet(level->engine, at(level, "late"))->is_defined);
-    assert_string_equal(orr_edits_sheet(level->engine, at(level, "lid"))->origin, "main.lua:3");
-    assert_string_equal(orr_edits_sheet(level->engine, at(level, "cart"))->origin,
+    assert_false(orr_edits_inspected(level->engine, at(level, "late"))->is_defined);
+    assert_string_equal(orr_edits_inspected(level->engine, at(level, "lid"))->origin, "main.lua:3");
+    assert_string_equal(orr_edits_inspected(level->engine, at(level, "cart"))->origin,
                         "main.scene.json:3");
-    assert_string_equal(orr_edits_sheet(level->engine, at(level, "right"))->template, LAMP);
+    assert_string_equal(orr_edits_inspected(level->engine, at(level, "right"))->template, LAMP);
 }
 
 static void an_entity_can_be_created_under_any_parent(void **state) {
@@ -99,7 +99,7 @@ static void an_entity_can_be_created_under_any_parent(void **state) {
     for (size_t i = 0; i < ORR_COUNT(parents); i++) {
         assert_done(level, orr_edit_create(level->engine, at(level, parents[i]), "torus", &made,
                                            &level->err));
-        assert_memory_equal(orr_edits_sheet(level->engine, made)->name, "torus", 5);
+        assert_memory_equal(orr_edits_inspected(level->engine, made)->name, "torus", 5);
     }
     assert_lua(level, "Find('cart/torus-2') and Find('left/bulb/torus-3') and Find('box/torus-4')"
                       " and #FindAll('foot/torus') == 2");
@@ -386,7 +386,7 @@ static void undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled(void 
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_LEVEL(a_sheet_says_where_each_definition_comes_from),
+        ON_LEVEL(a_inspected_says_where_each_definition_comes_from),
         ON_LEVEL(an_entity_can_be_created_under_any_parent),
         ON_LEVEL(a_copy_has_the_definitions_and_still_follows_its_template),
         ON_LEVEL(a_copy_of_a_rearranged_instance_is_unpacked_with_a_warning),

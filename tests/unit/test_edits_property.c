@@ -36,7 +36,7 @@ static OrrSubject pick_entity(Round *round) {
     const OrrWorld *world = world_of(&round->level);
     OrrEntity entity = ORR_ROOT;
     while (world->state->entity_count && !orr_entity_is_alive(world, entity))
-        entity = orr_entity_at(world, (uint32_t)roll(round, world->state->slot_count));
+        entity = orr_entity_at(world, (uint32_t)roll(round, world->state->index_count));
     orr_text_put(&round->story, " ");
     orr_edits_write_path(round->level.engine, entity, &round->story);
     return (OrrSubject){.entity = entity};
@@ -63,13 +63,14 @@ static uint64_t hash_position(const Level *level, OrrEntity entity, uint64_t has
 /* A sum, over the entity's tree, of where each is and what it has: no name or parent counts. */
 static uint64_t weigh(Level *level, OrrEntity entity, bool with_references) {
     const OrrWorld *world = world_of(level);
-    const OrrSheet *sheet = orr_edits_sheet(level->engine, (OrrSubject){.entity = entity});
+    const OrrInspectorModel *inspected =
+        orr_edits_inspected(level->engine, (OrrSubject){.entity = entity});
     uint64_t own = 0, sum = 0;
-    assert_non_null(sheet);
-    for (size_t i = 1; entity.index && i < sheet->section_count; i++) {
-        const OrrSheetSection *section = &sheet->sections[i];
+    assert_non_null(inspected);
+    for (size_t i = 1; entity.index && i < inspected->section_count; i++) {
+        const OrrInspectorSection *section = &inspected->sections[i];
         uint64_t hash = orr_hash_string(0, section->name);
-        for (const OrrSheetRow *row = section->rows; row < section->rows + section->row_count;
+        for (const OrrInspectorRow *row = section->rows; row < section->rows + section->row_count;
              row++) {
             OrrEntity other;
             if (row->field.type != ORR_TYPE_ENTITY)
@@ -121,12 +122,12 @@ static bool edit_field(Round *round, OrrSubject subject) {
     }
     orr_text_printf(&round->story, " = %s", value.data);
     bool ok = orr_edit_set_json(engine, subject, choice.name, value.data, err), is_set = false;
-    const OrrSheet *sheet = orr_edits_sheet(engine, subject);
-    expect(round, sheet, "an entity keeps its handle when a field is set");
-    for (size_t i = 0; sheet && i < sheet->section_count; i++)
-        for (size_t j = 0; j < sheet->sections[i].row_count; j++)
-            is_set |= sheet->sections[i].rows[j].is_override &&
-                      strcmp(sheet->sections[i].rows[j].definition, value.data) == 0;
+    const OrrInspectorModel *inspected = orr_edits_inspected(engine, subject);
+    expect(round, inspected, "an entity keeps its handle when a field is set");
+    for (size_t i = 0; inspected && i < inspected->section_count; i++)
+        for (size_t j = 0; j < inspected->sections[i].row_count; j++)
+            is_set |= inspected->sections[i].rows[j].is_override &&
+                      strcmp(inspected->sections[i].rows[j].definition, value.data) == 0;
     orr_text_free(&value);
     expect(round, is_set || !ok, "the field has the value");
     return ok;
@@ -141,10 +142,10 @@ static bool edit_section(Round *round, OrrSubject subject) {
     if (!(adds ? orr_edit_add_section : orr_edit_remove_section)(round->level.engine, subject,
                                                                  section[0], &round->level.err))
         return false;
-    const OrrSheet *sheet = orr_edits_sheet(round->level.engine, subject);
-    expect(round, sheet, "an entity keeps its handle when a section comes or goes");
-    for (size_t i = 0; sheet && i < sheet->section_count; i++)
-        has |= strcmp(sheet->sections[i].name, section[1]) == 0;
+    const OrrInspectorModel *inspected = orr_edits_inspected(round->level.engine, subject);
+    expect(round, inspected, "an entity keeps its handle when a section comes or goes");
+    for (size_t i = 0; inspected && i < inspected->section_count; i++)
+        has |= strcmp(inspected->sections[i].name, section[1]) == 0;
     expect(round, has == adds, "the section has come or gone");
     return true;
 }
@@ -167,7 +168,7 @@ static bool rearrange(Round *round, OrrSubject subject) {
     if (action < 2) {
         orr_text_printf(&round->story, " rename %s", name);
         ok = orr_edit_rename(level->engine, subject, name, &out, &level->err);
-        expect(round, !ok || strcmp(orr_edits_sheet(level->engine, out)->name, name) == 0,
+        expect(round, !ok || strcmp(orr_edits_inspected(level->engine, out)->name, name) == 0,
                "it has the name");
     } else if (action < 6) {
         orr_text_put(&round->story, " move under");

@@ -98,7 +98,7 @@ static void shoot(Film *film, int64_t seed, bool forgets) {
             orr_simulation_restore(simulation, &start);
         if (forgets) {
             orr_changes_note_all(simulation->world);
-            orr_ray_index_free(&simulation->api.rays);
+            orr_scene_bvh_free(&simulation->api.rays);
         }
         OrrImage image = {0};
         orr_engine_run_frame(engine, 1.0 / 60, &(OrrInput){0});

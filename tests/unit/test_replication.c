@@ -117,7 +117,8 @@ static void priority_and_nearness_count(ORR_UNUSED void **state) {
              "  end\n"
              "end",
              64, 1);
-    lab.sights[0] = (OrrSight){.object = named(lab.scene->world, "1"), .radius = 100};
+    lab.scope_requests[0] =
+        (OrrScopeRequest){.object = named(lab.scene->world, "1"), .radius = 100};
     const Peer *peer = lab_join(&lab);
     lab_run(&lab, 3);
     double far = mean_lag(&lab, peer, "600");
@@ -169,7 +170,8 @@ static void what_is_in_scope_stays_until_it_is_well_outside(ORR_UNUSED void **st
                  {"it:SetPosition(10.1, 0, 0)", false}, {"it:SetPosition(0, -7, 7)", true}};
     Lab lab;
     lab_open(&lab, "CreateEntity('eye'); it = CreateCube('it'); it:SetPosition(50, 0, 0)", 4000, 1);
-    lab.sights[0] = (OrrSight){.object = named(lab.scene->world, "eye"), .radius = 10};
+    lab.scope_requests[0] =
+        (OrrScopeRequest){.object = named(lab.scene->world, "eye"), .radius = 10};
     const Peer *peer = lab_join(&lab);
     for (size_t i = 0; i < ORR_COUNT(steps); i++) {
         lab_say(&lab, steps[i].line);
@@ -195,7 +197,8 @@ static void hierarchies_enter_and_leave_whole(ORR_UNUSED void **state) {
                  "function Update() eye:SetPosition(GetTime() * 9, 45, 0) end",
                  rates[i], i);
         lab_spoil(&lab);
-        lab.sights[0] = (OrrSight){.object = named(lab.scene->world, "eye"), .radius = 12};
+        lab.scope_requests[0] =
+            (OrrScopeRequest){.object = named(lab.scene->world, "eye"), .radius = 12};
         const Peer *peer = lab_join(&lab);
         for (int frame = 0; frame < 900; frame++) {
             lab_frame(&lab);
@@ -316,8 +319,10 @@ static void a_scope_object_at_infinity_blinds_no_other_client(ORR_UNUSED void **
              "top:SetScale(1e30); lost:SetParent(top); lost:SetPosition(1e30, 0, 0)\n"
              "CreateEntity('eye'); CreateCube('near')",
              4000, 1);
-    lab.sights[0] = (OrrSight){.object = named(lab.scene->world, "lost"), .radius = 5};
-    lab.sights[1] = (OrrSight){.object = named(lab.scene->world, "eye"), .radius = 5};
+    lab.scope_requests[0] =
+        (OrrScopeRequest){.object = named(lab.scene->world, "lost"), .radius = 5};
+    lab.scope_requests[1] =
+        (OrrScopeRequest){.object = named(lab.scene->world, "eye"), .radius = 5};
     lab_join(&lab);
     assert_int_not_equal(named(lab_join(&lab)->world, "near").index, 0);
     lab_close(&lab);

@@ -104,7 +104,8 @@ static void give_name(Trial *trial, OrrEntity entity, uint64_t id) {
 }
 
 #define FOR_ENTITIES(entity, world)                                                                \
-    for (OrrEntity entity = {1, 0}; (entity).index < (world)->state->slot_count; (entity).index++) \
+    for (OrrEntity entity = {1, 0}; (entity).index < (world)->state->index_count;                  \
+         (entity).index++)                                                                         \
         if (((entity) = orr_entity_at(world, (entity).index)).generation & 1)
 
 static void note_families(Trial *trial) {
@@ -121,14 +122,14 @@ static void note_families(Trial *trial) {
 static void disturb(Trial *trial) {
     Lab *lab = &trial->lab;
     const OrrWorld *world = lab->scene->world;
-    OrrEntity entity = orr_entity_at(world, (uint32_t)roll(trial, world->state->slot_count));
+    OrrEntity entity = orr_entity_at(world, (uint32_t)roll(trial, world->state->index_count));
     uint64_t choice = roll(trial, 100);
     if (choice < 4 && orr_entity_is_alive(world, entity)) {
         give_name(trial, entity, id_of(world, entity));
     } else if (choice < 8) {
-        OrrSight *sight = &lab->sights[roll(trial, MOST_PEERS)];
-        sight->object = entity;
-        sight->radius = (float)roll(trial, 25);
+        OrrScopeRequest *scope_request = &lab->scope_requests[roll(trial, MOST_PEERS)];
+        scope_request->object = entity;
+        scope_request->radius = (float)roll(trial, 25);
     } else if (choice < 10) {
         orr_saved_state_free(&trial->saved);
         trial->saved = orr_simulation_save(lab->scene, NULL);
@@ -166,10 +167,10 @@ static bool is_hidden(const OrrWorld *world, OrrEntity entity) {
 }
 
 /* The rule of docs/networking.md, worked out the slow way. */
-static bool is_in_scope(const OrrWorld *world, const OrrSight *sight, OrrEntity entity,
-                        double slack) {
+static bool is_in_scope(const OrrWorld *world, const OrrScopeRequest *scope_request,
+                        OrrEntity entity, double slack) {
     const OrrRenderSettings *render = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
-    if (is_hidden(world, entity) || !orr_entity_is_alive(world, sight->object))
+    if (is_hidden(world, entity) || !orr_entity_is_alive(world, scope_request->object))
         return !is_hidden(world, entity);
     while (orr_entity_parent(world, entity).index)
         entity = orr_entity_parent(world, entity);
@@ -180,9 +181,9 @@ static bool is_in_scope(const OrrWorld *world, const OrrSight *sight, OrrEntity 
         double square = 0;
         for (int axis = 0; axis < 3; axis++)
             square += pow(world->matrices[member.index].rows[axis][3] -
-                              world->matrices[sight->object.index].rows[axis][3],
+                              world->matrices[scope_request->object.index].rows[axis][3],
                           2);
-        if (sqrt(square) <= sight->radius * slack || net->scope == ORR_SCOPE_ALWAYS ||
+        if (sqrt(square) <= scope_request->radius * slack || net->scope == ORR_SCOPE_ALWAYS ||
             orr_entity_equal(member, render->camera))
             return true;
     }
@@ -264,7 +265,7 @@ static bool is_in_step(Trial *trial, size_t place) {
     size_t count = 0;
     FOR_ENTITIES(own, world) {
         OrrEntity copy = named(peer->world, orr_entity_name(world, own));
-        if (!!copy.index != is_in_scope(world, &trial->lab.sights[place], own,
+        if (!!copy.index != is_in_scope(world, &trial->lab.scope_requests[place], own,
                                         copy.index ? ORR_SCOPE_SLACK + 1e-4 : 1 - 1e-4))
             return DIFFER(trial, "whether it has %s", orr_entity_name(world, own));
         if (copy.index && !is_same_entity(trial, peer, own, copy))

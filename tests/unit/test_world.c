@@ -34,7 +34,7 @@ static void an_index_whose_generations_are_spent_is_retired(void **state) {
     orr_entity_destroy(world, last);
     for (int i = 0; i < 5; i++)
         assert_int_not_equal(new_entity(world, NULL, ORR_ROOT).index, last.index);
-    assert_int_equal(world->state->slot_count, 7);
+    assert_int_equal(world->state->index_count, 7);
 }
 
 static void a_chain_100000_deep_refuses_a_cycle_and_is_placed_and_destroyed(void **state) {

@@ -85,7 +85,7 @@ void orr_write_cheat_sheet(const OrrRegistry *registry, OrrText *out) {
     orr_text_put(out, "\n| Component or settings | Fields |\n|---|---|\n");
     for (size_t i = 0; i < registry->components.count; i++) {
         const OrrComponentType *type = registry->components.items[i];
-        if (type->host)
+        if (type->primary)
             continue;
         orr_text_printf(out, "| `%s%s` |", type->is_settings ? "" : "entity.", type->name);
         put_field_names(out, type->fields, type->field_count);

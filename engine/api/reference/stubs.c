@@ -172,7 +172,7 @@ static void put_operators(OrrText *out, const OrrObjectType *type, const OrrFunc
 static void put_entity_members(OrrText *out, const OrrRegistry *registry) {
     for (size_t i = 0; i < registry->components.count; i++) {
         const OrrComponentType *type = registry->components.items[i];
-        if (!type->is_settings && !type->host)
+        if (!type->is_settings && !type->primary)
             orr_text_printf(out, "---@field %s %s # %s%s\n", type->name, type->name, type->doc,
                             type->is_required ? "" : " Nil if the entity has none.");
     }

@@ -40,7 +40,7 @@ OrrValue orr_field_default(const OrrField *field, const OrrComponentType *compon
         value = *field->default_value;
         value.type = field->type;
     } else if (component && component->defaults && !field->get) {
-        const void *defaults = (field->companion ? field->companion : component)->defaults;
+        const void *defaults = (field->auxiliary ? field->auxiliary : component)->defaults;
         value = orr_field_read(field, (OrrOwner){.data = (void *)defaults});
     }
     if (orr_type_is_asset(value.type) && value.asset)

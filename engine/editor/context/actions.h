@@ -1,5 +1,6 @@
 /* What the user asks for during a pass is done after it, since an edit takes away the lists and
- * the sheet that the panels are walking. Every change that they make goes through here. */
+ * the inspector model that the panels are walking. Every change that they make goes through here.
+ */
 #pragma once
 #include "editor/context/state.h"
 #include "editor/context/subject.h"

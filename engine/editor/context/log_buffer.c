@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static OrrJournalLine *add_line(OrrJournal *journal, const char *text, size_t length) {
-    size_t place = journal->added++ % ORR_JOURNAL_LINES;
-    if (place == journal->ring.count)
-        ORR_PUSH(journal->ring, (OrrJournalLine){0});
-    OrrJournalLine *line = &journal->ring.items[place];
-    *line = (OrrJournalLine){.text = line->text};
+static OrrLogLine *add_line(OrrLogBuffer *log_buffer, const char *text, size_t length) {
+    size_t place = log_buffer->added++ % ORR_LOG_BUFFER_LINES;
+    if (place == log_buffer->ring.count)
+        ORR_PUSH(log_buffer->ring, (OrrLogLine){0});
+    OrrLogLine *line = &log_buffer->ring.items[place];
+    *line = (OrrLogLine){.text = line->text};
     const char *at = text;
-    while (at < text + ORR_MIN(length, ORR_JOURNAL_WIDTH))
+    while (at < text + ORR_MIN(length, ORR_LOG_BUFFER_WIDTH))
         orr_utf8_next(&at, text + length);
     orr_text_clear(&line->text);
     orr_text_add(&line->text, text, (size_t)(at - text));
@@ -20,31 +20,31 @@ static OrrJournalLine *add_line(OrrJournal *journal, const char *text, size_t le
 }
 
 static void write_message(void *user, OrrLogKind kind, const char *message) {
-    OrrJournal *journal = user;
-    orr_log_bytes(&journal->onward, kind, message, strlen(message));
-    journal->error_count += kind == ORR_LOG_ERROR;
+    OrrLogBuffer *log_buffer = user;
+    orr_log_bytes(&log_buffer->onward, kind, message, strlen(message));
+    log_buffer->error_count += kind == ORR_LOG_ERROR;
     do {
         size_t length = strcspn(message, "\n");
-        add_line(journal, message, length)->kind = kind;
+        add_line(log_buffer, message, length)->kind = kind;
         message += length;
     } while (*message++);
 }
 
-OrrJournal *orr_journal_create(OrrLog *source) {
-    OrrJournal *journal = orr_alloc(1, sizeof *journal);
-    *journal = (OrrJournal){.source = source, .onward = *source};
-    *source = (OrrLog){write_message, journal};
-    return journal;
+OrrLogBuffer *orr_log_buffer_create(OrrLog *source) {
+    OrrLogBuffer *log_buffer = orr_alloc(1, sizeof *log_buffer);
+    *log_buffer = (OrrLogBuffer){.source = source, .onward = *source};
+    *source = (OrrLog){write_message, log_buffer};
+    return log_buffer;
 }
 
-void orr_journal_destroy(OrrJournal *journal) {
-    *journal->source = journal->onward;
-    for (size_t i = 0; i < journal->ring.count; i++)
-        orr_text_free(&journal->ring.items[i].text);
-    free(journal->ring.items);
-    free(journal);
+void orr_log_buffer_destroy(OrrLogBuffer *log_buffer) {
+    *log_buffer->source = log_buffer->onward;
+    for (size_t i = 0; i < log_buffer->ring.count; i++)
+        orr_text_free(&log_buffer->ring.items[i].text);
+    free(log_buffer->ring.items);
+    free(log_buffer);
 }
 
-void orr_journal_add_typed(OrrJournal *journal, const char *line) {
-    add_line(journal, line, strlen(line))->is_typed = true;
+void orr_log_buffer_add_typed(OrrLogBuffer *log_buffer, const char *line) {
+    add_line(log_buffer, line, strlen(line))->is_typed = true;
 }

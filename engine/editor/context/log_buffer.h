@@ -4,33 +4,33 @@
 #include "core/memory.h"
 #include "core/text.h"
 
-enum { ORR_JOURNAL_LINES = 2000, ORR_JOURNAL_WIDTH = 2000 }; /* The width is in bytes. */
+enum { ORR_LOG_BUFFER_LINES = 2000, ORR_LOG_BUFFER_WIDTH = 2000 }; /* The width is in bytes. */
 
-typedef struct OrrJournalLine {
+typedef struct OrrLogLine {
     OrrText text;
     size_t columns, rows; /* For whoever shows it: how it was last wrapped. */
     OrrLogKind kind;
     bool is_typed; /* At the console. */
-} OrrJournalLine;
+} OrrLogLine;
 
-typedef struct OrrJournal {
+typedef struct OrrLogBuffer {
     OrrLog *source, onward;
-    ORR_ARRAY(OrrJournalLine) ring;
+    ORR_ARRAY(OrrLogLine) ring;
     size_t added;       /* Since it was last cleared. */
     size_t error_count; /* Likewise. */
-} OrrJournal;
+} OrrLogBuffer;
 
 /* It takes the place of `*source` until it is destroyed. */
-OrrJournal *orr_journal_create(OrrLog *source);
-void orr_journal_destroy(OrrJournal *journal);
-void orr_journal_add_typed(OrrJournal *journal, const char *line);
+OrrLogBuffer *orr_log_buffer_create(OrrLog *source);
+void orr_log_buffer_destroy(OrrLogBuffer *log_buffer);
+void orr_log_buffer_add_typed(OrrLogBuffer *log_buffer, const char *line);
 
-static inline size_t orr_journal_count(const OrrJournal *journal) {
-    return ORR_MIN(journal->added, ORR_JOURNAL_LINES);
+static inline size_t orr_log_buffer_count(const OrrLogBuffer *log_buffer) {
+    return ORR_MIN(log_buffer->added, ORR_LOG_BUFFER_LINES);
 }
 
 /* 0 is the oldest. */
-static inline OrrJournalLine *orr_journal_line(OrrJournal *journal, size_t index) {
-    return &journal->ring
-                .items[(journal->added - orr_journal_count(journal) + index) % ORR_JOURNAL_LINES];
+static inline OrrLogLine *orr_log_buffer_line(OrrLogBuffer *log_buffer, size_t index) {
+    return &log_buffer->ring.items[(log_buffer->added - orr_log_buffer_count(log_buffer) + index) %
+                                   ORR_LOG_BUFFER_LINES];
 }

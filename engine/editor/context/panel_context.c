@@ -2,15 +2,15 @@
 #include "scene/components/components.h"
 #include "scene/components/editor_hints.h"
 
-void orr_desk_select(OrrDesk *desk, OrrSubject subject) {
-    if (!orr_subject_equal(subject, desk->subject))
-        desk->marked_field = 0;
-    desk->subject = subject;
-    desk->editor->selected = subject.template ? ORR_ROOT : subject.entity;
+void orr_panel_select(OrrPanelContext *context, OrrSubject subject) {
+    if (!orr_subject_equal(subject, context->subject))
+        context->marked_field = 0;
+    context->subject = subject;
+    context->editor->selected = subject.template ? ORR_ROOT : subject.entity;
 }
 
-void orr_desk_ask(OrrDesk *desk, OrrVerb verb, const char *text) {
-    orr_action_ask(&desk->pending, (OrrAction){verb, desk->subject, .text = text});
+void orr_panel_ask(OrrPanelContext *context, OrrVerb verb, const char *text) {
+    orr_action_ask(&context->pending, (OrrAction){verb, context->subject, .text = text});
 }
 
 static OrrIcon icon_of(const OrrEditorHints *hints, const void *component) {
@@ -43,24 +43,24 @@ static void offer_component(OrrPicker *picker, const OrrComponentType *type) {
 }
 
 static void offer_creations(OrrPicker *picker, const void *user) {
-    const OrrDesk *desk = user;
+    const OrrPanelContext *context = user;
     orr_picker_offer(picker, "entity",
                      (OrrPick){.icon = ORR_ICON_ENTITY, .doc = "A bare place, to group others."});
     for (OrrAssetId shape = 0; shape < ORR_PRIMITIVE_COUNT; shape++)
         orr_picker_offer(picker, orr_builtin_asset_name(ORR_PRIMITIVE_ASSET(shape)),
                          (OrrPick){.icon = ORR_ICON_MESH});
-    const OrrWorld *world = desk->engine->simulation->world;
+    const OrrWorld *world = context->engine->simulation->world;
     for (OrrComponentId id = world->pool_count; id-- > 0;)
         if (world->pools[id].type->editor_hints)
             offer_component(picker, world->pools[id].type);
-    orr_picker_offer_shelf(picker, desk->editor->thumbnails, ORR_SHELF_TEMPLATES);
-    orr_picker_offer_shelf(picker, desk->editor->thumbnails, ORR_SHELF_MODELS);
+    orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_TEMPLATES);
+    orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_MODELS);
 }
 
-void orr_desk_run_create(OrrDesk *desk, OrrUiId id, OrrSubject parent) {
-    OrrPickerDesc desc = {id,   desk->editor->thumbnails, offer_creations,
-                          desk, .takes_any_name = true,   .is_compact = true};
-    const OrrPick *pick = orr_picker_run(&desk->picker, &desk->kit, &desc);
+void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrSubject parent) {
+    OrrPickerDesc desc = {id,      context->editor->thumbnails, offer_creations,
+                          context, .takes_any_name = true,      .is_compact = true};
+    const OrrPick *pick = orr_picker_run(&context->picker, &context->widgets, &desc);
     if (pick)
-        orr_action_ask(&desk->pending, (OrrAction){ORR_DO_CREATE, parent, .text = pick->name});
+        orr_action_ask(&context->pending, (OrrAction){ORR_DO_CREATE, parent, .text = pick->name});
 }

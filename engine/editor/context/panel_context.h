@@ -3,10 +3,10 @@
 #include "editor/context/actions.h"
 #include "editor/context/picker.h"
 
-typedef struct OrrDesk {
+typedef struct OrrPanelContext {
     OrrEditor *editor;
     OrrEngine *engine;
-    OrrKit kit;
+    OrrWidgets widgets;
     OrrPicker picker;
     OrrPendingAction pending;
 
@@ -19,13 +19,13 @@ typedef struct OrrDesk {
     OrrUiId marked_field;   /* The orr_field_id of the one that was chosen in the tree, or 0. */
 
     float scrubbed_x; /* Where the timeline was last asked to go. */
-} OrrDesk;
+} OrrPanelContext;
 
-void orr_desk_select(OrrDesk *desk, OrrSubject subject);
+void orr_panel_select(OrrPanelContext *context, OrrSubject subject);
 /* Asks for something to be done to the subject. `text` may be NULL. */
-void orr_desk_ask(OrrDesk *desk, OrrVerb verb, const char *text);
+void orr_panel_ask(OrrPanelContext *context, OrrVerb verb, const char *text);
 
 OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity);
 
 /* The pop-up list of things to create under `parent`. */
-void orr_desk_run_create(OrrDesk *desk, OrrUiId id, OrrSubject parent);
+void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrSubject parent);

@@ -11,7 +11,7 @@ typedef struct OrrPick {
     const char *doc; /* NULL, or static. */
     OrrIcon icon;
     bool has_thumbnail;
-    OrrAssetShelf shelf;
+    OrrAssetCategory category;
     OrrEntity entity;
 } OrrPick;
 
@@ -34,15 +34,16 @@ typedef struct OrrPickerDesc {
     bool takes_any_name; /* With nothing in the list, Enter takes the text as it is. */
 } OrrPickerDesc;
 
-void orr_picker_open(OrrPicker *picker, OrrKit *kit, OrrUiId id, OrrPoint corner);
+void orr_picker_open(OrrPicker *picker, OrrWidgets *widgets, OrrUiId id, OrrPoint corner);
 /* What was picked, which lasts until the next call; or NULL. */
-const OrrPick *orr_picker_run(OrrPicker *picker, OrrKit *kit, const OrrPickerDesc *desc);
+const OrrPick *orr_picker_run(OrrPicker *picker, OrrWidgets *widgets, const OrrPickerDesc *desc);
 void orr_picker_free(OrrPicker *picker);
 
 /* For `fill`. `name` is copied, in place of the pick's own. */
 void orr_picker_offer(OrrPicker *picker, const char *name, OrrPick pick);
-void orr_picker_offer_shelf(OrrPicker *picker, OrrThumbnails *thumbnails, OrrAssetShelf shelf);
+void orr_picker_offer_category(OrrPicker *picker, OrrThumbnails *thumbnails,
+                               OrrAssetCategory category);
 
 /* An asset's picture, or else an icon for its kind. */
-void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails, OrrAssetShelf shelf,
-                        const char *name);
+void orr_thumbnail_draw(OrrUi *ui, OrrRect rect, OrrThumbnails *thumbnails,
+                        OrrAssetCategory category, const char *name);

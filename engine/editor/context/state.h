@@ -6,8 +6,8 @@
 typedef struct OrrEditor {
     OrrEngine *engine;
     const OrrStats *stats;
-    OrrPlayback *playback; /* The player's, while it runs. */
-    OrrUi *ui;             /* NULL, like all that the panels need, until it is first opened. */
+    OrrPlayerState *playback; /* The player's, while it runs. */
+    OrrUi *ui;                /* NULL, like all that the panels need, until it is first opened. */
     bool is_open, has_window;
 
     /* Where the picture is, in the widget layer's units. In pixels its size is the engine's. */
@@ -19,8 +19,8 @@ typedef struct OrrEditor {
     OrrText error; /* Why the last edit failed, which is shown until `error_until`. */
     double error_until;
 
-    struct OrrFeed *feed;
-    struct OrrJournal *journal;
+    struct OrrInputFeed *feed;
+    struct OrrLogBuffer *log_buffer;
     struct OrrPanels *panels;
     struct OrrThumbnails *thumbnails;
     struct OrrViewport *viewport;

@@ -1,4 +1,4 @@
-/* What the panels ask about the thing that a row or a sheet stands for. */
+/* What the panels ask about the thing that a row or an inspector model stands for. */
 #pragma once
 #include "edit/edits.h"
 

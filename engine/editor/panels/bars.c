@@ -7,22 +7,22 @@
 #define TRANSPORT_BUTTON 32.0F
 
 /* Takes the button's room from the left of the strip. */
-static bool run_button(OrrKit *kit, OrrRect *strip, const char *name, OrrButtonDesc desc) {
-    OrrRect rect = orr_cut_left(strip, orr_kit_button_width(kit, &desc));
+static bool run_button(OrrWidgets *widgets, OrrRect *strip, const char *name, OrrButtonDesc desc) {
+    OrrRect rect = orr_cut_left(strip, orr_widgets_button_width(widgets, &desc));
     orr_cut_left(strip, 4);
-    return orr_kit_button(kit, orr_ui_id(orr_ui_id(0, "tools"), name), rect, &desc);
+    return orr_widgets_button(widgets, orr_ui_id(orr_ui_id(0, "tools"), name), rect, &desc);
 }
 
-static void run_file_tools(OrrDesk *desk, OrrRect strip, const OrrEditStatus *status) {
-    OrrKit *kit = &desk->kit;
+static void run_file_tools(OrrPanelContext *context, OrrRect strip, const OrrEditStatus *status) {
+    OrrWidgets *widgets = &context->widgets;
     OrrUiId create = orr_ui_id(0, "create");
     OrrPoint corner = {strip.x, strip.y + strip.height + 4};
-    if (run_button(kit, &strip, "create",
+    if (run_button(widgets, &strip, "create",
                    (OrrButtonDesc){ORR_ICON_ADD, "Create", .look = ORR_LOOK_RAISED}))
-        orr_picker_open(&desk->picker, kit, create, corner);
-    orr_desk_run_create(desk, create, (OrrSubject){.template = desk->subject.template});
-    desk->wants_save |= run_button(
-        kit, &strip, "save",
+        orr_picker_open(&context->picker, widgets, create, corner);
+    orr_panel_run_create(context, create, (OrrSubject){.template = context->subject.template});
+    context->wants_save |= run_button(
+        widgets, &strip, "save",
         (OrrButtonDesc){ORR_ICON_SAVE, "Save",
                         status->has_unsaved ? "Save the edits" : "There is nothing to save",
                         "Ctrl+S", status->has_unsaved ? ORR_LOOK_PRIMARY : ORR_LOOK_FLAT,
@@ -30,18 +30,18 @@ static void run_file_tools(OrrDesk *desk, OrrRect strip, const OrrEditStatus *st
     if (!status->has_unsaved)
         return;
     OrrPoint mark = {strip.x - 5, strip.y + 1};
-    orr_ui_circle(kit->ui, mark, 5.5F, 0, ORR_TINT_PANEL);
-    orr_ui_circle(kit->ui, mark, 3.5F, 0, ORR_TINT_AMBER);
-    if (run_button(kit, &strip, "revert",
+    orr_ui_circle(widgets->ui, mark, 5.5F, 0, ORR_TINT_PANEL);
+    orr_ui_circle(widgets->ui, mark, 3.5F, 0, ORR_TINT_AMBER);
+    if (run_button(widgets, &strip, "revert",
                    (OrrButtonDesc){.label = "Revert",
                                    .tip = "Drop every unsaved edit. This can be undone."}))
-        orr_desk_ask(desk, ORR_DO_REVERT, NULL);
+        orr_panel_ask(context, ORR_DO_REVERT, NULL);
 }
 
-static void run_transport(OrrDesk *desk, OrrRect strip) {
+static void run_transport(OrrPanelContext *context, OrrRect strip) {
     enum { RESTART, BACK, PLAY, STEP, COUNT };
-    OrrEngine *engine = desk->engine;
-    OrrPlayback *playback = desk->editor->playback;
+    OrrEngine *engine = context->engine;
+    OrrPlayerState *playback = context->editor->playback;
     bool is_paused = playback->is_paused, is_clicked[COUNT];
     int64_t frame = orr_scripts_clock(engine->simulation->scripts)->frame;
     const OrrButtonDesc buttons[COUNT] = {
@@ -53,14 +53,14 @@ static void run_transport(OrrDesk *desk, OrrRect strip) {
          .is_disabled = !engine->timeline},
         {ORR_ICON_STEP, .tip = "Step forward", .keys = "F7", .is_disabled = !engine->timeline},
     };
-    orr_ui_fill(desk->kit.ui, strip, ORR_RADIUS, ORR_TINT_RAISED);
+    orr_ui_fill(context->widgets.ui, strip, ORR_RADIUS, ORR_TINT_RAISED);
     for (int i = 0; i < COUNT; i++)
-        is_clicked[i] = orr_kit_button(&desk->kit, orr_ui_id(0, buttons[i].tip),
-                                       orr_cut_left(&strip, TRANSPORT_BUTTON), &buttons[i]);
+        is_clicked[i] = orr_widgets_button(&context->widgets, orr_ui_id(0, buttons[i].tip),
+                                           orr_cut_left(&strip, TRANSPORT_BUTTON), &buttons[i]);
     if (is_clicked[RESTART])
-        orr_desk_ask(desk, ORR_DO_RESTART, NULL);
+        orr_panel_ask(context, ORR_DO_RESTART, NULL);
     if (is_clicked[BACK])
-        orr_action_ask(&desk->pending, (OrrAction){ORR_DO_SEEK, .frame = frame - 1});
+        orr_action_ask(&context->pending, (OrrAction){ORR_DO_SEEK, .frame = frame - 1});
     if (is_clicked[PLAY])
         orr_controls_toggle_pause(playback);
     if (is_clicked[STEP]) {
@@ -70,29 +70,30 @@ static void run_transport(OrrDesk *desk, OrrRect strip) {
 }
 
 /* It takes what it needs of the strip's right, up to `most`. */
-static void run_history_button(OrrDesk *desk, OrrRect *strip, float most, OrrVerb verb,
+static void run_history_button(OrrPanelContext *context, OrrRect *strip, float most, OrrVerb verb,
                                const char *what) {
     char tip[256];
     bool is_undo = verb == ORR_DO_UNDO;
     snprintf(tip, sizeof tip, "%s %s", is_undo ? "Undo" : "Redo", what ? what : "");
     OrrButtonDesc desc = {is_undo ? ORR_ICON_UNDO : ORR_ICON_REDO, what, tip,
                           is_undo ? "Ctrl+Z" : "Ctrl+Y", .is_disabled = !what};
-    OrrRect rect = orr_cut_right(strip, ORR_MIN(orr_kit_button_width(&desk->kit, &desc), most));
-    if (orr_kit_button(&desk->kit, orr_ui_id(0, desc.keys), rect, &desc))
-        orr_desk_ask(desk, verb, NULL);
+    OrrRect rect =
+        orr_cut_right(strip, ORR_MIN(orr_widgets_button_width(&context->widgets, &desc), most));
+    if (orr_widgets_button(&context->widgets, orr_ui_id(0, desc.keys), rect, &desc))
+        orr_panel_ask(context, verb, NULL);
 }
 
-void orr_tool_bar_run(OrrDesk *desk, OrrRect rect, const OrrEditStatus *status) {
-    OrrRect picture = desk->editor->picture;
+void orr_tool_bar_run(OrrPanelContext *context, OrrRect rect, const OrrEditStatus *status) {
+    OrrRect picture = context->editor->picture;
     rect = orr_inset(rect, 8, 6);
     float middle = ORR_CLAMP(picture.x + picture.width / 2, 330, rect.width - 150);
-    run_file_tools(desk, orr_cut_left(&rect, roundf(middle - 2 * TRANSPORT_BUTTON - rect.x)),
+    run_file_tools(context, orr_cut_left(&rect, roundf(middle - 2 * TRANSPORT_BUTTON - rect.x)),
                    status);
-    run_transport(desk, orr_cut_left(&rect, 4 * TRANSPORT_BUTTON));
+    run_transport(context, orr_cut_left(&rect, 4 * TRANSPORT_BUTTON));
     orr_cut_left(&rect, 12);
-    run_history_button(desk, &rect, status->undo ? rect.width / 2 : rect.width - 30, ORR_DO_REDO,
+    run_history_button(context, &rect, status->undo ? rect.width / 2 : rect.width - 30, ORR_DO_REDO,
                        status->redo);
-    run_history_button(desk, &rect, rect.width, ORR_DO_UNDO, status->undo);
+    run_history_button(context, &rect, rect.width, ORR_DO_UNDO, status->undo);
 }
 
 static float place_of(OrrRect track, OrrFrameRange recorded, int64_t frame) {
@@ -102,18 +103,18 @@ static float place_of(OrrRect track, OrrFrameRange recorded, int64_t frame) {
 }
 
 static void draw_stretch(OrrUi *ui, OrrRect track, OrrFrameRange recorded, OrrFrameRange stretch,
-                         OrrTint tint) {
+                         OrrUiColor tint) {
     float from = place_of(track, recorded, stretch.first);
     float to = place_of(track, recorded, stretch.last);
     if (stretch.first <= stretch.last)
         orr_ui_fill(ui, (OrrRect){from - 2, track.y, to - from + 4, track.height}, 2, tint);
 }
 
-static void run_track(OrrDesk *desk, OrrRect rect, const OrrTimelineSummary *summary) {
-    OrrUi *ui = desk->kit.ui;
+static void run_track(OrrPanelContext *context, OrrRect rect, const OrrTimelineSummary *summary) {
+    OrrUi *ui = context->widgets.ui;
     OrrFrameRange recorded = summary->recorded;
     OrrRect track = orr_inset(rect, 8, (rect.height - 4) / 2);
-    OrrTouch touch = orr_ui_area(ui, orr_ui_id(0, "track"), rect);
+    OrrInteraction touch = orr_ui_area(ui, orr_ui_id(0, "track"), rect);
     orr_ui_fill(ui, track, 2, ORR_TINT_WELL);
     for (size_t i = 0; i < summary->reachable_count; i++) {
         OrrFrameRange stretch = summary->reachable[i];
@@ -129,17 +130,17 @@ static void run_track(OrrDesk *desk, OrrRect rect, const OrrTimelineSummary *sum
                   touch.is_hovered || touch.is_held ? 6.5F : 5.5F, 0, ORR_TINT_BRIGHT);
     /* A frame that cannot be reached is asked for once, not in every pass. */
     float x = orr_ui_mouse(ui).x;
-    if (touch.is_pressed || (touch.is_held && x != desk->scrubbed_x)) {
+    if (touch.is_pressed || (touch.is_held && x != context->scrubbed_x)) {
         double along = ORR_CLAMP((x - track.x) / ORR_MAX(track.width, 1), 0, 1);
         int64_t frame = recorded.first + llround(along * (double)(recorded.last - recorded.first));
-        orr_action_ask(&desk->pending, (OrrAction){ORR_DO_SEEK, .frame = frame});
-        desk->scrubbed_x = x;
+        orr_action_ask(&context->pending, (OrrAction){ORR_DO_SEEK, .frame = frame});
+        context->scrubbed_x = x;
     }
 }
 
-void orr_time_bar_run(OrrDesk *desk, OrrRect rect) {
-    OrrEngine *engine = desk->engine;
-    OrrUi *ui = desk->kit.ui;
+void orr_time_bar_run(OrrPanelContext *context, OrrRect rect) {
+    OrrEngine *engine = context->engine;
+    OrrUi *ui = context->widgets.ui;
     const OrrSceneClock *clock = orr_scripts_clock(engine->simulation->scripts);
     char frame[32], seconds[32];
     snprintf(frame, sizeof frame, "Frame %lld", (long long)clock->frame);
@@ -151,7 +152,7 @@ void orr_time_bar_run(OrrDesk *desk, OrrRect rect) {
     OrrTimelineSummary summary = {0};
     if (engine->timeline && engine->is_started) {
         summary = orr_timeline_summarise(engine->timeline);
-        run_track(desk, orr_inset(rect, 4, 0), &summary);
+        run_track(context, orr_inset(rect, 4, 0), &summary);
     }
     OrrButtonDesc take_over = {.label = "Take over",
                                .tip = "Drop the recorded future, and play on from here",
@@ -159,8 +160,8 @@ void orr_time_bar_run(OrrDesk *desk, OrrRect rect) {
                                .look = ORR_LOOK_RAISED};
     if (summary.present >= summary.recorded.last) {
         orr_ui_text(ui, end, ORR_FONT_PLAIN, 1, ORR_TINT_DIM, seconds);
-    } else if (orr_kit_button(&desk->kit, orr_ui_id(0, "take over"), end, &take_over)) {
+    } else if (orr_widgets_button(&context->widgets, orr_ui_id(0, "take over"), end, &take_over)) {
         orr_timeline_drop_future(engine->timeline);
-        desk->editor->playback->is_paused = false;
+        context->editor->playback->is_paused = false;
     }
 }

@@ -2,5 +2,5 @@
 #pragma once
 #include "editor/context/panel_context.h"
 
-void orr_tool_bar_run(OrrDesk *desk, OrrRect rect, const OrrEditStatus *status);
-void orr_time_bar_run(OrrDesk *desk, OrrRect rect);
+void orr_tool_bar_run(OrrPanelContext *context, OrrRect rect, const OrrEditStatus *status);
+void orr_time_bar_run(OrrPanelContext *context, OrrRect rect);

@@ -37,41 +37,41 @@ static bool ask_before_saving(OrrDialogs *dialogs, const OrrEngine *engine) {
     return dialogs->question;
 }
 
-static void go_on_saving(OrrDialogs *dialogs, OrrDesk *desk) {
+static void go_on_saving(OrrDialogs *dialogs, OrrPanelContext *context) {
     OrrError err;
-    if (ask_before_saving(dialogs, desk->engine))
+    if (ask_before_saving(dialogs, context->engine))
         return;
-    if (orr_edits_save(desk->engine, dialogs->may_overwrite, &err))
-        desk->editor->playback->may_close |= dialogs->leaves_after_save;
-    else if (!ask_before_saving(dialogs, desk->engine)) /* Trying may have found a change. */
-        orr_editor_complain(desk->editor, &err);
+    if (orr_edits_save(context->engine, dialogs->may_overwrite, &err))
+        context->editor->playback->may_close |= dialogs->leaves_after_save;
+    else if (!ask_before_saving(dialogs, context->engine)) /* Trying may have found a change. */
+        orr_editor_complain(context->editor, &err);
 }
 
-static void start_saving(OrrDialogs *dialogs, OrrDesk *desk, bool leaves_after) {
+static void start_saving(OrrDialogs *dialogs, OrrPanelContext *context, bool leaves_after) {
     dialogs->leaves_after_save = leaves_after;
     dialogs->may_overwrite = false;
-    go_on_saving(dialogs, desk);
+    go_on_saving(dialogs, context);
 }
 
-static void take_answer(OrrDialogs *dialogs, OrrDesk *desk, Answer answer) {
+static void take_answer(OrrDialogs *dialogs, OrrPanelContext *context, Answer answer) {
     OrrQuestion question = dialogs->question;
     dialogs->question = ORR_ASK_NOTHING;
     if (answer == CANCEL)
         return;
     if (answer == NO) {
-        orr_edits_abandon(desk->engine);
-        desk->editor->playback->may_close = true;
+        orr_edits_abandon(context->engine);
+        context->editor->playback->may_close = true;
     } else if (question == ORR_ASK_CLOSE) {
-        start_saving(dialogs, desk, true);
+        start_saving(dialogs, context, true);
     } else if (question == ORR_ASK_TEMPLATE_NAME) {
-        orr_desk_ask(desk, ORR_DO_MAKE_TEMPLATE, dialogs->name);
+        orr_panel_ask(context, ORR_DO_MAKE_TEMPLATE, dialogs->name);
     } else {
         dialogs->may_overwrite = true;
-        go_on_saving(dialogs, desk);
+        go_on_saving(dialogs, context);
     }
 }
 
-static Answer run_buttons(OrrKit *kit, OrrUiId id, OrrRect strip, const struct Form *form) {
+static Answer run_buttons(OrrWidgets *widgets, OrrUiId id, OrrRect strip, const struct Form *form) {
     const char *labels[] = {[YES] = form->yes, [NO] = form->no, [CANCEL] = "Cancel"};
     static const Answer from_right[] = {YES, CANCEL, NO};
     Answer given = NO_ANSWER;
@@ -82,16 +82,16 @@ static Answer run_buttons(OrrKit *kit, OrrUiId id, OrrRect strip, const struct F
                               .look = is_default ? ORR_LOOK_PRIMARY : ORR_LOOK_RAISED};
         OrrRect rect = (answer == NO ? orr_cut_left : orr_cut_right)(&strip, 96);
         orr_cut_right(&strip, 8);
-        if (orr_kit_button(kit, orr_ui_nth_id(id, answer), rect, &desc) ||
-            (is_default && orr_kit_take_key(kit, ORR_KEY_ENTER, false)))
+        if (orr_widgets_button(widgets, orr_ui_nth_id(id, answer), rect, &desc) ||
+            (is_default && orr_widgets_take_key(widgets, ORR_KEY_ENTER, false)))
             given = answer;
     }
-    return orr_kit_take_key(kit, ORR_KEY_ESCAPE, false) ? CANCEL : given;
+    return orr_widgets_take_key(widgets, ORR_KEY_ESCAPE, false) ? CANCEL : given;
 }
 
-static Answer run_form(OrrDialogs *dialogs, OrrKit *kit, OrrRect window) {
+static Answer run_form(OrrDialogs *dialogs, OrrWidgets *widgets, OrrRect window) {
     const struct Form *form = &forms[dialogs->question];
-    OrrUi *ui = kit->ui;
+    OrrUi *ui = widgets->ui;
     OrrUiId id = orr_ui_id(0, "dialog");
     bool has_name = dialogs->question == ORR_ASK_TEMPLATE_NAME, is_new = dialogs->is_new;
     const char *message = dialogs->message.data;
@@ -105,32 +105,33 @@ static Answer run_form(OrrDialogs *dialogs, OrrKit *kit, OrrRect window) {
         return NO_ANSWER;
     dialogs->is_new = false;
     orr_ui_fill(ui, window, 0, 0x06070AA0);
-    orr_kit_draw_card(kit, rect);
+    orr_widgets_draw_card(widgets, rect);
     rect = orr_inset(rect, MARGIN, MARGIN);
     orr_ui_text(ui, orr_cut_top(&rect, 18), ORR_FONT_BOLD, 0, ORR_TINT_BRIGHT, form->title);
     orr_ui_paragraph(ui, (OrrPoint){rect.x, rect.y + 10}, room, ORR_FONT_PLAIN, ORR_TINT_TEXT,
                      message);
-    Answer answer = run_buttons(kit, id, orr_cut_bottom(&rect, 30), form);
+    Answer answer = run_buttons(widgets, id, orr_cut_bottom(&rect, 30), form);
     orr_cut_bottom(&rect, 20);
     if (has_name)
-        orr_kit_entry(kit, id, orr_cut_bottom(&rect, 28), ORR_ICON_TEMPLATE, "Name", ORR_FONT_PLAIN,
-                      is_new ? ORR_FOCUS_SELECT_ALL : ORR_FOCUS_LEAVE, dialogs->name);
+        orr_widgets_entry(widgets, id, orr_cut_bottom(&rect, 28), ORR_ICON_TEMPLATE, "Name",
+                          ORR_FONT_PLAIN, is_new ? ORR_FOCUS_SELECT_ALL : ORR_FOCUS_LEAVE,
+                          dialogs->name);
     orr_ui_end_popup(ui, answer != NO_ANSWER);
     return answer;
 }
 
-void orr_dialogs_run(OrrDialogs *dialogs, OrrDesk *desk, OrrRect window) {
-    if (desk->wants_save)
-        start_saving(dialogs, desk, false);
-    const OrrSheet *sheet =
-        desk->wants_template ? orr_edits_sheet(desk->engine, desk->subject) : NULL;
-    if (sheet) {
-        snprintf(dialogs->name, sizeof dialogs->name, "%s", sheet->name);
+void orr_dialogs_run(OrrDialogs *dialogs, OrrPanelContext *context, OrrRect window) {
+    if (context->wants_save)
+        start_saving(dialogs, context, false);
+    const OrrInspectorModel *inspected =
+        context->wants_template ? orr_edits_inspected(context->engine, context->subject) : NULL;
+    if (inspected) {
+        snprintf(dialogs->name, sizeof dialogs->name, "%s", inspected->name);
         ask(dialogs, ORR_ASK_TEMPLATE_NAME, "",
             "The selection and all inside it become a new file in the scene's folder, at once.");
     }
-    desk->wants_save = desk->wants_template = false;
-    Answer answer = dialogs->question ? run_form(dialogs, &desk->kit, window) : NO_ANSWER;
+    context->wants_save = context->wants_template = false;
+    Answer answer = dialogs->question ? run_form(dialogs, &context->widgets, window) : NO_ANSWER;
     if (answer)
-        take_answer(dialogs, desk, answer);
+        take_answer(dialogs, context, answer);
 }

@@ -20,6 +20,6 @@ typedef struct OrrDialogs {
 } OrrDialogs;
 
 void orr_dialogs_ask_about_closing(OrrDialogs *dialogs);
-/* Also takes up the desk's wishes to save and to make a template. It may save, so it comes after
- * the panels that hold what an edit takes away. */
-void orr_dialogs_run(OrrDialogs *dialogs, OrrDesk *desk, OrrRect window);
+/* Also takes up the panel context's wishes to save and to make a template. It may save, so it comes
+ * after the panels that hold what an edit takes away. */
+void orr_dialogs_run(OrrDialogs *dialogs, OrrPanelContext *context, OrrRect window);

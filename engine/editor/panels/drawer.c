@@ -18,7 +18,7 @@ static const char *end_of_row(const char *at, const char *end, size_t columns) {
     return at < end && gap ? gap : at;
 }
 
-static size_t rows_of(OrrJournalLine *line, size_t columns) {
+static size_t rows_of(OrrLogLine *line, size_t columns) {
     const char *at = orr_text_string(&line->text), *end = at + line->text.length;
     if (line->columns != columns)
         for (line->rows = 1; (at = end_of_row(at, end, columns)) < end;)
@@ -28,12 +28,12 @@ static size_t rows_of(OrrJournalLine *line, size_t columns) {
 }
 
 /* A long line goes on in the rows below `rect`. */
-static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJournalLine *line,
+static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrLogLine *line,
                       size_t columns) {
-    static const OrrTint tints[] = {[ORR_LOG_PRINT] = ORR_TINT_TEXT,
-                                    [ORR_LOG_INFO] = ORR_TINT_DIM,
-                                    [ORR_LOG_WARNING] = ORR_TINT_AMBER,
-                                    [ORR_LOG_ERROR] = ORR_TINT_RED};
+    static const OrrUiColor tints[] = {[ORR_LOG_PRINT] = ORR_TINT_TEXT,
+                                       [ORR_LOG_INFO] = ORR_TINT_DIM,
+                                       [ORR_LOG_WARNING] = ORR_TINT_AMBER,
+                                       [ORR_LOG_ERROR] = ORR_TINT_RED};
     const char *at = orr_text_string(&line->text), *end = at + line->text.length;
     OrrRect gutter = orr_cut_left(&rect, GUTTER);
     if (line->is_typed)
@@ -49,23 +49,23 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrJourn
     }
 }
 
-static void run_log(OrrDrawer *drawer, OrrDesk *desk, OrrRect view) {
-    OrrUi *ui = desk->kit.ui;
-    OrrJournal *journal = desk->editor->journal;
+static void run_log(OrrDrawer *drawer, OrrPanelContext *context, OrrRect view) {
+    OrrUi *ui = context->widgets.ui;
+    OrrLogBuffer *log_buffer = context->editor->log_buffer;
     float pitch = orr_ui_text_width(ui, ORR_FONT_MONO, "01234567890123456789") / 20;
     size_t columns = (size_t)ORR_MAX((view.width - GUTTER - 12) / pitch, 8);
-    size_t count = orr_journal_count(journal), rows = 0;
+    size_t count = orr_log_buffer_count(log_buffer), rows = 0;
     for (size_t i = 0; i < count; i++)
-        rows += rows_of(orr_journal_line(journal, i), columns);
+        rows += rows_of(orr_log_buffer_line(log_buffer, i), columns);
     double height = (double)rows * LINE, end = ORR_MAX(height - view.height, 0);
     if (!drawer->has_left_end)
         drawer->scroll.offset = end;
     orr_ui_clip(ui, view);
-    orr_kit_scroll(&desk->kit, orr_ui_id(0, "log"), view, height, &drawer->scroll);
+    orr_widgets_scroll(&context->widgets, orr_ui_id(0, "log"), view, height, &drawer->scroll);
     drawer->has_left_end = drawer->scroll.offset < end - 1;
     float y = view.y - (float)drawer->scroll.offset;
     for (size_t i = 0; i < count && y < view.y + view.height; i++) {
-        OrrJournalLine *line = orr_journal_line(journal, i);
+        OrrLogLine *line = orr_log_buffer_line(log_buffer, i);
         float next = y + (float)rows_of(line, columns) * LINE;
         if (next > view.y)
             draw_line(drawer, ui, (OrrRect){view.x, y, view.width, LINE}, line, columns);
@@ -74,7 +74,7 @@ static void run_log(OrrDrawer *drawer, OrrDesk *desk, OrrRect view) {
     orr_ui_unclip(ui);
 }
 
-static void enter_line(OrrDrawer *drawer, OrrDesk *desk) {
+static void enter_line(OrrDrawer *drawer, OrrPanelContext *context) {
     size_t count = drawer->history.count;
     drawer->focus = ORR_FOCUS_AT_END;
     drawer->recalled = 0;
@@ -83,16 +83,16 @@ static void enter_line(OrrDrawer *drawer, OrrDesk *desk) {
         return;
     if (!count || strcmp(drawer->history.items[count - 1], drawer->line) != 0)
         ORR_PUSH(drawer->history, orr_strdup(drawer->line));
-    orr_journal_add_typed(desk->editor->journal, drawer->line);
-    orr_desk_ask(desk, ORR_DO_LINE, drawer->line);
+    orr_log_buffer_add_typed(context->editor->log_buffer, drawer->line);
+    orr_panel_ask(context, ORR_DO_LINE, drawer->line);
     drawer->line[0] = '\0';
 }
 
-static void recall(OrrDrawer *drawer, OrrKit *kit) {
+static void recall(OrrDrawer *drawer, OrrWidgets *widgets) {
     size_t count = drawer->history.count;
-    if (drawer->recalled < count && orr_kit_take_key(kit, ORR_KEY_UP, false))
+    if (drawer->recalled < count && orr_widgets_take_key(widgets, ORR_KEY_UP, false))
         drawer->recalled++;
-    else if (drawer->recalled && orr_kit_take_key(kit, ORR_KEY_DOWN, false))
+    else if (drawer->recalled && orr_widgets_take_key(widgets, ORR_KEY_DOWN, false))
         drawer->recalled--;
     else
         return;
@@ -101,15 +101,15 @@ static void recall(OrrDrawer *drawer, OrrKit *kit) {
     drawer->focus = ORR_FOCUS_AT_END;
 }
 
-static void run_console(OrrDrawer *drawer, OrrDesk *desk, OrrRect rect) {
-    OrrTextState state = orr_kit_entry(&desk->kit, orr_ui_id(0, "console"), rect, ORR_ICON_CLOSED,
-                                       "Lua, or a command such as :step 10", ORR_FONT_MONO,
-                                       drawer->focus, drawer->line);
+static void run_console(OrrDrawer *drawer, OrrPanelContext *context, OrrRect rect) {
+    OrrTextState state = orr_widgets_entry(&context->widgets, orr_ui_id(0, "console"), rect,
+                                           ORR_ICON_CLOSED, "Lua, or a command such as :step 10",
+                                           ORR_FONT_MONO, drawer->focus, drawer->line);
     drawer->focus = ORR_FOCUS_LEAVE;
     if (state == ORR_TEXT_ENTERED)
-        enter_line(drawer, desk);
+        enter_line(drawer, context);
     else if (state == ORR_TEXT_TYPING)
-        recall(drawer, &desk->kit);
+        recall(drawer, &context->widgets);
 }
 
 static void draw_badge(OrrUi *ui, OrrRect *strip, size_t count) {
@@ -121,17 +121,17 @@ static void draw_badge(OrrUi *ui, OrrRect *strip, size_t count) {
     orr_ui_text(ui, badge, ORR_FONT_SMALL, 0.5F, ORR_TINT_SEAM, text);
 }
 
-static void run_tabs(OrrDrawer *drawer, OrrDesk *desk, OrrRect strip) {
+static void run_tabs(OrrDrawer *drawer, OrrPanelContext *context, OrrRect strip) {
     static const char *const names[ORR_TAB_COUNT] = {"Log", "Frame times"};
-    OrrUi *ui = desk->kit.ui;
-    OrrJournal *journal = desk->editor->journal;
+    OrrUi *ui = context->widgets.ui;
+    OrrLogBuffer *log_buffer = context->editor->log_buffer;
     OrrUiId id = orr_ui_id(0, "tabs");
     orr_ui_fill(ui, (OrrRect){strip.x, strip.y + strip.height - 1, strip.width, 1}, 0,
                 ORR_TINT_RAISED);
     strip = orr_inset(strip, 4, 0);
     for (OrrTab tab = 0; tab < ORR_TAB_COUNT; tab++) {
         OrrRect rect = orr_cut_left(&strip, orr_ui_text_width(ui, ORR_FONT_PLAIN, names[tab]) + 24);
-        OrrTouch touch = orr_ui_area(ui, orr_ui_nth_id(id, tab), rect);
+        OrrInteraction touch = orr_ui_area(ui, orr_ui_nth_id(id, tab), rect);
         drawer->tab = touch.is_pressed ? tab : drawer->tab;
         orr_ui_text(ui, rect, ORR_FONT_PLAIN, 0.5F,
                     drawer->tab == tab || touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_DIM,
@@ -139,22 +139,25 @@ static void run_tabs(OrrDrawer *drawer, OrrDesk *desk, OrrRect strip) {
         if (drawer->tab == tab)
             orr_ui_fill(ui, orr_inset(orr_cut_bottom(&rect, 2), 6, 0), 0, ORR_TINT_ACCENT);
     }
-    OrrButtonDesc clear = {ORR_ICON_DELETE, .tip = "Clear the log", .is_disabled = !journal->added};
-    if (orr_kit_button(&desk->kit, id, orr_inset(orr_cut_right(&strip, 28), 0, 3), &clear))
-        journal->added = journal->error_count = 0;
-    if (journal->error_count)
-        draw_badge(ui, &strip, journal->error_count);
+    OrrButtonDesc clear = {ORR_ICON_DELETE, .tip = "Clear the log",
+                           .is_disabled = !log_buffer->added};
+    if (orr_widgets_button(&context->widgets, id, orr_inset(orr_cut_right(&strip, 28), 0, 3),
+                           &clear))
+        log_buffer->added = log_buffer->error_count = 0;
+    if (log_buffer->error_count)
+        draw_badge(ui, &strip, log_buffer->error_count);
 }
 
-void orr_drawer_run(OrrDrawer *drawer, OrrDesk *desk, OrrProfile *profile, OrrRect rect) {
-    run_tabs(drawer, desk, orr_cut_top(&rect, 30));
+void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrProfiler *profile,
+                    OrrRect rect) {
+    run_tabs(drawer, context, orr_cut_top(&rect, 30));
     if (drawer->tab == ORR_TAB_FRAME_TIMES) {
-        orr_profile_run(profile, rect);
+        orr_profiler_run(profile, rect);
         return;
     }
-    run_console(drawer, desk, orr_inset(orr_cut_bottom(&rect, 38), 8, 6));
+    run_console(drawer, context, orr_inset(orr_cut_bottom(&rect, 38), 8, 6));
     orr_cut_top(&rect, 3);
-    run_log(drawer, desk, orr_inset(rect, 4, 0));
+    run_log(drawer, context, orr_inset(rect, 4, 0));
 }
 
 void orr_drawer_free(OrrDrawer *drawer) {

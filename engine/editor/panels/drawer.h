@@ -17,5 +17,6 @@ typedef struct OrrDrawer {
     OrrText scratch;
 } OrrDrawer;
 
-void orr_drawer_run(OrrDrawer *drawer, OrrDesk *desk, OrrProfile *profile, OrrRect rect);
+void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrProfiler *profile,
+                    OrrRect rect);
 void orr_drawer_free(OrrDrawer *drawer);

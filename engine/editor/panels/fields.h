@@ -1,4 +1,4 @@
-/* The widget for one row of a sheet, chosen by the row's declaration alone. */
+/* The widget for one row of an inspector model, chosen by the row's declaration alone. */
 #pragma once
 #include "editor/context/panel_context.h"
 
@@ -24,16 +24,16 @@ typedef struct OrrFields {
 
 typedef struct OrrFieldView {
     OrrFields *fields;
-    OrrDesk *desk;
+    OrrPanelContext *context;
     const char *section;
-    const OrrSheetRow *row;
+    const OrrInspectorRow *row;
     OrrUiId id;
 } OrrFieldView;
 
 float orr_field_height(const OrrFieldView *view, float width);
 void orr_field_run(const OrrFieldView *view, OrrRect rect);
 /* After the last of them in a pass. */
-void orr_fields_end(OrrFields *fields, OrrDesk *desk);
+void orr_fields_end(OrrFields *fields, OrrPanelContext *context);
 void orr_fields_free(OrrFields *fields);
 
 /* For the widgets. */
@@ -47,12 +47,12 @@ void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool i
 void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect);
 void orr_field_run_color(const OrrFieldView *view, OrrRect rect);
 
-/* Tells a field from the others of its sheet. */
-OrrUiId orr_field_id(const OrrSheetSection *section, const OrrSheetRow *row);
-void orr_row_write_value(const OrrSheetRow *row, OrrText *out); /* Briefly, for reading only. */
+/* Tells a field from the others of its inspector model. */
+OrrUiId orr_field_id(const OrrInspectorSection *section, const OrrInspectorRow *row);
+void orr_row_write_value(const OrrInspectorRow *row, OrrText *out); /* Briefly, for reading only. */
 /* Shows its doc, its definition and where that comes from, as this pass's tooltip. */
-void orr_row_explain(OrrKit *kit, const OrrSheetRow *row);
+void orr_row_explain(OrrWidgets *widgets, const OrrInspectorRow *row);
 
 /* Replaces a vector by the row's definition, if it has one. The axes that an edit leaves come from
  * there, so that it does not save wherever a script happens to have taken them. */
-void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value);
+void orr_row_read_definition(const OrrInspectorRow *row, OrrValue *value);

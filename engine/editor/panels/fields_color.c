@@ -9,15 +9,15 @@
 #define PICKER_WIDTH 232.0F
 #define PICKER_MARGIN 10.0F
 
-static OrrTint tint_of(const float color[4]) {
-    OrrTint tint = 0;
+static OrrUiColor tint_of(const float color[4]) {
+    OrrUiColor tint = 0;
     for (int i = 0; i < 4; i++)
-        tint = tint << 8 | (OrrTint)lroundf(ORR_CLAMP(color[i], 0, 1) * 255);
+        tint = tint << 8 | (OrrUiColor)lroundf(ORR_CLAMP(color[i], 0, 1) * 255);
     return tint;
 }
 
 /* Its right half shows the alpha, over a chequer. */
-static void draw_swatch(OrrUi *ui, OrrRect rect, OrrTint tint) {
+static void draw_swatch(OrrUi *ui, OrrRect rect, OrrUiColor tint) {
     orr_ui_fill(ui, rect, ORR_RADIUS, tint | 0xFF);
     if ((tint & 0xFF) == 0xFF)
         return;
@@ -32,7 +32,7 @@ static void draw_swatch(OrrUi *ui, OrrRect rect, OrrTint tint) {
 }
 
 static void take_typed(const OrrFieldView *view) {
-    const char *typed = view->desk->kit.typed;
+    const char *typed = view->context->widgets.typed;
     OrrValue value = {.type = ORR_TYPE_COLOR};
     OrrError err;
     char text[32];
@@ -42,13 +42,13 @@ static void take_typed(const OrrFieldView *view) {
         return;
     }
     orr_error_prefix(&err, "%s.%s", view->section, view->row->field.name);
-    orr_editor_complain(view->desk->editor, &err);
+    orr_editor_complain(view->context->editor, &err);
 }
 
-static void run_text(const OrrFieldView *view, OrrRect rect, OrrTint tint) {
-    OrrKit *kit = &view->desk->kit;
+static void run_text(const OrrFieldView *view, OrrRect rect, OrrUiColor tint) {
+    OrrWidgets *widgets = &view->context->widgets;
     OrrUiId id = orr_ui_id(view->id, "text");
-    OrrTextState state = orr_kit_typing(kit, id, rect);
+    OrrTextState state = orr_widgets_typing(widgets, id, rect);
     if (state == ORR_TEXT_ENTERED)
         take_typed(view);
     if (state != ORR_TEXT_IDLE)
@@ -57,38 +57,40 @@ static void run_text(const OrrFieldView *view, OrrRect rect, OrrTint tint) {
     snprintf(text, sizeof text, "#%08x", tint);
     if ((tint & 0xFF) == 0xFF)
         text[strlen("#rrggbb")] = '\0';
-    if (orr_kit_typable(kit, id, rect, text))
-        orr_kit_start_typing(kit, id, text);
+    if (orr_widgets_typable(widgets, id, rect, text))
+        orr_widgets_start_typing(widgets, id, text);
 }
 
 static void run_picker(const OrrFieldView *view, OrrValue value) {
-    OrrKit *kit = &view->desk->kit;
-    OrrRect rect = {kit->popup_corner.x, kit->popup_corner.y, PICKER_WIDTH + 2 * PICKER_MARGIN,
+    OrrWidgets *widgets = &view->context->widgets;
+    OrrRect rect = {widgets->popup_corner.x, widgets->popup_corner.y,
+                    PICKER_WIDTH + 2 * PICKER_MARGIN,
                     orr_ui_color_picker_height(PICKER_WIDTH) + 2 * PICKER_MARGIN};
-    if (!orr_ui_begin_popup(kit->ui, view->id, &rect, false))
+    if (!orr_ui_begin_popup(widgets->ui, view->id, &rect, false))
         return;
-    orr_kit_draw_card(kit, rect);
+    orr_widgets_draw_card(widgets, rect);
     value.type = ORR_TYPE_COLOR;
-    bool is_held = orr_ui_color_picker(kit->ui, view->id,
+    bool is_held = orr_ui_color_picker(widgets->ui, view->id,
                                        orr_inset(rect, PICKER_MARGIN, PICKER_MARGIN), value.vec);
     for (int i = 0; i < 4; i++) /* So that a file gets a colour as short as the box's. */
         value.vec[i] = roundf(value.vec[i] * 255) / 255;
     if (is_held || view->fields->drag.id == view->id)
         orr_field_drag(view, view->id, value, is_held);
-    orr_ui_end_popup(kit->ui, !is_held && (orr_kit_take_key(kit, ORR_KEY_ESCAPE, false) ||
-                                           orr_kit_take_key(kit, ORR_KEY_ENTER, false)));
+    orr_ui_end_popup(widgets->ui,
+                     !is_held && (orr_widgets_take_key(widgets, ORR_KEY_ESCAPE, false) ||
+                                  orr_widgets_take_key(widgets, ORR_KEY_ENTER, false)));
 }
 
 void orr_field_run_color(const OrrFieldView *view, OrrRect rect) {
-    OrrKit *kit = &view->desk->kit;
+    OrrWidgets *widgets = &view->context->widgets;
     OrrValue value = orr_field_shown(view);
-    OrrTint tint = tint_of(value.vec);
+    OrrUiColor tint = tint_of(value.vec);
     run_text(view, orr_cut_right(&rect, ORR_MIN(92, rect.width - 36)), tint);
     orr_cut_right(&rect, 3);
-    OrrTouch touch = orr_ui_area(kit->ui, orr_ui_id(view->id, "swatch"), rect);
-    draw_swatch(kit->ui, rect, tint);
-    orr_ui_frame(kit->ui, rect, ORR_RADIUS, touch.is_hovered ? ORR_TINT_BRIGHT : 0xFFFFFF20);
+    OrrInteraction touch = orr_ui_area(widgets->ui, orr_ui_id(view->id, "swatch"), rect);
+    draw_swatch(widgets->ui, rect, tint);
+    orr_ui_frame(widgets->ui, rect, ORR_RADIUS, touch.is_hovered ? ORR_TINT_BRIGHT : 0xFFFFFF20);
     if (touch.is_clicked)
-        orr_kit_open_popup(kit, view->id, orr_popup_below(rect));
+        orr_widgets_open_popup(widgets, view->id, orr_popup_below(rect));
     run_picker(view, value);
 }

@@ -11,10 +11,10 @@ static void preview(const OrrDrag *drag, OrrEngine *engine, const OrrValue *valu
 
 static void start_drag(const OrrFieldView *view, OrrUiId id) {
     OrrDrag *drag = &view->fields->drag;
-    orr_fields_end(view->fields, view->desk);
+    orr_fields_end(view->fields, view->context);
     drag->id = id;
     drag->is_cancelled = false;
-    drag->subject = view->desk->subject;
+    drag->subject = view->context->subject;
     drag->before = view->row->value;
     orr_text_clear(&drag->section);
     orr_text_clear(&drag->field);
@@ -24,25 +24,25 @@ static void start_drag(const OrrFieldView *view, OrrUiId id) {
 
 void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool is_held) {
     OrrDrag *drag = &view->fields->drag;
-    OrrDesk *desk = view->desk;
+    OrrPanelContext *context = view->context;
     if (drag->id != id)
         start_drag(view, id);
     drag->is_seen = true;
     drag->value = value;
-    if (!drag->is_cancelled && orr_kit_take_key(&desk->kit, ORR_KEY_ESCAPE, false)) {
+    if (!drag->is_cancelled && orr_widgets_take_key(&context->widgets, ORR_KEY_ESCAPE, false)) {
         drag->is_cancelled = true;
-        preview(drag, desk->engine, &drag->before);
+        preview(drag, context->engine, &drag->before);
     }
     if (!is_held)
         drag->id = 0;
     if (drag->is_cancelled)
         return;
     if (is_held) {
-        preview(drag, desk->engine, &value);
+        preview(drag, context->engine, &value);
         return;
     }
     orr_field_ask(view, value);
-    desk->pending.action.before_preview = drag->before;
+    context->pending.action.before_preview = drag->before;
 }
 
 OrrValue orr_field_shown(const OrrFieldView *view) {
@@ -53,10 +53,10 @@ OrrValue orr_field_shown(const OrrFieldView *view) {
     return is_dragged ? drag->value : view->row->value;
 }
 
-void orr_fields_end(OrrFields *fields, OrrDesk *desk) {
+void orr_fields_end(OrrFields *fields, OrrPanelContext *context) {
     OrrDrag *drag = &fields->drag;
     if (drag->id && !drag->is_seen) {
-        preview(drag, desk->engine, &drag->before);
+        preview(drag, context->engine, &drag->before);
         drag->id = 0;
     }
     drag->is_seen = fields->wants_next_box = false;

@@ -37,7 +37,7 @@ static double clamp(const OrrField *field, double number) {
     return ORR_CLAMP(number, -most, most);
 }
 
-void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value) {
+void orr_row_read_definition(const OrrInspectorRow *row, OrrValue *value) {
     const char *at = row->definition;
     OrrValue defined = *value;
     if (row->field.type != ORR_TYPE_VEC3 || row->level == ORR_LEVEL_NONE || !at)
@@ -53,7 +53,7 @@ void orr_row_read_definition(const OrrSheetRow *row, OrrValue *value) {
     *value = defined;
 }
 
-static OrrValue with_number(const OrrSheetRow *row, int axis, double number) {
+static OrrValue with_number(const OrrInspectorRow *row, int axis, double number) {
     OrrValue value = row->value;
     value.type = row->field.type;
     number = clamp(&row->field, number);
@@ -90,7 +90,7 @@ static void write_to_fit(char text[TEXT_SIZE], OrrUi *ui, double number, float w
 }
 
 static void take_typed(const OrrFieldView *view, int axis) {
-    char *text = view->desk->kit.typed, *end, *comma = strchr(text, ',');
+    char *text = view->context->widgets.typed, *end, *comma = strchr(text, ',');
     if (comma) /* As many keyboards have it. */
         *comma = '.';
     double number = strtod(text, &end);
@@ -104,7 +104,7 @@ static void take_typed(const OrrFieldView *view, int axis) {
     OrrError err;
     orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s: expected a number, not '%.80s'", view->section,
                   view->row->field.name, text);
-    orr_editor_complain(view->desk->editor, &err);
+    orr_editor_complain(view->context->editor, &err);
 }
 
 static double step_for(const OrrField *field, double number) {
@@ -117,7 +117,7 @@ static double step_for(const OrrField *field, double number) {
     return span <= 20 ? span / 200 : step;
 }
 
-static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrTouch *touch) {
+static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrInteraction *touch) {
     OrrDrag *drag = &view->fields->drag;
     const OrrField *field = &view->row->field;
     if (drag->id != id) {
@@ -125,7 +125,7 @@ static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrTouch
         drag->step = step_for(field, drag->number);
         drag->moved = 0;
     }
-    double step = drag->step * (orr_ui_input(view->desk->kit.ui)->shift ? 0.1 : 1);
+    double step = drag->step * (orr_ui_input(view->context->widgets.ui)->shift ? 0.1 : 1);
     double grain = pow(10, floor(log10(step)));
     drag->number = clamp(field, drag->number + (touch->dragged.x - drag->moved) * step);
     drag->moved = touch->dragged.x;
@@ -134,10 +134,10 @@ static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrTouch
 }
 
 static void draw_number(const OrrFieldView *view, OrrRect rect, int axis, double number) {
-    static const OrrTint axis_tints[] = {ORR_TINT_RED, ORR_TINT_GREEN, ORR_TINT_ACCENT,
-                                         ORR_TINT_DIM};
+    static const OrrUiColor axis_tints[] = {ORR_TINT_RED, ORR_TINT_GREEN, ORR_TINT_ACCENT,
+                                            ORR_TINT_DIM};
     const OrrField *field = &view->row->field;
-    OrrUi *ui = view->desk->kit.ui;
+    OrrUi *ui = view->context->widgets.ui;
     bool is_vector = count_of(field->type) > 1;
     char text[TEXT_SIZE];
     if (is_vector) {
@@ -159,36 +159,37 @@ static void draw_number(const OrrFieldView *view, OrrRect rect, int axis, double
 
 /* False unless the box is being typed in. Tab applies it like Enter, and moves to the next. */
 static bool run_typing(const OrrFieldView *view, OrrUiId id, OrrRect rect, int axis) {
-    OrrKit *kit = &view->desk->kit;
-    OrrTextState state = orr_kit_typing(kit, id, rect);
-    bool is_tabbed = state == ORR_TEXT_TYPING && orr_kit_take_key(kit, ORR_KEY_TAB, false);
-    if (state == ORR_TEXT_ENTERED || (is_tabbed && orr_hash_string(0, kit->typed) != kit->untyped))
+    OrrWidgets *widgets = &view->context->widgets;
+    OrrTextState state = orr_widgets_typing(widgets, id, rect);
+    bool is_tabbed = state == ORR_TEXT_TYPING && orr_widgets_take_key(widgets, ORR_KEY_TAB, false);
+    if (state == ORR_TEXT_ENTERED ||
+        (is_tabbed && orr_hash_string(0, widgets->typed) != widgets->untyped))
         take_typed(view, axis);
     if (is_tabbed) {
-        kit->typing = 0;
+        widgets->typing = 0;
         view->fields->wants_next_box = true;
     }
     return state != ORR_TEXT_IDLE;
 }
 
 static void run_box(const OrrFieldView *view, OrrRect rect, int axis) {
-    OrrKit *kit = &view->desk->kit;
+    OrrWidgets *widgets = &view->context->widgets;
     OrrUiId id = orr_ui_nth_id(view->id, (uint64_t)axis);
     if (run_typing(view, id, rect, axis))
         return;
-    OrrTouch touch = orr_ui_area(kit->ui, id, rect);
+    OrrInteraction touch = orr_ui_area(widgets->ui, id, rect);
     if (touch.is_dragged)
         slide(view, id, axis, &touch);
     OrrValue value = orr_field_shown(view);
-    orr_kit_draw_well(kit, rect, touch.is_hovered, touch.is_held);
+    orr_widgets_draw_well(widgets, rect, touch.is_hovered, touch.is_held);
     draw_number(view, rect, axis, number_in(&value, axis));
     if (touch.is_hovered || touch.is_held)
-        kit->cursor = ORR_CURSOR_SIDEWAYS;
+        widgets->cursor = ORR_CURSOR_SIDEWAYS;
     if ((touch.is_clicked && !touch.is_dragged) ||
         (view->fields->wants_next_box && !(view->row->field.flags & ORR_FIELD_READ_ONLY))) {
         char text[TEXT_SIZE];
         write_exactly(text, view->row->field.type, number_in(&value, axis));
-        orr_kit_start_typing(kit, id, text);
+        orr_widgets_start_typing(widgets, id, text);
         view->fields->wants_next_box = false;
     }
 }

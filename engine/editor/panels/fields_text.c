@@ -1,11 +1,11 @@
-/* A row of a sheet, in words. */
+/* A row of an inspector model, in words. */
 #include "editor/panels/fields.h"
 
 #include <math.h>
 
 #define VAST 1e6 /* A limit that is as far off as this only keeps a value sane. */
 
-OrrUiId orr_field_id(const OrrSheetSection *section, const OrrSheetRow *row) {
+OrrUiId orr_field_id(const OrrInspectorSection *section, const OrrInspectorRow *row) {
     return orr_ui_id(orr_ui_id(0, section->name), row->field.name);
 }
 
@@ -21,7 +21,7 @@ static void write_choices(const OrrEnum *choices, const OrrValue *value, OrrText
     orr_text_put(out, out->length > start ? "" : "none");
 }
 
-void orr_row_write_value(const OrrSheetRow *row, OrrText *out) {
+void orr_row_write_value(const OrrInspectorRow *row, OrrText *out) {
     const OrrValue *value = &row->value;
     switch (value->type) {
     case ORR_TYPE_BOOL:
@@ -67,7 +67,7 @@ static void write_range(const OrrLimits *limits, OrrText *out) {
                         has_min ? limits->min : limits->max);
 }
 
-void orr_row_explain(OrrKit *kit, const OrrSheetRow *row) {
+void orr_row_explain(OrrWidgets *widgets, const OrrInspectorRow *row) {
     const OrrField *field = &row->field;
     OrrText note = {0};
     if (row->level == ORR_LEVEL_NONE)
@@ -79,6 +79,6 @@ void orr_row_explain(OrrKit *kit, const OrrSheetRow *row) {
         write_range(field->limits, &note);
     if (field->unit)
         orr_text_printf(&note, "\nUnit: %s", field->unit);
-    orr_kit_tip(kit, field->name, field->doc, note.data);
+    orr_widgets_tip(widgets, field->name, field->doc, note.data);
     orr_text_free(&note);
 }

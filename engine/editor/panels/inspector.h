@@ -1,4 +1,4 @@
-/* The panel that shows the subject's sheet. It knows no component or script by name. */
+/* The panel that shows the subject's inspector model. It knows no component or script by name. */
 #pragma once
 #include "core/map.h"
 #include "editor/panels/fields.h"
@@ -12,5 +12,5 @@ typedef struct OrrInspectorPanel {
     float height;       /* Of its contents then. */
 } OrrInspectorPanel;
 
-void orr_inspector_run(OrrInspectorPanel *inspector, OrrDesk *desk, OrrRect rect);
+void orr_inspector_run(OrrInspectorPanel *inspector, OrrPanelContext *context, OrrRect rect);
 void orr_inspector_free(OrrInspectorPanel *inspector);

@@ -27,7 +27,7 @@ typedef struct Row {
     double total, parts[ORR_COST_PART_COUNT];
 } Row;
 
-struct OrrProfile {
+struct OrrProfiler {
     OrrEditor *editor;
     bool was_shown;
     OrrCosts costs;
@@ -36,13 +36,13 @@ struct OrrProfile {
     float first_row;     /* How far it is scrolled. */
 };
 
-OrrProfile *orr_profile_create(OrrEditor *editor) {
-    OrrProfile *profile = orr_alloc(1, sizeof *profile);
+OrrProfiler *orr_profiler_create(OrrEditor *editor) {
+    OrrProfiler *profile = orr_alloc(1, sizeof *profile);
     profile->editor = editor;
     return profile;
 }
 
-void orr_profile_destroy(OrrProfile *profile) {
+void orr_profiler_destroy(OrrProfiler *profile) {
     if (!profile)
         return;
     orr_scripts_measure(profile->editor->engine->simulation->scripts, NULL);
@@ -56,7 +56,7 @@ static int compare_rows(const void *a, const void *b) {
     return x->total == y->total ? strcmp(x->name, y->name) : x->total < y->total ? 1 : -1;
 }
 
-static void average(OrrProfile *profile) {
+static void average(OrrProfiler *profile) {
     const OrrSimulation *simulation = profile->editor->engine->simulation;
     OrrCosts *costs = &profile->costs;
     orr_costs_count_instances(costs, simulation->scripts);
@@ -74,7 +74,7 @@ static void average(OrrProfile *profile) {
     orr_costs_clear(costs);
 }
 
-void orr_profile_update(OrrProfile *profile) {
+void orr_profiler_update(OrrProfiler *profile) {
     double now = orr_clock_now();
     if (profile->costs.frames && now > profile->averaged_at + AVERAGING_SECONDS) {
         average(profile);
@@ -97,7 +97,7 @@ static void sort_timings(const OrrStats *stats, OrrTiming which, size_t count, f
 }
 
 /* Writes a figure at the left of `line`, if there is room, and takes that much off it. */
-static void put_figure(OrrUi *ui, OrrRect *line, OrrTint key, const char *name, float ms) {
+static void put_figure(OrrUi *ui, OrrRect *line, OrrUiColor key, const char *name, float ms) {
     char number[32];
     snprintf(number, sizeof number, "%.*f ms", ms < 1 ? 2 : 1, ms);
     float indent = key ? 13 : 0, name_width = orr_ui_text_width(ui, ORR_FONT_SMALL, name) + 5;
@@ -114,7 +114,7 @@ static void put_figure(OrrUi *ui, OrrRect *line, OrrTint key, const char *name, 
     line->width -= width + 4;
 }
 
-static void draw_mark(OrrUi *ui, OrrRect plot, float top, float ms, OrrTint tint) {
+static void draw_mark(OrrUi *ui, OrrRect plot, float top, float ms, OrrUiColor tint) {
     char label[32];
     snprintf(label, sizeof label, "%.*f Hz", ms > 200, 1000 / ms);
     float y = roundf(plot.y + plot.height * (1 - ms / top));
@@ -200,7 +200,7 @@ static void draw_row(OrrUi *ui, OrrRect line, const Row *row, double dearest) {
     draw_cells(ui, line, row->name, cells, false);
 }
 
-static void run_table(OrrProfile *profile, OrrRect rect) {
+static void run_table(OrrProfiler *profile, OrrRect rect) {
     OrrUi *ui = profile->editor->ui;
     char heads[][32] = {"Count", "ms", "Update", "Late", "Timers", "Input"};
     OrrRect line = {rect.x, rect.y, rect.width, ROW};
@@ -226,7 +226,7 @@ static void run_table(OrrProfile *profile, OrrRect rect) {
         orr_ui_text(ui, rect, ORR_FONT_SMALL, 0.5F, ORR_TINT_FAINT, "Measured while frames run");
 }
 
-void orr_profile_run(OrrProfile *profile, OrrRect rect) {
+void orr_profiler_run(OrrProfiler *profile, OrrRect rect) {
     OrrUi *ui = profile->editor->ui;
     float width = roundf(fmaxf(rect.width * 0.38F, rect.width - 480));
     float y = rect.y + 4, height = rect.height - 8;

@@ -2,13 +2,13 @@
 #pragma once
 #include "editor/context/state.h"
 
-typedef struct OrrProfile OrrProfile;
+typedef struct OrrProfiler OrrProfiler;
 
-OrrProfile *orr_profile_create(OrrEditor *editor);
-void orr_profile_destroy(OrrProfile *profile);
+OrrProfiler *orr_profiler_create(OrrEditor *editor);
+void orr_profiler_destroy(OrrProfiler *profile);
 
 /* Its part of a pass in which it is on show. */
-void orr_profile_run(OrrProfile *profile, OrrRect rect);
+void orr_profiler_run(OrrProfiler *profile, OrrRect rect);
 /* Call it once a frame, and as the editor closes. Scripts are measured only if it has been on show
  * since the last call. */
-void orr_profile_update(OrrProfile *profile);
+void orr_profiler_update(OrrProfiler *profile);

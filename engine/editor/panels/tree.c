@@ -14,17 +14,17 @@
 /* The rows that are in view, in one pass. */
 typedef struct View {
     OrrTree *tree;
-    OrrDesk *desk;
-    OrrKit *kit;
+    OrrPanelContext *context;
+    OrrWidgets *widgets;
     OrrUiId id;
     OrrRect rect;
     size_t first, end;
     uint32_t least_depth; /* Drawn with no indent, like the top level. */
     float indent;
-    OrrTouch touch;
-    size_t hovered;        /* SIZE_MAX: none. */
-    const OrrSheet *sheet; /* The last that a row needed, and whose it is. */
-    OrrSubject sheet_of;
+    OrrInteraction touch;
+    size_t hovered;                     /* SIZE_MAX: none. */
+    const OrrInspectorModel *inspected; /* The last that a row needed, and whose it is. */
+    OrrSubject inspected_of;
 } View;
 
 /* Where the parts of a row are. */
@@ -89,11 +89,11 @@ static bool run_rename(View *view, const RowParts *parts, const Caption *caption
     box.width += 6;
     const char *name = caption->is_nameless ? "" : caption->label;
     if (view->tree->wants_rename)
-        orr_kit_start_typing(view->kit, id, name);
+        orr_widgets_start_typing(view->widgets, id, name);
     view->tree->wants_rename = false;
-    OrrTextState state = orr_kit_typing(view->kit, id, box);
-    if (state == ORR_TEXT_ENTERED && strcmp(view->kit->typed, name) != 0)
-        orr_desk_ask(view->desk, ORR_DO_RENAME, view->kit->typed);
+    OrrTextState state = orr_widgets_typing(view->widgets, id, box);
+    if (state == ORR_TEXT_ENTERED && strcmp(view->widgets->typed, name) != 0)
+        orr_panel_ask(view->context, ORR_DO_RENAME, view->widgets->typed);
     return state != ORR_TEXT_IDLE;
 }
 
@@ -105,7 +105,7 @@ static const char *cut_ending(char out[ORR_MAX_NAME], const char *name, const ch
 }
 
 static void draw_heading(const View *view, OrrRect rect) {
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     rect = orr_inset(rect, 6, 0);
     rect.y += 2;
     orr_cut_left(&rect, orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, "TEMPLATES") + 8);
@@ -115,41 +115,44 @@ static void draw_heading(const View *view, OrrRect rect) {
 static void draw_toggles(const View *view, size_t index, RowParts *parts) {
     const OrrTreeRows *rows = &view->tree->rows;
     const OrrTreeRow *row = &rows->rows.items[index];
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     bool is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_CHILDREN);
     if (row->has_children)
         orr_icon_draw(ui, parts->arrow, is_open ? ORR_ICON_OPEN : ORR_ICON_CLOSED, ORR_TINT_DIM);
     is_open = orr_tree_is_unfolded(rows, row->subject, ORR_FOLD_SECTIONS);
-    if (!is_open && index != view->hovered && !orr_subject_equal(row->subject, view->desk->subject))
+    if (!is_open && index != view->hovered &&
+        !orr_subject_equal(row->subject, view->context->subject))
         return;
     orr_cut_right(&parts->label, parts->components.width);
     orr_icon_draw(ui, parts->components, ORR_ICON_COMPONENT,
                   is_open ? ORR_TINT_ACCENT : ORR_TINT_DIM);
     if (view->touch.is_dwelt_on && orr_ui_has_mouse(ui, parts->components))
-        orr_kit_tip(view->kit, NULL,
-                    is_open ? "Hide its components" : "List its components and properties", NULL);
+        orr_widgets_tip(view->widgets, NULL,
+                        is_open ? "Hide its components" : "List its components and properties",
+                        NULL);
 }
 
 /* What a row of a section or a field stands for. Both are NULL if that has gone. */
 typedef struct Detail {
-    const OrrSheetSection *section;
-    const OrrSheetRow *row; /* NULL for the section itself. */
+    const OrrInspectorSection *section;
+    const OrrInspectorRow *row; /* NULL for the section itself. */
 } Detail;
 
 static Detail detail_of(View *view, const OrrTreeRow *row) {
-    if (!view->sheet || !orr_subject_equal(view->sheet_of, row->subject))
-        view->sheet = orr_edits_sheet(view->desk->engine, view->sheet_of = row->subject);
-    if (!view->sheet || row->section >= view->sheet->section_count)
+    if (!view->inspected || !orr_subject_equal(view->inspected_of, row->subject))
+        view->inspected =
+            orr_edits_inspected(view->context->engine, view->inspected_of = row->subject);
+    if (!view->inspected || row->section >= view->inspected->section_count)
         return (Detail){0};
-    const OrrSheetSection *section = &view->sheet->sections[row->section];
+    const OrrInspectorSection *section = &view->inspected->sections[row->section];
     if (row->kind == ORR_ROW_SECTION)
         return (Detail){.section = section};
     return row->field < section->row_count ? (Detail){section, &section->rows[row->field]}
                                            : (Detail){0};
 }
 
-static void draw_field(const View *view, const RowParts *parts, const OrrSheetRow *row) {
-    OrrUi *ui = view->kit->ui;
+static void draw_field(const View *view, const RowParts *parts, const OrrInspectorRow *row) {
+    OrrUi *ui = view->widgets->ui;
     OrrRect rect = parts->whole;
     OrrText value = {0};
     orr_row_write_value(row, &value);
@@ -166,18 +169,18 @@ static void draw_field(const View *view, const RowParts *parts, const OrrSheetRo
 static void draw_detail(View *view, size_t index, const RowParts *parts) {
     const OrrTreeRows *rows = &view->tree->rows;
     const OrrTreeRow *row = &rows->rows.items[index];
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     Detail detail = detail_of(view, row);
-    const OrrSheetSection *section = detail.section;
+    const OrrInspectorSection *section = detail.section;
     if (!section)
         return;
-    bool is_marked = detail.row && orr_subject_equal(row->subject, view->desk->subject) &&
-                     view->desk->marked_field == orr_field_id(section, detail.row);
+    bool is_marked = detail.row && orr_subject_equal(row->subject, view->context->subject) &&
+                     view->context->marked_field == orr_field_id(section, detail.row);
     if (is_marked || index == view->hovered)
         orr_ui_fill(ui, parts->whole, ORR_RADIUS, ORR_TINT_HOVER);
     if (detail.row) {
         if (index == view->hovered && view->touch.is_dwelt_on)
-            orr_row_explain(view->kit, detail.row);
+            orr_row_explain(view->widgets, detail.row);
         draw_field(view, parts, detail.row);
         return;
     }
@@ -191,20 +194,20 @@ static void draw_detail(View *view, size_t index, const RowParts *parts) {
 
 static void draw_row(View *view, size_t index) {
     const OrrTreeRow *row = &view->tree->rows.rows.items[index];
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     RowParts parts = lay_out_row(view, index);
     if (row->kind == ORR_ROW_HEADING)
         draw_heading(view, parts.whole);
     else if (row->kind != ORR_ROW_SUBJECT)
         draw_detail(view, index, &parts);
-    if (row->kind != ORR_ROW_SUBJECT || !orr_subject_exists(view->desk->engine, row->subject))
+    if (row->kind != ORR_ROW_SUBJECT || !orr_subject_exists(view->context->engine, row->subject))
         return;
-    bool is_selected = orr_subject_equal(row->subject, view->desk->subject);
-    Caption caption = caption_of(view->desk->engine, row->subject);
+    bool is_selected = orr_subject_equal(row->subject, view->context->subject);
+    Caption caption = caption_of(view->context->engine, row->subject);
     if (is_selected || index == view->hovered)
         orr_ui_fill(ui, parts.whole, ORR_RADIUS, is_selected ? ORR_TINT_SELECTED : ORR_TINT_HOVER);
     if (index == view->hovered && view->touch.is_dwelt_on)
-        orr_kit_tip(view->kit, NULL, caption.fault, NULL);
+        orr_widgets_tip(view->widgets, NULL, caption.fault, NULL);
     orr_icon_draw(ui, parts.icon, caption.icon,
                   row->subject.part ? ORR_TINT_VIOLET : orr_icon_tint(caption.icon));
     if (is_selected && run_rename(view, &parts, &caption))
@@ -213,7 +216,7 @@ static void draw_row(View *view, size_t index) {
     char stem[ORR_MAX_NAME];
     if (row->subject.template && !row->subject.part)
         caption.label = cut_ending(stem, caption.label, ".template.json");
-    OrrTint ink = is_selected ? ORR_TINT_BRIGHT : ORR_TINT_TEXT;
+    OrrUiColor ink = is_selected ? ORR_TINT_BRIGHT : ORR_TINT_TEXT;
     orr_ui_text(ui, parts.label, ORR_FONT_PLAIN, 0, caption.is_nameless ? ORR_TINT_DIM : ink,
                 caption.label);
 }
@@ -227,7 +230,7 @@ static const OrrTreeRow *hovered_row(const View *view) {
     if (view->hovered == SIZE_MAX)
         return NULL;
     const OrrTreeRow *row = &view->tree->rows.rows.items[view->hovered];
-    return row->kind != ORR_ROW_HEADING && orr_subject_exists(view->desk->engine, row->subject)
+    return row->kind != ORR_ROW_HEADING && orr_subject_exists(view->context->engine, row->subject)
                ? row
                : NULL;
 }
@@ -241,9 +244,9 @@ static void press_detail(View *view, const OrrTreeRow *row, bool is_on_arrow) {
         orr_tree_toggle_section(&view->tree->rows, row->subject, detail.section->name);
     if (!detail.row && is_on_arrow)
         return;
-    orr_desk_select(view->desk, row->subject);
-    view->desk->wanted_section = orr_ui_id(0, detail.section->name);
-    view->desk->marked_field = detail.row ? orr_field_id(detail.section, detail.row) : 0;
+    orr_panel_select(view->context, row->subject);
+    view->context->wanted_section = orr_ui_id(0, detail.section->name);
+    view->context->marked_field = detail.row ? orr_field_id(detail.section, detail.row) : 0;
 }
 
 static void press(View *view) {
@@ -251,11 +254,11 @@ static void press(View *view) {
     OrrTree *tree = view->tree;
     tree->is_carrying = false;
     if (!row) {
-        orr_desk_select(view->desk, (OrrSubject){0});
+        orr_panel_select(view->context, (OrrSubject){0});
         return;
     }
     RowParts parts = lay_out_row(view, view->hovered);
-    OrrPoint mouse = orr_ui_mouse(view->kit->ui);
+    OrrPoint mouse = orr_ui_mouse(view->widgets->ui);
     bool is_left = view->touch.is_pressed;
     if (row->kind != ORR_ROW_SUBJECT) {
         press_detail(view, row, is_left && mouse.x < parts.icon.x);
@@ -264,13 +267,13 @@ static void press(View *view) {
     } else if (is_left && mouse.x >= parts.components.x) {
         toggle(&tree->rows, row->subject, ORR_FOLD_SECTIONS);
     } else {
-        orr_desk_select(view->desk, row->subject);
+        orr_panel_select(view->context, row->subject);
         tree->is_carrying = is_left && !orr_subject_is_root(row->subject);
     }
 }
 
 static void creep(const View *view) {
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     float y = orr_ui_mouse(ui).y - view->rect.y;
     view->tree->scroll.offset +=
         (float)((y > view->rect.height) - (y < 0)) * CREEP_SPEED * orr_ui_input(ui)->dt;
@@ -278,30 +281,31 @@ static void creep(const View *view) {
 
 /* Dropping on the scene's row, or below all rows, moves it to the top level. */
 static void carry(View *view) {
-    OrrDesk *desk = view->desk;
-    OrrUi *ui = view->kit->ui;
+    OrrPanelContext *context = view->context;
+    OrrUi *ui = view->widgets->ui;
     const OrrTreeRow *row = hovered_row(view);
-    OrrSubject parent = row ? row->subject : (OrrSubject){.template = desk->subject.template};
+    OrrSubject parent = row ? row->subject : (OrrSubject){.template = context->subject.template};
     creep(view);
-    if (orr_kit_take_key(view->kit, ORR_KEY_ESCAPE, false) || orr_subject_is_root(desk->subject))
+    if (orr_widgets_take_key(view->widgets, ORR_KEY_ESCAPE, false) ||
+        orr_subject_is_root(context->subject))
         view->tree->is_carrying = false;
     if (!view->tree->is_carrying || !orr_ui_has_mouse(ui, view->rect) ||
-        orr_subject_equal(parent, desk->subject) ||
-        orr_subject_equal(parent, orr_subject_parent(desk->engine, desk->subject)))
+        orr_subject_equal(parent, context->subject) ||
+        orr_subject_equal(parent, orr_subject_parent(context->engine, context->subject)))
         return;
     orr_ui_frame(ui, row ? lay_out_row(view, view->hovered).whole : orr_inset(view->rect, 2, 1),
                  ORR_RADIUS, ORR_TINT_ACCENT);
-    orr_kit_tip(view->kit, caption_of(desk->engine, desk->subject).label, NULL,
-                orr_subject_is_root(parent) ? "to the top level" : "into this");
+    orr_widgets_tip(view->widgets, caption_of(context->engine, context->subject).label, NULL,
+                    orr_subject_is_root(parent) ? "to the top level" : "into this");
     if (view->touch.is_released)
-        orr_action_ask(&desk->pending,
-                       (OrrAction){ORR_DO_REPARENT, desk->subject, .parent = parent});
+        orr_action_ask(&context->pending,
+                       (OrrAction){ORR_DO_REPARENT, context->subject, .parent = parent});
 }
 
 static void run_menu(View *view) {
     enum { CREATE, DUPLICATE, RENAME, TEMPLATE, DELETE };
-    OrrDesk *desk = view->desk;
-    bool is_root = orr_subject_is_root(desk->subject);
+    OrrPanelContext *context = view->context;
+    bool is_root = orr_subject_is_root(context->subject);
     const OrrMenuItem items[] = {
         [CREATE] = {ORR_ICON_ADD, .label = "Create inside\u2026"},
         [DUPLICATE] = {ORR_ICON_COPY, "Duplicate", "Ctrl+D", .is_disabled = is_root},
@@ -311,94 +315,97 @@ static void run_menu(View *view) {
     };
     OrrUiId menu = orr_ui_id(view->id, "menu"), create = orr_ui_id(view->id, "create");
     if (view->touch.is_right_clicked)
-        orr_kit_open_popup(view->kit, menu, orr_ui_mouse(view->kit->ui));
-    int chosen = orr_kit_menu(view->kit, menu, 0, items, ORR_COUNT(items));
+        orr_widgets_open_popup(view->widgets, menu, orr_ui_mouse(view->widgets->ui));
+    int chosen = orr_widgets_menu(view->widgets, menu, 0, items, ORR_COUNT(items));
     if (chosen == CREATE)
-        orr_picker_open(&desk->picker, view->kit, create, view->kit->popup_corner);
+        orr_picker_open(&context->picker, view->widgets, create, view->widgets->popup_corner);
     if (chosen == DUPLICATE || chosen == DELETE)
-        orr_desk_ask(desk, chosen == DELETE ? ORR_DO_DELETE : ORR_DO_DUPLICATE, NULL);
+        orr_panel_ask(context, chosen == DELETE ? ORR_DO_DELETE : ORR_DO_DUPLICATE, NULL);
     view->tree->wants_rename |= chosen == RENAME;
-    desk->wants_template |= chosen == TEMPLATE;
-    orr_desk_run_create(desk, create, desk->subject);
+    context->wants_template |= chosen == TEMPLATE;
+    orr_panel_run_create(context, create, context->subject);
 }
 
-static void select_next(OrrTree *tree, OrrDesk *desk, bool is_down) {
-    size_t count = tree->rows.rows.count, at = orr_tree_find(&tree->rows, desk->subject);
+static void select_next(OrrTree *tree, OrrPanelContext *context, bool is_down) {
+    size_t count = tree->rows.rows.count, at = orr_tree_find(&tree->rows, context->subject);
     if (at == count)
         at = is_down ? SIZE_MAX : count; /* Unsigned steps wrap, at both ends. */
     while ((at += is_down ? 1 : SIZE_MAX) < count) {
         const OrrTreeRow *row = &tree->rows.rows.items[at];
-        if (row->kind == ORR_ROW_SUBJECT && orr_subject_exists(desk->engine, row->subject)) {
-            orr_desk_select(desk, row->subject);
-            desk->wants_reveal = true;
+        if (row->kind == ORR_ROW_SUBJECT && orr_subject_exists(context->engine, row->subject)) {
+            orr_panel_select(context, row->subject);
+            context->wants_reveal = true;
             return;
         }
     }
 }
 
-static void run_keys(OrrTree *tree, OrrDesk *desk) {
-    OrrKit *kit = &desk->kit;
-    OrrSubject subject = desk->subject;
+static void run_keys(OrrTree *tree, OrrPanelContext *context) {
+    OrrWidgets *widgets = &context->widgets;
+    OrrSubject subject = context->subject;
     bool is_root = orr_subject_is_root(subject);
-    if (orr_kit_take_key(kit, ORR_KEY_DOWN, false))
-        select_next(tree, desk, true);
-    if (orr_kit_take_key(kit, ORR_KEY_UP, false))
-        select_next(tree, desk, false);
-    if (orr_kit_take_key(kit, ORR_KEY_RIGHT, false))
+    if (orr_widgets_take_key(widgets, ORR_KEY_DOWN, false))
+        select_next(tree, context, true);
+    if (orr_widgets_take_key(widgets, ORR_KEY_UP, false))
+        select_next(tree, context, false);
+    if (orr_widgets_take_key(widgets, ORR_KEY_RIGHT, false))
         orr_tree_unfold(&tree->rows, subject, ORR_FOLD_CHILDREN, true);
-    if (orr_kit_take_key(kit, ORR_KEY_LEFT, false)) {
+    if (orr_widgets_take_key(widgets, ORR_KEY_LEFT, false)) {
         if (!is_root && !orr_tree_is_unfolded(&tree->rows, subject, ORR_FOLD_CHILDREN))
-            orr_desk_select(desk, orr_subject_parent(desk->engine, subject));
+            orr_panel_select(context, orr_subject_parent(context->engine, subject));
         orr_tree_unfold(&tree->rows, subject, ORR_FOLD_CHILDREN, false);
-        desk->wants_reveal = true;
+        context->wants_reveal = true;
     }
-    if (!is_root && orr_kit_take_key(kit, ORR_KEY_ENTER, false))
-        tree->wants_rename = desk->wants_reveal = true;
+    if (!is_root && orr_widgets_take_key(widgets, ORR_KEY_ENTER, false))
+        tree->wants_rename = context->wants_reveal = true;
 }
 
-static void run_search(OrrTree *tree, OrrDesk *desk, OrrUiId id, OrrRect rect) {
-    OrrKit *kit = &desk->kit;
-    bool had_query = tree->query[0], wants_keys = orr_kit_take_key(kit, ORR_KEY_F, true);
+static void run_search(OrrTree *tree, OrrPanelContext *context, OrrUiId id, OrrRect rect) {
+    OrrWidgets *widgets = &context->widgets;
+    bool had_query = tree->query[0], wants_keys = orr_widgets_take_key(widgets, ORR_KEY_F, true);
     OrrButtonDesc clear = {ORR_ICON_REMOVE, .tip = "Clear the search"};
-    if (had_query && orr_kit_button(kit, orr_ui_id(id, "clear"), orr_cut_right(&rect, 26), &clear))
+    if (had_query &&
+        orr_widgets_button(widgets, orr_ui_id(id, "clear"), orr_cut_right(&rect, 26), &clear))
         tree->query[0] = '\0';
-    if (orr_kit_entry(kit, id, rect, ORR_ICON_SEARCH, "Search", ORR_FONT_PLAIN,
-                      wants_keys ? ORR_FOCUS_SELECT_ALL : ORR_FOCUS_LEAVE,
-                      tree->query) == ORR_TEXT_ENTERED) {
-        orr_tree_rows_update(&tree->rows, desk->engine, tree->query);
-        if (orr_tree_find(&tree->rows, desk->subject) == tree->rows.rows.count)
-            select_next(tree, desk, true);
+    if (orr_widgets_entry(widgets, id, rect, ORR_ICON_SEARCH, "Search", ORR_FONT_PLAIN,
+                          wants_keys ? ORR_FOCUS_SELECT_ALL : ORR_FOCUS_LEAVE,
+                          tree->query) == ORR_TEXT_ENTERED) {
+        orr_tree_rows_update(&tree->rows, context->engine, tree->query);
+        if (orr_tree_find(&tree->rows, context->subject) == tree->rows.rows.count)
+            select_next(tree, context, true);
         tree->has_keys = true;
     }
-    desk->wants_reveal |= had_query && !tree->query[0];
+    context->wants_reveal |= had_query && !tree->query[0];
 }
 
-static void draw_count(const OrrTree *tree, const OrrDesk *desk, OrrRect rect) {
+static void draw_count(const OrrTree *tree, const OrrPanelContext *context, OrrRect rect) {
     char text[64];
-    size_t count = desk->engine->simulation->world->state->entity_count;
+    size_t count = context->engine->simulation->world->state->entity_count;
     if (tree->query[0])
         snprintf(text, sizeof text, "%zu found", tree->rows.match_count);
     else
         snprintf(text, sizeof text, "%zu %s", count, count == 1 ? "entity" : "entities");
-    orr_ui_text(desk->kit.ui, orr_inset(rect, 12, 0), ORR_FONT_SMALL, 0, ORR_TINT_FAINT, text);
+    orr_ui_text(context->widgets.ui, orr_inset(rect, 12, 0), ORR_FONT_SMALL, 0, ORR_TINT_FAINT,
+                text);
 }
 
-static void update_rows(OrrTree *tree, OrrDesk *desk, float view_height) {
-    if (desk->wants_reveal)
-        orr_tree_unfold_above(&tree->rows, desk->engine, desk->subject);
-    orr_tree_rows_update(&tree->rows, desk->engine, tree->query);
-    size_t row = desk->wants_reveal ? orr_tree_find(&tree->rows, desk->subject) : SIZE_MAX;
+static void update_rows(OrrTree *tree, OrrPanelContext *context, float view_height) {
+    if (context->wants_reveal)
+        orr_tree_unfold_above(&tree->rows, context->engine, context->subject);
+    orr_tree_rows_update(&tree->rows, context->engine, tree->query);
+    size_t row = context->wants_reveal ? orr_tree_find(&tree->rows, context->subject) : SIZE_MAX;
     if (row < tree->rows.rows.count)
         orr_scroll_show(&tree->scroll, view_height, (double)row * ROW, ROW);
-    desk->wants_reveal = false;
+    context->wants_reveal = false;
 }
 
 static void run_rows(View *view) {
     OrrTree *tree = view->tree;
-    OrrUi *ui = view->kit->ui;
+    OrrUi *ui = view->widgets->ui;
     size_t count = tree->rows.rows.count;
     /* The spare row is a place to drop things, and to click for the scene. */
-    orr_kit_scroll(view->kit, view->id, view->rect, (double)(count + 1) * ROW, &tree->scroll);
+    orr_widgets_scroll(view->widgets, view->id, view->rect, (double)(count + 1) * ROW,
+                       &tree->scroll);
     view->first = (size_t)(tree->scroll.offset / ROW);
     view->end = ORR_MIN(count, view->first + (size_t)(view->rect.height / ROW) + 2);
     fit_indents(view);
@@ -407,7 +414,7 @@ static void run_rows(View *view) {
         view->hovered = (size_t)(along / ROW) < view->end ? (size_t)(along / ROW) : SIZE_MAX;
     }
     /* While a name is typed, its box has the first claim on the mouse. */
-    bool is_renaming = view->kit->typing == orr_ui_id(view->id, "rename");
+    bool is_renaming = view->widgets->typing == orr_ui_id(view->id, "rename");
     if (!is_renaming)
         view->touch = orr_ui_area(ui, view->id, view->rect);
     for (size_t i = view->first; i < view->end; i++)
@@ -421,20 +428,20 @@ static void run_rows(View *view) {
         carry(view);
 }
 
-void orr_tree_run(OrrTree *tree, OrrDesk *desk, OrrRect rect) {
-    OrrKit *kit = &desk->kit;
+void orr_tree_run(OrrTree *tree, OrrPanelContext *context, OrrRect rect) {
+    OrrWidgets *widgets = &context->widgets;
     OrrUiId id = orr_ui_id(0, "tree");
-    if (orr_ui_input(kit->ui)->buttons && !orr_ui_has_popup(kit->ui))
-        tree->has_keys = orr_ui_has_mouse(kit->ui, rect);
-    run_search(tree, desk, orr_ui_id(id, "search"), orr_inset(orr_cut_top(&rect, 42), 8, 8));
-    if (tree->has_keys && !kit->is_busy)
-        run_keys(tree, desk);
+    if (orr_ui_input(widgets->ui)->buttons && !orr_ui_has_popup(widgets->ui))
+        tree->has_keys = orr_ui_has_mouse(widgets->ui, rect);
+    run_search(tree, context, orr_ui_id(id, "search"), orr_inset(orr_cut_top(&rect, 42), 8, 8));
+    if (tree->has_keys && !widgets->is_busy)
+        run_keys(tree, context);
     OrrRect footer = orr_cut_bottom(&rect, 24);
-    update_rows(tree, desk, rect.height);
-    draw_count(tree, desk, footer);
-    View view = {tree, desk, kit, id, rect, .hovered = SIZE_MAX};
-    orr_ui_clip(kit->ui, rect);
+    update_rows(tree, context, rect.height);
+    draw_count(tree, context, footer);
+    View view = {tree, context, widgets, id, rect, .hovered = SIZE_MAX};
+    orr_ui_clip(widgets->ui, rect);
     run_rows(&view);
-    orr_ui_unclip(kit->ui);
+    orr_ui_unclip(widgets->ui);
     run_menu(&view);
 }

@@ -13,4 +13,4 @@ typedef struct OrrTree {
     bool wants_rename; /* Of the subject. */
 } OrrTree;
 
-void orr_tree_run(OrrTree *tree, OrrDesk *desk, OrrRect rect);
+void orr_tree_run(OrrTree *tree, OrrPanelContext *context, OrrRect rect);

@@ -53,9 +53,9 @@ size_t orr_tree_find(const OrrTreeRows *tree, OrrSubject subject) {
 }
 
 static void add_sections(OrrTreeRows *tree, OrrEngine *engine, OrrTreeRow above) {
-    const OrrSheet *sheet = orr_edits_sheet(engine, above.subject);
-    for (uint32_t i = 0; sheet && i < sheet->section_count; i++) {
-        const OrrSheetSection *section = &sheet->sections[i];
+    const OrrInspectorModel *inspected = orr_edits_inspected(engine, above.subject);
+    for (uint32_t i = 0; inspected && i < inspected->section_count; i++) {
+        const OrrInspectorSection *section = &inspected->sections[i];
         ORR_PUSH(tree->rows,
                  (OrrTreeRow){above.subject, i, .depth = above.depth + 1U, .kind = ORR_ROW_SECTION,
                               .has_children = section->row_count > 0});
@@ -110,7 +110,8 @@ static bool has_component_like(const OrrWorld *world, OrrEntity entity, const ch
     ORR_EACH_COMPONENT(id, world, entity) {
         const OrrComponentType *type = world->pools[id].type;
         /* What every entity has would drown the matches by name. */
-        if (!type->host && !type->is_required && orr_find_any_case(type->name, query) == type->name)
+        if (!type->primary && !type->is_required &&
+            orr_find_any_case(type->name, query) == type->name)
             return true;
     }
     return false;

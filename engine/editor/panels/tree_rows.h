@@ -12,8 +12,9 @@ typedef enum OrrRowKind {
 } OrrRowKind;
 
 typedef struct OrrTreeRow {
-    OrrSubject subject;      /* An entity may have died since. */
-    uint32_t section, field; /* Places in the subject's sheet, which may have changed since. */
+    OrrSubject subject; /* An entity may have died since. */
+    uint32_t section,
+        field; /* Places in the subject's inspector model, which may have changed since. */
     uint32_t depth : 28, kind : 3, has_children : 1;
 } OrrTreeRow;
 

@@ -72,44 +72,44 @@ static bool paint_placeholder(ORR_UNUSED const OrrImage *source, float x, float 
     return radius < 0.5F && (radius > 0.41F || fabsf(x + y) < 0.064F);
 }
 
-static bool open_store(OrrStudio *studio, OrrError *err) {
-    studio->roots = studio->engine->simulation->roots; /* Its list of folders is borrowed. */
-    studio->roots.on_look = studio->on_look;
-    studio->roots.user = studio->user;
-    if (!studio->assets)
-        studio->assets = orr_assets_create(&studio->roots, &orr_log_silent, err);
-    return studio->assets;
+static bool open_store(OrrPreviewRenderer *preview, OrrError *err) {
+    preview->roots = preview->engine->simulation->roots; /* Its list of folders is borrowed. */
+    preview->roots.on_look = preview->on_look;
+    preview->roots.user = preview->user;
+    if (!preview->assets)
+        preview->assets = orr_assets_create(&preview->roots, &orr_log_silent, err);
+    return preview->assets;
 }
 
-static bool open_stage(OrrStudio *studio, OrrError *err) {
-    const OrrSimulation *simulation = studio->engine->simulation;
-    OrrRendererDesc desc = {.load_gl = orr_surface_gl_loader(studio->engine->surface),
+static bool open_stage(OrrPreviewRenderer *preview, OrrError *err) {
+    const OrrSimulation *simulation = preview->engine->simulation;
+    OrrRendererDesc desc = {.load_gl = orr_surface_gl_loader(preview->engine->surface),
                             .data_dir = simulation->roots.data.text,
                             .jobs = simulation->jobs,
                             .log = &orr_log_silent};
-    if (!studio->renderer && !(studio->renderer = orr_renderer_create(&desc, err)))
+    if (!preview->renderer && !(preview->renderer = orr_renderer_create(&desc, err)))
         return false;
-    if (!studio->world)
-        studio->world = orr_world_create(simulation->registry.components.items,
-                                         simulation->registry.components.count, NULL, err);
-    return studio->world && orr_world_reset(studio->world, err);
+    if (!preview->world)
+        preview->world = orr_world_create(simulation->registry.components.items,
+                                          simulation->registry.components.count, NULL, err);
+    return preview->world && orr_world_reset(preview->world, err);
 }
 
 static bool create_entity(void *world, const char *name, OrrEntity *out, OrrError *err) {
     return orr_entity_create(world, name, out, err);
 }
 
-static bool place(OrrStudio *studio, OrrAssetId id, OrrError *err) {
-    const OrrAsset *asset = orr_assets_get(studio->assets, id);
-    OrrModelCopy copy = {.world = studio->world,
-                         .assets = studio->assets,
+static bool place(OrrPreviewRenderer *preview, OrrAssetId id, OrrError *err) {
+    const OrrAsset *asset = orr_assets_get(preview->assets, id);
+    OrrModelCopy copy = {.world = preview->world,
+                         .assets = preview->assets,
                          .model = id,
                          .create = create_entity,
-                         .user = studio->world};
-    if (!asset || !orr_entity_create(studio->world, NULL, &copy.root, err))
+                         .user = preview->world};
+    if (!asset || !orr_entity_create(preview->world, NULL, &copy.root, err))
         return false;
     if (!asset->model)
-        return orr_field_set(studio->world, copy.root, ORR_COMPONENT_MESH, orr_mesh_source_field,
+        return orr_field_set(preview->world, copy.root, ORR_COMPONENT_MESH, orr_mesh_source_field,
                              &(OrrValue){.type = ORR_TYPE_MESH, .asset = id}, err);
     copy.nodes = orr_alloc(asset->model->scene_node_count + 1, sizeof *copy.nodes);
     bool ok = orr_model_make_entities(&copy, err);
@@ -117,23 +117,23 @@ static bool place(OrrStudio *studio, OrrAssetId id, OrrError *err) {
     return ok;
 }
 
-static bool photograph(OrrStudio *studio, OrrAssetId id, OrrImage *out, OrrError *err) {
-    if (!open_stage(studio, err) || !place(studio, id, err))
+static bool photograph(OrrPreviewRenderer *preview, OrrAssetId id, OrrImage *out, OrrError *err) {
+    if (!open_stage(preview, err) || !place(preview, id, err))
         return false;
     OrrEnvironment *environment =
-        orr_component_edit(studio->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
+        orr_component_edit(preview->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     environment->skybox = false;
     memcpy(environment->background, (float[]){0.3F, 0.3F, 0.3F, 0}, sizeof(float[4]));
-    orr_transforms_update(studio->world);
-    OrrFraming framing = orr_framing_measure(studio->world, studio->assets);
-    OrrPicture picture = {.world = studio->world,
-                          .assets = studio->assets,
+    orr_transforms_update(preview->world);
+    OrrFraming framing = orr_framing_measure(preview->world, preview->assets);
+    OrrPicture picture = {.world = preview->world,
+                          .assets = preview->assets,
                           .view = orr_orbit_view(&(OrrOrbit){0}, &framing, 1),
                           .width = SIDE,
                           .height = SIDE,
                           .msaa = 4};
-    return framing.radius > 0 && orr_renderer_draw(studio->renderer, &picture, err) &&
-           orr_renderer_read(studio->renderer, out, err);
+    return framing.radius > 0 && orr_renderer_draw(preview->renderer, &picture, err) &&
+           orr_renderer_read(preview->renderer, out, err);
 }
 
 /* One that a script made, or that is part of a model, has no file of its own. */
@@ -151,8 +151,9 @@ static void *copy_of(const void *items, size_t count, size_t size) {
     return memcpy(orr_alloc(count + 1, size), items, count * size);
 }
 
-/* An asset can be in one renderer alone, so the studio takes a copy of the shape. */
-static bool add_shape(OrrStudio *studio, const OrrGeometry *from, OrrAssetId *out, OrrError *err) {
+/* An asset can be in one renderer alone, so the preview renderer takes a copy of the shape. */
+static bool add_shape(OrrPreviewRenderer *preview, const OrrGeometry *from, OrrAssetId *out,
+                      OrrError *err) {
     OrrGeometry shape = {.mode = from->mode,
                          .vertex_count = from->vertex_count,
                          .index_count = from->index_count,
@@ -161,20 +162,20 @@ static bool add_shape(OrrStudio *studio, const OrrGeometry *from, OrrAssetId *ou
                          .normals = copy_of(from->normals, from->vertex_count, sizeof(float[3])),
                          .indices = copy_of(from->indices, from->index_count, sizeof(uint32_t))};
     orr_geometry_finish(&shape);
-    return orr_assets_add_mesh(studio->assets, &shape, out, err);
+    return orr_assets_add_mesh(preview->assets, &shape, out, err);
 }
 
-static bool picture_of(OrrStudio *studio, const OrrAssetKind *kind, const char *name, OrrImage *out,
-                       OrrError *err) {
-    const OrrAsset *asset = find_fileless(studio->engine->simulation->assets, kind, name);
+static bool picture_of(OrrPreviewRenderer *preview, const OrrAssetKind *kind, const char *name,
+                       OrrImage *out, OrrError *err) {
+    const OrrAsset *asset = find_fileless(preview->engine->simulation->assets, kind, name);
     OrrAssetId id = 0;
-    if (!open_store(studio, err) ||
-        (!asset && !orr_assets_load(studio->assets, kind, NULL, name, &id, err)))
+    if (!open_store(preview, err) ||
+        (!asset && !orr_assets_load(preview->assets, kind, NULL, name, &id, err)))
         return false;
     if (kind == ORR_ASSET_MESH || kind == ORR_ASSET_MODEL)
-        return (!asset || add_shape(studio, &asset->geometry, &id, err)) &&
-               photograph(studio, id, out, err);
-    if (!asset && !(asset = orr_assets_get(studio->assets, id)))
+        return (!asset || add_shape(preview, &asset->geometry, &id, err)) &&
+               photograph(preview, id, out, err);
+    if (!asset && !(asset = orr_assets_get(preview->assets, id)))
         return false;
     OrrImage sky = {0};
     if (kind == ORR_ASSET_TEXTURE)
@@ -189,20 +190,22 @@ static bool is_never_used(ORR_UNUSED void *user, ORR_UNUSED OrrAssetId id) {
     return false;
 }
 
-OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name) {
-    static const OrrAssetKind *const kinds[] = {[ORR_SHELF_TEXTURES] = ORR_ASSET_TEXTURE,
-                                                [ORR_SHELF_MESHES] = ORR_ASSET_MESH,
-                                                [ORR_SHELF_MODELS] = ORR_ASSET_MODEL,
-                                                [ORR_SHELF_ENVIRONMENTS] = ORR_ASSET_ENVIRONMENT};
+OrrImage orr_preview_picture(OrrPreviewRenderer *preview, OrrAssetCategory category,
+                             const char *name) {
+    static const OrrAssetKind *const kinds[] = {[ORR_CATEGORY_TEXTURES] = ORR_ASSET_TEXTURE,
+                                                [ORR_CATEGORY_MESHES] = ORR_ASSET_MESH,
+                                                [ORR_CATEGORY_MODELS] = ORR_ASSET_MODEL,
+                                                [ORR_CATEGORY_ENVIRONMENTS] =
+                                                    ORR_ASSET_ENVIRONMENT};
     OrrImage image = {0};
-    bool ok = picture_of(studio, kinds[shelf], name, &image, &(OrrError){0});
-    if (studio->assets)
-        orr_assets_sweep(studio->assets, is_never_used, NULL);
+    bool ok = picture_of(preview, kinds[category], name, &image, &(OrrError){0});
+    if (preview->assets)
+        orr_assets_sweep(preview->assets, is_never_used, NULL);
     return ok ? image : paint(paint_placeholder, NULL);
 }
 
-void orr_studio_free(OrrStudio *studio) {
-    orr_renderer_destroy(studio->renderer);
-    orr_world_destroy(studio->world);
-    orr_assets_destroy(studio->assets);
+void orr_preview_free(OrrPreviewRenderer *preview) {
+    orr_renderer_destroy(preview->renderer);
+    orr_world_destroy(preview->world);
+    orr_assets_destroy(preview->assets);
 }

@@ -3,7 +3,7 @@
 #include "editor/thumbnails/thumbnails.h"
 
 /* Set the first three, and leave the rest zero. It must not move once it has been used. */
-typedef struct OrrStudio {
+typedef struct OrrPreviewRenderer {
     const OrrEngine *engine;
     void (*on_look)(void *user, const char *path); /* As in OrrRoots. */
     void *user;
@@ -11,8 +11,9 @@ typedef struct OrrStudio {
     OrrAssets *assets;
     OrrWorld *world;
     OrrRenderer *renderer;
-} OrrStudio;
+} OrrPreviewRenderer;
 
 /* A square of ORR_THUMBNAIL_SIDE, which the caller frees: the asset's picture, or a placeholder. */
-OrrImage orr_studio_picture(OrrStudio *studio, OrrAssetShelf shelf, const char *name);
-void orr_studio_free(OrrStudio *studio);
+OrrImage orr_preview_picture(OrrPreviewRenderer *preview, OrrAssetCategory category,
+                             const char *name);
+void orr_preview_free(OrrPreviewRenderer *preview);

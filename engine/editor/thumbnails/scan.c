@@ -6,7 +6,7 @@
 #include <string.h>
 
 typedef struct Scan {
-    OrrShelves *shelves;
+    OrrAssetLists *lists;
     const OrrRoots *roots;
     const char *scene_path;
     OrrMap offered; /* By a name's hash. The scene's file hides the engine's of the same name. */
@@ -16,14 +16,14 @@ typedef struct Scan {
     size_t seen;
 } Scan;
 
-static OrrAssetShelf shelf_for(const char *name) {
-    return orr_has_suffix(name, orr_texture_kind.suffixes)       ? ORR_SHELF_TEXTURES
-           : orr_has_suffix(name, orr_environment_kind.suffixes) ? ORR_SHELF_ENVIRONMENTS
-           : orr_ends_with_any_case(name, ".glsl")               ? ORR_SHELF_SHADERS
-           : orr_ends_with_any_case(name, ".lua")                ? ORR_SHELF_SCRIPTS
-           : orr_ends_with_any_case(name, ".template.json")      ? ORR_SHELF_TEMPLATES
-           : orr_model_reader_for(name)                          ? ORR_SHELF_MODELS
-                                                                 : ORR_SHELF_OTHERS;
+static OrrAssetCategory category_for(const char *name) {
+    return orr_has_suffix(name, orr_texture_kind.suffixes)       ? ORR_CATEGORY_TEXTURES
+           : orr_has_suffix(name, orr_environment_kind.suffixes) ? ORR_CATEGORY_ENVIRONMENTS
+           : orr_ends_with_any_case(name, ".glsl")               ? ORR_CATEGORY_SHADERS
+           : orr_ends_with_any_case(name, ".lua")                ? ORR_CATEGORY_SCRIPTS
+           : orr_ends_with_any_case(name, ".template.json")      ? ORR_CATEGORY_TEMPLATES
+           : orr_model_reader_for(name)                          ? ORR_CATEGORY_MODELS
+                                                                 : ORR_CATEGORY_OTHERS;
 }
 
 /* Whether a script is for attaching: not the scene's own, nor a module, which returns its table. */
@@ -37,15 +37,15 @@ static bool is_for_entities(const Scan *scan, const char *path) {
 }
 
 static void offer(Scan *scan, const char *name) {
-    OrrAssetShelf shelf = shelf_for(name);
+    OrrAssetCategory category = category_for(name);
     OrrPath path;
     if (!orr_roots_find(scan->roots, NULL, name, &path, &(OrrError){0}) ||
-        (shelf == ORR_SHELF_SCRIPTS && !is_for_entities(scan, path.text)) ||
+        (category == ORR_CATEGORY_SCRIPTS && !is_for_entities(scan, path.text)) ||
         (*orr_map_at(&scan->offered, orr_hash_string(0, name)))++)
         return;
-    ORR_PUSH(scan->shelves->names[shelf], orr_strdup(name));
-    if (shelf == ORR_SHELF_MODELS)
-        ORR_PUSH(scan->shelves->names[ORR_SHELF_MESHES], orr_strdup(name));
+    ORR_PUSH(scan->lists->names[category], orr_strdup(name));
+    if (category == ORR_CATEGORY_MODELS)
+        ORR_PUSH(scan->lists->names[ORR_CATEGORY_MESHES], orr_strdup(name));
 }
 
 /* A link to a folder may lead in a circle, or out of what the scene may read. */
@@ -64,7 +64,7 @@ static bool is_passed_over(const Scan *scan, const char *name) {
 static void visit(void *user, const char *name) {
     Scan *scan = user;
     if (++scan->seen > ORR_MOST_SCANNED_NAMES) {
-        scan->shelves->is_cut_short = true;
+        scan->lists->is_cut_short = true;
         return;
     }
     size_t length = scan->folder.length;
@@ -73,7 +73,7 @@ static void visit(void *user, const char *name) {
     if (!orr_path_join(&path, scan->root, scan->folder.data) || !is_plain_folder(path.text)) {
         offer(scan, scan->folder.data);
     } else if (scan->depth == ORR_DEEPEST_SCAN) {
-        scan->shelves->is_cut_short = true;
+        scan->lists->is_cut_short = true;
     } else if (!is_passed_over(scan, scan->folder.data)) {
         orr_text_put(&scan->folder, "/");
         scan->depth++;
@@ -83,14 +83,14 @@ static void visit(void *user, const char *name) {
     scan->folder.data[scan->folder.length = length] = '\0';
 }
 
-void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots, const char *scene_path) {
-    orr_shelves_free(shelves);
+void orr_asset_lists_scan(OrrAssetLists *lists, const OrrRoots *roots, const char *scene_path) {
+    orr_asset_lists_free(lists);
     for (OrrAssetId id = ORR_PRIMITIVE_ASSET(0); id < ORR_DEFAULT_ENVIRONMENT; id++)
-        ORR_PUSH(shelves->names[ORR_SHELF_MESHES], orr_strdup(orr_builtin_asset_name(id)));
-    ORR_PUSH(shelves->names[ORR_SHELF_ENVIRONMENTS],
+        ORR_PUSH(lists->names[ORR_CATEGORY_MESHES], orr_strdup(orr_builtin_asset_name(id)));
+    ORR_PUSH(lists->names[ORR_CATEGORY_ENVIRONMENTS],
              orr_strdup(orr_builtin_asset_name(ORR_DEFAULT_ENVIRONMENT)));
 
-    Scan scan = {.shelves = shelves, .roots = roots, .scene_path = scene_path};
+    Scan scan = {.lists = lists, .roots = roots, .scene_path = scene_path};
     *orr_map_at(&scan.offered, orr_hash_string(0, "environments/default.hdr")) = 1;
     const char *const folders[] = {roots->scene.text, roots->scripts.text, roots->assets.text};
     for (size_t i = 0; i < ORR_COUNT(folders); i++) {
@@ -102,11 +102,11 @@ void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots, const char *sc
     orr_text_free(&scan.folder);
 }
 
-void orr_shelves_free(OrrShelves *shelves) {
-    for (size_t shelf = 0; shelf < ORR_SHELF_COUNT; shelf++) {
-        for (size_t i = 0; i < shelves->names[shelf].count; i++)
-            free(shelves->names[shelf].items[i]);
-        free((void *)shelves->names[shelf].items);
+void orr_asset_lists_free(OrrAssetLists *lists) {
+    for (size_t category = 0; category < ORR_CATEGORY_COUNT; category++) {
+        for (size_t i = 0; i < lists->names[category].count; i++)
+            free(lists->names[category].items[i]);
+        free((void *)lists->names[category].items);
     }
-    *shelves = (OrrShelves){0};
+    *lists = (OrrAssetLists){0};
 }

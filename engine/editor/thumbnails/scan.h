@@ -3,10 +3,10 @@
 #include "editor/thumbnails/thumbnails.h"
 
 /* Zeroed is empty. */
-typedef struct OrrShelves {
-    ORR_ARRAY(char *) names[ORR_SHELF_COUNT];
+typedef struct OrrAssetLists {
+    ORR_ARRAY(char *) names[ORR_CATEGORY_COUNT];
     bool is_cut_short;
-} OrrShelves;
+} OrrAssetLists;
 
-void orr_shelves_scan(OrrShelves *shelves, const OrrRoots *roots, const char *scene_path);
-void orr_shelves_free(OrrShelves *shelves);
+void orr_asset_lists_scan(OrrAssetLists *lists, const OrrRoots *roots, const char *scene_path);
+void orr_asset_lists_free(OrrAssetLists *lists);

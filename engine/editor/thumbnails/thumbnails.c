@@ -14,7 +14,7 @@
 enum { MOST_KEPT = 512 }; /* 44 MB. Beyond that, those that are not on show are dropped. */
 
 typedef struct Thumbnail {
-    OrrAssetShelf shelf;
+    OrrAssetCategory category;
     char *name;
     OrrText paths; /* Where its files were looked for, each with its NUL. */
     OrrScreenImage texture;
@@ -22,21 +22,21 @@ typedef struct Thumbnail {
 } Thumbnail;
 
 struct OrrThumbnails {
-    OrrStudio studio;
+    OrrPreviewRenderer preview;
     OrrWatch *watch;
-    OrrShelves shelves;
+    OrrAssetLists lists;
     double scanned_at, asked_at; /* 0: never. */
     ORR_ARRAY(Thumbnail) list;
     OrrMap places; /* In `list`, from 1. */
     Thumbnail *making;
 };
 
-OrrAssetShelf orr_shelf_of(OrrType type) {
-    return type == ORR_TYPE_TEXTURE       ? ORR_SHELF_TEXTURES
-           : type == ORR_TYPE_MESH        ? ORR_SHELF_MESHES
-           : type == ORR_TYPE_ENVIRONMENT ? ORR_SHELF_ENVIRONMENTS
-           : type == ORR_TYPE_SHADER      ? ORR_SHELF_SHADERS
-                                          : ORR_SHELF_OTHERS;
+OrrAssetCategory orr_category_of(OrrType type) {
+    return type == ORR_TYPE_TEXTURE       ? ORR_CATEGORY_TEXTURES
+           : type == ORR_TYPE_MESH        ? ORR_CATEGORY_MESHES
+           : type == ORR_TYPE_ENVIRONMENT ? ORR_CATEGORY_ENVIRONMENTS
+           : type == ORR_TYPE_SHADER      ? ORR_CATEGORY_SHADERS
+                                          : ORR_CATEGORY_OTHERS;
 }
 
 static void watch_path(void *user, const char *path) {
@@ -47,7 +47,8 @@ static void watch_path(void *user, const char *path) {
 
 OrrThumbnails *orr_thumbnails_create(OrrEngine *engine) {
     OrrThumbnails *thumbnails = orr_alloc(1, sizeof *thumbnails);
-    thumbnails->studio = (OrrStudio){.engine = engine, .on_look = watch_path, .user = thumbnails};
+    thumbnails->preview =
+        (OrrPreviewRenderer){.engine = engine, .on_look = watch_path, .user = thumbnails};
     thumbnails->watch = orr_watch_create();
     return thumbnails;
 }
@@ -60,9 +61,9 @@ static void drop(OrrThumbnails *thumbnails, bool all) {
         Thumbnail *one = &thumbnails->list.items[i];
         if (one->is_wanted && !all) {
             thumbnails->list.items[kept++] = *one;
-            *orr_map_at(&thumbnails->places, orr_hash_string(one->shelf, one->name)) = kept;
+            *orr_map_at(&thumbnails->places, orr_hash_string(one->category, one->name)) = kept;
         } else {
-            orr_renderer_remove_image(thumbnails->studio.engine->renderer, one->texture);
+            orr_renderer_remove_image(thumbnails->preview.engine->renderer, one->texture);
             orr_text_free(&one->paths);
             free(one->name);
         }
@@ -76,36 +77,36 @@ void orr_thumbnails_destroy(OrrThumbnails *thumbnails) {
     drop(thumbnails, true);
     free(thumbnails->list.items);
     orr_map_free(&thumbnails->places);
-    orr_shelves_free(&thumbnails->shelves);
-    orr_studio_free(&thumbnails->studio);
+    orr_asset_lists_free(&thumbnails->lists);
+    orr_preview_free(&thumbnails->preview);
     orr_watch_destroy(thumbnails->watch);
     free(thumbnails);
 }
 
 static void scan(OrrThumbnails *thumbnails) {
-    const OrrSimulation *simulation = thumbnails->studio.engine->simulation;
+    const OrrSimulation *simulation = thumbnails->preview.engine->simulation;
     OrrRoots roots = simulation->roots;
     roots.on_look = NULL; /* Else the scene would watch every file that is offered. */
-    orr_shelves_scan(&thumbnails->shelves, &roots, simulation->scene_path.text);
+    orr_asset_lists_scan(&thumbnails->lists, &roots, simulation->scene_path.text);
     thumbnails->scanned_at = orr_clock_now();
 }
 
-OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetShelf shelf) {
+OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetCategory category) {
     if (thumbnails->scanned_at == 0)
         scan(thumbnails);
     thumbnails->asked_at = orr_clock_now();
-    const OrrShelves *shelves = &thumbnails->shelves;
-    return (OrrCandidates){(const char *const *)shelves->names[shelf].items,
-                           shelves->names[shelf].count, shelves->is_cut_short};
+    const OrrAssetLists *lists = &thumbnails->lists;
+    return (OrrCandidates){(const char *const *)lists->names[category].items,
+                           lists->names[category].count, lists->is_cut_short};
 }
 
-OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetShelf shelf,
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetCategory category,
                                   const char *name) {
-    if (shelf > ORR_SHELF_ENVIRONMENTS || !name[0] || strcmp(name, "none") == 0)
+    if (category > ORR_CATEGORY_ENVIRONMENTS || !name[0] || strcmp(name, "none") == 0)
         return 0;
-    uint64_t *place = orr_map_at(&thumbnails->places, orr_hash_string(shelf, name));
+    uint64_t *place = orr_map_at(&thumbnails->places, orr_hash_string(category, name));
     if (!*place) {
-        ORR_PUSH(thumbnails->list, (Thumbnail){.shelf = shelf, .name = orr_strdup(name)});
+        ORR_PUSH(thumbnails->list, (Thumbnail){.category = category, .name = orr_strdup(name)});
         *place = thumbnails->list.count;
     }
     Thumbnail *one = &thumbnails->list.items[*place - 1];
@@ -114,10 +115,10 @@ OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetShelf shelf
 }
 
 static void make(OrrThumbnails *thumbnails, Thumbnail *one) {
-    OrrRenderer *renderer = thumbnails->studio.engine->renderer;
+    OrrRenderer *renderer = thumbnails->preview.engine->renderer;
     thumbnails->making = one;
     orr_text_clear(&one->paths);
-    OrrImage image = orr_studio_picture(&thumbnails->studio, one->shelf, one->name);
+    OrrImage image = orr_preview_picture(&thumbnails->preview, one->category, one->name);
     orr_renderer_remove_image(renderer, one->texture);
     one->texture =
         orr_renderer_add_image(renderer, ORR_THUMBNAIL_SIDE, ORR_THUMBNAIL_SIDE, image.pixels);

@@ -12,20 +12,20 @@ enum {
 };
 
 /* The last three have no pictures. */
-typedef enum OrrAssetShelf {
-    ORR_SHELF_TEXTURES,
-    ORR_SHELF_MESHES,
-    ORR_SHELF_MODELS,
-    ORR_SHELF_ENVIRONMENTS,
-    ORR_SHELF_SHADERS,
-    ORR_SHELF_SCRIPTS,
-    ORR_SHELF_TEMPLATES,
-    ORR_SHELF_OTHERS,
-    ORR_SHELF_COUNT,
-} OrrAssetShelf;
+typedef enum OrrAssetCategory {
+    ORR_CATEGORY_TEXTURES,
+    ORR_CATEGORY_MESHES,
+    ORR_CATEGORY_MODELS,
+    ORR_CATEGORY_ENVIRONMENTS,
+    ORR_CATEGORY_SHADERS,
+    ORR_CATEGORY_SCRIPTS,
+    ORR_CATEGORY_TEMPLATES,
+    ORR_CATEGORY_OTHERS,
+    ORR_CATEGORY_COUNT,
+} OrrAssetCategory;
 
 /* For a field of one of the asset types. */
-OrrAssetShelf orr_shelf_of(OrrType type);
+OrrAssetCategory orr_category_of(OrrType type);
 
 typedef struct OrrCandidates {
     /* As a field takes them: the built-in ones, then the scene's files, then the engine's. */
@@ -40,11 +40,12 @@ OrrThumbnails *orr_thumbnails_create(OrrEngine *engine);
 void orr_thumbnails_destroy(OrrThumbnails *thumbnails);
 
 /* Cheap enough for every frame. The names last until the next orr_thumbnails_update. */
-OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetShelf shelf);
+OrrCandidates orr_thumbnails_candidates(OrrThumbnails *thumbnails, OrrAssetCategory category);
 
 /* A square image that lasts until the next orr_thumbnails_update. It is 0 until it has been made,
- * and for "none" and a shelf with no pictures. A file that cannot be read gets a placeholder. */
-OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetShelf shelf, const char *name);
+ * and for "none" and a category with no pictures. A file that cannot be read gets a placeholder. */
+OrrScreenImage orr_thumbnails_get(OrrThumbnails *thumbnails, OrrAssetCategory category,
+                                  const char *name);
 
 /* Makes a few of those that were asked for since the last call, or whose files have changed. Call
  * it once a frame, before any widget. */

@@ -14,13 +14,13 @@
 #define PLANE_FAR 0.52F
 #define FREE_RING 1.16F
 
-bool orr_handles_place(OrrHandles *out, const OrrLens *lens, OrrWorld *world, OrrEntity entity,
-                       OrrTool tool, bool is_local) {
+bool orr_gizmo_place(OrrGizmo *out, const OrrProjection *projection, OrrWorld *world,
+                     OrrEntity entity, OrrTool tool, bool is_local) {
     const OrrLocal *local = &world->locals[entity.index];
-    *out = (OrrHandles){.lens = *lens,
-                        .tool = tool,
-                        .is_local = is_local || tool == ORR_TOOL_SCALE,
-                        .parent = *orr_entity_matrix(world, orr_entity_parent(world, entity))};
+    *out = (OrrGizmo){.projection = *projection,
+                      .tool = tool,
+                      .is_local = is_local || tool == ORR_TOOL_SCALE,
+                      .parent = *orr_entity_matrix(world, orr_entity_parent(world, entity))};
     versor rotation;
     orr_entity_quat(world, entity, rotation);
     memcpy(out->rotation, rotation, sizeof rotation);
@@ -38,27 +38,27 @@ bool orr_handles_place(OrrHandles *out, const OrrLens *lens, OrrWorld *world, Or
         orr_normalize(out->axes[i], 3);
     }
     orr_matrix_point(&out->parent, local->position, out->origin);
-    out->length = ORR_HANDLE_LENGTH * orr_lens_project(lens, out->origin, &out->centre);
+    out->length = ORR_HANDLE_LENGTH * orr_projection_project(projection, out->origin, &out->centre);
     return out->length > 0 && orr_matrix_invert(&out->parent, &out->to_parent);
 }
 
-void orr_handles_span(const OrrHandles *handles, OrrHandle handle, float u[3], float v[3]) {
+void orr_gizmo_span(const OrrGizmo *handles, OrrGizmoPart handle, float u[3], float v[3]) {
     if (handle == ORR_HANDLE_FREE) {
-        orr_matrix_column(&handles->lens.view.eye, 0, u);
-        orr_matrix_column(&handles->lens.view.eye, 1, v);
+        orr_matrix_column(&handles->projection.view.eye, 0, u);
+        orr_matrix_column(&handles->projection.view.eye, 1, v);
     } else {
         memcpy(u, handles->axes[(handle + 1) % 3], sizeof(vec3));
         memcpy(v, handles->axes[(handle + 2) % 3], sizeof(vec3));
     }
 }
 
-static void find_way_to_eye(const OrrHandles *handles, float out[3]) {
+static void find_way_to_eye(const OrrGizmo *handles, float out[3]) {
     for (int i = 0; i < 3; i++)
-        out[i] = handles->lens.view.eye.rows[i][3] - handles->origin[i];
+        out[i] = handles->projection.view.eye.rows[i][3] - handles->origin[i];
     orr_normalize(out, 3);
 }
 
-float orr_handles_facing(const OrrHandles *handles, float u[3], float v[3]) {
+float orr_gizmo_facing(const OrrGizmo *handles, float u[3], float v[3]) {
     vec3 normal, to_eye;
     glm_vec3_crossn(u, v, normal);
     find_way_to_eye(handles, to_eye);
@@ -66,68 +66,67 @@ float orr_handles_facing(const OrrHandles *handles, float u[3], float v[3]) {
 }
 
 /* Where `a` lengths along `u` and `b` along `v` from the origin is seen. */
-static OrrPoint place_of(const OrrHandles *handles, const float u[3], float a, const float v[3],
+static OrrPoint place_of(const OrrGizmo *handles, const float u[3], float a, const float v[3],
                          float b) {
     vec3 point;
     OrrPoint out;
     for (int i = 0; i < 3; i++)
         point[i] = handles->origin[i] + (u[i] * a + v[i] * b) * handles->length;
-    return orr_lens_project(&handles->lens, point, &out) > 0 ? out : handles->centre;
+    return orr_projection_project(&handles->projection, point, &out) > 0 ? out : handles->centre;
 }
 
-static OrrPoint ring_point(const OrrHandles *handles, OrrHandle ring, float angle) {
+static OrrPoint ring_point(const OrrGizmo *handles, OrrGizmoPart ring, float angle) {
     vec3 u, v;
     float radius = ring == ORR_HANDLE_FREE ? FREE_RING : 1;
-    orr_handles_span(handles, ring, u, v);
+    orr_gizmo_span(handles, ring, u, v);
     return place_of(handles, u, radius * cosf(angle), v, radius * sinf(angle));
 }
 
-OrrHandleShape orr_handles_arc(const OrrHandles *handles, OrrHandle ring, float from, float sweep) {
-    OrrHandleShape shape = {.count = ORR_ARC_POINTS, .opacity = 1};
+OrrGizmoShape orr_gizmo_arc(const OrrGizmo *handles, OrrGizmoPart ring, float from, float sweep) {
+    OrrGizmoShape shape = {.count = ORR_ARC_POINTS, .opacity = 1};
     for (int i = 0; i < ORR_ARC_POINTS; i++)
         shape.points[i] = ring_point(handles, ring, from + sweep * (float)i / (ORR_ARC_POINTS - 1));
     return shape;
 }
 
 /* The half that is nearer the eye, which closes as the ring comes to face it. */
-static OrrHandleShape ring_shape(const OrrHandles *handles, OrrHandle ring) {
+static OrrGizmoShape ring_shape(const OrrGizmo *handles, OrrGizmoPart ring) {
     vec3 u, v, to_eye;
-    orr_handles_span(handles, ring, u, v);
+    orr_gizmo_span(handles, ring, u, v);
     find_way_to_eye(handles, to_eye);
-    float closing = ring == ORR_HANDLE_FREE
-                        ? 1
-                        : glm_smoothstep(0.88F, 0.96F, orr_handles_facing(handles, u, v));
+    float closing =
+        ring == ORR_HANDLE_FREE ? 1 : glm_smoothstep(0.88F, 0.96F, orr_gizmo_facing(handles, u, v));
     float half = GLM_PI_2f * (1 + closing);
-    return orr_handles_arc(
-        handles, ring, atan2f(glm_vec3_dot(to_eye, v), glm_vec3_dot(to_eye, u)) - half, 2 * half);
+    return orr_gizmo_arc(handles, ring,
+                         atan2f(glm_vec3_dot(to_eye, v), glm_vec3_dot(to_eye, u)) - half, 2 * half);
 }
 
-static OrrHandleShape axis_shape(const OrrHandles *handles, const float axis[3]) {
+static OrrGizmoShape axis_shape(const OrrGizmo *handles, const float axis[3]) {
     OrrPoint tip = place_of(handles, axis, 1, axis, 0);
     float seen = hypotf(tip.x - handles->centre.x, tip.y - handles->centre.y) / ORR_HANDLE_LENGTH;
-    return (OrrHandleShape){{place_of(handles, axis, AXIS_FOOT, axis, 0), tip},
-                            seen > 0.2F ? 2 : 0,
-                            glm_smoothstep(0.1F, 0.35F, seen)};
+    return (OrrGizmoShape){{place_of(handles, axis, AXIS_FOOT, axis, 0), tip},
+                           seen > 0.2F ? 2 : 0,
+                           glm_smoothstep(0.1F, 0.35F, seen)};
 }
 
-static OrrHandleShape plane_shape(const OrrHandles *handles, OrrHandle plane) {
+static OrrGizmoShape plane_shape(const OrrGizmo *handles, OrrGizmoPart plane) {
     vec3 u, v;
-    orr_handles_span(handles, plane, u, v);
-    float facing = orr_handles_facing(handles, u, v);
-    return (OrrHandleShape){{place_of(handles, u, PLANE_NEAR, v, PLANE_NEAR),
-                             place_of(handles, u, PLANE_FAR, v, PLANE_NEAR),
-                             place_of(handles, u, PLANE_FAR, v, PLANE_FAR),
-                             place_of(handles, u, PLANE_NEAR, v, PLANE_FAR)},
-                            facing > 0.2F ? 4 : 0,
-                            glm_smoothstep(0.1F, 0.35F, facing)};
+    orr_gizmo_span(handles, plane, u, v);
+    float facing = orr_gizmo_facing(handles, u, v);
+    return (OrrGizmoShape){{place_of(handles, u, PLANE_NEAR, v, PLANE_NEAR),
+                            place_of(handles, u, PLANE_FAR, v, PLANE_NEAR),
+                            place_of(handles, u, PLANE_FAR, v, PLANE_FAR),
+                            place_of(handles, u, PLANE_NEAR, v, PLANE_FAR)},
+                           facing > 0.2F ? 4 : 0,
+                           glm_smoothstep(0.1F, 0.35F, facing)};
 }
 
-OrrHandleShape orr_handles_shape(const OrrHandles *handles, OrrHandle handle) {
+OrrGizmoShape orr_gizmo_shape(const OrrGizmo *handles, OrrGizmoPart handle) {
     if (handle >= ORR_HANDLE_YZ && handle <= ORR_HANDLE_XY)
-        return handles->tool == ORR_TOOL_MOVE ? plane_shape(handles, handle) : (OrrHandleShape){0};
+        return handles->tool == ORR_TOOL_MOVE ? plane_shape(handles, handle) : (OrrGizmoShape){0};
     if (handles->tool == ORR_TOOL_TURN)
         return ring_shape(handles, handle);
-    return handle == ORR_HANDLE_FREE ? (OrrHandleShape){{handles->centre}, 1, 1}
+    return handle == ORR_HANDLE_FREE ? (OrrGizmoShape){{handles->centre}, 1, 1}
                                      : axis_shape(handles, handles->axes[handle]);
 }
 
@@ -147,7 +146,7 @@ static bool is_inside(OrrPoint point, const OrrPoint corners[4]) {
     return lefts % 4 == 0;
 }
 
-static float distance_to(const OrrHandleShape *shape, OrrPoint mouse) {
+static float distance_to(const OrrGizmoShape *shape, OrrPoint mouse) {
     const OrrPoint *points = shape->points;
     if (shape->count == 1)
         return distance_to_line(mouse, points[0], points[0]) < FREE_REACH ? 0 : INFINITY;
@@ -159,11 +158,11 @@ static float distance_to(const OrrHandleShape *shape, OrrPoint mouse) {
     return shape->count == 4 ? distance + REACH / 2 : distance;
 }
 
-OrrHandle orr_handles_pick(const OrrHandles *handles, OrrPoint mouse) {
-    OrrHandle nearest = ORR_HANDLE_NONE;
+OrrGizmoPart orr_gizmo_pick(const OrrGizmo *handles, OrrPoint mouse) {
+    OrrGizmoPart nearest = ORR_HANDLE_NONE;
     float least = REACH;
-    for (OrrHandle handle = 0; handle < ORR_HANDLE_NONE; handle++) {
-        OrrHandleShape shape = orr_handles_shape(handles, handle);
+    for (OrrGizmoPart handle = 0; handle < ORR_HANDLE_NONE; handle++) {
+        OrrGizmoShape shape = orr_gizmo_shape(handles, handle);
         float distance = distance_to(&shape, mouse);
         if (distance <= least) {
             least = distance;

@@ -5,7 +5,7 @@
 typedef enum OrrTool { ORR_TOOL_MOVE, ORR_TOOL_TURN, ORR_TOOL_SCALE } OrrTool;
 
 /* Where two overlap, the later has the mouse. */
-typedef enum OrrHandle {
+typedef enum OrrGizmoPart {
     ORR_HANDLE_X,
     ORR_HANDLE_Y,
     ORR_HANDLE_Z,
@@ -15,15 +15,15 @@ typedef enum OrrHandle {
     /* It moves across the picture, turns about the line of sight, or scales evenly. */
     ORR_HANDLE_FREE,
     ORR_HANDLE_NONE,
-} OrrHandle;
+} OrrGizmoPart;
 
 #define ORR_HANDLE_LENGTH 84.0F /* In units of the screen. */
 #define ORR_SNAP_METRES 0.25F
 #define ORR_SNAP_DEGREES 15.0F
 #define ORR_SNAP_FACTOR 0.1F
 
-typedef struct OrrHandles {
-    OrrLens lens;
+typedef struct OrrGizmo {
+    OrrProjection projection;
     OrrTool tool;
     bool is_local;
     OrrMatrix parent, to_parent;
@@ -32,41 +32,41 @@ typedef struct OrrHandles {
     float origin[3], axes[3][3]; /* In the world. Each axis has length 1; shear skews them. */
     float length;                /* ORR_HANDLE_LENGTH, in metres. */
     OrrPoint centre;
-} OrrHandles;
+} OrrGizmo;
 
 /* False if it is not ahead, or its parent is flattened. Scaling is always along its own axes. */
-bool orr_handles_place(OrrHandles *out, const OrrLens *lens, OrrWorld *world, OrrEntity entity,
-                       OrrTool tool, bool is_local);
+bool orr_gizmo_place(OrrGizmo *out, const OrrProjection *projection, OrrWorld *world,
+                     OrrEntity entity, OrrTool tool, bool is_local);
 
 enum { ORR_ARC_POINTS = 49 };
 
 /* A line from its foot to its tip, an arc, a plane's four corners, or a point. */
-typedef struct OrrHandleShape {
+typedef struct OrrGizmoShape {
     OrrPoint points[ORR_ARC_POINTS];
     size_t count;  /* 0: the tool has no such handle, or it is seen too nearly edge on to use. */
     float opacity; /* It fades towards that. */
-} OrrHandleShape;
+} OrrGizmoShape;
 
-OrrHandleShape orr_handles_shape(const OrrHandles *handles, OrrHandle handle);
+OrrGizmoShape orr_gizmo_shape(const OrrGizmo *handles, OrrGizmoPart handle);
 /* Part of a ring. Angles are in radians, from the next axis towards the one after. */
-OrrHandleShape orr_handles_arc(const OrrHandles *handles, OrrHandle ring, float from, float sweep);
-OrrHandle orr_handles_pick(const OrrHandles *handles, OrrPoint mouse);
+OrrGizmoShape orr_gizmo_arc(const OrrGizmo *handles, OrrGizmoPart ring, float from, float sweep);
+OrrGizmoPart orr_gizmo_pick(const OrrGizmo *handles, OrrPoint mouse);
 
-typedef struct OrrHandleDrag {
-    OrrHandles handles; /* As they were at the press. */
-    OrrHandle handle;
+typedef struct OrrGizmoDrag {
+    OrrGizmo handles; /* As they were at the press. */
+    OrrGizmoPart handle;
     OrrPoint start;
-    float grip;     /* Where a ring was taken hold of, as for orr_handles_arc. */
+    float grip;     /* Where a ring was taken hold of, as for orr_gizmo_arc. */
     float angle;    /* How far the mouse has gone round it since, likewise. */
     float amount;   /* Metres, degrees or a factor. */
     float value[3]; /* What the field is to be. */
-} OrrHandleDrag;
+} OrrGizmoDrag;
 
-OrrHandleDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse);
+OrrGizmoDrag orr_drag_begin(const OrrGizmo *handles, OrrGizmoPart handle, OrrPoint mouse);
 /* Where the mouse means nothing, as beyond a plane's horizon, the drag stays as it was. */
-void orr_drag_follow(OrrHandleDrag *drag, OrrPoint mouse, bool snaps);
+void orr_drag_follow(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps);
 
 /* The directions in the world that a ring or a plane spans. */
-void orr_handles_span(const OrrHandles *handles, OrrHandle handle, float u[3], float v[3]);
+void orr_gizmo_span(const OrrGizmo *handles, OrrGizmoPart handle, float u[3], float v[3]);
 /* From 0, when the plane that they span is seen edge on, to 1. */
-float orr_handles_facing(const OrrHandles *handles, float u[3], float v[3]);
+float orr_gizmo_facing(const OrrGizmo *handles, float u[3], float v[3]);

@@ -19,10 +19,10 @@ static float tidy(float value, float error) {
 }
 
 /* Where the mouse points in the plane through the origin, as multiples of `u` and `v`. */
-static bool meet_plane(const OrrHandles *handles, float u[3], float v[3], OrrPoint mouse,
+static bool meet_plane(const OrrGizmo *handles, float u[3], float v[3], OrrPoint mouse,
                        float out[2]) {
     vec3 from, direction, normal, across;
-    orr_lens_ray(&handles->lens, mouse, from, direction);
+    orr_projection_ray(&handles->projection, mouse, from, direction);
     for (int i = 0; i < 3; i++)
         from[i] -= handles->origin[i];
     glm_vec3_cross(u, v, normal);
@@ -36,13 +36,13 @@ static bool meet_plane(const OrrHandles *handles, float u[3], float v[3], OrrPoi
 }
 
 /* The mouse is first taken to the nearest point of the axis on the screen. */
-static bool meet_axis(const OrrHandles *handles, OrrHandle axis, OrrPoint mouse, float out[2]) {
-    OrrPoint centre = handles->centre, tip = orr_handles_shape(handles, axis).points[1];
+static bool meet_axis(const OrrGizmo *handles, OrrGizmoPart axis, OrrPoint mouse, float out[2]) {
+    OrrPoint centre = handles->centre, tip = orr_gizmo_shape(handles, axis).points[1];
     float x = tip.x - centre.x, y = tip.y - centre.y;
     float along = ((mouse.x - centre.x) * x + (mouse.y - centre.y) * y) / (x * x + y * y);
     vec3 u, v, sight;
     memcpy(u, handles->axes[axis], sizeof u);
-    orr_lens_ray(&handles->lens, centre, v, sight);
+    orr_projection_ray(&handles->projection, centre, v, sight);
     glm_vec3_crossn(u, sight, v);
     bool meets =
         meet_plane(handles, u, v, (OrrPoint){centre.x + x * along, centre.y + y * along}, out);
@@ -50,15 +50,15 @@ static bool meet_axis(const OrrHandles *handles, OrrHandle axis, OrrPoint mouse,
     return meets;
 }
 
-static void move(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
-    const OrrHandles *handles = &drag->handles;
+static void move(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
+    const OrrGizmo *handles = &drag->handles;
     bool is_axis = drag->handle <= ORR_HANDLE_Z;
     vec3 span[2] = {{0}}, shift = {0}, local;
     float ends[2][2];
     if (is_axis)
         memcpy(span[0], handles->axes[drag->handle], sizeof(vec3));
     else
-        orr_handles_span(handles, drag->handle, span[0], span[1]);
+        orr_gizmo_span(handles, drag->handle, span[0], span[1]);
     for (int i = 0; i < 2; i++)
         if (!(is_axis ? meet_axis(handles, drag->handle, i ? mouse : drag->start, ends[i])
                       : meet_plane(handles, span[0], span[1], i ? mouse : drag->start, ends[i])))
@@ -84,11 +84,11 @@ static void move(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
     }
 }
 
-static void follow_ring(OrrHandleDrag *drag, float u[3], float v[3], OrrPoint mouse) {
-    const OrrHandles *handles = &drag->handles;
+static void follow_ring(OrrGizmoDrag *drag, float u[3], float v[3], OrrPoint mouse) {
+    const OrrGizmo *handles = &drag->handles;
     float from[2], to[2];
-    if (orr_handles_facing(handles, u, v) < LEAST_FACING) {
-        OrrHandleShape arc = orr_handles_shape(handles, drag->handle);
+    if (orr_gizmo_facing(handles, u, v) < LEAST_FACING) {
+        OrrGizmoShape arc = orr_gizmo_shape(handles, drag->handle);
         OrrPoint a = arc.points[0], b = arc.points[arc.count - 1];
         float x = b.x - a.x, y = b.y - a.y;
         drag->angle = ((mouse.x - drag->start.x) * x + (mouse.y - drag->start.y) * y) /
@@ -102,10 +102,10 @@ static void follow_ring(OrrHandleDrag *drag, float u[3], float v[3], OrrPoint mo
 
 /* The turn is worked out in the parent's space, which makes it right under any mirror or stretch:
  * what was under the grip stays in line with the mouse. */
-static void turn(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
-    const OrrHandles *handles = &drag->handles;
+static void turn(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
+    const OrrGizmo *handles = &drag->handles;
     vec3 u, v, local_u, local_v, axis, ends[2], across, degrees;
-    orr_handles_span(handles, drag->handle, u, v);
+    orr_gizmo_span(handles, drag->handle, u, v);
     follow_ring(drag, u, v, mouse);
     orr_matrix_direction(&handles->to_parent, u, local_u);
     orr_matrix_direction(&handles->to_parent, v, local_v);
@@ -130,19 +130,19 @@ static void turn(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
         drag->value[i] = drag->amount == 0 ? handles->value[i] : tidy(degrees[i], 2e-3F);
 }
 
-static void scale(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
-    const OrrHandles *handles = &drag->handles;
+static void scale(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
+    const OrrGizmo *handles = &drag->handles;
     float x = mouse.x - drag->start.x, y = mouse.y - drag->start.y, factor;
     if (drag->handle == ORR_HANDLE_FREE) {
         factor = exp2f((x - y) / ORR_HANDLE_LENGTH);
     } else {
-        OrrPoint tip = orr_handles_shape(handles, drag->handle).points[1];
+        OrrPoint tip = orr_gizmo_shape(handles, drag->handle).points[1];
         OrrPoint way = {tip.x - handles->centre.x, tip.y - handles->centre.y};
         factor = 1 + (x * way.x + y * way.y) / (way.x * way.x + way.y * way.y);
     }
     float step = snaps ? ORR_SNAP_FACTOR : LEAST_FACTOR;
     drag->amount = fmaxf(snap(factor, step), step);
-    for (OrrHandle i = 0; i < 3; i++) {
+    for (OrrGizmoPart i = 0; i < 3; i++) {
         float before = handles->value[i]; /* A scale of 0 has to grow by adding. */
         float after = before == 0 ? fmaxf(drag->amount - 1, 0) : before * drag->amount;
         bool changes = drag->amount != 1 && (drag->handle == ORR_HANDLE_FREE || drag->handle == i);
@@ -150,30 +150,30 @@ static void scale(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
     }
 }
 
-static float find_grip(const OrrHandles *handles, OrrHandle ring, OrrPoint mouse) {
+static float find_grip(const OrrGizmo *handles, OrrGizmoPart ring, OrrPoint mouse) {
     vec3 u, v, from, sight;
     float at[2];
-    orr_handles_span(handles, ring, u, v);
-    if (orr_handles_facing(handles, u, v) >= LEAST_FACING && meet_plane(handles, u, v, mouse, at))
+    orr_gizmo_span(handles, ring, u, v);
+    if (orr_gizmo_facing(handles, u, v) >= LEAST_FACING && meet_plane(handles, u, v, mouse, at))
         return atan2f(at[1], at[0]);
-    orr_lens_ray(&handles->lens, mouse, from, sight);
+    orr_projection_ray(&handles->projection, mouse, from, sight);
     return atan2f(-glm_vec3_dot(sight, v), -glm_vec3_dot(sight, u));
 }
 
-OrrHandleDrag orr_drag_begin(const OrrHandles *handles, OrrHandle handle, OrrPoint mouse) {
-    OrrHandleDrag drag = {.handles = *handles,
-                          .handle = handle,
-                          .start = mouse,
-                          .grip = handles->tool == ORR_TOOL_TURN ? find_grip(handles, handle, mouse)
-                                                                 : 0,
-                          .amount = handles->tool == ORR_TOOL_SCALE ? 1 : 0};
+OrrGizmoDrag orr_drag_begin(const OrrGizmo *handles, OrrGizmoPart handle, OrrPoint mouse) {
+    OrrGizmoDrag drag = {.handles = *handles,
+                         .handle = handle,
+                         .start = mouse,
+                         .grip =
+                             handles->tool == ORR_TOOL_TURN ? find_grip(handles, handle, mouse) : 0,
+                         .amount = handles->tool == ORR_TOOL_SCALE ? 1 : 0};
     memcpy(drag.value, handles->value, sizeof drag.value);
     return drag;
 }
 
-void orr_drag_follow(OrrHandleDrag *drag, OrrPoint mouse, bool snaps) {
-    static void (*const tools[])(OrrHandleDrag *, OrrPoint, bool) = {move, turn, scale};
-    OrrHandleDrag next = *drag;
+void orr_drag_follow(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
+    static void (*const tools[])(OrrGizmoDrag *, OrrPoint, bool) = {move, turn, scale};
+    OrrGizmoDrag next = *drag;
     tools[drag->handles.tool](&next, mouse, snaps);
     if (orr_all_finite(next.value, 3))
         *drag = next;

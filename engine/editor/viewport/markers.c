@@ -19,12 +19,12 @@ static OrrWorld *world_of(const OrrViewport *viewport) {
 static void add_markers(OrrViewport *viewport, OrrComponentId id) {
     OrrWorld *world = world_of(viewport);
     OrrComponentList list = orr_component_list(world, id);
-    OrrRect rect = viewport->lens.rect;
+    OrrRect rect = viewport->projection.rect;
     for (size_t i = 0; i < list.count; i++) {
         OrrMarker marker = {.entity = orr_entity_at(world, list.owners[i])};
         vec3 position;
         orr_matrix_column(orr_entity_matrix(world, marker.entity), 3, position);
-        marker.metres = orr_lens_project(&viewport->lens, position, &marker.at);
+        marker.metres = orr_projection_project(&viewport->projection, position, &marker.at);
         if (marker.metres > 0 && marker.at.x > rect.x && marker.at.x < rect.x + rect.width &&
             marker.at.y > rect.y && marker.at.y < rect.y + rect.height)
             ORR_PUSH(viewport->markers, marker);
@@ -57,7 +57,7 @@ OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse) {
     return (OrrEntity){0};
 }
 
-void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrTint tint) {
+void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrUiColor tint) {
     float x = at.x, y = at.y;
     orr_ui_polygon(
         ui, (OrrPoint[]){{x - 6.5F, y - 4}, {x + 2, y - 4}, {x + 2, y + 4}, {x - 6.5F, y + 4}}, 4,
@@ -71,9 +71,9 @@ static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity
     float color[3] = {0.8F, 0.8F, 0.8F};
     OrrMarkerSymbol symbol =
         hints && hints->symbol ? hints->symbol(component, color) : ORR_SYMBOL_DOT;
-    OrrTint tint = 0xFF; /* Its own colour, made pale enough to show on the dark disc. */
+    OrrUiColor tint = 0xFF; /* Its own colour, made pale enough to show on the dark disc. */
     for (int i = 0; i < 3; i++)
-        tint |= (OrrTint)(100 + 155 * color[i]) << (24 - 8 * i);
+        tint |= (OrrUiColor)(100 + 155 * color[i]) << (24 - 8 * i);
     float x = at.x, y = at.y;
     if (symbol == ORR_SYMBOL_DOT) {
         orr_ui_circle(ui, at, 4, 0, tint);
@@ -122,15 +122,16 @@ static void stroke(const OrrWireframePen *base, const float from[3], const float
     OrrPoint ends[2];
     orr_matrix_point(&pen->matrix, from, a);
     orr_matrix_point(&pen->matrix, to, b);
-    if (orr_lens_project_line(&pen->viewport->lens, a, b, ends))
+    if (orr_projection_project_line(&pen->viewport->projection, a, b, ends))
         orr_ui_line(pen->viewport->editor->ui, ends, 2, false, 1.3F, ORR_TINT_OUTLINE & ~0x30U);
 }
 
 static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
     OrrWorld *world = world_of(viewport);
-    Pen pen = {{stroke, .aspect = viewport->lens.rect.width / viewport->lens.rect.height},
-               viewport,
-               *orr_entity_matrix(world, entity)};
+    Pen pen = {
+        {stroke, .aspect = viewport->projection.rect.width / viewport->projection.rect.height},
+        viewport,
+        *orr_entity_matrix(world, entity)};
     vec3 column;
     for (int c = 0; c < 3; c++) {
         orr_matrix_column(&pen.matrix, c, column);
@@ -139,7 +140,8 @@ static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
             pen.matrix.rows[r][c] = column[r];
     }
     orr_matrix_column(&pen.matrix, 3, column);
-    pen.pen.length = GUIDE_LENGTH * orr_lens_project(&viewport->lens, column, &(OrrPoint){0});
+    pen.pen.length =
+        GUIDE_LENGTH * orr_projection_project(&viewport->projection, column, &(OrrPoint){0});
     ORR_EACH_COMPONENT(id, world, entity) {
         const OrrEditorHints *hints = world->pools[id].type->editor_hints;
         if (hints && hints->draw_wireframe)

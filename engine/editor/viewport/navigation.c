@@ -29,9 +29,9 @@ OrrView orr_viewport_view(const OrrViewport *viewport) {
 
 static bool cast(const OrrViewport *viewport, OrrPoint through, OrrHit *hit) {
     vec3 origin, direction;
-    orr_lens_ray(&viewport->lens, through, origin, direction);
+    orr_projection_ray(&viewport->projection, through, origin, direction);
     return orr_query_raycast(simulation_of(viewport)->world, simulation_of(viewport)->assets, NULL,
-                             origin, direction, INFINITY, (OrrPatience){0}, hit);
+                             origin, direction, INFINITY, (OrrTimeCheck){0}, hit);
 }
 
 /* Half the height that an orbit sees, one metre away. */
@@ -52,20 +52,22 @@ static OrrOrbit orbit_about(const OrrView *view, const float target[3], float di
 
 /* It turns about what is in the middle of the camera's picture, and sees that as large. */
 static void start_own_view(OrrViewport *viewport) {
-    const OrrLens *lens = &viewport->lens;
-    OrrPoint middle = {lens->rect.x + lens->rect.width / 2, lens->rect.y + lens->rect.height / 2};
+    const OrrProjection *projection = &viewport->projection;
+    OrrPoint middle = {projection->rect.x + projection->rect.width / 2,
+                       projection->rect.y + projection->rect.height / 2};
     viewport->framing =
         orr_framing_measure(simulation_of(viewport)->world, simulation_of(viewport)->assets);
     vec3 target, direction;
     OrrHit hit;
-    orr_lens_ray(lens, middle, target, direction);
+    orr_projection_ray(projection, middle, target, direction);
     float depth = cast(viewport, middle, &hit)
                       ? hit.distance
                       : glm_vec3_distance(target, viewport->framing.centre);
-    depth = fmaxf(depth, 10 * (lens->view.near - lens->view.setback));
+    depth = fmaxf(depth, 10 * (projection->view.near - projection->view.setback));
     glm_vec3_muladds(direction, depth, target);
-    float half_height = (depth + lens->view.setback) * tanf(glm_rad(lens->view.fov) / 2);
-    viewport->orbit = orbit_about(&lens->view, target, half_height / orbit_slope());
+    float half_height =
+        (depth + projection->view.setback) * tanf(glm_rad(projection->view.fov) / 2);
+    viewport->orbit = orbit_about(&projection->view, target, half_height / orbit_slope());
     viewport->has_own_view = true;
 }
 
@@ -109,7 +111,7 @@ void orr_viewport_frame(OrrViewport *viewport) {
         *orbit = (OrrOrbit){0};
         return;
     }
-    OrrBox box = orr_query_bounds(simulation->world, simulation->assets, entity, (OrrPatience){0});
+    OrrBox box = orr_query_bounds(simulation->world, simulation->assets, entity, (OrrTimeCheck){0});
     vec3 centre;
     float radius = orr_box_is_empty(&box) ? 0 : glm_vec3_distance(box.min, box.max) / 2;
     if (radius > 0) {
@@ -118,10 +120,10 @@ void orr_viewport_frame(OrrViewport *viewport) {
         orr_matrix_column(orr_entity_matrix(simulation->world, entity), 3, centre);
         radius = framing->radius > 0 ? framing->radius / 4 : 1;
     }
-    OrrRect rect = viewport->lens.rect;
+    OrrRect rect = viewport->projection.rect;
     float slope = orbit_slope() * fminf(rect.width / rect.height, 1);
     if (orr_all_finite(centre, 3))
-        *orbit = orbit_about(&viewport->lens.view, centre, FRAMING_MARGIN * radius / slope);
+        *orbit = orbit_about(&viewport->projection.view, centre, FRAMING_MARGIN * radius / slope);
 }
 
 /* The ancestor whose own script built the entity, or else the entity. */

@@ -4,14 +4,15 @@
 #include "scene/view/view.h"
 
 /* A view, and where its picture is for the widget layer. */
-typedef struct OrrLens {
+typedef struct OrrProjection {
     OrrView view;
     OrrRect rect;
-} OrrLens;
+} OrrProjection;
 
 /* Returns the metres that a unit of the screen spans there, or 0 for a point that is not ahead. */
-float orr_lens_project(const OrrLens *lens, const float point[3], OrrPoint *out);
+float orr_projection_project(const OrrProjection *projection, const float point[3], OrrPoint *out);
 /* The part of a line that is ahead. False if there is none. */
-bool orr_lens_project_line(const OrrLens *lens, const float from[3], const float to[3],
-                           OrrPoint out[2]);
-void orr_lens_ray(const OrrLens *lens, OrrPoint point, float origin[3], float direction[3]);
+bool orr_projection_project_line(const OrrProjection *projection, const float from[3],
+                                 const float to[3], OrrPoint out[2]);
+void orr_projection_ray(const OrrProjection *projection, OrrPoint point, float origin[3],
+                        float direction[3]);

@@ -12,7 +12,7 @@ typedef struct OrrMarker {
 
 struct OrrViewport {
     OrrEditor *editor;
-    OrrLens lens; /* As of this pass. */
+    OrrProjection projection; /* As of this pass. */
     OrrTool tool;
     bool is_local;
     bool is_playing; /* The scene has the mouse and every key. */
@@ -27,7 +27,7 @@ struct OrrViewport {
     bool is_panning;
     uint8_t buttons; /* As the pass before saw them, */
     OrrPoint mouse;  /* and where the view last followed the mouse. */
-    OrrHandleDrag drag;
+    OrrGizmoDrag drag;
     OrrEntity dragged;
     ORR_ARRAY(OrrMarker) markers; /* The nearest first. */
 };
@@ -49,11 +49,11 @@ OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_find(OrrViewport *viewport);
 OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered);
-void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrTint tint);
+void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrUiColor tint);
 
 /* gizmo_draw.c. `drag` may be NULL. */
-void orr_handles_draw(OrrUi *ui, const OrrHandles *handles, OrrHandle hovered,
-                      const OrrHandleDrag *drag);
+void orr_gizmo_draw(OrrUi *ui, const OrrGizmo *handles, OrrGizmoPart hovered,
+                    const OrrGizmoDrag *drag);
 
 /* toolbar.c */
 OrrRect orr_tools_rect(const OrrViewport *viewport);

@@ -14,7 +14,7 @@
 /* The first three are the tools. */
 typedef enum Button { MOVE, TURN, SCALE, AXES, FRAME, CAMERA, PLAY, BUTTON_COUNT } Button;
 
-static void draw_move(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_move(OrrUi *ui, float x, float y, OrrUiColor tint) {
     for (int i = 0; i < 4; i++) {
         float c = cosf((float)i * GLM_PI_2f), s = sinf((float)i * GLM_PI_2f);
         orr_ui_line(ui, (OrrPoint[]){{x, y}, {x + 6 * c, y + 6 * s}}, 2, false, 1.5F, tint);
@@ -26,7 +26,7 @@ static void draw_move(OrrUi *ui, float x, float y, OrrTint tint) {
     }
 }
 
-static void draw_turn(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_turn(OrrUi *ui, float x, float y, OrrUiColor tint) {
     OrrPoint arc[16];
     for (int i = 0; i < 16; i++)
         arc[i] =
@@ -37,13 +37,13 @@ static void draw_turn(OrrUi *ui, float x, float y, OrrTint tint) {
                    3, tint);
 }
 
-static void draw_scale(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_scale(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_ui_fill(ui, (OrrRect){x - 7, y, 7, 7}, 1, tint);
     orr_ui_line(ui, (OrrPoint[]){{x - 1, y + 1}, {x + 5, y - 5}}, 2, false, 1.5F, tint);
     orr_ui_polygon(ui, (OrrPoint[]){{x + 7, y - 7}, {x + 1, y - 7}, {x + 7, y - 1}}, 3, tint);
 }
 
-static void draw_frame(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_frame(OrrUi *ui, float x, float y, OrrUiColor tint) {
     for (int i = 0; i < 4; i++) {
         float a = i % 2 ? 1 : -1, b = i / 2 ? 1 : -1;
         orr_ui_line(ui,
@@ -55,12 +55,12 @@ static void draw_frame(OrrUi *ui, float x, float y, OrrTint tint) {
     orr_ui_circle(ui, (OrrPoint){x, y}, 2.2F, 0, tint);
 }
 
-static void draw_camera(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_markers_draw_camera(ui, (OrrPoint){x, y}, tint);
 }
 
 /* A game's controller. */
-static void draw_play(OrrUi *ui, float x, float y, OrrTint tint) {
+static void draw_play(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_ui_frame(ui, (OrrRect){x - 9, y - 6, 18, 12}, 5, tint);
     orr_ui_fill(ui, (OrrRect){x - 6, y - 1, 6, 2}, 0, tint);
     orr_ui_fill(ui, (OrrRect){x - 4, y - 3, 2, 6}, 0, tint);
@@ -69,7 +69,7 @@ static void draw_play(OrrUi *ui, float x, float y, OrrTint tint) {
 }
 
 static const struct {
-    void (*draw)(OrrUi *ui, float x, float y, OrrTint tint);
+    void (*draw)(OrrUi *ui, float x, float y, OrrUiColor tint);
     bool starts_group;
     const char *hint;
 } buttons[BUTTON_COUNT] = {
@@ -131,7 +131,7 @@ static void draw_caption(OrrUi *ui, OrrRect bar, const char *text) {
     orr_ui_text(ui, rect, ORR_FONT_SMALL, 0.5F, ORR_TINT_BRIGHT, text);
 }
 
-static void caption_drag(OrrUi *ui, OrrRect bar, const OrrHandleDrag *drag) {
+static void caption_drag(OrrUi *ui, OrrRect bar, const OrrGizmoDrag *drag) {
     static const char *const names[] = {"X  ", "Y  ", "Z  ", "YZ  ", "XZ  ", "XY  ", ""};
     static const char *const units[] = {" m", "°", " ×"};
     char text[128];
@@ -142,11 +142,11 @@ static void caption_drag(OrrUi *ui, OrrRect bar, const OrrHandleDrag *drag) {
 
 static void run_button(OrrViewport *viewport, Button button, OrrRect rect, OrrRect bar) {
     OrrUi *ui = viewport->editor->ui;
-    OrrTouch touch = orr_ui_area(ui, orr_ui_nth_id(orr_ui_id(0, "tools"), button), rect);
+    OrrInteraction touch = orr_ui_area(ui, orr_ui_nth_id(orr_ui_id(0, "tools"), button), rect);
     if (touch.is_clicked)
         press(viewport, button);
     bool lit = is_lit(viewport, button);
-    OrrTint tint = lit || touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_DIM;
+    OrrUiColor tint = lit || touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_DIM;
     if (buttons[button].starts_group)
         orr_ui_fill(ui, (OrrRect){rect.x - 5, rect.y + 5, 1, SIDE - 10}, 0, ORR_TINT_EDGE);
     if (lit || touch.is_hovered)

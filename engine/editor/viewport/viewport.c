@@ -42,21 +42,21 @@ void orr_viewport_abandon(OrrViewport *viewport) {
     viewport->gesture = ORR_GESTURE_SPENT;
 }
 
-static bool place_handles(const OrrViewport *viewport, OrrHandles *out) {
+static bool place_handles(const OrrViewport *viewport, OrrGizmo *out) {
     const OrrEditor *editor = viewport->editor;
     return is_alive(viewport, editor->selected) &&
-           orr_handles_place(out, &viewport->lens, editor->engine->simulation->world,
-                             editor->selected, viewport->tool, viewport->is_local);
+           orr_gizmo_place(out, &viewport->projection, editor->engine->simulation->world,
+                           editor->selected, viewport->tool, viewport->is_local);
 }
 
 /* False if the drag has changed nothing. */
 static bool find_result(const OrrViewport *viewport, OrrValue *out) {
-    const OrrHandleDrag *drag = &viewport->drag;
-    const OrrSheet *sheet =
-        orr_edits_sheet(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged});
+    const OrrGizmoDrag *drag = &viewport->drag;
+    const OrrInspectorModel *inspected =
+        orr_edits_inspected(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged});
     *out = orr_vec3_value(drag->handles.value);
-    for (size_t i = 0; sheet && i < sheet->section_count; i++) {
-        const OrrSheetSection *section = &sheet->sections[i];
+    for (size_t i = 0; inspected && i < inspected->section_count; i++) {
+        const OrrInspectorSection *section = &inspected->sections[i];
         for (size_t row = 0; !strcmp(section->name, "Transform") && row < section->row_count; row++)
             if (strcmp(section->rows[row].field.name, fields[drag->handles.tool]) == 0)
                 orr_row_read_definition(&section->rows[row], out);
@@ -74,14 +74,14 @@ static bool find_result(const OrrViewport *viewport, OrrValue *out) {
 
 /* The timeline records each preview, so none is made that would change nothing. */
 static bool is_shown(const OrrViewport *viewport) {
-    OrrHandles now;
+    OrrGizmo now;
     if (!place_handles(viewport, &now))
         return false;
     const float *value = viewport->drag.value;
     return now.value[0] == value[0] && now.value[1] == value[1] && now.value[2] == value[2];
 }
 
-static void follow_drag(OrrViewport *viewport, OrrTouch touch) {
+static void follow_drag(OrrViewport *viewport, OrrInteraction touch) {
     OrrUi *ui = viewport->editor->ui;
     OrrValue result;
     orr_drag_follow(&viewport->drag, orr_ui_mouse(ui), orr_ui_input(ui)->ctrl);
@@ -93,8 +93,8 @@ static void follow_drag(OrrViewport *viewport, OrrTouch touch) {
         orr_viewport_abandon(viewport);
 }
 
-static OrrHandle handle_at(const OrrViewport *viewport, OrrPoint mouse, OrrHandles *handles) {
-    return place_handles(viewport, handles) ? orr_handles_pick(handles, mouse) : ORR_HANDLE_NONE;
+static OrrGizmoPart handle_at(const OrrViewport *viewport, OrrPoint mouse, OrrGizmo *handles) {
+    return place_handles(viewport, handles) ? orr_gizmo_pick(handles, mouse) : ORR_HANDLE_NONE;
 }
 
 static OrrPoint take_mouse_step(OrrViewport *viewport) {
@@ -103,12 +103,12 @@ static OrrPoint take_mouse_step(OrrViewport *viewport) {
     return (OrrPoint){viewport->mouse.x - from.x, viewport->mouse.y - from.y};
 }
 
-static void follow_left_button(OrrViewport *viewport, OrrTouch touch) {
+static void follow_left_button(OrrViewport *viewport, OrrInteraction touch) {
     OrrEditor *editor = viewport->editor;
     OrrPoint mouse = orr_ui_mouse(editor->ui);
-    OrrHandles handles;
+    OrrGizmo handles;
     if (touch.is_pressed) {
-        OrrHandle handle = handle_at(viewport, mouse, &handles);
+        OrrGizmoPart handle = handle_at(viewport, mouse, &handles);
         viewport->gesture = handle == ORR_HANDLE_NONE ? ORR_GESTURE_LOOK : ORR_GESTURE_DRAG;
         viewport->mouse = mouse;
         viewport->dragged = editor->selected;
@@ -164,29 +164,29 @@ static bool take_key(OrrViewport *viewport) {
 }
 
 static void take_view(OrrViewport *viewport) {
-    viewport->lens = (OrrLens){orr_viewport_view(viewport), viewport->editor->picture};
+    viewport->projection = (OrrProjection){orr_viewport_view(viewport), viewport->editor->picture};
     orr_markers_find(viewport);
 }
 
 static void draw_aids(OrrViewport *viewport, bool is_hovered) {
     OrrUi *ui = viewport->editor->ui;
-    OrrHandles handles;
+    OrrGizmo handles;
     is_hovered &= !viewport->gesture && !viewport->is_panning;
-    OrrHandle hovered =
+    OrrGizmoPart hovered =
         is_hovered ? handle_at(viewport, orr_ui_mouse(ui), &handles) : ORR_HANDLE_NONE;
     orr_markers_draw(viewport, is_hovered && hovered == ORR_HANDLE_NONE
                                    ? orr_markers_pick(viewport, orr_ui_mouse(ui))
                                    : (OrrEntity){0});
     if (place_handles(viewport, &handles))
-        orr_handles_draw(ui, &handles, hovered,
-                         viewport->gesture == ORR_GESTURE_DRAG ? &viewport->drag : NULL);
+        orr_gizmo_draw(ui, &handles, hovered,
+                       viewport->gesture == ORR_GESTURE_DRAG ? &viewport->drag : NULL);
 }
 
 static void edit(OrrViewport *viewport, OrrClaims *claims, bool is_hovered) {
     OrrEditor *editor = viewport->editor;
     if (!claims->has_keyboard && !claims->has_key)
         claims->has_key = take_key(viewport);
-    OrrTouch touch = {0};
+    OrrInteraction touch = {0};
     if (is_hovered || viewport->gesture)
         touch = orr_ui_area(editor->ui, orr_ui_id(0, "picture"), editor->picture);
     follow_left_button(viewport, touch);
@@ -212,10 +212,10 @@ bool orr_viewport_draw(OrrViewport *viewport, OrrError *err) {
     OrrEditor *editor = viewport->editor;
     OrrEngine *engine = editor->engine;
     OrrView view = orr_viewport_view(viewport);
-    engine->aids =
-        (OrrAids){&view, viewport->is_playing ? (OrrEntity){0} : editor->selected, editor->scale};
+    engine->aids = (OrrPictureOverrides){
+        &view, viewport->is_playing ? (OrrEntity){0} : editor->selected, editor->scale};
     bool ok = orr_engine_draw(engine, err);
-    engine->aids = (OrrAids){0};
+    engine->aids = (OrrPictureOverrides){0};
     engine->is_picture_current = false;
     return ok;
 }

@@ -47,7 +47,7 @@ static const char *const drawings[ORR_ICON_COUNT] = {
 };
 
 static void draw_shape(OrrUi *ui, OrrPoint corner, char shape, const float *numbers, size_t count,
-                       OrrTint tint) {
+                       OrrUiColor tint) {
     OrrPoint points[ORR_MAX(MOST_NUMBERS / 2, ARC_POINTS)] = {{0}};
     for (size_t i = 0; i < count / 2; i++)
         points[i] = (OrrPoint){corner.x + numbers[2 * i], corner.y + numbers[2 * i + 1]};
@@ -69,7 +69,7 @@ static void draw_shape(OrrUi *ui, OrrPoint corner, char shape, const float *numb
     }
 }
 
-void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrTint tint) {
+void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrUiColor tint) {
     float scale = orr_ui_input(ui)->scale;
     OrrPoint corner = {roundf((rect.x + rect.width / 2 - 8) * scale) / scale,
                        roundf((rect.y + rect.height / 2 - 8) * scale) / scale};
@@ -83,8 +83,8 @@ void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrTint tint) {
     }
 }
 
-OrrTint orr_icon_tint(OrrIcon icon) {
-    static const OrrTint tints[ORR_ICON_COUNT] = {
+OrrUiColor orr_icon_tint(OrrIcon icon) {
+    static const OrrUiColor tints[ORR_ICON_COUNT] = {
         [ORR_ICON_SCENE] = ORR_TINT_AMBER,     [ORR_ICON_MESH] = 0x7FB4FFFF,
         [ORR_ICON_LIGHT] = ORR_TINT_AMBER,     [ORR_ICON_CAMERA] = 0x6FD6D0FF,
         [ORR_ICON_TEMPLATE] = ORR_TINT_VIOLET, [ORR_ICON_SCRIPT] = ORR_TINT_GREEN,

@@ -35,6 +35,6 @@ typedef enum OrrIcon {
 } OrrIcon;
 
 /* 16 units square, in the middle of the rectangle. */
-void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrTint tint);
+void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrUiColor tint);
 /* The colour that an icon has in lists. */
-OrrTint orr_icon_tint(OrrIcon icon);
+OrrUiColor orr_icon_tint(OrrIcon icon);

@@ -6,7 +6,7 @@
 /* Seconds. So that a slow frame between two clicks does not undo a double click. */
 #define LONGEST_DT 0.1
 
-static void run_pass(OrrFeed *feed, OrrKey key) {
+static void run_pass(OrrInputFeed *feed, OrrKey key) {
     double now = orr_clock_now();
     feed->input.dt = (float)ORR_MIN(now - feed->time, LONGEST_DT);
     feed->input.key = key;
@@ -18,17 +18,17 @@ static void run_pass(OrrFeed *feed, OrrKey key) {
     orr_text_clear(&feed->typed);
 }
 
-void orr_feed_pass(OrrFeed *feed) {
+void orr_feed_pass(OrrInputFeed *feed) {
     run_pass(feed, ORR_KEY_COUNT);
 }
 
-static void catch_up(OrrFeed *feed) {
+static void catch_up(OrrInputFeed *feed) {
     if (feed->has_news)
         orr_feed_pass(feed);
 }
 
 /* The passes before and after let widgets see the mouse arrive, and act on what they opened. */
-static void feed_button(OrrFeed *feed, const OrrDeviceEvent *event) {
+static void feed_button(OrrInputFeed *feed, const OrrDeviceEvent *event) {
     uint8_t bit = (uint8_t)(1U << event->code);
     catch_up(feed);
     if (event->is_down && !feed->input.buttons)
@@ -38,7 +38,7 @@ static void feed_button(OrrFeed *feed, const OrrDeviceEvent *event) {
     orr_feed_pass(feed);
 }
 
-static void feed_key(OrrFeed *feed, const OrrDeviceEvent *event) {
+static void feed_key(OrrInputFeed *feed, const OrrDeviceEvent *event) {
     OrrKey key = (OrrKey)event->code;
     bool is_taken = feed->claims.has_keyboard && key < ORR_KEY_F1;
     if (key == ORR_KEY_CTRL || key == ORR_KEY_SHIFT || key == ORR_KEY_ALT) {
@@ -55,7 +55,7 @@ static void feed_key(OrrFeed *feed, const OrrDeviceEvent *event) {
         orr_keys_set(&feed->held_keys, key, true);
 }
 
-static void feed_event(OrrFeed *feed, const OrrDeviceEvent *event) {
+static void feed_event(OrrInputFeed *feed, const OrrDeviceEvent *event) {
     switch (event->kind) {
     case ORR_EVENT_KEY:
         feed_key(feed, event);
@@ -77,7 +77,7 @@ static void feed_event(OrrFeed *feed, const OrrDeviceEvent *event) {
     feed->has_news = true;
 }
 
-static void withhold_keys(OrrFeed *feed, OrrWindowEvents *events) {
+static void withhold_keys(OrrInputFeed *feed, OrrWindowEvents *events) {
     OrrInput *input = &events->input;
     for (size_t i = 0; i < ORR_COUNT(feed->held_keys.bits); i++) {
         uint64_t held = feed->held_keys.bits[i];
@@ -89,7 +89,7 @@ static void withhold_keys(OrrFeed *feed, OrrWindowEvents *events) {
     }
 }
 
-static void withhold_mouse(OrrFeed *feed, OrrWindowEvents *events) {
+static void withhold_mouse(OrrInputFeed *feed, OrrWindowEvents *events) {
     OrrInput *input = &events->input;
     bool is_scenes = input->buttons_down ? !feed->holds_buttons : !feed->claims.has_mouse;
     if (feed->holds_buttons) {
@@ -102,7 +102,7 @@ static void withhold_mouse(OrrFeed *feed, OrrWindowEvents *events) {
     }
 }
 
-void orr_feed_events(OrrFeed *feed, OrrWindowEvents *events) {
+void orr_feed_events(OrrInputFeed *feed, OrrWindowEvents *events) {
     for (size_t i = 0; i < events->ordered_count; i++)
         feed_event(feed, &events->ordered[i]);
     catch_up(feed);
@@ -111,7 +111,7 @@ void orr_feed_events(OrrFeed *feed, OrrWindowEvents *events) {
     withhold_mouse(feed, events);
 }
 
-void orr_feed_release(OrrFeed *feed) {
+void orr_feed_release(OrrInputFeed *feed) {
     feed->input.buttons = 0;
     feed->input.ctrl = feed->input.shift = feed->input.alt = false;
     feed->holds_buttons = false;

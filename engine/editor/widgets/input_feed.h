@@ -12,7 +12,7 @@ typedef struct OrrClaims {
     bool has_key;      /* The pass acted on its key. */
 } OrrClaims;
 
-typedef struct OrrFeed {
+typedef struct OrrInputFeed {
     OrrClaims (*run_pass)(void *user, const OrrUiInput *input);
     void *user;
 
@@ -23,11 +23,11 @@ typedef struct OrrFeed {
     bool has_news;      /* `input` has something that no pass has seen. */
     bool holds_buttons; /* They went down on the panels. */
     OrrKeySet held_keys;
-} OrrFeed;
+} OrrInputFeed;
 
 /* Runs a pass with no new event. */
-void orr_feed_pass(OrrFeed *feed);
+void orr_feed_pass(OrrInputFeed *feed);
 /* Runs passes for the events, and takes out of them whatever was for the panels. */
-void orr_feed_events(OrrFeed *feed, OrrWindowEvents *events);
+void orr_feed_events(OrrInputFeed *feed, OrrWindowEvents *events);
 /* Lets go of every button and key, as the panels are put away. */
-void orr_feed_release(OrrFeed *feed);
+void orr_feed_release(OrrInputFeed *feed);

@@ -1,4 +1,4 @@
-/* The editor's colours, as OrrTint. */
+/* The editor's colours, as OrrUiColor. */
 #pragma once
 
 /* Surfaces, from the lowest to the highest. */

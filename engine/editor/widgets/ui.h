@@ -16,8 +16,8 @@ typedef struct OrrRect {
     float x, y, width, height;
 } OrrRect;
 
-typedef uint32_t OrrTint; /* 0xRRGGBBAA, in sRGB. */
-typedef uint32_t OrrUiId; /* Names a widget from one pass to the next. Zero means none. */
+typedef uint32_t OrrUiColor; /* 0xRRGGBBAA, in sRGB. */
+typedef uint32_t OrrUiId;    /* Names a widget from one pass to the next. Zero means none. */
 
 typedef struct OrrUiDesc {
     OrrRenderer *renderer;
@@ -50,7 +50,8 @@ void orr_ui_end(OrrUi *ui);
 /* Between passes: no widget keeps the mouse or the keyboard, and every pop-up closes. */
 void orr_ui_let_go(OrrUi *ui);
 /* Draws the screen: the last picture, with its corner at these pixels, and the last pass. */
-bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrTint background, OrrError *err);
+bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrUiColor background,
+                 OrrError *err);
 
 /* --- Input --- */
 
@@ -67,27 +68,27 @@ OrrUiId orr_ui_id(OrrUiId parent, const char *name);
 OrrUiId orr_ui_nth_id(OrrUiId parent, uint64_t number);
 
 /* What the mouse is doing to an area. All but `is_right_clicked` speak of the left button. */
-typedef struct OrrTouch {
+typedef struct OrrInteraction {
     bool is_hovered;
     bool is_dwelt_on; /* For long enough to want a tooltip. */
     bool is_pressed, is_held, is_released;
     bool is_dragged; /* It is held or just released, and has moved further than a click may. */
     bool is_clicked, is_double_clicked, is_right_clicked;
     OrrPoint dragged; /* Since the press. */
-} OrrTouch;
+} OrrInteraction;
 
 /* Of areas that overlap, the first has the mouse. */
-OrrTouch orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect);
+OrrInteraction orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect);
 
 /* --- Drawing --- */
 
-typedef enum OrrFont {
+typedef enum OrrUiFont {
     ORR_FONT_PLAIN,
     ORR_FONT_BOLD,
     ORR_FONT_SMALL,
     ORR_FONT_MONO,
     ORR_FONT_COUNT,
-} OrrFont;
+} OrrUiFont;
 
 /* Narrows what can be drawn on and touched, until the matching orr_ui_unclip. */
 void orr_ui_clip(OrrUi *ui, OrrRect rect);
@@ -96,22 +97,22 @@ void orr_ui_unclip(OrrUi *ui);
 void orr_ui_draw_on_top(OrrUi *ui);
 
 /* These two snap to whole pixels. */
-void orr_ui_fill(OrrUi *ui, OrrRect rect, float radius, OrrTint tint);
-void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrTint tint);
+void orr_ui_fill(OrrUi *ui, OrrRect rect, float radius, OrrUiColor tint);
+void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrUiColor tint);
 void orr_ui_line(OrrUi *ui, const OrrPoint *points, size_t count, bool is_closed, float thickness,
-                 OrrTint tint);
-void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrTint tint); /* Convex. */
+                 OrrUiColor tint);
+void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrUiColor tint); /* Convex. */
 /* With a `thickness` of 0 it is filled. */
-void orr_ui_circle(OrrUi *ui, OrrPoint centre, float radius, float thickness, OrrTint tint);
+void orr_ui_circle(OrrUi *ui, OrrPoint centre, float radius, float thickness, OrrUiColor tint);
 void orr_ui_image(OrrUi *ui, OrrRect rect, float radius, OrrScreenImage image);
 
-float orr_ui_text_width(OrrUi *ui, OrrFont font, const char *text);
+float orr_ui_text_width(OrrUi *ui, OrrUiFont font, const char *text);
 /* One line, halfway up the rectangle, and cut short with an ellipsis if it is too long. `align` is
  * 0 for the left, 0.5 for the middle and 1 for the right. Returns its width. */
-float orr_ui_text(OrrUi *ui, OrrRect rect, OrrFont font, float align, OrrTint tint,
+float orr_ui_text(OrrUi *ui, OrrRect rect, OrrUiFont font, float align, OrrUiColor tint,
                   const char *text);
 /* Text that wraps at `width`. Returns its size; with a `tint` of 0 that is all that it does. */
-OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrFont font, OrrTint tint,
+OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrUiFont font, OrrUiColor tint,
                           const char *text);
 
 /* --- Widgets --- */
@@ -125,8 +126,8 @@ typedef enum OrrTextFocus {
 typedef enum OrrTextState { ORR_TEXT_IDLE, ORR_TEXT_TYPING, ORR_TEXT_ENTERED } OrrTextState;
 
 /* A line of editable text, with no background. Escape puts back the text that it began with. */
-OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, OrrTextFocus focus,
-                             char *text, size_t capacity);
+OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrUiFont font,
+                             OrrTextFocus focus, char *text, size_t capacity);
 /* A square of saturation and value, and bars of hue and alpha. True while the mouse holds one. */
 bool orr_ui_color_picker(OrrUi *ui, OrrUiId id, OrrRect rect, float color[4]);
 float orr_ui_color_picker_height(float width);

@@ -49,14 +49,14 @@ void orr_ui_draw_on_top(OrrUi *ui) {
     ui->is_on_top = true;
 }
 
-void orr_ui_fill(OrrUi *ui, OrrRect rect, float radius, OrrTint tint) {
+void orr_ui_fill(OrrUi *ui, OrrRect rect, float radius, OrrUiColor tint) {
     ImRect pixels = orr_ui_pixels(ui, rect);
     if (rect.width > 0 && rect.height > 0)
         orr_ui_draw_list(ui)->AddRectFilled(pixels.Min, pixels.Max, orr_ui_color(tint),
                                             radius * ui->input.scale);
 }
 
-void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrTint tint) {
+void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrUiColor tint) {
     ImRect pixels = orr_ui_pixels(ui, rect);
     float thickness = ORR_MAX(floorf(ui->input.scale), 1);
     pixels.Expand((1 - thickness) / 2);
@@ -65,7 +65,7 @@ void orr_ui_frame(OrrUi *ui, OrrRect rect, float radius, OrrTint tint) {
 }
 
 void orr_ui_line(OrrUi *ui, const OrrPoint *points, size_t count, bool is_closed, float thickness,
-                 OrrTint tint) {
+                 OrrUiColor tint) {
     ImDrawList *list = orr_ui_draw_list(ui);
     for (size_t i = 0; i < count; i++)
         list->PathLineTo(orr_ui_pixels(ui, points[i]));
@@ -73,7 +73,7 @@ void orr_ui_line(OrrUi *ui, const OrrPoint *points, size_t count, bool is_closed
                         is_closed ? ImDrawFlags_Closed : ImDrawFlags_None);
 }
 
-void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrTint tint) {
+void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrUiColor tint) {
     ImDrawList *list = orr_ui_draw_list(ui);
     float area = 0; /* ImGui smooths the edges of clockwise polygons alone. */
     for (size_t i = 0; i < count; i++) {
@@ -85,7 +85,7 @@ void orr_ui_polygon(OrrUi *ui, const OrrPoint *points, size_t count, OrrTint tin
     list->PathFillConvex(orr_ui_color(tint));
 }
 
-void orr_ui_circle(OrrUi *ui, OrrPoint centre, float radius, float thickness, OrrTint tint) {
+void orr_ui_circle(OrrUi *ui, OrrPoint centre, float radius, float thickness, OrrUiColor tint) {
     ImDrawList *list = orr_ui_draw_list(ui);
     float scale = ui->input.scale;
     if (thickness > 0)
@@ -101,12 +101,12 @@ void orr_ui_image(OrrUi *ui, OrrRect rect, float radius, OrrScreenImage image) {
                                           {1, 1}, IM_COL32_WHITE, radius * ui->input.scale);
 }
 
-float orr_ui_text_width(OrrUi *ui, OrrFont font, const char *text) {
+float orr_ui_text_width(OrrUi *ui, OrrUiFont font, const char *text) {
     make_printable(ui, text, false);
     return ceilf(measure(ui->fonts[font], ui->shown.data, 0).x / ui->input.scale);
 }
 
-float orr_ui_text(OrrUi *ui, OrrRect rect, OrrFont font, float align, OrrTint tint,
+float orr_ui_text(OrrUi *ui, OrrRect rect, OrrUiFont font, float align, OrrUiColor tint,
                   const char *text) {
     ImFont *face = ui->fonts[font];
     float font_size = compat::font_size(face);
@@ -123,7 +123,7 @@ float orr_ui_text(OrrUi *ui, OrrRect rect, OrrFont font, float align, OrrTint ti
     return ceilf(width / ui->input.scale);
 }
 
-OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrFont font, OrrTint tint,
+OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrUiFont font, OrrUiColor tint,
                           const char *text) {
     ImFont *face = ui->fonts[font];
     float font_size = compat::font_size(face);

@@ -208,7 +208,8 @@ void orr_ui_let_go(OrrUi *ui) {
         ImGui::ClosePopupToLevel(0, true);
 }
 
-bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrTint background, OrrError *err) {
+bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrUiColor background,
+                 OrrError *err) {
     ImGui::SetCurrentContext(ui->context);
     const ImDrawData *data = ImGui::GetDrawData();
     ui->vertices.resize(0);

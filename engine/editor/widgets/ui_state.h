@@ -38,7 +38,7 @@ inline ImRect orr_ui_pixels(const OrrUi *ui, OrrRect rect) {
             roundf((rect.y + rect.height) * scale)};
 }
 
-inline ImU32 orr_ui_color(OrrTint tint) {
+inline ImU32 orr_ui_color(OrrUiColor tint) {
     return IM_COL32(tint >> 24, tint >> 16 & 255, tint >> 8 & 255, tint & 255);
 }
 

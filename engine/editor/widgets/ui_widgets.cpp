@@ -47,11 +47,11 @@ OrrUiId orr_ui_nth_id(OrrUiId parent, uint64_t number) {
     return ImHashData(&number, sizeof number, parent) | 1;
 }
 
-OrrTouch orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
+OrrInteraction orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
     const ImGuiContext &context = *ui->context;
     const ImGuiIO &io = context.IO;
     ImRect pixels = orr_ui_pixels(ui, rect);
-    OrrTouch touch = {};
+    OrrInteraction touch = {};
     bool was_held = context.ActiveId == id;
     ImGui::KeepAliveID(id);
     bool is_clicked = ImGui::ButtonBehavior(pixels, id, &touch.is_hovered, &touch.is_held);
@@ -70,8 +70,8 @@ OrrTouch orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
     return touch;
 }
 
-OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrFont font, OrrTextFocus focus,
-                             char *text, size_t capacity) {
+OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrUiFont font,
+                             OrrTextFocus focus, char *text, size_t capacity) {
     ImGuiContext &context = *ui->context;
     ImRect pixels = orr_ui_pixels(ui, rect);
     ImGui::PushOverrideID(id);

@@ -17,7 +17,7 @@ typedef struct OrrScroll {
 } OrrScroll;
 
 /* Zeroed but for `ui`, it is ready. */
-typedef struct OrrKit {
+typedef struct OrrWidgets {
     OrrUi *ui;
     OrrCursor cursor;
     bool is_busy;      /* When the pass began, text was being typed or a pop-up was open. */
@@ -32,17 +32,17 @@ typedef struct OrrKit {
     OrrPoint popup_corner;
     OrrScroll popup_scroll;
     int popup_choice; /* The row that Enter would take, or -1. */
-} OrrKit;
+} OrrWidgets;
 
 /* Around all else in a pass. */
-void orr_kit_begin(OrrKit *kit);
-void orr_kit_end(OrrKit *kit);
-void orr_kit_free(OrrKit *kit);
+void orr_widgets_begin(OrrWidgets *widgets);
+void orr_widgets_end(OrrWidgets *widgets);
+void orr_widgets_free(OrrWidgets *widgets);
 
 /* True for the first to ask, if this key was struck with Ctrl as given. */
-bool orr_kit_take_key(OrrKit *kit, OrrKey key, bool with_ctrl);
+bool orr_widgets_take_key(OrrWidgets *widgets, OrrKey key, bool with_ctrl);
 /* Shows a tooltip for this pass. Any part may be NULL. */
-void orr_kit_tip(OrrKit *kit, const char *title, const char *body, const char *note);
+void orr_widgets_tip(OrrWidgets *widgets, const char *title, const char *body, const char *note);
 
 typedef enum OrrButtonLook { ORR_LOOK_FLAT, ORR_LOOK_RAISED, ORR_LOOK_PRIMARY } OrrButtonLook;
 
@@ -54,30 +54,33 @@ typedef struct OrrButtonDesc {
     bool is_disabled;
 } OrrButtonDesc;
 
-float orr_kit_button_width(OrrKit *kit, const OrrButtonDesc *desc);
-bool orr_kit_button(OrrKit *kit, OrrUiId id, OrrRect rect, const OrrButtonDesc *desc);
+float orr_widgets_button_width(OrrWidgets *widgets, const OrrButtonDesc *desc);
+bool orr_widgets_button(OrrWidgets *widgets, OrrUiId id, OrrRect rect, const OrrButtonDesc *desc);
 /* Only its look, in the middle of the rectangle. */
-void orr_kit_draw_check(OrrKit *kit, OrrRect rect, bool is_on, bool is_hovered, OrrTint tint);
+void orr_widgets_draw_check(OrrWidgets *widgets, OrrRect rect, bool is_on, bool is_hovered,
+                            OrrUiColor tint);
 /* The ground of something that can be typed in or picked from. */
-void orr_kit_draw_well(OrrKit *kit, OrrRect rect, bool is_hovered, bool is_focused);
+void orr_widgets_draw_well(OrrWidgets *widgets, OrrRect rect, bool is_hovered, bool is_focused);
 /* The ground of something that floats over the panels. */
-void orr_kit_draw_card(OrrKit *kit, OrrRect rect);
+void orr_widgets_draw_card(OrrWidgets *widgets, OrrRect rect);
 
-/* Typing over a value. The text is in `kit->typed`; Escape and a click elsewhere abandon it. */
-void orr_kit_start_typing(OrrKit *kit, OrrUiId id, const char *text);
+/* Typing over a value. The text is in `widgets->typed`; Escape and a click elsewhere abandon it. */
+void orr_widgets_start_typing(OrrWidgets *widgets, OrrUiId id, const char *text);
 /* Draws nothing, and is idle, unless `id` is the one. */
-OrrTextState orr_kit_typing(OrrKit *kit, OrrUiId id, OrrRect rect);
+OrrTextState orr_widgets_typing(OrrWidgets *widgets, OrrUiId id, OrrRect rect);
 /* Shows a text that can be typed over, while nobody is. Returns whether it was clicked. */
-bool orr_kit_typable(OrrKit *kit, OrrUiId id, OrrRect rect, const char *text);
+bool orr_widgets_typable(OrrWidgets *widgets, OrrUiId id, OrrRect rect, const char *text);
 /* A lasting box with an icon, and a hint while it is empty. */
-OrrTextState orr_kit_entry(OrrKit *kit, OrrUiId id, OrrRect rect, OrrIcon icon, const char *hint,
-                           OrrFont font, OrrTextFocus focus, char text[ORR_LONGEST_TYPED]);
+OrrTextState orr_widgets_entry(OrrWidgets *widgets, OrrUiId id, OrrRect rect, OrrIcon icon,
+                               const char *hint, OrrUiFont font, OrrTextFocus focus,
+                               char text[ORR_LONGEST_TYPED]);
 
 /* Scrolls content of this height, with a bar over the right edge of `view`. Call it before the
  * content's widgets. */
-void orr_kit_scroll(OrrKit *kit, OrrUiId id, OrrRect view, double height, OrrScroll *scroll);
+void orr_widgets_scroll(OrrWidgets *widgets, OrrUiId id, OrrRect view, double height,
+                        OrrScroll *scroll);
 /* Draws its bar again, for content that has covered it. */
-void orr_kit_draw_scroll_bar(OrrKit *kit, const OrrScroll *scroll);
+void orr_widgets_draw_scroll_bar(OrrWidgets *widgets, const OrrScroll *scroll);
 /* Scrolls by the least that brings a stretch of the content into view. */
 void orr_scroll_show(OrrScroll *scroll, float view_height, double top, float height);
 
@@ -87,9 +90,10 @@ typedef struct OrrMenuItem {
     bool is_disabled;
 } OrrMenuItem;
 
-void orr_kit_open_popup(OrrKit *kit, OrrUiId id, OrrPoint corner);
-/* Moves `kit->popup_choice` with the arrow keys, keeping its row in view. */
-void orr_kit_steer_popup(OrrKit *kit, size_t count, float row_height, float view_height);
+void orr_widgets_open_popup(OrrWidgets *widgets, OrrUiId id, OrrPoint corner);
+/* Moves `widgets->popup_choice` with the arrow keys, keeping its row in view. */
+void orr_widgets_steer_popup(OrrWidgets *widgets, size_t count, float row_height,
+                             float view_height);
 /* A pop-up list. Returns the item that was chosen, or -1. */
-int orr_kit_menu(OrrKit *kit, OrrUiId id, float least_width, const OrrMenuItem *items,
-                 size_t count);
+int orr_widgets_menu(OrrWidgets *widgets, OrrUiId id, float least_width, const OrrMenuItem *items,
+                     size_t count);

@@ -61,7 +61,7 @@ static const OrrField fade_fields[] = {EARLIER_FIELDS(0), EARLIER_FIELDS(1), EAR
 
 const OrrComponentType orr_animation_fade_type = {
     .name = "AnimationFade",
-    .host = &orr_animation_type,
+    .primary = &orr_animation_type,
     .size = sizeof(OrrAnimationFade),
     .defaults = &(const OrrAnimationFade){.elapsed = 0},
     .fields = fade_fields,

@@ -23,7 +23,7 @@ typedef struct OrrAnimation {
     int32_t shown_index;
 } OrrAnimation;
 
-/* Its companion, during a cross-fade: what was playing before, newest first. */
+/* Its auxiliary component, during a cross-fade: what was playing before, newest first. */
 typedef struct OrrAnimationFade {
     OrrClipPlayback earlier[ORR_MAX_FADING];
     float shares[ORR_MAX_FADING]; /* Of the weight that is left to them. They add up to 1. */

@@ -4,10 +4,10 @@
 #include <zlib.h>
 
 /* These counts come first, and then each array, deflated. Numbers are little-endian. */
-typedef struct Heading {
+typedef struct Header {
     uint32_t counts[2]; /* Width and height, or vertices and indices. */
     uint32_t has_colors;
-} Heading;
+} Header;
 
 typedef struct Array {
     void **items;
@@ -16,9 +16,9 @@ typedef struct Array {
 
 enum { MOST_ARRAYS = 6, DEFLATE_RATIO = 1032 }; /* Deflate can do no better than that. */
 
-static size_t list_arrays(OrrAsset *asset, Heading heading, Array out[MOST_ARRAYS]) {
+static size_t list_arrays(OrrAsset *asset, Header header, Array out[MOST_ARRAYS]) {
     OrrGeometry *mesh = &asset->geometry;
-    uint64_t first = heading.counts[0], second = heading.counts[1];
+    uint64_t first = header.counts[0], second = header.counts[1];
     if (asset->kind == ORR_ASSET_TEXTURE) {
         out[0] = (Array){(void **)&asset->image.pixels, first * second * 4};
         return 1;
@@ -29,20 +29,19 @@ static size_t list_arrays(OrrAsset *asset, Heading heading, Array out[MOST_ARRAY
     out[3] = (Array){(void **)&mesh->uvs, first * sizeof *mesh->uvs};
     out[4] = (Array){(void **)&mesh->tangents, first * sizeof *mesh->tangents};
     out[5] = (Array){(void **)&mesh->colors, first * sizeof *mesh->colors};
-    return heading.has_colors ? 6 : 5;
+    return header.has_colors ? 6 : 5;
 }
 
 OrrBytes orr_generated_pack(const OrrAsset *asset) {
     const OrrGeometry *mesh = &asset->geometry;
-    Heading heading =
-        asset->kind == ORR_ASSET_TEXTURE
-            ? (Heading){.counts = {asset->image.width, asset->image.height}}
-            : (Heading){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
+    Header header = asset->kind == ORR_ASSET_TEXTURE
+                        ? (Header){.counts = {asset->image.width, asset->image.height}}
+                        : (Header){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
     Array arrays[MOST_ARRAYS];
-    size_t count = list_arrays((OrrAsset *)asset, heading, arrays), room = sizeof heading;
+    size_t count = list_arrays((OrrAsset *)asset, header, arrays), room = sizeof header;
     for (size_t i = 0; i < count; i++)
         room += compressBound(arrays[i].size);
-    OrrBytes packed = {memcpy(orr_alloc(room + 1, 1), &heading, sizeof heading), sizeof heading};
+    OrrBytes packed = {memcpy(orr_alloc(room + 1, 1), &header, sizeof header), sizeof header};
     for (size_t i = 0; i < count; i++) {
         uLongf size = room - packed.size;
         compress2(packed.data + packed.size, &size, *arrays[i].items, arrays[i].size, Z_BEST_SPEED);
@@ -52,10 +51,10 @@ OrrBytes orr_generated_pack(const OrrAsset *asset) {
     return packed;
 }
 
-static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Heading heading, OrrBytes rest,
+static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Header header, OrrBytes rest,
                            OrrError *err) {
     Array arrays[MOST_ARRAYS];
-    size_t count = list_arrays(asset, heading, arrays), total = 0;
+    size_t count = list_arrays(asset, header, arrays), total = 0;
     for (size_t i = 0; i < count; i++) {
         uLongf size = arrays[i].size, used = rest.size;
         if (size / DEFLATE_RATIO > rest.size || !orr_assets_check_room(assets, total += size, err))
@@ -70,8 +69,8 @@ static bool inflate_arrays(const OrrAssets *assets, OrrAsset *asset, Heading hea
     return rest.size == 0;
 }
 
-static bool has_sound_counts(const OrrAssetKind *kind, Heading heading) {
-    uint64_t first = heading.counts[0], second = heading.counts[1];
+static bool has_sound_counts(const OrrAssetKind *kind, Header header) {
+    uint64_t first = header.counts[0], second = header.counts[1];
     if (kind == ORR_ASSET_TEXTURE)
         return first && second && first <= ORR_MAX_IMAGE_SIDE && second <= ORR_MAX_IMAGE_SIDE &&
                first * second <= ORR_MAX_IMAGE_PIXELS;
@@ -80,25 +79,25 @@ static bool has_sound_counts(const OrrAssetKind *kind, Heading heading) {
 
 bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes packed,
                           OrrAssetId *out, OrrError *err) {
-    Heading heading = {0};
+    Header header = {0};
     OrrAsset read = {.kind = kind};
     orr_error_set(err, ORR_ERROR_FORMAT, "its contents are damaged");
-    if (packed.size > sizeof heading)
-        memcpy(&heading, packed.data, sizeof heading);
+    if (packed.size > sizeof header)
+        memcpy(&header, packed.data, sizeof header);
     bool ok =
-        has_sound_counts(kind, heading) &&
-        inflate_arrays(assets, &read, heading,
-                       (OrrBytes){packed.data + sizeof heading, packed.size - sizeof heading}, err);
-    for (uint32_t i = 0; ok && kind == ORR_ASSET_MESH && i < heading.counts[1]; i++)
-        ok = read.geometry.indices[i] < heading.counts[0];
+        has_sound_counts(kind, header) &&
+        inflate_arrays(assets, &read, header,
+                       (OrrBytes){packed.data + sizeof header, packed.size - sizeof header}, err);
+    for (uint32_t i = 0; ok && kind == ORR_ASSET_MESH && i < header.counts[1]; i++)
+        ok = read.geometry.indices[i] < header.counts[0];
     if (ok && kind == ORR_ASSET_TEXTURE) {
-        read.image.width = heading.counts[0];
-        read.image.height = heading.counts[1];
+        read.image.width = header.counts[0];
+        read.image.height = header.counts[1];
         return orr_assets_add_texture(assets, &read.image, out, err);
     }
     if (ok) {
-        read.geometry.vertex_count = heading.counts[0];
-        read.geometry.index_count = heading.counts[1];
+        read.geometry.vertex_count = header.counts[0];
+        read.geometry.index_count = header.counts[1];
         orr_geometry_finish(&read.geometry);
         return orr_assets_add_mesh(assets, &read.geometry, out, err);
     }

@@ -19,12 +19,12 @@ typedef struct Stamp {
     uint32_t group, tick;
 } Stamp;
 
-struct OrrMirror {
+struct OrrTrackedEntity {
     OrrDirtyMask changes;
     OrrLocal local;
     OrrEntity entity, parent;
     uint32_t references;
-    int fineness;
+    int quantisation;
     Copy *copies;            /* In order. The last has no room, and `pool_count` for its id. */
     char *name;              /* NULL if it has none. */
     uint8_t *predictions;    /* Each predictor's state. NULL until one is needed. */
@@ -33,8 +33,8 @@ struct OrrMirror {
 
 /* One comparison of one entity. */
 typedef struct Comparison {
-    OrrMirrors *mirrors;
-    OrrMirror *mirror;
+    OrrChangeTracker *tracker;
+    OrrTrackedEntity *tracked;
     OrrDirtyMask changes;
     unsigned predicted; /* Parts of the Transform. */
 } Comparison;
@@ -47,31 +47,31 @@ static uint32_t room_for(const OrrWorld *world, OrrComponentId id) {
     return (uint32_t)(sizeof(Copy) + (world->pools[id].type->size + 15) / 16 * 16);
 }
 
-static void copy_components(const OrrWorld *world, OrrMirror *mirror) {
+static void copy_components(const OrrWorld *world, OrrTrackedEntity *tracked) {
     size_t size = sizeof(Copy);
-    ORR_EACH_COMPONENT(id, world, mirror->entity) {
+    ORR_EACH_COMPONENT(id, world, tracked->entity) {
         size += world->pools[id].type->is_required ? 0 : room_for(world, id);
     }
-    Copy *copy = mirror->copies = orr_realloc(mirror->copies, size, 1);
-    ORR_EACH_COMPONENT(id, world, mirror->entity) {
+    Copy *copy = tracked->copies = orr_realloc(tracked->copies, size, 1);
+    ORR_EACH_COMPONENT(id, world, tracked->entity) {
         if (world->pools[id].type->is_required)
             continue;
         *copy = (Copy){id, room_for(world, id)};
-        memcpy(copy->data, orr_component_get(world, mirror->entity, id),
+        memcpy(copy->data, orr_component_get(world, tracked->entity, id),
                world->pools[id].type->size);
         copy = next_copy(copy);
     }
     *copy = (Copy){world->pool_count, 0};
 }
 
-static void copy_name(const OrrWorld *world, OrrMirror *mirror) {
-    free(mirror->name);
-    mirror->name = world->nodes[mirror->entity.index].name
-                       ? orr_strdup(orr_entity_name(world, mirror->entity))
-                       : NULL;
+static void copy_name(const OrrWorld *world, OrrTrackedEntity *tracked) {
+    free(tracked->name);
+    tracked->name = world->nodes[tracked->entity.index].name
+                        ? orr_strdup(orr_entity_name(world, tracked->entity))
+                        : NULL;
 }
 
-int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
+int orr_quantisation_of(const OrrWorld *world, OrrEntity entity) {
     if (!(world->flags[entity.index] & ORR_ENTITY_HAS_PARENT))
         return 0;
     const OrrMatrix *matrix = &world->matrices[world->locals[entity.index].parent];
@@ -81,139 +81,140 @@ int orr_fineness_of(const OrrWorld *world, OrrEntity entity) {
         most = fmaxf(most, x * x + y * y + z * z);
     }
     /* The threshold is off the round scales, where rounding would have it flicker. */
-    return most > 1.1F ? (int)fminf(ceilf(log2f(most / 1.1F) / 2), ORR_MOST_FINENESS) : 0;
+    return most > 1.1F ? (int)fminf(ceilf(log2f(most / 1.1F) / 2), ORR_MAX_QUANTISATION) : 0;
 }
 
 static void note_change(Comparison *job, uint32_t group) {
-    OrrMirror *mirror = job->mirror;
+    OrrTrackedEntity *tracked = job->tracked;
     job->changes |= group < ORR_MASKED_GROUPS ? ORR_DIRTY(group) : ORR_DIRTY_OTHER_CHANGES;
     if (group < ORR_MASKED_GROUPS)
         return;
     size_t at = 0;
-    while (at < mirror->stamps.count && mirror->stamps.items[at].group != group)
+    while (at < tracked->stamps.count && tracked->stamps.items[at].group != group)
         at++;
-    if (at == mirror->stamps.count)
-        ORR_PUSH(mirror->stamps, (Stamp){.group = group});
-    mirror->stamps.items[at].tick = job->mirrors->tick;
+    if (at == tracked->stamps.count)
+        ORR_PUSH(tracked->stamps, (Stamp){.group = group});
+    tracked->stamps.items[at].tick = job->tracker->tick;
 }
 
-bool orr_mirror_has_changed(const OrrMirror *mirror, uint32_t group, uint32_t since) {
-    for (size_t at = 0; at < mirror->stamps.count; at++)
-        if (mirror->stamps.items[at].group == group)
-            return mirror->stamps.items[at].tick >= since;
+bool orr_tracker_has_changed(const OrrTrackedEntity *tracked, uint32_t group, uint32_t since) {
+    for (size_t at = 0; at < tracked->stamps.count; at++)
+        if (tracked->stamps.items[at].group == group)
+            return tracked->stamps.items[at].tick >= since;
     return false;
 }
 
 static bool is_within(const OrrWorld *world, OrrComponentId id, const OrrPredictor *predictor) {
     return world->pools[id].type == predictor->fields_of ||
-           world->pools[id].type->host == predictor->fields_of;
+           world->pools[id].type->primary == predictor->fields_of;
 }
 
 static void note_diverged(Comparison *job, const OrrPredictor *predictor, unsigned parts) {
-    const OrrWorld *world = job->mirrors->world;
+    const OrrWorld *world = job->tracker->world;
     job->changes |= parts & ORR_PART_TRANSFORM;
     if (!(parts & ORR_PART_FIELDS))
         return;
     job->changes |= ORR_DIRTY(ORR_GROUP_COMPONENTS);
-    ORR_EACH_COMPONENT(id, world, job->mirror->entity) {
-        ORR_EACH_GROUP(group, job->mirrors->schema, id) {
+    ORR_EACH_COMPONENT(id, world, job->tracked->entity) {
+        ORR_EACH_GROUP(group, job->tracker->schema, id) {
             if (is_within(world, id, predictor))
                 note_change(job, group);
         }
     }
 }
 
-static OrrPredictorState *state_of(const OrrMirror *mirror, const OrrSchemaPredictor *item) {
-    return (OrrPredictorState *)(mirror->predictions + item->server_offset);
+static OrrPredictorState *state_of(const OrrTrackedEntity *tracked,
+                                   const OrrSchemaPredictor *item) {
+    return (OrrPredictorState *)(tracked->predictions + item->server_offset);
 }
 
 static void run_predictors(Comparison *job) {
-    OrrMirrors *mirrors = job->mirrors;
-    OrrMirror *mirror = job->mirror;
-    const OrrSchema *schema = mirrors->schema;
+    OrrChangeTracker *tracker = job->tracker;
+    OrrTrackedEntity *tracked = job->tracked;
+    const OrrSchema *schema = tracker->schema;
     bool has_any = false;
     for (size_t i = 0; i < schema->predictors.count; i++) {
         const OrrSchemaPredictor *item = &schema->predictors.items[i];
-        bool has_subject = orr_component_has(mirrors->world, mirror->entity, item->subject);
-        if (has_subject && !mirror->predictions)
-            mirror->predictions = orr_alloc(1, schema->server_state_size);
-        if (!mirror->predictions)
+        bool has_subject = orr_component_has(tracker->world, tracked->entity, item->subject);
+        if (has_subject && !tracked->predictions)
+            tracked->predictions = orr_alloc(1, schema->server_state_size);
+        if (!tracked->predictions)
             continue;
-        OrrPredictorState *state = state_of(mirror, item);
+        OrrPredictorState *state = state_of(tracked, item);
         OrrPredictedParts parts = {0};
         if (has_subject || state->is_active)
-            parts = item->predictor->check(&(OrrPrediction){mirrors->world, mirrors->assets,
-                                                            mirror->entity, mirrors->time,
+            parts = item->predictor->check(&(OrrPrediction){tracker->world, tracker->assets,
+                                                            tracked->entity, tracker->time,
                                                             .state = state->own});
         note_diverged(job, item->predictor, parts.diverged);
         job->predicted |= parts.predicted & ORR_PART_TRANSFORM;
         state->has_fields = parts.predicted & ORR_PART_FIELDS;
         has_any |= state->is_active = has_subject;
     }
-    mirrors->by_index.items[mirror->entity.index].is_predicted = has_any;
+    tracker->by_index.items[tracked->entity.index].is_predicted = has_any;
 }
 
 static bool is_predicted(const Comparison *job, OrrComponentId id) {
-    const OrrSchema *schema = job->mirrors->schema;
-    for (size_t i = 0; job->mirror->predictions && i < schema->predictors.count; i++)
-        if (state_of(job->mirror, &schema->predictors.items[i])->has_fields &&
-            is_within(job->mirrors->world, id, schema->predictors.items[i].predictor))
+    const OrrSchema *schema = job->tracker->schema;
+    for (size_t i = 0; job->tracked->predictions && i < schema->predictors.count; i++)
+        if (state_of(job->tracked, &schema->predictors.items[i])->has_fields &&
+            is_within(job->tracker->world, id, schema->predictors.items[i].predictor))
             return true;
     return false;
 }
 
-OrrMirror *orr_mirror_retain(OrrMirrors *mirrors, OrrEntity entity) {
-    const OrrWorld *world = mirrors->world;
-    while (mirrors->by_index.count <= entity.index)
-        ORR_PUSH(mirrors->by_index, (OrrMirrorPlace){0});
-    OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
-    OrrMirror *mirror = place->mirror;
-    if (!mirror || !orr_entity_equal(mirror->entity, entity)) {
-        mirror = orr_alloc(1, sizeof *mirror);
-        *place = (OrrMirrorPlace){mirror, .compared = mirrors->tick};
-        *mirror = (OrrMirror){.entity = entity,
-                              .local = world->locals[entity.index],
-                              .parent = orr_entity_parent(world, entity),
-                              .fineness = orr_fineness_of(world, entity)};
-        copy_components(world, mirror);
-        copy_name(world, mirror);
-        run_predictors(&(Comparison){mirrors, .mirror = mirror});
+OrrTrackedEntity *orr_tracker_retain(OrrChangeTracker *tracker, OrrEntity entity) {
+    const OrrWorld *world = tracker->world;
+    while (tracker->by_index.count <= entity.index)
+        ORR_PUSH(tracker->by_index, (OrrTrackerEntry){0});
+    OrrTrackerEntry *place = &tracker->by_index.items[entity.index];
+    OrrTrackedEntity *tracked = place->tracked;
+    if (!tracked || !orr_entity_equal(tracked->entity, entity)) {
+        tracked = orr_alloc(1, sizeof *tracked);
+        *place = (OrrTrackerEntry){tracked, .compared = tracker->tick};
+        *tracked = (OrrTrackedEntity){.entity = entity,
+                                      .local = world->locals[entity.index],
+                                      .parent = orr_entity_parent(world, entity),
+                                      .quantisation = orr_quantisation_of(world, entity)};
+        copy_components(world, tracked);
+        copy_name(world, tracked);
+        run_predictors(&(Comparison){tracker, .tracked = tracked});
     }
-    mirror->references++;
-    return mirror;
+    tracked->references++;
+    return tracked;
 }
 
-void orr_mirror_release(OrrMirrors *mirrors, OrrMirror *mirror) {
-    if (!mirror || --mirror->references)
+void orr_tracker_release(OrrChangeTracker *tracker, OrrTrackedEntity *tracked) {
+    if (!tracked || --tracked->references)
         return;
-    if (mirrors->by_index.items[mirror->entity.index].mirror == mirror)
-        mirrors->by_index.items[mirror->entity.index].mirror = NULL;
-    free(mirror->copies);
-    free(mirror->predictions);
-    free(mirror->stamps.items);
-    free(mirror->name);
-    free(mirror);
+    if (tracker->by_index.items[tracked->entity.index].tracked == tracked)
+        tracker->by_index.items[tracked->entity.index].tracked = NULL;
+    free(tracked->copies);
+    free(tracked->predictions);
+    free(tracked->stamps.items);
+    free(tracked->name);
+    free(tracked);
 }
 
-void orr_mirrors_free(OrrMirrors *mirrors) {
-    free(mirrors->by_index.items);
+void orr_tracker_free(OrrChangeTracker *tracker) {
+    free(tracker->by_index.items);
 }
 
 /* With no `old`, from its defaults. */
-static bool differs(const OrrMirrors *mirrors, OrrEntity entity, uint32_t group, void *old) {
-    ORR_EACH_GROUP_FIELD(place, mirrors->schema, group) {
-        const OrrSchemaField *item = &mirrors->schema->fields.items[place];
-        OrrValue was = old ? orr_field_read(item->field, (OrrOwner){mirrors->world, entity, old})
+static bool differs(const OrrChangeTracker *tracker, OrrEntity entity, uint32_t group, void *old) {
+    ORR_EACH_GROUP_FIELD(place, tracker->schema, group) {
+        const OrrSchemaField *item = &tracker->schema->fields.items[place];
+        OrrValue was = old ? orr_field_read(item->field, (OrrOwner){tracker->world, entity, old})
                            : item->fallback;
-        OrrValue is = orr_schema_read(mirrors->schema, mirrors->world, entity, group, place);
+        OrrValue is = orr_schema_read(tracker->schema, tracker->world, entity, group, place);
         if (!orr_value_equal(&was, &is))
             return true;
     }
     return false;
 }
 
-bool orr_mirror_is_default(const OrrMirrors *mirrors, OrrEntity entity, uint32_t group) {
-    return !differs(mirrors, entity, group, NULL);
+bool orr_tracker_is_default(const OrrChangeTracker *tracker, OrrEntity entity, uint32_t group) {
+    return !differs(tracker, entity, group, NULL);
 }
 
 /* To lack a component is to have its defaults. */
@@ -222,16 +223,16 @@ static void compare_component(Comparison *job, OrrComponentId id, void *old,
     if (is_predicted(job, id))
         return;
     job->changes |= has_come_or_gone ? ORR_DIRTY(ORR_GROUP_COMPONENTS) : 0;
-    ORR_EACH_GROUP(group, job->mirrors->schema, id) {
-        if (differs(job->mirrors, job->mirror->entity, group, old))
+    ORR_EACH_GROUP(group, job->tracker->schema, id) {
+        if (differs(job->tracker, job->tracked->entity, group, old))
             note_change(job, group);
     }
 }
 
 static void compare_components(Comparison *job) {
-    const OrrWorld *world = job->mirrors->world;
-    OrrEntity entity = job->mirror->entity;
-    Copy *copy = job->mirror->copies;
+    const OrrWorld *world = job->tracker->world;
+    OrrEntity entity = job->tracked->entity;
+    Copy *copy = job->tracked->copies;
     bool has_others = false;
     for (OrrComponentId id = 0;; id++) {
         id = orr_component_next(world, entity, id);
@@ -251,7 +252,7 @@ static void compare_components(Comparison *job) {
         }
     }
     if (has_others)
-        copy_components(world, job->mirror);
+        copy_components(world, job->tracked);
 }
 
 static OrrValue transform_part(const OrrLocal *local, int group) {
@@ -264,69 +265,69 @@ static OrrValue transform_part(const OrrLocal *local, int group) {
 }
 
 static void compare_transform(Comparison *job) {
-    const OrrWorld *world = job->mirrors->world;
-    OrrMirror *mirror = job->mirror;
-    const OrrLocal *local = &world->locals[mirror->entity.index];
-    int fineness = orr_fineness_of(world, mirror->entity);
-    job->changes |= fineness != mirror->fineness ? ORR_PART_POSITION & ~job->predicted : 0;
-    mirror->fineness = fineness;
-    if (memcmp((const void *)local, (const void *)&mirror->local, sizeof *local) == 0)
+    const OrrWorld *world = job->tracker->world;
+    OrrTrackedEntity *tracked = job->tracked;
+    const OrrLocal *local = &world->locals[tracked->entity.index];
+    int quantisation = orr_quantisation_of(world, tracked->entity);
+    job->changes |= quantisation != tracked->quantisation ? ORR_PART_POSITION & ~job->predicted : 0;
+    tracked->quantisation = quantisation;
+    if (memcmp((const void *)local, (const void *)&tracked->local, sizeof *local) == 0)
         return;
     for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++) {
         if (job->predicted >> group & 1)
             continue;
-        OrrValue was = transform_part(&mirror->local, group), is = transform_part(local, group);
-        if (!orr_values_pack_alike(job->mirrors->schema->fields.items[group].field, &was, &is,
-                                   fineness))
+        OrrValue was = transform_part(&tracked->local, group), is = transform_part(local, group);
+        if (!orr_values_pack_alike(job->tracker->schema->fields.items[group].field, &was, &is,
+                                   quantisation))
             job->changes |= ORR_DIRTY(group);
     }
-    mirror->local = *local;
+    tracked->local = *local;
 }
 
-static OrrDirtyMask compare(OrrMirrors *mirrors, OrrMirror *mirror) {
-    const OrrWorld *world = mirrors->world;
-    OrrEntity entity = mirror->entity;
-    Comparison job = {mirrors, .mirror = mirror};
+static OrrDirtyMask compare(OrrChangeTracker *tracker, OrrTrackedEntity *tracked) {
+    const OrrWorld *world = tracker->world;
+    OrrEntity entity = tracked->entity;
+    Comparison job = {tracker, .tracked = tracked};
     run_predictors(&job);
     compare_components(&job);
     if (!entity.index)
         return job.changes;
     compare_transform(&job);
-    if (!orr_entity_equal(mirror->parent, orr_entity_parent(world, entity))) {
-        mirror->parent = orr_entity_parent(world, entity);
+    if (!orr_entity_equal(tracked->parent, orr_entity_parent(world, entity))) {
+        tracked->parent = orr_entity_parent(world, entity);
         job.changes |= ORR_DIRTY(ORR_GROUP_PARENT) | ORR_PART_TRANSFORM;
     }
-    if ((mirror->name || world->nodes[entity.index].name) &&
-        strcmp(mirror->name ? mirror->name : "", orr_entity_name(world, entity)) != 0) {
-        copy_name(world, mirror);
+    if ((tracked->name || world->nodes[entity.index].name) &&
+        strcmp(tracked->name ? tracked->name : "", orr_entity_name(world, entity)) != 0) {
+        copy_name(world, tracked);
         job.changes |= ORR_DIRTY(ORR_GROUP_NAME);
     }
     return job.changes;
 }
 
-void orr_mirrors_begin_tick(OrrMirrors *mirrors) {
-    OrrWorld *world = mirrors->world;
-    OrrMirrorPlace *places = mirrors->by_index.items;
+void orr_tracker_begin_tick(OrrChangeTracker *tracker) {
+    OrrWorld *world = tracker->world;
+    OrrTrackerEntry *places = tracker->by_index.items;
     orr_transforms_update(world); /* An entity that is stale is not listed when it moves again. */
-    const OrrIndexList *touched = orr_changes_read(world, &mirrors->reader, 0);
-    for (size_t i = 0; i < (touched ? touched->count : mirrors->by_index.count); i++) {
+    const OrrIndexList *touched = orr_changes_read(world, &tracker->reader, 0);
+    for (size_t i = 0; i < (touched ? touched->count : tracker->by_index.count); i++) {
         size_t index = touched ? touched->items[i] : i;
-        if (index < mirrors->by_index.count)
+        if (index < tracker->by_index.count)
             places[index].is_touched = true;
     }
-    orr_changes_clear(world, &mirrors->reader);
+    orr_changes_clear(world, &tracker->reader);
 }
 
-OrrDirtyMask orr_mirror_changes(OrrMirrors *mirrors, OrrEntity entity) {
-    OrrMirrorPlace *place = &mirrors->by_index.items[entity.index];
-    if (place->compared != mirrors->tick) {
+OrrDirtyMask orr_tracker_changes(OrrChangeTracker *tracker, OrrEntity entity) {
+    OrrTrackerEntry *place = &tracker->by_index.items[entity.index];
+    if (place->compared != tracker->tick) {
         if (!place->is_touched && !place->is_predicted)
             return 0;
-        place->mirror->changes = compare(mirrors, place->mirror);
-        place->compared = mirrors->tick;
+        place->tracked->changes = compare(tracker, place->tracked);
+        place->compared = tracker->tick;
         place->is_touched = false;
     }
-    return place->mirror->changes;
+    return place->tracked->changes;
 }
 
 static void prefetch(const void *data, size_t size) {
@@ -335,23 +336,23 @@ static void prefetch(const void *data, size_t size) {
     __builtin_prefetch((const char *)data + size - 1);
 }
 
-static const OrrMirror *touched_mirror(const OrrMirrors *mirrors, uint32_t index) {
-    const OrrMirrorPlace *places = mirrors->by_index.items;
-    return index < mirrors->by_index.count && places[index].is_touched ? places[index].mirror
+static const OrrTrackedEntity *touched_entity(const OrrChangeTracker *tracker, uint32_t index) {
+    const OrrTrackerEntry *places = tracker->by_index.items;
+    return index < tracker->by_index.count && places[index].is_touched ? places[index].tracked
                                                                        : NULL;
 }
 
 /* In three stages, since each finds the addresses of the next. */
-void orr_mirrors_prefetch(const OrrMirrors *mirrors, const uint32_t *indices, size_t count) {
+void orr_tracker_prefetch(const OrrChangeTracker *tracker, const uint32_t *indices, size_t count) {
     enum { NEAR = 6, MIDDLE = 12, FAR = 20 };
-    const OrrWorld *world = mirrors->world;
-    if (count <= FAR || indices[FAR] >= mirrors->by_index.count)
+    const OrrWorld *world = tracker->world;
+    if (count <= FAR || indices[FAR] >= tracker->by_index.count)
         return;
-    __builtin_prefetch(&mirrors->by_index.items[indices[FAR]]);
+    __builtin_prefetch(&tracker->by_index.items[indices[FAR]]);
     __builtin_prefetch(&world->generations[indices[FAR]]);
     prefetch(&world->nodes[indices[FAR]], sizeof(OrrNode));
-    const OrrMirror *middle = touched_mirror(mirrors, indices[MIDDLE]);
-    const OrrMirror *near = touched_mirror(mirrors, indices[NEAR]);
+    const OrrTrackedEntity *middle = touched_entity(tracker, indices[MIDDLE]);
+    const OrrTrackedEntity *near = touched_entity(tracker, indices[NEAR]);
     uint64_t stored = ~world->required_components & ~orr_component_bit(ORR_MASKED_COMPONENTS);
     if (middle) {
         prefetch(middle, sizeof *middle);

@@ -5,16 +5,16 @@
 #define LEAST_LAG 0.03
 #define MOST_LATENESS 0.5
 
-void orr_clocks_hear(OrrClocks *clocks, const OrrHeading *heading, double now) {
-    double offset = orr_heading_seconds(heading) - now;
+void orr_clocks_hear(OrrClocks *clocks, const OrrPacketHeader *header, double now) {
+    double offset = orr_header_seconds(header) - now;
     if (!clocks->is_set)
-        *clocks = (OrrClocks){true, offset, .local = now, .shown = orr_heading_seconds(heading),
-                              .scene = heading->time};
+        *clocks = (OrrClocks){true, offset, .local = now, .shown = orr_header_seconds(header),
+                              .scene = header->time};
     clocks->offset = fmax(clocks->offset, offset);
     clocks->lateness = fmax(clocks->lateness, fmin(clocks->offset - offset, MOST_LATENESS));
-    if (heading->sequence != clocks->newest.sequence + 1)
-        clocks->lost_at = orr_heading_seconds(heading);
-    clocks->newest = *heading;
+    if (header->sequence != clocks->newest.sequence + 1)
+        clocks->lost_at = orr_header_seconds(header);
+    clocks->newest = *header;
 }
 
 double orr_clocks_advance(OrrClocks *clocks, double now) {
@@ -25,7 +25,7 @@ double orr_clocks_advance(OrrClocks *clocks, double now) {
     clocks->lateness *= exp(-dt / 3);
     clocks->shown = now + clocks->offset - clocks->lateness - LEAST_LAG;
     double goal = clocks->newest.time +
-                  (clocks->shown - ORR_TICK_SECONDS - orr_heading_seconds(&clocks->newest)) * pace;
+                  (clocks->shown - ORR_TICK_SECONDS - orr_header_seconds(&clocks->newest)) * pace;
     clocks->scene += dt * pace;
     double gap = goal - clocks->scene;
     clocks->scene += fabs(gap) >= pace * 0.5 ? gap : gap * fmin(dt / ORR_CATCH_UP_SECONDS, 1);

@@ -11,16 +11,16 @@ typedef struct OrrClocks {
     double offset;   /* Of the server's clock from ours, at best. */
     double lateness; /* How much later than that a packet may come. */
     double lost_at;  /* The server's time at the last packet that followed a lost one. */
-    OrrHeading newest;
+    OrrPacketHeader newest;
     double local;
     double shown; /* The server's time that is being shown, in seconds. */
     double scene; /* And the scene's. */
 } OrrClocks;
 
-void orr_clocks_hear(OrrClocks *clocks, const OrrHeading *heading, double now);
+void orr_clocks_hear(OrrClocks *clocks, const OrrPacketHeader *header, double now);
 /* Returns how much real time has passed. */
 double orr_clocks_advance(OrrClocks *clocks, double now);
 
-static inline double orr_heading_seconds(const OrrHeading *heading) {
-    return (double)heading->stamp / 1000;
+static inline double orr_header_seconds(const OrrPacketHeader *header) {
+    return (double)header->stamp / 1000;
 }

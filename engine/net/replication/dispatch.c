@@ -28,7 +28,7 @@ typedef struct Sending {
     OrrGhosts *ghosts;
     const OrrTick *tick;
     uint32_t ready_end;
-    const OrrBudget *budget;
+    const OrrRateLimiter *budget;
 } Sending;
 
 typedef enum Filling { CURRENT, BEHIND, MISSING } Filling;
@@ -50,11 +50,11 @@ static Filling fill_asset(const Sending *job, OrrEntity entity, uint32_t field, 
 
 /* MISSING if it names something that has yet to go out. */
 static Filling fill_group(const Sending *job, OrrEntity entity, uint32_t group) {
-    const OrrMirrors *mirrors = job->ghosts->mirrors;
+    const OrrChangeTracker *tracker = job->ghosts->tracker;
     Filling filling = CURRENT;
-    ORR_EACH_GROUP_FIELD(i, mirrors->schema, group) {
+    ORR_EACH_GROUP_FIELD(i, tracker->schema, group) {
         OrrValue *value = &job->tick->update->values[i];
-        *value = orr_schema_read(mirrors->schema, mirrors->world, entity, group, i);
+        *value = orr_schema_read(tracker->schema, tracker->world, entity, group, i);
         if (value->type == ORR_TYPE_ENTITY) {
             uint32_t number = number_of(job->ghosts, value->entity);
             if (number != sent_number(job->ghosts, value->entity) &&
@@ -71,7 +71,7 @@ static Filling fill_group(const Sending *job, OrrEntity entity, uint32_t group) 
 
 /* A ghost that is given a parent before those above it are might make a cycle at the other end. */
 static bool is_any_moving_above(const OrrGhosts *ghosts, OrrEntity parent) {
-    for (; parent.index; parent = orr_entity_parent(ghosts->mirrors->world, parent)) {
+    for (; parent.index; parent = orr_entity_parent(ghosts->tracker->world, parent)) {
         const Ghost *above = &ghosts->all.items[number_of(ghosts, parent)];
         if (!above->is_sent || (above->dirty & ORR_DIRTY(ORR_GROUP_PARENT)))
             return true;
@@ -79,23 +79,23 @@ static bool is_any_moving_above(const OrrGhosts *ghosts, OrrEntity parent) {
     return false;
 }
 
-static bool is_due(const OrrMirrors *mirrors, const Ghost *ghost, uint32_t group) {
-    OrrDirtyMask dirty = ghost->dirty & mirrors->schema->groups.items[group].mask;
+static bool is_due(const OrrChangeTracker *tracker, const Ghost *ghost, uint32_t group) {
+    OrrDirtyMask dirty = ghost->dirty & tracker->schema->groups.items[group].mask;
     if (!ghost->is_sent)
-        return !orr_mirror_is_default(mirrors, ghost->entity, group);
+        return !orr_tracker_is_default(tracker, ghost->entity, group);
     return dirty == ORR_DIRTY_OTHER_CHANGES
-               ? orr_mirror_has_changed(ghost->mirror, group, ghost->since)
+               ? orr_tracker_has_changed(ghost->tracked, group, ghost->since)
                : dirty != 0;
 }
 
 /* Returns the groups that are missing, and adds to `later` those too that are behind. */
 static OrrDirtyMask fill_component(const Sending *job, const Ghost *ghost, OrrComponentId id,
                                    OrrDirtyMask *later) {
-    const OrrSchema *schema = job->ghosts->mirrors->schema;
+    const OrrSchema *schema = job->ghosts->tracker->schema;
     OrrUpdate *update = job->tick->update;
     OrrDirtyMask missing = 0;
     ORR_EACH_GROUP(group, schema, id) {
-        if (!is_due(job->ghosts->mirrors, ghost, group))
+        if (!is_due(job->ghosts->tracker, ghost, group))
             continue;
         Filling filling = fill_group(job, ghost->entity, group);
         OrrDirtyMask mask =
@@ -113,21 +113,21 @@ static OrrDirtyMask fill_component(const Sending *job, const Ghost *ghost, OrrCo
 
 /* Fills the tick's update, and gives the groups that are left for later. False if all must wait. */
 static bool fill_update(const Sending *job, uint32_t number, OrrDirtyMask *later) {
-    const OrrMirrors *mirrors = job->ghosts->mirrors;
+    const OrrChangeTracker *tracker = job->ghosts->tracker;
     const Ghost *ghost = &job->ghosts->all.items[number];
     OrrUpdate *update = job->tick->update;
     OrrEntity entity = ghost->entity;
     update->ghost = number;
-    update->kind = !ghost->mirror   ? ORR_UPDATE_KILL
+    update->kind = !ghost->tracked  ? ORR_UPDATE_KILL
                    : ghost->is_sent ? ORR_UPDATE_CHANGE
                                     : ORR_UPDATE_CREATE;
     *later = 0;
     if (update->kind == ORR_UPDATE_KILL)
         return true;
-    OrrEntity parent = orr_entity_parent(mirrors->world, entity);
+    OrrEntity parent = orr_entity_parent(tracker->world, entity);
     if (!(update->parent = sent_number(job->ghosts, parent)) && parent.index)
         return false;
-    const char *name = orr_entity_name(mirrors->world, entity);
+    const char *name = orr_entity_name(tracker->world, entity);
     update->basics = ghost->is_sent
                          ? (unsigned)(ghost->dirty % ORR_DIRTY(ORR_FIRST_FIELD_GROUP)) &
                                ~(unsigned)ORR_PART_TRANSFORM
@@ -138,52 +138,52 @@ static bool fill_update(const Sending *job, uint32_t number, OrrDirtyMask *later
         return false;
     OrrDirtyMask missing = 0;
     update->groups.count = update->components.count = 0;
-    ORR_EACH_COMPONENT(id, mirrors->world, entity) {
-        if (!ghost->is_sent || ghost->dirty & mirrors->schema->components.items[id].mask)
+    ORR_EACH_COMPONENT(id, tracker->world, entity) {
+        if (!ghost->is_sent || ghost->dirty & tracker->schema->components.items[id].mask)
             missing |= fill_component(job, ghost, id, later);
-        if (!mirrors->world->pools[id].type->is_required)
+        if (!tracker->world->pools[id].type->is_required)
             ORR_PUSH(update->components, id);
     }
     update->handle = entity;
-    update->waited = mirrors->tick - ghost->since;
-    update->fineness = orr_fineness_of(mirrors->world, entity);
+    update->waited = tracker->tick - ghost->since;
+    update->quantisation = orr_quantisation_of(tracker->world, entity);
     if (orr_update_has(update, ORR_GROUP_NAME))
         memcpy(update->name, name, strlen(name) + 1);
     return ghost->is_sent
                ? update->basics || update->groups.count || !*later
-               : !(missing & mirrors->schema->with_assets) || update->waited > ASSET_PATIENCE;
+               : !(missing & tracker->schema->with_assets) || update->waited > ASSET_PATIENCE;
 }
 
-static void take_for_lost(OrrGhosts *ghosts, const Carried *item) {
+static void take_for_lost(OrrGhosts *ghosts, const SentUpdate *item) {
     Ghost *ghost = &ghosts->all.items[item->ghost];
-    if (item->kind != ORR_UPDATE_CHANGE && (item->kind == ORR_UPDATE_KILL) == !ghost->mirror) {
+    if (item->kind != ORR_UPDATE_CHANGE && (item->kind == ORR_UPDATE_KILL) == !ghost->tracked) {
         ghost->is_sent = false;
         ghost->since = item->since;
-    } else if (ghost->mirror) {
+    } else if (ghost->tracked) {
         make_dirty(ghost, item->dirty, item->since);
     }
 }
 
-static void take_for_arrived(OrrGhosts *ghosts, const Carried *item) {
+static void take_for_arrived(OrrGhosts *ghosts, const SentUpdate *item) {
     Ghost *ghost = &ghosts->all.items[item->ghost];
     if (item->kind == ORR_UPDATE_KILL) {
         forget(ghosts, item->ghost);
         return;
     }
     ghost->is_acked |= item->kind == ORR_UPDATE_CREATE || !item->ghost;
-    if (ghost->is_acked && !(ghost->dirty & ghosts->mirrors->schema->with_entities))
+    if (ghost->is_acked && !(ghost->dirty & ghosts->tracker->schema->with_entities))
         note_loaded(ghosts, ghost);
 }
 
 /* In order, so that a number is free again only once every packet that told of it is settled. */
 static void settle_next(OrrGhosts *ghosts, bool has_arrived) {
-    Cargo *cargo = &ghosts->packets[++ghosts->settled % IN_FLIGHT];
-    for (size_t i = 0; i < cargo->count; i++)
-        (has_arrived ? take_for_arrived : take_for_lost)(ghosts, &cargo->items[i]);
+    SentUpdates *updates = &ghosts->packets[++ghosts->settled % IN_FLIGHT];
+    for (size_t i = 0; i < updates->count; i++)
+        (has_arrived ? take_for_arrived : take_for_lost)(ghosts, &updates->items[i]);
     if (!has_arrived && ghosts->settled == ghosts->must_settle)
         ghosts->must_settle = ghosts->sequence + 1;
-    free(cargo->items);
-    *cargo = (Cargo){0};
+    free(updates->items);
+    *updates = (SentUpdates){0};
 }
 
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now) {
@@ -196,13 +196,13 @@ bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now) {
     return true;
 }
 
-static void write_update(const Sending *job, Cargo *cargo, OrrDirtyMask later) {
+static void write_update(const Sending *job, SentUpdates *updates, OrrDirtyMask later) {
     OrrUpdate *update = job->tick->update;
     Ghost *ghost = &job->ghosts->all.items[update->ghost];
     orr_wire_flag(job->tick->wire, true);
-    orr_wire_update(job->tick->wire, job->ghosts->mirrors->schema,
-                    cargo->count ? cargo->items[cargo->count - 1].ghost : 0, update);
-    ORR_PUSH(*cargo, (Carried){ghost->dirty, update->ghost, ghost->since, update->kind});
+    orr_wire_update(job->tick->wire, job->ghosts->tracker->schema,
+                    updates->count ? updates->items[updates->count - 1].ghost : 0, update);
+    ORR_PUSH(*updates, (SentUpdate){ghost->dirty, update->ghost, ghost->since, update->kind});
     ghost->dirty = later;
     ghost->is_sent = ghost->was_sent = true;
 }
@@ -212,75 +212,76 @@ typedef struct Mark {
     size_t next, at, count;
 } Mark;
 
-static size_t take_back(const Sending *job, Cargo *cargo, Mark mark) {
+static size_t take_back(const Sending *job, SentUpdates *updates, Mark mark) {
     orr_wire_cut(job->tick->wire, mark.at);
-    while (cargo->count > mark.count)
-        take_for_lost(job->ghosts, &cargo->items[--cargo->count]);
+    while (updates->count > mark.count)
+        take_for_lost(job->ghosts, &updates->items[--updates->count]);
     return mark.next;
 }
 
 /* Writes what fits of the due ghosts from `next` on, and returns the first that is left. A
  * hierarchy that comes or goes is split only if no packet could hold it; else it waits. */
-static size_t fill_packet(const Sending *job, Cargo *cargo, size_t next) {
+static size_t fill_packet(const Sending *job, SentUpdates *updates, size_t next) {
     OrrGhosts *ghosts = job->ghosts;
     OrrWire *wire = job->tick->wire;
-    double room = orr_budget_room(job->budget);
+    double room = orr_rate_limiter_room(job->budget);
     size_t most = (size_t)fmin(room - ORR_PACKET_OVERHEAD, ORR_PACKET_BYTES);
     Mark group = {next, wire->at, 0};
     for (OrrDirtyMask later; next < ghosts->sorted.count; next++) {
-        Mark own = {next, wire->at, cargo->count};
+        Mark own = {next, wire->at, updates->count};
         if (!ghosts->sorted.items[next].is_follower)
             group = own;
         if (!fill_update(job, ghosts->sorted.items[next].ghost, &later))
             continue;
-        write_update(job, cargo, later);
+        write_update(job, updates, later);
         if (orr_wire_size(wire) < most)
             continue;
         if (group.count || room < job->budget->fullest)
-            return take_back(job, cargo, group);
-        return own.count ? take_back(job, cargo, own) : next + 1;
+            return take_back(job, updates, group);
+        return own.count ? take_back(job, updates, own) : next + 1;
     }
     return next;
 }
 
-static bool is_clock_news(const OrrGhosts *ghosts, const OrrHeading *heading) {
-    const OrrHeading *told = &ghosts->told;
-    double expected = told->time + (double)(heading->stamp - told->stamp) / 1000 * told->pace;
-    return heading->pace != told->pace ||
-           fabs(heading->time - expected) > CLOCK_TOLERANCE * heading->pace;
+static bool is_clock_news(const OrrGhosts *ghosts, const OrrPacketHeader *header) {
+    const OrrPacketHeader *told = &ghosts->told;
+    double expected = told->time + (double)(header->stamp - told->stamp) / 1000 * told->pace;
+    return header->pace != told->pace ||
+           fabs(header->time - expected) > CLOCK_TOLERANCE * header->pace;
 }
 
-bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, OrrBudget *budget,
-                     const OrrPipe *pipe) {
+bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
+                     OrrRateLimiter *budget, const OrrPipe *pipe) {
     bool is_stalled = tick->now - ghosts->heard_at > STALL_SECONDS &&
                       ghosts->sequence - ghosts->settled >= STALL_PACKETS;
-    if (is_clock_news(ghosts, &tick->heading))
+    if (is_clock_news(ghosts, &tick->header))
         ghosts->must_settle = ghosts->sequence + 1;
     bool is_quiet = tick->now - ghosts->sent_at >= QUIET_SECONDS;
     size_t next = is_stalled ? ghosts->sorted.count : 0;
-    for (int sent = 0; sent < MOST_PACKETS && orr_budget_room(budget) >= ORR_SMALLEST_PACKET;
+    for (int sent = 0; sent < MOST_PACKETS && orr_rate_limiter_room(budget) >= ORR_SMALLEST_PACKET;
          sent++) {
         if (ghosts->sequence - ghosts->settled == IN_FLIGHT - 1) {
             if (sent || !is_quiet)
                 break;
             settle_next(ghosts, false);
         }
-        OrrHeading heading = tick->heading;
-        Cargo *cargo = &ghosts->packets[(heading.sequence = ghosts->sequence + 1) % IN_FLIGHT];
+        OrrPacketHeader header = tick->header;
+        SentUpdates *updates =
+            &ghosts->packets[(header.sequence = ghosts->sequence + 1) % IN_FLIGHT];
         tick->wire->at = 0;
-        orr_wire_heading(tick->wire, &heading);
-        next = fill_packet(&(Sending){ghosts, tick, ready_end, budget}, cargo, next);
+        orr_wire_header(tick->wire, &header);
+        next = fill_packet(&(Sending){ghosts, tick, ready_end, budget}, updates, next);
         /* Only a later packet can show that one was lost. It must not eat what is being saved. */
         bool must_probe =
             ghosts->must_settle > ghosts->settled && !is_stalled && next == ghosts->sorted.count;
-        if (!cargo->count && (sent || !(is_quiet || must_probe)))
+        if (!updates->count && (sent || !(is_quiet || must_probe)))
             break;
         orr_wire_flag(tick->wire, false);
-        orr_budget_spend(budget, orr_pipe_send(pipe, ORR_CHANNEL_STATE, tick->wire));
-        ghosts->told = heading;
+        orr_rate_limiter_spend(budget, orr_pipe_send(pipe, ORR_CHANNEL_STATE, tick->wire));
+        ghosts->told = header;
         ghosts->sent_at = tick->now;
         ghosts->sequence++;
-        ghosts->must_settle = cargo->count ? ghosts->sequence : ghosts->must_settle;
+        ghosts->must_settle = updates->count ? ghosts->sequence : ghosts->must_settle;
     }
     return next == ghosts->sorted.count;
 }

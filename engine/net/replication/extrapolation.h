@@ -4,15 +4,16 @@
 #include "core/base.h"
 
 /* Zeroed is empty. */
-typedef struct OrrTrail {
+typedef struct OrrExtrapolation {
     double stamps[3]; /* Oldest first. */
     float places[3][3];
     int count;
     float ahead[3];
-} OrrTrail;
+} OrrExtrapolation;
 
-void orr_trail_extend(OrrTrail *trail, double stamp, const float place[3]);
+void orr_extrapolation_extend(OrrExtrapolation *extrapolation, double stamp, const float place[3]);
 /* Moves `position`, where gliding has put the ghost, towards what is predicted for `time`, never
  * much faster than it goes. For `idle` seconds of the frame, gliding had nowhere further to go.
  * False once it is no longer ahead. */
-bool orr_trail_lead(OrrTrail *trail, float position[3], double time, double dt, double idle);
+bool orr_extrapolation_lead(OrrExtrapolation *extrapolation, float position[3], double time,
+                            double dt, double idle);

@@ -8,7 +8,7 @@ enum { IN_FLIGHT = 2048 }; /* Packets whose fate is not known, at most. */
 
 typedef struct Ghost {
     OrrDirtyMask dirty;
-    OrrMirror *mirror; /* NULL once it has left, while that is being told. */
+    OrrTrackedEntity *tracked; /* NULL once it has left, while that is being told. */
     OrrEntity entity;
     uint32_t seen, since; /* Ticks: when it was last in scope, and when it became dirty. */
     uint32_t references;  /* A hash of the ghosts that its fields name. */
@@ -21,13 +21,13 @@ typedef struct Ghost {
 } Ghost;
 
 /* One update in a packet. */
-typedef struct Carried {
+typedef struct SentUpdate {
     OrrDirtyMask dirty;
     uint32_t ghost, since;
     OrrUpdateKind kind;
-} Carried;
+} SentUpdate;
 
-typedef ORR_ARRAY(Carried) Cargo;
+typedef ORR_ARRAY(SentUpdate) SentUpdates;
 
 typedef struct Due {
     uint32_t ghost;
@@ -36,8 +36,8 @@ typedef struct Due {
 } Due;
 
 struct OrrGhosts {
-    OrrMirrors *mirrors;
-    OrrWatcher watcher;
+    OrrChangeTracker *tracker;
+    OrrObserver observer;
     ORR_ARRAY(Ghost) all; /* By number. */
     ORR_ARRAY(uint32_t) free_numbers;
     ORR_ARRAY(uint32_t) by_index; /* An entity's ghost, or 0. */
@@ -45,10 +45,10 @@ struct OrrGhosts {
     OrrMap awaited; /* By ghost and field: a datablock that it named before that had arrived. */
     size_t unloaded;
 
-    Cargo packets[IN_FLIGHT];   /* By sequence. */
-    uint32_t sequence, settled; /* The newest sent, and the newest whose fate is known. */
-    uint32_t must_settle;       /* The newest that mattered. */
-    OrrHeading told;            /* In the last packet. */
+    SentUpdates packets[IN_FLIGHT]; /* By sequence. */
+    uint32_t sequence, settled;     /* The newest sent, and the newest whose fate is known. */
+    uint32_t must_settle;           /* The newest that mattered. */
+    OrrPacketHeader told;           /* In the last packet. */
     double sent_at, heard_at;
 };
 

@@ -16,13 +16,13 @@ static bool sees(const void *ghosts, OrrEntity entity) {
     return number_of(ghosts, entity);
 }
 
-OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors) {
+OrrGhosts *orr_ghosts_create(OrrChangeTracker *tracker) {
     OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
-    ghosts->mirrors = mirrors;
-    ghosts->watcher = (OrrWatcher){.sees = sees, .user = ghosts};
+    ghosts->tracker = tracker;
+    ghosts->observer = (OrrObserver){.sees = sees, .user = ghosts};
     ORR_PUSH(ghosts->all,
-             (Ghost){~(ORR_DIRTY(ORR_FIRST_FIELD_GROUP) - 1), orr_mirror_retain(mirrors, ORR_ROOT),
-                     .since = mirrors->tick, .is_used = true, .is_sent = true});
+             (Ghost){~(ORR_DIRTY(ORR_FIRST_FIELD_GROUP) - 1), orr_tracker_retain(tracker, ORR_ROOT),
+                     .since = tracker->tick, .is_used = true, .is_sent = true});
     return ghosts;
 }
 
@@ -30,21 +30,21 @@ void orr_ghosts_destroy(OrrGhosts *ghosts) {
     if (!ghosts)
         return;
     for (size_t i = 0; i < ghosts->all.count; i++)
-        orr_mirror_release(ghosts->mirrors, ghosts->all.items[i].mirror);
+        orr_tracker_release(ghosts->tracker, ghosts->all.items[i].tracked);
     for (size_t i = 0; i < IN_FLIGHT; i++)
         free(ghosts->packets[i].items);
-    void *arrays[] = {ghosts->watcher.roots.items, ghosts->all.items, ghosts->free_numbers.items,
-                      ghosts->by_index.items,      ghosts->due.items, ghosts->sorted.items};
+    void *arrays[] = {ghosts->observer.roots.items, ghosts->all.items, ghosts->free_numbers.items,
+                      ghosts->by_index.items,       ghosts->due.items, ghosts->sorted.items};
     for (size_t i = 0; i < ORR_COUNT(arrays); i++)
         free(arrays[i]);
     orr_map_free(&ghosts->awaited);
     free(ghosts);
 }
 
-OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts) {
-    ghosts->watcher.ghosts = ghosts->by_index.items;
-    ghosts->watcher.ghost_count = ghosts->by_index.count;
-    return &ghosts->watcher;
+OrrObserver *orr_ghosts_observer(OrrGhosts *ghosts) {
+    ghosts->observer.ghosts = ghosts->by_index.items;
+    ghosts->observer.ghost_count = ghosts->by_index.count;
+    return &ghosts->observer;
 }
 
 OrrPresence orr_ghosts_presence(const OrrGhosts *ghosts, OrrEntity entity) {
@@ -59,7 +59,7 @@ void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now) {
     ghosts->unloaded = 0;
     for (size_t i = 0; i < ghosts->all.count; i++) {
         Ghost *ghost = &ghosts->all.items[i];
-        ghost->is_initial = ghost->is_used && (!ghost->is_acked || !ghost->mirror || ghost->dirty);
+        ghost->is_initial = ghost->is_used && (!ghost->is_acked || !ghost->tracked || ghost->dirty);
         ghosts->unloaded += ghost->is_initial;
     }
 }
@@ -74,9 +74,9 @@ static uint32_t enter(OrrGhosts *ghosts, OrrEntity entity) {
         number = ghosts->free_numbers.items[--ghosts->free_numbers.count];
     else
         ORR_PUSH(ghosts->all, (Ghost){0});
-    ghosts->all.items[number] = (Ghost){.mirror = orr_mirror_retain(ghosts->mirrors, entity),
+    ghosts->all.items[number] = (Ghost){.tracked = orr_tracker_retain(ghosts->tracker, entity),
                                         .entity = entity,
-                                        .since = ghosts->mirrors->tick,
+                                        .since = ghosts->tracker->tick,
                                         .is_used = true};
     while (ghosts->by_index.count <= entity.index)
         ORR_PUSH(ghosts->by_index, 0);
@@ -87,9 +87,9 @@ static void leave(OrrGhosts *ghosts, uint32_t number) {
     Ghost *ghost = &ghosts->all.items[number];
     if (ghosts->by_index.items[ghost->entity.index] == number)
         ghosts->by_index.items[ghost->entity.index] = 0;
-    orr_mirror_release(ghosts->mirrors, ghost->mirror);
+    orr_tracker_release(ghosts->tracker, ghost->tracked);
     note_loaded(ghosts, ghost);
-    ghost->mirror = NULL;
+    ghost->tracked = NULL;
     ghost->is_sent = false;
     if (!ghost->was_sent)
         forget(ghosts, number);
@@ -97,8 +97,8 @@ static void leave(OrrGhosts *ghosts, uint32_t number) {
 
 /* A field that names an entity changes, for this client, as that comes and goes. */
 static OrrDirtyMask check_references(const OrrGhosts *ghosts, Ghost *ghost) {
-    const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrWorld *world = ghosts->mirrors->world;
+    const OrrSchema *schema = ghosts->tracker->schema;
+    OrrWorld *world = ghosts->tracker->world;
     uint64_t hash = 0;
     ORR_EACH_COMPONENT(id, world, ghost->entity) {
         if (!schema->components.items[id].names_entities)
@@ -120,24 +120,24 @@ static OrrDirtyMask check_references(const OrrGhosts *ghosts, Ghost *ghost) {
 }
 
 static OrrDirtyMask groups_with_assets(const OrrGhosts *ghosts, OrrEntity entity) {
-    const OrrSchema *schema = ghosts->mirrors->schema;
+    const OrrSchema *schema = ghosts->tracker->schema;
     OrrDirtyMask groups = 0;
-    ORR_EACH_COMPONENT(id, ghosts->mirrors->world, entity) {
+    ORR_EACH_COMPONENT(id, ghosts->tracker->world, entity) {
         ORR_EACH_GROUP(group, schema, id) {
             OrrDirtyMask mask = schema->groups.items[group].mask & schema->with_assets;
-            groups |= mask && !orr_mirror_is_default(ghosts->mirrors, entity, group) ? mask : 0;
+            groups |= mask && !orr_tracker_is_default(ghosts->tracker, entity, group) ? mask : 0;
         }
     }
     return groups;
 }
 
 static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
-    const OrrSchema *schema = ghosts->mirrors->schema;
-    OrrDirtyMask changes = orr_mirror_changes(ghosts->mirrors, ghost->entity);
-    ghost->seen = ghosts->mirrors->tick;
+    const OrrSchema *schema = ghosts->tracker->schema;
+    OrrDirtyMask changes = orr_tracker_changes(ghosts->tracker, ghost->entity);
+    ghost->seen = ghosts->tracker->tick;
     if (tick->catalog->has_renumbered)
         changes |= groups_with_assets(ghosts, ghost->entity);
-    if (ghosts->mirrors->world->nodes[ghost->entity.index].components & schema->naming_entities)
+    if (ghosts->tracker->world->nodes[ghost->entity.index].components & schema->naming_entities)
         changes |= check_references(ghosts, ghost);
     make_dirty(ghost, changes, tick->earliest);
 }
@@ -146,32 +146,32 @@ static void refresh(OrrGhosts *ghosts, const OrrTick *tick, Ghost *ghost) {
  * overdue, so that nothing starves beside ghosts of far higher priority. */
 static uint8_t rank_of(const OrrGhosts *ghosts, const Ghost *ghost) {
     uint32_t index = ghost->entity.index, root = ghost->root;
-    const OrrWorld *world = ghosts->mirrors->world;
-    const OrrWatcher *watcher = &ghosts->watcher;
+    const OrrWorld *world = ghosts->tracker->world;
+    const OrrObserver *observer = &ghosts->observer;
     const OrrNet *net = orr_component_get(world, orr_entity_at(world, index), ORR_COMPONENT_NET);
     if (!net)
         net = orr_component_or_defaults(world, orr_entity_at(world, root), ORR_COMPONENT_NET);
-    float wait = (float)(ghosts->mirrors->tick - ghost->since + 1),
+    float wait = (float)(ghosts->tracker->tick - ghost->since + 1),
           lateness = fmaxf(wait / OVERDUE, 1);
     float priority = fmaxf(net->priority, 0.05F) * wait * lateness * lateness * lateness;
-    if (orr_entity_is_alive(world, watcher->object) && net->scope != ORR_SCOPE_ALWAYS) {
+    if (orr_entity_is_alive(world, observer->object) && net->scope != ORR_SCOPE_ALWAYS) {
         float square = 0;
         for (int axis = 0; axis < 3; axis++) {
             /* The local transform has just been read, and is far the cheaper. */
             float place = index == root ? world->locals[index].position[axis]
                                         : world->matrices[index].rows[axis][3];
-            float gap = place - world->matrices[watcher->object.index].rows[axis][3];
+            float gap = place - world->matrices[observer->object.index].rows[axis][3];
             square += gap * gap;
         }
-        priority /= 1 + 4 * fminf(sqrtf(square) / watcher->radius, 1);
+        priority /= 1 + 4 * fminf(sqrtf(square) / observer->radius, 1);
     }
     int rank = (int)fminf(4 * log2f(priority) + 32, RANKS - 3);
     return (uint8_t)(ghosts->unloaded ? (rank + (ghost->is_initial ? RANKS - 2 : 0)) / 2 : rank);
 }
 
 /* What is new in a hierarchy has one rank, so that it goes together and parents go first. */
-static void survey_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t root) {
-    const OrrWorld *world = ghosts->mirrors->world;
+static void visit_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t root) {
+    const OrrWorld *world = ghosts->tracker->world;
     uint8_t new_rank = 0;
     bool has_new = false, is_shown;
     for (uint32_t at = root; at; at = orr_hierarchy_next(world, root, at, is_shown)) {
@@ -179,7 +179,7 @@ static void survey_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ro
             continue;
         OrrEntity entity = orr_entity_at(world, at);
         uint32_t number = number_of(ghosts, entity);
-        if (number && ghosts->all.items[number].seen == ghosts->mirrors->tick)
+        if (number && ghosts->all.items[number].seen == ghosts->tracker->tick)
             return; /* The root was listed twice. */
         number = number ? number : enter(ghosts, entity);
         Ghost *ghost = &ghosts->all.items[number];
@@ -215,13 +215,13 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 /* Those that were in one hierarchy go together. */
-static void survey_leavers(OrrGhosts *ghosts) {
+static void visit_leavers(OrrGhosts *ghosts) {
     ORR_ARRAY(uint64_t) keys = {0};
     for (uint32_t number = (uint32_t)ghosts->all.count; number-- > 1;) {
         const Ghost *ghost = &ghosts->all.items[number];
-        if (ghost->mirror && ghost->seen != ghosts->mirrors->tick)
+        if (ghost->tracked && ghost->seen != ghosts->tracker->tick)
             leave(ghosts, number);
-        if (ghost->is_used && !ghost->mirror && !ghost->is_sent)
+        if (ghost->is_used && !ghost->tracked && !ghost->is_sent)
             ORR_PUSH(keys, (uint64_t)ghost->root << 32 | number);
     }
     if (keys.count)
@@ -232,18 +232,18 @@ static void survey_leavers(OrrGhosts *ghosts) {
     free(keys.items);
 }
 
-void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick) {
+void orr_ghosts_prioritise(OrrGhosts *ghosts, const OrrTick *tick) {
     ghosts->due.count = 0;
-    const uint32_t *roots = ghosts->watcher.roots.items;
-    for (size_t i = 0, count = ghosts->watcher.roots.count; i < count; i++) {
+    const uint32_t *roots = ghosts->observer.roots.items;
+    for (size_t i = 0, count = ghosts->observer.roots.count; i < count; i++) {
         if (i + AHEAD < count && roots[i + AHEAD] < ghosts->by_index.count)
             __builtin_prefetch(&ghosts->by_index.items[roots[i + AHEAD]]);
         if (i + AHEAD / 2 < count && roots[i + AHEAD / 2] < ghosts->by_index.count)
             __builtin_prefetch(&ghosts->all.items[ghosts->by_index.items[roots[i + AHEAD / 2]]]);
-        orr_mirrors_prefetch(ghosts->mirrors, roots + i, count - i);
-        survey_hierarchy(ghosts, tick, roots[i]);
+        orr_tracker_prefetch(ghosts->tracker, roots + i, count - i);
+        visit_hierarchy(ghosts, tick, roots[i]);
     }
-    survey_leavers(ghosts);
+    visit_leavers(ghosts);
     refresh(ghosts, tick, ghosts->all.items);
     if (ghosts->all.items[0].dirty)
         ORR_PUSH(ghosts->due, (Due){0, .rank = RANKS - 1});

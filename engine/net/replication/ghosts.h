@@ -13,24 +13,24 @@ typedef struct OrrGhosts OrrGhosts;
 /* What is the same for every client, during one tick. */
 typedef struct OrrTick {
     const OrrCatalog *catalog;
-    OrrHeading heading;
+    OrrPacketHeader header;
     double now, dt;    /* Seconds of real time. */
     uint32_t earliest; /* The first tick at which what has changed may have done so. */
     OrrWire *wire;     /* Scratch, as is the update with its values. */
     OrrUpdate *update;
 } OrrTick;
 
-OrrGhosts *orr_ghosts_create(OrrMirrors *mirrors);
+OrrGhosts *orr_ghosts_create(OrrChangeTracker *tracker);
 void orr_ghosts_destroy(OrrGhosts *ghosts);
 
 /* Set its object and radius, and have its roots found, before each tick. */
-OrrWatcher *orr_ghosts_watcher(OrrGhosts *ghosts);
+OrrObserver *orr_ghosts_observer(OrrGhosts *ghosts);
 /* Brings the ghosts into line with those roots and with the world. */
-void orr_ghosts_survey(OrrGhosts *ghosts, const OrrTick *tick);
+void orr_ghosts_prioritise(OrrGhosts *ghosts, const OrrTick *tick);
 /* Sends the most pressing news that the budget allows, and tells whether that was all of it. Assets
  * numbered from `ready_end` on wait. */
-bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end, OrrBudget *budget,
-                     const OrrPipe *pipe);
+bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
+                     OrrRateLimiter *budget, const OrrPipe *pipe);
 /* False if it tells of a packet that was never sent. */
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now);
 

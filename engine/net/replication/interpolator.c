@@ -22,21 +22,21 @@ static void place(OrrWorld *world, OrrEntity entity, const OrrSample *sample, un
         orr_entity_set_scale(world, entity, sample->scale);
 }
 
-static void drop_oldest(OrrMotion *motion) {
+static void drop_oldest(OrrInterpolator *motion) {
     memmove(motion->samples, motion->samples + 1, (size_t)--motion->count * sizeof(OrrSample));
 }
 
-static void add_sample(OrrMotion *motion, OrrSample sample) {
-    if (motion->count == ORR_MOTION_SAMPLES) /* The newest is the one that must be kept. */
+static void add_sample(OrrInterpolator *motion, OrrSample sample) {
+    if (motion->count == ORR_INTERPOLATOR_SAMPLES) /* The newest is the one that must be kept. */
         motion->count--;
     motion->samples[motion->count++] = sample;
 }
 
-static void come_to_rest(OrrMotion *motion) {
+static void come_to_rest(OrrInterpolator *motion) {
     motion->count = 0;
     motion->parts = 0;
     motion->interval = 0;
-    motion->trail = (OrrTrail){0};
+    motion->extrapolation = (OrrExtrapolation){0};
 }
 
 static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
@@ -49,7 +49,7 @@ static OrrSample present_sample(const OrrWorld *world, OrrEntity entity) {
 
 /* One that has been at rest holds its place until the moment at which it began to move. After a
  * loss, a gap is more likely to be missing news than a rest. */
-static void add_target(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t waited,
+static void add_target(OrrInterpolator *motion, OrrSample from, OrrSample to, uint32_t waited,
                        const OrrClocks *clocks) {
     double began = to.stamp - fmin((waited + 1.0) * ORR_TICK_SECONDS, LONGEST_INTERVAL);
     bool is_waiting = motion->count <= 1;
@@ -58,14 +58,14 @@ static void add_target(OrrMotion *motion, OrrSample from, OrrSample to, uint32_t
     if (!motion->count ||
         (began > from.stamp + 1.25 * ORR_TICK_SECONDS && clocks->lost_at <= from.stamp)) {
         from.stamp = began;
-        motion->trail.count = 0;
+        motion->extrapolation.count = 0;
         add_sample(motion, from);
     }
     motion->interval = fmax(fmin(to.stamp - from.stamp, LONGEST_INTERVAL), motion->interval * 0.95);
     if (is_waiting)
         motion->shown = fmax(motion->shown, fmin(clocks->shown - motion->interval, from.stamp));
     add_sample(motion, to);
-    orr_trail_extend(&motion->trail, to.stamp, to.position);
+    orr_extrapolation_extend(&motion->extrapolation, to.stamp, to.position);
 }
 
 static OrrPredictorState *state_of(const OrrMover *mover, size_t predictor) {
@@ -97,8 +97,8 @@ static unsigned offer_to_predictors(const OrrMover *mover, const OrrUpdate *upda
     return taken;
 }
 
-void orr_motion_take(const OrrMover *mover, const OrrUpdate *update) {
-    OrrMotion *motion = mover->motion;
+void orr_interpolator_take(const OrrMover *mover, const OrrUpdate *update) {
+    OrrInterpolator *motion = mover->motion;
     const OrrValue *values = update->values;
     OrrGhostUpdate offer = {.parts = update->basics & ORR_PART_TRANSFORM,
                             .transform = {values[0].vec, values[1].vec, values[2].vec},
@@ -107,7 +107,7 @@ void orr_motion_take(const OrrMover *mover, const OrrUpdate *update) {
                             /* There is no way between two spaces. */
                             .is_sudden = update->kind == ORR_UPDATE_CREATE ||
                                          orr_update_has(update, ORR_GROUP_PARENT),
-                            .stamp = orr_heading_seconds(&mover->clocks->newest)};
+                            .stamp = orr_header_seconds(&mover->clocks->newest)};
     OrrSample present = present_sample(mover->world, mover->entity);
     OrrSample from = motion->count ? motion->samples[motion->count - 1] : present, to = from;
     to.stamp = offer.stamp;
@@ -149,7 +149,7 @@ static void place_between(OrrWorld *world, OrrEntity entity, const OrrSample *sa
     }
 }
 
-static void interpolate(OrrMotion *motion, OrrWorld *world, OrrEntity entity,
+static void interpolate(OrrInterpolator *motion, OrrWorld *world, OrrEntity entity,
                         const OrrClocks *clocks, double dt) {
     const OrrSample *samples = motion->samples;
     double lag = clocks->shown - motion->interval - motion->shown - dt;
@@ -170,8 +170,9 @@ static void interpolate(OrrMotion *motion, OrrWorld *world, OrrEntity entity,
     }
     float position[3];
     memcpy(position, world->locals[entity.index].position, sizeof position);
-    bool is_ahead = (motion->parts & ORR_PART_POSITION) &&
-                    orr_trail_lead(&motion->trail, position, clocks->shown, dt, idle);
+    bool is_ahead =
+        (motion->parts & ORR_PART_POSITION) &&
+        orr_extrapolation_lead(&motion->extrapolation, position, clocks->shown, dt, idle);
     if (is_ahead)
         orr_entity_set_position(world, entity, position);
     /* It lingers a little, in case the next update is only late. */
@@ -179,8 +180,8 @@ static void interpolate(OrrMotion *motion, OrrWorld *world, OrrEntity entity,
         come_to_rest(motion);
 }
 
-void orr_motion_restore(const OrrMover *mover, const OrrReceivedState *state,
-                        const OrrUpdate *update) {
+void orr_interpolator_restore(const OrrMover *mover, const OrrReceivedState *state,
+                              const OrrUpdate *update) {
     OrrSample received = {0};
     unsigned moving = mover->motion ? mover->motion->parts : 0;
     for (size_t i = 0; i < mover->schema->predictors.count; i++) {
@@ -198,14 +199,14 @@ void orr_motion_restore(const OrrMover *mover, const OrrReceivedState *state,
     place(mover->world, mover->entity, &received, ORR_PART_TRANSFORM & ~moving);
 }
 
-bool orr_motion_is_at_rest(const OrrMover *mover) {
+bool orr_interpolator_is_at_rest(const OrrMover *mover) {
     for (size_t i = 0; i < mover->schema->predictors.count; i++)
         if (state_of(mover, i)->is_active)
             return false;
     return !mover->motion->count;
 }
 
-void orr_motion_show(const OrrMover *mover, double dt, double lead) {
+void orr_interpolator_show(const OrrMover *mover, double dt, double lead) {
     const OrrClocks *clocks = mover->clocks;
     if (mover->motion->count)
         interpolate(mover->motion, mover->world, mover->entity, clocks, dt);

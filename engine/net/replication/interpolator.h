@@ -5,7 +5,7 @@
 #include "net/replication/extrapolation.h"
 #include "net/replication/received_state.h"
 
-enum { ORR_MOTION_SAMPLES = 8 };
+enum { ORR_INTERPOLATOR_SAMPLES = 8 };
 
 typedef struct OrrSample {
     double stamp;
@@ -14,14 +14,14 @@ typedef struct OrrSample {
 } OrrSample;
 
 /* Zeroed, it is at rest. */
-typedef struct OrrMotion {
-    OrrSample samples[ORR_MOTION_SAMPLES]; /* Oldest first. */
+typedef struct OrrInterpolator {
+    OrrSample samples[ORR_INTERPOLATOR_SAMPLES]; /* Oldest first. */
     int count;
     unsigned parts;         /* Of the Transform, that are being interpolated. */
     double shown, interval; /* Its own time, which lags by as long as its updates are apart. */
-    OrrTrail trail;
+    OrrExtrapolation extrapolation;
     _Alignas(8) uint8_t predictions[]; /* Each predictor's state. */
-} OrrMotion;
+} OrrInterpolator;
 
 /* What the functions below work on. */
 typedef struct OrrMover {
@@ -30,20 +30,20 @@ typedef struct OrrMover {
     OrrWorld *world;
     OrrAssets *assets;
     OrrEntity entity;
-    OrrMotion *motion;
+    OrrInterpolator *motion;
 } OrrMover;
 
-static inline size_t orr_motion_size(const OrrSchema *schema) {
-    return sizeof(OrrMotion) + schema->client_state_size;
+static inline size_t orr_interpolator_size(const OrrSchema *schema) {
+    return sizeof(OrrInterpolator) + schema->client_state_size;
 }
 
 /* Call once the update's other fields have been set. It sets the Transform's, now or in time. */
-void orr_motion_take(const OrrMover *mover, const OrrUpdate *update);
+void orr_interpolator_take(const OrrMover *mover, const OrrUpdate *update);
 /* Puts back the Transform that `update` has recalled, and brings predicted fields up to date. What
  * the motion, which may be NULL, is moving is left to that. */
-void orr_motion_restore(const OrrMover *mover, const OrrReceivedState *state,
-                        const OrrUpdate *update);
-bool orr_motion_is_at_rest(const OrrMover *mover);
+void orr_interpolator_restore(const OrrMover *mover, const OrrReceivedState *state,
+                              const OrrUpdate *update);
+bool orr_interpolator_is_at_rest(const OrrMover *mover);
 /* Places the entity. What is predicted is left `lead` seconds short, for the coming frame to make
  * up. */
-void orr_motion_show(const OrrMover *mover, double dt, double lead);
+void orr_interpolator_show(const OrrMover *mover, double dt, double lead);

@@ -8,8 +8,8 @@
 #include <string.h>
 
 typedef struct Ghost {
-    OrrEntity entity;  /* None while its number is free. */
-    OrrMotion *motion; /* NULL while it is at rest. */
+    OrrEntity entity;        /* None while its number is free. */
+    OrrInterpolator *motion; /* NULL while it is at rest. */
     OrrReceivedState received;
 } Ghost;
 
@@ -33,7 +33,7 @@ struct OrrReplica {
     OrrClocks clocks;
     OrrUpdate update;
     OrrIndexList setting_types;
-    OrrMotion *spare_motion;
+    OrrInterpolator *spare_motion;
 };
 
 OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
@@ -41,7 +41,7 @@ OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDown
     OrrReplica *replica = orr_alloc(1, sizeof *replica);
     *replica = (OrrReplica){world, schema, download, destroy, .user = user};
     orr_update_init(&replica->update, schema);
-    replica->spare_motion = orr_alloc(1, orr_motion_size(schema));
+    replica->spare_motion = orr_alloc(1, orr_interpolator_size(schema));
     for (OrrComponentId id = 0; id < world->pool_count; id++)
         if (schema->components.items[id].is_settings)
             ORR_PUSH(replica->setting_types, id);
@@ -122,7 +122,7 @@ static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
     ghost->entity = ORR_ROOT;
     orr_received_free(&ghost->received);
     if (ghost->motion) /* The next to have its number starts afresh. */
-        memset(ghost->motion, 0, orr_motion_size(replica->schema));
+        memset(ghost->motion, 0, orr_interpolator_size(replica->schema));
     replica->count--;
 }
 
@@ -154,13 +154,13 @@ static void set_component(const OrrReplica *replica, OrrEntity entity, OrrCompon
         orr_component_remove(replica->world, entity, id);
 }
 
-/* A system here may have played a companion on since the update that took it away. */
+/* A system here may have played an auxiliary component on since the update that took it away. */
 static bool is_predicted_anew(const OrrReplica *replica, const OrrUpdate *update,
                               OrrComponentId id) {
-    const OrrComponentType *host = replica->world->pools[id].type->host;
-    OrrComponentId host_id = host ? orr_component_id(replica->world, host) : 0;
-    return replica->schema->components.items[host_id].is_predicted &&
-           orr_update_has_fields(update, replica->schema, host_id);
+    const OrrComponentType *primary = replica->world->pools[id].type->primary;
+    OrrComponentId primary_id = primary ? orr_component_id(replica->world, primary) : 0;
+    return replica->schema->components.items[primary_id].is_predicted &&
+           orr_update_has_fields(update, replica->schema, primary_id);
 }
 
 /* Those that have come or gone alone, so that what the client's script has added stays. */
@@ -208,7 +208,7 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
             return ORR_PACKET_USED;
         value.entity = named ? named->entity : ORR_ROOT;
     } else if (orr_type_is_asset(value.type)) {
-        OrrPacketFate fate = find_asset(replica, field, world->pools[id].type->host, &value);
+        OrrPacketFate fate = find_asset(replica, field, world->pools[id].type->primary, &value);
         if (fate != ORR_PACKET_USED)
             return fate;
     }
@@ -240,10 +240,10 @@ static OrrMover mover_of(const OrrReplica *replica, const Ghost *ghost) {
 
 static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *update) {
     OrrMover mover = mover_of(replica, ghost);
-    size_t size = orr_motion_size(replica->schema);
+    size_t size = orr_interpolator_size(replica->schema);
     mover.motion = ghost->motion ? ghost->motion : memset(replica->spare_motion, 0, size);
-    orr_motion_take(&mover, update);
-    if (ghost->motion || orr_motion_is_at_rest(&mover))
+    orr_interpolator_take(&mover, update);
+    if (ghost->motion || orr_interpolator_is_at_rest(&mover))
         return;
     ghost->motion = replica->spare_motion;
     replica->spare_motion = orr_alloc(1, size);
@@ -309,11 +309,11 @@ static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
 OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double now) {
     OrrWire wire = orr_wire_reader(packet.text, packet.length);
     OrrUpdate *update = &replica->update;
-    OrrHeading heading = {0};
+    OrrPacketHeader header = {0};
     OrrPacketFate fate = ORR_PACKET_USED;
-    orr_wire_heading(&wire, &heading);
+    orr_wire_header(&wire, &header);
     if (!wire.has_failed)
-        orr_clocks_hear(&replica->clocks, &heading, now);
+        orr_clocks_hear(&replica->clocks, &header, now);
     for (update->ghost = 0; fate != ORR_PACKET_MALFORMED && orr_wire_flag(&wire, false);) {
         update->parent = update->waited = 0;
         update->components.count = 0;
@@ -339,7 +339,7 @@ static void restore_ghost(OrrReplica *replica, const Ghost *ghost) {
     orr_received_recall(received, replica->schema, &received->components, &replica->update);
     set_fields(replica, ghost->entity, &replica->update);
     OrrMover mover = mover_of(replica, ghost);
-    orr_motion_restore(&mover, received, &replica->update);
+    orr_interpolator_restore(&mover, received, &replica->update);
 }
 
 void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
@@ -379,8 +379,8 @@ void orr_replica_show(OrrReplica *replica, double now, double lead) {
         Ghost *ghost = &replica->ghosts.items[replica->moving.items[i]];
         if (orr_entity_is_alive(replica->world, ghost->entity)) {
             OrrMover mover = mover_of(replica, ghost);
-            orr_motion_show(&mover, dt, lead);
-            if (!orr_motion_is_at_rest(&mover))
+            orr_interpolator_show(&mover, dt, lead);
+            if (!orr_interpolator_is_at_rest(&mover))
                 continue;
         }
         free(ghost->motion);

@@ -19,7 +19,7 @@ typedef enum OrrPacketFate {
 
 /* Packets must come in order of their sequence, though some may be missing. */
 OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double now);
-/* As orr_motion_show, for every ghost. */
+/* As orr_interpolator_show, for every ghost. */
 void orr_replica_show(OrrReplica *replica, double now, double lead);
 
 /* Makes every ghost and the settings as the server has them, in the world or in a copy of it. */

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { HIDDEN_RUN = 16 }; /* Fields in a group, of a companion that scripts never see. */
+enum { HIDDEN_RUN = 16 }; /* Fields in a group, of an auxiliary component that scripts never see. */
 
 static uint64_t hash_field(uint64_t hash, const OrrSchemaField *item) {
     const OrrField *field = item->field;
@@ -43,7 +43,7 @@ static void add_component(OrrSchema *schema, OrrWorld *world, OrrComponentId id)
     const OrrComponentType *type = world->pools[id].type;
     bool is_sent = id != ORR_COMPONENT_CLIENT_SCRIPT; /* Its datablock tells a client that. */
     size_t count = is_sent && (type->defaults || type->is_required) ? orr_own_field_count(type) : 0;
-    size_t run = type->host && !type->fields[0].doc ? HIDDEN_RUN : 1;
+    size_t run = type->primary && !type->fields[0].doc ? HIDDEN_RUN : 1;
     ORR_PUSH(schema->components,
              (OrrSchemaComponent){(uint32_t)schema->groups.count,
                                   .is_settings = type->is_settings || !is_sent});

@@ -3,9 +3,9 @@
 #include "scene/prediction.h"
 #include "world/components.h"
 
-/* A *group* is the least that is sent when something changes: a field, or a run of the fields of a
- * companion that scripts never see. The first three are the Transform's, and are numbered as its
- * fields and as OrrEntityParts are. The next three have no fields. */
+/* A *group* is the least that is sent when something changes: a field, or a run of the fields of an
+ * auxiliary component that scripts never see. The first three are the Transform's, and are numbered
+ * as its fields and as OrrEntityParts are. The next three have no fields. */
 enum {
     ORR_GROUP_POSITION,
     ORR_GROUP_ROTATION,

@@ -5,7 +5,7 @@
 /* What is in scope stays so up to this many radii away. */
 #define ORR_SCOPE_SLACK 1.15F
 
-typedef struct OrrWatcher {
+typedef struct OrrObserver {
     OrrEntity object; /* None: it sees everything. */
     float radius;
     const uint32_t *ghosts; /* By entity index: not 0 if it sees, or saw, an entity there. */
@@ -13,11 +13,11 @@ typedef struct OrrWatcher {
     bool (*sees)(const void *user, OrrEntity entity); /* Exact, and slower. */
     const void *user;
     ORR_ARRAY(uint32_t) roots; /* The answer: indices of top-level entities, perhaps repeated. */
-} OrrWatcher;
+} OrrObserver;
 
 /* An entity that is in scope only if it was already. */
 typedef struct OrrFringe {
-    OrrWatcher *watcher;
+    OrrObserver *observer;
     uint32_t index;
 } OrrFringe;
 
@@ -26,14 +26,14 @@ typedef struct OrrScope {
     ORR_ARRAY(uint32_t) roots; /* By entity index; 0 until it has been worked out. */
     ORR_ARRAY(uint32_t) known; /* The indices whose roots have been. */
     ORR_ARRAY(OrrFringe) fringe;
-    OrrWatcher always; /* Its roots are those that everyone sees. */
+    OrrObserver always; /* Its roots are those that everyone sees. */
 } OrrScope;
 
 /* The world's matrices must be current. */
-void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrWatcher *const *watchers,
+void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrObserver *const *observers,
                     size_t count);
 /* Until the next find, adds an entity's hierarchy, unless it is within one of scope "never". */
-void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrWatcher *watcher, uint32_t index);
+void orr_scope_add(OrrScope *scope, const OrrWorld *world, OrrObserver *observer, uint32_t index);
 void orr_scope_free(OrrScope *scope);
 
 /* Whether the entity's own Net.scope is "never". */

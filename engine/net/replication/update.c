@@ -7,14 +7,14 @@
 
 enum { MOST_STEPS = (1 << 30) - 1 };
 
-static double step_of(const OrrField *field, int fineness) {
-    return field->flags & ORR_FIELD_ROTATION ? field->step : ldexp(field->step, -fineness);
+static double step_of(const OrrField *field, int quantisation) {
+    return field->flags & ORR_FIELD_ROTATION ? field->step : ldexp(field->step, -quantisation);
 }
 
 /* False if the vector is too large to count in steps. */
-static bool count_steps(const OrrField *field, const float vector[3], int fineness,
+static bool count_steps(const OrrField *field, const float vector[3], int quantisation,
                         int64_t out[3]) {
-    double step = step_of(field, fineness);
+    double step = step_of(field, quantisation);
     for (int axis = 0; axis < 3; axis++) {
         double part = vector[axis];
         if ((field->flags & ORR_FIELD_ROTATION) && fabs(part) > 400)
@@ -27,10 +27,10 @@ static bool count_steps(const OrrField *field, const float vector[3], int finene
 }
 
 bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
-                           int fineness) {
+                           int quantisation) {
     int64_t x[3], y[3];
-    return field->step > 0 && count_steps(field, a->vec, fineness, x) &&
-                   count_steps(field, b->vec, fineness, y)
+    return field->step > 0 && count_steps(field, a->vec, quantisation, x) &&
+                   count_steps(field, b->vec, quantisation, y)
                ? memcmp(x, y, sizeof x) == 0
                : orr_value_equal(a, b);
 }
@@ -43,9 +43,10 @@ static void wire_floats(OrrWire *wire, float *parts, int count) {
 }
 
 /* The three parts share a width, and one that is 0 takes a bit. */
-static void wire_vector(OrrWire *wire, const OrrField *field, int fineness, float vector[3]) {
+static void wire_vector(OrrWire *wire, const OrrField *field, int quantisation, float vector[3]) {
     int64_t steps[3] = {0};
-    if (!(field->step > 0) || !orr_wire_flag(wire, count_steps(field, vector, fineness, steps))) {
+    if (!(field->step > 0) ||
+        !orr_wire_flag(wire, count_steps(field, vector, quantisation, steps))) {
         wire_floats(wire, vector, 3);
         return;
     }
@@ -57,7 +58,7 @@ static void wire_vector(OrrWire *wire, const OrrField *field, int fineness, floa
             size = (double)orr_wire_bits(wire, (uint64_t)llabs(steps[axis]), width);
             size = orr_wire_flag(wire, steps[axis] < 0) ? -size : size;
         }
-        vector[axis] = (float)(size * step_of(field, fineness));
+        vector[axis] = (float)(size * step_of(field, quantisation));
     }
 }
 
@@ -81,7 +82,7 @@ static OrrString trimmed(const OrrField *field, OrrString string) {
     return (OrrString){string.text, ORR_MIN(string.length, ORR_LONGEST_FIELD_STRING)};
 }
 
-static void wire_value(OrrWire *wire, const OrrField *field, int fineness, OrrValue *value) {
+static void wire_value(OrrWire *wire, const OrrField *field, int quantisation, OrrValue *value) {
     switch (value->type = field->type) {
     case ORR_TYPE_BOOL:
         value->boolean = orr_wire_flag(wire, value->boolean);
@@ -101,7 +102,7 @@ static void wire_value(OrrWire *wire, const OrrField *field, int fineness, OrrVa
             orr_wire_bytes(wire, trimmed(field, value->string), ORR_LONGEST_FIELD_STRING);
         break;
     case ORR_TYPE_VEC3:
-        wire_vector(wire, field, fineness, value->vec);
+        wire_vector(wire, field, quantisation, value->vec);
         break;
     case ORR_TYPE_QUAT:
         wire_floats(wire, value->vec, 4);
@@ -133,7 +134,7 @@ static void wire_group(OrrWire *wire, const OrrSchema *schema, uint32_t group, O
             *value = item->fallback;
             continue;
         }
-        wire_value(wire, item->field, update->fineness, value);
+        wire_value(wire, item->field, update->quantisation, value);
         if (orr_wire_is_reading(wire)) {
             OrrError ignored;
             orr_wire_require(wire, orr_value_check(item->field, value, &ignored));
@@ -185,7 +186,8 @@ void orr_wire_update(OrrWire *wire, const OrrSchema *schema, uint32_t previous, 
     if (update->kind == ORR_UPDATE_CHANGE && (update->basics & ORR_PART_TRANSFORM))
         update->waited = (uint32_t)orr_wire_count(wire, update->waited, UINT32_MAX);
     if (orr_update_has(update, ORR_GROUP_POSITION))
-        update->fineness = (int)orr_wire_count(wire, (uint64_t)update->fineness, ORR_MOST_FINENESS);
+        update->quantisation =
+            (int)orr_wire_count(wire, (uint64_t)update->quantisation, ORR_MAX_QUANTISATION);
     for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++)
         if (orr_update_has(update, group))
             wire_group(wire, schema, (uint32_t)group, update);

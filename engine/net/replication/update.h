@@ -6,13 +6,13 @@
 enum {
     ORR_LONGEST_FIELD_STRING = 2048,
     ORR_MAX_GHOSTS = 2 * ORR_MAX_ENTITIES,
-    ORR_MOST_FINENESS = 30,
+    ORR_MAX_QUANTISATION = 30,
 };
 
-/* Whether two values of a field would arrive as the same. A length's step is halved `fineness`
+/* Whether two values of a field would arrive as the same. A length's step is halved `quantisation`
  * times. */
 bool orr_values_pack_alike(const OrrField *field, const OrrValue *a, const OrrValue *b,
-                           int fineness);
+                           int quantisation);
 
 typedef enum OrrUpdateKind { ORR_UPDATE_CHANGE, ORR_UPDATE_CREATE, ORR_UPDATE_KILL } OrrUpdateKind;
 
@@ -22,7 +22,7 @@ typedef struct OrrUpdate {
     OrrUpdateKind kind;
     OrrEntity handle; /* On the server. Only with ORR_UPDATE_CREATE. */
     uint32_t waited;  /* Ticks since it changed. */
-    int fineness;
+    int quantisation;
     unsigned basics;     /* A bit for each group before ORR_FIRST_FIELD_GROUP that it has. */
     OrrIndexList groups; /* The others, in order. */
     uint32_t parent;

@@ -7,17 +7,17 @@
 
 enum { COUNTER_BYTES = 6, TAG_BYTES = crypto_aead_chacha20poly1305_ietf_ABYTES };
 
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_core_ristretto255_BYTES, "a public key fits");
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_core_ristretto255_SCALARBYTES, "a secret key fits");
-_Static_assert(ORR_SEAL_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES,
+_Static_assert(ORR_CIPHER_KEY_BYTES == crypto_core_ristretto255_BYTES, "a public key fits");
+_Static_assert(ORR_CIPHER_KEY_BYTES == crypto_core_ristretto255_SCALARBYTES, "a secret key fits");
+_Static_assert(ORR_CIPHER_KEY_BYTES == crypto_aead_chacha20poly1305_ietf_KEYBYTES,
                "a session key fits");
-_Static_assert(ORR_SEAL_SALT_BYTES == crypto_pwhash_SALTBYTES, "a salt fits");
-_Static_assert(ORR_SEAL_OVERHEAD == COUNTER_BYTES + TAG_BYTES, "a sealed message fits");
+_Static_assert(ORR_CIPHER_SALT_BYTES == crypto_pwhash_SALTBYTES, "a salt fits");
+_Static_assert(ORR_CIPHER_OVERHEAD == COUNTER_BYTES + TAG_BYTES, "a sealed message fits");
 
 typedef struct Greeting {
     uint32_t magic, version;
     bool has_key;
-    uint8_t public_key[ORR_SEAL_KEY_BYTES], salt[ORR_SEAL_SALT_BYTES];
+    uint8_t public_key[ORR_CIPHER_KEY_BYTES], salt[ORR_CIPHER_SALT_BYTES];
 } Greeting;
 
 static OrrSecret unstretched_secret(const char *key) {
@@ -57,7 +57,7 @@ static void wire_greeting(OrrWire *wire, Greeting *greeting) {
     }
 }
 
-static void write_greeting(OrrSeal *seal, const OrrSecret *secret, OrrWire *wire) {
+static void write_greeting(OrrCipher *seal, const OrrSecret *secret, OrrWire *wire) {
     Greeting greeting = {.has_key = seal->is_keyed = secret->is_set};
     if (seal->is_keyed) {
         crypto_core_ristretto255_scalar_random(seal->secret_key);
@@ -69,68 +69,68 @@ static void write_greeting(OrrSeal *seal, const OrrSecret *secret, OrrWire *wire
     wire_greeting(wire, &greeting);
 }
 
-static OrrParting read_greeting(OrrString bytes, Greeting *out) {
+static OrrDisconnectReason read_greeting(OrrString bytes, Greeting *out) {
     OrrWire wire = orr_wire_reader(bytes.text, bytes.length);
     *out = (Greeting){0};
     wire_greeting(&wire, out);
     if (out->magic == MAGIC && out->version != ORR_PROTOCOL_VERSION)
-        return ORR_PARTING_VERSION;
-    return out->magic == MAGIC && orr_wire_is_done(&wire) ? ORR_PARTING_NONE
-                                                          : ORR_PARTING_MALFORMED;
+        return ORR_DISCONNECT_VERSION;
+    return out->magic == MAGIC && orr_wire_is_done(&wire) ? ORR_DISCONNECT_NONE
+                                                          : ORR_DISCONNECT_MALFORMED;
 }
 
-static OrrParting agree(OrrSeal *seal, const OrrSecret *secret, const Greeting *other,
-                        bool is_server) {
+static OrrDisconnectReason agree(OrrCipher *seal, const OrrSecret *secret, const Greeting *other,
+                                 bool is_server) {
     if (seal->is_keyed) {
         struct {
-            uint8_t point[ORR_SEAL_KEY_BYTES], ends[2][ORR_SEAL_KEY_BYTES], is_from_server;
+            uint8_t point[ORR_CIPHER_KEY_BYTES], ends[2][ORR_CIPHER_KEY_BYTES], is_from_server;
         } shared;
         if (crypto_scalarmult_ristretto255(shared.point, seal->secret_key, other->public_key) != 0)
-            return ORR_PARTING_MALFORMED;
-        memcpy(shared.ends[is_server], seal->public_key, ORR_SEAL_KEY_BYTES);
-        memcpy(shared.ends[!is_server], other->public_key, ORR_SEAL_KEY_BYTES);
+            return ORR_DISCONNECT_MALFORMED;
+        memcpy(shared.ends[is_server], seal->public_key, ORR_CIPHER_KEY_BYTES);
+        memcpy(shared.ends[!is_server], other->public_key, ORR_CIPHER_KEY_BYTES);
         for (shared.is_from_server = 0; shared.is_from_server < 2; shared.is_from_server++)
             crypto_generichash(shared.is_from_server == is_server ? seal->sending : seal->receiving,
-                               ORR_SEAL_KEY_BYTES, (const uint8_t *)&shared, sizeof shared,
+                               ORR_CIPHER_KEY_BYTES, (const uint8_t *)&shared, sizeof shared,
                                secret->stretched, sizeof secret->stretched);
         sodium_memzero(&shared, sizeof shared);
         sodium_memzero(seal->secret_key, sizeof seal->secret_key);
     }
     seal->is_open = true;
-    return ORR_PARTING_NONE;
+    return ORR_DISCONNECT_NONE;
 }
 
-void orr_seal_greet(OrrSeal *seal, const char *key, OrrWire *hello) {
+void orr_cipher_greet(OrrCipher *seal, const char *key, OrrWire *hello) {
     OrrSecret secret = unstretched_secret(key);
     write_greeting(seal, &secret, hello);
     sodium_memzero(&secret, sizeof secret);
 }
 
-OrrParting orr_seal_answer(OrrSeal *seal, const OrrSecret *secret, OrrString hello,
-                           OrrWire *answer) {
+OrrDisconnectReason orr_cipher_answer(OrrCipher *seal, const OrrSecret *secret, OrrString hello,
+                                      OrrWire *answer) {
     Greeting other;
-    OrrParting parting = read_greeting(hello, &other);
-    if (parting != ORR_PARTING_NONE)
-        return parting;
+    OrrDisconnectReason disconnect_reason = read_greeting(hello, &other);
+    if (disconnect_reason != ORR_DISCONNECT_NONE)
+        return disconnect_reason;
     if (other.has_key != secret->is_set)
-        return secret->is_set ? ORR_PARTING_NEEDS_KEY : ORR_PARTING_HAS_NO_KEY;
+        return secret->is_set ? ORR_DISCONNECT_NEEDS_KEY : ORR_DISCONNECT_HAS_NO_KEY;
     write_greeting(seal, secret, answer);
     return agree(seal, secret, &other, true);
 }
 
-OrrParting orr_seal_take_answer(OrrSeal *seal, const char *key, OrrString answer) {
+OrrDisconnectReason orr_cipher_take_answer(OrrCipher *seal, const char *key, OrrString answer) {
     Greeting other;
     OrrSecret secret;
-    OrrParting parting = read_greeting(answer, &other);
-    if (parting != ORR_PARTING_NONE)
-        return parting;
+    OrrDisconnectReason disconnect_reason = read_greeting(answer, &other);
+    if (disconnect_reason != ORR_DISCONNECT_NONE)
+        return disconnect_reason;
     if (other.has_key != seal->is_keyed)
-        return other.has_key ? ORR_PARTING_NEEDS_KEY : ORR_PARTING_HAS_NO_KEY;
-    parting = orr_secret_init(&secret, key, other.salt, &(OrrError){0})
-                  ? agree(seal, &secret, &other, false)
-                  : ORR_PARTING_WRONG_KEY;
+        return other.has_key ? ORR_DISCONNECT_NEEDS_KEY : ORR_DISCONNECT_HAS_NO_KEY;
+    disconnect_reason = orr_secret_init(&secret, key, other.salt, &(OrrError){0})
+                            ? agree(seal, &secret, &other, false)
+                            : ORR_DISCONNECT_WRONG_KEY;
     sodium_memzero(&secret, sizeof secret);
-    return parting;
+    return disconnect_reason;
 }
 
 typedef struct Nonce {
@@ -145,7 +145,7 @@ static Nonce nonce_of(int channel, uint64_t counter) {
 }
 
 /* A reliable channel's messages are counted at both ends, so none can be left out or repeated. */
-size_t orr_seal_close(OrrSeal *seal, int channel, const void *data, size_t size, uint8_t *out) {
+size_t orr_cipher_close(OrrCipher *seal, int channel, const void *data, size_t size, uint8_t *out) {
     if (!seal->is_keyed) {
         memcpy(out, data, size);
         return size;
@@ -158,7 +158,7 @@ size_t orr_seal_close(OrrSeal *seal, int channel, const void *data, size_t size,
     return lead + size + TAG_BYTES;
 }
 
-static bool is_first_sight(OrrSeal *seal, int channel, uint64_t counter) {
+static bool is_first_sight(OrrCipher *seal, int channel, uint64_t counter) {
     uint64_t *newest = &seal->received[channel];
     bool *seen = seal->seen[channel];
     for (uint64_t i = *newest + 1; i <= counter && i <= *newest + ORR_ACK_SPAN; i++)
@@ -169,7 +169,8 @@ static bool is_first_sight(OrrSeal *seal, int channel, uint64_t counter) {
     return seen[counter % ORR_ACK_SPAN] = true;
 }
 
-OrrUnsealed orr_seal_open(OrrSeal *seal, int channel, uint8_t *data, size_t size, OrrString *out) {
+OrrUnsealed orr_cipher_open(OrrCipher *seal, int channel, uint8_t *data, size_t size,
+                            OrrString *out) {
     *out = (OrrString){(const char *)data, size};
     if (!seal->is_keyed)
         return ORR_UNSEALED;

@@ -131,29 +131,30 @@ size_t orr_event_translate(OrrString packed, const OrrTranslator *translator, Or
     return count;
 }
 
-bool orr_letters_add(OrrLetters *letters, uint32_t to, OrrDelivery delivery, OrrString packed) {
-    if (letters->bytes + sizeof(OrrLetter) + packed.length > ORR_MAX_WAITING_EVENTS)
+bool orr_event_queue_add(OrrEventQueue *events, uint32_t to, OrrDelivery delivery,
+                         OrrString packed) {
+    if (events->bytes + sizeof(OrrQueuedEvent) + packed.length > ORR_MAX_WAITING_EVENTS)
         return false;
-    letters->bytes += sizeof(OrrLetter) + packed.length;
+    events->bytes += sizeof(OrrQueuedEvent) + packed.length;
     OrrBytes copy = orr_bytes_copy((OrrBytes){(uint8_t *)packed.text, packed.length});
-    ORR_PUSH(letters->list, (OrrLetter){to, delivery, copy});
+    ORR_PUSH(events->list, (OrrQueuedEvent){to, delivery, copy});
     return true;
 }
 
-void orr_letters_drop(OrrLetters *letters, size_t first, size_t end) {
-    OrrLetter *items = letters->list.items;
+void orr_event_queue_drop(OrrEventQueue *events, size_t first, size_t end) {
+    OrrQueuedEvent *items = events->list.items;
     if (first >= end)
         return;
     for (size_t i = first; i < end; i++) {
-        letters->bytes -= sizeof(OrrLetter) + items[i].packed.size;
+        events->bytes -= sizeof(OrrQueuedEvent) + items[i].packed.size;
         orr_bytes_free(&items[i].packed);
     }
-    memmove(items + first, items + end, (letters->list.count - end) * sizeof *items);
-    letters->list.count -= end - first;
+    memmove(items + first, items + end, (events->list.count - end) * sizeof *items);
+    events->list.count -= end - first;
 }
 
-void orr_letters_free(OrrLetters *letters) {
-    orr_letters_drop(letters, 0, letters->list.count);
-    free(letters->list.items);
-    *letters = (OrrLetters){0};
+void orr_event_queue_free(OrrEventQueue *events) {
+    orr_event_queue_drop(events, 0, events->list.count);
+    free(events->list.items);
+    *events = (OrrEventQueue){0};
 }

@@ -35,24 +35,25 @@ void orr_event_free(OrrEvent *event);
  * values it has, or 0 if it is malformed. */
 size_t orr_event_translate(OrrString packed, const OrrTranslator *translator, OrrWire *out);
 
-typedef struct OrrLetter {
+typedef struct OrrQueuedEvent {
     uint32_t to; /* A client, or 0 for all. */
     OrrDelivery delivery;
     OrrBytes packed;
-} OrrLetter;
+} OrrQueuedEvent;
 
 /* Events that are waiting to go. Zeroed is empty. */
-typedef struct OrrLetters {
-    ORR_ARRAY(OrrLetter) list;
+typedef struct OrrEventQueue {
+    ORR_ARRAY(OrrQueuedEvent) list;
     size_t bytes;
-} OrrLetters;
+} OrrEventQueue;
 
 /* Copies the event. False if there are too many already. */
-bool orr_letters_add(OrrLetters *letters, uint32_t to, OrrDelivery delivery, OrrString packed);
+bool orr_event_queue_add(OrrEventQueue *events, uint32_t to, OrrDelivery delivery,
+                         OrrString packed);
 /* Drops those from `first` up to `end`. */
-void orr_letters_drop(OrrLetters *letters, size_t first, size_t end);
-void orr_letters_free(OrrLetters *letters);
+void orr_event_queue_drop(OrrEventQueue *events, size_t first, size_t end);
+void orr_event_queue_free(OrrEventQueue *events);
 
-static inline OrrString orr_letter_text(const OrrLetter *letter) {
-    return (OrrString){(const char *)letter->packed.data, letter->packed.size};
+static inline OrrString orr_queued_event_bytes(const OrrQueuedEvent *event) {
+    return (OrrString){(const char *)event->packed.data, event->packed.size};
 }

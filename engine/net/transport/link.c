@@ -24,9 +24,9 @@ enum {
 #define LEAVE_SECONDS 1.0
 
 struct OrrLink {
-    OrrHost *host;
+    OrrEndpoint *host;
     ENetPeer *peer; /* NULL while it is not in use. */
-    OrrSeal seal;
+    OrrCipher seal;
     bool is_proven;  /* A message has come that was sealed with the right key, if there is one. */
     double deadline; /* For that. */
     size_t backlog;
@@ -34,8 +34,8 @@ struct OrrLink {
     char address[24];
 };
 
-struct OrrHost {
-    OrrHostDesc desc;
+struct OrrEndpoint {
+    OrrEndpointDesc desc;
     ENetHost *enet;
     OrrSecret secret;
     OrrLink *links; /* One for each of ENet's peers. */
@@ -58,7 +58,7 @@ bool orr_address_is_loopback(const char *address, bool *out, OrrError *err) {
     return ok;
 }
 
-static OrrLink *begin_link(OrrHost *host, ENetPeer *peer) {
+static OrrLink *begin_link(OrrEndpoint *host, ENetPeer *peer) {
     OrrLink *link = &host->links[peer - host->enet->peers];
     char ip[16] = "";
     *link = (OrrLink){host, peer, .deadline = orr_clock_now() + ORR_CONNECT_SECONDS,
@@ -107,10 +107,10 @@ static int claims_too_many_fragments(ENetHost *enet, ORR_UNUSED ENetEvent *event
     return 0;
 }
 
-OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
+OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err) {
     ENetAddress address = {.port = desc->port};
     size_t count = desc->most_links ? desc->most_links + SPARE_PEERS : 1;
-    OrrHost *host = orr_alloc(1, sizeof *host);
+    OrrEndpoint *host = orr_alloc(1, sizeof *host);
     host->desc = *desc;
     host->links = orr_alloc(count, sizeof *host->links);
     if (!resolve(desc->address, &address, err) ||
@@ -124,7 +124,7 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
                       strerror(errno));
         goto failed;
     }
-    host->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_SEAL_OVERHEAD;
+    host->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_CIPHER_OVERHEAD;
     host->enet->maximumWaitingData = 4 * ORR_MB;
     host->enet->intercept = claims_too_many_fragments;
     enet_socket_set_option(host->enet->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
@@ -132,7 +132,7 @@ OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err) {
         begin_link(host, enet_host_connect(host->enet, &address, ORR_CHANNEL_COUNT, 0));
     return host;
 failed:
-    orr_host_destroy(host, 0);
+    orr_endpoint_destroy(host, 0);
     return NULL;
 }
 
@@ -150,7 +150,7 @@ static void cap_resend_waits(ENetPeer *peer) {
     }
 }
 
-static void wait_for_leaving(OrrHost *host, double patience) {
+static void wait_for_leaving(OrrEndpoint *host, double patience) {
     double start = orr_clock_now();
     for (bool is_wanted = true; is_wanted;) {
         ENetEvent event;
@@ -170,23 +170,23 @@ static void wait_for_leaving(OrrHost *host, double patience) {
     }
 }
 
-void orr_host_destroy(OrrHost *host, double patience) {
+void orr_endpoint_destroy(OrrEndpoint *host, double patience) {
     if (!host)
         return;
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
         if (host->links[i].peer)
-            enet_peer_disconnect_later(host->links[i].peer, ORR_PARTING_CLOSED);
+            enet_peer_disconnect_later(host->links[i].peer, ORR_DISCONNECT_CLOSED);
     if (host->enet)
         wait_for_leaving(host, patience);
     for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
-        enet_peer_disconnect_now(&host->enet->peers[i], ORR_PARTING_CLOSED);
+        enet_peer_disconnect_now(&host->enet->peers[i], ORR_DISCONNECT_CLOSED);
     enet_host_destroy(host->enet);
     free(host->links);
     sodium_memzero(&host->secret, sizeof host->secret);
     free(host);
 }
 
-uint16_t orr_host_port(const OrrHost *host) {
+uint16_t orr_endpoint_port(const OrrEndpoint *host) {
     return host->enet->address.port;
 }
 
@@ -200,11 +200,11 @@ static size_t send_packet(OrrLink *link, int channel, const void *data, size_t s
                             ? ENET_PACKET_FLAG_RELIABLE
                             : ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_UNRELIABLE_FRAGMENT;
     ENetPacket *packet =
-        link->peer ? enet_packet_create(NULL, size + ORR_SEAL_OVERHEAD, flags) : NULL;
+        link->peer ? enet_packet_create(NULL, size + ORR_CIPHER_OVERHEAD, flags) : NULL;
     if (!packet)
         return 0;
-    packet->dataLength = size =
-        orr_seal_close(is_sealed ? &link->seal : &(OrrSeal){0}, channel, data, size, packet->data);
+    packet->dataLength = size = orr_cipher_close(is_sealed ? &link->seal : &(OrrCipher){0}, channel,
+                                                 data, size, packet->data);
     packet->userData = link;
     packet->freeCallback = on_packet_freed;
     link->backlog += size + PACKET_BACKLOG;
@@ -233,12 +233,12 @@ const char *orr_link_address(const OrrLink *link) {
     return link->address;
 }
 
-static void end_link(OrrLink *link, OrrParting why) {
+static void end_link(OrrLink *link, OrrDisconnectReason why) {
     link->peer = NULL;
     link->host->desc.on_close(link->host->desc.user, link, why);
 }
 
-void orr_link_drop(OrrLink *link, OrrParting why) {
+void orr_link_drop(OrrLink *link, OrrDisconnectReason why) {
     enet_peer_disconnect(link->peer, why);
     end_link(link, why);
 }
@@ -250,7 +250,7 @@ static void send_greeting(OrrLink *link, OrrWire *greeting) {
     orr_wire_free(greeting);
 }
 
-static void on_connect(OrrHost *host, ENetPeer *peer) {
+static void on_connect(OrrEndpoint *host, ENetPeer *peer) {
     OrrLink *link = begin_link(host, peer);
     OrrWire hello = {0};
     enet_peer_timeout(peer, 0, ORR_SILENCE_SECONDS * 1000, ORR_SILENCE_SECONDS * 1000);
@@ -258,54 +258,55 @@ static void on_connect(OrrHost *host, ENetPeer *peer) {
     /* The rate is ours to keep, so ENet is not to drop packets when the delay wavers. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 1, 0);
     if (!host->desc.most_links)
-        orr_seal_greet(&link->seal, host->desc.key, &hello);
+        orr_cipher_greet(&link->seal, host->desc.key, &hello);
     send_greeting(link, &hello);
 }
 
-static OrrParting shake_hands(OrrLink *link, OrrString greeting) {
-    OrrHost *host = link->host;
+static OrrDisconnectReason shake_hands(OrrLink *link, OrrString greeting) {
+    OrrEndpoint *host = link->host;
     OrrWire answer = {0};
-    OrrParting parting = host->desc.most_links
-                             ? orr_seal_answer(&link->seal, &host->secret, greeting, &answer)
-                             : orr_seal_take_answer(&link->seal, host->desc.key, greeting);
+    OrrDisconnectReason disconnect_reason =
+        host->desc.most_links ? orr_cipher_answer(&link->seal, &host->secret, greeting, &answer)
+                              : orr_cipher_take_answer(&link->seal, host->desc.key, greeting);
     send_greeting(link, &answer);
-    if (parting == ORR_PARTING_NONE)
+    if (disconnect_reason == ORR_DISCONNECT_NONE)
         host->desc.on_open(host->desc.user, link);
-    return parting;
+    return disconnect_reason;
 }
 
-static OrrParting receive(OrrLink *link, int channel, const ENetPacket *packet) {
+static OrrDisconnectReason receive(OrrLink *link, int channel, const ENetPacket *packet) {
     OrrString message = {(const char *)packet->data, packet->dataLength};
     if (!link->seal.is_open)
-        return channel == ORR_CHANNEL_CONTROL ? shake_hands(link, message) : ORR_PARTING_MALFORMED;
+        return channel == ORR_CHANNEL_CONTROL ? shake_hands(link, message)
+                                              : ORR_DISCONNECT_MALFORMED;
     OrrUnsealed result =
-        orr_seal_open(&link->seal, channel, packet->data, packet->dataLength, &message);
+        orr_cipher_open(&link->seal, channel, packet->data, packet->dataLength, &message);
     if (result == ORR_FORGED)
-        return link->is_proven ? ORR_PARTING_MALFORMED : ORR_PARTING_WRONG_KEY;
+        return link->is_proven ? ORR_DISCONNECT_MALFORMED : ORR_DISCONNECT_WRONG_KEY;
     link->is_proven = true;
     return result == ORR_REPEATED
-               ? ORR_PARTING_NONE
+               ? ORR_DISCONNECT_NONE
                : link->host->desc.on_message(link->host->desc.user, link, channel, message);
 }
 
-static void take_event(OrrHost *host, const ENetEvent *event) {
+static void take_event(OrrEndpoint *host, const ENetEvent *event) {
     OrrLink *link = &host->links[event->peer - host->enet->peers];
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
         on_connect(host, event->peer);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
-        OrrParting parting =
-            link->peer ? receive(link, event->channelID, event->packet) : ORR_PARTING_NONE;
+        OrrDisconnectReason disconnect_reason =
+            link->peer ? receive(link, event->channelID, event->packet) : ORR_DISCONNECT_NONE;
         enet_packet_destroy(event->packet);
-        if (parting != ORR_PARTING_NONE && link->peer)
-            orr_link_drop(link, parting);
+        if (disconnect_reason != ORR_DISCONNECT_NONE && link->peer)
+            orr_link_drop(link, disconnect_reason);
     } else if (link->peer) {
-        end_link(link,
-                 event->data < ORR_PARTING_COUNT ? (OrrParting)event->data : ORR_PARTING_MALFORMED);
+        end_link(link, event->data < ORR_DISCONNECT_COUNT ? (OrrDisconnectReason)event->data
+                                                          : ORR_DISCONNECT_MALFORMED);
     }
 }
 
 /* ENet stops reading at an empty or overlong datagram, which must not hold up those behind it. */
-static bool next_event(OrrHost *host, ENetEvent *out, double give_up_at) {
+static bool next_event(OrrEndpoint *host, ENetEvent *out, double give_up_at) {
     if (enet_host_check_events(host->enet, out) > 0)
         return true;
     while (enet_host_service(host->enet, out, 0) <= 0) {
@@ -319,7 +320,7 @@ static bool next_event(OrrHost *host, ENetEvent *out, double give_up_at) {
 
 /* Handshakes that are never finished must not keep newcomers out. ENet fills the first free place,
  * so going round them evicts the oldest. */
-static void evict_handshakes(OrrHost *host) {
+static void evict_handshakes(OrrEndpoint *host) {
     ENetHost *enet = host->enet;
     size_t free_places = 0;
     for (size_t i = 0; i < enet->peerCount; i++)
@@ -330,14 +331,14 @@ static void evict_handshakes(OrrHost *host) {
         if (enet->peers[place].state == ENET_PEER_STATE_DISCONNECTED ||
             (link->peer && link->is_proven))
             continue;
-        enet_peer_disconnect_now(&enet->peers[place], ORR_PARTING_SILENT);
+        enet_peer_disconnect_now(&enet->peers[place], ORR_DISCONNECT_SILENT);
         if (link->peer)
-            end_link(link, ORR_PARTING_SILENT);
+            end_link(link, ORR_DISCONNECT_SILENT);
         free_places++;
     }
 }
 
-void orr_host_serve(OrrHost *host) {
+void orr_endpoint_serve(OrrEndpoint *host) {
     ENetEvent event;
     double give_up_at = orr_clock_now() + JUNK_SECONDS;
     for (int i = 0; i < MOST_EVENTS_AT_ONCE && next_event(host, &event, give_up_at); i++)
@@ -346,7 +347,7 @@ void orr_host_serve(OrrHost *host) {
     for (size_t i = 0; i < host->enet->peerCount; i++) {
         OrrLink *link = &host->links[i];
         if (link->peer && !link->is_proven && now > link->deadline)
-            orr_link_drop(link, ORR_PARTING_SILENT);
+            orr_link_drop(link, ORR_DISCONNECT_SILENT);
         if (host->enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
             cap_resend_waits(&host->enet->peers[i]);
     }
@@ -354,6 +355,6 @@ void orr_host_serve(OrrHost *host) {
         evict_handshakes(host);
 }
 
-void orr_host_flush(OrrHost *host) {
+void orr_endpoint_flush(OrrEndpoint *host) {
     enet_host_flush(host->enet);
 }

@@ -4,10 +4,10 @@
 
 enum { ORR_CONNECT_SECONDS = 8, ORR_SILENCE_SECONDS = 15, ORR_LONGEST_LEAVE_SECONDS = 5 };
 
-typedef struct OrrHost OrrHost;
+typedef struct OrrEndpoint OrrEndpoint;
 typedef struct OrrLink OrrLink;
 
-typedef struct OrrHostDesc {
+typedef struct OrrEndpointDesc {
     const char *address; /* A name or an IPv4 address: to listen on, or to connect to. */
     uint16_t port;       /* To listen, 0 takes any that is free. */
     const char *key;     /* NULL: none. It must outlive the host. */
@@ -15,20 +15,20 @@ typedef struct OrrHostDesc {
     void *user;
     /* The handshake is done, though with a key the other end has yet to prove that it has it. */
     void (*on_open)(void *user, OrrLink *link);
-    /* Anything but ORR_PARTING_NONE ends the link. */
-    OrrParting (*on_message)(void *user, OrrLink *link, int channel, OrrString message);
+    /* Anything but ORR_DISCONNECT_NONE ends the link. */
+    OrrDisconnectReason (*on_message)(void *user, OrrLink *link, int channel, OrrString message);
     /* The link is gone once this returns. It may never have opened. */
-    void (*on_close)(void *user, OrrLink *link, OrrParting why);
-} OrrHostDesc;
+    void (*on_close)(void *user, OrrLink *link, OrrDisconnectReason why);
+} OrrEndpointDesc;
 
-OrrHost *orr_host_create(const OrrHostDesc *desc, OrrError *err);
+OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err);
 /* Takes leave of every link, waiting up to `patience` seconds for that to arrive. It calls none of
  * the callbacks. */
-void orr_host_destroy(OrrHost *host, double patience);
-uint16_t orr_host_port(const OrrHost *host);
+void orr_endpoint_destroy(OrrEndpoint *host, double patience);
+uint16_t orr_endpoint_port(const OrrEndpoint *host);
 /* Takes in what has arrived, up to a bound, and sends what is waiting. */
-void orr_host_serve(OrrHost *host);
-void orr_host_flush(OrrHost *host);
+void orr_endpoint_serve(OrrEndpoint *host);
+void orr_endpoint_flush(OrrEndpoint *host);
 
 /* Whether only this machine can reach the address. It fails for one that cannot be found. */
 bool orr_address_is_loopback(const char *address, bool *out, OrrError *err);
@@ -37,4 +37,4 @@ OrrPipe orr_link_pipe(OrrLink *link);
 void **orr_link_user(OrrLink *link);
 const char *orr_link_address(const OrrLink *link); /* "127.0.0.1:50312" */
 /* Tells the other end why, and calls `on_close`. */
-void orr_link_drop(OrrLink *link, OrrParting why);
+void orr_link_drop(OrrLink *link, OrrDisconnectReason why);

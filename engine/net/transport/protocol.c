@@ -9,20 +9,20 @@ size_t orr_pipe_send(const OrrPipe *pipe, int channel, OrrWire *wire) {
     return cost;
 }
 
-const char *orr_parting_text(OrrParting parting) {
-    static const char *const texts[ORR_PARTING_COUNT] = {
-        [ORR_PARTING_SILENT] = "it stopped answering",
-        [ORR_PARTING_CLOSED] = "it closed the connection",
-        [ORR_PARTING_VERSION] = "the two ends run different versions of Orrery",
-        [ORR_PARTING_NEEDS_KEY] = "the server needs a key (--key)",
-        [ORR_PARTING_HAS_NO_KEY] = "a key was given, but the server has none",
-        [ORR_PARTING_WRONG_KEY] = "the key is wrong",
-        [ORR_PARTING_FULL] = "the server is full",
-        [ORR_PARTING_MALFORMED] = "a packet was malformed",
-        [ORR_PARTING_FLOOD] = "the client sent more than its limit",
-        [ORR_PARTING_STALLED] = "too many events were waiting to be delivered",
+const char *orr_disconnect_reason_text(OrrDisconnectReason disconnect_reason) {
+    static const char *const texts[ORR_DISCONNECT_COUNT] = {
+        [ORR_DISCONNECT_SILENT] = "it stopped answering",
+        [ORR_DISCONNECT_CLOSED] = "it closed the connection",
+        [ORR_DISCONNECT_VERSION] = "the two ends run different versions of Orrery",
+        [ORR_DISCONNECT_NEEDS_KEY] = "the server needs a key (--key)",
+        [ORR_DISCONNECT_HAS_NO_KEY] = "a key was given, but the server has none",
+        [ORR_DISCONNECT_WRONG_KEY] = "the key is wrong",
+        [ORR_DISCONNECT_FULL] = "the server is full",
+        [ORR_DISCONNECT_MALFORMED] = "a packet was malformed",
+        [ORR_DISCONNECT_FLOOD] = "the client sent more than its limit",
+        [ORR_DISCONNECT_STALLED] = "too many events were waiting to be delivered",
     };
-    return texts[parting];
+    return texts[disconnect_reason];
 }
 
 static void wire_framing(OrrWire *wire, OrrFraming *framing) {
@@ -73,12 +73,12 @@ void orr_pipe_say(const OrrPipe *pipe, OrrMessage *message) {
     orr_wire_free(&wire);
 }
 
-void orr_wire_heading(OrrWire *wire, OrrHeading *heading) {
-    heading->sequence = (uint32_t)orr_wire_number(wire, heading->sequence, UINT32_MAX - 1);
-    heading->stamp = orr_wire_number(wire, heading->stamp, 1ULL << 48);
-    heading->time = orr_wire_double(wire, heading->time);
-    heading->pace = orr_wire_float(wire, heading->pace);
-    orr_wire_require(wire, fabs(heading->time) < 1e18 && fabsf(heading->pace) < 1e12F);
+void orr_wire_header(OrrWire *wire, OrrPacketHeader *header) {
+    header->sequence = (uint32_t)orr_wire_number(wire, header->sequence, UINT32_MAX - 1);
+    header->stamp = orr_wire_number(wire, header->stamp, 1ULL << 48);
+    header->time = orr_wire_double(wire, header->time);
+    header->pace = orr_wire_float(wire, header->pace);
+    orr_wire_require(wire, fabs(header->time) < 1e18 && fabsf(header->pace) < 1e12F);
 }
 
 /* As runs, newest first, of used and of lost packets in turn. */

@@ -45,22 +45,22 @@ typedef struct OrrPipe {
 size_t orr_pipe_send(const OrrPipe *pipe, int channel, OrrWire *wire);
 
 /* Why a link ended. The numbers are part of the protocol. */
-typedef enum OrrParting {
-    ORR_PARTING_SILENT,
-    ORR_PARTING_CLOSED,
-    ORR_PARTING_VERSION,
-    ORR_PARTING_NEEDS_KEY,
-    ORR_PARTING_HAS_NO_KEY,
-    ORR_PARTING_WRONG_KEY,
-    ORR_PARTING_FULL,
-    ORR_PARTING_MALFORMED,
-    ORR_PARTING_FLOOD,
-    ORR_PARTING_STALLED,
-    ORR_PARTING_COUNT,
-    ORR_PARTING_NONE = ORR_PARTING_COUNT, /* It goes on. */
-} OrrParting;
+typedef enum OrrDisconnectReason {
+    ORR_DISCONNECT_SILENT,
+    ORR_DISCONNECT_CLOSED,
+    ORR_DISCONNECT_VERSION,
+    ORR_DISCONNECT_NEEDS_KEY,
+    ORR_DISCONNECT_HAS_NO_KEY,
+    ORR_DISCONNECT_WRONG_KEY,
+    ORR_DISCONNECT_FULL,
+    ORR_DISCONNECT_MALFORMED,
+    ORR_DISCONNECT_FLOOD,
+    ORR_DISCONNECT_STALLED,
+    ORR_DISCONNECT_COUNT,
+    ORR_DISCONNECT_NONE = ORR_DISCONNECT_COUNT, /* It goes on. */
+} OrrDisconnectReason;
 
-const char *orr_parting_text(OrrParting parting);
+const char *orr_disconnect_reason_text(OrrDisconnectReason disconnect_reason);
 
 typedef enum OrrMessageKind {
     ORR_MESSAGE_JOIN,      /* Client: `number` is its schema's hash. */
@@ -103,14 +103,14 @@ void orr_wire_message(OrrWire *wire, OrrMessage *message);
 void orr_pipe_say(const OrrPipe *pipe, OrrMessage *message);
 
 /* It heads each packet of updates. */
-typedef struct OrrHeading {
+typedef struct OrrPacketHeader {
     uint32_t sequence; /* From 1. */
     uint64_t stamp;    /* Milliseconds of the server's own clock. */
     double time;       /* The scene's. */
     float pace;        /* Of the scene's time; 0 while it is paused. */
-} OrrHeading;
+} OrrPacketHeader;
 
-void orr_wire_heading(OrrWire *wire, OrrHeading *heading);
+void orr_wire_header(OrrWire *wire, OrrPacketHeader *header);
 
 /* No packet up to `newest` will be used after this. */
 typedef struct OrrAck {

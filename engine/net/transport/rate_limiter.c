@@ -8,7 +8,7 @@
 
 enum { ENET_BYTES = 120 }; /* A second, for its own pings and acknowledgements. */
 
-void orr_budget_refill(OrrBudget *budget, double bytes_a_second, double now, double dt) {
+void orr_rate_limiter_refill(OrrRateLimiter *budget, double bytes_a_second, double now, double dt) {
     double limit = bytes_a_second * 0.995 - ENET_BYTES;
     dt = fmin(dt, LONGEST_TICK);
     /* A little under the limit, or else a burst would come round again every second. */
@@ -29,18 +29,18 @@ void orr_budget_refill(OrrBudget *budget, double bytes_a_second, double now, dou
         budget->left -= now - budget->ticks[i].at < WINDOW ? budget->ticks[i].spent : 0;
 }
 
-double orr_budget_room(const OrrBudget *budget) {
+double orr_rate_limiter_room(const OrrRateLimiter *budget) {
     return fmin(budget->saved, budget->left);
 }
 
-bool orr_budget_allows(const OrrBudget *budget, size_t size) {
+bool orr_rate_limiter_allows(const OrrRateLimiter *budget, size_t size) {
     size_t cost = size + ORR_PACKET_OVERHEAD * (1 + size / (ORR_PACKET_BYTES + 1));
-    return orr_budget_room(budget) >=
+    return orr_rate_limiter_room(budget) >=
            (budget->debt > 0 ? (double)cost : fmin((double)cost, budget->fullest));
 }
 
-void orr_budget_spend(OrrBudget *budget, size_t cost) {
-    double paid = ORR_CLAMP(orr_budget_room(budget), 0, (double)cost);
+void orr_rate_limiter_spend(OrrRateLimiter *budget, size_t cost) {
+    double paid = ORR_CLAMP(orr_rate_limiter_room(budget), 0, (double)cost);
     budget->debt += (double)cost - paid;
     budget->saved -= paid;
     budget->left -= paid;

@@ -9,7 +9,7 @@ enum {
 };
 
 /* Zeroed is new. All amounts are bytes. */
-typedef struct OrrBudget {
+typedef struct OrrRateLimiter {
     double saved;      /* It grows steadily, at a little under the rate. */
     double left;       /* What the last second leaves room for. */
     double fullest;    /* What saving up is sure to reach. */
@@ -19,13 +19,13 @@ typedef struct OrrBudget {
     struct {
         double at, spent;
     } ticks[ORR_BUDGET_TICKS];
-} OrrBudget;
+} OrrRateLimiter;
 
 /* Call at the start of each tick. */
-void orr_budget_refill(OrrBudget *budget, double bytes_a_second, double now, double dt);
+void orr_rate_limiter_refill(OrrRateLimiter *budget, double bytes_a_second, double now, double dt);
 /* What may be sent now. */
-double orr_budget_room(const OrrBudget *budget);
+double orr_rate_limiter_room(const OrrRateLimiter *budget);
 /* Whether a message may go now. One that could never fit may once the budget is full. */
-bool orr_budget_allows(const OrrBudget *budget, size_t size);
+bool orr_rate_limiter_allows(const OrrRateLimiter *budget, size_t size);
 /* `cost` includes headers. */
-void orr_budget_spend(OrrBudget *budget, size_t cost);
+void orr_rate_limiter_spend(OrrRateLimiter *budget, size_t cost);

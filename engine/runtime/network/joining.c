@@ -14,10 +14,10 @@ typedef struct Joining {
     OrrEngine *engine;
     OrrClient *client;
     OrrPack pack;
-    OrrLetters outbox;
+    OrrEventQueue outbox;
     bool awaits_script; /* The server has named one that has yet to work. */
     bool is_stopped;    /* It has no script, until the ghosts of a new scene are there. */
-    OrrLetters held;    /* The events that have come during either. */
+    OrrEventQueue held; /* The events that have come during either. */
     bool is_framed;     /* By the server. */
 } Joining;
 
@@ -32,15 +32,15 @@ static OrrEntity keep_if_alive(void *world, OrrEntity entity) {
 
 static void tell_held_events(Joining *joining) {
     for (size_t i = 0; i < joining->held.list.count; i++) {
-        OrrString packed = orr_letter_text(&joining->held.list.items[i]);
+        OrrString packed = orr_queued_event_bytes(&joining->held.list.items[i]);
         OrrWire wire = orr_wire_reader(packed.text, packed.length);
         OrrEvent event = {0};
         orr_wire_event(&wire, &event,
                        &(OrrTranslator){keep_if_alive, joining->engine->simulation->world});
-        orr_tiding_tell_event(joining->engine->simulation, &event, 0);
+        orr_net_event_tell_event(joining->engine->simulation, &event, 0);
         orr_event_free(&event);
     }
-    orr_letters_free(&joining->held);
+    orr_event_queue_free(&joining->held);
 }
 
 static bool is_no_script(const OrrPath *path) {
@@ -104,13 +104,13 @@ static void on_event(void *user, const OrrEvent *event) {
     Joining *joining = user;
     OrrWire wire = {0};
     if (!joining->awaits_script && !joining->is_stopped) {
-        orr_tiding_tell_event(joining->engine->simulation, event, 0);
+        orr_net_event_tell_event(joining->engine->simulation, event, 0);
         return;
     }
     OrrEvent copy = *event;
     orr_wire_event(&wire, &copy, NULL);
     if (!wire.has_failed) /* Once there are too many, the newest are dropped. */
-        orr_letters_add(&joining->held, 0, ORR_ORDERED, orr_wire_written(&wire));
+        orr_event_queue_add(&joining->held, 0, ORR_ORDERED, orr_wire_written(&wire));
     orr_wire_free(&wire);
 }
 
@@ -185,8 +185,8 @@ static void destroy(OrrNetwork *network) {
     orr_client_destroy(joining->client);
     simulation->api.outbox = NULL;
     simulation->roots.pack = NULL;
-    orr_letters_free(&joining->outbox);
-    orr_letters_free(&joining->held);
+    orr_event_queue_free(&joining->outbox);
+    orr_event_queue_free(&joining->held);
     orr_pack_free(&joining->pack);
     free(joining);
 }
@@ -201,7 +201,8 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     simulation->roots.pack = &joining->pack;
     simulation->scene_path = (OrrPath){NO_SCRIPT};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
-    orr_scripts_keep_entities(simulation->scripts, (OrrKeeper){is_ghost, restore_ghosts, joining});
+    orr_scripts_keep_entities(simulation->scripts,
+                              (OrrExternalOwner){is_ghost, restore_ghosts, joining});
     OrrClientDesc client = {.address = desc->address,
                             .port = desc->port,
                             .key = desc->key,

@@ -8,43 +8,43 @@
 #include <stdlib.h>
 
 /* One run of OnConnect for a client, and the events that it sent to that client. */
-typedef struct Meeting {
+typedef struct Connection {
     uint32_t number;
-    OrrLetters greeting;
-} Meeting;
+    OrrEventQueue greeting;
+} Connection;
 
-/* A seek may undo a meeting in the past, and bring back the one that history has. */
-typedef struct Guest {
+/* A seek may undo a connection in the past, and bring back the one that history has. */
+typedef struct Peer {
     uint32_t client;
-    uint32_t meeting; /* The one that its script was set up for. */
-    Meeting recorded, tentative;
-} Guest;
+    uint32_t connection; /* The one that its script was set up for. */
+    Connection recorded, tentative;
+} Peer;
 
 typedef struct Serving {
     OrrNetwork network;
     OrrEngine *engine;
     OrrServer *server;
-    OrrLetters outbox;
-    OrrText tiding;
-    OrrSight sights[ORR_MAX_CLIENTS];
-    ORR_ARRAY(Guest) guests;
-    uint32_t meeting_count;
+    OrrEventQueue outbox;
+    OrrText net_event;
+    OrrScopeRequest scope_requests[ORR_MAX_CLIENTS];
+    ORR_ARRAY(Peer) peers;
+    uint32_t connection_count;
     double next_tick, framed_at;
     bool is_closing;
 
     /* Holds the client script and what that names, and nothing of the server's own. */
-    OrrSimulation *bench;
-    OrrAssetId bench_script; /* In the scene's store. */
-    uint64_t bench_checks;   /* The engine's `file_checks` when it was filled. */
+    OrrSimulation *scratch;
+    OrrAssetId scratch_script; /* In the scene's store. */
+    uint64_t scratch_checks;   /* The engine's `file_checks` when it was filled. */
 } Serving;
 
-static void tell(Serving *serving, OrrTidingHeading heading, OrrString event) {
-    orr_tiding_write(&serving->tiding, heading, event);
-    orr_engine_tell(serving->engine, serving->tiding.data, serving->tiding.length);
+static void tell(Serving *serving, OrrNetEventHeader header, OrrString event) {
+    orr_net_event_write(&serving->net_event, header, event);
+    orr_engine_tell(serving->engine, serving->net_event.data, serving->net_event.length);
 }
 
-static void tell_of(Serving *serving, OrrTiding kind, uint32_t client) {
-    tell(serving, (OrrTidingHeading){kind, .client = client}, (OrrString){"", 0});
+static void tell_of(Serving *serving, OrrNetEvent kind, uint32_t client) {
+    tell(serving, (OrrNetEventHeader){kind, .client = client}, (OrrString){"", 0});
 }
 
 static bool owes_events(const Serving *serving) {
@@ -58,95 +58,96 @@ static bool has_client(const uint32_t *clients, size_t count, uint32_t client) {
     return false;
 }
 
-static void copy_letters(OrrLetters *to, const OrrLetters *from, size_t first, uint32_t client) {
+static void copy_events(OrrEventQueue *to, const OrrEventQueue *from, size_t first,
+                        uint32_t client) {
     for (size_t i = first; i < from->list.count; i++) {
-        const OrrLetter *letter = &from->list.items[i];
-        if (!letter->to || letter->to == client)
-            orr_letters_add(to, client, letter->delivery, orr_letter_text(letter));
+        const OrrQueuedEvent *event = &from->list.items[i];
+        if (!event->to || event->to == client)
+            orr_event_queue_add(to, client, event->delivery, orr_queued_event_bytes(event));
     }
 }
 
-static void free_guest(Guest *guest) {
-    orr_letters_free(&guest->recorded.greeting);
-    orr_letters_free(&guest->tentative.greeting);
+static void free_peer(Peer *peer) {
+    orr_event_queue_free(&peer->recorded.greeting);
+    orr_event_queue_free(&peer->tentative.greeting);
 }
 
-static void update_guests(Serving *serving, const uint32_t *clients, size_t count) {
+static void update_peers(Serving *serving, const uint32_t *clients, size_t count) {
     size_t kept = 0;
-    for (size_t i = 0; i < serving->guests.count; i++) {
-        if (has_client(clients, count, serving->guests.items[i].client))
-            serving->guests.items[kept++] = serving->guests.items[i];
+    for (size_t i = 0; i < serving->peers.count; i++) {
+        if (has_client(clients, count, serving->peers.items[i].client))
+            serving->peers.items[kept++] = serving->peers.items[i];
         else
-            free_guest(&serving->guests.items[i]);
+            free_peer(&serving->peers.items[i]);
     }
-    serving->guests.count = kept;
-    for (size_t i = 0; i < count && serving->guests.count < count; i++) {
+    serving->peers.count = kept;
+    for (size_t i = 0; i < count && serving->peers.count < count; i++) {
         size_t place = 0;
-        while (place < kept && serving->guests.items[place].client != clients[i])
+        while (place < kept && serving->peers.items[place].client != clients[i])
             place++;
         if (place == kept)
-            ORR_PUSH(serving->guests, (Guest){.client = clients[i]});
+            ORR_PUSH(serving->peers, (Peer){.client = clients[i]});
     }
 }
 
-static void meet(Serving *serving, Guest *guest) {
+static void meet(Serving *serving, Peer *peer) {
     const OrrTimeline *timeline = serving->engine->timeline;
-    const OrrListener *listener =
-        orr_audience_find(&serving->engine->simulation->frame->audience, guest->client);
+    const OrrScriptClient *member =
+        orr_script_clients_find(&serving->engine->simulation->frame->clients, peer->client);
     size_t waiting = serving->outbox.list.count;
-    if (!listener) {
-        orr_server_meet(serving->server, guest->client);
-        guest->meeting = guest->tentative.number = ++serving->meeting_count;
-        tell(serving, (OrrTidingHeading){ORR_TIDING_CONNECT, guest->client, guest->meeting},
+    if (!member) {
+        orr_server_meet(serving->server, peer->client);
+        peer->connection = peer->tentative.number = ++serving->connection_count;
+        tell(serving, (OrrNetEventHeader){ORR_NET_EVENT_CONNECT, peer->client, peer->connection},
              (OrrString){"", 0});
-        orr_letters_free(&guest->tentative.greeting);
+        orr_event_queue_free(&peer->tentative.greeting);
         if (timeline)
-            copy_letters(&guest->tentative.greeting, &serving->outbox, waiting, guest->client);
-    } else if (listener->meeting != guest->meeting) {
-        orr_server_meet(serving->server, guest->client);
-        guest->meeting = listener->meeting;
-        if (guest->meeting == guest->recorded.number)
-            copy_letters(&serving->outbox, &guest->recorded.greeting, 0, guest->client);
+            copy_events(&peer->tentative.greeting, &serving->outbox, waiting, peer->client);
+    } else if (member->connection != peer->connection) {
+        orr_server_meet(serving->server, peer->client);
+        peer->connection = member->connection;
+        if (peer->connection == peer->recorded.number)
+            copy_events(&serving->outbox, &peer->recorded.greeting, 0, peer->client);
     }
-    if (timeline && guest->meeting == guest->tentative.number &&
+    if (timeline && peer->connection == peer->tentative.number &&
         !orr_timeline_has_tentative(timeline)) {
-        orr_letters_free(&guest->recorded.greeting);
-        guest->recorded = guest->tentative;
-        guest->tentative = (Meeting){0};
+        orr_event_queue_free(&peer->recorded.greeting);
+        peer->recorded = peer->tentative;
+        peer->tentative = (Connection){0};
     }
 }
 
 /* A callback may restart the scene, which forgets everyone; the next call then catches up. */
-static void update_audience(Serving *serving) {
-    OrrAudience *audience = &serving->engine->simulation->frame->audience;
-    uint32_t clients[ORR_MAX_CLIENTS];
-    size_t count = orr_server_clients(serving->server, clients);
-    for (size_t i = audience->count; i-- > 0;) {
-        uint32_t client = audience->listeners[i].client;
-        if (i >= audience->count || has_client(clients, count, client))
+static void update_clients(Serving *serving) {
+    OrrScriptClients *clients = &serving->engine->simulation->frame->clients;
+    uint32_t connected[ORR_MAX_CLIENTS];
+    size_t count = orr_server_clients(serving->server, connected);
+    for (size_t i = clients->count; i-- > 0;) {
+        uint32_t client = clients->members[i].client;
+        if (i >= clients->count || has_client(connected, count, client))
             continue;
         if (owes_events(serving))
             orr_timeline_tell_owed(serving->engine->timeline, client);
-        tell_of(serving, ORR_TIDING_DISCONNECT, client);
+        tell_of(serving, ORR_NET_EVENT_DISCONNECT, client);
     }
-    update_guests(serving, clients, count);
-    for (size_t i = 0; i < serving->guests.count; i++)
-        meet(serving, &serving->guests.items[i]);
+    update_peers(serving, connected, count);
+    for (size_t i = 0; i < serving->peers.count; i++)
+        meet(serving, &serving->peers.items[i]);
 }
 
 static void tell_owed_events(Serving *serving) {
     if (!owes_events(serving))
         return;
-    update_audience(serving);
+    update_clients(serving);
     orr_timeline_tell_owed(serving->engine->timeline, 0);
 }
 
 static void on_event(void *user, uint32_t client, OrrString packed) {
     Serving *serving = user;
     tell_owed_events(serving);
-    if (!orr_audience_find(&serving->engine->simulation->frame->audience, client))
-        update_audience(serving);
-    tell(serving, (OrrTidingHeading){ORR_TIDING_EVENT, .client = client}, packed);
+    if (!orr_script_clients_find(&serving->engine->simulation->frame->clients, client))
+        update_clients(serving);
+    tell(serving, (OrrNetEventHeader){ORR_NET_EVENT_EVENT, .client = client}, packed);
 }
 
 static bool uses_asset(void *serving, OrrAssetId id) {
@@ -166,23 +167,23 @@ static void collect_handles(void *serving) {
     }
 }
 
-static size_t gather_sights(Serving *serving) {
+static size_t gather_scope_requests(Serving *serving) {
     OrrSimulation *simulation = serving->engine->simulation;
-    const OrrAudience *audience = &simulation->frame->audience;
+    const OrrScriptClients *clients = &simulation->frame->clients;
     bool has_rule = orr_scripts_scene_has(simulation->scripts, &orr_scope_query_callback);
     size_t count = 0;
-    for (; count < audience->count; count++) {
-        OrrSight *sight = &serving->sights[count];
-        sight->client = audience->listeners[count].client;
-        sight->extras.count = 0;
+    for (; count < clients->count; count++) {
+        OrrScopeRequest *scope_request = &serving->scope_requests[count];
+        scope_request->client = clients->members[count].client;
+        scope_request->extras.count = 0;
         if (has_rule)
-            tell_of(serving, ORR_TIDING_QUERY, sight->client);
+            tell_of(serving, ORR_NET_EVENT_QUERY, scope_request->client);
         for (size_t i = 0; has_rule && i < simulation->answers.count; i++)
-            ORR_PUSH(sight->extras, simulation->answers.items[i]);
-        sight->object = audience->listeners[count].object;
-        sight->radius = audience->listeners[count].radius;
+            ORR_PUSH(scope_request->extras, simulation->answers.items[i]);
+        scope_request->object = clients->members[count].object;
+        scope_request->radius = clients->members[count].radius;
     }
-    return ORR_MIN(count, audience->count); /* None, if a query has restarted the scene. */
+    return ORR_MIN(count, clients->count); /* None, if a query has restarted the scene. */
 }
 
 static void ignore_file(ORR_UNUSED void *user, ORR_UNUSED const OrrAsset *source) {
@@ -194,43 +195,45 @@ static void on_fault(void *log, const char *message, ORR_UNUSED const char *subj
 }
 
 /* Returns the client script's name, or "". */
-static const char *fill_bench(Serving *serving) {
+static const char *fill_scratch(Serving *serving) {
     OrrEngine *engine = serving->engine;
     OrrSimulation *scene = engine->simulation;
     const OrrAssetId *file =
         orr_component_or_defaults(scene->world, ORR_ROOT, ORR_COMPONENT_CLIENT_SCRIPT);
     const OrrAsset *script = orr_assets_get(scene->assets, *file);
-    if (serving->bench_script != *file || serving->bench_checks != engine->file_checks) {
+    if (serving->scratch_script != *file || serving->scratch_checks != engine->file_checks) {
         OrrError err;
         OrrAssetId id;
-        OrrSimulation *bench = script ? orr_simulation_create_aside(scene, &err) : NULL;
-        serving->bench_script = *file;
-        serving->bench_checks = engine->file_checks;
-        if (bench && orr_assets_load(bench->assets, ORR_ASSET_TEXT, NULL, script->path, &id, &err))
-            orr_scripts_inspect(bench->scripts, id,
-                                &(OrrInspector){&scene->log, ignore_file, on_fault, true});
+        OrrSimulation *scratch = script ? orr_simulation_create_aside(scene, &err) : NULL;
+        serving->scratch_script = *file;
+        serving->scratch_checks = engine->file_checks;
+        if (scratch &&
+            orr_assets_load(scratch->assets, ORR_ASSET_TEXT, NULL, script->path, &id, &err))
+            orr_scripts_inspect(scratch->scripts, id,
+                                &(OrrLinter){&scene->log, ignore_file, on_fault, true});
         else if (script) { /* Clients go on with what they have. */
             orr_log(&scene->log, ORR_LOG_ERROR, "orrery: the client script: %s", err.message);
-            orr_simulation_destroy(bench);
-            return serving->bench ? script->name : "";
+            orr_simulation_destroy(scratch);
+            return serving->scratch ? script->name : "";
         }
-        orr_simulation_destroy(serving->bench);
-        serving->bench = bench;
+        orr_simulation_destroy(serving->scratch);
+        serving->scratch = scratch;
     }
-    return script && serving->bench ? script->name : "";
+    return script && serving->scratch ? script->name : "";
 }
 
 static void tick(Serving *serving, double now, bool is_paused) {
     OrrSimulation *simulation = serving->engine->simulation;
     serving->next_tick = ORR_MAX(serving->next_tick, now - ORR_TICK_SECONDS / 2) + ORR_TICK_SECONDS;
     if (!serving->is_closing)
-        update_audience(serving);
-    OrrServerFrame frame = {.now = now, .sights = serving->sights, .outbox = &serving->outbox};
+        update_clients(serving);
+    OrrServerFrame frame = {
+        .now = now, .scope_requests = serving->scope_requests, .outbox = &serving->outbox};
     frame.is_last = serving->is_closing;
     frame.file_checks = serving->engine->file_checks;
-    frame.sight_count = gather_sights(serving);
-    frame.client_script = fill_bench(serving);
-    frame.client_assets = serving->bench ? serving->bench->assets : NULL;
+    frame.scope_request_count = gather_scope_requests(serving);
+    frame.client_script = fill_scratch(serving);
+    frame.client_assets = serving->scratch ? serving->scratch->assets : NULL;
     const OrrSceneClock *clock = orr_scripts_clock(simulation->scripts);
     frame.time = clock->time;
     frame.pace = is_paused ? 0 : (float)clock->scale;
@@ -266,18 +269,18 @@ static bool idle(OrrNetwork *network, bool is_paused, ORR_UNUSED OrrError *err) 
 static void destroy(OrrNetwork *network) {
     Serving *serving = (Serving *)network;
     serving->is_closing = true;
-    if (serving->server && serving->engine->simulation->frame->audience.count) /* Last words. */
+    if (serving->server && serving->engine->simulation->frame->clients.count) /* Last words. */
         tick(serving, orr_clock_now(), true);
     serving->engine->simulation->api.outbox = NULL;
     orr_server_destroy(serving->server);
-    orr_simulation_destroy(serving->bench);
+    orr_simulation_destroy(serving->scratch);
     for (size_t i = 0; i < ORR_MAX_CLIENTS; i++)
-        free(serving->sights[i].extras.items);
-    for (size_t i = 0; i < serving->guests.count; i++)
-        free_guest(&serving->guests.items[i]);
-    free(serving->guests.items);
-    orr_letters_free(&serving->outbox);
-    orr_text_free(&serving->tiding);
+        free(serving->scope_requests[i].extras.items);
+    for (size_t i = 0; i < serving->peers.count; i++)
+        free_peer(&serving->peers.items[i]);
+    free(serving->peers.items);
+    orr_event_queue_free(&serving->outbox);
+    orr_text_free(&serving->net_event);
     free(serving);
 }
 

@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-void orr_tiding_write(OrrText *out, OrrTidingHeading heading, OrrString event) {
+void orr_net_event_write(OrrText *out, OrrNetEventHeader header, OrrString event) {
     orr_text_clear(out);
-    orr_text_add(out, (const char *)&heading, sizeof heading);
+    orr_text_add(out, (const char *)&header, sizeof header);
     orr_text_add(out, event.text, event.length);
 }
 
-OrrTidingHeading orr_tiding_heading(const char *tiding) {
-    OrrTidingHeading heading;
-    memcpy(&heading, tiding, sizeof heading);
-    return heading;
+OrrNetEventHeader orr_net_event_header(const char *net_event) {
+    OrrNetEventHeader header;
+    memcpy(&header, net_event, sizeof header);
+    return header;
 }
 
-void orr_tiding_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client) {
+void orr_net_event_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client) {
     OrrValue args[] = {orr_string_value(event->name),
                        event->data,
                        {.type = client ? ORR_TYPE_INT : ORR_TYPE_NONE, .integer = client}};
@@ -26,28 +26,28 @@ static void add_answer(void *user, OrrEntity entity) {
     ORR_PUSH(simulation->answers, entity);
 }
 
-void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t length) {
-    OrrAudience *audience = &simulation->frame->audience;
-    OrrTidingHeading heading = orr_tiding_heading(tiding);
-    OrrValue client = {.type = ORR_TYPE_INT, .integer = heading.client};
-    OrrListener *listener = orr_audience_find(audience, heading.client);
+void orr_net_event_tell(OrrSimulation *simulation, const char *net_event, size_t length) {
+    OrrScriptClients *clients = &simulation->frame->clients;
+    OrrNetEventHeader header = orr_net_event_header(net_event);
+    OrrValue client = {.type = ORR_TYPE_INT, .integer = header.client};
+    OrrScriptClient *member = orr_script_clients_find(clients, header.client);
     simulation->answers.count = 0;
-    if (heading.kind == ORR_TIDING_CONNECT && !listener && audience->count < ORR_MAX_CLIENTS) {
-        audience->listeners[audience->count++] =
-            (OrrListener){heading.client, .meeting = heading.meeting};
+    if (header.kind == ORR_NET_EVENT_CONNECT && !member && clients->count < ORR_MAX_CLIENTS) {
+        clients->members[clients->count++] =
+            (OrrScriptClient){header.client, .connection = header.connection};
         orr_scripts_tell(simulation->scripts, &orr_connect_callback, &client, NULL);
-    } else if (heading.kind == ORR_TIDING_DISCONNECT && listener) {
-        size_t after = --audience->count - (size_t)(listener - audience->listeners);
-        memmove(listener, listener + 1, after * sizeof *listener);
+    } else if (header.kind == ORR_NET_EVENT_DISCONNECT && member) {
+        size_t after = --clients->count - (size_t)(member - clients->members);
+        memmove(member, member + 1, after * sizeof *member);
         orr_scripts_tell(simulation->scripts, &orr_disconnect_callback, &client, NULL);
-    } else if (heading.kind == ORR_TIDING_QUERY && listener) {
+    } else if (header.kind == ORR_NET_EVENT_QUERY && member) {
         orr_scripts_tell(simulation->scripts, &orr_scope_query_callback, &client,
                          &(OrrEntitySink){add_answer, simulation});
-    } else if (heading.kind == ORR_TIDING_EVENT && listener) {
-        OrrWire wire = orr_wire_reader(tiding + sizeof heading, length - sizeof heading);
+    } else if (header.kind == ORR_NET_EVENT_EVENT && member) {
+        OrrWire wire = orr_wire_reader(net_event + sizeof header, length - sizeof header);
         OrrEvent event = {0};
         orr_wire_event(&wire, &event, NULL);
-        orr_tiding_tell_event(simulation, &event, heading.client);
+        orr_net_event_tell_event(simulation, &event, header.client);
         orr_event_free(&event);
     }
 }

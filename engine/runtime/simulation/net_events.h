@@ -4,22 +4,22 @@
 #include "core/text.h"
 #include "runtime/simulation/simulation.h"
 
-typedef enum OrrTiding {
-    ORR_TIDING_CONNECT,
-    ORR_TIDING_DISCONNECT,
-    ORR_TIDING_QUERY,
-    ORR_TIDING_EVENT,
-} OrrTiding;
+typedef enum OrrNetEvent {
+    ORR_NET_EVENT_CONNECT,
+    ORR_NET_EVENT_DISCONNECT,
+    ORR_NET_EVENT_QUERY,
+    ORR_NET_EVENT_EVENT,
+} OrrNetEvent;
 
-typedef struct OrrTidingHeading {
+typedef struct OrrNetEventHeader {
     uint32_t kind, client;
-    uint32_t meeting; /* Of a connection: see OrrListener. */
-} OrrTidingHeading;
+    uint32_t connection; /* Of a connection: see OrrScriptClient. */
+} OrrNetEventHeader;
 
 /* `event` is packed, and is empty for the other kinds. */
-void orr_tiding_write(OrrText *out, OrrTidingHeading heading, OrrString event);
-OrrTidingHeading orr_tiding_heading(const char *tiding);
+void orr_net_event_write(OrrText *out, OrrNetEventHeader header, OrrString event);
+OrrNetEventHeader orr_net_event_header(const char *net_event);
 /* What a query returns becomes the simulation's `answers`. */
-void orr_tiding_tell(OrrSimulation *simulation, const char *tiding, size_t length);
+void orr_net_event_tell(OrrSimulation *simulation, const char *net_event, size_t length);
 /* Calls OnEvent. A `client` of 0 is the server. */
-void orr_tiding_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client);
+void orr_net_event_tell_event(OrrSimulation *simulation, const OrrEvent *event, uint32_t client);

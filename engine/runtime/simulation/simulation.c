@@ -125,7 +125,7 @@ void orr_simulation_destroy(OrrSimulation *simulation) {
     orr_registry_free(&simulation->registry);
     orr_arena_free(&simulation->frame_arena);
     free(simulation->arenas.items);
-    orr_ray_index_free(&simulation->api.rays);
+    orr_scene_bvh_free(&simulation->api.rays);
     orr_overlay_free(&simulation->overlay);
     free(simulation->answers.items);
     orr_drafts_free(&simulation->drafts);

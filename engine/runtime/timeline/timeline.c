@@ -11,16 +11,18 @@
  * next one nearby has little to replay. */
 #define PLAYING_SHARE 0.015
 #define SEEKING_SHARE 0.2
-#define MOST_TENTATIVE (ORR_LINE_LOG_BUDGET - 2 * ORR_MB) /* Bytes. Any one more fits the log. */
+#define MOST_TENTATIVE                                                                             \
+    (ORR_COMMAND_LOG_BUDGET - 2 * ORR_MB) /* Bytes. Any one more fits the log.                     \
+                                           */
 
 struct OrrTimeline {
     OrrTimelineDesc desc;
     OrrSimulation *simulation;
     OrrKeyframes keyframes;
-    OrrLineLog lines;
-    OrrLineLog tentative;  /* Tidings that the present has had, and history has not. */
-    OrrLineLog owed;       /* Events that a seek has undone. */
-    OrrFrameInput *inputs; /* A ring, by frame. */
+    OrrCommandLog lines;
+    OrrCommandLog tentative; /* Network events that the present has had, and history has not. */
+    OrrCommandLog owed;      /* Events that a seek has undone. */
+    OrrFrameInput *inputs;   /* A ring, by frame. */
     int64_t present, newest;
     int64_t errors[ORR_MAX_ERROR_MARKS];
     size_t error_count;
@@ -49,9 +51,9 @@ OrrTimeline *orr_timeline_create(const OrrTimelineDesc *desc) {
 
 void orr_timeline_reset(OrrTimeline *timeline) {
     orr_keyframes_drop_before(&timeline->keyframes, INT64_MAX);
-    orr_line_log_free(&timeline->lines);
-    orr_line_log_free(&timeline->tentative);
-    orr_line_log_free(&timeline->owed);
+    orr_command_log_free(&timeline->lines);
+    orr_command_log_free(&timeline->tentative);
+    orr_command_log_free(&timeline->owed);
     timeline->present = timeline->newest = scene_frame(timeline);
     timeline->error_count = 0;
     timeline->must_save = true;
@@ -70,11 +72,11 @@ void orr_timeline_destroy(OrrTimeline *timeline) {
 /* From here on, history is whatever follows from the present state. */
 static void branch(OrrTimeline *timeline) {
     for (size_t i = 0; !timeline->is_provisional && i < timeline->tentative.lines.count; i++) {
-        const OrrLoggedLine *line = &timeline->tentative.lines.items[i];
-        timeline->must_save |= !orr_line_log_add(&timeline->lines, timeline->present, line->text,
-                                                 line->length, line->kind);
+        const OrrLoggedCommand *line = &timeline->tentative.lines.items[i];
+        timeline->must_save |= !orr_command_log_add(&timeline->lines, timeline->present, line->text,
+                                                    line->length, line->kind);
     }
-    orr_line_log_free(&timeline->tentative);
+    orr_command_log_free(&timeline->tentative);
     timeline->must_save |= timeline->is_provisional;
     timeline->is_provisional = false;
     orr_keyframes_drop_after(&timeline->keyframes, timeline->present);
@@ -113,7 +115,7 @@ static void save(OrrTimeline *timeline) {
         return;
     }
     orr_keyframes_add(&timeline->keyframes, timeline->present,
-                      orr_line_log_find(&timeline->lines, timeline->present, NULL),
+                      orr_command_log_find(&timeline->lines, timeline->present, NULL),
                       timeline->must_save);
     timeline->price = orr_clock_now() - start;
     /* One that was dearer than expected leaves a debt. */
@@ -163,7 +165,7 @@ static void forget_before(OrrTimeline *timeline, int64_t frame) {
     orr_keyframes_drop_before(keyframes, frame);
     timeline->must_save |= keyframes->count == 0;
     int64_t first = keyframes->count ? keyframes->items[0].frame : timeline->present;
-    orr_line_log_drop(&timeline->lines, 0, keyframes->count ? first - 1 : first);
+    orr_command_log_drop(&timeline->lines, 0, keyframes->count ? first - 1 : first);
     while (timeline->error_count && timeline->errors[0] < first)
         memmove(timeline->errors, timeline->errors + 1, --timeline->error_count * sizeof(int64_t));
 }
@@ -182,10 +184,10 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
     if (timeline->present == timeline->newest)
         record(timeline, input);
     advance(timeline, PLAYING_SHARE);
-    orr_line_log_drop(&timeline->lines, timeline->present, timeline->present);
+    orr_command_log_drop(&timeline->lines, timeline->present, timeline->present);
 }
 
-static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrLineKind kind,
+static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrCommandKind kind,
                      OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
     bool ok = true;
@@ -194,7 +196,7 @@ static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, Orr
     else if (kind == ORR_LINE_PREVIEW)
         ok = timeline->desc.play_preview(timeline->desc.user, line, err);
     else
-        orr_tiding_tell(timeline->simulation, line, length);
+        orr_net_event_tell(timeline->simulation, line, length);
     if (count_accidents(timeline->simulation) != accidents)
         branch_beyond_replay(timeline);
     return ok;
@@ -214,7 +216,7 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     /* A seek would not come to this state, and there the line might do more than look. */
     if (!orr_timeline_has_tentative(timeline))
         timeline->must_save |=
-            !orr_line_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
+            !orr_command_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
     return ok;
 }
 
@@ -222,60 +224,61 @@ bool orr_timeline_has_tentative(const OrrTimeline *timeline) {
     return timeline->is_provisional || timeline->tentative.lines.count;
 }
 
-static bool add_tiding(OrrLineLog *log, const char *tiding, size_t length) {
-    return orr_line_log_add(log, 0, tiding, length, ORR_LINE_TIDING);
+static bool add_net_event(OrrCommandLog *log, const char *net_event, size_t length) {
+    return orr_command_log_add(log, 0, net_event, length, ORR_LINE_NET_EVENT);
 }
 
 /* Empties `from`. */
-static void move_events(OrrLineLog *to, OrrLineLog *from) {
+static void move_events(OrrCommandLog *to, OrrCommandLog *from) {
     for (size_t i = 0; i < from->lines.count; i++) {
-        const OrrLoggedLine *line = &from->lines.items[i];
-        if (orr_tiding_heading(line->text).kind == ORR_TIDING_EVENT)
-            add_tiding(to, line->text, line->length);
+        const OrrLoggedCommand *line = &from->lines.items[i];
+        if (orr_net_event_header(line->text).kind == ORR_NET_EVENT_EVENT)
+            add_net_event(to, line->text, line->length);
     }
-    orr_line_log_free(from);
+    orr_command_log_free(from);
 }
 
 /* False if there is no room, so that it has to become history. */
-static bool tell_tentatively(OrrTimeline *timeline, const char *tiding, size_t length) {
+static bool tell_tentatively(OrrTimeline *timeline, const char *net_event, size_t length) {
     if (timeline->must_save && !orr_timeline_has_tentative(timeline))
         save(timeline);
     if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE) {
         /* A snapshot can stand for all but the events. */
-        OrrLineLog events = {0};
+        OrrCommandLog events = {0};
         move_events(&events, &timeline->tentative);
         timeline->tentative = events;
         timeline->is_provisional = true;
     }
     if (timeline->tentative.bytes + timeline->owed.bytes > MOST_TENTATIVE)
         return false;
-    add_tiding(&timeline->tentative, tiding, length);
+    add_net_event(&timeline->tentative, net_event, length);
     uint64_t accidents = count_accidents(timeline->simulation);
-    orr_tiding_tell(timeline->simulation, tiding, length);
+    orr_net_event_tell(timeline->simulation, net_event, length);
     timeline->is_provisional |= count_accidents(timeline->simulation) != accidents;
     return true;
 }
 
 /* A busy server fills the log, and then gives up the older half of its past. One that has only been
  * paused for long need not. */
-static void make_room_for_tidings(OrrTimeline *timeline) {
-    OrrLineLog *lines = &timeline->lines;
+static void make_room_for_net_events(OrrTimeline *timeline) {
+    OrrCommandLog *lines = &timeline->lines;
     int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
     if (middle == timeline->present)
-        orr_line_log_drop(lines, middle, middle);
+        orr_command_log_drop(lines, middle, middle);
     else
         forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
     timeline->must_save = true;
 }
 
-void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length) {
+void orr_timeline_tell(OrrTimeline *timeline, const char *net_event, size_t length) {
     catch_up(timeline);
-    if (timeline->present < timeline->newest && tell_tentatively(timeline, tiding, length))
+    if (timeline->present < timeline->newest && tell_tentatively(timeline, net_event, length))
         return;
     branch(timeline);
-    if (!orr_line_log_add(&timeline->lines, timeline->present, tiding, length, ORR_LINE_TIDING))
-        make_room_for_tidings(timeline);
-    evaluate(timeline, tiding, length, ORR_LINE_TIDING, &(OrrError){0});
+    if (!orr_command_log_add(&timeline->lines, timeline->present, net_event, length,
+                             ORR_LINE_NET_EVENT))
+        make_room_for_net_events(timeline);
+    evaluate(timeline, net_event, length, ORR_LINE_NET_EVENT, &(OrrError){0});
 }
 
 bool orr_timeline_owes_events(const OrrTimeline *timeline) {
@@ -284,26 +287,26 @@ bool orr_timeline_owes_events(const OrrTimeline *timeline) {
 
 void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
     OrrSideEffects *effects = &timeline->simulation->side_effects;
-    OrrLineLog owed = timeline->owed;
-    timeline->owed = (OrrLineLog){0};
+    OrrCommandLog owed = timeline->owed;
+    timeline->owed = (OrrCommandLog){0};
     effects->discarded = ~(unsigned)ORR_SIDE_EFFECT_ERROR;
     for (size_t i = 0; i < owed.lines.count; i++) {
-        const OrrLoggedLine *line = &owed.lines.items[i];
-        if (!client || orr_tiding_heading(line->text).client == client)
+        const OrrLoggedCommand *line = &owed.lines.items[i];
+        if (!client || orr_net_event_header(line->text).client == client)
             orr_timeline_tell(timeline, line->text, line->length);
         else
-            add_tiding(&timeline->owed, line->text, line->length);
+            add_net_event(&timeline->owed, line->text, line->length);
     }
     effects->discarded = 0;
-    orr_line_log_free(&owed);
+    orr_command_log_free(&owed);
 }
 
 bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err) {
     size_t length = strlen(preview);
     catch_up(timeline);
     branch(timeline);
-    timeline->must_save |=
-        !orr_line_log_add(&timeline->lines, timeline->present, preview, length, ORR_LINE_PREVIEW);
+    timeline->must_save |= !orr_command_log_add(&timeline->lines, timeline->present, preview,
+                                                length, ORR_LINE_PREVIEW);
     return evaluate(timeline, preview, length, ORR_LINE_PREVIEW, err);
 }
 
@@ -311,15 +314,15 @@ void orr_timeline_drop_future(OrrTimeline *timeline) {
     catch_up(timeline);
     branch(timeline);
     timeline->newest = timeline->present;
-    orr_line_log_drop(&timeline->lines, timeline->present + 1, INT64_MAX);
+    orr_command_log_drop(&timeline->lines, timeline->present + 1, INT64_MAX);
 }
 
 /* Runs the present frame's lines, but for the first few. */
 static void replay_lines(OrrTimeline *timeline, size_t skipped) {
     OrrError ignored;
-    size_t first, count = orr_line_log_find(&timeline->lines, timeline->present, &first);
+    size_t first, count = orr_command_log_find(&timeline->lines, timeline->present, &first);
     for (size_t i = skipped; i < count; i++) {
-        const OrrLoggedLine *line = &timeline->lines.lines.items[first + i];
+        const OrrLoggedCommand *line = &timeline->lines.lines.items[first + i];
         evaluate(timeline, line->text, line->length, line->kind, &ignored);
     }
 }

@@ -30,7 +30,7 @@ void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input);
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err);
 /* Likewise, for what runtime/simulation/net_events.h writes. In the past, it becomes history only
  * if the scene goes on from there; a seek undoes it, and then any event among it is owed. */
-void orr_timeline_tell(OrrTimeline *timeline, const char *tiding, size_t length);
+void orr_timeline_tell(OrrTimeline *timeline, const char *net_event, size_t length);
 bool orr_timeline_has_tentative(const OrrTimeline *timeline); /* That a seek would undo. */
 bool orr_timeline_owes_events(const OrrTimeline *timeline);
 /* Tells again, unheard, the events that are owed: one client's or, with 0, all. */

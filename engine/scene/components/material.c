@@ -48,7 +48,7 @@ static const OrrEnum alpha_mode_enum = {.name = "AlphaMode",
 #define LAYER_FIELD(field_name, field_type, member, ...)                                           \
     {                                                                                              \
         .name = (field_name), .type = ORR_TYPE_##field_type,                                       \
-        .companion = &orr_material_layers_type, .offset = offsetof(OrrMaterialLayers, member),     \
+        .auxiliary = &orr_material_layers_type, .offset = offsetof(OrrMaterialLayers, member),     \
         __VA_ARGS__                                                                                \
     }
 #define LAYER_SLOT_FIELD(slot, slot_name, slot_doc)                                                \
@@ -149,7 +149,7 @@ static const OrrField fields[] = {
     {.name = "shader",
      .type = ORR_TYPE_SHADER,
      .flags = ORR_FIELD_NULLABLE,
-     .companion = &orr_material_shader_type,
+     .auxiliary = &orr_material_shader_type,
      .offset = offsetof(OrrMaterialShader, file),
      .doc =
          "A GLSL file whose `void surface(inout Surface s)` changes the material at each pixel."},
@@ -172,12 +172,12 @@ const OrrComponentType orr_material_type = {
                                      .tiling = 1},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
-    .companion_field_count = ORR_COUNT(fields) - FIRST_LAYER,
+    .auxiliary_field_count = ORR_COUNT(fields) - FIRST_LAYER,
 };
 
 const OrrComponentType orr_material_layers_type = {
     .name = "MaterialLayers",
-    .host = &orr_material_type,
+    .primary = &orr_material_type,
     .size = sizeof(OrrMaterialLayers),
     .defaults = &(const OrrMaterialLayers){.normal_scale = 1,
                                            .occlusion_strength = 1,
@@ -195,7 +195,7 @@ const OrrComponentType orr_material_layers_type = {
 #define MAPPING_FIELD(slot, slot_name, field_type, member)                                         \
     {.name = slot_name "." #member,                                                                \
      .type = ORR_TYPE_##field_type,                                                                \
-     .companion = &orr_material_mappings_type,                                                     \
+     .auxiliary = &orr_material_mappings_type,                                                     \
      .offset = offsetof(OrrMaterialMappings, slots[slot].member)},
 #define MAPPING_FIELDS(slot, slot_name, slot_doc)                                                  \
     MAPPING_FIELD(slot, slot_name, FLOAT, offset[0])                                               \
@@ -210,7 +210,7 @@ static const OrrField mapping_fields[] = {SLOTS(MAPPING_FIELDS) LAYER_SLOTS(MAPP
 
 const OrrComponentType orr_material_mappings_type = {
     .name = "MaterialMappings",
-    .host = &orr_material_type,
+    .primary = &orr_material_type,
     .size = sizeof(OrrMaterialMappings),
     .defaults = &(const OrrMaterialMappings){{SLOTS(MAPPING_DEFAULT) LAYER_SLOTS(MAPPING_DEFAULT)}},
     .fields = mapping_fields,
@@ -228,7 +228,7 @@ OrrAssetId *orr_material_map(OrrWholeMaterial *material, OrrTextureSlot slot) {
                                        : &material->layers.maps[slot - ORR_BASIC_SLOT_COUNT];
 }
 
-static bool assign_companion(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *data,
+static bool assign_auxiliary(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *data,
                              OrrError *err) {
     const OrrComponentType *type = world->pools[id].type;
     if (memcmp(data, type->defaults, type->size) != 0)
@@ -240,7 +240,7 @@ static bool assign_companion(OrrWorld *world, OrrEntity entity, OrrComponentId i
 bool orr_material_assign(OrrWorld *world, OrrEntity entity, const OrrWholeMaterial *material,
                          OrrError *err) {
     return orr_component_assign(world, entity, ORR_COMPONENT_MATERIAL, &material->base, err) &&
-           assign_companion(world, entity, ORR_COMPONENT_MATERIAL_LAYERS, &material->layers, err) &&
-           assign_companion(world, entity, ORR_COMPONENT_MATERIAL_MAPPINGS, &material->mappings,
+           assign_auxiliary(world, entity, ORR_COMPONENT_MATERIAL_LAYERS, &material->layers, err) &&
+           assign_auxiliary(world, entity, ORR_COMPONENT_MATERIAL_MAPPINGS, &material->mappings,
                             err);
 }

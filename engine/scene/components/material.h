@@ -1,4 +1,4 @@
-/* The Material component. What few materials use is kept in its companions. */
+/* The Material component. What few materials use is kept in its auxiliary components. */
 #pragma once
 #include "asset/glsl.h"
 #include "world/components.h"
@@ -37,7 +37,8 @@ typedef struct OrrMaterial {
     bool unlit, double_sided;
 } OrrMaterial;
 
-/* A companion: the values of glTF's KHR_materials_ extensions. Colours are sRGB, from 0 to 1. */
+/* An auxiliary component: the values of glTF's KHR_materials_ extensions. Colours are sRGB, from 0
+ * to 1. */
 typedef struct OrrMaterialLayers {
     float normal_scale, occlusion_strength;
     float ior; /* 0 stands for infinity, as in glTF. */
@@ -73,7 +74,7 @@ typedef struct OrrMapping {
     OrrSampler sampler;
 } OrrMapping;
 
-/* A companion. */
+/* An auxiliary component. */
 typedef struct OrrMaterialMappings {
     OrrMapping slots[ORR_SLOT_COUNT];
 } OrrMaterialMappings;
@@ -84,7 +85,7 @@ typedef struct OrrUniform {
     OrrAssetId texture;
 } OrrUniform;
 
-/* A companion. */
+/* An auxiliary component. */
 typedef struct OrrMaterialShader {
     OrrAssetId file;
     OrrUniform uniforms[ORR_MAX_UNIFORMS]; /* Those that were set, by key, and then zeros. */
@@ -107,6 +108,6 @@ extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 /* The component's defaults. They are glTF's, except for `roughness` and `metallic`. */
 OrrWholeMaterial orr_material_defaults(void);
 OrrAssetId *orr_material_map(OrrWholeMaterial *material, OrrTextureSlot slot);
-/* Gives the entity a Material, and those companions that differ from their defaults. */
+/* Gives the entity a Material, and those auxiliary components that differ from their defaults. */
 bool orr_material_assign(OrrWorld *world, OrrEntity entity, const OrrWholeMaterial *material,
                          OrrError *err);

@@ -1,4 +1,4 @@
-/* The companion of Material that holds its own shader and the values of the uniforms. */
+/* The auxiliary component of Material that holds its own shader and the values of the uniforms. */
 #include "scene/components/components.h"
 
 #include <string.h>
@@ -47,7 +47,7 @@ static void merge(const void *old_data, const void *new_data, void *running_data
 #define FIELD(field_type, member)                                                                  \
     {                                                                                              \
         .name = #member, .type = ORR_TYPE_##field_type, .flags = ORR_FIELD_NULLABLE,               \
-        .companion = &orr_material_shader_type, .offset = offsetof(OrrMaterialShader, member)      \
+        .auxiliary = &orr_material_shader_type, .offset = offsetof(OrrMaterialShader, member)      \
     }
 #define ONE(i)                                                                                     \
     FIELD(INT, uniforms[i].key), FIELD(VEC3, uniforms[i].numbers),                                 \
@@ -60,7 +60,7 @@ _Static_assert(ORR_COUNT(fields) == 1 + 4 * ORR_MAX_UNIFORMS, "every uniform is 
 
 const OrrComponentType orr_material_shader_type = {
     .name = "MaterialShader",
-    .host = &orr_material_type,
+    .primary = &orr_material_type,
     .size = sizeof(OrrMaterialShader),
     .defaults = &(const OrrMaterialShader){0},
     .fields = fields,

@@ -41,7 +41,7 @@ const OrrComponentType orr_net_type = {
 /* The script is kept in a field, so that a reload and a rewind treat it as they do any other. */
 const OrrComponentType orr_client_script_type = {
     .name = "ClientScript",
-    .host = &orr_render_type,
+    .primary = &orr_render_type,
     .size = sizeof(OrrAssetId),
     .defaults = &(const OrrAssetId){0},
     .fields = &(const OrrField){.name = "file", .type = ORR_TYPE_INT},

@@ -3,17 +3,17 @@
 #include "scene/document/document.h"
 #include "scene/document/paths.h"
 
-typedef struct OrrDresser {
-    const OrrShelf *shelf;
+typedef struct OrrComponentLoader {
+    const OrrDocumentContext *context;
     OrrWorld *world;
     OrrPaths *paths; /* Of that world. */
-} OrrDresser;
+} OrrComponentLoader;
 
 /* Keys that name no component are passed over. Paths of entities are tried below `top` first. */
-bool orr_dress(OrrDresser *dresser, OrrDocument *document, json_t *sections, OrrEntity entity,
-               OrrEntity top, OrrError *err);
+bool orr_apply_components(OrrComponentLoader *loader, OrrDocument *document, json_t *sections,
+                          OrrEntity entity, OrrEntity top, OrrError *err);
 /* The entity that the value of `key` names, or else nil, with a warning. */
-OrrValue orr_dresser_find(const OrrDresser *dresser, OrrDocument *document, const char *key,
-                          const char *path, OrrEntity top);
+OrrValue orr_loader_find(const OrrComponentLoader *loader, OrrDocument *document, const char *key,
+                         const char *path, OrrEntity top);
 /* Replaces the name of an asset by the asset, as the scene's folder names it. */
 bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err);

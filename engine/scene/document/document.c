@@ -13,17 +13,17 @@ bool orr_document_blame(const OrrDocument *document, const void *at, OrrError *e
     return false;
 }
 
-static bool is_unsaid(const OrrShelf *shelf, OrrDocument *document, const void *about) {
-    if (!shelf->log || orr_map_get(&document->said, (uintptr_t)about) == shelf->round)
+static bool is_unsaid(const OrrDocumentContext *context, OrrDocument *document, const void *about) {
+    if (!context->log || orr_map_get(&document->said, (uintptr_t)about) == context->round)
         return false;
-    *orr_map_at(&document->said, (uintptr_t)about) = shelf->round;
+    *orr_map_at(&document->said, (uintptr_t)about) = context->round;
     return true;
 }
 
-void orr_document_warn(const OrrShelf *shelf, OrrDocument *document, const void *at,
+void orr_document_warn(const OrrDocumentContext *context, OrrDocument *document, const void *at,
                        const OrrError *what) {
-    if (is_unsaid(shelf, document, at))
-        orr_log(shelf->log, ORR_LOG_WARNING, "%s:%d: warning: %s", document->name,
+    if (is_unsaid(context, document, at))
+        orr_log(context->log, ORR_LOG_WARNING, "%s:%d: warning: %s", document->name,
                 orr_json_line(&document->json, at), what->message);
 }
 
@@ -31,7 +31,7 @@ bool orr_component_find(const OrrWorld *world, const char *name, bool is_setting
                         OrrComponentId *out, OrrError *err) {
     for (*out = 0; *out < world->pool_count; ++*out) {
         const OrrComponentType *type = world->pools[*out].type;
-        if (!type->host && strcmp(type->name, name) == 0)
+        if (!type->primary && strcmp(type->name, name) == 0)
             return type->is_settings == is_settings ||
                    ORR_FAIL(err, ORR_ERROR_VALUE, "%s belongs to %s", name,
                             is_settings ? "an entity, not to the settings"
@@ -39,7 +39,7 @@ bool orr_component_find(const OrrWorld *world, const char *name, bool is_setting
     }
     OrrSuggestion suggestion = {.wrong = name};
     for (OrrComponentId id = 0; id < world->pool_count; id++)
-        if (!world->pools[id].type->host && world->pools[id].type->is_settings == is_settings)
+        if (!world->pools[id].type->primary && world->pools[id].type->is_settings == is_settings)
             orr_suggest_api_name(&suggestion, world->pools[id].type->name);
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "unknown %s '%.80s'",
                   is_settings ? "settings" : "component", name);
@@ -140,17 +140,17 @@ OrrJsonComments *orr_document_comments(const OrrDocument *document, json_t *root
     return document->json.has_comments ? orr_json_comments_read(document->text, root) : NULL;
 }
 
-OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *err) {
-    OrrAsset *asset = orr_assets_get(shelf->assets, file);
+OrrDocument *orr_document_get(const OrrDocumentContext *context, OrrAssetId file, OrrError *err) {
+    OrrAsset *asset = orr_assets_get(context->assets, file);
     OrrString text = {(const char *)asset->bytes.data, asset->bytes.size};
-    if (!asset->document &&
-        !(asset->document = orr_document_create(shelf->world, asset->name, asset->path, text, err)))
+    if (!asset->document && !(asset->document = orr_document_create(context->world, asset->name,
+                                                                    asset->path, text, err)))
         return NULL;
     asset->destroy_document = orr_document_destroy;
     OrrDocument *document = asset->document;
     size_t count = document->warnings.count;
-    for (size_t i = count && is_unsaid(shelf, document, document) ? 0 : count; i < count; i++)
-        orr_log(shelf->log, ORR_LOG_WARNING, "%s", document->warnings.items[i]);
+    for (size_t i = count && is_unsaid(context, document, document) ? 0 : count; i < count; i++)
+        orr_log(context->log, ORR_LOG_WARNING, "%s", document->warnings.items[i]);
     return document;
 }
 
@@ -161,18 +161,18 @@ static uint64_t seal(OrrAssets *assets, OrrAssetId id) {
                                 : 0;
 }
 
-bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, const OrrAssetKind *kind,
-                       const char *name, OrrAssetId *out, OrrError *err) {
-    if (document->found_in != shelf->round)
+bool orr_document_load(const OrrDocumentContext *context, OrrDocument *document,
+                       const OrrAssetKind *kind, const char *name, OrrAssetId *out, OrrError *err) {
+    if (document->found_in != context->round)
         orr_map_clear(&document->found);
-    document->found_in = shelf->round;
+    document->found_in = context->round;
     uint64_t *known = orr_map_at(&document->found, orr_hash_string((uintptr_t)kind, name));
     *out = (OrrAssetId)*known;
-    if (*known && seal(shelf->assets, *out) == *known)
+    if (*known && seal(context->assets, *out) == *known)
         return true;
-    if (!orr_assets_load(shelf->assets, kind, document->path, name, out, err))
+    if (!orr_assets_load(context->assets, kind, document->path, name, out, err))
         return false;
-    *known = seal(shelf->assets, *out);
+    *known = seal(context->assets, *out);
     return true;
 }
 

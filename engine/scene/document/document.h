@@ -32,12 +32,12 @@ typedef struct OrrDocument {
 } OrrDocument;
 
 /* What it takes to read documents. */
-typedef struct OrrShelf {
+typedef struct OrrDocumentContext {
     OrrAssets *assets;
     const OrrWorld *world; /* For its component types alone. */
     const OrrLog *log;     /* NULL: give no warnings. */
     uint64_t round;        /* From 1. Each warning is given once a round. */
-} OrrShelf;
+} OrrDocumentContext;
 
 /* `name`, `path` and `text` must outlive it. The error, like all of this module's, starts with the
  * file and the line. */
@@ -45,15 +45,15 @@ OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const 
                                  OrrString text, OrrError *err);
 void orr_document_destroy(OrrDocument *document);
 /* The text as a document, which lasts as long as that version does. */
-OrrDocument *orr_document_get(const OrrShelf *shelf, OrrAssetId file, OrrError *err);
+OrrDocument *orr_document_get(const OrrDocumentContext *context, OrrAssetId file, OrrError *err);
 /* Loads a file that the document names. It goes to the disk only once a round for each. */
-bool orr_document_load(const OrrShelf *shelf, OrrDocument *document, const OrrAssetKind *kind,
-                       const char *name, OrrAssetId *out, OrrError *err);
+bool orr_document_load(const OrrDocumentContext *context, OrrDocument *document,
+                       const OrrAssetKind *kind, const char *name, OrrAssetId *out, OrrError *err);
 
 /* `at` is an object of the document, or a key. The first puts the place before the error, and is
  * false. The second gives the error's text as a warning. */
 bool orr_document_blame(const OrrDocument *document, const void *at, OrrError *err);
-void orr_document_warn(const OrrShelf *shelf, OrrDocument *document, const void *at,
+void orr_document_warn(const OrrDocumentContext *context, OrrDocument *document, const void *at,
                        const OrrError *what);
 
 /* These work on a document's root or on a copy of it. */

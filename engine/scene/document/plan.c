@@ -14,7 +14,7 @@ typedef struct Source {
 } Source;
 
 typedef struct Planner {
-    const OrrShelf *shelf;
+    const OrrDocumentContext *context;
     OrrPlan *plan;
     OrrMap files;              /* By the hash of a file and a name that it gives. */
     OrrMap sizes;              /* By file: how many nodes it comes to, plus one. */
@@ -32,13 +32,13 @@ static uint64_t *named_file(Planner *planner, OrrAssetId from, const char *name)
 }
 
 static bool load_template(Planner *planner, OrrAssetId from, const char *name, OrrAssetId *out) {
-    OrrAssets *assets = planner->shelf->assets;
+    OrrAssets *assets = planner->context->assets;
     uint64_t *known = named_file(planner, from, name);
     if ((*out = (OrrAssetId)*known))
         return true;
     OrrText whole = {0};
     orr_text_printf(&whole, "%s%s", name, orr_template_suffix_for(name));
-    bool ok = orr_document_load(planner->shelf, orr_assets_get(assets, from)->document,
+    bool ok = orr_document_load(planner->context, orr_assets_get(assets, from)->document,
                                 ORR_ASSET_TEXT, whole.data, out, planner->err) &&
               orr_template_check_kind(assets, *out, planner->err);
     orr_text_free(&whole);
@@ -53,8 +53,8 @@ static bool refuse_cycle(const Planner *planner, OrrAssetId file, size_t depth) 
     orr_error_set(planner->err, ORR_ERROR_CYCLE, "templates contain each other in a cycle: ");
     for (size_t i = first; i <= depth; i++)
         orr_error_append(planner->err, "%s > ",
-                         orr_assets_name(planner->shelf->assets, planner->chain[i]));
-    orr_error_append(planner->err, "%s", orr_assets_name(planner->shelf->assets, file));
+                         orr_assets_name(planner->context->assets, planner->chain[i]));
+    orr_error_append(planner->err, "%s", orr_assets_name(planner->context->assets, file));
     return false;
 }
 
@@ -71,7 +71,7 @@ static bool may_enter(const Planner *planner, OrrAssetId file, size_t depth) {
 static bool measure(Planner *planner, OrrAssetId file, size_t depth) {
     if (orr_map_get(&planner->sizes, file))
         return true;
-    const OrrDocument *document = orr_document_get(planner->shelf, file, planner->err);
+    const OrrDocument *document = orr_document_get(planner->context, file, planner->err);
     if (!document)
         return false;
     uint64_t size = 0;
@@ -98,7 +98,7 @@ static bool measure(Planner *planner, OrrAssetId file, size_t depth) {
 }
 
 static OrrLayer root_layer(const Planner *planner, OrrAssetId file, uint32_t part) {
-    OrrDocument *document = orr_assets_get(planner->shelf->assets, file)->document;
+    OrrDocument *document = orr_assets_get(planner->context->assets, file)->document;
     return (OrrLayer){document, document->json.root, file, part};
 }
 
@@ -181,8 +181,9 @@ static bool expand(Planner *planner, OrrAssetId file) {
     return add_children(planner, 0, orr_plan_layers(planner->plan, 0), 1);
 }
 
-bool orr_plan_make(const OrrShelf *shelf, OrrAssetId file, OrrPlan *out, OrrError *err) {
-    Planner planner = {.shelf = shelf, .plan = out, .err = err};
+bool orr_plan_make(const OrrDocumentContext *context, OrrAssetId file, OrrPlan *out,
+                   OrrError *err) {
+    Planner planner = {.context = context, .plan = out, .err = err};
     bool ok = measure(&planner, file, 0) && expand(&planner, file);
     orr_map_free(&planner.files);
     orr_map_free(&planner.sizes);

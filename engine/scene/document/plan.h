@@ -37,7 +37,7 @@ const char *orr_template_suffix_for(const char *name);
 bool orr_template_check_kind(OrrAssets *assets, OrrAssetId file, OrrError *err);
 
 /* `out` must be zeroed, and freed even after a failure. */
-bool orr_plan_make(const OrrShelf *shelf, OrrAssetId file, OrrPlan *out, OrrError *err);
+bool orr_plan_make(const OrrDocumentContext *context, OrrAssetId file, OrrPlan *out, OrrError *err);
 void orr_plan_free(OrrPlan *plan);
 
 /* The first child of that name, or 0. */

@@ -34,7 +34,7 @@ typedef struct Pair {
 typedef struct Comparison {
     float slopes[SHADES]; /* The square of how fast each changes along the fine mesh. */
     const OrrGeometry *other;
-    const OrrTriangleTree *tree;
+    const OrrMeshBvh *tree;
     uint32_t last_triangle; /* The next point is usually near it too. */
     int64_t steps_left;
     float surface;
@@ -200,7 +200,7 @@ static float least_distance2(const OrrGeometry *g, uint32_t number, const float 
     return box_distance2(&box, point);
 }
 
-static void search(Comparison *c, Point *point, const OrrTreeNode *node, Pair *best) {
+static void search(Comparison *c, Point *point, const OrrBvhNode *node, Pair *best) {
     c->steps_left -= node->count;
     for (uint32_t i = 0; i < node->count; i++) {
         uint32_t number = c->tree->triangles[node->first + i];
@@ -210,7 +210,7 @@ static void search(Comparison *c, Point *point, const OrrTreeNode *node, Pair *b
     }
     if (node->count || c->steps_left-- < 0)
         return;
-    const OrrTreeNode *children = &c->tree->nodes[node->first];
+    const OrrBvhNode *children = &c->tree->nodes[node->first];
     float gaps[2] = {box_distance2(&children[0].box, point->position),
                      box_distance2(&children[1].box, point->position)};
     for (int i = 0, nearer = gaps[1] < gaps[0]; i < 2; i++)

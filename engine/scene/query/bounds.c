@@ -23,7 +23,7 @@ static void add_mesh(OrrBox *box, const OrrGeometry *geometry, const OrrMatrix *
 }
 
 OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity,
-                        OrrPatience patience) {
+                        OrrTimeCheck time_check) {
     OrrBox box = orr_box_empty;
     OrrPoses poses = {0};
     for (uint32_t at = entity.index; at; at = orr_hierarchy_next(world, entity.index, at, true)) {
@@ -32,7 +32,7 @@ OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity,
         const OrrAsset *asset = mesh ? orr_assets_get(assets, mesh->source) : NULL;
         if (!asset)
             continue;
-        if (!orr_patience_lasts(patience))
+        if (!orr_time_check_lasts(time_check))
             break;
         const OrrPose *pose = orr_poses_add(&poses, world, assets, part, &asset->geometry);
         const OrrMatrix *matrix = orr_entity_matrix(world, part);

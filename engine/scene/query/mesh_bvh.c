@@ -14,7 +14,7 @@ typedef struct Item {
 typedef struct Builder {
     const OrrGeometry *geometry;
     Item *items;
-    ORR_ARRAY(OrrTreeNode) nodes;
+    ORR_ARRAY(OrrBvhNode) nodes;
 } Builder;
 
 static const float *corner_of(const OrrGeometry *geometry, size_t triangle, size_t corner) {
@@ -46,8 +46,8 @@ static uint32_t partition(Item *items, uint32_t count) {
     return below;
 }
 
-static OrrTreeNode build(Builder *builder, uint32_t first, uint32_t count, int depth) {
-    OrrTreeNode node = {.box = orr_box_empty, .first = first, .count = count};
+static OrrBvhNode build(Builder *builder, uint32_t first, uint32_t count, int depth) {
+    OrrBvhNode node = {.box = orr_box_empty, .first = first, .count = count};
     if (count <= LEAF_SIZE) {
         for (uint32_t i = 0; i < count * 3; i++)
             orr_box_add(&node.box, corner_of(builder->geometry,
@@ -63,7 +63,7 @@ static OrrTreeNode build(Builder *builder, uint32_t first, uint32_t count, int d
     builder->nodes.count += 2;
     ORR_RESERVE(builder->nodes, builder->nodes.count);
     for (uint32_t i = 0; i < 2; i++) {
-        OrrTreeNode child =
+        OrrBvhNode child =
             build(builder, i ? first + below : first, i ? count - below : below, depth + 1);
         builder->nodes.items[node.first + i] = child;
         orr_box_add(&node.box, child.box.min);
@@ -72,9 +72,9 @@ static OrrTreeNode build(Builder *builder, uint32_t first, uint32_t count, int d
     return node;
 }
 
-const OrrTriangleTree *orr_triangle_tree(OrrAsset *mesh) {
-    if (mesh->triangle_tree)
-        return mesh->triangle_tree;
+const OrrMeshBvh *orr_triangle_tree(OrrAsset *mesh) {
+    if (mesh->bvh)
+        return mesh->bvh;
     uint32_t count = mesh->geometry.index_count / 3;
     Builder builder = {.geometry = &mesh->geometry, .items = orr_alloc(count, sizeof(Item))};
     for (uint32_t i = 0; i < count; i++) {
@@ -83,12 +83,12 @@ const OrrTriangleTree *orr_triangle_tree(OrrAsset *mesh) {
             for (int axis = 0; axis < 3; axis++)
                 builder.items[i].centre[axis] += corner_of(&mesh->geometry, i, corner)[axis] / 3;
     }
-    ORR_PUSH(builder.nodes, (OrrTreeNode){0});
-    OrrTreeNode root = build(&builder, 0, count, 0);
+    ORR_PUSH(builder.nodes, (OrrBvhNode){0});
+    OrrBvhNode root = build(&builder, 0, count, 0);
     builder.nodes.items[0] = root;
 
     size_t node_bytes = builder.nodes.count * sizeof root;
-    OrrTriangleTree *tree = orr_alloc(1, sizeof *tree + node_bytes + count * sizeof(uint32_t));
+    OrrMeshBvh *tree = orr_alloc(1, sizeof *tree + node_bytes + count * sizeof(uint32_t));
     uint32_t *triangles = (uint32_t *)(tree->nodes + builder.nodes.count);
     memcpy(tree->nodes, builder.nodes.items, node_bytes);
     for (uint32_t i = 0; i < count; i++)
@@ -96,5 +96,5 @@ const OrrTriangleTree *orr_triangle_tree(OrrAsset *mesh) {
     tree->triangles = triangles;
     free(builder.items);
     free(builder.nodes.items);
-    return mesh->triangle_tree = tree;
+    return mesh->bvh = tree;
 }

@@ -4,17 +4,17 @@
 
 enum { ORR_TREE_MAX_DEPTH = 64 };
 
-typedef struct OrrTreeNode {
+typedef struct OrrBvhNode {
     OrrBox box;
     /* A leaf has `count` triangles from `first`. Else its children are nodes `first` and next. */
     uint32_t first, count;
-} OrrTreeNode;
+} OrrBvhNode;
 
 /* One block of memory. Node 0 is the root. */
-typedef struct OrrTriangleTree {
+typedef struct OrrMeshBvh {
     const uint32_t *triangles; /* The number of each, in the leaves' order. */
-    OrrTreeNode nodes[];
-} OrrTriangleTree;
+    OrrBvhNode nodes[];
+} OrrMeshBvh;
 
 /* Built when first asked for, and freed with the mesh, which must have a triangle. */
-const OrrTriangleTree *orr_triangle_tree(OrrAsset *mesh);
+const OrrMeshBvh *orr_triangle_tree(OrrAsset *mesh);

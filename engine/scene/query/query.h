@@ -4,18 +4,19 @@
 
 /* Asked before each mesh that needs work. Once it says no, the query ends with a worthless answer.
  * A zeroed one always goes on. */
-typedef struct OrrPatience {
+typedef struct OrrTimeCheck {
     bool (*goes_on)(void *user);
     void *user;
-} OrrPatience;
+} OrrTimeCheck;
 
-static inline bool orr_patience_lasts(OrrPatience patience) {
-    return !patience.goes_on || patience.goes_on(patience.user);
+static inline bool orr_time_check_lasts(OrrTimeCheck time_check) {
+    return !time_check.goes_on || time_check.goes_on(time_check.user);
 }
 
 /* The exact box around the vertices of the entity and its descendants, in the world. It is empty if
  * they have none. */
-OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity, OrrPatience patience);
+OrrBox orr_query_bounds(OrrWorld *world, OrrAssets *assets, OrrEntity entity,
+                        OrrTimeCheck time_check);
 
 typedef struct OrrHit {
     OrrEntity entity;
@@ -26,6 +27,6 @@ typedef struct OrrHit {
 /* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
  * oldest entity's. Backs count if the material is double-sided. `direction` has any length.
  * `index` may be NULL: it makes many rays quicker, and changes no answer. */
-bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
                        const float origin[3], const float direction[3], float reach,
-                       OrrPatience patience, OrrHit *out);
+                       OrrTimeCheck time_check, OrrHit *out);

@@ -156,10 +156,10 @@ static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeomet
 static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Ray *ray,
                          Nearest *nearest) {
     Space space = make_space(ray, &world->matrices[entity]);
-    const OrrTriangleTree *tree = orr_triangle_tree(mesh);
+    const OrrMeshBvh *tree = orr_triangle_tree(mesh);
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
-        const OrrTreeNode *node = &tree->nodes[pending[--count]];
+        const OrrBvhNode *node = &tree->nodes[pending[--count]];
         if (!can_hit(&space, &node->box, nearest))
             continue;
         for (uint32_t i = 0; !node->count && i < 2; i++)
@@ -277,7 +277,7 @@ typedef struct Cast {
     Ray ray;
     Nearest nearest;
     OrrPoses poses;
-    OrrPatience patience;
+    OrrTimeCheck time_check;
     bool is_patient;
     /* Of the last mesh, which the next is likely to share. */
     OrrAssetId source;
@@ -301,11 +301,11 @@ static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
     const OrrMatrix *matrix = &world->matrices[entity];
     if ((geometry->joints || geometry->target_count) &&
         orr_poses_add(&cast->poses, world, cast->assets, orr_entity_at(world, entity), geometry)) {
-        cast->is_patient = orr_patience_lasts(cast->patience);
+        cast->is_patient = orr_time_check_lasts(cast->time_check);
         cast_at_pose(world, entity, geometry, &cast->poses, &cast->ray, &cast->nearest);
     } else if (!surely_misses(&cast->sieve, &cast->ray, matrix, 0) &&
                !surely_misses(&cast->sieve, &cast->ray, matrix, 1) &&
-               (cast->is_patient = orr_patience_lasts(cast->patience))) {
+               (cast->is_patient = orr_time_check_lasts(cast->time_check))) {
         cast_at_mesh(world, entity, cast->asset, &cast->ray, &cast->nearest);
     }
 }
@@ -328,13 +328,13 @@ static void cast_at_all(Cast *cast) {
         cast_at(cast, list.owners[i], (const OrrMesh *)list.items + i);
 }
 
-bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
                        const float origin[3], const float direction[3], float reach,
-                       OrrPatience patience, OrrHit *out) {
+                       OrrTimeCheck time_check, OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
     if (!(length > 0))
         return false;
-    Cast cast = {world, assets, .nearest.distance = reach, .patience = patience,
+    Cast cast = {world, assets, .nearest.distance = reach, .time_check = time_check,
                  .is_patient = true};
     OrrRayWalk walk = {{origin[0], origin[1], origin[2]},
                        {direction[0] / length, direction[1] / length, direction[2] / length},
@@ -342,7 +342,7 @@ bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrRayIndex *index,
                        cast_at_candidate,
                        &cast};
     cast.ray = make_ray(origin, walk.direction);
-    if (!index || !orr_ray_index_walk(index, world, assets, &walk))
+    if (!index || !orr_scene_bvh_walk(index, world, assets, &walk))
         cast_at_all(&cast);
     if (cast.nearest.entity) {
         *out = describe_hit(world, &cast.nearest, origin, walk.direction);

@@ -14,7 +14,7 @@ enum { POSE_COST = 8 }; /* For each node of a model that can move. */
 enum { FAN = 8, FEWEST_MESHES = 64, BUILD_COST = 16, REFIT_COST = 8, LIFE = 8 * BUILD_COST };
 
 typedef struct Upkeep {
-    OrrRayIndex *index;
+    OrrSceneBvh *index;
     OrrWorld *world;
     OrrAssets *assets;
     OrrPoses poses;
@@ -24,7 +24,7 @@ typedef struct Upkeep {
 static uint32_t rig_of(const OrrWorld *world, uint32_t entity) {
     const OrrModelLink *link =
         orr_component_get(world, (OrrEntity){entity, 0}, ORR_COMPONENT_MODEL_LINK);
-    return link && link->root.index < world->state->slot_count ? link->root.index : 0;
+    return link && link->root.index < world->state->index_count ? link->root.index : 0;
 }
 
 /* A pose follows from other entities, so its box must follow every change in its rig. */
@@ -79,14 +79,14 @@ static bool grow(OrrBox *box, const OrrBox *part) {
     return has_grown;
 }
 
-static void put_leaf(OrrRayIndex *index, size_t leaf, const OrrBox *box) {
+static void put_leaf(OrrSceneBvh *index, size_t leaf, const OrrBox *box) {
     index->boxes.items[leaf] = *box;
     for (int level = 1; level < index->level_count; level++)
         if (!grow(&index->boxes.items[index->starts[level] + (leaf /= FAN)], box))
             return;
 }
 
-static void let_loose(OrrRayIndex *index, uint32_t entity) {
+static void let_loose(OrrSceneBvh *index, uint32_t entity) {
     index->places.items[entity].leaf = LOOSE;
     ORR_PUSH(index->loose, entity);
 }
@@ -106,7 +106,7 @@ static uint64_t curve_key(const OrrBox *box, const OrrBox *all, double side) {
     return key;
 }
 
-static void lay_out_levels(OrrRayIndex *index, size_t count) {
+static void lay_out_levels(OrrSceneBvh *index, size_t count) {
     index->boxes.count = 0;
     for (index->level_count = 0;; count = (count + FAN - 1) / FAN) {
         for (size_t i = 0; i < count; i++)
@@ -118,7 +118,7 @@ static void lay_out_levels(OrrRayIndex *index, size_t count) {
 }
 
 static void build(Upkeep *job) {
-    OrrRayIndex *index = job->index;
+    OrrSceneBvh *index = job->index;
     OrrWorld *world = job->world;
     OrrComponentList links = orr_component_list(world, ORR_COMPONENT_MODEL_LINK);
     OrrComponentList meshes = orr_component_list(world, ORR_COMPONENT_MESH);
@@ -158,7 +158,7 @@ static void build(Upkeep *job) {
 
 /* Boxes above the leaves only grow, until the next build. */
 static void refit(Upkeep *job, uint32_t entity) {
-    OrrRayIndex *index = job->index;
+    OrrSceneBvh *index = job->index;
     uint32_t place = index->places.items[entity].leaf;
     OrrBox box;
     if (place == LOOSE)
@@ -198,7 +198,7 @@ static void refit_all(Upkeep *job, const OrrIndexList *changes) {
 }
 
 /* False if that is not worth its cost yet. */
-static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
+static bool catch_up(OrrSceneBvh *index, OrrWorld *world, OrrAssets *assets) {
     size_t count = orr_component_list(world, ORR_COMPONENT_MESH).count;
     if (count < FEWEST_MESHES)
         return false;
@@ -212,7 +212,7 @@ static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
     if (index->debt < (index->level_count ? changes->count * REFIT_COST : count * BUILD_COST))
         return false;
     index->debt = 0;
-    while (index->places.count < world->state->slot_count)
+    while (index->places.count < world->state->index_count)
         ORR_PUSH(index->places, (OrrRayPlace){0});
     Upkeep job = {index, world, .assets = assets};
     if (!index->level_count || (index->is_worn && index->wear > count * LIFE))
@@ -226,9 +226,9 @@ static bool catch_up(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets) {
 }
 
 typedef struct Walker {
-    OrrRayIndex *index;
+    OrrSceneBvh *index;
     const OrrRayWalk *walk;
-    double slowness[3]; /* The distance along the ray for one unit along each axis. */
+    double inverse_direction[3]; /* The distance along the ray for one unit along each axis. */
 } Walker;
 
 static double reach_of(const Walker *walker) {
@@ -239,10 +239,12 @@ static double reach_of(const Walker *walker) {
 static inline bool meets(const Walker *walker, const OrrBox *box, double *distance) {
     double enters = 0, leaves = reach_of(walker);
     for (int i = 0; i < 3; i++) {
-        bool is_backwards = walker->slowness[i] < 0;
+        bool is_backwards = walker->inverse_direction[i] < 0;
         double origin = walker->walk->origin[i];
-        double near = ((is_backwards ? box->max[i] : box->min[i]) - origin) * walker->slowness[i];
-        double far = ((is_backwards ? box->min[i] : box->max[i]) - origin) * walker->slowness[i];
+        double near =
+            ((is_backwards ? box->max[i] : box->min[i]) - origin) * walker->inverse_direction[i];
+        double far =
+            ((is_backwards ? box->min[i] : box->max[i]) - origin) * walker->inverse_direction[i];
         enters = near > enters ? near : enters;
         leaves = far < leaves ? far : leaves;
     }
@@ -252,7 +254,7 @@ static inline bool meets(const Walker *walker, const OrrBox *box, double *distan
 
 /* Nearest first, so that a hit rules out what is behind it. */
 static bool descend(const Walker *walker, int level, size_t first) {
-    OrrRayIndex *index = walker->index;
+    OrrSceneBvh *index = walker->index;
     const OrrBox *boxes = index->boxes.items + index->starts[level];
     size_t end = ORR_MIN(first + FAN, index->starts[level + 1] - index->starts[level]);
     index->wear += FAN;
@@ -276,13 +278,13 @@ static bool descend(const Walker *walker, int level, size_t first) {
     return true;
 }
 
-bool orr_ray_index_walk(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets,
+bool orr_scene_bvh_walk(OrrSceneBvh *index, OrrWorld *world, OrrAssets *assets,
                         const OrrRayWalk *walk) {
     if (!catch_up(index, world, assets))
         return false;
     Walker walker = {index, walk, {0}};
     for (int i = 0; i < 3; i++)
-        walker.slowness[i] = walk->direction[i] == 0 ? INFINITY : 1 / walk->direction[i];
+        walker.inverse_direction[i] = walk->direction[i] == 0 ? INFINITY : 1 / walk->direction[i];
     bool goes_on = descend(&walker, index->level_count - 1, 0);
     for (size_t i = 0; goes_on && i < index->loose.count; i++)
         goes_on = walk->visit(walk->user, index->loose.items[i]);
@@ -290,11 +292,11 @@ bool orr_ray_index_walk(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets,
     return true;
 }
 
-void orr_ray_index_free(OrrRayIndex *index) {
+void orr_scene_bvh_free(OrrSceneBvh *index) {
     free(index->boxes.items);
     free(index->leaves.items);
     free(index->loose.items);
     free(index->places.items);
     free(index->posed.items);
-    *index = (OrrRayIndex){0};
+    *index = (OrrSceneBvh){0};
 }

@@ -20,7 +20,7 @@ typedef struct OrrRayPosed {
 } OrrRayPosed;
 
 /* Zeroed is empty. */
-typedef struct OrrRayIndex {
+typedef struct OrrSceneBvh {
     OrrChangeReader reader;
     ORR_ARRAY(OrrBox) boxes;           /* Level by level: one for each leaf first, the root last. */
     size_t starts[ORR_RAY_LEVELS + 1]; /* Where each level begins, and where the last ends. */
@@ -32,7 +32,7 @@ typedef struct OrrRayIndex {
     size_t debt;                   /* Meshes tried for want of an index that is up to date. */
     size_t wear;                   /* Steps taken since it was built, */
     bool is_worn;                  /* and whether anything has changed in that time. */
-} OrrRayIndex;
+} OrrSceneBvh;
 
 typedef struct OrrRayWalk {
     double origin[3], direction[3];             /* The direction has length 1. */
@@ -43,6 +43,6 @@ typedef struct OrrRayWalk {
 
 /* Visits at least every entity whose mesh the ray may hit. Some may have no mesh by now. False,
  * having visited none, if it is cheaper for the caller to try them all. */
-bool orr_ray_index_walk(OrrRayIndex *index, OrrWorld *world, OrrAssets *assets,
+bool orr_scene_bvh_walk(OrrSceneBvh *index, OrrWorld *world, OrrAssets *assets,
                         const OrrRayWalk *walk);
-void orr_ray_index_free(OrrRayIndex *index);
+void orr_scene_bvh_free(OrrSceneBvh *index);

@@ -13,7 +13,7 @@ static const OrrField link_fields[] = {
 
 const OrrComponentType orr_model_link_type = {
     .name = "ModelLink",
-    .host = &orr_transform_type,
+    .primary = &orr_transform_type,
     .size = sizeof(OrrModelLink),
     .defaults = &(const OrrModelLink){.model = 0},
     .fields = link_fields,
@@ -35,7 +35,7 @@ static bool set_weights(OrrOwner owner, const OrrValue *value, OrrError *err) {
 
 const OrrComponentType orr_morph_type = {
     .name = "Morph",
-    .host = &orr_transform_type,
+    .primary = &orr_transform_type,
     .size = sizeof(OrrMorph),
     .defaults = &(const OrrMorph){.weights = {0}},
     .fields = &(const OrrField){.name = "weights",

@@ -5,7 +5,8 @@
 #include "core/map.h"
 #include "scene/components/components.h"
 
-/* A companion of Transform. A model's root has one; its nodes do if anything in it can move. */
+/* An auxiliary component of Transform. A model's root has one; its nodes do if anything in it can
+ * move. */
 typedef struct OrrModelLink {
     OrrEntity root; /* Tells copies of one model apart, even once it is stale. */
     OrrAssetId model;
@@ -13,7 +14,7 @@ typedef struct OrrModelLink {
     bool is_part;  /* It draws some of the node's mesh, and is not the node itself. */
 } OrrModelLink;
 
-/* A companion of Transform, on a node whose mesh has morph targets. */
+/* An auxiliary component of Transform, on a node whose mesh has morph targets. */
 typedef struct OrrMorph {
     float weights[ORR_MAX_MORPH_TARGETS];
 } OrrMorph;

@@ -212,7 +212,7 @@ static int call_any(lua_State *L) {
 
 typedef struct Fast {
     lua_State *L;
-    const OrrSlot *first, *at, *end;
+    const OrrStackValue *first, *at, *end;
 } Fast;
 
 #define FAST __attribute__((always_inline)) static inline
@@ -222,7 +222,7 @@ FAST bool fast_floats(Fast *fast, int count, double least, double most, float *o
         return false;
     for (int i = 0; i < count; i++) {
         double number;
-        if (!orr_slot_number(&fast->at[i], &number) || !(number >= least && number <= most))
+        if (!orr_stack_number(&fast->at[i], &number) || !(number >= least && number <= most))
             return false;
         out[i] = (float)number;
     }
@@ -231,7 +231,7 @@ FAST bool fast_floats(Fast *fast, int count, double least, double most, float *o
 }
 
 FAST bool fast_entity(Fast *fast, const OrrWorld *world, OrrEntity *out) {
-    const OrrSlot *slot = fast->at++;
+    const OrrStackValue *slot = fast->at++;
     if (slot == fast->end || slot->tag != ORR_TAG_POINTER)
         return false;
     *out = orr_handle_entity(slot->pointer);
@@ -270,11 +270,11 @@ FAST bool fast_value(Fast *fast, const OrrWorld *world, OrrType type, const OrrF
 }
 
 /* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
-FAST int call_with_slots(lua_State *L, bool is_setter) {
+FAST int call_from_stack(lua_State *L, bool is_setter) {
     int count = lua_gettop(L);
-    const OrrSlot *end = orr_slots_top(L);
+    const OrrStackValue *end = orr_stack_top(L);
     Fast fast = {L, end - count, end - count, end};
-    const Binding *binding = orr_slots_upvalue(fast.first);
+    const Binding *binding = orr_stack_upvalue(fast.first);
     const OrrFunction *form = binding->function;
     OrrScripts *scripts = binding->scripts;
     int param_count = is_setter ? 2 : binding->param_count;
@@ -301,11 +301,11 @@ FAST int call_with_slots(lua_State *L, bool is_setter) {
 }
 
 static int call_fast(lua_State *L) {
-    return call_with_slots(L, false);
+    return call_from_stack(L, false);
 }
 
 static int call_setter(lua_State *L) {
-    return call_with_slots(L, true);
+    return call_from_stack(L, true);
 }
 
 /* An allow-list: the types that the fast path reads, with the flags that it honours or that only

@@ -37,7 +37,7 @@ static int raise_unknown_entity_member(lua_State *L) {
     char advice[200] = "keep your own data in a table, such as a script's self";
     for (uint32_t i = 0; i < world->pool_count; i++) {
         const OrrComponentType *type = world->pools[i].type;
-        if (!type->is_settings && !type->host &&
+        if (!type->is_settings && !type->primary &&
             orr_field_find(type->fields, type->field_count, key_name(L))) {
             snprintf(advice, sizeof advice, "did you mean '%s.%s'?", type->name, key_name(L));
             return raise_unknown(L, "an entity", &suggestion, advice);
@@ -371,7 +371,7 @@ void orr_bridge_open(lua_State *L) {
     }
     for (uint32_t id = 0; id < registry->components.count; id++) {
         const OrrComponentType *type = registry->components.items[id];
-        if (type->host)
+        if (type->primary)
             continue;
         if (type->is_settings)
             orr_push_handle(L, ORR_ROOT, id + 1);

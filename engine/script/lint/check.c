@@ -20,7 +20,7 @@ enum { MOST_CANDIDATES = 2000, LONGEST_NAME = 128 };
 
 typedef struct Inspection {
     OrrScripts *scripts;
-    const OrrInspector *inspector;
+    const OrrLinter *inspector;
     lua_State *compiler; /* Apart from the scene's state, whose memory a script may have used up. */
     ORR_ARRAY(OrrAssetId) files;
 
@@ -223,10 +223,10 @@ static void check_layer(Inspection *job, OrrLayers layers) {
 }
 
 static void check_template(Inspection *job, OrrAssetId file) {
-    OrrShelf shelf = orr_spawn_shelf(job->scripts);
+    OrrDocumentContext context = orr_spawn_context(job->scripts);
     OrrPlan plan = {0};
     OrrError fault;
-    if (!orr_plan_make(&shelf, file, &plan, &fault))
+    if (!orr_plan_make(&context, file, &plan, &fault))
         job->inspector->on_fault(job->inspector->user, fault.message, "");
     OrrMap seen = {0};
     for (size_t i = 0; i < plan.parts.count; i++) {
@@ -324,7 +324,7 @@ static void inspect_files(lua_State *L, void *user) {
     }
 }
 
-void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrInspector *inspector) {
+void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrLinter *inspector) {
     Inspection job = {.scripts = scripts, .inspector = inspector, .compiler = luaL_newstate()};
     if (!job.compiler) {
         inspector->on_fault(inspector->user, "orrery: the system is out of memory", "");

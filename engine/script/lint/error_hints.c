@@ -144,7 +144,7 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
     OrrSuggestion suggestion = {.wrong = name};
     offer_scope(scope->L, scope->thread, &scope->frame, true, &suggestion);
     /* A local that the function never names rightly is none of its upvalues. */
-    for (OrrWords words = orr_words_of(scope->source); orr_words_next(&words);) {
+    for (OrrIdentifiers words = orr_identifiers_of(scope->source); orr_identifiers_next(&words);) {
         if (strcmp(words.previous, "local") != 0 && strcmp(words.previous, "function") != 0)
             continue;
         if (strcmp(words.word, name) == 0 && words.previous[0] == 'l') {
@@ -160,7 +160,7 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
 
 /* Whether the failing line has `self.name` or `self:name`. */
 static bool is_member_of_self(const Scope *scope, const char *name) {
-    for (OrrWords words = orr_words_of(scope->source); orr_words_next(&words);)
+    for (OrrIdentifiers words = orr_identifiers_of(scope->source); orr_identifiers_next(&words);)
         if (words.lexer.line == scope->frame.currentline && words.is_member &&
             strcmp(words.previous, "self") == 0 && strcmp(words.word, name) == 0)
             return true;
@@ -191,8 +191,8 @@ static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
 static void hint_for_nil_argument(Scope *scope, OrrError *hint) {
     enum { MOST_WORDS = 40 };
     int seen = 0;
-    for (OrrWords words = orr_words_of(scope->source);
-         orr_words_next(&words) && seen < MOST_WORDS;) {
+    for (OrrIdentifiers words = orr_identifiers_of(scope->source);
+         orr_identifiers_next(&words) && seen < MOST_WORDS;) {
         const char *word = words.word;
         bool is_assigned = words.lexer.at[strspn(words.lexer.at, " ")] == '=';
         if (words.lexer.line != scope->frame.currentline || words.is_keyword)

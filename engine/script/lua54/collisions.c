@@ -47,7 +47,8 @@ static const OrrLuaTable *newindex_of(const OrrLuaGlobal *global, const OrrLuaTa
 }
 
 /* A write ends in the table itself, if it is raw, or else at the end of the chain of __newindex. */
-static uint64_t foresee_write(const OrrLuaGlobal *global, const OrrSlot *slot, size_t new_count) {
+static uint64_t foresee_write(const OrrLuaGlobal *global, const OrrStackValue *slot,
+                              size_t new_count) {
     if (slot->tag != ORR_TAG_TABLE)
         return 0;
     const OrrLuaTable *first = slot->pointer, *last = first, *next;
@@ -61,7 +62,7 @@ static uint64_t foresee_write(const OrrLuaGlobal *global, const OrrSlot *slot, s
 /* The allocator is not told which table it is, but the running function has it at hand. */
 int64_t orr_collisions_foresee(lua_State *L, size_t size) {
     const OrrLuaThread *thread = orr_lua_thread(L);
-    const OrrSlot *function = thread->frame->function;
+    const OrrStackValue *function = thread->frame->function;
     const OrrLuaClosure *closure = function->tag == ORR_TAG_LUA_FUNCTION ? function->pointer : NULL;
     size_t count = size / sizeof(OrrLuaNode);
     uint64_t most = 0;
@@ -69,7 +70,8 @@ int64_t orr_collisions_foresee(lua_State *L, size_t size) {
         uint64_t comparisons = foresee_write(thread->global, closure->upvalues[i]->value, count);
         most = ORR_MAX(most, comparisons);
     }
-    for (const OrrSlot *slot = function + 1; slot < thread->top && slot <= function + 256; slot++) {
+    for (const OrrStackValue *slot = function + 1; slot < thread->top && slot <= function + 256;
+         slot++) {
         uint64_t comparisons = foresee_write(thread->global, slot, count);
         most = ORR_MAX(most, comparisons);
     }

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-OrrWords orr_words_of(const char *source) {
-    return (OrrWords){.lexer = {source, source + strlen(source), 1}};
+OrrIdentifiers orr_identifiers_of(const char *source) {
+    return (OrrIdentifiers){.lexer = {source, source + strlen(source), 1}};
 }
 
-bool orr_words_next(OrrWords *words) {
+bool orr_identifiers_next(OrrIdentifiers *words) {
     memcpy(words->previous, words->word, sizeof words->word);
     words->is_member = false;
     for (OrrToken token; (token = orr_lexer_next(&words->lexer)).kind;) {
@@ -23,9 +23,9 @@ bool orr_words_next(OrrWords *words) {
     return false;
 }
 
-int orr_words_count(const char *source, const char *word) {
+int orr_identifiers_count(const char *source, const char *word) {
     int count = 0;
-    for (OrrWords words = orr_words_of(source); orr_words_next(&words);)
+    for (OrrIdentifiers words = orr_identifiers_of(source); orr_identifiers_next(&words);)
         count += !words.is_member && strcmp(words.word, word) == 0;
     return count;
 }

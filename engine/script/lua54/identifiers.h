@@ -2,17 +2,17 @@
 #pragma once
 #include "script/lua54/tokens.h"
 
-typedef struct OrrWords {
+typedef struct OrrIdentifiers {
     OrrLexer lexer;    /* Just after the word, and so on its line. */
     char word[64];     /* Cut short if need be. */
     char previous[64]; /* Empty unless nothing, or one `.` or `:`, came between. */
     bool is_member;    /* It follows a `.` or a `:`. */
     bool is_keyword;
-} OrrWords;
+} OrrIdentifiers;
 
 /* Before the first word of the source, which ends with a NUL. */
-OrrWords orr_words_of(const char *source);
+OrrIdentifiers orr_identifiers_of(const char *source);
 /* Steps to the next name or keyword. False at the end. */
-bool orr_words_next(OrrWords *words);
+bool orr_identifiers_next(OrrIdentifiers *words);
 /* How often the word is in the source, other than as a member. */
-int orr_words_count(const char *source, const char *word);
+int orr_identifiers_count(const char *source, const char *word);

@@ -7,7 +7,7 @@ size_t orr_lua_table_room(const OrrLuaTable *table) {
     size_t length = table->array_limit;
     while (table->flags & LIMIT_IS_A_HINT && length & (length - 1))
         length += length & -length;
-    return length * sizeof(OrrSlot) + orr_lua_node_count(table) * sizeof(OrrLuaNode);
+    return length * sizeof(OrrStackValue) + orr_lua_node_count(table) * sizeof(OrrLuaNode);
 }
 
 bool orr_lua_step_out(lua_Debug *frame) {
@@ -48,14 +48,14 @@ static bool is_in_heap(lua_State *L, const void *start, size_t size) {
 /* Gets a pointer, 7, 0.5 and a string. */
 static int check_call(lua_State *L) {
     const OrrLuaThread *thread = orr_lua_thread(L);
-    const OrrSlot *args = orr_slots_top(L) - 4;
+    const OrrStackValue *args = orr_stack_top(L) - 4;
     lua_Debug frame;
     lua_getstack(L, 0, &frame);
     bool ok = is_in_heap(L, args - 1, 5 * sizeof *args) && args[0].tag == ORR_TAG_POINTER &&
               args[0].pointer == L && args[1].tag == ORR_TAG_INTEGER && args[1].integer == 7 &&
               args[2].tag == ORR_TAG_FLOAT && args[2].number == 0.5 &&
               args[3].tag == ORR_TAG_SHORT_STRING && is_in_heap(L, args[-1].pointer, 40) &&
-              orr_slots_upvalue(args) == lua_touserdata(L, lua_upvalueindex(1)) &&
+              orr_stack_upvalue(args) == lua_touserdata(L, lua_upvalueindex(1)) &&
               thread->stack < args && args < thread->stack_end &&
               (void *)thread->frame == frame.i_ci && thread->frame->function == args - 1 &&
               lua_getstack(L, 1, &frame) && (void *)thread->frame->caller == frame.i_ci;
@@ -83,7 +83,7 @@ static bool check_table(lua_State *L) {
     const OrrLuaTable *empty = orr_lua_table(L, -1);
     lua_setmetatable(L, -2);
     return table->metatable == empty && !orr_lua_table_room(empty) &&
-           orr_lua_table_room(table) == 3 * sizeof(OrrSlot) + sizeof(OrrLuaNode) &&
+           orr_lua_table_room(table) == 3 * sizeof(OrrStackValue) + sizeof(OrrLuaNode) &&
            is_in_heap(L, table->nodes, sizeof *table->nodes) && table->nodes->key.integer == -5 &&
            table->nodes->key_tag == ORR_TAG_INTEGER && table->nodes->value.integer == 7;
 }
@@ -96,7 +96,7 @@ static bool check_function(lua_State *L) {
     const OrrLuaProto *proto = closure->proto;
     return closure->upvalue_count == 1 && is_in_heap(L, proto, sizeof *proto) &&
            proto->constant_count == 1 && proto->child_count == 1 && proto->local_count == 1 &&
-           proto->code_count == 5 && is_in_heap(L, proto->constants, sizeof(OrrSlot)) &&
+           proto->code_count == 5 && is_in_heap(L, proto->constants, sizeof(OrrStackValue)) &&
            proto->constants->number == 0.25 && is_in_heap(L, proto->locals, 1) &&
            proto->locals->start == 2 && orr_lua_line_of(proto, 3) == 2 &&
            proto->children[0]->first_line == 2 && is_in_heap(L, proto->source, 1) &&
@@ -113,7 +113,7 @@ static bool check_collector(lua_State *L) {
         return false;
     lua_gc(L, LUA_GCCOLLECT);
     lua_newuserdatauv(L, 0, 0);
-    const OrrLuaObject *newest = orr_slots_top(L)[-1].pointer;
+    const OrrLuaObject *newest = orr_stack_top(L)[-1].pointer;
     return global->objects == newest && newest->color == global->white &&
            global->white & ORR_LUA_WHITES && global->phase == ORR_LUA_PAUSE;
 }

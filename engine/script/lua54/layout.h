@@ -26,17 +26,17 @@ typedef struct OrrLuaString {
 } OrrLuaString;
 
 typedef struct OrrLuaNode {
-    OrrSlotValue value;
+    OrrRawValue value;
     uint8_t tag, key_tag;
     int next;
-    OrrSlotValue key;
+    OrrRawValue key;
 } OrrLuaNode;
 
 typedef struct OrrLuaTable {
     OrrLuaObject *next;
     uint8_t tag, color, flags, log_node_count;
     unsigned array_limit;
-    OrrSlot *array;
+    OrrStackValue *array;
     OrrLuaNode *nodes, *last_free; /* The second is NULL if there is no hash part. */
     struct OrrLuaTable *metatable;
     void *next_gray;
@@ -47,7 +47,7 @@ typedef struct OrrLuaProto {
     uint8_t tag, color, parameter_count, has_varargs, register_count;
     int upvalue_count, constant_count, code_count, line_step_count, child_count, local_count,
         line_mark_count, first_line, last_line;
-    OrrSlot *constants;
+    OrrStackValue *constants;
     uint32_t *code;
     struct OrrLuaProto **children;
     void *upvalues;
@@ -65,7 +65,7 @@ typedef struct OrrLuaProto {
 typedef struct OrrLuaUpvalue {
     OrrLuaObject *next;
     uint8_t tag, color;
-    OrrSlot *value;
+    OrrStackValue *value;
 } OrrLuaUpvalue;
 
 typedef struct OrrLuaClosure {
@@ -77,7 +77,7 @@ typedef struct OrrLuaClosure {
 } OrrLuaClosure;
 
 typedef struct OrrLuaFrame {
-    OrrSlot *function, *top;
+    OrrStackValue *function, *top;
     struct OrrLuaFrame *caller, *callee; /* The outermost, which has no caller, is no call. */
     void *rest[4];
 } OrrLuaFrame;
@@ -85,7 +85,7 @@ typedef struct OrrLuaFrame {
 typedef struct OrrLuaGlobal {
     lua_Alloc allocate;
     void *user, *counts[6];
-    OrrSlot registry, nil;
+    OrrStackValue registry, nil;
     unsigned seed;
     uint8_t white, phase, settings[9];
     OrrLuaObject *objects, **sweep, *finalizable;
@@ -98,10 +98,10 @@ typedef struct OrrLuaGlobal {
 typedef struct OrrLuaThread {
     OrrLuaObject *next;
     uint8_t tag, color, status, allows_hooks;
-    OrrSlot *top;
+    OrrStackValue *top;
     OrrLuaGlobal *global;
     OrrLuaFrame *frame;
-    OrrSlot *stack_end, *stack;
+    OrrStackValue *stack_end, *stack;
 } OrrLuaThread;
 
 /* Whether the library is laid out as this file and script/lua54/stack.h say. It needs a new state,
@@ -136,7 +136,8 @@ void orr_lua_frame_place(lua_State *L, lua_Debug *frame);
 
 /* A thread's stack is there to be read unless it is being moved, which from 5.4.5 on leaves offsets
  * in place of pointers. This gives the pointer in either case. */
-static inline OrrSlot *orr_lua_stack_pointer(const OrrLuaThread *thread, OrrSlot *pointer) {
+static inline OrrStackValue *orr_lua_stack_pointer(const OrrLuaThread *thread,
+                                                   OrrStackValue *pointer) {
     uintptr_t offset = (uintptr_t)pointer;
     return offset < (uintptr_t)thread->stack ? thread->stack + offset / sizeof *pointer : pointer;
 }

@@ -9,20 +9,20 @@
 #include <lua.h>
 #include <string.h>
 
-typedef union OrrSlotValue {
+typedef union OrrRawValue {
     void *pointer;
     lua_Integer integer;
     lua_Number number;
-} OrrSlotValue;
+} OrrRawValue;
 
-typedef struct OrrSlot {
+typedef struct OrrStackValue {
     union {
         void *pointer;
         lua_Integer integer;
         lua_Number number;
     };
     uint8_t tag;
-} OrrSlot;
+} OrrStackValue;
 
 enum {
     ORR_TAG_POINTER = LUA_TLIGHTUSERDATA,
@@ -39,22 +39,23 @@ static inline bool orr_tag_is_nil(uint8_t tag) {
     return (tag & 15) == LUA_TNIL;
 }
 
-/* The slot above the last value. It holds until the next call into Lua. */
-static inline OrrSlot *orr_slots_top(lua_State *L) {
-    OrrSlot *top;
+/* The value above the last value. It holds until the next call into Lua. */
+static inline OrrStackValue *orr_stack_top(lua_State *L) {
+    OrrStackValue *top;
     memcpy(&top, (const char *)L + 2 * sizeof(void *), sizeof(void *));
     return top;
 }
 
 /* The block of the running closure's first upvalue, which is a userdata with no user values. */
-static inline void *orr_slots_upvalue(const OrrSlot *first_argument) {
-    const OrrSlot *upvalue = (const OrrSlot *)((const char *)first_argument[-1].pointer + 32);
+static inline void *orr_stack_upvalue(const OrrStackValue *first_argument) {
+    const OrrStackValue *upvalue =
+        (const OrrStackValue *)((const char *)first_argument[-1].pointer + 32);
     return (char *)upvalue->pointer + 32;
 }
 
 /* Tables made in turn lie in turn, and so do their keys. This starts to fetch those that come a
  * little after the table in `slot`. A wrong guess does no harm. */
-static inline void orr_slots_fetch_ahead(const OrrSlot *slot) {
+static inline void orr_stack_fetch_ahead(const OrrStackValue *slot) {
     const char *keys;
     memcpy(&keys, (const char *)slot->pointer + 3 * sizeof(void *), sizeof keys);
     __builtin_prefetch((const char *)slot->pointer + 512);
@@ -63,7 +64,7 @@ static inline void orr_slots_fetch_ahead(const OrrSlot *slot) {
         __builtin_prefetch(keys + 1024 + 64 * i);
 }
 
-static inline bool orr_slot_number(const OrrSlot *slot, lua_Number *out) {
+static inline bool orr_stack_number(const OrrStackValue *slot, lua_Number *out) {
     if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT))
         *out = slot->number;
     else if (slot->tag == ORR_TAG_INTEGER)

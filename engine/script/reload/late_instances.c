@@ -1,7 +1,7 @@
 /* Instances that were attached after set-up. Their old and their new Init each run in a trial: on a
- * copy of the running world from which their births are undone, with the time and random numbers of
- * their births, and with every Lua object put back afterwards. The two trials are then the
- * definitions. When a template is edited, late spawns are made again in the same trials.
+ * copy of the running world from which their spawn records are undone, with the time and random
+ * numbers of their spawn records, and with every Lua object put back afterwards. The two trials are
+ * then the definitions. When a template is edited, late spawns are made again in the same trials.
  */
 #include "script/bind/bridge.h"
 #include "script/reload/reload.h"
@@ -26,33 +26,33 @@ typedef struct OrrLateInstance {
     size_t first_entry, end_entry; /* In the old trial's journal. */
 } Late;
 
-/* Pushes the running instance's birth, or nil. */
-static bool push_birth(const OrrReload *reload, OrrActor actor) {
+/* Pushes the running instance's spawn record, or nil. */
+static bool push_spawn_record(const OrrReload *reload, OrrActor actor) {
     const OrrStageRef *running = &reload->running;
     if (actor.file)
         lua_rawgeti(reload->L, orr_stage_table(running, ORR_REGISTRY_SELVES),
                     orr_instance_find(running->stage, actor));
     else
         orr_push_handle(reload->L, actor.entity, 0);
-    return lua_rawget(reload->L, orr_stage_table(running, ORR_REGISTRY_BIRTHS)) != LUA_TNIL;
+    return lua_rawget(reload->L, orr_stage_table(running, ORR_REGISTRY_SPAWN_RECORDS)) != LUA_TNIL;
 }
 
-/* Pushes what the birth on top made, as a list, and returns its length. */
+/* Pushes what the spawn record on top made, as a list, and returns its length. */
 static lua_Integer push_made(lua_State *L) {
-    lua_getiuservalue(L, -1, ORR_BIRTH_MADE);
+    lua_getiuservalue(L, -1, ORR_SPAWN_RECORD_MADE);
     return (lua_Integer)lua_rawlen(L, -1);
 }
 
 /* An Init that failed half way is run as if for the first time, so what it made has to go. */
-static void clear_failed_birth(lua_State *L, OrrActor actor) {
-    orr_birth_undo(L, actor.entity);
+static void clear_failed_spawn_record(lua_State *L, OrrActor actor) {
+    orr_spawn_record_undo(L, actor.entity);
     for (lua_Integer i = push_made(L); i > 0; i--, lua_pop(L, 1))
         if (lua_rawgeti(L, -1, i) == LUA_TUSERDATA)
             orr_timer_cancel(L, orr_to_timer(L, -1));
     lua_pop(L, 1);
 }
 
-/* Adds what the birth on top made to the set at `covered`. */
+/* Adds what the spawn record on top made to the set at `covered`. */
 static void cover(lua_State *L, int covered) {
     for (lua_Integer i = push_made(L); i > 0; i--) {
         lua_rawgeti(L, -1, i);
@@ -78,11 +78,12 @@ static int compare_serials(const void *a, const void *b) {
 static void gather_spawns(const OrrReload *reload, OrrLateInstances *late, int covered) {
     lua_State *L = reload->L;
     const OrrWorld *world = reload->running.world;
-    int births = orr_stage_table(&reload->running, ORR_REGISTRY_BIRTHS), key = lua_gettop(L) + 1;
-    for (lua_pushnil(L); lua_next(L, births); lua_settop(L, key)) {
+    int spawn_records = orr_stage_table(&reload->running, ORR_REGISTRY_SPAWN_RECORDS),
+        key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, spawn_records); lua_settop(L, key)) {
         OrrEntity root = orr_handle_entity(lua_touserdata(L, key));
         if (!lua_islightuserdata(L, key) || !orr_entity_is_alive(world, root) ||
-            !orr_birth_complete_spawn(L))
+            !orr_spawn_record_complete_spawn(L))
             continue;
         late->items[late->count++] =
             (Late){{.entity = root}, .serial = world->nodes[root.index].serial};
@@ -105,11 +106,12 @@ static void gather(OrrReload *reload, OrrLateInstances *late) {
     for (uint32_t number = 1; number < stage->instances.count; number++, lua_settop(L, covered)) {
         OrrActor actor = stage->instances.items[number].actor;
         orr_instance_push_self(L, number);
-        if (!lua_istable(L, -1) || lua_rawget(L, covered) != LUA_TNIL || !push_birth(reload, actor))
+        if (!lua_istable(L, -1) || lua_rawget(L, covered) != LUA_TNIL ||
+            !push_spawn_record(reload, actor))
             continue;
         late->items[late->count++].actor = actor;
-        if (!((const OrrBirth *)lua_touserdata(L, -1))->is_whole)
-            clear_failed_birth(L, actor);
+        if (!((const OrrSpawnRecord *)lua_touserdata(L, -1))->is_whole)
+            clear_failed_spawn_record(L, actor);
         else
             cover(L, covered);
     }
@@ -130,7 +132,7 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
     trial.stage->trial_serial = orr_vm(L)->state->next_serial;
     orr_stage_enter(L, &trial);
     for (uint32_t number = 1, added; number < running->stage->instances.count; number++) {
-        const OrrInstance *instance = &running->stage->instances.items[number];
+        const OrrScriptInstance *instance = &running->stage->instances.items[number];
         if (instance->state == ORR_INSTANCE_GONE)
             continue;
         lua_rawgeti(L, orr_stage_table(running, ORR_REGISTRY_SELVES), number);
@@ -140,9 +142,9 @@ static OrrStageRef begin_trial(OrrReload *reload, const OrrLateInstances *late, 
     int top = lua_gettop(L);
     for (size_t i = late->count; i-- > 0; lua_settop(L, top)) {
         OrrActor actor = late->items[i].actor;
-        if (!push_birth(reload, actor))
+        if (!push_spawn_record(reload, actor))
             continue;
-        orr_birth_undo(L, actor.entity);
+        orr_spawn_record_undo(L, actor.entity);
         if (!actor.file)
             continue;
         orr_instance_remove(L, orr_instance_find(trial.stage, actor));
@@ -163,10 +165,10 @@ static void spawn_again(const OrrReload *reload, OrrEntity root, OrrAssetId temp
 static void attach_again(const OrrReload *reload, OrrActor actor, bool with_init) {
     lua_State *L = reload->L;
     OrrStage *stage = orr_stage(orr_vm(L));
-    int birth = lua_gettop(L), given = birth + 1, self = birth + 2;
+    int spawn_record = lua_gettop(L), given = spawn_record + 1, self = spawn_record + 2;
     uint32_t number;
     OrrError err;
-    const OrrBirth *born = lua_touserdata(L, birth);
+    const OrrSpawnRecord *born = lua_touserdata(L, spawn_record);
     stage->clock = born->clock;
     stage->random = born->random;
     if (!actor.file) {
@@ -178,7 +180,7 @@ static void attach_again(const OrrReload *reload, OrrActor actor, bool with_init
         orr_problems_report_top(L);
         return;
     }
-    bool has_given = lua_getiuservalue(L, birth, ORR_BIRTH_GIVEN) == LUA_TTABLE;
+    bool has_given = lua_getiuservalue(L, spawn_record, ORR_SPAWN_RECORD_GIVEN) == LUA_TTABLE;
     orr_properties_push_self(L, actor, 0, &err);
     for (lua_pushnil(L); has_given && lua_next(L, given); lua_rawset(L, self)) { /* Checked once. */
         lua_pushvalue(L, -2);
@@ -190,10 +192,10 @@ static void attach_again(const OrrReload *reload, OrrActor actor, bool with_init
     if (!orr_instance_add(L, actor, ORR_INSTANCE_RUNNING, &number, &err))
         orr_vm_raise(L, &err);
     if (with_init)
-        orr_birth_run_init(L, number, self, has_given ? given : 0);
+        orr_spawn_record_run_init(L, number, self, has_given ? given : 0);
 }
 
-/* The entities that the old Init makes stand for those that it made at the birth on top. */
+/* The entities that the old Init makes stand for those that it made at the spawn record on top. */
 static void plan_as_born(const OrrReload *reload, OrrHandlePlan *plan) {
     lua_State *L = reload->L;
     lua_Integer length = push_made(L);
@@ -218,7 +220,7 @@ static bool run_inits(OrrReload *reload, OrrLateInstances *late, bool is_old) {
     orr_guard_new_frame(scripts);
     for (Late *item = late->items; item < late->items + late->count; item++, lua_settop(L, top)) {
         item->is_skipped |=
-            !push_birth(reload, item->actor) ||
+            !push_spawn_record(reload, item->actor) ||
             (item->actor.file && (!orr_entity_is_alive(scripts->world, item->actor.entity) ||
                                   orr_instance_find(stage, item->actor)));
         if (item->is_skipped)
@@ -231,7 +233,8 @@ static bool run_inits(OrrReload *reload, OrrLateInstances *late, bool is_old) {
         }
         plan_as_born(reload, &stage->plan);
         item->first_entry = stage->journal.count;
-        attach_again(reload, item->actor, ((const OrrBirth *)lua_touserdata(L, -1))->is_whole);
+        attach_again(reload, item->actor,
+                     ((const OrrSpawnRecord *)lua_touserdata(L, -1))->is_whole);
         item->end_entry = stage->journal.count;
         item->is_skipped = scripts->state->problems.count > 0;
         if (item->is_skipped)
@@ -289,8 +292,9 @@ void orr_reload_try_old_inits(OrrReload *reload, OrrLateInstances *late) {
 }
 
 /* Pushes the running `self` or timer that an entry of the old trial stands for, or nil. `timers` is
- * how far the list of what the birth made, on top, has been searched for timers. */
-static void push_running(const OrrReload *reload, const OrrMade *made, lua_Integer *timers) {
+ * how far the list of what the spawn record made, on top, has been searched for timers. */
+static void push_running(const OrrReload *reload, const OrrJournalEntry *made,
+                         lua_Integer *timers) {
     lua_State *L = reload->L;
     if (made->kind == ORR_MADE_INSTANCE) {
         orr_instance_push_self(L, orr_instance_find(reload->running.stage, made->maker));
@@ -302,7 +306,7 @@ static void push_running(const OrrReload *reload, const OrrMade *made, lua_Integ
     lua_pushnil(L);
 }
 
-static void link_entry(OrrPairing *pairing, const OrrStageRef *old, OrrMade *made,
+static void link_entry(OrrPairing *pairing, const OrrStageRef *old, OrrJournalEntry *made,
                        lua_Integer *timers) {
     lua_State *L = pairing->reload->L;
     push_running(pairing->reload, made, timers);
@@ -319,7 +323,7 @@ static void link_entry(OrrPairing *pairing, const OrrStageRef *old, OrrMade *mad
         lua_getiuservalue(L, trial, ORR_TIMER_FUNCTION);
         orr_pairing_offer(pairing);
         lua_pushvalue(L, running);
-        lua_rawset(L, pairing->stand_ins);
+        lua_rawset(L, pairing->replacements);
     }
     lua_settop(L, running - 1);
 }
@@ -339,14 +343,14 @@ static void link_to_running(const OrrReload *reload, const OrrLateInstances *lat
     int top = lua_gettop(L);
     for (const Late *item = late->items; item < late->items + late->count;
          item++, lua_settop(L, top)) {
-        bool is_compared = !item->is_skipped && push_birth(reload, item->actor);
+        bool is_compared = !item->is_skipped && push_spawn_record(reload, item->actor);
         lua_Integer timers = 0;
         if (is_compared)
             push_made(L);
         for (size_t i = item->first_entry; i < item->end_entry; i++) {
-            OrrMade *made = &old->stage->journal.items[i];
+            OrrJournalEntry *made = &old->stage->journal.items[i];
             if (!is_compared)
-                *made = (OrrMade){.kind = ORR_MADE_ENTITY}; /* As if it had never been. */
+                *made = (OrrJournalEntry){.kind = ORR_MADE_ENTITY}; /* As if it had never been. */
             else if (made->kind != ORR_MADE_ENTITY)
                 link_entry(&pairing, old, made, &timers);
         }
@@ -394,8 +398,10 @@ static void take_spawns(const OrrComparison *comparison, const OrrLateInstances 
     for (size_t i = 0; i < late->count && !late->items[i].actor.file; i++, lua_settop(L, top)) {
         orr_push_handle(L, late->items[i].actor.entity, 0);
         lua_pushvalue(L, -1);
-        if (lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_BIRTHS)) != LUA_TNIL)
-            lua_rawset(L, orr_stage_table(&comparison->reload->running, ORR_REGISTRY_BIRTHS));
+        if (lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_SPAWN_RECORDS)) !=
+            LUA_TNIL)
+            lua_rawset(L,
+                       orr_stage_table(&comparison->reload->running, ORR_REGISTRY_SPAWN_RECORDS));
     }
 }
 

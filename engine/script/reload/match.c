@@ -31,7 +31,7 @@ typedef struct Side {
 
 typedef struct Matching {
     const OrrComparison *comparison;
-    OrrMadeKind kind;
+    OrrJournalKind kind;
     Side old, new;
     OrrMap new_entries; /* The handle of a new entity, to its entry plus one. */
     OrrMap groups;      /* A key, to its first old entry plus one, and above that a count. */
@@ -39,10 +39,11 @@ typedef struct Matching {
     uint32_t *next; /* By old entry: the next of its group, plus one. */
 } Matching;
 
-static uint64_t hash_chain(const Matching *matching, const Side *side, const OrrMade *made) {
+static uint64_t hash_chain(const Matching *matching, const Side *side,
+                           const OrrJournalEntry *made) {
     uint64_t hash = 1;
     for (size_t i = 0; i < made->site_count; i++) {
-        OrrSite site = side->stage->sites.items[made->first_site + i];
+        OrrCallSite site = side->stage->sites.items[made->first_site + i];
         uint32_t line = side == &matching->old
                             ? orr_reload_follow(matching->comparison->reload, site)
                             : site.line;
@@ -63,7 +64,7 @@ static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, O
                    .waiting = orr_reload_alloc(reload, count, sizeof(uint32_t))};
     uint32_t deepest = 0;
     for (size_t i = 0; i < count; i++) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         if (made->kind != matching->kind)
             continue;
         side->chains[i] = hash_chain(matching, side, made);
@@ -79,7 +80,7 @@ static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, O
 }
 
 /* A maker is known by its handle in the old definition. */
-static uint64_t maker_key(const Matching *matching, const Side *side, const OrrMade *made) {
+static uint64_t maker_key(const Matching *matching, const Side *side, const OrrJournalEntry *made) {
     OrrEntity maker = made->maker.entity;
     uint64_t entry =
         side == &matching->new ? orr_map_get(&matching->new_entries, orr_entity_bits(maker)) : 0;
@@ -93,7 +94,7 @@ static uint64_t maker_key(const Matching *matching, const Side *side, const OrrM
 static void gather(Matching *matching, Side *side, uint32_t level, bool any_level) {
     side->waiting_count = 0;
     for (uint32_t i = 0; i < side->stage->journal.count; i++) {
-        const OrrMade *made = &side->stage->journal.items[i];
+        const OrrJournalEntry *made = &side->stage->journal.items[i];
         if (made->kind == matching->kind && !side->partners[i] &&
             (any_level || side->levels[i] == level)) {
             side->makers[i] = maker_key(matching, side, made);
@@ -104,7 +105,7 @@ static void gather(Matching *matching, Side *side, uint32_t level, bool any_leve
 
 /* 0 if the rule does not apply to the entry. */
 static uint64_t key_of(const Side *side, uint32_t entry, unsigned rule) {
-    const OrrMade *made = &side->stage->journal.items[entry];
+    const OrrJournalEntry *made = &side->stage->journal.items[entry];
     if (side->partners[entry] || (rule & BY_NAME && !made->name) ||
         (rule & IF_AS_MANY && made->name))
         return 0;
@@ -147,7 +148,7 @@ static void apply(Matching *matching, unsigned rule) {
     }
 }
 
-const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrMadeKind kind) {
+const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind) {
     Matching matching = {.comparison = comparison, .kind = kind};
     const OrrStage *old = comparison->old.stage;
     matching.next = orr_reload_alloc(comparison->reload, old->journal.count, sizeof(uint32_t));

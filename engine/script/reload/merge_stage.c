@@ -11,7 +11,7 @@
 #include "world/merge.h"
 
 #define EACH_MADE(made, stage, made_kind)                                                          \
-    for (const OrrMade *(made) = (stage)->journal.items;                                           \
+    for (const OrrJournalEntry *(made) = (stage)->journal.items;                                   \
          (made) && (made) < (stage)->journal.items + (stage)->journal.count; (made)++)             \
         if ((made)->kind == (made_kind))
 
@@ -27,7 +27,7 @@ void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage) {
 }
 
 /* Gives the running entity its name, components and fields, making it if it is new. */
-static bool merge_or_make(const OrrWorldMerge *merge, const OrrMade *made, OrrError *err) {
+static bool merge_or_make(const OrrWorldMerge *merge, const OrrJournalEntry *made, OrrError *err) {
     if (orr_entity_is_alive(merge->old, made->entity))
         return !orr_entity_is_alive(merge->running, made->entity) ||
                orr_merge_entity(merge, made->entity, err);
@@ -38,7 +38,7 @@ static bool merge_or_make(const OrrWorldMerge *merge, const OrrMade *made, OrrEr
 }
 
 /* The entity that an entry gives a definition to, if that is alive in the new one and running. */
-static OrrEntity defined_entity(const OrrComparison *comparison, const OrrMade *made) {
+static OrrEntity defined_entity(const OrrComparison *comparison, const OrrJournalEntry *made) {
     /* A late instance's Init defines its own entity too. */
     bool is_own = made->kind == ORR_MADE_INSTANCE && comparison->new.stage->is_trial;
     OrrEntity entity = is_own ? made->maker.entity : made->entity;
@@ -102,7 +102,7 @@ void orr_reload_merge_entities(const OrrComparison *comparison) {
     if (!stage->is_trial && !orr_merge_entity(&merge, ORR_ROOT, &err))
         orr_vm_raise(L, &err);
     for (size_t i = 0; i < stage->journal.count; i++) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         OrrEntity own =
             made->kind == ORR_MADE_INSTANCE ? defined_entity(comparison, made) : ORR_ROOT;
         if ((made->kind == ORR_MADE_ENTITY && made->is_kept &&
@@ -124,7 +124,7 @@ void orr_reload_merge_entities(const OrrComparison *comparison) {
 }
 
 /* Pushes the `self` or the timer of an entry. */
-static int push_made(lua_State *L, const OrrStageRef *ref, const OrrMade *made) {
+static int push_made(lua_State *L, const OrrStageRef *ref, const OrrJournalEntry *made) {
     lua_rawgeti(L, orr_stage_table(ref, ORR_REGISTRY_MADE), made - ref->stage->journal.items + 1);
     return lua_gettop(L);
 }
@@ -152,18 +152,19 @@ static const uint32_t *match_instances(const OrrComparison *comparison) {
     return partners;
 }
 
-/* Moves the birth of the new `self` at `from`, if it has one, to the running `self` at `to`. */
-static void take_birth(const OrrComparison *comparison, int from, int to) {
+/* Moves the spawn record of the new `self` at `from`, if it has one, to the running `self` at `to`.
+ */
+static void take_spawn_record(const OrrComparison *comparison, int from, int to) {
     lua_State *L = comparison->reload->L;
     lua_pushvalue(L, to);
     lua_pushvalue(L, from);
-    lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_BIRTHS));
-    lua_rawset(L, orr_stage_table(&comparison->reload->running, ORR_REGISTRY_BIRTHS));
+    lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_SPAWN_RECORDS));
+    lua_rawset(L, orr_stage_table(&comparison->reload->running, ORR_REGISTRY_SPAWN_RECORDS));
 }
 
 /* Returns the running instance that the new entry stands for, or 0 if that has gone. */
 static uint32_t merge_instance(const OrrComparison *comparison, OrrPairing *pairing,
-                               const OrrMade *made, const OrrMade *old) {
+                               const OrrJournalEntry *made, const OrrJournalEntry *old) {
     lua_State *L = comparison->reload->L;
     const OrrStageRef *running = &comparison->reload->running;
     uint32_t number = 0;
@@ -182,7 +183,7 @@ static uint32_t merge_instance(const OrrComparison *comparison, OrrPairing *pair
             orr_vm_raise(L, &err);
     }
     if (number)
-        take_birth(comparison, self, running_self);
+        take_spawn_record(comparison, self, running_self);
     lua_settop(L, self - 1);
     return number;
 }
@@ -220,7 +221,8 @@ static void copy_user_value(lua_State *L, int from, int to, int which) {
 }
 
 /* The running timer's object is below the new one's, on top. */
-static void update_timer(const OrrComparison *comparison, const OrrMade *old, const OrrMade *made) {
+static void update_timer(const OrrComparison *comparison, const OrrJournalEntry *old,
+                         const OrrJournalEntry *made) {
     lua_State *L = comparison->reload->L;
     OrrStage *stage = comparison->reload->running.stage;
     int new_object = lua_gettop(L), object = new_object - 1;
@@ -249,8 +251,8 @@ static void update_timer(const OrrComparison *comparison, const OrrMade *old, co
     lua_settop(L, new_object);
 }
 
-static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing, const OrrMade *old,
-                        const OrrMade *made) {
+static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing,
+                        const OrrJournalEntry *old, const OrrJournalEntry *made) {
     lua_State *L = comparison->reload->L;
     int object = push_made(L, &comparison->old, old),
         new_object = push_made(L, &comparison->new, made);
@@ -260,7 +262,7 @@ static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing, co
     orr_pairing_offer(pairing);
     lua_pushvalue(L, new_object);
     lua_pushvalue(L, object);
-    lua_rawset(L, pairing->stand_ins);
+    lua_rawset(L, pairing->replacements);
     if (!made->is_kept)
         orr_timer_cancel(L, timer);
     else if (orr_timer_is_active(timer))

@@ -8,14 +8,14 @@ static bool is_reference(lua_State *L, int index) {
     return lua_type(L, index) > LUA_TSTRING;
 }
 
-/* Replaces the value on top if it has a stand-in, and tells whether it had. */
+/* Replaces the value on top if it has a replacement, and tells whether it had. */
 static bool replace_top(lua_State *L, void *user) {
     if (!is_reference(L, -1))
         return false;
     lua_pushvalue(L, -1);
-    bool has_stand_in = lua_rawget(L, ((const OrrPairing *)user)->stand_ins) != LUA_TNIL;
-    lua_remove(L, has_stand_in ? -2 : -1);
-    return has_stand_in;
+    bool has_replacement = lua_rawget(L, ((const OrrPairing *)user)->replacements) != LUA_TNIL;
+    lua_remove(L, has_replacement ? -2 : -1);
+    return has_replacement;
 }
 
 /* It leads the walk on as it goes, since going through tables is most of a large reload. */
@@ -93,7 +93,7 @@ void orr_reload_replace(const OrrPairing *pairing, int count) {
 
 /* Pushes a list with four items for each paired variable: a new function that has it, its index
  * there, and its old and its new definition. */
-static void share_variables(const OrrPairing *pairing) {
+static void substream_variables(const OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     lua_newtable(L);
     int list = lua_gettop(L), function = list + 1, copy = list + 2, pair = list + 3;
@@ -253,7 +253,7 @@ static void merge_table(lua_State *L, int running, int old, int new) {
 void orr_reload_merge_values(const OrrComparison *comparison, const OrrPairing *pairing,
                              int extra) {
     lua_State *L = pairing->reload->L;
-    share_variables(pairing);
+    substream_variables(pairing);
     int variables = lua_gettop(L);
     for (int i = variables - extra; i <= variables; i++)
         lua_pushvalue(L, i);

@@ -18,8 +18,8 @@ enum { MOST_ROUNDS = 8 };
 void orr_pairing_begin(OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     luaL_checkstack(L, 100, NULL);
-    int *tables[] = {&pairing->partners,  &pairing->stand_ins, &pairing->variables,
-                     &pairing->queues[0], &pairing->queues[1], &pairing->queues[2],
+    int *tables[] = {&pairing->partners,  &pairing->replacements, &pairing->variables,
+                     &pairing->queues[0], &pairing->queues[1],    &pairing->queues[2],
                      &pairing->queues[3]};
     for (size_t i = 0; i < ORR_COUNT(tables); i++) {
         lua_newtable(L);
@@ -89,9 +89,9 @@ static void accept(OrrPairing *pairing, int old, int new) {
     put(L, pairing->partners, new, old);
     /* The running object lives on, but code is always the new. */
     if (lua_isfunction(L, new) && !lua_iscfunction(L, new) && !pairing->is_linking)
-        put(L, pairing->stand_ins, old, new);
+        put(L, pairing->replacements, old, new);
     else
-        put(L, pairing->stand_ins, new, old);
+        put(L, pairing->replacements, new, old);
     enqueue(pairing, TO_EXPAND, old, new);
 }
 
@@ -109,7 +109,7 @@ static uint64_t site_of(const OrrPairing *pairing, int function, bool is_old) {
     lua_Debug info;
     lua_pushvalue(L, function);
     lua_getinfo(L, ">S", &info);
-    OrrSite site = {orr_files_of_source(L, info.source), (uint32_t)info.linedefined};
+    OrrCallSite site = {orr_files_of_source(L, info.source), (uint32_t)info.linedefined};
     if (is_old && !pairing->is_linking && !(site.line = orr_reload_follow(pairing->reload, site)))
         return 0;
     return (uint64_t)site.file << 32 | site.line;

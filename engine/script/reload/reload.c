@@ -35,7 +35,7 @@ static const char *text_of(const OrrReload *reload, OrrAssetId file) {
     return (const char *)orr_assets_get(orr_vm(reload->L)->desc.assets, file)->bytes.data;
 }
 
-uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site) {
+uint32_t orr_reload_follow(const OrrReload *reload, OrrCallSite site) {
     const OrrEdit *edit = edit_of(reload, site.file);
     if (!edit || !edit->before)
         return site.line;
@@ -84,7 +84,7 @@ static bool plan_handles(const OrrComparison *comparison, OrrHandlePlan *plan) {
     plan->handles = handles;
     plan->count = 0;
     for (size_t i = 0; i < stage->journal.count; i++) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         if (made->kind != ORR_MADE_ENTITY)
             continue;
         if (made->is_kept && partners[i]) {
@@ -155,7 +155,7 @@ static void load_late_files(const OrrReload *reload) {
     for (uint32_t number = 1, last = 0; number < running->instances.count; number++) {
         OrrAssetId file = running->instances.items[number].actor.file;
         lua_rawgeti(reload->L, orr_stage_table(&reload->running, ORR_REGISTRY_SELVES), number);
-        if (lua_rawget(reload->L, orr_stage_table(&reload->running, ORR_REGISTRY_BIRTHS)) !=
+        if (lua_rawget(reload->L, orr_stage_table(&reload->running, ORR_REGISTRY_SPAWN_RECORDS)) !=
                 LUA_TNIL &&
             file != last)
             load_late_file(reload, (OrrLateFile){last = file, running->clock, running->random});
@@ -259,7 +259,7 @@ static void take_definition(OrrReload *reload, const OrrStageRef *from) {
 
 static void resume_everything(lua_State *L, OrrStage *stage) {
     for (size_t i = 0; i < stage->instances.count; i++) {
-        OrrInstance *instance = &stage->instances.items[i];
+        OrrScriptInstance *instance = &stage->instances.items[i];
         if (instance->state == ORR_INSTANCE_PAUSED)
             instance->state = ORR_INSTANCE_RUNNING;
         for (OrrTimer *timer = instance->timers, *next; timer; timer = next) {
@@ -309,20 +309,20 @@ static bool merge(OrrReload *reload) {
 
 typedef struct Job {
     OrrReload reload;
-    OrrShares shares;
+    OrrSubstreams substreams;
     bool ok;
 } Job;
 
 /* A scene that has not run keeps none of its set-up's, since it must equal a cold start. */
-static void gather_shares(const OrrReload *reload, OrrShares *shares) {
+static void gather_substreams(const OrrReload *reload, OrrSubstreams *substreams) {
     lua_State *L = reload->L;
     const OrrStage *stage = reload->running.stage;
     for (size_t i = 0; stage->clock.frame > 0 && i < stage->journal.count; i++)
         if (stage->journal.items[i].kind == ORR_MADE_INSTANCE)
-            orr_shares_add(shares, &stage->journal.items[i].share);
-    int births = orr_stage_table(&reload->running, ORR_REGISTRY_BIRTHS);
-    for (lua_pushnil(L); lua_next(L, births); lua_pop(L, 1))
-        orr_shares_add(shares, &((const OrrBirth *)lua_touserdata(L, -1))->share);
+            orr_substreams_add(substreams, &stage->journal.items[i].substream);
+    int spawn_records = orr_stage_table(&reload->running, ORR_REGISTRY_SPAWN_RECORDS);
+    for (lua_pushnil(L); lua_next(L, spawn_records); lua_pop(L, 1))
+        orr_substreams_add(substreams, &((const OrrSpawnRecord *)lua_touserdata(L, -1))->substream);
 }
 
 static void run_reload(lua_State *L, void *user) {
@@ -330,7 +330,7 @@ static void run_reload(lua_State *L, void *user) {
     job->reload.L = L;
     job->reload.running = orr_stage_current(L);
     orr_problems_clear(orr_vm(L));
-    gather_shares(&job->reload, &job->shares);
+    gather_substreams(&job->reload, &job->substreams);
     if (!(job->ok = merge(&job->reload)))
         return;
     lua_settop(L, 0);
@@ -352,11 +352,11 @@ bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
     Job job = {
         .reload = {.desc = desc, .line_maps = orr_alloc(desc->edit_count, sizeof(OrrLineMap))}};
     scripts->is_reloading = true;
-    scripts->shares = &job.shares;
+    scripts->substreams = &job.substreams;
     bool ok = orr_vm_run(scripts, run_reload, &job) && job.ok;
     scripts->is_reloading = false;
-    scripts->shares = NULL;
-    orr_shares_free(&job.shares);
+    scripts->substreams = NULL;
+    orr_substreams_free(&job.substreams);
     scripts->world = scripts->desc.world;
     for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
         orr_world_reset(scripts->trials[i], &(OrrError){0});

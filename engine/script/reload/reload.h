@@ -37,7 +37,7 @@ typedef struct OrrComparison {
 /* Zeroed memory that lasts until the reload ends. */
 void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size);
 /* Where a line of the old text of a file is in the new; 0 if it is gone. */
-uint32_t orr_reload_follow(const OrrReload *reload, OrrSite site);
+uint32_t orr_reload_follow(const OrrReload *reload, OrrCallSite site);
 /* Whether the two functions differ in their code, which comments and layout are no part of. */
 bool orr_reload_function_was_edited(OrrReload *reload, int old_function, int new_function);
 
@@ -47,7 +47,7 @@ typedef bool OrrDefine(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out, 
 bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user);
 
 /* For each entry of the new journal, the old entry of that kind that it stands for, plus one. */
-const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrMadeKind kind);
+const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind);
 
 /* Its members from `partners` on are stack indices, of tables that `begin` pushes. */
 typedef struct OrrPairing {
@@ -59,7 +59,7 @@ typedef struct OrrPairing {
     bool is_linking;
     bool pairs_leftovers; /* Not for late instances, whose closures share sites and names. */
     int partners;         /* Each paired object to the other. */
-    int stand_ins;        /* Each object that is to be replaced, to what replaces it. */
+    int replacements;     /* Each object that is to be replaced, to what replaces it. */
     int variables; /* The id of a new function's variable, to the old function and its index. */
     int queues[4];
     lua_Integer heads[4], tails[4];
@@ -73,7 +73,7 @@ void orr_pairing_offer(OrrPairing *pairing);
 /* Pairs all that follows from those. */
 void orr_pairing_finish(OrrPairing *pairing);
 
-/* Replaces objects by their stand-ins, in all that can be reached from the top `count` values,
+/* Replaces objects by their replacements, in all that can be reached from the top `count` values,
  * which it pops. */
 void orr_reload_replace(const OrrPairing *pairing, int count);
 /* Makes the new functions share the running variables, replaces objects everywhere in the running

@@ -21,7 +21,7 @@ static uint64_t serial_of_builtin(lua_State *L, int index) {
 }
 
 /* What is shown as the address of a string, table, function, userdata or thread. */
-static void *stand_in(lua_State *L, int index) {
+static void *fake_address(lua_State *L, int index) {
     uint64_t number = orr_vm_serial(L, index);
     if (lua_type(L, index) == LUA_TSTRING)
         number = orr_hash_bytes(0, lua_tostring(L, index), lua_rawlen(L, index)) >> 16 | 1;
@@ -47,7 +47,7 @@ const char *orr_library_to_string(lua_State *L, int index, size_t *length) {
     int top = lua_gettop(L);
     bool has_name = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
     lua_pushfstring(L, "%s: %p", has_name ? lua_tostring(L, -1) : luaL_typename(L, index),
-                    stand_in(L, index));
+                    fake_address(L, index));
     lua_copy(L, -1, top + 1);
     lua_settop(L, top + 1);
     return lua_tolstring(L, -1, length);
@@ -86,7 +86,7 @@ static void hide_addresses(lua_State *L, const char *at, const char *end) {
             at++;
         if (*at == 'p' && lua_type(L, argument) >= LUA_TSTRING) {
             orr_guard_poll(L);
-            lua_pushlightuserdata(L, stand_in(L, argument));
+            lua_pushlightuserdata(L, fake_address(L, argument));
             lua_replace(L, argument);
         } else if (*at == 's' && (count > FEW_ARGUMENTS || shows_address(L, argument))) {
             orr_library_to_string(L, argument, NULL);

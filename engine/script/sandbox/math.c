@@ -63,7 +63,7 @@ static int least(lua_State *L) {
 /* A lone float is answered where it lies. */
 static inline int apply(lua_State *L, double (*function)(double)) {
     if (ORR_LIKELY(lua_gettop(L) == 1)) {
-        OrrSlot *slot = orr_slots_top(L) - 1;
+        OrrStackValue *slot = orr_stack_top(L) - 1;
         if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT)) {
             slot->number = function(slot->number);
             return 1;

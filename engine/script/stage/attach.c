@@ -71,7 +71,7 @@ bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
     if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
                           err))
         return false;
-    orr_birth_run_init(L, number, self, given);
+    orr_spawn_record_run_init(L, number, self, given);
     note_self_size(L, actor.file, self);
     return true;
 }
@@ -94,7 +94,7 @@ bool orr_attach_refuse_name(const OrrScripts *scripts, OrrEntity entity, const c
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "the entity has no script '%.60s'", name);
     const char *lead = "; it has";
     for (uint32_t number = orr_instance_first(stage, entity); number; lead = ",") {
-        const OrrInstance *instance = &stage->instances.items[number];
+        const OrrScriptInstance *instance = &stage->instances.items[number];
         orr_error_append(err, "%s %s", lead, orr_files_name(scripts, instance->actor.file));
         number = instance->next;
     }

@@ -101,18 +101,18 @@ static void warn_from_source(lua_State *L, OrrAssetId file, OrrRole role) {
     bool has_stray = role == ORR_ROLE_ENTITY && orr_vm_get_inherited(L, -1, "properties");
     lua_pop(L, role == ORR_ROLE_ENTITY ? 2 : 1);
     bool is_local = false;
-    for (OrrWords words = orr_words_of(source); orr_words_next(&words);) {
+    for (OrrIdentifiers words = orr_identifiers_of(source); orr_identifiers_next(&words);) {
         const char *word = words.word, *name = orr_files_name(scripts, file);
         bool is_callback =
             is_local && orr_registry_find(scripts->desc.registry, ORR_KIND_CALLBACK, word);
         is_local = strcmp(word, "local") == 0 || (is_local && strcmp(word, "function") == 0);
-        if (is_callback && orr_words_count(source, word) == 1)
+        if (is_callback && orr_identifiers_count(source, word) == 1)
             orr_log(scripts->desc.log, ORR_LOG_WARNING,
                     "%s:%d: warning: the engine cannot call '%s', which is local", name,
                     words.lexer.line, word);
         if (has_stray && !words.is_member && strcmp(word, "properties") == 0) {
             has_stray = false;
-            if (!orr_words_count(source, "Properties"))
+            if (!orr_identifiers_count(source, "Properties"))
                 orr_log(scripts->desc.log, ORR_LOG_WARNING,
                         "%s:%d: warning: the engine never reads '%s'; did you mean 'Properties'?",
                         name, words.lexer.line, word);

@@ -14,7 +14,7 @@ enum { LONGEST_CHAIN = 24, RECENT_CHAINS = 16 };
 
 /* The chain stops at a call through the engine (AttachScript, require), since what is made beyond
  * that is known by its own maker, whoever set that going. */
-static uint16_t read_chain(lua_State *L, OrrSite chain[LONGEST_CHAIN], uint64_t *how) {
+static uint16_t read_chain(lua_State *L, OrrCallSite chain[LONGEST_CHAIN], uint64_t *how) {
     uint16_t count = 0;
     lua_Debug frame;
     for (int level = 0; level < LONGEST_CHAIN && lua_getstack(L, level, &frame); level++) {
@@ -27,21 +27,22 @@ static uint16_t read_chain(lua_State *L, OrrSite chain[LONGEST_CHAIN], uint64_t 
             *how = orr_hash_string(0, binding->name);
         else if (frame.currentline > 0)
             chain[count++] =
-                (OrrSite){orr_files_of_source(L, frame.source), (uint32_t)frame.currentline};
+                (OrrCallSite){orr_files_of_source(L, frame.source), (uint32_t)frame.currentline};
     }
     return count;
 }
 
 /* What a node says of its own entity stands in for a chain, so that a renamed one is recognised. */
-static OrrSite site_of_contents(json_t *node) {
+static OrrCallSite site_of_contents(json_t *node) {
     static const char *const keys[] = {"template", "model", "components", "scripts"};
     uint64_t hash = 0;
     for (size_t i = 0; i < ORR_COUNT(keys); i++)
         hash = orr_json_hash(hash, json_object_get(node, keys[i]));
-    return (OrrSite){.line = (uint32_t)hash};
+    return (OrrCallSite){.line = (uint32_t)hash};
 }
 
-static size_t read_sites(lua_State *L, const OrrOrigin *origin, OrrMade *made, OrrSite *sites) {
+static size_t read_sites(lua_State *L, const OrrOrigin *origin, OrrJournalEntry *made,
+                         OrrCallSite *sites) {
     OrrLayers layers = origin ? origin->layers : (OrrLayers){0};
     if (!origin || origin->is_scripted) {
         made->site_count = read_chain(L, sites, &made->how);
@@ -53,18 +54,19 @@ static size_t read_sites(lua_State *L, const OrrOrigin *origin, OrrMade *made, O
     made->layer_count = ORR_MIN(layers.count, ORR_KEPT_LAYERS);
     for (size_t i = 0; i < made->layer_count; i++) {
         const OrrLayer *layer = &layers.items[layers.count - made->layer_count + i];
-        sites[made->site_count + i] = (OrrSite){
+        sites[made->site_count + i] = (OrrCallSite){
             layer->file, (uint32_t)orr_map_get(&layer->document->numbers, (uintptr_t)layer->node)};
     }
     return made->site_count + (size_t)made->layer_count;
 }
 
-static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin, OrrMade *made) {
-    OrrSite sites[LONGEST_CHAIN + ORR_KEPT_LAYERS];
+static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin,
+                      OrrJournalEntry *made) {
+    OrrCallSite sites[LONGEST_CHAIN + ORR_KEPT_LAYERS];
     size_t count = read_sites(L, origin, made, sites), size = count * sizeof *sites;
     for (size_t i = stage->journal.count;
          size && i-- > 0 && i + RECENT_CHAINS >= stage->journal.count;) {
-        const OrrMade *recent = &stage->journal.items[i];
+        const OrrJournalEntry *recent = &stage->journal.items[i];
         made->first_site = recent->first_site;
         if (recent->site_count == made->site_count && recent->layer_count == made->layer_count &&
             memcmp(&stage->sites.items[recent->first_site], sites, size) == 0)
@@ -81,10 +83,10 @@ static bool is_journaling(const OrrStage *stage) {
     return (stage->has_definition || stage->keeps_journal) && stage->defining;
 }
 
-/* Adds an entry for the value on top, to the journal and to the births under way. */
-static OrrMade *note(lua_State *L, OrrMade made, const OrrOrigin *origin) {
+/* Adds an entry for the value on top, to the journal and to the spawn records under way. */
+static OrrJournalEntry *note(lua_State *L, OrrJournalEntry made, const OrrOrigin *origin) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    orr_birth_note(L);
+    orr_spawn_record_note(L);
     if (!is_journaling(stage))
         return NULL;
     if (made.kind != ORR_MADE_INSTANCE)
@@ -102,7 +104,7 @@ static OrrMade *note(lua_State *L, OrrMade made, const OrrOrigin *origin) {
 }
 
 static bool is_taken(const OrrWorld *world, uint32_t index) {
-    return index < world->state->slot_count && (world->generations[index] & 1);
+    return index < world->state->index_count && (world->generations[index] & 1);
 }
 
 static OrrEntity next_handle(const OrrScripts *scripts, OrrHandlePlan *plan) {
@@ -121,17 +123,18 @@ bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigi
                                   OrrEntity *out, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
-    if (ORR_LIKELY(!is_journaling(stage) && !(stage->has_definition && stage->births)))
+    if (ORR_LIKELY(!is_journaling(stage) && !(stage->has_definition && stage->spawn_records)))
         return orr_entity_create(scripts->world, name, out, err);
     /* Noting it can run out of memory, so that comes first. */
     *out =
         stage->plan.reserved ? next_handle(scripts, &stage->plan) : orr_entity_next(scripts->world);
     orr_push_handle(L, *out, 0);
-    OrrMade *made = note(L,
-                         (OrrMade){.kind = ORR_MADE_ENTITY,
-                                   .maker = orr_invoke_actor(scripts),
-                                   .name = name && name[0] ? orr_hash_string(0, name) : 0},
-                         origin);
+    OrrJournalEntry *made =
+        note(L,
+             (OrrJournalEntry){.kind = ORR_MADE_ENTITY,
+                               .maker = orr_invoke_actor(scripts),
+                               .name = name && name[0] ? orr_hash_string(0, name) : 0},
+             origin);
     lua_pop(L, 1);
     if (!orr_entity_create_as(scripts->world, name, *out, err))
         return false;
@@ -141,13 +144,15 @@ bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigi
 }
 
 void orr_definition_note_instance(lua_State *L, OrrActor actor) {
-    note(L, (OrrMade){.kind = ORR_MADE_INSTANCE, .maker = actor}, NULL);
+    note(L, (OrrJournalEntry){.kind = ORR_MADE_INSTANCE, .maker = actor}, NULL);
 }
 
 void orr_definition_note_timer(lua_State *L) {
     const OrrTimer *timer = orr_to_timer(L, -1);
-    note(L, (OrrMade){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds},
-         NULL);
+    note(
+        L,
+        (OrrJournalEntry){.kind = ORR_MADE_TIMER, .maker = timer->owner, .seconds = timer->seconds},
+        NULL);
 }
 
 OrrDefining orr_definition_begin(lua_State *L) {
@@ -158,7 +163,7 @@ OrrDefining orr_definition_begin(lua_State *L) {
 }
 
 /* Whether what the entry stands for, which is on top, is still there. */
-static bool is_kept(lua_State *L, const OrrMade *made) {
+static bool is_kept(lua_State *L, const OrrJournalEntry *made) {
     if (made->kind == ORR_MADE_ENTITY)
         return orr_entity_is_alive(orr_vm(L)->world, made->entity);
     if (made->kind == ORR_MADE_TIMER)

@@ -2,7 +2,7 @@
 #include "script/stage/instances.h"
 #include "world/hierarchy.h"
 
-void orr_scripts_keep_entities(OrrScripts *scripts, OrrKeeper keeper) {
+void orr_scripts_keep_entities(OrrScripts *scripts, OrrExternalOwner keeper) {
     scripts->keeper = keeper;
 }
 
@@ -11,7 +11,7 @@ static bool is_kept(const OrrScripts *scripts, OrrEntity entity) {
 }
 
 void orr_kept_reset(const OrrScripts *scripts, OrrWorld *world) {
-    for (uint32_t index = 1; index < world->state->slot_count; index++) {
+    for (uint32_t index = 1; index < world->state->index_count; index++) {
         OrrEntity entity = orr_entity_at(world, index);
         if (!orr_entity_is_alive(world, entity) || is_kept(scripts, entity))
             continue;
@@ -44,7 +44,7 @@ bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
         return orr_instances_destroy_entity(L, entity, err);
     /* Whole hierarchies first, so that a parent's OnDestroy still has its children. */
     for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t index = 1, end = world->state->slot_count; index < end; index++) {
+        for (uint32_t index = 1, end = world->state->index_count; index < end; index++) {
             OrrEntity own = orr_entity_at(world, index);
             if (!orr_entity_is_alive(world, own) || is_kept(scripts, own))
                 continue;
@@ -59,7 +59,8 @@ bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
 
 bool orr_kept_merge(const OrrScripts *scripts, const OrrWorldMerge *merge, OrrWorld *start,
                     OrrError *err) {
-    for (uint32_t index = 1; scripts->keeper.is_kept && index < start->state->slot_count; index++) {
+    for (uint32_t index = 1; scripts->keeper.is_kept && index < start->state->index_count;
+         index++) {
         OrrEntity entity = orr_entity_at(start, index);
         if (!orr_entity_is_alive(merge->running, entity) ||
             !orr_entity_is_alive(merge->new, entity) || !is_kept(scripts, entity))

@@ -1,4 +1,4 @@
-/* Private to script/. The entities that scripts live among but do not own: see OrrKeeper. */
+/* Private to script/. The entities that scripts live among but do not own: see OrrExternalOwner. */
 #pragma once
 #include "script/vm/vm.h"
 #include "world/merge.h"

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { MAX_INSTANCES = 8000000 }; /* Their numbers must fit OrrInstance.next. */
+enum { MAX_INSTANCES = 8000000 }; /* Their numbers must fit OrrScriptInstance.next. */
 
 uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity) {
     if (entity.index >= stage->first_instances.count)
@@ -61,7 +61,7 @@ static void set_self(lua_State *L, uint32_t number) {
 }
 
 static void link_last(OrrStage *stage, uint32_t number) {
-    OrrInstance *instances = stage->instances.items;
+    OrrScriptInstance *instances = stage->instances.items;
     uint32_t *first = &stage->first_instances.items[instances[number].actor.entity.index];
     uint32_t last = *first;
     while (last && instances[last].next)
@@ -88,14 +88,14 @@ bool orr_instance_add(lua_State *L, OrrActor actor, OrrInstanceState state, uint
     *out = (uint32_t)stage->instances.count;
     set_self(L, *out); /* The last step that can fail. */
     stage->instances.items[stage->instances.count++] =
-        (OrrInstance){.actor = actor, .state = state};
+        (OrrScriptInstance){.actor = actor, .state = state};
     link_last(stage, *out);
     return true;
 }
 
 void orr_instance_remove(lua_State *L, uint32_t number) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    OrrInstance *instances = stage->instances.items, *instance = &instances[number];
+    OrrScriptInstance *instances = stage->instances.items, *instance = &instances[number];
     if (instance->state == ORR_INSTANCE_GONE)
         return;
     while (instance->timers)
@@ -112,7 +112,7 @@ void orr_instance_remove(lua_State *L, uint32_t number) {
     instance->state = ORR_INSTANCE_GONE; /* It keeps `next`, for a walk that is standing on it. */
     stage->gone_instances++;
     if (stage->has_definition) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORDS);
         orr_instance_push_self(L, number);
         lua_pushnil(L);
         lua_rawset(L, -3);
@@ -135,7 +135,7 @@ void orr_instances_compact(lua_State *L) {
     revive_survivors(stage);
     if (stage->gone_instances * 4 < stage->instances.count)
         return;
-    OrrInstance *instances = stage->instances.items;
+    OrrScriptInstance *instances = stage->instances.items;
     uint32_t count = (uint32_t)stage->instances.count, kept = 1;
     for (uint32_t i = 1; i < count; i++)
         stage->first_instances.items[instances[i].actor.entity.index] = 0;
@@ -164,8 +164,8 @@ void orr_instances_put_first(lua_State *L, const uint32_t *numbers, size_t count
         in_place++;
     if (in_place == count)
         return;
-    OrrInstance *instances = stage->instances.items;
-    OrrInstance *before =
+    OrrScriptInstance *instances = stage->instances.items;
+    OrrScriptInstance *before =
         memcpy(lua_newuserdatauv(L, total * sizeof *before, 0), instances, total * sizeof *before);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
     orr_vm_copy_table(L, -1);
@@ -191,7 +191,7 @@ void orr_instances_put_first(lua_State *L, const uint32_t *numbers, size_t count
 
 void orr_instance_fail(lua_State *L, OrrActor actor) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    OrrInstance *instance = &stage->instances.items[orr_instance_find(stage, actor)];
+    OrrScriptInstance *instance = &stage->instances.items[orr_instance_find(stage, actor)];
     /* While its caller is being stopped, the fault is not its own. */
     if (instance->state == ORR_INSTANCE_RUNNING && !orr_guard_is_stopping(orr_vm(L)))
         instance->state = ORR_INSTANCE_PAUSED;
@@ -203,7 +203,7 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
     OrrStage *stage = orr_stage(scripts);
     scripts->unrepeatable_events++;
     for (size_t i = 1; i < stage->instances.count; i++) {
-        OrrInstance *instance = &stage->instances.items[i];
+        OrrScriptInstance *instance = &stage->instances.items[i];
         if (instance->state == ORR_INSTANCE_RUNNING && orr_actor_covers(group, instance->actor))
             instance->state = ORR_INSTANCE_PAUSED;
     }
@@ -228,7 +228,7 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
 
 bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,
                        bool keep_result) {
-    OrrInstance instance = orr_stage(orr_vm(L))->instances.items[number];
+    OrrScriptInstance instance = orr_stage(orr_vm(L))->instances.items[number];
     luaL_checkstack(L, 8, NULL);
     if (instance.state == ORR_INSTANCE_GONE || instance.state == ORR_INSTANCE_PAUSED ||
         !orr_files_push_callback(L, instance.actor.file, name)) {
@@ -297,7 +297,7 @@ bool orr_any_entity_script_has(lua_State *L, const char *name) {
 }
 
 static void call_on_destroy(lua_State *L, uint32_t number) {
-    OrrInstance *instance = &orr_stage(orr_vm(L))->instances.items[number];
+    OrrScriptInstance *instance = &orr_stage(orr_vm(L))->instances.items[number];
     if (instance->state != ORR_INSTANCE_RUNNING)
         return;
     instance->state = ORR_INSTANCE_ENDING;

@@ -105,7 +105,7 @@ static int define_changed_objects(lua_State *L) {
 }
 
 /* The entity of an entry, if the running world still has it. */
-static bool is_running(const OrrWorldMerge *merge, const OrrMade *made) {
+static bool is_running(const OrrWorldMerge *merge, const OrrJournalEntry *made) {
     return made->kind == ORR_MADE_ENTITY && made->is_kept &&
            orr_entity_is_alive(merge->new, made->entity);
 }
@@ -117,7 +117,7 @@ static void define_entities(lua_State *L, size_t first_entry) {
     OrrError err;
     bool ok = orr_merge_entity(&merge, ORR_ROOT, &err);
     for (size_t i = 0; ok && i < stage->journal.count; i++) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         if (is_running(&merge, made))
             ok = i < first_entry
                      ? orr_merge_entity(&merge, made->entity, &err)
@@ -126,7 +126,7 @@ static void define_entities(lua_State *L, size_t first_entry) {
     if (!ok)
         orr_vm_raise(L, &err);
     for (size_t i = 0; i < stage->journal.count; i++) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         if (!is_running(&merge, made))
             continue;
         /* A parent that was spawned while running is left out. */

@@ -37,7 +37,7 @@ static Holder weigh_file(OrrWalk *walk, OrrAssetId file) {
     weigh_timers(walk, stage->instances.items[0].timers, file);
     Holder heaviest = {0};
     for (uint32_t i = 1; i < stage->instances.count; i++) {
-        const OrrInstance *instance = &stage->instances.items[i];
+        const OrrScriptInstance *instance = &stage->instances.items[i];
         if (instance->actor.file != file || instance->state == ORR_INSTANCE_GONE)
             continue;
         size_t before = walk->bytes;
@@ -129,7 +129,7 @@ static void take_away(lua_State *L, OrrActor holder, const char *reason) {
     OrrStage *stage = orr_stage(orr_vm(L));
     bool is_whole_file = orr_entity_is_none(holder.entity);
     for (uint32_t i = 1; i < stage->instances.count; i++) {
-        const OrrInstance *instance = &stage->instances.items[i];
+        const OrrScriptInstance *instance = &stage->instances.items[i];
         if (instance->state == ORR_INSTANCE_GONE || !orr_actor_covers(holder, instance->actor))
             continue;
         cancel_timers(L, instance->timers, holder.file);

@@ -13,7 +13,7 @@ typedef struct Marker {
 } Marker;
 
 /* A line that the file lacks begins at its end. */
-static size_t start_of(Marker *marker, OrrSite site, const char *text) {
+static size_t start_of(Marker *marker, OrrCallSite site, const char *text) {
     uint64_t file = (uint64_t)site.file << 32;
     const char *at = orr_map_get(&marker->starts, file | 1) ? NULL : text;
     for (uint32_t line = 1; at; line++) {
@@ -25,11 +25,11 @@ static size_t start_of(Marker *marker, OrrSite site, const char *text) {
     return start ? start - 1 : strlen(text);
 }
 
-static OrrMark mark_of_chain(Marker *marker, const OrrMade *made) {
+static OrrMark mark_of_chain(Marker *marker, const OrrJournalEntry *made) {
     OrrScripts *scripts = marker->scripts;
     OrrMark mark = {0};
     for (size_t i = 0; i < made->site_count; i++) {
-        OrrSite site = orr_stage(scripts)->sites.items[made->first_site + i];
+        OrrCallSite site = orr_stage(scripts)->sites.items[made->first_site + i];
         const OrrAsset *file = orr_assets_get(scripts->desc.assets, site.file);
         const char *text = file ? (const char *)file->bytes.data : NULL;
         if (text)
@@ -47,7 +47,7 @@ static OrrMark mark_entity(void *user, OrrEntity entity) {
     uint64_t entry = orr_map_get(&marker->entries, orr_entity_bits(entity));
     if (!entry || !stage->journal.items[entry - 1].site_count)
         return (OrrMark){0};
-    const OrrMade *made = &stage->journal.items[entry - 1];
+    const OrrJournalEntry *made = &stage->journal.items[entry - 1];
     uint64_t *place = orr_map_at(&marker->chains, made->first_site);
     if (!*place) {
         ORR_PUSH(marker->marks, mark_of_chain(marker, made));
@@ -72,9 +72,9 @@ void orr_scripts_paths_free(OrrPaths *paths) {
     orr_paths_free(paths);
 }
 
-static const OrrMade *entry_of(const OrrStage *stage, OrrEntity entity) {
+static const OrrJournalEntry *entry_of(const OrrStage *stage, OrrEntity entity) {
     for (size_t i = stage->journal.count; i-- > 0;) {
-        const OrrMade *made = &stage->journal.items[i];
+        const OrrJournalEntry *made = &stage->journal.items[i];
         if (made->kind == ORR_MADE_ENTITY && orr_entity_equal(made->entity, entity))
             return made;
     }
@@ -83,7 +83,7 @@ static const OrrMade *entry_of(const OrrStage *stage, OrrEntity entity) {
 
 void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance *out) {
     const OrrStage *stage = orr_stage(scripts);
-    const OrrMade *made = stage->has_definition ? entry_of(stage, entity) : NULL;
+    const OrrJournalEntry *made = stage->has_definition ? entry_of(stage, entity) : NULL;
     out->file = NULL;
     out->is_self_made = false;
     out->layer_count = 0;
@@ -91,7 +91,7 @@ void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance
     if (!made)
         return;
     for (size_t i = made->site_count; i-- > 0;) {
-        OrrSite site = stage->sites.items[made->first_site + i];
+        OrrCallSite site = stage->sites.items[made->first_site + i];
         if (site.file) {
             out->file = orr_assets_name(scripts->desc.assets, site.file);
             out->line = site.line;
@@ -99,7 +99,8 @@ void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance
     }
     out->is_self_made = made->maker.entity.index && (out->file || !made->layer_count);
     for (; out->layer_count < made->layer_count; out->layer_count++) {
-        OrrSite site = stage->sites.items[made->first_site + made->site_count + out->layer_count];
+        OrrCallSite site =
+            stage->sites.items[made->first_site + made->site_count + out->layer_count];
         OrrDocument *document = orr_assets_get(scripts->desc.assets, site.file)->document;
         if (!document || site.line >= document->nodes.count)
             break; /* A file that was loaded late, and no longer can be, keeps its old entries. */
@@ -116,7 +117,7 @@ OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts) {
     return orr_stage(scripts)->scene_file;
 }
 
-OrrTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count) {
+OrrOverrideTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count) {
     *count = orr_stage(scripts)->targets.count;
     return orr_stage(scripts)->targets.items;
 }

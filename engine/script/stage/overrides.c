@@ -21,7 +21,7 @@ typedef struct Override {
 typedef struct Job {
     lua_State *L;
     OrrScripts *scripts;
-    OrrShelf shelf;
+    OrrDocumentContext context;
     OrrDocument *document;
     Override *items;
     size_t count;
@@ -42,8 +42,8 @@ static bool is_removal(const json_t *override) {
 
 bool orr_overrides_begin(lua_State *L, OrrError *err) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    OrrShelf shelf = orr_spawn_shelf(orr_vm(L));
-    const OrrDocument *document = orr_document_get(&shelf, stage->scene_file, err);
+    OrrDocumentContext context = orr_spawn_context(orr_vm(L));
+    const OrrDocument *document = orr_document_get(&context, stage->scene_file, err);
     if (!document)
         return false;
     stage->keeps_journal = stage->awaits_overrides = json_object_size(overrides_of(document)) > 0;
@@ -96,23 +96,23 @@ void orr_overrides_give_early(lua_State *L, OrrActor actor) {
                                                actor.entity)))
         return;
     int top = lua_gettop(L);
-    OrrShelf shelf = orr_spawn_shelf(scripts);
-    shelf.log = NULL; /* Whatever is wrong is said when it applies for good. */
-    orr_spawn_give(L, &(OrrGiving){&shelf, orr_stage(scripts)->scene_file, actor.file, ORR_ROOT},
+    OrrDocumentContext context = orr_spawn_context(scripts);
+    context.log = NULL; /* Whatever is wrong is said when it applies for good. */
+    orr_spawn_give(L, &(OrrGiving){&context, orr_stage(scripts)->scene_file, actor.file, ORR_ROOT},
                    json_object_get(override, key), &(OrrError){0});
     lua_settop(L, top);
 }
 
 static void warn(const Job *job, const char *key) {
     orr_error_append(job->err, " (the override is kept, and does nothing)");
-    orr_document_warn(&job->shelf, job->document, key, job->err);
+    orr_document_warn(&job->context, job->document, key, job->err);
 }
 
 /* A reload knows an unnamed entity better than its path does, and has given it the same handle. */
 static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *before,
                              const Override *override) {
     uint64_t place = orr_map_get(before, orr_hash_string(0, override->path));
-    const OrrTarget *old =
+    const OrrOverrideTarget *old =
         place ? &orr_stage(job->scripts)->running->targets.items[place - 1] : NULL;
     bool is_known = old && (old->is_pinned || strchr(override->path, '@')) &&
                     !is_removal(override->json) &&
@@ -120,9 +120,9 @@ static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *befo
     return is_known ? old->entity : orr_paths_find(paths, override->path);
 }
 
-static void resolve(const Job *job, const OrrDresser *dresser, const OrrMap *before,
+static void resolve(const Job *job, const OrrComponentLoader *loader, const OrrMap *before,
                     Override *override) {
-    override->entity = find_target(job, dresser->paths, before, override);
+    override->entity = find_target(job, loader->paths, before, override);
     override->is_found = override->entity.index || strcmp(override->path, ORR_SETTINGS_PATH) == 0;
     if (!override->is_found) {
         orr_error_set(job->err, ORR_ERROR_NOT_FOUND, "there is no entity '%.300s'", override->path);
@@ -131,27 +131,27 @@ static void resolve(const Job *job, const OrrDresser *dresser, const OrrMap *bef
     json_t *parent = override->entity.index ? json_object_get(override->json, "parent") : NULL;
     if (json_is_string(parent))
         override->parent =
-            orr_dresser_find(dresser, job->document, orr_json_key(override->json, "parent"),
-                             json_string_value(parent), ORR_ROOT)
+            orr_loader_find(loader, job->document, orr_json_key(override->json, "parent"),
+                            json_string_value(parent), ORR_ROOT)
                 .entity;
     override->is_moved = override->parent.index || json_is_null(parent);
 }
 
 /* Every path is followed before anything is renamed, moved or removed. */
-static bool resolve_and_dress(const Job *job) {
+static bool resolve_and_apply_components(const Job *job) {
     OrrStage *stage = orr_stage(job->scripts);
     OrrPaths paths = orr_scripts_paths(job->scripts, job->scripts->world);
-    OrrDresser dresser = {&job->shelf, job->scripts->world, .paths = &paths};
+    OrrComponentLoader loader = {&job->context, job->scripts->world, .paths = &paths};
     OrrMap before = {0};
     for (size_t i = 0; stage->running && i < stage->running->targets.count; i++)
         *orr_map_at(&before, stage->running->targets.items[i].key) = i + 1;
     bool ok = true;
     for (Override *item = job->items; ok && item < job->items + job->count; item++) {
-        resolve(job, &dresser, &before, item);
+        resolve(job, &loader, &before, item);
         stage->targets.items[stage->targets.count++] =
-            (OrrTarget){orr_hash_string(0, item->path), item->entity, false};
-        ok = !item->is_found ||
-             orr_dress(&dresser, job->document, item->json, item->entity, ORR_ROOT, job->err);
+            (OrrOverrideTarget){orr_hash_string(0, item->path), item->entity, false};
+        ok = !item->is_found || orr_apply_components(&loader, job->document, item->json,
+                                                     item->entity, ORR_ROOT, job->err);
     }
     orr_map_free(&before);
     orr_scripts_paths_free(&paths);
@@ -162,7 +162,7 @@ static bool resolve_and_dress(const Job *job) {
 static bool apply_to_script(const Job *job, OrrEntity entity, const char *key, json_t *properties) {
     lua_State *L = job->L;
     const OrrStage *stage = orr_stage(job->scripts);
-    OrrGiving giving = {&job->shelf, .document_file = stage->scene_file};
+    OrrGiving giving = {&job->context, .document_file = stage->scene_file};
     uint32_t number = orr_attach_find(job->scripts, entity, key);
     if (!number && !orr_ends_with(key, ".lua")) {
         OrrComponentId id;
@@ -236,7 +236,7 @@ bool orr_overrides_apply(lua_State *L, OrrError *err) {
     if (!stage->awaits_overrides)
         return true;
     stage->awaits_overrides = false;
-    Job job = {L, scripts, orr_spawn_shelf(scripts), scene_document(scripts), .err = err};
+    Job job = {L, scripts, orr_spawn_context(scripts), scene_document(scripts), .err = err};
     json_t *overrides = overrides_of(job.document), *json;
     const char *path;
     if (!ORR_HEAP_RESERVE(&scripts->heap, stage->targets, json_object_size(overrides)))
@@ -247,7 +247,7 @@ bool orr_overrides_apply(lua_State *L, OrrError *err) {
     json_object_foreach(overrides, path, json) {
         job.items[job.count++] = (Override){.path = path, .json = json};
     }
-    if (!resolve_and_dress(&job))
+    if (!resolve_and_apply_components(&job))
         return false;
     for (size_t i = 0; i < job.count; i++)
         if (!apply_to_scripts(&job, &job.items[i]))

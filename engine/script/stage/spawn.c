@@ -18,15 +18,16 @@
 typedef struct Build {
     lua_State *L;
     OrrCall call;
-    OrrShelf shelf;
+    OrrDocumentContext context;
     OrrPlan plan;
-    int made;        /* Where the list for a late spawn's birth is on the stack, or 0. */
+    int made;        /* Where the list for a late spawn's spawn record is on the stack, or 0. */
     OrrEntity model; /* The root of the model being made. */
     OrrError *err;
 } Build;
 
-OrrShelf orr_spawn_shelf(const OrrScripts *scripts) {
-    return (OrrShelf){scripts->desc.assets, scripts->world, scripts->desc.log, scripts->set_ups};
+OrrDocumentContext orr_spawn_context(const OrrScripts *scripts) {
+    return (OrrDocumentContext){scripts->desc.assets, scripts->world, scripts->desc.log,
+                                scripts->set_ups};
 }
 
 static OrrDocument *document_of(lua_State *L, OrrAssetId file) {
@@ -43,8 +44,8 @@ static bool begin(Build *build, lua_State *L, OrrAssetId file, OrrError *err) {
     OrrPlan plan = {0};
     luaL_checkstack(L, 32, NULL);
     *build = (Build){
-        L, {.world = scripts->world, .scripts = scripts}, orr_spawn_shelf(scripts), .err = err};
-    bool ok = orr_plan_make(&build->shelf, file, &plan, err) &&
+        L, {.world = scripts->world, .scripts = scripts}, orr_spawn_context(scripts), .err = err};
+    bool ok = orr_plan_make(&build->context, file, &plan, err) &&
               (build->plan.parts.items =
                    copy_to_scratch(build, plan.parts.items, plan.parts.count, sizeof(OrrPart))) &&
               (build->plan.layers.items =
@@ -80,7 +81,7 @@ static bool create_model_node(void *user, const char *name, OrrEntity *out,
 }
 
 static bool make_model(Build *build, const OrrLayer *layer, const char *key, OrrEntity root) {
-    OrrModelCopy copy = {build->call.world, build->shelf.assets, .root = build->model = root,
+    OrrModelCopy copy = {build->call.world, build->context.assets, .root = build->model = root,
                          .create = create_model_node, .user = build};
     if (orr_assets_load(copy.assets, ORR_ASSET_MODEL, layer->document->path,
                         json_string_value(json_object_get(layer->node, key)), &copy.model,
@@ -118,31 +119,33 @@ static OrrEntity top_of(const Build *build, const OrrLayer *layer) {
     return layer->root == ORR_NO_PART ? ORR_ROOT : build->plan.parts.items[layer->root].entity;
 }
 
-static bool dress_part(const Build *build, OrrDresser *dresser, size_t index) {
+static bool apply_components_part(const Build *build, OrrComponentLoader *loader, size_t index) {
     OrrLayers layers = orr_plan_layers(&build->plan, index);
     OrrEntity entity = build->plan.parts.items[index].entity;
     for (const OrrLayer *layer = layers.items; layer < layers.items + layers.count; layer++)
-        if (!orr_dress(dresser, layer->document, json_object_get(layer->node, "components"), entity,
-                       top_of(build, layer), build->err))
+        if (!orr_apply_components(loader, layer->document,
+                                  json_object_get(layer->node, "components"), entity,
+                                  top_of(build, layer), build->err))
             return false;
-    if (orr_component_has(dresser->world, entity, ORR_COMPONENT_CAMERA) &&
+    if (orr_component_has(loader->world, entity, ORR_COMPONENT_CAMERA) &&
         (layers = orr_layers_of_section(layers, orr_camera_type.name, false)).count &&
         layers.items[0].document->is_scene) {
         OrrRenderSettings *render =
-            orr_component_edit(dresser->world, ORR_ROOT, ORR_COMPONENT_RENDER);
+            orr_component_edit(loader->world, ORR_ROOT, ORR_COMPONENT_RENDER);
         render->camera = entity;
     }
     return true;
 }
 
-static bool dress_all(const Build *build, OrrDocument *scene) {
+static bool apply_components_all(const Build *build, OrrDocument *scene) {
     OrrPaths paths = orr_scripts_paths(build->call.scripts, build->call.world);
-    OrrDresser dresser = {&build->shelf, build->call.world, .paths = &paths};
+    OrrComponentLoader loader = {&build->context, build->call.world, .paths = &paths};
     bool ok = true;
     for (size_t i = 0; ok && i < build->plan.parts.count; i++)
-        ok = dress_part(build, &dresser, i);
-    ok = ok && (!scene || orr_dress(&dresser, scene, json_object_get(scene->json.root, "settings"),
-                                    ORR_ROOT, ORR_ROOT, build->err));
+        ok = apply_components_part(build, &loader, i);
+    ok = ok && (!scene ||
+                orr_apply_components(&loader, scene, json_object_get(scene->json.root, "settings"),
+                                     ORR_ROOT, ORR_ROOT, build->err));
     orr_scripts_paths_free(&paths);
     return ok;
 }
@@ -151,7 +154,7 @@ bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, Orr
     OrrDocument *document = document_of(L, giving->document_file);
     const char *name = lua_pushfstring(L, "%s%s", key, orr_files_script_suffix(key));
     bool ok =
-        orr_document_load(giving->shelf, document, ORR_ASSET_TEXT, name, &giving->script, err);
+        orr_document_load(giving->context, document, ORR_ASSET_TEXT, name, &giving->script, err);
     lua_pop(L, 1);
     return (ok && orr_attach_prepare(L, giving->script, err)) ||
            orr_document_blame(document, key, err);
@@ -165,13 +168,14 @@ static bool give_one(lua_State *L, const OrrGiving *giving, const char *key, jso
     OrrValue value;
     if (!orr_properties_find(L, giving->script, key, &field, err)) {
         orr_error_append(err, " (it is kept, and does nothing)");
-        orr_document_warn(giving->shelf, document, key, err);
+        orr_document_warn(giving->context, document, key, err);
         return true;
     }
     if (field && field->type == ORR_TYPE_ENTITY && json_is_string(json)) {
         OrrPaths paths = orr_scripts_paths(scripts, scripts->world);
-        value = orr_dresser_find(&(OrrDresser){giving->shelf, scripts->world, .paths = &paths},
-                                 document, key, json_string_value(json), giving->top);
+        value =
+            orr_loader_find(&(OrrComponentLoader){giving->context, scripts->world, .paths = &paths},
+                            document, key, json_string_value(json), giving->top);
         orr_scripts_paths_free(&paths);
     } else if (!orr_call_read_json(&(OrrCall){.scripts = scripts}, json, &value, err)) {
         return false;
@@ -198,7 +202,7 @@ bool orr_spawn_give(lua_State *L, const OrrGiving *giving, json_t *properties, O
 /* `layers` begin with the one that brings the script. */
 static bool attach(const Build *build, OrrEntity entity, OrrLayers layers, const char *key) {
     lua_State *L = build->L;
-    OrrGiving giving = {&build->shelf, .document_file = layers.items[0].file};
+    OrrGiving giving = {&build->context, .document_file = layers.items[0].file};
     if (!orr_spawn_find_script(L, &giving, key, build->err))
         return false;
     if (!orr_entity_is_alive(build->call.world, entity)) /* Scripts can do anything. */
@@ -243,7 +247,7 @@ static bool make_all(Build *build, const char *root_name, OrrDocument *scene) {
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = make_part(build, i, i ? NULL : root_name);
-    ok = ok && dress_all(build, scene);
+    ok = ok && apply_components_all(build, scene);
     for (size_t i = 0; ok && i < count; i++)
         ok = orr_call_check_time(&build->call, build->err) && attach_all(build, i);
     return ok;
@@ -254,12 +258,12 @@ bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *o
     int top = lua_gettop(L);
     if (!begin(&build, L, template, err))
         return false;
-    int birth = orr_birth_begin_spawn(L, template);
-    build.made = birth ? birth + 1 : 0;
+    int spawn_record = orr_spawn_record_begin_spawn(L, template);
+    build.made = spawn_record ? spawn_record + 1 : 0;
     bool ok = make_all(&build, name ? name : "", NULL);
     *out = build.plan.parts.items[0].entity;
-    if (ok && birth)
-        orr_birth_end_spawn(L, birth, *out);
+    if (ok && spawn_record)
+        orr_spawn_record_end_spawn(L, spawn_record, *out);
     if (!ok && orr_entity_is_alive(build.call.world, *out))
         orr_instances_discard_entity(L, *out);
     lua_settop(L, top);

@@ -3,7 +3,7 @@
 #include "scene/document/plan.h"
 #include "script/stage/stage.h"
 
-OrrShelf orr_spawn_shelf(const OrrScripts *scripts);
+OrrDocumentContext orr_spawn_context(const OrrScripts *scripts);
 
 /* Makes an instance of a template. After a failure, nothing of it is left. */
 bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *out, OrrError *err);
@@ -12,7 +12,7 @@ bool orr_spawn_scene(lua_State *L, OrrError *err);
 
 /* A section of a document that gives a script its properties. */
 typedef struct OrrGiving {
-    const OrrShelf *shelf;
+    const OrrDocumentContext *context;
     OrrAssetId document_file, script;
     OrrEntity top; /* Paths of entities are tried below it first. */
 } OrrGiving;

@@ -6,15 +6,15 @@
 #include "world/components.h"
 #include "world/hierarchy.h"
 
-static bool keeps_births(const OrrStage *stage) {
+static bool keeps_spawn_records(const OrrStage *stage) {
     return stage->has_definition && (!stage->defining || stage->is_trial);
 }
 
-void orr_birth_note(lua_State *L) {
+void orr_spawn_record_note(lua_State *L) {
     const OrrStage *stage = orr_stage(orr_vm(L));
-    if (!stage->births || !keeps_births(stage))
+    if (!stage->spawn_records || !keeps_spawn_records(stage))
         return;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTH_LOG);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORD_LOG);
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     lua_pop(L, 1);
@@ -50,18 +50,18 @@ static void read_fields(lua_State *L, Notes *notes) {
     }
 }
 
-static void append_to(lua_State *L, int birth, int user_value) {
-    if (lua_getiuservalue(L, birth, user_value) == LUA_TNIL) {
+static void append_to(lua_State *L, int spawn_record, int user_value) {
+    if (lua_getiuservalue(L, spawn_record, user_value) == LUA_TNIL) {
         lua_createtable(L, 3, 0);
         lua_copy(L, -1, -2);
-        lua_setiuservalue(L, birth, user_value);
+        lua_setiuservalue(L, spawn_record, user_value);
     }
     lua_insert(L, -2);
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
     lua_pop(L, 1);
 }
 
-static void note_changes(lua_State *L, int birth, const Notes *notes) {
+static void note_changes(lua_State *L, int spawn_record, const Notes *notes) {
     OrrScripts *scripts = orr_vm(L);
     const OrrValue *before = notes->fields;
     for (size_t had = 0; had < notes->component_count; had++) {
@@ -79,111 +79,116 @@ static void note_changes(lua_State *L, int birth, const Notes *notes) {
                                         ? orr_assets_get(scripts->desc.assets, before->asset)
                                         : NULL;
             lua_pushinteger(L, id);
-            append_to(L, birth, ORR_BIRTH_CHANGED);
+            append_to(L, spawn_record, ORR_SPAWN_RECORD_CHANGED);
             lua_pushinteger(L, (lua_Integer)i);
-            append_to(L, birth, ORR_BIRTH_CHANGED);
+            append_to(L, spawn_record, ORR_SPAWN_RECORD_CHANGED);
             if (field->type != ORR_TYPE_TEXTURE || (asset && asset->kind == ORR_ASSET_TEXTURE))
                 orr_push_value(L, field, before);
             else
                 lua_pushnil(L);
-            if (lua_isnil(L, -1)) { /* A list cannot hold nil, so the birth stands for it. */
+            if (lua_isnil(L, -1)) { /* A list cannot hold nil, so the spawn record stands for it. */
                 lua_pop(L, 1);
-                lua_pushvalue(L, birth);
+                lua_pushvalue(L, spawn_record);
             }
-            append_to(L, birth, ORR_BIRTH_CHANGED);
+            append_to(L, spawn_record, ORR_SPAWN_RECORD_CHANGED);
         }
     }
 }
 
-static void note_added(lua_State *L, int birth, const Notes *notes) {
+static void note_added(lua_State *L, int spawn_record, const Notes *notes) {
     size_t had = 0;
     ORR_EACH_COMPONENT(id, orr_vm(L)->world, notes->entity) {
         while (had < notes->component_count && notes->components[had] < id)
             had++;
         if (notes->components && (had == notes->component_count || notes->components[had] != id)) {
             lua_pushinteger(L, id);
-            append_to(L, birth, ORR_BIRTH_ADDED);
+            append_to(L, spawn_record, ORR_SPAWN_RECORD_ADDED);
         }
     }
 }
 
-static void note_given(lua_State *L, int birth, int self, int given) {
+static void note_given(lua_State *L, int spawn_record, int self, int given) {
     orr_vm_copy_table(L, given);
     for (lua_pushnil(L); lua_next(L, given); lua_rawset(L, -4)) {
         lua_copy(L, -2, -1);
         lua_pushvalue(L, -1);
         lua_rawget(L, self);
     }
-    lua_setiuservalue(L, birth, ORR_BIRTH_GIVEN);
+    lua_setiuservalue(L, spawn_record, ORR_SPAWN_RECORD_GIVEN);
 }
 
-void orr_birth_run_init(lua_State *L, uint32_t number, int self, int given) {
+void orr_spawn_record_run_init(lua_State *L, uint32_t number, int self, int given) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
     if (!stage->has_definition) {
         orr_instance_call(L, number, orr_init_callback.name, 0, false);
         return;
     }
-    if (!keeps_births(stage)) {
+    if (!keeps_spawn_records(stage)) {
         size_t entry = stage->journal.count - 1;
-        OrrShare share = orr_share_run_init(L, number);
+        OrrSubstream substream = orr_substream_run_init(L, number);
         if (entry < stage->journal.count) /* Else the definition has been forgotten. */
-            stage->journal.items[entry].share = share;
+            stage->journal.items[entry].substream = substream;
         return;
     }
     luaL_checkstack(L, 16, NULL);
     OrrEntity entity = stage->instances.items[number].actor.entity;
-    OrrBirth *birth = lua_newuserdatauv(L, sizeof *birth, ORR_BIRTH_USER_VALUES);
+    OrrSpawnRecord *spawn_record =
+        lua_newuserdatauv(L, sizeof *spawn_record, ORR_SPAWN_RECORD_USER_VALUES);
     int index = lua_gettop(L), log = index + 1;
-    *birth = (OrrBirth){.clock = stage->clock,
-                        .random = stage->random,
-                        .parent = orr_entity_parent(scripts->world, entity)};
+    *spawn_record = (OrrSpawnRecord){.clock = stage->clock,
+                                     .random = stage->random,
+                                     .parent = orr_entity_parent(scripts->world, entity)};
     if (given)
         note_given(L, index, self, given);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORDS);
     lua_pushvalue(L, self);
     lua_pushvalue(L, index);
     lua_rawset(L, -3);
     lua_pop(L, 1);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTH_LOG);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORD_LOG);
     Notes notes = {entity, .first_made = (lua_Integer)lua_rawlen(L, log) + 1};
     read_fields(L, &notes);
 
-    int outer_births = stage->births++;
-    birth->share = orr_share_run_init(L, number);
-    stage->births = outer_births;
+    int outer_spawn_records = stage->spawn_records++;
+    spawn_record->substream = orr_substream_run_init(L, number);
+    stage->spawn_records = outer_spawn_records;
 
-    birth->is_whole = stage->instances.items[number].state != ORR_INSTANCE_PAUSED;
+    spawn_record->is_whole = stage->instances.items[number].state != ORR_INSTANCE_PAUSED;
     for (lua_Integer i = notes.first_made; lua_rawgeti(L, log, i) != LUA_TNIL; i++)
-        append_to(L, index, ORR_BIRTH_MADE);
-    if (!outer_births && notes.first_made <= (lua_Integer)lua_rawlen(L, log))
+        append_to(L, index, ORR_SPAWN_RECORD_MADE);
+    if (!outer_spawn_records && notes.first_made <= (lua_Integer)lua_rawlen(L, log))
         orr_vm_empty_table(L, log);
     if (orr_entity_is_alive(scripts->world, entity)) {
-        birth->has_moved =
-            !orr_entity_equal(birth->parent, orr_entity_parent(scripts->world, entity));
+        spawn_record->has_moved =
+            !orr_entity_equal(spawn_record->parent, orr_entity_parent(scripts->world, entity));
         note_added(L, index, &notes);
         note_changes(L, index, &notes);
     }
     lua_settop(L, index - 1);
 }
 
-int orr_birth_begin_spawn(lua_State *L, OrrAssetId template) {
+int orr_spawn_record_begin_spawn(lua_State *L, OrrAssetId template) {
     const OrrStage *stage = orr_stage(orr_vm(L));
-    if (stage->births || !keeps_births(stage)) /* Within an Init, it is part of that birth. */
+    if (stage->spawn_records ||
+        !keeps_spawn_records(stage)) /* Within an Init, it is part of that spawn record. */
         return 0;
-    OrrBirth *birth = lua_newuserdatauv(L, sizeof *birth, ORR_BIRTH_USER_VALUES);
-    *birth = (OrrBirth){stage->clock, stage->random, .template = template, .is_whole = true};
+    OrrSpawnRecord *spawn_record =
+        lua_newuserdatauv(L, sizeof *spawn_record, ORR_SPAWN_RECORD_USER_VALUES);
+    *spawn_record =
+        (OrrSpawnRecord){stage->clock, stage->random, .template = template, .is_whole = true};
     lua_createtable(L, 2, 0);
     lua_pushvalue(L, -1);
-    lua_setiuservalue(L, -3, ORR_BIRTH_SPAWNED);
+    lua_setiuservalue(L, -3, ORR_SPAWN_RECORD_SPAWNED);
     return lua_gettop(L) - 1;
 }
 
-/* Drops the births of spawns that are gone from the table on top, and returns how many are left. */
+/* Drops the spawn records of spawns that are gone from the table on top, and returns how many are
+ * left. */
 static size_t sweep_spawns(lua_State *L) {
-    int births = lua_gettop(L);
+    int spawn_records = lua_gettop(L);
     size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, births); lua_settop(L, births + 1)) {
+    for (lua_pushnil(L); lua_next(L, spawn_records); lua_settop(L, spawn_records + 1)) {
         if (!lua_islightuserdata(L, -2) ||
             orr_entity_is_alive(orr_vm(L)->world, orr_handle_entity(lua_touserdata(L, -2)))) {
             count++;
@@ -191,46 +196,46 @@ static size_t sweep_spawns(lua_State *L) {
         }
         lua_pushvalue(L, -2);
         lua_pushnil(L);
-        lua_rawset(L, births);
+        lua_rawset(L, spawn_records);
     }
     return count;
 }
 
-void orr_birth_end_spawn(lua_State *L, int birth, OrrEntity root) {
+void orr_spawn_record_end_spawn(lua_State *L, int spawn_record, OrrEntity root) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORDS);
     if (stage->spawns_until_sweep-- == 0)
         stage->spawns_until_sweep = sweep_spawns(L) + 64;
     orr_push_handle(L, root, 0);
-    lua_pushvalue(L, birth);
+    lua_pushvalue(L, spawn_record);
     lua_rawset(L, -3);
     lua_pop(L, 1);
 }
 
-bool orr_birth_complete_spawn(lua_State *L) {
-    int birth = lua_gettop(L), births = birth + 1, spawned = birth + 2;
+bool orr_spawn_record_complete_spawn(lua_State *L) {
+    int spawn_record = lua_gettop(L), spawn_records = spawn_record + 1, spawned = spawn_record + 2;
     bool is_whole = true;
     lua_pushnil(L);
-    lua_setiuservalue(L, birth, ORR_BIRTH_MADE);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHS);
-    lua_getiuservalue(L, birth, ORR_BIRTH_SPAWNED);
+    lua_setiuservalue(L, spawn_record, ORR_SPAWN_RECORD_MADE);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORDS);
+    lua_getiuservalue(L, spawn_record, ORR_SPAWN_RECORD_SPAWNED);
     for (lua_Integer i = 1; lua_rawgeti(L, spawned, i) != LUA_TNIL; i++, lua_settop(L, spawned)) {
         lua_pushvalue(L, -1);
-        append_to(L, birth, ORR_BIRTH_MADE);
-        if (!lua_istable(L, -1) || lua_rawget(L, births) == LUA_TNIL)
+        append_to(L, spawn_record, ORR_SPAWN_RECORD_MADE);
+        if (!lua_istable(L, -1) || lua_rawget(L, spawn_records) == LUA_TNIL)
             continue;
-        is_whole &= ((const OrrBirth *)lua_touserdata(L, -1))->is_whole;
-        bool has_made = lua_getiuservalue(L, -1, ORR_BIRTH_MADE) == LUA_TTABLE;
+        is_whole &= ((const OrrSpawnRecord *)lua_touserdata(L, -1))->is_whole;
+        bool has_made = lua_getiuservalue(L, -1, ORR_SPAWN_RECORD_MADE) == LUA_TTABLE;
         for (lua_Integer j = 1; has_made && lua_rawgeti(L, -1, j) != LUA_TNIL; j++)
-            append_to(L, birth, ORR_BIRTH_MADE);
+            append_to(L, spawn_record, ORR_SPAWN_RECORD_MADE);
     }
-    lua_settop(L, birth);
+    lua_settop(L, spawn_record);
     return is_whole;
 }
 
-static void restore_fields(lua_State *L, int birth, OrrEntity entity) {
+static void restore_fields(lua_State *L, int spawn_record, OrrEntity entity) {
     OrrWorld *world = orr_vm(L)->world;
-    if (lua_getiuservalue(L, birth, ORR_BIRTH_CHANGED) != LUA_TTABLE)
+    if (lua_getiuservalue(L, spawn_record, ORR_SPAWN_RECORD_CHANGED) != LUA_TTABLE)
         return;
     int list = lua_gettop(L);
     for (lua_Integer i = 1; i + 2 <= (lua_Integer)lua_rawlen(L, list);
@@ -241,27 +246,27 @@ static void restore_fields(lua_State *L, int birth, OrrEntity entity) {
         const OrrField *field = &world->pools[id].type->fields[lua_tointeger(L, list + 2)];
         OrrValue value = {.type = ORR_TYPE_NONE};
         OrrError ignored; /* An entity or a mesh that it named may be gone. */
-        if (lua_rawequal(L, -1, birth) || orr_read_at(L, -1, field, &value, &ignored))
+        if (lua_rawequal(L, -1, spawn_record) || orr_read_at(L, -1, field, &value, &ignored))
             orr_field_set(world, entity, id, field, &value, &ignored);
     }
 }
 
-void orr_birth_undo(lua_State *L, OrrEntity entity) {
+void orr_spawn_record_undo(lua_State *L, OrrEntity entity) {
     OrrWorld *world = orr_vm(L)->world;
     int index = lua_gettop(L);
-    const OrrBirth *birth = lua_touserdata(L, index);
+    const OrrSpawnRecord *spawn_record = lua_touserdata(L, index);
     OrrError ignored;
     if (orr_entity_is_alive(world, entity)) {
         restore_fields(L, index, entity);
-        bool has_added = lua_getiuservalue(L, index, ORR_BIRTH_ADDED) == LUA_TTABLE;
+        bool has_added = lua_getiuservalue(L, index, ORR_SPAWN_RECORD_ADDED) == LUA_TTABLE;
         for (lua_Integer i = 1; has_added && lua_rawgeti(L, -1, i) != LUA_TNIL; i++, lua_pop(L, 1))
             orr_component_remove(world, entity, (OrrComponentId)lua_tointeger(L, -1));
-        if (birth->has_moved &&
-            !orr_entity_set_parent(world, entity, birth->parent, false, &ignored))
+        if (spawn_record->has_moved &&
+            !orr_entity_set_parent(world, entity, spawn_record->parent, false, &ignored))
             orr_entity_set_parent(world, entity, ORR_ROOT, false, &ignored);
     }
     lua_settop(L, index);
-    bool has_made = lua_getiuservalue(L, index, ORR_BIRTH_MADE) == LUA_TTABLE;
+    bool has_made = lua_getiuservalue(L, index, ORR_SPAWN_RECORD_MADE) == LUA_TTABLE;
     for (lua_Integer i = 1; has_made && lua_rawgeti(L, index + 1, i) != LUA_TNIL;
          i++, lua_pop(L, 1)) {
         OrrEntity made =

@@ -23,7 +23,7 @@ OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world) {
                             .scene = scene,
                             .has_definition = scripts->defined != NULL};
     if (stage && ORR_HEAP_RESERVE(&scripts->heap, stage->instances, 1))
-        stage->instances.items[stage->instances.count++] = (OrrInstance){.actor.file = scene};
+        stage->instances.items[stage->instances.count++] = (OrrScriptInstance){.actor.file = scene};
     else
         orr_vm_out_of_memory(L);
     return ref;

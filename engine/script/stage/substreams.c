@@ -4,33 +4,33 @@
 
 #include <stdlib.h>
 
-void orr_shares_add(OrrShares *shares, const OrrShare *share) {
-    if (!share->key)
+void orr_substreams_add(OrrSubstreams *substreams, const OrrSubstream *substream) {
+    if (!substream->key)
         return;
-    ORR_PUSH(shares->ends, share->end);
-    *orr_map_at(&shares->places, share->key) = shares->ends.count;
+    ORR_PUSH(substreams->ends, substream->end);
+    *orr_map_at(&substreams->places, substream->key) = substreams->ends.count;
 }
 
-void orr_shares_free(OrrShares *shares) {
-    orr_map_free(&shares->places);
-    free(shares->ends.items);
-    *shares = (OrrShares){0};
+void orr_substreams_free(OrrSubstreams *substreams) {
+    orr_map_free(&substreams->places);
+    free(substreams->ends.items);
+    *substreams = (OrrSubstreams){0};
 }
 
-OrrShare orr_share_run_init(lua_State *L, uint32_t number) {
+OrrSubstream orr_substream_run_init(lua_State *L, uint32_t number) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    const OrrShares *shares = orr_vm(L)->shares;
+    const OrrSubstreams *substreams = orr_vm(L)->substreams;
     const OrrActor *actor = &stage->instances.items[number].actor;
     uint64_t key = orr_hash_bytes(0, actor, sizeof *actor);
     key = orr_hash_bytes(key, &stage->random, sizeof stage->random) | 1;
-    uint64_t place = shares ? orr_map_get(&shares->places, key) : 0;
-    OrrShare outer = stage->share;
+    uint64_t place = substreams ? orr_map_get(&substreams->places, key) : 0;
+    OrrSubstream outer = stage->substream;
     if (place)
-        stage->share = (OrrShare){key, shares->ends.items[place - 1]};
+        stage->substream = (OrrSubstream){key, substreams->ends.items[place - 1]};
     orr_instance_call(L, number, orr_init_callback.name, 0, false);
     if (place)
-        stage->random = shares->ends.items[place - 1];
-    stage->share = outer;
-    /* A newcomer within another's share stays a part of that. */
-    return (OrrShare){place || !outer.key ? key : 0, stage->random};
+        stage->random = substreams->ends.items[place - 1];
+    stage->substream = outer;
+    /* A newcomer within another's substream stays a part of that. */
+    return (OrrSubstream){place || !outer.key ? key : 0, stage->random};
 }

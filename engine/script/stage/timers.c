@@ -73,7 +73,7 @@ void orr_timer_release(lua_State *L, OrrTimer *timer) {
     enqueue(stage, timer);
 }
 
-static OrrInstance *owner_of(OrrStage *stage, const OrrTimer *timer) {
+static OrrScriptInstance *owner_of(OrrStage *stage, const OrrTimer *timer) {
     return &stage->instances.items[orr_instance_find(stage, timer->owner)];
 }
 
@@ -184,7 +184,7 @@ static void join_stage(lua_State *L, OrrTimer *timer) {
     lua_pushvalue(L, -2);
     lua_rawsetp(L, -2, timer); /* The last step that can fail. */
     lua_pop(L, 1);
-    OrrInstance *owner = owner_of(stage, timer);
+    OrrScriptInstance *owner = owner_of(stage, timer);
     if ((timer->next = owner->timers))
         timer->next->previous = timer;
     owner->timers = timer;

@@ -88,7 +88,7 @@ static void ring(void *user) {
     int depth = scripts->depth;
     if (orr_collector_watch(scripts, now))
         orr_guard_ask_attention(scripts);
-    if (guard->is_judging || !depth)
+    if (guard->is_unlimited || !depth)
         return;
     if (!scripts->invocations[0].noticed)
         guard->call_start = now;
@@ -227,10 +227,10 @@ static void judge_frame(lua_State *L) {
 bool orr_guard_attend(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     OrrGuard *guard = &scripts->guard;
-    if (!guard->stopped && !guard->is_judging) {
+    if (!guard->stopped && !guard->is_unlimited) {
         guard->wants_attention = false;
         guard->overdue_rings = 0;
-        guard->is_judging = true;
+        guard->is_unlimited = true;
         atomic_signal_fence(memory_order_seq_cst);
         allow_call_metamethod(scripts, true);
         int64_t now = orr_alarm_now_us();
@@ -242,14 +242,14 @@ bool orr_guard_attend(lua_State *L) {
         else if (frame_is_overdue(scripts, now))
             judge_frame(L);
         else if (guard->is_over_memory)
-            orr_memory_judge(L);
+            orr_memory_enforce(L);
         /* Judging is mostly the engine's time. Half is charged, so that it cannot go on for ever.
          */
         int64_t taken = orr_alarm_now_us() - now;
         for (int i = 0; i < scripts->depth && scripts->invocations[i].noticed; i++)
             scripts->invocations[i].noticed += taken / 2;
         atomic_signal_fence(memory_order_seq_cst);
-        guard->is_judging = false;
+        guard->is_unlimited = false;
     }
     if (guard->stopped)
         orr_guard_ask_attention(scripts);
@@ -265,7 +265,7 @@ int orr_guard_raise(lua_State *L) {
 bool orr_guard_check_time(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     OrrGuard *guard = &scripts->guard;
-    if (guard->is_judging)
+    if (guard->is_unlimited)
         return false;
     if (guard->overdue_rings && !guard->stopped) {
         int64_t now = orr_alarm_now_us();

@@ -33,7 +33,7 @@ static bool may_grow(OrrScripts *scripts, size_t size, size_t more) {
      * unwinds without touching anything. A string buffer does not ask again. */
     bool is_second_request = size == guard->refused_size;
     guard->refused_size = 0;
-    if (!scripts->depth || guard->is_judging)
+    if (!scripts->depth || guard->is_unlimited)
         return true;
     if (is_second_request)
         return false;
@@ -53,7 +53,7 @@ static bool may_grow(OrrScripts *scripts, size_t size, size_t more) {
 
 __attribute__((noinline)) static bool may_rehash(OrrScripts *scripts, size_t size) {
     lua_State *L = scripts->running;
-    if (!scripts->depth || scripts->guard.is_judging ||
+    if (!scripts->depth || scripts->guard.is_unlimited ||
         !orr_guard_foresee(L, orr_collisions_foresee(L, size),
                            "growing a table whose keys collide"))
         return true;
@@ -109,7 +109,7 @@ void orr_memory_explain(lua_State *L) {
     orr_vm_replace_error(L, message);
 }
 
-void orr_memory_judge(lua_State *L) {
+void orr_memory_enforce(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     size_t limit = limit_of(scripts);
     orr_collector_collect(L);

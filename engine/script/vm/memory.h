@@ -9,7 +9,7 @@
 
 /* `user` is the OrrScripts. */
 void *orr_memory_allocate(void *user, void *block, size_t old_size, size_t size);
-void orr_memory_judge(lua_State *L);
+void orr_memory_enforce(lua_State *L);
 /* Replaces Lua's bare "not enough memory", on top, by a message that says where and why. */
 void orr_memory_explain(lua_State *L);
 

@@ -7,8 +7,8 @@
  *   ORR_REGISTRY_TIMERS     OrrTimer pointer to its object, while it is active
  *   ORR_REGISTRY_MADE       for each entry of the journal, its `self` or timer (definition.h)
  *   ORR_REGISTRY_COPIES     each object that the set-up left, to its contents then (copies.h)
- *   ORR_REGISTRY_BIRTHS     the `self` of each late instance, and each late spawn, to its birth
- *   ORR_REGISTRY_BIRTH_LOG  what the Inits now running have made
+ *   ORR_REGISTRY_SPAWN_RECORDS     the `self` of each late instance, and each late spawn, to its
+ * spawn record ORR_REGISTRY_SPAWN_RECORD_LOG  what the Inits now running have made
  */
 #pragma once
 #include "script/origins.h"
@@ -29,29 +29,29 @@ typedef enum OrrInstanceState {
 
 /* One script on one entity. Instances are numbered from 1 in the order attached; the numbers
  * change between frames, when gone ones are dropped, so anything that lasts holds an OrrActor. */
-typedef struct OrrInstance {
+typedef struct OrrScriptInstance {
     OrrActor actor;
     uint32_t next : 24; /* The entity's next instance, or 0. */
     uint32_t state : 8; /* OrrInstanceState */
     OrrTimer *timers;
-} OrrInstance;
+} OrrScriptInstance;
 
-typedef enum OrrMadeKind { ORR_MADE_ENTITY, ORR_MADE_INSTANCE, ORR_MADE_TIMER } OrrMadeKind;
+typedef enum OrrJournalKind { ORR_MADE_ENTITY, ORR_MADE_INSTANCE, ORR_MADE_TIMER } OrrJournalKind;
 
-typedef struct OrrSite {
+typedef struct OrrCallSite {
     OrrAssetId file;
     uint32_t line;
-} OrrSite;
+} OrrCallSite;
 
 /* The random numbers that one Init drew: see script/stage/substreams.h. */
-typedef struct OrrShare {
+typedef struct OrrSubstream {
     uint64_t key; /* A hash of its instance and of where it began; 0 if it has none of its own. */
     OrrRandom end;
-} OrrShare;
+} OrrSubstream;
 
 /* One thing that a set-up made. */
-typedef struct OrrMade {
-    uint8_t kind;         /* OrrMadeKind */
+typedef struct OrrJournalEntry {
+    uint8_t kind;         /* OrrJournalKind */
     bool is_kept;         /* It was still there when the set-up ended. */
     bool is_late;         /* A late file or instance made it, so it keeps its place in any order. */
     uint16_t site_count;  /* The chain of calls that made it, innermost first. */
@@ -64,9 +64,9 @@ typedef struct OrrMade {
             uint64_t name, how; /* Hashes of an entity's name, and of the function that made it. */
             double seconds;     /* A timer's. */
         };
-        OrrShare share; /* An instance's. */
+        OrrSubstream substream; /* An instance's. */
     };
-} OrrMade;
+} OrrJournalEntry;
 
 /* A file that was first loaded after set-up, and what its top level saw. */
 typedef struct OrrLateFile {
@@ -91,11 +91,11 @@ typedef struct OrrStage {
     bool awaits_overrides;
     bool has_numbered_overrides; /* Such as "lamp#2". */
     bool keeps_journal;          /* Of entities, for overrides' paths, even with no definition. */
-    ORR_ARRAY(OrrTarget) targets;
+    ORR_ARRAY(OrrOverrideTarget) targets;
 
-    ORR_ARRAY(OrrInstance) instances;    /* [0] stands for the scene, and holds its timers. */
-    ORR_ARRAY(uint32_t) first_instances; /* By entity index. */
-    size_t due_instances;                /* Those from here on were attached in this frame. */
+    ORR_ARRAY(OrrScriptInstance) instances; /* [0] stands for the scene, and holds its timers. */
+    ORR_ARRAY(uint32_t) first_instances;    /* By entity index. */
+    size_t due_instances;                   /* Those from here on were attached in this frame. */
     size_t gone_instances, ending_instances;
 
     ORR_ARRAY(OrrTimer *) queue; /* A binary heap, soonest first. */
@@ -107,14 +107,14 @@ typedef struct OrrStage {
     bool is_trial;         /* It runs late instances' Inits again, and is thrown away. */
     uint64_t trial_serial; /* In a trial, that of the newest Lua object before it; else 0. */
     int defining;          /* How many set-ups and top levels are under way. */
-    int births;            /* How many late instances' Inits are. */
+    int spawn_records;     /* How many late instances' Inits are. */
     size_t spawns_until_sweep;
     const struct OrrStage *running; /* During the set-up of a reload. */
-    ORR_ARRAY(OrrMade) journal;
-    ORR_ARRAY(OrrSite) sites;
+    ORR_ARRAY(OrrJournalEntry) journal;
+    ORR_ARRAY(OrrCallSite) sites;
     ORR_ARRAY(OrrLateFile) late_files;
-    OrrHandlePlan plan; /* In use while it has `reserved`. */
-    OrrShare share;     /* Of the Init that a reload is running again. */
+    OrrHandlePlan plan;     /* In use while it has `reserved`. */
+    OrrSubstream substream; /* Of the Init that a reload is running again. */
     OrrRandom defined_random;
     double defined_scale;
 } OrrStage;
@@ -125,8 +125,8 @@ static inline OrrStage *orr_stage(const OrrScripts *scripts) {
 
 /* The stream that the next random number comes from: see script/stage/substreams.h. */
 static inline OrrRandom *orr_stage_random(OrrStage *stage) {
-    if (ORR_UNLIKELY(stage->share.key) &&
-        memcmp(&stage->random, &stage->share.end, sizeof stage->random) == 0)
-        stage->random = orr_random_seeded(stage->share.key, 0);
+    if (ORR_UNLIKELY(stage->substream.key) &&
+        memcmp(&stage->random, &stage->substream.end, sizeof stage->random) == 0)
+        stage->random = orr_random_seeded(stage->substream.key, 0);
     return &stage->random;
 }

@@ -79,13 +79,13 @@ bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user) {
     OrrGuard *guard = &orr_vm(L)->guard;
     if (!lua_checkstack(L, 2))
         return false;
-    bool was_judging = guard->is_judging;
-    guard->is_judging = true;
+    bool was_judging = guard->is_unlimited;
+    guard->is_unlimited = true;
     lua_pushcfunction(L, function);
     lua_pushlightuserdata(L, user);
     bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
     lua_pop(L, ok ? 0 : 1);
-    guard->is_judging = was_judging;
+    guard->is_unlimited = was_judging;
     return ok;
 }
 
@@ -114,12 +114,12 @@ void orr_vm_replace_error(lua_State *L, const char *message) {
     OrrGuard *guard = &orr_vm(L)->guard;
     if (!lua_checkstack(L, 2))
         return;
-    bool was_judging = guard->is_judging;
-    guard->is_judging = true; /* Lifts the memory limit. */
+    bool was_judging = guard->is_unlimited;
+    guard->is_unlimited = true; /* Lifts the memory limit. */
     lua_pushcfunction(L, push_text);
     lua_pushlightuserdata(L, (void *)message);
     lua_remove(L, lua_pcall(L, 1, 1, 0) == LUA_OK ? -2 : -1);
-    guard->is_judging = was_judging;
+    guard->is_unlimited = was_judging;
 }
 
 int orr_vm_raise(lua_State *L, const OrrError *err) {

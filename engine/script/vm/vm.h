@@ -25,8 +25,8 @@ enum {
     ORR_REGISTRY_TIMERS,
     ORR_REGISTRY_MADE,
     ORR_REGISTRY_COPIES,
-    ORR_REGISTRY_BIRTHS,
-    ORR_REGISTRY_BIRTH_LOG,
+    ORR_REGISTRY_SPAWN_RECORDS,
+    ORR_REGISTRY_SPAWN_RECORD_LOG,
     ORR_REGISTRY_END,
 };
 
@@ -58,7 +58,7 @@ typedef struct OrrInvocation {
 /* See script/vm/guard.h and script/vm/memory.h. None of it is part of the simulation. */
 typedef struct OrrGuard {
     OrrAlarm alarm;
-    volatile bool wants_attention, is_judging;
+    volatile bool wants_attention, is_unlimited;
     volatile int stopped;       /* How deep the outermost stopped call is, from 1; 0 if none is. */
     volatile int overdue_rings; /* Since the last judgement, that found a call over its time. */
     char reason[320];
@@ -118,9 +118,9 @@ struct OrrScripts {
     OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
     OrrWorld *base;              /* Likewise, before overrides, if there are any. */
     OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
-    const struct OrrShares *shares; /* Those that the reload under way keeps, or NULL. */
+    const struct OrrSubstreams *substreams; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
-    OrrKeeper keeper;         /* Zeroed if there is none. */
+    OrrExternalOwner keeper;  /* Zeroed if there is none. */
     uint64_t set_ups;         /* How many have begun, those of reloads included. */
     uint64_t standing_set_up; /* The last of those to succeed. */
     OrrVmState *state;

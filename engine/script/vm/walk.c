@@ -122,7 +122,7 @@ static void weigh_code(OrrWalk *walk, const OrrLuaProto *proto) { /* NOLINT(misc
                    (size_t)proto->constant_count * sizeof *proto->constants +
                    (size_t)proto->local_count * sizeof *proto->locals;
     for (int i = 0; i < proto->constant_count; i++) {
-        const OrrSlot *constant = &proto->constants[i];
+        const OrrStackValue *constant = &proto->constants[i];
         if (constant->tag & ORR_TAG_OBJECT && mark_address(walk, constant->pointer))
             walk->bytes += orr_lua_string_size(constant->pointer);
     }
@@ -146,7 +146,8 @@ static void reach_from_function(OrrWalk *walk, int function) {
 }
 
 static size_t thread_size(const OrrLuaThread *thread) {
-    size_t size = THREAD_BYTES + (size_t)(thread->stack_end - thread->stack) * sizeof(OrrSlot);
+    size_t size =
+        THREAD_BYTES + (size_t)(thread->stack_end - thread->stack) * sizeof(OrrStackValue);
     for (const OrrLuaFrame *frame = thread->frame; frame; frame = frame->caller)
         size += sizeof *frame;
     return size;

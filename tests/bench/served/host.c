@@ -94,7 +94,7 @@ static void measure_errors(Bench *bench) {
     const OrrWorld *world = bench->server->simulation->world;
     const OrrWorld *copy = bench->clients.items[0]->simulation->world;
     double checksum = 0, now = orr_clock_now();
-    for (uint32_t at = 1; at < world->state->slot_count && world->nodes[at].name; at++) {
+    for (uint32_t at = 1; at < world->state->index_count && world->nodes[at].name; at++) {
         OrrEntity ghost = ORR_ROOT;
         double square = 0;
         orr_world_find(copy, ORR_ROOT, orr_entity_name(world, orr_entity_at(world, at)), keep_first,

@@ -58,7 +58,7 @@ def obj_seeds() -> dict[str, bytes]:
                    "g default\ncurv 0 1 1 2\nf 1 2\n").encode(),
         "cloud": b"v 0 0 0 255 0 0\nv 1,5 0 0\nv 0 1 0 0 .5 1\nvn 0 1 0\nvn 0 1 0\nvn 0 1 0\n",
         "windows": f"\ufeff{square}g caf\u00e9\nf 1 \\\n 2 3\n".replace("\n", "\r\n").encode(),
-        "wide": (square + "f 1 2 3\n").encode("utf-16"),
+        "code-page": (square + "g caf\u00e9\nf 1 2 3\n").encode("cp1252"),
         "phong": bundle(("mtllib m.mtl x y.mtl\n" + used).encode(),
                         {"m.mtl": phong.encode(), **images}),
         "physical": bundle(("mtllib old.mtl\n" + used).encode(),

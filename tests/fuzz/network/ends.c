@@ -55,7 +55,7 @@ static void open_scene(End *end, const char *scene) {
                                 &script, &err),
             "a scene", err.message);
     orr_scripts_inspect(end->client_files->scripts, script,
-                        &(OrrInspector){NULL, ignore_file, refuse_fault, true});
+                        &(OrrLinter){NULL, ignore_file, refuse_fault, true});
 }
 
 void end_create(End *end, const char *scene) {
@@ -79,7 +79,7 @@ static void stop(End *end) {
     if (engine->network)
         engine->network->destroy(engine->network);
     orr_server_destroy(end->server);
-    orr_letters_free(&end->outbox);
+    orr_event_queue_free(&end->outbox);
     engine->network = NULL;
     engine->is_started = false;
     end->server = NULL;
@@ -95,15 +95,15 @@ void end_destroy(End *end) {
     orr_engine_destroy(end->engine);
 }
 
-static void tell(End *end, OrrTiding kind, uint32_t client, OrrString event) {
-    OrrText tiding = {0};
-    orr_tiding_write(&tiding, (OrrTidingHeading){kind, .client = client}, event);
-    orr_engine_tell(end->engine, tiding.data, tiding.length);
-    orr_text_free(&tiding);
+static void tell(End *end, OrrNetEvent kind, uint32_t client, OrrString event) {
+    OrrText net_event = {0};
+    orr_net_event_write(&net_event, (OrrNetEventHeader){kind, .client = client}, event);
+    orr_engine_tell(end->engine, net_event.data, net_event.length);
+    orr_text_free(&net_event);
 }
 
 static void on_event(void *end, uint32_t client, OrrString packed) {
-    tell(end, ORR_TIDING_EVENT, client, packed);
+    tell(end, ORR_NET_EVENT_EVENT, client, packed);
 }
 
 void server_start(End *end) {
@@ -129,19 +129,20 @@ void client_start(End *end, OrrPipe pipe) {
 
 void server_tick(End *end, double dt) {
     OrrSimulation *simulation = end->engine->simulation;
-    const OrrAudience *audience = &simulation->frame->audience;
-    uint32_t clients[ORR_MAX_CLIENTS];
-    OrrSight sights[ORR_MAX_CLIENTS];
+    const OrrScriptClients *clients = &simulation->frame->clients;
+    uint32_t connected[ORR_MAX_CLIENTS];
+    OrrScopeRequest scope_requests[ORR_MAX_CLIENTS];
     orr_server_poll(end->server, end->now += dt);
     if (++end->ticks == RESTART_TICK)
         orr_server_meet(end->server, 1);
-    if (audience->count) /* So that a client sees the whole story. */
+    if (clients->count) /* So that a client sees the whole story. */
         orr_engine_run_frame(end->engine, dt, &(OrrInput){0});
-    for (size_t i = 0, count = orr_server_clients(end->server, clients); i < count; i++)
-        tell(end, ORR_TIDING_CONNECT, clients[i], (OrrString){"", 0});
-    for (size_t i = 0; i < audience->count; i++) {
-        const OrrListener *listener = &audience->listeners[i];
-        sights[i] = (OrrSight){listener->client, listener->object, .radius = listener->radius};
+    for (size_t i = 0, count = orr_server_clients(end->server, connected); i < count; i++)
+        tell(end, ORR_NET_EVENT_CONNECT, connected[i], (OrrString){"", 0});
+    for (size_t i = 0; i < clients->count; i++) {
+        const OrrScriptClient *member = &clients->members[i];
+        scope_requests[i] =
+            (OrrScopeRequest){member->client, member->object, .radius = member->radius};
     }
     const OrrAssetId *script =
         orr_component_or_defaults(simulation->world, ORR_ROOT, ORR_COMPONENT_CLIENT_SCRIPT);
@@ -150,8 +151,8 @@ void server_tick(End *end, double dt) {
                     &(OrrServerFrame){.now = end->now,
                                       .time = orr_scripts_clock(simulation->scripts)->time,
                                       .pace = 1,
-                                      .sights = sights,
-                                      .sight_count = audience->count,
+                                      .scope_requests = scope_requests,
+                                      .scope_request_count = clients->count,
                                       .outbox = &end->outbox,
                                       .client_assets = *script ? end->client_files->assets : NULL,
                                       .client_script = *script ? CLIENT_SCRIPT : "",

@@ -38,7 +38,7 @@ typedef struct End {
     OrrServer *server;
     int ticks;
     OrrSimulation *client_files;
-    OrrLetters outbox;
+    OrrEventQueue outbox;
 } End;
 
 /* With the name of a script in scenes/ it is a server, and with NULL a client. */

@@ -119,22 +119,22 @@ static void change_update(Change *change, const OrrSchema *schema, OrrUpdate *up
         toggle(&update->components, (uint32_t)roll(change, schema->components.count));
     } else if (action == 4) {
         update->waited = odd_integer(change);
-        update->fineness = (int)roll(change, ORR_MOST_FINENESS + 1);
+        update->quantisation = (int)roll(change, ORR_MAX_QUANTISATION + 1);
     } else {
         change_group(change, schema, update);
     }
 }
 
-static void change_heading(Change *change, OrrHeading *heading) {
+static void change_header(Change *change, OrrPacketHeader *header) {
     size_t action = roll(change, 24);
     if (action == 0)
-        heading->sequence += odd_integer(change);
+        header->sequence += odd_integer(change);
     else if (action == 1)
-        heading->stamp = 1ULL << roll(change, 49);
+        header->stamp = 1ULL << roll(change, 49);
     else if (action == 2)
-        heading->time = odd_real(change, &(OrrLimits){-9e17, 9e17});
+        header->time = odd_real(change, &(OrrLimits){-9e17, 9e17});
     else if (action == 3)
-        heading->pace = (float)odd_real(change, &(OrrLimits){-9e11, 9e11});
+        header->pace = (float)odd_real(change, &(OrrLimits){-9e11, 9e11});
 }
 
 static void change_packet(Change *change, OrrString packet) {
@@ -142,10 +142,10 @@ static void change_packet(Change *change, OrrString packet) {
     OrrWire old = orr_wire_reader(packet.text, packet.length);
     OrrUpdate update;
     orr_update_init(&update, schema);
-    OrrHeading heading = {0};
-    orr_wire_heading(&old, &heading);
-    change_heading(change, &heading);
-    orr_wire_heading(&change->wire, &heading);
+    OrrPacketHeader header = {0};
+    orr_wire_header(&old, &header);
+    change_header(change, &header);
+    orr_wire_header(&change->wire, &header);
     for (uint32_t read = 0, written = 0;; written = update.ghost) {
         bool is_old = orr_wire_flag(&old, false);
         if (is_old)

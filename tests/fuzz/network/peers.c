@@ -40,27 +40,28 @@ static size_t discard(ORR_UNUSED void *user, ORR_UNUSED int channel, ORR_UNUSED 
 static void take_greeting(OrrString greeting) {
     for (int has_key = 0; has_key < 2; has_key++) {
         OrrWire answer = {0};
-        OrrSeal seal = {0};
-        OrrParting why = orr_seal_answer(&seal, &(OrrSecret){.is_set = has_key}, greeting, &answer);
-        require(seal.is_open == (why == ORR_PARTING_NONE), "only a sound greeting opens", "");
+        OrrCipher seal = {0};
+        OrrDisconnectReason why =
+            orr_cipher_answer(&seal, &(OrrSecret){.is_set = has_key}, greeting, &answer);
+        require(seal.is_open == (why == ORR_DISCONNECT_NONE), "only a sound greeting opens", "");
         require(!seal.is_open || seal.is_keyed == has_key, "no greeting turns the key off", "");
         orr_wire_free(&answer);
     }
-    orr_seal_take_answer(&(OrrSeal){0}, NULL, greeting);
+    orr_cipher_take_answer(&(OrrCipher){0}, NULL, greeting);
 }
 
-static OrrUnsealed open_copy(OrrSeal *seal, int channel, const void *data, size_t size) {
+static OrrUnsealed open_copy(OrrCipher *seal, int channel, const void *data, size_t size) {
     OrrBytes copy = orr_bytes_copy((OrrBytes){(uint8_t *)data, size});
-    OrrUnsealed result = orr_seal_open(seal, channel, copy.data, size, &(OrrString){0});
+    OrrUnsealed result = orr_cipher_open(seal, channel, copy.data, size, &(OrrString){0});
     orr_bytes_free(&copy);
     return result;
 }
 
 static void take_sealed(OrrString bytes) {
-    uint8_t *sealed = orr_alloc(bytes.length + ORR_SEAL_OVERHEAD, 1);
-    OrrSeal seal = {.is_open = true, .is_keyed = true, .sending = {1}, .receiving = {1}};
+    uint8_t *sealed = orr_alloc(bytes.length + ORR_CIPHER_OVERHEAD, 1);
+    OrrCipher seal = {.is_open = true, .is_keyed = true, .sending = {1}, .receiving = {1}};
     for (int channel = 0; channel < ORR_CHANNEL_COUNT; channel++) {
-        size_t size = orr_seal_close(&seal, channel, bytes.text, bytes.length, sealed);
+        size_t size = orr_cipher_close(&seal, channel, bytes.text, bytes.length, sealed);
         require(open_copy(&seal, channel, bytes.text, bytes.length) == ORR_FORGED &&
                     open_copy(&seal, (channel + 1) % ORR_CHANNEL_COUNT, sealed, size) == ORR_FORGED,
                 "only what was sealed for a channel opens on it", "");
@@ -89,11 +90,12 @@ static bool hear(OrrSession *session, Record record, OrrError *err) {
                         record.bytes.length);
     OrrString message = {copy, record.bytes.length};
     int channel = (int)(record.kind & RECORD_KINDS);
-    OrrParting why = session
-                         ? orr_session_receive(session, channel, message)
-                         : orr_client_receive(orr_engine_client(bench.engine), channel, message);
+    OrrDisconnectReason why =
+        session ? orr_session_receive(session, channel, message)
+                : orr_client_receive(orr_engine_client(bench.engine), channel, message);
     free(copy);
-    return why == ORR_PARTING_NONE || ORR_FAIL(err, ORR_ERROR_FORMAT, "%s", orr_parting_text(why));
+    return why == ORR_DISCONNECT_NONE ||
+           ORR_FAIL(err, ORR_ERROR_FORMAT, "%s", orr_disconnect_reason_text(why));
 }
 
 static bool play_to_server(OrrString rest, OrrError *err) {
@@ -145,9 +147,9 @@ static void look_at_world(void) {
     OrrError err = {0};
     OrrHit hit;
     for (uint32_t at = world->nodes[0].first_child; at; at = world->nodes[at].next_sibling)
-        orr_query_bounds(world, simulation->assets, orr_entity_at(world, at), (OrrPatience){0});
+        orr_query_bounds(world, simulation->assets, orr_entity_at(world, at), (OrrTimeCheck){0});
     orr_query_raycast(world, simulation->assets, NULL, (float[]){0.2F, 0.2F, 5},
-                      (float[]){0, 0, -1}, 100, (OrrPatience){0}, &hit);
+                      (float[]){0, 0, -1}, 100, (OrrTimeCheck){0}, &hit);
     require(!bench.engine->renderer || orr_engine_draw(bench.engine, &err), "it is drawn",
             err.message);
 }

@@ -24,7 +24,7 @@ static void deliver(Tape *tape, OrrSession *session, OrrClient *client) {
     for (Record record; take_record(&rest, &record);)
         require((session ? orr_session_receive(session, (int)record.kind, record.bytes)
                          : orr_client_receive(client, (int)record.kind, record.bytes)) ==
-                    ORR_PARTING_NONE,
+                    ORR_DISCONNECT_NONE,
                 "each end takes what the other sends", "");
     add_record(&tape->records, (Record){.kind = RECORD_TICK});
     tape->heard = tape->records.length;
@@ -68,7 +68,7 @@ static void record_scene(const char *folder, const char *scene) {
 static void record_greeting(const char *folder, const char *name, const char *key) {
     const char *sides[] = {"server", "client"};
     OrrWire hello = {0};
-    orr_seal_greet(&(OrrSeal){0}, key, &hello);
+    orr_cipher_greet(&(OrrCipher){0}, key, &hello);
     OrrString bytes = orr_wire_written(&hello);
     for (size_t i = 0; i < ORR_COUNT(sides); i++) {
         OrrText records = {0};

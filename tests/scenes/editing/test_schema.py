@@ -89,7 +89,7 @@ def test_new_points_vs_code_at_the_schema_and_refreshes_it(scene, schema):
 
 
 def test_the_projects_own_scenes_and_templates_pass(schema):
-    root = Path(__file__).resolve().parents[2]
+    root = Path(__file__).resolve().parents[3]
     paths = [path for folder in ("assets", "demos", "tests") for kind in ("scene", "template")
              for path in (root / folder).rglob(f"*.{kind}.json")]
     assert paths

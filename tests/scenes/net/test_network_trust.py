@@ -175,11 +175,11 @@ def test_an_asset_is_served_only_while_the_scene_uses_it(scene, kind):
 
 
 def test_an_asset_that_is_loaded_and_dropped_between_ticks_is_never_sent(scene):
-    server = serve(scene, "cube = CreateCube()", files={"secret.png": png([[9]]), "b.png": png([[7]])})
+    server = serve(scene, "cube = CreateCube('a')", files={"secret.png": png([[9]]), "b.png": png([[7]])})
     with Relay(server.port) as relay:
         client = join(scene, relay)
-        server("cube:SetTexture('secret.png') cube:SetTexture('b.png') cube:SetName('dressed')")
-        client.until("Find('dressed') and Find('dressed').Material.colorMap ~= nil")
+        server("cube:SetTexture('secret.png') cube:SetTexture('b.png')")
+        client.until("Find('a').Material.colorMap ~= nil")
     assert b"secret" not in traffic_of(relay)
 
 

@@ -1,6 +1,6 @@
 """Rewinding a scene whose files change."""
 from console import Console
-from scenes.test_timeline import WALKER, stats_of
+from scenes.timeline.test_timeline import WALKER, stats_of
 
 
 def test_rewind_edit_play_runs_the_same_frames_through_the_new_code(scene):

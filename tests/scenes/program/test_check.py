@@ -1,4 +1,4 @@
-"""`orrery check`, by itself. test_editor_support.py has it with lua-language-server."""
+"""`orrery check`, by itself. program/test_editor_support.py has it with lua-language-server."""
 import pytest
 
 from harness import ROOT
