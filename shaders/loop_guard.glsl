@@ -25,15 +25,16 @@ bool is_runaway(int line) {
     return loop_rounds > MAX_LOOP_ROUNDS;
 }
 
-// A counter cannot be set, so the first pixel counts out the two digits of the line.
-void report_runaway() {
+// A counter cannot be set, so the first pixel counts out the two digits of the line. Always false.
+bool report_runaway() {
 #ifdef LOOP_COUNTERS
     if (runaway_line == 0 || atomicCounterIncrement(runaway_count) != 0u)
-        return;
+        return false;
     for (int i = 0; i < (runaway_line - 1) / 1024; i++)
         atomicCounterIncrement(runaway_line_high);
     for (int i = 0; i < (runaway_line - 1) % 1024; i++)
         atomicCounterIncrement(runaway_line_low);
 #endif
+    return false;
 }
 #endif

@@ -16,6 +16,18 @@ static bool check_folder(const char *path, OrrError *err) {
                     folder.text);
 }
 
+static OrrPath resolve(const char *path) {
+    OrrPath real = {""}, folder;
+    orr_path_folder(&folder, path);
+    if (!orr_path_real(&real, path) && orr_path_real(&folder, folder.text))
+        orr_path_join(&real, folder.text, orr_path_name(path));
+    return real;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    return a && b && strcmp(resolve(a).text, resolve(b).text) == 0;
+}
+
 bool orr_outputs_check(const OrrOptions *options, const OrrAssets *assets, OrrError *err) {
     const char *paths[] = {options->screenshot, options->stats,
                            options->record && orr_video_is_named(options->record) ? options->record
@@ -23,9 +35,11 @@ bool orr_outputs_check(const OrrOptions *options, const OrrAssets *assets, OrrEr
     for (size_t i = 0; i < ORR_COUNT(paths); i++) {
         if (paths[i] && !(check_folder(paths[i], err) && orr_output_check(assets, paths[i], err)))
             return false;
+        if (is_same_file(paths[i], options->key_file))
+            return ORR_FAIL(err, ORR_ERROR_DENIED, "will not write '%s': it holds the key",
+                            paths[i]);
         for (size_t j = 0; paths[i] && j < i; j++)
-            if (paths[j] && strcmp(paths[i], paths[j]) == 0 &&
-                orr_file_kind(paths[i]) != ORR_FILE_SPECIAL &&
+            if (is_same_file(paths[i], paths[j]) && orr_file_kind(paths[i]) != ORR_FILE_SPECIAL &&
                 orr_streams_find(paths[i], &(bool){0}) < 0)
                 return ORR_FAIL(err, ORR_ERROR_VALUE, "two outputs are both named '%s'", paths[i]);
     }

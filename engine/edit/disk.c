@@ -34,6 +34,40 @@ static void set_saved(OrrEngine *engine, OrrEditedFile *file, OrrRevision saved)
         orr_document_destroy(document);
 }
 
+/* In a conflict, the edits are carried back to the fork first, since the disk may have been too. */
+static bool merge_with(OrrEngine *engine, const OrrEditedFile *file, const OrrRevision *disk,
+                       OrrRevision *out) {
+    if (!file->has_conflict)
+        return orr_revision_merge(engine, file,
+                                  &(OrrMergeDesc){&file->saved, &file->draft, disk, 0}, out);
+    OrrRevision ours;
+    orr_revision_merge(engine, file, &(OrrMergeDesc){&file->saved, &file->draft, &file->fork, 0},
+                       &ours);
+    bool is_clean =
+        orr_revision_merge(engine, file, &(OrrMergeDesc){&file->fork, &ours, disk, 0}, out);
+    orr_revision_free(&ours);
+    return is_clean;
+}
+
+bool orr_edited_file_clashes(OrrEngine *engine, const OrrEditedFile *file) {
+    OrrRevision merged;
+    bool is_clean = merge_with(engine, file, &file->saved, &merged);
+    orr_revision_free(&merged);
+    return !is_clean;
+}
+
+static void note_conflict(OrrEdits *edits, OrrEditedFile *file, const OrrRevision *disk) {
+    orr_revision_free(&file->clash);
+    file->clash = orr_revision_copy(disk);
+    file->needs_backup = true;
+    if (file->has_conflict)
+        return;
+    orr_revision_free(&file->fork);
+    file->fork = orr_revision_copy(&file->saved);
+    for (size_t i = 0; i < edits->steps.count; i++)
+        edits->steps.items[i].precedes_conflict |= edits->steps.items[i].file == file;
+}
+
 static void take_in(OrrEngine *engine, OrrEditedFile *file, const char *text) {
     const OrrLog *log = &engine->simulation->log;
     OrrError err;
@@ -46,18 +80,15 @@ static void take_in(OrrEngine *engine, OrrEditedFile *file, const char *text) {
         return;
     }
     OrrRevision disk = orr_revision_follow(engine, file, document), merged;
-    bool is_clean = orr_revision_merge(
-        engine, file, &(OrrMergeDesc){&file->saved, &file->draft, &disk, 0}, &merged);
-    if (!is_clean && !file->has_conflict) {
-        orr_revision_free(&file->fork);
-        file->fork = orr_revision_copy(&file->saved);
-    }
+    bool is_clean = merge_with(engine, file, &disk, &merged);
+    if (!is_clean || file->has_conflict)
+        note_conflict(engine->edits, file, &disk);
     orr_edited_file_set_saved(engine, file, disk, document);
     orr_edited_file_set_draft(engine, file, &merged);
     orr_revision_free(&merged);
     orr_document_destroy(document);
     file->has_changed = file->is_unsaved;
-    file->has_conflict = file->is_unsaved && (file->has_conflict || !is_clean);
+    file->has_conflict = file->is_unsaved && !is_clean;
     orr_rescue_update(engine, file);
     orr_log(log, ORR_LOG_WARNING,
             "orrery: warning: %s has changed on disk; your unsaved edits are kept on top of it%s",
@@ -73,6 +104,7 @@ void orr_edits_notice_disk(OrrEngine *engine) {
     orr_edits_pin_overrides(engine);
     for (size_t i = 0; i < edits->files.count; i++) {
         OrrEditedFile *file = edits->files.items[i];
+        file->asset = orr_assets_find_text(engine->simulation->assets, file->path);
         if (!file->is_unsaved) {
             orr_edited_file_set_draft(engine, file, NULL);
             continue;
@@ -82,7 +114,43 @@ void orr_edits_notice_disk(OrrEngine *engine) {
             take_in(engine, file, disk);
         free(disk);
     }
-    orr_edits_unpin_merged_overrides(engine);
+    orr_edits_pin_merged_overrides(engine);
+}
+
+/* An earlier record of the file at that path gives way, and leaves its steps to this one. */
+static void move_file(OrrEngine *engine, OrrEditedFile *file, const char *path) {
+    OrrEdits *edits = engine->edits;
+    OrrEditedFile *other = orr_edits_find_file(edits, path);
+    if (other && other->is_unsaved)
+        return;
+    for (size_t i = 0; other && i < edits->steps.count; i++)
+        if (edits->steps.items[i].file == other)
+            edits->steps.items[i].file = file;
+    if (other)
+        other->path[0] = '\0';
+    orr_drafts_set(&engine->simulation->drafts, file->path, NULL);
+    orr_rescue_remove(file);
+    free(file->path);
+    free(file->name);
+    file->path = orr_strdup(path);
+    file->name = orr_strdup(orr_roots_short_name(&engine->simulation->roots, path));
+    char *disk = read_disk(path);
+    take_in(engine, file, disk);
+    free(disk);
+    OrrRevision draft = orr_revision_copy(&file->draft);
+    OrrError err;
+    if (!orr_edits_put(engine, file, &draft, &err))
+        orr_log(&engine->simulation->log, ORR_LOG_ERROR, "%s", err.message);
+    orr_revision_free(&draft);
+}
+
+void orr_edits_follow_moves(OrrEngine *engine) {
+    for (size_t i = 0; engine->edits && i < engine->edits->files.count; i++) {
+        OrrEditedFile *file = engine->edits->files.items[i];
+        const OrrAsset *asset = orr_assets_get(engine->simulation->assets, file->asset);
+        if (file->is_unsaved && asset && asset->path && strcmp(asset->path, file->path) != 0)
+            move_file(engine, file, asset->path);
+    }
 }
 
 void orr_edits_accept_disk(OrrEngine *engine) {
@@ -124,7 +192,7 @@ static bool save_file(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
     if (size > ORR_MAX_TEXT_FILE)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "%s would be over the limit of %zu MB", file->name,
                         ORR_MAX_TEXT_FILE / ORR_MB);
-    if ((file->fork.text || has_unseen_change(file)) && !back_up(file, &backup, err))
+    if ((file->needs_backup || has_unseen_change(file)) && !back_up(file, &backup, err))
         return false;
     if (!orr_file_save(file->path, file->draft.text, size, err)) {
         orr_file_remove(backup.text);
@@ -133,8 +201,7 @@ static bool save_file(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
     orr_log(&engine->simulation->log, ORR_LOG_INFO, "saved %s%s%s", file->name,
             backup.text[0] ? "; the old file is beside it, as " : "", orr_path_name(backup.text));
     set_saved(engine, file, orr_revision_copy(&file->draft));
-    orr_revision_free(&file->fork);
-    file->has_changed = file->has_conflict = file->is_gone = false;
+    file->needs_backup = file->has_changed = file->has_conflict = file->is_gone = false;
     orr_rescue_update(engine, file);
     if (engine->watch)
         orr_watch_expect(engine->watch, file->path);

@@ -5,9 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool has_unsaved(const OrrEngine *engine) {
+    return orr_edits_status(engine).has_unsaved;
+}
+
 void orr_edits_attach(OrrEngine *engine) {
     static const OrrEditHooks hooks = {orr_edits_notice_disk, orr_edits_follow_reload,
-                                       orr_edits_play_preview, orr_edits_destroy};
+                                       orr_edits_play_preview, has_unsaved, orr_edits_destroy};
     engine->edit_hooks = &hooks;
 }
 
@@ -163,6 +167,7 @@ void orr_edits_destroy(OrrEngine *engine) {
         orr_edited_file_set_draft(engine, file, NULL);
         orr_revision_free(&file->saved);
         orr_revision_free(&file->fork);
+        orr_revision_free(&file->clash);
         json_decref(file->saved_overrides);
         orr_file_unlock(&file->rescue_lock);
         free(file->rescue_path);
@@ -177,6 +182,8 @@ void orr_edits_destroy(OrrEngine *engine) {
     free(edits->earlier_live_edits.items);
     json_decref(edits->renames);
     orr_map_free(&edits->pinned);
+    orr_map_free(&edits->pinned_places);
+    orr_map_free(&edits->pinned_references);
     free(edits->previewed);
     orr_map_free(&edits->implied);
     orr_inspected_free(&edits->shown);

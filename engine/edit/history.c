@@ -96,16 +96,16 @@ static bool has_same_entity(OrrEngine *engine, const OrrEditStep *step) {
            orr_entity_equal(orr_edits_find_in(engine, base, step->entity_path), step->entity);
 }
 
-/* What the disk holds shows again wherever no edit hides it any more. */
-static bool put_over_conflict(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *draft,
-                              OrrError *err) {
-    OrrRevision merged;
-    bool is_clean = orr_revision_merge(
-        engine, file, &(OrrMergeDesc){&file->fork, draft, &file->saved, 0}, &merged);
-    bool ok = orr_edits_put(engine, file, &merged, err);
-    file->has_conflict &= !(ok && is_clean);
-    orr_revision_free(&merged);
-    return ok;
+/* A step from before a conflict, as if it had been made on what the disk then came to hold. So what
+ * it hid there shows again when it is undone. */
+static OrrRevision rebase(OrrEngine *engine, const OrrEditStep *step, const OrrRevision *revision) {
+    const OrrEditedFile *file = step->file;
+    OrrRevision rebased;
+    if (!step->precedes_conflict)
+        return orr_revision_copy(revision);
+    orr_revision_merge(engine, file, &(OrrMergeDesc){&file->fork, revision, &file->clash, 0},
+                       &rebased);
+    return rebased;
 }
 
 /* The file may have been changed by others since, and those changes stay. */
@@ -117,17 +117,18 @@ static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision
                                           : pass_over(engine, step);
     if (!orr_edits_catch_up(engine, file, err))
         return false;
-    OrrMergeDesc desc = {from, to, orr_edited_file_present(file),
+    OrrRevision before = rebase(engine, step, from), after = rebase(engine, step, to), merged = {0};
+    OrrMergeDesc desc = {&before, &after, orr_edited_file_present(file),
                          json_array_size(engine->edits->renames) - step->renames};
-    OrrRevision merged = {0};
-    if (strcmp(desc.theirs->text, from->text) != 0 &&
-        !orr_revision_merge(engine, file, &desc, &merged)) {
-        orr_revision_free(&merged);
-        return pass_over(engine, step);
-    }
-    bool ok = (file->has_conflict ? put_over_conflict
-                                  : orr_edits_put)(engine, file, merged.text ? &merged : to, err);
+    bool is_clean = (strcmp(desc.theirs->text, before.text) == 0 && !desc.missed_renames) ||
+                    orr_revision_merge(engine, file, &desc, &merged);
+    bool ok = is_clean && orr_edits_put(engine, file, merged.text ? &merged : &after, err);
+    orr_revision_free(&before);
+    orr_revision_free(&after);
     orr_revision_free(&merged);
+    if (!is_clean)
+        return pass_over(engine, step);
+    file->has_conflict = file->has_conflict && orr_edited_file_clashes(engine, file);
     if (ok && step->field && has_same_entity(engine, step))
         orr_edits_run_as_defined(engine, step->entity, (OrrFieldName){step->section, step->field});
     return ok;
@@ -148,6 +149,27 @@ static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
     orr_inspected_free(&inspected);
     orr_place_free(&place);
     return has;
+}
+
+void orr_edits_pin_undone(OrrEngine *engine) {
+    for (size_t i = engine->edits->steps_done; i < engine->edits->steps.count; i++) {
+        OrrEditStep *step = &engine->edits->steps.items[i];
+        step->is_held = step->entity_path && step->entity.index && has_same_entity(engine, step);
+    }
+}
+
+void orr_edits_follow_undone(OrrEngine *engine, json_t *renames) {
+    const OrrWorld *base = orr_scripts_base_world(engine->simulation->scripts);
+    for (size_t i = engine->edits->steps_done; i < engine->edits->steps.count; i++) {
+        OrrEditStep *step = &engine->edits->steps.items[i];
+        if (!step->is_held || !step->entity_path || !orr_entity_is_alive(base, step->entity) ||
+            has_same_entity(engine, step))
+            continue;
+        char *path = orr_edits_path_in(engine, base, step->entity);
+        json_object_set_new(renames, step->entity_path, json_string(path));
+        free(step->entity_path);
+        step->entity_path = path;
+    }
 }
 
 void orr_edits_hold_running(OrrEngine *engine) {

@@ -1,7 +1,8 @@
 /* Rescue copies. A file's unsaved edits are written aside after each one, so they outlast however
  * the program ends. It holds a lock on a copy until then, which tells later runs to leave that be.
  *
- * A copy is named "unsaved-SCENE-DATE-TIME", perhaps a number, '-' and the file's own name. */
+ * A copy is named "unsaved-SCENE-DATE-TIME", perhaps a number, a hash of the file's path, and its
+ * own name. */
 #include "core/hash.h"
 #include "edit/state.h"
 #include "platform/clock.h"
@@ -29,7 +30,19 @@ static Prefix prefix_of(const OrrSimulation *simulation) {
     return prefix;
 }
 
-static void remove_copy(OrrEditedFile *file) {
+typedef struct Suffix {
+    char text[160];
+} Suffix;
+
+static Suffix suffix_of(const char *path) {
+    const char *own = orr_path_name(path);
+    Suffix suffix;
+    snprintf(suffix.text, sizeof suffix.text, "-%08x-%s", (unsigned)orr_hash_string(0, path),
+             own + strlen(own) - ORR_MIN(strlen(own), sizeof suffix.text - 11));
+    return suffix;
+}
+
+void orr_rescue_remove(OrrEditedFile *file) {
     if (file->rescue_path)
         orr_file_remove(file->rescue_path);
     orr_file_unlock(&file->rescue_lock);
@@ -47,15 +60,12 @@ static bool write_copy(OrrEditedFile *file, const char *path, OrrError *err) {
 
 static bool start_copy(const OrrEngine *engine, OrrEditedFile *file, const char *folder,
                        OrrError *err) {
-    char name[96], suffix[160], stamp[32];
-    const char *own = orr_path_name(file->path);
+    char name[96], stamp[32];
     OrrPath stem, path;
     orr_clock_stamp(stamp);
     snprintf(name, sizeof name, "%s%s", prefix_of(engine->simulation).text, stamp);
-    snprintf(suffix, sizeof suffix, "-%s",
-             own + strlen(own) - ORR_MIN(strlen(own), sizeof suffix - 2));
     if (!orr_path_join(&stem, folder, name) ||
-        !orr_file_create_unique(&path, stem.text, suffix, file->path, err))
+        !orr_file_create_unique(&path, stem.text, suffix_of(file->path).text, file->path, err))
         return false;
     OrrEditedFile old = *file;
     file->rescue_lock = (OrrFileLock){0};
@@ -64,7 +74,7 @@ static bool start_copy(const OrrEngine *engine, OrrEditedFile *file, const char 
         *file = old;
         return false;
     }
-    remove_copy(&old);
+    orr_rescue_remove(&old);
     file->rescue_path = orr_strdup(path.text);
     return true;
 }
@@ -80,7 +90,7 @@ void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file) {
     if (file->is_unsaved)
         keep_copy(engine, file, &(OrrError){0}); /* A failure matters only at the end. */
     else
-        remove_copy(file);
+        orr_rescue_remove(file);
 }
 
 void orr_edits_abandon(OrrEngine *engine) {
@@ -94,7 +104,7 @@ bool orr_edits_finish(OrrEngine *engine) {
         OrrEditedFile *file = edits->files.items[i];
         OrrError err = {.message = "the path is too long"};
         if (edits->is_abandoned || !file->is_unsaved) {
-            remove_copy(file);
+            orr_rescue_remove(file);
             continue;
         }
         bool is_kept = keep_copy(engine, file, &err);
@@ -122,7 +132,7 @@ static bool is_in_use(const OrrSimulation *simulation, const char *path) {
     bool is_so = !copy.size;
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
         const OrrAsset *asset = orr_assets_get(simulation->assets, id);
-        is_so |= asset && asset->document && orr_ends_with(path, orr_path_name(asset->path)) &&
+        is_so |= asset && asset->document && orr_ends_with(path, suffix_of(asset->path).text) &&
                  strcmp(asset->path, path) != 0 &&
                  strcmp(asset->document->text, (const char *)copy.data) == 0;
     }

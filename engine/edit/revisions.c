@@ -61,6 +61,22 @@ static void free_parsed(Parsed *parsed) {
     orr_json_comments_free(parsed->comments);
 }
 
+/* A node that was taken out of the file and has been put back is the one that it was. */
+static void match_returned(const OrrEditedFile *file, OrrDocumentTree *tree) {
+    OrrDocumentTree again = orr_tree_create(tree->nodes.items[0].json, tree->is_scene, NULL);
+    Parsed fork = parse(file, &file->fork, false);
+    OrrMap taken = {0};
+    orr_tree_match(&fork.tree, &again);
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        *orr_map_at(&taken, tree->nodes.items[i].id) = true;
+    for (size_t i = 1; i < tree->nodes.count; i++)
+        if (!tree->nodes.items[i].id && !orr_map_get(&taken, again.nodes.items[i].id))
+            tree->nodes.items[i].id = again.nodes.items[i].id;
+    orr_map_free(&taken);
+    orr_tree_free(&again);
+    free_parsed(&fork);
+}
+
 OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
                                 const OrrDocument *next) {
     OrrDocumentTree tree = orr_tree_create(next->json.root, next->is_scene, NULL);
@@ -69,6 +85,8 @@ OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
         orr_tree_match(&old.tree, &tree);
         free_parsed(&old);
     }
+    if (file->has_conflict)
+        match_returned(file, &tree);
     OrrRevision revision = {orr_strdup(next->text),
                             orr_tree_ids(&tree, &engine->edits->last_node_id)};
     orr_tree_free(&tree);

@@ -1,4 +1,4 @@
-/* Private to the edit_*.c files of runtime/, which between them are edit/edits.h. */
+/* Private to edit/, whose files between them are edit/edits.h. */
 #pragma once
 #include "edit/edits.h"
 #include "scene/document/tree.h"
@@ -17,11 +17,13 @@ typedef struct OrrEditedFile {
     char *saved_tidy;  /* The same as a save would write it. */
     json_t *saved_overrides;
     uint64_t saved_hash;
-    uint64_t seen;     /* A hash of what the disk held when it was last looked at. */
-    OrrRevision draft; /* What the scene reads in its place. */
-    OrrRevision fork;  /* Until the next save: what `saved` was before a conflict. */
+    uint64_t seen;           /* A hash of what the disk held when it was last looked at. */
+    OrrRevision draft;       /* What the scene reads in its place. */
+    OrrRevision fork, clash; /* What `saved` was before the last conflict, and in it. */
+    OrrAssetId asset;        /* The scene's, as the reload under way began; or 0. */
     bool is_unsaved, has_changed, has_conflict;
-    bool is_gone; /* It was deleted, and the user knows. */
+    bool needs_backup; /* A save would replace a change that was made on disk. */
+    bool is_gone;      /* It was deleted, and the user knows. */
     char *rescue_path;
     OrrFileLock rescue_lock;
 } OrrEditedFile;
@@ -33,11 +35,13 @@ typedef struct OrrEditStep {
     OrrEditedFile *file;
     OrrRevision before, after;
     bool goes_with_previous;
+    bool precedes_conflict;
     OrrEntity entity;
     char *section, *field; /* NULL unless it is an edit of one field of the scene. */
     char *entity_path;     /* Likewise, and only for a file. */
     uint32_t live_edit;    /* Its number, from 1. */
-    bool is_held;          /* The field had the value `after` as the reload under way began. */
+    bool is_held;          /* The field had the value `after` as the reload under way began, or,
+                            * of a step to redo, its path led to its entity. */
     size_t renames;        /* How many of the edits' there were when it was made. */
     size_t size;           /* Of `before` and `after`. */
 } OrrEditStep;
@@ -60,6 +64,8 @@ typedef struct OrrEdits {
     ORR_ARRAY(uint32_t) earlier_live_edits;
     json_t *renames; /* An object for each reload that mended paths of overrides: new by old. */
     OrrMap pinned;   /* By a hash of an override's path: its entity, through this reload. */
+    OrrMap pinned_places;     /* Likewise, for a removal: a hash of where its entity stood. */
+    OrrMap pinned_references; /* Likewise, by the path in a field that names an entity. */
     bool is_abandoned, has_failed_to_save;
     char *previewed;       /* The running value before the previews under way, as JSON, */
     uint64_t previewed_of; /* and a hash of whose it is. */
@@ -116,6 +122,7 @@ bool orr_edits_put(OrrEngine *engine, OrrEditedFile *file, const OrrRevision *dr
 
 /* rescue.c */
 
+void orr_rescue_remove(OrrEditedFile *file);
 /* Call whenever the file's draft has changed, or has been saved. */
 void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file);
 
@@ -123,8 +130,15 @@ void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file);
 
 void orr_edits_pin_overrides(OrrEngine *engine);
 void orr_edits_unpin_overrides(OrrEngine *engine);
-/* Those whose paths a merge of the scene file has already seen to. */
-void orr_edits_unpin_merged_overrides(OrrEngine *engine);
+/* Call once the scene file's draft may have been merged with the disk. */
+void orr_edits_pin_merged_overrides(OrrEngine *engine);
+
+/* disk.c */
+
+/* Whether the draft's edits clash with what the disk has done since the fork. */
+bool orr_edited_file_clashes(OrrEngine *engine, const OrrEditedFile *file);
+/* Takes unsaved edits along to where a repointed or replaced link has led their files. */
+void orr_edits_follow_moves(OrrEngine *engine);
 
 /* history.c */
 
@@ -133,6 +147,9 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step);
 /* An edit to a running value stands as an override would. These come before and after a reload. */
 void orr_edits_hold_running(OrrEngine *engine);
 void orr_edits_restore_running(OrrEngine *engine);
+/* Likewise, for the steps that can be redone. The second adds their entities' new paths. */
+void orr_edits_pin_undone(OrrEngine *engine);
+void orr_edits_follow_undone(OrrEngine *engine, json_t *renames);
 /* Of overrides that find no entity. Count before an edit, and warn when all its steps are done. */
 size_t orr_edits_count_lost(const OrrEngine *engine);
 void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before);

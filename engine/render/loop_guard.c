@@ -12,20 +12,33 @@ static OrrGlslToken token_after(OrrGlslToken token) {
     return orr_glsl_token_is(next, "\\") ? orr_glsl_token_at(next.text + 1, false) : next;
 }
 
-static bool starts_loop(OrrGlslToken token) {
-    return (orr_glsl_token_is(token, "for") || orr_glsl_token_is(token, "while")) &&
-           orr_glsl_token_is(token_after(token), "(");
+static bool is_loop(OrrGlslToken token) {
+    return orr_glsl_token_is(token, "for") || orr_glsl_token_is(token, "while");
 }
 
-static OrrGlslToken find_loop(const char *at) {
+static OrrGlslToken find_loop(const char *at, bool or_discard) {
     OrrGlslToken token = token_after((OrrGlslToken){at, 0});
-    while (token.length && !starts_loop(token))
+    while (token.length && !is_loop(token) && !(or_discard && orr_glsl_token_is(token, "discard")))
         token = token_after(token);
     return token;
 }
 
+const char *orr_loop_guard_find_hidden(const char *text) {
+    for (OrrGlslToken loop; (loop = find_loop(text, false)).length; text = loop.text + loop.length)
+        if (!orr_glsl_token_is(token_after(loop), "("))
+            return loop.text;
+    return NULL;
+}
+
+/* As in `while (bool goes = x > 0.0)`. */
+static bool declares(OrrGlslToken first) {
+    OrrGlslToken second = token_after(first), third = token_after(second);
+    return orr_glsl_is_word(first) && orr_glsl_is_word(second) && third.text[0] == '=' &&
+           third.text[1] != '=';
+}
+
 bool orr_loop_guard_is_needed(const char *text) {
-    return find_loop(text).length;
+    return find_loop(text, false).length;
 }
 
 void orr_loop_guard_add_preamble(const OrrDevice *device, const char *text, OrrText *out) {
@@ -59,15 +72,21 @@ static void copy_up_to(OrrText *out, const char **from, const char *end, size_t 
  * of a `for` goes in its body, where it does not keep the driver from unrolling it. */
 void orr_loop_guard_rewrite(const char *text, OrrText *out) {
     size_t line = 0;
-    for (OrrGlslToken loop; (loop = find_loop(text)).length;) {
+    bool has_loops = orr_loop_guard_is_needed(text);
+    for (OrrGlslToken loop; has_loops && (loop = find_loop(text, true)).length;) {
+        if (!is_loop(loop)) {
+            copy_up_to(out, &text, loop.text, &line);
+            orr_text_put(out, "if (report_runaway()) ; else ");
+            copy_up_to(out, &text, loop.text + loop.length, &line);
+            continue;
+        }
         OrrGlslToken open = token_after(loop), close = closing_bracket(open);
         OrrGlslToken first = token_after(open);
         if (!close.length)
             break;
         copy_up_to(out, &text, loop.text, &line);
         size_t start = line;
-        if (*loop.text == 'f' ||
-            (orr_glsl_is_word(first) && orr_glsl_is_word(token_after(first)))) {
+        if (*loop.text == 'f' || declares(first)) {
             orr_text_printf(out, "if (is_runaway(%zu)) ; else ", start);
             copy_up_to(out, &text, close.text + 1, &line);
             orr_text_printf(out, " if (is_runaway(%zu)) break; else ", start);

@@ -12,6 +12,8 @@
 /* Adds the directives that turn on shaders/loop_guard.glsl, if the text has a loop. */
 void orr_loop_guard_add_preamble(const OrrDevice *device, const char *text, OrrText *out);
 bool orr_loop_guard_is_needed(const char *text);
+/* Where a `for` or `while` has its bracket in a macro, and so cannot be guarded; or NULL. */
+const char *orr_loop_guard_find_hidden(const char *text);
 /* Adds the text with its loops guarded. Each line stays where it was. */
 void orr_loop_guard_rewrite(const char *text, OrrText *out);
 

@@ -158,7 +158,9 @@ bool orr_own_shaders_check_loops(OrrOwnShaders *shaders, OrrDevice *device, OrrA
     bool all_ended = true;
     for (size_t i = 0, line; i < shaders->programs.count; i++) {
         OrrOwnProgram *program = shaders->programs.items[i];
-        bool is_due = program->is_in_picture && program->pictures++ % PICTURES_BETWEEN_CHECKS == 0;
+        bool is_due =
+            program->is_in_picture &&
+            (program->pictures++ % PICTURES_BETWEEN_CHECKS == 0 || shaders->is_waited_for);
         program->is_in_picture = false;
         if (!is_due || !orr_loop_counters_read(device, &program->counters, &line))
             continue;

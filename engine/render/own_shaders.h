@@ -5,9 +5,10 @@
 /* Zeroed is empty. */
 typedef struct OrrOwnShaders {
     ORR_ARRAY(struct OrrOwnProgram *) programs;
-    OrrMap by_key;  /* A place in `programs`, from 1, by file and features. */
-    OrrMap logged;  /* The faults that have been logged, by their hashes. */
-    OrrError fault; /* The first that this picture met. Zero its code before each. */
+    OrrMap by_key;      /* A place in `programs`, from 1, by file and features. */
+    OrrMap logged;      /* The faults that have been logged, by their hashes. */
+    bool is_waited_for; /* Pictures are, so checking each for runaway loops costs nothing more. */
+    OrrError fault;     /* The first that this picture met. Zero its code before each. */
 } OrrOwnShaders;
 
 /* Makes the variant current, with the material's uniforms. If there is none that works, it returns

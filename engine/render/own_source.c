@@ -72,6 +72,13 @@ static void add_lines(OrrShaderSource *source, const OrrGlsl *glsl) {
 bool orr_own_source_append(OrrShaderSource *source, const OrrGlsl *glsl, const char *reserved,
                            bool is_renamed[ORR_MAX_UNIFORMS], OrrError *err) {
     const char *text = orr_text_string(&glsl->text);
+    const char *hidden_loop = orr_loop_guard_find_hidden(text);
+    if (hidden_loop) {
+        OrrSourceLine at = orr_glsl_line_at(glsl, hidden_loop);
+        return ORR_FAIL(err, ORR_ERROR_FORMAT,
+                        "%s:%u: expected '(' right after `for` or `while`, and not in a macro",
+                        glsl->files.items[at.file].name, at.number);
+    }
     OrrMap theirs = {0};
     add_declared(&theirs, text);
     OrrMap hidden = names_to_hide(source->text.data, reserved, &theirs);

@@ -190,6 +190,7 @@ const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index) 
 }
 
 void orr_renderer_finish(OrrRenderer *renderer) {
+    renderer->own_shaders.is_waited_for = true;
     renderer->device.gl.Finish();
 }
 

@@ -23,6 +23,7 @@ typedef struct OrrEditHooks {
     void (*before_reading_files)(OrrEngine *engine);
     void (*after_reload)(OrrEngine *engine);
     bool (*play_preview)(OrrEngine *engine, const char *preview, OrrError *err);
+    bool (*has_unsaved)(const OrrEngine *engine);
     void (*destroy)(OrrEngine *engine);
 } OrrEditHooks;
 

@@ -113,25 +113,6 @@ static bool find_scene(OrrEngine *engine) {
     return conclude(engine, &(OrrSavedState){0}, refuse(engine, &err));
 }
 
-bool orr_engine_restart(OrrEngine *engine, bool read_files) {
-    if (read_files && !find_scene(engine))
-        return false;
-    OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
-    OrrError refused_save = engine->refusal;
-    OrrFileChanges changes = {0};
-    if (read_files) {
-        if (engine->edit_hooks)
-            engine->edit_hooks->before_reading_files(engine);
-        orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
-    }
-    orr_engine_retry_files(engine);
-    bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
-    if (ok && !read_files)
-        engine->refusal = refused_save; /* It is still on disk. */
-    orr_file_changes_end(engine, &changes, ok);
-    return ok;
-}
-
 /* They are no part of the simulation, so they stand or fall apart from the scene's files. */
 static void apply_shaders(OrrEngine *engine) {
     const OrrLog *log = &engine->simulation->log;
@@ -190,6 +171,39 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     orr_file_changes_end(engine, &changes, ok);
     if (conclude(engine, &before, ok) && changes.needs_set_up && engine->edit_hooks)
         engine->edit_hooks->after_reload(engine);
+    return ok;
+}
+
+/* Only a reload knows which entity has become which, and so where unsaved edits belong. */
+static void carry_edits_over(OrrEngine *engine) {
+    OrrSideEffects *effects = &engine->simulation->side_effects;
+    bool has_failed = engine->has_failed;
+    if (!engine->edit_hooks || !engine->edit_hooks->has_unsaved(engine))
+        return;
+    effects->discarded = ~(unsigned)ORR_SIDE_EFFECT_NOTICE;
+    apply_files(engine, ORR_READ_ON_REQUEST);
+    effects->discarded = 0;
+    engine->has_failed = has_failed;
+}
+
+bool orr_engine_restart(OrrEngine *engine, bool read_files) {
+    if (read_files && !find_scene(engine))
+        return false;
+    if (read_files)
+        carry_edits_over(engine);
+    OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
+    OrrError refused_save = engine->refusal;
+    OrrFileChanges changes = {0};
+    if (read_files) {
+        if (engine->edit_hooks)
+            engine->edit_hooks->before_reading_files(engine);
+        orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
+    }
+    orr_engine_retry_files(engine);
+    bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
+    if (ok && !read_files)
+        engine->refusal = refused_save; /* It is still on disk. */
+    orr_file_changes_end(engine, &changes, ok);
     return ok;
 }
 

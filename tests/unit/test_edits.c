@@ -384,6 +384,22 @@ static void undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled(void 
 
 #define ON_LEVEL(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
+static void an_unsaved_deletion_stays_with_its_entity_among_namesakes(void **state) {
+    Level *level = *state;
+    put_file("main.lua",
+             "CreateCube('crate'):SetPosition(1, 0, 0)\nCreateCube('crate'):SetPosition(2, 0, 0)");
+    assert_done(level, orr_engine_reload(level->engine, &level->err));
+    assert_done(level, orr_edit_delete(level->engine, at(level, "crate"), &level->err));
+    put_file("main.lua",
+             "CreateCube('crate'):SetPosition(9, 0, 0)\n"
+             "CreateCube('crate'):SetPosition(1, 0, 0)\nCreateCube('crate'):SetPosition(2, 0, 0)");
+    assert_done(level, orr_engine_reload(level->engine, &level->err));
+    const char *check = "local c = FindAll('crate') assert(#c == 2 and GetPosition(c[1]).x + "
+                        "GetPosition(c[2]).x == 11)";
+    assert_done(level, orr_engine_run_line(level->engine, check, strlen(check), &level->err));
+    assert_true(orr_edits_status(level->engine).has_unsaved);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ON_LEVEL(a_inspected_says_where_each_definition_comes_from),
@@ -402,6 +418,7 @@ int main(void) {
         ON_LEVEL(a_component_goes_with_its_last_field_only_if_a_field_brought_it),
         ON_LEVEL(the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template),
         ON_LEVEL(every_frame_of_a_long_drag_can_be_gone_back_to),
+        ON_LEVEL(an_unsaved_deletion_stays_with_its_entity_among_namesakes),
         ON_LEVEL(undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -14,6 +14,8 @@ typedef struct Facts {
     uint64_t own, whole; /* Hashes of all but its name: without its descendants, and with. */
     uint32_t partner;    /* Its place in the other tree, or 0. */
     uint32_t gap;        /* The old place of the last sibling before it that has a partner. */
+    uint32_t double_at;  /* The one node of the next tree with these very contents, or 0. */
+    bool is_doubtful;    /* Rules disagree about it, so it stays single. */
 } Facts;
 
 typedef ORR_ARRAY(uint32_t) Places;
@@ -94,9 +96,17 @@ static Facts *facts_of(const Group *group, int side, size_t nth) {
     return &group->matcher->facts[side][group->places[side].items[nth]];
 }
 
-static void pair(const Matcher *matcher, uint32_t old, uint32_t next) {
-    matcher->facts[OLD][old].partner = next;
-    matcher->facts[NEXT][next].partner = old;
+/* A node whose contents have gone elsewhere may have gone with them, whatever has taken its name.
+ */
+static bool pair(const Matcher *matcher, uint32_t old, uint32_t next) {
+    Facts *a = &matcher->facts[OLD][old], *b = &matcher->facts[NEXT][next];
+    if (a->is_doubtful || b->is_doubtful || (a->double_at && a->double_at != next)) {
+        a->is_doubtful = b->is_doubtful = true;
+        return false;
+    }
+    a->partner = next;
+    b->partner = old;
+    return true;
 }
 
 static bool resemble(const Matcher *matcher, uint32_t old, uint32_t next, bool by_value) {
@@ -176,14 +186,16 @@ static void apply(const Group *group, Rule rule) {
 /* Identical twins are told apart only by where they stand, as a text diff would. */
 static void pair_equal_ends(const Group *group, bool from_the_end) {
     size_t counts[2] = {group->places[OLD].count, group->places[NEXT].count}, done[2] = {0};
+    note_gaps(group);
     while (done[OLD] < counts[OLD] && done[NEXT] < counts[NEXT]) {
         size_t old = from_the_end ? counts[OLD] - 1 - done[OLD] : done[OLD];
         size_t next = from_the_end ? counts[NEXT] - 1 - done[NEXT] : done[NEXT];
         const Facts *a = facts_of(group, OLD, old), *b = facts_of(group, NEXT, next);
         if (!a->partner && !b->partner) {
-            if (a->name != b->name || a->whole != b->whole)
+            if (a->name != b->name || a->whole != b->whole || a->gap != b->gap ||
+                !pair(group->matcher, group->places[OLD].items[old],
+                      group->places[NEXT].items[next]))
                 return;
-            pair(group->matcher, group->places[OLD].items[old], group->places[NEXT].items[next]);
         }
         done[OLD] += a->partner != 0;
         done[NEXT] += b->partner != 0;
@@ -291,8 +303,27 @@ static void match_moved(const Matcher *matcher) {
     free(group.places[NEXT].items);
 }
 
+static void find_doubles(const Matcher *matcher) {
+    OrrMap places[2] = {0};
+    for (int side = OLD; side <= NEXT; side++) {
+        for (uint32_t at = 1; at < matcher->trees[side]->nodes.count; at++) {
+            uint64_t *place = orr_map_at(&places[side], matcher->facts[side][at].whole);
+            *place = *place ? SEVERAL : at;
+        }
+    }
+    for (uint32_t at = 1; at < matcher->trees[OLD]->nodes.count; at++) {
+        Facts *fact = &matcher->facts[OLD][at];
+        uint64_t next = orr_map_get(&places[NEXT], fact->whole);
+        if (fact->whole && next != SEVERAL && orr_map_get(&places[OLD], fact->whole) == at)
+            fact->double_at = (uint32_t)next;
+    }
+    orr_map_free(&places[OLD]);
+    orr_map_free(&places[NEXT]);
+}
+
 void orr_tree_match(const OrrDocumentTree *old, OrrDocumentTree *next) {
     Matcher matcher = {{old, next}, {gather_facts(old), gather_facts(next)}};
+    find_doubles(&matcher);
     match_children(&matcher, false);
     match_moved(&matcher);
     match_children(&matcher, true);

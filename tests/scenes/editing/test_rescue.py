@@ -75,6 +75,16 @@ def test_a_copy_is_mentioned_to_its_own_scene_until_it_is_taken(scene):
     assert mentioned(scene) == [] and not copy.exists()
 
 
+@pytest.mark.parametrize("saved, unsaved", [("lamp", "red-lamp"), ("a/lamp", "b/lamp")])
+def test_a_copy_is_not_taken_for_that_of_a_file_like_it(scene, saved, unsaved):
+    s = Level(scene, f"Spawn('{saved}') Spawn('{unsaved}')",
+              {f"{name}.template.json": {} for name in (saved, unsaved)})
+    s.says(f":set {saved}.template.json Rotator.speed 1", ":save",
+           f":set {unsaved}.template.json Rotator.speed 1")
+    s.live.finish()
+    assert len(mentioned(scene)) == 1
+
+
 @pytest.mark.parametrize("ending", [":save", ":undo", ":revert"])
 def test_no_copy_outlasts_the_edits(scene, ending):
     s = Level(scene)

@@ -105,6 +105,118 @@ def test_undo_after_a_rewind_leaves_the_entity_that_took_the_place(scene):
     assert s.field("house", "Transform.scale.x") == 8
 
 
+def group(name, *children):
+    return {"name": name, "children": list(children)}
+
+
+@pytest.mark.parametrize("before, path, after", [
+    ([post(1, "door")], "door", [post(1, "back-door"), post(9, "door")]),
+    ([post(1, "p1"), post(2, "p2")], "p2", [post(0, "p1"), post(1, "p2"), post(2, "p3")]),
+    ([post(1), post(5, "q"), post(1)], "post", [post(5, "q"), post(1)]),
+], ids=["name reused", "renumbered", "twin deleted"])
+def test_an_entity_that_may_be_either_of_two_is_a_conflict(scene, before, path, after):
+    s = Level(scene, "--", {SCENE: {"entities": before}})
+    s.do(f":set {path} Material.metallic 1")
+    scene.write(SCENE, text({"entities": after}))
+    assert "conflict" in s.says(":reload")
+
+
+def test_an_unsaved_edit_follows_its_entity_when_two_swap_parents(scene):
+    s = Level(scene, "--", {SCENE: {"entities": [group("a", post(1)), group("b", post(2))]}})
+    s.do(":set a/post Material.metallic 1")
+    scene.write(SCENE, text({"entities": [group("a", post(2)), group("b", post(1))]}))
+    assert KEPT in s.says(":reload")
+    s.store()
+    assert [metals(parent["children"]) for parent in s.read()["entities"]] == [[], [1]]
+
+
+@pytest.mark.parametrize("meanwhile", [[post(2, "b")], [post(7, "a"), post(2, "b")]],
+                         ids=["cut", "changed"])
+def test_a_conflict_ends_when_the_file_goes_back(scene, meanwhile):
+    original = {"entities": [post(1, "a"), post(2, "b")]}
+    s = Level(scene, "--", {SCENE: original})
+    s.do(":set a Transform.position [5, 0, 0]")
+    for document, clashes in ({"entities": meanwhile}, True), (original, False):
+        scene.write(SCENE, text(document))
+        assert ("conflict" in s.says(":reload")) == clashes
+    s.says(":save")
+    assert s.read()["entities"] == [post(5, "a"), post(2, "b")]
+
+
+@pytest.mark.parametrize("saves", [False, True])
+def test_undo_in_a_conflict_takes_back_one_edit_and_shows_what_it_hid(scene, saves):
+    s = Level(scene, "--", {SCENE: {"entities": [post(1, "a"), post(2, "b"), post(3, "c")]}})
+    s.do(":set a Transform.position [5, 0, 0]")
+    scene.write(SCENE, text({"entities": [post(6, "a"), post(7, "b"), post(3, "c")]}))
+    s.says(":reload", ":set b Transform.position [2, 0, 0]", ":set c Transform.position [4, 0, 0]",
+           *[":save overwrite"] * saves)
+    for command, expected in [(":undo", [5, 2, 3]), (":undo", [5, 7, 3]), (":undo", [6, 7, 3]),
+                              (":redo", [5, 7, 3]), (":redo", [5, 2, 3])]:
+        s.do(command)
+        assert [s.field(name, "Transform.position.x") for name in "abc"] == expected
+
+
+def cubes(*places):
+    return "".join(f"SetPosition(CreateCube('post'), {x}, 0, 0)\n" for x in places)
+
+
+METALLIC_X = ("(function() for _, e in ipairs(FindAll('post')) do if e.Material and "
+              "e.Material.metallic == 1 then return GetPosition(e).x end end end)()")
+
+
+@pytest.mark.parametrize("before, after", [
+    ([], [":reload"]), ([], [":restart"]), ([":undo"], [":reload", ":redo"]),
+    ([":step 5"], [":seek 2"]), ([], [":reload", ":undo", ":redo"])])
+def test_an_override_stays_with_its_entity_when_a_script_puts_a_namesake_first(scene, before, after):
+    s = Level(scene, cubes(1, 2))
+    s.do(":set post#2 Material.metallic 1", *before)
+    scene.write("main.lua", cubes(9, 1, 2))
+    s.says(*after)
+    assert s.ask(METALLIC_X) == "2.0"
+    s.store()
+    assert s.relaunch().ask(METALLIC_X) == "2.0"
+
+
+def test_an_override_whose_entity_has_gone_is_kept_and_goes_to_no_other(scene):
+    s = Level(scene, cubes(1, 2, 3))
+    s.do(":set post#2 Material.metallic 1")
+    scene.write("main.lua", cubes(1, 3))
+    assert "is kept as the override 'post#2 (gone)'" in s.says(":reload")
+    assert s.do(METALLIC_X) == []
+    s.store()
+    assert s.read()["overrides"] == {"post#2 (gone)": {"Material": {"metallic": 1}}}
+
+
+@pytest.mark.parametrize("changes_scene", [False, True])
+def test_paths_into_an_instance_follow_its_template(scene, changes_scene):
+    entities = [{"name": "i", "template": LAMP}, {"name": "f", "scripts": {"follow.lua": {}}}]
+    s = Level(scene, "--", {LAMP: {"children": [post(1), post(2)]}, SCENE: {"entities": entities}})
+    s.do(":set i/post#2 Material.metallic 1", ':set f follow.target "i/post#2"')
+    scene.write(LAMP, text({"children": [post(9), post(1), post(2)]}))
+    if changes_scene:
+        scene.write(SCENE, text({"entities": [{"name": "z"}, *entities]}))
+    s.says(":reload")
+    s.store()
+    assert s.relaunch().ask(METALLIC_X + ", GetPosition(GetScript(Find('f')).target).x") == "2.0 2.0"
+
+
+@pytest.mark.parametrize("change", ["replaced", "repointed"])
+def test_unsaved_edits_follow_a_link_to_their_file(scene, change):
+    scene.write_all(None, {"v1/" + LAMP: text(post(1, "")), "v2/" + LAMP: text(post(7, ""))})
+    link = scene.folder / LAMP
+    link.symlink_to("v1/" + LAMP)
+    s = Level(scene, "Spawn('lamp', 'post')")
+    s.do(f":set {LAMP} Material.metallic 1")
+    link.unlink()
+    if change == "repointed":
+        link.symlink_to("v2/" + LAMP)
+    else:
+        scene.write(LAMP, text(post(7, "")))
+    assert KEPT in s.says(":reload") and s.ask(METALLIC_X) == "7.0"
+    s.store()
+    assert metals([s.read(LAMP)]) == [7] and metals([s.read("v1/" + LAMP)]) == []
+
+
 COMMENTED = """\
 // The yard.
 {

@@ -193,13 +193,15 @@ RUNAWAYS = {
     "for with no condition": "for (;;) { if (x < 0.0) break; x += 1.0; continue; }",
     "do": "do { x += 1.0; } while (x > 0.0);",
     "nested": "for (int i = 0; i < 9999; i++) for (int k = 0; k < 9999; k++) x = sin(x) + 2.0;",
+    "before a discard": "while (x >= 0.0) x += 1.0; if (x > 0.0) discard; else x = 0.0;",
+    "from the third frame": "while (s.time > 0.04 && x >= 0.0) x += 1.0;",
     "declaring": "while (bool goes = x >= 0.0) x += 1.0;",
 }
 
 
 @pytest.mark.parametrize("loop", RUNAWAYS)
 def test_a_runaway_loop_is_ended_and_named_and_the_plain_material_drawn(scene, loop):
-    picture = scene.render(WALL, size=(320, 200), frames=2, files={"own.glsl": f"""
+    picture = scene.render(WALL, size=(320, 200), frames=4, files={"own.glsl": f"""
         void surface(inout Surface s) {{
             float x = s.uv.x + 1.0;
             {RUNAWAYS[loop]}
@@ -210,19 +212,28 @@ def test_a_runaway_loop_is_ended_and_named_and_the_plain_material_drawn(scene, l
 
 def test_loops_that_end_keep_their_meaning(scene):
     picture = scene.render(WALL, files={"own.glsl": """
+        #define LT <
         #define REPEAT(n) for (int r = 0; r < n; r++)
         uniform int many = 30000;
         void surface(inout Surface s) {
             int n = 0, k = 0;
             if (many < 0) for (int i = 0; i < 3; i++) n += 100; else n += 1;
             if (many > 0) for (int i = 0; i < 3; i++) if (i == 1) continue; else n += 2;
-            do n += 4; while (++k < 3);
+            do n += 4; while (k++, k LT 3);
+            do ; while (k LT 0);
             while (k < 5 /* ) */) k++, n += 8;
             REPEAT(2) { n += 16; } // for (;;)
             for (int i = 0; i < many; i++) n++;
             s.color = vec3(n == 30065, 0, 0);
         }"""})
     assert picture.centre == (255, 0, 0, 255)
+
+
+def test_a_loop_whose_bracket_is_in_a_macro_is_refused(scene):
+    scene.render(WALL, files={"own.glsl": """
+        #define REPEAT while
+        void surface(inout Surface s) { REPEAT (s.uv.x < 2.0) s.alpha += 1.0; }"""},
+                 error=r"^own.glsl:1: expected '\(' right after")
 
 
 def test_a_save_of_the_uniform_that_made_a_loop_endless_brings_the_shader_back(scene):

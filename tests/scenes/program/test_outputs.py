@@ -8,7 +8,8 @@ from harness import DEADLINE_S, PROGRAM, check_no_crash
 from optics import png
 
 FILES = {
-    "main.lua": b"print('hello') ReadJSON('data.json') CreateTexture('wood.png')",
+    "main.lua": b"print('hello') ReadJSON('data.json') CreateTexture('wood.png') "
+                b"function Later() ReadJSON('late.json') end", "late.json": b"[2]",
     "main.scene.json": b'{"format": 1}', "data.json": b"[1]", "wood.png": png([[9]]),
     "unused.lua": b"-- Mine.", "Old.Template.JSON": b"{}", "ship.glb": b"mine",
 }
@@ -57,6 +58,8 @@ def test_an_output_is_added_to_a_redirected_log(scene, ending):
 @pytest.mark.parametrize("line, cause", [
     (f"{RUN} --console --stats log <log", "this run's input"),
     ('"$0" main.lua --headless --frames 1 --stats log --screenshot log', "two outputs"),
+    ('"$0" main.lua --headless --frames 1 --stats log --screenshot ./log', "two outputs"),
+    ('"$0" serve main.lua --port 0 --frames 1 --key-file log --stats log', "holds the key"),
 ])
 def test_an_output_is_refused_a_file_that_the_run_already_uses(scene, line, cause):
     log = scene.write("log", "1\n")
