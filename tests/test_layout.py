@@ -126,7 +126,7 @@ def test_modules_include_only_what_their_row_allows():
 
 @pytest.mark.parametrize("includes, culprit", [
     ({"core/a.c": ["world/world.h"]}, "core/a.c"),
-    ({"render/a.c": ["window/surface.h"]}, "render/a.c"),
+    ({"gpu/a.c": ["window/surface.h"]}, "gpu/a.c"),
     ({"core/a.c": ["../world/world.h"]}, "core/a.c"),
     ({"api/a.c": ["orrery.h"]}, "api/a.c"),
     ({"api/a.c": ["lauxlib.h"]}, "api/a.c"),

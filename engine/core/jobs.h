@@ -5,7 +5,7 @@
 typedef struct OrrJobs OrrJobs;
 typedef void OrrJobFunction(void *user, size_t begin, size_t end);
 
-/* `threads` counts the caller; 0 means one for each core. They start with the first large loop. */
+/* `threads` counts the caller. They start with the first large loop. */
 OrrJobs *orr_jobs_create(int threads);
 void orr_jobs_destroy(OrrJobs *jobs);
 

@@ -173,7 +173,8 @@ static bool draw(void *user, OrrError *err) {
     orr_feed_pass(editor->feed);
     orr_panels_update(editor->panels);
     return orr_viewport_draw(editor->viewport, err) &&
-           orr_ui_draw(editor->ui, (int)roundf(editor->picture.x * editor->scale),
+           orr_ui_draw(editor->ui, editor->engine->view,
+                       (int)roundf(editor->picture.x * editor->scale),
                        (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);
 }
 

@@ -105,8 +105,11 @@ static bool show(const Player *player, OrrError *err) {
     if (!is_drawn)
         return false;
     if (player->desc->has_window) {
-        (is_editing(player) ? orr_renderer_present_screen : orr_renderer_present)(
-            engine->renderer, player->window_width, player->window_height);
+        if (is_editing(player))
+            orr_renderer_present_screen(engine->renderer, player->window_width,
+                                        player->window_height);
+        else
+            orr_render_view_present(engine->view, player->window_width, player->window_height);
         orr_window_swap(engine->surface);
     }
     if (!player->desc->has_window || player->desc->frames >= 0)
@@ -292,7 +295,7 @@ static bool load(Player *player, OrrError *err) {
         poll_window(player);
         orr_loading_build(engine);
         if (player->is_visible && (ok = orr_engine_draw_with_notices(engine, err))) {
-            orr_renderer_present(engine->renderer, player->window_width, player->window_height);
+            orr_render_view_present(engine->view, player->window_width, player->window_height);
             orr_window_swap(engine->surface);
         }
         shown = orr_clock_now();

@@ -28,7 +28,7 @@ static void add_timing(OrrText *json, const char *name, float *samples, size_t c
 
 bool orr_stats_write(OrrStats *stats, const OrrEngine *engine, const char *path, OrrError *err) {
     static const char *const names[] = {"frame_ms", "update_ms", "render_ms"};
-    OrrRenderStats drawn = engine->renderer ? orr_renderer_stats(engine->renderer)
+    OrrRenderStats drawn = engine->renderer ? *orr_render_view_stats(engine->view)
                                             : (OrrRenderStats){.renderer = "none"};
     OrrText json = {0};
     orr_text_printf(&json,

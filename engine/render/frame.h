@@ -1,12 +1,12 @@
 /* What the passes of one picture share. */
 #pragma once
-#include "render/copies.h"
-#include "render/frustum.h"
-#include "render/pose_buffer.h"
-#include "render/programs.h"
-#include "render/shapes.h"
+#include "render/geometry/frustum.h"
+#include "render/renderer.h"
+#include "render/resources/srgb.h"
+#include "render/shader/programs.h"
+#include "scene/components/components.h"
 
-/* The uniform block of shaders/frame.glsl, in std140 layout. */
+/* The uniform block of shaders/lib/frame.glsl, in std140 layout. */
 typedef struct OrrFrameBlock {
     float clip_from_relative[4][4];
     float eye[3], exposure;
@@ -23,36 +23,38 @@ typedef struct OrrFrameBlock {
     int32_t light_count;
     float bloom;
     float fog_color[3], fog_density;
-    float fog_start, backdrop_gap, padding[2];
+    float fog_start, background_gap, padding[2];
 } OrrFrameBlock;
 
+enum { ORR_MAX_FRAME_INPUTS = 16 };
+
 typedef struct OrrFrame {
-    OrrDevice *device;
+    /* Shared by every view. */
+    OrrGpu *gpu;
+    OrrJobs *jobs;
     OrrPrograms *programs;
-    struct OrrOwnShaders *own_shaders;
-    OrrCopies *copies;
-    const OrrPoseBuffer *poses;
-    const OrrShapes *shapes;
+    struct OrrUserShaders *user_shaders;
+    struct OrrResourceCache *cache;
     const OrrSrgbTables *srgb;
-    const OrrPicture *picture;
+    OrrGpuBuffer *block_buffer;
+
+    /* Shared by the views of one world. */
+    const struct OrrPoseBuffer *poses;
+    const struct OrrProxies *proxies;
     const OrrEnvironment *environment;
+    const OrrLog *log;
+    OrrRenderStats *stats;
+
+    const OrrPicture *picture;
     OrrFrustum frustum;
     OrrFrameBlock block;
-    OrrStream *block_stream;
-    OrrFeatures lighting, display; /* What lit materials need, beside their own features. */
-    OrrFeatures effects;           /* What all materials need. */
+    OrrGpuInput inputs[ORR_MAX_FRAME_INPUTS]; /* For every pass, such as the lights. */
+    OrrDefines lighting, display;             /* What lit materials need, beside their own. */
+    OrrDefines effects;                       /* What all materials need. */
     /* If not NULL, batches hold the meshes in here that have all of `caster_flags`, instead of
      * those in view, and draw only depth. */
     const OrrVolume *casters;
     uint32_t caster_flags; /* OrrShadowFlags */
-    const bool
-        *outlined; /* If not NULL, casters are instead those in view that it marks by entity. */
+    /* If not NULL, casters are instead those in view that it marks by entity. */
+    const bool *outlined;
 } OrrFrame;
-
-/* Makes the frame's block the one that shaders read. */
-static inline void orr_frame_bind(const OrrFrame *frame) {
-    orr_stream_write(frame->device, frame->block_stream, GL_UNIFORM_BUFFER, &frame->block,
-                     sizeof frame->block);
-    frame->device->gl.BindBufferBase(GL_UNIFORM_BUFFER, ORR_FRAME_BINDING,
-                                     frame->block_stream->buffer);
-}

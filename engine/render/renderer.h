@@ -1,19 +1,21 @@
-/* Draws a world with OpenGL 4.1. It only reads the simulation. Every call needs the context that
- * was current when the renderer was made. */
+/* The renderer, which holds what pictures share, and its views, each of which draws a world. They
+ * only read the simulation. Every call needs the context that was current when the renderer was
+ * made. */
 #pragma once
 #include "core/jobs.h"
 #include "core/log.h"
+#include "gpu/gpu.h"
 #include "scene/view/overlay.h"
 #include "scene/view/view.h"
 
 typedef struct OrrRenderer OrrRenderer;
-typedef void (*OrrGlFunction)(void);
+typedef struct OrrRenderView OrrRenderView;
 
 typedef struct OrrRendererDesc {
-    OrrGlFunction (*load_gl)(const char *name);
+    OrrGlLoader load_gl;
     const char *data_dir; /* Holds shaders/ and fonts/. */
     OrrJobs *jobs;
-    const OrrLog *log; /* For warnings. */
+    const OrrLog *log; /* For faults in the engine's shaders. */
 } OrrRendererDesc;
 
 typedef struct OrrPicture {
@@ -34,19 +36,14 @@ typedef struct OrrRenderStats {
     uint64_t triangles;    /* Of the scene's meshes, in the last picture, after culling. */
     uint32_t gl_objects;   /* That the renderer holds now. */
     uint32_t asset_errors; /* Broken environments and shaders so far. Each is logged. */
+    /* Why a user's shader was not used in the last picture. Its code is ORR_OK if all were. */
+    OrrError shader_fault;
 } OrrRenderStats;
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);
-void orr_renderer_destroy(OrrRenderer *renderer);
-
-/* Draws off screen. It may return before the driver has finished. */
-bool orr_renderer_draw(OrrRenderer *renderer, const OrrPicture *picture, OrrError *err);
+void orr_renderer_destroy(OrrRenderer *renderer); /* After its views. */
 /* Waits until the last picture is complete. */
 void orr_renderer_finish(OrrRenderer *renderer);
-/* Copies the last picture, over black, to the top left of the window's back buffer. */
-void orr_renderer_present(OrrRenderer *renderer, int window_width, int window_height);
-/* The last picture, with straight alpha. The caller frees it. */
-bool orr_renderer_read(OrrRenderer *renderer, OrrImage *out, OrrError *err);
 
 /* Takes the engine's shaders from disk, if they have changed. If one fails, the old programs stay,
  * and the error names its file and line. */
@@ -54,8 +51,13 @@ bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrEr
 /* The files of those shaders, to watch: NULL after the last. */
 const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index);
 
-/* Why one of the scene's shaders was not used in the last picture. Its code is ORR_OK if all were.
- */
-const OrrError *orr_renderer_scene_shader_fault(const OrrRenderer *renderer);
-
-OrrRenderStats orr_renderer_stats(const OrrRenderer *renderer);
+/* `log` is for what is wrong with the worlds that it draws. */
+OrrRenderView *orr_render_view_create(OrrRenderer *renderer, const OrrLog *log);
+void orr_render_view_destroy(OrrRenderView *view);
+/* Draws off screen. It may return before the driver has finished. */
+bool orr_render_view_draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err);
+/* Copies the last picture, over black, to the top left of the window's back buffer. */
+void orr_render_view_present(OrrRenderView *view, int window_width, int window_height);
+/* The last picture, with straight alpha. The caller frees it. */
+bool orr_render_view_read(OrrRenderView *view, OrrImage *out, OrrError *err);
+const OrrRenderStats *orr_render_view_stats(OrrRenderView *view);

@@ -1,19 +1,19 @@
-/* The screen: the last picture at some place, with flat triangles over and around it. It takes no
+/* The screen: a view's picture at some place, with flat triangles over and around it. It takes no
  * memory until it is first drawn. */
 #pragma once
 #include "core/error.h"
 
 typedef struct OrrRenderer OrrRenderer;
 struct OrrImage;
+struct OrrRenderView;
 
 /* A texture for the screen's triangles. Zero means none. */
 typedef uint32_t OrrScreenImage;
 
-/* `pixels` are sRGB with straight alpha, 4 bytes each, top row first. */
+/* `pixels` are sRGB with straight alpha, top row first. Mipmaps keep it smooth down to an eighth of
+ * its size. */
 OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
-                                      const uint8_t *pixels);
-/* Gives it mipmaps, so that it stays smooth down to an eighth of its size. */
-void orr_renderer_smooth_image(OrrRenderer *renderer, OrrScreenImage image);
+                                      const uint8_t *pixels, bool has_mipmaps);
 void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image);
 
 typedef struct OrrScreenVertex {
@@ -32,6 +32,7 @@ typedef struct OrrScreenRun {
 
 typedef struct OrrScreenDesc {
     int width, height;
+    const struct OrrRenderView *view; /* Or NULL. */
     int picture_left, picture_top;
     float background[4];
     const OrrScreenVertex *vertices;
@@ -41,6 +42,6 @@ typedef struct OrrScreenDesc {
 } OrrScreenDesc;
 
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err);
-/* As orr_renderer_present and orr_renderer_read. */
+/* As orr_render_view_present and orr_render_view_read. */
 void orr_renderer_present_screen(OrrRenderer *renderer, int window_width, int window_height);
 bool orr_renderer_read_screen(OrrRenderer *renderer, struct OrrImage *out, OrrError *err);

@@ -1,82 +1,75 @@
 #include "render/screen_pass.h"
 
-enum { POSITION, UV, COLOR, SCREEN_SIZE }; /* Locations in screen.vert. */
+#include <stdlib.h>
 
-GLuint orr_screen_pass_add_image(OrrDevice *device, int width, int height, const uint8_t *pixels) {
-    GLuint texture = orr_gl_create_texture(device, GL_TEXTURE_2D, 1, GL_CLAMP_TO_EDGE);
-    device->gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                          pixels);
-    return texture;
+OrrScreenImage orr_screen_pass_add_image(OrrGpu *gpu, OrrScreenPass *pass, int width, int height,
+                                         const uint8_t *pixels, bool has_mipmaps) {
+    size_t index = 0;
+    while (index < pass->images.count && pass->images.items[index].id)
+        index++;
+    if (index == pass->images.count)
+        ORR_PUSH(pass->images, (OrrGpuTexture){0});
+    OrrGpuTexture *texture = &pass->images.items[index];
+    orr_gpu_texture_fit(gpu, texture,
+                        (OrrGpuTextureDesc){"an image", ORR_GPU_2D, ORR_GPU_RGBA8, width, height,
+                                            .levels = has_mipmaps ? 4 : 1});
+    orr_gpu_texture_write(gpu, texture, (OrrGpuRegion){0}, pixels);
+    if (has_mipmaps)
+        orr_gpu_texture_make_mipmaps(gpu, texture);
+    return (OrrScreenImage)index + 1;
 }
 
-static void place_picture(const GladGLContext *gl, const OrrTarget *picture,
-                          const OrrScreenDesc *desc) {
-    int left = desc->picture_left, bottom = desc->height - desc->picture_top - picture->height;
-    if (!picture->framebuffer)
-        return;
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, picture->framebuffer);
-    gl->BlitFramebuffer(0, 0, picture->width, picture->height, left, bottom, left + picture->width,
-                        bottom + picture->height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
-static void bind_triangles(OrrDevice *device, OrrScreenPass *pass, const OrrScreenDesc *desc) {
-    const GladGLContext *gl = &device->gl;
-    size_t stride = sizeof *desc->vertices;
-    if (!pass->vertex_array)
-        pass->vertex_array = orr_gl_create(device, ORR_GL_VERTEX_ARRAY);
-    gl->BindVertexArray(pass->vertex_array);
-    orr_stream_write(device, &pass->vertices, GL_ARRAY_BUFFER, desc->vertices,
-                     desc->vertex_count * stride);
-    orr_stream_write(device, &pass->indices, GL_ELEMENT_ARRAY_BUFFER, desc->indices,
-                     desc->index_count * sizeof *desc->indices);
-    orr_gl_attribute(device, POSITION, 2, stride, offsetof(OrrScreenVertex, position), 0);
-    orr_gl_attribute(device, UV, 2, stride, offsetof(OrrScreenVertex, uv), 0);
-    gl->EnableVertexAttribArray(COLOR);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    const void *color = (const void *)offsetof(OrrScreenVertex, color);
-    gl->VertexAttribPointer(COLOR, 4, GL_UNSIGNED_BYTE, GL_TRUE, (GLsizei)stride, color);
-    gl->VertexAttrib2f(SCREEN_SIZE, (float)desc->width, (float)desc->height);
-}
-
-static void draw_runs(OrrDevice *device, const OrrScreenDesc *desc) {
-    const GladGLContext *gl = &device->gl;
-    gl->Disable(GL_CULL_FACE);
-    gl->Disable(GL_DEPTH_TEST);
-    gl->Enable(GL_BLEND);
-    gl->BlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    gl->Enable(GL_SCISSOR_TEST);
+static void draw_runs(OrrScreenPass *pass, OrrPrograms *programs, const OrrScreenDesc *desc) {
+    const uint16_t stride = sizeof(OrrScreenVertex);
+    OrrGpuInput image = {.name = "source"};
+    OrrGpuDraw draw = {
+        .program = orr_programs_get(programs, &(OrrVariant){.name = "overlay/screen"}),
+        .state.blend = ORR_GPU_OVER,
+        .inputs = {&image, 1},
+        .attributes = {{&pass->vertices, offsetof(OrrScreenVertex, position), stride, 2},
+                       {&pass->vertices, offsetof(OrrScreenVertex, uv), stride, 2},
+                       {&pass->vertices, offsetof(OrrScreenVertex, color), stride}},
+        .indices = &pass->indices,
+        .has_short_indices = true};
     for (size_t i = 0; i < desc->run_count; i++) {
         const OrrScreenRun *run = &desc->runs[i];
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-        const void *first = (const void *)(run->first_index * sizeof *desc->indices);
-        if (run->right <= run->left || run->bottom <= run->top)
-            continue;
-        gl->Scissor(run->left, desc->height - run->bottom, run->right - run->left,
-                    run->bottom - run->top);
-        orr_gl_bind_texture(device, ORR_UNIT_IMAGE, GL_TEXTURE_2D, run->image);
-        gl->DrawElementsBaseVertex(GL_TRIANGLES, (GLsizei)run->index_count, GL_UNSIGNED_SHORT,
-                                   first, (GLint)run->first_vertex);
+        draw.scissor = (OrrGpuRect){run->left, desc->height - run->bottom, run->right - run->left,
+                                    run->bottom - run->top};
+        draw.first = run->first_index;
+        draw.count = run->index_count;
+        draw.base_vertex = run->first_vertex;
+        image.texture = run->image ? &pass->images.items[run->image - 1] : NULL;
+        if (draw.scissor.width > 0 && draw.scissor.height > 0)
+            orr_gpu_draw(programs->gpu, &draw);
     }
-    gl->Disable(GL_SCISSOR_TEST);
-    gl->Disable(GL_BLEND);
 }
 
-bool orr_screen_pass_draw(OrrDevice *device, OrrScreenPass *pass, OrrPrograms *programs,
-                          const OrrTarget *picture, const OrrScreenDesc *desc, OrrError *err) {
-    OrrPicture whole = {.width = desc->width, .height = desc->height};
-    if (!orr_target_begin(device, &pass->target, &whole, desc->background, err) ||
-        !orr_programs_use(device, programs, ORR_SHADER_SCREEN, 0, err))
-        return false;
-    device->gl.Disable(GL_FRAMEBUFFER_SRGB);
-    place_picture(&device->gl, picture, desc);
-    bind_triangles(device, pass, desc);
-    draw_runs(device, desc);
-    return orr_device_check(device, err);
+void orr_screen_pass_draw(OrrScreenPass *pass, OrrPrograms *programs, const OrrGpuTexture *picture,
+                          const OrrScreenDesc *desc) {
+    OrrGpu *gpu = programs->gpu;
+    const float size[2] = {(float)desc->width, (float)desc->height};
+    OrrGpuPassDesc screen = {
+        "the screen",
+        {orr_target_prepare(gpu, &pass->target, desc->width, desc->height, 1, desc->background)},
+        .inputs = {{"screen_size", .numbers = size}},
+        .is_encoded = true};
+    orr_gpu_begin_pass(gpu, &screen);
+    orr_gpu_copy(gpu, picture, &pass->target.color, desc->picture_left,
+                 desc->height - desc->picture_top - picture->desc.height);
+    orr_gpu_buffer_stream(gpu, &pass->vertices, desc->vertices,
+                          desc->vertex_count * sizeof *desc->vertices);
+    orr_gpu_buffer_stream(gpu, &pass->indices, desc->indices,
+                          desc->index_count * sizeof *desc->indices);
+    screen.colors[0].clears = false;
+    orr_gpu_begin_pass(gpu, &screen);
+    draw_runs(pass, programs, desc);
 }
 
-void orr_screen_pass_free(OrrDevice *device, OrrScreenPass *pass) {
-    orr_target_free(device, &pass->target);
-    orr_stream_free(device, &pass->vertices);
-    orr_stream_free(device, &pass->indices);
-    orr_gl_delete(device, ORR_GL_VERTEX_ARRAY, &pass->vertex_array);
+void orr_screen_pass_free(OrrGpu *gpu, OrrScreenPass *pass) {
+    orr_target_free(gpu, &pass->target);
+    orr_gpu_buffer_free(gpu, &pass->vertices);
+    orr_gpu_buffer_free(gpu, &pass->indices);
+    for (size_t i = 0; i < pass->images.count; i++)
+        orr_gpu_texture_free(gpu, &pass->images.items[i]);
+    free(pass->images.items);
 }

@@ -1,112 +1,36 @@
 #include "render/target.h"
+#include "core/math.h"
+#include "core/memory.h"
 
 #include <string.h>
-
-static GLuint attach(OrrDevice *device, const OrrTarget *target, GLenum attachment, int samples) {
-    const GladGLContext *gl = &device->gl;
-    GLenum format = attachment == GL_DEPTH_ATTACHMENT ? GL_DEPTH_COMPONENT32F : GL_SRGB8_ALPHA8;
-    GLuint buffer = orr_gl_create(device, ORR_GL_RENDERBUFFER);
-    gl->BindRenderbuffer(GL_RENDERBUFFER, buffer);
-    gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, target->width,
-                                       target->height);
-    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    return buffer;
-}
-
-static GLuint add_framebuffer(OrrDevice *device) {
-    GLuint framebuffer = orr_gl_create(device, ORR_GL_FRAMEBUFFER);
-    device->gl.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    return framebuffer;
-}
-
-static bool resize(OrrDevice *device, OrrTarget *target, int width, int height, int samples,
-                   OrrError *err) {
-    if (ORR_MAX(width, height) > device->max_picture_side)
-        return ORR_FAIL(err, ORR_ERROR_LIMIT,
-                        "a picture of %dx%d is over the graphics driver's limit of %d a side",
-                        width, height, device->max_picture_side);
-    orr_target_free(device, target);
-    *target = (OrrTarget){.width = width, .height = height, .samples = samples};
-    target->framebuffer = add_framebuffer(device);
-    target->color = attach(device, target, GL_COLOR_ATTACHMENT0, 0);
-    if (samples) {
-        target->multisampled_framebuffer = add_framebuffer(device);
-        target->multisampled_color = attach(device, target, GL_COLOR_ATTACHMENT0, samples);
-    }
-    target->depth = attach(device, target, GL_DEPTH_ATTACHMENT, samples);
-    if (orr_device_check(device, err) &&
-        device->gl.CheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE)
-        return true;
-    orr_target_free(device, target);
-    return ORR_FAIL(err, ORR_ERROR_LIMIT,
-                    "the graphics driver has no room for a picture of %dx%d with MSAA %d", width,
-                    height, samples);
-}
 
 static uint8_t to_byte(float value) {
     return (uint8_t)(ORR_CLAMP(value, 0.0F, 1.0F) * 255 + 0.5F);
 }
 
-static void clear(OrrDevice *device, OrrTarget *target, const float background[4]) {
-    const GladGLContext *gl = &device->gl;
-    float stored[3];
+OrrGpuOutput orr_target_prepare(OrrGpu *gpu, OrrRenderTarget *target, int width, int height,
+                                int samples, const float background[4]) {
+    OrrGpuTextureDesc desc = {"a picture", ORR_GPU_2D, ORR_GPU_SRGBA8, width, height};
+    orr_gpu_texture_fit(gpu, &target->color, desc);
+    desc.samples = ORR_MIN(samples, orr_gpu_info(gpu)->max_samples);
+    if (desc.samples > 1)
+        orr_gpu_texture_fit(gpu, &target->multisampled, desc);
+    else
+        orr_gpu_texture_free(gpu, &target->multisampled);
+
+    OrrGpuOutput output = {desc.samples > 1 ? &target->multisampled : &target->color,
+                           .clears = true};
     for (int i = 0; i < 4; i++)
         target->background[i] = to_byte(background[i]);
-    float alpha = (float)target->background[3] / 255;
+    output.clear[3] = (float)target->background[3] / 255;
     for (int i = 0; i < 3; i++) {
         float linear = orr_srgb_to_linear((float)target->background[i] / 255);
-        stored[i] = (float)to_byte(orr_linear_to_srgb(linear * alpha)) / 255;
+        output.clear[i] = (float)to_byte(orr_linear_to_srgb(linear * output.clear[3])) / 255;
     }
-    gl->Disable(GL_FRAMEBUFFER_SRGB); /* Drivers may round the curve their own way. */
-    gl->DepthMask(GL_TRUE);
-    gl->ClearColor(stored[0], stored[1], stored[2], alpha);
-    gl->ClearDepth(0);
-    gl->Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    gl->Enable(GL_FRAMEBUFFER_SRGB);
+    return output;
 }
 
-bool orr_target_begin(OrrDevice *device, OrrTarget *target, const OrrPicture *picture,
-                      const float background[4], OrrError *err) {
-    int samples = ORR_MIN(picture->msaa, device->max_samples);
-    samples = samples > 1 ? samples : 0;
-    bool fits = target->width == picture->width && target->height == picture->height &&
-                target->samples == samples;
-    if (!fits && !resize(device, target, picture->width, picture->height, samples, err))
-        return false;
-    device->gl.BindFramebuffer(GL_FRAMEBUFFER,
-                               samples ? target->multisampled_framebuffer : target->framebuffer);
-    device->gl.Viewport(0, 0, target->width, target->height);
-    clear(device, target, background);
-    return true;
-}
-
-static void copy(const GladGLContext *gl, const OrrTarget *target, GLuint from, GLuint to,
-                 int top) {
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    gl->BlitFramebuffer(0, 0, target->width, target->height, 0, top - target->height, target->width,
-                        top, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-}
-
-void orr_target_resolve(OrrDevice *device, OrrTarget *target) {
-    if (target->samples)
-        copy(&device->gl, target, target->multisampled_framebuffer, target->framebuffer,
-             target->height);
-}
-
-void orr_target_present(OrrDevice *device, const OrrTarget *target, int window_width,
-                        int window_height) {
-    const GladGLContext *gl = &device->gl;
-    gl->Disable(GL_FRAMEBUFFER_SRGB);
-    if (window_width > target->width || window_height > target->height) {
-        gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
-        gl->ClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 0, 1});
-    }
-    if (target->framebuffer) /* Premultiplied is over black. */
-        copy(gl, target, target->framebuffer, 0, window_height);
-}
-
-static void straighten(const OrrTarget *target, uint8_t pixel[4]) {
+static void straighten(const OrrRenderTarget *target, uint8_t pixel[4]) {
     /* Whatever is drawn raises the alpha, so this is the background, whose colour premultiplying
      * may have rounded away. */
     if (pixel[3] <= target->background[3]) {
@@ -132,16 +56,14 @@ static void turn_upright(OrrImage *image) {
     }
 }
 
-bool orr_target_read(OrrDevice *device, const OrrTarget *target, OrrImage *out, OrrError *err) {
-    const GladGLContext *gl = &device->gl;
-    if (!target->framebuffer)
+bool orr_target_read(OrrGpu *gpu, const OrrRenderTarget *target, OrrImage *out, OrrError *err) {
+    const OrrGpuTextureDesc *size = &target->color.desc;
+    if (!target->color.id)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "no picture has been drawn");
-    size_t count = (size_t)target->width * (size_t)target->height;
-    OrrImage image = {(uint32_t)target->width, (uint32_t)target->height, orr_alloc(count, 4), NULL};
-    gl->Disable(GL_FRAMEBUFFER_SRGB);
-    gl->BindFramebuffer(GL_READ_FRAMEBUFFER, target->framebuffer);
-    gl->ReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, image.pixels);
-    if (!orr_device_check(device, err)) {
+    size_t count = (size_t)size->width * (size_t)size->height;
+    OrrImage image = {(uint32_t)size->width, (uint32_t)size->height, orr_alloc(count, 4), NULL};
+    orr_gpu_texture_read(gpu, &target->color, 0, image.pixels);
+    if (!orr_gpu_check(gpu, err)) {
         orr_image_free(&image);
         return false;
     }
@@ -156,11 +78,8 @@ bool orr_target_read(OrrDevice *device, const OrrTarget *target, OrrImage *out, 
     return true;
 }
 
-void orr_target_free(OrrDevice *device, OrrTarget *target) {
-    orr_gl_delete(device, ORR_GL_FRAMEBUFFER, &target->framebuffer);
-    orr_gl_delete(device, ORR_GL_FRAMEBUFFER, &target->multisampled_framebuffer);
-    orr_gl_delete(device, ORR_GL_RENDERBUFFER, &target->color);
-    orr_gl_delete(device, ORR_GL_RENDERBUFFER, &target->multisampled_color);
-    orr_gl_delete(device, ORR_GL_RENDERBUFFER, &target->depth);
-    *target = (OrrTarget){0};
+void orr_target_free(OrrGpu *gpu, OrrRenderTarget *target) {
+    orr_gpu_texture_free(gpu, &target->color);
+    orr_gpu_texture_free(gpu, &target->multisampled);
+    orr_gpu_texture_free(gpu, &target->depth);
 }

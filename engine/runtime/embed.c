@@ -112,7 +112,7 @@ bool orr_engine_read_pixels(OrrEngine *engine, uint8_t *pixels, OrrError *err) {
         return false;
     orr_surface_make_current(engine->surface);
     orr_simulation_settle(engine->simulation);
-    bool ok = orr_engine_draw(engine, err) && orr_renderer_read(engine->renderer, &image, err);
+    bool ok = orr_engine_draw(engine, err) && orr_render_view_read(engine->view, &image, err);
     orr_surface_release(engine->surface);
     if (ok)
         memcpy(pixels, image.pixels, orr_image_size(&image));

@@ -52,6 +52,8 @@ bool orr_engine_use_surface(OrrEngine *engine, OrrSurface *surface, OrrError *er
                             .jobs = simulation->jobs,
                             .log = &simulation->log};
     engine->renderer = orr_renderer_create(&desc, err);
+    if (engine->renderer)
+        engine->view = orr_render_view_create(engine->renderer, &simulation->log);
     return engine->renderer;
 }
 
@@ -59,9 +61,11 @@ OrrSurface *orr_engine_give_up_surface(OrrEngine *engine) {
     OrrSurface *surface = engine->surface;
     if (engine->renderer) {
         orr_surface_make_current(surface);
+        orr_render_view_destroy(engine->view);
         orr_renderer_destroy(engine->renderer);
     }
     engine->renderer = NULL;
+    engine->view = NULL;
     engine->surface = NULL;
     return surface;
 }
@@ -189,19 +193,19 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
                           .outlined = engine->aids.outlined,
                           .outline_scale = engine->aids.outline_scale};
     engine->is_picture_current = false;
-    bool ok = orr_renderer_draw(engine->renderer, &picture, err);
-    engine->has_failed |= orr_renderer_stats(engine->renderer).asset_errors > 0;
+    bool ok = orr_render_view_draw(engine->view, &picture, err);
+    engine->has_failed |= orr_render_view_stats(engine->view)->asset_errors > 0;
     return ok;
 }
 
 bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
     OrrError shown =
-        engine->renderer ? *orr_renderer_scene_shader_fault(engine->renderer) : (OrrError){0};
+        engine->renderer ? orr_render_view_stats(engine->view)->shader_fault : (OrrError){0};
     orr_notices_build(engine);
     if (!orr_engine_draw_with_notices(engine, err))
         return false;
     /* Only drawing finds out whether a shader works, so the notice may be out of date. */
-    const OrrError *fault = orr_renderer_scene_shader_fault(engine->renderer);
+    const OrrError *fault = &orr_render_view_stats(engine->view)->shader_fault;
     if (fault->code == shown.code && (!fault->code || strcmp(fault->message, shown.message) == 0))
         return engine->is_picture_current = true;
     orr_notices_build(engine);
@@ -210,7 +214,7 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
 
 bool orr_engine_read_picture(OrrEngine *engine, OrrImage *out, OrrError *err) {
     return (engine->is_picture_current || orr_engine_draw(engine, err)) &&
-           orr_renderer_read(engine->renderer, out, err);
+           orr_render_view_read(engine->view, out, err);
 }
 
 bool orr_engine_save_picture(OrrEngine *engine, const char *path, OrrError *err) {

@@ -30,6 +30,7 @@ typedef struct OrrEditHooks {
 struct OrrEngine {
     OrrSimulation *simulation;
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
+    OrrRenderView *view;
     OrrRenderer *renderer;
     OrrWatch *watch;                /* NULL if it watches nothing. */
     OrrTimeline *timeline;          /* NULL if it keeps no past. */

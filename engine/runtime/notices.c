@@ -90,7 +90,7 @@ void orr_notices_build(OrrEngine *engine) {
         add_card(&column, "Shader not applied: the old one is in use", engine->shader_fault.message,
                  NULL);
     const OrrError *fault =
-        engine->renderer ? orr_renderer_scene_shader_fault(engine->renderer) : NULL;
+        engine->renderer ? &orr_render_view_stats(engine->view)->shader_fault : NULL;
     if (fault && fault->code)
         add_card(&column, "Shader not applied: waiting for a good save", fault->message, NULL);
     const OrrProblems *problems = orr_scripts_problems(engine->simulation->scripts);

@@ -1,6 +1,5 @@
 #include "editor/thumbnails/thumbnails.h"
 #include "platform/clock.h"
-#include "render/device.h"
 #include "scratch_folder.h"
 
 enum { SIDE = ORR_THUMBNAIL_SIDE };
@@ -8,7 +7,6 @@ enum { SIDE = ORR_THUMBNAIL_SIDE };
 typedef struct Picker {
     OrrEngine *engine;
     OrrThumbnails *thumbnails;
-    OrrDevice device;
     uint8_t pixels[SIDE][SIDE][4];
 } Picker;
 
@@ -24,9 +22,6 @@ static void open_picker(Picker *picker) {
     assert_true(picker->engine && orr_engine_load(picker->engine, "main.lua", &err));
     orr_surface_make_current(picker->engine->surface);
     picker->thumbnails = orr_thumbnails_create(picker->engine);
-    picker->device = (OrrDevice){0};
-    assert_true(
-        orr_device_init(&picker->device, orr_surface_gl_loader(picker->engine->surface), &err));
 }
 
 static void close_picker(Picker *picker) {
@@ -34,14 +29,23 @@ static void close_picker(Picker *picker) {
     orr_engine_destroy(picker->engine);
 }
 
-/* Returns the pixel in the middle. */
+/* Draws it at its own size, over nothing. Returns the pixel in the middle. */
 static const uint8_t *look(Picker *picker, OrrAssetCategory category, const char *name) {
     orr_thumbnails_get(picker->thumbnails, category, name);
     orr_thumbnails_update(picker->thumbnails);
-    GLuint texture = orr_thumbnails_get(picker->thumbnails, category, name);
-    assert_true(texture);
-    picker->device.gl.BindTexture(GL_TEXTURE_2D, texture);
-    picker->device.gl.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, picker->pixels);
+    OrrScreenRun run = {
+        orr_thumbnails_get(picker->thumbnails, category, name), 0, 0, SIDE, SIDE, 0, 3};
+    assert_true(run.image);
+    OrrScreenVertex corners[] = {{{0, 0}, {0, 0}, {255, 255, 255, 255}},
+                                 {{2 * SIDE, 0}, {2, 0}, {255, 255, 255, 255}},
+                                 {{0, 2 * SIDE}, {0, 2}, {255, 255, 255, 255}}};
+    OrrScreenDesc screen = {SIDE, SIDE, .vertices = corners, (uint16_t[]){0, 1, 2}, &run, 3, 3, 1};
+    OrrImage image = {0};
+    OrrError err;
+    assert_true(orr_renderer_draw_screen(picker->engine->renderer, &screen, &err) &&
+                orr_renderer_read_screen(picker->engine->renderer, &image, &err));
+    memcpy(picker->pixels, image.pixels, sizeof picker->pixels);
+    orr_image_free(&image);
     return picker->pixels[SIDE / 2][SIDE / 2];
 }
 

@@ -103,10 +103,10 @@ static void shoot(Film *film, int64_t seed, bool forgets) {
         OrrImage image = {0};
         orr_engine_run_frame(engine, 1.0 / 60, &(OrrInput){0});
         assert_true(orr_engine_draw(engine, &err) &&
-                    orr_renderer_read(engine->renderer, &image, &err));
+                    orr_render_view_read(engine->view, &image, &err));
         film->pictures[frame] = orr_hash_bytes(0, image.pixels, (size_t)SIDE * SIDE * 4);
         film->prints[frame] = film->printed;
-        film->draw_calls += orr_renderer_stats(engine->renderer).draw_calls;
+        film->draw_calls += orr_render_view_stats(engine->view)->draw_calls;
         film->has_indexed_rays |= simulation->api.rays.level_count > 0;
         orr_image_free(&image);
     }

@@ -22,6 +22,7 @@ typedef struct Stage {
     OrrOverlay overlay;
     OrrSurface *surface;
     OrrRenderer *renderer;
+    OrrRenderView *view;
     OrrImage image; /* The last picture. */
     OrrError err;
 } Stage;
@@ -39,6 +40,7 @@ static int create(void **state) {
     OrrRendererDesc desc = {orr_surface_gl_loader(stage->surface), stage->roots.data.text, NULL,
                             &stage->log};
     stage->renderer = orr_renderer_create(&desc, err);
+    stage->view = orr_render_view_create(stage->renderer, &stage->log);
     OrrEnvironment *settings =
         orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     if (settings)
@@ -48,6 +50,7 @@ static int create(void **state) {
 
 static int destroy(void **state) {
     Stage *stage = *state;
+    orr_render_view_destroy(stage->view);
     orr_renderer_destroy(stage->renderer);
     orr_surface_close(stage->surface);
     orr_image_free(&stage->image);
@@ -70,8 +73,8 @@ static void draw(Stage *stage) {
     picture.view.eye.rows[2][3] = 2;
     orr_transforms_update(stage->world);
     orr_image_free(&stage->image);
-    if (!orr_renderer_draw(stage->renderer, &picture, &stage->err) ||
-        !orr_renderer_read(stage->renderer, &stage->image, &stage->err))
+    if (!orr_render_view_draw(stage->view, &picture, &stage->err) ||
+        !orr_render_view_read(stage->view, &stage->image, &stage->err))
         fail_msg("%s", stage->err.message);
     orr_overlay_clear(&stage->overlay);
 }
@@ -113,8 +116,8 @@ static void replaced_textures_show_at_once_and_leave_no_gl_object(void **state) 
         orr_assets_sweep(stage->assets, is_the_color_map, material);
         draw(stage);
         assert_int_equal(red_at(stage, SIDE / 2, SIDE / 2), 100 + i);
-        objects = i ? objects : orr_renderer_stats(stage->renderer).gl_objects;
-        assert_int_equal(orr_renderer_stats(stage->renderer).gl_objects, objects);
+        objects = i ? objects : orr_render_view_stats(stage->view)->gl_objects;
+        assert_int_equal(orr_render_view_stats(stage->view)->gl_objects, objects);
     }
 }
 
@@ -187,15 +190,49 @@ static void no_text_can_spoil_what_is_drawn_after_it(void **state) {
     assert_true(orr_overlay_add(&stage->overlay, cover, NULL, 0, &stage->err));
     add_text(stage, "Hello \xFF\xC3", 3.3F, 30, 17);
     draw(stage);
-    assert_true(orr_renderer_stats(stage->renderer).draw_calls > 1);
+    assert_true(orr_render_view_stats(stage->view)->draw_calls > 1);
     assert_memory_equal(stage->image.pixels, first.pixels, orr_image_size(&first));
     orr_image_free(&first);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, create, destroy)
 
+/* With shadows, which each view keeps for itself. */
+static void views_share_resources_and_leave_each_other_alone(void **state) {
+    Stage *stage = *state;
+    add_cube(stage)->unlit = false;
+    OrrEntity sun;
+    assert_true(orr_entity_create(stage->world, NULL, &sun, &stage->err));
+    OrrLight *light = orr_component_add(stage->world, sun, ORR_COMPONENT_LIGHT, &stage->err);
+    light->type = ORR_LIGHT_DIRECTIONAL;
+    light->shadows = true;
+    draw(stage);
+    uint32_t objects = orr_render_view_stats(stage->view)->gl_objects;
+
+    OrrRenderView *other = orr_render_view_create(stage->renderer, &stage->log);
+    OrrPicture far = {stage->world, stage->assets, {orr_matrix_identity, 30, 1, 90},
+                      .width = 40,  .height = 20,  .msaa = 4};
+    far.view.eye.rows[2][3] = 4;
+    OrrImage first = {0}, second = {0};
+    assert_true(orr_render_view_draw(other, &far, &stage->err) &&
+                orr_render_view_read(stage->view, &first, &stage->err) &&
+                orr_render_view_read(other, &second, &stage->err));
+    assert_int_equal(second.width, 40);
+    assert_true(second.pixels[(10 * 40 + 20) * 4] > 50 && second.pixels[0] == 0);
+    assert_memory_equal(first.pixels, stage->image.pixels, orr_image_size(&first));
+    draw(stage);
+    assert_memory_equal(first.pixels, stage->image.pixels, orr_image_size(&first));
+    assert_int_equal(orr_render_view_stats(stage->view)->draw_calls, 1);
+    orr_render_view_destroy(other);
+    assert_int_equal(orr_render_view_stats(stage->view)->gl_objects, objects);
+    orr_image_free(&first);
+    orr_image_free(&second);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(views_share_resources_and_leave_each_other_alone, create,
+                                        destroy),
         TEST(replaced_textures_show_at_once_and_leave_no_gl_object),
         TEST(a_texture_over_the_drivers_limit_is_reduced),
         TEST(lines_are_hidden_behind_meshes_and_show_on_them),

@@ -1,8 +1,8 @@
 /* The parts of lighting that are worked out on the CPU. */
-#include "render/brdf_table.h"
-#include "render/clusters.h"
-#include "render/prefilter.h"
-#include "render/radiance.h"
+#include "render/lighting/clusters.h"
+#include "render/resources/brdf_table.h"
+#include "render/resources/prefilter.h"
+#include "render/resources/radiance.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 /* Sorting, mipmaps and shader sources, none of which needs a context. */
 #include "core/sort.h"
 #include "platform/files.h"
-#include "render/mipmaps.h"
-#include "render/shader_source.h"
+#include "render/resources/mipmaps.h"
+#include "render/shader/source.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

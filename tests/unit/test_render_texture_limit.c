@@ -134,9 +134,11 @@ static OrrImage draw(Stage *stage, OrrGlFunction (*load)(const char *name)) {
     picture.view.eye.rows[2][3] = 2;
     orr_transforms_update(stage->world);
     OrrImage image = {0};
-    if (!renderer || !orr_renderer_draw(renderer, &picture, &stage->err) ||
-        !orr_renderer_read(renderer, &image, &stage->err))
+    OrrRenderView *view = orr_render_view_create(renderer, &stage->log);
+    if (!renderer || !orr_render_view_draw(view, &picture, &stage->err) ||
+        !orr_render_view_read(view, &image, &stage->err))
         fail_msg("%s", stage->err.message);
+    orr_render_view_destroy(view);
     orr_renderer_destroy(renderer);
     return image;
 }

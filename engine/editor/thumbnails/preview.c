@@ -1,5 +1,5 @@
 #include "editor/thumbnails/preview.h"
-#include "render/radiance.h"
+#include "render/resources/radiance.h"
 #include "scene/components/components.h"
 #include "scene/model/instantiate.h"
 #include "world/transform.h"
@@ -83,12 +83,8 @@ static bool open_store(OrrPreviewRenderer *preview, OrrError *err) {
 
 static bool open_stage(OrrPreviewRenderer *preview, OrrError *err) {
     const OrrSimulation *simulation = preview->engine->simulation;
-    OrrRendererDesc desc = {.load_gl = orr_surface_gl_loader(preview->engine->surface),
-                            .data_dir = simulation->roots.data.text,
-                            .jobs = simulation->jobs,
-                            .log = &orr_log_silent};
-    if (!preview->renderer && !(preview->renderer = orr_renderer_create(&desc, err)))
-        return false;
+    if (!preview->view)
+        preview->view = orr_render_view_create(preview->engine->renderer, &orr_log_silent);
     if (!preview->world)
         preview->world = orr_world_create(simulation->registry.components.items,
                                           simulation->registry.components.count, NULL, err);
@@ -132,8 +128,8 @@ static bool photograph(OrrPreviewRenderer *preview, OrrAssetId id, OrrImage *out
                           .width = SIDE,
                           .height = SIDE,
                           .msaa = 4};
-    return framing.radius > 0 && orr_renderer_draw(preview->renderer, &picture, err) &&
-           orr_renderer_read(preview->renderer, out, err);
+    return framing.radius > 0 && orr_render_view_draw(preview->view, &picture, err) &&
+           orr_render_view_read(preview->view, out, err);
 }
 
 /* One that a script made, or that is part of a model, has no file of its own. */
@@ -205,7 +201,7 @@ OrrImage orr_preview_picture(OrrPreviewRenderer *preview, OrrAssetCategory categ
 }
 
 void orr_preview_free(OrrPreviewRenderer *preview) {
-    orr_renderer_destroy(preview->renderer);
+    orr_render_view_destroy(preview->view);
     orr_world_destroy(preview->world);
     orr_assets_destroy(preview->assets);
 }

@@ -1,4 +1,4 @@
-/* Makes the picture of one asset, with a store, a world and a renderer of its own. */
+/* Makes the picture of one asset, with a store, a world and a view of its own. */
 #pragma once
 #include "editor/thumbnails/thumbnails.h"
 
@@ -10,7 +10,7 @@ typedef struct OrrPreviewRenderer {
     OrrRoots roots;
     OrrAssets *assets;
     OrrWorld *world;
-    OrrRenderer *renderer;
+    OrrRenderView *view;
 } OrrPreviewRenderer;
 
 /* A square of ORR_THUMBNAIL_SIDE, which the caller frees: the asset's picture, or a placeholder. */

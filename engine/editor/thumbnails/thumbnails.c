@@ -120,9 +120,8 @@ static void make(OrrThumbnails *thumbnails, Thumbnail *one) {
     orr_text_clear(&one->paths);
     OrrImage image = orr_preview_picture(&thumbnails->preview, one->category, one->name);
     orr_renderer_remove_image(renderer, one->texture);
-    one->texture =
-        orr_renderer_add_image(renderer, ORR_THUMBNAIL_SIDE, ORR_THUMBNAIL_SIDE, image.pixels);
-    orr_renderer_smooth_image(renderer, one->texture);
+    one->texture = orr_renderer_add_image(renderer, ORR_THUMBNAIL_SIDE, ORR_THUMBNAIL_SIDE,
+                                          image.pixels, true);
     one->is_current = true;
     orr_image_free(&image);
 }

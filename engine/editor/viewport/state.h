@@ -32,7 +32,7 @@ struct OrrViewport {
     ORR_ARRAY(OrrMarker) markers; /* The nearest first. */
 };
 
-#define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/silhouette.frag. */
+#define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/overlay/outline.frag. */
 
 /* navigation.c */
 OrrView orr_viewport_view(const OrrViewport *viewport);

@@ -49,9 +49,9 @@ void orr_ui_begin(OrrUi *ui, const OrrUiInput *input);
 void orr_ui_end(OrrUi *ui);
 /* Between passes: no widget keeps the mouse or the keyboard, and every pop-up closes. */
 void orr_ui_let_go(OrrUi *ui);
-/* Draws the screen: the last picture, with its corner at these pixels, and the last pass. */
-bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrUiColor background,
-                 OrrError *err);
+/* Draws the screen: the view's picture, with its corner at these pixels, and the last pass. */
+bool orr_ui_draw(OrrUi *ui, const struct OrrRenderView *view, int picture_left, int picture_top,
+                 OrrUiColor background, OrrError *err);
 
 /* --- Input --- */
 

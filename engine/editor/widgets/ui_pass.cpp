@@ -69,7 +69,7 @@ void build_atlas(OrrUi *ui) {
     int width = 0, height = 0;
     atlas->GetTexDataAsRGBA32(&pixels, &width, &height);
     orr_renderer_remove_image(ui->renderer, ui->atlas);
-    ui->atlas = orr_renderer_add_image(ui->renderer, width, height, pixels);
+    ui->atlas = orr_renderer_add_image(ui->renderer, width, height, pixels, false);
     atlas->SetTexID(compat::to_texture(ui->atlas));
     atlas->ClearTexData();
     ui->font_scale = ui->input.scale;
@@ -208,8 +208,8 @@ void orr_ui_let_go(OrrUi *ui) {
         ImGui::ClosePopupToLevel(0, true);
 }
 
-bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrUiColor background,
-                 OrrError *err) {
+bool orr_ui_draw(OrrUi *ui, const OrrRenderView *view, int picture_left, int picture_top,
+                 OrrUiColor background, OrrError *err) {
     ImGui::SetCurrentContext(ui->context);
     const ImDrawData *data = ImGui::GetDrawData();
     ui->vertices.resize(0);
@@ -220,6 +220,7 @@ bool orr_ui_draw(OrrUi *ui, int picture_left, int picture_top, OrrUiColor backgr
     ImVec4 color = ImColor(orr_ui_color(background));
     OrrScreenDesc desc = {ui->input.width,
                           ui->input.height,
+                          view,
                           picture_left,
                           picture_top,
                           {color.x, color.y, color.z, 1},

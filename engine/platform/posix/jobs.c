@@ -1,6 +1,5 @@
 #include "core/jobs.h"
 #include "core/memory.h"
-#include "core/system.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -47,8 +46,7 @@ static void *work(void *user) {
 
 OrrJobs *orr_jobs_create(int threads) {
     OrrJobs *jobs = orr_alloc(1, sizeof *jobs);
-    int workers = (threads > 0 ? threads : orr_core_count()) - 1;
-    jobs->wanted = ORR_MIN(workers, MAX_WORKERS);
+    jobs->wanted = ORR_MIN(threads - 1, MAX_WORKERS);
     pthread_mutex_init(&jobs->lock, NULL);
     pthread_cond_init(&jobs->wake, NULL);
     pthread_cond_init(&jobs->idle, NULL);

@@ -1,6 +1,7 @@
 #include "runtime/simulation/simulation.h"
 #include "asset/model_loader.h"
 #include "core/hash.h"
+#include "core/system.h"
 #include "core/text.h"
 #include "platform/links.h"
 #include "reflect/validate.h"
@@ -52,7 +53,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     if (!orr_registry_validate(&sim->registry, false, err))
         return false;
 
-    sim->jobs = orr_jobs_create(0);
+    sim->jobs = orr_jobs_create(orr_core_count());
     if (!(sim->world = orr_world_create(sim->registry.components.items,
                                         sim->registry.components.count, sim->jobs, err)) ||
         !(sim->assets = orr_assets_create(&sim->roots, &sim->log, err)))

@@ -172,7 +172,7 @@ def test_a_shader_reloads_and_a_broken_one_keeps_the_old_program(scene):
 
     try:
         assert centre() == (255, 255, 255, 255)
-        main, included = (home / "share/orrery/shaders" / n for n in ("mesh.frag", "display.glsl"))
+        main, included = (home / "share/orrery/shaders" / n for n in ("mesh/mesh.frag", "lib/display.glsl"))
         assert "finish_unlit(color)" in main.read_text()
         main.write_text(main.read_text().replace("finish_unlit(color)",
                                                  "finish_unlit(color * vec4(1, 0, 1, 1))"))
@@ -180,7 +180,7 @@ def test_a_shader_reloads_and_a_broken_one_keeps_the_old_program(scene):
         assert centre() == (255, 0, 255, 255)
         good = included.read_text()
         included.write_text(good + "this is no GLSL;\n")
-        live.wait_for_error(rf"shaders/display\.glsl:{len(good.splitlines()) + 1}:")
+        live.wait_for_error(rf"shaders/lib/display\.glsl:{len(good.splitlines()) + 1}:")
         assert centre() == (255, 0, 255, 255)
         live.send("CreateSphere():SetEmissive(1, 1, 1)")  # A variant that was never built.
         centre()

@@ -1,0 +1,75 @@
+#include "render/forward.h"
+#include "render/lighting/environment.h"
+#include "render/shader/pass.h"
+
+static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
+    orr_pass_begin(frame, desc);
+    orr_draw_list_draw_opaque(&pass->meshes, frame, (OrrGpuState){0});
+    if (pass->sky)
+        orr_environment_draw_sky(frame, pass->sky);
+    orr_draw_list_draw_blended(&pass->meshes, frame);
+}
+
+/* It tells the blended meshes that are behind glass from those in front. */
+static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
+    const OrrBatches *batches = &pass->meshes.batches;
+    OrrFrame bare = *frame;
+    bare.effects = (OrrDefines){0};
+    orr_gpu_texture_fit(frame->gpu, &pass->glass_depth, pass->transmission_depth.desc);
+    orr_pass_begin(&bare, (OrrGpuPassDesc){"glass", .depth = {&pass->glass_depth, .clears = true}});
+    for (size_t i = 0; i < batches->list.count; i++) {
+        OrrBatch batch = batches->list.items[i];
+        if (!batch.defines.TRANSMISSION)
+            continue;
+        batch.defines = (OrrDefines){.UNLIT = true,
+                                     .SKINNED = batch.defines.SKINNED,
+                                     .MORPHED = batch.defines.MORPHED,
+                                     .DOUBLE_SIDED = batch.defines.DOUBLE_SIDED};
+        batch.shader = NULL;
+        orr_draw_list_draw(&pass->meshes, &bare, &batch,
+                           (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
+    }
+}
+
+static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
+    OrrGpuTextureDesc desc = {"what is behind glass", ORR_GPU_2D, ORR_GPU_DEPTH32F,
+                              frame->picture->width, frame->picture->height};
+    orr_gpu_texture_fit(frame->gpu, &pass->transmission_depth, desc);
+    desc.format = ORR_GPU_RGBA16F;
+    for (int side = ORR_MAX(desc.width, desc.height); side; side /= 2)
+        desc.levels++;
+    orr_gpu_texture_fit(frame->gpu, &pass->transmission, desc);
+    if (pass->meshes.batches.defines.ALPHA_BLEND)
+        draw_glass_depth(pass, frame);
+
+    OrrFrame plain = *frame;
+    plain.display = (OrrDefines){.RADIANCE = true};
+    plain.effects.RADIANCE = true;
+    plain.effects.BLOOM = false;
+    /* Glass shows the background as far as that is opaque, and the environment for the rest. */
+    const float *background = frame->environment->background;
+    OrrGpuOutput color = {&pass->transmission, .clears = true};
+    for (int i = 0; i < 3; i++)
+        color.clear[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
+                         ORR_MAX(frame->block.exposure, 1e-4F);
+    draw_all(pass, &plain,
+             (OrrGpuPassDesc){desc.label,
+                              {color},
+                              {&pass->transmission_depth, .clears = true},
+                              .inputs = {{"glass_depths", &pass->glass_depth}}});
+    orr_gpu_texture_make_mipmaps(frame->gpu, &pass->transmission);
+}
+
+void orr_forward_draw(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc outputs) {
+    if (pass->meshes.batches.defines.TRANSMISSION)
+        draw_transmission(pass, frame);
+    outputs.inputs[0] = (OrrGpuInput){"transmission_buffer", &pass->transmission};
+    draw_all(pass, frame, outputs);
+}
+
+void orr_forward_free(OrrGpu *gpu, OrrForwardPass *pass) {
+    orr_draw_list_free(gpu, &pass->meshes);
+    orr_gpu_texture_free(gpu, &pass->transmission);
+    orr_gpu_texture_free(gpu, &pass->transmission_depth);
+    orr_gpu_texture_free(gpu, &pass->glass_depth);
+}

@@ -1,0 +1,293 @@
+#include "render/geometry/batches.h"
+#include "render/geometry/detail.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { INSTANCES_PER_JOB = 4096 };
+_Static_assert(offsetof(OrrDefines, TEXTURED) == ORR_SLOT_COUNT, "the maps' defines come first");
+
+OrrCullView orr_cull_view_of(const OrrFrame *frame) {
+    return (OrrCullView){frame->frustum,
+                         frame->casters ? *frame->casters : (OrrVolume){.count = -1},
+                         frame->caster_flags, frame->picture->height};
+}
+
+bool orr_cull_view_equal(const OrrCullView *a, const OrrCullView *b) {
+    return memcmp((const void *)a, (const void *)b, sizeof *a) == 0;
+}
+
+/* Whether the pass is of the frame's casters in their volume, rather than of meshes in view. */
+static bool is_of_casters(const OrrFrame *frame) {
+    return frame->casters && !frame->outlined;
+}
+
+static inline bool is_in_sight(const OrrFrame *frame, const OrrSphere *sphere) {
+    if (is_of_casters(frame))
+        return orr_volume_touches(frame->casters, frame->frustum.eye, sphere->centre,
+                                  sphere->radius);
+    float at[3];
+    orr_frustum_locate(&frame->frustum, sphere->centre, at);
+    return orr_frustum_touches(&frame->frustum, at, sphere->radius);
+}
+
+static inline bool is_wanted(const OrrFrame *frame, uint32_t entity, const OrrProxy *proxy) {
+    if (frame->outlined && !frame->outlined[entity])
+        return false;
+    if (is_of_casters(frame) &&
+        !(proxy->blocks_light && (proxy->shadows & frame->caster_flags) == frame->caster_flags))
+        return false;
+    return is_in_sight(frame, &proxy->sphere);
+}
+
+static void cull(OrrBatches *batches, const OrrFrame *frame) {
+    const OrrProxies *proxies = frame->proxies;
+    batches->opaque.count = batches->blended.count = 0;
+    for (uint32_t number = 0; number < proxies->groups.count; number++) {
+        const OrrProxyGroup *group = &proxies->groups.items[number];
+        if (!group->drawn || (group->sphere.radius < 1e15F && !is_in_sight(frame, &group->sphere)))
+            continue;
+        for (uint64_t bits = group->drawn; bits; bits &= bits - 1) {
+            uint32_t entity = number * ORR_GROUP_SIZE + (uint32_t)__builtin_ctzll(bits);
+            const OrrProxy *proxy = &proxies->list.items[entity];
+            if (!is_wanted(frame, entity, proxy))
+                continue;
+            OrrSortList *list =
+                proxy->is_blended && !frame->casters ? &batches->blended : &batches->opaque;
+            ORR_PUSH(*list, (OrrSortItem){proxy->serial, entity});
+        }
+    }
+}
+
+/* Opaque meshes by age, and blended ones from back to front and then by age. */
+static void put_in_order(OrrBatches *batches, const OrrFrame *frame) {
+    orr_sort(&batches->opaque, &batches->spare);
+    orr_sort(&batches->blended, &batches->spare);
+    for (size_t i = 0; i < batches->blended.count; i++) {
+        OrrSortItem *item = &batches->blended.items[i];
+        float at[3];
+        orr_frustum_locate(&frame->frustum, frame->proxies->list.items[item->value].sphere.centre,
+                           at);
+        item->key = orr_sort_key(-at[2]);
+    }
+    orr_sort(&batches->blended, &batches->spare);
+}
+
+static const OrrMesh *mesh_of(const OrrFrame *frame, uint32_t entity) {
+    return orr_component_get(frame->picture->world, (OrrEntity){entity, 0}, ORR_COMPONENT_MESH);
+}
+
+/* Levels of detail are made on demand, so this is not for the job pool's threads. */
+static OrrAsset *mesh_to_draw(const OrrFrame *frame, uint32_t entity) {
+    const OrrProxy *proxy = &frame->proxies->list.items[entity];
+    OrrAssetId source = mesh_of(frame, entity)->source;
+    float at[3];
+    orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
+    float allowance = orr_detail_allowance(frame, at, proxy->sphere.radius) * proxy->unit;
+    return allowance > 0 ? orr_detail_level(frame, entity, source, allowance)
+                         : orr_assets_get(frame->picture->assets, source);
+}
+
+static inline uint64_t state_of(const OrrFrame *frame, uint32_t entity) {
+    const OrrProxy *proxy = &frame->proxies->list.items[entity];
+    uint64_t level = proxy->unit > 0 ? mesh_to_draw(frame, entity)->level : 0;
+    return (is_of_casters(frame) ? proxy->depth_state : proxy->state) ^ level << 48;
+}
+
+static bool glows(const OrrFrame *frame, uint32_t entity) {
+    return frame->proxies->list.items[entity].glows && !frame->casters;
+}
+
+/* Gives each mesh a batch, whose index replaces its key. With `by_state`, it may be any earlier
+ * one; without, only its neighbour's, which keeps their order. */
+static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list, OrrMap *by_state) {
+    uint64_t last = 0, index = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        uint64_t state = state_of(frame, list->items[i].value);
+        if (state != last) {
+            uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, state) : &fresh;
+            if (!*known) {
+                ORR_PUSH(batches->list, (OrrBatch){.state = state});
+                *known = batches->list.count;
+            }
+            last = state;
+            index = *known - 1;
+        }
+        list->items[i].key = index;
+        batches->list.items[index].count++;
+        batches->list.items[index].glows |= glows(frame, list->items[i].value);
+    }
+}
+
+static void place_instances(OrrBatches *batches, const OrrFrame *frame) {
+    const OrrSortList *lists[] = {&batches->opaque, &batches->blended};
+    uint32_t total = 0;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        batches->list.items[i].first = total;
+        total += batches->list.items[i].count;
+        batches->list.items[i].count = 0;
+    }
+    ORR_RESERVE(batches->instances, total);
+    batches->instances.count = total;
+    while (batches->places.count < frame->proxies->groups.count * ORR_GROUP_SIZE)
+        ORR_PUSH(batches->places, 0);
+    for (size_t i = 0; i < ORR_COUNT(lists); i++) {
+        for (size_t j = 0; j < lists[i]->count; j++) {
+            OrrBatch *batch = &batches->list.items[lists[i]->items[j].key];
+            uint32_t place = batch->first + batch->count++, entity = lists[i]->items[j].value;
+            batches->instances.items[place] = entity;
+            batches->places.items[entity] = place;
+        }
+    }
+}
+
+static void arrange(OrrBatches *batches, const OrrFrame *frame) {
+    cull(batches, frame);
+    put_in_order(batches, frame);
+    batches->list.count = 0;
+    orr_map_clear(&batches->by_state);
+    group(batches, frame, &batches->opaque, &batches->by_state);
+    batches->opaque_count = batches->list.count;
+    group(batches, frame, &batches->blended, NULL);
+    place_instances(batches, frame);
+}
+
+static size_t batch_at(const OrrBatches *batches, uint32_t place) {
+    size_t low = 0;
+    for (size_t high = batches->list.count; high - low > 1;) {
+        size_t middle = (low + high) / 2;
+        *(batches->list.items[middle].first <= place ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/* Whether a changed entity is still out of sight, or still belongs just where it is. */
+static bool stays(OrrBatches *batches, const OrrFrame *frame, uint32_t entity) {
+    const OrrProxy *proxy = orr_proxy_of(frame->proxies, entity);
+    uint32_t place = entity < batches->places.count ? batches->places.items[entity] : UINT32_MAX;
+    bool was_seen = place < batches->instances.count && batches->instances.items[place] == entity;
+    bool is_seen = proxy && is_wanted(frame, entity, proxy);
+    if (!was_seen || !is_seen)
+        return was_seen == is_seen;
+    size_t number = batch_at(batches, place);
+    const OrrBatch *batch = &batches->list.items[number];
+    ORR_PUSH(batches->renewed, place);
+    return number < batches->opaque_count && !proxy->is_new &&
+           batch->state == state_of(frame, entity);
+}
+
+static bool can_keep(OrrBatches *batches, const OrrFrame *frame) {
+    const OrrProxies *proxies = frame->proxies;
+    OrrCullView cull_view = orr_cull_view_of(frame);
+    bool can = batches->picture && batches->picture + 1 == proxies->picture && !frame->outlined &&
+               proxies->has_few_changes && orr_cull_view_equal(&cull_view, &batches->cull_view);
+    batches->picture = frame->outlined ? 0 : proxies->picture;
+    batches->cull_view = cull_view;
+    batches->renewed.count = 0;
+    for (size_t i = 0; can && i < proxies->changed.count; i++)
+        can = stays(batches, frame, proxies->changed.items[i]);
+    return can;
+}
+
+/* From its first instance, and anew for each picture, since components and assets move. */
+static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch) {
+    uint32_t entity = batches->instances.items[batch->first];
+    OrrMaterial spare;
+    OrrMaterialParts material = orr_material_parts(frame->picture->world, entity);
+    if (frame->casters)
+        material =
+            orr_material_for_depth(material,
+                                   frame->outlined ? material.base->alpha_mode == ORR_ALPHA_MASK
+                                                   : material.base->alpha_mode != ORR_ALPHA_OPAQUE,
+                                   &spare);
+    batch->mesh = mesh_to_draw(frame, entity);
+    batch->is_mirrored = frame->proxies->list.items[entity].is_mirrored;
+    const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);
+    OrrDefines *defines = &batch->defines;
+    *defines = orr_material_defines(material);
+    for (OrrTextureSlot slot = 0; slot < ORR_SLOT_COUNT; slot++) {
+        batch->maps[slot] = orr_assets_get(frame->picture->assets,
+                                           orr_material_map_in_use(material, defines, slot));
+        defines->TEXTURED |= defines->values[slot] = batch->maps[slot] != NULL;
+    }
+    defines->SKINNED = pose && pose->joint_count;
+    defines->MORPHED = pose && pose->weight_count;
+    defines->VERTEX_COLORS = batch->mesh->geometry.colors != NULL;
+    defines->UNSHADOWED = !(mesh_of(frame, entity)->shadows & ORR_SHADOW_RECEIVE);
+    defines->SECOND_UVS = defines->MAPPED && batch->mesh->geometry.uvs2;
+    defines->EMISSIVE = batch->glows;
+    batch->layers = defines->LAYERS ? material.layers : NULL;
+    batch->mappings = defines->MAPPED ? material.mappings : NULL;
+    batch->shader = material.shader;
+    batch->block = batch->layers || batch->mappings ? ++batches->block_count : 0;
+    orr_defines_add(&batches->defines, defines);
+}
+
+void orr_batches_build(OrrBatches *batches, const OrrFrame *frame) {
+    if (!(batches->is_kept = can_keep(batches, frame)))
+        arrange(batches, frame);
+    batches->block_count = 0;
+    batches->defines = (OrrDefines){0};
+    for (size_t i = 0; i < batches->list.count; i++)
+        describe(batches, frame, &batches->list.items[i]);
+}
+
+typedef struct Writing {
+    const OrrFrame *frame;
+    const uint32_t *entities;
+    OrrInstanceData *out;
+} Writing;
+
+static void write_range(void *user, size_t begin, size_t end) {
+    const Writing *job = user;
+    const OrrFrame *frame = job->frame;
+    const OrrWorld *world = frame->picture->world;
+    const OrrPoseBuffer *poses = frame->poses;
+    for (size_t i = begin; i < end; i++) {
+        uint32_t entity = job->entities[i];
+        const OrrProxy *proxy = &frame->proxies->list.items[entity];
+        const OrrMaterial *material = orr_material_parts(world, entity).base;
+        const OrrPose *pose = orr_poses_find(&poses->poses, entity);
+        float start = pose ? (float)(poses->starts.items[pose - poses->poses.list.items] + 1) : 1;
+        OrrInstanceData instance = {.color[3] = material->color[3],
+                                    .alpha_cutoff = material->alpha_cutoff,
+                                    .roughness = material->roughness,
+                                    .metallic = material->metallic,
+                                    .tiling = material->tiling,
+                                    .handed_pose = proxy->is_mirrored ? -start : start};
+        memcpy(instance.rows, world->matrices[entity].rows, sizeof instance.rows);
+        for (int c = 0; c < 3; c++)
+            instance.color[c] = orr_srgb_decode(frame->srgb, material->color[c]);
+        for (int c = 0; c < 3 && glows(frame, entity); c++)
+            instance.emissive[c] =
+                orr_srgb_decode(frame->srgb, material->emissive[c]) * material->emissive_strength;
+        job->out[i] = instance;
+    }
+}
+
+void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t first, size_t count,
+                       OrrInstanceData *out) {
+    orr_jobs_for(frame->jobs, count, INSTANCES_PER_JOB, write_range,
+                 &(Writing){frame, batches->instances.items + first, out});
+}
+
+OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance) {
+    uint32_t entity = batches->instances.items[instance];
+    const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);
+    if (pose)
+        return pose->bounds;
+    const OrrAsset *mesh = orr_assets_get(frame->picture->assets, mesh_of(frame, entity)->source);
+    return orr_box_transform(&mesh->geometry.bounds, &frame->picture->world->matrices[entity]);
+}
+
+void orr_batches_free(OrrBatches *batches) {
+    free(batches->list.items);
+    free(batches->instances.items);
+    free(batches->renewed.items);
+    free(batches->places.items);
+    free(batches->opaque.items);
+    free(batches->blended.items);
+    free(batches->spare.items);
+    orr_map_free(&batches->by_state);
+    *batches = (OrrBatches){0};
+}

@@ -1,0 +1,212 @@
+#include "render/geometry/draw_list.h"
+#include "render/material/user_shaders.h"
+#include "render/resources/cache.h"
+
+#include <string.h>
+
+enum {
+    BLOCK_STRIDE = 768,    /* Drivers align blocks to at most 256. */
+    LIGHTING_TEXTURES = 7, /* The most that lighting reads. */
+};
+_Static_assert(sizeof(OrrMaterialBlock) <= BLOCK_STRIDE, "blocks must not overlap");
+
+/* By OrrTextureSlot. */
+static const struct {
+    const char *name;
+    bool is_srgb;
+} maps[ORR_SLOT_COUNT] = {{"color_map", true},
+                          {"normal_map"},
+                          {"metallic_roughness_map"},
+                          {"roughness_map"},
+                          {"metallic_map"},
+                          {"occlusion_map"},
+                          {"emissive_map", true},
+                          {"specular_map"},
+                          {"specular_color_map", true},
+                          {"clearcoat_map"},
+                          {"clearcoat_roughness_map"},
+                          {"clearcoat_normal_map"},
+                          {"sheen_color_map", true},
+                          {"sheen_roughness_map"},
+                          {"transmission_map"},
+                          {"thickness_map"}};
+
+static void upload_blocks(OrrDrawList *list, OrrGpu *gpu) {
+    const OrrBatches *batches = &list->batches;
+    char *blocks = orr_gpu_buffer_map(gpu, &list->material_blocks,
+                                      (size_t)batches->block_count * BLOCK_STRIDE);
+    if (!blocks)
+        return;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        const OrrBatch *batch = &batches->list.items[i];
+        if (!batch->block)
+            continue;
+        OrrMaterialBlock block = orr_material_block(batch->layers, batch->mappings);
+        memcpy(blocks + (size_t)(batch->block - 1) * BLOCK_STRIDE, &block, sizeof block);
+    }
+    orr_gpu_buffer_unmap(gpu, &list->material_blocks);
+}
+
+static void upload_instances(OrrDrawList *list, const OrrFrame *frame) {
+    size_t count = list->batches.instances.count;
+    OrrInstanceData *instances =
+        orr_gpu_buffer_map(frame->gpu, &list->instances, count * sizeof *instances);
+    if (!instances)
+        return;
+    orr_batches_write(&list->batches, frame, 0, count, instances);
+    orr_gpu_buffer_unmap(frame->gpu, &list->instances);
+}
+
+static void renew_instances(OrrDrawList *list, const OrrFrame *frame) {
+    for (size_t i = 0; i < list->batches.renewed.count; i++) {
+        OrrInstanceData instance;
+        size_t place = list->batches.renewed.items[i];
+        orr_batches_write(&list->batches, frame, place, 1, &instance);
+        orr_gpu_buffer_patch(frame->gpu, &list->instances, place * sizeof instance, &instance,
+                             sizeof instance);
+    }
+}
+
+void orr_draw_list_gather(OrrDrawList *list, const OrrFrame *frame) {
+    /* One write to part of a buffer costs a driver about as much as copying this many instances. */
+    const size_t write_cost = 256;
+    OrrBatches *batches = &list->batches;
+    orr_batches_build(batches, frame);
+    if (batches->block_count)
+        upload_blocks(list, frame->gpu);
+    if (batches->is_kept && batches->renewed.count * write_cost <= batches->instances.count)
+        renew_instances(list, frame);
+    else
+        upload_instances(list, frame);
+}
+
+/* A driver may let a shader read as few as 16 textures, the lighting's included. */
+static void fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
+                     OrrDefines *defines) {
+    bool is_behind_glass = defines->ALPHA_BLEND && frame->effects.RADIANCE;
+    int room = orr_gpu_info(frame->gpu)->max_shader_textures - LIGHTING_TEXTURES -
+               (defines->TRANSMISSION || is_behind_glass);
+    for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)
+        room -= room > 0 && batch->shader->uniforms[i].texture;
+    for (int slot = 0, count = 0; slot < ORR_SLOT_COUNT; slot++) {
+        if (!defines->values[slot] || ++count <= room)
+            continue;
+        if (!list->has_warned_of_maps)
+            orr_log(frame->log, ORR_LOG_WARNING,
+                    "a material has more maps than the %d that the graphics driver has room for; "
+                    "the last are left out",
+                    room);
+        list->has_warned_of_maps = true;
+        defines->values[slot] = 0;
+    }
+}
+
+static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch) {
+    OrrVariant variant = {"mesh/mesh", batch->defines};
+    OrrDefines *defines = &variant.defines;
+    fit_maps(list, frame, batch, defines);
+    orr_defines_add(defines, &frame->effects);
+    if (!defines->UNLIT) {
+        orr_defines_add(defines, &frame->lighting);
+        orr_defines_add(defines, &frame->display);
+    }
+    defines->MANUAL_ANISOTROPY =
+        (defines->TEXTURED || batch->shader) && orr_gpu_info(frame->gpu)->anisotropy == 0;
+    return variant;
+}
+
+static OrrGpuSampler sampler_of(OrrSampler sampler) {
+    static const uint8_t wraps[] = {[ORR_WRAP_REPEAT] = ORR_GPU_REPEAT,
+                                    [ORR_WRAP_CLAMP] = ORR_GPU_CLAMP,
+                                    [ORR_WRAP_MIRROR] = ORR_GPU_MIRROR};
+    bool is_blocky = sampler.filter & ORR_FILTER_NEAREST_MAGNIFIED;
+    return (OrrGpuSampler){
+        .wrap_u = wraps[sampler.wrap_u % ORR_COUNT(wraps)],
+        .wrap_v = wraps[sampler.wrap_v % ORR_COUNT(wraps)],
+        .magnified = is_blocky ? ORR_GPU_NEAREST : ORR_GPU_LINEAR,
+        .minified = sampler.filter & ORR_FILTER_NEAREST_MINIFIED ? ORR_GPU_NEAREST : ORR_GPU_LINEAR,
+        .mipmaps = sampler.filter & ORR_FILTER_NO_MIPMAPS      ? ORR_GPU_FIRST_LEVEL
+                   : sampler.filter & ORR_FILTER_NEAREST_LEVEL ? ORR_GPU_NEAREST
+                                                               : ORR_GPU_LINEAR,
+        .is_anisotropic = !is_blocky}; /* With it, some drivers smooth whatever is asked. */
+}
+
+/* Returns how many there are. */
+static size_t list_material_inputs(const OrrDrawList *list, const OrrFrame *frame,
+                                   const OrrBatch *batch, OrrGpuInput *out) {
+    size_t count = 0;
+    for (int slot = 0; slot < ORR_SLOT_COUNT; slot++)
+        if (batch->maps[slot])
+            out[count++] = (OrrGpuInput){
+                maps[slot].name, orr_cache_texture(frame, batch->maps[slot], maps[slot].is_srgb),
+                sampler_of(batch->mappings ? batch->mappings->slots[slot].sampler
+                                           : (OrrSampler){0})};
+    if (batch->block)
+        out[count++] = (OrrGpuInput){"Material", .block = &list->material_blocks,
+                                     .offset = (size_t)(batch->block - 1) * BLOCK_STRIDE,
+                                     .size = BLOCK_STRIDE};
+    return count;
+}
+
+static void describe_geometry(const OrrDrawList *list, const OrrBatch *batch,
+                              const OrrGpuMesh *mesh, OrrGpuDraw *draw) {
+    static const OrrGpuPrimitive primitives[] = {[ORR_DRAW_TRIANGLES] = ORR_GPU_TRIANGLES,
+                                                 [ORR_DRAW_LINES] = ORR_GPU_LINES,
+                                                 [ORR_DRAW_POINTS] = ORR_GPU_POINTS};
+    uint8_t repeats = batch->defines.BACK_THEN_FRONT ? 2 : 1;
+    memcpy(draw->attributes, mesh->attributes, sizeof mesh->attributes);
+    for (size_t i = 0; i < sizeof(OrrInstanceData) / sizeof(float[4]); i++)
+        draw->attributes[ORR_ATTRIBUTE_INSTANCE + i] = (OrrGpuAttribute){
+            &list->instances, batch->first * sizeof(OrrInstanceData) + i * sizeof(float[4]),
+            sizeof(OrrInstanceData), 4, repeats};
+    draw->state.cull = batch->defines.DOUBLE_SIDED ? ORR_GPU_CULL_NONE : ORR_GPU_CULL_BACK;
+    draw->state.is_clockwise = batch->is_mirrored;
+    draw->primitive = primitives[batch->mesh->geometry.mode];
+    draw->indices = &mesh->indices;
+    draw->count = batch->mesh->geometry.index_count;
+    draw->instances = batch->count * repeats;
+}
+
+void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
+                        OrrGpuState state) {
+    if (batch->defines.TRANSMISSION && frame->display.RADIANCE)
+        return;
+    OrrVariant variant = variant_of(list, frame, batch);
+    const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);
+    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 3];
+    size_t count = list_material_inputs(list, frame, batch, inputs);
+    inputs[count++] = (OrrGpuInput){"morph_targets", &mesh->morph_targets};
+    OrrGpuDraw draw = {.state = state};
+    OrrUserBinding user;
+    if (batch->shader && orr_user_shaders_bind(frame, batch->shader, variant, &user)) {
+        draw.program = user.program;
+        draw.counters = user.counters;
+        memcpy(&inputs[count], user.inputs, user.input_count * sizeof *inputs);
+        count += user.input_count;
+    } else {
+        draw.program = orr_programs_get(frame->programs, &variant);
+    }
+    draw.inputs = (OrrGpuInputs){inputs, count};
+    describe_geometry(list, batch, mesh, &draw);
+    orr_gpu_draw(frame->gpu, &draw);
+    if (draw.primitive == ORR_GPU_TRIANGLES)
+        frame->stats->triangles += (uint64_t)(draw.count / 3) * batch->count;
+}
+
+void orr_draw_list_draw_opaque(OrrDrawList *list, const OrrFrame *frame, OrrGpuState state) {
+    state.depth = ORR_GPU_DEPTH_WRITE;
+    for (size_t i = 0; i < list->batches.opaque_count; i++)
+        orr_draw_list_draw(list, frame, &list->batches.list.items[i], state);
+}
+
+void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
+    for (size_t i = list->batches.opaque_count; i < list->batches.list.count; i++)
+        orr_draw_list_draw(list, frame, &list->batches.list.items[i],
+                           (OrrGpuState){.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER});
+}
+
+void orr_draw_list_free(OrrGpu *gpu, OrrDrawList *list) {
+    orr_batches_free(&list->batches);
+    orr_gpu_buffer_free(gpu, &list->instances);
+    orr_gpu_buffer_free(gpu, &list->material_blocks);
+}

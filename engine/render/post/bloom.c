@@ -1,0 +1,59 @@
+#include "render/post/bloom.h"
+#include "render/shader/pass.h"
+
+enum { SMALLEST_SIDE = 8 };
+
+/* So the widest glow is about the same share of a picture of any size. */
+static int count_levels(const OrrPicture *picture) {
+    int count = 2;
+    while (count < ORR_MAX_BLOOM_LEVELS &&
+           ORR_MIN(picture->width, picture->height) >> count >= SMALLEST_SIDE)
+        count++;
+    return count;
+}
+
+OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int samples) {
+    OrrGpuTextureDesc desc = {"bloom",
+                              ORR_GPU_2D,
+                              ORR_GPU_RGBA16F,
+                              frame->picture->width,
+                              frame->picture->height,
+                              .samples = samples};
+    if (samples > 1)
+        orr_gpu_texture_fit(frame->gpu, &bloom->multisampled, desc);
+    else
+        orr_gpu_texture_free(frame->gpu, &bloom->multisampled);
+    desc.samples = 1;
+    for (int i = 0; i < count_levels(frame->picture); i++) {
+        orr_gpu_texture_fit(frame->gpu, &bloom->levels[i], desc);
+        desc.width = (desc.width + 1) / 2;
+        desc.height = (desc.height + 1) / 2;
+    }
+    return (OrrGpuOutput){samples > 1 ? &bloom->multisampled : &bloom->levels[0], .clears = true};
+}
+
+static void blur(const OrrFrame *frame, const OrrGpuTexture *from, const OrrGpuTexture *to,
+                 OrrGpuState state) {
+    orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
+    orr_pass_draw_full_screen(
+        frame, (OrrVariant){"post/bloom", {.LAST_STEP = state.blend == ORR_GPU_SCREEN}}, state);
+}
+
+void orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame, const OrrGpuTexture *picture) {
+    const OrrGpuTexture *levels = bloom->levels;
+    int count = count_levels(frame->picture);
+    orr_gpu_copy(frame->gpu, &bloom->multisampled, &levels[0], 0, 0);
+    for (int i = 1; i < count; i++)
+        blur(frame, &levels[i - 1], &levels[i], (OrrGpuState){0});
+    for (int i = count - 2; i >= 1; i--) /* Each level ends with an equal share. */
+        blur(frame, &levels[i + 1], &levels[i],
+             (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
+    /* A screen blend never clips, and keeps colours premultiplied. */
+    blur(frame, &levels[1], picture, (OrrGpuState){.blend = ORR_GPU_SCREEN});
+}
+
+void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom) {
+    orr_gpu_texture_free(gpu, &bloom->multisampled);
+    for (int i = 0; i < ORR_MAX_BLOOM_LEVELS; i++)
+        orr_gpu_texture_free(gpu, &bloom->levels[i]);
+}

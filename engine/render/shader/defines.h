@@ -1,0 +1,76 @@
+/* The macros that choose a variant of a shader. There may be any number. */
+#pragma once
+#include "core/base.h"
+
+/* The maps come first, by OrrTextureSlot. */
+#define ORR_DEFINES(X)                                                                             \
+    X(COLOR_MAP)                                                                                   \
+    X(NORMAL_MAP)                                                                                  \
+    X(METALLIC_ROUGHNESS_MAP)                                                                      \
+    X(ROUGHNESS_MAP)                                                                               \
+    X(METALLIC_MAP)                                                                                \
+    X(OCCLUSION_MAP)                                                                               \
+    X(EMISSIVE_MAP)                                                                                \
+    X(SPECULAR_MAP)                                                                                \
+    X(SPECULAR_COLOR_MAP)                                                                          \
+    X(CLEARCOAT_MAP)                                                                               \
+    X(CLEARCOAT_ROUGHNESS_MAP)                                                                     \
+    X(CLEARCOAT_NORMAL_MAP)                                                                        \
+    X(SHEEN_COLOR_MAP)                                                                             \
+    X(SHEEN_ROUGHNESS_MAP)                                                                         \
+    X(TRANSMISSION_MAP)                                                                            \
+    X(THICKNESS_MAP)                                                                               \
+    X(TEXTURED)                                                                                    \
+    X(MANUAL_ANISOTROPY)                                                                           \
+    X(MAPPED)                                                                                      \
+    X(SECOND_UVS)                                                                                  \
+    X(LAYERS)                                                                                      \
+    X(CLEARCOAT)                                                                                   \
+    X(SHEEN)                                                                                       \
+    X(TRANSMISSION)                                                                                \
+    X(USER_SURFACE)                                                                                \
+    X(SKINNED)                                                                                     \
+    X(MORPHED)                                                                                     \
+    X(EMISSIVE)                                                                                    \
+    X(UNLIT)                                                                                       \
+    X(VERTEX_COLORS)                                                                               \
+    X(ALPHA_MASK)                                                                                  \
+    X(ALPHA_BLEND)                                                                                 \
+    X(DOUBLE_SIDED)                                                                                \
+    X(BACK_THEN_FRONT)                                                                             \
+    X(SUN)                                                                                         \
+    X(UNBOUNDED_LIGHTS)                                                                            \
+    X(CLUSTERED_LIGHTS)                                                                            \
+    X(SPOT_LIGHTS)                                                                                 \
+    X(SHADOWS)                                                                                     \
+    X(CASCADES)                                                                                    \
+    X(LOCAL_SHADOWS)                                                                               \
+    X(LAST_STEP)                                                                                   \
+    X(UNSHADOWED)                                                                                  \
+    X(OCCLUSION)                                                                                   \
+    X(GBUFFER)                                                                                     \
+    X(FOG)                                                                                         \
+    X(BLOOM)                                                                                       \
+    X(AMBIENT)                                                                                     \
+    X(ENVIRONMENT)                                                                                 \
+    X(TONE_NEUTRAL)                                                                                \
+    X(TONE_ACES)                                                                                   \
+    X(RADIANCE)                                                                                    \
+    X(GAMMA22)                                                                                     \
+    X(LINEAR_BLEND)
+
+#define ORR_DEFINE_MEMBER(NAME) uint8_t NAME;
+enum { ORR_DEFINE_COUNT = sizeof(struct {ORR_DEFINES(ORR_DEFINE_MEMBER)}) };
+
+/* Each that is not 0 is defined as its value. */
+typedef union OrrDefines {
+    struct {
+        ORR_DEFINES(ORR_DEFINE_MEMBER)
+    };
+    uint8_t values[ORR_DEFINE_COUNT];
+} OrrDefines;
+
+static inline void orr_defines_add(OrrDefines *to, const OrrDefines *more) {
+    for (size_t i = 0; i < ORR_DEFINE_COUNT; i++)
+        to->values[i] |= more->values[i];
+}

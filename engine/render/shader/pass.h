@@ -1,0 +1,10 @@
+/* Passes of a frame, which are given its uniform block and its shared inputs. */
+#pragma once
+#include "render/frame.h"
+
+/* Lets the frame's later passes read the texture by this name, in place of any that had it. */
+void orr_frame_share(OrrFrame *frame, const char *name, const OrrGpuTexture *texture);
+/* The frame must last as long as the pass. */
+void orr_pass_begin(const OrrFrame *frame, OrrGpuPassDesc desc);
+/* Covers the pass's viewport with a shader. */
+void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuState state);

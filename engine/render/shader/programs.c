@@ -1,0 +1,141 @@
+#include "render/shader/programs.h"
+#include "core/hash.h"
+#include "render/shader/loop_guard.h"
+#include "render/shader/user_errors.h"
+#include "render/shader/user_source.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFINE_NAME(NAME) #NAME,
+static const char *const define_names[] = {ORR_DEFINES(DEFINE_NAME)};
+
+typedef struct Build {
+    OrrGpu *gpu;
+    const OrrShaderFiles *files;
+    const OrrVariant *variant;
+    const OrrGlsl *user; /* Or NULL. */
+    bool *is_renamed;
+} Build;
+
+static bool load_stage(const Build *build, OrrGpuStage stage, const char *preamble,
+                       OrrShaderSource *out, OrrError *err) {
+    char file[ORR_MAX_INCLUDE_NAME];
+    snprintf(file, sizeof file, "%s.%s", build->variant->name,
+             stage == ORR_GPU_VERTEX ? "vert" : "frag");
+    bool is_full_screen = stage == ORR_GPU_VERTEX && !orr_shader_files_find(build->files, file);
+    return orr_shader_source_load(out, build->files, is_full_screen ? "lib/full_screen.vert" : file,
+                                  preamble, err);
+}
+
+static void explain(const Build *build, const OrrShaderSource *sources, const OrrGpuBuildLog *log,
+                    OrrError *err) {
+    if (log->stage == ORR_GPU_LINK) {
+        const char *cause = strstr(log->text, "error"); /* Some drivers put a heading first. */
+        cause = cause ? cause : log->text;
+        if (build->user)
+            orr_error_set(err, ORR_ERROR_FORMAT, "%s:1: %.*s", build->user->files.items[0].name,
+                          (int)strcspn(cause, "\n"), cause);
+        else
+            orr_error_set(err, ORR_ERROR_FORMAT, "shader %s: %s", build->variant->name, log->text);
+        return;
+    }
+    OrrText message = {0};
+    orr_shader_source_explain(&sources[log->stage], log->text, &message);
+    if (build->user && log->stage == ORR_GPU_FRAGMENT)
+        orr_user_errors_explain(build->user, orr_text_string(&message), err);
+    else
+        orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
+    orr_text_free(&message);
+}
+
+static OrrGpuProgram *compile(const Build *build, OrrError *err) {
+    OrrText preamble = {0};
+    orr_text_put(&preamble, ORR_GPU_GLSL_VERSION);
+    if (build->user)
+        orr_loop_guard_add_preamble(orr_gpu_info(build->gpu), orr_text_string(&build->user->text),
+                                    &preamble);
+    for (size_t i = 0; i < ORR_DEFINE_COUNT; i++)
+        if (build->variant->defines.values[i])
+            orr_text_printf(&preamble, "#define %s %d\n", define_names[i],
+                            build->variant->defines.values[i]);
+
+    OrrShaderSource sources[2] = {0}, *fragment = &sources[ORR_GPU_FRAGMENT];
+    OrrGpuProgram *program = NULL;
+    if (load_stage(build, ORR_GPU_VERTEX, preamble.data, &sources[ORR_GPU_VERTEX], err) &&
+        load_stage(build, ORR_GPU_FRAGMENT, preamble.data, fragment, err) &&
+        (!build->user || orr_user_source_append(fragment, build->user, build->is_renamed, err))) {
+        OrrGpuBuildLog log;
+        OrrGpuProgramDesc desc = {{sources[0].text.data, sources[1].text.data}, build->user};
+        if (!(program = orr_gpu_program_create(build->gpu, &desc, &log)))
+            explain(build, sources, &log, err);
+    }
+    orr_shader_source_free(&sources[0]);
+    orr_shader_source_free(&sources[1]);
+    orr_text_free(&preamble);
+    return program;
+}
+
+const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant) {
+    uint64_t key = orr_hash_bytes(orr_hash_string(0, variant->name), &variant->defines,
+                                  sizeof variant->defines);
+    uint64_t place = orr_map_get(&programs->by_variant, key);
+    if (place)
+        return programs->list.items[place - 1].program;
+    OrrError err;
+    OrrGpuProgram *program = compile(&(Build){programs->gpu, &programs->files, variant}, &err);
+    /* An edit may have broken only a variant that was not in use at the time. */
+    if (!program && programs->first_files.files.count) {
+        orr_log(programs->log, ORR_LOG_ERROR, "%s", err.message);
+        program = compile(&(Build){programs->gpu, &programs->first_files, variant}, &err);
+    }
+    if (!program) {
+        orr_gpu_fail(programs->gpu, &err);
+        return NULL;
+    }
+    ORR_PUSH(programs->list, (struct OrrCachedProgram){*variant, program});
+    *orr_map_at(&programs->by_variant, key) = programs->list.count;
+    return program;
+}
+
+OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
+                                       const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],
+                                       OrrError *err) {
+    return compile(&(Build){programs->gpu, &programs->files, variant, glsl, is_renamed}, err);
+}
+
+bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_changed,
+                         OrrError *err) {
+    OrrShaderFiles files = orr_shader_files_read(folder);
+    struct OrrCachedProgram *list = programs->list.items;
+    OrrGpuProgram **built = (OrrGpuProgram **)orr_alloc(programs->list.count + 1, sizeof(void *));
+    bool ok = true;
+    *has_changed = files.hash != programs->files.hash;
+    for (size_t i = 0; ok && *has_changed && i < programs->list.count; i++)
+        ok = (built[i] = compile(&(Build){programs->gpu, &files, &list[i].variant}, err));
+    for (size_t i = 0; built[i]; i++) {
+        orr_gpu_program_destroy(programs->gpu, ok ? list[i].program : built[i]);
+        list[i].program = ok ? built[i] : list[i].program;
+    }
+    free((void *)built);
+    if (!ok || !*has_changed) {
+        orr_shader_files_free(&files);
+        return ok;
+    }
+    if (programs->first_files.files.count)
+        orr_shader_files_free(&programs->files);
+    else
+        programs->first_files = programs->files;
+    programs->files = files;
+    return true;
+}
+
+void orr_programs_free(OrrPrograms *programs) {
+    for (size_t i = 0; i < programs->list.count; i++)
+        orr_gpu_program_destroy(programs->gpu, programs->list.items[i].program);
+    free(programs->list.items);
+    orr_map_free(&programs->by_variant);
+    orr_shader_files_free(&programs->files);
+    orr_shader_files_free(&programs->first_files);
+}

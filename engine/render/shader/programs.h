@@ -1,0 +1,43 @@
+/* The program cache. Each variant of a shader is compiled when it is first used, from its name, its
+ * defines and the files alone, so any can be replaced between two pictures. */
+#pragma once
+#include "asset/glsl.h"
+#include "core/log.h"
+#include "core/map.h"
+#include "gpu/gpu.h"
+#include "render/shader/defines.h"
+#include "render/shader/files.h"
+
+/* `name` is a path in shaders/, to which .frag and .vert are added. With no .vert, it covers the
+ * viewport. */
+typedef struct OrrVariant {
+    const char *name;
+    OrrDefines defines;
+} OrrVariant;
+
+/* Set `gpu` and `log`, and zero the rest. */
+typedef struct OrrPrograms {
+    OrrGpu *gpu;
+    const OrrLog *log;
+    OrrShaderFiles files;
+    OrrShaderFiles first_files; /* Those of the start, once others have been taken. */
+    ORR_ARRAY(struct OrrCachedProgram {
+        OrrVariant variant;
+        OrrGpuProgram *program;
+    })
+    list;
+    OrrMap by_variant; /* A place in the list, from 1. */
+} OrrPrograms;
+
+/* Takes the shaders that are in the folder now, if they differ, and builds every program again. If
+ * any fails, all stay as they were. */
+bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_changed,
+                         OrrError *err);
+/* An error in a shader names its file and line, fails the GPU's work, and gives NULL. */
+const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant);
+/* A program with a user's surface, which the caller owns, or NULL. `is_renamed` says which of its
+ * uniforms have been given ORR_USER_PREFIX. */
+OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
+                                       const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],
+                                       OrrError *err);
+void orr_programs_free(OrrPrograms *programs);

@@ -1,0 +1,52 @@
+// From light to the colour on the screen. Needs frame.glsl.
+#include "lib/color.glsl"
+
+#if defined(TONE_NEUTRAL)
+// Khronos PBR Neutral: colours below the knee come out as authored, less a dielectric's 4% gloss.
+vec3 tone_map(vec3 c) {
+    const float KNEE = 0.76, ROOM = 1.0 - KNEE, DESATURATION = 0.15;
+    float low = min(min(c.r, c.g), min(c.b, 0.08));
+    c -= low - 6.25 * low * low;
+    float peak = max(max(c.r, c.g), max(c.b, KNEE));
+    float squeezed = 1.0 - ROOM * ROOM / (peak + ROOM - KNEE);
+    float kept = 1.0 / (DESATURATION * (peak - squeezed) + 1.0);
+    return mix(vec3(squeezed), c * (squeezed / peak), kept);
+}
+#elif defined(TONE_ACES)
+// Stephen Hill's fit of the ACES curves. The matrices are written by rows.
+vec3 tone_map(vec3 c) {
+    const mat3 INTO = mat3(0.59719, 0.35458, 0.04823,
+                           0.07600, 0.90834, 0.01566,
+                           0.02840, 0.13383, 0.83777);
+    const mat3 BACK = mat3(1.60475, -0.53108, -0.07367,
+                           -0.10208, 1.10813, -0.00605,
+                           -0.00327, -0.07276, 1.07602);
+    vec3 v = (c / 0.6) * INTO;
+    v = (v * (v + 0.0245786) - 0.000090537) / (v * (0.983729 * v + 0.4329510) + 0.238081);
+    return v * BACK;
+}
+#else
+vec3 tone_map(vec3 c) {
+    return c;
+}
+#endif
+
+// The result is linear: the target applies the sRGB curve, after blending.
+vec3 display(vec3 light) {
+#ifdef RADIANCE
+    return clamp(light, 0.0, 6e4); // For a target of half floats.
+#endif
+    vec3 c = clamp(tone_map(clamp(light * frame.exposure, 0.0, 1e12)), 0.0, 1.0);
+#ifdef GAMMA22
+    c = srgb_to_linear(pow(c, vec3(1.0 / 2.2)));
+#endif
+    return c;
+}
+
+// The part of the light that bloom spreads: a share of what is above white, in the same hue.
+vec3 glare_of(vec3 light) {
+    const float BRIGHTEST = 500.0; // Keeps a glint from flooding the picture, and fits a half float.
+    vec3 c = clamp(light * frame.exposure, 0.0, 1e12);
+    float peak = max(max(c.r, c.g), max(c.b, 1.0));
+    return c * (min(peak - 1.0, BRIGHTEST) / peak * frame.bloom);
+}

@@ -1,0 +1,25 @@
+// Light from all around: the environment and the flat ambient. Needs brdf.glsl.
+#include "mesh/reflectance.glsl"
+#include "lib/surroundings.glsl"
+
+// What reaches this pixel's surface, once other meshes have blocked and added light: for a glossy
+// lobe, and over the hemisphere.
+vec3 glossy_surroundings(vec3 lobe, float roughness) {
+    return surroundings(lobe, roughness) * (1.0 - nearby.blocked.a) + nearby.reflected;
+}
+
+vec3 diffuse_surroundings(vec3 normal) {
+    return surroundings(normal, 1.0) * (1.0 - nearby.blocked.rgb) + nearby.bounced.rgb;
+}
+
+vec3 ambient_light(Surface s) {
+    Reflectance r = reflectance_of(s);
+    vec3 lobe = lobe_direction(s.normal, s.to_eye, s.roughness);
+    vec3 light = r.mirrored * glossy_surroundings(lobe, s.roughness) +
+                 (r.scattered + r.sheen) * diffuse_surroundings(s.normal);
+#ifdef CLEARCOAT
+    lobe = lobe_direction(s.coat_normal, s.to_eye, s.coat_roughness);
+    light += r.coat * glossy_surroundings(lobe, s.coat_roughness);
+#endif
+    return light * s.occlusion;
+}

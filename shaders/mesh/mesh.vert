@@ -1,0 +1,82 @@
+// Morphs, skins and places the vertices of every mesh, in every pass.
+#include "lib/frame.glsl"
+#define VARYING out
+#include "mesh/varyings.glsl"
+#include "mesh/pose.glsl"
+
+// The locations are OrrAttribute's, in engine/render/resources/cache.h.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec3 normal;
+layout(location = 2) in vec2 uv;
+layout(location = 3) in vec4 tangent;
+layout(location = 4) in vec4 vertex_color;
+layout(location = 5) in vec2 second_uv;
+// OrrInstance, in engine/render/geometry/batches.h.
+layout(location = 8) in vec4 row0;
+layout(location = 9) in vec4 row1;
+layout(location = 10) in vec4 row2;
+layout(location = 11) in vec4 color;
+layout(location = 12) in vec4 emissive_cutoff;
+layout(location = 13) in vec4 finish_tiling_pose;
+
+// Scales a vector of any size to about 1. Zero stays zero.
+vec3 tame(vec3 v) {
+    return v / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-30);
+}
+
+void main() {
+    vec3 place = position, outward = normal, along = tangent.xyz;
+    int pose = int(abs(finish_tiling_pose.w)) - 1;
+#ifdef MORPHED
+    morph(pose, place, outward, along);
+#endif
+#ifdef SKINNED
+    mat3x4 skinned = skin(pose);
+    mat3 rows = mat3(skinned);
+    vec3 relative = vec4(place, 1.0) * skinned;
+#else
+    mat3 rows = mat3(row0.xyz, row1.xyz, row2.xyz);
+    vec3 relative = place * rows + (vec3(row0.w, row1.w, row2.w) - frame.eye);
+#endif
+    gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
+    v_color = color;
+
+#ifdef USER_SURFACE
+    v_local_position = position;
+#endif
+#ifdef HAS_SURFACE
+    // Cofactors turn normals as the inverse transpose does, and still exist when a scale is zero.
+    // Normalising waits for the fragment: where flattening leaves only rounding error of a normal,
+    // that must stay small beside its neighbours.
+    mat3 cofactors = mat3(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    float size = dot(abs(cofactors[0]) + abs(cofactors[1]) + abs(cofactors[2]), vec3(1.0));
+    float handedness = sign(finish_tiling_pose.w);
+    v_normal = outward * cofactors * (handedness / max(size, 1e-30));
+    v_position = relative;
+    v_finish = finish_tiling_pose.xy;
+#endif
+#ifdef TRANSMISSION
+    v_scale = pow(abs(dot(rows[0], cofactors[0])), 1.0 / 3.0);
+#endif
+#ifdef TANGENTS
+    v_tangent = vec4(tame(along * rows), tangent.w * handedness);
+#endif
+#ifdef TEXTURED
+    v_uv = uv * finish_tiling_pose.z;
+#endif
+#ifdef SECOND_UVS
+    v_second_uv = second_uv * finish_tiling_pose.z;
+#endif
+#ifdef EMISSIVE
+    v_emissive = emissive_cutoff.rgb;
+#endif
+#ifdef VERTEX_COLORS
+    v_vertex_color = vertex_color;
+#endif
+#ifdef ALPHA_MASK
+    v_alpha_cutoff = emissive_cutoff.a;
+#endif
+#ifdef BACK_THEN_FRONT
+    v_shows_front = gl_InstanceID & 1;
+#endif
+}

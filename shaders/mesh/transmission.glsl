@@ -1,0 +1,48 @@
+// Light that comes through a surface, from the scene behind it or else from the surroundings.
+// Needs ambient.glsl.
+#ifdef TRANSMISSION
+uniform sampler2D transmission_buffer; // Radiance, and how far meshes cover it, with mipmaps.
+
+// A cubic B-spline in four taps (Sigg and Hadwiger, 2005): small mipmaps would show as squares.
+vec4 read_behind_level(vec2 uv, int level) {
+    vec2 size = vec2(max(textureSize(transmission_buffer, 0) >> level, 1));
+    vec2 place = uv * size - 0.5, t = fract(place), s = 1.0 - t;
+    vec2 w0 = s * s * s / 6.0, w3 = t * t * t / 6.0;
+    vec2 low = w0 + 2.0 / 3.0 - 0.5 * t * t * (2.0 - t), high = 1.0 - low;
+    vec2 a = (floor(place) + 0.5 - w0 / low) / size, b = (floor(place) + 1.5 + w3 / high) / size;
+    float lod = float(level);
+    return mix(mix(textureLod(transmission_buffer, a, lod), textureLod(transmission_buffer, vec2(b.x, a.y), lod), high.x),
+               mix(textureLod(transmission_buffer, vec2(a.x, b.y), lod), textureLod(transmission_buffer, b, lod), high.x),
+               high.y);
+}
+
+// `blur` is in pixels.
+vec4 read_behind(vec2 uv, float blur) {
+    float level = log2(1.0 + blur);
+    vec4 sharper = level < 1.0 ? textureLod(transmission_buffer, uv, 0.0) : read_behind_level(uv, int(level));
+    return mix(sharper, read_behind_level(uv, int(level) + 1), fract(level));
+}
+
+vec3 transmitted_light(Surface s) {
+    vec3 ray = -s.to_eye;
+    if (s.thickness > 0.0)
+        ray = refract(ray, faceforward(s.normal, ray, s.normal), 1.0 / s.ior);
+    vec4 exit = frame.clip_from_relative * vec4(s.position + ray * s.thickness, 1.0);
+    vec2 uv = exit.xy / max(exit.w, 1e-6) * 0.5 + 0.5;
+
+    // Refraction turns a ray by a fraction of what reflection does. How far that moves it depends
+    // on how far away the scene behind is, which is taken to be a fifth further than the surface.
+    float roughness = refracted_roughness(s), angle = 0.7 * roughness * roughness;
+    float pixels_per_radian = 0.5 * frame.picture_size.y / length(frame.ray_up);
+    vec4 scene = read_behind(clamp(uv, 0.0, 1.0), angle * pixels_per_radian / 6.0);
+#ifdef FOG
+    // The meshes there are fogged all the way to the eye, and so will this surface be.
+    float clear = max(clearness(), 1e-3);
+    vec3 fog = frame.fog_color / max(frame.exposure, 1e-4) * (1.0 - clear);
+    scene.rgb = mix(scene.rgb, max(scene.rgb - fog, 0.0) / clear, scene.a);
+#endif
+    vec3 beyond = surroundings(ray + s.to_eye * -1e-6, sqrt(0.5 * angle));
+    float gap = (1.0 - scene.a) * frame.background_gap;
+    return reflectance_of(s).transmitted * (scene.rgb + gap * beyond);
+}
+#endif

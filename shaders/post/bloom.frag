@@ -1,0 +1,17 @@
+// One step of bloom's blur, to half or twice the size. It keeps the sum of the light.
+uniform sampler2D source;
+
+in vec2 v_place;
+out vec4 result;
+
+void main() {
+    vec2 reach = 0.75 / vec2(textureSize(source, 0));
+    vec3 glow = 0.25 * (textureLod(source, v_place + reach, 0.0).rgb +
+                        textureLod(source, v_place - reach, 0.0).rgb +
+                        textureLod(source, v_place + vec2(reach.x, -reach.y), 0.0).rgb +
+                        textureLod(source, v_place - vec2(reach.x, -reach.y), 0.0).rgb);
+#ifdef LAST_STEP
+    glow = 1.0 - exp(-glow);
+#endif
+    result = vec4(glow, max(max(glow.r, glow.g), glow.b));
+}

@@ -1,2 +1,0 @@
-// The layers of occlusion's survey, which finish.glsl fills. An image of occlusion has the last too.
-const int LIGHT_LAYER = 0, NORMAL_LAYER = 1, COLOR_LAYER = 2, FACE_LAYER = 3;
