@@ -5,6 +5,7 @@ add_executable(orrery-fuzz fuzz.c targets.c)
 target_compile_definitions(orrery-fuzz PRIVATE FUZZ_SCENE="${CMAKE_CURRENT_SOURCE_DIR}/scene")
 target_link_libraries(orrery-fuzz PRIVATE invariants)
 add_test(NAME fuzz COMMAND orrery-fuzz --seed 1 --rounds 16 --both-paths)
+add_test(NAME fuzz_signed_zero COMMAND orrery-fuzz --seed 33 --both-paths)
 
 add_executable(test_allocation_failure test_allocation_failure.c)
 target_link_libraries(test_allocation_failure PRIVATE invariants PkgConfig::CMOCKA)

@@ -124,8 +124,9 @@ static bool run_round(Fuzzer *fuzzer, int64_t seed, OrrError *err) {
         ok = (!has_runaways ||
               orr_engine_call(engine, "AllowRunaways", NULL, 0, ORR_TYPE_NONE, NULL, err)) &&
              run_frames(fuzzer, engine, seed, err);
-    else /* A set-up may well hoard memory until it is stopped. */
-        ok = strstr(err->message, "memory limit") && check_invariants(engine, err);
+    else /* A set-up may well hoard memory until it is stopped, or spawn a wrong typed.lua. */
+        ok = (strstr(err->message, "memory limit") || strstr(err->message, ": Properties")) &&
+             check_invariants(engine, err);
     ok = ok && (!fuzzer->compares_paths ||
                 orr_simulation_hash(engine->simulation, &fuzzer->outcome, err));
     fuzzer->is_repeatable = !orr_scripts_unrepeatable_events(engine->simulation->scripts);

@@ -28,8 +28,3 @@ typedef struct OrrEditor {
 
 /* Shows why an edit failed, over the picture and in the log. */
 void orr_editor_complain(OrrEditor *editor, const OrrError *err);
-
-/* Where a place in the picture, in its pixels, is for the widget layer. */
-static inline OrrPoint orr_editor_point(const OrrEditor *editor, float x, float y) {
-    return (OrrPoint){editor->picture.x + x / editor->scale, editor->picture.y + y / editor->scale};
-}

@@ -53,27 +53,27 @@ static OrrDatablock *make_block(const OrrAssets *assets, const OrrAsset *asset,
     return block;
 }
 
-typedef struct Survey {
+typedef struct Scan {
     OrrCatalog *catalog;
     const OrrAssets *assets;
     OrrMap places; /* By kind and name: a block's place, plus one. */
     OrrMap needed; /* By number. */
     bool has_news;
-} Survey;
+} Scan;
 
 static uint64_t key_of(const OrrAssetKind *kind, OrrBlockSource source, const char *name) {
     return orr_hash_string((uintptr_t)kind + source, name);
 }
 
-static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource source) {
-    OrrCatalog *catalog = survey->catalog;
-    uint64_t *place = orr_map_at(&survey->places, key_of(asset->kind, source, asset->name));
+static uint32_t need_from(Scan *scan, const OrrAsset *asset, OrrBlockSource source) {
+    OrrCatalog *catalog = scan->catalog;
+    uint64_t *place = orr_map_at(&scan->places, key_of(asset->kind, source, asset->name));
     OrrDatablock *old = *place ? catalog->blocks.items[*place - 1] : NULL;
     uint32_t number = old ? old->number : ORR_FIRST_LOADED_ASSET + catalog->next_number++;
-    if ((*orr_map_at(&survey->needed, number))++ || (old && old->hash == asset->hash))
+    if ((*orr_map_at(&scan->needed, number))++ || (old && old->hash == asset->hash))
         return number;
-    OrrDatablock *block = make_block(survey->assets, asset, source, number, catalog->revision + 1);
-    survey->has_news = true;
+    OrrDatablock *block = make_block(scan->assets, asset, source, number, catalog->revision + 1);
+    scan->has_news = true;
     if (old) {
         catalog->blocks.items[*place - 1] = block;
         orr_datablock_release(old);
@@ -84,30 +84,30 @@ static uint32_t need_from(Survey *survey, const OrrAsset *asset, OrrBlockSource 
     return number;
 }
 
-static uint32_t need(Survey *survey, const OrrAsset *asset) {
-    return need_from(survey, asset,
+static uint32_t need(Scan *scan, const OrrAsset *asset) {
+    return need_from(scan, asset,
                      asset->path                ? ORR_BLOCK_FILES
                      : strchr(asset->name, '#') ? ORR_BLOCK_PART
                                                 : ORR_BLOCK_GENERATED);
 }
 
-static bool is_file_needed(const Survey *survey, const char *name) {
+static bool is_file_needed(const Scan *scan, const char *name) {
     const OrrAssetKind *kind;
-    for (size_t i = 0; (kind = orr_assets_kind(survey->assets, i)); i++) {
-        uint64_t place = orr_map_get(&survey->places, key_of(kind, ORR_BLOCK_FILES, name));
-        if (place && orr_map_get(&survey->needed, survey->catalog->blocks.items[place - 1]->number))
+    for (size_t i = 0; (kind = orr_assets_kind(scan->assets, i)); i++) {
+        uint64_t place = orr_map_get(&scan->places, key_of(kind, ORR_BLOCK_FILES, name));
+        if (place && orr_map_get(&scan->needed, scan->catalog->blocks.items[place - 1]->number))
             return true;
     }
     return false;
 }
 
-static void survey_aliases(Survey *survey, const OrrAssets *assets) {
+static void scan_aliases(Scan *scan, const OrrAssets *assets) {
     const OrrPack *aliases = orr_assets_aliases(assets);
     for (size_t i = 0; i < aliases->files.count; i++) {
         const OrrPackedFile *alias = &aliases->files.items[i];
         const char *name = (const char *)alias->bytes.data;
-        if (is_file_needed(survey, name))
-            need_from(survey,
+        if (is_file_needed(scan, name))
+            need_from(scan,
                       &(OrrAsset){ORR_ASSET_TEXT, alias->path, .hash = orr_hash_string(0, name),
                                   .bytes = alias->bytes},
                       ORR_BLOCK_ALIAS);
@@ -164,8 +164,8 @@ void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use
         catalog->stores_hash = 0;
 }
 
-static void survey_scene(Survey *survey, OrrAssets *scene) {
-    OrrCatalog *catalog = survey->catalog;
+static void scan_scene(Scan *scan, OrrAssets *scene) {
+    OrrCatalog *catalog = scan->catalog;
     for (OrrAssetId id = 0; id < orr_assets_end(scene); id++) {
         const OrrAsset *asset = id < ORR_FIRST_LOADED_ASSET || is_withheld(catalog, id)
                                     ? NULL
@@ -174,8 +174,8 @@ static void survey_scene(Survey *survey, OrrAssets *scene) {
             orr_glsl_get(scene, id, &(OrrError){0}); /* It may include other files by now. */
         for (size_t i = 0; asset && asset->glsl && i < asset->glsl->files.count; i++)
             if (orr_assets_get(scene, asset->glsl->files.items[i].id))
-                need(survey, orr_assets_get(scene, asset->glsl->files.items[i].id));
-        uint32_t number = is_served(asset) ? need(survey, asset) : 0;
+                need(scan, orr_assets_get(scene, asset->glsl->files.items[i].id));
+        uint32_t number = is_served(asset) ? need(scan, asset) : 0;
         if (id == catalog->numbers.count)
             ORR_PUSH(catalog->numbers, 0);
         catalog->has_renumbered |=
@@ -211,33 +211,33 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
     if (hash == catalog->stores_hash)
         return;
     catalog->stores_hash = hash;
-    Survey survey = {catalog, scene,
-                     .has_news = !catalog->revision ||
-                                 strcmp(client_script, catalog->client_script.text) != 0};
+    Scan scan = {catalog, scene,
+                 .has_news =
+                     !catalog->revision || strcmp(client_script, catalog->client_script.text) != 0};
     snprintf(catalog->client_script.text, sizeof catalog->client_script.text, "%s", client_script);
     for (size_t i = 0; i < catalog->blocks.count; i++) {
         const OrrDatablock *block = catalog->blocks.items[i];
-        *orr_map_at(&survey.places, key_of(block->kind, block->source, block->name)) = i + 1;
+        *orr_map_at(&scan.places, key_of(block->kind, block->source, block->name)) = i + 1;
     }
-    survey_scene(&survey, scene);
+    scan_scene(&scan, scene);
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
         if (orr_assets_get(client, id))
-            need(&survey, orr_assets_get(client, id));
+            need(&scan, orr_assets_get(client, id));
     if (client)
-        survey_aliases(&survey, client);
-    survey_aliases(&survey, scene);
+        scan_aliases(&scan, client);
+    scan_aliases(&scan, scene);
     size_t kept = 0;
     for (size_t i = 0; i < catalog->blocks.count; i++) {
-        if (orr_map_get(&survey.needed, catalog->blocks.items[i]->number))
+        if (orr_map_get(&scan.needed, catalog->blocks.items[i]->number))
             catalog->blocks.items[kept++] = catalog->blocks.items[i];
         else
             orr_datablock_release(catalog->blocks.items[i]);
     }
-    catalog->revision += survey.has_news || kept < catalog->blocks.count;
+    catalog->revision += scan.has_news || kept < catalog->blocks.count;
     catalog->blocks.count = kept;
     note_script(catalog, client);
-    orr_map_free(&survey.places);
-    orr_map_free(&survey.needed);
+    orr_map_free(&scan.places);
+    orr_map_free(&scan.needed);
 }
 
 void orr_catalog_free(OrrCatalog *catalog) {

@@ -8,7 +8,7 @@
 
 enum {
     RANKS = 256, /* The highest is for the settings, and the next for ghosts that have left. */
-    AHEAD = 12,  /* How many roots ahead of the survey memory is fetched. */
+    AHEAD = 12,  /* How many roots ahead of the scan memory is fetched. */
     OVERDUE = 4 * ORR_TICK_RATE, /* Ticks of waiting. */
 };
 

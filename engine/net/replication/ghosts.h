@@ -34,7 +34,7 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
 /* False if it tells of a packet that was never sent. */
 bool orr_ghosts_acknowledge(OrrGhosts *ghosts, const OrrAck *ack, double now);
 
-/* After a survey, notes each ghost of which the client has any news yet to hear. Those then go
+/* After a scan, notes each ghost of which the client has any news yet to hear. Those then go
  * before all others. */
 void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now);
 /* How many of them have not been acknowledged. */

@@ -52,7 +52,7 @@ struct OrrWatch {
     OrrMap places;             /* A path's hash to its place in `files` or `folders`, plus one. */
     size_t name_count, next_file, next_folder;
     double last_rescan, last_poll;
-    bool must_survey, has_moves;
+    bool must_scan, has_moves;
 };
 
 static Shape shape_of(const char *path) {
@@ -182,7 +182,7 @@ static void touch(OrrWatch *watch, File *file, bool is_open, double now) {
 }
 
 static void lose_folder(OrrWatch *watch, size_t folder, double now) {
-    watch->must_survey = true; /* Another may take its name, or it may be back already. */
+    watch->must_scan = true; /* Another may take its name, or it may be back already. */
     watch->folders.items[folder].identity = 0;
     for (size_t i = 0; i < watch->files.count; i++)
         if (watch->files.items[i].folder == folder && watch->files.items[i].stamp)
@@ -190,7 +190,7 @@ static void lose_folder(OrrWatch *watch, size_t folder, double now) {
 }
 
 static void handle(OrrWatch *watch, const struct inotify_event *event, double now) {
-    watch->must_survey |= (event->mask & IN_Q_OVERFLOW) != 0;
+    watch->must_scan |= (event->mask & IN_Q_OVERFLOW) != 0;
     for (size_t i = 0; event->wd >= 0 && i < watch->folders.count; i++) {
         const Folder *folder = &watch->folders.items[i];
         OrrPath path;
@@ -203,7 +203,7 @@ static void handle(OrrWatch *watch, const struct inotify_event *event, double no
                    (file = find_file(watch, path.text))) {
             touch(watch, file, event->mask & IN_MODIFY, now);
             if (event->mask & (IN_CREATE | IN_DELETE | IN_MOVE))
-                watch->must_survey |= file->shape >= LINK || shape_of(file->path) >= LINK;
+                watch->must_scan |= file->shape >= LINK || shape_of(file->path) >= LINK;
         }
     }
 }
@@ -235,8 +235,8 @@ static bool check_folder(OrrWatch *watch, Folder *folder) {
 }
 
 /* One change that no event told of is seldom alone, and a link may lead many files elsewhere. */
-static void survey(OrrWatch *watch, double now) {
-    watch->must_survey = false;
+static void scan(OrrWatch *watch, double now) {
+    watch->must_scan = false;
     for (size_t i = 0; i < watch->folders.count; i++)
         check_folder(watch, &watch->folders.items[i]);
     for (size_t i = 0; i < watch->files.count; i++) {
@@ -249,20 +249,20 @@ static void survey(OrrWatch *watch, double now) {
 static void rescan(OrrWatch *watch, double now) {
     watch->last_rescan = now;
     for (size_t i = 0; i < ORR_MIN(watch->folders.count, FILES_PER_RESCAN); i++)
-        watch->must_survey |=
+        watch->must_scan |=
             check_folder(watch, &watch->folders.items[watch->next_folder++ % watch->folders.count]);
     for (size_t i = 0; i < ORR_MIN(watch->files.count, FILES_PER_RESCAN); i++)
-        watch->must_survey |=
+        watch->must_scan |=
             check_file(watch, &watch->files.items[watch->next_file++ % watch->files.count], now);
 }
 
 static void take_in(OrrWatch *watch, double now) {
     read_events(watch, now);
-    bool looks = watch->must_survey || now - watch->last_rescan >= RESCAN;
+    bool looks = watch->must_scan || now - watch->last_rescan >= RESCAN;
     if (now - watch->last_rescan >= RESCAN)
         rescan(watch, now);
-    if (watch->must_survey)
-        survey(watch, now);
+    if (watch->must_scan)
+        scan(watch, now);
     if (looks) /* Only an event can tell that a file which has just changed is still open. */
         read_events(watch, now);
     watch->last_poll = now;
@@ -323,7 +323,7 @@ bool orr_watch_poll(OrrWatch *watch, double now) {
 }
 
 void orr_watch_catch_up(OrrWatch *watch, double now) {
-    watch->must_survey = true;
+    watch->must_scan = true;
     take_in(watch, now);
     for (size_t i = watch->pending.count; i-- > 0;) {
         File *file = &watch->files.items[watch->pending.items[i]];

@@ -265,8 +265,13 @@ FAST bool fast_value(Fast *fast, const OrrWorld *world, OrrType type, const OrrF
         out->vec[3] = 1;
         return fast_floats(fast, fast->end - fast->at == 4 ? 4 : 3, 0, 1, out->vec);
     }
-    return fast_floats(fast, 1, -FLT_MAX, FLT_MAX, &out->f32) &&
-           (!param->limits || (out->f32 >= param->limits->min && out->f32 <= param->limits->max));
+    const OrrLimits *limits = param->limits;
+    if (!fast_floats(fast, 1, -FLT_MAX, FLT_MAX, &out->f32) ||
+        (limits && !(out->f32 >= limits->min && out->f32 <= limits->max)))
+        return false;
+    if (limits) /* As the slow path does, which may change the sign of a zero. */
+        out->f32 = (float)ORR_CLAMP(out->f32, limits->min, limits->max);
+    return true;
 }
 
 /* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
