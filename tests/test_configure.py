@@ -38,7 +38,8 @@ def test_the_editor_is_built_with_imgui_1_86_to_1_92_and_otherwise_one_line_says
 
 @pytest.mark.parametrize("setting, name, text, line", [
     ("LUA_INCLUDE_DIR", "lua.h", "#define LUA_VERSION_NUM\t\t503", r"Lua 5\.4, and .*/lua\.h is"),
-    ("ORRERY_MESHOPT_INCLUDE_DIR", "meshoptimizer.h", "#define MESHOPTIMIZER_VERSION 150 /* 0.15 */",
+    ("ORRERY_MESHOPT_INCLUDE_DIR", "meshoptimizer.h",
+     "#define MESHOPTIMIZER_VERSION 150 /* 0.15 */",
      r"meshoptimizer 0\.16 or later, and .* is older"),
 ])
 def test_a_library_that_cannot_be_used_gets_one_line(scene, configure, setting, name, text, line):

@@ -9,7 +9,8 @@ from harness import ROOT
 LIST = ROOT / "tests/public_names.txt"
 HEADERS = ["orrery.h", "core/error.h", "core/log.h", "reflect/declare.h", "reflect/value.h"]
 # What those show only because the engine uses them too. Of core/base.h, only ORR_COUNT is public.
-ENGINES_OWN = re.compile(r"""\b(OrrScripts | OrrCall\.scripts | OrrField\.(auxiliary|asset_kind) | ORR_TYPE_ASSET
+ENGINES_OWN = re.compile(r"""\b(OrrScripts | OrrCall\.scripts | OrrField\.(auxiliary|asset_kind)
+    | ORR_TYPE_ASSET
     | OrrObjectType\.builtin | OrrComponentType\.(is_required|primary|auxiliary_field_count|merge)
     | OrrComponentType\.(editor_hints|predictors)
     | OrrAssetId | ORR_TYPE_(TEXTURE|MESH|ENVIRONMENT|SHADER) | orr_log_silent)\b""", re.VERBOSE)

@@ -128,7 +128,7 @@ void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupContext *context) {
 
 static const char *move_of(const OrrMoves *moves, const OrrAssetKind *kind, const char *path) {
     uint64_t place = orr_map_get(&moves->places, orr_hash_string((uintptr_t)kind, path));
-    return place ? moves->paths.items[place - 1] : NULL;
+    return place && moves->paths.items ? moves->paths.items[place - 1] : NULL;
 }
 
 const char *orr_moves_get(const OrrMoves *moves, const OrrAssetKind *kind, const char *path) {

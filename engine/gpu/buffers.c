@@ -4,14 +4,14 @@
 
 #define TARGET GL_COPY_WRITE_BUFFER /* No draw reads it. */
 
-static void bind(OrrGpu *gpu, OrrGpuBuffer *buffer) {
+static void bind_buffer(OrrGpu *gpu, OrrGpuBuffer *buffer) {
     if (!buffer->id)
         buffer->id = orr_gl_create(gpu, gpu->gl.GenBuffers);
     gpu->gl.BindBuffer(TARGET, buffer->id);
 }
 
 void orr_gpu_buffer_store(OrrGpu *gpu, OrrGpuBuffer *buffer, const void *data, size_t size) {
-    bind(gpu, buffer);
+    bind_buffer(gpu, buffer);
     gpu->gl.BufferData(TARGET, (GLsizeiptr)size, data, GL_STATIC_DRAW);
     buffer->capacity = size;
 }
@@ -23,7 +23,7 @@ void orr_gpu_buffer_patch(OrrGpu *gpu, const OrrGpuBuffer *buffer, size_t offset
 }
 
 void *orr_gpu_buffer_map(OrrGpu *gpu, OrrGpuBuffer *buffer, size_t size) {
-    bind(gpu, buffer);
+    bind_buffer(gpu, buffer);
     size = ORR_MAX(size, 1);
     if (size > buffer->capacity) {
         buffer->capacity = ORR_MAX(size, buffer->capacity + buffer->capacity / 2);

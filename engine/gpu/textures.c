@@ -29,7 +29,7 @@ GLenum orr_gl_texture_target(const OrrGpuTexture *texture) {
 }
 
 /* Returns the target of one of its layers. */
-static GLenum bind(const OrrGpu *gpu, const OrrGpuTexture *texture, int layer) {
+static GLenum bind_layer(const OrrGpu *gpu, const OrrGpuTexture *texture, int layer) {
     GLenum target = orr_gl_texture_target(texture);
     gpu->gl.ActiveTexture(GL_TEXTURE0);
     gpu->gl.BindTexture(target, texture->id);
@@ -48,7 +48,7 @@ static void allocate(OrrGpu *gpu, OrrGpuTexture *texture) {
         return;
     }
     texture->id = orr_gl_create(gpu, gl->GenTextures);
-    bind(gpu, texture, 0);
+    bind_layer(gpu, texture, 0);
     gl->TexParameteri(orr_gl_texture_target(texture), GL_TEXTURE_MAX_LEVEL, desc->levels - 1);
     for (int level = 0; level < desc->levels; level++) {
         int width = ORR_MAX(desc->width >> level, 1), height = ORR_MAX(desc->height >> level, 1);
@@ -56,8 +56,8 @@ static void allocate(OrrGpu *gpu, OrrGpuTexture *texture) {
             gl->TexImage3D(GL_TEXTURE_2D_ARRAY, level, (GLint)format.stored, width, height,
                            desc->layers, 0, format.channels, format.type, NULL);
         for (int face = 0; desc->type != ORR_GPU_ARRAY && face < desc->layers; face++)
-            gl->TexImage2D(bind(gpu, texture, face), level, (GLint)format.stored, width, height, 0,
-                           format.channels, format.type, NULL);
+            gl->TexImage2D(bind_layer(gpu, texture, face), level, (GLint)format.stored, width,
+                           height, 0, format.channels, format.type, NULL);
     }
 }
 
@@ -96,19 +96,19 @@ void orr_gpu_texture_write(OrrGpu *gpu, const OrrGpuTexture *texture, OrrGpuRegi
         rect = (OrrGpuRect){0, 0, ORR_MAX(texture->desc.width >> region.level, 1),
                             ORR_MAX(texture->desc.height >> region.level, 1)};
     if (texture->id)
-        gpu->gl.TexSubImage2D(bind(gpu, texture, region.layer), region.level, rect.x, rect.y,
+        gpu->gl.TexSubImage2D(bind_layer(gpu, texture, region.layer), region.level, rect.x, rect.y,
                               rect.width, rect.height, format.channels, format.type, texels);
 }
 
 void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture) {
     if (texture->id)
-        gpu->gl.GenerateMipmap(bind(gpu, texture, 0));
+        gpu->gl.GenerateMipmap(bind_layer(gpu, texture, 0));
 }
 
 void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, int face, void *out) {
     struct Format format = formats[texture->desc.format];
     if (texture->id)
-        gpu->gl.GetTexImage(bind(gpu, texture, face), 0, format.channels,
+        gpu->gl.GetTexImage(bind_layer(gpu, texture, face), 0, format.channels,
                             texture->desc.format == ORR_GPU_RGB9E5 ? GL_FLOAT : format.type, out);
 }
 
@@ -116,7 +116,7 @@ void orr_gpu_table_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format
     table->desc = (OrrGpuTextureDesc){.type = ORR_GPU_TABLE, .format = format, .levels = 1};
     if (!table->id)
         table->id = orr_gl_create(gpu, gpu->gl.GenTextures);
-    gpu->gl.TexBuffer(bind(gpu, table, 0), formats[format].stored, table->texels.id);
+    gpu->gl.TexBuffer(bind_layer(gpu, table, 0), formats[format].stored, table->texels.id);
 }
 
 void orr_gpu_table_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format, const void *data,

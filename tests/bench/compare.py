@@ -25,6 +25,7 @@ HERE = Path(__file__).resolve().parent
 MIN_FRAMES, RUN_MS = 10, 4000
 
 WORKLOADS: dict[str, tuple[str, int | None]] = {
+    "shadows": ("shadows", None),
     "scripted": ("scripted", 10_000),
     "scripted-100k": ("scripted", 100_000),
     "hierarchy": ("hierarchy", None),
@@ -33,6 +34,7 @@ WORKLOADS: dict[str, tuple[str, int | None]] = {
     "startup": ("startup", None),
     "startup-cold": ("startup-cold", None),
 }
+DEMOS = sorted(path.parent.name for path in (HERE.parent.parent / "demos").glob("*/main.lua"))
 
 
 @dataclass
@@ -52,8 +54,10 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
     scenes = home / "scenes"
     shutil.copytree(HERE / "orrery", scenes, dirs_exist_ok=True)
     (scenes / "job.lua").write_text(f"return {{ n = {job['n']}, frames = {frames} }}\n")
-    command = [str(program), "run", f"scenes/{job['kind']}.lua", "--frames", str(frames),
-               "--size", "1280x720", "--msaa", "0", "--stats", "stats.json", *options]
+    scene = job.get("demo") or f"scenes/{job['kind']}.lua"
+    msaa = "4" if job["kind"] in ("shadows", "demo") else "0"
+    command = [str(program), "run", scene, "--frames", str(frames), "--size", "1280x720",
+               "--msaa", msaa, "--stats", "stats.json", *options]
     start = time.perf_counter()
     with (open(home / "log", "wb") as log,
           subprocess.Popen(command, cwd=home, env=env, stdin=subprocess.DEVNULL,
@@ -70,9 +74,10 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
     return {**stats, "probe": probe, "wall_ms": wall_ms, "rss_mb": usage.ru_maxrss / 1024}
 
 
-def measure_orrery(program: Path, headless: bool, workload: str, n: int | None,
+def measure_orrery(program: Path, headless: bool, is_demo: bool, workload: str, n: int | None,
                    shot: str | None) -> Json:
-    job = peers.make_job(workload, n, shot)
+    job = ({"kind": "demo", "demo": workload, "n": 0, "shot": shot and os.path.abspath(shot),
+            "draws": True} if is_demo else peers.make_job(workload, n, shot))
     options = ["--headless"] * headless if job["draws"] else ["--no-render"]
     with peers.throwaway_home() as (home, env):
         run = partial(launch, program, job, home=home, env=env)
@@ -100,11 +105,12 @@ def peer_workloads(peer: str, workload: str, tuned: bool) -> list[str]:
 
 
 def entrants_for(name: str, args: argparse.Namespace) -> list[Entrant]:
-    workload, n = WORKLOADS[name]
+    workload, n = WORKLOADS.get(name) or (name.removeprefix("demo-"), None)
     programs = {"orrery": args.program, "other orrery": args.against}
-    entrants = [Entrant(label, partial(measure_orrery, program, args.headless, workload, n))
+    entrants = [Entrant(label, partial(measure_orrery, program, args.headless,
+                                       name not in WORKLOADS, workload, n))
                 for label, program in programs.items() if program]
-    for peer in args.peers:
+    for peer in args.peers if name in WORKLOADS else []:
         for form in peer_workloads(peer, workload, args.tuned):
             label = peer + form.removeprefix(workload).replace("-", " ")
             entrants.append(Entrant(label, partial(peers.measure, peer, form, n)))
@@ -130,6 +136,11 @@ def print_row(*cells: str) -> None:
     print("| {:13} | {:22} | {:>9} | {:>22} | {:>7} |".format(*cells), flush=True)
 
 
+def ratios_of(entrant: Entrant, ours: Entrant) -> list[float]:
+    return [theirs / mine for theirs, mine in
+            zip(entrant.column("ms_per_frame"), ours.column("ms_per_frame"))]
+
+
 def report(name: str, entrants: list[Entrant]) -> None:
     ours = entrants[0]
     for entrant in entrants:
@@ -138,7 +149,7 @@ def report(name: str, entrants: list[Entrant]) -> None:
             continue
         times, ratio = entrant.column("ms_per_frame"), ""
         if entrant is not ours and not ours.has_failed:
-            ratios = [theirs / mine for theirs, mine in zip(times, ours.column("ms_per_frame"))]
+            ratios = ratios_of(entrant, ours)
             ratio = f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"
         print_row(name, entrant.name, f"{statistics.median(times):.2f}", ratio,
                   f"{statistics.median(entrant.column('rss_mb')):.0f}")
@@ -152,7 +163,8 @@ def parse_arguments() -> argparse.Namespace:
 
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
-    add("workloads", nargs="*", metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)} (default: all)")
+    add("workloads", nargs="*", metavar="WORKLOAD",
+        help=f"{', '.join(WORKLOADS)}, demo-NAME or demos (default: all; demos with --against)")
     add("--peers", type=lambda text: [] if text == "none" else text.split(","), metavar="LIST",
         help=f"some of {','.join(peers.WORKLOADS)}, or none (default: all; none with --against)")
     add("--tuned", action="store_true", help="also run the peers' instanced and tiled forms")
@@ -165,7 +177,10 @@ def parse_arguments() -> argparse.Namespace:
     args = parser.parse_args()
     if args.peers is None:
         args.peers = [] if args.against else list(peers.WORKLOADS)
-    for given, known in (args.workloads, [*WORKLOADS]), (args.peers, [*peers.WORKLOADS]):
+    demos = [f"demo-{name}" for name in DEMOS]
+    chosen = args.workloads or [*WORKLOADS, *["demos"] * bool(args.against)]
+    args.workloads = [name for word in chosen for name in (demos if word == "demos" else [word])]
+    for given, known in (args.workloads, [*WORKLOADS, *demos]), (args.peers, [*peers.WORKLOADS]):
         for name in given:
             if name not in known:
                 parser.error(f"{name!r} is not one of {', '.join(known)}")
@@ -180,16 +195,21 @@ def main() -> int:
     peers.install(args.peers)
     if args.shots:
         args.shots.mkdir(parents=True, exist_ok=True)
-    everyone = []
+    everyone, demo_ratios = [], []
     with peers.display() as display:
         os.environ["DISPLAY"] = display
         print_row("Workload", "Engine", "ms", "Times Orrery's (range)", "Peak MB")
         print_row("---", "---", "--:", "--:", "--:")
-        for name in args.workloads or WORKLOADS:
+        for name in args.workloads:
             entrants = entrants_for(name, args)
             race(name, entrants, args.rounds, args.shots)
             report(name, entrants)
             everyone += entrants
+            if name not in WORKLOADS and args.against and all(one.rounds for one in entrants):
+                demo_ratios.append(statistics.median(ratios_of(entrants[1], entrants[0])))
+    if demo_ratios:
+        mean = statistics.geometric_mean(demo_ratios)
+        print_row("demos", "geometric mean", "", f"{mean:.2f}", "")
     print(f"\n{len(os.sched_getaffinity(0))} cores, {args.rounds} round(s)")
     print(*sorted({f"{entrant.name} {result.get('version', '')}".strip() + f": {result['renderer']}"
                    for entrant in everyone for result in entrant.rounds}), sep="\n")

@@ -23,7 +23,8 @@ def test_text_is_cut_and_pasted_between_two_programs(scene, desktop, editor):
     other.click(*CONSOLE)
     other.keys("ctrl+v", "Return")
     assert other.then("word") == "pasted42"
-    other.type("word = word .. '!'", "shift+Home", "ctrl+Insert", "Return", "shift+Insert", "Return")
+    other.type("word = word .. '!'", "shift+Home", "ctrl+Insert", "Return",
+               "shift+Insert", "Return")
     assert other.then("word") == "pasted42!!"
 
 
@@ -36,7 +37,8 @@ def test_the_keys_that_move_and_undo(editor):
     assert editor.then("n") == "12457"
 
 
-@pytest.mark.parametrize("keys, intensity", [(["ctrl+v", "Return"], 9), (["Escape", "5", "Return"], 2)])
+@pytest.mark.parametrize("keys, intensity",
+                         [(["ctrl+v", "Return"], 9), (["Escape", "5", "Return"], 2)])
 def test_a_shortcut_works_in_the_frame_in_which_the_box_opens(editor, keys, intensity):
     editor.click(*CONSOLE)
     editor.type("9", "ctrl+a", "ctrl+x")

@@ -42,8 +42,8 @@ static const uint8_t *look(Picker *picker, OrrAssetCategory category, const char
     OrrScreenDesc screen = {SIDE, SIDE, .vertices = corners, (uint16_t[]){0, 1, 2}, &run, 3, 3, 1};
     OrrImage image = {0};
     OrrError err;
-    assert_true(orr_renderer_draw_screen(picker->engine->renderer, &screen, &err) &&
-                orr_renderer_read_screen(picker->engine->renderer, &image, &err));
+    assert_true(orr_renderer_draw_screen(picker->engine->renderer, &screen, &err));
+    assert_true(orr_renderer_read_screen(picker->engine->renderer, &image, &err));
     memcpy(picker->pixels, image.pixels, sizeof picker->pixels);
     orr_image_free(&image);
     return picker->pixels[SIDE / 2][SIDE / 2];

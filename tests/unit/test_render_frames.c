@@ -214,11 +214,11 @@ static void views_share_resources_and_leave_each_other_alone(void **state) {
                       .width = 40,  .height = 20,  .msaa = 4};
     far.view.eye.rows[2][3] = 4;
     OrrImage first = {0}, second = {0};
-    assert_true(orr_render_view_draw(other, &far, &stage->err) &&
-                orr_render_view_read(stage->view, &first, &stage->err) &&
-                orr_render_view_read(other, &second, &stage->err));
+    assert_true(orr_render_view_draw(other, &far, &stage->err));
+    assert_true(orr_render_view_read(stage->view, &first, &stage->err));
+    assert_true(orr_render_view_read(other, &second, &stage->err));
     assert_int_equal(second.width, 40);
-    assert_true(second.pixels[(10 * 40 + 20) * 4] > 50 && second.pixels[0] == 0);
+    assert_true(second.pixels[(size_t)(10 * 40 + 20) * 4] > 50 && second.pixels[0] == 0);
     assert_memory_equal(first.pixels, stage->image.pixels, orr_image_size(&first));
     draw(stage);
     assert_memory_equal(first.pixels, stage->image.pixels, orr_image_size(&first));

@@ -88,7 +88,7 @@ bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes 
         has_sound_counts(kind, header) &&
         inflate_arrays(assets, &read, header,
                        (OrrBytes){packed.data + sizeof header, packed.size - sizeof header}, err);
-    for (uint32_t i = 0; ok && kind == ORR_ASSET_MESH && i < header.counts[1]; i++)
+    for (uint32_t i = 0; ok && read.geometry.indices && i < header.counts[1]; i++)
         ok = read.geometry.indices[i] < header.counts[0];
     if (ok && kind == ORR_ASSET_TEXTURE) {
         read.image.width = header.counts[0];

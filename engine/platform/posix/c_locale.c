@@ -3,8 +3,10 @@
 #include <locale.h>
 #include <pthread.h>
 
+/* NOLINTBEGIN(*-avoid-non-const-global-variables): a locale belongs to a thread. */
 static locale_t c_locale;
 static _Thread_local locale_t host_locale; /* With none, uselocale changes nothing. */
+/* NOLINTEND(*-avoid-non-const-global-variables) */
 
 static void create_c_locale(void) {
     c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);

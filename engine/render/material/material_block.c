@@ -18,7 +18,7 @@ OrrDefines orr_material_defines(OrrMaterialParts material) {
         .MAPPED = material.mappings && !is_default(material.mappings, &orr_material_mappings_type),
         .UNLIT = base->unlit,
         .LAYERS = !base->unlit && layers && !is_default(layers, &orr_material_layers_type)};
-    if (defines.LAYERS) {
+    if (layers && defines.LAYERS) {
         defines.CLEARCOAT = layers->clearcoat > 0;
         defines.SHEEN =
             layers->sheen_color[0] + layers->sheen_color[1] + layers->sheen_color[2] > 0;

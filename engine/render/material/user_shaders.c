@@ -58,8 +58,8 @@ static void refresh(OrrUserProgram *program, const OrrFrame *frame, OrrAssetId f
     }
 }
 
-static void bind(const OrrUserProgram *program, const OrrFrame *frame,
-                 const OrrMaterialShader *material, OrrUserBinding *out) {
+static void fill_binding(const OrrUserProgram *program, const OrrFrame *frame,
+                         const OrrMaterialShader *material, OrrUserBinding *out) {
     out->program = program->built;
     out->counters = program->counters.id ? &program->counters : NULL;
     out->time = (float)frame->picture->time;
@@ -115,7 +115,7 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
     if (!program->built || program->runaway.code)
         return false;
     program->is_in_picture = true;
-    bind(program, frame, material, out);
+    fill_binding(program, frame, material, out);
     return true;
 }
 

@@ -1,6 +1,7 @@
 /* The three-way merge of a document, node by node and field by field. */
 #include "scene/document/tree.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,6 +153,7 @@ static void detach(const Merge *merge, const OrrTreeNode *node) {
 static void attach(const Merge *merge, const OrrTreeNode *ours, OrrTreeNode *node) {
     const OrrTreeNode *nodes = merge->trees[OURS]->nodes.items, *next = NULL;
     const OrrTreeNode *parent = node_of(merge, THEIRS, parent_of(merge, OURS, ours));
+    assert(parent);
     node->parent = (uint32_t)(parent - merge->trees[THEIRS]->nodes.items);
     for (uint32_t at = ours->end; !next && at < nodes[ours->parent].end; at = nodes[at].end)
         if ((next = node_of(merge, THEIRS, nodes[at].id)) && next->parent != node->parent)

@@ -19,12 +19,14 @@ function stage.camera(x, y, z)
   camera.Camera.fov, camera.Camera.near, camera.Camera.far = 60, 0.1, 500
   SetPosition(camera, x, y, z)
   LookAt(camera, 0, 0, 0)
+  return camera
 end
 
 function stage.sun()
   local sun = CreateLight("directional")
   sun.Light.intensity = math.pi
   LookAt(sun, -1, -3, -2)
+  return sun
 end
 
 -- Flat light on black, with no tone mapping, as the peers draw.

@@ -31,12 +31,14 @@ THREE_VERSION = "0.188.0"
 PANDA_VERSION = "1.10.16"
 TIMEOUT_S = float(os.environ.get("PEERS_TIMEOUT", 300))
 
-DEFAULT_N = {"scripted": 10000, "hierarchy": 111110, "cubes": 10000, "lights": 256, "startup": 1}
-COMMON = [*DEFAULT_N, "startup-cold"]
+DEFAULT_N = {"scripted": 10000, "hierarchy": 111110, "cubes": 10000, "lights": 256, "startup": 1,
+             "shadows": 400}
+COMMON = ["scripted", "hierarchy", "cubes", "lights", "startup", "startup-cold"]
 WORKLOADS = {
-    "godot3": COMMON + ["scripted-instanced", "scripted-server", "cubes-instanced", "lights-tiled"],
+    "godot3": COMMON + ["scripted-instanced", "scripted-server", "cubes-instanced", "lights-tiled",
+                        "shadows"],
     "three": COMMON + ["scripted-instanced", "cubes-instanced", "lights-instanced",
-                       "lights-clustered"],
+                       "lights-clustered", "shadows"],
     "panda3d": COMMON + ["cubes-instanced"],
 }
 X_PACKAGES = ["xvfb", "libgl1", "libgl1-mesa-dri"]
@@ -148,6 +150,9 @@ def peer_command(peer: str, job: Json, home: Path, results: queue.Queue[Json],
         if job["kind"] == "lights":  # the only workload in which the depth prepass pays
             override = "[rendering]\nquality/depth_prepass/enable=true\n"
             (project / "override.cfg").write_text(override)
+        if job["kind"] == "shadows":
+            (project / "override.cfg").write_text(
+                "[rendering]\nquality/filters/msaa=2\nquality/directional_shadow/size=2048\n")
         return [need("godot3-server" if job["variant"] == "server" else "godot3-runner"),
                 "--path", project, "--fixed-fps", "60", "--audio-driver", "Dummy",
                 *["--disable-render-loop"] * (not job["draws"])]

@@ -167,7 +167,7 @@ METALLIC_X = ("(function() for _, e in ipairs(FindAll('post')) do if e.Material 
 @pytest.mark.parametrize("before, after", [
     ([], [":reload"]), ([], [":restart"]), ([":undo"], [":reload", ":redo"]),
     ([":step 5"], [":seek 2"]), ([], [":reload", ":undo", ":redo"])])
-def test_an_override_stays_with_its_entity_when_a_script_puts_a_namesake_first(scene, before, after):
+def test_an_override_stays_with_its_entity_when_a_namesake_is_put_first(scene, before, after):
     s = Level(scene, cubes(1, 2))
     s.do(":set post#2 Material.metallic 1", *before)
     scene.write("main.lua", cubes(9, 1, 2))
@@ -197,7 +197,8 @@ def test_paths_into_an_instance_follow_its_template(scene, changes_scene):
         scene.write(SCENE, text({"entities": [{"name": "z"}, *entities]}))
     s.says(":reload")
     s.store()
-    assert s.relaunch().ask(METALLIC_X + ", GetPosition(GetScript(Find('f')).target).x") == "2.0 2.0"
+    target_x = "GetPosition(GetScript(Find('f')).target).x"
+    assert s.relaunch().ask(f"{METALLIC_X}, {target_x}") == "2.0 2.0"
 
 
 @pytest.mark.parametrize("change", ["replaced", "repointed"])

@@ -111,7 +111,7 @@ def test_objects_and_groups_become_entities(scene):
 
 def test_every_way_of_saving_gives_the_same_shape(scene):
     plain = "v 0 0 0\nv 1.5 0 0\nv 0 2.5 -1\ng caf\u00e9\nf 1 2 3\n"
-    ways = [plain.encode(name) for name in ("utf-8", "utf-8-sig")] + [b"# \xe9\n" + plain.encode()] + [
+    ways = [plain.encode(), plain.encode("utf-8-sig"), b"# \xe9\n" + plain.encode()] + [
         text.encode() for text in (
             plain.replace("\n", "\r\n"), plain.replace("\n", "\r"), plain.replace(" ", " \t"),
             plain.replace(".", ","), plain.rstrip(), plain + "\x1a", plain.replace("\n", " # x\n"),

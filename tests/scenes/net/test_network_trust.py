@@ -143,7 +143,8 @@ def test_a_key_comes_from_the_environment(scene):
     (None, (), "'key': No such file"), (b"\n", (), "'key': it is empty"),
     (b"x" * 4097, (), "limit of 4096 bytes"), (b"abc\0\1\2def", (), "not text"),
     ("é".encode("utf-16"), (), "UTF-16.*save it as UTF-8"), (b"caf\xe9", (), "not UTF-8"),
-    (b"x", KEY, "not both")], ids=["absent", "empty", "large", "binary", "UTF-16", "Latin-1", "both"])
+    (b"x", KEY, "not both")],
+    ids=["absent", "empty", "large", "binary", "UTF-16", "Latin-1", "both"])
 def test_a_bad_key_file_is_refused(scene, contents, more, cause):
     scene.write_all(None, contents and {"key": contents})
     scene.command("serve", "absent", "--key-file", "key", *more, error=cause, status=2)
@@ -175,7 +176,8 @@ def test_an_asset_is_served_only_while_the_scene_uses_it(scene, kind):
 
 
 def test_an_asset_that_is_loaded_and_dropped_between_ticks_is_never_sent(scene):
-    server = serve(scene, "cube = CreateCube('a')", files={"secret.png": png([[9]]), "b.png": png([[7]])})
+    server = serve(scene, "cube = CreateCube('a')",
+                   files={"secret.png": png([[9]]), "b.png": png([[7]])})
     with Relay(server.port) as relay:
         client = join(scene, relay)
         server("cube:SetTexture('secret.png') cube:SetTexture('b.png')")

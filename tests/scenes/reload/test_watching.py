@@ -172,7 +172,8 @@ def test_a_shader_reloads_and_a_broken_one_keeps_the_old_program(scene):
 
     try:
         assert centre() == (255, 255, 255, 255)
-        main, included = (home / "share/orrery/shaders" / n for n in ("mesh/mesh.frag", "lib/display.glsl"))
+        main, included = (home / "share/orrery/shaders" / n
+                          for n in ("mesh/mesh.frag", "lib/display.glsl"))
         assert "finish_unlit(color)" in main.read_text()
         main.write_text(main.read_text().replace("finish_unlit(color)",
                                                  "finish_unlit(color * vec4(1, 0, 1, 1))"))

@@ -245,7 +245,8 @@ def test_a_cycle_of_call_is_stopped(scene, cycle, call):
 
 COLLISIONS = {
     "integers": "t[i * ((1 << 18) - 1)] = true",
-    "floats": "local e = -(i >> 12) t[((i % 4096 + 4097) * ((1 << 18) - 1) - e) * 2.0^(e - 31)] = 1",
+    "floats": "local e = -(i >> 12) "
+              "t[((i % 4096 + 4097) * ((1 << 18) - 1) - e) * 2.0^(e - 31)] = 1",
     "rawset": "rawset(t, i * ((1 << 18) - 1), true)",
     "through __newindex": "proxy[i * ((1 << 18) - 1)] = true",
 }

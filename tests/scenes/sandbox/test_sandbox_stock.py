@@ -3,7 +3,6 @@
 Each test runs one seeded program in both, and compares all that it prints, errors included.
 """
 import re
-import re
 import shutil
 import subprocess
 import textwrap
