@@ -18,7 +18,7 @@ foreach(source ${unit_tests})
         ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
 
-target_sources(test_feature PRIVATE unit/tank/tank.c)
+target_sources(test_feature PRIVATE unit/tank/tank.c unit/fade/fade.c)
 # stb_image_write, which makes that test's JPEG, shifts bits out of an int.
 target_compile_options(test_image PRIVATE -fwrapv)
 target_link_options(test_steady_frame PRIVATE

@@ -103,3 +103,8 @@ def test_what_is_stale_is_noticed(tmp_path):
     assert broken_links(page) == ["page.md#a-comment", "gone.md", "gone.png", "gone.jpg"]
     assert missing_paths(page) == ["engine/**/gone.c", "engine/gone.h"]
     assert missing_names(page) == ["OrrGone", "orr_gone"]
+
+
+def test_the_feature_on_the_architecture_page_is_the_one_that_is_tested():
+    source = (ROOT / "tests/unit/fade/fade.c").read_text()
+    assert f"```c\n{source}```" in (ROOT / "docs/architecture.md").read_text()

@@ -13,7 +13,8 @@ typedef enum OrrPhase {
 enum { ORR_MAX_FIXED_STEPS = 1000 }; /* In a frame. The rest of its time is dropped. */
 
 /* What a system works on. It is also the `user` of its feature's module. A binding may be running
- * aside, for a reload, so it writes only to OrrCall.world, and leaves all of this as it is. */
+ * aside, for a reload, so it writes only to OrrCall.world, and leaves all of this as it is. What
+ * scripts set for the whole feature goes in a component with `is_settings`. */
 typedef struct OrrSystemContext {
     OrrWorld *world;
     OrrAssets *assets;
@@ -26,7 +27,7 @@ typedef struct OrrSystemContext {
     void *cache; /* Zeroed at first, and outside the simulation. No result may depend on it. */
 } OrrSystemContext;
 
-/* Every member may be left zero. */
+/* Every member may be left zero, but hooks need a `component`. */
 typedef struct OrrSystem {
     OrrPhase phase;
     int order; /* Within the phase, lowest first. */
@@ -37,14 +38,18 @@ typedef struct OrrSystem {
     double (*rate)(const OrrSystemContext *context);
     void (*interpolate)(OrrSystemContext *context, float share);
 
-    /* With this, it runs only while an entity has that component. Before its steps, it is told of
-     * those that have lost it since its last frame, which may be dead, and then of the new ones. */
+    /* With this, it runs only while an entity has that component. Before its steps, from frame 1
+     * on, it is told of those that have lost it since its last frame, which may be dead, and then
+     * of the new ones. */
     const OrrComponentType *component;
     void (*on_remove)(OrrSystemContext *context, OrrEntity entity);
     void (*on_add)(OrrSystemContext *context, OrrEntity entity);
 
     size_t state_size, heap_size, cache_size;
-    void (*on_restore)(OrrSystemContext *context); /* After a set-up or a rewind, for the cache. */
+    uint64_t (*hash)(const OrrSystemContext *context); /* Of its state and heap, for `:hash`. */
+    /* For the cache: after a set-up, and any return to a snapshot, as in a rewind or a failed save.
+     */
+    void (*on_restore)(OrrSystemContext *context);
     void (*free_cache)(OrrSystemContext *context);
 } OrrSystem;
 
@@ -53,6 +58,32 @@ typedef struct OrrFeature {
     const OrrSystem *system;                /* May be NULL. */
     const OrrAssetKind *const *asset_kinds; /* It ends with NULL, or is NULL. */
 } OrrFeature;
+
+/* A client's system leaves ghosts to the server, unless their component has predictors. */
+static inline bool orr_system_runs_on(const OrrSystemContext *context, OrrEntity entity) {
+    const OrrWorld *world = context->world;
+    return !world->is_ghost || world->pools[context->component].type->predictors ||
+           !world->is_ghost(world->replica, entity);
+}
+
+/* Zeroed, it is before the first. */
+typedef struct OrrSystemCursor {
+    OrrEntity entity;
+    const void *component;
+    size_t next;
+} OrrSystemCursor;
+
+/* Steps through the entities that have the system's component, and that it runs on. */
+static inline bool orr_system_next(const OrrSystemContext *context, OrrSystemCursor *at) {
+    OrrComponentList list = orr_component_list(context->world, context->component);
+    while (at->next < list.count) {
+        at->entity = orr_entity_at(context->world, list.owners[at->next++]);
+        at->component = orr_component_get(context->world, at->entity, context->component);
+        if (orr_system_runs_on(context, at->entity))
+            return true;
+    }
+    return false;
+}
 
 /* In a feature's binding: the id of its system's component. */
 static inline OrrComponentId orr_call_component_id(const OrrCall *call) {

@@ -1,4 +1,4 @@
-/* Private to api/: its modules, and what their declarations share. */
+/* The modules of api/, and what declarations share, there and in features. */
 #pragma once
 #include "api/api.h"
 #include "reflect/field.h"

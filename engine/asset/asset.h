@@ -12,7 +12,8 @@ typedef struct OrrAssetKind {
     const char *const *suffixes; /* Of the files to offer for it. It ends with NULL. */
     size_t max_file_size;        /* 0: ORR_MAX_ASSET_FILE. */
     /* Fills the asset and its `size`, which may be `room` at most. It may take the file's bytes, as
-     * the asset's. The error gives the cause alone. NULL for what is read as a model. */
+     * the asset's. The error gives the cause alone. NULL for what is read as a model. The bytes
+     * are as saved, with a NUL after them: for text, see orr_plain_text_read. */
     bool (*decode)(struct OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err);
     void (*free_data)(void *data);
     bool keeps_bytes;     /* `bytes` can stand for its file. */

@@ -32,14 +32,14 @@ static OrrLookup *find(const OrrLookups *lookups, OrrQuery query) {
     return place ? &lookups->list.items[place - 1] : NULL;
 }
 
-static OrrAnswer *answer_at(const OrrLookup *lookup, uint64_t epoch) {
+static OrrLookupResult *answer_at(const OrrLookup *lookup, uint64_t epoch) {
     size_t place = lookup->answer_count - 1;
     while (place && lookup->answers[place].since > epoch)
         place--;
     return &lookup->answers[place];
 }
 
-OrrAnswer *orr_lookups_get(const OrrLookups *lookups, OrrQuery query, uint64_t epoch) {
+OrrLookupResult *orr_lookups_get(const OrrLookups *lookups, OrrQuery query, uint64_t epoch) {
     const OrrLookup *lookup = find(lookups, query);
     return lookup ? answer_at(lookup, epoch) : NULL;
 }
@@ -59,11 +59,12 @@ static uint64_t stamp_of(const OrrLookups *lookups, const char *path) {
 
 static void add_answer(OrrLookups *lookups, OrrLookup *lookup, uint64_t since, const char *path,
                        const OrrError *err) {
-    lookup->answers = orr_realloc(lookup->answers, lookup->answer_count + 1, sizeof(OrrAnswer));
-    lookup->answers[lookup->answer_count++] =
-        (OrrAnswer){since, keep(lookups, path), stamp_of(lookups, path), err ? err->code : ORR_OK,
-                    .message = keep(lookups, err ? err->message : NULL)};
-    lookups->bytes += sizeof(OrrAnswer);
+    lookup->answers =
+        orr_realloc(lookup->answers, lookup->answer_count + 1, sizeof(OrrLookupResult));
+    lookup->answers[lookup->answer_count++] = (OrrLookupResult){
+        since, keep(lookups, path), stamp_of(lookups, path), err ? err->code : ORR_OK,
+        .message = keep(lookups, err ? err->message : NULL)};
+    lookups->bytes += sizeof(OrrLookupResult);
 }
 
 static OrrLookup *add_lookup(OrrLookups *lookups, OrrQuery query, const char *path,
@@ -83,7 +84,7 @@ bool orr_lookups_put(OrrLookups *lookups, OrrQuery query, const char *path, cons
     OrrLookup *lookup = find(lookups, query);
     if (!lookup)
         return add_lookup(lookups, query, path, err);
-    OrrAnswer *known = answer_at(lookup, *epoch);
+    OrrLookupResult *known = answer_at(lookup, *epoch);
     if (is_same_text(known->path, path) && is_same_text(known->message, err ? err->message : NULL))
         return true;
     if (*epoch == lookups->epoch && lookups->bytes <= ORR_LOOKUP_BUDGET)
@@ -97,7 +98,7 @@ static bool is_loaded(const OrrLookupContext *context, const OrrAssetKind *kind,
 
 /* A loaded file's contents are the store's concern. Any other's may have shaped the scene. */
 static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupContext *context) {
-    OrrAnswer *known = answer_at(lookup, lookups->epoch);
+    OrrLookupResult *known = answer_at(lookup, lookups->epoch);
     const OrrLookupScope *scope = &context->scope;
     OrrPath path;
     OrrError err;
@@ -148,7 +149,8 @@ void orr_moves_free(OrrMoves *moves) {
 }
 
 /* The newest answer, from the place that the asking file has moved to. NULL if there is no room. */
-static const OrrAnswer *answer_after(OrrLookups *lookups, OrrQuery query, const OrrMoves *moves) {
+static const OrrLookupResult *answer_after(OrrLookups *lookups, OrrQuery query,
+                                           const OrrMoves *moves) {
     OrrPath path;
     OrrError err;
     if (query.from)
@@ -163,8 +165,8 @@ static const OrrAnswer *answer_after(OrrLookups *lookups, OrrQuery query, const 
 
 /* That a picture or a model has gone matters only to a scene that shows it, which the store sees.
  */
-static bool matters(const OrrLookups *lookups, const OrrAssetKind *kind, const OrrAnswer *old,
-                    const OrrAnswer *new) {
+static bool matters(const OrrLookups *lookups, const OrrAssetKind *kind, const OrrLookupResult *old,
+                    const OrrLookupResult *new) {
     if (!old->path || new->path)
         return !is_same_text(old->path, new->path) || old->code != new->code ||
                old->stamp != new->stamp;
@@ -178,10 +180,10 @@ static bool find_moves(OrrLookups *lookups, size_t count, uint64_t epoch,
     bool does_matter = false;
     for (size_t i = 0; i < count; i++) {
         OrrLookup lookup = lookups->list.items[i];
-        OrrAnswer old = *answer_at(&lookup, epoch);
+        OrrLookupResult old = *answer_at(&lookup, epoch);
         if (lookup.from && !is_loaded(context, ORR_ASSET_TEXT, lookup.from))
             continue;
-        const OrrAnswer *new =
+        const OrrLookupResult *new =
             answer_after(lookups, (OrrQuery){lookup.kind, lookup.from, lookup.name}, known);
         does_matter = does_matter || !new || matters(lookups, lookup.kind, &old, new);
         if (new &&new->path && old.path &&is_loaded(context, lookup.kind, old.path) &&

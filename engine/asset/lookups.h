@@ -14,19 +14,19 @@ typedef struct OrrQuery {
     const char *from, *name;
 } OrrQuery;
 
-typedef struct OrrAnswer {
+typedef struct OrrLookupResult {
     uint64_t since; /* An epoch. */
     char *path;     /* NULL if it found nothing. */
     uint64_t stamp; /* Of that file. */
     OrrErrorCode code;
     char *message; /* Unless the code is ORR_OK: why the file was not found, or not understood. */
     uint64_t checked; /* For the caller's use. */
-} OrrAnswer;
+} OrrLookupResult;
 
 typedef struct OrrLookup {
     const OrrAssetKind *kind;
     char *from, *name;
-    OrrAnswer *answers; /* Oldest first. Most have only one. */
+    OrrLookupResult *answers; /* Oldest first. Most have only one. */
     size_t answer_count;
 } OrrLookup;
 
@@ -42,7 +42,7 @@ typedef struct OrrLookups {
 void orr_lookups_free(OrrLookups *lookups);
 
 /* NULL if it has never been asked. Valid until the next change. */
-OrrAnswer *orr_lookups_get(const OrrLookups *lookups, OrrQuery query, uint64_t epoch);
+OrrLookupResult *orr_lookups_get(const OrrLookups *lookups, OrrQuery query, uint64_t epoch);
 /* Records what the disk has just said: `path` is NULL if it found nothing, and `err` if all went
  * well. If that is news, and `*epoch` is the newest, it moves on to a new one. False if it is not
  * recorded, so that a replay could not repeat it. */

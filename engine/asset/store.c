@@ -360,7 +360,7 @@ const OrrPack *orr_assets_aliases(const OrrAssets *assets) {
 
 /* False if only the disk can tell. Otherwise `*out` is 0 for a failure. */
 static bool recall(OrrAssets *assets, OrrQuery query, OrrAssetId *out, OrrError *err) {
-    OrrAnswer *known = orr_lookups_get(&assets->lookups, query, assets->table->epoch);
+    OrrLookupResult *known = orr_lookups_get(&assets->lookups, query, assets->table->epoch);
     if (!known)
         return false;
     if ((*out = known->path ? orr_assets_find_named(assets, query.kind, known->path) : 0))

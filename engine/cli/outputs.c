@@ -73,7 +73,7 @@ int orr_outputs_close(const OrrOptions *options, OrrRecorder *film, int status) 
     if (!film)
         return status;
     bool is_whole = options->frames < 0 || !orr_interrupt_is_pending();
-    if ((orr_recorder_has_film(film) || status == 0) && !orr_recorder_finish(film, &err)) {
+    if ((orr_recorder_has_frames(film) || status == 0) && !orr_recorder_finish(film, &err)) {
         orr_cli_fail(&err);
         is_whole = false;
     }

@@ -81,14 +81,14 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                           .has_window = wants_window(options),
                           .editor = *editor,
                           .recorder = run->recorder,
-                          .guide = {.has_editor = editor->user,
-                                    .takes_drops = can_leave,
-                                    .leads_to_gallery = can_leave && run->has_gallery && run->scene,
-                                    .is_gallery = !run->scene,
-                                    .demo = run->is_demo ? run->demo : NULL},
+                          .help = {.has_editor = editor->user,
+                                   .takes_drops = can_leave,
+                                   .leads_to_gallery = can_leave && run->has_gallery && run->scene,
+                                   .is_gallery = !run->scene,
+                                   .demo = run->is_demo ? run->demo : NULL},
                           .departure = &run->departure};
-    if (desc.guide.leads_to_gallery)
-        orr_help_overlay_remark(&desc.guide, "F2 keys   F3 more demos");
+    if (desc.help.leads_to_gallery)
+        orr_help_overlay_show_toast(&desc.help, "F2 keys   F3 more demos");
     return desc;
 }
 

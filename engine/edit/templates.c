@@ -10,7 +10,7 @@ enum { DEEPEST_FOLDER = 4, MOST_SCANNED = 20000 };
 OrrSimulation *orr_edits_scratch(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
     if (!edits->scratch)
-        edits->scratch = orr_simulation_create_aside(engine->simulation, err);
+        edits->scratch = orr_simulation_create_scratch(engine->simulation, err);
     return edits->scratch;
 }
 

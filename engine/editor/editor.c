@@ -44,14 +44,14 @@ static void place_picture(OrrEditor *editor) {
     engine->height = (int)height;
 }
 
-static OrrClaims run_pass(void *user, const OrrUiInput *input) {
+static OrrInputCapture run_pass(void *user, const OrrUiInput *input) {
     OrrEditor *editor = user;
     place_picture(editor);
     orr_ui_begin(editor->ui, input);
     orr_panels_run(editor->panels);
-    OrrClaims picture = orr_panels_claims(editor->panels);
+    OrrInputCapture picture = orr_panels_claims(editor->panels);
     orr_viewport_run(editor->viewport, &picture);
-    OrrClaims claims = orr_panels_finish(editor->panels);
+    OrrInputCapture claims = orr_panels_finish(editor->panels);
     orr_ui_end(editor->ui);
     claims.has_mouse |= picture.has_mouse;
     claims.has_key |= picture.has_key;
@@ -156,7 +156,7 @@ static void take_events(void *user, OrrWindowEvents *events) {
         if (editor->is_open)
             close_panels(editor);
         else if (!orr_editor_open(editor, &err))
-            orr_editor_complain(editor, &err);
+            orr_editor_show_error(editor, &err);
     }
     guard_edits(editor, events);
     if (!editor->is_open)

@@ -182,7 +182,7 @@ static void draw_error(OrrPanels *panels) {
 static void act(OrrPanels *panels) {
     OrrPanelContext *context = &panels->context;
     OrrSubject selection = context->subject;
-    OrrVerb verb = context->pending.action.verb;
+    OrrActionKind verb = context->pending.action.verb;
     if (verb == ORR_DO_NOTHING)
         return;
     panels->context.editor->error_until = 0;
@@ -194,16 +194,16 @@ static void act(OrrPanels *panels) {
     }
 }
 
-OrrClaims orr_panels_claims(const OrrPanels *panels) {
+OrrInputCapture orr_panels_claims(const OrrPanels *panels) {
     const OrrWidgets *widgets = &panels->context.widgets;
     bool has_popup = orr_ui_has_popup(widgets->ui) || panels->dialogs.question;
-    return (OrrClaims){.has_mouse = has_popup || !panels->is_over_picture,
-                       .has_keyboard =
-                           has_popup || widgets->typing || orr_ui_is_typing(widgets->ui),
-                       .has_key = widgets->is_key_taken};
+    return (OrrInputCapture){.has_mouse = has_popup || !panels->is_over_picture,
+                             .has_keyboard =
+                                 has_popup || widgets->typing || orr_ui_is_typing(widgets->ui),
+                             .has_key = widgets->is_key_taken};
 }
 
-OrrClaims orr_panels_finish(OrrPanels *panels) {
+OrrInputCapture orr_panels_finish(OrrPanels *panels) {
     OrrPanelContext *context = &panels->context;
     OrrWidgets *widgets = &context->widgets;
     draw_error(panels);
@@ -223,7 +223,7 @@ void orr_panels_update(OrrPanels *panels) {
 
 void orr_panels_abandon(OrrPanels *panels) {
     orr_fields_end(&panels->inspector.fields, &panels->context);
-    orr_ui_let_go(panels->context.widgets.ui);
+    orr_ui_clear_focus(panels->context.widgets.ui);
     panels->context.widgets.typing = 0;
     panels->dialogs.question = ORR_ASK_NOTHING;
 }

@@ -13,8 +13,8 @@ OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height);
 
 /* A pass is these two, with whatever is drawn in the picture between them. */
 void orr_panels_run(OrrPanels *panels);
-OrrClaims orr_panels_finish(OrrPanels *panels);
-OrrClaims orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
+OrrInputCapture orr_panels_finish(OrrPanels *panels);
+OrrInputCapture orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
 
 /* Sets the mouse's cursor, and keeps the frame times. Once a frame, and as the editor closes. */
 void orr_panels_update(OrrPanels *panels);

@@ -40,7 +40,8 @@ void *orr_gpu_buffer_map(OrrGpu *gpu, OrrGpuBuffer *buffer, size_t size) {
 
 void orr_gpu_buffer_unmap(OrrGpu *gpu, const OrrGpuBuffer *buffer) {
     gpu->gl.BindBuffer(TARGET, buffer->id);
-    gpu->gl.UnmapBuffer(TARGET);
+    if (!gpu->gl.UnmapBuffer(TARGET))
+        orr_gl_fail(gpu, ORR_ERROR_SYSTEM, "the graphics driver lost a buffer");
 }
 
 void orr_gpu_buffer_stream(OrrGpu *gpu, OrrGpuBuffer *buffer, const void *data, size_t size) {

@@ -17,10 +17,10 @@ static OrrGpuInfo describe(const GladGLContext *gl) {
                        .max_texture_side = ORR_MIN(get_integer(gl, GL_MAX_TEXTURE_SIZE),
                                                    get_integer(gl, GL_MAX_RENDERBUFFER_SIZE)),
                        .max_samples = get_integer(gl, GL_MAX_SAMPLES),
-                       .max_table_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
+                       .max_buffer_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
                        .max_shader_textures = get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS),
                        .far_z = gl->ARB_clip_control ? 0 : -1,
-                       .has_counters = gl->ARB_shader_atomic_counters,
+                       .has_atomic_counters = gl->ARB_shader_atomic_counters,
                        .has_early_tests = gl->ARB_shader_image_load_store};
     info.is_software = strstr(info.name, "llvmpipe");
     /* llvmpipe's is slower than a shader's own, and blurs magnified textures. */
@@ -43,6 +43,7 @@ OrrGpu *orr_gpu_create(OrrGlLoader load, OrrError *err) {
     gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     gl->Disable(GL_DITHER);
     gl->DepthFunc(GL_GEQUAL);
+    gl->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     gpu->vertex_array = orr_gl_create(gpu, gl->GenVertexArrays);
     return gpu;
@@ -78,12 +79,18 @@ void orr_gl_fail(OrrGpu *gpu, OrrErrorCode code, const char *format, ...) {
     orr_gpu_fail(gpu, &err);
 }
 
+void orr_gl_take_errors(OrrGpu *gpu) {
+    GLenum code;
+    for (int i = 0; i < 8 && (code = gpu->gl.GetError()); i++) { /* A lost context never ends. */
+        if (code == GL_OUT_OF_MEMORY)
+            orr_gl_fail(gpu, ORR_ERROR_LIMIT, "the graphics driver is out of memory");
+        else
+            orr_gl_fail(gpu, ORR_ERROR_SYSTEM, "the graphics driver reported error 0x%04X", code);
+    }
+}
+
 bool orr_gpu_check(OrrGpu *gpu, OrrError *err) {
-    GLenum code = gpu->gl.GetError();
-    if (code == GL_OUT_OF_MEMORY)
-        orr_gl_fail(gpu, ORR_ERROR_LIMIT, "the graphics driver is out of memory");
-    else if (code != GL_NO_ERROR)
-        orr_gl_fail(gpu, ORR_ERROR_SYSTEM, "the graphics driver reported error 0x%04X", code);
+    orr_gl_take_errors(gpu);
     if (!gpu->failure.code)
         return true;
     *err = gpu->failure;

@@ -76,7 +76,9 @@ static void set_numbers(const GladGLContext *gl, const OrrGlInput *wanted, const
     if (wanted->type == GL_FLOAT)
         gl->Uniform1fv(wanted->place, 1, numbers);
     else if (wanted->type == GL_INT || wanted->type == GL_BOOL)
-        gl->Uniform1i(wanted->place, (GLint)ORR_CLAMP(numbers[0], -2e9F, 2e9F));
+        gl->Uniform1i(wanted->place, numbers == wanted->initial
+                                         ? wanted->initial_integer
+                                         : (GLint)ORR_CLAMP(numbers[0], -2e9F, 2e9F));
     else
         vectors[wanted->type - GL_FLOAT_VEC2](wanted->place, 1, numbers);
 }

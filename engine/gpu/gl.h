@@ -17,6 +17,7 @@ typedef struct OrrGlInput {
     GLint place; /* A texture unit, a binding or a location. */
     GLenum type; /* A sampler's texture target, or the type of the numbers. */
     float initial[4];
+    GLint initial_integer;
 } OrrGlInput;
 
 struct OrrGpuProgram {
@@ -60,6 +61,9 @@ struct OrrGpu {
 GLuint orr_gl_create(OrrGpu *gpu, PFNGLGENBUFFERSPROC make);
 void orr_gl_delete(OrrGpu *gpu, PFNGLDELETEBUFFERSPROC destroy, GLuint *id);
 void orr_gl_fail(OrrGpu *gpu, OrrErrorCode code, const char *format, ...) ORR_PRINTF(3, 4);
+/* Keeps what the driver has refused so far as the failure, so that it is not blamed on what
+ * follows. */
+void orr_gl_take_errors(OrrGpu *gpu);
 void orr_gl_switch(const OrrGpu *gpu, GLenum capability, bool is_on);
 
 GLenum orr_gl_texture_target(const OrrGpuTexture *texture);

@@ -14,10 +14,10 @@ typedef OrrGlFunction (*OrrGlLoader)(const char *name);
 
 typedef struct OrrGpuInfo {
     const char *name; /* The driver's, for itself. */
-    int max_texture_side, max_samples, max_table_texels, max_shader_textures;
+    int max_texture_side, max_samples, max_buffer_texels, max_shader_textures;
     float anisotropy; /* 0 if the driver has none worth using. */
     float far_z;      /* Where clip space ends: 0 if float depth can be finest there, else -1. */
-    bool is_software, has_counters, has_early_tests;
+    bool is_software, has_atomic_counters, has_early_tests;
     uint32_t objects; /* That are held now. */
     uint64_t draws;   /* So far. */
 } OrrGpuInfo;
@@ -72,8 +72,8 @@ typedef enum OrrGpuFormat {
 typedef enum OrrGpuTextureType {
     ORR_GPU_2D,
     ORR_GPU_ARRAY,
-    ORR_GPU_CUBE,  /* Its layers are its faces. */
-    ORR_GPU_TABLE, /* A row of texels in a buffer, for texelFetch. */
+    ORR_GPU_CUBE,         /* Its layers are its faces. */
+    ORR_GPU_TEXEL_BUFFER, /* A row of texels in a buffer, for texelFetch. */
 } OrrGpuTextureType;
 
 /* A count of 0 means 1. */
@@ -88,7 +88,7 @@ typedef struct OrrGpuTextureDesc {
 typedef struct OrrGpuTexture {
     uint32_t id;
     OrrGpuTextureDesc desc;
-    OrrGpuBuffer texels; /* Of a table. */
+    OrrGpuBuffer texels; /* Of a texel buffer. */
 } OrrGpuTexture;
 
 /* In texels, from the first row: that is the bottom one of what a pass draws. */
@@ -97,8 +97,8 @@ typedef struct OrrGpuRect {
 } OrrGpuRect;
 
 typedef struct OrrGpuRegion {
-    int level, layer;
-    OrrGpuRect rect; /* Zeroed is all of the level. */
+    int level, layer; /* Only a cube has layers that can be written. */
+    OrrGpuRect rect;  /* Zeroed is all of the level. */
 } OrrGpuRegion;
 
 /* Makes it anew unless it is as described. Returns whether its contents were lost so. */
@@ -108,10 +108,10 @@ void orr_gpu_texture_write(OrrGpu *gpu, const OrrGpuTexture *texture, OrrGpuRegi
 void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture);
 /* The first level of a 2D texture, or of one face of a cube. It waits for what is drawn there. */
 void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, int face, void *out);
-/* Makes the texture a table of what has been put in its `texels`. */
-void orr_gpu_table_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format);
-void orr_gpu_table_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format, const void *data,
-                          size_t size);
+/* Makes the texture a texel buffer of what has been put in its `texels`. */
+void orr_gpu_texel_buffer_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format);
+void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format,
+                                 const void *data, size_t size);
 void orr_gpu_texture_free(OrrGpu *gpu, OrrGpuTexture *texture);
 
 typedef enum OrrGpuWrap { ORR_GPU_CLAMP, ORR_GPU_REPEAT, ORR_GPU_MIRROR } OrrGpuWrap;
@@ -212,7 +212,7 @@ typedef struct OrrGpuState {
 typedef struct OrrGpuAttribute {
     const OrrGpuBuffer *buffer; /* With none, the shader reads 0, 0, 0, 1. */
     size_t offset;
-    uint16_t stride; /* 0 is packed. */
+    uint16_t stride; /* 0 is packed, for one with no divisor. */
     uint8_t floats;  /* Or 0 for four bytes, read as 0 to 1. */
     uint8_t divisor; /* It moves on after so many instances, or if 0 with each vertex. */
 } OrrGpuAttribute;

@@ -12,7 +12,11 @@ static void attach(const GladGLContext *gl, GLenum point, const OrrGpuOutput *ou
     else if (texture->desc.type == ORR_GPU_ARRAY)
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, point, texture->id, 0, output->layer);
     else
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, texture->id, 0);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, point,
+                                 texture->desc.type == ORR_GPU_CUBE
+                                     ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)output->layer
+                                     : GL_TEXTURE_2D,
+                                 texture->id, 0);
 }
 
 static GLuint make_framebuffer(OrrGpu *gpu, const OrrGpuPassDesc *desc) {
@@ -111,6 +115,8 @@ void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *t
     if (gpu->failure.code || !from->id)
         return;
     GLuint source = framebuffer_with(gpu, from), destination = to ? framebuffer_with(gpu, to) : 0;
+    if (gpu->failure.code)
+        return;
     orr_gl_set_scissor(gpu, (OrrGpuRect){0});
     orr_gl_switch(gpu, GL_FRAMEBUFFER_SRGB, from->desc.samples > 1);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);

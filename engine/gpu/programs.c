@@ -74,6 +74,8 @@ static void find_uniforms(const GladGLContext *gl, OrrGpuProgram *program) {
             gl->ProgramUniform1i(program->id, location, unit++);
         } else if (location >= 0 && is_numbers(type)) {
             gl->GetUniformfv(program->id, location, input.initial);
+            if (type == GL_INT || type == GL_BOOL)
+                gl->GetUniformiv(program->id, location, &input.initial_integer);
         } else {
             continue;
         }

@@ -24,7 +24,7 @@ GLenum orr_gl_texture_target(const OrrGpuTexture *texture) {
     static const GLenum targets[] = {[ORR_GPU_2D] = GL_TEXTURE_2D,
                                      [ORR_GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
                                      [ORR_GPU_CUBE] = GL_TEXTURE_CUBE_MAP,
-                                     [ORR_GPU_TABLE] = GL_TEXTURE_BUFFER};
+                                     [ORR_GPU_TEXEL_BUFFER] = GL_TEXTURE_BUFFER};
     return targets[texture->desc.type];
 }
 
@@ -78,6 +78,7 @@ bool orr_gpu_texture_fit(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuTextureDesc 
                     desc.width, desc.height, gpu->info.max_texture_side);
         return true;
     }
+    orr_gl_take_errors(gpu);
     allocate(gpu, texture);
     if (gpu->gl.GetError() != GL_NO_ERROR) {
         orr_gl_fail(gpu, ORR_ERROR_LIMIT, "the graphics driver has no room for %s of %dx%d",
@@ -112,17 +113,17 @@ void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, int face, v
                             texture->desc.format == ORR_GPU_RGB9E5 ? GL_FLOAT : format.type, out);
 }
 
-void orr_gpu_table_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format) {
-    table->desc = (OrrGpuTextureDesc){.type = ORR_GPU_TABLE, .format = format, .levels = 1};
+void orr_gpu_texel_buffer_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format) {
+    table->desc = (OrrGpuTextureDesc){.type = ORR_GPU_TEXEL_BUFFER, .format = format, .levels = 1};
     if (!table->id)
         table->id = orr_gl_create(gpu, gpu->gl.GenTextures);
     gpu->gl.TexBuffer(bind_layer(gpu, table, 0), formats[format].stored, table->texels.id);
 }
 
-void orr_gpu_table_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format, const void *data,
-                          size_t size) {
+void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format,
+                                 const void *data, size_t size) {
     orr_gpu_buffer_stream(gpu, &table->texels, data, size);
-    orr_gpu_table_attach(gpu, table, format);
+    orr_gpu_texel_buffer_attach(gpu, table, format);
 }
 
 void orr_gpu_texture_free(OrrGpu *gpu, OrrGpuTexture *texture) {

@@ -52,7 +52,7 @@ void orr_client_open(OrrClient *client, OrrPipe pipe) {
 static bool use_next(OrrClient *client) {
     uint32_t place = ++client->ack.newest % ORR_ACK_SPAN;
     OrrBytes *packet = &client->early[place].packet;
-    OrrPacketFate fate = ORR_PACKET_EARLY;
+    OrrPacketResult fate = ORR_PACKET_EARLY;
     if (packet->data) {
         fate = orr_replica_apply(
             client->replica, (OrrString){(const char *)packet->data, packet->size}, client->now);

@@ -234,7 +234,7 @@ size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]
     return count;
 }
 
-void orr_server_meet(OrrServer *server, uint32_t client) {
+void orr_server_reset_client(OrrServer *server, uint32_t client) {
     for (size_t i = 0; i < server->sessions.count; i++)
         server->sessions.items[i]->must_stop |= server->sessions.items[i]->client == client;
 }

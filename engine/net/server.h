@@ -40,7 +40,7 @@ void orr_server_poll(OrrServer *server, double now);
 size_t orr_server_clients(const OrrServer *server, uint32_t out[ORR_MAX_CLIENTS]);
 /* The scene is meeting one of those as if for the first time. If its script is running, that is
  * ended, and is set up afresh once the ghosts have followed. */
-void orr_server_meet(OrrServer *server, uint32_t client);
+void orr_server_reset_client(OrrServer *server, uint32_t client);
 
 /* What one of those is to see. */
 typedef struct OrrScopeRequest {

@@ -27,7 +27,7 @@ typedef struct Player {
         window_height; /* The picture of a batch keeps its size, whatever these are. */
     OrrPlayerState playback;
     OrrTimelineControls controls;
-    OrrHelpOverlay guide;
+    OrrHelpOverlay help;
     OrrSceneSwitch departure;
     OrrLineReader lines;
     bool is_visible, was_editing;
@@ -66,14 +66,14 @@ static void poll_window(Player *player) {
         engine->height = events->height;
         engine->scale = events->scale;
     }
-    orr_help_overlay_update(&player->guide, &events->input);
-    orr_scene_switch_take(&player->departure, &player->guide, events);
+    orr_help_overlay_update(&player->help, &events->input);
+    orr_scene_switch_take(&player->departure, &player->help, events);
     if (player->desc->editor.user)
         player->desc->editor.take_events(player->desc->editor.user, events);
     if (is_editing(player) && !player->was_editing)
-        orr_help_overlay_advise_copy(&player->guide);
+        orr_help_overlay_advise_copy(&player->help);
     player->was_editing = is_editing(player);
-    player->controls.is_bar_banned = is_editing(player) || player->guide.shows_keys;
+    player->controls.is_bar_banned = is_editing(player) || player->help.shows_keys;
     orr_controls_apply(&player->controls, engine, &player->playback, events);
     if (orr_entity_is_none(orr_view_camera(engine->simulation->world)))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,
@@ -98,10 +98,10 @@ static bool show(const Player *player, OrrError *err) {
     OrrEngine *engine = player->engine;
     if (!player->is_visible)
         return true;
-    engine->guide = orr_help_overlay_is_shown(&player->guide) ? &player->guide : NULL;
+    engine->help = orr_help_overlay_is_shown(&player->help) ? &player->help : NULL;
     bool is_drawn = draw(player, err);
-    engine->is_picture_current &= !engine->guide;
-    engine->guide = NULL;
+    engine->is_picture_current &= !engine->help;
+    engine->help = NULL;
     if (!is_drawn)
         return false;
     if (player->desc->has_window) {
@@ -326,7 +326,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
     Player player = {.engine = engine,
                      .desc = desc,
                      .stats = stats,
-                     .guide = desc->guide,
+                     .help = desc->help,
                      .playback.is_paused = desc->is_paused,
                      .is_visible = engine->renderer};
     if (desc->has_timeline) {

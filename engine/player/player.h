@@ -25,7 +25,7 @@ typedef struct OrrPlayerDesc {
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;
     OrrRecorder *recorder;     /* Or NULL. */
-    OrrHelpOverlay guide;      /* As it starts. */
+    OrrHelpOverlay help;       /* As it starts. */
     OrrSceneSwitch *departure; /* Gets where the user has left for, if anywhere. */
 } OrrPlayerDesc;
 

@@ -125,7 +125,7 @@ bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
     return ok;
 }
 
-bool orr_recorder_has_film(const OrrRecorder *recorder) {
+bool orr_recorder_has_frames(const OrrRecorder *recorder) {
     return recorder->frame >= recorder->desc.first && !recorder->has_failed;
 }
 

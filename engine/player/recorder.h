@@ -24,6 +24,6 @@ bool orr_recorder_is_waiting(const OrrRecorder *recorder);
 /* Call after each frame. It draws the picture, if that is not current. */
 bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err);
 /* Whether it has frames, and has not failed. */
-bool orr_recorder_has_film(const OrrRecorder *recorder);
+bool orr_recorder_has_frames(const OrrRecorder *recorder);
 /* Completes the video, and says what was recorded. */
 bool orr_recorder_finish(OrrRecorder *recorder, OrrError *err);

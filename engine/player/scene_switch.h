@@ -13,5 +13,5 @@ typedef struct OrrSceneSwitch {
 /* Notes where the user has asked to go, and then asks the window to close, so that whatever guards
  * unsaved work against closing guards it against this too. The guide says which ways are open, and
  * is told of a drop that cannot be opened. */
-void orr_scene_switch_take(OrrSceneSwitch *departure, OrrHelpOverlay *guide,
+void orr_scene_switch_take(OrrSceneSwitch *departure, OrrHelpOverlay *help,
                            OrrWindowEvents *events);

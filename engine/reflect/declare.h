@@ -67,7 +67,7 @@ typedef struct OrrField {
     double step;
     /* Set only by the engine: the field is stored in this auxiliary component of its component. */
     const struct OrrComponentType *auxiliary;
-    const struct OrrAssetKind *asset_kind; /* Likewise, for ORR_TYPE_ASSET. */
+    const struct OrrAssetKind *asset_kind; /* For a feature's field of ORR_TYPE_ASSET. */
 } OrrField;
 
 enum { ORR_MAX_PARAMS = 8, ORR_MAX_RESULTS = 3 };
@@ -125,7 +125,7 @@ typedef struct OrrComponentType {
     size_t field_count;
     bool is_settings; /* The scene has one, which scripts reach as a global. */
 
-    /* The rest are set only by the engine. */
+    /* The rest are not for hosts: only the engine and its features set them. */
     bool is_required; /* Every entity has it. Its fields are all behind get and set functions. */
     /* An auxiliary component keeps rare values for its `primary`, so that most entities need no
      * room for them. Scripts never see it, and to lack it is to have its defaults. */

@@ -21,7 +21,7 @@ typedef struct OrrItem {
     const char *name, *doc, *example, *see;
     const char *group, *group_doc;
     void *user;
-    bool is_hosts; /* A program that embeds the engine declared it. */
+    bool is_from_host; /* A program that embeds the engine declared it. */
     union {
         const OrrFunction *function;
         const OrrCallback *callback;

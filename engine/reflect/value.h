@@ -29,7 +29,7 @@ typedef enum OrrType {
     ORR_TYPE_MESH,        /* asset, which scripts give and read by name; OrrAssetId */
     ORR_TYPE_ENVIRONMENT, /* asset, which scripts give and read by name; OrrAssetId */
     ORR_TYPE_SHADER,      /* asset, a text that scripts give and read by name; OrrAssetId */
-    ORR_TYPE_ASSET,       /* asset, likewise, of a kind that the engine declares; OrrAssetId */
+    ORR_TYPE_ASSET,       /* asset, likewise, of a kind that a feature declares; OrrAssetId */
     ORR_TYPE_OBJECT,      /* object: the struct of the declared OrrObjectType */
     ORR_TYPE_RECORD,      /* list: a table with the named fields of the declared OrrObjectType */
     ORR_TYPE_LIST,        /* list: a sequence of the declared `item` */

@@ -60,16 +60,22 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     orr_gpu_texture_make_mipmaps(frame->gpu, &pass->transmission);
 }
 
+static void free_transmission(OrrGpu *gpu, OrrForwardPass *pass) {
+    orr_gpu_texture_free(gpu, &pass->transmission);
+    orr_gpu_texture_free(gpu, &pass->transmission_depth);
+    orr_gpu_texture_free(gpu, &pass->glass_depth);
+}
+
 void orr_forward_draw(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc outputs) {
     if (pass->meshes.batches.defines.TRANSMISSION)
         draw_transmission(pass, frame);
+    else
+        free_transmission(frame->gpu, pass);
     outputs.inputs[0] = (OrrGpuInput){"transmission_buffer", &pass->transmission};
     draw_all(pass, frame, outputs);
 }
 
 void orr_forward_free(OrrGpu *gpu, OrrForwardPass *pass) {
     orr_draw_list_free(gpu, &pass->meshes);
-    orr_gpu_texture_free(gpu, &pass->transmission);
-    orr_gpu_texture_free(gpu, &pass->transmission_depth);
-    orr_gpu_texture_free(gpu, &pass->glass_depth);
+    free_transmission(gpu, pass);
 }

@@ -122,6 +122,8 @@ static bool draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err) 
     orr_view_state_draw(&view->state, &frame, &renderer->overlay);
     view->stats.draw_calls = (uint32_t)(orr_gpu_info(frame.gpu)->draws - draws);
     bool ok = orr_gpu_check(frame.gpu, err);
+    if (!ok) /* An upload may be what failed. */
+        orr_cache_free(frame.gpu, frame.cache);
     view->shaders = ok ? renderer->programs.files.hash : 0;
     return ok;
 }

@@ -30,7 +30,7 @@ OrrGpuOutput orr_target_prepare(OrrGpu *gpu, OrrRenderTarget *target, int width,
     return output;
 }
 
-static void straighten(const OrrRenderTarget *target, uint8_t pixel[4]) {
+static void unpremultiply(const OrrRenderTarget *target, uint8_t pixel[4]) {
     /* Whatever is drawn raises the alpha, so this is the background, whose colour premultiplying
      * may have rounded away. */
     if (pixel[3] <= target->background[3]) {
@@ -72,7 +72,7 @@ bool orr_target_read(OrrGpu *gpu, const OrrRenderTarget *target, OrrImage *out, 
         if (target->background[3] == 255)
             pixel[3] = 255; /* Blending may have rounded it down. */
         else if (pixel[3] < 255)
-            straighten(target, pixel);
+            unpremultiply(target, pixel);
     }
     *out = image;
     return true;

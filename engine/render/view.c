@@ -2,7 +2,7 @@
 #include "render/lighting/environment.h"
 #include "render/shader/pass.h"
 
-static void aim(OrrFrame *frame) {
+static void set_up_camera(OrrFrame *frame) {
     const OrrPicture *picture = frame->picture;
     const OrrRenderSettings *settings =
         orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_RENDER);
@@ -76,7 +76,7 @@ static void draw_world(OrrViewState *view, const OrrFrame *frame, OrrOverlayPass
 
 void orr_view_state_draw(OrrViewState *view, const OrrFrame *shared, OrrOverlayPass *overlay) {
     OrrFrame frame = *shared;
-    aim(&frame);
+    set_up_camera(&frame);
     orr_draw_list_gather(&view->forward.meshes, &frame);
     draw_light(view, &frame);
     draw_world(view, &frame, overlay);

@@ -40,7 +40,7 @@ struct OrrEngine {
     OrrOverlay notices;
     OrrOrbit orbit;
     OrrPictureOverrides aids;
-    const struct OrrHelpOverlay *guide; /* For as long as a window's picture is drawn with one. */
+    const struct OrrHelpOverlay *help; /* For as long as a window's picture is drawn with one. */
     int width, height, msaa;
     float scale; /* Of the engine's own text, for dense screens. */
 

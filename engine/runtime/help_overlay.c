@@ -22,34 +22,34 @@ typedef struct Row {
     bool applies;
 } Row;
 
-void orr_help_overlay_remark(OrrHelpOverlay *guide, const char *words) {
-    snprintf(guide->remark, sizeof guide->remark, "%s", words);
-    guide->remark_end = 0;
+void orr_help_overlay_show_toast(OrrHelpOverlay *help, const char *words) {
+    snprintf(help->remark, sizeof help->remark, "%s", words);
+    help->remark_end = 0;
 }
 
-void orr_help_overlay_advise_copy(OrrHelpOverlay *guide) {
-    char words[sizeof guide->remark];
-    if (!guide->demo)
+void orr_help_overlay_advise_copy(OrrHelpOverlay *help) {
+    char words[sizeof help->remark];
+    if (!help->demo)
         return;
     snprintf(words, sizeof words, "Saving changes the demo itself. For a copy: " COPY_COMMAND,
-             guide->demo);
-    orr_help_overlay_remark(guide, words);
+             help->demo);
+    orr_help_overlay_show_toast(help, words);
 }
 
-void orr_help_overlay_update(OrrHelpOverlay *guide, const OrrInput *input) {
+void orr_help_overlay_update(OrrHelpOverlay *help, const OrrInput *input) {
     if (orr_keys_have(input->pressed, ORR_KEY_F2)) {
-        guide->shows_keys = !guide->shows_keys;
-        guide->remark[0] = '\0';
+        help->shows_keys = !help->shows_keys;
+        help->remark[0] = '\0';
     }
-    guide->shows_keys &= !orr_keys_have(input->pressed, ORR_KEY_ESCAPE);
-    if (guide->remark_end == 0)
-        guide->remark_end = orr_clock_now() + REMARK_SECONDS;
-    else if (orr_clock_now() > guide->remark_end)
-        guide->remark[0] = '\0';
+    help->shows_keys &= !orr_keys_have(input->pressed, ORR_KEY_ESCAPE);
+    if (help->remark_end == 0)
+        help->remark_end = orr_clock_now() + REMARK_SECONDS;
+    else if (orr_clock_now() > help->remark_end)
+        help->remark[0] = '\0';
 }
 
-bool orr_help_overlay_is_shown(const OrrHelpOverlay *guide) {
-    return guide->shows_keys || guide->remark[0];
+bool orr_help_overlay_is_shown(const OrrHelpOverlay *help) {
+    return help->shows_keys || help->remark[0];
 }
 
 static void add(OrrEngine *engine, OrrOverlayItem item, const char *text, const float color[4]) {
@@ -92,28 +92,28 @@ static void add_path(OrrEngine *engine, OrrOverlayItem item, float width) {
     orr_text_free(&text);
 }
 
-static void add_keys(const OrrHelpOverlay *guide, OrrEngine *engine) {
+static void add_keys(const OrrHelpOverlay *help, OrrEngine *engine) {
     bool orbits = orr_entity_is_none(orr_view_camera(engine->simulation->world));
     bool rewinds = engine->has_timeline_keys;
     const Row rows[] = {
-        {"Arrows", "Choose a demo", guide->is_gallery},
-        {"Enter, click", "Open it", guide->is_gallery},
+        {"Arrows", "Choose a demo", help->is_gallery},
+        {"Enter, click", "Open it", help->is_gallery},
         {"Drag", "Orbit", orbits},
         {"Right drag", "Pan", orbits},
         {"Wheel", "Zoom", orbits},
-        {"F1", "Open or close the editor", guide->has_editor},
+        {"F1", "Open or close the editor", help->has_editor},
         {"F2", "Show or hide these keys", true},
-        {"F3", "Go to the gallery of demos", guide->leads_to_gallery},
+        {"F3", "Go to the gallery of demos", help->leads_to_gallery},
         {"F5", "Pause or play", rewinds},
         {"F6, F7", "Step back, step forward", rewinds},
         {"Shift+F6, F7", "Scrub back, scrub forward", rewinds},
         {"F8", "Go to the frame before an error", rewinds},
         {"F9", "Take over from a rewound frame", rewinds},
         {"F12", "Save a screenshot", true},
-        {"Drop a file", "Open a script or a model", guide->takes_drops},
+        {"Drop a file", "Open a script or a model", help->takes_drops},
     };
     float height = 2 * MARGIN + 2 * ROW + (engine->watch ? 2.2F * ROW : 0) - 0.5F;
-    height += engine->watch && guide->demo ? 1.1F * ROW : 0;
+    height += engine->watch && help->demo ? 1.1F * ROW : 0;
     for (size_t i = 0; i < ORR_COUNT(rows); i++)
         height += rows[i].applies ? ROW : 0;
     float em = ORR_MIN(15 * engine->scale, ORR_MIN((float)engine->width / (KEYS_WIDTH + 2),
@@ -144,17 +144,17 @@ static void add_keys(const OrrHelpOverlay *guide, OrrEngine *engine) {
     add(engine, pen, "Save this file, or any that it reads, and the picture follows:", dim);
     pen.y += 0.85F * ROW * em;
     add_path(engine, pen, (KEYS_WIDTH - 2 * MARGIN) * em);
-    if (guide->demo) {
+    if (help->demo) {
         char line[128];
-        snprintf(line, sizeof line, "To edit a copy instead:  " COPY_COMMAND, guide->demo);
+        snprintf(line, sizeof line, "To edit a copy instead:  " COPY_COMMAND, help->demo);
         pen.y += 1.1F * ROW * em;
         add(engine, pen, line, dim);
     }
 }
 
-void orr_help_overlay_build(const OrrHelpOverlay *guide, OrrEngine *engine) {
-    if (guide->shows_keys)
-        add_keys(guide, engine);
-    if (guide->remark[0])
-        add_remark(engine, guide->remark);
+void orr_help_overlay_build(const OrrHelpOverlay *help, OrrEngine *engine) {
+    if (help->shows_keys)
+        add_keys(help, engine);
+    if (help->remark[0])
+        add_remark(engine, help->remark);
 }

@@ -12,11 +12,11 @@ typedef struct OrrHelpOverlay {
 } OrrHelpOverlay;
 
 /* Shows a line at the top right for a few seconds. */
-void orr_help_overlay_remark(OrrHelpOverlay *guide, const char *words);
+void orr_help_overlay_show_toast(OrrHelpOverlay *help, const char *words);
 /* If the scene is a shipped demo, says how to get a copy of one's own. */
-void orr_help_overlay_advise_copy(OrrHelpOverlay *guide);
+void orr_help_overlay_advise_copy(OrrHelpOverlay *help);
 /* Acts on its key, and lets an old remark go. */
-void orr_help_overlay_update(OrrHelpOverlay *guide, const OrrInput *input);
-bool orr_help_overlay_is_shown(const OrrHelpOverlay *guide);
+void orr_help_overlay_update(OrrHelpOverlay *help, const OrrInput *input);
+bool orr_help_overlay_is_shown(const OrrHelpOverlay *help);
 /* Adds it to the engine's notices. */
-void orr_help_overlay_build(const OrrHelpOverlay *guide, OrrEngine *engine);
+void orr_help_overlay_build(const OrrHelpOverlay *help, OrrEngine *engine);

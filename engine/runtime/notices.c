@@ -103,6 +103,6 @@ void orr_notices_build(OrrEngine *engine) {
         add_card(&column, title, problems->shown[i].text,
                  i == 0 && can_rewind ? "F8 goes to the frame before this error" : NULL);
     }
-    if (engine->guide)
-        orr_help_overlay_build(engine->guide, engine);
+    if (engine->help)
+        orr_help_overlay_build(engine->help, engine);
 }

@@ -115,6 +115,8 @@ void orr_component_remove(OrrWorld *world, OrrEntity entity, OrrComponentId id) 
     orr_arena_resize(&pool->items, last * size);
     orr_arena_resize(&pool->owners, last * sizeof *owners);
     pool->revision++;
+    if (pool->announced && entity.index < pool->announced->used / sizeof(uint32_t))
+        ((uint32_t *)pool->announced->base)[entity.index] = 0;
     if (id < ORR_MASKED_COMPONENTS)
         world->nodes[entity.index].components &= ~orr_component_bit(id);
     ORR_EACH_COMPONENT(other, world, entity) {

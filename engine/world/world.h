@@ -57,6 +57,8 @@ typedef struct OrrPool {
     OrrArena owners;   /* uint32_t: the entity index of each item. */
     OrrArena places;   /* uint32_t: the item of each entity index. */
     uint64_t revision; /* Goes up as items come and go. It is no part of the simulation. */
+    OrrArena
+        *announced; /* A system's, or NULL. Removal zeroes the entity index's uint32_t there. */
 } OrrPool;
 
 typedef struct OrrWorldState {
@@ -107,7 +109,10 @@ struct OrrWorld {
     OrrNode *nodes;
     OrrLocal *locals;
     OrrMatrix *matrices; /* All current after orr_transforms_update. */
-    uint8_t *flags;      /* OrrEntityFlags */
+    /* On a client: whether the server owns the entity. */
+    bool (*is_ghost)(const void *replica, OrrEntity entity);
+    const void *replica;
+    uint8_t *flags; /* OrrEntityFlags */
     OrrChanges changes;
 
     const struct OrrKernels *kernels;

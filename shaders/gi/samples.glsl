@@ -26,7 +26,7 @@ layout(std140) uniform Samples {
 };
 
 uniform sampler2DArray source;
-uniform sampler2D sample_maps; // The virtual lights' follow the samples'.
+uniform sampler2D sample_maps; // Those of the virtual lights come last.
 
 const int MAP_SIDE = 384, MAP_COLUMNS = 8;
 

@@ -1,4 +1,4 @@
-// Adds the light of the virtual lights to `occlusion`, at each pixel of the G-buffer.
+// Adds the virtual lights to `occlusion`, at each pixel of the G-buffer.
 #include "lib/frame.glsl"
 #include "lib/pixel.glsl"
 #include "gi/occlusion.glsl"

@@ -11,7 +11,7 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 tangent;
 layout(location = 4) in vec4 vertex_color;
 layout(location = 5) in vec2 second_uv;
-// OrrInstance, in engine/render/geometry/batches.h.
+// OrrInstanceData, in engine/render/geometry/batches.h.
 layout(location = 8) in vec4 row0;
 layout(location = 9) in vec4 row1;
 layout(location = 10) in vec4 row2;

@@ -125,8 +125,10 @@ static inline OrrEngine *lab_engine(const Lab *lab, uint64_t seed) {
     OrrEngine *engine = orr_engine_create_with(
         &(OrrEngineDesc){.seed = (int64_t)seed, .time_limit_ms = 100000, .modules = lab->modules},
         &(OrrSimulationDesc){.features = lab->features}, &err);
-    if (!engine)
+    if (!engine) {
         fail_msg("%s", err.message);
+        abort();
+    }
     return engine;
 }
 
@@ -166,7 +168,6 @@ static inline Peer *lab_connect(Lab *lab) {
     OrrError err;
     Peer *peer = &lab->peers[lab->peer_count++];
     *peer = (Peer){lab_engine(lab, 0), .up.lab = lab, .down.lab = lab};
-    assert_non_null(peer->engine);
     OrrSimulation *simulation = peer->engine->simulation;
     simulation->roots.pack = &peer->pack;
     simulation->roots.scene = (OrrPath){"/"};

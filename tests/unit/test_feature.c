@@ -1,14 +1,15 @@
 /* The feature in tank/ takes part in everything, with no line about it anywhere else. */
 #include "edit/edits.h"
 #include "network_fixture.h"
+#include "reflect/field.h"
 
-extern const OrrFeature orr_tank_feature;
+extern const OrrFeature orr_tank_feature, orr_fade_feature;
 
 #define TANK "tank = AddComponent(CreateEntity('a'), 'Tank') tank.flow = 'tap.flow'\n"
 #define EXPECT(lab, condition) lab_say(lab, "assert(" condition ")")
 
 static void open_with(Lab *lab, const char *lua) {
-    static const OrrFeature *const features[] = {&orr_tank_feature, NULL};
+    static const OrrFeature *const features[] = {&orr_tank_feature, &orr_fade_feature, NULL};
     put_file("tap.flow", "2");
     *lab = (Lab){.features = features};
     lab_start(lab, lua, 4000, 1);
@@ -44,6 +45,9 @@ static void it_hears_of_components_that_come_and_go_and_rests_with_none(ORR_UNUS
     lab_say(&lab, "RemoveComponent(Find'b', 'Tank') Destroy(Find'a')" TANK);
     run_frames(&lab, 2, 1);
     EXPECT(&lab, "Tanks'added' == 3 and Tanks'removed' == 2");
+    lab_say(&lab, "RemoveComponent(Find'a', 'Tank') AddComponent(Find'a', 'Tank')");
+    run_frames(&lab, 1, 1);
+    EXPECT(&lab, "Tanks'added' == 4 and Tanks'removed' == 3");
     assert_true(orr_engine_start_over(lab.engine, false));
     run_frames(&lab, 1, 1);
     EXPECT(&lab, "Tanks'added' + Tanks'removed' + Tanks'steps' == 0");
@@ -132,8 +136,72 @@ static void it_is_replicated_with_its_file(ORR_UNUSED void **state) {
     lab_close(&lab);
 }
 
+static void a_client_leaves_its_ghosts_to_the_server(ORR_UNUSED void **state) {
+    Lab lab;
+    OrrValue before, after;
+    OrrError err;
+    open_with(&lab, TANK);
+    const Peer *peer = lab_join(&lab);
+    OrrEntity ghost = named(peer->world, "a");
+    assert_true(orr_world_get(peer->world, ghost, "Tank.level", &before, &err));
+    OrrEntity own;
+    OrrComponentId id = orr_component_id(peer->world, orr_tank_feature.system->component);
+    assert_true(orr_entity_create(peer->world, NULL, &own, &err));
+    const OrrField *flow = &orr_tank_feature.system->component->fields[0];
+    OrrValue file = orr_field_get(peer->world, ghost, id, flow);
+    assert_true(orr_component_add(peer->world, own, id, &err) &&
+                orr_field_set(peer->world, own, id, flow, &file, &err));
+    orr_systems_run(&peer->engine->simulation->systems, ORR_PHASE_AFTER_UPDATE, 2);
+    assert_true(orr_world_get(peer->world, ghost, "Tank.level", &after, &err));
+    assert_near(after.f32, before.f32, 0);
+    assert_true(orr_world_get(peer->world, own, "Tank.level", &after, &err));
+    assert_near(after.f32, 4, 0);
+    lab_close(&lab);
+}
+
+static void its_state_is_part_of_the_hash(ORR_UNUSED void **state) {
+    uint64_t hashes[3];
+    for (int i = 0; i < 3; i++) {
+        Lab lab;
+        open_with(&lab, "AddComponent(CreateEntity('a'), 'Tank')");
+        run_frames(&lab, 1, 1);
+        lab_say(&lab,
+                i == 2 ? "RemoveComponent(Find'a', 'Tank') AddComponent(Find'a', 'Tank')" : "");
+        run_frames(&lab, 1, 1);
+        assert_true(orr_simulation_hash(lab.engine->simulation, &hashes[i], &(OrrError){0}));
+        lab_close(&lab);
+    }
+    assert_true(hashes[0] == hashes[1] && hashes[1] != hashes[2]);
+}
+
+static void a_function_on_the_fast_path_may_wait(ORR_UNUSED void **state) {
+    Lab lab;
+    open_with(&lab, "StartTask(function() Nap(1.5) woke = GetFrame() end)");
+    run_frames(&lab, 3, 1);
+    EXPECT(&lab, "woke == 2");
+    lab_close(&lab);
+}
+
+static void the_manuals_feature_does_as_its_examples_say(ORR_UNUSED void **state) {
+    const char *examples[] = {orr_fade_feature.module->functions[0]->example,
+                              orr_fade_feature.module->components[0]->example};
+    for (size_t i = 0; i < ORR_COUNT(examples); i++) {
+        Lab lab;
+        open_with(&lab, examples[i]);
+        const OrrLight *light = orr_component_list(lab.scene->world, ORR_COMPONENT_LIGHT).items;
+        float intensity = light->intensity;
+        run_frames(&lab, 1, 0.25);
+        assert_near(light->intensity, intensity - 0.5, 1e-5);
+        lab_close(&lab);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_SCRATCH_FOLDER(a_client_leaves_its_ghosts_to_the_server),
+        IN_SCRATCH_FOLDER(its_state_is_part_of_the_hash),
+        IN_SCRATCH_FOLDER(a_function_on_the_fast_path_may_wait),
+        IN_SCRATCH_FOLDER(the_manuals_feature_does_as_its_examples_say),
         IN_SCRATCH_FOLDER(fixed_steps_do_not_depend_on_the_frame_rate),
         IN_SCRATCH_FOLDER(it_hears_of_components_that_come_and_go_and_rests_with_none),
         IN_SCRATCH_FOLDER(its_fields_and_its_files_reload),

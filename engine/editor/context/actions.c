@@ -86,7 +86,7 @@ void orr_action_do(OrrPendingAction *pending, OrrEditor *editor, OrrSubject *sel
     if (perform(&action, editor, &next, &err))
         *selection = next;
     else
-        orr_editor_complain(editor, &err);
+        orr_editor_show_error(editor, &err);
 }
 
 void orr_action_free(OrrPendingAction *pending) {

@@ -5,7 +5,7 @@
 #include "editor/context/state.h"
 #include "editor/context/subject.h"
 
-typedef enum OrrVerb {
+typedef enum OrrActionKind {
     ORR_DO_NOTHING,
     /* These four take `text` as the section, and `field`. */
     ORR_DO_SET,
@@ -26,10 +26,10 @@ typedef enum OrrVerb {
     ORR_DO_RESTART,
     ORR_DO_SEEK,
     ORR_DO_LINE, /* Of the console. */
-} OrrVerb;
+} OrrActionKind;
 
 typedef struct OrrAction {
-    OrrVerb verb;
+    OrrActionKind verb;
     OrrSubject subject, parent;
     const char *text, *field;
     int64_t frame;

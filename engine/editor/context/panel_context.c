@@ -9,7 +9,7 @@ void orr_panel_select(OrrPanelContext *context, OrrSubject subject) {
     context->editor->selected = subject.template ? ORR_ROOT : subject.entity;
 }
 
-void orr_panel_ask(OrrPanelContext *context, OrrVerb verb, const char *text) {
+void orr_panel_ask(OrrPanelContext *context, OrrActionKind verb, const char *text) {
     orr_action_ask(&context->pending, (OrrAction){verb, context->subject, .text = text});
 }
 

@@ -23,7 +23,7 @@ typedef struct OrrPanelContext {
 
 void orr_panel_select(OrrPanelContext *context, OrrSubject subject);
 /* Asks for something to be done to the subject. `text` may be NULL. */
-void orr_panel_ask(OrrPanelContext *context, OrrVerb verb, const char *text);
+void orr_panel_ask(OrrPanelContext *context, OrrActionKind verb, const char *text);
 
 OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity);
 

@@ -27,4 +27,4 @@ typedef struct OrrEditor {
 } OrrEditor;
 
 /* Shows why an edit failed, over the picture and in the log. */
-void orr_editor_complain(OrrEditor *editor, const OrrError *err);
+void orr_editor_show_error(OrrEditor *editor, const OrrError *err);

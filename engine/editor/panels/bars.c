@@ -70,8 +70,8 @@ static void run_transport(OrrPanelContext *context, OrrRect strip) {
 }
 
 /* It takes what it needs of the strip's right, up to `most`. */
-static void run_history_button(OrrPanelContext *context, OrrRect *strip, float most, OrrVerb verb,
-                               const char *what) {
+static void run_history_button(OrrPanelContext *context, OrrRect *strip, float most,
+                               OrrActionKind verb, const char *what) {
     char tip[256];
     bool is_undo = verb == ORR_DO_UNDO;
     snprintf(tip, sizeof tip, "%s %s", is_undo ? "Undo" : "Redo", what ? what : "");

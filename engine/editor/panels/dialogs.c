@@ -17,7 +17,7 @@ static const struct Form {
 };
 
 /* `file` may be empty. */
-static void ask(OrrDialogs *dialogs, OrrQuestion question, const char *file, const char *words) {
+static void ask(OrrDialogs *dialogs, OrrDialogKind question, const char *file, const char *words) {
     dialogs->question = question;
     dialogs->is_new = true;
     orr_text_clear(&dialogs->message);
@@ -44,7 +44,7 @@ static void go_on_saving(OrrDialogs *dialogs, OrrPanelContext *context) {
     if (orr_edits_save(context->engine, dialogs->may_overwrite, &err))
         context->editor->playback->may_close |= dialogs->leaves_after_save;
     else if (!ask_before_saving(dialogs, context->engine)) /* Trying may have found a change. */
-        orr_editor_complain(context->editor, &err);
+        orr_editor_show_error(context->editor, &err);
 }
 
 static void start_saving(OrrDialogs *dialogs, OrrPanelContext *context, bool leaves_after) {
@@ -54,7 +54,7 @@ static void start_saving(OrrDialogs *dialogs, OrrPanelContext *context, bool lea
 }
 
 static void take_answer(OrrDialogs *dialogs, OrrPanelContext *context, Answer answer) {
-    OrrQuestion question = dialogs->question;
+    OrrDialogKind question = dialogs->question;
     dialogs->question = ORR_ASK_NOTHING;
     if (answer == CANCEL)
         return;

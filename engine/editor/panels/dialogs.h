@@ -3,16 +3,16 @@
 #pragma once
 #include "editor/context/panel_context.h"
 
-typedef enum OrrQuestion {
+typedef enum OrrDialogKind {
     ORR_ASK_NOTHING,
     ORR_ASK_CLOSE,
     ORR_ASK_OVERWRITE,
     ORR_ASK_TEMPLATE_NAME,
-} OrrQuestion;
+} OrrDialogKind;
 
 /* Zeroed is ready. */
 typedef struct OrrDialogs {
-    OrrQuestion question;
+    OrrDialogKind question;
     bool is_new;
     OrrText message;
     bool leaves_after_save, may_overwrite;

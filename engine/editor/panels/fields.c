@@ -103,7 +103,7 @@ static void run_string(const OrrFieldView *view, OrrRect rect) {
         OrrError err;
         orr_error_set(&err, ORR_ERROR_LIMIT, "a text box holds %d bytes; use :set for this text",
                       ORR_LONGEST_TYPED - 1);
-        orr_editor_complain(view->context->editor, &err);
+        orr_editor_show_error(view->context->editor, &err);
     }
 }
 

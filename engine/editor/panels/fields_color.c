@@ -42,7 +42,7 @@ static void take_typed(const OrrFieldView *view) {
         return;
     }
     orr_error_prefix(&err, "%s.%s", view->section, view->row->field.name);
-    orr_editor_complain(view->context->editor, &err);
+    orr_editor_show_error(view->context->editor, &err);
 }
 
 static void run_text(const OrrFieldView *view, OrrRect rect, OrrUiColor tint) {

@@ -104,7 +104,7 @@ static void take_typed(const OrrFieldView *view, int axis) {
     OrrError err;
     orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s: expected a number, not '%.80s'", view->section,
                   view->row->field.name, text);
-    orr_editor_complain(view->context->editor, &err);
+    orr_editor_show_error(view->context->editor, &err);
 }
 
 static double step_for(const OrrField *field, double number) {

@@ -60,7 +60,7 @@ static void run_row(Walk *walk, const OrrInspectorSection *section, const OrrIns
     OrrRect line = {rect.x + 6, rect.y, 24 + label_width, ORR_FIELD_ROW};
     OrrRect box = orr_cut_left(&line, 22);
     orr_cut_left(&line, 2);
-    if (orr_ui_is_dwelt_on(ui, rect))
+    if (orr_ui_is_hovered_long(ui, rect))
         orr_row_explain(walk->widgets, row);
     run_override(walk, &view, box);
     orr_cut_right(&line, 4);
@@ -122,7 +122,7 @@ static void take_new_property(const Walk *walk, const OrrInspectorSection *secti
     OrrError err;
     if (!equals || equals == name) {
         orr_error_set(&err, ORR_ERROR_VALUE, "expected a name and a JSON value, as in: speed = 2");
-        orr_editor_complain(walk->context->editor, &err);
+        orr_editor_show_error(walk->context->editor, &err);
         return;
     }
     name[strcspn(name, " =")] = '\0';

@@ -32,7 +32,7 @@ static bool set_field(const OrrViewport *viewport, __typeof__(orr_edit_set) *edi
     if (edit(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged},
              (OrrFieldName){"Transform", fields[viewport->drag.handles.tool]}, &value, &err))
         return true;
-    orr_editor_complain(viewport->editor, &err);
+    orr_editor_show_error(viewport->editor, &err);
     return false;
 }
 
@@ -182,7 +182,7 @@ static void draw_aids(OrrViewport *viewport, bool is_hovered) {
                        viewport->gesture == ORR_GESTURE_DRAG ? &viewport->drag : NULL);
 }
 
-static void edit(OrrViewport *viewport, OrrClaims *claims, bool is_hovered) {
+static void edit(OrrViewport *viewport, OrrInputCapture *claims, bool is_hovered) {
     OrrEditor *editor = viewport->editor;
     if (!claims->has_keyboard && !claims->has_key)
         claims->has_key = take_key(viewport);
@@ -195,7 +195,7 @@ static void edit(OrrViewport *viewport, OrrClaims *claims, bool is_hovered) {
     draw_aids(viewport, touch.is_hovered);
 }
 
-void orr_viewport_run(OrrViewport *viewport, OrrClaims *claims) {
+void orr_viewport_run(OrrViewport *viewport, OrrInputCapture *claims) {
     OrrEditor *editor = viewport->editor;
     bool is_on_tools = orr_ui_has_mouse(editor->ui, orr_tools_rect(viewport));
     take_view(viewport);

@@ -6,18 +6,18 @@
 #include "window/surface.h"
 
 /* What the panels lay claim to, as of the end of a pass. */
-typedef struct OrrClaims {
+typedef struct OrrInputCapture {
     bool has_mouse;    /* Unless it is over the bare picture. */
     bool has_keyboard; /* Text is being typed, or a pop-up is open. */
     bool has_key;      /* The pass acted on its key. */
-} OrrClaims;
+} OrrInputCapture;
 
 typedef struct OrrInputFeed {
-    OrrClaims (*run_pass)(void *user, const OrrUiInput *input);
+    OrrInputCapture (*run_pass)(void *user, const OrrUiInput *input);
     void *user;
 
     OrrUiInput input;
-    OrrClaims claims;
+    OrrInputCapture claims;
     OrrText typed;
     double time;
     bool has_news;      /* `input` has something that no pass has seen. */

@@ -48,7 +48,7 @@ typedef struct OrrUiInput {
 void orr_ui_begin(OrrUi *ui, const OrrUiInput *input);
 void orr_ui_end(OrrUi *ui);
 /* Between passes: no widget keeps the mouse or the keyboard, and every pop-up closes. */
-void orr_ui_let_go(OrrUi *ui);
+void orr_ui_clear_focus(OrrUi *ui);
 /* Draws the screen: the view's picture, with its corner at these pixels, and the last pass. */
 bool orr_ui_draw(OrrUi *ui, const struct OrrRenderView *view, int picture_left, int picture_top,
                  OrrUiColor background, OrrError *err);
@@ -60,7 +60,7 @@ OrrPoint orr_ui_mouse(const OrrUi *ui);
 /* Whether the mouse is in the rectangle, and neither clipped away nor behind a pop-up. */
 bool orr_ui_has_mouse(const OrrUi *ui, OrrRect rect);
 /* Likewise, and it has rested for long enough to want a tooltip. */
-bool orr_ui_is_dwelt_on(const OrrUi *ui, OrrRect rect);
+bool orr_ui_is_hovered_long(const OrrUi *ui, OrrRect rect);
 bool orr_ui_is_typing(const OrrUi *ui);
 bool orr_ui_has_popup(const OrrUi *ui);
 

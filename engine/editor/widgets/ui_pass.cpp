@@ -201,7 +201,7 @@ void orr_ui_end(OrrUi *ui) {
     ImGui::Render();
 }
 
-void orr_ui_let_go(OrrUi *ui) {
+void orr_ui_clear_focus(OrrUi *ui) {
     ImGui::SetCurrentContext(ui->context);
     ImGui::ClearActiveID();
     if (!ui->context->OpenPopupStack.empty())

@@ -27,7 +27,7 @@ bool orr_ui_has_mouse(const OrrUi *ui, OrrRect rect) {
            ImGui::IsMouseHoveringRect(pixels.Min, pixels.Max);
 }
 
-bool orr_ui_is_dwelt_on(const OrrUi *ui, OrrRect rect) {
+bool orr_ui_is_hovered_long(const OrrUi *ui, OrrRect rect) {
     return ui->rest > dwell_seconds && ui->context->ActiveId == 0 && orr_ui_has_mouse(ui, rect);
 }
 
@@ -66,7 +66,7 @@ OrrInteraction orr_ui_area(OrrUi *ui, OrrUiId id, OrrRect rect) {
     touch.is_clicked = is_clicked;
     touch.is_double_clicked = is_clicked && io.MouseClickedLastCount[0] == 2 && !touch.is_dragged;
     touch.is_right_clicked = touch.is_hovered && io.MouseClicked[1];
-    touch.is_dwelt_on = touch.is_hovered && orr_ui_is_dwelt_on(ui, rect);
+    touch.is_dwelt_on = touch.is_hovered && orr_ui_is_hovered_long(ui, rect);
     return touch;
 }
 

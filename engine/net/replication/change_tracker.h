@@ -27,14 +27,14 @@ typedef struct OrrChangeTracker {
     double time; /* The scene's. */
 } OrrChangeTracker;
 
-/* All who see an entity share its tracked entity. ORR_ROOT has one too. */
+/* All who see an entity share one record of it. ORR_ROOT has one too. */
 OrrTrackedEntity *orr_tracker_retain(OrrChangeTracker *tracker, OrrEntity entity);
 void orr_tracker_release(OrrChangeTracker *tracker, OrrTrackedEntity *tracked);
 void orr_tracker_free(OrrChangeTracker *tracker);
 
 /* Call when the world is as the tick will send it. */
 void orr_tracker_begin_tick(OrrChangeTracker *tracker);
-/* What has changed since the tick before. Ask on every tick, while its tracked entity is held. */
+/* What has changed since the tick before. Ask on every tick, while its record is held. */
 OrrDirtyMask orr_tracker_changes(OrrChangeTracker *tracker, OrrEntity entity);
 /* Comparing waits mostly on memory. Call before each entity of a list, with the indices from it on,
  * to fetch what those a little further will need. */

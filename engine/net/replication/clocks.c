@@ -5,7 +5,7 @@
 #define LEAST_LAG 0.03
 #define MOST_LATENESS 0.5
 
-void orr_clocks_hear(OrrClocks *clocks, const OrrPacketHeader *header, double now) {
+void orr_clocks_sync(OrrClocks *clocks, const OrrPacketHeader *header, double now) {
     double offset = orr_header_seconds(header) - now;
     if (!clocks->is_set)
         *clocks = (OrrClocks){true, offset, .local = now, .shown = orr_header_seconds(header),

@@ -17,7 +17,7 @@ typedef struct OrrClocks {
     double scene; /* And the scene's. */
 } OrrClocks;
 
-void orr_clocks_hear(OrrClocks *clocks, const OrrPacketHeader *header, double now);
+void orr_clocks_sync(OrrClocks *clocks, const OrrPacketHeader *header, double now);
 /* Returns how much real time has passed. */
 double orr_clocks_advance(OrrClocks *clocks, double now);
 

@@ -244,9 +244,10 @@ static size_t fill_packet(const Sending *job, SentUpdates *updates, size_t next)
 }
 
 static bool is_clock_news(const OrrGhosts *ghosts, const OrrPacketHeader *header) {
-    const OrrPacketHeader *told = &ghosts->told;
-    double expected = told->time + (double)(header->stamp - told->stamp) / 1000 * told->pace;
-    return header->pace != told->pace ||
+    const OrrPacketHeader *sent_header = &ghosts->sent_header;
+    double expected =
+        sent_header->time + (double)(header->stamp - sent_header->stamp) / 1000 * sent_header->pace;
+    return header->pace != sent_header->pace ||
            fabs(header->time - expected) > CLOCK_TOLERANCE * header->pace;
 }
 
@@ -278,7 +279,7 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
             break;
         orr_wire_flag(tick->wire, false);
         orr_rate_limiter_spend(budget, orr_pipe_send(pipe, ORR_CHANNEL_STATE, tick->wire));
-        ghosts->told = header;
+        ghosts->sent_header = header;
         ghosts->sent_at = tick->now;
         ghosts->sequence++;
         ghosts->must_settle = updates->count ? ghosts->sequence : ghosts->must_settle;

@@ -20,8 +20,8 @@ void orr_extrapolation_extend(OrrExtrapolation *extrapolation, double stamp, con
     extrapolation->count = ORR_MIN(extrapolation->count + 1, 3);
 }
 
-/* Follows the parabola through the extrapolation. It returns the speed, or 0 if the updates are
- * frequent, overdue, or too unlike each other to go by. */
+/* Follows the parabola through the last three positions. It returns the speed, or 0 if the updates
+ * are frequent, overdue, or too unlike each other to go by. */
 static float predict(const OrrExtrapolation *extrapolation, double time, float out[3],
                      float velocity[3]) {
     float early = (float)(extrapolation->stamps[1] - extrapolation->stamps[0]);

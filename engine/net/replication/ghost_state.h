@@ -48,7 +48,7 @@ struct OrrGhosts {
     SentUpdates packets[IN_FLIGHT]; /* By sequence. */
     uint32_t sequence, settled;     /* The newest sent, and the newest whose fate is known. */
     uint32_t must_settle;           /* The newest that mattered. */
-    OrrPacketHeader told;           /* In the last packet. */
+    OrrPacketHeader sent_header;    /* In the last packet. */
     double sent_at, heard_at;
 };
 

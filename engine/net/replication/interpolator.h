@@ -24,26 +24,26 @@ typedef struct OrrInterpolator {
 } OrrInterpolator;
 
 /* What the functions below work on. */
-typedef struct OrrMover {
+typedef struct OrrInterpolationContext {
     const OrrSchema *schema;
     const OrrClocks *clocks;
     OrrWorld *world;
     OrrAssets *assets;
     OrrEntity entity;
-    OrrInterpolator *motion;
-} OrrMover;
+    OrrInterpolator *interpolator;
+} OrrInterpolationContext;
 
 static inline size_t orr_interpolator_size(const OrrSchema *schema) {
     return sizeof(OrrInterpolator) + schema->client_state_size;
 }
 
 /* Call once the update's other fields have been set. It sets the Transform's, now or in time. */
-void orr_interpolator_take(const OrrMover *mover, const OrrUpdate *update);
+void orr_interpolator_take(const OrrInterpolationContext *context, const OrrUpdate *update);
 /* Puts back the Transform that `update` has recalled, and brings predicted fields up to date. What
- * the motion, which may be NULL, is moving is left to that. */
-void orr_interpolator_restore(const OrrMover *mover, const OrrReceivedState *state,
+ * the interpolator, which may be NULL, is moving is left to that. */
+void orr_interpolator_restore(const OrrInterpolationContext *context, const OrrReceivedState *state,
                               const OrrUpdate *update);
-bool orr_interpolator_is_at_rest(const OrrMover *mover);
+bool orr_interpolator_is_at_rest(const OrrInterpolationContext *context);
 /* Places the entity. What is predicted is left `lead` seconds short, for the coming frame to make
  * up. */
-void orr_interpolator_show(const OrrMover *mover, double dt, double lead);
+void orr_interpolator_show(const OrrInterpolationContext *context, double dt, double lead);

@@ -8,8 +8,8 @@
 #include <string.h>
 
 typedef struct Ghost {
-    OrrEntity entity;        /* None while its number is free. */
-    OrrInterpolator *motion; /* NULL while it is at rest. */
+    OrrEntity entity;              /* None while its number is free. */
+    OrrInterpolator *interpolator; /* NULL while it is at rest. */
     OrrReceivedState received;
 } Ghost;
 
@@ -36,6 +36,10 @@ struct OrrReplica {
     OrrInterpolator *spare_motion;
 };
 
+static bool is_ghost(const void *replica, OrrEntity entity) {
+    return orr_replica_owns(replica, entity);
+}
+
 OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
                                void (*destroy)(void *user, OrrEntity entity), void *user) {
     OrrReplica *replica = orr_alloc(1, sizeof *replica);
@@ -45,6 +49,8 @@ OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDown
     for (OrrComponentId id = 0; id < world->pool_count; id++)
         if (schema->components.items[id].is_settings)
             ORR_PUSH(replica->setting_types, id);
+    world->is_ghost = is_ghost;
+    world->replica = replica;
     return replica;
 }
 
@@ -52,7 +58,7 @@ void orr_replica_destroy(OrrReplica *replica) {
     if (!replica)
         return;
     for (size_t i = 0; i < replica->ghosts.count; i++) {
-        free(replica->ghosts.items[i].motion);
+        free(replica->ghosts.items[i].interpolator);
         orr_received_free(&replica->ghosts.items[i].received);
     }
     orr_received_free(&replica->settings);
@@ -66,6 +72,7 @@ void orr_replica_destroy(OrrReplica *replica) {
     free(replica->setting_types.items);
     free(replica->spare_motion);
     orr_update_free(&replica->update);
+    replica->world->is_ghost = NULL;
     free(replica);
 }
 
@@ -121,8 +128,8 @@ static void kill_ghost(OrrReplica *replica, Ghost *ghost) {
     }
     ghost->entity = ORR_ROOT;
     orr_received_free(&ghost->received);
-    if (ghost->motion) /* The next to have its number starts afresh. */
-        memset(ghost->motion, 0, orr_interpolator_size(replica->schema));
+    if (ghost->interpolator) /* The next to have its number starts afresh. */
+        memset(ghost->interpolator, 0, orr_interpolator_size(replica->schema));
     replica->count--;
 }
 
@@ -176,8 +183,8 @@ static void set_components(const OrrReplica *replica, const Ghost *ghost, const 
             set_component(replica, ghost->entity, wanted->items[i], true);
 }
 
-static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden,
-                                OrrValue *value) {
+static OrrPacketResult find_asset(const OrrReplica *replica, const OrrField *field, bool is_hidden,
+                                  OrrValue *value) {
     if (!orr_download_find(replica->download, value->asset, &value->asset))
         return ORR_PACKET_EARLY;
     const OrrAsset *asset = orr_assets_get(replica->download->assets, value->asset);
@@ -187,8 +194,8 @@ static OrrPacketFate find_asset(const OrrReplica *replica, const OrrField *field
                : ORR_PACKET_MALFORMED;
 }
 
-static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrComponentId id,
-                               const OrrField *field, OrrValue value) {
+static OrrPacketResult set_field(const OrrReplica *replica, OrrEntity entity, OrrComponentId id,
+                                 const OrrField *field, OrrValue value) {
     OrrWorld *world = replica->world;
     char text[ORR_LONGEST_FIELD_STRING + 1];
     if (value.type == ORR_TYPE_STRING) {
@@ -208,7 +215,7 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
             return ORR_PACKET_USED;
         value.entity = named ? named->entity : ORR_ROOT;
     } else if (orr_type_is_asset(value.type)) {
-        OrrPacketFate fate = find_asset(replica, field, world->pools[id].type->primary, &value);
+        OrrPacketResult fate = find_asset(replica, field, world->pools[id].type->primary, &value);
         if (fate != ORR_PACKET_USED)
             return fate;
     }
@@ -216,16 +223,16 @@ static OrrPacketFate set_field(const OrrReplica *replica, OrrEntity entity, OrrC
                                                                            : ORR_PACKET_MALFORMED;
 }
 
-static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
-                                const OrrUpdate *update) {
+static OrrPacketResult set_fields(const OrrReplica *replica, OrrEntity entity,
+                                  const OrrUpdate *update) {
     const OrrSchema *schema = replica->schema;
-    OrrPacketFate fate = ORR_PACKET_USED;
+    OrrPacketResult fate = ORR_PACKET_USED;
     for (size_t at = 0; at < update->groups.count; at++) {
         OrrComponentId id = schema->groups.items[update->groups.items[at]].component;
         if (schema->components.items[id].is_settings != !entity.index)
             return ORR_PACKET_MALFORMED;
         ORR_EACH_GROUP_FIELD(i, schema, update->groups.items[at]) {
-            OrrPacketFate own =
+            OrrPacketResult own =
                 set_field(replica, entity, id, schema->fields.items[i].field, update->values[i]);
             fate = ORR_MAX(fate, own);
         }
@@ -233,25 +240,27 @@ static OrrPacketFate set_fields(const OrrReplica *replica, OrrEntity entity,
     return fate;
 }
 
-static OrrMover mover_of(const OrrReplica *replica, const Ghost *ghost) {
-    return (OrrMover){replica->schema,           &replica->clocks, replica->world,
-                      replica->download->assets, ghost->entity,    ghost->motion};
+static OrrInterpolationContext mover_of(const OrrReplica *replica, const Ghost *ghost) {
+    return (OrrInterpolationContext){replica->schema, &replica->clocks,
+                                     replica->world,  replica->download->assets,
+                                     ghost->entity,   ghost->interpolator};
 }
 
 static void set_moving(OrrReplica *replica, Ghost *ghost, const OrrUpdate *update) {
-    OrrMover mover = mover_of(replica, ghost);
+    OrrInterpolationContext context = mover_of(replica, ghost);
     size_t size = orr_interpolator_size(replica->schema);
-    mover.motion = ghost->motion ? ghost->motion : memset(replica->spare_motion, 0, size);
-    orr_interpolator_take(&mover, update);
-    if (ghost->motion || orr_interpolator_is_at_rest(&mover))
+    context.interpolator =
+        ghost->interpolator ? ghost->interpolator : memset(replica->spare_motion, 0, size);
+    orr_interpolator_take(&context, update);
+    if (ghost->interpolator || orr_interpolator_is_at_rest(&context))
         return;
-    ghost->motion = replica->spare_motion;
+    ghost->interpolator = replica->spare_motion;
     replica->spare_motion = orr_alloc(1, size);
     ORR_PUSH(replica->moving, (uint32_t)(ghost - replica->ghosts.items));
 }
 
-static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *update,
-                                  OrrEntity parent) {
+static OrrPacketResult change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *update,
+                                    OrrEntity parent) {
     OrrWorld *world = replica->world;
     OrrError ignored;
     if (!orr_entity_is_alive(world, ghost->entity))
@@ -273,12 +282,12 @@ static OrrPacketFate change_ghost(OrrReplica *replica, Ghost *ghost, OrrUpdate *
     if (orr_update_has(update, ORR_GROUP_COMPONENTS))
         set_components(replica, ghost, update);
     orr_received_take(&ghost->received, replica->schema, update, replica->clocks.newest.time);
-    OrrPacketFate fate = set_fields(replica, ghost->entity, update);
+    OrrPacketResult fate = set_fields(replica, ghost->entity, update);
     set_moving(replica, ghost, update);
     return fate;
 }
 
-static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
+static OrrPacketResult apply_update(OrrReplica *replica, OrrUpdate *update) {
     if (!update->ghost) {
         if (update->basics & ORR_PART_TRANSFORM)
             return ORR_PACKET_MALFORMED;
@@ -306,20 +315,21 @@ static OrrPacketFate apply_update(OrrReplica *replica, OrrUpdate *update) {
     return change_ghost(replica, ghost, update, parent);
 }
 
-OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double now) {
+OrrPacketResult orr_replica_apply(OrrReplica *replica, OrrString packet, double now) {
     OrrWire wire = orr_wire_reader(packet.text, packet.length);
     OrrUpdate *update = &replica->update;
     OrrPacketHeader header = {0};
-    OrrPacketFate fate = ORR_PACKET_USED;
+    OrrPacketResult fate = ORR_PACKET_USED;
     orr_wire_header(&wire, &header);
     if (!wire.has_failed)
-        orr_clocks_hear(&replica->clocks, &header, now);
+        orr_clocks_sync(&replica->clocks, &header, now);
     for (update->ghost = 0; fate != ORR_PACKET_MALFORMED && orr_wire_flag(&wire, false);) {
         update->parent = update->waited = 0;
         update->components.count = 0;
         update->name[0] = '\0';
         orr_wire_update(&wire, replica->schema, update->ghost, update);
-        OrrPacketFate own = wire.has_failed ? ORR_PACKET_MALFORMED : apply_update(replica, update);
+        OrrPacketResult own =
+            wire.has_failed ? ORR_PACKET_MALFORMED : apply_update(replica, update);
         fate = ORR_MAX(fate, own);
     }
     return orr_wire_is_done(&wire) ? fate : ORR_PACKET_MALFORMED;
@@ -338,8 +348,8 @@ static void restore_ghost(OrrReplica *replica, const Ghost *ghost) {
         set_component(replica, ghost->entity, id, orr_index_list_has(&received->components, id));
     orr_received_recall(received, replica->schema, &received->components, &replica->update);
     set_fields(replica, ghost->entity, &replica->update);
-    OrrMover mover = mover_of(replica, ghost);
-    orr_interpolator_restore(&mover, received, &replica->update);
+    OrrInterpolationContext context = mover_of(replica, ghost);
+    orr_interpolator_restore(&context, received, &replica->update);
 }
 
 void orr_replica_restore(OrrReplica *replica, OrrWorld *world) {
@@ -378,13 +388,13 @@ void orr_replica_show(OrrReplica *replica, double now, double lead) {
     for (size_t i = replica->moving.count; i-- > 0;) {
         Ghost *ghost = &replica->ghosts.items[replica->moving.items[i]];
         if (orr_entity_is_alive(replica->world, ghost->entity)) {
-            OrrMover mover = mover_of(replica, ghost);
-            orr_interpolator_show(&mover, dt, lead);
-            if (!orr_interpolator_is_at_rest(&mover))
+            OrrInterpolationContext context = mover_of(replica, ghost);
+            orr_interpolator_show(&context, dt, lead);
+            if (!orr_interpolator_is_at_rest(&context))
                 continue;
         }
-        free(ghost->motion);
-        ghost->motion = NULL;
+        free(ghost->interpolator);
+        ghost->interpolator = NULL;
         replica->moving.items[i] = replica->moving.items[--replica->moving.count];
     }
 }

@@ -11,14 +11,14 @@ OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDown
                                void (*destroy)(void *user, OrrEntity entity), void *user);
 void orr_replica_destroy(OrrReplica *replica);
 
-typedef enum OrrPacketFate {
+typedef enum OrrPacketResult {
     ORR_PACKET_USED,
     ORR_PACKET_EARLY, /* It needs something that was lost, so it is to be reported as lost too. */
     ORR_PACKET_MALFORMED,
-} OrrPacketFate;
+} OrrPacketResult;
 
 /* Packets must come in order of their sequence, though some may be missing. */
-OrrPacketFate orr_replica_apply(OrrReplica *replica, OrrString packet, double now);
+OrrPacketResult orr_replica_apply(OrrReplica *replica, OrrString packet, double now);
 /* As orr_interpolator_show, for every ghost. */
 void orr_replica_show(OrrReplica *replica, double now, double lead);
 

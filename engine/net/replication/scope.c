@@ -92,12 +92,12 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
             } else if (square <= within * ORR_SCOPE_SLACK * ORR_SCOPE_SLACK &&
                        index < observer->ghost_count) {
                 __builtin_prefetch(&observer->ghosts[index]); /* To wait for it here is slow. */
-                ORR_PUSH(scope->fringe, (OrrFringe){observer, index});
+                ORR_PUSH(scope->fringe, (OrrScopeHysteresis){observer, index});
             }
         }
     }
     for (size_t i = 0; i < scope->fringe.count; i++) {
-        OrrFringe item = scope->fringe.items[i];
+        OrrScopeHysteresis item = scope->fringe.items[i];
         if (item.observer->ghosts[item.index] &&
             item.observer->sees(item.observer->user, orr_entity_at(world, item.index)))
             orr_scope_add(scope, world, item.observer, item.index);

@@ -16,16 +16,16 @@ typedef struct OrrObserver {
 } OrrObserver;
 
 /* An entity that is in scope only if it was already. */
-typedef struct OrrFringe {
+typedef struct OrrScopeHysteresis {
     OrrObserver *observer;
     uint32_t index;
-} OrrFringe;
+} OrrScopeHysteresis;
 
 /* Scratch memory. Zeroed is empty. */
 typedef struct OrrScope {
     ORR_ARRAY(uint32_t) roots; /* By entity index; 0 until it has been worked out. */
     ORR_ARRAY(uint32_t) known; /* The indices whose roots have been. */
-    ORR_ARRAY(OrrFringe) fringe;
+    ORR_ARRAY(OrrScopeHysteresis) fringe;
     OrrObserver always; /* Its roots are those that everyone sees. */
 } OrrScope;
 

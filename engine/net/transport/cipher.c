@@ -57,14 +57,16 @@ static void wire_greeting(OrrWire *wire, Greeting *greeting) {
     }
 }
 
-static void write_greeting(OrrCipher *seal, const OrrSecret *secret, OrrWire *wire) {
-    Greeting greeting = {.has_key = seal->is_keyed = secret->is_set};
-    if (seal->is_keyed) {
-        crypto_core_ristretto255_scalar_random(seal->secret_key);
-        if (crypto_scalarmult_ristretto255(seal->public_key, seal->secret_key, secret->generator))
-            sodium_memzero(seal->public_key, sizeof seal->public_key); /* The other refuses it. */
+static void write_greeting(OrrCipher *cipher, const OrrSecret *secret, OrrWire *wire) {
+    Greeting greeting = {.has_key = cipher->is_keyed = secret->is_set};
+    if (cipher->is_keyed) {
+        crypto_core_ristretto255_scalar_random(cipher->secret_key);
+        if (crypto_scalarmult_ristretto255(cipher->public_key, cipher->secret_key,
+                                           secret->generator))
+            sodium_memzero(cipher->public_key,
+                           sizeof cipher->public_key); /* The other refuses it. */
     }
-    memcpy(greeting.public_key, seal->public_key, sizeof greeting.public_key);
+    memcpy(greeting.public_key, cipher->public_key, sizeof greeting.public_key);
     memcpy(greeting.salt, secret->salt, sizeof greeting.salt);
     wire_greeting(wire, &greeting);
 }
@@ -79,34 +81,36 @@ static OrrDisconnectReason read_greeting(OrrString bytes, Greeting *out) {
                                                           : ORR_DISCONNECT_MALFORMED;
 }
 
-static OrrDisconnectReason agree(OrrCipher *seal, const OrrSecret *secret, const Greeting *other,
+static OrrDisconnectReason agree(OrrCipher *cipher, const OrrSecret *secret, const Greeting *other,
                                  bool is_server) {
-    if (seal->is_keyed) {
+    if (cipher->is_keyed) {
         struct {
             uint8_t point[ORR_CIPHER_KEY_BYTES], ends[2][ORR_CIPHER_KEY_BYTES], is_from_server;
         } shared;
-        if (crypto_scalarmult_ristretto255(shared.point, seal->secret_key, other->public_key) != 0)
+        if (crypto_scalarmult_ristretto255(shared.point, cipher->secret_key, other->public_key) !=
+            0)
             return ORR_DISCONNECT_MALFORMED;
-        memcpy(shared.ends[is_server], seal->public_key, ORR_CIPHER_KEY_BYTES);
+        memcpy(shared.ends[is_server], cipher->public_key, ORR_CIPHER_KEY_BYTES);
         memcpy(shared.ends[!is_server], other->public_key, ORR_CIPHER_KEY_BYTES);
         for (shared.is_from_server = 0; shared.is_from_server < 2; shared.is_from_server++)
-            crypto_generichash(shared.is_from_server == is_server ? seal->sending : seal->receiving,
+            crypto_generichash(shared.is_from_server == is_server ? cipher->sending
+                                                                  : cipher->receiving,
                                ORR_CIPHER_KEY_BYTES, (const uint8_t *)&shared, sizeof shared,
                                secret->stretched, sizeof secret->stretched);
         sodium_memzero(&shared, sizeof shared);
-        sodium_memzero(seal->secret_key, sizeof seal->secret_key);
+        sodium_memzero(cipher->secret_key, sizeof cipher->secret_key);
     }
-    seal->is_open = true;
+    cipher->is_open = true;
     return ORR_DISCONNECT_NONE;
 }
 
-void orr_cipher_greet(OrrCipher *seal, const char *key, OrrWire *hello) {
+void orr_cipher_greet(OrrCipher *cipher, const char *key, OrrWire *hello) {
     OrrSecret secret = unstretched_secret(key);
-    write_greeting(seal, &secret, hello);
+    write_greeting(cipher, &secret, hello);
     sodium_memzero(&secret, sizeof secret);
 }
 
-OrrDisconnectReason orr_cipher_answer(OrrCipher *seal, const OrrSecret *secret, OrrString hello,
+OrrDisconnectReason orr_cipher_answer(OrrCipher *cipher, const OrrSecret *secret, OrrString hello,
                                       OrrWire *answer) {
     Greeting other;
     OrrDisconnectReason disconnect_reason = read_greeting(hello, &other);
@@ -114,20 +118,20 @@ OrrDisconnectReason orr_cipher_answer(OrrCipher *seal, const OrrSecret *secret, 
         return disconnect_reason;
     if (other.has_key != secret->is_set)
         return secret->is_set ? ORR_DISCONNECT_NEEDS_KEY : ORR_DISCONNECT_HAS_NO_KEY;
-    write_greeting(seal, secret, answer);
-    return agree(seal, secret, &other, true);
+    write_greeting(cipher, secret, answer);
+    return agree(cipher, secret, &other, true);
 }
 
-OrrDisconnectReason orr_cipher_take_answer(OrrCipher *seal, const char *key, OrrString answer) {
+OrrDisconnectReason orr_cipher_take_answer(OrrCipher *cipher, const char *key, OrrString answer) {
     Greeting other;
     OrrSecret secret;
     OrrDisconnectReason disconnect_reason = read_greeting(answer, &other);
     if (disconnect_reason != ORR_DISCONNECT_NONE)
         return disconnect_reason;
-    if (other.has_key != seal->is_keyed)
+    if (other.has_key != cipher->is_keyed)
         return other.has_key ? ORR_DISCONNECT_NEEDS_KEY : ORR_DISCONNECT_HAS_NO_KEY;
     disconnect_reason = orr_secret_init(&secret, key, other.salt, &(OrrError){0})
-                            ? agree(seal, &secret, &other, false)
+                            ? agree(cipher, &secret, &other, false)
                             : ORR_DISCONNECT_WRONG_KEY;
     sodium_memzero(&secret, sizeof secret);
     return disconnect_reason;
@@ -145,22 +149,23 @@ static Nonce nonce_of(int channel, uint64_t counter) {
 }
 
 /* A reliable channel's messages are counted at both ends, so none can be left out or repeated. */
-size_t orr_cipher_close(OrrCipher *seal, int channel, const void *data, size_t size, uint8_t *out) {
-    if (!seal->is_keyed) {
+size_t orr_cipher_close(OrrCipher *cipher, int channel, const void *data, size_t size,
+                        uint8_t *out) {
+    if (!cipher->is_keyed) {
         memcpy(out, data, size);
         return size;
     }
-    Nonce nonce = nonce_of(channel, ++seal->sent[channel]);
+    Nonce nonce = nonce_of(channel, ++cipher->sent[channel]);
     size_t lead = orr_channel_is_reliable(channel) ? 0 : COUNTER_BYTES;
     memcpy(out, nonce.bytes, lead);
     crypto_aead_chacha20poly1305_ietf_encrypt(out + lead, NULL, data, size, NULL, 0, NULL,
-                                              nonce.bytes, seal->sending);
+                                              nonce.bytes, cipher->sending);
     return lead + size + TAG_BYTES;
 }
 
-static bool is_first_sight(OrrCipher *seal, int channel, uint64_t counter) {
-    uint64_t *newest = &seal->received[channel];
-    bool *seen = seal->seen[channel];
+static bool is_first_sight(OrrCipher *cipher, int channel, uint64_t counter) {
+    uint64_t *newest = &cipher->received[channel];
+    bool *seen = cipher->seen[channel];
     for (uint64_t i = *newest + 1; i <= counter && i <= *newest + ORR_ACK_SPAN; i++)
         seen[i % ORR_ACK_SPAN] = false;
     *newest = ORR_MAX(*newest, counter);
@@ -169,21 +174,21 @@ static bool is_first_sight(OrrCipher *seal, int channel, uint64_t counter) {
     return seen[counter % ORR_ACK_SPAN] = true;
 }
 
-OrrUnsealed orr_cipher_open(OrrCipher *seal, int channel, uint8_t *data, size_t size,
+OrrUnsealed orr_cipher_open(OrrCipher *cipher, int channel, uint8_t *data, size_t size,
                             OrrString *out) {
     *out = (OrrString){(const char *)data, size};
-    if (!seal->is_keyed)
+    if (!cipher->is_keyed)
         return ORR_UNSEALED;
     size_t lead = orr_channel_is_reliable(channel) ? 0 : COUNTER_BYTES;
-    uint64_t counter = lead ? 0 : seal->received[channel] + 1;
+    uint64_t counter = lead ? 0 : cipher->received[channel] + 1;
     if (size < lead + TAG_BYTES)
         return ORR_FORGED;
     for (size_t i = 0; i < lead; i++)
         counter |= (uint64_t)data[i] << 8 * i;
     Nonce nonce = nonce_of(channel, counter);
     if (crypto_aead_chacha20poly1305_ietf_decrypt(data + lead, NULL, NULL, data + lead, size - lead,
-                                                  NULL, 0, nonce.bytes, seal->receiving) != 0)
+                                                  NULL, 0, nonce.bytes, cipher->receiving) != 0)
         return ORR_FORGED;
     *out = (OrrString){(const char *)data + lead, size - lead - TAG_BYTES};
-    return is_first_sight(seal, channel, counter) ? ORR_UNSEALED : ORR_REPEATED;
+    return is_first_sight(cipher, channel, counter) ? ORR_UNSEALED : ORR_REPEATED;
 }

@@ -29,16 +29,17 @@ typedef struct OrrCipher {
 } OrrCipher;
 
 /* The client writes a hello, the server answers it, and the client takes the answer. */
-void orr_cipher_greet(OrrCipher *seal, const char *key, OrrWire *hello);
-OrrDisconnectReason orr_cipher_answer(OrrCipher *seal, const OrrSecret *secret, OrrString hello,
+void orr_cipher_greet(OrrCipher *cipher, const char *key, OrrWire *hello);
+OrrDisconnectReason orr_cipher_answer(OrrCipher *cipher, const OrrSecret *secret, OrrString hello,
                                       OrrWire *answer);
-OrrDisconnectReason orr_cipher_take_answer(OrrCipher *seal, const char *key, OrrString answer);
+OrrDisconnectReason orr_cipher_take_answer(OrrCipher *cipher, const char *key, OrrString answer);
 
 /* `out` has room for ORR_CIPHER_OVERHEAD more. Returns the size. */
-size_t orr_cipher_close(OrrCipher *seal, int channel, const void *data, size_t size, uint8_t *out);
+size_t orr_cipher_close(OrrCipher *cipher, int channel, const void *data, size_t size,
+                        uint8_t *out);
 
 typedef enum OrrUnsealed { ORR_UNSEALED, ORR_REPEATED, ORR_FORGED } OrrUnsealed;
 
 /* It works in place. */
-OrrUnsealed orr_cipher_open(OrrCipher *seal, int channel, uint8_t *data, size_t size,
+OrrUnsealed orr_cipher_open(OrrCipher *cipher, int channel, uint8_t *data, size_t size,
                             OrrString *out);

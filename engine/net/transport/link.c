@@ -26,7 +26,7 @@ enum {
 struct OrrLink {
     OrrEndpoint *host;
     ENetPeer *peer; /* NULL while it is not in use. */
-    OrrCipher seal;
+    OrrCipher cipher;
     bool is_proven;  /* A message has come that was sealed with the right key, if there is one. */
     double deadline; /* For that. */
     size_t backlog;
@@ -203,8 +203,8 @@ static size_t send_packet(OrrLink *link, int channel, const void *data, size_t s
         link->peer ? enet_packet_create(NULL, size + ORR_CIPHER_OVERHEAD, flags) : NULL;
     if (!packet)
         return 0;
-    packet->dataLength = size = orr_cipher_close(is_sealed ? &link->seal : &(OrrCipher){0}, channel,
-                                                 data, size, packet->data);
+    packet->dataLength = size = orr_cipher_close(is_sealed ? &link->cipher : &(OrrCipher){0},
+                                                 channel, data, size, packet->data);
     packet->userData = link;
     packet->freeCallback = on_packet_freed;
     link->backlog += size + PACKET_BACKLOG;
@@ -258,7 +258,7 @@ static void on_connect(OrrEndpoint *host, ENetPeer *peer) {
     /* The rate is ours to keep, so ENet is not to drop packets when the delay wavers. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 1, 0);
     if (!host->desc.most_links)
-        orr_cipher_greet(&link->seal, host->desc.key, &hello);
+        orr_cipher_greet(&link->cipher, host->desc.key, &hello);
     send_greeting(link, &hello);
 }
 
@@ -266,8 +266,8 @@ static OrrDisconnectReason shake_hands(OrrLink *link, OrrString greeting) {
     OrrEndpoint *host = link->host;
     OrrWire answer = {0};
     OrrDisconnectReason disconnect_reason =
-        host->desc.most_links ? orr_cipher_answer(&link->seal, &host->secret, greeting, &answer)
-                              : orr_cipher_take_answer(&link->seal, host->desc.key, greeting);
+        host->desc.most_links ? orr_cipher_answer(&link->cipher, &host->secret, greeting, &answer)
+                              : orr_cipher_take_answer(&link->cipher, host->desc.key, greeting);
     send_greeting(link, &answer);
     if (disconnect_reason == ORR_DISCONNECT_NONE)
         host->desc.on_open(host->desc.user, link);
@@ -276,11 +276,11 @@ static OrrDisconnectReason shake_hands(OrrLink *link, OrrString greeting) {
 
 static OrrDisconnectReason receive(OrrLink *link, int channel, const ENetPacket *packet) {
     OrrString message = {(const char *)packet->data, packet->dataLength};
-    if (!link->seal.is_open)
+    if (!link->cipher.is_open)
         return channel == ORR_CHANNEL_CONTROL ? shake_hands(link, message)
                                               : ORR_DISCONNECT_MALFORMED;
     OrrUnsealed result =
-        orr_cipher_open(&link->seal, channel, packet->data, packet->dataLength, &message);
+        orr_cipher_open(&link->cipher, channel, packet->data, packet->dataLength, &message);
     if (result == ORR_FORGED)
         return link->is_proven ? ORR_DISCONNECT_MALFORMED : ORR_DISCONNECT_WRONG_KEY;
     link->is_proven = true;

@@ -24,11 +24,11 @@ typedef struct OrrEndpointDesc {
 OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err);
 /* Takes leave of every link, waiting up to `patience` seconds for that to arrive. It calls none of
  * the callbacks. */
-void orr_endpoint_destroy(OrrEndpoint *host, double patience);
-uint16_t orr_endpoint_port(const OrrEndpoint *host);
+void orr_endpoint_destroy(OrrEndpoint *endpoint, double patience);
+uint16_t orr_endpoint_port(const OrrEndpoint *endpoint);
 /* Takes in what has arrived, up to a bound, and sends what is waiting. */
-void orr_endpoint_serve(OrrEndpoint *host);
-void orr_endpoint_flush(OrrEndpoint *host);
+void orr_endpoint_serve(OrrEndpoint *endpoint);
+void orr_endpoint_flush(OrrEndpoint *endpoint);
 
 /* Whether only this machine can reach the address. It fails for one that cannot be found. */
 bool orr_address_is_loopback(const char *address, bool *out, OrrError *err);

@@ -3,7 +3,7 @@
 #include "net/transport/protocol.h"
 
 enum {
-    ORR_PACKET_OVERHEAD = 72, /* At most: IP, UDP, ENet and the seal. */
+    ORR_PACKET_OVERHEAD = 72, /* At most: IP, UDP, ENet and the authentication tag. */
     ORR_SMALLEST_PACKET = 160,
     ORR_BUDGET_TICKS = 2 * ORR_TICK_RATE,
 };

@@ -48,12 +48,12 @@ bool orr_pose_buffer_prepare(OrrPoseBuffer *buffer, OrrFrame *frame, OrrError *e
         buffer->starts.items[i] = (uint32_t)(buffer->words.count / WORDS);
         add_pose(buffer, pose, &orr_assets_get(picture->assets, mesh->source)->geometry);
     }
-    size_t most = (size_t)ORR_MIN(orr_gpu_info(frame->gpu)->max_table_texels, MAX_TEXELS);
+    size_t most = (size_t)ORR_MIN(orr_gpu_info(frame->gpu)->max_buffer_texels, MAX_TEXELS);
     if (buffer->words.count / WORDS >= most)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %zu joints in a scene", most / 3);
     orr_frame_share(frame, "poses", &buffer->texture);
-    orr_gpu_table_stream(frame->gpu, &buffer->texture, ORR_GPU_RGBA32I, buffer->words.items,
-                         buffer->words.count * sizeof(uint32_t));
+    orr_gpu_texel_buffer_stream(frame->gpu, &buffer->texture, ORR_GPU_RGBA32I, buffer->words.items,
+                                buffer->words.count * sizeof(uint32_t));
     return true;
 }
 

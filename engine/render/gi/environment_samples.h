@@ -13,6 +13,6 @@ typedef struct OrrEnvironmentSample {
 } OrrEnvironmentSample;
 
 /* `radiance` is the faces of a cube map, at least 16 texels a side, or NULL for even light of 1.
- * Neighbours in `samples` are near in the sky, so every nth sample is a fair sample of it. */
+ * Neighbours in `samples` are near in the sky, so every nth one covers it evenly. */
 void orr_environment_sample(const float *radiance, int side, OrrEnvironmentSample *samples,
                             int count);

@@ -181,7 +181,7 @@ static void draw_maps(OrrOcclusion *occlusion, OrrDrawList *casters, const OrrFr
     }
 }
 
-/* Fits the textures to a G-buffer of the picture, and makes `frame` that G-buffer's. */
+/* Sizes the G-buffer, and points `frame` at it. */
 static void shrink(OrrOcclusion *occlusion, OrrFrame *frame) {
     int width = frame->picture->width, height = frame->picture->height;
     int step = (int)ceil(sqrt((double)width * height / PIXEL_BUDGET));

@@ -18,8 +18,7 @@ typedef struct Glow {
     float side; /* 1 if it leaves the side from which the corners run anticlockwise, or -1. */
 } Glow;
 
-/* `along` is from 0 to 1, and so is the share of the triangle that lies before the virtual light.
- */
+/* `along` is from 0 to 1, and so is the share of the triangle that lies before the chosen point. */
 static void drop_vpl(Walk *walk, const Glow *glow, float corners[3][3], float normal[3],
                      float along) {
     OrrVirtualLight *vpl = &walk->vpls[walk->count];

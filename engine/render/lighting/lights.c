@@ -135,15 +135,16 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
         .bounds = lights->bounds.items,
         .count = lights->bounds.count,
         .first_light = (uint32_t)frame->block.unbounded_light_count,
-        .budget = (size_t)ORR_MIN(orr_gpu_info(frame->gpu)->max_table_texels, MAX_CLUSTER_ENTRIES),
+        .budget = (size_t)ORR_MIN(orr_gpu_info(frame->gpu)->max_buffer_texels, MAX_CLUSTER_ENTRIES),
     };
     orr_clusters_build(clusters, &desc);
     orr_frame_share(frame, "cluster_cells", &lights->cell_texture);
     orr_frame_share(frame, "cluster_lights", &lights->index_texture);
-    orr_gpu_table_stream(frame->gpu, &lights->cell_texture, ORR_GPU_RG32UI, clusters->cells.items,
-                         clusters->cells.count * sizeof(OrrClusterCell));
-    orr_gpu_table_stream(frame->gpu, &lights->index_texture, ORR_GPU_R32UI, clusters->lights.items,
-                         clusters->lights.count * sizeof(uint32_t));
+    orr_gpu_texel_buffer_stream(frame->gpu, &lights->cell_texture, ORR_GPU_RG32UI,
+                                clusters->cells.items,
+                                clusters->cells.count * sizeof(OrrClusterCell));
+    orr_gpu_texel_buffer_stream(frame->gpu, &lights->index_texture, ORR_GPU_R32UI,
+                                clusters->lights.items, clusters->lights.count * sizeof(uint32_t));
     for (int i = 0; i < 3; i++)
         frame->block.cluster_counts[i] = clusters->counts[i];
     frame->block.tiles_per_pixel = 1 / (float)clusters->tile;
@@ -161,8 +162,8 @@ static void upload_list(OrrLights *lights, OrrFrame *frame) {
         memcpy(&lights->list.items[i], lights->shadows.views[i - lights->list.count].rows,
                sizeof(OrrGpuLight));
     orr_frame_share(frame, "lights", &lights->list_texture);
-    orr_gpu_table_stream(frame->gpu, &lights->list_texture, ORR_GPU_RGBA32F, lights->list.items,
-                         count * sizeof(OrrGpuLight));
+    orr_gpu_texel_buffer_stream(frame->gpu, &lights->list_texture, ORR_GPU_RGBA32F,
+                                lights->list.items, count * sizeof(OrrGpuLight));
 }
 
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {

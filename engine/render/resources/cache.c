@@ -30,7 +30,7 @@ static void upload_morph_targets(OrrGpu *gpu, const OrrGeometry *geometry, OrrGp
     for (size_t i = 0, filled = 0; i < ORR_COUNT(layers); i++)
         if (layers[i])
             orr_gpu_buffer_patch(gpu, &table->texels, size * filled++, layers[i], size);
-    orr_gpu_table_attach(gpu, table, ORR_GPU_RGB32F);
+    orr_gpu_texel_buffer_attach(gpu, table, ORR_GPU_RGB32F);
 }
 
 /* NULL if it has none. */
@@ -165,4 +165,5 @@ void orr_cache_free(OrrGpu *gpu, OrrResourceCache *cache) {
         remove_entry(gpu, cache, cache->assets.count - 1);
     free((void *)cache->assets.items);
     orr_gpu_texture_free(gpu, &cache->brdf_table);
+    *cache = (OrrResourceCache){0};
 }

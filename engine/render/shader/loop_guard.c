@@ -44,7 +44,7 @@ bool orr_loop_guard_is_needed(const char *text) {
 void orr_loop_guard_add_preamble(const OrrGpuInfo *gpu, const char *text, OrrText *out) {
     if (!orr_loop_guard_is_needed(text))
         return;
-    if (gpu->has_counters)
+    if (gpu->has_atomic_counters)
         orr_text_put(out, "#extension GL_ARB_shader_atomic_counters : require\n"
                           "#define LOOP_COUNTERS\n");
     if (gpu->has_early_tests && !strstr(text, "discard") && !strstr(text, "gl_FragDepth"))
@@ -101,7 +101,7 @@ void orr_loop_guard_rewrite(const char *text, OrrText *out) {
 
 void orr_loop_counters_reset(OrrGpu *gpu, OrrGpuBuffer *counters) {
     const uint32_t zeros[COUNTER_COUNT] = {0};
-    if (orr_gpu_info(gpu)->has_counters)
+    if (orr_gpu_info(gpu)->has_atomic_counters)
         orr_gpu_buffer_stream(gpu, counters, zeros, sizeof zeros);
 }
 

@@ -96,7 +96,7 @@ static void meet(Serving *serving, Peer *peer) {
         orr_script_clients_find(&serving->engine->simulation->frame->clients, peer->client);
     size_t waiting = serving->outbox.list.count;
     if (!member) {
-        orr_server_meet(serving->server, peer->client);
+        orr_server_reset_client(serving->server, peer->client);
         peer->connection = peer->tentative.number = ++serving->connection_count;
         tell(serving, (OrrNetEventHeader){ORR_NET_EVENT_CONNECT, peer->client, peer->connection},
              (OrrString){"", 0});
@@ -104,7 +104,7 @@ static void meet(Serving *serving, Peer *peer) {
         if (timeline)
             copy_events(&peer->tentative.greeting, &serving->outbox, waiting, peer->client);
     } else if (member->connection != peer->connection) {
-        orr_server_meet(serving->server, peer->client);
+        orr_server_reset_client(serving->server, peer->client);
         peer->connection = member->connection;
         if (peer->connection == peer->recorded.number)
             copy_events(&serving->outbox, &peer->recorded.greeting, 0, peer->client);
@@ -127,7 +127,7 @@ static void update_clients(Serving *serving) {
         if (i >= clients->count || has_client(connected, count, client))
             continue;
         if (owes_events(serving))
-            orr_timeline_tell_owed(serving->engine->timeline, client);
+            orr_timeline_replay_pending_events(serving->engine->timeline, client);
         tell_of(serving, ORR_NET_EVENT_DISCONNECT, client);
     }
     update_peers(serving, connected, count);
@@ -139,7 +139,7 @@ static void tell_owed_events(Serving *serving) {
     if (!owes_events(serving))
         return;
     update_clients(serving);
-    orr_timeline_tell_owed(serving->engine->timeline, 0);
+    orr_timeline_replay_pending_events(serving->engine->timeline, 0);
 }
 
 static void on_event(void *user, uint32_t client, OrrString packed) {
@@ -204,7 +204,7 @@ static const char *fill_scratch(Serving *serving) {
     if (serving->scratch_script != *file || serving->scratch_checks != engine->file_checks) {
         OrrError err;
         OrrAssetId id;
-        OrrSimulation *scratch = script ? orr_simulation_create_aside(scene, &err) : NULL;
+        OrrSimulation *scratch = script ? orr_simulation_create_scratch(scene, &err) : NULL;
         serving->scratch_script = *file;
         serving->scratch_checks = engine->file_checks;
         if (scratch &&

@@ -49,7 +49,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     for (const OrrModule *const *module = desc->modules; module && *module; module++)
         orr_registry_add(&sim->registry, *module, (*module)->user);
     for (size_t i = own_items; i < sim->registry.items.count; i++)
-        sim->registry.items.items[i].is_hosts = true;
+        sim->registry.items.items[i].is_from_host = true;
     if (!orr_registry_validate(&sim->registry, false, err))
         return false;
 
@@ -97,7 +97,7 @@ OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *er
     return sim;
 }
 
-OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError *err) {
+OrrSimulation *orr_simulation_create_scratch(const OrrSimulation *scene, OrrError *err) {
     OrrSimulationDesc desc = scene->desc;
     desc.log = orr_log_silent;
     desc.is_reloadable = false;
@@ -353,6 +353,7 @@ bool orr_simulation_run_line(OrrSimulation *simulation, const char *line, size_t
 bool orr_simulation_hash(OrrSimulation *simulation, uint64_t *out, OrrError *err) {
     OrrSavedState before = orr_simulation_save(simulation, NULL);
     bool ok = orr_scripts_hash(simulation->scripts, out);
+    *out = orr_systems_hash(&simulation->systems, *out);
     orr_simulation_restore(simulation, &before);
     orr_saved_state_free(&before);
     return ok || ORR_FAIL(err, ORR_ERROR_LIMIT, "there is not enough memory to hash the scene");

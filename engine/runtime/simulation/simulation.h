@@ -51,7 +51,7 @@ typedef struct OrrSimulation {
 
 OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *err);
 /* A silent one with no scene, which reads the same files and drafts. `scene` must outlive it. */
-OrrSimulation *orr_simulation_create_aside(const OrrSimulation *scene, OrrError *err);
+OrrSimulation *orr_simulation_create_scratch(const OrrSimulation *scene, OrrError *err);
 void orr_simulation_destroy(OrrSimulation *simulation);
 
 /* Whether it exists, and is plainly something that the next function opens. */

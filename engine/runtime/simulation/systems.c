@@ -1,4 +1,5 @@
 #include "runtime/simulation/systems.h"
+#include "core/hash.h"
 #include "features/features.h"
 
 #include <math.h>
@@ -59,6 +60,10 @@ static bool start(OrrRunningSystem *running, OrrError *err) {
     context->cache = orr_alloc(1, system->cache_size + 1);
     if (system->component)
         context->component = orr_component_id(context->world, system->component);
+    else if (has_hooks(system))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "a system has on_add or on_remove, but no component");
+    if (has_hooks(system))
+        context->world->pools[context->component].announced = &running->arenas[GENERATIONS];
     if (system->rate || system->state_size) {
         OrrArena *state = &running->arenas[STATE];
         if (!orr_arena_init(state, sizeof(Clock) + system->state_size, err))
@@ -135,19 +140,16 @@ static void call_hooks(OrrRunningSystem *running) {
     running->pool_revision = world->pools[context->component].revision;
     for (size_t i = 0; i < running->arenas[MEMBERS].used / sizeof *members; i++) {
         OrrEntity entity = members[i];
-        if (orr_entity_is_alive(world, entity) &&
-            orr_component_has(world, entity, context->component)) {
+        if (generations[entity.index] == entity.generation) {
             members[kept++] = entity;
             continue;
         }
-        generations[entity.index] = 0;
         if (running->system->on_remove)
             running->system->on_remove(context, entity);
     }
     orr_arena_resize(&running->arenas[MEMBERS], kept * sizeof *members);
-    for (size_t i = 0; i < orr_component_list(world, context->component).count; i++) {
-        OrrEntity entity =
-            orr_entity_at(world, orr_component_list(world, context->component).owners[i]);
+    for (OrrSystemCursor at = {0}; orr_system_next(context, &at);) {
+        OrrEntity entity = at.entity;
         if (!orr_arena_fit(&running->arenas[GENERATIONS],
                            (entity.index + 1) * sizeof *generations) ||
             generations[entity.index] == entity.generation ||
@@ -164,9 +166,11 @@ static void take_fixed_steps(OrrRunningSystem *running, double dt) {
     const OrrSystem *system = running->system;
     Clock *clock = (Clock *)running->arenas[STATE].base;
     double rate = system->rate(&running->context), due = clock->remainder + dt * rate;
+    if (!(rate > 0 && isfinite(due)))
+        return;
     double count = floor(due + 1e-6); /* Or a frame of just one step might round to none. */
     clock->remainder = due - count;
-    for (int i = 0; i < ORR_MIN(count, ORR_MAX_FIXED_STEPS); i++)
+    for (int i = 0; system->step && i < ORR_MIN(count, ORR_MAX_FIXED_STEPS); i++)
         system->step(&running->context, 1 / rate);
     if (system->interpolate)
         system->interpolate(&running->context, (float)fmax(clock->remainder, 0));
@@ -178,8 +182,8 @@ void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt) {
         OrrSystemContext *context = &running->context;
         if (system->phase != phase)
             continue;
-        if (has_hooks(system) &&
-            running->pool_revision != context->world->pools[context->component].revision)
+        while (has_hooks(system) && /* A hook may itself add or remove. */
+               running->pool_revision != context->world->pools[context->component].revision)
             call_hooks(running);
         if (system->component && !orr_component_list(context->world, context->component).count)
             continue;
@@ -188,4 +192,14 @@ void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt) {
         else if (system->step)
             system->step(context, dt);
     }
+}
+
+uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash) {
+    EACH(running, systems) {
+        if (running->system->rate)
+            hash = orr_hash_bytes(hash, running->arenas[STATE].base, sizeof(double));
+        if (running->system->hash)
+            hash = orr_hash_mix(hash, running->system->hash(&running->context));
+    }
+    return hash;
 }

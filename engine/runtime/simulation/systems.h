@@ -18,3 +18,4 @@ void orr_systems_free(OrrSystems *systems);
 void orr_systems_reset(OrrSystems *systems); /* For a set-up. */
 void orr_systems_note_restore(OrrSystems *systems);
 void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt);
+uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash);

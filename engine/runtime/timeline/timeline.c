@@ -285,7 +285,7 @@ bool orr_timeline_owes_events(const OrrTimeline *timeline) {
     return timeline->owed.lines.count;
 }
 
-void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client) {
+void orr_timeline_replay_pending_events(OrrTimeline *timeline, uint32_t client) {
     OrrSideEffects *effects = &timeline->simulation->side_effects;
     OrrCommandLog owed = timeline->owed;
     timeline->owed = (OrrCommandLog){0};

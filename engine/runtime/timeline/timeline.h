@@ -34,7 +34,7 @@ void orr_timeline_tell(OrrTimeline *timeline, const char *net_event, size_t leng
 bool orr_timeline_has_tentative(const OrrTimeline *timeline); /* That a seek would undo. */
 bool orr_timeline_owes_events(const OrrTimeline *timeline);
 /* Tells again, unheard, the events that are owed: one client's or, with 0, all. */
-void orr_timeline_tell_owed(OrrTimeline *timeline, uint32_t client);
+void orr_timeline_replay_pending_events(OrrTimeline *timeline, uint32_t client);
 /* As orr_timeline_run_line, for an edit in progress, so that a drag does not force a snapshot at
  * each frame. */
 bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *err);

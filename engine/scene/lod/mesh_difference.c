@@ -237,7 +237,7 @@ static void compare_point(Comparison *c, Point point, float area) {
 
 /* Finds the slopes, and returns the area around each vertex, which the caller frees. Nothing counts
  * as flatter than the bounding sphere, or any change to a plain one would be infinite. */
-static float *survey(const OrrGeometry *g, float slopes[SHADES]) {
+static float *sample_surface(const OrrGeometry *g, float slopes[SHADES]) {
     float *areas = orr_alloc(g->vertex_count, sizeof *areas);
     double total = 0, sums[SHADES] = {0};
     Point *points = orr_alloc(g->vertex_count, sizeof *points);
@@ -276,7 +276,7 @@ static float slope_of_facets(const OrrGeometry *g) {
         add_scaled(smooth.normals[*first - 1], g->normals[v], 1, 3);
     }
     float slopes[SHADES];
-    free(survey(&smooth, slopes));
+    free(sample_surface(&smooth, slopes));
     free(smooth.normals);
     free(smooth.indices);
     orr_map_free(&firsts);
@@ -365,8 +365,10 @@ static double shading_of(const Comparison *c) {
 bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrJobs *jobs, OrrMeshDifference *out) {
     Comparison c = {.span = 2 * fine->geometry.radius};
     const OrrGeometry *g = &fine->geometry;
-    Side vertices = {
-        .geometry = g, .point = vertex_at, .count = g->vertex_count, .areas = survey(g, c.slopes)};
+    Side vertices = {.geometry = g,
+                     .point = vertex_at,
+                     .count = g->vertex_count,
+                     .areas = sample_surface(g, c.slopes)};
     if (is_faceted(g))
         c.slopes[NORMAL] = slope_of_facets(g);
     if (!compare_side(&c, &vertices, coarse, jobs))

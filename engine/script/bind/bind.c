@@ -18,7 +18,7 @@ typedef struct Binding {
     const OrrObjectType *owner;
     void *user;
     int param_count, result_count;
-    bool is_hosts;
+    bool is_from_host;
 } Binding;
 
 /* Why one form of a function does not fit the arguments. */
@@ -132,8 +132,8 @@ __attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall
 
 static inline bool call_form(const Binding *binding, const OrrFunction *form, OrrCall *call,
                              const OrrValue *args, OrrError *err) {
-    return ORR_UNLIKELY(binding->is_hosts) ? call_host(form, call, args, err)
-                                           : form->call(call, args, err);
+    return ORR_UNLIKELY(binding->is_from_host) ? call_host(form, call, args, err)
+                                               : form->call(call, args, err);
 }
 
 static inline void clear_results(const OrrFunction *form, int count, OrrValue *results) {
@@ -148,6 +148,13 @@ static inline int push_results(lua_State *L, const OrrFunction *form, int count,
     for (int i = 0; i < count; i++)
         orr_push_value(L, &form->results[i], &results[i]);
     return count;
+}
+
+static inline int return_or_yield(lua_State *L, OrrScripts *scripts, int result_count) {
+    if (ORR_LIKELY(!scripts->wants_yield))
+        return result_count;
+    scripts->wants_yield = false;
+    return lua_yield(L, 0);
 }
 
 /* The first form that the first argument could be for. Finding out why each of the others does not
@@ -169,7 +176,7 @@ static int call_any(lua_State *L) {
     size_t scratch = scripts->scratch.used;
     OrrValue fixed[2 * ORR_MAX_PARAMS], results[ORR_MAX_RESULTS], *args = NULL;
     OrrCall call = {scripts->world, scripts, binding->user, 0, results};
-    Mismatch mismatchs[2], *nearest = NULL, *mismatch = mismatchs;
+    Mismatch mismatches[2], *nearest = NULL, *mismatch = mismatches;
     const OrrFunction *form = likely_form(L, binding->function);
     bool is_guess = form != binding->function;
     assert(form);
@@ -180,7 +187,7 @@ static int call_any(lua_State *L) {
         orr_arena_resize(&scripts->scratch, scratch);
         if (!is_guess && (!nearest || is_nearer(mismatch, nearest))) {
             nearest = mismatch;
-            mismatch = &mismatchs[mismatch == mismatchs];
+            mismatch = &mismatches[mismatch == mismatches];
         }
         form = is_guess ? binding->function : form->overload;
         is_guess = false;
@@ -197,13 +204,8 @@ static int call_any(lua_State *L) {
     }
     if (scripts->scratch.used != scratch)
         orr_arena_resize(&scripts->scratch, scratch);
-    if (!ok)
-        return raise_failure(L, binding, &mismatch->err);
-    if (scripts->wants_yield) {
-        scripts->wants_yield = false;
-        return lua_yield(L, 0);
-    }
-    return result_count;
+    return ok ? return_or_yield(L, scripts, result_count)
+              : raise_failure(L, binding, &mismatch->err);
 }
 
 /* The calls that scripts make for every entity in every frame take entities, vectors, colours and
@@ -263,7 +265,10 @@ FAST bool fast_value(Fast *fast, const OrrWorld *world, OrrType type, const OrrF
         return fast_vector(fast, param, out->vec);
     if (type == ORR_TYPE_COLOR) {
         out->vec[3] = 1;
-        return fast_floats(fast, fast->end - fast->at == 4 ? 4 : 3, 0, 1, out->vec);
+        bool ok = fast_floats(fast, fast->end - fast->at == 4 ? 4 : 3, 0, 1, out->vec);
+        for (int i = 0; ok && i < 4; i++)
+            out->vec[i] = fabsf(out->vec[i]); /* The slow path leaves no -0. */
+        return ok;
     }
     const OrrLimits *limits = param->limits;
     if (!fast_floats(fast, 1, -FLT_MAX, FLT_MAX, &out->f32) ||
@@ -302,7 +307,8 @@ FAST int call_from_stack(lua_State *L, bool is_setter) {
         push_results(L, form, result_count, results);
     if (ORR_UNLIKELY(scripts->scratch.used != scratch))
         orr_arena_resize(&scripts->scratch, scratch);
-    return ORR_LIKELY(ok) ? result_count : raise_failure(L, binding, &err);
+    return ORR_LIKELY(ok) ? return_or_yield(L, scripts, result_count)
+                          : raise_failure(L, binding, &err);
 }
 
 static int call_fast(lua_State *L) {
@@ -362,7 +368,7 @@ void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem 
                          .function = function,
                          .owner = owner,
                          .user = item->user,
-                         .is_hosts = item->is_hosts,
+                         .is_from_host = item->is_from_host,
                          .param_count = (int)orr_field_count(function->params, ORR_MAX_PARAMS),
                          .result_count = (int)orr_field_count(function->results, ORR_MAX_RESULTS)};
     lua_pushcclosure(L, entry_for(binding), 1);

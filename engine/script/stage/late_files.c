@@ -39,7 +39,7 @@ OrrDefining orr_late_file_begin(lua_State *L, OrrAssetId file, uint64_t serial) 
         orr_definition_forget(L);
         return (OrrDefining){0};
     }
-    orr_guard_excuse(scripts);
+    orr_guard_restart_deadline(scripts);
     scripts->state->engine_bytes += bytes;
     OrrDefining defining = orr_definition_begin(L);
     defining.serial = serial;
@@ -165,5 +165,5 @@ void orr_late_file_end(lua_State *L, OrrDefining defining) {
     if (!orr_vm_unlimited(L, define_file, &defining))
         orr_definition_forget(L);
     orr_world_reset(scripts->trials[0], &(OrrError){0});
-    orr_guard_excuse(scripts);
+    orr_guard_restart_deadline(scripts);
 }

@@ -98,8 +98,9 @@ void orr_overrides_give_early(lua_State *L, OrrActor actor) {
     int top = lua_gettop(L);
     OrrDocumentContext context = orr_spawn_context(scripts);
     context.log = NULL; /* Whatever is wrong is said when it applies for good. */
-    orr_spawn_give(L, &(OrrGiving){&context, orr_stage(scripts)->scene_file, actor.file, ORR_ROOT},
-                   json_object_get(override, key), &(OrrError){0});
+    orr_spawn_give(
+        L, &(OrrPropertySource){&context, orr_stage(scripts)->scene_file, actor.file, ORR_ROOT},
+        json_object_get(override, key), &(OrrError){0});
     lua_settop(L, top);
 }
 
@@ -162,7 +163,7 @@ static bool resolve_and_apply_components(const Job *job) {
 static bool apply_to_script(const Job *job, OrrEntity entity, const char *key, json_t *properties) {
     lua_State *L = job->L;
     const OrrStage *stage = orr_stage(job->scripts);
-    OrrGiving giving = {&job->context, .document_file = stage->scene_file};
+    OrrPropertySource giving = {&job->context, .document_file = stage->scene_file};
     uint32_t number = orr_attach_find(job->scripts, entity, key);
     if (!number && !orr_ends_with(key, ".lua")) {
         OrrComponentId id;

@@ -150,7 +150,8 @@ static bool apply_components_all(const Build *build, OrrDocument *scene) {
     return ok;
 }
 
-bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, OrrError *err) {
+bool orr_spawn_find_script(lua_State *L, OrrPropertySource *giving, const char *key,
+                           OrrError *err) {
     OrrDocument *document = document_of(L, giving->document_file);
     const char *name = lua_pushfstring(L, "%s%s", key, orr_files_script_suffix(key));
     bool ok =
@@ -160,7 +161,7 @@ bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, Orr
            orr_document_blame(document, key, err);
 }
 
-static bool give_one(lua_State *L, const OrrGiving *giving, const char *key, json_t *json,
+static bool give_one(lua_State *L, const OrrPropertySource *giving, const char *key, json_t *json,
                      OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     OrrDocument *document = document_of(L, giving->document_file);
@@ -189,7 +190,8 @@ static bool give_one(lua_State *L, const OrrGiving *giving, const char *key, jso
     return true;
 }
 
-bool orr_spawn_give(lua_State *L, const OrrGiving *giving, json_t *properties, OrrError *err) {
+bool orr_spawn_give(lua_State *L, const OrrPropertySource *giving, json_t *properties,
+                    OrrError *err) {
     const char *key;
     json_t *json;
     json_object_foreach(properties, key, json) {
@@ -202,7 +204,7 @@ bool orr_spawn_give(lua_State *L, const OrrGiving *giving, json_t *properties, O
 /* `layers` begin with the one that brings the script. */
 static bool attach(const Build *build, OrrEntity entity, OrrLayers layers, const char *key) {
     lua_State *L = build->L;
-    OrrGiving giving = {&build->context, .document_file = layers.items[0].file};
+    OrrPropertySource giving = {&build->context, .document_file = layers.items[0].file};
     if (!orr_spawn_find_script(L, &giving, key, build->err))
         return false;
     if (!orr_entity_is_alive(build->call.world, entity)) /* Scripts can do anything. */

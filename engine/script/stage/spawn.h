@@ -11,13 +11,14 @@ bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *o
 bool orr_spawn_scene(lua_State *L, OrrError *err);
 
 /* A section of a document that gives a script its properties. */
-typedef struct OrrGiving {
+typedef struct OrrPropertySource {
     const OrrDocumentContext *context;
     OrrAssetId document_file, script;
     OrrEntity top; /* Paths of entities are tried below it first. */
-} OrrGiving;
+} OrrPropertySource;
 
 /* Finds the script that a document's `key` names, and runs its top level if that has not run. */
-bool orr_spawn_find_script(lua_State *L, OrrGiving *giving, const char *key, OrrError *err);
+bool orr_spawn_find_script(lua_State *L, OrrPropertySource *giving, const char *key, OrrError *err);
 /* Checks the properties, and sets them in the table on top. An unknown one is a warning. */
-bool orr_spawn_give(lua_State *L, const OrrGiving *giving, json_t *properties, OrrError *err);
+bool orr_spawn_give(lua_State *L, const OrrPropertySource *giving, json_t *properties,
+                    OrrError *err);

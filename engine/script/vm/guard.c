@@ -52,12 +52,12 @@ static bool frame_is_overdue(const OrrScripts *scripts, int64_t now) {
 
 static void hook(lua_State *L, ORR_UNUSED lua_Debug *event) {
     lua_sethook(L, NULL, 0, 0);
-    if (orr_guard_attend(L))
+    if (orr_guard_handle_interrupt(L))
         orr_guard_raise(L);
 }
 
-void orr_guard_ask_attention(OrrScripts *scripts) {
-    scripts->guard.wants_attention = true;
+void orr_guard_request_interrupt(OrrScripts *scripts) {
+    scripts->guard.is_interrupt_pending = true;
     lua_sethook(scripts->running, hook, LUA_MASKCOUNT, 1);
 }
 
@@ -87,7 +87,7 @@ static void ring(void *user) {
     int64_t now = orr_alarm_now_us();
     int depth = scripts->depth;
     if (orr_collector_watch(scripts, now))
-        orr_guard_ask_attention(scripts);
+        orr_guard_request_interrupt(scripts);
     if (guard->is_unlimited || !depth)
         return;
     if (!scripts->invocations[0].noticed)
@@ -102,7 +102,7 @@ static void ring(void *user) {
     guard->overdue_rings += is_overdue && !guard->stopped;
     allow_call_metamethod(scripts, !guard->stopped && !is_overdue);
     if (guard->stopped || is_overdue || frame_is_overdue(scripts, now))
-        orr_guard_ask_attention(scripts);
+        orr_guard_request_interrupt(scripts);
 }
 
 static bool start_alarm(OrrScripts *scripts) {
@@ -127,7 +127,7 @@ void orr_guard_end(OrrScripts *scripts) {
     scripts->guard.frame_start -= orr_alarm_now_us();
 }
 
-void orr_guard_excuse(OrrScripts *scripts) {
+void orr_guard_restart_deadline(OrrScripts *scripts) {
     for (int depth = 0; depth < scripts->depth && !scripts->guard.stopped; depth++)
         scripts->invocations[depth].noticed = 0;
     allow_call_metamethod(scripts, true);
@@ -224,11 +224,11 @@ static void judge_frame(lua_State *L) {
         scripts->hooks.stop_actor(L, (OrrActor){.file = file}, reason);
 }
 
-bool orr_guard_attend(lua_State *L) {
+bool orr_guard_handle_interrupt(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     OrrGuard *guard = &scripts->guard;
     if (!guard->stopped && !guard->is_unlimited) {
-        guard->wants_attention = false;
+        guard->is_interrupt_pending = false;
         guard->overdue_rings = 0;
         guard->is_unlimited = true;
         atomic_signal_fence(memory_order_seq_cst);
@@ -252,7 +252,7 @@ bool orr_guard_attend(lua_State *L) {
         guard->is_unlimited = false;
     }
     if (guard->stopped)
-        orr_guard_ask_attention(scripts);
+        orr_guard_request_interrupt(scripts);
     return guard->stopped;
 }
 
@@ -277,19 +277,19 @@ bool orr_guard_check_time(lua_State *L) {
     return guard->stopped;
 }
 
-bool orr_guard_foresee(lua_State *L, int64_t step_us, const char *what) {
+bool orr_guard_check_budget(lua_State *L, int64_t step_us, const char *what) {
     OrrScripts *scripts = orr_vm(L);
     int depth = orr_invoke_answerable(scripts, scripts->depth - 1);
     if (step_us <= ORR_MAX(allowance(scripts, &scripts->invocations[depth]), limit_us(scripts)))
         return false;
     orr_guard_stop(L, depth, "stopped: %s would run over the time limit of %lld ms (--time-limit)",
                    what, (long long)scripts->desc.time_limit_ms);
-    orr_guard_ask_attention(scripts);
+    orr_guard_request_interrupt(scripts);
     return true;
 }
 
 bool orr_call_check_time(OrrCall *call, OrrError *err) {
-    return ORR_LIKELY(!call->scripts->guard.wants_attention) ||
+    return ORR_LIKELY(!call->scripts->guard.is_interrupt_pending) ||
            !orr_guard_check_time(call->scripts->running) ||
            ORR_FAIL(err, ORR_ERROR_TIMEOUT, "the script ran over its time limit");
 }

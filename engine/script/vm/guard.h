@@ -18,13 +18,13 @@ void orr_guard_end(OrrScripts *scripts);
 void orr_guard_new_frame(OrrScripts *scripts);
 
 /* Starts the clocks of the calls under way again, after long work that was the engine's own. */
-void orr_guard_excuse(OrrScripts *scripts);
+void orr_guard_restart_deadline(OrrScripts *scripts);
 
 /* Safe in a signal handler and in the allocator. */
-void orr_guard_ask_attention(OrrScripts *scripts);
+void orr_guard_request_interrupt(OrrScripts *scripts);
 
 /* Judges whatever asked for attention, and tells whether the running call has been stopped. */
-bool orr_guard_attend(lua_State *L);
+bool orr_guard_handle_interrupt(lua_State *L);
 int orr_guard_raise(lua_State *L);
 /* Stops the invocation at `depth`, and with it those inside it. */
 void orr_guard_stop(lua_State *L, int depth, const char *format, ...) ORR_PRINTF(3, 4);
@@ -39,7 +39,7 @@ bool orr_guard_is_stopping(const OrrScripts *scripts);
 /* Hooks never fire inside C, so every C loop that a script can make long calls this. It raises if
  * the script is to stop. It may collect garbage, and needs no stack space. */
 static inline void orr_guard_poll(lua_State *L) {
-    if (ORR_UNLIKELY(orr_vm(L)->guard.wants_attention) && orr_guard_attend(L))
+    if (ORR_UNLIKELY(orr_vm(L)->guard.is_interrupt_pending) && orr_guard_handle_interrupt(L))
         orr_guard_raise(L);
 }
 
@@ -49,7 +49,7 @@ bool orr_guard_check_time(lua_State *L);
 
 /* Stops the running call before a step that would take all of its time, and tells whether it did.
  * `what` is the step. Safe in the allocator. */
-bool orr_guard_foresee(lua_State *L, int64_t step_us, const char *what);
+bool orr_guard_check_budget(lua_State *L, int64_t step_us, const char *what);
 
 /* As orr_guard_poll, for a loop that holds pointers which a collection would spoil. */
 static inline void orr_guard_poll_time(lua_State *L) {
@@ -64,6 +64,6 @@ int orr_guard_place(lua_State *L, char *out, size_t size);
 /* Call before and after another thread runs, since hooks belong to one thread. */
 static inline void orr_guard_switch(OrrScripts *scripts, lua_State *thread) {
     scripts->running = thread;
-    if (ORR_UNLIKELY(scripts->guard.wants_attention))
-        orr_guard_ask_attention(scripts);
+    if (ORR_UNLIKELY(scripts->guard.is_interrupt_pending))
+        orr_guard_request_interrupt(scripts);
 }

@@ -137,7 +137,7 @@ bool orr_invoke_leave_slowly(lua_State *L, int status, int base) {
         orr_guard_check_time(L);
     /* Memory is judged while the call still counts as running, in case it is the culprit. */
     if (guard->is_over_memory)
-        orr_guard_attend(L);
+        orr_guard_handle_interrupt(L);
     if (guard->stopped) { /* It may have caught its error and ended without another instruction. */
         const char *error =
             status > LUA_YIELD && lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "";
@@ -151,8 +151,8 @@ bool orr_invoke_leave_slowly(lua_State *L, int status, int base) {
     }
     if (guard->stopped == scripts->depth)
         orr_guard_end_stop(scripts);
-    if (--scripts->depth == 0 && guard->wants_attention)
-        orr_guard_attend(L);
+    if (--scripts->depth == 0 && guard->is_interrupt_pending)
+        orr_guard_handle_interrupt(L);
     return status <= LUA_YIELD;
 }
 

@@ -34,7 +34,7 @@ static inline bool orr_invoke_enter(lua_State *L, OrrScripts *scripts, OrrInvoca
 bool orr_invoke_leave_slowly(lua_State *L, int status, int base);
 
 static inline bool orr_invoke_leave(lua_State *L, OrrScripts *scripts, int status, int base) {
-    if (ORR_UNLIKELY(status != LUA_OK || scripts->guard.wants_attention))
+    if (ORR_UNLIKELY(status != LUA_OK || scripts->guard.is_interrupt_pending))
         return orr_invoke_leave_slowly(L, status, base);
     scripts->depth--;
     return true;

@@ -46,7 +46,7 @@ static bool may_grow(OrrScripts *scripts, size_t size, size_t more) {
         scripts->unrepeatable_events++;
     } else if (bytes > limit && !guard->is_over_memory) {
         guard->is_over_memory = true;
-        orr_guard_ask_attention(scripts);
+        orr_guard_request_interrupt(scripts);
     }
     return !is_refused;
 }
@@ -54,8 +54,8 @@ static bool may_grow(OrrScripts *scripts, size_t size, size_t more) {
 __attribute__((noinline)) static bool may_rehash(OrrScripts *scripts, size_t size) {
     lua_State *L = scripts->running;
     if (!scripts->depth || scripts->guard.is_unlimited ||
-        !orr_guard_foresee(L, orr_collisions_foresee(L, size),
-                           "growing a table whose keys collide"))
+        !orr_guard_check_budget(L, orr_collisions_foresee(L, size),
+                                "growing a table whose keys collide"))
         return true;
     scripts->guard.refused_size = size;
     return false;

@@ -58,7 +58,7 @@ typedef struct OrrInvocation {
 /* See script/vm/guard.h and script/vm/memory.h. None of it is part of the simulation. */
 typedef struct OrrGuard {
     OrrAlarm alarm;
-    volatile bool wants_attention, is_unlimited;
+    volatile bool is_interrupt_pending, is_unlimited;
     volatile int stopped;       /* How deep the outermost stopped call is, from 1; 0 if none is. */
     volatile int overdue_rings; /* Since the last judgement, that found a call over its time. */
     char reason[320];

@@ -50,7 +50,7 @@ static void open_scene(End *end, const char *scene) {
     orr_path_join(&path, FUZZ_SCENES, scene);
     require(orr_simulation_open(simulation, path.text, &err) &&
                 orr_simulation_set_up(simulation, &err) &&
-                (end->client_files = orr_simulation_create_aside(simulation, &err)) &&
+                (end->client_files = orr_simulation_create_scratch(simulation, &err)) &&
                 orr_assets_load(end->client_files->assets, ORR_ASSET_TEXT, NULL, CLIENT_SCRIPT,
                                 &script, &err),
             "a scene", err.message);
@@ -134,7 +134,7 @@ void server_tick(End *end, double dt) {
     OrrScopeRequest scope_requests[ORR_MAX_CLIENTS];
     orr_server_poll(end->server, end->now += dt);
     if (++end->ticks == RESTART_TICK)
-        orr_server_meet(end->server, 1);
+        orr_server_reset_client(end->server, 1);
     if (clients->count) /* So that a client sees the whole story. */
         orr_engine_run_frame(end->engine, dt, &(OrrInput){0});
     for (size_t i = 0, count = orr_server_clients(end->server, connected); i < count; i++)

@@ -246,3 +246,10 @@ def test_a_save_of_the_uniform_that_made_a_loop_endless_brings_the_shader_back(s
     s.edit("'stride', 0", "'stride', 0.5")
     s.do(":screenshot s.png")
     assert read_png(scene.folder / "s.png")[190, 190].tolist() == [255, 0, 0, 255]
+
+
+def test_a_large_integer_default_is_exact(scene):
+    picture = scene.render(WALL, files={"own.glsl": """
+        uniform int seed = 123456789;
+        void surface(inout Surface s) { s.color = vec3(seed == 123456789); }"""})
+    assert tuple(picture.centre[:3]) == (255, 255, 255)

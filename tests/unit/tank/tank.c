@@ -2,6 +2,7 @@
  */
 #include "api/feature.h"
 #include "scene/components/editor_hints.h"
+#include "script/calls.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,9 @@ static void count_overflow(const OrrSideEffect *effect) {
 }
 
 static void step(OrrSystemContext *context, double dt) {
-    OrrComponentList list = orr_component_list(context->world, context->component);
     ((State *)context->state)->steps++;
-    for (size_t i = 0; i < list.count; i++) {
-        Tank *tank = orr_component_edit(
-            context->world, orr_entity_at(context->world, list.owners[i]), context->component);
+    for (OrrSystemCursor at = {0}; orr_system_next(context, &at);) {
+        Tank *tank = orr_component_edit(context->world, at.entity, context->component);
         const OrrAsset *flow = orr_assets_get(context->assets, tank->flow);
         if (flow && (tank->level += *(const float *)flow->data * (float)dt) > tank->capacity) {
             tank->level = 0;
@@ -80,6 +79,10 @@ static void on_remove(OrrSystemContext *context, ORR_UNUSED OrrEntity entity) {
     ((State *)context->state)->removed++;
 }
 
+static uint64_t hash(const OrrSystemContext *context) {
+    return (uint64_t)((const State *)context->state)->added;
+}
+
 static void on_restore(OrrSystemContext *context) {
     ((Cache *)context->cache)->restores++;
 }
@@ -104,8 +107,15 @@ static const OrrFunction count = {
     .params = {{"what", .type = ORR_TYPE_ENUM, .choices = &count_enum}},
     .results = {{"count", .type = ORR_TYPE_DOUBLE}}};
 
+ORR_BINDING(nap) {
+    return orr_call_wait(call, args[0].f32, err);
+}
+
+static const OrrFunction nap_function = {"Nap", .call = nap,
+                                         .params = {{"seconds", .type = ORR_TYPE_FLOAT}}};
+
 const OrrFeature orr_tank_feature = {
-    .module = &(const OrrModule){.functions = ORR_LIST_OF(OrrFunction, &count),
+    .module = &(const OrrModule){.functions = ORR_LIST_OF(OrrFunction, &count, &nap_function),
                                  .components = ORR_LIST_OF(OrrComponentType, &tank_type)},
     .system = &(const OrrSystem){.step = step,
                                  .rate = rate,
@@ -115,6 +125,7 @@ const OrrFeature orr_tank_feature = {
                                  .on_remove = on_remove,
                                  .state_size = sizeof(State),
                                  .cache_size = sizeof(Cache),
+                                 .hash = hash,
                                  .on_restore = on_restore},
     .asset_kinds = ORR_LIST_OF(OrrAssetKind, &flow_kind),
 };
