@@ -42,7 +42,7 @@ if(glad_help MATCHES "--generator") # Neither prints its version, and only glad 
     orrery_refuse("glad 2, and ${glad_1} is glad 1. Put glad 2 first on PATH: pipx install glad2")
 endif()
 set(glad_dir ${PROJECT_BINARY_DIR}/glad)
-set(glad_extensions GL_EXT_texture_filter_anisotropic GL_ARB_clip_control
+set(glad_extensions GL_EXT_texture_filter_anisotropic GL_ARB_clip_control GL_ARB_shader_stencil_export
     GL_ARB_shader_atomic_counters GL_ARB_shader_image_load_store)
 list(JOIN glad_extensions "," glad_extensions)
 add_custom_command(OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h

@@ -59,6 +59,8 @@ static const struct Option {
     {"--dt", "SECONDS", SECONDS, RUN, AT(dt), .doc = "The length of those frames (1/60)"},
     {"--size", "WxH", SIZE, SCENE, AT(size), .doc = "The picture's size (1280x720)"},
     {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
+    {"--min-fps", "N", INTEGER, RUN & ~SERVE, AT(min_fps), 0, 1000,
+     "A window lowers its quality to keep this rate; 0 is never (30)"},
     {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
     {"--screenshot", "F.png", TEXT, RUN & ~SERVE, AT(screenshot), .doc = "Save the last frame"},
     {"--record", "DIR|F.mp4", TEXT, RUN & ~SERVE, AT(record),
@@ -289,6 +291,7 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
 bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
     *options = (OrrOptions){.frames = -1,
                             .msaa = 4,
+                            .min_fps = 30,
                             .port = ORR_DEFAULT_PORT,
                             .rate = ORR_DEFAULT_RATE,
                             .bind = "127.0.0.1",

@@ -79,6 +79,7 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                           .has_timeline =
                               !is_client && run->scene && (options->frames < 0 || options->console),
                           .has_window = wants_window(options),
+                          .min_fps = (float)options->min_fps,
                           .editor = *editor,
                           .recorder = run->recorder,
                           .help = {.has_editor = editor->user,

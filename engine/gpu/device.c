@@ -14,13 +14,14 @@ static int get_integer(const GladGLContext *gl, GLenum name) {
 
 static OrrGpuInfo describe(const GladGLContext *gl) {
     OrrGpuInfo info = {.name = (const char *)gl->GetString(GL_RENDERER),
-                       .max_texture_side = ORR_MIN(get_integer(gl, GL_MAX_TEXTURE_SIZE),
-                                                   get_integer(gl, GL_MAX_RENDERBUFFER_SIZE)),
-                       .max_samples = get_integer(gl, GL_MAX_SAMPLES),
+                       .max_texture_side = get_integer(gl, GL_MAX_TEXTURE_SIZE),
+                       .max_samples = ORR_MIN(get_integer(gl, GL_MAX_COLOR_TEXTURE_SAMPLES),
+                                              get_integer(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES)),
                        .max_buffer_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
                        .max_shader_textures = get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS),
                        .far_z = gl->ARB_clip_control ? 0 : -1,
                        .has_atomic_counters = gl->ARB_shader_atomic_counters,
+                       .has_stencil_export = gl->ARB_shader_stencil_export,
                        .has_early_tests = gl->ARB_shader_image_load_store};
     info.is_software = strstr(info.name, "llvmpipe");
     /* llvmpipe's is slower than a shader's own, and blurs magnified textures. */
@@ -40,9 +41,7 @@ OrrGpu *orr_gpu_create(OrrGlLoader load, OrrError *err) {
     gpu->info = describe(gl);
     if (gl->ARB_clip_control)
         gl->ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     gl->Disable(GL_DITHER);
-    gl->DepthFunc(GL_GEQUAL);
     gl->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 1);
     gpu->vertex_array = orr_gl_create(gpu, gl->GenVertexArrays);

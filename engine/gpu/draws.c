@@ -10,7 +10,6 @@ enum { SLICE_INSTANCES = 1024 };
 static void set_state(OrrGpu *gpu, const OrrGpuState *state) {
     static const GLenum factors[][2] = {
         [ORR_GPU_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [ORR_GPU_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR},
         [ORR_GPU_MIX] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA}};
     const GladGLContext *gl = &gpu->gl;
     const OrrGpuState *old = gpu->bound.has_state ? &gpu->bound.state : NULL;
@@ -21,7 +20,8 @@ static void set_state(OrrGpu *gpu, const OrrGpuState *state) {
     if (!old || old->depth != state->depth || old->clamps_depth != state->clamps_depth) {
         orr_gl_switch(gpu, GL_DEPTH_TEST, state->depth);
         orr_gl_switch(gpu, GL_DEPTH_CLAMP, state->clamps_depth);
-        gl->DepthMask(state->depth == ORR_GPU_DEPTH_WRITE);
+        gl->DepthMask(state->depth >= ORR_GPU_DEPTH_WRITE);
+        gl->DepthFunc(state->depth == ORR_GPU_DEPTH_WRITE_NEARER ? GL_GREATER : GL_GEQUAL);
     }
     if (!old || old->blend != state->blend || old->mix != state->mix) {
         orr_gl_switch(gpu, GL_BLEND, state->blend);

@@ -30,7 +30,7 @@ struct OrrGpuProgram {
 typedef struct OrrGlFramebuffer {
     struct OrrGlAttachment {
         GLuint id;
-        int layer, samples;
+        int layer;
     } attachments[ORR_GPU_MAX_COLORS + 1]; /* The last is the depth. */
     GLuint id;
 } OrrGlFramebuffer;

@@ -17,7 +17,7 @@ typedef struct OrrGpuInfo {
     int max_texture_side, max_samples, max_buffer_texels, max_shader_textures;
     float anisotropy; /* 0 if the driver has none worth using. */
     float far_z;      /* Where clip space ends: 0 if float depth can be finest there, else -1. */
-    bool is_software, has_atomic_counters, has_early_tests;
+    bool is_software, has_atomic_counters, has_early_tests, has_stencil_export;
     uint32_t objects; /* That are held now. */
     uint64_t draws;   /* So far. */
 } OrrGpuInfo;
@@ -57,8 +57,9 @@ typedef enum OrrGpuFormat {
     ORR_GPU_RGBA8,
     ORR_GPU_SRGBA8,
     ORR_GPU_R8,
-    ORR_GPU_RGB16,
+    ORR_GPU_RG16,
     ORR_GPU_RGB9E5, /* It reads back as three floats. */
+    ORR_GPU_RG11B10F,
     ORR_GPU_RGBA16F,
     ORR_GPU_RGB32F,
     ORR_GPU_RGBA32F,
@@ -72,7 +73,6 @@ typedef enum OrrGpuFormat {
 typedef enum OrrGpuTextureType {
     ORR_GPU_2D,
     ORR_GPU_ARRAY,
-    ORR_GPU_CUBE,         /* Its layers are its faces. */
     ORR_GPU_TEXEL_BUFFER, /* A row of texels in a buffer, for texelFetch. */
 } OrrGpuTextureType;
 
@@ -82,7 +82,7 @@ typedef struct OrrGpuTextureDesc {
     OrrGpuTextureType type;
     OrrGpuFormat format;
     int width, height, layers, levels;
-    int samples; /* With several, it can only be drawn to and copied. */
+    int samples; /* With several, shaders read each by itself. */
 } OrrGpuTextureDesc;
 
 typedef struct OrrGpuTexture {
@@ -97,17 +97,18 @@ typedef struct OrrGpuRect {
 } OrrGpuRect;
 
 typedef struct OrrGpuRegion {
-    int level, layer; /* Only a cube has layers that can be written. */
-    OrrGpuRect rect;  /* Zeroed is all of the level. */
+    int level;
+    OrrGpuRect rect; /* Zeroed is all of the level. */
 } OrrGpuRegion;
 
 /* Makes it anew unless it is as described. Returns whether its contents were lost so. */
 bool orr_gpu_texture_fit(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuTextureDesc desc);
+/* Of a 2D one. */
 void orr_gpu_texture_write(OrrGpu *gpu, const OrrGpuTexture *texture, OrrGpuRegion region,
                            const void *texels);
 void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture);
-/* The first level of a 2D texture, or of one face of a cube. It waits for what is drawn there. */
-void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, int face, void *out);
+/* The first level of a 2D texture. It waits for what is drawn there. */
+void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, void *out);
 /* Makes the texture a texel buffer of what has been put in its `texels`. */
 void orr_gpu_texel_buffer_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format);
 void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format,
@@ -182,7 +183,7 @@ typedef struct OrrGpuPassDesc {
 
 /* It lasts until the next pass or copy. */
 void orr_gpu_begin_pass(OrrGpu *gpu, const OrrGpuPassDesc *desc);
-/* Samples are averaged, in linear light. An empty texture copies nothing. */
+/* Of textures with one sample. An empty one copies nothing. */
 void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y);
 /* Copies to the top left of the window's back buffer, and makes the rest black. */
 void orr_gpu_present(OrrGpu *gpu, const OrrGpuTexture *from, int window_width, int window_height);
@@ -191,13 +192,17 @@ void orr_gpu_present(OrrGpu *gpu, const OrrGpuTexture *from, int window_width, i
 
 typedef enum OrrGpuCull { ORR_GPU_CULL_NONE, ORR_GPU_CULL_BACK } OrrGpuCull;
 /* Depth is reversed: what is at least as high passes. */
-typedef enum OrrGpuDepth { ORR_GPU_DEPTH_OFF, ORR_GPU_DEPTH_TEST, ORR_GPU_DEPTH_WRITE } OrrGpuDepth;
+typedef enum OrrGpuDepth {
+    ORR_GPU_DEPTH_OFF,
+    ORR_GPU_DEPTH_TEST,
+    ORR_GPU_DEPTH_WRITE,
+    ORR_GPU_DEPTH_WRITE_NEARER, /* What is only as high fails. */
+} OrrGpuDepth;
 
 typedef enum OrrGpuBlend {
     ORR_GPU_REPLACE,
     ORR_GPU_OVER, /* With premultiplied alpha. */
-    ORR_GPU_SCREEN,
-    ORR_GPU_MIX, /* By the state's `mix`. */
+    ORR_GPU_MIX,  /* By the state's `mix`. */
 } OrrGpuBlend;
 
 typedef struct OrrGpuState {
@@ -241,3 +246,15 @@ typedef struct OrrGpuDraw {
 } OrrGpuDraw;
 
 void orr_gpu_draw(OrrGpu *gpu, const OrrGpuDraw *draw);
+
+/* Warming up. A driver compiles a program for good only at a draw, for that draw's formats and
+ * state, and keeps the result on disk. So another context, on another thread, can do that first. */
+
+typedef struct OrrGpuWarmUp OrrGpuWarmUp;
+
+/* Equal for draws in the present pass that need the same of the driver, if their programs are. */
+uint64_t orr_gpu_draw_key(const OrrGpu *gpu, const OrrGpuDraw *draw);
+/* All that matters of the draw and the present pass, less its program. The caller frees it. */
+OrrGpuWarmUp *orr_gpu_warm_up_create(const OrrGpu *gpu, const OrrGpuDraw *draw);
+/* Makes such a draw, of nothing. */
+void orr_gpu_warm_up(OrrGpu *gpu, const OrrGpuWarmUp *warm_up, const OrrGpuProgram *program);

@@ -7,16 +7,11 @@ enum { DEPTH = ORR_GPU_MAX_COLORS };
 
 static void attach(const GladGLContext *gl, GLenum point, const OrrGpuOutput *output) {
     const OrrGpuTexture *texture = output->texture;
-    if (texture->desc.samples > 1)
-        gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, texture->id);
-    else if (texture->desc.type == ORR_GPU_ARRAY)
+    if (texture->desc.type == ORR_GPU_ARRAY)
         gl->FramebufferTextureLayer(GL_FRAMEBUFFER, point, texture->id, 0, output->layer);
     else
-        gl->FramebufferTexture2D(GL_FRAMEBUFFER, point,
-                                 texture->desc.type == ORR_GPU_CUBE
-                                     ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)output->layer
-                                     : GL_TEXTURE_2D,
-                                 texture->id, 0);
+        gl->FramebufferTexture2D(GL_FRAMEBUFFER, point, orr_gl_texture_target(texture), texture->id,
+                                 0);
 }
 
 static GLuint make_framebuffer(OrrGpu *gpu, const OrrGpuPassDesc *desc) {
@@ -43,8 +38,7 @@ static GLuint framebuffer_of(OrrGpu *gpu, const OrrGpuPassDesc *desc) {
     for (int i = 0; i <= DEPTH; i++) {
         const OrrGpuOutput *output = i == DEPTH ? &desc->depth : &desc->colors[i];
         if (output->texture)
-            wanted.attachments[i] = (struct OrrGlAttachment){output->texture->id, output->layer,
-                                                             output->texture->desc.samples};
+            wanted.attachments[i] = (struct OrrGlAttachment){output->texture->id, output->layer};
     }
     for (size_t i = 0; i < gpu->framebuffers.count; i++)
         if (!memcmp(gpu->framebuffers.items[i].attachments, &wanted, sizeof wanted.attachments))
@@ -58,8 +52,7 @@ void orr_gl_forget_framebuffers(OrrGpu *gpu, const OrrGpuTexture *texture) {
     for (size_t i = gpu->framebuffers.count; i-- > 0;) {
         OrrGlFramebuffer *framebuffer = &gpu->framebuffers.items[i];
         for (int j = 0; j <= DEPTH; j++)
-            if (framebuffer->attachments[j].id == texture->id &&
-                framebuffer->attachments[j].samples == texture->desc.samples)
+            if (framebuffer->attachments[j].id == texture->id)
                 orr_gl_delete(gpu, gpu->gl.DeleteFramebuffers, &framebuffer->id);
         if (!framebuffer->id)
             *framebuffer = gpu->framebuffers.items[--gpu->framebuffers.count];
@@ -118,7 +111,7 @@ void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *t
     if (gpu->failure.code)
         return;
     orr_gl_set_scissor(gpu, (OrrGpuRect){0});
-    orr_gl_switch(gpu, GL_FRAMEBUFFER_SRGB, from->desc.samples > 1);
+    gl->Disable(GL_FRAMEBUFFER_SRGB);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
     gl->BlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,

@@ -41,11 +41,11 @@ static GLenum target_of(GLenum type) {
     case GL_SAMPLER_2D:
     case GL_SAMPLER_2D_SHADOW:
         return GL_TEXTURE_2D;
+    case GL_SAMPLER_2D_MULTISAMPLE:
+        return GL_TEXTURE_2D_MULTISAMPLE;
     case GL_SAMPLER_2D_ARRAY:
     case GL_SAMPLER_2D_ARRAY_SHADOW:
         return GL_TEXTURE_2D_ARRAY;
-    case GL_SAMPLER_CUBE:
-        return GL_TEXTURE_CUBE_MAP;
     case GL_SAMPLER_BUFFER:
     case GL_INT_SAMPLER_BUFFER:
     case GL_UNSIGNED_INT_SAMPLER_BUFFER:

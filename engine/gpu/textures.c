@@ -8,8 +8,9 @@ static const struct Format {
     [ORR_GPU_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [ORR_GPU_SRGBA8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [ORR_GPU_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
-    [ORR_GPU_RGB16] = {GL_RGB16, GL_RGB, GL_UNSIGNED_SHORT},
+    [ORR_GPU_RG16] = {GL_RG16, GL_RG, GL_UNSIGNED_SHORT},
     [ORR_GPU_RGB9E5] = {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV},
+    [ORR_GPU_RG11B10F] = {GL_R11F_G11F_B10F, GL_RGB, GL_FLOAT},
     [ORR_GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
     [ORR_GPU_RGB32F] = {GL_RGB32F, GL_RGB, GL_FLOAT},
     [ORR_GPU_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
@@ -23,47 +24,44 @@ static const struct Format {
 GLenum orr_gl_texture_target(const OrrGpuTexture *texture) {
     static const GLenum targets[] = {[ORR_GPU_2D] = GL_TEXTURE_2D,
                                      [ORR_GPU_ARRAY] = GL_TEXTURE_2D_ARRAY,
-                                     [ORR_GPU_CUBE] = GL_TEXTURE_CUBE_MAP,
                                      [ORR_GPU_TEXEL_BUFFER] = GL_TEXTURE_BUFFER};
-    return targets[texture->desc.type];
+    return texture->desc.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : targets[texture->desc.type];
 }
 
-/* Returns the target of one of its layers. */
-static GLenum bind_layer(const OrrGpu *gpu, const OrrGpuTexture *texture, int layer) {
+/* Returns its target. */
+static GLenum bind_texture(const OrrGpu *gpu, const OrrGpuTexture *texture) {
     GLenum target = orr_gl_texture_target(texture);
     gpu->gl.ActiveTexture(GL_TEXTURE0);
     gpu->gl.BindTexture(target, texture->id);
-    return target == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)layer : target;
+    return target;
 }
 
 static void allocate(OrrGpu *gpu, OrrGpuTexture *texture) {
     const GladGLContext *gl = &gpu->gl;
     const OrrGpuTextureDesc *desc = &texture->desc;
     struct Format format = formats[desc->format];
+    texture->id = orr_gl_create(gpu, gl->GenTextures);
+    GLenum target = bind_texture(gpu, texture);
     if (desc->samples > 1) {
-        texture->id = orr_gl_create(gpu, gl->GenRenderbuffers);
-        gl->BindRenderbuffer(GL_RENDERBUFFER, texture->id);
-        gl->RenderbufferStorageMultisample(GL_RENDERBUFFER, desc->samples, format.stored,
-                                           desc->width, desc->height);
+        gl->TexImage2DMultisample(target, desc->samples, format.stored, desc->width, desc->height,
+                                  GL_TRUE);
         return;
     }
-    texture->id = orr_gl_create(gpu, gl->GenTextures);
-    bind_layer(gpu, texture, 0);
-    gl->TexParameteri(orr_gl_texture_target(texture), GL_TEXTURE_MAX_LEVEL, desc->levels - 1);
+    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, desc->levels - 1);
     for (int level = 0; level < desc->levels; level++) {
         int width = ORR_MAX(desc->width >> level, 1), height = ORR_MAX(desc->height >> level, 1);
         if (desc->type == ORR_GPU_ARRAY)
             gl->TexImage3D(GL_TEXTURE_2D_ARRAY, level, (GLint)format.stored, width, height,
                            desc->layers, 0, format.channels, format.type, NULL);
-        for (int face = 0; desc->type != ORR_GPU_ARRAY && face < desc->layers; face++)
-            gl->TexImage2D(bind_layer(gpu, texture, face), level, (GLint)format.stored, width,
-                           height, 0, format.channels, format.type, NULL);
+        else
+            gl->TexImage2D(target, level, (GLint)format.stored, width, height, 0, format.channels,
+                           format.type, NULL);
     }
 }
 
 bool orr_gpu_texture_fit(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuTextureDesc desc) {
     const OrrGpuTextureDesc *old = &texture->desc;
-    desc.layers = desc.type == ORR_GPU_CUBE ? 6 : ORR_MAX(desc.layers, 1);
+    desc.layers = ORR_MAX(desc.layers, 1);
     desc.levels = ORR_MAX(desc.levels, 1);
     desc.samples = ORR_CLAMP(desc.samples, 1, ORR_MAX(gpu->info.max_samples, 1));
     if (texture->id && old->type == desc.type && old->format == desc.format &&
@@ -97,19 +95,19 @@ void orr_gpu_texture_write(OrrGpu *gpu, const OrrGpuTexture *texture, OrrGpuRegi
         rect = (OrrGpuRect){0, 0, ORR_MAX(texture->desc.width >> region.level, 1),
                             ORR_MAX(texture->desc.height >> region.level, 1)};
     if (texture->id)
-        gpu->gl.TexSubImage2D(bind_layer(gpu, texture, region.layer), region.level, rect.x, rect.y,
-                              rect.width, rect.height, format.channels, format.type, texels);
+        gpu->gl.TexSubImage2D(bind_texture(gpu, texture), region.level, rect.x, rect.y, rect.width,
+                              rect.height, format.channels, format.type, texels);
 }
 
 void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture) {
     if (texture->id)
-        gpu->gl.GenerateMipmap(bind_layer(gpu, texture, 0));
+        gpu->gl.GenerateMipmap(bind_texture(gpu, texture));
 }
 
-void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, int face, void *out) {
+void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, void *out) {
     struct Format format = formats[texture->desc.format];
     if (texture->id)
-        gpu->gl.GetTexImage(bind_layer(gpu, texture, face), 0, format.channels,
+        gpu->gl.GetTexImage(bind_texture(gpu, texture), 0, format.channels,
                             texture->desc.format == ORR_GPU_RGB9E5 ? GL_FLOAT : format.type, out);
 }
 
@@ -117,7 +115,7 @@ void orr_gpu_texel_buffer_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat
     table->desc = (OrrGpuTextureDesc){.type = ORR_GPU_TEXEL_BUFFER, .format = format, .levels = 1};
     if (!table->id)
         table->id = orr_gl_create(gpu, gpu->gl.GenTextures);
-    gpu->gl.TexBuffer(bind_layer(gpu, table, 0), formats[format].stored, table->texels.id);
+    gpu->gl.TexBuffer(bind_texture(gpu, table), formats[format].stored, table->texels.id);
 }
 
 void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format,
@@ -129,9 +127,7 @@ void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat
 void orr_gpu_texture_free(OrrGpu *gpu, OrrGpuTexture *texture) {
     if (texture->id)
         orr_gl_forget_framebuffers(gpu, texture);
-    orr_gl_delete(gpu,
-                  texture->desc.samples > 1 ? gpu->gl.DeleteRenderbuffers : gpu->gl.DeleteTextures,
-                  &texture->id);
+    orr_gl_delete(gpu, gpu->gl.DeleteTextures, &texture->id);
     orr_gpu_buffer_free(gpu, &texture->texels);
     *texture = (OrrGpuTexture){0};
 }

@@ -2,9 +2,9 @@
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "player/console.h"
+#include "player/display.h"
 #include "player/loading_screen.h"
 #include "player/timeline_controls.h"
-#include "render/screen.h"
 #include "runtime/notices.h"
 
 #include <stdio.h>
@@ -17,22 +17,29 @@
 #define WATCH_PERIOD 0.004
 /* How long steps and console lines may keep a window waiting. */
 #define BUSY_PERIOD 0.1
+/* A paused window that nothing has happened to for this long looks for changes only now and then.
+ */
+#define IDLE_AFTER 2.0
+#define IDLE_PERIOD 0.5
+#define RATE_PERIOD 0.5
 
 typedef struct Player {
     OrrEngine *engine;
     const OrrPlayerDesc *desc;
     OrrStats *stats;
     OrrWindowEvents events;
-    int window_width,
-        window_height; /* The picture of a batch keeps its size, whatever these are. */
+    OrrDisplay display;
     OrrPlayerState playback;
     OrrTimelineControls controls;
     OrrHelpOverlay help;
     OrrSceneSwitch departure;
     OrrLineReader lines;
     bool is_visible, was_editing;
-    OrrError lost;     /* Why the connection has ended. */
-    double replay_due; /* When the next frame is due, if it is a recorded one. */
+    OrrError lost;               /* Why the connection has ended. */
+    double active_at, looked_at; /* When anything last happened; when a still was last shown. */
+    double counted_at;           /* When the frame rate was last worked out, */
+    size_t counted_frames;       /* and the frames by then. */
+    double replay_due;           /* When the next frame is due, if it is a recorded one. */
 } Player;
 
 static void save_screenshot(OrrEngine *engine) {
@@ -53,19 +60,36 @@ static bool is_editing(const Player *player) {
     return editor->user && editor->is_open(editor->user);
 }
 
+static float scale_of(OrrEngine *engine) {
+    return engine->view ? orr_render_view_stats(engine->view)->scale : 1;
+}
+
+static void count_frames(Player *player) {
+    double now = orr_clock_now();
+    if (now - player->counted_at < RATE_PERIOD)
+        return;
+    player->help.frame_rate = (float)((double)(player->stats->frames - player->counted_frames) /
+                                      (now - player->counted_at));
+    player->help.scale = scale_of(player->engine);
+    player->counted_frames = player->stats->frames;
+    player->counted_at = now;
+}
+
 static void poll_window(Player *player) {
     OrrEngine *engine = player->engine;
     OrrWindowEvents *events = &player->events;
     orr_window_poll(engine->surface, events);
+    orr_display_take_events(&player->display, events);
+    if (events->ordered_count || player->display.must_present)
+        player->active_at = orr_clock_now();
     if ((player->is_visible = events->width > 0 && events->height > 0)) {
-        player->window_width = events->width;
-        player->window_height = events->height;
         if (player->desc->frames >= 0)
             orr_window_asked_size(engine->surface, &events->width, &events->height);
         engine->width = events->width;
         engine->height = events->height;
         engine->scale = events->scale;
     }
+    count_frames(player);
     orr_help_overlay_update(&player->help, &events->input);
     orr_scene_switch_take(&player->departure, &player->help, events);
     if (player->desc->editor.user)
@@ -94,27 +118,25 @@ static bool draw(const Player *player, OrrError *err) {
     return orr_engine_draw_with_notices(engine, err);
 }
 
-static bool show(const Player *player, OrrError *err) {
+static bool show(Player *player, double update_seconds, OrrError *err) {
     OrrEngine *engine = player->engine;
+    const OrrPlayerDesc *desc = player->desc;
+    double start = orr_clock_now();
+    player->display.has_presented = false;
     if (!player->is_visible)
         return true;
     engine->help = orr_help_overlay_is_shown(&player->help) ? &player->help : NULL;
+    engine->is_live = desc->has_window && desc->frames < 0 && !desc->recorder;
+    engine->min_fps = engine->is_live ? desc->min_fps : 0;
     bool is_drawn = draw(player, err);
-    engine->is_picture_current &= !engine->help;
+    engine->is_picture_current &= !engine->help && !engine->is_live;
     engine->help = NULL;
-    if (!is_drawn)
-        return false;
-    if (player->desc->has_window) {
-        if (is_editing(player))
-            orr_renderer_present_screen(engine->renderer, player->window_width,
-                                        player->window_height);
-        else
-            orr_render_view_present(engine->view, player->window_width, player->window_height);
-        orr_window_swap(engine->surface);
-    }
-    if (!player->desc->has_window || player->desc->frames >= 0)
+    engine->is_live = false;
+    if (is_drawn && desc->has_window)
+        orr_display_present(&player->display, engine, is_editing(player), start, update_seconds);
+    if (is_drawn && (!desc->has_window || desc->frames >= 0))
         orr_renderer_finish(engine->renderer);
-    return true;
+    return is_drawn;
 }
 
 static void keep_in_touch(Player *player) {
@@ -141,7 +163,7 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
     if (player->desc->has_window)
         poll_window(player);
     if (player->playback.is_paused) /* By a key, just now. */
-        return show(player, err);
+        return show(player, 0, err);
     double start = orr_clock_now();
     if (player->engine->is_started)
         run_frame(player, dt, &player->events.input);
@@ -151,11 +173,16 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
         player->stats->skipped_frames++;
         return record(player, err);
     }
-    if (!show(player, err))
+    if (!show(player, updated - start, err))
         return false;
     orr_stats_add(player->stats, updated - start,
-                  player->is_visible ? orr_clock_now() - updated : 0);
+                  player->is_visible ? orr_clock_now() - updated : 0, scale_of(player->engine));
     return record(player, err);
+}
+
+static bool is_idle(const Player *player, double now) {
+    return player->playback.is_paused && !player->engine->network && player->desc->has_window &&
+           now - ORR_MAX(player->active_at, player->display.presented_at) > IDLE_AFTER;
 }
 
 /* Keeps a window alive while no frame is played. */
@@ -163,7 +190,11 @@ static bool show_still(Player *player, OrrError *err) {
     if (!player->desc->has_window)
         return true;
     poll_window(player);
-    return show(player, err);
+    double now = orr_clock_now();
+    if (is_idle(player, now) && now - player->looked_at < IDLE_PERIOD)
+        return true;
+    player->looked_at = now;
+    return show(player, 0, err);
 }
 
 static bool is_closing(const Player *player) {
@@ -185,7 +216,7 @@ static bool step(Player *player, OrrError *err) {
     }
     player->playback.steps_left--;
     run_frame(player, player->desc->dt, &held);
-    orr_stats_add(player->stats, orr_clock_now() - start, 0);
+    orr_stats_add(player->stats, orr_clock_now() - start, 0, 1);
     return record(player, err);
 }
 
@@ -211,6 +242,7 @@ static bool obey(Player *player, OrrError *err) {
         } else {
             break;
         }
+        player->active_at = orr_clock_now();
         if (player->desc->has_window && orr_clock_now() - shown > BUSY_PERIOD) {
             if (!show_still(player, err))
                 return false;
@@ -231,10 +263,13 @@ static bool wait_for_frame(Player *player, double *last, double period) {
         if (player->desc->frames < 0 && player->engine->watch &&
             orr_watch_poll(player->engine->watch, now)) {
             orr_engine_apply_files(player->engine, true);
-            *last += orr_clock_now() - now;
+            player->active_at = orr_clock_now();
+            *last += player->active_at - now;
             return true;
         }
-        double span = ORR_MIN(*last + period - now, WATCH_PERIOD);
+        double span = ORR_MIN(
+            *last + period - now,
+            player->display.has_presented || !player->desc->has_window ? WATCH_PERIOD : period);
         if (span <= 0)
             return true;
         if (player->desc->has_console)
@@ -247,7 +282,7 @@ static bool wait_for_frame(Player *player, double *last, double period) {
 /* How long after the last frame, which began at `last`, the next may come. */
 static double period_after(const Player *player, double last) {
     if (player->playback.is_paused)
-        return UNSEEN_PERIOD;
+        return is_idle(player, last) ? 3 * UNSEEN_PERIOD : UNSEEN_PERIOD;
     if (player->engine->timeline) {
         OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
         if (summary.present < summary.recorded.last)
@@ -255,7 +290,7 @@ static double period_after(const Player *player, double last) {
     }
     if (player->desc->recorder)
         return player->desc->dt;
-    return player->desc->has_window && player->is_visible ? SHORTEST_PERIOD : UNSEEN_PERIOD;
+    return player->display.has_presented ? SHORTEST_PERIOD : UNSEEN_PERIOD;
 }
 
 static bool play_in_real_time(Player *player, double *last, OrrError *err) {
@@ -294,10 +329,8 @@ static bool load(Player *player, OrrError *err) {
             continue;
         poll_window(player);
         orr_loading_build(engine);
-        if (player->is_visible && (ok = orr_engine_draw_with_notices(engine, err))) {
-            orr_render_view_present(engine->view, player->window_width, player->window_height);
-            orr_window_swap(engine->surface);
-        }
+        if (player->is_visible && (ok = orr_engine_draw_with_notices(engine, err)))
+            orr_display_present(&player->display, engine, false, orr_clock_now(), 0);
         shown = orr_clock_now();
     }
     orr_progress_erase(&loading.progress);
@@ -343,7 +376,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
     orr_lines_free(&player.lines);
     *desc->departure = is_closing(&player) ? player.departure : (OrrSceneSwitch){0};
     /* Even a batch of no frames meets what drawing finds wrong. */
-    ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, err));
+    ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, 0, err));
     if (desc->editor.user)
         desc->editor.attach(desc->editor.user, NULL);
     return ok;

@@ -4,8 +4,9 @@
 
 #include <stdlib.h>
 
-void orr_stats_add(OrrStats *stats, double update_seconds, double render_seconds) {
+void orr_stats_add(OrrStats *stats, double update_seconds, double render_seconds, float scale) {
     size_t at = stats->frames++ % ORR_STATS_KEPT;
+    stats->scales[at] = scale;
     stats->milliseconds[ORR_TIMING_FRAME][at] = (float)((update_seconds + render_seconds) * 1e3);
     stats->milliseconds[ORR_TIMING_UPDATE][at] = (float)(update_seconds * 1e3);
     stats->milliseconds[ORR_TIMING_RENDER][at] = (float)(render_seconds * 1e3);
@@ -45,6 +46,7 @@ bool orr_stats_write(OrrStats *stats, const OrrEngine *engine, const char *path,
     }
     for (size_t i = 0; i < ORR_COUNT(names); i++)
         add_timing(&json, names[i], stats->milliseconds[i], ORR_MIN(stats->frames, ORR_STATS_KEPT));
+    add_timing(&json, "scale", stats->scales, ORR_MIN(stats->frames, ORR_STATS_KEPT));
     orr_text_put(&json, "\n}\n");
     bool ok = orr_file_write(path, json.data, json.length, err);
     orr_text_free(&json);

@@ -3,10 +3,17 @@
 #include "render/shader/pass.h"
 
 static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
-    orr_pass_begin(frame, desc);
-    orr_draw_list_draw_opaque(&pass->meshes, frame, (OrrGpuState){0});
+    OrrFrame opaque = *frame;
+    desc.is_encoded = !frame->effects.RADIANCE;
+    opaque.effects.ENCODED = desc.is_encoded;
+    orr_pass_begin(&opaque, desc);
+    orr_draw_list_draw_opaque(&pass->meshes, &opaque, (OrrGpuState){0});
     if (pass->sky)
-        orr_environment_draw_sky(frame, pass->sky);
+        orr_environment_draw_sky(&opaque, pass->sky);
+    if (!pass->meshes.batches.defines.ALPHA_BLEND)
+        return;
+    desc.is_encoded = desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
+    orr_pass_begin(frame, desc);
     orr_draw_list_draw_blended(&pass->meshes, frame);
 }
 
@@ -14,7 +21,7 @@ static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc
 static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     const OrrBatches *batches = &pass->meshes.batches;
     OrrFrame bare = *frame;
-    bare.effects = (OrrDefines){0};
+    bare.effects = (OrrDefines){.DEPTH_ONLY = true};
     orr_gpu_texture_fit(frame->gpu, &pass->glass_depth, pass->transmission_depth.desc);
     orr_pass_begin(&bare, (OrrGpuPassDesc){"glass", .depth = {&pass->glass_depth, .clears = true}});
     for (size_t i = 0; i < batches->list.count; i++) {
@@ -31,6 +38,29 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     }
 }
 
+/* All that glass may show, once it has bent and blurred it: see shaders/mesh/transmission.glsl. */
+static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *frame) {
+    const OrrPicture *picture = frame->picture;
+    OrrBox extent = orr_box_empty;
+    float roughness = 0;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        const OrrBatch *batch = &batches->list.items[i];
+        if (!batch->defines.TRANSMISSION)
+            continue;
+        bool is_posed = batch->defines.SKINNED || batch->defines.MORPHED;
+        orr_batches_add_extent(batches, frame, batch,
+                               is_posed ? INFINITY : batch->layers->thickness, &extent);
+        for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
+            const OrrMaterial *material =
+                orr_material_parts(picture->world, batches->instances.items[at]).base;
+            roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
+        }
+    }
+    float blur = 0.06F * roughness * roughness * (float)picture->height / frame->frustum.slopes[1];
+    return orr_extent_rect(&extent, picture->width, picture->height,
+                           (int)fminf(10 * (1 + blur), 1e5F));
+}
+
 static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     OrrGpuTextureDesc desc = {"what is behind glass", ORR_GPU_2D, ORR_GPU_DEPTH32F,
                               frame->picture->width, frame->picture->height};
@@ -45,18 +75,20 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     OrrFrame plain = *frame;
     plain.display = (OrrDefines){.RADIANCE = true};
     plain.effects.RADIANCE = true;
-    plain.effects.BLOOM = false;
+    plain.effects.BLOOM = plain.effects.LATE_DEPTH = false;
     /* Glass shows the background as far as that is opaque, and the environment for the rest. */
     const float *background = frame->environment->background;
     OrrGpuOutput color = {&pass->transmission, .clears = true};
     for (int i = 0; i < 3; i++)
         color.clear[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
                          ORR_MAX(frame->block.exposure, 1e-4F);
+    orr_pass_begin(&plain, (OrrGpuPassDesc){desc.label, {color}});
     draw_all(pass, &plain,
              (OrrGpuPassDesc){desc.label,
-                              {color},
+                              {{color.texture}},
                               {&pass->transmission_depth, .clears = true},
-                              .inputs = {{"glass_depths", &pass->glass_depth}}});
+                              .inputs = {{"glass_depths", &pass->glass_depth}},
+                              .scissor = find_behind_glass(&pass->meshes.batches, frame)});
     orr_gpu_texture_make_mipmaps(frame->gpu, &pass->transmission);
 }
 

@@ -1,6 +1,10 @@
 #include "render/renderer.h"
+#include "core/hash.h"
+#include "platform/clock.h"
 #include "platform/files.h"
+#include "render/changes.h"
 #include "render/material/user_shaders.h"
+#include "render/pacing.h"
 #include "render/resources/cache.h"
 #include "render/screen_pass.h"
 #include "render/view.h"
@@ -14,9 +18,12 @@ struct OrrRenderer {
     OrrPrograms programs;
     OrrUserShaders user_shaders;
     OrrResourceCache cache;
+    OrrBackground background;
+
     OrrGpuBuffer frame_block;
     OrrOverlayPass overlay;
     OrrScreenPass screen;
+    uint64_t screen_hash, screen_version;
     OrrSrgbTables srgb;
 };
 
@@ -28,6 +35,14 @@ struct OrrRenderView {
     OrrPoseBuffer poses;
     OrrProxies proxies;
     OrrViewState state;
+
+    /* Of a window's. */
+    OrrPacing pacing;
+    OrrPictureChanges changes;
+    OrrGpuTexture bare; /* The last picture, without panels and text. Empty if it was not live. */
+    uint64_t finished;  /* The background's count then. */
+    bool is_window, awaits_variant;
+    float min_fps;
 };
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err) {
@@ -50,6 +65,7 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     if (!renderer)
         return;
     OrrGpu *gpu = renderer->gpu;
+    orr_background_free(&renderer->background);
     orr_screen_pass_free(gpu, &renderer->screen);
     orr_overlay_pass_free(gpu, &renderer->overlay);
     orr_gpu_buffer_free(gpu, &renderer->frame_block);
@@ -73,7 +89,6 @@ const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index) 
 }
 
 void orr_renderer_finish(OrrRenderer *renderer) {
-    renderer->user_shaders.is_waited_for = true;
     orr_gpu_finish(renderer->gpu);
 }
 
@@ -81,6 +96,7 @@ OrrRenderView *orr_render_view_create(OrrRenderer *renderer, const OrrLog *log) 
     OrrRenderView *view = orr_alloc(1, sizeof *view);
     view->renderer = renderer;
     view->log = log;
+    view->stats.scale = 1;
     return view;
 }
 
@@ -88,20 +104,22 @@ void orr_render_view_destroy(OrrRenderView *view) {
     if (!view)
         return;
     orr_view_state_free(view->renderer->gpu, &view->state);
+    orr_gpu_texture_free(view->renderer->gpu, &view->bare);
     orr_proxies_free(&view->proxies);
     orr_pose_buffer_free(view->renderer->gpu, &view->poses);
     free(view);
 }
 
-static bool draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err) {
+static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int level) {
     OrrRenderer *renderer = view->renderer;
-    OrrFrame frame = {.gpu = renderer->gpu,
+    return (OrrFrame){.gpu = renderer->gpu,
                       .jobs = renderer->jobs,
                       .programs = &renderer->programs,
                       .user_shaders = &renderer->user_shaders,
                       .cache = &renderer->cache,
                       .srgb = &renderer->srgb,
                       .block_buffer = &renderer->frame_block,
+                      .overlay = &renderer->overlay,
                       .poses = &view->poses,
                       .proxies = &view->proxies,
                       .environment =
@@ -109,33 +127,104 @@ static bool draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err) 
                       .log = view->log,
                       .stats = &view->stats,
                       .picture = picture,
+                      .quality = orr_qualities[level],
+                      .background = view->is_window ? &renderer->background : NULL,
+                      .may_wait = !picture->is_live || !view->state.variant.samples,
                       .inputs = {{"Frame", .block = &renderer->frame_block}}};
-    uint64_t draws = orr_gpu_info(frame.gpu)->draws;
-    view->stats.triangles = 0;
+}
+
+static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
+    OrrRenderer *renderer = view->renderer;
+    OrrError err;
+    view->stats.triangles = view->stats.uses_time = 0;
     view->stats.shader_fault.code = ORR_OK;
     orr_cache_sweep(frame.gpu, frame.cache);
-    if (!orr_pose_buffer_prepare(&view->poses, &frame, err))
-        return false;
-    if (view->shaders != renderer->programs.files.hash)
+    if (!orr_pose_buffer_prepare(&view->poses, &frame, &err)) {
+        orr_gpu_fail(frame.gpu, &err);
+        return;
+    }
+    if (view->shaders != renderer->programs.files.hash || view->pacing.is_lacking)
         view->proxies.reader = (OrrChangeReader){0}; /* So that nothing is kept. */
-    orr_proxies_update(&view->proxies, picture, &view->poses.poses, frame.jobs);
-    orr_view_state_draw(&view->state, &frame, &renderer->overlay);
-    view->stats.draw_calls = (uint32_t)(orr_gpu_info(frame.gpu)->draws - draws);
-    bool ok = orr_gpu_check(frame.gpu, err);
-    if (!ok) /* An upload may be what failed. */
-        orr_cache_free(frame.gpu, frame.cache);
-    view->shaders = ok ? renderer->programs.files.hash : 0;
-    return ok;
+    view->shaders = renderer->programs.files.hash;
+    orr_proxies_update(&view->proxies, frame.picture, &view->poses.poses, frame.jobs);
+    uint64_t missed = renderer->background.missed;
+    view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(&renderer->background);
+    if (!orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant)) {
+        view->awaits_variant = view->pacing.is_lacking = true;
+        draw_scene_once(view, frame);
+        return;
+    }
+    view->pacing.is_lacking = !frame.may_wait && (renderer->background.missed != missed ||
+                                                  !orr_background_is_idle(&renderer->background));
+}
+
+/* A picture that a runaway loop has spoilt is drawn again without that shader. */
+static void draw_scene(OrrRenderView *view, const OrrPicture *picture, int level) {
+    OrrRenderer *renderer = view->renderer;
+    bool checks_all = !picture->is_live || !view->pacing.is_measurable;
+    do
+        draw_scene_once(view, frame_of(view, picture, level));
+    while (!orr_user_shaders_check_loops(&renderer->user_shaders, renderer->gpu, picture->assets,
+                                         checks_all));
+    view->pacing.shown_level = level;
+    view->stats.is_reduced = level > 0 || view->pacing.is_lacking;
+}
+
+/* Returns whether the target now holds the scene, and wants its overlay. */
+static bool draw_live(OrrRenderView *view, const OrrPicture *picture) {
+    OrrRenderer *renderer = view->renderer;
+    OrrPacing *pacing = &view->pacing;
+    OrrGpuTexture *target = &view->state.target.color;
+    if (!view->is_window) /* Without a GPU, it will likely need the shaders for no MSAA. */
+        pacing->governor.level = picture->min_fps > 0 && orr_gpu_info(renderer->gpu)->is_software;
+    view->is_window = true;
+    view->min_fps = picture->min_fps;
+    orr_background_collect(&renderer->background);
+    bool has_changed = orr_scene_has_changed(&view->changes, picture, view->stats.uses_time) ||
+                       view->shaders != renderer->programs.files.hash;
+    bool has_new_overlay = orr_overlay_has_changed(&view->changes, picture);
+    int level = orr_pacing_choose(pacing, orr_clock_now(), has_changed,
+                                  view->finished != renderer->background.finished);
+    level = level == ORR_DRAW_NOTHING && !view->bare.id ? 0 : level;
+    if (level == ORR_DRAW_NOTHING) {
+        if (has_new_overlay)
+            orr_gpu_copy(renderer->gpu, &view->bare, target, 0, 0);
+        return has_new_overlay;
+    }
+    view->finished = renderer->background.finished;
+    draw_scene(view, picture, level);
+    orr_gpu_texture_fit(renderer->gpu, &view->bare, target->desc);
+    orr_gpu_copy(renderer->gpu, target, &view->bare, 0, 0);
+    pacing->changed_at = has_changed ? orr_clock_now() : pacing->changed_at;
+    return true;
 }
 
 bool orr_render_view_draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err) {
-    OrrRenderer *renderer = view->renderer;
-    bool ok;
-    do
-        ok = draw(view, picture, err);
-    while (!orr_user_shaders_check_loops(&renderer->user_shaders, renderer->gpu, picture->assets) &&
-           ok);
-    return ok;
+    OrrGpu *gpu = view->renderer->gpu;
+    uint64_t draws = orr_gpu_info(gpu)->draws;
+    if (!picture->is_live) {
+        orr_gpu_texture_free(gpu, &view->bare);
+        draw_scene(view, picture, 0);
+    } else if (!draw_live(view, picture)) {
+        return true;
+    }
+    OrrFrame frame = frame_of(view, picture, 0);
+    orr_view_state_draw_overlay(&view->state, &frame);
+    view->stats.draw_calls = (uint32_t)(orr_gpu_info(gpu)->draws - draws);
+    view->stats.version++;
+    if (orr_gpu_check(gpu, err))
+        return true;
+    orr_cache_free(gpu, frame.cache); /* An upload may be what failed. */
+    view->shaders = 0;
+    return false;
+}
+
+void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double other_seconds) {
+    if (!view->pacing.is_measurable || view->min_fps <= 0)
+        return;
+    /* A slow simulation is not worth much of the picture, which cannot make up for it. */
+    double period = 1 / view->min_fps, budget = ORR_MAX(period - other_seconds, other_seconds / 2);
+    orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
 }
 
 void orr_render_view_present(OrrRenderView *view, int window_width, int window_height) {
@@ -156,6 +245,7 @@ const OrrRenderStats *orr_render_view_stats(OrrRenderView *view) {
 
 OrrScreenImage orr_renderer_add_image(OrrRenderer *renderer, int width, int height,
                                       const uint8_t *pixels, bool has_mipmaps) {
+    renderer->screen_hash = 0;
     return orr_screen_pass_add_image(renderer->gpu, &renderer->screen, width, height, pixels,
                                      has_mipmaps);
 }
@@ -165,7 +255,25 @@ void orr_renderer_remove_image(OrrRenderer *renderer, OrrScreenImage image) {
         orr_gpu_texture_free(renderer->gpu, &renderer->screen.images.items[image - 1]);
 }
 
+static uint64_t hash_screen(const OrrScreenDesc *desc) {
+    const int layout[] = {desc->width, desc->height, desc->picture_left, desc->picture_top};
+    uint64_t hash =
+        orr_hash_bytes(desc->view ? desc->view->stats.version : 0, layout, sizeof layout);
+    hash = orr_hash_bytes(hash, desc->vertices, desc->vertex_count * sizeof *desc->vertices);
+    hash = orr_hash_bytes(hash, desc->indices, desc->index_count * sizeof *desc->indices);
+    return orr_hash_bytes(hash, desc->runs, desc->run_count * sizeof *desc->runs);
+}
+
+uint64_t orr_renderer_screen_version(const OrrRenderer *renderer) {
+    return renderer->screen_version;
+}
+
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err) {
+    uint64_t hash = hash_screen(desc);
+    if (hash == renderer->screen_hash)
+        return true;
+    renderer->screen_hash = hash;
+    renderer->screen_version++;
     orr_screen_pass_draw(&renderer->screen, &renderer->programs,
                          desc->view ? &desc->view->state.target.color : &(OrrGpuTexture){0}, desc);
     return orr_gpu_check(renderer->gpu, err);

@@ -28,6 +28,10 @@ typedef struct OrrPicture {
     int msaa;                      /* 0 is off; more than the driver has means its most. */
     OrrEntity outlined;  /* A line is drawn round it and its descendants, unless it is none, */
     float outline_scale; /* two pixels wide times this. */
+    /* For a window in real time. What has not changed is not drawn again, and the picture does not
+     * wait for shaders or levels of detail. */
+    bool is_live;
+    float min_fps; /* Of a live picture, which gives up quality to keep it. 0: it gives up none. */
 } OrrPicture;
 
 typedef struct OrrRenderStats {
@@ -38,6 +42,10 @@ typedef struct OrrRenderStats {
     uint32_t asset_errors; /* Broken environments and shaders so far. Each is logged. */
     /* Why a user's shader was not used in the last picture. Its code is ORR_OK if all were. */
     OrrError shader_fault;
+    uint64_t version; /* Goes up whenever the picture is drawn. */
+    float scale;      /* The height at which its scene was, over its own. */
+    bool is_reduced;  /* It has less than full quality, or lacks something. */
+    bool uses_time;   /* One of its shaders does. */
 } OrrRenderStats;
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);
@@ -56,6 +64,8 @@ OrrRenderView *orr_render_view_create(OrrRenderer *renderer, const OrrLog *log);
 void orr_render_view_destroy(OrrRenderView *view);
 /* Draws off screen. It may return before the driver has finished. */
 bool orr_render_view_draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err);
+/* Says how long the last live picture's frame spent on drawing and on all else. */
+void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double other_seconds);
 /* Copies the last picture, over black, to the top left of the window's back buffer. */
 void orr_render_view_present(OrrRenderView *view, int window_width, int window_height);
 /* The last picture, with straight alpha. The caller frees it. */

@@ -41,7 +41,10 @@ typedef struct OrrScreenDesc {
     size_t vertex_count, index_count, run_count;
 } OrrScreenDesc;
 
+/* It draws nothing if all is as it was. */
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err);
+/* Goes up whenever it is drawn. */
+uint64_t orr_renderer_screen_version(const OrrRenderer *renderer);
 /* As orr_render_view_present and orr_render_view_read. */
 void orr_renderer_present_screen(OrrRenderer *renderer, int window_width, int window_height);
 bool orr_renderer_read_screen(OrrRenderer *renderer, struct OrrImage *out, OrrError *err);

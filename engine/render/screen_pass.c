@@ -50,7 +50,7 @@ void orr_screen_pass_draw(OrrScreenPass *pass, OrrPrograms *programs, const OrrG
     const float size[2] = {(float)desc->width, (float)desc->height};
     OrrGpuPassDesc screen = {
         "the screen",
-        {orr_target_prepare(gpu, &pass->target, desc->width, desc->height, 1, desc->background)},
+        {orr_target_prepare(gpu, &pass->target, desc->width, desc->height, desc->background)},
         .inputs = {{"screen_size", .numbers = size}},
         .is_encoded = true};
     orr_gpu_begin_pass(gpu, &screen);
@@ -66,7 +66,7 @@ void orr_screen_pass_draw(OrrScreenPass *pass, OrrPrograms *programs, const OrrG
 }
 
 void orr_screen_pass_free(OrrGpu *gpu, OrrScreenPass *pass) {
-    orr_target_free(gpu, &pass->target);
+    orr_gpu_texture_free(gpu, &pass->target.color);
     orr_gpu_buffer_free(gpu, &pass->vertices);
     orr_gpu_buffer_free(gpu, &pass->indices);
     for (size_t i = 0; i < pass->images.count; i++)

@@ -9,17 +9,10 @@ static uint8_t to_byte(float value) {
 }
 
 OrrGpuOutput orr_target_prepare(OrrGpu *gpu, OrrRenderTarget *target, int width, int height,
-                                int samples, const float background[4]) {
+                                const float background[4]) {
     OrrGpuTextureDesc desc = {"a picture", ORR_GPU_2D, ORR_GPU_SRGBA8, width, height};
     orr_gpu_texture_fit(gpu, &target->color, desc);
-    desc.samples = ORR_MIN(samples, orr_gpu_info(gpu)->max_samples);
-    if (desc.samples > 1)
-        orr_gpu_texture_fit(gpu, &target->multisampled, desc);
-    else
-        orr_gpu_texture_free(gpu, &target->multisampled);
-
-    OrrGpuOutput output = {desc.samples > 1 ? &target->multisampled : &target->color,
-                           .clears = true};
+    OrrGpuOutput output = {&target->color, .clears = true};
     for (int i = 0; i < 4; i++)
         target->background[i] = to_byte(background[i]);
     output.clear[3] = (float)target->background[3] / 255;
@@ -62,7 +55,7 @@ bool orr_target_read(OrrGpu *gpu, const OrrRenderTarget *target, OrrImage *out, 
         return ORR_FAIL(err, ORR_ERROR_VALUE, "no picture has been drawn");
     size_t count = (size_t)size->width * (size_t)size->height;
     OrrImage image = {(uint32_t)size->width, (uint32_t)size->height, orr_alloc(count, 4), NULL};
-    orr_gpu_texture_read(gpu, &target->color, 0, image.pixels);
+    orr_gpu_texture_read(gpu, &target->color, image.pixels);
     if (!orr_gpu_check(gpu, err)) {
         orr_image_free(&image);
         return false;
@@ -76,10 +69,4 @@ bool orr_target_read(OrrGpu *gpu, const OrrRenderTarget *target, OrrImage *out, 
     }
     *out = image;
     return true;
-}
-
-void orr_target_free(OrrGpu *gpu, OrrRenderTarget *target) {
-    orr_gpu_texture_free(gpu, &target->color);
-    orr_gpu_texture_free(gpu, &target->multisampled);
-    orr_gpu_texture_free(gpu, &target->depth);
 }

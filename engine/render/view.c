@@ -2,6 +2,8 @@
 #include "render/lighting/environment.h"
 #include "render/shader/pass.h"
 
+#include <string.h>
+
 static void set_up_camera(OrrFrame *frame) {
     const OrrPicture *picture = frame->picture;
     const OrrRenderSettings *settings =
@@ -10,6 +12,9 @@ static void set_up_camera(OrrFrame *frame) {
     frame->frustum = orr_frustum_of(&picture->view, picture->width, picture->height);
     frame->block = (OrrFrameBlock){.exposure = settings->exposure,
                                    .bloom = settings->bloom,
+                                   .time = (float)picture->time,
+                                   .shadow_side = (float)frame->quality.shadow_side,
+                                   .max_taps = frame->quality.max_taps,
                                    .far_z = orr_gpu_info(frame->gpu)->far_z,
                                    .picture_size = {(float)picture->width, (float)picture->height}};
     frame->lighting.OCCLUSION = settings->occlusion;
@@ -33,16 +38,37 @@ static bool has_lit_mesh(const OrrBatches *batches) {
     return false;
 }
 
-/* The passes that lighting reads. An effect that is off gives back its memory. */
-static void draw_light(OrrViewState *view, OrrFrame *frame) {
+static void resize(OrrFrame *frame, const OrrPicture *picture) {
+    frame->picture = picture;
+    frame->block.picture_size[0] = (float)picture->width;
+    frame->block.picture_size[1] = (float)picture->height;
+}
+
+static void prepare_light(OrrViewState *view, OrrFrame *frame) {
     const OrrBatches *seen = &view->forward.meshes.batches;
-    uint64_t triangles = frame->stats->triangles;
     bool is_lit = has_lit_mesh(seen);
     frame->lighting.OCCLUSION &= is_lit;
     view->forward.sky = orr_environment_prepare(frame, &seen->defines, is_lit);
     orr_shadows_begin(&view->lights.shadows, seen);
     if (is_lit)
         orr_lights_prepare(&view->lights, frame);
+}
+
+/* The last picture's shaders may read what this one has no more. */
+static void keep_variant(OrrFrame *frame, const OrrFrameVariant *variant) {
+    static const char *const names[] = {"environment", "brdf_table", "lights", "cluster_cells",
+                                        "cluster_lights"};
+    frame->lighting = variant->lighting;
+    frame->display = variant->display;
+    frame->effects = variant->effects;
+    for (size_t i = 0; i < ORR_COUNT(names); i++)
+        if (!orr_frame_find(frame, names[i])->name)
+            orr_frame_share(frame, names[i], NULL);
+}
+
+/* The passes that lighting reads. An effect that is off gives back its memory. */
+static void draw_light(OrrViewState *view, OrrFrame *frame) {
+    uint64_t triangles = frame->stats->triangles;
     orr_shadows_draw(&view->lights.shadows, &view->casters, frame);
     if (frame->lighting.OCCLUSION)
         orr_occlusion_draw(&view->occlusion, &view->forward.meshes, &view->casters, frame);
@@ -51,46 +77,107 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
     frame->stats->triangles = triangles;
 }
 
-/* Leaves the picture resolved. */
-static void draw_world(OrrViewState *view, const OrrFrame *frame, OrrOverlayPass *overlay) {
-    static const float black[4] = {0, 0, 0, 1};
+/* Clearing and resolving samples is much of the cost of a lone model. Zeroed is all. */
+static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
     const OrrPicture *picture = frame->picture;
-    OrrRenderTarget *target = &view->target;
-    OrrGpuPassDesc pass = {"a picture", .depth = {&target->depth, .clears = true}};
-    pass.colors[0] =
-        orr_target_prepare(frame->gpu, target, picture->width, picture->height, picture->msaa,
-                           view->forward.sky ? black : frame->environment->background);
-    OrrGpuTextureDesc depth = pass.colors[0].texture->desc;
-    depth.format = ORR_GPU_DEPTH32F;
-    orr_gpu_texture_fit(frame->gpu, &target->depth, depth);
-    if (frame->effects.BLOOM)
-        pass.colors[1] = orr_bloom_prepare(&view->bloom, frame, depth.samples);
-    else
-        orr_bloom_free(frame->gpu, &view->bloom);
-    orr_forward_draw(&view->forward, frame, pass);
-    orr_overlay_pass_draw_lines(overlay, frame, pass.colors[0].texture, &target->depth);
-    orr_gpu_copy(frame->gpu, &target->multisampled, &target->color, 0, 0);
-    if (frame->effects.BLOOM)
-        orr_bloom_draw(&view->bloom, frame, &target->color);
+    const OrrBatches *batches = &view->forward.meshes.batches;
+    bool is_all = view->forward.sky || frame->effects.BLOOM || batches->instances.count > 1000;
+    for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
+        is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
+    OrrBox extent = orr_box_empty;
+    for (size_t i = 0; !is_all && i < batches->list.count; i++)
+        orr_batches_add_extent(batches, frame, &batches->list.items[i], 0, &extent);
+    return is_all ? (OrrGpuRect){0} : orr_extent_rect(&extent, picture->width, picture->height, 2);
 }
 
-void orr_view_state_draw(OrrViewState *view, const OrrFrame *shared, OrrOverlayPass *overlay) {
+static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *whole, int samples) {
+    static const float black[4] = {0, 0, 0, 1};
+    OrrGpu *gpu = frame->gpu;
+    OrrResolveDesc resolve = {
+        .scene = &view->scene,
+        .drawn = samples > 1 ? find_drawn(view, frame) : (OrrGpuRect){0},
+        .has_fxaa = whole->msaa > 1 && samples == 1,
+        .picture = orr_target_prepare(gpu, &view->target, whole->width, whole->height,
+                                      view->forward.sky ? black : frame->environment->background)};
+    OrrGpuTextureDesc desc = {"a picture",
+                              ORR_GPU_2D,
+                              ORR_GPU_DEPTH32F,
+                              frame->picture->width,
+                              frame->picture->height,
+                              .samples = samples};
+    OrrGpuPassDesc pass = {
+        desc.label, {resolve.picture}, {&view->depth, .clears = true}, .scissor = resolve.drawn};
+    bool is_smaller = desc.height != whole->height || desc.width != whole->width;
+    bool is_direct = samples == 1 && !resolve.has_fxaa && !is_smaller && !frame->effects.BLOOM;
+    orr_gpu_texture_fit(gpu, &view->depth, desc);
+    desc.format = ORR_GPU_SRGBA8;
+    if (is_direct) {
+        orr_gpu_texture_free(gpu, &view->scene);
+    } else {
+        orr_gpu_texture_fit(gpu, &view->scene, desc);
+        pass.colors[0].texture = &view->scene;
+    }
+    if (frame->effects.BLOOM)
+        pass.colors[1] = orr_bloom_prepare(&view->bloom, frame, samples);
+    else
+        orr_bloom_free(gpu, &view->bloom);
+    orr_forward_draw(&view->forward, frame, pass);
+    if (!is_smaller)
+        orr_overlay_pass_draw_lines(frame->overlay, frame, pass.colors[0].texture, &view->depth);
+    resolve.glow = frame->effects.BLOOM ? orr_bloom_draw(&view->bloom, frame) : NULL;
+    if (!is_direct)
+        orr_resolve_draw(&view->resolve, frame, &resolve);
+    resize(frame, whole);
+    if (is_smaller)
+        orr_overlay_pass_draw_lines(frame->overlay, frame, &view->target.color, &view->depth);
+    orr_outline_draw(&view->outline, &view->casters, frame, &view->target.color);
+}
+
+bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant) {
+    const OrrGpuInfo *gpu = orr_gpu_info(shared->gpu);
+    OrrFrame frame = *shared;
+    OrrPicture scaled = *shared->picture;
+    int samples = frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples) : 1;
+    samples = keeps_variant ? view->variant.samples : samples;
+    float scale = samples > 1 ? 1 : frame.quality.scale;
+    scaled.width = (int)ceilf((float)scaled.width * scale - 0.01F);
+    scaled.height = (int)ceilf((float)scaled.height * scale - 0.01F);
+    frame.stats->scale = (float)scaled.height / (float)shared->picture->height;
+    set_up_camera(&frame);
+    resize(&frame, &scaled);
+    frame.effects.LATE_DEPTH = samples > 1 && gpu->is_software && gpu->has_stencil_export;
+    orr_draw_list_gather(&view->forward.meshes, &frame);
+    prepare_light(view, &frame);
+    if (keeps_variant)
+        keep_variant(&frame, &view->variant);
+
+    OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, (uint8_t)samples};
+    frame.is_trial = !frame.may_wait && memcmp(&variant, &view->variant, sizeof variant) != 0;
+    uint64_t missed = frame.is_trial ? frame.background->missed : 0;
+    draw_light(view, &frame);
+    draw_world(view, &frame, shared->picture, samples);
+    if (frame.is_trial && frame.background->missed != missed)
+        return false;
+    view->variant = variant;
+    return true;
+}
+
+void orr_view_state_draw_overlay(OrrViewState *view, const OrrFrame *shared) {
     OrrFrame frame = *shared;
     set_up_camera(&frame);
-    orr_draw_list_gather(&view->forward.meshes, &frame);
-    draw_light(view, &frame);
-    draw_world(view, &frame, overlay);
-    orr_overlay_pass_draw_items(overlay, &frame, &view->target.color,
-                                view->forward.sky || frame.environment->background[3] >= 1);
-    orr_outline_draw(&view->outline, &view->casters, &frame, &view->target.color);
+    orr_overlay_pass_draw_items(frame.overlay, &frame, &view->target.color,
+                                view->target.background[3] == 255);
 }
 
 void orr_view_state_free(OrrGpu *gpu, OrrViewState *view) {
-    orr_target_free(gpu, &view->target);
+    orr_gpu_texture_free(gpu, &view->target.color);
+    orr_gpu_texture_free(gpu, &view->scene);
+    orr_gpu_texture_free(gpu, &view->depth);
     orr_forward_free(gpu, &view->forward);
     orr_draw_list_free(gpu, &view->casters);
     orr_lights_free(gpu, &view->lights);
     orr_occlusion_free(gpu, &view->occlusion);
     orr_bloom_free(gpu, &view->bloom);
+    orr_resolve_free(gpu, &view->resolve);
     orr_outline_free(gpu, &view->outline);
 }

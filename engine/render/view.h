@@ -7,19 +7,36 @@
 #include "render/overlay/outline.h"
 #include "render/overlay/overlay_pass.h"
 #include "render/post/bloom.h"
+#include "render/post/resolve.h"
 #include "render/target.h"
+
+/* What, in a frame, decides the variant of every mesh's shader. */
+typedef struct OrrFrameVariant {
+    OrrDefines lighting, display, effects;
+    uint8_t samples;
+} OrrFrameVariant;
 
 /* Zeroed is empty. */
 typedef struct OrrViewState {
     OrrRenderTarget target;
+    OrrGpuTexture scene;     /* Unless it is drawn straight to the target. */
+    OrrGpuTexture depth;     /* A float that is 1 at the near plane, and 0 at the far. */
+    OrrFrameVariant variant; /* Of the last picture that had no shader missing on its account. */
     OrrForwardPass forward;
     OrrDrawList casters; /* Room for the passes that draw depth alone. */
     OrrLights lights;
     OrrOcclusion occlusion;
     OrrBloom bloom;
+    OrrResolve resolve;
     OrrOutline outline;
 } OrrViewState;
 
-/* Draws into the view's target. `shared` has only what views share, and the picture. */
-void orr_view_state_draw(OrrViewState *view, const OrrFrame *shared, OrrOverlayPass *overlay);
+/* These draw into the view's target. `shared` has only what views share, the picture and its
+ * quality.
+ *
+ * A frame that may not wait, and that calls for other variants than the last, is a trial. If that
+ * lacks a shader, it returns false, and must be drawn again with `keeps_variant`. */
+bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant);
+/* Panels and text. */
+void orr_view_state_draw_overlay(OrrViewState *view, const OrrFrame *shared);
 void orr_view_state_free(OrrGpu *gpu, OrrViewState *view);

@@ -191,7 +191,9 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
                           .height = engine->height,
                           .msaa = engine->msaa,
                           .outlined = engine->aids.outlined,
-                          .outline_scale = engine->aids.outline_scale};
+                          .outline_scale = engine->aids.outline_scale,
+                          .is_live = engine->is_live,
+                          .min_fps = engine->min_fps};
     engine->is_picture_current = false;
     bool ok = orr_render_view_draw(engine->view, &picture, err);
     engine->has_failed |= orr_render_view_stats(engine->view)->asset_errors > 0;

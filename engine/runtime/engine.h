@@ -42,7 +42,9 @@ struct OrrEngine {
     OrrPictureOverrides aids;
     const struct OrrHelpOverlay *help; /* For as long as a window's picture is drawn with one. */
     int width, height, msaa;
-    float scale; /* Of the engine's own text, for dense screens. */
+    bool is_live;  /* For as long as a window in real time is drawing: see OrrPicture. */
+    float min_fps; /* Likewise. */
+    float scale;   /* Of the engine's own text, for dense screens. */
 
     bool is_started;
     bool has_timeline_keys;   /* So notices may name them. */

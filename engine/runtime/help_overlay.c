@@ -92,6 +92,16 @@ static void add_path(OrrEngine *engine, OrrOverlayItem item, float width) {
     orr_text_free(&text);
 }
 
+static void add_rate(const OrrHelpOverlay *help, OrrEngine *engine, OrrOverlayItem pen) {
+    char rate[32] = "Paused", line[96];
+    if (help->frame_rate > 0)
+        snprintf(rate, sizeof rate, "%.0f frames a second", help->frame_rate);
+    snprintf(line, sizeof line, "%s, at %.0f%% scale", rate, help->scale * 100);
+    pen.x += KEY_COLUMN * pen.size;
+    pen.y += 0.35F * pen.size;
+    add(engine, pen, line, dim);
+}
+
 static void add_keys(const OrrHelpOverlay *help, OrrEngine *engine) {
     bool orbits = orr_entity_is_none(orr_view_camera(engine->simulation->world));
     bool rewinds = engine->has_timeline_keys;
@@ -127,6 +137,7 @@ static void add_keys(const OrrHelpOverlay *help, OrrEngine *engine) {
                           .size = 1.4F * em};
     add(engine, pen, "Keys", bright);
     pen.size = em;
+    add_rate(help, engine, pen);
     pen.y += 2 * ROW * em;
     for (size_t i = 0; i < ORR_COUNT(rows); i++) {
         if (!rows[i].applies)

@@ -7,6 +7,7 @@ typedef struct OrrHelpOverlay {
     bool is_gallery;
     const char *demo; /* The name of the shipped demo on show, or NULL. */
     bool shows_keys;
+    float frame_rate, scale; /* Lately. The rate is 0 while paused. */
     char remark[256];
     double remark_end; /* By the clock. 0 until the remark is first drawn. */
 } OrrHelpOverlay;

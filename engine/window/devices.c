@@ -258,6 +258,11 @@ static void on_enter(GLFWwindow *window, int has_entered) {
     devices->has_mouse = has_entered;
 }
 
+static void on_refresh(GLFWwindow *window) {
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    devices->is_damaged = true;
+}
+
 static void on_drop(GLFWwindow *window, int count, const char **paths) {
     OrrDevices *devices = glfwGetWindowUserPointer(window);
     for (int i = 0; i < count; i++)
@@ -274,6 +279,7 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     glfwSetScrollCallback(window, on_wheel);
     glfwSetCursorEnterCallback(window, on_enter);
     glfwSetDropCallback(window, on_drop);
+    glfwSetWindowRefreshCallback(window, on_refresh);
     devices->has_mouse = glfwGetWindowAttrib(window, GLFW_HOVERED);
 
     int width = 0, height = 0;
@@ -319,6 +325,8 @@ void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
     events->dropped = devices->dropped.items;
     events->dropped_count = devices->dropped.count;
     events->scale = devices->scale;
+    events->is_damaged = devices->is_damaged;
+    devices->is_damaged = false;
     devices->input = (OrrInput){.down = taken->down,
                                 .mouse = {taken->mouse[0], taken->mouse[1]},
                                 .buttons_down = taken->buttons_down};

@@ -24,7 +24,7 @@ typedef struct OrrDevices {
     uint8_t buttons_dragging;
     float pixels_per_unit[2]; /* GLFW reports the mouse in the window system's units. */
     float scale;
-    bool has_mouse;
+    bool has_mouse, is_damaged;
 } OrrDevices;
 
 /* `devices` must last as long as the window. */

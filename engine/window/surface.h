@@ -46,6 +46,7 @@ typedef struct OrrWindowEvents {
     float scale;        /* Pixels for each unit of a 96 dpi screen. */
     bool has_mouse;     /* It is over the window. */
     bool should_close;
+    bool is_damaged;               /* What it showed must be shown again. */
     const OrrDeviceEvent *ordered; /* All that led to `input`. It lasts until the next poll. */
     size_t ordered_count;
     char *const *dropped; /* The paths of files, which last as long. */

@@ -42,6 +42,6 @@ void main() {
     }
     sum /= total;
     // As far as it only makes up for blocked light, it stays as sharp as that is.
-    vec3 usual = min(sum.rgb / max(sum.a, 1e-20), surroundings(face.xyz, 1.0));
+    vec3 usual = min(sum.rgb / max(sum.a, 1e-20), irradiance(face.xyz));
     result[1].rgb = max(sum.rgb + (result[1].a - sum.a) * usual, 0.0);
 }

@@ -58,7 +58,7 @@ float covered_length(int index, vec3 ray, bool is_in_room) {
 // surface that the ray left and, as far as that is open to them, the surroundings. In a room, all
 // but those close by are taken to be lit like the rest of it.
 vec3 hidden_light(vec3 ray, float way) {
-    vec3 light = mix(own_light, surroundings(-ray, 1.0), 0.5 * own_color.a);
+    vec3 light = mix(own_light, irradiance(-ray), 0.5 * own_color.a);
     float farness = smoothstep(0.0, 0.25 * MAP_SIDE * map_texel, way);
     return mix(light, v_room_light, v_room_color.a * farness);
 }
@@ -163,7 +163,7 @@ vec3 gather(vec3 normal, vec3 mirror, float roughness, int turn) {
 
 // Each further round would change the light by about `albedo` times what the one before it did.
 void add_later_bounces(ivec2 texel, vec3 normal, vec3 albedo) {
-    vec3 around = surroundings(normal, 1.0), again = min(albedo * v_room_color.a, 0.9);
+    vec3 around = irradiance(normal), again = min(albedo * v_room_color.a, 0.9);
     vec3 before = texelFetch(occlusion, ivec3(texel, 1), 0).rgb -
                   texelFetch(occlusion, ivec3(texel, 0), 0).rgb * around;
     vec3 change = nearby.bounced.rgb - nearby.blocked.rgb * around - before;

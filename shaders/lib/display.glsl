@@ -31,7 +31,16 @@ vec3 tone_map(vec3 c) {
 }
 #endif
 
-// The result is linear: the target applies the sRGB curve, after blending.
+// What need not be blended is written as it is stored, which costs less than a curve for each sample.
+vec4 encoded(vec4 color) {
+#ifdef ENCODED
+    return vec4(linear_to_srgb(clamp(color.rgb, 0.0, 1.0)), color.a);
+#else
+    return color;
+#endif
+}
+
+// The result is linear.
 vec3 display(vec3 light) {
 #ifdef RADIANCE
     return clamp(light, 0.0, 6e4); // For a target of half floats.

@@ -1,31 +1,30 @@
-// What every pass knows about the picture. OrrFrameBlock in engine/render/frame.h mirrors it.
-// Positions are "relative": along the world's axes, from the eye, which keeps them precise.
-layout(std140) uniform Frame {
-    mat4 clip_from_relative;
-    vec3 eye;
-    float exposure;
-    vec3 ray_right; // The ray through clip position (x, y) is forward + x * right + y * up.
-    float far_z;    // The far plane's z in clip space.
-    vec3 ray_up;
-    float ambient;
-    vec3 ray_forward;
-    int unbounded_light_count;
-    vec3 to_sun;
-    float environment_scale;
-    vec3 sun_color;
-    float sky_scale;
-    vec2 environment_turn; // Cosine and sine.
-    vec2 picture_size;
-    ivec3 cluster_counts;
-    float tiles_per_pixel;
-    vec2 slice_from_log_depth; // A factor and an offset.
-    int light_count;
-    float bloom;
-    vec3 fog_color;
-    float fog_density;
-    float fog_start;    // How far an orthographic camera is ahead of the eye.
-    float background_gap; // How far the background is transparent, or 0 if there is a sky.
+// What every pass knows about the picture.
+//
+// llvmpipe reads a uniform once for each pixel, and a flat input once for eight. So with RELAY, a
+// mesh's vertex shader hands `frame` on, and the linker drops the members that are not read.
+#if defined(RELAY) && defined(FRAGMENT_STAGE)
+in Relayed {
+#define MEMBER(type, name) flat type name;
+#include "lib/frame_members.glsl"
 } frame;
+#else
+layout(std140) uniform Frame {
+#define MEMBER(type, name) type name;
+#include "lib/frame_members.glsl"
+} frame;
+#endif
+
+#if defined(RELAY) && !defined(FRAGMENT_STAGE)
+out Relayed {
+#define MEMBER(type, name) flat type name;
+#include "lib/frame_members.glsl"
+} relayed;
+
+void relay_frame() {
+#define MEMBER(type, name) relayed.name = frame.name;
+#include "lib/frame_members.glsl"
+}
+#endif
 
 const float PI = 3.14159265359;
 

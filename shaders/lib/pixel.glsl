@@ -10,16 +10,15 @@ vec3 pixel_position() {
     return position_at(gl_FragCoord.xy / frame.picture_size, 1.0 / gl_FragCoord.w);
 }
 
-// The share of this pixel's own colour that fog leaves.
-float clearness() {
-    return exp(-frame.fog_density * max(length(pixel_position()) - frame.fog_start, 0.0));
+// The share of the colour there that fog leaves.
+float clearness(vec3 position) {
+    return exp(-frame.fog_density * max(length(position) - frame.fog_start, 0.0));
 }
 
 // The normal of this pixel's triangle, on the eye's side. It needs derivatives.
-vec3 find_face_normal() {
-    vec3 position = pixel_position();
+vec3 find_face_normal(vec3 position) {
     vec3 normal = cross(dFdx(position) * gl_FragCoord.w, dFdy(position) * gl_FragCoord.w);
-    return normalize(normal - frame.ray_forward * 1e-18);
+    return normalize(normal - position * (gl_FragCoord.w * 1e-18));
 }
 
 // The height, at a depth, of a pixel of an image of the view that has so many rows.

@@ -9,7 +9,7 @@ vec3 glossy_surroundings(vec3 lobe, float roughness) {
 }
 
 vec3 diffuse_surroundings(vec3 normal) {
-    return surroundings(normal, 1.0) * (1.0 - nearby.blocked.rgb) + nearby.bounced.rgb;
+    return irradiance(normal) * (1.0 - nearby.blocked.rgb) + nearby.bounced.rgb;
 }
 
 vec3 ambient_light(Surface s) {

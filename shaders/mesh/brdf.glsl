@@ -7,10 +7,12 @@ const float BRDF_TABLE_SIZE = 32.0;
 
 uniform sampler2D brdf_table;
 
-// What one bounce reflects of a uniform light: GGX's factors of f0 and of f90, and the sheen's.
-vec3 albedos(float n_dot_v, float roughness) {
-    vec2 place = vec2(sqrt(abs(n_dot_v)), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
-    return textureLod(brdf_table, place / BRDF_TABLE_SIZE, 0.0).xyz;
+// What one bounce reflects of a uniform light: GGX's factors of f0 and of f90 or, in the table's
+// second half, the sheen's.
+vec2 albedos(float n_dot_v, float roughness, bool of_sheen) {
+    vec2 place = vec2(sqrt(min(abs(n_dot_v), 1.0)), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
+    place.y += of_sheen ? BRDF_TABLE_SIZE : 0.0;
+    return textureLod(brdf_table, place / (vec2(1.0, 2.0) * BRDF_TABLE_SIZE), 0.0).xy;
 }
 
 float schlick(float cosine) {
@@ -112,7 +114,7 @@ Brdf brdf_of(Surface s) {
     b.sheen = s.sheen;
     b.sheen_alpha = sheen_roughness * sheen_roughness;
     b.sheen_view_shadowing = sheen_shadowing(b.gloss.n_dot_v, b.sheen_alpha);
-    b.below_sheen = 1.0 - brightest(s.sheen) * albedos(b.gloss.n_dot_v, s.sheen_roughness).z;
+    b.below_sheen = 1.0 - brightest(s.sheen) * albedos(b.gloss.n_dot_v, s.sheen_roughness, true).x;
 #endif
     return b;
 }

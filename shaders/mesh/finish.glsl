@@ -3,8 +3,10 @@
 
 // Comes first, before a discard spoils the derivatives.
 void begin_pixel() {
-#if defined(SHADOWS) || defined(OCCLUSION) || defined(GBUFFER)
-    face_normal = find_face_normal();
+#if defined(OCCLUSION) || defined(GBUFFER)
+    face_normal = find_face_normal(pixel_position());
+#elif defined(SHADOWS)
+    face_normal = find_face_normal(v_position);
 #endif
 #if defined(OCCLUSION) && (defined(ALPHA_BLEND) || defined(TRANSMISSION))
     find_occlusion(false);
@@ -83,6 +85,14 @@ vec3 as_given(vec3 color) {
 }
 #endif
 
+vec3 surface_position() {
+#ifdef HAS_SURFACE
+    return v_position;
+#else
+    return pixel_position();
+#endif
+}
+
 void finish(vec4 color, vec3 light) {
 #if defined(RADIANCE) && defined(ALPHA_BLEND)
     // What is in front of the glass, or on it, will be blended over it.
@@ -92,7 +102,7 @@ void finish(vec4 color, vec3 light) {
 #endif
     float clear = 1.0;
 #ifdef FOG
-    clear = clearness();
+    clear = clearness(surface_position());
     color.rgb = mix(as_given(frame.fog_color), color.rgb, clear);
 #endif
 #ifdef ALPHA_BLEND
@@ -100,7 +110,7 @@ void finish(vec4 color, vec3 light) {
 #else
     color.a = 1.0;
 #endif
-    result = vec4(color.rgb * color.a, color.a);
+    result = encoded(vec4(color.rgb * color.a, color.a));
 #ifdef BLOOM
     glare = vec4(glare_of(light) * clear, 1.0) * color.a;
 #endif

@@ -1,39 +1,78 @@
 // Directional, point and spot lights, as in KHR_lights_punctual. Needs brdf.glsl.
-uniform samplerBuffer lights;          // Three texels for each OrrGpuLight; unbounded ones first.
+//
+// llvmpipe runs both sides of every branch, and a loop's body once more than a test at its top
+// allows. So the main lights are unrolled by their kinds, and loops test at the bottom.
+uniform samplerBuffer lights;          // Four texels for each OrrGpuLight; unbounded ones first.
 uniform usamplerBuffer cluster_cells;  // Where each cluster's list starts and ends.
 uniform usamplerBuffer cluster_lights; // The lists.
 
-#if defined(SHADOWS) && !defined(UNSHADOWED)
-#define RECEIVES_SHADOWS
+struct Light { // OrrGpuLight, in engine/render/lighting/lights.h.
+    vec4 place, color, cone, shadow;
+};
+
+const int IS_LOCAL = 2, HAS_CONE = 4, HAS_SHADOWS = 8, HAS_CUBE = 16; // OrrLightKind
+
+#ifdef SHADOWS
 #include "mesh/shadows.glsl"
 #endif
 
-vec3 directional_light(Brdf brdf, vec3 position, int index, vec3 to_light) {
-    vec4 color = texelFetch(lights, index * 3 + 1);
-#if defined(RECEIVES_SHADOWS) && defined(CASCADES)
-    color.rgb *= directional_shadow(int(color.a), position, to_light);
-#endif
-    return brdf_reflect(brdf, to_light) * color.rgb;
-}
-
-vec3 local_light(Brdf brdf, vec3 position, int index, vec4 place) {
-    vec4 color = texelFetch(lights, index * 3 + 1);
-    vec3 to_light = place.xyz - position;
+vec3 local_light(Brdf brdf, vec3 position, Light light, int kind) {
+    vec3 to_light = light.place.xyz - position;
     float distance2 = max(dot(to_light, to_light), 1e-8);
     float nearness = inversesqrt(distance2);
     to_light *= nearness;
-    float reach = distance2 * place.w;
+    float reach = distance2 * light.place.w;
     float strength = max(1.0 - reach * reach, 0.0) * nearness * nearness;
+    if ((kind & HAS_CONE) != 0) {
+        float inside = clamp(dot(light.cone.xyz, to_light) + light.cone.w, 0.0, 1.0);
+        strength *= inside * inside;
+    }
+#ifdef SHADOWS
+    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0 && strength > 0.0)
+        strength *= local_shadow(light, (kind & HAS_CUBE) != 0, position, to_light,
+                                 distance2 * nearness);
+#endif
+    return brdf_reflect(brdf, to_light) * light.color.rgb * strength;
+}
+
+vec3 main_light(Brdf brdf, vec3 position, Light light, int kind) {
+    if ((kind & IS_LOCAL) != 0)
+        return local_light(brdf, position, light, kind);
+#ifdef SHADOWS
+    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0)
+        light.color.rgb *= directional_shadow(light, vec4[](frame.cascade0, frame.cascade1,
+            frame.cascade2, frame.cascade3, frame.cascade4, frame.cascade5), position);
+#endif
+    return brdf_reflect(brdf, light.place.xyz) * light.color.rgb;
+}
+
+Light listed_light(int index) {
+    return Light(texelFetch(lights, index * 4), texelFetch(lights, index * 4 + 1),
+                 texelFetch(lights, index * 4 + 2), texelFetch(lights, index * 4 + 3));
+}
+
+vec3 listed_local_light(Brdf brdf, vec3 position, Light light) {
+    int kind = IS_LOCAL;
 #ifdef SPOT_LIGHTS
-    vec4 cone = texelFetch(lights, index * 3 + 2);
-    float inside = clamp(dot(cone.xyz, to_light) + cone.w, 0.0, 1.0);
-    strength *= inside * inside;
+    kind |= HAS_CONE;
 #endif
-#if defined(RECEIVES_SHADOWS) && defined(LOCAL_SHADOWS)
-    if (color.a > 0.0 && strength > 0.0)
-        strength *= local_shadow(int(color.a), position, to_light);
+#ifdef LOCAL_SHADOWS
+    kind |= HAS_SHADOWS | ((int(light.shadow.w) & 7) > 1 ? HAS_CUBE : 0);
 #endif
-    return brdf_reflect(brdf, to_light) * color.rgb * strength;
+    return local_light(brdf, position, light, kind);
+}
+
+// Its cascades are in `lights` too, from the texel that its cone's x gives.
+vec3 listed_directional_light(Brdf brdf, vec3 position, Light light) {
+#if defined(SHADOWS) && defined(CASCADES)
+    if (light.shadow.w > 0.0) {
+        vec4 cascades[MAX_CASCADES];
+        for (int i = 0; i < MAX_CASCADES; i++)
+            cascades[i] = texelFetch(lights, int(light.cone.x) + i);
+        light.color.rgb *= directional_shadow(light, cascades, position);
+    }
+#endif
+    return brdf_reflect(brdf, light.place.xyz) * light.color.rgb;
 }
 
 int cluster_index() {
@@ -47,23 +86,39 @@ int cluster_index() {
 vec3 direct_light(Surface s) {
     Brdf brdf = brdf_of(s);
     vec3 sum = vec3(0.0);
-#ifdef SUN
-    sum += brdf_reflect(brdf, frame.to_sun) * frame.sun_color;
+#ifdef LIGHT0
+    sum += main_light(brdf, s.position,
+                      Light(frame.place0, frame.color0, frame.cone0, frame.shadow0), LIGHT0);
+#endif
+#ifdef LIGHT1
+    sum += main_light(brdf, s.position,
+                      Light(frame.place1, frame.color1, frame.cone1, frame.shadow1), LIGHT1);
+#endif
+#ifdef LIGHT2
+    sum += main_light(brdf, s.position,
+                      Light(frame.place2, frame.color2, frame.cone2, frame.shadow2), LIGHT2);
+#endif
+#ifdef LIGHT3
+    sum += main_light(brdf, s.position,
+                      Light(frame.place3, frame.color3, frame.cone3, frame.shadow3), LIGHT3);
 #endif
 #ifdef UNBOUNDED_LIGHTS
-    for (int i = 0; i < frame.unbounded_light_count; i++) {
-        vec4 place = texelFetch(lights, i * 3);
-        if (place.w < 0.0)
-            sum += directional_light(brdf, s.position, i, place.xyz);
+    int index = 0;
+    do {
+        Light light = listed_light(index);
+        if (light.place.w < 0.0)
+            sum += listed_directional_light(brdf, s.position, light);
         else
-            sum += local_light(brdf, s.position, i, place);
-    }
+            sum += listed_local_light(brdf, s.position, light);
+    } while (++index < frame.unbounded_light_count);
 #endif
 #ifdef CLUSTERED_LIGHTS
     ivec2 list = ivec2(texelFetch(cluster_cells, cluster_index()).xy);
-    for (int i = list.x; i < list.y; i++) {
-        int index = int(texelFetch(cluster_lights, i).x);
-        sum += local_light(brdf, s.position, index, texelFetch(lights, index * 3));
+    if (list.x < list.y) {
+        do {
+            Light light = listed_light(int(texelFetch(cluster_lights, list.x).x));
+            sum += listed_local_light(brdf, s.position, light);
+        } while (++list.x < list.y);
     }
 #endif
     return sum;

@@ -1,4 +1,8 @@
-// Shades every mesh, in every pass. The features of engine/render/shader/programs.h choose what is done.
+// Shades every mesh, in every pass. The macros of engine/render/shader/defines.h choose what is done.
+#ifdef LATE_DEPTH
+#extension GL_ARB_shader_stencil_export : require
+#endif
+#define FRAGMENT_STAGE
 #include "lib/frame.glsl"
 #include "lib/pixel.glsl"
 #include "gi/occlusion.glsl"
@@ -15,6 +19,11 @@
 #include "mesh/finish.glsl"
 
 void main() {
+#ifdef LATE_DEPTH
+    // With MSAA, llvmpipe's early depth test spares no pixel, and its late one at least spares those
+    // outside the triangle. Any write to the stencil, of which there is none, chooses that.
+    gl_FragStencilRefARB = 0;
+#endif
     begin_pixel();
     vec4 color = material_color();
 #ifdef HAS_SURFACE
@@ -32,7 +41,8 @@ void main() {
         discard;
 #endif
 
-#ifndef UNLIT
+#if defined(DEPTH_ONLY)
+#elif !defined(UNLIT)
 #ifdef CLEARCOAT
     surface.emissive *= 1.0 - coat_fresnel(surface);
 #endif

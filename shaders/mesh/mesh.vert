@@ -40,6 +40,9 @@ void main() {
 #endif
     gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
     v_color = color;
+#ifdef RELAY
+    relay_frame();
+#endif
 
 #ifdef USER_SURFACE
     v_local_position = position;

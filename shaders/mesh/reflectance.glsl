@@ -17,7 +17,7 @@ vec3 later_bounces(vec3 f0, float f90, float missing) {
 
 Reflectance reflectance_of(Surface s) {
     float n_dot_v = dot(s.normal, s.to_eye);
-    vec2 split = albedos(n_dot_v, s.roughness).xy;
+    vec2 split = albedos(n_dot_v, s.roughness, false);
     float missing = 1.0 - split.x - split.y;
 
     // The metal and the dielectric each conserve energy, and so does any mix of the two.
@@ -35,11 +35,11 @@ Reflectance reflectance_of(Surface s) {
 
     float below = 1.0;
 #ifdef SHEEN
-    r.sheen = s.sheen * albedos(n_dot_v, s.sheen_roughness).z;
+    r.sheen = s.sheen * albedos(n_dot_v, s.sheen_roughness, true).x;
     below -= brightest(r.sheen);
 #endif
 #ifdef CLEARCOAT
-    vec2 coat_split = albedos(dot(s.coat_normal, s.to_eye), s.coat_roughness).xy;
+    vec2 coat_split = albedos(dot(s.coat_normal, s.to_eye), s.coat_roughness, false);
     r.coat = s.coat * (DIELECTRIC_F0 * coat_split.x + coat_split.y);
     r.sheen *= 1.0 - r.coat;
     below *= 1.0 - r.coat;

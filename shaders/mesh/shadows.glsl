@@ -1,84 +1,98 @@
-// The share of a light that reaches a point. Needs pixel.glsl, and `lights`, which ends with the
-// rows of each map's OrrDepthView.
+// The share of a light that reaches a point, by percentage-closer filtering with a receiver-plane
+// depth bias (Isidoro, 2006). engine/render/lighting/shadows.h lays the maps out. Needs pixel.glsl.
 uniform sampler2DArray shadow_maps;
 
-const float SHADOW_SIDE = 1024.0; // ORR_SHADOW_SIDE
+const int MAX_CASCADES = 6;
 
-mat3x4 shadow_rows(int map) {
-    int first = (frame.light_count + map) * 3;
-    return mat3x4(texelFetch(lights, first), texelFetch(lights, first + 1),
-                  texelFetch(lights, first + 2));
-}
-
-// How a step in the world moves a point of the map, at `at`, times its w.
-vec3 moved(mat4 rows, vec3 at, vec3 way) {
-    vec4 clip = vec4(way, 0.0) * rows;
-    return clip.xyz - at * clip.w;
-}
-
-// `rows` give clip space, with a depth from 0 to 1. Each of 6 by 6 texels is compared with the
-// surface's own plane there, so the only allowance needed is a fraction of a texel, at any scale and
-// any angle. The filter widens with the distance to the caster.
-float filter_shadow(int map, mat4 rows, vec3 position, vec3 to_light) {
-    float texel = 2.0 * dot(vec4(position, 1.0), rows[3]) / (length(rows[0].xyz) * SHADOW_SIDE);
-    vec4 clip = vec4(position + face_normal * (0.3 * texel + length(position) * 2e-6), 1.0) * rows;
-    vec3 at = clip.xyz / clip.w;
-    mat2x3 tangents = tangents_of(face_normal) * (texel * SHADOW_SIDE / clip.w);
-    vec3 plane = cross(moved(rows, at, tangents[0]), moved(rows, at, tangents[1]));
-    vec2 rise = -plane.xy * plane.z / max(plane.z * plane.z, 1e-8) * (2.0 / SHADOW_SIDE);
-    float texel_depth = moved(rows, at, to_light).z * texel / clip.w;
-
+// `at` is in the map's clip space, with a depth from 0 to 1. Each of 4 by 4 texels is compared with
+// the surface's own plane there, which `rise` tilts, so the only allowance needed is a fraction of a
+// texel, at any scale and any angle. The filter widens with the distance to the caster.
+float filter_shadow(float map, vec3 at, vec2 rise, float texel_depth) {
     const vec4 ACROSS = vec4(-0.5, 0.5, 0.5, -0.5), UP = vec4(0.5, 0.5, -0.5, -0.5);
-    vec2 place = (at.xy * 0.5 + 0.5) * SHADOW_SIDE, first = round(place) - 2.0;
-    vec4 blocked[9], gaps = vec4(0.0), count = vec4(0.0);
-    for (int i = 0; i < 9; i++) {
-        vec2 corner = first + 2.0 * vec2(i % 3, i / 3), off = corner - place;
-        vec4 own = at.z + max(rise.x * (off.x + ACROSS) + rise.y * (off.y + UP), 0.0);
-        vec4 gap = textureGather(shadow_maps, vec3(corner / SHADOW_SIDE, map)) - own;
+    vec2 place = (at.xy * 0.5 + 0.5) * frame.shadow_side, centre = floor(place + 0.5);
+    vec4 blocked[4], gaps = vec4(0.0), count = vec4(0.0);
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = centre + (vec2(i & 1, i >> 1) * 2.0 - 1.0), off = corner - place;
+        vec4 own = max(rise.x * (off.x + ACROSS) + rise.y * (off.y + UP), 0.0);
+        vec4 gap = textureGather(shadow_maps, vec3(corner * (1.0 / frame.shadow_side), map)) - at.z - own;
         blocked[i] = step(0.5 * texel_depth, gap);
         gaps += gap * blocked[i];
         count += blocked[i];
     }
     float gap = dot(gaps, vec4(1.0)) / (max(dot(count, vec4(1.0)), 1.0) * texel_depth);
-    float radius = clamp(1.0 + gap * 0.04, 1.0, 3.0);
-    vec4 dark = vec4(0.0), total = vec4(0.0);
-    for (int i = 0; i < 9; i++) {
-        vec2 off = first + 2.0 * vec2(i % 3, i / 3) - place;
-        vec4 weight = max(radius - abs(off.x + ACROSS), 0.0) * max(radius - abs(off.y + UP), 0.0);
-        dark += weight * blocked[i];
-        total += weight;
-    }
-    return 1.0 - dot(dark, vec4(1.0)) / dot(total, vec4(1.0));
+    float radius = clamp(1.0 + gap * 0.04, 1.0, 2.0);
+    const vec4 STEPS = vec4(-1.5, -0.5, 0.5, 1.5);
+    vec4 x = max(radius - abs(centre.x - place.x + STEPS), 0.0);
+    vec4 y = max(radius - abs(centre.y - place.y + STEPS), 0.0);
+    vec4 rows = vec4(dot(vec4(blocked[0].wz, blocked[1].wz), x),
+                     dot(vec4(blocked[0].xy, blocked[1].xy), x),
+                     dot(vec4(blocked[2].wz, blocked[3].wz), x),
+                     dot(vec4(blocked[2].xy, blocked[3].xy), x));
+    return max(1.0 - dot(rows, y) / (dot(x, vec4(1.0)) * dot(y, vec4(1.0))), 0.0);
 }
 
-// `maps` is what orr_shadows_add returned. The finest cascade that holds the point decides.
-float directional_shadow(int maps, vec3 position, vec3 to_light) {
-    const vec4 ONE = vec4(0.0, 0.0, 0.0, 1.0);
-    float lit = 0.0, undecided = 1.0;
-    int map = maps >> 3, end = map + (maps & 7);
-    while (map < end && undecided > 0.0) {
-        mat3x4 rows;
-        float share = 0.0;
-        for (; map < end && share == 0.0; map++) {
-            rows = shadow_rows(map);
-            vec3 at = abs(vec4(position, 1.0) * rows);
-            share = clamp((0.99 - max(max(at.x, at.y), at.z)) / 0.08, 0.0, 1.0);
+// How far the point is from the surface's own texels.
+float normal_offset(float texel, vec3 position) {
+    return 0.3 * texel + dot(abs(position), vec3(2e-6));
+}
+
+// 1 at the cascade's edge.
+float outwardness(vec4 cascade, vec3 point) {
+    vec3 at = abs(point * cascade.zzw + vec3(cascade.xy, 0.0));
+    return max(max(at.x, at.y), at.z);
+}
+
+// The finest cascade that holds the point decides, and fades into the next at its edge.
+float directional_shadow(Light light, vec4 cascades[MAX_CASCADES], vec3 position) {
+    mat3 axes = mat3(light.shadow.xyz, cross(light.place.xyz, light.shadow.xyz), light.place.xyz);
+    vec3 point = position * axes - vec3(0.0, 0.0, light.color.w), normal = face_normal * axes;
+    vec2 slope = -normal.xy * normal.z / max(normal.z * normal.z, 1e-8);
+    float first = floor(light.shadow.w / 8.0), count = light.shadow.w - first * 8.0;
+    float lit = 0.0, undecided = 1.0, next = 0.0;
+    do {
+        vec4 cascade = vec4(2.0, 2.0, 1.0, 1.0);
+        float index = count, edge = 1.0;
+        for (int i = MAX_CASCADES - 1; i >= 0; i--) {
+            float own_edge = outwardness(cascades[i], point);
+            bool holds = float(i) >= next && own_edge < 0.99;
+            cascade = holds ? cascades[i] : cascade;
+            index = holds ? float(i) : index;
+            edge = holds ? own_edge : edge;
         }
-        mat4 clip = mat4(rows[0], rows[1], (rows[2] + ONE) * 0.5, ONE);
-        lit += undecided * share * filter_shadow(map - 1, clip, position, to_light);
+        float texel = 2.0 / (cascade.z * frame.shadow_side), texel_depth = 0.5 * texel * cascade.w;
+        vec3 at = (point + normal * normal_offset(texel, position)) * cascade.zzw;
+        at = vec3(at.xy + cascade.xy, at.z * 0.5 + 0.5);
+        float share = clamp((0.99 - edge) / 0.08, 0.0, 1.0);
+        lit += undecided * share * filter_shadow(first + index, at, slope * texel_depth, texel_depth);
         undecided *= 1.0 - share;
-    }
+        next = index + 1.0;
+    } while (undecided > 0.0 && next < count);
     return lit + undecided;
 }
 
-float local_shadow(int maps, vec3 position, vec3 to_light) {
-    int map = maps >> 3;
-    if ((maps & 7) > 1) {
+// `to_light` is a unit vector.
+float local_shadow(Light light, bool is_cube, vec3 position, vec3 to_light, float distance) {
+    const float CUBE_SLOPE = 1.025; // With filter_room, in engine/render/lighting/shadows.c.
+    float map = floor(light.shadow.w / 8.0), near = light.color.w;
+    vec3 forward = -normalize(light.cone.xyz), right = light.shadow.xyz;
+    if (is_cube) {
         vec3 size = abs(to_light);
-        int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-        map += axis * 2 + int(to_light[axis] > 0.0);
+        float on_x = step(max(size.y, size.z), size.x), on_y = (1.0 - on_x) * step(size.z, size.y);
+        vec3 axis = vec3(on_x, on_y, 1.0 - on_x - on_y);
+        float is_negative = step(0.0, dot(axis, to_light));
+        map += axis.y * 2.0 + axis.z * 4.0 + is_negative;
+        forward = axis * (1.0 - 2.0 * is_negative);
+        right = vec3(forward.z - forward.y, 0.0, -forward.x) / CUBE_SLOPE;
     }
-    mat3x4 rows = shadow_rows(map);
-    mat4 clip = mat4(rows[0], rows[1], vec4(0.0, 0.0, 0.0, 1.0), rows[2]);
-    return filter_shadow(map, clip, position, to_light);
+    mat3 axes = mat3(right, cross(forward, right), forward);
+    float slope2 = 1.0 / dot(right, right);
+    vec3 point = -to_light * distance * axes, normal = face_normal * axes;
+    float texel = point.z * sqrt(slope2) * (2.0 / frame.shadow_side);
+    point += normal * normal_offset(texel, position);
+    vec3 at = vec3(point.xy, near) / point.z;
+    float cosine = dot(face_normal, to_light), depth_of_a_metre = at.z / distance;
+    vec2 rise = normal.xy * (-cosine / max(cosine * cosine, 1e-8) * slope2 * near / distance *
+                             (2.0 / frame.shadow_side));
+    float lit = filter_shadow(map, at, rise, depth_of_a_metre * texel);
+    return point.z > 0.0 ? lit : 0.0;
 }

@@ -37,7 +37,7 @@ vec3 transmitted_light(Surface s) {
     vec4 scene = read_behind(clamp(uv, 0.0, 1.0), angle * pixels_per_radian / 6.0);
 #ifdef FOG
     // The meshes there are fogged all the way to the eye, and so will this surface be.
-    float clear = max(clearness(), 1e-3);
+    float clear = max(clearness(s.position), 1e-3);
     vec3 fog = frame.fog_color / max(frame.exposure, 1e-4) * (1.0 - clear);
     scene.rgb = mix(scene.rgb, max(scene.rgb - fog, 0.0) / clear, scene.a);
 #endif

@@ -13,8 +13,6 @@ struct user_Surface {
     float alpha, roughness, metallic;
 };
 
-uniform float scene_time;
-
 void user_surface(inout user_Surface s);
 
 // Whatever it returns, lighting gets values that it can use.
@@ -25,7 +23,7 @@ vec3 usable(vec3 v, float most) {
 void apply_user_surface(inout Surface s, inout vec4 color) {
     mat3 axes = tangent_frame(smooth_normal());
     user_Surface own = user_Surface(s.position + frame.eye, v_local_position, s.to_eye,
-                                  facing(axes[0]), facing(axes[1]), v_uv, scene_time, s.normal,
+                                  facing(axes[0]), facing(axes[1]), v_uv, frame.time, s.normal,
                                   s.color, s.emissive, color.a, s.roughness, s.metallic);
     user_surface(own);
 #ifdef MAX_LOOP_ROUNDS

@@ -10,8 +10,5 @@ void main() {
                         textureLod(source, v_place - reach, 0.0).rgb +
                         textureLod(source, v_place + vec2(reach.x, -reach.y), 0.0).rgb +
                         textureLod(source, v_place - vec2(reach.x, -reach.y), 0.0).rgb);
-#ifdef LAST_STEP
-    glow = 1.0 - exp(-glow);
-#endif
-    result = vec4(glow, max(max(glow.r, glow.g), glow.b));
+    result = vec4(glow, 1.0);
 }

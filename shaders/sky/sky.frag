@@ -15,7 +15,7 @@ void main() {
     float longitude = level_length > 0.0 ? atan(v_ray.z, v_ray.x) : 0.0;
     vec2 uv = vec2(0.5 + longitude / (2.0 * PI), atan(level_length, v_ray.y) / PI);
     vec3 light = textureLod(sky, uv, 0.0).rgb * frame.sky_scale;
-    result = vec4(display(light), 1.0);
+    result = encoded(vec4(display(light), 1.0));
 #ifdef RADIANCE
     result.a = 0.0; // In the transmission buffer, that is how far meshes cover it.
 #endif

@@ -52,7 +52,7 @@ static int draw(Stage *stage, OrrGpuInput source, const float *gain, OrrGpuBlend
                                          {{&stage->result}},
                                          .inputs = {{"gain", .numbers = gain}, source}});
     orr_gpu_draw(stage->gpu, &(OrrGpuDraw){stage->program, {.blend = blend}, .count = 3});
-    orr_gpu_texture_read(stage->gpu, &stage->result, 0, texel);
+    orr_gpu_texture_read(stage->gpu, &stage->result, texel);
     return texel[0];
 }
 

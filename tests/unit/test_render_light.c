@@ -59,13 +59,13 @@ static void prefiltering_spreads_a_sun_as_the_lobe_does_and_keeps_even_light(voi
     OrrPrefiltered *light = orr_alloc(1, sizeof *light);
     orr_prefilter(&sky, orr_radiance_limit(&sky), NULL, light);
 
-    const uint32_t *texel = light->texels + (size_t)6 * ORR_PREFILTER_SIDE * ORR_PREFILTER_SIDE;
+    const uint32_t *texel = light->texels + (size_t)ORR_PREFILTER_SIDE * ORR_PREFILTER_SIDE;
     for (int level = 1; level < ORR_PREFILTER_LEVELS; level++) {
         int side = ORR_PREFILTER_SIDE >> level;
-        for (int i = 0; i < 6 * side * side; i++) {
-            int x = i % side, y = i / side % side;
+        for (int i = 0; i < side * side; i++) {
+            int x = i % side, y = i / side;
             float direction[3], rgb[3];
-            orr_cube_direction(i / (side * side), (x + 0.5F) / side, (y + 0.5F) / side, direction);
+            orr_octahedral_direction(x, y, side, direction);
             unpack(*texel++, light->scale, rgb);
             double expected = 1 + sun_in_lobe(direction, pow(orr_prefilter_roughness(level), 2));
             assert_float_equal(rgb[0] / expected, 1, 0.05);

@@ -1,5 +1,6 @@
 #include "asset/mesh/geometry.h"
 #include "asset/mesh/tangents.h"
+#include "core/hash.h"
 #include "core/memory.h"
 
 #include <cglm/cglm.h>
@@ -191,6 +192,38 @@ void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint3
         if (normal && geometry->target_normals)
             glm_vec3_muladds(geometry->target_normals[at], weights[target], normal);
     }
+}
+
+/* Rounded, since the two sides of a seam may differ in their last bits. */
+static uint64_t hash_of_place(const OrrGeometry *geometry, const float place[3]) {
+    uint64_t hash = 0;
+    for (int i = 0; i < 3; i++)
+        hash = orr_hash_mix(hash, (uint64_t)llrint((double)(place[i] - geometry->bounds.min[i]) /
+                                                   geometry->radius * 100003));
+    return hash;
+}
+
+/* It is closed if every edge has a twin that runs the other way, and then their hashes cancel. */
+bool orr_geometry_is_solid(const OrrGeometry *geometry) {
+    if (geometry->mode != ORR_DRAW_TRIANGLES || !isnormal(geometry->radius))
+        return false;
+    uint64_t balance = 0;
+    double volume = 0;
+    for (const uint32_t *at = geometry->indices; at < geometry->indices + geometry->index_count;
+         at += 3) {
+        vec3 corners[3], across;
+        uint64_t hashes[3];
+        for (int i = 0; i < 3; i++) {
+            hashes[i] = hash_of_place(geometry, geometry->positions[at[i]]);
+            glm_vec3_sub(geometry->positions[at[i]], (float *)geometry->bounds.min, corners[i]);
+        }
+        for (int i = 0; i < 3; i++)
+            balance += orr_hash_mix(hashes[i] * 3, hashes[(i + 1) % 3]) -
+                       orr_hash_mix(hashes[(i + 1) % 3] * 3, hashes[i]);
+        glm_vec3_cross(corners[0], corners[1], across);
+        volume += glm_vec3_dot(across, corners[2]);
+    }
+    return balance == 0 && volume > 0;
 }
 
 size_t orr_geometry_size(const OrrGeometry *geometry) {

@@ -48,5 +48,7 @@ void orr_geometry_pick_vertices(OrrGeometry *geometry, const uint32_t *picks, ui
 /* A vertex under one weight for each target. `weights` and `normal` may each be NULL. */
 void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint32_t vertex,
                         float position[3], float normal[3]);
+/* Whether its triangles enclose a volume and face out of it, so that from outside no back shows. */
+bool orr_geometry_is_solid(const OrrGeometry *geometry);
 size_t orr_geometry_size(const OrrGeometry *geometry); /* In bytes. */
 void orr_geometry_free(OrrGeometry *geometry);

@@ -1,5 +1,6 @@
 #include "render/geometry/batches.h"
 #include "render/geometry/detail.h"
+#include "render/resources/cache.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@ _Static_assert(offsetof(OrrDefines, TEXTURED) == ORR_SLOT_COUNT, "the maps' defi
 OrrCullView orr_cull_view_of(const OrrFrame *frame) {
     return (OrrCullView){frame->frustum,
                          frame->casters ? *frame->casters : (OrrVolume){.count = -1},
-                         frame->caster_flags, frame->picture->height};
+                         frame->caster_flags, frame->picture->height, frame->quality.lod_error};
 }
 
 bool orr_cull_view_equal(const OrrCullView *a, const OrrCullView *b) {
@@ -216,6 +217,15 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->UNSHADOWED = !(mesh_of(frame, entity)->shadows & ORR_SHADOW_RECEIVE);
     defines->SECOND_UVS = defines->MAPPED && batch->mesh->geometry.uvs2;
     defines->EMISSIVE = batch->glows;
+    const OrrSphere *sphere = &frame->proxies->list.items[entity].sphere;
+    float at[3];
+    orr_frustum_locate(&frame->frustum, sphere->centre, at);
+    bool is_large =
+        !frame->casters && batch->count == 1 &&
+        at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < 4 * sphere->radius * sphere->radius;
+    batch->backdrop_radius = is_large ? sphere->radius : 0;
+    if (frame->culls_back_of_solids && !defines->ALPHA_MASK && !pose)
+        defines->DOUBLE_SIDED = !orr_cache_mesh(frame, batch->mesh)->is_solid;
     batch->layers = defines->LAYERS ? material.layers : NULL;
     batch->mappings = defines->MAPPED ? material.mappings : NULL;
     batch->shader = material.shader;
@@ -269,6 +279,41 @@ void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t 
                        OrrInstanceData *out) {
     orr_jobs_for(frame->jobs, count, INSTANCES_PER_JOB, write_range,
                  &(Writing){frame, batches->instances.items + first, out});
+}
+
+void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,
+                            float margin, OrrBox *extent) {
+    const OrrFrustum *frustum = &frame->frustum;
+    float growth = margin > 0 ? 1 + margin / batch->mesh->geometry.radius : 1;
+    for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {
+        const OrrSphere *sphere = &frame->proxies->list.items[batches->instances.items[i]].sphere;
+        float at[3], radius = sphere->radius * growth;
+        orr_frustum_locate(frustum, sphere->centre, at);
+        float near = at[2] - radius, far = at[2] + radius;
+        if (!(near > 0)) {
+            *extent = (OrrBox){.max = {1, 1}};
+            return;
+        }
+        for (int axis = 0; axis < 2; axis++) {
+            float low = at[axis] - radius, high = at[axis] + radius,
+                  unit = 0.5F / frustum->slopes[axis];
+            extent->min[axis] =
+                ORR_MIN(extent->min[axis], low / (low < 0 ? near : far) * unit + 0.5F);
+            extent->max[axis] =
+                ORR_MAX(extent->max[axis], high / (high > 0 ? near : far) * unit + 0.5F);
+        }
+    }
+}
+
+OrrGpuRect orr_extent_rect(const OrrBox *extent, int width, int height, int border) {
+    int size[2] = {width, height}, low[2], high[2];
+    for (int i = 0; i < 2; i++) {
+        low[i] = (int)(ORR_CLAMP(extent->min[i], 0, 1) * (float)size[i]) - border;
+        high[i] = (int)(ORR_CLAMP(extent->max[i], 0, 1) * (float)size[i]) + 1 + border;
+        low[i] = ORR_CLAMP(low[i], 0, size[i] - 1);
+        high[i] = ORR_CLAMP(high[i], low[i] + 1, size[i]);
+    }
+    return (OrrGpuRect){low[0], low[1], high[0] - low[0], high[1] - low[1]};
 }
 
 OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance) {

@@ -29,6 +29,8 @@ typedef struct OrrBatch {
     uint32_t first, count; /* Its instances. */
     uint64_t state;        /* Theirs, with their level of detail. */
     bool glows;            /* Whether any of them does. */
+    /* Of a lone mesh that is large and near, such as a floor or a sky, which others hide; or 0. */
+    float backdrop_radius;
 } OrrBatch;
 
 /* What decides which meshes a pass has, and their levels of detail. */
@@ -37,6 +39,7 @@ typedef struct OrrCullView {
     OrrVolume casters; /* With a count of -1 if the pass is in colour. */
     uint32_t caster_flags;
     int height;
+    float lod_error;
 } OrrCullView;
 
 /* Zeroed is empty. */
@@ -64,6 +67,12 @@ void orr_batches_build(OrrBatches *batches, const OrrFrame *frame);
 /* Fills `out`, in order and without reading it, with `count` instances from `first` on. */
 void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t first, size_t count,
                        OrrInstanceData *out);
+/* Adds to `extent`, in x and y from 0 to 1 across the picture, all that the batch may cover if each
+ * mesh is `margin` times its own scale larger. */
+void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,
+                            float margin, OrrBox *extent);
+/* The pixels of that, with a border, in an image of this size. It is never empty. */
+OrrGpuRect orr_extent_rect(const OrrBox *extent, int width, int height, int border);
 /* A box in the world that holds an instance. */
 OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance);
 void orr_batches_free(OrrBatches *batches);

@@ -56,5 +56,6 @@ OrrFrame orr_depth_view_frame(const OrrFrame *frame, const OrrVolume *volume, ui
     out.casters = volume;
     out.caster_flags = flags;
     out.lighting = out.display = out.effects = (OrrDefines){0};
+    out.effects.DEPTH_ONLY = true;
     return out;
 }

@@ -1,8 +1,6 @@
 #include "render/geometry/detail.h"
 #include "render/material/material_block.h"
 
-/* Half a pixel, since errors are measured at points of the surface and not all over it. */
-#define MAX_ERROR_PIXELS 0.5F
 /* A mesh that spans this much of the picture's height is the subject: it is drawn in full, and no
  * level is made for it. */
 #define LARGE 0.25F
@@ -14,7 +12,7 @@ float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radiu
     /* Perspective stretches what is off its axis, by the secant of the angle. */
     float aside = (sqrtf(at[0] * at[0] + at[1] * at[1]) + radius) / depth;
     float pixel = 2 * slope * depth / (float)frame->picture->height;
-    return MAX_ERROR_PIXELS * pixel / sqrtf(1 + aside * aside);
+    return frame->quality.lod_error * pixel / sqrtf(1 + aside * aside);
 }
 
 static bool uses_uvs(OrrMaterialParts material) {
@@ -25,6 +23,11 @@ static bool uses_uvs(OrrMaterialParts material) {
 }
 
 OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float allowance) {
-    return orr_mesh_level(id, orr_assets_get(frame->picture->assets, id), allowance,
-                          uses_uvs(orr_material_parts(frame->picture->world, owner)), frame->jobs);
+    OrrAsset *mesh = orr_assets_get(frame->picture->assets, id);
+    bool has_uvs = uses_uvs(orr_material_parts(frame->picture->world, owner));
+    OrrAsset *level = orr_mesh_level_so_far(mesh, allowance, has_uvs);
+    if (!orr_level_is_last_so_far(level) ||
+        (!frame->may_wait && orr_background_make_level(frame->background, id, mesh, level)))
+        return level;
+    return orr_mesh_level(id, mesh, allowance, has_uvs, frame->jobs);
 }

@@ -1,7 +1,9 @@
 #include "render/geometry/draw_list.h"
 #include "render/material/user_shaders.h"
 #include "render/resources/cache.h"
+#include "render/shader/pass.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -110,6 +112,8 @@ static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const Orr
         orr_defines_add(defines, &frame->lighting);
         orr_defines_add(defines, &frame->display);
     }
+    defines->SHADOWS &= !defines->UNSHADOWED;
+    defines->RELAY = orr_gpu_info(frame->gpu)->is_software;
     defines->MANUAL_ANISOTROPY =
         (defines->TEXTURED || batch->shader) && orr_gpu_info(frame->gpu)->anisotropy == 0;
     return variant;
@@ -167,36 +171,56 @@ static void describe_geometry(const OrrDrawList *list, const OrrBatch *batch,
     draw->instances = batch->count * repeats;
 }
 
+/* While a variant is being compiled, a plainer one stands in, if that has been. */
+static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant,
+                                       const OrrGpuDraw *draw) {
+    if (orr_pass_has_shader(frame, &variant, NULL, draw))
+        return orr_programs_get(frame->programs, &variant);
+    OrrDefines *defines = &variant.defines;
+    memset(defines->values, 0, offsetof(OrrDefines, SKINNED));
+    defines->EMISSIVE = defines->VERTEX_COLORS = defines->DOUBLE_SIDED = false;
+    OrrGpuDraw plain = *draw;
+    plain.inputs = (OrrGpuInputs){&(OrrGpuInput){0}, 1};
+    return orr_background_has_shader(frame->background, frame->programs, &variant, NULL, &plain,
+                                     ORR_ONLY_LOOKS)
+               ? orr_programs_get(frame->programs, &variant)
+               : NULL;
+}
+
 void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                         OrrGpuState state) {
     if (batch->defines.TRANSMISSION && frame->display.RADIANCE)
         return;
     OrrVariant variant = variant_of(list, frame, batch);
     const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);
-    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 3];
+    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 2];
     size_t count = list_material_inputs(list, frame, batch, inputs);
     inputs[count++] = (OrrGpuInput){"morph_targets", &mesh->morph_targets};
-    OrrGpuDraw draw = {.state = state};
-    OrrUserBinding user;
-    if (batch->shader && orr_user_shaders_bind(frame, batch->shader, variant, &user)) {
-        draw.program = user.program;
-        draw.counters = user.counters;
-        memcpy(&inputs[count], user.inputs, user.input_count * sizeof *inputs);
-        count += user.input_count;
-    } else {
-        draw.program = orr_programs_get(frame->programs, &variant);
-    }
-    draw.inputs = (OrrGpuInputs){inputs, count};
+    OrrGpuDraw draw = {.state = state, .inputs = {inputs, count}};
     describe_geometry(list, batch, mesh, &draw);
+    if (!(batch->shader &&
+          orr_user_shaders_bind(frame, batch->shader, variant, &draw, &inputs[count])))
+        draw.program = program_of(frame, variant, &draw);
     orr_gpu_draw(frame->gpu, &draw);
     if (draw.primitive == ORR_GPU_TRIANGLES)
         frame->stats->triangles += (uint64_t)(draw.count / 3) * batch->count;
 }
 
 void orr_draw_list_draw_opaque(OrrDrawList *list, const OrrFrame *frame, OrrGpuState state) {
+    const OrrBatch *batches = list->batches.list.items;
     state.depth = ORR_GPU_DEPTH_WRITE;
-    for (size_t i = 0; i < list->batches.opaque_count; i++)
-        orr_draw_list_draw(list, frame, &list->batches.list.items[i], state);
+    list->backdrops.count = 0;
+    for (uint32_t i = 0; i < list->batches.opaque_count; i++) {
+        if (batches[i].backdrop_radius > 0)
+            ORR_PUSH(list->backdrops, (OrrSortItem){orr_sort_key(batches[i].backdrop_radius), i});
+        else
+            orr_draw_list_draw(list, frame, &batches[i], state);
+    }
+    /* These come last, so that what hides them spares their pixels, and lose ties as if first. */
+    state.depth = ORR_GPU_DEPTH_WRITE_NEARER;
+    orr_sort(&list->backdrops, &list->spare);
+    for (size_t i = 0; i < list->backdrops.count; i++)
+        orr_draw_list_draw(list, frame, &batches[list->backdrops.items[i].value], state);
 }
 
 void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
@@ -207,6 +231,8 @@ void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
 
 void orr_draw_list_free(OrrGpu *gpu, OrrDrawList *list) {
     orr_batches_free(&list->batches);
+    free(list->backdrops.items);
+    free(list->spare.items);
     orr_gpu_buffer_free(gpu, &list->instances);
     orr_gpu_buffer_free(gpu, &list->material_blocks);
 }

@@ -7,6 +7,7 @@
 typedef struct OrrDrawList {
     OrrBatches batches;
     OrrGpuBuffer instances, material_blocks;
+    OrrSortList backdrops, spare;
     bool has_warned_of_maps;
 } OrrDrawList;
 

@@ -16,6 +16,8 @@ typedef struct OrrFrustum {
 typedef struct OrrVolume {
     float planes[6][4]; /* Each xyz has length 1. */
     int count;
+    int has_hole; /* What is wholly within all of these planes is then left out. */
+    float hole[4][4];
 } OrrVolume;
 
 static inline bool orr_volume_touches(const OrrVolume *volume, const float eye[3],
@@ -26,7 +28,12 @@ static inline bool orr_volume_touches(const OrrVolume *volume, const float eye[3
         if (!(plane[0] * x + plane[1] * y + plane[2] * z + plane[3] >= -radius))
             return false;
     }
-    return true;
+    for (int i = 0; volume->has_hole && i < 4; i++) {
+        const float *plane = volume->hole[i];
+        if (plane[0] * x + plane[1] * y + plane[2] * z + plane[3] < radius)
+            return true;
+    }
+    return !volume->has_hole;
 }
 
 OrrFrustum orr_frustum_of(const OrrView *view, int width, int height);

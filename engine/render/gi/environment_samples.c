@@ -21,17 +21,17 @@ typedef struct Cell {
 } Cell;
 
 static void fill_texels(const float *radiance, int side, Texel *texels) {
-    int count = 6 * side * side;
+    int count = (side - 1) * (side - 1);
     double total = 1e-30;
     for (int i = 0; i < count; i++) {
         Texel *texel = &texels[i];
-        int row = i / side % side;
-        orr_cube_direction(i / (side * side), ((float)(i % side) + 0.5F) / (float)side,
-                           ((float)row + 0.5F) / (float)side, texel->direction);
-        float nearness = fabsf(texel->direction[i / (2 * side * side)]);
-        texel->area = 4 * nearness * nearness * nearness / (float)(side * side);
+        int x = i % (side - 1), y = i / (side - 1);
+        orr_octahedral_direction((float)x, (float)y, side, texel->direction);
+        float nearness = glm_vec3_norm_one(texel->direction);
+        texel->area = (x % (side - 2) ? 2.0F : 1) * (y % (side - 2) ? 2.0F : 1) * nearness *
+                      nearness * nearness / (float)((side - 2) * (side - 2));
         for (int c = 0; c < 3; c++)
-            texel->light[c] = texel->area * (radiance ? radiance[i * 3 + c] : 1);
+            texel->light[c] = texel->area * (radiance ? radiance[(y * 2 * side + x) * 3 + c] : 1);
         total += glm_vec3_hadd(texel->light);
     }
     for (int i = 0; i < count; i++)
@@ -94,7 +94,7 @@ static OrrEnvironmentSample sample_of(const Cell *cell) {
 
 void orr_environment_sample(const float *radiance, int side, OrrEnvironmentSample *samples,
                             int count) {
-    size_t texel_count = (size_t)6 * (size_t)side * (size_t)side;
+    size_t texel_count = (size_t)(side - 1) * (size_t)(side - 1);
     Texel *texels = orr_alloc(texel_count, sizeof *texels);
     fill_texels(radiance, side, texels);
     Cell cells[ORR_MAX_ENVIRONMENT_SAMPLES] = {cell_of(texels, texel_count)};

@@ -12,7 +12,7 @@ typedef struct OrrEnvironmentSample {
     float area;         /* Solid angle. */
 } OrrEnvironmentSample;
 
-/* `radiance` is the faces of a cube map, at least 16 texels a side, or NULL for even light of 1.
+/* `radiance` is the prefiltered texture's texels, or NULL for even light of 1.
  * Neighbours in `samples` are near in the sky, so every nth one covers it evenly. */
 void orr_environment_sample(const float *radiance, int side, OrrEnvironmentSample *samples,
                             int count);

@@ -65,13 +65,12 @@ static void cut_samples(OrrOcclusion *occlusion, const OrrFrame *frame, int coun
     uint64_t source = map ? map->hash | 1 : 0;
     if (occlusion->sample_count == count && occlusion->sample_source == source)
         return;
-    int side = ORR_PREFILTER_SIDE;
-    size_t face_floats = (size_t)side * (size_t)side * 3;
-    float *radiance = map ? orr_alloc(6 * face_floats, sizeof *radiance) : NULL;
-    for (int face = 0; radiance && face < 6; face++)
-        orr_gpu_texture_read(frame->gpu, &orr_cache_environment(frame, map, false)->texture, face,
-                             radiance + (size_t)face * face_floats);
-    orr_environment_sample(radiance, side, occlusion->samples, count);
+    size_t texels = (size_t)2 * ORR_PREFILTER_SIDE * ORR_PREFILTER_SIDE;
+    float *radiance = map ? orr_alloc(texels, sizeof(float[3])) : NULL;
+    if (map)
+        orr_gpu_texture_read(frame->gpu, &orr_cache_environment(frame, map, false)->texture,
+                             radiance);
+    orr_environment_sample(radiance, ORR_PREFILTER_SIDE, occlusion->samples, count);
     free(radiance);
     occlusion->sample_count = count;
     occlusion->sample_source = source;

@@ -21,8 +21,7 @@ static void put_in_order(OrrLights *lights, const OrrWorld *world, OrrComponentL
     lights->order.count = 0;
     for (uint32_t i = 0; i < list.count; i++) {
         uint64_t serial = world->nodes[list.owners[i]].serial;
-        if (all[i].intensity > 0)
-            ORR_PUSH(lights->order, (OrrSortItem){(uint64_t)is_bounded(&all[i]) << 63 | serial, i});
+        ORR_PUSH(lights->order, (OrrSortItem){(uint64_t)is_bounded(&all[i]) << 63 | serial, i});
     }
     orr_sort(&lights->order, &lights->spare);
 }
@@ -40,15 +39,15 @@ static void find_back(const OrrMatrix *matrix, vec3 back) {
 }
 
 /* Adds a point or spot light's place and shape. False if it lights nothing in view. */
-static bool place_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
-                        const OrrMatrix *matrix, OrrGpuLight *out) {
+static bool place_light(const OrrFrame *frame, const OrrLight *light, const OrrMatrix *matrix,
+                        OrrGpuLight *out, OrrLightBound *bound) {
     vec3 centre, back;
-    OrrLightBound bound = {.radius = ORR_MAX(light->range, min_range)};
+    *bound = (OrrLightBound){.radius = ORR_MAX(light->range, min_range)};
     orr_matrix_column(matrix, 3, centre);
-    glm_vec3_sub(centre, frame->frustum.eye, out->place);
+    glm_vec3_sub(centre, (float *)frame->frustum.eye, out->place);
     if (!(glm_vec3_norm(out->place) < max_reach))
         return false;
-    out->inverse_range2 = is_bounded(light) ? 1 / (bound.radius * bound.radius) : 0;
+    out->inverse_range2 = is_bounded(light) ? 1 / (bound->radius * bound->radius) : 0;
     out->cone[3] = 1;
     if (light->type == ORR_LIGHT_SPOT) {
         float outer = cosf(glm_rad(light->outer_angle));
@@ -57,51 +56,74 @@ static bool place_light(OrrLights *lights, OrrFrame *frame, const OrrLight *ligh
         glm_vec3_scale(back, sharpness, out->cone);
         out->cone[3] = -outer * sharpness;
         if (outer > 0.5F) { /* The sphere through the tip and the rim is the smaller. */
-            bound.radius /= 2 * outer;
-            glm_vec3_muladds(back, -bound.radius, centre);
+            bound->radius /= 2 * outer;
+            glm_vec3_muladds(back, -bound->radius, centre);
         }
     }
-    if (is_bounded(light)) {
-        bound.radius *= 1.001F; /* For rounding. */
-        orr_frustum_locate(&frame->frustum, centre, bound.at);
-        if (!orr_frustum_touches(&frame->frustum, bound.at, bound.radius))
-            return false;
-        ORR_PUSH(lights->bounds, bound);
+    bound->radius *= 1.001F; /* For rounding. */
+    orr_frustum_locate(&frame->frustum, centre, bound->at);
+    return !is_bounded(light) || orr_frustum_touches(&frame->frustum, bound->at, bound->radius);
+}
+
+/* False if it lights nothing in view. */
+static bool describe(OrrLights *lights, const OrrFrame *frame, const OrrLight *light,
+                     const OrrMatrix *matrix, OrrGpuLight *out, OrrLightBound *bound,
+                     OrrCascades *cascades) {
+    vec3 back;
+    *out = (OrrGpuLight){.inverse_range2 = -1};
+    if (light->type == ORR_LIGHT_DIRECTIONAL)
+        find_back(matrix, out->place);
+    else if (!place_light(frame, light, matrix, out, bound))
+        return false;
+    if (!(light->intensity > 0))
+        return false;
+    for (int i = 0; i < 3; i++)
+        out->color[i] =
+            orr_srgb_decode(frame->srgb, light->color[i]) * fminf(light->intensity, max_intensity);
+    if (light->shadows) {
+        find_back(matrix, back);
+        orr_shadows_add(&lights->shadows, frame, light, back, out, cascades);
     }
-    frame->lighting.SPOT_LIGHTS |= light->type == ORR_LIGHT_SPOT;
     return true;
 }
 
-static void add_shadows(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
-                        const OrrMatrix *matrix, OrrGpuLight *out) {
-    vec3 back;
-    find_back(matrix, back);
-    int maps = orr_shadows_add(&lights->shadows, frame, light, out->place, back);
-    out->shadow_maps = (float)maps;
-    frame->lighting.SHADOWS |= maps != 0;
-    frame->lighting.CASCADES |= maps && light->type == ORR_LIGHT_DIRECTIONAL;
-    frame->lighting.LOCAL_SHADOWS |= maps && light->type != ORR_LIGHT_DIRECTIONAL;
+/* It stays one while it is dark or out of view, so that the shaders need not change. */
+static void add_main_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
+                           const OrrMatrix *matrix) {
+    bool is_local = light->type != ORR_LIGHT_DIRECTIONAL;
+    OrrGpuLight *out = &frame->block.main_lights[lights->main_count];
+    frame->lighting.values[offsetof(OrrDefines, LIGHT0) + lights->main_count++] =
+        ORR_LIGHT_IS_MAIN | (is_local ? ORR_LIGHT_IS_LOCAL : 0) |
+        (light->type == ORR_LIGHT_SPOT ? ORR_LIGHT_HAS_CONE : 0) |
+        (light->shadows ? ORR_LIGHT_HAS_SHADOWS : 0) |
+        (light->shadows && orr_shadows_need_cube(light) ? ORR_LIGHT_HAS_CUBE : 0);
+    frame->lighting.SHADOWS |= light->shadows;
+    lights->has_main_cascades |= light->shadows && !is_local;
+    if (!describe(lights, frame, light, matrix, out, &(OrrLightBound){0}, &frame->block.cascades))
+        *out = (OrrGpuLight){.place = {0, 1, 0}};
 }
 
 static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
                       const OrrMatrix *matrix) {
-    OrrGpuLight out = {.inverse_range2 = -1};
-    for (int i = 0; i < 3; i++)
-        out.color[i] =
-            orr_srgb_decode(frame->srgb, light->color[i]) * fminf(light->intensity, max_intensity);
-    if (light->type != ORR_LIGHT_DIRECTIONAL) {
-        if (!place_light(lights, frame, light, matrix, &out))
-            return;
-    } else if (light->shadows || frame->lighting.SUN) {
-        find_back(matrix, out.place);
-    } else {
-        frame->lighting.SUN = true;
-        find_back(matrix, frame->block.to_sun);
-        glm_vec3_copy(out.color, frame->block.sun_color);
+    bool has_cascades = light->shadows && light->type == ORR_LIGHT_DIRECTIONAL;
+    if (lights->main_count < ORR_MAIN_LIGHTS && (light->shadows || !is_bounded(light)) &&
+        !(has_cascades && lights->has_main_cascades)) {
+        add_main_light(lights, frame, light, matrix);
         return;
     }
-    if (light->shadows)
-        add_shadows(lights, frame, light, matrix, &out);
+    OrrGpuLight out;
+    OrrLightBound bound;
+    OrrCascades cascades;
+    if (!describe(lights, frame, light, matrix, &out, &bound, &cascades))
+        return;
+    if (is_bounded(light))
+        ORR_PUSH(lights->bounds, bound);
+    if (has_cascades && out.shadow_maps > 0)
+        ORR_PUSH(lights->cascades, cascades);
+    frame->lighting.SPOT_LIGHTS |= light->type == ORR_LIGHT_SPOT;
+    frame->lighting.SHADOWS |= light->shadows;
+    frame->lighting.CASCADES |= has_cascades;
+    frame->lighting.LOCAL_SHADOWS |= light->shadows && !has_cascades;
     ORR_PUSH(lights->list, out);
 }
 
@@ -110,7 +132,9 @@ static void collect(OrrLights *lights, OrrFrame *frame) {
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_LIGHT);
     const OrrLight *all = list.items;
     put_in_order(lights, world, list);
-    lights->list.count = lights->bounds.count = 0;
+    lights->list.count = lights->bounds.count = lights->cascades.count = 0;
+    lights->main_count = 0;
+    lights->has_main_cascades = false;
     for (size_t i = 0; i < lights->order.count && lights->list.count <= ORR_MAX_LIGHTS_IN_VIEW;
          i++) {
         uint32_t item = lights->order.items[i].value;
@@ -153,24 +177,28 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
     frame->lighting.CLUSTERED_LIGHTS = true;
 }
 
-/* The rows of the shadow maps follow the lights, which saves the shaders a sampler. */
+/* Cascades follow the lights, which saves the shaders a sampler. */
 static void upload_list(OrrLights *lights, OrrFrame *frame) {
-    _Static_assert(sizeof(OrrGpuLight) == sizeof(float[3][4]), "a map takes a light's room");
-    size_t count = lights->list.count + (size_t)lights->shadows.count;
-    ORR_RESERVE(lights->list, count);
-    for (size_t i = lights->list.count; i < count; i++)
-        memcpy(&lights->list.items[i], lights->shadows.views[i - lights->list.count].rows,
-               sizeof(OrrGpuLight));
+    size_t size = lights->list.count * sizeof(OrrGpuLight), end = size;
+    for (size_t i = 0; i < lights->list.count; i++) {
+        OrrGpuLight *light = &lights->list.items[i];
+        if (light->inverse_range2 < 0 && light->shadow_maps > 0) {
+            light->cone[0] = (float)end / sizeof(float[4]);
+            end += sizeof(OrrCascades);
+        }
+    }
+    ORR_RESERVE(lights->list, end / sizeof(OrrGpuLight) + 1);
+    if (end > size)
+        memcpy(lights->list.items + lights->list.count, lights->cascades.items, end - size);
     orr_frame_share(frame, "lights", &lights->list_texture);
     orr_gpu_texel_buffer_stream(frame->gpu, &lights->list_texture, ORR_GPU_RGBA32F,
-                                lights->list.items, count * sizeof(OrrGpuLight));
+                                lights->list.items, end);
 }
 
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {
     collect(lights, frame);
     if (lights->list.count == 0)
         return;
-    frame->block.light_count = (int32_t)lights->list.count;
     upload_list(lights, frame);
     frame->block.unbounded_light_count = (int32_t)(lights->list.count - lights->bounds.count);
     if (frame->block.unbounded_light_count)
@@ -188,6 +216,7 @@ void orr_lights_free(OrrGpu *gpu, OrrLights *lights) {
     free(lights->order.items);
     free(lights->spare.items);
     free(lights->list.items);
+    free(lights->cascades.items);
     free(lights->bounds.items);
     *lights = (OrrLights){0};
 }

@@ -2,10 +2,17 @@
  * spot, and the faces of a cube for a point light or a wide spot. */
 #pragma once
 #include "render/geometry/depth_view.h"
+#include "render/lighting/receivers.h"
 
-enum { ORR_SHADOW_SIDE = 1024, ORR_MAX_SHADOW_MAPS = 64 };
+enum { ORR_MAX_SHADOW_MAPS = 64 };
 
-/* What a layer holds. It is kept while its view is the same, and nothing in that changes. */
+typedef struct OrrShadowMap {
+    OrrDepthView view;
+    OrrVolume casters;
+    OrrGpuRect used; /* The texels that receivers may read. It is empty if there are none. */
+} OrrShadowMap;
+
+/* What a layer holds. It is kept while its map is the same, and nothing in that changes. */
 typedef struct OrrDrawnMap {
     uint64_t picture; /* The last that it was right for, or 0. */
     OrrCullView cull_view;
@@ -14,20 +21,20 @@ typedef struct OrrDrawnMap {
 
 /* Zeroed is empty. */
 typedef struct OrrShadows {
-    OrrDepthView views[ORR_MAX_SHADOW_MAPS];
-    float ranges[ORR_MAX_SHADOW_MAPS][4]; /* Of a local light's views: its place and its reach. */
+    OrrShadowMap planned[ORR_MAX_SHADOW_MAPS];
     int count;
-    const OrrBatches *seen;  /* The meshes in view. */
-    float nearest, farthest; /* Their distances from the eye. Both 0 until they are needed. */
+    const OrrBatches *seen; /* The meshes in view, until `receivers` has been measured. */
+    OrrReceivers receivers;
     OrrGpuTexture maps;
     OrrDrawnMap drawn[ORR_MAX_SHADOW_MAPS];
     bool has_warned;
 } OrrShadows;
 
+bool orr_shadows_need_cube(const OrrLight *light);
 void orr_shadows_begin(OrrShadows *shadows, const OrrBatches *seen);
-/* Plans a light's maps. `place` is relative to the eye, and `back` is its +Z. Returns the first
- * map's index times 8 plus their number, or 0 if there is no room. */
-int orr_shadows_add(OrrShadows *shadows, const OrrFrame *frame, const OrrLight *light,
-                    const float place[3], const float back[3]);
+/* Plans the maps of a light whose +Z is `back`, if there is room. It completes `placed`, and for a
+ * directional light fills `cascades`. */
+void orr_shadows_add(OrrShadows *shadows, const OrrFrame *frame, const OrrLight *light,
+                     const float back[3], OrrGpuLight *placed, OrrCascades *cascades);
 /* Draws the maps, with `casters` as room to work in, and shares them with the frame's passes. */
 void orr_shadows_draw(OrrShadows *shadows, OrrDrawList *casters, OrrFrame *frame);

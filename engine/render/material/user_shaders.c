@@ -2,10 +2,12 @@
 #include "core/hash.h"
 #include "render/resources/cache.h"
 #include "render/shader/loop_guard.h"
+#include "render/shader/pass.h"
 #include "render/shader/user_source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Uniform {
     uint32_t key;
@@ -22,14 +24,13 @@ typedef struct OrrUserProgram {
     OrrAssetId file;
     uint64_t file_key;
     uint32_t pictures; /* How many it has been part of. */
-    bool is_in_picture;
+    bool is_in_picture, uses_time;
     OrrError runaway;  /* Of a loop that had to be ended. The program is then not used... */
     uint64_t revision; /* ...while the store has this revision. */
 } OrrUserProgram;
 
-static void refresh(OrrUserProgram *program, const OrrFrame *frame, OrrAssetId file,
+static void refresh(OrrUserProgram *program, const OrrFrame *frame, const OrrGlsl *glsl,
                     const OrrVariant *variant) {
-    const OrrGlsl *glsl = orr_glsl_get(frame->picture->assets, file, &program->fault);
     uint64_t version = glsl ? orr_hash_mix(glsl->hash, frame->programs->files.hash) : 0;
     if (!glsl || version == program->tried) {
         program->tried = version;
@@ -45,6 +46,7 @@ static void refresh(OrrUserProgram *program, const OrrFrame *frame, OrrAssetId f
     program->built = built;
     program->fault.code = program->runaway.code = ORR_OK;
     program->pictures = 0;
+    program->uses_time = strstr(orr_text_string(&glsl->text), "time");
     if (orr_loop_guard_is_needed(orr_text_string(&glsl->text)))
         orr_loop_counters_reset(frame->gpu, &program->counters);
     else
@@ -58,21 +60,23 @@ static void refresh(OrrUserProgram *program, const OrrFrame *frame, OrrAssetId f
     }
 }
 
-static void fill_binding(const OrrUserProgram *program, const OrrFrame *frame,
-                         const OrrMaterialShader *material, OrrUserBinding *out) {
-    out->program = program->built;
-    out->counters = program->counters.id ? &program->counters : NULL;
-    out->time = (float)frame->picture->time;
-    out->inputs[0] = (OrrGpuInput){"scene_time", .numbers = &out->time};
-    out->input_count = 1 + program->uniform_count;
-    for (size_t i = 0; i < program->uniform_count; i++) {
-        const OrrUniform *given = orr_uniform_find(material, program->uniforms[i].key);
-        OrrAsset *image = given ? orr_assets_get(frame->picture->assets, given->texture) : NULL;
-        out->inputs[1 + i] = (OrrGpuInput){program->uniforms[i].name,
-                                           image ? orr_cache_texture(frame, image, false) : NULL,
-                                           {ORR_GPU_REPEAT, ORR_GPU_REPEAT, .is_anisotropic = true},
-                                           .numbers = given ? given->numbers : NULL};
-    }
+static OrrGpuInput input_of(const OrrFrame *frame, const OrrMaterialShader *material, uint32_t key,
+                            const char *name) {
+    const OrrUniform *given = orr_uniform_find(material, key);
+    OrrAsset *image = given ? orr_assets_get(frame->picture->assets, given->texture) : NULL;
+    return (OrrGpuInput){name,
+                         image ? orr_cache_texture(frame, image, false) : NULL,
+                         {ORR_GPU_REPEAT, ORR_GPU_REPEAT, .is_anisotropic = true},
+                         .numbers = given ? given->numbers : NULL};
+}
+
+static bool is_compiled(const OrrFrame *frame, const OrrMaterialShader *material,
+                        const OrrVariant *variant, const OrrGlsl *glsl, OrrGpuDraw draw,
+                        OrrGpuInput *more) {
+    for (size_t i = 0; frame->background && i < glsl->uniforms.count; i++, draw.inputs.count++)
+        more[i] =
+            input_of(frame, material, glsl->uniforms.items[i].key, glsl->uniforms.items[i].name);
+    return orr_pass_has_shader(frame, variant, glsl, &draw);
 }
 
 /* Variants of one shader usually fail in the same words, which are logged once. */
@@ -90,7 +94,7 @@ static void report(const OrrFrame *frame, const OrrUserProgram *program, const O
 }
 
 bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *material,
-                           OrrVariant variant, OrrUserBinding *out) {
+                           OrrVariant variant, OrrGpuDraw *draw, OrrGpuInput *more) {
     OrrUserShaders *shaders = frame->user_shaders;
     variant.defines.USER_SURFACE = variant.defines.TEXTURED = true;
     uint64_t file =
@@ -104,7 +108,11 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
     OrrUserProgram *program = shaders->programs.items[*place - 1];
     program->file = material->file;
     program->file_key = file;
-    refresh(program, frame, material->file, &variant);
+    const OrrGlsl *glsl = orr_glsl_get(frame->picture->assets, material->file, &program->fault);
+    if (!glsl || is_compiled(frame, material, &variant, glsl, *draw, more))
+        refresh(program, frame, glsl, &variant);
+    else if (frame->is_trial || !program->built)
+        return true; /* With no program. An older version would do, were the frame the same. */
     /* The save may have been of a uniform that the loop depends on. */
     if (program->runaway.code && program->revision != orr_assets_revision(frame->picture->assets)) {
         program->runaway.code = ORR_OK;
@@ -115,7 +123,11 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
     if (!program->built || program->runaway.code)
         return false;
     program->is_in_picture = true;
-    fill_binding(program, frame, material, out);
+    frame->stats->uses_time |= program->uses_time;
+    draw->program = program->built;
+    draw->counters = program->counters.id ? &program->counters : NULL;
+    for (size_t i = 0; i < program->uniform_count; i++, draw->inputs.count++)
+        more[i] = input_of(frame, material, program->uniforms[i].key, program->uniforms[i].name);
     return true;
 }
 
@@ -132,14 +144,14 @@ static void explain_runaway(OrrUserProgram *program, OrrAssets *assets, size_t l
     program->revision = orr_assets_revision(assets);
 }
 
-bool orr_user_shaders_check_loops(OrrUserShaders *shaders, OrrGpu *gpu, OrrAssets *assets) {
+bool orr_user_shaders_check_loops(OrrUserShaders *shaders, OrrGpu *gpu, OrrAssets *assets,
+                                  bool checks_all) {
     enum { PICTURES_BETWEEN_CHECKS = 8 }; /* Since each waits for the driver. */
     bool all_ended = true;
     for (size_t i = 0, line; i < shaders->programs.count; i++) {
         OrrUserProgram *program = shaders->programs.items[i];
-        bool is_due =
-            program->is_in_picture &&
-            (program->pictures++ % PICTURES_BETWEEN_CHECKS == 0 || shaders->is_waited_for);
+        bool is_due = program->is_in_picture &&
+                      (program->pictures++ % PICTURES_BETWEEN_CHECKS == 0 || checks_all);
         program->is_in_picture = false;
         if (!is_due || !orr_loop_counters_read(gpu, &program->counters, &line))
             continue;

@@ -5,25 +5,18 @@
 /* Zeroed is empty. */
 typedef struct OrrUserShaders {
     ORR_ARRAY(struct OrrUserProgram *) programs;
-    OrrMap by_key;      /* A place in `programs`, from 1, by file and defines. */
-    OrrMap logged;      /* The faults that have been logged, by their hashes. */
-    bool is_waited_for; /* Pictures are, so checking each for runaway loops costs nothing more. */
+    OrrMap by_key; /* A place in `programs`, from 1, by file and defines. */
+    OrrMap logged; /* The faults that have been logged, by their hashes. */
 } OrrUserShaders;
 
-/* What a draw needs of one. */
-typedef struct OrrUserBinding {
-    const OrrGpuProgram *program;
-    const OrrGpuBuffer *counters;
-    float time;
-    OrrGpuInput inputs[ORR_MAX_UNIFORMS + 1];
-    size_t input_count;
-} OrrUserBinding;
-
-/* Finds the variant, with the material's uniforms. If there is none that works, it returns false,
- * and the plain material is to be drawn. */
+/* Gives the draw the variant's program, and adds the material's uniforms at `more`, which is the
+ * end of its inputs. If there is none that works, it returns false, and the plain material is to be
+ * drawn. */
 bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *material,
-                           OrrVariant variant, OrrUserBinding *out);
+                           OrrVariant variant, OrrGpuDraw *draw, OrrGpuInput *more);
 /* Call it after each picture. False if a shader had a runaway loop: the picture is then spoilt, and
- * the next will have that shader's plain material. */
-bool orr_user_shaders_check_loops(OrrUserShaders *shaders, OrrGpu *gpu, OrrAssets *assets);
+ * the next will have that shader's plain material. Checking waits for the driver, so
+ * unless `checks_all` it is done only now and then. */
+bool orr_user_shaders_check_loops(OrrUserShaders *shaders, OrrGpu *gpu, OrrAssets *assets,
+                                  bool checks_all);
 void orr_user_shaders_free(OrrGpu *gpu, OrrUserShaders *shaders);

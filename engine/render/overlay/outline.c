@@ -15,35 +15,6 @@ static void find_members(OrrOutline *outline, const OrrWorld *world, uint32_t to
         outline->members.items[at] = true;
 }
 
-/* In x and y, the part of the picture that the meshes may cover, from 0 to 1 across it. */
-static OrrBox find_extent(const OrrBatches *batches, const OrrFrame *frame) {
-    const OrrFrustum *frustum = &frame->frustum;
-    OrrBox extent = orr_box_empty;
-    for (size_t i = 0; i < batches->instances.count; i++) {
-        OrrBox box = orr_batches_box(batches, frame, i);
-        for (int corner = 0; corner < 8; corner++) {
-            float point[3], at[3];
-            for (int axis = 0; axis < 3; axis++)
-                point[axis] = corner >> axis & 1 ? box.max[axis] : box.min[axis];
-            orr_frustum_locate(frustum, point, at);
-            if (!(at[2] > frustum->near))
-                return (OrrBox){.max = {1, 1}};
-            for (int axis = 0; axis < 2; axis++)
-                at[axis] = fminf(fmaxf(at[axis] / at[2] / frustum->slopes[axis], -1), 1) / 2 + 0.5F;
-            orr_box_add(&extent, at);
-        }
-    }
-    return extent;
-}
-
-static OrrGpuRect part_of(const OrrGpuTexture *texture, const OrrBox *extent, int margin) {
-    float width = (float)texture->desc.width, height = (float)texture->desc.height;
-    int left = (int)(extent->min[0] * width), bottom = (int)(extent->min[1] * height);
-    return (OrrGpuRect){left - margin, bottom - margin,
-                        (int)(extent->max[0] * width) + 1 - left + 2 * margin,
-                        (int)(extent->max[1] * height) + 1 - bottom + 2 * margin};
-}
-
 /* It has two texels each way for a unit of the screen. */
 static void fit_mask(OrrGpu *gpu, OrrGpuTexture *mask, const OrrPicture *picture) {
     float most = (float)orr_gpu_info(gpu)->max_texture_side /
@@ -57,15 +28,21 @@ static void fit_mask(OrrGpu *gpu, OrrGpuTexture *mask, const OrrPicture *picture
 
 static void trace(const OrrGpuTexture *mask, OrrDrawList *casters, const OrrFrame *frame,
                   const OrrGpuTexture *picture) {
-    OrrBox extent = find_extent(&casters->batches, frame);
-    orr_pass_begin(frame, (OrrGpuPassDesc){"an outline", .depth = {mask, .clears = true},
-                                           .scissor = part_of(mask, &extent, 3 * REACH)});
+    OrrBox extent = orr_box_empty;
+    for (size_t i = 0; i < casters->batches.list.count; i++)
+        orr_batches_add_extent(&casters->batches, frame, &casters->batches.list.items[i], 0,
+                               &extent);
+    orr_pass_begin(frame,
+                   (OrrGpuPassDesc){"an outline", .depth = {mask, .clears = true},
+                                    .scissor = orr_extent_rect(&extent, mask->desc.width,
+                                                               mask->desc.height, 3 * REACH)});
     orr_draw_list_draw_opaque(casters, frame, (OrrGpuState){0});
     int margin = REACH * picture->desc.height / mask->desc.height + 1;
     orr_pass_begin(frame, (OrrGpuPassDesc){"an outline",
                                            {{picture}},
                                            .inputs = {{"source", mask, {.compares = true}}},
-                                           .scissor = part_of(picture, &extent, margin),
+                                           .scissor = orr_extent_rect(&extent, picture->desc.width,
+                                                                      picture->desc.height, margin),
                                            .is_encoded = true});
     orr_pass_draw_full_screen(frame, (OrrVariant){.name = "overlay/outline"},
                               (OrrGpuState){.blend = ORR_GPU_OVER});

@@ -15,21 +15,24 @@ static const float max_pixels = 1e6F; /* Beyond it, floats lose fractions of a p
 void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
                                  const OrrGpuTexture *color, const OrrGpuTexture *depth) {
     OrrGpuBuffer *lines = &pass->line_buffer;
+    OrrVariant variant = {"overlay/line", {.UPSCALED = depth->desc.height != color->desc.height}};
     for (size_t i = 0; i < ORR_COUNT(frame->picture->overlays); i++) {
         const OrrOverlay *overlay = frame->picture->overlays[i];
         if (!overlay || overlay->lines.used == 0)
             continue;
         orr_gpu_buffer_stream(frame->gpu, lines, overlay->lines.base, overlay->lines.used);
-        orr_pass_begin(frame, (OrrGpuPassDesc){"lines", {{color}}, {depth}});
-        OrrGpuDraw draw = {
-            .program = orr_programs_get(frame->programs, &(OrrVariant){.name = "overlay/line"}),
-            .state = {.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER},
-            .attributes = {INSTANCED(lines, OrrOverlayLine, from, 3),
-                           INSTANCED(lines, OrrOverlayLine, to, 3),
-                           INSTANCED(lines, OrrOverlayLine, color, 4)},
-            .primitive = ORR_GPU_LINES,
-            .count = 2,
-            .instances = (uint32_t)(overlay->lines.used / sizeof(OrrOverlayLine))};
+        orr_pass_begin(frame, (OrrGpuPassDesc){"lines",
+                                               {{color}},
+                                               {variant.defines.UPSCALED ? NULL : depth},
+                                               .inputs = {{"scene_depth", depth}}});
+        OrrGpuDraw draw = {.program = orr_programs_get(frame->programs, &variant),
+                           .state = {.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER},
+                           .attributes = {INSTANCED(lines, OrrOverlayLine, from, 3),
+                                          INSTANCED(lines, OrrOverlayLine, to, 3),
+                                          INSTANCED(lines, OrrOverlayLine, color, 4)},
+                           .primitive = ORR_GPU_LINES,
+                           .count = 2,
+                           .instances = (uint32_t)(overlay->lines.used / sizeof(OrrOverlayLine))};
         orr_gpu_draw(frame->gpu, &draw);
     }
 }

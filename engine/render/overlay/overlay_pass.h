@@ -15,6 +15,7 @@ typedef struct OrrOverlayPass {
     OrrGpuBuffer line_buffer, quad_buffer;
 } OrrOverlayPass;
 
+/* `depth` hides them. It may be smaller than `color`. */
 void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
                                  const OrrGpuTexture *color, const OrrGpuTexture *depth);
 /* Panels and text. Over an opaque picture they blend in sRGB, as interfaces are designed to. Any

@@ -19,41 +19,36 @@ OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int sampl
                               frame->picture->width,
                               frame->picture->height,
                               .samples = samples};
-    if (samples > 1)
-        orr_gpu_texture_fit(frame->gpu, &bloom->multisampled, desc);
-    else
-        orr_gpu_texture_free(frame->gpu, &bloom->multisampled);
-    desc.samples = 1;
     for (int i = 0; i < count_levels(frame->picture); i++) {
         orr_gpu_texture_fit(frame->gpu, &bloom->levels[i], desc);
+        desc.samples = 1;
         desc.width = (desc.width + 1) / 2;
         desc.height = (desc.height + 1) / 2;
     }
-    return (OrrGpuOutput){samples > 1 ? &bloom->multisampled : &bloom->levels[0], .clears = true};
+    return (OrrGpuOutput){&bloom->levels[0], .clears = true};
 }
 
-static void blur(const OrrFrame *frame, const OrrGpuTexture *from, const OrrGpuTexture *to,
-                 OrrGpuState state) {
+static void filter(const OrrFrame *frame, const char *shader, const OrrGpuTexture *from,
+                   const OrrGpuTexture *to, OrrGpuState state) {
+    int samples = from->desc.samples;
     orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
-    orr_pass_draw_full_screen(
-        frame, (OrrVariant){"post/bloom", {.LAST_STEP = state.blend == ORR_GPU_SCREEN}}, state);
+    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.SAMPLES = samples > 1 ? samples : 0}},
+                              state);
 }
 
-void orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame, const OrrGpuTexture *picture) {
+const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame) {
     const OrrGpuTexture *levels = bloom->levels;
     int count = count_levels(frame->picture);
-    orr_gpu_copy(frame->gpu, &bloom->multisampled, &levels[0], 0, 0);
     for (int i = 1; i < count; i++)
-        blur(frame, &levels[i - 1], &levels[i], (OrrGpuState){0});
+        filter(frame, i == 1 ? "post/halve" : "post/bloom", &levels[i - 1], &levels[i],
+               (OrrGpuState){0});
     for (int i = count - 2; i >= 1; i--) /* Each level ends with an equal share. */
-        blur(frame, &levels[i + 1], &levels[i],
-             (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
-    /* A screen blend never clips, and keeps colours premultiplied. */
-    blur(frame, &levels[1], picture, (OrrGpuState){.blend = ORR_GPU_SCREEN});
+        filter(frame, "post/bloom", &levels[i + 1], &levels[i],
+               (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
+    return &levels[1];
 }
 
 void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom) {
-    orr_gpu_texture_free(gpu, &bloom->multisampled);
     for (int i = 0; i < ORR_MAX_BLOOM_LEVELS; i++)
         orr_gpu_texture_free(gpu, &bloom->levels[i]);
 }

@@ -8,12 +8,11 @@ enum { ORR_MAX_BLOOM_LEVELS = 12 };
 
 /* Zeroed is empty. */
 typedef struct OrrBloom {
-    OrrGpuTexture multisampled;                 /* Empty without MSAA. */
     OrrGpuTexture levels[ORR_MAX_BLOOM_LEVELS]; /* The glare, and then halves of it. */
 } OrrBloom;
 
 /* Returns the output for the glare, to go beside one that has so many samples. */
 OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int samples);
-/* Blurs the glare, and lays it over the resolved picture. */
-void orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame, const OrrGpuTexture *picture);
+/* Blurs the glare, and returns the glow. */
+const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame);
 void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom);

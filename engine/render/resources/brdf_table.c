@@ -90,7 +90,8 @@ void orr_brdf_table_fill_sheen(OrrBrdfTable table) {
         for (int column = 0; column < ORR_BRDF_TABLE_SIZE; column++) {
             float root = (float)column / (ORR_BRDF_TABLE_SIZE - 1);
             float albedo = sheen_albedo(fmaxf(root * root, 1e-3F), roughness * roughness);
-            table[row][column][2] = (uint16_t)lrintf(fminf(albedo, 1) * 65535);
+            table[ORR_BRDF_TABLE_SIZE + row][column][0] =
+                (uint16_t)lrintf(fminf(albedo, 1) * 65535);
         }
     }
 }

@@ -61,6 +61,7 @@ static void upload_mesh(OrrGpu *gpu, const OrrGeometry *geometry, OrrGpuMesh *me
             orr_gpu_buffer_patch(gpu, &mesh->vertices, mesh->attributes[i].offset, arrays[i],
                                  column * floats[i]);
     free(joints);
+    mesh->is_solid = orr_geometry_is_solid(geometry);
     if (geometry->target_count)
         upload_morph_targets(gpu, geometry, &mesh->morph_targets);
     orr_gpu_buffer_store(gpu, &mesh->indices, geometry->indices,
@@ -124,8 +125,8 @@ const OrrRadianceTexture *orr_cache_environment(const OrrFrame *frame, OrrAsset 
 
 const OrrGpuTexture *orr_cache_brdf_table(const OrrFrame *frame, bool needs_sheen) {
     OrrResourceCache *cache = frame->cache;
-    OrrGpuTextureDesc desc = {"a table", .format = ORR_GPU_RGB16, .width = ORR_BRDF_TABLE_SIZE,
-                              .height = ORR_BRDF_TABLE_SIZE};
+    OrrGpuTextureDesc desc = {"a table", .format = ORR_GPU_RG16, .width = ORR_BRDF_TABLE_SIZE,
+                              .height = 2 * ORR_BRDF_TABLE_SIZE};
     if (orr_gpu_texture_fit(frame->gpu, &cache->brdf_table, desc) ||
         (needs_sheen && !cache->table_has_sheen)) {
         OrrBrdfTable table = {0};

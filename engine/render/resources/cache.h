@@ -22,6 +22,7 @@ typedef struct OrrGpuMesh {
     OrrGpuBuffer vertices, indices;
     OrrGpuAttribute attributes[ORR_ATTRIBUTE_INSTANCE];
     OrrGpuTexture morph_targets; /* All positions, then normals, then tangents. */
+    bool is_solid;
 } OrrGpuMesh;
 
 /* Zeroed is empty. */

@@ -55,14 +55,14 @@ bool orr_environment_upload_light(OrrGpu *gpu, OrrJobs *jobs, const OrrAsset *as
         return false;
     out->scale = light->scale;
     orr_gpu_texture_fit(gpu, &out->texture,
-                        (OrrGpuTextureDesc){"an environment", ORR_GPU_CUBE, ORR_GPU_RGB9E5,
-                                            ORR_PREFILTER_SIDE, ORR_PREFILTER_SIDE,
-                                            .levels = ORR_PREFILTER_LEVELS});
+                        (OrrGpuTextureDesc){"an environment", ORR_GPU_2D, ORR_GPU_RGB9E5,
+                                            2 * ORR_PREFILTER_SIDE, ORR_PREFILTER_SIDE});
     const uint32_t *texels = light->texels;
     for (int level = 0; level < ORR_PREFILTER_LEVELS; level++) {
-        size_t side = ORR_PREFILTER_SIDE >> level;
-        for (int face = 0; face < 6; face++, texels += side * side)
-            orr_gpu_texture_write(gpu, &out->texture, (OrrGpuRegion){level, face}, texels);
+        int side = ORR_PREFILTER_SIDE >> level;
+        OrrGpuRect rect = {2 * (ORR_PREFILTER_SIDE - side), 0, side, side};
+        orr_gpu_texture_write(gpu, &out->texture, (OrrGpuRegion){.rect = rect}, texels);
+        texels += (size_t)side * (size_t)side;
     }
     free(light);
     return true;

@@ -9,7 +9,7 @@ typedef struct OrrRadianceTexture {
     float scale; /* Multiplies its texels. */
 } OrrRadianceTexture;
 
-/* The prefiltered cube map, from the user's cache if it is there and sound. */
+/* The prefiltered levels, from the user's cache if it is there and sound. */
 bool orr_environment_upload_light(OrrGpu *gpu, OrrJobs *jobs, const OrrAsset *asset,
                                   OrrRadianceTexture *out, OrrError *err);
 /* The image itself. */

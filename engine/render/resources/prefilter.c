@@ -39,10 +39,15 @@ float orr_prefilter_roughness(int level) {
     return 1.5F - sqrtf(2.25F - 2 * (float)level / (ORR_PREFILTER_LEVELS - 1));
 }
 
-void orr_cube_direction(int face, float s, float t, float direction[3]) {
-    float u = s * 2 - 1, v = t * 2 - 1;
-    vec3 faces[6] = {{1, -v, -u}, {-1, -v, u}, {u, 1, v}, {u, -1, -v}, {u, -v, 1}, {-u, -v, -1}};
-    glm_vec3_normalize_to(faces[face], direction);
+void orr_octahedral_direction(float x, float y, int side, float direction[3]) {
+    float u = x / (float)(side - 2) * 2 - 1, v = y / (float)(side - 2) * 2 - 1;
+    vec3 point = {u, 1 - fabsf(u) - fabsf(v), v};
+    if (point[1] < 0) { /* A place just beyond an edge comes out just across the seam. */
+        point[0] = (1 - fabsf(v)) * copysignf(1, u);
+        point[2] = (1 - fabsf(u)) * copysignf(1, v);
+        point[1] = -fabsf(1 - fabsf(point[0]) - fabsf(point[2]));
+    }
+    glm_vec3_normalize_to(point, direction);
 }
 
 static Patch *patch_at(const Filter *filter, int depth, int face, int x, int y) {
@@ -144,15 +149,14 @@ static void gather(const Filter *filter, Block *block, int depth, int face, int 
         gather(filter, block, depth + 1, face, x * 2 + (child & 1), y * 2 + (child >> 1));
 }
 
-static void filter_block(const Filter *filter, int face, int left, int top) {
-    float texel = 1 / (float)filter->side;
+static void filter_block(const Filter *filter, int left, int top) {
     Block block = {0};
-    orr_cube_direction(face, ((float)left + BLOCK_SIDE / 2.0F) * texel,
-                       ((float)top + BLOCK_SIDE / 2.0F) * texel, block.centre);
+    orr_octahedral_direction((float)left + (BLOCK_SIDE - 1) / 2.0F,
+                             (float)top + (BLOCK_SIDE - 1) / 2.0F, filter->side, block.centre);
     for (int i = 0; i < BLOCK_TEXELS; i++) {
         int x = left + i % BLOCK_SIDE, y = top + i / BLOCK_SIDE;
         vec3 direction;
-        orr_cube_direction(face, ((float)x + 0.5F) * texel, ((float)y + 0.5F) * texel, direction);
+        orr_octahedral_direction((float)x, (float)y, filter->side, direction);
         block.radius = fmaxf(block.radius, glm_vec3_distance(direction, block.centre));
         for (int axis = 0; axis < 3; axis++)
             block.directions[axis][i] = direction[axis];
@@ -163,7 +167,7 @@ static void filter_block(const Filter *filter, int face, int left, int top) {
     for (int i = 0; i < BLOCK_TEXELS; i++) {
         int x = left + i % BLOCK_SIDE, y = top + i / BLOCK_SIDE;
         vec3 light = {block.light[0][i], block.light[1][i], block.light[2][i]};
-        filter->texels[(face * filter->side + y) * filter->side + x] =
+        filter->texels[y * filter->side + x] =
             orr_radiance_pack(light, filter->scale * block.weights[i]);
     }
 }
@@ -172,22 +176,20 @@ static void filter_blocks(void *user, size_t begin, size_t end) {
     const Filter *filter = user;
     int across = filter->side / BLOCK_SIDE;
     for (int i = (int)begin; i < (int)end; i++)
-        filter_block(filter, i / (across * across), i % across * BLOCK_SIDE,
-                     i / across % across * BLOCK_SIDE);
+        filter_block(filter, i % across * BLOCK_SIDE, i / across * BLOCK_SIDE);
 }
 
 /* The first level is the image itself, sampled about as finely as it has pixels. */
 static void resample_rows(void *user, size_t begin, size_t end) {
     const Filter *filter = user;
     int side = ORR_PREFILTER_SIDE;
-    int taps = ORR_MIN(1 + (int)filter->image->width / (3 * side), 3);
-    float step = 1 / (float)(side * taps);
+    int taps = ORR_MIN(1 + (int)filter->image->width * 5 / (6 * side), 3);
     for (int i = (int)begin * side; i < (int)end * side; i++) {
         vec3 sum = {0}, direction, rgb;
         for (int tap = 0; tap < taps * taps; tap++) {
-            int x = i % side * taps + tap % taps, y = i / side % side * taps + tap / taps;
-            orr_cube_direction(i / (side * side), ((float)x + 0.5F) * step,
-                               ((float)y + 0.5F) * step, direction);
+            int x = i % side * taps + tap % taps, y = i / side * taps + tap / taps;
+            orr_octahedral_direction(((float)x + 0.5F) / (float)taps - 0.5F,
+                                     ((float)y + 0.5F) / (float)taps - 0.5F, side, direction);
             orr_radiance_sample(filter->image, direction, rgb);
             glm_vec3_add(sum, rgb, sum);
         }
@@ -199,14 +201,14 @@ void orr_prefilter(const OrrImage *image, float scale, OrrJobs *jobs, OrrPrefilt
     Filter filter = {.image = image, .scale = scale, .side = ORR_PREFILTER_SIDE};
     filter.texels = out->texels;
     out->scale = scale;
-    orr_jobs_for(jobs, (size_t)6 * ORR_PREFILTER_SIDE, 16, resample_rows, &filter);
+    orr_jobs_for(jobs, ORR_PREFILTER_SIDE, 8, resample_rows, &filter);
     build_tree(&filter);
     for (int level = 1; level < ORR_PREFILTER_LEVELS; level++) {
         float roughness = orr_prefilter_roughness(level);
-        filter.texels += (size_t)6 * filter.side * filter.side;
+        filter.texels += (size_t)filter.side * filter.side;
         filter.side /= 2;
         filter.alpha = roughness * roughness;
-        orr_jobs_for(jobs, (size_t)6 * filter.side * filter.side / BLOCK_TEXELS, 8, filter_blocks,
+        orr_jobs_for(jobs, (size_t)filter.side * filter.side / BLOCK_TEXELS, 8, filter_blocks,
                      &filter);
     }
     for (int depth = 0; depth < TREE_DEPTHS; depth++)

@@ -2,7 +2,7 @@
 #pragma once
 #include "core/base.h"
 
-/* The maps come first, by OrrTextureSlot. */
+/* The maps come first, by OrrTextureSlot, and all up to SKINNED are of a material's detail. */
 #define ORR_DEFINES(X)                                                                             \
     X(COLOR_MAP)                                                                                   \
     X(NORMAL_MAP)                                                                                  \
@@ -38,7 +38,16 @@
     X(ALPHA_BLEND)                                                                                 \
     X(DOUBLE_SIDED)                                                                                \
     X(BACK_THEN_FRONT)                                                                             \
-    X(SUN)                                                                                         \
+    X(LIGHT0)                                                                                      \
+    X(LIGHT1)                                                                                      \
+    X(LIGHT2)                                                                                      \
+    X(LIGHT3)                                                                                      \
+    X(LATE_DEPTH)                                                                                  \
+    X(SAMPLES)                                                                                     \
+    X(UPSCALED)                                                                                    \
+    X(RELAY)                                                                                       \
+    X(ENCODED)                                                                                     \
+    X(DEPTH_ONLY)                                                                                  \
     X(UNBOUNDED_LIGHTS)                                                                            \
     X(CLUSTERED_LIGHTS)                                                                            \
     X(SPOT_LIGHTS)                                                                                 \

@@ -3,12 +3,16 @@
 #include <assert.h>
 #include <string.h>
 
-void orr_frame_share(OrrFrame *frame, const char *name, const OrrGpuTexture *texture) {
+OrrGpuInput *orr_frame_find(OrrFrame *frame, const char *name) {
     size_t i = 0;
     while (frame->inputs[i].name && strcmp(frame->inputs[i].name, name) != 0)
         i++;
     assert(i + 1 < ORR_MAX_FRAME_INPUTS);
-    frame->inputs[i] = (OrrGpuInput){name, texture};
+    return &frame->inputs[i];
+}
+
+void orr_frame_share(OrrFrame *frame, const char *name, const OrrGpuTexture *texture) {
+    *orr_frame_find(frame, name) = (OrrGpuInput){name, texture};
 }
 
 void orr_pass_begin(const OrrFrame *frame, OrrGpuPassDesc desc) {
@@ -18,6 +22,18 @@ void orr_pass_begin(const OrrFrame *frame, OrrGpuPassDesc desc) {
 }
 
 void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuState state) {
-    orr_gpu_draw(frame->gpu,
-                 &(OrrGpuDraw){orr_programs_get(frame->programs, &shader), state, .count = 3});
+    OrrGpuDraw draw = {.state = state, .count = 3};
+    if (frame->background &&
+        !orr_background_has_shader(frame->background, frame->programs, &shader, NULL, &draw,
+                                   frame->is_trial ? ORR_ASKS : ORR_WAITS))
+        return;
+    draw.program = orr_programs_get(frame->programs, &shader);
+    orr_gpu_draw(frame->gpu, &draw);
+}
+
+bool orr_pass_has_shader(const OrrFrame *frame, const OrrVariant *variant, const OrrGlsl *user,
+                         const OrrGpuDraw *draw) {
+    return !frame->background ||
+           orr_background_has_shader(frame->background, frame->programs, variant, user, draw,
+                                     frame->may_wait ? ORR_WAITS : ORR_ASKS);
 }

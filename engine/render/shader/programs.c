@@ -50,7 +50,18 @@ static void explain(const Build *build, const OrrShaderSource *sources, const Or
     orr_text_free(&message);
 }
 
-static OrrGpuProgram *compile(const Build *build, OrrError *err) {
+static OrrGpuProgram *compile(const Build *build, OrrError *err);
+
+/* For a variant that reads more of the frame than there are inputs to relay it by. */
+static OrrGpuProgram *compile_without_relay(Build build, OrrError *err) {
+    OrrVariant variant = *build.variant;
+    variant.defines.RELAY = false;
+    build.variant = &variant;
+    return compile(&build, err);
+}
+
+/* Free them even after a failure. */
+static bool load_sources(const Build *build, OrrShaderSource sources[2], OrrError *err) {
     OrrText preamble = {0};
     orr_text_put(&preamble, ORR_GPU_GLSL_VERSION);
     if (build->user)
@@ -61,25 +72,52 @@ static OrrGpuProgram *compile(const Build *build, OrrError *err) {
             orr_text_printf(&preamble, "#define %s %d\n", define_names[i],
                             build->variant->defines.values[i]);
 
-    OrrShaderSource sources[2] = {0}, *fragment = &sources[ORR_GPU_FRAGMENT];
-    OrrGpuProgram *program = NULL;
-    if (load_stage(build, ORR_GPU_VERTEX, preamble.data, &sources[ORR_GPU_VERTEX], err) &&
+    OrrShaderSource *fragment = &sources[ORR_GPU_FRAGMENT];
+    bool ok =
+        load_stage(build, ORR_GPU_VERTEX, preamble.data, &sources[ORR_GPU_VERTEX], err) &&
         load_stage(build, ORR_GPU_FRAGMENT, preamble.data, fragment, err) &&
-        (!build->user || orr_user_source_append(fragment, build->user, build->is_renamed, err))) {
+        (!build->user || orr_user_source_append(fragment, build->user, build->is_renamed, err));
+    orr_text_free(&preamble);
+    return ok;
+}
+
+static OrrGpuProgram *compile(const Build *build, OrrError *err) {
+    OrrShaderSource sources[2] = {0};
+    OrrGpuProgram *program = NULL;
+    if (load_sources(build, sources, err)) {
         OrrGpuBuildLog log;
         OrrGpuProgramDesc desc = {{sources[0].text.data, sources[1].text.data}, build->user};
-        if (!(program = orr_gpu_program_create(build->gpu, &desc, &log)))
+        program = orr_gpu_program_create(build->gpu, &desc, &log);
+        if (!program && log.stage == ORR_GPU_LINK && build->variant->defines.RELAY)
+            program = compile_without_relay(*build, err);
+        else if (!program)
             explain(build, sources, &log, err);
     }
     orr_shader_source_free(&sources[0]);
     orr_shader_source_free(&sources[1]);
-    orr_text_free(&preamble);
     return program;
 }
 
+bool orr_programs_write_sources(const OrrPrograms *programs, const OrrVariant *variant,
+                                const OrrGlsl *user, OrrText out[2]) {
+    OrrShaderSource sources[2] = {0};
+    bool is_renamed[ORR_MAX_UNIFORMS];
+    Build build = {programs->gpu, &programs->files, variant, user, is_renamed};
+    bool ok = load_sources(&build, sources, &(OrrError){0});
+    for (int i = 0; i < 2; i++) {
+        orr_text_put(&out[i], orr_text_string(&sources[i].text));
+        orr_shader_source_free(&sources[i]);
+    }
+    return ok;
+}
+
+uint64_t orr_variant_key(const OrrVariant *variant) {
+    return orr_hash_bytes(orr_hash_string(0, variant->name), &variant->defines,
+                          sizeof variant->defines);
+}
+
 const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant) {
-    uint64_t key = orr_hash_bytes(orr_hash_string(0, variant->name), &variant->defines,
-                                  sizeof variant->defines);
+    uint64_t key = orr_variant_key(variant);
     uint64_t place = orr_map_get(&programs->by_variant, key);
     if (place)
         return programs->list.items[place - 1].program;

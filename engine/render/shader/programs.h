@@ -15,6 +15,8 @@ typedef struct OrrVariant {
     OrrDefines defines;
 } OrrVariant;
 
+uint64_t orr_variant_key(const OrrVariant *variant);
+
 /* Set `gpu` and `log`, and zero the rest. */
 typedef struct OrrPrograms {
     OrrGpu *gpu;
@@ -40,4 +42,7 @@ const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *v
 OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
                                        const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],
                                        OrrError *err);
+/* What either would compile, by stage. `user` may be NULL. False if the files are at fault. */
+bool orr_programs_write_sources(const OrrPrograms *programs, const OrrVariant *variant,
+                                const OrrGlsl *user, OrrText out[2]);
 void orr_programs_free(OrrPrograms *programs);

@@ -4,6 +4,7 @@
 #include "scene/lod/mesh_difference.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     FEWEST_TRIANGLES = 32,
@@ -42,7 +43,10 @@ static bool measure(OrrAsset *mesh, const OrrAsset *last, OrrAsset *level, OrrJo
     while (fine != last && fine->coarser->geometry.index_count >= enough)
         fine = fine->coarser;
     OrrMeshDifference difference;
-    if (!orr_mesh_difference(fine, level, jobs, &difference))
+    OrrAsset unshared = {.geometry = fine->geometry}; /* A ray may be making the mesh's own BVH. */
+    bool ok = orr_mesh_difference(jobs ? fine : &unshared, level, jobs, &difference);
+    free(unshared.bvh);
+    if (!ok)
         return false;
     float plain = fmaxf(difference.surface, difference.shading);
     level->errors[0] = fmaxf(last->errors[0], fine->errors[0] + plain);
@@ -67,8 +71,7 @@ static bool fill_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrA
     return true;
 }
 
-/* NULL if there is none to be made. */
-static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
+OrrAsset *orr_level_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
     OrrAsset *level = orr_asset_create(ORR_ASSET_MESH, mesh->name);
     level->level = last->level + 1;
     if (!fill_level(id, mesh, last, level, jobs)) {
@@ -79,14 +82,25 @@ static OrrAsset *make_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last,
     return level;
 }
 
+void orr_level_attach(OrrAsset *last, OrrAsset *level) {
+    if (last->coarser || last->is_coarsest) {
+        orr_asset_release(level);
+        return;
+    }
+    last->coarser = level;
+    last->is_coarsest = !level;
+}
+
+OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs) {
+    while (mesh->coarser && mesh->coarser->errors[uses_uvs] <= allowance)
+        mesh = mesh->coarser;
+    return mesh;
+}
+
 OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
                          OrrJobs *jobs) {
-    for (OrrAsset *level = mesh;; level = level->coarser) {
-        if (!level->coarser && !level->is_coarsest) {
-            level->coarser = make_level(id, mesh, level, jobs);
-            level->is_coarsest = !level->coarser;
-        }
-        if (!level->coarser || !(level->coarser->errors[uses_uvs] <= allowance))
-            return level;
-    }
+    OrrAsset *level;
+    while (orr_level_is_last_so_far(level = orr_mesh_level_so_far(mesh, allowance, uses_uvs)))
+        orr_level_attach(level, orr_level_make(id, mesh, level, jobs));
+    return level;
 }

@@ -1,5 +1,5 @@
 /* Levels of detail: a chain of ever coarser meshes that hangs from a mesh asset. A level is made
- * when it is first wanted, and is the same whenever that is. Use them from one thread. */
+ * when it is first wanted, and is the same whenever that is. */
 #pragma once
 #include "asset/store.h"
 #include "core/jobs.h"
@@ -13,3 +13,15 @@ bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh);
  * be the mesh itself, which must have levels. It is borrowed from the mesh. */
 OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
                          OrrJobs *jobs);
+
+/* The same in steps, for a caller that cannot wait. */
+OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs);
+
+static inline bool orr_level_is_last_so_far(const OrrAsset *level) {
+    return !level->coarser && !level->is_coarsest;
+}
+
+/* The level after `last`, or NULL if there is none. With no `jobs`, any thread may call it. */
+OrrAsset *orr_level_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs);
+/* Takes what that gave. */
+void orr_level_attach(OrrAsset *last, OrrAsset *level);

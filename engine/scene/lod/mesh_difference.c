@@ -291,7 +291,7 @@ static bool is_faceted(const OrrGeometry *g) {
 }
 
 /* The area around each middle. An edge that two triangles share is measured once. */
-static float *survey_middles(const OrrGeometry *g) {
+static float *sample_middles(const OrrGeometry *g) {
     float *areas = orr_alloc(g->index_count / 3, sizeof(float[4]));
     OrrMap firsts = {0}; /* By an edge's vertices: its first middle, plus 1. */
     for (size_t number = 0; number < g->index_count / 3; number++) {
@@ -380,7 +380,7 @@ bool orr_mesh_difference(OrrAsset *fine, OrrAsset *coarse, OrrJobs *jobs, OrrMes
     Side middles = {.geometry = g,
                     .point = middle_at,
                     .count = (size_t)g->index_count / 3 * 4,
-                    .areas = survey_middles(g)};
+                    .areas = sample_middles(g)};
     if (!compare_side(&c, &middles, fine, jobs))
         return false;
     *out = (OrrMeshDifference){sqrtf(c.surface), fmaxf(image, image_of(&c)),

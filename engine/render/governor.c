@@ -1,0 +1,73 @@
+#include "render/governor.h"
+
+/* Levels of detail may stray by half a pixel at best, since their errors are measured at points of
+ * the surface and not all over it. */
+const OrrQuality orr_qualities[ORR_QUALITY_LEVELS] = {
+    {true, 1024, 8, 0.5F, 1, 1.7F},          {false, 1024, 8, 0.5F, 1, 1},
+    {false, 512, 4, 0.75F, 1, 0.88F},        {false, 512, 4, 0.75F, 0.8F, 0.7F},
+    {false, 512, 4, 0.75F, 2 / 3.0F, 0.54F}, {false, 512, 4, 0.75F, 0.56F, 0.43F},
+    {false, 512, 3, 0.75F, 0.47F, 0.35F},    {false, 512, 3, 0.75F, 0.4F, 0.29F},
+    {false, 256, 2, 0.75F, 1 / 3.0F, 0.23F},
+};
+
+/* Shares of the budget: a step down aims below it, and a step up must promise to stay lower still.
+ */
+static const float aim = 0.9F, climbing_aim = 0.8F;
+static const double first_climb_wait = 0.3, climb_wait = 1.5, probation = 4, first_back_off = 20;
+
+static float median(const OrrGovernor *governor, int count) {
+    float sorted[ORR_GOVERNOR_SAMPLES];
+    for (int i = 0; i < count; i++) {
+        int at = i;
+        for (; at > 0 && sorted[at - 1] > governor->times[i]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = governor->times[i];
+    }
+    return sorted[(count - 1) / 2];
+}
+
+/* The best that a scene of this cost is drawn at in so many seconds, or else the worst. */
+static int level_for(float cost, float seconds) {
+    int level = 0;
+    while (level + 1 < ORR_QUALITY_LEVELS && cost * orr_qualities[level].cost > seconds)
+        level++;
+    return level;
+}
+
+static void move_to(OrrGovernor *governor, int level) {
+    governor->has_fallen = level > governor->level;
+    governor->level = level;
+    governor->count = 0;
+    governor->elapsed = 0;
+}
+
+static void fall(OrrGovernor *governor, float cost, float budget) {
+    if (governor->cost_before_climb > 0) {
+        governor->barred_cost = governor->cost_before_climb * 0.75F;
+        governor->barred_for = governor->back_off = ORR_MAX(2 * governor->back_off, first_back_off);
+    }
+    governor->cost_before_climb = 0;
+    move_to(governor, ORR_MAX(level_for(cost, budget * aim), governor->level + 1));
+}
+
+void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
+    governor->times[governor->count++ % ORR_GOVERNOR_SAMPLES] = seconds;
+    governor->elapsed += ORR_MAX(seconds, 1 / 60.0);
+    governor->barred_for -= ORR_MAX(seconds, 1 / 60.0);
+    if (governor->elapsed > probation)
+        governor->cost_before_climb = 0;
+    int count = ORR_MIN(governor->count, ORR_GOVERNOR_SAMPLES);
+    float usual = median(governor, count), cost = usual / orr_qualities[governor->level].cost;
+    /* One slow frame may be an upload. Far too slow a window need not be watched for long. */
+    if (count < (usual > 2 * budget ? 2 : ORR_GOVERNOR_SAMPLES))
+        return;
+    int better = level_for(cost, budget * climbing_aim);
+    if (usual > budget && governor->level + 1 < ORR_QUALITY_LEVELS) {
+        fall(governor, cost, budget);
+    } else if (better < governor->level &&
+               governor->elapsed > (governor->has_fallen ? climb_wait : first_climb_wait) &&
+               (governor->barred_for <= 0 || cost < governor->barred_cost)) {
+        governor->cost_before_climb = cost;
+        move_to(governor, better);
+    }
+}

@@ -1,0 +1,64 @@
+#include "render/post/resolve.h"
+#include "render/shader/pass.h"
+
+/* These hold sRGB values, and are filtered as such. */
+static const OrrGpuTexture *fit(OrrGpu *gpu, OrrGpuTexture *texture, int width, int height) {
+    orr_gpu_texture_fit(gpu, texture,
+                        (OrrGpuTextureDesc){"a picture", ORR_GPU_2D, ORR_GPU_RGBA8, width, height});
+    return texture;
+}
+
+static const OrrGpuTexture *filter(const OrrFrame *frame, OrrVariant shader,
+                                   const OrrGpuTexture *from, const OrrGpuTexture *to) {
+    orr_pass_begin(
+        frame,
+        (OrrGpuPassDesc){shader.name, {{to}}, .inputs = {{"source", from}}, .is_encoded = true});
+    orr_pass_draw_full_screen(frame, shader, (OrrGpuState){0});
+    return to;
+}
+
+static void resolve_into(const OrrFrame *frame, const OrrResolveDesc *desc, OrrGpuOutput to) {
+    int samples = desc->scene->desc.samples;
+    if (samples == 1 && !desc->glow) {
+        orr_gpu_copy(frame->gpu, desc->scene, to.texture, 0, 0);
+        return;
+    }
+    if (desc->drawn.width)
+        orr_pass_begin(frame, (OrrGpuPassDesc){"the background", {to}});
+    orr_pass_begin(frame,
+                   (OrrGpuPassDesc){"resolving",
+                                    {{to.texture}},
+                                    .inputs = {{"source", desc->scene}, {"glow", desc->glow}},
+                                    .scissor = desc->drawn,
+                                    .is_encoded = true});
+    OrrDefines defines = {.SAMPLES = samples > 1 ? samples : 0, .BLOOM = desc->glow != NULL};
+    orr_pass_draw_full_screen(frame, (OrrVariant){"post/resolve", defines}, (OrrGpuState){0});
+}
+
+void orr_resolve_draw(OrrResolve *resolve, const OrrFrame *frame, const OrrResolveDesc *desc) {
+    OrrGpu *gpu = frame->gpu;
+    const OrrGpuTexture *picture = desc->picture.texture;
+    int width = desc->scene->desc.width, height = desc->scene->desc.height;
+    bool is_smaller = width != picture->desc.width || height != picture->desc.height;
+    if (!desc->has_fxaa && !is_smaller) {
+        orr_resolve_free(gpu, resolve);
+        resolve_into(frame, desc, desc->picture);
+        return;
+    }
+    const OrrGpuTexture *image = fit(gpu, &resolve->resolved, width, height);
+    resolve_into(frame, desc, (OrrGpuOutput){image});
+    if (desc->has_fxaa)
+        image = filter(frame, (OrrVariant){"post/fxaa"}, image,
+                       is_smaller ? fit(gpu, &resolve->smoothed, width, height) : picture);
+    if (!is_smaller)
+        return;
+    image = filter(frame, (OrrVariant){"post/upscale"}, image,
+                   fit(gpu, &resolve->widened, picture->desc.width, height));
+    filter(frame, (OrrVariant){"post/upscale", {.LAST_STEP = true}}, image, picture);
+}
+
+void orr_resolve_free(OrrGpu *gpu, OrrResolve *resolve) {
+    orr_gpu_texture_free(gpu, &resolve->resolved);
+    orr_gpu_texture_free(gpu, &resolve->smoothed);
+    orr_gpu_texture_free(gpu, &resolve->widened);
+}

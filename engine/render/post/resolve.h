@@ -1,0 +1,19 @@
+/* From the scene as it was drawn to the picture: resolving MSAA, adding bloom, and for a window
+ * that is short of time, FXAA and upscaling. */
+#pragma once
+#include "render/frame.h"
+
+/* Zeroed is empty. */
+typedef struct OrrResolve {
+    OrrGpuTexture resolved, smoothed, widened;
+} OrrResolve;
+
+typedef struct OrrResolveDesc {
+    const OrrGpuTexture *scene, *glow; /* `glow` may be NULL. */
+    OrrGpuRect drawn;                  /* Of a scene with MSAA. Zeroed is all. */
+    bool has_fxaa;
+    OrrGpuOutput picture; /* It is cleared if the scene does not fill it. */
+} OrrResolveDesc;
+
+void orr_resolve_draw(OrrResolve *resolve, const OrrFrame *frame, const OrrResolveDesc *desc);
+void orr_resolve_free(OrrGpu *gpu, OrrResolve *resolve);

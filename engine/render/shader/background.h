@@ -1,0 +1,35 @@
+/* Background work for a window, which must not wait: compiling shaders and making levels of detail.
+ * Pictures go on without what is not ready. */
+#pragma once
+#include "platform/worker.h"
+#include "render/shader/programs.h"
+
+/* Zeroed is empty. */
+typedef struct OrrBackground {
+    OrrWorker *worker;
+    OrrMap states;     /* By a key for each piece of work. */
+    uint64_t finished; /* Counts the times that some has been. */
+    uint64_t missed;   /* Counts the draws that were not ready. */
+    /* The worker's own. */
+    struct OrrSurface *surface;
+    OrrGpu *gpu;
+    bool has_tried_gpu;
+} OrrBackground;
+
+typedef enum OrrPatience {
+    ORR_WAITS, /* The caller will do the work now, so it is ready from now on. */
+    ORR_ASKS,  /* What is not ready is begun. */
+    ORR_ONLY_LOOKS,
+} OrrPatience;
+
+/* Whether a draw in the present pass would be quick with this variant. `user` may be NULL. */
+bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *programs,
+                               const OrrVariant *variant, const OrrGlsl *user,
+                               const OrrGpuDraw *draw, OrrPatience patience);
+/* Begins the level after `last`, unless that has been begun. False if there is no worker for it. */
+bool orr_background_make_level(OrrBackground *background, OrrAssetId id, OrrAsset *mesh,
+                               OrrAsset *last);
+/* Takes in what has been done. */
+void orr_background_collect(OrrBackground *background);
+bool orr_background_is_idle(const OrrBackground *background);
+void orr_background_free(OrrBackground *background);
