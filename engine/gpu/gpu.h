@@ -56,10 +56,10 @@ void orr_gpu_buffer_free(OrrGpu *gpu, OrrGpuBuffer *buffer);
 typedef enum OrrGpuFormat {
     ORR_GPU_RGBA8,
     ORR_GPU_SRGBA8,
+    ORR_GPU_BGRA8, /* Stored as windows are, so quickest to copy to one. It reads back as RGBA. */
     ORR_GPU_R8,
     ORR_GPU_RG16,
     ORR_GPU_RGB9E5, /* It reads back as three floats. */
-    ORR_GPU_RG11B10F,
     ORR_GPU_RGBA16F,
     ORR_GPU_RGB32F,
     ORR_GPU_RGBA32F,
@@ -185,6 +185,8 @@ typedef struct OrrGpuPassDesc {
 void orr_gpu_begin_pass(OrrGpu *gpu, const OrrGpuPassDesc *desc);
 /* Of textures with one sample. An empty one copies nothing. */
 void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y);
+/* Fills `to`, with bilinear filtering. */
+void orr_gpu_stretch(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to);
 /* Copies to the top left of the window's back buffer, and makes the rest black. */
 void orr_gpu_present(OrrGpu *gpu, const OrrGpuTexture *from, int window_width, int window_height);
 

@@ -102,7 +102,7 @@ static GLuint framebuffer_with(OrrGpu *gpu, const OrrGpuTexture *color) {
 }
 
 /* With no `to`, it goes to the window. */
-void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y) {
+static void blit(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, OrrGpuRect rect) {
     const GladGLContext *gl = &gpu->gl;
     int width = from->desc.width, height = from->desc.height;
     if (gpu->failure.code || !from->id)
@@ -114,8 +114,17 @@ void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *t
     gl->Disable(GL_FRAMEBUFFER_SRGB);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
-    gl->BlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
-                        GL_NEAREST);
+    gl->BlitFramebuffer(0, 0, width, height, rect.x, rect.y, rect.x + rect.width,
+                        rect.y + rect.height, GL_COLOR_BUFFER_BIT,
+                        rect.height == height && rect.width == width ? GL_NEAREST : GL_LINEAR);
+}
+
+void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y) {
+    blit(gpu, from, to, (OrrGpuRect){x, y, from->desc.width, from->desc.height});
+}
+
+void orr_gpu_stretch(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to) {
+    blit(gpu, from, to, (OrrGpuRect){0, 0, to->desc.width, to->desc.height});
 }
 
 void orr_gpu_present(OrrGpu *gpu, const OrrGpuTexture *from, int window_width, int window_height) {

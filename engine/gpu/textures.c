@@ -7,10 +7,10 @@ static const struct Format {
 } formats[] = {
     [ORR_GPU_RGBA8] = {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE},
     [ORR_GPU_SRGBA8] = {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE},
+    [ORR_GPU_BGRA8] = {GL_RGBA, GL_BGRA, GL_UNSIGNED_BYTE},
     [ORR_GPU_R8] = {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
     [ORR_GPU_RG16] = {GL_RG16, GL_RG, GL_UNSIGNED_SHORT},
     [ORR_GPU_RGB9E5] = {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV},
-    [ORR_GPU_RG11B10F] = {GL_R11F_G11F_B10F, GL_RGB, GL_FLOAT},
     [ORR_GPU_RGBA16F] = {GL_RGBA16F, GL_RGBA, GL_FLOAT},
     [ORR_GPU_RGB32F] = {GL_RGB32F, GL_RGB, GL_FLOAT},
     [ORR_GPU_RGBA32F] = {GL_RGBA32F, GL_RGBA, GL_FLOAT},
@@ -107,7 +107,8 @@ void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture) {
 void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, void *out) {
     struct Format format = formats[texture->desc.format];
     if (texture->id)
-        gpu->gl.GetTexImage(bind_texture(gpu, texture), 0, format.channels,
+        gpu->gl.GetTexImage(bind_texture(gpu, texture), 0,
+                            format.channels == GL_BGRA ? GL_RGBA : format.channels,
                             texture->desc.format == ORR_GPU_RGB9E5 ? GL_FLOAT : format.type, out);
 }
 

@@ -39,8 +39,10 @@ struct OrrRenderView {
     /* Of a window's. */
     OrrPacing pacing;
     OrrPictureChanges changes;
-    OrrGpuTexture bare; /* The last picture, without panels and text. Empty if it was not live. */
-    uint64_t finished;  /* The background's count then. */
+    bool is_live;     /* The last picture was. */
+    bool has_overlay; /* Then `bare` is that picture without its panels and text. */
+    OrrGpuTexture bare;
+    uint64_t finished; /* The background's count then. */
     bool is_window, awaits_variant;
     float min_fps;
 };
@@ -185,17 +187,24 @@ static bool draw_live(OrrRenderView *view, const OrrPicture *picture) {
     bool has_new_overlay = orr_overlay_has_changed(&view->changes, picture);
     int level = orr_pacing_choose(pacing, orr_clock_now(), has_changed,
                                   view->finished != renderer->background.finished);
-    level = level == ORR_DRAW_NOTHING && !view->bare.id ? 0 : level;
-    if (level == ORR_DRAW_NOTHING) {
-        if (has_new_overlay)
-            orr_gpu_copy(renderer->gpu, &view->bare, target, 0, 0);
-        return has_new_overlay;
+    level = level == ORR_DRAW_NOTHING && !view->is_live ? 0 : level;
+    if (level != ORR_DRAW_NOTHING) {
+        view->finished = renderer->background.finished;
+        draw_scene(view, picture, level);
+        pacing->changed_at = has_changed ? orr_clock_now() : pacing->changed_at;
+    } else if (!has_new_overlay) {
+        return false;
+    } else if (view->has_overlay) {
+        orr_gpu_copy(renderer->gpu, &view->bare, target, 0, 0);
     }
-    view->finished = renderer->background.finished;
-    draw_scene(view, picture, level);
-    orr_gpu_texture_fit(renderer->gpu, &view->bare, target->desc);
-    orr_gpu_copy(renderer->gpu, target, &view->bare, 0, 0);
-    pacing->changed_at = has_changed ? orr_clock_now() : pacing->changed_at;
+    view->is_live = true;
+    view->has_overlay = false;
+    for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
+        view->has_overlay |= picture->overlays[i] && picture->overlays[i]->items.used;
+    if (view->has_overlay) {
+        orr_gpu_texture_fit(renderer->gpu, &view->bare, target->desc);
+        orr_gpu_copy(renderer->gpu, target, &view->bare, 0, 0);
+    }
     return true;
 }
 
@@ -203,7 +212,7 @@ bool orr_render_view_draw(OrrRenderView *view, const OrrPicture *picture, OrrErr
     OrrGpu *gpu = view->renderer->gpu;
     uint64_t draws = orr_gpu_info(gpu)->draws;
     if (!picture->is_live) {
-        orr_gpu_texture_free(gpu, &view->bare);
+        view->is_live = false;
         draw_scene(view, picture, 0);
     } else if (!draw_live(view, picture)) {
         return true;

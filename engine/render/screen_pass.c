@@ -50,7 +50,7 @@ void orr_screen_pass_draw(OrrScreenPass *pass, OrrPrograms *programs, const OrrG
     const float size[2] = {(float)desc->width, (float)desc->height};
     OrrGpuPassDesc screen = {
         "the screen",
-        {orr_target_prepare(gpu, &pass->target, desc->width, desc->height, desc->background)},
+        {orr_target_prepare(gpu, &pass->target, desc->width, desc->height, true, desc->background)},
         .inputs = {{"screen_size", .numbers = size}},
         .is_encoded = true};
     orr_gpu_begin_pass(gpu, &screen);

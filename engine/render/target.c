@@ -9,8 +9,9 @@ static uint8_t to_byte(float value) {
 }
 
 OrrGpuOutput orr_target_prepare(OrrGpu *gpu, OrrRenderTarget *target, int width, int height,
-                                const float background[4]) {
-    OrrGpuTextureDesc desc = {"a picture", ORR_GPU_2D, ORR_GPU_SRGBA8, width, height};
+                                bool is_encoded, const float background[4]) {
+    OrrGpuTextureDesc desc = {"a picture", ORR_GPU_2D, is_encoded ? ORR_GPU_BGRA8 : ORR_GPU_SRGBA8,
+                              width, height};
     orr_gpu_texture_fit(gpu, &target->color, desc);
     OrrGpuOutput output = {&target->color, .clears = true};
     for (int i = 0; i < 4; i++)

@@ -10,8 +10,8 @@ typedef struct OrrRenderTarget {
     uint8_t background[4]; /* As given, with straight alpha. */
 } OrrRenderTarget;
 
-/* Fits it to a size. Returns the output that clears it to an sRGB
- * colour. */
+/* Fits it to a size. If `is_encoded`, every pass that draws to it must be. Returns the output that
+ * clears it to an sRGB colour. */
 OrrGpuOutput orr_target_prepare(OrrGpu *gpu, OrrRenderTarget *target, int width, int height,
-                                const float background[4]);
+                                bool is_encoded, const float background[4]);
 bool orr_target_read(OrrGpu *gpu, const OrrRenderTarget *target, OrrImage *out, OrrError *err);

@@ -93,11 +93,13 @@ static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
 static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *whole, int samples) {
     static const float black[4] = {0, 0, 0, 1};
     OrrGpu *gpu = frame->gpu;
+    bool is_smaller =
+        frame->picture->height != whole->height || frame->picture->width != whole->width;
     OrrResolveDesc resolve = {
         .scene = &view->scene,
         .drawn = samples > 1 ? find_drawn(view, frame) : (OrrGpuRect){0},
         .has_fxaa = whole->msaa > 1 && samples == 1,
-        .picture = orr_target_prepare(gpu, &view->target, whole->width, whole->height,
+        .picture = orr_target_prepare(gpu, &view->target, whole->width, whole->height, is_smaller,
                                       view->forward.sky ? black : frame->environment->background)};
     OrrGpuTextureDesc desc = {"a picture",
                               ORR_GPU_2D,
@@ -107,7 +109,6 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                               .samples = samples};
     OrrGpuPassDesc pass = {
         desc.label, {resolve.picture}, {&view->depth, .clears = true}, .scissor = resolve.drawn};
-    bool is_smaller = desc.height != whole->height || desc.width != whole->width;
     bool is_direct = samples == 1 && !resolve.has_fxaa && !is_smaller && !frame->effects.BLOOM;
     orr_gpu_texture_fit(gpu, &view->depth, desc);
     desc.format = ORR_GPU_SRGBA8;
@@ -166,7 +167,8 @@ void orr_view_state_draw_overlay(OrrViewState *view, const OrrFrame *shared) {
     OrrFrame frame = *shared;
     set_up_camera(&frame);
     orr_overlay_pass_draw_items(frame.overlay, &frame, &view->target.color,
-                                view->target.background[3] == 255);
+                                view->target.background[3] == 255 ||
+                                    view->target.color.desc.format == ORR_GPU_BGRA8);
 }
 
 void orr_view_state_free(OrrGpu *gpu, OrrViewState *view) {

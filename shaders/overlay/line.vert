@@ -13,5 +13,9 @@ void main() {
     // Slightly nearer along the same ray, so that a line lying on a surface shows.
     vec3 relative = ((gl_VertexID == 0 ? from : to) - frame.eye) * 0.997;
     gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
+#ifdef UPSCALED
+    v_color = vec4(color.rgb * color.a, color.a);
+#else
     v_color = vec4(srgb_to_linear(color.rgb) * color.a, color.a);
+#endif
 }

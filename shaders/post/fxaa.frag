@@ -1,5 +1,6 @@
-// Fast approximate antialiasing (Lottes, 2009), in its short form: a blur along each edge. It works
-// on sRGB values.
+// Fast approximate antialiasing (Lottes, 2009), in its short form: a blur along each edge. For a
+// picture that is to be enlarged, it also sharpens across them, by what bilinear filtering will
+// blur. It works on sRGB values.
 uniform sampler2D source;
 
 in vec2 v_place;
@@ -15,15 +16,20 @@ vec4 tap(vec2 offset) {
 
 void main() {
     vec2 texel = 1.0 / vec2(textureSize(source, 0));
-    vec4 centre = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
-    vec4 corners = vec4(luma(tap(texel * vec2(-0.5, -0.5))), luma(tap(texel * vec2(0.5, -0.5))),
-                        luma(tap(texel * vec2(-0.5, 0.5))), luma(tap(texel * vec2(0.5, 0.5))));
-    float low = min(min(corners.x, corners.y), min(corners.z, corners.w));
-    float high = max(max(corners.x, corners.y), max(corners.z, corners.w));
-    vec2 along = vec2(dot(corners, vec4(-1.0, -1.0, 1.0, 1.0)), dot(corners, vec4(1.0, -1.0, 1.0, -1.0)));
+    vec4 color = texelFetch(source, ivec2(gl_FragCoord.xy), 0);
+    vec4 a = tap(texel * vec2(-0.5, -0.5)), b = tap(texel * vec2(0.5, -0.5));
+    vec4 c = tap(texel * vec2(-0.5, 0.5)), d = tap(texel * vec2(0.5, 0.5));
+#ifdef FXAA
+    vec2 along = vec2(luma(c + d - a - b), luma(a + c - b - d));
+    float contrast = length(along);
+    along /= contrast + 1e-5;
     // The flatter the edge, the longer its steps.
-    along /= length(along) + 1e-5;
     along *= clamp(0.25 / (min(abs(along.x), abs(along.y)) + 1e-3), 0.6, 1.5) * texel;
-    float contrast = smoothstep(0.5, 1.0, (high - low) / max(0.04, 0.12 * high));
-    result = mix(centre, 0.5 * (tap(along) + tap(-along)), 0.8 * contrast);
+    color = mix(color, 0.5 * (tap(along) + tap(-along)), 0.8 * smoothstep(0.03, 0.09, contrast));
+#endif
+#ifdef UPSCALED
+    vec4 detail = color - 0.25 * (a + b + c + d);
+    color += clamp(0.7 * detail, -0.04, 0.04); // More would draw halos.
+#endif
+    result = color;
 }

@@ -15,7 +15,9 @@ static const float max_pixels = 1e6F; /* Beyond it, floats lose fractions of a p
 void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
                                  const OrrGpuTexture *color, const OrrGpuTexture *depth) {
     OrrGpuBuffer *lines = &pass->line_buffer;
-    OrrVariant variant = {"overlay/line", {.UPSCALED = depth->desc.height != color->desc.height}};
+    OrrVariant variant = {"overlay/line",
+                          {.UPSCALED = depth->desc.height != color->desc.height ||
+                                       depth->desc.width != color->desc.width}};
     for (size_t i = 0; i < ORR_COUNT(frame->picture->overlays); i++) {
         const OrrOverlay *overlay = frame->picture->overlays[i];
         if (!overlay || overlay->lines.used == 0)
@@ -24,7 +26,8 @@ void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
         orr_pass_begin(frame, (OrrGpuPassDesc){"lines",
                                                {{color}},
                                                {variant.defines.UPSCALED ? NULL : depth},
-                                               .inputs = {{"scene_depth", depth}}});
+                                               .inputs = {{"scene_depth", depth}},
+                                               .is_encoded = variant.defines.UPSCALED});
         OrrGpuDraw draw = {.program = orr_programs_get(frame->programs, &variant),
                            .state = {.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER},
                            .attributes = {INSTANCED(lines, OrrOverlayLine, from, 3),

@@ -2,19 +2,11 @@
 #include "render/shader/pass.h"
 
 /* These hold sRGB values, and are filtered as such. */
-static const OrrGpuTexture *fit(OrrGpu *gpu, OrrGpuTexture *texture, int width, int height) {
+static const OrrGpuTexture *fit(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuFormat format, int width,
+                                int height) {
     orr_gpu_texture_fit(gpu, texture,
-                        (OrrGpuTextureDesc){"a picture", ORR_GPU_2D, ORR_GPU_RGBA8, width, height});
+                        (OrrGpuTextureDesc){"a picture", ORR_GPU_2D, format, width, height});
     return texture;
-}
-
-static const OrrGpuTexture *filter(const OrrFrame *frame, OrrVariant shader,
-                                   const OrrGpuTexture *from, const OrrGpuTexture *to) {
-    orr_pass_begin(
-        frame,
-        (OrrGpuPassDesc){shader.name, {{to}}, .inputs = {{"source", from}}, .is_encoded = true});
-    orr_pass_draw_full_screen(frame, shader, (OrrGpuState){0});
-    return to;
 }
 
 static void resolve_into(const OrrFrame *frame, const OrrResolveDesc *desc, OrrGpuOutput to) {
@@ -45,20 +37,21 @@ void orr_resolve_draw(OrrResolve *resolve, const OrrFrame *frame, const OrrResol
         resolve_into(frame, desc, desc->picture);
         return;
     }
-    const OrrGpuTexture *image = fit(gpu, &resolve->resolved, width, height);
+    const OrrGpuTexture *image = fit(gpu, &resolve->resolved, ORR_GPU_RGBA8, width, height);
     resolve_into(frame, desc, (OrrGpuOutput){image});
-    if (desc->has_fxaa)
-        image = filter(frame, (OrrVariant){"post/fxaa"}, image,
-                       is_smaller ? fit(gpu, &resolve->smoothed, width, height) : picture);
-    if (!is_smaller)
-        return;
-    image = filter(frame, (OrrVariant){"post/upscale"}, image,
-                   fit(gpu, &resolve->widened, picture->desc.width, height));
-    filter(frame, (OrrVariant){"post/upscale", {.LAST_STEP = true}}, image, picture);
+    const OrrGpuTexture *smoothed =
+        is_smaller ? fit(gpu, &resolve->smoothed, ORR_GPU_BGRA8, width, height) : picture;
+    orr_pass_begin(
+        frame, (OrrGpuPassDesc){
+                   "smoothing", {{smoothed}}, .inputs = {{"source", image}}, .is_encoded = true});
+    orr_pass_draw_full_screen(
+        frame, (OrrVariant){"post/fxaa", {.FXAA = desc->has_fxaa, .UPSCALED = is_smaller}},
+        (OrrGpuState){0});
+    if (is_smaller)
+        orr_gpu_stretch(gpu, smoothed, picture);
 }
 
 void orr_resolve_free(OrrGpu *gpu, OrrResolve *resolve) {
     orr_gpu_texture_free(gpu, &resolve->resolved);
     orr_gpu_texture_free(gpu, &resolve->smoothed);
-    orr_gpu_texture_free(gpu, &resolve->widened);
 }

@@ -5,7 +5,7 @@
 
 /* Zeroed is empty. */
 typedef struct OrrResolve {
-    OrrGpuTexture resolved, smoothed, widened;
+    OrrGpuTexture resolved, smoothed;
 } OrrResolve;
 
 typedef struct OrrResolveDesc {

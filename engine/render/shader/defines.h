@@ -45,6 +45,7 @@
     X(LATE_DEPTH)                                                                                  \
     X(SAMPLES)                                                                                     \
     X(UPSCALED)                                                                                    \
+    X(FXAA)                                                                                        \
     X(RELAY)                                                                                       \
     X(ENCODED)                                                                                     \
     X(DEPTH_ONLY)                                                                                  \
