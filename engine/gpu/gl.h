@@ -52,6 +52,7 @@ struct OrrGpu {
     uint32_t enabled_attributes;
     OrrMap samplers; /* By their descriptions. */
     ORR_ARRAY(OrrGlFramebuffer) framebuffers;
+    OrrGpuProgram *blit; /* Made when it is first needed. */
     OrrGpuPassDesc pass;
     OrrGlBound bound;
 };

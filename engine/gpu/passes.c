@@ -102,7 +102,7 @@ static GLuint framebuffer_with(OrrGpu *gpu, const OrrGpuTexture *color) {
 }
 
 /* With no `to`, it goes to the window. */
-static void blit(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, OrrGpuRect rect) {
+void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y) {
     const GladGLContext *gl = &gpu->gl;
     int width = from->desc.width, height = from->desc.height;
     if (gpu->failure.code || !from->id)
@@ -114,24 +114,49 @@ static void blit(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to
     gl->Disable(GL_FRAMEBUFFER_SRGB);
     gl->BindFramebuffer(GL_READ_FRAMEBUFFER, source);
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, destination);
-    gl->BlitFramebuffer(0, 0, width, height, rect.x, rect.y, rect.x + rect.width,
-                        rect.y + rect.height, GL_COLOR_BUFFER_BIT,
-                        rect.height == height && rect.width == width ? GL_NEAREST : GL_LINEAR);
+    gl->BlitFramebuffer(0, 0, width, height, x, y, x + width, y + height, GL_COLOR_BUFFER_BIT,
+                        GL_NEAREST);
 }
 
-void orr_gpu_copy(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to, int x, int y) {
-    blit(gpu, from, to, (OrrGpuRect){x, y, from->desc.width, from->desc.height});
+/* Covers the viewport with the pass's source. From BGRA to BGRA, llvmpipe draws such a rectangle in
+ * 8 bits, several times faster than it does glBlitFramebuffer. */
+static void draw_source(OrrGpu *gpu) {
+    static const OrrGpuProgramDesc program = {{
+        ORR_GPU_GLSL_VERSION "out vec4 place;\n"
+                             "void main() {\n"
+                             "    place = vec2(gl_VertexID & 1, gl_VertexID >> 1).xyxy;\n"
+                             "    gl_Position = vec4(place.xy * 2.0 - 1.0, 0.0, 1.0);\n"
+                             "}\n",
+        ORR_GPU_GLSL_VERSION "uniform sampler2D source;\n"
+                             "in vec4 place;\n"
+                             "out vec4 result;\n"
+                             "void main() { result = texture(source, place.xy); }\n",
+    }};
+    if (!gpu->blit)
+        gpu->blit = orr_gpu_program_create(gpu, &program, &(OrrGpuBuildLog){0});
+    orr_gpu_draw(gpu, &(OrrGpuDraw){gpu->blit, .primitive = ORR_GPU_TRIANGLE_STRIP, .count = 4});
 }
 
 void orr_gpu_stretch(OrrGpu *gpu, const OrrGpuTexture *from, const OrrGpuTexture *to) {
-    blit(gpu, from, to, (OrrGpuRect){0, 0, to->desc.width, to->desc.height});
+    orr_gpu_begin_pass(gpu, &(OrrGpuPassDesc){"enlarging", {{to}}, .inputs = {{"source", from}}});
+    draw_source(gpu);
 }
 
 void orr_gpu_present(OrrGpu *gpu, const OrrGpuTexture *from, int window_width, int window_height) {
-    if (window_width > from->desc.width || window_height > from->desc.height) {
-        orr_gl_set_scissor(gpu, (OrrGpuRect){0});
-        gpu->gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    int width = from->desc.width, height = from->desc.height;
+    orr_gl_set_scissor(gpu, (OrrGpuRect){0});
+    gpu->gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    if (window_width > width || window_height > height)
         gpu->gl.ClearBufferfv(GL_COLOR, 0, (const float[]){0, 0, 0, 1});
+    if (from->desc.format != ORR_GPU_BGRA8) {
+        orr_gpu_copy(gpu, from, NULL, 0, window_height - height);
+        return;
     }
-    orr_gpu_copy(gpu, from, NULL, 0, window_height - from->desc.height);
+    gpu->gl.Viewport(0, window_height - height, width, height);
+    gpu->gl.Disable(GL_FRAMEBUFFER_SRGB);
+    gpu->pass = (OrrGpuPassDesc){
+        "the window",
+        .inputs = {{"source", from, {.magnified = ORR_GPU_NEAREST, .minified = ORR_GPU_NEAREST}}}};
+    gpu->bound = (OrrGlBound){0};
+    draw_source(gpu);
 }

@@ -72,7 +72,7 @@ float directional_shadow(Light light, vec4 cascades[MAX_CASCADES], vec3 position
 
 // `to_light` is a unit vector.
 float local_shadow(Light light, bool is_cube, vec3 position, vec3 to_light, float distance) {
-    const float CUBE_SLOPE = 1.025; // With filter_room, in engine/render/lighting/shadows.c.
+    const float CUBE_SLOPE = 1.015; // With filter_room, in engine/render/lighting/shadows.c.
     float map = floor(light.shadow.w / 8.0), near = light.color.w;
     vec3 forward = -normalize(light.cone.xyz), right = light.shadow.xyz;
     if (is_cube) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MIN_TILE = 16, MAX_TILES_ACROSS = 96, MAX_SLICES = 16 };
+enum { MIN_TILE = 8, MAX_TILES_ACROSS = 96, MAX_SLICES = 32 };
 
 typedef struct Range {
     int first, last;

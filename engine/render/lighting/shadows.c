@@ -8,7 +8,7 @@
 enum { MAX_MAPS_OF_A_LIGHT = 6 };
 
 static const float widest_single_spot = 60; /* Degrees from the axis. */
-static const float filter_room = 1.025F;    /* A map is wider than what it serves, by this. */
+static const float filter_room = 1.015F;    /* A map is wider than what it serves, by this. */
 
 bool orr_shadows_need_cube(const OrrLight *light) {
     return light->type == ORR_LIGHT_POINT ||
