@@ -1,10 +1,10 @@
--- Eight thousand flamingos wheel over a lagoon, each flown by its own script.
+-- Six thousand flamingos wheel over a lagoon, each flown by its own script.
 --
 -- Drag to look around, and scroll to fly in among them. Then open bird.lua: one save there changes
 -- every bird in mid-flight.
 local flamingo = require("flamingo")
 
-local BIRDS = 8000 -- TRY 300 or 30000: those that stay fly on undisturbed.
+local BIRDS = 6000 -- TRY 300 or 30000: those that stay fly on undisturbed.
 local PALE, DEEP = Color("#ffe6de"), Color("#ff4f6e") -- TRY "#ffb000" for the second: gold birds.
 
 for _ = 1, BIRDS do

@@ -62,6 +62,8 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
     if (count < (usual > 2 * budget ? 2 : ORR_GOVERNOR_SAMPLES))
         return;
     int better = level_for(cost, budget * climbing_aim);
+    /* Where little is drawn, MSAA costs no more than FXAA, and only a trial can tell. */
+    better = governor->level == 1 && usual < budget * aim ? 0 : better;
     if (usual > budget && governor->level + 1 < ORR_QUALITY_LEVELS) {
         fall(governor, cost, budget);
     } else if (better < governor->level &&

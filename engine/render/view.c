@@ -95,12 +95,15 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
     OrrGpu *gpu = frame->gpu;
     bool is_smaller =
         frame->picture->height != whole->height || frame->picture->width != whole->width;
-    OrrResolveDesc resolve = {
-        .scene = &view->scene,
-        .drawn = samples > 1 ? find_drawn(view, frame) : (OrrGpuRect){0},
-        .has_fxaa = whole->msaa > 1 && samples == 1,
-        .picture = orr_target_prepare(gpu, &view->target, whole->width, whole->height, is_smaller,
-                                      view->forward.sky ? black : frame->environment->background)};
+    bool has_fxaa = whole->msaa > 1 && samples == 1;
+    bool is_direct = samples == 1 && !has_fxaa && !is_smaller && !frame->effects.BLOOM;
+    const float *background = view->forward.sky ? black : frame->environment->background;
+    bool is_encoded = is_smaller || (!is_direct && background[3] >= 1);
+    OrrResolveDesc resolve = {.scene = &view->scene,
+                              .drawn = samples > 1 ? find_drawn(view, frame) : (OrrGpuRect){0},
+                              .has_fxaa = has_fxaa,
+                              .picture = orr_target_prepare(gpu, &view->target, whole->width,
+                                                            whole->height, is_encoded, background)};
     OrrGpuTextureDesc desc = {"a picture",
                               ORR_GPU_2D,
                               ORR_GPU_DEPTH32F,
@@ -109,7 +112,6 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                               .samples = samples};
     OrrGpuPassDesc pass = {
         desc.label, {resolve.picture}, {&view->depth, .clears = true}, .scissor = resolve.drawn};
-    bool is_direct = samples == 1 && !resolve.has_fxaa && !is_smaller && !frame->effects.BLOOM;
     orr_gpu_texture_fit(gpu, &view->depth, desc);
     desc.format = ORR_GPU_SRGBA8;
     if (is_direct) {

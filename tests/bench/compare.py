@@ -63,7 +63,7 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
           subprocess.Popen(command, cwd=home, env=env, stdin=subprocess.DEVNULL,
                            stdout=subprocess.PIPE, stderr=log, text=True) as process):
         assert process.stdout
-        probe = [float(word) for word in process.stdout.read().split()]
+        printed = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     wall_ms = (time.perf_counter() - start) * 1000
@@ -71,6 +71,7 @@ def launch(program: Path, job: Json, frames: int, options: list[str], home: Path
         errors = (home / "log").read_text(errors="replace")
         peers.fail(f"{program} ended with status {process.returncode}\n{errors}")
     stats = json.loads((home / "stats.json").read_text())
+    probe = [] if "demo" in job else [float(word) for word in printed.split()]
     return {**stats, "probe": probe, "wall_ms": wall_ms, "rss_mb": usage.ru_maxrss / 1024}
 
 
