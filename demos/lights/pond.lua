@@ -22,12 +22,17 @@ local function sheet(columns, rows, point)
   return { positions = positions, indices = indices }
 end
 
-local PETAL = sheet(8, 14, function(u, v)
+---@param u number
+---@param v number
+---@return Vec3
+local function petal(u, v)
   local across, width = 2 * u - 1, 0.004 + 0.26 * sin(pi * v ^ 1.2)
   return Vec3(across * width, 0.3 * v * v + 0.55 * width * across * across, v)
-end)
+end
 
-local LEAF = sheet(48, 3, function(u, v)
+local FINE_PETAL, SMALL_PETAL = sheet(8, 14, petal), sheet(4, 7, petal)
+
+local LEAF = sheet(48, 2, function(u, v)
   local angle, radius = 0.12 + (2 * pi - 0.24) * u, 0.01 + v ^ 0.5
   local height = 0.08 * v ^ 4 + 0.02 * v * cos(24 * pi * u)
   return Vec3(radius * cos(angle), height, radius * sin(angle))
@@ -48,11 +53,12 @@ end
 ---@param size number
 ---@param rings integer
 local function lotus(place, size, rings)
+  local shape = size > 2 and FINE_PETAL or SMALL_PETAL
   for ring = 1, rings do
     local petals, closed = 11 - ring, ring / rings
     for i = 1, petals do
       local rotation = { 14 - 58 * closed, 360 * i / petals + 40 * ring, 0 }
-      SetTransform(porcelain(PETAL, "#fff4f2"), place, rotation, size * (1 - 0.45 * closed))
+      SetTransform(porcelain(shape, "#fff4f2"), place, rotation, size * (1 - 0.45 * closed))
     end
   end
 end

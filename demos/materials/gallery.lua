@@ -36,7 +36,7 @@ end
 local function label(text)
   local positions = {}
   for _, piece in ipairs(lettering.strokes(text)) do
-    local along = (piece[2] - piece[1]):Normalized() * 0.07
+    local along = (piece[2] - piece[1]):Normalized() * 0.09
     local side, from, to = Vec3(-along.y, along.x, 0), piece[1] - along / 2, piece[2] + along / 2
     table.move({ from - side, to - side, to + side, from - side, to + side, from + side },
       1, 6, #positions + 1, positions)
@@ -86,7 +86,7 @@ function gallery.build(plaster, rows)
       end
       SetRotationSpeed(entity, 14)
 
-      local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.125)
+      local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.16)
       ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
       local patch = place(CreatePlane(), { x, y + 0.003, z }, { 1.6, 1, 1.1 })
       patch.colorMap, patch.unlit, patch.alphaMode = shade, true, "blend"

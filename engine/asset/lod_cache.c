@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { VERSION = 1 }; /* Raise it with any change to how levels are made or measured. */
+enum { VERSION = 2 }; /* Raise it with any change to how levels are made or measured. */
 enum { SLOTS = 256 }; /* A key replaces whatever had its slot, so the folder stops growing. */
 enum { ARRAYS = 7 };
 #define MAX_FILE (32 * ORR_MB)

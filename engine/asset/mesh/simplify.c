@@ -1,6 +1,7 @@
 #include "asset/mesh/simplify.h"
 #include "core/memory.h"
 
+#include <math.h>
 #include <meshoptimizer.h>
 #include <stdlib.h>
 
@@ -43,16 +44,26 @@ static OrrGeometry subset(const OrrGeometry *g, uint32_t *indices, size_t index_
     return out;
 }
 
+/* The two sides of a seam that a formula makes differ by rounding, and would be simplified apart.
+ */
+static float *snap_positions(const OrrGeometry *g) {
+    float *snapped = orr_alloc(g->vertex_count, sizeof *g->positions), step = g->radius * 0x1p-18F;
+    for (size_t i = 0; i < (size_t)g->vertex_count * 3; i++)
+        snapped[i] = rintf(g->positions[i / 3][i % 3] / step) * step + 0.0F; /* Never -0. */
+    return snapped;
+}
+
 /* Simplifies as if vertices that agree in their first `attributes` were one. Returns how many
  * indices it wrote. */
 static size_t collapse(const OrrGeometry *g, size_t attributes, size_t triangles, uint32_t *out) {
-    const struct meshopt_Stream streams[] = {{g->positions, sizeof(float[3]), sizeof(float[3])},
+    float *snapped = snap_positions(g);
+    const struct meshopt_Stream streams[] = {{snapped, sizeof(float[3]), sizeof(float[3])},
                                              {g->uvs, sizeof(float[2]), sizeof(float[2])},
                                              {g->normals, sizeof(float[3]), sizeof(float[3])}};
     uint32_t *places = orr_alloc(g->vertex_count, sizeof *places);
     size_t vertices = meshopt_generateVertexRemapMulti(places, g->indices, g->index_count,
                                                        g->vertex_count, streams, attributes);
-    float *positions = gather(g->positions, sizeof *g->positions, g, places, vertices);
+    float *positions = gather(snapped, sizeof *g->positions, g, places, vertices);
     uint32_t *origins = orr_alloc(vertices, sizeof *origins);
     for (uint32_t i = 0; i < g->index_count; i++) {
         out[i] = places[g->indices[i]];
@@ -62,6 +73,7 @@ static size_t collapse(const OrrGeometry *g, size_t attributes, size_t triangles
                                     sizeof *g->positions, triangles * 3, 0.1F, NO_OPTIONS_OR_ERROR);
     meshopt_remapIndexBuffer(out, out, count, origins);
     free(places);
+    free(snapped);
     free(positions);
     free(origins);
     return count;
