@@ -127,6 +127,35 @@ static void threads_do_not_change_what_is_measured(ORR_UNUSED void **state) {
     orr_asset_release(flat);
 }
 
+/* Its seam is closed only to within rounding. */
+static OrrGeometry ball(void) {
+    OrrGeometry g = grid(SIDE);
+    for (uint32_t v = 0; v < g.vertex_count; v++) {
+        double around = 2 * acos(-1) * g.uvs[v][0], down = acos(-1) * (1 - g.uvs[v][1]);
+        g.positions[v][0] = (float)(sin(down) * sin(around));
+        g.positions[v][1] = (float)cos(down);
+        g.positions[v][2] = (float)(sin(down) * cos(around));
+    }
+    return g;
+}
+
+/* Of a closed surface, the triangles' areas cancel as vectors. */
+static void a_seam_that_rounding_left_open_does_not_crack(ORR_UNUSED void **state) {
+    OrrAsset *mesh = asset_of(ball());
+    assert_true(orr_mesh_level(1000, mesh, 1, false, NULL)->level >= 3);
+    for (const OrrAsset *level = mesh; level; level = level->coarser) {
+        const OrrGeometry *g = &level->geometry;
+        double gap = 0;
+        for (uint32_t i = 0; i < g->index_count; i++) {
+            const float *a = g->positions[g->indices[i]],
+                        *b = g->positions[g->indices[i % 3 == 2 ? i - 2 : i + 1]];
+            gap += a[1] * b[2] - a[2] * b[1];
+        }
+        assert_float_equal(gap, 0, 1e-4);
+    }
+    orr_asset_release(mesh);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lost_spike_counts_at_its_full_height),
@@ -134,6 +163,7 @@ int main(void) {
         cmocka_unit_test(low_ripples_count_for_their_shading),
         cmocka_unit_test(painted_detail_keeps_a_flat_mesh_whole),
         cmocka_unit_test(levels_are_made_only_as_needed_and_in_any_order_alike),
+        cmocka_unit_test(a_seam_that_rounding_left_open_does_not_crack),
         cmocka_unit_test(a_heap_of_triangles_is_given_up_on),
         cmocka_unit_test(threads_do_not_change_what_is_measured),
     };

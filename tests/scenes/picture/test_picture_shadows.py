@@ -91,6 +91,22 @@ def test_a_shadow_starts_at_the_foot_of_a_thin_caster(scene, kind):
     assert lit[SIZE // 2, SIZE // 2:].min() > 0.95
 
 
+@pytest.mark.parametrize("indices", [
+    "1, 3, 2, 1, 2, 4, 2, 3, 4, 3, 1, 4", "1, 2, 3, 1, 4, 2, 2, 4, 3, 3, 4, 1",
+    "1, 3, 2", "1, 2, 3", "1, 2, 4, 2, 3, 4, 3, 1, 4", "1, 4, 2, 2, 4, 3, 3, 4, 1"])
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_closed_open_and_inverted_meshes_cast_alike(scene, indices, mirror):
+    """All have one outline from the light: a pyramid, its base, and its sides, each way out."""
+    lit = share_lit(scene, f"""
+        Wall{{roughness = 1}}
+        local shade = CreateMesh{{positions = {{-0.6, -0.4, 0, 0.6, -0.4, 0, 0, 0.7, 0, 0, 0, 0.3}},
+                                 indices = {{{indices}}}}}
+        SetTransform(shade, {{0, 0, 9}}, {{0, 0, 0}}, {{{mirror}, 1, 1}})
+        light = Light("directional", {{intensity = 4}}, {{0, 0, 3}})""")
+    x, y = abs(POINTS[..., 0]), POINTS[..., 1]
+    assert_shadow(lit, np.maximum(-0.4 - y, (1.1 * x + 0.6 * y - 0.42) / np.hypot(1.1, 0.6)))
+
+
 def test_a_point_light_casts_every_way(scene):
     lit = share_lit(scene, """
         Wall{roughness = 1}

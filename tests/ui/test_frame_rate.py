@@ -1,0 +1,131 @@
+"""What a window gives up for its frame rate, and how it rests."""
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import read_png
+from ui.desktop import Window
+
+SIZE = (600, 450)
+NEVER_REACHED = 1000
+# Its text is on a plain background, above all else.
+LIT = """
+    Environment.skybox, Environment.background = false, "#102030"
+    Render.focus, Render.focusRadius = {0, 0.8, 0}, 1.5
+    SetTransform(CreatePlane(), {0, -0.5, 0}, {0, 0, 0}, 3)
+    local sun = CreateLight("directional")
+    sun:SetRotation(-50, 30, 0)
+    sun.Light.shadows = true
+    monkey = CreateMonkey()
+    monkey:SetRotationSpeed(90)
+    function Update() DrawText("Small print stays sharp", 4, 4) end
+"""
+TEXT = np.s_[:30, :250]
+
+
+def open_window(scene, desktop, min_fps, *args, lua=LIT):
+    live = scene.start(lua, args=["--size", "{}x{}".format(*SIZE), "--min-fps", min_fps,
+                                  "--console", "--stats", "window.json", *args])
+    return Window(desktop, live)
+
+
+def play(window, frames):
+    window.live.converse(f"last = GetFrame() + {frames}")
+    window.wait_until(lambda: window.live.converse("GetFrame() >= last") == ["true"], "it has run")
+
+
+def scale_at_end(scene, window):
+    window.live.finish()
+    return json.loads((scene.folder / "window.json").read_text())["scale"]
+
+
+def full_picture(scene, lua):
+    scene.write("still.lua", LIT + lua)
+    return scene.render(path="still.lua", size=SIZE, msaa=4).pixels[..., :3]
+
+
+def stop_monkey(window):
+    window.live.converse("monkey:SetRotationSpeed(0) monkey:SetRotation(0, 0, 0)")
+
+
+def wait_for_picture(window, expected):
+    window.wait_to_show(lambda pixels: np.array_equal(pixels, expected), "the full picture")
+
+
+def drawing_time(window):
+    """The clock ticks that llvmpipe's threads have used."""
+    stats = [path.read_text() for path in Path(f"/proc/{window.live.process.pid}/task").glob("*/stat")]
+    ticks = [sum(map(int, stat.split()[13:15])) for stat in stats if "(llvmpipe" in stat]
+    assert ticks
+    return sum(ticks)
+
+
+def test_a_slow_window_scales_the_scene_but_not_text_or_what_scripts_see(scene, desktop):
+    window = open_window(scene, desktop, NEVER_REACHED)
+    play(window, 300)
+    assert np.abs(window.pixels()[TEXT] - full_picture(scene, "")[TEXT]).max() <= 1
+    window.at(500, 400)
+    window.wait_until(lambda: window.live.converse("print(GetMouse())") == ["500.0\t400.0"], "it moves")
+    assert window.live.converse("print(GetWindowSize())") == ["{}\t{}".format(*SIZE)]
+    assert scale_at_end(scene, window)["median"] == pytest.approx(1 / 3, abs=0.005)
+
+
+def test_a_rate_of_zero_gives_up_nothing(scene, desktop):
+    window = open_window(scene, desktop, 0, "--size", "800x600")
+    play(window, 20)
+    assert scale_at_end(scene, window) == {"median": 1, "p99": 1}
+
+
+def test_a_batch_gives_up_nothing(scene, desktop):
+    expected = scene.render(LIT, size=SIZE, msaa=4, frames=20).pixels
+    scene.command("main.lua", "--size", "{}x{}".format(*SIZE), "--frames", 20, "--min-fps",
+                  NEVER_REACHED, "--screenshot", "batch.png", "--stats", "batch.json")
+    assert np.array_equal(read_png(scene.folder / "batch.png"), expected)
+    assert json.loads((scene.folder / "batch.json").read_text())["scale"]["median"] == 1
+
+
+def test_a_screenshot_of_a_slow_window_is_at_full_quality(scene, desktop):
+    window = open_window(scene, desktop, NEVER_REACHED, "--screenshot", "last.png")
+    play(window, 60)
+    window.live.converse("function LateUpdate() monkey:SetRotation(0, 0, 0) Quit() end")
+    window.live.process.wait()
+    assert np.array_equal(read_png(scene.folder / "last.png")[..., :3],
+                          full_picture(scene, "monkey:SetRotationSpeed(0)"))
+
+
+@pytest.mark.parametrize("is_paused", [False, True])
+def test_a_still_picture_is_drawn_in_full_and_then_not_at_all(scene, desktop, is_paused):
+    window = open_window(scene, desktop, NEVER_REACHED)
+    play(window, 60)
+    stop_monkey(window)
+    if is_paused:
+        window.live.converse(":pause")
+    expected = full_picture(scene, "monkey:SetRotationSpeed(0)")
+    above_bar = np.s_[:-80]
+    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]), "all")
+
+    def rests():
+        before = drawing_time(window)
+        time.sleep(1)
+        return drawing_time(window) == before
+
+    window.wait_until(rests, "it draws nothing")
+    window.live.converse('monkey:SetColor("#ff0000")')
+    expected = full_picture(scene, 'monkey:SetRotationSpeed(0) monkey:SetColor("#ff0000")')
+    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]), "red")
+
+
+def test_shaders_and_levels_made_in_the_background_end_in_the_same_picture(scene, desktop):
+    change = """
+        monkey.Material.clearcoat, Environment.fogDensity, Render.bloom = 1, 0.05, 0.5
+        local small = CreateMonkey() small:SetScale(0.1) small:SetPosition(1, 0, 0)
+    """.replace("\n", " ")
+    scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
+    window = open_window(scene, desktop, 30)
+    play(window, 10)
+    stop_monkey(window)
+    window.live.converse(change)
+    wait_for_picture(window, full_picture(scene, "monkey:SetRotationSpeed(0)" + change))

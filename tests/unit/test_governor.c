@@ -1,0 +1,79 @@
+/* Dynamic quality, on a simulated machine, and when a window draws. */
+#include "check.h"
+#include "render/pacing.h"
+
+static const float budget = 1 / 30.0F;
+
+typedef struct Run {
+    int changes;
+    double settled_at; /* Seconds until the last change. */
+    float last;        /* The last frame's time. */
+} Run;
+
+/* A frame takes `fixed` seconds, and `full` more at full quality, give or take a tenth. */
+static Run run(OrrGovernor *governor, float fixed, float full, double seconds) {
+    Run run = {0};
+    double now = 0;
+    for (int frame = 0; now < seconds; frame++) {
+        int level = governor->level;
+        const OrrQuality *quality = &orr_qualities[level];
+        run.last = fixed + full * (quality->has_msaa ? 1 : 0.6F * quality->scale * quality->scale);
+        float time = run.last * (1 + 0.1F * sinf((float)frame * 2.4F));
+        orr_governor_add(governor, time, budget);
+        now += fmaxf(time, 1 / 60.0F);
+        if (governor->level != level) {
+            run.changes++;
+            run.settled_at = now;
+        }
+    }
+    return run;
+}
+
+static void a_fast_machine_gives_up_nothing_even_for_a_hitch(ORR_UNUSED void **state) {
+    OrrGovernor governor = {0};
+    assert_int_equal(run(&governor, 0.002F, 0.02F, 10).changes, 0);
+    orr_governor_add(&governor, 1, budget);
+    assert_int_equal(run(&governor, 0.002F, 0.02F, 10).changes, 0);
+    assert_int_equal(governor.level, 0);
+}
+
+static void a_slow_one_keeps_the_rate_within_a_second_and_does_not_pump(ORR_UNUSED void **state) {
+    for (int ms = 36; ms <= 300; ms += 3) {
+        OrrGovernor governor = {0};
+        assert_true(run(&governor, 0.005F, (float)ms / 1000, 1).last < budget * 1.05F);
+        run(&governor, 0.005F, (float)ms / 1000, 9);
+        Run later = run(&governor, 0.005F, (float)ms / 1000, 120);
+        assert_true(later.changes <= 4); /* Two trials of the level above. */
+        assert_true(later.last < budget * 1.05F);
+        assert_true(later.last > budget * 0.45F);
+    }
+}
+
+static void it_steps_up_when_the_scene_gets_cheaper(ORR_UNUSED void **state) {
+    OrrGovernor governor = {0};
+    run(&governor, 0.005F, 2, 10);
+    assert_near(orr_qualities[governor.level].scale, 1 / 3.0, 1e-6);
+    assert_true(run(&governor, 0.001F, 0.01F, 30).settled_at < 1);
+    assert_int_equal(governor.level, 0);
+}
+
+static void a_still_picture_is_drawn_once_in_full(ORR_UNUSED void **state) {
+    OrrPacing pacing = {.governor.level = 5, .changed_at = 1};
+    assert_int_equal(pacing.shown_level = orr_pacing_choose(&pacing, 1.02, true, false), 5);
+    assert_int_equal(orr_pacing_choose(&pacing, 1.1, false, false), ORR_DRAW_NOTHING);
+    assert_int_equal(pacing.shown_level = orr_pacing_choose(&pacing, 1.5, false, false), 0);
+    assert_int_equal(orr_pacing_choose(&pacing, 9, false, true), ORR_DRAW_NOTHING);
+    pacing.is_lacking = true;
+    assert_int_equal(orr_pacing_choose(&pacing, 9, false, false), ORR_DRAW_NOTHING);
+    assert_int_equal(orr_pacing_choose(&pacing, 9, false, true), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_fast_machine_gives_up_nothing_even_for_a_hitch),
+        cmocka_unit_test(a_slow_one_keeps_the_rate_within_a_second_and_does_not_pump),
+        cmocka_unit_test(it_steps_up_when_the_scene_gets_cheaper),
+        cmocka_unit_test(a_still_picture_is_drawn_once_in_full),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
