@@ -58,7 +58,8 @@ def missing_paths(page):
 
 @functools.cache
 def names_in_the_engine():
-    sources = (path.read_text() for path in (ROOT / "engine").rglob("*.[ch]"))
+    paths = [*(ROOT / "engine").rglob("*.[ch]"), ROOT / "tests/unit/fade/fade.c"]  # An example.
+    sources = (path.read_text() for path in paths)
     return {name for text in sources
             for name in C_NAME.findall(re.sub(r"(?s)/\*.*?\*/", "", text))}
 

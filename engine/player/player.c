@@ -5,6 +5,7 @@
 #include "player/display.h"
 #include "player/loading_screen.h"
 #include "player/timeline_controls.h"
+#include "render/screen.h"
 #include "runtime/notices.h"
 
 #include <stdio.h>
@@ -21,6 +22,8 @@
  */
 #define IDLE_AFTER 2.0
 #define IDLE_PERIOD 0.5
+#define CLOCK_PERIOD 1.0 /* How often the editor then shows the time of a scene that looks still.  \
+                          */
 #define RATE_PERIOD 0.5
 
 typedef struct Player {
@@ -128,7 +131,11 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
     engine->help = orr_help_overlay_is_shown(&player->help) ? &player->help : NULL;
     engine->is_live = desc->has_window && desc->frames < 0 && !desc->recorder;
     engine->min_fps = engine->is_live ? desc->min_fps : 0;
+    orr_renderer_hold_screen(engine->renderer,
+                             engine->is_live && start - player->active_at > IDLE_AFTER &&
+                                 start - player->display.presented_at < CLOCK_PERIOD);
     bool is_drawn = draw(player, err);
+    orr_renderer_hold_screen(engine->renderer, false);
     engine->is_picture_current &= !engine->help && !engine->is_live;
     engine->help = NULL;
     engine->is_live = false;

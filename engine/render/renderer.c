@@ -23,7 +23,8 @@ struct OrrRenderer {
     OrrGpuBuffer frame_block;
     OrrOverlayPass overlay;
     OrrScreenPass screen;
-    uint64_t screen_hash, screen_version;
+    uint64_t screen_hash, screen_version, screen_picture;
+    bool is_screen_held;
     OrrSrgbTables srgb;
 };
 
@@ -277,10 +278,16 @@ uint64_t orr_renderer_screen_version(const OrrRenderer *renderer) {
     return renderer->screen_version;
 }
 
+void orr_renderer_hold_screen(OrrRenderer *renderer, bool is_held) {
+    renderer->is_screen_held = is_held;
+}
+
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err) {
-    uint64_t hash = hash_screen(desc);
-    if (hash == renderer->screen_hash)
+    uint64_t hash = hash_screen(desc), picture = desc->view ? desc->view->stats.version : 0;
+    if (hash == renderer->screen_hash ||
+        (renderer->is_screen_held && picture == renderer->screen_picture))
         return true;
+    renderer->screen_picture = picture;
     renderer->screen_hash = hash;
     renderer->screen_version++;
     orr_screen_pass_draw(&renderer->screen, &renderer->programs,

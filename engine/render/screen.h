@@ -41,6 +41,8 @@ typedef struct OrrScreenDesc {
     size_t vertex_count, index_count, run_count;
 } OrrScreenDesc;
 
+/* While it is held, only a new picture in its view is worth drawing the screen for. */
+void orr_renderer_hold_screen(OrrRenderer *renderer, bool is_held);
 /* It draws nothing if all is as it was. */
 bool orr_renderer_draw_screen(OrrRenderer *renderer, const OrrScreenDesc *desc, OrrError *err);
 /* Goes up whenever it is drawn. */

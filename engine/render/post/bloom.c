@@ -32,7 +32,7 @@ static void filter(const OrrFrame *frame, const char *shader, const OrrGpuTextur
                    const OrrGpuTexture *to, OrrGpuState state) {
     int samples = from->desc.samples;
     orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
-    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.SAMPLES = samples > 1 ? samples : 0}},
+    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.MSAA = samples > 1 ? samples : 0}},
                               state);
 }
 

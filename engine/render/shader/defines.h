@@ -43,7 +43,7 @@
     X(LIGHT2)                                                                                      \
     X(LIGHT3)                                                                                      \
     X(LATE_DEPTH)                                                                                  \
-    X(SAMPLES)                                                                                     \
+    X(MSAA)                                                                                        \
     X(UPSCALED)                                                                                    \
     X(FXAA)                                                                                        \
     X(RELAY)                                                                                       \
