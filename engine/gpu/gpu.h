@@ -177,7 +177,7 @@ typedef struct OrrGpuPassDesc {
     OrrGpuOutput colors[ORR_GPU_MAX_COLORS], depth;
     OrrGpuInput inputs[ORR_GPU_MAX_PASS_INPUTS]; /* Up to the first with no name, */
     OrrGpuInputs shared;                         /* and then these, which must last as it does. */
-    OrrGpuRect viewport, scissor;                /* Zeroed is everything. */
+    OrrGpuRect viewport, scissor;                /* Zeroed is everything. A clear may go beyond. */
     bool is_encoded; /* Shaders write sRGB values, and blend them so, instead of linear light. */
 } OrrGpuPassDesc;
 

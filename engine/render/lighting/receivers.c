@@ -22,7 +22,10 @@ static OrrBox measure_meshes(OrrReceivers *receivers, const OrrBatches *seen,
     float nearest = frustum->far, farthest = frustum->near;
     for (size_t i = 0; i < seen->instances.count; i++) {
         /* A box reaches at most three radii from its sphere's centre, and most can be passed by. */
-        const OrrSphere *sphere = &frame->proxies->list.items[seen->instances.items[i]].sphere;
+        const OrrProxy *proxy = &frame->proxies->list.items[seen->instances.items[i]];
+        const OrrSphere *sphere = &proxy->sphere;
+        if (!(proxy->shadows & ORR_SHADOW_RECEIVE))
+            continue;
         float at[3], near_enough = nearest + 3 * sphere->radius;
         orr_frustum_locate(frustum, sphere->centre, at);
         if (at[2] + 3 * sphere->radius < farthest &&
@@ -80,6 +83,8 @@ void orr_receivers_measure(OrrReceivers *receivers, const OrrBatches *seen, cons
     OrrBox box = measure_meshes(receivers, seen, frame);
     double margin = receivers->farthest * 1e-5;
     receivers->count = 0;
+    if (!(box.min[0] <= box.max[0]))
+        return;
     for (int face = 0; face < 6; face++) {
         Point polygon[MAX_POLYGON];
         int count = 4;

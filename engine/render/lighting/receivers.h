@@ -1,4 +1,5 @@
-/* Where shadows can be seen: the box around the meshes in view, cut to the view's frustum. */
+/* Where shadows can be seen: the box around the meshes in view that receive them,
+ * cut to the view's frustum. */
 #pragma once
 #include "render/geometry/batches.h"
 

@@ -20,6 +20,21 @@ void orr_shadows_begin(OrrShadows *shadows, const OrrBatches *seen) {
     shadows->count = 0;
 }
 
+/* How many texels at one edge of a cone's map no receiver is behind. It goes by eighths, so that it
+ * seldom changes, and leaves room for the filter. */
+static int unused_margin(const OrrReceivers *receivers, const OrrDepthView *view, int side,
+                         int axis, float sign) {
+    for (int eighths = 7; eighths > 0; eighths--) {
+        OrrVolume margin = {.count = 1};
+        for (int i = 0; i < 4; i++)
+            margin.planes[0][i] =
+                sign * view->rows[axis][i] - (1 - (float)eighths / 4) * view->rows[2][i];
+        if (!orr_receivers_may_touch(receivers, &margin))
+            return eighths * side / 8 - 4;
+    }
+    return 0;
+}
+
 static OrrShadowMap cone(const OrrReceivers *receivers, int side, OrrGpuLight *light,
                          const float forward[3], float slope, float reach) {
     float axes[3][3];
@@ -35,8 +50,12 @@ static OrrShadowMap cone(const OrrReceivers *receivers, int side, OrrGpuLight *l
     float *end = map.casters.planes[map.casters.count++];
     glm_vec3_negate_to(axes[2], end);
     end[3] = reach - glm_vec3_dot(end, light->place);
-    if (orr_receivers_may_touch(receivers, &map.casters))
-        map.used = (OrrGpuRect){0, 0, side, side};
+    int left = unused_margin(receivers, &map.view, side, 0, -1);
+    int bottom = unused_margin(receivers, &map.view, side, 1, -1);
+    int width = side - left - unused_margin(receivers, &map.view, side, 0, 1);
+    int height = side - bottom - unused_margin(receivers, &map.view, side, 1, 1);
+    if (width > 0 && height > 0 && orr_receivers_may_touch(receivers, &map.casters))
+        map.used = (OrrGpuRect){left, bottom, width, height};
     return map;
 }
 
@@ -109,13 +128,14 @@ static void draw_map(OrrShadows *shadows, int map, OrrDrawList *casters, const O
     OrrFrame seen = orr_depth_view_frame(frame, &planned->casters, ORR_SHADOW_CAST);
     seen.culls_back_of_solids = view->is_parallel;
     OrrDrawnMap *drawn = &shadows->drawn[map],
-                now = {frame->proxies->picture, .cull_view = orr_cull_view_of(&seen)};
+                now = {frame->proxies->picture, .cull_view = orr_cull_view_of(&seen),
+                       .used = planned->used};
     memcpy(now.rows, view->rows, sizeof now.rows);
     bool is_kept =
         drawn->picture && drawn->picture + 1 == now.picture &&
         orr_cull_view_equal(&drawn->cull_view, &now.cull_view) &&
         memcmp((const void *)drawn->rows, (const void *)now.rows, sizeof now.rows) == 0 &&
-        !is_disturbed(&seen);
+        memcmp(&drawn->used, &now.used, sizeof now.used) == 0 && !is_disturbed(&seen);
     *drawn = now;
     if (is_kept)
         return;

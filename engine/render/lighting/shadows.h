@@ -17,6 +17,7 @@ typedef struct OrrDrawnMap {
     uint64_t picture; /* The last that it was right for, or 0. */
     OrrCullView cull_view;
     float rows[3][4]; /* Of its view. */
+    OrrGpuRect used;
 } OrrDrawnMap;
 
 /* Zeroed is empty. */
