@@ -89,6 +89,7 @@ typedef struct OrrGpuTexture {
     uint32_t id;
     OrrGpuTextureDesc desc;
     OrrGpuBuffer texels; /* Of a texel buffer. */
+    int stored_samples;  /* Drivers round those asked for up. 0 if it is not multisampled. */
 } OrrGpuTexture;
 
 /* In texels, from the first row: that is the bottom one of what a pass draws. */

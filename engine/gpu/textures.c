@@ -45,6 +45,7 @@ static void allocate(OrrGpu *gpu, OrrGpuTexture *texture) {
     if (desc->samples > 1) {
         gl->TexImage2DMultisample(target, desc->samples, format.stored, desc->width, desc->height,
                                   GL_TRUE);
+        gl->GetTexLevelParameteriv(target, 0, GL_TEXTURE_SAMPLES, &texture->stored_samples);
         return;
     }
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, desc->levels - 1);

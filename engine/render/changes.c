@@ -1,5 +1,6 @@
 #include "render/changes.h"
 #include "core/hash.h"
+#include "scene/components/components.h"
 #include "world/components.h"
 
 enum { MAX_COMPARED = 1024 };
@@ -10,11 +11,23 @@ static bool replace(uint64_t *kept, uint64_t hash) {
     return differs;
 }
 
+/* A node of a model may be a joint. */
+static bool can_be_seen(const OrrWorld *world, OrrEntity entity) {
+    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
+    return !entity.index || (mesh && mesh->visible) ||
+           orr_component_has(world, entity, ORR_COMPONENT_LIGHT) ||
+           orr_component_has(world, entity, ORR_COMPONENT_MODEL_LINK);
+}
+
 /* Scripts often set things to what they were, in every frame. */
 static uint64_t hash_touched(const OrrWorld *world, const OrrIndexList *touched) {
     uint64_t sum = 1;
     for (size_t i = 0; i < touched->count; i++) {
         OrrEntity entity = orr_entity_at(world, touched->items[i]);
+        if (!can_be_seen(world, entity)) {
+            sum += orr_hash_mix(0, entity.index); /* It may have been until now. */
+            continue;
+        }
         uint64_t hash =
             orr_hash_bytes(entity.index, &world->matrices[entity.index], sizeof(OrrMatrix));
         ORR_EACH_COMPONENT(id, world, entity) {

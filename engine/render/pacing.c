@@ -3,7 +3,8 @@
 static const double still_seconds = 0.3;
 
 int orr_pacing_choose(OrrPacing *pacing, double now, bool has_changed, bool has_news) {
-    bool was_still = now - pacing->changed_at > still_seconds;
+    pacing->has_rested |= !has_changed;
+    bool was_still = pacing->has_rested && now - pacing->changed_at > still_seconds;
     pacing->is_measurable = false;
     if (has_changed) {
         /* Lone changes, such as a clock's ticks or a user's edits, would flicker between qualities.
@@ -11,6 +12,7 @@ int orr_pacing_choose(OrrPacing *pacing, double now, bool has_changed, bool has_
         bool is_lone = was_still && pacing->changes_in_a_row == 1;
         pacing->changes_in_a_row = was_still ? 1 : 2;
         pacing->is_measurable = !is_lone;
+        pacing->has_rested = false;
         return is_lone ? 0 : pacing->governor.level;
     }
     if (was_still && (pacing->shown_level > 0 || (pacing->is_lacking && has_news)))

@@ -10,6 +10,7 @@ typedef struct OrrPacing {
     bool is_lacking; /* What is shown was drawn without something that is being made. */
     bool
         is_measurable; /* The last frame drew at the governor's level, so its time tells of that. */
+    bool has_rested;   /* Since the last change. A slow frame is no rest. */
     double changed_at;
     int changes_in_a_row;
 } OrrPacing;

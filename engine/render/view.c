@@ -54,10 +54,31 @@ static void prepare_light(OrrViewState *view, OrrFrame *frame) {
         orr_lights_prepare(&view->lights, frame);
 }
 
+/* Each light goes where those shaders expect one of its kind, or else is left out. */
+static void keep_main_lights(OrrFrame *frame, const OrrDefines *kept) {
+    const uint8_t *wanted = &kept->values[offsetof(OrrDefines, LIGHT0)];
+    uint8_t *kinds = &frame->lighting.values[offsetof(OrrDefines, LIGHT0)];
+    const uint8_t shape = ORR_LIGHT_IS_MAIN | ORR_LIGHT_IS_LOCAL | ORR_LIGHT_HAS_CONE;
+    OrrGpuLight lights[ORR_MAIN_LIGHTS];
+    for (int slot = 0; slot < ORR_MAIN_LIGHTS; slot++) {
+        int at = 0;
+        while (at < ORR_MAIN_LIGHTS && (kinds[at] & shape) != (wanted[slot] & shape))
+            at++;
+        lights[slot] = (OrrGpuLight){.place = {0, 1, 0}};
+        if (at == ORR_MAIN_LIGHTS)
+            continue;
+        lights[slot] = frame->block.main_lights[at];
+        lights[slot].shadow_maps = kinds[at] == wanted[slot] ? lights[slot].shadow_maps : 0;
+        kinds[at] = 0;
+    }
+    memcpy(frame->block.main_lights, lights, sizeof lights);
+}
+
 /* The last picture's shaders may read what this one has no more. */
 static void keep_variant(OrrFrame *frame, const OrrFrameVariant *variant) {
     static const char *const names[] = {"environment", "brdf_table", "lights", "cluster_cells",
                                         "cluster_lights"};
+    keep_main_lights(frame, &variant->lighting);
     frame->lighting = variant->lighting;
     frame->display = variant->display;
     frame->effects = variant->effects;

@@ -6,7 +6,7 @@ uniform samplerBuffer lights;          // Four texels for each OrrGpuLight; unbo
 uniform usamplerBuffer cluster_cells;  // Where each cluster's list starts and ends.
 uniform usamplerBuffer cluster_lights; // The lists.
 
-struct Light { // OrrGpuLight, in engine/render/lighting/lights.h.
+struct Light { // OrrGpuLight, in engine/render/frame.h.
     vec4 place, color, cone, shadow;
 };
 

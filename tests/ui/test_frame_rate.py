@@ -21,9 +21,18 @@ LIT = """
     sun.Light.shadows = true
     monkey = CreateMonkey()
     monkey:SetRotationSpeed(90)
+    monkey.Material.shader = "dim.glsl"
+    local unseen = CreateCube()
+    unseen.Mesh.visible = false
+    unseen:SetRotationSpeed(90)
     function Update() DrawText("Small print stays sharp", 4, 4) end
 """
 TEXT = np.s_[:30, :250]
+
+
+@pytest.fixture(autouse=True)
+def shader(scene):
+    scene.write("dim.glsl", "void surface(inout Surface s) { s.color *= 0.8; } // All the time.")
 
 
 def open_window(scene, desktop, min_fps, *args, lua=LIT):
@@ -71,6 +80,11 @@ def test_a_slow_window_scales_the_scene_but_not_text_or_what_scripts_see(scene, 
     window.wait_until(lambda: window.live.converse("print(GetMouse())") == ["500.0\t400.0"], "it moves")
     assert window.live.converse("print(GetWindowSize())") == ["{}\t{}".format(*SIZE)]
     assert scale_at_end(scene, window)["median"] == pytest.approx(1 / 3, abs=0.005)
+
+
+def test_a_count_of_samples_that_the_driver_rounds_up_is_resolved_whole(scene):
+    two, four = (scene.render(LIT, msaa=msaa).pixels for msaa in (2, 4))  # llvmpipe has only 4.
+    assert np.array_equal(two, four)
 
 
 def test_a_rate_of_zero_gives_up_nothing(scene, desktop):

@@ -68,11 +68,21 @@ static void a_still_picture_is_drawn_once_in_full(ORR_UNUSED void **state) {
     assert_int_equal(orr_pacing_choose(&pacing, 9, false, true), 0);
 }
 
+static void very_slow_frames_are_not_taken_for_lone_changes(ORR_UNUSED void **state) {
+    OrrPacing pacing = {.governor.level = 5};
+    for (int frame = 1; frame < 9; frame++) {
+        assert_int_equal(orr_pacing_choose(&pacing, frame, true, false), 5);
+        assert_true(pacing.is_measurable);
+        pacing.changed_at = frame;
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fast_machine_gives_up_nothing_even_for_a_hitch),
         cmocka_unit_test(a_slow_one_keeps_the_rate_within_a_second_and_does_not_pump),
         cmocka_unit_test(it_steps_up_when_the_scene_gets_cheaper),
+        cmocka_unit_test(very_slow_frames_are_not_taken_for_lone_changes),
         cmocka_unit_test(a_still_picture_is_drawn_once_in_full),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,8 +44,6 @@ void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky) {
     OrrVariant variant = {"sky/sky", frame->display};
     orr_defines_add(&variant.defines, &frame->effects);
     OrrGpuInput image = {"sky", sky, {.wrap_u = ORR_GPU_REPEAT}};
-    orr_gpu_draw(frame->gpu, &(OrrGpuDraw){.program = orr_programs_get(frame->programs, &variant),
-                                           .state.depth = ORR_GPU_DEPTH_TEST,
-                                           .inputs = {&image, 1},
-                                           .count = 3});
+    orr_pass_draw_triangle(frame, variant,
+                           (OrrGpuDraw){.state.depth = ORR_GPU_DEPTH_TEST, .inputs = {&image, 1}});
 }

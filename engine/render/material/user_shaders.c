@@ -29,6 +29,13 @@ typedef struct OrrUserProgram {
     uint64_t revision; /* ...while the store has this revision. */
 } OrrUserProgram;
 
+static bool reads_time(const char *text) {
+    OrrGlslToken token = orr_glsl_token_at(text, false);
+    while (token.length && !orr_glsl_token_is(token, "time"))
+        token = orr_glsl_token_at(token.text + token.length, false);
+    return token.length;
+}
+
 static void refresh(OrrUserProgram *program, const OrrFrame *frame, const OrrGlsl *glsl,
                     const OrrVariant *variant) {
     uint64_t version = glsl ? orr_hash_mix(glsl->hash, frame->programs->files.hash) : 0;
@@ -46,7 +53,7 @@ static void refresh(OrrUserProgram *program, const OrrFrame *frame, const OrrGls
     program->built = built;
     program->fault.code = program->runaway.code = ORR_OK;
     program->pictures = 0;
-    program->uses_time = strstr(orr_text_string(&glsl->text), "time");
+    program->uses_time = reads_time(orr_text_string(&glsl->text));
     if (orr_loop_guard_is_needed(orr_text_string(&glsl->text)))
         orr_loop_counters_reset(frame->gpu, &program->counters);
     else

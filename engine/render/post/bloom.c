@@ -30,10 +30,8 @@ OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int sampl
 
 static void filter(const OrrFrame *frame, const char *shader, const OrrGpuTexture *from,
                    const OrrGpuTexture *to, OrrGpuState state) {
-    int samples = from->desc.samples;
     orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
-    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.MSAA = samples > 1 ? samples : 0}},
-                              state);
+    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.MSAA = from->stored_samples}}, state);
 }
 
 const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame) {

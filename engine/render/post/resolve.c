@@ -23,7 +23,7 @@ static void resolve_into(const OrrFrame *frame, const OrrResolveDesc *desc, OrrG
                                     .inputs = {{"source", desc->scene}, {"glow", desc->glow}},
                                     .scissor = desc->drawn,
                                     .is_encoded = true});
-    OrrDefines defines = {.MSAA = samples > 1 ? samples : 0, .BLOOM = desc->glow != NULL};
+    OrrDefines defines = {.MSAA = desc->scene->stored_samples, .BLOOM = desc->glow != NULL};
     orr_pass_draw_full_screen(frame, (OrrVariant){"post/resolve", defines}, (OrrGpuState){0});
 }
 

@@ -57,6 +57,21 @@ static void finish_shader(void *user, ORR_UNUSED bool has_run) {
     free(task);
 }
 
+/* What the driver has in its cache is ready this soon, and a hitch is better than a blink. */
+static void wait_briefly(OrrBackground *background, uint64_t key) {
+    double start = orr_clock_now();
+    if (start < background->impatient_until)
+        return;
+    while (orr_map_get(&background->states, key) != READY) {
+        if (orr_clock_now() - start > slow_seconds) {
+            background->impatient_until = start + 1;
+            return;
+        }
+        orr_clock_sleep(0.001);
+        orr_background_collect(background);
+    }
+}
+
 bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *programs,
                                const OrrVariant *variant, const OrrGlsl *user,
                                const OrrGpuDraw *draw, OrrPatience patience) {
@@ -73,6 +88,7 @@ bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *pro
             begin(background, key, (OrrTask){compile, finish_shader, task});
         else /* The caller will find the fault soon enough. */
             finish_shader(task, false);
+        wait_briefly(background, key);
         state = orr_map_get(&background->states, key);
     }
     background->missed += state != READY;

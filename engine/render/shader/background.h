@@ -7,9 +7,10 @@
 /* Zeroed is empty. */
 typedef struct OrrBackground {
     OrrWorker *worker;
-    OrrMap states;     /* By a key for each piece of work. */
-    uint64_t finished; /* Counts the times that some has been. */
-    uint64_t missed;   /* Counts the draws that were not ready. */
+    OrrMap states;          /* By a key for each piece of work. */
+    uint64_t finished;      /* Counts the times that some has been. */
+    uint64_t missed;        /* Counts the draws that were not ready. */
+    double impatient_until; /* It has been found slow, so it is not waited for. */
     /* The worker's own. */
     struct OrrSurface *surface;
     OrrGpu *gpu;
