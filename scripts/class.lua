@@ -11,11 +11,16 @@
 ---@field Init function?
 ---@overload fun(...): any
 
+-- The engine notes the arguments, so that a save can run Init again. A copy of this file gets none.
+local engine = ...
+local constructing = engine and engine.constructing or function() end
+
 ---@param Class Class
 ---@param ... any
 ---@return table
 local function construct(Class, ...)
   local self = setmetatable({}, Class --[[@as table]])
+  local _ <close> = constructing(self, ...)
   if Class.Init then
     Class.Init(self, ...)
   end

@@ -4,6 +4,10 @@
 --   tween.run(2, function(t) cube:SetRoughness(t) end)
 local tween = {}
 
+-- The time by the running task's clock, which may be unscaled. A copy of this file gets no `...`.
+local engine = ...
+local now = engine and engine.taskTime or GetTime
+
 ---Maps the fraction of the time gone to the fraction of the way gone. A name is "linear", or "in",
 ---"out" or "inOut" followed by Quad, Cubic, Sine, Expo, Back, Elastic or Bounce.
 ---@alias Easing string|fun(t: number): number
@@ -61,44 +65,61 @@ local function find(easing)
   return type(easing) == "function" and easing or tween.easings[easing or "inOutQuad"]
 end
 
+---A table is the options, wherever it comes last.
+---@param easing any
+---@param done any
+---@param options any
+---@return any easing, any done, any options
+local function take_options(easing, done, options)
+  if type(easing) == "table" and done == nil and options == nil then
+    return nil, nil, easing
+  elseif type(done) == "table" and options == nil then
+    return easing, nil, done
+  end
+  return easing, done, options
+end
+
 ---@param seconds number
 ---@param ease fun(t: number): number
 ---@param step fun(t: number): boolean? Returns true to give up.
 ---@param done function?
+---@param options TimerOptions?
 ---@return Timer
-local function start(seconds, ease, step, done)
+local function start(seconds, ease, step, done, options)
   return StartTask(function()
-    local began = GetTime()
+    local began = now()
     local first = GetFrame() ---@type integer?
-    while GetTime() - began < seconds - 1e-7 do -- A rounding error must not add a frame.
-      if step(ease((GetTime() - began) / seconds)) then
+    while now() - began < seconds - 1e-7 do -- A rounding error must not add a frame.
+      if step(ease((now() - began) / seconds)) then
         return
       end
       Wait()
       if first and GetFrame() > first + 1 then -- A save has added it to a scene that was running.
-        began = GetTime()
+        began = now()
       end
       first = nil
     end
     if not step(1) and done then
       done()
     end
-  end)
+  end, options)
 end
 
 ---Calls `step` now with 0, then every frame, and lastly with exactly 1.
 ---@param seconds number
 ---@param step fun(t: number)
----@param easing Easing? "inOutQuad" if absent.
----@param done function? Called at the end, unless it was cancelled. It may Wait.
+---@param easing (Easing|TimerOptions)? "inOutQuad" if absent.
+---@param done (function|TimerOptions)? Called at the end, unless it was cancelled. It may Wait.
+---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
-function tween.run(seconds, step, easing, done)
+function tween.run(seconds, step, easing, done, options)
+  easing, done, options = take_options(easing, done, options)
   local ease = find(easing)
   expect(math.type(seconds) and seconds >= 0, "tween.run: argument 1 (seconds)", SECONDS, seconds)
   expect(type(step) == "function", "tween.run: argument 2 (step)", FUNCTION, step)
   expect(ease, "tween.run: argument 3 (easing)", EASING, easing)
   expect(not done or type(done) == "function", "tween.run: argument 4 (done)", FUNCTION, done)
-  return start(seconds, ease --[[@as function]], function(t) step(t) end, done)
+  return start(seconds, ease --[[@as function]], function(t) step(t) end, done, options)
 end
 
 ---@param target any
@@ -143,10 +164,12 @@ end
 ---@param target any A table, or a component such as `cube.Transform`.
 ---@param goals table<string, any> For fields that hold a number, a Vec3, a Quat or a Color.
 ---@param seconds number
----@param easing Easing? "inOutQuad" if absent.
----@param done function? Called at the end, unless it was cancelled or stopped. It may Wait.
+---@param easing (Easing|TimerOptions)? "inOutQuad" if absent.
+---@param done (function|TimerOptions)? Called at the end, unless it was cancelled or stopped. It may Wait.
+---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
-function tween.to(target, goals, seconds, easing, done)
+function tween.to(target, goals, seconds, easing, done, options)
+  easing, done, options = take_options(easing, done, options)
   local ease, from, to = find(easing), {}, {}
   expect(type(target) == "table" or type(target) == "userdata", "tween.to: argument 1 (target)",
     "a table or a component", target)
@@ -174,7 +197,7 @@ function tween.to(target, goals, seconds, easing, done)
       end
       target[key] = blend(value, to[key], t)
     end
-  end, done)
+  end, done, options)
 end
 
 return tween

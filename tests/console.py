@@ -38,6 +38,7 @@ class Session(Console):
         super().__init__(scene, lua, args=args, files=files)
         self._marks = itertools.count()
         self._errors_seen = 0
+        self.outcome = ""  # What the last reload said of itself.
         self.start_output, self.start_errors = self.try_lines()
 
     def try_lines(self, *lines):
@@ -48,6 +49,8 @@ class Session(Console):
         errors = self.live.stderr.lines[self._errors_seen:]
         count = next(i for i, line in enumerate(errors) if mark in line)
         self._errors_seen += count + 1
+        self.outcome = next((line for line in errors[count::-1] if line.startswith("reloaded")),
+                            self.outcome)
         noise = ("reloaded", "stack traceback:", "\tconsole:")
         return out, "\n".join(line for line in errors[:count] if not line.startswith(noise))
 

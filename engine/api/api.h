@@ -22,6 +22,8 @@ typedef struct OrrFrameState {
     OrrScriptClients clients;
     bool wants_restart, wants_quit;
     int quit_status;
+    OrrOverlayMark overlay_before_update;
+    bool is_overlay_stale;     /* A reload has changed something since it was drawn. */
     uint32_t latest_live_edit; /* For undo, which has to know what a rewind has taken away. */
 } OrrFrameState;
 

@@ -124,12 +124,53 @@ static const OrrFunction require = {
                  .doc = "What the file returned, or true."}},
 };
 
+ORR_BINDING(load_scene) {
+    return orr_call_load_scene(call, &args[0], &args[1], &call->results[0].entity, err);
+}
+
+#define SCENE_ARGS_PARAM(text)                                                                     \
+    { .name = "args", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_OPTIONAL, .doc = (text) }
+#define SCENE_ROOT_RESULT                                                                          \
+    { .name = "root", .type = ORR_TYPE_ENTITY, .doc = "Holds all that it makes." }
+
+static const OrrFunction load_function = {
+    .name = "LoadScene",
+    .call = load_scene,
+    .doc = "The same for a function.",
+    .example = "LoadScene(function(count)\n  for x = 1, count do CreateCube():SetPosition(2 * x, "
+               "0, 0) end\nend, 3)",
+    .params = {{.name = "build",
+                .type = ORR_TYPE_FUNCTION,
+                .signature = "fun(args: any)",
+                .doc = "The set-up."},
+               SCENE_ARGS_PARAM("For it.")},
+    .results = {SCENE_ROOT_RESULT},
+};
+
+static const OrrFunction load = {
+    .name = "LoadScene",
+    .call = load_scene,
+    .doc =
+        "Loads a level: a set-up that saves reach, and that the editor lays out, whenever it runs. "
+        "GetScript(root) is its globals. Destroy(root) unloads it, and the settings that it chose "
+        "go back. A failure leaves nothing.",
+    .example = "local level = LoadScene(function() CreateCube() end) -- or \"level1.lua\"\n"
+               "After(2, function() Destroy(level) end)",
+    .see = "Spawn Destroy GetScript",
+    .params = {{.name = "path",
+                .type = ORR_TYPE_STRING,
+                .doc = "A .lua or a .scene.json. A pair is one scene."},
+               SCENE_ARGS_PARAM("For its Init.")},
+    .results = {SCENE_ROOT_RESULT},
+    .overload = &load_function,
+};
+
 const OrrModule orr_scripts_module = {
     .group = "Scripts",
     .doc = "A path is relative to the file that names it, then to the scene's folder, then to the "
            "engine's scripts and assets. In an entity script, every callback takes `self` first.",
     .functions =
-        ORR_LIST_OF(OrrFunction, &attach, &detach, &script, &scene_script, &send, &require),
+        ORR_LIST_OF(OrrFunction, &attach, &detach, &script, &scene_script, &send, &require, &load),
     .callbacks =
         ORR_LIST_OF(OrrCallback, &orr_init_callback, &orr_update_callback,
                     &orr_late_update_callback, &orr_destroy_callback, &orr_reload_callback),

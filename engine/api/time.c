@@ -3,6 +3,7 @@
 #include "script/scripts.h"
 
 #include <math.h>
+#include <string.h>
 
 ORR_BINDING(get_time) {
     call->results[0].f64 = orr_scripts_clock(call->scripts)->time;
@@ -91,13 +92,15 @@ static const OrrFunction cancel = {
 };
 
 static void get_active(OrrOwner owner, OrrValue *out) {
-    out->boolean = orr_timer_is_active(owner.data);
+    out->boolean =
+        orr_timer_is_active(owner.data) && !orr_timer_has_lost_entity(owner.world, owner.data);
 }
 
 static const OrrObjectType timer_type = {
     .name = "Timer",
     .doc =
-        "A timer or a task. It belongs to the script that started it, and ends with that script.",
+        "A timer or a task. It ends with its owner, which is the script that started it unless its "
+        "options name another.",
     .example = "local blink = Every(0.5, function() print(\"blink\") end)\nprint(blink.active)",
     .see = "After Every StartTask",
     .size = 1, /* Only the scripts' module makes them, and it knows their true size. */
@@ -119,9 +122,64 @@ static const OrrLimits not_negative = {0, INFINITY};
 #define TIMER_RESULT                                                                               \
     { .name = "timer", .type = ORR_TYPE_OBJECT, .object = &timer_type, .doc = "To cancel it with." }
 
+enum { OPTION_OWNER, OPTION_UNSCALED, OPTION_COUNT };
+
+static const OrrField option_fields[] = {
+    [OPTION_OWNER] = {.name = "owner",
+                      .type = ORR_TYPE_ANY,
+                      .flags = ORR_FIELD_OPTIONAL,
+                      .doc = "An entity, with which it ends; or `\"scene\"`, to outlast the script "
+                             "that starts it."},
+    [OPTION_UNSCALED] = {.name = "unscaled",
+                         .type = ORR_TYPE_BOOL,
+                         .default_value = &(const OrrValue){.boolean = false},
+                         .doc = "It ignores SetTimeScale, as a pause menu must."},
+};
+
+static const OrrObjectType options_type = {
+    .name = "TimerOptions",
+    .doc = "A table that says whose a timer or a task is, and which clock it follows.",
+    .example = "SetTimeScale(0)\nAfter(1, function() SetTimeScale(1) end, { unscaled = true })",
+    .see = "After Every StartTask",
+    .fields = option_fields,
+    .field_count = OPTION_COUNT,
+};
+
+#define OPTIONS_PARAM                                                                              \
+    {                                                                                              \
+        .name = "options", .type = ORR_TYPE_RECORD, .object = &options_type,                       \
+        .flags = ORR_FIELD_OPTIONAL, .doc = "Its owner and its clock."                             \
+    }
+
+static bool read_owner(OrrCall *call, OrrRef value, OrrEntity *out, OrrError *err) {
+    OrrValue owner;
+    if (orr_call_convert(call, value, &(OrrField){.type = ORR_TYPE_STRING}, &owner, err) &&
+        strcmp(owner.string.text, "scene") == 0)
+        return true;
+    if (orr_call_convert(call, value, &(OrrField){.type = ORR_TYPE_ENTITY}, &owner, err)) {
+        *out = owner.entity;
+        return true;
+    }
+    orr_error_prefix(err, "the owner is an entity or \"scene\"");
+    return false;
+}
+
+/* `args` are the action and the options. */
+static bool start(OrrCall *call, OrrTimerKind kind, double seconds, const OrrValue *args,
+                  OrrError *err) {
+    const OrrValue *options = args[1].type ? args[1].list.items : NULL;
+    OrrTimerDesc desc = {kind,
+                         seconds,
+                         args[0].ref,
+                         &timer_type,
+                         .is_unscaled = options && options[OPTION_UNSCALED].boolean,
+                         .has_owner = options && options[OPTION_OWNER].type};
+    return (!desc.has_owner || read_owner(call, options[OPTION_OWNER].ref, &desc.owner, err)) &&
+           orr_call_start_timer(call, &desc, &call->results[0], err);
+}
+
 ORR_BINDING(start_after) {
-    return orr_call_start_timer(call, ORR_TIMER_AFTER, args[0].f64, args[1].ref, &timer_type,
-                                &call->results[0], err);
+    return start(call, ORR_TIMER_AFTER, args[0].f64, &args[1], err);
 }
 
 static const OrrFunction after = {
@@ -130,13 +188,13 @@ static const OrrFunction after = {
     .doc = "Calls a function once, later.",
     .example = "local bubble = CreateSphere()\nAfter(2, function() bubble:Destroy() end)",
     .see = "Every StartTask Timer",
-    .params = {SECONDS_PARAM("From now. 0 is the next frame."), ACTION_PARAM("What to do.")},
+    .params = {SECONDS_PARAM("From now. 0 is the next frame."), ACTION_PARAM("What to do."),
+               OPTIONS_PARAM},
     .results = {TIMER_RESULT},
 };
 
 ORR_BINDING(start_every) {
-    return orr_call_start_timer(call, ORR_TIMER_EVERY, args[0].f64, args[1].ref, &timer_type,
-                                &call->results[0], err);
+    return start(call, ORR_TIMER_EVERY, args[0].f64, &args[1], err);
 }
 
 static const OrrFunction every = {
@@ -147,13 +205,12 @@ static const OrrFunction every = {
     .example = "Every(0.5, function()\n  CreateCube():SetPosition(GetTime() * 3, 0, 0)\nend)",
     .see = "After Timer",
     .params = {SECONDS_PARAM("Between calls, and before the first. 0 is once a frame."),
-               ACTION_PARAM("What to do.")},
+               ACTION_PARAM("What to do."), OPTIONS_PARAM},
     .results = {TIMER_RESULT},
 };
 
 ORR_BINDING(start_task) {
-    return orr_call_start_timer(call, ORR_TIMER_TASK, 0, args[0].ref, &timer_type,
-                                &call->results[0], err);
+    return start(call, ORR_TIMER_TASK, 0, args, err);
 }
 
 static const OrrFunction task = {
@@ -164,7 +221,7 @@ static const OrrFunction task = {
                "    lamp:SetColor(1, 0, 0)\n    Wait(1)\n    lamp:SetColor(0, 1, 0)\n    Wait(1)\n"
                "  end\nend)",
     .see = "Wait Timer",
-    .params = {ACTION_PARAM("The task.")},
+    .params = {ACTION_PARAM("The task."), OPTIONS_PARAM},
     .results = {TIMER_RESULT},
 };
 
@@ -191,6 +248,6 @@ const OrrModule orr_time_module = {
         "A frame runs: input, timers and tasks, the scene's Update, entities' Updates, rotators, "
         "every LateUpdate, and drawing.",
     .functions = ORR_LIST_OF(OrrFunction, &time, &frame, &time_scale, &after, &every, &task, &wait),
-    .types = ORR_LIST_OF(OrrObjectType, &timer_type),
+    .types = ORR_LIST_OF(OrrObjectType, &timer_type, &options_type),
     .variables = ORR_LIST_OF(OrrVariable, &time_scale_variable),
 };

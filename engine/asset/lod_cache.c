@@ -46,7 +46,7 @@ static uint64_t checksum(uint64_t key, const void *file, size_t size) {
     return orr_hash_bytes(key, (const char *)file + sizeof key, size - sizeof key);
 }
 
-uint64_t orr_level_cache_key(const OrrAsset *mesh, uint32_t level) {
+uint64_t orr_lod_cache_key(const OrrAsset *mesh, uint32_t level) {
     const OrrGeometry *g = &mesh->geometry;
     Arrays arrays = arrays_of(g, g->vertex_count, g->index_count);
     uint64_t key = orr_hash_mix(VERSION, MESHOPTIMIZER_VERSION);
@@ -82,7 +82,7 @@ static bool unpack(OrrBytes file, uint64_t key, const OrrGeometry *like, OrrAsse
     return true;
 }
 
-bool orr_level_cache_read(uint64_t key, const OrrGeometry *like, OrrAsset *level) {
+bool orr_lod_cache_read(uint64_t key, const OrrGeometry *like, OrrAsset *level) {
     OrrPath path;
     OrrBytes file = {0};
     OrrError ignored;
@@ -92,7 +92,7 @@ bool orr_level_cache_read(uint64_t key, const OrrGeometry *like, OrrAsset *level
     return ok;
 }
 
-void orr_level_cache_write(uint64_t key, const OrrAsset *level) {
+void orr_lod_cache_write(uint64_t key, const OrrAsset *level) {
     const OrrGeometry *g = &level->geometry;
     Header header = {0, g->vertex_count, g->index_count, {level->errors[0], level->errors[1]}};
     Arrays arrays = arrays_of(g, g->vertex_count, g->index_count);

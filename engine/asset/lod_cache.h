@@ -3,8 +3,8 @@
 #pragma once
 #include "asset/asset.h"
 
-uint64_t orr_level_cache_key(const OrrAsset *mesh, uint32_t level);
+uint64_t orr_lod_cache_key(const OrrAsset *mesh, uint32_t level);
 /* Fills a level's geometry, which has the attributes of `like`, and its errors. False, having
  * changed nothing, if there is no sound file for the key. */
-bool orr_level_cache_read(uint64_t key, const OrrGeometry *like, OrrAsset *level);
-void orr_level_cache_write(uint64_t key, const OrrAsset *level);
+bool orr_lod_cache_read(uint64_t key, const OrrGeometry *like, OrrAsset *level);
+void orr_lod_cache_write(uint64_t key, const OrrAsset *level);

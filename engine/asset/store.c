@@ -453,8 +453,8 @@ bool orr_assets_load_optional(OrrAssets *assets, const char *path, OrrAssetId *o
     OrrAsset *version;
     if ((*out = orr_assets_find_text(assets, path)))
         return true;
-    return read_checked(assets, ORR_ASSET_TEXT, path, orr_path_name(path), true, NULL, &version,
-                        err) &&
+    return read_checked(assets, ORR_ASSET_TEXT, path, orr_roots_short_name(assets->roots, path),
+                        true, NULL, &version, err) &&
            add(assets, version, out, err);
 }
 

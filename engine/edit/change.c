@@ -23,7 +23,7 @@ static bool check_editable(const OrrPlace *place, OrrError *err) {
     const OrrSimulation *simulation = place->engine->simulation;
     if (!place->document)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s",
-                        orr_scripts_scene_file(simulation->scripts)
+                        orr_scripts_scene_file(simulation->scripts, ORR_ROOT)
                             ? "the entity was made while the scene ran, so no file defines it"
                             : "this scene has no scene file to keep the edit in");
     const char *path = place->document->path, *folder = simulation->roots.scene.text;
@@ -88,10 +88,6 @@ json_t *orr_change_node(OrrChange *change, const OrrPlace *place) {
                : NULL;
 }
 
-OrrWorld *orr_change_base(const OrrChange *change) {
-    return orr_scripts_base_world(orr_place_scripts(&change->place));
-}
-
 bool orr_change_refuse_name(const OrrChange *change) {
     return ORR_FAIL(change->err, ORR_ERROR_VALUE, "a file cannot hold a name that is not UTF-8");
 }
@@ -100,7 +96,7 @@ json_t *orr_change_override(OrrChange *change, const OrrPlace *place) {
     json_t *override = orr_place_override(place, change->root, 0);
     if (override)
         return override;
-    char *path = orr_edits_path_in(place->engine, orr_change_base(change), place->subject.entity);
+    char *path = orr_place_path_to(place, place->subject.entity);
     override = orr_json_object_at(orr_json_object_at(change->root, "overrides"), path);
     free(path);
     if (!override)
@@ -109,7 +105,10 @@ json_t *orr_change_override(OrrChange *change, const OrrPlace *place) {
 }
 
 json_t *orr_change_reference(OrrChange *change, OrrEntity entity) {
-    char *path = orr_edits_path_in(change->place.engine, orr_change_base(change), entity);
+    OrrEngine *engine = change->place.engine;
+    char *path = orr_entity_is_alive(orr_place_base(&change->place), entity)
+                     ? orr_place_path_to(&change->place, entity)
+                     : orr_edits_path_in(engine, engine->simulation->world, ORR_ROOT, entity);
     json_t *reference = json_string(path);
     json_array_append(change->references, reference);
     free(path);
@@ -127,7 +126,8 @@ bool orr_change_foresee(OrrChange *change) {
     if (change->future)
         return true;
     change->future = orr_edits_make_world(change->place.engine, change->err);
-    return change->future && orr_world_copy(change->future, orr_change_base(change), change->err);
+    return change->future &&
+           orr_world_copy(change->future, orr_place_base(&change->place), change->err);
 }
 
 /* It has no `file` if nothing has changed. */
@@ -144,31 +144,39 @@ static OrrEditStep write_step(OrrChange *change, const char *label) {
                         orr_revision_copy(before),
                         orr_revision_write(engine, &change->tree, change->comments),
                         change->goes_with_previous,
-                        .entity = entity};
+                        .entity = entity,
+                        .scene = change->place.from.scene};
     if (change->field) {
         step.section = orr_strdup(change->field->section);
         step.field = orr_strdup(change->field->field);
-        step.entity_path = orr_edits_path_in(engine, orr_change_base(change), entity);
+        step.entity_path = orr_place_path_to(&change->place, entity);
     }
     return step;
 }
 
-/* Both steps are written first, since taking one in may free the other's document. */
+/* All steps are written first, since taking one in may free another's document. */
 bool orr_change_put(OrrChange *change, const char *label) {
     OrrEngine *engine = change->place.engine;
-    OrrEditStep steps[2] = {write_step(change, label)};
-    if (change->sequel)
-        steps[1] = write_step(change->sequel, label);
-    bool ok = !steps[0].file || orr_edits_put(engine, steps[0].file, &steps[0].after, change->err);
-    if (ok && steps[0].file && steps[1].file &&
-        !(ok = orr_edits_put(engine, steps[1].file, &steps[1].after, change->err)))
-        orr_edits_put(engine, steps[0].file, &steps[0].before, &(OrrError){0});
-    for (size_t i = 0; i < ORR_COUNT(steps); i++) {
-        if (ok && steps[0].file && steps[i].label)
-            orr_edits_record(engine, steps[i]);
-        else
-            orr_edit_step_free(&steps[i]);
+    ORR_ARRAY(OrrEditStep) steps = {0};
+    for (OrrChange *at = change; at && (at == change || steps.count); at = at->sequel) {
+        OrrEditStep step = write_step(at, label);
+        if (step.file)
+            ORR_PUSH(steps, step);
     }
+    size_t done = 0;
+    while (done < steps.count &&
+           orr_edits_put(engine, steps.items[done].file, &steps.items[done].after, change->err))
+        done++;
+    bool ok = done == steps.count;
+    while (!ok && done-- > 0)
+        orr_edits_put(engine, steps.items[done].file, &steps.items[done].before, &(OrrError){0});
+    for (size_t i = 0; i < steps.count; i++) {
+        if (ok && label)
+            orr_edits_record(engine, steps.items[i]);
+        else
+            orr_edit_step_free(&steps.items[i]);
+    }
+    free(steps.items);
     return ok;
 }
 
@@ -179,8 +187,9 @@ bool orr_change_commit(OrrChange *change, const char *format, ...) {
     orr_text_vprintf(&label, format, args);
     va_end(args);
     size_t lost = orr_edits_count_lost(change->place.engine);
-    if (change->place.document->is_scene || change->sequel)
-        orr_change_keep_paths_true(change->sequel ? change->sequel : change, NULL);
+    for (const OrrChange *at = change; at; at = at->sequel)
+        if (at->place.document->is_scene && !at->is_unloaded)
+            orr_change_keep_paths_true(at, NULL);
     bool ok = orr_change_put(change, orr_text_string(&label));
     orr_edits_warn_of_lost(change->place.engine, lost);
     orr_text_free(&label);

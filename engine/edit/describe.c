@@ -26,13 +26,13 @@ static bool can_be_named(const OrrInspectorRow *row) {
 }
 
 static void describe_section(const Describing *job, const OrrInspectorSection *section,
-                             json_t *node, OrrLevel least, bool is_inherited) {
+                             json_t *node, OrrTier least, bool is_inherited) {
     const char *holder = section->script ? "scripts" : "components";
     const char *key = section->script ? section->script : section->name;
     json_t *fields = orr_json_object_at(orr_json_object_at(node, holder), key);
     for (size_t i = 0; i < section->row_count; i++) {
         const OrrInspectorRow *row = &section->rows[i];
-        if (row->level < least || (row->field.flags & ORR_FIELD_READ_ONLY))
+        if (row->tier < least || (row->field.flags & ORR_FIELD_READ_ONLY))
             continue;
         if (can_be_named(row))
             json_object_set_new(fields, row->field.name,
@@ -83,8 +83,7 @@ static json_t *describe_own(const Describing *job, const OrrPlace *place, Link l
                             json_string(orr_assets_name(simulation->assets, model->model)));
     for (const OrrInspectorSection *at = inspected->sections;
          at < inspected->sections + inspected->section_count; at++)
-        describe_section(job, at, node,
-                         link == PLAIN ? ORR_LEVEL_BASE_TEMPLATE : ORR_LEVEL_INSTANCE,
+        describe_section(job, at, node, link == PLAIN ? ORR_TIER_BASE_TEMPLATE : ORR_TIER_INSTANCE,
                          link != PLAIN && orr_place_inherits(place, at->name, at->script));
     for (int is_script = 0; link != PLAIN && is_script < 2; is_script++)
         describe_removals(place, inspected, node, is_script);
@@ -107,8 +106,8 @@ static bool is_instance(const OrrProvenance *from) {
 /* Whether the parts that its templates give the entity are all its children still, by name. */
 static bool has_its_parts(const OrrPlace *place) {
     OrrScripts *scripts = orr_place_scripts(place);
-    const OrrWorld *base = orr_scripts_base_world(scripts);
-    const OrrWorld *defined = orr_scripts_defined_world(scripts);
+    const OrrWorld *base = orr_place_base(place);
+    const OrrWorld *defined = orr_place_defined(place);
     for (uint32_t at = base->nodes[place->subject.entity.index].first_child; at;
          at = base->nodes[at].next_sibling) {
         OrrEntity child = orr_entity_at(base, at);
@@ -161,21 +160,22 @@ static bool describe_child(Describing *job, const OrrPlace *child, json_t *node,
 
 /* NULL if it is too large, or cannot be said with that link. */
 static json_t *describe(Describing *job, const OrrPlace *place, Link link, int depth) {
-    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
-    const OrrWorld *world = orr_scripts_defined_world(orr_place_scripts(place));
+    const OrrWorld *base = orr_place_base(place);
+    const OrrWorld *world = orr_place_defined(place);
     OrrEntity entity = place->subject.entity;
     job->is_too_large |= ++job->count > MOST_ENTITIES || depth > DEEPEST;
     if (job->is_too_large || (link != PLAIN && !has_its_parts(place)))
         return NULL;
     json_t *node = describe_own(job, place, link);
     for (uint32_t at = world->nodes[entity.index].first_child; at && node;
-         at = world->nodes[at].next_sibling) {
+         at = orr_place_defined(place)->nodes[at].next_sibling) {
         OrrPlace child;
         orr_place_find(job->engine, (OrrSubject){.entity = orr_entity_at(world, at)}, &child,
                        &(OrrError){0});
         bool is_inherited = link != PLAIN && child.from.is_defined && is_part(&child.from) &&
                             base->locals[at].parent == entity.index;
-        if (child.from.is_defined && !comes_with(place, node, &child.from) &&
+        if (child.from.is_defined && orr_entity_equal(child.from.scene, place->from.scene) &&
+            !comes_with(place, node, &child.from) &&
             !describe_child(job, &child, node, is_inherited, depth + 1)) {
             json_decref(node);
             node = NULL;

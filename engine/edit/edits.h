@@ -12,6 +12,7 @@ typedef struct OrrSubject {
     OrrEntity entity;
     uint32_t template; /* Its place among orr_edits_templates, from 1; 0 for the running scene. */
     uint32_t part;     /* 0 is the template's root. */
+    OrrEntity level; /* With no entity: whose settings and top level it is; none for the scene's. */
 } OrrSubject;
 
 /* A field of a component, or a property of a script: "Material" and "color"; "bob" and "height". */
@@ -100,9 +101,6 @@ bool orr_edits_find_subject(OrrEngine *engine, const char *path, OrrSubject *out
 bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrError *err);
 void orr_edits_write_path(OrrEngine *engine, OrrEntity entity, OrrText *out);
 
-/* Its name or, for an entity with none, what it is. */
-const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity);
-
 typedef struct OrrTemplatePart {
     const char *name; /* Empty for the root, and for a part with none. */
     uint32_t parent;  /* Parts are listed each before its descendants. */
@@ -120,23 +118,23 @@ typedef struct OrrTemplateOutline {
 const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count);
 
 /* Where a definition comes from. Later levels win. */
-typedef enum OrrLevel {
-    ORR_LEVEL_DEFAULT,
-    ORR_LEVEL_BASE_TEMPLATE,
-    ORR_LEVEL_TEMPLATE,
-    ORR_LEVEL_INSTANCE,
-    ORR_LEVEL_SCRIPT,
-    ORR_LEVEL_OVERRIDE,
-    ORR_LEVEL_NONE, /* The entity was made while the scene ran, so edits to it are not saved. */
-} OrrLevel;
+typedef enum OrrTier {
+    ORR_TIER_DEFAULT,
+    ORR_TIER_BASE_TEMPLATE,
+    ORR_TIER_TEMPLATE,
+    ORR_TIER_INSTANCE,
+    ORR_TIER_SCRIPT,
+    ORR_TIER_OVERRIDE,
+    ORR_TIER_NONE, /* The entity was made while the scene ran, so edits to it are not saved. */
+} OrrTier;
 
-const char *orr_level_name(OrrLevel level); /* "base template" */
+const char *orr_tier_name(OrrTier level); /* "base template" */
 
 typedef struct OrrInspectorRow {
     OrrField field; /* A script's choice is an enum here. ORR_FIELD_READ_ONLY: show it only. */
     OrrValue value; /* The running one, as for orr_edit_set; of a template, the definition. */
     const char *definition; /* As JSON. */
-    OrrLevel level;
+    OrrTier tier;
     const char *source; /* "lamp.template.json:4", or "". */
     bool is_override;   /* The subject sets it itself, so orr_edit_unset applies. */
     bool is_untyped;    /* A property of any type: its field has that of the value that it holds. */
@@ -156,7 +154,7 @@ typedef struct OrrInspectorModel {
     const char *name;
     const char *origin;   /* The file and line that made it, as in "main.lua:12", or "". */
     const char *template; /* The one that it is an instance of, or extends; or NULL. */
-    bool is_defined;      /* Else its rows are all of ORR_LEVEL_NONE. */
+    bool is_defined;      /* Else its rows are all of ORR_TIER_NONE. */
     bool has_scene_file;  /* Else nothing in the scene is defined, as in the model viewer. */
     OrrInspectorSection *sections;
     size_t section_count;

@@ -25,11 +25,12 @@ static bool add_new_node(OrrChange *change, const OrrPlace *parent, json_t *node
     return orr_change_add_node(change, parent, node);
 }
 
-static OrrSubject find_new(OrrEngine *engine, OrrSubject parent, const char *name) {
+static OrrSubject find_new(OrrEngine *engine, OrrSubject parent, OrrEntity scene,
+                           const char *name) {
     OrrPlace place;
     OrrSubject found = {.template = parent.template};
     if (!parent.template)
-        found.entity = orr_paths_find_first(engine->simulation->world, ORR_ROOT, name);
+        found.entity = orr_paths_find_first(engine->simulation->world, scene, name);
     else if (orr_place_find(engine, parent, &place, &(OrrError){0}))
         found.part = orr_plan_find_child(&place.plan, parent.part, name);
     if (parent.template)
@@ -67,7 +68,7 @@ static json_t *node_for(const OrrWorld *world, const char *what) {
 bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, OrrSubject *out,
                      OrrError *err) {
     OrrChange change;
-    if (!orr_change_begin(&change, engine, parent, err))
+    if (!orr_change_begin(&change, engine, orr_subject_within(engine, parent), err))
         return orr_change_end(&change, false);
     OrrNewName name =
         orr_place_new_name(&change.place, orr_path_name(what), strcspn(orr_path_name(what), "."));
@@ -75,7 +76,7 @@ bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, Orr
                            name.text) &&
               orr_change_commit(&change, "create %s", name.text);
     if (ok)
-        *out = find_new(engine, parent, name.text);
+        *out = find_new(engine, parent, change.place.from.scene, name.text);
     return orr_change_end(&change, ok);
 }
 
@@ -96,23 +97,22 @@ typedef struct Inner {
 typedef ORR_ARRAY(Inner) Inners;
 
 static Inners list_inner_overrides(const OrrPlace *place) {
-    OrrScripts *scripts = orr_place_scripts(place);
-    const OrrWorld *base = orr_scripts_base_world(scripts);
+    const OrrWorld *base = orr_place_base(place);
     OrrEntity top = place->subject.entity;
     Inners inners = {0};
     if (place->subject.template)
         return inners;
-    OrrPaths paths = orr_scripts_paths(scripts, base);
+    OrrPaths paths = orr_edits_paths(place->engine, base, place->from.scene);
     OrrText text = {0};
     orr_paths_write(&paths, top, &text);
     size_t count, i = 0, top_length = text.length;
-    const OrrOverrideTarget *targets = orr_scripts_targets(scripts, &count);
+    const OrrOverrideTarget *targets = orr_place_targets(place, &count);
     const char *key;
     json_t *json;
     json_object_foreach(json_object_get(place->document->json.root, "overrides"), key, json) {
         OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
         Inner inner = {json, entity, is_below(base, entity, top),
-                       is_below(orr_scripts_defined_world(scripts), entity, top), NULL};
+                       is_below(orr_place_defined(place), entity, top), NULL};
         if (inner.was_below) {
             orr_text_clear(&text);
             orr_paths_write(&paths, entity, &text);
@@ -156,7 +156,7 @@ static void copy_overrides(const OrrChange *change, const char *to) {
 /* Whether overrides move a descendant, so that the entity's node is not the whole of it. With
  * `only_away`, whether one of that node's entities lives on elsewhere. */
 static bool is_rearranged(const OrrPlace *place, bool only_away) {
-    const OrrWorld *defined = orr_scripts_defined_world(orr_place_scripts(place));
+    const OrrWorld *defined = orr_place_defined(place);
     Inners inners = list_inner_overrides(place);
     bool is_so = false;
     for (size_t i = 0; i < inners.count; i++) {
@@ -178,8 +178,7 @@ static bool add_copy(OrrChange *change, const OrrPlace *parent, const char *name
     if (!place->subject.template) {
         OrrText path = {0};
         if (!orr_subject_is_settings(parent->subject) && orr_place_has_node(parent)) {
-            char *above =
-                orr_edits_path_in(place->engine, orr_change_base(change), parent->subject.entity);
+            char *above = orr_place_path_to(place, parent->subject.entity);
             orr_text_printf(&path, "%s/", above);
             free(above);
         }
@@ -201,7 +200,7 @@ bool orr_edit_duplicate(OrrEngine *engine, OrrSubject subject, OrrSubject *out, 
         ok = add_copy(&change, &parent, name.text) &&
              orr_change_commit(&change, "duplicate %s", label);
         if (ok)
-            *out = find_new(engine, parent.subject, name.text);
+            *out = find_new(engine, parent.subject, parent.from.scene, name.text);
     }
     orr_place_free(&parent);
     return orr_change_end(&change, ok);
@@ -236,7 +235,7 @@ static bool is_of_nodes(const OrrPlace *place, OrrEntity entity) {
     OrrScripts *scripts = orr_place_scripts(place);
     OrrProvenance from;
     for (; !orr_entity_equal(entity, place->subject.entity);
-         entity = orr_entity_parent(orr_scripts_base_world(scripts), entity)) {
+         entity = orr_entity_parent(orr_place_base(place), entity)) {
         orr_scripts_provenance(scripts, entity, &from);
         if (from.file || !from.layer_count)
             return false;

@@ -39,6 +39,8 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
     const OrrWorld *world = engine->simulation->world;
     OrrPlace place;
     OrrComponentId id;
+    if (orr_component_find(world, name.section, true, &id, err))
+        subject = orr_subject_within(engine, subject);
     *out = (Target){.engine = engine, .subject = subject, .name = name};
     bool ok = orr_place_find(engine, subject, &place, err);
     if (ok)
@@ -65,7 +67,7 @@ static bool end(Target *target, bool ok) {
 
 static void run_as_defined(const Target *target) {
     if (!target->subject.template)
-        orr_edits_run_as_defined(target->engine, target->subject.entity, target->name);
+        orr_edits_run_as_defined(target->engine, target->subject, target->name);
 }
 
 static bool put_in_node(OrrChange *change, OrrFieldName name, bool is_script, json_t *value) {
@@ -99,7 +101,7 @@ static bool can_go_in_node(const OrrPlace *place, OrrFieldName name, bool is_scr
 static bool put(OrrChange *change, const Target *target, json_t *value, bool must_override) {
     const OrrPlace *place = &change->place;
     bool in_node = can_go_in_node(place, target->name, target->is_script);
-    must_override |= !in_node || (target->row && target->row->level >= ORR_LEVEL_SCRIPT) ||
+    must_override |= !in_node || (target->row && target->row->tier >= ORR_TIER_SCRIPT) ||
                      json_is_null(orr_section_of(orr_place_override(place, change->root, 0),
                                                  target->name.section, target->is_script));
     return (!in_node || put_in_node(change, target->name, target->is_script, value)) &&
@@ -118,10 +120,13 @@ bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value) {
 static bool put_entity(OrrChange *change, const Target *target, const char *path) {
     OrrPlace other = {0};
     OrrSubject subject = {0};
-    bool ok = orr_edits_find(target->engine, path, &subject.entity, change->err) &&
-              orr_place_find(target->engine, subject, &other, change->err) &&
-              (other.from.is_defined || ORR_FAIL(change->err, ORR_ERROR_VALUE,
-                                                 "'%.200s' was made while the scene ran", path));
+    bool ok =
+        orr_edits_find(target->engine, path, &subject.entity, change->err) &&
+        orr_place_find(target->engine, subject, &other, change->err) &&
+        ((other.from.is_defined &&
+          (change->place.from.scene.index ||
+           orr_entity_is_alive(orr_place_base(&change->place), subject.entity))) ||
+         ORR_FAIL(change->err, ORR_ERROR_VALUE, "'%.200s' was made while the scene ran", path));
     if (ok) {
         json_t *value = orr_change_reference(change, subject.entity);
         ok = orr_place_has_node(&other)
@@ -157,7 +162,7 @@ static bool define_for_good(const Target *target, json_t *value, OrrError *err) 
     if (!define(target, value, false, err))
         return false;
     bool is_beaten = find_target(target->engine, target->subject, target->name, &after, err) &&
-                     after.row && after.row->level == ORR_LEVEL_SCRIPT;
+                     after.row && after.row->tier == ORR_TIER_SCRIPT;
     if (!end(&after, !is_beaten || define(&after, value, true, err)))
         return false;
     if (!orr_inspected_section(&target->inspected.inspected, target->name.section))
@@ -279,7 +284,7 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
     if (!target.inspected.inspected.is_defined)
         note_value_before(&target);
     bool ok = check(&target, json, err) &&
-              orr_edits_preview_running(engine, subject.entity, target.name, json, err);
+              orr_edits_preview_running(engine, target.subject.entity, target.name, json, err);
     if (!target.inspected.inspected.is_defined)
         forget_if_unchanged(&target, ok ? value : NULL);
     json_decref(json);
@@ -328,7 +333,7 @@ bool orr_edit_unset(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Or
     OrrChange change;
     if (!find_target(engine, subject, name, &target, err))
         return end(&target, false);
-    bool ok = orr_change_begin(&change, engine, subject, err) &&
+    bool ok = orr_change_begin(&change, engine, target.subject, err) &&
               (!take_out(&change, target.name, target.is_script) ||
                commit_field(&change, &target, "unset"));
     if (orr_change_end(&change, ok))

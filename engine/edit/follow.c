@@ -100,7 +100,7 @@ bool orr_change_commit_part(OrrChange *change, const char *verb, uint32_t parent
                      .name = name};
     bool ok = true;
     if (orr_change_begin(&job.scene, place->engine, (OrrSubject){0}, change->err)) {
-        job.base = orr_scripts_base_world(job.scripts);
+        job.base = orr_place_base(&job.scene.place);
         job.scene.goes_with_previous = true;
         for (uint32_t at = 0; ok && (at = orr_hierarchy_next(job.base, 0, at, true));) {
             OrrEntity entity = orr_entity_at(job.base, at);

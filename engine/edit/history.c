@@ -46,9 +46,14 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
 
 size_t orr_edits_count_lost(const OrrEngine *engine) {
     size_t count, lost = 0;
-    const OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
-    for (size_t i = 0; i < count; i++)
-        lost += !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
+    OrrEntity scene;
+    ORR_EACH_SCENE(scene, engine) {
+        const OrrOverrideTarget *targets =
+            orr_scripts_targets(engine->simulation->scripts, scene, &count);
+        for (size_t i = 0; i < count; i++)
+            lost +=
+                !targets[i].entity.index && targets[i].key != orr_hash_string(0, ORR_SETTINGS_PATH);
+    }
     return lost;
 }
 
@@ -89,11 +94,20 @@ static bool pass_over(const OrrEngine *engine, const OrrEditStep *step) {
     return true;
 }
 
+static const OrrWorld *base_of(const OrrEngine *engine, const OrrEditStep *step) {
+    return orr_scripts_base_world(engine->simulation->scripts, step->scene);
+}
+
 /* A reload, a restart or a rewind may have given the handle to another. */
 static bool has_same_entity(OrrEngine *engine, const OrrEditStep *step) {
-    const OrrWorld *base = orr_scripts_base_world(engine->simulation->scripts);
-    return !step->entity.index ||
-           orr_entity_equal(orr_edits_find_in(engine, base, step->entity_path), step->entity);
+    const OrrSimulation *simulation = engine->simulation;
+    const OrrAsset *file = orr_assets_get(simulation->assets,
+                                          orr_scripts_scene_file(simulation->scripts, step->scene));
+    return file && strcmp(file->path, step->file->path) == 0 &&
+           (!step->entity.index ||
+            orr_entity_equal(
+                orr_edits_find_in(engine, base_of(engine, step), step->scene, step->entity_path),
+                step->entity));
 }
 
 /* A step from before a conflict, as if it had been made on what the disk then came to hold. So what
@@ -130,7 +144,8 @@ static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision
         return pass_over(engine, step);
     file->has_conflict = file->has_conflict && orr_edited_file_clashes(engine, file);
     if (ok && step->field && has_same_entity(engine, step))
-        orr_edits_run_as_defined(engine, step->entity, (OrrFieldName){step->section, step->field});
+        orr_edits_run_as_defined(engine, (OrrSubject){step->entity, .level = step->scene},
+                                 (OrrFieldName){step->section, step->field});
     return ok;
 }
 
@@ -159,14 +174,15 @@ void orr_edits_pin_undone(OrrEngine *engine) {
 }
 
 void orr_edits_follow_undone(OrrEngine *engine, json_t *renames) {
-    const OrrWorld *base = orr_scripts_base_world(engine->simulation->scripts);
     for (size_t i = engine->edits->steps_done; i < engine->edits->steps.count; i++) {
         OrrEditStep *step = &engine->edits->steps.items[i];
-        if (!step->is_held || !step->entity_path || !orr_entity_is_alive(base, step->entity) ||
+        if (!step->is_held || !step->entity_path ||
+            !orr_entity_is_alive(base_of(engine, step), step->entity) ||
             has_same_entity(engine, step))
             continue;
-        char *path = orr_edits_path_in(engine, base, step->entity);
-        json_object_set_new(renames, step->entity_path, json_string(path));
+        char *path = orr_edits_path_in(engine, base_of(engine, step), step->scene, step->entity);
+        json_object_set_new(orr_json_object_at(renames, step->file->name), step->entity_path,
+                            json_string(path));
         free(step->entity_path);
         step->entity_path = path;
     }

@@ -14,7 +14,7 @@ typedef struct Filling {
     OrrSimulation *simulation; /* The scene's, or the scratch simulation. */
 } Filling;
 
-const char *orr_level_name(OrrLevel level) {
+const char *orr_tier_name(OrrTier level) {
     static const char *const names[] = {"default", "base template", "template",   "instance",
                                         "script",  "override",      "not defined"};
     return names[level];
@@ -54,8 +54,11 @@ static OrrValue show(const Filling *job, const OrrField *field, const OrrWorld *
         return orr_string_value(copy(job, value.string.text));
     if (value.type == ORR_TYPE_ENTITY)
         return world && orr_entity_is_alive(world, value.entity)
-                   ? orr_string_value(
-                         own(job, orr_edits_path_in(job->place->engine, world, value.entity)))
+                   ? orr_string_value(own(job, orr_edits_path_in(job->place->engine, world,
+                                                                 world == job->simulation->world
+                                                                     ? ORR_ROOT
+                                                                     : job->place->from.scene,
+                                                                 value.entity)))
                    : (OrrValue){0};
     if (!orr_type_is_asset(value.type))
         return value;
@@ -73,13 +76,13 @@ static bool is_same(const OrrField *field, const OrrValue *a, const OrrValue *b)
     return orr_value_equal(a, b);
 }
 
-static OrrLevel level_of_layer(const OrrPlace *place, OrrLayers layers, const OrrLayer *layer) {
+static OrrTier level_of_layer(const OrrPlace *place, OrrLayers layers, const OrrLayer *layer) {
     if (layer->document->is_scene)
-        return ORR_LEVEL_INSTANCE;
+        return ORR_TIER_INSTANCE;
     bool is_last = layer + 1 == layers.items + layers.count || layer[1].document->is_scene;
     return (place->subject.template ? layer->document == place->document : is_last)
-               ? ORR_LEVEL_TEMPLATE
-               : ORR_LEVEL_BASE_TEMPLATE;
+               ? ORR_TIER_TEMPLATE
+               : ORR_TIER_BASE_TEMPLATE;
 }
 
 /* Sets the row's level from the files, and returns what they say, or else `fallback`. */
@@ -94,7 +97,7 @@ static OrrValue read_files(const Filling *job, const OrrInspectorSection *sectio
         OrrValue value;
         if (!key)
             continue;
-        row->level = level_of_layer(place, layers, layer);
+        row->tier = level_of_layer(place, layers, layer);
         row->source =
             source_at(job, layer->document->name, orr_json_line(&layer->document->json, key));
         row->is_override = layer->document == place->document;
@@ -114,7 +117,7 @@ static void read_overrides(const Filling *job, const OrrInspectorSection *sectio
         const char *key =
             orr_json_key(orr_section_of(override, section->name, section->script), row->field.name);
         if (key) {
-            row->level = ORR_LEVEL_OVERRIDE;
+            row->tier = ORR_TIER_OVERRIDE;
             row->source = source_at(job, document->name, orr_json_line(&document->json, key));
             row->is_override = true;
             return;
@@ -124,7 +127,6 @@ static void read_overrides(const Filling *job, const OrrInspectorSection *sectio
 
 static void add_row(const Filling *job, const OrrPropertyView *view) {
     const OrrPlace *place = job->place;
-    OrrScripts *scripts = job->simulation->scripts;
     OrrInspectorSection *section = &job->out->sections.items[job->out->sections.count - 1];
     OrrInspectorRow row = {.field = view->field, .source = ""};
     OrrValue defined = read_files(job, section, &row,
@@ -133,12 +135,12 @@ static void add_row(const Filling *job, const OrrPropertyView *view) {
                     ? defined
                     : show(job, &row.field, job->simulation->world, view->running);
     if (!place->from.is_defined) {
-        row.level = ORR_LEVEL_NONE;
+        row.tier = ORR_TIER_NONE;
     } else if (!place->subject.template) {
         OrrValue in_files = defined;
-        defined = show(job, &row.field, orr_scripts_defined_world(scripts), view->defined);
+        defined = show(job, &row.field, orr_place_defined(place), view->defined);
         if (!is_same(&row.field, &in_files, &defined)) {
-            row.level = ORR_LEVEL_SCRIPT;
+            row.tier = ORR_TIER_SCRIPT;
             row.source = "";
         }
         read_overrides(job, section, &row);
@@ -173,9 +175,7 @@ static void add_component(const Filling *job, OrrComponentId id) {
           (is_part ? orr_layers_of_section(orr_place_layers(place), type->name, false).count
                    : orr_component_has(world, entity, id))))
         return;
-    OrrWorld *defined = place->from.is_defined && !is_part
-                            ? orr_scripts_defined_world(job->simulation->scripts)
-                            : NULL;
+    OrrWorld *defined = place->from.is_defined && !is_part ? orr_place_defined(place) : NULL;
     ORR_PUSH(job->out->sections,
              (OrrInspectorSection){type->name, type->doc,
                                    .can_remove = !type->is_required && !type->is_settings &&
@@ -261,7 +261,7 @@ static void fill_heading(const Filling *job) {
     OrrSubject subject = place->subject;
     OrrLayers layers = orr_place_layers(place);
     inspected->is_defined = place->from.is_defined;
-    inspected->has_scene_file = orr_scripts_scene_file(job->simulation->scripts);
+    inspected->has_scene_file = orr_scripts_scene_file(job->simulation->scripts, ORR_ROOT);
     inspected->name =
         copy(job, subject.template ? (subject.part ? place->plan.parts.items[subject.part].name
                                                    : place->document->name)
@@ -283,6 +283,18 @@ static void fill_heading(const Filling *job) {
     }
 }
 
+/* They show below those of its root. */
+static void add_settings_of_level(Filling job) {
+    OrrSubject level = orr_subject_within(job.place->engine, job.place->subject);
+    OrrPlace place;
+    if (!job.place->subject.entity.index || level.entity.index)
+        return;
+    if (orr_place_find(job.place->engine, level, &place, &(OrrError){0}))
+        for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++)
+            add_component(&(Filling){job.out, &place, job.simulation}, id);
+    orr_place_free(&place);
+}
+
 void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place) {
     OrrEngine *engine = place->engine;
     Filling job = {out, place,
@@ -295,6 +307,7 @@ void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place) {
         add_scripts_of_part(&job, &visitor);
     else if (place->subject.entity.index)
         orr_scripts_visit_instances(job.simulation->scripts, place->subject.entity, &visitor);
+    add_settings_of_level(job);
     for (size_t i = 0, first = 0; i < out->sections.count;
          first += out->sections.items[i++].row_count)
         out->sections.items[i].rows = out->rows.items + first;

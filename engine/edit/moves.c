@@ -18,15 +18,13 @@ static void clear_override_key(const OrrChange *change, const char *key) {
 
 /* Commits a change after which the entity may have another handle. */
 static bool commit_and_find(OrrChange *change, const char *verb, OrrSubject *out) {
-    OrrEngine *engine = change->place.engine;
-    OrrScripts *scripts = orr_place_scripts(&change->place);
+    const OrrPlace *place = &change->place;
     char *path =
-        orr_edits_path_in(engine, change->future ? change->future : orr_scripts_base_world(scripts),
-                          change->place.subject.entity);
-    bool ok = orr_change_commit(change, "%s %s", verb, orr_place_label(&change->place));
+        orr_edits_path_in(place->engine, change->future ? change->future : orr_place_base(place),
+                          place->from.scene, place->subject.entity);
+    bool ok = orr_change_commit(change, "%s %s", verb, orr_place_label(place));
     if (ok)
-        *out = (OrrSubject){.entity =
-                                orr_edits_find_in(engine, orr_scripts_base_world(scripts), path)};
+        *out = (OrrSubject){.entity = orr_place_find_path(place, path)};
     free(path);
     return ok;
 }
@@ -42,10 +40,9 @@ static bool has_child_in(const OrrWorld *world, OrrEntity parent, const char *na
 }
 
 static bool has_child_named(const OrrPlace *parent, const char *name) {
-    return parent->subject.template
-               ? orr_place_is_name_taken(parent, name)
-               : has_child_in(orr_scripts_defined_world(orr_place_scripts(parent)),
-                              parent->subject.entity, name, ORR_ROOT);
+    return parent->subject.template ? orr_place_is_name_taken(parent, name)
+                                    : has_child_in(orr_place_defined(parent),
+                                                   orr_place_as_parent(parent), name, ORR_ROOT);
 }
 
 static bool put_name(const OrrChange *change, json_t *holder, const char *name) {
@@ -76,7 +73,7 @@ static bool rename_to(OrrChange *change, const char *name) {
     clear_override_key(change, "name");
     if (orr_place_is_owned(place))
         return name_node(change, name);
-    const OrrWorld *base = orr_change_base(change);
+    const OrrWorld *base = orr_place_base(&change->place);
     return strcmp(name, orr_entity_name(base, place->subject.entity)) == 0 ||
            put_name(change, orr_change_override(change, place), name);
 }
@@ -158,20 +155,20 @@ static bool put_transform(OrrChange *change, OrrSubject parent) {
     OrrWorld *world = orr_edits_make_world(place->engine, change->err);
     const OrrPart *parts = place->plan.parts.items;
     bool ok =
-        world && (parent.template
-                      ? lay_out(&place->plan, world, change->err) &&
-                            keep_place(change, world, parts[place->subject.part].entity,
-                                       parts[parent.part].entity)
-                      : orr_world_copy(world, orr_scripts_defined_world(orr_place_scripts(place)),
-                                       change->err) &&
-                            keep_place(change, world, place->subject.entity, parent.entity));
+        world &&
+        (parent.template ? lay_out(&place->plan, world, change->err) &&
+                               keep_place(change, world, parts[place->subject.part].entity,
+                                          parts[parent.part].entity)
+                         : orr_world_copy(world, orr_place_defined(place), change->err) &&
+                               keep_place(change, world, place->subject.entity,
+                                          parent.entity.index ? parent.entity : place->from.scene));
     orr_world_destroy(world);
     return ok;
 }
 
 static bool move(OrrChange *change, const OrrPlace *parent) {
     const OrrPlace *place = &change->place;
-    OrrEntity entity = place->subject.entity, above = parent->subject.entity;
+    OrrEntity entity = place->subject.entity, above = orr_place_as_parent(parent);
     bool is_owned = orr_place_is_owned(place);
     if (is_owned &&
         !orr_change_add_node(change, parent,
@@ -181,15 +178,18 @@ static bool move(OrrChange *change, const OrrPlace *parent) {
         return true;
     clear_override_key(change, "parent");
     bool is_settled =
-        is_owned ? orr_place_has_node(parent)
-                 : orr_entity_equal(above, orr_entity_parent(orr_change_base(change), entity));
+        is_owned
+            ? orr_place_has_node(parent)
+            : orr_entity_equal(above, orr_entity_parent(orr_place_base(&change->place), entity));
     if (!is_settled &&
         json_object_set_new(orr_change_override(change, place), "parent",
-                            above.index ? orr_change_reference(change, above) : json_null()) != 0)
+                            parent->subject.entity.index ? orr_change_reference(change, above)
+                                                         : json_null()) != 0)
         return false;
-    return !is_owned || (orr_change_foresee(change) &&
-                         orr_entity_set_parent(change->future, entity,
-                                               is_settled ? above : ORR_ROOT, false, change->err));
+    return !is_owned ||
+           (orr_change_foresee(change) &&
+            orr_entity_set_parent(change->future, entity, is_settled ? above : place->from.scene,
+                                  false, change->err));
 }
 
 /* The parent's own number has gone down if the part came before it. */
@@ -209,6 +209,7 @@ bool orr_edit_reparent(OrrEngine *engine, OrrSubject subject, OrrSubject parent,
                        OrrError *err) {
     OrrChange change;
     OrrPlace above = {0};
+    parent = orr_subject_within(engine, parent);
     *out = subject;
     bool ok = orr_change_begin_entity(&change, engine, subject, err) &&
               orr_change_find_parent(&change, parent, &above);

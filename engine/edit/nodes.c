@@ -7,11 +7,10 @@
 bool orr_place_is_name_taken(const OrrPlace *parent, const char *name) {
     if (parent->subject.template)
         return orr_plan_find_child(&parent->plan, parent->subject.part, name);
-    const OrrWorld *worlds[] = {parent->engine->simulation->world,
-                                orr_scripts_defined_world(orr_place_scripts(parent)),
-                                orr_scripts_base_world(orr_place_scripts(parent))};
+    const OrrWorld *worlds[] = {parent->engine->simulation->world, orr_place_defined(parent),
+                                orr_place_base(parent)};
     for (size_t i = 0; i < ORR_COUNT(worlds); i++)
-        if (orr_paths_find_first(worlds[i], ORR_ROOT, name).index)
+        if (orr_paths_find_first(worlds[i], parent->from.scene, name).index)
             return true;
     return false;
 }

@@ -9,8 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity) {
+OrrPaths orr_edits_paths(OrrEngine *engine, const OrrWorld *world, OrrEntity scene) {
     OrrPaths paths = orr_scripts_paths(engine->simulation->scripts, world);
+    paths.top = orr_entity_is_alive(world, scene) ? scene : ORR_ROOT;
+    return paths;
+}
+
+char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity scene,
+                        OrrEntity entity) {
+    OrrPaths paths = orr_edits_paths(engine, world, scene);
     OrrText text = {0};
     orr_text_put(&text, entity.index ? "" : ORR_SETTINGS_PATH);
     orr_paths_write(&paths, entity, &text);
@@ -18,22 +25,31 @@ char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity enti
     return text.data;
 }
 
-OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path) {
-    OrrPaths paths = orr_scripts_paths(engine->simulation->scripts, world);
+OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, OrrEntity scene,
+                            const char *path) {
+    OrrPaths paths = orr_edits_paths(engine, world, scene);
     OrrEntity entity = orr_paths_find(&paths, path);
     orr_scripts_paths_free(&paths);
     return entity;
 }
 
+char *orr_place_path_to(const OrrPlace *place, OrrEntity entity) {
+    return orr_edits_path_in(place->engine, orr_place_base(place), place->from.scene, entity);
+}
+
+OrrEntity orr_place_find_path(const OrrPlace *place, const char *path) {
+    return orr_edits_find_in(place->engine, orr_place_base(place), place->from.scene, path);
+}
+
 void orr_edits_write_path(OrrEngine *engine, OrrEntity entity, OrrText *out) {
-    char *path = orr_edits_path_in(engine, engine->simulation->world, entity);
+    char *path = orr_edits_path_in(engine, engine->simulation->world, ORR_ROOT, entity);
     orr_text_put(out, path);
     free(path);
 }
 
 bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrError *err) {
     const OrrWorld *world = engine->simulation->world;
-    if ((*out = orr_edits_find_in(engine, world, path)).index)
+    if ((*out = orr_edits_find_in(engine, world, ORR_ROOT, path)).index)
         return true;
     OrrSuggestion suggestion = {.wrong = orr_path_name(path)};
     for (uint32_t i = 1; i < world->state->index_count; i++)
@@ -68,12 +84,17 @@ bool orr_place_find(OrrEngine *engine, OrrSubject subject, OrrPlace *out, OrrErr
         return find_part(out, err);
     if (subject.entity.index && !orr_entity_check(simulation->world, subject.entity, err))
         return false;
-    OrrAssetId file = orr_scripts_can_reload(scripts) ? orr_scripts_scene_file(scripts) : 0;
+    if (subject.level.index && !orr_entity_check(simulation->world, subject.level, err))
+        return false;
+    out->from.scene = subject.level;
+    if (subject.entity.index)
+        orr_scripts_provenance(scripts, subject.entity, &out->from);
+    OrrAssetId file =
+        orr_scripts_can_reload(scripts) ? orr_scripts_scene_file(scripts, out->from.scene) : 0;
     OrrDocument *document = file ? orr_assets_get(simulation->assets, file)->document : NULL;
     if (subject.entity.index) {
-        orr_scripts_provenance(scripts, subject.entity, &out->from);
         out->from.is_defined &=
-            document && orr_entity_is_alive(orr_scripts_base_world(scripts), subject.entity);
+            document && orr_entity_is_alive(orr_place_base(out), subject.entity);
     } else if (document) {
         out->from.layers[out->from.layer_count++] =
             (OrrLayer){document, document->json.root, file, ORR_NO_PART};
@@ -110,8 +131,7 @@ json_t *orr_place_override(const OrrPlace *place, json_t *root, size_t nth) {
     if (!place->subject.entity.index)
         return nth ? NULL : json_object_get(overrides, ORR_SETTINGS_PATH);
     size_t count;
-    const OrrOverrideTarget *targets =
-        orr_scripts_targets(place->engine->simulation->scripts, &count);
+    const OrrOverrideTarget *targets = orr_place_targets(place, &count);
     while (count &&
            !(orr_entity_equal(targets[count - 1].entity, place->subject.entity) && nth-- == 0))
         count--;
@@ -125,32 +145,38 @@ OrrScripts *orr_place_scripts(const OrrPlace *place) {
     return place->engine->simulation->scripts;
 }
 
+OrrWorld *orr_place_base(const OrrPlace *place) {
+    return orr_scripts_base_world(orr_place_scripts(place), place->from.scene);
+}
+
+OrrWorld *orr_place_defined(const OrrPlace *place) {
+    return orr_scripts_defined_world(orr_place_scripts(place), place->from.scene);
+}
+
+OrrOverrideTarget *orr_place_targets(const OrrPlace *place, size_t *count) {
+    return orr_scripts_targets(orr_place_scripts(place), place->from.scene, count);
+}
+
+OrrEntity orr_place_as_parent(const OrrPlace *place) {
+    return place->subject.entity.index ? place->subject.entity : place->from.scene;
+}
+
+OrrSubject orr_subject_within(const OrrEngine *engine, OrrSubject subject) {
+    return subject.entity.index &&
+                   orr_scripts_scene_file(engine->simulation->scripts, subject.entity)
+               ? (OrrSubject){.level = subject.entity}
+               : subject;
+}
+
 const char *orr_place_name(const OrrPlace *place) {
     return place->subject.template
                ? place->plan.parts.items[place->subject.part].name
                : orr_entity_name(place->engine->simulation->world, place->subject.entity);
 }
 
-const char *orr_entity_label(const OrrEngine *engine, OrrEntity entity) {
-    const OrrWorld *world = engine->simulation->world;
-    if (orr_entity_is_none(entity))
-        return "Scene";
-    const char *name = orr_entity_name(world, entity);
-    if (name[0])
-        return name;
-    const OrrEditorHints *hints = orr_editor_hints_of(world, entity, &(const void *){0});
-    if (hints)
-        return hints->label;
-    if (!orr_component_has(world, entity, ORR_COMPONENT_MESH))
-        return "entity";
-    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
-    const char *shape = orr_builtin_asset_name(mesh->source);
-    return mesh->source && shape[0] ? shape : "mesh";
-}
-
 const char *orr_place_label(const OrrPlace *place) {
     if (!place->subject.template)
-        return orr_entity_label(place->engine, place->subject.entity);
+        return orr_entity_label(place->engine->simulation->world, place->subject.entity);
     return orr_place_name(place)[0] ? orr_place_name(place) : "part";
 }
 
@@ -159,7 +185,6 @@ OrrSubject orr_place_parent(const OrrPlace *place) {
     if (parent.template)
         parent.part = place->plan.parts.items[parent.part].parent;
     else
-        parent.entity =
-            orr_entity_parent(orr_scripts_defined_world(orr_place_scripts(place)), parent.entity);
-    return parent;
+        parent.entity = orr_entity_parent(orr_place_defined(place), parent.entity);
+    return orr_subject_within(place->engine, parent);
 }

@@ -10,11 +10,11 @@
 #include <string.h>
 
 /* NULL if the scene has none that can be edited. */
-static const OrrDocument *scene_document(const OrrEngine *engine) {
+static const OrrDocument *scene_document(const OrrEngine *engine, OrrEntity scene) {
     const OrrSimulation *simulation = engine->simulation;
     const OrrAsset *file =
         orr_scripts_can_reload(simulation->scripts)
-            ? orr_assets_get(simulation->assets, orr_scripts_scene_file(simulation->scripts))
+            ? orr_assets_get(simulation->assets, orr_scripts_scene_file(simulation->scripts, scene))
             : NULL;
     return file ? file->document : NULL;
 }
@@ -25,11 +25,23 @@ static const OrrEditedFile *unsaved_file(const OrrEngine *engine, const OrrDocum
     return file && file->is_unsaved ? file : NULL;
 }
 
+static uint64_t *pin_of(OrrMap *pins, OrrEntity scene, uint64_t path_hash) {
+    return orr_map_at(pins, orr_hash_mix(path_hash, orr_entity_bits(scene)));
+}
+
+static uint64_t find_pin(const OrrMap *pins, OrrEntity scene, const char *path) {
+    return orr_map_get(pins, orr_hash_mix(orr_hash_string(0, path), orr_entity_bits(scene)));
+}
+
 void orr_edits_unpin_overrides(OrrEngine *engine) {
     size_t count;
-    OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
-    for (size_t i = 0; i < count; i++)
-        targets[i].is_pinned = false;
+    OrrEntity scene;
+    ORR_EACH_SCENE(scene, engine) {
+        OrrOverrideTarget *targets =
+            orr_scripts_targets(engine->simulation->scripts, scene, &count);
+        for (size_t i = 0; i < count; i++)
+            targets[i].is_pinned = false;
+    }
     orr_map_clear(&engine->edits->pinned);
     orr_map_clear(&engine->edits->pinned_places);
     orr_map_clear(&engine->edits->pinned_references);
@@ -44,12 +56,12 @@ static uint64_t hash_place(const OrrWorld *world, OrrEntity entity) {
 }
 
 /* Those that the saved file does not have. */
-static void pin_references(OrrEngine *engine, const OrrEditedFile *file) {
+static void pin_references(OrrEngine *engine, OrrEntity scene, const OrrEditedFile *file) {
     OrrChange change;
     OrrText quoted = {0};
     json_t *reference;
     size_t i;
-    orr_change_begin(&change, engine, (OrrSubject){0}, &(OrrError){0});
+    orr_change_begin(&change, engine, (OrrSubject){.level = scene}, &(OrrError){0});
     json_array_foreach(change.references, i, reference) {
         const char *path = json_string_value(reference);
         if (!path)
@@ -57,21 +69,20 @@ static void pin_references(OrrEngine *engine, const OrrEditedFile *file) {
         orr_text_clear(&quoted);
         orr_text_quote(&quoted, path);
         if (!strstr(file->saved_tidy, quoted.data))
-            *orr_map_at(&engine->edits->pinned_references, orr_hash_string(0, path)) =
-                orr_entity_bits(orr_edits_find_in(engine, orr_change_base(&change), path));
+            *pin_of(&engine->edits->pinned_references, scene, orr_hash_string(0, path)) =
+                orr_entity_bits(orr_place_find_path(&change.place, path));
     }
     orr_text_free(&quoted);
     orr_change_end(&change, true);
 }
 
-void orr_edits_pin_overrides(OrrEngine *engine) {
-    const OrrDocument *document = scene_document(engine);
+static void pin_scene(OrrEngine *engine, OrrEntity scene) {
+    const OrrDocument *document = scene_document(engine, scene);
     const OrrEditedFile *file = unsaved_file(engine, document);
     size_t count, i = 0;
-    OrrOverrideTarget *target = orr_scripts_targets(engine->simulation->scripts, &count);
+    OrrOverrideTarget *target = orr_scripts_targets(engine->simulation->scripts, scene, &count);
     const char *path;
     json_t *override;
-    orr_edits_unpin_overrides(engine);
     json_object_foreach(file ? json_object_get(document->json.root, "overrides") : NULL, path,
                         override) {
         if (i++ == count)
@@ -79,22 +90,31 @@ void orr_edits_pin_overrides(OrrEngine *engine) {
         target->is_pinned = target->entity.index && !strchr(path, '@') &&
                             !json_equal(override, json_object_get(file->saved_overrides, path));
         if (target->is_pinned)
-            *orr_map_at(&engine->edits->pinned, target->key) = orr_entity_bits(target->entity);
+            *pin_of(&engine->edits->pinned, scene, target->key) = orr_entity_bits(target->entity);
         if (target->is_pinned && json_is_true(json_object_get(override, "removed")))
-            *orr_map_at(&engine->edits->pinned_places, target->key) =
-                hash_place(orr_scripts_base_world(engine->simulation->scripts), target->entity);
+            *pin_of(&engine->edits->pinned_places, scene, target->key) = hash_place(
+                orr_scripts_base_world(engine->simulation->scripts, scene), target->entity);
         target++;
     }
     if (file && document->references.count)
-        pin_references(engine, file);
-    if (document)
+        pin_references(engine, scene, file);
+}
+
+void orr_edits_pin_overrides(OrrEngine *engine) {
+    OrrEntity scene;
+    orr_edits_unpin_overrides(engine);
+    ORR_EACH_SCENE(scene, engine) {
+        pin_scene(engine, scene);
+    }
+    if (scene_document(engine, ORR_ROOT))
         orr_edits_pin_undone(engine);
 }
 
-static bool starts_at_script_entity(OrrScripts *scripts, OrrEntity entity) {
-    const OrrWorld *base = orr_scripts_base_world(scripts);
+static bool starts_at_script_entity(OrrScripts *scripts, OrrEntity scene, OrrEntity entity) {
+    const OrrWorld *base = orr_scripts_base_world(scripts, scene);
     OrrProvenance from;
-    while (orr_entity_is_alive(base, entity) && orr_entity_parent(base, entity).index)
+    while (orr_entity_is_alive(base, entity) &&
+           orr_entity_parent(base, entity).index != scene.index)
         entity = orr_entity_parent(base, entity);
     orr_scripts_provenance(scripts, entity, &from);
     return from.file;
@@ -102,28 +122,35 @@ static bool starts_at_script_entity(OrrScripts *scripts, OrrEntity entity) {
 
 /* The merge has mended paths for what the file's own changes do, and handles cannot be trusted with
  * those. So the scene takes the file in first, and is then pinned afresh for the other files. */
-void orr_edits_pin_merged_overrides(OrrEngine *engine) {
+static void pin_merged(OrrEngine *engine, OrrEntity scene) {
     OrrScripts *scripts = engine->simulation->scripts;
     OrrEdits *edits = engine->edits;
-    const OrrDocument *document = scene_document(engine);
+    const OrrDocument *document = scene_document(engine, scene);
     const OrrEditedFile *file = document ? orr_edits_find_file(edits, document->path) : NULL;
     if (!file || !file->draft.text || strcmp(file->draft.text, document->text) == 0)
         return;
     for (size_t i = edits->steps_done; i < edits->steps.count; i++)
         edits->steps.items[i].is_held = false;
     size_t count;
-    OrrOverrideTarget *targets = orr_scripts_targets(scripts, &count);
+    OrrOverrideTarget *targets = orr_scripts_targets(scripts, scene, &count);
     bool has_unpinned = edits->pinned_references.count;
     orr_map_clear(&edits->pinned_references);
     for (OrrOverrideTarget *target = targets; count && target < targets + count; target++) {
-        if (target->is_pinned && !starts_at_script_entity(scripts, target->entity)) {
+        if (target->is_pinned && !starts_at_script_entity(scripts, scene, target->entity)) {
             target->is_pinned = false;
-            *orr_map_at(&edits->pinned, target->key) = 0;
+            *pin_of(&edits->pinned, scene, target->key) = 0;
             has_unpinned = true;
         }
     }
     if (has_unpinned && orr_engine_apply_draft(engine, file->asset, &(OrrError){0}))
         orr_edits_pin_overrides(engine);
+}
+
+void orr_edits_pin_merged_overrides(OrrEngine *engine) {
+    OrrEntity scene;
+    ORR_EACH_SCENE(scene, engine) {
+        pin_merged(engine, scene);
+    }
 }
 
 /* A reload does not follow what has been removed, so it is known by its name and its place. */
@@ -141,20 +168,20 @@ static OrrEntity find_removed(const OrrWorld *base, OrrEntity namesake, uint64_t
  * nowhere. What the saved file has under the old path stays there. */
 static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_t *strays) {
     OrrEngine *engine = change->place.engine;
-    const OrrWorld *base = orr_change_base(change);
+    const OrrWorld *base = orr_place_base(&change->place);
     json_t *overrides = json_object_get(change->root, "overrides"), *override;
     size_t count, i = 0;
-    const OrrOverrideTarget *targets = orr_scripts_targets(engine->simulation->scripts, &count);
+    const OrrOverrideTarget *targets = orr_place_targets(&change->place, &count);
     const char *path;
     json_object_foreach(overrides, path, override) {
-        uint64_t key = orr_hash_string(0, path), pinned = orr_map_get(&engine->edits->pinned, key);
-        uint64_t place = orr_map_get(&engine->edits->pinned_places, key);
+        uint64_t pinned = find_pin(&engine->edits->pinned, change->place.from.scene, path);
+        uint64_t place = find_pin(&engine->edits->pinned_places, change->place.from.scene, path);
         OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
         OrrEntity removed = place && entity.index ? find_removed(base, entity, place) : ORR_ROOT;
         if (!pinned || !entity.index ||
             (removed.index ? removed.index == entity.index : pinned == orr_entity_bits(entity)))
             continue;
-        char *found = removed.index ? orr_edits_path_in(engine, base, removed) : NULL;
+        char *found = removed.index ? orr_place_path_to(&change->place, removed) : NULL;
         OrrText aside = {0};
         orr_text_printf(&aside, "%s (gone)", path);
         orr_json_add_merging(strays, found ? found : aside.data, override = json_incref(override));
@@ -175,34 +202,37 @@ static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_
 
 static void follow_references(OrrChange *change) {
     OrrEngine *engine = change->place.engine;
-    const OrrWorld *base = orr_change_base(change);
+    const OrrWorld *base = orr_place_base(&change->place);
     json_t *reference;
     size_t i;
     json_array_foreach(change->references, i, reference) {
         const char *old = json_string_value(reference);
         OrrEntity entity = orr_entity_of_bits(
-            old ? orr_map_get(&engine->edits->pinned_references, orr_hash_string(0, old)) : 0);
+            old ? find_pin(&engine->edits->pinned_references, change->place.from.scene, old) : 0);
         if (!orr_entity_is_alive(base, entity) ||
-            orr_entity_equal(orr_edits_find_in(engine, base, old), entity))
+            orr_entity_equal(orr_place_find_path(&change->place, old), entity))
             continue;
-        char *path = orr_edits_path_in(engine, base, entity);
+        char *path = orr_place_path_to(&change->place, entity);
         json_string_set(reference, path);
         free(path);
     }
 }
 
-static void mend_paths(OrrEngine *engine, const OrrDocument *document, json_t *renames) {
+static void mend_paths(OrrEngine *engine, OrrEntity scene, const OrrDocument *document,
+                       json_t *renames) {
     const OrrEditedFile *file = engine->edits ? unsaved_file(engine, document) : NULL;
     json_t *strays = json_object(), *override;
     const char *path;
     OrrChange change;
     OrrError err;
-    if (orr_change_begin(&change, engine, (OrrSubject){0}, &err)) {
+    if (orr_change_begin(&change, engine, (OrrSubject){.level = scene}, &err)) {
         if (file) {
             move_stray_edits(&change, file, strays);
             follow_references(&change);
         }
-        orr_change_keep_paths_true(&change, renames);
+        const char *name = orr_roots_short_name(&engine->simulation->roots, document->path);
+        orr_change_keep_paths_true(&change, orr_json_object_at(renames, name));
+        orr_json_drop_if_empty(renames, name);
         json_object_foreach(strays, path, override) {
             orr_json_add_merging(orr_json_object_at(change.root, "overrides"), path, override);
         }
@@ -222,16 +252,19 @@ static void mend_paths(OrrEngine *engine, const OrrDocument *document, json_t *r
 void orr_edits_follow_reload(OrrEngine *engine) {
     orr_edits_follow_moves(engine);
     orr_edits_restore_running(engine);
-    const OrrDocument *document = scene_document(engine);
     OrrEdits *edits = engine->edits;
-    if (!document)
+    OrrEntity scene;
+    if (!scene_document(engine, ORR_ROOT))
         return;
     json_t *renames = json_object();
     if (edits)
         orr_edits_follow_undone(engine, renames);
-    if ((edits && (edits->pinned.count || edits->pinned_references.count)) ||
-        strchr(document->text, '@'))
-        mend_paths(engine, document, renames);
+    bool has_pins = edits && (edits->pinned.count || edits->pinned_references.count);
+    ORR_EACH_SCENE(scene, engine) {
+        const OrrDocument *document = scene_document(engine, scene);
+        if (document && (has_pins || strchr(document->text, '@')))
+            mend_paths(engine, scene, document, renames);
+    }
     if ((edits = engine->edits) && json_object_size(renames))
         json_array_append(edits->renames = edits->renames ? edits->renames : json_array(), renames);
     json_decref(renames);

@@ -63,8 +63,7 @@ static void repath_overrides(const OrrChange *change, Repathing *job) {
     json_t *kept = json_object_get(change->root, "overrides"), *old = json_copy(kept), *override;
     const char *key;
     size_t count, i = 0;
-    const OrrOverrideTarget *targets =
-        orr_scripts_targets(orr_place_scripts(&change->place), &count);
+    const OrrOverrideTarget *targets = orr_place_targets(&change->place, &count);
     json_object_clear(kept);
     json_object_foreach(old, key, override) {
         follow_parent(job, override);
@@ -82,11 +81,12 @@ static void repath_overrides(const OrrChange *change, Repathing *job) {
 }
 
 void orr_change_keep_paths_true(const OrrChange *change, json_t *mended) {
-    OrrScripts *scripts = orr_place_scripts(&change->place);
-    Repathing job = {
-        orr_scripts_paths(scripts, orr_change_base(change)),
-        orr_scripts_paths(scripts, change->future ? change->future : orr_change_base(change)),
-        .mended = mended};
+    const OrrPlace *place = &change->place;
+    Repathing job = {orr_edits_paths(place->engine, orr_place_base(place), place->from.scene),
+                     orr_edits_paths(place->engine,
+                                     change->future ? change->future : orr_place_base(place),
+                                     place->from.scene),
+                     .mended = mended};
     repath_overrides(change, &job);
     repath_references(change, &job);
     orr_scripts_paths_free(&job.before);

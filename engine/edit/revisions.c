@@ -123,8 +123,9 @@ bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrM
     const json_t *renames = engine->edits->renames;
     for (size_t i = json_array_size(renames) - desc->missed_renames; i < json_array_size(renames);
          i++) {
-        rename_overrides(base.tree.nodes.items[0].json, json_array_get(renames, i));
-        rename_overrides(ours.tree.nodes.items[0].json, json_array_get(renames, i));
+        json_t *own = json_object_get(json_array_get(renames, i), file->name);
+        rename_overrides(base.tree.nodes.items[0].json, own);
+        rename_overrides(ours.tree.nodes.items[0].json, own);
     }
     OrrMap path_fields = list_path_fields(engine, file);
     bool is_clean = orr_tree_merge(&base.tree, &ours.tree, &theirs.tree, &path_fields);

@@ -30,22 +30,14 @@ static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json,
 static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                           OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
-    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
     OrrComponentId id;
     const OrrField *field = running_field(simulation->world, entity, name, &id);
     OrrValue read;
-    bool ok = true;
-    if (!field) {
-        ok = orr_scripts_set_property(simulation->scripts, entity, name.section, name.field, value,
-                                      err);
-    } else if (value) {
-        ok = read_running(engine, field, value, &read, err) &&
-             orr_field_set(simulation->world, entity, id, field, &read, err);
-    } else if (defined->pools[id].type->is_required || orr_component_has(defined, entity, id)) {
-        read = orr_field_get(defined, entity, id, field);
-        ok = orr_field_set(simulation->world, entity, id, field, &read, err);
-    }
-    return ok;
+    if (!field)
+        return orr_scripts_set_property(simulation->scripts, entity, name.section, name.field,
+                                        value, err);
+    return read_running(engine, field, value, &read, err) &&
+           orr_field_set(simulation->world, entity, id, field, &read, err);
 }
 
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
@@ -55,12 +47,26 @@ bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName nam
     return ok;
 }
 
-void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name) {
+void orr_edits_run_as_defined(OrrEngine *engine, OrrSubject subject, OrrFieldName name) {
     OrrSimulation *simulation = engine->simulation;
-    if (!entity.index ||
-        (orr_entity_is_alive(simulation->world, entity) &&
-         orr_entity_is_alive(orr_scripts_defined_world(simulation->scripts), entity)))
-        orr_edits_set_running(engine, entity, name, NULL, &(OrrError){0});
+    OrrEntity entity = subject.entity;
+    OrrPlace place;
+    OrrComponentId id;
+    OrrError ignored;
+    OrrWorld *defined =
+        orr_place_find(engine, subject, &place, &ignored) ? orr_place_defined(&place) : NULL;
+    orr_place_free(&place);
+    if (!defined || (entity.index && !orr_entity_is_alive(defined, entity)))
+        return;
+    const OrrField *field = running_field(simulation->world, entity, name, &id);
+    if (!field) {
+        orr_scripts_set_property(simulation->scripts, entity, name.section, name.field, NULL,
+                                 &ignored);
+    } else if (defined->pools[id].type->is_required || orr_component_has(defined, entity, id)) {
+        OrrValue value = orr_field_get(defined, entity, id, field);
+        orr_field_set(simulation->world, entity, id, field, &value, &ignored);
+    }
+    orr_engine_note_change(engine);
 }
 
 bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *err) {

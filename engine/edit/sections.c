@@ -11,7 +11,9 @@ bool orr_subject_is_settings(OrrSubject subject) {
 
 uint64_t orr_section_key(OrrSubject subject, const char *section) {
     uint64_t part = (uint64_t)subject.template << 32 | subject.part;
-    return orr_hash_string(orr_hash_mix(orr_entity_bits(subject.entity), part), section);
+    return orr_hash_string(
+        orr_hash_mix(orr_entity_bits(subject.entity.index ? subject.entity : subject.level), part),
+        section);
 }
 
 const char *orr_subject_holder_key(OrrSubject subject, bool is_script) {
@@ -35,7 +37,7 @@ bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_scri
 }
 
 bool orr_place_has_in_base(const OrrPlace *place, const char *component) {
-    const OrrWorld *base = orr_scripts_base_world(orr_place_scripts(place));
+    const OrrWorld *base = orr_place_base(place);
     OrrEntity entity = place->subject.entity;
     OrrComponentId id;
     return orr_component_find(base, component, !entity.index, &id, &(OrrError){0}) &&

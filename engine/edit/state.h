@@ -36,7 +36,7 @@ typedef struct OrrEditStep {
     OrrRevision before, after;
     bool goes_with_previous;
     bool precedes_conflict;
-    OrrEntity entity;
+    OrrEntity entity, scene;
     char *section, *field; /* NULL unless it is an edit of one field of the scene. */
     char *entity_path;     /* Likewise, and only for a file. */
     uint32_t live_edit;    /* Its number, from 1. */
@@ -62,9 +62,9 @@ typedef struct OrrEdits {
     /* By a live edit's number less one: the one before it in its own history. The latest is part of
      * the simulation, so a rewind goes back along this chain. */
     ORR_ARRAY(uint32_t) earlier_live_edits;
-    json_t *renames; /* An object for each reload that mended paths of overrides: new by old. */
-    OrrMap pinned;   /* By a hash of an override's path: its entity, through this reload. */
-    OrrMap pinned_places;     /* Likewise, for a removal: a hash of where its entity stood. */
+    json_t *renames;      /* For each reload that mended paths of overrides: by file, new by old. */
+    OrrMap pinned;        /* By an override's scene and path: its entity, through this reload. */
+    OrrMap pinned_places; /* Likewise, for a removal: a hash of where its entity stood. */
     OrrMap pinned_references; /* Likewise, by the path in a field that names an entity. */
     bool is_abandoned, has_failed_to_save;
     char *previewed;       /* The running value before the previews under way, as JSON, */
@@ -149,7 +149,7 @@ void orr_edits_hold_running(OrrEngine *engine);
 void orr_edits_restore_running(OrrEngine *engine);
 /* Likewise, for the steps that can be redone. The second adds their entities' new paths. */
 void orr_edits_pin_undone(OrrEngine *engine);
-void orr_edits_follow_undone(OrrEngine *engine, json_t *renames);
+void orr_edits_follow_undone(OrrEngine *engine, json_t *renames); /* By file. */
 /* Of overrides that find no entity. Count before an edit, and warn when all its steps are done. */
 size_t orr_edits_count_lost(const OrrEngine *engine);
 void orr_edits_warn_of_lost(const OrrEngine *engine, size_t lost_before);
@@ -190,9 +190,26 @@ const char *orr_place_name(const OrrPlace *place);
 const char *orr_place_label(const OrrPlace *place);
 OrrSubject orr_place_parent(const OrrPlace *place);
 
-/* The caller frees it. */
-char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity entity);
-OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, const char *path);
+OrrWorld *orr_place_base(const OrrPlace *place); /* These are as in script/origins.h. */
+OrrWorld *orr_place_defined(const OrrPlace *place);
+OrrOverrideTarget *orr_place_targets(const OrrPlace *place, size_t *count);
+OrrEntity orr_place_as_parent(const OrrPlace *place); /* Its entity, or else its scene's root. */
+/* A level's root stands for its settings and its top level, where those are wanted. */
+OrrSubject orr_subject_within(const OrrEngine *engine, OrrSubject subject);
+
+/* Paths in a scene's file start at its root. The caller frees the first two. */
+OrrPaths orr_edits_paths(OrrEngine *engine, const OrrWorld *world, OrrEntity scene);
+char *orr_edits_path_in(OrrEngine *engine, const OrrWorld *world, OrrEntity scene,
+                        OrrEntity entity);
+OrrEntity orr_edits_find_in(OrrEngine *engine, const OrrWorld *world, OrrEntity scene,
+                            const char *path);
+/* The same in the base world of a place's scene. */
+char *orr_place_path_to(const OrrPlace *place, OrrEntity entity);
+OrrEntity orr_place_find_path(const OrrPlace *place, const char *path);
+
+#define ORR_EACH_SCENE(scene, engine)                                                              \
+    for (size_t cursor = 0;                                                                        \
+         orr_scripts_next_scene((engine)->simulation->scripts, &cursor, &(scene));)
 
 /* change.c */
 
@@ -206,8 +223,9 @@ typedef struct OrrChange {
     json_t *references;      /* A list of the strings in `root` that are paths of entities. */
     OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
     bool goes_with_previous; /* For undo. */
+    bool is_unloaded;        /* No running scene has its file, so it has no worlds. */
     const OrrFieldName *field; /* The one of the scene's that it sets or unsets, or NULL. */
-    struct OrrChange *sequel;  /* A change to the scene file that is committed after it, or NULL. */
+    struct OrrChange *sequel;  /* A change to another file that is committed after it, or NULL. */
     OrrError *err;
 } OrrChange;
 
@@ -224,8 +242,6 @@ json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer);
 bool orr_change_refuse_name(const OrrChange *change);
 /* A new string: the entity's path, kept true through the change. NULL is an error. */
 json_t *orr_change_reference(OrrChange *change, OrrEntity entity);
-/* The scene as it is before overrides apply, which is what paths in its file lead through. */
-OrrWorld *orr_change_base(const OrrChange *change);
 /* Makes `future`, unless there is one, for the caller to rename, move or destroy in. */
 bool orr_change_foresee(OrrChange *change);
 /* The change is spent afterwards: its place points to what may be gone. */
@@ -297,8 +313,7 @@ bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
 /* running.c */
 
 /* The running value may have strayed from a definition that an edit has left as it was. */
-void orr_edits_run_as_defined(OrrEngine *engine, OrrEntity entity, OrrFieldName name);
-/* A `value` of NULL is the definition. */
+void orr_edits_run_as_defined(OrrEngine *engine, OrrSubject subject, OrrFieldName name);
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                            OrrError *err);
 /* Sets it in a way that the timeline can replay, so that no snapshot is forced. */

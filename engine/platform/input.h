@@ -64,3 +64,10 @@ typedef struct OrrInput {
     /* A bit for each OrrButton. A click is a press and a release with no drag between them. */
     uint8_t buttons_down, buttons_pressed, buttons_clicked;
 } OrrInput;
+
+/* What goes on into the next frame if nothing happens. */
+static inline OrrInput orr_input_held(const OrrInput *input) {
+    return (OrrInput){.down = input->down,
+                      .mouse = {input->mouse[0], input->mouse[1]},
+                      .buttons_down = input->buttons_down};
+}

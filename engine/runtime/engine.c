@@ -182,6 +182,7 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     if (!engine->renderer)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "nothing is drawn with --no-render");
+    orr_simulation_redraw_overlay(simulation);
     OrrPicture picture = {.world = simulation->world,
                           .assets = simulation->assets,
                           .view = engine->aids.view ? *engine->aids.view : view_of(engine),

@@ -18,6 +18,12 @@ typedef struct OrrPictureOverrides {
     float outline_scale;
 } OrrPictureOverrides;
 
+/* What the last save did, which a window shows for a moment. */
+typedef struct OrrToast {
+    char line[256], warnings[768];
+    double shown_at; /* 0 until it has been. */
+} OrrToast;
+
 /* How edit/, which is above this module, hears of what concerns it. */
 typedef struct OrrEditHooks {
     void (*before_reading_files)(OrrEngine *engine);
@@ -38,6 +44,7 @@ struct OrrEngine {
     const OrrEditHooks *edit_hooks; /* NULL if nothing can be. */
     OrrNetwork *network;            /* NULL unless it is a server or a client. */
     OrrOverlay notices;
+    OrrToast toast;
     OrrOrbit orbit;
     OrrPictureOverrides aids;
     const struct OrrHelpOverlay *help; /* For as long as a window's picture is drawn with one. */

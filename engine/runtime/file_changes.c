@@ -56,6 +56,8 @@ void orr_file_changes_end(OrrEngine *engine, OrrFileChanges *changes, bool were_
         orr_asset_release(edit->before);
     }
     free(changes->edits.items);
+    orr_text_free(&changes->summary);
+    orr_text_free(&changes->warnings);
     free(changes->unreadable.items);
 }
 

@@ -22,7 +22,8 @@ typedef struct OrrUnreadable {
 typedef struct OrrFileChanges {
     ORR_ARRAY(OrrEdit) edits; /* Each holds a reference to its `before`. */
     ORR_ARRAY(OrrUnreadable) unreadable;
-    bool needs_set_up; /* Scripts could tell the difference. */
+    bool needs_set_up;         /* Scripts could tell the difference. */
+    OrrText summary, warnings; /* What came of them, as for OrrReloadDesc. */
 } OrrFileChanges;
 
 typedef struct OrrLastText {

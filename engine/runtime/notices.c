@@ -1,5 +1,6 @@
 #include "runtime/notices.h"
 #include "core/text.h"
+#include "platform/clock.h"
 #include "runtime/help_overlay.h"
 
 #include <stdio.h>
@@ -7,10 +8,14 @@
 
 enum { MAX_ROWS = 14 };
 
+#define TOAST_SECONDS 2.5
+#define WARNING_SECONDS 8.0
+
 /* Lays cards out down the top left of the picture. */
 typedef struct Column {
     OrrOverlay *overlay;
     float x, y, width, size;
+    const struct Style *style;
 } Column;
 
 typedef struct Row {
@@ -40,8 +45,17 @@ static size_t wrap(const char *at, size_t columns, Row rows[MAX_ROWS], size_t *w
     return count;
 }
 
+typedef struct Style {
+    float panel[3], stripe[3], title[3];
+} Style;
+
+static const Style error_style = {{0.13F, 0.05F, 0.06F}, {1, 0.33F, 0.3F}, {1, 0.5F, 0.46F}};
+static const Style warning_style = {{0.12F, 0.09F, 0.04F}, {1, 0.76F, 0.3F}, {1, 0.8F, 0.42F}};
+static const Style news_style = {{0.06F, 0.08F, 0.1F}, {0.36F, 0.82F, 0.55F}, {0.9F, 0.96F, 0.92F}};
+
 /* `advice` may be NULL. */
 static void add_card(Column *column, const char *title, const char *message, const char *advice) {
+    const Style *style = column->style;
     float size = column->size, pad = size, line = size * 1.4F,
           advance = size * ORR_OVERLAY_MONO_WIDTH;
     size_t columns = (size_t)ORR_CLAMP((column->width - 2 * pad) / advance, 8, 110);
@@ -49,18 +63,22 @@ static void add_card(Column *column, const char *title, const char *message, con
     Row rows[MAX_ROWS];
     size_t count = wrap(message, columns, rows, &widest);
     float x = column->x, y = column->y;
-    float height = ((float)count + (advice ? 2.5F : 1.2F)) * line + 1.6F * pad;
+    float height = ((float)count + (advice ? 2.5F : count ? 1.2F : 0.9F)) * line + 1.6F * pad;
     OrrError ignored;
     const OrrOverlayItem panels[] = {
         {ORR_OVERLAY_PANEL, x, y, (float)widest * advance + 2.2F * pad, height, size / 2,
-         .color = {0.13F, 0.05F, 0.06F, 0.92F}},
+         .color = {style->panel[0], style->panel[1], style->panel[2], 0.92F}},
         {ORR_OVERLAY_PANEL, x + size / 3, y + size / 2, size / 5, height - size, size / 10,
-         .color = {1, 0.33F, 0.3F, 1}},
+         .color = {style->stripe[0], style->stripe[1], style->stripe[2], 1}},
     };
     for (size_t i = 0; i < ORR_COUNT(panels); i++)
         orr_overlay_add(column->overlay, panels[i], NULL, 0, &ignored);
-    OrrOverlayItem text = {ORR_OVERLAY_TEXT, x + 1.2F * pad, y + 0.9F * pad, .size = size,
-                           .color = {1, 0.5F, 0.46F, 1}};
+    OrrOverlayItem text = {ORR_OVERLAY_TEXT,
+                           x + 1.2F * pad,
+                           y + 0.9F * pad,
+                           .size = size,
+                           .color = {style->title[0], style->title[1], style->title[2], 1},
+                           .is_fixed_width = style != &error_style};
     orr_overlay_add(column->overlay, text, title, ORR_MIN(strlen(title), columns), &ignored);
     text.is_fixed_width = true;
     text.y += 0.2F * line;
@@ -77,9 +95,26 @@ static void add_card(Column *column, const char *title, const char *message, con
     column->y += height + size / 2;
 }
 
+void orr_notices_show_toast(OrrEngine *engine, const char *line, const char *warnings) {
+    engine->toast.shown_at = 0;
+    snprintf(engine->toast.line, sizeof engine->toast.line, "%s", line);
+    snprintf(engine->toast.warnings, sizeof engine->toast.warnings, "%s", warnings);
+}
+
+static void add_toast(Column *column, OrrToast *toast) {
+    double now = orr_clock_now();
+    toast->shown_at = toast->shown_at > 0 ? toast->shown_at : now;
+    if (!toast->line[0] ||
+        now > toast->shown_at + (toast->warnings[0] ? WARNING_SECONDS : TOAST_SECONDS))
+        return;
+    column->style = toast->warnings[0] ? &warning_style : &news_style;
+    add_card(column, toast->line, toast->warnings, NULL);
+}
+
 void orr_notices_build(OrrEngine *engine) {
     float size = ORR_CLAMP((float)engine->width / 45, 9, 14 * engine->scale);
-    Column column = {&engine->notices, size, size, (float)engine->width - 2 * size, size};
+    Column column = {&engine->notices, size, size, (float)engine->width - 2 * size, size,
+                     &error_style};
     orr_overlay_clear(&engine->notices);
     if (engine->refusal.code)
         add_card(&column,
@@ -103,6 +138,8 @@ void orr_notices_build(OrrEngine *engine) {
         add_card(&column, title, problems->shown[i].text,
                  i == 0 && can_rewind ? "F8 goes to the frame before this error" : NULL);
     }
+    if (engine->is_live && !engine->refusal.code)
+        add_toast(&column, &engine->toast);
     if (engine->help)
         orr_help_overlay_build(engine->help, engine);
 }

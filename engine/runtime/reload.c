@@ -1,6 +1,8 @@
 /* Taking saved files into a running scene, all or nothing. */
 #include "platform/clock.h"
 #include "runtime/engine.h"
+#include "runtime/notices.h"
+#include "script/origins.h"
 #include "world/components.h"
 
 #include <stdlib.h>
@@ -41,7 +43,7 @@ static void on_step(void *user, OrrReloadStep step) {
     OrrSimulation *simulation = job->simulation;
     simulation->side_effects.discarded = job->discarded | discarded[step];
     *simulation->frame = job->frame;
-    if (step == ORR_RELOAD_OLD_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
+    if (step == ORR_RELOAD_NEW_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
         job->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
     orr_overlay_cut(&simulation->overlay, job->overlay);
     if (step == ORR_RELOAD_SET_UP) {
@@ -52,9 +54,9 @@ static void on_step(void *user, OrrReloadStep step) {
 }
 
 /* Its side effects are held until `commit_or_roll_back`. */
-static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_silent, OrrError *err) {
+static bool merge(OrrEngine *engine, OrrFileChanges *changes, bool is_silent, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
-    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts);
+    OrrWorld *defined = orr_scripts_defined_world(simulation->scripts, ORR_ROOT);
     OrrFraming old_framing = orr_framing_measure(defined, simulation->assets);
     OrrSideEffects *effects = &simulation->side_effects;
     unsigned discarded = effects->discarded;
@@ -63,7 +65,8 @@ static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_sile
     if (orr_scripts_clock(simulation->scripts)->frame > 0)
         job.overlay = orr_overlay_mark(&simulation->overlay);
     effects->held = ORR_SIDE_EFFECT_ALL;
-    OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &job};
+    OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &job,
+                          &changes->summary,    &changes->warnings};
     bool ok = orr_scripts_reload(simulation->scripts, &desc) ||
               ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s",
                        orr_scripts_problems(simulation->scripts)->shown[0].text);
@@ -76,6 +79,8 @@ static bool merge(OrrEngine *engine, const OrrFileChanges *changes, bool is_sile
         orr_scripts_clock(simulation->scripts)->frame == 0)
         simulation->frame->framing = framing;
     orr_simulation_settle(simulation);
+    simulation->frame->is_overlay_stale |=
+        changes->summary.length && orr_scripts_clock(simulation->scripts)->frame > 0;
     return true;
 }
 
@@ -131,6 +136,37 @@ static void apply_shaders(OrrEngine *engine) {
     }
 }
 
+static void tell_outcome(OrrEngine *engine, const OrrFileChanges *changes, bool is_shown) {
+    enum { MOST_NAMED = 3 };
+    OrrSimulation *simulation = engine->simulation;
+    OrrText line = {0};
+    bool is_all_code = true;
+    orr_text_put(&line, "reloaded");
+    for (size_t i = 0; i < changes->edits.count; i++) {
+        const OrrEdit *edit = &changes->edits.items[i];
+        is_all_code &= edit->before && (edit->before->is_script || edit->before->document);
+        if (i < MOST_NAMED)
+            orr_text_printf(&line, "%s %s", i ? "," : "",
+                            orr_assets_name(simulation->assets, edit->file));
+    }
+    if (changes->edits.count > MOST_NAMED)
+        orr_text_printf(&line, " and %zu more", changes->edits.count - MOST_NAMED);
+    if (changes->summary.length || (is_all_code && changes->needs_set_up))
+        orr_text_printf(&line, ": %s",
+                        changes->summary.length ? changes->summary.data : "nothing changed");
+    orr_log(&simulation->log, ORR_LOG_INFO, "%s", line.data);
+    for (const char *at = orr_text_string(&changes->warnings); *at; at += strcspn(at, "\n") + 1) {
+        const char *cause = strstr(at, ": ");
+        int length = (int)strcspn(at, "\n"),
+            place = cause && cause < at + length ? (int)(cause - at) + 2 : 0;
+        orr_log(&simulation->log, ORR_LOG_WARNING, "%.*swarning: %.*s", place, at, length - place,
+                at + place);
+    }
+    if (is_shown)
+        orr_notices_show_toast(engine, line.data, orr_text_string(&changes->warnings));
+    orr_text_free(&line);
+}
+
 static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     OrrSimulation *simulation = engine->simulation;
     OrrSavedState before = {0};
@@ -155,16 +191,17 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
         before = orr_simulation_save(simulation, NULL);
     if (changes.needs_set_up || cause != ORR_READ_FOR_SEEK)
         orr_engine_retry_files(engine);
-    if (changes.needs_set_up) {
-        ok =
-            orr_scripts_can_reload(simulation->scripts) && !orr_simulation_views_another(simulation)
-                ? merge(engine, &changes, false, &engine->refusal)
-                : start_afresh(engine);
+    if (changes.needs_set_up && orr_scripts_can_reload(simulation->scripts) &&
+        !orr_simulation_views_another(simulation)) {
+        ok = merge(engine, &changes, false, &engine->refusal);
+    } else if (changes.needs_set_up) {
+        ok = start_afresh(engine);
+        orr_text_put(&changes.summary, "started afresh");
     }
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
         simulation->file_set = file_set;
-        orr_log(&simulation->log, ORR_LOG_INFO, "reloaded");
+        tell_outcome(engine, &changes, cause != ORR_READ_FOR_SEEK);
     }
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);

@@ -70,6 +70,10 @@ bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err); /*
 bool orr_call_spawn(OrrCall *call, const char *path, const char *name, OrrEntity *out,
                     OrrError *err);
 
+/* `source` is a path or a function. */
+bool orr_call_load_scene(OrrCall *call, const OrrValue *source, const OrrValue *args,
+                         OrrEntity *out, OrrError *err);
+
 /* Each ORR_TYPE_NONE argument is one left out; each `out` is ORR_TYPE_NONE for nil. */
 bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
                      OrrValue *out, OrrError *err);
@@ -83,11 +87,20 @@ bool orr_call_require(OrrCall *call, const char *name, OrrValue *out, OrrError *
 typedef enum OrrTimerKind { ORR_TIMER_AFTER, ORR_TIMER_EVERY, ORR_TIMER_TASK } OrrTimerKind;
 typedef struct OrrTimer OrrTimer;
 
-/* It belongs to the script that is running, and ends with it. `out` is an object of `type`. */
-bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrRef function,
-                          const OrrObjectType *type, OrrValue *out, OrrError *err);
+typedef struct OrrTimerDesc {
+    OrrTimerKind kind;
+    double seconds;
+    OrrRef function;
+    const OrrObjectType *type; /* Of the result. */
+    bool is_unscaled;
+    bool has_owner;  /* Else it belongs to the script that is running, and ends with that. */
+    OrrEntity owner; /* None is the scene. */
+} OrrTimerDesc;
+
+bool orr_call_start_timer(OrrCall *call, const OrrTimerDesc *desc, OrrValue *out, OrrError *err);
 void orr_call_cancel_timer(OrrCall *call, OrrTimer *timer);
 bool orr_timer_is_active(const OrrTimer *timer);
+bool orr_timer_has_lost_entity(const OrrWorld *world, const OrrTimer *timer); /* And is to end. */
 /* Suspends the running task once the binding has returned. */
 bool orr_call_wait(OrrCall *call, double seconds, OrrError *err);
 

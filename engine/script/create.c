@@ -2,9 +2,11 @@
 #include "core/system.h"
 #include "script/bind/bridge.h"
 #include "script/lint/error_hints.h"
+#include "script/memory_blame.h"
 #include "script/sandbox/library.h"
 #include "script/stage/instances.h"
-#include "script/stage/memory_blame.h"
+#include "script/stage/records.h"
+#include "script/stage/timers.h"
 #include "script/vm/collector.h"
 #include "script/vm/guard.h"
 #include "script/vm/memory.h"
@@ -28,10 +30,22 @@ static void open_state(lua_State *L, void *is_foreign) {
     /* Lua's own pace does most of a collection in one frame. This one does a little in each, at the
      * same cost for each byte allocated. */
     lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, GC_STEP_MULTIPLIER, 0);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ADDRESSES);
+    lua_newtable(L);
+    lua_pushliteral(L, "k");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
     orr_collector_open(L);
     orr_guard_open(L);
     orr_library_open(L);
     orr_bridge_open(L);
+    orr_trace_open(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_INTERNALS);
+    lua_pushnil(L);
+    lua_pushcclosure(L, orr_record_object, 1);
+    lua_setfield(L, -2, "constructing");
+    lua_pushcfunction(L, orr_task_time);
+    lua_setfield(L, -2, "taskTime");
     orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;
 }
 
@@ -42,8 +56,8 @@ OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err) {
     if (orr_address_space_limit() / ADDRESSES_FOR_A_BYTE < desc->memory_limit)
         scripts->desc.memory_limit = orr_address_space_limit() / ADDRESSES_FOR_A_BYTE;
     scripts->world = desc->world;
-    scripts->hooks =
-        (OrrVmHooks){orr_describe_value, orr_hint_for_error, orr_instances_stop, orr_memory_blame};
+    scripts->hooks = (OrrVmHooks){orr_describe_value, orr_hint_for_error, orr_instances_stop,
+                                  orr_memory_blame,   orr_trace_hook,     orr_records_drop};
     if (desc->is_reloadable && !(orr_vm_make_world(scripts, &scripts->defined, err) &&
                                  orr_vm_make_world(scripts, &scripts->base, err)))
         goto failed;
@@ -79,6 +93,11 @@ void orr_scripts_destroy(OrrScripts *scripts) {
     orr_world_destroy(scripts->base);
     for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)
         orr_world_destroy(scripts->trials[i]);
+    orr_world_destroy(scripts->shown_level.base);
+    orr_world_destroy(scripts->shown_level.defined);
+    orr_map_free(&scripts->trace.latest);
+    orr_map_free(&scripts->trace.summed);
+    free(scripts->trace.lasting.items);
     orr_alarm_free(&scripts->guard.alarm);
     orr_text_free(&scripts->host_string);
     orr_text_free(&scripts->text);

@@ -3,6 +3,7 @@
 #include "script/profiler.h"
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
+#include "script/stage/records.h"
 #include "script/stage/timers.h"
 #include "script/vm/invoke.h"
 
@@ -37,6 +38,12 @@ __attribute__((always_inline)) static inline void go_round(lua_State *L, Round *
         int slot = (int)(actor.file % SLOTS);
         if (instance->state != ORR_INSTANCE_RUNNING)
             continue;
+        if (ORR_UNLIKELY(instance->is_level)) {
+            orr_costs_switch(costs, actor.file);
+            lua_pushnumber(L, dt);
+            orr_instance_call(L, (uint32_t)number, round->name, 1, false);
+            continue;
+        }
         if (ORR_UNLIKELY(slots[slot].file != actor.file)) {
             slots[slot].file = actor.file;
             if ((slots[slot].has_callback = orr_files_push_callback(L, actor.file, round->name)))
@@ -108,6 +115,8 @@ static void call_everyone(lua_State *L, const OrrCallback *callback) {
 static void begin_frame(lua_State *L, ORR_UNUSED void *user) {
     OrrStage *stage = orr_stage(orr_vm(L));
     orr_instances_compact(L);
+    if (stage->records_until_sweep < 0)
+        orr_records_sweep(L);
     orr_files_sweep_assets(L);
     stage->due_instances = stage->instances.count;
 }
@@ -116,6 +125,7 @@ void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
     OrrSceneClock *clock = orr_scripts_clock(scripts);
     orr_guard_new_frame(scripts);
     clock->frame++;
+    clock->unscaled_time += dt;
     clock->dt = dt * clock->scale;
     /* Compensated, so that sixty steps of 1/60 make 1. */
     double step = clock->dt - clock->rounding, time = clock->time + step;
@@ -125,9 +135,17 @@ void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
     orr_costs_begin_part(scripts, ORR_COST_INPUT);
 }
 
-static void update(lua_State *L, ORR_UNUSED void *user) {
-    orr_costs_begin_part(orr_vm(L), ORR_COST_TIMERS);
+static void run_timers(lua_State *L, ORR_UNUSED void *user) {
     orr_timers_run(L);
+}
+
+void orr_scripts_run_timers(OrrScripts *scripts) {
+    orr_costs_begin_part(scripts, ORR_COST_TIMERS);
+    if (orr_stage(scripts)->timer_count)
+        orr_vm_run(scripts, run_timers, NULL);
+}
+
+static void update(lua_State *L, ORR_UNUSED void *user) {
     orr_costs_begin_part(orr_vm(L), ORR_COST_UPDATE);
     call_everyone(L, &orr_update_callback);
 }
@@ -144,4 +162,17 @@ void orr_scripts_late_update(OrrScripts *scripts) {
     orr_costs_begin_part(scripts, ORR_COST_LATE_UPDATE);
     orr_vm_run(scripts, late_update, NULL);
     orr_costs_begin_part(scripts, ORR_COST_PART_COUNT);
+}
+
+static void repeat_updates(lua_State *L, ORR_UNUSED void *user) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    stage->clock.dt = 0;
+    stage->due_instances = stage->instances.count;
+    call_everyone(L, &orr_update_callback);
+    call_everyone(L, &orr_late_update_callback);
+}
+
+void orr_scripts_repeat_updates(OrrScripts *scripts) {
+    orr_guard_new_frame(scripts);
+    orr_vm_run(scripts, repeat_updates, NULL);
 }

@@ -22,7 +22,6 @@ typedef struct Hasher {
     OrrMap numbers;   /* By the address of an object or an upvalue. */
     OrrMap functions; /* By address: the hash of a closure's code, or of a C function's names. */
     lua_Integer pending_count;
-    OrrText dump;
     ORR_ARRAY(const OrrTimer *) timers;
 } Hasher;
 
@@ -57,7 +56,7 @@ static void add_function(Hasher *hasher) {
     bool is_c = lua_iscfunction(L, -1);
     uint64_t *code = orr_map_at(&hasher->functions, (uintptr_t)lua_topointer(L, -1));
     if (!*code && !is_c)
-        *code = orr_hash_code(L, &hasher->dump);
+        *code = orr_hash_code(orr_lua_proto(L, -1));
     add(hasher, *code);
     for (int i = 1; lua_getupvalue(L, -1, i); i++) {
         /* An iterator's place and a wrapped coroutine count; the rest is the engine's. */
@@ -168,7 +167,7 @@ static void open_timer(Hasher *hasher, int object, const OrrTimer *timer) {
     add(hasher, timer->state);
     if (timer->state == ORR_TIMER_ENDED)
         return;
-    add(hasher, timer->kind);
+    add(hasher, timer->kind * 2 + timer->is_unscaled);
     add_actor(hasher, timer->owner);
     const double times[] = {timer->start, timer->seconds, timer->firings, timer->due};
     orr_digest_bytes(&hasher->digest, times, sizeof times);
@@ -284,7 +283,8 @@ static void add_scripts(lua_State *L, void *user) {
     lua_gc(L, LUA_GCSTOP);    /* and no address is used twice. */
     lua_newtable(L);
     add(hasher, (uint64_t)clock->frame);
-    const double times[] = {clock->time, clock->dt, clock->scale, clock->rounding};
+    const double times[] = {clock->time, clock->dt, clock->scale, clock->rounding,
+                            clock->unscaled_time};
     orr_digest_bytes(&hasher->digest, times, sizeof times);
     orr_digest_bytes(&hasher->digest, &stage->random, sizeof stage->random);
     name_library(hasher);
@@ -299,7 +299,6 @@ bool orr_scripts_hash(OrrScripts *scripts, uint64_t *out) {
     *out = orr_digest_end(&hasher.digest);
     orr_map_free(&hasher.numbers);
     orr_map_free(&hasher.functions);
-    orr_text_free(&hasher.dump);
     free(hasher.timers.items);
     return ok;
 }

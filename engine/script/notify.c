@@ -53,8 +53,10 @@ static void notify(lua_State *L, void *user) {
     lua_settop(L, top);
     if (notice->sink || !orr_any_entity_script_has(L, name))
         return;
-    for (uint32_t number = 1; orr_entity_is_none(notice->target) && number < end; number++)
-        orr_instance_call(L, number, name, push_arguments(L, notice), false);
+    bool is_for_all = orr_entity_is_none(notice->target);
+    for (uint32_t number = 1; (is_for_all || stage->levels.count) && number < end; number++)
+        if (is_for_all || stage->instances.items[number].is_level)
+            orr_instance_call(L, number, name, push_arguments(L, notice), false);
 
     uint32_t steps = world->state->entity_count; /* The callbacks may rearrange the hierarchy. */
     for (OrrEntity at = notice->target, parent; steps-- && orr_entity_is_alive(world, at);
@@ -62,7 +64,8 @@ static void notify(lua_State *L, void *user) {
         parent = orr_entity_parent(world, at);
         for (uint32_t number = orr_instance_first(stage, at); number && number < end;
              number = stage->instances.items[number].next)
-            orr_instance_call(L, number, name, push_arguments(L, notice), false);
+            if (!stage->instances.items[number].is_level)
+                orr_instance_call(L, number, name, push_arguments(L, notice), false);
     }
 }
 
@@ -112,6 +115,10 @@ void orr_scripts_destroy_entity(OrrScripts *scripts, OrrEntity entity) {
 }
 
 static void end_scene(lua_State *L, ORR_UNUSED void *user) {
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    for (uint32_t number = (uint32_t)stage->instances.count; stage->levels.count && --number;)
+        if (stage->instances.items[number].is_level)
+            orr_instance_call(L, number, orr_destroy_callback.name, 0, false);
     orr_scene_call(L, orr_destroy_callback.name, 0);
 }
 

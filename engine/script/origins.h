@@ -1,5 +1,8 @@
 /* Where the entities of a scene that can be reloaded came from, and what their scripts declare:
- * what an editor needs to know. No script may be running. */
+ * what an editor needs to know. No script may be running.
+ *
+ * A `scene` is ORR_ROOT for the main one, or else the root of a level that was loaded from files.
+ */
 #pragma once
 #include "scene/document/paths.h"
 #include "scene/document/plan.h"
@@ -8,19 +11,27 @@
 enum { ORR_KEPT_LAYERS = 32 };
 
 typedef struct OrrProvenance {
-    bool is_defined;   /* The set-up made it. */
+    bool is_defined; /* The set-up of `scene` made it. */
+    OrrEntity scene;
     bool is_self_made; /* An entity's script made it, or it is a node of a document's model. */
     const char *file;  /* The script whose line made it, or NULL. */
     uint32_t line;
-    OrrLayer layers[ORR_KEPT_LAYERS]; /* The last so many. Their `root` is not kept. */
     size_t layer_count;
+    OrrLayer layers[ORR_KEPT_LAYERS]; /* The last so many. Their `root` is not kept. */
 } OrrProvenance;
 
 void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance *out);
 
-/* The world as the set-up left it before any override applied. Overrides' paths are of this. */
-OrrWorld *orr_scripts_base_world(OrrScripts *scripts);
-OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts); /* 0 if it can have none. */
+/* Gives each scene in turn, the main one first. `*cursor` starts at 0. */
+bool orr_scripts_next_scene(const OrrScripts *scripts, size_t *cursor, OrrEntity *out);
+
+/* The world as the last set-up or reload defined it; NULL if it cannot be reloaded. That of a level
+ * has nothing else, and lasts until another level's is asked for. */
+OrrWorld *orr_scripts_defined_world(OrrScripts *scripts, OrrEntity scene);
+/* The same before any override applied. Overrides' paths are of this. */
+OrrWorld *orr_scripts_base_world(OrrScripts *scripts, OrrEntity scene);
+OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts,
+                                  OrrEntity scene); /* 0 if it can have none. */
 
 typedef struct OrrOverrideTarget {
     uint64_t key;     /* A hash of the override's path. */
@@ -29,7 +40,7 @@ typedef struct OrrOverrideTarget {
 } OrrOverrideTarget;
 
 /* One for each of the scene file's overrides, in order. */
-OrrOverrideTarget *orr_scripts_targets(const OrrScripts *scripts, size_t *count);
+OrrOverrideTarget *orr_scripts_targets(const OrrScripts *scripts, OrrEntity scene, size_t *count);
 
 /* For any world whose entities have the handles that the set-up gave them. */
 OrrPaths orr_scripts_paths(OrrScripts *scripts, const OrrWorld *world);

@@ -5,6 +5,7 @@
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
 #include "script/stage/properties.h"
+#include "script/stage/records.h"
 #include "script/vm/guard.h"
 
 typedef struct Visit {
@@ -43,10 +44,7 @@ static void push_field(lua_State *L, int table, const char *name) {
 /* Pushes the instance's `self`, and above it what that held when the set-up ended, or nil. */
 static int push_selves(lua_State *L, uint32_t number) {
     orr_instance_push_self(L, number);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
-    lua_pushvalue(L, -2);
-    lua_rawget(L, -2);
-    lua_remove(L, -2);
+    orr_record_push_defined_self(L);
     return lua_gettop(L) - 1;
 }
 
@@ -74,7 +72,8 @@ static void visit_instances(lua_State *L, void *user) {
     const OrrStage *stage = orr_stage(orr_vm(L));
     for (uint32_t number = orr_instance_first(stage, visit->actor.entity); number;
          number = stage->instances.items[number].next)
-        visit_script(L, visit->visitor, stage->instances.items[number].actor.file, number);
+        if (!stage->instances.items[number].is_level)
+            visit_script(L, visit->visitor, stage->instances.items[number].actor.file, number);
 }
 
 void orr_scripts_visit_instances(OrrScripts *scripts, OrrEntity entity,

@@ -2,6 +2,7 @@
  * heap is in arenas, so between calls it can be snapshotted and restored with the world. */
 #pragma once
 #include "asset/store.h"
+#include "core/text.h"
 #include "platform/input.h"
 #include "reflect/registry.h"
 #include "world/world.h"
@@ -39,8 +40,8 @@ typedef struct OrrEdit {
 
 /* What a reload is about to do. In the first three, scripts run aside from the running scene. */
 typedef enum OrrReloadStep {
-    ORR_RELOAD_SET_UP, /* It may come again, and then only the last counts. */
     ORR_RELOAD_OLD_INITS,
+    ORR_RELOAD_SET_UP, /* It may come again, and then only the last counts. */
     ORR_RELOAD_NEW_INITS,
     ORR_RELOAD_MERGED, /* OnReload follows. */
 } OrrReloadStep;
@@ -50,6 +51,8 @@ typedef struct OrrReloadDesc {
     size_t edit_count;
     void (*on_step)(void *user, OrrReloadStep step);
     void *user;
+    OrrText *summary;  /* Gets what changed, was added and was removed, if anything. */
+    OrrText *warnings; /* Gets a line for each thing that the edits could not reach. */
 } OrrReloadDesc;
 
 /* False if the scene has to be set up afresh instead. */
@@ -57,8 +60,6 @@ bool orr_scripts_can_reload(const OrrScripts *scripts);
 /* Runs the set-up again, aside, and gives the running scene what has changed in it. On failure,
  * with the cause among the problems, the simulation is in pieces and must be restored. */
 bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc);
-/* The world as the last set-up or reload defined it; NULL if the scene is not reloadable. */
-OrrWorld *orr_scripts_defined_world(OrrScripts *scripts);
 OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts);
 /* Whether the running world names the asset, a script has a handle to it, or it is a template that
  * has been spawned since the last set-up began. A handle that is garbage counts until it has been
@@ -77,14 +78,18 @@ typedef struct OrrSceneClock {
     double time, dt; /* Scaled. */
     double scale;
     double rounding; /* What adding dt to time has lost. */
+    double unscaled_time;
 } OrrSceneClock;
 
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts);
 
 /* A frame calls these in this order. The first moves the clock on by `dt` real seconds. */
 void orr_scripts_begin_frame(OrrScripts *scripts, double dt);
-void orr_scripts_update(OrrScripts *scripts); /* Timers and tasks, then every Update. */
+void orr_scripts_run_timers(OrrScripts *scripts); /* And tasks. */
+void orr_scripts_update(OrrScripts *scripts);
 void orr_scripts_late_update(OrrScripts *scripts);
+/* Calls every Update and LateUpdate once more, with no time passing. */
+void orr_scripts_repeat_updates(OrrScripts *scripts);
 
 /* Calls a callback in the scene script and then in every entity script; or, if `target` is not
  * none, in the scene script and in the scripts of `target` and its ancestors. */

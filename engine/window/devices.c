@@ -316,7 +316,6 @@ void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int
 }
 
 void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
-    const OrrInput *taken = &events->input;
     events->input = devices->input;
     events->repeated = devices->repeated;
     events->has_mouse = devices->has_mouse;
@@ -327,8 +326,6 @@ void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
     events->scale = devices->scale;
     events->is_damaged = devices->is_damaged;
     devices->is_damaged = false;
-    devices->input = (OrrInput){.down = taken->down,
-                                .mouse = {taken->mouse[0], taken->mouse[1]},
-                                .buttons_down = taken->buttons_down};
+    devices->input = orr_input_held(&events->input);
     devices->repeated = (OrrKeySet){0};
 }

@@ -139,6 +139,13 @@ OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id,
     return orr_field_read(field, (OrrOwner){world, entity, (void *)data});
 }
 
+static void note_setting(OrrIndexList *keys, uint32_t key) {
+    for (size_t i = 0; i < keys->count; i++)
+        if (keys->items[i] == key)
+            return;
+    ORR_PUSH(*keys, key);
+}
+
 bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
                    const OrrValue *value, OrrError *err) {
     OrrValue checked = *value;
@@ -148,6 +155,9 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
     if (!orr_value_check(field, &checked, err) ||
         (is_asset && checked.type != ORR_TYPE_NONE && !fit_asset(world, checked.asset, err)))
         return false;
+    if (ORR_UNLIKELY(world->set_settings) && !entity.index)
+        note_setting(world->set_settings,
+                     orr_setting_key(id, (size_t)(field - world->pools[id].type->fields)));
     if (field->auxiliary) {
         if (!orr_component_add(world, entity, orr_component_id(world, field->auxiliary->primary),
                                err))

@@ -82,5 +82,9 @@ OrrValue orr_field_get(OrrWorld *world, OrrEntity entity, OrrComponentId id, con
 bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const OrrField *field,
                    const OrrValue *value, OrrError *err);
 
+static inline uint32_t orr_setting_key(OrrComponentId id, size_t field) {
+    return id << 16 | (uint32_t)field;
+}
+
 /* Whether any field stored in place names the asset. */
 bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset);

@@ -22,96 +22,143 @@ bool orr_world_clone_entity(OrrWorld *to, OrrWorld *from, OrrEntity entity, OrrE
     return true;
 }
 
+/* One definition of an entity: in a world, or else in an image. */
+typedef struct Side {
+    OrrWorld *world;
+    const OrrEntityImage *image;
+} Side;
+
+typedef struct Merge {
+    OrrWorld *running;
+    OrrEntity entity;
+    Side old, new;
+    bool differs;
+    OrrError *err;
+} Merge;
+
+static const void *component_of(const Merge *merge, Side side, OrrComponentId id) {
+    return side.image ? orr_entity_image_component(side.world, side.image, id)
+                      : orr_component_get(side.world, merge->entity, id);
+}
+
+static const char *local_of(const Merge *merge, Side side) {
+    return side.image ? (const char *)side.image->local
+                      : (const char *)&side.world->locals[merge->entity.index];
+}
+
+static const char *name_of(const Merge *merge, Side side) {
+    return side.image ? orr_entity_image_name(side.world, side.image)
+                      : orr_entity_name(side.world, merge->entity);
+}
+
 /* By its stored parts rather than its fields, so that a quaternion stays exactly what it is. */
-static void merge_transform(const OrrWorldMerge *merge, uint32_t index) {
+static void merge_transform(Merge *merge) {
     static const struct {
         size_t offset, size;
     } parts[] = {{offsetof(OrrLocal, position), sizeof(float[3])},
                  {offsetof(OrrLocal, rotation), sizeof(float[4])},
                  {offsetof(OrrLocal, scale), sizeof(float[3])}};
+    uint32_t index = merge->entity.index;
     for (size_t i = 0; i < ORR_COUNT(parts); i++) {
-        const char *new = (const char *)&merge->new->locals[index] + parts[i].offset;
-        if (memcmp((const char *)&merge->old->locals[index] + parts[i].offset, new,
-                   parts[i].size) != 0) {
+        const char *new = local_of(merge, merge->new) + parts[i].offset;
+        if (memcmp(local_of(merge, merge->old) + parts[i].offset, new, parts[i].size) != 0) {
             memcpy((char *)&merge->running->locals[index] + parts[i].offset, new, parts[i].size);
             orr_transform_touch(merge->running, index);
+            merge->differs = true;
         }
     }
 }
 
-static bool merge_fields(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
-                         const void *old, const void *new, OrrError *err) {
+static bool merge_fields(Merge *merge, OrrComponentId id, const void *old, const void *new) {
     const OrrComponentType *type = merge->running->pools[id].type;
+    OrrEntity entity = merge->entity;
     for (size_t i = 0; i < orr_own_field_count(type); i++) {
         const OrrField *field = &type->fields[i];
         if (field->get && !field->set)
             continue;
-        OrrValue was = orr_field_read(field, (OrrOwner){merge->old, entity, (void *)old});
-        OrrValue now = orr_field_read(field, (OrrOwner){merge->new, entity, (void *)new});
-        if (!orr_value_equal(&was, &now) &&
-            !orr_field_set(merge->running, entity, id, field, &now, err))
+        OrrValue was = orr_field_read(field, (OrrOwner){merge->old.world, entity, (void *)old});
+        OrrValue now = orr_field_read(field, (OrrOwner){merge->new.world, entity, (void *)new});
+        if (orr_value_equal(&was, &now))
+            continue;
+        merge->differs = true;
+        if (now.type == ORR_TYPE_ENTITY && !orr_entity_is_alive(merge->running, now.entity) &&
+            merge->new.image)
+            now = (OrrValue){.type = ORR_TYPE_NONE};
+        if (!orr_field_set(merge->running, entity, id, field, &now, merge->err))
             return false;
     }
     return true;
 }
 
-static bool merge_whole(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
-                        const void *old, const void *new, OrrError *err) {
+static bool merge_whole(Merge *merge, OrrComponentId id, const void *old, const void *new) {
     const OrrComponentType *type = merge->running->pools[id].type;
     void *merged = orr_alloc(1, type->size);
-    memcpy(merged, orr_component_or_defaults(merge->running, entity, id), type->size);
+    memcpy(merged, orr_component_or_defaults(merge->running, merge->entity, id), type->size);
     type->merge(old, new, merged);
-    bool ok = orr_component_assign(merge->running, entity, id, merged, err);
+    bool ok = orr_component_assign(merge->running, merge->entity, id, merged, merge->err);
     free(merged);
+    merge->differs = true;
     return ok;
 }
 
 /* An auxiliary component that comes or goes changes only the values in it that differ from the
  * defaults. */
-static bool merge_auxiliaries(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId primary,
-                              OrrError *err) {
-    if (!orr_component_has(merge->running, entity, primary))
+static bool merge_auxiliary(Merge *merge, OrrComponentId id, const void *old, const void *new) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    old = old ? old : type->defaults;
+    new = new ? new : type->defaults;
+    return !orr_component_has(merge->running, merge->entity,
+                              orr_component_id(merge->running, type->primary)) ||
+           memcmp(old, new, type->size) == 0 ||
+           (type->merge ? merge_whole : merge_fields)(merge, id, old, new);
+}
+
+static bool merge_component(Merge *merge, OrrComponentId id, const void *old, const void *new) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    bool is_running = orr_component_has(merge->running, merge->entity, id);
+    merge->differs |= !old != !new;
+    if (old && !new)
+        orr_component_remove(merge->running, merge->entity, id);
+    if (!new || (old && (!is_running || memcmp(old, new, type->size) == 0)))
         return true;
-    for (OrrComponentId id = 0; id < merge->running->pool_count; id++) {
-        const OrrComponentType *type = merge->running->pools[id].type;
-        if (type->primary != merge->running->pools[primary].type)
-            continue;
-        const void *old = orr_component_or_defaults(merge->old, entity, id);
-        const void *new = orr_component_or_defaults(merge->new, entity, id);
-        if (memcmp(old, new, type->size) != 0 &&
-            !(type->merge ? merge_whole : merge_fields)(merge, entity, id, old, new, err))
-            return false;
+    if (!old && (!is_running || !type->defaults))
+        return orr_component_assign(merge->running, merge->entity, id, new, merge->err);
+    /* A component that only the running entity had so far takes what differs from the defaults. */
+    return merge_fields(merge, id, old ? old : type->defaults, new);
+}
+
+static bool merge_entity(Merge *merge) {
+    const char *name = name_of(merge, merge->new);
+    if ((merge->differs = strcmp(name_of(merge, merge->old), name) != 0) &&
+        !orr_entity_set_name(merge->running, merge->entity, name, merge->err))
+        return false;
+    merge_transform(merge);
+    for (int is_auxiliary = 0; is_auxiliary < 2; is_auxiliary++) {
+        for (OrrComponentId id = 0; id < merge->running->pool_count; id++) {
+            if ((merge->running->pools[id].type->primary != NULL) != is_auxiliary)
+                continue;
+            const void *old = component_of(merge, merge->old, id);
+            const void *new = component_of(merge, merge->new, id);
+            if ((old || new) &&
+                !(is_auxiliary ? merge_auxiliary : merge_component)(merge, id, old, new))
+                return false;
+        }
     }
     return true;
 }
 
-static bool merge_component(const OrrWorldMerge *merge, OrrEntity entity, OrrComponentId id,
-                            OrrError *err) {
-    const OrrComponentType *type = merge->running->pools[id].type;
-    const void *old = orr_component_get(merge->old, entity, id);
-    const void *new = orr_component_get(merge->new, entity, id);
-    bool is_running = orr_component_has(merge->running, entity, id);
-    if (old && !new)
-        orr_component_remove(merge->running, entity, id);
-    if (!new || (old && (!is_running || memcmp(old, new, type->size) == 0)))
-        return true;
-    if (!old && (!is_running || !type->defaults))
-        return orr_component_assign(merge->running, entity, id, new, err);
-    /* A component that only the running entity had so far takes what differs from the defaults. */
-    return merge_fields(merge, entity, id, old ? old : type->defaults, new, err);
+bool orr_merge_entity(const OrrWorldMerge *worlds, OrrEntity entity, bool *differs, OrrError *err) {
+    Merge merge = {worlds->running, entity, {worlds->old}, {worlds->new}, .err = err};
+    bool ok = merge_entity(&merge);
+    *differs = merge.differs;
+    return ok;
 }
 
-bool orr_merge_entity(const OrrWorldMerge *merge, OrrEntity entity, OrrError *err) {
-    const char *name = orr_entity_name(merge->new, entity);
-    if (strcmp(orr_entity_name(merge->old, entity), name) != 0 &&
-        !orr_entity_set_name(merge->running, entity, name, err))
-        return false;
-    merge_transform(merge, entity.index);
-    for (OrrComponentId id = 0; id < merge->running->pool_count; id++)
-        if (!merge->running->pools[id].type->primary &&
-            !(merge_component(merge, entity, id, err) && merge_auxiliaries(merge, entity, id, err)))
-            return false;
-    return true;
+void orr_merge_images(OrrWorld *world, const OrrEntityImage *old, const OrrEntityImage *new) {
+    OrrError ignored; /* What it named may be gone. */
+    merge_entity(&(Merge){world, new->entity, {world, old}, {world, new}, .err = &ignored});
+    if (!orr_entity_equal(old->parent, new->parent))
+        orr_entity_set_parent(world, new->entity, new->parent, false, &ignored);
 }
 
 static bool has_same_children(const OrrWorldMerge *merge, OrrEntity parent) {

@@ -123,8 +123,9 @@ struct OrrWorld {
     uint32_t pool_count, most_entities;
     uint64_t required_components;
     OrrArenaList all_arenas;
-    uint64_t reparent_count; /* Tells a walk that called a script whether anything moved. */
-    OrrIndexList path;       /* Scratch for walks up the hierarchy. */
+    uint64_t reparent_count;    /* Tells a walk that called a script whether anything moved. */
+    OrrIndexList *set_settings; /* Or NULL. Each that is set adds its orr_setting_key. */
+    OrrIndexList path;          /* Scratch for walks up the hierarchy. */
 };
 
 /* `jobs` may be NULL. It and the types must outlive the world. */

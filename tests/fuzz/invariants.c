@@ -75,7 +75,8 @@ static bool check_at_rest(const OrrScripts *scripts, OrrError *err) {
            HOLDS(lua_gettop(scripts->main) == 0) && HOLDS(!scripts->task) &&
            HOLDS(!scripts->wants_yield) && HOLDS(!scripts->guard.stopped) &&
            HOLDS(!scripts->guard.is_unlimited) && HOLDS(scripts->world == scripts->desc.world) &&
-           HOLDS(!orr_stage(scripts)->defining) && HOLDS(!orr_stage(scripts)->spawn_records);
+           HOLDS(!orr_stage(scripts)->defining) && HOLDS(!scripts->open_record_count) &&
+           HOLDS(!scripts->trace.scope.events);
 }
 
 static bool check_instances(OrrScripts *scripts, OrrError *err) {
@@ -116,12 +117,15 @@ static bool check_timers(OrrScripts *scripts, OrrError *err) {
             queued += is_queued;
             if (!HOLDS(++active <= stage->timer_count) ||
                 !HOLDS(is_queued || timer->state == ORR_TIMER_HELD) ||
-                !HOLDS(orr_instance_find(stage, timer->owner) == number) ||
-                !HOLDS(!is_queued || stage->queue.items[timer->place] == timer))
+                !HOLDS((timer->has_instance ? orr_instance_find(stage, timer->owner) : 0) ==
+                       number) ||
+                !HOLDS(!is_queued ||
+                       stage->queues[timer->is_unscaled].items[timer->place] == timer))
                 return false;
         }
     }
-    return HOLDS(active == stage->timer_count) && HOLDS(queued == stage->queue.count) &&
+    return HOLDS(active == stage->timer_count) &&
+           HOLDS(queued == stage->queues[0].count + stage->queues[1].count) &&
            HOLDS(count_entries(scripts->main, ORR_REGISTRY_TIMERS) == active);
 }
 

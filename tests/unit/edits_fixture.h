@@ -89,9 +89,9 @@ static inline void dump(Level *level, OrrEntity entity, int depth, OrrText *out)
         orr_text_printf(out, " %s", section->name);
         for (const OrrInspectorRow *row = section->rows; row < section->rows + section->row_count;
              row++)
-            if (row->level != ORR_LEVEL_DEFAULT)
+            if (row->tier != ORR_TIER_DEFAULT)
                 orr_text_printf(out, " %s=%s (%s)", row->field.name, row->definition,
-                                orr_level_name(row->level));
+                                orr_tier_name(row->tier));
     }
     orr_text_put(out, "\n");
     for (uint32_t at = world->nodes[entity.index].first_child; at;

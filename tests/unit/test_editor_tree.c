@@ -1,5 +1,6 @@
 #include "editor/panels/fields.h"
 #include "editor/panels/tree_rows.h"
+#include "scene/components/editor_hints.h"
 #include "scratch_folder.h"
 
 static OrrEngine *open_scene(const char *lua) {
@@ -27,7 +28,7 @@ static void check_rows(OrrTreeRows *tree, OrrEngine *engine, const char *query,
         const OrrTreeRow *row = &tree->rows.items[i];
         bool is_entity = row->kind == ORR_ROW_SUBJECT && !row->subject.template;
         orr_text_printf(&text, "%s%.*s%s", i ? " " : "", (int)row->depth, ".....",
-                        is_entity ? orr_entity_label(engine, row->subject.entity)
+                        is_entity ? orr_entity_label(engine->simulation->world, row->subject.entity)
                                   : kinds[row->kind]);
     }
     assert_string_equal(orr_text_string(&text), expected);

@@ -62,7 +62,7 @@ static void assert_row(Level *level, const char *path, const char *field, const 
             snprintf(name, sizeof name, "%s.%s", inspected->sections[i].name, row->field.name);
             if (strcmp(name, field) == 0)
                 snprintf(text, sizeof text, "%s, %s, %.*s%s", row->definition,
-                         orr_level_name(row->level), (int)strcspn(row->source, "."), row->source,
+                         orr_tier_name(row->tier), (int)strcspn(row->source, "."), row->source,
                          row->is_override ? "*" : "");
         }
     }

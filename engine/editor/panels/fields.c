@@ -1,5 +1,6 @@
 #include "editor/panels/fields.h"
 #include "reflect/field.h"
+#include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 
 #include <stdlib.h>
@@ -150,7 +151,7 @@ static void offer_entities(OrrPicker *picker, const void *user) {
     orr_picker_offer(picker, "none", (OrrPick){.icon = ORR_ICON_REMOVE});
     for (uint32_t at = 0; !picker->is_cut_short && (at = orr_hierarchy_next(world, 0, at, true));) {
         OrrEntity entity = orr_entity_at(world, at);
-        orr_picker_offer(picker, orr_entity_label(engine, entity),
+        orr_picker_offer(picker, orr_entity_label(engine->simulation->world, entity),
                          (OrrPick){.icon = orr_entity_icon(world, entity), .entity = entity});
     }
 }

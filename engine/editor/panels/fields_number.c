@@ -40,7 +40,7 @@ static double clamp(const OrrField *field, double number) {
 void orr_row_read_definition(const OrrInspectorRow *row, OrrValue *value) {
     const char *at = row->definition;
     OrrValue defined = *value;
-    if (row->field.type != ORR_TYPE_VEC3 || row->level == ORR_LEVEL_NONE || !at)
+    if (row->field.type != ORR_TYPE_VEC3 || row->tier == ORR_TIER_NONE || !at)
         return;
     for (int axis = 0; axis < 3; axis++) {
         char *end;

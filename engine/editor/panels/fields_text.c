@@ -70,11 +70,11 @@ static void write_range(const OrrLimits *limits, OrrText *out) {
 void orr_row_explain(OrrWidgets *widgets, const OrrInspectorRow *row) {
     const OrrField *field = &row->field;
     OrrText note = {0};
-    if (row->level == ORR_LEVEL_NONE)
+    if (row->tier == ORR_TIER_NONE)
         orr_text_put(&note, "It has no definition, so an edit is not saved.");
     else
         orr_text_printf(&note, "Definition: %.300s\nFrom: %s%s%s", row->definition,
-                        orr_level_name(row->level), row->source[0] ? ", " : "", row->source);
+                        orr_tier_name(row->tier), row->source[0] ? ", " : "", row->source);
     if (field->limits)
         write_range(field->limits, &note);
     if (field->unit)

@@ -1,4 +1,5 @@
 #include "editor/panels/inspector.h"
+#include "scene/components/editor_hints.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -27,7 +28,7 @@ static OrrRect next_strip(Walk *walk, float height) {
 
 static void run_override(const Walk *walk, const OrrFieldView *view, OrrRect rect) {
     const OrrInspectorRow *row = view->row;
-    if (row->level == ORR_LEVEL_NONE || row->field.flags & ORR_FIELD_READ_ONLY)
+    if (row->tier == ORR_TIER_NONE || row->field.flags & ORR_FIELD_READ_ONLY)
         return;
     OrrInteraction touch = orr_ui_area(walk->widgets->ui, orr_ui_id(view->id, "override"), rect);
     orr_widgets_draw_check(walk->widgets, rect, row->is_override, touch.is_hovered, ORR_TINT_AMBER);
@@ -98,8 +99,8 @@ static void run_section_header(Walk *walk, const OrrInspectorSection *section, u
 
 static bool is_minor(const OrrInspectorSection *section, size_t index) {
     const OrrInspectorRow *row = &section->rows[index];
-    bool is_set = row->level == ORR_LEVEL_NONE ? row->value.type == ORR_TYPE_STRING
-                                               : row->level != ORR_LEVEL_DEFAULT;
+    bool is_set = row->tier == ORR_TIER_NONE ? row->value.type == ORR_TYPE_STRING
+                                             : row->tier != ORR_TIER_DEFAULT;
     return section->row_count > LONG_SECTION && index >= SHORT_SECTION && !is_set;
 }
 
@@ -230,8 +231,9 @@ static bool run_title(const Walk *walk, OrrRect rect) {
     OrrEngine *engine = walk->context->engine;
     OrrIcon icon = subject.template ? ORR_ICON_TEMPLATE
                                     : orr_entity_icon(engine->simulation->world, subject.entity);
-    const char *name =
-        subject.template ? inspected->name : orr_entity_label(engine, subject.entity);
+    const char *name = subject.template
+                           ? inspected->name
+                           : orr_entity_label(engine->simulation->world, subject.entity);
     rect = orr_inset(rect, 10, 9);
     OrrRect badge = orr_cut_left(&rect, rect.height);
     orr_ui_fill(ui, badge, 7, orr_icon_tint(icon) & ~0xDDU);

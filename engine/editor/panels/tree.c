@@ -1,5 +1,6 @@
 #include "editor/panels/tree.h"
 #include "editor/panels/fields.h"
+#include "scene/components/editor_hints.h"
 #include "world/names.h"
 
 #include <math.h>
@@ -70,7 +71,7 @@ static Caption caption_of(OrrEngine *engine, OrrSubject subject) {
     const OrrSimulation *simulation = engine->simulation;
     if (!subject.template)
         return (Caption){orr_entity_icon(simulation->world, subject.entity),
-                         orr_entity_label(engine, subject.entity),
+                         orr_entity_label(engine->simulation->world, subject.entity),
                          .is_nameless = !orr_subject_is_root(subject) &&
                                         !orr_entity_name(simulation->world, subject.entity)[0]};
     const OrrTemplateOutline *outline = orr_template_of(engine, subject);

@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "platform/clock.h"
+#include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static void add_matching_entities(OrrTreeRows *tree, OrrEngine *engine, const ch
     for (uint32_t at = 0; (at = orr_hierarchy_next(world, 0, at, true));) {
         OrrEntity entity = orr_entity_at(world, at);
         if (has_component_like(world, entity, query) ||
-            orr_find_any_case(orr_entity_label(engine, entity), query) ||
+            orr_find_any_case(orr_entity_label(engine->simulation->world, entity), query) ||
             has_script_like(simulation, entity, query)) {
             add_subject(tree, engine, (OrrTreeRow){.subject.entity = entity});
             tree->match_count++;

@@ -26,7 +26,7 @@ OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id,
     OrrAsset *mesh = orr_assets_get(frame->picture->assets, id);
     bool has_uvs = uses_uvs(orr_material_parts(frame->picture->world, owner));
     OrrAsset *level = orr_mesh_level_so_far(mesh, allowance, has_uvs);
-    if (!orr_level_is_last_so_far(level) ||
+    if (!orr_lod_is_last_so_far(level) ||
         (!frame->may_wait && orr_background_make_level(frame->background, id, mesh, level)))
         return level;
     return orr_mesh_level(id, mesh, allowance, has_uvs, frame->jobs);

@@ -103,14 +103,14 @@ typedef struct LevelTask {
 
 static void make_level(void *user) {
     LevelTask *task = user;
-    task->made = orr_level_make(task->id, task->mesh, task->last, NULL);
+    task->made = orr_lod_make(task->id, task->mesh, task->last, NULL);
 }
 
 static void finish_level(void *user, bool has_run) {
     LevelTask *task = user;
     *orr_map_at(&task->background->states, (uintptr_t)task->last) = UNKNOWN;
     if (has_run)
-        orr_level_attach(task->last, task->made);
+        orr_lod_attach(task->last, task->made);
     orr_asset_release(task->mesh);
     free(task);
 }

@@ -228,7 +228,8 @@ void orr_simulation_add_moves(OrrSimulation *simulation, OrrPath *scene_file, Or
         return;
     add_move(simulation, orr_scripts_scene_script(simulation->scripts), script, moves);
     if (swap_suffix(scene_file, script, ".lua", ORR_SCENE_SUFFIX))
-        add_move(simulation, orr_scripts_scene_file(simulation->scripts), scene_file->text, moves);
+        add_move(simulation, orr_scripts_scene_file(simulation->scripts, ORR_ROOT),
+                 scene_file->text, moves);
 }
 
 static uint64_t hash_viewed(const OrrSimulation *simulation) {
@@ -312,12 +313,38 @@ void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) 
     orr_scripts_begin_frame(scripts, input->dt);
     orr_api_dispatch_input(&simulation->api, simulation->world, simulation->assets);
     orr_systems_run(&simulation->systems, ORR_PHASE_BEFORE_UPDATE, orr_scripts_clock(scripts)->dt);
+    orr_scripts_run_timers(scripts);
+    simulation->frame->overlay_before_update = orr_overlay_mark(&simulation->overlay);
+    simulation->frame->is_overlay_stale = false;
     orr_scripts_update(scripts);
     orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_UPDATE, orr_scripts_clock(scripts)->dt);
     orr_scripts_late_update(scripts);
     orr_systems_run(&simulation->systems, ORR_PHASE_AFTER_LATE_UPDATE,
                     orr_scripts_clock(scripts)->dt);
     orr_simulation_settle(simulation);
+}
+
+void orr_simulation_redraw_overlay(OrrSimulation *simulation) {
+    OrrFrameState *frame = simulation->frame;
+    OrrOverlay drawn;
+    if (!frame->is_overlay_stale || !orr_overlay_init(&drawn, &(OrrError){0}))
+        return;
+    frame->is_overlay_stale = false;
+    OrrSavedState before = orr_simulation_save(simulation, NULL);
+    unsigned discarded = simulation->side_effects.discarded;
+    size_t problems = orr_scripts_problems(simulation->scripts)->count;
+    simulation->side_effects.discarded = ORR_SIDE_EFFECT_ALL;
+    frame->input.devices = orr_input_held(&frame->input.devices);
+    orr_overlay_cut(&simulation->overlay, frame->overlay_before_update);
+    orr_scripts_repeat_updates(simulation->scripts);
+    bool is_whole = orr_scripts_problems(simulation->scripts)->count == problems;
+    orr_overlay_copy(&drawn, &simulation->overlay);
+    orr_simulation_restore(simulation, &before);
+    if (is_whole)
+        orr_overlay_copy(&simulation->overlay, &drawn);
+    simulation->side_effects.discarded = discarded;
+    orr_saved_state_free(&before);
+    orr_overlay_free(&drawn);
 }
 
 OrrSavedState orr_simulation_save(OrrSimulation *simulation, const OrrSavedState *similar) {

@@ -77,6 +77,9 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input);
 /* Makes it ready to be drawn, after anything that may have changed it between frames. */
 void orr_simulation_settle(OrrSimulation *simulation);
+/* If a reload has changed something since the last frame, has the scripts draw their overlay again,
+ * and takes back all else that they do. */
+void orr_simulation_redraw_overlay(OrrSimulation *simulation);
 /* Runs a line of Lua in the scene script's globals, between frames. */
 bool orr_simulation_run_line(OrrSimulation *simulation, const char *line, size_t length,
                              OrrError *err);

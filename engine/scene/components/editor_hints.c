@@ -1,4 +1,7 @@
 #include "scene/components/editor_hints.h"
+#include "asset/store.h"
+#include "scene/components/components.h"
+#include "world/names.h"
 
 #include <cglm/cglm.h>
 
@@ -26,4 +29,20 @@ void orr_wireframe_circle(const OrrWireframePen *pen, int axis, float radius, fl
         if (i)
             pen->line(pen, points[0], points[1]);
     }
+}
+
+const char *orr_entity_label(const OrrWorld *world, OrrEntity entity) {
+    if (orr_entity_is_none(entity))
+        return "Scene";
+    const char *name = orr_entity_name(world, entity);
+    if (name[0])
+        return name;
+    const OrrEditorHints *hints = orr_editor_hints_of(world, entity, &(const void *){0});
+    if (hints)
+        return hints->label;
+    if (!orr_component_has(world, entity, ORR_COMPONENT_MESH))
+        return "entity";
+    const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
+    const char *shape = orr_builtin_asset_name(mesh->source);
+    return mesh->source && shape[0] ? shape : "mesh";
 }

@@ -31,3 +31,5 @@ const OrrEditorHints *orr_editor_hints_of(const OrrWorld *world, OrrEntity entit
                                           const void **component);
 /* About an axis, `ahead` along its negative. */
 void orr_wireframe_circle(const OrrWireframePen *pen, int axis, float radius, float ahead);
+/* Its name or, for an entity with none, what it is. */
+const char *orr_entity_label(const OrrWorld *world, OrrEntity entity);

@@ -27,6 +27,8 @@ OrrValue orr_loader_find(const OrrComponentLoader *loader, OrrDocument *document
         value.entity = orr_paths_find_first(loader->world, top, path);
     if (orr_entity_is_none(value.entity))
         value.entity = orr_paths_find(loader->paths, path);
+    if (orr_entity_is_none(value.entity) && loader->paths->top.index) /* Outside the level. */
+        value.entity = orr_paths_find_first(loader->world, ORR_ROOT, path);
     if (!orr_entity_is_none(value.entity)) {
         value.type = ORR_TYPE_ENTITY;
         return value;

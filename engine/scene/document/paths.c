@@ -160,13 +160,13 @@ OrrEntity orr_paths_find_first(const OrrWorld *world, OrrEntity top, const char 
 
 OrrEntity orr_paths_find(OrrPaths *paths, const char *path) {
     char *copy = orr_strdup(path), *rest = copy;
-    uint32_t at = 0;
+    uint32_t at = paths->top.index;
     do
         at = find_child(paths, at, orr_split(&rest, "/"));
     while (at && rest);
     free(copy);
     return at ? orr_entity_at(paths->world, at)
-              : orr_paths_find_first(paths->world, ORR_ROOT, path);
+              : orr_paths_find_first(paths->world, paths->top, path);
 }
 
 static void write_step(OrrPaths *paths, uint32_t index, OrrText *out) {
@@ -189,7 +189,8 @@ static void write_step(OrrPaths *paths, uint32_t index, OrrText *out) {
 
 void orr_paths_write(OrrPaths *paths, OrrEntity entity, OrrText *out) {
     ORR_ARRAY(uint32_t) steps = {0};
-    for (uint32_t at = entity.index; at; at = paths->world->locals[at].parent)
+    for (uint32_t at = entity.index; at && at != paths->top.index;
+         at = paths->world->locals[at].parent)
         ORR_PUSH(steps, at);
     for (size_t i = steps.count; i-- > 0;) {
         write_step(paths, steps.items[i], out);

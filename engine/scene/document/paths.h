@@ -17,11 +17,13 @@ typedef struct OrrMark {
     uint32_t line, text, context;
 } OrrMark;
 
-/* Set the first three, and leave the rest zero. It holds while the hierarchy and names stay. */
+/* Set the first three, or four, and leave the rest zero. It holds while the hierarchy and names
+ * stay. */
 typedef struct OrrPaths {
     const OrrWorld *world;
     OrrMark (*mark)(void *user, OrrEntity entity);
     void *user;
+    OrrEntity top; /* What stands for the top level. */
     OrrMap indexed, counts, children, places;
 } OrrPaths;
 

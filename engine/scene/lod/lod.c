@@ -61,17 +61,17 @@ static bool fill_level(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrA
                measure(mesh, last, level, jobs);
     bool is_slow = mesh->geometry.index_count / 3 >= CACHED_TRIANGLES &&
                    last->geometry.index_count / 3 > MANY_TRIANGLES / 2;
-    uint64_t key = is_slow ? orr_level_cache_key(mesh, level->level) : 0;
-    if (is_slow && orr_level_cache_read(key, &last->geometry, level))
+    uint64_t key = is_slow ? orr_lod_cache_key(mesh, level->level) : 0;
+    if (is_slow && orr_lod_cache_read(key, &last->geometry, level))
         return true;
     if (!simplify(&last->geometry, &level->geometry) || !measure(mesh, last, level, jobs))
         return false;
     if (is_slow)
-        orr_level_cache_write(key, level);
+        orr_lod_cache_write(key, level);
     return true;
 }
 
-OrrAsset *orr_level_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
+OrrAsset *orr_lod_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs) {
     OrrAsset *level = orr_asset_create(ORR_ASSET_MESH, mesh->name);
     level->level = last->level + 1;
     if (!fill_level(id, mesh, last, level, jobs)) {
@@ -82,7 +82,7 @@ OrrAsset *orr_level_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, Or
     return level;
 }
 
-void orr_level_attach(OrrAsset *last, OrrAsset *level) {
+void orr_lod_attach(OrrAsset *last, OrrAsset *level) {
     if (last->coarser || last->is_coarsest) {
         orr_asset_release(level);
         return;
@@ -100,7 +100,7 @@ OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs) 
 OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
                          OrrJobs *jobs) {
     OrrAsset *level;
-    while (orr_level_is_last_so_far(level = orr_mesh_level_so_far(mesh, allowance, uses_uvs)))
-        orr_level_attach(level, orr_level_make(id, mesh, level, jobs));
+    while (orr_lod_is_last_so_far(level = orr_mesh_level_so_far(mesh, allowance, uses_uvs)))
+        orr_lod_attach(level, orr_lod_make(id, mesh, level, jobs));
     return level;
 }

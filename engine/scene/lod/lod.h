@@ -17,11 +17,11 @@ OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool us
 /* The same in steps, for a caller that cannot wait. */
 OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs);
 
-static inline bool orr_level_is_last_so_far(const OrrAsset *level) {
+static inline bool orr_lod_is_last_so_far(const OrrAsset *level) {
     return !level->coarser && !level->is_coarsest;
 }
 
 /* The level after `last`, or NULL if there is none. With no `jobs`, any thread may call it. */
-OrrAsset *orr_level_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs);
+OrrAsset *orr_lod_make(OrrAssetId id, OrrAsset *mesh, const OrrAsset *last, OrrJobs *jobs);
 /* Takes what that gave. */
-void orr_level_attach(OrrAsset *last, OrrAsset *level);
+void orr_lod_attach(OrrAsset *last, OrrAsset *level);

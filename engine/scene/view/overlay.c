@@ -48,6 +48,15 @@ static bool append(OrrArena *arena, const void *bytes, size_t size, OrrError *er
     return true;
 }
 
+void orr_overlay_copy(OrrOverlay *to, const OrrOverlay *from) {
+    OrrError err;
+    orr_overlay_clear(to);
+    if (!append(&to->lines, from->lines.base, from->lines.used, &err) ||
+        !append(&to->items, from->items.base, from->items.used, &err) ||
+        !append(&to->text, from->text.base, from->text.used, &err))
+        orr_overlay_clear(to);
+}
+
 bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err) {
     if (overlay->lines.used / sizeof *line >= ORR_MAX_OVERLAY_LINES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d lines in one frame",

@@ -100,7 +100,10 @@ static bool check_function(lua_State *L) {
            proto->constants->number == 0.25 && is_in_heap(L, proto->locals, 1) &&
            proto->locals->start == 2 && orr_lua_line_of(proto, 3) == 2 &&
            proto->children[0]->first_line == 2 && is_in_heap(L, proto->source, 1) &&
-           orr_lua_string_size(proto->source) == sizeof(OrrLuaString) + sizeof text;
+           orr_lua_string_size(proto->source) == sizeof(OrrLuaString) + sizeof text &&
+           is_in_heap(L, proto->upvalues, sizeof *proto->upvalues) && proto->upvalues->is_local &&
+           is_in_heap(L, proto->upvalues->name, sizeof(OrrLuaString)) &&
+           strcmp(orr_lua_string_text(proto->upvalues->name), "_ENV") == 0;
 }
 
 static bool check_collector(lua_State *L) {

@@ -50,7 +50,10 @@ typedef struct OrrLuaProto {
     OrrStackValue *constants;
     uint32_t *code;
     struct OrrLuaProto **children;
-    void *upvalues;
+    struct {
+        OrrLuaString *name;
+        uint8_t is_local, index; /* A register of the enclosing function, or else its upvalue. */
+    } * upvalues;
     int8_t *line_steps; /* From the instruction before; INT8_MIN where there is a mark instead. */
     struct {
         int at, line;
@@ -79,7 +82,8 @@ typedef struct OrrLuaClosure {
 typedef struct OrrLuaFrame {
     OrrStackValue *function, *top;
     struct OrrLuaFrame *caller, *callee; /* The outermost, which has no caller, is no call. */
-    void *rest[4];
+    const uint32_t *next_instruction;    /* Of a Lua function. */
+    void *rest[3];
 } OrrLuaFrame;
 
 typedef struct OrrLuaGlobal {
@@ -123,6 +127,17 @@ static inline size_t orr_lua_node_count(const OrrLuaTable *table) {
 static inline size_t orr_lua_string_size(const OrrLuaString *string) {
     bool is_short = string->tag == LUA_TSTRING;
     return sizeof *string + 1 + (is_short ? string->short_length : string->long_length);
+}
+
+static inline const char *orr_lua_string_text(const OrrLuaString *string) {
+    return (const char *)(string + 1);
+}
+
+/* NULL unless the value is a function written in Lua. */
+static inline OrrLuaProto *orr_lua_proto(lua_State *L, int index) {
+    return lua_isfunction(L, index) && !lua_iscfunction(L, index)
+               ? ((const OrrLuaClosure *)lua_topointer(L, index))->proto
+               : NULL;
 }
 
 /* The memory of its array and its hash part, however little they hold. */

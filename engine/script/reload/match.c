@@ -1,9 +1,12 @@
 /* An entity or a timer is matched by name, else by the chain of calls that made it, then by order.
- * Each rule gives the entries that are still unmatched a key, and those of equal keys are matched
- * in order. What an entity's script made is matched after that entity, and only within it. */
+ * Before order is used, those whose definitions are unchanged are matched. Each rule gives the
+ * entries that are still unmatched a key, and those of equal keys are matched in order. What an
+ * entity's script made is matched after that entity, and only within it. */
 #include "core/hash.h"
 #include "core/map.h"
 #include "script/reload/reload.h"
+#include "script/stage/timers.h"
+#include "script/trace/shallow_copy.h"
 
 enum {
     BY_NAME = 1 << 0, /* Only for named entities. */
@@ -12,11 +15,20 @@ enum {
     BY_MAKER = 1 << 3,
     IF_ALONE = 1 << 4,   /* Only a key that occurs once in each. */
     IF_AS_MANY = 1 << 5, /* Only a key that occurs equally often in each, and not for named ones. */
+    BY_ANY_NAME = 1 << 6,
+    BY_CONTENTS = 1 << 7,
+    BY_PLACE = 1 << 8,
 };
 
 static const unsigned rules[] = {
-    BY_MAKER | BY_NAME | BY_CHAIN,  BY_MAKER | BY_NAME,
-    BY_MAKER | BY_CHAIN | BY_HOW,   BY_MAKER | BY_CHAIN,
+    BY_MAKER | BY_ANY_NAME | BY_CHAIN | BY_CONTENTS,
+    BY_MAKER | BY_ANY_NAME | BY_CHAIN | BY_PLACE,
+    BY_MAKER | BY_NAME | BY_CHAIN,
+    BY_MAKER | BY_NAME | BY_CONTENTS,
+    BY_MAKER | BY_NAME | BY_PLACE,
+    BY_MAKER | BY_NAME,
+    BY_MAKER | BY_CHAIN | BY_HOW,
+    BY_MAKER | BY_CHAIN,
     BY_MAKER | BY_HOW | IF_AS_MANY, /* The code was moved, say into a helper. */
 };
 
@@ -25,7 +37,8 @@ typedef struct Side {
     uint32_t *partners; /* By entry: the other side's, plus one. */
     uint32_t *levels;   /* By entry: how many makers stand above it. */
     uint64_t *chains, *makers;
-    uint32_t *waiting; /* The entries of the level that is being matched. */
+    uint64_t *contents, *places; /* Hashes of its definition, and of where that puts it. */
+    uint32_t *waiting;           /* The entries of the level that is being matched. */
     size_t waiting_count;
 } Side;
 
@@ -36,6 +49,7 @@ typedef struct Matching {
     OrrMap new_entries; /* The handle of a new entity, to its entry plus one. */
     OrrMap groups;      /* A key, to its first old entry plus one, and above that a count. */
     OrrMap new_counts;
+    OrrMap tallies;
     uint32_t *next; /* By old entry: the next of its group, plus one. */
 } Matching;
 
@@ -52,15 +66,43 @@ static uint64_t hash_chain(const Matching *matching, const Side *side,
     return hash;
 }
 
+/* A timer is told from others of its line by the plain values and entities that its function has.
+ */
+static uint64_t hash_timer(lua_State *L, const OrrStageRef *ref, size_t entry) {
+    int top = lua_gettop(L);
+    uint64_t hash = 0;
+    lua_rawgeti(L, orr_stage_table(ref, ORR_REGISTRY_MADE), (lua_Integer)entry + 1);
+    lua_getiuservalue(L, -1, ORR_TIMER_FUNCTION);
+    if (lua_rawget(L, orr_stage_table(ref, ORR_REGISTRY_COPIES)) == LUA_TTABLE)
+        for (lua_pushnil(L); lua_next(L, top + 2); lua_pop(L, 1))
+            hash += lua_type(L, -1) <= LUA_TSTRING ? orr_hash_value(L, -1) : 0;
+    lua_settop(L, top);
+    return hash;
+}
+
+static void hash_contents(const Matching *matching, Side *side, const OrrStageRef *ref,
+                          size_t entry) {
+    const OrrJournalEntry *made = &ref->stage->journal.items[entry];
+    if (made->kind == ORR_MADE_TIMER) {
+        side->contents[entry] = hash_timer(matching->comparison->reload->L, ref, entry);
+    } else {
+        side->places[entry] = made->place;
+        side->contents[entry] = (uint64_t)made->place << 32 | made->contents;
+    }
+}
+
 /* Returns the deepest level. */
-static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, OrrMap *entries) {
+static uint32_t prepare(Matching *matching, Side *side, const OrrStageRef *ref, OrrMap *entries) {
     const OrrReload *reload = matching->comparison->reload;
+    const OrrStage *stage = ref->stage;
     size_t count = stage->journal.count;
     *side = (Side){.stage = stage,
                    .partners = orr_reload_alloc(reload, count, sizeof(uint32_t)),
                    .levels = orr_reload_alloc(reload, count, sizeof(uint32_t)),
                    .chains = orr_reload_alloc(reload, count, sizeof(uint64_t)),
                    .makers = orr_reload_alloc(reload, count, sizeof(uint64_t)),
+                   .contents = orr_reload_alloc(reload, count, sizeof(uint64_t)),
+                   .places = orr_reload_alloc(reload, count, sizeof(uint64_t)),
                    .waiting = orr_reload_alloc(reload, count, sizeof(uint32_t))};
     uint32_t deepest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -68,6 +110,7 @@ static uint32_t prepare(Matching *matching, Side *side, const OrrStage *stage, O
         if (made->kind != matching->kind)
             continue;
         side->chains[i] = hash_chain(matching, side, made);
+        hash_contents(matching, side, ref, i);
         if (made->kind != ORR_MADE_ENTITY)
             continue;
         uint64_t maker = orr_map_get(entries, orr_entity_bits(made->maker.entity));
@@ -107,15 +150,50 @@ static void gather(Matching *matching, Side *side, uint32_t level, bool any_leve
 static uint64_t key_of(const Side *side, uint32_t entry, unsigned rule) {
     const OrrJournalEntry *made = &side->stage->journal.items[entry];
     if (side->partners[entry] || (rule & BY_NAME && !made->name) ||
-        (rule & IF_AS_MANY && made->name))
+        (rule & IF_AS_MANY && made->name) || (rule & BY_PLACE && made->kind != ORR_MADE_ENTITY))
         return 0;
     /* A timer never becomes a task, whatever else is the same. */
     bool by_how = rule & BY_HOW || made->kind == ORR_MADE_TIMER;
-    uint64_t key = orr_hash_mix(rule & BY_NAME ? made->name : 0, by_how ? made->how : 0);
+    uint64_t key =
+        orr_hash_mix(rule & (BY_NAME | BY_ANY_NAME) ? made->name : 0, by_how ? made->how : 0);
+    key = orr_hash_mix(key + made->group, rule & BY_CONTENTS ? side->contents[entry]
+                                          : rule & BY_PLACE  ? side->places[entry]
+                                                             : 0);
     /* An entity that the set-up destroys is matched for the sake of what its scripts made. */
     key = orr_hash_mix(key, made->kind == ORR_MADE_ENTITY && made->is_kept);
     key = orr_hash_mix(key, rule & BY_CHAIN ? side->chains[entry] : 0);
     return orr_hash_mix(key, rule & BY_MAKER ? side->makers[entry] : 0) | 1;
+}
+
+enum { OLD_COUNT, NEW_COUNT, EQUAL_COUNT };
+
+static uint64_t *tally(Matching *matching, const Side *side, uint32_t entry, unsigned rule,
+                       uint64_t which) {
+    return orr_map_at(&matching->tallies,
+                      key_of(side, entry, rule & ~(BY_CONTENTS | BY_PLACE)) + 2 * which);
+}
+
+static void count_equals(Matching *matching, unsigned rule) {
+    const Side *old = &matching->old, *new = &matching->new;
+    uint64_t key;
+    orr_map_clear(&matching->tallies);
+    for (size_t i = 0; i < old->waiting_count; i++)
+        if (key_of(old, old->waiting[i], rule))
+            ++*tally(matching, old, old->waiting[i], rule, OLD_COUNT);
+    for (size_t i = 0; i < new->waiting_count; i++) {
+        if (!(key = key_of(new, new->waiting[i], rule)))
+            continue;
+        ++*tally(matching, new, new->waiting[i], rule, NEW_COUNT);
+        if (++*orr_map_at(&matching->new_counts, key) <= orr_map_get(&matching->groups, key) >> 32)
+            ++*tally(matching, new, new->waiting[i], rule, EQUAL_COUNT);
+    }
+}
+
+/* Among as many as before, a few may be equal by chance, as when `x = i` becomes `x = 2 * i`. */
+static bool is_equal_by_chance(Matching *matching, uint32_t entry, unsigned rule) {
+    uint64_t count = *tally(matching, &matching->new, entry, rule, NEW_COUNT);
+    return count == *tally(matching, &matching->new, entry, rule, OLD_COUNT) &&
+           2 * *tally(matching, &matching->new, entry, rule, EQUAL_COUNT) <= count;
 }
 
 static void apply(Matching *matching, unsigned rule) {
@@ -134,11 +212,15 @@ static void apply(Matching *matching, unsigned rule) {
     for (size_t i = 0; rule & (IF_ALONE | IF_AS_MANY) && i < new->waiting_count; i++)
         if ((key = key_of(new, new->waiting[i], rule)))
             ++*orr_map_at(&matching->new_counts, key);
+    if (rule & (BY_CONTENTS | BY_PLACE) && matching->groups.count)
+        count_equals(matching, rule);
     for (size_t i = 0; matching->groups.count && i < new->waiting_count; i++) {
         key = key_of(new, new->waiting[i], rule);
         uint64_t group = key ? orr_map_get(&matching->groups, key) : 0;
         uint32_t partner = (uint32_t)group;
         if (!partner || (rule & IF_ALONE && group / one != 1) ||
+            (rule & (BY_CONTENTS | BY_PLACE) &&
+             is_equal_by_chance(matching, new->waiting[i], rule)) ||
             (rule & (IF_ALONE | IF_AS_MANY) &&
              group / one != orr_map_get(&matching->new_counts, key)))
             continue;
@@ -148,26 +230,53 @@ static void apply(Matching *matching, unsigned rule) {
     }
 }
 
+/* Whether the same lines made the same things in the same order, as after most edits, and no two
+ * can have changed places. */
+static bool is_in_step(const Matching *matching) {
+    const Side *old = &matching->old, *new = &matching->new;
+    size_t count = old->stage->journal.count, changed = 0, moved = 0;
+    bool is_same = count == new->stage->journal.count;
+    for (size_t i = 0; is_same && i < count; i++) {
+        const OrrJournalEntry *a = &old->stage->journal.items[i],
+                              *b = &new->stage->journal.items[i];
+        is_same = a->kind == b->kind &&
+                  (a->kind != matching->kind ||
+                   (a->name == b->name && a->how == b->how && a->group == b->group &&
+                    a->is_kept == b->is_kept && old->chains[i] == new->chains[i] &&
+                    memcmp(&a->maker, &b->maker, sizeof a->maker) == 0));
+        changed += old->contents[i] != new->contents[i];
+        moved += old->places[i] != new->places[i];
+    }
+    return is_same && (changed <= 1 || (!moved && matching->kind == ORR_MADE_ENTITY));
+}
+
+static void apply_rules(Matching *matching, uint32_t deepest) {
+    /* A name that only one entity has is enough, wherever it is made. */
+    gather(matching, &matching->old, 0, true);
+    gather(matching, &matching->new, 0, true);
+    apply(matching, BY_NAME | IF_ALONE);
+    for (uint32_t level = 0; level <= deepest; level++) {
+        gather(matching, &matching->old, level, true);
+        gather(matching, &matching->new, level, false);
+        for (size_t i = 0; i < ORR_COUNT(rules); i++)
+            apply(matching, rules[i]);
+    }
+}
+
 const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind) {
     Matching matching = {.comparison = comparison, .kind = kind};
     const OrrStage *old = comparison->old.stage;
     matching.next = orr_reload_alloc(comparison->reload, old->journal.count, sizeof(uint32_t));
-    prepare(&matching, &matching.old, old, &matching.groups);
-    uint32_t deepest =
-        prepare(&matching, &matching.new, comparison->new.stage, &matching.new_entries);
-    if (!old->is_trial) { /* A name that only one entity has is enough, wherever it is made. */
-        gather(&matching, &matching.old, 0, true);
-        gather(&matching, &matching.new, 0, true);
-        apply(&matching, BY_NAME | IF_ALONE);
-    }
-    for (uint32_t level = 0; level <= deepest; level++) {
-        gather(&matching, &matching.old, level, true);
-        gather(&matching, &matching.new, level, false);
-        for (size_t i = 0; i < ORR_COUNT(rules); i++)
-            apply(&matching, rules[i]);
-    }
+    prepare(&matching, &matching.old, &comparison->old, &matching.groups);
+    uint32_t deepest = prepare(&matching, &matching.new, &comparison->new, &matching.new_entries);
+    if (is_in_step(&matching))
+        for (uint32_t i = 0; i < old->journal.count; i++)
+            matching.new.partners[i] = old->journal.items[i].kind == kind ? i + 1 : 0;
+    else
+        apply_rules(&matching, deepest);
     orr_map_free(&matching.new_entries);
     orr_map_free(&matching.groups);
     orr_map_free(&matching.new_counts);
+    orr_map_free(&matching.tallies);
     return matching.new.partners;
 }

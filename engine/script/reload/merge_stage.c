@@ -1,49 +1,68 @@
-/* Carries the difference between two definitions' entities, instances and timers into the running
- * stage. */
+/* Carries the difference between two definitions' entities, settings, files, instances and timers
+ * into the running stage. */
 #include "core/hash.h"
 #include "core/map.h"
-#include "script/reload/reload.h"
+#include "reflect/field.h"
+#include "scene/components/editor_hints.h"
+#include "script/reload/renames.h"
 #include "script/stage/external.h"
 #include "script/stage/instances.h"
+#include "script/stage/level_settings.h"
+#include "script/stage/levels.h"
 #include "script/stage/timers.h"
+#include "script/vm/sources.h"
 #include "world/changes.h"
 #include "world/hierarchy.h"
 #include "world/merge.h"
+
+#include <stdio.h>
 
 #define EACH_MADE(made, stage, made_kind)                                                          \
     for (const OrrJournalEntry *(made) = (stage)->journal.items;                                   \
          (made) && (made) < (stage)->journal.items + (stage)->journal.count; (made)++)             \
         if ((made)->kind == (made_kind))
 
-void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage) {
-    OrrWorld *world = reload->running.world;
-    OrrError ignored;
-    EACH_MADE(made, stage, ORR_MADE_ENTITY) {
-        if (made->entity.index &&
-            orr_entity_equal(orr_entity_next_at(world, made->entity.index), made->entity) &&
-            orr_entity_create_as(world, NULL, made->entity, &ignored))
-            orr_entity_destroy(world, made->entity);
+static void count_entity(const OrrComparison *comparison, OrrOutcome outcome, const OrrWorld *world,
+                         OrrEntity entity) {
+    orr_summary_count_entity(&comparison->reload->summary, outcome,
+                             orr_entity_label(world, entity));
+}
+
+/* Gives an entity that is alive in all three its name, components and fields. */
+static void merge_entity(const OrrComparison *comparison, const OrrWorldMerge *merge,
+                         OrrEntity entity) {
+    OrrError err;
+    bool differs;
+    if (!orr_merge_entity(merge, entity, &differs, &err))
+        orr_vm_raise(comparison->reload->L, &err);
+    if (differs || !orr_entity_equal(orr_entity_parent(merge->old, entity),
+                                     orr_entity_parent(merge->new, entity)))
+        count_entity(comparison, ORR_CHANGED, merge->new, entity);
+}
+
+static void merge_or_make(const OrrComparison *comparison, const OrrWorldMerge *merge,
+                          const OrrJournalEntry *made) {
+    OrrEntity maker = made->maker.entity;
+    OrrError err;
+    if (orr_entity_is_alive(merge->old, made->entity)) {
+        if (orr_entity_is_alive(merge->running, made->entity))
+            merge_entity(comparison, merge, made->entity);
+    } else if ((!orr_entity_is_alive(merge->new, maker) ||
+                orr_entity_is_alive(merge->running, maker)) &&
+               !orr_world_clone_entity(merge->running, merge->new, made->entity, &err)) {
+        orr_vm_raise(comparison->reload->L, &err);
     }
 }
 
-/* Gives the running entity its name, components and fields, making it if it is new. */
-static bool merge_or_make(const OrrWorldMerge *merge, const OrrJournalEntry *made, OrrError *err) {
-    if (orr_entity_is_alive(merge->old, made->entity))
-        return !orr_entity_is_alive(merge->running, made->entity) ||
-               orr_merge_entity(merge, made->entity, err);
-    bool has_lost_maker = made->maker.entity.index &&
-                          orr_entity_is_alive(merge->new, made->maker.entity) &&
-                          !orr_entity_is_alive(merge->running, made->maker.entity);
-    return has_lost_maker || orr_world_clone_entity(merge->running, merge->new, made->entity, err);
+static void discard(const OrrComparison *comparison, OrrEntity entity) {
+    count_entity(comparison, ORR_REMOVED, comparison->reload->running.world, entity);
+    orr_instances_discard_entity(comparison->reload->L, entity);
 }
 
-/* The entity that an entry gives a definition to, if that is alive in the new one and running. */
+/* The entity of an entry, if that is alive in the new definition and running. */
 static OrrEntity defined_entity(const OrrComparison *comparison, const OrrJournalEntry *made) {
-    /* A late instance's Init defines its own entity too. */
-    bool is_own = made->kind == ORR_MADE_INSTANCE && comparison->new.stage->is_trial;
-    OrrEntity entity = is_own ? made->maker.entity : made->entity;
-    return made->is_kept && orr_entity_is_alive(comparison->reload->running.world, entity)
-               ? entity
+    return made->is_kept && orr_entity_is_alive(comparison->reload->running.world, made->entity)
+               ? made->entity
                : ORR_ROOT;
 }
 
@@ -72,55 +91,125 @@ static void merge_parents(const OrrComparison *comparison, const OrrWorldMerge *
     EACH_MADE(made, stage, ORR_MADE_ENTITY) { /* A new child of what was destroyed went with it. */
         OrrEntity entity = defined_entity(comparison, made);
         OrrEntity parent = entity.index ? orr_entity_parent(merge->new, entity) : ORR_ROOT;
-        if (parent.index && !orr_entity_is_alive(merge->running, parent) &&
-            !orr_entity_is_alive(merge->old, entity))
+        if (!entity.index || orr_entity_is_alive(merge->old, entity))
+            continue;
+        if (parent.index && !orr_entity_is_alive(merge->running, parent))
             orr_instances_discard_entity(comparison->reload->L, entity);
+        else if (!parent.index || orr_entity_is_alive(merge->old, parent))
+            count_entity(comparison, ORR_ADDED, merge->new, entity);
     }
 }
 
 /* So that searching, listing and drawing go as they would after a cold start. */
 static void merge_order(const OrrComparison *comparison, const OrrWorldMerge *merge) {
-    orr_merge_child_order(merge, ORR_ROOT);
+    bool is_late = comparison->new.stage->is_trial;
+    if (!is_late)
+        orr_merge_child_order(merge, ORR_ROOT);
     EACH_MADE(made, comparison->new.stage, ORR_MADE_ENTITY) {
         OrrEntity entity = defined_entity(comparison, made);
         if (entity.index) {
-            if (!made->is_late)
+            if (!is_late)
                 merge->running->nodes[entity.index].serial = merge->new->nodes[entity.index].serial;
             orr_merge_child_order(merge, entity);
         }
     }
-    orr_world_sort_names(merge->running);
+    if (!is_late)
+        orr_world_sort_names(merge->running);
     orr_changes_note_all(merge->running);
 }
 
-void orr_reload_merge_entities(const OrrComparison *comparison) {
+static const OrrEntityImage *image_of(const OrrReload *reload, const OrrWorld *world,
+                                      OrrEntity entity) {
+    OrrEntityImage *image = orr_reload_alloc(reload, 1, orr_entity_image_size(world, entity));
+    orr_entity_image_take(world, entity, image);
+    return image;
+}
+
+static void merge_touched(const OrrComparison *comparison, const OrrWorldMerge *merge,
+                          OrrEntity entity) {
+    if (!orr_entity_is_alive(merge->running, entity) || !orr_entity_is_alive(merge->new, entity))
+        return;
+    if (!orr_entity_is_alive(merge->old, entity)) { /* This very save has added it. */
+        orr_merge_images(merge->running, image_of(comparison->reload, merge->running, entity),
+                         image_of(comparison->reload, merge->new, entity));
+        return;
+    }
+    OrrEntity parent = orr_entity_parent(merge->new, entity);
+    merge_entity(comparison, merge, entity);
+    if (!orr_entity_equal(parent, orr_entity_parent(merge->old, entity)))
+        orr_entity_set_parent(merge->running, entity, parent, false, &(OrrError){0});
+}
+
+static OrrWorldMerge worlds_of(const OrrComparison *comparison) {
+    return (OrrWorldMerge){comparison->reload->running.world, comparison->old.world,
+                           comparison->new.world};
+}
+
+static bool is_dropped(const OrrWorldMerge *merge, OrrEntity entity) {
+    return !orr_entity_is_alive(merge->new, entity) && orr_entity_is_alive(merge->running, entity);
+}
+
+void orr_reload_merge_entities(const OrrComparison *comparison, int touched) {
     lua_State *L = comparison->reload->L;
     const OrrStage *stage = comparison->new.stage;
-    OrrWorldMerge merge = {comparison->reload->running.world, comparison->old.world,
-                           comparison->new.world};
+    OrrWorldMerge merge = worlds_of(comparison);
     OrrError err;
-    if (!stage->is_trial && !orr_merge_entity(&merge, ORR_ROOT, &err))
-        orr_vm_raise(L, &err);
-    for (size_t i = 0; i < stage->journal.count; i++) {
-        const OrrJournalEntry *made = &stage->journal.items[i];
-        OrrEntity own =
-            made->kind == ORR_MADE_INSTANCE ? defined_entity(comparison, made) : ORR_ROOT;
-        if ((made->kind == ORR_MADE_ENTITY && made->is_kept &&
-             !merge_or_make(&merge, made, &err)) ||
-            (orr_entity_is_alive(merge.old, own) && !orr_merge_entity(&merge, own, &err)))
-            orr_vm_raise(L, &err);
+    EACH_MADE(made, stage, ORR_MADE_ENTITY) {
+        if (made->is_kept)
+            merge_or_make(comparison, &merge, made);
+        if (touched) {
+            orr_push_handle(L, made->entity, 0);
+            lua_pushnil(L);
+            lua_rawset(L, touched);
+        }
     }
     merge_parents(comparison, &merge);
+    for (lua_pushnil(L); touched && lua_next(L, touched); lua_pop(L, 1))
+        merge_touched(comparison, &merge, orr_handle_entity(lua_touserdata(L, -2)));
+    lua_pop(L, !touched);
     if (!stage->is_trial && !orr_kept_merge(orr_vm(L), &merge, orr_vm(L)->trials[1], &err))
         orr_vm_raise(L, &err);
     EACH_MADE(made, comparison->old.stage, ORR_MADE_ENTITY) {
-        if (made->is_kept && !orr_entity_is_alive(merge.new, made->entity) &&
-            orr_entity_is_alive(merge.running, made->entity))
-            orr_instances_discard_entity(L, made->entity);
+        if (made->is_kept && is_dropped(&merge, made->entity))
+            discard(comparison, made->entity);
     }
-    if (!stage->is_trial)
-        merge_order(comparison, &merge);
+    for (lua_pushnil(L); touched && lua_next(L, touched); lua_pop(L, 1))
+        if (is_dropped(&merge, orr_handle_entity(lua_touserdata(L, -2))))
+            discard(comparison, orr_handle_entity(lua_touserdata(L, -2)));
+    lua_pop(L, !touched);
+    merge_order(comparison, &merge);
     orr_reload_spend_handles(comparison->reload, stage);
+}
+
+static void note_settings(const OrrComparison *comparison, const OrrWorldMerge *merge,
+                          OrrComponentId id) {
+    const OrrComponentType *type = merge->running->pools[id].type;
+    for (const OrrField *field = type->fields; field < type->fields + type->field_count; field++) {
+        OrrValue old = orr_field_get(merge->old, ORR_ROOT, id, field);
+        OrrValue new = orr_field_get(merge->new, ORR_ROOT, id, field);
+        OrrValue running = orr_field_get(merge->running, ORR_ROOT, id, field);
+        char name[128];
+        if (orr_value_equal(&old, &new) || orr_value_equal(&running, &new))
+            continue;
+        snprintf(name, sizeof name, "%s.%s", type->name, field->name);
+        orr_summary_note(&comparison->reload->summary, ORR_CHANGED, name);
+    }
+}
+
+/* The scene's own settings lie under those of the levels that were loaded later. */
+void orr_reload_merge_settings(const OrrComparison *comparison) {
+    lua_State *L = comparison->reload->L;
+    OrrWorldMerge merge = worlds_of(comparison);
+    OrrError err;
+    if (!comparison->new.stage->is_trial)
+        orr_level_settings_exchange(L, true);
+    for (OrrComponentId id = 0; id < merge.running->pool_count; id++)
+        if (merge.running->pools[id].type->is_settings)
+            note_settings(comparison, &merge, id);
+    if (!orr_merge_entity(&merge, ORR_ROOT, &(bool){0}, &err))
+        orr_vm_raise(L, &err);
+    if (!comparison->new.stage->is_trial)
+        orr_level_settings_exchange(L, false);
 }
 
 /* Pushes the `self` or the timer of an entry. */
@@ -152,14 +241,33 @@ static const uint32_t *match_instances(const OrrComparison *comparison) {
     return partners;
 }
 
-/* Moves the spawn record of the new `self` at `from`, if it has one, to the running `self` at `to`.
- */
-static void take_spawn_record(const OrrComparison *comparison, int from, int to) {
+/* Pushes it, and is false if the stage has no level with that root. */
+static bool push_level(lua_State *L, const OrrStageRef *ref, OrrEntity root) {
+    size_t place = orr_level_find(ref->stage, root);
+    if (place)
+        orr_level_push(L, orr_stage_table(ref, ORR_REGISTRY_LEVELS),
+                       ref->stage->levels.items[place - 1]);
+    return place;
+}
+
+static void take_level(const OrrComparison *comparison, OrrEntity root) {
     lua_State *L = comparison->reload->L;
-    lua_pushvalue(L, to);
-    lua_pushvalue(L, from);
-    lua_rawget(L, orr_stage_table(&comparison->new, ORR_REGISTRY_SPAWN_RECORDS));
-    lua_rawset(L, orr_stage_table(&comparison->reload->running, ORR_REGISTRY_SPAWN_RECORDS));
+    int top = lua_gettop(L);
+    bool inherits =
+        comparison->new.stage->is_trial &&push_level(L, &comparison->reload->running, root) &&
+        push_level(L, &comparison->old, root);
+    if (push_level(L, &comparison->new, root)) {
+        if (inherits)
+            orr_level_settings_inherit(L);
+        orr_level_add(L);
+    }
+    lua_settop(L, top);
+}
+
+static void note_script(const OrrComparison *comparison, OrrOutcome outcome, OrrActor actor) {
+    if (orr_entity_is_alive(comparison->old.world, actor.entity)) /* Else the entity says it all. */
+        orr_summary_note(&comparison->reload->summary, outcome,
+                         orr_files_name(orr_vm(comparison->reload->L), actor.file));
 }
 
 /* Returns the running instance that the new entry stands for, or 0 if that has gone. */
@@ -169,21 +277,24 @@ static uint32_t merge_instance(const OrrComparison *comparison, OrrPairing *pair
     const OrrStageRef *running = &comparison->reload->running;
     uint32_t number = 0;
     OrrError err;
-    int self = push_made(L, &comparison->new, made), running_self = self;
+    int self = push_made(L, &comparison->new, made);
     if (old) {
-        running_self = push_made(L, &comparison->old, old);
+        int running_self = push_made(L, &comparison->old, old);
         number = orr_instance_with_self(L, made->maker.entity, running_self);
         lua_pushvalue(L, running_self);
         lua_pushvalue(L, self);
+        orr_rename_own_keys(pairing, made->maker.file, !made->is_level);
         orr_pairing_add(pairing);
     } else if (orr_entity_is_alive(running->world, made->maker.entity) &&
                !orr_instance_find(running->stage, made->maker)) {
         lua_pushvalue(L, self);
         if (!orr_instance_add(L, made->maker, ORR_INSTANCE_RUNNING, &number, &err))
             orr_vm_raise(L, &err);
+        running->stage->instances.items[number].is_level = made->is_level;
+        note_script(comparison, ORR_ADDED, made->maker);
     }
-    if (number)
-        take_spawn_record(comparison, self, running_self);
+    if (number && made->is_level)
+        take_level(comparison, made->maker.entity);
     lua_settop(L, self - 1);
     return number;
 }
@@ -197,8 +308,11 @@ static void merge_instances(const OrrComparison *comparison, OrrPairing *pairing
         is_matched[partners[i]] = true;
     EACH_MADE(made, old, ORR_MADE_INSTANCE) {
         if (made->is_kept && !is_matched[made - old->journal.items + 1]) {
-            orr_instance_remove(L, orr_instance_with_self(L, made->maker.entity,
-                                                          push_made(L, &comparison->old, made)));
+            uint32_t number =
+                orr_instance_with_self(L, made->maker.entity, push_made(L, &comparison->old, made));
+            if (number)
+                note_script(comparison, ORR_REMOVED, made->maker);
+            orr_instance_remove(L, number);
             lua_pop(L, 1);
         }
     }
@@ -210,7 +324,7 @@ static void merge_instances(const OrrComparison *comparison, OrrPairing *pairing
             continue;
         order[count] = merge_instance(comparison, pairing, made,
                                       partner ? &old->journal.items[partner - 1] : NULL);
-        count += order[count] && !made->is_late;
+        count += order[count] && !new->is_trial;
     }
     orr_instances_put_first(L, order, count);
 }
@@ -227,7 +341,7 @@ static void update_timer(const OrrComparison *comparison, const OrrJournalEntry 
     OrrStage *stage = comparison->reload->running.stage;
     int new_object = lua_gettop(L), object = new_object - 1;
     OrrTimer *timer = orr_to_timer(L, object), *new = orr_to_timer(L, new_object);
-    double now = stage->clock.time;
+    double now = orr_timer_now(stage, timer);
     lua_getiuservalue(L, object, ORR_TIMER_FUNCTION);
     lua_getiuservalue(L, new_object, ORR_TIMER_FUNCTION);
     if (timer->kind == ORR_TIMER_TASK) {
@@ -242,9 +356,10 @@ static void update_timer(const OrrComparison *comparison, const OrrJournalEntry 
         timer->start = ORR_MAX(timer->start + timer->firings * timer->seconds, now - made->seconds);
         timer->firings = 0;
         timer->seconds = made->seconds;
+        orr_summary_note(&comparison->reload->summary, ORR_CHANGED, "a timer");
     }
     copy_user_value(L, new_object, object, ORR_TIMER_FUNCTION);
-    if (!made->is_late)
+    if (!comparison->new.stage->is_trial)
         timer->order = new->order;
     if (timer->state == ORR_TIMER_QUEUED)
         orr_timer_requeue(stage, timer);
@@ -272,6 +387,24 @@ static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing,
     lua_settop(L, object - 1);
 }
 
+static bool have_one_clock(const OrrComparison *comparison, const OrrJournalEntry *old,
+                           const OrrJournalEntry *made) {
+    lua_State *L = comparison->reload->L;
+    const OrrTimer *timer = orr_to_timer(L, push_made(L, &comparison->old, old));
+    const OrrTimer *new = orr_to_timer(L, push_made(L, &comparison->new, made));
+    lua_pop(L, 2);
+    return !orr_timer_is_active(timer) ||
+           (timer->is_unscaled == new->is_unscaled && timer->has_instance == new->has_instance);
+}
+
+static void note_timer(const OrrComparison *comparison, OrrOutcome outcome, const OrrTimer *timer) {
+    if (orr_timer_is_active(timer) &&
+        (!timer->owner.entity.index ||
+         orr_entity_is_alive(comparison->old.world, timer->owner.entity)))
+        orr_summary_note(&comparison->reload->summary, outcome,
+                         timer->kind == ORR_TIMER_TASK ? "a task" : "a timer");
+}
+
 static void merge_timers(const OrrComparison *comparison, OrrPairing *pairing) {
     lua_State *L = comparison->reload->L;
     const OrrStage *old = comparison->old.stage, *new = comparison->new.stage;
@@ -280,25 +413,49 @@ static void merge_timers(const OrrComparison *comparison, OrrPairing *pairing) {
     EACH_MADE(made, new, ORR_MADE_TIMER) {
         uint32_t partner = partners[made - new->journal.items];
         /* One that the old set-up itself ended never ran, so the new one starts. */
-        if (partner && (old->journal.items[partner - 1].is_kept || !made->is_kept)) {
+        if (partner && (old->journal.items[partner - 1].is_kept || !made->is_kept) &&
+            have_one_clock(comparison, &old->journal.items[partner - 1], made)) {
             is_matched[partner] = true;
             merge_timer(comparison, pairing, &old->journal.items[partner - 1], made);
         } else if (made->is_kept) {
             push_made(L, &comparison->new, made);
-            orr_timer_adopt(L, made->is_late);
+            orr_timer_adopt(L, new->is_trial);
+            note_timer(comparison, ORR_ADDED, orr_to_timer(L, -1));
             lua_pop(L, 1);
         }
     }
     EACH_MADE(made, old, ORR_MADE_TIMER) {
         if (!is_matched[made - old->journal.items + 1]) {
-            orr_timer_cancel(L, orr_to_timer(L, push_made(L, &comparison->old, made)));
+            OrrTimer *timer = orr_to_timer(L, push_made(L, &comparison->old, made));
+            note_timer(comparison, ORR_REMOVED, timer);
+            orr_timer_cancel(L, timer);
             lua_pop(L, 1);
         }
     }
 }
 
+/* The running stage takes the new records, whose tables are about to be replaced by its own. */
+static void merge_files(const OrrComparison *comparison, OrrPairing *pairing) {
+    static const OrrFilePart parts[] = {ORR_FILE_GLOBALS, ORR_FILE_VALUE, ORR_FILE_METATABLE};
+    lua_State *L = comparison->reload->L;
+    int running = orr_stage_table(&comparison->reload->running, ORR_REGISTRY_FILES),
+        file = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, orr_stage_table(&comparison->new, ORR_REGISTRY_FILES));
+         lua_settop(L, file)) {
+        bool is_paired = orr_table_get(L, running, file) == LUA_TTABLE && !lua_rawequal(L, -1, -2);
+        for (size_t i = 0; is_paired && i < ORR_COUNT(parts); i++) {
+            lua_rawgeti(L, file + 2, parts[i]);
+            lua_rawgeti(L, file + 1, parts[i]);
+            orr_rename_own_keys(pairing, (OrrAssetId)lua_tointeger(L, file),
+                                parts[i] != ORR_FILE_GLOBALS);
+            orr_pairing_add(pairing);
+        }
+        orr_table_put(L, running, file, file + 1);
+    }
+}
+
 void orr_reload_merge_scripts(const OrrComparison *comparison, OrrPairing *pairing) {
+    merge_files(comparison, pairing);
     merge_instances(comparison, pairing);
     merge_timers(comparison, pairing);
-    orr_pairing_finish(pairing);
 }

@@ -4,14 +4,14 @@
  */
 #include "core/hash.h"
 #include "script/bind/bridge.h"
-#include "script/reload/reload.h"
+#include "script/reload/renames.h"
 #include "script/sandbox/key_order.h"
 #include "script/stage/files.h"
-#include "script/stage/shallow_copy.h"
+#include "script/trace/shallow_copy.h"
 
 #include <string.h>
 
-typedef enum Queue { TO_EXPAND, DOUBTFUL_TABLES, DOUBTFUL_FUNCTIONS, OBJECT_KEYS } Queue;
+typedef enum Queue { TO_EXPAND, DOUBTFUL_TABLES, DOUBTFUL_FUNCTIONS, OBJECT_KEYS, RENAMED } Queue;
 
 enum { MOST_ROUNDS = 8 };
 
@@ -20,29 +20,11 @@ void orr_pairing_begin(OrrPairing *pairing) {
     luaL_checkstack(L, 100, NULL);
     int *tables[] = {&pairing->partners,  &pairing->replacements, &pairing->variables,
                      &pairing->queues[0], &pairing->queues[1],    &pairing->queues[2],
-                     &pairing->queues[3]};
+                     &pairing->queues[3], &pairing->queues[4]};
     for (size_t i = 0; i < ORR_COUNT(tables); i++) {
         lua_newtable(L);
         *tables[i] = lua_gettop(L);
     }
-}
-
-static void put(lua_State *L, int table, int key, int value) {
-    lua_pushvalue(L, key);
-    lua_pushvalue(L, value);
-    lua_rawset(L, table);
-}
-
-/* Pushes table[key], and returns its type. */
-static int get(lua_State *L, int table, int key) {
-    lua_pushvalue(L, key);
-    return lua_rawget(L, table);
-}
-
-static bool has(lua_State *L, int table, int key) {
-    bool is_there = get(L, table, key) != LUA_TNIL;
-    lua_pop(L, 1);
-    return is_there;
 }
 
 static void enqueue(OrrPairing *pairing, Queue queue, int old, int new) {
@@ -61,13 +43,15 @@ static bool dequeue(OrrPairing *pairing, Queue queue) {
     return true;
 }
 
-static int push_old_copy(const OrrPairing *pairing, int old) {
+int orr_pairing_push_copy(const OrrPairing *pairing, int side, int object) {
     lua_State *L = pairing->reload->L;
-    if (pairing->is_linking && !has(L, pairing->old_copies, old) && orr_copy_push(L, old, 0)) {
-        put(L, pairing->old_copies, old, lua_gettop(L));
+    int copies = side == ORR_OLD ? pairing->old_copies : pairing->new_copies;
+    if (pairing->is_linking && side == ORR_OLD && !orr_table_has(L, copies, object) &&
+        orr_copy_push(L, object, 0)) {
+        orr_table_put(L, copies, object, lua_gettop(L));
         lua_pop(L, 1);
     }
-    return get(L, pairing->old_copies, old);
+    return orr_table_get(L, copies, object);
 }
 
 /* Whether both are unpaired objects of one kind, each from its definition. If so, it pushes their
@@ -76,22 +60,22 @@ static bool can_pair(const OrrPairing *pairing, int old, int new) {
     lua_State *L = pairing->reload->L;
     int type = lua_type(L, new);
     if (type <= LUA_TSTRING || type != lua_type(L, old) || lua_rawequal(L, old, new) ||
-        has(L, pairing->partners, old) || has(L, pairing->partners, new) ||
-        !has(L, pairing->new_copies, new))
+        orr_table_has(L, pairing->partners, old) || orr_table_has(L, pairing->partners, new) ||
+        !orr_table_has(L, pairing->new_copies, new))
         return false;
-    int copy_type = push_old_copy(pairing, old);
-    return copy_type == get(L, pairing->new_copies, new);
+    int copy_type = orr_pairing_push_copy(pairing, ORR_OLD, old);
+    return copy_type == orr_table_get(L, pairing->new_copies, new);
 }
 
 static void accept(OrrPairing *pairing, int old, int new) {
     lua_State *L = pairing->reload->L;
-    put(L, pairing->partners, old, new);
-    put(L, pairing->partners, new, old);
+    orr_table_put(L, pairing->partners, old, new);
+    orr_table_put(L, pairing->partners, new, old);
     /* The running object lives on, but code is always the new. */
     if (lua_isfunction(L, new) && !lua_iscfunction(L, new) && !pairing->is_linking)
-        put(L, pairing->replacements, old, new);
+        orr_table_put(L, pairing->replacements, old, new);
     else
-        put(L, pairing->replacements, new, old);
+        orr_table_put(L, pairing->replacements, new, old);
     enqueue(pairing, TO_EXPAND, old, new);
 }
 
@@ -119,7 +103,7 @@ static uint64_t site_of(const OrrPairing *pairing, int function, bool is_old) {
 static bool look_alike(lua_State *L, int old, int new) {
     int balance = 0, top = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, new); lua_settop(L, top + 1), balance++) {
-        int type = get(L, old, top + 1);
+        int type = orr_table_get(L, old, top + 1);
         bool is_plain = type <= LUA_TSTRING || type == LUA_TUSERDATA;
         if (lua_type(L, top + 1) <= LUA_TSTRING &&
             (is_plain ? !orr_same_value(L, -1, -2) : type != lua_type(L, -2))) {
@@ -159,119 +143,47 @@ void orr_pairing_offer(OrrPairing *pairing) {
     lua_settop(L, old - 1);
 }
 
-/* What an item of a list is known by, wherever it moves in it: its entities, or else its name. */
-typedef struct Anchor {
-    uint64_t hash;
-    bool has_entity, has_lost_entity;
-} Anchor;
-
-static Anchor anchor_of(const OrrPairing *pairing, int item, bool is_old) {
-    lua_State *L = pairing->reload->L;
-    Anchor anchor = {0};
-    if (!lua_istable(L, item))
-        return anchor;
-    int top = lua_gettop(L);
-    if ((is_old ? push_old_copy(pairing, item) : get(L, pairing->new_copies, item)) == LUA_TTABLE) {
-        for (lua_pushnil(L); lua_next(L, top + 1); lua_pop(L, 1)) {
-            const void *handle = lua_islightuserdata(L, -1) ? lua_touserdata(L, -1) : NULL;
-            if (!orr_entity_is_none(orr_handle_entity(handle))) {
-                anchor.hash += orr_hash_mix(0, (uintptr_t)handle);
-                anchor.has_entity = true;
-                anchor.has_lost_entity |=
-                    !orr_entity_is_alive(pairing->new_world, orr_handle_entity(handle));
-            }
-        }
-        if (!anchor.has_entity && lua_getfield(L, top + 1, "name") == LUA_TSTRING)
-            anchor.hash = orr_hash_string(0, lua_tostring(L, -1));
-    }
-    lua_settop(L, top);
-    return anchor;
-}
-
-/* The table that the entry on top holds as a list or a set would: 0 if it holds none so. */
-static int listed_table(lua_State *L) {
-    int value = lua_gettop(L);
-    if (lua_istable(L, value - 1))
-        return value - 1;
-    return lua_isinteger(L, value - 1) && lua_istable(L, value) ? value : 0;
-}
-
-/* Pushes a table from anchor to item, with false for an anchor that several have; or nil. */
-static bool push_anchors(const OrrPairing *pairing, int copy, bool is_old) {
-    lua_State *L = pairing->reload->L;
-    int anchors = lua_gettop(L) + 1;
-    lua_pushnil(L);
-    for (lua_pushnil(L); lua_next(L, copy); lua_settop(L, anchors + 1)) {
-        int item = listed_table(L);
-        lua_Integer hash = item ? (lua_Integer)anchor_of(pairing, item, is_old).hash : 0;
-        if (!hash)
-            continue;
-        if (lua_isnil(L, anchors)) {
-            lua_newtable(L);
-            lua_replace(L, anchors);
-        }
-        if (lua_rawgeti(L, anchors, hash) == LUA_TNIL)
-            lua_pushvalue(L, item);
-        else
-            lua_pushboolean(L, false);
-        lua_rawseti(L, anchors, hash);
-    }
-    return !lua_isnil(L, anchors);
-}
-
-static void pair_by_anchors(OrrPairing *pairing, int old, int new) {
-    lua_State *L = pairing->reload->L;
-    int top = lua_gettop(L);
-    if (push_anchors(pairing, new, false) && push_anchors(pairing, old, true)) {
-        for (lua_pushnil(L); lua_next(L, top + 1);) {
-            get(L, top + 2, -2);
-            lua_insert(L, -2);
-            orr_pairing_add(pairing);
-        }
-    }
-    lua_settop(L, top);
-}
-
 static bool is_unpaired_key(const OrrPairing *pairing, int key) {
     lua_State *L = pairing->reload->L;
-    return (lua_istable(L, key) || lua_isfunction(L, key)) && !has(L, pairing->partners, key);
+    return (lua_istable(L, key) || lua_isfunction(L, key)) &&
+           !orr_table_has(L, pairing->partners, key);
 }
 
 /* Offers the values that two copies have under one key. False if some key has no partner yet. */
 static bool offer_values(OrrPairing *pairing, int old, int new) {
     lua_State *L = pairing->reload->L;
     bool knows_keys = true;
+    lua_Unsigned length = orr_list_length(L, new);
     int key = lua_gettop(L) + 1;
     for (lua_pushnil(L); lua_next(L, new); lua_settop(L, key)) {
         knows_keys = knows_keys && !is_unpaired_key(pairing, key);
-        if (lua_type(L, -1) <= LUA_TSTRING)
+        bool is_item = lua_istable(L, -1) && lua_isinteger(L, key) &&
+                       (lua_Unsigned)lua_tointeger(L, key) - 1 < length;
+        if (lua_type(L, -1) <= LUA_TSTRING || is_item)
             continue;
-        if (lua_type(L, key) <= LUA_TSTRING || get(L, pairing->partners, key) == LUA_TNIL)
+        if (lua_type(L, key) <= LUA_TSTRING || orr_table_get(L, pairing->partners, key) == LUA_TNIL)
             lua_pushvalue(L, key);
         lua_rawget(L, old);
-        /* An item whose entity is no longer made is not the one that took its place. */
-        if (lua_isinteger(L, key) && !has(L, pairing->partners, key + 1) &&
-            anchor_of(pairing, lua_gettop(L), true).has_lost_entity &&
-            anchor_of(pairing, key + 1, false).has_entity)
-            continue;
         lua_pushvalue(L, key + 1);
         orr_pairing_offer(pairing);
     }
     return knows_keys;
 }
 
-static void expand_tables(OrrPairing *pairing, int old, int new) {
-    pair_by_anchors(pairing, old, new);
+void orr_pairing_offer_contents(OrrPairing *pairing, int running, int old, int new) {
+    if (!pairing->is_linking)
+        orr_rename_defined_keys(pairing->reload, running, old, new);
+    orr_pair_items(pairing, old, new);
     if (!offer_values(pairing, old, new))
         enqueue(pairing, OBJECT_KEYS, old, new);
 }
 
 /* Pushes the next of the sorted keys that is an object which nothing but its order identifies. */
-static bool push_next_key(const OrrPairing *pairing, int keys, lua_Integer *at, bool is_old) {
+static bool push_next_key(const OrrPairing *pairing, int keys, lua_Integer *at, int side) {
     lua_State *L = pairing->reload->L;
     for (; lua_rawgeti(L, keys, ++*at) != LUA_TNIL; lua_pop(L, 1))
         if (is_unpaired_key(pairing, lua_gettop(L)) &&
-            !anchor_of(pairing, lua_gettop(L), is_old).has_entity)
+            !orr_item_has_entity(pairing, side, lua_gettop(L)))
             return true;
     return false;
 }
@@ -283,8 +195,8 @@ static void pair_object_keys(OrrPairing *pairing) {
         lua_Integer old_at = 0, new_at = 0;
         orr_keys_push_sorted(L, old);
         orr_keys_push_sorted(L, old + 1);
-        while (push_next_key(pairing, old + 2, &old_at, true) &&
-               push_next_key(pairing, old + 3, &new_at, false))
+        while (push_next_key(pairing, old + 2, &old_at, ORR_OLD) &&
+               push_next_key(pairing, old + 3, &new_at, ORR_NEW))
             orr_pairing_add(pairing);
         offer_values(pairing, old, old + 1);
     }
@@ -329,25 +241,48 @@ static const char *variable_name(lua_State *L, int function, int index) {
     return name;
 }
 
-static void expand_functions(OrrPairing *pairing, Variable old, Variable new) {
+/* The two functions are on top, and then their copies. A new name waits its turn, since the old
+ * variable may yet prove to be there still. */
+static void expand_functions(OrrPairing *pairing, bool takes_new_names) {
     lua_State *L = pairing->reload->L;
+    int top = lua_gettop(L);
+    Variable old = {top - 3, top - 1, 0}, new = {top - 2, top, 0};
+    bool may_be_renamed = pairing->reload->renames.count && !pairing->is_linking,
+         has_new_name = false;
+    OrrAssetId file =
+        may_be_renamed ? (OrrAssetId)(site_of(pairing, new.function, false) >> 32) : 0;
     const char *name, *other;
-    for (new.index = 1; (name = variable_name(L, new.function, new.index)); new.index++)
-        for (old.index = 1; (other = variable_name(L, old.function, old.index)); old.index++)
-            if (strcmp(name, other) == 0)
+    for (new.index = 1; (name = variable_name(L, new.function, new.index)); new.index++) {
+        for (old.index = 1; (other = variable_name(L, old.function, old.index)); old.index++) {
+            bool is_renamed = file && orr_is_renamed_variable(pairing->reload, file, other, name);
+            has_new_name |= is_renamed;
+            if (takes_new_names ? is_renamed : strcmp(name, other) == 0)
                 pair_variables(pairing, old, new);
+        }
+    }
+    if (has_new_name && !takes_new_names)
+        enqueue(pairing, RENAMED, old.function, new.function);
+}
+
+static void pair_renamed_variables(OrrPairing *pairing) {
+    lua_State *L = pairing->reload->L;
+    for (int old = lua_gettop(L) + 1; dequeue(pairing, RENAMED); lua_settop(L, old - 1)) {
+        orr_pairing_push_copy(pairing, ORR_OLD, old);
+        orr_pairing_push_copy(pairing, ORR_NEW, old + 1);
+        expand_functions(pairing, true);
+    }
 }
 
 static void expand_all(OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     for (int old = lua_gettop(L) + 1; dequeue(pairing, TO_EXPAND); lua_settop(L, old - 1)) {
-        push_old_copy(pairing, old);
-        if (get(L, pairing->new_copies, old + 1) != LUA_TTABLE)
+        orr_pairing_push_copy(pairing, ORR_OLD, old);
+        if (orr_table_get(L, pairing->new_copies, old + 1) != LUA_TTABLE)
             continue;
         if (lua_istable(L, old))
-            expand_tables(pairing, old + 2, old + 3);
+            orr_pairing_offer_contents(pairing, old, old + 2, old + 3);
         else
-            expand_functions(pairing, (Variable){old, old + 2, 0}, (Variable){old + 1, old + 3, 0});
+            expand_functions(pairing, false);
     }
 }
 
@@ -388,7 +323,7 @@ static void push_leftovers(const OrrPairing *pairing, bool is_old) {
             continue;
         lua_pushvalue(L, function);
         uint64_t site =
-            has(L, pairing->partners, function) ? 0 : site_of(pairing, function, is_old);
+            orr_table_has(L, pairing->partners, function) ? 0 : site_of(pairing, function, is_old);
         if (site)
             index_once(L, index, site, 0, lua_topointer(L, function));
         const char *name;
@@ -407,14 +342,14 @@ static void pair_leftovers(OrrPairing *pairing) {
     push_leftovers(pairing, true);
     push_leftovers(pairing, false);
     for (lua_pushnil(L); lua_next(L, new); lua_settop(L, key)) {
-        if (!lua_istable(L, key + 1) || get(L, old, key) != LUA_TTABLE)
+        if (!lua_istable(L, key + 1) || orr_table_get(L, old, key) != LUA_TTABLE)
             continue;
         Variable sides[2];
         for (int side = 0; side < 2; side++) {
             lua_rawgeti(L, key + 2 - side, 2);
             int variable = (int)lua_tointeger(L, -1);
             lua_rawgeti(L, key + 2 - side, 1);
-            get(L, side ? pairing->new_copies : pairing->old_copies, -1);
+            orr_table_get(L, side ? pairing->new_copies : pairing->old_copies, -1);
             sides[side] = (Variable){lua_gettop(L) - 1, lua_gettop(L), variable};
         }
         if (sides[0].index && sides[1].index) {
@@ -437,6 +372,7 @@ void orr_pairing_finish(OrrPairing *pairing) {
         accept_doubtful(pairing, DOUBTFUL_TABLES);
         accept_doubtful(pairing, DOUBTFUL_FUNCTIONS);
         pair_object_keys(pairing);
+        pair_renamed_variables(pairing);
         accept_doubtful(pairing, DOUBTFUL_TABLES);
         if (progress == pairing->tails[TO_EXPAND])
             return;

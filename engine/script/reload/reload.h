@@ -1,30 +1,48 @@
 /* Private to script/. Hot reload: a new definition is made on a stage of its own, compared with the
  * old, and the difference is carried into the running stage. docs/hot-reload.md gives the rule.
  *
- *   reload.c         the order of it all, and the new set-up
- *   match.c   which entities and timers of two journals are the same ones
- *   pairing.c    which Lua objects of two definitions are the same ones
- *   merge_values.c  merging those objects, and putting each in the other's place
- *   merge_stage.c   merging entities, instances and timers
- *   late_instances.c    the same for instances that were attached after set-up
+ *   reload.c          the order of it all, and the new set-up
+ *   edited_scripts.c  the two texts of each script that was edited
+ *   define.c          running a set-up until its entities get the right handles
+ *   match.c           which entities and timers of two journals are the same ones
+ *   pairing.h         which Lua objects of two definitions are the same ones, and merging them
+ *   merge_stage.c     merging entities, settings, files, instances and timers
+ *   late.h            the same for set-ups that ran after the scene's
+ *   closures.c        giving new code to the functions that no set-up made
+ *   summary.h         saying what happened
  *
  * Nothing here undoes itself on failure: the caller restores a snapshot. */
 #pragma once
 #include "core/line_map.h"
+#include "script/lua54/tokens.h"
+#include "script/reload/summary.h"
 #include "script/stage/stage.h"
 
-typedef struct OrrHashedFunction {
-    const char *source;
-    int first_line, last_line;
-    uint64_t hash;
-} OrrHashedFunction;
+enum { ORR_OLD, ORR_NEW };
+
+typedef ORR_ARRAY(OrrToken) OrrTokens;
+
+typedef struct OrrEditedScript {
+    OrrAssetId file;
+    OrrAsset *versions[2];
+    OrrLineMap lines;
+    OrrTokens tokens[2]; /* Each ends with ORR_TOKEN_END. */
+    bool has_new_code;   /* More than its comments and its layout was edited. */
+} OrrEditedScript;
 
 typedef struct OrrReload {
     lua_State *L;
     const OrrReloadDesc *desc;
-    OrrLineMap *line_maps;            /* For each of the desc's edits. */
-    OrrHashedFunction last_hashed[2]; /* An old one and a new one. */
-    OrrStageRef running, new_set_up;
+    ORR_ARRAY(OrrEditedScript) scripts;
+    ORR_ARRAY(struct OrrRename) renames;
+    OrrSummary summary;
+    OrrMap maps[3]; /* Scratch, here so that an error frees them. */
+    struct {
+        const OrrLuaProto *proto;
+        uint64_t hash;
+    } last_hashed[2]; /* Ten thousand instances' tasks have one function. */
+    OrrStageRef running;
+    int held; /* The stack index of a list of more tables in which objects are to be replaced. */
     size_t definition_bytes;
 } OrrReload;
 
@@ -35,65 +53,100 @@ typedef struct OrrComparison {
 } OrrComparison;
 
 /* Zeroed memory that lasts until the reload ends. */
-void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size);
+static inline void *orr_reload_alloc(const OrrReload *reload, size_t count, size_t size) {
+    OrrError err;
+    void *block = orr_scratch(orr_vm(reload->L), count, size, &err);
+    if (!block)
+        orr_vm_raise(reload->L, &err);
+    return block;
+}
+
+/* Pops a value on to the end of a list. */
+static inline void orr_list_append(lua_State *L, int list) {
+    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+}
+
+/* Up to the first hole, since a table with holes can have any length at all. */
+static inline size_t orr_list_length(lua_State *L, int table) {
+    lua_Integer length = 0;
+    for (; lua_rawgeti(L, table, length + 1) != LUA_TNIL; lua_pop(L, 1))
+        length++;
+    lua_pop(L, 1);
+    return (size_t)length;
+}
+
+/* Pushes table[key], and returns its type. */
+static inline int orr_table_get(lua_State *L, int table, int key) {
+    lua_pushvalue(L, key);
+    return lua_rawget(L, table);
+}
+
+static inline bool orr_table_has(lua_State *L, int table, int key) {
+    bool is_there = orr_table_get(L, table, key) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_there;
+}
+
+static inline void orr_table_put(lua_State *L, int table, int key, int value) {
+    lua_pushvalue(L, key);
+    lua_pushvalue(L, value);
+    lua_rawset(L, table);
+}
+
+static inline int orr_table_push_new(lua_State *L) {
+    lua_newtable(L);
+    return lua_gettop(L);
+}
+
+/* edited_scripts.c */
+
+void orr_reload_read_scripts(OrrReload *reload);
+void orr_reload_free_scripts(OrrReload *reload);
+const OrrEditedScript *orr_reload_script(const OrrReload *reload, OrrAssetId file); /* Or NULL. */
 /* Where a line of the old text of a file is in the new; 0 if it is gone. */
 uint32_t orr_reload_follow(const OrrReload *reload, OrrCallSite site);
+/* The first token that is on the line or after it. */
+const OrrToken *orr_tokens_at_line(const OrrTokens *tokens, uint32_t line);
 /* Whether the two functions differ in their code, which comments and layout are no part of. */
 bool orr_reload_function_was_edited(OrrReload *reload, int old_function, int new_function);
+
+/* define.c */
 
 /* Calls `run` on a new stage, and again on another if its entities got the wrong handles. It leaves
  * that stage in `comparison->new`, and the running one current. False if a script failed. */
 typedef bool OrrDefine(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out, void *user);
 bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user);
+/* Makes sure that handles which only a trial used never come to name a running entity. */
+void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage);
+/* Takes from the current stage the settings of the levels that `old` has and the running scene no
+ * longer does. */
+void orr_reload_unload_gone_levels(const OrrReload *reload, const OrrWorld *old);
+
+/* match.c */
 
 /* For each entry of the new journal, the old entry of that kind that it stands for, plus one. */
 const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind);
 
-/* Its members from `partners` on are stack indices, of tables that `begin` pushes. */
-typedef struct OrrPairing {
-    const OrrReload *reload;
-    int old_copies, new_copies;
-    const OrrWorld *new_world;
-    /* The "new" objects are an old Init's, run again, and the "old" ones the running objects that
-     * they stand for, whose copies are made as they are needed. */
-    bool is_linking;
-    bool pairs_leftovers; /* Not for late instances, whose closures share sites and names. */
-    int partners;         /* Each paired object to the other. */
-    int replacements;     /* Each object that is to be replaced, to what replaces it. */
-    int variables; /* The id of a new function's variable, to the old function and its index. */
-    int queues[4];
-    lua_Integer heads[4], tails[4];
-} OrrPairing;
+/* merge_stage.c */
 
-void orr_pairing_begin(OrrPairing *pairing);
-/* Pops an old and, above it, a new value that are known to be the same thing. */
-void orr_pairing_add(OrrPairing *pairing);
-/* The same for two that one path leads to, and that may yet be different things. */
-void orr_pairing_offer(OrrPairing *pairing);
-/* Pairs all that follows from those. */
-void orr_pairing_finish(OrrPairing *pairing);
+struct OrrPairing;
 
-/* Replaces objects by their replacements, in all that can be reached from the top `count` values,
- * which it pops. */
-void orr_reload_replace(const OrrPairing *pairing, int count);
-/* Makes the new functions share the running variables, replaces objects everywhere in the running
- * stage, both definitions and the top `extra` values (which it pops), and gives the running objects
- * what differs between the definitions. */
-void orr_reload_merge_values(const OrrComparison *comparison, const OrrPairing *pairing, int extra);
+/* `touched` is the stack index of a set of older entities that the set-ups may have changed, or 0.
+ */
+void orr_reload_merge_entities(const OrrComparison *comparison, int touched);
+/* Pairs the files, selves and timers of the definitions, and makes the running stage have the new
+ * ones. */
+void orr_reload_merge_scripts(const OrrComparison *comparison, struct OrrPairing *pairing);
+void orr_reload_merge_settings(const OrrComparison *comparison); /* After both of those. */
 
-/* Makes sure that handles which only a trial used never come to name a running entity. */
-void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage);
-void orr_reload_merge_entities(const OrrComparison *comparison);
-/* Pairs the selves and timers of the definitions, and then, with `orr_pairing_finish` called, makes
- * the running stage have the new ones. */
-void orr_reload_merge_scripts(const OrrComparison *comparison, OrrPairing *pairing);
+/* closures.c */
 
-typedef struct OrrLateInstances {
-    struct OrrLateInstance *items;
-    size_t count;
-    OrrStageRef old; /* The trial of their old Inits, if there are any. */
-} OrrLateInstances;
+/* Gives the functions in the list at `closures` the edited code, wherever they are held, and notes
+ * in the summary which functions were edited. */
+void orr_reload_upgrade_closures(OrrReload *reload, int closures);
 
-/* Call the first while the old code is still in place, and the second once the new is. */
-void orr_reload_try_old_inits(OrrReload *reload, OrrLateInstances *late);
-bool orr_reload_merge_late(OrrReload *reload, OrrLateInstances *late);
+/* unreached.c */
+
+/* Warns of entities that were made in play by code that has been edited. */
+void orr_reload_warn_of_unreached(const OrrReload *reload);
+void orr_reload_follow_birthplaces(const OrrReload *reload); /* To their lines in the new texts. */

@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "script/sandbox/library.h"
 #include "script/vm/guard.h"
+#include "script/vm/stage_state.h"
 
 #include <string.h>
 
@@ -20,6 +21,23 @@ static uint64_t serial_of_builtin(lua_State *L, int index) {
     return serial;
 }
 
+/* Given as it is first shown, so that a set-up shows the same ones each time that it runs. */
+static uint64_t address_of_object(lua_State *L, int index) {
+    enum { FIRST_ADDRESS = 0x10000 };
+    index = lua_absindex(L, index);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ADDRESSES);
+    lua_pushvalue(L, index);
+    uint64_t address = lua_rawget(L, -2) == LUA_TNIL ? 0 : (uint64_t)lua_tointeger(L, -1);
+    if (!address) {
+        address = FIRST_ADDRESS + ++orr_stage(orr_vm(L))->last_address;
+        lua_pushvalue(L, index);
+        lua_pushinteger(L, (lua_Integer)address);
+        lua_rawset(L, -4);
+    }
+    lua_pop(L, 2);
+    return address;
+}
+
 /* What is shown as the address of a string, table, function, userdata or thread. */
 static void *fake_address(lua_State *L, int index) {
     uint64_t number = orr_vm_serial(L, index);
@@ -27,6 +45,8 @@ static void *fake_address(lua_State *L, int index) {
         number = orr_hash_bytes(0, lua_tostring(L, index), lua_rawlen(L, index)) >> 16 | 1;
     else if (!number)
         number = serial_of_builtin(L, index);
+    else if (number > orr_vm(L)->state->library_serial)
+        number = address_of_object(L, index);
     return (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
 }
 

@@ -7,7 +7,8 @@
 #include "script/stage/instances.h"
 #include "script/stage/overrides.h"
 #include "script/stage/properties.h"
-#include "script/stage/spawn_records.h"
+#include "script/stage/records.h"
+#include "script/stage/substreams.h"
 #include "script/vm/problems.h"
 
 uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char *name) {
@@ -50,6 +51,37 @@ bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrE
     return ok;
 }
 
+/* Pushes the properties that were given, as they are now that they have been checked. */
+static int push_checked(lua_State *L, int self, int given) {
+    orr_vm_copy_table(L, given);
+    for (lua_pushnil(L); lua_next(L, given); lua_rawset(L, -4)) {
+        lua_copy(L, -2, -1);
+        lua_pushvalue(L, -1);
+        lua_rawget(L, self);
+    }
+    return lua_gettop(L);
+}
+
+void orr_attach_run_init(lua_State *L, uint32_t number, int self, int given) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    if (!stage->has_definition) {
+        orr_instance_call(L, number, orr_init_callback.name, 0, false);
+        return;
+    }
+    int top = lua_gettop(L);
+    size_t entry = stage->journal.count - 1;
+    OrrRecord *record = orr_record_begin(
+        L, ORR_RECORD_INSTANCE, stage->instances.items[number].actor, self,
+        given && orr_stage_keeps_records(stage) ? push_checked(L, self, given) : 0);
+    OrrSubstream substream = orr_substream_run_init(L, number);
+    if (record)
+        record->substream = substream;
+    else if (!stage->is_set_up && entry < stage->journal.count) /* Else it has been forgotten. */
+        stage->journal.items[entry].substream = substream;
+    orr_record_end(L, record, stage->instances.items[number].state != ORR_INSTANCE_PAUSED);
+    lua_settop(L, top);
+}
+
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     const char *name = orr_files_name(scripts, actor.file);
@@ -63,7 +95,7 @@ bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
     if (!orr_properties_push_self(L, actor, given, err))
         return false;
     int self = lua_gettop(L);
-    if (orr_stage(scripts)->awaits_overrides)
+    if (orr_stage(scripts)->scene_file.awaits_overrides)
         orr_overrides_give_early(L, actor);
     orr_definition_note_instance(L, actor);
     lua_pushvalue(L, self);
@@ -71,7 +103,7 @@ bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
     if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
                           err))
         return false;
-    orr_spawn_record_run_init(L, number, self, given);
+    orr_attach_run_init(L, number, self, given);
     note_self_size(L, actor.file, self);
     return true;
 }

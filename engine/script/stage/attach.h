@@ -9,6 +9,9 @@ bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err);
  * pushes its `self`. */
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err);
 
+/* Calls Init on a new instance, which must be the journal's last entry if there is one. */
+void orr_attach_run_init(lua_State *L, uint32_t number, int self, int given);
+
 /* The number of the entity's instance that is known by this name (NULL: any), or 0. */
 uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char *name);
 /* Says that it has no such script, lists those that it has, and is false. */

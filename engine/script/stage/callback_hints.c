@@ -93,13 +93,13 @@ static void warn_if_misspelt(lua_State *L, const char *callback) {
     }
 }
 
-/* Warns of a callback that is local and unused, and of `Properties` in the wrong case. */
-static void warn_from_source(lua_State *L, OrrAssetId file, OrrRole role) {
+/* Warns of a callback that is local and unused, and of `Properties` in the wrong case or file. */
+static void warn_from_source(lua_State *L, OrrAssetId file, int globals, OrrRole role) {
     const OrrScripts *scripts = orr_vm(L);
     const char *source = (const char *)orr_assets_get(scripts->desc.assets, file)->bytes.data;
-    orr_files_push_part(L, file, ORR_FILE_GLOBALS);
-    bool has_stray = role == ORR_ROLE_ENTITY && orr_vm_get_inherited(L, -1, "properties");
-    lua_pop(L, role == ORR_ROLE_ENTITY ? 2 : 1);
+    const char *stray = role == ORR_ROLE_ENTITY ? "properties" : "Properties";
+    bool has_stray = orr_vm_get_inherited(L, globals, stray) != LUA_TNIL;
+    lua_pop(L, 1);
     bool is_local = false;
     for (OrrIdentifiers words = orr_identifiers_of(source); orr_identifiers_next(&words);) {
         const char *word = words.word, *name = orr_files_name(scripts, file);
@@ -110,9 +110,14 @@ static void warn_from_source(lua_State *L, OrrAssetId file, OrrRole role) {
             orr_log(scripts->desc.log, ORR_LOG_WARNING,
                     "%s:%d: warning: the engine cannot call '%s', which is local", name,
                     words.lexer.line, word);
-        if (has_stray && !words.is_member && strcmp(word, "properties") == 0) {
+        if (has_stray && !words.is_member && strcmp(word, stray) == 0) {
             has_stray = false;
-            if (!orr_identifiers_count(source, "Properties"))
+            if (role == ORR_ROLE_SCENE)
+                orr_log(scripts->desc.log, ORR_LOG_WARNING,
+                        "%s:%d: warning: only an entity script has Properties; for a value with a "
+                        "control, write: local speed = Tweak(\"speed\", 5, 0, 20)",
+                        name, words.lexer.line);
+            else if (!orr_identifiers_count(source, "Properties"))
                 orr_log(scripts->desc.log, ORR_LOG_WARNING,
                         "%s:%d: warning: the engine never reads '%s'; did you mean 'Properties'?",
                         name, words.lexer.line, word);
@@ -120,18 +125,23 @@ static void warn_from_source(lua_State *L, OrrAssetId file, OrrRole role) {
     }
 }
 
-void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, OrrRole role) {
+void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, int level, OrrRole role) {
     const OrrRegistry *registry = orr_vm(L)->desc.registry;
-    warn_from_source(L, file, role);
+    if (level)
+        lua_pushvalue(L, level);
+    else
+        orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+    int globals = lua_gettop(L);
+    warn_from_source(L, file, globals, role);
     ORR_EACH_ITEM(item, registry) {
         if (item->kind != ORR_KIND_CALLBACK)
             continue;
-        if (!orr_files_push_callback(L, file, item->name)) {
-            orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+        if (!(level ? orr_files_push_global_function(L, level, item->name)
+                    : orr_files_push_callback(L, file, item->name))) {
             warn_if_misspelt(L, item->name);
             if (orr_files_push_part(L, file, ORR_FILE_VALUE) == LUA_TTABLE)
                 warn_if_misspelt(L, item->name);
-            lua_pop(L, 2);
+            lua_pop(L, 1);
             continue;
         }
         const char *fault = misplaced_self(L, item->callback, role);
@@ -143,4 +153,5 @@ void orr_hint_for_callbacks(lua_State *L, OrrAssetId file, OrrRole role) {
         }
         lua_pop(L, 1);
     }
+    lua_pop(L, 1);
 }

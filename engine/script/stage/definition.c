@@ -3,14 +3,17 @@
 #include "script/bind/bridge.h"
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
-#include "script/stage/shallow_copy.h"
-#include "script/stage/spawn_records.h"
+#include "script/stage/levels.h"
 #include "script/stage/timers.h"
+#include "script/trace/birthplaces.h"
+#include "script/trace/shallow_copy.h"
 #include "script/vm/invoke.h"
+#include "world/entity_image.h"
+#include "world/hierarchy.h"
 
 #include <string.h>
 
-enum { LONGEST_CHAIN = 24, RECENT_CHAINS = 16 };
+enum { LONGEST_CHAIN = 24, RECENT_CHAINS = 16, LONGEST_LINEAGE = 4 };
 
 /* The chain stops at a call through the engine (AttachScript, require), since what is made beyond
  * that is known by its own maker, whoever set that going. */
@@ -65,7 +68,7 @@ static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin,
     OrrCallSite sites[LONGEST_CHAIN + ORR_KEPT_LAYERS];
     size_t count = read_sites(L, origin, made, sites), size = count * sizeof *sites;
     for (size_t i = stage->journal.count;
-         size && i-- > 0 && i + RECENT_CHAINS >= stage->journal.count;) {
+         size && i-- > stage->first_sharing_entry && i + RECENT_CHAINS >= stage->journal.count;) {
         const OrrJournalEntry *recent = &stage->journal.items[i];
         made->first_site = recent->first_site;
         if (recent->site_count == made->site_count && recent->layer_count == made->layer_count &&
@@ -79,17 +82,13 @@ static void add_sites(lua_State *L, OrrStage *stage, const OrrOrigin *origin,
     stage->sites.count += count;
 }
 
-static bool is_journaling(const OrrStage *stage) {
-    return (stage->has_definition || stage->keeps_journal) && stage->defining;
-}
-
-/* Adds an entry for the value on top, to the journal and to the spawn records under way. */
+/* Adds an entry for the value on top. */
 static OrrJournalEntry *note(lua_State *L, OrrJournalEntry made, const OrrOrigin *origin) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    orr_spawn_record_note(L);
-    if (!is_journaling(stage))
+    if (!orr_stage_is_journaling(stage))
         return NULL;
-    if (made.kind != ORR_MADE_INSTANCE)
+    /* Outside a reload, only a level's sites are of any use once a late set-up has ended. */
+    if (made.kind != ORR_MADE_INSTANCE && (!stage->is_set_up || stage->loading.index))
         add_sites(L, stage, origin, &made);
     if (stage->journal.count >= 4 * (size_t)ORR_MAX_ENTITIES ||
         !ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->journal, stage->journal.count + 1))
@@ -98,7 +97,7 @@ static OrrJournalEntry *note(lua_State *L, OrrJournalEntry made, const OrrOrigin
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (lua_Integer)stage->journal.count + 1);
     lua_pop(L, 1);
-    made.is_late = stage->is_trial;
+    made.group = stage->group;
     stage->journal.items[stage->journal.count] = made;
     return &stage->journal.items[stage->journal.count++];
 }
@@ -107,27 +106,41 @@ static bool is_taken(const OrrWorld *world, uint32_t index) {
     return index < world->state->index_count && (world->generations[index] & 1);
 }
 
+/* The trials of old code have handles that must last until they are merged. */
+static bool is_reserved(const OrrScripts *scripts, const OrrHandlePlan *plan, uint32_t index) {
+    bool is_so = is_taken(plan->reserved, index) || is_taken(scripts->world, index);
+    for (int i = ORR_FIRST_OLD_TRIAL; i < ORR_TRIAL_WORLDS; i++)
+        is_so |= scripts->trials[i] && is_taken(scripts->trials[i], index);
+    return is_so;
+}
+
 static OrrEntity next_handle(const OrrScripts *scripts, OrrHandlePlan *plan) {
-    OrrEntity entity = plan->next < plan->count ? plan->handles[plan->next] : ORR_ROOT;
-    plan->next++;
+    uint32_t group = orr_stage(scripts)->group;
+    while (plan->groups && plan->next < plan->count && plan->groups[plan->next] < group)
+        plan->next++;
+    bool is_planned =
+        plan->next < plan->count && (!plan->groups || plan->groups[plan->next] == group);
+    OrrEntity entity = is_planned ? plan->handles[plan->next++] : ORR_ROOT;
     if (!orr_entity_is_none(entity) && !is_taken(scripts->world, entity.index))
         return entity;
     do {
         entity = orr_entity_next_at(scripts->desc.world, ++plan->cursor);
-    } while (orr_entity_is_none(entity) || is_taken(plan->reserved, entity.index) ||
-             is_taken(scripts->world, entity.index));
+    } while (orr_entity_is_none(entity) || is_reserved(scripts, plan, entity.index));
     return entity;
 }
 
-bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigin *origin,
-                                  OrrEntity *out, OrrError *err) {
+/* Noting it can run out of memory, so that comes first. */
+static bool create_noted(lua_State *L, const char *name, const OrrOrigin *origin, OrrEntity *out,
+                         OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
-    if (ORR_LIKELY(!is_journaling(stage) && !(stage->has_definition && stage->spawn_records)))
-        return orr_entity_create(scripts->world, name, out, err);
-    /* Noting it can run out of memory, so that comes first. */
     *out =
         stage->plan.reserved ? next_handle(scripts, &stage->plan) : orr_entity_next(scripts->world);
+    if (stage->has_definition &&
+        (stage->is_set_up || (stage->is_trial && !stage->is_of_old_code)) &&
+        !is_taken(scripts->desc.world, out->index) !=
+            orr_entity_is_alive(scripts->desc.world, *out))
+        orr_birthplace_note(L, *out, stage->defining);
     orr_push_handle(L, *out, 0);
     OrrJournalEntry *made =
         note(L,
@@ -141,6 +154,18 @@ bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigi
     if (made)
         made->entity = *out;
     return true;
+}
+
+bool orr_definition_create_entity(lua_State *L, const char *name, const OrrOrigin *origin,
+                                  OrrEntity *out, OrrError *err) {
+    OrrScripts *scripts = orr_vm(L);
+    const OrrStage *stage = orr_stage(scripts);
+    if (!(stage->has_definition || stage->defining
+              ? create_noted(L, name, origin, out, err)
+              : orr_entity_create(scripts->world, name, out, err)))
+        return false;
+    OrrEntity level = orr_level_current(scripts);
+    return !level.index || orr_entity_set_parent(scripts->world, *out, level, false, err);
 }
 
 void orr_definition_note_instance(lua_State *L, OrrActor actor) {
@@ -158,8 +183,43 @@ void orr_definition_note_timer(lua_State *L) {
 OrrDefining orr_definition_begin(lua_State *L) {
     OrrStage *stage = orr_stage(orr_vm(L));
     stage->defining++;
-    return (OrrDefining){.first_entry = stage->journal.count,
-                         .serial = orr_vm(L)->state->next_serial};
+    return (OrrDefining){stage->journal.count, stage->sites.count, orr_vm(L)->state->next_serial};
+}
+
+void orr_definition_leave(lua_State *L, OrrDefining defining) {
+    OrrStage *stage = orr_stage(orr_vm(L));
+    if (--stage->defining || !stage->is_set_up)
+        return;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
+    for (; stage->journal.count > defining.first_entry; stage->journal.count--) {
+        lua_pushnil(L);
+        lua_rawseti(L, -2, (lua_Integer)stage->journal.count);
+    }
+    lua_pop(L, 1);
+    stage->sites.count = ORR_MIN(stage->sites.count, defining.first_site);
+    stage->first_sharing_entry = 0;
+}
+
+/* The parts of a thing are all like those of the next, and differ only in whose they are. */
+static uint64_t hash_lineage(const OrrWorld *world, OrrEntity entity) {
+    uint64_t hash = 0;
+    for (int i = 0; i < LONGEST_LINEAGE && entity.index;
+         i++, entity = orr_entity_parent(world, entity))
+        hash = orr_hash_mix(hash, orr_entity_hash(world, entity, false));
+    return hash;
+}
+
+void orr_definition_hash_entities(const OrrScripts *scripts) {
+    const OrrStage *stage = orr_stage(scripts);
+    for (size_t i = stage->scene_file.first_entry;
+         stage->has_definition && !stage->is_set_up && i < stage->journal.count; i++) {
+        OrrJournalEntry *made = &stage->journal.items[i];
+        if (made->kind != ORR_MADE_ENTITY || made->place ||
+            !orr_entity_is_alive(scripts->world, made->entity))
+            continue;
+        made->place = (uint32_t)hash_lineage(scripts->world, made->entity) | 1;
+        made->contents = (uint32_t)orr_entity_hash(scripts->world, made->entity, true);
+    }
 }
 
 /* Whether what the entry stands for, which is on top, is still there. */
@@ -171,27 +231,26 @@ static bool is_kept(lua_State *L, const OrrJournalEntry *made) {
     return orr_instance_with_self(L, made->maker.entity, -1);
 }
 
-void orr_definition_end(lua_State *L, OrrDefining defining) {
+void orr_definition_end(lua_State *L, OrrDefining defining, int known, int roots) {
     OrrVmState *state = orr_vm(L)->state;
     OrrStage *stage = state->stage;
     stage->defining--;
     if (!stage->has_definition)
         return;
+    orr_definition_hash_entities(orr_vm(L));
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
     for (size_t i = defining.first_entry; i < stage->journal.count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, -1, (lua_Integer)i + 1);
         stage->journal.items[i].is_kept = is_kept(L, &stage->journal.items[i]);
     }
-    if (!defining.late.file) {
-        stage->defined_random = stage->random;
-        stage->defined_scale = stage->clock.scale;
-    }
+    stage->defined_random = stage->random;
+    stage->defined_scale = stage->clock.scale;
     /* The collector rests meanwhile, which is quicker and shows what the copies cost. */
     size_t bytes = state->lua_bytes, walk_bytes = orr_vm(L)->heap.blocks.used / 128;
     bool was_collecting = lua_gc(L, LUA_GCISRUNNING);
     lua_gc(L, LUA_GCSTOP);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
-    orr_copy_stage(L, (OrrCopier){lua_gettop(L), defining.known, defining.roots, defining.serial});
+    orr_copy_stage(L, (OrrCopier){lua_gettop(L), known, roots, defining.serial});
     lua_pop(L, 2);
     if (was_collecting)
         lua_gc(L, LUA_GCRESTART);
@@ -200,7 +259,7 @@ void orr_definition_end(lua_State *L, OrrDefining defining) {
 
 void orr_definition_forget(lua_State *L) {
     OrrStage *stage = orr_stage(orr_vm(L));
-    stage->has_definition = stage->keeps_journal = false;
+    stage->has_definition = stage->scene_file.keeps_journal = false;
     stage->journal.count = 0;
     orr_vm(L)->state->engine_bytes = 0;
     for (int key = ORR_REGISTRY_MADE; key < ORR_REGISTRY_END; key++) {

@@ -1,20 +1,18 @@
 /* Private to script/. While a set-up runs, its stage keeps a journal of the entities, instances and
  * timers that it makes; when it ends, copies of its Lua objects and of the world. That is the
- * definition, which a reload compares with the next. A file that is first loaded later adds its top
- * level to it. None of this happens in a scene that cannot be reloaded. */
+ * definition, which a reload compares with the next. A late set-up uses the end of the journal
+ * while it runs. None of this happens in a scene that cannot be reloaded. */
 #pragma once
 #include "script/stage/stage.h"
 
-typedef struct OrrDefining {
-    size_t first_entry;
-    uint64_t serial;  /* Of the newest Lua object before it. */
-    int known, roots; /* As for OrrCopier. */
-    OrrLateFile late;
-    size_t borrowed_bytes; /* What a late file has added to `engine_bytes` while it loads. */
-} OrrDefining;
-
 OrrDefining orr_definition_begin(lua_State *L);
-void orr_definition_end(lua_State *L, OrrDefining defining);
+/* Completes the stage's definition. `known` and `roots` are as for OrrCopier. */
+void orr_definition_end(lua_State *L, OrrDefining defining, int known, int roots);
+/* In place of that, for a level or a late set-up. It allocates nothing. */
+void orr_definition_leave(lua_State *L, OrrDefining defining);
+
+/* Notes what the entities of the scene or level that is loading are like, before its overrides. */
+void orr_definition_hash_entities(const OrrScripts *scripts);
 
 /* Lets go of it all, so that the next reload has to start the scene afresh. */
 void orr_definition_forget(lua_State *L);

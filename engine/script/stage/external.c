@@ -68,7 +68,8 @@ bool orr_kept_merge(const OrrScripts *scripts, const OrrWorldMerge *merge, OrrWo
         /* One that came after the old set-up was not changed by it. */
         OrrWorld *old = orr_entity_is_alive(merge->old, entity) ? merge->old : start;
         OrrEntity parent = orr_entity_parent(merge->new, entity);
-        if (!orr_merge_entity(&(OrrWorldMerge){merge->running, old, merge->new}, entity, err))
+        if (!orr_merge_entity(&(OrrWorldMerge){merge->running, old, merge->new}, entity, &(bool){0},
+                              err))
             return false;
         if (!orr_entity_equal(parent, orr_entity_parent(old, entity)))
             orr_entity_set_parent(merge->running, entity, parent, false, &(OrrError){0});

@@ -6,7 +6,7 @@
 #include "script/origins.h"
 #include "script/sandbox/library.h"
 #include "script/stage/callback_hints.h"
-#include "script/stage/late_files.h"
+#include "script/stage/records.h"
 #include "script/vm/collector.h"
 #include "script/vm/invoke.h"
 #include "world/components.h"
@@ -38,12 +38,19 @@ bool orr_files_module_path(OrrPath *out, const char *name) {
     return true;
 }
 
+bool orr_files_push_global_function(lua_State *L, int globals, const char *name) {
+    /* Whatever the engine put there is not the script's. */
+    bool found = orr_vm_get_inherited(L, globals, name) == LUA_TFUNCTION && !lua_iscfunction(L, -1);
+    lua_pop(L, !found);
+    return found;
+}
+
 bool orr_files_push_callback(lua_State *L, OrrAssetId file, const char *name) {
     int top = lua_gettop(L), type = orr_files_push_part(L, file, ORR_FILE_VALUE);
     bool found = type == LUA_TTABLE && orr_vm_get_inherited(L, -1, name) == LUA_TFUNCTION;
-    if (!found && type != LUA_TNIL) { /* Whatever the engine put among the globals is not its. */
+    if (!found && type != LUA_TNIL) {
         orr_files_push_part(L, file, ORR_FILE_GLOBALS);
-        found = orr_vm_get_inherited(L, -1, name) == LUA_TFUNCTION && !lua_iscfunction(L, -1);
+        found = orr_files_push_global_function(L, -1, name);
     }
     lua_copy(L, -1, top + 1);
     lua_settop(L, top + found);
@@ -62,7 +69,7 @@ static bool is_used(void *user, OrrAssetId id) {
     const OrrScripts *scripts = orr_vm(L);
     return has_handle(L, id) || orr_world_uses_asset(scripts->world, id) ||
            (scripts->defined && (orr_world_uses_asset(scripts->defined, id) ||
-                                 orr_world_uses_asset(orr_scripts_base_world(orr_vm(L)), id)));
+                                 orr_world_uses_asset(scripts->base, id)));
 }
 
 void orr_files_collect(lua_State *L) {
@@ -95,25 +102,23 @@ void orr_files_sweep_assets(lua_State *L) {
 }
 
 /* As in Lua, such a string keeps its bytes. It would be drawn as marks. */
-static void warn_of_encoding(const OrrScripts *scripts, const char *name, const char *text,
-                             const char *end) {
+static void warn_of_encoding(const OrrScripts *scripts, const OrrAsset *source) {
     enum { MOST_WARNINGS = 8 };
+    const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
     OrrLexer lexer = {text, end, 1};
     int left = orr_plain_text_find_invalid(text, (size_t)(end - text)) ? MOST_WARNINGS : 0;
     for (OrrToken token; left && (token = orr_lexer_next(&lexer)).kind != ORR_TOKEN_END;) {
         int line = orr_plain_text_find_invalid(token.text, token.length);
         if (line)
             orr_log(scripts->desc.log, ORR_LOG_WARNING,
-                    "%s:%d: warning: this string is not UTF-8; save the file as UTF-8", name,
-                    token.line + line - 1);
+                    "%s:%d: warning: this string is not UTF-8; save the file as UTF-8",
+                    source->name, token.line + line - 1);
         left -= line != 0;
     }
 }
 
-/* Pushes the compiled file, or the error. */
-static bool compile(lua_State *L, OrrAssetId file) {
+bool orr_files_compile(lua_State *L, OrrAssetId file, OrrAsset *source) {
     const OrrScripts *scripts = orr_vm(L);
-    OrrAsset *source = orr_assets_get(scripts->desc.assets, file);
     source->is_script = true;
     const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
     /* One whose name is not from the scene's folder is marked, since the scene may have its own. */
@@ -122,7 +127,7 @@ static bool compile(lua_State *L, OrrAssetId file) {
         source->name[0] != '/' &&
         strlen(scene) + (scene[1] != '\0') + strlen(source->name) != strlen(source->path);
     const char *chunk_name =
-        lua_pushfstring(L, "@%s%s", is_shipped ? "<orrery>/" : "", source->name);
+        lua_pushfstring(L, "%s%s", is_shipped ? ORR_SHIPPED_CHUNK : "@", source->name);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SOURCES);
     lua_pushinteger(L, file);
     lua_setfield(L, -2, chunk_name);
@@ -136,17 +141,19 @@ static bool compile(lua_State *L, OrrAssetId file) {
     else
         lua_pushfstring(L, "%s:1: this is binary bytecode, and only source text is allowed",
                         chunk_name + 1);
-    if (ok)
-        warn_of_encoding(scripts, chunk_name + 1, text, end);
     lua_remove(L, -2);
     return ok;
+}
+
+void orr_files_push_globals(lua_State *L) {
+    orr_library_push_globals(L);
+    orr_bridge_add_variables(L);
 }
 
 static void add_record(lua_State *L, OrrAssetId file) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
     lua_createtable(L, ORR_FILE_PART_COUNT, 0);
-    orr_library_push_globals(L);
-    orr_bridge_add_variables(L);
+    orr_files_push_globals(L);
     lua_rawseti(L, -2, ORR_FILE_GLOBALS);
     lua_newtable(L);
     lua_rawseti(L, -2, ORR_FILE_PATHS);
@@ -156,14 +163,27 @@ static void add_record(lua_State *L, OrrAssetId file) {
 
 static int run_top_level(lua_State *L) {
     OrrAssetId file = (OrrAssetId)lua_tointeger(L, 1);
-    if (!compile(L, file))
+    const OrrScripts *scripts = orr_vm(L);
+    OrrAsset *source = orr_assets_get(scripts->desc.assets, file);
+    if (!orr_files_compile(L, file, source))
         return lua_error(L);
-    orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+    warn_of_encoding(scripts, source);
+    lua_pushvalue(L, 2);
     lua_setupvalue(L, -2, 1);
-    lua_call(L, 0, 1);
+    bool is_shipped = orr_files_is_shipped(scripts, file);
+    if (is_shipped)
+        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_INTERNALS);
+    lua_call(L, is_shipped, 1);
     if (lua_isnil(L, -1))
         lua_pushboolean(L, true);
     return 1;
+}
+
+bool orr_files_run(lua_State *L, OrrInvocation call, int globals) {
+    lua_pushcfunction(L, run_top_level);
+    lua_pushinteger(L, call.actor.file);
+    lua_pushvalue(L, globals);
+    return orr_invoke(L, call, 2, 1);
 }
 
 bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
@@ -189,26 +209,31 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
     OrrInvocation call = {.actor.file = file,
                           .what = "the top level",
                           .timing = role == ORR_ROLE_MODULE ? ORR_CALLERS_TIME : ORR_OWN_TIME};
-    uint64_t serial = orr_vm(L)->state->next_serial;
-    add_record(L, file);
-    OrrDefining defining = orr_late_file_begin(L, file, serial);
-    lua_pushcfunction(L, run_top_level);
+    OrrStage *stage = orr_stage(orr_vm(L));
+    OrrEntity level = stage->loading;
     lua_pushinteger(L, file);
-    bool ok = orr_invoke(L, call, 1, 1);
+    OrrRecord *record = orr_record_begin(L, ORR_RECORD_FILE, call.actor, top + 1, 0);
+    lua_settop(L, top);
+    add_record(L, file);
+    orr_files_push_part(L, file, ORR_FILE_GLOBALS);
+    stage->loading = ORR_ROOT; /* A file outlasts the level that first needs it. */
+    bool ok = orr_files_run(L, call, top + 1);
+    stage->loading = level;
+    lua_remove(L, top + 1);
     if (!ok && role != ORR_ROLE_SCENE && orr_guard_is_stopping(orr_vm(L))) {
         lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES); /* Another caller may try again. */
         lua_pushnil(L);
         lua_rawseti(L, -2, file);
         lua_pop(L, 1);
-        orr_late_file_end(L, defining);
+        orr_record_end(L, record, false);
         return false;
     }
     if (!ok)
         lua_pushvalue(L, -1);
     orr_files_set_part(L, file, ok ? ORR_FILE_VALUE : ORR_FILE_ERROR);
-    orr_late_file_end(L, defining);
+    orr_record_end(L, record, ok);
     if (ok && role == ORR_ROLE_SCENE)
-        orr_hint_for_callbacks(L, file, role);
+        orr_hint_for_callbacks(L, file, 0, role);
     return ok;
 }
 

@@ -9,6 +9,14 @@ typedef enum OrrRole { ORR_ROLE_SCENE, ORR_ROLE_ENTITY, ORR_ROLE_MODULE } OrrRol
  * failed then or fails now. */
 bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role);
 
+/* Pushes a version of the file, compiled, or else the error. */
+bool orr_files_compile(lua_State *L, OrrAssetId file, OrrAsset *source);
+void orr_files_push_globals(lua_State *L); /* Fresh ones. */
+/* Runs the top level of the call's file among the globals. It pushes the result, or the error. */
+bool orr_files_run(lua_State *L, OrrInvocation call, int globals);
+
+/* As below, from a table of globals alone. */
+bool orr_files_push_global_function(lua_State *L, int globals, const char *name);
 /* Pushes the function of this name from the class that the file returned, or else from its globals.
  * False, pushing nothing, if it has none. */
 bool orr_files_push_callback(lua_State *L, OrrAssetId file, const char *name);

@@ -1,6 +1,7 @@
 #include "script/stage/instances.h"
 #include "script/stage/external.h"
 #include "script/stage/files.h"
+#include "script/stage/levels.h"
 #include "script/stage/timers.h"
 #include "script/vm/invoke.h"
 #include "script/vm/problems.h"
@@ -20,6 +21,7 @@ uint32_t orr_instance_first(const OrrStage *stage, OrrEntity entity) {
 OrrAssetId orr_scripts_attached(const OrrScripts *scripts, OrrEntity entity, size_t index) {
     const OrrStage *stage = orr_stage(scripts);
     uint32_t number = stage ? orr_instance_first(stage, entity) : 0;
+    index += number && stage->instances.items[number].is_level;
     for (; number && index; index--)
         number = stage->instances.items[number].next;
     return number ? stage->instances.items[number].actor.file : 0;
@@ -111,8 +113,10 @@ void orr_instance_remove(lua_State *L, uint32_t number) {
     stage->ending_instances -= instance->state == ORR_INSTANCE_ENDING;
     instance->state = ORR_INSTANCE_GONE; /* It keeps `next`, for a walk that is standing on it. */
     stage->gone_instances++;
+    if (instance->is_level)
+        orr_level_unload(L, instance->actor.entity);
     if (stage->has_definition) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SPAWN_RECORDS);
+        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_RECORDS);
         orr_instance_push_self(L, number);
         lua_pushnil(L);
         lua_rawset(L, -3);
@@ -226,18 +230,28 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
     orr_problems_report(scripts, &report);
 }
 
+static bool push_level_callback(lua_State *L, uint32_t number, const char *name) {
+    orr_instance_push_self(L, number);
+    bool found = orr_files_push_global_function(L, -1, name);
+    lua_remove(L, found ? -2 : -1);
+    return found;
+}
+
 bool orr_instance_call(lua_State *L, uint32_t number, const char *name, int arg_count,
                        bool keep_result) {
     OrrScriptInstance instance = orr_stage(orr_vm(L))->instances.items[number];
     luaL_checkstack(L, 8, NULL);
     if (instance.state == ORR_INSTANCE_GONE || instance.state == ORR_INSTANCE_PAUSED ||
-        !orr_files_push_callback(L, instance.actor.file, name)) {
+        !(instance.is_level ? push_level_callback(L, number, name)
+                            : orr_files_push_callback(L, instance.actor.file, name))) {
         lua_pop(L, arg_count);
         return false;
     }
-    orr_instance_push_self(L, number);
-    lua_rotate(L, -arg_count - 2, 2);
-    if (orr_invoke(L, (OrrInvocation){.actor = instance.actor, .what = name}, arg_count + 1,
+    int selves = !instance.is_level;
+    if (selves)
+        orr_instance_push_self(L, number);
+    lua_rotate(L, -arg_count - 1 - selves, 1 + selves);
+    if (orr_invoke(L, (OrrInvocation){.actor = instance.actor, .what = name}, arg_count + selves,
                    keep_result))
         return true;
     orr_instance_fail(L, instance.actor);
@@ -285,7 +299,7 @@ void orr_scene_ask(lua_State *L, const char *name, int arg_count) {
 
 bool orr_any_entity_script_has(lua_State *L, const char *name) {
     int top = lua_gettop(L);
-    bool found = false;
+    bool found = orr_stage(orr_vm(L))->levels.count;
     OrrAssetId scene = orr_stage(orr_vm(L))->scene;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
     for (lua_pushnil(L); !found && lua_next(L, top + 1); lua_settop(L, top + 2)) {

@@ -37,7 +37,7 @@ bool orr_scene_call(lua_State *L, const char *name, int arg_count);
 /* The same, but only a time-out or a memory stop pauses it, and its results are left pushed. */
 void orr_scene_ask(lua_State *L, const char *name, int arg_count);
 
-/* Whether any file but the scene script has a function of this name. */
+/* Whether any file but the scene script has a function of this name, or a level may. */
 bool orr_any_entity_script_has(lua_State *L, const char *name);
 
 /* Calls OnDestroy in the scripts of the entity and its descendants, and destroys them. */

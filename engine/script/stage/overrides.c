@@ -2,7 +2,9 @@
 #include "core/hash.h"
 #include "scene/document/apply.h"
 #include "script/stage/attach.h"
+#include "script/stage/definition.h"
 #include "script/stage/instances.h"
+#include "script/stage/levels.h"
 #include "script/stage/spawn.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
@@ -28,12 +30,16 @@ typedef struct Job {
     OrrError *err;
 } Job;
 
+static OrrSceneFile *file_of(const OrrScripts *scripts) {
+    return &orr_stage(scripts)->scene_file;
+}
+
 static json_t *overrides_of(const OrrDocument *document) {
     return json_object_get(document->json.root, "overrides");
 }
 
 static OrrDocument *scene_document(const OrrScripts *scripts) {
-    return orr_assets_get(scripts->desc.assets, orr_stage(scripts)->scene_file)->document;
+    return orr_assets_get(scripts->desc.assets, file_of(scripts)->file)->document;
 }
 
 static bool is_removal(const json_t *override) {
@@ -41,17 +47,18 @@ static bool is_removal(const json_t *override) {
 }
 
 bool orr_overrides_begin(lua_State *L, OrrError *err) {
-    OrrStage *stage = orr_stage(orr_vm(L));
+    OrrSceneFile *scene = file_of(orr_vm(L));
     OrrDocumentContext context = orr_spawn_context(orr_vm(L));
-    const OrrDocument *document = orr_document_get(&context, stage->scene_file, err);
+    const OrrDocument *document = orr_document_get(&context, scene->file, err);
     if (!document)
         return false;
-    stage->keeps_journal = stage->awaits_overrides = json_object_size(overrides_of(document)) > 0;
-    stage->has_numbered_overrides = false;
+    scene->awaits_overrides = json_object_size(overrides_of(document)) > 0;
+    scene->keeps_journal |= scene->awaits_overrides;
+    scene->has_numbered_overrides = false;
     const char *path;
     json_t *json;
     json_object_foreach(overrides_of(document), path, json) {
-        stage->has_numbered_overrides |= strchr(path, '#') != NULL;
+        scene->has_numbered_overrides |= strchr(path, '#') != NULL;
     }
     return true;
 }
@@ -69,13 +76,14 @@ static uint32_t place_among_namesakes(const OrrWorld *world, OrrEntity entity) {
 }
 
 /* False if the entity or an ancestor has no name. Steps are numbered while `*is_exact`. */
-static bool write_names(const OrrWorld *world, OrrEntity entity, int depth, bool *is_exact,
-                        OrrText *out) {
+static bool write_names(const OrrWorld *world, OrrEntity top, OrrEntity entity, int depth,
+                        bool *is_exact, OrrText *out) {
     OrrEntity parent = orr_entity_parent(world, entity);
+    bool is_inner = parent.index != top.index;
     if (!world->nodes[entity.index].name || depth == DEEPEST_EARLY_PATH ||
-        (parent.index && !write_names(world, parent, depth + 1, is_exact, out)))
+        (is_inner && !write_names(world, top, parent, depth + 1, is_exact, out)))
         return false;
-    orr_text_printf(out, "%s%s", parent.index ? "/" : "", orr_entity_name(world, entity));
+    orr_text_printf(out, "%s%s", is_inner ? "/" : "", orr_entity_name(world, entity));
     uint32_t place = *is_exact ? place_among_namesakes(world, entity) : 0;
     *is_exact = place != 0;
     if (place > 1)
@@ -85,22 +93,22 @@ static bool write_names(const OrrWorld *world, OrrEntity entity, int depth, bool
 
 void orr_overrides_give_early(lua_State *L, OrrActor actor) {
     OrrScripts *scripts = orr_vm(L);
-    bool is_exact = orr_stage(scripts)->has_numbered_overrides;
+    bool is_exact = file_of(scripts)->has_numbered_overrides;
+    OrrEntity top_level = file_of(scripts)->root;
     orr_text_clear(&scripts->text);
-    if (!write_names(scripts->world, actor.entity, 0, &is_exact, &scripts->text))
+    if (!write_names(scripts->world, top_level, actor.entity, 0, &is_exact, &scripts->text))
         return;
     json_t *override = json_object_get(overrides_of(scene_document(scripts)), scripts->text.data);
     const char *key = orr_script_key(override, orr_assets_name(scripts->desc.assets, actor.file));
-    if (!key || !(is_exact || orr_entity_equal(orr_paths_find_first(scripts->world, ORR_ROOT,
+    if (!key || !(is_exact || orr_entity_equal(orr_paths_find_first(scripts->world, top_level,
                                                                     scripts->text.data),
                                                actor.entity)))
         return;
     int top = lua_gettop(L);
     OrrDocumentContext context = orr_spawn_context(scripts);
     context.log = NULL; /* Whatever is wrong is said when it applies for good. */
-    orr_spawn_give(
-        L, &(OrrPropertySource){&context, orr_stage(scripts)->scene_file, actor.file, ORR_ROOT},
-        json_object_get(override, key), &(OrrError){0});
+    orr_spawn_give(L, &(OrrPropertySource){&context, file_of(scripts)->file, actor.file, ORR_ROOT},
+                   json_object_get(override, key), &(OrrError){0});
     lua_settop(L, top);
 }
 
@@ -113,8 +121,7 @@ static void warn(const Job *job, const char *key) {
 static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *before,
                              const Override *override) {
     uint64_t place = orr_map_get(before, orr_hash_string(0, override->path));
-    const OrrOverrideTarget *old =
-        place ? &orr_stage(job->scripts)->running->targets.items[place - 1] : NULL;
+    const OrrOverrideTarget *old = place ? &file_of(job->scripts)->old_targets[place - 1] : NULL;
     bool is_known = old && (old->is_pinned || strchr(override->path, '@')) &&
                     !is_removal(override->json) &&
                     orr_entity_is_alive(job->scripts->world, old->entity);
@@ -140,16 +147,16 @@ static void resolve(const Job *job, const OrrComponentLoader *loader, const OrrM
 
 /* Every path is followed before anything is renamed, moved or removed. */
 static bool resolve_and_apply_components(const Job *job) {
-    OrrStage *stage = orr_stage(job->scripts);
-    OrrPaths paths = orr_scripts_paths(job->scripts, job->scripts->world);
+    OrrSceneFile *scene = file_of(job->scripts);
+    OrrPaths paths = orr_stage_paths(job->scripts);
     OrrComponentLoader loader = {&job->context, job->scripts->world, .paths = &paths};
     OrrMap before = {0};
-    for (size_t i = 0; stage->running && i < stage->running->targets.count; i++)
-        *orr_map_at(&before, stage->running->targets.items[i].key) = i + 1;
+    for (size_t i = 0; i < scene->old_target_count; i++)
+        *orr_map_at(&before, scene->old_targets[i].key) = i + 1;
     bool ok = true;
     for (Override *item = job->items; ok && item < job->items + job->count; item++) {
         resolve(job, &loader, &before, item);
-        stage->targets.items[stage->targets.count++] =
+        scene->targets.items[scene->targets.count++] =
             (OrrOverrideTarget){orr_hash_string(0, item->path), item->entity, false};
         ok = !item->is_found || orr_apply_components(&loader, job->document, item->json,
                                                      item->entity, ORR_ROOT, job->err);
@@ -162,8 +169,8 @@ static bool resolve_and_apply_components(const Job *job) {
 /* "bob" changes a script that the entity has; "bob.lua" also attaches it if need be. */
 static bool apply_to_script(const Job *job, OrrEntity entity, const char *key, json_t *properties) {
     lua_State *L = job->L;
-    const OrrStage *stage = orr_stage(job->scripts);
-    OrrPropertySource giving = {&job->context, .document_file = stage->scene_file};
+    const OrrSceneFile *scene = file_of(job->scripts);
+    OrrPropertySource giving = {&job->context, .document_file = scene->file};
     uint32_t number = orr_attach_find(job->scripts, entity, key);
     if (!number && !orr_ends_with(key, ".lua")) {
         OrrComponentId id;
@@ -177,7 +184,7 @@ static bool apply_to_script(const Job *job, OrrEntity entity, const char *key, j
         return true;
     }
     if (number) {
-        giving.script = stage->instances.items[number].actor.file;
+        giving.script = orr_stage(job->scripts)->instances.items[number].actor.file;
         orr_instance_push_self(L, number);
         return orr_spawn_give(L, &giving, properties, job->err);
     }
@@ -223,7 +230,9 @@ static void rearrange(const Job *job) {
         if (name && !orr_entity_set_name(world, item->entity, name, job->err))
             warn(job, orr_json_key(item->json, "name"));
         if (item->is_moved &&
-            !orr_entity_set_parent(world, item->entity, item->parent, false, job->err))
+            !orr_entity_set_parent(world, item->entity,
+                                   item->parent.index ? item->parent : file_of(job->scripts)->root,
+                                   false, job->err))
             warn(job, orr_json_key(item->json, "parent"));
     }
     for (const Override *item = job->items; item < end; item++)
@@ -233,18 +242,22 @@ static void rearrange(const Job *job) {
 
 bool orr_overrides_apply(lua_State *L, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
-    OrrStage *stage = orr_stage(scripts);
-    if (!stage->awaits_overrides)
+    OrrSceneFile *scene = file_of(scripts);
+    orr_definition_hash_entities(scripts);
+    if (!scene->awaits_overrides ||
+        (scene->root.index && !orr_entity_is_alive(scripts->world, scene->root)))
         return true;
-    stage->awaits_overrides = false;
+    scene->awaits_overrides = false;
     Job job = {L, scripts, orr_spawn_context(scripts), scene_document(scripts), .err = err};
     json_t *overrides = overrides_of(job.document), *json;
     const char *path;
-    if (!ORR_HEAP_RESERVE(&scripts->heap, stage->targets, json_object_size(overrides)))
+    if (!ORR_HEAP_RESERVE(&scripts->heap, scene->targets, json_object_size(overrides)))
         orr_vm_out_of_memory(L);
     if (!(job.items = orr_scratch(scripts, json_object_size(overrides), sizeof(Override), err)) ||
-        (scripts->base && !orr_world_copy(scripts->base, scripts->world, err)))
+        (scripts->base && !scene->root.index &&
+         !orr_world_copy(scripts->base, scripts->world, err)))
         return false;
+    orr_level_note_base(L);
     json_object_foreach(overrides, path, json) {
         job.items[job.count++] = (Override){.path = path, .json = json};
     }

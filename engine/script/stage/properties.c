@@ -297,7 +297,7 @@ bool orr_properties_declare(lua_State *L, OrrAssetId file) {
         lua_pushboolean(L, false);
     orr_files_set_part(L, file, ORR_FILE_PROPERTIES);
     lua_settop(L, list - 1);
-    orr_hint_for_callbacks(L, file, ORR_ROLE_ENTITY);
+    orr_hint_for_callbacks(L, file, 0, ORR_ROLE_ENTITY);
     return true;
 }
 

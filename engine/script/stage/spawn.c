@@ -9,7 +9,7 @@
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
 #include "script/stage/properties.h"
-#include "script/stage/spawn_records.h"
+#include "script/stage/records.h"
 #include "world/hierarchy.h"
 
 #include <string.h>
@@ -20,7 +20,6 @@ typedef struct Build {
     OrrCall call;
     OrrDocumentContext context;
     OrrPlan plan;
-    int made;        /* Where the list for a late spawn's spawn record is on the stack, or 0. */
     OrrEntity model; /* The root of the model being made. */
     OrrError *err;
 } Build;
@@ -28,6 +27,12 @@ typedef struct Build {
 OrrDocumentContext orr_spawn_context(const OrrScripts *scripts) {
     return (OrrDocumentContext){scripts->desc.assets, scripts->world, scripts->desc.log,
                                 scripts->set_ups};
+}
+
+OrrPaths orr_stage_paths(OrrScripts *scripts) {
+    OrrPaths paths = orr_scripts_paths(scripts, scripts->world);
+    paths.top = orr_stage(scripts)->scene_file.root;
+    return paths;
 }
 
 static OrrDocument *document_of(lua_State *L, OrrAssetId file) {
@@ -57,21 +62,9 @@ static bool begin(Build *build, lua_State *L, OrrAssetId file, OrrError *err) {
     return ok;
 }
 
-/* Pops a value into the list of what a late spawn made. */
-static void note_made(const Build *build) {
-    if (build->made)
-        lua_rawseti(build->L, build->made, (lua_Integer)lua_rawlen(build->L, build->made) + 1);
-    else
-        lua_pop(build->L, 1);
-}
-
 static bool create(Build *build, const char *name, const OrrOrigin *origin, OrrEntity *out) {
-    if (!orr_call_check_time(&build->call, build->err) ||
-        !orr_definition_create_entity(build->L, name, origin, out, build->err))
-        return false;
-    orr_push_handle(build->L, *out, 0);
-    note_made(build);
-    return true;
+    return orr_call_check_time(&build->call, build->err) &&
+           orr_definition_create_entity(build->L, name, origin, out, build->err);
 }
 
 static bool create_model_node(void *user, const char *name, OrrEntity *out,
@@ -100,9 +93,11 @@ static bool make_part(Build *build, size_t index, const char *name) {
     OrrOrigin origin = {.layers = orr_plan_layers(&build->plan, index), .is_scripted = name};
     if (part->parent != ORR_NO_PART)
         origin.parent = build->plan.parts.items[part->parent].entity;
+    else if (!name)
+        origin.parent = orr_stage(build->call.scripts)->scene_file.root;
     if (!create(build, name ? name : part->name, &origin, &part->entity))
         return false;
-    if (origin.parent.index &&
+    if (part->parent != ORR_NO_PART &&
         !orr_entity_set_parent(build->call.world, part->entity, origin.parent, false, build->err)) {
         orr_entity_destroy(build->call.world, part->entity);
         return false;
@@ -138,7 +133,7 @@ static bool apply_components_part(const Build *build, OrrComponentLoader *loader
 }
 
 static bool apply_components_all(const Build *build, OrrDocument *scene) {
-    OrrPaths paths = orr_scripts_paths(build->call.scripts, build->call.world);
+    OrrPaths paths = orr_stage_paths(build->call.scripts);
     OrrComponentLoader loader = {&build->context, build->call.world, .paths = &paths};
     bool ok = true;
     for (size_t i = 0; ok && i < build->plan.parts.count; i++)
@@ -173,7 +168,7 @@ static bool give_one(lua_State *L, const OrrPropertySource *giving, const char *
         return true;
     }
     if (field && field->type == ORR_TYPE_ENTITY && json_is_string(json)) {
-        OrrPaths paths = orr_scripts_paths(scripts, scripts->world);
+        OrrPaths paths = orr_stage_paths(scripts);
         value =
             orr_loader_find(&(OrrComponentLoader){giving->context, scripts->world, .paths = &paths},
                             document, key, json_string_value(json), giving->top);
@@ -223,7 +218,6 @@ static bool attach(const Build *build, OrrEntity entity, OrrLayers layers, const
         !(build->call.scripts->overflows == overflows ||
           ORR_FAIL(build->err, ORR_ERROR_LIMIT, "the Init of %.200s is nested without end", key)))
         return orr_document_blame(layers.items[0].document, key, build->err);
-    note_made(build);
     lua_settop(L, given - 1);
     return true;
 }
@@ -260,14 +254,14 @@ bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *o
     int top = lua_gettop(L);
     if (!begin(&build, L, template, err))
         return false;
-    int spawn_record = orr_spawn_record_begin_spawn(L, template);
-    build.made = spawn_record ? spawn_record + 1 : 0;
+    OrrRecord *record = orr_record_begin(L, ORR_RECORD_SPAWN, (OrrActor){.file = template}, 0, 0);
     bool ok = make_all(&build, name ? name : "", NULL);
     *out = build.plan.parts.items[0].entity;
-    if (ok && spawn_record)
-        orr_spawn_record_end_spawn(L, spawn_record, *out);
     if (!ok && orr_entity_is_alive(build.call.world, *out))
         orr_instances_discard_entity(L, *out);
+    if (record)
+        record->actor.entity = *out;
+    orr_record_end(L, record, ok);
     lua_settop(L, top);
     return ok;
 }
@@ -275,7 +269,7 @@ bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *o
 bool orr_spawn_scene(lua_State *L, OrrError *err) {
     Build build;
     int top = lua_gettop(L);
-    OrrAssetId file = orr_stage(orr_vm(L))->scene_file;
+    OrrAssetId file = orr_stage(orr_vm(L))->scene_file.file;
     bool ok = begin(&build, L, file, err) && make_all(&build, NULL, document_of(L, file));
     lua_settop(L, top);
     return ok;

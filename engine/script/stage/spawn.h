@@ -4,6 +4,8 @@
 #include "script/stage/stage.h"
 
 OrrDocumentContext orr_spawn_context(const OrrScripts *scripts);
+/* From the root of the scene or the level that is being set up. */
+OrrPaths orr_stage_paths(OrrScripts *scripts);
 
 /* Makes an instance of a template. After a failure, nothing of it is left. */
 bool orr_spawn(lua_State *L, OrrAssetId template, const char *name, OrrEntity *out, OrrError *err);

@@ -5,10 +5,13 @@
 #include "script/stage/instances.h"
 #include "script/stage/overrides.h"
 #include "script/stage/spawn.h"
+#include "script/trace/birthplaces.h"
 #include "script/vm/collector.h"
 #include "script/vm/guard.h"
 #include "script/vm/problems.h"
 #include "world/components.h"
+
+enum { FIRST_LATE_ADDRESS = 0x800000 }; /* So that an edited set-up shows none that play has. */
 
 OrrStageRef orr_stage_create(lua_State *L, OrrAssetId scene, OrrWorld *world) {
     OrrScripts *scripts = orr_vm(L);
@@ -50,11 +53,12 @@ void orr_stage_free(OrrScripts *scripts, OrrStage *stage) {
         return;
     ORR_HEAP_RELEASE(&scripts->heap, stage->instances);
     ORR_HEAP_RELEASE(&scripts->heap, stage->first_instances);
-    ORR_HEAP_RELEASE(&scripts->heap, stage->queue);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->queues[0]);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->queues[1]);
     ORR_HEAP_RELEASE(&scripts->heap, stage->journal);
     ORR_HEAP_RELEASE(&scripts->heap, stage->sites);
-    ORR_HEAP_RELEASE(&scripts->heap, stage->late_files);
-    ORR_HEAP_RELEASE(&scripts->heap, stage->targets);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->levels);
+    ORR_HEAP_RELEASE(&scripts->heap, stage->scene_file.targets);
     orr_heap_free(&scripts->heap, stage, sizeof *stage);
 }
 
@@ -76,7 +80,7 @@ bool orr_stage_run_scene(lua_State *L) {
     OrrError err;
     scripts->set_ups++;
     orr_guard_new_frame(scripts);
-    if (stage->scene_file && !(orr_overrides_begin(L, &err) && orr_spawn_scene(L, &err)))
+    if (stage->scene_file.file && !(orr_overrides_begin(L, &err) && orr_spawn_scene(L, &err)))
         return report(scripts, &err);
     return (!stage->scene || run_script(L, stage->scene)) &&
            (orr_overrides_apply(L, &err) || report(scripts, &err));
@@ -110,7 +114,7 @@ static void set_up(lua_State *L, void *user) {
     OrrStage *previous = orr_stage(scripts);
     OrrStageRef fresh = orr_stage_create(L, job->scene, scripts->world);
     OrrStage *stage = fresh.stage;
-    stage->scene_file = job->scene_file;
+    stage->tweak_file = stage->scene_file.file = job->scene_file;
     orr_stage_enter(L, &fresh);
     if (previous && previous->scene)
         orr_collector_collect(L); /* So that the old scene's memory is not held against the new. */
@@ -118,11 +122,14 @@ static void set_up(lua_State *L, void *user) {
     clear_world(L, scripts->world);
     orr_problems_clear(scripts);
     scripts->state->engine_bytes = 0;
+    scripts->state->birthplaces.list.count = scripts->state->birthplaces.births.count = 0;
+    orr_birthplaces_forget_chains(L);
 
     OrrDefining defining = orr_definition_begin(L);
     job->ok = orr_stage_run_scene(L);
-    orr_definition_end(L, defining);
+    orr_definition_end(L, defining, 0, 0);
     stage->is_set_up = true;
+    stage->last_address = ORR_MAX(stage->last_address, FIRST_LATE_ADDRESS);
     stage->next_timer_order = ORR_FIRST_LATE_NUMBER;
     scripts->world->state->next_serial =
         ORR_MAX(scripts->world->state->next_serial, ORR_FIRST_LATE_NUMBER);

@@ -13,6 +13,7 @@ void orr_substreams_add(OrrSubstreams *substreams, const OrrSubstream *substream
 
 void orr_substreams_free(OrrSubstreams *substreams) {
     orr_map_free(&substreams->places);
+    orr_map_free(&substreams->failed);
     free(substreams->ends.items);
     *substreams = (OrrSubstreams){0};
 }
@@ -27,7 +28,8 @@ OrrSubstream orr_substream_run_init(lua_State *L, uint32_t number) {
     OrrSubstream outer = stage->substream;
     if (place)
         stage->substream = (OrrSubstream){key, substreams->ends.items[place - 1]};
-    orr_instance_call(L, number, orr_init_callback.name, 0, false);
+    if (!place || !stage->is_of_old_code || !orr_map_get(&substreams->failed, key))
+        orr_instance_call(L, number, orr_init_callback.name, 0, false);
     if (place)
         stage->random = substreams->ends.items[place - 1];
     stage->substream = outer;

@@ -11,6 +11,7 @@
 typedef struct OrrSubstreams {
     OrrMap places; /* A substream's key, to its index in `ends` plus one. */
     ORR_ARRAY(OrrRandom) ends;
+    OrrMap failed; /* The keys of those whose Init failed, which a trial of old code leaves out. */
 } OrrSubstreams;
 
 void orr_substreams_add(OrrSubstreams *substreams, const OrrSubstream *substream);

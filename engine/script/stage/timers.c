@@ -19,12 +19,13 @@ static bool is_before(const OrrTimer *a, const OrrTimer *b) {
 
 /* Puts the timer where it belongs in the queue, starting from the vacant `place`. */
 static void settle(OrrStage *stage, OrrTimer *timer, size_t place) {
-    OrrTimer **queue = stage->queue.items;
+    OrrTimer **queue = stage->queues[timer->is_unscaled].items;
+    size_t count = stage->queues[timer->is_unscaled].count;
     for (size_t other;; place = other) {
         other = place * 2 + 1;
-        if (other + 1 < stage->queue.count && is_before(queue[other + 1], queue[other]))
+        if (other + 1 < count && is_before(queue[other + 1], queue[other]))
             other++;
-        if (other >= stage->queue.count || !is_before(queue[other], timer))
+        if (other >= count || !is_before(queue[other], timer))
             break;
         (queue[place] = queue[other])->place = (uint32_t)place;
     }
@@ -38,13 +39,14 @@ static void enqueue(OrrStage *stage, OrrTimer *timer) {
     timer->state = ORR_TIMER_QUEUED;
     timer->due = timer->start + (timer->firings + 1) * timer->seconds;
     if (timer->seconds < 2 * TOLERANCE) /* No time at all means the next frame. */
-        timer->due = stage->clock.time + 2 * TOLERANCE;
-    settle(stage, timer, stage->queue.count++);
+        timer->due = orr_timer_now(stage, timer) + 2 * TOLERANCE;
+    settle(stage, timer, stage->queues[timer->is_unscaled].count++);
 }
 
 static void dequeue(OrrStage *stage, OrrTimer *timer, OrrTimerState state) {
     if (timer->state == ORR_TIMER_QUEUED) {
-        OrrTimer *last = stage->queue.items[--stage->queue.count];
+        OrrTimer *last =
+            stage->queues[timer->is_unscaled].items[--stage->queues[timer->is_unscaled].count];
         if (last != timer)
             settle(stage, last, timer->place);
     }
@@ -69,12 +71,14 @@ void orr_timer_release(lua_State *L, OrrTimer *timer) {
         return;
     }
     if (timer->kind == ORR_TIMER_EVERY && timer->seconds > 0)
-        timer->firings = floor((stage->clock.time + TOLERANCE - timer->start) / timer->seconds);
+        timer->firings =
+            floor((orr_timer_now(stage, timer) + TOLERANCE - timer->start) / timer->seconds);
     enqueue(stage, timer);
 }
 
 static OrrScriptInstance *owner_of(OrrStage *stage, const OrrTimer *timer) {
-    return &stage->instances.items[orr_instance_find(stage, timer->owner)];
+    return &stage->instances
+                .items[timer->has_instance ? orr_instance_find(stage, timer->owner) : 0];
 }
 
 void orr_timer_cancel(lua_State *L, OrrTimer *timer) {
@@ -106,7 +110,7 @@ static int resume(lua_State *L, OrrTimer *timer) {
     OrrTimer *outer = scripts->task;
     lua_State *outer_thread = scripts->task_thread;
     int result_count;
-    timer->start = orr_stage(scripts)->clock.time;
+    timer->start = orr_timer_now(orr_stage(scripts), timer);
     timer->seconds = 0; /* A bare coroutine.yield() waits for the next frame. */
     scripts->task = timer;
     scripts->task_thread = thread;
@@ -147,7 +151,7 @@ static void fire(lua_State *L, OrrTimer *timer) {
         ok = orr_invoke(L, (OrrInvocation){.actor = timer->owner, .what = "a timer"}, 0, 0);
     }
     if ((timer->has_failed = !ok))
-        orr_instance_fail(L, timer->owner);
+        orr_instance_fail(L, timer->has_instance ? timer->owner : (OrrActor){0});
     if (is_done)
         orr_timer_cancel(L, timer);
     else if (timer->state == ORR_TIMER_RUNNING && ok)
@@ -157,24 +161,44 @@ static void fire(lua_State *L, OrrTimer *timer) {
     lua_settop(L, object);
 }
 
+bool orr_timer_has_lost_entity(const OrrWorld *world, const OrrTimer *timer) {
+    return !timer->has_instance && timer->owner.entity.index &&
+           !orr_entity_is_alive(world, timer->owner.entity);
+}
+
 void orr_timers_run(lua_State *L) {
     OrrStage *stage = orr_stage(orr_vm(L));
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TIMERS);
-    while (stage->queue.count && stage->queue.items[0]->due <= stage->clock.time + TOLERANCE) {
-        OrrTimer *timer = stage->queue.items[0];
-        if (owner_of(stage, timer)->state == ORR_INSTANCE_PAUSED) {
-            orr_timer_hold(stage, timer);
-            continue;
+    for (size_t i = 0; i < ORR_COUNT(stage->queues); i++) {
+        while (stage->queues[i].count) {
+            OrrTimer *timer = stage->queues[i].items[0];
+            if (timer->due > orr_timer_now(stage, timer) + TOLERANCE)
+                break;
+            if (orr_timer_has_lost_entity(orr_vm(L)->world, timer)) {
+                orr_timer_cancel(L, timer);
+            } else if (owner_of(stage, timer)->state == ORR_INSTANCE_PAUSED) {
+                orr_timer_hold(stage, timer);
+            } else {
+                lua_rawgetp(L, -1, timer);
+                fire(L, timer);
+                lua_pop(L, 1);
+            }
         }
-        lua_rawgetp(L, -1, timer);
-        fire(L, timer);
-        lua_pop(L, 1);
     }
     lua_pop(L, 1);
 }
 
-static bool has_owner(const OrrStage *stage, const OrrTimer *timer) {
-    return orr_entity_is_none(timer->owner.entity) || orr_instance_find(stage, timer->owner);
+/* Nothing tells a timer when an entity with no script goes, so they are looked over now and then.
+ */
+static void sweep(lua_State *L, OrrStage *stage) {
+    stage->timers_until_sweep = 64;
+    for (OrrTimer *timer = stage->instances.items[0].timers, *next; timer; timer = next) {
+        next = timer->next;
+        if (orr_timer_has_lost_entity(orr_vm(L)->world, timer))
+            orr_timer_cancel(L, timer);
+        else
+            stage->timers_until_sweep++;
+    }
 }
 
 /* Its object is on top, and the queue has room for it. */
@@ -197,12 +221,13 @@ void orr_timer_adopt(lua_State *L, bool is_late) {
     OrrStage *stage = orr_stage(orr_vm(L));
     OrrTimer *timer = orr_to_timer(L, -1);
     timer->state = ORR_TIMER_ENDED;
-    if (!has_owner(stage, timer))
+    if (timer->has_instance && !orr_instance_find(stage, timer->owner))
         return;
-    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->queue, stage->timer_count + 1))
+    if (!ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->queues[timer->is_unscaled],
+                          stage->timer_count + 1))
         orr_vm_out_of_memory(L);
     join_stage(L, timer);
-    timer->start = stage->clock.time;
+    timer->start = orr_timer_now(stage, timer);
     timer->order = is_late ? stage->next_timer_order++ : timer->order;
     enqueue(stage, timer);
 }
@@ -214,25 +239,39 @@ static void start_thread(lua_State *L, int object) {
     lua_setiuservalue(L, object, ORR_TIMER_THREAD);
 }
 
-bool orr_call_start_timer(OrrCall *call, OrrTimerKind kind, double seconds, OrrRef function,
-                          const OrrObjectType *type, OrrValue *out, OrrError *err) {
+/* A script that is ending, or has ended, can only mean it for the scene. */
+static void choose_owner(OrrScripts *scripts, const OrrTimerDesc *desc, OrrTimer *timer) {
+    const OrrStage *stage = orr_stage(scripts);
+    timer->owner = orr_invoke_actor(scripts);
+    if (desc->has_owner) {
+        timer->owner.entity = desc->owner;
+        return;
+    }
+    uint32_t number = orr_instance_find(stage, timer->owner);
+    timer->has_instance = number && stage->instances.items[number].state != ORR_INSTANCE_ENDING;
+    if (!timer->has_instance &&
+        (number || !orr_entity_is_alive(scripts->world, timer->owner.entity)))
+        timer->owner.entity = ORR_ROOT;
+}
+
+bool orr_call_start_timer(OrrCall *call, const OrrTimerDesc *desc, OrrValue *out, OrrError *err) {
     OrrScripts *scripts = call->scripts;
     lua_State *L = scripts->running;
     OrrStage *stage = orr_stage(scripts);
+    OrrTimerKind kind = desc->kind;
     if (stage->timer_count >= MAX_TIMERS ||
-        !ORR_HEAP_RESERVE(&scripts->heap, stage->queue, stage->timer_count + 1))
+        !ORR_HEAP_RESERVE(&scripts->heap, stage->queues[desc->is_unscaled], stage->timer_count + 1))
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is at its limit of %d timers and tasks",
                         MAX_TIMERS);
-    OrrTimer *timer = orr_push_object(L, type, sizeof *timer, ORR_TIMER_USER_VALUES);
+    OrrTimer *timer = orr_push_object(L, desc->type, sizeof *timer, ORR_TIMER_USER_VALUES);
     int object = lua_gettop(L);
     *out = (OrrValue){.type = ORR_TYPE_ANY, .ref = object};
-    *timer = (OrrTimer){.kind = kind,
-                        .owner = orr_invoke_actor(scripts),
-                        .start = stage->clock.time,
-                        .seconds = seconds};
-    if (!has_owner(stage, timer))
-        return true; /* Its owner has just destroyed itself, so it has ended already. */
-    lua_pushvalue(L, function);
+    *timer = (OrrTimer){.kind = kind, .is_unscaled = desc->is_unscaled, .seconds = desc->seconds};
+    timer->start = orr_timer_now(stage, timer);
+    choose_owner(scripts, desc, timer);
+    if (!timer->has_instance && timer->owner.entity.index && !stage->timers_until_sweep--)
+        sweep(L, stage);
+    lua_pushvalue(L, desc->function);
     lua_setiuservalue(L, object, ORR_TIMER_FUNCTION);
     if (kind == ORR_TIMER_TASK)
         start_thread(L, object);
@@ -252,6 +291,13 @@ void orr_call_cancel_timer(OrrCall *call, OrrTimer *timer) {
 
 bool orr_timer_is_active(const OrrTimer *timer) {
     return timer->state != ORR_TIMER_ENDED;
+}
+
+int orr_task_time(lua_State *L) {
+    const OrrScripts *scripts = orr_vm(L);
+    const OrrStage *stage = orr_stage(scripts);
+    lua_pushnumber(L, scripts->task ? orr_timer_now(stage, scripts->task) : stage->clock.time);
+    return 1;
 }
 
 bool orr_call_wait(OrrCall *call, double seconds, OrrError *err) {

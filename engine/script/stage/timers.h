@@ -16,7 +16,9 @@ typedef enum OrrTimerState {
 struct OrrTimer {
     OrrTimerKind kind;
     OrrTimerState state;
-    bool has_failed;
+    bool has_failed, is_unscaled;
+    bool has_instance; /* Else it is listed with the scene's, and ends with any entity that owns it.
+                        */
     /* A trial can reach the running stage's timers, and must leave them be. */
     const OrrStage *stage;
     OrrActor owner;            /* With no entity, it is the scene's. */
@@ -30,6 +32,13 @@ struct OrrTimer {
 static inline OrrTimer *orr_to_timer(lua_State *L, int index) {
     return (OrrTimer *)((OrrObject *)lua_touserdata(L, index))->data;
 }
+
+static inline double orr_timer_now(const OrrStage *stage, const OrrTimer *timer) {
+    return timer->is_unscaled ? stage->clock.unscaled_time : stage->clock.time;
+}
+
+/* For tween.lua: the time by the running task's clock. */
+int orr_task_time(lua_State *L);
 
 void orr_timers_run(lua_State *L);
 void orr_timer_cancel(lua_State *L, OrrTimer *timer);

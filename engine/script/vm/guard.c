@@ -30,7 +30,7 @@ static int64_t allowance(const OrrScripts *scripts, const OrrInvocation *call) {
     bool is_set_up = !orr_stage(scripts)->is_set_up &&
                      (call == scripts->invocations || !scripts->invocations[0].refund);
     if (!is_set_up)
-        return limit_us(scripts);
+        return limit_us(scripts) * (scripts->guard.loading_levels ? SET_UP_ALLOWANCE : 1);
     return SET_UP_ALLOWANCE * limit_us(scripts) -
            (scripts->guard.call_start - scripts->guard.frame_start);
 }
@@ -50,15 +50,33 @@ static bool frame_is_overdue(const OrrScripts *scripts, int64_t now) {
            now - scripts->guard.frame_start > FRAME_ALLOWANCE * limit_us(scripts);
 }
 
-static void hook(lua_State *L, ORR_UNUSED lua_Debug *event) {
-    lua_sethook(L, NULL, 0, 0);
-    if (orr_guard_handle_interrupt(L))
+/* A thread has one hook, which the guard shares with a trace. */
+static void hook(lua_State *L, lua_Debug *event) {
+    OrrScripts *scripts = orr_vm(L);
+    int events = scripts->trace.scope.events;
+    if (events)
+        scripts->hooks.trace(L, event);
+    if (event->event == LUA_HOOKCOUNT
+            ? events & LUA_MASKCOUNT && !scripts->guard.is_interrupt_pending
+            : events)
+        return;
+    lua_sethook(L, hook, scripts->trace.scope.events, 1);
+    if (event->event != LUA_HOOKCOUNT)
+        orr_guard_set_hook(scripts);
+    else if (scripts->guard.is_interrupt_pending && orr_guard_handle_interrupt(L))
         orr_guard_raise(L);
+}
+
+void orr_guard_set_hook(OrrScripts *scripts) {
+    lua_sethook(scripts->running, hook, scripts->trace.scope.events, 1);
+    atomic_signal_fence(memory_order_seq_cst);
+    if (scripts->guard.is_interrupt_pending)
+        orr_guard_request_interrupt(scripts);
 }
 
 void orr_guard_request_interrupt(OrrScripts *scripts) {
     scripts->guard.is_interrupt_pending = true;
-    lua_sethook(scripts->running, hook, LUA_MASKCOUNT, 1);
+    lua_sethook(scripts->running, hook, LUA_MASKCOUNT | scripts->trace.scope.events, 1);
 }
 
 /* Lua follows a chain of __call with no hook, and never sees that it is a cycle. So while a call is

@@ -61,9 +61,14 @@ static inline void orr_guard_poll_time(lua_State *L) {
  * script's first line, and returns the length. It does not allocate. */
 int orr_guard_place(lua_State *L, char *out, size_t size);
 
+/* Gives the running thread the hook that the guard and the trace now need. */
+void orr_guard_set_hook(OrrScripts *scripts);
+
 /* Call before and after another thread runs, since hooks belong to one thread. */
 static inline void orr_guard_switch(OrrScripts *scripts, lua_State *thread) {
     scripts->running = thread;
-    if (ORR_UNLIKELY(scripts->guard.is_interrupt_pending))
-        orr_guard_request_interrupt(scripts);
+    if (ORR_UNLIKELY(scripts->open_record_count))
+        scripts->hooks.drop_records(scripts);
+    if (ORR_UNLIKELY(scripts->guard.is_interrupt_pending || scripts->trace.scope.events))
+        orr_guard_set_hook(scripts);
 }

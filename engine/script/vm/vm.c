@@ -50,8 +50,10 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
     if (scripts->runs++ == 0)
         orr_guard_begin(scripts);
     bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
-    if (--scripts->runs == 0)
+    if (--scripts->runs == 0) {
         orr_guard_end(scripts);
+        scripts->hooks.drop_records(scripts);
+    }
     if (!ok)
         orr_problems_report_top(L);
     orr_arena_resize(&scripts->scratch, scratch);
@@ -191,9 +193,4 @@ bool orr_vm_make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *er
     const OrrRegistry *registry = scripts->desc.registry;
     return *world || (*world = orr_world_create(registry->components.items,
                                                 registry->components.count, NULL, err));
-}
-
-bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err) {
-    return orr_vm_make_world(scripts, &scripts->trials[0], err) &&
-           orr_vm_make_world(scripts, &scripts->trials[1], err);
 }

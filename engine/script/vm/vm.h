@@ -1,6 +1,7 @@
 /* Private to script/: the Lua state and what hangs on it. */
 #pragma once
 #include "core/heap.h"
+#include "core/map.h"
 #include "core/text.h"
 #include "platform/alarm.h"
 #include "script/calls.h"
@@ -9,6 +10,9 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+
+#define ORR_SHIPPED_CHUNK "@<orrery>/" /* What the names of the engine's own scripts start with.   \
+                                        */
 
 /* Integer keys of Lua's registry. */
 enum {
@@ -19,14 +23,20 @@ enum {
     ORR_REGISTRY_ENTITY_MEMBERS,              /* Name to method, or to OrrComponentId. */
     ORR_REGISTRY_METATABLES,                  /* These two are script/vm/collector.c's. */
     ORR_REGISTRY_PINS,
-    ORR_REGISTRY_BEFORE_FILE, /* While a late file loads: see script/stage/late_files.c. */
-    ORR_REGISTRY_FILES,       /* These belong to the stage: see script/stage/stage.h. */
+    ORR_REGISTRY_ADDRESSES, /* Each object that has been shown, weakly, to its address. */
+    ORR_REGISTRY_TRACE,     /* These two are script/trace/trace.c's. */
+    ORR_REGISTRY_ACCESSORS,
+    ORR_REGISTRY_BIRTHPLACES,  /* A chain of calls, as bytes, to its number. */
+    ORR_REGISTRY_OPEN_RECORDS, /* By depth. */
+    ORR_REGISTRY_INTERNALS,    /* What the engine's own scripts get as their `...`. */
+    ORR_REGISTRY_FILES,        /* These belong to the stage: see script/vm/stage_state.h. */
     ORR_REGISTRY_SELVES,
     ORR_REGISTRY_TIMERS,
+    ORR_REGISTRY_LEVELS,
+    ORR_REGISTRY_TWEAKS,
     ORR_REGISTRY_MADE,
     ORR_REGISTRY_COPIES,
-    ORR_REGISTRY_SPAWN_RECORDS,
-    ORR_REGISTRY_SPAWN_RECORD_LOG,
+    ORR_REGISTRY_RECORDS,
     ORR_REGISTRY_END,
 };
 
@@ -69,6 +79,7 @@ typedef struct OrrGuard {
         uint32_t count;
     } samples[64]; /* Whom the alarm found running in this frame. */
     size_t printed;
+    int loading_levels;
     int coroutine_depth;   /* The depth at which a script resumed the running coroutine. */
     uintptr_t first_close; /* Where the outermost coroutine.close is on the C stack, or 0. */
 
@@ -86,7 +97,51 @@ typedef struct OrrGuard {
     char refused_place[LUA_IDSIZE + 16];
 } OrrGuard;
 
+/* See script/trace/trace.h. */
+typedef struct OrrTraceScope {
+    size_t first; /* Its first entry. */
+    uint64_t serial,
+        entity_serial; /* Up to the one and below the other, things are older than it. */
+    int64_t budget;    /* The instructions that it may yet look at. */
+    int events;        /* The mask of its hook; 0 if no scope is open. */
+} OrrTraceScope;
+
+/* It is empty between calls, and so no part of the simulation. */
+typedef struct OrrTrace {
+    OrrTraceScope scope;
+    size_t count;
+    OrrMap latest; /* A hash of an object and a key, to its last entry plus one. */
+    OrrMap summed;
+    ORR_ARRAY(OrrTraceScope) lasting; /* Pairs: between them was made what outlasts every scope. */
+    bool has_failed;                  /* For want of memory. */
+    struct {
+        lua_CFunction function;
+        int table; /* Which argument. */
+    } users[16];   /* Of tables, as a whole. */
+} OrrTrace;
+
+/* Where a set-up began: see script/stage/definition.h. */
+typedef struct OrrDefining {
+    size_t first_entry, first_site;
+    uint64_t serial; /* Of the newest Lua object before it. */
+} OrrDefining;
+
+/* A late set-up that is under way: see script/stage/records.h. */
+typedef struct OrrOpenRecord {
+    struct OrrRecord *record;
+    lua_State *thread;
+    OrrDefining defining;
+    OrrTraceScope outer;
+} OrrOpenRecord;
+
+/* See script/trace/birthplaces.h. */
+typedef struct OrrBirthplaces {
+    ORR_ARRAY(struct OrrBirthplace) list;
+    ORR_ARRAY(struct OrrBirth) births; /* By entity index. */
+} OrrBirthplaces;
+
 enum { ORR_MAX_INVOCATIONS = 64, ORR_REMEMBERED_PROBLEMS = 256 };
+enum { ORR_FIRST_OLD_TRIAL = 2, ORR_TRIAL_WORLDS = 6 };
 
 /* The part of the scripts' own state that is in the simulation. */
 typedef struct OrrVmState {
@@ -95,18 +150,21 @@ typedef struct OrrVmState {
     uint64_t next_serial;
     uint64_t library_serial; /* Objects up to this one are the engine's own. */
     struct OrrStage *stage;
+    OrrBirthplaces birthplaces;
     OrrProblems problems;
     struct {
         uint64_t message, place; /* Hashes. */
     } reported[ORR_REMEMBERED_PROBLEMS];
 } OrrVmState;
 
-/* What the VM needs of the layers above it, when a call has gone wrong. */
+/* What the VM needs of the layers above it. */
 typedef struct OrrVmHooks {
     void (*describe_value)(lua_State *L, int index, OrrError *err);
     void (*hint_for_error)(lua_State *L, lua_State *thread, const char *message, OrrError *hint);
     void (*stop_actor)(lua_State *L, OrrActor actor, const char *reason);
     lua_CFunction blame_memory;
+    lua_Hook trace;
+    void (*drop_records)(OrrScripts *scripts); /* Those that can no longer be ended. */
 } OrrVmHooks;
 
 struct OrrScripts {
@@ -117,8 +175,12 @@ struct OrrScripts {
     OrrWorld *world;             /* The current stage's. The running one is `desc.world`. */
     OrrWorld *defined;           /* As the set-up left it; NULL if the scene cannot be reloaded. */
     OrrWorld *base;              /* Likewise, before overrides, if there are any. */
-    OrrWorld *trials[2];         /* To define things in. They are not part of the simulation. */
-    const struct OrrSubstreams *substreams; /* Those that the reload under way keeps, or NULL. */
+    OrrWorld *trials[ORR_TRIAL_WORLDS]; /* To define things in. No part of the simulation. */
+    struct {
+        OrrWorld *base, *defined;
+        uint64_t hash;
+    } shown_level; /* Nor are these, which are made from one level's images for an editor. */
+    struct OrrSubstreams *substreams; /* Those that the reload under way keeps, or NULL. */
     bool is_reloading;
     OrrExternalOwner keeper;  /* Zeroed if there is none. */
     uint64_t set_ups;         /* How many have begun, those of reloads included. */
@@ -129,6 +191,9 @@ struct OrrScripts {
     uint64_t overflows; /* How many have been refused for being nested too deeply. */
 
     OrrGuard guard;
+    OrrTrace trace;
+    OrrOpenRecord open_records[ORR_MAX_INVOCATIONS];
+    int open_record_count;
     struct OrrCosts *wanted_costs, *costs; /* The second is set only during a frame. */
     int runs;                              /* How many of orr_vm_run are under way. */
     uint64_t unrepeatable_events; /* Time-outs and the like, which a replay would not repeat. */
@@ -167,9 +232,8 @@ void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err)
 bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
 void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
 
-/* Each makes what is not there yet: a world, or those of `trials`. */
+/* Unless it is there already. */
 bool orr_vm_make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *err);
-bool orr_vm_make_trials(OrrScripts *scripts, OrrError *err);
 
 /* When a table, function, thread or userdata was made, as a count that is the same in every run.
  * 0 for a value of any other kind. */

@@ -2,8 +2,8 @@
 add_compile_definitions(_GNU_SOURCE)
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 file(GLOB loader_sources CONFIGURE_DEPENDS ${engine}/scene/document/*.c ${engine}/script/reload/*.c)
-foreach(name asset/text/json script/stage/spawn script/stage/overrides script/stage/origins
-        script/stage/spawn_records script/stage/properties)
+foreach(name asset/text/json script/stage/spawn script/stage/overrides script/origins
+        script/stage/records script/stage/levels script/stage/properties)
     list(APPEND loader_sources ${engine}/${name}.c)
 endforeach()
 set_source_files_properties(${loader_sources} TARGET_DIRECTORY orrery PROPERTIES

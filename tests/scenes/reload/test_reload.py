@@ -303,7 +303,7 @@ def test_a_module_first_required_while_running_reloads_too(scene):
     assert s.ask("GetEntityCount(), thing:add()") == "1 101 1"
 
 
-def test_a_closure_made_later_keeps_its_code_but_calls_the_new_functions(scene):
+def test_a_closure_made_later_gets_the_new_code_and_calls_the_new_functions(scene):
     s = Session(scene, """
         local function word() return "old" end
         function Make() return function() return "early " .. word() end end
@@ -311,7 +311,7 @@ def test_a_closure_made_later_keeps_its_code_but_calls_the_new_functions(scene):
     s.do(":step 1", "made = Make()")
     s.change("main.lua", '"early "', '"late "')
     s.edit('"old"', '"new"')
-    assert s.ask("made(), Make()()") == "early new late new"
+    assert s.ask("made(), Make()()") == "late new late new"
 
 
 def test_a_state_machine_stays_in_its_state_with_the_new_code(scene):

@@ -182,7 +182,8 @@ def test_a_running_scene_doubles_nothing_and_takes_a_comment_as_no_change(scene,
         s.step(r.randrange(3))
         before = s.ask(":hash")
         save(files("-- A comment.\n"))
-        assert s.ask(":hash") == before
+        assert s.ask(":hash") == before, s.outcome
+        assert s.outcome.endswith(": nothing changed")
 
     def count(session):
         session.do("SetTimeScale(1)", ":step 9")

@@ -77,7 +77,7 @@ def test_each_way_of_saving_is_one_reload(scene, save):
         live.wait_for(word)
     result = live.stop()
     assert result.lines == ["up", "up", "two\tEntity(1:1)", "up", "six\tEntity(1:1)"]
-    assert result.stderr == "reloaded\nreloaded\n"
+    assert result.stderr == "reloaded main.lua: changed OnReload\n" * 2
 
 
 def test_files_saved_together_are_one_reload(scene):

@@ -16,7 +16,7 @@ def test_a_seek_restores_the_old_state_and_then_applies_the_files_silently(scene
     console.rewrite(WALKER.format(10) + " print('set-up') function OnReload() print('again') end")
     assert console(":step 10", "x") == ["110"]
     assert console(":seek 4", "x", ":step", "x") == ["4", "14"]
-    assert console.live.finish().stderr == "reloaded\n"
+    assert console.live.finish().stderr == "reloaded main.lua: changed SPEED; added Update\n"
 
 
 def test_seeking_across_a_reload_and_back_changes_no_history(scene):

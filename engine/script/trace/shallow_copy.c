@@ -1,7 +1,8 @@
-#include "script/stage/shallow_copy.h"
+#include "script/trace/shallow_copy.h"
+#include "core/hash.h"
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
-#include "script/stage/files.h"
+#include "script/vm/sources.h"
 
 #include <string.h>
 
@@ -70,33 +71,28 @@ static void walk_values(OrrWalk *walk, int registry_key) {
     lua_pop(walk->L, 1);
 }
 
-void orr_copy_stage(lua_State *L, OrrCopier copier) {
+void orr_walk_stage(OrrWalk *walk) {
     static const OrrFilePart parts[] = {ORR_FILE_GLOBALS, ORR_FILE_VALUE, ORR_FILE_METATABLE};
-    int top = lua_gettop(L);
-    OrrWalk walk = orr_walk_begin(L, copy_if_new, &copier);
+    lua_State *L = walk->L;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         for (size_t i = 0; i < ORR_COUNT(parts); i++) {
             lua_rawgeti(L, -1, parts[i]);
-            orr_walk_from_unseen(&walk);
+            orr_walk_from_unseen(walk);
         }
     }
-    walk_values(&walk, ORR_REGISTRY_SELVES);
-    walk_values(&walk, ORR_REGISTRY_TIMERS);
+    lua_pop(L, 1);
+    walk_values(walk, ORR_REGISTRY_SELVES);
+    walk_values(walk, ORR_REGISTRY_TIMERS);
+}
+
+void orr_copy_stage(lua_State *L, OrrCopier copier) {
+    int top = lua_gettop(L);
+    OrrWalk walk = orr_walk_begin(L, copy_if_new, &copier);
+    orr_walk_stage(&walk);
     for (lua_pushnil(L); copier.roots && lua_next(L, copier.roots);)
         orr_walk_from_unseen(&walk);
     lua_settop(L, top);
-}
-
-void orr_copies_push_variables(lua_State *L, int copies) {
-    lua_newtable(L);
-    for (lua_pushnil(L); lua_next(L, copies); lua_pop(L, 1)) {
-        const void *variable;
-        for (int i = 1; lua_isfunction(L, -2) && (variable = lua_upvalueid(L, -2, i)); i++) {
-            lua_pushboolean(L, true);
-            lua_rawsetp(L, -4, variable);
-        }
-    }
 }
 
 static void revert_table(lua_State *L, int table, int copy) {
@@ -119,21 +115,11 @@ static void revert_table(lua_State *L, int table, int copy) {
     orr_library_set_metatable(L, table);
 }
 
-void orr_copies_revert(lua_State *L, int copies) {
-    for (lua_pushnil(L); lua_next(L, copies); lua_pop(L, 1)) {
-        int copy = lua_gettop(L), object = copy - 1;
-        if (lua_istable(L, object)) {
-            revert_table(L, object, copy);
-        } else if (lua_isuserdata(L, object)) {
-            OrrObject *running = lua_touserdata(L, object);
-            memcpy(running->data, lua_tostring(L, copy), lua_rawlen(L, copy));
-        } else if (lua_istable(L, copy)) {
-            for (int i = 1; lua_upvalueid(L, object, i); i++) {
-                lua_rawgeti(L, copy, i);
-                lua_setupvalue(L, object, i);
-            }
-        }
-    }
+void orr_copy_revert(lua_State *L, int object, int copy) {
+    if (lua_istable(L, object))
+        revert_table(L, object, copy);
+    else
+        memcpy(orr_to_object(L, object)->data, lua_tostring(L, copy), lua_rawlen(L, copy));
 }
 
 bool orr_same_value(lua_State *L, int a, int b) {
@@ -149,4 +135,20 @@ bool orr_same_value(lua_State *L, int a, int b) {
     if (x && y && x->type == y->type && x->type->builtin)
         return memcmp(x->data, y->data, x->type->size) == 0;
     return lua_rawequal(L, a, b);
+}
+
+uint64_t orr_hash_value(lua_State *L, int index) {
+    const OrrObject *object = orr_to_object(L, index);
+    size_t length;
+    if (object && object->type->builtin)
+        return orr_hash_bytes(object->type->builtin, object->data, object->type->size);
+    if (lua_type(L, index) == LUA_TSTRING) {
+        const char *text = lua_tolstring(L, index, &length);
+        return orr_hash_bytes(0, text, length);
+    }
+    if (lua_isinteger(L, index))
+        return orr_hash_mix(1, (uint64_t)lua_tointeger(L, index));
+    if (lua_type(L, index) == LUA_TNUMBER)
+        return orr_hash_bytes(2, &(double){lua_tonumber(L, index) + 0.0}, sizeof(double));
+    return orr_hash_mix(3 + (uint64_t)lua_toboolean(L, index), (uintptr_t)lua_topointer(L, index));
 }

@@ -23,17 +23,18 @@ typedef struct OrrCopier {
     uint64_t newer_than; /* Objects with a serial up to this are neither copied nor entered. */
 } OrrCopier;
 
-/* Copies all that can be reached from the current stage's files, instances and timers. */
+/* Each goes through all that can be reached from the current stage's files, instances and timers.
+ */
+void orr_walk_stage(OrrWalk *walk);
 void orr_copy_stage(lua_State *L, OrrCopier copier);
 
-/* Pushes the set of the variables that the copied functions have. */
-void orr_copies_push_variables(lua_State *L, int copies);
-/* Puts every object back as it was copied. */
-void orr_copies_revert(lua_State *L, int copies);
+/* Puts a table or a struct back as it was copied. */
+void orr_copy_revert(lua_State *L, int object, int copy);
 
 /* Whether two values are the same definition: as ==, without metamethods, except that 1 is not 1.0,
  * NaN is NaN, and vectors and colours go by value. */
 bool orr_same_value(lua_State *L, int a, int b);
+uint64_t orr_hash_value(lua_State *L, int index); /* Equal for those. */
 static inline bool orr_is_metatable_key(lua_State *L, int index) {
     return lua_islightuserdata(L, index) && lua_touserdata(L, index) == ORR_COPY_METATABLE;
 }

@@ -1,7 +1,8 @@
-#include "script/stage/memory_blame.h"
+#include "script/memory_blame.h"
 #include "script/stage/definition.h"
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
+#include "script/stage/levels.h"
 #include "script/stage/timers.h"
 #include "script/vm/guard.h"
 #include "script/vm/invoke.h"
@@ -73,6 +74,16 @@ static Holder weigh(lua_State *L, size_t *held) {
         Holder holder = weigh_file(&walk, (OrrAssetId)lua_tointeger(L, -2));
         if (holder.bytes > heaviest.bytes)
             heaviest = holder;
+    }
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    for (size_t i = 0; i < stage->levels.count; i++) { /* Their files have no record. */
+        OrrActor level =
+            stage->instances.items[orr_instance_first(stage, stage->levels.items[i]->root)].actor;
+        Holder holder = orr_files_push_part(L, level.file, ORR_FILE_GLOBALS) == LUA_TNIL
+                            ? weigh_file(&walk, level.file)
+                            : (Holder){0};
+        heaviest = holder.bytes > heaviest.bytes ? holder : heaviest;
+        lua_pop(L, 1);
     }
     lua_settop(L, top);
     *held = walk.bytes;

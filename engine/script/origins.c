@@ -1,0 +1,220 @@
+#include "script/origins.h"
+#include "script/stage/levels.h"
+#include "script/trace/birthplaces.h"
+#include "script/trace/trace.h"
+#include "world/merge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Marker {
+    OrrScripts *scripts;
+    bool has_entries;
+    OrrMap entries; /* By handle: its journal's number, and below that its entry there plus one. */
+    OrrMap chains;  /* By the address of a chain's first site: its place in `marks`, plus one. */
+    OrrMap starts;  /* By file and line: where it begins, plus one. */
+    ORR_ARRAY(OrrMark) marks;
+} Marker;
+
+/* A line that the file lacks begins at its end. */
+static size_t start_of(Marker *marker, OrrCallSite site, const char *text) {
+    uint64_t file = (uint64_t)site.file << 32;
+    const char *at = orr_map_get(&marker->starts, file | 1) ? NULL : text;
+    for (uint32_t line = 1; at; line++) {
+        *orr_map_at(&marker->starts, file | line) = (uint64_t)(at - text) + 1;
+        at = strchr(at, '\n');
+        at = at ? at + 1 : NULL;
+    }
+    size_t start = orr_map_get(&marker->starts, file | site.line);
+    return start ? start - 1 : strlen(text);
+}
+
+/* The stage's is 0, and its levels' follow. */
+static OrrJournal journal_at(const OrrStage *stage, size_t number) {
+    return number ? stage->levels.items[number - 1]->journal
+                  : (OrrJournal){stage->journal.items, stage->sites.items, stage->journal.count};
+}
+
+static OrrMark mark_of_chain(Marker *marker, const OrrJournalEntry *made,
+                             const OrrCallSite *sites) {
+    OrrScripts *scripts = marker->scripts;
+    OrrMark mark = {0};
+    for (size_t i = 0; i < made->site_count; i++) {
+        OrrCallSite site = sites[i];
+        const OrrAsset *file = orr_assets_get(scripts->desc.assets, site.file);
+        const char *text = file ? (const char *)file->bytes.data : NULL;
+        if (text)
+            orr_mark_add(&mark, file->name, text, start_of(marker, site, text), site.line);
+    }
+    return mark;
+}
+
+static void index_entries(Marker *marker) {
+    const OrrStage *stage = orr_stage(marker->scripts);
+    marker->has_entries = true;
+    for (size_t number = stage->levels.count + 1; number-- > 0;) { /* One may be loading. */
+        OrrJournal journal = journal_at(stage, number);
+        for (size_t i = 0; i < journal.count; i++)
+            if (journal.entries[i].kind == ORR_MADE_ENTITY)
+                *orr_map_at(&marker->entries, orr_entity_bits(journal.entries[i].entity)) =
+                    number << 32 | (i + 1);
+    }
+}
+
+static OrrMark mark_entity(void *user, OrrEntity entity) {
+    Marker *marker = user;
+    if (!marker->has_entries)
+        index_entries(marker);
+    uint64_t entry = orr_map_get(&marker->entries, orr_entity_bits(entity));
+    OrrJournal journal = journal_at(orr_stage(marker->scripts), entry >> 32);
+    const OrrJournalEntry *made = entry ? &journal.entries[(uint32_t)entry - 1] : NULL;
+    if (!made || !made->site_count)
+        return (OrrMark){0};
+    const OrrCallSite *sites = &journal.sites[made->first_site];
+    uint64_t *place = orr_map_at(&marker->chains, (uintptr_t)sites);
+    if (!*place) {
+        ORR_PUSH(marker->marks, mark_of_chain(marker, made, sites));
+        *place = marker->marks.count;
+    }
+    return marker->marks.items[*place - 1];
+}
+
+OrrPaths orr_scripts_paths(OrrScripts *scripts, const OrrWorld *world) {
+    Marker *marker = orr_alloc(1, sizeof *marker);
+    marker->scripts = scripts;
+    return (OrrPaths){.world = world, .mark = mark_entity, .user = marker};
+}
+
+void orr_scripts_paths_free(OrrPaths *paths) {
+    Marker *marker = paths->user;
+    orr_map_free(&marker->entries);
+    orr_map_free(&marker->chains);
+    orr_map_free(&marker->starts);
+    free(marker->marks.items);
+    free(marker);
+    orr_paths_free(paths);
+}
+
+static const OrrJournalEntry *entry_of(OrrJournal journal, OrrEntity entity) {
+    for (size_t i = journal.count; i-- > 0;)
+        if (journal.entries[i].kind == ORR_MADE_ENTITY &&
+            orr_entity_equal(journal.entries[i].entity, entity))
+            return &journal.entries[i];
+    return NULL;
+}
+
+static void read_entry(OrrScripts *scripts, const OrrJournalEntry *made, const OrrCallSite *sites,
+                       OrrProvenance *out) {
+    for (size_t i = made->site_count; i-- > 0;) {
+        if (sites[i].file) {
+            out->file = orr_assets_name(scripts->desc.assets, sites[i].file);
+            out->line = sites[i].line;
+        }
+    }
+    bool is_scenes_own =
+        !made->maker.entity.index || orr_entity_equal(made->maker.entity, out->scene);
+    out->is_self_made = !is_scenes_own && (out->file || !made->layer_count);
+    for (; out->layer_count < made->layer_count; out->layer_count++) {
+        OrrCallSite site = sites[made->site_count + out->layer_count];
+        OrrDocument *document = orr_assets_get(scripts->desc.assets, site.file)->document;
+        if (!document || site.line >= document->nodes.count)
+            break; /* A level that can no longer be run keeps its old entries. */
+        out->layers[out->layer_count] =
+            (OrrLayer){document, document->nodes.items[site.line], site.file, ORR_NO_PART};
+    }
+}
+
+/* An inner level was loaded after the one that it is in. */
+void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance *out) {
+    const OrrStage *stage = orr_stage(scripts);
+    memset(out, 0, offsetof(OrrProvenance, layers));
+    for (size_t number = stage->levels.count + 1; stage->has_definition && number-- > 0;) {
+        OrrJournal journal = journal_at(stage, number);
+        const OrrJournalEntry *made = entry_of(journal, entity);
+        if (!made || made->is_of_file)
+            continue;
+        out->is_defined = made->is_kept;
+        out->scene = number ? stage->levels.items[number - 1]->root : ORR_ROOT;
+        read_entry(scripts, made,
+                   made->site_count || made->layer_count ? &journal.sites[made->first_site] : NULL,
+                   out);
+        return;
+    }
+    uint32_t number = orr_birthplace_number(scripts, entity);
+    const OrrBirthplace *place =
+        number ? &scripts->state->birthplaces.list.items[number - 1] : NULL;
+    if (place && place->calls[0].file && place->calls[0].line) {
+        out->file = orr_assets_name(scripts->desc.assets, place->calls[0].file);
+        out->line = place->calls[0].line;
+    }
+}
+
+static const OrrLevel *level_of(const OrrScripts *scripts, OrrEntity root) {
+    size_t place = orr_level_find(orr_stage(scripts), root);
+    const OrrLevel *level = place ? orr_stage(scripts)->levels.items[place - 1] : NULL;
+    return level && level->defined.text ? level : NULL;
+}
+
+bool orr_scripts_next_scene(const OrrScripts *scripts, size_t *cursor, OrrEntity *out) {
+    const OrrStage *stage = orr_stage(scripts);
+    while (*cursor && *cursor <= stage->levels.count &&
+           !stage->levels.items[*cursor - 1]->defined.text)
+        ++*cursor;
+    if (*cursor > stage->levels.count)
+        return false;
+    *out = *cursor ? stage->levels.items[*cursor - 1]->root : ORR_ROOT;
+    ++*cursor;
+    return true;
+}
+
+static bool lay_out(OrrScripts *scripts, OrrWorld **world, OrrEntity root, OrrString images) {
+    OrrError err;
+    bool ok = orr_vm_make_world(scripts, world, &err) && orr_world_reset(*world, &err) &&
+              orr_entity_create_as(*world, NULL, root, &err);
+    for (size_t at = 0; ok && at < images.length;) {
+        OrrEntityImage *image = (OrrEntityImage *)(images.text + at);
+        orr_entity_image_forget_freed(scripts, image);
+        ok = orr_entity_image_restore(*world, image, &err);
+        at += image->size;
+    }
+    if (ok)
+        orr_world_sort_names(*world);
+    return ok;
+}
+
+/* Short of memory, a level is taken to define nothing, as the scene's own worlds say. */
+static bool show_level(OrrScripts *scripts, OrrEntity root) {
+    const OrrLevel *level = level_of(scripts, root);
+    if (!level)
+        return false;
+    if (level->hash != scripts->shown_level.hash)
+        scripts->shown_level.hash =
+            lay_out(scripts, &scripts->shown_level.base, root, level->base) &&
+                    lay_out(scripts, &scripts->shown_level.defined, root, level->defined)
+                ? level->hash
+                : 0;
+    return scripts->shown_level.hash;
+}
+
+OrrWorld *orr_scripts_defined_world(OrrScripts *scripts, OrrEntity scene) {
+    return show_level(scripts, scene) ? scripts->shown_level.defined : scripts->defined;
+}
+
+OrrWorld *orr_scripts_base_world(OrrScripts *scripts, OrrEntity scene) {
+    if (show_level(scripts, scene))
+        return scripts->shown_level.base;
+    return orr_stage(scripts)->scene_file.targets.count ? scripts->base : scripts->defined;
+}
+
+OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts, OrrEntity scene) {
+    const OrrLevel *level = level_of(scripts, scene);
+    return level ? level->scene_file : scene.index ? 0 : orr_stage(scripts)->scene_file.file;
+}
+
+OrrOverrideTarget *orr_scripts_targets(const OrrScripts *scripts, OrrEntity scene, size_t *count) {
+    const OrrLevel *level = level_of(scripts, scene);
+    *count = level         ? level->target_count
+             : scene.index ? 0
+                           : orr_stage(scripts)->scene_file.targets.count;
+    return level ? level->targets : orr_stage(scripts)->scene_file.targets.items;
+}

@@ -1,0 +1,124 @@
+/* Puts paired Lua objects in each other's places. */
+#include "script/reload/pairing.h"
+#include "script/sandbox/library.h"
+#include "script/vm/walk.h"
+
+static bool is_reference(lua_State *L, int index) {
+    return lua_type(L, index) > LUA_TSTRING;
+}
+
+/* Replaces the value on top if it has a replacement, and tells whether it had. */
+static bool replace_top(lua_State *L, void *user) {
+    if (!is_reference(L, -1))
+        return false;
+    lua_pushvalue(L, -1);
+    bool has_replacement = lua_rawget(L, ((const OrrPairing *)user)->replacements) != LUA_TNIL;
+    lua_remove(L, has_replacement ? -2 : -1);
+    return has_replacement;
+}
+
+/* It leads the walk on as it goes, since going through tables is most of a large reload. */
+static void replace_in_table(OrrWalk *walk, int table) {
+    lua_State *L = walk->L;
+    void *pairing = walk->user;
+    int moved = table + 1, key = table + 2; /* Keys cannot be added while going through it. */
+    lua_pushnil(L);
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
+        if (replace_top(L, pairing)) {
+            lua_pushvalue(L, key);
+            lua_pushvalue(L, -2);
+            lua_rawset(L, table);
+        }
+        orr_walk_reach(walk, key + 1);
+        if (!is_reference(L, key))
+            continue;
+        lua_pushvalue(L, key);
+        bool has_moved = replace_top(L, pairing);
+        orr_walk_reach(walk, -1);
+        if (!has_moved)
+            continue;
+        if (lua_isnil(L, moved)) {
+            lua_newtable(L);
+            lua_replace(L, moved);
+        }
+        lua_insert(L, -2);
+        lua_rawset(L, moved);
+        lua_pushvalue(L, key);
+        lua_pushnil(L);
+        lua_rawset(L, table);
+    }
+    for (lua_pushnil(L); lua_istable(L, moved) && lua_next(L, moved); lua_rawset(L, table)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    if (lua_getmetatable(L, table) && replace_top(L, pairing))
+        orr_library_set_metatable(L, table);
+    if (lua_getmetatable(L, table))
+        orr_walk_reach(walk, -1);
+}
+
+/* A record reaches a variable through a function that is in no definition. */
+static void join_accessor(const OrrPairing *pairing, int function) {
+    lua_State *L = pairing->reload->L;
+    if (orr_lua_proto(L, function)->upvalue_count == 1 &&
+        lua_rawgetp(L, pairing->variables, lua_upvalueid(L, function, 1)) == LUA_TTABLE) {
+        lua_rawgeti(L, function + 1, 1);
+        lua_rawgeti(L, function + 1, 2);
+        lua_upvaluejoin(L, function, 1, function + 2, (int)lua_tointeger(L, -1));
+    }
+    lua_settop(L, function);
+}
+
+static bool replace_within(OrrWalk *walk) {
+    lua_State *L = walk->L;
+    const OrrPairing *pairing = walk->user;
+    int object = lua_gettop(L);
+    if (pairing->newer_than && !lua_isuserdata(L, object) &&
+        orr_vm_serial(L, object) <= pairing->newer_than)
+        return false;
+    if (pairing->closures && orr_lua_proto(L, object) &&
+        !orr_table_has(L, pairing->new_copies, object) &&
+        !orr_table_has(L, pairing->old_copies, object)) {
+        lua_pushvalue(L, object);
+        orr_list_append(L, pairing->closures);
+    }
+    if (lua_istable(L, object)) {
+        replace_in_table(walk, object);
+        lua_settop(L, object);
+        return false;
+    }
+    if (pairing->variables && !pairing->is_linking && orr_lua_proto(L, object))
+        join_accessor(pairing, object);
+    if (lua_isthread(L, object))
+        orr_walk_locals(L, lua_tothread(L, object), replace_top, walk->user);
+    for (int i = 1; lua_isfunction(L, object) && lua_getupvalue(L, object, i);
+         i++, lua_settop(L, object))
+        if (replace_top(L, walk->user))
+            lua_setupvalue(L, object, i);
+    for (int i = 1; lua_isuserdata(L, object) && lua_getiuservalue(L, object, i) != LUA_TNONE;
+         i++, lua_settop(L, object))
+        if (replace_top(L, walk->user))
+            lua_setiuservalue(L, object, i);
+    lua_settop(L, object);
+    return true;
+}
+
+void orr_reload_replace(const OrrPairing *pairing, int count) {
+    lua_State *L = pairing->reload->L;
+    int top = lua_gettop(L);
+    OrrWalk walk = orr_walk_begin(L, replace_within, (void *)pairing);
+    for (int i = top - count + 1; i <= top; i++) {
+        lua_pushvalue(L, i);
+        orr_walk_from_unseen(&walk);
+    }
+    lua_settop(L, top - count);
+}
+
+void orr_reload_replace_everywhere(const OrrPairing *pairing, int count) {
+    lua_State *L = pairing->reload->L;
+    int below = lua_gettop(L) - count;
+    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++)
+        lua_pushvalue(L, orr_stage_table(&pairing->reload->running, key));
+    lua_pushvalue(L, pairing->reload->held);
+    orr_reload_replace(pairing, lua_gettop(L) - below);
+}

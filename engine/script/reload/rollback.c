@@ -1,0 +1,310 @@
+/* Taking a record back, and putting in place what it read. */
+#include "script/reload/late.h"
+#include "script/reload/renames.h"
+#include "script/stage/instances.h"
+#include "script/stage/timers.h"
+#include "script/trace/shallow_copy.h"
+#include "world/hierarchy.h"
+#include "world/merge.h"
+
+enum { OBJECT, KEY, BEFORE, AFTER, SCRIPTS = KEY }; /* The cells of a footprint's item. */
+
+/* A footprint on the stack, and where each of its parts ends. */
+typedef struct Parts {
+    int list;
+    size_t reads, writes, appends, entities;
+    bool has_settings; /* Those of a level go back as it is unloaded, and not by its footprint. */
+} Parts;
+
+static Parts push_footprint(lua_State *L, int index) {
+    const OrrRecord *record = lua_touserdata(L, index);
+    OrrFootprint counts = record->footprint;
+    luaL_checkstack(L, 32, NULL);
+    lua_getiuservalue(L, index, ORR_RECORD_FOOTPRINT);
+    size_t slots = (size_t)counts.reads + counts.writes + counts.appends;
+    return (Parts){lua_gettop(L),           counts.reads,
+                   slots - counts.appends,  slots,
+                   slots + counts.entities, record->kind != ORR_RECORD_LEVEL};
+}
+
+static OrrEntity entity_at(lua_State *L, int index) {
+    return orr_handle_entity(lua_touserdata(L, index));
+}
+
+static bool is_there(const OrrWorld *world, OrrEntity entity) {
+    return !entity.index || orr_entity_is_alive(world, entity);
+}
+
+/* They may be someone else's. With a `list`, it gets their handles. */
+static void release_children(lua_State *L, OrrEntity parent, int list) {
+    OrrWorld *world = orr_vm(L)->world;
+    while (world->nodes[parent.index].first_child) {
+        OrrEntity child = orr_entity_at(world, world->nodes[parent.index].first_child);
+        orr_entity_set_parent(world, child, ORR_ROOT, false, &(OrrError){0});
+        if (list) {
+            orr_push_handle(L, child, 0);
+            orr_list_append(L, list);
+        }
+    }
+}
+
+static void discard_alone(lua_State *L, OrrEntity entity) {
+    if (!orr_entity_is_alive(orr_vm(L)->world, entity))
+        return;
+    release_children(L, entity, 0);
+    orr_instances_discard_entity(L, entity);
+}
+
+/* Of the `self` on top. Its record is the running stage's, even in a trial. */
+static void remove_instance(lua_State *L, int running_records) {
+    const OrrRecord *record = orr_table_get(L, running_records, -1) ? lua_touserdata(L, -1) : NULL;
+    if (record && record->kind == ORR_RECORD_INSTANCE)
+        orr_instance_remove(L, orr_instance_with_self(L, record->actor.entity, -2));
+    lua_pop(L, 1);
+}
+
+void orr_record_discard_made(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
+    lua_getiuservalue(L, record, ORR_RECORD_MADE);
+    for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i > 0; i--, lua_pop(L, 1)) {
+        int type = lua_rawgeti(L, -1, i);
+        if (type == LUA_TLIGHTUSERDATA)
+            discard_alone(L, entity_at(L, -1));
+        else if (type == LUA_TUSERDATA)
+            orr_timer_cancel(L, orr_to_timer(L, -1));
+        else
+            remove_instance(L, orr_stage_table(&late->reload->running, ORR_REGISTRY_RECORDS));
+    }
+    lua_pop(L, 1);
+}
+
+/* It may have moved since, or be gone. */
+static void remove_appended(lua_State *L, int list, int value) {
+    lua_Integer length = (lua_Integer)lua_rawlen(L, list), at = length;
+    for (bool is_found = false; at > 0 && !is_found; at -= !is_found, lua_pop(L, 1)) {
+        lua_rawgeti(L, list, at);
+        is_found = orr_same_value(L, -1, value);
+    }
+    if (at)
+        orr_trace_whole(L, list);
+    for (; at && at <= length; at++) {
+        lua_rawgeti(L, list, at + 1);
+        lua_rawseti(L, list, at);
+    }
+}
+
+void orr_record_undo(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
+    OrrWorld *world = orr_vm(L)->world;
+    Parts parts = push_footprint(L, record);
+    for (size_t i = parts.entities; i-- > parts.reads; lua_settop(L, parts.list)) {
+        int item = orr_footprint_push_item(L, parts.list, i);
+        if (i < parts.writes) {
+            lua_pushvalue(L, item + BEFORE);
+            orr_slot_set(L, item + OBJECT, item + KEY);
+        } else if (i < parts.appends) {
+            remove_appended(L, item + OBJECT, item + AFTER);
+        } else if (!lua_isnil(L, item + AFTER) && is_there(world, entity_at(L, item)) &&
+                   (parts.has_settings || entity_at(L, item).index)) {
+            orr_merge_images(world, orr_to_entity_image(L, item + AFTER),
+                             orr_to_entity_image(L, item + BEFORE));
+        }
+    }
+    lua_pop(L, 1);
+    orr_record_discard_made(late, record);
+}
+
+/* A read has no value after, so its cell for that is spare. */
+void orr_record_note_inputs(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
+    Parts parts = push_footprint(L, record);
+    for (size_t i = 0; i < parts.entities; i++, lua_settop(L, parts.list)) {
+        int item = orr_footprint_push_item(L, parts.list, i);
+        if (i < parts.reads) {
+            orr_slot_push(L, item + OBJECT, item + KEY);
+            lua_rawseti(L, parts.list, (lua_Integer)i * ORR_FOOTPRINT_CELLS + AFTER + 1);
+        } else if (i >= parts.appends && is_there(orr_vm(L)->world, entity_at(L, item)) &&
+                   !orr_table_has(L, late->images, item)) {
+            orr_push_entity_image(L, entity_at(L, item));
+            orr_table_put(L, late->images, item, lua_gettop(L));
+        }
+    }
+    lua_pop(L, 1);
+}
+
+void orr_record_refresh_inputs(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
+    Parts parts = push_footprint(L, record);
+    for (size_t i = 0; i < parts.writes; i++, lua_settop(L, parts.list)) {
+        int item = orr_footprint_push_item(L, parts.list, i);
+        lua_Integer first_cell = (lua_Integer)i * ORR_FOOTPRINT_CELLS + 1;
+        lua_pushvalue(L, item + KEY);
+        orr_rename_follow_key(late->reload, item + OBJECT);
+        lua_copy(L, -1, item + KEY);
+        lua_rawseti(L, parts.list, first_cell + KEY);
+        orr_slot_push(L, item + OBJECT, item + KEY);
+        if (i < parts.reads && !orr_same_value(L, -1, item + AFTER))
+            lua_rawseti(L, parts.list, first_cell + BEFORE);
+    }
+    lua_pop(L, 1);
+}
+
+/* What swapping in leaves for swapping out, for each item of the footprint. */
+enum { PRESENT = 1, SWAPPED, EVICTED, SAVED_CELLS = EVICTED };
+
+static void save(lua_State *L, int saved, size_t item, int cell) {
+    lua_rawseti(L, saved, (lua_Integer)item * SAVED_CELLS + cell);
+}
+
+static int push_saved(lua_State *L, int saved, size_t item, int cell) {
+    lua_rawgeti(L, saved, (lua_Integer)item * SAVED_CELLS + cell);
+    return lua_gettop(L);
+}
+
+static bool are_same_images(const OrrEntityImage *a, const OrrEntityImage *b) {
+    return a->size == b->size && memcmp(a, b, a->size) == 0;
+}
+
+static uint32_t *first_instance(OrrStage *stage, uint32_t index) {
+    return index < stage->first_instances.count ? &stage->first_instances.items[index] : NULL;
+}
+
+/* Frees an index for a while. Pushes a list of its entity's image, first instance and children. */
+static void evict(lua_State *L, uint32_t index) {
+    OrrWorld *world = orr_vm(L)->world;
+    OrrEntity occupant = orr_entity_at(world, index);
+    uint32_t *first = first_instance(orr_stage(orr_vm(L)), index);
+    int list = orr_table_push_new(L);
+    orr_push_entity_image(L, occupant);
+    orr_list_append(L, list);
+    lua_pushinteger(L, first ? *first : 0);
+    orr_list_append(L, list);
+    release_children(L, occupant, list);
+    orr_entity_destroy(world, occupant);
+    if (first)
+        *first = 0;
+}
+
+static void reinstate(lua_State *L, int list) {
+    OrrWorld *world = orr_vm(L)->world;
+    OrrError ignored;
+    lua_rawgeti(L, list, 1);
+    const OrrEntityImage *image = lua_touserdata(L, -1);
+    discard_alone(L, orr_entity_at(world, image->entity.index));
+    if (!orr_entity_image_restore(world, image, &ignored))
+        return;
+    lua_rawgeti(L, list, 2);
+    if (lua_tointeger(L, -1))
+        *first_instance(orr_stage(orr_vm(L)), image->entity.index) = (uint32_t)lua_tointeger(L, -1);
+    for (lua_Integer i = 3; lua_rawgeti(L, list, i) != LUA_TNIL; i++, lua_pop(L, 1))
+        orr_entity_set_parent(world, entity_at(L, -1), image->entity, false, &ignored);
+}
+
+/* Brings back an entity that is gone, with its scripts. */
+static void revive(lua_State *L, int item, int saved, size_t nth) {
+    OrrWorld *world = orr_vm(L)->world;
+    OrrEntity entity = entity_at(L, item);
+    OrrError err;
+    if (entity.index < world->state->index_count &&
+        orr_entity_is_alive(world, orr_entity_at(world, entity.index))) {
+        evict(L, entity.index);
+        save(L, saved, nth, EVICTED);
+    }
+    if (!orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &err))
+        orr_vm_raise(L, &err);
+    for (lua_Integer i = 1; i < (lua_Integer)lua_rawlen(L, item + SCRIPTS); i += 2, lua_pop(L, 1)) {
+        lua_rawgeti(L, item + SCRIPTS, i);
+        lua_rawgeti(L, item + SCRIPTS, i + 1);
+        if (!orr_instance_add(L, (OrrActor){entity, (OrrAssetId)lua_tointeger(L, -2)},
+                              ORR_INSTANCE_RUNNING, &(uint32_t){0}, &err))
+            orr_vm_raise(L, &err);
+    }
+    lua_pushboolean(L, false);
+    save(L, saved, nth, PRESENT);
+}
+
+/* Gives the trial's entity what this reload has done to the running one so far. */
+static void apply_merges(const OrrLate *late, int handle) {
+    lua_State *L = late->reload->L;
+    const OrrWorld *running = late->reload->running.world;
+    OrrEntity entity = entity_at(L, handle);
+    if (orr_stage(orr_vm(L))->is_of_old_code || !is_there(running, entity) ||
+        orr_table_get(L, late->images, handle) == LUA_TNIL)
+        return;
+    OrrEntityImage *now = lua_newuserdatauv(L, orr_entity_image_size(running, entity), 0);
+    orr_entity_image_take(running, entity, now);
+    if (!are_same_images(lua_touserdata(L, -2), now))
+        orr_merge_images(orr_vm(L)->world, lua_touserdata(L, -2), now);
+}
+
+static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth) {
+    lua_State *L = late->reload->L;
+    OrrWorld *world = orr_vm(L)->world;
+    OrrEntity entity = entity_at(L, item);
+    if (!is_there(world, entity)) {
+        revive(L, item, saved, nth);
+        return;
+    }
+    const OrrEntityImage *present = orr_push_entity_image(L, entity);
+    save(L, saved, nth, PRESENT);
+    if (!are_same_images(present, lua_touserdata(L, item + BEFORE)))
+        orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
+    apply_merges(late, item);
+    orr_push_entity_image(L, entity);
+    save(L, saved, nth, SWAPPED);
+}
+
+void orr_record_swap_in(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
+    int saved = orr_table_push_new(L);
+    Parts parts = push_footprint(L, record);
+    for (size_t i = 0; i < parts.entities; i++, lua_settop(L, parts.list)) {
+        int item = orr_footprint_push_item(L, parts.list, i);
+        if (i >= parts.appends && (parts.has_settings || entity_at(L, item).index))
+            swap_entity_in(late, item, saved, i);
+        if (i >= parts.writes)
+            continue;
+        orr_slot_push(L, item + OBJECT, item + KEY);
+        if (orr_same_value(L, -1, item + BEFORE))
+            continue;
+        save(L, saved, i, PRESENT);
+        lua_pushboolean(L, true);
+        save(L, saved, i, SWAPPED);
+        lua_pushvalue(L, item + BEFORE);
+        orr_slot_set(L, item + OBJECT, item + KEY);
+    }
+    lua_pop(L, 1);
+}
+
+static void swap_entity_out(lua_State *L, OrrEntity entity, int saved, size_t nth) {
+    OrrWorld *world = orr_vm(L)->world;
+    int present = push_saved(L, saved, nth, PRESENT), swapped = push_saved(L, saved, nth, SWAPPED);
+    if (lua_isboolean(L, present))
+        discard_alone(L, entity);
+    if (lua_istable(L, push_saved(L, saved, nth, EVICTED)))
+        reinstate(L, lua_gettop(L));
+    if (lua_isnil(L, swapped) || !is_there(world, entity) ||
+        are_same_images(lua_touserdata(L, present), lua_touserdata(L, swapped)))
+        return;
+    const OrrEntityImage *after = orr_push_entity_image(L, entity);
+    orr_entity_image_restore(world, lua_touserdata(L, present), &(OrrError){0});
+    orr_merge_images(world, lua_touserdata(L, swapped), after);
+}
+
+void orr_record_swap_out(lua_State *L, int record) {
+    int saved = lua_gettop(L);
+    Parts parts = push_footprint(L, record);
+    for (size_t i = parts.entities; i-- > 0; lua_settop(L, parts.list)) {
+        int item = orr_footprint_push_item(L, parts.list, i);
+        if (i >= parts.appends)
+            swap_entity_out(L, entity_at(L, item), saved, i);
+        if (i >= parts.writes || lua_isnil(L, push_saved(L, saved, i, SWAPPED)))
+            continue;
+        orr_slot_push(L, item + OBJECT, item + KEY);
+        if (orr_same_value(L, -1, item + BEFORE)) {
+            push_saved(L, saved, i, PRESENT);
+            orr_slot_set(L, item + OBJECT, item + KEY);
+        }
+    }
+    lua_settop(L, saved - 1);
+}

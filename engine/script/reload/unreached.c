@@ -1,0 +1,167 @@
+/* Tells when an edit is to code whose entities no set-up made, so that it changes none of them. */
+#include "core/hash.h"
+#include "scene/components/editor_hints.h"
+#include "script/reload/reload.h"
+#include "script/trace/birthplaces.h"
+#include "script/vm/sources.h"
+
+enum { MOST_WARNINGS = 4 };
+
+typedef struct Range {
+    const OrrToken *first, *end;
+} Range;
+
+static uint64_t hash_range(Range range) {
+    uint64_t hash = 0;
+    for (const OrrToken *at = range.first; at < range.end; at++)
+        hash = orr_hash_bytes(hash, at->text, at->length);
+    return hash;
+}
+
+static Range lines_of(const OrrTokens *tokens, uint32_t first, uint32_t last) {
+    return (Range){orr_tokens_at_line(tokens, first), orr_tokens_at_line(tokens, last + 1)};
+}
+
+static size_t indent_of(const OrrToken *token, const OrrAsset *source) {
+    const char *start = (const char *)source->bytes.data;
+    const char *line = orr_find_last_byte(start, '\n', (size_t)(token->text - start));
+    return strspn(line ? line + 1 : start, " \t");
+}
+
+/* A callback does much besides, so only the block around the call counts. */
+static Range code_around(const OrrEditedScript *script, int side, struct OrrBirthCall call) {
+    const OrrTokens *tokens = &script->tokens[side];
+    Range whole = lines_of(tokens, call.first_line, call.last_line),
+          block = lines_of(tokens, call.line, call.line);
+    bool is_callback = false;
+    for (const OrrToken *at = whole.first; at < whole.end && at->line == whole.first->line; at++)
+        is_callback |= orr_token_is(at, "Update LateUpdate") ||
+                       (at->length > 2 && strncmp(at->text, "On", 2) == 0);
+    if (!is_callback || call.line == call.first_line)
+        return whole;
+    size_t indent = indent_of(block.first, script->versions[side]);
+    bool is_inner =
+        indent > indent_of(orr_tokens_at_line(tokens, call.first_line + 1), script->versions[side]);
+    while (is_inner && block.first > whole.first &&
+           indent_of(block.first - 1, script->versions[side]) >= indent)
+        block.first--;
+    while (is_inner && block.end < whole.end &&
+           indent_of(block.end, script->versions[side]) >= indent)
+        block.end++;
+    return block;
+}
+
+/* The statement at the margin that assigns to a name; empty if there is none. */
+static Range top_level_assignment(const OrrEditedScript *script, int side, const OrrToken *name) {
+    const OrrToken *at = script->tokens[side].items;
+    const OrrAsset *source = script->versions[side];
+    while (at->kind != ORR_TOKEN_END &&
+           (at->length != name->length || memcmp(at->text, name->text, name->length) != 0 ||
+            !orr_token_is(at + 1, "=") || indent_of(at, source)))
+        at++;
+    Range range = {at, at};
+    while (range.end->kind != ORR_TOKEN_END &&
+           (range.end->line == at->line || indent_of(range.end, source)))
+        range.end++;
+    return range;
+}
+
+/* What a call gives, such as an entity, is merged for itself. */
+static bool is_edited_data(const OrrEditedScript *script, const OrrToken *name) {
+    Range old = top_level_assignment(script, ORR_OLD, name),
+          new = top_level_assignment(script, ORR_NEW, name);
+    return old.end - old.first > 2 && new.end - new.first > 2 &&
+           (old.first[2].kind != ORR_TOKEN_NAME ||
+            orr_token_is(&old.first[2], "Vec3 Color Quat Tweak")) &&
+           hash_range(old) != hash_range(new);
+}
+
+static struct OrrBirthCall follow(const OrrEditedScript *script, struct OrrBirthCall call) {
+    uint32_t line = orr_line_map_get(&script->lines, call.line),
+             first = orr_line_map_get(&script->lines, call.first_line);
+    uint32_t last = orr_line_map_get(&script->lines, call.last_line);
+    first = first ? first : line ? line - ORR_MIN(call.line - call.first_line, line - 1) : 0;
+    return (struct OrrBirthCall){call.file, line ? line : first, first,
+                                 last >= first && last ? last
+                                                       : first + call.last_line - call.first_line};
+}
+
+/* Whether the code around the call has been edited, or a value of the top level that it names. */
+static bool is_edited(const OrrReload *reload, struct OrrBirthCall call) {
+    const OrrEditedScript *script = orr_reload_script(reload, call.file);
+    if (!script || !script->has_new_code || !call.first_line)
+        return false;
+    Range old = code_around(script, ORR_OLD, call);
+    if (hash_range(old) != hash_range(code_around(script, ORR_NEW, follow(script, call))))
+        return true;
+    for (const OrrToken *at = old.first; at < old.end; at++)
+        if (at->kind == ORR_TOKEN_NAME && at > old.first && !orr_token_is(at - 1, ". :") &&
+            is_edited_data(script, at))
+            return true;
+    return false;
+}
+
+static void warn(const OrrReload *reload, struct OrrBirthCall call, OrrEntity first, size_t count) {
+    const OrrEditedScript *script = orr_reload_script(reload, call.file);
+    OrrText *text = reload->desc->warnings;
+    orr_text_printf(text, "%s:%u: the edit cannot reach '%.60s'",
+                    orr_files_name(orr_vm(reload->L), call.file),
+                    script && follow(script, call).line ? follow(script, call).line : call.line,
+                    orr_entity_label(reload->running.world, first));
+    if (count > 1)
+        orr_text_printf(text, " and %zu more", count - 1);
+    orr_text_put(text,
+                 ", which this line made in play; build it in LoadScene, or press F4 to replay\n");
+}
+
+void orr_reload_warn_of_unreached(const OrrReload *reload) {
+    const OrrScripts *scripts = orr_vm(reload->L);
+    const OrrBirthplaces *places = &scripts->state->birthplaces;
+    const OrrWorld *world = reload->running.world;
+    struct {
+        size_t count;
+        OrrEntity first;
+    } *living = orr_reload_alloc(reload, places->list.count + 1, sizeof *living);
+    for (uint32_t index = (uint32_t)places->births.count; reload->scripts.count && index-- > 1;) {
+        OrrEntity entity = {index, places->births.items[index].generation};
+        if (orr_entity_is_alive(world, entity)) {
+            living[places->births.items[index].place].first = entity;
+            living[places->births.items[index].place].count++;
+        }
+    }
+    for (size_t i = 0, warned = 0; i < places->list.count && warned < MOST_WARNINGS; i++) {
+        const OrrBirthplace *place = &places->list.items[i];
+        bool is_unreached = false;
+        for (size_t call = 0;
+             living[i + 1].count && !place->is_defined && call < ORR_BIRTHPLACE_CALLS; call++)
+            is_unreached = is_unreached || is_edited(reload, place->calls[call]);
+        if (!is_unreached)
+            continue;
+        for (size_t other = i + 1; other < places->list.count;
+             other++) { /* One line, by other ways. */
+            if (!places->list.items[other].is_defined &&
+                memcmp(places->list.items[other].calls, place->calls, sizeof *place->calls) == 0) {
+                living[i + 1].count += living[other + 1].count;
+                living[other + 1].count = 0;
+            }
+        }
+        warn(reload, place->calls[0], living[i + 1].first, living[i + 1].count);
+        warned++;
+    }
+}
+
+void orr_reload_follow_birthplaces(const OrrReload *reload) {
+    const OrrBirthplaces *places = &orr_vm(reload->L)->state->birthplaces;
+    for (size_t i = 0; reload->scripts.count && i < places->list.count; i++) {
+        for (struct OrrBirthCall *call = places->list.items[i].calls;
+             call < places->list.items[i].calls + ORR_BIRTHPLACE_CALLS; call++) {
+            const OrrEditedScript *script = orr_reload_script(reload, call->file);
+            if (script && call->first_line)
+                *call = follow(script, *call);
+            else if (script)
+                call->line = orr_line_map_get(&script->lines, call->line);
+        }
+    }
+    if (reload->scripts.count)
+        orr_birthplaces_forget_chains(reload->L);
+}

@@ -1,0 +1,147 @@
+#include "script/stage/level_settings.h"
+#include "reflect/field.h"
+#include "script/stage/levels.h"
+#include "script/trace/shallow_copy.h"
+#include "script/trace/trace.h"
+#include "world/components.h"
+
+static OrrComponentId component_of(lua_Integer key) {
+    return (OrrComponentId)(key >> 16);
+}
+
+static const OrrField *field_of(const OrrWorld *world, lua_Integer key) {
+    return &world->pools[component_of(key)].type->fields[key & 0xFFFF];
+}
+
+/* A table cannot hold nil, so a handle of nothing stands for that. */
+static void push_setting(lua_State *L, lua_Integer key) {
+    OrrWorld *world = orr_vm(L)->world;
+    OrrValue value = orr_field_get(world, ORR_ROOT, component_of(key), field_of(world, key));
+    orr_push_value(L, field_of(world, key), &value);
+    if (lua_isnil(L, -1)) {
+        lua_pop(L, 1);
+        orr_push_handle(L, ORR_ROOT, 0);
+    }
+}
+
+/* To the value on top. A camera that is gone becomes none. */
+static void set_setting(lua_State *L, OrrWorld *world, lua_Integer key) {
+    int top = lua_gettop(L);
+    const OrrField *field = field_of(world, key);
+    OrrValue value = {.type = ORR_TYPE_NONE};
+    OrrError ignored;
+    if (lua_islightuserdata(L, top)) {
+        value.entity = orr_handle_entity(lua_touserdata(L, top));
+        value.type = orr_entity_is_alive(world, value.entity) ? ORR_TYPE_ENTITY : ORR_TYPE_NONE;
+    } else if (!orr_read_at(L, top, field, &value, &ignored)) {
+        value.type = ORR_TYPE_NONE;
+    }
+    OrrIndexList *chosen = world->set_settings; /* It is no choice of a level that is loading. */
+    world->set_settings = NULL;
+    orr_field_set(world, ORR_ROOT, component_of(key), field, &value, &ignored);
+    world->set_settings = chosen;
+    lua_settop(L, top);
+}
+
+void orr_level_settings_push_all(lua_State *L) {
+    const OrrWorld *world = orr_vm(L)->world;
+    lua_newtable(L);
+    for (OrrComponentId id = 0; id < world->pool_count; id++) {
+        const OrrComponentType *type = world->pools[id].type;
+        for (size_t i = 0; type->is_settings && i < type->field_count; i++) {
+            if (orr_field_is_read_only(&type->fields[i]))
+                continue;
+            push_setting(L, orr_setting_key(id, i));
+            lua_rawseti(L, -2, orr_setting_key(id, i));
+        }
+    }
+}
+
+/* Returns where it is. */
+static int push_table(lua_State *L, size_t place) {
+    orr_level_push(L, 0, orr_stage(orr_vm(L))->levels.items[place]);
+    lua_getiuservalue(L, -1, ORR_LEVEL_SETTINGS);
+    lua_remove(L, -2);
+    return lua_gettop(L);
+}
+
+void orr_level_settings_keep_chosen(lua_State *L, size_t place, const OrrIndexList *chosen) {
+    int table = push_table(L, place);
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, table + 1)) {
+        lua_Integer key = lua_tointeger(L, -2);
+        push_setting(L, key);
+        bool is_chosen = !orr_same_value(L, -1, -2);
+        for (size_t i = 0; i < chosen->count; i++)
+            is_chosen |= chosen->items[i] == key;
+        lua_pushnil(L);
+        if (!is_chosen)
+            lua_rawseti(L, table, key);
+    }
+    lua_pop(L, 1);
+}
+
+/* Gives the value on top to the first later level that covers that key, and returns that level. */
+static const OrrLevel *pass_on(lua_State *L, size_t place, int key) {
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    int value = lua_gettop(L);
+    bool is_covered = false;
+    while (!is_covered && ++place < stage->levels.count) {
+        int table = push_table(L, place);
+        if ((is_covered = lua_rawgeti(L, table, lua_tointeger(L, key)) != LUA_TNIL)) {
+            lua_pushvalue(L, value);
+            orr_slot_set(L, table, key);
+        }
+        lua_settop(L, value);
+    }
+    return is_covered ? stage->levels.items[place] : NULL;
+}
+
+void orr_level_settings_give_back(lua_State *L, size_t place) {
+    OrrScripts *scripts = orr_vm(L);
+    const OrrStage *stage = orr_stage(scripts);
+    /* So that a save compares the scene's set-up as it is without the level. */
+    bool is_defined =
+        stage->is_set_up && stage->has_definition && !stage->levels.items[place]->is_late;
+    luaL_checkstack(L, 16, NULL);
+    int table = push_table(L, place), key = table + 1;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        const OrrLevel *heir = pass_on(L, place, key);
+        if (!heir)
+            set_setting(L, scripts->world, lua_tointeger(L, key));
+        if (is_defined && (!heir || heir->is_late))
+            set_setting(L, scripts->defined, lua_tointeger(L, key));
+    }
+    lua_pop(L, 1);
+}
+
+void orr_level_settings_exchange(lua_State *L, bool lifts) {
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    for (size_t i = 0; i < stage->levels.count; i++) {
+        size_t place = lifts ? stage->levels.count - 1 - i : i;
+        if (!stage->levels.items[place]->is_late)
+            continue;
+        int table = push_table(L, place);
+        for (lua_pushnil(L); lua_next(L, table);) {
+            lua_Integer key = lua_tointeger(L, -2);
+            push_setting(L, key);
+            lua_rawseti(L, table, key);
+            set_setting(L, orr_vm(L)->world, key);
+            lua_pop(L, 1);
+        }
+        lua_pop(L, 1);
+    }
+}
+
+void orr_level_settings_inherit(lua_State *L) {
+    int running = lua_gettop(L) + 1, old = running + 1, new = running + 2, key = running + 3;
+    for (int table = running; table <= new; table++)
+        lua_getiuservalue(L, table - 3, ORR_LEVEL_SETTINGS);
+    for (lua_pushnil(L); lua_next(L, running); lua_settop(L, key)) {
+        lua_rawgeti(L, old, lua_tointeger(L, key));
+        if (lua_rawgeti(L, new, lua_tointeger(L, key)) != LUA_TNIL && orr_same_value(L, -1, -2)) {
+            lua_pop(L, 2);
+            lua_rawseti(L, new, lua_tointeger(L, key));
+        }
+    }
+    lua_settop(L, running - 1);
+}

@@ -1,0 +1,188 @@
+/* Summing the trace up, and taking back what it saw. */
+#include "script/trace/entries.h"
+
+#include <string.h>
+
+enum { MOST_READS = 1024 };
+typedef enum Part { READS, WRITES, APPENDS, ENTITIES, PART_COUNT } Part;
+
+typedef struct Summing {
+    lua_State *L;
+    int lists; /* One for each part, or nil while it is empty. */
+    uint32_t counts[PART_COUNT];
+} Summing;
+
+/* Pushes its cells, and returns where the first is; or 0 if it is no older than the open scope. */
+static int push_entry(lua_State *L, size_t entry) {
+    int object = lua_gettop(L) + 1;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TRACE);
+    for (int cell = 1; cell <= ORR_ENTRY_CELLS; cell++)
+        lua_rawgeti(L, object, (lua_Integer)entry * ORR_ENTRY_CELLS + cell);
+    lua_remove(L, object);
+    const OrrEntityImage *image = lua_islightuserdata(L, object) ? lua_touserdata(L, -1) : NULL;
+    bool is_older =
+        image ? !image->entity.index || orr_trace_is_older_entity(&orr_vm(L)->trace, image->serial)
+              : orr_trace_is_older(L, object);
+    return is_older ? object : 0;
+}
+
+/* Takes the four values on top. */
+static void add_item(Summing *sum, Part part) {
+    lua_State *L = sum->L;
+    if (!sum->counts[part]) {
+        lua_createtable(L, ORR_FOOTPRINT_CELLS, 0);
+        lua_replace(L, sum->lists + (int)part);
+    }
+    for (int cell = ORR_FOOTPRINT_CELLS; cell > 0; cell--)
+        lua_rawseti(L, sum->lists + (int)part,
+                    (lua_Integer)sum->counts[part] * ORR_FOOTPRINT_CELLS + cell);
+    sum->counts[part]++;
+}
+
+static bool is_first(lua_State *L, uint64_t hash) {
+    return !(*orr_map_at(&orr_vm(L)->trace.summed, hash))++;
+}
+
+/* The key and the value before are on top. */
+static void add_slot(Summing *sum, int object, bool reads) {
+    lua_State *L = sum->L;
+    int key = lua_gettop(L) - 1, before = key + 1;
+    orr_slot_push(L, object, key);
+    bool is_write = !orr_same_value(L, before, -1);
+    bool is_append = lua_istable(L, object) && lua_isnil(L, before) && lua_isinteger(L, key) &&
+                     (lua_Unsigned)lua_tointeger(L, key) - 1 < lua_rawlen(L, object);
+    if ((is_write || (reads && !lua_isfunction(L, before) && sum->counts[READS] < MOST_READS)) &&
+        is_first(L, orr_slot_hash(L, object, key) + 1)) {
+        const int cells[] = {object, key, before, before + 1};
+        for (size_t i = 0; i < ORR_COUNT(cells); i++)
+            lua_pushvalue(L, cells[i]);
+        add_item(sum, !is_write ? READS : is_append ? APPENDS : WRITES);
+    }
+    lua_settop(L, before);
+}
+
+/* Of a list that has changed its length, only what it gained can be told from what has moved. */
+static void add_table(Summing *sum, int table, int copy) {
+    lua_State *L = sum->L;
+    lua_Integer length = (lua_Integer)lua_rawlen(L, copy), now = (lua_Integer)lua_rawlen(L, table);
+    bool reads = orr_vm(L)->trace.scope.budget > 0;
+    for (lua_Integer i = length + 1; i <= ORR_MAX(now, length + reads); i++, lua_pop(L, 2)) {
+        lua_pushinteger(L, i);
+        lua_pushnil(L);
+        add_slot(sum, table, reads && length == now);
+    }
+    const int sides[] = {copy, table};
+    for (int side = 0, key = lua_gettop(L) + 1; side < 2; side++) {
+        for (lua_pushnil(L); lua_next(L, sides[side]); lua_settop(L, key)) {
+            lua_copy(L, key, key + 1);
+            if ((lua_rawget(L, copy) == LUA_TNIL) == side && !orr_is_metatable_key(L, key) &&
+                (length == now || !lua_isinteger(L, key)))
+                add_slot(sum, table, reads);
+        }
+    }
+}
+
+static void add_entity(Summing *sum, int handle) {
+    lua_State *L = sum->L;
+    const OrrEntityImage *before = lua_touserdata(L, handle + 2);
+    bool is_there = !before->entity.index || orr_entity_is_alive(orr_vm(L)->world, before->entity);
+    const OrrEntityImage *after = is_there ? orr_push_entity_image(L, before->entity) : before;
+    if (after->size == before->size && memcmp(after, before, after->size) == 0)
+        lua_settop(L, handle + 2);
+    lua_settop(L, handle + 3);
+    add_item(sum, ENTITIES);
+}
+
+OrrFootprint orr_trace_push_footprint(lua_State *L) {
+    OrrTrace *trace = &orr_vm(L)->trace;
+    luaL_checkstack(L, 32, NULL);
+    Summing sum = {L, lua_gettop(L) + 2};
+    int top = sum.lists + PART_COUNT - 1, object;
+    lua_settop(L, top);
+    for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, top)) {
+        if (!(object = push_entry(L, entry)))
+            continue;
+        uint64_t whole = orr_slot_hash(L, object, 0);
+        if (lua_islightuserdata(L, object) ||
+            (lua_istable(L, object) && orr_slot_is_whole(L, object + 1))) {
+            if (!is_first(L, whole))
+                continue;
+            if (lua_istable(L, object))
+                add_table(&sum, object, object + 2);
+            else
+                add_entity(&sum, object);
+        } else if (!orr_map_get(&trace->summed, whole)) {
+            add_slot(&sum, object, true);
+            *orr_map_at(&trace->summed, orr_slot_hash(L, object, object + 1) + 1) = true;
+        }
+    }
+    lua_Integer cells = 0;
+    for (Part part = 0; part < PART_COUNT; part++)
+        cells += (lua_Integer)sum.counts[part] * ORR_FOOTPRINT_CELLS;
+    lua_createtable(L, (int)cells, 0);
+    cells = 0;
+    for (Part part = 0; part < PART_COUNT; part++) {
+        for (lua_Integer i = 1; i <= (lua_Integer)sum.counts[part] * ORR_FOOTPRINT_CELLS; i++) {
+            lua_rawgeti(L, sum.lists + (int)part, i);
+            lua_rawseti(L, -2, ++cells);
+        }
+    }
+    lua_replace(L, sum.lists - 1);
+    lua_settop(L, sum.lists - 1);
+    return (OrrFootprint){sum.counts[READS], sum.counts[WRITES], sum.counts[APPENDS],
+                          sum.counts[ENTITIES]};
+}
+
+void orr_trace_push_variables(lua_State *L) {
+    const OrrTrace *trace = &orr_vm(L)->trace;
+    lua_newtable(L);
+    int set = lua_gettop(L), object;
+    for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
+        if ((object = push_entry(L, entry)) && lua_isfunction(L, object)) {
+            lua_pushboolean(L, true);
+            lua_rawsetp(L, set, lua_upvalueid(L, object, 1));
+        }
+    }
+}
+
+static bool differs_from_copy(lua_State *L, int table, int copy) {
+    int top = lua_gettop(L), balance = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, top + 1), balance++) {
+        orr_slot_push(L, copy, top + 1);
+        if (!orr_same_value(L, -1, -2))
+            return true;
+    }
+    for (lua_pushnil(L); lua_next(L, copy); lua_pop(L, 1))
+        balance -= !orr_is_metatable_key(L, -2);
+    return balance;
+}
+
+void orr_trace_push_changed(lua_State *L) {
+    const OrrTrace *trace = &orr_vm(L)->trace;
+    lua_newtable(L);
+    int set = lua_gettop(L), object;
+    for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
+        if (!(object = push_entry(L, entry)) || lua_isuserdata(L, object))
+            continue;
+        orr_slot_push(L, object, object + 1);
+        if (orr_slot_is_whole(L, object + 1) ? differs_from_copy(L, object, object + 2)
+                                             : !orr_same_value(L, -1, -2)) {
+            lua_pushvalue(L, object);
+            lua_pushboolean(L, true);
+            lua_rawset(L, set);
+        }
+    }
+}
+
+void orr_trace_revert(lua_State *L) {
+    const OrrTrace *trace = &orr_vm(L)->trace;
+    int top = lua_gettop(L), object;
+    for (size_t entry = trace->count; entry-- > trace->scope.first; lua_settop(L, top)) {
+        if (!(object = push_entry(L, entry)) || lua_islightuserdata(L, object))
+            continue;
+        if (orr_slot_is_whole(L, object + 1))
+            orr_copy_revert(L, object, object + 2);
+        else
+            orr_slot_set(L, object, object + 1);
+    }
+}

@@ -1,0 +1,110 @@
+#include "world/entity_image.h"
+#include "core/hash.h"
+#include "world/components.h"
+#include "world/hierarchy.h"
+#include "world/names.h"
+#include "world/transform.h"
+
+#include <string.h>
+
+static size_t padded(size_t size) {
+    return (size + 7) / 8 * 8;
+}
+
+static size_t room_for(const OrrWorld *world, uint64_t id) {
+    return sizeof id + padded(world->pools[id].type->size);
+}
+
+size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity) {
+    size_t size = sizeof(OrrEntityImage) + padded(strlen(orr_entity_name(world, entity)) + 1);
+    ORR_EACH_COMPONENT(id, world, entity) {
+        size += world->pools[id].type->is_required ? 0 : room_for(world, id);
+    }
+    return size;
+}
+
+void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityImage *out) {
+    size_t size = orr_entity_image_size(world, entity);
+    OrrLocal local = world->locals[entity.index];
+    local.parent = 0;
+    memset(out, 0, size);
+    *out = (OrrEntityImage){entity, orr_entity_parent(world, entity),
+                            world->nodes[entity.index].serial, (uint32_t)size};
+    memcpy(out->local, &local, sizeof local);
+    uint64_t *at = (uint64_t *)(out + 1);
+    ORR_EACH_COMPONENT(id, world, entity) {
+        if (world->pools[id].type->is_required)
+            continue;
+        *at = id;
+        memcpy(at + 1, orr_component_get(world, entity, id), world->pools[id].type->size);
+        at += room_for(world, id) / sizeof *at;
+        out->component_count++;
+    }
+    const char *name = orr_entity_name(world, entity);
+    memcpy(at, name, strlen(name) + 1);
+}
+
+/* Where the component's id is, or else the name. */
+static uint64_t *find(const OrrWorld *world, const OrrEntityImage *image, uint64_t id,
+                      bool *is_found) {
+    uint64_t *at = (uint64_t *)(image + 1);
+    for (uint32_t i = 0; i < image->component_count && !(*is_found = *at == id); i++)
+        at += room_for(world, *at) / sizeof *at;
+    return at;
+}
+
+void *orr_entity_image_component(const OrrWorld *world, const OrrEntityImage *image,
+                                 OrrComponentId id) {
+    bool is_found = false;
+    uint64_t *at = find(world, image, id, &is_found);
+    return is_found ? at + 1 : NULL;
+}
+
+const char *orr_entity_image_name(const OrrWorld *world, const OrrEntityImage *image) {
+    return (const char *)find(world, image, UINT64_MAX, &(bool){0});
+}
+
+static bool restore_node(OrrWorld *world, const OrrEntityImage *image, OrrError *err) {
+    OrrEntity entity = image->entity;
+    const char *name = orr_entity_image_name(world, image);
+    if (orr_entity_is_alive(world, entity) ? strcmp(name, orr_entity_name(world, entity)) != 0 &&
+                                                 !orr_entity_set_name(world, entity, name, err)
+                                           : !orr_entity_create_as(world, name, entity, err))
+        return false;
+    uint32_t parent = world->locals[entity.index].parent;
+    memcpy(&world->locals[entity.index], image->local, sizeof image->local);
+    world->locals[entity.index].parent = parent;
+    world->nodes[entity.index].serial = image->serial;
+    orr_transform_touch(world, entity.index);
+    if (!orr_entity_equal(orr_entity_parent(world, entity), image->parent))
+        orr_entity_set_parent(world, entity, image->parent, false, &(OrrError){0});
+    return true;
+}
+
+bool orr_entity_image_restore(OrrWorld *world, const OrrEntityImage *image, OrrError *err) {
+    if (image->entity.index && !restore_node(world, image, err))
+        return false;
+    ORR_EACH_COMPONENT(id, world, image->entity) {
+        if (!world->pools[id].type->is_required && !orr_entity_image_component(world, image, id))
+            orr_component_remove(world, image->entity, id);
+    }
+    const uint64_t *at = (const uint64_t *)(image + 1);
+    for (uint32_t i = 0; i < image->component_count; i++, at += room_for(world, *at) / sizeof *at)
+        if (!orr_component_assign(world, image->entity, (OrrComponentId)*at, at + 1, err))
+            return false;
+    return true;
+}
+
+uint64_t orr_entity_hash(const OrrWorld *world, OrrEntity entity, bool is_whole) {
+    OrrLocal local = world->locals[entity.index];
+    local.parent = 0;
+    uint64_t hash = orr_hash_bytes(0, &local, sizeof local);
+    if (!is_whole)
+        return hash;
+    ORR_EACH_COMPONENT(id, world, entity) {
+        if (!world->pools[id].type->is_required)
+            hash = orr_hash_bytes(hash + id, orr_component_get(world, entity, id),
+                                  world->pools[id].type->size);
+    }
+    return hash;
+}

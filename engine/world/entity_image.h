@@ -1,0 +1,28 @@
+/* A copy of one entity, or of the settings, in one block that holds no pointers. */
+#pragma once
+#include "world/world.h"
+
+typedef struct OrrEntityImage {
+    OrrEntity entity, parent;
+    uint64_t serial;
+    uint32_t size; /* Of the whole, which is a multiple of 8. */
+    uint32_t component_count;
+    unsigned char local[sizeof(OrrLocal)]; /* With no parent in it. */
+    /* Then each component's id, in 8 bytes, and its struct; and then the name. */
+} OrrEntityImage;
+
+size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity);
+/* `out` has that size, and is aligned to 8. */
+void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityImage *out);
+
+/* The world is any with the same component types. NULL if it lacks the component. */
+void *orr_entity_image_component(const OrrWorld *world, const OrrEntityImage *image,
+                                 OrrComponentId id);
+const char *orr_entity_image_name(const OrrWorld *world, const OrrEntityImage *image);
+
+/* Makes the entity as it was, creating it if its index is free. It gets its parent if that lives,
+ * and keeps its children. */
+bool orr_entity_image_restore(OrrWorld *world, const OrrEntityImage *image, OrrError *err);
+
+/* A hash of a live entity's transform and, with `is_whole`, of its components too. */
+uint64_t orr_entity_hash(const OrrWorld *world, OrrEntity entity, bool is_whole);
