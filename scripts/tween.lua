@@ -108,10 +108,12 @@ end
 ---Calls `step` now with 0, then every frame, and lastly with exactly 1.
 ---@param seconds number
 ---@param step fun(t: number)
----@param easing (Easing|TimerOptions)? "inOutQuad" if absent.
----@param done (function|TimerOptions)? Called at the end, unless it was cancelled. It may Wait.
+---@param easing Easing? "inOutQuad" if absent.
+---@param done function? Called at the end, unless it was cancelled. It may Wait.
 ---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
+---@overload fun(seconds: number, step: fun(t: number), options: TimerOptions): Timer
+---@overload fun(seconds: number, step: fun(t: number), easing: Easing, options: TimerOptions): Timer
 function tween.run(seconds, step, easing, done, options)
   easing, done, options = take_options(easing, done, options)
   local ease = find(easing)
@@ -164,10 +166,12 @@ end
 ---@param target any A table, or a component such as `cube.Transform`.
 ---@param goals table<string, any> For fields that hold a number, a Vec3, a Quat or a Color.
 ---@param seconds number
----@param easing (Easing|TimerOptions)? "inOutQuad" if absent.
----@param done (function|TimerOptions)? Called at the end, unless it was cancelled or stopped. It may Wait.
+---@param easing Easing? "inOutQuad" if absent.
+---@param done function? Called at the end, unless it was cancelled or stopped. It may Wait.
 ---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
+---@overload fun(target: any, goals: table, seconds: number, options: TimerOptions): Timer
+---@overload fun(target: any, goals: table, seconds: number, easing: Easing, options: TimerOptions): Timer
 function tween.to(target, goals, seconds, easing, done, options)
   easing, done, options = take_options(easing, done, options)
   local ease, from, to = find(easing), {}, {}

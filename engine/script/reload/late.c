@@ -1,4 +1,4 @@
-/* Gathers the records into batches, and merges the two definitions of each. */
+/* Gathers the records into groups, and merges the two definitions of each. */
 #include "script/reload/late.h"
 #include "scene/document/document.h"
 #include "script/reload/renames.h"
@@ -51,28 +51,28 @@ static bool edits_a_document(const OrrReload *reload) {
     return false;
 }
 
-/* ORR_BATCH_COUNT for the record on top, if it need not be run. */
-static OrrBatchKind batch_of(const OrrLate *late) {
+/* ORR_GROUP_COUNT for the record on top, if it need not be run. */
+static OrrRecordGroupKind group_of(const OrrLate *late) {
     lua_State *L = late->reload->L;
     int index = lua_gettop(L);
     const OrrRecord *record = lua_touserdata(L, index);
     if (!orr_record_is_outermost(L, index))
-        return ORR_BATCH_COUNT;
+        return ORR_GROUP_COUNT;
     if (record->kind == ORR_RECORD_LEVEL) {
         lua_getiuservalue(L, index, ORR_RECORD_GIVEN);
-        return lua_rawgeti(L, -1, 1) == LUA_TNIL ? ORR_BATCH_LEVELS : ORR_BATCH_FUNCTIONS;
+        return lua_rawgeti(L, -1, 1) == LUA_TNIL ? ORR_GROUP_LEVELS : ORR_GROUP_FUNCTIONS;
     }
     if (record->kind != ORR_RECORD_SPAWN || edits_a_document(late->reload))
-        return record->kind == ORR_RECORD_FILE ? ORR_BATCH_FILES : ORR_BATCH_REST;
+        return record->kind == ORR_RECORD_FILE ? ORR_GROUP_FILES : ORR_GROUP_REST;
     lua_getiuservalue(L, index, ORR_RECORD_MADE);
     for (lua_Integer i = (lua_Integer)lua_rawlen(L, -1); i > 0; i--, lua_pop(L, 1))
         if (lua_rawgeti(L, -1, i) == LUA_TTABLE) /* It has a script. */
-            return ORR_BATCH_REST;
-    return ORR_BATCH_COUNT;
+            return ORR_GROUP_REST;
+    return ORR_GROUP_COUNT;
 }
 
 typedef struct Found {
-    OrrBatchKind batch;
+    OrrRecordGroupKind group;
     uint64_t order;
     lua_Integer place;
 } Found;
@@ -93,16 +93,16 @@ static void gather(OrrLate *late) {
     for (size_t i = 0; i < count; i++, lua_settop(L, list)) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         uint64_t order = ((const OrrRecord *)lua_touserdata(L, -1))->order;
-        found[i] = (Found){batch_of(late), order, (lua_Integer)i + 1};
+        found[i] = (Found){group_of(late), order, (lua_Integer)i + 1};
     }
     qsort(found, count, sizeof *found, compare_order);
     for (size_t i = 0; i < count; i++) {
-        if (found[i].batch == ORR_BATCH_COUNT)
+        if (found[i].group == ORR_GROUP_COUNT)
             continue;
-        OrrBatch *batch = &late->batches[found[i].batch];
+        OrrRecordGroup *group = &late->groups[found[i].group];
         lua_rawgeti(L, list, found[i].place);
         orr_record_note_inputs(late, list + 1);
-        lua_rawseti(L, batch->records, (lua_Integer)++batch->count);
+        lua_rawseti(L, group->records, (lua_Integer)++group->count);
     }
     lua_pop(L, 1);
 }
@@ -127,35 +127,35 @@ void orr_late_try_old(OrrReload *reload, OrrLate *late) {
     late->dropped = orr_table_push_new(L);
     late->images = orr_table_push_new(L);
     late->cells = orr_table_push_new(L);
-    for (OrrBatchKind kind = 0; kind < ORR_BATCH_COUNT; kind++) {
-        late->batches[kind] = (OrrBatch){kind, orr_table_push_new(L)};
-        late->batches[kind].touched = orr_table_push_new(L);
+    for (OrrRecordGroupKind kind = 0; kind < ORR_GROUP_COUNT; kind++) {
+        late->groups[kind] = (OrrRecordGroup){kind, orr_table_push_new(L)};
+        late->groups[kind].touched = orr_table_push_new(L);
     }
     orr_records_sweep(L);
     start_failures_over(late);
     gather(late);
-    for (OrrBatch *batch = late->batches; batch < late->batches + ORR_BATCH_COUNT; batch++) {
-        if (!batch->count)
+    for (OrrRecordGroup *group = late->groups; group < late->groups + ORR_GROUP_COUNT; group++) {
+        if (!group->count)
             continue;
-        batch->is_skipped = orr_reload_alloc(reload, batch->count, sizeof *batch->is_skipped);
+        group->is_skipped = orr_reload_alloc(reload, group->count, sizeof *group->is_skipped);
         exchange_texts(reload);
-        orr_trial_run_old(late, batch);
+        orr_trial_run_old(late, group);
         exchange_texts(reload);
-        orr_trial_link(late, batch);
-        hold(late, orr_stage_table(&batch->old.ref, ORR_REGISTRY_COPIES));
-        hold(late, batch->old.effects);
-        hold(late, batch->records);
+        orr_trial_link(late, group);
+        hold(late, orr_stage_table(&group->old.ref, ORR_REGISTRY_COPIES));
+        hold(late, group->old.effects);
+        hold(late, group->records);
     }
 }
 
 void orr_late_promote_file(OrrLate *late, OrrAssetId file) {
     lua_State *L = late->reload->L;
-    OrrBatch *batch = &late->batches[ORR_BATCH_FILES];
+    OrrRecordGroup *group = &late->groups[ORR_GROUP_FILES];
     int record = lua_gettop(L) + 1, copies = record + 1;
-    for (size_t i = 0; i < batch->count; i++, lua_settop(L, record - 1)) {
-        if (orr_batch_push_record(L, batch, i)->actor.file != file)
+    for (size_t i = 0; i < group->count; i++, lua_settop(L, record - 1)) {
+        if (orr_group_push_record(L, group, i)->actor.file != file)
             continue;
-        orr_batch_skip(batch, i);
+        orr_group_skip(group, i);
         orr_record_discard_made(late, record);
         lua_getiuservalue(L, record, ORR_RECORD_COPIES);
         for (lua_pushnil(L); lua_next(L, copies); lua_pop(L, 1))
@@ -191,16 +191,16 @@ static void complete_effects(lua_State *L, int effects, int other) {
 
 typedef struct Merging {
     OrrLate *late;
-    OrrBatch *batch;
+    OrrRecordGroup *group;
     OrrTrial new;
 } Merging;
 
 static void pair_results_and_effects(const Merging *job, OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
-    const OrrTrial *old = &job->batch->old, *new = &job->new;
+    const OrrTrial *old = &job->group->old, *new = &job->new;
     int table = lua_gettop(L) + 1;
-    for (size_t i = 0; i < job->batch->count; i++, lua_pop(L, 1)) {
-        if (orr_batch_push_record(L, job->batch, i)->kind != ORR_RECORD_OBJECT)
+    for (size_t i = 0; i < job->group->count; i++, lua_pop(L, 1)) {
+        if (orr_group_push_record(L, job->group, i)->kind != ORR_RECORD_OBJECT)
             continue;
         lua_rawgeti(L, old->results, (lua_Integer)i + 1);
         lua_rawgeti(L, new->results, (lua_Integer)i + 1);
@@ -218,7 +218,7 @@ static void pair_results_and_effects(const Merging *job, OrrPairing *pairing) {
 static void merge_effects(const Merging *job) {
     OrrReload *reload = job->late->reload;
     lua_State *L = reload->L;
-    const OrrTrial *old = &job->batch->old, *new = &job->new;
+    const OrrTrial *old = &job->group->old, *new = &job->new;
     int table = lua_gettop(L) + 1;
     synchronise_cells(job->late, false);
     for (lua_pushnil(L); lua_next(L, new->effects); lua_settop(L, table))
@@ -245,27 +245,27 @@ static void take_records(const Merging *job) {
 static bool try_new(ORR_UNUSED OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
                     void *user) {
     Merging *job = user;
-    bool ok = orr_trial_run_new(job->late, job->batch, plan, &job->new);
+    bool ok = orr_trial_run_new(job->late, job->group, plan, &job->new);
     *out = job->new.ref;
     return ok;
 }
 
-static bool merge_batch(OrrLate *late, OrrBatch *batch) {
+static bool merge_group(OrrLate *late, OrrRecordGroup *group) {
     OrrReload *reload = late->reload;
     lua_State *L = reload->L;
     int top = lua_gettop(L);
-    for (size_t i = 0; i < batch->count; i++, lua_pop(L, 1)) {
-        orr_batch_push_record(L, batch, i);
+    for (size_t i = 0; i < group->count; i++, lua_pop(L, 1)) {
+        orr_group_push_record(L, group, i);
         orr_record_refresh_inputs(late, top + 1);
     }
-    Merging job = {late, batch};
-    OrrComparison comparison = {reload, batch->old.ref};
+    Merging job = {late, group};
+    OrrComparison comparison = {reload, group->old.ref};
     if (!orr_reload_define(&comparison, try_new, &job))
         return false;
-    orr_reload_merge_entities(&comparison, batch->touched);
+    orr_reload_merge_entities(&comparison, group->touched);
     OrrPairing pairing = {reload, orr_stage_table(&comparison.old, ORR_REGISTRY_COPIES),
                           orr_stage_table(&comparison.new, ORR_REGISTRY_COPIES),
-                          comparison.new.world, .pairs_leftovers = batch->kind != ORR_BATCH_REST};
+                          comparison.new.world, .pairs_leftovers = group->kind != ORR_GROUP_REST};
     orr_pairing_begin(&pairing);
     orr_reload_merge_scripts(&comparison, &pairing);
     pair_results_and_effects(&job, &pairing);
@@ -289,11 +289,11 @@ static void push_undefined_closures(const OrrLate *late, int closures) {
     int list = orr_table_push_new(L);
     for (lua_Integer i = 1; lua_rawgeti(L, closures, i) != LUA_TNIL; i++, lua_settop(L, list)) {
         bool is_defined = false;
-        for (const OrrBatch *batch = late->batches; batch < late->batches + ORR_BATCH_COUNT;
-             batch++)
+        for (const OrrRecordGroup *group = late->groups; group < late->groups + ORR_GROUP_COUNT;
+             group++)
             is_defined |=
-                batch->count &&
-                orr_table_has(L, orr_stage_table(&batch->old.ref, ORR_REGISTRY_COPIES), list + 1);
+                group->count &&
+                orr_table_has(L, orr_stage_table(&group->old.ref, ORR_REGISTRY_COPIES), list + 1);
         if (!is_defined)
             orr_list_append(L, list);
     }
@@ -302,9 +302,9 @@ static void push_undefined_closures(const OrrLate *late, int closures) {
 
 static void add_level_functions(const OrrLate *late, int list) {
     lua_State *L = late->reload->L;
-    const OrrBatch *batch = &late->batches[ORR_BATCH_FUNCTIONS];
-    for (size_t i = 0; i < batch->count; i++, lua_pop(L, 2)) {
-        orr_batch_push_record(L, batch, i);
+    const OrrRecordGroup *group = &late->groups[ORR_GROUP_FUNCTIONS];
+    for (size_t i = 0; i < group->count; i++, lua_pop(L, 2)) {
+        orr_group_push_record(L, group, i);
         lua_getiuservalue(L, -1, ORR_RECORD_GIVEN);
         lua_rawgeti(L, -1, 1);
         orr_list_append(L, list);
@@ -314,12 +314,12 @@ static void add_level_functions(const OrrLate *late, int list) {
 bool orr_late_merge(OrrLate *late, int closures) {
     push_undefined_closures(late, closures);
     int undefined = lua_gettop(late->reload->L);
-    for (OrrBatch *batch = late->batches; batch < late->batches + ORR_BATCH_COUNT; batch++) {
-        if (batch->kind == ORR_BATCH_FUNCTIONS) {
+    for (OrrRecordGroup *group = late->groups; group < late->groups + ORR_GROUP_COUNT; group++) {
+        if (group->kind == ORR_GROUP_FUNCTIONS) {
             add_level_functions(late, undefined);
             orr_reload_upgrade_closures(late->reload, undefined);
         }
-        if (batch->count && !merge_batch(late, batch))
+        if (group->count && !merge_group(late, group))
             return false;
     }
     return true;

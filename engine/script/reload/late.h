@@ -12,13 +12,13 @@
 #include "script/stage/records.h"
 
 /* Each uses what those before it define, so they are merged in this order. */
-typedef enum OrrBatchKind {
-    ORR_BATCH_FILES,
-    ORR_BATCH_LEVELS,
-    ORR_BATCH_FUNCTIONS,
-    ORR_BATCH_REST,
-    ORR_BATCH_COUNT
-} OrrBatchKind;
+typedef enum OrrRecordGroupKind {
+    ORR_GROUP_FILES,
+    ORR_GROUP_LEVELS,
+    ORR_GROUP_FUNCTIONS,
+    ORR_GROUP_REST,
+    ORR_GROUP_COUNT
+} OrrRecordGroupKind;
 
 /* Its ints are stack indices, as are all of this header's. */
 typedef struct OrrTrial {
@@ -29,18 +29,18 @@ typedef struct OrrTrial {
     double time_scale, earlier_time_scale; /* What it set, or -1, and what that replaced. */
 } OrrTrial;
 
-typedef struct OrrBatch {
-    OrrBatchKind kind;
+typedef struct OrrRecordGroup {
+    OrrRecordGroupKind kind;
     int records; /* A list, oldest first. */
     size_t count;
     bool *is_skipped;
     int touched; /* The set of the older entities that they use. */
     OrrTrial old;
-} OrrBatch;
+} OrrRecordGroup;
 
 typedef struct OrrLate {
     OrrReload *reload;
-    OrrBatch batches[ORR_BATCH_COUNT];
+    OrrRecordGroup groups[ORR_GROUP_COUNT];
     int dropped; /* The set of what failed set-ups had made. They start over. */
     int images;  /* Each entity that a record uses, to its image before anything was merged. */
     int cells;   /* A variable's id, to a table that stands for it: its accessor, and its value. */
@@ -58,11 +58,11 @@ bool orr_late_merge(OrrLate *late, int closures);
 /* trial.c */
 
 /* Pushes the record at a place, from 0. */
-OrrRecord *orr_batch_push_record(lua_State *L, const OrrBatch *batch, size_t place);
+OrrRecord *orr_group_push_record(lua_State *L, const OrrRecordGroup *group, size_t place);
 /* Leaves it out of the comparison from now on. */
-void orr_batch_skip(OrrBatch *batch, size_t place);
-void orr_trial_run_old(OrrLate *late, OrrBatch *batch);
-bool orr_trial_run_new(OrrLate *late, OrrBatch *batch, OrrHandlePlan plan, OrrTrial *out);
+void orr_group_skip(OrrRecordGroup *group, size_t place);
+void orr_trial_run_old(OrrLate *late, OrrRecordGroup *group);
+bool orr_trial_run_new(OrrLate *late, OrrRecordGroup *group, OrrHandlePlan plan, OrrTrial *out);
 
 /* rollback.c. These work on the current stage. */
 
@@ -87,4 +87,4 @@ static inline int orr_footprint_push_item(lua_State *L, int footprint, size_t nt
 /* link.c */
 
 /* Makes the old trial's tables name the running objects, as those of the scene's definition do. */
-void orr_trial_link(const OrrLate *late, const OrrBatch *batch);
+void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group);

@@ -89,17 +89,17 @@ static void add_copies(lua_State *L, int record, int copies) {
     lua_settop(L, own - 1);
 }
 
-void orr_trial_link(const OrrLate *late, const OrrBatch *batch) {
+void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group) {
     lua_State *L = late->reload->L;
-    const OrrStageRef *trial = &batch->old.ref;
+    const OrrStageRef *trial = &group->old.ref;
     OrrPairing pairing = {
         late->reload, orr_table_push_new(L), orr_stage_table(trial, ORR_REGISTRY_COPIES),
-        trial->world, .is_linking = true,    .newer_than = batch->old.serial};
+        trial->world, .is_linking = true,    .newer_than = group->old.serial};
     orr_pairing_begin(&pairing);
     int top = lua_gettop(L), born = top + 1, key = top + 2, again = top + 3;
-    for (size_t i = 0; i < batch->count; i++, lua_settop(L, top)) {
-        const OrrRecord *record = orr_batch_push_record(L, batch, i);
-        lua_rawgeti(L, batch->old.results, (lua_Integer)i + 1);
+    for (size_t i = 0; i < group->count; i++, lua_settop(L, top)) {
+        const OrrRecord *record = orr_group_push_record(L, group, i);
+        lua_rawgeti(L, group->old.results, (lua_Integer)i + 1);
         if (orr_table_get(L, orr_stage_table(trial, ORR_REGISTRY_RECORDS), key) == LUA_TNIL)
             continue;
         add_copies(L, born, pairing.old_copies);
@@ -117,8 +117,8 @@ void orr_trial_link(const OrrLate *late, const OrrBatch *batch) {
         orr_to_timer(L, -1)->state = ORR_TIMER_ENDED;
     lua_pushvalue(L, pairing.new_copies);
     lua_pushvalue(L, orr_stage_table(trial, ORR_REGISTRY_MADE));
-    lua_pushvalue(L, batch->old.results);
-    lua_pushvalue(L, batch->old.effects);
+    lua_pushvalue(L, group->old.results);
+    lua_pushvalue(L, group->old.effects);
     orr_reload_replace(&pairing, 4);
     lua_settop(L, pairing.old_copies - 1);
 }

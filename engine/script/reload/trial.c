@@ -1,4 +1,4 @@
-/* Running a batch of records again. */
+/* Running a group of records again. */
 #include "script/reload/late.h"
 #include "script/stage/attach.h"
 #include "script/stage/definition.h"
@@ -14,21 +14,21 @@
 
 typedef struct Run {
     OrrLate *late;
-    OrrBatch *batch;
+    OrrRecordGroup *group;
     OrrTrial *trial;
     bool is_old;
     bool must_repeat;     /* A record has been skipped, after it had its effects. */
     const bool *is_alive; /* By record. */
 } Run;
 
-OrrRecord *orr_batch_push_record(lua_State *L, const OrrBatch *batch, size_t place) {
-    lua_rawgeti(L, batch->records, (lua_Integer)place + 1);
+OrrRecord *orr_group_push_record(lua_State *L, const OrrRecordGroup *group, size_t place) {
+    lua_rawgeti(L, group->records, (lua_Integer)place + 1);
     return lua_touserdata(L, -1);
 }
 
-void orr_batch_skip(OrrBatch *batch, size_t place) {
-    OrrStage *old = batch->old.ref.stage;
-    batch->is_skipped[place] = true;
+void orr_group_skip(OrrRecordGroup *group, size_t place) {
+    OrrStage *old = group->old.ref.stage;
+    group->is_skipped[place] = true;
     for (size_t i = 0; old && i < old->journal.count; i++)
         if (old->journal.items[i].group == place)
             old->journal.items[i] = (OrrJournalEntry){ORR_MADE_ENTITY, .group = (uint32_t)place};
@@ -157,7 +157,7 @@ static void construct(Run *run, const OrrRecord *record, size_t place) {
             warnings,
             "%.*s; so the objects that were made with other arguments keep their fields\n",
             (int)strcspn(error, "\n"), error);
-    orr_batch_skip(run->batch, place);
+    orr_group_skip(run->group, place);
     run->must_repeat = true;
     lua_pushnil(L);
 }
@@ -246,11 +246,11 @@ static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t pla
         run->trial->time_scale = stage->clock.scale;
         run->trial->earlier_time_scale = record->clock.scale;
     }
-    note_touched(L, index, run->batch->touched);
+    note_touched(L, index, run->group->touched);
     lua_rawgeti(L, run->trial->results, (lua_Integer)place + 1);
     if (lua_rawget(L, orr_stage_table(&run->trial->ref, ORR_REGISTRY_RECORDS)) == LUA_TNIL)
         return NULL;
-    note_touched(L, index + 1, run->batch->touched);
+    note_touched(L, index + 1, run->group->touched);
     return lua_touserdata(L, -1);
 }
 
@@ -267,7 +267,7 @@ static void judge_old(Run *run, const OrrRecord *record, const OrrRecord *again,
     const OrrReload *reload = run->late->reload;
     OrrScripts *scripts = orr_vm(reload->L);
     bool was_left_out = record->kind == ORR_RECORD_FILE && !record->is_whole;
-    if (!was_left_out && !run->batch->is_skipped[place] &&
+    if (!was_left_out && !run->group->is_skipped[place] &&
         (!again || again->failures > record->failures)) {
         const char *error = scripts->state->problems.shown[0].text;
         if (!run->must_repeat && error[0] && is_edited(reload, record->actor.file))
@@ -276,7 +276,7 @@ static void judge_old(Run *run, const OrrRecord *record, const OrrRecord *again,
                 "%.*s; so that set-up cannot be run again, and gets only the new functions "
                 "until F4 replays the scene\n",
                 (int)strcspn(error, "\n"), error);
-        run->batch->is_skipped[place] = run->must_repeat = true;
+        run->group->is_skipped[place] = run->must_repeat = true;
     }
     if (scripts->state->problems.count)
         orr_problems_clear(scripts);
@@ -284,7 +284,7 @@ static void judge_old(Run *run, const OrrRecord *record, const OrrRecord *again,
 
 static bool can_run(const Run *run, const OrrRecord *record, size_t place) {
     const OrrStageRef *trial = &run->trial->ref;
-    return !run->batch->is_skipped[place] && run->is_alive[place] &&
+    return !run->group->is_skipped[place] && run->is_alive[place] &&
            (record->kind != ORR_RECORD_INSTANCE ||
             (orr_entity_is_alive(trial->world, record->actor.entity) &&
              !orr_instance_find(trial->stage, record->actor)));
@@ -294,14 +294,14 @@ static void run_records(Run *run) {
     lua_State *L = run->late->reload->L;
     const OrrProblems *problems = &orr_vm(L)->state->problems;
     int top = lua_gettop(L);
-    for (size_t i = run->batch->count; i-- > 0; lua_settop(L, top))
-        if (!run->batch->is_skipped[i])
-            take_back(run, orr_batch_push_record(L, run->batch, i), top + 1);
+    for (size_t i = run->group->count; i-- > 0; lua_settop(L, top))
+        if (!run->group->is_skipped[i])
+            take_back(run, orr_group_push_record(L, run->group, i), top + 1);
     orr_guard_new_frame(orr_vm(L));
     for (size_t i = 0;
-         i < run->batch->count && !problems->count && run->trial->ref.stage->has_definition;
+         i < run->group->count && !problems->count && run->trial->ref.stage->has_definition;
          i++, lua_settop(L, top)) {
-        const OrrRecord *record = orr_batch_push_record(L, run->batch, i);
+        const OrrRecord *record = orr_group_push_record(L, run->group, i);
         if (!can_run(run, record, i))
             continue;
         const OrrRecord *again = run_record(run, record, i);
@@ -309,7 +309,7 @@ static void run_records(Run *run) {
             judge_old(run, record, again, i);
     }
     orr_reload_unload_gone_levels(run->late->reload,
-                                  run->is_old ? run->trial->ref.world : run->batch->old.ref.world);
+                                  run->is_old ? run->trial->ref.world : run->group->old.ref.world);
 }
 
 /* Pushes the table that stands for an accessor's variable. */
@@ -359,9 +359,9 @@ static void run_trial(Run *run, OrrWorld **world, OrrHandlePlan plan) {
     const OrrReload *reload = run->late->reload;
     lua_State *L = reload->L;
     OrrScripts *scripts = orr_vm(L);
-    bool *is_alive = orr_reload_alloc(reload, run->batch->count, sizeof *is_alive);
-    for (size_t i = 0; i < run->batch->count; i++, lua_pop(L, 1)) {
-        orr_batch_push_record(L, run->batch, i);
+    bool *is_alive = orr_reload_alloc(reload, run->group->count, sizeof *is_alive);
+    for (size_t i = 0; i < run->group->count; i++, lua_pop(L, 1)) {
+        orr_group_push_record(L, run->group, i);
         is_alive[i] = orr_record_is_alive(L, lua_gettop(L));
     }
     run->is_alive = is_alive;
@@ -390,17 +390,17 @@ static void run_trial(Run *run, OrrWorld **world, OrrHandlePlan plan) {
     orr_stage_enter(L, &reload->running);
 }
 
-void orr_trial_run_old(OrrLate *late, OrrBatch *batch) {
+void orr_trial_run_old(OrrLate *late, OrrRecordGroup *group) {
     lua_State *L = late->reload->L;
     OrrTrial trial;
-    Run run = {late, batch, &trial, .is_old = true};
+    Run run = {late, group, &trial, .is_old = true};
     for (int top = lua_gettop(L);; lua_settop(L, top)) {
-        run_trial(&run, &orr_vm(L)->trials[ORR_FIRST_OLD_TRIAL + batch->kind], (OrrHandlePlan){0});
+        run_trial(&run, &orr_vm(L)->trials[ORR_FIRST_OLD_TRIAL + group->kind], (OrrHandlePlan){0});
         if (!run.must_repeat)
             break;
         orr_stage_free(orr_vm(L), trial.ref.stage);
     }
-    batch->old = trial;
+    group->old = trial;
     orr_reload_spend_handles(late->reload, trial.ref.stage);
 }
 
@@ -424,9 +424,9 @@ static void load_for_good(const OrrReload *reload, OrrAssetId file) {
     reload->running.stage->plan = (OrrHandlePlan){0};
 }
 
-bool orr_trial_run_new(OrrLate *late, OrrBatch *batch, OrrHandlePlan plan, OrrTrial *out) {
+bool orr_trial_run_new(OrrLate *late, OrrRecordGroup *group, OrrHandlePlan plan, OrrTrial *out) {
     lua_State *L = late->reload->L;
-    Run run = {late, batch, out};
+    Run run = {late, group, out};
     for (int top = lua_gettop(L);; lua_settop(L, top)) {
         run_trial(&run, &orr_vm(L)->trials[0], plan);
         if (orr_vm(L)->state->problems.count || !out->ref.stage->has_definition)

@@ -39,3 +39,9 @@ void orr_level_add(lua_State *L);
 /* The root of the level that gets the entities made now, or none: the one that is loading, or else
  * the one that the running script is in. */
 OrrEntity orr_level_current(const OrrScripts *scripts);
+
+/* The stage's is 0, and its levels' follow. */
+static inline OrrJournal orr_stage_journal(const OrrStage *stage, size_t number) {
+    return number ? stage->levels.items[number - 1]->journal
+                  : (OrrJournal){stage->journal.items, stage->sites.items, stage->journal.count};
+}
