@@ -13,7 +13,7 @@
 
 -- The engine notes the arguments, so that a save can run Init again. A copy of this file gets none.
 local engine = ...
-local constructing = engine and engine.constructing or function(_self, ...) end
+local constructing = engine and engine.constructing or function() end ---@type function
 
 ---@param Class Class
 ---@param ... any

@@ -113,7 +113,7 @@ end
 ---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
 ---@overload fun(seconds: number, step: fun(t: number), options: TimerOptions): Timer
----@overload fun(seconds: number, step: fun(t: number), easing: Easing, options: TimerOptions): Timer
+---@overload fun(seconds: number, step: function, easing: Easing, options: TimerOptions): Timer
 function tween.run(seconds, step, easing, done, options)
   easing, done, options = take_options(easing, done, options)
   local ease = find(easing)
@@ -171,7 +171,7 @@ end
 ---@param options TimerOptions? It may come in place of the easing, or of `done`.
 ---@return Timer
 ---@overload fun(target: any, goals: table, seconds: number, options: TimerOptions): Timer
----@overload fun(target: any, goals: table, seconds: number, easing: Easing, options: TimerOptions): Timer
+---@overload fun(target, goals, seconds: number, easing: Easing, options: TimerOptions): Timer
 function tween.to(target, goals, seconds, easing, done, options)
   easing, done, options = take_options(easing, done, options)
   local ease, from, to = find(easing), {}, {}

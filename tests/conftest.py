@@ -1,9 +1,14 @@
 """The fixtures of every test. harness.py describes what they can do."""
 import os
+import signal
 
 import pytest
 
 from harness import PROGRAM, SHARED, Scene
+
+# A shell's background job ignores these, and so would every program that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 @pytest.fixture(scope="session")

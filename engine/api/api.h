@@ -10,8 +10,9 @@
 /* All that a frame depends on besides the state before it. */
 typedef struct OrrFrameInput {
     double dt;
-    OrrInput devices;
     int width, height;
+    OrrOrbit orbit;
+    OrrInput devices;
     float ray_origin[3], ray_direction[3]; /* Through the mouse, from where the user was looking. */
 } OrrFrameInput;
 
@@ -42,5 +43,7 @@ typedef struct OrrApi {
 /* Adds the engine's own declarations, which must come first. */
 void orr_api_register(OrrRegistry *registry, OrrApi *api);
 
-/* Calls OnKey and OnClick for the frame's input. */
+/* Calls OnKey, OnText and OnClick for the frame's input. */
 void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *assets);
+
+extern const OrrEnum orr_key_enum, orr_button_enum, orr_pad_button_enum, orr_pad_axis_enum;

@@ -1,4 +1,4 @@
-/* Keys, the mouse, and rays. */
+/* Keys, the mouse, gamepads, and rays. */
 #include "api/modules.h"
 #include "scene/query/query.h"
 #include "script/scripts.h"
@@ -9,7 +9,7 @@
 #define KEY_CHOICE(constant, name, doc) {name, doc "."},
 static const OrrChoice keys[] = {ORR_KEYS(KEY_CHOICE)};
 
-static const OrrEnum key_enum = {
+const OrrEnum orr_key_enum = {
     .name = "Key",
     .doc = "A key, by what the user's layout prints on it.",
     .values = keys,
@@ -20,17 +20,37 @@ static const OrrChoice buttons[] = {[ORR_BUTTON_LEFT] = {"left", "The main butto
                                     [ORR_BUTTON_RIGHT] = {"right", "The second button."},
                                     [ORR_BUTTON_MIDDLE] = {"middle", "The wheel, pressed."}};
 
-static const OrrEnum button_enum = {
+const OrrEnum orr_button_enum = {
     .name = "MouseButton",
     .doc = "A button of the mouse.",
     .values = buttons,
     .value_count = ORR_COUNT(buttons),
 };
 
+static const OrrChoice pad_buttons[] = {ORR_PAD_BUTTONS(KEY_CHOICE)};
+static const OrrChoice pad_axes[] = {ORR_PAD_AXES(KEY_CHOICE)};
+
+const OrrEnum orr_pad_button_enum = {
+    .name = "GamepadButton",
+    .doc = "A button of a gamepad, by its place on an Xbox one.",
+    .values = pad_buttons,
+    .value_count = ORR_COUNT(pad_buttons),
+};
+
+const OrrEnum orr_pad_axis_enum = {
+    .name = "GamepadAxis",
+    .doc = "A direction of a stick, or a trigger.",
+    .values = pad_axes,
+    .value_count = ORR_COUNT(pad_axes),
+};
+
 #define KEY_PARAM                                                                                  \
-    { .name = "key", .type = ORR_TYPE_ENUM, .choices = &key_enum, .doc = "As \"w\" or \"space\"." }
+    {                                                                                              \
+        .name = "key", .type = ORR_TYPE_ENUM, .choices = &orr_key_enum,                            \
+        .doc = "As \"w\" or \"space\"."                                                            \
+    }
 #define BUTTON_PARAM                                                                               \
-    { .name = "button", .type = ORR_TYPE_ENUM, .choices = &button_enum, .doc = "Which button." }
+    { .name = "button", .type = ORR_TYPE_ENUM, .choices = &orr_button_enum, .doc = "Which button." }
 #define PIXELS(part_name, part_type, text)                                                         \
     { .name = (part_name), .type = (part_type), .unit = "pixels", .doc = (text) }
 
@@ -115,6 +135,69 @@ static const OrrFunction mouse_motion = {
                "  angle = angle + GetMouseMotion()\n  monkey:SetRotation(0, angle, 0)\nend",
     .see = "GetMouse",
     .results = {PIXELS("x", ORR_TYPE_FLOAT, "To the right."), PIXELS("y", ORR_TYPE_FLOAT, "Down.")},
+};
+
+ORR_BINDING(get_mouse_wheel) {
+    call->results[0].f32 = input_of(call)->devices.wheel;
+    return true;
+}
+
+static const OrrFunction mouse_wheel = {
+    .name = "GetMouseWheel",
+    .call = get_mouse_wheel,
+    .doc = "How far the wheel has turned since the last frame.",
+    .example = "local cube, size = CreateCube(), 1\nfunction Update()\n"
+               "  size = size * 1.1 ^ GetMouseWheel()\n  cube:SetScale(size)\nend",
+    .see = "GetMouseMotion",
+    .results = {{.name = "notches", .type = ORR_TYPE_FLOAT, .doc = "Away from the user."}},
+};
+
+#define PAD_PARAM                                                                                  \
+    {                                                                                              \
+        .name = "pad", .type = ORR_TYPE_INT, .limits = &(const OrrLimits){1, ORR_PAD_COUNT},       \
+        .default_value = &(const OrrValue){.integer = 1},                                          \
+        .doc = "Which one, as they were plugged in."                                               \
+    }
+
+ORR_BINDING(is_pad_down) {
+    call->results[0].boolean =
+        input_of(call)->devices.pads[args[1].integer - 1].buttons >> args[0].choice & 1;
+    return true;
+}
+
+static const OrrFunction pad_down = {
+    .name = "IsGamepadDown",
+    .call = is_pad_down,
+    .doc = "Whether a button of a gamepad is being held.",
+    .example = "local ball = CreateSphere()\nfunction Update()\n"
+               "  ball:SetScale(IsGamepadDown(\"a\") and 0.9 or 1)\nend",
+    .see = "GetGamepadAxis IsKeyDown",
+    .params = {{.name = "button",
+                .type = ORR_TYPE_ENUM,
+                .choices = &orr_pad_button_enum,
+                .doc = "As \"a\" or \"start\"."},
+               PAD_PARAM},
+    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False with no such gamepad."}},
+};
+
+ORR_BINDING(get_pad_axis) {
+    call->results[0].f32 = input_of(call)->devices.pads[args[1].integer - 1].axes[args[0].choice];
+    return true;
+}
+
+static const OrrFunction pad_axis = {
+    .name = "GetGamepadAxis",
+    .call = get_pad_axis,
+    .doc = "Where a stick or a trigger is. A stick within 15% of the middle reads as 0.",
+    .example = "local cube = CreateCube()\nfunction Update()\n"
+               "  cube:SetPosition(GetGamepadAxis(\"leftx\"), 0, GetGamepadAxis(\"lefty\"))\nend",
+    .see = "IsGamepadDown",
+    .params = {{.name = "axis",
+                .type = ORR_TYPE_ENUM,
+                .choices = &orr_pad_axis_enum,
+                .doc = "As \"leftx\"."},
+               PAD_PARAM},
+    .results = {{.name = "value", .type = ORR_TYPE_FLOAT, .doc = "0 with no such gamepad."}},
 };
 
 ORR_BINDING(get_mouse_ray) {
@@ -234,6 +317,18 @@ static const OrrCallback on_key = {
     .params = {KEY_PARAM, {.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False on release."}},
 };
 
+static const OrrCallback on_text = {
+    .name = "OnText",
+    .doc = "Runs after OnKey in a frame in which anything was typed. Keys that print nothing, such "
+           "as Enter and Backspace, come to OnKey alone.",
+    .example = "local name = \"\"\nfunction OnText(text) name = name .. text end\n"
+               "function Update() DrawText(name, 10, 10) end",
+    .see = "OnKey",
+    .params = {{.name = "text",
+                .type = ORR_TYPE_STRING,
+                .doc = "One character or more, as UTF-8."}},
+};
+
 static const OrrCallback on_click = {
     .name = "OnClick",
     .doc = "Runs when a button is pressed and released over a mesh with no drag between: in the "
@@ -267,6 +362,9 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
         if (was_released && !is_down)
             tell_of_key(api->scripts, key, false);
     }
+    if (input->devices.text[0])
+        orr_scripts_notify(api->scripts, &on_text,
+                           (OrrValue[]){orr_string_value(input->devices.text)}, ORR_ROOT);
     for (uint32_t button = 0; button < ORR_BUTTON_COUNT; button++) {
         OrrHit hit;
         OrrValue items[HIT_FIELD_COUNT];
@@ -281,9 +379,11 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
 
 const OrrModule orr_input_module = {
     .group = "Input",
-    .doc = "Keys, the mouse, and what it points at. With no window, nothing is ever pressed.",
-    .functions = ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down,
-                             &mouse_motion, &mouse_ray, &window_size, &raycast),
-    .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_click),
+    .doc = "Keys, gamepads, the mouse, and what it points at. With no window, only the console and "
+           "replays press anything.",
+    .functions =
+        ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down, &mouse_motion,
+                    &mouse_wheel, &mouse_ray, &pad_down, &pad_axis, &window_size, &raycast),
+    .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_text, &on_click),
     .types = ORR_LIST_OF(OrrObjectType, &hit_type),
 };

@@ -38,7 +38,8 @@ typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, SECRET, FOLDERS, FORMAT 
 #define AT(member) offsetof(OrrOptions, member)
 #define SERVE (1U << ORR_COMMAND_SERVE)
 #define JOIN (1U << ORR_COMMAND_JOIN)
-#define RUN (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT | SERVE | JOIN)
+#define ALONE (1U << ORR_COMMAND_RUN | 1U << ORR_COMMAND_EDIT)
+#define RUN (ALONE | SERVE | JOIN)
 #define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
 #define NEW (1U << ORR_COMMAND_NEW)
 #define API (1U << ORR_COMMAND_API)
@@ -68,6 +69,8 @@ static const struct Option {
     {"--from", "N|DEMO", TEXT, (RUN & ~SERVE) | NEW, AT(from),
      .doc = "The first frame to record (1); for new, a demo to copy"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
+    {"--save-replay", "F", TEXT, ALONE, AT(save_replay), .doc = "Save the run's seed and input"},
+    {"--replay", "F", TEXT, ALONE, AT(replay), .doc = "Play such a file"},
     {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
     {"--memory-limit", "MB", INTEGER, SCENE, AT(memory_limit), 1, 262144,
@@ -138,6 +141,7 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
                ORR_FAIL(err, ORR_ERROR_VALUE,
                         "seconds above 0 and at most 86400, as in 0.02 or 1/60");
     case SIZE:
+        options->has_size = true;
         return parse_size(value, place) ||
                ORR_FAIL(err, ORR_ERROR_VALUE, "a size such as 1280x720, at most %d a side",
                         MAX_SIDE);
@@ -279,6 +283,12 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "%s needs a picture: use --headless in place of --no-render",
                         options->record ? "--record" : "--screenshot");
+    if ((options->replay || options->save_replay) && !options->operand)
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "a replay needs its scene, as in: orrery my-game --replay F");
+    for (size_t i = 0; options->replay && i < ORR_COUNT(all_options); i++)
+        if (used[i] && used[i]->offset == AT(seed))
+            return ORR_FAIL(err, ORR_ERROR_VALUE, "a replay has its own seed, so give no --seed");
     if (!check_recording(options, err))
         return false;
     options->no_render |= options->command == ORR_COMMAND_SERVE;

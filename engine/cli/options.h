@@ -37,7 +37,8 @@ typedef struct OrrOptions {
     OrrFormat format;
     double dt;
     int size[2];
-    const char *screenshot, *stats, *record;
+    bool has_size; /* It was given. */
+    const char *screenshot, *stats, *record, *replay, *save_replay;
     const char *from; /* A demo for `new`. Elsewhere a frame, which is in `first_frame`. */
     int64_t first_frame;
     const char *bind, *key_file;

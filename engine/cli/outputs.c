@@ -31,13 +31,17 @@ static bool is_same_file(const char *a, const char *b) {
 bool orr_outputs_check(const OrrOptions *options, const OrrAssets *assets, OrrError *err) {
     const char *paths[] = {options->screenshot, options->stats,
                            options->record && orr_video_is_named(options->record) ? options->record
-                                                                                  : NULL};
+                                                                                  : NULL,
+                           options->save_replay};
     for (size_t i = 0; i < ORR_COUNT(paths); i++) {
         if (paths[i] && !(check_folder(paths[i], err) && orr_output_check(assets, paths[i], err)))
             return false;
         if (is_same_file(paths[i], options->key_file))
             return ORR_FAIL(err, ORR_ERROR_DENIED, "will not write '%s': it holds the key",
                             paths[i]);
+        if (is_same_file(paths[i], options->replay))
+            return ORR_FAIL(err, ORR_ERROR_DENIED,
+                            "will not write '%s': it is the replay that is played", paths[i]);
         for (size_t j = 0; paths[i] && j < i; j++)
             if (is_same_file(paths[i], paths[j]) && orr_file_kind(paths[i]) != ORR_FILE_SPECIAL &&
                 orr_streams_find(paths[i], &(bool){0}) < 0)

@@ -6,6 +6,7 @@
 #include "platform/interrupt.h"
 #include "player/player.h"
 #include "runtime/network.h"
+#include "runtime/timeline/replay_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,8 @@
 /* What lasts from one scene to the next. */
 typedef struct Run {
     const OrrOptions *options;
+    OrrReplay replay; /* Like the one that is saved, it is of the first scene alone. */
+    bool is_first;
     OrrSurface *window; /* Between two scenes. */
     OrrRecorder *recorder;
     const char *scene; /* NULL: the gallery. */
@@ -76,12 +79,15 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                           .has_console = options->console,
                           .is_paused = options->paused && run->scene,
                           .is_client = is_client,
-                          .has_timeline =
-                              !is_client && run->scene && (options->frames < 0 || options->console),
+                          .has_timeline = !is_client && run->scene &&
+                                          (options->frames < 0 || options->console ||
+                                           options->replay || options->save_replay),
                           .has_window = wants_window(options),
                           .min_fps = (float)options->min_fps,
                           .editor = *editor,
                           .recorder = run->recorder,
+                          .replay = run->is_first && options->replay ? &run->replay : NULL,
+                          .replay_path = run->is_first ? options->save_replay : NULL,
                           .help = {.has_editor = editor->user,
                                    .takes_drops = can_leave,
                                    .leads_to_gallery = can_leave && run->has_gallery && run->scene,
@@ -126,11 +132,14 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
     OrrError err;
     OrrPlayerDesc desc = describe_player(run, editor);
     bool is_live = desc.frames < 0 || desc.has_console;
-    if (is_live || engine->network)
+    if (is_live || engine->network || desc.replay_path)
         orr_interrupt_catch();
     if (is_live && !desc.is_client && run->scene)
         orr_engine_watch(engine);
     orr_edits_attach(engine);
+    if (desc.replay)
+        engine->simulation->frame->input =
+            orr_set_up_input(run->replay.runs.items[0].width, run->replay.runs.items[0].height);
     bool is_ready = desc.is_client || orr_engine_restart(engine, true);
     if (!desc.is_client && run->scene)
         orr_edits_recover(engine);
@@ -176,17 +185,37 @@ static int run_scene(Run *run) {
     return status;
 }
 
-int orr_command_run(const OrrOptions *options) {
+/* With no window to watch it in, or with a film to make, a replay is a batch. */
+static bool take_replay(OrrOptions *options, OrrReplay *replay, OrrError *err) {
+    if (!orr_replay_read(options->replay, replay, err))
+        return false;
+    options->seed = replay->seed;
+    if (!options->has_size) {
+        options->size[0] = replay->runs.items[0].width;
+        options->size[1] = replay->runs.items[0].height;
+    }
+    if (options->frames < 0 &&
+        (!wants_window(options) || !orr_display_is_named() || options->record))
+        options->frames = replay->frame_count;
+    return true;
+}
+
+int orr_command_run(const OrrOptions *given) {
     OrrError err;
-    Run run = {.options = options, .scene = options->operand};
-    if (!orr_cli_check_editor(options, &err) || !orr_outputs_open(options, &run.recorder, &err))
+    OrrOptions copy = *given, *options = &copy;
+    Run run = {.options = options, .is_first = true, .scene = options->operand};
+    if ((options->replay && !take_replay(options, &run.replay, &err)) ||
+        !orr_cli_check_editor(options, &err) || !orr_outputs_open(options, &run.recorder, &err)) {
+        orr_replay_free(&run.replay);
         return orr_cli_fail(&err);
+    }
     if ((run.is_demo = orr_cli_is_demo(options, run.scene, &(OrrPath){0})))
         snprintf(run.demo, sizeof run.demo, "%s", run.scene);
     run.has_gallery = !run.scene || run.is_demo;
     int status = GOES_ON;
-    while (status == GOES_ON)
+    for (; status == GOES_ON; run.is_first = false)
         status = run_scene(&run);
+    orr_replay_free(&run.replay);
     orr_surface_close(run.window);
     status = orr_outputs_close(options, run.recorder, status);
     return !status && run.has_failed_to_write ? ORR_EXIT_FAILURE : status;

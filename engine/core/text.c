@@ -53,6 +53,16 @@ void orr_text_quote(OrrText *text, const char *string) {
     orr_text_put(text, "\"");
 }
 
+void orr_text_number(OrrText *text, double number, bool is_float) {
+    char digits[32];
+    for (int count = is_float ? 6 : 15; count <= 17; count++) {
+        snprintf(digits, sizeof digits, "%.*g", count, number);
+        if (is_float ? strtof(digits, NULL) == (float)number : strtod(digits, NULL) == number)
+            break;
+    }
+    orr_text_put(text, digits);
+}
+
 void orr_text_clear(OrrText *text) {
     text->length = 0;
     if (text->data)

@@ -15,7 +15,9 @@ void orr_text_put(OrrText *text, const char *string);
 void orr_text_printf(OrrText *text, const char *format, ...) ORR_PRINTF(2, 3);
 void orr_text_vprintf(OrrText *text, const char *format, va_list args) ORR_PRINTF(2, 0);
 void orr_text_quote(OrrText *text, const char *string); /* As a JSON string. */
-void orr_text_clear(OrrText *text);                     /* Keeps the memory. */
+/* The fewest digits that read back as the same double or, with `is_float`, the same float. */
+void orr_text_number(OrrText *text, double number, bool is_float);
+void orr_text_clear(OrrText *text); /* Keeps the memory. */
 void orr_text_free(OrrText *text);
 const char *orr_text_string(const OrrText *text); /* Never NULL. */
 

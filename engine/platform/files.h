@@ -26,6 +26,8 @@ bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err)
 /* Replaces the file in one step, so a failure leaves the old one whole. A device, or a file that
  * the shell has redirected output to, is written to instead. The error names it. */
 bool orr_file_write(const char *path, const void *data, size_t size, OrrError *err);
+/* Adds to the end of a file that is there. The error names it. */
+bool orr_file_append(const char *path, const void *data, size_t size, OrrError *err);
 /* Replaces the user's own work: the new file is on the disk itself before the old one goes. */
 bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err);
 /* Makes a new, empty file, with the permissions of `like`. It is named `stem` and `suffix`, or if

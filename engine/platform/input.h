@@ -1,4 +1,4 @@
-/* Keys and the mouse, as plain data that a window fills and a timeline can record. */
+/* Keys, the mouse and gamepads, as plain data that a window fills and a timeline can record. */
 #pragma once
 #include "core/base.h"
 
@@ -40,6 +40,40 @@ typedef enum OrrButton {
     ORR_BUTTON_COUNT,
 } OrrButton;
 
+/* As above. Both are in GLFW's order, with SDL's names. */
+/* clang-format off */
+#define ORR_PAD_BUTTONS(_)                                                                         \
+    _(A, "a", "The bottom face button") _(B, "b", "The right face button")                         \
+    _(X, "x", "The left face button") _(Y, "y", "The top face button")                             \
+    _(LEFT_SHOULDER, "leftshoulder", "The left bumper")                                            \
+    _(RIGHT_SHOULDER, "rightshoulder", "The right bumper") _(BACK, "back", "Back, or Select")      \
+    _(START, "start", "Start") _(GUIDE, "guide", "The maker's logo")                               \
+    _(LEFT_STICK, "leftstick", "The left stick, pressed")                                          \
+    _(RIGHT_STICK, "rightstick", "The right stick, pressed") _(UP, "dpup", "Up on the cross")      \
+    _(RIGHT, "dpright", "Right on the cross") _(DOWN, "dpdown", "Down on the cross")               \
+    _(LEFT, "dpleft", "Left on the cross")
+#define ORR_PAD_AXES(_)                                                                            \
+    _(LEFT_X, "leftx", "The left stick: -1 is left, and 1 right")                                  \
+    _(LEFT_Y, "lefty", "The left stick: -1 is up, and 1 down")                                     \
+    _(RIGHT_X, "rightx", "The right stick, across") _(RIGHT_Y, "righty", "The right stick, down")  \
+    _(LEFT_TRIGGER, "lefttrigger", "From 0 to 1") _(RIGHT_TRIGGER, "righttrigger", "From 0 to 1")
+/* clang-format on */
+
+#define ORR_PAD_CONSTANT(constant, name, doc) ORR_PAD_##constant,
+enum { ORR_PAD_BUTTONS(ORR_PAD_CONSTANT) ORR_PAD_BUTTON_COUNT };
+enum { ORR_PAD_AXES(ORR_PAD_CONSTANT) ORR_PAD_AXIS_COUNT };
+#undef ORR_PAD_CONSTANT
+
+enum { ORR_PAD_COUNT = 4, ORR_MOST_TYPED = 255 };
+
+/* How far the mouse may slip during a click, in units of a 96 dpi screen. */
+#define ORR_CLICK_SLIP 4.0F
+
+typedef struct OrrPad {
+    uint32_t buttons; /* A bit for each that is down. */
+    float axes[ORR_PAD_AXIS_COUNT];
+} OrrPad;
+
 typedef struct OrrKeySet {
     uint64_t bits[2];
 } OrrKeySet;
@@ -63,11 +97,19 @@ typedef struct OrrInput {
     float dragged[ORR_BUTTON_COUNT][2];
     /* A bit for each OrrButton. A click is a press and a release with no drag between them. */
     uint8_t buttons_down, buttons_pressed, buttons_clicked;
+    OrrPad pads[ORR_PAD_COUNT];
+    char text[ORR_MOST_TYPED + 1]; /* What was typed, as UTF-8. */
 } OrrInput;
 
 /* What goes on into the next frame if nothing happens. */
 static inline OrrInput orr_input_held(const OrrInput *input) {
-    return (OrrInput){.down = input->down,
-                      .mouse = {input->mouse[0], input->mouse[1]},
-                      .buttons_down = input->buttons_down};
+    OrrInput held = {.down = input->down,
+                     .mouse = {input->mouse[0], input->mouse[1]},
+                     .buttons_down = input->buttons_down};
+    for (int i = 0; i < ORR_PAD_COUNT; i++)
+        held.pads[i] = input->pads[i];
+    return held;
 }
+
+/* Adds as many whole characters as there is room for, and returns how many bytes they are. */
+size_t orr_input_type(OrrInput *input, const char *text, size_t length);

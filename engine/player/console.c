@@ -2,6 +2,7 @@
 #include "core/suggest.h"
 #include "core/text.h"
 #include "edit/edits.h"
+#include "runtime/replay.h"
 #include "runtime/timeline/timeline.h"
 #include "scene/document/document.h"
 
@@ -91,6 +92,10 @@ static bool command_reload(const Request *request) {
 static bool command_restart(const Request *request) {
     orr_engine_start_over(request->engine, true);
     return true;
+}
+
+static bool command_replay(const Request *request) {
+    return orr_engine_replay(request->engine, request->err);
 }
 
 static bool command_screenshot(const Request *request) {
@@ -190,22 +195,30 @@ static const struct Command {
     const char *argument; /* In brackets if it may be left out. */
     bool (*run)(const Request *request);
     bool is_edit;
+    bool (*give_input)(OrrConsoleInput *input, char *argument, OrrError *err); /* Or that. */
 } commands[] = {
-    {":pause", "", command_pause, false},
-    {":play", "", command_play, false},
-    {":step", "[N]", command_step, false},
-    {":seek", "FRAME", command_seek, false},
-    {":hash", "", command_hash, false},
-    {":reload", "", command_reload, false},
-    {":restart", "", command_restart, false},
-    {":screenshot", "F.png", command_screenshot, false},
-    {":set", "PATH Component.field JSON", command_set, true},
-    {":unset", "PATH Component.field", command_unset, true},
-    {":undo", "", command_undo, true},
-    {":redo", "", command_redo, true},
-    {":save", "[overwrite]", command_save, true},
-    {":revert", "", command_revert, true},
-    {":quit", "", command_quit, false},
+    {":pause", "", command_pause, .is_edit = false},
+    {":play", "", command_play, .is_edit = false},
+    {":step", "[N]", command_step, .is_edit = false},
+    {":seek", "FRAME", command_seek, .is_edit = false},
+    {":hash", "", command_hash, .is_edit = false},
+    {":reload", "", command_reload, .is_edit = false},
+    {":restart", "", command_restart, .is_edit = false},
+    {":replay", "", command_replay, .is_edit = false},
+    {":screenshot", "F.png", command_screenshot, .is_edit = false},
+    {":set", "PATH Component.field JSON", command_set, .is_edit = true},
+    {":unset", "PATH Component.field", command_unset, .is_edit = true},
+    {":undo", "", command_undo, .is_edit = true},
+    {":redo", "", command_redo, .is_edit = true},
+    {":save", "[overwrite]", command_save, .is_edit = true},
+    {":revert", "", command_revert, .is_edit = true},
+    {":key", "NAME down|up", .give_input = orr_console_key},
+    {":mouse", "X Y", .give_input = orr_console_mouse},
+    {":button", "NAME down|up", .give_input = orr_console_button},
+    {":wheel", "N", .give_input = orr_console_wheel},
+    {":type", "TEXT", .give_input = orr_console_type},
+    {":pad", "NAME VALUE", .give_input = orr_console_pad},
+    {":quit", "", command_quit, .is_edit = false},
 };
 
 static const struct Command *find_command(const char *name, OrrError *err) {
@@ -235,10 +248,14 @@ static bool run_command(Request *request, char *text) {
     if (!request->argument[0] && command->argument[0] && command->argument[0] != '[')
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs an argument: %s %s", text, text,
                         command->argument);
-    if (command->run(request))
-        return true;
-    orr_error_prefix(err, "%s", text);
-    return false;
+    bool ok = command->run
+                  ? command->run(request)
+                  : command->give_input(&request->playback->input, unquote(request->argument), err);
+    if (!ok)
+        orr_error_prefix(err, "%s", text);
+    else if (command->give_input)
+        orr_engine_take_over(request->engine);
+    return ok;
 }
 
 static bool run_line(Request *request, const char *line, size_t length) {

@@ -7,11 +7,14 @@
 #include "player/timeline_controls.h"
 #include "render/screen.h"
 #include "runtime/notices.h"
+#include "runtime/replay.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* Seconds. After a stall, the scene slows for a moment rather than leaping. */
 #define LONGEST_DT 0.1
+#define TICKS_A_SECOND 1e6 /* A frame lasts a whole number, which keeps replay files short. */
 /* With nothing to wait for the screen, frames come at the rate of one. */
 #define UNSEEN_PERIOD (1.0 / 60)
 #define SHORTEST_PERIOD (1.0 / 250)
@@ -22,8 +25,8 @@
  */
 #define IDLE_AFTER 2.0
 #define IDLE_PERIOD 0.5
-#define CLOCK_PERIOD 1.0 /* How often the editor then shows the time of a scene that looks still.  \
-                          */
+/* How often the editor then shows the time of a scene that looks still. */
+#define CLOCK_PERIOD 1.0
 #define RATE_PERIOD 0.5
 
 typedef struct Player {
@@ -152,11 +155,21 @@ static void keep_in_touch(Player *player) {
         network->idle(network, player->playback.is_paused, &player->lost);
 }
 
-static void run_frame(Player *player, double dt, const OrrInput *input) {
+static bool is_in_past(const Player *player) {
+    if (!player->engine->timeline)
+        return false;
+    OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
+    return summary.present < summary.recorded.last;
+}
+
+static void run_frame(Player *player, double dt, OrrInput input) {
+    bool is_replaying = player->engine->replay && is_in_past(player);
     OrrNetwork *network = player->engine->network;
     if (network && !network->before_frame(network, dt, &player->lost))
         return;
-    orr_engine_run_frame(player->engine, dt, input);
+    orr_console_input_take(&player->playback.input, &input);
+    orr_engine_run_frame(player->engine, dt, &input);
+    player->playback.is_paused |= is_replaying && player->desc->frames < 0 && !is_in_past(player);
     if (network)
         network->after_frame(network, &player->lost);
 }
@@ -173,7 +186,7 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
         return show(player, 0, err);
     double start = orr_clock_now();
     if (player->engine->is_started)
-        run_frame(player, dt, &player->events.input);
+        run_frame(player, dt, player->events.input);
     double updated = orr_clock_now();
     if (!player->desc->has_window && player->desc->recorder &&
         orr_recorder_is_waiting(player->desc->recorder)) {
@@ -214,15 +227,15 @@ static bool should_stop(const Player *player) {
 }
 
 static bool step(Player *player, OrrError *err) {
-    OrrInput held = {.down = player->events.input.down,
-                     .mouse = {player->events.input.mouse[0], player->events.input.mouse[1]}};
+    OrrInput held = orr_input_held(&player->events.input);
+    held.buttons_down = 0; /* It may be on the button that steps. */
     double start = orr_clock_now();
     if (!player->engine->is_started) {
         player->playback.steps_left = 0;
         return true;
     }
     player->playback.steps_left--;
-    run_frame(player, player->desc->dt, &held);
+    run_frame(player, player->desc->dt, held);
     orr_stats_add(player->stats, orr_clock_now() - start, 0, 1);
     return record(player, err);
 }
@@ -290,11 +303,8 @@ static bool wait_for_frame(Player *player, double *last, double period) {
 static double period_after(const Player *player, double last) {
     if (player->playback.is_paused)
         return is_idle(player, last) ? 3 * UNSEEN_PERIOD : UNSEEN_PERIOD;
-    if (player->engine->timeline) {
-        OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
-        if (summary.present < summary.recorded.last)
-            return player->replay_due - last;
-    }
+    if (is_in_past(player))
+        return player->replay_due - last;
     if (player->desc->recorder)
         return player->desc->dt;
     return player->display.has_presented ? SHORTEST_PERIOD : UNSEEN_PERIOD;
@@ -304,7 +314,9 @@ static bool play_in_real_time(Player *player, double *last, OrrError *err) {
     if (!wait_for_frame(player, last, period_after(player, *last)))
         return true;
     double now = orr_clock_now();
-    double dt = player->desc->recorder ? player->desc->dt : ORR_MIN(now - *last, LONGEST_DT);
+    double dt = player->desc->recorder
+                    ? player->desc->dt
+                    : ceil(ORR_MIN(now - *last, LONGEST_DT) * TICKS_A_SECOND) / TICKS_A_SECOND;
     *last = now;
     bool ok = player->playback.is_paused ? show_still(player, err) : play_frame(player, dt, err);
     /* A replay keeps its own pace, and may make up for a frame that the screen held back. */
@@ -373,6 +385,10 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         orr_engine_keep_timeline(engine);
         engine->has_timeline_keys = desc->has_window;
     }
+    if (desc->replay)
+        orr_engine_play(engine, desc->replay);
+    if (desc->replay_path)
+        orr_replay_saving_begin(engine, desc->replay_path);
     if (desc->editor.user)
         desc->editor.attach(desc->editor.user, &player.playback);
     bool ok = (!desc->is_client || load(&player, err)) && play(&player, err);
@@ -380,7 +396,9 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         *err = player.lost;
         ok = false;
     }
+    engine->has_failed_to_write |= !orr_replay_saving_end(engine);
     orr_lines_free(&player.lines);
+    orr_text_free(&player.playback.input.typed);
     *desc->departure = is_closing(&player) ? player.departure : (OrrSceneSwitch){0};
     /* Even a batch of no frames meets what drawing finds wrong. */
     ok = ok && (desc->frames < 0 || engine->is_picture_current || show(&player, 0, err));

@@ -26,6 +26,8 @@ typedef struct OrrPlayerDesc {
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;
     OrrRecorder *recorder;     /* Or NULL. */
+    struct OrrReplay *replay;  /* To play, or NULL. */
+    const char *replay_path;   /* To save one at, or NULL. */
     OrrHelpOverlay help;       /* As it starts. */
     OrrSceneSwitch *departure; /* Gets where the user has left for, if anywhere. */
 } OrrPlayerDesc;

@@ -1,4 +1,5 @@
 #include "player/timeline_controls.h"
+#include "runtime/replay.h"
 
 #include <math.h>
 #include <string.h>
@@ -40,6 +41,10 @@ static void apply_keys(OrrEngine *engine, OrrPlayerState *playback, const OrrWin
     int64_t present = orr_scripts_clock(engine->simulation->scripts)->frame;
     bool is_scrub =
         orr_keys_have(input->down, ORR_KEY_SHIFT) || orr_keys_have(input->released, ORR_KEY_SHIFT);
+    OrrError err;
+    if (orr_keys_have(input->pressed, ORR_KEY_F4) && !orr_keys_have(input->down, ORR_KEY_ALT) &&
+        !orr_engine_replay(engine, &err))
+        orr_log(&engine->simulation->log, ORR_LOG_ERROR, "orrery: %s", err.message);
     if (orr_keys_have(input->pressed, ORR_KEY_F5))
         orr_controls_toggle_pause(playback);
     if (orr_keys_have(events->repeated, ORR_KEY_F6))
@@ -55,7 +60,7 @@ static void apply_keys(OrrEngine *engine, OrrPlayerState *playback, const OrrWin
     if (orr_keys_have(input->pressed, ORR_KEY_F8))
         go_before_error(engine, playback);
     if (orr_keys_have(input->pressed, ORR_KEY_F9)) {
-        orr_timeline_drop_future(engine->timeline);
+        orr_engine_take_over(engine);
         playback->is_paused = false;
     }
 }

@@ -4,6 +4,7 @@
 #include "runtime/network.h"
 #include "runtime/notices.h"
 #include "runtime/output_check.h"
+#include "runtime/replay.h"
 #include "runtime/simulation/net_events.h"
 #include "runtime/timeline/timeline.h"
 
@@ -103,8 +104,10 @@ static OrrView view_of(const OrrEngine *engine) {
 
 bool orr_engine_start_over(OrrEngine *engine, bool read_files) {
     bool ok = orr_engine_restart(engine, read_files);
-    if (ok && engine->timeline)
+    if (ok && engine->timeline) {
         orr_timeline_reset(engine->timeline);
+        orr_engine_play_next_run(engine);
+    }
     return ok;
 }
 
@@ -125,6 +128,9 @@ static void follow_scripts(OrrEngine *engine) {
         simulation->frame->wants_restart = false;
         orr_engine_start_over(engine, false);
     }
+    while (orr_engine_is_due_to_restart(engine) && !simulation->frame->wants_quit)
+        if (!orr_engine_start_over(engine, false))
+            break;
 }
 
 /* A host may make a file at any moment, and expect scripts to find it. */
@@ -143,13 +149,19 @@ static void retry_files_if_due(OrrEngine *engine) {
     }
 }
 
+static bool has_moved(const OrrOrbit *from, const OrrOrbit *to) {
+    bool has = from->yaw != to->yaw || from->pitch != to->pitch || from->distance != to->distance;
+    for (int i = 0; i < 3; i++)
+        has |= from->target[i] != to->target[i];
+    return has;
+}
+
 void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices) {
     OrrSimulation *simulation = engine->simulation;
-    OrrFrameInput input = {
-        .dt = dt, .devices = *devices, .width = engine->width, .height = engine->height};
-    OrrView view = view_of(engine);
-    orr_view_ray(&view, devices->mouse[0] + 0.5F, devices->mouse[1] + 0.5F, input.width,
-                 input.height, input.ray_origin, input.ray_direction);
+    OrrFrameInput input = {dt, engine->width, engine->height, engine->orbit, .devices = *devices};
+    OrrOrbit recorded = simulation->frame->input.orbit;
+    if (simulation->frame->wants_restart || orr_engine_is_due_to_restart(engine))
+        follow_scripts(engine); /* A seek or a replay has stopped just short of that. */
     if (orr_assets_have_failures(simulation->assets))
         retry_files_if_due(engine);
     if (engine->timeline) {
@@ -157,8 +169,11 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
             mend_keys(&input.devices, simulation->frame->input.devices.down);
         orr_timeline_step(engine->timeline, &input);
     } else {
+        orr_simulation_aim(simulation, &input);
         orr_simulation_step(simulation, &input);
     }
+    if (engine->replay && has_moved(&recorded, &simulation->frame->input.orbit))
+        engine->orbit = simulation->frame->input.orbit;
     follow_scripts(engine);
 }
 

@@ -38,11 +38,14 @@ struct OrrEngine {
     OrrSurface *surface; /* NULL, like the renderer, if it draws nothing. */
     OrrRenderView *view;
     OrrRenderer *renderer;
-    OrrWatch *watch;                /* NULL if it watches nothing. */
-    OrrTimeline *timeline;          /* NULL if it keeps no past. */
-    struct OrrEdits *edits;         /* NULL until something is edited. */
-    const OrrEditHooks *edit_hooks; /* NULL if nothing can be. */
-    OrrNetwork *network;            /* NULL unless it is a server or a client. */
+    OrrWatch *watch;                       /* NULL if it watches nothing. */
+    OrrTimeline *timeline;                 /* NULL if it keeps no past. */
+    struct OrrEdits *edits;                /* NULL until something is edited. */
+    const OrrEditHooks *edit_hooks;        /* NULL if nothing can be. */
+    OrrNetwork *network;                   /* NULL unless it is a server or a client. */
+    struct OrrReplay *replay;              /* The one that it plays, or NULL, */
+    size_t runs_played;                    /* and how many of its runs have begun. */
+    struct OrrReplaySaving *replay_saving; /* Or NULL. */
     OrrOverlay notices;
     OrrToast toast;
     OrrOrbit orbit;

@@ -2,6 +2,7 @@
 #include "platform/clock.h"
 #include "runtime/engine.h"
 #include "runtime/notices.h"
+#include "runtime/replay.h"
 #include "script/origins.h"
 #include "world/components.h"
 
@@ -258,9 +259,9 @@ static bool play_preview(void *user, const char *preview, OrrError *err) {
 }
 
 void orr_engine_keep_timeline(OrrEngine *engine) {
-    engine->timeline = orr_timeline_create(
-        &(OrrTimelineDesc){engine->simulation, &engine->is_started, &engine->reload_count,
-                           apply_files_to_past, play_preview, engine});
+    engine->timeline = orr_timeline_create(&(OrrTimelineDesc){
+        engine->simulation, &engine->is_started, &engine->reload_count, apply_files_to_past,
+        play_preview, orr_replay_saving_note_frame, orr_replay_saving_note_reset, engine});
 }
 
 void orr_engine_note_change(OrrEngine *engine) {

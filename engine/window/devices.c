@@ -1,12 +1,12 @@
 #include "window/devices.h"
+#include "core/text.h"
 #include "window/native.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* How far the mouse may slip during a click, in units of a 96 dpi screen. */
-#define CLICK_SLIP 4.0F
+#define DEAD_ZONE 0.15F /* A stick at rest is seldom quite in the middle. */
 #define NO_KEY ORR_KEY_COUNT
 
 /* GLFW's codes for printing keys are the characters of the US layout, in upper case. */
@@ -195,7 +195,12 @@ static void on_key(GLFWwindow *window, int code, int scancode, int action, int m
 }
 
 static void on_character(GLFWwindow *window, unsigned code_point) {
-    note_change(glfwGetWindowUserPointer(window), ORR_EVENT_CHARACTER, code_point, true);
+    OrrDevices *devices = glfwGetWindowUserPointer(window);
+    OrrText text = {0};
+    orr_utf8_add(&text, code_point);
+    orr_input_type(&devices->input, text.data, text.length);
+    orr_text_free(&text);
+    note_change(devices, ORR_EVENT_CHARACTER, code_point, true);
 }
 
 static void on_button(GLFWwindow *window, int code, int action, int modifiers) {
@@ -225,7 +230,7 @@ static void drag(OrrDevices *devices, int button, const float to[2]) {
     const float *from = devices->input.mouse;
     if (!(devices->buttons_dragging >> button & 1)) {
         from = devices->pressed_at[button];
-        if (hypotf(to[0] - from[0], to[1] - from[1]) <= CLICK_SLIP * devices->scale)
+        if (hypotf(to[0] - from[0], to[1] - from[1]) <= ORR_CLICK_SLIP * devices->scale)
             return;
         devices->buttons_dragging |= (uint8_t)(1U << button);
     }
@@ -315,7 +320,38 @@ void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int
     }
 }
 
+static OrrPad read_pad(const GLFWgamepadstate *state) {
+    OrrPad pad = {0};
+    for (int i = 0; i < ORR_PAD_BUTTON_COUNT; i++)
+        pad.buttons |= (uint32_t)(state->buttons[i] == GLFW_PRESS) << i;
+    for (int x = ORR_PAD_LEFT_X; x <= ORR_PAD_RIGHT_X; x += 2) {
+        float tilt = hypotf(state->axes[x], state->axes[x + 1]);
+        for (int i = x; tilt > DEAD_ZONE && i <= x + 1; i++)
+            pad.axes[i] = state->axes[i] / tilt * fminf((tilt - DEAD_ZONE) / (1 - DEAD_ZONE), 1);
+    }
+    for (int i = ORR_PAD_LEFT_TRIGGER; i <= ORR_PAD_RIGHT_TRIGGER; i++)
+        pad.axes[i] = (state->axes[i] + 1) / 2;
+    return pad;
+}
+
+/* Each keeps its number for as long as it is plugged in. */
+static void read_pads(OrrDevices *devices) {
+    memset(devices->input.pads, 0, sizeof devices->input.pads);
+    for (int joystick = GLFW_JOYSTICK_1; joystick <= GLFW_JOYSTICK_LAST; joystick++) {
+        GLFWgamepadstate state;
+        bool is_there = glfwGetGamepadState(joystick, &state);
+        uint8_t *place = memchr(devices->joysticks, joystick + 1, ORR_PAD_COUNT);
+        if (!place && is_there)
+            place = memchr(devices->joysticks, 0, ORR_PAD_COUNT);
+        if (place)
+            *place = (uint8_t)(is_there ? joystick + 1 : 0);
+        if (place && is_there)
+            devices->input.pads[place - devices->joysticks] = read_pad(&state);
+    }
+}
+
 void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events) {
+    read_pads(devices);
     events->input = devices->input;
     events->repeated = devices->repeated;
     events->has_mouse = devices->has_mouse;

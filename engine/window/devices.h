@@ -22,7 +22,8 @@ typedef struct OrrDevices {
     int last_pressed; /* The GLFW key of the last key event if that was a press, or 0. */
     float pressed_at[ORR_BUTTON_COUNT][2];
     uint8_t buttons_dragging;
-    float pixels_per_unit[2]; /* GLFW reports the mouse in the window system's units. */
+    uint8_t joysticks[ORR_PAD_COUNT]; /* By pad: 1 + GLFW's number for it, or 0. */
+    float pixels_per_unit[2];         /* GLFW reports the mouse in the window system's units. */
     float scale;
     bool has_mouse, is_damaged;
 } OrrDevices;

@@ -66,7 +66,8 @@ def wait_for_picture(window, expected):
 
 def drawing_time(window):
     """The clock ticks that llvmpipe's threads have used."""
-    stats = [path.read_text() for path in Path(f"/proc/{window.live.process.pid}/task").glob("*/stat")]
+    threads = Path(f"/proc/{window.live.process.pid}/task")
+    stats = [path.read_text() for path in threads.glob("*/stat")]
     ticks = [sum(map(int, stat.split()[13:15])) for stat in stats if "(llvmpipe" in stat]
     assert ticks
     return sum(ticks)
@@ -77,7 +78,8 @@ def test_a_slow_window_scales_the_scene_but_not_text_or_what_scripts_see(scene, 
     play(window, 300)
     assert np.abs(window.pixels()[TEXT] - full_picture(scene, "")[TEXT]).max() <= 1
     window.at(500, 400)
-    window.wait_until(lambda: window.live.converse("print(GetMouse())") == ["500.0\t400.0"], "it moves")
+    window.wait_until(lambda: window.live.converse("print(GetMouse())") == ["500.0\t400.0"],
+                      "it moves")
     assert window.live.converse("print(GetWindowSize())") == ["{}\t{}".format(*SIZE)]
     assert scale_at_end(scene, window)["median"] == pytest.approx(1 / 3, abs=0.005)
 
@@ -119,7 +121,8 @@ def test_a_still_picture_is_drawn_in_full_and_then_not_at_all(scene, desktop, is
         window.live.converse(":pause")
     expected = full_picture(scene, "monkey:SetRotationSpeed(0)")
     above_bar = np.s_[:-80]
-    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]), "all")
+    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]),
+                        "all")
 
     def rests():
         before = drawing_time(window)
@@ -129,7 +132,8 @@ def test_a_still_picture_is_drawn_in_full_and_then_not_at_all(scene, desktop, is
     window.wait_until(rests, "it draws nothing")
     window.live.converse('monkey:SetColor("#ff0000")')
     expected = full_picture(scene, 'monkey:SetRotationSpeed(0) monkey:SetColor("#ff0000")')
-    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]), "red")
+    window.wait_to_show(lambda pixels: np.array_equal(pixels[above_bar], expected[above_bar]),
+                        "red")
 
 
 def test_shaders_and_levels_made_in_the_background_end_in_the_same_picture(scene, desktop):

@@ -207,12 +207,15 @@ static void views_share_resources_and_leave_each_other_alone(void **state) {
     light->type = ORR_LIGHT_DIRECTIONAL;
     light->shadows = true;
     draw(stage);
-    uint32_t objects = orr_render_view_stats(stage->view)->gl_objects;
-
-    OrrRenderView *other = orr_render_view_create(stage->renderer, &stage->log);
     OrrPicture far = {stage->world, stage->assets, {orr_matrix_identity, 30, 1, 90},
                       .width = 40,  .height = 20,  .msaa = 4};
     far.view.eye.rows[2][3] = 4;
+    OrrRenderView *other = orr_render_view_create(stage->renderer, &stage->log);
+    assert_true(orr_render_view_draw(other, &far, &stage->err)); /* Its programs are for good. */
+    orr_render_view_destroy(other);
+    uint32_t objects = orr_render_view_stats(stage->view)->gl_objects;
+
+    other = orr_render_view_create(stage->renderer, &stage->log);
     OrrImage first = {0}, second = {0};
     assert_true(orr_render_view_draw(other, &far, &stage->err));
     assert_true(orr_render_view_read(stage->view, &first, &stage->err));

@@ -94,13 +94,13 @@ static OrrEntity add_entity(Stage *stage, float z) {
 }
 
 /* With a range and shadows, it needs every texture that lights can. */
-static void add_light(Stage *stage) {
+static void add_light(Stage *stage, bool has_shadows) {
     OrrLight *light =
         orr_component_add(stage->world, add_entity(stage, 2), ORR_COMPONENT_LIGHT, &stage->err);
     light->type = ORR_LIGHT_POINT;
     light->intensity = 0.5F;
     light->range = 5;
-    light->shadows = true;
+    light->shadows = has_shadows;
 }
 
 /* With every layer, and `map` in every slot. */
@@ -150,7 +150,8 @@ static void the_fullest_materials_fit_16_textures_and_lose_only_their_last_maps(
     OrrAssetId map = 0;
     assert_true(orr_assets_add_texture(stage->assets, &texel, &map, &stage->err));
     OrrEntity cubes[] = {add_cube(stage, 0, map, true), add_cube(stage, -1.2F, map, false)};
-    add_light(stage);
+    for (int i = 0; i < 12; i++) /* So many that the shader reads some from clusters. */
+        add_light(stage, i == 0);
     OrrRenderSettings *settings = orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_RENDER);
     OrrEnvironment *sky = orr_component_edit(stage->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT);
     settings->occlusion = true;

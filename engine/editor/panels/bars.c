@@ -1,5 +1,6 @@
 #include "editor/panels/bars.h"
 #include "player/timeline_controls.h"
+#include "runtime/replay.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -161,7 +162,7 @@ void orr_time_bar_run(OrrPanelContext *context, OrrRect rect) {
     if (summary.present >= summary.recorded.last) {
         orr_ui_text(ui, end, ORR_FONT_PLAIN, 1, ORR_TINT_DIM, seconds);
     } else if (orr_widgets_button(&context->widgets, orr_ui_id(0, "take over"), end, &take_over)) {
-        orr_timeline_drop_future(engine->timeline);
+        orr_engine_take_over(engine);
         context->editor->playback->is_paused = false;
     }
 }

@@ -86,6 +86,8 @@ static void withhold_keys(OrrInputFeed *feed, OrrWindowEvents *events) {
         input->pressed.bits[i] &= ~held;
         input->released.bits[i] &= ~held;
         events->repeated.bits[i] &= ~held;
+        if (held)
+            memset(input->text, 0, sizeof input->text);
     }
 }
 

@@ -24,7 +24,7 @@ enum {
 #define LEAVE_SECONDS 1.0
 
 struct OrrLink {
-    OrrEndpoint *host;
+    OrrEndpoint *endpoint;
     ENetPeer *peer; /* NULL while it is not in use. */
     OrrCipher cipher;
     bool is_proven;  /* A message has come that was sealed with the right key, if there is one. */
@@ -58,10 +58,10 @@ bool orr_address_is_loopback(const char *address, bool *out, OrrError *err) {
     return ok;
 }
 
-static OrrLink *begin_link(OrrEndpoint *host, ENetPeer *peer) {
-    OrrLink *link = &host->links[peer - host->enet->peers];
+static OrrLink *begin_link(OrrEndpoint *endpoint, ENetPeer *peer) {
+    OrrLink *link = &endpoint->links[peer - endpoint->enet->peers];
     char ip[16] = "";
-    *link = (OrrLink){host, peer, .deadline = orr_clock_now() + ORR_CONNECT_SECONDS,
+    *link = (OrrLink){endpoint, peer, .deadline = orr_clock_now() + ORR_CONNECT_SECONDS,
                       .backlog = link->backlog};
     enet_address_get_host_ip(&peer->address, ip, sizeof ip);
     snprintf(link->address, sizeof link->address, "%s:%u", ip, peer->address.port);
@@ -110,29 +110,29 @@ static int claims_too_many_fragments(ENetHost *enet, ORR_UNUSED ENetEvent *event
 OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err) {
     ENetAddress address = {.port = desc->port};
     size_t count = desc->most_links ? desc->most_links + SPARE_PEERS : 1;
-    OrrEndpoint *host = orr_alloc(1, sizeof *host);
-    host->desc = *desc;
-    host->links = orr_alloc(count, sizeof *host->links);
+    OrrEndpoint *endpoint = orr_alloc(1, sizeof *endpoint);
+    endpoint->desc = *desc;
+    endpoint->links = orr_alloc(count, sizeof *endpoint->links);
     if (!resolve(desc->address, &address, err) ||
-        !orr_secret_init(&host->secret, desc->most_links ? desc->key : NULL, NULL, err))
+        !orr_secret_init(&endpoint->secret, desc->most_links ? desc->key : NULL, NULL, err))
         goto failed;
     /* A client of this machine's own server need not be open to the network. */
     ENetAddress own = {.host = is_loopback(address) ? address.host : ENET_HOST_ANY};
-    if (!(host->enet = enet_host_create(desc->most_links ? &address : &own, count,
-                                        ORR_CHANNEL_COUNT, 0, 0))) {
+    if (!(endpoint->enet = enet_host_create(desc->most_links ? &address : &own, count,
+                                            ORR_CHANNEL_COUNT, 0, 0))) {
         orr_error_set(err, ORR_ERROR_SYSTEM, "cannot use %.200s:%u: %s", desc->address, desc->port,
                       strerror(errno));
         goto failed;
     }
-    host->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_CIPHER_OVERHEAD;
-    host->enet->maximumWaitingData = 4 * ORR_MB;
-    host->enet->intercept = claims_too_many_fragments;
-    enet_socket_set_option(host->enet->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
+    endpoint->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_CIPHER_OVERHEAD;
+    endpoint->enet->maximumWaitingData = 4 * ORR_MB;
+    endpoint->enet->intercept = claims_too_many_fragments;
+    enet_socket_set_option(endpoint->enet->socket, ENET_SOCKOPT_RCVBUF, 4 << 20);
     if (!desc->most_links)
-        begin_link(host, enet_host_connect(host->enet, &address, ORR_CHANNEL_COUNT, 0));
-    return host;
+        begin_link(endpoint, enet_host_connect(endpoint->enet, &address, ORR_CHANNEL_COUNT, 0));
+    return endpoint;
 failed:
-    orr_endpoint_destroy(host, 0);
+    orr_endpoint_destroy(endpoint, 0);
     return NULL;
 }
 
@@ -150,17 +150,18 @@ static void cap_resend_waits(ENetPeer *peer) {
     }
 }
 
-static void wait_for_leaving(OrrEndpoint *host, double patience) {
+static void wait_for_leaving(OrrEndpoint *endpoint, double patience) {
     double start = orr_clock_now();
     for (bool is_wanted = true; is_wanted;) {
         ENetEvent event;
-        if (enet_host_service(host->enet, &event, 2) > 0 && event.type == ENET_EVENT_TYPE_RECEIVE)
+        if (enet_host_service(endpoint->enet, &event, 2) > 0 &&
+            event.type == ENET_EVENT_TYPE_RECEIVE)
             enet_packet_destroy(event.packet);
         double waited = orr_clock_now() - start;
         is_wanted = false;
-        for (ENetPeer *peer = host->enet->peers; peer < host->enet->peers + host->enet->peerCount;
-             peer++) {
-            double silence = (host->enet->serviceTime - peer->lastReceiveTime) / 1000.0;
+        for (ENetPeer *peer = endpoint->enet->peers;
+             peer < endpoint->enet->peers + endpoint->enet->peerCount; peer++) {
+            double silence = (endpoint->enet->serviceTime - peer->lastReceiveTime) / 1000.0;
             if (peer->state == ENET_PEER_STATE_DISCONNECT_LATER ||
                 peer->state == ENET_PEER_STATE_DISCONNECTING) {
                 cap_resend_waits(peer);
@@ -170,24 +171,24 @@ static void wait_for_leaving(OrrEndpoint *host, double patience) {
     }
 }
 
-void orr_endpoint_destroy(OrrEndpoint *host, double patience) {
-    if (!host)
+void orr_endpoint_destroy(OrrEndpoint *endpoint, double patience) {
+    if (!endpoint)
         return;
-    for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
-        if (host->links[i].peer)
-            enet_peer_disconnect_later(host->links[i].peer, ORR_DISCONNECT_CLOSED);
-    if (host->enet)
-        wait_for_leaving(host, patience);
-    for (size_t i = 0; host->enet && i < host->enet->peerCount; i++)
-        enet_peer_disconnect_now(&host->enet->peers[i], ORR_DISCONNECT_CLOSED);
-    enet_host_destroy(host->enet);
-    free(host->links);
-    sodium_memzero(&host->secret, sizeof host->secret);
-    free(host);
+    for (size_t i = 0; endpoint->enet && i < endpoint->enet->peerCount; i++)
+        if (endpoint->links[i].peer)
+            enet_peer_disconnect_later(endpoint->links[i].peer, ORR_DISCONNECT_CLOSED);
+    if (endpoint->enet)
+        wait_for_leaving(endpoint, patience);
+    for (size_t i = 0; endpoint->enet && i < endpoint->enet->peerCount; i++)
+        enet_peer_disconnect_now(&endpoint->enet->peers[i], ORR_DISCONNECT_CLOSED);
+    enet_host_destroy(endpoint->enet);
+    free(endpoint->links);
+    sodium_memzero(&endpoint->secret, sizeof endpoint->secret);
+    free(endpoint);
 }
 
-uint16_t orr_endpoint_port(const OrrEndpoint *host) {
-    return host->enet->address.port;
+uint16_t orr_endpoint_port(const OrrEndpoint *endpoint) {
+    return endpoint->enet->address.port;
 }
 
 static void on_packet_freed(ENetPacket *packet) {
@@ -235,7 +236,7 @@ const char *orr_link_address(const OrrLink *link) {
 
 static void end_link(OrrLink *link, OrrDisconnectReason why) {
     link->peer = NULL;
-    link->host->desc.on_close(link->host->desc.user, link, why);
+    link->endpoint->desc.on_close(link->endpoint->desc.user, link, why);
 }
 
 void orr_link_drop(OrrLink *link, OrrDisconnectReason why) {
@@ -250,27 +251,28 @@ static void send_greeting(OrrLink *link, OrrWire *greeting) {
     orr_wire_free(greeting);
 }
 
-static void on_connect(OrrEndpoint *host, ENetPeer *peer) {
-    OrrLink *link = begin_link(host, peer);
+static void on_connect(OrrEndpoint *endpoint, ENetPeer *peer) {
+    OrrLink *link = begin_link(endpoint, peer);
     OrrWire hello = {0};
     enet_peer_timeout(peer, 0, ORR_SILENCE_SECONDS * 1000, ORR_SILENCE_SECONDS * 1000);
     enet_peer_ping_interval(peer, 1000);
     /* The rate is ours to keep, so ENet is not to drop packets when the delay wavers. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 1, 0);
-    if (!host->desc.most_links)
-        orr_cipher_greet(&link->cipher, host->desc.key, &hello);
+    if (!endpoint->desc.most_links)
+        orr_cipher_greet(&link->cipher, endpoint->desc.key, &hello);
     send_greeting(link, &hello);
 }
 
 static OrrDisconnectReason shake_hands(OrrLink *link, OrrString greeting) {
-    OrrEndpoint *host = link->host;
+    OrrEndpoint *endpoint = link->endpoint;
     OrrWire answer = {0};
     OrrDisconnectReason disconnect_reason =
-        host->desc.most_links ? orr_cipher_answer(&link->cipher, &host->secret, greeting, &answer)
-                              : orr_cipher_take_answer(&link->cipher, host->desc.key, greeting);
+        endpoint->desc.most_links
+            ? orr_cipher_answer(&link->cipher, &endpoint->secret, greeting, &answer)
+            : orr_cipher_take_answer(&link->cipher, endpoint->desc.key, greeting);
     send_greeting(link, &answer);
     if (disconnect_reason == ORR_DISCONNECT_NONE)
-        host->desc.on_open(host->desc.user, link);
+        endpoint->desc.on_open(endpoint->desc.user, link);
     return disconnect_reason;
 }
 
@@ -286,13 +288,13 @@ static OrrDisconnectReason receive(OrrLink *link, int channel, const ENetPacket 
     link->is_proven = true;
     return result == ORR_REPEATED
                ? ORR_DISCONNECT_NONE
-               : link->host->desc.on_message(link->host->desc.user, link, channel, message);
+               : link->endpoint->desc.on_message(link->endpoint->desc.user, link, channel, message);
 }
 
-static void take_event(OrrEndpoint *host, const ENetEvent *event) {
-    OrrLink *link = &host->links[event->peer - host->enet->peers];
+static void take_event(OrrEndpoint *endpoint, const ENetEvent *event) {
+    OrrLink *link = &endpoint->links[event->peer - endpoint->enet->peers];
     if (event->type == ENET_EVENT_TYPE_CONNECT) {
-        on_connect(host, event->peer);
+        on_connect(endpoint, event->peer);
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         OrrDisconnectReason disconnect_reason =
             link->peer ? receive(link, event->channelID, event->packet) : ORR_DISCONNECT_NONE;
@@ -306,12 +308,12 @@ static void take_event(OrrEndpoint *host, const ENetEvent *event) {
 }
 
 /* ENet stops reading at an empty or overlong datagram, which must not hold up those behind it. */
-static bool next_event(OrrEndpoint *host, ENetEvent *out, double give_up_at) {
-    if (enet_host_check_events(host->enet, out) > 0)
+static bool next_event(OrrEndpoint *endpoint, ENetEvent *out, double give_up_at) {
+    if (enet_host_check_events(endpoint->enet, out) > 0)
         return true;
-    while (enet_host_service(host->enet, out, 0) <= 0) {
+    while (enet_host_service(endpoint->enet, out, 0) <= 0) {
         enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE;
-        if (enet_socket_wait(host->enet->socket, &condition, 0) != 0 ||
+        if (enet_socket_wait(endpoint->enet->socket, &condition, 0) != 0 ||
             !(condition & ENET_SOCKET_WAIT_RECEIVE) || orr_clock_now() > give_up_at)
             return false;
     }
@@ -320,14 +322,14 @@ static bool next_event(OrrEndpoint *host, ENetEvent *out, double give_up_at) {
 
 /* Handshakes that are never finished must not keep newcomers out. ENet fills the first free place,
  * so going round them evicts the oldest. */
-static void evict_handshakes(OrrEndpoint *host) {
-    ENetHost *enet = host->enet;
+static void evict_handshakes(OrrEndpoint *endpoint) {
+    ENetHost *enet = endpoint->enet;
     size_t free_places = 0;
     for (size_t i = 0; i < enet->peerCount; i++)
         free_places += enet->peers[i].state == ENET_PEER_STATE_DISCONNECTED;
     for (size_t tries = 0; tries < enet->peerCount && free_places < SPARE_PEERS / 2; tries++) {
-        size_t place = host->next_evicted++ % enet->peerCount;
-        OrrLink *link = &host->links[place];
+        size_t place = endpoint->next_evicted++ % enet->peerCount;
+        OrrLink *link = &endpoint->links[place];
         if (enet->peers[place].state == ENET_PEER_STATE_DISCONNECTED ||
             (link->peer && link->is_proven))
             continue;
@@ -338,23 +340,23 @@ static void evict_handshakes(OrrEndpoint *host) {
     }
 }
 
-void orr_endpoint_serve(OrrEndpoint *host) {
+void orr_endpoint_serve(OrrEndpoint *endpoint) {
     ENetEvent event;
     double give_up_at = orr_clock_now() + JUNK_SECONDS;
-    for (int i = 0; i < MOST_EVENTS_AT_ONCE && next_event(host, &event, give_up_at); i++)
-        take_event(host, &event);
+    for (int i = 0; i < MOST_EVENTS_AT_ONCE && next_event(endpoint, &event, give_up_at); i++)
+        take_event(endpoint, &event);
     double now = orr_clock_now();
-    for (size_t i = 0; i < host->enet->peerCount; i++) {
-        OrrLink *link = &host->links[i];
+    for (size_t i = 0; i < endpoint->enet->peerCount; i++) {
+        OrrLink *link = &endpoint->links[i];
         if (link->peer && !link->is_proven && now > link->deadline)
             orr_link_drop(link, ORR_DISCONNECT_SILENT);
-        if (host->enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
-            cap_resend_waits(&host->enet->peers[i]);
+        if (endpoint->enet->peers[i].state != ENET_PEER_STATE_DISCONNECTED)
+            cap_resend_waits(&endpoint->enet->peers[i]);
     }
-    if (host->desc.most_links)
-        evict_handshakes(host);
+    if (endpoint->desc.most_links)
+        evict_handshakes(endpoint);
 }
 
-void orr_endpoint_flush(OrrEndpoint *host) {
-    enet_host_flush(host->enet);
+void orr_endpoint_flush(OrrEndpoint *endpoint) {
+    enet_host_flush(endpoint->enet);
 }

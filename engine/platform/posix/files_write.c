@@ -144,6 +144,11 @@ bool orr_file_write(const char *path, const void *data, size_t size, OrrError *e
     return ok || cannot_write(path, err);
 }
 
+bool orr_file_append(const char *path, const void *data, size_t size, OrrError *err) {
+    return write_and_close(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), data, size, false) ||
+           cannot_write(path, err);
+}
+
 bool orr_file_save(const char *path, const void *data, size_t size, OrrError *err) {
     return ((access(path, W_OK) == 0 || errno == ENOENT) &&
             write_by_rename(path, data, size, true)) ||

@@ -306,6 +306,13 @@ void orr_simulation_settle(OrrSimulation *simulation) {
         simulation->frame->framing = orr_framing_measure(world, simulation->assets);
 }
 
+void orr_simulation_aim(OrrSimulation *simulation, OrrFrameInput *input) {
+    OrrView view = orr_view_get(simulation->world, &simulation->frame->framing, &input->orbit,
+                                (float)input->width / (float)input->height);
+    orr_view_ray(&view, input->devices.mouse[0] + 0.5F, input->devices.mouse[1] + 0.5F,
+                 input->width, input->height, input->ray_origin, input->ray_direction);
+}
+
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) {
     OrrScripts *scripts = simulation->scripts;
     simulation->frame->input = *input;

@@ -74,6 +74,8 @@ bool orr_simulation_views_another(const OrrSimulation *simulation);
 bool orr_simulation_is_viewer(const OrrSimulation *simulation);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
+/* Works out the ray through the mouse, for the next frame. */
+void orr_simulation_aim(OrrSimulation *simulation, OrrFrameInput *input);
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input);
 /* Makes it ready to be drawn, after anything that may have changed it between frames. */
 void orr_simulation_settle(OrrSimulation *simulation);

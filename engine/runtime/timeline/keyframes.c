@@ -28,7 +28,10 @@ static void drop(OrrKeyframes *keyframes, size_t place) {
     OrrKeyframe *item = &keyframes->items[place];
     if (!is_forced_at(keyframes, place))
         item[-1].reach = item->reach;
-    orr_saved_state_free(&item->state);
+    if (--*item->owners == 0) {
+        orr_saved_state_free(&item->state);
+        free(item->owners);
+    }
     memmove(item, item + 1, (--keyframes->count - place) * sizeof *item);
 }
 
@@ -79,7 +82,9 @@ void orr_keyframes_add(OrrKeyframes *keyframes, int64_t frame, size_t lines, boo
     OrrKeyframe added = {.frame = frame,
                          .reach = before && !is_forced ? before->reach : INT64_MAX,
                          .lines = lines,
-                         .state = orr_simulation_save(simulation, before ? &before->state : NULL)};
+                         .state = orr_simulation_save(simulation, before ? &before->state : NULL),
+                         .owners = orr_alloc(1, sizeof *added.owners)};
+    *added.owners = 1;
     if (before && before->frame == frame)
         drop(keyframes, --place);
     OrrKeyframe *item = &keyframes->items[place];
@@ -93,6 +98,12 @@ void orr_keyframes_add(OrrKeyframes *keyframes, int64_t frame, size_t lines, boo
 const OrrKeyframe *orr_keyframes_find(const OrrKeyframes *keyframes, int64_t frame) {
     size_t count = count_up_to(keyframes, frame);
     return count ? &keyframes->items[count - 1] : NULL;
+}
+
+void orr_keyframes_share(OrrKeyframes *to, const OrrKeyframes *from) {
+    *to = *from;
+    for (size_t i = 0; i < to->count; i++)
+        ++*to->items[i].owners;
 }
 
 void orr_keyframes_drop_before(OrrKeyframes *keyframes, int64_t frame) {

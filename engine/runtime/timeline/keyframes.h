@@ -10,6 +10,7 @@ typedef struct OrrKeyframe {
     int64_t reach; /* The last frame that replay from here gets right; INT64_MAX if any. */
     size_t lines;  /* How many of its frame's logged lines it includes. */
     OrrSavedState state;
+    size_t *owners; /* How many lists have that. */
 } OrrKeyframe;
 
 /* Set `simulation`, and leave the rest zero. */
@@ -27,6 +28,8 @@ void orr_keyframes_add(OrrKeyframes *keyframes, int64_t frame, size_t lines, boo
 /* The last at or before the frame, or NULL. */
 const OrrKeyframe *orr_keyframes_find(const OrrKeyframes *keyframes, int64_t frame);
 
+/* Makes an empty list the same as another, at no cost in snapshots. */
+void orr_keyframes_share(OrrKeyframes *to, const OrrKeyframes *from);
 void orr_keyframes_drop_before(OrrKeyframes *keyframes, int64_t frame);
 /* What comes after the frame will be replayed from the last that is left. */
 void orr_keyframes_drop_after(OrrKeyframes *keyframes, int64_t frame);

@@ -1,8 +1,7 @@
-#include "runtime/timeline/timeline.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "runtime/simulation/net_events.h"
-#include "runtime/timeline/command_log.h"
+#include "runtime/timeline/state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,30 +10,8 @@
  * next one nearby has little to replay. */
 #define PLAYING_SHARE 0.015
 #define SEEKING_SHARE 0.2
-#define MOST_TENTATIVE                                                                             \
-    (ORR_COMMAND_LOG_BUDGET - 2 * ORR_MB) /* Bytes. Any one more fits the log.                     \
-                                           */
-
-struct OrrTimeline {
-    OrrTimelineDesc desc;
-    OrrSimulation *simulation;
-    OrrKeyframes keyframes;
-    OrrCommandLog lines;
-    OrrCommandLog tentative; /* Network events that the present has had, and history has not. */
-    OrrCommandLog owed;      /* Events that a seek has undone. */
-    OrrFrameInput *inputs;   /* A ring, by frame. */
-    int64_t present, newest;
-    int64_t errors[ORR_MAX_ERROR_MARKS];
-    size_t error_count;
-
-    bool must_save; /* No replay leads to the present state. */
-    /* A seek applied newer files to the present. Any seek would, so history has not changed until
-     * something is done with the result. */
-    bool is_provisional;
-    bool has_said_too_big;
-    uint64_t reload_count; /* The engine's, when it was last looked at. */
-    double savings, price; /* Seconds: put aside for a snapshot, and what the last one took. */
-};
+/* Bytes. Any one more fits the log. */
+#define MOST_TENTATIVE (ORR_COMMAND_LOG_BUDGET - 2 * ORR_MB)
 
 static int64_t scene_frame(const OrrTimeline *timeline) {
     return orr_scripts_clock(timeline->simulation->scripts)->frame;
@@ -44,28 +21,43 @@ OrrTimeline *orr_timeline_create(const OrrTimelineDesc *desc) {
     OrrTimeline *timeline = orr_alloc(1, sizeof *timeline);
     timeline->desc = *desc;
     timeline->keyframes.simulation = timeline->simulation = desc->simulation;
-    timeline->inputs = orr_alloc(ORR_RECORDED_FRAMES, sizeof *timeline->inputs);
     orr_timeline_reset(timeline);
     return timeline;
 }
 
-void orr_timeline_reset(OrrTimeline *timeline) {
+static int64_t newest(const OrrTimeline *timeline) {
+    return orr_recording_newest(&timeline->recording);
+}
+
+static void forget_states(OrrTimeline *timeline) {
     orr_keyframes_drop_before(&timeline->keyframes, INT64_MAX);
-    orr_command_log_free(&timeline->lines);
+    orr_keyframes_drop_before(&timeline->former, INT64_MAX);
     orr_command_log_free(&timeline->tentative);
     orr_command_log_free(&timeline->owed);
-    timeline->present = timeline->newest = scene_frame(timeline);
+    timeline->present = scene_frame(timeline);
+    timeline->loaded = 0;
     timeline->error_count = 0;
     timeline->must_save = true;
     timeline->is_provisional = false;
     timeline->reload_count = *timeline->desc.reload_count;
 }
 
+void orr_timeline_reset(OrrTimeline *timeline) {
+    OrrRecording *recording = &timeline->recording;
+    orr_recording_drop_after(recording, timeline->present);
+    timeline->desc.before_reset(timeline->desc.user);
+    orr_recording_free(recording);
+    forget_states(timeline);
+    recording->dropped = timeline->present;
+    recording->width = timeline->simulation->frame->input.width;
+    recording->height = timeline->simulation->frame->input.height;
+}
+
 void orr_timeline_destroy(OrrTimeline *timeline) {
     if (!timeline)
         return;
-    orr_timeline_reset(timeline);
-    free(timeline->inputs);
+    forget_states(timeline);
+    orr_recording_free(&timeline->recording);
     free(timeline);
 }
 
@@ -73,12 +65,14 @@ void orr_timeline_destroy(OrrTimeline *timeline) {
 static void branch(OrrTimeline *timeline) {
     for (size_t i = 0; !timeline->is_provisional && i < timeline->tentative.lines.count; i++) {
         const OrrLoggedCommand *line = &timeline->tentative.lines.items[i];
-        timeline->must_save |= !orr_command_log_add(&timeline->lines, timeline->present, line->text,
-                                                    line->length, line->kind);
+        timeline->must_save |= !orr_recording_add_line(&timeline->recording, timeline->present,
+                                                       line->text, line->length, line->kind);
     }
     orr_command_log_free(&timeline->tentative);
     timeline->must_save |= timeline->is_provisional;
     timeline->is_provisional = false;
+    if (timeline->present < newest(timeline) && !timeline->former.count)
+        orr_keyframes_share(&timeline->former, &timeline->keyframes);
     orr_keyframes_drop_after(&timeline->keyframes, timeline->present);
     while (timeline->error_count && timeline->errors[timeline->error_count - 1] > timeline->present)
         timeline->error_count--;
@@ -114,8 +108,10 @@ static void save(OrrTimeline *timeline) {
         go_without(timeline);
         return;
     }
+    if (timeline->simulation->snapshot_bytes > ORR_KEYFRAME_BUDGET / 2)
+        orr_keyframes_drop_before(&timeline->former, INT64_MAX);
     orr_keyframes_add(&timeline->keyframes, timeline->present,
-                      orr_command_log_find(&timeline->lines, timeline->present, NULL),
+                      orr_command_log_find(&timeline->recording.lines, timeline->present, NULL),
                       timeline->must_save);
     timeline->price = orr_clock_now() - start;
     /* One that was dearer than expected leaves a debt. */
@@ -141,13 +137,21 @@ static uint64_t count_accidents(const OrrSimulation *simulation) {
            orr_assets_disk_reads(simulation->assets);
 }
 
+void orr_timeline_run_frame(OrrTimeline *timeline, int64_t frame) {
+    OrrFrameInput input;
+    if (!orr_recording_get(&timeline->recording, frame, &input))
+        orr_simulation_aim(timeline->simulation, &input);
+    orr_simulation_step(timeline->simulation, &input);
+}
+
 /* Runs the next frame from its record. */
 static void advance(OrrTimeline *timeline, double share) {
     OrrSimulation *simulation = timeline->simulation;
     uint64_t accidents = count_accidents(simulation);
     size_t problems = orr_scripts_problems(simulation->scripts)->count;
     double start = orr_clock_now();
-    orr_simulation_step(simulation, &timeline->inputs[++timeline->present % ORR_RECORDED_FRAMES]);
+    orr_timeline_run_frame(timeline, ++timeline->present);
+    orr_recording_set_ray(&timeline->recording, timeline->present, &simulation->frame->input);
     timeline->savings += (orr_clock_now() - start) * share;
     if (count_accidents(simulation) != accidents)
         branch_beyond_replay(timeline);
@@ -165,41 +169,93 @@ static void forget_before(OrrTimeline *timeline, int64_t frame) {
     orr_keyframes_drop_before(keyframes, frame);
     timeline->must_save |= keyframes->count == 0;
     int64_t first = keyframes->count ? keyframes->items[0].frame : timeline->present;
-    orr_command_log_drop(&timeline->lines, 0, keyframes->count ? first - 1 : first);
+    OrrRecording *recording = &timeline->recording;
+    size_t bytes = recording->lines.bytes;
+    if (bytes > ORR_COMMAND_LOG_BUDGET / 2)
+        orr_recording_drop_lines(recording, 0, keyframes->count ? first - 1 : first);
+    recording->lacks_lines |= recording->lines.bytes != bytes;
     while (timeline->error_count && timeline->errors[0] < first)
         memmove(timeline->errors, timeline->errors + 1, --timeline->error_count * sizeof(int64_t));
 }
 
 static void record(OrrTimeline *timeline, const OrrFrameInput *input) {
-    timeline->inputs[++timeline->newest % ORR_RECORDED_FRAMES] = *input;
-    /* A snapshot is of no use without the input that follows it. */
-    if (timeline->newest > ORR_RECORDED_FRAMES)
-        forget_before(timeline, timeline->newest - ORR_RECORDED_FRAMES);
+    orr_recording_add(&timeline->recording, input);
+    int64_t oldest = newest(timeline) - ORR_RECORDED_FRAMES;
+    if (oldest <= timeline->recording.dropped)
+        return;
+    forget_before(timeline, oldest);
+    if (orr_recording_bytes(&timeline->recording) > ORR_RECORDING_BUDGET)
+        orr_recording_drop_through(&timeline->recording, oldest);
 }
 
-void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
-    catch_up(timeline);
-    branch(timeline);
-    save_if_due(timeline);
-    if (timeline->present == timeline->newest)
-        record(timeline, input);
-    advance(timeline, PLAYING_SHARE);
-    orr_command_log_drop(&timeline->lines, timeline->present, timeline->present);
+bool orr_timeline_run_command(OrrTimeline *timeline, const OrrLoggedCommand *command,
+                              OrrError *err) {
+    if (command->kind == ORR_LINE_LUA)
+        return orr_simulation_run_line(timeline->simulation, command->text, command->length, err);
+    if (command->kind == ORR_LINE_PREVIEW)
+        return timeline->desc.play_preview(timeline->desc.user, command->text, err);
+    orr_net_event_tell(timeline->simulation, command->text, command->length);
+    return true;
 }
 
 static bool evaluate(OrrTimeline *timeline, const char *line, size_t length, OrrCommandKind kind,
                      OrrError *err) {
     uint64_t accidents = count_accidents(timeline->simulation);
-    bool ok = true;
-    if (kind == ORR_LINE_LUA)
-        ok = orr_simulation_run_line(timeline->simulation, line, length, err);
-    else if (kind == ORR_LINE_PREVIEW)
-        ok = timeline->desc.play_preview(timeline->desc.user, line, err);
-    else
-        orr_net_event_tell(timeline->simulation, line, length);
+    bool ok =
+        orr_timeline_run_command(timeline, &(OrrLoggedCommand){0, (char *)line, length, kind}, err);
     if (count_accidents(timeline->simulation) != accidents)
         branch_beyond_replay(timeline);
     return ok;
+}
+
+/* Runs the present frame's lines, but for the first few. */
+static void replay_lines(OrrTimeline *timeline, size_t skipped) {
+    OrrError ignored;
+    size_t first,
+        count = orr_command_log_find(&timeline->recording.lines, timeline->present, &first);
+    for (size_t i = skipped; i < count; i++) {
+        const OrrLoggedCommand *line = &timeline->recording.lines.lines.items[first + i];
+        evaluate(timeline, line->text, line->length, line->kind, &ignored);
+    }
+}
+
+static void run_loaded_lines(OrrTimeline *timeline) {
+    OrrSideEffects *effects = &timeline->simulation->side_effects;
+    unsigned discarded = effects->discarded;
+    effects->discarded |= ORR_SIDE_EFFECT_PRINT;
+    replay_lines(timeline, 0);
+    effects->discarded = discarded;
+}
+
+void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input) {
+    catch_up(timeline);
+    branch(timeline);
+    orr_keyframes_drop_before(&timeline->former, INT64_MAX);
+    save_if_due(timeline);
+    if (timeline->present == newest(timeline))
+        record(timeline, input);
+    timeline->desc.before_frame(timeline->desc.user);
+    advance(timeline, PLAYING_SHARE);
+    orr_keyframes_drop_before(&timeline->former, INT64_MAX);
+    if (timeline->present <= timeline->loaded)
+        run_loaded_lines(timeline);
+    else
+        orr_recording_drop_lines(&timeline->recording, timeline->present, timeline->present);
+}
+
+void orr_timeline_load(OrrTimeline *timeline, OrrRecording *recording) {
+    OrrRecording taken = *recording;
+    *recording = (OrrRecording){0};
+    taken.revision += timeline->recording.revision + 1;
+    orr_recording_free(&timeline->recording);
+    timeline->recording = taken;
+    forget_states(timeline);
+    timeline->loaded = newest(timeline);
+    run_loaded_lines(timeline);
+}
+
+OrrRecording *orr_timeline_recording(OrrTimeline *timeline) {
+    return &timeline->recording;
 }
 
 bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t length, OrrError *err) {
@@ -207,7 +263,7 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
     /* A line that only looks at the past leaves the future as it was. */
     uint64_t before, after;
     OrrError ignored;
-    bool may_only_look = timeline->present < timeline->newest &&
+    bool may_only_look = timeline->present < newest(timeline) &&
                          orr_simulation_hash(timeline->simulation, &before, &ignored);
     bool ok = evaluate(timeline, line, length, ORR_LINE_LUA, err);
     if (!may_only_look || !orr_simulation_hash(timeline->simulation, &after, &ignored) ||
@@ -215,8 +271,8 @@ bool orr_timeline_run_line(OrrTimeline *timeline, const char *line, size_t lengt
         branch(timeline);
     /* A seek would not come to this state, and there the line might do more than look. */
     if (!orr_timeline_has_tentative(timeline))
-        timeline->must_save |=
-            !orr_command_log_add(&timeline->lines, timeline->present, line, length, ORR_LINE_LUA);
+        timeline->must_save |= !orr_recording_add_line(&timeline->recording, timeline->present,
+                                                       line, length, ORR_LINE_LUA);
     return ok;
 }
 
@@ -261,10 +317,10 @@ static bool tell_tentatively(OrrTimeline *timeline, const char *net_event, size_
 /* A busy server fills the log, and then gives up the older half of its past. One that has only been
  * paused for long need not. */
 static void make_room_for_net_events(OrrTimeline *timeline) {
-    OrrCommandLog *lines = &timeline->lines;
+    OrrCommandLog *lines = &timeline->recording.lines;
     int64_t middle = lines->lines.count ? lines->lines.items[lines->lines.count / 2].frame : 0;
     if (middle == timeline->present)
-        orr_command_log_drop(lines, middle, middle);
+        orr_recording_drop_lines(&timeline->recording, middle, middle);
     else
         forget_before(timeline, ORR_MIN(middle, timeline->present) + 1);
     timeline->must_save = true;
@@ -272,11 +328,11 @@ static void make_room_for_net_events(OrrTimeline *timeline) {
 
 void orr_timeline_tell(OrrTimeline *timeline, const char *net_event, size_t length) {
     catch_up(timeline);
-    if (timeline->present < timeline->newest && tell_tentatively(timeline, net_event, length))
+    if (timeline->present < newest(timeline) && tell_tentatively(timeline, net_event, length))
         return;
     branch(timeline);
-    if (!orr_command_log_add(&timeline->lines, timeline->present, net_event, length,
-                             ORR_LINE_NET_EVENT))
+    if (!orr_recording_add_line(&timeline->recording, timeline->present, net_event, length,
+                                ORR_LINE_NET_EVENT))
         make_room_for_net_events(timeline);
     evaluate(timeline, net_event, length, ORR_LINE_NET_EVENT, &(OrrError){0});
 }
@@ -305,26 +361,17 @@ bool orr_timeline_preview(OrrTimeline *timeline, const char *preview, OrrError *
     size_t length = strlen(preview);
     catch_up(timeline);
     branch(timeline);
-    timeline->must_save |= !orr_command_log_add(&timeline->lines, timeline->present, preview,
-                                                length, ORR_LINE_PREVIEW);
+    timeline->must_save |= !orr_recording_add_line(&timeline->recording, timeline->present, preview,
+                                                   length, ORR_LINE_PREVIEW);
     return evaluate(timeline, preview, length, ORR_LINE_PREVIEW, err);
 }
 
 void orr_timeline_drop_future(OrrTimeline *timeline) {
     catch_up(timeline);
     branch(timeline);
-    timeline->newest = timeline->present;
-    orr_command_log_drop(&timeline->lines, timeline->present + 1, INT64_MAX);
-}
-
-/* Runs the present frame's lines, but for the first few. */
-static void replay_lines(OrrTimeline *timeline, size_t skipped) {
-    OrrError ignored;
-    size_t first, count = orr_command_log_find(&timeline->lines, timeline->present, &first);
-    for (size_t i = skipped; i < count; i++) {
-        const OrrLoggedCommand *line = &timeline->lines.lines.items[first + i];
-        evaluate(timeline, line->text, line->length, line->kind, &ignored);
-    }
+    orr_keyframes_drop_before(&timeline->former, INT64_MAX);
+    orr_recording_drop_after(&timeline->recording, timeline->present);
+    timeline->loaded = ORR_MIN(timeline->loaded, timeline->present);
 }
 
 static void replay(OrrTimeline *timeline, const OrrKeyframe *from, int64_t frame) {
@@ -367,10 +414,10 @@ bool orr_timeline_seek(OrrTimeline *timeline, int64_t frame, OrrError *err) {
     if (!keyframes->count)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the scene is too big to have a timeline");
     const OrrKeyframe *from = orr_keyframes_find(keyframes, frame);
-    if (!from || frame > timeline->newest)
+    if (!from || frame > newest(timeline))
         return ORR_FAIL(
             err, ORR_ERROR_VALUE, "there is no frame %lld: the timeline holds frames %lld to %lld",
-            (long long)frame, (long long)keyframes->items[0].frame, (long long)timeline->newest);
+            (long long)frame, (long long)keyframes->items[0].frame, (long long)newest(timeline));
     if (frame > from->reach)
         orr_log(&timeline->simulation->log, ORR_LOG_WARNING,
                 "orrery: frame %lld is no longer kept; going to frame %lld, the nearest before it",
@@ -385,7 +432,7 @@ OrrTimelineSummary orr_timeline_summarise(OrrTimeline *timeline) {
     OrrTimelineSummary summary = {
         .present = timeline->present,
         .recorded = {keyframes->count ? keyframes->items[0].frame : timeline->present,
-                     timeline->newest},
+                     newest(timeline)},
         .errors = timeline->errors,
         .error_count = timeline->error_count};
     OrrFrameRange *range = NULL;
@@ -395,7 +442,7 @@ OrrTimelineSummary orr_timeline_summarise(OrrTimeline *timeline) {
             range = &summary.reachable[summary.reachable_count++];
             range->first = item->frame;
         }
-        range->last = ORR_MIN(item->reach, timeline->newest);
+        range->last = ORR_MIN(item->reach, newest(timeline));
     }
     return summary;
 }

@@ -2,9 +2,10 @@
  * get to any frame by replay. While an engine has one, its frames and lines all go through it. */
 #pragma once
 #include "runtime/timeline/keyframes.h"
+#include "runtime/timeline/recording.h"
 
 enum {
-    ORR_RECORDED_FRAMES = 60 * 60 * 60, /* An hour at 60 Hz. */
+    ORR_RECORDED_FRAMES = 60 * 60 * 60, /* That a seek can reach: an hour at 60 Hz. */
     ORR_MAX_ERROR_MARKS = 64,
 };
 
@@ -16,6 +17,8 @@ typedef struct OrrTimelineDesc {
     const uint64_t *reload_count;    /* Goes up with every change that no replay leads to. */
     void (*apply_files)(void *user); /* After a seek. */
     bool (*play_preview)(void *user, const char *preview, OrrError *err);
+    void (*before_frame)(void *user); /* Once its input has been recorded. */
+    void (*before_reset)(void *user);
     void *user;
 } OrrTimelineDesc;
 
@@ -23,6 +26,10 @@ OrrTimeline *orr_timeline_create(const OrrTimelineDesc *desc);
 void orr_timeline_destroy(OrrTimeline *timeline);
 /* Forgets everything, and starts from the present state. */
 void orr_timeline_reset(OrrTimeline *timeline);
+/* Likewise, just after a set-up, with a recording for its future. It empties that, which may be its
+ * own, and runs the lines of frame 0. */
+void orr_timeline_load(OrrTimeline *timeline, OrrRecording *recording);
+OrrRecording *orr_timeline_recording(OrrTimeline *timeline);
 
 /* Runs the next frame: with its recorded input if it has any, and else with this. */
 void orr_timeline_step(OrrTimeline *timeline, const OrrFrameInput *input);

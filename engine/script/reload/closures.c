@@ -229,7 +229,7 @@ static bool upgrade_file(OrrPairing *pairing, const OrrEditedScript *script, int
             *known = 1 + (is_of_file(L, proto, script->file)
                               ? orr_map_get(by_code, key_of(proto, orr_hash_code_and_names(proto)))
                               : 0);
-        if (*known <= 1 || !(job.new = old.functions[*known - 1].partner))
+        if (*known <= 1 || !old.functions || !(job.new = old.functions[*known - 1].partner))
             continue;
         if (push_upgraded(&job)) {
             orr_table_put(L, pairing->replacements, job.old, job.old + 1);

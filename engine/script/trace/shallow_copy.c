@@ -86,12 +86,23 @@ void orr_walk_stage(OrrWalk *walk) {
     walk_values(walk, ORR_REGISTRY_TIMERS);
 }
 
+/* Of the value on top. A footprint has entities' images among its values. */
+static bool is_raw_memory(lua_State *L) {
+    bool has_metatable = lua_getmetatable(L, -1);
+    lua_pop(L, has_metatable ? 1 : 0);
+    return lua_type(L, -1) == LUA_TUSERDATA && !has_metatable;
+}
+
 void orr_copy_stage(lua_State *L, OrrCopier copier) {
     int top = lua_gettop(L);
     OrrWalk walk = orr_walk_begin(L, copy_if_new, &copier);
     orr_walk_stage(&walk);
-    for (lua_pushnil(L); copier.roots && lua_next(L, copier.roots);)
-        orr_walk_from_unseen(&walk);
+    for (lua_pushnil(L); copier.roots && lua_next(L, copier.roots);) {
+        if (is_raw_memory(L))
+            lua_pop(L, 1);
+        else
+            orr_walk_from_unseen(&walk);
+    }
     lua_settop(L, top);
 }
 
@@ -116,10 +127,11 @@ static void revert_table(lua_State *L, int table, int copy) {
 }
 
 void orr_copy_revert(lua_State *L, int object, int copy) {
-    if (lua_istable(L, object))
+    OrrObject *value = orr_to_object(L, object);
+    if (!value)
         revert_table(L, object, copy);
     else
-        memcpy(orr_to_object(L, object)->data, lua_tostring(L, copy), lua_rawlen(L, copy));
+        memcpy(value->data, lua_tostring(L, copy), lua_rawlen(L, copy));
 }
 
 bool orr_same_value(lua_State *L, int a, int b) {

@@ -130,7 +130,8 @@ int orr_vm_raise(lua_State *L, const OrrError *err) {
     if (err->code != ORR_ERROR_SCRIPT) /* Which names its own place. */
         orr_vm_place(L, place, sizeof place);
     lua_pushfstring(L, "%s%s", place, err->message);
-    return lua_error(L);
+    lua_error(L);
+    __builtin_unreachable();
 }
 
 bool orr_vm_step_to_parent(lua_State *L) {

@@ -11,8 +11,8 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#define ORR_SHIPPED_CHUNK "@<orrery>/" /* What the names of the engine's own scripts start with.   \
-                                        */
+/* What the names of the engine's own scripts start with. */
+#define ORR_SHIPPED_CHUNK "@<orrery>/"
 
 /* Integer keys of Lua's registry. */
 enum {
@@ -246,7 +246,7 @@ int orr_vm_place(lua_State *L, char *out, size_t size);
 void orr_vm_replace_error(lua_State *L, const char *message);
 
 /* Raises the error in the script that called the running C function. */
-int orr_vm_raise(lua_State *L, const OrrError *err);
+_Noreturn int orr_vm_raise(lua_State *L, const OrrError *err);
 
 /* Gets a field as `table[name]` would, through __index tables, but runs no script code. */
 int orr_vm_get_inherited(lua_State *L, int table, const char *name);

@@ -150,9 +150,11 @@ def test_a_function_is_a_level_too(scene, source):
     s.step(3)
     s.edit("HEIGHT = 1", "HEIGHT = 2")
     assert s.ask('Find("box"):GetPosition()') == "Vec3(5, 2, 0)"
-    scene.write("main.lua", (scene.folder / "main.lua").read_text().replace("HEIGHT, 0", "HEIGHT, 7"))
+    text = (scene.folder / "main.lua").read_text()
+    scene.write("main.lua", text.replace("HEIGHT, 0", "HEIGHT, 7"))
     s.do(":reload")
-    assert s.ask('Find("box"):GetPosition(), Find("box"):GetParent() == root') == "Vec3(5, 2, 7) true"
+    assert s.ask('Find("box"):GetPosition(), Find("box"):GetParent() == root') == (
+        "Vec3(5, 2, 7) true")
     s.touch()
 
 

@@ -39,7 +39,8 @@ def test_a_late_inits_writes_to_shared_things_merge_and_are_taken_back(scene):
     s = played(scene, 'title, solids, list = "none", {}, {"first"}\nCreateCube("door")\n' + LATER,
                {"late.lua": script})
     s.do('table.insert(list, "last")')
-    state = 'title, solids[me.entity], #list, list[#list], Find("door"):GetScale().x, Send(me.entity, "Made")'
+    state = ('title, solids[me.entity], #list, list[#list], Find("door"):GetScale().x, '
+             'Send(me.entity, "Made")')
     s.save(script.replace("one", "two").replace("soft", "hard").replace("(2)", "(3)")
            .replace("+ 1", "+ 5"), "late.lua")
     assert s.ask(state) == "two hard 3 last 3.0 5"
@@ -68,7 +69,8 @@ def test_a_late_init_is_run_again_among_what_it_first_read(scene):
 
 
 def test_a_late_file_keeps_what_it_found_through_an_unrelated_edit(scene):
-    s = played(scene, 'CreateCube("wall")\nAfter(0.02, function() CreateCube("player") end)\n' + LATER,
+    s = played(scene,
+               'CreateCube("wall")\nAfter(0.02, function() CreateCube("player") end)\n' + LATER,
                {"late.lua": 'local player = Find("player")\n'
                             "function Update(self) self.goal = GetPosition(player) end"})
     s.do(":set wall Material.roughness 0.1", ":step 1")
@@ -125,14 +127,16 @@ def test_unchanged_items_of_a_list_keep_their_running_values(scene):
 
 
 def test_a_few_entities_that_are_equal_by_chance_do_not_upset_the_order(scene):
-    s = played(scene, "all = {}\nfor i = 1, 6 do all[i] = CreateCube() all[i]:SetPosition(i, 0, 0) end")
+    s = played(scene,
+               "all = {}\nfor i = 1, 6 do all[i] = CreateCube() all[i]:SetPosition(i, 0, 0) end")
     s.do("second = all[2]")
     s.edit("(i, 0", "(2 * i, 0")
     assert s.ask("second == all[2], second:GetPosition().x") == "true 4.0"
 
 
 @pytest.mark.parametrize("text, old, new, question", [
-    ("local n = 0\nfunction Update() n = n + 1 end\nfunction Get() return n end", "n", "count", "Get()"),
+    ("local n = 0\nfunction Update() n = n + 1 end\nfunction Get() return n end",
+     "n", "count", "Get()"),
     ("n = 0\nfunction Update() n = n + 1 end", "n", "count", "count"),
     ("function Update() n = (n or 0) + 1 end", "n", "count", "count"),
     ("t = {n = 0}\nfunction Update() t.n = t.n + 1 end", "n", "count", "t.count"),
@@ -140,7 +144,8 @@ def test_a_few_entities_that_are_equal_by_chance_do_not_upset_the_order(scene):
      "t", "state", "Get()"),
     ("function Update() t = t or {n = 0} t.n = t.n + 1 end", "n", "count", "t.count"),
     ("local n = 0\nlocal function other(n) return n end\nfunction Update() n = n + 1 end\n"
-     "function Get() return other(n) end", "n(?=[ ])(?! end)|(?<=return other[(])n", "total", "Get()"),
+     "function Get() return other(n) end", "n(?=[ ])(?! end)|(?<=return other[(])n",
+     "total", "Get()"),
 ])
 def test_a_variable_that_is_only_renamed_keeps_its_value(scene, text, old, new, question):
     s = played(scene, text)
@@ -150,7 +155,8 @@ def test_a_variable_that_is_only_renamed_keeps_its_value(scene, text, old, new, 
 
 
 def test_a_renamed_field_of_self_keeps_its_value(scene):
-    script = "function Init(self) self.t = 0 end\nfunction Update(self) self.t = self.t + 1 self.u = self.t end"
+    script = ("function Init(self) self.t = 0 end\n"
+              "function Update(self) self.t = self.t + 1 self.u = self.t end")
     s = played(scene, 'early = CreateEntity():AttachScript("late")\n' + LATER, {"late.lua": script})
     s.save(script.replace(".t", ".ticks").replace(".u", ".shown"), "late.lua")
     assert s.ask("early.ticks, early.t, early.shown, me.ticks > 0, me.t") == "10 nil 10 true nil"
@@ -249,8 +255,9 @@ end
 
 
 @pytest.mark.parametrize("old, new, is_warned", [
-    ("(x, 0, 0)", "(x, 1, 0)", True), ("1, 2, 3", "1, 2, 4", True), ("speed = 1", "speed = 2", False),
-    ("moved = speed", "moved = -speed", False), ("local function", "-- Hm.\nlocal function", False)])
+    ("(x, 0, 0)", "(x, 1, 0)", True), ("1, 2, 3", "1, 2, 4", True),
+    ("speed = 1", "speed = 2", False), ("moved = speed", "moved = -speed", False),
+    ("local function", "-- Hm.\nlocal function", False)])
 def test_an_edit_that_cannot_reach_what_was_made_in_play_says_so(scene, old, new, is_warned):
     s = played(scene, BUILDER.lstrip())
     s.change("main.lua", old, new)
