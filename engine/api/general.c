@@ -71,6 +71,36 @@ static const OrrFunction quit = {
                 .doc = "The program's exit status."}},
 };
 
+ORR_BINDING(declare_tweak) {
+    return orr_call_tweak(call, args, &call->results[0], err);
+}
+
+#define LIMIT_PARAM(which, text)                                                                   \
+    { .name = (which), .type = ORR_TYPE_ANY, .flags = ORR_FIELD_OPTIONAL, .doc = (text) }
+
+static const OrrFunction tweak = {
+    .name = "Tweak",
+    .call = declare_tweak,
+    .doc =
+        "A value that has a control in the window. Moving it is an edit, which reaches the scene "
+        "as a save would; \"Write to script\" then makes it the default.",
+    .example = "local height = Tweak(\"height\", 1.5, 0, 4)\nlocal ball = CreateSphere()\n"
+               "ball:SetPosition(0, height, 0)\nball:SetColor(Tweak(\"paint\", \"#e8a33d\"))",
+    .see = "AttachScript",
+    .params = {{.name = "name",
+                .type = ORR_TYPE_STRING,
+                .doc = "One name is one value, in every file."},
+               {.name = "default",
+                .type = ORR_TYPE_ANY,
+                .doc = "A number, a boolean, a colour or a vector."},
+               LIMIT_PARAM("min", "The least for a number, or for each part of a vector."),
+               LIMIT_PARAM("max", "The most. If all three are integers, and 5 or more apart, the "
+                                  "slider moves in whole steps.")},
+    .results = {{.name = "value",
+                 .type = ORR_TYPE_ANY,
+                 .doc = "Where the user has moved it, or else the default."}},
+};
+
 ORR_BINDING(request_restart) {
     return post_ending(orr_api(call), RESTART);
 }
@@ -93,6 +123,7 @@ static const OrrConstant version = {
 const OrrModule orr_general_module = {
     .group = "General",
     .doc = "Output, and the scene as a whole.",
-    .functions = ORR_LIST_OF(OrrFunction, &print, &print_stuff, &orr_api_help, &quit, &restart),
+    .functions =
+        ORR_LIST_OF(OrrFunction, &print, &print_stuff, &orr_api_help, &tweak, &quit, &restart),
     .constants = ORR_LIST_OF(OrrConstant, &version),
 };

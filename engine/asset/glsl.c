@@ -81,6 +81,27 @@ bool orr_glsl_next_name(OrrGlslScan *scan) {
     return false;
 }
 
+uint32_t orr_uniform_key(const char *name) {
+    return (uint32_t)orr_hash_string(0, name) >> 1 | 1;
+}
+
+/* From `= 1.5`, `= true` or `= vec3(1, 2, 3)`. As in GLSL, one number fills a vector. */
+static void read_initial(const char *at, float out[4]) {
+    at += strspn(at, " \t\n");
+    if (*at++ != '=')
+        return;
+    OrrGlslToken first = orr_glsl_token_at(at, true);
+    bool is_vector = strncmp(first.text, "vec", 3) == 0;
+    out[0] = (float)orr_glsl_token_is(first, "true");
+    at = is_vector ? first.text + first.length : at;
+    for (int i = 0; i < (is_vector ? 4 : 1); i++) {
+        char *end;
+        float number = strtof(at += strspn(at, "(,f \t\n"), &end);
+        out[i] = end > at ? number : out[0];
+        at = end;
+    }
+}
+
 static bool add_uniform(OrrGlsl *glsl, const OrrGlslScan *scan, OrrError *err) {
     static const char *const types[] = {"float", "vec2", "vec3",     "vec4",
                                         "int",   "bool", "sampler2D"};
@@ -94,7 +115,8 @@ static bool add_uniform(OrrGlsl *glsl, const OrrGlslScan *scan, OrrError *err) {
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a uniform's name is over the limit of %d letters",
                         ORR_MAX_GLSL_NAME - 1);
     memcpy(uniform.name, scan->name.text, scan->name.length);
-    uniform.key = (uint32_t)orr_hash_string(0, uniform.name) >> 1 | 1;
+    uniform.key = orr_uniform_key(uniform.name);
+    read_initial(scan->name.text + scan->name.length, uniform.initial);
     int textures = uniform.type == ORR_UNIFORM_TEXTURE;
     for (size_t i = 0; i < glsl->uniforms.count; i++)
         textures += glsl->uniforms.items[i].type == ORR_UNIFORM_TEXTURE;

@@ -29,7 +29,10 @@ typedef struct OrrGlslUniform {
     char name[ORR_MAX_GLSL_NAME];
     uint32_t key; /* From the name alone, and never 0. */
     OrrUniformType type;
+    float initial[4]; /* What it is declared with, if that is plain numbers. */
 } OrrGlslUniform;
+
+uint32_t orr_uniform_key(const char *name);
 
 typedef struct OrrSourceLine {
     uint32_t file, number;

@@ -2,6 +2,7 @@
  * each once, in order of file and line. */
 #include "cli/commands.h"
 #include "cli/language_server.h"
+#include "cli/workspace.h"
 #include "core/text.h"
 #include "script/lint.h"
 
@@ -20,6 +21,8 @@ typedef struct Finding {
 typedef struct Check {
     ORR_ARRAY(Finding) findings;
     ORR_ARRAY(const OrrAsset *) sources;
+    OrrSimulation *simulation;
+    ORR_ARRAY(OrrAssetId) scripts; /* Those of the scene's folder. */
     bool has_failed, is_cut_short;
 } Check;
 
@@ -104,6 +107,18 @@ static void on_server_finding(void *user, const char *message) {
     add(check, finding);
 }
 
+static void on_script_found(void *user, const char *path) {
+    Check *check = user;
+    OrrAssetId id;
+    OrrError err;
+    if (orr_workspace_is_generated(path))
+        return;
+    if (orr_assets_load(check->simulation->assets, ORR_ASSET_TEXT, NULL, path, &id, &err))
+        ORR_PUSH(check->scripts, id);
+    else
+        add(check, locate(err.message, TEXT));
+}
+
 static void gather(Check *check, OrrSimulation *simulation) {
     OrrError err;
     OrrAssetId scene;
@@ -111,10 +126,13 @@ static void gather(Check *check, OrrSimulation *simulation) {
     check->has_failed |= !orr_simulation_set_up(simulation, &err);
     if (orr_simulation_is_viewer(simulation))
         return; /* Reading it was the check. */
-    if (!orr_assets_load(simulation->assets, ORR_ASSET_TEXT, NULL, simulation->scene_path.text,
-                         &scene, &err))
-        return; /* The scene has no script, or set-up has said what is wrong. */
-    orr_scripts_inspect(simulation->scripts, scene, &(OrrLinter){check, on_file, on_fault, false});
+    if (!orr_assets_load_optional(simulation->assets, simulation->scene_path.text, &scene, &err))
+        return; /* Set-up has said what is wrong. */
+    check->simulation = simulation;
+    orr_folder_search(simulation->roots.scene.text, ".lua", on_script_found, check);
+    orr_scripts_inspect(
+        simulation->scripts, scene,
+        &(OrrLinter){check, on_file, on_fault, false, check->scripts.items, check->scripts.count});
     if (!orr_language_server_check(check->sources.items, check->sources.count, on_server_finding,
                                    check, &err))
         orr_log(&simulation->log, ORR_LOG_WARNING, "orrery: warning: types were not checked: %s",
@@ -149,5 +167,6 @@ int orr_command_check(const OrrOptions *options) {
         free(check.findings.items[i].message);
     free(check.findings.items);
     free(check.sources.items);
+    free(check.scripts.items);
     return check.has_failed ? ORR_EXIT_FAILURE : 0;
 }

@@ -36,7 +36,7 @@ static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static bool is_generated(const char *path) {
+bool orr_workspace_is_generated(const char *path) {
     OrrBytes bytes;
     if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, &(OrrError){0}))
         return false;
@@ -55,7 +55,8 @@ bool orr_workspace_add(const char *folder, const char *name, const char *text, s
     OrrPath path, parent;
     if (!orr_path_join(&path, folder, name))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "the path of '%s' is too long", name);
-    bool is_kept = orr_file_kind(path.text) != ORR_FILE_MISSING && !is_generated(path.text);
+    bool is_kept =
+        orr_file_kind(path.text) != ORR_FILE_MISSING && !orr_workspace_is_generated(path.text);
     orr_path_folder(&parent, path.text);
     if (!is_kept &&
         !(orr_folder_create(parent.text, err) && orr_file_write(path.text, text, length, err)))

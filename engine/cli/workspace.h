@@ -13,3 +13,5 @@ bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError 
 /* Writes a file, and the folders above it, unless it exists and is not marked as generated. */
 bool orr_workspace_add(const char *folder, const char *name, const char *text, size_t length,
                        const OrrLog *log, OrrError *err);
+/* Whether the file says that Orrery wrote it, as the editor stubs do. */
+bool orr_workspace_is_generated(const char *path);

@@ -116,3 +116,10 @@ void orr_utf8_add(OrrText *text, uint32_t code_point) {
         out[i] = (char)(0x80 | (code_point & 0x3F));
     out[0] = (char)(lead[more] | code_point);
 }
+
+bool orr_has_quoted(const char *text, const char *name) {
+    for (const char *at = text; *name && (at = strstr(at, name)); at++)
+        if (at > text && (at[-1] == '"' || at[-1] == '\'') && at[strlen(name)] == at[-1])
+            return true;
+    return false;
+}

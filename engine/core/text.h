@@ -22,6 +22,8 @@ void orr_text_free(OrrText *text);
 const char *orr_text_string(const OrrText *text); /* Never NULL. */
 
 bool orr_ends_with(const char *string, const char *suffix);
+/* Whether the text has the name between two like quotes. */
+bool orr_has_quoted(const char *text, const char *name);
 bool orr_ends_with_any_case(const char *string, const char *suffix);
 
 #define ORR_UTF8_INVALID 0xFFFDU

@@ -40,10 +40,8 @@ static bool check_editable(const OrrPlace *place, OrrError *err) {
                     place->document->name);
 }
 
-bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err) {
-    *change = (OrrChange){.references = json_array(), .err = err};
-    if (!orr_place_find(engine, subject, &change->place, err) ||
-        !check_editable(&change->place, err))
+static bool copy_document(OrrChange *change) {
+    if (!check_editable(&change->place, change->err))
         return false;
     const OrrDocument *document = change->place.document;
     change->root = json_deep_copy(document->json.root);
@@ -55,6 +53,21 @@ bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, 
     return true;
 }
 
+bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err) {
+    *change = (OrrChange){.references = json_array(), .err = err};
+    return orr_place_find(engine, subject, &change->place, err) && copy_document(change);
+}
+
+bool orr_change_begin_file(OrrChange *change, OrrEngine *engine, const char *path, OrrError *err) {
+    *change = (OrrChange){
+        .place.engine = engine, .references = json_array(), .is_unloaded = true, .err = err};
+    if (!orr_edits_plan(engine, path, &change->place.plan, err))
+        return false;
+    OrrAssets *assets = engine->edits->scratch->assets;
+    change->place.document = orr_assets_get(assets, orr_assets_find_text(assets, path))->document;
+    return copy_document(change);
+}
+
 json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer) {
     return layer->node == layer->document->json.root
                ? change->root
@@ -63,7 +76,7 @@ json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer) {
 }
 
 /* An inherited part is described further by a child of the same name. */
-static json_t *node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t index) {
+json_t *orr_change_node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t index) {
     OrrLayers layers = orr_plan_layers(plan, index);
     const OrrLayer *top = &layers.items[layers.count - 1];
     const OrrPart *part = &plan->parts.items[index];
@@ -76,13 +89,13 @@ static json_t *node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t ind
                       top->document->name);
         return NULL;
     }
-    json_t *parent = node_of_part(change, plan, part->parent);
+    json_t *parent = orr_change_node_of_part(change, plan, part->parent);
     return orr_node_child_at(parent, part->name);
 }
 
 json_t *orr_change_node(OrrChange *change, const OrrPlace *place) {
     if (place->subject.template)
-        return node_of_part(change, &place->plan, place->subject.part);
+        return orr_change_node_of_part(change, &place->plan, place->subject.part);
     return orr_place_has_node(place)
                ? orr_change_layer(change, &place->from.layers[place->from.layer_count - 1])
                : NULL;

@@ -208,17 +208,24 @@ static bool save_file(OrrEngine *engine, OrrEditedFile *file, OrrError *err) {
     return true;
 }
 
-bool orr_edits_save(OrrEngine *engine, bool overwrite, OrrError *err) {
+bool orr_edits_check_disk(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
-    if (!orr_edits_status(engine).has_unsaved)
-        orr_log(&engine->simulation->log, ORR_LOG_INFO, "there are no edits to save");
-    for (size_t i = 0; !overwrite && i < edits->files.count; i++) {
+    for (size_t i = 0; i < edits->files.count; i++) {
         OrrEditedFile *file = edits->files.items[i];
         if (file->is_unsaved && (file->has_changed |= has_unseen_change(file)))
             return ORR_FAIL(
                 err, ORR_ERROR_VALUE, "%s has changed on disk%s, so nothing was saved", file->name,
                 file->has_conflict ? " in what you have edited" : " since it was loaded");
     }
+    return true;
+}
+
+bool orr_edits_save(OrrEngine *engine, bool overwrite, OrrError *err) {
+    OrrEdits *edits = orr_edits_of(engine);
+    if (!orr_edits_status(engine).has_unsaved)
+        orr_log(&engine->simulation->log, ORR_LOG_INFO, "there are no edits to save");
+    if (!overwrite && !orr_edits_check_disk(engine, err))
+        return false;
     edits->has_failed_to_save = false;
     for (size_t i = 0; !edits->has_failed_to_save && i < edits->files.count; i++)
         edits->has_failed_to_save =

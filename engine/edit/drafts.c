@@ -185,6 +185,7 @@ void orr_edits_destroy(OrrEngine *engine) {
     orr_map_free(&edits->pinned_places);
     orr_map_free(&edits->pinned_references);
     free(edits->previewed);
+    orr_tweaks_end_drag(edits);
     orr_map_free(&edits->implied);
     orr_inspected_free(&edits->shown);
     orr_edits_free_templates(edits);

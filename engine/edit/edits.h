@@ -15,7 +15,10 @@ typedef struct OrrSubject {
     OrrEntity level; /* With no entity: whose settings and top level it is; none for the scene's. */
 } OrrSubject;
 
-/* A field of a component, or a property of a script: "Material" and "color"; "bob" and "height". */
+#define ORR_TWEAKS_SECTION "Tweak" /* Of the settings. */
+
+/* A field of a component, or a property of a script: "Material" and "color"; "bob" and "height". Or
+ * a tweak, or a uniform, which each have a section. */
 typedef struct OrrFieldName {
     const char *section, *field;
 } OrrFieldName;
@@ -57,6 +60,9 @@ bool orr_edit_reparent(OrrEngine *engine, OrrSubject subject, OrrSubject parent,
  * of the scene file becomes an instance of it. */
 bool orr_edit_make_template(OrrEngine *engine, OrrSubject subject, const char *name, OrrError *err);
 
+/* Makes the edits since the first call, which gives `mark`, one step to undo. */
+uint64_t orr_edits_mark(const OrrEngine *engine);
+void orr_edits_join(OrrEngine *engine, uint64_t mark);
 bool orr_edits_undo(OrrEngine *engine, OrrError *err);
 bool orr_edits_redo(OrrEngine *engine, OrrError *err);
 
@@ -72,6 +78,9 @@ OrrEditStatus orr_edits_status(const OrrEngine *engine);
 /* Writes each file that has unsaved edits. Unless `overwrite`, it fails if one has changed on disk.
  * A file that holds changes which the save replaces is first copied to a new NAME.bak. */
 bool orr_edits_save(OrrEngine *engine, bool overwrite, OrrError *err);
+/* Moves overrides, tweaks and edits to running values into the scripts, wherever one literal alone
+ * gave the value, and saves. It logs why each of the rest stays. One step undoes it. */
+bool orr_edits_write_to_scripts(OrrEngine *engine, OrrError *err);
 /* Drops every unsaved edit, as one step that can be undone. */
 bool orr_edits_revert(OrrEngine *engine, OrrError *err);
 /* The user has chosen to leave without saving, so no copy of the unsaved edits is kept at exit. */
@@ -117,6 +126,15 @@ typedef struct OrrTemplateOutline {
  * frame; the list lasts until the next edit or reload. */
 const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count);
 
+/* The running entity that a template's part is in the template's first instance, or none. */
+OrrEntity orr_edits_instance_of(OrrEngine *engine, OrrSubject part);
+/* If the scene only shows a template, the part that an entity stands for, or with none its root.
+ * Otherwise the subject itself. */
+OrrSubject orr_edits_viewed_part(OrrEngine *engine, OrrSubject subject);
+
+/* The top level of the template, the level or the scene that the subject is defined in. */
+OrrSubject orr_edits_top_level(OrrEngine *engine, OrrSubject subject);
+
 /* Where a definition comes from. Later levels win. */
 typedef enum OrrTier {
     ORR_TIER_DEFAULT,
@@ -138,7 +156,14 @@ typedef struct OrrInspectorRow {
     const char *source; /* "lamp.template.json:4", or "". */
     bool is_override;   /* The subject sets it itself, so orr_edit_unset applies. */
     bool is_untyped;    /* A property of any type: its field has that of the value that it holds. */
+    bool is_uniform;
+    uint8_t axis_count; /* Of a uniform that is a vec2 or a vec4, whose field is a quaternion. */
+    bool is_slider, is_whole; /* Of a tweak: it has a range, and moves in whole steps. */
+    const char *label; /* Of an entity, for people to read in place of its path; else NULL. */
 } OrrInspectorRow;
+
+/* The row's definition, unless it has none or that is a string; then its value. */
+OrrValue orr_row_definition(const OrrInspectorRow *row);
 
 typedef struct OrrInspectorSection {
     const char *name, *doc;
@@ -152,7 +177,9 @@ typedef struct OrrInspectorSection {
 /* All that an inspector shows of one subject. */
 typedef struct OrrInspectorModel {
     const char *name;
-    const char *origin;   /* The file and line that made it, as in "main.lua:12", or "". */
+    const char *origin;      /* The file and line that made it, as in "main.lua:12", or "". */
+    const char *origin_path; /* The same apart, with that file's full path; or NULL. */
+    int origin_line;
     const char *template; /* The one that it is an instance of, or extends; or NULL. */
     bool is_defined;      /* Else its rows are all of ORR_TIER_NONE. */
     bool has_scene_file;  /* Else nothing in the scene is defined, as in the model viewer. */
@@ -162,3 +189,7 @@ typedef struct OrrInspectorModel {
 
 /* NULL if the subject is gone. Cheap enough for every frame; it lasts until the next call. */
 const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject);
+/* Both are NULL if there is none. */
+const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
+                                                 const char *name);
+const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, OrrFieldName name);

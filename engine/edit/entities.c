@@ -258,7 +258,7 @@ static json_t *copy_as_tuned(const OrrPlace *place, json_t *own) {
             continue;
         json_t *components = json_object();
         json_object_foreach(inner->json, key, section) {
-            if (orr_component_find(world, key, false, &id, &(OrrError){0}))
+            if (orr_is_uniforms(key) || orr_component_find(world, key, false, &id, &(OrrError){0}))
                 json_object_set_new(components, key, json_deep_copy(section));
         }
         if (json_object_size(components))

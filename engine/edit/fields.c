@@ -3,6 +3,7 @@
 #include "edit/state.h"
 #include "scene/document/json_value.h"
 #include "scene/synonyms.h"
+#include "script/tweaks.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,13 +34,46 @@ static bool find_property(Target *target, const OrrInspectorSection *section, Or
     return false;
 }
 
+/* Whether a script has it in quotes, and so may declare it once it runs on. */
+static bool may_be_declared(OrrAssets *assets, const char *name) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
+        const OrrAsset *asset = orr_assets_get(assets, id);
+        if (asset && asset->is_script && strstr((const char *)asset->bytes.data, "Tweak") &&
+            orr_has_quoted((const char *)asset->bytes.data, name))
+            return true;
+    }
+    return false;
+}
+
+/* A tweak or a uniform. */
+static bool find_declared(Target *target, const OrrInspectorSection *section, OrrError *err) {
+    OrrSuggestion suggestion = {.wrong = target->name.field};
+    bool is_tweak = orr_is_tweak(target->subject, target->name);
+    target->field = target->row ? &target->row->field : NULL;
+    if (target->row ||
+        (is_tweak &&
+         (may_be_declared(target->engine->simulation->assets, suggestion.wrong) ||
+          orr_scripts_moved_tweak(target->engine->simulation->scripts, suggestion.wrong).json)))
+        return true;
+    for (size_t i = 0; section && i < section->row_count; i++)
+        orr_suggest_offer(&suggestion, section->rows[i].field.name);
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "%s '%.80s'",
+                  is_tweak ? "no script declares a tweak"
+                           : "the entity has no shader with a uniform",
+                  suggestion.wrong);
+    orr_suggest_append(&suggestion, err);
+    return false;
+}
+
 /* Free its inspector model even after a failure. */
 static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Target *out,
                         OrrError *err) {
     const OrrWorld *world = engine->simulation->world;
     OrrPlace place;
     OrrComponentId id;
-    if (orr_component_find(world, name.section, true, &id, err))
+    if (orr_is_tweak(subject, name))
+        subject = (OrrSubject){0};
+    else if (orr_component_find(world, name.section, true, &id, err))
         subject = orr_subject_within(engine, subject);
     *out = (Target){.engine = engine, .subject = subject, .name = name};
     bool ok = orr_place_find(engine, subject, &place, err);
@@ -53,6 +87,8 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
     out->row = orr_inspected_row(&out->inspected.inspected, name);
     if (section && section->script)
         return find_property(out, section, err);
+    if (orr_is_tweak(subject, name) || orr_is_uniforms(name.section))
+        return find_declared(out, section, err);
     if (orr_component_find(world, name.section, orr_subject_is_settings(subject), &id, err))
         return (out->field = orr_component_field(world->pools[id].type, name.field, err));
     if (err->code == ORR_ERROR_NOT_FOUND && !orr_subject_is_settings(subject))
@@ -181,8 +217,7 @@ static uint64_t hash_of(const Target *target) {
 /* As JSON, which the caller frees. NULL is the running value. */
 static char *text_of(const Target *target, const OrrValue *value) {
     const OrrInspectorRow *row = target->row;
-    return orr_json_to_text(row ? orr_value_to_json(&row->field, value ? value : &row->value)
-                                : NULL);
+    return orr_json_to_text(row ? orr_row_to_json(row, value ? value : &row->value) : NULL);
 }
 
 /* Remembers the running value, unless a preview has already changed it. */
@@ -232,14 +267,26 @@ static bool check(const Target *target, json_t *value, OrrError *err) {
     bool ok = value || ORR_FAIL(err, ORR_ERROR_VALUE, "a file cannot hold that value");
     /* A property that is shown as what it holds may yet take anything, so its script decides. */
     if (ok && target->field && !(target->is_script && target->row->is_untyped))
-        ok = orr_value_from_json(target->field, value, &read, err);
+        ok = target->row ? orr_row_from_json(target->row, value, &read, err)
+                         : orr_value_from_json(target->field, value, &read, err);
     if (!ok)
         orr_error_prefix(err, "%s.%s", target->name.section, target->name.field);
     return ok;
 }
 
-/* It takes the reference. */
+/* This and the next take the reference. */
+static bool move_tweak(const Target *target, json_t *value, bool is_preview, OrrError *err) {
+    char *before = text_of(target, NULL);
+    bool ok = check(target, value, err) &&
+              orr_tweak_move(target->engine, target->name.field, before, value, is_preview, err);
+    json_decref(value);
+    free(before);
+    return ok;
+}
+
 static bool set(const Target *target, json_t *value, OrrError *err) {
+    if (orr_is_tweak(target->subject, target->name))
+        return move_tweak(target, value, false, err);
     bool ok = check(target, value, err) &&
               (target->inspected.inspected.is_defined ? define_for_good(target, value, err)
                                                       : set_running_only(target, value, err));
@@ -248,6 +295,8 @@ static bool set(const Target *target, json_t *value, OrrError *err) {
 }
 
 static json_t *to_json(const Target *target, const OrrValue *value) {
+    if (target->row)
+        return orr_row_to_json(target->row, value);
     return target->field ? orr_value_to_json(target->field, value) : NULL;
 }
 
@@ -281,6 +330,8 @@ bool orr_edit_preview(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
     if (!find_target(engine, subject, name, &target, err))
         return end(&target, false);
     json_t *json = to_json(&target, value);
+    if (orr_is_tweak(subject, name))
+        return end(&target, move_tweak(&target, json, true, err));
     if (!target.inspected.inspected.is_defined)
         note_value_before(&target);
     bool ok = check(&target, json, err) &&
@@ -302,7 +353,7 @@ bool orr_edit_override(OrrEngine *engine, OrrSubject subject, OrrFieldName name,
 }
 
 /* A component that came only for the sake of a field goes with the last of its fields. */
-static bool take_out(OrrChange *change, OrrFieldName name, bool is_script) {
+bool orr_change_take_out(OrrChange *change, OrrFieldName name, bool is_script) {
     const OrrPlace *place = &change->place;
     bool is_implied = orr_map_get(&orr_edits_of(place->engine)->implied,
                                   orr_section_key(place->subject, name.section));
@@ -333,8 +384,10 @@ bool orr_edit_unset(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Or
     OrrChange change;
     if (!find_target(engine, subject, name, &target, err))
         return end(&target, false);
+    if (orr_is_tweak(subject, name))
+        return end(&target, orr_tweak_unset(engine, name.field, err));
     bool ok = orr_change_begin(&change, engine, target.subject, err) &&
-              (!take_out(&change, target.name, target.is_script) ||
+              (!orr_change_take_out(&change, target.name, target.is_script) ||
                commit_field(&change, &target, "unset"));
     if (orr_change_end(&change, ok))
         run_as_defined(&target);

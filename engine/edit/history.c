@@ -11,6 +11,7 @@
 
 void orr_edit_step_free(OrrEditStep *step) {
     char *texts[] = {step->label, step->section, step->field, step->entity_path};
+    orr_rewrite_free(step->rewrite);
     orr_revision_free(&step->before);
     orr_revision_free(&step->after);
     for (size_t i = 0; i < ORR_COUNT(texts); i++)
@@ -25,10 +26,13 @@ void orr_edits_free_steps(OrrEdits *edits, size_t first) {
 void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
     OrrEdits *edits = orr_edits_of(engine);
     orr_edits_free_steps(edits, edits->steps_done);
-    step.size = strlen(step.before.text) + strlen(step.after.text) +
-                (step.before.ids.count + step.after.ids.count) * sizeof(uint32_t);
+    edits->steps_recorded++;
+    step.size = step.rewrite
+                    ? step.rewrite->before.length + step.rewrite->after.length
+                    : strlen(step.before.text) + strlen(step.after.text) +
+                          (step.before.ids.count + step.after.ids.count) * sizeof(uint32_t);
     step.renames = json_array_size(edits->renames);
-    if (!step.file) {
+    if (orr_step_is_live(&step)) {
         uint32_t *latest = &engine->simulation->frame->latest_live_edit;
         ORR_PUSH(edits->earlier_live_edits, *latest);
         step.live_edit = *latest = (uint32_t)edits->earlier_live_edits.count;
@@ -42,6 +46,30 @@ void orr_edits_record(OrrEngine *engine, OrrEditStep step) {
         orr_edit_step_free(&edits->steps.items[i]);
     edits->steps_done = edits->steps.count -= first;
     memmove(edits->steps.items, edits->steps.items + first, edits->steps.count * sizeof step);
+}
+
+uint64_t orr_edits_mark(const OrrEngine *engine) {
+    return engine->edits ? engine->edits->steps_recorded : 0;
+}
+
+void orr_edits_join(OrrEngine *engine, uint64_t mark) {
+    OrrEdits *edits = orr_edits_of(engine);
+    for (size_t back = 1; back < edits->steps_recorded - mark && back < edits->steps_done; back++)
+        edits->steps.items[edits->steps_done - back].goes_with_previous = true;
+}
+
+void orr_edits_fuse(OrrEngine *engine, uint64_t mark) {
+    OrrEdits *edits = engine->edits;
+    OrrEditStep *last = edits->steps_recorded == mark + 2 && edits->steps_done >= 2
+                            ? &edits->steps.items[edits->steps_done - 1]
+                            : NULL;
+    if (!last || !last->file || last[-1].file != last->file)
+        return;
+    OrrRevision between = last[-1].after;
+    last[-1].after = last->after;
+    last->after = between;
+    edits->steps_recorded--;
+    orr_edits_free_steps(edits, --edits->steps_done);
 }
 
 size_t orr_edits_count_lost(const OrrEngine *engine) {
@@ -82,10 +110,10 @@ static bool set_running(OrrEngine *engine, const OrrEditStep *step, const OrrRev
 }
 
 static bool pass_over(const OrrEngine *engine, const OrrEditStep *step) {
-    if (step->file)
+    if (!orr_step_is_live(step))
         orr_log(&engine->simulation->log, ORR_LOG_WARNING,
                 "orrery: warning: '%s' is passed over, since that has been changed in %s on disk",
-                step->label, step->file->name);
+                step->label, step->file ? step->file->name : orr_path_name(step->rewrite->path));
     else
         orr_log(&engine->simulation->log, ORR_LOG_WARNING,
                 "orrery: warning: '%s' is passed over, since its entity is gone or the scene has "
@@ -126,6 +154,13 @@ static OrrRevision rebase(OrrEngine *engine, const OrrEditStep *step, const OrrR
 static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision *from,
                    const OrrRevision *to, OrrError *err) {
     OrrEditedFile *file = step->file;
+    bool is_stale;
+    for (size_t i = 0; step->rewrite && i < engine->edits->steps_done; i++)
+        if (engine->edits->steps.items[i].written_at == step->rewrite->mark)
+            engine->edits->steps.items[i].written_at = 0;
+    if (step->rewrite)
+        return orr_rewrite_replay(engine, step->rewrite, to == &step->after, &is_stale, err) &&
+               (!is_stale || pass_over(engine, step));
     if (!file)
         return is_in_effect(engine, step) ? set_running(engine, step, to, err)
                                           : pass_over(engine, step);
@@ -158,12 +193,16 @@ static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
     const OrrInspectorRow *row =
         orr_inspected_row(&inspected.inspected, (OrrFieldName){step->section, step->field});
     json_t *json = json_loads(step->after.text, JSON_DECODE_ANY, NULL);
-    bool has = row && json && orr_value_from_json(&row->field, json, &value, &(OrrError){0}) &&
+    bool has = row && json && orr_row_from_json(row, json, &value, &(OrrError){0}) &&
                orr_value_equal(&value, &row->value);
     json_decref(json);
     orr_inspected_free(&inspected);
     orr_place_free(&place);
     return has;
+}
+
+bool orr_step_holds(OrrEngine *engine, const OrrEditStep *step) {
+    return orr_step_is_live(step) && is_in_effect(engine, step) && has_value(engine, step);
 }
 
 void orr_edits_pin_undone(OrrEngine *engine) {
@@ -191,7 +230,7 @@ void orr_edits_follow_undone(OrrEngine *engine, json_t *renames) {
 void orr_edits_hold_running(OrrEngine *engine) {
     for (size_t i = 0; engine->edits && i < engine->edits->steps_done; i++) {
         OrrEditStep *step = &engine->edits->steps.items[i];
-        step->is_held = !step->file && is_in_effect(engine, step) && has_value(engine, step);
+        step->is_held = orr_step_holds(engine, step);
     }
 }
 

@@ -1,10 +1,14 @@
 /* What an inspector shows of a subject: each value, its definition, and where that comes from. */
 #include "edit/state.h"
 #include "reflect/field.h"
+#include "scene/components/components.h"
+#include "scene/components/editor_hints.h"
 #include "scene/document/json_value.h"
+#include "script/tweaks.h"
 #include "world/components.h"
 #include "world/names.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,8 +105,7 @@ static OrrValue read_files(const Filling *job, const OrrInspectorSection *sectio
         row->source =
             source_at(job, layer->document->name, orr_json_line(&layer->document->json, key));
         row->is_override = layer->document == place->document;
-        return orr_value_from_json(&row->field, json_object_get(fields, key), &value,
-                                   &(OrrError){0})
+        return orr_row_from_json(row, json_object_get(fields, key), &value, &(OrrError){0})
                    ? show(job, &row->field, NULL, value)
                    : fallback;
     }
@@ -125,10 +128,28 @@ static void read_overrides(const Filling *job, const OrrInspectorSection *sectio
     }
 }
 
-static void add_row(const Filling *job, const OrrPropertyView *view) {
+/* "cube, main.lua:11" for one that has no name. */
+static const char *label_of(const Filling *job, OrrEntity entity) {
+    const OrrWorld *world = job->simulation->world;
+    OrrProvenance from = {0};
+    OrrText text = {0};
+    if (!orr_entity_is_alive(world, entity))
+        return NULL;
+    if (!orr_entity_name(world, entity)[0])
+        orr_scripts_provenance(job->simulation->scripts, entity, &from);
+    orr_text_put(&text, orr_entity_label(world, entity));
+    if (from.file)
+        orr_text_printf(&text, ", %s:%u", from.file, from.line);
+    return own(job, text.data);
+}
+
+/* `row` has whatever a field does not say. */
+static void add_row(const Filling *job, const OrrPropertyView *view, OrrInspectorRow row) {
     const OrrPlace *place = job->place;
     OrrInspectorSection *section = &job->out->sections.items[job->out->sections.count - 1];
-    OrrInspectorRow row = {.field = view->field, .source = ""};
+    row.field = view->field;
+    row.source = "";
+    row.label = view->running.type == ORR_TYPE_ENTITY ? label_of(job, view->running.entity) : NULL;
     OrrValue defined = read_files(job, section, &row,
                                   show(job, &row.field, job->simulation->world, view->fallback));
     row.value = place->subject.template
@@ -145,7 +166,7 @@ static void add_row(const Filling *job, const OrrPropertyView *view) {
         }
         read_overrides(job, section, &row);
     }
-    row.definition = own(job, orr_json_to_text(orr_value_to_json(&row.field, &defined)));
+    row.definition = own(job, orr_json_to_text(orr_row_to_json(&row, &defined)));
     ORR_PUSH(job->out->rows, row);
     section->row_count++;
 }
@@ -189,8 +210,89 @@ static void add_component(const Filling *job, OrrComponentId id) {
                            ? orr_field_get(defined, entity, id, field)
                            : view.fallback;
         view.field.flags |= orr_field_is_saved(field) ? 0 : ORR_FIELD_READ_ONLY;
-        add_row(job, &view);
+        add_row(job, &view, (OrrInspectorRow){0});
     }
+}
+
+/* 0 if it has none. */
+static OrrAssetId find_shader(const Filling *job) {
+    const OrrPlace *place = job->place;
+    OrrAssetId id = 0;
+    if (!place->subject.template)
+        return ((const OrrMaterialShader *)orr_component_or_defaults(
+                    job->simulation->world, place->subject.entity, ORR_COMPONENT_MATERIAL_SHADER))
+            ->file;
+    OrrLayers layers =
+        orr_layers_of_section(orr_place_layers(place), orr_material_type.name, false);
+    for (const OrrLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
+        json_t *name =
+            json_object_get(orr_layer_section(layer, orr_material_type.name, false), "shader");
+        if (name &&
+            !(json_is_string(name) &&
+              orr_assets_load(job->simulation->assets, ORR_ASSET_TEXT, layer->document->path,
+                              json_string_value(name), &id, &(OrrError){0})))
+            id = 0;
+    }
+    return id;
+}
+
+static void add_uniforms(const Filling *job) {
+    const OrrPlace *place = job->place;
+    OrrAssetId shader = find_shader(job);
+    const OrrGlsl *glsl =
+        shader ? orr_glsl_get(job->simulation->assets, shader, &(OrrError){0}) : NULL;
+    const OrrWorld *world = place->subject.template ? NULL : job->simulation->world;
+    if (!glsl || !glsl->uniforms.count)
+        return;
+    ORR_PUSH(
+        job->out->sections,
+        (OrrInspectorSection){ORR_UNIFORMS_SECTION, .doc = "What the material's shader declares."});
+    for (const OrrGlslUniform *at = glsl->uniforms.items;
+         at < glsl->uniforms.items + glsl->uniforms.count; at++) {
+        OrrUniform fallback = orr_uniform_of(NULL, ORR_ROOT, at),
+                   running = orr_uniform_of(world, place->subject.entity, at);
+        OrrUniform defined =
+            world && place->from.is_defined
+                ? orr_uniform_of(orr_place_defined(place), place->subject.entity, at)
+                : fallback;
+        OrrInspectorRow row = orr_uniform_row(at, &defined);
+        row.field.name = copy(job, at->name);
+        add_row(job,
+                &(OrrPropertyView){row.field, orr_uniform_value(&row, &fallback),
+                                   orr_uniform_value(&row, &defined),
+                                   orr_uniform_value(&row, &running)},
+                row);
+    }
+}
+
+static void add_tweak(const Filling *job, const OrrTweak *tweak) {
+    enum { LEAST_WHOLE_RANGE = 5 };
+    OrrScripts *scripts = job->simulation->scripts;
+    OrrMovedTweak moved = orr_scripts_moved_tweak(scripts, tweak->name);
+    double range = tweak->limits.max - tweak->limits.min;
+    OrrInspectorRow row = {orr_tweak_field(tweak), .is_override = moved.json,
+                           .is_slider = isfinite(range) && range > 0};
+    row.is_whole = tweak->is_whole && row.is_slider && range >= LEAST_WHOLE_RANGE;
+    row.tier = !job->place->from.is_defined ? ORR_TIER_NONE
+               : moved.json                 ? ORR_TIER_OVERRIDE
+                                            : ORR_TIER_SCRIPT;
+    row.source = tweak->file ? source_at(job, orr_assets_name(job->simulation->assets, tweak->file),
+                                         (int)tweak->line)
+                             : "";
+    orr_scripts_tweak_value(scripts, tweak, &row.value, &(OrrError){0});
+    row.definition = own(job, orr_json_to_text(orr_row_to_json(&row, &row.value)));
+    ORR_PUSH(job->out->rows, row);
+}
+
+static void add_tweaks(const Filling *job) {
+    OrrTweakList tweaks = orr_scripts_tweaks(job->simulation->scripts);
+    if (own(job, tweaks.items))
+        ORR_PUSH(job->out->sections,
+                 (OrrInspectorSection){ORR_TWEAKS_SECTION,
+                                       "The values that scripts have declared with Tweak.",
+                                       .row_count = tweaks.count});
+    for (size_t i = 0; i < tweaks.count; i++)
+        add_tweak(job, &tweaks.items[i]);
 }
 
 static void on_script(void *user, OrrAssetId file, bool declares_properties) {
@@ -233,8 +335,7 @@ static void on_property(void *user, const OrrPropertyView *property) {
     field->flags = field->type == ORR_TYPE_ANY      ? ORR_FIELD_READ_ONLY
                    : orr_type_is_named(field->type) ? ORR_FIELD_NULLABLE
                                                     : 0;
-    add_row(job, &view);
-    job->out->rows.items[job->out->rows.count - 1].is_untyped = is_untyped;
+    add_row(job, &view, (OrrInspectorRow){.is_untyped = is_untyped});
 }
 
 static void add_scripts_of_part(const Filling *job, const OrrPropertyVisitor *visitor) {
@@ -269,11 +370,15 @@ static void fill_heading(const Filling *job) {
                                          : "Settings");
     inspected->origin = "";
     if (place->from.file) {
-        inspected->origin = source_at(job, place->from.file, (int)place->from.line);
+        inspected->origin_line = (int)place->from.line;
+        inspected->origin = source_at(job, place->from.file, inspected->origin_line);
+        inspected->origin_path =
+            copy(job, orr_assets_get(job->simulation->assets, place->from.calls[0].file)->path);
     } else if (layers.count && !orr_subject_is_settings(subject)) {
         const OrrLayer *top = &layers.items[layers.count - 1];
-        inspected->origin =
-            source_at(job, top->document->name, orr_json_line(&top->document->json, top->node));
+        inspected->origin_line = orr_json_line(&top->document->json, top->node);
+        inspected->origin = source_at(job, top->document->name, inspected->origin_line);
+        inspected->origin_path = copy(job, top->document->path);
     }
     for (size_t i = 0; i < layers.count; i++) {
         const OrrDocument *document = layers.items[i].document;
@@ -301,8 +406,13 @@ void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place) {
                    place->subject.template ? engine->edits->scratch : engine->simulation};
     OrrPropertyVisitor visitor = {&job, on_script, on_property};
     fill_heading(&job);
-    for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++)
+    if (orr_subject_is_settings(place->subject))
+        add_tweaks(&job);
+    for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++) {
         add_component(&job, id);
+        if (id == ORR_COMPONENT_MATERIAL && !orr_subject_is_settings(place->subject))
+            add_uniforms(&job);
+    }
     if (place->subject.template)
         add_scripts_of_part(&job, &visitor);
     else if (place->subject.entity.index)
@@ -339,6 +449,16 @@ const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, Orr
         if (strcmp(section->rows[i].field.name, name.field) == 0)
             return &section->rows[i];
     return NULL;
+}
+
+OrrValue orr_row_definition(const OrrInspectorRow *row) {
+    json_t *json =
+        row->tier == ORR_TIER_NONE ? NULL : json_loads(row->definition, JSON_DECODE_ANY, NULL);
+    OrrValue value;
+    bool is_read = json && orr_row_from_json(row, json, &value, &(OrrError){0}) &&
+                   value.type != ORR_TYPE_STRING;
+    json_decref(json);
+    return is_read ? value : row->value;
 }
 
 const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject) {

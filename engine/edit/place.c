@@ -188,3 +188,13 @@ OrrSubject orr_place_parent(const OrrPlace *place) {
         parent.entity = orr_entity_parent(orr_place_defined(place), parent.entity);
     return orr_subject_within(place->engine, parent);
 }
+
+OrrSubject orr_edits_top_level(OrrEngine *engine, OrrSubject subject) {
+    OrrScripts *scripts = engine->simulation->scripts;
+    OrrProvenance from = {.scene = subject.entity};
+    if (subject.entity.index && !orr_scripts_scene_file(scripts, subject.entity))
+        orr_scripts_provenance(scripts, subject.entity, &from);
+    return orr_edits_viewed_part(
+        engine, (OrrSubject){orr_scripts_scene_file(scripts, from.scene) ? from.scene : ORR_ROOT,
+                             .template = subject.template});
+}

@@ -1,6 +1,7 @@
 /* Sets the running value of a field or a property, and leaves its definition be. */
 #include "edit/state.h"
 #include "runtime/timeline/timeline.h"
+#include "scene/components/components.h"
 #include "scene/document/apply.h"
 #include "scene/document/json_value.h"
 #include "world/components.h"
@@ -27,12 +28,36 @@ static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json,
     return orr_edits_find(engine, json_string_value(json), &out->entity, err);
 }
 
-static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
-                          OrrError *err) {
+static bool write_uniform(OrrSimulation *simulation, OrrEntity entity, const char *name,
+                          json_t *value, OrrError *err) {
+    const char *texture = orr_uniform_texture_name(value);
+    OrrUniform uniform;
+    return orr_entity_check(simulation->world, entity, err) &&
+           orr_uniform_from_json(name, value, &uniform, err) &&
+           (!texture || orr_assets_load(simulation->assets, ORR_ASSET_TEXTURE, NULL, texture,
+                                        &uniform.texture, err)) &&
+           orr_uniform_set(simulation->world, entity, &uniform, err);
+}
+
+static void copy_uniform(OrrWorld *to, const OrrWorld *from, OrrEntity entity, const char *name) {
+    const OrrMaterialShader *defined =
+        orr_component_get(from, entity, ORR_COMPONENT_MATERIAL_SHADER);
+    const OrrUniform *uniform = defined ? orr_uniform_find(defined, orr_uniform_key(name)) : NULL;
+    if (uniform)
+        orr_uniform_set(to, entity, uniform, &(OrrError){0});
+    else if (orr_component_has(to, entity, ORR_COMPONENT_MATERIAL_SHADER))
+        orr_uniform_remove(orr_component_edit(to, entity, ORR_COMPONENT_MATERIAL_SHADER),
+                           orr_uniform_key(name));
+}
+
+bool orr_edits_write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                             OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrComponentId id;
     const OrrField *field = running_field(simulation->world, entity, name, &id);
     OrrValue read;
+    if (orr_is_uniforms(name.section))
+        return write_uniform(simulation, entity, name.field, value, err);
     if (!field)
         return orr_scripts_set_property(simulation->scripts, entity, name.section, name.field,
                                         value, err);
@@ -42,7 +67,7 @@ static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name
 
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                            OrrError *err) {
-    bool ok = write_running(engine, entity, name, value, err);
+    bool ok = orr_edits_write_running(engine, entity, name, value, err);
     orr_engine_note_change(engine);
     return ok;
 }
@@ -59,7 +84,9 @@ void orr_edits_run_as_defined(OrrEngine *engine, OrrSubject subject, OrrFieldNam
     if (!defined || (entity.index && !orr_entity_is_alive(defined, entity)))
         return;
     const OrrField *field = running_field(simulation->world, entity, name, &id);
-    if (!field) {
+    if (orr_is_uniforms(name.section)) {
+        copy_uniform(simulation->world, defined, entity, name.field);
+    } else if (!field) {
         orr_scripts_set_property(simulation->scripts, entity, name.section, name.field, NULL,
                                  &ignored);
     } else if (defined->pools[id].type->is_required || orr_component_has(defined, entity, id)) {
@@ -75,8 +102,8 @@ bool orr_edits_play_preview(OrrEngine *engine, const char *preview, OrrError *er
     OrrFieldName name;
     bool ok =
         json_unpack(list, "[IIsso]", &index, &generation, &name.section, &name.field, &value) == 0
-            ? write_running(engine, (OrrEntity){(uint32_t)index, (uint32_t)generation}, name, value,
-                            err)
+            ? orr_edits_write_running(engine, (OrrEntity){(uint32_t)index, (uint32_t)generation},
+                                      name, value, err)
             : ORR_FAIL(err, ORR_ERROR_VALUE, "the field's name is not UTF-8");
     json_decref(list);
     orr_simulation_settle(engine->simulation);

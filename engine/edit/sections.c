@@ -32,7 +32,7 @@ bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_scri
     OrrLayers layers = orr_place_layers(place);
     layers.count -= orr_place_has_node(place);
     return orr_subject_is_settings(place->subject) ||
-           strcmp(section, orr_transform_type.name) == 0 ||
+           strcmp(section, orr_transform_type.name) == 0 || orr_is_uniforms(section) ||
            orr_layers_of_section(layers, section, is_script).count;
 }
 
@@ -40,8 +40,9 @@ bool orr_place_has_in_base(const OrrPlace *place, const char *component) {
     const OrrWorld *base = orr_place_base(place);
     OrrEntity entity = place->subject.entity;
     OrrComponentId id;
-    return orr_component_find(base, component, !entity.index, &id, &(OrrError){0}) &&
-           (base->pools[id].type->is_required || orr_component_has(base, entity, id));
+    return orr_is_uniforms(component) ||
+           (orr_component_find(base, component, !entity.index, &id, &(OrrError){0}) &&
+            (base->pools[id].type->is_required || orr_component_has(base, entity, id)));
 }
 
 static bool find_section(const OrrChange *change, const char *section, bool *is_script) {

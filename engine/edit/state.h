@@ -1,7 +1,9 @@
 /* Private to edit/, whose files between them are edit/edits.h. */
 #pragma once
+#include "asset/glsl.h"
 #include "edit/edits.h"
 #include "scene/document/tree.h"
+#include "scene/document/uniforms.h"
 #include "script/origins.h"
 
 /* One version of a file. */
@@ -28,18 +30,27 @@ typedef struct OrrEditedFile {
     OrrFileLock rescue_lock;
 } OrrEditedFile;
 
-/* A change to a file or, with no `file`, a *live edit*: one to the running value of a field, whose
- * texts are that value as JSON. */
+/* A script that has been rewritten on disk, with all its bytes before and after. */
+typedef struct OrrRewrite {
+    char *path;
+    OrrText before, after;
+    uint64_t mark; /* The edits', once it had been recorded. */
+} OrrRewrite;
+
+/* A `rewrite`; a change to a file; or, with no `file`, a *live edit*: one to the running value of a
+ * field, whose texts are that value as JSON. */
 typedef struct OrrEditStep {
     char *label;
     OrrEditedFile *file;
     OrrRevision before, after;
     bool goes_with_previous;
+    OrrRewrite *rewrite;
     bool precedes_conflict;
     OrrEntity entity, scene;
     char *section, *field; /* NULL unless it is an edit of one field of the scene. */
     char *entity_path;     /* Likewise, and only for a file. */
     uint32_t live_edit;    /* Its number, from 1. */
+    uint64_t written_at;   /* The `mark` of the rewrite that has put it in a script, or 0. */
     bool is_held;          /* The field had the value `after` as the reload under way began, or,
                             * of a step to redo, its path led to its entity. */
     size_t renames;        /* How many of the edits' there were when it was made. */
@@ -59,6 +70,7 @@ typedef struct OrrEdits {
     uint32_t last_node_id;
     ORR_ARRAY(OrrEditStep) steps;
     size_t steps_done;
+    uint64_t steps_recorded; /* Ever. */
     /* By a live edit's number less one: the one before it in its own history. The latest is part of
      * the simulation, so a rewind goes back along this chain. */
     ORR_ARRAY(uint32_t) earlier_live_edits;
@@ -69,7 +81,12 @@ typedef struct OrrEdits {
     bool is_abandoned, has_failed_to_save;
     char *previewed;       /* The running value before the previews under way, as JSON, */
     uint64_t previewed_of; /* and a hash of whose it is. */
-    OrrMap implied;        /* By orr_section_key: setting one of its fields added the component. */
+    struct {
+        uint64_t of, mark;  /* A hash of its name, or 0; and the edits' mark as the drag began. */
+        char *first, *last; /* Its values then and lately, as JSON. */
+        double next_at;
+    } sliding;      /* A tweak. */
+    OrrMap implied; /* By orr_section_key: setting one of its fields added the component. */
     OrrOwnedInspectorModel shown;
 
     OrrSimulation *scratch; /* Reads templates and their scripts, so that the scene need not. */
@@ -135,6 +152,8 @@ void orr_edits_pin_merged_overrides(OrrEngine *engine);
 
 /* disk.c */
 
+/* Fails if a file with unsaved edits has changed on disk. */
+bool orr_edits_check_disk(OrrEngine *engine, OrrError *err);
 /* Whether the draft's edits clash with what the disk has done since the fork. */
 bool orr_edited_file_clashes(OrrEngine *engine, const OrrEditedFile *file);
 /* Takes unsaved edits along to where a repointed or replaced link has led their files. */
@@ -142,6 +161,14 @@ void orr_edits_follow_moves(OrrEngine *engine);
 
 /* history.c */
 
+static inline bool orr_step_is_live(const OrrEditStep *step) {
+    return !step->file && !step->rewrite;
+}
+
+/* Whether it is a live edit whose field still has its value. */
+bool orr_step_holds(OrrEngine *engine, const OrrEditStep *step);
+/* Makes the last two steps one, if they are the only ones since the mark, and of one file. */
+void orr_edits_fuse(OrrEngine *engine, uint64_t mark);
 /* Takes the step's texts, and drops whatever could have been redone. */
 void orr_edits_record(OrrEngine *engine, OrrEditStep step);
 /* An edit to a running value stands as an override would. These come before and after a reload. */
@@ -160,6 +187,7 @@ void orr_edits_free_steps(OrrEdits *edits, size_t first);
 
 /* Whatever has been read on the scratch simulation is out of date. */
 void orr_edits_clear_scratch(OrrEdits *edits);
+uint32_t orr_edits_add_template(OrrEdits *edits, const char *path); /* Its place, from 1. */
 void orr_edits_free_templates(OrrEdits *edits);
 OrrSimulation *orr_edits_scratch(OrrEngine *engine, OrrError *err);
 /* `out` is as for orr_plan_make, and lasts until the scratch simulation is cleared. */
@@ -231,6 +259,10 @@ typedef struct OrrChange {
 
 /* It fails for a subject that is not defined. End it even then. */
 bool orr_change_begin(OrrChange *change, OrrEngine *engine, OrrSubject subject, OrrError *err);
+/* Likewise, for a scene file or a template as it is apart from any running scene. */
+bool orr_change_begin_file(OrrChange *change, OrrEngine *engine, const char *path, OrrError *err);
+/* As the next, for a part of the change's own plan. */
+json_t *orr_change_node_of_part(OrrChange *change, const OrrPlan *plan, uint32_t index);
 /* The node of any place in the same document, or NULL if there can be none. One is made for a
  * template's inherited part. */
 json_t *orr_change_node(OrrChange *change, const OrrPlace *place);
@@ -281,10 +313,35 @@ bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace
 /* Takes a node out of its list, and returns a reference to it. */
 json_t *orr_change_take_node(OrrChange *change, json_t *node);
 
+/* instances.c */
+
+/* Whether a set-up made the entity from that part of a plan, which may be another store's. */
+bool orr_is_made_from(OrrScripts *scripts, OrrEntity entity, const OrrPlan *plan, uint32_t part);
+/* The entity for a part, below that for the plan's root. None if a script has rearranged them. */
+OrrEntity orr_instance_find_part(OrrScripts *scripts, const OrrWorld *world, OrrEntity root,
+                                 const OrrPlan *plan, uint32_t part);
+bool orr_layers_are_same(const OrrLayer *a, const OrrLayer *b);
+
+/* follow_files.c */
+
+/* A template's part that is given another name or parent. */
+typedef struct OrrPartMove {
+    const OrrPlan *plan; /* Of the template, as it was. */
+    uint32_t part, parent;
+    const char *name;
+} OrrPartMove;
+
+/* Keeps true what a file that no running scene has says of that part. */
+bool orr_change_follow_part(OrrChange *change, const OrrPartMove *move);
+/* The part of that which is for fields and properties that name it. */
+void orr_change_follow_references(OrrChange *change, const OrrPartMove *move);
+/* Names the scripts that have its old name in a string, which only the user can judge. */
+void orr_edits_warn_of_scripts(OrrEngine *engine, const OrrPartMove *move);
+
 /* follow.c */
 
 /* Commits a change that gives a template's part that parent and name, together with whatever keeps
- * the scene file's words about the part's instances true. */
+ * the project's words about the part's instances true. */
 bool orr_change_commit_part(OrrChange *change, const char *verb, uint32_t parent, const char *name);
 
 /* describe.c */
@@ -310,12 +367,48 @@ bool orr_place_has_in_base(const OrrPlace *place, const char *component);
 /* Puts a value where it will decide the field of a component. */
 bool orr_change_put_field(OrrChange *change, OrrFieldName name, json_t *value);
 
+/* Takes a field out of its node and its overrides, and tells whether it was there. */
+bool orr_change_take_out(OrrChange *change, OrrFieldName name, bool is_script);
+
+/* tweaks.c */
+
+static inline bool orr_is_tweak(OrrSubject subject, OrrFieldName name) {
+    return !subject.template && strcmp(name.section, ORR_TWEAKS_SECTION) == 0;
+}
+
+/* `before` is its present value, as JSON. The edits of a drag, which are previews but for the last,
+ * become one. */
+bool orr_tweak_move(OrrEngine *engine, const char *name, const char *before, json_t *value,
+                    bool is_preview, OrrError *err);
+bool orr_tweak_unset(OrrEngine *engine, const char *name, OrrError *err);
+void orr_change_take_out_tweak(OrrChange *change, const char *name);
+void orr_tweaks_end_drag(OrrEdits *edits);
+
+/* uniforms.c */
+
+/* A row's field, and a value for it. A texture is its id. */
+OrrInspectorRow orr_uniform_row(const OrrGlslUniform *declared, const OrrUniform *defined);
+OrrValue orr_uniform_value(const OrrInspectorRow *row, const OrrUniform *uniform);
+/* The entity's own or, if it has none, the one that the shader declares. */
+OrrUniform orr_uniform_of(const OrrWorld *world, OrrEntity entity, const OrrGlslUniform *declared);
+
+/* rewrites.c */
+
+/* Puts back the text from before or, with `is_redo`, from after. `*is_stale` tells whether the file
+ * has been changed since, in which case it is left alone. */
+bool orr_rewrite_replay(OrrEngine *engine, const OrrRewrite *rewrite, bool is_redo, bool *is_stale,
+                        OrrError *err);
+void orr_rewrite_free(OrrRewrite *rewrite);
+
 /* running.c */
 
 /* The running value may have strayed from a definition that an edit has left as it was. */
 void orr_edits_run_as_defined(OrrEngine *engine, OrrSubject subject, OrrFieldName name);
 bool orr_edits_set_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
                            OrrError *err);
+/* The same, for a caller that will restore the simulation. */
+bool orr_edits_write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name, json_t *value,
+                             OrrError *err);
 /* Sets it in a way that the timeline can replay, so that no snapshot is forced. */
 bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name,
                                json_t *value, OrrError *err);
@@ -324,8 +417,8 @@ bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName
 
 void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place);
 void orr_inspected_free(OrrOwnedInspectorModel *inspected);
-const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
-                                                 const char *name);
-const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, OrrFieldName name);
+/* As orr_value_to_json and orr_value_from_json. */
+json_t *orr_row_to_json(const OrrInspectorRow *row, const OrrValue *value);
+bool orr_row_from_json(const OrrInspectorRow *row, json_t *json, OrrValue *out, OrrError *err);
 /* On one line. The caller frees it. It takes the reference. */
 char *orr_json_to_text(json_t *value);

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_FOLDER = 4, MOST_SCANNED = 20000 };
-
 OrrSimulation *orr_edits_scratch(OrrEngine *engine, OrrError *err) {
     OrrEdits *edits = orr_edits_of(engine);
     if (!edits->scratch)
@@ -28,8 +26,7 @@ bool orr_edits_plan(OrrEngine *engine, const char *path, OrrPlan *out, OrrError 
                          file, out, err);
 }
 
-/* Returns its place, from 1. */
-static uint32_t add_template(OrrEdits *edits, const char *path) {
+uint32_t orr_edits_add_template(OrrEdits *edits, const char *path) {
     for (uint32_t i = 0; i < edits->template_paths.count; i++)
         if (strcmp(edits->template_paths.items[i], path) == 0)
             return i + 1;
@@ -38,23 +35,8 @@ static uint32_t add_template(OrrEdits *edits, const char *path) {
     return (uint32_t)edits->template_paths.count;
 }
 
-typedef struct Scan {
-    OrrEdits *edits;
-    const char *folder;
-    int depth, *count;
-} Scan;
-
-static void scan_entry(void *user, const char *name) {
-    const Scan *scan = user;
-    OrrPath path;
-    if (++*scan->count > MOST_SCANNED || !orr_path_join(&path, scan->folder, name) ||
-        orr_file_is_link(path.text))
-        return;
-    if (orr_ends_with(name, ORR_TEMPLATE_SUFFIX))
-        add_template(scan->edits, path.text);
-    else if (scan->depth < DEEPEST_FOLDER && orr_file_kind(path.text) == ORR_FILE_FOLDER)
-        orr_folder_list(path.text, scan_entry,
-                        &(Scan){scan->edits, path.text, scan->depth + 1, scan->count});
+static void add_found(void *edits, const char *path) {
+    orr_edits_add_template(edits, path);
 }
 
 static void free_outlines(OrrEdits *edits) {
@@ -89,13 +71,12 @@ const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count) 
     OrrEdits *edits = orr_edits_of(engine);
     OrrSimulation *simulation = engine->simulation;
     if (!edits->are_outlines_current) {
-        const char *folder = simulation->roots.scene.text;
-        orr_folder_list(folder, scan_entry, &(Scan){edits, folder, 0, &(int){0}});
+        orr_folder_search(simulation->roots.scene.text, ORR_TEMPLATE_SUFFIX, add_found, edits);
         for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets);
              id++) {
             const OrrAsset *asset = orr_assets_get(simulation->assets, id);
             if (asset && asset->document && !asset->document->is_scene)
-                add_template(edits, asset->path);
+                orr_edits_add_template(edits, asset->path);
         }
         free_outlines(edits);
         for (size_t i = 0; i < edits->template_paths.count; i++)
@@ -125,7 +106,7 @@ static bool find_part(OrrEngine *engine, const char *name, char *steps, OrrSubje
         return false;
     }
     bool ok = orr_edits_plan(engine, path.text, &plan, err);
-    *out = (OrrSubject){.template = add_template(engine->edits, path.text)};
+    *out = (OrrSubject){.template = orr_edits_add_template(engine->edits, path.text)};
     for (const char *step; ok && (step = orr_split(&steps, "/"));)
         ok = (out->part = orr_plan_find_child(&plan, out->part, step)) ||
              ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "%s has no part '%.80s' there", name, step);
@@ -136,8 +117,12 @@ static bool find_part(OrrEngine *engine, const char *name, char *steps, OrrSubje
 bool orr_edits_find_subject(OrrEngine *engine, const char *path, OrrSubject *out, OrrError *err) {
     const char *suffix = strstr(path, ORR_TEMPLATE_SUFFIX);
     *out = (OrrSubject){0};
-    if (strcmp(path, ORR_SETTINGS_PATH) == 0 || orr_edits_find(engine, path, &out->entity, err))
+    if (strcmp(path, ORR_SETTINGS_PATH) == 0)
         return true;
+    if (orr_edits_find(engine, path, &out->entity, err)) {
+        *out = orr_edits_viewed_part(engine, *out);
+        return true;
+    }
     if (!suffix)
         return false;
     char *name = orr_strdup(path), *end = name + (suffix - path) + strlen(ORR_TEMPLATE_SUFFIX);

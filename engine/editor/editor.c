@@ -5,6 +5,7 @@
 #include "editor/viewport/viewport.h"
 #include "editor/widgets/theme.h"
 #include "editor/workspace.h"
+#include "script/tweaks.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,8 +45,19 @@ static void place_picture(OrrEditor *editor) {
     engine->height = (int)height;
 }
 
+static OrrInputCapture run_closed_pass(OrrEditor *editor, const OrrUiInput *input) {
+    editor->picture =
+        (OrrRect){0, 0, (float)input->width / editor->scale, (float)input->height / editor->scale};
+    orr_ui_begin(editor->ui, input);
+    OrrInputCapture claims = orr_panels_run_closed(editor->panels);
+    orr_ui_end(editor->ui);
+    return claims;
+}
+
 static OrrInputCapture run_pass(void *user, const OrrUiInput *input) {
     OrrEditor *editor = user;
+    if (!editor->is_open)
+        return run_closed_pass(editor, input);
     place_picture(editor);
     orr_ui_begin(editor->ui, input);
     orr_panels_run(editor->panels);
@@ -87,6 +99,7 @@ void orr_editor_destroy(OrrEditor *editor) {
     orr_text_free(&editor->feed->typed);
     free(editor->feed);
     orr_text_free(&editor->error);
+    free(editor->others.items);
     free(editor);
 }
 
@@ -106,6 +119,9 @@ bool orr_editor_open(OrrEditor *editor, OrrError *err) {
     const OrrEngine *engine = editor->engine;
     if (!editor->ui && !make_parts(editor, err))
         return false;
+    if (editor->shows_tweaks)
+        orr_panels_abandon(editor->panels);
+    editor->shows_tweaks = false;
     editor->is_open = true;
     take_size(editor, engine->width, engine->height);
     place_picture(editor);
@@ -145,12 +161,27 @@ static void guard_edits(OrrEditor *editor, OrrWindowEvents *events) {
     orr_panels_ask_about_closing(editor->panels);
 }
 
+static void follow_tweaks(OrrEditor *editor, const OrrWindowEvents *events) {
+    bool showed = editor->shows_tweaks;
+    editor->shows_tweaks = !editor->is_open && events->width > 0 &&
+                           orr_scripts_have_tweaks(editor->engine->simulation->scripts) &&
+                           orr_scripts_can_reload(editor->engine->simulation->scripts) &&
+                           (editor->ui || make_parts(editor, &(OrrError){0}));
+    if (editor->shows_tweaks) {
+        take_size(editor, events->width, events->height);
+        memcpy(editor->feed->input.mouse, events->input.mouse, sizeof events->input.mouse);
+    } else if (showed) {
+        orr_feed_release(editor->feed);
+        orr_panels_abandon(editor->panels);
+    }
+}
+
 static void take_events(void *user, OrrWindowEvents *events) {
     OrrEditor *editor = user;
     OrrError err;
     if (editor->is_open && events->width > 0)
         take_size(editor, events->width, events->height);
-    if (editor->is_open)
+    if (editor->is_open || editor->shows_tweaks)
         orr_feed_events(editor->feed, events);
     if (orr_keys_have(events->input.pressed, ORR_KEY_F1)) {
         if (editor->is_open)
@@ -159,6 +190,7 @@ static void take_events(void *user, OrrWindowEvents *events) {
             orr_editor_show_error(editor, &err);
     }
     guard_edits(editor, events);
+    follow_tweaks(editor, events);
     if (!editor->is_open)
         return;
     place_picture(editor);
@@ -178,8 +210,21 @@ static bool draw(void *user, OrrError *err) {
                        (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);
 }
 
+static bool has_controls(void *user) {
+    const OrrEditor *editor = user;
+    return editor->shows_tweaks;
+}
+
+static bool draw_controls(void *user, OrrError *err) {
+    OrrEditor *editor = user;
+    orr_feed_pass(editor->feed);
+    orr_panels_update(editor->panels);
+    return orr_ui_draw(editor->ui, editor->engine->view, 0, 0, 0x000000FF, err);
+}
+
 OrrPlayerHooks orr_editor_hooks(OrrEditor *editor) {
-    return (OrrPlayerHooks){editor, attach, take_events, is_open, draw};
+    return (OrrPlayerHooks){editor, attach,       take_events,  is_open,
+                            draw,   has_controls, draw_controls};
 }
 
 bool orr_editor_save_screen(OrrEditor *editor, const char *path, OrrError *err) {

@@ -4,6 +4,7 @@
 #include "editor/panels/drawer.h"
 #include "editor/panels/inspector.h"
 #include "editor/panels/tree.h"
+#include "editor/panels/tweak_card.h"
 #include "platform/clock.h"
 
 #include <math.h>
@@ -28,6 +29,7 @@ struct OrrPanels {
     OrrInspectorPanel inspector;
     OrrDrawer drawer;
     OrrDialogs dialogs;
+    OrrTweakCard tweaks;
     OrrProfiler *profile;
 
     OrrRect window;
@@ -56,6 +58,7 @@ void orr_panels_destroy(OrrPanels *panels) {
     orr_action_free(&panels->context.pending);
     orr_tree_rows_free(&panels->tree.rows);
     orr_inspector_free(&panels->inspector);
+    orr_fields_free(&panels->tweaks.fields);
     orr_drawer_free(&panels->drawer);
     orr_text_free(&panels->dialogs.message);
     free(panels);
@@ -100,14 +103,24 @@ static void run_splitter(OrrPanels *panels, Side side, OrrRect seam) {
 
 /* Takes up what was selected in the picture, and lets go of what is gone. */
 static void follow_selection(OrrPanelContext *context) {
-    OrrEntity selected = context->editor->selected;
-    if (!orr_entity_equal(selected,
-                          context->subject.template ? ORR_ROOT : context->subject.entity)) {
-        orr_panel_select(context, (OrrSubject){.entity = selected});
-        context->wants_reveal = !orr_entity_is_none(selected);
+    OrrEditor *editor = context->editor;
+    const OrrWorld *world = context->engine->simulation->world;
+    size_t kept = 0;
+    for (size_t i = 0; i < editor->others.count; i++)
+        if (orr_entity_is_alive(world, editor->others.items[i]))
+            editor->others.items[kept++] = editor->others.items[i];
+    editor->others.count = kept;
+    if (kept && !orr_entity_is_alive(world, editor->selected))
+        editor->selected = editor->others.items[--editor->others.count];
+    if (!orr_entity_equal(editor->selected, context->shown)) {
+        context->wants_reveal = editor->selected.index;
+        orr_panel_select_first(context, (OrrSubject){.entity = editor->selected});
     }
     if (!orr_subject_exists(context->engine, context->subject))
         orr_panel_select(context, (OrrSubject){0});
+    else if (context->subject.template && context->reload_count != context->engine->reload_count)
+        orr_panel_select(context, context->subject); /* Its instance may be another. */
+    context->reload_count = context->engine->reload_count;
 }
 
 static void run_shortcuts(OrrPanelContext *context) {
@@ -189,7 +202,9 @@ static void act(OrrPanels *panels) {
     orr_action_do(&context->pending, context->editor, &selection);
     panels->tree.rows.is_stale = true;
     if (verb == ORR_DO_REPARENT || !orr_subject_equal(selection, context->subject)) {
-        orr_panel_select(context, selection);
+        size_t others = context->editor->others.count;
+        orr_panel_select_first(context, selection);
+        context->editor->others.count = selection.template ? 0 : others;
         context->wants_reveal = verb != ORR_DO_DELETE;
     }
 }
@@ -213,16 +228,34 @@ OrrInputCapture orr_panels_finish(OrrPanels *panels) {
     return orr_panels_claims(panels);
 }
 
+OrrInputCapture orr_panels_run_closed(OrrPanels *panels) {
+    OrrPanelContext *context = &panels->context;
+    OrrWidgets *widgets = &context->widgets;
+    OrrSubject subject = context->subject;
+    context->subject = (OrrSubject){0};
+    orr_widgets_begin(widgets);
+    panels->is_over_picture =
+        !orr_tweak_card_run(&panels->tweaks, context, context->editor->picture);
+    draw_error(panels);
+    orr_widgets_end(widgets);
+    if (context->pending.action.verb)
+        orr_action_do(&context->pending, context->editor, &context->subject);
+    context->subject = subject;
+    return orr_panels_claims(panels);
+}
+
 void orr_panels_update(OrrPanels *panels) {
     const OrrEditor *editor = panels->context.editor;
     orr_profiler_update(panels->profile);
     if (editor->has_window)
-        orr_window_set_cursor(editor->engine->surface,
-                              editor->is_open ? panels->context.widgets.cursor : ORR_CURSOR_ARROW);
+        orr_window_set_cursor(editor->engine->surface, editor->is_open || editor->shows_tweaks
+                                                           ? panels->context.widgets.cursor
+                                                           : ORR_CURSOR_ARROW);
 }
 
 void orr_panels_abandon(OrrPanels *panels) {
     orr_fields_end(&panels->inspector.fields, &panels->context);
+    orr_fields_end(&panels->tweaks.fields, &panels->context);
     orr_ui_clear_focus(panels->context.widgets.ui);
     panels->context.widgets.typing = 0;
     panels->dialogs.question = ORR_ASK_NOTHING;

@@ -15,6 +15,8 @@ OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height);
 void orr_panels_run(OrrPanels *panels);
 OrrInputCapture orr_panels_finish(OrrPanels *panels);
 OrrInputCapture orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
+/* A whole pass while the editor is closed, which shows the tweaks alone. */
+OrrInputCapture orr_panels_run_closed(OrrPanels *panels);
 
 /* Sets the mouse's cursor, and keeps the frame times. Once a frame, and as the editor closes. */
 void orr_panels_update(OrrPanels *panels);

@@ -58,6 +58,11 @@ bool orr_folder_create(const char *path, OrrError *err);
 /* Visits the names in a folder in sorted order, hidden ones aside. */
 void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user);
 
+/* Visits the paths that have the suffix, in a folder and those below it. It follows no link, and
+ * stops at 4 folders deep and at 20,000 names. */
+void orr_folder_search(const char *path, const char *suffix,
+                       void (*visit)(void *user, const char *path), void *user);
+
 /* `name` if it is absolute, else `folder`/`name`. False if that is too long. */
 bool orr_path_join(OrrPath *out, const char *folder, const char *name);
 /* The absolute path, with links, `.` and `..` resolved. False if there is no such file. */

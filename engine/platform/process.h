@@ -15,6 +15,10 @@ bool orr_program_find(const char *name, OrrPath *out);
  * if it has stalled, it and whatever it started are killed, and the error is ORR_ERROR_TIMEOUT. */
 bool orr_program_run(const char *const *argv, double seconds, OrrError *err);
 
+/* Starts a program of the user's, found as a shell would, and leaves it to itself. It shares our
+ * terminal. */
+bool orr_program_launch(const char *const *argv, OrrError *err);
+
 /* A program that we feed. */
 typedef struct OrrChild OrrChild;
 typedef enum OrrChildEnd { ORR_CHILD_SUCCEEDED, ORR_CHILD_FAILED, ORR_CHILD_KILLED } OrrChildEnd;

@@ -121,9 +121,27 @@ typedef struct FieldRequest {
     const char *value;
 } FieldRequest;
 
+/* A tweak's name may hold anything, so it ends where the value begins, unless it is in quotes. */
+static void read_tweak(char *name, bool has_value, FieldRequest *out) {
+    char *end = strchr("\"'", *name) && *name ? strchr(name + 1, *name) : NULL;
+    if (end) {
+        *end++ = '\0';
+        name++;
+    } else {
+        for (end = name + strcspn(name, BLANKS); *end; end += 1 + strcspn(end + 1, BLANKS))
+            if (has_value && (strchr("-0123456789\"[{", end[1]) || !strpbrk(end + 1, BLANKS)))
+                break;
+    }
+    *out = (FieldRequest){.name = {ORR_TWEAKS_SECTION, name}, .value = cut_at(end)};
+}
+
 /* A path may have blanks in it, with or without quotes. The settings need none. */
-static bool read_field(const Request *request, FieldRequest *out) {
+static bool read_field(const Request *request, bool has_value, FieldRequest *out) {
     char *path = request->argument, *word = path, *end;
+    if (strncmp(path, ORR_TWEAKS_SECTION ".", sizeof ORR_TWEAKS_SECTION) == 0) {
+        read_tweak(path + sizeof ORR_TWEAKS_SECTION, has_value, out);
+        return true;
+    }
     const char *close = strchr("\"'", *path) ? strchr(path + 1, *path) : NULL;
     do {
         end = word + (close && word == path ? close + 1 - path : (ptrdiff_t)strcspn(word, BLANKS));
@@ -150,13 +168,13 @@ static bool read_field(const Request *request, FieldRequest *out) {
 
 static bool command_set(const Request *request) {
     FieldRequest field;
-    return read_field(request, &field) &&
+    return read_field(request, true, &field) &&
            orr_edit_set_json(request->engine, field.subject, field.name, field.value, request->err);
 }
 
 static bool command_unset(const Request *request) {
     FieldRequest field;
-    return read_field(request, &field) &&
+    return read_field(request, false, &field) &&
            (!field.value[0] || ORR_FAIL(request->err, ORR_ERROR_VALUE, "it takes no value")) &&
            orr_edit_unset(request->engine, field.subject, field.name, request->err);
 }
@@ -167,6 +185,10 @@ static bool command_undo(const Request *request) {
 
 static bool command_redo(const Request *request) {
     return orr_edits_redo(request->engine, request->err);
+}
+
+static bool command_write(const Request *request) {
+    return orr_edits_write_to_scripts(request->engine, request->err);
 }
 
 static bool command_revert(const Request *request) {
@@ -211,6 +233,7 @@ static const struct Command {
     {":undo", "", command_undo, .is_edit = true},
     {":redo", "", command_redo, .is_edit = true},
     {":save", "[overwrite]", command_save, .is_edit = true},
+    {":write", "", command_write, .is_edit = true},
     {":revert", "", command_revert, .is_edit = true},
     {":key", "NAME down|up", .give_input = orr_console_key},
     {":mouse", "X Y", .give_input = orr_console_mouse},

@@ -66,6 +66,11 @@ static bool is_editing(const Player *player) {
     return editor->user && editor->is_open(editor->user);
 }
 
+static bool has_controls(const Player *player) {
+    const OrrPlayerHooks *editor = &player->desc->editor;
+    return editor->user && editor->has_controls(editor->user);
+}
+
 static float scale_of(OrrEngine *engine) {
     return engine->view ? orr_render_view_stats(engine->view)->scale : 1;
 }
@@ -137,13 +142,15 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
     orr_renderer_hold_screen(engine->renderer,
                              engine->is_live && start - player->active_at > IDLE_AFTER &&
                                  start - player->display.presented_at < CLOCK_PERIOD);
-    bool is_drawn = draw(player, err);
+    bool is_drawn = draw(player, err) &&
+                    (!has_controls(player) || desc->editor.draw_controls(desc->editor.user, err));
     orr_renderer_hold_screen(engine->renderer, false);
     engine->is_picture_current &= !engine->help && !engine->is_live;
     engine->help = NULL;
     engine->is_live = false;
     if (is_drawn && desc->has_window)
-        orr_display_present(&player->display, engine, is_editing(player), start, update_seconds);
+        orr_display_present(&player->display, engine, is_editing(player) || has_controls(player),
+                            start, update_seconds);
     if (is_drawn && (!desc->has_window || desc->frames >= 0))
         orr_renderer_finish(engine->renderer);
     return is_drawn;

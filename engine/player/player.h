@@ -15,6 +15,9 @@ typedef struct OrrPlayerHooks {
     bool (*is_open)(void *user);
     /* While it is open, draws the picture and then the renderer's screen. */
     bool (*draw)(void *user, OrrError *err);
+    /* While it is closed, it may still have controls, which go on that screen over the picture. */
+    bool (*has_controls)(void *user);
+    bool (*draw_controls)(void *user, OrrError *err);
 } OrrPlayerHooks;
 
 typedef struct OrrPlayerDesc {

@@ -58,10 +58,12 @@ static uint64_t hash_arena(uint64_t hash, const OrrArena *arena) {
 
 bool orr_scene_has_changed(OrrPictureChanges *changes, const OrrPicture *picture, bool uses_time) {
     const double numbers[] = {picture->width,         picture->height,
-                              picture->msaa,          picture->outlined.index,
+                              picture->msaa,          (double)picture->outlined_count,
                               picture->outline_scale, uses_time ? picture->time : 0};
     uint64_t hash = orr_hash_bytes(orr_hash_bytes(0, numbers, sizeof numbers), &picture->view,
                                    sizeof picture->view);
+    for (size_t i = 0; i < picture->outlined_count; i++)
+        hash = orr_hash_mix(hash, orr_entity_bits(picture->outlined[i]));
     for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
         hash = picture->overlays[i] ? hash_arena(hash, &picture->overlays[i]->lines) : hash;
     bool has_changed = replace(&changes->scene, hash);

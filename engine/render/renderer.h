@@ -22,11 +22,13 @@ typedef struct OrrPicture {
     const OrrWorld *world; /* With its matrices up to date. */
     OrrAssets *assets;
     OrrView view;
-    double time;                   /* The scene's, for its shaders. */
-    const OrrOverlay *overlays[2]; /* The scripts', then the engine's. Either may be NULL. */
-    int width, height;             /* At least 1. */
-    int msaa;                      /* 0 is off; more than the driver has means its most. */
-    OrrEntity outlined;  /* A line is drawn round it and its descendants, unless it is none, */
+    double time; /* The scene's, for its shaders. */
+    const OrrOverlay
+        *overlays[3];          /* The scripts', the engine's and an editor's. Any may be NULL. */
+    int width, height;         /* At least 1. */
+    int msaa;                  /* 0 is off; more than the driver has means its most. */
+    const OrrEntity *outlined; /* A line is drawn round the live ones and their descendants, */
+    size_t outlined_count;
     float outline_scale; /* two pixels wide times this. */
     /* For a window in real time. What has not changed is not drawn again, and the picture does not
      * wait for shaders or levels of detail. */

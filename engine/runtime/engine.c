@@ -202,11 +202,12 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
                           .assets = simulation->assets,
                           .view = engine->aids.view ? *engine->aids.view : view_of(engine),
                           .time = orr_scripts_clock(simulation->scripts)->time,
-                          .overlays = {&simulation->overlay, &engine->notices},
+                          .overlays = {&simulation->overlay, &engine->notices, engine->aids.lines},
                           .width = engine->width,
                           .height = engine->height,
                           .msaa = engine->msaa,
                           .outlined = engine->aids.outlined,
+                          .outlined_count = engine->aids.outlined_count,
                           .outline_scale = engine->aids.outline_scale,
                           .is_live = engine->is_live,
                           .min_fps = engine->min_fps};

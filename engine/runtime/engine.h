@@ -13,8 +13,10 @@ typedef struct OrrNetwork OrrNetwork;
 
 /* What an editor changes in a picture, for as long as it is drawing one. */
 typedef struct OrrPictureOverrides {
-    const OrrView *view; /* NULL: the scene's. */
-    OrrEntity outlined;
+    const OrrView *view;     /* NULL: the scene's. */
+    const OrrOverlay *lines; /* Or NULL. */
+    const OrrEntity *outlined;
+    size_t outlined_count;
     float outline_scale;
 } OrrPictureOverrides;
 
@@ -98,6 +100,8 @@ void orr_engine_keep_timeline(OrrEngine *engine);
 void orr_engine_retry_files(OrrEngine *engine);
 /* Applies one file's draft, and no other change, without the set-up's output. */
 bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err);
+/* Likewise, for a caller that will restore the simulation: nothing else takes note. */
+bool orr_engine_try_draft(OrrEngine *engine, OrrAssetId file);
 /* Call after changing the simulation between frames by any other means. */
 void orr_engine_note_change(OrrEngine *engine);
 /* As orr_engine_restart, and the timeline starts afresh too. */

@@ -1,6 +1,7 @@
 #include "runtime/help_overlay.h"
 #include "core/text.h"
 #include "platform/clock.h"
+#include "script/tweaks.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -69,7 +70,8 @@ static size_t count_characters(const char *text) {
 static void add_remark(OrrEngine *engine, const char *words) {
     float ems = (float)count_characters(words) * ORR_OVERLAY_MONO_WIDTH + 2;
     float em = ORR_MIN(13 * engine->scale, (float)engine->width / (ems + 2));
-    float x = (float)engine->width - (ems + 1) * em;
+    bool is_corner_taken = orr_scripts_have_tweaks(engine->simulation->scripts);
+    float x = is_corner_taken ? em : (float)engine->width - (ems + 1) * em;
     add(engine, (OrrOverlayItem){ORR_OVERLAY_PANEL, x, em, ems * em, 2.4F * em, .size = 1.2F * em},
         NULL, backing);
     add(engine,

@@ -270,7 +270,7 @@ void orr_engine_note_change(OrrEngine *engine) {
     engine->is_picture_current = false;
 }
 
-bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
+static bool take_draft(OrrEngine *engine, OrrAssetId file, bool is_for_good, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     OrrAsset *version;
     if (!orr_assets_read_again(simulation->assets, file, &version, err))
@@ -286,8 +286,16 @@ bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
     commit_or_roll_back(simulation, &before, ok);
     if (ok && engine->has_timeline_keys) /* A window's view stays still under the user's hand. */
         simulation->frame->framing = framing;
-    if (ok)
+    if (ok && is_for_good)
         orr_engine_note_change(engine);
-    orr_file_changes_end(engine, &changes, ok);
+    orr_file_changes_end(engine, &changes, ok && is_for_good);
     return ok;
+}
+
+bool orr_engine_apply_draft(OrrEngine *engine, OrrAssetId file, OrrError *err) {
+    return take_draft(engine, file, true, err);
+}
+
+bool orr_engine_try_draft(OrrEngine *engine, OrrAssetId file) {
+    return take_draft(engine, file, false, &(OrrError){0});
 }

@@ -74,6 +74,9 @@ bool orr_call_spawn(OrrCall *call, const char *path, const char *name, OrrEntity
 bool orr_call_load_scene(OrrCall *call, const OrrValue *source, const OrrValue *args,
                          OrrEntity *out, OrrError *err);
 
+/* `args` are those of Tweak. */
+bool orr_call_tweak(OrrCall *call, const OrrValue *args, OrrValue *out, OrrError *err);
+
 /* Each ORR_TYPE_NONE argument is one left out; each `out` is ORR_TYPE_NONE for nil. */
 bool orr_call_attach(OrrCall *call, OrrEntity entity, const char *path, const OrrValue *properties,
                      OrrValue *out, OrrError *err);

@@ -13,7 +13,9 @@ typedef struct OrrLinter {
     /* `message` starts "file:line: ". `subject` is a part of it, which the same fault would also
      * have in its message if it were met while running. */
     void (*on_fault)(void *user, const char *message, const char *subject);
-    bool follows_shipped; /* The scripts that ship with the engine are inspected too. */
+    bool follows_shipped;     /* The scripts that ship with the engine are inspected too. */
+    const OrrAssetId *others; /* More scripts to inspect. */
+    size_t other_count;
 } OrrLinter;
 
 /* Inspects the scene's script, the scripts that its set-up has loaded, and those that any of these

@@ -14,14 +14,23 @@ static const OrrJournalEntry *entry_of(OrrJournal journal, OrrEntity entity) {
     return NULL;
 }
 
+static void add_call(const OrrScripts *scripts, OrrAssetId file, uint32_t line,
+                     OrrProvenance *out) {
+    size_t count = 0;
+    while (count < ORR_KEPT_CALLS && out->calls[count].file)
+        count++;
+    if (!file || count == ORR_KEPT_CALLS)
+        return;
+    out->calls[count].file = file;
+    out->calls[count].line = line;
+    out->file = orr_assets_name(scripts->desc.assets, out->calls[0].file);
+    out->line = out->calls[0].line;
+}
+
 static void read_entry(OrrScripts *scripts, const OrrJournalEntry *made, const OrrCallSite *sites,
                        OrrProvenance *out) {
-    for (size_t i = made->site_count; i-- > 0;) {
-        if (sites[i].file) {
-            out->file = orr_assets_name(scripts->desc.assets, sites[i].file);
-            out->line = sites[i].line;
-        }
-    }
+    for (size_t i = 0; i < made->site_count; i++)
+        add_call(scripts, sites[i].file, sites[i].line, out);
     bool is_scenes_own =
         !made->maker.entity.index || orr_entity_equal(made->maker.entity, out->scene);
     out->is_self_made = !is_scenes_own && (out->file || !made->layer_count);
@@ -54,10 +63,25 @@ void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance
     uint32_t number = orr_birthplace_number(scripts, entity);
     const OrrBirthplace *place =
         number ? &scripts->state->birthplaces.list.items[number - 1] : NULL;
-    if (place && place->calls[0].file && place->calls[0].line) {
-        out->file = orr_assets_name(scripts->desc.assets, place->calls[0].file);
-        out->line = place->calls[0].line;
+    for (size_t i = 0; place && i < ORR_BIRTHPLACE_CALLS && place->calls[i].line; i++)
+        add_call(scripts, place->calls[i].file, place->calls[i].line, out);
+}
+
+OrrEntity orr_scripts_find_instance(OrrScripts *scripts, OrrAssetId template) {
+    const OrrStage *stage = orr_stage(scripts);
+    for (size_t number = 0; stage->has_definition && number <= stage->levels.count; number++) {
+        OrrJournal journal = orr_stage_journal(stage, number);
+        for (const OrrJournalEntry *made = journal.entries;
+             made && made < journal.entries + journal.count; made++) {
+            for (size_t i = 0; made->kind == ORR_MADE_ENTITY && i < made->layer_count; i++) {
+                OrrCallSite layer = journal.sites[made->first_site + made->site_count + i];
+                if (layer.file == template && !layer.line &&
+                    orr_entity_is_alive(scripts->world, made->entity))
+                    return made->entity;
+            }
+        }
     }
+    return ORR_ROOT;
 }
 
 static const OrrLevel *level_of(const OrrScripts *scripts, OrrEntity root) {

@@ -8,7 +8,7 @@
 #include "scene/document/plan.h"
 #include "script/scripts.h"
 
-enum { ORR_KEPT_LAYERS = 32 };
+enum { ORR_KEPT_LAYERS = 32, ORR_KEPT_CALLS = 4 };
 
 typedef struct OrrProvenance {
     bool is_defined; /* The set-up of `scene` made it. */
@@ -16,11 +16,18 @@ typedef struct OrrProvenance {
     bool is_self_made; /* An entity's script made it, or it is a node of a document's model. */
     const char *file;  /* The script whose line made it, or NULL. */
     uint32_t line;
+    struct {
+        OrrAssetId file;
+        uint32_t line;
+    } calls[ORR_KEPT_CALLS]; /* That line, and those that led to it. The rest have no file. */
     size_t layer_count;
     OrrLayer layers[ORR_KEPT_LAYERS]; /* The last so many. Their `root` is not kept. */
 } OrrProvenance;
 
 void orr_scripts_provenance(OrrScripts *scripts, OrrEntity entity, OrrProvenance *out);
+
+/* The first living entity that a set-up made from a template's root, or none. */
+OrrEntity orr_scripts_find_instance(OrrScripts *scripts, OrrAssetId template);
 
 /* Gives each scene in turn, the main one first. `*cursor` starts at 0. */
 bool orr_scripts_next_scene(const OrrScripts *scripts, size_t *cursor, OrrEntity *out);
@@ -54,7 +61,7 @@ typedef struct OrrPropertyView {
 
 typedef struct OrrPropertyVisitor {
     void *user;
-    void (*on_script)(void *user, OrrAssetId file, bool declares_properties);
+    void (*on_script)(void *user, OrrAssetId file, bool declares_properties); /* Or NULL. */
     void (*on_property)(void *user, const OrrPropertyView *property);
 } OrrPropertyVisitor;
 

@@ -53,7 +53,8 @@ static void visit_script(lua_State *L, const OrrPropertyVisitor *visitor, OrrAss
     int self = push_selves(L, number), top = lua_gettop(L);
     OrrPropertyView view;
     bool declares = orr_files_push_part(L, file, ORR_FILE_PROPERTIES) == LUA_TTABLE;
-    visitor->on_script(visitor->user, file, declares);
+    if (visitor->on_script)
+        visitor->on_script(visitor->user, file, declares);
     for (size_t i = 0; orr_properties_describe(L, file, i, &view.field); i++, lua_settop(L, top)) {
         view.fallback = view.defined = view.running = read_top(L, view.field.type);
         if (number) {

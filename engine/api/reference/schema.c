@@ -3,6 +3,8 @@
 #include "api/reference/reference.h"
 #include "api/reference/type_names.h"
 #include "asset/store.h"
+#include "scene/document/document.h"
+#include "scene/document/uniforms.h"
 
 static json_t *of_type(const char *type) {
     return json_pack("{ss}", "type", type);
@@ -151,7 +153,10 @@ static json_t *components(const OrrRegistry *registry, bool settings) {
         bool can_remove = !settings && !item->component->is_required;
         with(by_name, item->name, can_remove ? described(or_null(schema), item->doc) : schema);
     }
-    return by_name;
+    return settings ? by_name
+                    : with(by_name, ORR_UNIFORMS_SECTION,
+                           described(of_type("object"),
+                                     "Values for the uniforms of its material's shader."));
 }
 
 static json_t *text_schema(const char *doc) {
@@ -200,6 +205,7 @@ static json_t *file_keys(void) {
 static json_t *scene_schema(const OrrRegistry *registry) {
     json_t *keys = file_keys();
     with(keys, "settings", described(record(components(registry, true)), "The scene's settings."));
+    with(keys, ORR_TWEAKS_KEY, described(of_type("object"), "Where each Tweak has been moved to."));
     with(keys, "entities",
          described(list_of(reference("entity")), "They are made before the script is set up."));
     json_t *by_path = record(json_pack("{so}", "/", record(components(registry, true))));

@@ -2,6 +2,7 @@
 #include "player/console.h"
 #include "player/timeline_controls.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char *keep(OrrText *store, const char *text) {
@@ -47,7 +48,11 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
     case ORR_DO_REMOVE_SECTION:
         return orr_edit_remove_section(engine, subject, action->text, err);
     case ORR_DO_CREATE:
-        return orr_edit_create(engine, subject, action->text, out, err);
+        return orr_edit_create(engine, orr_edits_top_level(engine, subject), action->text, out,
+                               err);
+    case ORR_DO_CREATE_INSIDE:
+        return orr_edit_create(engine, orr_edits_viewed_part(engine, subject), action->text, out,
+                               err);
     case ORR_DO_DUPLICATE:
         return orr_edit_duplicate(engine, subject, out, err);
     case ORR_DO_DELETE:
@@ -56,7 +61,11 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
     case ORR_DO_RENAME:
         return orr_edit_rename(engine, subject, action->text, out, err);
     case ORR_DO_REPARENT:
-        return orr_edit_reparent(engine, subject, action->parent, out, err);
+        return orr_edit_reparent(engine, subject,
+                                 orr_subject_is_root(action->parent) && !action->parent.template
+                                     ? orr_edits_top_level(engine, subject)
+                                     : action->parent,
+                                 out, err);
     case ORR_DO_MAKE_TEMPLATE:
         return orr_edit_make_template(engine, subject, action->text, err);
     case ORR_DO_UNDO:
@@ -65,6 +74,8 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
         return orr_edits_redo(engine, err);
     case ORR_DO_REVERT:
         return orr_edits_revert(engine, err);
+    case ORR_DO_WRITE:
+        return orr_edits_write_to_scripts(engine, err);
     case ORR_DO_SEEK:
         orr_controls_go_to(engine, editor->playback, action->frame);
         break;
@@ -78,12 +89,73 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
     return true;
 }
 
+static bool is_structural(OrrActionKind verb) {
+    return verb == ORR_DO_DUPLICATE || verb == ORR_DO_DELETE || verb == ORR_DO_REPARENT;
+}
+
+/* Makes the first one's action into another's. False if it does not concern that. Of a vector,
+ * only the parts that differ from `defined` are set. */
+static bool adapt(OrrAction *action, const OrrEditor *editor, OrrEntity entity,
+                  const OrrValue *defined) {
+    action->subject = (OrrSubject){.entity = entity};
+    action->before_preview.type = ORR_TYPE_NONE;
+    const OrrInspectorModel *inspected = orr_edits_inspected(editor->engine, action->subject);
+    if (!inspected || is_structural(action->verb))
+        return inspected && !orr_editor_is_carried(editor, entity) &&
+               !orr_entity_equal(entity, action->parent.entity);
+    if (action->verb == ORR_DO_ADD_SECTION || action->verb == ORR_DO_REMOVE_SECTION)
+        return !orr_inspected_section(inspected, action->text) ==
+               (action->verb == ORR_DO_ADD_SECTION);
+    const OrrInspectorRow *row =
+        orr_inspected_row(inspected, (OrrFieldName){action->text, action->field});
+    for (int i = 0; row && action->value.type == ORR_TYPE_VEC3 && i < 3; i++)
+        if (action->value.vec[i] == defined->vec[i])
+            action->value.vec[i] = orr_row_definition(row).vec[i];
+    return row;
+}
+
+static bool perform_for_all(const OrrAction *action, OrrEditor *editor, OrrSubject *selection,
+                            OrrError *err) {
+    const OrrInspectorModel *inspected = orr_edits_inspected(editor->engine, action->subject);
+    const OrrInspectorRow *row =
+        inspected ? orr_inspected_row(inspected, (OrrFieldName){action->text, action->field})
+                  : NULL;
+    OrrValue defined = row ? orr_row_definition(row) : (OrrValue){0};
+    size_t count = editor->others.count;
+    OrrEntity *results = orr_alloc(count, sizeof *results);
+    uint64_t mark = orr_edits_mark(editor->engine);
+    bool is_carried =
+        is_structural(action->verb) && orr_editor_is_carried(editor, editor->selected);
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        OrrAction own = *action;
+        OrrSubject next = {.entity = editor->others.items[i]};
+        if (ok && adapt(&own, editor, next.entity, &defined))
+            ok = perform(&own, editor, &next, err);
+        else if (ok && action->verb == ORR_DO_DUPLICATE)
+            next.entity = ORR_ROOT;
+        results[i] = next.entity;
+    }
+    ok = ok && (is_carried || perform(action, editor, selection, err));
+    orr_edits_join(editor->engine, mark);
+    memcpy(editor->others.items, results, count * sizeof *results);
+    free(results);
+    if (is_carried && action->verb == ORR_DO_DUPLICATE)
+        *selection = (OrrSubject){0};
+    return ok;
+}
+
 void orr_action_do(OrrPendingAction *pending, OrrEditor *editor, OrrSubject *selection) {
     OrrAction action = pending->action;
     OrrSubject next = *selection;
     OrrError err;
+    bool is_for_all = editor->others.count &&
+                      orr_subject_equal(action.subject, (OrrSubject){.entity = editor->selected}) &&
+                      (action.verb <= ORR_DO_REMOVE_SECTION || is_structural(action.verb));
     pending->action.verb = ORR_DO_NOTHING;
-    if (perform(&action, editor, &next, &err))
+    if (action.verb == ORR_DO_CREATE || action.verb == ORR_DO_CREATE_INSIDE)
+        editor->others.count = 0;
+    if ((is_for_all ? perform_for_all : perform)(&action, editor, &next, &err))
         *selection = next;
     else
         orr_editor_show_error(editor, &err);

@@ -14,7 +14,8 @@ typedef enum OrrActionKind {
     ORR_DO_UNSET,
     ORR_DO_ADD_SECTION,
     ORR_DO_REMOVE_SECTION,
-    ORR_DO_CREATE, /* Under `subject`. */
+    ORR_DO_CREATE, /* At the top level of `subject`'s file. */
+    ORR_DO_CREATE_INSIDE,
     ORR_DO_DUPLICATE,
     ORR_DO_DELETE,
     ORR_DO_RENAME,
@@ -23,10 +24,13 @@ typedef enum OrrActionKind {
     ORR_DO_UNDO,
     ORR_DO_REDO,
     ORR_DO_REVERT,
+    ORR_DO_WRITE,
     ORR_DO_RESTART,
     ORR_DO_SEEK,
     ORR_DO_LINE, /* Of the console. */
 } OrrActionKind;
+
+#define ORR_WRITE_TIP "Put the edited values into the scripts' own numbers, and save"
 
 typedef struct OrrAction {
     OrrActionKind verb;
@@ -44,7 +48,7 @@ typedef struct OrrPendingAction {
 } OrrPendingAction;
 
 void orr_action_ask(OrrPendingAction *pending, OrrAction action);
-/* Does it, and complains if it fails. It changes `*selection` if something else should be selected
- * now. */
+/* Does it, to all that is selected, and complains if it fails. It changes `*selection` if something
+ * else should be selected now. */
 void orr_action_do(OrrPendingAction *pending, OrrEditor *editor, OrrSubject *selection);
 void orr_action_free(OrrPendingAction *pending);

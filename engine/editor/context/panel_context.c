@@ -2,11 +2,22 @@
 #include "scene/components/components.h"
 #include "scene/components/editor_hints.h"
 
-void orr_panel_select(OrrPanelContext *context, OrrSubject subject) {
+void orr_panel_select_first(OrrPanelContext *context, OrrSubject subject) {
+    OrrEditor *editor = context->editor;
+    if (subject.entity.index)
+        subject = orr_edits_viewed_part(context->engine, subject);
     if (!orr_subject_equal(subject, context->subject))
         context->marked_field = 0;
     context->subject = subject;
-    context->editor->selected = subject.template ? ORR_ROOT : subject.entity;
+    context->shown = editor->selected =
+        subject.template ? orr_edits_instance_of(context->engine, subject) : subject.entity;
+    editor->part = subject.template ? subject : (OrrSubject){0};
+    editor->others.count = subject.entity.index ? editor->others.count : 0;
+}
+
+void orr_panel_select(OrrPanelContext *context, OrrSubject subject) {
+    context->editor->others.count = 0;
+    orr_panel_select_first(context, subject);
 }
 
 void orr_panel_ask(OrrPanelContext *context, OrrActionKind verb, const char *text) {
@@ -57,10 +68,10 @@ static void offer_creations(OrrPicker *picker, const void *user) {
     orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_MODELS);
 }
 
-void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrSubject parent) {
+void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrActionKind verb) {
     OrrPickerDesc desc = {id,      context->editor->thumbnails, offer_creations,
                           context, .takes_any_name = true,      .is_compact = true};
     const OrrPick *pick = orr_picker_run(&context->picker, &context->widgets, &desc);
     if (pick)
-        orr_action_ask(&context->pending, (OrrAction){ORR_DO_CREATE, parent, .text = pick->name});
+        orr_panel_ask(context, verb, pick->name);
 }

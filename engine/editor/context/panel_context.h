@@ -10,7 +10,9 @@ typedef struct OrrPanelContext {
     OrrPicker picker;
     OrrPendingAction pending;
 
-    OrrSubject subject; /* With nothing selected, the scene's settings. */
+    OrrSubject subject;    /* With nothing selected, the scene's settings. */
+    OrrEntity shown;       /* The editor's `selected`, as this last set it. */
+    uint64_t reload_count; /* The engine's, likewise. */
     /* Requests from one panel to another, which clears them. */
     bool wants_reveal;   /* That the tree shows the subject. */
     bool wants_template; /* That the user is asked for the name of one, made from the subject. */
@@ -21,11 +23,13 @@ typedef struct OrrPanelContext {
     float scrubbed_x; /* Where the timeline was last asked to go. */
 } OrrPanelContext;
 
+/* The second keeps the others that are selected. */
 void orr_panel_select(OrrPanelContext *context, OrrSubject subject);
+void orr_panel_select_first(OrrPanelContext *context, OrrSubject subject);
 /* Asks for something to be done to the subject. `text` may be NULL. */
 void orr_panel_ask(OrrPanelContext *context, OrrActionKind verb, const char *text);
 
 OrrIcon orr_entity_icon(const OrrWorld *world, OrrEntity entity);
 
-/* The pop-up list of things to create under `parent`. */
-void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrSubject parent);
+/* The pop-up list of things to create, for ORR_DO_CREATE or ORR_DO_CREATE_INSIDE. */
+void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrActionKind verb);

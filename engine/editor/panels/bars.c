@@ -21,22 +21,29 @@ static void run_file_tools(OrrPanelContext *context, OrrRect strip, const OrrEdi
     if (run_button(widgets, &strip, "create",
                    (OrrButtonDesc){ORR_ICON_ADD, "Create", .look = ORR_LOOK_RAISED}))
         orr_picker_open(&context->picker, widgets, create, corner);
-    orr_panel_run_create(context, create, (OrrSubject){.template = context->subject.template});
+    orr_panel_run_create(context, create, ORR_DO_CREATE);
     context->wants_save |= run_button(
         widgets, &strip, "save",
         (OrrButtonDesc){ORR_ICON_SAVE, "Save",
                         status->has_unsaved ? "Save the edits" : "There is nothing to save",
                         "Ctrl+S", status->has_unsaved ? ORR_LOOK_PRIMARY : ORR_LOOK_FLAT,
                         !status->has_unsaved});
-    if (!status->has_unsaved)
-        return;
     OrrPoint mark = {strip.x - 5, strip.y + 1};
-    orr_ui_circle(widgets->ui, mark, 5.5F, 0, ORR_TINT_PANEL);
-    orr_ui_circle(widgets->ui, mark, 3.5F, 0, ORR_TINT_AMBER);
-    if (run_button(widgets, &strip, "revert",
+    if (status->has_unsaved) {
+        orr_ui_circle(widgets->ui, mark, 5.5F, 0, ORR_TINT_PANEL);
+        orr_ui_circle(widgets->ui, mark, 3.5F, 0, ORR_TINT_AMBER);
+    }
+    if (status->has_unsaved &&
+        run_button(widgets, &strip, "revert",
                    (OrrButtonDesc){.label = "Revert",
                                    .tip = "Drop every unsaved edit. This can be undone."}))
         orr_panel_ask(context, ORR_DO_REVERT, NULL);
+    OrrButtonDesc write = {ORR_ICON_SCRIPT, "Write to script", ORR_WRITE_TIP,
+                           .look = ORR_LOOK_FLAT};
+    if (orr_widgets_button_width(widgets, &write) > strip.width)
+        write.label = NULL;
+    if (run_button(widgets, &strip, "write", write))
+        orr_panel_ask(context, ORR_DO_WRITE, NULL);
 }
 
 static void run_transport(OrrPanelContext *context, OrrRect strip) {

@@ -164,7 +164,9 @@ static void run_entity(const OrrFieldView *view, OrrRect rect) {
         orr_picker_open(&context->picker, widgets, view->id, orr_popup_below(rect));
     orr_cut_left(&rect, 7);
     orr_ui_text(widgets->ui, rect, ORR_FONT_PLAIN, 0, path ? ORR_TINT_BRIGHT : ORR_TINT_FAINT,
-                path ? path : "none");
+                view->row->label ? view->row->label
+                : path           ? path
+                                 : "none");
     OrrPickerDesc desc = {view->id, NULL, offer_entities, context->engine, .takes_any_name = true};
     const OrrPick *pick = orr_picker_run(&context->picker, widgets, &desc);
     if (!pick)

@@ -47,12 +47,9 @@ void orr_field_drag(const OrrFieldView *view, OrrUiId id, OrrValue value, bool i
 void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect);
 void orr_field_run_color(const OrrFieldView *view, OrrRect rect);
 
+int orr_row_axis_count(const OrrInspectorRow *row); /* Of numbers: 1 unless it is a vector. */
 /* Tells a field from the others of its inspector model. */
 OrrUiId orr_field_id(const OrrInspectorSection *section, const OrrInspectorRow *row);
 void orr_row_write_value(const OrrInspectorRow *row, OrrText *out); /* Briefly, for reading only. */
 /* Shows its doc, its definition and where that comes from, as this pass's tooltip. */
 void orr_row_explain(OrrWidgets *widgets, const OrrInspectorRow *row);
-
-/* Replaces a vector by the row's definition, if it has one. The axes that an edit leaves come from
- * there, so that it does not save wherever a script happens to have taken them. */
-void orr_row_read_definition(const OrrInspectorRow *row, OrrValue *value);

@@ -10,12 +10,13 @@
 
 enum { TEXT_SIZE = 40 };
 #define GAP 3.0F
+#define LEAST_SLIDER 150.0F
 #define WIDEST_GAUGE 1000 /* Limits further apart than this only keep a value sane. */
 
-static int count_of(OrrType type) {
-    if (type == ORR_TYPE_QUAT)
-        return 4;
-    return type == ORR_TYPE_VEC3 ? 3 : 1;
+int orr_row_axis_count(const OrrInspectorRow *row) {
+    if (row->field.type == ORR_TYPE_QUAT)
+        return row->is_uniform ? row->axis_count : 4;
+    return row->field.type == ORR_TYPE_VEC3 ? 3 : 1;
 }
 
 static double number_in(const OrrValue *value, int axis) {
@@ -37,27 +38,12 @@ static double clamp(const OrrField *field, double number) {
     return ORR_CLAMP(number, -most, most);
 }
 
-void orr_row_read_definition(const OrrInspectorRow *row, OrrValue *value) {
-    const char *at = row->definition;
-    OrrValue defined = *value;
-    if (row->field.type != ORR_TYPE_VEC3 || row->tier == ORR_TIER_NONE || !at)
-        return;
-    for (int axis = 0; axis < 3; axis++) {
-        char *end;
-        at = row->definition[0] == '[' ? at + strspn(at, "[, ") : row->definition;
-        defined.vec[axis] = strtof(at, &end);
-        if (end == at)
-            return;
-        at = end;
-    }
-    *value = defined;
-}
-
+/* The other axes come from the definition, so that an edit does not save wherever a script happens
+ * to have taken them. */
 static OrrValue with_number(const OrrInspectorRow *row, int axis, double number) {
-    OrrValue value = row->value;
+    OrrValue value = row->field.type == ORR_TYPE_VEC3 ? orr_row_definition(row) : row->value;
     value.type = row->field.type;
     number = clamp(&row->field, number);
-    orr_row_read_definition(row, &value);
     if (value.type == ORR_TYPE_INT)
         value.integer = llround(number);
     else if (value.type == ORR_TYPE_DOUBLE)
@@ -65,16 +51,6 @@ static OrrValue with_number(const OrrInspectorRow *row, int axis, double number)
     else
         value.vec[axis] = (float)number;
     return value;
-}
-
-/* The shortest text that reads back as the same number. */
-static void write_exactly(char text[TEXT_SIZE], OrrType type, double number) {
-    bool is_single = type != ORR_TYPE_DOUBLE && type != ORR_TYPE_INT;
-    for (int digits = 6; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, TEXT_SIZE, "%.*g", digits, number + 0);
-        if ((is_single ? strtof(text, NULL) : strtod(text, NULL)) == number)
-            return;
-    }
 }
 
 static void write_to_fit(char text[TEXT_SIZE], OrrUi *ui, double number, float width) {
@@ -117,19 +93,22 @@ static double step_for(const OrrField *field, double number) {
     return span <= 20 ? span / 200 : step;
 }
 
-static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrInteraction *touch) {
+static void slide(const OrrFieldView *view, OrrUiId id, int axis, const OrrInteraction *touch,
+                  float width) {
     OrrDrag *drag = &view->fields->drag;
     const OrrField *field = &view->row->field;
     if (drag->id != id) {
         drag->number = number_in(&view->row->value, axis);
-        drag->step = step_for(field, drag->number);
+        drag->step = view->row->is_slider
+                         ? (field->limits->max - field->limits->min) / ORR_MAX(width, LEAST_SLIDER)
+                         : step_for(field, drag->number);
         drag->moved = 0;
     }
     double step = drag->step * (orr_ui_input(view->context->widgets.ui)->shift ? 0.1 : 1);
-    double grain = pow(10, floor(log10(step)));
+    double grains = view->row->is_whole ? 1 : pow(10, -floor(log10(step))); /* In a unit. */
     drag->number = clamp(field, drag->number + (touch->dragged.x - drag->moved) * step);
     drag->moved = touch->dragged.x;
-    orr_field_drag(view, id, with_number(view->row, axis, round(drag->number / grain) * grain),
+    orr_field_drag(view, id, with_number(view->row, axis, round(drag->number * grains) / grains),
                    touch->is_held);
 }
 
@@ -138,12 +117,12 @@ static void draw_number(const OrrFieldView *view, OrrRect rect, int axis, double
                                             ORR_TINT_DIM};
     const OrrField *field = &view->row->field;
     OrrUi *ui = view->context->widgets.ui;
-    bool is_vector = count_of(field->type) > 1;
+    bool is_vector = orr_row_axis_count(view->row) > 1;
     char text[TEXT_SIZE];
     if (is_vector) {
         orr_ui_fill(ui, (OrrRect){rect.x, rect.y + 5, 2, rect.height - 10}, 0,
                     axis_tints[axis] & ~0x40U);
-    } else if (is_gauge(field)) {
+    } else if (is_gauge(field) || view->row->is_slider) {
         OrrRect gauge = rect;
         double along = (number - field->limits->min) / (field->limits->max - field->limits->min);
         gauge.width *= (float)ORR_CLAMP(along, 0, 1);
@@ -179,7 +158,7 @@ static void run_box(const OrrFieldView *view, OrrRect rect, int axis) {
         return;
     OrrInteraction touch = orr_ui_area(widgets->ui, id, rect);
     if (touch.is_dragged)
-        slide(view, id, axis, &touch);
+        slide(view, id, axis, &touch, rect.width);
     OrrValue value = orr_field_shown(view);
     orr_widgets_draw_well(widgets, rect, touch.is_hovered, touch.is_held);
     draw_number(view, rect, axis, number_in(&value, axis));
@@ -187,15 +166,17 @@ static void run_box(const OrrFieldView *view, OrrRect rect, int axis) {
         widgets->cursor = ORR_CURSOR_SIDEWAYS;
     if ((touch.is_clicked && !touch.is_dragged) ||
         (view->fields->wants_next_box && !(view->row->field.flags & ORR_FIELD_READ_ONLY))) {
-        char text[TEXT_SIZE];
-        write_exactly(text, view->row->field.type, number_in(&value, axis));
-        orr_widgets_start_typing(widgets, id, text);
+        OrrText text = {0};
+        orr_text_number(&text, number_in(&value, axis) + 0,
+                        value.type != ORR_TYPE_DOUBLE && value.type != ORR_TYPE_INT);
+        orr_widgets_start_typing(widgets, id, text.data);
+        orr_text_free(&text);
         view->fields->wants_next_box = false;
     }
 }
 
 void orr_field_run_numbers(const OrrFieldView *view, OrrRect rect) {
-    int count = count_of(view->row->field.type);
+    int count = orr_row_axis_count(view->row);
     float pitch = (rect.width + GAP) / (float)count;
     for (int axis = 0; axis < count; axis++)
         run_box(view, (OrrRect){rect.x + (float)axis * pitch, rect.y, pitch - GAP, rect.height},

@@ -2,6 +2,7 @@
 #include "editor/panels/fields.h"
 
 #include <math.h>
+#include <string.h>
 
 #define VAST 1e6 /* A limit that is as far off as this only keeps a value sane. */
 
@@ -36,7 +37,7 @@ void orr_row_write_value(const OrrInspectorRow *row, OrrText *out) {
         break;
     case ORR_TYPE_VEC3:
     case ORR_TYPE_QUAT:
-        for (int axis = 0; axis < (value->type == ORR_TYPE_QUAT ? 4 : 3); axis++) {
+        for (int axis = 0; axis < orr_row_axis_count(row); axis++) {
             orr_text_put(out, axis ? ", " : "");
             write_number(value->vec[axis], out);
         }
@@ -51,7 +52,7 @@ void orr_row_write_value(const OrrInspectorRow *row, OrrText *out) {
         write_choices(row->field.choices, value, out);
         break;
     case ORR_TYPE_STRING:
-        orr_text_printf(out, "%.200s", value->string.text);
+        orr_text_printf(out, "%.200s", row->label ? row->label : value->string.text);
         break;
     default:
         orr_text_put(out, "none");
@@ -73,7 +74,8 @@ void orr_row_explain(OrrWidgets *widgets, const OrrInspectorRow *row) {
     if (row->tier == ORR_TIER_NONE)
         orr_text_put(&note, "It has no definition, so an edit is not saved.");
     else
-        orr_text_printf(&note, "Definition: %.300s\nFrom: %s%s%s", row->definition,
+        orr_text_printf(&note, "Definition: %.300s\nFrom: %s%s%s",
+                        row->label && strchr(row->definition, '@') ? row->label : row->definition,
                         orr_tier_name(row->tier), row->source[0] ? ", " : "", row->source);
     if (field->limits)
         write_range(field->limits, &note);

@@ -1,4 +1,5 @@
 #include "editor/panels/inspector.h"
+#include "editor/context/text_editor.h"
 #include "scene/components/editor_hints.h"
 
 #include <math.h>
@@ -223,6 +224,25 @@ static void select_template(OrrPanelContext *context, const char *name) {
     }
 }
 
+/* It takes its room from the left of the strip. */
+static void run_origin(const Walk *walk, OrrRect *strip) {
+    const OrrInspectorModel *inspected = walk->inspected;
+    OrrUi *ui = walk->widgets->ui;
+    OrrRect rect =
+        orr_cut_left(strip, ORR_MIN(strip->width,
+                                    orr_ui_text_width(ui, ORR_FONT_SMALL, inspected->origin) + 10));
+    OrrInteraction touch = orr_ui_area(ui, orr_ui_id(walk->id, "(origin)"), rect);
+    OrrError err;
+    orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_ACCENT,
+                inspected->origin);
+    if (touch.is_dwelt_on)
+        orr_widgets_tip(walk->widgets, inspected->origin,
+                        "The line that made it. Click to open it in your text editor.", NULL);
+    if (touch.is_clicked &&
+        !orr_text_editor_open(inspected->origin_path, inspected->origin_line, &err))
+        orr_editor_show_error(walk->context->editor, &err);
+}
+
 /* Returns whether the link to its template was clicked. */
 static bool run_title(const Walk *walk, OrrRect rect) {
     OrrUi *ui = walk->widgets->ui;
@@ -244,7 +264,9 @@ static bool run_title(const Walk *walk, OrrRect rect) {
     const char *origin = inspected->origin;
     if (!origin[0] && !subject.template && orr_subject_is_root(subject))
         origin = "Settings for the whole scene";
-    if (origin[0])
+    if (inspected->origin_path)
+        run_origin(walk, &rect);
+    else if (origin[0])
         orr_cut_left(&rect, orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, origin) + 10);
     if (!inspected->template)
         return false;
@@ -268,10 +290,15 @@ static void draw_note(Walk *walk, OrrUiColor tint, const char *text) {
 
 static void run_inspected(Walk *walk) {
     OrrSubject subject = walk->context->subject;
+    char several[96];
+    snprintf(several, sizeof several, "%zu are selected. An edit goes to each that has the field.",
+             walk->context->editor->others.count + 1);
+    if (walk->context->editor->others.count)
+        draw_note(walk, ORR_TINT_ACCENT, several);
     if (!walk->inspected->is_defined)
         draw_note(walk, ORR_TINT_AMBER,
                   walk->inspected->has_scene_file
-                      ? "It was made while the scene ran, so edits are not saved."
+                      ? "It was made while the scene ran, so only Write to script can keep an edit."
                       : "This scene has no scene file, so edits are not saved.");
     for (size_t i = 0; i < walk->inspected->section_count; i++)
         run_section(walk, &walk->inspected->sections[i]);

@@ -205,8 +205,11 @@ static void draw_row(View *view, size_t index) {
         return;
     bool is_selected = orr_subject_equal(row->subject, view->context->subject);
     Caption caption = caption_of(view->context->engine, row->subject);
-    if (is_selected || index == view->hovered)
-        orr_ui_fill(ui, parts.whole, ORR_RADIUS, is_selected ? ORR_TINT_SELECTED : ORR_TINT_HOVER);
+    bool is_among =
+        is_selected || (view->context->editor->others.count &&
+                        orr_editor_is_selected(view->context->editor, row->subject.entity));
+    if (is_among || index == view->hovered)
+        orr_ui_fill(ui, parts.whole, ORR_RADIUS, is_among ? ORR_TINT_SELECTED : ORR_TINT_HOVER);
     if (index == view->hovered && view->touch.is_dwelt_on)
         orr_widgets_tip(view->widgets, NULL, caption.fault, NULL);
     orr_icon_draw(ui, parts.icon, caption.icon,
@@ -250,6 +253,23 @@ static void press_detail(View *view, const OrrTreeRow *row, bool is_on_arrow) {
     view->context->marked_field = detail.row ? orr_field_id(detail.section, detail.row) : 0;
 }
 
+/* By the hovered row, and with `is_range` by all between that and the subject's. */
+static void extend_selection(const View *view, bool is_range) {
+    const OrrTreeRows *rows = &view->tree->rows;
+    OrrEditor *editor = view->context->editor;
+    size_t from = orr_tree_find(rows, view->context->subject), to = view->hovered;
+    is_range &= from < rows->rows.count;
+    for (size_t at = is_range ? from : to;; at += at < to ? 1 : SIZE_MAX) {
+        const OrrTreeRow *row = &rows->rows.items[at];
+        if (row->kind == ORR_ROW_SUBJECT && row->subject.entity.index &&
+            !(is_range && orr_editor_is_selected(editor, row->subject.entity)))
+            orr_editor_toggle(editor, row->subject.entity);
+        if (at == to)
+            break;
+    }
+    orr_panel_select_first(view->context, (OrrSubject){.entity = editor->selected});
+}
+
 static void press(View *view) {
     const OrrTreeRow *row = hovered_row(view);
     OrrTree *tree = view->tree;
@@ -260,6 +280,8 @@ static void press(View *view) {
     }
     RowParts parts = lay_out_row(view, view->hovered);
     OrrPoint mouse = orr_ui_mouse(view->widgets->ui);
+    const OrrUiInput *input = orr_ui_input(view->widgets->ui);
+    const OrrEditor *editor = view->context->editor;
     bool is_left = view->touch.is_pressed;
     if (row->kind != ORR_ROW_SUBJECT) {
         press_detail(view, row, is_left && mouse.x < parts.icon.x);
@@ -267,8 +289,11 @@ static void press(View *view) {
         toggle(&tree->rows, row->subject, ORR_FOLD_CHILDREN);
     } else if (is_left && mouse.x >= parts.components.x) {
         toggle(&tree->rows, row->subject, ORR_FOLD_SECTIONS);
+    } else if (is_left && row->subject.entity.index && (input->ctrl || input->shift)) {
+        extend_selection(view, input->shift);
     } else {
-        orr_panel_select(view->context, row->subject);
+        if (!editor->others.count || !orr_editor_is_selected(editor, row->subject.entity))
+            orr_panel_select(view->context, row->subject);
         tree->is_carrying = is_left && !orr_subject_is_root(row->subject);
     }
 }
@@ -324,7 +349,7 @@ static void run_menu(View *view) {
         orr_panel_ask(context, chosen == DELETE ? ORR_DO_DELETE : ORR_DO_DUPLICATE, NULL);
     view->tree->wants_rename |= chosen == RENAME;
     context->wants_template |= chosen == TEMPLATE;
-    orr_panel_run_create(context, create, context->subject);
+    orr_panel_run_create(context, create, ORR_DO_CREATE_INSIDE);
 }
 
 static void select_next(OrrTree *tree, OrrPanelContext *context, bool is_down) {
@@ -424,6 +449,9 @@ static void run_rows(View *view) {
         view->touch = orr_ui_area(ui, view->id, view->rect);
     if (view->touch.is_pressed || view->touch.is_right_clicked)
         press(view);
+    if (view->touch.is_clicked && !view->touch.is_dragged && tree->is_carrying &&
+        hovered_row(view) && view->context->editor->others.count)
+        orr_panel_select(view->context, hovered_row(view)->subject); /* Of several, that alone. */
     tree->wants_rename = view->touch.is_double_clicked && tree->is_carrying;
     if (view->touch.is_dragged && tree->is_carrying)
         carry(view);

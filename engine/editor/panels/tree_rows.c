@@ -81,7 +81,8 @@ static void add_entities(OrrTreeRows *tree, OrrEngine *engine) {
     const OrrWorld *world = engine->simulation->world;
     uint32_t depth = 0;
     add_subject(tree, engine, (OrrTreeRow){0});
-    for (uint32_t at = world->nodes[0].first_child; at;) {
+    bool shows_template = orr_edits_viewed_part(engine, (OrrSubject){0}).template;
+    for (uint32_t at = shows_template ? 0 : world->nodes[0].first_child; at;) {
         OrrTreeRow row = {.subject.entity = orr_entity_at(world, at),
                           .depth = depth,
                           .has_children = world->nodes[at].first_child != 0};

@@ -39,7 +39,7 @@ bool orr_gizmo_place(OrrGizmo *out, const OrrProjection *projection, OrrWorld *w
     }
     orr_matrix_point(&out->parent, local->position, out->origin);
     out->length = ORR_HANDLE_LENGTH * orr_projection_project(projection, out->origin, &out->centre);
-    return out->length > 0 && orr_matrix_invert(&out->parent, &out->to_parent);
+    return orr_matrix_invert(&out->parent, &out->to_parent) && out->length > 0;
 }
 
 void orr_gizmo_span(const OrrGizmo *handles, OrrGizmoPart handle, float u[3], float v[3]) {

@@ -59,12 +59,15 @@ typedef struct OrrGizmoDrag {
     float grip;     /* Where a ring was taken hold of, as for orr_gizmo_arc. */
     float angle;    /* How far the mouse has gone round it since, likewise. */
     float amount;   /* Metres, degrees or a factor. */
+    float shift[3]; /* Of a move, in the world. */
     float value[3]; /* What the field is to be. */
 } OrrGizmoDrag;
 
 OrrGizmoDrag orr_drag_begin(const OrrGizmo *handles, OrrGizmoPart handle, OrrPoint mouse);
 /* Where the mouse means nothing, as beyond a plane's horizon, the drag stays as it was. */
 void orr_drag_follow(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps);
+/* What the same drag makes of the field of another entity, which turns and grows about itself. */
+void orr_drag_apply(const OrrGizmoDrag *drag, const OrrGizmo *other, bool snaps, float out[3]);
 
 /* The directions in the world that a ring or a plane spans. */
 void orr_gizmo_span(const OrrGizmo *handles, OrrGizmoPart handle, float u[3], float v[3]);

@@ -53,7 +53,7 @@ static bool meet_axis(const OrrGizmo *handles, OrrGizmoPart axis, OrrPoint mouse
 static void move(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
     const OrrGizmo *handles = &drag->handles;
     bool is_axis = drag->handle <= ORR_HANDLE_Z;
-    vec3 span[2] = {{0}}, shift = {0}, local;
+    vec3 span[2] = {{0}}, shift = {0};
     float ends[2][2];
     if (is_axis)
         memcpy(span[0], handles->axes[drag->handle], sizeof(vec3));
@@ -72,15 +72,20 @@ static void move(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
         if (span[0][i] != 0 || span[1][i] != 0)
             shift[i] = snap(handles->origin[i] + shift[i], ORR_SNAP_METRES) - handles->origin[i];
     drag->amount = is_axis ? glm_vec3_dot(shift, span[0]) : glm_vec3_norm(shift);
+    glm_vec3_copy(shift, drag->shift);
+}
 
-    orr_matrix_direction(&handles->to_parent, shift, local);
-    float metres = snaps ? 1e-5F : handles->length / ORR_HANDLE_LENGTH / 3;
+static void apply_move(const OrrGizmoDrag *drag, const OrrGizmo *handles, bool snaps,
+                       float out[3]) {
+    vec3 local;
+    orr_matrix_direction(&handles->to_parent, drag->shift, local);
+    float metres = snaps ? 1e-5F : drag->handles.length / ORR_HANDLE_LENGTH / 3;
     for (int i = 0; i < 3; i++) {
         vec3 axis;
         orr_matrix_column(&handles->parent, i, axis);
         float error = metres / glm_vec3_norm(axis);
-        drag->value[i] = fabsf(local[i]) < error / 2 ? handles->value[i]
-                                                     : tidy(handles->value[i] + local[i], error);
+        out[i] = fabsf(local[i]) < error / 2 ? handles->value[i]
+                                             : tidy(handles->value[i] + local[i], error);
     }
 }
 
@@ -100,17 +105,23 @@ static void follow_ring(OrrGizmoDrag *drag, float u[3], float v[3], OrrPoint mou
     }
 }
 
-/* The turn is worked out in the parent's space, which makes it right under any mirror or stretch:
- * what was under the grip stays in line with the mouse. */
-static void turn(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
-    const OrrGizmo *handles = &drag->handles;
-    vec3 u, v, local_u, local_v, axis, ends[2], across, degrees;
-    orr_gizmo_span(handles, drag->handle, u, v);
-    follow_ring(drag, u, v, mouse);
+/* Takes a ring's span into the parent's space. */
+static void find_axis(const OrrGizmo *handles, const vec3 u, const vec3 v, vec3 local_u,
+                      vec3 local_v, vec3 axis) {
     orr_matrix_direction(&handles->to_parent, u, local_u);
     orr_matrix_direction(&handles->to_parent, v, local_v);
     glm_vec3_cross(local_u, local_v, axis);
     orr_normalize(axis, 3);
+}
+
+/* The turn is worked out in the parent's space, which makes it right under any mirror or stretch:
+ * what was under the grip stays in line with the mouse. */
+static void turn(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
+    const OrrGizmo *handles = &drag->handles;
+    vec3 u, v, local_u, local_v, axis, ends[2], across;
+    orr_gizmo_span(handles, drag->handle, u, v);
+    follow_ring(drag, u, v, mouse);
+    find_axis(handles, u, v, local_u, local_v, axis);
     for (int i = 0; i < 2; i++) {
         float angle = drag->grip + (float)i * drag->angle;
         glm_vec3_scale(local_u, cosf(angle), ends[i]);
@@ -120,14 +131,20 @@ static void turn(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
     float angle = atan2f(glm_vec3_dot(across, axis), glm_vec3_dot(ends[0], ends[1]));
     angle = drag->angle + remainderf(angle - drag->angle, 2 * GLM_PIf);
     drag->amount = snap(glm_deg(angle), snaps ? ORR_SNAP_DEGREES : 0.1F);
+}
 
+static void apply_turn(const OrrGizmoDrag *drag, const OrrGizmo *handles, ORR_UNUSED bool snaps,
+                       float out[3]) {
+    vec3 u, v, local_u, local_v, axis, degrees;
+    orr_gizmo_span(&drag->handles, drag->handle, u, v);
+    find_axis(handles, u, v, local_u, local_v, axis);
     versor before, change, after;
     memcpy(before, handles->rotation, sizeof before);
     glm_quatv(change, glm_rad(drag->amount), axis);
     glm_quat_mul(change, before, after);
     orr_quat_to_euler(after, degrees);
     for (int i = 0; i < 3; i++)
-        drag->value[i] = drag->amount == 0 ? handles->value[i] : tidy(degrees[i], 2e-3F);
+        out[i] = drag->amount == 0 ? handles->value[i] : tidy(degrees[i], 2e-3F);
 }
 
 static void scale(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
@@ -142,11 +159,15 @@ static void scale(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
     }
     float step = snaps ? ORR_SNAP_FACTOR : LEAST_FACTOR;
     drag->amount = fmaxf(snap(factor, step), step);
+}
+
+static void apply_scale(const OrrGizmoDrag *drag, const OrrGizmo *handles, ORR_UNUSED bool snaps,
+                        float out[3]) {
     for (OrrGizmoPart i = 0; i < 3; i++) {
         float before = handles->value[i]; /* A scale of 0 has to grow by adding. */
         float after = before == 0 ? fmaxf(drag->amount - 1, 0) : before * drag->amount;
         bool changes = drag->amount != 1 && (drag->handle == ORR_HANDLE_FREE || drag->handle == i);
-        drag->value[i] = changes ? tidy(after, fabsf(after) * 1e-4F) : before;
+        out[i] = changes ? tidy(after, fabsf(after) * 1e-4F) : before;
     }
 }
 
@@ -171,10 +192,17 @@ OrrGizmoDrag orr_drag_begin(const OrrGizmo *handles, OrrGizmoPart handle, OrrPoi
     return drag;
 }
 
+void orr_drag_apply(const OrrGizmoDrag *drag, const OrrGizmo *other, bool snaps, float out[3]) {
+    static void (*const tools[])(const OrrGizmoDrag *, const OrrGizmo *, bool,
+                                 float[3]) = {apply_move, apply_turn, apply_scale};
+    tools[drag->handles.tool](drag, other, snaps, out);
+}
+
 void orr_drag_follow(OrrGizmoDrag *drag, OrrPoint mouse, bool snaps) {
     static void (*const tools[])(OrrGizmoDrag *, OrrPoint, bool) = {move, turn, scale};
     OrrGizmoDrag next = *drag;
     tools[drag->handles.tool](&next, mouse, snaps);
+    orr_drag_apply(&next, &next.handles, snaps, next.value);
     if (orr_all_finite(next.value, 3))
         *drag = next;
 }

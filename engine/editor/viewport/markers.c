@@ -155,7 +155,7 @@ void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
         draw_guides(viewport, editor->selected);
     for (size_t i = viewport->markers.count; i-- > 0;) {
         const OrrMarker *marker = &viewport->markers.items[i];
-        bool is_selected = orr_entity_equal(marker->entity, editor->selected);
+        bool is_selected = orr_editor_is_selected(editor, marker->entity);
         bool is_hovered = orr_entity_equal(marker->entity, hovered);
         orr_ui_circle(editor->ui, marker->at, RADIUS, 0, ORR_TINT_WELL & ~0x40U);
         orr_ui_circle(editor->ui, marker->at, RADIUS, is_selected ? 2 : 1,

@@ -2,6 +2,7 @@
 #pragma once
 #include "editor/viewport/gizmo.h"
 #include "editor/viewport/viewport.h"
+#include "runtime/timeline/trail.h"
 
 /* The mark of an entity whose component has OrrEditorHints. */
 typedef struct OrrMarker {
@@ -9,6 +10,11 @@ typedef struct OrrMarker {
     OrrPoint at;
     float metres; /* To a unit of the screen there, which grows with its distance. */
 } OrrMarker;
+
+typedef struct OrrDragged {
+    OrrEntity entity;
+    OrrGizmo start;
+} OrrDragged;
 
 struct OrrViewport {
     OrrEditor *editor;
@@ -28,8 +34,16 @@ struct OrrViewport {
     uint8_t buttons; /* As the pass before saw them, */
     OrrPoint mouse;  /* and where the view last followed the mouse. */
     OrrGizmoDrag drag;
-    OrrEntity dragged;
+    ORR_ARRAY(OrrDragged) dragged;
     ORR_ARRAY(OrrMarker) markers; /* The nearest first. */
+
+    bool hides_grid;
+    OrrOverlay grid;
+    ORR_ARRAY(OrrEntity) outlined;
+
+    OrrTrails trails;
+    uint64_t traced;     /* A hash of what they are of. */
+    double traced_until; /* The next tracing waits until then. */
 };
 
 #define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/overlay/outline.frag. */
@@ -54,6 +68,18 @@ void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrUiColor tint);
 /* gizmo_draw.c. `drag` may be NULL. */
 void orr_gizmo_draw(OrrUi *ui, const OrrGizmo *handles, OrrGizmoPart hovered,
                     const OrrGizmoDrag *drag);
+
+/* dragging.c */
+bool orr_viewport_place_gizmo(const OrrViewport *viewport, OrrGizmo *out);
+void orr_dragging_begin(OrrViewport *viewport, const OrrGizmo *handles, OrrGizmoPart handle);
+/* Previews the drag while it is held, and then makes it an edit. */
+void orr_dragging_follow(OrrViewport *viewport, bool is_held);
+
+/* grid.c */
+void orr_grid_build(OrrOverlay *lines, const OrrView *view);
+
+/* trails.c */
+void orr_trails_draw(OrrViewport *viewport);
 
 /* toolbar.c */
 OrrRect orr_tools_rect(const OrrViewport *viewport);

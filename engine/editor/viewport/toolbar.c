@@ -12,7 +12,7 @@
 #define TINT_GROUND (ORR_TINT_PANEL & ~0x10U)
 
 /* The first three are the tools. */
-typedef enum Button { MOVE, TURN, SCALE, AXES, FRAME, CAMERA, PLAY, BUTTON_COUNT } Button;
+typedef enum Button { MOVE, TURN, SCALE, AXES, FRAME, GRID, CAMERA, PLAY, BUTTON_COUNT } Button;
 
 static void draw_move(OrrUi *ui, float x, float y, OrrUiColor tint) {
     for (int i = 0; i < 4; i++) {
@@ -55,6 +55,13 @@ static void draw_frame(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_ui_circle(ui, (OrrPoint){x, y}, 2.2F, 0, tint);
 }
 
+static void draw_grid(OrrUi *ui, float x, float y, OrrUiColor tint) {
+    for (int i = -1; i <= 1; i++) {
+        orr_ui_fill(ui, (OrrRect){x - 7, y + 5 * (float)i, 15, 1}, 0, tint);
+        orr_ui_fill(ui, (OrrRect){x + 5 * (float)i, y - 7, 1, 15}, 0, tint);
+    }
+}
+
 static void draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_markers_draw_camera(ui, (OrrPoint){x, y}, tint);
 }
@@ -78,6 +85,7 @@ static const struct {
     {draw_scale, false, "Scale (R). Ctrl snaps."},
     {NULL, true, "Move and turn by the world's axes, or the entity's own"},
     {draw_frame, true, "Frame the selection (F), or the whole scene"},
+    {draw_grid, false, "Show or hide the grid on the ground"},
     {draw_camera, false, "Look through the scene's camera, or around freely"},
     {draw_play, true, "Give the mouse and the keys to the scene"},
 };
@@ -106,6 +114,8 @@ OrrRect orr_tools_rect(const OrrViewport *viewport) {
 static bool is_lit(const OrrViewport *viewport, Button button) {
     if (button <= SCALE)
         return !viewport->is_playing && viewport->tool == (OrrTool)button;
+    if (button == GRID)
+        return !viewport->hides_grid;
     return button == PLAY ? viewport->is_playing : button == CAMERA && !viewport->has_own_view;
 }
 
@@ -117,6 +127,8 @@ static void press(OrrViewport *viewport, Button button) {
         viewport->is_local = !viewport->is_local;
     } else if (button == FRAME) {
         orr_viewport_frame(viewport);
+    } else if (button == GRID) {
+        viewport->hides_grid = !viewport->hides_grid;
     } else if (button == CAMERA) {
         orr_viewport_toggle_view(viewport);
     } else {

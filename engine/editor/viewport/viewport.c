@@ -1,22 +1,23 @@
 #include "editor/viewport/viewport.h"
-#include "editor/panels/fields.h"
 #include "editor/viewport/state.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const char *const fields[] = {"position", "rotation", "scale"}; /* By OrrTool. */
 
 OrrViewport *orr_viewport_create(OrrEditor *editor) {
     OrrViewport *viewport = orr_alloc(1, sizeof *viewport);
     viewport->editor = editor;
+    viewport->hides_grid = !orr_overlay_init(&viewport->grid, &(OrrError){0});
     return viewport;
 }
 
 void orr_viewport_destroy(OrrViewport *viewport) {
-    if (viewport)
-        free(viewport->markers.items);
+    if (!viewport)
+        return;
+    free(viewport->markers.items);
+    free(viewport->dragged.items);
+    free(viewport->outlined.items);
+    orr_overlay_free(&viewport->grid);
+    orr_trails_free(&viewport->trails);
     free(viewport);
 }
 
@@ -24,83 +25,27 @@ static bool is_alive(const OrrViewport *viewport, OrrEntity entity) {
     return orr_entity_is_alive(viewport->editor->engine->simulation->world, entity);
 }
 
-/* Sets the dragged field, by orr_edit_preview or orr_edit_set. */
-static bool set_field(const OrrViewport *viewport, __typeof__(orr_edit_set) *edit,
-                      const float vector[3]) {
-    OrrValue value = orr_vec3_value(vector);
-    OrrError err;
-    if (edit(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged},
-             (OrrFieldName){"Transform", fields[viewport->drag.handles.tool]}, &value, &err))
-        return true;
-    orr_editor_show_error(viewport->editor, &err);
-    return false;
-}
-
-void orr_viewport_abandon(OrrViewport *viewport) {
-    if (viewport->gesture == ORR_GESTURE_DRAG && is_alive(viewport, viewport->dragged))
-        set_field(viewport, orr_edit_preview, viewport->drag.handles.value);
-    viewport->gesture = ORR_GESTURE_SPENT;
-}
-
-static bool place_handles(const OrrViewport *viewport, OrrGizmo *out) {
-    const OrrEditor *editor = viewport->editor;
-    return is_alive(viewport, editor->selected) &&
-           orr_gizmo_place(out, &viewport->projection, editor->engine->simulation->world,
-                           editor->selected, viewport->tool, viewport->is_local);
-}
-
-/* False if the drag has changed nothing. */
-static bool find_result(const OrrViewport *viewport, OrrValue *out) {
-    const OrrGizmoDrag *drag = &viewport->drag;
-    const OrrInspectorModel *inspected =
-        orr_edits_inspected(viewport->editor->engine, (OrrSubject){.entity = viewport->dragged});
-    *out = orr_vec3_value(drag->handles.value);
-    for (size_t i = 0; inspected && i < inspected->section_count; i++) {
-        const OrrInspectorSection *section = &inspected->sections[i];
-        for (size_t row = 0; !strcmp(section->name, "Transform") && row < section->row_count; row++)
-            if (strcmp(section->rows[row].field.name, fields[drag->handles.tool]) == 0)
-                orr_row_read_definition(&section->rows[row], out);
-    }
-    bool has_changed = false;
-    float rounding = drag->handles.tool == ORR_TOOL_TURN ? 0.005F : 0;
-    for (int i = 0; i < 3; i++) {
-        if (fabsf(drag->value[i] - drag->handles.value[i]) > rounding) {
-            out->vec[i] = drag->value[i];
-            has_changed = true;
-        }
-    }
-    return has_changed;
-}
-
-/* The timeline records each preview, so none is made that would change nothing. */
-static bool is_shown(const OrrViewport *viewport) {
-    OrrGizmo now;
-    if (!place_handles(viewport, &now))
-        return false;
-    const float *value = viewport->drag.value;
-    return now.value[0] == value[0] && now.value[1] == value[1] && now.value[2] == value[2];
-}
-
-static void follow_drag(OrrViewport *viewport, OrrInteraction touch) {
-    OrrUi *ui = viewport->editor->ui;
-    OrrValue result;
-    orr_drag_follow(&viewport->drag, orr_ui_mouse(ui), orr_ui_input(ui)->ctrl);
-    bool ok =
-        touch.is_held
-            ? is_shown(viewport) || set_field(viewport, orr_edit_preview, viewport->drag.value)
-            : find_result(viewport, &result) && set_field(viewport, orr_edit_set, result.vec);
-    if (!ok)
-        orr_viewport_abandon(viewport);
-}
-
 static OrrGizmoPart handle_at(const OrrViewport *viewport, OrrPoint mouse, OrrGizmo *handles) {
-    return place_handles(viewport, handles) ? orr_gizmo_pick(handles, mouse) : ORR_HANDLE_NONE;
+    return orr_viewport_place_gizmo(viewport, handles) ? orr_gizmo_pick(handles, mouse)
+                                                       : ORR_HANDLE_NONE;
 }
 
 static OrrPoint take_mouse_step(OrrViewport *viewport) {
     OrrPoint from = viewport->mouse;
     viewport->mouse = orr_ui_mouse(viewport->editor->ui);
     return (OrrPoint){viewport->mouse.x - from.x, viewport->mouse.y - from.y};
+}
+
+static void select_at(const OrrViewport *viewport, OrrPoint mouse) {
+    OrrEditor *editor = viewport->editor;
+    const OrrUiInput *input = orr_ui_input(editor->ui);
+    OrrEntity picked = orr_viewport_pick(viewport, mouse);
+    if (!input->ctrl && !input->shift) {
+        editor->selected = picked;
+        editor->others.count = 0;
+    } else if (picked.index) {
+        orr_editor_toggle(editor, picked);
+    }
 }
 
 static void follow_left_button(OrrViewport *viewport, OrrInteraction touch) {
@@ -111,19 +56,18 @@ static void follow_left_button(OrrViewport *viewport, OrrInteraction touch) {
         OrrGizmoPart handle = handle_at(viewport, mouse, &handles);
         viewport->gesture = handle == ORR_HANDLE_NONE ? ORR_GESTURE_LOOK : ORR_GESTURE_DRAG;
         viewport->mouse = mouse;
-        viewport->dragged = editor->selected;
         if (handle != ORR_HANDLE_NONE)
-            viewport->drag = orr_drag_begin(&handles, handle, mouse);
+            orr_dragging_begin(viewport, &handles, handle);
     }
     if (viewport->gesture == ORR_GESTURE_DRAG &&
-        (!is_alive(viewport, viewport->dragged) || !(touch.is_held || touch.is_released)))
+        (!is_alive(viewport, editor->selected) || !(touch.is_held || touch.is_released)))
         orr_viewport_abandon(viewport);
     if (viewport->gesture == ORR_GESTURE_DRAG && touch.is_dragged)
-        follow_drag(viewport, touch);
+        orr_dragging_follow(viewport, touch.is_held);
     else if (viewport->gesture == ORR_GESTURE_LOOK && touch.is_dragged)
         orr_viewport_look(viewport, ORR_BUTTON_LEFT, take_mouse_step(viewport), 0);
     else if (viewport->gesture != ORR_GESTURE_SPENT && touch.is_released)
-        editor->selected = orr_viewport_pick(viewport, mouse);
+        select_at(viewport, mouse);
     if (!touch.is_held)
         viewport->gesture = ORR_GESTURE_NONE;
 }
@@ -174,10 +118,11 @@ static void draw_aids(OrrViewport *viewport, bool is_hovered) {
     is_hovered &= !viewport->gesture && !viewport->is_panning;
     OrrGizmoPart hovered =
         is_hovered ? handle_at(viewport, orr_ui_mouse(ui), &handles) : ORR_HANDLE_NONE;
+    orr_trails_draw(viewport);
     orr_markers_draw(viewport, is_hovered && hovered == ORR_HANDLE_NONE
                                    ? orr_markers_pick(viewport, orr_ui_mouse(ui))
                                    : (OrrEntity){0});
-    if (place_handles(viewport, &handles))
+    if (orr_viewport_place_gizmo(viewport, &handles))
         orr_gizmo_draw(ui, &handles, hovered,
                        viewport->gesture == ORR_GESTURE_DRAG ? &viewport->drag : NULL);
 }
@@ -212,8 +157,15 @@ bool orr_viewport_draw(OrrViewport *viewport, OrrError *err) {
     OrrEditor *editor = viewport->editor;
     OrrEngine *engine = editor->engine;
     OrrView view = orr_viewport_view(viewport);
-    engine->aids = (OrrPictureOverrides){
-        &view, viewport->is_playing ? (OrrEntity){0} : editor->selected, editor->scale};
+    bool has_grid = !viewport->hides_grid && !viewport->is_playing;
+    viewport->outlined.count = 0;
+    for (size_t i = 0; !viewport->is_playing && i <= editor->others.count; i++)
+        ORR_PUSH(viewport->outlined, i ? editor->others.items[i - 1] : editor->selected);
+    if (has_grid)
+        orr_grid_build(&viewport->grid, &view);
+    engine->aids =
+        (OrrPictureOverrides){&view, has_grid ? &viewport->grid : NULL, viewport->outlined.items,
+                              viewport->outlined.count, editor->scale};
     bool ok = orr_engine_draw(engine, err);
     engine->aids = (OrrPictureOverrides){0};
     engine->is_picture_current = false;

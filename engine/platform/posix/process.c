@@ -8,6 +8,7 @@
 #include <glob.h>
 #include <math.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -46,6 +47,22 @@ static bool start(const char *const *argv, const int streams[3], pid_t *child, O
     int cause = posix_spawn(child, argv[0], &actions, &attributes, (char *const *)argv, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
+    return !cause ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(cause));
+}
+
+static void *reap(void *child) {
+    waitpid((pid_t)(intptr_t)child, NULL, 0);
+    return NULL;
+}
+
+bool orr_program_launch(const char *const *argv, OrrError *err) {
+    pid_t child;
+    pthread_t reaper;
+    int cause = posix_spawnp(&child, argv[0], NULL, NULL, (char *const *)argv, environ);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    if (!cause && pthread_create(&reaper, NULL, reap, (void *)(intptr_t)child) == 0)
+        pthread_detach(reaper);
     return !cause ||
            ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(cause));
 }

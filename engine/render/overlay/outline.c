@@ -8,11 +8,22 @@
 
 enum { REACH = 6 }; /* In the mask's texels: as far as shaders/overlay/outline.frag looks. */
 
-static void find_members(OrrOutline *outline, const OrrWorld *world, uint32_t top) {
-    ORR_RESERVE(outline->members, world->state->index_count);
-    memset(outline->members.items, 0, world->state->index_count);
-    for (uint32_t at = top; at; at = orr_hierarchy_next(world, top, at, true))
-        outline->members.items[at] = true;
+/* False if there are none. */
+static bool find_members(OrrOutline *outline, const OrrPicture *picture) {
+    const OrrWorld *world = picture->world;
+    bool has_any = false;
+    for (size_t i = 0; i < picture->outlined_count; i++) {
+        uint32_t top =
+            orr_entity_is_alive(world, picture->outlined[i]) ? picture->outlined[i].index : 0;
+        if (top && !has_any) {
+            ORR_RESERVE(outline->members, world->state->index_count);
+            memset(outline->members.items, 0, world->state->index_count);
+            has_any = true;
+        }
+        for (uint32_t at = top; at; at = orr_hierarchy_next(world, top, at, true))
+            outline->members.items[at] = true;
+    }
+    return has_any;
 }
 
 /* It has two texels each way for a unit of the screen. */
@@ -50,12 +61,10 @@ static void trace(const OrrGpuTexture *mask, OrrDrawList *casters, const OrrFram
 
 void orr_outline_draw(OrrOutline *outline, OrrDrawList *casters, const OrrFrame *frame,
                       const OrrGpuTexture *picture) {
-    const OrrWorld *world = frame->picture->world;
-    if (!orr_entity_is_alive(world, frame->picture->outlined)) {
+    if (!find_members(outline, frame->picture)) {
         orr_outline_free(frame->gpu, outline);
         return;
     }
-    find_members(outline, world, frame->picture->outlined.index);
     OrrVolume everywhere = {0};
     OrrFrame members = orr_depth_view_frame(frame, &everywhere, 0);
     members.outlined = outline->members.items;

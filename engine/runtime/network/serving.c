@@ -209,8 +209,9 @@ static const char *fill_scratch(Serving *serving) {
         serving->scratch_checks = engine->file_checks;
         if (scratch &&
             orr_assets_load(scratch->assets, ORR_ASSET_TEXT, NULL, script->path, &id, &err))
-            orr_scripts_inspect(scratch->scripts, id,
-                                &(OrrLinter){&scene->log, ignore_file, on_fault, true});
+            orr_scripts_inspect(
+                scratch->scripts, id,
+                &(OrrLinter){&scene->log, ignore_file, on_fault, .follows_shipped = true});
         else if (script) { /* Clients go on with what they have. */
             orr_log(&scene->log, ORR_LOG_ERROR, "orrery: the client script: %s", err.message);
             orr_simulation_destroy(scratch);

@@ -92,6 +92,7 @@ typedef struct OrrMaterialShader {
 } OrrMaterialShader;
 
 const OrrUniform *orr_uniform_find(const OrrMaterialShader *shader, uint32_t key); /* Or NULL. */
+void orr_uniform_remove(OrrMaterialShader *shader, uint32_t key);
 /* Adds or replaces it. Adding to a full list drops the last. */
 void orr_uniform_put(OrrMaterialShader *shader, const OrrUniform *uniform);
 

@@ -10,7 +10,7 @@ const OrrUniform *orr_uniform_find(const OrrMaterialShader *shader, uint32_t key
     return NULL;
 }
 
-static void remove_uniform(OrrMaterialShader *shader, uint32_t key) {
+void orr_uniform_remove(OrrMaterialShader *shader, uint32_t key) {
     OrrUniform *at = (OrrUniform *)orr_uniform_find(shader, key);
     OrrUniform *last = &shader->uniforms[ORR_MAX_UNIFORMS - 1];
     if (!at)
@@ -36,7 +36,7 @@ static void merge(const void *old_data, const void *new_data, void *running_data
         running->file = new->file;
     for (size_t i = 0; i < ORR_MAX_UNIFORMS; i++)
         if (!orr_uniform_find(new, old->uniforms[i].key))
-            remove_uniform(running, old->uniforms[i].key);
+            orr_uniform_remove(running, old->uniforms[i].key);
     for (size_t i = 0; i < ORR_MAX_UNIFORMS && new->uniforms[i].key; i++) {
         const void *now = &new->uniforms[i], *was = orr_uniform_find(old, new->uniforms[i].key);
         if (!was || memcmp(was, now, sizeof(OrrUniform)) != 0)

@@ -1,6 +1,7 @@
 #include "scene/document/apply.h"
 #include "asset/glsl.h"
 #include "scene/document/json_value.h"
+#include "scene/document/uniforms.h"
 #include "world/components.h"
 
 bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err) {
@@ -62,6 +63,22 @@ static bool set_fields(OrrComponentLoader *loader, OrrDocument *document, json_t
     return true;
 }
 
+static bool set_uniforms(const OrrComponentLoader *loader, OrrDocument *document, json_t *values,
+                         OrrEntity entity, OrrError *err) {
+    const char *key;
+    json_t *json;
+    json_object_foreach(values, key, json) {
+        const char *texture = orr_uniform_texture_name(json);
+        OrrUniform uniform;
+        if (!orr_uniform_from_json(key, json, &uniform, err) ||
+            (texture && !orr_document_load(loader->context, document, ORR_ASSET_TEXTURE, texture,
+                                           &uniform.texture, err)) ||
+            !orr_uniform_set(loader->world, entity, &uniform, err))
+            return orr_document_blame(document, key, err);
+    }
+    return true;
+}
+
 bool orr_apply_components(OrrComponentLoader *loader, OrrDocument *document, json_t *sections,
                           OrrEntity entity, OrrEntity top, OrrError *err) {
     OrrWorld *world = loader->world;
@@ -78,5 +95,7 @@ bool orr_apply_components(OrrComponentLoader *loader, OrrDocument *document, jso
         if (!set_fields(loader, document, fields, id, entity, top, err))
             return false;
     }
-    return true;
+    return !entity.index ||
+           set_uniforms(loader, document, json_object_get(sections, ORR_UNIFORMS_SECTION), entity,
+                        err);
 }

@@ -1,6 +1,7 @@
 #include "scene/document/check.h"
 #include "core/suggest.h"
 #include "scene/document/json_value.h"
+#include "scene/document/uniforms.h"
 #include "world/names.h"
 
 #include <string.h>
@@ -24,9 +25,13 @@ typedef struct Member {
 #define LIST "a list", 1U << JSON_ARRAY
 #define NUMBER "a number", ~0U /* check_format has seen to it. */
 
-static const Member scene_members[] = {{"$schema", TEXT},     {"format", NUMBER},
-                                       {"settings", OBJECT},  {"entities", LIST},
-                                       {"overrides", OBJECT}, {0}};
+static const Member scene_members[] = {{"$schema", TEXT},
+                                       {"format", NUMBER},
+                                       {"settings", OBJECT},
+                                       {"entities", LIST},
+                                       {"overrides", OBJECT},
+                                       {ORR_TWEAKS_KEY, OBJECT},
+                                       {0}};
 static const Member template_members[] = {
     {"$schema", TEXT},      {"format", NUMBER},  {"extends", TEXT},  {"model", TEXT},
     {"components", OBJECT}, {"scripts", OBJECT}, {"children", LIST}, {0}};
@@ -75,14 +80,31 @@ static bool check_fields(const Check *check, const OrrComponentType *type, const
     return true;
 }
 
+static bool check_uniforms(const Check *check, const char *name, json_t *values) {
+    const char *key;
+    json_t *json;
+    if (!json_is_object(values))
+        return wrong_kind(check, name, "an object", values);
+    json_object_foreach(values, key, json) {
+        if (!orr_uniform_from_json(key, json, &(OrrUniform){0}, check->err))
+            return orr_document_blame(check->document, key, check->err);
+    }
+    return true;
+}
+
 static bool check_components(const Check *check, json_t *components, bool is_settings) {
     const char *key;
     json_t *fields;
     json_object_foreach(components, key, fields) {
         OrrComponentId id;
-        if (!orr_component_find(check->world, key, is_settings, &id, check->err))
+        bool ok = true;
+        if (!is_settings && orr_is_uniforms(key))
+            ok = check_uniforms(check, key, fields);
+        else if (orr_component_find(check->world, key, is_settings, &id, check->err))
+            ok = check_fields(check, check->world->pools[id].type, key, fields);
+        else
             keep_unknown(check, key);
-        else if (!check_fields(check, check->world->pools[id].type, key, fields))
+        if (!ok)
             return false;
     }
     return true;
@@ -151,6 +173,8 @@ static bool check_override(const Check *check, const char *path, json_t *overrid
         bool is_section = json_is_object(value);
         if (orr_component_find(check->world, key, false, &id, check->err) &&
             !check_fields(check, check->world->pools[id].type, key, value))
+            return false;
+        if (orr_is_uniforms(key) && !check_uniforms(check, key, value))
             return false;
         if (strcmp(key, "name") == 0 && !is_section && !json_is_string(value))
             return wrong_kind(check, key, "a string", value);

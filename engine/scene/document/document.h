@@ -11,6 +11,7 @@
 
 #define ORR_SCENE_SUFFIX ".scene.json"
 #define ORR_TEMPLATE_SUFFIX ".template.json"
+#define ORR_TWEAKS_KEY "tweaks"
 #define ORR_SETTINGS_PATH "/" /* The key of the settings among the overrides. */
 
 enum { ORR_FILE_FORMAT = 1 };

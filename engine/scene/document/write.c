@@ -3,7 +3,6 @@
 #include "reflect/field.h"
 #include "scene/document/document.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,10 +25,11 @@ typedef struct Ranked {
 static const struct {
     const char *key;
     Shape shape;
-} node_keys[] = {{"$schema", AS_GIVEN},  {"format", AS_GIVEN},     {"name", AS_GIVEN},
-                 {"extends", AS_GIVEN},  {"template", AS_GIVEN},   {"model", AS_GIVEN},
-                 {"settings", SECTIONS}, {"components", SECTIONS}, {"scripts", SCRIPTS},
-                 {"entities", NODE},     {"children", NODE},       {"overrides", OVERRIDES}};
+} node_keys[] = {{"$schema", AS_GIVEN},   {"format", AS_GIVEN},     {"name", AS_GIVEN},
+                 {"extends", AS_GIVEN},   {"template", AS_GIVEN},   {"model", AS_GIVEN},
+                 {"settings", SECTIONS},  {ORR_TWEAKS_KEY, FIELDS}, {"components", SECTIONS},
+                 {"scripts", SCRIPTS},    {"entities", NODE},       {"children", NODE},
+                 {"overrides", OVERRIDES}};
 
 static void rank_section(const OrrWorld *world, Ranked *member, size_t place) {
     bool is_section = !orr_override_key_is_structural(member->key, member->value);
@@ -85,13 +85,9 @@ static int compare_members(const void *a, const void *b) {
 }
 
 static void write_real(double number, OrrText *out) {
-    char text[40];
-    for (int digits = 15; digits <= 17; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, number);
-        if (strtod(text, NULL) == number)
-            break;
-    }
-    orr_text_printf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+    size_t start = out->length;
+    orr_text_number(out, number, false);
+    orr_text_put(out, strpbrk(out->data + start, ".e") ? "" : ".0");
 }
 
 typedef struct Writer {

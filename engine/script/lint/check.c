@@ -30,7 +30,7 @@ typedef struct Inspection {
     OrrMap reported;           /* So that a name is reported once a line. */
 } Inspection;
 
-typedef enum PathKind { NO_PATH, ASSET, SHADER, SCRIPT, MODULE, TEMPLATE } PathKind;
+typedef enum PathKind { NO_PATH, ASSET, SHADER, SCRIPT, MODULE, TEMPLATE, SCENE } PathKind;
 
 /* The string parameters that name files. Textures and the like are known by their types. */
 static const struct {
@@ -43,6 +43,7 @@ static const struct {
     {"CreateTexture", 0, ASSET, ORR_ASSET_TEXTURE}, {"ReadText", 0, ASSET, ORR_ASSET_TEXT},
     {"ReadJSON", 0, ASSET, ORR_ASSET_TEXT},         {"CreateModel", 0, ASSET, ORR_ASSET_MODEL},
     {"Spawn", 0, TEMPLATE, ORR_ASSET_TEXT},         {"SetClientScript", 0, SCRIPT, ORR_ASSET_TEXT},
+    {"LoadScene", 0, SCENE, ORR_ASSET_TEXT},
 };
 
 static uint64_t hash_of(const OrrToken *name) {
@@ -239,6 +240,29 @@ static void check_template(Inspection *job, OrrAssetId file) {
     orr_plan_free(&plan);
 }
 
+/* Either of a pair may be named, and either may be absent. */
+static void check_scene(Inspection *job, OrrText *path, int line) {
+    static const char *const suffixes[] = {".lua", ORR_SCENE_SUFFIX};
+    OrrError faults[2];
+    bool is_any = false, names_file = orr_ends_with(path->data, ORR_SCENE_SUFFIX);
+    size_t stem =
+        path->length -
+        (orr_ends_with(path->data, suffixes[names_file]) ? strlen(suffixes[names_file]) : 0);
+    for (size_t i = 0; i < ORR_COUNT(suffixes); i++) {
+        OrrAssetId found;
+        path->length = stem;
+        orr_text_put(path, suffixes[i]);
+        if (!orr_assets_load(job->scripts->desc.assets, ORR_ASSET_TEXT, job->source->path,
+                             path->data, &found, &faults[i]))
+            continue;
+        is_any = true;
+        (i ? check_template : add_file)(job, found);
+    }
+    path->data[stem] = '\0';
+    if (!is_any)
+        report(job, line, &faults[names_file], path->data);
+}
+
 static void check_literal(void *user, const OrrLiteral *literal) {
     Inspection *job = user;
     const OrrAssetKind *asset = ORR_ASSET_TEXT;
@@ -250,8 +274,10 @@ static void check_literal(void *user, const OrrLiteral *literal) {
     OrrError fault;
     read_literal(job, &literal->string, &path);
     complete_path(&path, kind);
-    if (!orr_assets_load(job->scripts->desc.assets, asset, job->source->path, path.data, &found,
-                         &fault))
+    if (kind == SCENE)
+        check_scene(job, &path, literal->string.line);
+    else if (!orr_assets_load(job->scripts->desc.assets, asset, job->source->path, path.data,
+                              &found, &fault))
         report(job, literal->string.line, &fault, path.data);
     else if (kind == TEMPLATE)
         check_template(job, found);
@@ -331,6 +357,8 @@ void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrLinter 
         return;
     }
     add_file(&job, scene);
+    for (size_t i = 0; i < inspector->other_count; i++)
+        add_file(&job, inspector->others[i]);
     orr_vm_run(scripts, inspect_files, &job);
     lua_close(job.compiler);
     free(job.files.items);

@@ -3,6 +3,7 @@
 #include "scene/document/document.h"
 #include "script/reload/renames.h"
 #include "script/stage/substreams.h"
+#include "script/stage/tweaks.h"
 #include "script/trace/shallow_copy.h"
 
 #include <stdlib.h>
@@ -276,6 +277,7 @@ static bool merge_group(OrrLate *late, OrrRecordGroup *group) {
     orr_reload_merge_values(&comparison, &pairing, 2);
     merge_effects(&job);
     take_records(&job);
+    orr_tweaks_take(L, &comparison.new);
     orr_stage_free(orr_vm(L), comparison.old.stage);
     orr_stage_free(orr_vm(L), comparison.new.stage);
     lua_settop(L, top);

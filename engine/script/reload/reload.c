@@ -6,6 +6,7 @@
 #include "script/stage/levels.h"
 #include "script/stage/substreams.h"
 #include "script/stage/timers.h"
+#include "script/stage/tweaks.h"
 #include "script/vm/guard.h"
 #include "script/vm/problems.h"
 
@@ -117,6 +118,7 @@ static void take_definition(OrrReload *reload, const OrrStageRef *from) {
     for (int key = ORR_REGISTRY_MADE; key <= ORR_REGISTRY_COPIES; key++)
         lua_copy(L, orr_stage_table(from, key), orr_stage_table(&reload->running, key));
     orr_stage_enter(L, &reload->running);
+    orr_tweaks_take(L, from);
     orr_stage_free(orr_vm(L), new);
 }
 
@@ -161,6 +163,7 @@ static bool merge(OrrReload *reload) {
     lua_State *L = reload->L;
     int closures = orr_table_push_new(L);
     OrrLate late;
+    orr_tweaks_drop_unnamed(L, reload->desc);
     orr_renames_find(reload);
     orr_reload_warn_of_unreached(reload);
     orr_reload_follow_birthplaces(reload);

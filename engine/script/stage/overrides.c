@@ -1,6 +1,7 @@
 #include "script/stage/overrides.h"
 #include "core/hash.h"
 #include "scene/document/apply.h"
+#include "scene/document/uniforms.h"
 #include "script/stage/attach.h"
 #include "script/stage/definition.h"
 #include "script/stage/instances.h"
@@ -203,7 +204,7 @@ static bool apply_to_scripts(const Job *job, const Override *override) {
     json_object_foreach(override->json, key, value) {
         OrrComponentId id;
         if (!orr_entity_is_alive(job->scripts->world, override->entity) ||
-            orr_override_key_is_structural(key, value) ||
+            orr_override_key_is_structural(key, value) || orr_is_uniforms(key) ||
             orr_component_find(job->scripts->world, key, false, &id, job->err))
             continue;
         if (!json_is_object(value) && !json_is_null(value)) {

@@ -66,7 +66,7 @@ static bool is_spec(lua_State *L, int index) {
     return found;
 }
 
-static OrrType type_of_default(lua_State *L, int index) {
+OrrType orr_property_type_of(lua_State *L, int index) {
     OrrValue value;
     OrrError ignored;
     int top = lua_gettop(L);
@@ -183,7 +183,7 @@ static bool push_property(lua_State *L, OrrAssetId file, int name, OrrError *err
     field->flags = ORR_FIELD_OPTIONAL | ORR_FIELD_BINARY;
     field->type = spec[SPEC_TYPE].type      ? types[spec[SPEC_TYPE].choice]
                   : spec[SPEC_CHOICES].type ? ORR_TYPE_STRING
-                  : spec[SPEC_DEFAULT].type ? type_of_default(L, spec[SPEC_DEFAULT].ref)
+                  : spec[SPEC_DEFAULT].type ? orr_property_type_of(L, spec[SPEC_DEFAULT].ref)
                   : has_limits              ? ORR_TYPE_DOUBLE
                                             : ORR_TYPE_ANY;
     lua_pushvalue(L, name);

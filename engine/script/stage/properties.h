@@ -20,3 +20,6 @@ bool orr_properties_describe(lua_State *L, OrrAssetId file, size_t place, OrrFie
 /* Pushes a new `self`: the entity, the defaults, and the checked values of the table at `given`
  * (0: none). A script that declares no properties takes whatever it is given. */
 bool orr_properties_push_self(lua_State *L, OrrActor actor, int given, OrrError *err);
+
+/* The type that a default implies. */
+OrrType orr_property_type_of(lua_State *L, int index);

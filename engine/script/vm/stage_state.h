@@ -113,6 +113,7 @@ typedef struct OrrStage {
     uint64_t last_address; /* That `tostring` has shown, counted from 0. */
     OrrAssetId scene;
     OrrAssetId tweak_file; /* The scene's own scene file, whatever is loading. */
+    size_t tweak_count;
     OrrSceneFile scene_file;
     bool is_set_up;
     ORR_ARRAY(OrrLevel *) levels; /* As they were loaded. */
