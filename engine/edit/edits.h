@@ -174,15 +174,19 @@ typedef struct OrrInspectorSection {
     bool takes_any_field; /* A script that declares no properties. */
 } OrrInspectorSection;
 
+typedef struct OrrSourceLink {
+    const char *label, *path; /* "main.lua:12", and the file's full path; or both NULL. */
+    int line;
+} OrrSourceLink;
+
 /* All that an inspector shows of one subject. */
 typedef struct OrrInspectorModel {
     const char *name;
-    const char *origin;      /* The file and line that made it, as in "main.lua:12", or "". */
-    const char *origin_path; /* The same apart, with that file's full path; or NULL. */
-    int origin_line;
-    const char *template; /* The one that it is an instance of, or extends; or NULL. */
-    bool is_defined;      /* Else its rows are all of ORR_TIER_NONE. */
-    bool has_scene_file;  /* Else nothing in the scene is defined, as in the model viewer. */
+    const char *origin;     /* The file and line that made it, as in "main.lua:12", or "". */
+    OrrSourceLink links[2]; /* To that line, and to the outermost call if that is another. */
+    const char *template;   /* The one that it is an instance of, or extends; or NULL. */
+    bool is_defined;        /* Else its rows are all of ORR_TIER_NONE. */
+    bool has_scene_file;    /* Else nothing in the scene is defined, as in the model viewer. */
     OrrInspectorSection *sections;
     size_t section_count;
 } OrrInspectorModel;

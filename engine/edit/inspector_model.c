@@ -356,6 +356,10 @@ static void add_scripts_of_part(const Filling *job, const OrrPropertyVisitor *vi
     }
 }
 
+static OrrSourceLink link_to(const Filling *job, const char *name, const char *path, int line) {
+    return (OrrSourceLink){source_at(job, name, line), copy(job, path), line};
+}
+
 static void fill_heading(const Filling *job) {
     const OrrPlace *place = job->place;
     OrrInspectorModel *inspected = &job->out->inspected;
@@ -368,18 +372,18 @@ static void fill_heading(const Filling *job) {
                                                    : place->document->name)
                   : subject.entity.index ? orr_entity_name(job->simulation->world, subject.entity)
                                          : "Settings");
-    inspected->origin = "";
-    if (place->from.file) {
-        inspected->origin_line = (int)place->from.line;
-        inspected->origin = source_at(job, place->from.file, inspected->origin_line);
-        inspected->origin_path =
-            copy(job, orr_assets_get(job->simulation->assets, place->from.calls[0].file)->path);
-    } else if (layers.count && !orr_subject_is_settings(subject)) {
-        const OrrLayer *top = &layers.items[layers.count - 1];
-        inspected->origin_line = orr_json_line(&top->document->json, top->node);
-        inspected->origin = source_at(job, top->document->name, inspected->origin_line);
-        inspected->origin_path = copy(job, top->document->path);
+    for (size_t i = 0; i < ORR_KEPT_CALLS && place->from.calls[i].file; i++) {
+        const OrrAsset *file = orr_assets_get(job->simulation->assets, place->from.calls[i].file);
+        OrrSourceLink link = link_to(job, file->name, file->path, (int)place->from.calls[i].line);
+        if (!i || strcmp(link.label, inspected->links[0].label) != 0)
+            inspected->links[i > 0] = link;
     }
+    if (!place->from.file && layers.count && !orr_subject_is_settings(subject)) {
+        const OrrLayer *top = &layers.items[layers.count - 1];
+        inspected->links[0] = link_to(job, top->document->name, top->document->path,
+                                      orr_json_line(&top->document->json, top->node));
+    }
+    inspected->origin = inspected->links[0].label ? inspected->links[0].label : "";
     for (size_t i = 0; i < layers.count; i++) {
         const OrrDocument *document = layers.items[i].document;
         if (layers.items[i].node == document->json.root && document != place->document &&

@@ -6,13 +6,14 @@
 #include "editor/panels/tree.h"
 #include "editor/panels/tweak_card.h"
 #include "platform/clock.h"
+#include "script/tweaks.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define TOOL_BAR 40.0F
 #define TIME_BAR 32.0F
-#define LEAST_PICTURE 260.0F /* Its own buttons need it. */
+#define LEAST_PICTURE 285.0F /* Its own buttons need it. */
 
 typedef enum Side { LEFT, RIGHT, BOTTOM, SIDE_COUNT } Side;
 
@@ -171,6 +172,10 @@ void orr_panels_run(OrrPanels *panels) {
     orr_ui_fill(ui, orr_cut_top(&drawer, 1), 0, ORR_TINT_SEAM);
     orr_drawer_run(&panels->drawer, context, panels->profile, drawer);
     orr_ui_unclip(ui);
+    bool are_inspected = !context->subject.template && orr_subject_is_root(context->subject);
+    if (!are_inspected && orr_scripts_have_tweaks(context->engine->simulation->scripts))
+        panels->is_over_picture &=
+            !orr_tweak_card_run(&panels->tweaks, context, context->editor->picture);
 }
 
 static void draw_error(OrrPanels *panels) {
@@ -231,16 +236,13 @@ OrrInputCapture orr_panels_finish(OrrPanels *panels) {
 OrrInputCapture orr_panels_run_closed(OrrPanels *panels) {
     OrrPanelContext *context = &panels->context;
     OrrWidgets *widgets = &context->widgets;
-    OrrSubject subject = context->subject;
-    context->subject = (OrrSubject){0};
     orr_widgets_begin(widgets);
     panels->is_over_picture =
         !orr_tweak_card_run(&panels->tweaks, context, context->editor->picture);
     draw_error(panels);
     orr_widgets_end(widgets);
     if (context->pending.action.verb)
-        orr_action_do(&context->pending, context->editor, &context->subject);
-    context->subject = subject;
+        orr_action_do(&context->pending, context->editor, &(OrrSubject){0});
     return orr_panels_claims(panels);
 }
 

@@ -12,7 +12,7 @@ from ui.desktop import Window
 # Places in a window of 800x600.
 PICTURE_LEFT, PICTURE_TOP, PICTURE_SIZE = 170, 40, (350, 410)
 IN_PICTURE, SEARCH, CONSOLE, CREATE = (300, 330), (90, 61), (350, 581), (50, 20)
-GIVE_TO_SCENE = (438, 425)  # The last of the buttons in the picture.
+GIVE_TO_SCENE = (452, 425)  # The last of the buttons in the picture.
 OVERRIDE_X, VALUE_X = 538, 670
 POSITION_Y, LIGHT_Y = 139, 255  # The first rows of a lamp's first two sections.
 TYPE_Y, COLOR_Y, INTENSITY_Y = LIGHT_Y, LIGHT_Y + 26, LIGHT_Y + 52
@@ -330,7 +330,10 @@ def test_a_screenshot_has_the_panels_around_the_picture_of_that_size(scene):
     screen = read_png(scene.folder / "all.png")
     width, height = PICTURE_SIZE
     picture = screen[PICTURE_TOP:PICTURE_TOP + height, PICTURE_LEFT:PICTURE_LEFT + width]
-    assert np.array_equal(picture[:-50], alone.pixels[:-50])  # Above the handles' tools.
+    differs = (picture[:-50] != alone.pixels[:-50]).any(axis=2)  # Above the handles' tools.
+    assert 0.01 < differs.mean() < 0.15  # The grid, and nothing but its thin lines:
+    assert not (differs[:-3, :-3] & differs[3:, :-3] & differs[:-3, 3:] & differs[3:, 3:] &
+                differs[1:-2, 1:-2] & differs[2:-1, 2:-1])[height // 3:].any()
     assert screen[107:123, 40:90, :3].max() > 150  # The box's name, in the tree.
 
 

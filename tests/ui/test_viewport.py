@@ -40,10 +40,10 @@ def painted(pixels, colour):
 class Picture:
     """The scene's picture in an open editor. Places are in metres from its middle."""
 
-    def __init__(self, window):
+    def __init__(self, window, settle=None):
         self.window = window
         window.wait_until(lambda: self.extent(SKY), "the scene shows")
-        self.box()  # After that the first picture is not half drawn.
+        (settle or self.box)()  # After that the first picture is not half drawn.
         left, right, top, self.foot = self.extent(SKY, least=120)  # Not the inspector's swatch.
         self.middle = (left + right) / 2, (top + self.foot) / 2
         self.metre = (self.foot - top) / 8
@@ -52,7 +52,7 @@ class Picture:
         """The left, right, top and bottom of the lines with that many such pixels, or None."""
         mask = painted(self.window.pixels(), colour)
         columns, rows = (np.flatnonzero(mask.sum(axis=axis) >= least) for axis in (0, 1))
-        if len(rows) == 0:
+        if len(rows) == 0 or len(columns) == 0:
             return None
         return columns.min(), columns.max() + 1, rows.min(), rows.max() + 1
 
@@ -180,7 +180,7 @@ def test_scripts_hear_only_what_the_editor_leaves_them(edit):
     picture = edit()
     picture.at(0.3, -0.3, "key", "e", "click", LEFT, "key", "w", "key", "x")
     picture.box()
-    picture.press_tool(108)
+    picture.press_tool(122)
     picture.box()
     picture.at(0.3, -0.3, "click", LEFT, "key", "r")
     picture.box()
@@ -196,5 +196,109 @@ def test_looking_around_leaves_the_camera_and_its_picture_alone(edit):
                               "the box fills the picture")
     picture.window.drag(LEFT, picture.pixel(-3, 3), (60, 30))
     assert picture.box() == AT_REST
-    picture.press_tool(71)
+    picture.press_tool(85)
     picture.wait_for_outline(-0.5, 0.5, -0.5, 0.5)
+
+
+def test_several_things_are_moved_deleted_and_brought_back_together(edit):
+    picture = edit()
+    picture.at(0.3, -0.3, "click", LEFT)
+    picture.at(-1, -0.5, "keydown", "ctrl", "click", LEFT, "keyup", "ctrl")
+    picture.wait_for_outline(-1.25, 0.5, -0.75, 0.5)
+    picture.at(-0.75, 1, "mousedown", LEFT, "keydown", "ctrl")
+    picture.at(-0.75, 2, "mouseup", LEFT, "keyup", "ctrl")
+    picture.wait_for_outline(-1.25, 0.5, 0.25, 1.5)
+    assert picture.box() == [0, 1, *AT_REST[2:]]
+    picture.at(3, 3, "key", "Delete")
+    picture.window.wait_until(lambda: not picture.extent((255, 255, 255), least=30), "both go")
+    picture.at(3, 3, "key", "ctrl+z", "key", "ctrl+z")
+    (left, top), (right, bottom) = picture.pixel(-1.25, 0.5), picture.pixel(0.5, -0.75)
+    picture.window.wait_until(lambda: np.allclose(
+        picture.extent((255, 255, 255), least=20) or 0, [left, right, top, bottom], atol=2), "back")
+
+
+def test_the_grid_can_be_put_away(edit):
+    picture = edit()
+    x, y = picture.pixel(2, 0)
+
+    def shows_axis():
+        return not painted(picture.window.pixels(), SKY)[y - 2:y + 2, x].all()
+
+    assert shows_axis()
+    picture.press_tool(57)
+    picture.window.wait_until(lambda: not shows_axis(), "the grid goes")
+
+
+def test_a_drag_in_a_template_that_is_opened_alone_edits_its_part(scene, desktop):
+    path = scene.write("post.template.json", json.dumps({"children": [{
+        "name": "top", "components": {"Mesh": {"source": "cube"}}}]}))
+    live = scene.start(args=["--size", "800x600"], path=path.name, command="edit")
+    window = Window(desktop, live)
+    window.at(345, 245, "click", LEFT)
+    window.wait_to_show(lambda pixels: painted(pixels, OUTLINE).sum() > 200, "it is selected")
+    window.drag(LEFT, (345, 190), (0, -30))
+    window.at(345, 100, "key", "ctrl+s")
+    live.wait_for_error("saved post.template.json")
+    x, y, z = json.loads(path.read_text())["children"][0]["components"]["Transform"]["position"]
+    assert (x, z) == (0, 0) and y > 0.05
+
+
+def test_the_line_that_made_an_entity_opens_in_the_text_editor(edit, scene):
+    tool = scene.write("my editor", '#!/bin/sh\necho "opened $*"\n')
+    tool.chmod(0o755)
+    scene.env["VISUAL"] = f'"{tool}" --new'
+    picture = edit("After(0, function()\n  CreateCube():SetPosition(2, -2, 0)\nend)\n")
+    picture.at(2, -2, "click", LEFT)
+    picture.wait_for_outline(1.5, 2.5, -2.5, -1.5)
+    picture.window.at(600, 77, "click", LEFT)
+    line = (scene.folder / "main.lua").read_text().split("(2, -2, 0)")[0].count("\n") + 1
+    assert picture.window.live.wait_for("opened (.*)")[1] == (
+        f"--new +{line} {scene.folder.resolve()}/main.lua")
+
+
+def test_a_trail_bends_with_a_save_and_the_old_one_stays(scene, desktop):
+    lua = SCENE + """
+        function Update() box:SetPosition(GetFrame() / 30, GetFrame() / 30 * 0.5, 0) end
+    """
+    live = scene.start(lua, args=["--size", "800x600", "--msaa", 0, "--console", "--paused"],
+                       command="edit")
+    window = Window(desktop, live)
+    live.converse(":step 90", ":seek 0")
+    picture = Picture(window, settle=lambda: live.converse(":seek 0"))
+    picture.at(0.3, -0.3, "click", LEFT)
+    (x, taken), (_, foreseen) = picture.pixel(2.6, 1.3), picture.pixel(2.6, -1.3)
+
+    def has_mark(y):
+        return not painted(window.pixels(), SKY)[y, x].item()
+
+    window.wait_until(lambda: has_mark(taken), "the path that it took shows")
+    before = live.converse(":hash")
+    assert not has_mark(foreseen) and live.converse(":hash") == before
+    scene.write("main.lua", lua.replace("* 0.5", "* -0.5"))
+    window.wait_until(lambda: has_mark(foreseen), "the new path shows")
+    assert has_mark(taken)
+
+
+def test_a_tweak_is_slid_and_written_with_no_editor_open(scene, desktop):
+    lua = 'size = Tweak("size", 1.0, 0, 2)\nfunction OnClick() print("click") end\nCreateCube()'
+    live = scene.start(lua, args=["--size", "800x600", "--console"])
+    window = Window(desktop, live)
+    window.wait_to_show(lambda pixels: painted(pixels, (23, 25, 32))[55, 760], "the slider shows")
+    window.drag(LEFT, (700, 55), (43, 0))
+    window.wait_until(lambda: live.converse("size") == ["1.5"], "it moves")
+    window.at(650, 86, "click", LEFT)
+    live.wait_for_error("wrote Tweak.size to main.lua")
+    assert (scene.folder / "main.lua").read_text() == lua.replace("1.0", "1.5")
+    assert live.converse(":undo", ":undo", "size") == ["1.0"]
+
+
+def test_f4_replays_under_the_files_as_they_are(scene, desktop):
+    lua = "function OnKey(key, isDown) if key == 'a' and isDown then CreateCube('one') end end"
+    live = scene.start(lua, args=["--size", "400x300", "--console"])
+    window = Window(desktop, live)
+    window.at(200, 100, "key", "a")
+    window.wait_until(lambda: live.converse("Find('one') ~= nil") == ["true"], "it is made")
+    scene.write("main.lua", lua.replace("'one'", "'two'"))
+    window.at(200, 100, "key", "F4")
+    live.wait_for_error(r"replayed \d+ frames")
+    assert live.converse("Find('one'), Find('two') ~= nil") == ["nil\ttrue"]

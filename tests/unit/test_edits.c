@@ -343,6 +343,73 @@ static void the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template(vo
     free(after);
 }
 
+static void assert_file_has(const char *path, const char *text, bool has) {
+    OrrBytes bytes;
+    assert_true(orr_file_read(path, ORR_MB, &bytes, &(OrrError){0}));
+    if (!strstr((char *)bytes.data, text) == has)
+        fail_msg("%s: %s", text, (char *)bytes.data);
+    orr_bytes_free(&bytes);
+}
+
+static void the_projects_other_files_follow_a_renamed_part(void **state) {
+    Level *level = *state;
+    OrrSubject out;
+    put_json("tall.template.json",
+             "{'extends': '" LAMP "', 'scripts': {'tag.lua': {'other': 'bulb'}},"
+             " 'children': [{'name': 'bulb', 'components': {'Light': {'range': 7}}}]}");
+    put_file("two.lua", "Spawn('lamp', 'made')\nlocal _ = Find('made/bulb')");
+    put_json("two.scene.json",
+             "{'entities': [{'name': 'big', 'template': 'tall.template.json'},"
+             " {'name': 'box', 'children': [{'name': 'bulb'}]}],"
+             " 'overrides': {'big/bulb': {'Light': {'intensity': 3}},"
+             " 'made/bulb': {'Light': {'intensity': 4}}, 'box/bulb': {'Light': {'range': 5}}}}");
+    put_json("three.scene.json", "{'entities': [{'name': 'lit', 'template': '" LAMP "'}],"
+                                 " 'overrides': {'lit/bulb': {'Light': {'intensity': 8}}}}");
+    run(level, "LoadScene('three')");
+    assert_done(level,
+                orr_edit_rename(level->engine, at(level, LAMP "/bulb"), "glow", &out, &level->err));
+    assert_non_null(strstr(orr_text_string(&level->said), "two.lua:2: warning: if 'bulb' here"));
+    assert_done(level,
+                orr_edit_reparent(level->engine, out, at(level, LAMP "/foot"), &out, &level->err));
+    assert_lua(level, "Find('lit/foot/glow').Light.intensity == 8");
+    assert_done(level, orr_edits_save(level->engine, false, &level->err));
+    assert_file_has("three.scene.json", "lit/foot/glow", true);
+    orr_text_clear(&level->said);
+    run(level, "LoadScene('two')");
+    assert_lua(level, "Find('big/foot/glow').Light.intensity == 3");
+    assert_lua(level, "Find('big/foot/glow').Light.range == 7 and not Find('big/bulb')");
+    assert_lua(level, "Find('made/foot/glow').Light.intensity == 4");
+    assert_lua(level, "GetScript(Find('big')).other == Find('big/foot/glow')");
+    assert_lua(level, "Find('box/bulb').Light.range == 5");
+    assert_string_equal(orr_text_string(&level->said), "");
+    for (int i = 0; i < 2; i++)
+        assert_done(level, orr_edits_undo(level->engine, &level->err));
+    assert_done(level, orr_edits_save(level->engine, false, &level->err));
+    assert_file_has("two.scene.json", "glow", false);
+    assert_file_has("tall.template.json", "glow", false);
+}
+
+static void an_unnamed_entity_keeps_its_other_overrides_when_its_line_is_written(void **state) {
+    Level *level = *state;
+    put_file(
+        "main.lua",
+        "CreateCube():SetPosition(1, 2, 3)\nball = CreateSphere() ball:SetPosition(1, 2, 3)\n");
+    put_file("main.scene.json", "{}");
+    assert_true(orr_engine_restart(level->engine, true));
+    OrrValue ball;
+    OrrText path = {0};
+    assert_done(level, orr_engine_get(level->engine, "ball", ORR_TYPE_ENTITY, &ball, &level->err));
+    orr_edits_write_path(level->engine, ball.entity, &path);
+    set(level, path.data, "Transform", "position", "[4, 2, 3]");
+    set(level, path.data, "Material", "metallic", "1");
+    assert_done(level, orr_edits_write_to_scripts(level->engine, &level->err));
+    assert_file_has("main.lua", "(1, 2, 3)\nball = CreateSphere() ball:SetPosition(4, 2, 3)", true);
+    assert_file_has("main.scene.json", "position", false);
+    assert_true(orr_engine_restart(level->engine, true));
+    assert_lua(level, "ball.Material.metallic == 1 and ball:GetPosition().x == 4");
+    orr_text_free(&path);
+}
+
 static void every_frame_of_a_long_drag_can_be_gone_back_to(void **state) {
     Level *level = *state;
     OrrEngine *engine = level->engine;
@@ -417,6 +484,8 @@ int main(void) {
         ON_LEVEL(a_copy_of_an_unnamed_entity_is_named_for_what_it_is),
         ON_LEVEL(a_component_goes_with_its_last_field_only_if_a_field_brought_it),
         ON_LEVEL(the_scene_follows_a_part_that_is_renamed_or_moved_in_its_template),
+        ON_LEVEL(the_projects_other_files_follow_a_renamed_part),
+        ON_LEVEL(an_unnamed_entity_keeps_its_other_overrides_when_its_line_is_written),
         ON_LEVEL(every_frame_of_a_long_drag_can_be_gone_back_to),
         ON_LEVEL(an_unsaved_deletion_stays_with_its_entity_among_namesakes),
         ON_LEVEL(undo_ignores_an_edit_that_failed_and_a_drag_that_was_cancelled),

@@ -225,21 +225,19 @@ static void select_template(OrrPanelContext *context, const char *name) {
 }
 
 /* It takes its room from the left of the strip. */
-static void run_origin(const Walk *walk, OrrRect *strip) {
-    const OrrInspectorModel *inspected = walk->inspected;
+static void run_link(const Walk *walk, const OrrSourceLink *link, const char *meaning,
+                     OrrRect *strip) {
     OrrUi *ui = walk->widgets->ui;
-    OrrRect rect =
-        orr_cut_left(strip, ORR_MIN(strip->width,
-                                    orr_ui_text_width(ui, ORR_FONT_SMALL, inspected->origin) + 10));
-    OrrInteraction touch = orr_ui_area(ui, orr_ui_id(walk->id, "(origin)"), rect);
+    OrrRect rect = orr_cut_left(
+        strip, ORR_MIN(strip->width, orr_ui_text_width(ui, ORR_FONT_SMALL, link->label) + 10));
+    OrrInteraction touch = orr_ui_area(ui, orr_ui_id(walk->id, link->label), rect);
     OrrError err;
     orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, touch.is_hovered ? ORR_TINT_BRIGHT : ORR_TINT_ACCENT,
-                inspected->origin);
+                link->label);
     if (touch.is_dwelt_on)
-        orr_widgets_tip(walk->widgets, inspected->origin,
-                        "The line that made it. Click to open it in your text editor.", NULL);
-    if (touch.is_clicked &&
-        !orr_text_editor_open(inspected->origin_path, inspected->origin_line, &err))
+        orr_widgets_tip(walk->widgets, link->label, meaning,
+                        "Click to open it in your text editor.");
+    if (touch.is_clicked && !orr_text_editor_open(link->path, link->line, &err))
         orr_editor_show_error(walk->context->editor, &err);
 }
 
@@ -261,13 +259,11 @@ static bool run_title(const Walk *walk, OrrRect rect) {
     orr_cut_left(&rect, 10);
     orr_ui_text(ui, orr_cut_top(&rect, 19), ORR_FONT_BOLD, 0, ORR_TINT_BRIGHT,
                 name[0] ? name : "part");
-    const char *origin = inspected->origin;
-    if (!origin[0] && !subject.template && orr_subject_is_root(subject))
-        origin = "Settings for the whole scene";
-    if (inspected->origin_path)
-        run_origin(walk, &rect);
-    else if (origin[0])
-        orr_cut_left(&rect, orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, origin) + 10);
+    if (!subject.template && orr_subject_is_root(subject))
+        orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, "Settings for the whole scene");
+    for (size_t i = 0; i < ORR_COUNT(inspected->links) && inspected->links[i].label; i++)
+        run_link(walk, &inspected->links[i],
+                 i ? "The call that led to that line." : "The line that made it.", &rect);
     if (!inspected->template)
         return false;
     rect.width = ORR_MIN(rect.width, orr_ui_text_width(ui, ORR_FONT_SMALL, inspected->template));

@@ -80,8 +80,11 @@ bool orr_tweak_card_run(OrrTweakCard *card, OrrPanelContext *context, OrrRect pi
             rect = whole;
     orr_widgets_draw_card(widgets, rect);
     run_header(card, widgets, id, orr_cut_top(&rect, HEADER));
+    OrrSubject selected = context->subject;
+    context->subject = (OrrSubject){0}; /* Which is whose fields the widgets set. */
     if (!is_folded)
         run_rows(card, context, section, id, rect);
+    context->subject = selected;
     orr_fields_end(&card->fields, context);
     return orr_ui_has_mouse(widgets->ui, whole);
 }

@@ -1,4 +1,4 @@
-/* The scene's tweaks, floating over the picture while the editor is closed. */
+/* The scene's tweaks, floating over the picture whenever no inspector shows them. */
 #pragma once
 #include "editor/panels/fields.h"
 

@@ -162,7 +162,10 @@ static uint32_t find_whole(const OrrSimulation *simulation, uint32_t entity) {
         if (link && link->node == ORR_MODEL_NONE)
             whole = at;
     }
-    while (world->locals[whole].parent && is_part_of_template(simulation, whole))
+    /* Of a template that is shown alone, the parts are what there is to choose from. */
+    uint32_t top = orr_simulation_is_viewer(simulation) ? world->nodes[0].first_child : 0;
+    while (world->locals[whole].parent && world->locals[whole].parent != top &&
+           is_part_of_template(simulation, whole))
         whole = world->locals[whole].parent;
     return whole;
 }

@@ -77,7 +77,7 @@ static bool has_strayed(const OrrTrails *trails) {
 }
 
 static void draw_legend(OrrUi *ui, OrrRect picture) {
-    OrrRect rect = {picture.x + picture.width - 150, picture.y + 10, 140, 44};
+    OrrRect rect = {picture.x + 10, picture.y + picture.height - 98, 140, 44};
     orr_ui_fill(ui, rect, 6, ORR_TINT_PANEL & ~0x30U);
     for (int i = 0; i < 2; i++) {
         float y = rect.y + 4 + 18 * (float)i;

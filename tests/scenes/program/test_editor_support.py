@@ -173,10 +173,22 @@ def test_check_adds_the_servers_findings_and_leaves_no_trace(scene, tmp_path_fac
     scene.write(".luarc.json", '{"runtime.plugin": "plugin.lua"}')
     scene.write("plugin.lua", f"io.open([[{scene.folder}/plugin-ran]], 'w'):close()")
     before = contents(scene.folder)
-    first, second = scene.command("check", ".", error="").stderr.splitlines()
+    first, second, third = scene.command("check", ".", error="").stderr.splitlines()
+    assert third.startswith("plugin.lua:1: unknown global 'io'")  # It is read, and not run.
     assert first.startswith("my scripts/é.lua:2: ") and "param-type-mismatch" in first
     assert second == "my scripts/é.lua:3: unknown global 'oops'"
     assert contents(scene.folder) == before and not list(temporary.iterdir())
+
+
+def test_check_reads_every_script_in_the_folder_but_the_stubs(scene):
+    scene.command("new", ".")
+    scene.write_all('function Next(n) LoadScene("levels/" .. n) LoadScene("ending") end', {
+        "levels/2.lua": "CreateCube()\nCraeteCube()", "unused.lua": "x = = 1",
+        "far.lua": 'function Go() LoadScene("bad.scene.json") end',
+        "bad.scene.json": '{"entities": [\n{"model": "absent.glb"}]}'})
+    found = scene.command("check", ".", error="").stderr.splitlines()
+    assert [line.split(": ")[0] for line in found] == [
+        "bad.scene.json:2", "levels/2.lua:2", "main.lua:1", "unused.lua:1"]
 
 
 def test_a_broken_server_is_only_a_warning(scene):
