@@ -210,11 +210,14 @@ def test_several_things_are_moved_deleted_and_brought_back_together(edit):
     picture.wait_for_outline(-1.25, 0.5, 0.25, 1.5)
     assert picture.box() == [0, 1, *AT_REST[2:]]
     picture.at(3, 3, "key", "Delete")
-    picture.window.wait_until(lambda: not picture.extent((255, 255, 255), least=30), "both go")
+
+    def shown(rise):
+        white = painted(picture.window.pixels(), (255, 255, 255))
+        return [white[picture.pixel(x, y + rise)[::-1]] for x, y in ((0.3, -0.3), (-1.1, -0.6))]
+
+    picture.window.wait_until(lambda: shown(1) == [False, False], "both go")
     picture.at(3, 3, "key", "ctrl+z", "key", "ctrl+z")
-    (left, top), (right, bottom) = picture.pixel(-1.25, 0.5), picture.pixel(0.5, -0.75)
-    picture.window.wait_until(lambda: np.allclose(
-        picture.extent((255, 255, 255), least=20) or 0, [left, right, top, bottom], atol=2), "back")
+    picture.window.wait_until(lambda: shown(0) == [True, True], "both are back where they were")
 
 
 def test_the_grid_can_be_put_away(edit):

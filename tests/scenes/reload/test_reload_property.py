@@ -194,3 +194,46 @@ def test_a_running_scene_doubles_nothing_and_takes_a_comment_as_no_change(scene,
     cold.do(":step 1", *spawned)
     for have, should in zip(count(s), count(cold)):
         assert have <= should if is_damaged else have == should
+
+
+LEVEL_HEAD = """local lib, LIMIT = require("lib"), 1
+local count, list, state, make = 0, {}, {}, CreateCube
+local v0, v1, v2, v3 = CreateCube(), CreateCube("a"), CreateSphere(), CreateEntity()
+"""
+ENEMY = """local Enemy = require("class")()
+function Enemy:Init(n) self.hp, self.born, self.luck = n, GetTime(), math.random() end
+return Enemy
+"""
+PLAY = ['levels[#levels + 1] = LoadScene("level")', 'levels[#levels + 1] = LoadScene(Build, {3})',
+        "if #levels > 0 then Destroy(table.remove(levels, 1)) end", 'Spawn("pot")',
+        'arrivals[#arrivals + 1] = require("enemy")(GetFrame())',
+        "local n = GetFrame() After(9, function() n = n + 1 end)",
+        'g2 = tostring({}) .. Tweak("luck", 1)']
+BUILD = """levels, arrivals = {}, {}
+function Build(args)
+  for i = 1, args[1] do CreateCube("coin"):SetPosition(i, math.random(), GetTime()) end
+  Render.bloom = math.random() / 10
+end
+"""
+
+
+@pytest.mark.parametrize("seed", range(SEEDS or 10))
+def test_an_unrelated_edit_changes_nothing_in_a_game_that_has_been_played(scene, seed):
+    """The edit is taken back before the hashes are compared, since they cover code too. A value that
+    it had disturbed would stay so."""
+    r = random.Random(seed)
+    files = {**Project(r).files(), "late.lua": LATE_FILE, "enemy.lua": ENEMY,
+             "level.lua": LEVEL_HEAD + "\n".join(statement(r) for _ in range(10)),
+             "pot.template.json": '{"scripts": {"x.lua": {"k": 2}}, "children": [{"name": "b"}]}'}
+    files["main.lua"] = BUILD + files["main.lua"].split("function Update()")[0]
+    s = Session(scene, None, files)
+    for _ in range(12):
+        s.do(f":step {r.randint(1, 5)}", r.choice(PLAY + SPAWNS), r.choice(PLAY),
+             r.choice(MISCHIEF + DAMAGE) % r.choice(NAMES), f":step {r.randrange(3)}")
+        before = s.ask(":hash")
+        name = r.choice([name for name in files if name.endswith(".lua")])
+        extra = r.choice(["-- A comment.\n\n", "function Unused() return 1 end\n", "unused = {1}\n"])
+        for text in extra + files[name], files[name]:
+            scene.write(name, text.encode())
+            s.do(":reload")
+        assert s.ask(":hash") == before, (name, extra, s.outcome)
