@@ -5,6 +5,8 @@
 #include "script/trace/trace.h"
 #include "world/components.h"
 
+#include <string.h>
+
 static OrrComponentId component_of(lua_Integer key) {
     return (OrrComponentId)(key >> 16);
 }
@@ -24,18 +26,21 @@ static void push_setting(lua_State *L, lua_Integer key) {
     }
 }
 
-/* To the value on top. A camera that is gone becomes none. */
+/* To the value on top. */
 static void set_setting(lua_State *L, OrrWorld *world, lua_Integer key) {
     int top = lua_gettop(L);
     const OrrField *field = field_of(world, key);
     OrrValue value = {.type = ORR_TYPE_NONE};
     OrrError ignored;
     if (lua_islightuserdata(L, top)) {
-        value.entity = orr_handle_entity(lua_touserdata(L, top));
-        value.type = orr_entity_is_alive(world, value.entity) ? ORR_TYPE_ENTITY : ORR_TYPE_NONE;
-    } else if (!orr_read_at(L, top, field, &value, &ignored)) {
-        value.type = ORR_TYPE_NONE;
+        /* Unchecked, since it may be a camera that is gone. */
+        OrrEntity entity = orr_handle_entity(lua_touserdata(L, top));
+        char *settings = orr_component_edit(world, ORR_ROOT, component_of(key));
+        memcpy(settings + field->offset, &entity, sizeof entity);
+        return;
     }
+    if (!orr_read_at(L, top, field, &value, &ignored))
+        value.type = ORR_TYPE_NONE;
     OrrIndexList *chosen = world->set_settings; /* It is no choice of a level that is loading. */
     world->set_settings = NULL;
     orr_field_set(world, ORR_ROOT, component_of(key), field, &value, &ignored);
