@@ -387,13 +387,17 @@ static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing,
     lua_settop(L, object - 1);
 }
 
-static bool have_one_clock(const OrrComparison *comparison, const OrrJournalEntry *old,
-                           const OrrJournalEntry *made) {
+/* A running timer cannot change its clock or owner. One of an entity ends with that. */
+static bool can_carry_on(const OrrComparison *comparison, const OrrJournalEntry *old,
+                         const OrrJournalEntry *made) {
     lua_State *L = comparison->reload->L;
     const OrrTimer *timer = orr_to_timer(L, push_made(L, &comparison->old, old));
     const OrrTimer *new = orr_to_timer(L, push_made(L, &comparison->new, made));
     lua_pop(L, 2);
-    return !orr_timer_is_active(timer) ||
+    bool has_one_owner = actor_key(old->maker) == actor_key(made->maker);
+    if (!orr_timer_is_active(timer))
+        return has_one_owner || !old->maker.entity.index;
+    return has_one_owner &&
            (timer->is_unscaled == new->is_unscaled && timer->has_instance == new->has_instance);
 }
 
@@ -414,7 +418,7 @@ static void merge_timers(const OrrComparison *comparison, OrrPairing *pairing) {
         uint32_t partner = partners[made - new->journal.items];
         /* One that the old set-up itself ended never ran, so the new one starts. */
         if (partner && (old->journal.items[partner - 1].is_kept || !made->is_kept) &&
-            have_one_clock(comparison, &old->journal.items[partner - 1], made)) {
+            can_carry_on(comparison, &old->journal.items[partner - 1], made)) {
             is_matched[partner] = true;
             merge_timer(comparison, pairing, &old->journal.items[partner - 1], made);
         } else if (made->is_kept) {

@@ -352,3 +352,11 @@ def test_a_script_that_an_init_attaches_keeps_its_random_numbers_too(scene):
     s.edit("\nend", "\nself.hue = math.random()\nend", "egg.lua")
     s.touch()
     assert s.ask("early.luck, late.luck, early[3].size, late[3].size") == "1 2 3 4"
+
+
+def test_a_script_that_moves_to_another_entity_takes_a_timer_there(scene):
+    s = Session(scene, 'local a, b = CreateCube("a"), CreateCube("b")\nAttachScript(a, "tick")', {
+        "tick.lua": "function Init(self) Every(0.5, function() print(GetName(self.entity)) end) end"})
+    assert s.step(31) == ["a"]
+    s.edit("AttachScript(a", "AttachScript(b")
+    assert s.step(31) == ["b"]
