@@ -94,6 +94,8 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files);
 /* Applies the files that have changed, likewise: because the watch has told of a save, or else
  * because the user has asked. */
 bool orr_engine_apply_files(OrrEngine *engine, bool is_from_watch);
+/* The present state, which shares what it can with the timeline's nearest. */
+OrrSavedState orr_engine_save(OrrEngine *engine);
 /* Keeps a timeline from now on. */
 void orr_engine_keep_timeline(OrrEngine *engine);
 /* Has scripts' next request for a file that could not be had go to the disk. */

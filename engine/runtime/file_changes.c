@@ -111,7 +111,7 @@ static bool may_have_changed(const OrrWatch *watch, const OrrAsset *asset) {
 
 static void prepare_for_change(const Reading *reading) {
     if (!reading->before->snapshot)
-        *reading->before = orr_simulation_save(reading->engine->simulation, NULL);
+        *reading->before = orr_engine_save(reading->engine);
 }
 
 static void take(const Reading *reading, OrrAssetId id, OrrAsset *version) {

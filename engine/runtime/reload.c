@@ -189,7 +189,7 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
                             orr_simulation_views_another(simulation);
     bool ok = true;
     if (changes.needs_set_up && !before.snapshot)
-        before = orr_simulation_save(simulation, NULL);
+        before = orr_engine_save(engine);
     if (changes.needs_set_up || cause != ORR_READ_FOR_SEEK)
         orr_engine_retry_files(engine);
     if (changes.needs_set_up && orr_scripts_can_reload(simulation->scripts) &&
@@ -256,6 +256,14 @@ static void apply_files_to_past(void *engine) {
 static bool play_preview(void *user, const char *preview, OrrError *err) {
     OrrEngine *engine = user;
     return engine->edit_hooks->play_preview(engine, preview, err);
+}
+
+OrrSavedState orr_engine_save(OrrEngine *engine) {
+    const OrrKeyframe *near =
+        engine->timeline ? orr_keyframes_find(orr_timeline_keyframes(engine->timeline),
+                                              orr_timeline_summarise(engine->timeline).present)
+                         : NULL;
+    return orr_simulation_save(engine->simulation, near ? &near->state : NULL);
 }
 
 void orr_engine_keep_timeline(OrrEngine *engine) {

@@ -2,12 +2,17 @@
 
 #include <lauxlib.h>
 
-size_t orr_lua_table_room(const OrrLuaTable *table) {
+size_t orr_lua_array_size(const OrrLuaTable *table) {
     enum { LIMIT_IS_A_HINT = 1 << 7 }; /* The array's size is then the next power of two. */
     size_t length = table->array_limit;
     while (table->flags & LIMIT_IS_A_HINT && length & (length - 1))
         length += length & -length;
-    return length * sizeof(OrrStackValue) + orr_lua_node_count(table) * sizeof(OrrLuaNode);
+    return length;
+}
+
+size_t orr_lua_table_room(const OrrLuaTable *table) {
+    return orr_lua_array_size(table) * sizeof(OrrStackValue) +
+           orr_lua_node_count(table) * sizeof(OrrLuaNode);
 }
 
 bool orr_lua_step_out(lua_Debug *frame) {

@@ -140,6 +140,12 @@ static inline OrrLuaProto *orr_lua_proto(lua_State *L, int index) {
                : NULL;
 }
 
+/* An object that the state holds elsewhere too. The stack must have room. */
+static inline void orr_lua_push_object(lua_State *L, void *object, uint8_t tag) {
+    *orr_lua_thread(L)->top++ = (OrrStackValue){.pointer = object, .tag = tag};
+}
+
+size_t orr_lua_array_size(const OrrLuaTable *table);
 /* The memory of its array and its hash part, however little they hold. */
 size_t orr_lua_table_room(const OrrLuaTable *table);
 

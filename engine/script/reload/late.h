@@ -44,6 +44,7 @@ typedef struct OrrLate {
     int dropped; /* The set of what failed set-ups had made. They start over. */
     int images;  /* Each entity that a record uses, to its image before anything was merged. */
     int cells;   /* A variable's id, to a table that stands for it: its accessor, and its value. */
+    int scratch; /* Images of entities, to be written over. */
 } OrrLate;
 
 #define ORR_CELL_KEY "a variable" /* Which is what the summary calls it. */
@@ -75,7 +76,7 @@ void orr_record_refresh_inputs(const OrrLate *late, int record);
 /* The first makes things as the record found them, and pushes a value that the second pops, which
  * puts back all that has not been written since. */
 void orr_record_swap_in(const OrrLate *late, int record);
-void orr_record_swap_out(lua_State *L, int record);
+void orr_record_swap_out(const OrrLate *late, int record);
 
 /* Pushes the cells of the nth item of a footprint, from 0, and returns where the first is. */
 static inline int orr_footprint_push_item(lua_State *L, int footprint, size_t nth) {

@@ -7,24 +7,58 @@ static bool is_reference(lua_State *L, int index) {
     return lua_type(L, index) > LUA_TSTRING;
 }
 
+typedef struct Replacing {
+    const OrrPairing *pairing;
+    OrrWalk replaced; /* A set of what has a replacement, which is faster to ask than a table. */
+} Replacing;
+
 /* Replaces the value on top if it has a replacement, and tells whether it had. */
 static bool replace_top(lua_State *L, void *user) {
-    if (!is_reference(L, -1))
+    const Replacing *job = user;
+    if (!is_reference(L, -1) || !orr_walk_has_reached(&job->replaced, -1))
         return false;
     lua_pushvalue(L, -1);
-    bool has_replacement = lua_rawget(L, ((const OrrPairing *)user)->replacements) != LUA_TNIL;
+    bool has_replacement = lua_rawget(L, job->pairing->replacements) != LUA_TNIL;
     lua_remove(L, has_replacement ? -2 : -1);
     return has_replacement;
 }
 
-/* It leads the walk on as it goes, since going through tables is most of a large reload. */
+/* Leads the walk to a key or a value, unless that has a replacement. */
+static bool reach_unreplaced(OrrWalk *walk, void *object, uint8_t tag) {
+    if (!(tag & ORR_TAG_OBJECT) || (tag & 15) == LUA_TSTRING)
+        return true;
+    orr_lua_push_object(walk->L, object, tag);
+    bool stays = !orr_walk_has_reached(&((Replacing *)walk->user)->replaced, -1);
+    if (stays)
+        orr_walk_reach(walk, -1);
+    orr_lua_thread(walk->L)->top--;
+    return stays;
+}
+
+/* Going through tables is most of a large reload, and few hold anything to replace. */
+static bool reach_all_unreplaced(OrrWalk *walk, const OrrLuaTable *table) {
+    for (size_t i = 0, size = orr_lua_array_size(table); i < size; i++)
+        if (!reach_unreplaced(walk, table->array[i].pointer, table->array[i].tag))
+            return false;
+    for (const OrrLuaNode *node = table->nodes, *end = node + orr_lua_node_count(table); node < end;
+         node++)
+        if (!orr_tag_is_nil(node->tag) &&
+            (!reach_unreplaced(walk, node->value.pointer, node->tag) ||
+             !reach_unreplaced(walk, node->key.pointer, node->key_tag)))
+            return false;
+    return !table->metatable || reach_unreplaced(walk, table->metatable, ORR_TAG_TABLE);
+}
+
+/* It leads the walk on as it goes. */
 static void replace_in_table(OrrWalk *walk, int table) {
     lua_State *L = walk->L;
-    void *pairing = walk->user;
+    void *job = walk->user;
+    if (reach_all_unreplaced(walk, orr_lua_table(L, table)))
+        return;
     int moved = table + 1, key = table + 2; /* Keys cannot be added while going through it. */
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
-        if (replace_top(L, pairing)) {
+        if (replace_top(L, job)) {
             lua_pushvalue(L, key);
             lua_pushvalue(L, -2);
             lua_rawset(L, table);
@@ -33,7 +67,7 @@ static void replace_in_table(OrrWalk *walk, int table) {
         if (!is_reference(L, key))
             continue;
         lua_pushvalue(L, key);
-        bool has_moved = replace_top(L, pairing);
+        bool has_moved = replace_top(L, job);
         orr_walk_reach(walk, -1);
         if (!has_moved)
             continue;
@@ -51,7 +85,7 @@ static void replace_in_table(OrrWalk *walk, int table) {
         lua_pushvalue(L, -2);
         lua_insert(L, -2);
     }
-    if (lua_getmetatable(L, table) && replace_top(L, pairing))
+    if (lua_getmetatable(L, table) && replace_top(L, job))
         orr_library_set_metatable(L, table);
     if (lua_getmetatable(L, table))
         orr_walk_reach(walk, -1);
@@ -71,7 +105,7 @@ static void join_accessor(const OrrPairing *pairing, int function) {
 
 static bool replace_within(OrrWalk *walk) {
     lua_State *L = walk->L;
-    const OrrPairing *pairing = walk->user;
+    const OrrPairing *pairing = ((const Replacing *)walk->user)->pairing;
     int object = lua_gettop(L);
     if (pairing->newer_than && !lua_isuserdata(L, object) &&
         orr_vm_serial(L, object) <= pairing->newer_than)
@@ -106,7 +140,10 @@ static bool replace_within(OrrWalk *walk) {
 void orr_reload_replace(const OrrPairing *pairing, int count) {
     lua_State *L = pairing->reload->L;
     int top = lua_gettop(L);
-    OrrWalk walk = orr_walk_begin(L, replace_within, (void *)pairing);
+    Replacing job = {pairing, orr_walk_begin(L, NULL, NULL)};
+    for (lua_pushnil(L); lua_next(L, pairing->replacements); lua_pop(L, 1))
+        orr_walk_exclude(&job.replaced, -2);
+    OrrWalk walk = orr_walk_begin(L, replace_within, &job);
     for (int i = top - count + 1; i <= top; i++) {
         lua_pushvalue(L, i);
         orr_walk_from_unseen(&walk);

@@ -161,6 +161,22 @@ static int push_saved(lua_State *L, int saved, size_t item, int cell) {
     return lua_gettop(L);
 }
 
+/* The image lasts until the next of its slot. With the collector stopped, new ones would pile up.
+ */
+static OrrEntityImage *push_scratch_image(const OrrLate *late, const OrrWorld *world,
+                                          OrrEntity entity, size_t slot) {
+    lua_State *L = late->reload->L;
+    size_t size = orr_entity_image_size(world, entity);
+    if (lua_rawgeti(L, late->scratch, (lua_Integer)slot + 1) == LUA_TNIL ||
+        lua_rawlen(L, -1) < size) {
+        lua_newuserdatauv(L, size, 0);
+        lua_copy(L, -1, -2);
+        lua_rawseti(L, late->scratch, (lua_Integer)slot + 1);
+    }
+    orr_entity_image_take(world, entity, lua_touserdata(L, -1));
+    return lua_touserdata(L, -1);
+}
+
 static bool are_same_images(const OrrEntityImage *a, const OrrEntityImage *b) {
     return a->size == b->size && memcmp(a, b, a->size) == 0;
 }
@@ -231,8 +247,7 @@ static void apply_merges(const OrrLate *late, int handle) {
     if (orr_stage(orr_vm(L))->is_of_old_code || !is_there(running, entity) ||
         orr_table_get(L, late->images, handle) == LUA_TNIL)
         return;
-    OrrEntityImage *now = lua_newuserdatauv(L, orr_entity_image_size(running, entity), 0);
-    orr_entity_image_take(running, entity, now);
+    OrrEntityImage *now = push_scratch_image(late, running, entity, 0);
     if (!are_same_images(lua_touserdata(L, -2), now))
         orr_merge_images(orr_vm(L)->world, lua_touserdata(L, -2), now);
 }
@@ -245,18 +260,20 @@ static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth)
         revive(L, item, saved, nth);
         return;
     }
-    const OrrEntityImage *present = orr_push_entity_image(L, entity);
+    const OrrEntityImage *present =
+        push_scratch_image(late, world, entity, nth * SAVED_CELLS + PRESENT);
     save(L, saved, nth, PRESENT);
     if (!are_same_images(present, lua_touserdata(L, item + BEFORE)))
         orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
     apply_merges(late, item);
-    orr_push_entity_image(L, entity);
+    push_scratch_image(late, world, entity, nth * SAVED_CELLS + SWAPPED);
     save(L, saved, nth, SWAPPED);
 }
 
 void orr_record_swap_in(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
-    int saved = orr_table_push_new(L);
+    lua_createtable(L, 2 * SAVED_CELLS, 0);
+    int saved = lua_gettop(L);
     Parts parts = push_footprint(L, record);
     for (size_t i = 0; i < parts.entities; i++, lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
@@ -276,7 +293,8 @@ void orr_record_swap_in(const OrrLate *late, int record) {
     lua_pop(L, 1);
 }
 
-static void swap_entity_out(lua_State *L, OrrEntity entity, int saved, size_t nth) {
+static void swap_entity_out(const OrrLate *late, OrrEntity entity, int saved, size_t nth) {
+    lua_State *L = late->reload->L;
     OrrWorld *world = orr_vm(L)->world;
     int present = push_saved(L, saved, nth, PRESENT), swapped = push_saved(L, saved, nth, SWAPPED);
     if (lua_isboolean(L, present))
@@ -286,18 +304,19 @@ static void swap_entity_out(lua_State *L, OrrEntity entity, int saved, size_t nt
     if (lua_isnil(L, swapped) || !is_there(world, entity) ||
         are_same_images(lua_touserdata(L, present), lua_touserdata(L, swapped)))
         return;
-    const OrrEntityImage *after = orr_push_entity_image(L, entity);
+    const OrrEntityImage *after = push_scratch_image(late, world, entity, 0);
     orr_entity_image_restore(world, lua_touserdata(L, present), &(OrrError){0});
     orr_merge_images(world, lua_touserdata(L, swapped), after);
 }
 
-void orr_record_swap_out(lua_State *L, int record) {
+void orr_record_swap_out(const OrrLate *late, int record) {
+    lua_State *L = late->reload->L;
     int saved = lua_gettop(L);
     Parts parts = push_footprint(L, record);
     for (size_t i = parts.entities; i-- > 0; lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
         if (i >= parts.appends)
-            swap_entity_out(L, entity_at(L, item), saved, i);
+            swap_entity_out(late, entity_at(L, item), saved, i);
         if (i >= parts.writes || lua_isnil(L, push_saved(L, saved, i, SWAPPED)))
             continue;
         orr_slot_push(L, item + OBJECT, item + KEY);

@@ -241,7 +241,7 @@ static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t pla
     set_going(run, record, place);
     lua_rawseti(L, run->trial->results, (lua_Integer)place + 1);
     lua_settop(L, swapped);
-    orr_record_swap_out(L, index);
+    orr_record_swap_out(run->late, index);
     if (stage->clock.scale != record->clock.scale) {
         run->trial->time_scale = stage->clock.scale;
         run->trial->earlier_time_scale = record->clock.scale;

@@ -1,6 +1,7 @@
 #include "script/trace/birthplaces.h"
 #include "script/vm/sources.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST = 10 };
@@ -63,7 +64,29 @@ uint32_t orr_birthplace_number(const OrrScripts *scripts, OrrEntity entity) {
     return birth && birth->generation == entity.generation ? birth->place : 0;
 }
 
+/* Drops the places that no living entity has, and numbers the rest afresh. */
+static void compact(const OrrWorld *world, OrrBirthplaces *places) {
+    uint32_t *numbers = orr_alloc(places->list.count + 1, sizeof *numbers), count = 0;
+    for (uint32_t i = 0; i < places->births.count; i++) {
+        struct OrrBirth *birth = &places->births.items[i];
+        if (!orr_entity_is_alive(world, (OrrEntity){i, birth->generation}))
+            birth->place = 0;
+        numbers[birth->place] = birth->place;
+    }
+    for (size_t i = 1; i <= places->list.count; i++) {
+        if (numbers[i]) {
+            places->list.items[count] = places->list.items[i - 1];
+            numbers[i] = ++count;
+        }
+    }
+    places->list.count = count;
+    for (size_t i = 0; i < places->births.count; i++)
+        places->births.items[i].place = numbers[places->births.items[i].place];
+    free(numbers);
+}
+
 void orr_birthplaces_forget_chains(lua_State *L) {
+    compact(orr_vm(L)->world, &orr_vm(L)->state->birthplaces);
     lua_newtable(L);
     lua_rawseti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_BIRTHPLACES);
 }

@@ -21,5 +21,5 @@ struct OrrBirth {
 void orr_birthplace_note(lua_State *L, OrrEntity entity, bool is_defined);
 /* Its place in the list, plus one; or 0. */
 uint32_t orr_birthplace_number(const OrrScripts *scripts, OrrEntity entity);
-/* Call once their lines have been changed. */
+/* Call once their lines have been changed. It lets go of the places of dead entities. */
 void orr_birthplaces_forget_chains(lua_State *L);
