@@ -368,9 +368,11 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
     for (uint32_t button = 0; button < ORR_BUTTON_COUNT; button++) {
         OrrHit hit;
         OrrValue items[HIT_FIELD_COUNT];
-        if (!(input->devices.buttons_clicked >> button & 1) ||
-            !orr_query_raycast(world, assets, NULL, input->ray_origin, input->ray_direction,
-                               FLT_MAX, (OrrTimeCheck){0}, &hit))
+        if (!(input->devices.buttons_clicked >> button & 1))
+            continue;
+        OrrView view = orr_view_get(world, &api->frame->framing, &input->orbit,
+                                    (float)input->width / (float)input->height);
+        if (!orr_query_pick(world, assets, &view, input->ray_origin, input->ray_direction, &hit))
             continue;
         const OrrValue args[] = {hit_value(&hit, items), {.type = ORR_TYPE_ENUM, .choice = button}};
         orr_scripts_notify(api->scripts, &on_click, args, hit.entity);

@@ -52,6 +52,7 @@ void orr_asset_release(OrrAsset *asset) {
     orr_bytes_free(&asset->file);
     free(asset->bvh);
     orr_asset_release(asset->coarser);
+    orr_asset_release(asset->finer);
     orr_glsl_destroy(asset->glsl);
     if (asset->document)
         asset->destroy_document(asset->document);

@@ -69,8 +69,9 @@ typedef struct OrrAsset {
 
     /* A mesh's levels of detail, which scene/lod/lod.h makes. */
     struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */
+    struct OrrAsset *finer;   /* Owned: likewise the other way, for a round primitive. */
     bool is_coarsest;
-    uint32_t level;  /* 0 for the mesh itself. */
+    uint32_t level;  /* 0 for the mesh itself. Finer ones count down from 256. */
     float errors[2]; /* How far it strays from the mesh: with no texture, and with one. */
 
 } OrrAsset;

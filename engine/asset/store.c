@@ -10,7 +10,7 @@
 #include <string.h>
 
 static const char *const builtin_names[ORR_FIRST_LOADED_ASSET] = {
-    "none", "cube", "sphere", "monkey", "plane", "cylinder", "cone", "torus", "default"};
+    "none", "cube", "sphere", "monkey", "plane", "cylinder", "cone", "torus", "default", "sky"};
 
 /* The part that is in the simulation. */
 typedef struct Table {
@@ -129,6 +129,10 @@ void orr_assets_list_arenas(OrrAssets *assets, OrrArenaList *list) {
 }
 
 static bool make_builtin(OrrAssets *assets, OrrAssetId id, OrrError *err) {
+    if (id == ORR_SKY_ENVIRONMENT) {
+        assets->builtins[id] = orr_asset_create(ORR_ASSET_ENVIRONMENT, builtin_names[id]);
+        return true;
+    }
     if (id == ORR_DEFAULT_ENVIRONMENT) {
         OrrPath path = {""};
         orr_path_join(&path, assets->roots->assets.text, "environments/default.hdr");
@@ -417,9 +421,12 @@ static bool find_mesh(OrrAssets *assets, const char *from, const char *name, Orr
 
 bool orr_assets_load(OrrAssets *assets, const OrrAssetKind *kind, const char *from,
                      const char *name, OrrAssetId *out, OrrError *err) {
-    if (kind == ORR_ASSET_ENVIRONMENT && (!strcmp(name, "none") || !strcmp(name, "default"))) {
-        *out = name[0] == 'd' ? ORR_DEFAULT_ENVIRONMENT : 0;
-        return true;
+    static const OrrAssetId environments[] = {0, ORR_DEFAULT_ENVIRONMENT, ORR_SKY_ENVIRONMENT};
+    for (size_t i = 0; kind == ORR_ASSET_ENVIRONMENT && i < ORR_COUNT(environments); i++) {
+        if (strcmp(name, builtin_names[environments[i]]) == 0) {
+            *out = environments[i];
+            return true;
+        }
     }
     if (kind == ORR_ASSET_MESH ? find_mesh(assets, from, name, out, err)
                                : find_file(assets, kind, from, name, out, err) &&

@@ -14,6 +14,7 @@
 /* Built-in assets have fixed ids, and are made when first asked for. */
 #define ORR_PRIMITIVE_ASSET(primitive) ((OrrAssetId)(primitive) + 1)
 #define ORR_DEFAULT_ENVIRONMENT ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_COUNT)
+#define ORR_SKY_ENVIRONMENT (ORR_DEFAULT_ENVIRONMENT + 1) /* Empty: the renderer makes it. */
 
 typedef struct OrrAssets OrrAssets;
 
@@ -73,7 +74,7 @@ void orr_assets_put_off_sweep(OrrAssets *assets); /* What is there now is no rea
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);
 
 /* The ids from ORR_FIRST_LOADED_ASSET up to this are the ones that can change. Some are free. */
-#define ORR_FIRST_LOADED_ASSET (ORR_DEFAULT_ENVIRONMENT + 1)
+#define ORR_FIRST_LOADED_ASSET (ORR_SKY_ENVIRONMENT + 1)
 OrrAssetId orr_assets_end(const OrrAssets *assets);
 
 /* Reads an asset's file again. `*out` is a new version, which the caller releases, or NULL if the

@@ -3,7 +3,7 @@
 #include "cli/options.h"
 #include "runtime/engine.h"
 
-int orr_command_run(const OrrOptions *options);
+int orr_command_run(const OrrOptions *given);
 int orr_command_demos(const OrrOptions *options);
 int orr_command_new(const OrrOptions *options);
 int orr_command_check(const OrrOptions *options);

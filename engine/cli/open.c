@@ -53,5 +53,6 @@ OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *
         return NULL;
     }
     engine->msaa = (int)options->msaa;
+    engine->samples = (int)options->samples;
     return engine;
 }

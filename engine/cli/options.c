@@ -60,6 +60,8 @@ static const struct Option {
     {"--dt", "SECONDS", SECONDS, RUN, AT(dt), .doc = "The length of those frames (1/60)"},
     {"--size", "WxH", SIZE, SCENE, AT(size), .doc = "The picture's size (1280x720)"},
     {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
+    {"--samples", "N", INTEGER, RUN & ~SERVE, AT(samples), 1, 4096,
+     "Each saved picture is the mean of N jittered ones (1)"},
     {"--min-fps", "N", INTEGER, RUN & ~SERVE, AT(min_fps), 0, 1000,
      "A window lowers its quality to keep this rate; 0 is never (30)"},
     {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},

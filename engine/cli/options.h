@@ -33,7 +33,7 @@ typedef struct OrrOptions {
     const char *operand; /* NULL if none was given. */
     bool help, version, headless, no_render, console, paused, open;
     int64_t frames; /* Negative if not given. */
-    int64_t msaa, min_fps, seed, time_limit, memory_limit, port, rate;
+    int64_t msaa, samples, min_fps, seed, time_limit, memory_limit, port, rate;
     OrrFormat format;
     double dt;
     int size[2];

@@ -252,7 +252,7 @@ static void add_uniforms(const Filling *job) {
         OrrUniform fallback = orr_uniform_of(NULL, ORR_ROOT, at),
                    running = orr_uniform_of(world, place->subject.entity, at);
         OrrUniform defined =
-            world && place->from.is_defined
+            !place->subject.template && place->from.is_defined
                 ? orr_uniform_of(orr_place_defined(place), place->subject.entity, at)
                 : fallback;
         OrrInspectorRow row = orr_uniform_row(at, &defined);

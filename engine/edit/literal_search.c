@@ -26,8 +26,7 @@ static Parts parts_of(const OrrField *field, const OrrValue *value, int axis_cou
     Parts parts = {.type = value->type, .count = 1};
     if (value->type == ORR_TYPE_STRING || value->type == ORR_TYPE_ENUM) {
         snprintf(parts.text, sizeof parts.text, "%s",
-                 value->type == ORR_TYPE_ENUM ? field->choices->values[value->choice].name
-                                              : value->string.text);
+                 field->choices ? field->choices->values[value->choice].name : value->string.text);
         parts.count = 0;
     } else if (value->type == ORR_TYPE_BOOL || value->type == ORR_TYPE_INT ||
                value->type == ORR_TYPE_DOUBLE) {

@@ -39,6 +39,7 @@ static bool link_stages(const GladGLContext *gl, GLuint program, OrrGpuBuildLog 
 static GLenum target_of(GLenum type) {
     switch (type) {
     case GL_SAMPLER_2D:
+    case GL_INT_SAMPLER_2D:
     case GL_SAMPLER_2D_SHADOW:
         return GL_TEXTURE_2D;
     case GL_SAMPLER_2D_MULTISAMPLE:

@@ -138,6 +138,7 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
         return true;
     engine->help = orr_help_overlay_is_shown(&player->help) ? &player->help : NULL;
     engine->is_live = desc->has_window && desc->frames < 0 && !desc->recorder;
+    engine->is_fleeting = !desc->recorder;
     engine->min_fps = engine->is_live ? desc->min_fps : 0;
     orr_renderer_hold_screen(engine->renderer,
                              engine->is_live && start - player->active_at > IDLE_AFTER &&
@@ -147,7 +148,7 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
     orr_renderer_hold_screen(engine->renderer, false);
     engine->is_picture_current &= !engine->help && !engine->is_live;
     engine->help = NULL;
-    engine->is_live = false;
+    engine->is_live = engine->is_fleeting = false;
     if (is_drawn && desc->has_window)
         orr_display_present(&player->display, engine, is_editing(player) || has_controls(player),
                             start, update_seconds);
@@ -388,6 +389,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
                      .help = desc->help,
                      .playback.is_paused = desc->is_paused,
                      .is_visible = engine->renderer};
+    engine->is_filming = desc->recorder;
     if (desc->has_timeline) {
         orr_engine_keep_timeline(engine);
         engine->has_timeline_keys = desc->has_window;

@@ -56,7 +56,8 @@ static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *f
             roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
         }
     }
-    float blur = 0.06F * roughness * roughness * (float)picture->height / frame->frustum.slopes[1];
+    float blur = 0.06F * roughness * roughness * (float)picture->height /
+                 (frame->frustum.is_parallel ? 0.5F : frame->frustum.slopes[1]);
     return orr_extent_rect(&extent, picture->width, picture->height,
                            (int)fminf(10 * (1 + blur), 1e5F));
 }
@@ -75,7 +76,7 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     OrrFrame plain = *frame;
     plain.display = (OrrDefines){.RADIANCE = true};
     plain.effects.RADIANCE = true;
-    plain.effects.BLOOM = plain.effects.LATE_DEPTH = false;
+    plain.effects.BLOOM = plain.effects.LINEAR_LIGHT = plain.effects.LATE_DEPTH = false;
     /* Glass shows the background as far as that is opaque, and the environment for the rest. */
     const float *background = frame->environment->background;
     OrrGpuOutput color = {&pass->transmission, .clears = true};

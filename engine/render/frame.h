@@ -40,13 +40,13 @@ typedef struct OrrFrameBlock {
     int32_t cluster_counts[3];
     float tiles_per_pixel;
     float fog_color[3], fog_density;
-    float fog_start, background_gap, bloom, time;
-    float shadow_side, max_taps, padding[2];
+    float fog_falloff, background_gap, bloom, time;
+    float shadow_side, max_taps, occlusion_size[2];
     OrrGpuLight main_lights[ORR_MAIN_LIGHTS];
     OrrCascades cascades;
 } OrrFrameBlock;
 
-enum { ORR_MAX_FRAME_INPUTS = 16 };
+enum { ORR_MAX_FRAME_INPUTS = 20 };
 
 typedef struct OrrFrame {
     /* Shared by every view. */
@@ -71,6 +71,11 @@ typedef struct OrrFrame {
     OrrBackground *background; /* NULL unless the view is a window's. */
     bool may_wait;             /* For shaders and levels of detail. */
     bool is_trial;             /* It is drawn again another way, if any shader is not ready. */
+    bool is_still;             /* It is a window's, in which nothing has changed for a while. */
+    int sample, sample_count;  /* Which it is of the jittered pictures that make one. */
+    uint64_t environment_hash;
+    uint32_t sun; /* The entity whose light comes through the physical sky, or 0. */
+    float sun_tint[3];
     OrrFrustum frustum;
     OrrFrameBlock block;
     OrrGpuInput inputs[ORR_MAX_FRAME_INPUTS]; /* For every pass, such as the lights. */

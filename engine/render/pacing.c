@@ -6,6 +6,7 @@ int orr_pacing_choose(OrrPacing *pacing, double now, bool has_changed, bool has_
     pacing->has_rested |= !has_changed;
     bool was_still = pacing->has_rested && now - pacing->changed_at > still_seconds;
     pacing->is_measurable = false;
+    pacing->is_still = was_still && !has_changed;
     if (has_changed) {
         /* Lone changes, such as a clock's ticks or a user's edits, would flicker between qualities.
          */
@@ -15,7 +16,8 @@ int orr_pacing_choose(OrrPacing *pacing, double now, bool has_changed, bool has_
         pacing->has_rested = false;
         return is_lone ? 0 : pacing->governor.level;
     }
-    if (was_still && (pacing->shown_level > 0 || (pacing->is_lacking && has_news)))
+    bool can_improve = pacing->is_settling || (pacing->is_lacking && has_news);
+    if (was_still && (pacing->shown_level > 0 || can_improve))
         return 0;
-    return pacing->is_lacking && has_news ? pacing->shown_level : ORR_DRAW_NOTHING;
+    return can_improve ? pacing->shown_level : ORR_DRAW_NOTHING;
 }

@@ -11,6 +11,8 @@ typedef struct OrrPacing {
     bool
         is_measurable; /* The last frame drew at the governor's level, so its time tells of that. */
     bool has_rested;   /* Since the last change. A slow frame is no rest. */
+    bool is_still;     /* That rest has been long enough to spend time on the picture. */
+    bool is_settling;  /* What is shown would gain by being drawn again. */
     double changed_at;
     int changes_in_a_row;
 } OrrPacing;

@@ -3,6 +3,7 @@
 #include "platform/clock.h"
 #include "platform/files.h"
 #include "render/changes.h"
+#include "render/jitter.h"
 #include "render/material/user_shaders.h"
 #include "render/pacing.h"
 #include "render/resources/cache.h"
@@ -133,6 +134,8 @@ static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int lev
                       .quality = orr_qualities[level],
                       .background = view->is_window ? &renderer->background : NULL,
                       .may_wait = !picture->is_live || !view->state.variant.samples,
+                      .is_still = picture->is_live && view->pacing.is_still,
+                      .sample_count = 1,
                       .inputs = {{"Frame", .block = &renderer->frame_block}}};
 }
 
@@ -140,6 +143,8 @@ static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
     OrrRenderer *renderer = view->renderer;
     OrrError err;
     view->stats.triangles = view->stats.uses_time = 0;
+    view->stats.is_settling = false;
+    view->stats.is_provisional = frame.picture->samples > frame.sample_count;
     view->stats.shader_fault.code = ORR_OK;
     orr_cache_sweep(frame.gpu, frame.cache);
     if (!orr_pose_buffer_prepare(&view->poses, &frame, &err)) {
@@ -161,15 +166,35 @@ static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
                                                   !orr_background_is_idle(&renderer->background));
 }
 
+static void draw_samples(OrrRenderView *view, const OrrPicture *picture) {
+    OrrShutter present = {0};
+    if (picture->shutter)
+        orr_shutter_open(&present, picture->world, &picture->view, picture->time);
+    for (int sample = 0; sample < picture->samples; sample++) {
+        OrrPicture jittered = orr_jitter(picture, &present, sample);
+        OrrFrame frame = frame_of(view, &jittered, 0);
+        frame.sample = sample;
+        frame.sample_count = picture->samples;
+        if (picture->shutter) /* No list of changes has those moves. */
+            view->proxies.reader = (OrrChangeReader){0};
+        draw_scene_once(view, frame);
+    }
+    orr_shutter_free(&present);
+}
+
 /* A picture that a runaway loop has spoilt is drawn again without that shader. */
 static void draw_scene(OrrRenderView *view, const OrrPicture *picture, int level) {
     OrrRenderer *renderer = view->renderer;
     bool checks_all = !picture->is_live || !view->pacing.is_measurable;
-    do
-        draw_scene_once(view, frame_of(view, picture, level));
-    while (!orr_user_shaders_check_loops(&renderer->user_shaders, renderer->gpu, picture->assets,
-                                         checks_all));
+    do {
+        if (picture->samples > 1 && !picture->is_fleeting)
+            draw_samples(view, picture);
+        else
+            draw_scene_once(view, frame_of(view, picture, level));
+    } while (!orr_user_shaders_check_loops(&renderer->user_shaders, renderer->gpu, picture->assets,
+                                           checks_all));
     view->pacing.shown_level = level;
+    view->pacing.is_settling = view->stats.is_settling;
     view->stats.is_reduced = level > 0 || view->pacing.is_lacking;
 }
 

@@ -33,6 +33,10 @@ typedef struct OrrPicture {
     /* For a window in real time. What has not changed is not drawn again, and the picture does not
      * wait for shaders or levels of detail. */
     bool is_live;
+    /* Nobody saves it, so its occlusion may build on the last picture's, and it has one sample. */
+    bool is_fleeting;
+    int samples;                      /* It is the mean of so many jittered ones. 0 is 1. */
+    const struct OrrShutter *shutter; /* The world a frame earlier, for motion blur; or NULL. */
     float min_fps; /* Of a live picture, which gives up quality to keep it. 0: it gives up none. */
 } OrrPicture;
 
@@ -44,10 +48,12 @@ typedef struct OrrRenderStats {
     uint32_t asset_errors; /* Broken environments and shaders so far. Each is logged. */
     /* Why a user's shader was not used in the last picture. Its code is ORR_OK if all were. */
     OrrError shader_fault;
-    uint64_t version; /* Goes up whenever the picture is drawn. */
-    float scale;      /* The height at which its scene was, over its own. */
-    bool is_reduced;  /* It has less than full quality, or lacks something. */
-    bool uses_time;   /* One of its shaders does. */
+    uint64_t version;    /* Goes up whenever the picture is drawn. */
+    float scale;         /* The height at which its scene was, over its own. */
+    bool is_reduced;     /* It has less than full quality, or lacks something. */
+    bool is_provisional; /* It is fleeting, and so differs from one that would be saved. */
+    bool is_settling;    /* Drawn again, it would come nearer to that. */
+    bool uses_time;      /* One of its shaders does. */
 } OrrRenderStats;
 
 OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err);

@@ -21,14 +21,39 @@ static void set_up_camera(OrrFrame *frame) {
     frame->effects.BLOOM = settings->bloom > 0;
     frame->display = (OrrDefines){.TONE_NEUTRAL = settings->tone_map == ORR_TONE_NEUTRAL,
                                   .TONE_ACES = settings->tone_map == ORR_TONE_ACES,
+                                  .TONE_AGX = settings->tone_map == ORR_TONE_AGX,
                                   .GAMMA22 = settings->encoding == ORR_ENCODING_GAMMA22};
+    frame->effects.ORTHOGRAPHIC = frustum->is_parallel;
     orr_frustum_projection(frustum, frame->block.far_z, frame->block.clip_from_relative);
     for (int i = 0; i < 3; i++) {
         frame->block.eye[i] = frustum->eye[i];
-        frame->block.ray_right[i] = frustum->axes[0][i] * frustum->slopes[0];
-        frame->block.ray_up[i] = frustum->axes[1][i] * frustum->slopes[1];
-        frame->block.ray_forward[i] = frustum->axes[2][i];
+        frame->block.ray_right[i] = frustum->rays[0][i];
+        frame->block.ray_up[i] = frustum->rays[1][i];
+        frame->block.ray_forward[i] = frustum->rays[2][i];
     }
+}
+
+/* An orthographic view spreads its depths evenly, so a far plane beyond everything wastes them. */
+static void draw_in_far_plane(OrrFrame *frame, const OrrBatches *seen) {
+    OrrFrustum *frustum = &frame->frustum;
+    float farthest = frustum->near + 2000 * frustum->slopes[1]; /* That lines may be. */
+    if (!frustum->is_parallel || frustum->far <= farthest)
+        return;
+    for (size_t i = 0; i < seen->instances.count; i++) {
+        const OrrSphere *sphere = &frame->proxies->list.items[seen->instances.items[i]].sphere;
+        float at[3];
+        orr_frustum_locate(frustum, sphere->centre, at);
+        farthest = fmaxf(farthest, at[2] + sphere->radius);
+    }
+    frustum->far = fminf(frustum->far, exp2f(floorf(log2f(farthest)) + 1));
+    orr_frustum_projection(frustum, frame->block.far_z, frame->block.clip_from_relative);
+}
+
+static bool has_smooth_mesh(const OrrBatches *batches) {
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (batches->list.items[i].is_smooth)
+            return true;
+    return false;
 }
 
 static bool has_lit_mesh(const OrrBatches *batches) {
@@ -48,7 +73,8 @@ static void prepare_light(OrrViewState *view, OrrFrame *frame) {
     const OrrBatches *seen = &view->forward.meshes.batches;
     bool is_lit = has_lit_mesh(seen);
     frame->lighting.OCCLUSION &= is_lit;
-    view->forward.sky = orr_environment_prepare(frame, &seen->defines, is_lit);
+    frame->lighting.MIRRORS = frame->lighting.OCCLUSION && has_smooth_mesh(seen);
+    view->forward.sky = orr_environment_prepare(frame, &view->sky, &seen->defines, is_lit);
     orr_shadows_begin(&view->lights.shadows, seen);
     if (is_lit)
         orr_lights_prepare(&view->lights, frame);
@@ -76,12 +102,15 @@ static void keep_main_lights(OrrFrame *frame, const OrrDefines *kept) {
 
 /* The last picture's shaders may read what this one has no more. */
 static void keep_variant(OrrFrame *frame, const OrrFrameVariant *variant) {
-    static const char *const names[] = {"environment", "brdf_table", "lights", "cluster_cells",
-                                        "cluster_lights"};
+    static const char *const names[] = {"environment",   "brdf_table",     "lights",
+                                        "cluster_cells", "cluster_lights", "main_radii",
+                                        "first_radius"};
     keep_main_lights(frame, &variant->lighting);
     frame->lighting = variant->lighting;
     frame->display = variant->display;
+    uint8_t is_parallel = frame->effects.ORTHOGRAPHIC; /* No other shader could stand in. */
     frame->effects = variant->effects;
+    frame->effects.ORTHOGRAPHIC = is_parallel;
     for (size_t i = 0; i < ORR_COUNT(names); i++)
         if (!orr_frame_find(frame, names[i])->name)
             orr_frame_share(frame, names[i], NULL);
@@ -92,7 +121,7 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
     uint64_t triangles = frame->stats->triangles;
     orr_shadows_draw(&view->lights.shadows, &view->casters, frame);
     if (frame->lighting.OCCLUSION)
-        orr_occlusion_draw(&view->occlusion, &view->forward.meshes, &view->casters, frame);
+        orr_occlusion_draw(&view->occlusion, &view->forward.meshes, frame);
     else
         orr_occlusion_free(frame->gpu, &view->occlusion);
     frame->stats->triangles = triangles;
@@ -102,7 +131,8 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
 static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
     const OrrPicture *picture = frame->picture;
     const OrrBatches *batches = &view->forward.meshes.batches;
-    bool is_all = view->forward.sky || frame->effects.BLOOM || batches->instances.count > 1000;
+    bool is_all = view->forward.sky || frame->effects.BLOOM || frame->effects.LINEAR_LIGHT ||
+                  batches->instances.count > 1000;
     for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
         is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
     OrrBox extent = orr_box_empty;
@@ -111,13 +141,30 @@ static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
     return is_all ? (OrrGpuRect){0} : orr_extent_rect(&extent, picture->width, picture->height, 2);
 }
 
+/* False until it has had its last sample. */
+static bool draw_developed(OrrViewState *view, const OrrFrame *frame, OrrGpuPassDesc pass,
+                           const float background[4]) {
+    OrrFrame linear = *frame;
+    const OrrGpuTexture *glare = pass.colors[1].texture;
+    linear.effects.BLOOM = false;
+    pass.colors[1] =
+        orr_develop_prepare(&view->develop, frame, view->scene.desc.samples, background);
+    orr_forward_draw(&view->forward, &linear, pass);
+    orr_develop_collect(&view->develop, frame, &view->scene, &view->depth);
+    if (frame->sample + 1 < frame->sample_count)
+        return false;
+    orr_develop_finish(&view->develop, frame, &view->scene, glare);
+    return true;
+}
+
 static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *whole, int samples) {
     static const float black[4] = {0, 0, 0, 1};
     OrrGpu *gpu = frame->gpu;
     bool is_smaller =
         frame->picture->height != whole->height || frame->picture->width != whole->width;
     bool has_fxaa = whole->msaa > 1 && samples == 1;
-    bool is_direct = samples == 1 && !has_fxaa && !is_smaller && !frame->effects.BLOOM;
+    bool is_direct = samples == 1 && !has_fxaa && !is_smaller && !frame->effects.BLOOM &&
+                     !frame->effects.LINEAR_LIGHT;
     const float *background = view->forward.sky ? black : frame->environment->background;
     bool is_encoded = is_smaller || (!is_direct && background[3] >= 1);
     OrrResolveDesc resolve = {.scene = &view->scene,
@@ -145,7 +192,13 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
         pass.colors[1] = orr_bloom_prepare(&view->bloom, frame, samples);
     else
         orr_bloom_free(gpu, &view->bloom);
-    orr_forward_draw(&view->forward, frame, pass);
+    if (frame->effects.LINEAR_LIGHT) {
+        if (!draw_developed(view, frame, pass, background))
+            return;
+    } else {
+        orr_develop_free(gpu, &view->develop);
+        orr_forward_draw(&view->forward, frame, pass);
+    }
     if (!is_smaller)
         orr_overlay_pass_draw_lines(frame->overlay, frame, pass.colors[0].texture, &view->depth);
     resolve.glow = frame->effects.BLOOM ? orr_bloom_draw(&view->bloom, frame) : NULL;
@@ -170,7 +223,9 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     set_up_camera(&frame);
     resize(&frame, &scaled);
     frame.effects.LATE_DEPTH = samples > 1 && gpu->is_software && gpu->has_stencil_export;
+    frame.effects.LINEAR_LIGHT = orr_develop_is_needed(&frame);
     orr_draw_list_gather(&view->forward.meshes, &frame);
+    draw_in_far_plane(&frame, &view->forward.meshes.batches);
     prepare_light(view, &frame);
     if (keeps_variant)
         keep_variant(&frame, &view->variant);
@@ -203,6 +258,8 @@ void orr_view_state_free(OrrGpu *gpu, OrrViewState *view) {
     orr_lights_free(gpu, &view->lights);
     orr_occlusion_free(gpu, &view->occlusion);
     orr_bloom_free(gpu, &view->bloom);
+    orr_develop_free(gpu, &view->develop);
+    orr_physical_sky_free(gpu, &view->sky);
     orr_resolve_free(gpu, &view->resolve);
     orr_outline_free(gpu, &view->outline);
 }

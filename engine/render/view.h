@@ -4,9 +4,11 @@
 #include "render/forward.h"
 #include "render/gi/occlusion.h"
 #include "render/lighting/lights.h"
+#include "render/lighting/physical_sky.h"
 #include "render/overlay/outline.h"
 #include "render/overlay/overlay_pass.h"
 #include "render/post/bloom.h"
+#include "render/post/develop.h"
 #include "render/post/resolve.h"
 #include "render/target.h"
 
@@ -26,6 +28,8 @@ typedef struct OrrViewState {
     OrrDrawList casters; /* Room for the passes that draw depth alone. */
     OrrLights lights;
     OrrOcclusion occlusion;
+    OrrPhysicalSky sky;
+    OrrDevelop develop;
     OrrBloom bloom;
     OrrResolve resolve;
     OrrOutline outline;

@@ -40,6 +40,7 @@ void orr_engine_destroy(OrrEngine *engine) {
     orr_watch_destroy(engine->watch);
     orr_last_texts_free(&engine->last_texts);
     orr_overlay_free(&engine->notices);
+    orr_shutter_free(&engine->shutter);
     orr_simulation_destroy(engine->simulation);
     free(engine);
 }
@@ -104,6 +105,7 @@ static OrrView view_of(const OrrEngine *engine) {
 
 bool orr_engine_start_over(OrrEngine *engine, bool read_files) {
     bool ok = orr_engine_restart(engine, read_files);
+    engine->shutter.matrices.count = 0;
     if (ok && engine->timeline) {
         orr_timeline_reset(engine->timeline);
         orr_engine_play_next_run(engine);
@@ -164,6 +166,11 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
         follow_scripts(engine); /* A seek or a replay has stopped just short of that. */
     if (orr_assets_have_failures(simulation->assets))
         retry_files_if_due(engine);
+    if (engine->is_filming && engine->samples > 1) {
+        OrrView view = view_of(engine);
+        orr_shutter_open(&engine->shutter, simulation->world, &view,
+                         orr_scripts_clock(simulation->scripts)->time);
+    }
     if (engine->timeline) {
         if (orr_scripts_clock(simulation->scripts)->frame > 0)
             mend_keys(&input.devices, simulation->frame->input.devices.down);
@@ -198,19 +205,23 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
     if (!engine->renderer)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "nothing is drawn with --no-render");
     orr_simulation_redraw_overlay(simulation);
-    OrrPicture picture = {.world = simulation->world,
-                          .assets = simulation->assets,
-                          .view = engine->aids.view ? *engine->aids.view : view_of(engine),
-                          .time = orr_scripts_clock(simulation->scripts)->time,
-                          .overlays = {&simulation->overlay, &engine->notices, engine->aids.lines},
-                          .width = engine->width,
-                          .height = engine->height,
-                          .msaa = engine->msaa,
-                          .outlined = engine->aids.outlined,
-                          .outlined_count = engine->aids.outlined_count,
-                          .outline_scale = engine->aids.outline_scale,
-                          .is_live = engine->is_live,
-                          .min_fps = engine->min_fps};
+    OrrPicture picture = {
+        .world = simulation->world,
+        .assets = simulation->assets,
+        .view = engine->aids.view ? *engine->aids.view : view_of(engine),
+        .time = orr_scripts_clock(simulation->scripts)->time,
+        .overlays = {&simulation->overlay, &engine->notices, engine->aids.lines},
+        .width = engine->width,
+        .height = engine->height,
+        .msaa = engine->msaa,
+        .outlined = engine->aids.outlined,
+        .outlined_count = engine->aids.outlined_count,
+        .outline_scale = engine->aids.outline_scale,
+        .is_live = engine->is_live,
+        .is_fleeting = engine->is_fleeting,
+        .samples = engine->samples,
+        .shutter = engine->shutter.matrices.count && !engine->aids.view ? &engine->shutter : NULL,
+        .min_fps = engine->min_fps};
     engine->is_picture_current = false;
     bool ok = orr_render_view_draw(engine->view, &picture, err);
     engine->has_failed |= orr_render_view_stats(engine->view)->asset_errors > 0;
@@ -232,7 +243,9 @@ bool orr_engine_draw(OrrEngine *engine, OrrError *err) {
 }
 
 bool orr_engine_read_picture(OrrEngine *engine, OrrImage *out, OrrError *err) {
-    return (engine->is_picture_current || orr_engine_draw(engine, err)) &&
+    bool is_ready =
+        engine->is_picture_current && !orr_render_view_stats(engine->view)->is_provisional;
+    return (is_ready || orr_engine_draw(engine, err)) &&
            orr_render_view_read(engine->view, out, err);
 }
 

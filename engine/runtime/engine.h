@@ -3,7 +3,7 @@
 #pragma once
 #include "orrery.h"
 #include "platform/watch.h"
-#include "render/renderer.h"
+#include "render/jitter.h"
 #include "runtime/file_changes.h"
 #include "runtime/simulation/simulation.h"
 #include "runtime/timeline/timeline.h"
@@ -53,10 +53,13 @@ struct OrrEngine {
     OrrOrbit orbit;
     OrrPictureOverrides aids;
     const struct OrrHelpOverlay *help; /* For as long as a window's picture is drawn with one. */
-    int width, height, msaa;
-    bool is_live;  /* For as long as a window in real time is drawing: see OrrPicture. */
-    float min_fps; /* Likewise. */
-    float scale;   /* Of the engine's own text, for dense screens. */
+    int width, height, msaa, samples;
+    bool is_filming;    /* Then, with several samples, pictures have motion blur. */
+    OrrShutter shutter; /* For that. */
+    bool is_fleeting;   /* For as long as it is drawing a picture that nobody saves. */
+    bool is_live;       /* For as long as a window in real time is drawing: see OrrPicture. */
+    float min_fps;      /* Likewise. */
+    float scale;        /* Of the engine's own text, for dense screens. */
 
     bool is_started;
     bool has_timeline_keys;   /* So notices may name them. */

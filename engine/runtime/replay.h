@@ -20,5 +20,5 @@ void orr_replay_saving_begin(OrrEngine *engine, const char *path);
 /* False if the file could not be written, which has been logged. */
 bool orr_replay_saving_end(OrrEngine *engine);
 /* The timeline's hooks. */
-void orr_replay_saving_note_frame(void *engine);
-void orr_replay_saving_note_reset(void *engine);
+void orr_replay_saving_note_frame(void *user); /* `user` is the engine. */
+void orr_replay_saving_note_reset(void *user);

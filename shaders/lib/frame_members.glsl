@@ -18,13 +18,13 @@ MEMBER(ivec3, cluster_counts)
 MEMBER(float, tiles_per_pixel)
 MEMBER(vec3, fog_color)
 MEMBER(float, fog_density)
-MEMBER(float, fog_start)      // How far an orthographic camera is ahead of the eye.
+MEMBER(float, fog_falloff)    // One over the height in which it thins.
 MEMBER(float, background_gap) // How far the background is transparent, or 0 if there is a sky.
 MEMBER(float, bloom)
 MEMBER(float, time)
 MEMBER(float, shadow_side) // In texels.
 MEMBER(float, max_taps)    // Of anisotropic filtering.
-MEMBER(vec2, padding)
+MEMBER(vec2, occlusion_size)
 // The main lights: each is an OrrGpuLight.
 MEMBER(vec4, place0) MEMBER(vec4, color0) MEMBER(vec4, cone0) MEMBER(vec4, shadow0)
 MEMBER(vec4, place1) MEMBER(vec4, color1) MEMBER(vec4, cone1) MEMBER(vec4, shadow1)

@@ -1,35 +1,59 @@
 // From places in the picture back to the scene. Needs frame.glsl.
 
+// How many times larger the picture is at a depth than one metre away.
+float spread_at(float depth) {
+#ifdef ORTHOGRAPHIC
+    return 1.0;
+#else
+    return depth;
+#endif
+}
+
 // What is at a depth behind a place that runs from 0 to 1 across the picture.
 vec3 position_at(vec2 place, float depth) {
     vec2 clip = place * 2.0 - 1.0;
-    return (frame.ray_forward + clip.x * frame.ray_right + clip.y * frame.ray_up) * depth;
+    return frame.ray_forward * depth + (clip.x * frame.ray_right + clip.y * frame.ray_up) * spread_at(depth);
 }
 
-vec3 pixel_position() {
-    return position_at(gl_FragCoord.xy / frame.picture_size, 1.0 / gl_FragCoord.w);
+// Of this pixel, which is at `position`.
+float depth_of(vec3 position) {
+#ifdef ORTHOGRAPHIC
+    return dot(position, cross(normalize(frame.ray_up), normalize(frame.ray_right)));
+#else
+    return 1.0 / gl_FragCoord.w;
+#endif
+}
+
+// The way that light takes from there to the camera, reversed.
+vec3 sight_line(vec3 position) {
+#ifdef ORTHOGRAPHIC
+    return frame.ray_forward * depth_of(position);
+#else
+    return position;
+#endif
 }
 
 // The share of the colour there that fog leaves.
 float clearness(vec3 position) {
-    return exp(-frame.fog_density * max(length(position) - frame.fog_start, 0.0));
+    vec3 line = sight_line(position);
+    float thickness = frame.fog_density * length(line);
+#if defined(FOG) && FOG > 1
+    float height = frame.eye.y + position.y, climb = abs(line.y) * frame.fog_falloff + 1e-3;
+    float lowest = min(height, height - line.y) * frame.fog_falloff;
+    thickness *= exp(min(-lowest, 40.0)) * (1.0 - exp(-climb)) / climb;
+#endif
+    return exp(-thickness);
 }
 
 // The normal of this pixel's triangle, on the eye's side. It needs derivatives.
 vec3 find_face_normal(vec3 position) {
+#ifdef ORTHOGRAPHIC
+    float scale = 1.0 / length(frame.ray_up);
+    return normalize(cross(dFdx(position) * scale, dFdy(position) * scale) - frame.ray_forward * 1e-18);
+#else
     vec3 normal = cross(dFdx(position) * gl_FragCoord.w, dFdy(position) * gl_FragCoord.w);
     return normalize(normal - position * (gl_FragCoord.w * 1e-18));
-}
-
-// The height, at a depth, of a pixel of an image of the view that has so many rows.
-float pixel_height(float depth, float rows) {
-    return depth * 2.0 * length(frame.ray_up) / rows;
-}
-
-// Two unit vectors square to a third and to each other (Duff and others, 2017).
-mat2x3 tangents_of(vec3 n) {
-    float side = n.z < 0.0 ? -1.0 : 1.0, a = -1.0 / (side + n.z), b = n.x * n.y * a;
-    return mat2x3(1.0 + side * n.x * n.x * a, side * b, -side * n.x, b, side + n.y * n.y * a, -n.y);
+#endif
 }
 
 vec3 face_normal; // Set first by main, where an effect needs it.

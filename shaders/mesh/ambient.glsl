@@ -5,11 +5,15 @@
 // What reaches this pixel's surface, once other meshes have blocked and added light: for a glossy
 // lobe, and over the hemisphere.
 vec3 glossy_surroundings(vec3 lobe, float roughness) {
-    return surroundings(lobe, roughness) * (1.0 - nearby.blocked.a) + nearby.reflected;
+    vec4 meshes = vec4(nearby.reflected, nearby.blocked.a);
+#ifdef MIRRORS
+    meshes = mix(nearby.mirrored, meshes, smoothstep(0.08, 0.14, roughness));
+#endif
+    return surroundings(lobe, roughness) * (1.0 - meshes.a) + meshes.rgb;
 }
 
 vec3 diffuse_surroundings(vec3 normal) {
-    return irradiance(normal) * (1.0 - nearby.blocked.rgb) + nearby.bounced.rgb;
+    return irradiance(normal) * (1.0 - nearby.blocked.rgb) + nearby.bounced;
 }
 
 vec3 ambient_light(Surface s) {

@@ -1,7 +1,11 @@
 // The metallic-roughness BRDF of glTF 2.0, appendix B: GGX, height-correlated Smith, Schlick's
 // Fresnel, and a Lambertian base. Over it lie the layers of the KHR_materials_ extensions. Needs
 // frame.glsl and surface.glsl.
+#ifdef MIRRORS
+const float MIN_ROUGHNESS = 0.025; // Beside sharp reflections, a wider highlight would stand out.
+#else
 const float MIN_ROUGHNESS = 0.045; // A perfect mirror would show no highlight of a point.
+#endif
 const float MIN_SHEEN_ROUGHNESS = 0.07;
 const float BRDF_TABLE_SIZE = 32.0;
 
@@ -26,10 +30,10 @@ struct Lobe {
     float alpha2, n_dot_v, view_shadowing;
 };
 
-Lobe lobe_of(vec3 normal, vec3 to_eye, float roughness) {
+Lobe lobe_of(Surface s, vec3 normal, float roughness) {
     roughness = max(roughness, MIN_ROUGHNESS);
-    float alpha2 = (roughness * roughness) * (roughness * roughness);
-    float n_dot_v = max(abs(dot(normal, to_eye)), 1e-4);
+    float alpha2 = max((roughness * roughness) * (roughness * roughness), s.normal_variance);
+    float n_dot_v = max(abs(dot(normal, s.to_eye)), 1e-4);
     return Lobe(normal, alpha2, n_dot_v, sqrt(mix(n_dot_v * n_dot_v, 1.0, alpha2)));
 }
 
@@ -92,11 +96,11 @@ struct Brdf {
 
 Brdf brdf_of(Surface s) {
     Brdf b;
-    b.gloss = lobe_of(s.normal, s.to_eye, s.roughness);
+    b.gloss = lobe_of(s, s.normal, s.roughness);
     b.to_eye = s.to_eye;
     vec3 body = s.color * (1.0 - s.metallic);
 #ifdef TRANSMISSION
-    b.through = lobe_of(s.normal, s.to_eye, refracted_roughness(s));
+    b.through = lobe_of(s, s.normal, refracted_roughness(s));
     b.transmitted = body * s.unabsorbed * s.transmission *
                     (1.0 - mix(brightest(s.f0), s.f90, schlick(b.gloss.n_dot_v)));
     body *= 1.0 - s.transmission;
@@ -106,7 +110,7 @@ Brdf brdf_of(Surface s) {
     b.f0 = mix(s.f0, s.color, s.metallic);
     b.f90 = mix(s.f90, 1.0, s.metallic);
 #ifdef CLEARCOAT
-    b.coat = lobe_of(s.coat_normal, s.to_eye, s.coat_roughness);
+    b.coat = lobe_of(s, s.coat_normal, s.coat_roughness);
     b.coat_share = coat_fresnel(s);
 #endif
 #ifdef SHEEN
@@ -115,6 +119,18 @@ Brdf brdf_of(Surface s) {
     b.sheen_alpha = sheen_roughness * sheen_roughness;
     b.sheen_view_shadowing = sheen_shadowing(b.gloss.n_dot_v, b.sheen_alpha);
     b.below_sheen = 1.0 - brightest(s.sheen) * albedos(b.gloss.n_dot_v, s.sheen_roughness, true).x;
+#endif
+    return b;
+}
+
+// For a light whose radius is `size` for each metre away.
+Brdf widened(Brdf b, float size) {
+#ifdef SIZED_LIGHTS
+    float variance = 0.12 * size * size;
+    b.gloss.alpha2 = min(b.gloss.alpha2 + variance, 1.0);
+#ifdef CLEARCOAT
+    b.coat.alpha2 = min(b.coat.alpha2 + variance, 1.0);
+#endif
 #endif
     return b;
 }

@@ -1,65 +1,33 @@
-// What a mesh's pixel writes: its colour, with fog and glare, or its part of occlusion's G-buffer.
+// What a mesh's pixel writes: its colour, with fog, and its glare or its light.
 // Needs display.glsl, pixel.glsl, occlusion.glsl and surface.glsl.
+layout(location = 0) out vec4 result; // Premultiplied.
 
-// Comes first, before a discard spoils the derivatives.
-void begin_pixel() {
-#if defined(OCCLUSION) || defined(GBUFFER)
-    face_normal = find_face_normal(pixel_position());
-#elif defined(SHADOWS)
-    face_normal = find_face_normal(v_position);
-#endif
-#if defined(OCCLUSION) && (defined(ALPHA_BLEND) || defined(TRANSMISSION))
-    find_occlusion(false);
-#elif defined(OCCLUSION)
-    find_occlusion(true);
+vec3 surface_position() {
+#ifdef HAS_POSITION
+    return v_position;
+#else
+    return position_at(gl_FragCoord.xy / frame.picture_size, 1.0 / gl_FragCoord.w);
 #endif
 }
 
-float openness() {
-    return 1.0 - dot(nearby.blocked.rgb, vec3(1.0 / 3.0));
+// Comes first, before a discard spoils the derivatives.
+void begin_pixel() {
+#if defined(OCCLUSION) || defined(GBUFFER) || defined(SHADOWS)
+    face_normal = find_face_normal(surface_position());
+#endif
+#ifdef OCCLUSION
+    find_occlusion(surface_position());
+#endif
 }
 
 // An occlusion map has some of the same darkness baked in, so only the rest of it applies.
 float remaining_occlusion(float baked) {
 #if defined(OCCLUSION) && defined(OCCLUSION_MAP)
-    return min(baked / max(openness(), 1e-3), 1.0);
+    return min(baked / max(1.0 - dot(nearby.blocked.rgb, vec3(1.0 / 3.0)), 1e-3), 1.0);
 #else
     return baked;
 #endif
 }
-
-#ifdef GBUFFER
-// The light and the share of it that is emitted, negated if engine/render/gi/virtual_lights.h cuts it into
-// virtual lights; the normal and the roughness; the colour and the openness; the face's normal and the depth.
-out vec4 result[4];
-
-void finish_unlit(vec4 color) {
-    result[0] = vec4(color.rgb / max(frame.exposure, 1e-6), 1.0);
-    result[1] = result[2] = vec4(0.0);
-    result[FACE_LAYER] = vec4(face_normal, 1.0 / gl_FragCoord.w);
-}
-
-void finish_lit(Surface s, vec3 light, float alpha) {
-    // So few rays meet a small highlight that it would light its neighbours in blotches.
-    const float BRIGHTEST = 6.0;
-    vec3 reflected = clamp(light - s.emissive, 0.0, BRIGHTEST / max(frame.exposure, 1e-6));
-    light = reflected + s.emissive;
-    result[0] = vec4(light, dot(s.emissive, vec3(1.0)) / max(dot(light, vec3(1.0)), 1e-30));
-#if !defined(EMISSIVE_MAP) && !defined(USER_SURFACE) && !defined(ALPHA_MASK)
-#if !defined(SKINNED) && !defined(MORPHED)
-    result[0].a = -result[0].a;
-#endif
-#endif
-    result[1] = vec4(s.normal, s.roughness);
-    result[2] = vec4(mix(min(s.color, 1.0), vec3(1.0), 0.04), openness());
-    result[FACE_LAYER] = vec4(face_normal, 1.0 / gl_FragCoord.w);
-}
-#else
-// Both are premultiplied.
-layout(location = 0) out vec4 result;
-#ifdef BLOOM
-layout(location = 1) out vec4 glare;
-#endif
 
 #ifdef RADIANCE
 uniform sampler2D glass_depths; // The depth of the nearest glass, or 0.
@@ -74,26 +42,10 @@ float glass_depth() {
     }
     return depth;
 }
-
-// A colour that is shown as given, in the transmission buffer's units.
-vec3 as_given(vec3 color) {
-    return color / max(frame.exposure, 1e-4);
-}
-#else
-vec3 as_given(vec3 color) {
-    return color;
-}
 #endif
 
-vec3 surface_position() {
-#ifdef HAS_SURFACE
-    return v_position;
-#else
-    return pixel_position();
-#endif
-}
-
-void finish(vec4 color, vec3 light) {
+// `gap` is the share of a transparent background that shows through glass.
+void finish(vec4 color, vec3 exposed, float gap, float dither) {
 #if defined(RADIANCE) && defined(ALPHA_BLEND)
     // What is in front of the glass, or on it, will be blended over it.
     float glass = glass_depth();
@@ -103,24 +55,33 @@ void finish(vec4 color, vec3 light) {
     float clear = 1.0;
 #ifdef FOG
     clear = clearness(surface_position());
+#ifdef SHADOW_CATCHER
+    color.a *= clear;
+    clear = 1.0;
+#endif
     color.rgb = mix(as_given(frame.fog_color), color.rgb, clear);
+    dither = 8.0 * min(min(clear, max(dither, 1.0 - clear)), 0.125);
 #endif
 #ifdef ALPHA_BLEND
     color = clamp(color, vec4(0.0), vec4(as_given(vec3(1.0)), 1.0));
 #else
     color.a = 1.0;
 #endif
-    result = encoded(vec4(color.rgb * color.a, color.a));
-#ifdef BLOOM
-    glare = vec4(glare_of(light) * clear, 1.0) * color.a;
+    float cover = max(1.0 - gap * clear, gap > 0.0 ? brightest(color.rgb) : 1.0);
+    result = encoded(vec4(color.rgb, cover) * color.a, dither);
+    write_second(exposed, clear, color.a);
+#ifdef SOLID_PARTS
+    if (color.a < 0.998)
+        discard;
+    result = vec4(0.0);
+    write_second(exposed, clear, 0.0);
 #endif
 }
 
 void finish_unlit(vec4 color) {
-    finish(vec4(as_given(color.rgb), color.a), vec3(0.0));
+    finish(vec4(as_given(color.rgb), color.a), clamp(color.rgb, 0.0, 1.0), 0.0, 0.0);
 }
 
-void finish_lit(Surface s, vec3 light, float alpha) {
-    finish(vec4(display(light), alpha), light);
+void finish_lit(vec3 light, float alpha, float gap) {
+    finish(vec4(display(light), alpha), light * frame.exposure, gap, 1.0);
 }
-#endif

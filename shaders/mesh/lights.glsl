@@ -8,7 +8,13 @@ uniform usamplerBuffer cluster_lights; // The lists.
 
 struct Light { // OrrGpuLight, in engine/render/frame.h.
     vec4 place, color, cone, shadow;
+    float radius;
 };
+
+uniform vec4 main_radii;
+uniform float first_radius; // The texel of `lights` at which those of the others start.
+
+bool ignores_shadows = false;
 
 const int IS_LOCAL = 2, HAS_CONE = 4, HAS_SHADOWS = 8, HAS_CUBE = 16; // OrrLightKind
 
@@ -28,27 +34,31 @@ vec3 local_light(Brdf brdf, vec3 position, Light light, int kind) {
         strength *= inside * inside;
     }
 #ifdef SHADOWS
-    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0 && strength > 0.0)
+    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0 && strength > 0.0 && !ignores_shadows)
         strength *= local_shadow(light, (kind & HAS_CUBE) != 0, position, to_light,
                                  distance2 * nearness);
 #endif
-    return brdf_reflect(brdf, to_light) * light.color.rgb * strength;
+    return brdf_reflect(widened(brdf, light.radius * nearness), to_light) * light.color.rgb * strength;
 }
 
 vec3 main_light(Brdf brdf, vec3 position, Light light, int kind) {
     if ((kind & IS_LOCAL) != 0)
         return local_light(brdf, position, light, kind);
 #ifdef SHADOWS
-    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0)
+    if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0 && !ignores_shadows)
         light.color.rgb *= directional_shadow(light, vec4[](frame.cascade0, frame.cascade1,
             frame.cascade2, frame.cascade3, frame.cascade4, frame.cascade5), position);
 #endif
-    return brdf_reflect(brdf, light.place.xyz) * light.color.rgb;
+    return brdf_reflect(widened(brdf, light.radius), light.place.xyz) * light.color.rgb;
 }
 
 Light listed_light(int index) {
+    float radius = 0.0;
+#ifdef SIZED_LIGHTS
+    radius = texelFetch(lights, int(first_radius) + index / 4)[index % 4];
+#endif
     return Light(texelFetch(lights, index * 4), texelFetch(lights, index * 4 + 1),
-                 texelFetch(lights, index * 4 + 2), texelFetch(lights, index * 4 + 3));
+                 texelFetch(lights, index * 4 + 2), texelFetch(lights, index * 4 + 3), radius);
 }
 
 vec3 listed_local_light(Brdf brdf, vec3 position, Light light) {
@@ -65,20 +75,20 @@ vec3 listed_local_light(Brdf brdf, vec3 position, Light light) {
 // Its cascades are in `lights` too, from the texel that its cone's x gives.
 vec3 listed_directional_light(Brdf brdf, vec3 position, Light light) {
 #if defined(SHADOWS) && defined(CASCADES)
-    if (light.shadow.w > 0.0) {
+    if (light.shadow.w > 0.0 && !ignores_shadows) {
         vec4 cascades[MAX_CASCADES];
         for (int i = 0; i < MAX_CASCADES; i++)
             cascades[i] = texelFetch(lights, int(light.cone.x) + i);
         light.color.rgb *= directional_shadow(light, cascades, position);
     }
 #endif
-    return brdf_reflect(brdf, light.place.xyz) * light.color.rgb;
+    return brdf_reflect(widened(brdf, light.radius), light.place.xyz) * light.color.rgb;
 }
 
-int cluster_index() {
+int cluster_index(vec3 position) {
     vec2 slicing = frame.slice_from_log_depth;
     vec3 place = vec3(gl_FragCoord.xy * frame.tiles_per_pixel,
-                      -log2(gl_FragCoord.w) * slicing.x + slicing.y);
+                      log2(depth_of(position)) * slicing.x + slicing.y);
     ivec3 cell = clamp(ivec3(place), ivec3(0), frame.cluster_counts - 1);
     return (cell.z * frame.cluster_counts.y + cell.y) * frame.cluster_counts.x + cell.x;
 }
@@ -88,19 +98,19 @@ vec3 direct_light(Surface s) {
     vec3 sum = vec3(0.0);
 #ifdef LIGHT0
     sum += main_light(brdf, s.position,
-                      Light(frame.place0, frame.color0, frame.cone0, frame.shadow0), LIGHT0);
+                      Light(frame.place0, frame.color0, frame.cone0, frame.shadow0, main_radii[0]), LIGHT0);
 #endif
 #ifdef LIGHT1
     sum += main_light(brdf, s.position,
-                      Light(frame.place1, frame.color1, frame.cone1, frame.shadow1), LIGHT1);
+                      Light(frame.place1, frame.color1, frame.cone1, frame.shadow1, main_radii[1]), LIGHT1);
 #endif
 #ifdef LIGHT2
     sum += main_light(brdf, s.position,
-                      Light(frame.place2, frame.color2, frame.cone2, frame.shadow2), LIGHT2);
+                      Light(frame.place2, frame.color2, frame.cone2, frame.shadow2, main_radii[2]), LIGHT2);
 #endif
 #ifdef LIGHT3
     sum += main_light(brdf, s.position,
-                      Light(frame.place3, frame.color3, frame.cone3, frame.shadow3), LIGHT3);
+                      Light(frame.place3, frame.color3, frame.cone3, frame.shadow3, main_radii[3]), LIGHT3);
 #endif
 #ifdef UNBOUNDED_LIGHTS
     int index = 0;
@@ -113,7 +123,7 @@ vec3 direct_light(Surface s) {
     } while (++index < frame.unbounded_light_count);
 #endif
 #ifdef CLUSTERED_LIGHTS
-    ivec2 list = ivec2(texelFetch(cluster_cells, cluster_index()).xy);
+    ivec2 list = ivec2(texelFetch(cluster_cells, cluster_index(s.position)).xy);
     if (list.x < list.y) {
         do {
             Light light = listed_light(int(texelFetch(cluster_lights, list.x).x));

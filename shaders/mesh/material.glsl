@@ -35,7 +35,7 @@ uniform sampler2D thickness_map;
 
 #ifdef TEXTURED
 // `slot` is the map's OrrTextureSlot.
-vec4 read_slot(sampler2D map, int slot) {
+vec2 slot_uv(int slot) {
     vec2 uv = v_uv;
 #ifdef MAPPED
     vec4 to_u = material.mappings[slot * 2], to_v = material.mappings[slot * 2 + 1];
@@ -44,17 +44,33 @@ vec4 read_slot(sampler2D map, int slot) {
 #endif
     uv = vec2(dot(to_u.xy, uv) + to_u.z, dot(to_v.xy, uv) + to_v.z);
 #endif
-    return read_map(map, uv);
+    return uv;
+}
+
+vec4 read_slot(sampler2D map, int slot) {
+    return read_map(map, slot_uv(slot));
 }
 #endif
 
-vec4 material_color() {
-    vec4 color = v_color;
+vec4 untextured_color() {
 #ifdef VERTEX_COLORS
-    color *= v_vertex_color;
+    return v_color * v_vertex_color;
+#else
+    return v_color;
 #endif
+}
+
+float map_alpha = 1.0;
+
+vec4 material_color() {
+    vec4 color = untextured_color();
 #ifdef COLOR_MAP
-    color *= read_slot(color_map, 0);
+    vec4 texel = read_slot(color_map, 0);
+    map_alpha = texel.a;
+#ifdef PREMULTIPLIED
+    texel.rgb = min(texel.rgb / max(texel.a, 1e-4), 1.0);
+#endif
+    color *= texel;
 #endif
     return color;
 }
@@ -143,13 +159,13 @@ void add_transmission(inout Surface s) {
 
 // The mesh's own, on its front. A zero normal faces the eye.
 vec3 smooth_normal() {
-    return normalize(v_normal - normalize(v_position) * 1e-15);
+    return normalize(v_normal - normalize(sight_line(v_position)) * 1e-15);
 }
 
 Surface material_surface(vec3 color) {
     Surface s;
     s.position = v_position;
-    s.to_eye = -normalize(v_position);
+    s.to_eye = -normalize(sight_line(v_position));
     s.normal = smooth_normal();
     s.color = color;
     s.emissive = vec3(0.0);
@@ -199,5 +215,20 @@ Surface material_surface(vec3 color) {
 #endif
 #endif
     return s;
+}
+
+// Specular antialiasing (Tokuyoshi and Kaplanyan, 2019): the normals within a pixel are a roughness.
+// It needs derivatives.
+void filter_normals(inout Surface s) {
+    vec3 across = dFdx(s.normal), up = dFdy(s.normal);
+    s.normal_variance = min(0.1 * (dot(across, across) + dot(up, up)), 0.18);
+#if defined(NORMAL_MAP) || defined(USER_SURFACE)
+    // The environment is smooth enough for a mesh's own curves, but not for bumps.
+    vec3 bump = s.normal - facing(smooth_normal());
+    across = dFdx(bump);
+    up = dFdy(bump);
+    float alpha = s.roughness * s.roughness, variance = 0.1 * (dot(across, across) + dot(up, up));
+    s.roughness = sqrt(sqrt(min(alpha * alpha + min(variance, 0.02), 1.0)));
+#endif
 }
 #endif

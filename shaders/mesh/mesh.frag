@@ -5,16 +5,21 @@
 #define FRAGMENT_STAGE
 #include "lib/frame.glsl"
 #include "lib/pixel.glsl"
+#include "lib/noise.glsl"
+#include "lib/octahedral.glsl"
 #include "gi/occlusion.glsl"
 #define VARYING in
 #include "mesh/varyings.glsl"
 #include "mesh/surface.glsl"
 #include "mesh/material.glsl"
+#include "mesh/coverage.glsl"
 #include "mesh/user_surface.glsl"
 #include "mesh/brdf.glsl"
 #include "mesh/lights.glsl"
 #include "mesh/ambient.glsl"
 #include "mesh/transmission.glsl"
+#include "mesh/shadow_catcher.glsl"
+#include "gi/gbuffer.glsl"
 #include "lib/display.glsl"
 #include "mesh/finish.glsl"
 
@@ -32,9 +37,11 @@ void main() {
 #ifdef USER_SURFACE
     apply_user_surface(surface, color);
 #endif
+#ifdef HAS_SURFACE
+    filter_normals(surface);
+#endif
 #ifdef ALPHA_MASK
-    if (color.a < v_alpha_cutoff)
-        discard;
+    cut_out(color.a);
 #endif
 #ifdef BACK_THEN_FRONT
     if (gl_FrontFacing != (v_shows_front != 0))
@@ -42,19 +49,30 @@ void main() {
 #endif
 
 #if defined(DEPTH_ONLY)
+#elif defined(GBUFFER) && defined(UNLIT)
+    result = vec4(0.0);
+#elif defined(GBUFFER)
+#if defined(ALPHA_BLEND) && !defined(SHADOW_CATCHER)
+    if (color.a < 0.02)
+        discard;
+#endif
+    result = gbuffer_texel(surface, facing(smooth_normal()));
+#elif defined(SHADOW_CATCHER) && !defined(UNLIT)
+    finish_unlit(vec4(0.0, 0.0, 0.0, darkness(surface) * color.a));
 #elif !defined(UNLIT)
 #ifdef CLEARCOAT
     surface.emissive *= 1.0 - coat_fresnel(surface);
 #endif
     vec3 light = surface.emissive + direct_light(surface);
+    vec4 through = vec4(0.0);
 #ifdef TRANSMISSION
-    light += transmitted_light(surface);
+    through = transmitted_light(surface);
 #endif
 #if defined(AMBIENT) || defined(ENVIRONMENT)
     surface.occlusion = remaining_occlusion(surface.occlusion);
     light += ambient_light(surface);
 #endif
-    finish_lit(surface, light, color.a);
+    finish_lit(light + through.rgb, color.a, through.a);
 #else
     finish_unlit(color);
 #endif

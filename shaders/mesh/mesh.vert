@@ -19,6 +19,10 @@ layout(location = 11) in vec4 color;
 layout(location = 12) in vec4 emissive_cutoff;
 layout(location = 13) in vec4 finish_tiling_pose;
 
+#ifdef ALPHA_BLEND
+invariant gl_Position; // Its solid parts are drawn twice.
+#endif
+
 // Scales a vector of any size to about 1. Zero stays zero.
 vec3 tame(vec3 v) {
     return v / max(abs(v.x) + abs(v.y) + abs(v.z), 1e-30);
@@ -44,6 +48,9 @@ void main() {
     relay_frame();
 #endif
 
+#ifdef HAS_POSITION
+    v_position = relative;
+#endif
 #ifdef USER_SURFACE
     v_local_position = position;
 #endif
@@ -55,7 +62,6 @@ void main() {
     float size = dot(abs(cofactors[0]) + abs(cofactors[1]) + abs(cofactors[2]), vec3(1.0));
     float handedness = sign(finish_tiling_pose.w);
     v_normal = outward * cofactors * (handedness / max(size, 1e-30));
-    v_position = relative;
     v_finish = finish_tiling_pose.xy;
 #endif
 #ifdef TRANSMISSION
@@ -77,7 +83,7 @@ void main() {
     v_vertex_color = vertex_color;
 #endif
 #ifdef ALPHA_MASK
-    v_alpha_cutoff = emissive_cutoff.a;
+    v_alpha_cutoff = vec2(emissive_cutoff.a, fract(dot(vec3(row0.w, row1.w, row2.w), vec3(0.3183, 0.4142, 0.6180))));
 #endif
 #ifdef BACK_THEN_FRONT
     v_shows_front = gl_InstanceID & 1;

@@ -1,5 +1,6 @@
 // The share of a light that reaches a point, by percentage-closer filtering with a receiver-plane
-// depth bias (Isidoro, 2006). engine/render/lighting/shadows.h lays the maps out. Needs pixel.glsl.
+// depth bias (Isidoro, 2006). engine/render/lighting/shadows.h lays the maps out. Needs pixel.glsl
+// and noise.glsl.
 uniform sampler2DArray shadow_maps;
 
 const int MAX_CASCADES = 6;
@@ -30,6 +31,44 @@ float filter_shadow(float map, vec3 at, vec2 rise, float texel_depth) {
                      dot(vec4(blocked[2].xy, blocked[3].xy), x));
     return max(1.0 - dot(rows, y) / (dot(x, vec4(1.0)) * dot(y, vec4(1.0))), 0.0);
 }
+
+#ifdef SIZED_LIGHTS
+// Percentage-closer soft shadows (Fernando, 2005). The edge's radius is `growth` texels for each unit
+// of depth between the caster and the point, and that gap is `farthest` at most.
+float soft_shadow(float map, vec3 at, vec2 rise, float texel_depth, float growth, float farthest) {
+    const float WIDEST = 56.0, SEARCHES = 24.0, TAPS = 40.0;
+    float sharp = filter_shadow(map, at, rise, texel_depth), reach = min(growth * farthest, WIDEST);
+    vec2 place = (at.xy * 0.5 + 0.5) * frame.shadow_side, way = noisy_way();
+    vec2 found = vec2(0.0, 1e-9);
+    float i = 0.0, lit = 0.0;
+    if (reach <= 1.0)
+        return sharp;
+    do {
+        vec2 point = disc_point(i, SEARCHES, way);
+        vec2 texel = clamp(floor(place + point * length(point) * reach), 0.0, frame.shadow_side - 1.0);
+        vec2 off = texel + 0.5 - place;
+        float gap = texelFetch(shadow_maps, ivec3(texel, map), 0).r - at.z - max(dot(rise, off), 0.0);
+        // Only a caster whose own edge can reach this far counts.
+        if (gap > texel_depth * (0.5 + 0.1 * length(off)) && gap * growth > 0.7 * length(off) - 1.0)
+            found += vec2(gap, 1.0);
+    } while (++i < SEARCHES);
+    float radius = min(found.x / found.y * growth, WIDEST);
+    if (radius <= 1.0)
+        return sharp;
+    i = 0.0;
+    do {
+        vec2 texel = clamp(floor(place + disc_point(i, TAPS, way) * radius), 0.0, frame.shadow_side - 1.0);
+        vec2 off = texel + 0.5 - place;
+        float gap = texelFetch(shadow_maps, ivec3(texel, map), 0).r - at.z - max(dot(rise, off), 0.0);
+        lit += step(gap, texel_depth * (0.5 + 0.1 * length(off)));
+    } while (++i < TAPS);
+    return mix(sharp, lit / TAPS, clamp(radius * 0.5 - 0.5, 0.0, 1.0));
+}
+#else
+float soft_shadow(float map, vec3 at, vec2 rise, float texel_depth, float growth, float farthest) {
+    return filter_shadow(map, at, rise, texel_depth);
+}
+#endif
 
 // How far the point is from the surface's own texels.
 float normal_offset(float texel, vec3 position) {
@@ -63,7 +102,8 @@ float directional_shadow(Light light, vec4 cascades[MAX_CASCADES], vec3 position
         vec3 at = (point + normal * normal_offset(texel, position)) * cascade.zzw;
         at = vec3(at.xy + cascade.xy, at.z * 0.5 + 0.5);
         float share = clamp((0.99 - edge) / 0.08, 0.0, 1.0);
-        lit += undecided * share * filter_shadow(first + index, at, slope * texel_depth, texel_depth);
+        lit += undecided * share * soft_shadow(first + index, at, slope * texel_depth, texel_depth,
+                                               light.radius / texel_depth, 1.01 - at.z);
         undecided *= 1.0 - share;
         next = index + 1.0;
     } while (undecided > 0.0 && next < count);
@@ -93,6 +133,6 @@ float local_shadow(Light light, bool is_cube, vec3 position, vec3 to_light, floa
     float cosine = dot(face_normal, to_light), depth_of_a_metre = at.z / distance;
     vec2 rise = normal.xy * (-cosine / max(cosine * cosine, 1e-8) * slope2 * near / distance *
                              (2.0 / frame.shadow_side));
-    float lit = filter_shadow(map, at, rise, depth_of_a_metre * texel);
+    float lit = soft_shadow(map, at, rise, depth_of_a_metre * texel, light.radius / (at.z * texel), 4.0 * at.z);
     return point.z > 0.0 ? lit : 0.0;
 }

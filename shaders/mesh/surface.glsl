@@ -6,6 +6,7 @@ struct Surface {
     vec3 color;
     vec3 emissive;
     float roughness, metallic, occlusion;
+    float normal_variance; // Within the pixel.
     vec3 f0;   // What the dielectric reflects face on,
     float f90; // and edge on.
 #ifdef CLEARCOAT

@@ -23,7 +23,8 @@ vec4 read_behind(vec2 uv, float blur) {
     return mix(sharper, read_behind_level(uv, int(level) + 1), fract(level));
 }
 
-vec3 transmitted_light(Surface s) {
+// Its alpha is the share of a transparent background that shows.
+vec4 transmitted_light(Surface s) {
     vec3 ray = -s.to_eye;
     if (s.thickness > 0.0)
         ray = refract(ray, faceforward(s.normal, ray, s.normal), 1.0 / s.ior);
@@ -33,7 +34,11 @@ vec3 transmitted_light(Surface s) {
     // Refraction turns a ray by a fraction of what reflection does. How far that moves it depends
     // on how far away the scene behind is, which is taken to be a fifth further than the surface.
     float roughness = refracted_roughness(s), angle = 0.7 * roughness * roughness;
+#ifdef ORTHOGRAPHIC
+    float pixels_per_radian = frame.picture_size.y;
+#else
     float pixels_per_radian = 0.5 * frame.picture_size.y / length(frame.ray_up);
+#endif
     vec4 scene = read_behind(clamp(uv, 0.0, 1.0), angle * pixels_per_radian / 6.0);
 #ifdef FOG
     // The meshes there are fogged all the way to the eye, and so will this surface be.
@@ -43,6 +48,9 @@ vec3 transmitted_light(Surface s) {
 #endif
     vec3 beyond = surroundings(ray + s.to_eye * -1e-6, sqrt(0.5 * angle));
     float gap = (1.0 - scene.a) * frame.background_gap;
-    return reflectance_of(s).transmitted * (scene.rgb + gap * beyond);
+    // One alpha cannot tint what is behind, so the colour of the glass is lit by the surroundings.
+    vec3 passed = reflectance_of(s).transmitted;
+    float clear_share = min(min(passed.r, passed.g), passed.b) * max(1.0 - 2.0 * angle, 0.0);
+    return vec4(passed * scene.rgb + (passed - clear_share) * gap * beyond, clear_share * gap);
 }
 #endif

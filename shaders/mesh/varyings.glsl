@@ -17,8 +17,11 @@ flat VARYING vec4 v_color;
 #ifdef USER_SURFACE
 VARYING vec3 v_local_position;
 #endif
-#ifdef HAS_SURFACE
+#if defined(HAS_SURFACE) || defined(ORTHOGRAPHIC)
+#define HAS_POSITION
 VARYING vec3 v_position;
+#endif
+#ifdef HAS_SURFACE
 VARYING vec3 v_normal; // Of any length.
 flat VARYING vec2 v_finish; // Roughness and metalness.
 #endif
@@ -35,7 +38,7 @@ VARYING vec4 v_tangent;
 centroid VARYING vec4 v_vertex_color;
 #endif
 #ifdef ALPHA_MASK
-flat VARYING float v_alpha_cutoff;
+flat VARYING vec2 v_alpha_cutoff; // And a number that differs between instances.
 #endif
 #ifdef BACK_THEN_FRONT
 flat VARYING int v_shows_front;

@@ -11,7 +11,12 @@ flat out vec4 v_color;
 
 void main() {
     // Slightly nearer along the same ray, so that a line lying on a surface shows.
-    vec3 relative = ((gl_VertexID == 0 ? from : to) - frame.eye) * 0.997;
+    vec3 relative = (gl_VertexID == 0 ? from : to) - frame.eye;
+#ifdef ORTHOGRAPHIC
+    relative -= frame.ray_forward * (0.006 * length(frame.ray_up));
+#else
+    relative *= 0.997;
+#endif
     gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
 #ifdef UPSCALED
     v_color = vec4(color.rgb * color.a, color.a);

@@ -1,5 +1,6 @@
 // Averages the scene's samples in linear light, and lays bloom over them.
 #include "lib/color.glsl"
+#include "lib/noise.glsl"
 #include "post/samples.glsl"
 
 uniform sampler2D glow;
@@ -9,10 +10,12 @@ out vec4 result;
 
 void main() {
     vec4 color = mean_of_samples(ivec2(gl_FragCoord.xy));
+    vec3 dither = vec3(0.0);
 #ifdef BLOOM
     // A screen blend never clips, and keeps colours premultiplied.
     vec3 light = 1.0 - exp(-textureLod(glow, v_place, 0.0).rgb);
     color += vec4(light, max(max(light.r, light.g), light.b)) * (1.0 - color);
+    dither = min(light * 2000.0, 1.0) * ((pixel_noise() - 0.5) * (0.88 / 255.0));
 #endif
-    result = vec4(linear_to_srgb(color.rgb), color.a);
+    result = vec4(linear_to_srgb(color.rgb) + dither, color.a);
 }

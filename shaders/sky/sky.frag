@@ -1,25 +1,42 @@
 // The environment's image, behind the scene.
 #include "lib/frame.glsl"
+#include "lib/noise.glsl"
 #include "lib/display.glsl"
+#include "sky/panorama.glsl"
 
-uniform sampler2D sky; // Equirectangular, with +X at its centre.
+uniform vec4 sun; // Its direction and its radius.
+uniform vec3 sun_light;
 
 in vec3 v_ray;
 layout(location = 0) out vec4 result;
-#ifdef BLOOM
-layout(location = 1) out vec4 glare;
+
+// Fog that has no height is taken to be a layer this deep, so that the sky shows overhead.
+const float LAYER = 20.0;
+
+float clearness_towards(vec3 ray) {
+#if defined(FOG) && FOG > 1
+    float overhead = exp(min(-frame.eye.y * frame.fog_falloff, 40.0)) / frame.fog_falloff;
+#else
+    float overhead = LAYER;
 #endif
+    return exp(-frame.fog_density * overhead / max(ray.y, 1e-6));
+}
 
 void main() {
-    float level_length = length(v_ray.xz);
-    float longitude = level_length > 0.0 ? atan(v_ray.z, v_ray.x) : 0.0;
-    vec2 uv = vec2(0.5 + longitude / (2.0 * PI), atan(level_length, v_ray.y) / PI);
-    vec3 light = textureLod(sky, uv, 0.0).rgb * frame.sky_scale;
-    result = encoded(vec4(display(light), 1.0));
-#ifdef RADIANCE
-    result.a = 0.0; // In the transmission buffer, that is how far meshes cover it.
+    vec3 light = read_sky(v_ray) * frame.sky_scale;
+#ifdef SUN
+    float away = distance(normalize(v_ray), sun.xyz), pixel = fwidth(away) + 1e-9;
+    light += sun_light * clamp((sun.w - away) / pixel + 0.5, 0.0, 1.0) * step(0.0, v_ray.y);
 #endif
-#ifdef BLOOM
-    glare = vec4(glare_of(light), 1.0);
+    vec3 color = display(light);
+    float clear = 1.0;
+#ifdef FOG
+    clear = clearness_towards(normalize(v_ray));
+    color = mix(as_given(frame.fog_color), color, clear);
 #endif
+    result = encoded(vec4(color, 1.0), min(8.0 * clear, 1.0));
+#if defined(RADIANCE) && !defined(FOG)
+    result.a = 0.0; // In the transmission buffer, that is how far it has had its fog.
+#endif
+    write_second(light * frame.exposure, clear, 1.0);
 }

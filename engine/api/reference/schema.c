@@ -116,7 +116,7 @@ static json_t *value_schema(const OrrField *field) {
     case ORR_TYPE_MESH:
         return asset_name(ORR_PRIMITIVE_ASSET(0), ORR_DEFAULT_ENVIRONMENT - 1);
     case ORR_TYPE_ENVIRONMENT:
-        return asset_name(ORR_DEFAULT_ENVIRONMENT, ORR_DEFAULT_ENVIRONMENT);
+        return asset_name(ORR_DEFAULT_ENVIRONMENT, ORR_SKY_ENVIRONMENT);
     default:
         return of_type("string");
     }

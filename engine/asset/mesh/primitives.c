@@ -10,6 +10,7 @@
 
 enum {
     SEGMENTS = 32, /* Around the sphere, the cylinder and the cone. */
+    FINEST = 8,    /* A finer level has up to this many times as many. */
     SPHERE_RINGS = 16,
     CONE_RINGS = 8,
     TORUS_SEGMENTS = 48,
@@ -146,7 +147,7 @@ static void build_plane(Builder *builder) {
 }
 
 static void build_sphere(Builder *builder) {
-    Ring rings[SPHERE_RINGS + 1];
+    Ring rings[SPHERE_RINGS * FINEST + 1];
     int count = share(builder, SPHERE_RINGS, 2);
     for (int r = 0; r <= count; r++) {
         float out = turn_sin(r, 2 * count), y = turn_cos(r, 2 * count);
@@ -166,7 +167,7 @@ static void build_cylinder(Builder *builder) {
  * it and keep those small. */
 static void build_cone(Builder *builder) {
     Ring rings[CONE_RINGS + 1];
-    int count = share(builder, CONE_RINGS, 1);
+    int count = ORR_MIN(share(builder, CONE_RINGS, 1), CONE_RINGS);
     for (int r = 0; r <= count; r++) {
         float v = (float)(r * r) / (float)(count * count);
         rings[r] = (Ring){v / 2, 0.5F - v, 2 / sqrtf(5), 1 / sqrtf(5), v};
@@ -177,7 +178,7 @@ static void build_cone(Builder *builder) {
 
 /* The image starts in the hole and runs over the top, so it is upright on the outside. */
 static void build_torus(Builder *builder) {
-    Ring rings[TORUS_RINGS + 1];
+    Ring rings[TORUS_RINGS * FINEST + 1];
     int count = share(builder, TORUS_RINGS, 4);
     for (int r = 0; r <= count; r++) {
         float out = -turn_cos(r, count), y = turn_sin(r, count);
@@ -293,6 +294,15 @@ bool orr_primitive_build_coarser(OrrPrimitive primitive, size_t step, OrrGeometr
     if (step >= ORR_COUNT(segments))
         return false;
     *out = build_shape(primitive, segments[step]);
+    orr_geometry_finish(out);
+    return true;
+}
+
+bool orr_primitive_build_finer(OrrPrimitive primitive, size_t step, OrrGeometry *out) {
+    bool is_round_both_ways = primitive == ORR_PRIMITIVE_SPHERE || primitive == ORR_PRIMITIVE_TORUS;
+    if (2 << step > (is_round_both_ways ? FINEST / 2 : FINEST))
+        return false;
+    *out = build_shape(primitive, SEGMENTS * (2 << step));
     orr_geometry_finish(out);
     return true;
 }

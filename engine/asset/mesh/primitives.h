@@ -20,3 +20,5 @@ bool orr_primitive_build(OrrPrimitive primitive, const char *data_dir, OrrGeomet
 bool orr_primitive_is_round(OrrPrimitive primitive);
 /* A round shape with fewer segments at each step, from 0. False once there is no coarser one. */
 bool orr_primitive_build_coarser(OrrPrimitive primitive, size_t step, OrrGeometry *out);
+/* Likewise, with twice the segments at each step. */
+bool orr_primitive_build_finer(OrrPrimitive primitive, size_t step, OrrGeometry *out);

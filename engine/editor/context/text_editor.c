@@ -28,8 +28,7 @@ static bool is_among(const char *program, const char *names) {
 }
 
 bool orr_text_editor_open(const char *path, int line, OrrError *err) {
-    const char *command =
-        getenv("VISUAL") && getenv("VISUAL")[0] ? getenv("VISUAL") : getenv("EDITOR");
+    const char *visual = getenv("VISUAL"), *command = visual && *visual ? visual : getenv("EDITOR");
     const char *argv[MOST_WORDS + 4] = {0};
     char *words = orr_strdup(command ? command : ""), *rest = words, number[16];
     OrrText place = {0};

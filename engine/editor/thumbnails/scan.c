@@ -87,8 +87,8 @@ void orr_asset_lists_scan(OrrAssetLists *lists, const OrrRoots *roots, const cha
     orr_asset_lists_free(lists);
     for (OrrAssetId id = ORR_PRIMITIVE_ASSET(0); id < ORR_DEFAULT_ENVIRONMENT; id++)
         ORR_PUSH(lists->names[ORR_CATEGORY_MESHES], orr_strdup(orr_builtin_asset_name(id)));
-    ORR_PUSH(lists->names[ORR_CATEGORY_ENVIRONMENTS],
-             orr_strdup(orr_builtin_asset_name(ORR_DEFAULT_ENVIRONMENT)));
+    for (OrrAssetId id = ORR_DEFAULT_ENVIRONMENT; id <= ORR_SKY_ENVIRONMENT; id++)
+        ORR_PUSH(lists->names[ORR_CATEGORY_ENVIRONMENTS], orr_strdup(orr_builtin_asset_name(id)));
 
     Scan scan = {.lists = lists, .roots = roots, .scene_path = scene_path};
     *orr_map_at(&scan.offered, orr_hash_string(0, "environments/default.hdr")) = 1;

@@ -43,7 +43,7 @@ void orr_dragging_begin(OrrViewport *viewport, const OrrGizmo *handles, OrrGizmo
 /* The timeline records each preview, so none is made that would change nothing. */
 static bool preview(const OrrViewport *viewport, OrrEntity entity, const float vector[3],
                     OrrError *err) {
-    OrrGizmo now;
+    OrrGizmo now = {0};
     OrrValue value = orr_vec3_value(vector);
     if (!orr_entity_is_alive(world_of(viewport), entity))
         return true;

@@ -39,8 +39,7 @@ void orr_grid_build(OrrOverlay *lines, const OrrView *view) {
     double height = fabs((double)eye[1]);
     double distance = fmax(height / fmax(eye[1] * way[1] < 0 ? fabs((double)way[1]) : 0, 0.25),
                            0.02 * hypot((double)eye[0], (double)eye[2]));
-    double seen = fmax((distance + view->setback) * tan(glm_rad(view->fov) / 2.0),
-                       1e-6); /* Half the picture. */
+    double seen = fmax(orr_view_half_height(view, distance), 1e-6);
     double level = log10(seen * 0.7);
     Grid grid = {lines, .cell = pow(10, floor(level))};
     grid.fineness = (float)fmin(1, 2.5 * (1 - (level - floor(level))));

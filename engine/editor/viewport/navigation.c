@@ -30,8 +30,8 @@ OrrView orr_viewport_view(const OrrViewport *viewport) {
 static bool cast(const OrrViewport *viewport, OrrPoint through, OrrHit *hit) {
     vec3 origin, direction;
     orr_projection_ray(&viewport->projection, through, origin, direction);
-    return orr_query_raycast(simulation_of(viewport)->world, simulation_of(viewport)->assets, NULL,
-                             origin, direction, INFINITY, (OrrTimeCheck){0}, hit);
+    return orr_query_pick(simulation_of(viewport)->world, simulation_of(viewport)->assets,
+                          &viewport->projection.view, origin, direction, hit);
 }
 
 /* Half the height that an orbit sees, one metre away. */
@@ -63,10 +63,9 @@ static void start_own_view(OrrViewport *viewport) {
     float depth = cast(viewport, middle, &hit)
                       ? hit.distance
                       : glm_vec3_distance(target, viewport->framing.centre);
-    depth = fmaxf(depth, 10 * (projection->view.near - projection->view.setback));
+    depth = fmaxf(depth, 10 * projection->view.near);
     glm_vec3_muladds(direction, depth, target);
-    float half_height =
-        (depth + projection->view.setback) * tanf(glm_rad(projection->view.fov) / 2);
+    float half_height = (float)orr_view_half_height(&projection->view, depth);
     viewport->orbit = orbit_about(&projection->view, target, half_height / orbit_slope());
     viewport->has_own_view = true;
 }

@@ -11,7 +11,8 @@ static void locate(const OrrProjection *projection, const float point[3], float 
 }
 
 static float project_located(const OrrProjection *projection, const float at[3], OrrPoint *out) {
-    float metres = 2 * tanf(glm_rad(projection->view.fov) / 2) * at[2] / projection->rect.height;
+    float metres =
+        2 * (float)orr_view_half_height(&projection->view, at[2]) / projection->rect.height;
     *out = (OrrPoint){projection->rect.x + projection->rect.width / 2 + at[0] / metres,
                       projection->rect.y + projection->rect.height / 2 - at[1] / metres};
     return metres;

@@ -68,6 +68,10 @@ void orr_jobs_destroy(OrrJobs *jobs) {
     free(jobs);
 }
 
+int orr_jobs_threads(const OrrJobs *jobs) {
+    return jobs ? jobs->wanted + 1 : 1;
+}
+
 void orr_jobs_for(OrrJobs *jobs, size_t count, size_t grain, OrrJobFunction *function, void *user) {
     if (!jobs || jobs->wanted == 0 || count <= grain) {
         if (count)

@@ -1,6 +1,7 @@
 #include "render/geometry/batches.h"
 #include "render/geometry/detail.h"
 #include "render/resources/cache.h"
+#include "render/resources/triangle_order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,7 +70,8 @@ static void put_in_order(OrrBatches *batches, const OrrFrame *frame) {
         float at[3];
         orr_frustum_locate(&frame->frustum, frame->proxies->list.items[item->value].sphere.centre,
                            at);
-        item->key = orr_sort_key(-at[2]);
+        item->key =
+            frame->proxies->list.items[item->value].catches_shadows ? 0 : orr_sort_key(-at[2]);
     }
     orr_sort(&batches->blended, &batches->spare);
 }
@@ -85,14 +87,33 @@ static OrrAsset *mesh_to_draw(const OrrFrame *frame, uint32_t entity) {
     float at[3];
     orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
     float allowance = orr_detail_allowance(frame, at, proxy->sphere.radius) * proxy->unit;
-    return allowance > 0 ? orr_detail_level(frame, entity, source, allowance)
-                         : orr_assets_get(frame->picture->assets, source);
+    return allowance > 0     ? orr_detail_level(frame, entity, source, allowance)
+           : proxy->unit > 0 ? orr_detail_of_large(frame, entity, source, at[2])
+                             : orr_assets_get(frame->picture->assets, source);
+}
+
+/* Which order puts the triangles of a blended mesh from back to front, or 0 if any will do. */
+static uint8_t order_of(const OrrFrame *frame, uint32_t entity) {
+    const OrrProxy *proxy = &frame->proxies->list.items[entity];
+    if (!proxy->hides_itself || frame->casters)
+        return 0;
+    const OrrFrustum *frustum = &frame->frustum;
+    const OrrMatrix *matrix = &frame->picture->world->matrices[entity];
+    float way[3] = {0};
+    for (int row = 0; row < 3; row++) {
+        float ahead = frustum->axes[2][row] * proxy->sphere.radius +
+                      (frustum->is_parallel ? 0 : proxy->sphere.centre[row] - frustum->eye[row]);
+        for (int i = 0; i < 3; i++)
+            way[i] += matrix->rows[row][i] * ahead;
+    }
+    return orr_triangle_order_along(way);
 }
 
 static inline uint64_t state_of(const OrrFrame *frame, uint32_t entity) {
     const OrrProxy *proxy = &frame->proxies->list.items[entity];
     uint64_t level = proxy->unit > 0 ? mesh_to_draw(frame, entity)->level : 0;
-    return (is_of_casters(frame) ? proxy->depth_state : proxy->state) ^ level << 48;
+    return (is_of_casters(frame) ? proxy->depth_state : proxy->state) ^ level << 48 ^
+           (uint64_t)order_of(frame, entity) << 56;
 }
 
 static bool glows(const OrrFrame *frame, uint32_t entity) {
@@ -117,6 +138,8 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         list->items[i].key = index;
         batches->list.items[index].count++;
         batches->list.items[index].glows |= glows(frame, list->items[i].value);
+        batches->list.items[index].is_smooth |=
+            frame->proxies->list.items[list->items[i].value].is_smooth;
     }
 }
 
@@ -190,6 +213,16 @@ static bool can_keep(OrrBatches *batches, const OrrFrame *frame) {
     return can;
 }
 
+/* Whether nothing can show the colour of a texel that has no alpha. */
+static bool hides_unseen_texels(const OrrFrame *frame, OrrMaterialParts material) {
+    const OrrAsset *shader =
+        material.shader ? orr_assets_get(frame->picture->assets, material.shader->file) : NULL;
+    if (shader && strstr((const char *)shader->bytes.data, "alpha"))
+        return false;
+    return material.base->alpha_mode == ORR_ALPHA_BLEND ||
+           (material.base->alpha_mode == ORR_ALPHA_MASK && material.base->alpha_cutoff > 0);
+}
+
 /* From its first instance, and anew for each picture, since components and assets move. */
 static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch) {
     uint32_t entity = batches->instances.items[batch->first];
@@ -217,6 +250,9 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->UNSHADOWED = !(mesh_of(frame, entity)->shadows & ORR_SHADOW_RECEIVE);
     defines->SECOND_UVS = defines->MAPPED && batch->mesh->geometry.uvs2;
     defines->EMISSIVE = batch->glows;
+    defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
+    batch->order = order_of(frame, entity);
+    defines->BACK_THEN_FRONT &= !batch->order;
     const OrrSphere *sphere = &frame->proxies->list.items[entity].sphere;
     float at[3];
     orr_frustum_locate(&frame->frustum, sphere->centre, at);
@@ -289,7 +325,8 @@ void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, co
         const OrrSphere *sphere = &frame->proxies->list.items[batches->instances.items[i]].sphere;
         float at[3], radius = sphere->radius * growth;
         orr_frustum_locate(frustum, sphere->centre, at);
-        float near = at[2] - radius, far = at[2] + radius;
+        float near = orr_frustum_spread(frustum, at[2] - radius),
+              far = orr_frustum_spread(frustum, at[2] + radius);
         if (!(near > 0)) {
             *extent = (OrrBox){.max = {1, 1}};
             return;

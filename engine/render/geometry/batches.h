@@ -28,10 +28,15 @@ typedef struct OrrBatch {
     bool is_mirrored;
     uint32_t first, count; /* Its instances. */
     uint64_t state;        /* Theirs, with their level of detail. */
-    bool glows;            /* Whether any of them does. */
+    bool glows, is_smooth; /* As any of their proxies. */
+    uint8_t order;         /* Of its triangles: see render/resources/triangle_order.h. */
     /* Of a lone mesh that is large and near, such as a floor or a sky, which others hide; or 0. */
     float backdrop_radius;
 } OrrBatch;
+
+static inline bool orr_batch_is_see_through(const OrrBatch *batch) {
+    return batch->defines.TRANSMISSION || batch->defines.ALPHA_BLEND;
+}
 
 /* What decides which meshes a pass has, and their levels of detail. */
 typedef struct OrrCullView {

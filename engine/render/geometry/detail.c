@@ -6,13 +6,30 @@
 #define LARGE 0.25F
 
 float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radius) {
-    float slope = frame->frustum.slopes[1], depth = at[2] - radius;
-    if (!(depth > 0 && radius < LARGE * slope * at[2]))
+    const OrrFrustum *frustum = &frame->frustum;
+    float slope = frustum->slopes[1], spread = orr_frustum_spread(frustum, at[2] - radius);
+    if (!(spread > 0 && radius < LARGE * slope * orr_frustum_spread(frustum, at[2])))
         return 0;
     /* Perspective stretches what is off its axis, by the secant of the angle. */
-    float aside = (sqrtf(at[0] * at[0] + at[1] * at[1]) + radius) / depth;
-    float pixel = 2 * slope * depth / (float)frame->picture->height;
+    float aside =
+        frustum->is_parallel ? 0 : (sqrtf(at[0] * at[0] + at[1] * at[1]) + radius) / spread;
+    float pixel = 2 * slope * spread / (float)frame->picture->height;
     return frame->quality.lod_error * pixel / sqrtf(1 + aside * aside);
+}
+
+OrrAsset *orr_detail_of_large(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float depth) {
+    const OrrMatrix *matrix = &frame->picture->world->matrices[owner];
+    bool is_straight = id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CYLINDER) ||
+                       id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CONE);
+    float width = 0, column[3];
+    for (int axis = 0; axis < 3; axis += is_straight ? 2 : 1) {
+        orr_matrix_column(matrix, axis, column);
+        width = fmaxf(width, hypotf(hypotf(column[0], column[1]), column[2]));
+    }
+    float spread = orr_frustum_spread(&frame->frustum, fmaxf(depth - width / 2, width / 8));
+    float pixel = 2 * frame->frustum.slopes[1] * spread / (float)frame->picture->height;
+    return orr_mesh_finer_level(id, orr_assets_get(frame->picture->assets, id),
+                                frame->quality.lod_error * pixel / width);
 }
 
 static bool uses_uvs(OrrMaterialParts material) {

@@ -9,3 +9,5 @@
 float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radius);
 /* The level for the Mesh component of the entity at `owner`. `allowance` is in the mesh's space. */
 OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float allowance);
+/* For a mesh that has no allowance: itself or, if it is a round primitive, perhaps a finer one. */
+OrrAsset *orr_detail_of_large(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float depth);

@@ -87,7 +87,8 @@ static void fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *b
                      OrrDefines *defines) {
     bool is_behind_glass = defines->ALPHA_BLEND && frame->effects.RADIANCE;
     int room = orr_gpu_info(frame->gpu)->max_shader_textures - LIGHTING_TEXTURES -
-               (defines->TRANSMISSION || is_behind_glass);
+               (defines->TRANSMISSION || is_behind_glass) -
+               (frame->lighting.MIRRORS && batch->is_smooth);
     for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)
         room -= room > 0 && batch->shader->uniforms[i].texture;
     for (int slot = 0, count = 0; slot < ORR_SLOT_COUNT; slot++) {
@@ -113,6 +114,7 @@ static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const Orr
         orr_defines_add(defines, &frame->display);
     }
     defines->SHADOWS &= !defines->UNSHADOWED;
+    defines->MIRRORS &= batch->is_smooth;
     defines->RELAY = orr_gpu_info(frame->gpu)->is_software;
     defines->MANUAL_ANISOTROPY =
         (defines->TEXTURED || batch->shader) && orr_gpu_info(frame->gpu)->anisotropy == 0;
@@ -139,12 +141,18 @@ static OrrGpuSampler sampler_of(OrrSampler sampler) {
 static size_t list_material_inputs(const OrrDrawList *list, const OrrFrame *frame,
                                    const OrrBatch *batch, OrrGpuInput *out) {
     size_t count = 0;
+    const float *solid_alpha = NULL;
     for (int slot = 0; slot < ORR_SLOT_COUNT; slot++)
         if (batch->maps[slot])
-            out[count++] = (OrrGpuInput){
-                maps[slot].name, orr_cache_texture(frame, batch->maps[slot], maps[slot].is_srgb),
-                sampler_of(batch->mappings ? batch->mappings->slots[slot].sampler
-                                           : (OrrSampler){0})};
+            out[count++] =
+                (OrrGpuInput){maps[slot].name,
+                              slot == ORR_SLOT_COLOR && batch->defines.PREMULTIPLIED
+                                  ? orr_cache_premultiplied(frame, batch->maps[slot], &solid_alpha)
+                                  : orr_cache_texture(frame, batch->maps[slot], maps[slot].is_srgb),
+                              sampler_of(batch->mappings ? batch->mappings->slots[slot].sampler
+                                                         : (OrrSampler){0})};
+    if (solid_alpha)
+        out[count++] = (OrrGpuInput){"solid_alpha", .numbers = solid_alpha};
     if (batch->block)
         out[count++] = (OrrGpuInput){"Material", .block = &list->material_blocks,
                                      .offset = (size_t)(batch->block - 1) * BLOCK_STRIDE,
@@ -193,16 +201,18 @@ void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch
         return;
     OrrVariant variant = variant_of(list, frame, batch);
     const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);
-    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 2];
+    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 3];
     size_t count = list_material_inputs(list, frame, batch, inputs);
     inputs[count++] = (OrrGpuInput){"morph_targets", &mesh->morph_targets};
     OrrGpuDraw draw = {.state = state, .inputs = {inputs, count}};
     describe_geometry(list, batch, mesh, &draw);
+    if (batch->order)
+        draw.indices = orr_cache_sorted_indices(frame, batch->mesh, batch->order);
     if (!(batch->shader &&
           orr_user_shaders_bind(frame, batch->shader, variant, &draw, &inputs[count])))
         draw.program = program_of(frame, variant, &draw);
     orr_gpu_draw(frame->gpu, &draw);
-    if (draw.primitive == ORR_GPU_TRIANGLES)
+    if (draw.primitive == ORR_GPU_TRIANGLES && !batch->defines.SOLID_PARTS)
         frame->stats->triangles += (uint64_t)(draw.count / 3) * batch->count;
 }
 
@@ -223,10 +233,26 @@ void orr_draw_list_draw_opaque(OrrDrawList *list, const OrrFrame *frame, OrrGpuS
         orr_draw_list_draw(list, frame, &batches[list->backdrops.items[i].value], state);
 }
 
+/* No order of triangles is right from everywhere, so what is wholly opaque gets its depth first. */
+static void draw_solid_parts(OrrDrawList *list, const OrrFrame *frame, OrrBatch batch) {
+    bool has_any = false;
+    for (uint32_t i = batch.first; i < batch.first + batch.count; i++)
+        has_any |= orr_material_parts(frame->picture->world, list->batches.instances.items[i])
+                       .base->color[3] >= 1;
+    batch.defines.SOLID_PARTS = batch.defines.UNLIT = true;
+    if (has_any && !batch.defines.TRANSMISSION)
+        orr_draw_list_draw(list, frame, &batch,
+                           (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE, .blend = ORR_GPU_OVER});
+}
+
 void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
-    for (size_t i = list->batches.opaque_count; i < list->batches.list.count; i++)
-        orr_draw_list_draw(list, frame, &list->batches.list.items[i],
+    for (size_t i = list->batches.opaque_count; i < list->batches.list.count; i++) {
+        const OrrBatch *batch = &list->batches.list.items[i];
+        if (batch->order)
+            draw_solid_parts(list, frame, *batch);
+        orr_draw_list_draw(list, frame, batch,
                            (OrrGpuState){.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER});
+    }
 }
 
 void orr_draw_list_free(OrrGpu *gpu, OrrDrawList *list) {

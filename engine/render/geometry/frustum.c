@@ -1,29 +1,34 @@
 #include "render/geometry/frustum.h"
 
 OrrFrustum orr_frustum_of(const OrrView *view, int width, int height) {
-    OrrFrustum frustum = {.near = view->near, .far = view->far};
-    for (int i = 0; i < 3; i++) {
-        frustum.axes[0][i] = view->eye.rows[i][0];
-        frustum.axes[1][i] = view->eye.rows[i][1];
-        frustum.axes[2][i] = -view->eye.rows[i][2];
-        frustum.eye[i] = view->eye.rows[i][3];
-    }
-    frustum.slopes[1] = tanf(view->fov * (float)ORR_PI / 360);
+    OrrFrustum frustum = {.near = view->near, .far = view->far, .is_parallel = view->height > 0};
+    frustum.slopes[1] = (float)orr_view_half_height(view, 1);
     frustum.slopes[0] = frustum.slopes[1] * (float)width / (float)height;
+    for (int i = 0; i < 3; i++) {
+        const float *row = view->eye.rows[i];
+        frustum.eye[i] = row[3];
+        frustum.rays[2][i] = frustum.axes[2][i] = -row[2];
+        for (int side = 0; side < 2; side++) {
+            frustum.axes[side][i] = row[side] + view->shift[side] * row[2];
+            frustum.rays[side][i] = row[side] * frustum.slopes[side];
+            frustum.rays[2][i] += row[side] * view->shift[side];
+        }
+    }
     for (int i = 0; i < 2; i++)
-        frustum.secants[i] = hypotf(1, frustum.slopes[i]);
+        frustum.secants[i] = frustum.is_parallel ? 1 : hypotf(1, frustum.slopes[i]);
     return frustum;
 }
 
 void orr_frustum_projection(const OrrFrustum *frustum, float far_z, float out[4][4]) {
-    double near = frustum->near, far = frustum->far;
-    double reach = (1.0 - far_z) * near / (far - near);
+    double near = frustum->near, far = frustum->far, range = (1.0 - far_z) / (far - near);
+    bool is_parallel = frustum->is_parallel;
     for (int i = 0; i < 3; i++) {
         out[i][0] = frustum->axes[0][i] / frustum->slopes[0];
         out[i][1] = frustum->axes[1][i] / frustum->slopes[1];
-        out[i][2] = frustum->axes[2][i] * (float)(far_z - reach);
-        out[i][3] = frustum->axes[2][i];
+        out[i][2] = frustum->axes[2][i] * (float)(is_parallel ? -range : far_z - range * near);
+        out[i][3] = is_parallel ? 0 : frustum->axes[2][i];
     }
-    out[3][0] = out[3][1] = out[3][3] = 0;
-    out[3][2] = (float)(reach * far);
+    out[3][0] = out[3][1] = 0;
+    out[3][2] = (float)(is_parallel ? far_z + range * far : range * near * far);
+    out[3][3] = is_parallel;
 }

@@ -6,11 +6,18 @@
 
 typedef struct OrrFrustum {
     float eye[3];
-    float axes[3][3]; /* Right, up and forward. */
+    float axes[3][3]; /* They measure how far right, up and forward a point is. */
+    float rays[3][3]; /* To the picture's right and top edges from its middle, and to that. */
     float slopes[2];  /* Half the picture's width and height, one metre away. */
-    float secants[2]; /* sqrt(1 + slope^2) */
+    float secants[2]; /* sqrt(1 + slope^2), or 1 if it is parallel. */
     float near, far;
+    int is_parallel;
 } OrrFrustum;
+
+/* How many times larger the picture is at a depth than one metre away. */
+static inline float orr_frustum_spread(const OrrFrustum *frustum, float depth) {
+    return frustum->is_parallel ? 1 : depth;
+}
 
 /* Where every plane's dot(xyz, point - eye) + w is at least 0. With no planes, it is all space. */
 typedef struct OrrVolume {
@@ -51,7 +58,8 @@ static inline void orr_frustum_locate(const OrrFrustum *frustum, const float poi
 
 /* Whether a sphere around a located point may be seen. False for NaN. */
 static inline bool orr_frustum_touches(const OrrFrustum *frustum, const float at[3], float radius) {
+    float spread = orr_frustum_spread(frustum, at[2]);
     return at[2] + radius >= frustum->near && at[2] - radius <= frustum->far &&
-           fabsf(at[0]) - at[2] * frustum->slopes[0] <= radius * frustum->secants[0] &&
-           fabsf(at[1]) - at[2] * frustum->slopes[1] <= radius * frustum->secants[1];
+           fabsf(at[0]) - spread * frustum->slopes[0] <= radius * frustum->secants[0] &&
+           fabsf(at[1]) - spread * frustum->slopes[1] <= radius * frustum->secants[1];
 }

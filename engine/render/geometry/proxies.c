@@ -84,8 +84,10 @@ static float stretch_of(const OrrMatrix *m) {
 static inline uint64_t state_of(const OrrMesh *mesh, OrrMaterialParts parts, const OrrPose *pose,
                                 bool is_mirrored) {
     const OrrMaterial *material = parts.base;
-    uint64_t state = (uint64_t)mesh->source << 8 | material->alpha_mode << 3 |
-                     material->unlit << 2 | material->double_sided << 1 | is_mirrored,
+    uint64_t state = (uint64_t)mesh->source << 8 | material->shadow_catcher << 6 |
+                     (material->alpha_cutoff <= 0 && material->alpha_mode) << 5 |
+                     material->alpha_mode << 3 | material->unlit << 2 |
+                     material->double_sided << 1 | is_mirrored,
              plain = state;
     for (int slot = 0; slot < (material->unlit ? ORR_SLOT_COLOR + 1 : ORR_BASIC_SLOT_COUNT); slot++)
         if (material->maps[slot])
@@ -100,6 +102,22 @@ static inline uint64_t state_of(const OrrMesh *mesh, OrrMaterialParts parts, con
         state = orr_hash_mix(state, (pose->joint_count ? 1 : 0) | (pose->weight_count ? 2 : 0));
     return (state == plain ? state : state | 1ULL << 63) ^
            (mesh->shadows & ORR_SHADOW_RECEIVE ? 0 : 1ULL << 62);
+}
+
+static inline bool may_be_smooth(OrrMaterialParts parts) {
+    const float roughest = 0.14F; /* As in shaders/gi/gbuffer.glsl. */
+    const OrrMaterial *material = parts.base;
+    return !material->unlit &&
+           (material->roughness < roughest || material->maps[ORR_SLOT_METALLIC_ROUGHNESS] ||
+            material->maps[ORR_SLOT_ROUGHNESS] || parts.shader ||
+            (parts.layers && parts.layers->clearcoat > 0));
+}
+
+static bool may_hide_itself(OrrAssetId id, const OrrGeometry *geometry) {
+    bool is_convex = id < ORR_DEFAULT_ENVIRONMENT &&
+                     id != ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_MONKEY) &&
+                     id != ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_TORUS);
+    return geometry->mode == ORR_DRAW_TRIANGLES && geometry->vertex_count > 4 && !is_convex;
 }
 
 /* False if it is not drawn. */
@@ -127,7 +145,9 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[index].scale);
     bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     bool glows = !parts.base->unlit && glow[0] + glow[1] + glow[2] > 0;
-    bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows;
+    bool is_smooth = may_be_smooth(parts), is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND;
+    bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows ||
+                  old->is_smooth != is_smooth;
     *out = (OrrProxy){
         .sphere = sphere,
         .serial = world->nodes[index].serial,
@@ -138,10 +158,14 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .shadows = (uint8_t)mesh->shadows,
         /* Lines, points and glass let light by. */
         .blocks_light = bound->geometry->mode == ORR_DRAW_TRIANGLES &&
+                        !parts.base->shadow_catcher &&
                         (!parts.layers || parts.layers->transmission < 0.5F),
         .is_mirrored = is_mirrored,
-        .is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND,
+        .is_blended = is_blended || parts.base->shadow_catcher,
         .glows = glows,
+        .is_smooth = is_smooth,
+        .hides_itself = is_blended && may_hide_itself(mesh->source, bound->geometry),
+        .catches_shadows = parts.base->shadow_catcher,
         .is_new = is_new,
     };
     return true;

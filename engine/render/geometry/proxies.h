@@ -19,7 +19,11 @@ typedef struct OrrProxy {
     float unit;      /* A metre in the mesh's own space, or 0 if it has no levels of detail. */
     uint8_t shadows; /* OrrShadowFlags */
     bool blocks_light : 1, is_mirrored : 1, is_blended : 1, glows : 1;
-    bool is_new : 1; /* Its last change put another entity here, or began or ended its glow. */
+    bool is_smooth : 1;    /* Some of it may reflect sharply. */
+    bool hides_itself : 1; /* It is blended, and one of its faces may be behind another. */
+    bool catches_shadows : 1;
+    bool is_new : 1; /* Its last change put another entity here, or changed `glows` or `is_smooth`.
+                      */
 } OrrProxy;
 
 /* Entities of neighbouring indices. Those made together tend to be near each other. */

@@ -1,287 +1,169 @@
 #include "render/gi/occlusion.h"
-#include "render/geometry/depth_view.h"
-#include "render/gi/virtual_lights.h"
-#include "render/resources/cache.h"
-#include "render/resources/prefilter.h"
+#include "platform/clock.h"
 #include "render/shader/pass.h"
 
-#include <cglm/cglm.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum {
-    MAP_SIDE = 384,
-    MAP_COLUMNS = 8, /* The maps are tiles of one image. */
-    MIN_SAMPLES = 16,
-    TRIANGLE_BUDGET = 12000000, /* For all the maps together. */
-    TRIANGLES_LIKE_A_DRAW = 500,
-    PIXEL_BUDGET = 300000, /* Of the G-buffer. */
-    LAYERS = 4,
+    COMPLETE_PATHS = 2400000, /* In a saved picture, */
+    FEWEST_PATHS = 8,         /* and from each of its surfels. */
+    MOST_PATHS = 256,
+    MOST_SURFELS = 240000,
+    MOST_MIRROR_TEXELS = 2100000,
+    FEWEST_MOVING_SURFELS = 14400,
+    MOST_MOVING_SURFELS = 57600,
+    PATHS_FOR_A_THREAD = 30000, /* In a picture that moves; */
+    STILL_SPEED_UP = 8,         /* one that does not may take longer. */
 };
 
-/* A virtual light's map reaches this far sideways for each unit ahead, and starts so many texels
- * ahead. */
-static const float vpl_slope = 6, vpl_near_texels = 0.5F;
+/* In seconds: old light fades by a factor of e in the first, and for the second after a change. */
+static const double fading = 0.2, fading_span = 1;
 
-typedef struct BlockVpl {
-    float position[3], area, radiance[4], axes[3][4];
-} BlockVpl;
+/* The sizes of the grid, and how many texels of the G-buffer go to a side of a surfel. */
+typedef struct Layout {
+    int width, height, stride;
+} Layout;
 
-/* The uniform block of shaders/gi/samples.glsl, in std140 layout. */
-typedef struct Block {
-    struct {
-        OrrEnvironmentSample sample;
-        float rows[3][4];
-    } samples[ORR_MAX_ENVIRONMENT_SAMPLES];
-    BlockVpl vpls[ORR_MAX_VIRTUAL_LIGHTS];
-    int32_t count, vpl_count, stride, blur_stride;
-    float texel, vpl_power;
-    int32_t adds_later_bounces, padding;
-} Block;
-
-typedef struct Round {
-    int samples_for_a_pixel;
-    bool adds_later_bounces;
-    int blur_strides[2]; /* 0 for none. */
-} Round;
-
-static int count_samples(const OrrBatches *casters) {
-    uint64_t cost = 0;
-    for (size_t i = 0; i < casters->list.count; i++) {
-        const OrrBatch *batch = &casters->list.items[i];
-        cost += (uint64_t)(batch->mesh->geometry.index_count / 3) * batch->count +
-                TRIANGLES_LIKE_A_DRAW;
-    }
-    int count = ORR_MAX_ENVIRONMENT_SAMPLES;
-    while (count > MIN_SAMPLES && cost * (uint64_t)count > TRIANGLE_BUDGET)
-        count /= 2;
-    return count;
-}
-
-static void cut_samples(OrrOcclusion *occlusion, const OrrFrame *frame, int count) {
-    OrrAsset *map = frame->lighting.ENVIRONMENT
-                        ? orr_assets_get(frame->picture->assets, frame->environment->map)
-                        : NULL;
-    uint64_t source = map ? map->hash | 1 : 0;
-    if (occlusion->sample_count == count && occlusion->sample_source == source)
-        return;
-    size_t texels = (size_t)2 * ORR_PREFILTER_SIDE * ORR_PREFILTER_SIDE;
-    float *radiance = map ? orr_alloc(texels, sizeof(float[3])) : NULL;
-    if (map)
-        orr_gpu_texture_read(frame->gpu, &orr_cache_environment(frame, map, false)->texture,
-                             radiance);
-    orr_environment_sample(radiance, ORR_PREFILTER_SIDE, occlusion->samples, count);
-    free(radiance);
-    occlusion->sample_count = count;
-    occlusion->sample_source = source;
-}
-
-/* Turned and scaled as the environment is, with the ambient light added. */
-static OrrEnvironmentSample place_sample(OrrEnvironmentSample sample, const OrrFrameBlock *block) {
-    const float *turn = block->environment_turn;
-    float x = sample.direction[0], z = sample.direction[2];
-    sample.direction[0] = turn[0] * x + turn[1] * z;
-    sample.direction[2] = turn[0] * z - turn[1] * x;
-    for (int c = 0; c < 3; c++)
-        sample.light[c] = sample.light[c] * block->environment_scale + sample.area * block->ambient;
-    return sample;
-}
-
-static OrrBox measure_casters(const OrrBatches *casters, const OrrFrame *frame) {
-    OrrBox all = orr_box_empty;
-    for (size_t i = 0; i < casters->instances.count; i++) {
-        OrrBox box = orr_batches_box(casters, frame, i);
-        orr_box_add(&all, box.min);
-        orr_box_add(&all, box.max);
-    }
-    if (orr_box_is_empty(&all))
-        orr_box_add(&all, frame->frustum.eye);
-    for (int i = 0; i < 3; i++) { /* What is beyond the camera's reach need not coarsen the maps. */
-        float eye = frame->frustum.eye[i], reach = frame->frustum.far * 2;
-        all.min[i] = ORR_CLAMP(all.min[i] - eye, -reach, reach);
-        all.max[i] = ORR_CLAMP(all.max[i] - eye, -reach, reach);
-    }
-    return all;
-}
-
-static OrrDepthView view_around(OrrBox *box, const float direction[3]) {
-    float axes[3][3], centre[3], size[3];
-    glm_vec3_center(box->min, box->max, centre);
-    glm_vec3_sub(box->max, box->min, size);
-    orr_depth_view_axes(direction, axes);
-    OrrDepthView view = {.is_parallel = true};
-    for (int row = 0; row < 3; row++) {
-        float radius = glm_vec3_norm(size) * 0.01F + 1e-12F;
-        for (int i = 0; i < 3; i++)
-            radius += fabsf(axes[row][i]) * size[i] / 2;
-        glm_vec3_divs(axes[row], radius, view.rows[row]);
-        view.rows[row][3] = -glm_vec3_dot(view.rows[row], centre);
-    }
-    return view;
-}
-
-/* Each map is turned differently, so that their texels do not add up to steps. */
-static OrrDepthView place_vpl(const OrrVirtualLight *vpl, int index, float near, BlockVpl *out) {
-    float axes[3][3];
-    orr_depth_view_axes(vpl->normal, axes);
-    glm_vec3_rotate(axes[0], (float)index * 2.4F, axes[2]);
-    glm_vec3_cross(axes[2], axes[0], axes[1]);
-    *out = (BlockVpl){.area = vpl->area};
-    memcpy(out->position, vpl->position, sizeof vpl->position);
-    memcpy(out->radiance, vpl->radiance, sizeof vpl->radiance);
-    OrrDepthView view = {0};
-    for (int row = 0; row < 3; row++) {
-        glm_vec3_copy(axes[row], out->axes[row]);
-        glm_vec3_divs(axes[row], row < 2 ? near * vpl_slope : near, view.rows[row]);
-        view.rows[row][3] = -glm_vec3_dot(view.rows[row], out->position);
-    }
-    return view;
-}
-
-static void draw_map(OrrOcclusion *occlusion, int index, const OrrDepthView *view,
-                     OrrDrawList *casters, const OrrFrame *frame) {
-    OrrGpuRect tile = {index % MAP_COLUMNS * MAP_SIDE, index / MAP_COLUMNS * MAP_SIDE, MAP_SIDE,
-                       MAP_SIDE};
-    orr_depth_view_draw(view, casters, frame,
-                        (OrrGpuPassDesc){"occlusion", .depth = {&occlusion->maps, 0, index == 0},
-                                         .viewport = tile});
-}
-
-static void draw_maps(OrrOcclusion *occlusion, OrrDrawList *casters, const OrrFrame *frame,
-                      Block *block) {
-    OrrVolume everywhere = {0};
-    OrrFrame seen = orr_depth_view_frame(frame, &everywhere, 0);
-    orr_draw_list_gather(casters, &seen);
-    block->count = count_samples(&casters->batches);
-    cut_samples(occlusion, frame, block->count);
-    OrrVirtualLight vpls[ORR_MAX_VIRTUAL_LIGHTS];
-    int vpl_count = block->count * ORR_MAX_VIRTUAL_LIGHTS / ORR_MAX_ENVIRONMENT_SAMPLES;
-    block->vpl_power = orr_virtual_lights_place(&casters->batches, &seen, vpls, vpl_count);
-    block->vpl_count = block->vpl_power > 0 ? vpl_count : 0;
-    orr_gpu_texture_fit(
-        frame->gpu, &occlusion->maps,
-        (OrrGpuTextureDesc){"occlusion's maps", ORR_GPU_2D, ORR_GPU_DEPTH16, MAP_SIDE * MAP_COLUMNS,
-                            MAP_SIDE * (block->count + block->vpl_count) / MAP_COLUMNS});
-
-    OrrBox box = measure_casters(&casters->batches, &seen);
-    block->texel = glm_vec3_distance(box.min, box.max) / MAP_SIDE;
-    for (int i = 0; i < block->count; i++) {
-        block->samples[i].sample = place_sample(occlusion->samples[i], &frame->block);
-        OrrDepthView view = view_around(&box, block->samples[i].sample.direction);
-        /* The samples of a sun are nearly parallel: staggering their texels smooths its shadows. */
-        view.rows[0][3] += fmodf((float)i * 0.7549F, 1) * 2 / MAP_SIDE;
-        view.rows[1][3] += fmodf((float)i * 0.5698F, 1) * 2 / MAP_SIDE;
-        memcpy(block->samples[i].rows, view.rows, sizeof view.rows);
-        draw_map(occlusion, i, &view, casters, &seen);
-    }
-    for (int i = 0; i < block->vpl_count; i++) {
-        OrrDepthView view = place_vpl(&vpls[i], i, vpl_near_texels * block->texel, &block->vpls[i]);
-        draw_map(occlusion, block->count + i, &view, casters, &seen);
-    }
-}
-
-/* Sizes the G-buffer, and points `frame` at it. */
-static void shrink(OrrOcclusion *occlusion, OrrFrame *frame) {
+static Layout lay_out(const OrrFrame *frame, bool is_moving) {
     int width = frame->picture->width, height = frame->picture->height;
-    int step = (int)ceil(sqrt((double)width * height / PIXEL_BUDGET));
-    OrrGpuTextureDesc desc = {"occlusion",
-                              ORR_GPU_ARRAY,
-                              ORR_GPU_RGBA32F,
-                              (width + step - 1) / step,
-                              (height + step - 1) / step,
-                              LAYERS};
-    frame->block.picture_size[0] = (float)desc.width;
-    frame->block.picture_size[1] = (float)desc.height;
-    frame->block.tiles_per_pixel *= (float)step;
-    frame->display = (OrrDefines){.RADIANCE = true};
-    frame->effects = (OrrDefines){.GBUFFER = true};
-    orr_gpu_texture_fit(frame->gpu, &occlusion->gbuffer, desc);
-    orr_gpu_texture_fit(frame->gpu, &occlusion->result, desc);
-    orr_gpu_texture_fit(frame->gpu, &occlusion->spare, desc);
-    orr_gpu_texture_fit(
-        frame->gpu, &occlusion->gbuffer_depth,
-        (OrrGpuTextureDesc){desc.label, ORR_GPU_2D, ORR_GPU_DEPTH32F, desc.width, desc.height});
+    double pixels = (double)width * height;
+    double most = is_moving ? ORR_CLAMP(pixels / 16, FEWEST_MOVING_SURFELS, MOST_MOVING_SURFELS)
+                            : MOST_SURFELS;
+    int step = ORR_MAX((int)ceil(sqrt(pixels / most)),
+                       !is_moving && pixels > MOST_MOVING_SURFELS * 2 ? 2 : 1);
+    Layout layout = {(width + step - 1) / step, (height + step - 1) / step, 1};
+    if (frame->lighting.MIRRORS)
+        layout.stride = ORR_MIN(
+            step,
+            is_moving ? 2 : (int)sqrt((double)MOST_MIRROR_TEXELS / layout.width / layout.height));
+    return layout;
 }
 
-static OrrGpuPassDesc pass_to(const OrrGpuTexture *texture, bool clears) {
-    OrrGpuPassDesc pass = {.label = "occlusion"};
-    for (int layer = 0; layer < LAYERS; layer++)
-        pass.colors[layer] = (OrrGpuOutput){texture, layer, clears};
-    return pass;
+static int power_of_two(double most, int low, int high) {
+    while (low < high && low * 2 <= most)
+        low *= 2;
+    return low;
 }
 
-/* Fills the spare with what a shader makes of `source` and of the result. */
-static void fill_spare(OrrOcclusion *occlusion, const OrrGpuTexture *source, const OrrFrame *frame,
-                       OrrVariant shader) {
-    OrrGpuPassDesc pass = pass_to(&occlusion->spare, false);
-    pass.inputs[0] = (OrrGpuInput){"source", source};
-    pass.inputs[1] = (OrrGpuInput){"occlusion", &occlusion->result};
-    pass.inputs[2] = (OrrGpuInput){"sample_maps", &occlusion->maps};
-    pass.inputs[3] = (OrrGpuInput){"Samples", .block = &occlusion->block};
-    orr_pass_begin(frame, pass);
-    orr_pass_draw_full_screen(frame, shader, (OrrGpuState){0});
+static bool has_lit_see_through(const OrrBatches *batches) {
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (orr_batch_is_see_through(&batches->list.items[i]) &&
+            !batches->list.items[i].defines.UNLIT)
+            return true;
+    return false;
 }
 
-/* The same, but it replaces the result. */
-static void apply(OrrOcclusion *occlusion, const OrrGpuTexture *source, const OrrFrame *frame,
-                  OrrVariant shader) {
-    fill_spare(occlusion, source, frame, shader);
-    OrrGpuTexture drawn = occlusion->spare;
-    occlusion->spare = occlusion->result;
-    occlusion->result = drawn;
-}
-
-static void blur(OrrOcclusion *occlusion, const OrrFrame *frame, OrrVariant shader) {
-    apply(occlusion, &occlusion->result, frame, shader);
-    shader.defines.LAST_STEP = true;
-    apply(occlusion, &occlusion->result, frame, shader);
-}
-
-/* Draws the G-buffer by the light of `estimate`, and returns a better one. */
-static const OrrGpuTexture *improve(OrrOcclusion *occlusion, OrrDrawList *seen,
-                                    const OrrFrame *frame, Block *block, const Round *round,
-                                    const OrrGpuTexture *estimate) {
-    OrrDefines environment = {.ENVIRONMENT = frame->lighting.ENVIRONMENT};
-    block->stride = ORR_MAX(block->count / round->samples_for_a_pixel, 1);
-    block->adds_later_bounces = round->adds_later_bounces;
-    orr_gpu_buffer_stream(frame->gpu, &occlusion->block, block, sizeof *block);
-    OrrGpuPassDesc pass = pass_to(&occlusion->gbuffer, true);
-    pass.depth = (OrrGpuOutput){&occlusion->gbuffer_depth, .clears = true};
-    pass.inputs[0] = (OrrGpuInput){"occlusion", estimate};
-    orr_pass_begin(frame, pass);
-    orr_draw_list_draw_opaque(seen, frame, (OrrGpuState){0});
-    apply(occlusion, &occlusion->gbuffer, frame, (OrrVariant){"gi/trace", environment});
-    blur(occlusion, frame, (OrrVariant){.name = "gi/smooth"});
-    for (size_t i = 0; i < ORR_COUNT(round->blur_strides) && round->blur_strides[i]; i++) {
-        block->blur_stride = round->blur_strides[i];
-        orr_gpu_buffer_stream(frame->gpu, &occlusion->block, block, sizeof *block);
-        blur(occlusion, frame, (OrrVariant){"gi/soften", environment});
+/* Returns how many there are. */
+static size_t find_surfels(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrFrame *frame,
+                           Layout layout) {
+    size_t count = 0;
+    orr_gpu_texture_fit(frame->gpu, &occlusion->depth,
+                        (OrrGpuTextureDesc){"occlusion", ORR_GPU_2D, ORR_GPU_DEPTH32F,
+                                            layout.width * layout.stride,
+                                            layout.height * layout.stride});
+    for (int i = 0; i < 2; i++) {
+        OrrOcclusionLayer *layer = &occlusion->layers[i];
+        if (i && !has_lit_see_through(&seen->batches)) {
+            orr_layer_free(frame->gpu, layer);
+            break;
+        }
+        orr_gbuffer_draw(&layer->gbuffer, &occlusion->depth, seen, frame, i);
+        orr_layer_find_surfels(layer, &occlusion->tracer, layout.stride, frame->jobs);
+        count += layer->surfel_count;
     }
-    if (!block->vpl_count)
-        return &occlusion->result;
-    /* Their light is kept out of the result, where it would be blurred, and taken for a bounce. */
-    fill_spare(occlusion, &occlusion->gbuffer, frame, (OrrVariant){.name = "gi/virtual_lights"});
-    return &occlusion->spare;
+    return ORR_MAX(count, 1);
 }
 
-void orr_occlusion_draw(OrrOcclusion *occlusion, OrrDrawList *seen, OrrDrawList *casters,
-                        OrrFrame *frame) {
-    static const Round rounds[] = {{8, false, {0}}, {8, true, {3}}, {32, false, {2, 5}}};
-    OrrFrame reduced = *frame;
-    Block block = {0};
-    draw_maps(occlusion, casters, frame, &block);
-    shrink(occlusion, &reduced);
-    const OrrGpuTexture *estimate = &occlusion->result;
-    orr_pass_begin(&reduced, pass_to(estimate, true));
-    for (size_t i = 0; i < ORR_COUNT(rounds); i++)
-        estimate = improve(occlusion, seen, &reduced, &block, &rounds[i], estimate);
-    orr_frame_share(frame, "occlusion", estimate);
+/* What the G-buffer shows, beyond what paths can tell. */
+static uint64_t hash_view(const OrrOcclusion *occlusion, const OrrBatches *seen,
+                          const OrrFrame *frame, Layout layout) {
+    uint64_t hash = orr_hash_bytes(orr_hash_bytes(0, &layout, sizeof layout), &frame->frustum,
+                                   sizeof frame->frustum);
+    hash = orr_hash_bytes(hash + frame->lighting.MIRRORS, &frame->block.exposure, sizeof(float));
+    bool has_changed = !seen->is_kept;
+    for (size_t i = 0; i < seen->list.count; i++)
+        if (seen->list.items[i].shader)
+            hash = orr_hash_bytes(hash, &frame->block.time, sizeof(float));
+    for (size_t i = 0; i < seen->renewed.count; i++)
+        has_changed |=
+            !orr_poses_find(&frame->poses->poses, seen->instances.items[seen->renewed.items[i]]);
+    return has_changed ? hash + occlusion->pictures + 1 : hash;
+}
+
+static void share(OrrOcclusion *occlusion, OrrFrame *frame) {
+    orr_frame_share(frame, "occlusion", &occlusion->layers[0].light);
+    orr_frame_share(frame, "mirrors", &occlusion->layers[0].mirrors);
+    orr_frame_share(frame, "front_occlusion", &occlusion->layers[1].light);
+    orr_frame_share(frame, "front_mirrors", &occlusion->layers[1].mirrors);
+    orr_frame_find(frame, "occlusion")->sampler =
+        orr_frame_find(frame, "front_occlusion")->sampler =
+            (OrrGpuSampler){.magnified = ORR_GPU_NEAREST, .minified = ORR_GPU_NEAREST};
+    frame->block.occlusion_size[0] = (float)occlusion->layers[0].light.desc.width;
+    frame->block.occlusion_size[1] = (float)occlusion->layers[0].light.desc.height;
+}
+
+static void light(OrrOcclusion *occlusion, const OrrGatherDesc *desc, const OrrFrame *frame) {
+    for (int i = 0; i < 2 && occlusion->layers[i].gbuffer.width; i++)
+        orr_layer_light(&occlusion->layers[i], *desc, &occlusion->denoiser, frame);
+}
+
+static void draw_complete(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrFrame *frame) {
+    size_t surfels = find_surfels(occlusion, seen, frame, lay_out(frame, false));
+    int shared_by = ORR_MIN(frame->sample_count, 4);
+    int paths = power_of_two((double)COMPLETE_PATHS / (double)surfels, FEWEST_PATHS, MOST_PATHS);
+    light(occlusion,
+          &(OrrGatherDesc){&occlusion->tracer, power_of_two((double)paths / shared_by, 1, paths),
+                           (uint64_t)frame->sample},
+          frame);
+    occlusion->view_hash = 0;
+}
+
+static void draw_fleeting(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrFrame *frame,
+                          uint64_t world_hash) {
+    Layout layout = lay_out(frame, !frame->is_still);
+    uint64_t view_hash = hash_view(occlusion, &seen->batches, frame, layout);
+    double now = frame->picture->is_live ? orr_clock_now() : occlusion->drawn_at + 1.0 / 60;
+    double interval = fmax(now - occlusion->drawn_at, 0);
+    bool has_moved = view_hash != occlusion->view_hash;
+    if (world_hash != occlusion->world_hash)
+        occlusion->changed_at = now;
+    bool is_fading = now - occlusion->changed_at < fading_span;
+    occlusion->paths = has_moved || is_fading ? 0 : occlusion->paths;
+    occlusion->view_hash = view_hash;
+    occlusion->drawn_at = now;
+    frame->stats->is_provisional = true;
+    frame->stats->is_settling = !frame->is_still;
+    if (occlusion->paths >= COMPLETE_PATHS)
+        return;
+    size_t surfels = find_surfels(occlusion, seen, frame, layout);
+    double affordable = (double)PATHS_FOR_A_THREAD * orr_jobs_threads(frame->jobs) *
+                        frame->quality.cost * (frame->is_still ? STILL_SPEED_UP : 1);
+    OrrGatherDesc desc = {&occlusion->tracer, power_of_two(affordable / (double)surfels, 1, 16),
+                          ++occlusion->pictures};
+    /* After a rest, the interval says nothing of how long the old light has been wrong. */
+    desc.kept = is_fading ? (float)exp(-fmin(interval, 2 * fading) / fading) : 1;
+    desc.most_paths = (float)desc.paths * (is_fading ? 16.0F : has_moved ? 40.0F : 1e6F);
+    desc.most_gloss = has_moved ? 6.0F * (float)desc.paths : desc.most_paths;
+    light(occlusion, &desc, frame);
+    occlusion->paths += fmax((double)surfels * desc.paths, COMPLETE_PATHS / 32.0);
+    frame->stats->is_settling |= occlusion->paths < COMPLETE_PATHS;
+}
+
+void orr_occlusion_draw(OrrOcclusion *occlusion, OrrDrawList *seen, OrrFrame *frame) {
+    uint64_t world_hash = orr_tracer_update(&occlusion->tracer, frame);
+    if (frame->picture->is_fleeting)
+        draw_fleeting(occlusion, seen, frame, world_hash);
+    else
+        draw_complete(occlusion, seen, frame);
+    occlusion->world_hash = world_hash;
+    share(occlusion, frame);
 }
 
 void orr_occlusion_free(OrrGpu *gpu, OrrOcclusion *occlusion) {
-    OrrGpuTexture *textures[] = {&occlusion->maps, &occlusion->gbuffer, &occlusion->gbuffer_depth,
-                                 &occlusion->result, &occlusion->spare};
-    for (size_t i = 0; i < ORR_COUNT(textures); i++)
-        orr_gpu_texture_free(gpu, textures[i]);
-    orr_gpu_buffer_free(gpu, &occlusion->block);
+    if (!occlusion->tracer.sky.texels)
+        return;
+    orr_tracer_free(gpu, &occlusion->tracer);
+    for (size_t i = 0; i < ORR_COUNT(occlusion->layers); i++)
+        orr_layer_free(gpu, &occlusion->layers[i]);
+    orr_denoiser_free(&occlusion->denoiser);
+    orr_gpu_texture_free(gpu, &occlusion->depth);
+    *occlusion = (OrrOcclusion){0};
 }

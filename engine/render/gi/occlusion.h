@@ -1,28 +1,23 @@
 /* Global illumination: what meshes block of the environment's light, and what they send each other.
  *
- * The environment is cut into samples, each with a small depth map of the whole scene. A G-buffer
- * holds the view at a reduced size, with its light, depth and normals. From each of its pixels,
- * rays go along the samples: a map says whether a ray is blocked, and a march through the G-buffer
- * finds what blocks it, and whatever is too small for the maps. Each round is lit by the one
- * before, and so adds a bounce. Emissive meshes become virtual point lights, which have depth maps
- * too, and need no rays. */
+ * The GPU draws a G-buffer of the view. From a grid of its points, the CPU traces paths through the
+ * whole scene, so that their light owes nothing to the camera. It is filtered, and read by the
+ * meshes' shaders. A picture that is saved traces all of its paths at once. Any other traces a few,
+ * and adds them to those of the pictures before. */
 #pragma once
-#include "render/geometry/draw_list.h"
-#include "render/gi/environment_samples.h"
+#include "render/gi/layer.h"
 
 /* Zeroed is empty. */
 typedef struct OrrOcclusion {
-    /* Along the axes of the environment's image. */
-    OrrEnvironmentSample samples[ORR_MAX_ENVIRONMENT_SAMPLES];
-    int sample_count;
-    uint64_t sample_source; /* That environment's hash, or 0 for none. */
-    OrrGpuBuffer block;
-    OrrGpuTexture maps, gbuffer, gbuffer_depth;
-    OrrGpuTexture result, spare; /* Each pass reads one and draws to the other. */
+    OrrTracer tracer;
+    OrrOcclusionLayer layers[2]; /* Of opaque meshes, and of the nearest that is seen through. */
+    OrrDenoiser denoiser;
+    OrrGpuTexture depth;
+    uint64_t world_hash, view_hash, pictures;
+    double drawn_at, changed_at; /* When it last was, and the world last did. */
+    double paths;                /* Traced since the view or the world changed. */
 } OrrOcclusion;
 
-/* Works it out for the meshes that are `seen`, with `casters` as room to work in, and shares it
- * with the frame's passes. */
-void orr_occlusion_draw(OrrOcclusion *occlusion, OrrDrawList *seen, OrrDrawList *casters,
-                        OrrFrame *frame);
+/* Works it out for the meshes that are `seen`, and shares it with the frame's passes. */
+void orr_occlusion_draw(OrrOcclusion *occlusion, OrrDrawList *seen, OrrFrame *frame);
 void orr_occlusion_free(OrrGpu *gpu, OrrOcclusion *occlusion);

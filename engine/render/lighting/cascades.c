@@ -46,6 +46,23 @@ static int cut_view(const OrrReceivers *receivers, double slope, Slice *slices) 
     return count;
 }
 
+/* A parallel view is as wide at every depth, so its slices are all as long. */
+static int cut_parallel_view(const OrrReceivers *receivers, const OrrFrustum *frustum,
+                             double radius, Slice *slices) {
+    const float *ahead = frustum->axes[2];
+    OrrBox depths =
+        orr_receivers_bounds(receivers, (const float[3][4]){{ahead[0], ahead[1], ahead[2]}});
+    double length = radius / 2, first, count;
+    do {
+        length *= 2;
+        first = floor(depths.min[0] / length);
+        count = floor(depths.max[0] / length) - first + 1;
+    } while (count > ORR_MAX_CASCADES);
+    for (int i = 0; i < count; i++)
+        slices[i] = (Slice){(first + i) * length, (first + i + 1) * length};
+    return count > 0 ? (int)count : 0;
+}
+
 static double along(const float axis[3], const float vector[3]) {
     return (double)axis[0] * vector[0] + (double)axis[1] * vector[1] + (double)axis[2] * vector[2];
 }
@@ -54,8 +71,10 @@ static double along(const float axis[3], const float vector[3]) {
  * so that a shadow's edge stays still. Returns how far it is towards the light from the eye. */
 static float fit_sphere(const OrrFrustum *frustum, int side, double slope, Slice slice,
                         float axes[3][3], struct OrrCascade *out) {
-    double ahead = fmin((slice.start + slice.end) * (1 + slope * slope) / 2, slice.end);
-    double radius = hypot(slice.end - ahead, slice.end * slope) * blend_room;
+    bool is_parallel = frustum->is_parallel;
+    double ahead =
+        fmin((slice.start + slice.end) * (is_parallel ? 1 : 1 + slope * slope) / 2, slice.end);
+    double radius = hypot(slice.end - ahead, is_parallel ? slope : slice.end * slope) * blend_room;
     double texel = 2 * radius / side;
     out->scale = (float)(1 / radius);
     for (int row = 0; row < 2; row++) {
@@ -126,7 +145,10 @@ int orr_cascades_plan(const OrrReceivers *receivers, const OrrFrame *frame, OrrG
     int side = frame->quality.shadow_side;
     double slope = hypotf(frustum->slopes[0], frustum->slopes[1]);
     Slice slices[ORR_MAX_CASCADES];
-    int most = receivers->count ? cut_view(receivers, slope, slices) : 0, count = 0;
+    int most = !receivers->count      ? 0
+               : frustum->is_parallel ? cut_parallel_view(receivers, frustum, slope, slices)
+                                      : cut_view(receivers, slope, slices);
+    int count = 0;
     float axes[3][3];
     orr_depth_view_axes(light->place, axes);
     memcpy(light->shadow_right, axes[0], sizeof axes[0]);

@@ -34,7 +34,10 @@ static Range tiles_covered(const Binning *binning, const OrrLightBound *sphere, 
     float x = sphere->at[axis], z = sphere->at[2], r = sphere->radius;
     float near = binning->depths[slice], far = binning->depths[slice + 1];
     float low = (x - r) / (x < r ? near : far), high = (x + r) / (x > -r ? near : far);
-    if (z > r * 1.01F) { /* Wholly ahead, so the eye has two tangents to it. */
+    if (binning->desc->frustum->is_parallel) {
+        low = x - r;
+        high = x + r;
+    } else if (z > r * 1.01F) { /* Wholly ahead, so the eye has two tangents to it. */
         float clear = z * z - r * r, swing = r * sqrtf(x * x + clear);
         low = ORR_MAX(low, (x * z - swing) / clear);
         high = ORR_MIN(high, (x * z + swing) / clear);
@@ -59,6 +62,8 @@ static void cut(OrrLightBound *sphere, float normal_y, float normal_z, float gap
 static void cut_to_row(const Binning *binning, OrrLightBound *sphere, int row) {
     float slope = (float)row * binning->tile_slopes[1] - binning->desc->frustum->slopes[1];
     float side = 1;
+    if (binning->desc->frustum->is_parallel)
+        return;
     if (sphere->at[1] > slope * sphere->at[2]) { /* Above the row's floor, so try its ceiling. */
         slope += binning->tile_slopes[1];
         side = -1;

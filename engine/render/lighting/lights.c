@@ -38,27 +38,70 @@ static void find_back(const OrrMatrix *matrix, vec3 back) {
         glm_vec3_copy((vec3){0, 0, 1}, back);
 }
 
-/* Adds a point or spot light's place and shape. False if it lights nothing in view. */
-static bool place_light(const OrrFrame *frame, const OrrLight *light, const OrrMatrix *matrix,
-                        OrrGpuLight *out, OrrLightBound *bound) {
-    vec3 centre, back;
-    *bound = (OrrLightBound){.radius = ORR_MAX(light->range, min_range)};
-    orr_matrix_column(matrix, 3, centre);
-    glm_vec3_sub(centre, (float *)frame->frustum.eye, out->place);
-    if (!(glm_vec3_norm(out->place) < max_reach))
-        return false;
-    out->inverse_range2 = is_bounded(light) ? 1 / (bound->radius * bound->radius) : 0;
-    out->cone[3] = 1;
+OrrGpuLight orr_light_in_world(const OrrFrame *frame, const OrrLight *light, uint32_t entity) {
+    const OrrMatrix *matrix = &frame->picture->world->matrices[entity];
+    OrrGpuLight out = {.inverse_range2 = -1};
+    for (int i = 0; i < 3; i++)
+        out.color[i] = orr_srgb_decode(frame->srgb, light->color[i]) *
+                       fminf(light->intensity, max_intensity) *
+                       (entity == frame->sun ? frame->sun_tint[i] : 1);
+    if (light->type == ORR_LIGHT_DIRECTIONAL) {
+        find_back(matrix, out.place);
+        return out;
+    }
+    float range = ORR_MAX(light->range, min_range);
+    orr_matrix_column(matrix, 3, out.place);
+    out.inverse_range2 = is_bounded(light) ? 1 / (range * range) : 0;
+    out.cone[3] = 1;
     if (light->type == ORR_LIGHT_SPOT) {
         float outer = cosf(glm_rad(light->outer_angle));
         float sharpness = 1 / fmaxf(cosf(glm_rad(light->inner_angle)) - outer, 0.001F);
-        find_back(matrix, back);
-        glm_vec3_scale(back, sharpness, out->cone);
-        out->cone[3] = -outer * sharpness;
-        if (outer > 0.5F) { /* The sphere through the tip and the rim is the smaller. */
-            bound->radius /= 2 * outer;
-            glm_vec3_muladds(back, -bound->radius, centre);
-        }
+        find_back(matrix, out.cone);
+        glm_vec3_scale(out.cone, sharpness, out.cone);
+        out.cone[3] = -outer * sharpness;
+    }
+    return out;
+}
+
+/* In metres or, for a directional light, for each metre away. */
+static float radius_of(const OrrLight *light) {
+    return light->type == ORR_LIGHT_DIRECTIONAL ? tanf(glm_rad(fminf(light->radius, 80)))
+                                                : light->radius;
+}
+
+/* Each of a picture's samples has the light at another place within its radius. */
+static void jitter(const OrrFrame *frame, const OrrLight *light, float place[3]) {
+    float turn = 2 * GLM_PIf * fmodf((float)frame->sample * 0.618034F, 1);
+    float share = fmodf(0.5F + (float)frame->sample * 0.7548777F, 1),
+          axes[3][3] = {{1}, {0, 1}, {0, 0, 1}};
+    bool is_parallel = light->type == ORR_LIGHT_DIRECTIONAL;
+    if (is_parallel)
+        orr_depth_view_axes(place, axes);
+    /* Points on this sphere are as spread, from any side, as those on a disc. */
+    float radius = radius_of(light) * (is_parallel ? 1 : 0.866F),
+          height = is_parallel ? 0 : 2 * share - 1;
+    float ring = sqrtf(is_parallel ? share : 1 - height * height);
+    const float parts[3] = {ring * cosf(turn), ring * sinf(turn), height};
+    for (int i = 0; i < 3; i++)
+        glm_vec3_muladds(axes[i], radius * parts[i], place);
+    if (is_parallel)
+        glm_vec3_normalize(place);
+}
+
+/* Puts a point or spot light's place relative to the eye. False if it lights nothing in view. */
+static bool bound_light(const OrrFrame *frame, const OrrLight *light, OrrGpuLight *placed,
+                        OrrLightBound *bound) {
+    vec3 centre, back;
+    *bound = (OrrLightBound){.radius = ORR_MAX(light->range, min_range)};
+    glm_vec3_copy(placed->place, centre);
+    glm_vec3_sub(centre, (float *)frame->frustum.eye, placed->place);
+    if (!(glm_vec3_norm(placed->place) < max_reach))
+        return false;
+    float outer = light->type == ORR_LIGHT_SPOT ? cosf(glm_rad(light->outer_angle)) : 0;
+    if (outer > 0.5F) { /* The sphere through the tip and the rim is the smaller. */
+        bound->radius /= 2 * outer;
+        glm_vec3_normalize_to(placed->cone, back);
+        glm_vec3_muladds(back, -bound->radius, centre);
     }
     bound->radius *= 1.001F; /* For rounding. */
     orr_frustum_locate(&frame->frustum, centre, bound->at);
@@ -67,31 +110,33 @@ static bool place_light(const OrrFrame *frame, const OrrLight *light, const OrrM
 
 /* False if it lights nothing in view. */
 static bool describe(OrrLights *lights, const OrrFrame *frame, const OrrLight *light,
-                     const OrrMatrix *matrix, OrrGpuLight *out, OrrLightBound *bound,
+                     uint32_t entity, OrrGpuLight *out, OrrLightBound *bound,
                      OrrCascades *cascades) {
     vec3 back;
-    *out = (OrrGpuLight){.inverse_range2 = -1};
-    if (light->type == ORR_LIGHT_DIRECTIONAL)
-        find_back(matrix, out->place);
-    else if (!place_light(frame, light, matrix, out, bound))
+    *out = orr_light_in_world(frame, light, entity);
+    if (light->radius > 0 && frame->sample_count > 1)
+        jitter(frame, light, out->place);
+    if (!(light->intensity > 0) ||
+        (light->type != ORR_LIGHT_DIRECTIONAL && !bound_light(frame, light, out, bound)))
         return false;
-    if (!(light->intensity > 0))
-        return false;
-    for (int i = 0; i < 3; i++)
-        out->color[i] =
-            orr_srgb_decode(frame->srgb, light->color[i]) * fminf(light->intensity, max_intensity);
     if (light->shadows) {
-        find_back(matrix, back);
+        find_back(&frame->picture->world->matrices[entity], back);
         orr_shadows_add(&lights->shadows, frame, light, back, out, cascades);
     }
     return true;
 }
 
+/* What jitter leaves to the shaders. */
+static float shaded_radius(const OrrFrame *frame, const OrrLight *light) {
+    return radius_of(light) / sqrtf((float)frame->sample_count);
+}
+
 /* It stays one while it is dark or out of view, so that the shaders need not change. */
 static void add_main_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
-                           const OrrMatrix *matrix) {
+                           uint32_t entity) {
     bool is_local = light->type != ORR_LIGHT_DIRECTIONAL;
     OrrGpuLight *out = &frame->block.main_lights[lights->main_count];
+    lights->main_radii[lights->main_count] = shaded_radius(frame, light);
     frame->lighting.values[offsetof(OrrDefines, LIGHT0) + lights->main_count++] =
         ORR_LIGHT_IS_MAIN | (is_local ? ORR_LIGHT_IS_LOCAL : 0) |
         (light->type == ORR_LIGHT_SPOT ? ORR_LIGHT_HAS_CONE : 0) |
@@ -99,22 +144,22 @@ static void add_main_light(OrrLights *lights, OrrFrame *frame, const OrrLight *l
         (light->shadows && orr_shadows_need_cube(light) ? ORR_LIGHT_HAS_CUBE : 0);
     frame->lighting.SHADOWS |= light->shadows;
     lights->has_main_cascades |= light->shadows && !is_local;
-    if (!describe(lights, frame, light, matrix, out, &(OrrLightBound){0}, &frame->block.cascades))
+    if (!describe(lights, frame, light, entity, out, &(OrrLightBound){0}, &frame->block.cascades))
         *out = (OrrGpuLight){.place = {0, 1, 0}};
 }
 
-static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
-                      const OrrMatrix *matrix) {
+static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light, uint32_t entity) {
     bool has_cascades = light->shadows && light->type == ORR_LIGHT_DIRECTIONAL;
+    frame->lighting.SIZED_LIGHTS |= light->radius > 0;
     if (lights->main_count < ORR_MAIN_LIGHTS && (light->shadows || !is_bounded(light)) &&
         !(has_cascades && lights->has_main_cascades)) {
-        add_main_light(lights, frame, light, matrix);
+        add_main_light(lights, frame, light, entity);
         return;
     }
     OrrGpuLight out;
     OrrLightBound bound;
     OrrCascades cascades;
-    if (!describe(lights, frame, light, matrix, &out, &bound, &cascades))
+    if (!describe(lights, frame, light, entity, &out, &bound, &cascades))
         return;
     if (is_bounded(light))
         ORR_PUSH(lights->bounds, bound);
@@ -125,6 +170,7 @@ static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
     frame->lighting.CASCADES |= has_cascades;
     frame->lighting.LOCAL_SHADOWS |= light->shadows && !has_cascades;
     ORR_PUSH(lights->list, out);
+    ORR_PUSH(lights->radii, shaded_radius(frame, light));
 }
 
 static void collect(OrrLights *lights, OrrFrame *frame) {
@@ -132,13 +178,13 @@ static void collect(OrrLights *lights, OrrFrame *frame) {
     OrrComponentList list = orr_component_list(world, ORR_COMPONENT_LIGHT);
     const OrrLight *all = list.items;
     put_in_order(lights, world, list);
-    lights->list.count = lights->bounds.count = lights->cascades.count = 0;
+    lights->list.count = lights->bounds.count = lights->cascades.count = lights->radii.count = 0;
     lights->main_count = 0;
     lights->has_main_cascades = false;
     for (size_t i = 0; i < lights->order.count && lights->list.count <= ORR_MAX_LIGHTS_IN_VIEW;
          i++) {
         uint32_t item = lights->order.items[i].value;
-        add_light(lights, frame, &all[item], &world->matrices[list.owners[item]]);
+        add_light(lights, frame, &all[item], list.owners[item]);
     }
     if (lights->list.count <= ORR_MAX_LIGHTS_IN_VIEW)
         return;
@@ -177,7 +223,7 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
     frame->lighting.CLUSTERED_LIGHTS = true;
 }
 
-/* Cascades follow the lights, which saves the shaders a sampler. */
+/* Cascades and then radii follow the lights, which saves the shaders a sampler. */
 static void upload_list(OrrLights *lights, OrrFrame *frame) {
     size_t size = lights->list.count * sizeof(OrrGpuLight), end = size;
     for (size_t i = 0; i < lights->list.count; i++) {
@@ -187,9 +233,14 @@ static void upload_list(OrrLights *lights, OrrFrame *frame) {
             end += sizeof(OrrCascades);
         }
     }
-    ORR_RESERVE(lights->list, end / sizeof(OrrGpuLight) + 1);
+    size_t radii = frame->lighting.SIZED_LIGHTS ? lights->list.count * sizeof(float) : 0;
+    ORR_RESERVE(lights->list, (end + radii) / sizeof(OrrGpuLight) + 2);
     if (end > size)
         memcpy(lights->list.items + lights->list.count, lights->cascades.items, end - size);
+    if (radii)
+        memcpy((char *)lights->list.items + end, lights->radii.items, radii);
+    lights->first_radius = (float)end / sizeof(float[4]);
+    end += (radii + sizeof(float[3])) / sizeof(float[4]) * sizeof(float[4]);
     orr_frame_share(frame, "lights", &lights->list_texture);
     orr_gpu_texel_buffer_stream(frame->gpu, &lights->list_texture, ORR_GPU_RGBA32F,
                                 lights->list.items, end);
@@ -197,6 +248,10 @@ static void upload_list(OrrLights *lights, OrrFrame *frame) {
 
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame) {
     collect(lights, frame);
+    *orr_frame_find(frame, "main_radii") =
+        (OrrGpuInput){"main_radii", .numbers = lights->main_radii};
+    *orr_frame_find(frame, "first_radius") =
+        (OrrGpuInput){"first_radius", .numbers = &lights->first_radius};
     if (lights->list.count == 0)
         return;
     upload_list(lights, frame);
@@ -217,6 +272,7 @@ void orr_lights_free(OrrGpu *gpu, OrrLights *lights) {
     free(lights->spare.items);
     free(lights->list.items);
     free(lights->cascades.items);
+    free(lights->radii.items);
     free(lights->bounds.items);
     *lights = (OrrLights){0};
 }

@@ -25,12 +25,16 @@ typedef struct OrrLights {
     ORR_ARRAY(OrrGpuLight) list;
     ORR_ARRAY(OrrCascades) cascades; /* Of the listed lights that have them. */
     ORR_ARRAY(OrrLightBound) bounds; /* Of those at the end of the list. */
+    ORR_ARRAY(float) radii;
+    float main_radii[ORR_MAIN_LIGHTS], first_radius; /* The last is a texel of the list's. */
     OrrClusters clusters;
     OrrShadows shadows;
     OrrGpuTexture list_texture, cell_texture, index_texture;
     bool has_warned;
 } OrrLights;
 
+/* With its place in the world, and no shadow maps. */
+OrrGpuLight orr_light_in_world(const OrrFrame *frame, const OrrLight *light, uint32_t entity);
 /* Adds them to the frame's block, inputs and lighting. */
 void orr_lights_prepare(OrrLights *lights, OrrFrame *frame);
 void orr_lights_free(OrrGpu *gpu, OrrLights *lights);

@@ -92,10 +92,10 @@ void orr_receivers_measure(OrrReceivers *receivers, const OrrBatches *seen, cons
             int corner = faces[face][i];
             double depth = corner & 4 ? receivers->farthest + margin : frustum->near;
             for (int c = 0; c < 3; c++)
-                polygon[i][c] =
-                    depth * (frustum->axes[2][c] +
-                             (corner & 1 ? 1.0 : -1.0) * frustum->slopes[0] * frustum->axes[0][c] +
-                             (corner & 2 ? 1.0 : -1.0) * frustum->slopes[1] * frustum->axes[1][c]);
+                polygon[i][c] = depth * frustum->rays[2][c] +
+                                (frustum->is_parallel ? 1 : depth) *
+                                    ((corner & 1 ? 1.0 : -1.0) * frustum->rays[0][c] +
+                                     (corner & 2 ? 1.0 : -1.0) * frustum->rays[1][c]);
         }
         for (int axis = 0; axis < 3; axis++) {
             count = clip(polygon, count, axis, 1, box.max[axis] + margin - frustum->eye[axis]);

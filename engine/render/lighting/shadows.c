@@ -63,7 +63,8 @@ static int plan_cones(const OrrReceivers *receivers, const OrrFrame *frame, cons
                       const float back[3], OrrGpuLight *placed, OrrShadowMap *maps) {
     const OrrFrustum *frustum = &frame->frustum;
     float reach = glm_vec3_norm(placed->place) +
-                  receivers->farthest * frustum->secants[0] * frustum->secants[1];
+                  receivers->farthest * frustum->secants[0] * frustum->secants[1] +
+                  (frustum->is_parallel ? frustum->slopes[0] + frustum->slopes[1] : 0);
     reach = exp2f(ceilf(log2f(reach))); /* So that it seldom changes as things move. */
     reach = light->range > 0 ? fminf(reach, fmaxf(light->range, 1e-6F)) : reach;
     /* What depth can resolve. */
@@ -91,6 +92,11 @@ void orr_shadows_add(OrrShadows *shadows, const OrrFrame *frame, const OrrLight 
     int count = light->type == ORR_LIGHT_DIRECTIONAL
                     ? orr_cascades_plan(&shadows->receivers, frame, placed, cascades, maps)
                     : plan_cones(&shadows->receivers, frame, light, back, placed, maps);
+    for (int i = 0; light->radius > 0 && i < count;
+         i++) { /* A soft edge is read from far around. */
+        maps[i].used = (OrrGpuRect){0, 0, frame->quality.shadow_side, frame->quality.shadow_side};
+        maps[i].casters = orr_depth_view_volume(&maps[i].view);
+    }
     if (shadows->count + count > ORR_MAX_SHADOW_MAPS) {
         if (!shadows->has_warned)
             orr_log(frame->log, ORR_LOG_WARNING,

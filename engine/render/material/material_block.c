@@ -10,6 +10,9 @@ static bool is_default(const void *component, const OrrComponentType *type) {
 OrrDefines orr_material_defines(OrrMaterialParts material) {
     const OrrMaterial *base = material.base;
     const OrrMaterialLayers *layers = material.layers;
+    if (base->shadow_catcher)
+        return (OrrDefines){
+            .SHADOW_CATCHER = true, .ALPHA_BLEND = true, .DOUBLE_SIDED = base->double_sided};
     OrrDefines defines = {
         .ALPHA_MASK = base->alpha_mode == ORR_ALPHA_MASK,
         .ALPHA_BLEND = base->alpha_mode == ORR_ALPHA_BLEND,

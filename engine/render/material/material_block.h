@@ -1,15 +1,7 @@
 /* What a material asks of the shaders, beyond the values that each instance carries. */
 #pragma once
 #include "render/shader/defines.h"
-#include "scene/components/components.h"
-
-/* A material and its auxiliary components, each of which is NULL if it has none. */
-typedef struct OrrMaterialParts {
-    const OrrMaterial *base;
-    const OrrMaterialLayers *layers;
-    const OrrMaterialMappings *mappings;
-    const OrrMaterialShader *shader; /* NULL too if it names no file. */
-} OrrMaterialParts;
+#include "scene/components/material_parts.h"
 
 /* The uniform block of shaders/mesh/material.glsl, in std140 layout. Colours are linear. */
 typedef struct OrrMaterialBlock {
@@ -21,17 +13,6 @@ typedef struct OrrMaterialBlock {
     float mappings[ORR_SLOT_COUNT][2][4]; /* Rows of a 2D matrix. The first ends with the UV set. */
 } OrrMaterialBlock;
 
-static inline OrrMaterialParts orr_material_parts(const OrrWorld *world, uint32_t entity_index) {
-    OrrEntity entity = {entity_index, 0};
-    const OrrMaterial *base = orr_component_get(world, entity, ORR_COMPONENT_MATERIAL);
-    const OrrMaterialShader *shader =
-        orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_SHADER);
-    return (OrrMaterialParts){base ? base : orr_material_type.defaults,
-                              orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_LAYERS),
-                              orr_component_get(world, entity, ORR_COMPONENT_MATERIAL_MAPPINGS),
-                              shader && shader->file ? shader : NULL};
-}
-
 /* For depth, all that counts is what a material cuts out. The result may point to `spare`. */
 static inline OrrMaterialParts orr_material_for_depth(OrrMaterialParts parts, bool is_cut,
                                                       OrrMaterial *spare) {
@@ -41,6 +22,7 @@ static inline OrrMaterialParts orr_material_for_depth(OrrMaterialParts parts, bo
     *spare = *parts.base;
     spare->alpha_mode = ORR_ALPHA_MASK;
     spare->unlit = spare->double_sided = true;
+    spare->shadow_catcher = false;
     return (OrrMaterialParts){.base = spare, .mappings = parts.mappings, .shader = parts.shader};
 }
 

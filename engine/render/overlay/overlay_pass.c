@@ -16,7 +16,8 @@ void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
                                  const OrrGpuTexture *color, const OrrGpuTexture *depth) {
     OrrGpuBuffer *lines = &pass->line_buffer;
     OrrVariant variant = {"overlay/line",
-                          {.UPSCALED = depth->desc.height != color->desc.height ||
+                          {.ORTHOGRAPHIC = frame->effects.ORTHOGRAPHIC,
+                           .UPSCALED = depth->desc.height != color->desc.height ||
                                        depth->desc.width != color->desc.width}};
     for (size_t i = 0; i < ORR_COUNT(frame->picture->overlays); i++) {
         const OrrOverlay *overlay = frame->picture->overlays[i];

@@ -1,6 +1,7 @@
 #include "render/resources/cache.h"
 #include "render/resources/brdf_table.h"
 #include "render/resources/mipmaps.h"
+#include "render/resources/triangle_order.h"
 
 #include <stdlib.h>
 
@@ -8,6 +9,10 @@ typedef struct OrrCachedAsset {
     OrrAsset *asset;
     OrrGpuMesh mesh;
     OrrGpuTexture linear, srgb; /* A texture has a copy for each kind of map that it is. */
+    OrrGpuTexture premultiplied;
+    float solid_alpha;
+    bool is_opaque;
+    OrrGpuBuffer *sorted; /* By order, once one is needed. */
     OrrRadianceTexture light, sky;
     bool is_broken;
 } Entry;
@@ -108,6 +113,34 @@ const OrrGpuTexture *orr_cache_texture(const OrrFrame *frame, OrrAsset *asset, b
     return texture;
 }
 
+const OrrGpuTexture *orr_cache_premultiplied(const OrrFrame *frame, OrrAsset *asset,
+                                             const float **solid_alpha) {
+    Entry *entry = entry_of(frame->cache, asset);
+    *solid_alpha = &entry->solid_alpha;
+    if (!entry->premultiplied.id && !entry->is_opaque) {
+        OrrImage image = orr_mipmap_premultiply(&asset->image, frame->srgb, &entry->solid_alpha);
+        if (!(entry->is_opaque = !image.pixels))
+            upload_texture(frame, &image, true, &entry->premultiplied);
+        orr_image_free(&image);
+    }
+    return entry->is_opaque ? orr_cache_texture(frame, asset, true) : &entry->premultiplied;
+}
+
+const OrrGpuBuffer *orr_cache_sorted_indices(const OrrFrame *frame, OrrAsset *asset,
+                                             uint8_t order) {
+    Entry *entry = entry_of(frame->cache, asset);
+    entry->sorted =
+        entry->sorted ? entry->sorted : orr_alloc(ORR_TRIANGLE_ORDERS, sizeof *entry->sorted);
+    OrrGpuBuffer *buffer = &entry->sorted[order - 1];
+    if (!buffer->id) {
+        uint32_t *indices = orr_triangles_sort(&asset->geometry, order);
+        orr_gpu_buffer_store(frame->gpu, buffer, indices,
+                             asset->geometry.index_count * sizeof *indices);
+        free(indices);
+    }
+    return buffer;
+}
+
 const OrrRadianceTexture *orr_cache_environment(const OrrFrame *frame, OrrAsset *asset,
                                                 bool as_sky) {
     Entry *entry = entry_of(frame->cache, asset);
@@ -140,12 +173,16 @@ const OrrGpuTexture *orr_cache_brdf_table(const OrrFrame *frame, bool needs_shee
 
 static void remove_entry(OrrGpu *gpu, OrrResourceCache *cache, size_t index) {
     Entry *entry = cache->assets.items[index];
-    OrrGpuTexture *textures[] = {&entry->mesh.morph_targets, &entry->linear, &entry->srgb,
-                                 &entry->light.texture, &entry->sky.texture};
+    OrrGpuTexture *textures[] = {
+        &entry->mesh.morph_targets, &entry->linear,        &entry->srgb,
+        &entry->premultiplied,      &entry->light.texture, &entry->sky.texture};
     for (size_t i = 0; i < ORR_COUNT(textures); i++)
         orr_gpu_texture_free(gpu, textures[i]);
     orr_gpu_buffer_free(gpu, &entry->mesh.vertices);
     orr_gpu_buffer_free(gpu, &entry->mesh.indices);
+    for (size_t i = 0; entry->sorted && i < ORR_TRIANGLE_ORDERS; i++)
+        orr_gpu_buffer_free(gpu, &entry->sorted[i]);
+    free(entry->sorted);
     cache->assets.items[index] = cache->assets.items[--cache->assets.count];
     cache->assets.items[index]->asset->gpu_index = (uint32_t)index + 1;
     entry->asset->gpu_index = 0;

@@ -34,6 +34,13 @@ typedef struct OrrResourceCache {
 
 const OrrGpuMesh *orr_cache_mesh(const OrrFrame *frame, OrrAsset *asset);
 const OrrGpuTexture *orr_cache_texture(const OrrFrame *frame, OrrAsset *asset, bool is_srgb);
+/* A colour map whose colours are multiplied by their alpha, so that filtering ignores the unseen.
+ * If it is a cut-out, whose texels are mostly either seen or not, `*solid_alpha` is that of the
+ * seen; else 0. */
+const OrrGpuTexture *orr_cache_premultiplied(const OrrFrame *frame, OrrAsset *asset,
+                                             const float **solid_alpha);
+/* Of a mesh, in one of the orders of render/resources/triangle_order.h. */
+const OrrGpuBuffer *orr_cache_sorted_indices(const OrrFrame *frame, OrrAsset *asset, uint8_t order);
 /* The prefiltered light, or the sky. NULL if the file is broken, which is logged once. */
 const OrrRadianceTexture *orr_cache_environment(const OrrFrame *frame, OrrAsset *asset,
                                                 bool as_sky);

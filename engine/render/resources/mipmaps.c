@@ -57,3 +57,28 @@ OrrImage orr_mipmap_halve(const OrrImage *image, const OrrSrgbTables *srgb, OrrJ
     orr_jobs_for(jobs, height, PIXELS_PER_JOB / width + 1, halve_rows, &job);
     return job.to;
 }
+
+OrrImage orr_mipmap_premultiply(const OrrImage *image, const OrrSrgbTables *srgb,
+                                float *solid_alpha) {
+    const double least_hardness = 0.55;
+    size_t count = (size_t)image->width * image->height;
+    uint64_t sum = 0, squares = 0;
+    uint8_t most = 0;
+    for (const uint8_t *alpha = image->pixels + 3; alpha < image->pixels + count * 4; alpha += 4) {
+        sum += *alpha;
+        squares += (uint64_t)*alpha * *alpha;
+        most = ORR_MAX(most, *alpha);
+    }
+    /* Alpha that is all 0 or `most` has the greatest variance that its mean allows. */
+    double mean = (double)sum / (double)count,
+           variance = (double)squares / (double)count - mean * mean;
+    *solid_alpha = variance > least_hardness * mean * (most - mean) ? (float)most / 255 : 0;
+    if (sum == count * 255)
+        return (OrrImage){0};
+    OrrImage out = {image->width, image->height, orr_alloc(count, 4)};
+    for (size_t i = 0; i < count * 4; i++)
+        out.pixels[i] = i % 4 == 3 ? image->pixels[i]
+                                   : srgb->byte_of_word[srgb->word_of_byte[image->pixels[i]] *
+                                                        image->pixels[i | 3] / 255];
+    return out;
+}

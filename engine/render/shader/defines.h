@@ -28,6 +28,7 @@
     X(CLEARCOAT)                                                                                   \
     X(SHEEN)                                                                                       \
     X(TRANSMISSION)                                                                                \
+    X(PREMULTIPLIED)                                                                               \
     X(USER_SURFACE)                                                                                \
     X(SKINNED)                                                                                     \
     X(MORPHED)                                                                                     \
@@ -55,8 +56,16 @@
     X(SHADOWS)                                                                                     \
     X(CASCADES)                                                                                    \
     X(LOCAL_SHADOWS)                                                                               \
-    X(LAST_STEP)                                                                                   \
     X(UNSHADOWED)                                                                                  \
+    X(SHADOW_CATCHER)                                                                              \
+    X(SOLID_PARTS)                                                                                 \
+    X(SIZED_LIGHTS)                                                                                \
+    X(ORTHOGRAPHIC)                                                                                \
+    X(MIRRORS)                                                                                     \
+    X(SUN)                                                                                         \
+    X(LINEAR_LIGHT)                                                                                \
+    X(DEFOCUS)                                                                                     \
+    X(TONE_AGX)                                                                                    \
     X(OCCLUSION)                                                                                   \
     X(GBUFFER)                                                                                     \
     X(FOG)                                                                                         \

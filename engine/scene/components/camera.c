@@ -31,6 +31,17 @@ static const OrrField fields[] = {
      .limits = &(const OrrLimits){0, 1e12},
      .unit = "m",
      .doc = "Above 0, the view is orthographic and shows this much from bottom to top."},
+    {.name = "focusDistance",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrCamera, focus_distance),
+     .limits = &depth,
+     .unit = "m",
+     .doc = "How far ahead things are sharp, once `fStop` is set."},
+    {.name = "fStop",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrCamera, f_stop),
+     .limits = &(const OrrLimits){0, 1000},
+     .doc = "Depth of field, as on a 35 mm camera: the lower, the more blur. 0 is all sharp."},
 };
 
 static void draw_wireframe(const void *component, const OrrWireframePen *pen) {
@@ -58,7 +69,7 @@ const OrrComponentType orr_camera_type = {
     .example = "CreateCamera().Camera.fov = 35",
     .see = "CreateCamera SetActiveCamera",
     .size = sizeof(OrrCamera),
-    .defaults = &(const OrrCamera){.fov = 60, .near = 0.1F, .far = 1000},
+    .defaults = &(const OrrCamera){.fov = 60, .near = 0.1F, .far = 1000, .focus_distance = 10},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
     .editor_hints =

@@ -8,7 +8,8 @@ static const OrrField fields[] = {
     {.name = "map",
      .type = ORR_TYPE_ENVIRONMENT,
      .offset = offsetof(OrrEnvironment, map),
-     .doc = "The surroundings: the path of a .hdr panorama, \"default\" or \"none\"."},
+     .doc = "The surroundings: the path of a .hdr panorama, \"default\", \"none\", or "
+            "\"sky\" for a clear sky whose sun is the first directional light."},
     {.name = "intensity",
      .type = ORR_TYPE_FLOAT,
      .offset = offsetof(OrrEnvironment, intensity),
@@ -42,6 +43,12 @@ static const OrrField fields[] = {
      .limits = &(const OrrLimits){0, 1e6},
      .unit = "1/m",
      .doc = "A mesh d metres away keeps exp(-fogDensity * d) of its colour. 0 is no fog."},
+    {.name = "fogHeight",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrEnvironment, fog_height),
+     .limits = &(const OrrLimits){0, 1e9},
+     .unit = "m",
+     .doc = "Above 0, fog has its density at y = 0, and thins by a factor of e over this height."},
 };
 
 const OrrComponentType orr_environment_type = {

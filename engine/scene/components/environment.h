@@ -10,5 +10,6 @@ typedef struct OrrEnvironment {
     float background[4];
     float fog_color[4];
     float fog_density; /* For each metre. 0: no fog. */
+    float fog_height;  /* 0: it is the same at every height. */
     bool skybox;
 } OrrEnvironment;

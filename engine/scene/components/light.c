@@ -55,6 +55,12 @@ static const OrrField fields[] = {
      .type = ORR_TYPE_BOOL,
      .offset = offsetof(OrrLight, shadows),
      .doc = "Whether meshes block it. That draws them again, up to six times."},
+    {.name = "radius",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrLight, radius),
+     .limits = &(const OrrLimits){0, 1e6},
+     .doc = "Its size, which softens shadows and widens highlights: in metres or, for a "
+            "directional light, in degrees. The sun's is 0.27."},
 };
 
 static void draw_wireframe(const void *component, const OrrWireframePen *pen) {

@@ -11,6 +11,7 @@ typedef struct OrrLight {
     float intensity;
     float range;                    /* 0: no limit. */
     float inner_angle, outer_angle; /* Degrees from the axis. The inner may be the larger. */
+    float radius;                   /* In metres or, of a directional light, degrees. */
     bool shadows;
 } OrrLight;
 

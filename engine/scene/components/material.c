@@ -64,7 +64,7 @@ const OrrEnum orr_texture_slot_enum = {.name = "TextureSlot",
 
 static const OrrLimits unit = {0, 1}, positive = {0, 1e6}, any = {-1e6, 1e6};
 
-enum { FIRST_MAP = 10, FIRST_LAYER = FIRST_MAP + ORR_BASIC_SLOT_COUNT };
+enum { FIRST_MAP = 11, FIRST_LAYER = FIRST_MAP + ORR_BASIC_SLOT_COUNT };
 
 static const OrrField fields[] = {
     {.name = "color",
@@ -84,7 +84,7 @@ static const OrrField fields[] = {
     {.name = "emissive",
      .type = ORR_TYPE_COLOR,
      .offset = offsetof(OrrMaterial, emissive),
-     .doc = "The colour that it glows with. It lights nothing else."},
+     .doc = "The colour that it glows with. It lights others with `Render.occlusion`."},
     {.name = "emissiveStrength",
      .type = ORR_TYPE_FLOAT,
      .offset = offsetof(OrrMaterial, emissive_strength),
@@ -113,6 +113,10 @@ static const OrrField fields[] = {
      .offset = offsetof(OrrMaterial, tiling),
      .limits = &positive,
      .doc = "How many times the maps repeat each way."},
+    {.name = "shadowCatcher",
+     .type = ORR_TYPE_BOOL,
+     .offset = offsetof(OrrMaterial, shadow_catcher),
+     .doc = "Shows only the shadows that fall on it, which darken whatever is behind."},
     [FIRST_MAP] = SLOTS(SLOT_FIELD) LAYER_SLOTS(LAYER_SLOT_FIELD) /* In the order of the slots. */
     LAYER_FIELD("normalScale", FLOAT, normal_scale, .limits = &any,
                 .doc = "Multiplies the slopes of `normalMap`."),

@@ -34,7 +34,7 @@ typedef struct OrrMaterial {
     float tiling;        /* Multiplies the UVs of every map. */
     uint32_t alpha_mode; /* OrrAlphaMode */
     OrrAssetId maps[ORR_BASIC_SLOT_COUNT];
-    bool unlit, double_sided;
+    bool unlit, double_sided, shadow_catcher;
 } OrrMaterial;
 
 /* An auxiliary component: the values of glTF's KHR_materials_ extensions. Colours are sRGB, from 0

@@ -6,6 +6,7 @@ static const OrrChoice tone_maps[] = {
                           "Khronos PBR Neutral: colours stay true until they are bright."},
     [ORR_TONE_ACES] = {"aces", "A filmic look, with more contrast (Stephen Hill's fit of ACES)."},
     [ORR_TONE_NONE] = {"none", "Light above 1 is clipped."},
+    [ORR_TONE_AGX] = {"agx", "A soft, photographic look, in which bright colours pale to white."},
 };
 
 static const OrrEnum tone_map_enum = {.name = "ToneMap",
@@ -48,7 +49,8 @@ static const OrrField fields[] = {
     {.name = "occlusion",
      .type = ORR_TYPE_BOOL,
      .offset = offsetof(OrrRenderSettings, occlusion),
-     .doc = "Whether meshes block the environment's light, and bounce light onto each other."},
+     .doc =
+         "Whether meshes block the environment's light, light each other, and show in each other."},
     {.name = "camera",
      .type = ORR_TYPE_ENTITY,
      .offset = offsetof(OrrRenderSettings, camera),

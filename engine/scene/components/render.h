@@ -2,7 +2,7 @@
 #pragma once
 #include "reflect/declare.h"
 
-typedef enum OrrToneMap { ORR_TONE_NEUTRAL, ORR_TONE_ACES, ORR_TONE_NONE } OrrToneMap;
+typedef enum OrrToneMap { ORR_TONE_NEUTRAL, ORR_TONE_ACES, ORR_TONE_NONE, ORR_TONE_AGX } OrrToneMap;
 typedef enum OrrEncoding { ORR_ENCODING_SRGB, ORR_ENCODING_GAMMA22 } OrrEncoding;
 
 typedef struct OrrRenderSettings {

@@ -104,3 +104,19 @@ OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool us
         orr_lod_attach(level, orr_lod_make(id, mesh, level, jobs));
     return level;
 }
+
+OrrAsset *orr_mesh_finer_level(OrrAssetId id, OrrAsset *mesh, float allowance) {
+    float error = ORR_ROUND_ERROR;
+    for (uint32_t step = 0; is_round(id) && error > allowance; step++, error /= 4) {
+        OrrGeometry geometry;
+        if (!mesh->finer && orr_primitive_build_finer((OrrPrimitive)(id - 1), step, &geometry)) {
+            mesh->finer = orr_asset_create(ORR_ASSET_MESH, mesh->name);
+            mesh->finer->geometry = geometry;
+            mesh->finer->level = UINT8_MAX - step;
+        }
+        if (!mesh->finer)
+            break;
+        mesh = mesh->finer;
+    }
+    return mesh;
+}

@@ -14,7 +14,12 @@ bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh);
 OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
                          OrrJobs *jobs);
 
-/* The same in steps, for a caller that cannot wait. */
+/* How far the facets of a round primitive stray from its true shape. */
+#define ORR_ROUND_ERROR 0.0024F
+/* The level of one that strays by at most `allowance`, or else its finest. Any other mesh stays. */
+OrrAsset *orr_mesh_finer_level(OrrAssetId id, OrrAsset *mesh, float allowance);
+
+/* orr_mesh_level in steps, for a caller that cannot wait. */
 OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs);
 
 static inline bool orr_lod_is_last_so_far(const OrrAsset *level) {

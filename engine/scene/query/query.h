@@ -1,6 +1,7 @@
 /* Questions about the shapes in a world. */
 #pragma once
 #include "scene/query/scene_bvh.h"
+#include "scene/view/view.h"
 
 /* Asked before each mesh that needs work. Once it says no, the query ends with a worthless answer.
  * A zeroed one always goes on. */
@@ -30,3 +31,7 @@ typedef struct OrrHit {
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
                        const float origin[3], const float direction[3], float reach,
                        OrrTimeCheck time_check, OrrHit *out);
+/* The same for a ray that orr_view_ray gave, but it finds what the picture shows there: nothing
+ * that the near and far planes cut off, or that a material's alpha hides. */
+bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, const float origin[3],
+                    const float direction[3], OrrHit *out);

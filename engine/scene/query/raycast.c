@@ -1,8 +1,10 @@
 /* Vertices are carried into a space where the ray is the +Z axis, as in Woop, Benthin and Wald,
  * "Watertight Ray/Triangle Intersection" (2013). Triangles that share an edge then agree on which
  * side the ray passes; and no matrix is inverted, so a flattened entity can be hit too. */
+#include "core/lanes.h"
 #include "scene/query/mesh_bvh.h"
 #include "scene/query/query.h"
+#include "scene/query/surface.h"
 #include "scene/skinning/pose.h"
 #include "world/transform.h"
 
@@ -16,6 +18,8 @@
 typedef struct Ray {
     int axes[3]; /* The world's axes that become x, y and z. */
     double origin[3], shear[3];
+    double start;      /* It meets nothing nearer. */
+    OrrAssets *assets; /* If not NULL, it passes where a material cannot be seen. */
 } Ray;
 
 /* From a mesh's space to the ray's, where z is the distance along it. */
@@ -117,15 +121,32 @@ static bool is_nearer(const OrrWorld *world, const Nearest *a, const Nearest *b)
     return !b->entity || world->nodes[a->entity].serial < world->nodes[b->entity].serial;
 }
 
-static void offer(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
-                  const OrrMatrix *winding, Nearest found, Nearest *nearest) {
+static bool is_unseen(const OrrWorld *world, OrrAssets *assets, const Nearest *found) {
+    const float faintest = 0.05F;
+    OrrMaterialParts material = orr_material_parts(world, found->entity);
+    if (material.base->alpha_mode == ORR_ALPHA_OPAQUE)
+        return false;
+    OrrSurfacePoint point = {
+        found->geometry,
+        found->corners,
+        {(float)found->weights[0], (float)found->weights[1], (float)found->weights[2]}};
+    const OrrAsset *map = orr_assets_get(assets, material.base->maps[ORR_SLOT_COLOR]);
+    return orr_surface_alpha(&point, material, map ? &map->image : NULL) <
+           (material.base->alpha_mode == ORR_ALPHA_MASK ? material.base->alpha_cutoff : faintest);
+}
+
+static void offer(const OrrWorld *world, const Ray *ray, uint32_t entity,
+                  const OrrGeometry *geometry, const OrrMatrix *winding, Nearest found,
+                  Nearest *nearest) {
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
     bool has_backs = material && material->double_sided;
     found.entity = entity;
     found.geometry = geometry;
     found.is_front = found.is_clockwise == orr_matrix_mirrors(winding, world->locals[entity].scale);
-    if ((has_backs || found.is_front) && is_nearer(world, &found, nearest))
+    if ((has_backs || found.is_front) && is_nearer(world, &found, nearest) &&
+        found.exact_distance >= ray->start &&
+        !(ray->assets && is_unseen(world, ray->assets, &found)))
         *nearest = found;
 }
 
@@ -149,7 +170,7 @@ static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeomet
     Nearest found;
     for (uint32_t i = 0; i < geometry->index_count; i += 3)
         if (meets(&space, positions, geometry->indices + i, &found))
-            offer(world, entity, geometry, winding, found, nearest);
+            offer(world, ray, entity, geometry, winding, found, nearest);
     free(positions);
 }
 
@@ -169,7 +190,8 @@ static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh,
             size_t triangle = tree->triangles[node->first + i];
             if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
                       &found))
-                offer(world, entity, &mesh->geometry, &world->matrices[entity], found, nearest);
+                offer(world, ray, entity, &mesh->geometry, &world->matrices[entity], found,
+                      nearest);
         }
     }
 }
@@ -226,13 +248,10 @@ static void pose_normal(const OrrWorld *world, const OrrPoses *poses, const Near
         memcpy(out, sum, sizeof sum);
 }
 
-typedef float Lanes __attribute__((vector_size(16)));
-typedef uint32_t LaneBits __attribute__((vector_size(16)));
-
 /* A ray and a mesh's box, for a first test in single precision that nearly every entity fails. */
 typedef struct Sieve {
-    Lanes centre, half;
-    Lanes doubt; /* What rounding may add, for each unit in the matrix. */
+    OrrLanes centre, half;
+    OrrLanes doubt; /* What rounding may add, for each unit in the matrix. */
     float shear[2], offset[2], offset_doubt;
 } Sieve;
 
@@ -252,21 +271,18 @@ static Sieve make_sieve(const Ray *ray, const OrrBox *bounds) {
     return sieve;
 }
 
-static inline Lanes magnitude(Lanes lanes) {
-    return (Lanes)((LaneBits)lanes & 0x7FFFFFFF);
-}
-
-static inline float sum_of(Lanes lanes) {
+static inline float sum_of(OrrLanes lanes) {
     return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
 static inline bool surely_misses(const Sieve *sieve, const Ray *ray, const OrrMatrix *matrix,
                                  int side) {
-    Lanes own, along;
+    OrrLanes own, along;
     memcpy(&own, matrix->rows[ray->axes[side]], sizeof own);
     memcpy(&along, matrix->rows[ray->axes[2]], sizeof along);
-    Lanes row = own - along * sieve->shear[side];
-    Lanes half = magnitude(row) * sieve->half + (magnitude(own) + magnitude(along)) * sieve->doubt;
+    OrrLanes row = own - along * sieve->shear[side];
+    OrrLanes half = orr_lanes_abs(row) * sieve->half +
+                    (orr_lanes_abs(own) + orr_lanes_abs(along)) * sieve->doubt;
     return fabsf(sum_of(row * sieve->centre) - sieve->offset[side]) >
            sum_of(half) + sieve->offset_doubt;
 }
@@ -328,26 +344,48 @@ static void cast_at_all(Cast *cast) {
         cast_at(cast, list.owners[i], (const OrrMesh *)list.items + i);
 }
 
-bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
-                       const float origin[3], const float direction[3], float reach,
-                       OrrTimeCheck time_check, OrrHit *out) {
+/* The cast's ray has only its start and its assets so far. */
+static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const float direction[3],
+                OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
     if (!(length > 0))
         return false;
-    Cast cast = {world, assets, .nearest.distance = reach, .time_check = time_check,
-                 .is_patient = true};
     OrrRayWalk walk = {{origin[0], origin[1], origin[2]},
                        {direction[0] / length, direction[1] / length, direction[2] / length},
-                       &cast.nearest.distance,
+                       &cast->nearest.distance,
                        cast_at_candidate,
-                       &cast};
-    cast.ray = make_ray(origin, walk.direction);
-    if (!index || !orr_scene_bvh_walk(index, world, assets, &walk))
-        cast_at_all(&cast);
-    if (cast.nearest.entity) {
-        *out = describe_hit(world, &cast.nearest, origin, walk.direction);
-        pose_normal(world, &cast.poses, &cast.nearest, out->normal);
+                       cast};
+    Ray ray = make_ray(origin, walk.direction);
+    ray.start = cast->ray.start;
+    ray.assets = cast->ray.assets;
+    cast->ray = ray;
+    cast->is_patient = true;
+    if (!index || !orr_scene_bvh_walk(index, cast->world, cast->assets, &walk))
+        cast_at_all(cast);
+    if (cast->nearest.entity) {
+        *out = describe_hit(cast->world, &cast->nearest, origin, walk.direction);
+        pose_normal(cast->world, &cast->poses, &cast->nearest, out->normal);
     }
-    orr_poses_free(&cast.poses);
-    return cast.nearest.entity && cast.is_patient;
+    orr_poses_free(&cast->poses);
+    return cast->nearest.entity && cast->is_patient;
+}
+
+bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
+                       const float origin[3], const float direction[3], float reach,
+                       OrrTimeCheck time_check, OrrHit *out) {
+    return run(&(Cast){world, assets, .nearest.distance = reach, .time_check = time_check}, index,
+               origin, direction, out);
+}
+
+bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, const float origin[3],
+                    const float direction[3], OrrHit *out) {
+    float ahead = 0;
+    for (int i = 0; i < 3; i++)
+        ahead -= view->eye.rows[i][2] * direction[i];
+    ahead = fmaxf(ahead, 1e-6F);
+    return run(&(Cast){world,
+                       assets,
+                       {.start = view->near / ahead, .assets = assets},
+                       .nearest.distance = view->far / ahead},
+               NULL, origin, direction, out);
 }

@@ -39,18 +39,6 @@ static bool is_finite(const OrrMatrix *matrix) {
            orr_all_finite(matrix->rows[2], 4);
 }
 
-/* Every pass assumes perspective, so an orthographic view is one from far away. From farther than
- * this, rounding would show more than what is left of the perspective does. */
-static void make_orthographic(OrrView *view, float height) {
-    const float heights_away = 1000;
-    view->setback = height * heights_away;
-    view->fov = glm_deg(2 * atanf(0.5F / heights_away));
-    view->near += view->setback;
-    view->far = fmaxf(view->far + view->setback, view->near * 1.00001F);
-    for (int i = 0; i < 3; i++)
-        view->eye.rows[i][3] += view->eye.rows[i][2] * view->setback;
-}
-
 OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
                      float aspect) {
     OrrEntity entity = orr_view_camera(world);
@@ -66,18 +54,30 @@ OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit 
         .near = ORR_CLAMP(fminf(camera->near, camera->far), 1e-9F, 1e30F),
     };
     view.far = fmaxf(fmaxf(camera->near, camera->far), view.near * 1.001F);
-    if (camera->height > 0)
-        make_orthographic(&view, camera->height);
+    view.height = camera->height;
+    view.focus = camera->focus_distance;
+    if (camera->f_stop > 0) {
+        const float half_film = 0.012F; /* Of a 35 mm camera. */
+        view.aperture = half_film / tanf(glm_rad(camera->fov) / 2) / (2 * camera->f_stop);
+    }
     return view;
+}
+
+double orr_view_half_height(const OrrView *view, double depth) {
+    return view->height > 0 ? view->height / 2.0 : depth * tan(view->fov * (ORR_PI / 360));
 }
 
 void orr_view_ray(const OrrView *view, float x, float y, int width, int height, float origin[3],
                   float direction[3]) {
-    double pixel = 2 * tan(view->fov * (ORR_PI / 360)) / ORR_MAX(height, 1);
+    double pixel = 2 * orr_view_half_height(view, 1) / ORR_MAX(height, 1);
     double right = (x - width / 2.0) * pixel, up = (height / 2.0 - y) * pixel;
+    if (view->height > 0) {
+        orr_matrix_point(&view->eye, (vec3){(float)right, (float)up, 0}, origin);
+        orr_matrix_direction(&view->eye, (vec3){0, 0, -1}, direction);
+        return;
+    }
     double length = sqrt(right * right + up * up + 1);
     vec3 local = {(float)(right / length), (float)(up / length), (float)(-1 / length)};
     orr_matrix_column(&view->eye, 3, origin);
     orr_matrix_direction(&view->eye, local, direction);
-    glm_vec3_muladds(direction, view->setback, origin);
 }

@@ -9,8 +9,14 @@ typedef struct OrrView {
     OrrMatrix eye;   /* From the eye's space to the world's, with no scale. It looks along -Z. */
     float fov;       /* Vertical, in degrees. */
     float near, far; /* 0 < near < far */
-    float setback;   /* How far the eye is behind an orthographic camera. */
+    float height;    /* Above 0, it is orthographic, and shows this much from bottom to top. */
+    float aperture;  /* The lens's radius: 0 keeps everything sharp. */
+    float focus;     /* The depth that is sharp. */
+    float shift[2];  /* How far right and up its middle leans, for each metre ahead. */
 } OrrView;
+
+/* Half the height that it sees at a depth. */
+double orr_view_half_height(const OrrView *view, double depth);
 
 /* A sphere around a scene. A radius of 0 means that there was nothing to see. */
 typedef struct OrrFraming {

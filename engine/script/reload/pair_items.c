@@ -106,8 +106,9 @@ static void align_by_contents(const OrrReload *reload, Side sides[2]) {
         for (size_t i = 0; i < side->sequence.count; i++)
             side->sequence.keys[i] = i < side->length ? side->items[i].contents : 0;
     OrrSequence old = sides[ORR_OLD].sequence, new = sides[ORR_NEW].sequence;
-    size_t *before = memcpy(orr_reload_alloc(reload, old.count + 1, sizeof *before), old.partners,
-                            old.count * sizeof *before);
+    size_t *before = orr_reload_alloc(reload, old.count + 1, sizeof *before);
+    for (size_t i = 0; i < old.count; i++)
+        before[i] = old.partners[i];
     size_t equals = orr_align_by_place(old, new) + orr_align_by_key(reload, old, new, false),
            left = 0;
     for (size_t i = 0; i < old.count; i++)

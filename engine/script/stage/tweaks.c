@@ -104,7 +104,7 @@ static OrrTweak *push_tweak(lua_State *L, int table, const char *name) {
 static void warn_of_misfit(const OrrScripts *scripts, OrrTweak *tweak, const OrrError *why) {
     OrrMovedTweak moved = orr_scripts_moved_tweak(scripts, tweak->name);
     uint64_t hash = orr_hash_string(0, why->message);
-    if (tweak->warned_of != hash)
+    if (moved.document && tweak->warned_of != hash)
         orr_log(
             scripts->desc.log, ORR_LOG_WARNING,
             "%s:%d: warning: the tweak '%s' keeps its default: %s", moved.document->name,

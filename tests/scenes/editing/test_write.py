@@ -32,23 +32,27 @@ MOVE = "box Transform.position [1, 2.5, -3]"
      "box.Transform.position = {x = 1, y = 2.5, z = -3}"),
     ("local x, H = 1, 0\nbox:SetPosition(x, H, 0)", MOVE,
      "local x, H = 1, 2.5\nbox:SetPosition(x, H, -3)"),
-    ("local function at(e, p) e:SetPosition(p) end\nat(CreateCube(), {1, 0, 0})\nat(box, {1, 0, 0})",
+    ("local function at(e, p) e:SetPosition(p) end\n"
+     "at(CreateCube(), {1, 0, 0})\nat(box, {1, 0, 0})",
      MOVE,
      "local function at(e, p) e:SetPosition(p) end\nat(CreateCube(), {1, 0, 0})\n"
      "at(box, {1, 2.5, -3})"),
     ("box:SetScale(2)", "box Transform.scale [3, 3, 3]", "box:SetScale(3)"),
-    ("box:SetRotation(0, 270, 0)", "box Transform.rotation [0, 45, 0]", "box:SetRotation(0, 45, 0)"),
+    ("box:SetRotation(0, 270, 0)", "box Transform.rotation [0, 45, 0]",
+     "box:SetRotation(0, 45, 0)"),
     ("box:SetColor('#FF8800')", 'box Material.color "#102030"', "box:SetColor('#102030')"),
     ('box:SetColor("#ff8800")', "box Material.color [0.3, 0.5, 1]", 'box:SetColor("#4d80ff")'),
     ("box:SetColor(1, 0.5, 0)", 'box Material.color "#ff3380"', "box:SetColor(1, 0.2, 0.502)"),
-    ("box.Material.roughness = 0.3", "box Material.roughness 0.85", "box.Material.roughness = 0.85"),
+    ("box.Material.roughness = 0.3", "box Material.roughness 0.85",
+     "box.Material.roughness = 0.85"),
     ("box.Material.unlit = false", "box Material.unlit true", "box.Material.unlit = true"),
     ('box.Mesh.source = "cone"', 'box Mesh.source "torus"', 'box.Mesh.source = "torus"'),
     ("Render.exposure = 1.5", "Render.exposure 2", "Render.exposure = 2.0"),
     ('box:AttachScript("bob.lua", { height = 2 })', "box bob.height 0.25",
      'box:AttachScript("bob.lua", { height = 0.25 })'),
     ('box.Material.shader = "shaders/water.glsl"\nbox:SetUniform("speed", 2)',
-     "box Uniforms.speed 7", 'box.Material.shader = "shaders/water.glsl"\nbox:SetUniform("speed", 7)'),
+     "box Uniforms.speed 7",
+     'box.Material.shader = "shaders/water.glsl"\nbox:SetUniform("speed", 7)'),
 ])
 def test_an_edit_goes_into_its_literal_and_nothing_else_changes(scene, before, edit, after):
     s = Session(scene, BOX + before)

@@ -356,7 +356,7 @@ def test_a_script_that_an_init_attaches_keeps_its_random_numbers_too(scene):
 
 def test_a_script_that_moves_to_another_entity_takes_a_timer_there(scene):
     s = Session(scene, 'local a, b = CreateCube("a"), CreateCube("b")\nAttachScript(a, "tick")', {
-        "tick.lua": "function Init(self) Every(0.5, function() print(GetName(self.entity)) end) end"})
+        "tick.lua": "function Init(s) Every(0.5, function() print(GetName(s.entity)) end) end"})
     assert s.step(31) == ["a"]
     s.edit("AttachScript(a", "AttachScript(b")
     assert s.step(31) == ["b"]

@@ -219,8 +219,8 @@ end
 
 @pytest.mark.parametrize("seed", range(SEEDS or 10))
 def test_an_unrelated_edit_changes_nothing_in_a_game_that_has_been_played(scene, seed):
-    """The edit is taken back before the hashes are compared, since they cover code too. A value that
-    it had disturbed would stay so."""
+    """The edit is taken back before the hashes are compared, since they cover code too. A value
+    that it had disturbed would stay so."""
     r = random.Random(seed)
     files = {**Project(r).files(), "late.lua": LATE_FILE, "enemy.lua": ENEMY,
              "level.lua": LEVEL_HEAD + "\n".join(statement(r) for _ in range(10)),
@@ -232,7 +232,7 @@ def test_an_unrelated_edit_changes_nothing_in_a_game_that_has_been_played(scene,
              r.choice(MISCHIEF + DAMAGE) % r.choice(NAMES), f":step {r.randrange(3)}")
         before = s.ask(":hash")
         name = r.choice([name for name in files if name.endswith(".lua")])
-        extra = r.choice(["-- A comment.\n\n", "function Unused() return 1 end\n", "unused = {1}\n"])
+        extra = r.choice(["-- A comment.\n\n", "function Unused() end\n", "unused = {1}\n"])
         for text in extra + files[name], files[name]:
             scene.write(name, text.encode())
             s.do(":reload")

@@ -56,7 +56,8 @@ def test_a_tap_within_a_frame_is_a_press_and_a_drag_is_no_click(scene):
 
 
 def test_a_long_text_arrives_whole(scene):
-    s = Session(scene, 'all = ""\nfunction OnText(text) assert(utf8.len(text)) all = all .. text end')
+    s = Session(scene,
+                'all = ""\nfunction OnText(text) assert(utf8.len(text)) all = all .. text end')
     s.do(":type " + "é" * 300, ":step 3")
     assert s.ask('all == ("é"):rep(300)') == "true"
 

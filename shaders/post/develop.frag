@@ -1,0 +1,18 @@
+// From linear light and its residual to the scene's colour, as engine/render/post/develop.h tells.
+#include "lib/frame.glsl"
+#include "lib/noise.glsl"
+#include "lib/display.glsl"
+
+uniform sampler2D light, rest;
+
+layout(location = 0) out vec4 result;
+
+void main() {
+    vec4 exposed = texelFetch(light, ivec2(gl_FragCoord.xy), 0);
+    vec3 color = texelFetch(rest, ivec2(gl_FragCoord.xy), 0).rgb;
+#ifdef DEFOCUS
+    color += display_exposed(exposed.rgb);
+#endif
+    result = encoded(vec4(color, exposed.a), 1.0);
+    write_second(exposed.rgb, 1.0, 1.0);
+}
