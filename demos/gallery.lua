@@ -6,7 +6,7 @@
 -- The first gets four places in the grid.
 local NAMES = {
     "orrery", "hello", "tour", "materials", "lights", "flock", "character", "monsters", "rewind",
-    "level", "shader", "island", "solar-system",
+    "level", "shader", "island", "solar-system", "interior", "product",
 }
 local BRIGHT, DIM, BRASS = "#f4f1ea", "#8d94a3", "#ffc45c"
 

@@ -59,13 +59,8 @@ function gallery.build(plaster, rows)
     return entity.Material
   end
 
-  -- The dark patch where a ball keeps the sky from its step.
-  local shade = CreateTexture(64, 64, function(x, y)
-    local r = Vec3(x - 31.5, y - 31.5, 0):Length() / 32
-    return 0, 0, 0, math.max(0, 1 - r * r) * 0.95 / (1 + 3 * r * r)
-  end)
   local grid = CreateTexture(16, 16, function(x, y)
-    return (x < 1 or y < 1) and "#93a5b5" or plaster
+    return (x // 8 + y // 8) % 2 == 0 and "#e6e1d6" or plaster
   end)
   local smooth, isDark = ball(0), Color(plaster).g < 0.5
 
@@ -75,7 +70,7 @@ function gallery.build(plaster, rows)
     local tread = CreatePlane() -- Its pattern gives glass something to bend.
     local tiles = place(tread, { 0, y + 0.001, z + 0.55 - TREAD / 2 }, { 30, 1, TREAD })
     tiles.colorMap, tiles.roughness = grid, 1
-    SetTextureMapping(tread, { scaleU = 30 * 6, scaleV = TREAD * 6 })
+    SetTextureMapping(tread, { scaleU = 30 * 2.5, scaleV = TREAD * 2.5 })
 
     for j, sample in ipairs(row) do
       local x = (j - (#row + 1) / 2) * SPACING
@@ -88,9 +83,6 @@ function gallery.build(plaster, rows)
 
       local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.16)
       ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
-      local patch = place(CreatePlane(), { x, y + 0.003, z }, { 1.6, 1, 1.1 })
-      patch.colorMap, patch.unlit, patch.alphaMode = shade, true, "blend"
-      patch.color = { 1, 1, 1, 1 - 0.6 * material.transmission }
     end
   end
 
@@ -105,7 +97,8 @@ function gallery.build(plaster, rows)
   local lamp = CreateLight("spot", "lamp")
   place(lamp, { -6.5, 9, 7.5 }, 1)
   LookAt(lamp, 0, 0, 0)
-  lamp.Light.color, lamp.Light.intensity = "#ffedd6", 480
+  lamp.Light.color, lamp.Light.intensity = "#ffedd6", 330
+  lamp.Light.shadows = true
   lamp.Light.innerAngle, lamp.Light.outerAngle = 4, 30
 end
 

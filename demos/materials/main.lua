@@ -6,10 +6,11 @@ local gallery = require("gallery")
 local maps = require("maps")
 
 Environment.map = "default" -- Try "environments/sunset.hdr", or "environments/studio.hdr".
-Environment.intensity, Environment.rotation = 0.62, 200
+Environment.intensity, Environment.rotation = 0.9, 200
 Render.toneMap, Render.bloom = "aces", 0.3
+Render.occlusion = true -- Contact shadows, and samples that show in each other. Try false.
 
-gallery.build("#41566a", { -- The steps. Try "#c9c0b2".
+gallery.build("#5d7186", { -- The steps. Try "#c9c0b2".
   { -- A metal's colour tints what it reflects. Try a roughness of 0.6 for Gold.
     { name = "Chrome", color = "#f0f2f5", metallic = 1, roughness = 0.02 },
     { name = "Satin", color = "#f0f2f5", metallic = 1, roughness = 0.3 },
@@ -30,7 +31,7 @@ gallery.build("#41566a", { -- The steps. Try "#c9c0b2".
       alphaMode = "mask", doubleSided = true },
   },
   { -- Light passes through these, or comes out. Try an ior of 1.05 for Glass.
-    { name = "Glass", transmission = 1, roughness = 0, thickness = 0.55, ior = 1.5 },
+    { name = "Glass", transmission = 1, roughness = 0, thickness = 1, ior = 1.5 },
     { name = "Frosted", color = "#d5f2ff", transmission = 1, roughness = 0.28, thickness = 0.55 },
     { name = "Lava", color = "#161212", roughness = 0.8, normalMap = maps.crust,
       emissive = "#ffffff", emissiveMap = maps.cracks, emissiveStrength = 6 }, -- Try 40.

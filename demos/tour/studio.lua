@@ -3,7 +3,7 @@ Environment.map = "environments/studio.hdr"
 Environment.intensity = 0.5
 Environment.rotation = 20
 Environment.background = "#0b1c20"
-Render.occlusion = false -- TRY true, with a graphics card: light bounces, and the gold reflects.
+Render.occlusion = false -- TRY true: light bounces, and the gold reflects.
 Render.focus, Render.focusRadius = { 0, 1.1, 0 }, 2.15
 
 local key = CreateLight("spot", "key light")

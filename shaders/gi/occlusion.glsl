@@ -10,7 +10,7 @@ struct Occlusion {
 Occlusion nearby = Occlusion(vec4(0.0), vec3(0.0), vec3(0.0), vec4(0.0));
 
 #ifdef OCCLUSION
-#if defined(ALPHA_BLEND) || defined(TRANSMISSION)
+#if (defined(ALPHA_BLEND) || defined(TRANSMISSION)) && !defined(SHADOW_CATCHER)
 uniform isampler2D front_occlusion;
 uniform sampler2D front_mirrors;
 #define OCCLUSION_IMAGE front_occlusion

@@ -59,7 +59,7 @@ void main() {
     result = gbuffer_texel(surface, facing(smooth_normal()));
 #elif defined(SHADOW_CATCHER) && !defined(UNLIT)
     finish_unlit(vec4(0.0, 0.0, 0.0, darkness(surface) * color.a));
-#elif !defined(UNLIT)
+#elif !defined(UNLIT) && !defined(SOLID_PARTS)
 #ifdef CLEARCOAT
     surface.emissive *= 1.0 - coat_fresnel(surface);
 #endif

@@ -30,6 +30,8 @@ void main() {
         blur = is_front ? blur : min(blur, own_blur);
         float weight = clamp((blur - length(off)) / max(spacing, 1.0) + 0.75, 0.0, 1.0);
         float level = log2(max(0.8 * min(spacing, 0.3 * blur), 1.0));
+        // A mipmap at an edge would smear what is sharp, so it is for one surface only.
+        level *= step(abs(textureLod(rest, uv, level).a - depth), 0.01 * depth);
         vec4 tap = textureLod(light, uv, level), tap_rest = vec4(textureLod(rest, uv, level).rgb, 1.0);
         float front_weight = is_front ? weight * radius * radius / (count * blur * blur) : 0.0;
         weight = is_front ? 0.0 : weight;

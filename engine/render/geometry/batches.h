@@ -34,8 +34,10 @@ typedef struct OrrBatch {
     float backdrop_radius;
 } OrrBatch;
 
+/* Whether lit things may show behind it. A shadow catcher has none there. */
 static inline bool orr_batch_is_see_through(const OrrBatch *batch) {
-    return batch->defines.TRANSMISSION || batch->defines.ALPHA_BLEND;
+    return (batch->defines.TRANSMISSION || batch->defines.ALPHA_BLEND) &&
+           !batch->defines.SHADOW_CATCHER;
 }
 
 /* What decides which meshes a pass has, and their levels of detail. */

@@ -181,9 +181,17 @@ static void describe_geometry(const OrrDrawList *list, const OrrBatch *batch,
 
 /* While a variant is being compiled, a plainer one stands in, if that has been. */
 static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant,
-                                       const OrrGpuDraw *draw) {
+                                       OrrGpuDraw *draw) {
     if (orr_pass_has_shader(frame, &variant, NULL, draw))
         return orr_programs_get(frame->programs, &variant);
+    OrrGpuDraw other = *draw; /* It may just have become a backdrop, or ceased to be one. */
+    other.state.depth = ORR_GPU_DEPTH_WRITE + ORR_GPU_DEPTH_WRITE_NEARER - draw->state.depth;
+    if (draw->state.depth >= ORR_GPU_DEPTH_WRITE &&
+        orr_background_has_shader(frame->background, frame->programs, &variant, NULL, &other,
+                                  ORR_ONLY_LOOKS)) {
+        *draw = other;
+        return orr_programs_get(frame->programs, &variant);
+    }
     OrrDefines *defines = &variant.defines;
     memset(defines->values, 0, offsetof(OrrDefines, SKINNED));
     defines->EMISSIVE = defines->VERTEX_COLORS = defines->DOUBLE_SIDED = false;
@@ -239,7 +247,7 @@ static void draw_solid_parts(OrrDrawList *list, const OrrFrame *frame, OrrBatch 
     for (uint32_t i = batch.first; i < batch.first + batch.count; i++)
         has_any |= orr_material_parts(frame->picture->world, list->batches.instances.items[i])
                        .base->color[3] >= 1;
-    batch.defines.SOLID_PARTS = batch.defines.UNLIT = true;
+    batch.defines.SOLID_PARTS = true;
     if (has_any && !batch.defines.TRANSMISSION)
         orr_draw_list_draw(list, frame, &batch,
                            (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE, .blend = ORR_GPU_OVER});
@@ -250,8 +258,10 @@ void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
         const OrrBatch *batch = &list->batches.list.items[i];
         if (batch->order)
             draw_solid_parts(list, frame, *batch);
+        OrrGpuDepth depth =
+            batch->defines.SHADOW_CATCHER ? ORR_GPU_DEPTH_WRITE : ORR_GPU_DEPTH_TEST;
         orr_draw_list_draw(list, frame, batch,
-                           (OrrGpuState){.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER});
+                           (OrrGpuState){.depth = depth, .blend = ORR_GPU_OVER});
     }
 }
 

@@ -6,7 +6,7 @@ enum { NARROW, GLOSS, WIDE }; /* The lanes of a link: how much each kind of sum 
 enum { LINES_PER_JOB = 8 };
 
 /* How many paths each kind would like to have under its filter. */
-static const OrrLanes wanted_paths = {320, 320, 24000, 1};
+static const OrrLanes wanted_paths = {640, 400, 24000, 1};
 
 typedef struct Denoising {
     OrrDenoiser *denoiser;

@@ -135,7 +135,7 @@ static void draw_fleeting(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrF
         return;
     size_t surfels = find_surfels(occlusion, seen, frame, layout);
     double affordable = (double)PATHS_FOR_A_THREAD * orr_jobs_threads(frame->jobs) *
-                        frame->quality.cost * (frame->is_still ? STILL_SPEED_UP : 1);
+                        fmin(frame->quality.cost, 1) * (frame->is_still ? STILL_SPEED_UP : 1);
     OrrGatherDesc desc = {&occlusion->tracer, power_of_two(affordable / (double)surfels, 1, 16),
                           ++occlusion->pictures};
     /* After a rest, the interval says nothing of how long the old light has been wrong. */
