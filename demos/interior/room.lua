@@ -28,8 +28,8 @@ part(PLASTER, { -3.6, 1.5, 0 }, { 0.2, 3, 7.4 })
 part("#7f9c94", { 0, 1.5, -3.6 }, { 7.4, 3, 0.2 }) -- Try "#c03020".
 part("#6c8a4a", { 0, -0.3, 0 }, { 600, 0.1, 600 })
 
----A wall with three tall windows. `box` takes a place along it, a height, and two sizes.
----@param box fun(color: string, along: number, y: number, width: number, height: number, depth: number)
+---A wall with three tall windows. `box` takes a colour, a place along it and up, and three sizes.
+---@param box fun(color: string, ...: number)
 local function windowWall(box)
   box(PLASTER, 0, 0.2, 7.4, 0.4, 0.2)
   box(PLASTER, 0, 2.85, 7.4, 0.3, 0.2)

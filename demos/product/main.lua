@@ -57,7 +57,7 @@ bottle(0, 0, 0.052, 0.08, "#0f4a45") -- Try "#a01030".
 bottle(-0.1, -0.11, 0.044, 0.06, "#e8dfd2")
 bottle(0.12, -0.2, 0.06, 0.07, "#b0482c")
 place(CreateTorus(), { -0.065, 0.0048, 0.05 }, 0.032, GOLD)
-place(CreateSphere(), { 0.068, 0.02, 0.02 }, 0.04, { transmission = 1, roughness = 0, thickness = 1 })
+place(CreateSphere(), { 0.1, 0.02, 0.06 }, 0.04, { transmission = 1, roughness = 0, thickness = 1 })
 for i = 1, 5 do
   place(CreateSphere(), { 0.01 + 0.013 * i, 0.005, 0.1 - 0.006 * (i - 2) ^ 2 / 2 }, 0.01,
     { color = "#fff4ea", metallic = 0.3, roughness = 0.25 })

@@ -54,6 +54,12 @@ vec4 encoded(vec4 color, float dither) {
 #endif
 }
 
+// An even colour has no steps to hide.
+float dither_of(vec3 light) {
+    float sum = light.r + light.g + light.b;
+    return step(1e-6 * sum + 1e-30, fwidth(sum));
+}
+
 // The result is linear.
 vec3 display_exposed(vec3 light) {
     vec3 c = clamp(tone_map(clamp(light, 0.0, 1e12)), 0.0, 1.0);

@@ -83,5 +83,5 @@ void finish_unlit(vec4 color) {
 }
 
 void finish_lit(vec3 light, float alpha, float gap) {
-    finish(vec4(display(light), alpha), light * frame.exposure, gap, 1.0);
+    finish(vec4(display(light), alpha), light * frame.exposure, gap, dither_of(light));
 }

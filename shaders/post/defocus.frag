@@ -23,12 +23,12 @@ void main() {
     vec2 way = vec2(1.0, 0.0);
     do {
         vec2 off = disc_point(i, count, way) * (radius < 0.25 ? 0.0 : radius);
-        vec2 uv = (gl_FragCoord.xy + off) / frame.picture_size;
+        vec2 uv = (floor(gl_FragCoord.xy + off) + 0.5) / frame.picture_size;
         float depth = texelFetch(rest, ivec2(clamp(gl_FragCoord.xy + off, vec2(0.0), frame.picture_size - 1.0)), 0).a;
         float blur = abs(blur_at(depth));
         bool is_front = depth < own.a && blur > own_blur + 1.0;
         blur = is_front ? blur : min(blur, own_blur);
-        float weight = clamp((blur - length(off)) / max(spacing, 1.0) + 0.75, 0.0, 1.0);
+        float weight = clamp((blur - length(off)) / max(spacing, 1.0) + 0.75, 0.0, 1.0) * min(2.0 * blur, 1.0);
         float level = log2(max(0.8 * min(spacing, 0.3 * blur), 1.0));
         // A mipmap at an edge would smear what is sharp, so it is for one surface only.
         level *= step(abs(textureLod(rest, uv, level).a - depth), 0.01 * depth);

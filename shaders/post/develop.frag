@@ -13,6 +13,6 @@ void main() {
 #ifdef DEFOCUS
     color += display_exposed(exposed.rgb);
 #endif
-    result = encoded(vec4(color, exposed.a), 1.0);
+    result = encoded(vec4(color, exposed.a), dither_of(exposed.rgb));
     write_second(exposed.rgb, 1.0, 1.0);
 }

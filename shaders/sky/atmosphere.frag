@@ -51,7 +51,7 @@ vec3 scattered(vec3 ray) {
 }
 
 void main() {
-    const vec3 NIGHT = vec3(2e-4, 3e-4, 7e-4), SOIL = vec3(0.2, 0.19, 0.17);
+    const vec3 NIGHT = vec3(1.5e-3, 2.2e-3, 5e-3), SOIL = vec3(0.2, 0.19, 0.17);
     float longitude = (v_place.x - 0.5) * 2.0 * PI, angle = v_place.y * PI;
     vec3 ray = vec3(cos(longitude) * sin(angle), cos(angle), sin(longitude) * sin(angle));
     vec3 light = scattered(normalize(vec3(ray.x, max(ray.y, 0.012), ray.z + 1e-6))) + NIGHT;

@@ -34,7 +34,7 @@ void main() {
     clear = clearness_towards(normalize(v_ray));
     color = mix(as_given(frame.fog_color), color, clear);
 #endif
-    result = encoded(vec4(color, 1.0), min(8.0 * clear, 1.0));
+    result = encoded(vec4(color, 1.0), min(8.0 * clear, 1.0) * dither_of(color));
 #if defined(RADIANCE) && !defined(FOG)
     result.a = 0.0; // In the transmission buffer, that is how far it has had its fog.
 #endif

@@ -165,8 +165,8 @@ def test_rings_turn_the_middle_scales_and_escape_abandons(edit):
 
 
 def test_a_model_is_selected_whole_and_then_by_its_parts(edit, scene):
-    scene.write("pair.obj", "v 1 -3 0\nv 2 -3 0\nv 2 -2 0\nv 3 0 0\nv 3 1 0\nv 2 1 0\n"
-                            "o low\nf 1 2 3\no high\nf 4 5 6\n")
+    scene.write("pair.obj", "v 1 -3 0\nv 2 -3 0\nv 2 -2 0\nv 1 -2 0\no low\nf 1 2 3 4\n"
+                            "v 3 0 0\nv 3 1 0\nv 2 1 0\nv 2 0 0\no high\nf 5 6 7 8\n")
     picture = edit("CreateModel('pair.obj')\n")
     picture.at(2.8, 0.8, "click", LEFT)
     picture.wait_for_outline(1, 3, -3, 1)

@@ -54,7 +54,9 @@ void orr_gizmo_span(const OrrGizmo *handles, OrrGizmoPart handle, float u[3], fl
 
 static void find_way_to_eye(const OrrGizmo *handles, float out[3]) {
     for (int i = 0; i < 3; i++)
-        out[i] = handles->projection.view.eye.rows[i][3] - handles->origin[i];
+        out[i] = handles->projection.view.height > 0
+                     ? handles->projection.view.eye.rows[i][2]
+                     : handles->projection.view.eye.rows[i][3] - handles->origin[i];
     orr_normalize(out, 3);
 }
 

@@ -82,16 +82,17 @@ void orr_draw_list_gather(OrrDrawList *list, const OrrFrame *frame) {
         upload_instances(list, frame);
 }
 
-/* A driver may let a shader read as few as 16 textures, the lighting's included. */
-static void fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
+/* A driver may let a shader read as few as 16 textures, the lighting's included. Returns whether
+ * there is room for one more. */
+static bool fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                      OrrDefines *defines) {
     bool is_behind_glass = defines->ALPHA_BLEND && frame->effects.RADIANCE;
     int room = orr_gpu_info(frame->gpu)->max_shader_textures - LIGHTING_TEXTURES -
-               (defines->TRANSMISSION || is_behind_glass) -
-               (frame->lighting.MIRRORS && batch->is_smooth);
+               (defines->TRANSMISSION || is_behind_glass);
     for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)
         room -= room > 0 && batch->shader->uniforms[i].texture;
-    for (int slot = 0, count = 0; slot < ORR_SLOT_COUNT; slot++) {
+    int count = 0;
+    for (int slot = 0; slot < ORR_SLOT_COUNT; slot++) {
         if (!defines->values[slot] || ++count <= room)
             continue;
         if (!list->has_warned_of_maps)
@@ -102,19 +103,20 @@ static void fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *b
         list->has_warned_of_maps = true;
         defines->values[slot] = 0;
     }
+    return count < room;
 }
 
 static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch) {
     OrrVariant variant = {"mesh/mesh", batch->defines};
     OrrDefines *defines = &variant.defines;
-    fit_maps(list, frame, batch, defines);
+    bool has_room = fit_maps(list, frame, batch, defines);
     orr_defines_add(defines, &frame->effects);
     if (!defines->UNLIT) {
         orr_defines_add(defines, &frame->lighting);
         orr_defines_add(defines, &frame->display);
     }
     defines->SHADOWS &= !defines->UNSHADOWED;
-    defines->MIRRORS &= batch->is_smooth;
+    defines->MIRRORS &= batch->is_smooth && has_room;
     defines->RELAY = orr_gpu_info(frame->gpu)->is_software;
     defines->MANUAL_ANISOTROPY =
         (defines->TEXTURED || batch->shader) && orr_gpu_info(frame->gpu)->anisotropy == 0;
