@@ -286,11 +286,12 @@ static void add_tweak(const Filling *job, const OrrTweak *tweak) {
 
 static void add_tweaks(const Filling *job) {
     OrrTweakList tweaks = orr_scripts_tweaks(job->simulation->scripts);
-    if (own(job, tweaks.items))
-        ORR_PUSH(job->out->sections,
-                 (OrrInspectorSection){ORR_TWEAKS_SECTION,
-                                       "The values that scripts have declared with Tweak.",
-                                       .row_count = tweaks.count});
+    if (!own(job, tweaks.items))
+        return;
+    ORR_PUSH(job->out->sections,
+             (OrrInspectorSection){ORR_TWEAKS_SECTION,
+                                   "The values that scripts have declared with Tweak.",
+                                   .row_count = tweaks.count});
     for (size_t i = 0; i < tweaks.count; i++)
         add_tweak(job, &tweaks.items[i]);
 }

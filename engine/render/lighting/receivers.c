@@ -75,6 +75,14 @@ static void add_corner(OrrReceivers *receivers, const Point point) {
     receivers->count++;
 }
 
+/* From the eye. The bits of `corner` say right, top and far. */
+static void frustum_corner(const OrrFrustum *frustum, int corner, double far, Point out) {
+    double depth = corner & 4 ? far : frustum->near, spread = frustum->is_parallel ? 1 : depth;
+    double x = corner & 1 ? spread : -spread, y = corner & 2 ? spread : -spread;
+    for (int c = 0; c < 3; c++)
+        out[c] = depth * frustum->rays[2][c] + x * frustum->rays[0][c] + y * frustum->rays[1][c];
+}
+
 /* Its corners are those of the frustum's faces within the box, and the box's own in the frustum. */
 void orr_receivers_measure(OrrReceivers *receivers, const OrrBatches *seen, const OrrFrame *frame) {
     static const int faces[6][4] = {{0, 1, 3, 2}, {4, 5, 7, 6}, {0, 1, 5, 4},
@@ -88,15 +96,8 @@ void orr_receivers_measure(OrrReceivers *receivers, const OrrBatches *seen, cons
     for (int face = 0; face < 6; face++) {
         Point polygon[MAX_POLYGON];
         int count = 4;
-        for (int i = 0; i < 4; i++) {
-            int corner = faces[face][i];
-            double depth = corner & 4 ? receivers->farthest + margin : frustum->near;
-            for (int c = 0; c < 3; c++)
-                polygon[i][c] = depth * frustum->rays[2][c] +
-                                (frustum->is_parallel ? 1 : depth) *
-                                    ((corner & 1 ? 1.0 : -1.0) * frustum->rays[0][c] +
-                                     (corner & 2 ? 1.0 : -1.0) * frustum->rays[1][c]);
-        }
+        for (int i = 0; i < 4; i++)
+            frustum_corner(frustum, faces[face][i], receivers->farthest + margin, polygon[i]);
         for (int axis = 0; axis < 3; axis++) {
             count = clip(polygon, count, axis, 1, box.max[axis] + margin - frustum->eye[axis]);
             count = clip(polygon, count, axis, -1, box.min[axis] - margin - frustum->eye[axis]);

@@ -106,8 +106,8 @@ OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool us
 }
 
 OrrAsset *orr_mesh_finer_level(OrrAssetId id, OrrAsset *mesh, float allowance) {
-    float error = ORR_ROUND_ERROR;
-    for (uint32_t step = 0; is_round(id) && error > allowance; step++, error /= 4) {
+    for (uint32_t step = 0; is_round(id) && ldexpf(ORR_ROUND_ERROR, -2 * (int)step) > allowance;
+         step++) {
         OrrGeometry geometry;
         if (!mesh->finer && orr_primitive_build_finer((OrrPrimitive)(id - 1), step, &geometry)) {
             mesh->finer = orr_asset_create(ORR_ASSET_MESH, mesh->name);

@@ -29,10 +29,11 @@ def test_a_cut_outs_edge_is_antialiased(scene):
 
 
 def test_soft_alpha_above_the_cut_off_stays_solid_far_away(scene):
-    assert_shows(scene.render(STAGE + """
+    picture = scene.render(STAGE + """
         Wall{unlit = true, alphaMode = "mask", tiling = 40,
-             colorMap = CreateTexture(16, 16, function(x) return 1, 1, 1, 0.6 + x / 100 end)}""",
-               msaa=4), 255)
+             colorMap = CreateTexture(16, 16, function(x) return 1, 1, 1, 0.6 + x / 100 end)}
+    """, msaa=4)
+    assert_shows(picture, 255)
 
 
 @pytest.mark.parametrize("alpha", [1, 0.5])
