@@ -7,6 +7,8 @@ if(ORRERY_LIBS_glfw3_VERSION VERSION_LESS 3.3)
 endif()
 # libEGL itself is loaded at need, so that the program starts on a machine without it.
 find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
+# So are these, so that a scene with no text does not wait for them.
+pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi fontconfig)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(ORRERY_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)
@@ -55,7 +57,7 @@ target_include_directories(orrery_glad SYSTEM PUBLIC ${glad_dir}/include)
 add_library(orrery_dependencies INTERFACE)
 target_include_directories(orrery_dependencies SYSTEM INTERFACE
     ${ORRERY_CGLM_INCLUDE_DIR} ${ORRERY_EGL_INCLUDE_DIR} ${ORRERY_STB_INCLUDE_DIR} ${LUA_INCLUDE_DIR}
-    ${ORRERY_MESHOPT_INCLUDE_DIR})
+    ${ORRERY_MESHOPT_INCLUDE_DIR} ${ORRERY_LOADED_INCLUDE_DIRS})
 target_link_libraries(orrery_dependencies INTERFACE
     orrery_glad PkgConfig::ORRERY_LIBS ${lua_library} Threads::Threads m ${CMAKE_DL_LIBS}
     ${ORRERY_MESHOPT_LIBRARY})

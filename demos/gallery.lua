@@ -6,14 +6,15 @@
 -- The first gets four places in the grid.
 local NAMES = {
     "orrery", "hello", "tour", "materials", "lights", "flock", "character", "monsters", "rewind",
-    "level", "shader", "island", "solar-system", "interior", "product",
+    "level", "shader", "island", "solar-system", "interior", "product", "data", "grass",
 }
 local BRIGHT, DIM, BRASS = "#f4f1ea", "#8d94a3", "#ffc45c"
+local CELL_SHAPE = 1.7 -- Less its gap, a card is then as wide as its picture.
 
 ---@class GalleryCard
 ---@field name string
 ---@field description string
----@field entity Entity
+---@field picture Texture
 ---@field lift number From 0 to 1, as it comes to be the chosen one.
 ---@field x number Its middle and its size, in pixels.
 ---@field y number
@@ -29,21 +30,15 @@ local chosen = 1
 local mouseX, mouseY
 
 Environment.map, Environment.skybox, Environment.background = "none", false, "#101219"
-Render.toneMap, Render.bloom, Render.occlusion = "none", 0, false
-local camera = CreateCamera() -- It sees one metre for each pixel.
 
 for i, name in ipairs(NAMES) do
-    local entity = CreatePlane(name)
-    entity:SetRotation(90, 0, 0)
-    entity.Material.unlit, entity.Material.alphaMode = true, "blend"
-    entity.Material.shader = "gallery.glsl"
-    entity:SetUniform("picture", "thumbnails/" .. name .. ".jpg")
     local description = ReadText(name .. "/main.lua"):match("^[- ]*([^\r\n]*)")
-    cards[i] = { name = name, description = description, entity = entity, lift = 0,
-        x = 0, y = 0, width = 0, height = 0 }
+    cards[i] = { name = name, description = description, lift = 0,
+        picture = CreateTexture("thumbnails/" .. name .. ".jpg"), x = 0, y = 0, width = 0,
+          height = 0 }
 end
 
----The grid that gives the largest cards, when none is much wider or taller than its picture.
+---The grid that gives the largest cards.
 ---@param width number
 ---@param height number
 ---@return integer columns, integer rows, number cellWidth, number cellHeight
@@ -51,8 +46,8 @@ local function chooseGrid(width, height)
     local best = { 2, 2, 0, 0 }
     for columns = 2, 8 do
         local rows = math.max(2, math.ceil((#cards + 3) / columns))
-        local cellWidth = math.min(width / columns, height / rows * 2.1)
-        local cellHeight = math.min(height / rows, cellWidth / 1.4)
+        local cellWidth = math.min(width / columns, height / rows * CELL_SHAPE)
+        local cellHeight = cellWidth / CELL_SHAPE
         if cellWidth * cellHeight > best[3] * best[4] then
             best = { columns, rows, cellWidth, cellHeight }
         end
@@ -122,27 +117,19 @@ function OnKey(key, isDown)
     end
 end
 
-function OnClick(_, button)
-    local index = cardUnderMouse()
-    if index and button == "left" then
-        chosen = index
-        open()
-    end
-end
-
 ---@param card GalleryCard
 ---@param unit number
 local function drawCard(card, unit)
     local swell = 0.4 * unit * card.lift
     local width, height = card.width + swell, card.height + swell
-    card.entity:SetPosition(card.x, -card.y, 0)
-    card.entity:SetScale(width, 1, height)
-    card.entity:SetUniform("size", width, height)
-    card.entity:SetUniform("unit", unit)
-    card.entity:SetUniform("lift", card.lift)
-    local size = (card == cards[1] and 1.5 or 1) * unit
-    DrawText(card.name, card.x - card.width / 2 + 0.75 * size,
-        card.y + card.height / 2 - 1.75 * size, { size = size, color = BRIGHT })
+    local x, y, rim = card.x - width / 2, card.y - height / 2, 1 + 0.16 * unit * card.lift
+    local size, light = (card == cards[1] and 1.5 or 1) * unit, 0.9 + 0.1 * card.lift
+    DrawRect(x, y, width, height, { color = Color("#30343c"):Lerp(BRASS, card.lift), radius = rim })
+    x, y, width, height = x + rim, y + rim, width - 2 * rim, height - 2 * rim
+    DrawImage(card.picture, x, y, { width = width, height = height, color = { light, light,
+      light } })
+    DrawRect(x, y + height - 1.7 * size, width, 1.7 * size, { color = "#0c0e14c0" })
+    DrawText(card.name, x + 0.6 * size, y + height - 1.5 * size, { size = size, color = BRIGHT })
 end
 
 ---@param dt number
@@ -150,8 +137,6 @@ local function draw(dt)
     local width, height = GetWindowSize()
     local unit = math.max(math.min(width / 52, height / 45), 1)
     local left, top, bottom = layOut(width, height, unit)
-    camera.Camera.orthoHeight = height
-    camera:SetPosition(width / 2, -height / 2, 10)
     for i, card in ipairs(cards) do
         card.lift = card.lift + ((i == chosen and 1 or 0) - card.lift) * math.min(dt * 16, 1)
         drawCard(card, unit)
@@ -185,5 +170,9 @@ function Update(dt)
         chosen = cardUnderMouse() or chosen
     end
     mouseX, mouseY = x, y
+    if WasMousePressed("left") and cardUnderMouse() then
+        chosen = cardUnderMouse() or chosen
+        open()
+    end
     draw(dt)
 end

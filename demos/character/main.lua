@@ -6,6 +6,7 @@
 --   HEAD to 1.4. A joint is an entity like any other.
 local planet = require("planet")
 local tween = require("tween")
+local ui = require("ui")
 
 local FADE = 0.35 -- Seconds from one clip to the next.
 local TEMPO = 1
@@ -71,10 +72,11 @@ function Update(dt)
   face:SetMorphWeight("smile", smile)
 
   local size = select(2, GetWindowSize()) / 28
-  DrawText("Press a number", 1.4 * size, size, { size = 0.8 * size, color = "#10264d" })
   for i, act in ipairs(ACTS) do
-    local color = i == current and "#a51d00" or "#10264d"
-    DrawText(i .. "  " .. act.name, (i == current and 2 or 1.4) * size, (1 + 1.45 * i) * size,
-      { size = size, color = color })
+    local style = { keys = false, color = i == current and "#c2410c" or nil }
+    if ui.button(i .. "  " .. act.name, size, (1.8 * i - 0.8) * size, 5 * size, 1.55 * size,
+      style) then
+      play(i, 12, FADE)
+    end
   end
 end

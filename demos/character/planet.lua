@@ -1,4 +1,4 @@
--- The stage: a small round meadow with a path about its middle, and its sky and light.
+-- The stage: a small round meadow with a path about its middle, and its light.
 --
 -- Try editing: BLOSSOM to "#ffb340" for autumn, or FLOWERS to 3000.
 local RADIUS = 2.6
@@ -7,7 +7,7 @@ local FLOWERS = 1200
 
 local planet = { HEADING = 72 } -- The way that the path runs, in degrees from +Z.
 
-Environment.intensity = 0.7
+Environment.intensity, Environment.background = 0.7, "#a9cdf5"
 local sun = CreateLight("spot", "sun") -- A far spot needs one shadow map, and a true sun several.
 sun:SetPosition(15, 13, 9.4)
 sun:LookAt(0, -1, 0)
@@ -16,11 +16,6 @@ sun.Light.innerAngle, sun.Light.outerAngle = 9, 10
 local rim = CreateLight("directional", "rim")
 rim:SetRotation(8, -95, 0)
 rim.Light.color, rim.Light.intensity = "#ffd8d0", 2.4
-
-local sky = CreateCube("sky")
-sky:SetScale(400)
-sky.Material.shader, sky.Material.unlit, sky.Material.doubleSided = "sky.glsl", true, true
-sky.Mesh.shadows = {}
 
 local axle, globe = CreateEntity("axle"), CreateEntity("globe")
 axle:SetTransform({ 0, -RADIUS, 0 }, { 0, planet.HEADING, 0 })

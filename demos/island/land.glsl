@@ -1,7 +1,6 @@
 // Faceted ground, coloured by its height and its slope.
 //
 // Try editing: SNOW to 10.0, and winter comes for every player.
-#include "air.glsl"
 
 const float SNOW = 34.0; // Metres.
 
@@ -14,5 +13,4 @@ void surface(inout Surface s) {
     s.color = mix(sand, grass, smoothstep(1.3, 1.36, height));
     s.color = mix(s.color, vec3(0.27, 0.22, 0.26), step(level, min(0.8 + 0.003 * height, height)));
     s.color = mix(s.color, vec3(0.95), step(SNOW + 14.0, height + 22.0 * level));
-    add_haze(s);
 }

@@ -66,7 +66,8 @@ function OnEvent(name, data, client)
 end
 
 function Update()
-  DrawText("To play: orrery serve island, then orrery join localhost", 20, 16, { size = 16 })
+  DrawText("To play: orrery serve island, then orrery join localhost", 20, 16,
+    { size = 16, outline = "#102040" })
   for client, robot in pairs(robots) do
     local place = GetPosition(robot)
     for i, gem in ipairs(gems) do

@@ -36,8 +36,6 @@ function LateUpdate(dt)
     LookAt(camera, place + Vec3(0, 2.6, 0))
   end
   local help = "W, A, S and D steer. Entities here: " .. GetEntityCount()
-  for i, ink in ipairs({ "#102040", "#ffffff" }) do -- With a shadow, to be read against snow.
-    DrawText("Gems: " .. gems, 22 - i, 18 - i, { size = 26, color = ink })
-    DrawText(help, 22 - i, 54 - i, { color = ink })
-  end
+  DrawText("Gems: " .. gems, 20, 16, { size = 26, outline = "#102040" })
+  DrawText(help, 20, 52, { outline = "#102040" })
 end

@@ -1,4 +1,4 @@
--- The light, the sea, the sky, the lighthouse and the woods.
+-- The light, the sea, the lighthouse and the woods.
 --
 -- Try editing: the sun's -21 to -8, for longer shadows; or LEAVES, to change the season.
 local land = require("land")
@@ -37,20 +37,19 @@ local function lathe(name, sides, outline)
   return CreateMesh({ positions = positions, colors = colors }, name)
 end
 
-Environment.intensity = 0.55
+Environment.map, Environment.skybox, Environment.intensity = "sky", true, 2.2
+Environment.fogColor, Environment.fogDensity, Environment.fogHeight = "#dfe6ee", 0.001, 40
 local sun = landmark(CreateLight("directional", "sun"))
 sun:SetRotation(-21, -62, 0)
-sun.Light.color, sun.Light.intensity, sun.Light.shadows = "#ffdcae", 4.2, true
+sun.Light.color, sun.Light.intensity, sun.Light.shadows = "#ffe8c8", 3.6, true
 
 local ground, shallows = land.build()
 landmark(ground, "land.glsl")
 
-local sea, sky = landmark(CreatePlane("sea"), "sea.glsl"), landmark(CreateCube("sky"), "sky.glsl")
+local sea = landmark(CreatePlane("sea"), "sea.glsl")
 sea:SetUniform("shallows", shallows)
-for _, backdrop in ipairs({ sea, sky }) do
-  backdrop:SetScale(1100)
-  backdrop.Material.unlit, backdrop.Material.doubleSided, backdrop.Mesh.shadows = true, true, {}
-end
+sea:SetScale(6000)
+sea.Material.unlit, sea.Mesh.shadows = true, {}
 
 local RED, WHITE, IRON = "#f0463c", "#fff8ee", "#3c4860"
 local tower = landmark(lathe("lighthouse", 12, { { 2.5, -2 }, { 2.4, 0.6, "#b0a4a8" },

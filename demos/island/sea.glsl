@@ -1,6 +1,4 @@
 // The sea: turquoise over the sand, with lines of foam that run in to the shore.
-#include "air.glsl"
-
 uniform sampler2D shallows;
 
 void surface(inout Surface s) {
@@ -15,6 +13,5 @@ void surface(inout Surface s) {
     float foam = max(smoothstep(0.3, 0.9, wave), 1.0 - smoothstep(0.0, 0.4, below));
     float glint = smoothstep(0.86, 0.9, swell * sin(p.y * 2.3 + p.x * 0.31 + s.time));
     color = mix(color, vec3(1.0, 0.96, 0.88), max(0.85 * foam, 0.4 * glint));
-    color = mix(color, vec3(0.2, 0.48, 0.66), smoothstep(30.0, 200.0, depth()));
-    s.color = mix(color, HORIZON, smoothstep(120.0, 520.0, depth()));
+    s.color = mix(color, vec3(0.1, 0.36, 0.56), smoothstep(30.0, 200.0, 1.0 / gl_FragCoord.w));
 }

@@ -1,5 +1,4 @@
 -- The steps, the labels, and a ball for each sample.
-local lettering = require("lettering")
 local sin, cos, pi = math.sin, math.cos, math.pi
 
 local SPACING, RISE, TREAD = 1.6, 1.1, 1.375
@@ -29,19 +28,6 @@ local function ball(folds)
     end
   end
   return { positions = positions, normals = normals, uvs = uvs, indices = indices }
-end
-
----@param text string
----@return Entity
-local function label(text)
-  local positions = {}
-  for _, piece in ipairs(lettering.strokes(text)) do
-    local along = (piece[2] - piece[1]):Normalized() * 0.09
-    local side, from, to = Vec3(-along.y, along.x, 0), piece[1] - along / 2, piece[2] + along / 2
-    table.move({ from - side, to - side, to + side, from - side, to + side, from + side },
-      1, 6, #positions + 1, positions)
-  end
-  return CreateMesh { positions = positions }
 end
 
 ---@param plaster string The colour of the steps.
@@ -81,7 +67,7 @@ function gallery.build(plaster, rows)
       end
       SetRotationSpeed(entity, 14)
 
-      local ink = place(label(sample.name), { x, y - 0.17, z + 0.555 }, 0.16)
+      local ink = place(CreateText(sample.name), { x, y - 0.17, z + 0.555 }, 0.24)
       ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
     end
   end

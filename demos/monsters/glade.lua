@@ -4,8 +4,9 @@
 local CAPS = { "#ff5fa2", "#ffa63c", "#4fd8ff" }
 
 Environment.map, Environment.ambient = "none", 0.16
+Environment.background = "#1b2f5e"
 
-local moon = CreateLight("directional", "moon")
+local moon = CreateLight("directional", "moonlight")
 SetRotation(moon, -24, 160, 0)
 moon.Light.color, moon.Light.intensity = "#8fb8ff", 4
 
@@ -37,12 +38,22 @@ local function halo(position, size, color)
   return ball
 end
 
-local sky = prop(CreateCube("sky"), Vec3(), Vec3(300, 300, 300), "#ffffff").Material
-sky.shader, sky.unlit, sky.doubleSided = "night.glsl", true, true
+prop(CreateSphere("moon"), Vec3(7, 7, -58), 10.5, "#fff6d8").Material.unlit = true
+halo(Vec3(7, 7, -58), 30, "#a8d0ff70")
 local grass = prop(CreateSphere("grass"), Vec3(0, -0.2, 0), Vec3(30, 0.4, 19), "#ffffff")
 grass.Material.shader, grass.Mesh.shadows = "moss.glsl", { "receive" }
 
 local random = Random(3)
+
+local stars, scatter = {}, Random(5)
+for i = 1, 260 do stars[i] = Vec3(scatter:Range(-60, 60), scatter:Range(0, 26), -80) end
+CreatePoints({ positions = stars, size = 2 }, "stars"):SetColor("#c8d4f8")
+for x = -24, 24, 0.9 do -- The far edge of the wood.
+  local size = scatter:Range(2.2, 3.6)
+  prop(CreateCone(), Vec3(x, size / 2 - 2.6, scatter:Range(-30, -22)), Vec3(2, size, 2),
+    "#1c4270").Material.unlit = true
+end
+prop(CreatePlane(), Vec3(0, -2.4, -20), 60, "#1c4270").Material.unlit = true
 
 for x = -13, 13, 1.3 do -- Pines, which part for the moon.
   local place = Vec3(x, -0.25, -8.6 + 0.022 * x * x + random:Range(-1, 1))

@@ -28,10 +28,17 @@ monster("slime", 3.3, 1.1, { color = "#ff78b4", speed = 2.4 })
 monster("ghost", -3.5, 0.3)
 monster("ghost", -1.8, -2.2)
 
+local sparks = CreateEntity("sparks")
 local camera = CreateCamera("camera")
 camera.Camera.fov = 32
 SetPosition(camera, 0, 2.9, 12)
 LookAt(camera, 0, 1.45, 0)
+
+---@param hit Hit
+function OnClick(hit)
+  sparks:SetPosition(hit.point)
+  sparks:Emit(60)
+end
 
 function Update()
   DrawText("Click a monster", 20, 16, { color = "#c8d4f8" })

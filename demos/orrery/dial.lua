@@ -1,6 +1,4 @@
--- The engraving on the dial, as one flat mesh of thin strokes.
-local lettering = require("lettering")
-
+-- The engraving on the dial, in thin strokes and words.
 local SIGNS = { "Aries", "Taurus", "Gemini", "Cancer", "Leo", "Virgo", "Libra", "Scorpio",
   "Sagittarius", "Capricorn", "Aquarius", "Pisces" } -- Try your own words, and more or fewer.
 
@@ -28,7 +26,7 @@ end
 ---The ring of degrees and signs.
 ---@return Entity
 function dial.scale()
-  local positions = {}
+  local positions, words = {}, {}
   for degree = 0, 358, 2 do
     stroke(positions, at(degree % 10 == 0 and 2.03 or 2.07, degree), at(2.13, degree), 0.009)
     for _, radius in ipairs { 1.8, 2.03, 2.13 } do
@@ -38,13 +36,13 @@ function dial.scale()
   for i, sign in ipairs(SIGNS) do
     local middle, edge = 360 * (i - 1) / #SIGNS, 360 * (i - 0.5) / #SIGNS
     stroke(positions, at(1.8, edge), at(2.03, edge), 0.014)
-    for _, piece in ipairs(lettering.strokes(sign)) do
-      local a, b = piece[1], piece[2]
-      stroke(positions, at(1.915 - 0.125 * a.y, middle + 2.8 * a.x),
-        at(1.915 - 0.125 * b.y, middle + 2.8 * b.x), 0.015)
-    end
+    words[i] = CreateText(sign:upper())
+    words[i].Text.size, words[i].Material.shader = 0.135, "arc.glsl"
+    words[i]:SetTransform(at(1.915, middle), { -90, middle, 0 })
   end
-  return CreateMesh { positions = positions }
+  local scale = CreateMesh { positions = positions }
+  for _, word in ipairs(words) do word:SetParent(scale) end
+  return scale
 end
 
 ---A chart of made-up constellations.

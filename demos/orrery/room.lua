@@ -18,8 +18,9 @@ end
 ---@param enamel string
 local function case(base, enamel)
   local ink = fit(dial.scale(), base, { 0, 0.022, 0 })
-  SetColor(ink, "#1a1008")
-  ink.Material.unlit, ink.Mesh.shadows = true, {}
+  for _, part in ipairs { ink, table.unpack(ink:GetChildren()) } do
+    part.Material.color, part.Material.unlit, part.Mesh.shadows = "#1a1008", true, {}
+  end
   local ring = lathe({ 2.23, -0.03, 2.23, 0.02, 2.215, 0.04, 2.19, 0.045, 2.17, 0.035, 2.16, 0.02,
     1.77, 0.02, 1.75, 0 }, 96)
   brass(ring, base).Mesh.shadows = { "cast", "receive" }

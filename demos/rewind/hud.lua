@@ -34,6 +34,10 @@ function hud.draw(game, goal)
     hint(104, "Enter", "builds another", 26)
   else
     write(game.floors .. " / " .. goal, 42, 32, 44, WHITE)
+    local scale = select(2, GetWindowSize()) / 720
+    local x, y, width, height = 44 * scale, 87 * scale, 240 * scale, 5 * scale
+    DrawRect(x, y, width, height, { color = "#fff3", radius = height })
+    DrawRect(x, y, width * game.floors / goal, height, { color = GOLD, radius = height })
     hint(100, "Space", "drops the floor", 19)
     hint(128, "Shift+F6", "rewinds time", 19)
     hint(156, "F9", "plays on from there", 19)

@@ -1,6 +1,4 @@
 -- An entity script. Each entity that it is attached to gets a `self` of its own.
-local shapes = require("shapes")
-
 Properties = { period = 30.0, eccentricity = 0.6, size = 7.5 }
 
 ---@class Comet
@@ -13,13 +11,13 @@ Properties = { period = 30.0, eccentricity = 0.6, size = 7.5 }
 ---@param self Comet
 function Init(self)
   self.angle = 1.55
-  for i = 1, 12 do
-    local wisp, length = CreateSphere(), 0.12 + 0.018 * i * i
-    SetParent(wisp, self.entity)
-    SetPosition(wisp, 0, 0, length / 2 - 0.05 - 0.004 * i)
-    SetScale(wisp, 0.09 + 0.018 * i, 0.09 + 0.018 * i, length)
-    shapes.tint(wisp, { 0.65, 0.9, 1, 1 / i ^ 2 })
-  end
+  local nozzle = CreateEntity("tail")
+  SetParent(nozzle, self.entity)
+  SetRotation(nozzle, 90, 0, 0) -- Particles go along its +Y, which is then behind the comet.
+  local tail = AddComponent(nozzle, "Particles")
+  tail.rate, tail.lifetime, tail.speed, tail.spread, tail.gravity = 400, 1, 3, 5, 0
+  tail.drag, tail.size, tail.endSize, tail.additive = 0, 0.12, 0.4, true
+  tail.color, tail.endColor = "#a6e6ff50", "#4080ff00"
 end
 
 ---@param self Comet

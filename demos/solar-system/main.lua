@@ -106,12 +106,10 @@ local comet = CreateEntity("comet")
 SetParent(comet, system)
 AttachScript(comet, "comet.lua", { period = 40 }) -- Seconds for one orbit. Try 5.
 
-local sky = CreateEntity("sky")
-for _ = 1, 8000 do
-  local star = CreateCube()
-  local light, warmth = 0.3 + 0.7 * math.random() ^ 3, 0.3 * math.random()
-  SetParent(star, sky)
-  SetTransform(star, shapes.randomDirection() * 500, { 0, 0, 0 }, 0.35 + 0.45 * light)
-  SetColor(star, light * (0.7 + warmth), light * 0.85, light * (1 - warmth))
-  star.Material.unlit = true
+local positions, colors = {}, {}
+for i = 1, 8000 do
+  local light, warmth = 0.2 + 0.8 * math.random() ^ 3, 0.3 * math.random()
+  positions[i] = shapes.randomDirection() * 500
+  colors[i] = Color(0.7 + warmth, 0.85, 1 - warmth) * light
 end
+CreatePoints({ positions = positions, colors = colors, size = 1.6 }, "stars")

@@ -24,7 +24,8 @@ typedef struct OrrFrameState {
     bool wants_restart, wants_quit;
     int quit_status;
     OrrOverlayMark overlay_before_update;
-    bool is_overlay_stale;     /* A reload has changed something since it was drawn. */
+    bool is_mouse_taken;   /* It is on a menu, so it neither clicks on meshes nor turns the view. */
+    bool is_overlay_stale; /* A reload has changed something since it was drawn. */
     uint32_t latest_live_edit; /* For undo, which has to know what a rewind has taken away. */
 } OrrFrameState;
 
@@ -38,10 +39,15 @@ typedef struct OrrApi {
     uint64_t set_ups;      /* How many have begun. */
     OrrEventQueue *outbox; /* NULL with no network. */
     OrrSceneBvh rays;
+    void (*derive)(void *systems, OrrWorld *world); /* As in OrrSystem, for all of them. */
+    void *systems;
 } OrrApi;
 
 /* Adds the engine's own declarations, which must come first. */
 void orr_api_register(OrrRegistry *registry, OrrApi *api);
+
+/* For scripts/ui.lua. It ends with NULL. */
+extern const OrrFunction *const orr_api_internals[];
 
 /* Calls OnKey, OnText and OnClick for the frame's input. */
 void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *assets);

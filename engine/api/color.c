@@ -57,7 +57,8 @@ const OrrFunction orr_api_color = {
     .doc = "Makes a colour.",
     .example = "local gold = Color(\"#ffd27f\")\nCreateTorus():SetColor(gold)",
     .see = "SetColor",
-    .params = {ORR_VALUE_PARAM(ORR_TYPE_COLOR, "parts",
-                               "r, g, b and optionally a, or a hex string.")},
+    .params = {ORR_VALUE_PARAM(
+        ORR_TYPE_COLOR, "parts",
+        "r, g, b and optionally a, or a string as in CSS: \"#f80\", \"#ff880080\", \"orange\".")},
     .results = {ORR_VALUE_PARAM(ORR_TYPE_COLOR, "color", "A new value.")},
 };

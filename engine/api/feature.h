@@ -2,6 +2,7 @@
  * and nothing outside it names it. docs/architecture.md has an example. */
 #pragma once
 #include "api/modules.h"
+#include "scene/view/sprites.h"
 
 /* Where in a frame a system runs. */
 typedef enum OrrPhase {
@@ -12,14 +13,16 @@ typedef enum OrrPhase {
 
 enum { ORR_MAX_FIXED_STEPS = 1000 }; /* In a frame. The rest of its time is dropped. */
 
-/* What a system works on. It is also the `user` of its feature's module. A binding may be running
- * aside, for a reload, so it writes only to OrrCall.world, and leaves all of this as it is. What
+/* What a system works on. It is also the `user` of its feature's module. A binding that is running
+ * aside, for a reload, writes only to OrrCall.world, and leaves all of this as it is. What
  * scripts set for the whole feature goes in a component with `is_settings`. */
 typedef struct OrrSystemContext {
     OrrWorld *world;
     OrrAssets *assets;
     OrrScripts *scripts;
     OrrSideEffects *side_effects;
+    const OrrLog *log;
+    int64_t seed;
     OrrComponentId component; /* Of OrrSystem.component. */
     /* These two are part of the simulation: a set-up empties them, and a rewind takes them back. */
     void *state;
@@ -42,8 +45,14 @@ typedef struct OrrSystem {
      * on, it is told of those that have lost it since its last frame, which may be dead, and then
      * of the new ones. */
     const OrrComponentType *component;
+    bool runs_without_component; /* Its steps are taken even so. */
     void (*on_remove)(OrrSystemContext *context, OrrEntity entity);
     void (*on_add)(OrrSystemContext *context, OrrEntity entity);
+
+    /* Works out components that follow from its own, in any world: before a picture, and before a
+     * script asks about meshes. It is called often. */
+    void (*derive)(OrrSystemContext *context, OrrWorld *world);
+    void (*list_sprites)(const OrrSystemContext *context, OrrSpriteLists *out); /* For a picture. */
 
     size_t state_size, heap_size, cache_size;
     uint64_t (*hash)(const OrrSystemContext *context); /* Of its state and heap, for `:hash`. */
@@ -83,6 +92,12 @@ static inline bool orr_system_next(const OrrSystemContext *context, OrrSystemCur
             return true;
     }
     return false;
+}
+
+/* Whether a feature's binding is running for a reload, in a world that is not the system's. If not,
+ * it may change the system's state and heap too. */
+static inline bool orr_call_is_aside(const OrrCall *call) {
+    return call->world != ((const OrrSystemContext *)call->user)->world;
 }
 
 /* In a feature's binding: the id of its system's component. */

@@ -105,6 +105,35 @@ static const OrrFunction mouse_down = {
     .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "As this frame began."}},
 };
 
+ORR_BINDING(was_mouse_pressed) {
+    call->results[0].boolean = input_of(call)->devices.buttons_pressed >> args[0].choice & 1;
+    return true;
+}
+
+static const OrrFunction mouse_pressed = {
+    .name = "WasMousePressed",
+    .call = was_mouse_pressed,
+    .doc = "Whether a button of the mouse went down since the last frame, however briefly.",
+    .example = "function Update()\n  if WasMousePressed(\"left\") then print(GetMouse()) end\nend",
+    .see = "IsMouseDown OnClick",
+    .params = {BUTTON_PARAM},
+    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
+};
+
+ORR_BINDING(get_typed) {
+    call->results[0] = orr_string_value(input_of(call)->devices.text);
+    return true;
+}
+
+ORR_BINDING(take_mouse) {
+    orr_api(call)->frame->is_mouse_taken = true;
+    return true;
+}
+
+const OrrFunction *const orr_api_internals[] = {
+    &(const OrrFunction){"typed", .call = get_typed, .results = {{.type = ORR_TYPE_STRING}}},
+    &(const OrrFunction){"takeMouse", .call = take_mouse}, NULL};
+
 ORR_BINDING(get_mouse) {
     for (int i = 0; i < 2; i++)
         call->results[i].f32 = input_of(call)->devices.mouse[i];
@@ -271,6 +300,7 @@ ORR_BINDING(cast_ray) {
         return ORR_FAIL(err, ORR_ERROR_VALUE, "distance: expected at least 0, got %g", reach);
     OrrHit hit;
     call->results[0].type = ORR_TYPE_NONE;
+    orr_api_derive(call);
     if (!orr_query_raycast(call->world, orr_call_assets(call), &((OrrApi *)call->user)->rays,
                            args[0].vec, args[1].vec, (float)fmin(reach, FLT_MAX),
                            orr_api_time_check(call), &hit))
@@ -365,7 +395,9 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
     if (input->devices.text[0])
         orr_scripts_notify(api->scripts, &on_text,
                            (OrrValue[]){orr_string_value(input->devices.text)}, ORR_ROOT);
-    for (uint32_t button = 0; button < ORR_BUTTON_COUNT; button++) {
+    bool is_taken = api->frame->is_mouse_taken;
+    api->frame->is_mouse_taken = false;
+    for (uint32_t button = 0; !is_taken && button < ORR_BUTTON_COUNT; button++) {
         OrrHit hit;
         OrrValue items[HIT_FIELD_COUNT];
         if (!(input->devices.buttons_clicked >> button & 1))
@@ -383,9 +415,9 @@ const OrrModule orr_input_module = {
     .group = "Input",
     .doc = "Keys, gamepads, the mouse, and what it points at. With no window, only the console and "
            "replays press anything.",
-    .functions =
-        ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down, &mouse_motion,
-                    &mouse_wheel, &mouse_ray, &pad_down, &pad_axis, &window_size, &raycast),
+    .functions = ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down,
+                             &mouse_pressed, &mouse_motion, &mouse_wheel, &mouse_ray, &pad_down,
+                             &pad_axis, &window_size, &raycast),
     .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_text, &on_click),
     .types = ORR_LIST_OF(OrrObjectType, &hit_type),
 };

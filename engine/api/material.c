@@ -161,6 +161,7 @@ const OrrModule orr_material_module = {
            "or `\"#rrggbb[aa]\"`.",
     .functions =
         ORR_LIST_OF(OrrFunction, &color, &roughness, &metallic, &emissive, &orr_api_create_texture,
-                    &texture, &orr_api_set_texture_mapping, &orr_api_set_uniform),
+                    &orr_api_create_view_texture, &texture, &orr_api_set_texture_mapping,
+                    &orr_api_set_uniform, &orr_api_set_effect_uniform),
     .types = ORR_LIST_OF(OrrObjectType, &orr_texture_type, &orr_texture_mapping_type),
 };

@@ -11,10 +11,12 @@ extern const OrrModule orr_create_module, orr_transform_module, orr_hierarchy_mo
 extern const OrrModule orr_network_module;
 extern const OrrModule orr_input_module, orr_overlay_module, orr_random_module, orr_data_module;
 
-extern const OrrFunction orr_api_create_mesh, orr_api_create_model, orr_api_spawn,
-    orr_api_create_texture, orr_api_set_texture_mapping, orr_api_set_uniform, orr_api_help;
-extern const OrrObjectType orr_mesh_data_type, orr_vec3_type, orr_color_type, orr_texture_type,
-    orr_texture_mapping_type;
+extern const OrrFunction orr_api_create_mesh, orr_api_create_points, orr_api_create_line,
+    orr_api_update_mesh, orr_api_create_view_texture, orr_api_set_effect_uniform,
+    orr_api_create_model, orr_api_spawn, orr_api_create_texture, orr_api_set_texture_mapping,
+    orr_api_set_uniform, orr_api_help;
+extern const OrrObjectType orr_mesh_data_type, orr_points_data_type, orr_line_data_type,
+    orr_mesh_change_type, orr_vec3_type, orr_color_type, orr_texture_type, orr_texture_mapping_type;
 
 /* The head of a binding's body, which needs only some of its parameters. */
 #define ORR_BINDING(name)                                                                          \
@@ -36,8 +38,28 @@ extern const OrrObjectType orr_mesh_data_type, orr_vec3_type, orr_color_type, or
 #define ORR_NEW_ENTITY                                                                             \
     { .name = "entity", .type = ORR_TYPE_ENTITY, .doc = "The new entity." }
 
+#define ORR_OPTIONS_PARAM(param_name, record_type, text)                                           \
+    {                                                                                              \
+        .name = (param_name), .type = ORR_TYPE_RECORD, .object = &(record_type),                   \
+        .flags = ORR_FIELD_OPTIONAL, .doc = (text)                                                 \
+    }
+
+/* A field of a record that may have been left out. With no default either, it is zeroed. */
+static inline const OrrValue *orr_record_part(const OrrValue *record, const OrrField *fields,
+                                              int part) {
+    static const OrrValue absent = {0};
+    return record->type                 ? &record->list.items[part]
+           : fields[part].default_value ? fields[part].default_value
+                                        : &absent;
+}
+
 static inline OrrApi *orr_api(const OrrCall *call) {
     return call->user;
+}
+
+/* Call it before asking anything of the world's meshes. */
+static inline void orr_api_derive(const OrrCall *call) {
+    orr_api(call)->derive(orr_api(call)->systems, call->world);
 }
 
 /* Makes an entity that draws a mesh with the default material, as the call's result. */

@@ -105,3 +105,61 @@ const OrrFunction orr_api_create_texture = {
     .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
     .overload = &painted,
 };
+
+/* The renderer shows the view in its place. It is black but for the camera's handle, in its lowest
+ * bits, since textures with equal pixels are one. */
+static OrrImage make_placeholder(OrrEntity camera, uint32_t width, uint32_t height) {
+    OrrImage image = {width, height, orr_alloc((size_t)width * height, 4)};
+    for (size_t i = 0; i < (size_t)width * height; i++) {
+        image.pixels[4 * i + 2] = i < 64 ? orr_entity_bits(camera) >> i & 1 : 0;
+        image.pixels[4 * i + 3] = 255;
+    }
+    return image;
+}
+
+ORR_BINDING(create_view_texture) {
+    OrrEntity camera = args[0].entity;
+    OrrValue *made = &call->results[0];
+    if (!orr_component_has(call->world, camera, ORR_COMPONENT_CAMERA))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the entity has no Camera component");
+    orr_call_sweep_assets(call);
+    OrrImage image = make_placeholder(camera, (uint32_t)args[1].integer, (uint32_t)args[2].integer);
+    if (!orr_assets_add_texture(orr_call_assets(call), &image, &made->asset, err))
+        return false;
+    const OrrViewTextures *had =
+        orr_component_or_defaults(call->world, camera, ORR_COMPONENT_VIEW_TEXTURES);
+    size_t slot = 0;
+    while (slot < ORR_MAX_VIEW_TEXTURES && had->textures[slot] &&
+           had->textures[slot] != made->asset)
+        slot++;
+    return slot < ORR_MAX_VIEW_TEXTURES
+               ? orr_field_set(call->world, camera, ORR_COMPONENT_VIEW_TEXTURES,
+                               &orr_view_textures_type.fields[slot], made, err)
+               : ORR_FAIL(err, ORR_ERROR_LIMIT,
+                          "over the limit of %d sizes of texture for one camera",
+                          ORR_MAX_VIEW_TEXTURES);
+}
+
+#define VIEW_SIDE(side_name)                                                                       \
+    {                                                                                              \
+        .name = (side_name), .type = ORR_TYPE_INT, .limits = &(const OrrLimits){8, 4096},          \
+        .doc = "In pixels."                                                                        \
+    }
+
+const OrrFunction orr_api_create_view_texture = {
+    .name = "CreateViewTexture",
+    .call = create_view_texture,
+    .doc = "Makes a texture that shows what a camera sees, for a monitor or a minimap. While "
+           "anything uses it, each frame costs another picture.",
+    .example = "CreateMonkey()\nlocal above = CreateCamera()\nabove:SetPosition(0, 3, 0.1)\n"
+               "above:LookAt(0, 0, 0)\nSetActiveCamera(nil)\n"
+               "local map = CreateViewTexture(above, 160, 160)\n"
+               "function Update() DrawImage(map, 10, 10) end",
+    .see = "CreateCamera DrawImage SetTexture",
+    .params = {{.name = "camera", .type = ORR_TYPE_ENTITY, .doc = "An entity with a Camera."},
+               VIEW_SIDE("width"),
+               VIEW_SIDE("height")},
+    .results = {{.name = "texture",
+                 .type = ORR_TYPE_TEXTURE,
+                 .doc = "Black once the camera is gone."}},
+};

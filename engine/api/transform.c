@@ -196,6 +196,7 @@ static const OrrFunction look_at = {
 };
 
 ORR_BINDING(get_bounds) {
+    orr_api_derive(call);
     OrrBox box = orr_query_bounds(call->world, orr_call_assets(call), args[0].entity,
                                   orr_api_time_check(call));
     if (!orr_call_check_time(call, err))

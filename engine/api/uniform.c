@@ -1,4 +1,4 @@
-/* Giving values to the uniforms of a material's own shader. */
+/* Giving values to the uniforms of a material's own shader, or of the effect. */
 #include "api/modules.h"
 #include "core/suggest.h"
 
@@ -86,26 +86,42 @@ static void keep_declared(OrrMaterialShader *shader, const OrrGlsl *glsl) {
     *shader = kept;
 }
 
-ORR_BINDING(set_uniform) {
-    OrrMaterialShader shader = *(const OrrMaterialShader *)orr_component_or_defaults(
-        call->world, args[0].entity, ORR_COMPONENT_MATERIAL_SHADER);
+/* `args` are the name, and then `count` values. */
+static bool set_in(OrrCall *call, OrrEntity entity, OrrComponentId id, const OrrValue *args,
+                   size_t count, OrrError *err) {
+    OrrMaterialShader shader =
+        *(const OrrMaterialShader *)orr_component_or_defaults(call->world, entity, id);
     if (!shader.file)
-        return ORR_FAIL(err, ORR_ERROR_VALUE,
-                        "the entity has no shader; set Material.shader first");
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "%s",
+                        entity.index ? "the entity has no shader; set Material.shader first"
+                                     : "there is no effect; set Render.effect first");
     const OrrGlsl *glsl = orr_glsl_get(orr_call_assets(call), shader.file, err);
-    const OrrGlslUniform *declared = glsl ? find_declared(glsl, args[1].string.text, err) : NULL;
+    const OrrGlslUniform *declared = glsl ? find_declared(glsl, args[0].string.text, err) : NULL;
     if (!declared)
         return false;
     if (shader.uniforms[ORR_MAX_UNIFORMS - 1].key)
         keep_declared(&shader, glsl);
     OrrUniform uniform = {.key = declared->key};
-    if (!read_uniform(call, declared->type, &args[2], call->arg_count - 2, &uniform, err)) {
-        orr_error_prefix(err, "uniform '%s'", args[1].string.text);
+    if (!read_uniform(call, declared->type, &args[1], count, &uniform, err)) {
+        orr_error_prefix(err, "uniform '%s'", args[0].string.text);
         return false;
     }
     orr_uniform_put(&shader, &uniform);
-    return orr_component_assign(call->world, args[0].entity, ORR_COMPONENT_MATERIAL_SHADER, &shader,
-                                err);
+    return orr_component_assign(call->world, entity, id, &shader, err);
+}
+
+#define NAME_PARAM                                                                                 \
+    { .name = "name", .type = ORR_TYPE_STRING, .doc = "As the shader declares it." }
+#define VALUE_PARAM                                                                                \
+    {                                                                                              \
+        .name = "value", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_VARIADIC,                        \
+        .doc = "A number, boolean or texture, or a vector's numbers, alone or in a list or "       \
+               "a Vec3. A Color or `\"#rrggbb\"` arrives as linear light."                         \
+    }
+
+ORR_BINDING(set_uniform) {
+    return set_in(call, args[0].entity, ORR_COMPONENT_MATERIAL_SHADER, &args[1],
+                  call->arg_count - 2, err);
 }
 
 const OrrFunction orr_api_set_uniform = {
@@ -115,11 +131,19 @@ const OrrFunction orr_api_set_uniform = {
     .example = "local pond = CreatePlane()\npond.Material.shader = \"shaders/water.glsl\"\n"
                "pond:SetUniform(\"speed\", 2)\npond:SetUniform(\"deep\", \"#04384a\")",
     .see = "Material",
-    .params = {ORR_ENTITY_PARAM("An entity with a shader."),
-               {.name = "name", .type = ORR_TYPE_STRING, .doc = "As the shader declares it."},
-               {.name = "value",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_VARIADIC,
-                .doc = "A number, boolean or texture, or a vector's numbers, alone or in a list or "
-                       "a Vec3. A Color or `\"#rrggbb\"` arrives as linear light."}},
+    .params = {ORR_ENTITY_PARAM("An entity with a shader."), NAME_PARAM, VALUE_PARAM},
+};
+
+ORR_BINDING(set_effect_uniform) {
+    return set_in(call, ORR_ROOT, ORR_COMPONENT_RENDER_EFFECT, args, call->arg_count - 1, err);
+}
+
+const OrrFunction orr_api_set_effect_uniform = {
+    .name = "SetEffectUniform",
+    .call = set_effect_uniform,
+    .doc = "Gives a value to a uniform of `Render.effect`.",
+    .example = "CreateMonkey()\nRender.effect = \"shaders/vignette.glsl\"\n"
+               "SetEffectUniform(\"strength\", 0.8)",
+    .see = "Render SetUniform",
+    .params = {NAME_PARAM, VALUE_PARAM},
 };

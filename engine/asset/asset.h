@@ -21,7 +21,7 @@ typedef struct OrrAssetKind {
 } OrrAssetKind;
 
 extern const OrrAssetKind orr_texture_kind, orr_mesh_kind, orr_environment_kind, orr_text_kind,
-    orr_model_kind;
+    orr_model_kind, orr_font_kind;
 
 #define ORR_ASSET_TEXTURE (&orr_texture_kind) /* image.pixels */
 #define ORR_ASSET_MESH (&orr_mesh_kind)       /* geometry */
@@ -30,6 +30,8 @@ extern const OrrAssetKind orr_texture_kind, orr_mesh_kind, orr_environment_kind,
 #define ORR_ASSET_ENVIRONMENT (&orr_environment_kind)
 #define ORR_ASSET_TEXT (&orr_text_kind)   /* bytes: a script or a data file, with no BOM */
 #define ORR_ASSET_MODEL (&orr_model_kind) /* model, whose geometries and images are in `parts` */
+
+#define ORR_ASSET_FONT (&orr_font_kind) /* data: the OrrFace of its bytes */
 
 /* A file that a model asked for. */
 typedef struct OrrNamedFile {
@@ -43,7 +45,7 @@ typedef struct OrrAsset {
     char *path;    /* The file that it came from, absolute, or NULL. */
     uint64_t hash; /* Of its contents; of a file, as they are on disk. */
     size_t size;   /* Bytes that it holds. */
-    void *data;    /* A feature's own kind's. */
+    void *data;    /* As its kind has it. */
     OrrImage image;
     OrrGeometry geometry;
     OrrBytes bytes;

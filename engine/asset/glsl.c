@@ -146,6 +146,22 @@ static bool find_uniforms(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
     return true;
 }
 
+/* A surface shader may have a `vertex` or a `Vertex` for ends of its own. */
+static void find_entry_points(OrrGlsl *glsl) {
+    bool declares_vertex = false, takes_vertex = false, declares_type = false;
+    for (OrrGlslScan scan = {.at = orr_text_string(&glsl->text)}; orr_glsl_next_name(&scan);) {
+        glsl->has_surface |= orr_glsl_token_is(scan.name, "surface");
+        glsl->has_effect |= orr_glsl_token_is(scan.name, "effect");
+        declares_type |= orr_glsl_token_is(scan.name, "Vertex");
+        if (!orr_glsl_token_is(scan.name, "vertex"))
+            continue;
+        declares_vertex = true;
+        takes_vertex |=
+            orr_find_bytes(scan.at, strcspn(scan.at, ");"), "Vertex", strlen("Vertex")) != NULL;
+    }
+    glsl->has_vertex = declares_vertex && (!glsl->has_surface || (takes_vertex && !declares_type));
+}
+
 static bool ends_in_comment(const char *line, bool is_in_comment) {
     for (; *line && *line != '\n' && (is_in_comment || strncmp(line, "//", 2) != 0); line++) {
         if (strncmp(line, is_in_comment ? "*/" : "/*", 2) == 0) {
@@ -222,6 +238,7 @@ const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
         orr_glsl_destroy(glsl);
         return NULL;
     }
+    find_entry_points(glsl);
     glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
     glsl->epoch = orr_assets_lookup_epoch(assets);
     orr_glsl_destroy(file->glsl);

@@ -1,4 +1,4 @@
-/* A scene's surface shader: its text with the includes expanded, and what it declares. Nothing here
+/* A scene's own shader: its text with the includes expanded, and what it declares. Nothing here
  * needs a graphics driver, so names are checked the same way with and without one. */
 #pragma once
 #include "asset/store.h"
@@ -51,6 +51,7 @@ typedef struct OrrGlsl {
     ORR_ARRAY(OrrGlslFile) files;   /* The shader, then what it includes. */
     ORR_ARRAY(OrrSourceLine) lines; /* Where each line of the text came from. */
     ORR_ARRAY(OrrGlslUniform) uniforms;
+    bool has_surface, has_vertex, has_effect; /* The functions that the engine calls. */
 } OrrGlsl;
 
 /* The shader whose file is the text asset `id`, borrowed until this is next called. Its includes

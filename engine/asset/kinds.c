@@ -3,6 +3,7 @@
 #include "asset/load.h"
 #include "asset/text/plain_text.h"
 #include "core/text.h"
+#include "text/face.h"
 
 #define SUFFIXES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -31,6 +32,25 @@ static bool decode_text(OrrAsset *asset, OrrBytes *file, ORR_UNUSED size_t room,
     return ok;
 }
 
+static bool decode_font(OrrAsset *asset, OrrBytes *file, ORR_UNUSED size_t room, OrrError *err) {
+    asset->bytes = *file;
+    asset->size = file->size;
+    *file = (OrrBytes){0};
+    return (asset->data = orr_face_open(asset->bytes, 0, asset->hash, err)) &&
+           orr_face_check(asset->data, err);
+}
+
+static void close_font(void *face) {
+    orr_face_close(face);
+}
+
+const OrrAssetKind orr_font_kind = {"font",
+                                    SUFFIXES(".ttf", ".otf", ".ttc"),
+                                    ORR_MAX_FONT_MB *ORR_MB,
+                                    decode_font,
+                                    close_font,
+                                    .keeps_bytes = true,
+                                    .affects_scripts = true};
 const OrrAssetKind orr_texture_kind = {"texture", SUFFIXES(".png", ".jpg", ".jpeg", ".tga", ".bmp"),
                                        .decode = decode_texture};
 const OrrAssetKind orr_environment_kind = {"environment", SUFFIXES(".hdr"),

@@ -25,6 +25,7 @@ struct OrrAssets {
     const OrrRoots *roots;
     const OrrLog *log;
     const OrrDrafts *drafts;
+    OrrTypesetter *typesetter;
     OrrArena arena;
     Table *table;
     ORR_ARRAY(const OrrAssetKind *) kinds;
@@ -83,12 +84,28 @@ void orr_assets_add_kind(OrrAssets *assets, const OrrAssetKind *kind) {
 }
 
 const OrrAssetKind *orr_assets_kind(const OrrAssets *assets, size_t number) {
-    static const OrrAssetKind *const built_in[] = {
-        ORR_ASSET_TEXTURE, ORR_ASSET_MESH, ORR_ASSET_ENVIRONMENT, ORR_ASSET_TEXT, ORR_ASSET_MODEL};
+    static const OrrAssetKind *const built_in[] = {ORR_ASSET_TEXTURE,     ORR_ASSET_MESH,
+                                                   ORR_ASSET_ENVIRONMENT, ORR_ASSET_TEXT,
+                                                   ORR_ASSET_MODEL,       ORR_ASSET_FONT};
     if (number < ORR_COUNT(built_in))
         return built_in[number];
     number -= ORR_COUNT(built_in);
     return number < assets->kinds.count ? assets->kinds.items[number] : NULL;
+}
+
+OrrTypesetter *orr_assets_typesetter(OrrAssets *assets) {
+    if (!assets->typesetter)
+        assets->typesetter = orr_typesetter_create(assets->roots->data.text, assets->log);
+    return assets->typesetter;
+}
+
+OrrFace *orr_assets_face(OrrAssets *assets, OrrAssetId font, OrrBuiltinFont otherwise,
+                         OrrError *err) {
+    const OrrAsset *asset = orr_assets_get(assets, font);
+    return asset && asset->kind == ORR_ASSET_FONT
+               ? asset->data
+               : orr_fonts_builtin(orr_typesetter_fonts(orr_assets_typesetter(assets)), otherwise,
+                                   err);
 }
 
 void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts) {
@@ -119,6 +136,7 @@ void orr_assets_destroy(OrrAssets *assets) {
     free((void *)assets->kinds.items);
     orr_map_free(&assets->files_read);
     orr_pack_free(&assets->aliases);
+    orr_typesetter_destroy(assets->typesetter);
     orr_lookups_free(&assets->lookups);
     orr_arena_free(&assets->arena);
     free(assets);
@@ -487,13 +505,22 @@ void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId 
             is_part[orr_assets_find_part(assets, version, i)] = true;
     }
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++)
-        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT && !is_part[id] &&
-            !is_used(user, id))
+        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT &&
+            table->versions[id]->kind != ORR_ASSET_FONT && !is_part[id] && !is_used(user, id))
             put(assets, id, NULL);
     free(is_part);
     table->first_free = ORR_FIRST_LOADED_ASSET;
     orr_assets_put_off_sweep(assets);
     index_all(assets);
+}
+
+void orr_assets_remove(OrrAssets *assets, OrrAssetId id) {
+    Table *table = assets->table;
+    *orr_map_at(&assets->ids, key_of(table->versions[id]->kind, table->versions[id]->name)) = 0;
+    put(assets, id, NULL);
+    table->first_free = ORR_MIN(table->first_free, id);
+    if (assets->ids.count > 2 * table->count + 1024) /* The map keeps the key. */
+        index_all(assets);
 }
 
 OrrAssetId orr_assets_end(const OrrAssets *assets) {

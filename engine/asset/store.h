@@ -10,6 +10,7 @@
 #include "core/arena.h"
 #include "core/log.h"
 #include "reflect/value.h"
+#include "text/layout.h"
 
 /* Built-in assets have fixed ids, and are made when first asked for. */
 #define ORR_PRIMITIVE_ASSET(primitive) ((OrrAssetId)(primitive) + 1)
@@ -41,6 +42,11 @@ OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id);
 const char *orr_assets_name(OrrAssets *assets, OrrAssetId id); /* "none" for 0. */
 const char *orr_builtin_asset_name(OrrAssetId id);             /* "" for any other. */
 
+/* For all of the simulation's text. */
+OrrTypesetter *orr_assets_typesetter(OrrAssets *assets);
+OrrFace *orr_assets_face(OrrAssets *assets, OrrAssetId font, OrrBuiltinFont otherwise,
+                         OrrError *err);
+
 /* Finds an asset by a built-in name or by its path, as named in the file `from` (which may be
  * NULL). A file is read once. The error names the asset. */
 bool orr_assets_load(OrrAssets *assets, const OrrAssetKind *kind, const char *from,
@@ -70,8 +76,10 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
 bool orr_assets_want_sweep(const OrrAssets *assets);
 void orr_assets_put_off_sweep(OrrAssets *assets); /* What is there now is no reason for one. */
 /* Drops what `is_used` denies. Texts stay, since they are what is watched for changes, and so do
- * the parts of a model that stays. */
+ * fonts, which scripts name anew in each frame, and the parts of a model that stays. */
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);
+
+void orr_assets_remove(OrrAssets *assets, OrrAssetId id); /* One that has no file. */
 
 /* The ids from ORR_FIRST_LOADED_ASSET up to this are the ones that can change. Some are free. */
 #define ORR_FIRST_LOADED_ASSET (ORR_SKY_ENVIRONMENT + 1)

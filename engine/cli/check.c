@@ -1,5 +1,6 @@
 /* Gathers a scene's faults from its set-up, from its text and from lua-language-server, and reports
  * each once, in order of file and line. */
+#include "cli/check_shaders.h"
 #include "cli/commands.h"
 #include "cli/language_server.h"
 #include "cli/workspace.h"
@@ -119,7 +120,12 @@ static void on_script_found(void *user, const char *path) {
         add(check, locate(err.message, TEXT));
 }
 
-static void gather(Check *check, OrrSimulation *simulation) {
+static void on_shader_fault(void *check, const char *message) {
+    add(check, locate(message, TEXT));
+}
+
+static void gather(Check *check, OrrEngine *engine) {
+    OrrSimulation *simulation = engine->simulation;
     OrrError err;
     OrrAssetId scene;
     simulation->output = (OrrLog){on_log, check};
@@ -133,6 +139,7 @@ static void gather(Check *check, OrrSimulation *simulation) {
     orr_scripts_inspect(
         simulation->scripts, scene,
         &(OrrLinter){check, on_file, on_fault, false, check->scripts.items, check->scripts.count});
+    orr_check_shaders(engine, on_shader_fault, check);
     if (!orr_language_server_check(check->sources.items, check->sources.count, on_server_finding,
                                    check, &err))
         orr_log(&simulation->log, ORR_LOG_WARNING, "orrery: warning: types were not checked: %s",
@@ -160,7 +167,7 @@ int orr_command_check(const OrrOptions *options) {
     if (!engine)
         return orr_cli_fail(&err);
     Check check = {0};
-    gather(&check, engine->simulation);
+    gather(&check, engine);
     orr_engine_destroy(engine);
     report(&check);
     for (size_t i = 0; i < check.findings.count; i++)

@@ -20,7 +20,8 @@ static OrrGpuInfo describe(const GladGLContext *gl) {
                        .max_buffer_texels = get_integer(gl, GL_MAX_TEXTURE_BUFFER_SIZE),
                        .max_shader_textures = get_integer(gl, GL_MAX_TEXTURE_IMAGE_UNITS),
                        .far_z = gl->ARB_clip_control ? 0 : -1,
-                       .has_atomic_counters = gl->ARB_shader_atomic_counters,
+                       .has_atomic_counters = gl->ARB_shader_atomic_counters &&
+                                              get_integer(gl, GL_MAX_VERTEX_ATOMIC_COUNTERS) >= 3,
                        .has_stencil_export = gl->ARB_shader_stencil_export,
                        .has_early_tests = gl->ARB_shader_image_load_store};
     info.is_software = strstr(info.name, "llvmpipe");

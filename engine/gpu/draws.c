@@ -5,12 +5,14 @@
 
 /* llvmpipe holds every triangle, and colours none, until it is flushed. Given many meshes in
  * slices, it needs less memory, and colours one slice while it transforms the next. */
-enum { SLICE_INSTANCES = 1024 };
+enum { SLICE_INSTANCES = 1024, SLICE_VERTICES = 12288 };
 
 static void set_state(OrrGpu *gpu, const OrrGpuState *state) {
-    static const GLenum factors[][2] = {
-        [ORR_GPU_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [ORR_GPU_MIX] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA}};
+    static const GLenum factors[][3] = {
+        [ORR_GPU_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA},
+        [ORR_GPU_ADD] = {GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [ORR_GPU_MIX] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
+                         GL_ONE_MINUS_CONSTANT_ALPHA}};
     const GladGLContext *gl = &gpu->gl;
     const OrrGpuState *old = gpu->bound.has_state ? &gpu->bound.state : NULL;
     if (!old || old->cull != state->cull || old->is_clockwise != state->is_clockwise) {
@@ -25,7 +27,8 @@ static void set_state(OrrGpu *gpu, const OrrGpuState *state) {
     }
     if (!old || old->blend != state->blend || old->mix != state->mix) {
         orr_gl_switch(gpu, GL_BLEND, state->blend);
-        gl->BlendFunc(factors[state->blend][0], factors[state->blend][1]);
+        const GLenum *factor = factors[state->blend];
+        gl->BlendFuncSeparate(factor[0], factor[1], factor[0], factor[2]);
         gl->BlendColor(0, 0, 0, state->mix);
     }
     gpu->bound.has_state = true;
@@ -137,8 +140,13 @@ static void submit(OrrGpu *gpu, const OrrGpuDraw *draw) {
     uint32_t instances = ORR_MAX(draw->instances, 1);
     if (!draw->indices) {
         bind_attributes(gpu, draw, 0);
-        gl->DrawArraysInstanced(modes[draw->primitive], (GLint)draw->first, (GLsizei)draw->count,
-                                (GLsizei)instances);
+        uint32_t most = gpu->info.is_software ? SLICE_VERTICES : draw->count;
+        for (uint32_t done = 0; done < draw->count; done += most) {
+            if (done)
+                gl->Flush();
+            gl->DrawArraysInstanced(modes[draw->primitive], (GLint)(draw->first + done),
+                                    (GLsizei)ORR_MIN(most, draw->count - done), (GLsizei)instances);
+        }
         return;
     }
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, draw->indices->id);
@@ -171,6 +179,8 @@ void orr_gpu_draw(OrrGpu *gpu, const OrrGpuDraw *draw) {
         gpu->gl.BindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, draw->counters->id);
     if (gpu->failure.code)
         return;
+    if (draw->primitive == ORR_GPU_POINTS)
+        orr_gl_switch(gpu, GL_PROGRAM_POINT_SIZE, draw->sizes_points);
     submit(gpu, draw);
     gpu->info.draws++;
 }

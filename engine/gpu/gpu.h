@@ -205,6 +205,7 @@ typedef enum OrrGpuDepth {
 typedef enum OrrGpuBlend {
     ORR_GPU_REPLACE,
     ORR_GPU_OVER, /* With premultiplied alpha. */
+    ORR_GPU_ADD,  /* Alpha is still as for ORR_GPU_OVER. */
     ORR_GPU_MIX,  /* By the state's `mix`. */
 } OrrGpuBlend;
 
@@ -242,6 +243,7 @@ typedef struct OrrGpuDraw {
     const OrrGpuBuffer *counters;                       /* The shader's atomic ones. */
     OrrGpuAttribute attributes[ORR_GPU_MAX_ATTRIBUTES]; /* By location. */
     OrrGpuPrimitive primitive;
+    bool sizes_points;           /* Its shader does. Otherwise they are one pixel. */
     const OrrGpuBuffer *indices; /* Or NULL. */
     bool has_short_indices;      /* Of 16 bits, and not 32. */
     uint32_t first, count;       /* Of the indices, or else of the vertices. */

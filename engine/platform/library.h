@@ -11,3 +11,14 @@ OrrLibrary *orr_library_load(const char *name, OrrError *err);
 OrrLibrary *orr_library_if_loaded(const char *name);
 /* NULL if it has no such function. */
 OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name);
+
+/* For a struct of a library's functions, and the list of their names, from one X macro. */
+#define ORR_LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define ORR_LIBRARY_NAME(name) #name,
+/* Fills such a struct from the library that the system names by this stem and major version. */
+#define ORR_LIBRARY_BIND(table, FUNCTIONS, stem, version, err)                                     \
+    orr_library_bind(table, (const char *const[]){FUNCTIONS(ORR_LIBRARY_NAME) NULL}, stem,         \
+                     version, err)
+
+bool orr_library_bind(void *table, const char *const *names, const char *stem, int version,
+                      OrrError *err);

@@ -110,7 +110,8 @@ static void poll_window(Player *player) {
     player->was_editing = is_editing(player);
     player->controls.is_bar_banned = is_editing(player) || player->help.shows_keys;
     orr_controls_apply(&player->controls, engine, &player->playback, events);
-    if (orr_entity_is_none(orr_view_camera(engine->simulation->world)))
+    if (orr_entity_is_none(orr_view_camera(engine->simulation->world)) &&
+        (!engine->simulation->frame->is_mouse_taken || player->playback.is_paused))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,
                         engine->width, engine->height);
     if (orr_keys_have(events->input.pressed, ORR_KEY_F12))

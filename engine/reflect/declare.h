@@ -45,6 +45,7 @@ typedef enum OrrFieldFlags {
     ORR_FIELD_UNBOUNDED = 1 << 8,    /* Numbers that may be anything, even NaN. */
     ORR_FIELD_BINARY = 1 << 9,       /* A string that may hold NUL bytes. */
     ORR_FIELD_NO_FRACTION = 1 << 10, /* A float that may not lie between 0 and 1. */
+    ORR_FIELD_DOWNWARD = 1 << 11,    /* With ORR_FIELD_UNIFORM: the number stands for (0, -n, 0). */
 } OrrFieldFlags;
 
 /* A named, typed, documented value: a field, a parameter or a result. */

@@ -245,16 +245,8 @@ bool orr_object_type_is(const OrrObjectType *type, const OrrObjectType *ancestor
     return type;
 }
 
-bool orr_color_parse(const char *text, float out[4], OrrError *err) {
-    size_t digits = text[0] == '#' ? strspn(text + 1, "0123456789abcdefABCDEF") : 0;
-    if ((digits != 6 && digits != 8) || text[digits + 1] != '\0')
-        return ORR_FAIL(err, ORR_ERROR_VALUE,
-                        "expected a colour such as \"#ff8800\" or \"#ff880080\", got \"%.60s\"",
-                        text);
-    unsigned long bits = strtoul(text + 1, NULL, 16);
-    if (digits == 6)
-        bits = bits << 8 | 0xFF;
-    for (int i = 0; i < 4; i++)
-        out[i] = (float)(bits >> (24 - 8 * i) & 0xFF) / 255;
-    return true;
+void orr_field_spread_number(const OrrField *field, float number, float out[3]) {
+    bool is_downward = field->flags & ORR_FIELD_DOWNWARD;
+    out[0] = out[2] = is_downward ? 0 : number;
+    out[1] = is_downward ? 0 - number : number;
 }

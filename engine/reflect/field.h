@@ -29,6 +29,5 @@ bool orr_field_is_optional(const OrrField *field);
 /* Finds a value by name. The error suggests one, or lists them. */
 bool orr_enum_find(const OrrEnum *choices, const char *name, uint32_t *out, OrrError *err);
 bool orr_object_type_is(const OrrObjectType *type, const OrrObjectType *ancestor);
-
-/* Reads "#rrggbb" or "#rrggbbaa". */
-bool orr_color_parse(const char *text, float out[4], OrrError *err);
+/* The vector that one number stands for. */
+void orr_field_spread_number(const OrrField *field, float number, float out[3]);

@@ -1,5 +1,6 @@
 #include "render/changes.h"
 #include "core/hash.h"
+#include "render/view_textures.h"
 #include "scene/components/components.h"
 #include "world/components.h"
 
@@ -11,16 +12,24 @@ static bool replace(uint64_t *kept, uint64_t hash) {
     return differs;
 }
 
+/* An id that was freed may stand for something else by the next picture. */
+static uint64_t hash_asset(uint64_t hash, OrrAssets *assets, OrrAssetId id) {
+    const OrrAsset *asset = orr_assets_get(assets, id);
+    return asset ? orr_hash_mix(hash, asset->hash) : hash;
+}
+
 /* A node of a model may be a joint. */
 static bool can_be_seen(const OrrWorld *world, OrrEntity entity) {
     const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
     return !entity.index || (mesh && mesh->visible) ||
            orr_component_has(world, entity, ORR_COMPONENT_LIGHT) ||
+           orr_component_has(world, entity, ORR_COMPONENT_VIEW_TEXTURES) ||
            orr_component_has(world, entity, ORR_COMPONENT_MODEL_LINK);
 }
 
 /* Scripts often set things to what they were, in every frame. */
-static uint64_t hash_touched(const OrrWorld *world, const OrrIndexList *touched) {
+static uint64_t hash_touched(const OrrPicture *picture, const OrrIndexList *touched) {
+    const OrrWorld *world = picture->world;
     uint64_t sum = 1;
     for (size_t i = 0; i < touched->count; i++) {
         OrrEntity entity = orr_entity_at(world, touched->items[i]);
@@ -34,7 +43,8 @@ static uint64_t hash_touched(const OrrWorld *world, const OrrIndexList *touched)
             const void *data = orr_component_get(world, entity, id);
             hash = orr_hash_bytes(hash + id, data, data ? world->pools[id].type->size : 0);
         }
-        sum += hash;
+        const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
+        sum += hash_asset(hash, picture->assets, mesh ? mesh->source : 0);
     }
     return sum;
 }
@@ -47,13 +57,25 @@ static bool has_world_changed(OrrPictureChanges *changes, const OrrPicture *pict
     if (has_changed)
         changes->touched = 0;
     else if (touched->count)
-        has_changed = replace(&changes->touched, hash_touched(world, touched));
+        has_changed = replace(&changes->touched, hash_touched(picture, touched));
     orr_changes_clear(world, &changes->reader);
     return has_changed;
 }
 
 static uint64_t hash_arena(uint64_t hash, const OrrArena *arena) {
     return orr_hash_bytes(orr_hash_mix(hash, arena->used), arena->base, arena->used);
+}
+
+/* A list's sprites all age together, so its ends stand for it. */
+static uint64_t hash_sprites(uint64_t hash, const OrrSpriteLists *lists) {
+    for (size_t i = 0; lists && i < lists->count; i++) {
+        const OrrSpriteList *list = &lists->items[i];
+        hash = orr_hash_bytes(hash + list->count, &list->look,
+                              offsetof(OrrSpriteLook, is_additive) + 1);
+        hash = orr_hash_bytes(hash, &list->items[0], sizeof(OrrSprite));
+        hash = orr_hash_bytes(hash, &list->items[list->count - 1], sizeof(OrrSprite));
+    }
+    return hash;
 }
 
 bool orr_scene_has_changed(OrrPictureChanges *changes, const OrrPicture *picture, bool uses_time) {
@@ -66,18 +88,19 @@ bool orr_scene_has_changed(OrrPictureChanges *changes, const OrrPicture *picture
         hash = orr_hash_mix(hash, orr_entity_bits(picture->outlined[i]));
     for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
         hash = picture->overlays[i] ? hash_arena(hash, &picture->overlays[i]->lines) : hash;
+    hash = hash_sprites(orr_hash_mix(hash, orr_texture_views_hash(picture)), picture->sprites);
     bool has_changed = replace(&changes->scene, hash);
     return has_world_changed(changes, picture) || has_changed;
 }
 
 bool orr_overlay_has_changed(OrrPictureChanges *changes, const OrrPicture *picture) {
-    uint64_t hash = 0;
+    uint64_t hash = orr_assets_revision(picture->assets);
     for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++) {
         const OrrOverlay *overlay = picture->overlays[i];
-        for (size_t at = 0; overlay && at < overlay->items.used; at += sizeof(OrrOverlayItem))
-            hash = orr_hash_bytes(hash, overlay->items.base + at,
-                                  offsetof(OrrOverlayItem, is_fixed_width) + sizeof(bool));
-        hash = overlay ? hash_arena(hash, &overlay->text) : hash;
+        hash = overlay ? hash_arena(hash_arena(hash, &overlay->items), &overlay->text) : hash;
+        for (size_t j = 0; overlay && j < overlay->items.used / sizeof(OrrOverlayItem); j++)
+            hash = hash_asset(hash, picture->assets,
+                              ((const OrrOverlayItem *)overlay->items.base)[j].asset);
     }
     return replace(&changes->overlay, hash);
 }

@@ -2,6 +2,35 @@
 #include "render/lighting/environment.h"
 #include "render/shader/pass.h"
 
+static uint32_t sort_key_of(const OrrBatches *batches, size_t index, const OrrFrame *frame) {
+    const OrrProxy *proxy =
+        &frame->proxies->list.items[batches->instances.items[batches->list.items[index].first]];
+    float at[3];
+    orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
+    return proxy->catches_shadows ? 0 : orr_sort_key(-at[2]);
+}
+
+/* Blended meshes and lists of sprites, from back to front. */
+static void draw_blended(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
+    const OrrBatches *batches = &pass->meshes.batches;
+    const OrrSortList *sprites = &pass->sprites.seen;
+    bool is_begun = false;
+    for (size_t batch = batches->opaque_count, list = 0;
+         batch < batches->list.count || list < sprites->count;) {
+        if (list < sprites->count &&
+            (batch == batches->list.count ||
+             sprites->items[list].key < sort_key_of(batches, batch, frame))) {
+            orr_sprite_pass_draw(&pass->sprites, frame, list++, desc);
+            is_begun = false;
+            continue;
+        }
+        if (!is_begun)
+            orr_pass_begin(frame, desc);
+        is_begun = true;
+        orr_draw_list_draw_blended(&pass->meshes, frame, &batches->list.items[batch++]);
+    }
+}
+
 static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
     OrrFrame opaque = *frame;
     desc.is_encoded = !frame->effects.RADIANCE;
@@ -10,11 +39,8 @@ static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc
     orr_draw_list_draw_opaque(&pass->meshes, &opaque, (OrrGpuState){0});
     if (pass->sky)
         orr_environment_draw_sky(&opaque, pass->sky);
-    if (!pass->meshes.batches.defines.ALPHA_BLEND)
-        return;
     desc.is_encoded = desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
-    orr_pass_begin(frame, desc);
-    orr_draw_list_draw_blended(&pass->meshes, frame);
+    draw_blended(pass, frame, desc);
 }
 
 /* It tells the blended meshes that are behind glass from those in front. */
@@ -28,11 +54,11 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
         OrrBatch batch = batches->list.items[i];
         if (!batch.defines.TRANSMISSION)
             continue;
+        batch.shader = batch.defines.USER_VERTEX ? batch.shader : NULL;
         batch.defines = (OrrDefines){.UNLIT = true,
                                      .SKINNED = batch.defines.SKINNED,
                                      .MORPHED = batch.defines.MORPHED,
                                      .DOUBLE_SIDED = batch.defines.DOUBLE_SIDED};
-        batch.shader = NULL;
         orr_draw_list_draw(&pass->meshes, &bare, &batch,
                            (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
     }
@@ -47,7 +73,8 @@ static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *f
         const OrrBatch *batch = &batches->list.items[i];
         if (!batch->defines.TRANSMISSION)
             continue;
-        bool is_posed = batch->defines.SKINNED || batch->defines.MORPHED;
+        bool is_posed =
+            batch->defines.SKINNED || batch->defines.MORPHED || batch->defines.USER_VERTEX;
         orr_batches_add_extent(batches, frame, batch,
                                is_posed ? INFINITY : batch->layers->thickness, &extent);
         for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
@@ -110,5 +137,6 @@ void orr_forward_draw(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDes
 
 void orr_forward_free(OrrGpu *gpu, OrrForwardPass *pass) {
     orr_draw_list_free(gpu, &pass->meshes);
+    orr_sprite_pass_free(gpu, &pass->sprites);
     free_transmission(gpu, pass);
 }

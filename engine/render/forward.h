@@ -2,6 +2,7 @@
  * first draws all but the glass into the transmission buffer. */
 #pragma once
 #include "render/geometry/draw_list.h"
+#include "render/sprite_pass.h"
 
 /* Zeroed is empty. */
 typedef struct OrrForwardPass {
@@ -9,6 +10,7 @@ typedef struct OrrForwardPass {
     const OrrGpuTexture *sky; /* Or NULL. */
     /* The radiance of what is seen through glass, with mipmaps to blur it by. */
     OrrGpuTexture transmission, transmission_depth, glass_depth;
+    OrrSpritePass sprites;
 } OrrForwardPass;
 
 /* `outputs` need no inputs. */

@@ -62,11 +62,14 @@ typedef struct OrrFrame {
     /* Shared by the views of one world. */
     const struct OrrPoseBuffer *poses;
     const struct OrrProxies *proxies;
+    uint64_t number; /* Goes up whenever the world is drawn. */
     const OrrEnvironment *environment;
     const OrrLog *log;
     OrrRenderStats *stats;
 
-    const OrrPicture *picture; /* At the size at which its scene is drawn. */
+    const OrrPicture *picture;       /* At the size at which its scene is drawn. */
+    float scale;                     /* That size over its whole one. */
+    const OrrMaterialShader *effect; /* Or NULL. */
     OrrQuality quality;
     OrrBackground *background; /* NULL unless the view is a window's. */
     bool may_wait;             /* For shaders and levels of detail. */

@@ -9,6 +9,7 @@
 #include "render/resources/cache.h"
 #include "render/screen_pass.h"
 #include "render/view.h"
+#include "render/view_textures.h"
 
 #include <stdlib.h>
 
@@ -37,6 +38,7 @@ struct OrrRenderView {
     OrrPoseBuffer poses;
     OrrProxies proxies;
     OrrViewState state;
+    OrrTextureViews texture_views;
 
     /* Of a window's. */
     OrrPacing pacing;
@@ -56,7 +58,7 @@ OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err) {
     OrrRenderer *renderer = orr_alloc(1, sizeof *renderer);
     renderer->gpu = gpu;
     renderer->jobs = desc->jobs;
-    renderer->overlay.glyphs.data_dir = renderer->data_dir = orr_strdup(desc->data_dir);
+    renderer->data_dir = orr_strdup(desc->data_dir);
     renderer->programs = (OrrPrograms){gpu, desc->log};
     orr_srgb_tables_init(&renderer->srgb);
     if (orr_renderer_reload_shaders(renderer, &(bool){0}, err))
@@ -92,6 +94,16 @@ const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index) 
     return index < shaders->files.count ? shaders->files.items[index].path : NULL;
 }
 
+bool orr_renderer_check_shader(OrrRenderer *renderer, const OrrGlsl *glsl, bool is_effect,
+                               OrrError *err) {
+    OrrVariant variant = {is_effect ? "post/develop" : "mesh/mesh",
+                          {.TEXTURED = true, .USER_EFFECT = is_effect}};
+    OrrGpuProgram *program = orr_programs_build_user(&renderer->programs, &variant, glsl,
+                                                     (bool[ORR_MAX_UNIFORMS]){0}, err);
+    orr_gpu_program_destroy(renderer->gpu, program);
+    return program;
+}
+
 void orr_renderer_finish(OrrRenderer *renderer) {
     orr_gpu_finish(renderer->gpu);
 }
@@ -109,6 +121,7 @@ void orr_render_view_destroy(OrrRenderView *view) {
         return;
     orr_view_state_free(view->renderer->gpu, &view->state);
     orr_gpu_texture_free(view->renderer->gpu, &view->bare);
+    orr_texture_views_free(view->renderer->gpu, &view->texture_views);
     orr_proxies_free(&view->proxies);
     orr_pose_buffer_free(view->renderer->gpu, &view->poses);
     free(view);
@@ -116,6 +129,8 @@ void orr_render_view_destroy(OrrRenderView *view) {
 
 static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int level) {
     OrrRenderer *renderer = view->renderer;
+    const OrrMaterialShader *effect =
+        orr_component_or_defaults(picture->world, ORR_ROOT, ORR_COMPONENT_RENDER_EFFECT);
     return (OrrFrame){.gpu = renderer->gpu,
                       .jobs = renderer->jobs,
                       .programs = &renderer->programs,
@@ -126,6 +141,8 @@ static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int lev
                       .overlay = &renderer->overlay,
                       .poses = &view->poses,
                       .proxies = &view->proxies,
+                      .number = view->proxies.picture,
+                      .effect = effect->file ? effect : NULL,
                       .environment =
                           orr_component_get(picture->world, ORR_ROOT, ORR_COMPONENT_ENVIRONMENT),
                       .log = view->log,
@@ -155,6 +172,8 @@ static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
         view->proxies.reader = (OrrChangeReader){0}; /* So that nothing is kept. */
     view->shaders = renderer->programs.files.hash;
     orr_proxies_update(&view->proxies, frame.picture, &view->poses.poses, frame.jobs);
+    frame.number = view->proxies.picture;
+    orr_texture_views_draw(&view->texture_views, &frame);
     uint64_t missed = renderer->background.missed;
     view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(&renderer->background);
     if (!orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant)) {

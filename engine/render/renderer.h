@@ -2,10 +2,12 @@
  * only read the simulation. Every call needs the context that was current when the renderer was
  * made. */
 #pragma once
+#include "asset/glsl.h"
 #include "core/jobs.h"
 #include "core/log.h"
 #include "gpu/gpu.h"
 #include "scene/view/overlay.h"
+#include "scene/view/sprites.h"
 #include "scene/view/view.h"
 
 typedef struct OrrRenderer OrrRenderer;
@@ -13,7 +15,7 @@ typedef struct OrrRenderView OrrRenderView;
 
 typedef struct OrrRendererDesc {
     OrrGlLoader load_gl;
-    const char *data_dir; /* Holds shaders/ and fonts/. */
+    const char *data_dir; /* Holds shaders/. */
     OrrJobs *jobs;
     const OrrLog *log; /* For faults in the engine's shaders. */
 } OrrRendererDesc;
@@ -24,10 +26,11 @@ typedef struct OrrPicture {
     OrrView view;
     double time; /* The scene's, for its shaders. */
     const OrrOverlay
-        *overlays[3];          /* The scripts', the engine's and an editor's. Any may be NULL. */
-    int width, height;         /* At least 1. */
-    int msaa;                  /* 0 is off; more than the driver has means its most. */
-    const OrrEntity *outlined; /* A line is drawn round the live ones and their descendants, */
+        *overlays[3]; /* The scripts', the engine's and an editor's. Any may be NULL. */
+    const OrrSpriteLists *sprites; /* Or NULL. */
+    int width, height;             /* At least 1. */
+    int msaa;                      /* 0 is off; more than the driver has means its most. */
+    const OrrEntity *outlined;     /* A line is drawn round the live ones and their descendants, */
     size_t outlined_count;
     float outline_scale; /* two pixels wide times this. */
     /* For a window in real time. What has not changed is not drawn again, and the picture does not
@@ -66,6 +69,11 @@ void orr_renderer_finish(OrrRenderer *renderer);
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err);
 /* The files of those shaders, to watch: NULL after the last. */
 const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index);
+
+/* Compiles a user's shader, as `Render.effect` or as a material's. The error names file and line.
+ */
+bool orr_renderer_check_shader(OrrRenderer *renderer, const OrrGlsl *glsl, bool is_effect,
+                               OrrError *err);
 
 /* `log` is for what is wrong with the worlds that it draws. */
 OrrRenderView *orr_render_view_create(OrrRenderer *renderer, const OrrLog *log);

@@ -132,7 +132,9 @@ static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
     const OrrPicture *picture = frame->picture;
     const OrrBatches *batches = &view->forward.meshes.batches;
     bool is_all = view->forward.sky || frame->effects.BLOOM || frame->effects.LINEAR_LIGHT ||
-                  batches->instances.count > 1000;
+                  batches->instances.count > 1000 || batches->defines.USER_VERTEX ||
+                  batches->defines.POINTS || batches->defines.STROKED ||
+                  view->forward.sprites.seen.count;
     for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
         is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
     OrrBox extent = orr_box_empty;
@@ -219,12 +221,13 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     float scale = samples > 1 ? 1 : frame.quality.scale;
     scaled.width = (int)ceilf((float)scaled.width * scale - 0.01F);
     scaled.height = (int)ceilf((float)scaled.height * scale - 0.01F);
-    frame.stats->scale = (float)scaled.height / (float)shared->picture->height;
+    frame.stats->scale = frame.scale = (float)scaled.height / (float)shared->picture->height;
     set_up_camera(&frame);
     resize(&frame, &scaled);
     frame.effects.LATE_DEPTH = samples > 1 && gpu->is_software && gpu->has_stencil_export;
     frame.effects.LINEAR_LIGHT = orr_develop_is_needed(&frame);
     orr_draw_list_gather(&view->forward.meshes, &frame);
+    orr_sprite_pass_gather(&view->forward.sprites, &frame);
     draw_in_far_plane(&frame, &view->forward.meshes.batches);
     prepare_light(view, &frame);
     if (keeps_variant)

@@ -211,6 +211,7 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
         .view = engine->aids.view ? *engine->aids.view : view_of(engine),
         .time = orr_scripts_clock(simulation->scripts)->time,
         .overlays = {&simulation->overlay, &engine->notices, engine->aids.lines},
+        .sprites = orr_systems_list_sprites(&simulation->systems),
         .width = engine->width,
         .height = engine->height,
         .msaa = engine->msaa,

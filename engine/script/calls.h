@@ -15,6 +15,9 @@ void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err);
  * it always returns. */
 bool orr_call_check_time(OrrCall *call, OrrError *err);
 
+/* After slow work of the engine's own, which no script can have it repeat. */
+void orr_call_restart_deadline(OrrCall *call);
+
 /* Finds an asset as the calling file names it. */
 bool orr_call_load_asset(OrrCall *call, const OrrAssetKind *kind, const char *name, OrrAssetId *out,
                          OrrError *err);
@@ -23,6 +26,8 @@ bool orr_call_find_script(OrrCall *call, const char *path, OrrAssetId *out, OrrE
 OrrAssets *orr_call_assets(OrrCall *call);
 /* Call before adding an asset, so that those that scripts have dropped make room for it. */
 void orr_call_sweep_assets(OrrCall *call);
+/* Frees a mesh at once, unless something still uses it. */
+void orr_call_release_mesh(OrrCall *call, OrrAssetId mesh);
 
 /* The script's value as `tostring` gives it. */
 OrrString orr_call_to_string(OrrCall *call, const OrrValue *value);

@@ -46,6 +46,11 @@ static void open_state(lua_State *L, void *is_foreign) {
     lua_setfield(L, -2, "constructing");
     lua_pushcfunction(L, orr_task_time);
     lua_setfield(L, -2, "taskTime");
+    const OrrModule *internals = &orr_vm(L)->desc.internals;
+    for (const OrrFunction *const *at = internals->functions; at && *at; at++) {
+        orr_push_function(L, *at, &(OrrItem){.user = internals->user}, NULL);
+        lua_setfield(L, -2, (*at)->name);
+    }
     orr_vm(L)->state->library_serial = orr_vm(L)->state->next_serial;
 }
 

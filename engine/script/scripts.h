@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "platform/input.h"
 #include "reflect/registry.h"
+#include "scene/view/overlay.h"
 #include "world/world.h"
 
 /* What it points to must outlive the scripts. */
@@ -19,6 +20,8 @@ typedef struct OrrScriptsDesc {
     size_t memory_limit;
     bool is_reloadable;    /* Keep what orr_scripts_reload needs. */
     bool has_no_fast_path; /* No call takes the fast path, so that a test can compare the two. */
+    const OrrOverlay *overlay; /* What it shows is in use. May be NULL. */
+    OrrModule internals;       /* Functions that only the engine's own scripts are given. */
 } OrrScriptsDesc;
 
 OrrScripts *orr_scripts_create(const OrrScriptsDesc *desc, OrrError *err);

@@ -40,9 +40,10 @@ static void count_assets(OrrWorld *world, const OrrComponentType *type, const vo
     }
 }
 
-bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset) {
-    return asset < world->arenas[ORR_WORLD_ASSET_USES].used / sizeof(uint32_t) &&
-           asset_uses(world)[asset] > 0;
+uint32_t orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset) {
+    return asset < world->arenas[ORR_WORLD_ASSET_USES].used / sizeof(uint32_t)
+               ? asset_uses(world)[asset]
+               : 0;
 }
 
 OrrComponentId orr_component_id(const OrrWorld *world, const OrrComponentType *type) {

@@ -86,5 +86,5 @@ static inline uint32_t orr_setting_key(OrrComponentId id, size_t field) {
     return id << 16 | (uint32_t)field;
 }
 
-/* Whether any field stored in place names the asset. */
-bool orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset);
+/* How many fields stored in place name the asset. */
+uint32_t orr_world_uses_asset(const OrrWorld *world, OrrAssetId asset);

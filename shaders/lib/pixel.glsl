@@ -17,7 +17,7 @@ vec3 position_at(vec2 place, float depth) {
 
 // Of this pixel, which is at `position`.
 float depth_of(vec3 position) {
-#ifdef ORTHOGRAPHIC
+#if defined(ORTHOGRAPHIC) || defined(VERTEX_STAGE)
     return dot(position, cross(normalize(frame.ray_up), normalize(frame.ray_right)));
 #else
     return 1.0 / gl_FragCoord.w;
@@ -45,6 +45,7 @@ float clearness(vec3 position) {
     return exp(-thickness);
 }
 
+#ifndef VERTEX_STAGE
 // The normal of this pixel's triangle, on the eye's side. It needs derivatives.
 vec3 find_face_normal(vec3 position) {
 #ifdef ORTHOGRAPHIC
@@ -57,3 +58,4 @@ vec3 find_face_normal(vec3 position) {
 }
 
 vec3 face_normal; // Set first by main, where an effect needs it.
+#endif

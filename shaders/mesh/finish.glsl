@@ -55,7 +55,7 @@ void finish(vec4 color, vec3 exposed, float gap, float dither) {
     float clear = 1.0;
 #ifdef FOG
     clear = clearness(surface_position());
-#ifdef SHADOW_CATCHER
+#if defined(SHADOW_CATCHER) || defined(ADDITIVE)
     color.a *= clear;
     clear = 1.0;
 #endif
@@ -68,6 +68,9 @@ void finish(vec4 color, vec3 exposed, float gap, float dither) {
     color.a = 1.0;
 #endif
     float cover = max(1.0 - gap * clear, gap > 0.0 ? brightest(color.rgb) : 1.0);
+#ifdef ADDITIVE
+    cover = min(brightest(color.rgb), 1.0);
+#endif
     result = encoded(vec4(color.rgb, cover) * color.a, dither);
     write_second(exposed, clear, color.a);
 #ifdef SOLID_PARTS

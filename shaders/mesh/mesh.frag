@@ -13,6 +13,7 @@
 #include "mesh/surface.glsl"
 #include "mesh/material.glsl"
 #include "mesh/coverage.glsl"
+#include "mesh/stroke.glsl"
 #include "mesh/user_surface.glsl"
 #include "mesh/brdf.glsl"
 #include "mesh/lights.glsl"
@@ -42,6 +43,9 @@ void main() {
 #endif
 #ifdef ALPHA_MASK
     cut_out(color.a);
+#endif
+#ifdef STROKED
+    cut_stroke();
 #endif
 #ifdef BACK_THEN_FRONT
     if (gl_FrontFacing != (v_shows_front != 0))

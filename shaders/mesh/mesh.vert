@@ -3,19 +3,22 @@
 #define VARYING out
 #include "mesh/varyings.glsl"
 #include "mesh/pose.glsl"
+#include "mesh/stroke.glsl"
+#include "mesh/user_vertex.glsl"
 
-// The locations are OrrAttribute's, in engine/render/resources/cache.h.
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-layout(location = 3) in vec4 tangent;
+// The locations are OrrAttribute's, in engine/render/resources/cache.h. The quads of a thick line
+// have its other end as their normal, and their corner as their UV.
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec2 a_uv;
+layout(location = 3) in vec4 a_tangent;
 layout(location = 4) in vec4 vertex_color;
 layout(location = 5) in vec2 second_uv;
 // OrrInstanceData, in engine/render/geometry/batches.h.
 layout(location = 8) in vec4 row0;
 layout(location = 9) in vec4 row1;
 layout(location = 10) in vec4 row2;
-layout(location = 11) in vec4 color;
+layout(location = 11) in vec4 a_color;
 layout(location = 12) in vec4 emissive_cutoff;
 layout(location = 13) in vec4 finish_tiling_pose;
 
@@ -29,10 +32,14 @@ vec3 tame(vec3 v) {
 }
 
 void main() {
-    vec3 place = position, outward = normal, along = tangent.xyz;
+    vec3 place = a_position, outward = a_normal, along = a_tangent.xyz;
+    vec2 texel = a_uv;
     int pose = int(abs(finish_tiling_pose.w)) - 1;
 #ifdef MORPHED
     morph(pose, place, outward, along);
+#endif
+#ifdef USER_VERTEX
+    apply_user_vertex(mat3x4(row0, row1, row2), place, outward, texel);
 #endif
 #ifdef SKINNED
     mat3x4 skinned = skin(pose);
@@ -43,7 +50,17 @@ void main() {
     vec3 relative = place * rows + (vec3(row0.w, row1.w, row2.w) - frame.eye);
 #endif
     gl_Position = frame.clip_from_relative * vec4(relative, 1.0);
-    v_color = color;
+#ifdef POINTS
+    gl_Position = widen(gl_Position, gl_Position, vec2(0.0));
+#elif defined(STROKED)
+    vec3 other = a_normal;
+#ifdef USER_VERTEX
+    apply_user_vertex(mat3x4(row0, row1, row2), other, outward, texel);
+#endif
+    other = other * rows + (vec3(row0.w, row1.w, row2.w) - frame.eye);
+    gl_Position = widen(gl_Position, frame.clip_from_relative * vec4(other, 1.0), a_uv);
+#endif
+    v_color = a_color;
 #ifdef RELAY
     relay_frame();
 #endif
@@ -52,7 +69,7 @@ void main() {
     v_position = relative;
 #endif
 #ifdef USER_SURFACE
-    v_local_position = position;
+    v_local_position = a_position;
 #endif
 #ifdef HAS_SURFACE
     // Cofactors turn normals as the inverse transpose does, and still exist when a scale is zero.
@@ -62,16 +79,19 @@ void main() {
     float size = dot(abs(cofactors[0]) + abs(cofactors[1]) + abs(cofactors[2]), vec3(1.0));
     float handedness = sign(finish_tiling_pose.w);
     v_normal = outward * cofactors * (handedness / max(size, 1e-30));
+#if defined(POINTS) || defined(STROKED)
+    v_normal = -frame.ray_forward;
+#endif
     v_finish = finish_tiling_pose.xy;
 #endif
 #ifdef TRANSMISSION
     v_scale = pow(abs(dot(rows[0], cofactors[0])), 1.0 / 3.0);
 #endif
 #ifdef TANGENTS
-    v_tangent = vec4(tame(along * rows), tangent.w * handedness);
+    v_tangent = vec4(tame(along * rows), a_tangent.w * handedness);
 #endif
 #ifdef TEXTURED
-    v_uv = uv * finish_tiling_pose.z;
+    v_uv = texel * finish_tiling_pose.z;
 #endif
 #ifdef SECOND_UVS
     v_second_uv = second_uv * finish_tiling_pose.z;

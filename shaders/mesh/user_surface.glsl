@@ -3,7 +3,7 @@
 // the members, so no global or macro of the mesh shader may have a member's name.
 // Needs material.glsl.
 #ifdef USER_SURFACE
-#include "mesh/loop_guard.glsl"
+#include "lib/loop_guard.glsl"
 
 struct user_Surface {
     vec3 position, local_position, to_eye, tangent, bitangent;

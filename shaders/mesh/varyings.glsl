@@ -34,7 +34,9 @@ flat VARYING float v_scale; // From the mesh's lengths to metres.
 #ifdef TANGENTS
 VARYING vec4 v_tangent;
 #endif
-#ifdef VERTEX_COLORS
+#if defined(VERTEX_COLORS) && defined(POINTS)
+flat VARYING vec4 v_vertex_color;
+#elif defined(VERTEX_COLORS)
 centroid VARYING vec4 v_vertex_color;
 #endif
 #ifdef ALPHA_MASK
@@ -42,4 +44,8 @@ flat VARYING vec2 v_alpha_cutoff; // And a number that differs between instances
 #endif
 #ifdef BACK_THEN_FRONT
 flat VARYING int v_shows_front;
+#endif
+#ifdef STROKED
+flat VARYING vec4 v_stroke; // Its ends, in pixels.
+flat VARYING float v_stroke_radius;
 #endif

@@ -32,7 +32,7 @@ void main() {
 #else
     float depth = 1.0 / mix(1.0 / depth_range.y, 1.0 / depth_range.x, nearest);
 #endif
-#ifdef DEFOCUS
+#ifdef RESIDUAL
     color.rgb -= display_exposed(mean);
 #endif
     result = vec4(mean, color.a);

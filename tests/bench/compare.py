@@ -31,6 +31,8 @@ WORKLOADS: dict[str, tuple[str, int | None]] = {
     "hierarchy": ("hierarchy", None),
     "cubes": ("cubes", None),
     "lights": ("lights", None),
+    "points": ("points", None),
+    "particles": ("particles", None),
     "startup": ("startup", None),
     "startup-cold": ("startup-cold", None),
 }

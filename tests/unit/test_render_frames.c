@@ -161,7 +161,7 @@ static void a_panel_covers_its_rounded_rectangle(void **state) {
 static void fixed_width_text_lands_on_its_grid(void **state) {
     Stage *stage = *state;
     const float size = 20, width = size * ORR_OVERLAY_MONO_WIDTH;
-    const float height = size * ORR_OVERLAY_LINE_HEIGHT;
+    const float height = size * ORR_LINE_HEIGHT;
     add_text(stage, "\u2588 \u2588\r\n \u2588\t\u2588", 5, 10, size);
     draw(stage);
     const char *rows[] = {"# #   ", " #  # ", "      "};

@@ -14,6 +14,7 @@ typedef struct Corner {
     uint32_t vertex, others[2];
     double edges[2][3]; /* To the other two vertices, in winding order. */
     double normal[3];   /* Of length 1, or zero if the triangle has no area. */
+    double area;        /* Twice the triangle's. */
     /* Weighting by angle makes the result independent of how faces were cut into triangles. */
     float angle;
 } Corner;
@@ -23,13 +24,26 @@ static double dot(const double a[3], const double b[3]) {
 }
 
 static double normalize(double vector[3]) {
-    double length = sqrt(dot(vector, vector));
+    double length = sqrt(dot(vector, vector)), scale = length > 0 ? 1 / length : 0;
     for (int i = 0; i < 3; i++)
-        vector[i] = length > 0 ? vector[i] / length : 0;
+        vector[i] *= scale;
     return length;
 }
 
-static Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
+/* atan2 for a sine above 0, by Abramowitz and Stegun's 4.4.49: as exact as a float, and quicker. */
+static inline float angle_of(double sine, double cosine) {
+    static const float terms[] = {0.0028662257F,  -0.0161657367F, 0.0429096138F,
+                                  -0.0752896400F, 0.1065626393F,  -0.1420889944F,
+                                  0.1999355085F,  -0.3333314528F, 1};
+    bool is_steep = sine > fabs(cosine);
+    float ratio = (float)(is_steep ? cosine / sine : sine / cosine), sum = 0;
+    for (size_t i = 0; i < ORR_COUNT(terms); i++)
+        sum = sum * ratio * ratio + terms[i];
+    return is_steep ? (float)ORR_PI / 2 - sum * ratio
+                    : sum * ratio + (cosine < 0 ? (float)ORR_PI : 0);
+}
+
+static inline Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
     const uint32_t *triangle = geometry->indices + (index - index % 3);
     Corner corner = {.vertex = triangle[index % 3],
                      .others = {triangle[(index + 1) % 3], triangle[(index + 2) % 3]}};
@@ -40,8 +54,8 @@ static Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
     const double *a = corner.edges[0], *b = corner.edges[1];
     for (int i = 0; i < 3; i++)
         corner.normal[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
-    double area = normalize(corner.normal);
-    corner.angle = area > 0 ? (float)atan2(area, dot(a, b)) : 0;
+    corner.area = normalize(corner.normal);
+    corner.angle = corner.area > 0 ? angle_of(corner.area, dot(a, b)) : 0;
     return corner;
 }
 
@@ -49,13 +63,24 @@ static uint32_t corner_count(const OrrGeometry *geometry) {
     return geometry->mode == ORR_DRAW_TRIANGLES ? geometry->index_count : 0;
 }
 
+/* Three angles add up to half a turn, so two give the third. */
+static void add_face_normal(OrrGeometry *geometry, uint32_t index) {
+    Corner corner = corner_at(geometry, index);
+    const double *a = corner.edges[0], *b = corner.edges[1];
+    if (corner.area == 0)
+        return;
+    float second = angle_of(corner.area, dot(a, a) - dot(a, b));
+    const float angles[] = {corner.angle, second, (float)ORR_PI - corner.angle - second};
+    for (uint32_t c = 0; c < 3; c++)
+        for (int i = 0; i < 3; i++)
+            geometry->normals[geometry->indices[index + c]][i] +=
+                (float)corner.normal[i] * ORR_MAX(angles[c], 1e-7F);
+}
+
 static void make_normals(OrrGeometry *geometry) {
     geometry->normals = orr_alloc(geometry->vertex_count, sizeof *geometry->normals);
-    for (uint32_t index = 0; index < corner_count(geometry); index++) {
-        Corner corner = corner_at(geometry, index);
-        for (int i = 0; i < 3; i++)
-            geometry->normals[corner.vertex][i] += (float)corner.normal[i] * corner.angle;
-    }
+    for (uint32_t index = 0; index < corner_count(geometry); index += 3)
+        add_face_normal(geometry, index);
     for (uint32_t v = 0; v < geometry->vertex_count; v++)
         if (!orr_normalize(geometry->normals[v], 3))
             geometry->normals[v][1] = 1;
@@ -70,7 +95,7 @@ static void measure(OrrGeometry *geometry) {
         double offset[3];
         for (int i = 0; i < 3; i++)
             offset[i] = geometry->positions[v][i] - ((double)box.min[i] + box.max[i]) / 2;
-        farthest = fmax(farthest, dot(offset, offset));
+        farthest = ORR_MAX(farthest, dot(offset, offset));
     }
     geometry->bounds = box;
     geometry->radius = (float)fmin(sqrt(farthest), FLT_MAX);
@@ -166,11 +191,12 @@ void orr_geometry_make_flat(OrrGeometry *geometry) {
 }
 
 void orr_geometry_finish(OrrGeometry *geometry) {
-    if (!geometry->normals)
+    bool has_surface = geometry->thickness == 0;
+    if (has_surface && !geometry->normals)
         make_normals(geometry);
-    if (!geometry->tangents)
+    if (has_surface && !geometry->tangents)
         orr_geometry_make_tangents(geometry);
-    if (!geometry->uvs)
+    if ((geometry->lacked_uvs = !geometry->uvs) && has_surface)
         geometry->uvs = orr_alloc(geometry->vertex_count, sizeof *geometry->uvs);
     measure(geometry);
     if (geometry->joints)
@@ -205,7 +231,7 @@ static uint64_t hash_of_place(const OrrGeometry *geometry, const float place[3])
 
 /* It is closed if every edge has a twin that runs the other way, and then their hashes cancel. */
 bool orr_geometry_is_solid(const OrrGeometry *geometry) {
-    if (geometry->mode != ORR_DRAW_TRIANGLES || !isnormal(geometry->radius))
+    if (geometry->mode != ORR_DRAW_TRIANGLES || geometry->is_dynamic || !isnormal(geometry->radius))
         return false;
     uint64_t balance = 0;
     double volume = 0;
@@ -227,8 +253,8 @@ bool orr_geometry_is_solid(const OrrGeometry *geometry) {
 }
 
 size_t orr_geometry_size(const OrrGeometry *geometry) {
-    size_t vertex = sizeof *geometry->positions + sizeof *geometry->normals +
-                    sizeof *geometry->uvs + sizeof *geometry->tangents +
+    size_t surface = sizeof *geometry->normals + sizeof *geometry->uvs + sizeof *geometry->tangents;
+    size_t vertex = sizeof *geometry->positions + (geometry->thickness == 0 ? surface : 0) +
                     (geometry->colors ? sizeof *geometry->colors : 0) +
                     (geometry->uvs2 ? sizeof *geometry->uvs2 : 0) +
                     (geometry->joints ? sizeof *geometry->joints + sizeof *geometry->weights : 0);
@@ -245,6 +271,7 @@ void orr_geometry_free(OrrGeometry *geometry) {
     free(geometry->colors);
     free(geometry->uvs2);
     free(geometry->indices);
+    free(geometry->split_origins);
     free(geometry->joints);
     free(geometry->weights);
     free(geometry->joint_bounds);

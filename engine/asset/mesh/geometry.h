@@ -6,7 +6,7 @@
 /* Three, two or one index for each. Strips, loops and fans are expanded when they are read. */
 typedef enum OrrDrawMode { ORR_DRAW_TRIANGLES, ORR_DRAW_LINES, ORR_DRAW_POINTS } OrrDrawMode;
 
-enum { ORR_MAX_JOINTS = 4096, ORR_MAX_MORPH_TARGETS = 256 };
+enum { ORR_MAX_JOINTS = 4096, ORR_MAX_MORPH_TARGETS = 256, ORR_MAX_THICKNESS = 250 };
 
 /* One array for each attribute, all owned. As in glTF, UV (0, 0) is the image's top left, and
  * cross(normal, tangent.xyz) * tangent.w points up the image, as a normal map's green does. */
@@ -32,6 +32,16 @@ typedef struct OrrGeometry {
     uint32_t target_count;
     float (*target_positions)[3], (*target_normals)[3], (*target_tangents)[3];
     OrrBox *target_bounds; /* Of what each target adds to the positions. */
+
+    /* Above 0, it is points or lines of so many pixels, and has no normals, UVs or tangents. */
+    float thickness;
+    /* It may soon be replaced, so nothing is worth working out for it that takes longer than to
+     * draw it. */
+    bool is_dynamic;
+    /* What UpdateMesh must know of the arrays that it was made from. */
+    bool was_given_normals, lacked_uvs, lacked_indices;
+    uint32_t split_count;    /* So many vertices, the last, were added for their tangents. */
+    uint32_t *split_origins; /* The vertex that each is a copy of. */
 
     OrrBox bounds; /* With no skin and no morph. */
     float radius;  /* Of the sphere around the centre of `bounds` that holds every vertex. */

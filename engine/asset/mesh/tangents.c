@@ -164,7 +164,9 @@ static void add_splits(const Maker *maker) {
         memcpy(g->tangents[v], maker->splits.items[v - old].tangent, sizeof *g->tangents);
     for (uint32_t i = 0; i < g->index_count; i++)
         g->indices[i] = maker->moved[i] ? maker->moved[i] : g->indices[i];
-    free(picks);
+    g->split_count = count - old;
+    memmove(picks, picks + old, g->split_count * sizeof *picks);
+    g->split_origins = orr_realloc(picks, g->split_count, sizeof *picks);
 }
 
 static void follow_uvs(OrrGeometry *g) {
@@ -194,10 +196,38 @@ static void follow_uvs(OrrGeometry *g) {
     free(maker.splits.items);
 }
 
+/* Lengyel's sum over each vertex's triangles, which is far quicker, and splits none. */
+static void sum_uvs(OrrGeometry *g) {
+    for (const uint32_t *at = g->indices; at < g->indices + g->index_count; at += 3) {
+        vec3 edges[2], across, face;
+        float du[2], dv[2];
+        for (int e = 0; e < 2; e++) {
+            glm_vec3_sub(g->positions[at[e + 1]], g->positions[at[0]], edges[e]);
+            du[e] = g->uvs[at[e + 1]][0] - g->uvs[at[0]][0];
+            dv[e] = g->uvs[at[e + 1]][1] - g->uvs[at[0]][1];
+        }
+        float area = du[0] * dv[1] - du[1] * dv[0];
+        for (int i = 0; i < 3; i++)
+            across[i] = (edges[0][i] * dv[1] - edges[1][i] * dv[0]) * (area < 0 ? -1.0F : 1.0F);
+        glm_vec3_cross(edges[0], edges[1], face);
+        for (int c = 0; area != 0 && c < 3; c++) {
+            glm_vec3_add(g->tangents[at[c]], across, g->tangents[at[c]]);
+            g->tangents[at[c]][3] =
+                (area < 0) == (glm_vec3_dot(face, g->normals[at[c]]) >= 0) ? 1 : -1;
+        }
+    }
+    for (uint32_t v = 0; v < g->vertex_count; v++) {
+        float *tangent = g->tangents[v];
+        glm_vec3_muladds(g->normals[v], -glm_vec3_dot(g->normals[v], tangent), tangent);
+        if (!orr_all_finite(tangent, 3) || !orr_normalize(tangent, 3))
+            tangent[3] = 0;
+    }
+}
+
 void orr_geometry_make_tangents(OrrGeometry *geometry) {
     geometry->tangents = orr_alloc(geometry->vertex_count, sizeof *geometry->tangents);
     if (geometry->uvs && geometry->mode == ORR_DRAW_TRIANGLES && geometry->index_count)
-        follow_uvs(geometry);
+        (geometry->is_dynamic ? sum_uvs : follow_uvs)(geometry);
     for (uint32_t v = 0; v < geometry->vertex_count; v++) {
         float *tangent = geometry->tangents[v], *normal = geometry->normals[v];
         if (tangent[3] != 0)

@@ -22,15 +22,40 @@ void make_printable(OrrUi *ui, const char *text, bool keep_lines) {
     }
 }
 
-ImVec2 measure(ImFont *font, const char *text, float wrap_width) {
-    return font->CalcTextSizeA(compat::font_size(font), FLT_MAX, wrap_width, text);
+OrrLineDesc line_desc(const OrrUi *ui, OrrUiFont font, const char *text, const char *end) {
+    return {text, end,
+            font == ORR_FONT_BOLD   ? ORR_BUILTIN_BOLD
+            : font == ORR_FONT_MONO ? ORR_BUILTIN_MONO
+                                    : ORR_BUILTIN_SANS,
+            compat::font_size(ui->fonts[font])};
 }
 
-void cut_short(OrrText *text, ImFont *font, float width) {
-    const char *rest = text->data;
-    font->CalcTextSizeA(compat::font_size(font), width - measure(font, ellipsis, 0).x, 0,
-                        text->data, nullptr, &rest);
-    text->length = static_cast<size_t>(rest - text->data);
+float shown_width(OrrUi *ui, OrrUiFont font) {
+    return orr_ui_line_width(ui, font, ui->shown.data, ui->shown.data + ui->shown.length);
+}
+
+/* The end of the most letters that fit. */
+const char *fit(OrrUi *ui, OrrUiFont font, const char *text, const char *end, float width) {
+    const char *low = text;
+    while (low < end) {
+        const char *middle = low + (end - low) / 2;
+        while (middle > low && (*middle & 0xC0) == 0x80)
+            middle--;
+        const char *next = middle;
+        orr_utf8_next(&next, end);
+        if (orr_ui_line_width(ui, font, text, next) <= width)
+            low = next;
+        else
+            end = middle;
+    }
+    return low;
+}
+
+void cut_short(OrrUi *ui, OrrUiFont font, float width) {
+    OrrText *text = &ui->shown;
+    width -= orr_ui_line_width(ui, font, ellipsis, ellipsis + strlen(ellipsis));
+    text->length = static_cast<size_t>(fit(ui, font, text->data, text->data + text->length, width) -
+                                       text->data);
     orr_text_put(text, ellipsis);
 }
 
@@ -101,25 +126,50 @@ void orr_ui_image(OrrUi *ui, OrrRect rect, float radius, OrrScreenImage image) {
                                           {1, 1}, IM_COL32_WHITE, radius * ui->input.scale);
 }
 
+float orr_ui_line_width(OrrUi *ui, OrrUiFont font, const char *text, const char *end) {
+    ImFont *face = ui->fonts[font];
+    return orr_ui_atlas_has(text, end)
+               ? face->CalcTextSizeA(compat::font_size(face), FLT_MAX, 0, text, end).x
+               : orr_shaped_text_width(&ui->shaped, line_desc(ui, font, text, end));
+}
+
+void orr_ui_draw_line_of_text(OrrUi *ui, OrrUiFont font, ImVec2 corner, ImU32 color,
+                              const char *text, const char *end) {
+    ImDrawList *list = orr_ui_draw_list(ui);
+    if (orr_ui_atlas_has(text, end)) {
+        list->AddText(ui->fonts[font], compat::font_size(ui->fonts[font]), corner, color, text,
+                      end);
+        return;
+    }
+    orr_shaped_text_place(&ui->shaped, line_desc(ui, font, text, end));
+    for (size_t i = 0; i < ui->shaped.line.count; i++) {
+        const OrrShapedImage &glyph = ui->shaped.line.items[i];
+        ImVec2 at = {floorf(corner.x) + glyph.x, floorf(corner.y) + glyph.y};
+        list->AddImage(compat::to_texture(glyph.image), at,
+                       {at.x + glyph.width, at.y + glyph.height}, {0, 0}, {1, 1},
+                       glyph.has_colors ? color | ~IM_COL32_A_MASK : color);
+    }
+}
+
 float orr_ui_text_width(OrrUi *ui, OrrUiFont font, const char *text) {
     make_printable(ui, text, false);
-    return ceilf(measure(ui->fonts[font], ui->shown.data, 0).x / ui->input.scale);
+    return ceilf(shown_width(ui, font) / ui->input.scale);
 }
 
 float orr_ui_text(OrrUi *ui, OrrRect rect, OrrUiFont font, float align, OrrUiColor tint,
                   const char *text) {
-    ImFont *face = ui->fonts[font];
-    float font_size = compat::font_size(face);
+    float font_size = compat::font_size(ui->fonts[font]);
     ImRect pixels = orr_ui_pixels(ui, rect);
     if (pixels.GetWidth() < font_size / 2)
         return 0;
     make_printable(ui, text, false);
-    if (measure(face, ui->shown.data, 0).x > pixels.GetWidth() + 1)
-        cut_short(&ui->shown, face, pixels.GetWidth());
-    float width = measure(face, ui->shown.data, 0).x;
+    if (shown_width(ui, font) > pixels.GetWidth() + 1)
+        cut_short(ui, font, pixels.GetWidth());
+    float width = shown_width(ui, font);
     ImVec2 corner = {roundf(pixels.Min.x + (pixels.GetWidth() - width) * align),
                      floorf(pixels.GetCenter().y - font_size / 2)};
-    orr_ui_draw_list(ui)->AddText(face, font_size, corner, orr_ui_color(tint), ui->shown.data);
+    orr_ui_draw_line_of_text(ui, font, corner, orr_ui_color(tint), ui->shown.data,
+                             ui->shown.data + ui->shown.length);
     return ceilf(width / ui->input.scale);
 }
 
@@ -133,12 +183,13 @@ OrrPoint orr_ui_paragraph(OrrUi *ui, OrrPoint corner, float width, OrrUiFont fon
     for (const char *line = ui->shown.data; *line != '\0';) {
         const char *end = line + strcspn(line, "\n");
         const char *cut = compat::wrap_position(face, line, end, width * scale);
+        if (!orr_ui_atlas_has(line, cut))
+            cut = fit(ui, font, line, cut, width * scale);
         if (cut == line && line < end)
             orr_utf8_next(&cut, end);
-        size.x = ORR_MAX(size.x, face->CalcTextSizeA(font_size, FLT_MAX, 0, line, cut).x);
-        orr_ui_draw_list(ui)->AddText(face, font_size,
-                                      {at.x, at.y + size.y + (leading - font_size) / 2},
-                                      orr_ui_color(tint), line, cut);
+        size.x = ORR_MAX(size.x, orr_ui_line_width(ui, font, line, cut));
+        orr_ui_draw_line_of_text(ui, font, {at.x, at.y + size.y + (leading - font_size) / 2},
+                                 orr_ui_color(tint), line, cut);
         size.y += leading;
         line = cut + strspn(cut, " ");
         line += *line == '\n' ? 1 : 0;

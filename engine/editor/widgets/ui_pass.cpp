@@ -141,9 +141,23 @@ void gather(OrrUi *ui, const ImDrawList &list) {
 
 } // namespace
 
+bool orr_ui_atlas_has(const char *text, const char *end) {
+    while (text < end) {
+        uint32_t code = orr_utf8_next(&text, end);
+        const ImWchar *range = glyph_ranges;
+        while (range[0] != 0 && code > range[1])
+            range += 2;
+        if (range[0] == 0 || (code < range[0] && code >= ' '))
+            return false;
+    }
+    return true;
+}
+
 OrrUi *orr_ui_create(const OrrUiDesc *desc, OrrError *err) {
     auto *ui = new OrrUi{};
     ui->renderer = desc->renderer;
+    ui->shaped.renderer = desc->renderer;
+    ui->shaped.typesetter = orr_typesetter_create(desc->data_dir, &orr_log_silent);
     ui->context = ImGui::CreateContext();
     ImGui::SetCurrentContext(ui->context);
     if (!read_fonts(ui, desc->data_dir, err)) {
@@ -170,6 +184,7 @@ void orr_ui_destroy(OrrUi *ui) {
     for (OrrBytes &file : ui->font_files)
         orr_bytes_free(&file);
     orr_text_free(&ui->shown);
+    orr_shaped_text_free(&ui->shaped);
     delete ui;
 }
 
@@ -184,6 +199,7 @@ void orr_ui_begin(OrrUi *ui, const OrrUiInput *input) {
     ui->is_on_top = false;
     if (ui->font_scale != input->scale)
         build_atlas(ui);
+    orr_shaped_text_trim(&ui->shaped);
     give_input(ui);
     ImGui::NewFrame();
     ImGui::SetNextWindowPos({0, 0});

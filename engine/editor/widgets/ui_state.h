@@ -2,6 +2,7 @@
 #pragma once
 extern "C" {
 #include "core/text.h"
+#include "editor/widgets/shaped_text.h"
 #include "editor/widgets/ui.h"
 #include "platform/files.h"
 }
@@ -19,6 +20,7 @@ struct OrrUi {
     ImFont *fonts[ORR_FONT_COUNT];
     float font_scale; /* What the atlas was made for. */
     OrrScreenImage atlas;
+    OrrShapedText shaped;
     bool is_on_top;
     float rest;    /* Seconds for which the mouse and the keys have been still. */
     OrrText shown; /* Scratch: a text as it is drawn. */
@@ -45,3 +47,9 @@ inline ImU32 orr_ui_color(OrrUiColor tint) {
 inline ImDrawList *orr_ui_draw_list(const OrrUi *ui) {
     return ui->is_on_top ? ImGui::GetForegroundDrawList() : ImGui::GetWindowDrawList();
 }
+
+/* One line of text, in pixels. */
+bool orr_ui_atlas_has(const char *text, const char *end);
+float orr_ui_line_width(OrrUi *ui, OrrUiFont font, const char *text, const char *end);
+void orr_ui_draw_line_of_text(OrrUi *ui, OrrUiFont font, ImVec2 corner, ImU32 color,
+                              const char *text, const char *end);

@@ -6,9 +6,42 @@ namespace {
 const float dwell_seconds = 0.45F;
 const float color_bar = 18, color_gap = 8;
 
-int put_cursor_at_end(ImGuiInputTextCallbackData *box) {
-    box->CursorPos = box->SelectionStart = box->SelectionEnd = box->BufTextLen;
+/* In bytes. */
+struct Caret {
+    bool goes_to_end;
+    int place, selection[2];
+};
+
+int follow_caret(ImGuiInputTextCallbackData *box) {
+    auto *caret = static_cast<Caret *>(box->UserData);
+    if (caret->goes_to_end)
+        box->CursorPos = box->SelectionStart = box->SelectionEnd = box->BufTextLen;
+    *caret = {false, box->CursorPos, {box->SelectionStart, box->SelectionEnd}};
     return 0;
+}
+
+/* In place of a text box's own drawing. `caret` is NULL unless it has the keyboard. */
+void draw_shaped(OrrUi *ui, OrrUiFont font, ImRect room, const char *text, const Caret *caret) {
+    int length = static_cast<int>(strlen(text));
+    auto x_of = [&](int place) {
+        return orr_ui_line_width(ui, font, text, text + ORR_MIN(place, length));
+    };
+    ImDrawList *list = orr_ui_draw_list(ui);
+    float left =
+        room.Min.x - (caret != nullptr ? ORR_MAX(x_of(caret->place) + 1 - room.GetWidth(), 0) : 0);
+    list->PushClipRect({room.Min.x, room.Min.y - 2}, {room.Max.x, room.Max.y + 2}, true);
+    if (caret != nullptr) {
+        list->AddRectFilled(
+            {left + x_of(ORR_MIN(caret->selection[0], caret->selection[1])), room.Min.y},
+            {left + x_of(ORR_MAX(caret->selection[0], caret->selection[1])), room.Max.y},
+            ImGui::GetColorU32(ImGuiCol_TextSelectedBg));
+        float x = floorf(left + x_of(caret->place));
+        list->AddRectFilled({x, room.Min.y}, {x + 1, room.Max.y},
+                            ImGui::GetColorU32(ImGuiCol_Text));
+    }
+    orr_ui_draw_line_of_text(ui, font, {left, room.Min.y}, ImGui::GetColorU32(ImGuiCol_Text), text,
+                             text + length);
+    list->PopClipRect();
 }
 
 } // namespace
@@ -88,12 +121,18 @@ OrrTextState orr_ui_text_box(OrrUi *ui, OrrUiId id, OrrRect rect, OrrUiFont font
     compat::forget_deactivated_text(context);
     ImGui::SetCursorScreenPos(pixels.Min);
     ImGui::SetNextItemWidth(pixels.GetWidth());
-    ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue;
+    ImGuiInputTextFlags flags =
+        ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_CallbackAlways;
     if (focus == ORR_FOCUS_SELECT_ALL)
         flags |= ImGuiInputTextFlags_AutoSelectAll;
-    if (focus == ORR_FOCUS_AT_END)
-        flags |= ImGuiInputTextFlags_CallbackAlways;
-    bool is_entered = ImGui::InputText("##text", text, capacity, flags, put_cursor_at_end);
+    Caret caret = {focus == ORR_FOCUS_AT_END, 0, {0, 0}};
+    bool is_shaped = !orr_ui_atlas_has(text, text + strlen(text));
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, is_shaped ? 0.001F : 1);
+    bool is_entered = ImGui::InputText("##text", text, capacity, flags, follow_caret, &caret);
+    ImGui::PopStyleVar();
+    pixels.Expand({-roundf(6 * ui->input.scale), -margin});
+    if (is_shaped)
+        draw_shaped(ui, font, pixels, text, context.ActiveId == box ? &caret : nullptr);
     compat::activate_text_box(context, 0);
     ImGui::PopStyleVar();
     ImGui::PopFont();

@@ -6,7 +6,8 @@
 /* These counts come first, and then each array, deflated. Numbers are little-endian. */
 typedef struct Header {
     uint32_t counts[2]; /* Width and height, or vertices and indices. */
-    uint32_t has_colors;
+    uint8_t has_colors, mode, is_dynamic, padding;
+    float thickness;
 } Header;
 
 typedef struct Array {
@@ -25,18 +26,26 @@ static size_t list_arrays(OrrAsset *asset, Header header, Array out[MOST_ARRAYS]
     }
     out[0] = (Array){(void **)&mesh->indices, second * sizeof *mesh->indices};
     out[1] = (Array){(void **)&mesh->positions, first * sizeof *mesh->positions};
-    out[2] = (Array){(void **)&mesh->normals, first * sizeof *mesh->normals};
-    out[3] = (Array){(void **)&mesh->uvs, first * sizeof *mesh->uvs};
-    out[4] = (Array){(void **)&mesh->tangents, first * sizeof *mesh->tangents};
-    out[5] = (Array){(void **)&mesh->colors, first * sizeof *mesh->colors};
-    return header.has_colors ? 6 : 5;
+    size_t count = 2;
+    if (header.mode == ORR_DRAW_TRIANGLES) {
+        out[count++] = (Array){(void **)&mesh->normals, first * sizeof *mesh->normals};
+        out[count++] = (Array){(void **)&mesh->uvs, first * sizeof *mesh->uvs};
+        out[count++] = (Array){(void **)&mesh->tangents, first * sizeof *mesh->tangents};
+    }
+    if (header.has_colors)
+        out[count++] = (Array){(void **)&mesh->colors, first * sizeof *mesh->colors};
+    return count;
 }
 
 OrrBytes orr_generated_pack(const OrrAsset *asset) {
     const OrrGeometry *mesh = &asset->geometry;
     Header header = asset->kind == ORR_ASSET_TEXTURE
                         ? (Header){.counts = {asset->image.width, asset->image.height}}
-                        : (Header){{mesh->vertex_count, mesh->index_count}, mesh->colors != NULL};
+                        : (Header){{mesh->vertex_count, mesh->index_count},
+                                   mesh->colors != NULL,
+                                   (uint8_t)mesh->mode,
+                                   mesh->is_dynamic,
+                                   .thickness = mesh->thickness};
     Array arrays[MOST_ARRAYS];
     size_t count = list_arrays((OrrAsset *)asset, header, arrays), room = sizeof header;
     for (size_t i = 0; i < count; i++)
@@ -74,7 +83,12 @@ static bool has_sound_counts(const OrrAssetKind *kind, Header header) {
     if (kind == ORR_ASSET_TEXTURE)
         return first && second && first <= ORR_MAX_IMAGE_SIDE && second <= ORR_MAX_IMAGE_SIDE &&
                first * second <= ORR_MAX_IMAGE_PIXELS;
-    return kind == ORR_ASSET_MESH && first && second && second % 3 == 0;
+    if (kind != ORR_ASSET_MESH || header.mode > ORR_DRAW_POINTS || second % (3 - header.mode))
+        return false;
+    return header.mode == ORR_DRAW_TRIANGLES
+               ? first && second && header.thickness == 0
+               : header.thickness > 0 && header.thickness <= ORR_MAX_THICKNESS &&
+                     (header.mode == ORR_DRAW_LINES || first == second);
 }
 
 bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes packed,
@@ -98,6 +112,9 @@ bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes 
     if (ok) {
         read.geometry.vertex_count = header.counts[0];
         read.geometry.index_count = header.counts[1];
+        read.geometry.mode = header.mode;
+        read.geometry.is_dynamic = header.is_dynamic;
+        read.geometry.thickness = header.thickness;
         orr_geometry_finish(&read.geometry);
         return orr_assets_add_mesh(assets, &read.geometry, out, err);
     }

@@ -1,6 +1,8 @@
 #include "platform/library.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
+#include <string.h>
 
 OrrLibrary *orr_library_load(const char *name, OrrError *err) {
     OrrLibrary *library = dlopen(name, RTLD_LAZY | RTLD_LOCAL);
@@ -15,4 +17,18 @@ OrrLibrary *orr_library_if_loaded(const char *name) {
 
 OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name) {
     return (OrrLibraryFunction)dlsym(library, name);
+}
+
+bool orr_library_bind(void *table, const char *const *names, const char *stem, int version,
+                      OrrError *err) {
+    char file[128];
+    snprintf(file, sizeof file, "lib%s.so.%d", stem, version);
+    OrrLibrary *library = orr_library_load(file, err);
+    for (size_t i = 0; library && names[i]; i++) {
+        OrrLibraryFunction function = orr_library_function(library, names[i]);
+        if (!function)
+            return ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s is too old: it lacks %s", file, names[i]);
+        memcpy((char *)table + i * sizeof function, (const void *)&function, sizeof function);
+    }
+    return library;
 }

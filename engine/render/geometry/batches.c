@@ -219,13 +219,24 @@ static bool hides_unseen_texels(const OrrFrame *frame, OrrMaterialParts material
         material.shader ? orr_assets_get(frame->picture->assets, material.shader->file) : NULL;
     if (shader && strstr((const char *)shader->bytes.data, "alpha"))
         return false;
-    return material.base->alpha_mode == ORR_ALPHA_BLEND ||
+    return material.base->alpha_mode >= ORR_ALPHA_BLEND ||
            (material.base->alpha_mode == ORR_ALPHA_MASK && material.base->alpha_cutoff > 0);
+}
+
+static void describe_stroke(const OrrGeometry *geometry, OrrDefines *defines) {
+    const float widest_square = 2; /* Pixels. A point so small looks no different when round. */
+    if (geometry->thickness == 0)
+        return;
+    defines->POINTS = geometry->mode == ORR_DRAW_POINTS;
+    defines->STROKED = !defines->POINTS || geometry->thickness > widest_square;
+    defines->DOUBLE_SIDED = !defines->POINTS;
+    defines->BACK_THEN_FRONT = false;
 }
 
 /* From its first instance, and anew for each picture, since components and assets move. */
 static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch) {
     uint32_t entity = batches->instances.items[batch->first];
+    const OrrProxy *proxy = &frame->proxies->list.items[entity];
     OrrMaterial spare;
     OrrMaterialParts material = orr_material_parts(frame->picture->world, entity);
     if (frame->casters)
@@ -233,9 +244,9 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
             orr_material_for_depth(material,
                                    frame->outlined ? material.base->alpha_mode == ORR_ALPHA_MASK
                                                    : material.base->alpha_mode != ORR_ALPHA_OPAQUE,
-                                   &spare);
+                                   proxy->is_deformed, &spare);
     batch->mesh = mesh_to_draw(frame, entity);
-    batch->is_mirrored = frame->proxies->list.items[entity].is_mirrored;
+    batch->is_mirrored = proxy->is_mirrored;
     const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);
     OrrDefines *defines = &batch->defines;
     *defines = orr_material_defines(material);
@@ -253,14 +264,16 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
     batch->order = order_of(frame, entity);
     defines->BACK_THEN_FRONT &= !batch->order;
-    const OrrSphere *sphere = &frame->proxies->list.items[entity].sphere;
+    defines->USER_VERTEX = proxy->is_deformed;
+    describe_stroke(&batch->mesh->geometry, defines);
+    const OrrSphere *sphere = &proxy->sphere;
     float at[3];
     orr_frustum_locate(&frame->frustum, sphere->centre, at);
     bool is_large =
         !frame->casters && batch->count == 1 &&
         at[0] * at[0] + at[1] * at[1] + at[2] * at[2] < 4 * sphere->radius * sphere->radius;
     batch->backdrop_radius = is_large ? sphere->radius : 0;
-    if (frame->culls_back_of_solids && !defines->ALPHA_MASK && !pose)
+    if (frame->culls_back_of_solids && !defines->ALPHA_MASK && !pose && !proxy->is_deformed)
         defines->DOUBLE_SIDED = !orr_cache_mesh(frame, batch->mesh)->is_solid;
     batch->layers = defines->LAYERS ? material.layers : NULL;
     batch->mappings = defines->MAPPED ? material.mappings : NULL;
@@ -302,6 +315,10 @@ static void write_range(void *user, size_t begin, size_t end) {
                                     .tiling = material->tiling,
                                     .handed_pose = proxy->is_mirrored ? -start : start};
         memcpy(instance.rows, world->matrices[entity].rows, sizeof instance.rows);
+        if (ORR_UNLIKELY(proxy->is_billboard))
+            memcpy(instance.rows,
+                   orr_view_facing(&frame->picture->view, &world->matrices[entity]).rows,
+                   sizeof instance.rows);
         for (int c = 0; c < 3; c++)
             instance.color[c] = orr_srgb_decode(frame->srgb, material->color[c]);
         for (int c = 0; c < 3 && glows(frame, entity); c++)
@@ -358,6 +375,12 @@ OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t 
     const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);
     if (pose)
         return pose->bounds;
+    const OrrProxy *proxy = &frame->proxies->list.items[entity];
+    if (proxy->is_deformed || proxy->is_billboard) {
+        const float *at = proxy->sphere.centre, radius = proxy->sphere.radius;
+        return (OrrBox){{at[0] - radius, at[1] - radius, at[2] - radius},
+                        {at[0] + radius, at[1] + radius, at[2] + radius}};
+    }
     const OrrAsset *mesh = orr_assets_get(frame->picture->assets, mesh_of(frame, entity)->source);
     return orr_box_transform(&mesh->geometry.bounds, &frame->picture->world->matrices[entity]);
 }

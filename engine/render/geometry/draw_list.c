@@ -117,7 +117,7 @@ static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const Orr
     }
     defines->SHADOWS &= !defines->UNSHADOWED;
     defines->MIRRORS &= batch->is_smooth && has_room;
-    defines->RELAY = orr_gpu_info(frame->gpu)->is_software;
+    defines->RELAY = orr_gpu_info(frame->gpu)->is_software && !defines->POINTS;
     defines->MANUAL_ANISOTROPY =
         (defines->TEXTURED || batch->shader) && orr_gpu_info(frame->gpu)->anisotropy == 0;
     return variant;
@@ -144,15 +144,17 @@ static size_t list_material_inputs(const OrrDrawList *list, const OrrFrame *fram
                                    const OrrBatch *batch, OrrGpuInput *out) {
     size_t count = 0;
     const float *solid_alpha = NULL;
+    const OrrSampler clamped = {.wrap_u = ORR_WRAP_CLAMP, .wrap_v = ORR_WRAP_CLAMP};
     for (int slot = 0; slot < ORR_SLOT_COUNT; slot++)
         if (batch->maps[slot])
-            out[count++] =
-                (OrrGpuInput){maps[slot].name,
-                              slot == ORR_SLOT_COLOR && batch->defines.PREMULTIPLIED
-                                  ? orr_cache_premultiplied(frame, batch->maps[slot], &solid_alpha)
-                                  : orr_cache_texture(frame, batch->maps[slot], maps[slot].is_srgb),
-                              sampler_of(batch->mappings ? batch->mappings->slots[slot].sampler
-                                                         : (OrrSampler){0})};
+            out[count++] = (OrrGpuInput){
+                maps[slot].name,
+                slot == ORR_SLOT_COLOR && batch->defines.PREMULTIPLIED
+                    ? orr_cache_premultiplied(frame, batch->maps[slot], &solid_alpha)
+                    : orr_cache_texture(frame, batch->maps[slot], maps[slot].is_srgb),
+                sampler_of(batch->mappings ? batch->mappings->slots[slot].sampler
+                           : orr_cache_shows_view(frame, batch->maps[slot]) ? clamped
+                                                                            : (OrrSampler){0})};
     if (solid_alpha)
         out[count++] = (OrrGpuInput){"solid_alpha", .numbers = solid_alpha};
     if (batch->block)
@@ -175,9 +177,11 @@ static void describe_geometry(const OrrDrawList *list, const OrrBatch *batch,
             sizeof(OrrInstanceData), 4, repeats};
     draw->state.cull = batch->defines.DOUBLE_SIDED ? ORR_GPU_CULL_NONE : ORR_GPU_CULL_BACK;
     draw->state.is_clockwise = batch->is_mirrored;
-    draw->primitive = primitives[batch->mesh->geometry.mode];
-    draw->indices = &mesh->indices;
-    draw->count = batch->mesh->geometry.index_count;
+    bool is_ribbon = batch->defines.STROKED && !batch->defines.POINTS;
+    draw->primitive = is_ribbon ? ORR_GPU_TRIANGLES : primitives[batch->mesh->geometry.mode];
+    draw->sizes_points = batch->defines.POINTS;
+    draw->indices = batch->defines.POINTS ? NULL : &mesh->indices;
+    draw->count = mesh->index_count;
     draw->instances = batch->count * repeats;
 }
 
@@ -211,9 +215,11 @@ void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch
         return;
     OrrVariant variant = variant_of(list, frame, batch);
     const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);
-    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 3];
+    OrrGpuInput inputs[ORR_SLOT_COUNT + ORR_MAX_UNIFORMS + 4];
     size_t count = list_material_inputs(list, frame, batch, inputs);
     inputs[count++] = (OrrGpuInput){"morph_targets", &mesh->morph_targets};
+    float thickness = fmaxf(batch->mesh->geometry.thickness * frame->scale, 1);
+    inputs[count++] = (OrrGpuInput){"stroke_thickness", .numbers = &thickness};
     OrrGpuDraw draw = {.state = state, .inputs = {inputs, count}};
     describe_geometry(list, batch, mesh, &draw);
     if (batch->order)
@@ -222,7 +228,7 @@ void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch
           orr_user_shaders_bind(frame, batch->shader, variant, &draw, &inputs[count])))
         draw.program = program_of(frame, variant, &draw);
     orr_gpu_draw(frame->gpu, &draw);
-    if (draw.primitive == ORR_GPU_TRIANGLES && !batch->defines.SOLID_PARTS)
+    if (batch->mesh->geometry.mode == ORR_DRAW_TRIANGLES && !batch->defines.SOLID_PARTS)
         frame->stats->triangles += (uint64_t)(draw.count / 3) * batch->count;
 }
 
@@ -255,16 +261,14 @@ static void draw_solid_parts(OrrDrawList *list, const OrrFrame *frame, OrrBatch 
                            (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE, .blend = ORR_GPU_OVER});
 }
 
-void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame) {
-    for (size_t i = list->batches.opaque_count; i < list->batches.list.count; i++) {
-        const OrrBatch *batch = &list->batches.list.items[i];
-        if (batch->order)
-            draw_solid_parts(list, frame, *batch);
-        OrrGpuDepth depth =
-            batch->defines.SHADOW_CATCHER ? ORR_GPU_DEPTH_WRITE : ORR_GPU_DEPTH_TEST;
-        orr_draw_list_draw(list, frame, batch,
-                           (OrrGpuState){.depth = depth, .blend = ORR_GPU_OVER});
-    }
+void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch) {
+    if (batch->order)
+        draw_solid_parts(list, frame, *batch);
+    orr_draw_list_draw(
+        list, frame, batch,
+        (OrrGpuState){.depth =
+                          batch->defines.SHADOW_CATCHER ? ORR_GPU_DEPTH_WRITE : ORR_GPU_DEPTH_TEST,
+                      .blend = batch->defines.ADDITIVE ? ORR_GPU_ADD : ORR_GPU_OVER});
 }
 
 void orr_draw_list_free(OrrGpu *gpu, OrrDrawList *list) {

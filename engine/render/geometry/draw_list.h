@@ -16,7 +16,7 @@ void orr_draw_list_gather(OrrDrawList *list, const OrrFrame *frame);
 /* These draw in the pass that has been begun. Where the frame's display is RADIANCE, glass is left
  * out. A batch's own culling and winding replace those of `state`. */
 void orr_draw_list_draw_opaque(OrrDrawList *list, const OrrFrame *frame, OrrGpuState state);
-void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame);
+void orr_draw_list_draw_blended(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch);
 void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                         OrrGpuState state);
 void orr_draw_list_free(OrrGpu *gpu, OrrDrawList *list);

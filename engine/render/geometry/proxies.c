@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { GROUPS_PER_JOB = 64 };
 
@@ -30,6 +31,12 @@ static const OrrMesh *mesh_of(const OrrWorld *world, uint32_t index) {
     return mesh && mesh->visible ? mesh : NULL;
 }
 
+/* While a shader is broken, its last good version is drawn. */
+static bool deforms(OrrAssets *assets, OrrAssetId shader, bool did) {
+    const OrrGlsl *glsl = orr_glsl_get(assets, shader, &(OrrError){0});
+    return glsl ? glsl->has_vertex || (did && strstr(orr_text_string(&glsl->text), "Vertex")) : did;
+}
+
 /* The store may not be asked from other threads, so this comes first. */
 static void look_up_bound(const Update *update, OrrAssetId id) {
     OrrProxies *proxies = update->proxies;
@@ -39,7 +46,9 @@ static void look_up_bound(const Update *update, OrrAssetId id) {
     if (bound->picture == proxies->picture)
         return;
     const OrrAsset *asset = orr_assets_get(update->assets, id);
-    *bound = (OrrMeshBound){.picture = proxies->picture};
+    *bound = (OrrMeshBound){.picture = proxies->picture,
+                            .deforms = asset && asset->kind == ORR_ASSET_TEXT &&
+                                       deforms(update->assets, id, bound->deforms)};
     if (!asset || asset->geometry.index_count == 0)
         return;
     bound->geometry = &asset->geometry;
@@ -60,6 +69,10 @@ static void mark_changed(const Update *update, uint32_t index) {
     group->changed |= bit;
     if (mesh)
         look_up_bound(update, mesh->source);
+    const OrrMaterialShader *shader =
+        orr_component_get(update->world, (OrrEntity){index, 0}, ORR_COMPONENT_MATERIAL_SHADER);
+    if (mesh && shader)
+        look_up_bound(update, shader->file);
     if (!(proxies->has_few_changes &= proxies->changed.count < ORR_FEW_CHANGES))
         return;
     ORR_PUSH(proxies->changed, index);
@@ -84,7 +97,8 @@ static float stretch_of(const OrrMatrix *m) {
 static inline uint64_t state_of(const OrrMesh *mesh, OrrMaterialParts parts, const OrrPose *pose,
                                 bool is_mirrored) {
     const OrrMaterial *material = parts.base;
-    uint64_t state = (uint64_t)mesh->source << 8 | material->shadow_catcher << 6 |
+    uint64_t state = (uint64_t)mesh->source << 8 | mesh->is_billboard << 7 |
+                     material->shadow_catcher << 6 |
                      (material->alpha_cutoff <= 0 && material->alpha_mode) << 5 |
                      material->alpha_mode << 3 | material->unlit << 2 |
                      material->double_sided << 1 | is_mirrored,
@@ -117,7 +131,30 @@ static bool may_hide_itself(OrrAssetId id, const OrrGeometry *geometry) {
     bool is_convex = id < ORR_DEFAULT_ENVIRONMENT &&
                      id != ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_MONKEY) &&
                      id != ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_TORUS);
-    return geometry->mode == ORR_DRAW_TRIANGLES && geometry->vertex_count > 4 && !is_convex;
+    return geometry->mode == ORR_DRAW_TRIANGLES && geometry->vertex_count > 4 && !is_convex &&
+           geometry->bounds.max[2] > geometry->bounds.min[2];
+}
+
+static void widen_sphere(OrrSphere *sphere, const OrrMesh *mesh, const OrrMatrix *matrix,
+                         bool is_deformed) {
+    if (is_deformed)
+        sphere->radius +=
+            mesh->margin > 0 ? mesh->margin * fmaxf(stretch_of(matrix), 1) : sphere->radius;
+    if (!mesh->is_billboard)
+        return;
+    float square = 0;
+    for (int i = 0; i < 3; i++) {
+        square +=
+            (sphere->centre[i] - matrix->rows[i][3]) * (sphere->centre[i] - matrix->rows[i][3]);
+        sphere->centre[i] = matrix->rows[i][3];
+    }
+    sphere->radius += sqrtf(square);
+}
+
+static bool blocks_light(const OrrMesh *mesh, const OrrGeometry *geometry, OrrMaterialParts parts) {
+    return geometry->mode == ORR_DRAW_TRIANGLES && !mesh->is_billboard &&
+           !parts.base->shadow_catcher && parts.base->alpha_mode != ORR_ALPHA_ADD &&
+           (!parts.layers || parts.layers->transmission < 0.5F);
 }
 
 /* False if it is not drawn. */
@@ -133,16 +170,20 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     orr_matrix_point(matrix, bound->sphere.centre, sphere.centre);
     if (pose)
         sphere.radius = sphere_around(&pose->bounds, sphere.centre);
+    OrrMaterialParts parts = orr_material_parts(world, index);
+    bool is_deformed = parts.shader && update->proxies->bounds.items[parts.shader->file].deforms;
+    if (ORR_UNLIKELY(is_deformed || mesh->is_billboard))
+        widen_sphere(&sphere, mesh, matrix, is_deformed);
     bool has_size = sphere.radius > 0 || bound->geometry->mode == ORR_DRAW_POINTS;
     if (!(has_size && sphere.radius < INFINITY && isfinite(sphere.centre[0]) &&
           isfinite(sphere.centre[1]) && isfinite(sphere.centre[2])))
         return false;
 
     OrrMaterial spare;
-    OrrMaterialParts parts = orr_material_parts(world, index);
     const float *glow = parts.base->emissive;
     matrix = orr_pose_winding_matrix(update->poses, pose, matrix);
-    bool is_mirrored = orr_matrix_mirrors(matrix, world->locals[index].scale);
+    bool is_mirrored =
+        !mesh->is_billboard && orr_matrix_mirrors(matrix, world->locals[index].scale);
     bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     bool glows = !parts.base->unlit && glow[0] + glow[1] + glow[2] > 0;
     bool is_smooth = may_be_smooth(parts), is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND;
@@ -152,20 +193,19 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .sphere = sphere,
         .serial = world->nodes[index].serial,
         .state = state_of(mesh, parts, pose, is_mirrored),
-        .depth_state =
-            state_of(mesh, orr_material_for_depth(parts, is_cut, &spare), pose, is_mirrored),
-        .unit = bound->has_levels ? bound->sphere.radius / sphere.radius : 0,
+        .depth_state = state_of(mesh, orr_material_for_depth(parts, is_cut, is_deformed, &spare),
+                                pose, is_mirrored),
+        .unit = bound->has_levels && !is_deformed ? bound->sphere.radius / sphere.radius : 0,
         .shadows = (uint8_t)mesh->shadows,
-        /* Lines, points and glass let light by. */
-        .blocks_light = bound->geometry->mode == ORR_DRAW_TRIANGLES &&
-                        !parts.base->shadow_catcher &&
-                        (!parts.layers || parts.layers->transmission < 0.5F),
+        .blocks_light = blocks_light(mesh, bound->geometry, parts),
         .is_mirrored = is_mirrored,
-        .is_blended = is_blended || parts.base->shadow_catcher,
+        .is_blended = parts.base->alpha_mode >= ORR_ALPHA_BLEND || parts.base->shadow_catcher,
         .glows = glows,
         .is_smooth = is_smooth,
         .hides_itself = is_blended && may_hide_itself(mesh->source, bound->geometry),
         .catches_shadows = parts.base->shadow_catcher,
+        .is_billboard = mesh->is_billboard,
+        .is_deformed = is_deformed,
         .is_new = is_new,
     };
     return true;

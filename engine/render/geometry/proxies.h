@@ -21,7 +21,8 @@ typedef struct OrrProxy {
     bool blocks_light : 1, is_mirrored : 1, is_blended : 1, glows : 1;
     bool is_smooth : 1;    /* Some of it may reflect sharply. */
     bool hides_itself : 1; /* It is blended, and one of its faces may be behind another. */
-    bool catches_shadows : 1;
+    bool catches_shadows : 1, is_billboard : 1;
+    bool is_deformed : 1; /* By its shader. */
     bool is_new : 1; /* Its last change put another entity here, or changed `glows` or `is_smooth`.
                       */
 } OrrProxy;
@@ -38,6 +39,7 @@ typedef struct OrrMeshBound {
     const OrrGeometry *geometry; /* NULL if there is nothing to draw. */
     OrrSphere sphere;
     bool has_levels;
+    bool deforms; /* It is no mesh, but a shader with a `vertex`. */
 } OrrMeshBound;
 
 /* Zeroed is empty. */

@@ -217,7 +217,7 @@ bool orr_ray_scene_update(OrrRayScene *scene, const OrrFrame *frame) {
     OrrSortList order = {0}, spare = {0};
     for (uint32_t entity = 0; entity < proxies->groups.count * ORR_GROUP_SIZE; entity++) {
         const OrrProxy *proxy = orr_proxy_of(proxies, entity);
-        if (proxy && proxy->blocks_light)
+        if (proxy && proxy->blocks_light && !proxy->is_deformed) /* Rays would meet it unmoved. */
             ORR_PUSH(order, (OrrSortItem){proxy->serial, entity});
     }
     orr_sort(&order, &spare);

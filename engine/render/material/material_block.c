@@ -15,7 +15,8 @@ OrrDefines orr_material_defines(OrrMaterialParts material) {
             .SHADOW_CATCHER = true, .ALPHA_BLEND = true, .DOUBLE_SIDED = base->double_sided};
     OrrDefines defines = {
         .ALPHA_MASK = base->alpha_mode == ORR_ALPHA_MASK,
-        .ALPHA_BLEND = base->alpha_mode == ORR_ALPHA_BLEND,
+        .ALPHA_BLEND = base->alpha_mode >= ORR_ALPHA_BLEND,
+        .ADDITIVE = base->alpha_mode == ORR_ALPHA_ADD,
         .DOUBLE_SIDED = base->double_sided,
         .BACK_THEN_FRONT = base->double_sided && base->alpha_mode == ORR_ALPHA_BLEND,
         .MAPPED = material.mappings && !is_default(material.mappings, &orr_material_mappings_type),

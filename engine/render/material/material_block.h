@@ -13,12 +13,13 @@ typedef struct OrrMaterialBlock {
     float mappings[ORR_SLOT_COUNT][2][4]; /* Rows of a 2D matrix. The first ends with the UV set. */
 } OrrMaterialBlock;
 
-/* For depth, all that counts is what a material cuts out. The result may point to `spare`. */
+/* For depth, all that counts is what a material cuts out, and its shader if that moves vertices.
+ * The result may point to `spare`. */
 static inline OrrMaterialParts orr_material_for_depth(OrrMaterialParts parts, bool is_cut,
-                                                      OrrMaterial *spare) {
+                                                      bool is_deformed, OrrMaterial *spare) {
     static const OrrMaterial solid = {.unlit = true, .double_sided = true};
     if (!is_cut)
-        return (OrrMaterialParts){.base = &solid};
+        return (OrrMaterialParts){.base = &solid, .shader = is_deformed ? parts.shader : NULL};
     *spare = *parts.base;
     spare->alpha_mode = ORR_ALPHA_MASK;
     spare->unlit = spare->double_sided = true;

@@ -103,7 +103,7 @@ static void report(const OrrFrame *frame, const OrrUserProgram *program, const O
 bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *material,
                            OrrVariant variant, OrrGpuDraw *draw, OrrGpuInput *more) {
     OrrUserShaders *shaders = frame->user_shaders;
-    variant.defines.USER_SURFACE = variant.defines.TEXTURED = true;
+    variant.defines.TEXTURED = true;
     uint64_t file =
         orr_hash_string(0, orr_assets_get(frame->picture->assets, material->file)->path);
     uint64_t *place = orr_map_at(&shaders->by_key,

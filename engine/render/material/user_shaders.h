@@ -1,4 +1,4 @@
-/* The programs of users' surface shaders. One that fails keeps the program that it had. */
+/* The programs of users' shaders. One that fails keeps the program that it had. */
 #pragma once
 #include "render/frame.h"
 

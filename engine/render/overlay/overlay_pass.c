@@ -1,11 +1,11 @@
 #include "render/overlay/overlay_pass.h"
-#include "core/text.h"
+#include "render/resources/cache.h"
 #include "render/shader/pass.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { TAB_SPACES = 4, MAX_GLYPH_EMS = 3 /* No glyph reaches further from its pen. */ };
+enum { MAX_GLYPH_EMS = 3 /* No glyph reaches further from its pen. */ };
 
 static const float max_pixels = 1e6F; /* Beyond it, floats lose fractions of a pixel. */
 
@@ -47,8 +47,13 @@ static void flush_quads(OrrOverlayPass *pass, const OrrFrame *frame) {
         return;
     orr_gpu_buffer_stream(frame->gpu, quads, pass->quads.items,
                           pass->quads.count * sizeof(OrrQuad));
+    OrrVariant variant = {"overlay/quad", frame->effects};
+    OrrGpuInput image = {"image"};
+    if ((variant.defines.TEXTURED = pass->image != NULL))
+        image.texture = orr_cache_premultiplied(frame, pass->image, &(const float *){NULL});
     OrrGpuDraw draw = {
-        .program = orr_programs_get(frame->programs, &(OrrVariant){"overlay/quad", frame->effects}),
+        .program = orr_programs_get(frame->programs, &variant),
+        .inputs = {&image, 1},
         .state.blend = ORR_GPU_OVER,
         .attributes = {INSTANCED(quads, OrrQuad, box, 4), INSTANCED(quads, OrrQuad, color, 4),
                        INSTANCED(quads, OrrQuad, glyph, 4), INSTANCED(quads, OrrQuad, shape, 1)},
@@ -59,7 +64,23 @@ static void flush_quads(OrrOverlayPass *pass, const OrrFrame *frame) {
     pass->quads.count = 0;
 }
 
-static void add_panel(OrrOverlayPass *pass, const OrrOverlayItem *item) {
+static void add_quad(OrrOverlayPass *pass, const OrrFrame *frame, OrrAsset *image, OrrQuad quad) {
+    if (pass->image != image)
+        flush_quads(pass, frame);
+    pass->image = image;
+    ORR_PUSH(pass->quads, quad);
+}
+
+static void add_image(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverlayItem *item) {
+    OrrAsset *image = orr_assets_get(frame->picture->assets, item->asset);
+    OrrQuad quad = {.box = {item->x, item->y, item->x + item->width, item->y + item->height},
+                    .shape = fmodf(item->size, 360) * (float)ORR_PI / 180};
+    memcpy(quad.color, item->color, sizeof quad.color);
+    if (image && image->kind == ORR_ASSET_TEXTURE && item->width != 0 && item->height != 0)
+        add_quad(pass, frame, image, quad);
+}
+
+static void add_panel(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverlayItem *item) {
     if (!(item->width > 0 && item->height > 0))
         return;
     OrrQuad quad = {.box = {item->x, item->y, item->x + item->width, item->y + item->height}};
@@ -68,53 +89,38 @@ static void add_panel(OrrOverlayPass *pass, const OrrOverlayItem *item) {
     float side = fminf(quad.box[2] - quad.box[0], quad.box[3] - quad.box[1]);
     quad.shape = fminf(fmaxf(item->size, 0), side / 2);
     memcpy(quad.color, item->color, sizeof quad.color);
-    ORR_PUSH(pass->quads, quad);
+    add_quad(pass, frame, NULL, quad);
+}
+
+static float in_steps(float pixels) {
+    return roundf(pixels * ORR_GLYPH_STEPS) / ORR_GLYPH_STEPS;
 }
 
 static void add_glyph(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverlayItem *item,
-                      OrrGlyphDesc desc, float x, float baseline) {
-    float zoom = fmaxf(item->size / ORR_MAX_GLYPH_SIZE, 1);
-    float pen = roundf(x * ORR_GLYPH_STEPS) / ORR_GLYPH_STEPS;
-    desc.size = (int)lrintf(item->size / zoom * ORR_GLYPH_STEPS);
-    desc.shift = item->size < 48 ? (int)((pen - floorf(pen)) * ORR_GLYPH_STEPS) : 0;
+                      const OrrPlacedGlyph *placed, bool is_outline) {
+    float pen = in_steps(item->x + placed->x * item->size);
+    float baseline = roundf(item->y + placed->y * item->size), margin = item->size * MAX_GLYPH_EMS;
+    if (!(pen > -margin && pen < (float)frame->picture->width + margin && baseline > -margin &&
+          baseline < (float)frame->picture->height + margin))
+        return;
+    float zoom = fmaxf(item->size / ORR_MAX_GLYPH_SIZE, 1), size = in_steps(item->size / zoom);
+    OrrGlyphDesc desc = {placed->index, size, item->size < 48 ? pen - floorf(pen) : 0,
+                         is_outline ? 0.5F + size / 20 : 0};
     OrrGlyph glyph;
-    while (!orr_glyphs_get(frame->gpu, &pass->glyphs, desc, &glyph)) {
+    while (!orr_glyphs_get(frame->gpu, &pass->glyphs, placed->face, desc, &glyph)) {
         flush_quads(pass, frame);
         orr_glyphs_empty(&pass->glyphs);
     }
     if (glyph.width == 0)
         return;
-    float left = floorf(pen) + (float)glyph.left * zoom;
-    float top = roundf(baseline) + (float)glyph.top * zoom;
+    float left = floorf(pen) + (float)glyph.left * zoom, top = baseline + (float)glyph.top * zoom;
     float width = (float)glyph.width, height = (float)glyph.height;
     OrrQuad quad = {.box = {left, top, left + width * zoom, top + height * zoom},
                     .glyph = {(float)glyph.atlas_x, (float)glyph.atlas_y, width, height},
-                    .shape = 1 / zoom};
-    memcpy(quad.color, item->color, sizeof quad.color);
-    ORR_PUSH(pass->quads, quad);
-}
-
-static void add_line_of_text(OrrOverlayPass *pass, const OrrFrame *frame,
-                             const OrrOverlayItem *item, const OrrGlyphFont *font, const char *at,
-                             const char *end, float baseline) {
-    float margin = item->size * MAX_GLYPH_EMS, x = item->x;
-    float tab = orr_font_advance(font, orr_font_glyph(font, ' ')) * TAB_SPACES * item->size;
-    int before = 0;
-    while (at < end && x < (float)frame->picture->width + margin) {
-        uint32_t code_point = orr_utf8_next(&at, end);
-        if (code_point == '\t')
-            x = item->x + (floorf((x - item->x) / tab + 0.01F) + 1) * tab;
-        if (code_point < ' ') {
-            before = 0;
-            continue;
-        }
-        OrrGlyphDesc desc = {.font = font, .index = orr_font_glyph(font, code_point)};
-        x += orr_font_kerning(font, before, desc.index) * item->size;
-        if (x > -margin)
-            add_glyph(pass, frame, item, desc, x, baseline);
-        x += orr_font_advance(font, desc.index) * item->size;
-        before = desc.index;
-    }
+                    .shape = (glyph.has_colors ? -1.0F : 1.0F) / zoom};
+    memcpy(quad.color, is_outline ? item->outline : item->color, sizeof quad.color);
+    quad.color[3] *= is_outline ? item->color[3] : 1;
+    add_quad(pass, frame, NULL, quad);
 }
 
 static void add_text(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverlay *overlay,
@@ -122,22 +128,19 @@ static void add_text(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverl
     if (!(item->size >= 0.5F && item->size <= max_pixels) || item->text_length == 0)
         return;
     OrrError err;
-    const OrrGlyphFont *font = orr_glyphs_font(&pass->glyphs, item->is_fixed_width, &err);
-    if (!font) {
+    OrrAssets *assets = frame->picture->assets;
+    OrrFace *face = orr_assets_face(
+        assets, item->asset, item->is_fixed_width ? ORR_BUILTIN_MONO : ORR_BUILTIN_SANS, &err);
+    if (!face) {
         orr_gpu_fail(frame->gpu, &err);
         return;
     }
-    const char *at = (const char *)overlay->text.base + item->text_start;
-    const char *end = at + item->text_length;
-    float margin = item->size * MAX_GLYPH_EMS;
-    float baseline = item->y + orr_font_baseline(font) * item->size;
-    while (at < end && baseline < (float)frame->picture->height + margin) {
-        const char *newline = memchr(at, '\n', (size_t)(end - at));
-        if (baseline > -margin)
-            add_line_of_text(pass, frame, item, font, at, newline ? newline : end, baseline);
-        at = newline ? newline + 1 : end;
-        baseline += ORR_OVERLAY_LINE_HEIGHT * item->size;
-    }
+    OrrLayoutDesc desc =
+        orr_overlay_layout_desc(item, (const char *)overlay->text.base + item->text_start, face);
+    const OrrTextLayout *layout = orr_typeset(orr_assets_typesetter(assets), &desc);
+    for (int is_outline = item->outline[3] > 0; is_outline >= 0; is_outline--)
+        for (size_t i = 0; i < layout->glyphs.count; i++)
+            add_glyph(pass, frame, item, &layout->glyphs.items[i], is_outline);
 }
 
 void orr_overlay_pass_draw_items(OrrOverlayPass *pass, const OrrFrame *frame,
@@ -153,7 +156,9 @@ void orr_overlay_pass_draw_items(OrrOverlayPass *pass, const OrrFrame *frame,
         for (size_t j = 0; overlay && j < overlay->items.used / sizeof(OrrOverlayItem); j++) {
             const OrrOverlayItem *item = (const OrrOverlayItem *)overlay->items.base + j;
             if (item->kind == ORR_OVERLAY_PANEL)
-                add_panel(pass, item);
+                add_panel(pass, &flat, item);
+            else if (item->kind == ORR_OVERLAY_IMAGE)
+                add_image(pass, &flat, item);
             else
                 add_text(pass, &flat, overlay, item);
         }

@@ -1,4 +1,5 @@
 #include "render/post/develop.h"
+#include "render/material/user_shaders.h"
 #include "render/shader/pass.h"
 
 enum { TILE = 16, BLUR_LEVELS = 4 };
@@ -6,7 +7,7 @@ enum { TILE = 16, BLUR_LEVELS = 4 };
 static const float widest_blur = 0.035F; /* Its radius, over the picture's height. */
 
 bool orr_develop_is_needed(const OrrFrame *frame) {
-    return frame->sample_count > 1 || frame->picture->view.aperture > 0;
+    return frame->sample_count > 1 || frame->picture->view.aperture > 0 || frame->effect;
 }
 
 static OrrGpuTextureDesc image_of(const OrrFrame *frame, int levels) {
@@ -34,6 +35,7 @@ static OrrVariant variant_of(const OrrFrame *frame, const char *name) {
     OrrVariant variant = {name, frame->display};
     variant.defines.ORTHOGRAPHIC = frame->effects.ORTHOGRAPHIC;
     variant.defines.DEFOCUS = frame->picture->view.aperture > 0;
+    variant.defines.RESIDUAL = variant.defines.DEFOCUS || frame->effect;
     return variant;
 }
 
@@ -95,9 +97,19 @@ void orr_develop_finish(OrrDevelop *develop, const OrrFrame *frame, const OrrGpu
     variant.defines.ENCODED = true;
     orr_pass_begin(frame, (OrrGpuPassDesc){"tone mapping",
                                            {{scene}, {glare}},
-                                           .inputs = {{"light", &images[0]}, {"rest", &images[1]}},
+                                           .inputs = {{"light", &images[0]},
+                                                      {"rest", &images[1]},
+                                                      {"sharp_rest", &develop->sharp[1]}},
                                            .is_encoded = true});
-    orr_pass_draw_full_screen(frame, variant, (OrrGpuState){0});
+    OrrGpuInput uniforms[ORR_MAX_UNIFORMS];
+    OrrGpuDraw draw = {.inputs = {uniforms, 0}, .count = 3};
+    OrrVariant with_effect = variant;
+    with_effect.defines.USER_EFFECT = true;
+    if (frame->effect &&
+        orr_user_shaders_bind(frame, frame->effect, with_effect, &draw, uniforms) && draw.program)
+        orr_gpu_draw(frame->gpu, &draw);
+    else
+        orr_pass_draw_full_screen(frame, variant, (OrrGpuState){0});
 }
 
 void orr_develop_free(OrrGpu *gpu, OrrDevelop *develop) {

@@ -1,4 +1,5 @@
-/* What is done to linear light, before tone mapping: the mean of samples, and depth of field.
+/* What is done to linear light, before tone mapping: the mean of samples, depth of field, and
+ * the scene's own effect.
  *
  * Meshes write their light beside the colour that they would have had anyway. What tone mapping the
  * light does not explain of that colour is its *residual*, which keeps unlit colours, fog and

@@ -1,6 +1,7 @@
 #include "render/resources/cache.h"
 #include "render/resources/brdf_table.h"
 #include "render/resources/mipmaps.h"
+#include "render/resources/ribbon.h"
 #include "render/resources/triangle_order.h"
 
 #include <stdlib.h>
@@ -15,6 +16,8 @@ typedef struct OrrCachedAsset {
     OrrGpuBuffer *sorted; /* By order, once one is needed. */
     OrrRadianceTexture light, sky;
     bool is_broken;
+    OrrGpuTexture views[2]; /* What a camera saw, as data and as colour, */
+    uint64_t view_picture;  /* in the frame of this number. */
 } Entry;
 
 static Entry *entry_of(OrrResourceCache *cache, OrrAsset *asset) {
@@ -66,6 +69,7 @@ static void upload_mesh(OrrGpu *gpu, const OrrGeometry *geometry, OrrGpuMesh *me
             orr_gpu_buffer_patch(gpu, &mesh->vertices, mesh->attributes[i].offset, arrays[i],
                                  column * floats[i]);
     free(joints);
+    mesh->index_count = geometry->index_count;
     mesh->is_solid = orr_geometry_is_solid(geometry);
     if (geometry->target_count)
         upload_morph_targets(gpu, geometry, &mesh->morph_targets);
@@ -75,8 +79,14 @@ static void upload_mesh(OrrGpu *gpu, const OrrGeometry *geometry, OrrGpuMesh *me
 
 const OrrGpuMesh *orr_cache_mesh(const OrrFrame *frame, OrrAsset *asset) {
     OrrGpuMesh *mesh = &entry_of(frame->cache, asset)->mesh;
-    if (!mesh->indices.id)
+    if (!mesh->indices.id && asset->geometry.thickness > 0 &&
+        asset->geometry.mode == ORR_DRAW_LINES) {
+        OrrGeometry ribbon = orr_ribbon_of(&asset->geometry);
+        upload_mesh(frame->gpu, &ribbon, mesh);
+        orr_geometry_free(&ribbon);
+    } else if (!mesh->indices.id) {
         upload_mesh(frame->gpu, &asset->geometry, mesh);
+    }
     return mesh;
 }
 
@@ -105,8 +115,25 @@ static void upload_texture(const OrrFrame *frame, const OrrImage *image, bool is
     orr_image_free(&reduced);
 }
 
+static bool shows_view(const OrrFrame *frame, const Entry *entry) {
+    return entry->view_picture && entry->view_picture == frame->number;
+}
+
+bool orr_cache_shows_view(const OrrFrame *frame, OrrAsset *asset) {
+    return shows_view(frame, entry_of(frame->cache, asset));
+}
+
+OrrGpuTexture *orr_cache_view_textures(const OrrFrame *frame, OrrAsset *asset) {
+    Entry *entry = entry_of(frame->cache, asset);
+    entry->view_picture = frame->number;
+    entry->is_opaque = true; /* Or else premultiplied already. */
+    return entry->views;
+}
+
 const OrrGpuTexture *orr_cache_texture(const OrrFrame *frame, OrrAsset *asset, bool is_srgb) {
     Entry *entry = entry_of(frame->cache, asset);
+    if (shows_view(frame, entry))
+        return &entry->views[is_srgb];
     OrrGpuTexture *texture = is_srgb ? &entry->srgb : &entry->linear;
     if (!texture->id)
         upload_texture(frame, &asset->image, is_srgb, texture);
@@ -174,8 +201,8 @@ const OrrGpuTexture *orr_cache_brdf_table(const OrrFrame *frame, bool needs_shee
 static void remove_entry(OrrGpu *gpu, OrrResourceCache *cache, size_t index) {
     Entry *entry = cache->assets.items[index];
     OrrGpuTexture *textures[] = {
-        &entry->mesh.morph_targets, &entry->linear,        &entry->srgb,
-        &entry->premultiplied,      &entry->light.texture, &entry->sky.texture};
+        &entry->mesh.morph_targets, &entry->linear,      &entry->srgb,     &entry->premultiplied,
+        &entry->light.texture,      &entry->sky.texture, &entry->views[0], &entry->views[1]};
     for (size_t i = 0; i < ORR_COUNT(textures); i++)
         orr_gpu_texture_free(gpu, textures[i]);
     orr_gpu_buffer_free(gpu, &entry->mesh.vertices);

@@ -22,6 +22,7 @@ typedef struct OrrGpuMesh {
     OrrGpuBuffer vertices, indices;
     OrrGpuAttribute attributes[ORR_ATTRIBUTE_INSTANCE];
     OrrGpuTexture morph_targets; /* All positions, then normals, then tangents. */
+    uint32_t index_count;
     bool is_solid;
 } OrrGpuMesh;
 
@@ -34,6 +35,9 @@ typedef struct OrrResourceCache {
 
 const OrrGpuMesh *orr_cache_mesh(const OrrFrame *frame, OrrAsset *asset);
 const OrrGpuTexture *orr_cache_texture(const OrrFrame *frame, OrrAsset *asset, bool is_srgb);
+/* Two textures, for data and for colour, that stand for the asset for the rest of this picture. */
+OrrGpuTexture *orr_cache_view_textures(const OrrFrame *frame, OrrAsset *asset);
+bool orr_cache_shows_view(const OrrFrame *frame, OrrAsset *asset);
 /* A colour map whose colours are multiplied by their alpha, so that filtering ignores the unseen.
  * If it is a cut-out, whose texels are mostly either seen or not, `*solid_alpha` is that of the
  * seen; else 0. */

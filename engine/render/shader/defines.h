@@ -30,12 +30,16 @@
     X(TRANSMISSION)                                                                                \
     X(PREMULTIPLIED)                                                                               \
     X(USER_SURFACE)                                                                                \
+    X(USER_VERTEX)                                                                                 \
     X(SKINNED)                                                                                     \
     X(MORPHED)                                                                                     \
     X(EMISSIVE)                                                                                    \
     X(UNLIT)                                                                                       \
     X(VERTEX_COLORS)                                                                               \
     X(ALPHA_MASK)                                                                                  \
+    X(ADDITIVE)                                                                                    \
+    X(POINTS)                                                                                      \
+    X(STROKED)                                                                                     \
     X(ALPHA_BLEND)                                                                                 \
     X(DOUBLE_SIDED)                                                                                \
     X(BACK_THEN_FRONT)                                                                             \
@@ -64,6 +68,8 @@
     X(MIRRORS)                                                                                     \
     X(SUN)                                                                                         \
     X(LINEAR_LIGHT)                                                                                \
+    X(USER_EFFECT)                                                                                 \
+    X(RESIDUAL)                                                                                    \
     X(DEFOCUS)                                                                                     \
     X(TONE_AGX)                                                                                    \
     X(OCCLUSION)                                                                                   \

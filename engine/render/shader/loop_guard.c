@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* shaders/mesh/loop_guard.glsl has the same. */
+/* shaders/lib/loop_guard.glsl has the same. */
 enum { RUNAWAYS, LINE_HIGH, LINE_LOW, COUNTER_COUNT };
 enum { LINE_RADIX = 1024 };
 

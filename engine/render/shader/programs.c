@@ -43,8 +43,12 @@ static void explain(const Build *build, const OrrShaderSource *sources, const Or
     }
     OrrText message = {0};
     orr_shader_source_explain(&sources[log->stage], log->text, &message);
-    if (build->user && log->stage == ORR_GPU_FRAGMENT)
-        orr_user_errors_explain(build->user, orr_text_string(&message), err);
+    if (build->user)
+        orr_user_errors_explain(build->user,
+                                build->variant->defines.USER_EFFECT ? ORR_ENTRY_EFFECT
+                                : log->stage == ORR_GPU_VERTEX      ? ORR_ENTRY_VERTEX
+                                                                    : ORR_ENTRY_SURFACE,
+                                orr_text_string(&message), err);
     else
         orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
     orr_text_free(&message);
@@ -63,20 +67,20 @@ static OrrGpuProgram *compile_without_relay(Build build, OrrError *err) {
 /* Free them even after a failure. */
 static bool load_sources(const Build *build, OrrShaderSource sources[2], OrrError *err) {
     OrrText preamble = {0};
+    OrrDefines defines = build->user ? orr_user_source_defines(build->user, build->variant->defines)
+                                     : build->variant->defines;
     orr_text_put(&preamble, ORR_GPU_GLSL_VERSION);
     if (build->user)
         orr_loop_guard_add_preamble(orr_gpu_info(build->gpu), orr_text_string(&build->user->text),
                                     &preamble);
     for (size_t i = 0; i < ORR_DEFINE_COUNT; i++)
-        if (build->variant->defines.values[i])
-            orr_text_printf(&preamble, "#define %s %d\n", define_names[i],
-                            build->variant->defines.values[i]);
+        if (defines.values[i])
+            orr_text_printf(&preamble, "#define %s %d\n", define_names[i], defines.values[i]);
 
-    OrrShaderSource *fragment = &sources[ORR_GPU_FRAGMENT];
-    bool ok =
-        load_stage(build, ORR_GPU_VERTEX, preamble.data, &sources[ORR_GPU_VERTEX], err) &&
-        load_stage(build, ORR_GPU_FRAGMENT, preamble.data, fragment, err) &&
-        (!build->user || orr_user_source_append(fragment, build->user, build->is_renamed, err));
+    bool ok = load_stage(build, ORR_GPU_VERTEX, preamble.data, &sources[ORR_GPU_VERTEX], err) &&
+              load_stage(build, ORR_GPU_FRAGMENT, preamble.data, &sources[ORR_GPU_FRAGMENT], err) &&
+              (!build->user ||
+               orr_user_source_append(sources, build->user, &defines, build->is_renamed, err));
     orr_text_free(&preamble);
     return ok;
 }

@@ -37,7 +37,7 @@ bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_ch
                          OrrError *err);
 /* An error in a shader names its file and line, fails the GPU's work, and gives NULL. */
 const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant);
-/* A program with a user's surface, which the caller owns, or NULL. `is_renamed` says which of its
+/* A program with a user's shader, which the caller owns, or NULL. `is_renamed` says which of its
  * uniforms have been given ORR_USER_PREFIX. */
 OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
                                        const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],

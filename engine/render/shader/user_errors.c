@@ -5,10 +5,12 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Those of `Surface`, in shaders/mesh/user_surface.glsl. */
-static const char *const members[] = {
-    "position", "local_position", "to_eye",   "tangent", "bitangent", "uv",      "time",
-    "normal",   "color",          "emissive", "alpha",   "roughness", "metallic"};
+/* By OrrEntryPoint: the name of its parameter, and then the members that shaders/ gives that. */
+static const char *const members[][15] = {
+    {"s", "position", "local_position", "to_eye", "tangent", "bitangent", "uv", "time", "normal",
+     "color", "emissive", "alpha", "roughness", "metallic"},
+    {"v", "position", "normal", "uv", "time", "world_position"},
+    {"p", "color", "uv", "depth", "time", "size"}};
 
 /* What shaders that were written for other programs call them. */
 static const char *const foreign_names[][2] = {
@@ -50,12 +52,13 @@ static size_t find_first_error(const char *log, OrrText *out) {
     return place_end ? (size_t)(place_end - out->data) + 2 : 0;
 }
 
-static void teach_name(const OrrGlsl *glsl, const char *name, OrrText *out) {
+static void teach_name(const OrrGlsl *glsl, OrrEntryPoint entry, const char *name, OrrText *out) {
     const char *member = NULL;
-    for (size_t i = 0; i < ORR_COUNT(members); i++)
-        member = strcmp(name, members[i]) == 0 ? members[i] : member;
+    const char *meant = name;
     for (size_t i = 0; i < ORR_COUNT(foreign_names); i++)
-        member = strcmp(name, foreign_names[i][0]) == 0 ? foreign_names[i][1] : member;
+        meant = strcmp(name, foreign_names[i][0]) == 0 ? foreign_names[i][1] : meant;
+    for (size_t i = 1; members[entry][i]; i++)
+        member = strcmp(meant, members[entry][i]) == 0 ? meant : member;
     OrrSuggestion suggestion = {.wrong = name};
     char word[ORR_MAX_GLSL_NAME];
     for (const char *at = orr_text_string(&glsl->text); next_word(&at, word);)
@@ -64,20 +67,20 @@ static void teach_name(const OrrGlsl *glsl, const char *name, OrrText *out) {
 
     orr_text_printf(out, "'%s' is not declared", name);
     if (member)
-        orr_text_printf(out, "; did you mean 's.%s'?", member);
+        orr_text_printf(out, "; did you mean '%s.%s'?", members[entry][0], member);
     else if (suggestion.best[0])
         orr_text_printf(out, "; did you mean '%s'?", suggestion.best);
     else
         orr_text_printf(out,
                         ": declare it before it is used, such as with `uniform float %s;` for "
-                        "a value from SetUniform",
-                        name);
+                        "a value from Set%sUniform",
+                        name, entry == ORR_ENTRY_EFFECT ? "Effect" : "");
 }
 
-static void teach_member(const char *cause, const char *name, OrrText *out) {
+static void teach_member(OrrEntryPoint entry, const char *cause, const char *name, OrrText *out) {
     OrrSuggestion suggestion = {.wrong = name};
-    for (size_t i = 0; i < ORR_COUNT(members); i++)
-        orr_suggest_offer(&suggestion, members[i]);
+    for (size_t i = 1; members[entry][i]; i++)
+        orr_suggest_offer(&suggestion, members[entry][i]);
     orr_text_put(out, cause);
     if (suggestion.best[0])
         orr_text_printf(out, "; did you mean '%s'?", suggestion.best);
@@ -90,7 +93,8 @@ static void put_place(const OrrGlsl *glsl, const char *name, OrrText *out) {
     orr_text_printf(out, "%s:%u: ", glsl->files.items[at.file].name, at.number);
 }
 
-void orr_user_errors_explain(const OrrGlsl *glsl, const char *log, OrrError *err) {
+void orr_user_errors_explain(const OrrGlsl *glsl, OrrEntryPoint entry, const char *log,
+                             OrrError *err) {
     OrrText line = {0}, message = {0};
     size_t start = find_first_error(log, &line);
     const char *cause = orr_text_string(&line) + start, *quote = strpbrk(cause, "`'\"");
@@ -102,9 +106,9 @@ void orr_user_errors_explain(const OrrGlsl *glsl, const char *log, OrrError *err
     else
         put_place(glsl, name, &message);
     if (has_name && (strstr(cause, "undeclared") || strstr(cause, "undefined variable")))
-        teach_name(glsl, name, &message);
+        teach_name(glsl, entry, name, &message);
     else if (has_name && strstr(cause, "field"))
-        teach_member(cause, name, &message);
+        teach_member(entry, cause, name, &message);
     else
         orr_text_put(&message, cause);
     orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));

@@ -2,11 +2,13 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "render/shader/loop_guard.h"
+#include "render/shader/stage_split.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The functions of ours that docs/materials.md promises. */
-static const char *const offered[] = {"srgb_to_linear"};
+static const char *const offered[] = {"srgb_to_linear", "scene_color"};
 
 static uint64_t key_of(const char *name, size_t length) {
     return orr_hash_bytes(0, name, length);
@@ -32,15 +34,18 @@ static void add_macros(OrrMap *names, const char *text) {
     }
 }
 
-static OrrMap names_to_hide(const char *ours, const OrrMap *theirs) {
+static OrrMap names_to_hide(const OrrShaderSource ours[2], const OrrMap *theirs) {
+    /* Our shaders declare these with the prefix. Some drivers know the last, and object only when
+     * they link, with no line to show for it. */
+    static const char *const reserved[] = {"surface", "vertex", "Vertex",
+                                           "effect",  "Pixel",  "gl_FragColor"};
     OrrMap hidden = {0};
-    add_declared(&hidden, ours);
-    add_declared(&hidden, "int poses; int morph_targets;"); /* The vertex stage's uniforms. */
-    add_macros(&hidden, ours);
-    set_name(&hidden, "surface",
-             true); /* shaders/mesh/user_surface.glsl calls it with the prefix. */
-    /* Some drivers know this name, and object only when they link, with no line to show for it. */
-    set_name(&hidden, "gl_FragColor", true);
+    for (int stage = 0; stage < 2; stage++) {
+        add_declared(&hidden, ours[stage].text.data);
+        add_macros(&hidden, ours[stage].text.data);
+    }
+    for (size_t i = 0; i < ORR_COUNT(reserved); i++)
+        set_name(&hidden, reserved[i], true);
     for (size_t i = 0; i < ORR_COUNT(offered); i++)
         set_name(&hidden, offered[i], has_name(theirs, offered[i]));
     return hidden;
@@ -70,9 +75,35 @@ static void add_lines(OrrShaderSource *source, const OrrGlsl *glsl) {
                  (OrrSourceLine){first + glsl->lines.items[i].file, glsl->lines.items[i].number});
 }
 
-bool orr_user_source_append(OrrShaderSource *source, const OrrGlsl *glsl,
-                            bool is_renamed[ORR_MAX_UNIFORMS], OrrError *err) {
+static void add_stage(OrrShaderSource sources[2], OrrGpuStage stage, const OrrGlsl *glsl,
+                      const OrrMap *hidden) {
+    char *text = orr_stage_text(glsl, stage);
+    OrrText renamed = {0};
+    add_text(&renamed, text, hidden);
+    orr_loop_guard_rewrite(orr_text_string(&renamed), &sources[stage].text);
+    add_lines(&sources[stage], glsl);
+    orr_text_free(&renamed);
+    free(text);
+}
+
+OrrDefines orr_user_source_defines(const OrrGlsl *glsl, OrrDefines defines) {
+    if (defines.USER_EFFECT)
+        return defines;
+    defines.USER_SURFACE = glsl->has_surface && (!defines.DEPTH_ONLY || defines.ALPHA_MASK);
+    defines.USER_VERTEX = glsl->has_vertex;
+    return defines;
+}
+
+bool orr_user_source_append(OrrShaderSource sources[2], const OrrGlsl *glsl,
+                            const OrrDefines *defines, bool is_renamed[ORR_MAX_UNIFORMS],
+                            OrrError *err) {
     const char *text = orr_text_string(&glsl->text);
+    if (defines->USER_EFFECT ? !glsl->has_effect : !glsl->has_surface && !glsl->has_vertex)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:1: expected a function %s",
+                        glsl->files.items[0].name,
+                        defines->USER_EFFECT
+                            ? "`void effect(inout Pixel p)`"
+                            : "`void surface(inout Surface s)` or `void vertex(inout Vertex v)`");
     const char *hidden_loop = orr_loop_guard_find_hidden(text);
     if (hidden_loop) {
         OrrSourceLine at = orr_glsl_line_at(glsl, hidden_loop);
@@ -82,20 +113,16 @@ bool orr_user_source_append(OrrShaderSource *source, const OrrGlsl *glsl,
     }
     OrrMap theirs = {0};
     add_declared(&theirs, text);
-    OrrMap hidden = names_to_hide(source->text.data, &theirs);
+    OrrMap hidden = names_to_hide(sources, &theirs);
     for (size_t i = 0; i < glsl->uniforms.count; i++) {
         const char *name = glsl->uniforms.items[i].name;
         is_renamed[i] = needs_prefix(&hidden, name, strlen(name));
     }
-    OrrText renamed = {0};
-    add_text(&renamed, text, &hidden);
-    orr_loop_guard_rewrite(orr_text_string(&renamed), &source->text);
-    orr_text_free(&renamed);
-    add_lines(source, glsl);
-    bool has_surface = has_name(&theirs, "surface");
+    if (defines->USER_VERTEX)
+        add_stage(sources, ORR_GPU_VERTEX, glsl, &hidden);
+    if (defines->USER_SURFACE || defines->USER_EFFECT)
+        add_stage(sources, ORR_GPU_FRAGMENT, glsl, &hidden);
     orr_map_free(&hidden);
     orr_map_free(&theirs);
-    return has_surface || ORR_FAIL(err, ORR_ERROR_FORMAT,
-                                   "%s:1: expected a function `void surface(inout Surface s)`",
-                                   glsl->files.items[0].name);
+    return true;
 }

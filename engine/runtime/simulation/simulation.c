@@ -31,6 +31,10 @@ static void post_log(void *user, OrrLogKind kind, const char *message) {
                                           {(uint8_t *)message, strlen(message)}});
 }
 
+static void derive(void *systems, OrrWorld *world) {
+    orr_systems_derive(systems, world);
+}
+
 static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrError *err) {
     if (!orr_roots_init(&sim->roots, desc->data_dir, err) ||
         !orr_overlay_init(&sim->overlay, err) ||
@@ -42,7 +46,9 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
     sim->api = (OrrApi){.frame = sim->frame,
                         .overlay = &sim->overlay,
                         .registry = &sim->registry,
-                        .side_effects = &sim->side_effects};
+                        .side_effects = &sim->side_effects,
+                        .derive = derive,
+                        .systems = &sim->systems};
     orr_api_register(&sim->registry, &sim->api);
     orr_systems_register(&sim->systems, &sim->registry, desc->features);
     size_t own_items = sim->registry.items.count;
@@ -69,13 +75,17 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                                                                    : ORR_DEFAULT_TIME_LIMIT_MS,
                               .is_reloadable = desc->is_reloadable,
                               .has_no_fast_path = desc->has_no_fast_path,
-                              .memory_limit = desc->memory_limit};
+                              .memory_limit = desc->memory_limit,
+                              .overlay = &sim->overlay,
+                              .internals = {.functions = orr_api_internals, .user = &sim->api}};
     sim->api.scripts = sim->scripts = orr_scripts_create(&scripts, err);
     return sim->scripts && orr_systems_start(&sim->systems,
                                              (OrrSystemContext){.world = sim->world,
                                                                 .assets = sim->assets,
                                                                 .scripts = sim->scripts,
-                                                                .side_effects = &sim->side_effects},
+                                                                .side_effects = &sim->side_effects,
+                                                                .log = &sim->log,
+                                                                .seed = desc->seed},
                                              err);
 }
 
@@ -300,6 +310,7 @@ bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err) {
 
 void orr_simulation_settle(OrrSimulation *simulation) {
     OrrWorld *world = simulation->world;
+    orr_systems_derive(&simulation->systems, world);
     orr_transforms_update(world);
     if ((simulation->frame->framing.radius == 0 || orr_framing_is_chosen(world)) &&
         orr_entity_is_none(orr_view_camera(world)))

@@ -109,6 +109,7 @@ void orr_systems_free(OrrSystems *systems) {
         free(running);
     }
     free((void *)systems->list.items);
+    free(systems->sprites.items);
 }
 
 void orr_systems_reset(OrrSystems *systems) {
@@ -185,7 +186,8 @@ void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt) {
         while (has_hooks(system) && /* A hook may itself add or remove. */
                running->pool_revision != context->world->pools[context->component].revision)
             call_hooks(running);
-        if (system->component && !orr_component_list(context->world, context->component).count)
+        if (system->component && !system->runs_without_component &&
+            !orr_component_list(context->world, context->component).count)
             continue;
         if (system->rate)
             take_fixed_steps(running, dt);
@@ -202,4 +204,20 @@ uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash) {
             hash = orr_hash_mix(hash, running->system->hash(&running->context));
     }
     return hash;
+}
+
+void orr_systems_derive(OrrSystems *systems, OrrWorld *world) {
+    EACH(running, systems) {
+        if (running->system->derive)
+            running->system->derive(&running->context, world);
+    }
+}
+
+const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems) {
+    systems->sprites.count = 0;
+    EACH(running, systems) {
+        if (running->system->list_sprites)
+            running->system->list_sprites(&running->context, &systems->sprites);
+    }
+    return &systems->sprites;
 }

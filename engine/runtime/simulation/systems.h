@@ -5,6 +5,7 @@
 /* Zeroed is empty. */
 typedef struct OrrSystems {
     ORR_ARRAY(struct OrrRunningSystem *) list; /* In the order in which they run. */
+    OrrSpriteLists sprites;
 } OrrSystems;
 
 /* Adds the engine's own features, and then `more`, which ends with NULL or is NULL. */
@@ -19,3 +20,6 @@ void orr_systems_reset(OrrSystems *systems); /* For a set-up. */
 void orr_systems_note_restore(OrrSystems *systems);
 void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt);
 uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash);
+void orr_systems_derive(OrrSystems *systems, OrrWorld *world);
+/* The result lasts until the simulation changes. */
+const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems);

@@ -75,3 +75,19 @@ const OrrComponentType orr_camera_type = {
     .editor_hints =
         &(const OrrEditorHints){"camera", .position = {0, 1, 5}, symbol, draw_wireframe},
 };
+
+#define VIEW_TEXTURE(i)                                                                            \
+    {                                                                                              \
+        .name = #i, .type = ORR_TYPE_TEXTURE, .flags = ORR_FIELD_NULLABLE,                         \
+        .auxiliary = &orr_view_textures_type, .offset = offsetof(OrrViewTextures, textures[i])     \
+    }
+
+const OrrComponentType orr_view_textures_type = {
+    .name = "ViewTextures",
+    .primary = &orr_camera_type,
+    .size = sizeof(OrrViewTextures),
+    .defaults = &(const OrrViewTextures){{0}},
+    .fields = (const OrrField[ORR_MAX_VIEW_TEXTURES]){VIEW_TEXTURE(0), VIEW_TEXTURE(1),
+                                                      VIEW_TEXTURE(2), VIEW_TEXTURE(3)},
+    .field_count = ORR_MAX_VIEW_TEXTURES,
+};

@@ -7,3 +7,10 @@ typedef struct OrrCamera {
     float height;         /* Above 0, the view is orthographic. */
     float focus_distance, f_stop;
 } OrrCamera;
+
+enum { ORR_MAX_VIEW_TEXTURES = 4 }; /* Of one camera. */
+
+/* An auxiliary component: the textures in whose place the renderer shows the camera's view. */
+typedef struct OrrViewTextures {
+    OrrAssetId textures[ORR_MAX_VIEW_TEXTURES];
+} OrrViewTextures;

@@ -25,7 +25,9 @@
     X(NET, net)                                                                                    \
     X(ENVIRONMENT, environment)                                                                    \
     X(RENDER, render)                                                                              \
-    X(CLIENT_SCRIPT, client_script)
+    X(CLIENT_SCRIPT, client_script)                                                                \
+    X(RENDER_EFFECT, render_effect)                                                                \
+    X(VIEW_TEXTURES, view_textures)
 
 #define ORR_COMPONENT_ID(ID, name) ORR_COMPONENT_##ID,
 enum { ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_ID) ORR_BUILTIN_COMPONENT_COUNT };

@@ -6,6 +6,8 @@ static const OrrChoice alpha_modes[] = {
     [ORR_ALPHA_OPAQUE] = {"opaque", "Alpha is ignored."},
     [ORR_ALPHA_MASK] = {"mask", "Whatever has less alpha than `alphaCutoff` is cut out."},
     [ORR_ALPHA_BLEND] = {"blend", "What is behind shows through."},
+    [ORR_ALPHA_ADD] = {"add",
+                       "Its colour, times its alpha, is added to what is behind, as a glow."},
 };
 
 static const OrrEnum alpha_mode_enum = {.name = "AlphaMode",
@@ -155,8 +157,8 @@ static const OrrField fields[] = {
      .flags = ORR_FIELD_NULLABLE,
      .auxiliary = &orr_material_shader_type,
      .offset = offsetof(OrrMaterialShader, file),
-     .doc =
-         "A GLSL file whose `void surface(inout Surface s)` changes the material at each pixel."},
+     .doc = "A GLSL file whose `surface` changes the material at each pixel, or whose `vertex` "
+            "moves the mesh."},
 };
 
 const OrrField *const orr_material_map_fields = &fields[FIRST_MAP];

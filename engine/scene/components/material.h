@@ -3,7 +3,12 @@
 #include "asset/glsl.h"
 #include "world/components.h"
 
-typedef enum OrrAlphaMode { ORR_ALPHA_OPAQUE, ORR_ALPHA_MASK, ORR_ALPHA_BLEND } OrrAlphaMode;
+typedef enum OrrAlphaMode {
+    ORR_ALPHA_OPAQUE,
+    ORR_ALPHA_MASK,
+    ORR_ALPHA_BLEND,
+    ORR_ALPHA_ADD
+} OrrAlphaMode;
 
 typedef enum OrrTextureSlot {
     ORR_SLOT_COLOR,               /* sRGB, with alpha. */
@@ -85,7 +90,7 @@ typedef struct OrrUniform {
     OrrAssetId texture;
 } OrrUniform;
 
-/* An auxiliary component. */
+/* An auxiliary component, and that of Render for its `effect`. */
 typedef struct OrrMaterialShader {
     OrrAssetId file;
     OrrUniform uniforms[ORR_MAX_UNIFORMS]; /* Those that were set, by key, and then zeros. */

@@ -1,4 +1,4 @@
-/* The auxiliary component of Material that holds its own shader and the values of the uniforms. */
+/* The auxiliary components that hold a user's shader and the values of its uniforms. */
 #include "scene/components/components.h"
 
 #include <string.h>
@@ -44,26 +44,39 @@ static void merge(const void *old_data, const void *new_data, void *running_data
     }
 }
 
-#define FIELD(field_type, member)                                                                  \
+#define FIELD(type_name, field_type, member)                                                       \
     {                                                                                              \
         .name = #member, .type = ORR_TYPE_##field_type, .flags = ORR_FIELD_NULLABLE,               \
-        .auxiliary = &orr_material_shader_type, .offset = offsetof(OrrMaterialShader, member)      \
+        .auxiliary = &(type_name), .offset = offsetof(OrrMaterialShader, member)                   \
     }
-#define ONE(i)                                                                                     \
-    FIELD(INT, uniforms[i].key), FIELD(VEC3, uniforms[i].numbers),                                 \
-        FIELD(FLOAT, uniforms[i].numbers[3]), FIELD(TEXTURE, uniforms[i].texture)
-#define FOUR(i) ONE(i), ONE((i) + 1), ONE((i) + 2), ONE((i) + 3)
-#define SIXTEEN(i) FOUR(i), FOUR((i) + 4), FOUR((i) + 8), FOUR((i) + 12)
+#define ONE(t, i)                                                                                  \
+    FIELD(t, INT, uniforms[i].key), FIELD(t, VEC3, uniforms[i].numbers),                           \
+        FIELD(t, FLOAT, uniforms[i].numbers[3]), FIELD(t, TEXTURE, uniforms[i].texture)
+#define FOUR(t, i) ONE(t, i), ONE(t, (i) + 1), ONE(t, (i) + 2), ONE(t, (i) + 3)
+#define SIXTEEN(t, i) FOUR(t, i), FOUR(t, (i) + 4), FOUR(t, (i) + 8), FOUR(t, (i) + 12)
+#define FIELDS(t) FIELD(t, SHADER, file), SIXTEEN(t, 0), SIXTEEN(t, 16)
 
-static const OrrField fields[] = {FIELD(SHADER, file), SIXTEEN(0), SIXTEEN(16)};
-_Static_assert(ORR_COUNT(fields) == 1 + 4 * ORR_MAX_UNIFORMS, "every uniform is declared");
+static const OrrField material_fields[] = {FIELDS(orr_material_shader_type)};
+static const OrrField effect_fields[] = {FIELDS(orr_render_effect_type)};
+_Static_assert(ORR_COUNT(material_fields) == 1 + 4 * ORR_MAX_UNIFORMS, "every uniform is declared");
 
 const OrrComponentType orr_material_shader_type = {
     .name = "MaterialShader",
     .primary = &orr_material_type,
     .size = sizeof(OrrMaterialShader),
     .defaults = &(const OrrMaterialShader){0},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    .fields = material_fields,
+    .field_count = ORR_COUNT(material_fields),
+    .merge = merge,
+};
+
+const OrrComponentType orr_render_effect_type = {
+    .name = "RenderEffect",
+    .primary = &orr_render_type,
+    .size = sizeof(OrrMaterialShader),
+    .defaults = &(const OrrMaterialShader){0},
+    .fields = effect_fields,
+    .field_count = ORR_COUNT(effect_fields),
+    .is_settings = true,
     .merge = merge,
 };

@@ -29,6 +29,12 @@ static const OrrField fields[] = {
      .offset = offsetof(OrrMesh, shadows),
      .choices = &shadow_enum,
      .doc = "Whether it casts and receives the shadows of lights that have them."},
+    {.name = "margin",
+     .type = ORR_TYPE_FLOAT,
+     .offset = offsetof(OrrMesh, margin),
+     .limits = &(const OrrLimits){0, 1e9},
+     .unit = "m",
+     .doc = "How far its shader's `vertex` may move it and still be drawn. 0: its own radius."},
 };
 
 const OrrField *const orr_mesh_source_field = &fields[0];

@@ -67,6 +67,13 @@ static const OrrField fields[] = {
      .limits = &(const OrrLimits){0, 1e12},
      .unit = "m",
      .doc = "With no camera, how much around `focus` the view shows at first. 0: the whole scene."},
+    {.name = "effect",
+     .type = ORR_TYPE_SHADER,
+     .flags = ORR_FIELD_NULLABLE,
+     .auxiliary = &orr_render_effect_type,
+     .offset = offsetof(OrrMaterialShader, file),
+     .doc = "Post-processing: a GLSL file whose `void effect(inout Pixel p)` changes each pixel's "
+            "light, before tone mapping."},
 };
 
 const OrrComponentType orr_render_type = {
@@ -79,4 +86,5 @@ const OrrComponentType orr_render_type = {
     .fields = fields,
     .field_count = ORR_COUNT(fields),
     .is_settings = true,
+    .auxiliary_field_count = 1,
 };

@@ -1,4 +1,5 @@
 #include "scene/document/json_value.h"
+#include "reflect/color.h"
 #include "reflect/field.h"
 
 #include <float.h>
@@ -70,7 +71,7 @@ static const char *read_shape(const OrrField *field, json_t *json, OrrValue *out
         out->f64 = number;
         return json_is_number(json) ? NULL : "a number";
     case ORR_TYPE_VEC3:
-        out->vec[0] = out->vec[1] = out->vec[2] = narrow(json);
+        orr_field_spread_number(field, narrow(json), out->vec);
         return (json_is_number(json) && (field->flags & ORR_FIELD_UNIFORM)) ||
                        read_parts(json, "xyz", 3, out->vec)
                    ? NULL

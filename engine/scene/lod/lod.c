@@ -26,7 +26,8 @@ bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh) {
     const OrrGeometry *g = &mesh->geometry;
     return is_round(id) ||
            (g->mode == ORR_DRAW_TRIANGLES && g->index_count / 3 >= ORR_DENSE_TRIANGLES &&
-            !g->joints && !g->target_count && g->radius > 1e-5F && g->radius < 1e8F);
+            !g->joints && !g->target_count && !g->is_dynamic && g->radius > 1e-5F &&
+            g->radius < 1e8F);
 }
 
 static bool simplify(const OrrGeometry *geometry, OrrGeometry *out) {

@@ -174,9 +174,9 @@ static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeomet
     free(positions);
 }
 
-static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh, const Ray *ray,
-                         Nearest *nearest) {
-    Space space = make_space(ray, &world->matrices[entity]);
+static void cast_at_mesh(const OrrWorld *world, uint32_t entity, const OrrMatrix *matrix,
+                         OrrAsset *mesh, const Ray *ray, Nearest *nearest) {
+    Space space = make_space(ray, matrix);
     const OrrMeshBvh *tree = orr_triangle_tree(mesh);
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
@@ -190,8 +190,7 @@ static void cast_at_mesh(const OrrWorld *world, uint32_t entity, OrrAsset *mesh,
             size_t triangle = tree->triangles[node->first + i];
             if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
                       &found))
-                offer(world, ray, entity, &mesh->geometry, &world->matrices[entity], found,
-                      nearest);
+                offer(world, ray, entity, &mesh->geometry, matrix, found, nearest);
         }
     }
 }
@@ -294,6 +293,7 @@ typedef struct Cast {
     Nearest nearest;
     OrrPoses poses;
     OrrTimeCheck time_check;
+    const OrrView *view; /* That billboards face, or NULL. */
     bool is_patient;
     /* Of the last mesh, which the next is likely to share. */
     OrrAssetId source;
@@ -315,6 +315,11 @@ static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
     OrrWorld *world = cast->world;
     const OrrGeometry *geometry = &cast->asset->geometry;
     const OrrMatrix *matrix = &world->matrices[entity];
+    OrrMatrix turned;
+    if (ORR_UNLIKELY(mesh->is_billboard) && cast->view) {
+        turned = orr_view_facing(cast->view, matrix);
+        matrix = &turned;
+    }
     if ((geometry->joints || geometry->target_count) &&
         orr_poses_add(&cast->poses, world, cast->assets, orr_entity_at(world, entity), geometry)) {
         cast->is_patient = orr_time_check_lasts(cast->time_check);
@@ -322,7 +327,7 @@ static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
     } else if (!surely_misses(&cast->sieve, &cast->ray, matrix, 0) &&
                !surely_misses(&cast->sieve, &cast->ray, matrix, 1) &&
                (cast->is_patient = orr_time_check_lasts(cast->time_check))) {
-        cast_at_mesh(world, entity, cast->asset, &cast->ray, &cast->nearest);
+        cast_at_mesh(world, entity, matrix, cast->asset, &cast->ray, &cast->nearest);
     }
 }
 
@@ -386,6 +391,7 @@ bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, con
     return run(&(Cast){world,
                        assets,
                        {.start = view->near / ahead, .assets = assets},
-                       .nearest.distance = view->far / ahead},
+                       .nearest.distance = view->far / ahead,
+                       .view = view},
                NULL, origin, direction, out);
 }

@@ -67,19 +67,30 @@ bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrEr
 bool orr_overlay_add(OrrOverlay *overlay, OrrOverlayItem item, const char *text, size_t length,
                      OrrError *err) {
     if (overlay->items.used / sizeof item >= ORR_MAX_OVERLAY_ITEMS)
-        return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d texts and panels in one frame",
+        return ORR_FAIL(err, ORR_ERROR_LIMIT,
+                        "over the limit of %d texts, rectangles and images in one frame",
                         ORR_MAX_OVERLAY_ITEMS);
     if (text && length > ORR_MAX_OVERLAY_TEXT - overlay->text.used)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d MB of text in one frame",
                         ORR_MAX_OVERLAY_TEXT >> 20);
+    item.text_start = (uint32_t)overlay->text.used;
+    item.text_length = text ? (uint32_t)length : 0;
+    return append(&overlay->text, text, item.text_length, err) &&
+           append(&overlay->items, &item, sizeof item, err);
+}
 
-    /* Field by field, so that no stray padding reaches the arena and equal frames are equal. */
-    OrrOverlayItem kept;
-    memset(&kept, 0, sizeof kept);
-    memcpy(&kept, &item, offsetof(OrrOverlayItem, text_start));
-    kept.text_start = (uint32_t)overlay->text.used;
-    kept.text_length = text ? (uint32_t)length : 0;
-    kept.is_fixed_width = item.is_fixed_width;
-    return append(&overlay->text, text, kept.text_length, err) &&
-           append(&overlay->items, &kept, sizeof kept, err);
+bool orr_overlay_uses_asset(const OrrOverlay *overlay, OrrAssetId id) {
+    for (size_t i = 0; i < overlay->items.used / sizeof(OrrOverlayItem); i++)
+        if (((const OrrOverlayItem *)overlay->items.base)[i].asset == id)
+            return true;
+    return false;
+}
+
+OrrLayoutDesc orr_overlay_layout_desc(const OrrOverlayItem *item, const char *text, OrrFace *face) {
+    return (OrrLayoutDesc){text,
+                           item->text_length,
+                           face,
+                           item->align,
+                           item->size > 0 ? item->width / item->size : 0,
+                           item->is_fixed_width};
 }

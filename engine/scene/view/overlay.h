@@ -1,29 +1,36 @@
-/* What is drawn over the scene for one frame: lines in the world, then panels and text in pixels,
- * in the order added. It is in arenas, so that a rewound frame shows what it showed. */
+/* What is drawn over the scene for one frame: lines in the world, then panels, text and images in
+ * pixels, in the order added. It is in arenas, so that a rewound frame shows what it showed. */
 #pragma once
 #include "core/arena.h"
+#include "reflect/value.h"
+#include "text/layout.h"
 
 typedef struct OrrOverlayLine {
     float from[3], to[3];
     float color[4]; /* sRGB, like every colour here. */
 } OrrOverlayLine;
 
-typedef enum OrrOverlayKind { ORR_OVERLAY_PANEL, ORR_OVERLAY_TEXT } OrrOverlayKind;
+typedef enum OrrOverlayKind {
+    ORR_OVERLAY_PANEL,
+    ORR_OVERLAY_TEXT,
+    ORR_OVERLAY_IMAGE
+} OrrOverlayKind;
 
+/* It has no padding, so equal frames have equal bytes. */
 typedef struct OrrOverlayItem {
     OrrOverlayKind kind;
     float x, y;          /* Its top left, in pixels. */
-    float width, height; /* Of a panel. */
-    float size;          /* A panel's corner radius, or the text's em size. */
+    float width, height; /* Text wraps at its width, unless that is 0. */
+    float size;          /* A panel's corner radius, text's em, or an image's turn in degrees. */
     float color[4];
-    /* Text is UTF-8, at this place in `text`. Newlines start a line, ORR_OVERLAY_LINE_HEIGHT ems
-     * lower. Fixed-width text advances ORR_OVERLAY_MONO_WIDTH ems a character. */
-    uint32_t text_start, text_length;
-    bool is_fixed_width;
+    OrrAssetId asset; /* An image's texture, or text's font, which may be 0. */
+    float outline[4];
+    OrrTextAlign align;
+    uint32_t is_fixed_width;          /* It advances ORR_OVERLAY_MONO_WIDTH ems a character. */
+    uint32_t text_start, text_length; /* Of its UTF-8, in `text`. */
 } OrrOverlayItem;
 
-#define ORR_OVERLAY_LINE_HEIGHT 1.25F
-#define ORR_OVERLAY_MONO_WIDTH 0.602F
+#define ORR_OVERLAY_MONO_WIDTH 0.60205F
 
 enum {
     ORR_MAX_OVERLAY_LINES = 1000000,
@@ -51,6 +58,9 @@ void orr_overlay_copy(OrrOverlay *to, const OrrOverlay *from); /* Short of memor
 void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list);
 
 bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err);
-/* Copies `text`, which is NULL for a panel, and notes its place in the item. */
+/* Copies `text`, which may be NULL, and notes its place in the item. */
 bool orr_overlay_add(OrrOverlay *overlay, OrrOverlayItem item, const char *text, size_t length,
                      OrrError *err);
+bool orr_overlay_uses_asset(const OrrOverlay *overlay, OrrAssetId id);
+/* How a text item is laid out, in its face. */
+OrrLayoutDesc orr_overlay_layout_desc(const OrrOverlayItem *item, const char *text, OrrFace *face);

@@ -39,12 +39,7 @@ static bool is_finite(const OrrMatrix *matrix) {
            orr_all_finite(matrix->rows[2], 4);
 }
 
-OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
-                     float aspect) {
-    OrrEntity entity = orr_view_camera(world);
-    if (entity.index == 0)
-        return orr_orbit_view(orbit, framing, aspect);
-
+OrrView orr_view_from(OrrWorld *world, OrrEntity entity) {
     const OrrCamera *camera = orr_component_get(world, entity, ORR_COMPONENT_CAMERA);
     const OrrMatrix *matrix = orr_entity_matrix(world, entity);
     OrrView view = {
@@ -61,6 +56,12 @@ OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit 
         view.aperture = half_film / tanf(glm_rad(camera->fov) / 2) / (2 * camera->f_stop);
     }
     return view;
+}
+
+OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
+                     float aspect) {
+    OrrEntity camera = orr_view_camera(world);
+    return camera.index ? orr_view_from(world, camera) : orr_orbit_view(orbit, framing, aspect);
 }
 
 double orr_view_half_height(const OrrView *view, double depth) {
@@ -80,4 +81,29 @@ void orr_view_ray(const OrrView *view, float x, float y, int width, int height, 
     vec3 local = {(float)(right / length), (float)(up / length), (float)(-1 / length)};
     orr_matrix_column(&view->eye, 3, origin);
     orr_matrix_direction(&view->eye, local, direction);
+}
+
+bool orr_view_project(const OrrView *view, const float point[3], int width, int height,
+                      float pixel[2]) {
+    double seen[3] = {0};
+    for (int row = 0; row < 3; row++)
+        for (int axis = 0; axis < 3; axis++)
+            seen[axis] += view->eye.rows[row][axis] * ((double)point[row] - view->eye.rows[row][3]);
+    if (!(seen[2] < 0))
+        return false;
+    double scale = height / (2 * orr_view_half_height(view, -seen[2]));
+    pixel[0] = (float)ORR_CLAMP(width / 2.0 + seen[0] * scale, -1e9, 1e9);
+    pixel[1] = (float)ORR_CLAMP(height / 2.0 - seen[1] * scale, -1e9, 1e9);
+    return orr_all_finite(pixel, 2);
+}
+
+OrrMatrix orr_view_facing(const OrrView *view, const OrrMatrix *matrix) {
+    OrrMatrix out = *matrix;
+    for (int axis = 0; axis < 3; axis++) {
+        vec3 column;
+        orr_matrix_column(matrix, axis, column);
+        for (int row = 0; row < 3; row++)
+            out.rows[row][axis] = view->eye.rows[row][axis] * glm_vec3_norm(column);
+    }
+    return out;
 }

@@ -40,12 +40,19 @@ bool orr_framing_equal(const OrrFraming *a, const OrrFraming *b);
 
 /* The live entity with a Camera that the scene is seen through, or none. */
 OrrEntity orr_view_camera(const OrrWorld *world);
+OrrView orr_view_from(OrrWorld *world, OrrEntity entity); /* Which has a Camera. */
 OrrView orr_view_get(OrrWorld *world, const OrrFraming *framing, const OrrOrbit *orbit,
                      float aspect);
 /* The ray from the eye through a point of the picture, in pixels from its top left corner (so the
  * middle of the first pixel is 0.5, 0.5). `direction` has length 1. */
 void orr_view_ray(const OrrView *view, float x, float y, int width, int height, float origin[3],
                   float direction[3]);
+
+/* The other way round. False if the point is not ahead of the eye. */
+bool orr_view_project(const OrrView *view, const float point[3], int width, int height,
+                      float pixel[2]);
+/* The matrix, with its position and scales, but turned as the view is: a billboard's. */
+OrrMatrix orr_view_facing(const OrrView *view, const OrrMatrix *matrix);
 
 /* The view with no camera. */
 OrrView orr_orbit_view(const OrrOrbit *orbit, const OrrFraming *framing, float aspect);

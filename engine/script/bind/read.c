@@ -1,5 +1,6 @@
 /* From Lua to C: single values. */
 #include "asset/glsl.h"
+#include "reflect/color.h"
 #include "reflect/field.h"
 #include "scene/document/json_value.h"
 #include "script/bind/bridge.h"
@@ -97,7 +98,7 @@ static bool read_vector(OrrReader *reader, const OrrField *field, OrrValue *out,
     }
     if (count == 1 && (field->flags & ORR_FIELD_UNIFORM) &&
         (reader->at == reader->last || reader->following)) {
-        out->vec[0] = out->vec[1] = out->vec[2] = narrow(lua_tonumber(L, reader->at));
+        orr_field_spread_number(field, narrow(lua_tonumber(L, reader->at)), out->vec);
         return true;
     }
     if (count)

@@ -1,4 +1,5 @@
 #include "script/lint/error_hints.h"
+#include "scene/components/components.h"
 #include "scene/synonyms.h"
 #include "script/bind/bridge.h"
 #include "script/lua54/identifiers.h"
@@ -167,6 +168,10 @@ static bool is_member_of_self(const Scope *scope, const char *name) {
     return false;
 }
 
+static bool has_models(lua_State *L) {
+    return orr_component_list(orr_vm(L)->world, ORR_COMPONENT_MODEL_LINK).count;
+}
+
 static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
     lua_State *L = scope->L;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ENTITY_MEMBERS);
@@ -176,6 +181,13 @@ static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
     if (of_entities != LUA_TNIL && is_member_of_self(scope, name)) {
         orr_error_append(hint, "; it belongs to entities: did you mean self.entity%c%s?",
                          of_entities == LUA_TFUNCTION ? ':' : '.', name);
+    } else if ((strcmp(name, "Material") == 0 || strcmp(name, "Mesh") == 0) && has_models(L)) {
+        orr_error_append(hint,
+                         "; an entity has no %s until AddComponent(entity, \"%s\"), and a model's "
+                         "root has none, since its meshes are on its descendants: use SetColor, "
+                         "SetTexture and the like, which reach them all, or set the field on each "
+                         "part that GetChildren or Find gives",
+                         name, name);
     } else if (of_entities == LUA_TNUMBER) {
         orr_error_append(hint, "; an entity has no %s until AddComponent(entity, \"%s\")", name,
                          name);
@@ -224,6 +236,19 @@ static bool is_part_of_split_vector(Scope *scope, const char *name) {
            (strcmp(name, "y") == 0 || strcmp(name, "z") == 0);
 }
 
+/* As after `local material = model.Material`. */
+static const char *find_assigned_component(const Scope *scope, const char *name) {
+    int line = 0;
+    for (OrrIdentifiers words = orr_identifiers_of(scope->source); orr_identifiers_next(&words);) {
+        if (strcmp(words.word, name) == 0 && strcmp(words.previous, "local") == 0)
+            line = words.lexer.line;
+        if (words.lexer.line == line && words.is_member && *words.lexer.at != '.' &&
+            (strcmp(words.word, "Material") == 0 || strcmp(words.word, "Mesh") == 0))
+            return strcmp(words.word, "Mesh") == 0 ? "Mesh" : "Material";
+    }
+    return NULL;
+}
+
 static bool find_scope(Scope *scope) {
     for (int level = 0; level < 4 && lua_getstack(scope->thread, level, &scope->frame); level++) {
         lua_getinfo(scope->thread, "Sl", &scope->frame);
@@ -254,6 +279,8 @@ void orr_hint_for_error(lua_State *L, lua_State *thread, const char *message, Or
         hint_for_global(&scope, name, hint);
     } else if (strcmp(kind, "field") == 0 || strcmp(kind, "method") == 0) {
         hint_for_member(&scope, name, hint);
+    } else if (find_assigned_component(&scope, name)) {
+        hint_for_member(&scope, find_assigned_component(&scope, name), hint);
     } else if (is_part_of_split_vector(&scope, name)) {
         orr_error_append(hint, "; a getter returns one Vec3, with the fields x, y and z");
     }

@@ -5,6 +5,7 @@
 #include "script/stage/external.h"
 #include "script/stage/files.h"
 #include "script/stage/substreams.h"
+#include "script/vm/guard.h"
 #include "script/vm/invoke.h"
 
 #define MAX_OUTPUT (16 * ORR_MB) /* In one frame, or one set-up. */
@@ -16,6 +17,10 @@ void *orr_call_scratch(OrrCall *call, size_t count, size_t size, OrrError *err) 
 bool orr_call_load_asset(OrrCall *call, const OrrAssetKind *kind, const char *name, OrrAssetId *out,
                          OrrError *err) {
     return orr_files_find(call->scripts->running, 0, kind, name, out, err);
+}
+
+void orr_call_restart_deadline(OrrCall *call) {
+    orr_guard_restart_deadline(call->scripts);
 }
 
 OrrAssets *orr_call_assets(OrrCall *call) {

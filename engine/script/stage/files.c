@@ -69,7 +69,13 @@ static bool is_used(void *user, OrrAssetId id) {
     const OrrScripts *scripts = orr_vm(L);
     return has_handle(L, id) || orr_world_uses_asset(scripts->world, id) ||
            (scripts->defined && (orr_world_uses_asset(scripts->defined, id) ||
-                                 orr_world_uses_asset(scripts->base, id)));
+                                 orr_world_uses_asset(scripts->base, id))) ||
+           (scripts->desc.overlay && orr_overlay_uses_asset(scripts->desc.overlay, id));
+}
+
+void orr_call_release_mesh(OrrCall *call, OrrAssetId mesh) {
+    if (!call->scripts->is_reloading && !is_used(call->scripts->running, mesh))
+        orr_assets_remove(call->scripts->desc.assets, mesh);
 }
 
 void orr_files_collect(lua_State *L) {

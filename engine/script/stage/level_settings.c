@@ -32,7 +32,7 @@ static void set_setting(lua_State *L, OrrWorld *world, lua_Integer key) {
     const OrrField *field = field_of(world, key);
     OrrValue value = {.type = ORR_TYPE_NONE};
     OrrError ignored;
-    if (lua_islightuserdata(L, top)) {
+    if (field->type == ORR_TYPE_ENTITY) {
         /* Unchecked, since it may be a camera that is gone. */
         OrrEntity entity = orr_handle_entity(lua_touserdata(L, top));
         char *settings = orr_component_edit(world, ORR_ROOT, component_of(key));

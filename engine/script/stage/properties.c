@@ -1,5 +1,6 @@
 #include "script/stage/properties.h"
 #include "core/suggest.h"
+#include "reflect/color.h"
 #include "reflect/field.h"
 #include "scene/document/json_value.h"
 #include "script/bind/bridge.h"
@@ -76,8 +77,11 @@ OrrType orr_property_type_of(lua_State *L, int index) {
     case LUA_TBOOLEAN:
         return ORR_TYPE_BOOL;
     case LUA_TSTRING:
-        return orr_color_parse(lua_tostring(L, index), value.vec, &ignored) ? ORR_TYPE_COLOR
-                                                                            : ORR_TYPE_STRING;
+        /* A default such as "red" or "#123" may as well be a word or a number. */
+        return lua_tostring(L, index)[0] == '#' && lua_rawlen(L, index) >= strlen("#rrggbb") &&
+                       orr_color_parse(lua_tostring(L, index), value.vec, &ignored)
+                   ? ORR_TYPE_COLOR
+                   : ORR_TYPE_STRING;
     case LUA_TLIGHTUSERDATA:
         return ORR_TYPE_ENTITY;
     case LUA_TUSERDATA:

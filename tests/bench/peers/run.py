@@ -32,13 +32,13 @@ PANDA_VERSION = "1.10.16"
 TIMEOUT_S = float(os.environ.get("PEERS_TIMEOUT", 300))
 
 DEFAULT_N = {"scripted": 10000, "hierarchy": 111110, "cubes": 10000, "lights": 256, "startup": 1,
-             "shadows": 400}
+             "shadows": 400, "points": 1000000, "particles": 100000}
 COMMON = ["scripted", "hierarchy", "cubes", "lights", "startup", "startup-cold"]
 WORKLOADS = {
     "godot3": COMMON + ["scripted-instanced", "scripted-server", "cubes-instanced", "lights-tiled",
                         "shadows"],
     "three": COMMON + ["scripted-instanced", "cubes-instanced", "lights-instanced",
-                       "lights-clustered", "shadows"],
+                       "lights-clustered", "shadows", "points", "particles"],
     "panda3d": COMMON + ["cubes-instanced"],
 }
 X_PACKAGES = ["xvfb", "libgl1", "libgl1-mesa-dri"]

@@ -8,7 +8,7 @@ layout(binding = 0, offset = 4) uniform atomic_uint runaway_line_high;
 layout(binding = 0, offset = 8) uniform atomic_uint runaway_line_low;
 
 // A shader that writes to memory would otherwise be run for hidden pixels too.
-#if defined(EARLY_TESTS) && !defined(ALPHA_MASK) && !defined(ALPHA_BLEND) && !defined(LATE_DEPTH)
+#if defined(EARLY_TESTS) && defined(FRAGMENT_STAGE) && !defined(STROKED) && !defined(ALPHA_MASK) && !defined(ALPHA_BLEND) && !defined(LATE_DEPTH)
 layout(early_fragment_tests) in;
 #endif
 #endif

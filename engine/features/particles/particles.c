@@ -1,0 +1,271 @@
+/* The Particles component, and the system that keeps an emitter for each. An emitter outlives its
+ * entity until its last particle dies. */
+#include "api/feature.h"
+#include "core/hash.h"
+#include "features/particles/emitter.h"
+#include "scene/components/editor_hints.h"
+#include "world/transform.h"
+
+/* Seconds for which a client that has just come to see an emitter still gets its bursts. */
+#define RECENT 0.5F
+
+/* An auxiliary component, by which a server tells clients of Emit. Both are counts of particles. */
+typedef struct Bursts {
+    int32_t total, recent;
+} Bursts;
+
+typedef struct State {
+    ORR_ARRAY(OrrEmitter) emitters;
+    ORR_ARRAY(uint32_t)
+    places; /* By entity. It means nothing unless that emitter is the entity's. */
+    size_t living;
+    uint64_t emitters_made;
+} State;
+
+#define NUMBER(field_name, member, least, most, field_unit, text)                                  \
+    {                                                                                              \
+        .name = (field_name), .type = ORR_TYPE_FLOAT, .offset = offsetof(OrrParticles, member),    \
+        .limits = &(const OrrLimits){least, most}, .unit = (field_unit), .doc = (text)             \
+    }
+#define FIELD(field_name, field_type, member, ...)                                                 \
+    {                                                                                              \
+        .name = (field_name), .type = ORR_TYPE_##field_type,                                       \
+        .offset = offsetof(OrrParticles, member), __VA_ARGS__                                      \
+    }
+
+static void get_count(OrrOwner owner, OrrValue *out) {
+    out->integer = ((const OrrParticles *)owner.data)->count;
+}
+
+static const OrrField fields[] = {
+    NUMBER("rate", rate, 0, 1e7, "a second", "How many it gives off by itself."),
+    NUMBER("lifetime", lifetime, 0.001, 1e6, "s", "How long each lives."),
+    NUMBER("speed", speed, -1e6, 1e6, "m/s",
+           "At birth, along the entity's +Y. The wider the spread, the more of them are slower."),
+    NUMBER("spread", spread, 0, 180, "degrees", "How far from +Y they may go. 180 is every way."),
+    FIELD("area", VEC3, area, .flags = ORR_FIELD_UNIFORM, .unit = "m",
+          .doc = "The size of the box in which they are born, as for rain."),
+    FIELD("gravity", VEC3, gravity, .flags = ORR_FIELD_UNIFORM | ORR_FIELD_DOWNWARD, .unit = "m/s²",
+          .doc = "In the world. One number is that much downwards."),
+    NUMBER("drag", drag, 0, 1e4, "a second", "How quickly the air slows them."),
+    NUMBER("size", look.sizes[0], 0, 1e6, "m", "Across each, at birth."),
+    NUMBER("endSize", look.sizes[1], 0, 1e6, "m", "And at death."),
+    FIELD("color", COLOR, look.colors[0], .doc = "At birth. They are not lit."),
+    FIELD("endColor", COLOR, look.colors[1], .doc = "At death. With no alpha, they fade away."),
+    FIELD("texture", TEXTURE, look.texture, .flags = ORR_FIELD_NULLABLE,
+          .doc = "Multiplies the colour. Nil: each is a soft disc."),
+    FIELD("additive", BOOL, look.is_additive,
+          .doc =
+              "They add light, as fire does. Otherwise they cover what is behind, as smoke does."),
+    {.name = "count", .type = ORR_TYPE_INT, .get = get_count, .doc = "How many are alive."},
+};
+
+static const OrrComponentType particles_type = {
+    .name = "Particles",
+    .doc = "Gives off particles. They stay where they are in the world when the entity moves, and "
+           "live out their time if it is destroyed.",
+    .example = "local smoke = AddComponent(CreateCone(), \"Particles\")\n"
+               "smoke.rate, smoke.lifetime, smoke.speed, smoke.spread = 30, 3, 1, 15\n"
+               "smoke.gravity, smoke.size, smoke.endSize = -0.5, 0.2, 1\n"
+               "smoke.color, smoke.endColor = \"#5558\", \"#9990\"",
+    .see = "Emit",
+    .size = sizeof(OrrParticles),
+    .defaults = &(
+        const OrrParticles){.lifetime = 1,
+                            .speed = 6,
+                            .spread = 110,
+                            .gravity = {0, -9.81F, 0},
+                            .drag = 2,
+                            .look = {{0.08F, 0.02F}, {{1, 0.82F, 0.25F, 1}, {1, 0.15F, 0, 0.1F}}}},
+    .fields = fields,
+    .field_count = ORR_COUNT(fields),
+    .editor_hints = &(const OrrEditorHints){"particles", .position = {0, 1, 0}},
+};
+
+static const OrrField burst_fields[] = {
+    {.name = "total", .type = ORR_TYPE_INT, .offset = offsetof(Bursts, total)},
+    {.name = "recent", .type = ORR_TYPE_INT, .offset = offsetof(Bursts, recent)},
+};
+
+static const OrrComponentType bursts_type = {
+    .name = "ParticleBursts",
+    .primary = &particles_type,
+    .size = sizeof(Bursts),
+    .defaults = &(const Bursts){0},
+    .fields = burst_fields,
+    .field_count = ORR_COUNT(burst_fields),
+};
+
+static OrrParticleRoom room_of(OrrSystemContext *context) {
+    return (OrrParticleRoom){&context->heap, &((State *)context->state)->living};
+}
+
+static const OrrParticles *settings_of(const OrrSystemContext *context, OrrEntity entity) {
+    return orr_entity_is_alive(context->world, entity)
+               ? orr_component_get(context->world, entity, context->component)
+               : NULL;
+}
+
+/* With the entity's present settings. NULL if memory is short. */
+static OrrEmitter *emitter_of(OrrSystemContext *context, OrrEntity entity) {
+    State *state = context->state;
+    if (!ORR_HEAP_RESERVE(&context->heap, state->places, entity.index + 1) ||
+        !ORR_HEAP_RESERVE(&context->heap, state->emitters, state->emitters.count + 1))
+        return NULL;
+    while (state->places.count <= entity.index)
+        state->places.items[state->places.count++] = 0;
+    uint32_t *place = &state->places.items[entity.index];
+    OrrEmitter *emitters = state->emitters.items;
+    if (*place >= state->emitters.count || !orr_entity_equal(emitters[*place].entity, entity)) {
+        *place = (uint32_t)state->emitters.count++;
+        emitters[*place] = (OrrEmitter){
+            entity, .bounds = orr_box_empty, .bursts_seen = -1,
+            .random = orr_random_seeded((uint64_t)context->seed, ++state->emitters_made)};
+        orr_matrix_column(orr_entity_matrix(context->world, entity), 3, emitters[*place].origin);
+    }
+    OrrEmitter *emitter = &emitters[*place];
+    emitter->settings = *settings_of(context, entity);
+    const OrrAsset *texture = orr_assets_get(context->assets, emitter->settings.look.texture);
+    emitter->texture_hash = texture ? texture->hash : 0;
+    return emitter;
+}
+
+static void note_count(OrrSystemContext *context, const OrrEmitter *emitter) {
+    if (emitter->settings.count != emitter->particles.count)
+        ((OrrParticles *)orr_component_edit(context->world, emitter->entity, context->component))
+            ->count = (uint32_t)emitter->particles.count;
+}
+
+static void follow_bursts(OrrSystemContext *context, OrrEmitter *emitter, double dt) {
+    OrrWorld *world = context->world;
+    OrrComponentId id = orr_component_id(world, &bursts_type);
+    const Bursts *bursts = orr_component_or_defaults(world, emitter->entity, id);
+    if (world->is_ghost && world->is_ghost(world->replica, emitter->entity)) {
+        int64_t due = emitter->bursts_seen < 0 ? bursts->recent
+                                               : (int64_t)bursts->total - emitter->bursts_seen;
+        emitter->bursts_seen = bursts->total;
+        if (due > 0)
+            orr_emitter_burst(emitter, room_of(context), orr_entity_matrix(world, emitter->entity),
+                              (size_t)due);
+    } else if (bursts->recent && (emitter->since_burst += (float)dt) > RECENT) {
+        ((Bursts *)orr_component_edit(world, emitter->entity, id))->recent = 0;
+        emitter->since_burst = 0;
+    }
+}
+
+static void drop_spent(OrrSystemContext *context) {
+    State *state = context->state;
+    size_t kept = 0;
+    for (size_t i = 0; i < state->emitters.count; i++) {
+        OrrEmitter *emitter = &state->emitters.items[i];
+        if (!emitter->particles.count)
+            ORR_HEAP_RELEASE(&context->heap, emitter->particles);
+        if (emitter->entity.index)
+            state->places.items[emitter->entity.index] = (uint32_t)kept;
+        if (emitter->entity.index || emitter->particles.count)
+            state->emitters.items[kept++] = *emitter;
+    }
+    state->emitters.count = kept;
+}
+
+static void step(OrrSystemContext *context, double dt) {
+    State *state = context->state;
+    OrrComponentList list = orr_component_list(context->world, context->component);
+    for (size_t i = 0; i < list.count; i++)
+        emitter_of(context, orr_entity_at(context->world, list.owners[i]));
+    for (size_t i = 0; i < state->emitters.count; i++) {
+        OrrEmitter *emitter = &state->emitters.items[i];
+        orr_emitter_advance(emitter, room_of(context), dt);
+        if (!settings_of(context, emitter->entity)) {
+            emitter->entity = (OrrEntity){0};
+            continue;
+        }
+        follow_bursts(context, emitter, dt);
+        orr_emitter_stream(emitter, room_of(context),
+                           orr_entity_matrix(context->world, emitter->entity), dt);
+        note_count(context, emitter);
+    }
+    drop_spent(context);
+}
+
+static void list_sprites(const OrrSystemContext *context, OrrSpriteLists *out) {
+    const State *state = context->state;
+    for (size_t i = 0; i < state->emitters.count; i++) {
+        const OrrEmitter *emitter = &state->emitters.items[i];
+        const OrrParticles *settings = settings_of(context, emitter->entity);
+        OrrSpriteLook look = (settings ? settings : &emitter->settings)->look;
+        const OrrAsset *texture = orr_assets_get(context->assets, look.texture);
+        if (!settings && (!texture || texture->hash != emitter->texture_hash))
+            look.texture = 0; /* Nothing has kept it from being freed. */
+        if (emitter->particles.count)
+            ORR_PUSH(*out, (OrrSpriteList){emitter->particles.items, emitter->particles.count, look,
+                                           emitter->bounds});
+    }
+}
+
+static uint64_t hash(const OrrSystemContext *context) {
+    const State *state = context->state;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < state->emitters.count; i++) {
+        const OrrEmitter *emitter = &state->emitters.items[i];
+        sum += orr_hash_bytes(emitter->random.words[0], emitter->particles.items,
+                              emitter->particles.count * sizeof(OrrSprite));
+    }
+    return sum;
+}
+
+ORR_BINDING(emit) {
+    OrrSystemContext *context = call->user;
+    OrrEntity entity = args[0].entity;
+    Bursts *bursts = orr_component_add(call->world, entity, context->component, err)
+                         ? orr_component_add(call->world, entity,
+                                             orr_component_id(call->world, &bursts_type), err)
+                         : NULL;
+    if (!bursts)
+        return false;
+    bursts->total = (int32_t)((bursts->total + args[1].integer) & INT32_MAX);
+    bursts->recent = (int32_t)ORR_MIN(bursts->recent + args[1].integer, ORR_MAX_PARTICLES);
+    if (orr_call_is_aside(call))
+        return true;
+    OrrEmitter *emitter = emitter_of(context, entity);
+    if (!emitter)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "no memory is left for particles");
+    emitter->bursts_seen = bursts->total;
+    orr_emitter_burst(emitter, room_of(context), orr_entity_matrix(call->world, entity),
+                      (size_t)args[1].integer);
+    note_count(context, emitter);
+    return true;
+}
+
+static const OrrFunction emit_function = {
+    .name = "Emit",
+    .call = emit,
+    .doc =
+        "Gives off a burst of particles from where the entity is now. One with no Particles gets "
+        "the default, which is sparks.",
+    .example = "local anvil = CreateCube()\nEvery(0.5, function() anvil:Emit(80) end)",
+    .see = "Particles",
+    .params = {ORR_ENTITY_PARAM("Where they come from."),
+               {.name = "count",
+                .type = ORR_TYPE_INT,
+                .limits = &(const OrrLimits){0, ORR_MAX_PARTICLES},
+                .doc = "How many."}},
+};
+
+const OrrFeature orr_particles_feature = {
+    .module =
+        &(const OrrModule){
+            .group = "Particles",
+            .doc = "Sparks, smoke and rain. They move after every `LateUpdate`. While "
+                   "2,000,000 are alive, no more are born.",
+            .functions = ORR_LIST_OF(OrrFunction, &emit_function),
+            .components = ORR_LIST_OF(OrrComponentType, &particles_type, &bursts_type)},
+    .system = &(const OrrSystem){.phase = ORR_PHASE_AFTER_LATE_UPDATE,
+                                 .step = step,
+                                 .component = &particles_type,
+                                 .runs_without_component = true,
+                                 .list_sprites = list_sprites,
+                                 .state_size = sizeof(State),
+                                 .heap_size = 512 * ORR_MB,
+                                 .hash = hash},
+};
