@@ -10,7 +10,7 @@
 -- Enter or Space presses one, and the left and right arrows move a slider.
 local ui = {}
 
----@type { typed: fun(): string, takeMouse: fun() }
+---@type { takeMouse: fun(), typed: fun(): string }
 local engine = ...
 
 ---How controls look. Change a field for all of them, or give one control a table with some fields.
@@ -111,9 +111,7 @@ end
 
 ---@class UiControl
 ---@field id string
----@field x number
 ---@field y number
----@field width number
 ---@field height number
 ---@field look UiStyle
 ---@field isOver boolean
@@ -146,12 +144,13 @@ local BOX = "x:number y:number width:number height:number"
 ---@return UiControl
 local function control(kind, x, y, width, height, style)
   if state.frame ~= GetFrame() then beginFrame() end
-  local id, look = kind .. state.count, ui.style
+  local id = kind .. state.count
+  local look = ui.style ---@type UiStyle
   if style then
-    look = {}
-    for _, from in ipairs { ui.style, style } do
-      for name, value in pairs(from) do look[name] = value end
-    end
+    look = setmetatable({}, { __index = function(_, name)
+      if style[name] == nil then return ui.style[name] end
+      return style[name]
+    end })
   end
   state.count = state.count + 1
   if look.keys then state.keyed[#state.keyed + 1] = id end
@@ -161,7 +160,7 @@ local function control(kind, x, y, width, height, style)
     state.held, state.focus = id, kind == "textbox" and id or nil
   end
   if isOver or state.held == id then engine.takeMouse() end
-  return { id = id, x = x, y = y, width = width, height = height, look = look,
+  return { id = id, y = y, height = height, look = look,
     isOver = isOver and (state.held == id or not IsMouseDown("left")),
     isHeld = state.held == id, hasFocus = state.focus == id }
 end

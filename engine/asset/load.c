@@ -72,7 +72,7 @@ OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry) {
     hash = orr_hash_bytes(hash, g->indices, g->index_count * sizeof *g->indices);
     hash = orr_hash_bytes(hash, g->positions, g->vertex_count * sizeof *g->positions);
     hash = orr_hash_bytes(hash, g->normals, g->normals ? g->vertex_count * sizeof *g->normals : 0);
-    hash = orr_hash_bytes(hash, g->uvs, g->lacked_uvs ? 0 : g->vertex_count * sizeof *g->uvs);
+    hash = orr_hash_bytes(hash, g->uvs, g->uvs ? g->vertex_count * sizeof *g->uvs : 0);
     hash = orr_hash_bytes(hash, g->colors, g->colors ? g->vertex_count * sizeof *g->colors : 0);
     OrrAsset *asset = create_named_by_hash(ORR_ASSET_MESH, "mesh", hash);
     asset->size = orr_geometry_size(geometry);

@@ -48,7 +48,7 @@ void main() {
 #ifdef TEXTURED
     vec4 shape = texture(image, corner * vec2(0.5, -0.5) + 0.5);
 #else
-    vec4 shape = vec4(smoothstep(1.0, 0.0, dot(corner, corner)));
+    vec4 shape = vec4(1.0 - smoothstep(0.0, 1.0, dot(corner, corner)));
 #endif
     vec4 color = shape * vec4(v_color.rgb, 1.0) * (v_color.a * softness());
 #ifdef ADDITIVE

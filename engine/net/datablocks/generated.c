@@ -5,8 +5,8 @@
 
 /* These counts come first, and then each array, deflated. Numbers are little-endian. */
 typedef struct Header {
-    uint32_t counts[2]; /* Width and height, or vertices and indices. */
-    uint8_t has_colors, mode, is_dynamic, padding;
+    uint32_t counts[2];                            /* Width and height, or vertices and indices. */
+    uint8_t has_colors, mode, is_dynamic, origins; /* The last are two flags that its name has. */
     float thickness;
 } Header;
 
@@ -45,6 +45,7 @@ OrrBytes orr_generated_pack(const OrrAsset *asset) {
                                    mesh->colors != NULL,
                                    (uint8_t)mesh->mode,
                                    mesh->is_dynamic,
+                                   (uint8_t)(mesh->was_given_normals << 1 | mesh->lacked_indices),
                                    .thickness = mesh->thickness};
     Array arrays[MOST_ARRAYS];
     size_t count = list_arrays((OrrAsset *)asset, header, arrays), room = sizeof header;
@@ -114,6 +115,8 @@ bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes 
         read.geometry.index_count = header.counts[1];
         read.geometry.mode = header.mode;
         read.geometry.is_dynamic = header.is_dynamic;
+        read.geometry.was_given_normals = header.origins & 2;
+        read.geometry.lacked_indices = header.origins & 1;
         read.geometry.thickness = header.thickness;
         orr_geometry_finish(&read.geometry);
         return orr_assets_add_mesh(assets, &read.geometry, out, err);

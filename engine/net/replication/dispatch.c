@@ -88,14 +88,36 @@ static bool is_due(const OrrChangeTracker *tracker, const Ghost *ghost, uint32_t
                : dirty != 0;
 }
 
+static OrrComponentId primary_of(const OrrWorld *world, OrrComponentId id) {
+    return world->pools[id].type->primary ? orr_component_id(world, world->pools[id].type->primary)
+                                          : id;
+}
+
+/* A client plays a predicted component on from one moment, with its auxiliary ones. So if any part
+ * of those is sent, as it may be after a loss, all of them are. */
+static bool is_due_whole(const OrrChangeTracker *tracker, const Ghost *ghost, OrrComponentId id) {
+    OrrComponentId primary = primary_of(tracker->world, id);
+    if (!tracker->schema->components.items[primary].is_predicted)
+        return false;
+    ORR_EACH_COMPONENT(other, tracker->world, ghost->entity) {
+        if (primary_of(tracker->world, other) != primary)
+            continue;
+        ORR_EACH_GROUP(group, tracker->schema, other) {
+            if (is_due(tracker, ghost, group))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Returns the groups that are missing, and adds to `later` those too that are behind. */
 static OrrDirtyMask fill_component(const Sending *job, const Ghost *ghost, OrrComponentId id,
-                                   OrrDirtyMask *later) {
+                                   bool is_whole, OrrDirtyMask *later) {
     const OrrSchema *schema = job->ghosts->tracker->schema;
     OrrUpdate *update = job->tick->update;
     OrrDirtyMask missing = 0;
     ORR_EACH_GROUP(group, schema, id) {
-        if (!is_due(job->ghosts->tracker, ghost, group))
+        if (!is_whole && !is_due(job->ghosts->tracker, ghost, group))
             continue;
         Filling filling = fill_group(job, ghost->entity, group);
         OrrDirtyMask mask =
@@ -139,8 +161,11 @@ static bool fill_update(const Sending *job, uint32_t number, OrrDirtyMask *later
     OrrDirtyMask missing = 0;
     update->groups.count = update->components.count = 0;
     ORR_EACH_COMPONENT(id, tracker->world, entity) {
-        if (!ghost->is_sent || ghost->dirty & tracker->schema->components.items[id].mask)
-            missing |= fill_component(job, ghost, id, later);
+        bool is_whole = ghost->is_sent && is_due_whole(tracker, ghost, id);
+        if (is_whole || !ghost->is_sent ||
+            ghost->dirty & tracker->schema->components.items[id].mask)
+            missing |= fill_component(job, ghost, id, is_whole, later);
+        update->basics |= (unsigned)is_whole << ORR_GROUP_COMPONENTS;
         if (!tracker->world->pools[id].type->is_required)
             ORR_PUSH(update->components, id);
     }

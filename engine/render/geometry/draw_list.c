@@ -115,6 +115,7 @@ static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const Orr
         orr_defines_add(defines, &frame->lighting);
         orr_defines_add(defines, &frame->display);
     }
+    defines->USER_VERTEX = false; /* The shader's own text decides that. */
     defines->SHADOWS &= !defines->UNSHADOWED;
     defines->MIRRORS &= batch->is_smooth && has_room;
     defines->RELAY = orr_gpu_info(frame->gpu)->is_software && !defines->POINTS;

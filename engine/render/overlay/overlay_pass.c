@@ -99,13 +99,13 @@ static float in_steps(float pixels) {
 static void add_glyph(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverlayItem *item,
                       const OrrPlacedGlyph *placed, bool is_outline) {
     float pen = in_steps(item->x + placed->x * item->size);
+    pen = item->size < 48 ? pen : roundf(pen);
     float baseline = roundf(item->y + placed->y * item->size), margin = item->size * MAX_GLYPH_EMS;
     if (!(pen > -margin && pen < (float)frame->picture->width + margin && baseline > -margin &&
           baseline < (float)frame->picture->height + margin))
         return;
     float zoom = fmaxf(item->size / ORR_MAX_GLYPH_SIZE, 1), size = in_steps(item->size / zoom);
-    OrrGlyphDesc desc = {placed->index, size, item->size < 48 ? pen - floorf(pen) : 0,
-                         is_outline ? 0.5F + size / 20 : 0};
+    OrrGlyphDesc desc = {placed->index, size, pen - floorf(pen), is_outline ? 0.5F + size / 20 : 0};
     OrrGlyph glyph;
     while (!orr_glyphs_get(frame->gpu, &pass->glyphs, placed->face, desc, &glyph)) {
         flush_quads(pass, frame);

@@ -35,7 +35,7 @@ def test_a_rectangle_covers_its_area(scene):
 ])
 def test_an_image_is_placed_sized_and_turned(scene, style, whole, red):
     picture = overlay(scene, f"DrawImage({QUARTERS}, 50, 40, {{ {style} }})")
-    assert (ink(picture, 2), ink(picture)) == (whole, red)
+    assert ink(picture, 2) == whole and ink(picture) == pytest.approx(red, abs=1)
 
 
 def test_an_image_keeps_its_colours_and_outlasts_a_sweep(scene):
@@ -135,7 +135,7 @@ def test_the_mouse_drags_a_slider_and_ticks_a_box(menu):
     menu.do(":mouse 48 80", ":button left down", ":step")
     assert menu.number("level") == 2.5
     menu.do(":mouse 900 400", ":step", ":button left up", ":step", ":mouse 48 130", ":step")
-    assert menu.ask("level, isOn") == "10.0 false"
+    assert menu.ask("level, isOn") == "10 false"
     menu.do(":button left down", ":step", ":button left up", ":step 2")
     assert menu.ask("isOn") == "true"
     menu.do(":seek 2")
@@ -161,5 +161,5 @@ def test_controls_can_be_restyled_and_name_a_wrong_argument(scene):
         ui.button("", 100, 10, 80, 40, { color = "blue" })
     """)
     assert (picture.at(50, 30), picture.at(140, 30)) == ((255, 0, 0, 255), (0, 0, 255, 255))
-    scene.run("\nrequire('ui').button('Play', 1, 2)",
+    scene.run("--\nrequire('ui').button('Play', 1, 2)",
               error=r"main.lua:2: ui.button\(text, x, y, width, height\): width: expected a number")

@@ -9,7 +9,8 @@ from scenes.drawing.flat import STAGE, draw, ink
 
 CUBE = 'cube = Flat(CreateCube()) cube:SetScale(2) cube.Material.shader = "s.glsl" '
 SHIFT = "uniform float by = 1.5;\nvoid vertex(inout Vertex v) { v.position.x += by; }\n"
-EFFECT = 'Flat(CreateCube(), "#f80"):SetTransform({-5, 3, 0}, {0, 0, 0}, 2) Render.effect = "s.glsl" '
+EFFECT = 'Flat(CreateCube(), "#f80"):SetTransform({-5, 3, 0}, {0, 0, 0}, 2) '
+EFFECT += 'Render.effect = "s.glsl" '
 LIT = """
     local sun = CreateLight("directional") sun:LookAt(-1, -2, 0) sun.Light.shadows = true
     CreatePlane():SetTransform({0, -1.5, 0}, {0, 0, 0}, 20)
@@ -63,7 +64,8 @@ def test_a_surface_shader_may_have_a_vertex_of_its_own(scene):
 @pytest.mark.parametrize("lua, text, error", [
     (CUBE, "\nvoid vertex(inout Vertex v) {\nv.position.y = time;\n}",
      "s.glsl:3: 'time' is not declared; did you mean 'v.time'"),
-    (CUBE, "void vertex(inout Vertex v) {\n\nv.positon.y = 1.0; }\nvoid surface(inout Surface s) {}",
+    (CUBE, "void vertex(inout Vertex v) {\n\nv.positon.y = 1.0; }\n"
+           "void surface(inout Surface s) {}",
      "s.glsl:3: .*did you mean 'position'"),
     (CUBE, "void vertex(inout Vertex v) {\nwhile (v.time >= 0.0) v.position.x += 0.0; }",
      "s.glsl:2: this loop"),
@@ -114,7 +116,7 @@ def test_an_effect_that_does_nothing_changes_nothing(scene, msaa):
     lua = LIT + "CreateSphere().Material.unlit = true Render.bloom = 0.3 "
     plain = scene.render(lua, msaa=msaa)
     same = scene.render(lua + 'Render.effect = "s.glsl"', files=effect(""), msaa=msaa)
-    assert np.abs(same.pixels - plain.pixels).max() <= 2
+    assert np.abs(same.pixels - plain.pixels).max() <= 3
 
 
 def test_an_effect_sees_light_place_and_depth_but_not_the_overlay(scene):

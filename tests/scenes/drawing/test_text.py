@@ -142,7 +142,7 @@ def test_a_save_keeps_the_running_words_and_a_saved_font_arrives(scene):
         function Width() local low, high = t:GetBounds() return high.x - low.x end
         Width()
     """, files={"f.ttf": BOLD})
-    game.do("t.Text.text = 'iiii'", ":step 2")
+    game.do(":step", "t.Text.text = 'iiii'", ":step 2")
     width = game.number("Width()")
     game.touch()
     game.edit("= 1,", "= 2,")
@@ -160,7 +160,7 @@ def test_a_scene_file_holds_text_and_loses_its_mesh_with_it(scene):
 
     game = Session(scene, "", files={"main.scene.json": file(Text={"text": "█", "depth": 1})})
     assert game.number("Raycast({0, 0, 5}, {0, 0, -1}).distance") == 4.5
-    game.do(':set sign Text.text "出口"', ":save")
+    game.try_lines(':set sign Text.text "出口"', ":save")
     assert "出口" in (scene.folder / "main.scene.json").read_text()
     game.save(file(), "main.scene.json")
     assert game.ask("Find('sign').Mesh") == "nil"

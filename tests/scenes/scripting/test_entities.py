@@ -139,7 +139,7 @@ def test_plain_numbers_do_as_a_list_does(scene):
     ("e.Material.roughnes = 1", "did you mean 'roughness'"),
     ("e.Material.roughness = 'high'", "number"),
     ("SetRoughness(e, 1.5)", "from 0 to 1"), ("SetMetallic(e, -1)", "from 0 to 1"),
-    ("SetColor(e, 255, 128, 0)", "divide by 255"), ("SetColor(e, 'red')", "#ff8800"),
+    ("SetColor(e, 255, 128, 0)", "divide by 255"), ("SetColor(e, 'ruddy')", "#ff8800"),
     ("e.Mesh.source = 'spere'", "did you mean 'sphere'"),
     ("CreateLight('pont')", "did you mean 'point'"), ("CreateCube('a/b')", "'/'"),
     ("CreateCamera().Camera.near = 0", "from 1e-09"),
