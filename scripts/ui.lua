@@ -43,6 +43,10 @@ local KEYS = { "tab", "up", "down", "left", "right", "enter", "space", "backspac
 ---@field frame integer? The last in which there was a control.
 ---@field count integer Of its controls so far,
 ---@field keyed string[] and those of them that keys can reach.
+---@field labels string[] Of its controls, and
+---@field lastLabels string[]? of those that were there when one was last pressed.
+---@field boxes number[][] Of its controls.
+---@field top integer The place of the last control of the frame before that the mouse is over.
 ---@field held string? By the mouse,
 ---@field isLetGo boolean? and whether that is over after this frame.
 ---@field pushed string? By a key.
@@ -52,7 +56,8 @@ local KEYS = { "tab", "up", "down", "left", "right", "enter", "space", "backspac
 ---@field since integer and the frame since which it has been there.
 ---@field typingAt integer?
 ---@field frames table<string, integer> For which each key has been down.
-local state = { count = 0, keyed = {}, frames = {}, since = 0 }
+local state = { count = 0, keyed = {}, labels = {}, boxes = {}, frames = {}, since = 0,
+  top = 0 }
 
 ---@param key string
 ---@return boolean
@@ -96,9 +101,34 @@ local function moveFocus(step)
   end
 end
 
+---@param box number[]
+---@return boolean
+local function isUnderMouse(box)
+  local x, y = GetMouse()
+  return x >= box[1] and x < box[1] + box[3] and y >= box[2] and y < box[2] + box[4]
+end
+
+---Whether the last press has led to other controls, rather than changed the label of one.
+---@return boolean
+local function isNewScreen()
+  local changes = #state.labels == #state.lastLabels and 0 or 2
+  for i, label in ipairs(state.labels) do
+    if label ~= state.lastLabels[i] then changes = changes + 1 end
+  end
+  return changes >= 2
+end
+
 local function beginFrame()
   local isFirst = state.frame ~= GetFrame() - 1
   if isFirst then state.keyed, state.focus, state.held, state.pushed = {}, nil, nil, nil end
+  if state.lastLabels and state.lastLabels ~= state.labels then
+    if isNewScreen() then state.focus, state.pushed = nil, nil end
+    state.lastLabels = nil
+  end
+  state.top = 0
+  for place, box in ipairs(isFirst and {} or state.boxes) do
+    if isUnderMouse(box) then state.top = place end
+  end
   readKeys(isFirst)
   if wasRepeated("tab") then moveFocus(IsKeyDown("shift") and -1 or 1) end
   if wasRepeated("down") then moveFocus(1) end
@@ -106,7 +136,7 @@ local function beginFrame()
   if WasMousePressed("left") then state.focus, state.showsFocus, state.held = nil, false, nil end
   if state.isLetGo then state.held = nil end
   state.isLetGo = not IsMouseDown("left")
-  state.frame, state.count, state.keyed = GetFrame(), 0, {}
+  state.frame, state.count, state.keyed, state.labels, state.boxes = GetFrame(), 0, {}, {}, {}
 end
 
 ---@class UiControl
@@ -146,6 +176,11 @@ local function control(kind, x, y, width, height, style)
   if state.frame ~= GetFrame() then beginFrame() end
   local id = kind .. state.count
   local look = ui.style ---@type UiStyle
+  for name in pairs(style or {}) do
+    if ui.style[name] == nil and name ~= "font" and name ~= "size" then
+      error(("ui.%s: a style has no field '%s'"):format(kind, name), 3)
+    end
+  end
   if style then
     look = setmetatable({}, { __index = function(_, name)
       if style[name] == nil then return ui.style[name] end
@@ -154,8 +189,8 @@ local function control(kind, x, y, width, height, style)
   end
   state.count = state.count + 1
   if look.keys then state.keyed[#state.keyed + 1] = id end
-  local mouseX, mouseY = GetMouse()
-  local isOver = mouseX >= x and mouseX < x + width and mouseY >= y and mouseY < y + height
+  state.labels[state.count], state.boxes[state.count] = kind, { x, y, width, height }
+  local isOver = state.count >= state.top and isUnderMouse(state.boxes[state.count])
   if isOver and WasMousePressed("left") then
     state.held, state.focus = id, kind == "textbox" and id or nil
   end
@@ -172,7 +207,7 @@ local function wasReleased(c)
   if c.hasFocus and (wasPressed("enter") or wasPressed("space")) then state.pushed = c.id end
   if state.pushed == c.id and not (IsKeyDown("enter") or IsKeyDown("space") or IsGamepadDown("a"))
   then
-    state.pushed = nil
+    state.pushed, state.lastLabels = nil, state.labels
     return true
   end
   return c.isHeld and c.isOver and state.isLetGo
@@ -216,6 +251,7 @@ function ui.button(text, x, y, width, height, style)
   check("button", "text:string " .. BOX, text, x, y, width, height)
   local c = control("button", x, y, width, height, style)
   local isReleased, written = wasReleased(c), textStyle(c)
+  state.labels[state.count] = text
   local room, wanted = width - height * 0.4, MeasureText(text, written)
   if wanted > room and room > 0 then written.size = written.size * room / wanted end
   written.align = "center"
@@ -239,6 +275,7 @@ function ui.checkbox(text, isChecked, x, y, width, height, style)
   local c = control("checkbox", x, y, width, height, style)
   local hasChanged, written, top = wasReleased(c), textStyle(c)
   local side = math.floor(height * 0.65)
+  state.labels[state.count] = text
   isChecked = isChecked ~= hasChanged
   drawBox(c, x, y + (height - side) // 2, side, side, c.look.radius * 0.6,
     isChecked and c.look.accentColor or nil)

@@ -21,6 +21,7 @@ typedef struct OrrFrameState {
     OrrFrameInput input;
     OrrFraming framing; /* Measured again whenever it is empty. */
     OrrScriptClients clients;
+    uint32_t clear_count; /* Of ClearScene. */
     bool wants_restart, wants_quit;
     int quit_status;
     OrrOverlayMark overlay_before_update;
@@ -36,8 +37,9 @@ typedef struct OrrApi {
     OrrScripts *scripts;
     const OrrRegistry *registry;
     OrrSideEffects *side_effects;
-    uint64_t set_ups;      /* How many have begun. */
-    OrrEventQueue *outbox; /* NULL with no network. */
+    uint64_t set_ups;       /* How many have begun. */
+    bool is_redoing_set_up; /* For a reload at frame 0, after which all is as after a start. */
+    OrrEventQueue *outbox;  /* NULL with no network. */
     OrrSceneBvh rays;
     void (*derive)(void *systems, OrrWorld *world); /* As in OrrSystem, for all of them. */
     void *systems;

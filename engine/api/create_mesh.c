@@ -76,6 +76,16 @@ const OrrFunction orr_api_create_mesh = {
     .results = {ORR_NEW_ENTITY},
 };
 
+static void blend_if_translucent(OrrWorld *world, OrrEntity entity, const OrrValue *colors) {
+    for (size_t i = 0; colors->type && i < colors->list.count; i++) {
+        OrrMaterial *material = colors->list.items[i].vec[3] < 1
+                                    ? orr_component_edit(world, entity, ORR_COMPONENT_MATERIAL)
+                                    : NULL;
+        if (material && material->alpha_mode == ORR_ALPHA_OPAQUE)
+            material->alpha_mode = ORR_ALPHA_BLEND;
+    }
+}
+
 static bool create_plain(OrrCall *call, const OrrValue *args, OrrDrawMode mode, OrrError *err) {
     const OrrValue *data = args[0].list.items, *colors = &data[PLAIN_COLORS];
     OrrAssetId mesh;
@@ -88,9 +98,7 @@ static bool create_plain(OrrCall *call, const OrrValue *args, OrrDrawMode mode, 
     OrrMaterial *material =
         orr_component_edit(call->world, call->results[0].entity, ORR_COMPONENT_MATERIAL);
     material->unlit = true;
-    for (size_t i = 0; i < colors->list.count; i++)
-        if (colors->list.items[i].vec[3] < 1)
-            material->alpha_mode = ORR_ALPHA_BLEND;
+    blend_if_translucent(call->world, call->results[0].entity, colors);
     return true;
 }
 
@@ -212,6 +220,8 @@ ORR_BINDING(update_mesh) {
         !orr_field_set(call->world, args[0].entity, ORR_COMPONENT_MESH, orr_mesh_source_field,
                        &made, err))
         return false;
+    if (base.mode != ORR_DRAW_TRIANGLES)
+        blend_if_translucent(call->world, args[0].entity, &data[COLORS]);
     if (base.is_dynamic)
         orr_call_release_mesh(call, old);
     return true;

@@ -21,6 +21,7 @@ typedef struct OrrSystemContext {
     OrrAssets *assets;
     OrrScripts *scripts;
     OrrSideEffects *side_effects;
+    const OrrApi *api;
     const OrrLog *log;
     int64_t seed;
     OrrComponentId component; /* Of OrrSystem.component. */

@@ -243,6 +243,7 @@ static const OrrFunction destroy = {
 
 ORR_BINDING(clear_scene) {
     orr_api(call)->frame->framing = (OrrFraming){0};
+    orr_api(call)->frame->clear_count++;
     return orr_call_destroy_entity(call, ORR_ROOT, err);
 }
 

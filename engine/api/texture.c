@@ -1,5 +1,6 @@
 /* Loading and painting textures. */
 #include "api/modules.h"
+#include "core/hash.h"
 
 #include <math.h>
 #include <string.h>
@@ -126,6 +127,8 @@ ORR_BINDING(create_view_texture) {
     OrrImage image = make_placeholder(camera, (uint32_t)args[1].integer, (uint32_t)args[2].integer);
     if (!orr_assets_add_texture(orr_call_assets(call), &image, &made->asset, err))
         return false;
+    orr_assets_get(orr_call_assets(call), made->asset)->hash = /* The handle is no part of it. */
+        orr_hash_mix((uint64_t)args[1].integer, (uint64_t)args[2].integer);
     const OrrViewTextures *had =
         orr_component_or_defaults(call->world, camera, ORR_COMPONENT_VIEW_TEXTURES);
     size_t slot = 0;

@@ -468,7 +468,7 @@ void orr_server_tick(OrrServer *server, const OrrServerFrame *frame) {
         if (!frame->is_last)
             stop_if_need_be(session);
         if (session->phase != GREETING && !session->must_stop)
-            orr_upload_offer(&session->upload, &server->catalog, &session->pipe);
+            orr_upload_offer(&session->upload, &server->catalog, &session->pipe, frame->now);
         if (session->ghosts)
             tick_session(session, &tick, frame);
         if (session->is_overrun && session->link)

@@ -32,6 +32,7 @@ typedef struct Merge {
     unsigned discarded; /* Side effects, in every step. */
     OrrFrameState frame;
     OrrOverlayMark overlay;
+    bool is_at_start;
 } Merge;
 
 static void on_step(void *user, OrrReloadStep step) {
@@ -47,6 +48,9 @@ static void on_step(void *user, OrrReloadStep step) {
     if (step == ORR_RELOAD_NEW_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
         job->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
     orr_overlay_cut(&simulation->overlay, job->overlay);
+    simulation->api.is_redoing_set_up = step == ORR_RELOAD_SET_UP && job->is_at_start;
+    if (simulation->api.is_redoing_set_up)
+        orr_systems_reset(&simulation->systems);
     if (step == ORR_RELOAD_SET_UP) {
         orr_side_effects_flush(&simulation->side_effects, 0);
         simulation->frame->input =
@@ -62,8 +66,9 @@ static bool merge(OrrEngine *engine, OrrFileChanges *changes, bool is_silent, Or
     OrrSideEffects *effects = &simulation->side_effects;
     unsigned discarded = effects->discarded;
     Merge job = {simulation, is_silent ? discarded | ~(unsigned)ORR_SIDE_EFFECT_ACTION : discarded,
-                 .frame = *simulation->frame};
-    if (orr_scripts_clock(simulation->scripts)->frame > 0)
+                 .frame = *simulation->frame,
+                 .is_at_start = orr_scripts_clock(simulation->scripts)->frame == 0};
+    if (!job.is_at_start)
         job.overlay = orr_overlay_mark(&simulation->overlay);
     effects->held = ORR_SIDE_EFFECT_ALL;
     OrrReloadDesc desc = {changes->edits.items, changes->edits.count, on_step, &job,
@@ -72,6 +77,7 @@ static bool merge(OrrEngine *engine, OrrFileChanges *changes, bool is_silent, Or
               ORR_FAIL(err, ORR_ERROR_SCRIPT, "%s",
                        orr_scripts_problems(simulation->scripts)->shown[0].text);
     effects->discarded = discarded;
+    simulation->api.is_redoing_set_up = false;
     if (!ok)
         return false;
     /* The default view follows the definition, like any other value. */

@@ -75,6 +75,9 @@ bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 /* The file of one of a live entity's scripts, counted from 0 as attached; 0 after the last. */
 OrrAssetId orr_scripts_attached(const OrrScripts *scripts, OrrEntity entity, size_t index);
 
+/* The root of the innermost loaded scene that a live entity is in, or none. */
+OrrEntity orr_scripts_level_of(const OrrScripts *scripts, OrrEntity entity);
+
 /* The scene's own time, which starts again with each set-up. */
 typedef struct OrrSceneClock {
     int64_t frame;
@@ -169,3 +172,5 @@ typedef struct OrrProblems {
 } OrrProblems;
 
 const OrrProblems *orr_scripts_problems(const OrrScripts *scripts);
+/* Adds one that a system has found. It is logged the first time. */
+void orr_scripts_report(OrrScripts *scripts, const OrrError *err);

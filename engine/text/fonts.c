@@ -13,8 +13,8 @@ struct OrrFonts {
     OrrFace *builtins[ORR_BUILTIN_FONT_COUNT];
     OrrFallback *fallback;
     ORR_ARRAY(OrrFace *) found;
-    OrrMap by_letter; /* A place in `found`, from 1. */
-    OrrMap warned;    /* By script. */
+    OrrMap emoji, by_letter; /* A place in `found`, from 1. */
+    OrrMap warned;           /* By script. */
     uint64_t files_read;
 };
 
@@ -32,6 +32,7 @@ void orr_fonts_destroy(OrrFonts *fonts) {
     orr_fallback_destroy(fonts->fallback);
     free((void *)fonts->found.items);
     orr_map_free(&fonts->by_letter);
+    orr_map_free(&fonts->emoji);
     orr_map_free(&fonts->warned);
     free(fonts);
 }
@@ -63,11 +64,20 @@ static bool is_emoji(uint32_t code_point) {
     return code_point >= 0x1F300 && code_point < 0x1FB00;
 }
 
+OrrFace *orr_fonts_emoji(OrrFonts *fonts, uint32_t code_point) {
+    uint64_t *place = orr_map_at(&fonts->emoji, code_point + 1);
+    if (!*place) {
+        OrrFace *found = search_system(fonts, code_point, ORR_PICTURES);
+        ORR_PUSH(fonts->found, found);
+        *place = fonts->found.count;
+    }
+    return fonts->found.items[*place - 1];
+}
+
 static OrrFace *search(OrrFonts *fonts, uint32_t code_point, bool needs_outlines) {
     OrrFace *own = orr_fonts_builtin(fonts, ORR_BUILTIN_SANS, &(OrrError){0});
-    OrrFace *found = is_emoji(code_point) && !needs_outlines
-                         ? search_system(fonts, code_point, ORR_PICTURES)
-                         : NULL;
+    OrrFace *found =
+        is_emoji(code_point) && !needs_outlines ? orr_fonts_emoji(fonts, code_point) : NULL;
     return found ? found
            : own && orr_face_has(own, code_point)
                ? own

@@ -20,6 +20,8 @@ OrrFace *orr_fonts_builtin(OrrFonts *fonts, OrrBuiltinFont which, OrrError *err)
 /* `first` if it has the letter, else the engine's font or one of the system's; else NULL. */
 OrrFace *orr_fonts_choose(OrrFonts *fonts, OrrFace *first, uint32_t code_point,
                           bool needs_outlines);
+/* One of the system's that has it as a picture, or NULL. */
+OrrFace *orr_fonts_emoji(OrrFonts *fonts, uint32_t code_point);
 /* Warns if the text has a letter that is in no font: once for each script. */
 void orr_fonts_warn_of_missing(OrrFonts *fonts, OrrFace *first, const char *text, size_t length,
                                bool needs_outlines);

@@ -13,6 +13,7 @@
 enum {
     TAB_SPACES = 4,
     LONGEST_BIDI = 4096, /* Letters that are ordered together, which bounds the time it takes. */
+    LONGEST_RUN = 512,   /* Likewise, that are shaped together. */
     MOST_KEPT_GLYPHS = 1 << 18,
     MOST_KEPT_LAYOUTS = 1 << 14,
 };
@@ -124,8 +125,12 @@ static void choose_fonts(OrrTypesetter *setter) {
         Letter *last = i ? &letters[i - 1] : &(Letter){desc->face};
         bool is_selector = code_point >= 0xFE00 && code_point <= 0xFE0F;
         bool follows = class.is_joined || (i && setter->code_points.items[i - 1] == 0x200D);
+        bool asks_for_emoji = i + 1 < setter->code_points.count && !desc->needs_outlines &&
+                              setter->code_points.items[i + 1] == 0xFE0F;
+        OrrFace *emoji = asks_for_emoji ? orr_fonts_emoji(setter->fonts, code_point) : NULL;
         OrrFace *face =
-            code_point == '\t' || is_selector || (follows && orr_face_has(last->face, code_point))
+            emoji ? emoji
+            : code_point == '\t' || is_selector || (follows && orr_face_has(last->face, code_point))
                 ? last->face
                 : orr_fonts_choose(setter->fonts, desc->face, code_point, desc->needs_outlines);
         face = face ? face : class.is_joined ? last->face : desc->face;
@@ -142,8 +147,10 @@ static void split_into_runs(OrrTypesetter *setter, Span span) {
     const uint32_t *text = setter->code_points.items;
     setter->runs.count = 0;
     for (size_t i = span.first; i < span.end; i++) {
-        if (i == span.first || text[i] == '\t' || text[i - 1] == '\t' ||
-            letters[i].face != letters[i - 1].face || letters[i].script != letters[i - 1].script ||
+        if (i == span.first ||
+            i - setter->runs.items[setter->runs.count - 1].first == LONGEST_RUN ||
+            text[i] == '\t' || text[i - 1] == '\t' || letters[i].face != letters[i - 1].face ||
+            letters[i].script != letters[i - 1].script ||
             setter->levels.items[i] != setter->levels.items[i - 1])
             ORR_PUSH(setter->runs, (Span){i, i});
         setter->runs.items[setter->runs.count - 1].end++;

@@ -144,13 +144,14 @@ static const OrrAsset *find_fileless(OrrAssets *assets, const OrrAssetKind *kind
 }
 
 static void *copy_of(const void *items, size_t count, size_t size) {
-    return memcpy(orr_alloc(count + 1, size), items, count * size);
+    return items ? memcpy(orr_alloc(count + 1, size), items, count * size) : NULL;
 }
 
 /* An asset can be in one renderer alone, so the preview renderer takes a copy of the shape. */
 static bool add_shape(OrrPreviewRenderer *preview, const OrrGeometry *from, OrrAssetId *out,
                       OrrError *err) {
     OrrGeometry shape = {.mode = from->mode,
+                         .thickness = from->thickness,
                          .vertex_count = from->vertex_count,
                          .index_count = from->index_count,
                          .positions =

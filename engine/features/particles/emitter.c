@@ -46,6 +46,15 @@ void orr_emitter_advance(OrrEmitter *emitter, OrrParticleRoom room, double dt) {
     move(emitter, room, 0, step_of(&emitter->settings, dt));
 }
 
+void orr_emitter_hasten(OrrEmitter *emitter, float seconds) {
+    for (size_t i = 0; i < emitter->particles.count; i++) {
+        OrrLanes state[2];
+        memcpy(state, &emitter->particles.items[i], sizeof state);
+        state[1][3] = fmaxf(state[1][3], (1 - state[0][3]) / seconds);
+        memcpy(&emitter->particles.items[i], state, sizeof state);
+    }
+}
+
 /* Returns how many there is room for. */
 static size_t make_room(OrrEmitter *emitter, OrrParticleRoom room, size_t wanted) {
     wanted = ORR_MIN(wanted, ORR_MAX_PARTICLES - *room.living);

@@ -4,14 +4,17 @@
 #include "core/hash.h"
 #include "features/particles/emitter.h"
 #include "scene/components/editor_hints.h"
+#include "script/scripts.h"
 #include "world/transform.h"
 
 /* Seconds for which a client that has just come to see an emitter still gets its bursts. */
 #define RECENT 0.5F
+#define LONGEST_AFTERLIFE 10 /* Seconds. */
 
 /* An auxiliary component, by which a server tells clients of Emit. Both are counts of particles. */
 typedef struct Bursts {
     int32_t total, recent;
+    bool is_stand_in; /* Its entity is there only to tell of one that has been destroyed. */
 } Bursts;
 
 typedef struct State {
@@ -20,6 +23,7 @@ typedef struct State {
     places; /* By entity. It means nothing unless that emitter is the entity's. */
     size_t living;
     uint64_t emitters_made;
+    uint32_t clear_count; /* As in OrrFrameState, when it last looked. */
 } State;
 
 #define NUMBER(field_name, member, least, most, field_unit, text)                                  \
@@ -63,7 +67,7 @@ static const OrrField fields[] = {
 static const OrrComponentType particles_type = {
     .name = "Particles",
     .doc = "Gives off particles. They stay where they are in the world when the entity moves, and "
-           "live out their time if it is destroyed.",
+           "live on for up to 10 s if it is destroyed, unless its level goes too.",
     .example = "local smoke = AddComponent(CreateCone(), \"Particles\")\n"
                "smoke.rate, smoke.lifetime, smoke.speed, smoke.spread = 30, 3, 1, 15\n"
                "smoke.gravity, smoke.size, smoke.endSize = -0.5, 0.2, 1\n"
@@ -106,9 +110,25 @@ static const OrrParticles *settings_of(const OrrSystemContext *context, OrrEntit
                : NULL;
 }
 
-/* With the entity's present settings. NULL if memory is short. */
-static OrrEmitter *emitter_of(OrrSystemContext *context, OrrEntity entity) {
+static void kill_particles(OrrSystemContext *context, OrrEmitter *emitter) {
+    ((State *)context->state)->living -= emitter->particles.count;
+    emitter->particles.count = emitter->unsent = 0;
+}
+
+static void follow_clear_scene(OrrSystemContext *context) {
     State *state = context->state;
+    if (state->clear_count == context->api->frame->clear_count)
+        return;
+    state->clear_count = context->api->frame->clear_count;
+    for (size_t i = 0; i < state->emitters.count; i++)
+        if (!settings_of(context, state->emitters.items[i].entity))
+            kill_particles(context, &state->emitters.items[i]);
+}
+
+/* With the entity's present settings. NULL if memory is short. */
+static OrrEmitter *emitter_of(OrrSystemContext *context, OrrWorld *world, OrrEntity entity) {
+    State *state = context->state;
+    follow_clear_scene(context);
     if (!ORR_HEAP_RESERVE(&context->heap, state->places, entity.index + 1) ||
         !ORR_HEAP_RESERVE(&context->heap, state->emitters, state->emitters.count + 1))
         return NULL;
@@ -121,19 +141,28 @@ static OrrEmitter *emitter_of(OrrSystemContext *context, OrrEntity entity) {
         emitters[*place] = (OrrEmitter){
             entity, .bounds = orr_box_empty, .bursts_seen = -1,
             .random = orr_random_seeded((uint64_t)context->seed, ++state->emitters_made)};
-        orr_matrix_column(orr_entity_matrix(context->world, entity), 3, emitters[*place].origin);
+        orr_matrix_column(orr_entity_matrix(world, entity), 3, emitters[*place].origin);
     }
     OrrEmitter *emitter = &emitters[*place];
-    emitter->settings = *settings_of(context, entity);
+    emitter->settings = *(const OrrParticles *)orr_component_get(world, entity, context->component);
+    emitter->level =
+        world == context->world ? orr_scripts_level_of(context->scripts, entity) : ORR_ROOT;
     const OrrAsset *texture = orr_assets_get(context->assets, emitter->settings.look.texture);
     emitter->texture_hash = texture ? texture->hash : 0;
     return emitter;
 }
 
-static void note_count(OrrSystemContext *context, const OrrEmitter *emitter) {
-    if (emitter->settings.count != emitter->particles.count)
-        ((OrrParticles *)orr_component_edit(context->world, emitter->entity, context->component))
-            ->count = (uint32_t)emitter->particles.count;
+static void note_count(OrrSystemContext *context, OrrWorld *world, const OrrEmitter *emitter) {
+    const OrrParticles *settings = orr_component_get(world, emitter->entity, context->component);
+    if (settings->count != emitter->particles.count)
+        ((OrrParticles *)orr_component_edit(world, emitter->entity, context->component))->count =
+            (uint32_t)emitter->particles.count;
+}
+
+/* Once its entity has gone, nothing keeps the texture from being freed. */
+static OrrAssetId texture_of(const OrrSystemContext *context, const OrrEmitter *emitter) {
+    const OrrAsset *texture = orr_assets_get(context->assets, emitter->settings.look.texture);
+    return texture && texture->hash == emitter->texture_hash ? emitter->settings.look.texture : 0;
 }
 
 static void follow_bursts(OrrSystemContext *context, OrrEmitter *emitter, double dt) {
@@ -150,7 +179,43 @@ static void follow_bursts(OrrSystemContext *context, OrrEmitter *emitter, double
     } else if (bursts->recent && (emitter->since_burst += (float)dt) > RECENT) {
         ((Bursts *)orr_component_edit(world, emitter->entity, id))->recent = 0;
         emitter->since_burst = 0;
+        if (bursts->is_stand_in)
+            orr_entity_destroy(world, emitter->entity);
     }
+}
+
+/* An entity that bursts and is destroyed in one frame could not tell clients of it. */
+static void leave_stand_in(OrrSystemContext *context, const OrrEmitter *emitter) {
+    OrrWorld *world = context->world;
+    OrrParticles settings = emitter->settings;
+    OrrEntity entity;
+    OrrError ignored;
+    float position[3], rotation[4];
+    if (!context->api->outbox || world->is_ghost ||
+        !orr_all_finite(emitter->burst_place.rows[0], 12) ||
+        !orr_entity_create(world, NULL, &entity, &ignored))
+        return;
+    settings.rate = 0;
+    settings.look.texture = texture_of(context, emitter);
+    orr_matrix_split(&emitter->burst_place, position, rotation, (float[3]){0});
+    orr_entity_set_position(world, entity, position);
+    orr_entity_set_quat(world, entity, rotation);
+    const Bursts bursts = {(int32_t)emitter->unsent, (int32_t)emitter->unsent, true};
+    if (!orr_component_assign(world, entity, context->component, &settings, &ignored) ||
+        !orr_component_assign(world, entity, orr_component_id(world, &bursts_type), &bursts,
+                              &ignored))
+        orr_entity_destroy(world, entity);
+}
+
+static void outlive_entity(OrrSystemContext *context, OrrEmitter *emitter) {
+    if (emitter->level.index && !orr_entity_is_alive(context->world, emitter->level))
+        kill_particles(context, emitter);
+    if (emitter->entity.index)
+        orr_emitter_hasten(emitter, LONGEST_AFTERLIFE);
+    if (emitter->unsent)
+        leave_stand_in(context, emitter);
+    emitter->entity = (OrrEntity){0};
+    emitter->unsent = 0;
 }
 
 static void drop_spent(OrrSystemContext *context) {
@@ -171,21 +236,37 @@ static void drop_spent(OrrSystemContext *context) {
 static void step(OrrSystemContext *context, double dt) {
     State *state = context->state;
     OrrComponentList list = orr_component_list(context->world, context->component);
+    follow_clear_scene(context);
     for (size_t i = 0; i < list.count; i++)
-        emitter_of(context, orr_entity_at(context->world, list.owners[i]));
+        emitter_of(context, context->world, orr_entity_at(context->world, list.owners[i]));
     for (size_t i = 0; i < state->emitters.count; i++) {
         OrrEmitter *emitter = &state->emitters.items[i];
         orr_emitter_advance(emitter, room_of(context), dt);
         if (!settings_of(context, emitter->entity)) {
-            emitter->entity = (OrrEntity){0};
+            outlive_entity(context, emitter);
             continue;
         }
-        follow_bursts(context, emitter, dt);
+        emitter->unsent = 0;
         orr_emitter_stream(emitter, room_of(context),
                            orr_entity_matrix(context->world, emitter->entity), dt);
-        note_count(context, emitter);
+        follow_bursts(context, emitter, dt);
+        if (settings_of(context, emitter->entity))
+            note_count(context, context->world, emitter);
     }
     drop_spent(context);
+}
+
+/* A reload at frame 0 gives off the set-up's bursts anew, and merges no counts. */
+static void derive(OrrSystemContext *context, OrrWorld *world) {
+    const State *state = context->state;
+    if (world != context->world || orr_scripts_clock(context->scripts)->frame > 0)
+        return;
+    OrrComponentList list = orr_component_list(world, context->component);
+    for (size_t i = 0; i < list.count; i++)
+        ((OrrParticles *)list.items)[i].count = 0;
+    for (size_t i = 0; i < state->emitters.count; i++)
+        if (settings_of(context, state->emitters.items[i].entity))
+            note_count(context, world, &state->emitters.items[i]);
 }
 
 static void list_sprites(const OrrSystemContext *context, OrrSpriteLists *out) {
@@ -194,9 +275,8 @@ static void list_sprites(const OrrSystemContext *context, OrrSpriteLists *out) {
         const OrrEmitter *emitter = &state->emitters.items[i];
         const OrrParticles *settings = settings_of(context, emitter->entity);
         OrrSpriteLook look = (settings ? settings : &emitter->settings)->look;
-        const OrrAsset *texture = orr_assets_get(context->assets, look.texture);
-        if (!settings && (!texture || texture->hash != emitter->texture_hash))
-            look.texture = 0; /* Nothing has kept it from being freed. */
+        if (!settings)
+            look.texture = texture_of(context, emitter);
         if (emitter->particles.count)
             ORR_PUSH(*out, (OrrSpriteList){emitter->particles.items, emitter->particles.count, look,
                                            emitter->bounds});
@@ -225,15 +305,16 @@ ORR_BINDING(emit) {
         return false;
     bursts->total = (int32_t)((bursts->total + args[1].integer) & INT32_MAX);
     bursts->recent = (int32_t)ORR_MIN(bursts->recent + args[1].integer, ORR_MAX_PARTICLES);
-    if (orr_call_is_aside(call))
+    if (orr_call_is_aside(call) && !context->api->is_redoing_set_up)
         return true;
-    OrrEmitter *emitter = emitter_of(context, entity);
+    OrrEmitter *emitter = emitter_of(context, call->world, entity);
     if (!emitter)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "no memory is left for particles");
     emitter->bursts_seen = bursts->total;
-    orr_emitter_burst(emitter, room_of(context), orr_entity_matrix(call->world, entity),
-                      (size_t)args[1].integer);
-    note_count(context, emitter);
+    emitter->unsent = (uint32_t)ORR_MIN(emitter->unsent + args[1].integer, ORR_MAX_PARTICLES);
+    emitter->burst_place = *orr_entity_matrix(call->world, entity);
+    orr_emitter_burst(emitter, room_of(context), &emitter->burst_place, (size_t)args[1].integer);
+    note_count(context, call->world, emitter);
     return true;
 }
 
@@ -264,6 +345,7 @@ const OrrFeature orr_particles_feature = {
                                  .step = step,
                                  .component = &particles_type,
                                  .runs_without_component = true,
+                                 .derive = derive,
                                  .list_sprites = list_sprites,
                                  .state_size = sizeof(State),
                                  .heap_size = 512 * ORR_MB,

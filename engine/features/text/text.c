@@ -7,11 +7,12 @@
 #include "core/sort.h"
 #include "features/text/text_mesh.h"
 #include "scene/components/editor_hints.h"
+#include "script/scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_TEXT = 2047, MOST_KEPT_RESULTS = 1 << 16 };
+enum { LONGEST_TEXT = 2047, MOST_KEPT_RESULTS = 1 << 16, MOST_NEW_TRIANGLES = 2000000 };
 
 typedef struct Text {
     OrrAssetId font;
@@ -27,7 +28,8 @@ typedef struct Cache {
     OrrGlyphMeshes glyphs;
     OrrMap results; /* The hash of the mesh that a text makes, by the text's. */
     OrrSortList due, spare;
-    bool has_seen_text, has_failed;
+    size_t new_triangles; /* In this call of `derive`. */
+    bool has_seen_text;
 } Cache;
 
 static void get_text(OrrOwner owner, OrrValue *out) {
@@ -103,10 +105,16 @@ static bool build(OrrSystemContext *context, const Text *text, OrrFace *face, Or
     OrrLayoutDesc desc = {text->text, strlen(text->text), face, text->align,
                           .needs_outlines = true};
     OrrGeometry geometry;
+    Cache *cache = context->cache;
+    if (cache->new_triangles > MOST_NEW_TRIANGLES)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT,
+                        "over the limit of %d new triangles of text in a frame",
+                        MOST_NEW_TRIANGLES);
     orr_fonts_warn_of_missing(orr_typesetter_fonts(setter), face, desc.text, desc.length, true);
-    if (!orr_text_mesh_build(&((Cache *)context->cache)->glyphs, orr_typeset(setter, &desc),
-                             text->size, text->depth, &geometry, err))
+    if (!orr_text_mesh_build(&cache->glyphs, orr_typeset(setter, &desc), text->size, text->depth,
+                             &geometry, err))
         return false;
+    cache->new_triangles += geometry.index_count / 3;
     if (geometry.index_count)
         return orr_assets_add_mesh(context->assets, &geometry, out, err);
     orr_geometry_free(&geometry);
@@ -170,14 +178,13 @@ static void remove_orphans(OrrWorld *world, OrrComponentId id) {
 }
 
 static void derive_one(OrrSystemContext *context, OrrWorld *world, uint32_t index) {
-    Cache *cache = context->cache;
     OrrEntity entity = orr_entity_at(world, index);
     const Text *text = orr_component_get(world, entity, context->component);
     OrrError err;
-    if (!text || derive_mesh(context, world, entity, text, &err) || cache->has_failed)
+    if (!text || derive_mesh(context, world, entity, text, &err))
         return;
-    cache->has_failed = true;
-    orr_log(context->log, ORR_LOG_ERROR, "orrery: a Text cannot be shown: %s", err.message);
+    orr_error_prefix(&err, "orrery: a Text cannot be shown");
+    orr_scripts_report(context->scripts, &err);
 }
 
 /* Meshes get their ids in the order of the pool, so that no list of changes has a say in them. */
@@ -193,7 +200,7 @@ static void derive(OrrSystemContext *context, OrrWorld *world) {
         remove_orphans(world, context->component);
     cache->pool_revision = revision;
     bool takes_all = !changes || changes->count >= texts.count;
-    cache->due.count = 0;
+    cache->due.count = cache->new_triangles = 0;
     for (size_t i = 0; !takes_all && i < changes->count; i++) {
         const Text *text =
             orr_component_get(world, (OrrEntity){changes->items[i], 0}, context->component);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LINGER_SECONDS 0.5
+
 enum { MOST_BACKLOG = 512 << 10 };
 
 static void say(const OrrPipe *pipe, OrrMessage *message, const char *name) {
@@ -26,22 +28,37 @@ static void offer_block(OrrUpload *upload, OrrDatablock *block, const OrrPipe *p
     }
 }
 
-void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe) {
+/* A mesh that changes in every frame is gone by the time that it has arrived, and is to be shown
+ * even so. So the client keeps each block a little longer than the catalog does. */
+static void retire(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe, double now) {
+    size_t kept = 0;
+    for (size_t i = 0, at = 0; i < upload->numbers.count; i++) {
+        OrrOfferedNumber offered = upload->numbers.items[i];
+        while (at < catalog->blocks.count && catalog->blocks.items[at]->number < offered.number)
+            at++;
+        if (!offered.gone_at &&
+            (at == catalog->blocks.count || catalog->blocks.items[at]->number != offered.number))
+            offered.gone_at = now;
+        if (offered.gone_at && (!offered.is_generated || now - offered.gone_at > LINGER_SECONDS))
+            say(pipe, &(OrrMessage){ORR_MESSAGE_RETIRE, .number = offered.number}, "");
+        else
+            upload->numbers.items[kept++] = offered;
+    }
+    upload->numbers.count = kept;
+}
+
+void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe,
+                      double now) {
     if (upload->state != ORR_UPLOAD_IDLE || upload->revision == catalog->revision)
         return;
-    for (size_t i = 0, at = 0; i < upload->numbers.count; i++) {
-        while (at < catalog->blocks.count &&
-               catalog->blocks.items[at]->number < upload->numbers.items[i])
-            at++;
-        if (at == catalog->blocks.count ||
-            catalog->blocks.items[at]->number != upload->numbers.items[i])
-            say(pipe, &(OrrMessage){ORR_MESSAGE_RETIRE, .number = upload->numbers.items[i]}, "");
-    }
-    upload->numbers.count = 0;
+    retire(upload, catalog, pipe, now);
     for (size_t i = 0; i < catalog->blocks.count; i++) {
-        ORR_PUSH(upload->numbers, catalog->blocks.items[i]->number);
-        if (catalog->blocks.items[i]->revision > upload->revision)
-            offer_block(upload, catalog->blocks.items[i], pipe);
+        OrrDatablock *block = catalog->blocks.items[i];
+        if (block->number >= upload->offered_end)
+            ORR_PUSH(upload->numbers,
+                     (OrrOfferedNumber){block->number, block->source == ORR_BLOCK_GENERATED});
+        if (block->revision > upload->revision)
+            offer_block(upload, block, pipe);
     }
     say(pipe, &(OrrMessage){.kind = ORR_MESSAGE_OFFER_END}, catalog->client_script.text);
     upload->revision = catalog->revision;

@@ -3,10 +3,16 @@
 #pragma once
 #include "net/datablocks/catalog.h"
 
+typedef struct OrrOfferedNumber {
+    uint32_t number;
+    bool is_generated;
+    double gone_at; /* When it was first missed in the catalog, or 0. */
+} OrrOfferedNumber;
+
 /* Zeroed is new. */
 typedef struct OrrUpload {
-    ORR_ARRAY(uint32_t) numbers;      /* That it has been offered. */
-    ORR_ARRAY(OrrDatablock *) blocks; /* Of the offer under way. */
+    ORR_ARRAY(OrrOfferedNumber) numbers; /* That it has been offered, and still has; rising. */
+    ORR_ARRAY(OrrDatablock *) blocks;    /* Of the offer under way. */
     ORR_ARRAY(const OrrServedFile *) wanted;
     size_t next_wanted, bytes_sent;
     enum { ORR_UPLOAD_IDLE, ORR_UPLOAD_OFFERED, ORR_UPLOAD_SENDING } state;
@@ -15,7 +21,8 @@ typedef struct OrrUpload {
 } OrrUpload;
 
 /* Does nothing unless there is news, and the last offer is done with. */
-void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe);
+void orr_upload_offer(OrrUpload *upload, const OrrCatalog *catalog, const OrrPipe *pipe,
+                      double now);
 /* As much of what is wanted as the pipe has room for. */
 void orr_upload_send(OrrUpload *upload, const OrrPipe *pipe);
 /* False if the message is out of place. */

@@ -143,8 +143,8 @@ static void explain_runaway(OrrUserProgram *program, OrrAssets *assets, size_t l
     bool is_known = glsl && !program->fault.code && line < glsl->lines.count;
     OrrSourceLine at = is_known ? glsl->lines.items[line] : (OrrSourceLine){0, 1};
     orr_error_set(&program->runaway, ORR_ERROR_LIMIT,
-                  "%s:%u: this loop, or one around it, does not end: a pixel's loops are over the "
-                  "limit of %d rounds",
+                  "%s:%u: this loop, or one around it, does not end: the loops are over the "
+                  "limit of %d rounds for a pixel or a vertex",
                   is_known ? glsl->files.items[at.file].name
                            : orr_assets_get(assets, program->file)->name,
                   at.number, ORR_MAX_LOOP_ROUNDS);

@@ -84,6 +84,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                                                                 .assets = sim->assets,
                                                                 .scripts = sim->scripts,
                                                                 .side_effects = &sim->side_effects,
+                                                                .api = &sim->api,
                                                                 .log = &sim->log,
                                                                 .seed = desc->seed},
                                              err);

@@ -191,7 +191,10 @@ static void note_settings(const OrrComparison *comparison, const OrrWorldMerge *
         char name[128];
         if (orr_value_equal(&old, &new) || orr_value_equal(&running, &new))
             continue;
-        snprintf(name, sizeof name, "%s.%s", type->name, field->name);
+        if (type->primary)
+            snprintf(name, sizeof name, "%s", type->primary->name);
+        else
+            snprintf(name, sizeof name, "%s.%s", type->name, field->name);
         orr_summary_note(&comparison->reload->summary, ORR_CHANGED, name);
     }
 }

@@ -233,7 +233,7 @@ bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
     OrrError err;
     if (!orr_vm_make_world(scripts, &scripts->trials[0], &err) ||
         (scripts->keeper.is_kept && !orr_vm_make_world(scripts, &scripts->trials[1], &err))) {
-        orr_problems_report(scripts, &err);
+        orr_scripts_report(scripts, &err);
         return false;
     }
     Job job = {.reload.desc = desc};

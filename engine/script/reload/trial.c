@@ -104,7 +104,7 @@ static void load_level(lua_State *L, const OrrRecord *record) {
     OrrActor actor = record->actor;
     OrrError err;
     if (!orr_level_load(L, actor.file, function, args, &actor.entity, &err))
-        orr_problems_report(orr_vm(L), &err);
+        orr_scripts_report(orr_vm(L), &err);
     orr_instance_push_self(L, orr_instance_find(orr_stage(orr_vm(L)), actor));
 }
 
@@ -133,7 +133,7 @@ static void spawn(const OrrReload *reload, const OrrRecord *record) {
     OrrError err;
     if (!orr_spawn(reload->L, record->actor.file,
                    orr_entity_name(reload->running.world, record->actor.entity), &root, &err))
-        orr_problems_report(orr_vm(reload->L), &err);
+        orr_scripts_report(orr_vm(reload->L), &err);
     orr_push_handle(reload->L, root, 0);
 }
 

@@ -227,7 +227,7 @@ void orr_instances_stop(lua_State *L, OrrActor group, const char *reason) {
     OrrError report;
     orr_error_set(&report, ORR_ERROR_LIMIT, "%s:1: %s", orr_files_name(scripts, group.file),
                   reason);
-    orr_problems_report(scripts, &report);
+    orr_scripts_report(scripts, &report);
 }
 
 static bool push_level_callback(lua_State *L, uint32_t number, const char *name) {

@@ -54,7 +54,8 @@ void orr_level_settings_push_all(lua_State *L) {
     for (OrrComponentId id = 0; id < world->pool_count; id++) {
         const OrrComponentType *type = world->pools[id].type;
         for (size_t i = 0; type->is_settings && i < type->field_count; i++) {
-            if (orr_field_is_read_only(&type->fields[i]))
+            const OrrComponentType *home = type->fields[i].auxiliary; /* Each is kept once. */
+            if (orr_field_is_read_only(&type->fields[i]) || (home && home != type))
                 continue;
             push_setting(L, orr_setting_key(id, i));
             lua_rawseti(L, -2, orr_setting_key(id, i));

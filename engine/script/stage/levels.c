@@ -356,3 +356,10 @@ bool orr_call_load_scene(OrrCall *call, const OrrValue *source, const OrrValue *
     return (function || find_script(L, source->string.text, &file, err)) &&
            orr_level_load(L, file, function, args->type ? args->ref : 0, out, err);
 }
+
+OrrEntity orr_scripts_level_of(const OrrScripts *scripts, OrrEntity entity) {
+    const OrrStage *stage = orr_stage(scripts);
+    while (stage->levels.count && entity.index && !orr_level_find(stage, entity))
+        entity = orr_entity_parent(scripts->world, entity);
+    return stage->levels.count ? entity : ORR_ROOT;
+}

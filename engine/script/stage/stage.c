@@ -70,7 +70,7 @@ static bool run_script(lua_State *L, OrrAssetId scene) {
 }
 
 static bool report(OrrScripts *scripts, const OrrError *err) {
-    orr_problems_report(scripts, err);
+    orr_scripts_report(scripts, err);
     return false;
 }
 

@@ -41,7 +41,7 @@ static void report(OrrScripts *scripts, const char *message, size_t length) {
     problems->count++;
 }
 
-void orr_problems_report(OrrScripts *scripts, const OrrError *err) {
+void orr_scripts_report(OrrScripts *scripts, const OrrError *err) {
     report(scripts, err->message, strlen(err->message));
 }
 

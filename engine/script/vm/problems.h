@@ -4,5 +4,4 @@
 
 /* Pops an explained error and reports it. */
 void orr_problems_report_top(lua_State *L);
-void orr_problems_report(OrrScripts *scripts, const OrrError *err);
 void orr_problems_clear(OrrScripts *scripts);

@@ -124,3 +124,11 @@ def test_updating_in_every_frame_keeps_memory_flat_and_rewinds(scene):
     assert game.do(":seek 20", ":hash") == hashes[0]
     assert game.number("select(2, sheet:GetBounds()).y") == 20
     assert game.do(":step 20", ":hash") == hashes[1]
+
+
+def test_points_blend_once_they_are_given_alpha(scene):
+    assert scene.run("""
+        local dots = CreatePoints{ positions = {} }
+        dots:UpdateMesh{ positions = {0, 0, 0}, colors = {"#f003"} }
+        print(dots.Material.alphaMode)
+    """).lines == ["blend"]

@@ -163,3 +163,35 @@ def test_controls_can_be_restyled_and_name_a_wrong_argument(scene):
     assert (picture.at(50, 30), picture.at(140, 30)) == ((255, 0, 0, 255), (0, 0, 255, 255))
     scene.run("--\nrequire('ui').button('Play', 1, 2)",
               error=r"main.lua:2: ui.button\(text, x, y, width, height\): width: expected a number")
+
+
+def test_only_the_top_control_is_clicked_and_focus_stays_behind_on_its_screen(scene):
+    session = Session(scene, """
+        local ui, screen = require("ui"), 1
+        function Update()
+          for i, label in ipairs(screen == 1 and { "Options", "Play" } or { "Erase", "Back" }) do
+            if ui.button(label, 10, 10 * i, 100, 40) then
+              print(label)
+              if label == "Options" then screen = 2 end
+            end
+          end
+        end
+    """)
+    assert session.do(":mouse 50 30", ":step", ":button left down", ":button left up",
+                      ":step 2") == ["Play"]
+    tap = ":key {0} down\n:step\n:key {0} up\n:step 2".format
+    assert session.do(tap("tab"), tap("enter"), tap("enter")) == ["Options"]
+    scene.run("require('ui').button('Play', 1, 2, 3, 4, { colour = 'red' })",
+              error="main.lua:1: ui.button: a style has no field 'colour'")
+
+
+def test_a_selector_asks_for_an_emoji_in_colour(scene):
+    plain, chosen = (overlay(scene, f"DrawText('❤{selector}', 10, 10, {{ size = 60 }})").pixels
+                     for selector in ("", "\ufe0f"))
+    assert (plain[..., 0] - plain[..., 2]).max() < 20 < 100 < (chosen[..., 0] - chosen[...,
+                                                                                       2]).max()
+
+
+def test_a_heap_of_marks_is_shaped_in_short_runs(scene):
+    assert scene.run("print(MeasureText('a' .. ('\\u{301}'):rep(200000)) > 0)",
+                     args=("--time-limit", 20000)).lines == ["true"]

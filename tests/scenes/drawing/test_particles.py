@@ -118,3 +118,29 @@ def test_no_more_are_born_beyond_the_limit(scene):
         function LateUpdate() print(a.Particles.count + b.Particles.count) end
     """, frames=2, args=["--dt", 86400, "--time-limit", 60000]).numbers == [
         [500000], [2000000], [2000000]]
+
+
+@pytest.mark.parametrize("ending, frames, is_left", [
+    ("Destroy(e)", 500, True), ("Destroy(e)", 610, False), ("Destroy(level)", 3, False),
+    ("Destroy(e) After(0.1, ClearScene)", 9, False)])
+def test_particles_outlive_their_entity_for_a_while_but_not_their_level(scene, ending, frames,
+                                                                        is_left):
+    assert scene.run(f"""
+        level = LoadScene(function() e = CreateEntity() end)
+        AddComponent(e, "Particles").lifetime = 1e6
+        Emit(e, 1999990)
+        function Update()
+          if GetFrame() == 1 then {ending} end
+          if GetFrame() == 2 then SetTimeScale({frames} // 100 * 20 + 1) end
+          if GetTime() * 60 >= {frames} then
+            local other = CreateEntity() Emit(other, 50) print(other.Particles.count) Quit()
+          end
+        end
+    """, frames=20).numbers == [[10 if is_left else 50]]
+
+
+def test_an_edited_burst_at_frame_0_is_as_after_a_start(scene):
+    session = Session(scene, "e = CreateCube() Emit(e, 10)")
+    session.edit("10", "50")
+    assert session.ask("e.Particles.count") == "50"
+    assert session.do(":step 5", ":hash") == session.do(":restart", ":step 5", ":hash")

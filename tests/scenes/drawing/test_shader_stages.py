@@ -186,10 +186,45 @@ def test_a_client_sees_all_of_it(scene):
     client = join(scene, server, args=("--headless", "--console", "--size", "200x120", "--msaa", 0))
     client(f":screenshot {scene.folder}/joined.png")
     assert np.abs(read_png(scene.folder / "joined.png") - alone.pixels).max() <= 1
-    client("""Every(0.02, function() local n = Find("jet").Particles.count
-        if n == 25 then print("burst") elseif n > 40 then print("stream") end end)""".replace("\n",
-          ""))
+    client("Every(0.02, function() local n = Find('jet').Particles.count "
+           "if n == 25 then print('burst') elseif n > 40 then print('stream') end end)")
     server("jet:Emit(25)")
     client.wait_for("^burst$")
     server("jet.Particles.rate = 100")
     client.wait_for("^stream$")
+
+
+def test_a_client_follows_a_mesh_that_changes_in_every_frame_and_sees_an_explosion(scene):
+    server = serve(scene, """
+        local line = CreateLine({ positions = {} }, "line")
+        function Update() line:UpdateMesh{ positions = {0, 0, 0, 1, 1 + GetTime(), 0} } end
+    """)
+    client = join(scene, server, args=("--headless", "--console", "--size", "64x64"))
+    client("function Top() return select(2, GetBounds(Find('line'))).y end first = Top()")
+    client.until("Top() > first + 0.3")
+    server("Destroy(Find('line')) Update = nil CreateCamera():SetPosition(0, 0, 5) "
+           "Render.bloom = 0.25")
+    client.until("Render.bloom", 0.25)
+    client(f":screenshot {scene.folder}/before.png")
+    server("local e = CreateEntity() local p = AddComponent(e, 'Particles') "
+           "p.speed, p.gravity, p.size, p.lifetime = 0, 0, 2, 100 Emit(e, 40) Destroy(e)")
+    client.until("GetEntityCount()", 2)
+    client.until("GetEntityCount()", 1)
+    client(f":screenshot {scene.folder}/after.png")
+    before, after = (read_png(scene.folder / f"{name}.png")[32, 32] for name in ("before", "after"))
+    assert after[0] > before[0] + 50
+
+
+def test_a_level_keeps_its_effect_through_a_save_and_takes_it_away(scene):
+    session = Session(scene, "", files={
+        "level.lua": "Render.effect = 'shaders/vignette.glsl' CreateCube():SetScale(0.11)"})
+    session.do(":step", "level = LoadScene('level.lua')", ":step")
+    session.edit("0.11", "0.2", "level.lua")
+    assert session.ask("Render.effect").endswith("vignette.glsl")
+    session.do("Destroy(level)")
+    assert session.ask("Render.effect") == "nil"
+
+
+def test_a_view_texture_has_the_same_hash_after_a_restart(scene):
+    session = Session(scene, "CreateCube():SetTexture(CreateViewTexture(CreateCamera(), 64, 64))")
+    assert session.do(":step 3", ":hash") == session.do(":restart", ":step 3", ":hash")

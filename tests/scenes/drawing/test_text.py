@@ -171,3 +171,8 @@ def test_text_that_is_too_long_is_refused_and_leaves_nothing(scene):
         print(pcall(CreateText, ("é"):rep(1024)))
         print(GetEntityCount(), #CreateText(("x"):rep(2047)).Text.text)
     """).lines[1] == "0\t2047"
+
+
+def test_too_much_new_text_in_a_frame_is_an_error(scene):
+    scene.run("for i = 1, 60 do CreateText(('@&g8'):rep(500) .. i).Text.depth = 0.1 end",
+              error="a Text cannot be shown: over the limit of 2000000 new triangles")
