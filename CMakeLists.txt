@@ -1,8 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(orrery VERSION 0.1.0 DESCRIPTION "A 3D engine for scenes written in Lua" LANGUAGES C)
+project(orrery VERSION 0.1.0 DESCRIPTION "A 3D engine for scenes written in Lua" LANGUAGES C CXX)
 
 option(ORRERY_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(ORRERY_EDITOR "Build the editor, which needs Dear ImGui and C++" ${PROJECT_IS_TOP_LEVEL})
+option(ORRERY_EDITOR "Build the editor, which needs Dear ImGui" ${PROJECT_IS_TOP_LEVEL})
 option(ORRERY_WERROR "Treat warnings as errors" OFF)
 option(ORRERY_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(ORRERY_LIBFUZZER "Build the fuzzers of files and packets, with clang and ORRERY_SANITIZE" OFF)
@@ -13,6 +13,8 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
@@ -60,6 +62,7 @@ if(ORRERY_EDITOR)
     include(cmake/editor.cmake)
 endif()
 
+include(cmake/plugins.cmake)
 include(cmake/library.cmake)
 include(cmake/install.cmake)
 

@@ -21,5 +21,7 @@ endforeach()
 set(installed_data ${CMAKE_INSTALL_FULL_DATADIR}/orrery)
 file(RELATIVE_PATH from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${installed_data})
 file(RELATIVE_PATH from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${installed_data})
-set_source_files_properties(engine/platform/linux/engine_data.c PROPERTIES
-    COMPILE_DEFINITIONS "ORR_INSTALLED_DATA=\"${from_bin}\",\"${from_lib}\"")
+file(RELATIVE_PATH plugins_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/orrery)
+set_property(SOURCE engine/platform/linux/engine_data.c PROPERTY COMPILE_DEFINITIONS
+    "ORR_INSTALLED_DATA=\"${from_bin}\",\"${from_lib}\""
+    "ORR_INSTALLED_PLUGINS=\"${plugins_from_bin}\",\"orrery\"")

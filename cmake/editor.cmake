@@ -1,5 +1,5 @@
 # The editor is a library of its own, which only the program links. So the engine's objects are the
-# same with it and without it, and a build without it compiles no C++.
+# same with it and without it.
 find_path(ORRERY_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)
 find_library(ORRERY_IMGUI_LIBRARY NAMES libimgui.a imgui)
 set(imgui_version none)
@@ -16,9 +16,6 @@ if(NOT (imgui_version VERSION_GREATER_EQUAL 1.86 AND imgui_version VERSION_LESS 
     return()
 endif()
 
-enable_language(CXX)
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CXX_STANDARD_REQUIRED ON)
 # Debian's ImGui leaves its font code to stb. Linked statically, neither slows the program's start.
 find_library(ORRERY_STB_LIBRARY NAMES libstb.a stb REQUIRED)
 

@@ -27,4 +27,9 @@ target_link_options(test_steady_frame PRIVATE
 add_executable(bench-network bench/served/host.c)
 target_link_libraries(bench-network PRIVATE orrery orrery_options orrery_dependencies)
 
+# Bullet alone, in single precision, as most programs use it.
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+add_executable(bench-bullet bench/bullet/bare.cpp)
+target_link_libraries(bench-bullet PRIVATE orrery_options PkgConfig::BULLET)
+
 add_subdirectory(fuzz)

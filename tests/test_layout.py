@@ -33,6 +33,7 @@ SOLE_USERS = {
     r"(stb/)?stb_image\w*\.h|meshoptimizer\.h": "asset",
     r"(lua[\d.]*/)?(lua|lualib|lauxlib|luaconf)\.h": "script",
     r"glad/.*": "gpu",
+    r"(Bullet\w+|LinearMath|AL)/.*|(btBullet\w+|sndfile)\.h": "features",
     r"ft2build\.h|hb\.h|fribidi\.h|fontconfig/.*": "text",
     r"(unistd|pthread|dlfcn|fcntl|dirent|poll|sched|strings|sys/.*)\.h": "platform",
     r"enet/.*|sodium(\.h|/.*)": "net",

@@ -3,7 +3,7 @@
 #include "api/network.h"
 #include "core/side_effects.h"
 #include "reflect/registry.h"
-#include "scene/query/scene_bvh.h"
+#include "scene/query/query.h"
 #include "scene/view/overlay.h"
 #include "scene/view/view.h"
 
@@ -41,7 +41,10 @@ typedef struct OrrApi {
     bool is_redoing_set_up; /* For a reload at frame 0, after which all is as after a start. */
     OrrEventQueue *outbox;  /* NULL with no network. */
     OrrSceneBvh rays;
-    void (*derive)(void *systems, OrrWorld *world); /* As in OrrSystem, for all of them. */
+    /* These two are as in OrrSystem, for all of them. */
+    void (*derive)(void *systems, OrrWorld *world);
+    bool (*cast_ray)(void *systems, OrrCall *call, const OrrColliderRay *ray, OrrHit *out,
+                     OrrError *err);
     void *systems;
 } OrrApi;
 

@@ -24,6 +24,7 @@ typedef struct OrrSystemContext {
     const OrrApi *api;
     const OrrLog *log;
     int64_t seed;
+    double time_left;         /* In a fixed step: from its start to the end of the frame. */
     OrrComponentId component; /* Of OrrSystem.component. */
     /* These two are part of the simulation: a set-up empties them, and a rewind takes them back. */
     void *state;
@@ -37,9 +38,11 @@ typedef struct OrrSystem {
     int order; /* Within the phase, lowest first. */
     void (*step)(OrrSystemContext *context, double dt);
 
-    /* With this, it takes fixed steps, so many a second. Each frame then ends with `interpolate`,
-     * which gets the share of a step that is left over. */
+    /* With this, it takes fixed steps, so many a second. It runs up to one step ahead of the clock.
+     * Each frame begins with `prepare`, which may call it off, and ends with `interpolate`, which
+     * gets the share of the last step that the clock has covered. */
     double (*rate)(const OrrSystemContext *context);
+    bool (*prepare)(OrrSystemContext *context, double dt);
     void (*interpolate)(OrrSystemContext *context, float share);
 
     /* With this, it runs only while an entity has that component. Before its steps, from frame 1
@@ -54,6 +57,9 @@ typedef struct OrrSystem {
      * script asks about meshes. It is called often. */
     void (*derive)(OrrSystemContext *context, OrrWorld *world);
     void (*list_sprites)(const OrrSystemContext *context, OrrSpriteLists *out); /* For a picture. */
+    /* For Raycast with `colliders`. A miss leaves `out` as it is. */
+    bool (*cast_ray)(OrrSystemContext *context, OrrCall *call, const OrrColliderRay *ray,
+                     OrrHit *out, OrrError *err);
 
     size_t state_size, heap_size, cache_size;
     uint64_t (*hash)(const OrrSystemContext *context); /* Of its state and heap, for `:hash`. */

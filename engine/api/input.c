@@ -1,10 +1,7 @@
-/* Keys, the mouse, gamepads, and rays. */
-#include "api/modules.h"
+/* Keys, the mouse and gamepads. */
+#include "api/raycast.h"
 #include "scene/query/query.h"
 #include "script/scripts.h"
-
-#include <float.h>
-#include <math.h>
 
 #define KEY_CHOICE(constant, name, doc) {name, doc "."},
 static const OrrChoice keys[] = {ORR_KEYS(KEY_CHOICE)};
@@ -262,81 +259,6 @@ static const OrrFunction window_size = {
     .results = {PIXELS("width", ORR_TYPE_INT, "Across."), PIXELS("height", ORR_TYPE_INT, "Down.")},
 };
 
-enum { HIT_ENTITY, HIT_POINT, HIT_NORMAL, HIT_DISTANCE, HIT_FIELD_COUNT };
-
-static const OrrField hit_fields[] = {
-    [HIT_ENTITY] = {.name = "entity", .type = ORR_TYPE_ENTITY, .doc = "Whose mesh was hit."},
-    [HIT_POINT] = {.name = "point", .type = ORR_TYPE_VEC3, .doc = "Where, in the world."},
-    [HIT_NORMAL] = {.name = "normal",
-                    .type = ORR_TYPE_VEC3,
-                    .doc = "The smooth normal there, out of the side that was hit; of length 1."},
-    [HIT_DISTANCE] = {.name = "distance",
-                      .type = ORR_TYPE_FLOAT,
-                      .unit = "m",
-                      .doc = "From the ray's origin."},
-};
-
-static const OrrObjectType hit_type = {
-    .name = "Hit",
-    .doc = "A table that says where a ray met a mesh.",
-    .example = "CreateCube()\nlocal hit = Raycast({0, 5, 0}, {0, -1, 0})\n"
-               "assert(hit and hit.distance == 4.5)",
-    .see = "Raycast OnClick",
-    .fields = hit_fields,
-    .field_count = HIT_FIELD_COUNT,
-};
-
-static OrrValue hit_value(const OrrHit *hit, OrrValue items[HIT_FIELD_COUNT]) {
-    items[HIT_ENTITY] = (OrrValue){.type = ORR_TYPE_ENTITY, .entity = hit->entity};
-    items[HIT_POINT] = orr_vec3_value(hit->point);
-    items[HIT_NORMAL] = orr_vec3_value(hit->normal);
-    items[HIT_DISTANCE] = (OrrValue){.type = ORR_TYPE_FLOAT, .f32 = hit->distance};
-    return (OrrValue){.type = ORR_TYPE_RECORD, .list = {items, HIT_FIELD_COUNT}};
-}
-
-ORR_BINDING(cast_ray) {
-    double reach = args[2].type ? args[2].f64 : INFINITY;
-    if (!(reach >= 0)) /* Checked here, since limits would refuse math.huge. */
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "distance: expected at least 0, got %g", reach);
-    OrrHit hit;
-    call->results[0].type = ORR_TYPE_NONE;
-    orr_api_derive(call);
-    if (!orr_query_raycast(call->world, orr_call_assets(call), &((OrrApi *)call->user)->rays,
-                           args[0].vec, args[1].vec, (float)fmin(reach, FLT_MAX),
-                           orr_api_time_check(call), &hit))
-        return orr_call_check_time(call, err);
-    OrrValue *items = orr_call_scratch(call, HIT_FIELD_COUNT, sizeof *items, err);
-    if (items)
-        call->results[0] = hit_value(&hit, items);
-    return items;
-}
-
-static const OrrFunction raycast = {
-    .name = "Raycast",
-    .call = cast_ray,
-    .doc = "Finds the nearest triangle of a visible mesh along a ray; of equally near ones, the "
-           "oldest entity's. Backs count only on a double-sided material, so a ray leaves a closed "
-           "shape unhindered.",
-    .example = "CreateMonkey()\nlocal hit = Raycast({0, 5, 0}, {0, -1, 0})\n"
-               "if hit then CreateSphere():SetTransform(hit.point, {0, 0, 0}, 0.2) end",
-    .see = "Hit GetMouseRay OnClick",
-    .params = {{.name = "origin", .type = ORR_TYPE_VEC3, .doc = "In the world."},
-               {.name = "direction",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_NONZERO,
-                .doc = "Its length does not matter."},
-               {.name = "distance",
-                .type = ORR_TYPE_DOUBLE,
-                .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_UNBOUNDED,
-                .unit = "m",
-                .doc = "How far to look. Absent: without end."}},
-    .results = {{.name = "hit",
-                 .type = ORR_TYPE_RECORD,
-                 .object = &hit_type,
-                 .flags = ORR_FIELD_NULLABLE,
-                 .doc = "Nil if it meets nothing."}},
-};
-
 static const OrrCallback on_key = {
     .name = "OnKey",
     .doc = "Runs at the start of a frame for each key that went down or up, in the scene script "
@@ -368,7 +290,7 @@ static const OrrCallback on_click = {
     .see = "Hit Raycast IsMouseDown",
     .params = {{.name = "hit",
                 .type = ORR_TYPE_RECORD,
-                .object = &hit_type,
+                .object = &orr_hit_type,
                 .doc = "What was under the mouse."},
                BUTTON_PARAM},
 };
@@ -399,14 +321,15 @@ void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *asset
     api->frame->is_mouse_taken = false;
     for (uint32_t button = 0; !is_taken && button < ORR_BUTTON_COUNT; button++) {
         OrrHit hit;
-        OrrValue items[HIT_FIELD_COUNT];
+        OrrValue items[ORR_HIT_FIELDS];
         if (!(input->devices.buttons_clicked >> button & 1))
             continue;
         OrrView view = orr_view_get(world, &api->frame->framing, &input->orbit,
                                     (float)input->width / (float)input->height);
         if (!orr_query_pick(world, assets, &view, input->ray_origin, input->ray_direction, &hit))
             continue;
-        const OrrValue args[] = {hit_value(&hit, items), {.type = ORR_TYPE_ENUM, .choice = button}};
+        const OrrValue args[] = {orr_hit_value(&hit, items),
+                                 {.type = ORR_TYPE_ENUM, .choice = button}};
         orr_scripts_notify(api->scripts, &on_click, args, hit.entity);
     }
 }
@@ -417,7 +340,7 @@ const OrrModule orr_input_module = {
            "replays press anything.",
     .functions = ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down,
                              &mouse_pressed, &mouse_motion, &mouse_wheel, &mouse_ray, &pad_down,
-                             &pad_axis, &window_size, &raycast),
+                             &pad_axis, &window_size, &orr_api_raycast),
     .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_text, &on_click),
-    .types = ORR_LIST_OF(OrrObjectType, &hit_type),
+    .types = ORR_LIST_OF(OrrObjectType, &orr_hit_type, &orr_query_options_type),
 };

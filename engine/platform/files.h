@@ -73,5 +73,6 @@ const char *orr_path_name(const char *path); /* What follows the last slash. */
 /* The folder that holds shaders/, scripts/, assets/, fonts/ and demos/, found from the shared
  * library if this code is in one, and else from the program. */
 bool orr_path_engine_data(OrrPath *out, OrrError *err);
+bool orr_path_engine_plugins(OrrPath *out, OrrError *err);
 /* The user's cache folder for Orrery, made if need be. False if there is none to be had. */
 bool orr_path_cache(OrrPath *out);

@@ -20,5 +20,10 @@ OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name);
     orr_library_bind(table, (const char *const[]){FUNCTIONS(ORR_LIBRARY_NAME) NULL}, stem,         \
                      version, err)
 
+/* Likewise from one of the engine's own plugins, which hold its C++. */
+#define ORR_PLUGIN_BIND(table, FUNCTIONS, name, err)                                               \
+    orr_plugin_bind(table, (const char *const[]){FUNCTIONS(ORR_LIBRARY_NAME) NULL}, name, err)
+
+bool orr_plugin_bind(void *table, const char *const *names, const char *name, OrrError *err);
 bool orr_library_bind(void *table, const char *const *names, const char *stem, int version,
                       OrrError *err);

@@ -100,6 +100,7 @@ typedef struct OrrFunction {
 typedef struct OrrCallback {
     const char *name, *doc, *example, *see;
     OrrField params[ORR_MAX_PARAMS]; /* In an entity script, `self` comes before these. */
+    bool self_is_first;              /* Or, with this, in place of the first. Not for hosts. */
 } OrrCallback;
 
 /* A type with fields and methods. Scripts hold an object's struct by value, inside the simulation,

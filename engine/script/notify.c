@@ -12,13 +12,18 @@ typedef struct Notice {
     OrrEntity target;
     bool is_from_afar;
     const OrrEntitySink *sink;
+    bool is_for_one; /* The scenes' scripts, or the target's, but not both. */
 } Notice;
 
-static int push_arguments(lua_State *L, const Notice *notice) {
+static int push_from(lua_State *L, const Notice *notice, int first) {
     int count = (int)orr_field_count(notice->callback->params, ORR_MAX_PARAMS);
-    for (int i = 0; i < count; i++)
+    for (int i = first; i < count; i++)
         orr_push_value(L, &notice->callback->params[i], &notice->args[i]);
-    return count;
+    return count - first;
+}
+
+static int push_arguments(lua_State *L, const Notice *notice) {
+    return push_from(L, notice, 0);
 }
 
 /* Each result, from `first` on, may be an entity or a table that has entities for keys or values.
@@ -44,17 +49,19 @@ static void notify(lua_State *L, void *user) {
     const OrrStage *stage = orr_stage(orr_vm(L));
     size_t end = stage->instances.count;
     int top = lua_gettop(L);
+    bool is_for_scenes = !notice->is_for_one || orr_entity_is_none(notice->target);
     if (notice->is_from_afar)
         orr_scene_ask(L, name, push_arguments(L, notice));
-    else
+    else if (is_for_scenes)
         orr_scene_call(L, name, push_arguments(L, notice));
     if (notice->sink)
         drain(L, top + 1, notice->sink);
     lua_settop(L, top);
     if (notice->sink || !orr_any_entity_script_has(L, name))
         return;
-    bool is_for_all = orr_entity_is_none(notice->target);
-    for (uint32_t number = 1; (is_for_all || stage->levels.count) && number < end; number++)
+    bool is_for_all = orr_entity_is_none(notice->target) && !notice->is_for_one;
+    for (uint32_t number = 1; is_for_scenes && (is_for_all || stage->levels.count) && number < end;
+         number++)
         if (is_for_all || stage->instances.items[number].is_level)
             orr_instance_call(L, number, name, push_arguments(L, notice), false);
 
@@ -65,13 +72,19 @@ static void notify(lua_State *L, void *user) {
         for (uint32_t number = orr_instance_first(stage, at); number && number < end;
              number = stage->instances.items[number].next)
             if (!stage->instances.items[number].is_level)
-                orr_instance_call(L, number, name, push_arguments(L, notice), false);
+                orr_instance_call(L, number, name,
+                                  push_from(L, notice, notice->callback->self_is_first), false);
     }
 }
 
 void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
                         OrrEntity target) {
     orr_vm_run(scripts, notify, &(Notice){callback, args, .target = target});
+}
+
+void orr_scripts_notify_one(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
+                            OrrEntity target) {
+    orr_vm_run(scripts, notify, &(Notice){callback, args, .target = target, .is_for_one = true});
 }
 
 bool orr_scripts_notify_for_host(OrrScripts *scripts, const OrrCallback *callback,
@@ -92,16 +105,22 @@ void orr_scripts_tell(OrrScripts *scripts, const OrrCallback *callback, const Or
 
 typedef struct Search {
     const char *name;
-    bool is_found;
+    bool is_found, includes_entities;
 } Search;
 
 static void search_scene(lua_State *L, void *user) {
     Search *search = user;
-    search->is_found = orr_files_push_callback(L, orr_stage(orr_vm(L))->scene, search->name);
+    search->is_found = orr_files_push_callback(L, orr_stage(orr_vm(L))->scene, search->name) ||
+                       (search->includes_entities && orr_any_entity_script_has(L, search->name));
 }
 
 bool orr_scripts_scene_has(OrrScripts *scripts, const OrrCallback *callback) {
     Search search = {.name = callback->name};
+    return orr_vm_run(scripts, search_scene, &search) && search.is_found;
+}
+
+bool orr_scripts_any_has(OrrScripts *scripts, const OrrCallback *callback) {
+    Search search = {.name = callback->name, .includes_entities = true};
     return orr_vm_run(scripts, search_scene, &search) && search.is_found;
 }
 

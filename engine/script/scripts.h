@@ -102,6 +102,11 @@ void orr_scripts_repeat_updates(OrrScripts *scripts);
 void orr_scripts_notify(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
                         OrrEntity target);
 
+/* Only in the scripts of `target` and its ancestors; or, with none, only in the scenes' scripts. */
+void orr_scripts_notify_one(OrrScripts *scripts, const OrrCallback *callback, const OrrValue *args,
+                            OrrEntity target);
+bool orr_scripts_any_has(OrrScripts *scripts, const OrrCallback *callback); /* Or may have. */
+
 typedef struct OrrEntitySink {
     void (*take)(void *user, OrrEntity entity);
     void *user;

@@ -25,11 +25,11 @@ static void fixed_steps_do_not_depend_on_the_frame_rate(ORR_UNUSED void **state)
         Lab lab;
         open_with(&lab, TANK);
         run_frames(&lab, 3 * rate, 1.0 / rate);
-        EXPECT(&lab, "tank.level == 6 and Tanks'steps' == 24 and Tanks'share' < 1e-5");
+        EXPECT(&lab, "tank.level == 6 and Tanks'steps' == 24 and Tanks'share' > 1 - 1e-5");
         run_frames(&lab, 1, 1.0 / 32);
-        EXPECT(&lab, "tank.level == 6 and math.abs(Tanks'share' - 0.25) < 1e-5");
+        EXPECT(&lab, "tank.level == 6.25 and math.abs(Tanks'share' - 0.25) < 1e-5");
         run_frames(&lab, 1, 3600);
-        EXPECT(&lab, "Tanks'steps' == 24 + 1000");
+        EXPECT(&lab, "Tanks'steps' == 25 + 1000");
         lab_close(&lab);
     }
 }
@@ -83,7 +83,7 @@ static void it_rewinds_and_a_replay_repeats_no_side_effect(ORR_UNUSED void **sta
     EXPECT(&lab, "Tanks'overflows' == 2 and Tanks'restores' == 1");
     assert_true(orr_simulation_hash(lab.scene, &hashes[0], &err));
     assert_true(orr_timeline_seek(lab.engine->timeline, 5, &err));
-    EXPECT(&lab, "tank.level == 0.5 and Tanks'steps' == 2 and Tanks'share' == 0.5");
+    EXPECT(&lab, "tank.level == 0.75 and Tanks'steps' == 3 and Tanks'share' == 0.5");
     EXPECT(&lab, "Tanks'added' == 1 and Tanks'restores' > 2");
     assert_true(orr_timeline_seek(lab.engine->timeline, 64, &err));
     assert_true(orr_simulation_hash(lab.scene, &hashes[1], &err));

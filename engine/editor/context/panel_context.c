@@ -62,7 +62,8 @@ static void offer_creations(OrrPicker *picker, const void *user) {
                          (OrrPick){.icon = ORR_ICON_MESH});
     const OrrWorld *world = context->engine->simulation->world;
     for (OrrComponentId id = world->pool_count; id-- > 0;)
-        if (world->pools[id].type->editor_hints)
+        if (world->pools[id].type->editor_hints &&
+            !world->pools[id].type->editor_hints->yields_to_mesh)
             offer_component(picker, world->pools[id].type);
     orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_TEMPLATES);
     orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_MODELS);

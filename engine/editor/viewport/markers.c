@@ -22,6 +22,10 @@ static void add_markers(OrrViewport *viewport, OrrComponentId id) {
     OrrRect rect = viewport->projection.rect;
     for (size_t i = 0; i < list.count; i++) {
         OrrMarker marker = {.entity = orr_entity_at(world, list.owners[i])};
+        const OrrEditorHints *hints = world->pools[id].type->editor_hints;
+        if (hints->yields_to_mesh &&
+            hints != orr_editor_hints_of(world, marker.entity, &(const void *){0}))
+            continue;
         vec3 position;
         orr_matrix_column(orr_entity_matrix(world, marker.entity), 3, position);
         marker.metres = orr_projection_project(&viewport->projection, position, &marker.at);
@@ -110,28 +114,38 @@ static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity
     }
 }
 
+#define UNSEEN_TINT 0x6EE7A090U
+
 typedef struct Pen {
     OrrWireframePen pen;
     const OrrViewport *viewport;
     OrrMatrix matrix;
+    uint32_t tint;
 } Pen;
+
+static void stroke_in_world(const OrrWireframePen *base, const float from[3], const float to[3]) {
+    const Pen *pen = (const Pen *)base;
+    OrrPoint ends[2];
+    if (orr_projection_project_line(&pen->viewport->projection, from, to, ends))
+        orr_ui_line(pen->viewport->editor->ui, ends, 2, false, 1.3F, pen->tint);
+}
 
 static void stroke(const OrrWireframePen *base, const float from[3], const float to[3]) {
     const Pen *pen = (const Pen *)base;
     vec3 a, b;
-    OrrPoint ends[2];
     orr_matrix_point(&pen->matrix, from, a);
     orr_matrix_point(&pen->matrix, to, b);
-    if (orr_projection_project_line(&pen->viewport->projection, a, b, ends))
-        orr_ui_line(pen->viewport->editor->ui, ends, 2, false, 1.3F, ORR_TINT_OUTLINE & ~0x30U);
+    stroke_in_world(base, a, b);
 }
 
-static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
+static void draw_guides(const OrrViewport *viewport, OrrEntity entity, uint32_t tint) {
     OrrWorld *world = world_of(viewport);
-    Pen pen = {
-        {stroke, .aspect = viewport->projection.rect.width / viewport->projection.rect.height},
-        viewport,
-        *orr_entity_matrix(world, entity)};
+    Pen pen = {{stroke, stroke_in_world, world, viewport->editor->engine->simulation->assets,
+                entity,
+                .aspect = viewport->projection.rect.width / viewport->projection.rect.height},
+               viewport,
+               *orr_entity_matrix(world, entity),
+               tint};
     vec3 column;
     for (int c = 0; c < 3; c++) {
         orr_matrix_column(&pen.matrix, c, column);
@@ -152,11 +166,15 @@ static void draw_guides(const OrrViewport *viewport, OrrEntity entity) {
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
     const OrrEditor *editor = viewport->editor;
     if (orr_entity_is_alive(world_of(viewport), editor->selected))
-        draw_guides(viewport, editor->selected);
+        draw_guides(viewport, editor->selected, ORR_TINT_OUTLINE & ~0x30U);
     for (size_t i = viewport->markers.count; i-- > 0;) {
         const OrrMarker *marker = &viewport->markers.items[i];
         bool is_selected = orr_editor_is_selected(editor, marker->entity);
         bool is_hovered = orr_entity_equal(marker->entity, hovered);
+        const OrrEditorHints *hints =
+            orr_editor_hints_of(world_of(viewport), marker->entity, &(const void *){0});
+        if (hints && hints->yields_to_mesh && !is_selected)
+            draw_guides(viewport, marker->entity, UNSEEN_TINT);
         orr_ui_circle(editor->ui, marker->at, RADIUS, 0, ORR_TINT_WELL & ~0x40U);
         orr_ui_circle(editor->ui, marker->at, RADIUS, is_selected ? 2 : 1,
                       is_selected  ? ORR_TINT_OUTLINE

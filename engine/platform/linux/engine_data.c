@@ -8,6 +8,7 @@
 /* The ways to it from the installed program and library, which cmake/data.cmake works out. */
 #ifndef ORR_INSTALLED_DATA
 #define ORR_INSTALLED_DATA "../share/orrery"
+#define ORR_INSTALLED_PLUGINS "../lib/orrery"
 #endif
 
 /* The folder of the program or shared library that holds this code. Unlike dladdr, the kernel gives
@@ -38,22 +39,31 @@ static bool find_program_folder(OrrPath *out) {
     return true;
 }
 
-static bool find_from(const OrrPath *folder, OrrPath *out) {
-    static const char *const places[] = {"share/orrery", ORR_INSTALLED_DATA, "../share/orrery"};
-    for (size_t i = 0; i < ORR_COUNT(places); i++)
-        if (orr_path_join(out, folder->text, places[i]) && orr_path_real(out, out->text))
+static bool find_from(const OrrPath *folder, const char *const *places, OrrPath *out) {
+    for (; *places; places++)
+        if (orr_path_join(out, folder->text, *places) && orr_path_real(out, out->text))
             return true;
     return false;
 }
 
-bool orr_path_engine_data(OrrPath *out, OrrError *err) {
+static bool find(const char *const *places, OrrPath *out, OrrError *err) {
     OrrPath own = {""}, program;
-    if ((find_own_folder(&own) && find_from(&own, out)) ||
-        (find_program_folder(&program) && find_from(&program, out)))
+    if ((find_own_folder(&own) && find_from(&own, places, out)) ||
+        (find_program_folder(&program) && find_from(&program, places, out)))
         return true;
     if (!own.text[0])
         return ORR_FAIL(err, ORR_ERROR_SYSTEM,
                         "cannot find the engine's files: /proc is not mounted");
     return ORR_FAIL(err, ORR_ERROR_NOT_FOUND,
-                    "cannot find the engine's files: no share/orrery in or beside '%s'", own.text);
+                    "cannot find the engine's files: no %s in or beside '%s'", places[0], own.text);
+}
+
+bool orr_path_engine_data(OrrPath *out, OrrError *err) {
+    return find((const char *const[]){"share/orrery", ORR_INSTALLED_DATA, "../share/orrery", NULL},
+                out, err);
+}
+
+bool orr_path_engine_plugins(OrrPath *out, OrrError *err) {
+    return find((const char *const[]){"lib/orrery", ORR_INSTALLED_PLUGINS, "../lib/orrery", NULL},
+                out, err);
 }

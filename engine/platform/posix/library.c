@@ -1,4 +1,5 @@
 #include "platform/library.h"
+#include "platform/files.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -19,10 +20,7 @@ OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name) {
     return (OrrLibraryFunction)dlsym(library, name);
 }
 
-bool orr_library_bind(void *table, const char *const *names, const char *stem, int version,
-                      OrrError *err) {
-    char file[128];
-    snprintf(file, sizeof file, "lib%s.so.%d", stem, version);
+static bool bind(void *table, const char *const *names, const char *file, OrrError *err) {
     OrrLibrary *library = orr_library_load(file, err);
     for (size_t i = 0; library && names[i]; i++) {
         OrrLibraryFunction function = orr_library_function(library, names[i]);
@@ -31,4 +29,22 @@ bool orr_library_bind(void *table, const char *const *names, const char *stem, i
         memcpy((char *)table + i * sizeof function, (const void *)&function, sizeof function);
     }
     return library;
+}
+
+bool orr_library_bind(void *table, const char *const *names, const char *stem, int version,
+                      OrrError *err) {
+    char file[128];
+    snprintf(file, sizeof file, "lib%s.so.%d", stem, version);
+    return bind(table, names, file, err);
+}
+
+bool orr_plugin_bind(void *table, const char *const *names, const char *name, OrrError *err) {
+    OrrPath folder, path;
+    char file[128];
+    snprintf(file, sizeof file, "%s.so", name);
+    if (orr_path_engine_plugins(&folder, err) && orr_path_join(&path, folder.text, file) &&
+        bind(table, names, path.text, err))
+        return true;
+    orr_error_prefix(err, "cannot load the plugin '%s'", name);
+    return false;
 }

@@ -10,7 +10,7 @@ enum { STATE, MEMBERS, GENERATIONS, ARENA_COUNT };
 
 /* The start of the STATE arena. The system's own follows. */
 typedef struct Clock {
-    _Alignas(16) double remainder; /* Of a fixed step, from 0 to 1. */
+    _Alignas(16) double remainder; /* Of a fixed step, from -1 to 0: it is that far ahead. */
 } Clock;
 
 typedef struct OrrRunningSystem {
@@ -167,14 +167,17 @@ static void take_fixed_steps(OrrRunningSystem *running, double dt) {
     const OrrSystem *system = running->system;
     Clock *clock = (Clock *)running->arenas[STATE].base;
     double rate = system->rate(&running->context), due = clock->remainder + dt * rate;
-    if (!(rate > 0 && isfinite(due)))
+    if (!(rate > 0 && isfinite(due)) ||
+        (system->prepare && !system->prepare(&running->context, dt)))
         return;
-    double count = floor(due + 1e-6); /* Or a frame of just one step might round to none. */
+    double count = ceil(due - 1e-6); /* Or a frame of just one step might round to two. */
     clock->remainder = due - count;
-    for (int i = 0; system->step && i < ORR_MIN(count, ORR_MAX_FIXED_STEPS); i++)
+    for (int i = 0; system->step && i < ORR_MIN(count, ORR_MAX_FIXED_STEPS); i++) {
+        running->context.time_left = (due - i) / rate;
         system->step(&running->context, 1 / rate);
+    }
     if (system->interpolate)
-        system->interpolate(&running->context, (float)fmax(clock->remainder, 0));
+        system->interpolate(&running->context, (float)fmin(1 + clock->remainder, 1));
 }
 
 void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt) {
@@ -211,6 +214,16 @@ void orr_systems_derive(OrrSystems *systems, OrrWorld *world) {
         if (running->system->derive)
             running->system->derive(&running->context, world);
     }
+}
+
+bool orr_systems_cast_ray(OrrSystems *systems, OrrCall *call, const OrrColliderRay *ray,
+                          OrrHit *out, OrrError *err) {
+    EACH(running, systems) {
+        if (running->system->cast_ray &&
+            !running->system->cast_ray(&running->context, call, ray, out, err))
+            return false;
+    }
+    return true;
 }
 
 const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems) {

@@ -23,3 +23,5 @@ uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash);
 void orr_systems_derive(OrrSystems *systems, OrrWorld *world);
 /* The result lasts until the simulation changes. */
 const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems);
+bool orr_systems_cast_ray(OrrSystems *systems, OrrCall *call, const OrrColliderRay *ray,
+                          OrrHit *out, OrrError *err);

@@ -11,8 +11,11 @@ const OrrEditorHints *orr_editor_hints_of(const OrrWorld *world, OrrEntity entit
                                           const void **component) {
     const OrrEditorHints *hints = NULL;
     ORR_EACH_COMPONENT(id, world, entity) {
-        if (world->pools[id].type->editor_hints) {
-            hints = world->pools[id].type->editor_hints;
+        const OrrEditorHints *own = world->pools[id].type->editor_hints;
+        if (own &&
+            !(own->yields_to_mesh && (hints || world->nodes[entity.index].first_child ||
+                                      orr_component_has(world, entity, ORR_COMPONENT_MESH)))) {
+            hints = own;
             *component = orr_component_get(world, entity, id);
         }
     }

@@ -1,5 +1,6 @@
 /* How the editor shows and makes an entity that has a component, where fields alone do not say. */
 #pragma once
+#include "asset/store.h"
 #include "world/components.h"
 
 typedef enum OrrMarkerSymbol {
@@ -13,6 +14,10 @@ typedef enum OrrMarkerSymbol {
 /* Draws lines over the picture in an entity's space, with its scale left out. */
 typedef struct OrrWireframePen {
     void (*line)(const struct OrrWireframePen *pen, const float from[3], const float to[3]);
+    void (*world_line)(const struct OrrWireframePen *pen, const float from[3], const float to[3]);
+    OrrWorld *world;
+    OrrAssets *assets;
+    OrrEntity entity;
     float length; /* In metres, of a line that has none of its own; not above 0 behind the view. */
     float aspect; /* Of the picture. */
 } OrrWireframePen;
@@ -24,6 +29,9 @@ typedef struct OrrEditorHints {
     /* The mark that stands for it in the picture. It may change `color`. NULL gives a dot. */
     OrrMarkerSymbol (*symbol)(const void *component, float color[3]);
     void (*draw_wireframe)(const void *component, const OrrWireframePen *pen); /* While selected. */
+    /* It is an addition to things, and is not offered alone. Only where there is nothing else to
+     * see does it give a label and a mark, and then its wireframe always shows. */
+    bool yields_to_mesh;
 } OrrEditorHints;
 
 /* The last of the entity's components that has hints, with its struct; or NULL. */

@@ -1,4 +1,4 @@
-/* Private to scene/. Nested boxes around a mesh's triangles, so that a ray meets few of them. */
+/* Nested boxes around a mesh's triangles, so that a ray meets few of them. */
 #pragma once
 #include "asset/asset.h"
 

@@ -25,12 +25,28 @@ typedef struct OrrHit {
     float distance;
 } OrrHit;
 
+/* What a query leaves out. Zeroed, that is nothing. */
+typedef struct OrrQueryFilter {
+    const OrrValue *ignored; /* Entities, which may be dead; and their descendants. */
+    size_t ignored_count;
+    const char *layer; /* Of colliders. */
+} OrrQueryFilter;
+
+bool orr_query_ignores(const OrrQueryFilter *filter, const OrrWorld *world, uint32_t entity);
+
+/* For whichever system has colliders. */
+typedef struct OrrColliderRay {
+    const float *origin, *direction;
+    double reach, radius;
+    OrrQueryFilter filter;
+} OrrColliderRay;
+
 /* Finds the nearest triangle of a visible mesh, no farther than `reach`; of equally near ones, the
  * oldest entity's. Backs count if the material is double-sided. `direction` has any length.
  * `index` may be NULL: it makes many rays quicker, and changes no answer. */
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
                        const float origin[3], const float direction[3], float reach,
-                       OrrTimeCheck time_check, OrrHit *out);
+                       const OrrQueryFilter *filter, OrrTimeCheck time_check, OrrHit *out);
 /* The same for a ray that orr_view_ray gave, but it finds what the picture shows there: nothing
  * that the near and far planes cut off, or that a material's alpha hides. */
 bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, const float origin[3],

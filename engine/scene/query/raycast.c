@@ -293,13 +293,22 @@ typedef struct Cast {
     Nearest nearest;
     OrrPoses poses;
     OrrTimeCheck time_check;
-    const OrrView *view; /* That billboards face, or NULL. */
+    const OrrView *view;          /* That billboards face, or NULL. */
+    const OrrQueryFilter *filter; /* Or NULL. */
     bool is_patient;
     /* Of the last mesh, which the next is likely to share. */
     OrrAssetId source;
     OrrAsset *asset; /* NULL if it has no triangles. */
     Sieve sieve;
 } Cast;
+
+bool orr_query_ignores(const OrrQueryFilter *filter, const OrrWorld *world, uint32_t entity) {
+    for (; filter->ignored_count && entity; entity = world->locals[entity].parent)
+        for (size_t i = 0; i < filter->ignored_count; i++)
+            if (orr_entity_equal(filter->ignored[i].entity, orr_entity_at(world, entity)))
+                return true;
+    return false;
+}
 
 /* Its matrix must be current. */
 static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
@@ -310,7 +319,8 @@ static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
         if ((cast->asset = is_solid ? asset : NULL))
             cast->sieve = make_sieve(&cast->ray, &asset->geometry.bounds);
     }
-    if (!cast->asset || !mesh->visible)
+    if (!cast->asset || !mesh->visible ||
+        (ORR_UNLIKELY(cast->filter) && orr_query_ignores(cast->filter, cast->world, entity)))
         return;
     OrrWorld *world = cast->world;
     const OrrGeometry *geometry = &cast->asset->geometry;
@@ -377,9 +387,10 @@ static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const flo
 
 bool orr_query_raycast(OrrWorld *world, OrrAssets *assets, OrrSceneBvh *index,
                        const float origin[3], const float direction[3], float reach,
-                       OrrTimeCheck time_check, OrrHit *out) {
-    return run(&(Cast){world, assets, .nearest.distance = reach, .time_check = time_check}, index,
-               origin, direction, out);
+                       const OrrQueryFilter *filter, OrrTimeCheck time_check, OrrHit *out) {
+    return run(&(Cast){world, assets, .nearest.distance = reach, .time_check = time_check,
+                       .filter = filter->ignored_count ? filter : NULL},
+               index, origin, direction, out);
 }
 
 bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, const float origin[3],

@@ -149,7 +149,7 @@ static void look_at_world(void) {
     for (uint32_t at = world->nodes[0].first_child; at; at = world->nodes[at].next_sibling)
         orr_query_bounds(world, simulation->assets, orr_entity_at(world, at), (OrrTimeCheck){0});
     orr_query_raycast(world, simulation->assets, NULL, (float[]){0.2F, 0.2F, 5},
-                      (float[]){0, 0, -1}, 100, (OrrTimeCheck){0}, &hit);
+                      (float[]){0, 0, -1}, 100, &(OrrQueryFilter){0}, (OrrTimeCheck){0}, &hit);
     require(!bench.engine->renderer || orr_engine_draw(bench.engine, &err), "it is drawn",
             err.message);
 }

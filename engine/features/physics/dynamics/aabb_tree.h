@@ -1,0 +1,20 @@
+/* A dynamic bounding volume tree in a heap. It is kept balanced, so that no order of insertion, and
+ * no number of equal boxes, makes it deep. */
+#pragma once
+#include "core/heap.h"
+#include "features/physics/geometry/vector.h"
+
+typedef struct OrrTreeNode {
+    OrrAabb box;
+    struct OrrTreeNode *parent, *children[2];
+    void *item; /* Of a leaf. */
+    int height;
+} OrrTreeNode;
+
+/* Returns the leaf, or NULL if memory is short. An empty tree's root is NULL. */
+OrrTreeNode *orr_tree_insert(OrrTreeNode **root, OrrHeap *heap, OrrAabb box, void *item);
+void orr_tree_remove(OrrTreeNode **root, OrrHeap *heap, OrrTreeNode *leaf);
+
+/* Visits the items that it may meet, until `visit` returns false; and then returns false itself. */
+bool orr_tree_walk(const OrrTreeNode *root, const OrrSweptBox *swept,
+                   bool (*visit)(void *user, void *item), void *user);

@@ -1,0 +1,2 @@
+-- Cubes lie apart, and all but one sleep.
+Update = require("bodies")(100, 2)

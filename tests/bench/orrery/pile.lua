@@ -1,0 +1,2 @@
+-- Cubes fall into one pile.
+Update = require("bodies")(16, 1.1)
