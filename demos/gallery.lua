@@ -7,6 +7,7 @@
 local NAMES = {
     "orrery", "hello", "tour", "materials", "lights", "flock", "character", "monsters", "rewind",
     "level", "shader", "island", "solar-system", "interior", "product", "data", "grass",
+    "tower",
 }
 local BRIGHT, DIM, BRASS = "#f4f1ea", "#8d94a3", "#ffc45c"
 local CELL_SHAPE = 1.7 -- Less its gap, a card is then as wide as its picture.

@@ -20,7 +20,8 @@ def environment(tmp_path_factory):
     cache = run_folder / "cache"
     cache.mkdir(exist_ok=True)
     env = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY")}
-    return {**env, "XDG_CACHE_HOME": str(cache)}
+    return {**env, "XDG_CACHE_HOME": str(cache), "XDG_DATA_HOME": str(cache / "data"),
+            "ALSOFT_DRIVERS": "null"}
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 /* The functions that scripts call, declared a subject to a file. */
 #pragma once
 #include "api/network.h"
+#include "asset/files/save_store.h"
 #include "core/side_effects.h"
 #include "reflect/registry.h"
 #include "scene/query/query.h"
@@ -37,9 +38,12 @@ typedef struct OrrApi {
     OrrScripts *scripts;
     const OrrRegistry *registry;
     OrrSideEffects *side_effects;
-    uint64_t set_ups;       /* How many have begun. */
-    bool is_redoing_set_up; /* For a reload at frame 0, after which all is as after a start. */
-    OrrEventQueue *outbox;  /* NULL with no network. */
+    uint64_t set_ups; /* How many have begun. */
+    OrrSaveStore *saves;
+    uint64_t reload_steps;    /* Goes up with each step of a reload. */
+    bool is_setting_up_aside; /* That step is the scene's own set-up, */
+    bool is_redoing_set_up;   /* and at frame 0, after which all is as after a start. */
+    OrrEventQueue *outbox;    /* NULL with no network. */
     OrrSceneBvh rays;
     /* These two are as in OrrSystem, for all of them. */
     void (*derive)(void *systems, OrrWorld *world);

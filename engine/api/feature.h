@@ -2,6 +2,7 @@
  * and nothing outside it names it. docs/architecture.md has an example. */
 #pragma once
 #include "api/modules.h"
+#include "audio/voices.h"
 #include "scene/view/sprites.h"
 
 /* Where in a frame a system runs. */
@@ -57,6 +58,7 @@ typedef struct OrrSystem {
      * script asks about meshes. It is called often. */
     void (*derive)(OrrSystemContext *context, OrrWorld *world);
     void (*list_sprites)(const OrrSystemContext *context, OrrSpriteLists *out); /* For a picture. */
+    void (*list_voices)(const OrrSystemContext *context, OrrSoundscape *out);   /* After a frame. */
     /* For Raycast with `colliders`. A miss leaves `out` as it is. */
     bool (*cast_ray)(OrrSystemContext *context, OrrCall *call, const OrrColliderRay *ray,
                      OrrHit *out, OrrError *err);

@@ -73,7 +73,8 @@ static bool start_filling(OrrCall *call, Listing *listing, OrrError *err) {
 
 static void list_children(const OrrWorld *world, OrrEntity entity, Listing *listing) {
     for (uint32_t i = world->nodes[entity.index].first_child; i; i = world->nodes[i].next_sibling)
-        list_entity(listing, orr_entity_at(world, i));
+        if (!orr_entity_is_hidden(world, orr_entity_at(world, i)))
+            list_entity(listing, orr_entity_at(world, i));
 }
 
 ORR_BINDING(get_children) {
@@ -213,7 +214,8 @@ static const OrrFunction valid = {
 };
 
 ORR_BINDING(get_entity_count) {
-    call->results[0].integer = call->world->state->entity_count;
+    call->results[0].integer =
+        (int64_t)(call->world->state->entity_count - orr_world_count_hidden(call->world));
     return true;
 }
 
@@ -250,7 +252,8 @@ ORR_BINDING(clear_scene) {
 static const OrrFunction clear = {
     .name = "ClearScene",
     .call = clear_scene,
-    .doc = "Destroys every entity. The scene script, its timers and the settings go on.",
+    .doc =
+        "Destroys every entity. The scene script, its timers, its sounds and the settings go on.",
     .example = "CreateCube()\nClearScene()\nassert(GetEntityCount() == 0)",
     .see = "Destroy Restart",
 };
@@ -306,7 +309,7 @@ ORR_BINDING(remove_component) {
     return true;
 }
 
-static const OrrFunction remove = {
+static const OrrFunction remover = {
     .name = "RemoveComponent",
     .call = remove_component,
     .doc = "Takes a component from an entity, if it has it.",
@@ -331,6 +334,6 @@ const OrrModule orr_hierarchy_module = {
     .doc = "An entity is known by a handle, which compares equal and works as a table key. Every "
            "function whose first parameter is an entity is also its method: `cube:Destroy()`.",
     .functions = ORR_LIST_OF(OrrFunction, &parent, &parent_getter, &children, &find, &find_all,
-                             &name, &valid, &count, &destroy, &clear, &add, &remove),
+                             &name, &valid, &count, &destroy, &clear, &add, &remover),
     .types = ORR_LIST_OF(OrrObjectType, &entity_type),
 };

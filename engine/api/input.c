@@ -303,6 +303,9 @@ static void tell_of_key(OrrScripts *scripts, OrrKey key, bool is_down) {
 
 void orr_api_dispatch_input(const OrrApi *api, OrrWorld *world, OrrAssets *assets) {
     const OrrFrameInput *input = &api->frame->input;
+    if (orr_keys_have(input->devices.pressed, ORR_KEY_ESCAPE))
+        ((OrrWindowSettings *)orr_component_edit(world, ORR_ROOT, ORR_COMPONENT_WINDOW))
+            ->is_mouse_locked = false;
     for (OrrKey key = 0; key < ORR_KEY_COUNT; key++) {
         /* If it went both ways within the frame, the way that it ended comes last. */
         bool is_down = orr_keys_have(input->devices.down, key);

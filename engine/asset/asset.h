@@ -17,6 +17,7 @@ typedef struct OrrAssetKind {
     bool (*decode)(struct OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err);
     void (*free_data)(void *data);
     bool keeps_bytes;     /* `bytes` can stand for its file. */
+    bool stays_loaded;    /* Its files are named anew at each use, so a sweep leaves them. */
     bool affects_scripts; /* A set-up can tell its contents, so a save runs that again. */
 } OrrAssetKind;
 

@@ -50,6 +50,7 @@ const OrrAssetKind orr_font_kind = {"font",
                                     decode_font,
                                     close_font,
                                     .keeps_bytes = true,
+                                    .stays_loaded = true,
                                     .affects_scripts = true};
 const OrrAssetKind orr_texture_kind = {"texture", SUFFIXES(".png", ".jpg", ".jpeg", ".tga", ".bmp"),
                                        .decode = decode_texture};

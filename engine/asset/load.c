@@ -46,8 +46,8 @@ OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *te
     return asset;
 }
 
-static OrrAsset *create_named_by_hash(const OrrAssetKind *kind, const char *prefix, uint64_t hash) {
-    char name[32];
+OrrAsset *orr_asset_named_by_hash(const OrrAssetKind *kind, const char *prefix, uint64_t hash) {
+    char name[64];
     snprintf(name, sizeof name, "%s:%016" PRIx64, prefix, hash);
     OrrAsset *asset = orr_asset_create(kind, name);
     asset->hash = hash;
@@ -56,8 +56,8 @@ static OrrAsset *create_named_by_hash(const OrrAssetKind *kind, const char *pref
 
 OrrAsset *orr_asset_from_image(OrrImage *image) {
     size_t size = orr_image_size(image);
-    OrrAsset *asset = create_named_by_hash(ORR_ASSET_TEXTURE, "texture",
-                                           orr_hash_bytes(image->width, image->pixels, size));
+    OrrAsset *asset = orr_asset_named_by_hash(ORR_ASSET_TEXTURE, "texture",
+                                              orr_hash_bytes(image->width, image->pixels, size));
     asset->size = size;
     asset->image = *image;
     *image = (OrrImage){0};
@@ -74,7 +74,7 @@ OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry) {
     hash = orr_hash_bytes(hash, g->normals, g->normals ? g->vertex_count * sizeof *g->normals : 0);
     hash = orr_hash_bytes(hash, g->uvs, g->uvs ? g->vertex_count * sizeof *g->uvs : 0);
     hash = orr_hash_bytes(hash, g->colors, g->colors ? g->vertex_count * sizeof *g->colors : 0);
-    OrrAsset *asset = create_named_by_hash(ORR_ASSET_MESH, "mesh", hash);
+    OrrAsset *asset = orr_asset_named_by_hash(ORR_ASSET_MESH, "mesh", hash);
     asset->size = orr_geometry_size(geometry);
     asset->geometry = *geometry;
     *geometry = (OrrGeometry){0};

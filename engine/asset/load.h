@@ -17,3 +17,5 @@ OrrAsset *orr_asset_from_image(OrrImage *image);
 OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry);
 
 bool orr_asset_fits(size_t size, size_t room, OrrError *err);
+OrrAsset *orr_asset_named_by_hash(const OrrAssetKind *kind, const char *prefix,
+                                  uint64_t hash); /* Empty. */

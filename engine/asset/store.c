@@ -287,6 +287,18 @@ bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *o
     return add_once(assets, orr_asset_from_geometry(geometry), out, err);
 }
 
+bool orr_assets_add_bytes(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes *file,
+                          OrrAssetId *out, OrrError *err) {
+    OrrAsset *version =
+        orr_asset_named_by_hash(kind, kind->name, orr_hash_bytes(0, file->data, file->size));
+    bool ok = orr_assets_find_named(assets, kind, version->name) ||
+              kind->decode(version, file, room_left(assets), err);
+    orr_bytes_free(file);
+    if (!ok)
+        orr_asset_release(version);
+    return ok && add_once(assets, version, out, err);
+}
+
 OrrAssetId orr_assets_find_named(const OrrAssets *assets, const OrrAssetKind *kind,
                                  const char *name) {
     return (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, name));
@@ -506,7 +518,8 @@ void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId 
     }
     for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++)
         if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT &&
-            table->versions[id]->kind != ORR_ASSET_FONT && !is_part[id] && !is_used(user, id))
+            !(table->versions[id]->kind->stays_loaded && table->versions[id]->path) &&
+            !is_part[id] && !is_used(user, id))
             put(assets, id, NULL);
     free(is_part);
     table->first_free = ORR_FIRST_LOADED_ASSET;

@@ -69,6 +69,9 @@ bool orr_assets_add_text(OrrAssets *assets, const char *name, const char *text, 
 /* Both take the contents, even on failure. Equal contents get one id. */
 bool orr_assets_add_texture(OrrAssets *assets, OrrImage *image, OrrAssetId *out, OrrError *err);
 bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *out, OrrError *err);
+/* Likewise, from what a file of a kind that keeps its bytes would hold. */
+bool orr_assets_add_bytes(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes *file,
+                          OrrAssetId *out, OrrError *err);
 /* Fails if that many more bytes would be over the limit. */
 bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
 
@@ -76,7 +79,7 @@ bool orr_assets_check_room(const OrrAssets *assets, size_t size, OrrError *err);
 bool orr_assets_want_sweep(const OrrAssets *assets);
 void orr_assets_put_off_sweep(OrrAssets *assets); /* What is there now is no reason for one. */
 /* Drops what `is_used` denies. Texts stay, since they are what is watched for changes, and so do
- * fonts, which scripts name anew in each frame, and the parts of a model that stays. */
+ * files of a kind that stays loaded, and the parts of a model that stays. */
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user);
 
 void orr_assets_remove(OrrAssets *assets, OrrAssetId id); /* One that has no file. */

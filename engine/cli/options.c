@@ -3,6 +3,7 @@
 #include "core/suggest.h"
 #include "net/server.h"
 #include "net/transport/link.h"
+#include "player/recorder.h"
 #include "player/video.h"
 
 #include <errno.h>
@@ -67,12 +68,14 @@ static const struct Option {
     {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
     {"--screenshot", "F.png", TEXT, RUN & ~SERVE, AT(screenshot), .doc = "Save the last frame"},
     {"--record", "DIR|F.mp4", TEXT, RUN & ~SERVE, AT(record),
-     .doc = "Save every frame, as numbered PNG files or a video"},
+     .doc = "Save every frame, as PNG files, a video, or F.wav for its sound"},
+    {"--mute", "", FLAG, RUN, AT(mute), .doc = "Play nothing on the speakers"},
     {"--from", "N|DEMO", TEXT, (RUN & ~SERVE) | NEW, AT(from),
      .doc = "The first frame to record (1); for new, a demo to copy"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
     {"--save-replay", "F", TEXT, ALONE, AT(save_replay), .doc = "Save the run's seed and input"},
     {"--replay", "F", TEXT, ALONE, AT(replay), .doc = "Play such a file"},
+    {"--data-dir", "DIR", TEXT, RUN, AT(data_dir), .doc = "Keep saved data there, even in a batch"},
     {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
     {"--memory-limit", "MB", INTEGER, SCENE, AT(memory_limit), 1, 262144,
@@ -246,8 +249,8 @@ static bool check_exposure(const OrrOptions *options, OrrError *err) {
 }
 
 static bool check_recording(OrrOptions *options, OrrError *err) {
-    static const char *const other_files[] = {".png", ".jpg", ".jpeg", ".webp",
-                                              ".avi", ".m4v", ".mpg",  ".ogv"};
+    static const char *const other_files[] = {".png", ".jpg", ".jpeg", ".webp", ".avi", ".m4v",
+                                              ".mpg", ".ogv", ".mp3",  ".ogg",  ".flac"};
     if (options->command == ORR_COMMAND_NEW)
         return true;
     if (!options->record)
@@ -257,7 +260,7 @@ static bool check_recording(OrrOptions *options, OrrError *err) {
         is_other |= orr_ends_with_any_case(options->record, other_files[i]);
     if (is_other)
         return ORR_FAIL(err, ORR_ERROR_VALUE,
-                        "--record needs a folder, or a name that ends in " ORR_VIDEO_SUFFIXES
+                        "--record needs a folder, or a name that ends in .wav, " ORR_VIDEO_SUFFIXES
                         ", not '%.300s'",
                         options->record);
     if (options->from && !parse_integer(options->from, '\0', 0, INT64_MAX, &options->first_frame))
@@ -281,10 +284,11 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
             return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' takes no %s", command, used[i]->name);
     if (!options->operand && operand[0] && operand[0] != '[')
         return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' needs a %s", command, operand);
-    if (options->no_render && (options->screenshot || options->record))
+    if (options->no_render &&
+        (options->screenshot || (options->record && !orr_recorder_is_for_sound(options->record))))
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "%s needs a picture: use --headless in place of --no-render",
-                        options->record ? "--record" : "--screenshot");
+                        options->screenshot ? "--screenshot" : "--record");
     if ((options->replay || options->save_replay) && !options->operand)
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "a replay needs its scene, as in: orrery my-game --replay F");

@@ -31,14 +31,14 @@ typedef enum OrrFormat {
 typedef struct OrrOptions {
     OrrCommandId command;
     const char *operand; /* NULL if none was given. */
-    bool help, version, headless, no_render, console, paused, open;
+    bool help, version, headless, no_render, console, paused, open, mute;
     int64_t frames; /* Negative if not given. */
     int64_t msaa, samples, min_fps, seed, time_limit, memory_limit, port, rate;
     OrrFormat format;
     double dt;
     int size[2];
     bool has_size; /* It was given. */
-    const char *screenshot, *stats, *record, *replay, *save_replay;
+    const char *screenshot, *stats, *record, *replay, *save_replay, *data_dir;
     const char *from; /* A demo for `new`. Elsewhere a frame, which is in `first_frame`. */
     int64_t first_frame;
     const char *bind, *key_file;

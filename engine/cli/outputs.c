@@ -30,8 +30,10 @@ static bool is_same_file(const char *a, const char *b) {
 
 bool orr_outputs_check(const OrrOptions *options, const OrrAssets *assets, OrrError *err) {
     const char *paths[] = {options->screenshot, options->stats,
-                           options->record && orr_video_is_named(options->record) ? options->record
-                                                                                  : NULL,
+                           options->record && (orr_video_is_named(options->record) ||
+                                               orr_recorder_is_for_sound(options->record))
+                               ? options->record
+                               : NULL,
                            options->save_replay};
     for (size_t i = 0; i < ORR_COUNT(paths); i++) {
         if (paths[i] && !(check_folder(paths[i], err) && orr_output_check(assets, paths[i], err)))

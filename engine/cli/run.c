@@ -83,6 +83,8 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                                           (options->frames < 0 || options->console ||
                                            options->replay || options->save_replay),
                           .has_window = wants_window(options),
+                          .has_speakers = options->frames < 0 && !options->mute &&
+                                          options->command != ORR_COMMAND_SERVE,
                           .min_fps = (float)options->min_fps,
                           .editor = *editor,
                           .recorder = run->recorder,
@@ -126,6 +128,18 @@ static int exit_status(const Run *run, const OrrEngine *engine) {
     return !engine->is_started || (run->options->frames >= 0 && has_failed) ? ORR_EXIT_FAILURE : 0;
 }
 
+/* A project is its folder. What a client runs is its server's. */
+static void open_saved_data(const Run *run, OrrSimulation *simulation) {
+    const OrrOptions *options = run->options;
+    const char *folder = simulation->roots.scene.text;
+    char server[sizeof options->host + 32];
+    snprintf(server, sizeof server, "%s:%lld", options->host, (long long)options->port);
+    if (options->command == ORR_COMMAND_JOIN)
+        orr_save_store_open(&simulation->saves, options->data_dir, "server", server);
+    else
+        orr_save_store_open(&simulation->saves, options->data_dir, orr_path_name(folder), folder);
+}
+
 enum { GOES_ON = -1 }; /* In place of an exit status. */
 
 static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrStats *stats) {
@@ -137,9 +151,13 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
     if (is_live && !desc.is_client && run->scene)
         orr_engine_watch(engine);
     orr_edits_attach(engine);
-    if (desc.replay)
-        engine->simulation->frame->input =
-            orr_set_up_input(run->replay.runs.items[0].width, run->replay.runs.items[0].height);
+    if (desc.replay) {
+        const OrrRecording *first = run->replay.runs.items;
+        engine->simulation->frame->input = orr_set_up_input(first->width, first->height);
+        engine->simulation->saves.next_run = &first->saves;
+    } else if (desc.frames < 0 || run->options->data_dir) {
+        open_saved_data(run, engine->simulation);
+    }
     bool is_ready = desc.is_client || orr_engine_restart(engine, true);
     if (!desc.is_client && run->scene)
         orr_edits_recover(engine);
@@ -177,6 +195,7 @@ static int run_scene(Run *run) {
                                                        stats, &editor, &err));
     int status = is_ready ? play(run, engine, &editor, stats) : orr_cli_fail(&err);
     run->has_failed_to_write |= !orr_edits_finish(engine) || engine->has_failed_to_write;
+    run->has_failed_to_write |= !orr_save_store_close(&engine->simulation->saves);
     orr_cli_remove_editor(&editor);
     free(stats);
     if (status == GOES_ON)

@@ -4,6 +4,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+#include <stdio.h>
+
 enum { ORR_PATH_MAX = 4096 };
 
 typedef struct OrrPath {
@@ -35,6 +37,10 @@ bool orr_file_save(const char *path, const void *data, size_t size, OrrError *er
 bool orr_file_create_unique(OrrPath *out, const char *stem, const char *suffix, const char *like,
                             OrrError *err);
 void orr_file_remove(const char *path);
+bool orr_file_move(const char *from, const char *to,
+                   OrrError *err);              /* In place of any that is there. */
+size_t orr_file_size(const char *path);         /* 0 if there is none. */
+FILE *orr_file_open_to_write(const char *path); /* As fopen, and no child gets it. */
 /* Removes the temporary files of writes that were killed part-way. */
 void orr_folder_remove_stale_temporaries(const char *path);
 
@@ -74,5 +80,7 @@ const char *orr_path_name(const char *path); /* What follows the last slash. */
  * library if this code is in one, and else from the program. */
 bool orr_path_engine_data(OrrPath *out, OrrError *err);
 bool orr_path_engine_plugins(OrrPath *out, OrrError *err);
+/* Where the user's saved data goes. It may not be there yet. */
+bool orr_path_user_data(OrrPath *out);
 /* The user's cache folder for Orrery, made if need be. False if there is none to be had. */
 bool orr_path_cache(OrrPath *out);

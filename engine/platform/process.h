@@ -36,3 +36,4 @@ void orr_temporary_folder_remove(const OrrPath *folder); /* With its contents; f
 
 /* So that no child gets it. */
 void orr_environment_remove(const char *name);
+void orr_environment_set(const char *name, const char *value);

@@ -12,3 +12,7 @@ bool orr_streams_check_output(OrrError *err);
 /* The inherited descriptor that has this regular file open, as `>> log` does; or -1. One that is
  * open for writing is preferred. */
 int orr_streams_find(const char *path, bool *is_writable);
+
+/* For as long as a library that cannot be told to be quiet is at work. */
+int orr_streams_mute_errors(void);
+void orr_streams_unmute_errors(int muted);

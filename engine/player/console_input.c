@@ -144,3 +144,14 @@ void orr_console_input_take(OrrConsoleInput *input, OrrInput *frame) {
     }
     *next = orr_input_held(next);
 }
+
+void orr_console_input_keep_taps(OrrConsoleInput *input, const OrrInput *window) {
+    for (OrrKey key = 0; key < ORR_KEY_F1; key++) {
+        if (orr_keys_have(window->pressed, key) && key != ORR_KEY_SHIFT &&
+            !orr_keys_have(window->down, ORR_KEY_CTRL))
+            orr_keys_set(&input->next.pressed, key, true);
+        if (orr_keys_have(window->released, key) && orr_keys_have(input->next.pressed, key))
+            orr_keys_set(&input->next.released, key, true);
+    }
+    orr_text_put(&input->typed, window->text);
+}

@@ -22,3 +22,6 @@ bool orr_console_pad(OrrConsoleInput *input, char *argument, OrrError *err);
 
 /* Adds what has been asked for to a frame's real input. */
 void orr_console_input_take(OrrConsoleInput *input, OrrInput *frame);
+/* Keeps for the next frame the keys that a paused window has had tapped, but for the player's own.
+ */
+void orr_console_input_keep_taps(OrrConsoleInput *input, const OrrInput *window);

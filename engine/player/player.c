@@ -1,10 +1,12 @@
 #include "player/player.h"
+#include "audio/mixer.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
 #include "player/console.h"
 #include "player/display.h"
 #include "player/loading_screen.h"
 #include "player/timeline_controls.h"
+#include "player/window_settings.h"
 #include "render/screen.h"
 #include "runtime/notices.h"
 #include "runtime/replay.h"
@@ -38,6 +40,8 @@ typedef struct Player {
     OrrPlayerState playback;
     OrrTimelineControls controls;
     OrrHelpOverlay help;
+    OrrWindowFollower window;
+    OrrMixer *speakers; /* Or NULL. */
     OrrSceneSwitch departure;
     OrrLineReader lines;
     bool is_visible, was_editing;
@@ -86,6 +90,13 @@ static void count_frames(Player *player) {
     player->counted_at = now;
 }
 
+static bool is_in_past(const Player *player) {
+    if (!player->engine->timeline)
+        return false;
+    OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
+    return summary.present < summary.recorded.last;
+}
+
 static void poll_window(Player *player) {
     OrrEngine *engine = player->engine;
     OrrWindowEvents *events = &player->events;
@@ -116,6 +127,17 @@ static void poll_window(Player *player) {
                         engine->width, engine->height);
     if (orr_keys_have(events->input.pressed, ORR_KEY_F12))
         save_screenshot(engine);
+    if (player->desc->frames < 0)
+        orr_window_follow(&player->window, engine, &events->input,
+                          !player->playback.is_paused && !is_editing(player) &&
+                              !is_in_past(player));
+    if (player->playback.is_paused)
+        orr_console_input_keep_taps(&player->playback.input, &events->input);
+}
+
+static void fall_silent(const Player *player) {
+    if (player->speakers)
+        orr_mixer_play(player->speakers, &(OrrSoundscape){0}, &player->engine->simulation->output);
 }
 
 static bool draw(const Player *player, OrrError *err) {
@@ -160,15 +182,11 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
 
 static void keep_in_touch(Player *player) {
     OrrNetwork *network = player->engine->network;
+    orr_save_store_poll(&player->engine->simulation->saves);
+    if (player->playback.is_paused)
+        fall_silent(player);
     if (network && !player->lost.code)
         network->idle(network, player->playback.is_paused, &player->lost);
-}
-
-static bool is_in_past(const Player *player) {
-    if (!player->engine->timeline)
-        return false;
-    OrrTimelineSummary summary = orr_timeline_summarise(player->engine->timeline);
-    return summary.present < summary.recorded.last;
 }
 
 static void run_frame(Player *player, double dt, OrrInput input) {
@@ -196,6 +214,9 @@ static bool play_frame(Player *player, double dt, OrrError *err) {
     double start = orr_clock_now();
     if (player->engine->is_started)
         run_frame(player, dt, player->events.input);
+    if (player->speakers)
+        orr_mixer_play(player->speakers, orr_engine_listen(player->engine),
+                       &player->engine->simulation->output);
     double updated = orr_clock_now();
     if (!player->desc->has_window && player->desc->recorder &&
         orr_recorder_is_waiting(player->desc->recorder)) {
@@ -244,6 +265,7 @@ static bool step(Player *player, OrrError *err) {
         return true;
     }
     player->playback.steps_left--;
+    fall_silent(player);
     run_frame(player, player->desc->dt, held);
     orr_stats_add(player->stats, orr_clock_now() - start, 0, 1);
     return record(player, err);
@@ -389,6 +411,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
                      .stats = stats,
                      .help = desc->help,
                      .playback.is_paused = desc->is_paused,
+                     .speakers = desc->has_speakers ? orr_mixer_create(NULL) : NULL,
                      .is_visible = engine->renderer};
     engine->is_filming = desc->recorder;
     if (desc->has_timeline) {
@@ -407,6 +430,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
         ok = false;
     }
     engine->has_failed_to_write |= !orr_replay_saving_end(engine);
+    orr_mixer_destroy(player.speakers);
     orr_lines_free(&player.lines);
     orr_text_free(&player.playback.input.typed);
     *desc->departure = is_closing(&player) ? player.departure : (OrrSceneSwitch){0};

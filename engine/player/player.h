@@ -24,7 +24,7 @@ typedef struct OrrPlayerDesc {
     int64_t frames; /* Negative: in real time, until told to stop. */
     double dt;      /* Of a frame that is not in real time, or is recorded. */
     float min_fps;  /* Of a window in real time that is not being recorded. */
-    bool has_window, has_console, has_timeline;
+    bool has_window, has_console, has_timeline, has_speakers;
     bool is_client; /* It loads a server's scene first. */
     bool is_paused; /* At the start. */
     OrrPlayerHooks editor;

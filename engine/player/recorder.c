@@ -1,6 +1,8 @@
 #include "player/recorder.h"
 #include "platform/clock.h"
+#include "player/output_file.h"
 #include "player/progress_bar.h"
+#include "player/soundtrack.h"
 #include "player/video.h"
 #include "runtime/output_check.h"
 
@@ -9,7 +11,9 @@
 
 struct OrrRecorder {
     OrrRecorderDesc desc;
-    OrrVideo *video; /* NULL: PNG files. */
+    OrrVideo *video; /* NULL: PNG files, or the sound alone. */
+    OrrSoundtrack *sound;
+    OrrOutputFile sound_file; /* A video's is never kept. */
     OrrProgress progress;
     int64_t frame;     /* The last that has run. */
     int width, height; /* Fixed by the first that was saved. */
@@ -23,16 +27,30 @@ static bool prepare_folder(const char *path, OrrError *err) {
             ORR_FAIL(err, ORR_ERROR_DENIED, "cannot record in '%s': it is not writable", path));
 }
 
+bool orr_recorder_is_for_sound(const char *path) {
+    return orr_ends_with_any_case(path, ".wav");
+}
+
+static bool open_outputs(OrrRecorder *recorder, OrrError *err) {
+    const char *path = recorder->desc.path;
+    if (orr_video_is_named(path) &&
+        !(recorder->video = orr_video_create(path, 1 / recorder->desc.dt, err)))
+        return false;
+    if (recorder->video ? !orr_video_takes_sound(recorder->video)
+                        : !orr_recorder_is_for_sound(path))
+        return recorder->video || prepare_folder(path, err);
+    return orr_output_file_open(&recorder->sound_file, path, err) &&
+           (recorder->sound = orr_soundtrack_create(recorder->sound_file.partial.text, path, err));
+}
+
 OrrRecorder *orr_recorder_create(const OrrRecorderDesc *desc, OrrError *err) {
-    OrrVideo *video = NULL;
-    if (!(orr_video_is_named(desc->path)
-              ? (video = orr_video_create(desc->path, 1 / desc->dt, err)) != NULL
-              : prepare_folder(desc->path, err)))
-        return NULL;
     OrrRecorder *recorder = orr_alloc(1, sizeof *recorder);
-    *recorder = (OrrRecorder){.desc = *desc, .video = video};
+    recorder->desc = *desc;
     recorder->desc.first = ORR_MAX(desc->first, 1);
-    return recorder;
+    if (open_outputs(recorder, err))
+        return recorder;
+    orr_recorder_destroy(recorder);
+    return NULL;
 }
 
 void orr_recorder_destroy(OrrRecorder *recorder) {
@@ -40,6 +58,8 @@ void orr_recorder_destroy(OrrRecorder *recorder) {
         return;
     orr_progress_erase(&recorder->progress);
     orr_video_destroy(recorder->video);
+    orr_soundtrack_destroy(recorder->sound);
+    orr_output_file_close(&recorder->sound_file);
     free(recorder);
 }
 
@@ -48,7 +68,7 @@ OrrLog orr_recorder_log(OrrRecorder *recorder) {
 }
 
 bool orr_recorder_is_waiting(const OrrRecorder *recorder) {
-    return recorder->frame + 1 < recorder->desc.first;
+    return recorder->frame + 1 < recorder->desc.first || (recorder->sound && !recorder->video);
 }
 
 /* The video keeps its size, whatever a window or the editor's panels do to the picture's. */
@@ -110,13 +130,23 @@ static void show_progress(OrrRecorder *recorder) {
     orr_progress_show(&recorder->progress, share, caption);
 }
 
-bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
+static bool add_picture(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
     OrrImage image = {0};
-    bool ok = ++recorder->frame < recorder->desc.first ||
-              (read_picture(recorder, engine, &image, err) &&
-               (recorder->video ? orr_video_add(recorder->video, &image, err)
-                                : write_png(recorder, engine->simulation->assets, &image, err)));
+    bool ok = read_picture(recorder, engine, &image, err) &&
+              (recorder->video ? orr_video_add(recorder->video, &image, err)
+                               : write_png(recorder, engine->simulation->assets, &image, err));
     orr_image_free(&image);
+    return ok;
+}
+
+/* A replay's frames have their own lengths. A video shows each for as long as any other. */
+bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err) {
+    double dt = engine->simulation->frame->input.dt;
+    bool ok = ++recorder->frame < recorder->desc.first ||
+              ((!recorder->sound ||
+                orr_soundtrack_add(recorder->sound, engine,
+                                   recorder->video || !dt ? recorder->desc.dt : dt, err)) &&
+               ((recorder->sound && !recorder->video) || add_picture(recorder, engine, err)));
     if (ok)
         show_progress(recorder);
     else
@@ -136,7 +166,13 @@ bool orr_recorder_finish(OrrRecorder *recorder, OrrError *err) {
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "nothing was recorded in '%s': the run ended before frame %lld", desc->path,
                         (long long)desc->first);
-    if (recorder->video && !orr_video_finish(recorder->video, err))
+    if (recorder->sound && !orr_soundtrack_finish(recorder->sound, err))
+        return false;
+    bool has_sound = recorder->sound && orr_soundtrack_has_sound(recorder->sound);
+    if (recorder->video
+            ? !orr_video_finish(recorder->video,
+                                has_sound ? recorder->sound_file.partial.text : NULL, err)
+            : recorder->sound && !orr_output_file_keep(&recorder->sound_file, err))
         return false;
     orr_log(&(OrrLog){0}, ORR_LOG_INFO, "recorded frames %lld to %lld in %s",
             (long long)desc->first, (long long)recorder->frame, desc->path);

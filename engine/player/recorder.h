@@ -1,5 +1,5 @@
-/* Saves the frames of a run as numbered PNG files, or as a video. They are counted from 1, through
- * any restart or rewind. */
+/* Saves the frames of a run as numbered PNG files, as a video, or as sound alone. They are counted
+ * from 1, through any restart or rewind. */
 #pragma once
 #include "runtime/engine.h"
 
@@ -13,13 +13,15 @@ typedef struct OrrRecorderDesc {
     int width, height; /* A dense screen scales them up, as it does a window. */
 } OrrRecorderDesc;
 
+bool orr_recorder_is_for_sound(const char *path); /* By its suffix. */
+
 /* Finds out at once whether there is anywhere to write. */
 OrrRecorder *orr_recorder_create(const OrrRecorderDesc *desc, OrrError *err);
 void orr_recorder_destroy(OrrRecorder *recorder);
 /* For the engine to write to, so that its words and the progress bar do not mix. */
 OrrLog orr_recorder_log(OrrRecorder *recorder);
 
-/* Whether the coming frame is before the first, so that nothing needs to draw it. */
+/* Whether it needs no picture of the coming frame. */
 bool orr_recorder_is_waiting(const OrrRecorder *recorder);
 /* Call after each frame. It draws the picture, if that is not current. */
 bool orr_recorder_add(OrrRecorder *recorder, OrrEngine *engine, OrrError *err);

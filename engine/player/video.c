@@ -1,6 +1,7 @@
 #include "player/video.h"
 #include "core/log.h"
 #include "platform/process.h"
+#include "player/output_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,8 +43,8 @@ typedef struct Command {
 
 struct OrrVideo {
     const char *name; /* As the user gave it. */
-    OrrPath ffmpeg, path;
-    OrrPath partial; /* What ffmpeg writes. It is absolute, so never an option or a URL. */
+    OrrPath ffmpeg;
+    OrrOutputFile file;
     double rate;
     OrrChild *encoder; /* From the first frame on. */
     uint8_t *pixels;
@@ -57,29 +58,6 @@ bool orr_video_is_named(const char *path) {
     return false;
 }
 
-static bool is_partial_apart(const OrrVideo *video) {
-    return strcmp(video->partial.text, video->path.text) != 0;
-}
-
-static bool choose_paths(OrrVideo *video, OrrError *err) {
-    OrrPath folder;
-    orr_path_folder(&folder, video->name);
-    if (!orr_path_real(&folder, folder.text) ||
-        !orr_path_join(&video->path, folder.text, orr_path_name(video->name)))
-        return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot find the folder of '%s'", video->name);
-    video->partial = video->path;
-    OrrFileKind kind = orr_file_kind(video->path.text);
-    if (kind == ORR_FILE_SPECIAL) /* A pipe or a device is never replaced. */
-        return true;
-    if (kind == ORR_FILE_FOLDER)
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "cannot write '%s': it is a folder", video->name);
-    orr_path_real(&video->path, video->path.text); /* Write through a link, and keep the link. */
-    if (orr_partial_create(&video->partial, video->path.text, strrchr(video->name, '.'), err))
-        return true;
-    orr_error_prefix(err, "cannot write '%s'", video->name);
-    return false;
-}
-
 OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *err) {
     OrrVideo *video = orr_alloc(1, sizeof *video);
     video->name = path;
@@ -90,7 +68,7 @@ OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *e
                       "On Debian: sudo apt install ffmpeg. --record DIR writes PNG files, and "
                       "needs nothing.",
                       path);
-    else if (choose_paths(video, err))
+    else if (orr_output_file_open(&video->file, path, err))
         return video;
     free(video);
     return NULL;
@@ -145,7 +123,7 @@ static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err)
         add_codec(&command, codec);
     if (is_gif && video->rate > 50) /* Browsers slow down any that is faster. */
         add_words(&command, (const char *[]){"-r", "50", NULL});
-    add_words(&command, (const char *[]){video->partial.text, NULL});
+    add_words(&command, (const char *[]){video->file.partial.text, NULL});
     video->pixels = orr_alloc((size_t)frame->width * frame->height, 3);
     return (video->encoder = orr_child_start(command.argv, err));
 }
@@ -187,12 +165,46 @@ bool orr_video_add(OrrVideo *video, const OrrImage *frame, OrrError *err) {
            end_encoder(video, false, err);
 }
 
-bool orr_video_finish(OrrVideo *video, OrrError *err) {
-    if (!end_encoder(video, true, err) ||
-        (is_partial_apart(video) && !orr_partial_keep(&video->partial, video->path.text, err)))
+bool orr_video_takes_sound(const OrrVideo *video) {
+    return !orr_ends_with_any_case(video->name, ".gif") && orr_output_file_is_apart(&video->file);
+}
+
+/* The pictures are copied as they are. If that fails, they are kept without the sound. */
+static bool add_sound(OrrVideo *video, const char *sound, OrrError *err) {
+    OrrOutputFile whole;
+    if (!orr_output_file_open(&whole, video->name, err))
         return false;
-    video->partial = video->path; /* Its name is free for another run to take. */
-    return true;
+    const char *argv[] = {video->ffmpeg.text,
+                          "-loglevel",
+                          "error",
+                          "-xerror",
+                          "-nostdin",
+                          "-y",
+                          "-i",
+                          video->file.partial.text,
+                          "-f",
+                          "wav",
+                          "-i",
+                          sound,
+                          "-c:v",
+                          "copy",
+                          "-c:a",
+                          orr_ends_with_any_case(video->name, ".webm") ? "libopus" : "aac",
+                          "-b:a",
+                          "192k",
+                          whole.partial.text,
+                          NULL};
+    bool ok = (video->encoder = orr_child_start(argv, err)) && end_encoder(video, true, err) &&
+              orr_output_file_keep(&whole, err);
+    orr_output_file_close(&whole);
+    if (!ok && orr_output_file_keep(&video->file, &(OrrError){0}))
+        orr_error_append(err, "\nIt has its pictures, but no sound.");
+    return ok;
+}
+
+bool orr_video_finish(OrrVideo *video, const char *sound, OrrError *err) {
+    return end_encoder(video, true, err) &&
+           (sound ? add_sound(video, sound, err) : orr_output_file_keep(&video->file, err));
 }
 
 void orr_video_destroy(OrrVideo *video) {
@@ -200,8 +212,7 @@ void orr_video_destroy(OrrVideo *video) {
         return;
     if (video->encoder)
         end_encoder(video, false, &(OrrError){0});
-    if (is_partial_apart(video))
-        orr_partial_remove(&video->partial);
+    orr_output_file_close(&video->file);
     free(video->pixels);
     free(video);
 }

@@ -13,6 +13,7 @@ bool orr_video_is_named(const char *path); /* By its suffix, in any case. */
 OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *err);
 /* Every frame has the size of the first. It is shown over black. */
 bool orr_video_add(OrrVideo *video, const OrrImage *frame, OrrError *err);
-/* Call once, after at least one frame. */
-bool orr_video_finish(OrrVideo *video, OrrError *err);
+bool orr_video_takes_sound(const OrrVideo *video);
+/* Call once, after at least one frame. `sound` is the absolute path of a WAV file, or NULL. */
+bool orr_video_finish(OrrVideo *video, const char *sound, OrrError *err);
 void orr_video_destroy(OrrVideo *video);

@@ -136,6 +136,9 @@ typedef struct OrrComponentType {
                                      components. */
     /* For an auxiliary component that a reload cannot merge field by field. */
     void (*merge)(const void *old, const void *edited, void *running);
+    /* Its entity is the engine's own: scripts neither count it nor list it, and ClearScene leaves
+     * it. */
+    bool hides_entity;
     const struct OrrEditorHints *editor_hints;
     const struct OrrPredictor *const *predictors; /* For the network. It ends with NULL. */
 } OrrComponentType;

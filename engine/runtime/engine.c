@@ -41,6 +41,7 @@ void orr_engine_destroy(OrrEngine *engine) {
     orr_last_texts_free(&engine->last_texts);
     orr_overlay_free(&engine->notices);
     orr_shutter_free(&engine->shutter);
+    free(engine->soundscape.voices.items);
     orr_simulation_destroy(engine->simulation);
     free(engine);
 }
@@ -104,6 +105,8 @@ static OrrView view_of(const OrrEngine *engine) {
 }
 
 bool orr_engine_start_over(OrrEngine *engine, bool read_files) {
+    if (engine->replay && engine->runs_played < engine->replay->runs.count)
+        engine->simulation->saves.next_run = &engine->replay->runs.items[engine->runs_played].saves;
     bool ok = orr_engine_restart(engine, read_files);
     engine->shutter.matrices.count = 0;
     if (ok && engine->timeline) {
@@ -182,6 +185,19 @@ void orr_engine_run_frame(OrrEngine *engine, double dt, const OrrInput *devices)
     if (engine->replay && has_moved(&recorded, &simulation->frame->input.orbit))
         engine->orbit = simulation->frame->input.orbit;
     follow_scripts(engine);
+    orr_save_store_poll(&simulation->saves);
+}
+
+const OrrSoundscape *orr_engine_listen(OrrEngine *engine) {
+    OrrSimulation *simulation = engine->simulation;
+    OrrSoundscape *scape = &engine->soundscape;
+    orr_systems_list_voices(&simulation->systems, scape);
+    if (orr_scripts_clock(simulation->scripts)->frame == 0) /* It has just restarted. */
+        scape->voices.count = 0;
+    scape->dt = simulation->frame->input.dt;
+    scape->listener = view_of(engine).eye;
+    scape->is_listener_moving = !orr_entity_is_none(orr_view_camera(simulation->world));
+    return scape;
 }
 
 bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, OrrError *err) {

@@ -49,6 +49,7 @@ struct OrrEngine {
     size_t runs_played;                    /* and how many of its runs have begun. */
     struct OrrReplaySaving *replay_saving; /* Or NULL. */
     OrrOverlay notices;
+    OrrSoundscape soundscape;
     OrrToast toast;
     OrrOrbit orbit;
     OrrPictureOverrides aids;
@@ -119,6 +120,8 @@ bool orr_engine_run_line(OrrEngine *engine, const char *line, size_t length, Orr
 /* Gives scripts what runtime/simulation/net_events.h has written, between frames. Settle it
  * afterwards. */
 void orr_engine_tell(OrrEngine *engine, const char *net_event, size_t length);
+/* What the last frame sounded like. It lasts until the next call. */
+const OrrSoundscape *orr_engine_listen(OrrEngine *engine);
 bool orr_engine_draw(OrrEngine *engine, OrrError *err);
 /* Likewise, with `notices` as the caller has filled it, which makes it no picture to save. */
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err);

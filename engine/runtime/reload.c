@@ -48,6 +48,8 @@ static void on_step(void *user, OrrReloadStep step) {
     if (step == ORR_RELOAD_NEW_INITS && orr_scripts_clock(simulation->scripts)->frame == 0)
         job->overlay = orr_overlay_mark(&simulation->overlay); /* What the set-up drew shows. */
     orr_overlay_cut(&simulation->overlay, job->overlay);
+    simulation->api.reload_steps++;
+    simulation->api.is_setting_up_aside = step == ORR_RELOAD_SET_UP;
     simulation->api.is_redoing_set_up = step == ORR_RELOAD_SET_UP && job->is_at_start;
     if (simulation->api.is_redoing_set_up)
         orr_systems_reset(&simulation->systems);
@@ -112,9 +114,15 @@ static bool conclude(OrrEngine *engine, OrrSavedState *before, bool ok) {
 }
 
 static bool start_afresh(OrrEngine *engine) {
+    OrrSaveStore *saves = &engine->simulation->saves;
     engine->simulation->side_effects.held = ORR_SIDE_EFFECT_ACTION;
+    saves->is_scene_ending = true;
     orr_scripts_end_scene(engine->simulation->scripts);
-    return orr_simulation_set_up(engine->simulation, &engine->refusal);
+    saves->is_scene_ending = false;
+    orr_save_store_begin_run(saves);
+    bool ok = orr_simulation_set_up(engine->simulation, &engine->refusal);
+    orr_save_store_end_set_up(saves, ok);
+    return ok;
 }
 
 /* Before anything is read, so that a folder that has gone is not taken for files that have. */

@@ -16,7 +16,9 @@ bool orr_engine_replay(OrrEngine *engine, OrrError *err) {
                         "the run is so long that its start is no longer kept");
     OrrFrameInput input = simulation->frame->input;
     simulation->frame->input = orr_set_up_input(recording->width, recording->height);
+    simulation->saves.is_replaying = true;
     if (!orr_engine_restart(engine, true)) {
+        simulation->saves.is_replaying = false;
         simulation->frame->input = input;
         return true; /* It has been logged and shown, as for any restart. */
     }
@@ -27,6 +29,7 @@ bool orr_engine_replay(OrrEngine *engine, OrrError *err) {
     for (; at < goal && !frame->wants_restart && !frame->wants_quit && !orr_interrupt_is_pending();
          at++)
         orr_timeline_step(engine->timeline, NULL);
+    simulation->saves.is_replaying = false;
     if (frame->wants_restart || frame->wants_quit)
         orr_log(&simulation->log, ORR_LOG_WARNING,
                 "orrery: warning: the scene now %s at frame %lld, so the replay stops there",

@@ -50,8 +50,10 @@ static bool write_whole(OrrEngine *engine, bool is_finished, OrrError *err) {
     orr_text_put(&text, orr_text_string(&saving->files));
     orr_text_put(&text, orr_text_string(&saving->runs));
     saving->cursor = (OrrReplayCursor){0};
-    if (!saving->is_full)
+    if (!saving->is_full) {
         orr_replay_write_run(&text, recording, &saving->cursor);
+        orr_replay_write_saves(&text, &engine->simulation->saves.initial, &saving->cursor);
+    }
     if (is_finished)
         orr_replay_write_end(&text);
     saving->revision = recording->revision;
@@ -67,15 +69,17 @@ static void append(OrrEngine *engine) {
     orr_text_put(&text, orr_text_string(&saving->files) + saving->files_length);
     saving->files_length = saving->files.length;
     orr_replay_write_run(&text, orr_timeline_recording(engine->timeline), &saving->cursor);
+    orr_replay_write_saves(&text, &engine->simulation->saves.initial, &saving->cursor);
     if (text.length) /* A failure matters only at the end. */
         saving->is_kept_up = orr_file_append(saving->path, text.data, text.length, &(OrrError){0});
     orr_text_free(&text);
 }
 
-static void close_run(OrrEngine *engine) {
+static void close_run(OrrEngine *engine, const OrrSaves *saves) {
     OrrReplaySaving *saving = engine->replay_saving;
     const OrrRecording *recording = orr_timeline_recording(engine->timeline);
     orr_replay_write_run(&saving->runs, recording, &(OrrReplayCursor){0});
+    orr_replay_write_saves(&saving->runs, saves, &(OrrReplayCursor){0});
     saving->bytes += orr_recording_bytes(recording) + sizeof *recording;
 }
 
@@ -87,7 +91,7 @@ static bool has_room(OrrEngine *engine) {
         (saving->bytes + orr_recording_bytes(recording) < ORR_RECORDING_BUDGET - ORR_MB &&
          recording->lines.bytes < ORR_COMMAND_LOG_BUDGET / 2))
         return !saving->is_full;
-    close_run(engine);
+    close_run(engine, &engine->simulation->saves.initial);
     saving->is_full = true;
     orr_log(&engine->simulation->log, ORR_LOG_WARNING,
             "orrery: warning: the replay has reached its limit, so '%s' ends at frame %lld",
@@ -122,7 +126,7 @@ void orr_replay_saving_note_frame(void *user) {
 void orr_replay_saving_note_reset(void *user) {
     OrrEngine *engine = user;
     if (engine->replay_saving && has_room(engine))
-        close_run(engine);
+        close_run(engine, &engine->simulation->saves.previous);
 }
 
 void orr_replay_saving_begin(OrrEngine *engine, const char *path) {

@@ -241,6 +241,13 @@ static void drag(OrrDevices *devices, int button, const float to[2]) {
 static void on_move(GLFWwindow *window, double x, double y) {
     OrrDevices *devices = glfwGetWindowUserPointer(window);
     OrrInput *input = &devices->input;
+    for (int i = 0; devices->is_locked && i < 2; i++) {
+        input->mouse_moved[i] +=
+            (float)((i ? y : x) - devices->unbounded[i]) * devices->pixels_per_unit[i];
+        devices->unbounded[i] = i ? y : x;
+    }
+    if (devices->is_locked)
+        return;
     float to[2] = {(float)x * devices->pixels_per_unit[0], (float)y * devices->pixels_per_unit[1]};
     ORR_PUSH(devices->ordered, (OrrDeviceEvent){ORR_EVENT_MOVE, .value = {to[0], to[1]}});
     for (int button = 0; button < ORR_BUTTON_COUNT; button++)
@@ -314,10 +321,20 @@ void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int
     glfwGetWindowSize(window, &units[0], &units[1]);
     glfwGetWindowContentScale(window, &scale, NULL);
     devices->scale = scale > 0 ? scale : 1;
+    for (int i = 0; devices->is_locked && i < 2; i++)
+        devices->input.mouse[i] = floorf((float)(i ? height : width) / 2);
     if (width > 0 && height > 0 && units[0] > 0 && units[1] > 0) {
         devices->pixels_per_unit[0] = (float)width / (float)units[0];
         devices->pixels_per_unit[1] = (float)height / (float)units[1];
     }
+}
+
+void orr_devices_lock(OrrDevices *devices, GLFWwindow *window, bool is_locked) {
+    glfwSetInputMode(window, GLFW_CURSOR, is_locked ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    glfwGetCursorPos(window, &devices->unbounded[0], &devices->unbounded[1]);
+    devices->is_locked = is_locked;
+    for (int i = 0; i < 2; i++)
+        devices->input.mouse[i] = (float)devices->unbounded[i] * devices->pixels_per_unit[i];
 }
 
 static OrrPad read_pad(const GLFWgamepadstate *state) {

@@ -26,6 +26,8 @@ typedef struct OrrDevices {
     float pixels_per_unit[2];         /* GLFW reports the mouse in the window system's units. */
     float scale;
     bool has_mouse, is_damaged;
+    bool is_locked;
+    double unbounded[2]; /* Where a locked mouse would be by now. */
 } OrrDevices;
 
 /* `devices` must last as long as the window. */
@@ -35,5 +37,7 @@ void orr_devices_free(OrrDevices *devices);
 void orr_devices_forget(OrrDevices *devices);
 /* Notes the window's new size and scale. */
 void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height);
+/* A locked mouse stays in the middle, and so never drags. */
+void orr_devices_lock(OrrDevices *devices, GLFWwindow *window, bool is_locked);
 /* Hands over what has been gathered, and starts the next frame's record. */
 void orr_devices_take(OrrDevices *devices, OrrWindowEvents *events);

@@ -24,6 +24,8 @@ struct OrrSurface {
     OrrHeadless *headless;
     OrrText marked_title; /* UNSAVED_MARK, then the title. */
     bool is_marked;
+    char *own_title;                       /* For when the scene gives none. */
+    int windowed[4];                       /* Its place and size, while it is full screen. */
     GLFWcursor *cursors[ORR_CURSOR_COUNT]; /* Each is made at its first use. */
     OrrCursor cursor;
 };
@@ -51,8 +53,12 @@ static bool start_glfw(OrrError *err) {
     /* Or it tries Wayland first, whose library then complains on standard error. */
     if ((major > 3 || minor >= 4) && is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
         glfwInitHint(PLATFORM_HINT, PLATFORM_X11);
-    if (glfwInit())
+    if (glfwInit()) {
+        const char *mappings = getenv("SDL_GAMECONTROLLERCONFIG");
+        if (mappings)
+            glfwUpdateGamepadMappings(mappings);
         return true;
+    }
     if (orr_display_is_named())
         orr_error_set(err, ORR_ERROR_SYSTEM,
                       "cannot open a window: the display does not answer (%s)", glfw_cause());
@@ -105,6 +111,7 @@ OrrSurface *orr_surface_open_window(const OrrWindowDesc *desc, OrrError *err) {
     surface->asked_width = desc->width;
     surface->asked_height = desc->height;
     orr_text_printf(&surface->marked_title, UNSAVED_MARK "%s", desc->title);
+    surface->own_title = orr_strdup(desc->title);
     orr_devices_attach(&surface->devices, window);
     glfwMakeContextCurrent(window);
     if (desc->vsync)
@@ -147,6 +154,7 @@ void orr_surface_close(OrrSurface *surface) {
         if (surface->cursors[i])
             glfwDestroyCursor(surface->cursors[i]);
     orr_text_free(&surface->marked_title);
+    free(surface->own_title);
     orr_devices_free(&surface->devices);
     free(surface);
 }
@@ -208,11 +216,58 @@ void orr_window_swap(OrrSurface *surface) {
     glfwSwapBuffers(surface->window);
 }
 
-void orr_window_reuse(OrrSurface *surface, const char *title) {
+void orr_window_set_title(OrrSurface *surface, const char *title) {
+    title = title[0] ? title : surface->own_title;
+    if (strcmp(title, surface->marked_title.data + strlen(UNSAVED_MARK)) == 0)
+        return;
     orr_text_clear(&surface->marked_title);
     orr_text_printf(&surface->marked_title, UNSAVED_MARK "%s", title);
-    surface->is_marked = false;
-    glfwSetWindowTitle(surface->window, title);
+    glfwSetWindowTitle(surface->window, surface->is_marked ? surface->marked_title.data : title);
+}
+
+/* The one that holds the window's middle. */
+static GLFWmonitor *monitor_of(const int place[4]) {
+    int count = 0, middle[] = {place[0] + place[2] / 2, place[1] + place[3] / 2};
+    GLFWmonitor **all = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(all[i]);
+        int x = 0, y = 0;
+        glfwGetMonitorPos(all[i], &x, &y);
+        if (mode && middle[0] >= x && middle[0] < x + mode->width && middle[1] >= y &&
+            middle[1] < y + mode->height)
+            return all[i];
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+void orr_window_set_fullscreen(OrrSurface *surface, bool is_fullscreen) {
+    GLFWwindow *window = surface->window;
+    int *place = surface->windowed;
+    if (is_fullscreen == (glfwGetWindowMonitor(window) != NULL))
+        return;
+    if (!is_fullscreen) {
+        glfwSetWindowMonitor(window, NULL, place[0], place[1], place[2], place[3], GLFW_DONT_CARE);
+        return;
+    }
+    glfwGetWindowPos(window, &place[0], &place[1]);
+    glfwGetWindowSize(window, &place[2], &place[3]);
+    GLFWmonitor *monitor = monitor_of(place);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    glfwSetWindowAttrib(window, GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    if (mode)
+        glfwSetWindowMonitor(window, monitor, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
+
+void orr_window_lock_mouse(OrrSurface *surface, bool is_locked) {
+    if (is_locked != surface->devices.is_locked)
+        orr_devices_lock(&surface->devices, surface->window, is_locked);
+}
+
+void orr_window_reuse(OrrSurface *surface, const char *title) {
+    free(surface->own_title);
+    surface->own_title = orr_strdup(title);
+    orr_window_mark_unsaved(surface, false);
+    orr_window_set_title(surface, "");
     orr_window_set_cursor(surface, ORR_CURSOR_ARROW);
 }
 

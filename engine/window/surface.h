@@ -75,6 +75,11 @@ void orr_window_asked_size(const OrrSurface *surface, int *width, int *height);
 void orr_window_swap(OrrSurface *surface);
 /* Hands it on to another scene, as if newly opened with this title. */
 void orr_window_reuse(OrrSurface *surface, const char *title);
+/* These three cost nothing if it is so already. An empty title is the one that it was opened with.
+ */
+void orr_window_set_title(OrrSurface *surface, const char *title);
+void orr_window_set_fullscreen(OrrSurface *surface, bool is_fullscreen);
+void orr_window_lock_mouse(OrrSurface *surface, bool is_locked);
 /* Turns down the user's request to close it. */
 void orr_window_keep_open(OrrSurface *surface);
 /* Puts a star before its title, or takes that away. */

@@ -183,3 +183,18 @@ bool orr_field_set(OrrWorld *world, OrrEntity entity, OrrComponentId id, const O
         asset_uses(world)[after]++;
     return true;
 }
+
+bool orr_entity_is_hidden(const OrrWorld *world, OrrEntity entity) {
+    ORR_EACH_COMPONENT(id, world, entity) {
+        if (world->pools[id].type->hides_entity)
+            return true;
+    }
+    return false;
+}
+
+size_t orr_world_count_hidden(const OrrWorld *world) {
+    size_t count = 0;
+    for (OrrComponentId id = 0; id < world->pool_count; id++)
+        count += world->pools[id].type->hides_entity ? orr_component_list(world, id).count : 0;
+    return count;
+}

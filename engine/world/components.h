@@ -52,6 +52,10 @@ static inline void *orr_component_edit(OrrWorld *world, OrrEntity entity, OrrCom
     return (void *)orr_component_get(world, entity, id);
 }
 
+/* Both go by OrrComponentType.hides_entity. */
+bool orr_entity_is_hidden(const OrrWorld *world, OrrEntity entity);
+size_t orr_world_count_hidden(const OrrWorld *world);
+
 /* The struct, or else the type's defaults. */
 const void *orr_component_or_defaults(const OrrWorld *world, OrrEntity entity, OrrComponentId id);
 

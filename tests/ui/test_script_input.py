@@ -133,3 +133,48 @@ def test_a_sticky_modifier_is_held_with_a_key_or_a_button_and_no_longer(play, de
     window.live.wait_for(f"^held:{name}$")
     window.at(5, 5, "mouseup", LEFT)
     window.live.wait_for("^held:$")
+
+
+def test_a_key_that_is_tapped_while_paused_reaches_the_next_frame(play):
+    window = play("function OnText(text) print('typed', text) end")
+    window.at(20, 20, "key", "F5", "sleep", 0.3, "key", "q", "sleep", 0.3, "key", "F7")
+    for line in ("key\tq\ttrue", "key\tq\tfalse", "typed\tq"):
+        window.live.wait_for(line)
+
+
+@pytest.mark.parametrize("when", ["WasKeyPressed('l')", "GetFrame() > 1"])
+def test_a_locked_mouse_has_no_edge_and_escape_frees_it(play, when):
+    window = play(f"""turned = 0
+        function LateUpdate()
+          if {when} then Window.mouseLocked = true end
+          turned = turned + (GetMouse() == 80 and GetMouseMotion() or 0)
+          if WasKeyPressed("p") then print("at", turned, GetMouse()) end
+        end""")
+
+    def ask():
+        window.desktop.xdotool("key", "p")
+        return [float(word) for word in window.live.wait_for(r"^at\t(.*)")[1].split()]
+
+    window.at(20, 20)
+    window.command("windowfocus")
+    window.desktop.xdotool("key", "l")
+    window.wait_until(lambda: ask()[1:] == [80, 60], "it is locked")
+    start = ask()[0]
+    for _ in range(8):
+        window.desktop.xdotool("mousemove_relative", 50, 0)
+        ask()
+    assert ask() == [start + 400, 80, 60]
+    window.desktop.xdotool("key", "Escape")
+    window.wait_until(lambda: window.at(30, 40) or ask()[1:] == [30, 40], "it is free")
+
+
+def test_a_script_names_its_window_and_fills_the_screen(play):
+    window = play("""Window.title = "100%s é\\n"
+        function LateUpdate()
+          if WasKeyPressed("f") then Window.fullscreen = not Window.fullscreen end
+          if GetWindowSize() ~= last then last = GetWindowSize() print("wide", last > 160) end
+        end""")
+    window.wait_until(lambda: window.title == "100%s é", "it has its title")
+    for is_wide in ("true", "false"):
+        window.at(20, 20, "key", "f")
+        window.live.wait_for(f"wide\t{is_wide}")

@@ -39,6 +39,8 @@ static size_t list_arrays(OrrAsset *asset, Header header, Array out[MOST_ARRAYS]
 
 OrrBytes orr_generated_pack(const OrrAsset *asset) {
     const OrrGeometry *mesh = &asset->geometry;
+    if (asset->kind->stays_loaded)
+        return orr_bytes_copy(asset->bytes);
     Header header = asset->kind == ORR_ASSET_TEXTURE
                         ? (Header){.counts = {asset->image.width, asset->image.height}}
                         : (Header){{mesh->vertex_count, mesh->index_count},
@@ -96,6 +98,10 @@ bool orr_generated_unpack(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes 
                           OrrAssetId *out, OrrError *err) {
     Header header = {0};
     OrrAsset read = {.kind = kind};
+    if (kind->stays_loaded && packed.size) {
+        OrrBytes file = orr_bytes_copy(packed);
+        return orr_assets_add_bytes(assets, kind, &file, out, err);
+    }
     orr_error_set(err, ORR_ERROR_FORMAT, "its contents are damaged");
     if (packed.size > sizeof header)
         memcpy(&header, packed.data, sizeof header);

@@ -132,3 +132,15 @@ bool orr_path_cache(OrrPath *out) {
     OrrError ignored;
     return named && orr_folder_create(out->text, &ignored);
 }
+
+bool orr_path_user_data(OrrPath *out) {
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    return data && data[0] == '/'
+               ? orr_path_join(out, data, "orrery")
+               : home && home[0] == '/' && orr_path_join(out, home, ".local/share/orrery");
+}
+
+size_t orr_file_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}

@@ -193,3 +193,12 @@ bool orr_partial_keep(const OrrPath *partial, const char *path, OrrError *err) {
 void orr_partial_remove(const OrrPath *partial) {
     unlink(partial->text);
 }
+
+bool orr_file_move(const char *from, const char *to, OrrError *err) {
+    return rename(from, to) == 0 ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot move '%s': %s", from, strerror(errno));
+}
+
+FILE *orr_file_open_to_write(const char *path) {
+    return fopen(path, "wbe");
+}

@@ -217,3 +217,7 @@ void orr_temporary_folder_remove(const OrrPath *folder) {
 void orr_environment_remove(const char *name) {
     unsetenv(name);
 }
+
+void orr_environment_set(const char *name, const char *value) {
+    setenv(name, value, true);
+}

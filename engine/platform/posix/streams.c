@@ -39,3 +39,20 @@ int orr_streams_find(const char *path, bool *is_writable) {
     }
     return found;
 }
+
+int orr_streams_mute_errors(void) {
+    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 3),
+        nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (kept >= 0 && nowhere >= 0)
+        dup2(nowhere, STDERR_FILENO);
+    if (nowhere >= 0)
+        close(nowhere);
+    return kept;
+}
+
+void orr_streams_unmute_errors(int muted) {
+    if (muted < 0)
+        return;
+    dup2(muted, STDERR_FILENO);
+    close(muted);
+}

@@ -52,6 +52,7 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                         .overlay = &sim->overlay,
                         .registry = &sim->registry,
                         .side_effects = &sim->side_effects,
+                        .saves = &sim->saves,
                         .derive = derive,
                         .cast_ray = cast_ray,
                         .systems = &sim->systems};
@@ -100,6 +101,7 @@ OrrSimulation *orr_simulation_create(const OrrSimulationDesc *desc, OrrError *er
     OrrSimulation *sim = orr_alloc(1, sizeof *sim);
     sim->desc = *desc;
     sim->output = desc->log;
+    sim->saves.log = &sim->output;
     sim->log = (OrrLog){post_log, sim};
     if (!create_parts(sim, desc, err)) {
         orr_simulation_destroy(sim);
@@ -135,6 +137,7 @@ OrrSimulation *orr_simulation_create_scratch(const OrrSimulation *scene, OrrErro
 void orr_simulation_destroy(OrrSimulation *simulation) {
     if (!simulation)
         return;
+    orr_save_store_close(&simulation->saves);
     orr_systems_free(&simulation->systems);
     orr_scripts_destroy(simulation->scripts);
     orr_assets_destroy(simulation->assets);

@@ -45,6 +45,7 @@ typedef struct OrrSimulation {
     uint64_t viewed;       /* Stands for the model or template that was last set up; else 0. */
     bool is_new;           /* Its scene file may be absent too. */
     OrrDrafts drafts;
+    OrrSaveStore saves;
     ORR_ARRAY(OrrEntity) answers; /* What OnScopeQuery last returned. */
     OrrSimulationDesc desc;
 } OrrSimulation;

@@ -234,3 +234,11 @@ const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems) {
     }
     return &systems->sprites;
 }
+
+void orr_systems_list_voices(OrrSystems *systems, OrrSoundscape *out) {
+    out->voices.count = 0;
+    EACH(running, systems) {
+        if (running->system->list_voices)
+            running->system->list_voices(&running->context, out);
+    }
+}

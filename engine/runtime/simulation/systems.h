@@ -25,3 +25,4 @@ void orr_systems_derive(OrrSystems *systems, OrrWorld *world);
 const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems);
 bool orr_systems_cast_ray(OrrSystems *systems, OrrCall *call, const OrrColliderRay *ray,
                           OrrHit *out, OrrError *err);
+void orr_systems_list_voices(OrrSystems *systems, OrrSoundscape *out);

@@ -16,6 +16,7 @@ void orr_recording_free(OrrRecording *recording) {
     free(recording->frames.items);
     free(recording->controls.items);
     orr_command_log_free(&recording->lines);
+    orr_saves_free(&recording->saves);
     *recording = (OrrRecording){.revision = recording->revision + 1};
 }
 

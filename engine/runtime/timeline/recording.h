@@ -22,6 +22,7 @@ typedef struct OrrRecording {
     ORR_ARRAY(OrrRecordedFrame) frames;
     ORR_ARRAY(uint8_t) controls;
     OrrCommandLog lines;
+    OrrSaves saves; /* Of one from a file: the saved data that it began with. */
 } OrrRecording;
 
 /* Frames are numbered from 1. */

@@ -160,6 +160,19 @@ void orr_replay_write_fingerprint(OrrText *out, const char *name, uint64_t hash)
     orr_text_put(out, "\n");
 }
 
+void orr_replay_write_saves(OrrText *out, const OrrSaves *saves, OrrReplayCursor *cursor) {
+    for (; cursor->saves < saves->count; cursor->saves++) {
+        const OrrSave *save = &saves->items[cursor->saves];
+        if (!save->bytes.size)
+            continue;
+        orr_text_put(out, "data ");
+        write_escaped(out, save->name, strlen(save->name));
+        orr_text_put(out, "%00");
+        write_escaped(out, (const char *)save->bytes.data, save->bytes.size);
+        orr_text_put(out, "\n");
+    }
+}
+
 void orr_replay_write_end(OrrText *out) {
     orr_text_put(out, "end\n");
 }
@@ -302,6 +315,19 @@ static bool read_lua(Reader *reader) {
                      ORR_COMMAND_LOG_BUDGET / ORR_MB));
 }
 
+static bool read_save(Reader *reader) {
+    OrrString both;
+    OrrSaves *saves = &last_run(reader)->saves;
+    if (!read_escaped(reader, &both))
+        return false;
+    size_t skipped = strlen(both.text) + 1;
+    if (skipped > ORR_MIN(both.length, ORR_MAX_SAVE_NAME + 1) || saves->count == ORR_MAX_SAVE_NAMES)
+        return ORR_FAIL(reader->err, ORR_ERROR_FORMAT,
+                        "expected one of up to %d names, %%00, and its data", ORR_MAX_SAVE_NAMES);
+    return orr_saves_put(saves, both.text,
+                         (OrrBytes){(uint8_t *)both.text + skipped, both.length - skipped});
+}
+
 static bool read_start(Reader *reader) {
     reader->input = (OrrFrameInput){0};
     if (reader->replay->runs.count)
@@ -359,9 +385,10 @@ static bool read_line(Reader *reader) {
         const char *word;
         bool (*read)(Reader *reader);
         bool needs_start;
-    } verbs[] = {{"run", read_frames, true},        {"seed", read_seed, false},
-                 {"file", read_fingerprint, false}, {"start", read_start, false},
-                 {"lua", read_lua, true},           {"end", read_end, true}};
+    } verbs[] = {
+        {"run", read_frames, true},   {"seed", read_seed, false}, {"file", read_fingerprint, false},
+        {"start", read_start, false}, {"lua", read_lua, true},    {"data", read_save, true},
+        {"end", read_end, true}};
     if (!*reader->rest || *reader->rest == '#') {
         reader->rest += strlen(reader->rest);
         return true;

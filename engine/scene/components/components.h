@@ -8,6 +8,7 @@
 #include "scene/components/mesh.h"
 #include "scene/components/net.h"
 #include "scene/components/render.h"
+#include "scene/components/window.h"
 #include "world/components.h"
 
 /* Every world lists these first, in this order, so that their ids are constants. */
@@ -27,7 +28,8 @@
     X(RENDER, render)                                                                              \
     X(CLIENT_SCRIPT, client_script)                                                                \
     X(RENDER_EFFECT, render_effect)                                                                \
-    X(VIEW_TEXTURES, view_textures)
+    X(VIEW_TEXTURES, view_textures)                                                                \
+    X(WINDOW, window)
 
 #define ORR_COMPONENT_ID(ID, name) ORR_COMPONENT_##ID,
 enum { ORR_BUILTIN_COMPONENTS(ORR_COMPONENT_ID) ORR_BUILTIN_COMPONENT_COUNT };

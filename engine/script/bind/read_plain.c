@@ -72,7 +72,7 @@ static bool read_top(Reading *job, size_t depth, OrrValue *out) {
     bool ok = lua_istable(L, top) ? read_table(job, depth, out)
                                   : field.type && orr_read_at(L, top, &field, out, job->err);
     if (!field.type && !lua_istable(L, top)) {
-        orr_error_set(job->err, ORR_ERROR_VALUE, "only plain data can be sent, not ");
+        orr_error_set(job->err, ORR_ERROR_VALUE, "only plain data can be saved or sent, not ");
         orr_describe_value(L, top, job->err);
     }
     if (ok && field.type == ORR_TYPE_STRING &&

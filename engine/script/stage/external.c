@@ -1,5 +1,6 @@
 #include "script/stage/external.h"
 #include "script/stage/instances.h"
+#include "world/components.h"
 #include "world/hierarchy.h"
 
 void orr_scripts_keep_entities(OrrScripts *scripts, OrrExternalOwner keeper) {
@@ -40,13 +41,14 @@ bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "the entity is the server's, so a client cannot destroy it; "
                         "Mesh.visible = false hides it");
-    if (entity.index || !scripts->keeper.is_kept)
+    if (entity.index || !(scripts->keeper.is_kept || orr_world_count_hidden(world)))
         return orr_instances_destroy_entity(L, entity, err);
     /* Whole hierarchies first, so that a parent's OnDestroy still has its children. */
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t index = 1, end = world->state->index_count; index < end; index++) {
             OrrEntity own = orr_entity_at(world, index);
-            if (!orr_entity_is_alive(world, own) || is_kept(scripts, own))
+            if (!orr_entity_is_alive(world, own) || is_kept(scripts, own) ||
+                orr_entity_is_hidden(world, own))
                 continue;
             OrrEntity parent = orr_entity_parent(world, own);
             if ((pass || !parent.index || is_kept(scripts, parent)) &&

@@ -151,8 +151,8 @@ def test_a_client_that_quits_sends_what_it_has_time_for_and_counts_the_rest(scen
 
 
 @pytest.mark.parametrize("arguments, message", [
-    ("'a', print", "only plain data can be sent, not a function"),
-    ("'a', { Random(1) }", "only plain data can be sent, not "),
+    ("'a', print", "only plain data can be saved or sent, not a function"),
+    ("'a', { Random(1) }", "only plain data can be saved or sent, not "),
     ("'a', { [{}] = 1 }", "a key must be a string, a number, a boolean or an entity"),
     ("'a', loop", "nested more than 64 deep, or contain themselves"),
     ("'a', ('x'):rep(2^20)", "over the limit of 1 MB"),
