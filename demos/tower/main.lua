@@ -1,4 +1,4 @@
--- A wrecking ball fells a tower. Drag the timeline back through the fall, and change it.
+-- A wrecking ball fells a tower. Rewind through the fall, and change it.
 --
 -- Try editing, and save: with the fall paused half way (F5), BOUNCE or the gravity. Click to throw.
 local BOUNCE, FLOORS = 0.1, 13

@@ -136,7 +136,7 @@ static void add_within_range(float sum[3], OrrVector change) {
 }
 
 /* A point is given on the body as it is shown, which is a part of a step behind. */
-static OrrVector moment_of(const OrrActor *actor, OrrVector push, const float *point) {
+static OrrVector moment_of(const OrrRigidActor *actor, OrrVector push, const float *point) {
     if (!point)
         return (OrrVector){0};
     OrrRigid shown = orr_rigid_of_matrix(&((const OrrActorProxy *)actor)->matrix, &(OrrVector){0});
@@ -144,7 +144,7 @@ static OrrVector moment_of(const OrrActor *actor, OrrVector push, const float *p
                      push);
 }
 
-void orr_physics_push(OrrPhysicsScene *scene, const OrrActor *actor, OrrVector impulse,
+void orr_physics_push(OrrPhysicsScene *scene, const OrrRigidActor *actor, OrrVector impulse,
                       const float *point) {
     OrrBody *body = orr_component_edit(scene->world, actor->entity, orr_scene_ids(scene).body);
     add_within_range(body->velocity, impulse / (double)body->mass);
@@ -160,7 +160,7 @@ static OrrPhysicsScene *find_body(OrrCall *call, OrrEntity entity, OrrActorProxy
     if (!scene)
         return NULL;
     OrrEntity body = orr_body_of(call->world, orr_scene_ids(scene), entity);
-    *out = orr_proxy_of(scene, body);
+    *out = orr_collider_proxy(scene, body);
     *out = *out && (*out)->actor.is_dynamic ? *out : NULL;
     return body.index ||
                    ORR_FAIL(err, ORR_ERROR_VALUE, "the entity has no Body; call AddBody first")

@@ -11,5 +11,5 @@ bool orr_physics_cast_ray(OrrSystemContext *context, OrrCall *call, const OrrCol
                           OrrHit *out, OrrError *err);
 
 /* To a body's component. `point` may be NULL. */
-void orr_physics_push(OrrPhysicsScene *scene, const OrrActor *actor, OrrVector impulse,
+void orr_physics_push(OrrPhysicsScene *scene, const OrrRigidActor *actor, OrrVector impulse,
                       const float *point);

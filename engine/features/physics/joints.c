@@ -24,22 +24,22 @@ static void destroy(OrrPhysicsScene *scene, OrrJointProxy *proxy) {
     orr_heap_free(state->space.heap, proxy, sizeof *proxy);
 }
 
-void orr_physics_drop_joints(OrrPhysicsScene *scene, OrrActor *actor) {
+void orr_physics_drop_joints(OrrPhysicsScene *scene, OrrRigidActor *actor) {
     while (actor->joints)
         destroy(scene, (OrrJointProxy *)actor->joints);
 }
 
 /* NULL unless it has a joint that holds something. */
 static const OrrJoint *find_sides(const OrrPhysicsScene *scene, OrrEntity entity,
-                                  OrrActor *out[2]) {
+                                  OrrRigidActor *out[2]) {
     const OrrJoint *joint =
         orr_entity_is_alive(scene->world, entity)
             ? orr_component_get(scene->world, entity, orr_scene_ids(scene).joint)
             : NULL;
     if (!joint || (joint->other.index && !orr_entity_is_alive(scene->world, joint->other)))
         return NULL;
-    out[0] = (OrrActor *)orr_proxy_holding(scene, entity);
-    out[1] = (OrrActor *)orr_proxy_holding(scene, joint->other);
+    out[0] = (OrrRigidActor *)orr_proxy_holding(scene, entity);
+    out[1] = (OrrRigidActor *)orr_proxy_holding(scene, joint->other);
     return out[0] != out[1] && ((out[0] && out[0]->is_dynamic) || (out[1] && out[1]->is_dynamic))
                ? joint
                : NULL;
@@ -54,7 +54,7 @@ static OrrRigid pose_of(OrrWorld *world, OrrEntity entity, OrrVector *scale) {
 /* The anchor, with its X along the axis, in the first side's space. */
 static OrrRigid anchor_of(OrrWorld *world, const OrrJointProxy *proxy) {
     OrrEntity entity = proxy->link.entity;
-    const OrrActor *actor = proxy->link.actors[0];
+    const OrrRigidActor *actor = proxy->link.actors[0];
     OrrVector scale, axis = orr_unit(orr_vector_of(proxy->joint.axis));
     OrrVector turn = {0, -axis[2], axis[1], 1 + axis[0]};
     OrrRigid own = pose_of(world, entity, &scale);
@@ -120,7 +120,7 @@ static void follow(OrrPhysicsScene *scene, OrrJointProxy *proxy, const OrrJoint 
 
 static void create(OrrPhysicsScene *scene, OrrEntity entity) {
     OrrPhysicsState *state = scene->state;
-    OrrActor *sides[2];
+    OrrRigidActor *sides[2];
     const OrrJoint *joint = find_sides(scene, entity, sides);
     OrrPhysicsRecord *record = joint ? orr_physics_record(scene, entity.index) : NULL;
     if (!record || !ORR_HEAP_RESERVE(state->space.heap, state->joints, state->joints.count + 1))
@@ -144,7 +144,7 @@ void orr_physics_follow_joints(OrrPhysicsScene *scene) {
     OrrPhysicsState *state = scene->state;
     for (size_t i = state->joints.count; i-- > 0;) {
         OrrJointProxy *proxy = state->joints.items[i];
-        OrrActor *sides[2];
+        OrrRigidActor *sides[2];
         const OrrJoint *joint = find_sides(scene, proxy->link.entity, sides);
         if (joint && sides[0] == proxy->link.actors[0] && sides[1] == proxy->link.actors[1] &&
             joint->type == proxy->joint.type && orr_entity_equal(joint->other, proxy->joint.other))

@@ -40,7 +40,7 @@ static OrrPhysicsScene *follow_all(OrrSystemContext *context) {
 /* What a script moves in frame after frame carries bodies, and knocks them away. A single move, as
  * an edit is, only shoves them aside; and so does a character. */
 static void measure_velocity(OrrActorProxy *proxy, int64_t frame, double dt) {
-    OrrActor *actor = &proxy->actor;
+    OrrRigidActor *actor = &proxy->actor;
     OrrVector velocity = (actor->pose.position - proxy->frame_pose.position) / dt;
     OrrVector spin = orr_turn_between(proxy->frame_pose.rotation, actor->pose.rotation) / dt;
     bool is_steady = proxy->moved_in == frame - 1 && proxy->made_in < frame - 1 &&
@@ -240,7 +240,7 @@ static uint64_t hash(const OrrSystemContext *context) {
     const OrrPhysicsState *state = context->state;
     uint64_t sum = 0;
     for (size_t i = 0; state->space.step && i < state->records.count; i++) {
-        const OrrActor *actor = (const OrrActor *)state->records.items[i].proxy;
+        const OrrRigidActor *actor = (const OrrRigidActor *)state->records.items[i].proxy;
         if (actor && actor->is_dynamic) {
             const OrrVector parts[] = {actor->pose.position, actor->pose.rotation, actor->velocity,
                                        actor->spin};

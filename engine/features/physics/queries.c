@@ -135,7 +135,7 @@ static void recall_footing(OrrPhysicsScene *scene, const OrrFooting *footing,
     move->ground = footing->ground;
     move->ground.point += moved;
     move->carried = orr_length(carried) > 1e-6 ? carried : (OrrVector){0};
-    move->carrier = (const OrrActor *)orr_proxy_holding(scene, footing->platform);
+    move->carrier = (const OrrRigidActor *)orr_proxy_holding(scene, footing->platform);
 }
 
 static void note_footing(OrrWorld *world, OrrFooting *footing, const OrrCharacterMove *move) {
@@ -160,7 +160,7 @@ static void note_footing(OrrWorld *world, OrrFooting *footing, const OrrCharacte
 
 static void push_bodies(OrrPhysicsScene *scene, const OrrCharacterMove *move, double dt) {
     for (int i = 0; dt > 0 && i < move->pushed_count; i++) {
-        const OrrActor *body = move->pushed[i].fixture->actor;
+        const OrrRigidActor *body = move->pushed[i].fixture->actor;
         OrrVector way = orr_unit(move->pushed[i].place.normal * orr_vector(-1, 0, -1));
         double lacking = orr_dot(move->motion / dt - body->velocity, way);
         if (lacking > 0)
@@ -171,7 +171,7 @@ static void push_bodies(OrrPhysicsScene *scene, const OrrCharacterMove *move, do
 
 static OrrActorProxy *find_character(OrrPhysicsScene *scene, OrrEntity entity, OrrError *err) {
     OrrPhysicsIds ids = orr_scene_ids(scene);
-    OrrActorProxy *proxy = orr_proxy_of(scene, entity);
+    OrrActorProxy *proxy = orr_collider_proxy(scene, entity);
     if (orr_body_of(scene->world, ids, entity).index) {
         orr_error_set(err, ORR_ERROR_VALUE,
                       "the entity is part of a Body, which moves by itself; set its velocity, or "

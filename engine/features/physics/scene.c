@@ -52,8 +52,9 @@ static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, boo
     if (proxy) {
         memset(proxy, 0, sizeof *proxy);
         proxy->made_in = scene->frame;
-        proxy->actor = (OrrActor){entity, .is_dynamic = is_dynamic,
-                                  .is_remote = is_remote(scene->world, entity), .is_falling = true};
+        proxy->actor =
+            (OrrRigidActor){entity, .is_dynamic = is_dynamic,
+                            .is_remote = is_remote(scene->world, entity), .is_falling = true};
         note_seen(proxy, scene->world);
         proxy->actor.pose = orr_rigid_of_matrix(&proxy->matrix, &proxy->scale);
         if (!is_dynamic)
@@ -70,7 +71,7 @@ static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, boo
  * and a script that turns a body, or holds it in a plane, does not slow it. */
 static void teleport(OrrActorProxy *proxy, const OrrWorld *world, const OrrMatrix *matrix,
                      OrrRigid pose) {
-    OrrActor *actor = &proxy->actor;
+    OrrRigidActor *actor = &proxy->actor;
     const float *local = world->locals[actor->entity.index].position;
     bool is_own = false;
     for (int i = 0; i < 3; i++)
@@ -99,7 +100,7 @@ static bool is_same_matrix(const OrrMatrix *a, const OrrMatrix *b) {
 static void follow_transform(OrrPhysicsScene *scene, OrrActorProxy *proxy,
                              const OrrMatrix *matrix) {
     OrrSpace *space = &scene->state->space;
-    OrrActor *actor = &proxy->actor;
+    OrrRigidActor *actor = &proxy->actor;
     OrrVector scale;
     if (is_same_matrix(matrix, &proxy->matrix))
         return;
@@ -147,7 +148,7 @@ static bool is_same_vector(const float a[3], const float b[3]) {
 }
 
 static void follow_body(OrrPhysicsScene *scene, OrrActorProxy *proxy, const OrrBody *body) {
-    OrrActor *actor = &proxy->actor;
+    OrrRigidActor *actor = &proxy->actor;
     const OrrBody *was = &proxy->body;
     bool has_velocity = !is_same_vector(body->velocity, was->velocity),
          has_spin = !is_same_vector(body->spin, was->spin);
@@ -336,7 +337,7 @@ static void set_world_pose(OrrWorld *world, const OrrActorProxy *proxy, OrrRigid
 }
 
 static void write_pose(OrrPhysicsScene *scene, OrrActorProxy *proxy, double share) {
-    const OrrActor *actor = &proxy->actor;
+    const OrrRigidActor *actor = &proxy->actor;
     OrrRigid pose = actor->pose;
     if (share < 1 - 1e-5 && actor->is_awake) {
         const OrrRigid *last = &actor->last_pose;
@@ -362,7 +363,8 @@ static void write_nested(OrrPhysicsScene *scene, double share) {
     OrrComponentList bodies = orr_component_list(world, orr_scene_ids(scene).body);
     cache->due.count = 0;
     for (size_t i = 0; i < bodies.count; i++) {
-        const OrrActorProxy *proxy = orr_proxy_of(scene, orr_entity_at(world, bodies.owners[i]));
+        const OrrActorProxy *proxy =
+            orr_collider_proxy(scene, orr_entity_at(world, bodies.owners[i]));
         uint64_t depth = 0;
         for (uint32_t at = bodies.owners[i]; proxy && proxy->is_nested && at && depth < 1024;
              depth++)

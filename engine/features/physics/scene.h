@@ -8,7 +8,7 @@
 
 /* An actor, and what its entity was like when they last agreed. */
 typedef struct OrrActorProxy {
-    OrrActor actor;
+    OrrRigidActor actor;
     OrrMatrix matrix;
     float local_position[3];
     OrrBody body;
@@ -89,7 +89,7 @@ static inline OrrPhysicsIds orr_scene_ids(const OrrPhysicsScene *scene) {
 }
 
 /* Or NULL. The entity is alive, or none. */
-static inline OrrActorProxy *orr_proxy_of(const OrrPhysicsScene *scene, OrrEntity entity) {
+static inline OrrActorProxy *orr_collider_proxy(const OrrPhysicsScene *scene, OrrEntity entity) {
     return entity.index < scene->state->records.count
                ? scene->state->records.items[entity.index].proxy
                : NULL;
@@ -98,7 +98,7 @@ static inline OrrActorProxy *orr_proxy_of(const OrrPhysicsScene *scene, OrrEntit
 /* The one that a live entity is part of, or NULL. */
 static inline OrrActorProxy *orr_proxy_holding(const OrrPhysicsScene *scene, OrrEntity entity) {
     OrrEntity body = orr_body_of(scene->world, orr_scene_ids(scene), entity);
-    return orr_proxy_of(scene, body.index ? body : entity);
+    return orr_collider_proxy(scene, body.index ? body : entity);
 }
 
 /* NULL if memory is short. */
@@ -109,4 +109,4 @@ void orr_physics_write_poses(OrrPhysicsScene *scene, double share, bool only_sle
 
 /* For the joints, which are made only when a step is near. */
 void orr_physics_follow_joints(OrrPhysicsScene *scene);
-void orr_physics_drop_joints(OrrPhysicsScene *scene, OrrActor *actor);
+void orr_physics_drop_joints(OrrPhysicsScene *scene, OrrRigidActor *actor);

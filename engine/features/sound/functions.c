@@ -269,6 +269,7 @@ ORR_BINDING(play_samples) {
 static const OrrFunction play_made = {
     .name = "PlaySound",
     .call = play_samples,
+    .doc = "Plays a sound that CreateSound made.",
     .params = {{.name = "sound",
                 .type = ORR_TYPE_RECORD,
                 .object = &orr_sound_samples_type,

@@ -22,7 +22,7 @@ typedef struct Start {
     bool has_gloss;
 } Start;
 
-static void send_matt(Start *start, OrrPair pair) {
+static void send_matt(Start *start, OrrSample2 pair) {
     const OrrSurfel *surfel = start->surfel;
     OrrLanes *sums = start->sums;
     OrrRay ray = orr_surfel_ray(
@@ -41,7 +41,7 @@ static void send_matt(Start *start, OrrPair pair) {
     sums[ORR_SUM_FAR_SKY] += (OrrLanes){path.distance < INFINITY ? 0 : brightness, brightness};
 }
 
-static void send_gloss(Start *start, OrrPair pair) {
+static void send_gloss(Start *start, OrrSample2 pair) {
     const OrrSurfel *surfel = start->surfel;
     OrrLanes direction =
         orr_reflect(surfel->incoming, orr_microfacet(surfel->bumped, surfel->roughness, pair));
@@ -66,7 +66,7 @@ static float gloss_density(const OrrSurfel *surfel, OrrLanes direction) {
             ORR_MAX(orr_lanes_dot(halfway, direction), 0.05F));
 }
 
-static void aim_at_peaks(Start *start, OrrPair pair) {
+static void aim_at_peaks(Start *start, OrrSample2 pair) {
     const OrrSurfel *surfel = start->surfel;
     OrrLanes direction, light = orr_sky_sample_peaks(&start->tracer->sky, pair, &direction);
     float cosine = orr_lanes_dot(direction, surfel->normal);
@@ -81,7 +81,7 @@ static void aim_at_peaks(Start *start, OrrPair pair) {
             (OrrLanes){open, 1} * (orr_lanes_sum(light) * gloss_density(surfel, direction));
 }
 
-static void aim_at_lamps(Start *start, OrrPair pair) {
+static void aim_at_lamps(Start *start, OrrSample2 pair) {
     const OrrSurfel *surfel = start->surfel;
     const OrrTracer *tracer = start->tracer;
     OrrLightSample sample = orr_sample_lamps(&tracer->lights, &tracer->scene, surfel->position,
@@ -104,7 +104,7 @@ static OrrLanes apparent_position(const OrrSurfelGrid *grid, int x, int y, float
 /* The sums of an earlier surfel at the same place, or NULL. Rounding by chance keeps a slow motion
  * from dragging them along. */
 static const OrrSums *recall(const OrrSurfelGrid *old, const OrrSurfel *surfel, OrrLanes apparent,
-                             OrrPair chance) {
+                             OrrSample2 chance) {
     float at[3];
     orr_frustum_locate(&old->frustum, (float[]){apparent[0], apparent[1], apparent[2]}, at);
     float spread = orr_frustum_spread(&old->frustum, at[2]);

@@ -118,7 +118,7 @@ OrrPathLight orr_trace_path(const OrrTracer *tracer, const OrrRay *ray, float co
             break;
         }
         OrrRaySurface surface = orr_ray_surface(&tracer->scene, &next, &hit);
-        OrrPair chances = orr_random_pair(random);
+        OrrSample2 chances = orr_random_pair(random);
         OrrLanes light = surface.emitted;
         if (cosine > 0 && hit.instance->lamp_area > 0)
             light *=
@@ -137,7 +137,7 @@ OrrPathLight orr_trace_path(const OrrTracer *tracer, const OrrRay *ray, float co
         if (!(chances.v < survival))
             break;
         carried /= ORR_MIN(survival, 1);
-        OrrPair pair = orr_random_pair(random);
+        OrrSample2 pair = orr_random_pair(random);
         OrrLanes direction =
             surface.is_mirror ? orr_reflect(next.direction,
                                             orr_microfacet(surface.normal, surface.roughness, pair))

@@ -129,7 +129,7 @@ static const struct OrrLamp *choose_lamp(const OrrRayLights *lights, OrrLanes po
 }
 
 OrrLightSample orr_sample_lamps(const OrrRayLights *lights, const OrrRayScene *scene,
-                                OrrLanes position, OrrLanes normal, OrrPair pair,
+                                OrrLanes position, OrrLanes normal, OrrSample2 pair,
                                 uint64_t *random) {
     float weight;
     const struct OrrLamp *lamp = choose_lamp(lights, position, &pair.u, random, &weight);

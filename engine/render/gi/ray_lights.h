@@ -33,7 +33,8 @@ void orr_ray_lights_free(OrrRayLights *lights);
 OrrLightSample orr_sample_light(const OrrGpuLight *light, OrrLanes position, OrrLanes normal);
 /* An estimate for all lamps, of which there must be one, less what is left to chance. */
 OrrLightSample orr_sample_lamps(const OrrRayLights *lights, const OrrRayScene *scene,
-                                OrrLanes position, OrrLanes normal, OrrPair pair, uint64_t *random);
+                                OrrLanes position, OrrLanes normal, OrrSample2 pair,
+                                uint64_t *random);
 /* The share of a lamp's light that is left to the rays that meet it by chance: Veach's power
  * heuristic. `cosines` is the product of those at both ends. */
 static inline float orr_lamp_share_by_chance(const OrrRayInstance *lamp, float distance,

@@ -3,17 +3,17 @@
 #include "core/hash.h"
 #include "core/lanes.h"
 
-typedef struct OrrPair {
+typedef struct OrrSample2 {
     float u, v; /* From 0 up to 1. */
-} OrrPair;
+} OrrSample2;
 
-static inline OrrPair orr_pair_of(uint32_t u, uint32_t v) {
-    return (OrrPair){(float)(u >> 8) * 0x1p-24F, (float)(v >> 8) * 0x1p-24F};
+static inline OrrSample2 orr_sample2_of(uint32_t u, uint32_t v) {
+    return (OrrSample2){(float)(u >> 8) * 0x1p-24F, (float)(v >> 8) * 0x1p-24F};
 }
 
-static inline OrrPair orr_random_pair(uint64_t *state) {
+static inline OrrSample2 orr_random_pair(uint64_t *state) {
     uint64_t bits = orr_hash_mix(0, ++*state);
-    return orr_pair_of((uint32_t)bits, (uint32_t)(bits >> 32));
+    return orr_sample2_of((uint32_t)bits, (uint32_t)(bits >> 32));
 }
 
 static inline uint32_t orr_reverse_bits(uint32_t x) {
@@ -33,15 +33,15 @@ static inline uint32_t orr_scramble(uint32_t x, uint32_t seed) {
 
 /* Sobol's points, shuffled and scrambled as by Burley (2020). Those of any run of indices that is a
  * power of two long, and starts at a multiple of that, cover the square evenly. */
-static inline OrrPair orr_even_pair(uint32_t index, uint64_t seed) {
+static inline OrrSample2 orr_even_pair(uint32_t index, uint64_t seed) {
     uint32_t x = orr_reverse_bits(orr_scramble(orr_reverse_bits(index), (uint32_t)seed)), y = x;
     y ^= y >> 1 & 0x55555555;
     y ^= y >> 2 & 0x33333333;
     y ^= y >> 4 & 0x0F0F0F0F;
     y ^= y >> 8 & 0x00FF00FF;
     y ^= y >> 16;
-    return orr_pair_of(orr_reverse_bits(orr_scramble(x, (uint32_t)(seed >> 32))),
-                       orr_reverse_bits(orr_scramble(y, (uint32_t)(seed >> 16))));
+    return orr_sample2_of(orr_reverse_bits(orr_scramble(x, (uint32_t)(seed >> 32))),
+                          orr_reverse_bits(orr_scramble(y, (uint32_t)(seed >> 16))));
 }
 
 /* The unit vector at an angle to `axis`, and a share of a turn about it. */
@@ -57,12 +57,12 @@ static inline OrrLanes orr_direction_about(OrrLanes axis, float cosine, float tu
 }
 
 /* As a matt surface scatters. */
-static inline OrrLanes orr_cosine_direction(OrrLanes normal, OrrPair pair) {
+static inline OrrLanes orr_cosine_direction(OrrLanes normal, OrrSample2 pair) {
     return orr_direction_about(normal, sqrtf(1 - pair.u), pair.v);
 }
 
 /* The normal of a microfacet, by the GGX distribution. */
-static inline OrrLanes orr_microfacet(OrrLanes normal, float roughness, OrrPair pair) {
+static inline OrrLanes orr_microfacet(OrrLanes normal, float roughness, OrrSample2 pair) {
     float alpha2 = (roughness * roughness) * (roughness * roughness);
     return orr_direction_about(normal, sqrtf((1 - pair.u) / (1 - pair.u + alpha2 * pair.u)),
                                pair.v);
@@ -82,11 +82,11 @@ static inline size_t orr_pick(const float *totals, size_t count, float *share) {
 
 /* From -1 to 1 across an octahedral map with +Y in the middle, as in shaders/lib/octahedral.glsl.
  */
-static inline OrrPair orr_to_octahedral(OrrLanes direction) {
+static inline OrrSample2 orr_to_octahedral(OrrLanes direction) {
     OrrLanes p = direction / (orr_lanes_sum(orr_lanes_abs(direction)) + 1e-30F);
     if (p[1] < 0)
-        return (OrrPair){copysignf(1 - fabsf(p[2]), p[0]), copysignf(1 - fabsf(p[0]), p[2])};
-    return (OrrPair){p[0], p[2]};
+        return (OrrSample2){copysignf(1 - fabsf(p[2]), p[0]), copysignf(1 - fabsf(p[0]), p[2])};
+    return (OrrSample2){p[0], p[2]};
 }
 
 static inline OrrLanes orr_from_octahedral(float u, float v) {

@@ -8,14 +8,14 @@ enum { TEXELS = ORR_SKY_SIDE * ORR_SKY_SIDE, ROWS = ORR_SKY_SIDE + ORR_IRRADIANC
 /* Times the mean; and the share of all the light below which peaks are not worth a ray. */
 static const float brightest_base = 4, least_peaks = 0.05F;
 
-static OrrLanes direction_at(size_t texel, OrrPair within) {
+static OrrLanes direction_at(size_t texel, OrrSample2 within) {
     size_t row = texel / ORR_SKY_SIDE;
     return orr_from_octahedral(((float)(texel % ORR_SKY_SIDE) + within.u) * 2 / ORR_SKY_SIDE - 1,
                                ((float)row + within.v) * 2 / ORR_SKY_SIDE - 1);
 }
 
 static float solid_angle_of(size_t texel) {
-    float nearness = orr_lanes_sum(orr_lanes_abs(direction_at(texel, (OrrPair){0.5F, 0.5F})));
+    float nearness = orr_lanes_sum(orr_lanes_abs(direction_at(texel, (OrrSample2){0.5F, 0.5F})));
     return nearness * nearness * nearness * 4 / TEXELS;
 }
 
@@ -65,7 +65,7 @@ void orr_sky_table_update(OrrSkyTable *sky, const OrrFrame *frame) {
 }
 
 OrrLanes orr_sky_irradiance(const OrrSkyTable *sky, OrrLanes normal) {
-    OrrPair at = orr_to_octahedral(normal);
+    OrrSample2 at = orr_to_octahedral(normal);
     OrrLanes place = orr_lanes_max(
         ((OrrLanes){at.u, at.v} + 1) * ((ORR_IRRADIANCE_SIDE - 1) * 0.49999F), orr_lanes(0));
     int x = (int)place[0], y = (int)place[1];
@@ -75,7 +75,7 @@ OrrLanes orr_sky_irradiance(const OrrSkyTable *sky, OrrLanes normal) {
            (high[0] + (high[1] - high[0]) * across) * up;
 }
 
-OrrLanes orr_sky_sample_peaks(const OrrSkyTable *sky, OrrPair pair, OrrLanes *direction) {
+OrrLanes orr_sky_sample_peaks(const OrrSkyTable *sky, OrrSample2 pair, OrrLanes *direction) {
     OrrLanes peak = sky->peaks.items[orr_pick(sky->totals.items, sky->totals.count, &pair.u)];
     *direction = direction_at((size_t)peak[3], pair);
     return orr_lanes_with(peak, 0);

@@ -19,7 +19,7 @@ void orr_sky_table_update(OrrSkyTable *sky, const OrrFrame *frame);
 void orr_sky_table_free(OrrGpu *gpu, OrrSkyTable *sky);
 
 static inline OrrLanes orr_sky_base(const OrrSkyTable *sky, OrrLanes direction) {
-    OrrPair at = orr_to_octahedral(direction);
+    OrrSample2 at = orr_to_octahedral(direction);
     OrrLanes place =
         orr_lanes_max(((OrrLanes){at.u, at.v} + 1) * (ORR_SKY_SIDE * 0.49999F), orr_lanes(0));
     return sky->texels[(int)place[1] * ORR_SKY_SIDE + (int)place[0]];
@@ -28,4 +28,4 @@ static inline OrrLanes orr_sky_base(const OrrSkyTable *sky, OrrLanes direction) 
 /* The mean radiance that a surface sees of all of it. */
 OrrLanes orr_sky_irradiance(const OrrSkyTable *sky, OrrLanes normal);
 /* There must be a peak. Returns an estimate of the light of all, as if it came from `direction`. */
-OrrLanes orr_sky_sample_peaks(const OrrSkyTable *sky, OrrPair pair, OrrLanes *direction);
+OrrLanes orr_sky_sample_peaks(const OrrSkyTable *sky, OrrSample2 pair, OrrLanes *direction);

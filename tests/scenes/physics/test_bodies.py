@@ -69,7 +69,9 @@ def test_a_box_slides_down_a_slope_or_stays(scene, degrees, friction):
 @pytest.mark.parametrize("shape, inertia", [("Sphere", 0.4), ("Cylinder", 0.5)])
 def test_round_things_roll_as_their_inertia_says(scene, shape, inertia):
     angle = math.radians(15)
-    speed, = play(scene, f"""Solid(CreateCube(), {{{0.5 * math.sin(angle)}, {-0.5 * math.cos(angle)}, 0}}, {{100, 1, 9}}, {{0, 0, 15}})
+    speed, = play(scene, f"""
+        Solid(CreateCube(), {{{0.5 * math.sin(angle)}, {-0.5 * math.cos(angle)}, 0}},
+              {{100, 1, 9}}, {{0, 0, 15}})
         e = Loose(Create{shape}(), {{{-0.5 * math.sin(angle)}, {0.5 * math.cos(angle)}, 0}}, 1,
           {{90, 0, 0}})""", 2,
                   "e.Body.velocity:Length()")
@@ -108,7 +110,8 @@ def test_nothing_passes_through_a_thin_wall(scene, wall, shape, speed):
 
 
 @pytest.mark.parametrize("ground", ["Solid(Grid(80, 40), {0, 0, 0})",
-                                    "for x = -20, 20 do Solid(CreateCube(), {x, -0.5, 0}, {1, 1, 9}) end"])
+                                    "for x = -20, 20 do "
+                                    "Solid(CreateCube(), {x, -0.5, 0}, {1, 1, 9}) end"])
 @pytest.mark.parametrize("shape", ["Sphere", "Cube"])
 def test_inner_edges_and_seams_are_not_felt(scene, ground, shape):
     path = np.array(track(scene, f"""{ground}
@@ -247,6 +250,7 @@ def test_a_save_changes_the_future_and_moves_nothing(scene):
 
 
 def test_an_edit_at_frame_0_is_as_a_start(scene):
-    session = Session(scene, TOOLS + "Floor() e = Loose(CreateCube(), {0, 2, 0}) e:ApplyImpulse({1, 2, 0}, {0, 0, 0})")
+    session = Session(scene, TOOLS + "Floor() e = Loose(CreateCube(), {0, 2, 0}) "
+                      "e:ApplyImpulse({1, 2, 0}, {0, 0, 0})")
     session.edit("{1, 2, 0}", "{3, 1, 0}")
     assert session.do(":step 50", ":hash") == session.do(":restart", ":step 50", ":hash")

@@ -22,12 +22,14 @@ def walk(scene, shape, level, wish, seconds=2, fps=60, start="0, 0, 0"):
           isOnGround, normal = MoveAndSlide(hero, (Vec3({wish}) - Vec3(0, fall, 0)) * dt)
           if isOnGround then fall = 0 end
         end""", seconds,
-          "hero:GetPosition().x, Bottom(hero), hero:GetPosition().z, isOnGround and 1 or 0, extra", fps))
+          "hero:GetPosition().x, Bottom(hero), hero:GetPosition().z, isOnGround and 1 or 0, extra",
+          fps))
 
 
 @each_shape
 @pytest.mark.parametrize("ground", ["Floor()", "Solid(Grid(40, 30), {0, 0, 0})",
-                                    "for x = -1, 12 do Solid(CreateCube(), {x, -0.5, 0}, {1, 1, 9}) end"])
+                                    "for x = -1, 12 do "
+                                    "Solid(CreateCube(), {x, -0.5, 0}, {1, 1, 9}) end"])
 def test_it_crosses_any_floor_at_its_speed(scene, shape, ground):
     path = walk(scene, shape, ground, "4, 0, 1")
     assert np.diff(path[:, 0]) == approx(4 / 60, abs=1e-5)

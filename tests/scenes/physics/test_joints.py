@@ -26,7 +26,8 @@ def test_a_pendulum_has_its_period_and_keeps_swinging(scene, kind):
 
 @pytest.mark.parametrize("mass", [1, 50])
 def test_a_spring_has_its_frequency_and_its_sag(scene, mass):
-    lua = f"e = Loose(CreateCube(), {{0, 0, 0}}) e.Body.mass = {mass} joint = AddJoint(e, 'spring') joint.frequency = 1"
+    lua = (f"e = Loose(CreateCube(), {{0, 0, 0}}) e.Body.mass = {mass} "
+           "joint = AddJoint(e, 'spring') joint.frequency = 1")
     sag = 9.81 / (2 * math.pi) ** 2
     assert period_of(track(scene, lua + " joint.damping = 0", 5,
                            f"GetTime(), e:GetPosition().y + {sag}")) == approx(1, rel=0.02)

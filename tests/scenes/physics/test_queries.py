@@ -49,7 +49,8 @@ def test_callbacks_may_destroy_anything(scene):
         function OnCollision(a, b)
           if GetFrame() == 100 then ClearScene() elseif math.random() < 0.3 then Destroy(a) end end
         After(2, ClearScene)""", 3, "GetEntityCount()", files={
-        "die.lua": "function OnCollision(self, other) if other.Body then Destroy(other) AddBody(CreateCone()) end end"}) == [0]
+        "die.lua": "function OnCollision(self, other) "
+                   "if other.Body then Destroy(other) AddBody(CreateCone()) end end"}) == [0]
 
 
 @pytest.mark.parametrize("options, expected", [
@@ -104,7 +105,8 @@ def test_a_client_sees_bodies_as_ghosts_and_can_ask_about_them(scene):
     server = serve(scene, TOOLS + "Floor() Loose(CreateCube('box'), {0, 2, 0})")
     client = join(scene, server)
     client.until("math.abs(Find('box'):GetPosition().y - 0.5) < 0.01 and Find('box').Body.sleeping")
-    assert float(client.value("Raycast({0, 5, 0}, {0, -1, 0}, 9, { colliders = true }).distance")) == approx(4, abs=0.01)
+    distance = client.value("Raycast({0, 5, 0}, {0, -1, 0}, 9, { colliders = true }).distance")
+    assert float(distance) == approx(4, abs=0.01)
 
 
 @pytest.mark.parametrize("make", ["CreateCube", "CreateSphere", "CreateMonkey"])

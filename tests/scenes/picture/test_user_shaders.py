@@ -206,7 +206,7 @@ def test_a_runaway_loop_is_ended_and_named_and_the_plain_material_drawn(scene, l
             float x = s.uv.x + 1.0;
             {RUNAWAYS[loop]}
             s.color = vec3(x, 0.0, 0.0);
-        }}"""}, error=r"^own.glsl:3: this loop.* limit of 32768 rounds\n$")
+        }}"""}, error=r"^own.glsl:3: this loop.* limit of 32768 rounds for a pixel or a vertex\n$")
     assert picture.centre == (0, 0, 255, 255)
 
 

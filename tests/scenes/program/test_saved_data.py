@@ -49,7 +49,8 @@ def test_a_name_is_never_a_path_and_projects_are_apart(scene):
     scene.write("one/main.lua", f"for i, name in ipairs{names} do SaveData(name, i) end")
     scene.run(path="one", args=KEPT)
     assert len({name.lower() for name in files(scene)}) == 9
-    reader = f"local sum = 0 for i, name in ipairs{names} do sum = sum + (LoadData(name) == i and 1 or 0) end print(sum)"
+    reader = (f"local sum = 0 for i, name in ipairs{names} do "
+              "sum = sum + (LoadData(name) == i and 1 or 0) end print(sum)")
     assert [scene.run(path=path, args=KEPT, files={path: reader}).lines
             for path in ("one/other.lua", "two/one/main.lua")] == [["9"], ["0"]]
 
@@ -68,12 +69,14 @@ def test_what_cannot_be_saved_is_refused_and_loses_nothing(scene, call, cause):
 
 @pytest.mark.parametrize("damage", [b"", b'{"format":1,"value":[1,', bytes(40), b"\xff\xfe\x01",
                                     b'{"value":1}',
-                                    b'{"format":1,"value":{"$vec3":[1]}}', b'{"format":1,"value":[null]}'])
+                                    b'{"format":1,"value":{"$vec3":[1]}}',
+                                    b'{"format":1,"value":[null]}'])
 def test_a_damaged_file_is_kept_aside(scene, damage):
     scene.run(COUNT, args=KEPT)
     the_file(scene).write_bytes(damage)
     assert scene.run(args=KEPT, error="'runs' is damaged .*kept as", status=0).numbers == [[1, 1]]
-    assert files(scene)["save-runs.json.damaged"] == damage and scene.run(args=KEPT).numbers == [[2, 2]]
+    assert files(scene)["save-runs.json.damaged"] == damage
+    assert scene.run(args=KEPT).numbers == [[2, 2]]
 
 
 def test_a_newer_format_is_left_alone(scene):

@@ -87,7 +87,8 @@ def test_a_sound_in_space_pans_and_falls_off(scene):
         end""", 1)
     left, right, near, far, turned = (level(part(sound, i / 5 + 0.05, i / 5 + 0.19))
                                       for i in range(5))
-    assert left[0] > 4 * left[1] and right == approx(left[::-1], abs=0.005) and turned == approx(right, abs=0.005)
+    assert left[0] > 4 * left[1] and right == approx(left[::-1], abs=0.005)
+    assert turned == approx(right, abs=0.005)
     assert near[0] == approx(near[1]) and far == approx(near / 4, rel=0.02)
 
 
@@ -133,7 +134,8 @@ def test_a_fade_and_the_handle(scene):
                                               ("Destroy(level)", [False, False, True]),
                                               ("Destroy(e)", [False, True, True])])
 def test_what_outlasts_what(scene, ending, is_heard):
-    handles = "assert(a.playing == {} and b.playing == {} and c.playing == {})".format(*map(str.lower, map(str, is_heard)))
+    handles = "assert(a.playing == {} and b.playing == {} and c.playing == {})".format(
+        *map(str.lower, map(str, is_heard)))
     scene.run(TONE + f"""tone = Tone(440, 2) c = PlaySound(tone, {{ loop = true }})
         level = LoadScene(function()
           e = CreateEntity() a, b = PlaySound(tone, {{ at = e, loop = true }}), PlaySound(tone,
@@ -148,7 +150,8 @@ def test_what_outlasts_what(scene, ending, is_heard):
 
 
 def test_thousands_of_sounds_neither_fail_nor_distort_the_file(scene):
-    sound = record(scene, "local tone = Tone(440, 3) function Update() for _ = 1, 300 do PlaySound(tone) end end", 0.5)
+    sound = record(scene, "local tone = Tone(440, 3) "
+                   "function Update() for _ = 1, 300 do PlaySound(tone) end end", 0.5)
     assert 0.3 < np.abs(sound).max() <= 1
     scene.run(TONE +
               "local tone = Tone(440, 0.1) for _ = 1, 5000 do PlaySound(tone, { loop = true }) end",
@@ -158,15 +161,18 @@ def test_thousands_of_sounds_neither_fail_nor_distort_the_file(scene):
 def test_the_users_own_settings_change_no_recording(scene):
     lua = "PlaySound(Tone(440), { at = {1, 0, -1}, pitch = 1.1 })"
     plain = record(scene, lua, 0.3)
-    scene.write("home/.alsoftrc", "volume-adjust = -12\nresampler = point\nstereo-mode = headphones\nhrtf = true\ncf_level = 5\n")
+    scene.write("home/.alsoftrc", "volume-adjust = -12\nresampler = point\n"
+                "stereo-mode = headphones\nhrtf = true\ncf_level = 5\n")
     scene.env["HOME"] = str(scene.folder / "home")
     assert (record(scene, lua, 0.3) == plain).all()
 
 
 def test_after_a_seek_music_goes_on_from_the_right_place(scene):
-    scene.write("main.lua", "PlaySound(CreateSound(3, function(t) return math.sin(t * (1 + t // 1) * 600 * math.pi) / 2 end))")
+    scene.write("main.lua", "PlaySound(CreateSound(3, function(t) "
+                "return math.sin(t * (1 + t // 1) * 600 * math.pi) / 2 end))")
     scene.command("run", "main.lua", "--no-render", "--console", "--paused", "--record", "out.wav",
-                  stdin=":step 150\n:seek 60\n:step 30\n", error="recorded frames 1 to 180", status=0)
+                  stdin=":step 150\n:seek 60\n:step 30\n",
+                  error="recorded frames 1 to 180", status=0)
     sound = read_wav(scene.folder / "out.wav")
     assert [pitch(part(sound, at, at + 0.4)) for at in (0.1, 2.05, 2.55)] == approx([300, 900,
                                                                                      600], abs=1)
@@ -208,7 +214,8 @@ def test_a_film_has_its_sound_in_step(scene, name):
 def speakers(scene):
     """Has OpenAL write what the speakers would play, and returns a function that reads it."""
     path = scene.folder / "speakers.raw"
-    scene.write("speakers.conf", f"channels = stereo\nsample-type = int16\nfrequency = {RATE}\n[wave]\nfile = {path}\n")
+    scene.write("speakers.conf", f"channels = stereo\nsample-type = int16\n"
+                f"frequency = {RATE}\n[wave]\nfile = {path}\n")
     scene.env.update(ALSOFT_DRIVERS="wave", ALSOFT_CONF=str(scene.folder / "speakers.conf"))
     return lambda: np.frombuffer(path.read_bytes()[68:][:(path.stat().st_size - 68) // 4 * 4],
                                  "<i2").reshape(-1, 2) / 32768
@@ -220,7 +227,8 @@ def wait_to_hear(read, condition):
 
 def test_the_speakers_play_and_a_pause_is_silent(scene):
     read = speakers(scene)
-    live = scene.start(TONE + "PlaySound(Tone(440), { loop = true }) After(0.3, function() print('on') end)",
+    live = scene.start(TONE + "PlaySound(Tone(440), { loop = true }) "
+                       "After(0.3, function() print('on') end)",
                        args=("--no-render", "--console"))
     live.wait_for("on")
     for line, wanted in ((":pause", 0), (":play", 0.5)):
@@ -246,7 +254,8 @@ def test_a_client_hears_the_servers_sounds(scene):
                                        scene.folder / "out.wav"))
     client("start = GetFrame()")
     client.until("GetFrame() > start + 40")
-    server("music:Stop() After(0.5, function() PlaySound(blip) After(0.9, function() Render.bloom = 1 end) end)")
+    server("music:Stop() After(0.5, function() PlaySound(blip) "
+           "After(0.9, function() Render.bloom = 1 end) end)")
     client.until("Render.bloom == 1")
     client.finish()
     sound = read_wav(scene.folder / "out.wav")

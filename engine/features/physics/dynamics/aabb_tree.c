@@ -5,17 +5,17 @@ static double area_of(OrrAabb box) {
     return side[0] * side[1] + side[1] * side[2] + side[2] * side[0];
 }
 
-static OrrTreeNode **link_to(OrrTreeNode **root, const OrrTreeNode *node) {
+static OrrAabbNode **link_to(OrrAabbNode **root, const OrrAabbNode *node) {
     return node->parent ? &node->parent->children[node->parent->children[1] == node] : root;
 }
 
-static void refit(OrrTreeNode *node) {
+static void refit(OrrAabbNode *node) {
     node->box = orr_aabb_union(node->children[0]->box, node->children[1]->box);
     node->height = 1 + ORR_MAX(node->children[0]->height, node->children[1]->height);
 }
 
-static void trade_places(OrrTreeNode *a, OrrTreeNode *b) {
-    OrrTreeNode **to_a = link_to(NULL, a), **to_b = link_to(NULL, b), *parent = a->parent;
+static void trade_places(OrrAabbNode *a, OrrAabbNode *b) {
+    OrrAabbNode **to_a = link_to(NULL, a), **to_b = link_to(NULL, b), *parent = a->parent;
     *to_a = b;
     *to_b = a;
     a->parent = b->parent;
@@ -24,14 +24,14 @@ static void trade_places(OrrTreeNode *a, OrrTreeNode *b) {
 
 /* A child trades places with one of the other's: the taller, if that is needed for balance, and
  * else whichever makes the other's box smaller, if that keeps the balance. */
-static void rotate(OrrTreeNode *node) {
+static void rotate(OrrAabbNode *node) {
     enum { SLACK = 4 }; /* With this, a million leaves are at most 50 deep. */
-    OrrTreeNode *down = NULL, *up = NULL;
+    OrrAabbNode *down = NULL, *up = NULL;
     double best = 0;
     for (int side = 0; side < 2; side++) {
-        OrrTreeNode *child = node->children[side], *other = node->children[!side];
+        OrrAabbNode *child = node->children[side], *other = node->children[!side];
         for (int i = 0; other->height && i < 2; i++) {
-            OrrTreeNode *lifted = other->children[i], *left = other->children[!i];
+            OrrAabbNode *lifted = other->children[i], *left = other->children[!i];
             double gain = area_of(other->box) - area_of(orr_aabb_union(child->box, left->box));
             if (other->height > child->height + SLACK)
                 gain = lifted->height >= left->height ? INFINITY : 0;
@@ -51,7 +51,7 @@ static void rotate(OrrTreeNode *node) {
     }
 }
 
-static void mend_upwards(OrrTreeNode *node) {
+static void mend_upwards(OrrAabbNode *node) {
     for (; node; node = node->parent) {
         rotate(node);
         refit(node);
@@ -59,11 +59,11 @@ static void mend_upwards(OrrTreeNode *node) {
 }
 
 /* By the surface area heuristic. */
-static OrrTreeNode *find_sibling(OrrTreeNode *node, OrrAabb box) {
+static OrrAabbNode *find_sibling(OrrAabbNode *node, OrrAabb box) {
     while (node->height) {
         double costs[2];
         for (int i = 0; i < 2; i++) {
-            const OrrTreeNode *child = node->children[i];
+            const OrrAabbNode *child = node->children[i];
             costs[i] = area_of(orr_aabb_union(child->box, box)) -
                        (child->height ? area_of(child->box) : 0);
         }
@@ -74,28 +74,28 @@ static OrrTreeNode *find_sibling(OrrTreeNode *node, OrrAabb box) {
     return node;
 }
 
-OrrTreeNode *orr_tree_insert(OrrTreeNode **root, OrrHeap *heap, OrrAabb box, void *item) {
-    OrrTreeNode *leaf = orr_heap_alloc(heap, sizeof *leaf);
-    OrrTreeNode *branch = leaf && *root ? orr_heap_alloc(heap, sizeof *branch) : NULL;
+OrrAabbNode *orr_tree_insert(OrrAabbNode **root, OrrHeap *heap, OrrAabb box, void *item) {
+    OrrAabbNode *leaf = orr_heap_alloc(heap, sizeof *leaf);
+    OrrAabbNode *branch = leaf && *root ? orr_heap_alloc(heap, sizeof *branch) : NULL;
     if (!leaf || (*root && !branch)) {
         orr_heap_free(heap, leaf, sizeof *leaf);
         return NULL;
     }
-    *leaf = (OrrTreeNode){box, branch, .item = item};
+    *leaf = (OrrAabbNode){box, branch, .item = item};
     if (!branch)
         return *root = leaf;
-    OrrTreeNode *sibling = find_sibling(*root, box);
-    *branch = (OrrTreeNode){.parent = sibling->parent, .children = {sibling, leaf}};
+    OrrAabbNode *sibling = find_sibling(*root, box);
+    *branch = (OrrAabbNode){.parent = sibling->parent, .children = {sibling, leaf}};
     *link_to(root, sibling) = branch;
     sibling->parent = branch;
     mend_upwards(branch);
     return leaf;
 }
 
-void orr_tree_remove(OrrTreeNode **root, OrrHeap *heap, OrrTreeNode *leaf) {
-    OrrTreeNode *branch = leaf->parent;
+void orr_tree_remove(OrrAabbNode **root, OrrHeap *heap, OrrAabbNode *leaf) {
+    OrrAabbNode *branch = leaf->parent;
     if (branch) {
-        OrrTreeNode *sibling = branch->children[branch->children[0] == leaf];
+        OrrAabbNode *sibling = branch->children[branch->children[0] == leaf];
         *link_to(root, branch) = sibling;
         sibling->parent = branch->parent;
         mend_upwards(sibling->parent);
@@ -106,10 +106,10 @@ void orr_tree_remove(OrrTreeNode **root, OrrHeap *heap, OrrTreeNode *leaf) {
     orr_heap_free(heap, leaf, sizeof *leaf);
 }
 
-bool orr_tree_walk(const OrrTreeNode *root, const OrrSweptBox *swept,
+bool orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
                    bool (*visit)(void *user, void *item), void *user) {
     bool is_still = orr_vector_is_zero(swept->motion);
-    for (const OrrTreeNode *node = root; node;) {
+    for (const OrrAabbNode *node = root; node;) {
         bool meets = is_still ? orr_aabbs_overlap(&swept->box, &node->box)
                               : orr_swept_box_meets(swept, &node->box);
         if (meets && node->height) {

@@ -4,17 +4,17 @@
 #include "core/heap.h"
 #include "features/physics/geometry/vector.h"
 
-typedef struct OrrTreeNode {
+typedef struct OrrAabbNode {
     OrrAabb box;
-    struct OrrTreeNode *parent, *children[2];
+    struct OrrAabbNode *parent, *children[2];
     void *item; /* Of a leaf. */
     int height;
-} OrrTreeNode;
+} OrrAabbNode;
 
 /* Returns the leaf, or NULL if memory is short. An empty tree's root is NULL. */
-OrrTreeNode *orr_tree_insert(OrrTreeNode **root, OrrHeap *heap, OrrAabb box, void *item);
-void orr_tree_remove(OrrTreeNode **root, OrrHeap *heap, OrrTreeNode *leaf);
+OrrAabbNode *orr_tree_insert(OrrAabbNode **root, OrrHeap *heap, OrrAabb box, void *item);
+void orr_tree_remove(OrrAabbNode **root, OrrHeap *heap, OrrAabbNode *leaf);
 
 /* Visits the items that it may meet, until `visit` returns false; and then returns false itself. */
-bool orr_tree_walk(const OrrTreeNode *root, const OrrSweptBox *swept,
+bool orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
                    bool (*visit)(void *user, void *item), void *user);

@@ -4,7 +4,7 @@
  * heap at one point, and is more than fit round anything. */
 enum { MOST_CROWD = 64, MOST_REFUSED = 256 };
 
-static OrrTreeNode **tree_of(OrrSpace *space, const OrrFixture *fixture) {
+static OrrAabbNode **tree_of(OrrSpace *space, const OrrFixture *fixture) {
     return &space->trees[fixture->actor->has_moved];
 }
 
@@ -69,7 +69,7 @@ void orr_pair_destroy(OrrSpace *space, OrrPair *pair) {
     uint64_t subjects = orr_pair_subjects(pair);
     if (pair->is_touching)
         orr_table_set(&space->touching, space->heap, subjects,
-                      orr_table_get(&space->touching, subjects) - 1);
+                      orr_table_find(&space->touching, subjects) - 1);
     orr_table_set(&space->pairs, space->heap, key_of(fixtures[0], fixtures[1]), 0);
     orr_heap_free(space->heap, pair->contacts, pair->contact_count * sizeof *pair->contacts);
     orr_heap_free(space->heap, pair, sizeof *pair);
@@ -120,12 +120,12 @@ static bool consider(void *user, void *item) {
     Search *search = user;
     OrrSpace *space = search->space;
     OrrFixture *a = search->fixture, *b = item;
-    const OrrActor *first = a->actor, *second = b->actor;
+    const OrrRigidActor *first = a->actor, *second = b->actor;
     bool is_crowding = first->has_moved && second->has_moved;
-    if (orr_table_get(&space->pairs, key_of(a, b)))
+    if (orr_table_find(&space->pairs, key_of(a, b)))
         return true;
     if (first == second || (first->is_remote && second->is_remote) ||
-        orr_table_get(&space->joined, orr_table_key(first->entity.index, second->entity.index)) ||
+        orr_table_find(&space->joined, orr_table_key(first->entity.index, second->entity.index)) ||
         (is_crowding && (is_too_crowded(a, b) || is_too_crowded(b, a))))
         return ++search->refused < MOST_REFUSED;
     return create_pair(space, a, b, is_crowding);

@@ -10,7 +10,7 @@ typedef struct Character {
     OrrSpace *space;
     OrrCharacterMove *move;
     OrrFixtureFilter filter;
-    const OrrActor *ignored;
+    const OrrRigidActor *ignored;
     double skin; /* The gap that it keeps. */
     double feet; /* Its lowest point, before it moved. */
 } Character;

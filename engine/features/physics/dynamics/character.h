@@ -7,12 +7,12 @@
 enum { ORR_MOST_PUSHED = 4 };
 
 typedef struct OrrCharacterMove {
-    OrrActor *actor; /* It is not moved. */
+    OrrRigidActor *actor; /* It is not moved. */
     OrrFixtureFilter filter;
     OrrVector motion;
-    OrrVector carried;       /* By its platform, */
-    const OrrActor *carrier; /* which is then no obstacle. */
-    bool is_on_ground;       /* These three are as it was before, and then as it is after. */
+    OrrVector carried;            /* By its platform, */
+    const OrrRigidActor *carrier; /* which is then no obstacle. */
+    bool is_on_ground;            /* These three are as it was before, and then as it is after. */
     OrrProximity ground;
     OrrFixture *platform; /* After. */
 

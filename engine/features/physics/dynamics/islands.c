@@ -13,13 +13,13 @@ typedef struct Builder {
     size_t contacts_left;
 } Builder;
 
-static bool stands_still(const OrrActor *actor) {
+static bool stands_still(const OrrRigidActor *actor) {
     return !actor || (!actor->is_dynamic && orr_vector_is_zero(actor->velocity) &&
                       orr_vector_is_zero(actor->spin));
 }
 
 /* Returns its place among the solver's bodies. */
-static uint32_t join(OrrSpace *space, OrrActor *actor) {
+static uint32_t join(OrrSpace *space, OrrRigidActor *actor) {
     OrrWorkspace *tools = space->tools;
     if (stands_still(actor))
         return 0;
@@ -36,11 +36,11 @@ static uint32_t join(OrrSpace *space, OrrActor *actor) {
     return actor->solver_body;
 }
 
-static double fall_along(const OrrSpace *space, const OrrActor *actor, OrrVector normal) {
+static double fall_along(const OrrSpace *space, const OrrRigidActor *actor, OrrVector normal) {
     return actor->is_falling ? orr_dot(orr_actor_acceleration(space, actor), normal) : 0;
 }
 
-static double fastest_between(const OrrActor *a, const OrrActor *b) {
+static double fastest_between(const OrrRigidActor *a, const OrrRigidActor *b) {
     return orr_length(a->velocity - b->velocity) + orr_length(a->spin) * a->radius +
            orr_length(b->spin) * b->radius;
 }
@@ -87,7 +87,7 @@ static void add_contacts(Builder *job, OrrPair *pair) {
 static void add_joint(OrrSpace *space, const OrrJointLink *joint, double dt) {
     OrrSolverJoint row = {.settings = joint->settings};
     for (int side = 0; side < 2; side++) {
-        OrrActor *actor = joint->actors[side];
+        OrrRigidActor *actor = joint->actors[side];
         row.bodies[side] = join(space, actor);
         row.frames[side] =
             actor ? orr_rigid_product(actor->pose, joint->frames[side]) : joint->frames[side];
@@ -99,7 +99,7 @@ static void add_joint(OrrSpace *space, const OrrJointLink *joint, double dt) {
     ORR_PUSH(space->tools->joints, row);
 }
 
-static void add_neighbours(Builder *job, OrrActor *actor) {
+static void add_neighbours(Builder *job, OrrRigidActor *actor) {
     OrrSpace *space = job->space;
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
         ORR_EACH_PAIR(pair, fixture) {
@@ -126,7 +126,7 @@ static bool is_finite(const OrrSolverBody *body) {
 
 static void take_results(OrrWorkspace *tools, double dt) {
     for (size_t i = 0; i < tools->members.count; i++) {
-        OrrActor *actor = tools->members.items[i];
+        OrrRigidActor *actor = tools->members.items[i];
         const OrrSolverBody *body = &tools->bodies.items[i + 1];
         if (!actor->is_dynamic || !is_finite(body))
             continue;
@@ -158,7 +158,7 @@ static void sleep_if_still(OrrWorkspace *tools, double dt) {
     for (size_t i = 0; i < tools->joints.count; i++)
         may_sleep &= tools->joints.items[i].settings.motor_speed == 0;
     for (size_t i = 0; i < tools->members.count; i++) {
-        OrrActor *actor = tools->members.items[i];
+        OrrRigidActor *actor = tools->members.items[i];
         OrrRigid pose = {orr_actor_centre(actor), actor->pose.rotation};
         OrrVector turn =
             orr_rotation_product(pose.rotation, orr_conjugate(actor->still_pose.rotation));
@@ -173,7 +173,7 @@ static void sleep_if_still(OrrWorkspace *tools, double dt) {
         may_sleep &= actor->still_time >= ORR_MAX(SLEEP_AFTER, 3 * dt);
     }
     for (size_t i = 0; may_sleep && i < tools->members.count; i++) {
-        OrrActor *actor = tools->members.items[i];
+        OrrRigidActor *actor = tools->members.items[i];
         actor->is_awake = false;
         actor->velocity = actor->spin = (OrrVector){0};
     }
@@ -207,7 +207,7 @@ int64_t orr_islands_solve(OrrSpace *space, double dt) {
     uint32_t first_island = space->last_island;
     int64_t work = 0;
     for (size_t i = 0; i < space->active.count; i++) {
-        OrrActor *seed = space->active.items[i];
+        OrrRigidActor *seed = space->active.items[i];
         if (!seed->is_dynamic ||
             seed->island - first_island - 1 < space->last_island - first_island)
             continue;

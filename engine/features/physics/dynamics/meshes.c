@@ -131,7 +131,7 @@ static OrrHull *keep_hull(OrrSpace *space, const OrrGeometry *geometry) {
 }
 
 static OrrHull *find_hull(OrrSpace *space, const OrrFixture *fixture) {
-    uint64_t offset = orr_table_get(&space->hulls, fixture->desc.mesh_hash | 1);
+    uint64_t offset = orr_table_find(&space->hulls, fixture->desc.mesh_hash | 1);
     return offset ? (OrrHull *)(space->heap->blocks.base + offset) : NULL;
 }
 

@@ -191,14 +191,14 @@ static void note_touch(OrrSpace *space, const OrrPair *pair, const OrrProximity 
 }
 
 static void begin_touch(OrrSpace *space, OrrPair *pair, const OrrProximity *place) {
-    uint64_t key = orr_pair_subjects(pair), count = orr_table_get(&space->touching, key);
+    uint64_t key = orr_pair_subjects(pair), count = orr_table_find(&space->touching, key);
     if ((pair->is_touching = orr_table_set(&space->touching, space->heap, key, count + 1)) &&
         !count)
         note_touch(space, pair, place);
 }
 
 static void end_touch(OrrSpace *space, OrrPair *pair) {
-    uint64_t key = orr_pair_subjects(pair), count = orr_table_get(&space->touching, key) - 1;
+    uint64_t key = orr_pair_subjects(pair), count = orr_table_find(&space->touching, key) - 1;
     orr_table_set(&space->touching, space->heap, key, count);
     pair->is_touching = false;
     if (!count)
@@ -274,7 +274,7 @@ static void update_pair(OrrSpace *space, OrrPair *pair, double dt) {
 void orr_narrow_phase(OrrSpace *space, double dt) {
     OrrWorkspace *tools = space->tools;
     for (size_t i = 0; i < space->active.count; i++) {
-        OrrActor *actor = space->active.items[i];
+        OrrRigidActor *actor = space->active.items[i];
         for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
             ORR_EACH_PAIR(pair, fixture) {
                 if (pair->updated_in != space->step)
@@ -282,7 +282,7 @@ void orr_narrow_phase(OrrSpace *space, double dt) {
             }
         }
         for (OrrJointLink *joint = actor->joints; joint; joint = orr_joint_next(joint, actor)) {
-            OrrActor *other = joint->actors[joint->actors[0] == actor];
+            OrrRigidActor *other = joint->actors[joint->actors[0] == actor];
             if (other && other->is_dynamic && !other->is_awake)
                 orr_actor_wake(space, other);
         }

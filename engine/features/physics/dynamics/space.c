@@ -16,7 +16,7 @@ void orr_workspace_free(OrrWorkspace *tools) {
         free(blocks[i]);
 }
 
-void orr_actor_wake(OrrSpace *space, OrrActor *actor) {
+void orr_actor_wake(OrrSpace *space, OrrRigidActor *actor) {
     actor->is_awake = true;
     actor->still_time = 0;
     if (actor->listed)
@@ -29,7 +29,7 @@ void orr_actor_wake(OrrSpace *space, OrrActor *actor) {
 void orr_space_drop_idle(OrrSpace *space) {
     size_t kept = 0;
     for (size_t i = 0; i < space->active.count; i++) {
-        OrrActor *actor = space->active.items[i];
+        OrrRigidActor *actor = space->active.items[i];
         if (actor->is_awake)
             space->active.items[kept++] = actor;
         actor->listed = actor->is_awake ? (uint32_t)kept : 0;
@@ -37,7 +37,7 @@ void orr_space_drop_idle(OrrSpace *space) {
     space->active.count = kept;
 }
 
-bool orr_actor_add(OrrSpace *space, OrrActor *actor) {
+bool orr_actor_add(OrrSpace *space, OrrRigidActor *actor) {
     if (!ORR_HEAP_RESERVE(space->heap, space->active, space->actor_count + 1))
         return false;
     space->actor_count++;
@@ -57,11 +57,11 @@ static void destroy_fixture(OrrSpace *space, OrrFixture **link) {
     space->fixture_count--;
 }
 
-void orr_actor_remove(OrrSpace *space, OrrActor *actor) {
+void orr_actor_remove(OrrSpace *space, OrrRigidActor *actor) {
     while (actor->fixtures)
         destroy_fixture(space, &actor->fixtures);
     if (actor->listed) {
-        OrrActor *last = space->active.items[--space->active.count];
+        OrrRigidActor *last = space->active.items[--space->active.count];
         space->active.items[(last->listed = actor->listed) - 1] = last;
         space->is_unsorted = true;
     }
@@ -76,7 +76,7 @@ static OrrAabb bounds_of(const OrrConvex *shape) {
                           shape->margin);
 }
 
-static void place(OrrSpace *space, OrrActor *actor, OrrVector motion, bool is_forced) {
+static void place(OrrSpace *space, OrrRigidActor *actor, OrrVector motion, bool is_forced) {
     OrrAffine frame = orr_affine_of(actor->pose, orr_vector(1, 1, 1));
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
         fixture->convex.frame = orr_affine_product(&frame, &fixture->desc.frame);
@@ -85,11 +85,11 @@ static void place(OrrSpace *space, OrrActor *actor, OrrVector motion, bool is_fo
     }
 }
 
-void orr_actor_place(OrrSpace *space, OrrActor *actor, OrrVector motion) {
+void orr_actor_place(OrrSpace *space, OrrRigidActor *actor, OrrVector motion) {
     place(space, actor, motion, false);
 }
 
-void orr_actor_note_moved(OrrSpace *space, OrrActor *actor) {
+void orr_actor_note_moved(OrrSpace *space, OrrRigidActor *actor) {
     if (actor->has_moved)
         return;
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next)
@@ -121,7 +121,7 @@ static void shape_fixture(OrrSpace *space, OrrFixture *fixture, const OrrFixture
 }
 
 /* Triggers have no mass. With nothing else, it turns as a cube of 1 m does. */
-static void weigh(OrrSpace *space, OrrActor *actor) {
+static void weigh(OrrSpace *space, OrrRigidActor *actor) {
     OrrMoments sum = {0};
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
         OrrMoments part = orr_convex_moments(orr_fixture_convex(space, fixture));
@@ -145,7 +145,7 @@ static bool is_same_part(const OrrFixtureDesc *a, const OrrFixtureDesc *b) {
            (a->kind == ORR_SHAPE_TRIANGLES) == (b->kind == ORR_SHAPE_TRIANGLES);
 }
 
-static bool create_fixture(OrrSpace *space, OrrActor *actor, OrrFixture **link) {
+static bool create_fixture(OrrSpace *space, OrrRigidActor *actor, OrrFixture **link) {
     OrrFixture *fixture =
         space->fixture_count < ORR_MAX_FIXTURES &&
                 ORR_HEAP_RESERVE(space->heap, space->moved, space->fixture_count + 1)
@@ -161,7 +161,7 @@ static bool create_fixture(OrrSpace *space, OrrActor *actor, OrrFixture **link) 
     return true;
 }
 
-void orr_actor_set_fixtures(OrrSpace *space, OrrActor *actor, const OrrFixtureDesc *descs,
+void orr_actor_set_fixtures(OrrSpace *space, OrrRigidActor *actor, const OrrFixtureDesc *descs,
                             size_t count) {
     OrrFixture **link = &actor->fixtures;
     size_t had = 0;
@@ -184,7 +184,7 @@ void orr_actor_set_fixtures(OrrSpace *space, OrrActor *actor, const OrrFixtureDe
     orr_actor_wake(space, actor);
 }
 
-OrrVector orr_actor_response(const OrrActor *actor, OrrVector impulse) {
+OrrVector orr_actor_response(const OrrRigidActor *actor, OrrVector impulse) {
     OrrVector axes = orr_rotation_product(actor->pose.rotation, actor->principal.rotation);
     OrrVector inertia = actor->inertia * actor->mass;
     inertia[3] = 1;
@@ -201,10 +201,10 @@ static uint64_t joined_key(const OrrJointLink *joint) {
 bool orr_joint_add(OrrSpace *space, OrrJointLink *joint) {
     uint64_t key = joined_key(joint);
     if (key &&
-        !orr_table_set(&space->joined, space->heap, key, orr_table_get(&space->joined, key) + 1))
+        !orr_table_set(&space->joined, space->heap, key, orr_table_find(&space->joined, key) + 1))
         return false;
     for (int side = 0; side < 2; side++) {
-        OrrActor *actor = joint->actors[side];
+        OrrRigidActor *actor = joint->actors[side];
         if (!actor)
             continue;
         joint->previous[side] = NULL;
@@ -226,9 +226,9 @@ bool orr_joint_add(OrrSpace *space, OrrJointLink *joint) {
 void orr_joint_remove(OrrSpace *space, OrrJointLink *joint) {
     uint64_t key = joined_key(joint);
     if (key)
-        orr_table_set(&space->joined, space->heap, key, orr_table_get(&space->joined, key) - 1);
+        orr_table_set(&space->joined, space->heap, key, orr_table_find(&space->joined, key) - 1);
     for (int side = 0; side < 2; side++) {
-        OrrActor *actor = joint->actors[side];
+        OrrRigidActor *actor = joint->actors[side];
         OrrJointLink *next = joint->next[side], *previous = joint->previous[side];
         if (!actor)
             continue;

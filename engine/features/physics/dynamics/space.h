@@ -21,7 +21,7 @@ enum {
 
 #define ORR_FARTHEST 1e7 /* Metres. What reaches beyond is left out. */
 
-typedef struct OrrActor OrrActor;
+typedef struct OrrRigidActor OrrRigidActor;
 typedef struct OrrPair OrrPair;
 
 /* It has no padding. */
@@ -39,12 +39,12 @@ typedef struct OrrFixtureDesc {
 /* One shape of an actor. */
 typedef struct OrrFixture {
     OrrFixtureDesc desc;
-    OrrActor *actor;
+    OrrRigidActor *actor;
     struct OrrFixture *next;
     OrrConvex convex; /* In the world. For triangles it is their hull, which is made at need. */
     OrrAabb bounds;
     double size, thinnest; /* The middle and the least of its half sides. */
-    OrrTreeNode *leaf;
+    OrrAabbNode *leaf;
     OrrPair *pairs;
     uint32_t serial, crowd; /* How many of those pairs are between things that have moved. */
     uint32_t scenery;       /* How many of them are with what is no body. */
@@ -66,7 +66,7 @@ struct OrrPair {
     bool is_touching, is_crowding;
 };
 
-struct OrrActor {
+struct OrrRigidActor {
     OrrEntity entity;
     OrrFixture *fixtures;
     struct OrrJointLink *joints;
@@ -88,7 +88,7 @@ struct OrrActor {
 
 typedef struct OrrJointLink {
     OrrEntity entity;
-    OrrActor *actors[2]; /* NULL is the world. */
+    OrrRigidActor *actors[2]; /* NULL is the world. */
     struct OrrJointLink *next[2], *previous[2];
     OrrRigid frames[2]; /* In the actors' spaces. */
     OrrJointSettings settings;
@@ -134,7 +134,7 @@ typedef struct OrrWorkspace {
     ORR_ARRAY(OrrPair *) parted;
     ORR_ARRAY(OrrTriangleContact) triangles;
     ORR_ARRAY(OrrProximity) points;
-    ORR_ARRAY(OrrActor *) members;
+    ORR_ARRAY(OrrRigidActor *) members;
     ORR_ARRAY(OrrContact *) sources;
     ORR_ARRAY(OrrSolverBody) bodies;
     ORR_ARRAY(OrrSolverContact) contacts;
@@ -145,11 +145,11 @@ typedef struct OrrWorkspace {
 typedef struct OrrSpace {
     OrrHeap *heap;
     OrrWorkspace *tools;
-    OrrTreeNode *trees[2]; /* By whether the actor has ever moved. */
+    OrrAabbNode *trees[2]; /* By whether the actor has ever moved. */
     OrrTable pairs, hulls;
-    OrrTable touching, joined;     /* Counts, by two entities. */
-    ORR_ARRAY(OrrActor *) active;  /* Those that are awake, and some that have been. */
-    ORR_ARRAY(OrrFixture *) moved; /* Those that may have new pairs. */
+    OrrTable touching, joined;         /* Counts, by two entities. */
+    ORR_ARRAY(OrrRigidActor *) active; /* Those that are awake, and some that have been. */
+    ORR_ARRAY(OrrFixture *) moved;     /* Those that may have new pairs. */
     OrrVector gravity;
     uint32_t fixture_count, actor_count, last_serial, step, last_island;
     uint32_t solved_contacts; /* In the last step. */
@@ -161,39 +161,39 @@ void orr_workspace_free(OrrWorkspace *tools);
 
 /* The caller owns the actor's memory, and has set its entity, its pose and whether it is dynamic.
  */
-bool orr_actor_add(OrrSpace *space, OrrActor *actor);
-void orr_actor_remove(OrrSpace *space, OrrActor *actor); /* Its joints must have gone. */
+bool orr_actor_add(OrrSpace *space, OrrRigidActor *actor);
+void orr_actor_remove(OrrSpace *space, OrrRigidActor *actor); /* Its joints must have gone. */
 /* Those of the same colliders as before keep their touches. */
-void orr_actor_set_fixtures(OrrSpace *space, OrrActor *actor, const OrrFixtureDesc *descs,
+void orr_actor_set_fixtures(OrrSpace *space, OrrRigidActor *actor, const OrrFixtureDesc *descs,
                             size_t count);
 /* Call it when its pose has changed, and if it is about to move on by `motion`. */
-void orr_actor_place(OrrSpace *space, OrrActor *actor, OrrVector motion);
-void orr_actor_wake(OrrSpace *space, OrrActor *actor);
-void orr_actor_note_moved(OrrSpace *space, OrrActor *actor);
+void orr_actor_place(OrrSpace *space, OrrRigidActor *actor, OrrVector motion);
+void orr_actor_wake(OrrSpace *space, OrrRigidActor *actor);
+void orr_actor_note_moved(OrrSpace *space, OrrRigidActor *actor);
 /* Takes those that are not awake out of `active`. */
 void orr_space_drop_idle(OrrSpace *space);
 
-static inline OrrVector orr_actor_centre(const OrrActor *actor) {
+static inline OrrVector orr_actor_centre(const OrrRigidActor *actor) {
     return orr_rigid_point(&actor->pose, actor->principal.position);
 }
 
-static inline OrrVector orr_actor_velocity_at(const OrrActor *actor, OrrVector point) {
+static inline OrrVector orr_actor_velocity_at(const OrrRigidActor *actor, OrrVector point) {
     return actor->velocity + orr_cross(actor->spin, point - orr_actor_centre(actor));
 }
 
-static inline OrrVector orr_actor_acceleration(const OrrSpace *space, const OrrActor *actor) {
+static inline OrrVector orr_actor_acceleration(const OrrSpace *space, const OrrRigidActor *actor) {
     return actor->is_dynamic ? space->gravity * actor->gravity_scale + actor->force / actor->mass
                              : (OrrVector){0};
 }
 
 /* What an angular impulse adds to its spin. */
-OrrVector orr_actor_response(const OrrActor *actor, OrrVector impulse);
+OrrVector orr_actor_response(const OrrRigidActor *actor, OrrVector impulse);
 
 /* The caller owns its memory, and has filled it in. Joined actors do not collide. */
 bool orr_joint_add(OrrSpace *space, OrrJointLink *joint);
 void orr_joint_remove(OrrSpace *space, OrrJointLink *joint);
 
-static inline OrrJointLink *orr_joint_next(const OrrJointLink *joint, const OrrActor *actor) {
+static inline OrrJointLink *orr_joint_next(const OrrJointLink *joint, const OrrRigidActor *actor) {
     return joint->next[joint->actors[1] == actor];
 }
 

@@ -11,13 +11,15 @@
 #define FASTEST_SPIN 1e3 /* Radians a second. */
 
 static int compare_actors(const void *a, const void *b) {
-    return (int)(*(OrrActor *const *)a)->entity.index - (int)(*(OrrActor *const *)b)->entity.index;
+    return (int)(*(OrrRigidActor *const *)a)->entity.index -
+           (int)(*(OrrRigidActor *const *)b)->entity.index;
 }
 
 /* So that the order does not depend on when, between steps, they woke. */
 static void list_awake(OrrSpace *space) {
     if (space->is_unsorted && space->active.count)
-        qsort((void *)space->active.items, space->active.count, sizeof(OrrActor *), compare_actors);
+        qsort((void *)space->active.items, space->active.count, sizeof(OrrRigidActor *),
+              compare_actors);
     space->is_unsorted = false;
     orr_space_drop_idle(space);
 }
@@ -29,7 +31,7 @@ static OrrVector no_faster(OrrVector v, double most) {
                                  : (OrrVector){0};
 }
 
-static void accelerate(const OrrSpace *space, OrrActor *actor, double dt) {
+static void accelerate(const OrrSpace *space, OrrRigidActor *actor, double dt) {
     double kept = actor->damping > 0 ? exp(-actor->damping * dt) : 1;
     actor->velocity =
         no_faster((actor->velocity + orr_actor_acceleration(space, actor) * dt) * kept, FASTEST);
@@ -41,7 +43,7 @@ static void accelerate(const OrrSpace *space, OrrActor *actor, double dt) {
 }
 
 /* It turns now, and moves once all have turned. What nothing holds follows its parabola exactly. */
-static void plan_motion(OrrSpace *space, OrrActor *actor, double dt) {
+static void plan_motion(OrrSpace *space, OrrRigidActor *actor, double dt) {
     OrrVector centre = orr_actor_centre(actor);
     actor->velocity = no_faster(actor->velocity, FASTEST);
     actor->spin = no_faster(actor->spin, FASTEST_SPIN);
@@ -68,7 +70,7 @@ static bool needs_sweep(const OrrPair *pair, const OrrFixture *fixture, const Or
                                              orr_dot(other->actor->motion, other->actor->motion));
 }
 
-static bool find_impact(OrrSpace *space, OrrActor *actor, OrrVector motion, OrrSweepHit *hit) {
+static bool find_impact(OrrSpace *space, OrrRigidActor *actor, OrrVector motion, OrrSweepHit *hit) {
     *hit = (OrrSweepHit){.fraction = 1};
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
         if (!fixture->scenery && orr_length(motion) < fixture->thinnest / 4)
@@ -96,7 +98,7 @@ static bool find_impact(OrrSpace *space, OrrActor *actor, OrrVector motion, OrrS
 
 /* It loses only the part of its motion that would go through, and keeps its speed for the solver.
  */
-static void stop_at_impacts(OrrSpace *space, OrrActor *actor, double dt) {
+static void stop_at_impacts(OrrSpace *space, OrrRigidActor *actor, double dt) {
     enum { ROUNDS = 3 };
     OrrSweepHit hit;
     for (int round = 0; round < ROUNDS && find_impact(space, actor, actor->motion, &hit); round++) {
@@ -109,7 +111,7 @@ static void stop_at_impacts(OrrSpace *space, OrrActor *actor, double dt) {
     }
 }
 
-static void move(OrrActor *actor) {
+static void move(OrrRigidActor *actor) {
     OrrVector motion = actor->motion;
     actor->pose.position += motion;
     actor->motion = (OrrVector){0};
@@ -120,7 +122,7 @@ static void move(OrrActor *actor) {
 }
 
 /* A static actor goes back along its way for the step, and `last_pose` keeps where it really is. */
-static void begin(OrrSpace *space, OrrActor *actor, double dt, double behind) {
+static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behind) {
     actor->last_pose = actor->pose;
     if (actor->is_dynamic ||
         (orr_vector_is_zero(actor->velocity) && orr_vector_is_zero(actor->spin)))
@@ -131,7 +133,7 @@ static void begin(OrrSpace *space, OrrActor *actor, double dt, double behind) {
     orr_actor_place(space, actor, actor->motion);
 }
 
-static void end(OrrSpace *space, OrrActor *actor) {
+static void end(OrrSpace *space, OrrRigidActor *actor) {
     if (actor->is_dynamic) {
         move(actor);
     } else if ((actor->is_awake =
@@ -144,7 +146,7 @@ static void end(OrrSpace *space, OrrActor *actor) {
 
 int64_t orr_space_step(OrrSpace *space, double dt, double behind) {
     OrrWorkspace *tools = space->tools;
-    OrrActor **active = space->active.items;
+    OrrRigidActor **active = space->active.items;
     tools->touches.count = 0;
     tools->work = ORR_MAX_WORK;
     space->step++;

@@ -15,7 +15,7 @@ static uint32_t find(const OrrTable *table, uint64_t key) {
     return at;
 }
 
-uint64_t orr_table_get(const OrrTable *table, uint64_t key) {
+uint64_t orr_table_find(const OrrTable *table, uint64_t key) {
     return table->count ? table->entries[find(table, key)].value : 0;
 }
 
@@ -46,7 +46,7 @@ static void remove_at(OrrTable *table, uint32_t hole) {
 }
 
 bool orr_table_set(OrrTable *table, OrrHeap *heap, uint64_t key, uint64_t value) {
-    bool is_new = !orr_table_get(table, key);
+    bool is_new = !orr_table_find(table, key);
     if (!value && !is_new)
         remove_at(table, find(table, key));
     if (!value)

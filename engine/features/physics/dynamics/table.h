@@ -10,7 +10,7 @@ typedef struct OrrTable {
     uint32_t count, capacity;
 } OrrTable;
 
-uint64_t orr_table_get(const OrrTable *table, uint64_t key); /* 0 if it is not there. */
+uint64_t orr_table_find(const OrrTable *table, uint64_t key); /* 0 if it is not there. */
 /* A value of 0 removes it. False if memory is short, which only a new key can find. */
 bool orr_table_set(OrrTable *table, OrrHeap *heap, uint64_t key, uint64_t value);
 
