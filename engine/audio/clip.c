@@ -93,6 +93,14 @@ static int64_t count_frames(OrrClipReader *reader) {
     return reader->frame;
 }
 
+static bool has_its_end(OrrClipReader *reader) {
+    const OrrClip *clip = reader->sound->data;
+    float piece[PIECE][2];
+    return clip->frames > 0 && clip->frames <= INT32_MAX * (int64_t)16 &&
+           clip->library->sf_seek(reader->file, clip->frames - clip->rate / 4, SEEK_SET) >= 0 &&
+           decode_frames(reader, 1, piece);
+}
+
 static bool decode_file(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) {
     OrrClip *clip = asset->data = orr_alloc(1, sizeof *clip + sizeof(OrrSoundFiles));
     OrrClipReader reader = {asset};
@@ -112,10 +120,13 @@ static bool decode_file(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *
         ok = orr_asset_fits(asset->size += (size_t)info.frames * sizeof *clip->samples, room, err);
         clip->samples = ok ? orr_alloc((size_t)info.frames, sizeof *clip->samples) : NULL;
         clip->frames = ok ? decode_frames(&reader, info.frames, clip->samples) : 0;
-    } else if (ok && (info.frames <= 0 || info.frames > INT32_MAX * (int64_t)16)) {
-        clip->frames = count_frames(&reader);
+    } else if (ok && !has_its_end(&reader)) {
+        clip->library->sf_close(reader.file);
+        reader = (OrrClipReader){asset};
+        clip->frames = open_file(&reader, &(SF_INFO){0}) ? count_frames(&reader) : 0;
     }
-    clip->library->sf_close(reader.file);
+    if (reader.file)
+        clip->library->sf_close(reader.file);
     return ok && (clip->frames > 0 || ORR_FAIL(err, ORR_ERROR_FORMAT, "it has no samples"));
 }
 

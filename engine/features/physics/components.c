@@ -140,7 +140,7 @@ static const OrrField joint_fields[] = {
           .doc = "How far back it may go from where it began: degrees for a hinge, and else metres "
                  "along the axis."),
     FIELD(OrrJoint, "max", FLOAT, max,
-          .doc = "And how far on. A hinge's limits are within 180 degrees."),
+          .doc = "And how far on. A hinge's limits are less than a turn apart."),
     FIELD(OrrJoint, "motorSpeed", FLOAT, motor_speed, BETWEEN(-1e5, 1e5),
           .doc = "Drives a hinge, in degrees a second, or a slider, in m/s."),
     FIELD(OrrJoint, "motorForce", FLOAT, motor_force, BETWEEN(0, 1e15),

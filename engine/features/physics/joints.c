@@ -84,16 +84,18 @@ static void follow(OrrPhysicsScene *scene, OrrJointProxy *proxy, const OrrJoint 
     OrrJointLink *link = &proxy->link;
     const OrrActorProxy *own = (const OrrActorProxy *)link->actors[0];
     OrrRigid poses[2];
-    bool differs = is_new || memcmp(joint, &proxy->joint, sizeof *joint) != 0 ||
-                   (own && (own->teleports != proxy->teleports ||
-                            !orr_vector_is_zero(own->scale - proxy->scale)));
+    bool differs =
+        is_new || memcmp((const void *)joint, (const void *)&proxy->joint, sizeof *joint) != 0 ||
+        (own &&
+         (own->teleports != proxy->teleports || !orr_vector_is_zero(own->scale - proxy->scale)));
     for (int side = 0; side < 2; side++) {
         OrrEntity entity = side ? joint->other : link->entity;
         poses[side] = link->actors[side] ? link->actors[side]->pose
                       : entity.index     ? pose_of(scene->world, entity, &(OrrVector){0})
                                          : (OrrRigid){.rotation = orr_no_rotation()};
         differs |= !link->actors[side] &&
-                   memcmp(&poses[side], &proxy->bare_poses[side], sizeof *poses) != 0;
+                   memcmp((const void *)&poses[side], (const void *)&proxy->bare_poses[side],
+                          sizeof *poses) != 0;
     }
     if (!differs)
         return;

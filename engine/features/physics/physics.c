@@ -10,8 +10,8 @@
 enum { MOST_FRAME_WORK = 2 * ORR_MAX_WORK };
 
 static const OrrPhysicsSettings *settings_of(const OrrSystemContext *context) {
-    return orr_component_get(context->world, ORR_ROOT,
-                             orr_component_id(context->world, &orr_physics_type));
+    return orr_component_or_defaults(context->world, ORR_ROOT,
+                                     orr_component_id(context->world, &orr_physics_type));
 }
 
 static double rate(const OrrSystemContext *context) {
@@ -209,8 +209,8 @@ static void warn(OrrSystemContext *context, unsigned overruns) {
     static const char *const texts[] = {
         "there are more shapes or joints than the limits allow, so the newest do nothing",
         "more things touch than the limits allow, so some pass through each other",
-        "a step meets more shapes or triangles than the limits allow, so some pass through each "
-        "other; use simpler colliders",
+        ("a step meets more shapes or triangles than the limits allow, so some pass through each "
+         "other; use simpler colliders"),
         "the steps of a frame are more work than the limit allows, so bodies move in slow motion"};
     OrrPhysicsState *state = context->state;
     for (size_t i = 0; i < ORR_COUNT(texts); i++)

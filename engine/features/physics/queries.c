@@ -9,6 +9,8 @@
 #include <string.h>
 
 #define PUSHING_FORCE 300 /* Newtons, of a character. */
+#define WEIGHT 700        /* Likewise. */
+#define MOST_SINKING 5    /* Metres a second squared, that its weight gives a light platform. */
 
 typedef struct Filter {
     OrrPhysicsScene *scene;
@@ -19,8 +21,8 @@ typedef struct Filter {
 static bool accepts(const void *user, const OrrFixture *fixture) {
     const Filter *filter = user;
     const OrrWorld *world = filter->scene->world;
-    const OrrCollider *collider =
-        orr_component_get(world, fixture->desc.collider, orr_scene_ids(filter->scene).collider);
+    const OrrCollider *collider = orr_component_or_defaults(world, fixture->desc.collider,
+                                                            orr_scene_ids(filter->scene).collider);
     return (filter->asked.layer ? strcmp(filter->asked.layer, collider->layer) == 0
                                 : filter->takes_triggers || !collider->is_trigger) &&
            !orr_query_ignores(&filter->asked, world, fixture->desc.collider.index);
@@ -158,14 +160,36 @@ static void note_footing(OrrWorld *world, OrrFooting *footing, const OrrCharacte
     footing->rest = orr_affine_point(&platform, footing->on_platform);
 }
 
+/* What an impulse at the point meets. */
+static double mass_at(const OrrRigidActor *body, OrrVector point, OrrVector way) {
+    OrrVector arm = orr_cross(point - orr_actor_centre(body), way);
+    return 1 / (1 / body->mass + orr_dot(arm, orr_actor_response(body, arm)));
+}
+
+/* A loose body is pushed at its centre, so that a crate goes straight. A door is pushed where it is
+ * touched, and a see-saw bears some weight. */
 static void push_bodies(OrrPhysicsScene *scene, const OrrCharacterMove *move, double dt) {
+    float at[3];
     for (int i = 0; dt > 0 && i < move->pushed_count; i++) {
         const OrrRigidActor *body = move->pushed[i].fixture->actor;
-        OrrVector way = orr_unit(move->pushed[i].place.normal * orr_vector(-1, 0, -1));
-        double lacking = orr_dot(move->motion / dt - body->velocity, way);
+        OrrVector way = -move->pushed[i].place.normal, centre = orr_actor_centre(body);
+        OrrVector point = body->joints ? move->pushed[i].place.point : centre;
+        const OrrBody *now =
+            orr_component_or_defaults(scene->world, body->entity, orr_scene_ids(scene).body);
+        OrrVector velocity = orr_vector_of(now->velocity) +
+                             orr_cross(orr_vector_of(now->spin) * (ORR_PI / 180), point - centre);
+        double lacking = orr_dot(move->motion / dt - velocity, way) * mass_at(body, point, way);
+        orr_vector_store(point, at);
         if (lacking > 0)
-            orr_physics_push(scene, body, way * ORR_MIN(lacking * body->mass, PUSHING_FORCE * dt),
-                             NULL);
+            orr_physics_push(scene, body, way * ORR_MIN(lacking, PUSHING_FORCE * dt),
+                             body->joints ? at : NULL);
+    }
+    const OrrRigidActor *ground = move->is_on_ground ? move->platform->actor : NULL;
+    if (ground && ground->is_dynamic && ground->joints && dt > 0) {
+        OrrVector down = orr_vector(0, -1, 0);
+        double weight = MOST_SINKING * mass_at(ground, move->ground.point, down);
+        orr_vector_store(move->ground.point, at);
+        orr_physics_push(scene, ground, down * (ORR_MIN(weight, WEIGHT) * dt), at);
     }
 }
 
@@ -202,6 +226,10 @@ ORR_BINDING(move_and_slide) {
     if (orr_length(move.motion) > ORR_FARTHEST)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the motion is over the limit of %.0f m",
                         ORR_FARTHEST);
+    double dt = orr_scripts_clock(context->scripts)->dt;
+    const OrrPhysicsSettings *settings = orr_component_or_defaults(
+        call->world, ORR_ROOT, orr_component_id(call->world, &orr_physics_type));
+    move.foresight = dt > 0 ? ORR_MIN(1 / (settings->rate * dt) - 1.001, 100) : 0;
     recall_footing(filter.scene, proxy->footing, &move);
     orr_character_move(&filter.scene->state->space, &move);
     float position[3];
@@ -211,7 +239,7 @@ ORR_BINDING(move_and_slide) {
          !orr_entity_set_world_position(call->world, args[0].entity, position, err)))
         return false;
     note_footing(call->world, proxy->footing, &move);
-    push_bodies(filter.scene, &move, orr_scripts_clock(context->scripts)->dt);
+    push_bodies(filter.scene, &move, dt);
     call->results[0].boolean = move.is_on_ground;
     call->results[1].type = move.is_on_ground ? ORR_TYPE_VEC3 : ORR_TYPE_NONE;
     orr_vector_store(move.ground.normal, call->results[1].vec);

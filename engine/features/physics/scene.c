@@ -4,6 +4,7 @@
 #include "world/hierarchy.h"
 #include "world/transform.h"
 
+#include <assert.h>
 #include <string.h>
 
 bool orr_physics_load(OrrSystemContext *context, OrrError *err) {
@@ -19,6 +20,7 @@ OrrPhysicsRecord *orr_physics_record(OrrPhysicsScene *scene, uint32_t index) {
     OrrPhysicsState *state = scene->state;
     if (!ORR_HEAP_RESERVE(state->space.heap, state->records, index + 1))
         return NULL;
+    assert(state->records.items);
     while (state->records.count <= index)
         state->records.items[state->records.count++] = (OrrPhysicsRecord){0};
     return &state->records.items[index];
@@ -196,7 +198,7 @@ static void follow(OrrPhysicsScene *scene, uint32_t index) {
     if (is_root && !record->proxy && record->refused != entity.generation &&
         !(record->proxy = create_proxy(scene, entity, is_dynamic)))
         record->refused = entity.generation;
-    if (!(proxy = record->proxy))
+    if (!is_root || !(proxy = record->proxy))
         return;
     follow_transform(scene, proxy, matrix);
     follow_shapes(scene, proxy);

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MOST_NAMES_USED = 20 * ORR_MAX_SAVE_NAMES }; /* A deleted one keeps its entry. */
+
 typedef struct Entry {
     char name[ORR_MAX_SAVE_NAME + 1];
     uint8_t *data; /* In the heap. */
@@ -111,7 +113,13 @@ static bool keep(OrrSystemContext *context, const char *name, OrrBytes text, Orr
     if (text.size > ORR_MAX_SAVE_BYTES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "as text, the data is over the limit of %zu MB",
                         ORR_MAX_SAVE_BYTES / ORR_MB);
-    if ((!entry && state->entries.count == ORR_MAX_SAVE_NAMES) ||
+    size_t names = text.size > 0;
+    for (size_t i = 0; i < state->entries.count; i++)
+        names += state->entries.items[i].size && &state->entries.items[i] != entry;
+    if (!entry && state->entries.count == MOST_NAMES_USED)
+        return ORR_FAIL(err, ORR_ERROR_LIMIT, "a run may save and delete at most %d names",
+                        MOST_NAMES_USED);
+    if (names > ORR_MAX_SAVE_NAMES ||
         state->bytes - (entry ? entry->size : 0) + text.size > ORR_MAX_SAVES_BYTES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT,
                         "saved data is over its limits of %d names and %zu MB", ORR_MAX_SAVE_NAMES,

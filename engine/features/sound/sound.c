@@ -25,7 +25,8 @@ static const OrrField fields[] = {
           .doc = "It has its full volume this near, and half of that twice as far. At 0 it is in "
                  "no place, as music is."),
     FIELD("loop", BOOL, loops, .doc = "It goes round and round."),
-    FIELD("playing", BOOL, is_playing, .doc = "False pauses it. It becomes false at its end."),
+    FIELD("playing", BOOL, is_playing,
+          .doc = "False pauses it. It becomes false at its end, and true then starts it again."),
     FIELD("time", DOUBLE, time, .limits = &(const OrrLimits){0, 1e9}, .unit = "s",
           .doc = "How far into it."),
 };
@@ -82,12 +83,14 @@ static const OrrComponentType audio_type = {
 
 /* Past its end the time goes on for a while, so that a mixer can tell that from a pause. */
 static void advance(OrrSound *sound, double seconds, double dt) {
+    if (sound->is_playing && sound->has_ended && sound->time >= seconds - 1e-9)
+        sound->time = 0;
     sound->frame_start = sound->time;
     sound->time += dt * sound->pitch;
     if (sound->loops && sound->is_playing)
         sound->time = fmod(sound->time, seconds);
-    else if (sound->time >= seconds - 1e-9)
-        sound->is_playing = false;
+    sound->has_ended = sound->time >= seconds - 1e-9;
+    sound->is_playing &= !sound->has_ended;
 }
 
 static bool is_running_out(const OrrSound *sound, double seconds) {

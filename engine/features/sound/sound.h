@@ -8,7 +8,7 @@ enum { ORR_MAX_SOUNDS = 4096 }; /* That PlaySound has made. */
 typedef struct OrrSound {
     OrrAssetId source;
     float volume, pitch, radius;
-    bool loops, is_playing;
+    bool loops, is_playing, has_ended;
     double time;
     double frame_start; /* The time at the start of the last frame. */
 } OrrSound;

@@ -93,7 +93,7 @@ def test_a_stack_of_ten_stands_for_a_minute(scene, size, stays_awake):
         for i = 1, 10 do e = Loose(CreateCube(), {{i % 2 * 0.02 * {size},
           (i * 1.01 - 0.5) * {size}, 0}}, {size}) end
         function Update() if {str(stays_awake).lower()} then e:ApplyForce(0, -0.001, 0) end end""",
-          60, "Xyz(e:GetPosition())")
+               60, "Xyz(e:GetPosition())")
     assert np.array(top) / size == approx([0, 9.5, 0], abs=0.03)
 
 
@@ -105,7 +105,7 @@ def test_nothing_passes_through_a_thin_wall(scene, wall, shape, speed):
     x, back = play(scene, f"""Physics.gravity = 0 {wall}
         e = Loose(Create{shape}(), {{0, 0, 0}}, 0.1)
         e.Body.velocity, e.Collider.bounce = {{{speed}, 0, 0}}, 0.5""", 0.2,
-          "e:GetPosition().x, e.Body.velocity.x")
+                   "e:GetPosition().x, e.Body.velocity.x")
     assert x < 5 and back == approx(-speed / 2, rel=0.02)
 
 
@@ -119,7 +119,7 @@ def test_inner_edges_and_seams_are_not_felt(scene, ground, shape):
         e.Body.velocity, e.Collider.friction = {{8, 0, 0.7}}, {0.5 if shape == "Sphere" else 0}
         e.Body.spin = {{{0.7 / 0.25 * 180 / math.pi}, 0, {-8 / 0.25 * 180 / math.pi}}}
         if {str(shape == "Cube").lower()} then e.Body.spin = {{0, 0, 0}} end""", 3.5,
-          "e:GetPosition().y, e.Body.velocity.x"))
+                          "e:GetPosition().y, e.Body.velocity.x"))
     assert np.abs(path[:, 0] - 0.25).max() < 0.003 and path[-1, 1] == approx(8, rel=0.02)
 
 
@@ -170,7 +170,7 @@ def test_sizes_offsets_and_hollow_meshes(scene):
         a = Loose(CreateCube(), {3, 5, 0})
         Floor() local ring = Loose(CreateTorus(), {20, 2, 0}, 6) ring.Collider.shape = "mesh"
         b = Loose(CreateSphere(), {20, 6, 0}, 0.5)""", 4, "Bottom(a), Bottom(b)") == approx([3, 0],
-          abs=0.005)
+        abs=0.005)
 
 
 @pytest.mark.parametrize("fps", [30, 144])
@@ -225,7 +225,7 @@ def test_a_seek_through_a_collapse_gives_every_hash_again(scene):
         Every(0.3, function() Destroy(Overlap({0, 2, 0},
           1.5)[1] or CreateEntity()) e = Loose(CreateMonkey(), {0, 9, 0}) end)
     """.replace("Destroy(Overlap({0, 2, 0}, 1.5)[1]",
-      "Destroy(Overlap({0, 2, 0}, 1.5, { ignore = e })[1]"))
+                "Destroy(Overlap({0, 2, 0}, 1.5, { ignore = e })[1]"))
     first = session.do(*[":step", ":hash"] * 150)
     assert len(set(first)) == 150
     for frame in (97, 0, 31):

@@ -22,8 +22,9 @@ def walk(scene, shape, level, wish, seconds=2, fps=60, start="0, 0, 0"):
           isOnGround, normal = MoveAndSlide(hero, (Vec3({wish}) - Vec3(0, fall, 0)) * dt)
           if isOnGround then fall = 0 end
         end""", seconds,
-          "hero:GetPosition().x, Bottom(hero), hero:GetPosition().z, isOnGround and 1 or 0, extra",
-          fps))
+                          "hero:GetPosition().x, Bottom(hero), hero:GetPosition().z, "
+                          "isOnGround and 1 or 0, extra",
+                          fps))
 
 
 @each_shape
@@ -49,7 +50,7 @@ def test_it_slides_along_a_wall_and_falls_beside_one(scene, shape):
 def test_it_stands_still_in_a_corner(scene, shape, half_angle):
     path = walk(scene, shape, f"""Floor() for side = -1, 1, 2 do
         Solid(CreatePlane(), {{4, 0, 0}}, 20, {{90, side * {half_angle}, 0}}) end""", "4, 0, 0.3",
-          3)
+                3)
     assert 1 < path[-1, 0] < 4 and np.ptp(path[-60:, :4], axis=0).max() < 1e-5
 
 
@@ -79,7 +80,7 @@ def test_a_steep_slope_is_a_wall_and_no_ground(scene, shape, fps):
 def test_it_takes_steps_of_up_to_30_cm(scene, shape, speed, fps, rise):
     path = walk(scene, shape, f"""Floor() for i = 1, 3 do
         Solid(CreateCube(), {{4, i * {rise} - 0.5, 0}}, {{7 - i * 1.2, 1, 4}}) end""",
-          f"{speed}, 0, 0", 8 / speed, fps)
+                f"{speed}, 0, 0", 8 / speed, fps)
     assert path[:, 3].all()
     assert (path[:, 1].max(), path[-1, 0]) == (approx(3 * rise, abs=0.004),
                                                approx(8, abs=0.1)) if rise <= 0.3 else (
@@ -129,3 +130,47 @@ def test_it_says_what_it_needs(scene):
               error="main.lua:1: .*no Collider; call AddCollider")
     scene.run("e = CreateCube() AddBody(e) MoveAndSlide(e, {1, 0, 0})", error="part of a Body")
     scene.run("ApplyImpulse(CreateCube(), {1, 0, 0})", error="no Body; call AddBody")
+
+
+@each_shape
+def test_what_comes_down_on_a_character_does_not_push_it_through_the_floor(scene, shape):
+    path = walk(scene, shape, """Floor() local press = Solid(CreateCube(), {0, 4, 0}, {3, 1, 3})
+        function Each(time) press:SetPosition(0, math.max(4 - 2 * time, 1), 0) end""", "0, 0, 0", 3)
+    assert path[:, 1].min() > -0.01
+
+
+@each_shape
+def test_what_squeezes_a_character_does_not_push_it_through_a_wall(scene, shape):
+    path = walk(scene, shape, """Floor() Solid(CreateCube(), {1.1, 2, 0}, {0.2, 4, 9})
+        local ram = Solid(CreateCube(), {-2, 1, 0}, {1, 2, 9})
+        function Each(time) ram:SetPosition(math.min(time - 2, 0.3), 1, 0) end""", "0, 0, 0", 3)
+    assert 0.69 < path[:, 0].max() < 0.71
+
+
+@pytest.mark.parametrize("mass", [20, 50])
+def test_a_character_pushes_as_hard_at_any_frame_rate(scene, mass):
+    level = f"Floor() AddBody(Solid(CreateCube(), {{2, 0.5, 0}}), {mass})"
+    slow, usual, fast = (walk(scene, "capsule", level, "3, 0, 0", 4, fps)[-1, 0]
+                         for fps in (30, 60, 144))
+    assert usual > 5 and [slow, fast] == approx([usual] * 2, rel=0.08)
+
+
+def test_a_character_walks_through_a_revolving_door(scene):
+    path = walk(scene, "capsule", """Floor()
+        local door = Solid(CreateCube(), {2, 1.05, -1}, {0.1, 2, 4})
+        AddBody(door, 5) AddJoint(door, "hinge")""", "2, 0, 0", 3)
+    assert path[-1, 0] > 4
+
+
+def test_a_character_tips_a_see_saw(scene):
+    path = walk(scene, "capsule", """Floor()
+        AddJoint(Loose(CreateCube(), {-1.5, 0.5, 0}, {4, 0.1, 1}), "hinge").axis = {0, 0, 1}""",
+                "0, 0, 0", start="0, 0.6, 0")
+    assert path[-1, 1] < 0.3 and path[-1, 3] == 1
+
+
+def test_a_pellet_does_not_shove_a_character(scene):
+    path = walk(scene, "capsule", """Floor()
+        local pellet = AddBody(Solid(CreateSphere(), {-3, 1, 0}, 0.2), 0.01)
+        pellet.velocity = {30, 0, 0}""", "0, 0, 0")
+    assert abs(path[:, 0]).max() < 0.001

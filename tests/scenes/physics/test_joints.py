@@ -40,7 +40,7 @@ def test_a_motor_turns_a_hinge_to_its_limit(scene, speed, end):
     angles = np.array(track(scene, f"""e = Loose(CreateCube(), {{0.5, 0, 0}}, {{1, 2, 0.1}})
         local joint = AddJoint(e, "hinge", Solid(CreateCube(), {{0, 0, 0}}, 0.3))
         joint.anchor, joint.min, joint.max, joint.motorSpeed = {{-0.5, 0, 0}}, -20, 60, {speed}""",
-          2,
+                            2,
                             "e:GetRotation().y, e:GetPosition():Length()"))
     assert angles[5, 0] == approx(speed / 10, rel=0.03) and angles[-1, 0] == approx(end, abs=1)
     assert angles[:, 1] == approx(0.5, abs=0.005)
@@ -58,7 +58,7 @@ def test_a_slider_keeps_to_its_axis_and_limits(scene):
     assert play(scene, """a, b = Loose(CreateCube(), {0, 0, 0}), Loose(CreateCube(), {5, 0, 0})
         local joint = AddJoint(a, "slider") joint.axis, joint.min, joint.max = {1, 1, 0}, -2, 1
         AddJoint(b, "slider").motorSpeed = 1.5""", 2,
-          "b:GetPosition().y, Xyz(a:GetPosition())") == approx(
+                "b:GetPosition().y, Xyz(a:GetPosition())") == approx(
         [3, -math.sqrt(2), -math.sqrt(2), 0], abs=0.02)
 
 
@@ -82,4 +82,24 @@ def test_a_chain_does_not_stretch(scene):
 def test_a_door_that_is_moved_takes_its_hinge_along(scene):
     assert play(scene, """e = Loose(CreateCube(), {0, 0, 0}) AddJoint(e, "hinge").anchor = {1, 0, 0}
         After(1, function() e:SetPosition(4, 2, 0) end)""", 2,
-          "Xyz(e:GetPosition())") == approx([4, 2, 0], abs=0.005)
+                "Xyz(e:GetPosition())") == approx([4, 2, 0], abs=0.005)
+
+
+@pytest.mark.parametrize("links, mass", [(20, 20), (9, 50)])
+def test_a_light_chain_bears_a_heavy_weight(scene, links, mass):
+    lengths = track(scene, f"""for i = 1, {links} do
+          local link = Loose(CreateCube(), {{i / 2 - 0.25, 0, 0}}, {{0.5, 0.1, 0.1}})
+          AddJoint(link, "ball", last).anchor, last = {{-0.5, 0, 0}}, link
+        end
+        last.Body.mass = {mass}""", 15, "last:GetPosition():Length()")
+    assert max(lengths)[0] == approx(links / 2 - 0.25, rel=0.05)
+
+
+@pytest.mark.parametrize("limits, speed, end", [
+    ("joint.min, joint.max = 0, 270", 180, 270), ("joint.min, joint.max = -300, 0", -180, -300),
+    ("joint.max = 90", 180, 90)])
+def test_a_hinge_may_have_limits_beyond_half_a_turn(scene, limits, speed, end):
+    x, z = play(scene, f"""e = Loose(CreateCube(), {{1, 0, 0}}) local joint = AddJoint(e, "hinge")
+        joint.anchor, joint.motorSpeed = {{-1, 0, 0}}, {speed} {limits}""", 3,
+                "e:GetPosition().x, e:GetPosition().z")
+    assert (x, -z) == approx((math.cos(math.radians(end)), math.sin(math.radians(end))), abs=0.03)

@@ -164,4 +164,4 @@ def test_a_frame_does_only_so_much_work(scene):
 def test_too_many_triangles_at_once_are_refused(scene):
     scene.run(TOOLS + """local ground = Solid(Grid(120, 1), {0, 0, 0})
         Loose(CreateCube(), {0, 1, 0}, 2)""", frames=2,
-          error="warning: physics: a step meets more", status=0)
+              error="warning: physics: a step meets more", status=0)

@@ -121,3 +121,8 @@ def test_a_replay_file_has_the_data_that_was_loaded(scene):
     assert scene.command("run", "main.lua", "--no-render", "--replay", "run.replay",
                          *KEPT).lines == printed
     assert files(scene) == before
+
+
+def test_deleted_names_do_not_count_towards_the_limit(scene):
+    assert scene.run("""for i = 1, 1100 do SaveData("k" .. i, i) SaveData("k" .. i - 1, nil) end
+        print(LoadData("k1099", 0), LoadData("k1100"))""").numbers == [[0, 1100]]

@@ -276,3 +276,28 @@ def test_a_file_that_is_cut_off_plays_as_far_as_it_goes(scene, name):
     encode(scene, name, "sine=400:d=30")
     scene.write(name, (scene.folder / name).read_bytes()[:30000])
     assert pitch(record(scene, f"PlaySound('{name}')", 0.25)) == approx(400, abs=2)
+
+
+@pytest.mark.parametrize("speed", [0.25, 5, 8, 16])
+def test_a_sound_is_as_loud_at_any_pitch(scene, speed):
+    sound = part(record(scene, f"PlaySound(Tone(100, 9), {{ pitch = {speed} }})", 0.5), 0.05, 0.45)
+    assert pitch(sound) == approx(100 * speed, rel=0.01)
+    assert level(sound) == approx([0.5, 0.5], rel=0.02)
+
+
+def test_a_sound_component_that_has_ended_plays_again(scene):
+    encode(scene, "a.wav", "aevalsrc=0.5*sin(2*PI*t*300):d=0.2")
+    sound = record(scene, """local door = AddComponent(CreateEntity(), "Sound")
+        door.source, door.radius = "a.wav", 0
+        After(0.5, function() door.playing = true end)""", 1)
+    assert [level(part(sound, at, at + 0.1))[0] for at in (0.3, 0.55, 0.8)] == approx([0, 0.5, 0],
+                                                                                      abs=0.02)
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.flac"])
+def test_a_long_file_that_was_cut_off_loops_where_it_ends(scene, name):
+    encode(scene, name, "aevalsrc=0.5*sin(2*PI*t*300):d=60")
+    data = (scene.folder / name).read_bytes()
+    scene.write(name, data[:len(data) // 30])
+    sound = record(scene, f"PlaySound('{name}', {{ loop = true }})", 3)
+    assert level(part(sound, 2.5, 3))[0] == approx(0.5, rel=0.1)

@@ -114,7 +114,8 @@ int orr_bullet_hull(OrrVector points[ORR_HULL_POINTS], uint32_t *count,
     int corner_count = std::min(hull.vertices.size(), int(*count));
     for (int i = 0; i < corner_count; i++) /* Its own are rounded. */
         corners[i] = points[hull.original_vertex_index[i]];
-    std::copy_n(corners, corner_count, points);
+    for (int i = 0; i < corner_count; i++)
+        points[i] = corners[i];
     *count = uint32_t(corner_count);
     int face_count = std::min(hull.faces.size(), 2 * ORR_HULL_POINTS);
     for (int i = 0; i < face_count; i++) {

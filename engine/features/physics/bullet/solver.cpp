@@ -18,11 +18,16 @@ constexpr double JOINT_ERP = 0.5; /* The share of a joint's error that a step co
 Joint make_hinge(btRigidBody &a, btRigidBody &b, const btTransform frames[2],
                  const OrrJointSettings &settings, double dt) {
     btTransform to_z(btQuaternion(btVector3(0, 1, 0), SIMD_HALF_PI));
-    auto hinge = std::make_unique<btHingeConstraint>(a, b, frames[0] * to_z, frames[1] * to_z);
-    if (settings.max - settings.min < SIMD_2_PI - 1e-3 ||
-        (settings.min < -SIMD_PI) != (settings.max > SIMD_PI))
-        hinge->setLimit(std::max(settings.min, std::min(1e-3 - SIMD_PI, settings.max)),
-                        std::min(settings.max, std::max(SIMD_PI - 1e-3, settings.min)));
+    constexpr double widest = SIMD_2_PI - 0.1; /* Beyond one limit must not be beyond the other. */
+    double min = settings.min < -SIMD_2_PI ? settings.max - widest : settings.min;
+    double max = settings.max > SIMD_2_PI ? settings.min + widest : settings.max;
+    bool is_limited =
+        (settings.min >= -SIMD_2_PI || settings.max <= SIMD_2_PI) && max - min < SIMD_2_PI - 1e-3;
+    btTransform to_middle(btQuaternion(btVector3(0, 0, 1), is_limited ? (min + max) / 2 : 0));
+    auto hinge =
+        std::make_unique<btHingeConstraint>(a, b, frames[0] * to_z, frames[1] * to_z * to_middle);
+    if (is_limited)
+        hinge->setLimit((min - max) / 2, (max - min) / 2);
     hinge->enableAngularMotor(settings.motor_force > 0, settings.motor_speed,
                               settings.motor_force * dt);
     return hinge;

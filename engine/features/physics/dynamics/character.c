@@ -3,6 +3,7 @@
 
 #define WALKABLE 0.7065 /* The cosine of just over 45 degrees. */
 #define TINY 1e-7
+#define LIGHT 10 /* Kilograms. A lighter body is no step, and shoves no character. */
 
 enum { MOST_SLIDES = 5 };
 
@@ -56,12 +57,15 @@ static bool advance(const Character *self, OrrVector *at, OrrVector motion, OrrS
 }
 
 static void keep_deepest(void *deepest, const OrrSweepHit *hit) {
-    if (hit->place.distance < ((OrrSweepHit *)deepest)->place.distance)
+    const OrrRigidActor *actor = hit->fixture->actor;
+    bool gives_way = actor->is_dynamic && actor->mass < LIGHT && hit->place.normal[1] < WALKABLE;
+    if (!gives_way && hit->place.distance < ((OrrSweepHit *)deepest)->place.distance)
         *(OrrSweepHit *)deepest = *hit;
 }
 
-/* Out of the ground it goes straight up, so that it does not creep down a slope. */
-static void leave_overlaps(const Character *self, OrrVector *at) {
+/* Out of the ground it goes straight up, so that it does not creep down a slope. What squeezes it
+ * does not push it through anything else. */
+static void leave_overlaps(Character *self, OrrVector *at) {
     for (int round = 0; round < MOST_SLIDES; round++) {
         OrrSweepHit deepest = {.place.distance = INFINITY};
         for (OrrFixture *part = self->move->actor->fixtures; part; part = part->next) {
@@ -73,8 +77,13 @@ static void leave_overlaps(const Character *self, OrrVector *at) {
         if (!deepest.fixture)
             return;
         OrrVector normal = deepest.place.normal;
-        *at += (normal[1] >= WALKABLE ? orr_vector(0, 1 / normal[1], 0) : normal) *
-               (self->skin - deepest.place.distance);
+        OrrVector out = (normal[1] >= WALKABLE ? orr_vector(0, 1 / normal[1], 0) : normal) *
+                        (self->skin - deepest.place.distance);
+        OrrSweepHit hit;
+        self->ignored = deepest.fixture->actor;
+        for (int slide = 0; slide < 2 && advance(self, at, out, &hit); slide++)
+            out = orr_reject(out * (1 - hit.fraction), hit.place.normal) + hit.place.normal * TINY;
+        self->ignored = NULL;
     }
 }
 
@@ -127,9 +136,9 @@ static bool walk(const Character *self, OrrVector *at, OrrVector motion, bool pu
         if (normal[1] >= WALKABLE) {
             slope = normal;
         } else {
+            hit.place.normal = normal = orr_unit(normal * level);
             if (pushes)
                 note_push(self->move, &hit);
-            normal = orr_unit(normal * level);
             motion = orr_reject(motion, normal);
             bool is_cornered = orr_vector_is_zero(normal) || orr_dot(motion, wish) <= 0 ||
                                (orr_dot(motion, wall) < -TINY && orr_dot(normal, wall) < 0.999);
@@ -155,7 +164,7 @@ static bool climb(const Character *self, OrrVector from, OrrVector motion, OrrVe
         !advance(self, &top, orr_vector(0, from[1] - top[1] - 2 * self->skin, 0), hit) ||
         !is_ground(self, top, hit) ||
         hit->place.point[1] > floor + ORR_STEP_HEIGHT + 2 * self->skin ||
-        (hit->fixture->actor->is_dynamic && hit->fixture->actor->mass < 10))
+        (hit->fixture->actor->is_dynamic && hit->fixture->actor->mass < LIGHT))
         return false;
     *at = top;
     return true;
@@ -172,8 +181,10 @@ static void fly(const Character *self, OrrVector *at, OrrVector motion) {
             stand(self, &hit);
             return;
         }
-        if (wish[1] > 0 && normal[1] <= -WALKABLE)
+        if (wish[1] > 0 && normal[1] <= -WALKABLE) {
+            note_push(self->move, &hit);
             return;
+        }
         motion = orr_reject(motion * (1 - hit.fraction), normal);
         if (orr_dot(motion, last) < -TINY && orr_dot(normal, last) < 0.999) {
             OrrVector crease = orr_unit(orr_cross(normal, last));
@@ -224,6 +235,9 @@ void orr_character_move(OrrSpace *space, OrrCharacterMove *move) {
         move->pushed_count = 0;
         stand(&self, &hit);
     }
+    OrrVector ahead = at;
+    if (!move->pushed_count && move->foresight > 0)
+        walk(&self, &ahead, across * move->foresight, true);
     if (keeps_ground && !move->is_on_ground)
         snap_down(&self, &at, ORR_MAX(ORR_STEP_HEIGHT, orr_length(across)) + 3 * self.skin);
     if (rise[1] < 0 && !move->is_on_ground)

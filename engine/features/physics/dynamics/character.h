@@ -10,6 +10,8 @@ typedef struct OrrCharacterMove {
     OrrRigidActor *actor; /* It is not moved. */
     OrrFixtureFilter filter;
     OrrVector motion;
+    /* Bodies move a step at a time, so it also pushes those within so many more motions. */
+    double foresight;
     OrrVector carried;            /* By its platform, */
     const OrrRigidActor *carrier; /* which is then no obstacle. */
     bool is_on_ground;            /* These three are as it was before, and then as it is after. */
@@ -17,7 +19,7 @@ typedef struct OrrCharacterMove {
     OrrFixture *platform; /* After. */
 
     OrrVector offset;                    /* How far it has come. */
-    OrrSweepHit pushed[ORR_MOST_PUSHED]; /* The bodies that it has walked into. */
+    OrrSweepHit pushed[ORR_MOST_PUSHED]; /* The bodies that it has run into. */
     int pushed_count;
 } OrrCharacterMove;
 

@@ -3,6 +3,7 @@
 
 #define SLEEP_AFTER 0.5  /* Seconds. */
 #define HULL_DRAG 0.3    /* A second. Without it, a hull would rock on its facets for minutes. */
+#define SWING 4          /* A swinging chain bears up to so many times its weight. */
 #define LEAST_BOUNCE 0.2 /* Metres a second. */
 
 enum { MOST_THOROUGH = 1500 }; /* Contacts. */
@@ -179,6 +180,28 @@ static void sleep_if_still(OrrWorkspace *tools, double dt) {
     }
 }
 
+/* A light link under a heavy load shakes faster than steps can follow. Inertia that stands for the
+ * load's geometric stiffness (Andrews and others, 2017) calms it. */
+static void stiffen_links(const OrrSpace *space, double dt) {
+    OrrWorkspace *tools = space->tools;
+    double load = 0;
+    for (size_t i = 0; i < tools->bodies.count; i++)
+        load += tools->bodies.items[i].mass;
+    for (size_t i = 0; i < tools->members.count; i++) {
+        const OrrRigidActor *actor = tools->members.items[i];
+        OrrSolverBody *body = &tools->bodies.items[i + 1];
+        double arms = 0;
+        int count = 0;
+        for (const OrrJointLink *joint = actor->joints; joint;
+             joint = orr_joint_next(joint, actor), count++)
+            arms += orr_length(joint->frames[joint->actors[1] == actor].position -
+                               actor->principal.position);
+        double least = SWING * (load - body->mass) * orr_length(space->gravity) * arms * dt * dt;
+        if (count > 1 && body->inertia[0] > 0 && body->mass < load / 2)
+            body->inertia = orr_vector_max(body->inertia, orr_vector(least, least, least));
+    }
+}
+
 /* A small island in a quiet scene can afford the iterations that a tall stack needs. Most end
  * early. */
 static int64_t solve(const OrrSpace *space, double dt) {
@@ -194,6 +217,8 @@ static int64_t solve(const OrrSpace *space, double dt) {
                         dt,
                         (int)ORR_CLAMP(20000 / rows, 10, most),
                         rows <= MOST_THOROUGH};
+    if (tools->joints.count > 1)
+        stiffen_links(space, dt);
     if (!tools->solver)
         tools->solver = tools->solving.orr_bullet_create_solver();
     int iterations = tools->solving.orr_bullet_solve(tools->solver, &island);

@@ -36,10 +36,13 @@ static OrrVector sample_direction(int number) {
 static uint32_t pick_points(const OrrGeometry *geometry, OrrVector out[ORR_HULL_POINTS]) {
     OrrAffine normalizer = orr_mesh_normalizer(geometry);
     OrrVector scale = orr_affine_lengths(&normalizer);
-    uint32_t count = ORR_MIN(geometry->vertex_count, ORR_HULL_POINTS);
+    int flat = -1; /* An axis along which it has no thickness, so that each point becomes two. */
+    for (int i = 0; i < 3; i++)
+        flat = (geometry->bounds.max[i] - geometry->bounds.min[i]) * scale[i] < 1 ? i : flat;
+    uint32_t count = ORR_MIN(geometry->vertex_count, ORR_HULL_POINTS / (flat < 0 ? 1U : 2U));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t best = i, stride = i < 14 ? 1 : geometry->vertex_count / MOST_SAMPLED + 1;
-        OrrVector direction = sample_direction((int)i) * scale;
+        OrrVector direction = sample_direction((int)(flat < 0 || i < 14 ? i : 2 * i)) * scale;
         double farthest = -INFINITY;
         for (uint32_t at = 0; count < geometry->vertex_count && at < geometry->vertex_count;
              at += stride) {
@@ -48,8 +51,12 @@ static uint32_t pick_points(const OrrGeometry *geometry, OrrVector out[ORR_HULL_
             farthest = ORR_MAX(farthest, reach);
         }
         out[i] = orr_affine_point(&normalizer, orr_vector_of(geometry->positions[best]));
+        if (flat >= 0) {
+            out[count + i] = out[i];
+            out[count + i][flat] = -(out[i][flat] = 1);
+        }
     }
-    return count;
+    return flat < 0 ? count : 2 * count;
 }
 
 typedef struct Corner {

@@ -1,3 +1,4 @@
+#include "features/physics/dynamics/continuous.h"
 #include "features/physics/dynamics/meshes.h"
 #include "features/physics/dynamics/pairs.h"
 #include "features/physics/geometry/faces.h"
@@ -62,6 +63,15 @@ static bool is_on_face(const OrrTriangleContact *contact) {
     return fabs(orr_dot(contact->nearest.normal, contact->triangle.frame.axes[2])) > 1 - 1e-7;
 }
 
+static bool holds(const OrrConvex *triangle, OrrVector point) {
+    const double doubt = 1e-5;
+    const OrrVector *axes = triangle->frame.axes, offset = point - triangle->frame.origin;
+    double area = orr_dot(orr_cross(axes[0], axes[1]), axes[2]);
+    double u = orr_dot(orr_cross(offset, axes[1]), axes[2]) / area;
+    double v = orr_dot(orr_cross(axes[0], offset), axes[2]) / area;
+    return fabs(orr_dot(offset, axes[2])) < doubt && u > -doubt && v > -doubt && u + v < 1 + doubt;
+}
+
 static bool note_triangle(void *user, const OrrConvex *triangle) {
     Collision *job = user;
     OrrWorkspace *tools = job->space->tools;
@@ -69,13 +79,17 @@ static bool note_triangle(void *user, const OrrConvex *triangle) {
               offset = job->shape->frame.origin - triangle->frame.origin;
     double height = orr_dot(offset, front);
     OrrVector side = height < -1e-6 ? -front : front; /* What is made in a floor comes up. */
+    bool is_pressed_through = had_contact(job->pair, -side) && !had_contact(job->pair, side) &&
+                              holds(triangle, job->shape->frame.origin - front * height);
+    side *= is_pressed_through ? -1 : 1;
     OrrVector lowest = orr_convex_support(job->shape, -side);
     double gap = orr_dot(offset + lowest, side) - job->shape->margin;
     if (gap >= job->reach)
         return true;
     OrrProximity nearest = orr_nearest(tools, job->shape, triangle);
     /* Deep in a mesh, the way out is through the face, though one triangle has a shorter one. */
-    if (nearest.distance < -job->reach && fabs(height) < 1e-6)
+    if ((nearest.distance < -job->reach && fabs(height) < 1e-6) ||
+        (nearest.distance < 0 && is_pressed_through))
         nearest = (OrrProximity){orr_reject(offset, front) + triangle->frame.origin, side, gap};
     if (nearest.distance < job->reach)
         ORR_PUSH(tools->triangles,
@@ -89,15 +103,6 @@ static int compare_depths(const void *first, const void *second) {
     double order =
         a->nearest.distance - b->nearest.distance - 1e-7 * (is_on_face(a) - is_on_face(b));
     return order != 0 ? (order > 0) - (order < 0) : (int)a->number - (int)b->number;
-}
-
-static bool holds(const OrrConvex *triangle, OrrVector point) {
-    const double doubt = 1e-5;
-    const OrrVector *axes = triangle->frame.axes, offset = point - triangle->frame.origin;
-    double area = orr_dot(orr_cross(axes[0], axes[1]), axes[2]);
-    double u = orr_dot(orr_cross(offset, axes[1]), axes[2]) / area;
-    double v = orr_dot(orr_cross(axes[0], offset), axes[2]) / area;
-    return fabs(orr_dot(offset, axes[2])) < doubt && u > -doubt && v > -doubt && u + v < 1 + doubt;
 }
 
 /* A contact with an edge that a deeper triangle shares is with no real edge. */
@@ -255,6 +260,18 @@ static bool update_touch(Collision *job, const OrrSweptBox *near) {
     return job->nearest.distance < (is_trigger ? orr_pair_slop(pair) : 2 * NEAR_ENOUGH);
 }
 
+/* So that it is swept, though no contact has come in time. */
+static void wake_in_the_way(OrrSpace *space, const OrrFixture *mover, OrrFixture *fixture,
+                            double dt) {
+    if (mover->actor->is_dynamic || !mover->actor->is_awake || fixture->actor->is_awake)
+        return;
+    double far =
+        orr_length(mover->actor->motion) + orr_turning_distance(mover, mover->actor->spin * dt);
+    OrrAabb reached = orr_aabb_grown(mover->bounds, far);
+    if (far > fixture->thinnest / 4 && orr_aabbs_overlap(&reached, &fixture->bounds))
+        orr_actor_wake(space, fixture->actor);
+}
+
 static void update_pair(OrrSpace *space, OrrPair *pair, double dt) {
     OrrFixture *a = pair->fixtures[0], *b = pair->fixtures[1];
     bool is_solid = orr_pair_is_solid(pair);
@@ -263,6 +280,8 @@ static void update_pair(OrrSpace *space, OrrPair *pair, double dt) {
     const OrrSweptBox *near = orr_aabbs_overlap(&box.box, &b->bounds) ? &box : NULL;
     pair->updated_in = space->step;
     job.shape = near ? orr_fixture_convex(space, a) : NULL;
+    for (int side = 0; is_solid && side < 2; side++)
+        wake_in_the_way(space, pair->fixtures[side], pair->fixtures[!side], dt);
     bool goes_on = is_solid ? update_contacts(&job, near, dt) : update_touch(&job, near);
     if (pair->is_touching && !goes_on)
         ORR_PUSH(space->tools->parted, pair);

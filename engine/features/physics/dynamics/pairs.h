@@ -38,7 +38,9 @@ static inline double orr_slop(double size) {
 }
 
 static inline double orr_pair_slop(const OrrPair *pair) {
-    return orr_slop(ORR_MIN(pair->fixtures[0]->size, pair->fixtures[1]->size));
+    const OrrFixture *a = pair->fixtures[0], *b = pair->fixtures[1];
+    double slop = orr_slop(ORR_MIN(a->size, b->size));
+    return ORR_MIN(slop, (a->thinnest + b->thinnest) / 10);
 }
 
 /* Call it when a fixture's bounds have changed. `is_forced` looks for pairs in any case. */

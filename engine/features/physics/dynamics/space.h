@@ -83,7 +83,7 @@ struct OrrRigidActor {
     uint32_t island, solver_body;
     bool is_dynamic, is_upright, is_remote;
     bool is_awake; /* A static one is for the step after it has changed. */
-    bool has_moved, is_falling;
+    bool has_moved, is_falling, whirls;
 };
 
 typedef struct OrrJointLink {

@@ -1,9 +1,8 @@
 /* One step: forces, collision detection, the solver, and then motion, with continuous collision
  * detection for what is fast. */
+#include "features/physics/dynamics/continuous.h"
 #include "features/physics/dynamics/islands.h"
-#include "features/physics/dynamics/meshes.h"
 #include "features/physics/dynamics/pairs.h"
-#include "features/physics/dynamics/queries.h"
 
 #include <stdlib.h>
 
@@ -42,7 +41,15 @@ static void accelerate(const OrrSpace *space, OrrRigidActor *actor, double dt) {
         FASTEST_SPIN);
 }
 
-/* It turns now, and moves once all have turned. What nothing holds follows its parabola exactly. */
+static void make_turn(OrrSpace *space, OrrRigidActor *actor, OrrVector turn) {
+    OrrVector centre = orr_actor_centre(actor);
+    actor->pose.rotation = orr_rotation_turned(actor->pose.rotation, turn);
+    actor->pose.position = centre - orr_rotate(actor->pose.rotation, actor->principal.position);
+    orr_actor_place(space, actor, actor->motion);
+}
+
+/* It moves once all have turned, and turns now unless it whirls. What nothing holds follows its
+ * parabola exactly. */
 static void plan_motion(OrrSpace *space, OrrRigidActor *actor, double dt) {
     OrrVector centre = orr_actor_centre(actor);
     actor->velocity = no_faster(actor->velocity, FASTEST);
@@ -52,63 +59,17 @@ static void plan_motion(OrrSpace *space, OrrRigidActor *actor, double dt) {
         actor->motion -= orr_actor_acceleration(space, actor) * (dt * dt / 2);
     if (orr_length(centre) > ORR_FARTHEST)
         actor->motion = actor->velocity = (OrrVector){0};
-    actor->pose.rotation = orr_rotation_turned(actor->pose.rotation, actor->spin * dt);
-    actor->pose.position = centre - orr_rotate(actor->pose.rotation, actor->principal.position);
-    orr_actor_place(space, actor, actor->motion);
+    if ((actor->whirls = orr_actor_whirls(actor, actor->spin * dt)))
+        orr_actor_place_turning(space, actor, actor->spin * dt);
+    else
+        make_turn(space, actor, actor->spin * dt);
 }
 
-/* A body stops at the surface of the ground, but may go some way into another body. Of two bodies,
- * the faster gives way. */
-static bool needs_sweep(const OrrPair *pair, const OrrFixture *fixture, const OrrFixture *other,
-                        OrrVector motion) {
-    double least = other->actor->is_dynamic ? (fixture->thinnest + other->thinnest) / 2
-                   : pair->contact_count    ? fixture->thinnest / 5
-                                            : orr_pair_reach(pair);
-    bool is_held = pair->contact_count && pair->fixtures[1]->desc.kind != ORR_SHAPE_TRIANGLES;
-    return orr_pair_is_solid(pair) && !is_held && orr_dot(motion, motion) > least * least &&
-           (!other->actor->is_dynamic || orr_dot(fixture->actor->motion, fixture->actor->motion) >=
-                                             orr_dot(other->actor->motion, other->actor->motion));
-}
-
-static bool find_impact(OrrSpace *space, OrrRigidActor *actor, OrrVector motion, OrrSweepHit *hit) {
-    *hit = (OrrSweepHit){.fraction = 1};
-    for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
-        if (!fixture->scenery && orr_length(motion) < fixture->thinnest / 4)
-            continue;
-        ORR_EACH_PAIR(pair, fixture) {
-            OrrFixture *other = orr_pair_other(pair, fixture);
-            OrrVector relative = motion - other->actor->motion;
-            if (!needs_sweep(pair, fixture, other, relative))
-                continue;
-            /* Of two meshes, or into one that moves, it is the convex side that is swept. */
-            bool is_turned =
-                pair->fixtures[1] == fixture && fixture->desc.kind == ORR_SHAPE_TRIANGLES;
-            OrrFixture *swept = is_turned ? other : fixture;
-            OrrSweep sweep = {orr_fixture_convex(space, swept), swept->bounds,
-                              is_turned ? -relative : relative, -2 * orr_pair_slop(pair),
-                              .ignores_overlaps = true};
-            if (orr_sweep_fixture(space, &sweep, is_turned ? fixture : other, hit)) {
-                hit->place.normal *= is_turned ? -1 : 1;
-                hit->fixture = other;
-            }
-        }
-    }
-    return hit->fixture;
-}
-
-/* It loses only the part of its motion that would go through, and keeps its speed for the solver.
- */
-static void stop_at_impacts(OrrSpace *space, OrrRigidActor *actor, double dt) {
-    enum { ROUNDS = 3 };
-    OrrSweepHit hit;
-    for (int round = 0; round < ROUNDS && find_impact(space, actor, actor->motion, &hit); round++) {
-        OrrVector normal = hit.place.normal;
-        OrrVector lost = (actor->motion - hit.fixture->actor->motion) * (1 - hit.fraction);
-        actor->motion -= round < ROUNDS - 1 ? normal * (orr_dot(lost, normal) - 1e-5) : lost;
-        if (!round && actor->is_falling)
-            actor->velocity -= normal * (orr_dot(orr_actor_acceleration(space, actor), normal) *
-                                         dt * (1 - hit.fraction));
-    }
+/* It loses the rest of the step if it hits something. */
+static void whirl(OrrSpace *space, OrrRigidActor *actor, double dt) {
+    double share = orr_time_of_impact(space, actor, actor->spin * dt);
+    actor->motion *= share;
+    make_turn(space, actor, actor->spin * (dt * share));
 }
 
 static void move(OrrRigidActor *actor) {
@@ -130,7 +91,7 @@ static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behin
     actor->pose = (OrrRigid){actor->pose.position - actor->velocity * behind,
                              orr_rotation_turned(actor->pose.rotation, actor->spin * -behind)};
     actor->motion = actor->velocity * dt;
-    orr_actor_place(space, actor, actor->motion);
+    orr_actor_place_turning(space, actor, actor->spin * dt);
 }
 
 static void end(OrrSpace *space, OrrRigidActor *actor) {
@@ -167,8 +128,11 @@ int64_t orr_space_step(OrrSpace *space, double dt, double behind) {
             plan_motion(space, active[i], dt);
     orr_broad_phase_find_pairs(space);
     for (size_t i = 0; i < space->active.count; i++)
+        if (active[i]->whirls)
+            whirl(space, active[i], dt);
+    for (size_t i = 0; i < space->active.count; i++)
         if (active[i]->is_dynamic)
-            stop_at_impacts(space, active[i], dt);
+            orr_stop_at_impacts(space, active[i], dt);
     for (size_t i = 0; i < space->active.count; i++)
         end(space, active[i]);
     space->overruns |= tools->work <= 0 ? ORR_OVERRUN_WORK : 0;
