@@ -50,10 +50,6 @@ target_link_libraries(orrery_objects PRIVATE orrery_options orrery_dependencies)
 add_library(orrery STATIC $<TARGET_OBJECTS:orrery_objects>)
 target_include_directories(orrery PUBLIC engine)
 target_link_libraries(orrery PRIVATE orrery_options orrery_dependencies)
-# A damaged JPEG overflows stb_image's sums and shifts, which spoils only its own pixels.
-set(stb_image_options -fwrapv -fno-sanitize=shift)
-set_source_files_properties(engine/asset/image/stb_image.c PROPERTIES
-    COMPILE_OPTIONS "${stb_image_options}")
 
 add_executable(orrery_program ${cli_sources})
 set_target_properties(orrery_program PROPERTIES OUTPUT_NAME orrery)

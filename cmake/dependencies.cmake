@@ -7,8 +7,9 @@ if(ORRERY_LIBS_glfw3_VERSION VERSION_LESS 3.3)
 endif()
 # libEGL itself is loaded at need, so that the program starts on a machine without it.
 find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
-# So are these, so that a scene with no text or sound does not wait for them.
-pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi fontconfig openal sndfile)
+# So are these, so that a scene with no text, sound or photograph does not wait for them.
+pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi fontconfig openal sndfile
+    libjpeg libwebp)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(ORRERY_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)

@@ -9,7 +9,7 @@ set(doc_dir ${CMAKE_INSTALL_DATAROOTDIR}/doc/orrery)
 # --- What a host needs to run ---
 
 install(TARGETS orrery_shared EXPORT orrery LIBRARY NAMELINK_SKIP)
-install(TARGETS ${plugins} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery)
+install(TARGETS ${plugins} DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery)
 install(DIRECTORY ${data_folders} DESTINATION ${CMAKE_INSTALL_DATADIR}/orrery
     REGEX "/assets/tools$" EXCLUDE)
 foreach(font ${fonts})

@@ -99,3 +99,18 @@ def limb():
     binds[1, 3, 1] = -1
     gltf.add("skins", joints=[hip, knee], inverseBindMatrices=gltf.accessor(binds))
     return gltf
+
+
+def changed(*path, value, base=triangle):
+    gltf = base()
+    place = gltf.json
+    for key in path[:-1]:
+        place = place[key]
+    place[path[-1]] = value(gltf) if callable(value) else value
+    return gltf.binary()
+
+
+def animated(*track):
+    gltf = triangle()
+    gltf.animation("a", (0, "translation", *track))
+    return gltf.binary()

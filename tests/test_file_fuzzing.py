@@ -6,7 +6,8 @@ import pytest
 
 from harness import DEADLINE_S, PROGRAM, ROOT, check_no_crash
 
-FOLDERS = {"obj": "models", "gltf": "models", "scene": "documents"}
+FILES = "obj gltf draco stl ply texture environment csv".split()
+FOLDERS = {**dict.fromkeys(FILES, "models"), "scene": "documents"}
 REPLAYERS = {**FOLDERS, "server": "network", "client": "network", "drawing-client": "network"}
 
 
@@ -20,7 +21,8 @@ def replay(kind, files, env=None):
 
 
 @pytest.mark.parametrize("kind", FOLDERS)
-def test_seeds_are_accepted_and_no_cut_or_saved_input_breaks_a_reader(tmp_path, kind):
+def test_seeds_are_accepted_and_no_cut_or_saved_input_breaks_a_reader(tmp_path, kind, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     folder = ROOT / "tests/fuzz" / FOLDERS[kind]
     subprocess.run([sys.executable, folder / "seeds.py", tmp_path], check=True)
     seeds = sorted((tmp_path / kind).iterdir())

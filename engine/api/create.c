@@ -131,10 +131,11 @@ static const OrrFunction light = {
 const OrrModule orr_create_module = {
     .group = "Create",
     .doc = "New entities start at the origin, with no parent.",
-    .functions = ORR_LIST_OF(OrrFunction, &cube, &sphere, &monkey, &plane, &cylinder, &cone, &torus,
-                             &entity, &camera, &active_camera, &light, &orr_api_create_mesh,
-                             &orr_api_create_points, &orr_api_create_line, &orr_api_update_mesh,
-                             &orr_api_create_model, &orr_api_spawn),
+    .functions =
+        ORR_LIST_OF(OrrFunction, &cube, &sphere, &monkey, &plane, &cylinder, &cone, &torus, &entity,
+                    &camera, &active_camera, &light, &orr_api_create_mesh, &orr_api_create_points,
+                    &orr_api_create_line, &orr_api_update_mesh, &orr_api_create_model,
+                    &orr_api_set_variant, &orr_api_get_variants, &orr_api_spawn),
     .types = ORR_LIST_OF(OrrObjectType, &orr_mesh_data_type, &orr_points_data_type,
                          &orr_line_data_type, &orr_mesh_change_type),
 };

@@ -319,6 +319,36 @@ static const OrrFunction remover = {
     .params = {ORR_ENTITY_PARAM("The entity to take from."), COMPONENT_PARAM},
 };
 
+ORR_BINDING(set_visible) {
+    OrrWorld *world = call->world;
+    uint32_t top = args[0].entity.index;
+    orr_api_derive(call);
+    for (OrrComponentId id = 0; id < world->pool_count; id++) {
+        const OrrComponentType *type = world->pools[id].type;
+        const OrrField *field = orr_component_list(world, id).count
+                                    ? orr_field_find(type->fields, type->field_count, "visible")
+                                    : NULL;
+        for (uint32_t at = top; at && field && field->type == ORR_TYPE_BOOL;
+             at = orr_hierarchy_next(world, top, at, true))
+            if (orr_component_has(world, orr_entity_at(world, at), id) &&
+                !orr_field_set(world, orr_entity_at(world, at), id, field, &args[1], err))
+                return false;
+    }
+    return true;
+}
+
+static const OrrFunction visible = {
+    .name = "SetVisible",
+    .call = set_visible,
+    .doc = "Shows or hides the meshes, text and particles of an entity and its descendants, by "
+           "setting `visible` on each. Lights, colliders and scripts go on.",
+    .example = "local arm = CreateModel(\"models/arm.gltf\")\n"
+               "Every(0.5, function() arm:SetVisible(GetTime() % 1 < 0.5) end)",
+    .see = "Mesh Destroy",
+    .params = {ORR_ENTITY_PARAM("Any entity."),
+               {.name = "isVisible", .type = ORR_TYPE_BOOL, .doc = "False hides it."}},
+};
+
 /* For the docs and the stubs: the bridge gathers its members from the other declarations. */
 static const OrrObjectType entity_type = {
     .name = "Entity",
@@ -334,6 +364,6 @@ const OrrModule orr_hierarchy_module = {
     .doc = "An entity is known by a handle, which compares equal and works as a table key. Every "
            "function whose first parameter is an entity is also its method: `cube:Destroy()`.",
     .functions = ORR_LIST_OF(OrrFunction, &parent, &parent_getter, &children, &find, &find_all,
-                             &name, &valid, &count, &destroy, &clear, &add, &remover),
+                             &name, &valid, &count, &destroy, &clear, &visible, &add, &remover),
     .types = ORR_LIST_OF(OrrObjectType, &entity_type),
 };

@@ -124,6 +124,10 @@ static void raise_for_map(OrrWorld *world, OrrEntity entity, OrrTextureSlot slot
         raise_number(&layers->transmission);
     else if (slot == ORR_SLOT_THICKNESS)
         raise_number(&layers->thickness);
+    else if (slot == ORR_SLOT_ANISOTROPY)
+        raise_number(&layers->anisotropy);
+    else if (slot >= ORR_SLOT_IRIDESCENCE)
+        raise_number(&layers->iridescence);
 }
 
 ORR_MATERIAL_BINDING(set_texture) {

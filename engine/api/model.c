@@ -48,7 +48,10 @@ const OrrFunction orr_api_create_model = {
            "root. The file is read once, and copies share its meshes and textures.",
     .example = "local arm = CreateModel(\"models/arm.gltf\", \"arm\")\narm:SetScale(2)",
     .see = "PlayAnimation Find Mesh",
-    .params = {{.name = "path", .type = ORR_TYPE_STRING, .doc = "A .gltf, .glb or .obj file."},
-               ORR_NAME_PARAM},
+    .params =
+        {{.name = "path",
+          .type = ORR_TYPE_STRING,
+          .doc = "A glTF, OBJ, STL or PLY file or, with assimp installed, FBX, Collada and more."},
+         ORR_NAME_PARAM},
     .results = {{.name = "root", .type = ORR_TYPE_ENTITY, .doc = "The parent of its nodes."}},
 };

@@ -13,8 +13,8 @@ extern const OrrModule orr_input_module, orr_overlay_module, orr_random_module, 
 
 extern const OrrFunction orr_api_create_mesh, orr_api_create_points, orr_api_create_line,
     orr_api_update_mesh, orr_api_create_view_texture, orr_api_set_effect_uniform,
-    orr_api_create_model, orr_api_spawn, orr_api_create_texture, orr_api_set_texture_mapping,
-    orr_api_set_uniform, orr_api_help;
+    orr_api_create_model, orr_api_set_variant, orr_api_get_variants, orr_api_spawn,
+    orr_api_create_texture, orr_api_set_texture_mapping, orr_api_set_uniform, orr_api_help;
 extern const OrrObjectType orr_mesh_data_type, orr_points_data_type, orr_line_data_type,
     orr_mesh_change_type, orr_vec3_type, orr_color_type, orr_texture_type, orr_texture_mapping_type;
 

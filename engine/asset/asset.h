@@ -26,8 +26,8 @@ extern const OrrAssetKind orr_texture_kind, orr_mesh_kind, orr_environment_kind,
 
 #define ORR_ASSET_TEXTURE (&orr_texture_kind) /* image.pixels */
 #define ORR_ASSET_MESH (&orr_mesh_kind)       /* geometry */
-/* bytes: a Radiance file, with a sound header, that the renderer decodes only if it has not cached
- * the result under `hash` */
+/* bytes: as a Radiance file, with a sound header, that the renderer decodes only if it has not
+ * cached the result under `hash` */
 #define ORR_ASSET_ENVIRONMENT (&orr_environment_kind)
 #define ORR_ASSET_TEXT (&orr_text_kind)   /* bytes: a script or a data file, with no BOM */
 #define ORR_ASSET_MODEL (&orr_model_kind) /* model, whose geometries and images are in `parts` */
@@ -56,6 +56,7 @@ typedef struct OrrAsset {
      * each of its images. A part is named as in "fox.glb#mesh1". */
     ORR_ARRAY(struct OrrAsset *) parts;
     ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
+    ORR_ARRAY(char *) warnings;          /* Of flaws in its file. The store logs them. */
     uint64_t own_hash;                   /* Of a model's file alone. */
     bool is_optional;                    /* A text that is empty while there is no file. */
     bool is_script;                      /* A text that has been compiled as Lua. */

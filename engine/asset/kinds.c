@@ -13,13 +13,16 @@ static bool decode_texture(OrrAsset *asset, OrrBytes *file, size_t room, OrrErro
         !orr_asset_fits((size_t)width * height * 4, room, err) ||
         !orr_image_decode(*file, &asset->image, err))
         return false;
+    if (asset->image.flaw)
+        ORR_PUSH(asset->warnings, orr_strdup(asset->image.flaw));
     orr_image_orient(&asset->image, *file);
     asset->size = orr_image_size(&asset->image);
     return true;
 }
 
-static bool decode_environment(OrrAsset *asset, OrrBytes *file, ORR_UNUSED size_t room,
-                               OrrError *err) {
+static bool decode_environment(OrrAsset *asset, OrrBytes *file, size_t room, OrrError *err) {
+    if (!orr_image_convert_exr(file, room, err))
+        return false;
     asset->bytes = *file;
     asset->size = file->size;
     *file = (OrrBytes){0};
@@ -52,10 +55,11 @@ const OrrAssetKind orr_font_kind = {"font",
                                     .keeps_bytes = true,
                                     .stays_loaded = true,
                                     .affects_scripts = true};
-const OrrAssetKind orr_texture_kind = {"texture", SUFFIXES(".png", ".jpg", ".jpeg", ".tga", ".bmp"),
+const OrrAssetKind orr_texture_kind = {"texture",
+                                       SUFFIXES(".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"),
                                        .decode = decode_texture};
-const OrrAssetKind orr_environment_kind = {"environment", SUFFIXES(".hdr"),
-                                           .decode = decode_environment, .keeps_bytes = true};
+const OrrAssetKind orr_environment_kind = {"environment", SUFFIXES(".hdr", ".exr"),
+                                           .decode = decode_environment};
 const OrrAssetKind orr_text_kind = {"file", .max_file_size = ORR_MAX_TEXT_FILE,
                                     .decode = decode_text, .keeps_bytes = true,
                                     .affects_scripts = true};

@@ -1,7 +1,9 @@
 #include "asset/model_loader.h"
+#include "asset/convert/convert.h"
 #include "asset/gltf/gltf.h"
 #include "asset/load.h"
 #include "asset/obj/obj.h"
+#include "asset/scan/scan.h"
 #include "asset/store.h"
 #include "core/hash.h"
 #include "core/text.h"
@@ -13,14 +15,55 @@ enum { MAX_NAMED_FILES = 20000 };
 static const struct {
     const char *ending;
     OrrModelReader *read;
-} readers[] = {{".gltf", orr_gltf_read}, {".glb", orr_gltf_read}, {".obj", orr_obj_read}};
+} readers[] = {{".gltf", orr_gltf_read}, {".glb", orr_gltf_read}, {".vrm", orr_gltf_read},
+               {".obj", orr_obj_read},   {".stl", orr_stl_read},  {".ply", orr_ply_read}};
+
+/* Of assimp's formats, those whose files name no other file but images, which we read ourselves. */
+static const char *const converted[] = {".3ds", ".3mf", ".ac",   ".amf", ".ase",  ".b3d", ".blend",
+                                        ".cob", ".dae", ".dxf",  ".fbx", ".ifc",  ".iqm", ".lwo",
+                                        ".lxo", ".md2", ".ms3d", ".off", ".ogex", ".pmx", ".sib",
+                                        ".x",   ".xgl", ".zae",  ".zgl"};
+
+static const char *converted_ending(const char *path) {
+    for (size_t i = 0; i < ORR_COUNT(converted); i++)
+        if (orr_ends_with_any_case(path, converted[i]))
+            return converted[i];
+    return NULL;
+}
 
 OrrModelReader *orr_model_reader_for(const char *path) {
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < ORR_COUNT(readers); i++)
-        if (orr_compare_any_case(ending, readers[i].ending, SIZE_MAX) == 0)
+    for (size_t i = 0; i < ORR_COUNT(readers); i++)
+        if (orr_ends_with_any_case(path, readers[i].ending))
             return readers[i].read;
-    return NULL;
+    return converted_ending(path) ? orr_gltf_read : NULL;
+}
+
+/* A server sends what it has converted, under the file's own name, so a client runs nothing. */
+static bool convert(const OrrRoots *roots, const char *path, OrrBytes *file, size_t room,
+                    OrrError *err) {
+    static const char *const options[] = {"-fglb2",
+                                          "--triangulate",
+                                          "--global-scale",
+                                          "--sort-by-ptype",
+                                          "--join-identical-vertices",
+                                          "--gen-uvcoords",
+                                          NULL};
+    static const OrrConverter assimp = {"assimp", "assimp-utils", "export", options,
+                                        .cache_version = 1};
+    const char *ending = converted_ending(path);
+    OrrBytes gltf;
+    if (!ending || roots->pack || (file->size >= 4 && memcmp(file->data, "glTF", 4) == 0))
+        return true;
+    if (file->size == 0)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "the file is empty");
+    size_t most = ORR_MIN(64 * ORR_MB + 256 * file->size, ORR_MIN(room, ORR_MAX_ASSET_FILE));
+    if (!orr_convert(&assimp, *file, ending, most, &gltf, err)) {
+        orr_error_append(err, "; or export the model as glTF");
+        return false;
+    }
+    orr_bytes_free(file);
+    *file = gltf;
+    return true;
 }
 
 typedef struct Reading {
@@ -145,13 +188,32 @@ static void take_apart(OrrAsset *asset, OrrModel *model, size_t spent) {
     *model = (OrrModel){0};
 }
 
+/* A mesh has no materials, which is what the other warnings are of. */
+static void take_warnings(OrrAsset *asset, const OrrModel *model) {
+    OrrText text = {0};
+    for (size_t i = 0; asset->kind == ORR_ASSET_MODEL && i < model->warnings.count; i++)
+        ORR_PUSH(asset->warnings, orr_strdup(model->warnings.items[i]));
+    if (!model->flaw_count)
+        return;
+    orr_text_put(&text, model->first_flaw);
+    if (model->flaw_count > 1)
+        orr_text_printf(&text, " (the first of %zu flaws)", model->flaw_count);
+    ORR_PUSH(asset->warnings, text.data);
+}
+
 static bool decode(Reading *reading, OrrModelReader *read, OrrBytes file, size_t room,
                    OrrError *err) {
     OrrAsset *asset = reading->asset;
-    OrrModelSource source = {
-        .name = asset->name, .bytes = file, .room = room, .read = read_named, .user = reading};
+    OrrModelSource source = {.name = asset->name,
+                             .bytes = file,
+                             .room = room,
+                             .read = read_named,
+                             .user = reading,
+                             .is_converted = converted_ending(asset->path)};
     OrrModel model = {0};
     bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
+    if (ok)
+        take_warnings(asset, &model);
     if (ok && asset->kind == ORR_ASSET_MODEL) {
         take_apart(asset, &model, room - source.room);
     } else if (ok) {
@@ -181,7 +243,7 @@ bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const 
     OrrBytes file;
     *out = NULL;
     if (!read)
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "a model must be a .gltf, .glb or .obj file");
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "a model must be " ORR_MODEL_FORMATS);
     if (!orr_roots_read(roots, path, ORR_MAX_ASSET_FILE, &file, err))
         return false;
     bool ok = true;
@@ -190,9 +252,11 @@ bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const 
         Reading reading = {roots, orr_asset_create(kind, name)};
         reading.asset->path = orr_strdup(path);
         reading.asset->hash = reading.asset->own_hash = hash;
+        ok = convert(roots, path, &file, room, err);
         if (roots->keeps_files)
             reading.asset->file = orr_bytes_copy(file);
-        ok = decode(&reading, read, file, room, err) && check_losses(current, reading.asset, err);
+        ok = ok && decode(&reading, read, file, room, err) &&
+             check_losses(current, reading.asset, err);
         if (ok)
             *out = reading.asset;
         else

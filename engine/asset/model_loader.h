@@ -3,6 +3,9 @@
 #include "asset/asset.h"
 #include "asset/files/roots.h"
 
+#define ORR_MODEL_FORMATS                                                                          \
+    "a .gltf, .glb, .obj, .stl or .ply file, or one for assimp, such as .fbx or .dae"
+
 /* By the end of its name, in any case. NULL if it is no model. */
 OrrModelReader *orr_model_reader_for(const char *path);
 

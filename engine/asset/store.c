@@ -352,14 +352,13 @@ static bool read_version(OrrAssets *assets, const OrrAssetKind *kind, const char
     size_t room = room_left(assets) + (old ? old->size : 0);
     for (size_t i = 0; old && i < old->parts.count; i++)
         room += orr_assets_find_part(assets, old, i) ? old->parts.items[i]->size : 0;
-    if (kind->decode)
-        return orr_asset_read(assets->roots, kind, path, name, old, room, out, err);
-    if (!orr_model_file_read(assets->roots, kind, path, name, old, room, out, err))
+    if (!(kind->decode ? orr_asset_read : orr_model_file_read)(assets->roots, kind, path, name, old,
+                                                               room, out, err))
         return false;
     const OrrModel *model = *out ? (*out)->model : NULL;
-    for (size_t i = 0; model && i < model->warnings.count; i++)
-        orr_log(assets->log, ORR_LOG_WARNING, "orrery: warning: model '%s': %s", name,
-                model->warnings.items[i]);
+    for (size_t i = 0; *out && i < (*out)->warnings.count; i++)
+        orr_log(assets->log, ORR_LOG_WARNING, "orrery: warning: %s '%s': %s", kind->name, name,
+                (*out)->warnings.items[i]);
     for (size_t i = 0; model && i < model->losses.count; i++)
         orr_log(assets->log, ORR_LOG_ERROR, "orrery: model '%s' is shown without %s", name,
                 model->losses.items[i]);

@@ -37,3 +37,14 @@ void orr_temporary_folder_remove(const OrrPath *folder); /* With its contents; f
 /* So that no child gets it. */
 void orr_environment_remove(const char *name);
 void orr_environment_set(const char *name, const char *value);
+
+typedef struct OrrConfinement {
+    const char *folder; /* Private. What it prints goes to the file "log" there. */
+    double seconds;
+    size_t memory, file_size; /* Bytes. */
+} OrrConfinement;
+
+/* As orr_program_run, for a program that a bad file could lead astray. Where the system can see to
+ * it, it reads nothing but that folder and what programs need to start, and writes only temporary
+ * files. */
+bool orr_program_run_confined(const char *const *argv, const OrrConfinement *limits, OrrError *err);

@@ -6,8 +6,8 @@
 #include <string.h>
 
 static bool has_source_name(const char *path) {
-    static const char *const suffixes[] = {".lua",  ORR_SCENE_SUFFIX, ORR_TEMPLATE_SUFFIX,
-                                           ".glsl", ".mtl",           ".hdr"};
+    static const char *const suffixes[] = {
+        ".lua", ORR_SCENE_SUFFIX, ORR_TEMPLATE_SUFFIX, ".glsl", ".mtl", ".hdr", ".exr"};
     for (size_t i = 0; i < ORR_COUNT(suffixes); i++)
         if (orr_ends_with_any_case(path, suffixes[i]))
             return true;

@@ -46,6 +46,18 @@ float lobe_strength(Lobe lobe, float n_dot_l, vec3 halfway, float length2) {
     return lobe.alpha2 * (0.5 / PI) / (spread * spread * shadowing);
 }
 
+#ifdef ANISOTROPY
+// The same, with `alpha2` across the grain and more along it. `halfway` is as above.
+float grained_strength(Lobe lobe, vec3 grain, float anisotropy, vec3 to_eye, vec3 to_light, vec3 halfway, float length2) {
+    float across = sqrt(lobe.alpha2), along = mix(across, 1.0, anisotropy * anisotropy);
+    mat3 axes = mat3(grain, cross(lobe.normal, grain), lobe.normal);
+    vec3 alphas = vec3(along, across, 1.0), h = halfway * axes / alphas;
+    float spread = max(dot(h, h) / length2, 1e-6), n_dot_l = max(dot(lobe.normal, to_light), 0.0);
+    float shadowing = n_dot_l * length(to_eye * axes * alphas) + lobe.n_dot_v * length(to_light * axes * alphas);
+    return (0.5 / PI) / (along * across * spread * spread * max(shadowing, 1e-8));
+}
+#endif
+
 #ifdef CLEARCOAT
 // The share of the light that the coat takes from all that is below it.
 float coat_fresnel(Surface s) {
@@ -80,6 +92,10 @@ struct Brdf {
     vec3 diffuse, grazing_diffuse; // Fresnel's weight goes from the first of each to the second.
     vec3 f0;
     float f90;
+#ifdef ANISOTROPY
+    vec3 grain;
+    float anisotropy;
+#endif
 #ifdef CLEARCOAT
     Lobe coat;
     float coat_share;
@@ -107,8 +123,12 @@ Brdf brdf_of(Surface s) {
 #endif
     b.diffuse = body * ((1.0 - brightest(s.f0)) / PI);
     b.grazing_diffuse = body * ((1.0 - s.f90) / PI);
-    b.f0 = mix(s.f0, s.color, s.metallic);
+    b.f0 = mix(s.f0, metal_color(s), s.metallic);
     b.f90 = mix(s.f90, 1.0, s.metallic);
+#ifdef ANISOTROPY
+    b.grain = grain_of(s);
+    b.anisotropy = s.anisotropy;
+#endif
 #ifdef CLEARCOAT
     b.coat = lobe_of(s, s.coat_normal, s.coat_roughness);
     b.coat_share = coat_fresnel(s);
@@ -140,7 +160,11 @@ vec3 brdf_reflect(Brdf b, vec3 to_light) {
     float cosine = dot(b.gloss.normal, to_light), n_dot_l = max(cosine, 0.0);
     vec3 halfway = to_light + b.to_eye;
     float length2 = max(dot(halfway, halfway), 1e-12);
+#ifdef ANISOTROPY
+    float specular = grained_strength(b.gloss, b.grain, b.anisotropy, b.to_eye, to_light, halfway, length2);
+#else
     float specular = lobe_strength(b.gloss, n_dot_l, halfway, length2);
+#endif
     float grazing = schlick(0.5 * sqrt(length2));
     vec3 light = (b.diffuse + b.f0 * specular) * ((1.0 - grazing) * n_dot_l);
 #ifdef LAYERS

@@ -11,8 +11,12 @@ layout(std140) uniform Material {
     vec3 absorption;
     float transmission;
     float coat, coat_roughness, coat_normal_scale, thickness;
-    float normal_scale, occlusion_strength, ior, padding;
-    vec4 mappings[32];
+    float normal_scale, occlusion_strength, ior, dispersion;
+    vec2 grain;
+    float anisotropy, padding;
+    float iridescence, film_ior;
+    vec2 film_thickness;
+    vec4 mappings[38];
 } material;
 #endif
 
@@ -32,6 +36,9 @@ uniform sampler2D sheen_color_map;
 uniform sampler2D sheen_roughness_map;
 uniform sampler2D transmission_map;
 uniform sampler2D thickness_map;
+uniform sampler2D anisotropy_map;
+uniform sampler2D iridescence_map;
+uniform sampler2D iridescence_thickness_map;
 
 #ifdef TEXTURED
 // `slot` is the map's OrrTextureSlot.
@@ -157,6 +164,25 @@ void add_transmission(inout Surface s) {
 }
 #endif
 
+#ifdef ANISOTROPY
+void add_anisotropy(inout Surface s, vec3 normal) {
+    vec2 grain = material.grain;
+    s.anisotropy = material.anisotropy;
+#ifdef ANISOTROPY_MAP
+    vec3 texel = read_slot(anisotropy_map, 16).rgb;
+    grain = mat2(grain.x, grain.y, -grain.y, grain.x) * (texel.rg * 2.0 - 1.0);
+    s.anisotropy *= texel.b;
+#endif
+    s.grain = tangent_frame(normal) * vec3(grain, 0.0);
+}
+
+// At right angles to the normal as it has ended up.
+vec3 grain_of(Surface s) {
+    vec3 grain = s.grain - s.normal * dot(s.normal, s.grain);
+    return grain * inversesqrt(max(dot(grain, grain), 1e-20));
+}
+#endif
+
 // The mesh's own, on its front. A zero normal faces the eye.
 vec3 smooth_normal() {
     return normalize(v_normal - normalize(sight_line(v_position)) * 1e-15);
@@ -188,6 +214,9 @@ Surface material_surface(vec3 color) {
 #endif
 #ifdef TRANSMISSION
     add_transmission(s);
+#endif
+#ifdef ANISOTROPY
+    add_anisotropy(s, s.normal);
 #endif
 
 #ifdef NORMAL_MAP

@@ -16,6 +16,7 @@
 #include "mesh/stroke.glsl"
 #include "mesh/user_surface.glsl"
 #include "mesh/brdf.glsl"
+#include "mesh/iridescence.glsl"
 #include "mesh/lights.glsl"
 #include "mesh/ambient.glsl"
 #include "mesh/transmission.glsl"
@@ -40,6 +41,9 @@ void main() {
 #endif
 #ifdef HAS_SURFACE
     filter_normals(surface);
+#endif
+#ifdef IRIDESCENCE
+    add_iridescence(surface);
 #endif
 #ifdef ALPHA_MASK
     cut_out(color.a);

@@ -21,7 +21,7 @@ Reflectance reflectance_of(Surface s) {
     float missing = 1.0 - split.x - split.y;
 
     // The metal and the dielectric each conserve energy, and so does any mix of the two.
-    vec3 metal = s.color * split.x + split.y;
+    vec3 metal = metal_color(s) * split.x + split.y;
     vec3 gloss = s.f0 * split.x + s.f90 * split.y;
     vec3 scattered_gloss = gloss * later_bounces(s.f0, s.f90, missing);
     vec3 body = s.color * (1.0 - brightest(gloss + scattered_gloss));
@@ -31,7 +31,7 @@ Reflectance reflectance_of(Surface s) {
     body *= 1.0 - s.transmission;
 #endif
     r.scattered =
-        mix(scattered_gloss + body, metal * later_bounces(s.color, 1.0, missing), s.metallic);
+        mix(scattered_gloss + body, metal * later_bounces(metal_color(s), 1.0, missing), s.metallic);
 
     float below = 1.0;
 #ifdef SHEEN

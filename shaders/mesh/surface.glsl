@@ -17,6 +17,13 @@ struct Surface {
     vec3 sheen;
     float sheen_roughness;
 #endif
+#ifdef ANISOTROPY
+    vec3 grain; // Along which highlights stretch.
+    float anisotropy;
+#endif
+#ifdef IRIDESCENCE
+    vec3 metal_f0;
+#endif
 #ifdef TRANSMISSION
     float transmission, ior;
     float thickness; // In metres.
@@ -25,6 +32,15 @@ struct Surface {
 };
 
 const float DIELECTRIC_F0 = 0.04;
+
+// What the metal reflects face on.
+vec3 metal_color(Surface s) {
+#ifdef IRIDESCENCE
+    return s.metal_f0;
+#else
+    return s.color;
+#endif
+}
 
 float brightest(vec3 c) {
     return max(max(c.r, c.g), c.b);

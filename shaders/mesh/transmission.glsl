@@ -23,11 +23,10 @@ vec4 read_behind(vec2 uv, float blur) {
     return mix(sharper, read_behind_level(uv, int(level) + 1), fract(level));
 }
 
-// Its alpha is the share of a transparent background that shows.
-vec4 transmitted_light(Surface s) {
+vec4 refracted_light(Surface s, float ior) {
     vec3 ray = -s.to_eye;
     if (s.thickness > 0.0)
-        ray = refract(ray, faceforward(s.normal, ray, s.normal), 1.0 / s.ior);
+        ray = refract(ray, faceforward(s.normal, ray, s.normal), 1.0 / ior);
     vec4 exit = frame.clip_from_relative * vec4(s.position + ray * s.thickness, 1.0);
     vec2 uv = exit.xy / max(exit.w, 1e-6) * 0.5 + 0.5;
 
@@ -52,5 +51,16 @@ vec4 transmitted_light(Surface s) {
     vec3 passed = reflectance_of(s).transmitted;
     float clear_share = min(min(passed.r, passed.g), passed.b) * max(1.0 - 2.0 * angle, 0.0);
     return vec4(passed * scene.rgb + (passed - clear_share) * gap * beyond, clear_share * gap);
+}
+
+// Its alpha is the share of a transparent background that shows.
+vec4 transmitted_light(Surface s) {
+    vec4 light = refracted_light(s, s.ior);
+#ifdef DISPERSION
+    float spread = (s.ior - 1.0) * 0.025 * material.dispersion; // From green to red, and to blue.
+    light.r = refracted_light(s, max(s.ior - spread, 1.0)).r;
+    light.b = refracted_light(s, s.ior + spread).b;
+#endif
+    return light;
 }
 #endif

@@ -1,5 +1,5 @@
 // What mesh.vert hands to mesh.frag. Each defines VARYING as its own end.
-#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP) || defined(USER_SURFACE)
+#if defined(NORMAL_MAP) || defined(CLEARCOAT_NORMAL_MAP) || defined(ANISOTROPY) || defined(USER_SURFACE)
 #define TANGENTS
 #endif
 #if !defined(UNLIT) || defined(USER_SURFACE)

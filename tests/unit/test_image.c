@@ -97,14 +97,31 @@ static void every_format_decodes_upright(ORR_UNUSED void **state) {
     }
 }
 
-static void a_file_cut_at_any_byte_is_refused(ORR_UNUSED void **state) {
+static void assert_only_flawed(Format format, const OrrImage *image) {
+    OrrBytes file = encode(format);
+    OrrImage whole;
+    assert_true(orr_image_decode(file, &whole, &(OrrError){0}));
+    assert_true(image->flaw && !whole.flaw);
+    assert_memory_equal(image->pixels, whole.pixels, orr_image_size(&whole));
+    orr_image_free(&whole);
+    orr_bytes_free(&file);
+}
+
+static void a_file_cut_before_its_end_marker_is_refused(ORR_UNUSED void **state) {
     enum { ENOUGH_TO_RECOGNISE = 18 };
     for (Format format = 0; format < FORMAT_COUNT; format++) {
         OrrBytes file = encode(format);
         for (size_t size = 0; size < file.size; size++) {
             /* A copy, so that AddressSanitizer sees a read past the cut. */
             OrrBytes cut = {memcpy(orr_alloc(size, 1), file.data, size), size};
-            assert_refused(format, cut, size < ENOUGH_TO_RECOGNISE ? "" : "cut off");
+            OrrImage image = {0};
+            if (file.size - size > (format == PNG ? 12U : format == JPEG ? 2U : 0U)) {
+                assert_refused(format, cut, size < ENOUGH_TO_RECOGNISE ? "" : "cut off");
+            } else {
+                assert_true(orr_image_decode(cut, &image, &(OrrError){0}));
+                assert_only_flawed(format, &image);
+            }
+            orr_image_free(&image);
             orr_bytes_free(&cut);
         }
         orr_bytes_free(&file);
@@ -122,7 +139,8 @@ a_changed_byte_gives_an_error_or_an_image_of_the_measured_size(ORR_UNUSED void *
             uint32_t width = 0, height = 0;
             file.data[i / sizeof changes] ^= changes[i % sizeof changes];
             if (decode(format, file, &image, &err)) {
-                assert_int_not_equal(format, PNG); /* Checksums cover all of it. */
+                if (format == PNG) /* Checksums cover all of it. */
+                    assert_only_flawed(format, &image);
                 assert_true(orr_image_measure(file, &width, &height, &err));
                 assert_true(image.width == width && image.height == height);
             } else {
@@ -136,11 +154,12 @@ a_changed_byte_gives_an_error_or_an_image_of_the_measured_size(ORR_UNUSED void *
 }
 
 static void other_files_are_named_for_what_they_are(ORR_UNUSED void **state) {
-    assert_refused(PNG, LITERAL("BMW is not a picture, but a car"), "not a PNG, JPEG, TGA or BMP");
+    assert_refused(PNG, LITERAL("BMW is not a picture, but a car"),
+                   "not a PNG, JPEG, WebP, TGA or BMP");
     assert_refused(PNG, LITERAL(""), "the file is empty");
-    assert_refused(PNG, LITERAL("RIFF1234WEBPVP8 and so on"), "it is a WebP file");
+    assert_refused(PNG, LITERAL("GIF89a and so on"), "it is a GIF file");
     assert_refused(PNG, LITERAL("#?RADIANCE\n"), "it is a Radiance .hdr file");
-    assert_refused(HDR, LITERAL("\x89PNG\r\n\x1A\n"), "not a Radiance .hdr image");
+    assert_refused(HDR, LITERAL("\x89PNG\r\n\x1A\n"), "not a Radiance .hdr or OpenEXR image");
     assert_refused(HDR, LITERAL("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n"), "not XYZ");
 }
 
@@ -204,7 +223,7 @@ static void a_jpeg_table_of_too_many_codes_is_refused(ORR_UNUSED void **state) {
     OrrBytes file = encode(JPEG);
     uint8_t *table = memmem(file.data, file.size, "\xFF\xC4", 2);
     memset(table + 5, 0xFF, 16);
-    assert_refused(JPEG, file, "a JPEG code table is not valid");
+    assert_refused(JPEG, file, "damaged: Bogus Huffman table");
     orr_bytes_free(&file);
 }
 
@@ -255,7 +274,7 @@ static void a_failed_write_names_the_file(ORR_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_decodes_upright),
-        cmocka_unit_test(a_file_cut_at_any_byte_is_refused),
+        cmocka_unit_test(a_file_cut_before_its_end_marker_is_refused),
         cmocka_unit_test(a_changed_byte_gives_an_error_or_an_image_of_the_measured_size),
         cmocka_unit_test(other_files_are_named_for_what_they_are),
         cmocka_unit_test(sizes_are_checked_before_decoding),

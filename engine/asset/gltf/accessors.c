@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-static size_t size_of(OrrGltfComponent component) {
+size_t orr_gltf_component_size(OrrGltfComponent component) {
     switch (component) {
     case ORR_GLTF_BYTE:
     case ORR_GLTF_UNSIGNED_BYTE:
@@ -30,9 +30,9 @@ bool orr_gltf_is_unsigned(const OrrGltfAccessor *accessor) {
 }
 
 static uint32_t unsigned_at(const uint8_t *data, OrrGltfComponent component, size_t index) {
-    if (size_of(component) == 1)
+    if (orr_gltf_component_size(component) == 1)
         return data[index];
-    if (size_of(component) == 2)
+    if (orr_gltf_component_size(component) == 2)
         return data[index * 2] | (uint32_t)data[index * 2 + 1] << 8;
     uint32_t value;
     memcpy(&value, data + index * 4, sizeof value);
@@ -43,9 +43,6 @@ static float float_at(const OrrGltfAccessor *accessor, const uint8_t *element, s
     uint32_t bits = unsigned_at(element, accessor->component, index);
     float value = (float)bits, most = (float)UINT32_MAX;
     switch (accessor->component) {
-    case ORR_GLTF_FLOAT:
-        memcpy(&value, &bits, sizeof value);
-        return value;
     case ORR_GLTF_BYTE:
         value = (int8_t)bits;
         most = INT8_MAX;
@@ -60,7 +57,7 @@ static float float_at(const OrrGltfAccessor *accessor, const uint8_t *element, s
     case ORR_GLTF_UNSIGNED_SHORT:
         most = UINT16_MAX;
         break;
-    case ORR_GLTF_UNSIGNED_INT:
+    default:
         break;
     }
     return accessor->is_normalized ? fmaxf(value / most, -1) : value;
@@ -98,9 +95,11 @@ static void load_sparse(OrrGltf *gltf, const json_t *sparse, OrrGltfAccessor *ac
         orr_gltf_fail(gltf, "its sparse indices must be unsigned integers");
     if (!orr_gltf_spend(gltf, count, 1)) /* For the time that checking them takes. */
         return;
-    accessor->sparse_indices = find_elements(gltf, indices, count, size_of(component), NULL);
-    accessor->sparse_values = find_elements(gltf, orr_gltf_object(gltf, sparse, "values"), count,
-                                            size_of(accessor->component) * accessor->width, NULL);
+    accessor->sparse_indices =
+        find_elements(gltf, indices, count, orr_gltf_component_size(component), NULL);
+    accessor->sparse_values =
+        find_elements(gltf, orr_gltf_object(gltf, sparse, "values"), count,
+                      orr_gltf_component_size(accessor->component) * accessor->width, NULL);
     for (uint32_t i = 0, least = 0; i < count && !gltf->failed; i++) {
         uint32_t index = unsigned_at(accessor->sparse_indices, component, i);
         if (index < least || index >= accessor->count)
@@ -122,7 +121,7 @@ static void load_accessor(OrrGltf *gltf, uint32_t index, OrrGltfAccessor *access
                                   .width = type < ORR_COUNT(widths) ? widths[type] : 0,
                                   .component = orr_gltf_integer(gltf, object, "componentType", 0),
                                   .is_normalized = orr_gltf_bool(gltf, object, "normalized")};
-    size_t size = size_of(accessor->component) * accessor->width;
+    size_t size = orr_gltf_component_size(accessor->component) * accessor->width;
     if (size == 0)
         orr_gltf_fail(gltf, "its '%s' is missing or cannot be used",
                       accessor->width ? "componentType" : "type");
@@ -143,6 +142,8 @@ OrrGltfAccessor *orr_gltf_accessor(OrrGltf *gltf, const json_t *object, const ch
     OrrGltfPlace place = gltf->place;
     if (accessor->count == 0)
         load_accessor(gltf, index, accessor);
+    if (gltf->failed)
+        accessor->count = 0;
     gltf->place = place;
     if (accessor->width < least || accessor->width > most)
         orr_gltf_fail(gltf, "'%s' needs elements of %u numbers, and those of accessors[%u] have %u",
@@ -157,7 +158,7 @@ static const uint8_t *element_at(const OrrGltfAccessor *accessor, uint32_t eleme
         uint32_t index = unsigned_at(accessor->sparse_indices, accessor->sparse_component, middle);
         if (index == element)
             return accessor->sparse_values +
-                   middle * accessor->width * size_of(accessor->component);
+                   middle * accessor->width * orr_gltf_component_size(accessor->component);
         if (index < element)
             low = (uint32_t)middle + 1;
         else
@@ -166,18 +167,26 @@ static const uint8_t *element_at(const OrrGltfAccessor *accessor, uint32_t eleme
     return accessor->data ? accessor->data + element * accessor->stride : NULL;
 }
 
-bool orr_gltf_get_floats(OrrGltf *gltf, const OrrGltfAccessor *accessor, const uint32_t *picks,
-                         size_t count, float *out, size_t stride) {
+void orr_gltf_copy_floats(const OrrGltfAccessor *accessor, const uint32_t *picks, size_t count,
+                          float *out, size_t stride) {
     for (uint32_t i = 0; i < count; i++, out += stride) {
-        uint32_t at = picks ? picks[i] : i;
-        const uint8_t *element = element_at(accessor, at);
+        const uint8_t *element = element_at(accessor, picks ? picks[i] : i);
         for (size_t part = 0; part < accessor->width; part++) {
-            out[part] = element ? float_at(accessor, element, part) : 0;
-            if (!isfinite(out[part]))
-                return orr_gltf_fail(gltf, "element %u of accessors[%u] is not a finite number", at,
-                                     accessor->index);
+            if (element && accessor->component == ORR_GLTF_FLOAT)
+                memcpy(&out[part], element + part * sizeof(float), sizeof(float));
+            else
+                out[part] = element ? float_at(accessor, element, part) : 0;
         }
     }
+}
+
+bool orr_gltf_get_floats(OrrGltf *gltf, const OrrGltfAccessor *accessor, const uint32_t *picks,
+                         size_t count, float *out, size_t stride) {
+    orr_gltf_copy_floats(accessor, picks, count, out, stride);
+    for (uint32_t i = 0; i < count; i++)
+        if (!orr_all_finite(out + i * stride, accessor->width))
+            return orr_gltf_fail(gltf, "element %u of accessors[%u] is not a finite number",
+                                 picks ? picks[i] : i, accessor->index);
     return true;
 }
 

@@ -12,8 +12,9 @@ static const float *read_track(OrrGltf *gltf, OrrGltfAccessor *accessor) {
     if (!track)
         return NULL;
     ORR_PUSH(gltf->model->tracks, track);
-    orr_gltf_get_floats(gltf, accessor, NULL, accessor->count, track, accessor->width);
-    return accessor->track = track;
+    if (orr_gltf_get_floats(gltf, accessor, NULL, accessor->count, track, accessor->width))
+        accessor->track = track;
+    return accessor->track;
 }
 
 static bool read_times(OrrGltf *gltf, const json_t *sampler, OrrModelChannel *channel) {
@@ -43,7 +44,7 @@ static bool read_values(OrrGltf *gltf, const json_t *sampler, OrrModelChannel *c
         return false;
     size_t wanted = (size_t)channel->key_count * (channel->width / width) *
                     (channel->interpolation == ORR_INTERPOLATE_CUBIC ? 3 : 1);
-    if (output->count != wanted)
+    if (output->count < wanted)
         return orr_gltf_fail(gltf, "%u keys need %zu values, and accessors[%u] has %u",
                              channel->key_count, wanted, output->index, output->count);
     return (channel->values = read_track(gltf, output));
@@ -89,12 +90,12 @@ static void read_animation(OrrGltf *gltf, const json_t *object) {
         if (!sampler)
             orr_gltf_fail(gltf, "channel %zu names none of its %zu samplers", i,
                           json_array_size(samplers));
-        if (!read_times(gltf, sampler, &channel))
-            break;
-        animation.duration = fmaxf(animation.duration, channel.times[channel.key_count - 1]);
-        if (read_target(gltf, orr_gltf_object(gltf, entry, "target"), &channel) &&
+        if (read_times(gltf, sampler, &channel))
+            animation.duration = fmaxf(animation.duration, channel.times[channel.key_count - 1]);
+        if (!gltf->failed && read_target(gltf, orr_gltf_object(gltf, entry, "target"), &channel) &&
             read_values(gltf, sampler, &channel) && !(*orr_map_at(&taken, key_of(&channel)))++)
             ORR_PUSH(animation.channels, channel);
+        orr_gltf_forgive(gltf, "that channel is left out");
     }
     if (animation.channels.count)
         qsort(animation.channels.items, animation.channels.count, sizeof(OrrModelChannel),

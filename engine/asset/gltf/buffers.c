@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <meshoptimizer.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int hex_digit(char c) {
@@ -97,12 +98,19 @@ bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *
         return false;
     if (orr_compare_any_case(uri, "data:", 5) == 0)
         return read_data_uri(gltf, uri, out);
-    if (strstr(uri, "://"))
-        return orr_gltf_fail(gltf,
-                             "'%.200s' is not allowed: a model may name only files and data "
-                             "URIs",
-                             uri);
-    return read_file(gltf, uri, out, loss);
+    if (gltf->source->is_converted && loss) {
+        char *found;
+        bool ok = orr_model_find_file(gltf->source, "", uri, out, &found, loss);
+        gltf->passing_bytes += out->size;
+        free(found);
+        return ok;
+    }
+    if (!strstr(uri, "://"))
+        return read_file(gltf, uri, out, loss);
+    OrrError cause;
+    orr_error_set(&cause, ORR_ERROR_DENIED,
+                  "'%.200s' is not allowed: a model may name only files and data URIs", uri);
+    return orr_gltf_refuse(gltf, &cause);
 }
 
 static void load_buffer(OrrGltf *gltf, uint32_t index, OrrGltfSpan *buffer) {
@@ -115,12 +123,13 @@ static void load_buffer(OrrGltf *gltf, uint32_t index, OrrGltfSpan *buffer) {
     OrrBytes bytes = uri || index > 0 ? buffer->owned : gltf->binary;
     if (!bytes.data)
         orr_gltf_fail(gltf, "it has no 'uri', and is not a .glb file's binary chunk");
-    else if (bytes.size < buffer->size)
+    else if (bytes.size + 3 < buffer->size) /* Some count padding that they do not write. */
         orr_gltf_fail(gltf, "'%.200s' is cut off: it has %zu of its %zu bytes",
                       uri && orr_compare_any_case(uri, "data:", 5) != 0 ? uri : "the data",
                       bytes.size, buffer->size);
     else
         buffer->data = bytes.data;
+    buffer->size = ORR_MIN(buffer->size, bytes.size);
 }
 
 /* The bytes that an object's `buffer`, `byteOffset` and `byteLength` stand for. */
@@ -208,6 +217,7 @@ const OrrGltfSpan *orr_gltf_view(OrrGltf *gltf, const json_t *object) {
     OrrGltfPlace place = gltf->place;
     if (!gltf->views[index].data)
         load_view(gltf, index, &gltf->views[index]);
+    gltf->is_fatal |= gltf->failed;
     gltf->place = place;
     return gltf->failed ? NULL : &gltf->views[index];
 }

@@ -1,6 +1,7 @@
 #include "asset/gltf/gltf.h"
 #include "asset/gltf/reader.h"
 #include "asset/image/byte_order.h"
+#include "core/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,16 +9,9 @@
 enum {
     HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
+    JSON_FLAGS = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, /* A string then ends at its NUL. */
     MAX_JSON_VALUES = 8000000,
     JSON_VALUE_BYTES = 256, /* What the parser keeps for an object, its costliest value. */
-};
-
-static const char *const known_extensions[] = {
-    "EXT_mesh_gpu_instancing",    "EXT_meshopt_compression", "KHR_lights_punctual",
-    "KHR_materials_clearcoat",    "KHR_materials_ior",       "KHR_materials_emissive_strength",
-    "KHR_materials_sheen",        "KHR_materials_specular",  "KHR_materials_unlit",
-    "KHR_materials_transmission", "KHR_materials_volume",    "KHR_mesh_quantization",
-    "KHR_texture_transform",
 };
 
 static uint32_t word_at(const uint8_t *bytes) {
@@ -62,6 +56,25 @@ static bool check_json_size(OrrGltf *gltf, OrrBytes text) {
     return orr_gltf_refuse(gltf, &cause);
 }
 
+/* Browsers put up with names that are no Unicode, and with a NUL in a key. The parser does not. */
+static void parse_with_plain_letters(OrrGltf *gltf, OrrBytes text) {
+    OrrBytes copy = orr_bytes_copy(text);
+    for (const char *at = (char *)copy.data, *end = at + copy.size; at < end;) {
+        char *start = (char *)at;
+        bool is_escape = at[0] == '\\' && end - at > 5;
+        if (is_escape &&
+            (!memcmp(at, "\\u0000", 6) || (at[1] == 'u' && (at[2] | 32) == 'd' && at[3] > '7')))
+            memcpy(start + 2, (const char[]){'f', 'f', 'f', 'd'}, 4);
+        if (is_escape)
+            at += 2;
+        else if (orr_utf8_next(&at, end) == ORR_UTF8_INVALID && at == start + 1)
+            *start = '?';
+    }
+    if ((gltf->root = json_loadb((const char *)copy.data, copy.size, JSON_FLAGS, NULL)))
+        orr_model_note_flaw(gltf->model, "some of its text is not valid Unicode");
+    orr_bytes_free(&copy);
+}
+
 static bool parse(OrrGltf *gltf) {
     OrrBytes text = gltf->source->bytes;
     if (text.size >= 4 && memcmp(text.data, "glTF", 4) == 0 && !open_container(gltf, &text))
@@ -75,7 +88,9 @@ static bool parse(OrrGltf *gltf) {
     if (!check_json_size(gltf, text))
         return false;
     json_error_t fault;
-    gltf->root = json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &fault);
+    gltf->root = json_loadb((const char *)text.data, text.size, JSON_FLAGS, &fault);
+    if (!gltf->root && json_error_code(&fault) != json_error_premature_end_of_input)
+        parse_with_plain_letters(gltf, text);
     if (!gltf->root)
         return orr_gltf_fail(gltf, "line %d: %s: %s", fault.line,
                              json_error_code(&fault) == json_error_premature_end_of_input
@@ -85,30 +100,18 @@ static bool parse(OrrGltf *gltf) {
     return true;
 }
 
-static bool is_known(const char *extension) {
-    for (size_t i = 0; i < ORR_COUNT(known_extensions); i++)
-        if (strcmp(known_extensions[i], extension) == 0)
-            return true;
-    return false;
-}
-
-static void check_demands(OrrGltf *gltf) {
+static void check_version(OrrGltf *gltf) {
     const json_t *asset = orr_gltf_object(gltf, gltf->root, "asset");
-    const char *version = orr_gltf_string(gltf, asset, "version", NULL);
+    const json_t *stated = json_object_get(asset, "version");
+    const char *version = !json_is_number(stated) ? orr_gltf_string(gltf, asset, "version", NULL)
+                          : json_number_value(stated) == 2 ? "2.0"
+                                                           : "1.0";
     const char *least = orr_gltf_string(gltf, asset, "minVersion", "2.0");
     if (!version)
         orr_gltf_fail(gltf, "it is not glTF: it has no 'asset' with a 'version'");
     else if (strncmp(version, "2.", 2) != 0 || strcmp(least, "2.0") != 0)
         orr_gltf_fail(gltf, "it needs version %.20s of glTF, and only 2.0 can be read",
                       strcmp(least, "2.0") != 0 ? least : version);
-    const json_t *required = orr_gltf_array(gltf, gltf->root, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required) && !gltf->failed; i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (!name)
-            orr_gltf_fail(gltf, "'extensionsRequired' must hold names");
-        else if (!is_known(name))
-            orr_gltf_fail(gltf, "it requires the extension %.100s, which is not supported", name);
-    }
 }
 
 static void make_tables(OrrGltf *gltf) {
@@ -127,13 +130,9 @@ static void free_spans(OrrGltf *gltf, OrrGltfSpan *spans, const char *list) {
 
 bool orr_gltf_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
     static void (*const steps[])(OrrGltf *) = {
-        check_demands,
-        make_tables,
-        orr_gltf_read_meshes,
-        orr_gltf_read_lights_and_cameras,
-        orr_gltf_read_nodes,
-        orr_gltf_read_skins,
-        orr_gltf_read_animations,
+        check_version,           orr_gltf_check_extensions, make_tables,
+        orr_gltf_decode_draco,   orr_gltf_read_meshes,      orr_gltf_read_lights_and_cameras,
+        orr_gltf_read_nodes,     orr_gltf_read_skins,       orr_gltf_read_animations,
         orr_gltf_read_materials, /* Last, since images are the slowest to refuse. */
     };
     OrrGltf gltf = {.source = source, .model = model, .err = err, .read_bytes = source->bytes.size};
@@ -146,6 +145,7 @@ bool orr_gltf_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
     free_spans(&gltf, gltf.views, "bufferViews");
     free_spans(&gltf, gltf.images, "images");
     source->room += gltf.failed ? 0 : gltf.passing_bytes;
+    orr_bytes_free(&gltf.draco);
     free(gltf.accessors);
     free(gltf.node_places);
     json_decref(gltf.root);

@@ -16,6 +16,7 @@ bool orr_gltf_refuse(OrrGltf *gltf, const OrrError *cause) {
     if (gltf->failed)
         return false;
     gltf->failed = true;
+    gltf->is_fatal = cause->code != ORR_ERROR_FORMAT;
     *gltf->err = *cause;
     if (gltf->place.list)
         orr_error_prefix(gltf->err, "%s[%zu]", gltf->place.list, gltf->place.index);
@@ -29,6 +30,20 @@ bool orr_gltf_fail(OrrGltf *gltf, const char *format, ...) {
     vsnprintf(cause.message, sizeof cause.message, format, args);
     va_end(args);
     return orr_gltf_refuse(gltf, &cause);
+}
+
+bool orr_gltf_forgive(OrrGltf *gltf, const char *remedy) {
+    if (!gltf->failed || gltf->is_fatal)
+        return false;
+    orr_model_note_flaw(gltf->model, "%s; %s", gltf->err->message, remedy);
+    gltf->last_flaw = *gltf->err;
+    gltf->failed = false;
+    return true;
+}
+
+size_t orr_gltf_budget(const OrrGltf *gltf) {
+    size_t most = FREE_BYTES + MAX_GROWTH * gltf->read_bytes;
+    return ORR_MIN(gltf->source->room, most - ORR_MIN(gltf->built_bytes, most));
 }
 
 bool orr_gltf_spend(OrrGltf *gltf, size_t count, size_t size) {
@@ -76,6 +91,8 @@ json_t *orr_gltf_extension(OrrGltf *gltf, const json_t *object, const char *name
 static json_t *root_list(OrrGltf *gltf, const char *list) {
     const json_t *holder = strcmp(list, "lights") == 0
                                ? orr_gltf_extension(gltf, gltf->root, "KHR_lights_punctual")
+                           : strcmp(list, "variants") == 0
+                               ? orr_gltf_extension(gltf, gltf->root, "KHR_materials_variants")
                                : gltf->root;
     return orr_gltf_array(gltf, holder, list);
 }

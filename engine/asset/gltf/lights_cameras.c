@@ -9,14 +9,17 @@ static void read_light(OrrGltf *gltf, const json_t *object) {
     const json_t *spot = orr_gltf_object(gltf, object, "spot");
     OrrModelLight light = {
         .type = type, .color = {1, 1, 1}, .intensity = 1, .outer_angle = (float)(ORR_PI / 4)};
-    if (type == ORR_MODEL_NONE)
+    if (type == ORR_MODEL_NONE) {
         orr_gltf_fail(gltf, "its 'type' must be directional, point or spot");
+        light.type = ORR_MODEL_POINT;
+    }
     orr_gltf_numbers(gltf, object, "color", light.color, 3);
     orr_gltf_number(gltf, object, "intensity", &light.intensity);
     orr_gltf_number(gltf, object, "range", &light.range);
     orr_gltf_number(gltf, spot, "innerConeAngle", &light.inner_angle);
     orr_gltf_number(gltf, spot, "outerConeAngle", &light.outer_angle);
     ORR_PUSH(gltf->model->lights, light);
+    orr_gltf_forgive(gltf, "a default stands in");
 }
 
 static void read_camera(OrrGltf *gltf, const json_t *object) {
@@ -24,7 +27,7 @@ static void read_camera(OrrGltf *gltf, const json_t *object) {
     uint32_t type = orr_gltf_choice(gltf, object, "type", types);
     if (type == ORR_MODEL_NONE) {
         orr_gltf_fail(gltf, "its 'type' must be perspective or orthographic");
-        return;
+        type = 0;
     }
     const json_t *lens = orr_gltf_object(gltf, object, types[type]);
     OrrModelCamera camera = {.fov = (float)ORR_PI / 3};
@@ -33,10 +36,12 @@ static void read_camera(OrrGltf *gltf, const json_t *object) {
     orr_gltf_number(gltf, lens, type == 0 ? "yfov" : "ymag",
                     type == 0 ? &camera.fov : &camera.height);
     camera.height = 2 * fminf(fabsf(camera.height), 1e30F);
+    camera.near = 0.1F;
     orr_gltf_number(gltf, lens, "znear", &camera.near);
     camera.far = ORR_CLAMP(camera.near, 0, 1e30F) * 1e6F; /* For one that sees without end. */
     orr_gltf_number(gltf, lens, "zfar", &camera.far);
     ORR_PUSH(gltf->model->cameras, camera);
+    orr_gltf_forgive(gltf, "a default stands in");
 }
 
 void orr_gltf_read_lights_and_cameras(OrrGltf *gltf) {

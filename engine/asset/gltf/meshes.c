@@ -1,7 +1,9 @@
 /* A primitive takes only the vertices that it draws, so primitives that share large accessors stay
  * small, and bounds are those of what is seen. */
 #include "asset/gltf/reader.h"
+#include "asset/mesh/mend.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,8 +13,10 @@ enum { MAX_JOINT_SETS = 4, PRIMITIVE_BYTES = 1024 };
 
 typedef struct Builder {
     OrrGltf *gltf;
-    const json_t *attributes;
+    const json_t *primitive, *attributes, *draco;
+    OrrGltfAccessor decoded; /* The last that was asked of `draco`. */
     uint32_t file_vertex_count;
+    bool has_lost_one;
     OrrGeometry *geometry;
     ORR_ARRAY(uint32_t) picks;  /* The file's vertex for each of the geometry's. */
     ORR_ARRAY(uint32_t) places; /* The reverse, from 1. All zero between primitives. */
@@ -66,8 +70,14 @@ static bool fit_places(Builder *builder) {
 static bool read_indices(Builder *builder, const json_t *object) {
     OrrGltf *gltf = builder->gltf;
     OrrGeometry *geometry = builder->geometry;
-    const OrrGltfAccessor *indices = orr_gltf_accessor(gltf, object, "indices", 1, 1);
     uint32_t mode = orr_gltf_integer(gltf, object, "mode", TRIANGLES);
+    const OrrGltfAccessor *indices =
+        builder->draco ? NULL : orr_gltf_accessor(gltf, object, "indices", 1, 1);
+    if (builder->draco) {
+        builder->decoded = orr_gltf_draco_indices(gltf, builder->draco);
+        indices = builder->decoded.count && mode >= TRIANGLES ? &builder->decoded : NULL;
+        mode = indices ? TRIANGLES : POINTS;
+    }
     uint32_t count = indices ? indices->count : builder->file_vertex_count;
     if (mode > TRIANGLE_FAN)
         return orr_gltf_fail(gltf, "%u is not a primitive's 'mode'", mode);
@@ -84,9 +94,10 @@ static bool read_indices(Builder *builder, const json_t *object) {
     for (uint32_t i = 0; i < geometry->index_count; i++) {
         uint32_t at = source_of(mode, i, count);
         uint32_t vertex = indices ? orr_gltf_get_index(indices, at) : at;
-        if (vertex >= builder->file_vertex_count)
-            return orr_gltf_fail(gltf, "index %u is %u, but there are only %u vertices", at, vertex,
-                                 builder->file_vertex_count);
+        if (vertex >= builder->file_vertex_count) {
+            geometry->indices[i] = UINT32_MAX; /* For orr_geometry_mend. */
+            continue;
+        }
         if (!builder->places.items[vertex]) {
             ORR_PUSH(builder->picks, vertex);
             builder->places.items[vertex] = (uint32_t)builder->picks.count;
@@ -99,14 +110,30 @@ static bool read_indices(Builder *builder, const json_t *object) {
     return true;
 }
 
+static const OrrGltfAccessor *find_accessor(Builder *builder, const json_t *holder,
+                                            const char *name, uint32_t least, uint32_t most) {
+    OrrGltfAccessor *decoded = &builder->decoded;
+    if (!builder->draco || holder != builder->attributes ||
+        !orr_gltf_draco_attribute(builder->gltf, builder->primitive, builder->draco, name, decoded))
+        return orr_gltf_accessor(builder->gltf, holder, name, least, most);
+    if (decoded->width < least || decoded->width > most)
+        orr_gltf_fail(builder->gltf, "'%s' needs elements of %u numbers, and has %u", name, most,
+                      decoded->width);
+    return builder->gltf->failed ? NULL : decoded;
+}
+
+/* One that has more elements than there are positions does no harm. */
 static const OrrGltfAccessor *find_attribute(Builder *builder, const json_t *holder,
                                              const char *name, uint32_t least, uint32_t most) {
-    const OrrGltfAccessor *accessor = orr_gltf_accessor(builder->gltf, holder, name, least, most);
-    if (!accessor || accessor->count == builder->file_vertex_count)
-        return accessor;
-    orr_gltf_fail(builder->gltf, "'%s' has %u elements, and 'POSITION' has %u", name,
-                  accessor->count, builder->file_vertex_count);
-    return NULL;
+    if (builder->gltf->failed)
+        return NULL;
+    const OrrGltfAccessor *accessor = find_accessor(builder, holder, name, least, most);
+    if (accessor && accessor->count < builder->file_vertex_count)
+        orr_gltf_fail(builder->gltf, "'%s' has %u elements, and 'POSITION' has %u", name,
+                      accessor->count, builder->file_vertex_count);
+    bool has_failed = builder->gltf->failed;
+    orr_gltf_forgive(builder->gltf, "that attribute is left out");
+    return has_failed ? NULL : accessor;
 }
 
 /* `most` floats for each vertex, or NULL. Those that the file lacks are 1. */
@@ -119,7 +146,9 @@ static void *read_attribute(Builder *builder, const char *name, uint32_t least, 
         return NULL;
     for (size_t i = 0; accessor->width < most && i < count * most; i++)
         values[i] = 1;
-    orr_gltf_get_floats(builder->gltf, accessor, builder->picks.items, count, values, most);
+    OrrGltfAccessor read = *accessor;
+    read.is_normalized |= strcmp(name, "COLOR_0") == 0; /* Whether or not it says so. */
+    orr_gltf_copy_floats(&read, builder->picks.items, count, values, most);
     return values;
 }
 
@@ -131,9 +160,11 @@ static void offer_joint(Builder *builder, size_t vertex, float joint, float weig
         weakest = weights[i] < weights[weakest] ? i : weakest;
     if (weight <= weights[weakest])
         return;
-    if (joint < 0 || joint >= ORR_MAX_JOINTS) {
-        orr_gltf_fail(builder->gltf, "a vertex names joint %g, and a skin may have at most %d",
-                      joint, ORR_MAX_JOINTS);
+    if (!isfinite(weight) || !(joint >= 0 && joint < ORR_MAX_JOINTS)) {
+        orr_model_note_flaw(
+            builder->gltf->model,
+            "meshes[%zu]: a vertex gives joint %g a weight of %g, which is left out",
+            builder->gltf->place.index, joint, weight);
         return;
     }
     weights[weakest] = weight;
@@ -149,8 +180,10 @@ static bool read_joint_set(Builder *builder, int set) {
     float *joints = read_attribute(builder, names[0], 4, 4);
     float *weights = read_attribute(builder, names[1], 4, 4);
     if (!joints != !weights)
-        orr_gltf_fail(gltf, "'%s' and '%s' must come together", names[0], names[1]);
-    if (joints && set == 0) {
+        orr_model_note_flaw(gltf->model,
+                            "meshes[%zu]: '%s' and '%s' must come together, so one is left out",
+                            gltf->place.index, names[0], names[1]);
+    if (joints && weights && set == 0) {
         geometry->joints = orr_gltf_alloc(gltf, geometry->vertex_count, sizeof *geometry->joints);
         geometry->weights = orr_gltf_alloc(gltf, geometry->vertex_count, sizeof *geometry->weights);
     }
@@ -186,8 +219,8 @@ static void *read_target_layer(Builder *builder, const json_t *targets, const ch
         if (accessor && !layer)
             layer = orr_gltf_alloc(gltf, all, sizeof *layer);
         if (accessor && layer)
-            orr_gltf_get_floats(gltf, accessor, builder->picks.items, count,
-                                (float *)(layer + i * count), 3);
+            orr_gltf_copy_floats(accessor, builder->picks.items, count,
+                                 (float *)(layer + i * count), 3);
     }
     return layer;
 }
@@ -205,24 +238,12 @@ static void read_targets(Builder *builder, const json_t *targets) {
         geometry->target_tangents = read_target_layer(builder, targets, "TANGENT", false);
 }
 
-/* Quantised directions are only roughly of length 1, and some exporters write zeros. */
-static void tidy_directions(OrrGeometry *geometry) {
-    for (size_t v = 0; geometry->normals && v < geometry->vertex_count; v++)
-        if (!orr_normalize(geometry->normals[v], 3))
-            geometry->normals[v][1] = 1;
-    for (size_t v = 0; geometry->tangents && v < geometry->vertex_count; v++) {
-        if (!orr_normalize(geometry->tangents[v], 3))
-            geometry->tangents[v][0] = 1;
-        geometry->tangents[v][3] = geometry->tangents[v][3] < 0 ? -1 : 1;
-    }
-}
-
 static bool has_bumps_on_second_uvs(OrrGltf *gltf, uint32_t material) {
     const json_t *object = json_array_get(orr_gltf_array(gltf, gltf->root, "materials"), material);
     const json_t *map = json_object_get(object, "normalTexture");
-    const json_t *transform = orr_gltf_extension(gltf, map, "KHR_texture_transform");
-    return orr_gltf_integer(gltf, transform, "texCoord",
-                            orr_gltf_integer(gltf, map, "texCoord", 0)) == 1;
+    const json_t *own = json_object_get(
+        json_object_get(json_object_get(map, "extensions"), "KHR_texture_transform"), "texCoord");
+    return json_number_value(own ? own : json_object_get(map, "texCoord")) == 1;
 }
 
 static void swap_uvs(OrrGeometry *geometry) {
@@ -245,7 +266,6 @@ static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
     if (!orr_gltf_spend(gltf,
                         is_flat ? orr_geometry_size(&finished) : geometry->vertex_count * added, 1))
         return;
-    tidy_directions(geometry);
     if (is_flat)
         orr_geometry_make_flat(geometry);
     /* Tangents are made from the UVs that the normal map lies on. */
@@ -273,38 +293,84 @@ static void read_vertices(Builder *builder) {
     read_joints(builder);
 }
 
+static void read_geometry(Builder *builder, const json_t *targets, OrrModelPrimitive *primitive) {
+    OrrGltf *gltf = builder->gltf;
+    OrrGeometry *geometry = builder->geometry = &primitive->geometry;
+    if (!read_indices(builder, builder->primitive) || !geometry->index_count)
+        return;
+    read_vertices(builder);
+    read_targets(builder, targets);
+    const char *flaw = gltf->failed ? NULL : orr_geometry_mend(geometry);
+    if (flaw && !geometry->index_count)
+        orr_gltf_fail(gltf, "%.*s", (int)strcspn(flaw, ","), flaw);
+    else if (flaw)
+        orr_model_note_flaw(gltf->model, "meshes[%zu]: %s", gltf->place.index, flaw);
+    primitive->is_unlit = !geometry->normals && geometry->mode != ORR_DRAW_TRIANGLES;
+    finish(gltf, geometry, primitive->material);
+}
+
+static void read_variant_materials(OrrGltf *gltf, const json_t *object,
+                                   OrrModelPrimitive *primitive) {
+    const json_t *mappings = orr_gltf_array(
+        gltf, orr_gltf_extension(gltf, object, "KHR_materials_variants"), "mappings");
+    size_t count = gltf->model->variants.count;
+    uint32_t *materials = mappings ? orr_gltf_alloc(gltf, count, sizeof *materials) : NULL;
+    primitive->variant_materials = materials;
+    for (size_t i = 0; materials && i < count; i++)
+        materials[i] = primitive->material;
+    for (size_t i = 0; materials && i < json_array_size(mappings); i++) {
+        const json_t *mapping = json_array_get(mappings, i);
+        const json_t *variants = orr_gltf_array(gltf, mapping, "variants");
+        uint32_t material = orr_gltf_index(gltf, mapping, "material", "materials");
+        for (size_t v = 0; v < json_array_size(variants); v++) {
+            uint32_t variant =
+                orr_gltf_index_of(gltf, json_array_get(variants, v), "variants", "variants");
+            if (variant < count)
+                materials[variant] = material;
+        }
+    }
+}
+
 static void read_primitive(Builder *builder, const json_t *object, OrrModelMesh *mesh) {
     OrrGltf *gltf = builder->gltf;
-    const json_t *targets = orr_gltf_array(gltf, object, "targets");
-    builder->attributes = orr_gltf_object(gltf, object, "attributes");
-    const OrrGltfAccessor *positions =
-        orr_gltf_accessor(gltf, builder->attributes, "POSITION", 3, 3);
     OrrModelPrimitive primitive = {.material =
                                        orr_gltf_index(gltf, object, "material", "materials")};
+    read_variant_materials(gltf, object, &primitive);
+    orr_gltf_forgive(gltf, "it has the default material");
+    const json_t *targets = orr_gltf_array(gltf, object, "targets");
+    builder->primitive = object;
+    builder->attributes = orr_gltf_object(gltf, object, "attributes");
+    builder->draco = orr_gltf_draco_of(gltf, object);
+    const OrrGltfAccessor *positions =
+        find_accessor(builder, builder->attributes, "POSITION", 3, 3);
     if (json_array_size(targets) > ORR_MAX_MORPH_TARGETS)
         orr_gltf_fail(gltf, "it has %zu morph targets, and the limit is %d",
                       json_array_size(targets), ORR_MAX_MORPH_TARGETS);
-    if (!orr_gltf_require(gltf, object, "attributes"))
-        return;
-    mesh->target_count = ORR_MAX(mesh->target_count, (uint32_t)json_array_size(targets));
-    if (!positions || !orr_gltf_spend(gltf, 1, PRIMITIVE_BYTES))
-        return; /* With no positions, the specification says to skip it. */
-    builder->geometry = &primitive.geometry;
-    builder->file_vertex_count = positions->count;
-    if (read_indices(builder, object) && primitive.geometry.index_count) {
-        read_vertices(builder);
-        read_targets(builder, targets);
-        primitive.is_unlit =
-            !primitive.geometry.normals && primitive.geometry.mode != ORR_DRAW_TRIANGLES;
-        finish(gltf, &primitive.geometry, primitive.material);
+    if (orr_gltf_require(gltf, object, "attributes"))
+        mesh->target_count = ORR_MAX(mesh->target_count, (uint32_t)json_array_size(targets));
+    /* With no positions, the specification says to skip it. */
+    if (positions && positions->count && orr_gltf_spend(gltf, 1, PRIMITIVE_BYTES)) {
+        builder->file_vertex_count = positions->count;
+        read_geometry(builder, targets, &primitive);
     }
     builder->geometry = NULL;
     if (gltf->failed || primitive.geometry.index_count == 0) {
         orr_geometry_free(&primitive.geometry);
+        free(primitive.variant_materials);
+        builder->has_lost_one |= orr_gltf_forgive(gltf, "that primitive is left out");
         return;
     }
     ORR_PUSH(gltf->model->primitives, primitive);
     mesh->primitive_count++;
+}
+
+static void read_variant_names(OrrGltf *gltf) {
+    uint32_t count = orr_gltf_count(gltf, "variants");
+    for (uint32_t i = 0; i < count && orr_gltf_spend(gltf, 1, PRIMITIVE_BYTES); i++) {
+        char *name = orr_gltf_name(orr_gltf_enter(gltf, "variants", i)), number[16];
+        snprintf(number, sizeof number, "%u", i + 1);
+        ORR_PUSH(gltf->model->variants, name ? name : orr_strdup(number));
+    }
 }
 
 /* Exporters agree on this place for them, though the specification only mentions it. */
@@ -322,6 +388,7 @@ static void read_target_names(const json_t *object, OrrModelMesh *mesh) {
 void orr_gltf_read_meshes(OrrGltf *gltf) {
     Builder builder = {.gltf = gltf};
     uint32_t count = orr_gltf_count(gltf, "meshes");
+    read_variant_names(gltf);
     for (uint32_t i = 0; i < count && !gltf->failed; i++) {
         const json_t *object = orr_gltf_enter(gltf, "meshes", i);
         const json_t *primitives = orr_gltf_array(gltf, object, "primitives");
@@ -332,6 +399,9 @@ void orr_gltf_read_meshes(OrrGltf *gltf) {
         read_target_names(object, &mesh);
         ORR_PUSH(gltf->model->meshes, mesh);
     }
+    gltf->place = (OrrGltfPlace){0};
+    if (builder.has_lost_one && !gltf->model->primitives.count)
+        orr_gltf_refuse(gltf, &gltf->last_flaw);
     free(builder.picks.items);
     free(builder.places.items);
 }

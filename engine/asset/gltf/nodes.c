@@ -117,9 +117,10 @@ static void read_weights(OrrGltf *gltf, const json_t *object, OrrModelNode *node
                      count);
     gltf->place = place;
     orr_gltf_numbers(gltf, object, "weights", node->weights, count);
+    orr_gltf_forgive(gltf, "they are left out");
 }
 
-static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent) {
+static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent, bool is_bare) {
     OrrModelNode node = orr_model_default_node();
     node.name = orr_gltf_name(object);
     node.parent = parent;
@@ -128,6 +129,8 @@ static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent) {
     node.camera = orr_gltf_index(gltf, object, "camera", "cameras");
     node.light = orr_gltf_index(gltf, orr_gltf_extension(gltf, object, "KHR_lights_punctual"),
                                 "light", "lights");
+    if (is_bare)
+        node.mesh = node.skin = node.camera = node.light = ORR_MODEL_NONE;
     read_transform(gltf, object, &node);
     if (node.mesh != ORR_MODEL_NONE) {
         const json_t *instancing = orr_gltf_extension(gltf, object, "EXT_mesh_gpu_instancing");
@@ -136,6 +139,8 @@ static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent) {
     }
     ORR_PUSH(gltf->model->nodes, node);
 }
+
+#define PENDING (ORR_MODEL_NONE - 1) /* As a place: the node is on the stack. */
 
 typedef struct Forest {
     OrrGltf *gltf;
@@ -154,68 +159,118 @@ static void find_parents(const Forest *forest) {
                 orr_gltf_index_of(gltf, json_array_get(children, c), "children", "nodes");
             if (child == ORR_MODEL_NONE)
                 return;
-            if (forest->parents[child] != ORR_MODEL_NONE)
-                orr_gltf_fail(gltf,
-                              "nodes[%u] is already a child of nodes[%u]: nodes must form "
-                              "trees, with no cycle",
-                              child, forest->parents[child]);
-            forest->parents[child] = i;
+            if (forest->parents[child] == ORR_MODEL_NONE) {
+                forest->parents[child] = i;
+                continue;
+            }
+            orr_model_note_flaw(
+                gltf->model,
+                "nodes[%u]: nodes[%u] is already a child of nodes[%u], and stays there", i, child,
+                forest->parents[child]);
         }
     }
 }
 
-/* Parents first. No node is met twice, since each has one parent and `top` has none. */
-static void read_tree(const Forest *forest, uint32_t top) {
+/* Parents first. A `bare` tree is there only to move joints, and shows nothing. */
+static void read_tree(const Forest *forest, uint32_t top, bool is_bare) {
     OrrGltf *gltf = forest->gltf;
     forest->pending[0] = top;
+    gltf->node_places[top] = PENDING;
     for (size_t depth = 1; depth && !gltf->failed;) {
         uint32_t index = forest->pending[--depth], parent = forest->parents[index];
         const json_t *object = orr_gltf_enter(gltf, "nodes", index);
         const json_t *children = json_object_get(object, "children");
-        read_node(gltf, object, parent == ORR_MODEL_NONE ? parent : gltf->node_places[parent]);
+        read_node(gltf, object, parent == ORR_MODEL_NONE ? parent : gltf->node_places[parent],
+                  is_bare);
         gltf->node_places[index] = (uint32_t)gltf->model->nodes.count - 1;
-        for (size_t c = json_array_size(children); c-- > 0;)
-            forest->pending[depth++] = (uint32_t)json_number_value(json_array_get(children, c));
+        for (size_t c = json_array_size(children); c-- > 0;) {
+            uint32_t child = (uint32_t)json_number_value(json_array_get(children, c));
+            if (forest->parents[child] == index && gltf->node_places[child] == ORR_MODEL_NONE) {
+                gltf->node_places[child] = PENDING;
+                forest->pending[depth++] = child;
+            }
+        }
     }
 }
 
+static uint32_t root_of(const Forest *forest, uint32_t node) {
+    while (forest->parents[node] != ORR_MODEL_NONE)
+        node = forest->parents[node];
+    return node;
+}
+
+static void check_for_cycles(const Forest *forest) {
+    uint32_t *walks = forest->pending; /* By node: which walk upwards met it first, from 1. */
+    for (uint32_t i = 0; i < forest->count && !forest->gltf->failed; i++) {
+        uint32_t at = i;
+        for (; at != ORR_MODEL_NONE && !walks[at]; at = forest->parents[at])
+            walks[at] = i + 1;
+        forest->gltf->place = (OrrGltfPlace){"nodes", i};
+        if (at != ORR_MODEL_NONE && walks[at] == i + 1)
+            orr_gltf_fail(forest->gltf, "its ancestors form a cycle");
+    }
+}
+
+/* Exporters list nodes that have parents. One whose root is not listed too becomes a root. */
 static void read_scene(const Forest *forest, uint32_t scene) {
     OrrGltf *gltf = forest->gltf;
     const json_t *tops = orr_gltf_array(gltf, orr_gltf_enter(gltf, "scenes", scene), "nodes");
-    for (size_t i = 0; i < json_array_size(tops) && !gltf->failed; i++) {
-        gltf->place = (OrrGltfPlace){"scenes", scene};
-        uint32_t top = orr_gltf_index_of(gltf, json_array_get(tops, i), "nodes", "nodes");
-        if (top == ORR_MODEL_NONE)
-            return;
-        if (forest->parents[top] != ORR_MODEL_NONE)
-            orr_gltf_fail(gltf,
-                          "nodes[%u] is a child of nodes[%u], so it is no root, or it is in "
-                          "a cycle",
-                          top, forest->parents[top]);
-        else if (gltf->node_places[top] == ORR_MODEL_NONE)
-            read_tree(forest, top);
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < json_array_size(tops) && !gltf->failed; i++) {
+            gltf->place = (OrrGltfPlace){"scenes", scene};
+            uint32_t top = orr_gltf_index_of(gltf, json_array_get(tops, i), "nodes", "nodes");
+            if (top == ORR_MODEL_NONE)
+                return;
+            if (pass == 0 && forest->parents[top] != ORR_MODEL_NONE) {
+                orr_model_note_flaw(gltf->model,
+                                    "scenes[%u] lists nodes[%u], which is a child of nodes[%u]",
+                                    scene, top, forest->parents[top]);
+            } else if (gltf->node_places[top] == ORR_MODEL_NONE) {
+                forest->parents[top] = ORR_MODEL_NONE;
+                read_tree(forest, top, false);
+            }
+        }
     }
+}
+
+/* Those of the scene's skins that it does not list. */
+static void read_missing_joints(const Forest *forest) {
+    OrrGltf *gltf = forest->gltf;
+    const json_t *skins = orr_gltf_array(gltf, gltf->root, "skins");
+    bool *is_done = orr_alloc(json_array_size(skins), sizeof *is_done);
+    for (size_t n = 0, count = gltf->model->nodes.count; n < count && !gltf->failed; n++) {
+        uint32_t skin = gltf->model->nodes.items[n].skin;
+        if (skin == ORR_MODEL_NONE || is_done[skin])
+            continue;
+        is_done[skin] = true;
+        const json_t *joints = json_object_get(json_array_get(skins, skin), "joints");
+        for (size_t j = 0; j < json_array_size(joints) && !gltf->failed; j++) {
+            double joint = json_number_value(json_array_get(joints, j));
+            if (joint >= 0 && joint < forest->count &&
+                gltf->node_places[(size_t)joint] == ORR_MODEL_NONE)
+                read_tree(forest, root_of(forest, (uint32_t)joint), true);
+        }
+    }
+    free(is_done);
 }
 
 static void read_forest(const Forest *forest) {
     OrrGltf *gltf = forest->gltf;
     OrrModel *model = gltf->model;
     uint32_t scene = orr_gltf_index(gltf, gltf->root, "scene", "scenes");
+    orr_gltf_forgive(gltf, "that is passed over");
     bool has_scenes = orr_gltf_count(gltf, "scenes") > 0;
     find_parents(forest);
+    check_for_cycles(forest);
     if (has_scenes)
         read_scene(forest, scene == ORR_MODEL_NONE ? 0 : scene);
+    read_missing_joints(forest);
     model->scene_node_count = (uint32_t)model->nodes.count;
     for (uint32_t i = 0; i < forest->count && !gltf->failed; i++)
         if (forest->parents[i] == ORR_MODEL_NONE && gltf->node_places[i] == ORR_MODEL_NONE)
-            read_tree(forest, i);
+            read_tree(forest, i, false);
     if (!has_scenes)
         model->scene_node_count = (uint32_t)model->nodes.count;
-    for (uint32_t i = 0; i < forest->count && !gltf->failed; i++) {
-        gltf->place = (OrrGltfPlace){"nodes", i};
-        if (gltf->node_places[i] == ORR_MODEL_NONE)
-            orr_gltf_fail(gltf, "its ancestors form a cycle");
-    }
 }
 
 void orr_gltf_read_nodes(OrrGltf *gltf) {

@@ -4,10 +4,13 @@
  *   json.c        checked members of JSON objects
  *   buffers.c     URIs, buffers and buffer views
  *   accessors.c   typed arrays in those
+ *   draco.c       compressed primitives
+ *   textures.c    textures and their images
  *   the other files    one each for meshes, nodes, skins, animations, materials, lights and cameras
  *
  * The first fault is kept, with the place that was being read. After it every getter still gives
- * a harmless value, so code asks `failed` only before it uses an index or starts long work. */
+ * a harmless value, so code asks `failed` only before it uses an index or starts long work. A part
+ * that the model can do without is read with no fault standing, and then forgives its own. */
 #pragma once
 #include "asset/model/model.h"
 
@@ -27,7 +30,8 @@ typedef struct OrrGltfSpan {
     const uint8_t *data;
     size_t size, stride; /* A stride of 0: packed. */
     OrrBytes owned;
-    bool is_lost; /* An image that is missing or damaged. */
+    bool is_lost;           /* An image that is missing or damaged. */
+    const uint8_t *decoded; /* Of a view that holds a Draco stream: its OrrDracoMesh. */
 } OrrGltfSpan;
 
 /* Every element that it describes lies inside its buffer. */
@@ -54,6 +58,8 @@ typedef struct OrrGltf {
     OrrModel *model;
     OrrError *err;
     bool failed;
+    bool is_fatal;      /* A file is missing, cut off or over a limit. */
+    OrrError last_flaw; /* The fault that was forgiven last. */
     OrrGltfPlace place;
 
     json_t *root;
@@ -62,12 +68,16 @@ typedef struct OrrGltf {
     size_t passing_bytes;           /* What was paid for and is not kept, so is paid back. */
     OrrGltfSpan *buffers, *views, *images;
     OrrGltfAccessor *accessors;
+    OrrBytes draco;        /* What all its Draco streams hold. */
     uint32_t *node_places; /* Where each of the file's nodes is among the model's. */
 } OrrGltf;
 
 /* Always false. */
 bool orr_gltf_fail(OrrGltf *gltf, const char *format, ...) ORR_PRINTF(2, 3);
 bool orr_gltf_refuse(OrrGltf *gltf, const OrrError *cause);
+/* Makes a standing fault a flaw of the model, unless it is fatal. Returns whether it did. */
+bool orr_gltf_forgive(OrrGltf *gltf, const char *remedy);
+size_t orr_gltf_budget(const OrrGltf *gltf); /* What may still be spent. */
 /* Pays for an array, within the source's room and in proportion to the size of the files. */
 bool orr_gltf_spend(OrrGltf *gltf, size_t count, size_t size);
 /* Zeroed and paid for, or NULL. */
@@ -110,16 +120,33 @@ const OrrGltfSpan *orr_gltf_view(OrrGltf *gltf, const json_t *object);
  * member is missing, and after a fault. */
 OrrGltfAccessor *orr_gltf_accessor(OrrGltf *gltf, const json_t *object, const char *key,
                                    uint32_t least, uint32_t most);
+size_t orr_gltf_component_size(OrrGltfComponent component); /* 0 if there is no such. */
 bool orr_gltf_is_unsigned(const OrrGltfAccessor *accessor);
 /* Writes `count` elements, `stride` floats apart: those that `picks` lists or, if it is NULL, the
- * first ones. A number that is not finite is a fault. */
+ * first ones. For the second of these, a number that is not finite is a fault. */
+void orr_gltf_copy_floats(const OrrGltfAccessor *accessor, const uint32_t *picks, size_t count,
+                          float *out, size_t stride);
 bool orr_gltf_get_floats(OrrGltf *gltf, const OrrGltfAccessor *accessor, const uint32_t *picks,
                          size_t count, float *out, size_t stride);
 uint32_t orr_gltf_get_index(const OrrGltfAccessor *accessor, uint32_t element); /* If unsigned. */
 
+/* The primitive's Draco extension, unless it has plain data too. */
+const json_t *orr_gltf_draco_of(OrrGltf *gltf, const json_t *primitive);
+/* These describe what was decoded. The second is false if the stream lacks the attribute. */
+OrrGltfAccessor orr_gltf_draco_indices(OrrGltf *gltf, const json_t *draco);
+bool orr_gltf_draco_attribute(OrrGltf *gltf, const json_t *primitive, const json_t *draco,
+                              const char *name, OrrGltfAccessor *out);
+
+/* Returns the texture's description, where some kinds have a factor of their own. */
+const json_t *orr_gltf_read_map(OrrGltf *gltf, const json_t *holder, const char *key,
+                                OrrModelMap *map);
+void orr_gltf_decode_images(OrrGltf *gltf); /* Those that the maps have named. */
+
 OrrMatrix orr_gltf_matrix(const float columns[16]);
 
 /* In the order in which they are called. */
+void orr_gltf_check_extensions(OrrGltf *gltf);
+void orr_gltf_decode_draco(OrrGltf *gltf);
 void orr_gltf_read_meshes(OrrGltf *gltf);
 void orr_gltf_read_lights_and_cameras(OrrGltf *gltf);
 void orr_gltf_read_nodes(OrrGltf *gltf);

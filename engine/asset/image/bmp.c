@@ -33,8 +33,7 @@ static bool indices_are_below(const uint8_t *row, size_t width, size_t bits, siz
     return true;
 }
 
-static bool vet(OrrBytes bytes, const uint32_t size[2], ORR_UNUSED OrrBytes *instead,
-                OrrError *err) {
+static bool vet(OrrBytes bytes, const uint32_t size[2], OrrError *err) {
     bool is_os2 = header_size(bytes) == OS2_HEADER;
     size_t start = orr_little_endian(bytes.data + 10, 4),
            headers = FILE_HEADER + header_size(bytes);
@@ -60,4 +59,8 @@ static bool vet(OrrBytes bytes, const uint32_t size[2], ORR_UNUSED OrrBytes *ins
     return true;
 }
 
-const OrrImageFormat orr_bmp_format = {"BMP", matches, measure, vet};
+static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
+    return vet(bytes, size, err) && orr_image_decode_vetted(bytes, "BMP", out, err);
+}
+
+const OrrImageFormat orr_bmp_format = {"BMP", matches, measure, decode};

@@ -10,13 +10,15 @@ typedef struct OrrImageFormat {
     bool (*matches)(OrrBytes bytes);
     /* Reads the header alone. */
     bool (*measure)(OrrBytes bytes, uint32_t size[2], OrrError *err);
-    /* Given a measured file whose size is within the limits, says whether stb_image may read it.
-     * If it sets `instead`, which the caller frees, stb_image is to read that. */
-    bool (*vet)(OrrBytes bytes, const uint32_t size[2], OrrBytes *instead, OrrError *err);
+    /* Given a measured file whose size is within the limits. NULL for an environment's format. */
+    bool (*decode)(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err);
 } OrrImageFormat;
 
-extern const OrrImageFormat orr_png_format, orr_jpeg_format, orr_bmp_format, orr_tga_format;
-extern const OrrImageFormat orr_radiance_format; /* Has its own decoder, and no `vet`. */
+extern const OrrImageFormat orr_png_format, orr_jpeg_format, orr_bmp_format, orr_tga_format,
+    orr_webp_format, orr_radiance_format, orr_exr_format;
+
+/* stb_image, for a file that has passed its format's checks. */
+bool orr_image_decode_vetted(OrrBytes bytes, const char *format, OrrImage *out, OrrError *err);
 
 /* The TIFF structure in a JPEG's EXIF segment, borrowed. Empty for any other file. */
 OrrBytes orr_jpeg_exif(OrrBytes file);

@@ -7,8 +7,9 @@
 #include <string.h>
 
 /* TGA has no signature, so it comes last. */
-static const OrrImageFormat *const formats[] = {&orr_png_format, &orr_jpeg_format, &orr_bmp_format,
-                                                &orr_radiance_format, &orr_tga_format};
+static const OrrImageFormat *const formats[] = {
+    &orr_png_format, &orr_jpeg_format,     &orr_bmp_format, &orr_webp_format,
+    &orr_exr_format, &orr_radiance_format, &orr_tga_format};
 
 /* What a file that we do not read seems to be. */
 static const char *other_kind(OrrBytes bytes) {
@@ -17,14 +18,12 @@ static const char *other_kind(OrrBytes bytes) {
         const char *signature, *kind;
     } kinds[] = {
         {0, "GIF8", "a GIF"},
-        {8, "WEBP", "a WebP"},
         {0, "II*", "a TIFF"},
         {0, "8BPS", "a Photoshop"},
         {0, "DDS ", "a DDS"},
         {1, "KTX ", "a KTX"},
         {4, "ftypavif", "an AVIF"},
         {4, "ftypheic", "a HEIC"},
-        {0, "v/1\1", "an OpenEXR"},
         {0, "<svg", "an SVG"},
         {0, "version https://git-lfs", "a Git LFS pointer"},
     };
@@ -42,7 +41,7 @@ static const OrrImageFormat *find_format(OrrBytes bytes, OrrError *err) {
         if (formats[i]->matches(bytes))
             return formats[i];
     const char *kind = other_kind(bytes);
-    orr_error_set(err, ORR_ERROR_FORMAT, "not a PNG, JPEG, TGA or BMP image");
+    orr_error_set(err, ORR_ERROR_FORMAT, "not a PNG, JPEG, WebP, TGA or BMP image");
     if (bytes.size == 0)
         orr_error_append(err, ": the file is empty");
     else if (kind)
@@ -72,7 +71,7 @@ bool orr_image_measure(OrrBytes bytes, uint32_t *width, uint32_t *height, OrrErr
     return true;
 }
 
-static bool decode_vetted(OrrBytes bytes, const char *format, OrrImage *out, OrrError *err) {
+bool orr_image_decode_vetted(OrrBytes bytes, const char *format, OrrImage *out, OrrError *err) {
     if (bytes.size > INT_MAX)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the file is over the limit of 2048 MB");
     int width = 0, height = 0, channels = 0;
@@ -92,17 +91,14 @@ bool orr_image_decode(OrrBytes bytes, OrrImage *out, OrrError *err) {
     const OrrImageFormat *format = find_format(bytes, err);
     if (!format)
         return false;
-    if (!format->vet)
-        return ORR_FAIL(err, ORR_ERROR_FORMAT,
-                        "not a PNG, JPEG, TGA or BMP image: it is a %s file, for an environment",
-                        format->name);
+    if (!format->decode)
+        return ORR_FAIL(
+            err, ORR_ERROR_FORMAT,
+            "not a PNG, JPEG, WebP, TGA or BMP image: it is %s file, for an environment",
+            format->name);
     uint32_t size[2];
-    OrrBytes instead = {0};
-    bool ok = format->measure(bytes, size, err) && orr_image_check_size(size, err) &&
-              format->vet(bytes, size, &instead, err) &&
-              decode_vetted(instead.data ? instead : bytes, format->name, out, err);
-    orr_bytes_free(&instead);
-    return ok;
+    return format->measure(bytes, size, err) && orr_image_check_size(size, err) &&
+           format->decode(bytes, size, out, err);
 }
 
 size_t orr_image_size(const OrrImage *image) {

@@ -1,11 +1,24 @@
-/* Checking JPEG files. The names of markers are those of ITU-T T.81. */
+/* Reading JPEG files, with libjpeg. The names of markers are those of ITU-T T.81. */
 #include "asset/image/formats.h"
+#include "platform/library.h"
 
+#include <setjmp.h>
+#include <stdio.h>
 #include <string.h>
 
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+#define FUNCTIONS(X)                                                                               \
+    X(jpeg_std_error)                                                                              \
+    X(jpeg_CreateDecompress) X(jpeg_mem_src) X(jpeg_read_header) X(jpeg_start_decompress)          \
+        X(jpeg_read_scanlines) X(jpeg_finish_decompress) X(jpeg_destroy_decompress)
+
 enum {
-    SOF0 = 0xC0, /* Baseline. */
-    SOF2 = 0xC2, /* Progressive. */
+    SOF0 = 0xC0,       /* Baseline. */
+    SOF2 = 0xC2,       /* Progressive. */
+    ARITHMETIC = 0x08, /* Added to either. */
     DHT = 0xC4,
     JPG = 0xC8,
     DAC = 0xCC,
@@ -68,45 +81,114 @@ static bool measure(OrrBytes bytes, uint32_t size[2], OrrError *err) {
     } while (!is_frame(segment.marker) && segment.marker != EOI);
     if (segment.size < 6)
         return ORR_IMAGE_DAMAGED(err, "it has no JPEG frame header");
-    if (segment.marker > SOF2 || segment.data[0] != 8)
+    if ((segment.marker & ~ARITHMETIC) > SOF2 || segment.data[0] != 8)
         return ORR_FAIL(err, ORR_ERROR_FORMAT,
-                        "lossless, arithmetic-coded and 12-bit JPEG are not supported: save it as "
+                        "lossless and 12-bit JPEG are not supported: save it as "
                         "a baseline or progressive JPEG");
     size[0] = orr_big_endian(segment.data + 3, 2);
     size[1] = orr_big_endian(segment.data + 1, 2);
     return true;
 }
 
-/* stb_image writes past its arrays if a table has more than 256 codes. */
-static bool huffman_tables_fit(const Segment *segment) {
-    enum { TABLE_HEADER = 17 };
-    size_t at = 0;
-    while (at + TABLE_HEADER <= segment->size) {
-        size_t codes = 0;
-        for (int length = 1; length <= 16; length++)
-            codes += segment->data[at + length];
-        if (codes > 256)
-            return false;
-        at += TABLE_HEADER + codes;
-    }
-    return at == segment->size;
+typedef struct Decoder {
+    struct jpeg_decompress_struct jpeg; /* First, so that the callbacks can find the rest. */
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    struct {
+        FUNCTIONS(ORR_LIBRARY_MEMBER)
+    } library;
+    jmp_buf escape;
+    bool has_run_out;
+    OrrImage image;
+    OrrError *err;
+} Decoder;
+
+static void give_up(j_common_ptr jpeg) {
+    Decoder *decoder = (Decoder *)jpeg;
+    char cause[JMSG_LENGTH_MAX];
+    jpeg->err->format_message(jpeg, cause);
+    if (jpeg->err->msg_code == JERR_OUT_OF_MEMORY)
+        orr_error_set(decoder->err, ORR_ERROR_LIMIT, "there is not enough memory for the image");
+    else if (decoder->has_run_out)
+        orr_error_set(decoder->err, ORR_ERROR_FORMAT, "the image is cut off");
+    else
+        orr_error_set(decoder->err, ORR_ERROR_FORMAT, "the image is damaged: %s", cause);
+    longjmp(decoder->escape, 1);
 }
 
-static bool vet(OrrBytes bytes, const uint32_t size[2], ORR_UNUSED OrrBytes *instead,
-                OrrError *err) {
-    size_t at = 2, scans = 0;
-    Segment segment;
-    do {
-        if (!next_segment(bytes, &at, &segment, err))
-            return false;
-        if (segment.marker == DHT && !huffman_tables_fit(&segment))
-            return ORR_IMAGE_DAMAGED(err, "a JPEG code table is not valid");
-        if (segment.marker == SOS && ++scans > MAX_SCANS)
-            return ORR_FAIL(err, ORR_ERROR_LIMIT, "the JPEG is over the limit of %d scans",
-                            MAX_SCANS);
-    } while (segment.marker != EOI);
+/* A file that ends with no marker is whole unless pixels were still wanted. */
+static void note_warning(j_common_ptr jpeg, int level) {
+    Decoder *decoder = (Decoder *)jpeg;
+    int code = jpeg->err->msg_code;
+    if (level >= 0)
+        return;
+    if (decoder->has_run_out && (code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC))
+        give_up(jpeg);
+    decoder->has_run_out |= code == JWRN_JPEG_EOF;
+    decoder->image.flaw = code == JWRN_JPEG_EOF          ? "it has no end marker"
+                          : code == JWRN_EXTRANEOUS_DATA ? "it has stray bytes between its parts"
+                                                         : "some of its data is not valid";
+}
+
+static void count_scans(j_common_ptr jpeg) {
+    Decoder *decoder = (Decoder *)jpeg;
+    if (decoder->jpeg.input_scan_number <= MAX_SCANS)
+        return;
+    orr_error_set(decoder->err, ORR_ERROR_LIMIT, "the JPEG is over the limit of %d scans",
+                  MAX_SCANS);
+    longjmp(decoder->escape, 1);
+}
+
+/* Adobe's programs, which write nearly all such files, store inks inverted. */
+static void mix_inks(OrrImage *image) {
+    for (uint8_t *at = image->pixels; at < image->pixels + orr_image_size(image); at += 4) {
+        for (int c = 0; c < 3; c++)
+            at[c] = (uint8_t)((at[c] * at[3] + 127) / 255);
+        at[3] = 255;
+    }
+}
+
+static bool read_pixels(Decoder *decoder, OrrBytes bytes, const uint32_t size[2]) {
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    if (setjmp(decoder->escape))
+        return false;
+    decoder->library.jpeg_CreateDecompress(jpeg, JPEG_LIB_VERSION, sizeof *jpeg);
+    jpeg->progress = &decoder->progress;
+    decoder->library.jpeg_mem_src(jpeg, bytes.data, (unsigned long)bytes.size);
+    decoder->library.jpeg_read_header(jpeg, TRUE);
+    if (jpeg->image_width != size[0] || jpeg->image_height != size[1])
+        return ORR_IMAGE_DAMAGED(decoder->err, "it has two sizes");
+    jpeg->out_color_space = jpeg->num_components == 4 ? JCS_CMYK : JCS_EXT_RGBA;
+    decoder->library.jpeg_start_decompress(jpeg);
+    decoder->image.pixels = orr_alloc((size_t)size[0] * size[1], 4);
+    while (jpeg->output_scanline < size[1])
+        decoder->library.jpeg_read_scanlines(
+            jpeg, &(JSAMPROW){decoder->image.pixels + (size_t)jpeg->output_scanline * size[0] * 4},
+            1);
+    if (jpeg->num_components == 4)
+        mix_inks(&decoder->image);
+    decoder->library.jpeg_finish_decompress(jpeg);
+    return true;
+}
+
+static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
+    Decoder decoder = {.progress = {count_scans}, .image = {size[0], size[1]}, .err = err};
     /* Each block of 8x8 pixels takes at least one bit. */
-    return (scans > 0 && at * 8 >= (size_t)size[0] * size[1] / 64) || ORR_IMAGE_CUT_OFF(err);
+    if (bytes.size * 8 < (size_t)size[0] * size[1] / 64)
+        return ORR_IMAGE_CUT_OFF(err);
+    if (!ORR_LIBRARY_BIND(&decoder.library, FUNCTIONS, "jpeg",
+                          JPEG_LIB_VERSION == 62 ? 62 : JPEG_LIB_VERSION / 10, err))
+        return false;
+    decoder.jpeg.err = decoder.library.jpeg_std_error(&decoder.errors);
+    decoder.errors.error_exit = give_up;
+    decoder.errors.emit_message = note_warning;
+    bool ok = read_pixels(&decoder, bytes, size);
+    decoder.library.jpeg_destroy_decompress(&decoder.jpeg);
+    if (ok)
+        *out = decoder.image;
+    else
+        orr_image_free(&decoder.image);
+    return ok;
 }
 
 OrrBytes orr_jpeg_exif(OrrBytes file) {
@@ -121,4 +203,4 @@ OrrBytes orr_jpeg_exif(OrrBytes file) {
     return (OrrBytes){0};
 }
 
-const OrrImageFormat orr_jpeg_format = {"JPEG", matches, measure, vet};
+const OrrImageFormat orr_jpeg_format = {"JPEG", matches, measure, decode};

@@ -24,6 +24,7 @@ enum {
 typedef struct Chunk {
     const uint8_t *type, *data;
     uint32_t size;
+    bool is_damaged; /* Only one that decides no pixel can be. */
 } Chunk;
 
 static bool is(const Chunk *chunk, const char *type) {
@@ -38,8 +39,10 @@ static bool next_chunk(OrrBytes bytes, size_t *at, Chunk *chunk, OrrError *err) 
     if (chunk->size > bytes.size - *at - CHUNK_FRAME)
         return ORR_IMAGE_CUT_OFF(err);
     *at += (size_t)chunk->size + CHUNK_FRAME;
-    return crc32_z(0, chunk->type, (size_t)chunk->size + 4) ==
-               orr_big_endian(chunk->data + chunk->size, 4) ||
+    chunk->is_damaged = crc32_z(0, chunk->type, (size_t)chunk->size + 4) !=
+                        orr_big_endian(chunk->data + chunk->size, 4);
+    bool is_ancillary = chunk->type[0] & 0x20;
+    return !chunk->is_damaged || (is_ancillary && !is(chunk, "tRNS")) || is(chunk, "IEND") ||
            ORR_IMAGE_DAMAGED(err, "a PNG checksum is wrong");
 }
 
@@ -120,6 +123,7 @@ typedef struct Parts {
     Chunk header, palette, transparency;
     ORR_ARRAY(Chunk) data;
     size_t data_size;
+    const char *flaw;
 } Parts;
 
 static bool find_parts(OrrBytes bytes, Parts *parts, OrrError *err) {
@@ -128,8 +132,14 @@ static bool find_parts(OrrBytes bytes, Parts *parts, OrrError *err) {
     if (!next_chunk(bytes, &at, &parts->header, err))
         return false;
     do {
+        if (parts->data_size && bytes.size - at < CHUNK_FRAME) {
+            parts->flaw = "it has no end marker";
+            break;
+        }
         if (!next_chunk(bytes, &at, &chunk, err))
             return false;
+        parts->flaw =
+            chunk.is_damaged ? "a chunk that holds no pixels has a wrong checksum" : parts->flaw;
         if (is(&chunk, "PLTE")) {
             parts->palette = chunk;
         } else if (is(&chunk, "tRNS")) {
@@ -183,31 +193,35 @@ static void copy_chunk(OrrBytes *file, const Chunk *chunk, size_t padded_size) {
 
 /* stb_image inflates without limit, so a small file could fill the memory, and it reads past a
  * short palette. It is given a copy with a full palette and just the data that the size needs. */
-static bool vet(OrrBytes bytes, const uint32_t size[2], OrrBytes *instead, OrrError *err) {
+static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
+    OrrBytes plain = {0};
     enum { BEST_DEFLATE_RATIO = 1032, ZLIB_FRAME = 6, CHUNK_COUNT = 5 };
     Parts parts = {0};
     bool ok = find_parts(bytes, &parts, err);
     size_t inflated = ok ? inflated_size(parts.header.data, size) : 0;
     ok = ok && (inflated / BEST_DEFLATE_RATIO <= parts.data_size || ORR_IMAGE_CUT_OFF(err));
     if (ok) {
-        *instead = start_file(inflated + (inflated / STORED_BLOCK + 1) * STORED_FRAME + ZLIB_FRAME +
-                              parts.transparency.size + HEADER_SIZE + PALETTE_SIZE +
-                              (size_t)CHUNK_COUNT * CHUNK_FRAME);
+        plain = start_file(inflated + (inflated / STORED_BLOCK + 1) * STORED_FRAME + ZLIB_FRAME +
+                           parts.transparency.size + HEADER_SIZE + PALETTE_SIZE +
+                           (size_t)CHUNK_COUNT * CHUNK_FRAME);
         uint8_t color = parts.header.data[9];
         bool has_alpha = color & 4;
-        copy_chunk(instead, &parts.header, HEADER_SIZE);
+        copy_chunk(&plain, &parts.header, HEADER_SIZE);
         if (color == COLOR_PALETTE)
-            copy_chunk(instead, &parts.palette, PALETTE_SIZE);
+            copy_chunk(&plain, &parts.palette, PALETTE_SIZE);
         if (parts.transparency.size && !has_alpha)
-            copy_chunk(instead, &parts.transparency, parts.transparency.size);
-        ok = add_stored_data(instead, &parts, inflated, err);
-        frame_chunk(instead, "IEND", 0);
+            copy_chunk(&plain, &parts.transparency, parts.transparency.size);
+        ok = add_stored_data(&plain, &parts, inflated, err);
+        frame_chunk(&plain, "IEND", 0);
     }
+    if ((ok = ok && orr_image_decode_vetted(plain, "PNG", out, err)))
+        out->flaw = parts.flaw;
+    orr_bytes_free(&plain);
     free(parts.data.items);
     return ok;
 }
 
-const OrrImageFormat orr_png_format = {"PNG", matches, measure, vet};
+const OrrImageFormat orr_png_format = {"PNG", matches, measure, decode};
 
 static void deflate_rows(z_stream *stream, const OrrImage *image) {
     size_t stride = (size_t)image->width * 4;

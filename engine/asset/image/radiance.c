@@ -8,6 +8,7 @@
 typedef struct Reader {
     const uint8_t *at, *end;
     uint32_t size[2];
+    double exposure;    /* What the pixels have been multiplied by. */
     bool is_flipped[2]; /* Stored from the right; from the bottom. */
 } Reader;
 
@@ -44,14 +45,17 @@ static bool matches(OrrBytes bytes) {
 
 static bool read_header(OrrBytes bytes, Reader *reader, OrrError *err) {
     if (!matches(bytes))
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "not a Radiance .hdr image");
-    *reader = (Reader){.at = bytes.data, .end = bytes.data + bytes.size};
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "not a Radiance .hdr or OpenEXR image");
+    *reader = (Reader){.at = bytes.data, .end = bytes.data + bytes.size, .exposure = 1};
     char line[LINE_SIZE], *rest = line;
     do {
         if (!read_line(reader, line, err))
             return false;
         if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe"))
             return ORR_FAIL(err, ORR_ERROR_FORMAT, "only RGB .hdr images are supported, not XYZ");
+        double exposure = strncmp(line, "EXPOSURE=", 9) == 0 ? strtod(line + 9, NULL) : 0;
+        if (exposure > 0)
+            reader->exposure = ORR_CLAMP(reader->exposure * exposure, 1e-30, 1e30);
     } while (line[0]);
     if (!read_line(reader, line, err))
         return false;
@@ -68,7 +72,7 @@ static bool measure(OrrBytes bytes, uint32_t size[2], OrrError *err) {
     return true;
 }
 
-const OrrImageFormat orr_radiance_format = {"Radiance .hdr", matches, measure, NULL};
+const OrrImageFormat orr_radiance_format = {"a Radiance .hdr", matches, measure, NULL};
 
 /* A row is held as four planes, one for each byte of a pixel. With no `planes`, it is skipped. */
 static bool read_coded_row(Reader *reader, uint8_t *planes, OrrError *err) {
@@ -139,9 +143,10 @@ bool orr_image_decode_hdr(OrrBytes bytes, OrrImage *out, OrrError *err) {
     /* Checked first, so that a cut file never costs the memory that its header claims. */
     if (!orr_image_check_hdr(bytes, err) || !read_header(bytes, &reader, err))
         return false;
-    float scales[256] = {0}; /* The greatest value, 255 * 2^119, fits a float. */
+    float scales[256] = {0};
+    const double most = ldexp(1, 119); /* 255 times this fits a float. */
     for (int exponent = 1; exponent < 256; exponent++)
-        scales[exponent] = ldexpf(1, exponent - 136);
+        scales[exponent] = (float)fmin(ldexp(1, exponent - 136) / reader.exposure, most);
 
     size_t width = reader.size[0], height = reader.size[1];
     uint8_t *planes = orr_alloc(width, 4);

@@ -77,7 +77,7 @@ static void add_face_normal(OrrGeometry *geometry, uint32_t index) {
                 (float)corner.normal[i] * ORR_MAX(angles[c], 1e-7F);
 }
 
-static void make_normals(OrrGeometry *geometry) {
+void orr_geometry_make_normals(OrrGeometry *geometry) {
     geometry->normals = orr_alloc(geometry->vertex_count, sizeof *geometry->normals);
     for (uint32_t index = 0; index < corner_count(geometry); index += 3)
         add_face_normal(geometry, index);
@@ -185,7 +185,7 @@ void orr_geometry_make_flat(OrrGeometry *geometry) {
     orr_geometry_pick_vertices(g, g->indices, g->index_count);
     for (uint32_t i = 0; i < g->index_count; i++)
         g->indices[i] = i;
-    make_normals(g);
+    orr_geometry_make_normals(g);
     if (g->target_count)
         make_target_normals(g);
 }
@@ -193,7 +193,7 @@ void orr_geometry_make_flat(OrrGeometry *geometry) {
 void orr_geometry_finish(OrrGeometry *geometry) {
     bool has_surface = geometry->thickness == 0;
     if (has_surface && !geometry->normals)
-        make_normals(geometry);
+        orr_geometry_make_normals(geometry);
     if (has_surface && !geometry->tangents)
         orr_geometry_make_tangents(geometry);
     if ((geometry->lacked_uvs = !geometry->uvs) && has_surface)

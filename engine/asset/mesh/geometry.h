@@ -50,6 +50,8 @@ typedef struct OrrGeometry {
 /* Completes a geometry that has positions and valid indices: makes whichever of smooth normals,
  * zero UVs and tangents it lacks, and measures it. Tangents may split some of its vertices. */
 void orr_geometry_finish(OrrGeometry *geometry);
+/* Smooth ones, for a geometry that has none. */
+void orr_geometry_make_normals(OrrGeometry *geometry);
 /* Gives each corner of a triangle mesh with no normals a vertex of its own, and its face's normal.
  * Call it before orr_geometry_finish. */
 void orr_geometry_make_flat(OrrGeometry *geometry);

@@ -1,5 +1,6 @@
 #include "asset/model/model.h"
 #include "asset/limits.h"
+#include "core/text.h"
 
 #include <cglm/cglm.h>
 #include <stdarg.h>
@@ -41,6 +42,17 @@ void orr_model_warn(OrrModel *model, const char *format, ...) {
     ORR_PUSH(model->warnings, orr_strdup(text));
 }
 
+void orr_model_note_flaw(OrrModel *model, const char *format, ...) {
+    if (model->flaw_count++)
+        return;
+    OrrText text = {0};
+    va_list args;
+    va_start(args, format);
+    orr_text_vprintf(&text, format, args);
+    va_end(args);
+    model->first_flaw = text.data;
+}
+
 void orr_model_add_loss(OrrModel *model, const char *message) {
     if (model->losses.count < MAX_LOSSES)
         ORR_PUSH(model->losses, orr_strdup(message));
@@ -73,6 +85,8 @@ OrrModelMaterial orr_model_default_material(void) {
                                  .specular_color = {1, 1, 1},
                                  .clearcoat_normal_scale = 1,
                                  .attenuation_color = {1, 1, 1},
+                                 .iridescence_ior = 1.3F,
+                                 .iridescence_thickness = {100, 400},
                                  .alpha_cutoff = 0.5F};
     for (int slot = 0; slot < ORR_MODEL_MAP_COUNT; slot++)
         material.maps[slot] = (OrrModelMap){.image = ORR_MODEL_NONE, .scale = {1, 1}};
@@ -110,6 +124,7 @@ static void free_shapes(OrrModel *model) {
     }
     for (size_t i = 0; i < model->primitives.count; i++) {
         free(model->primitives.items[i].name);
+        free(model->primitives.items[i].variant_materials);
         orr_geometry_free(&model->primitives.items[i].geometry);
     }
     for (size_t i = 0; i < model->images.count; i++)
@@ -148,6 +163,10 @@ void orr_model_free(OrrModel *model) {
         free(model->warnings.items[i]);
     for (size_t i = 0; i < model->losses.count; i++)
         free(model->losses.items[i]);
+    for (size_t i = 0; i < model->variants.count; i++)
+        free(model->variants.items[i]);
+    free(model->variants.items);
+    free(model->first_flaw);
     free(model->losses.items);
     free(model->nodes.items);
     free(model->lights.items);

@@ -26,6 +26,9 @@ typedef enum OrrModelSlot {
     ORR_MODEL_MAP_SHEEN_ROUGHNESS,
     ORR_MODEL_MAP_TRANSMISSION,
     ORR_MODEL_MAP_THICKNESS,
+    ORR_MODEL_MAP_ANISOTROPY,
+    ORR_MODEL_MAP_IRIDESCENCE,
+    ORR_MODEL_MAP_IRIDESCENCE_THICKNESS,
     ORR_MODEL_MAP_COUNT,
 } OrrModelSlot;
 
@@ -48,7 +51,10 @@ typedef struct OrrModelMaterial {
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
     float sheen_color[3], sheen_roughness;
     float transmission, thickness, attenuation_color[3];
-    float attenuation_distance; /* 0: nothing is absorbed. */
+    float attenuation_distance;                        /* 0: nothing is absorbed. */
+    float dispersion, anisotropy, anisotropy_rotation; /* The last is in radians. */
+    float iridescence, iridescence_ior,
+        iridescence_thickness[2]; /* The least and the most, in nm. */
     OrrModelAlpha alpha_mode;
     float alpha_cutoff;
     bool unlit, double_sided;
@@ -57,9 +63,10 @@ typedef struct OrrModelMaterial {
 
 typedef struct OrrModelPrimitive {
     char *name;
-    OrrGeometry geometry; /* Finished. */
-    uint32_t material;    /* None: the default. */
-    bool is_unlit;        /* Whatever the material says: lines or points that had no normals. */
+    OrrGeometry geometry;        /* Finished. */
+    uint32_t material;           /* None: the default. */
+    uint32_t *variant_materials; /* NULL, or one for each of the model's variants. */
+    bool is_unlit; /* Whatever the material says: lines or points that had no normals. */
 } OrrModelPrimitive;
 
 /* A run of the model's primitives, which may be empty. */
@@ -137,7 +144,7 @@ typedef struct OrrModelCamera {
 } OrrModelCamera;
 
 typedef struct OrrModel {
-    /* The first `scene_node_count` are the scene. The rest are only there as joints. */
+    /* The first `scene_node_count` are the scene, and the joints that it needs. */
     ORR_ARRAY(OrrModelNode) nodes;
     uint32_t scene_node_count;
     ORR_ARRAY(OrrModelMesh) meshes;
@@ -149,6 +156,9 @@ typedef struct OrrModel {
     ORR_ARRAY(float *) tracks;
     ORR_ARRAY(OrrModelLight) lights;
     ORR_ARRAY(OrrModelCamera) cameras;
+    ORR_ARRAY(char *) variants; /* Their names, none of which is NULL. */
+    char *first_flaw;
+    size_t flaw_count;
     /* What was left out, and why; and, as errors, the images that have stand-ins. Each is logged
      * once, after the file's name. */
     ORR_ARRAY(char *) warnings, losses;
@@ -165,6 +175,8 @@ typedef struct OrrModelSource {
      * ORR_ERROR_NOT_FOUND if nothing is there. NULL if there are no files. */
     bool (*read)(void *user, const char *name, OrrBytes *out, OrrError *err);
     void *user;
+    /* Another program wrote it, from a format whose paths are as loose as OBJ's. */
+    bool is_converted;
 } OrrModelSource;
 
 /* A reader fills a zeroed model, which the caller frees whether or not it succeeds. Its error gives
@@ -177,8 +189,14 @@ typedef bool OrrModelReader(OrrModelSource *source, OrrModel *model, OrrError *e
 bool orr_model_spend(OrrModelSource *source, size_t count, size_t size, OrrError *err);
 /* Calls the source's `read`, if it has one. */
 bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *out, OrrError *err);
+/* Reads a file that the file `from` names, wherever an export or a move to another machine has left
+ * it, and pays for it. `*found`, which the caller frees, is its path from the model's folder. */
+bool orr_model_find_file(OrrModelSource *source, const char *from, const char *name, OrrBytes *out,
+                         char **found, OrrError *err);
 /* orr_image_decode, paid for from the source's room. */
 bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err);
+/* For what is wrong in the file, and has been made good or left out. All make one warning. */
+void orr_model_note_flaw(OrrModel *model, const char *format, ...) ORR_PRINTF(2, 3);
 /* Only the first few are kept. */
 void orr_model_warn(OrrModel *model, const char *format, ...) ORR_PRINTF(2, 3);
 void orr_model_add_loss(OrrModel *model, const char *message); /* Likewise. */

@@ -158,7 +158,7 @@ static bool read_library(Reader *reader, const char *name, OrrError *err) {
     static const char blender[] = "# Blender";
     OrrBytes file = {0};
     char *path = NULL;
-    if (!orr_obj_find_file(reader->obj, "", name, &file, &path, err))
+    if (!orr_model_find_file(reader->obj->source, "", name, &file, &path, err))
         return false;
     ORR_PUSH(reader->read.paths, path);
     reader->current = NULL;

@@ -21,6 +21,7 @@ typedef struct Parser {
     uint32_t smoothing;
     OrrMap nodes, materials, parts; /* By hash: an index plus 1. */
     OrrMap libraries, unknown;      /* By hash: whether it has been met. */
+    OrrMap lost;                    /* The positions that are not numbers. */
     uint32_t short_face_line;       /* Of the first face with fewer than three corners. */
 } Parser;
 
@@ -37,12 +38,27 @@ static bool add_vector(Parser *parser, OrrObjList list, OrrObjVector vector, Orr
     return true;
 }
 
+/* How C libraries print what an exporter gets from a face with no area. */
+static bool is_not_a_number(OrrSpan word, OrrSpan rest) {
+    word.at += word.at < word.end && *word.at == '-';
+    word.end = word.end - word.at > 3 ? word.at + 3 : word.end;
+    return orr_span_is(word, "nan") || orr_span_is(word, "inf") ||
+           (orr_span_is(word, "1.") && !orr_span_is_empty(rest) && *rest.at == '#');
+}
+
 /* x y z, then a weight that only curves use, or a colour. Programs disagree about a seventh. */
 static bool read_position(Parser *parser, OrrSpan rest, OrrError *err) {
     OrrObj *obj = &parser->obj;
     float v[6];
     int count = orr_span_numbers(&rest, v, ORR_COUNT(v));
     OrrSpan extra = orr_span_word(&rest);
+    if (count < 3 && is_not_a_number(extra, rest)) {
+        *orr_map_at(&parser->lost, obj->lists[ORR_OBJ_POSITION].count) = 1;
+        orr_model_note_flaw(obj->model,
+                            "%s:%u: a position is not a finite number, so its faces are left out",
+                            obj->source->name, parser->text.line);
+        return add_vector(parser, ORR_OBJ_POSITION, (OrrObjVector){0}, err);
+    }
     if (count < 3 && !orr_span_is_empty(extra))
         return refuse_number(extra, err);
     if (count < 3)
@@ -56,14 +72,6 @@ static bool read_position(Parser *parser, OrrSpan rest, OrrError *err) {
         ORR_PUSH(obj->colors, (OrrObjVector){{v[3], v[4], v[5], 1}});
     }
     return add_vector(parser, ORR_OBJ_POSITION, (OrrObjVector){{v[0], v[1], v[2]}}, err);
-}
-
-/* How C libraries print what an exporter gets from a face with no area. */
-static bool is_not_a_number(OrrSpan word, OrrSpan rest) {
-    word.at += word.at < word.end && *word.at == '-';
-    word.end = word.end - word.at > 3 ? word.at + 3 : word.end;
-    return orr_span_is(word, "nan") || orr_span_is(word, "inf") ||
-           (orr_span_is(word, "1.") && !orr_span_is_empty(rest) && *rest.at == '#');
 }
 
 /* A UV or a normal. One that is not a number becomes zero, and a zero normal is made anew. */
@@ -178,12 +186,15 @@ static bool has_same_form(const OrrObjCorner *a, const OrrObjCorner *b) {
 static bool read_element(Parser *parser, OrrDrawMode mode, OrrSpan rest, OrrError *err) {
     OrrObj *obj = &parser->obj;
     size_t first = obj->corners.count;
+    bool is_lost = false;
     for (OrrSpan word; !orr_span_is_empty(word = orr_span_word(&rest));) {
         OrrObjCorner corner;
         if (!read_corner(obj, word, &corner, err) ||
             !orr_model_spend(obj->source, 1, sizeof corner, err))
             return false;
         ORR_PUSH(obj->corners, corner);
+        is_lost |=
+            parser->lost.count && orr_map_get(&parser->lost, corner.indices[ORR_OBJ_POSITION]);
     }
     size_t count = obj->corners.count - first;
     if (mode == ORR_DRAW_TRIANGLES && count > MAX_FACE_CORNERS)
@@ -194,9 +205,9 @@ static bool read_element(Parser *parser, OrrDrawMode mode, OrrSpan rest, OrrErro
         (is_short ||
          !has_same_form(&obj->corners.items[first], &obj->corners.items[first + count - 1])))
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "the file is cut off");
-    if (!is_short)
+    if (!is_short && !is_lost)
         return add_element(parser, mode, first, err);
-    if (mode == ORR_DRAW_TRIANGLES && !parser->short_face_line)
+    if (is_short && mode == ORR_DRAW_TRIANGLES && !parser->short_face_line)
         parser->short_face_line = parser->text.line;
     obj->corners.count = first;
     return true;
@@ -283,11 +294,16 @@ static bool check_indices(OrrObj *obj, const OrrObjElement *element, OrrError *e
         for (int list = 0; list < ORR_OBJ_LISTS; list++) {
             uint32_t *index = &obj->corners.items[element->first_corner + i].indices[list];
             size_t count = obj->lists[list].count;
-            if (list != ORR_OBJ_POSITION && count == 0)
-                *index = ORR_MODEL_NONE;
-            if (*index != ORR_MODEL_NONE && *index >= count)
-                return ORR_FAIL(err, ORR_ERROR_FORMAT, "there is no %s %u: the file has %zu",
-                                list_names[list], *index + 1, count);
+            if (*index == ORR_MODEL_NONE || *index < count)
+                continue;
+            orr_error_set(err, ORR_ERROR_FORMAT, "there is no %s %u: the file has %zu",
+                          list_names[list], *index + 1, count);
+            if (list == ORR_OBJ_POSITION)
+                return false;
+            if (count)
+                orr_model_note_flaw(obj->model, "%s:%u: %s", obj->source->name, element->line,
+                                    err->message);
+            *index = ORR_MODEL_NONE;
         }
     }
     return true;
@@ -297,6 +313,8 @@ static bool check_indices(OrrObj *obj, const OrrObjElement *element, OrrError *e
 static bool add_cloud(Parser *parser, OrrError *err) {
     OrrObj *obj = &parser->obj;
     size_t count = obj->lists[ORR_OBJ_POSITION].count;
+    if (count && count == parser->lost.count)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s", obj->model->first_flaw);
     if (count == 0)
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "it has no vertices: is it an OBJ file?");
     if (parser->text.is_unended || obj->libraries.count || obj->lists[ORR_OBJ_UV].count)
@@ -305,8 +323,9 @@ static bool add_cloud(Parser *parser, OrrError *err) {
         return false;
     bool has_normals = obj->lists[ORR_OBJ_NORMAL].count == count;
     for (uint32_t i = 0; i < count; i++)
-        ORR_PUSH(obj->corners,
-                 (OrrObjCorner){{i, ORR_MODEL_NONE, has_normals ? i : ORR_MODEL_NONE}});
+        if (!orr_map_get(&parser->lost, i))
+            ORR_PUSH(obj->corners,
+                     (OrrObjCorner){{i, ORR_MODEL_NONE, has_normals ? i : ORR_MODEL_NONE}});
     orr_model_warn(obj->model, "it has no faces, so its vertices are shown as points");
     return add_element(parser, ORR_DRAW_POINTS, 0, err);
 }
@@ -353,8 +372,8 @@ static void free_parser(Parser *parser) {
                       parser->object.name, parser->group.name,   parser->material.name};
     for (size_t i = 0; i < ORR_COUNT(blocks); i++)
         free(blocks[i]);
-    OrrMap *maps[] = {&obj->images,   &parser->nodes,     &parser->materials,
-                      &parser->parts, &parser->libraries, &parser->unknown};
+    OrrMap *maps[] = {&obj->images,       &parser->nodes,   &parser->materials, &parser->parts,
+                      &parser->libraries, &parser->unknown, &parser->lost};
     for (size_t i = 0; i < ORR_COUNT(maps); i++)
         orr_map_free(maps[i]);
     orr_obj_text_close(&parser->text);

@@ -62,10 +62,6 @@ typedef struct OrrObjMap {
     bool clamps;
 } OrrObjMap;
 
-/* Reads a file that the file `from` names, wherever an export or a move to another machine has left
- * it. `*found`, which the caller frees, is its path from the model's folder. */
-bool orr_obj_find_file(OrrObj *obj, const char *from, const char *name, OrrBytes *out, char **found,
-                       OrrError *err);
 /* These leave the material's slot empty if the image cannot be had, and fail only for lack of room.
  * A bump map may hold normals or heights. An opacity map joins the colour map, so it comes last. */
 bool orr_obj_set_map(OrrObj *obj, const OrrObjMap *map, OrrModelMap *out, OrrError *err);

@@ -1,4 +1,4 @@
-/* Finds the files that an OBJ model names, and makes its maps into the kinds that glTF has. */
+/* Makes an OBJ model's maps into the kinds that glTF has. */
 #include "asset/obj/parts.h"
 #include "core/hash.h"
 
@@ -10,49 +10,6 @@ enum { FROM_HEIGHTS = 1, WITH_OPACITY, NEEDS_BLENDING };
 
 /* How far white stands above black in a height map, as a part of the image's width. */
 #define BUMP_DEPTH 0.01F
-
-/* The last `count` names of a path, or all of it. */
-static const char *tail_of(const char *path, int count) {
-    const char *at = path + strlen(path);
-    while (at > path && (at[-1] != '/' || --count > 0))
-        at--;
-    return at;
-}
-
-bool orr_obj_find_file(OrrObj *obj, const char *from, const char *name, OrrBytes *out, char **found,
-                       OrrError *err) {
-    OrrText plain = {0}, path = {0};
-    orr_text_add(&plain, "", 0);
-    for (const char *at = name; *at; at++) /* Some exporters double their backslashes. */
-        if (at[0] != '\\' || at[1] != '\\')
-            orr_text_add(&plain, *at == '\\' ? "/" : at, 1);
-    int folder = (int)(tail_of(from, 1) - from);
-    const struct {
-        int folder_length;
-        const char *middle, *name;
-    } places[] = {
-        {plain.data[0] == '/' ? 0 : folder, "", plain.data},
-        {folder, "", tail_of(plain.data, 2) + (*tail_of(plain.data, 2) == '/')},
-        {folder, "", tail_of(plain.data, 1)},
-        {folder, "textures/", tail_of(plain.data, 1)},
-        {0, "", plain.data},
-    };
-    bool ok = false;
-    for (size_t i = 0; !ok && i < ORR_COUNT(places); i++) {
-        OrrError later;
-        orr_text_clear(&path);
-        orr_text_printf(&path, "%.*s%s%s", places[i].folder_length, from, places[i].middle,
-                        places[i].name);
-        ok = orr_model_read_beside(obj->source, path.data, out, i == 0 ? err : &later);
-    }
-    /* Paying for the file bounds the work of a model that names it in a thousand ways. */
-    if (ok && !(ok = orr_model_spend(obj->source, 1, out->size, err)))
-        orr_bytes_free(out);
-    *found = ok ? orr_strdup(path.data) : NULL;
-    orr_text_free(&plain);
-    orr_text_free(&path);
-    return ok;
-}
 
 static uint32_t keep(OrrObj *obj, uint64_t key, OrrImage image) {
     ORR_PUSH(obj->model->images, image);
@@ -74,10 +31,12 @@ static bool load(OrrObj *obj, const OrrObjMap *map, uint32_t *index, OrrError *e
     OrrBytes file = {0};
     OrrImage image = {0};
     char *path = NULL;
-    bool ok = orr_obj_find_file(obj, map->library, map->file, &file, &path, err) &&
+    bool ok = orr_model_find_file(obj->source, map->library, map->file, &file, &path, err) &&
               orr_model_decode_image(obj->source, file, &image, err);
     orr_bytes_free(&file);
     free(path);
+    if (image.flaw)
+        orr_model_note_flaw(obj->model, "texture '%s': %s", map->file, image.flaw);
     if (ok) {
         *index = keep(obj, key, image);
         return true;

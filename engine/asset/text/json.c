@@ -80,11 +80,23 @@ static void note_lines(OrrJson *json, json_t *value, const int **place) {
     }
 }
 
+static bool scan_or_fail(const char *name, Scan *scan, OrrError *err) {
+    return scan_text(scan) || ORR_FAIL(err, ORR_ERROR_FORMAT,
+                                       "%s:%d: this comment has no closing */", name, scan->line);
+}
+
+bool orr_json_make_strict(const char *name, char *text, OrrError *err) {
+    Scan scan = {.line = 1};
+    scan.text = text;
+    bool ok = scan_or_fail(name, &scan, err);
+    free(scan.places.items);
+    return ok;
+}
+
 static bool load(const char *name, Scan *scan, size_t length, OrrJson *out, OrrError *err) {
     json_error_t fault;
-    if (!scan_text(scan))
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:%d: this comment has no closing */", name,
-                        scan->line);
+    if (!scan_or_fail(name, scan, err))
+        return false;
     out->has_comments = scan->has_comments;
     if (strspn(scan->text, BLANKS) == length)
         return (out->root = json_object());

@@ -14,6 +14,8 @@ typedef struct OrrJson {
 
 /* The error starts with `name` and the line. A key that an object has twice is an error. */
 bool orr_json_parse(const char *name, const char *text, size_t length, OrrJson *out, OrrError *err);
+/* Blanks out comments and trailing commas. The error is as above. */
+bool orr_json_make_strict(const char *name, char *text, OrrError *err);
 void orr_json_free(OrrJson *json);
 
 /* What follows the string or the comment that starts at `at`; NULL for a comment with no end. */

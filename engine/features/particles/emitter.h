@@ -11,6 +11,7 @@ typedef struct OrrParticles {
     float rate, lifetime, speed, spread, gravity[3], drag, area[3];
     OrrSpriteLook look;
     uint32_t count;
+    bool is_visible;
 } OrrParticles;
 
 typedef struct OrrEmitter {

@@ -61,6 +61,7 @@ static const OrrField fields[] = {
     FIELD("additive", BOOL, look.is_additive,
           .doc =
               "They add light, as fire does. Otherwise they cover what is behind, as smoke does."),
+    FIELD("visible", BOOL, is_visible, .doc = "Whether they are drawn."),
     {.name = "count", .type = ORR_TYPE_INT, .get = get_count, .doc = "How many are alive."},
 };
 
@@ -80,6 +81,7 @@ static const OrrComponentType particles_type = {
                             .spread = 110,
                             .gravity = {0, -9.81F, 0},
                             .drag = 2,
+                            .is_visible = true,
                             .look = {{0.08F, 0.02F}, {{1, 0.82F, 0.25F, 1}, {1, 0.15F, 0, 0.1F}}}},
     .fields = fields,
     .field_count = ORR_COUNT(fields),
@@ -277,7 +279,7 @@ static void list_sprites(const OrrSystemContext *context, OrrSpriteLists *out) {
         OrrSpriteLook look = (settings ? settings : &emitter->settings)->look;
         if (!settings)
             look.texture = texture_of(context, emitter);
-        if (emitter->particles.count)
+        if (emitter->particles.count && (settings ? settings : &emitter->settings)->is_visible)
             ORR_PUSH(*out, (OrrSpriteList){emitter->particles.items, emitter->particles.count, look,
                                            emitter->bounds});
     }

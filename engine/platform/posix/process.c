@@ -1,6 +1,7 @@
 #include "platform/process.h"
 #include "platform/clock.h"
 #include "platform/interrupt.h"
+#include "platform/posix/children.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,8 +32,7 @@ bool orr_program_find(const char *name, OrrPath *out) {
     return false;
 }
 
-/* The child leads a process group of its own. A stream that is -1 is /dev/null. */
-static bool start(const char *const *argv, const int streams[3], pid_t *child, OrrError *err) {
+bool orr_posix_start(const char *const *argv, const int streams[3], pid_t *child, OrrError *err) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -121,27 +121,31 @@ static bool has_stalled(Watchdog *dog) {
 
 static OrrChildEnd wait_for_end(Watchdog *dog, double seconds) {
     int status = 0;
-    for (double deadline = orr_clock_now() + seconds; waitpid(dog->group, &status, WNOHANG) == 0;) {
-        if (orr_clock_now() > deadline || has_stalled(dog)) {
+    for (double began = orr_clock_now(); waitpid(dog->group, &status, WNOHANG) == 0;) {
+        double taken = orr_clock_now() - began;
+        if (taken > seconds || has_stalled(dog)) {
             kill(-dog->group, SIGKILL);
             waitpid(dog->group, NULL, 0);
             return ORR_CHILD_KILLED;
         }
-        orr_clock_sleep(0.005);
+        orr_clock_sleep(ORR_CLAMP(taken / 50, 0.0002, 0.005));
     }
     return status == 0 ? ORR_CHILD_SUCCEEDED : ORR_CHILD_FAILED;
 }
 
-bool orr_program_run(const char *const *argv, double seconds, OrrError *err) {
-    Watchdog dog = {0};
+bool orr_posix_wait(pid_t child, const char *name, double seconds, OrrError *err) {
     double began = orr_clock_now();
-    if (!start(argv, (const int[]){-1, -1, -1}, &dog.group, err))
-        return false;
-    OrrChildEnd end = wait_for_end(&dog, seconds);
+    OrrChildEnd end = wait_for_end(&(Watchdog){child}, seconds);
     if (end == ORR_CHILD_KILLED)
-        return ORR_FAIL(err, ORR_ERROR_TIMEOUT, "'%s' was stopped after %.0f s", argv[0],
+        return ORR_FAIL(err, ORR_ERROR_TIMEOUT, "'%s' was stopped after %.0f s", name,
                         orr_clock_now() - began);
-    return end == ORR_CHILD_SUCCEEDED || ORR_FAIL(err, ORR_ERROR_SYSTEM, "'%s' failed", argv[0]);
+    return end == ORR_CHILD_SUCCEEDED || ORR_FAIL(err, ORR_ERROR_SYSTEM, "'%s' failed", name);
+}
+
+bool orr_program_run(const char *const *argv, double seconds, OrrError *err) {
+    pid_t child;
+    return orr_posix_start(argv, (const int[]){-1, -1, -1}, &child, err) &&
+           orr_posix_wait(child, argv[0], seconds, err);
 }
 
 struct OrrChild {
@@ -156,7 +160,7 @@ OrrChild *orr_child_start(const char *const *argv, OrrError *err) {
     pid_t id;
     if (errors < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
         orr_error_set(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(errno));
-    } else if (start(argv, (const int[]){ends[1], -1, errors}, &id, err)) {
+    } else if (orr_posix_start(argv, (const int[]){ends[1], -1, errors}, &id, err)) {
         child = orr_alloc(1, sizeof *child);
         *child = (OrrChild){{.group = id}, ends[0], errors};
         ends[0] = errors = -1;

@@ -31,7 +31,10 @@ static const struct {
                           {"sheen_color_map", true},
                           {"sheen_roughness_map"},
                           {"transmission_map"},
-                          {"thickness_map"}};
+                          {"thickness_map"},
+                          {"anisotropy_map"},
+                          {"iridescence_map"},
+                          {"iridescence_thickness_map"}};
 
 static void upload_blocks(OrrDrawList *list, OrrGpu *gpu) {
     const OrrBatches *batches = &list->batches;

@@ -27,6 +27,10 @@ OrrDefines orr_material_defines(OrrMaterialParts material) {
         defines.SHEEN =
             layers->sheen_color[0] + layers->sheen_color[1] + layers->sheen_color[2] > 0;
         defines.TRANSMISSION = layers->transmission > 0;
+        defines.DISPERSION =
+            defines.TRANSMISSION && layers->dispersion > 0 && layers->thickness > 0;
+        defines.ANISOTROPY = layers->anisotropy > 0;
+        defines.IRIDESCENCE = layers->iridescence > 0;
     }
     return defines;
 }
@@ -35,10 +39,12 @@ OrrAssetId orr_material_map_in_use(OrrMaterialParts material, const OrrDefines *
                                    OrrTextureSlot slot) {
     if (slot < ORR_BASIC_SLOT_COUNT)
         return slot == ORR_SLOT_COLOR || !material.base->unlit ? material.base->maps[slot] : 0;
-    bool is_used = slot >= ORR_SLOT_TRANSMISSION  ? defines->TRANSMISSION
-                   : slot >= ORR_SLOT_SHEEN_COLOR ? defines->SHEEN
-                   : slot >= ORR_SLOT_CLEARCOAT   ? defines->CLEARCOAT
-                                                  : defines->LAYERS;
+    bool is_used = slot >= ORR_SLOT_IRIDESCENCE    ? defines->IRIDESCENCE
+                   : slot >= ORR_SLOT_ANISOTROPY   ? defines->ANISOTROPY
+                   : slot >= ORR_SLOT_TRANSMISSION ? defines->TRANSMISSION
+                   : slot >= ORR_SLOT_SHEEN_COLOR  ? defines->SHEEN
+                   : slot >= ORR_SLOT_CLEARCOAT    ? defines->CLEARCOAT
+                                                   : defines->LAYERS;
     return is_used ? material.layers->maps[slot - ORR_BASIC_SLOT_COUNT] : 0;
 }
 
@@ -63,6 +69,14 @@ static void write_layers(const OrrMaterialLayers *layers, OrrMaterialBlock *bloc
     block->normal_scale = layers->normal_scale;
     block->occlusion_strength = layers->occlusion_strength;
     block->ior = layers->ior > 0 ? fmaxf(layers->ior, 1e-3F) : 1e6F;
+    block->dispersion = layers->dispersion;
+    block->anisotropy = layers->anisotropy;
+    block->grain[0] = cosf(fmodf(layers->anisotropy_rotation, 360) * (float)ORR_PI / 180);
+    block->grain[1] = sinf(fmodf(layers->anisotropy_rotation, 360) * (float)ORR_PI / 180);
+    block->iridescence = layers->iridescence;
+    block->film_ior = layers->iridescence_ior;
+    block->film_thickness[0] = layers->iridescence_min_thickness;
+    block->film_thickness[1] = layers->iridescence_thickness;
 }
 
 static void write_mapping(const OrrMapping *mapping, float rows[2][4]) {

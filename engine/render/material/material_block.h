@@ -9,7 +9,9 @@ typedef struct OrrMaterialBlock {
     float sheen[3], sheen_roughness;
     float absorption[3], transmission; /* Per metre. */
     float coat, coat_roughness, coat_normal_scale, thickness;
-    float normal_scale, occlusion_strength, ior, padding;
+    float normal_scale, occlusion_strength, ior, dispersion;
+    float grain[2], anisotropy, padding; /* The first is the cosine and sine of its rotation. */
+    float iridescence, film_ior, film_thickness[2];
     float mappings[ORR_SLOT_COUNT][2][4]; /* Rows of a 2D matrix. The first ends with the UV set. */
 } OrrMaterialBlock;
 

@@ -10,7 +10,7 @@ enum {
     ORR_PREFILTER_SIDE = 640,
     ORR_PREFILTER_LEVELS = 6,
     ORR_PREFILTER_TEXELS = 640 * 640 + 320 * 320 + 160 * 160 + 80 * 80 + 40 * 40 + 20 * 20,
-    ORR_PREFILTER_VERSION = 2, /* Names the cached files: raise it when the result changes. */
+    ORR_PREFILTER_VERSION = 3, /* Names the cached files: raise it when the result changes. */
 };
 
 typedef struct OrrPrefiltered {

@@ -20,6 +20,9 @@
     X(SHEEN_ROUGHNESS_MAP)                                                                         \
     X(TRANSMISSION_MAP)                                                                            \
     X(THICKNESS_MAP)                                                                               \
+    X(ANISOTROPY_MAP)                                                                              \
+    X(IRIDESCENCE_MAP)                                                                             \
+    X(IRIDESCENCE_THICKNESS_MAP)                                                                   \
     X(TEXTURED)                                                                                    \
     X(MANUAL_ANISOTROPY)                                                                           \
     X(MAPPED)                                                                                      \
@@ -28,6 +31,9 @@
     X(CLEARCOAT)                                                                                   \
     X(SHEEN)                                                                                       \
     X(TRANSMISSION)                                                                                \
+    X(DISPERSION)                                                                                  \
+    X(ANISOTROPY)                                                                                  \
+    X(IRIDESCENCE)                                                                                 \
     X(PREMULTIPLIED)                                                                               \
     X(USER_SURFACE)                                                                                \
     X(USER_VERTEX)                                                                                 \

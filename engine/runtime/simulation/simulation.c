@@ -203,6 +203,12 @@ bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *
                         "cannot open the scene '%s': the name of a JSON file must end in "
                         "'" ORR_SCENE_SUFFIX "' or '" ORR_TEMPLATE_SUFFIX "', in lower case",
                         path);
+    if (!is_for_viewer(script.text) && !orr_ends_with_any_case(script.text, ".lua") &&
+        !orr_ends_with_any_case(named.text, ".lua"))
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "cannot open '%s': a scene is a folder, a .lua or " ORR_SCENE_SUFFIX
+                        " file, or a model, which is " ORR_MODEL_FORMATS,
+                        path);
     simulation->scene_path = script;
     orr_path_folder(&simulation->roots.scene, script.text);
     if (!orr_path_absolute(&simulation->scene_name, named.text))

@@ -8,7 +8,7 @@ static const OrrField fields[] = {
     {.name = "map",
      .type = ORR_TYPE_ENVIRONMENT,
      .offset = offsetof(OrrEnvironment, map),
-     .doc = "The surroundings: the path of a .hdr panorama, \"default\", \"none\", or "
+     .doc = "The surroundings: the path of a .hdr or .exr panorama, \"default\", \"none\", or "
             "\"sky\" for a clear sky whose sun is the first directional light."},
     {.name = "intensity",
      .type = ORR_TYPE_FLOAT,

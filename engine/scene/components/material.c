@@ -37,7 +37,12 @@ static const OrrEnum alpha_mode_enum = {.name = "AlphaMode",
     X(ORR_SLOT_SHEEN_COLOR, "sheenColor", "An sRGB picture that multiplies `sheenColor`.")         \
     X(ORR_SLOT_SHEEN_ROUGHNESS, "sheenRoughness", "Alpha multiplies `sheenRoughness`.")            \
     X(ORR_SLOT_TRANSMISSION, "transmission", "Red multiplies `transmission`.")                     \
-    X(ORR_SLOT_THICKNESS, "thickness", "Green multiplies `thickness`.")
+    X(ORR_SLOT_THICKNESS, "thickness", "Green multiplies `thickness`.")                            \
+    X(ORR_SLOT_ANISOTROPY, "anisotropy",                                                           \
+      "Red and green turn the grain, as in glTF, and blue multiplies `anisotropy`.")               \
+    X(ORR_SLOT_IRIDESCENCE, "iridescence", "Red multiplies `iridescence`.")                        \
+    X(ORR_SLOT_IRIDESCENCE_THICKNESS, "iridescenceThickness",                                      \
+      "Green goes from `iridescenceMinThickness` to `iridescenceThickness`.")
 
 #define SLOT_CHOICE(slot, slot_name, slot_doc) [slot] = {slot_name, slot_doc},
 #define SLOT_FIELD(slot, slot_name, slot_doc)                                                      \
@@ -152,6 +157,21 @@ static const OrrField fields[] = {
                 .doc = "What white light becomes after `attenuationDistance` inside."),
     LAYER_FIELD("attenuationDistance", FLOAT, attenuation_distance, .limits = &positive,
                 .unit = "m", .doc = "See `attenuationColor`. 0 is no limit: nothing is absorbed."),
+    LAYER_FIELD("dispersion", FLOAT, dispersion, .limits = &positive,
+                .doc =
+                    "How far a `thickness` splits light into colours: 0.3 for glass, 1 for flint."),
+    LAYER_FIELD("anisotropy", FLOAT, anisotropy, .limits = &unit,
+                .doc = "How far reflections are stretched, as on brushed metal."),
+    LAYER_FIELD("anisotropyRotation", FLOAT, anisotropy_rotation, .limits = &any, .unit = "degrees",
+                .doc = "Which way, anticlockwise from the U of the mesh's UVs."),
+    LAYER_FIELD("iridescence", FLOAT, iridescence, .limits = &unit,
+                .doc = "How much of a thin film, as of soap or oil, colours the reflections."),
+    LAYER_FIELD("iridescenceIor", FLOAT, iridescence_ior, .limits = (&(const OrrLimits){1, 1e6}),
+                .doc = "The film's index of refraction."),
+    LAYER_FIELD("iridescenceThickness", FLOAT, iridescence_thickness, .limits = &positive,
+                .unit = "nm", .doc = "The film's thickness, which decides its colours."),
+    LAYER_FIELD("iridescenceMinThickness", FLOAT, iridescence_min_thickness, .limits = &positive,
+                .unit = "nm", .doc = "That where `iridescenceThicknessMap` is black."),
     {.name = "shader",
      .type = ORR_TYPE_SHADER,
      .flags = ORR_FIELD_NULLABLE,
@@ -193,7 +213,10 @@ const OrrComponentType orr_material_layers_type = {
                                            .specular_color_strength = 1,
                                            .clearcoat_normal_scale = 1,
                                            .sheen_color = {0, 0, 0, 1},
-                                           .attenuation_color = {1, 1, 1, 1}},
+                                           .attenuation_color = {1, 1, 1, 1},
+                                           .iridescence_ior = 1.3F,
+                                           .iridescence_thickness = 400,
+                                           .iridescence_min_thickness = 100},
     .fields = &fields[FIRST_LAYER],
     .field_count = ORR_COUNT(fields) - FIRST_LAYER - 1, /* Not `shader`. */
 };

@@ -11,22 +11,25 @@ typedef enum OrrAlphaMode {
 } OrrAlphaMode;
 
 typedef enum OrrTextureSlot {
-    ORR_SLOT_COLOR,               /* sRGB, with alpha. */
-    ORR_SLOT_NORMAL,              /* Tangent space, green up. */
-    ORR_SLOT_METALLIC_ROUGHNESS,  /* Green is roughness and blue is metalness. */
-    ORR_SLOT_ROUGHNESS,           /* Green, so a grey image and a packed one both work. */
-    ORR_SLOT_METALLIC,            /* Blue, likewise. */
-    ORR_SLOT_OCCLUSION,           /* Red. */
-    ORR_SLOT_EMISSIVE,            /* sRGB. */
-    ORR_SLOT_SPECULAR,            /* Alpha. From here on they are in OrrMaterialLayers. */
-    ORR_SLOT_SPECULAR_COLOR,      /* sRGB. */
-    ORR_SLOT_CLEARCOAT,           /* Red. */
-    ORR_SLOT_CLEARCOAT_ROUGHNESS, /* Green. */
-    ORR_SLOT_CLEARCOAT_NORMAL,    /* As ORR_SLOT_NORMAL. */
-    ORR_SLOT_SHEEN_COLOR,         /* sRGB. */
-    ORR_SLOT_SHEEN_ROUGHNESS,     /* Alpha. */
-    ORR_SLOT_TRANSMISSION,        /* Red. */
-    ORR_SLOT_THICKNESS,           /* Green. */
+    ORR_SLOT_COLOR,                 /* sRGB, with alpha. */
+    ORR_SLOT_NORMAL,                /* Tangent space, green up. */
+    ORR_SLOT_METALLIC_ROUGHNESS,    /* Green is roughness and blue is metalness. */
+    ORR_SLOT_ROUGHNESS,             /* Green, so a grey image and a packed one both work. */
+    ORR_SLOT_METALLIC,              /* Blue, likewise. */
+    ORR_SLOT_OCCLUSION,             /* Red. */
+    ORR_SLOT_EMISSIVE,              /* sRGB. */
+    ORR_SLOT_SPECULAR,              /* Alpha. From here on they are in OrrMaterialLayers. */
+    ORR_SLOT_SPECULAR_COLOR,        /* sRGB. */
+    ORR_SLOT_CLEARCOAT,             /* Red. */
+    ORR_SLOT_CLEARCOAT_ROUGHNESS,   /* Green. */
+    ORR_SLOT_CLEARCOAT_NORMAL,      /* As ORR_SLOT_NORMAL. */
+    ORR_SLOT_SHEEN_COLOR,           /* sRGB. */
+    ORR_SLOT_SHEEN_ROUGHNESS,       /* Alpha. */
+    ORR_SLOT_TRANSMISSION,          /* Red. */
+    ORR_SLOT_THICKNESS,             /* Green. */
+    ORR_SLOT_ANISOTROPY,            /* Red and green are a direction, and blue is its strength. */
+    ORR_SLOT_IRIDESCENCE,           /* Red. */
+    ORR_SLOT_IRIDESCENCE_THICKNESS, /* Green. */
     ORR_SLOT_COUNT,
     ORR_BASIC_SLOT_COUNT = ORR_SLOT_SPECULAR,
 } OrrTextureSlot;
@@ -52,7 +55,9 @@ typedef struct OrrMaterialLayers {
     float clearcoat, clearcoat_roughness, clearcoat_normal_scale;
     float sheen_color[4], sheen_roughness;
     float transmission, thickness, attenuation_color[4];
-    float attenuation_distance;                             /* 0 stands for infinity. */
+    float attenuation_distance;                        /* 0 stands for infinity. */
+    float dispersion, anisotropy, anisotropy_rotation; /* The last is in degrees. */
+    float iridescence, iridescence_ior, iridescence_thickness, iridescence_min_thickness;
     OrrAssetId maps[ORR_SLOT_COUNT - ORR_BASIC_SLOT_COUNT]; /* From ORR_SLOT_SPECULAR on. */
 } OrrMaterialLayers;
 

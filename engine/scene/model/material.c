@@ -54,6 +54,13 @@ static void take_layers(const OrrModelMaterial *from, OrrMaterialLayers *to) {
     to->thickness = ORR_CLAMP(from->thickness, 0, MOST);
     take_color(from->attenuation_color, to->attenuation_color);
     to->attenuation_distance = ORR_CLAMP(from->attenuation_distance, 0, MOST);
+    to->dispersion = ORR_CLAMP(from->dispersion, 0, MOST);
+    to->anisotropy = unit(from->anisotropy);
+    to->anisotropy_rotation = (float)fmod(from->anisotropy_rotation * (180 / ORR_PI), 360);
+    to->iridescence = unit(from->iridescence);
+    to->iridescence_ior = ORR_CLAMP(from->iridescence_ior, 1, MOST);
+    to->iridescence_min_thickness = ORR_CLAMP(from->iridescence_thickness[0], 0, MOST);
+    to->iridescence_thickness = ORR_CLAMP(from->iridescence_thickness[1], 0, MOST);
 }
 
 static OrrMapping mapping_of(const OrrModelMap *map) {

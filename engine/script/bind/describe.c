@@ -24,7 +24,7 @@ static void describe_wanted(const OrrField *field, OrrError *err) {
         [ORR_TYPE_ENTITY] = "an entity",
         [ORR_TYPE_TEXTURE] = "a texture or the path of one",
         [ORR_TYPE_MESH] = "the name of a shape or the path of a model",
-        [ORR_TYPE_ENVIRONMENT] = "the path of a .hdr file, \"default\" or \"none\"",
+        [ORR_TYPE_ENVIRONMENT] = "the path of a .hdr or .exr file, \"default\" or \"none\"",
         [ORR_TYPE_SHADER] = "the path of a .glsl file",
         [ORR_TYPE_RECORD] = "a table",
         [ORR_TYPE_LIST] = "a list",

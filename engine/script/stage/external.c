@@ -40,7 +40,7 @@ bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
     if (is_kept(scripts, entity))
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "the entity is the server's, so a client cannot destroy it; "
-                        "Mesh.visible = false hides it");
+                        "SetVisible hides it");
     if (entity.index || !(scripts->keeper.is_kept || orr_world_count_hidden(world)))
         return orr_instances_destroy_entity(L, entity, err);
     /* Whole hierarchies first, so that a parent's OnDestroy still has its children. */

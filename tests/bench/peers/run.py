@@ -118,6 +118,9 @@ def page_server(job: Json, results: queue.Queue[Json]) -> Iterator[str]:
     """Serve the three.js page on loopback; the page posts its result and screenshot back."""
     class Handler(http.server.SimpleHTTPRequestHandler):
         def translate_path(self, path: str) -> str:
+            if path.startswith("/files/"):
+                self.directory = job["files"]
+                return super().translate_path(path.removeprefix("/files"))
             self.directory = str((CACHE if path.startswith("/node_modules/") else HERE) / "three")
             return super().translate_path(path)
 
@@ -172,7 +175,8 @@ def peer_command(peer: str, job: Json, home: Path, results: queue.Queue[Json],
             "--disable-frame-rate-limit", "--disable-gpu-watchdog", "--no-first-run",
             "--disable-background-networking", "--disable-component-update", "--disable-sync",
             "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--password-store=basic", "--window-size=1280,720", f"--app={url}?{query}"]
+            "--password-store=basic", "--window-size=1280,720", 
+            f"--app={url}{job.get('page', '')}?{query}"]
 
 
 def peak_rss_mb(session: int) -> float:

@@ -1,8 +1,8 @@
 #include "readers.h"
 #include "../promise.h"
-#include "asset/gltf/gltf.h"
+#include "asset/load.h"
 #include "asset/model_loader.h"
-#include "asset/obj/obj.h"
+#include "asset/text/csv.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -53,7 +53,8 @@ static bool is_index(uint32_t index, size_t count) {
 static void check_geometry(const OrrGeometry *g) {
     size_t count = g->vertex_count, moved = count * g->target_count;
     PROMISE(g->index_count % (3 - g->mode) == 0);
-    PROMISE(count == 0 || (g->positions && g->normals && g->uvs && g->tangents));
+    PROMISE(count == 0 ||
+            (g->positions && (g->thickness > 0 || (g->normals && g->uvs && g->tangents))));
     for (uint32_t i = 0; i < g->index_count; i++)
         PROMISE(g->indices[i] < count);
     FINITE(g->positions, count * 3);
@@ -121,6 +122,9 @@ static void check_model(const OrrModel *model) {
     for (size_t i = 0; i < model->primitives.count; i++) {
         PROMISE(is_index(model->primitives.items[i].material, model->materials.count));
         check_geometry(&model->primitives.items[i].geometry);
+        const uint32_t *materials = model->primitives.items[i].variant_materials;
+        for (size_t v = 0; materials && v < model->variants.count; v++)
+            PROMISE(is_index(materials[v], model->materials.count));
     }
     for (size_t i = 0; i < model->materials.count; i++)
         check_material(model, &model->materials.items[i]);
@@ -138,7 +142,7 @@ static void check_model(const OrrModel *model) {
     FINITE(model->cameras.items, model->cameras.count * sizeof(OrrModelCamera) / sizeof(float));
 }
 
-bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *err) {
+static bool read_model(const char *format, const uint8_t *data, size_t size, OrrError *err) {
     Input input = {data, size};
     OrrModelSource source = {.name = "input",
                              .bytes = first_file(data, size),
@@ -146,17 +150,58 @@ bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *
                              .read = read_beside,
                              .user = &input};
     OrrModel model = {0};
-    *err = (OrrError){0};
-    OrrModelReader *read = strcmp(format, "obj") == 0 ? orr_obj_read : orr_gltf_read;
-    bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
+    char name[16];
+    snprintf(name, sizeof name, ".%s", strcmp(format, "draco") == 0 ? "gltf" : format);
+    bool ok =
+        orr_model_reader_for(name)(&source, &model, err) && orr_model_check_entities(&model, err);
     if (ok)
         check_model(&model);
     OrrGeometry whole = {0};
     if (ok && orr_model_flatten(&source, &model, &whole, &(OrrError){0}))
         check_geometry(&whole);
     orr_geometry_free(&whole);
-    PROMISE(ok || (err->code != ORR_OK && err->message[0]));
     orr_model_free(&model);
     orr_bytes_free(&source.bytes);
+    return ok;
+}
+
+static bool read_asset(const OrrAssetKind *kind, const uint8_t *data, size_t size, OrrError *err) {
+    OrrAsset *asset = orr_asset_create(kind, "input");
+    OrrBytes file = first_file(data, size);
+    OrrImage image = {0};
+    bool ok = kind->decode(asset, &file, ROOM, err);
+    PROMISE(!ok || kind != ORR_ASSET_TEXTURE || (asset->image.pixels && asset->size <= ROOM));
+    if (ok && kind == ORR_ASSET_ENVIRONMENT &&
+        orr_image_measure(asset->bytes, &image.width, &image.height, err) &&
+        (size_t)image.width * image.height < ROOM / 16) {
+        PROMISE(orr_image_decode_hdr(asset->bytes, &image, err));
+        FINITE(image.radiance, (size_t)image.width * image.height * 3);
+    }
+    orr_image_free(&image);
+    orr_bytes_free(&file);
+    orr_asset_release(asset);
+    return ok;
+}
+
+static bool read_table(const uint8_t *data, size_t size, OrrError *err) {
+    OrrBytes file = first_file(data, size);
+    OrrCsv table;
+    bool ok = orr_csv_parse("input", (OrrSpan){(char *)file.data, (char *)file.data + file.size},
+                            &table, err);
+    for (size_t i = ok ? table.rows.items[0] : SIZE_MAX; i < table.cells.count; i++)
+        PROMISE(table.cells.items[i].column < table.names.count);
+    orr_csv_free(&table);
+    orr_bytes_free(&file);
+    return ok;
+}
+
+bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *err) {
+    *err = (OrrError){0};
+    bool ok = strcmp(format, "texture") == 0 ? read_asset(ORR_ASSET_TEXTURE, data, size, err)
+              : strcmp(format, "environment") == 0
+                  ? read_asset(ORR_ASSET_ENVIRONMENT, data, size, err)
+              : strcmp(format, "csv") == 0 ? read_table(data, size, err)
+                                           : read_model(format, data, size, err);
+    PROMISE(ok || (err->code != ORR_OK && err->message[0]));
     return ok;
 }

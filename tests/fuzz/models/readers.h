@@ -6,8 +6,9 @@
  * name, a line break and its bytes. */
 #define FILE_MARK "\n@@file "
 
-/* Reads the input as "obj" or "gltf", and says whether it was accepted. Aborts if the reader breaks
- * a promise of asset/model/model.h. ../documents/loader.c has the same two functions for "scene".
+/* Reads the input as a kind that `./dev fuzz` names, and says whether it was accepted. Aborts if
+ * the reader breaks a promise of asset/model/model.h. ../documents/loader.c has the same two
+ * functions for "scene".
  */
 bool read_input(const char *format, const uint8_t *data, size_t size, OrrError *err);
 size_t main_file_size(const uint8_t *data, size_t size);

@@ -1,4 +1,4 @@
-"""seeds.py FOLDER: writes FOLDER/obj and FOLDER/gltf, small valid models that between them use
+"""seeds.py FOLDER: writes FOLDER/obj, FOLDER/gltf and so on, small valid files that between them use
 every feature of the readers, and a libFuzzer dictionary beside each."""
 
 import base64
@@ -10,6 +10,8 @@ import sys
 import zlib
 from pathlib import Path
 from typing import Any
+
+import bare_seeds
 
 Json = dict[str, Any]
 BYTE, UBYTE, SHORT, USHORT, UINT, FLOAT = 5120, 5121, 5122, 5123, 5125, 5126
@@ -238,9 +240,41 @@ def with_compression() -> Gltf:
 
 
 def gltf_seeds() -> dict[str, bytes]:
-    makers = [with_attributes, with_materials, with_motion, with_scenery, with_compression]
+    makers = [with_attributes, with_materials, with_motion, with_scenery, with_compression,
+              with_finishes]
     return {"plain": Gltf().separate(), "embedded": Gltf().embedded(), "binary": Gltf().binary(),
             **{make.__name__: make().separate() for make in makers}}
+
+
+def draco_seeds() -> dict[str, bytes]:
+    seeds = {}
+    for level in range(0, 11, 3):
+        for name, more in [("text", []), ("cloud", ["-point_cloud"])]:
+            g = Gltf()
+            stream = bare_seeds.draco_stream("-cl", str(level),
+                                             *more)
+            del g.json["accessors"][0]["bufferView"]
+            g.json["meshes"][0]["primitives"][0]["extensions"] = g.use("KHR_draco_mesh_compression", {
+                "bufferView": g.view(stream), "attributes": {"POSITION": 0, "COLOR_0": 1}})
+            seeds[f"{name}-{level}"] = g.separate()
+    return seeds
+
+
+def with_finishes() -> Gltf:
+    g = with_materials()
+    texture = {"index": 0}
+    g.json["extensions"] = g.use("KHR_materials_variants", {"variants": [{"name": "a"}, {}]})
+    material = g.add("materials", {"extensions": {
+        **g.use("KHR_materials_pbrSpecularGlossiness", {"glossinessFactor": 0.5,
+                                                        "specularGlossinessTexture": texture}),
+        **g.use("KHR_materials_anisotropy", {"anisotropyStrength": 1,
+                                             "anisotropyTexture": texture}),
+        **g.use("KHR_materials_iridescence", {"iridescenceFactor": 1,
+                                              "iridescenceThicknessTexture": texture}),
+        **g.use("KHR_materials_dispersion", {"dispersion": 1})}})
+    g.json["meshes"][0]["primitives"][0]["extensions"] = {
+        "KHR_materials_variants": {"mappings": [{"material": material, "variants": [1]}]}}
+    return g
 
 
 def write(folder: Path, seeds: dict[str, bytes], more_words: list[bytes]) -> None:
@@ -258,3 +292,6 @@ if __name__ == "__main__":
     write(Path(sys.argv[1]) / "obj", obj_seeds(), [*extremes, b"\\\n", b"//", b" # ", b"(null)"])
     write(Path(sys.argv[1]) / "gltf", gltf_seeds(),
           [*extremes, b"\xff\xff\x7f\x7f", b"\0\0\xc0\x7f", b"\0\0\x80\x7f", b"%00", b"\\u0000"])
+    write(Path(sys.argv[1]) / "draco", draco_seeds(), [b"DRACO"])
+    for kind in "stl", "ply", "texture", "environment", "csv":
+        write(Path(sys.argv[1]) / kind, getattr(bare_seeds, f"{kind}_seeds")(), extremes)

@@ -10,7 +10,7 @@ from PIL import Image
 from pytest import approx
 
 from console import Console, Session
-from gltf_builder import SQUARE, TRIANGLE, Gltf, data_uri, limb, triangle
+from gltf_builder import SQUARE, TRIANGLE, Gltf, changed, data_uri, limb, triangle
 from harness import read_png
 
 BOX = """
@@ -326,21 +326,6 @@ def test_check_reads_models_that_set_up_does_not(scene):
     scene.command("check", "main.lua", error=r"main.lua:2: model 'm.glb': the file is cut off")
 
 
-def changed(*path, value, base=triangle):
-    gltf = base()
-    place = gltf.json
-    for key in path[:-1]:
-        place = place[key]
-    place[path[-1]] = value(gltf) if callable(value) else value
-    return gltf.binary()
-
-
-def animated(*track):
-    gltf = triangle()
-    gltf.animation("a", (0, "translation", *track))
-    return gltf.binary()
-
-
 def instanced(count, primitives):
     gltf = triangle()
     zeros = gltf.add("accessors", count=count, componentType=5126, type="VEC3")
@@ -371,15 +356,14 @@ FAULTS = {
     "line 1: the file is cut off": triangle().text()[:-20],
     "runs past the end": triangle().binary()[:12] + b"\xff" * 4 + triangle().binary()[16:],
     "needs version 1.0": changed("asset", "version", value="1.0"),
-    "extension KHR_draco_mesh_compression, which is not":
-        changed("extensionsRequired", value=["KHR_draco_mesh_compression"]),
+    "extension ACME_mesh_packing, which is not":
+        changed("extensionsRequired", value=["ACME_mesh_packing"]),
     "'nodes' must be an array": changed("nodes", value={}),
     "nodes[0]: 'mesh' names meshes[7], but there are only 1": changed("nodes", 0, "mesh", value=7),
     "'mesh' must be a whole number": changed("nodes", 0, "mesh", value=-1),
     "'scale' must have 3 numbers": changed("nodes", 0, "scale", value=[1]),
-    "scenes[0]: nodes[0] is a child of nodes[0]": changed("nodes", 0, "children", value=[0]),
+    "nodes[0]: its ancestors form a cycle": changed("nodes", 0, "children", value=[0]),
     "ancestors form a cycle": changed("nodes", value=[{}, {"children": [2]}, {"children": [1]}]),
-    "already a child": changed("nodes", value=[{"children": [1, 1]}, {}]),
     "accessors[0]: its 4000000000 elements end at":
         changed("accessors", 0, "count", value=4 * 10**9),
     "elements end at byte 40 of": changed("accessors", 0, "byteOffset", value=4),
@@ -387,10 +371,8 @@ FAULTS = {
     "its view's stride is 4": changed("bufferViews", 0, "byteStride", value=4),
     "'POSITION' needs elements of 3": changed("accessors", 0, "type", value="VEC2"),
     "'componentType' is missing or": changed("accessors", 0, "componentType", value=5124),
-    "index 2 is 3, but there are only 3":
+    "meshes[0]: an index names no vertex":
         changed(*PRIMITIVE, "indices", value=lambda g: g.accessor([0, 1, 3], "u2")),
-    "'NORMAL' has 4 elements":
-        changed(*PRIMITIVE, "attributes", "NORMAL", value=lambda g: g.accessor(SQUARE)),
     "is not a finite number": changed(*PRIMITIVE, "attributes", "POSITION",
                                       value=lambda g: g.accessor([[np.nan] * 3] * 3)),
     "9 is not a primitive's 'mode'": changed(*PRIMITIVE, "mode", value=9),
@@ -403,11 +385,6 @@ FAULTS = {
         changed("accessors", 0, value={"count": 3 * 10**7, "componentType": 5126, "type": "VEC3"}),
     "2000000000 instances": instanced(2 * 10**9, 1),
     "instances are over the limit": instanced(10**4, 200),
-    "it has 1 joints, and meshes[0] names joint 1":
-        changed("skins", 0, "joints", value=[1], base=limb),
-    "3 joints and only 2 matrices": changed("skins", 0, "joints", value=[0, 1, 2], base=limb),
-    "go back at key 1": animated([1, 0], TRIANGLE[:2]),
-    "3 keys need 9 values": animated([0, 1, 2], TRIANGLE, "CUBICSPLINE"),
     "compressed data is damaged": compressed(byteLength=9).binary(),
     "of its compression do not agree": compressed(filter="QUATERNION").binary(),
     "buffers[0]: 'gone.bin': no such file": triangle().text("gone.bin"),

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 
+from gltf_builder import SQUARE, Gltf
 from optics import (EYE, STAGE, assert_shows, dot, png, reflected, to_bytes, to_linear, unit,
                     wall_points)
 
@@ -151,3 +152,57 @@ def test_clear_glass_shows_an_opaque_background(scene):
         ball.Material.transmission, ball.Material.roughness = 1, 0""")
     red, green, blue, _ = picture.centre
     assert 245 <= red <= 253 and green == blue == 0  # All but the 4% that it reflects.
+
+
+@pytest.mark.parametrize("degrees", [0, 30, 90])
+def test_anisotropy_stretches_a_highlight_along_the_grain(scene, degrees):
+    picture = scene.render(STAGE + SUN + f"Wall{{metallic = 1, roughness = 0.5, anisotropy = 0.7, anisotropyRotation = {degrees}}}")
+    turn = np.radians(degrees)
+    axes = np.array([[np.cos(turn), np.sin(turn), 0], [-np.sin(turn), np.cos(turn), 0], NORMAL]).T
+    alphas = np.array([0.25 + 0.75 * 0.7**2, 0.25, 1])
+    facet, eye, sun = HALFWAY @ axes / alphas, TO_EYE @ axes * alphas, TO_SUN @ axes * alphas
+    distribution = 1 / (np.pi * alphas.prod() * dot(facet, facet) ** 2)
+    visibility = 0.5 / (TO_SUN[2] * np.sqrt(dot(eye, eye)) + TO_EYE[..., 2:] * np.linalg.norm(sun))
+    assert_shows(picture, to_bytes(2 * distribution * visibility * TO_SUN[2] * np.ones(3)))
+
+
+def test_a_film_cancels_the_colour_whose_wave_is_four_times_its_thickness(scene):
+    def seen(fields):
+        return to_linear(scene.render(STAGE + f"""Environment.ambient = 4
+            Wall{{color = {{0, 0, 0}}, roughness = 0, ior = 2.25, iridescenceIor = 1.5,
+              {fields}}}""").pixels[32, 32, :3] / 255)
+
+    bare = seen("")
+    quarter, half = (seen(f"iridescence = 1, iridescenceThickness = {550 / 1.5 * share}")
+                     for share in (0.25, 0.5))
+    assert bare[1] == pytest.approx(4 * (1.25 / 3.25) ** 2, rel=0.03)
+    assert quarter[1] < 0.06 * bare[1] and quarter[2] > 2 * quarter[1]
+    assert half[1] == pytest.approx(bare[1], rel=0.15) and half[2] < 0.8 * half[1]
+    assert seen("iridescence = 1, iridescenceThickness = 0") == pytest.approx(bare, abs=0.01)
+
+
+def test_dispersion_bends_blue_more_than_red(scene):
+    def edges(dispersion):
+        row = scene.render(STAGE + f"""Wall({{unlit = true}}, -4):SetPosition(2.8, 0, -4)
+            Wall{{transmission = 1, roughness = 0, thickness = 1.5, dispersion = {dispersion}}}""",
+              size=(256, 256)).pixels[128]
+        return (row[:, :3] > 128).argmax(axis=0)
+
+    plain, split = edges(0), edges(15)
+    assert plain.min() > 128 and np.ptp(plain) == 0 and split[0] < plain[1] == split[1] < split[2]
+
+
+def test_specular_and_glossiness_are_as_their_specification_says(scene):
+    gltf = Gltf()
+    texture = gltf.add("textures",
+                       source=gltf.add("images", bufferView=gltf.view(png([[(255, 255, 0, 204)]]))))
+    own = {"diffuseFactor": [0.5, 0.1, 0.1, 1], "specularFactor": [0.1, 0.3, 0.9],
+           "glossinessFactor": 0.5,
+           "specularGlossinessTexture": {"index": texture}}
+    material = gltf.add("materials", extensions={"KHR_materials_pbrSpecularGlossiness": own})
+    gltf.node(mesh=gltf.mesh(np.array(SQUARE) * 2, mode=5, material=material))
+    picture = scene.render(STAGE + SUN + "CreateModel('m.glb')", files={"m.glb": gltf.binary()})
+    f0 = np.array([0.1, 0.3, 0])
+    fresnel = f0 + (1 - f0) * (1 - dot(TO_EYE, HALFWAY)) ** 5
+    diffuse = (1 - f0.max()) * np.array([0.5, 0.1, 0.1]) / np.pi * TO_SUN[2]
+    assert_shows(picture, to_bytes(2 * (diffuse + fresnel * microfacets(1 - 0.5 * 0.8))))

@@ -33,12 +33,13 @@ def test_json_may_be_deeply_nested(scene):
 
 
 @pytest.mark.parametrize("text, error", [
-    (b'{\r\n"a": 1,\r\n}', "3: string or '}' expected"),
+    (b'{\r\n"a": 1,\r\n,}', "3: "),
+    (b'[1,\n2 /* open\n]', "2: this comment has no closing"),
     (b"", "1: unexpected token near end of file"),
     (b"[99999999999999999999,\n1e999]", "2: real number overflow"),
     (b'[99999999999999999999,\n"\\', "2: "),
     (b"[" * 100000, "1: arrays and objects are nested more than 2048 deep"),
-], ids=["comma", "empty", "overflow", "cut short", "deep"])
+], ids=["comma", "comment", "empty", "overflow", "cut short", "deep"])
 def test_broken_json_is_an_error_at_its_line(scene, text, error):
     scene.run("ReadJSON('a.json')", files={"a.json": text},
               error=r"^main\.lua:1: ReadJSON: a\.json:" + error)
@@ -62,3 +63,8 @@ def test_saving_a_data_file_reloads_the_scene(scene):
     live.wait_for("^1$")
     scene.write("a.json", '{"n": 2}')
     live.wait_for("^2$")
+
+
+def test_json_may_have_comments_and_trailing_commas(scene):
+    assert scene.run("local v = ReadJSON('a.json') print(#v.list, v.url)", files={
+        "a.json": '// Mine.\n{"list": [1, /* 2, */ 3,], "url": "a//b,]",}'}).lines == ["2\ta//b,]"]
