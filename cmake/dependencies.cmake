@@ -9,7 +9,7 @@ endif()
 find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
 # So are these, so that a scene with no text, sound or photograph does not wait for them.
 pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi fontconfig openal sndfile
-    libjpeg libwebp)
+    libjpeg libwebp libdeflate)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 find_path(ORRERY_MESHOPT_INCLUDE_DIR meshoptimizer.h REQUIRED)

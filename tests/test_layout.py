@@ -30,7 +30,8 @@ ROW_OF = {module: row for row, modules in enumerate(ROWS) for module in modules}
 
 # The headers of each library, and its sole user.
 SOLE_USERS = {
-    r"(stb/)?stb_image\w*\.h|meshoptimizer\.h|jpeglib\.h|(webp|draco)/.*|Imf\w+\.h": "asset",
+    r"(stb/)?stb_image\w*\.h|meshoptimizer\.h": "asset",
+    r"jpeglib\.h|libdeflate\.h|(webp|draco)/.*|Imf\w+\.h": "asset",
     r"(lua[\d.]*/)?(lua|lualib|lauxlib|luaconf)\.h": "script",
     r"glad/.*": "gpu",
     r"(Bullet\w+|LinearMath)/.*|btBullet\w+\.h": "features",

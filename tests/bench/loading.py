@@ -24,7 +24,8 @@ def ours(home: Path, folder: Path, env: dict[str, str]) -> tuple[float, list[str
     """Milliseconds for the whole process, and the models that it loaded."""
     start = time.perf_counter()
     done = subprocess.run([PROGRAM, home, "--no-render", "--frames", "1", "--allow-read", folder,
-                           "--time-limit", "60000"], env=env, capture_output=True, text=True, errors="replace")
+                           "--time-limit", "60000"],
+                          env=env, capture_output=True, text=True, errors="replace")
     return (time.perf_counter() - start) * 1000, done.stdout.splitlines()
 
 
@@ -54,7 +55,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, metavar="N", help="turns (default: 3)")
     options = parser.parse_args()
     peers.install(["three"])
-    print("| Folder | Models | Orrery, ms | three.js, ms | Times as fast (range) |\n|---|--:|--:|--:|--:|")
+    print("| Folder | Models | Orrery, ms | three.js, ms | Times as fast (range) |")
+    print("|---|--:|--:|--:|--:|")
     for folder in options.folders:
         measure(folder.resolve(), max(options.rounds, 1))
 

@@ -1,4 +1,10 @@
 pkg_check_modules(ORRERY_DRACO REQUIRED draco)
 pkg_check_modules(ORRERY_EXR REQUIRED OpenEXR)
+# It starts once for each model, and the loader would take longer than a small one does.
+find_library(ORRERY_DRACO_ARCHIVE libdraco.a HINTS ${ORRERY_DRACO_LIBRARY_DIRS})
+if(ORRERY_DRACO_ARCHIVE)
+    set(ORRERY_DRACO_LINK_LIBRARIES ${ORRERY_DRACO_ARCHIVE} -static-libstdc++ -static-libgcc)
+endif()
 orrery_add_converter(decode-draco ORRERY_DRACO ${CMAKE_CURRENT_LIST_DIR}/decode_draco.cpp)
+target_link_libraries(orrery_decode-draco PRIVATE Threads::Threads)
 orrery_add_converter(decode-exr ORRERY_EXR ${CMAKE_CURRENT_LIST_DIR}/decode_exr.cpp)

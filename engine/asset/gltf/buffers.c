@@ -24,34 +24,40 @@ static OrrBytes unescape(const char *text) {
     return out;
 }
 
-static int base64_digit(uint8_t c) {
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (c >= '0' && c <= '9')
-        return c - '0' + 52;
-    return c == '+' || c == '-' ? 62 : c == '/' || c == '_' ? 63 : -1;
+/* Each is 1 more than its value. The URL-safe digits count too. */
+static void fill_base64_digits(uint8_t digits[256]) {
+    const char *all = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (int i = 0; i < 64; i++)
+        digits[(uint8_t)all[i]] = (uint8_t)(i + 1);
+    digits['-'] = digits['+'];
+    digits['_'] = digits['/'];
 }
 
 static bool decode_base64_in_place(OrrBytes *bytes) {
-    size_t size = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < bytes->size && bytes->data[i] != '='; i++) {
-        int digit = base64_digit(bytes->data[i]);
-        if (digit < 0 && isspace(bytes->data[i]))
-            continue;
-        if (digit < 0)
-            return false;
-        bits = bits << 6 | (uint32_t)digit;
-        bit_count += 6;
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            bytes->data[size++] = (uint8_t)(bits >> bit_count);
+    uint8_t digits[256] = {0}, *data = bytes->data;
+    size_t size = 0, i = 0;
+    fill_base64_digits(digits);
+    for (; i + 4 <= bytes->size; i += 4, size += 3) {
+        uint32_t group = 0, lacking = 0;
+        for (size_t d = 0; d < 4; d++) {
+            lacking |= digits[data[i + d]] - 1U;
+            group = group << 6 | (digits[data[i + d]] - 1U);
         }
+        if (lacking > 63)
+            break;
+        for (size_t b = 0; b < 3; b++)
+            data[size + b] = (uint8_t)(group >> (16 - 8 * b));
     }
-    bytes->size = size;
-    bytes->data[size] = '\0';
+    for (uint32_t bits = 0, bit_count = 0; i < bytes->size && data[i] != '='; i++) {
+        if (!digits[data[i]] && isspace(data[i]))
+            continue;
+        if (!digits[data[i]])
+            return false;
+        bits = bits << 6 | (digits[data[i]] - 1U);
+        if ((bit_count += 6) >= 8)
+            data[size++] = (uint8_t)(bits >> (bit_count -= 8));
+    }
+    data[bytes->size = size] = '\0';
     return true;
 }
 
@@ -60,7 +66,9 @@ static bool read_data_uri(OrrGltf *gltf, const char *uri, OrrBytes *out) {
     size_t head = strcspn(uri, ",") + 1, mark_size = sizeof mark - 1;
     if (uri[head - 1] != ',')
         return orr_gltf_fail(gltf, "its data URI has no comma");
-    *out = unescape(uri + head);
+    size_t number = uri[head] == '#' ? strtoul(uri + head + 1, NULL, 10) : SIZE_MAX;
+    *out = number < gltf->payloads.count ? orr_bytes_copy(gltf->payloads.items[number])
+                                         : unescape(uri + head);
     if (head < mark_size || orr_compare_any_case(uri + head - mark_size, mark, mark_size) != 0 ||
         decode_base64_in_place(out))
         return true;

@@ -75,16 +75,29 @@ static void parse_with_plain_letters(OrrGltf *gltf, OrrBytes text) {
     orr_bytes_free(&copy);
 }
 
-static bool parse(OrrGltf *gltf) {
-    OrrBytes text = gltf->source->bytes;
-    if (text.size >= 4 && memcmp(text.data, "glTF", 4) == 0 && !open_container(gltf, &text))
-        return false;
-    if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
-        text = (OrrBytes){text.data + 3, text.size - 3};
-    while (text.size && text.data[text.size - 1] == '\0') /* Some exporters pad with these. */
-        text.size--;
-    if (text.size == 0)
-        return orr_gltf_fail(gltf, "the file is empty");
+static OrrText without_payloads(OrrGltf *gltf, OrrBytes text) {
+    static const char mark[] = ";base64,";
+    enum { WORTH_IT = 256 };
+    OrrText rest = {0};
+    const char *at = (const char *)text.data, *end = at + text.size, *copied = at;
+    while ((at = orr_find_bytes(at, (size_t)(end - at), mark, strlen(mark)))) {
+        const char *start = at + strlen(mark);
+        if (!(at = memchr(start, '"', (size_t)(end - start))))
+            break;
+        size_t size = (size_t)(at - start);
+        if (size < WORTH_IT || memchr(start, '\\', size) || memchr(start, '%', size) ||
+            memchr(start, '\n', size))
+            continue;
+        orr_text_add(&rest, copied, (size_t)(start - copied));
+        orr_text_printf(&rest, "#%zu", gltf->payloads.count);
+        ORR_PUSH(gltf->payloads, (OrrBytes){(uint8_t *)start, size});
+        copied = at;
+    }
+    orr_text_add(&rest, copied, (size_t)(end - copied));
+    return rest;
+}
+
+static bool parse_json(OrrGltf *gltf, OrrBytes text) {
     if (!check_json_size(gltf, text))
         return false;
     json_error_t fault;
@@ -98,6 +111,22 @@ static bool parse(OrrGltf *gltf) {
                                  : "it is not glTF",
                              fault.text);
     return true;
+}
+
+static bool parse(OrrGltf *gltf) {
+    OrrBytes text = gltf->source->bytes;
+    if (text.size >= 4 && memcmp(text.data, "glTF", 4) == 0 && !open_container(gltf, &text))
+        return false;
+    if (text.size >= 3 && memcmp(text.data, "\xEF\xBB\xBF", 3) == 0)
+        text = (OrrBytes){text.data + 3, text.size - 3};
+    while (text.size && text.data[text.size - 1] == '\0') /* Some exporters pad with these. */
+        text.size--;
+    if (text.size == 0)
+        return orr_gltf_fail(gltf, "the file is empty");
+    OrrText rest = without_payloads(gltf, text);
+    bool ok = parse_json(gltf, (OrrBytes){(uint8_t *)rest.data, rest.length});
+    orr_text_free(&rest);
+    return ok;
 }
 
 static void check_version(OrrGltf *gltf) {
@@ -146,6 +175,7 @@ bool orr_gltf_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
     free_spans(&gltf, gltf.images, "images");
     source->room += gltf.failed ? 0 : gltf.passing_bytes;
     orr_bytes_free(&gltf.draco);
+    free(gltf.payloads.items);
     free(gltf.accessors);
     free(gltf.node_places);
     json_decref(gltf.root);

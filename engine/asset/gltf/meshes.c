@@ -246,6 +246,15 @@ static bool has_bumps_on_second_uvs(OrrGltf *gltf, uint32_t material) {
     return json_number_value(own ? own : json_object_get(map, "texCoord")) == 1;
 }
 
+static bool has_plain_material(OrrGltf *gltf, const OrrModelPrimitive *primitive) {
+    const json_t *object =
+        json_array_get(json_object_get(gltf->root, "materials"), primitive->material);
+    const json_t *extensions = json_object_get(object, "extensions");
+    return !primitive->variant_materials && !json_object_get(object, "normalTexture") &&
+           !json_object_get(extensions, "KHR_materials_clearcoat") &&
+           !json_object_get(extensions, "KHR_materials_anisotropy");
+}
+
 static void swap_uvs(OrrGeometry *geometry) {
     float(*first)[2] = geometry->uvs;
     geometry->uvs = geometry->uvs2;
@@ -306,6 +315,7 @@ static void read_geometry(Builder *builder, const json_t *targets, OrrModelPrimi
     else if (flaw)
         orr_model_note_flaw(gltf->model, "meshes[%zu]: %s", gltf->place.index, flaw);
     primitive->is_unlit = !geometry->normals && geometry->mode != ORR_DRAW_TRIANGLES;
+    geometry->has_plain_material = has_plain_material(gltf, primitive);
     finish(gltf, geometry, primitive->material);
 }
 

@@ -63,7 +63,10 @@ typedef struct OrrGltf {
     OrrGltfPlace place;
 
     json_t *root;
-    OrrBytes binary;                /* The container's own buffer, borrowed. */
+    OrrBytes binary; /* The container's own buffer, borrowed. */
+    /* Long base64 texts, borrowed. The parser never sees them: a URI has "#" and its index instead.
+     */
+    ORR_ARRAY(OrrBytes) payloads;
     size_t read_bytes, built_bytes; /* Of files, and of the arrays made from them. */
     size_t passing_bytes;           /* What was paid for and is not kept, so is paid back. */
     OrrGltfSpan *buffers, *views, *images;

@@ -1,5 +1,7 @@
 /* Checking PNG files, and writing them. */
 #include "asset/image/formats.h"
+#include "asset/image/png_rows.h"
+#include "core/text.h"
 #include "platform/files.h"
 
 #include <stdlib.h>
@@ -16,6 +18,7 @@ enum {
     PALETTE_SIZE = 3 * 256,
     STORED_BLOCK = 65535, /* The most that one uncompressed deflate block holds, */
     STORED_FRAME = 5,     /* and the size of its header. */
+    COLOR_RGB = 2,
     COLOR_PALETTE = 3,
     COLOR_RGBA = 6,
     FILTER_UP = 2,
@@ -193,30 +196,50 @@ static void copy_chunk(OrrBytes *file, const Chunk *chunk, size_t padded_size) {
 
 /* stb_image inflates without limit, so a small file could fill the memory, and it reads past a
  * short palette. It is given a copy with a full palette and just the data that the size needs. */
+static bool decode_any_kind(const Parts *parts, size_t inflated, OrrImage *out, OrrError *err) {
+    enum { ZLIB_FRAME = 6, CHUNK_COUNT = 5 };
+    OrrBytes plain = start_file(inflated + (inflated / STORED_BLOCK + 1) * STORED_FRAME +
+                                ZLIB_FRAME + parts->transparency.size + HEADER_SIZE + PALETTE_SIZE +
+                                (size_t)CHUNK_COUNT * CHUNK_FRAME);
+    uint8_t color = parts->header.data[9];
+    bool has_alpha = color & 4;
+    copy_chunk(&plain, &parts->header, HEADER_SIZE);
+    if (color == COLOR_PALETTE)
+        copy_chunk(&plain, &parts->palette, PALETTE_SIZE);
+    if (parts->transparency.size && !has_alpha)
+        copy_chunk(&plain, &parts->transparency, parts->transparency.size);
+    bool ok = add_stored_data(&plain, parts, inflated, err);
+    frame_chunk(&plain, "IEND", 0);
+    ok = ok && orr_image_decode_vetted(plain, "PNG", out, err);
+    orr_bytes_free(&plain);
+    return ok;
+}
+
+static bool decode_usual_kind(const Parts *parts, const uint32_t size[2], OrrImage *out) {
+    const uint8_t *header = parts->header.data;
+    if (header[8] != 8 || header[10] || header[11] || header[12] ||
+        (header[9] != COLOR_RGBA && (header[9] != COLOR_RGB || parts->transparency.size)))
+        return false;
+    OrrText stream = {0};
+    for (size_t i = 0; i < parts->data.count; i++)
+        orr_text_add(&stream, (const char *)parts->data.items[i].data, parts->data.items[i].size);
+    bool ok = orr_png_decode_rows((OrrBytes){(uint8_t *)stream.data, stream.length}, size,
+                                  header[9] == COLOR_RGB ? 3 : 4, out);
+    orr_text_free(&stream);
+    return ok;
+}
+
 static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
-    OrrBytes plain = {0};
-    enum { BEST_DEFLATE_RATIO = 1032, ZLIB_FRAME = 6, CHUNK_COUNT = 5 };
+    enum { BEST_DEFLATE_RATIO = 1032 };
     Parts parts = {0};
     bool ok = find_parts(bytes, &parts, err);
     size_t inflated = ok ? inflated_size(parts.header.data, size) : 0;
-    ok = ok && (inflated / BEST_DEFLATE_RATIO <= parts.data_size || ORR_IMAGE_CUT_OFF(err));
-    if (ok) {
-        plain = start_file(inflated + (inflated / STORED_BLOCK + 1) * STORED_FRAME + ZLIB_FRAME +
-                           parts.transparency.size + HEADER_SIZE + PALETTE_SIZE +
-                           (size_t)CHUNK_COUNT * CHUNK_FRAME);
-        uint8_t color = parts.header.data[9];
-        bool has_alpha = color & 4;
-        copy_chunk(&plain, &parts.header, HEADER_SIZE);
-        if (color == COLOR_PALETTE)
-            copy_chunk(&plain, &parts.palette, PALETTE_SIZE);
-        if (parts.transparency.size && !has_alpha)
-            copy_chunk(&plain, &parts.transparency, parts.transparency.size);
-        ok = add_stored_data(&plain, &parts, inflated, err);
-        frame_chunk(&plain, "IEND", 0);
-    }
-    if ((ok = ok && orr_image_decode_vetted(plain, "PNG", out, err)))
+    ok = ok &&
+         ((parts.data_size && inflated / BEST_DEFLATE_RATIO <= parts.data_size) ||
+          ORR_IMAGE_CUT_OFF(err)) &&
+         (decode_usual_kind(&parts, size, out) || decode_any_kind(&parts, inflated, out, err));
+    if (ok)
         out->flaw = parts.flaw;
-    orr_bytes_free(&plain);
     free(parts.data.items);
     return ok;
 }

@@ -38,6 +38,7 @@ typedef struct OrrGeometry {
     /* It may soon be replaced, so nothing is worth working out for it that takes longer than to
      * draw it. */
     bool is_dynamic;
+    bool has_plain_material; /* No map was baked for its tangents, so quick ones will do. */
     /* What UpdateMesh must know of the arrays that it was made from. */
     bool was_given_normals, lacked_uvs, lacked_indices;
     uint32_t split_count;    /* So many vertices, the last, were added for their tangents. */

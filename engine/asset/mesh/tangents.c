@@ -227,7 +227,7 @@ static void sum_uvs(OrrGeometry *g) {
 void orr_geometry_make_tangents(OrrGeometry *geometry) {
     geometry->tangents = orr_alloc(geometry->vertex_count, sizeof *geometry->tangents);
     if (geometry->uvs && geometry->mode == ORR_DRAW_TRIANGLES && geometry->index_count)
-        (geometry->is_dynamic ? sum_uvs : follow_uvs)(geometry);
+        (geometry->is_dynamic || geometry->has_plain_material ? sum_uvs : follow_uvs)(geometry);
     for (uint32_t v = 0; v < geometry->vertex_count; v++) {
         float *tangent = geometry->tangents[v], *normal = geometry->normals[v];
         if (tangent[3] != 0)

@@ -128,7 +128,7 @@ static OrrChildEnd wait_for_end(Watchdog *dog, double seconds) {
             waitpid(dog->group, NULL, 0);
             return ORR_CHILD_KILLED;
         }
-        orr_clock_sleep(ORR_CLAMP(taken / 50, 0.0002, 0.005));
+        orr_clock_sleep(ORR_CLAMP(taken / 100, 0.0001, 0.005));
     }
     return status == 0 ? ORR_CHILD_SUCCEEDED : ORR_CHILD_FAILED;
 }

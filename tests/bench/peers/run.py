@@ -175,7 +175,7 @@ def peer_command(peer: str, job: Json, home: Path, results: queue.Queue[Json],
             "--disable-frame-rate-limit", "--disable-gpu-watchdog", "--no-first-run",
             "--disable-background-networking", "--disable-component-update", "--disable-sync",
             "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-            "--password-store=basic", "--window-size=1280,720", 
+            "--password-store=basic", "--window-size=1280,720",
             f"--app={url}{job.get('page', '')}?{query}"]
 
 

@@ -119,17 +119,18 @@ def environment_seeds() -> dict[str, bytes]:
 def csv_seeds() -> dict[str, bytes]:
     tables = ['name,x\n"a, ""b""\nc",1.5e3\n', "Title;;\n\na;b;c\n1,5;1.234,5;007\n;;\n",
               "sep=|\na|b\n1|2", "\tb\n1\t-2,25\n",
-              'a,b\n"1,234","1,234.5"\n', "one\ntwo\n", "a, b\n99999999999999999999, .5\n", "x;y\n1,234;1.234\n"]
+              'a,b\n"1,234","1,234.5"\n', "one\ntwo\n",
+              "a, b\n99999999999999999999, .5\n", "x;y\n1,234;1.234\n"]
     return {str(i): (table + "\n" * 40).encode() for i, table in enumerate(tables)}
 
 
 def draco_stream(*options: str) -> bytes:
     """A square, whose attributes are its positions and its colours."""
-    ply = (b"ply\nformat ascii 1.0\nelement vertex 4\n" + b"".join(b"property %s\n" % each
-                                                                   for each in [
-        b"float x", b"float y", b"float z", b"uchar red", b"uchar green", b"uchar blue"]) +
-        b"element face 1\nproperty list uchar int vertex_indices\nend_header\n"
-        b"0 0 0 9 9 9\n1 0 0 255 0 0\n1 1 0 0 9 0\n0 1 0 0 0 9\n4 0 1 2 3\n")
+    properties = "float x,float y,float z,uchar red,uchar green,uchar blue".split(",")
+    ply = "\n".join([
+        "ply", "format ascii 1.0", "element vertex 4", *(f"property {each}" for each in properties),
+        "element face 1", "property list uchar int vertex_indices", "end_header", "0 0 0 9 9 9",
+        "1 0 0 255 0 0", "1 1 0 0 9 0", "0 1 0 0 0 9", "4 0 1 2 3", ""]).encode()
     with tempfile.TemporaryDirectory() as folder:
         source, packed = Path(folder, "a.ply"), Path(folder, "a.drc")
         source.write_bytes(ply)

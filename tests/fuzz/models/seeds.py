@@ -1,5 +1,5 @@
-"""seeds.py FOLDER: writes FOLDER/obj, FOLDER/gltf and so on, small valid files that between them use
-every feature of the readers, and a libFuzzer dictionary beside each."""
+"""seeds.py FOLDER: writes FOLDER/obj, FOLDER/gltf and so on, small valid files that between them
+use every feature of the readers, and a libFuzzer dictionary beside each."""
 
 import base64
 import json
@@ -254,7 +254,8 @@ def draco_seeds() -> dict[str, bytes]:
             stream = bare_seeds.draco_stream("-cl", str(level),
                                              *more)
             del g.json["accessors"][0]["bufferView"]
-            g.json["meshes"][0]["primitives"][0]["extensions"] = g.use("KHR_draco_mesh_compression", {
+            primitive = g.json["meshes"][0]["primitives"][0]
+            primitive["extensions"] = g.use("KHR_draco_mesh_compression", {
                 "bufferView": g.view(stream), "attributes": {"POSITION": 0, "COLOR_0": 1}})
             seeds[f"{name}-{level}"] = g.separate()
     return seeds

@@ -2,7 +2,6 @@
 import ctypes
 import io
 import os
-import shutil
 import struct
 import subprocess
 
@@ -20,7 +19,8 @@ RED = [255, 0, 0]
 
 
 def box(scene, name, data, **expect):
-    return scene.run(f"local a, b = CreateModel('{name}'):GetBounds() print(a.x, a.y, a.z, b.x, b.y, b.z)",
+    return scene.run(f"local a, b = CreateModel('{name}'):GetBounds() "
+                     "print(a.x, a.y, a.z, b.x, b.y, b.z)",
                      files={name: data}, **expect).numbers[0]
 
 
@@ -163,7 +163,8 @@ def ply(colors, faces, kind="uchar"):
     return ("ply\r\nformat ascii 1.0\r\nelement vertex 4\r\n" + "".join(
         f"property {each}\r\n" for each in ["float x", "float y", "float z", f"{kind} red",
                                             f"{kind} green", f"{kind} blue"]) +
-        f"element face {len(faces)}\r\nproperty list uchar int vertex_index\r\nend_header\r\n" + "\r\n".join(rows)).encode()
+            f"element face {len(faces)}\r\nproperty list uchar int vertex_index\r\n"
+            "end_header\r\n" + "\r\n".join(rows)).encode()
 
 
 @pytest.mark.parametrize("colors, kind", [("255 128 0", "uchar"), ("1 0.502 0", "float"),
@@ -182,8 +183,10 @@ def test_a_ply_cube_with_no_normals_has_flat_sides(scene):
                                                                           b"vertex 8").decode()
     corners = "".join(f"{i & 1} {i >> 1 & 1} {i >> 2}\n" for i in range(8))
     sides = "".join(f"4 {' '.join(side)}\n" for side in "0231 4576 0154 2673 0462 1375".split())
-    scene.write("m.ply", f"{head}element face 6\nproperty list uchar int vertex_index\nend_header\n{corners}{sides}".encode())
-    pixels = scene.render(STAGE + "Light('directional', {}, {1, 2, 3}) CreateModel('m.ply'):SetRoughness(1)").pixels
+    scene.write("m.ply", f"{head}element face 6\nproperty list uchar int vertex_index\n"
+                f"end_header\n{corners}{sides}".encode())
+    pixels = scene.render(STAGE + "Light('directional', {}, {1, 2, 3}) "
+                          "CreateModel('m.ply'):SetRoughness(1)").pixels
     assert pixels[14:30, 34:50, 0].min() > 40 and np.ptp(pixels[14:30, 34:50, 0]) <= 3
 
 
@@ -260,7 +263,8 @@ def test_a_converter_that_crashes_is_only_an_error(scene):
     stand_in(scene, "kill -SEGV $$")
     assert scene.run("print(select(2, pcall(CreateModel, 'm.fbx')))",
                      files={"m.fbx": "x"}).lines == [
-        "main.lua:1: CreateModel: model 'm.fbx': assimp cannot read it: it is damaged, or too large; or export the model as glTF"]
+        "main.lua:1: CreateModel: model 'm.fbx': assimp cannot read it: "
+        "it is damaged, or too large; or export the model as glTF"]
 
 
 def has_landlock():
@@ -270,14 +274,15 @@ def has_landlock():
 @pytest.mark.skipif(not has_landlock(), reason="the kernel has no Landlock")
 def test_a_converter_can_read_no_file_of_the_users(scene):
     secret = scene.write("secret.glb", triangle().binary())
-    stand_in(scene, f'{shutil.which("cat")} "$2" >"$3" && {shutil.which("cat")} {secret} >"$3" || echo ERROR: refused; exit 1')
+    stand_in(scene, f'cat "$2" >"$3" || exit; cat {secret} >"$3" || echo ERROR: refused; exit 1')
     scene.run("CreateModel('m.fbx')", files={"m.fbx": "x"}, error="cannot read it: refused")
 
 
 def test_a_client_gets_every_format_and_needs_no_converter(scene):
     files = {"a.glb": compressed().binary(), "b.stl": stl_seeds()["text"],
              "c.ply": ply("9 9 9", []),
-             "d.dae": foreign(scene, "dae", triangle(scale=[2, 3, 4])), "e.webp": image("WEBP"), "f.exr": exr("Y", 2, True)}
+             "d.dae": foreign(scene, "dae", triangle(scale=[2, 3, 4])),
+             "e.webp": image("WEBP"), "f.exr": exr("Y", 2, True)}
     server = serve(scene, """for _, name in ipairs{ "a.glb", "b.stl", "c.ply",
                                                    "d.dae" } do CreateModel(name, name) end
         CreateCube("cube"):SetTexture("e.webp") Environment.map = "f.exr" """, files=files)

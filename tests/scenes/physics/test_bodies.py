@@ -169,8 +169,8 @@ def test_sizes_offsets_and_hollow_meshes(scene):
         local collider = AddCollider(pad) collider.size, collider.offset = {4, 1, 4}, {0, 1, 0}
         a = Loose(CreateCube(), {3, 5, 0})
         Floor() local ring = Loose(CreateTorus(), {20, 2, 0}, 6) ring.Collider.shape = "mesh"
-        b = Loose(CreateSphere(), {20, 6, 0}, 0.5)""", 4, "Bottom(a), Bottom(b)") == approx([3, 0],
-        abs=0.005)
+        b = Loose(CreateSphere(), {20, 6, 0}, 0.5)""", 4, "Bottom(a), Bottom(b)") == approx(
+        [3, 0], abs=0.005)
 
 
 @pytest.mark.parametrize("fps", [30, 144])

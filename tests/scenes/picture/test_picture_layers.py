@@ -156,7 +156,8 @@ def test_clear_glass_shows_an_opaque_background(scene):
 
 @pytest.mark.parametrize("degrees", [0, 30, 90])
 def test_anisotropy_stretches_a_highlight_along_the_grain(scene, degrees):
-    picture = scene.render(STAGE + SUN + f"Wall{{metallic = 1, roughness = 0.5, anisotropy = 0.7, anisotropyRotation = {degrees}}}")
+    picture = scene.render(STAGE + SUN + f"""
+        Wall{{metallic = 1, roughness = 0.5, anisotropy = 0.7, anisotropyRotation = {degrees}}}""")
     turn = np.radians(degrees)
     axes = np.array([[np.cos(turn), np.sin(turn), 0], [-np.sin(turn), np.cos(turn), 0], NORMAL]).T
     alphas = np.array([0.25 + 0.75 * 0.7**2, 0.25, 1])
@@ -185,7 +186,7 @@ def test_dispersion_bends_blue_more_than_red(scene):
     def edges(dispersion):
         row = scene.render(STAGE + f"""Wall({{unlit = true}}, -4):SetPosition(2.8, 0, -4)
             Wall{{transmission = 1, roughness = 0, thickness = 1.5, dispersion = {dispersion}}}""",
-              size=(256, 256)).pixels[128]
+                           size=(256, 256)).pixels[128]
         return (row[:, :3] > 128).argmax(axis=0)
 
     plain, split = edges(0), edges(15)
