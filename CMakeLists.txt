@@ -27,8 +27,18 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/([a-z_]+/)?[^/]*$")
 
+if(WIN32)
+    set(other_systems "linux|macos|posix|fontconfig")
+elseif(APPLE)
+    set(other_systems "linux|windows")
+else()
+    set(other_systems "macos|windows")
+endif()
+list(FILTER engine_sources EXCLUDE REGEX "/engine/platform/(${other_systems})/")
+
 # Only platform/ sees more of the C library than the standard has.
-file(GLOB_RECURSE platform_sources CONFIGURE_DEPENDS engine/platform/*.c)
+set(platform_sources ${engine_sources})
+list(FILTER platform_sources INCLUDE REGEX "/engine/platform/")
 set_source_files_properties(${platform_sources} PROPERTIES COMPILE_OPTIONS -D_GNU_SOURCE)
 
 # Each folder of engine/features registers itself through this list.
@@ -59,6 +69,13 @@ if(ORRERY_EDITOR)
 endif()
 
 include(cmake/plugins.cmake)
+include(cmake/install_data.cmake)
+if(WIN32)
+    include(cmake/windows.cmake)
+    return()
+endif()
+# An exported game has the libraries that it is linked with there.
+target_link_options(orrery_program PRIVATE "LINKER:-rpath,$ORIGIN/lib/orrery/linked")
 include(cmake/library.cmake)
 include(cmake/install.cmake)
 

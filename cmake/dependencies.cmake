@@ -5,10 +5,15 @@ pkg_check_modules(ORRERY_LIBS REQUIRED IMPORTED_TARGET glfw3 jansson zlib libene
 if(ORRERY_LIBS_glfw3_VERSION VERSION_LESS 3.3)
     orrery_refuse("GLFW 3.3 or later, and found ${ORRERY_LIBS_glfw3_VERSION}.")
 endif()
-# libEGL itself is loaded at need, so that the program starts on a machine without it.
-find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
-# So are these, so that a scene with no text, sound or photograph does not wait for them.
-pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi fontconfig openal sndfile
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # libEGL itself is loaded at need, so that the program starts on a machine without it.
+    find_path(ORRERY_EGL_INCLUDE_DIR EGL/egl.h REQUIRED)
+endif()
+if(NOT WIN32)
+    set(font_finder fontconfig)
+endif()
+# These are loaded at need, so that a scene with no text, sound or photograph does not wait for them.
+pkg_check_modules(ORRERY_LOADED REQUIRED freetype2 harfbuzz fribidi ${font_finder} openal sndfile
     libjpeg libwebp libdeflate)
 find_path(ORRERY_CGLM_INCLUDE_DIR cglm/cglm.h REQUIRED)
 find_path(ORRERY_STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)

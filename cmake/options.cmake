@@ -3,6 +3,9 @@ add_library(orrery_warnings INTERFACE)
 add_library(orrery_options INTERFACE)
 target_link_libraries(orrery_options INTERFACE orrery_warnings)
 target_compile_definitions(orrery_options INTERFACE ORR_VERSION="${PROJECT_VERSION}")
+if(WIN32)
+    target_compile_definitions(orrery_warnings INTERFACE _WIN32_WINNT=0x0A00 __USE_MINGW_ANSI_STDIO=1)
+endif()
 # Without contraction into fused multiply-adds, every CPU simulates a scene to the same bits.
 # Vectors of four doubles are passed only within one build, so their calling convention is no matter.
 # Descriptors leave out the members whose default, zero, will do.

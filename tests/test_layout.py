@@ -36,10 +36,11 @@ SOLE_USERS = {
     r"glad/.*": "gpu",
     r"(Bullet\w+|LinearMath)/.*|btBullet\w+\.h": "features",
     r"AL/.*|sndfile\.h": "audio",
-    r"ft2build\.h|hb\.h|fribidi\.h|fontconfig/.*": "text",
+    r"ft2build\.h|hb\.h|fribidi\.h": "text",
+    r"windows\.h|EGL/.*|fontconfig/.*": "platform",
     r"(unistd|pthread|dlfcn|fcntl|dirent|poll|sched|strings|sys/.*)\.h": "platform",
     r"enet/.*|sodium(\.h|/.*)": "net",
-    r"GLFW/.*|EGL/.*": "window",
+    r"GLFW/.*": "window",
     r"(imgui/)?imgui.*": "editor",
 }
 
@@ -143,8 +144,12 @@ def test_a_breach_of_the_rule_is_noticed(includes, culprit):
     assert [fault.split()[0] for fault in faults(includes)] == [culprit]
 
 
-def test_calls_go_one_way_between_subfolders():
-    assert cycle_among_subfolders(read_sources()) == []
+@pytest.mark.parametrize("others", ["windows|macos", "windows|linux",
+                                    "posix|linux|macos|fontconfig"])
+def test_calls_go_one_way_between_subfolders(others):
+    """In the build for each system, which leaves out the others' folders."""
+    assert cycle_among_subfolders({path: text for path, text in read_sources().items()
+                                   if not re.match(f"platform/({others})/", path)}) == []
 
 
 @pytest.mark.parametrize("back", ["void f(void) {\n    orr_a();\n}", '#include "net/a/a.h"'])

@@ -92,7 +92,7 @@ static bool find_in_any_case(const OrrRoots *roots, const char *from, const char
                              OrrPath *out, OrrError *err) {
     if (orr_roots_find(roots, from, name, out, err))
         return true;
-    if (err->code != ORR_ERROR_NOT_FOUND || name[0] == '/' || roots->pack)
+    if (err->code != ORR_ERROR_NOT_FOUND || orr_path_root_length(name) || roots->pack)
         return false;
     OrrPath folder, spelt = {""};
     orr_path_folder(&folder, from);

@@ -14,7 +14,7 @@ enum { MAX_KEY_FILE = 4096 };
 /* It may be a pipe, as from a password manager. */
 static bool read_key_file(const char *path, char **key, OrrError *err) {
     uint8_t data[MAX_KEY_FILE + 1];
-    FILE *file = fopen(path, "re");
+    FILE *file = orr_file_open_to_read(path);
     size_t size = file ? fread(data, 1, sizeof data, file) : 0;
     bool ok = (file && !ferror(file)) || ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
     if (file)

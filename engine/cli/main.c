@@ -4,6 +4,7 @@
 
 int orr_cli_fail(const OrrError *err) {
     orr_log(&(OrrLog){0}, ORR_LOG_ERROR, "orrery: %s", err->message);
+    orr_streams_alert(err->message);
     return ORR_EXIT_FAILURE;
 }
 

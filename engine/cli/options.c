@@ -156,6 +156,7 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
                 return true;
         return ORR_FAIL(err, ORR_ERROR_VALUE, FORMAT_NAMES);
     case TEXT:
+        orr_path_use_slashes(value);
         *(const char **)place = value;
         break;
     case SECRET:
@@ -165,6 +166,7 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
         value = *(char **)place;
         break;
     case FOLDERS:
+        orr_path_use_slashes(value);
         ORR_PUSH(options->allow_read, value);
         break;
     }
@@ -325,6 +327,7 @@ bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err
             if (!parse_option(options, &at, used, err))
                 return false;
         } else {
+            orr_path_use_slashes(*at);
             if (!take_word(options, *at, is_first && !only_words, err))
                 return false;
             is_first = false;

@@ -123,3 +123,10 @@ bool orr_has_quoted(const char *text, const char *name) {
             return true;
     return false;
 }
+
+const char *orr_find_last_byte(const void *text, int wanted, size_t length) {
+    while (length--)
+        if (((const char *)text)[length] == (char)wanted)
+            return (const char *)text + length;
+    return NULL;
+}

@@ -21,6 +21,7 @@ void orr_text_clear(OrrText *text); /* Keeps the memory. */
 void orr_text_free(OrrText *text);
 const char *orr_text_string(const OrrText *text); /* Never NULL. */
 
+const char *orr_find_last_byte(const void *text, int wanted, size_t length);
 bool orr_ends_with(const char *string, const char *suffix);
 /* Whether the text has the name between two like quotes. */
 bool orr_has_quoted(const char *text, const char *name);
@@ -36,7 +37,6 @@ void orr_utf8_add(OrrText *text, uint32_t code_point);
 /* What standard C lacks. platform/ provides these, and those of core/system.h. */
 const char *orr_find_bytes(const void *text, size_t length, const void *wanted,
                            size_t wanted_length);
-const char *orr_find_last_byte(const void *text, int wanted, size_t length);
 const char *orr_find_any_case(const char *text, const char *wanted);
 int orr_compare_any_case(const char *a, const char *b, size_t most);
 size_t orr_length_within(const char *text, size_t most);

@@ -1,12 +1,13 @@
 /* Interrupts a thread every so often while it computes. It counts the thread's own processor time,
- * so a busy machine, a blocked pipe or a debugger sets nothing off. It uses the signal
+ * so a busy machine, a blocked pipe or a debugger sets nothing off. On Linux it uses the signal
  * SIGRTMIN+3. */
 #pragma once
 #include "core/base.h"
 
 /* Set `ring` and `user` and leave the rest zero. It must not move once started. */
 typedef struct OrrAlarm {
-    void (*ring)(void *user); /* Runs as a signal handler, on the thread that started the alarm. */
+    void (*ring)(void *user); /* Runs as a signal handler, while the thread that started the alarm
+                                 is stopped. */
     void *user;
     void *timer;
     uintptr_t thread; /* That the timer belongs to, or 0 if there is none. */

@@ -41,6 +41,8 @@ bool orr_file_move(const char *from, const char *to,
                    OrrError *err);              /* In place of any that is there. */
 size_t orr_file_size(const char *path);         /* 0 if there is none. */
 FILE *orr_file_open_to_write(const char *path); /* As fopen, and no child gets it. */
+FILE *orr_file_open_to_read(const char *path);
+void orr_file_make_executable(const char *path);
 /* Removes the temporary files of writes that were killed part-way. */
 void orr_folder_remove_stale_temporaries(const char *path);
 
@@ -61,6 +63,8 @@ void orr_partial_remove(const OrrPath *partial);
 
 /* Makes the folder and any missing folders above it. */
 bool orr_folder_create(const char *path, OrrError *err);
+bool orr_folder_is_empty(const char *path); /* Hidden files count. */
+void orr_folder_remove_if_empty(const char *path);
 /* Visits the names in a folder in sorted order, hidden ones aside. */
 void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user);
 
@@ -69,6 +73,11 @@ void orr_folder_list(const char *path, void (*visit)(void *user, const char *nam
 void orr_folder_search(const char *path, const char *suffix,
                        void (*visit)(void *user, const char *path), void *user);
 
+/* Of "/" or, on Windows, "C:/" or "//server/share/". 0 for a relative path. */
+size_t orr_path_root_length(const char *path);
+void orr_path_use_slashes(char *path); /* For one that the user or the system gave. */
+/* Why Windows would take a relative path for something else than it says; or NULL. */
+const char *orr_path_fault_on_windows(const char *path);
 /* `name` if it is absolute, else `folder`/`name`. False if that is too long. */
 bool orr_path_join(OrrPath *out, const char *folder, const char *name);
 /* The absolute path, with links, `.` and `..` resolved. False if there is no such file. */
@@ -76,6 +85,7 @@ bool orr_path_real(OrrPath *out, const char *path);
 void orr_path_folder(OrrPath *out, const char *path);
 const char *orr_path_name(const char *path); /* What follows the last slash. */
 
+bool orr_path_program(OrrPath *out); /* The file that this process is running. */
 /* The folder that holds shaders/, scripts/, assets/, fonts/ and demos/, found from the shared
  * library if this code is in one, and else from the program. */
 bool orr_path_engine_data(OrrPath *out, OrrError *err);

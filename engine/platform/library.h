@@ -1,6 +1,6 @@
 /* Shared libraries that are loaded at need, so that the program starts without them. */
 #pragma once
-#include "core/error.h"
+#include "platform/files.h"
 
 typedef struct OrrLibrary OrrLibrary;
 typedef void (*OrrLibraryFunction)(void);
@@ -11,6 +11,16 @@ OrrLibrary *orr_library_load(const char *name, OrrError *err);
 OrrLibrary *orr_library_if_loaded(const char *name);
 /* NULL if it has no such function. */
 OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name);
+
+/* Folders among the plugins': of libraries to load if the system has none, and to start with. */
+#define ORR_SPARE_LIBRARIES "spare"
+#define ORR_LINKED_LIBRARIES "linked"
+
+/* The file of each that is loaded, but for those that any such system has, with its graphics
+ * driver. `name` is what it was asked for by. */
+void orr_libraries_list(void (*visit)(void *user, const char *name, const char *path), void *user);
+/* The file that holds a library's licence, if the system keeps track of that. */
+bool orr_library_find_licence(const char *path, OrrPath *out);
 
 /* For a struct of a library's functions, and the list of their names, from one X macro. */
 #define ORR_LIBRARY_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */

@@ -16,3 +16,7 @@ int orr_streams_find(const char *path, bool *is_writable);
 /* For as long as a library that cannot be told to be quiet is at work. */
 int orr_streams_mute_errors(void);
 void orr_streams_unmute_errors(int muted);
+
+/* Shows the error that ends the program in a box, if the system has given it nowhere to print. */
+void orr_streams_alert(const char *message);
+void orr_socket_error_set(OrrError *err); /* To why the last call on a socket failed. */

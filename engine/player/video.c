@@ -87,14 +87,17 @@ static void add_codec(Command *command, const Codec *codec) {
 
 /* Encodes one frame with each in turn, since ffmpeg may list an encoder whose library is a stub, or
  * that refuses this size. If none works, the first is left to fail in ffmpeg's own words. */
-static const Codec *choose_codec(const OrrVideo *video, const Command *start) {
+static const Codec *choose_codec(const OrrVideo *video, const char *size, const char *rate) {
+    char source[128];
+    snprintf(source, sizeof source, "color=size=%s:rate=%s,format=rgb24", size, rate);
     const Codec *best = orr_ends_with_any_case(video->name, ".webm") ? webm_codecs : mpeg_codecs;
     OrrError err = {0};
     for (const Codec *codec = best; codec->name && err.code != ORR_ERROR_TIMEOUT; codec++) {
-        Command trial = *start;
-        add_words(&trial, (const char *[]){"-i", "/dev/zero", "-frames:v", "1", NULL});
+        Command trial = {0};
+        add_words(&trial, (const char *[]){video->ffmpeg.text, "-loglevel", "error", "-xerror",
+                                           "-f", "lavfi", "-i", source, "-frames:v", "1", NULL});
         add_codec(&trial, codec);
-        add_words(&trial, (const char *[]){"-f", "null", "/dev/null", NULL});
+        add_words(&trial, (const char *[]){"-f", "null", "-", NULL});
         if (!orr_program_run(trial.argv, TRIAL_SECONDS, &err))
             continue;
         if (codec != best)
@@ -115,7 +118,7 @@ static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err)
                                          "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size",
                                          size, "-framerate", rate, NULL});
     bool is_gif = orr_ends_with_any_case(video->name, ".gif");
-    const Codec *codec = is_gif ? NULL : choose_codec(video, &command);
+    const Codec *codec = is_gif ? NULL : choose_codec(video, size, rate);
     add_words(&command, (const char *[]){"-i", "pipe:0", NULL});
     if (is_gif)
         add_words(&command, gif_options);

@@ -37,7 +37,7 @@ static void gather_files(OrrEngine *engine, bool only_new_names) {
         if (((*orr_map_at(&saving->names, key))++ && only_new_names) ||
             (*orr_map_at(&saving->versions, orr_hash_mix(key, hash)))++)
             continue;
-        if (name[0] != '/') /* Which would say where the user keeps things. */
+        if (!orr_path_root_length(name)) /* Which would say where the user keeps things. */
             orr_replay_write_fingerprint(&saving->files, name, hash);
     }
 }

@@ -1,12 +1,11 @@
-/* Font fallback: finds a font of the system's for a letter, through Fontconfig. */
+/* Font fallback: finds a font of the system's for a letter. */
 #pragma once
+#include "platform/fonts.h"
 #include "text/face.h"
 
 typedef struct OrrFallback OrrFallback;
 
-typedef enum OrrGlyphForms { ORR_OUTLINES = 1, ORR_PICTURES = 2 } OrrGlyphForms;
-
-/* It may take a while. Without Fontconfig, it finds nothing. */
+/* It may take a while. */
 OrrFallback *orr_fallback_create(void);
 void orr_fallback_destroy(OrrFallback *fallback);
 /* NULL if there is none. `*files_read` goes up for each font that had to be read. */

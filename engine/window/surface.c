@@ -1,8 +1,9 @@
 #include "window/surface.h"
 #include "core/memory.h"
 #include "core/text.h"
+#include "platform/headless.h"
+#include "platform/names.h"
 #include "window/devices.h"
-#include "window/headless.h"
 #include "window/native.h"
 
 #include <stdlib.h>
@@ -36,7 +37,7 @@ static bool is_set(const char *variable) {
 }
 
 bool orr_display_is_named(void) {
-    return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    return !ORR_NAMES_DISPLAYS || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
 }
 
 static const char *glfw_cause(void) {

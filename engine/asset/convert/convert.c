@@ -18,7 +18,7 @@ static bool find_program(const OrrConverter *converter, OrrPath *out, OrrError *
     snprintf(name, sizeof name, "%s" ORR_PROGRAM_SUFFIX, converter->program);
     if (!converter->package)
         return orr_path_engine_plugins(&folder, err) && orr_path_join(out, folder.text, name);
-    return orr_program_find(name, out) ||
+    return orr_program_find(converter->program, out) ||
            ORR_FAIL(err, ORR_ERROR_SYSTEM,
                     "this format needs the program '%s': install it (on Debian, the package %s)",
                     converter->program, converter->package);

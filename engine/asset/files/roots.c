@@ -1,6 +1,7 @@
 #include "asset/files/roots.h"
 #include "core/suggest.h"
 #include "platform/links.h"
+#include "platform/names.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static const char *below(const OrrPath *root, const char *path) {
     size_t length = strlen(root->text);
     if (length == 0 || strncmp(path, root->text, length) != 0)
         return NULL;
-    if (length == 1 || path[length] == '\0')
+    if (root->text[length - 1] == '/' || path[length] == '\0')
         return path + length;
     return path[length] == '/' ? path + length + 1 : NULL;
 }
@@ -82,6 +83,8 @@ static bool would_be_inside(const OrrRoots *roots, OrrPath path) {
             return false;
         if (orr_link_read(&path, path.text))
             links++;
+        else if (!path.text[orr_path_root_length(path.text)]) /* A drive that is not there. */
+            return false;
         else
             orr_path_folder(&path, path.text);
     }
@@ -150,6 +153,17 @@ static bool refuse(const OrrRoots *roots, OrrError *err) {
                     "lets a scene read another)");
 }
 
+/* Windows takes some names for devices or streams, and merely to look at another machine's path
+ * tells it who the user is. */
+static bool check_spelling(const OrrRoots *roots, const char *name, OrrError *err) {
+    if (!ORR_HAS_DRIVES)
+        return true;
+    if (name[0] == '/' && (!orr_roots_contain(roots, name) || strstr(name, "/..")))
+        return refuse(roots, err);
+    const char *fault = orr_path_fault_on_windows(name + orr_path_root_length(name));
+    return !fault || ORR_FAIL(err, ORR_ERROR_DENIED, "not allowed: on Windows, %s", fault);
+}
+
 static bool find(const OrrRoots *roots, const char *from, const char *name, bool suggests,
                  OrrPath *out, OrrError *err) {
     OrrPath beside, wanted, path;
@@ -160,6 +174,8 @@ static bool find(const OrrRoots *roots, const char *from, const char *name, bool
         return find_in_pack(roots->pack, from, name, out, err);
     for (size_t i = 0; i <= length; i++) /* Files written on Windows use backslashes. */
         wanted.text[i] = (char)(name[i] == '\\' ? '/' : name[i]);
+    if (!check_spelling(roots, wanted.text, err))
+        return false;
     if (from)
         orr_path_folder(&beside, from);
 

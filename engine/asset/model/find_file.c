@@ -1,6 +1,7 @@
 /* Finds the files that a model names loosely. */
 #include "asset/model/model.h"
 #include "core/text.h"
+#include "platform/files.h"
 
 #include <string.h>
 
@@ -24,7 +25,7 @@ bool orr_model_find_file(OrrModelSource *source, const char *from, const char *n
         int folder_length;
         const char *middle, *name;
     } places[] = {
-        {plain.data[0] == '/' ? 0 : folder, "", plain.data},
+        {orr_path_root_length(plain.data) ? 0 : folder, "", plain.data},
         {folder, "", tail_of(plain.data, 2) + (*tail_of(plain.data, 2) == '/')},
         {folder, "", tail_of(plain.data, 1)},
         {folder, "textures/", tail_of(plain.data, 1)},

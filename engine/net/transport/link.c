@@ -1,9 +1,9 @@
 #include "net/transport/link.h"
 #include "net/transport/cipher.h"
 #include "platform/clock.h"
+#include "platform/streams.h"
 
 #include <enet/enet.h>
-#include <errno.h>
 #include <sodium.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,8 +120,8 @@ OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err) {
     ENetAddress own = {.host = is_loopback(address) ? address.host : ENET_HOST_ANY};
     if (!(endpoint->enet = enet_host_create(desc->most_links ? &address : &own, count,
                                             ORR_CHANNEL_COUNT, 0, 0))) {
-        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot use %.200s:%u: %s", desc->address, desc->port,
-                      strerror(errno));
+        orr_socket_error_set(err);
+        orr_error_prefix(err, "cannot use %.200s:%u", desc->address, desc->port);
         goto failed;
     }
     endpoint->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_CIPHER_OVERHEAD;

@@ -1,11 +1,9 @@
 /* Confines a program with Landlock, where the kernel has that, and with resource limits. */
-#include "platform/posix/children.h"
-#include "platform/process.h"
+#include "platform/spawn.h"
 
 #include <fcntl.h>
 #include <linux/landlock.h>
 #include <pthread.h>
-#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -18,12 +16,8 @@ enum {
 };
 
 typedef struct Launch {
-    const char *const *argv;
+    OrrSpawn *spawn;
     const char *folder;
-    int log;
-    pid_t child;
-    bool has_started;
-    OrrError *err;
 } Launch;
 
 static void allow(int rules, const char *path, uint64_t access) {
@@ -59,7 +53,7 @@ static void restrict_thread(const Launch *launch) {
     allow(rules, "/dev/null", LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE);
     allow(rules, temporary.text, WRITING);
     allow(rules, launch->folder, READING);
-    allow_program(rules, launch->argv[0]);
+    allow_program(rules, launch->spawn->argv[0]);
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     syscall(SYS_landlock_restrict_self, rules, 0);
     close(rules);
@@ -69,29 +63,21 @@ static void restrict_thread(const Launch *launch) {
 static void *start(void *user) {
     Launch *launch = user;
     restrict_thread(launch);
-    launch->has_started = orr_posix_start(launch->argv, (const int[]){-1, launch->log, launch->log},
-                                          &launch->child, launch->err);
+    launch->spawn->start(launch->spawn);
     return NULL;
 }
 
-bool orr_program_run_confined(const char *const *argv, const OrrConfinement *limits,
-                              OrrError *err) {
-    OrrPath log;
+void orr_posix_start_confined(OrrSpawn *spawn, const OrrConfinement *limits) {
     pthread_t thread;
-    orr_path_join(&log, limits->folder, "log");
-    Launch launch = {argv, limits->folder, open(log.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0600),
-                     .err = err};
-    int cause = pthread_create(&thread, NULL, start, &launch);
+    int cause = pthread_create(&thread, NULL, start, &(Launch){spawn, limits->folder});
     if (cause)
-        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot start '%s': %s", argv[0], strerror(cause));
+        spawn->cause = cause;
     else
         pthread_join(thread, NULL);
-    close(launch.log);
-    if (!launch.has_started)
-        return false;
-    prlimit(launch.child, RLIMIT_DATA, &(struct rlimit){limits->memory, limits->memory}, NULL);
-    prlimit(launch.child, RLIMIT_FSIZE, &(struct rlimit){limits->file_size, limits->file_size},
+    if (spawn->cause)
+        return;
+    prlimit(spawn->child, RLIMIT_DATA, &(struct rlimit){limits->memory, limits->memory}, NULL);
+    prlimit(spawn->child, RLIMIT_FSIZE, &(struct rlimit){limits->file_size, limits->file_size},
             NULL);
-    prlimit(launch.child, RLIMIT_CORE, &(struct rlimit){0}, NULL);
-    return orr_posix_wait(launch.child, orr_path_name(argv[0]), limits->seconds, err);
+    prlimit(spawn->child, RLIMIT_CORE, &(struct rlimit){0}, NULL);
 }

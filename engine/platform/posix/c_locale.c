@@ -2,6 +2,9 @@
 
 #include <locale.h>
 #include <pthread.h>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
 
 /* NOLINTBEGIN(*-avoid-non-const-global-variables): a locale belongs to a thread. */
 static locale_t c_locale;

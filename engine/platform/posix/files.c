@@ -1,4 +1,4 @@
-#include "platform/files.h"
+#include "platform/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -63,46 +63,6 @@ bool orr_file_read(const char *path, size_t limit, OrrBytes *out, OrrError *err)
     return ok;
 }
 
-bool orr_folder_create(const char *path, OrrError *err) {
-    OrrPath part;
-    if (!path[0] || snprintf(part.text, sizeof part.text, "%s/", path) >= (int)sizeof part.text)
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "the folder's name is empty or too long");
-    for (char *slash = part.text; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (orr_file_kind(part.text) != ORR_FILE_FOLDER && mkdir(part.text, 0777) != 0) {
-            int cause = errno;
-            if (orr_file_kind(part.text) != ORR_FILE_FOLDER) /* Else another process made it. */
-                return ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot make the folder '%s': %s", part.text,
-                                strerror(cause));
-        }
-        *slash = '/';
-    }
-    return true;
-}
-
-void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user) {
-    struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, alphasort);
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            visit(user, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-}
-
-bool orr_path_join(OrrPath *out, const char *folder, const char *name) {
-    OrrPath joined;
-    bool absolute = name[0] == '/';
-    const char *slash = absolute || strcmp(folder, "/") == 0 ? "" : "/";
-    int length =
-        snprintf(joined.text, sizeof joined.text, "%s%s%s", absolute ? "" : folder, slash, name);
-    if (length >= (int)sizeof joined.text)
-        return false;
-    memcpy(out->text, joined.text, (size_t)length + 1);
-    return true;
-}
-
 bool orr_path_real(OrrPath *out, const char *path) {
     OrrPath real;
     if (!realpath(path, real.text))
@@ -111,36 +71,49 @@ bool orr_path_real(OrrPath *out, const char *path) {
     return true;
 }
 
-void orr_path_folder(OrrPath *out, const char *path) {
-    const char *slash = strrchr(path, '/');
-    size_t length = slash && slash > path ? (size_t)(slash - path) : 1;
-    length = ORR_MIN(length, sizeof out->text - 1);
-    memmove(out->text, slash ? path : ".", length);
-    out->text[length] = '\0';
-}
-
-const char *orr_path_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-bool orr_path_cache(OrrPath *out) {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    bool named = cache && cache[0] == '/'
-                     ? orr_path_join(out, cache, "orrery")
-                     : home && home[0] == '/' && orr_path_join(out, home, ".cache/orrery");
-    OrrError ignored;
-    return named && orr_folder_create(out->text, &ignored);
-}
-
-bool orr_path_user_data(OrrPath *out) {
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    return data && data[0] == '/'
-               ? orr_path_join(out, data, "orrery")
-               : home && home[0] == '/' && orr_path_join(out, home, ".local/share/orrery");
-}
-
 size_t orr_file_size(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+void orr_system_list(const char *folder,
+                     void (*visit)(void *user, const char *name, bool is_hidden), void *user) {
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            visit(user, entry->d_name, entry->d_name[0] == '.');
+    closedir(listing);
+}
+
+bool orr_system_create_folder(const char *path, OrrError *err) {
+    return mkdir(path, 0777) == 0 || ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+}
+
+void orr_folder_remove_if_empty(const char *path) {
+    rmdir(path);
+}
+
+bool orr_temporary_folder_create(OrrPath *out, OrrError *err) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || parent[0] != '/')
+        parent = "/tmp";
+    errno = ENAMETOOLONG;
+    return (orr_path_join(out, parent, "orrery-XXXXXX") && mkdtemp(out->text) &&
+            orr_path_real(out, out->text)) ||
+           ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot make a folder in '%s': %s", parent,
+                    strerror(errno));
+}
+
+FILE *orr_file_open_to_read(const char *path) {
+    return fopen(path, "rbe");
+}
+
+void orr_system_touch(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+bool orr_system_is_locked(ORR_UNUSED const char *path) {
+    return false;
 }

@@ -2,8 +2,8 @@
  * lock on it, so one that nobody holds was left by a process that was killed. */
 #include "core/hash.h"
 #include "core/text.h"
-#include "platform/files.h"
 #include "platform/streams.h"
+#include "platform/system.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -155,48 +155,26 @@ bool orr_file_save(const char *path, const void *data, size_t size, OrrError *er
            cannot_write(path, err);
 }
 
-/* The first that is free of `stem`, `infix`, a number and `suffix`. With no `infix`, the first has
- * no number, and the others a dot before it. */
-static bool create_numbered(OrrPath *out, const char *stem, const char *infix, const char *suffix,
-                            const char *like) {
-    int file = -1;
-    errno = EEXIST;
-    for (int number = 1; file < 0 && errno == EEXIST; number++) {
-        int length = infix || number > 1 ? snprintf(out->text, ORR_PATH_MAX, "%s.%s%d%s", stem,
-                                                    infix ? infix : "", number, suffix)
-                                         : snprintf(out->text, ORR_PATH_MAX, "%s%s", stem, suffix);
-        errno = ENAMETOOLONG;
-        if (length < ORR_PATH_MAX)
-            file = open(out->text, CREATE_NEW, 0666);
+OrrCreation orr_system_create_file(const char *path, const char *like, OrrError *err) {
+    int file = open(path, CREATE_NEW, 0666);
+    if (file < 0) {
+        OrrCreation result = errno == EEXIST ? ORR_ALREADY_THERE : ORR_NOT_CREATED;
+        orr_error_set(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
+        return result;
     }
-    if (file < 0)
-        return false;
     copy_permissions(file, like, S_IRUSR | S_IWUSR);
     close(file);
-    return true;
+    return ORR_CREATED;
 }
 
-bool orr_file_create_unique(OrrPath *out, const char *stem, const char *suffix, const char *like,
-                            OrrError *err) {
-    return create_numbered(out, stem, NULL, suffix, like) || cannot_write(out->text, err);
+bool orr_system_move(const char *from, const char *to, OrrError *err) {
+    return rename(from, to) == 0 || ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
 }
 
-bool orr_partial_create(OrrPath *partial, const char *path, const char *suffix, OrrError *err) {
-    return create_numbered(partial, path, "partial", suffix, path) ||
-           ORR_FAIL(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
-}
-
-bool orr_partial_keep(const OrrPath *partial, const char *path, OrrError *err) {
-    return rename(partial->text, path) == 0 || cannot_write(path, err);
-}
-
-void orr_partial_remove(const OrrPath *partial) {
-    unlink(partial->text);
-}
-
-bool orr_file_move(const char *from, const char *to, OrrError *err) {
-    return rename(from, to) == 0 ||
-           ORR_FAIL(err, ORR_ERROR_SYSTEM, "cannot move '%s': %s", from, strerror(errno));
+void orr_file_make_executable(const char *path) {
+    struct stat info;
+    if (stat(path, &info) == 0)
+        chmod(path, (info.st_mode & 0777) | (info.st_mode & 0444) >> 2);
 }
 
 FILE *orr_file_open_to_write(const char *path) {

@@ -1,5 +1,7 @@
 #include "platform/interrupt.h"
+#include "platform/system.h"
 
+#include <pthread.h>
 #include <signal.h>
 
 /* Signals belong to the process, so this one flag has to as well. */
@@ -31,4 +33,12 @@ void orr_interrupt_ignore_file_limit(void) {
 
 bool orr_interrupt_is_pending(void) {
     return is_pending;
+}
+
+void orr_system_without_signals(void (*start)(void *user), void *user) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    start(user);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

@@ -1,15 +1,15 @@
 #include "platform/links.h"
 #include "core/hash.h"
+#include "platform/system.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-bool orr_path_absolute(OrrPath *out, const char *path) {
-    OrrPath here = {"/"};
-    return (path[0] == '/' || orr_path_real(&here, ".")) && orr_path_join(out, here.text, path);
-}
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#define CLOCK_REALTIME_COARSE CLOCK_REALTIME
+#endif
 
 bool orr_link_read(OrrPath *out, const char *link) {
     OrrPath folder, target;
@@ -21,31 +21,6 @@ bool orr_link_read(OrrPath *out, const char *link) {
     return orr_path_join(out, folder.text, target.text);
 }
 
-bool orr_links_follow(OrrPath *out, const char *path, void (*visit)(void *user, const char *link),
-                      void *user) {
-    OrrPath rest, name, target;
-    int links = 0;
-    snprintf(rest.text, sizeof rest.text, "%s", path);
-    *out = (OrrPath){"/"};
-    for (const char *at = rest.text; *(at += strspn(at, "/"));) {
-        int length = (int)strcspn(at, "/");
-        snprintf(name.text, sizeof name.text, "%.*s", length, at);
-        at += length;
-        if (strcmp(name.text, "..") == 0)
-            orr_path_folder(out, out->text);
-        else if (strcmp(name.text, ".") != 0 && !orr_path_join(out, out->text, name.text))
-            return false;
-        if (!orr_link_read(&target, out->text))
-            continue;
-        visit(user, out->text);
-        if (++links > ORR_MAX_LINKS || !orr_path_join(&rest, target.text, at + strspn(at, "/")))
-            return false;
-        at = rest.text;
-        *out = (OrrPath){"/"};
-    }
-    return true;
-}
-
 uint64_t orr_path_stamp(const char *path) {
     struct stat info;
     if (lstat(path, &info) != 0)
@@ -55,4 +30,14 @@ uint64_t orr_path_stamp(const char *path) {
         hash = orr_hash_bytes(orr_hash_mix(hash, (uint64_t)info.st_size), &info.st_ctim,
                               sizeof info.st_ctim);
     return hash | 1;
+}
+
+double orr_system_age(const char *path) {
+    struct stat info;
+    struct timespec wall;
+    if (lstat(path, &info) != 0 || clock_gettime(CLOCK_REALTIME_COARSE, &wall) != 0)
+        return -1;
+    double age = (double)(wall.tv_sec - info.st_ctim.tv_sec) +
+                 (double)(wall.tv_nsec - info.st_ctim.tv_nsec) * 1e-9;
+    return ORR_MAX(age, 0);
 }

@@ -1,8 +1,12 @@
 #include "platform/streams.h"
+#include "platform/line_reader.h"
+#include "platform/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -55,4 +59,24 @@ void orr_streams_unmute_errors(int muted) {
         return;
     dup2(muted, STDERR_FILENO);
     close(muted);
+}
+
+bool orr_errors_go_to_terminal(void) {
+    return isatty(STDERR_FILENO);
+}
+
+bool orr_system_wait_for_input(int milliseconds) {
+    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0;
+}
+
+ptrdiff_t orr_system_read_input(char *bytes, size_t size) {
+    ssize_t count = read(STDIN_FILENO, bytes, size);
+    return count >= 0 || errno == EINTR || errno == EAGAIN ? count : 0;
+}
+
+void orr_streams_alert(ORR_UNUSED const char *message) {
+}
+
+void orr_socket_error_set(OrrError *err) {
+    orr_error_set(err, ORR_ERROR_SYSTEM, "%s", strerror(errno));
 }

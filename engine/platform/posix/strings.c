@@ -8,10 +8,6 @@ const char *orr_find_bytes(const void *text, size_t length, const void *wanted,
     return memmem(text, length, wanted, wanted_length);
 }
 
-const char *orr_find_last_byte(const void *text, int wanted, size_t length) {
-    return memrchr(text, wanted, length);
-}
-
 const char *orr_find_any_case(const char *text, const char *wanted) {
     return strcasestr(text, wanted);
 }

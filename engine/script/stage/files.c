@@ -130,7 +130,7 @@ bool orr_files_compile(lua_State *L, OrrAssetId file, OrrAsset *source) {
     /* One whose name is not from the scene's folder is marked, since the scene may have its own. */
     const char *scene = scripts->desc.roots->scene.text;
     bool is_shipped =
-        source->name[0] != '/' &&
+        !orr_path_root_length(source->name) &&
         strlen(scene) + (scene[1] != '\0') + strlen(source->name) != strlen(source->path);
     const char *chunk_name =
         lua_pushfstring(L, "%s%s", is_shipped ? ORR_SHIPPED_CHUNK : "@", source->name);

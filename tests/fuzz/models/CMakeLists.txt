@@ -1,9 +1,8 @@
 # The readers alone, built again with coverage. `./dev fuzz` sets this up with clang.
 add_compile_definitions(_GNU_SOURCE)
 file(GLOB_RECURSE reader_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/asset/*.c
-    ${PROJECT_SOURCE_DIR}/engine/core/*.c ${PROJECT_SOURCE_DIR}/engine/platform/*.c
-    ${PROJECT_SOURCE_DIR}/engine/text/*.c)
-add_library(fuzzed_readers STATIC ${reader_sources})
+    ${PROJECT_SOURCE_DIR}/engine/core/*.c ${PROJECT_SOURCE_DIR}/engine/text/*.c)
+add_library(fuzzed_readers STATIC ${reader_sources} ${platform_sources})
 target_include_directories(fuzzed_readers PUBLIC ${PROJECT_SOURCE_DIR}/engine)
 target_compile_options(fuzzed_readers PRIVATE -fsanitize=fuzzer-no-link)
 target_link_libraries(fuzzed_readers PUBLIC orrery_options orrery_dependencies)

@@ -1,13 +1,11 @@
 #include "platform/cache.h"
+#include "platform/system.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct Entry {
     char *path;
-    time_t used;
+    double age;
     size_t size;
 } Entry;
 
@@ -29,23 +27,22 @@ bool orr_cache_path(const char *folder, const char *name, OrrPath *out) {
 }
 
 bool orr_cache_read(const OrrPath *path, size_t limit, OrrBytes *out) {
-    utimensat(AT_FDCWD, path->text, NULL, 0);
+    orr_system_touch(path->text);
     return orr_file_read(path->text, limit, out, &(OrrError){0});
 }
 
 static void list_entry(void *user, const char *name) {
     Listing *listing = user;
     OrrPath path;
-    struct stat status;
-    if (orr_path_join(&path, listing->folder.text, name) && lstat(path.text, &status) == 0 &&
-        S_ISREG(status.st_mode))
-        ORR_PUSH(listing->entries, (Entry){orr_strdup(path.text), status.st_mtime,
-                                           (size_t)status.st_size + ORR_CACHE_FILE_OVERHEAD});
+    if (orr_path_join(&path, listing->folder.text, name) &&
+        orr_file_kind(path.text) == ORR_FILE_REGULAR)
+        ORR_PUSH(listing->entries, (Entry){orr_strdup(path.text), orr_system_age(path.text),
+                                           orr_file_size(path.text) + ORR_CACHE_FILE_OVERHEAD});
 }
 
 static int compare_newest_first(const void *a, const void *b) {
-    time_t x = ((const Entry *)a)->used, y = ((const Entry *)b)->used;
-    return (x < y) - (x > y);
+    double x = ((const Entry *)a)->age, y = ((const Entry *)b)->age;
+    return (x > y) - (x < y);
 }
 
 void orr_cache_trim(const char *folder, size_t most_bytes) {
@@ -56,7 +53,7 @@ void orr_cache_trim(const char *folder, size_t most_bytes) {
         qsort(listing.entries.items, listing.entries.count, sizeof(Entry), compare_newest_first);
     for (size_t i = 0, total = 0; i < listing.entries.count; i++) {
         if ((total += listing.entries.items[i].size) > most_bytes)
-            unlink(listing.entries.items[i].path);
+            orr_file_remove(listing.entries.items[i].path);
         free(listing.entries.items[i].path);
     }
     free(listing.entries.items);

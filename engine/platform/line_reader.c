@@ -1,32 +1,26 @@
 #include "platform/line_reader.h"
 #include "platform/clock.h"
+#include "platform/system.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-static bool has_input(int milliseconds) {
-    return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, milliseconds) > 0;
-}
 
 /* False if there was nothing to read. */
 static bool read_more(OrrLineReader *reader) {
     OrrText *buffer = &reader->buffer;
     char bytes[16384];
-    if (!has_input(0))
+    if (!orr_system_wait_for_input(0))
         return false;
-    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
-    if (count < 0 && (errno == EINTR || errno == EAGAIN))
+    ptrdiff_t count = orr_system_read_input(bytes, sizeof bytes);
+    if (count < 0)
         return false;
     if (reader->start) {
         buffer->length -= reader->start;
         memmove(buffer->data, buffer->data + reader->start, buffer->length);
         reader->start = 0;
     }
-    reader->has_ended = count <= 0;
+    reader->has_ended = count == 0;
     if (count > 0)
         orr_text_add(buffer, bytes, (size_t)count);
     else if (buffer->length)
@@ -70,15 +64,11 @@ OrrLineStatus orr_lines_next(OrrLineReader *reader, const char **line, size_t *l
 
 bool orr_lines_wait(const OrrLineReader *reader, double seconds) {
     if (!reader->has_ended)
-        return has_input((int)(seconds * 1000 + 0.999));
+        return orr_system_wait_for_input((int)(seconds * 1000 + 0.999));
     orr_clock_sleep(seconds);
     return false;
 }
 
 void orr_lines_free(OrrLineReader *reader) {
     orr_text_free(&reader->buffer);
-}
-
-bool orr_errors_go_to_terminal(void) {
-    return isatty(STDERR_FILENO);
 }

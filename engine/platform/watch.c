@@ -2,13 +2,10 @@
 #include "core/hash.h"
 #include "core/map.h"
 #include "platform/links.h"
+#include "platform/system.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/inotify.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 /* Seconds. Files saved within QUIET of each other are one save. One that is empty, missing or still
  * open is taken to be in mid-save for up to GAP, and others wait for it during the first HOLD.
@@ -45,7 +42,7 @@ typedef struct Folder {
 } Folder;
 
 struct OrrWatch {
-    int events;
+    OrrFolderEvents *events;
     ORR_ARRAY(File) files;
     ORR_ARRAY(Folder) folders;
     ORR_ARRAY(size_t) pending; /* Places in `files`. */
@@ -56,10 +53,10 @@ struct OrrWatch {
 };
 
 static Shape shape_of(const char *path) {
-    struct stat info;
-    if (lstat(path, &info) != 0)
-        return MISSING;
-    return S_ISLNK(info.st_mode) ? LINK : S_ISDIR(info.st_mode) ? FOLDER : PLAIN;
+    if (orr_file_is_link(path))
+        return LINK;
+    OrrFileKind kind = orr_file_kind(path);
+    return kind == ORR_FILE_MISSING ? MISSING : kind == ORR_FILE_FOLDER ? FOLDER : PLAIN;
 }
 
 static uint64_t identity_of(const char *folder) {
@@ -74,15 +71,14 @@ static File *find_file(const OrrWatch *watch, const char *path) {
 
 OrrWatch *orr_watch_create(void) {
     OrrWatch *watch = orr_alloc(1, sizeof *watch);
-    watch->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watch->events = orr_folder_events_create();
     return watch;
 }
 
 void orr_watch_destroy(OrrWatch *watch) {
     if (!watch)
         return;
-    if (watch->events >= 0)
-        close(watch->events);
+    orr_folder_events_destroy(watch->events);
     for (size_t i = 0; i < watch->files.count; i++)
         free(watch->files.items[i].path);
     for (size_t i = 0; i < watch->folders.count; i++)
@@ -98,14 +94,12 @@ void orr_watch_destroy(OrrWatch *watch) {
 static void listen_to(const OrrWatch *watch, Folder *folder) {
     int old = folder->descriptor;
     folder->identity = identity_of(folder->path);
-    folder->descriptor = inotify_add_watch(watch->events, folder->path,
-                                           IN_MODIFY | IN_CLOSE_WRITE | IN_CREATE | IN_DELETE |
-                                               IN_MOVE | IN_MOVE_SELF | IN_ONLYDIR);
+    folder->descriptor = orr_folder_events_listen(watch->events, folder->path);
     for (size_t i = 0; old >= 0 && i < watch->folders.count; i++)
         if (watch->folders.items[i].descriptor == old)
             old = -1;
     if (old >= 0)
-        inotify_rm_watch(watch->events, old);
+        orr_folder_events_ignore(watch->events, old);
 }
 
 static size_t place_of_folder(OrrWatch *watch, const char *path) {
@@ -189,34 +183,34 @@ static void lose_folder(OrrWatch *watch, size_t folder, double now) {
             touch(watch, &watch->files.items[i], false, now);
 }
 
-static void handle(OrrWatch *watch, const struct inotify_event *event, double now) {
-    watch->must_scan |= (event->mask & IN_Q_OVERFLOW) != 0;
-    for (size_t i = 0; event->wd >= 0 && i < watch->folders.count; i++) {
+typedef struct Hearing {
+    OrrWatch *watch;
+    double now;
+} Hearing;
+
+static void handle(void *user, const OrrFolderEvent *event) {
+    OrrWatch *watch = ((Hearing *)user)->watch;
+    double now = ((Hearing *)user)->now;
+    watch->must_scan |= event->kind == ORR_EVENT_VAGUE;
+    for (size_t i = 0; event->kind != ORR_EVENT_VAGUE && i < watch->folders.count; i++) {
         const Folder *folder = &watch->folders.items[i];
         OrrPath path;
         File *file;
-        if (folder->descriptor != event->wd)
+        if (folder->descriptor != event->folder)
             continue;
-        if (event->mask & (IN_IGNORED | IN_MOVE_SELF)) {
+        if (event->kind == ORR_EVENT_FOLDER_LOST) {
             lose_folder(watch, i, now);
-        } else if (event->len && orr_path_join(&path, folder->path, event->name) &&
+        } else if (orr_path_join(&path, folder->path, event->name) &&
                    (file = find_file(watch, path.text))) {
-            touch(watch, file, event->mask & IN_MODIFY, now);
-            if (event->mask & (IN_CREATE | IN_DELETE | IN_MOVE))
+            touch(watch, file, event->kind == ORR_EVENT_WRITING, now);
+            if (event->kind == ORR_EVENT_NAME)
                 watch->must_scan |= file->shape >= LINK || shape_of(file->path) >= LINK;
         }
     }
 }
 
 static void read_events(OrrWatch *watch, double now) {
-    _Alignas(struct inotify_event) char buffer[8192];
-    for (ssize_t size; (size = read(watch->events, buffer, sizeof buffer)) > 0;) {
-        for (const char *at = buffer; at < buffer + size;) {
-            const struct inotify_event *event = (const struct inotify_event *)at;
-            handle(watch, event, now);
-            at += sizeof *event + event->len;
-        }
-    }
+    orr_folder_events_read(watch->events, handle, &(Hearing){watch, now});
 }
 
 static bool check_file(OrrWatch *watch, File *file, double now) {
@@ -270,18 +264,14 @@ static void take_in(OrrWatch *watch, double now) {
 
 /* A long frame may have kept us from hearing of a save at once, so the file's own time counts. */
 static double age_of(const File *file, double now) {
-    struct stat info;
-    struct timespec wall;
-    if (lstat(file->path, &info) != 0 || clock_gettime(CLOCK_REALTIME_COARSE, &wall) != 0)
-        return now - file->last_event;
-    double age = (double)(wall.tv_sec - info.st_ctim.tv_sec) +
-                 (double)(wall.tv_nsec - info.st_ctim.tv_nsec) * 1e-9;
+    double age = orr_system_age(file->path);
     return now - file->last_event + ORR_CLAMP(age - (now - file->last_event), 0, file->unheard);
 }
 
+/* Or as good as that. */
 static bool is_empty(const File *file) {
-    struct stat info;
-    return stat(file->path, &info) != 0 || (info.st_size == 0 && !S_ISDIR(info.st_mode));
+    return (orr_file_size(file->path) == 0 && orr_file_kind(file->path) != ORR_FILE_FOLDER) ||
+           orr_system_is_locked(file->path);
 }
 
 static bool is_at_rest(File *file, double now) {

@@ -1,8 +1,8 @@
 #include "platform/worker.h"
 #include "core/memory.h"
+#include "platform/system.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 struct OrrWorker {
@@ -11,7 +11,7 @@ struct OrrWorker {
     pthread_cond_t wake;
     ORR_ARRAY(OrrTask) tasks;
     size_t run, collected; /* So many of them have been. */
-    bool must_quit;
+    bool has_thread, must_quit;
     OrrTask last;
 };
 
@@ -35,16 +35,17 @@ static void *work(void *user) {
     return NULL;
 }
 
+static void start(void *user) {
+    OrrWorker *worker = user;
+    worker->has_thread = pthread_create(&worker->thread, NULL, work, worker) == 0;
+}
+
 OrrWorker *orr_worker_create(void) {
     OrrWorker *worker = orr_alloc(1, sizeof *worker);
-    sigset_t all, before;
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->wake, NULL);
-    sigfillset(&all); /* Signals are for the thread that runs scripts. */
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&worker->thread, NULL, work, worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!failure)
+    orr_system_without_signals(start, worker); /* They are for the thread that runs scripts. */
+    if (worker->has_thread)
         return worker;
     free(worker);
     return NULL;

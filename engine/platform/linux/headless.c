@@ -1,4 +1,5 @@
-#include "window/headless.h"
+/* Through EGL. */
+#include "platform/headless.h"
 #include "platform/files.h"
 #include "platform/library.h"
 
@@ -172,6 +173,6 @@ void orr_headless_release_current(void) {
         egl.MakeCurrent(egl.GetCurrentDisplay(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
 }
 
-OrrGlLoader orr_headless_gl_loader(const OrrHeadless *headless) {
+OrrFunctionFinder orr_headless_gl_loader(const OrrHeadless *headless) {
     return headless->egl.GetProcAddress;
 }

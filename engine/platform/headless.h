@@ -1,6 +1,6 @@
-/* An OpenGL context with no window and no display, through EGL. Private to this module. */
+/* An OpenGL context with no window and no display, or with a hidden one. */
 #pragma once
-#include "window/surface.h"
+#include "platform/library.h"
 
 typedef struct OrrHeadless OrrHeadless;
 
@@ -10,4 +10,5 @@ void orr_headless_close(OrrHeadless *headless);
 void orr_headless_make_current(OrrHeadless *headless);
 /* Leaves this thread with no headless context current, whichever it had. */
 void orr_headless_release_current(void);
-OrrGlLoader orr_headless_gl_loader(const OrrHeadless *headless);
+typedef OrrLibraryFunction (*OrrFunctionFinder)(const char *name);
+OrrFunctionFinder orr_headless_gl_loader(const OrrHeadless *headless);

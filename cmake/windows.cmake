@@ -1,0 +1,23 @@
+# The program for Windows, and the tree that `cmake --install` makes of it. There is no library for hosts.
+enable_language(RC)
+set(resources engine/platform/windows/resources.rc)
+set_source_files_properties(${resources} PROPERTIES OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/engine/platform/windows/orrery.manifest)
+foreach(program orrery_program orrery_decode-draco orrery_decode-exr)
+    target_sources(${program} PRIVATE ${resources})
+    target_link_options(${program} PRIVATE LINKER:--stack,0x800000 LINKER:--no-insert-timestamp)
+endforeach()
+target_link_libraries(orrery_dependencies INTERFACE opengl32 gdi32 stdc++)
+set_target_properties(${plugins} PROPERTIES CXX_VISIBILITY_PRESET default)
+
+set(prefix $ENV{ORRERY_WINDOWS_PREFIX})
+install(TARGETS orrery_program DESTINATION .)
+install(DIRECTORY ${prefix}/dlls/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery/spare)
+install(DIRECTORY ${prefix}/licences DESTINATION .)
+foreach(package libz-mingw-w64 mingw-w64-common gcc-mingw-w64-base)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION licences RENAME ${package}.txt)
+endforeach()
+foreach(name Apache-2.0 GFDL-1.3 GPL-2 GPL-3 LGPL-2 LGPL-2.1) # Which those refer to.
+    install(FILES /usr/share/common-licenses/${name} DESTINATION licences RENAME ${name}.txt)
+endforeach()
+install(FILES README.md DESTINATION .)
+install(DIRECTORY docs DESTINATION .)
