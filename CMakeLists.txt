@@ -24,7 +24,7 @@ include(cmake/dependencies.cmake)
 include(cmake/data.cmake)
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS engine/*.c)
-file(GLOB cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS engine/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/engine/(cli|editor)/([a-z_]+/)?[^/]*$")
 
 if(WIN32)

@@ -10,6 +10,7 @@ target_link_libraries(orrery_dependencies INTERFACE opengl32 gdi32 stdc++)
 set_target_properties(${plugins} PROPERTIES CXX_VISIBILITY_PRESET default)
 
 set(prefix $ENV{ORRERY_WINDOWS_PREFIX})
+target_include_directories(orrery_program SYSTEM PRIVATE ${prefix}/include)
 install(TARGETS orrery_program DESTINATION .)
 install(DIRECTORY ${prefix}/dlls/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/orrery/spare)
 install(DIRECTORY ${prefix}/licences DESTINATION .)

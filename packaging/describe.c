@@ -10,6 +10,8 @@ static void print_option(const struct Option *option) {
     putchar('\t');
     for (size_t i = 0; option->kind == FORMAT && i < ORR_COUNT(formats); i++)
         printf("%s ", formats[i]);
+    for (size_t i = 0; option->kind == TARGET && i < ORR_COUNT(targets); i++)
+        printf("%s ", targets[i]);
     putchar('\n');
 }
 

@@ -48,6 +48,8 @@ _orrery() {
     elif ! $has_operand; then
         ! $is_first || _orrery_words "${!options[@]}"
         read -ra offers <<<"${operands[$command]}"
+    elif [[ $command == export ]]; then
+        offers=(folders)
     fi
     _orrery_offer "${offers[@]}"
 }

@@ -38,9 +38,7 @@ OrrModelReader *orr_model_reader_for(const char *path) {
     return converted_ending(path) ? orr_gltf_read : NULL;
 }
 
-/* A server sends what it has converted, under the file's own name, so a client runs nothing. */
-static bool convert(const OrrRoots *roots, const char *path, OrrBytes *file, size_t room,
-                    OrrError *err) {
+bool orr_model_file_convert(const char *path, OrrBytes *file, size_t room, OrrError *err) {
     static const char *const options[] = {"-fglb2",
                                           "--triangulate",
                                           "--global-scale",
@@ -52,7 +50,7 @@ static bool convert(const OrrRoots *roots, const char *path, OrrBytes *file, siz
                                         .cache_version = 1};
     const char *ending = converted_ending(path);
     OrrBytes gltf;
-    if (!ending || roots->pack || (file->size >= 4 && memcmp(file->data, "glTF", 4) == 0))
+    if (!ending || (file->size >= 4 && memcmp(file->data, "glTF", 4) == 0))
         return true;
     if (file->size == 0)
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "the file is empty");
@@ -252,7 +250,7 @@ bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const 
         Reading reading = {roots, orr_asset_create(kind, name)};
         reading.asset->path = orr_strdup(path);
         reading.asset->hash = reading.asset->own_hash = hash;
-        ok = convert(roots, path, &file, room, err);
+        ok = roots->pack || orr_model_file_convert(path, &file, room, err);
         if (roots->keeps_files)
             reading.asset->file = orr_bytes_copy(file);
         ok = ok && decode(&reading, read, file, room, err) &&

@@ -7,6 +7,7 @@ int orr_command_run(const OrrOptions *given);
 int orr_command_demos(const OrrOptions *options);
 int orr_command_new(const OrrOptions *options);
 int orr_command_check(const OrrOptions *options);
+int orr_command_export(const OrrOptions *options);
 int orr_command_api(const OrrOptions *options);
 
 /* Reports an error that ends the program, and returns the status for it. */

@@ -10,7 +10,7 @@ bool orr_cli_check_editor(ORR_UNUSED const OrrOptions *options, ORR_UNUSED OrrEr
 bool orr_cli_add_editor(OrrEngine *engine, const OrrOptions *options, bool has_window,
                         const OrrStats *stats, OrrPlayerHooks *out, OrrError *err) {
     bool is_wanted = options->command == ORR_COMMAND_EDIT && engine->renderer;
-    if (is_wanted || (has_window && options->command != ORR_COMMAND_JOIN))
+    if (is_wanted || (has_window && !options->game && options->command != ORR_COMMAND_JOIN))
         *out = orr_editor_hooks(orr_editor_create(engine, stats, has_window));
     return !is_wanted || orr_editor_open(out->user, err);
 }

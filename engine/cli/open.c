@@ -36,9 +36,10 @@ OrrEngine *orr_cli_open(const OrrOptions *options, const char *scene, OrrError *
     bool is_edit = options->command == ORR_COMMAND_EDIT,
          is_client = options->command == ORR_COMMAND_JOIN;
     OrrSimulationDesc desc = {.seed = options->seed,
-                              .is_reloadable = is_edit || is_client ||
-                                               (options->command != ORR_COMMAND_CHECK &&
-                                                (options->frames < 0 || options->console)),
+                              .is_reloadable =
+                                  is_edit || is_client ||
+                                  (options->command != ORR_COMMAND_CHECK && !options->game &&
+                                   (options->frames < 0 || options->console)),
                               .time_limit_ms = options->time_limit,
                               .memory_limit = (size_t)options->memory_limit * ORR_MB,
                               .width = options->size[0],

@@ -1,4 +1,5 @@
 #include "cli/options.h"
+#include "cli/export/manifest.h"
 #include "cli/key.h"
 #include "core/suggest.h"
 #include "net/server.h"
@@ -24,6 +25,7 @@ static const struct {
     [ORR_COMMAND_DEMOS] = {"demos", "", "List the demos"},
     [ORR_COMMAND_NEW] = {"new", "DIR", "Start a project, or refresh its editor stubs"},
     [ORR_COMMAND_CHECK] = {"check", "SCENE", "Report a scene's faults, without a window"},
+    [ORR_COMMAND_EXPORT] = {"export", "SCENE DIR", "Make a folder that plays it with no Orrery"},
     [ORR_COMMAND_API] = {"api", "", "Print the script reference"},
 };
 
@@ -32,9 +34,10 @@ static const char *const formats[ORR_FORMAT_COUNT] = {[ORR_FORMAT_MARKDOWN] = "m
                                                       [ORR_FORMAT_JSON] = "json",
                                                       [ORR_FORMAT_CHEAT_SHEET] = "cheatsheet",
                                                       [ORR_FORMAT_SCHEMA] = "schema"};
+static const char *const targets[] = {"linux", "windows"};
 #define FORMAT_NAMES "markdown, lua, json, cheatsheet or schema"
 
-typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, SECRET, FOLDERS, FORMAT } Kind;
+typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, SECRET, FOLDERS, FORMAT, TARGET } Kind;
 
 #define AT(member) offsetof(OrrOptions, member)
 #define SERVE (1U << ORR_COMMAND_SERVE)
@@ -44,6 +47,8 @@ typedef enum Kind { FLAG, INTEGER, SECONDS, SIZE, TEXT, SECRET, FOLDERS, FORMAT 
 #define SCENE (RUN | 1U << ORR_COMMAND_CHECK) /* The commands that set a scene up. */
 #define NEW (1U << ORR_COMMAND_NEW)
 #define API (1U << ORR_COMMAND_API)
+#define EXPORT (1U << ORR_COMMAND_EXPORT)
+#define GAME (1U << ORR_COMMAND_COUNT) /* An exported program, which has no commands. */
 #define ANY (~0U)
 
 static const struct Option {
@@ -54,35 +59,41 @@ static const struct Option {
     int64_t least, most;
     const char *doc;
 } all_options[] = {
-    {"--headless", "", FLAG, RUN, AT(headless), .doc = "Draw off screen, with no display"},
-    {"--no-render", "", FLAG, RUN, AT(no_render), .doc = "Simulate only, with no OpenGL"},
-    {"--frames", "N", INTEGER, RUN, AT(frames), 0, INT64_MAX,
+    {"--headless", "", FLAG, RUN | GAME, AT(headless), .doc = "Draw off screen, with no display"},
+    {"--no-render", "", FLAG, RUN | GAME, AT(no_render), .doc = "Simulate only, with no OpenGL"},
+    {"--frames", "N", INTEGER, RUN | GAME, AT(frames), 0, INT64_MAX,
      "Run N frames without waiting, then exit"},
-    {"--dt", "SECONDS", SECONDS, RUN, AT(dt), .doc = "The length of those frames (1/60)"},
-    {"--size", "WxH", SIZE, SCENE, AT(size), .doc = "The picture's size (1280x720)"},
-    {"--msaa", "N", INTEGER, RUN, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
+    {"--dt", "SECONDS", SECONDS, RUN | GAME, AT(dt), .doc = "The length of those frames (1/60)"},
+    {"--size", "WxH", SIZE, SCENE | EXPORT | GAME, AT(size),
+     .doc = "The picture's size (1280x720)"},
+    {"--msaa", "N", INTEGER, RUN | GAME, AT(msaa), 0, 32, "Samples for each pixel; 0 is off (4)"},
     {"--samples", "N", INTEGER, RUN & ~SERVE, AT(samples), 1, 4096,
      "Each saved picture is the mean of N jittered ones (1)"},
-    {"--min-fps", "N", INTEGER, RUN & ~SERVE, AT(min_fps), 0, 1000,
+    {"--min-fps", "N", INTEGER, (RUN & ~SERVE) | GAME, AT(min_fps), 0, 1000,
      "A window lowers its quality to keep this rate; 0 is never (30)"},
-    {"--seed", "N", INTEGER, SCENE, AT(seed), INT64_MIN, INT64_MAX, "The seed of math.random (1)"},
-    {"--screenshot", "F.png", TEXT, RUN & ~SERVE, AT(screenshot), .doc = "Save the last frame"},
+    {"--seed", "N", INTEGER, SCENE | GAME, AT(seed), INT64_MIN, INT64_MAX,
+     "The seed of math.random (1)"},
+    {"--screenshot", "F.png", TEXT, (RUN & ~SERVE) | GAME, AT(screenshot),
+     .doc = "Save the last frame"},
     {"--record", "DIR|F.mp4", TEXT, RUN & ~SERVE, AT(record),
      .doc = "Save every frame, as PNG files, a video, or F.wav for its sound"},
-    {"--mute", "", FLAG, RUN, AT(mute), .doc = "Play nothing on the speakers"},
+    {"--mute", "", FLAG, RUN | GAME, AT(mute), .doc = "Play nothing on the speakers"},
     {"--from", "N|DEMO", TEXT, (RUN & ~SERVE) | NEW, AT(from),
      .doc = "The first frame to record (1); for new, a demo to copy"},
     {"--stats", "F.json", TEXT, RUN, AT(stats), .doc = "Save counts and frame times"},
     {"--save-replay", "F", TEXT, ALONE, AT(save_replay), .doc = "Save the run's seed and input"},
-    {"--replay", "F", TEXT, ALONE, AT(replay), .doc = "Play such a file"},
-    {"--data-dir", "DIR", TEXT, RUN, AT(data_dir), .doc = "Keep saved data there, even in a batch"},
-    {"--time-limit", "MS", INTEGER, SCENE, AT(time_limit), 1, 86400000,
+    {"--replay", "F", TEXT, ALONE | GAME, AT(replay), .doc = "Play such a file"},
+    {"--data-dir", "DIR", TEXT, RUN | GAME, AT(data_dir),
+     .doc = "Keep saved data there, even in a batch"},
+    {"--time-limit", "MS", INTEGER, SCENE | EXPORT, AT(time_limit), 1, 86400000,
      "Time for one call into a script (1000)"},
-    {"--memory-limit", "MB", INTEGER, SCENE, AT(memory_limit), 1, 262144,
+    {"--memory-limit", "MB", INTEGER, SCENE | EXPORT, AT(memory_limit), 1, 262144,
      "Memory for all scripts (1024)"},
     {"--allow-read", "DIR", FOLDERS, SCENE & ~JOIN, AT(allow_read),
      .doc = "Let scripts read DIR too; may be repeated"},
     {"--format", "NAME", FORMAT, API, AT(format), .doc = "For api: " FORMAT_NAMES},
+    {"--target", "SYSTEM", TARGET, EXPORT, AT(target),
+     .doc = "For export: linux or windows (this one)"},
     {"--console", "", FLAG, RUN, AT(console), .doc = "Read Lua and commands from standard input"},
     {"--paused", "", FLAG, RUN, AT(paused), .doc = "Start stopped after set-up, at frame 0"},
     {"--port", "N", INTEGER, SERVE, AT(port), 0, UINT16_MAX,
@@ -155,6 +166,11 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
             if (strcmp(value, formats[options->format]) == 0)
                 return true;
         return ORR_FAIL(err, ORR_ERROR_VALUE, FORMAT_NAMES);
+    case TARGET:
+        for (size_t i = 0; i < ORR_COUNT(targets); i++)
+            if (strcmp(value, targets[i]) == 0)
+                return (options->target = targets[i]);
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "linux or windows");
     case TEXT:
         orr_path_use_slashes(value);
         *(const char **)place = value;
@@ -194,7 +210,10 @@ static bool parse_option(OrrOptions *options, char ***at, const struct Option **
     const struct Option *option = find_option(**at, err);
     if (!option)
         return false;
+    if (options->game && !(option->commands & GAME))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "an exported game takes no %s", option->name);
     used[option - all_options] = option;
+    options->has_seed |= option->offset == AT(seed);
     char *equals = strchr(**at, '='), *value = equals ? equals + 1 : "";
     if (option->kind == FLAG && equals)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s takes no value", option->name);
@@ -209,6 +228,10 @@ static bool parse_option(OrrOptions *options, char ***at, const struct Option **
 
 static bool take_word(OrrOptions *options, const char *word, bool is_first, OrrError *err) {
     OrrSuggestion suggestion = {.wrong = options->operand ? options->operand : ""};
+    if (options->game)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "unexpected argument '%s'", word);
+    if (options->command == ORR_COMMAND_EXPORT && options->operand && !options->destination)
+        return (options->destination = word);
     for (OrrCommandId id = 0; id < ORR_COMMAND_COUNT; id++) {
         if (is_first && strcmp(word, commands[id].name) == 0) {
             options->command = id;
@@ -284,6 +307,10 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
     for (size_t i = 0; i < ORR_COUNT(all_options); i++)
         if (used[i] && !(used[i]->commands >> options->command & 1))
             return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' takes no %s", command, used[i]->name);
+    if (options->command == ORR_COMMAND_EXPORT && !options->destination)
+        return ORR_FAIL(
+            err, ORR_ERROR_VALUE,
+            "'export' needs a SCENE and a DIR, as in: orrery export my-game for-friends");
     if (!options->operand && operand[0] && operand[0] != '[')
         return ORR_FAIL(err, ORR_ERROR_VALUE, "'%s' needs a %s", command, operand);
     if (options->no_render &&
@@ -294,9 +321,8 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
     if ((options->replay || options->save_replay) && !options->operand)
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "a replay needs its scene, as in: orrery my-game --replay F");
-    for (size_t i = 0; options->replay && i < ORR_COUNT(all_options); i++)
-        if (used[i] && used[i]->offset == AT(seed))
-            return ORR_FAIL(err, ORR_ERROR_VALUE, "a replay has its own seed, so give no --seed");
+    if (options->replay && options->has_seed)
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "a replay has its own seed, so give no --seed");
     if (!check_recording(options, err))
         return false;
     options->no_render |= options->command == ORR_COMMAND_SERVE;
@@ -306,7 +332,8 @@ static bool check_together(OrrOptions *options, const struct Option **used, OrrE
            (orr_key_take(options, err) && check_exposure(options, err));
 }
 
-bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err) {
+bool orr_options_parse(OrrOptions *options, const OrrManifest *game, int argc, char **argv,
+                       OrrError *err) {
     *options = (OrrOptions){.frames = -1,
                             .msaa = 4,
                             .min_fps = 30,
@@ -318,6 +345,12 @@ bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err
                             .memory_limit = 1024,
                             .dt = 1.0 / 60,
                             .size = {1280, 720}};
+    if ((options->game = game)) {
+        options->operand = game->scene.text;
+        options->time_limit = game->time_limit;
+        options->memory_limit = game->memory_limit;
+        memcpy(options->size, game->size, sizeof options->size);
+    }
     const struct Option *used[ORR_COUNT(all_options)] = {0};
     bool only_words = false, is_first = true;
     for (char **at = argv + 1; at < argv + argc; at++) {
@@ -351,14 +384,24 @@ static void add_row(OrrText *out, const char *lead, const char *name, const char
     orr_text_printf(out, "  %s%s %-*s %s\n", lead, name, padding, value, doc);
 }
 
-void orr_options_describe(OrrText *out) {
+static void describe_options(unsigned wanted, OrrText *out) {
+    orr_text_put(out, "\nOptions:\n");
+    for (size_t i = 0; i < ORR_COUNT(all_options); i++)
+        if (all_options[i].commands & wanted)
+            add_row(out, "", all_options[i].name, all_options[i].value, all_options[i].doc);
+}
+
+void orr_options_describe(const OrrOptions *options, OrrText *out) {
+    if (options->game) {
+        orr_text_printf(out, "%s, made with Orrery.\n", options->game->name);
+        describe_options(GAME, out);
+        return;
+    }
     orr_text_put(out, "Orrery runs 3D scenes written in Lua, and reloads them as you save.\n\n"
                       "Usage (`run` may be left out):\n");
     for (size_t i = 0; i < ORR_COUNT(commands); i++)
         add_row(out, "orrery ", commands[i].name, commands[i].operand, commands[i].doc);
-    orr_text_put(out, "\nOptions:\n");
-    for (size_t i = 0; i < ORR_COUNT(all_options); i++)
-        add_row(out, "", all_options[i].name, all_options[i].value, all_options[i].doc);
+    describe_options(ANY, out);
     orr_text_put(out,
                  "\nIn the window, drag to orbit, press F1 for the editor, F5 to pause, and F2 "
                  "for all the keys.");

@@ -14,6 +14,7 @@ typedef enum OrrCommandId {
     ORR_COMMAND_DEMOS,
     ORR_COMMAND_NEW,
     ORR_COMMAND_CHECK,
+    ORR_COMMAND_EXPORT,
     ORR_COMMAND_API,
     ORR_COMMAND_COUNT,
 } OrrCommandId;
@@ -31,13 +32,15 @@ typedef enum OrrFormat {
 typedef struct OrrOptions {
     OrrCommandId command;
     const char *operand; /* NULL if none was given. */
+    const char *destination, *target;
+    const struct OrrManifest *game; /* If this program is an exported one. */
     bool help, version, headless, no_render, console, paused, open, mute;
     int64_t frames; /* Negative if not given. */
     int64_t msaa, samples, min_fps, seed, time_limit, memory_limit, port, rate;
     OrrFormat format;
     double dt;
     int size[2];
-    bool has_size; /* It was given. */
+    bool has_size, has_seed; /* It was given. */
     const char *screenshot, *stats, *record, *replay, *save_replay, *data_dir;
     const char *from; /* A demo for `new`. Elsewhere a frame, which is in `first_frame`. */
     int64_t first_frame;
@@ -47,6 +50,8 @@ typedef struct OrrOptions {
     ORR_ARRAY(const char *) allow_read;
 } OrrOptions;
 
-bool orr_options_parse(OrrOptions *options, int argc, char **argv, OrrError *err);
+/* `game` may be NULL. */
+bool orr_options_parse(OrrOptions *options, const struct OrrManifest *game, int argc, char **argv,
+                       OrrError *err);
 void orr_options_free(OrrOptions *options);
-void orr_options_describe(OrrText *out);
+void orr_options_describe(const OrrOptions *options, OrrText *out);

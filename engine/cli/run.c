@@ -1,15 +1,20 @@
 /* run, edit, serve and join: one scene after another, in one window. */
 #include "cli/commands.h"
 #include "cli/editing.h"
+#include "cli/export/manifest.h"
 #include "cli/outputs.h"
+#include "core/hash.h"
 #include "edit/edits.h"
+#include "platform/clock.h"
 #include "platform/interrupt.h"
+#include "platform/streams.h"
 #include "player/player.h"
 #include "runtime/network.h"
 #include "runtime/timeline/replay_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* What lasts from one scene to the next. */
 typedef struct Run {
@@ -35,7 +40,9 @@ static bool wants_window(const OrrOptions *options) {
 }
 
 static void write_title(const Run *run, const OrrSimulation *simulation, char *out, size_t size) {
-    if (run->options->command == ORR_COMMAND_JOIN)
+    if (run->options->game)
+        snprintf(out, size, "%s", run->options->game->name);
+    else if (run->options->command == ORR_COMMAND_JOIN)
         snprintf(out, size, "%.200s - Orrery", run->scene);
     else if (!run->scene)
         snprintf(out, size, "Demos - Orrery");
@@ -79,9 +86,11 @@ static OrrPlayerDesc describe_player(Run *run, const OrrPlayerHooks *editor) {
                           .has_console = options->console,
                           .is_paused = options->paused && run->scene,
                           .is_client = is_client,
-                          .has_timeline = !is_client && run->scene &&
-                                          (options->frames < 0 || options->console ||
-                                           options->replay || options->save_replay),
+                          .is_exported = options->game,
+                          .has_timeline =
+                              !is_client && run->scene &&
+                              ((options->frames < 0 && !options->game) || options->console ||
+                               options->replay || options->save_replay),
                           .has_window = wants_window(options),
                           .has_speakers = options->frames < 0 && !options->mute &&
                                           options->command != ORR_COMMAND_SERVE,
@@ -134,7 +143,10 @@ static void open_saved_data(const Run *run, OrrSimulation *simulation) {
     const char *folder = simulation->roots.scene.text;
     char server[sizeof options->host + 32];
     snprintf(server, sizeof server, "%s:%lld", options->host, (long long)options->port);
-    if (options->command == ORR_COMMAND_JOIN)
+    if (options->game)
+        orr_save_store_open(&simulation->saves, options->data_dir, options->game->name,
+                            options->game->id);
+    else if (options->command == ORR_COMMAND_JOIN)
         orr_save_store_open(&simulation->saves, options->data_dir, "server", server);
     else
         orr_save_store_open(&simulation->saves, options->data_dir, orr_path_name(folder), folder);
@@ -148,21 +160,23 @@ static int play(Run *run, OrrEngine *engine, const OrrPlayerHooks *editor, OrrSt
     bool is_live = desc.frames < 0 || desc.has_console;
     if (is_live || engine->network || desc.replay_path)
         orr_interrupt_catch();
-    if (is_live && !desc.is_client && run->scene)
+    if (is_live && !desc.is_client && !desc.is_exported && run->scene)
         orr_engine_watch(engine);
     orr_edits_attach(engine);
     if (desc.replay) {
         const OrrRecording *first = run->replay.runs.items;
         engine->simulation->frame->input = orr_set_up_input(first->width, first->height);
         engine->simulation->saves.next_run = &first->saves;
-    } else if (desc.frames < 0 || run->options->data_dir) {
+    } else if (desc.frames < 0 || desc.is_exported || run->options->data_dir) {
         open_saved_data(run, engine->simulation);
     }
     bool is_ready = desc.is_client || orr_engine_restart(engine, true);
-    if (!desc.is_client && run->scene)
+    if (!desc.is_client && !desc.is_exported && run->scene)
         orr_edits_recover(engine);
-    if (!is_ready && (desc.frames >= 0 || !desc.has_window))
+    if (!is_ready && (desc.frames >= 0 || !desc.has_window || desc.is_exported)) {
+        orr_streams_alert(engine->refusal.message);
         return ORR_EXIT_FAILURE;
+    }
     if (!orr_outputs_check(run->options, engine->simulation->assets, &err))
         return orr_cli_fail(&err);
     OrrValue last_demo = orr_string_value(run->demo);
@@ -219,10 +233,16 @@ static bool take_replay(OrrOptions *options, OrrReplay *replay, OrrError *err) {
     return true;
 }
 
+static int64_t fresh_seed(void) {
+    return (int64_t)orr_hash_mix((uint64_t)time(NULL), (uint64_t)(orr_clock_now() * 1e9));
+}
+
 int orr_command_run(const OrrOptions *given) {
     OrrError err;
     OrrOptions copy = *given, *options = &copy;
     Run run = {.options = options, .is_first = true, .scene = options->operand};
+    if (options->game && !options->has_seed)
+        options->seed = fresh_seed();
     if ((options->replay && !take_replay(options, &run.replay, &err)) ||
         !orr_cli_check_editor(options, &err) || !orr_outputs_open(options, &run.recorder, &err)) {
         orr_replay_free(&run.replay);

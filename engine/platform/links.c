@@ -30,7 +30,8 @@ bool orr_links_follow(OrrPath *out, const char *path, void (*visit)(void *user, 
             return false;
         if (!orr_link_read(&target, out->text))
             continue;
-        visit(user, out->text);
+        if (visit)
+            visit(user, out->text);
         if (++links > ORR_MAX_LINKS || !orr_path_join(&rest, target.text, at + strspn(at, "/")))
             return false;
         at = take_root(out, rest.text);

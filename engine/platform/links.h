@@ -8,8 +8,8 @@ enum { ORR_MAX_LINKS = 40 }; /* As many as the system follows. */
 bool orr_path_absolute(OrrPath *out, const char *path);
 /* Where a link points, as an absolute path. False if `link`, which is absolute, is no link. */
 bool orr_link_read(OrrPath *out, const char *link);
-/* Follows an absolute path as far as it exists, and takes the rest as it is spelt. `visit` gets
- * each link on the way. False if the result is too long, or the links form a loop. */
+/* Follows an absolute path as far as it exists, and takes the rest as it is spelt. `visit`, if any,
+ * gets each link on the way. False if the result is too long, or the links form a loop. */
 bool orr_links_follow(OrrPath *out, const char *path, void (*visit)(void *user, const char *link),
                       void *user);
 

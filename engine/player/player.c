@@ -112,8 +112,10 @@ static void poll_window(Player *player) {
         engine->scale = events->scale;
     }
     count_frames(player);
-    orr_help_overlay_update(&player->help, &events->input);
-    orr_scene_switch_take(&player->departure, &player->help, events);
+    if (!player->desc->is_exported) {
+        orr_help_overlay_update(&player->help, &events->input);
+        orr_scene_switch_take(&player->departure, &player->help, events);
+    }
     if (player->desc->editor.user)
         player->desc->editor.take_events(player->desc->editor.user, events);
     if (is_editing(player) && !player->was_editing)
@@ -125,7 +127,7 @@ static void poll_window(Player *player) {
         (!engine->simulation->frame->is_mouse_taken || player->playback.is_paused))
         orr_orbit_apply(&engine->orbit, &engine->simulation->frame->framing, &events->input,
                         engine->width, engine->height);
-    if (orr_keys_have(events->input.pressed, ORR_KEY_F12))
+    if (!player->desc->is_exported && orr_keys_have(events->input.pressed, ORR_KEY_F12))
         save_screenshot(engine);
     if (player->desc->frames < 0)
         orr_window_follow(&player->window, engine, &events->input,
@@ -414,6 +416,7 @@ bool orr_player_run(OrrEngine *engine, const OrrPlayerDesc *desc, OrrStats *stat
                      .speakers = desc->has_speakers ? orr_mixer_create(NULL) : NULL,
                      .is_visible = engine->renderer};
     engine->is_filming = desc->recorder;
+    engine->is_exported = desc->is_exported;
     if (desc->has_timeline) {
         orr_engine_keep_timeline(engine);
         engine->has_timeline_keys = desc->has_window;

@@ -25,8 +25,9 @@ typedef struct OrrPlayerDesc {
     double dt;      /* Of a frame that is not in real time, or is recorded. */
     float min_fps;  /* Of a window in real time that is not being recorded. */
     bool has_window, has_console, has_timeline, has_speakers;
-    bool is_client; /* It loads a server's scene first. */
-    bool is_paused; /* At the start. */
+    bool is_client;   /* It loads a server's scene first. */
+    bool is_exported; /* Every key is the game's own. */
+    bool is_paused;   /* At the start. */
     OrrPlayerHooks editor;
     OrrRecorder *recorder;     /* Or NULL. */
     struct OrrReplay *replay;  /* To play, or NULL. */

@@ -55,6 +55,7 @@ struct OrrEngine {
     OrrPictureOverrides aids;
     const struct OrrHelpOverlay *help; /* For as long as a window's picture is drawn with one. */
     int width, height, msaa, samples;
+    bool is_exported;   /* So nobody is there to mend it. */
     bool is_filming;    /* Then, with several samples, pictures have motion blur. */
     OrrShutter shutter; /* For that. */
     bool is_fleeting;   /* For as long as it is drawing a picture that nobody saves. */

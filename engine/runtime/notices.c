@@ -132,7 +132,9 @@ void orr_notices_build(OrrEngine *engine) {
     bool can_rewind = engine->has_timeline_keys && problems->first_frame > 0;
     for (size_t i = 0; i < ORR_MIN(problems->count, ORR_SHOWN_PROBLEMS); i++) {
         char title[96] = "Script error: paused until the next save";
-        if (problems->shown[i].times > 1)
+        if (engine->is_exported)
+            *strchr(title, ':') = '\0';
+        else if (problems->shown[i].times > 1)
             snprintf(title, sizeof title, "Script error, %zu times: paused until the next save",
                      problems->shown[i].times);
         add_card(&column, title, problems->shown[i].text,
