@@ -7,7 +7,8 @@
 --   end
 --
 -- Tab and the up and down arrows, or a gamepad, go through the controls in the order of the calls.
--- Enter or Space presses one, and the left and right arrows move a slider.
+-- Enter or Space presses one (Enter the first button, until one is chosen), and the left and right
+-- arrows move a slider.
 local ui = {}
 
 ---@type { takeMouse: fun(), typed: fun(): string }
@@ -133,6 +134,9 @@ local function beginFrame()
   if wasRepeated("tab") then moveFocus(IsKeyDown("shift") and -1 or 1) end
   if wasRepeated("down") then moveFocus(1) end
   if wasRepeated("up") then moveFocus(-1) end
+  if wasPressed("enter") and not state.focus and (state.keyed[1] or ""):find("button") then
+    moveFocus(1)
+  end
   if WasMousePressed("left") then state.focus, state.showsFocus, state.held = nil, false, nil end
   if state.isLetGo then state.held = nil end
   state.isLetGo = not IsMouseDown("left")

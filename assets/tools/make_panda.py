@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Writes demos/character/panda.glb: a skinned red panda, with six clips and two morph targets.
+"""Writes assets/models/panda.glb: a skinned red panda, with six clips and two morph targets.
 
 It is about 1.1 m tall, and faces +Z. Every part is a unit sphere bent into shape, and painted by
 where on that sphere a texel lies. Every clip is a function from a phase to the joints' angles.
@@ -421,7 +421,7 @@ def main() -> None:
     text += b" " * (-len(text) % 4)
     chunks = (struct.pack("<I4s", len(text), b"JSON") + text
               + struct.pack("<I4s", len(out.data), b"BIN") + out.data)
-    path = Path(__file__).parent.parent.parent / "demos/character/panda.glb"
+    path = Path(__file__).parent.parent / "models/panda.glb"
     path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
 
 

@@ -22,7 +22,7 @@ local ACTS = {
   { name = "Dance", seconds = 3.8, pace = 0, smile = 1 },
 }
 
-local panda = CreateModel("panda.glb", "panda")
+local panda = CreateModel("models/panda.glb", "panda")
 local face = assert(panda:Find("face"))
 assert(panda:Find("head")):SetScale(HEAD)
 SetTimeScale(TEMPO)

@@ -20,7 +20,8 @@ typedef struct OrrFrameInput {
 /* What scripts read of the frame and ask of it. It is part of the simulation. */
 typedef struct OrrFrameState {
     OrrFrameInput input;
-    OrrFraming framing; /* Measured again whenever it is empty. */
+    uint32_t pad_buttons_before[ORR_PAD_COUNT]; /* In the last frame. */
+    OrrFraming framing;                         /* Measured again whenever it is empty. */
     OrrScriptClients clients;
     uint32_t clear_count; /* Of ClearScene. */
     bool wants_restart, wants_quit;

@@ -197,13 +197,38 @@ static const OrrFunction pad_down = {
     .doc = "Whether a button of a gamepad is being held.",
     .example = "local ball = CreateSphere()\nfunction Update()\n"
                "  ball:SetScale(IsGamepadDown(\"a\") and 0.9 or 1)\nend",
-    .see = "GetGamepadAxis IsKeyDown",
+    .see = "WasGamepadPressed GetGamepadAxis IsKeyDown",
     .params = {{.name = "button",
                 .type = ORR_TYPE_ENUM,
                 .choices = &orr_pad_button_enum,
                 .doc = "As \"a\" or \"start\"."},
                PAD_PARAM},
     .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False with no such gamepad."}},
+};
+
+ORR_BINDING(was_pad_pressed) {
+    const OrrFrameState *frame = orr_api(call)->frame;
+    int64_t pad = args[1].integer - 1;
+    call->results[0].boolean =
+        (frame->input.devices.pads[pad].buttons & ~frame->pad_buttons_before[pad]) >>
+            args[0].choice &
+        1;
+    return true;
+}
+
+static const OrrFunction pad_pressed = {
+    .name = "WasGamepadPressed",
+    .call = was_pad_pressed,
+    .doc = "Whether a button of a gamepad went down since the last frame.",
+    .example = "local ball = CreateSphere()\nfunction Update()\n"
+               "  if WasGamepadPressed(\"a\") then ball:Emit(30) end\nend",
+    .see = "IsGamepadDown WasKeyPressed",
+    .params = {{.name = "button",
+                .type = ORR_TYPE_ENUM,
+                .choices = &orr_pad_button_enum,
+                .doc = "As \"a\" or \"start\"."},
+               PAD_PARAM},
+    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
 };
 
 ORR_BINDING(get_pad_axis) {
@@ -343,7 +368,7 @@ const OrrModule orr_input_module = {
            "replays press anything.",
     .functions = ORR_LIST_OF(OrrFunction, &key_down, &key_pressed, &mouse, &mouse_down,
                              &mouse_pressed, &mouse_motion, &mouse_wheel, &mouse_ray, &pad_down,
-                             &pad_axis, &window_size, &orr_api_raycast),
+                             &pad_pressed, &pad_axis, &window_size, &orr_api_raycast),
     .callbacks = ORR_LIST_OF(OrrCallback, &on_key, &on_text, &on_click),
     .types = ORR_LIST_OF(OrrObjectType, &orr_hit_type, &orr_query_options_type),
 };

@@ -1,5 +1,5 @@
 #include "asset/model_loader.h"
-#include "asset/convert/convert.h"
+#include "asset/convert/assimp.h"
 #include "asset/gltf/gltf.h"
 #include "asset/load.h"
 #include "asset/obj/obj.h"
@@ -18,50 +18,11 @@ static const struct {
 } readers[] = {{".gltf", orr_gltf_read}, {".glb", orr_gltf_read}, {".vrm", orr_gltf_read},
                {".obj", orr_obj_read},   {".stl", orr_stl_read},  {".ply", orr_ply_read}};
 
-/* Of assimp's formats, those whose files name no other file but images, which we read ourselves. */
-static const char *const converted[] = {".3ds", ".3mf", ".ac",   ".amf", ".ase",  ".b3d", ".blend",
-                                        ".cob", ".dae", ".dxf",  ".fbx", ".ifc",  ".iqm", ".lwo",
-                                        ".lxo", ".md2", ".ms3d", ".off", ".ogex", ".pmx", ".sib",
-                                        ".x",   ".xgl", ".zae",  ".zgl"};
-
-static const char *converted_ending(const char *path) {
-    for (size_t i = 0; i < ORR_COUNT(converted); i++)
-        if (orr_ends_with_any_case(path, converted[i]))
-            return converted[i];
-    return NULL;
-}
-
 OrrModelReader *orr_model_reader_for(const char *path) {
     for (size_t i = 0; i < ORR_COUNT(readers); i++)
         if (orr_ends_with_any_case(path, readers[i].ending))
             return readers[i].read;
-    return converted_ending(path) ? orr_gltf_read : NULL;
-}
-
-bool orr_model_file_convert(const char *path, OrrBytes *file, size_t room, OrrError *err) {
-    static const char *const options[] = {"-fglb2",
-                                          "--triangulate",
-                                          "--global-scale",
-                                          "--sort-by-ptype",
-                                          "--join-identical-vertices",
-                                          "--gen-uvcoords",
-                                          NULL};
-    static const OrrConverter assimp = {"assimp", "assimp-utils", "export", options,
-                                        .cache_version = 1};
-    const char *ending = converted_ending(path);
-    OrrBytes gltf;
-    if (!ending || (file->size >= 4 && memcmp(file->data, "glTF", 4) == 0))
-        return true;
-    if (file->size == 0)
-        return ORR_FAIL(err, ORR_ERROR_FORMAT, "the file is empty");
-    size_t most = ORR_MIN(64 * ORR_MB + 256 * file->size, ORR_MIN(room, ORR_MAX_ASSET_FILE));
-    if (!orr_convert(&assimp, *file, ending, most, &gltf, err)) {
-        orr_error_append(err, "; or export the model as glTF");
-        return false;
-    }
-    orr_bytes_free(file);
-    *file = gltf;
-    return true;
+    return orr_assimp_reads(path) ? orr_gltf_read : NULL;
 }
 
 typedef struct Reading {
@@ -207,7 +168,7 @@ static bool decode(Reading *reading, OrrModelReader *read, OrrBytes file, size_t
                              .room = room,
                              .read = read_named,
                              .user = reading,
-                             .is_converted = converted_ending(asset->path)};
+                             .is_converted = orr_assimp_reads(asset->path)};
     OrrModel model = {0};
     bool ok = read(&source, &model, err) && orr_model_check_entities(&model, err);
     if (ok)
@@ -250,7 +211,7 @@ bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const 
         Reading reading = {roots, orr_asset_create(kind, name)};
         reading.asset->path = orr_strdup(path);
         reading.asset->hash = reading.asset->own_hash = hash;
-        ok = roots->pack || orr_model_file_convert(path, &file, room, err);
+        ok = roots->pack || orr_assimp_convert(path, &file, room, err);
         if (roots->keeps_files)
             reading.asset->file = orr_bytes_copy(file);
         ok = ok && decode(&reading, read, file, room, err) &&

@@ -9,10 +9,6 @@
 /* By the end of its name, in any case. NULL if it is no model. */
 OrrModelReader *orr_model_reader_for(const char *path);
 
-/* Turns a file for assimp into glTF, and leaves any other be. A server, or an export, passes that
- * on under the file's own name, so that a player runs nothing. */
-bool orr_model_file_convert(const char *path, OrrBytes *file, size_t room, OrrError *err);
-
 /* As orr_asset_read, for a model or for a mesh, which is a model's triangles all together. */
 bool orr_model_file_read(const OrrRoots *roots, const OrrAssetKind *kind, const char *path,
                          const char *name, const OrrAsset *current, size_t room, OrrAsset **out,

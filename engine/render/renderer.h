@@ -26,7 +26,8 @@ typedef struct OrrPicture {
     OrrView view;
     double time; /* The scene's, for its shaders. */
     const OrrOverlay
-        *overlays[3]; /* The scripts', the engine's and an editor's. Any may be NULL. */
+        *overlays[3];   /* The scripts', the engine's and an editor's. Any may be NULL. */
+    float overlay_zoom; /* Of the first, if it was laid out for another size of picture; or 0. */
     const OrrSpriteLists *sprites; /* Or NULL. */
     int width, height;             /* At least 1. */
     int msaa;                      /* 0 is off; more than the driver has means its most. */

@@ -216,6 +216,15 @@ void orr_engine_tell(OrrEngine *engine, const char *net_event, size_t length) {
     follow_scripts(engine);
 }
 
+/* A replay's scripts are told the size that was recorded. */
+static float overlay_zoom(const OrrEngine *engine) {
+    const OrrFrameInput *told = &engine->simulation->frame->input;
+    if (!engine->replay || told->width < 1 || told->height < 1)
+        return 0;
+    return ORR_MIN((float)engine->width / (float)told->width,
+                   (float)engine->height / (float)told->height);
+}
+
 bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     if (!engine->renderer)
@@ -227,6 +236,7 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
         .view = engine->aids.view ? *engine->aids.view : view_of(engine),
         .time = orr_scripts_clock(simulation->scripts)->time,
         .overlays = {&simulation->overlay, &engine->notices, engine->aids.lines},
+        .overlay_zoom = overlay_zoom(engine),
         .sprites = orr_systems_list_sprites(&simulation->systems),
         .width = engine->width,
         .height = engine->height,

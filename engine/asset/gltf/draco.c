@@ -102,8 +102,11 @@ void orr_gltf_decode_draco(OrrGltf *gltf) {
     for (uint32_t i = 0; i < orr_gltf_count(gltf, "meshes") && !gltf->failed; i++) {
         const json_t *primitives =
             orr_gltf_array(gltf, orr_gltf_enter(gltf, "meshes", i), "primitives");
-        for (size_t p = 0; p < json_array_size(primitives) && !gltf->failed; p++)
+        for (size_t p = 0; p < json_array_size(primitives) && !gltf->is_fatal; p++) {
+            gltf->failed = false;
             add_stream(gltf, json_array_get(primitives, p), &batch);
+        }
+        gltf->failed = gltf->is_fatal; /* Any other fault is met again, with its primitive. */
     }
     if (batch.views.count && !gltf->failed)
         decode(gltf, &batch);
@@ -115,7 +118,12 @@ void orr_gltf_decode_draco(OrrGltf *gltf) {
 static const uint8_t *open_mesh(OrrGltf *gltf, const json_t *draco, OrrDracoMesh *out) {
     const OrrGltfSpan *view = orr_gltf_view(gltf, draco);
     *out = (OrrDracoMesh){0};
-    return view ? (memcpy(out, view->decoded, sizeof *out), view->decoded + sizeof *out) : NULL;
+    if (view && view->decoded)
+        memcpy(out, view->decoded, sizeof *out);
+    if (out->attribute_count)
+        return view->decoded + sizeof *out;
+    orr_gltf_fail(gltf, "its compressed data is damaged");
+    return NULL;
 }
 
 OrrGltfAccessor orr_gltf_draco_indices(OrrGltf *gltf, const json_t *draco) {

@@ -299,6 +299,11 @@ static void read_vertices(Builder *builder) {
     geometry->uvs = read_attribute(builder, "TEXCOORD_0", 2, 2);
     geometry->uvs2 = read_attribute(builder, "TEXCOORD_1", 2, 2);
     geometry->colors = read_attribute(builder, "COLOR_0", 3, 4);
+    /* assimp passes them on as the file has them, which is in sRGB. */
+    for (size_t i = 0;
+         builder->gltf->source->is_converted && geometry->colors && i < builder->picks.count; i++)
+        for (int c = 0; c < 3; c++)
+            geometry->colors[i][c] = orr_srgb_to_linear(geometry->colors[i][c]);
     read_joints(builder);
 }
 
@@ -378,6 +383,7 @@ static void read_variant_names(OrrGltf *gltf) {
     uint32_t count = orr_gltf_count(gltf, "variants");
     for (uint32_t i = 0; i < count && orr_gltf_spend(gltf, 1, PRIMITIVE_BYTES); i++) {
         char *name = orr_gltf_name(orr_gltf_enter(gltf, "variants", i)), number[16];
+        orr_gltf_forgive(gltf, "it goes by its number");
         snprintf(number, sizeof number, "%u", i + 1);
         ORR_PUSH(gltf->model->variants, name ? name : orr_strdup(number));
     }
@@ -404,6 +410,7 @@ void orr_gltf_read_meshes(OrrGltf *gltf) {
         const json_t *primitives = orr_gltf_array(gltf, object, "primitives");
         OrrModelMesh mesh = {.first_primitive = (uint32_t)gltf->model->primitives.count};
         orr_gltf_require(gltf, object, "primitives");
+        builder.has_lost_one |= orr_gltf_forgive(gltf, "that mesh is left out");
         for (size_t p = 0; p < json_array_size(primitives) && !gltf->failed; p++)
             read_primitive(&builder, json_array_get(primitives, p), &mesh);
         read_target_names(object, &mesh);

@@ -129,9 +129,12 @@ static void read_node(OrrGltf *gltf, const json_t *object, uint32_t parent, bool
     node.camera = orr_gltf_index(gltf, object, "camera", "cameras");
     node.light = orr_gltf_index(gltf, orr_gltf_extension(gltf, object, "KHR_lights_punctual"),
                                 "light", "lights");
+    orr_gltf_forgive(gltf, "that is left out");
     if (is_bare)
         node.mesh = node.skin = node.camera = node.light = ORR_MODEL_NONE;
     read_transform(gltf, object, &node);
+    if (orr_gltf_forgive(gltf, "it has its parent's place"))
+        node.rest = orr_model_default_node().rest;
     if (node.mesh != ORR_MODEL_NONE) {
         const json_t *instancing = orr_gltf_extension(gltf, object, "EXT_mesh_gpu_instancing");
         read_weights(gltf, object, &node);
@@ -157,8 +160,8 @@ static void find_parents(const Forest *forest) {
         for (size_t c = 0; c < json_array_size(children) && !gltf->failed; c++) {
             uint32_t child =
                 orr_gltf_index_of(gltf, json_array_get(children, c), "children", "nodes");
-            if (child == ORR_MODEL_NONE)
-                return;
+            if (orr_gltf_forgive(gltf, "that is passed over") || child == ORR_MODEL_NONE)
+                continue;
             if (forest->parents[child] == ORR_MODEL_NONE) {
                 forest->parents[child] = i;
                 continue;
@@ -184,7 +187,8 @@ static void read_tree(const Forest *forest, uint32_t top, bool is_bare) {
                   is_bare);
         gltf->node_places[index] = (uint32_t)gltf->model->nodes.count - 1;
         for (size_t c = json_array_size(children); c-- > 0;) {
-            uint32_t child = (uint32_t)json_number_value(json_array_get(children, c));
+            double number = json_number_value(json_array_get(children, c));
+            uint32_t child = number >= 0 && number < forest->count ? (uint32_t)number : index;
             if (forest->parents[child] == index && gltf->node_places[child] == ORR_MODEL_NONE) {
                 gltf->node_places[child] = PENDING;
                 forest->pending[depth++] = child;
@@ -219,8 +223,8 @@ static void read_scene(const Forest *forest, uint32_t scene) {
         for (size_t i = 0; i < json_array_size(tops) && !gltf->failed; i++) {
             gltf->place = (OrrGltfPlace){"scenes", scene};
             uint32_t top = orr_gltf_index_of(gltf, json_array_get(tops, i), "nodes", "nodes");
-            if (top == ORR_MODEL_NONE)
-                return;
+            if (orr_gltf_forgive(gltf, "that is passed over") || top == ORR_MODEL_NONE)
+                continue;
             if (pass == 0 && forest->parents[top] != ORR_MODEL_NONE) {
                 orr_model_note_flaw(gltf->model,
                                     "scenes[%u] lists nodes[%u], which is a child of nodes[%u]",

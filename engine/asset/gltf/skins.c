@@ -11,6 +11,8 @@ static void read_binds(OrrGltf *gltf, const json_t *object, OrrModelSkin *skin, 
         float columns[16];
         bool has_own =
             binds && i < binds->count && orr_gltf_get_floats(gltf, binds, &i, 1, columns, 16);
+        if (has_own && columns[0] == 0 && columns[1] == 0 && columns[2] == 0 && columns[15] == 0)
+            has_own = orr_gltf_fail(gltf, "the matrix of joint %u is zero", i);
         skin->inverse_binds[i] = has_own ? orr_gltf_matrix(columns) : orr_matrix_identity;
     }
     orr_gltf_forgive(gltf, "such a joint is taken to rest at the origin");

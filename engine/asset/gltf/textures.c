@@ -47,9 +47,13 @@ static void find_image(OrrGltf *gltf, uint32_t index) {
     image->data = view ? view->data : image->owned.data;
     image->size = view ? view->size : image->owned.size;
     uint32_t width, height;
-    if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
-                           &cause) ||
-        !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
+    image->is_lost = image->size > 4 && memcmp(image->data + 1, "KTX", 3) == 0;
+    if (image->is_lost)
+        orr_model_note_flaw(gltf->model,
+                            "images[%u] is KTX, which is not supported; it is left out", index);
+    else if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
+                                &cause) ||
+             !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
         lose_image(gltf, index, &cause);
     orr_gltf_spend(gltf, view ? view->size : 0, 1); /* Many images may name one view. */
     gltf->passing_bytes += view ? view->size : 0;

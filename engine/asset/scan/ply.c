@@ -50,6 +50,7 @@ typedef struct Builder {
     Role roles[ORR_PLY_MOST_PROPERTIES]; /* Of the element that is being read. */
     OrrPlyType types[UNUSED + 1];        /* By role. */
     Row row;
+    size_t long_rows;
     OrrGeometry geometry;
     OrrPolygon polygon;
     Indices triangles, lines;
@@ -117,6 +118,9 @@ static bool read_row(Builder *builder, const OrrPlyElement *element) {
                 : !orr_ply_next(&builder->file, property->type, value, builder->err))
             return false;
     }
+    if (!orr_ply_end_row(&builder->file) && !builder->long_rows++)
+        orr_model_note_flaw(builder->model,
+                            "its lines have more values than its header lists; those are left out");
     return true;
 }
 
@@ -154,20 +158,38 @@ static void *allocate(Builder *builder, bool is_wanted, size_t count, size_t siz
     return *ok && is_wanted ? orr_alloc(count, size) : NULL;
 }
 
+/* A survey's coordinates are millions of metres, where floats are half a metre apart. */
+static void choose_origin(const Builder *builder, double out[3]) {
+    enum { FAR_OFF = 100000, ROUND = 100 };
+    const double *first = builder->row.values;
+    if (builder->types[X].size != sizeof(double) ||
+        !(hypot(first[X], first[Y]) > FAR_OFF && hypot(hypot(first[X], first[Y]), first[Z]) < 1e9))
+        return;
+    for (int i = 0; i < 3; i++)
+        out[i] = round(first[X + i] / ROUND) * ROUND;
+    orr_model_note_flaw(
+        builder->model,
+        "it is too far off to keep its detail, so (%.0f, %.0f, %.0f) is taken as its origin",
+        out[0], out[1], out[2]);
+}
+
 static bool read_vertices(Builder *builder, const OrrPlyElement *element) {
     OrrGeometry *g = &builder->geometry;
     const double *values = builder->row.values;
     bool ok = (has(builder, X) && has(builder, Y)) ||
               ORR_FAIL(builder->err, ORR_ERROR_FORMAT, "its vertices have no x and y");
     size_t count = g->vertex_count = element->count;
+    double origin[3] = {0};
     g->positions = allocate(builder, true, count, sizeof *g->positions, &ok);
     g->normals = allocate(builder, has(builder, NX), count, sizeof *g->normals, &ok);
     g->uvs = allocate(builder, has(builder, U), count, sizeof *g->uvs, &ok);
     g->colors =
         allocate(builder, has(builder, RED) || has(builder, DC0), count, sizeof *g->colors, &ok);
     for (size_t v = 0; v < count && (ok = ok && read_row(builder, element)); v++) {
+        if (v == 0)
+            choose_origin(builder, origin);
         for (int i = 0; i < 3; i++) {
-            g->positions[v][i] = narrow(values[X + i]);
+            g->positions[v][i] = narrow(values[X + i] - origin[i]);
             if (g->normals)
                 g->normals[v][i] = narrow(values[NX + i]);
         }

@@ -1,5 +1,6 @@
 #include "asset/scan/ply_file.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -127,8 +128,16 @@ static bool next_word(OrrPlyFile *file, OrrPlyType type, double *out, OrrError *
         return ORR_FAIL(err, ORR_ERROR_FORMAT, "the file is cut off");
     if (!orr_span_float(word, &number))
         return fail_at(file, word, "is not a number", err);
-    *out = number;
+    *out = type.size == sizeof(double) && isfinite(number) ? strtod(word.at, NULL) : number;
     return true;
+}
+
+bool orr_ply_end_row(OrrPlyFile *file) {
+    OrrSpan extra = {file->rest.at, file->rest.at};
+    while (file->is_text && extra.end < file->rest.end && *extra.end != '\n' && *extra.end != '\r')
+        extra.end++;
+    file->rest.at = extra.end;
+    return orr_span_is_empty(orr_span_trim(extra));
 }
 
 bool orr_ply_next(OrrPlyFile *file, OrrPlyType type, double *out, OrrError *err) {

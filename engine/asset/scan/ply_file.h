@@ -32,4 +32,5 @@ typedef struct OrrPlyFile {
 /* Close it whether or not this succeeds. */
 bool orr_ply_open(OrrPlyFile *file, const OrrModelSource *source, OrrError *err);
 bool orr_ply_next(OrrPlyFile *file, OrrPlyType type, double *out, OrrError *err);
+bool orr_ply_end_row(OrrPlyFile *file); /* False if that passes over anything. */
 void orr_ply_close(OrrPlyFile *file);

@@ -37,8 +37,12 @@ static bool read_colors(OrrModelSource *source, OrrGeometry *geometry, OrrError 
     const uint8_t *file = source->bytes.data;
     const uint8_t *usual = (const uint8_t *)orr_find_bytes(file, TITLE_SIZE - 4, "COLOR=", 6);
     size_t count = geometry->vertex_count / 3, marked = 0;
-    for (size_t i = 0; i < count; i++)
-        marked += file[HEADER_SIZE + i * FACET_SIZE + ATTRIBUTE_AT + 1] >> 7;
+    uint32_t all_bits = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits = orr_little_endian(file + HEADER_SIZE + i * FACET_SIZE + ATTRIBUTE_AT, 2);
+        marked += bits >> 15;
+        all_bits |= bits;
+    }
     if (!usual && marked < count)
         return true;
     if (!orr_model_spend(source, count * 3, sizeof *geometry->colors, err))
@@ -48,7 +52,7 @@ static bool read_colors(OrrModelSource *source, OrrGeometry *geometry, OrrError 
         uint32_t bits = orr_little_endian(file + HEADER_SIZE + i * FACET_SIZE + ATTRIBUTE_AT, 2);
         float color[4] = {[3] = 1};
         for (int c = 0; c < 3; c++)
-            color[c] = orr_srgb_to_linear(usual && bits >> 15
+            color[c] = orr_srgb_to_linear(usual && (bits >> 15 || !all_bits)
                                               ? (float)usual[6 + c] / 255
                                               : (float)(bits >> 5 * (usual ? c : 2 - c) & 31) / 31);
         for (size_t corner = 0; corner < 3; corner++)
@@ -108,6 +112,8 @@ static bool read_facets(OrrModelSource *source, float (*out)[3], size_t *count, 
             *count += corners >= 3 ? 3 : 0;
             if (corners >= 3)
                 memcpy(triangle[1], triangle[2], sizeof *triangle);
+        } else if (orr_span_is(word, "endsolid")) {
+            rest.at += strcspn(rest.at, "\r\n");
         } else if (orr_span_is(word, "facet") || orr_span_is(word, "endfacet")) {
             is_open = orr_span_is(word, "facet");
             is_named = !is_open;
@@ -130,6 +136,8 @@ bool orr_stl_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
                                            allocate(source, &geometry, count, err) &&
                                            read_facets(source, geometry.positions, &count, err)
                                      : read_binary(source, &geometry, err);
+    if (ok && is_text(source->bytes) && !orr_find_any_case((char *)source->bytes.data, "endsolid"))
+        orr_model_note_flaw(model, "it has no 'endsolid', so it may be cut off");
     if (ok)
         return orr_scan_finish(source, model, &geometry, true, err);
     orr_geometry_free(&geometry);

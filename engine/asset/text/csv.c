@@ -117,17 +117,71 @@ static size_t filled_in(const OrrCsv *csv, size_t row) {
     return csv->rows.items[row + 1] - csv->rows.items[row];
 }
 
-/* A title, or a note such as a date, fills its first cell alone, or under half of the table's
- * width. */
-static size_t find_header(const OrrCsv *csv) {
+static const OrrCsvCell *first_of(const OrrCsv *csv, size_t row) {
+    return &csv->cells.items[csv->rows.items[row]];
+}
+
+static uint32_t width_of(const OrrCsv *csv, size_t row) {
+    return first_of(csv, row + 1)[-1].column + 1;
+}
+
+static bool is_above_gap(const OrrCsv *csv, size_t row) {
+    return first_of(csv, row + 1)->line > first_of(csv, row + 1)[-1].line + 1;
+}
+
+/* Years name columns too. */
+static bool has_data(const OrrCsv *csv, size_t row) {
+    for (const OrrCsvCell *cell = first_of(csv, row); cell < first_of(csv, row + 1); cell++)
+        if (orr_csv_looks_like_number(cell->text) &&
+            !(cell->text.end - cell->text.at == 4 && strspn(cell->text.at, "0123456789") == 4 &&
+              *cell->text.at <= '2'))
+            return true;
+    return false;
+}
+
+/* A title, or a note such as a date. Another row follows it. */
+static bool is_title(const OrrCsv *csv, size_t row, size_t widest) {
+    const OrrCsvCell *first = first_of(csv, row);
+    size_t filled = filled_in(csv, row);
+    bool is_above_header =
+        row + 3 < csv->rows.count && !has_data(csv, row + 1) && has_data(csv, row + 2);
+    if (*first->text.at == '#' && (first->text.at[1] == ' ' || filled != filled_in(csv, row + 1)))
+        return first->text.end - first->text.at > 1 && is_above_header;
+    return 2 * filled < widest ||
+           (filled == 1 && widest > 1 && (!first->column || is_above_gap(csv, row))) ||
+           (width_of(csv, row) < width_of(csv, row + 1) && is_above_header);
+}
+
+/* Whether each row of a table of words has a space after a separator other than a comma. */
+static bool is_prose(const OrrCsv *csv, size_t row, char separator) {
+    for (; row + 1 < csv->rows.count; row++)
+        if (filled_in(csv, row) < 2 || first_of(csv, row)[1].text.at[-1] != ' ' ||
+            has_data(csv, row))
+            return false;
+    return separator != ',';
+}
+
+static bool find_header(const char *name, const OrrCsv *csv, char separator, size_t *out,
+                        OrrError *err) {
     size_t count = ORR_MIN(csv->rows.count - 1, SAMPLED_ROWS), widest = 0, row = 0;
     for (size_t i = 0; i < count; i++)
-        widest = ORR_MAX(widest, filled_in(csv, i));
-    while (widest > 1 &&
-           (2 * filled_in(csv, row) < widest ||
-            (filled_in(csv, row) == 1 && !csv->cells.items[csv->rows.items[row]].column)))
+        if (*first_of(csv, i)->text.at != '#')
+            widest = ORR_MAX(widest, filled_in(csv, i));
+    while (row + 1 < count && is_title(csv, row, widest))
         row++;
-    return row;
+    *out = row;
+    bool has_word = false;
+    for (const OrrCsvCell *cell = first_of(csv, row); cell < first_of(csv, row + 1); cell++)
+        has_word |= !orr_csv_looks_like_number(cell->text);
+    bool is_unclear = row ? !is_above_gap(csv, row - 1) && has_word &&
+                                (has_data(csv, row) || is_prose(csv, row, separator))
+                          : widest == 1 && count > 2 && is_above_gap(csv, 0) &&
+                                !is_above_gap(csv, 1) && !has_data(csv, 1);
+    return !is_unclear ||
+           ORR_FAIL(err, ORR_ERROR_FORMAT,
+                    "%s:%u: this row may be the header or a title; delete a title, or else give "
+                    "every column a name and quote cells that hold a separator",
+                    name, first_of(csv, row - (row > 0))->line);
 }
 
 static bool add_name(const char *name, OrrCsv *csv, OrrMap *met, OrrCsvCell cell, OrrError *err) {
@@ -137,20 +191,30 @@ static bool add_name(const char *name, OrrCsv *csv, OrrMap *met, OrrCsvCell cell
                     cell.line, ORR_SPAN_SHOWN(cell.text));
 }
 
-/* A column before the last that has no name goes by its number. */
-static bool read_names(const char *name, OrrCsv *csv, size_t row, OrrError *err) {
+/* Of the row that starts on that line, with its empty cells. */
+static uint32_t width_as_written(OrrSpan text, uint32_t line, char separator) {
+    Scan scan = {text, separator, .line = 1};
+    OrrCsvCell cell;
+    while (scan.line < line && !orr_span_is_empty(scan.rest))
+        next_cell(&scan, &cell);
+    while (next_cell(&scan, &cell))
+        continue;
+    return ORR_MIN(cell.column + 1, MOST_COLUMNS);
+}
+
+/* A column that has no name goes by its number. */
+static bool read_names(const char *name, OrrCsv *csv, size_t row, uint32_t width, OrrError *err) {
     const OrrCsvCell *cell = csv->cells.items + csv->rows.items[row],
                      *end = cell + filled_in(csv, row);
     OrrMap met = {0};
     bool ok = true, has_words = cell->column > 0; /* Numbers over a table whose corner is blank. */
-    for (; ok && cell < end; cell++) {
-        while (ok && csv->names.count < cell->column) {
-            char number[24];
-            int length = snprintf(number, sizeof number, "%zu", csv->names.count + 1);
-            ok =
-                add_name(name, csv, &met, (OrrCsvCell){{number, number + length}, cell->line}, err);
-        }
-        ok = ok && add_name(name, csv, &met, *cell, err);
+    while (ok && (cell < end || csv->names.count < width)) {
+        char number[24];
+        int length = snprintf(number, sizeof number, "%zu", csv->names.count + 1);
+        bool is_named = cell < end && cell->column == csv->names.count;
+        ok = add_name(name, csv, &met,
+                      is_named ? *cell++ : (OrrCsvCell){{number, number + length}, end[-1].line},
+                      err);
     }
     orr_map_free(&met);
     for (cell = end - filled_in(csv, row); cell < end; cell++)
@@ -171,9 +235,11 @@ bool orr_csv_parse(const char *name, OrrSpan text, OrrCsv *out, OrrError *err) {
         return false;
     if (!out->cells.count)
         return true;
-    size_t header = find_header(out);
+    size_t header;
+    if (!find_header(name, out, scan.separator, &header, err))
+        return false;
     uint32_t header_line = out->cells.items[out->rows.items[header]].line;
-    if (!read_names(name, out, header, err))
+    if (!read_names(name, out, header, width_as_written(text, header_line, scan.separator), err))
         return false;
     out->rows.count -= header + 1;
     memmove(out->rows.items, out->rows.items + header + 1, out->rows.count * sizeof(size_t));

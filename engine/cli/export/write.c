@@ -1,8 +1,8 @@
 /* Carries out a plan. The manifest lists each file before it is written, so an export that was cut
  * short is still known for what it is, and a file that it does not list is never touched. */
+#include "asset/convert/assimp.h"
 #include "asset/image/image.h"
 #include "asset/limits.h"
-#include "asset/model_loader.h"
 #include "cli/export/plan.h"
 #include "core/log.h"
 #include "platform/links.h"
@@ -36,7 +36,7 @@ static bool place(OrrPath *out, const char *folder, const char *name, OrrError *
 
 static void convert(const OrrCopy *copy, OrrBytes *bytes) {
     OrrError err;
-    if (!orr_model_file_convert(copy->name, bytes, ORR_MAX_ASSET_FILE, &err) ||
+    if (!orr_assimp_convert(copy->name, bytes, ORR_MAX_ASSET_FILE, &err) ||
         !orr_image_convert_exr(bytes, ORR_MAX_ASSET_FILE, &err))
         orr_log(&(OrrLog){0}, ORR_LOG_WARNING,
                 "orrery: warning: the game will not be able to read '%s': %s",

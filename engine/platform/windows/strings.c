@@ -1,12 +1,34 @@
+#include "core/memory.h"
 #include "core/text.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* Knuth, Morris and Pratt's search, whose time no text can make quadratic. */
+static const char *find_long(const char *text, size_t length, const char *wanted, size_t count) {
+    size_t *borders = orr_alloc(count + 1, sizeof *borders), matched = 0, i = 0;
+    for (size_t end = 1, border = 0; end < count; end++) {
+        while (border && wanted[end] != wanted[border])
+            border = borders[border];
+        borders[end + 1] = border += wanted[end] == wanted[border];
+    }
+    for (; i < length && matched < count; i++) {
+        while (matched && text[i] != wanted[matched])
+            matched = borders[matched];
+        matched += text[i] == wanted[matched];
+    }
+    free(borders);
+    return matched == count ? text + i - count : NULL;
+}
 
 const char *orr_find_bytes(const void *text, size_t length, const void *wanted,
                            size_t wanted_length) {
+    enum { SHORT = 32 };
     const char *at = text, *end = at + length;
     if (wanted_length == 0)
         return at;
+    if (wanted_length > SHORT && wanted_length <= length)
+        return find_long(text, length, wanted, wanted_length);
     for (; (size_t)(end - at) >= wanted_length &&
            (at = memchr(at, *(const char *)wanted, (size_t)(end - at) - wanted_length + 1));
          at++)

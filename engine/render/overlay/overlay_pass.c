@@ -143,6 +143,16 @@ static void add_text(OrrOverlayPass *pass, const OrrFrame *frame, const OrrOverl
             add_glyph(pass, frame, item, &layout->glyphs.items[i], is_outline);
 }
 
+static void zoom(OrrOverlayItem *item, float factor) {
+    enum { LARGEST_TEXT = 1000 };
+    item->x *= factor, item->y *= factor;
+    item->width *= factor, item->height *= factor;
+    if (item->kind != ORR_OVERLAY_IMAGE)
+        item->size *= factor;
+    if (item->kind == ORR_OVERLAY_TEXT)
+        item->size = ORR_CLAMP(item->size, 1, LARGEST_TEXT);
+}
+
 void orr_overlay_pass_draw_items(OrrOverlayPass *pass, const OrrFrame *frame,
                                  const OrrGpuTexture *picture, bool is_opaque) {
     OrrFrame flat = *frame;
@@ -154,13 +164,15 @@ void orr_overlay_pass_draw_items(OrrOverlayPass *pass, const OrrFrame *frame,
     for (size_t i = 0; i < ORR_COUNT(flat.picture->overlays); i++) {
         const OrrOverlay *overlay = flat.picture->overlays[i];
         for (size_t j = 0; overlay && j < overlay->items.used / sizeof(OrrOverlayItem); j++) {
-            const OrrOverlayItem *item = (const OrrOverlayItem *)overlay->items.base + j;
-            if (item->kind == ORR_OVERLAY_PANEL)
-                add_panel(pass, &flat, item);
-            else if (item->kind == ORR_OVERLAY_IMAGE)
-                add_image(pass, &flat, item);
+            OrrOverlayItem item = ((const OrrOverlayItem *)overlay->items.base)[j];
+            if (i == 0 && flat.picture->overlay_zoom > 0)
+                zoom(&item, flat.picture->overlay_zoom);
+            if (item.kind == ORR_OVERLAY_PANEL)
+                add_panel(pass, &flat, &item);
+            else if (item.kind == ORR_OVERLAY_IMAGE)
+                add_image(pass, &flat, &item);
             else
-                add_text(pass, &flat, overlay, item);
+                add_text(pass, &flat, overlay, &item);
         }
     }
     flush_quads(pass, &flat);

@@ -342,6 +342,8 @@ void orr_simulation_aim(OrrSimulation *simulation, OrrFrameInput *input) {
 
 void orr_simulation_step(OrrSimulation *simulation, const OrrFrameInput *input) {
     OrrScripts *scripts = simulation->scripts;
+    for (int i = 0; i < ORR_PAD_COUNT; i++)
+        simulation->frame->pad_buttons_before[i] = simulation->frame->input.devices.pads[i].buttons;
     simulation->frame->input = *input;
     orr_overlay_clear(&simulation->overlay);
     orr_scripts_begin_frame(scripts, input->dt);

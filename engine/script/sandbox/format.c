@@ -4,6 +4,7 @@
 #include "script/vm/guard.h"
 #include "script/vm/stage_state.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { FEW_ARGUMENTS = 8 };
@@ -66,8 +67,10 @@ const char *orr_library_to_string(lua_State *L, int index, size_t *length) {
     index = lua_absindex(L, index);
     int top = lua_gettop(L);
     bool has_name = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
-    lua_pushfstring(L, "%s: %p", has_name ? lua_tostring(L, -1) : luaL_typename(L, index),
-                    fake_address(L, index));
+    char address[24]; /* Not by %p, which each system writes in its own way. */
+    snprintf(address, sizeof address, "%#llx",
+             (unsigned long long)(uintptr_t)fake_address(L, index));
+    lua_pushfstring(L, "%s: %s", has_name ? lua_tostring(L, -1) : luaL_typename(L, index), address);
     lua_copy(L, -1, top + 1);
     lua_settop(L, top + 1);
     return lua_tolstring(L, -1, length);

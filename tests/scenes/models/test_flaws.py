@@ -43,6 +43,16 @@ FLAWS = {
                                     UNIT),
     "lists nodes.0., which is a child": (listed_child(False), [0, 3, 0, 1, 4, 0]),
     "lists nodes.0., which is a child of": (listed_child(True), [5, 3, 0, 6, 4, 0]),
+    "names meshes.7., but there are only 1": (changed("nodes", value=[
+        {"mesh": 7, "children": [1]}, {"mesh": 0}]), UNIT),
+    "'mesh' must be a whole number": (changed("nodes", value=[
+        {"mesh": -1, "children": [1]}, {"mesh": 0}]), UNIT),
+    "'scale' must have 3 numbers": (changed("nodes", 0, "scale", value=[1]), UNIT),
+    "'translation' holds something": (changed("nodes", 0, "translation", value=[5, None, 0]), UNIT),
+    "'children' names nodes.9.": (changed("nodes", 0, "children", value=[9]), UNIT),
+    "'primitives' is missing": (changed("meshes", value=lambda g: [*g.json["meshes"], {}]), UNIT),
+    "the matrix of joint 0 is zero": (changed("skins", 0, "inverseBindMatrices", base=limb, value=(
+        lambda g: g.accessor([[0] * 16, np.identity(4).flatten()]))), None),
     "'NORMAL' has 2 elements": (attribute("NORMAL", SQUARE[:2]), UNIT),
     "'TEXCOORD_0' needs elements of 2": (attribute("TEXCOORD_0", TRIANGLE), UNIT),
     "must come together": (attribute("WEIGHTS_0", [[1, 0, 0, 0]] * 3), UNIT),
@@ -76,7 +86,8 @@ FLAWS = {
 @pytest.mark.parametrize("cause", FLAWS)
 def test_a_flawed_model_shows_the_rest(scene, cause):
     data, box = FLAWS[cause]
-    assert scene.run(BOX, files={"m.glb": data}, **one_warning(cause)).numbers[0] == approx(box)
+    found = scene.run(BOX, files={"m.glb": data}, **one_warning(cause)).numbers[0]
+    assert found == approx(box) if box else found[3] - found[0] == approx(1)
 
 
 def test_a_nul_ends_a_name(scene):

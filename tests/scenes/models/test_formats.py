@@ -1,7 +1,9 @@
 """Draco, WebP, OpenEXR, STL, PLY, and what assimp converts."""
 import ctypes
 import io
+import json
 import os
+import re
 import struct
 import subprocess
 
@@ -11,7 +13,7 @@ from PIL import Image
 from pytest import approx
 
 from fuzz.models.bare_seeds import draco_stream, exr, ply_seeds, stl_seeds
-from gltf_builder import SQUARE, Gltf, triangle
+from gltf_builder import SQUARE, TRIANGLE, Gltf, triangle
 from network import join, serve
 from optics import STAGE, to_bytes
 
@@ -76,7 +78,16 @@ def test_a_draco_skin_moves_as_the_plain_one(scene, shared):
                                    lambda data: data[:11] + b"\xff" * 99])
 def test_a_damaged_draco_stream_is_an_error(scene, spoil):
     scene.run("CreateModel('m.glb')", files={"m.glb": compressed(spoil(draco_stream())).binary()},
-              error="model 'm.glb': decode-draco cannot read it")
+              error="model 'm.glb': meshes.0.: its compressed data is damaged")
+
+
+def test_a_damaged_draco_stream_spoils_no_other(scene):
+    gltf = compressed()
+    bad = json.loads(json.dumps(gltf.json["meshes"][0]["primitives"][0]))
+    bad["extensions"]["KHR_draco_mesh_compression"]["bufferView"] = gltf.view(draco_stream()[:40])
+    gltf.json["meshes"][0]["primitives"].append(bad)
+    assert box(scene, "m.glb", gltf.binary(), error="warning: .*that primitive is left out",
+               status=0) == box(scene, "m.glb", compressed().binary())
 
 
 def textured(**images):
@@ -242,6 +253,44 @@ def test_assimp_converts_a_model_once(scene, form, scale):
     assert box(scene, f"other.{form}", data) == wanted
     scene.run(f"CreateModel('m.{form}')", files={f"m.{form}": data + b"\n"},
               error="needs the program 'assimp'.*assimp-utils")
+
+
+def test_an_fbx_file_with_z_up_stands_upright(scene):
+    gltf = Gltf()
+    gltf.node(mesh=gltf.mesh([[0, 0, 0], [200, 0, 0], [0, 0, 300]]))
+    data = foreign(scene, "fbx", gltf)
+    for name, value in (b"UpAxis", b"2"), (b"FrontAxis", b"1"), (b"FrontAxisSign", b"-1"):
+        data = re.sub(rb'("%s", "int", "Integer", ""), ?\d' % name, rb"\1," + value, data)
+    assert box(scene, "m.fbx", data) == approx([0, 0, 0, 2, 3, 0], abs=1e-5)
+
+
+def test_a_collada_animation_may_have_its_nodes_name(scene):
+    gltf = triangle()
+    gltf.animation("a", (0, "translation", [0, 1], TRIANGLE[:2]))
+    text = foreign(scene, "dae", gltf).decode()
+    name = re.search(r'<node id="[^"]*".*? name="([^"]*)"', text)[1]
+    text = re.sub(r'(<animation id="[^"]*") name="[^"]*"', rf'\1 name="{name}"', text)
+    assert f'name="{name}"' in text.split("<library_animations>")[1].split("</library_anim")[0]
+    assert scene.run("print(#CreateModel('m.dae'):GetAnimations())",
+                     files={"m.dae": text.encode()}).lines == ["1"]
+
+
+def test_a_far_off_ply_file_keeps_its_detail(scene):
+    data = (b"ply\nformat ascii 1.0\nelement vertex 2\nproperty double x\nproperty double y\n"
+            b"property double z\nend_header\n500000.05 5400000.05 0\n500000.1 5400000.15 0\n")
+    assert box(scene, "m.ply", data, error=r"\(500000, 5400000, 0\) is taken as its origin",
+               status=0) == approx([0.05, 0.05, 0, 0.1, 0.15, 0], abs=1e-6)
+
+
+def test_undeclared_values_in_a_ply_file_shift_nothing(scene):
+    assert box(scene, "m.ply", ply("9 9 9 77", ["4 0 1 3 2 5"]), error="more values", status=0) == [
+        0, 0, 0, 1, 1, 0]
+
+
+def test_a_text_stl_file_with_no_end_is_warned_of(scene):
+    data = b"solid\nfacet\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendfacet\n"
+    assert box(scene, "m.stl", data, error="may be cut off", status=0) == box(
+        scene, "m.stl", data + b"endsolid facet")
 
 
 def test_a_converted_model_finds_its_textures_only_inside_the_sandbox(scene):

@@ -359,9 +359,6 @@ FAULTS = {
     "extension ACME_mesh_packing, which is not":
         changed("extensionsRequired", value=["ACME_mesh_packing"]),
     "'nodes' must be an array": changed("nodes", value={}),
-    "nodes[0]: 'mesh' names meshes[7], but there are only 1": changed("nodes", 0, "mesh", value=7),
-    "'mesh' must be a whole number": changed("nodes", 0, "mesh", value=-1),
-    "'scale' must have 3 numbers": changed("nodes", 0, "scale", value=[1]),
     "nodes[0]: its ancestors form a cycle": changed("nodes", 0, "children", value=[0]),
     "ancestors form a cycle": changed("nodes", value=[{}, {"children": [2]}, {"children": [1]}]),
     "accessors[0]: its 4000000000 elements end at":

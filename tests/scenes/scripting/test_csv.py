@@ -37,6 +37,17 @@ TABLES = {
     "no numbers": ("a,b,c,d,e,f\n007,0x10,nan,1.2.2020,10.100.200.100,123456789012345678901",
                    ["a=<007> b=<0x10> c=<nan> d=<1.2.2020> "
                     "e=<10.100.200.100> f=<123456789012345678901>"]),
+    "grouped alone": ("a;b\nx;1.234\ny;1.234.567", ["a=<x> b=1234", "a=<y> b=1234567"]),
+    "grouped with spaces": ("a;b\n1\u00a0234,5;1\u202f000", ["a=1234.5 b=1000"]),
+    "an address": ("ip;load\n192.168.100.200;1,5", ["ip=<192.168.100.200> load=1.5"]),
+    "a comment": ("# by x, on y, at z\nt,v\n1,2\n3,4", ["t=1 v=2", "t=3 v=4"]),
+    "a column of numbers": ("#,name\n1,x", ["#=1 name=<x>"]),
+    "a title in B1": (",Sales report\n\nname,x\na,1", ["name=<a> x=1"]),
+    "a table in B3": (",Sales,\n,,\n,name,x\n,a,1", ["name=<a> x=1"]),
+    "a narrower title": ("Report,2024\nname,x,y,z\na,1,2,3", ["name=<a> x=1 y=2 z=3"]),
+    "a title with a comma": ("Towns, by size\nname,x,y\na,1,2", ["name=<a> x=1 y=2"]),
+    "a title above years": ("Sales,,\ntown,2019,2020\nx,1,2", ["2019=1 2020=2 town=<x>"]),
+    "a last column with no name": ("name,x,\na,1,note", ["3=<note> name=<a> x=1"]),
     "a header alone": ("a,b\n", []),
     "empty": ("", []),
 }
@@ -59,7 +70,11 @@ def test_a_table_is_read(scene, kind):
     ("a,b\né,1".encode("cp1252"), ":2: this is not UTF-8"),
     ("a\tb".encode("utf-16"), "': it is UTF-16"),
     (b"a,b\n" + b"1,2\n" * 2500000, ":2500001: the table is over the limits of 5000000 cells"),
-], ids=range(9))
+    (b"a;b\nx;1.234\ny;12.345", ":2: the point in 1.234 may be a decimal mark"),
+    (b"name\nSmith; J\nDoe; K\nRoe; L", ":1: this row may be the header or a title"),
+    (b"name,,,,\na,1,2,3,4\nb,5,6,7,8", ":1: this row may be the header or a title"),
+    (b"My title\n\nname\nann\nbob", ":1: this row may be the header or a title"),
+], ids=range(13))
 def test_what_is_ambiguous_is_an_error_that_names_the_cause(scene, data, error):
     scene.run("ReadCSV('a.csv')", files={"a.csv": data}, args=["--time-limit", 10000],
               error="a.csv" + error)

@@ -38,6 +38,23 @@ def replay(scene, *args, **expect):
     return scene.command("main.lua", "--no-render", "--replay", "run.replay", *args, **expect)
 
 
+def test_a_gamepads_press_lasts_one_frame_and_rewinds(scene):
+    s = Session(scene, "n = 0 function Update() n = n + (WasGamepadPressed('a') and 1 or 0) end")
+    s.do(":pad a 1", ":step 5", ":pad b 1", ":pad a 0", ":step", ":pad a 1", ":step 3")
+    assert s.ask("n") == "2"
+    s.do(":seek 3", ":step 2")
+    assert s.ask("n") == "1"
+
+
+def test_a_replays_overlay_fits_a_picture_of_another_size(scene):
+    scene.run("""function Update()
+        local width, height = GetWindowSize()
+        DrawRect(width / 2, height / 2, width / 2, height / 2, {color = "red"}) end""",
+              args=["--save-replay", "run.replay", "--size", "400x200"])
+    red = (scene.render(size=(80, 40), args=["--replay", "run.replay"]).pixels[..., 0] > 200)
+    assert red[20:, 40:].all() and red.sum() == 20 * 40
+
+
 def test_each_input_command_reaches_the_next_frame(scene):
     s = Session(scene, GAME)
     s.do(*PLAY)
