@@ -1,14 +1,28 @@
 """The fixtures of every test. harness.py describes what they can do."""
+import fnmatch
 import os
 import signal
 
 import pytest
 
-from harness import PROGRAM, SHARED, Scene
+from harness import PROGRAM, ROOT, SHARED, TARGET, Scene
 
 # A shell's background job ignores these, and so would every program that a test starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGQUIT, signal.SIG_DFL)
+
+
+def pytest_collection_modifyitems(items):
+    """Skips what targets/not-on-TARGET.txt lists, for the reason in the comment above it."""
+    if not TARGET:
+        return
+    for line in (ROOT / f"tests/targets/not-on-{TARGET}.txt").read_text().splitlines():
+        if line.startswith("#"):
+            reason = line[2:]
+        elif line:
+            for item in items:
+                if fnmatch.fnmatchcase(item.nodeid, f"*/{line.replace('[', '[[]')}*"):
+                    item.add_marker(pytest.mark.skip(reason))
 
 
 @pytest.fixture(scope="session")

@@ -11,11 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("ORRERY") or ROOT / "build/orrery").resolve()
 SHARED = ROOT.parent / "shared"
+TARGET = os.environ.get("ORRERY_TARGET")  # If the program is for another system: see targets/.
 
 # Only a broken program waits this long, so it can be far above the slowest honest run.
 DEADLINE_S = 120
@@ -171,6 +173,7 @@ class Scene:
     """
 
     def __init__(self, folder, env):
+        self.program = PROGRAM
         self.folder = folder
         self.env = env  # Each test has its own copy to change.
         self._started = []
@@ -197,13 +200,18 @@ class Scene:
         if lua is not None:
             self.write("main.lua", lua)
 
+    def _command_line(self, args):
+        if TARGET == "arm64" and {"--headless", "--record", "--screenshot"} & set(args):
+            pytest.skip("it draws")
+        return [self.program, *map(str, args)]
+
     def command(self, *args, error=None, status=None, stdin=""):
         """Runs `orrery ARGS`, which must exit with 0 and write nothing to standard error.
 
         With `error`, a regular expression, standard error must match it instead ("" allows
         anything), and the status must be 1. `status` expects another.
         """
-        done = subprocess.run([PROGRAM, *map(str, args)], cwd=self.folder, env=self.env,
+        done = subprocess.run(self._command_line(args), cwd=self.folder, env=self.env,
                               input=stdin.encode(), capture_output=True, timeout=DEADLINE_S)
         result = Result(done.returncode, done.stdout.decode(errors="replace"),
                         done.stderr.decode(errors="replace"))
@@ -238,7 +246,7 @@ class Scene:
               command="run"):
         """Starts the scene in real time, and returns it as a Live, which ends with the test."""
         self.write_all(lua, files)
-        return self.adopt(Live([PROGRAM, command, path, *map(str, args)], self.folder, self.env))
+        return self.adopt(Live(self._command_line([command, path, *args]), self.folder, self.env))
 
     def adopt(self, live):
         """Has a Live end with the test."""

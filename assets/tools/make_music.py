@@ -40,7 +40,8 @@ def compose() -> np.ndarray:
 
 
 if __name__ == "__main__":
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "f32le", "-ar", str(RATE), "-ac", "2", "-i",
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-f", "f32le", "-ar", str(RATE), "-ac", "2",
+                    "-i",
                     "-", "-q:a", "2", "-bitexact",
                     str(Path(__file__).resolve().parents[2] / "demos/peaks/music.ogg")],
                    input=compose().astype("<f4").tobytes(), check=True)

@@ -33,7 +33,8 @@ function Pilot()
   local name, isStanding = goal:GetName():match("%a+"), state.airborne == 0
   local gap = goal:GetWorldPosition() + Vec3(name == "lantern" and 1.2 or 0, 0, 0) - at
   local way, distance = flat(gap):Normalized(), flat(gap):Length()
-  if name == "spring" and state.velocity.y > 10 or name ~= "spring" and isStanding and distance < 0.5
+  if name == "spring" and state.velocity.y > 10 or name ~= "spring" and isStanding and distance <
+    0.5
   then
     step = step + 1
   end

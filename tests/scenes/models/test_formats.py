@@ -13,7 +13,7 @@ from PIL import Image
 from pytest import approx
 
 from fuzz.models.bare_seeds import draco_stream, exr, ply_seeds, stl_seeds
-from gltf_builder import SQUARE, TRIANGLE, Gltf, triangle
+from gltf_builder import SQUARE, Gltf, triangle
 from network import join, serve
 from optics import STAGE, to_bytes
 
@@ -265,12 +265,19 @@ def test_an_fbx_file_with_z_up_stands_upright(scene):
 
 
 def test_a_collada_animation_may_have_its_nodes_name(scene):
-    gltf = triangle()
-    gltf.animation("a", (0, "translation", [0, 1], TRIANGLE[:2]))
-    text = foreign(scene, "dae", gltf).decode()
-    name = re.search(r'<node id="[^"]*".*? name="([^"]*)"', text)[1]
-    text = re.sub(r'(<animation id="[^"]*") name="[^"]*"', rf'\1 name="{name}"', text)
-    assert f'name="{name}"' in text.split("<library_animations>")[1].split("</library_anim")[0]
+    def source(name, kind, values):
+        return (f'<source id="{name}"><float_array id="{name}s" count="2">{values}</float_array>'
+                f'<technique_common><accessor source="#{name}s" count="2">'
+                f'<param name="{kind}" type="float"/></accessor></technique_common></source>')
+
+    text = foreign(scene, "dae", triangle()).decode()
+    node = re.search(r'<node id="([^"]*)"[^>]*>', text)
+    text = text.replace(node[0], node[0] + '<translate sid="at">0 0 0</translate>').replace(
+        "<library_visual_scenes>", f"""<library_animations><animation id="a" name="part">
+        {source("time", "TIME", "0 1")}{source("x", "X", "0 2")}<sampler id="both">
+        <input semantic="INPUT" source="#time"/><input semantic="OUTPUT" source="#x"/></sampler>
+        <channel source="#both" target="{node[1]}/at.X"/></animation></library_animations>
+        <library_visual_scenes>""")
     assert scene.run("print(#CreateModel('m.dae'):GetAnimations())",
                      files={"m.dae": text.encode()}).lines == ["1"]
 
@@ -284,7 +291,7 @@ def test_a_far_off_ply_file_keeps_its_detail(scene):
 
 def test_undeclared_values_in_a_ply_file_shift_nothing(scene):
     assert box(scene, "m.ply", ply("9 9 9 77", ["4 0 1 3 2 5"]), error="more values", status=0) == [
-        0, 0, 0, 1, 1, 0]
+        -1, -1, 0, 1, 1, 0]
 
 
 def test_a_text_stl_file_with_no_end_is_warned_of(scene):

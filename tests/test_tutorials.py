@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md as a reader would, with the page's own snippets, in one running scene.
+"""Follows each tutorial as a reader would, with the page's own snippets, in one running scene.
 
 With ORRERY_PICTURES=1 it also renders the page's pictures again, into docs/images.
 """
@@ -8,13 +8,13 @@ import re
 import subprocess
 
 import numpy as np
+import pytest
 from PIL import Image
 from pytest import approx
 
 from console import Session
 from harness import DEADLINE_S, PROGRAM, ROOT, Result, check_no_crash, read_png
 
-PAGE = (ROOT / "docs/tutorial.md").read_text()
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 MAKES_PICTURES = bool(os.environ.get("ORRERY_PICTURES"))
 ORANGE, GREEN = (0xff, 0x9a, 0x2e), (0x3d, 0xff, 0xa8)
@@ -23,9 +23,10 @@ ORANGE, GREEN = (0xff, 0x9a, 0x2e), (0x3d, 0xff, 0xa8)
 class Reader:
     """Takes the page's snippets strictly in order, so that none can be skipped."""
 
-    def __init__(self, scene):
+    def __init__(self, scene, page="tutorial.md"):
         self.scene = scene
-        self.snippets = FENCED.findall(PAGE)
+        self.page = (ROOT / "docs" / page).read_text()
+        self.snippets = FENCED.findall(self.page)
         self.window = None
         self._last_save = None
 
@@ -38,7 +39,7 @@ class Reader:
     def shell(self):
         """Runs the next commands. A run that would open a window ends after a frame instead."""
         orrery = """orrery() {
-            if [ "$1" = check ]; then "$0" "$@"; else "$0" "$@" --no-render --frames 1; fi
+            case $1 in check | export) "$0" "$@" ;; *) "$0" "$@" --no-render --frames 1 ;; esac
         }"""
         done = subprocess.run(["sh", "-ec", orrery + "\n" + self.take("sh"), PROGRAM], text=True,
                               cwd=self.scene.folder, env=self.scene.env, capture_output=True,
@@ -87,7 +88,7 @@ class Reader:
         return read_png(self.scene.folder / "look.png")[..., :3]
 
     def illustrate(self, name):
-        assert f"(images/{name})" in PAGE
+        assert f"(images/{name})" in self.page
         if MAKES_PICTURES:
             Image.fromarray(self.look().astype(np.uint8)).save(
                 ROOT / "docs/images" / name, quality=93, subsampling=0, optimize=True)
@@ -251,6 +252,49 @@ def test_the_tutorial_does_what_it_says(scene):
     assert red > green > blue, "the cube is gold"
 
 
-def test_the_page_has_no_code_outside_the_snippets_that_are_followed():
-    prose = FENCED.sub("", PAGE)
+@pytest.mark.parametrize("page", ["tutorial.md", "game-tutorial.md"])
+def test_a_page_has_no_code_outside_the_snippets_that_are_followed(page):
+    prose = FENCED.sub("", (ROOT / "docs" / page).read_text())
     assert not re.search(r"(?m)```|~~~|^( {4}|\t)", prose)
+
+
+def run_until(window, condition, *, jumps=False):
+    """Holds D, and then lets go."""
+    window.do(":key d down", *[":key space down", ":step", ":key space up"] * jumps)
+    for _ in range(200):
+        if window.ask(condition) == "true":
+            return window.do(":key d up")
+        window.step(2)
+    raise AssertionError(f"never {condition}")
+
+
+def test_the_game_tutorial_makes_a_game_that_can_be_won_and_exported(scene):
+    reader, x = Reader(scene, "game-tutorial.md"), "Find('hero'):GetPosition().x"
+    assert reader.shell() == Result(0, "", "")
+    scene.folder /= "hop"
+    window = reader.open_window()
+    for _ in range(6):
+        reader.type_lua()
+        window.step(10)
+    window.do(":key enter down", ":step", ":key enter up", ":step 10")
+    assert window.ask("#FindAll('coin'), #FindAll('crate')") == "3 3"
+    run_until(window, f"{x} > 1.2")
+    reader.illustrate("game-playing.jpg")
+    run_until(window, f"{x} > 2.4")
+    run_until(window, f"{x} > 6.5", jumps=True)
+    window.step(20)
+    assert window.ask("#FindAll('coin')") == "1"
+    while place(window, "ferry")[0] > 9.1:
+        window.step(2)
+    run_until(window, f"{x} > 9", jumps=True)
+    while place(window, "ferry")[0] < 12.4:
+        window.step(2)
+    assert place(window, "hero")[:2] == approx([12.4, 1], abs=0.8)
+    run_until(window, "Find('hero') == nil", jumps=True)
+    window.step(2)
+    assert 3 < window.number("LoadData('best')") < 15
+    reader.illustrate("game-menu.jpg")
+
+    assert "hop-for-linux/hop" in reader.shell().stdout and not reader.snippets
+    subprocess.run([scene.folder / "../hop-for-linux/hop", "--no-render", "--frames", "5"],
+                   env=scene.env, check=True, timeout=DEADLINE_S)
