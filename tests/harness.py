@@ -17,6 +17,7 @@ from PIL import Image
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("ORRERY") or ROOT / "build/orrery").resolve()
 SHARED = ROOT.parent / "shared"
+DATA = Path(os.environ.get("ORRERY_TARGET_PROGRAM", PROGRAM)).parent / "share/orrery"
 TARGET = os.environ.get("ORRERY_TARGET")  # If the program is for another system: see targets/.
 
 # Only a broken program waits this long, so it can be far above the slowest honest run.
@@ -27,6 +28,12 @@ SANITIZER_REPORT = re.compile(r"(ERROR|WARNING|SUMMARY): \w+Sanitizer|:\d+:\d+: 
 def check_no_crash(status, stderr):
     assert not SANITIZER_REPORT.search(stderr), f"a sanitizer found a fault:\n{stderr}"
     assert status >= 0, f"killed by {signal.Signals(-status).name}:\n{stderr}"
+
+
+def decoded(output):
+    """Wine's drive Z: is the root."""
+    text = output.decode(errors="replace")
+    return text.replace("Z:/", "/") if TARGET == "windows" else text
 
 
 def read_png(path):
@@ -80,7 +87,7 @@ class Stream:
         with pipe:
             for line in pipe:
                 with self._changed:
-                    self.lines.append(line.decode(errors="replace").removesuffix("\n"))
+                    self.lines.append(decoded(line).removesuffix("\n"))
                     self._changed.notify_all()
         with self._changed:
             self._ended = True
@@ -213,8 +220,7 @@ class Scene:
         """
         done = subprocess.run(self._command_line(args), cwd=self.folder, env=self.env,
                               input=stdin.encode(), capture_output=True, timeout=DEADLINE_S)
-        result = Result(done.returncode, done.stdout.decode(errors="replace"),
-                        done.stderr.decode(errors="replace"))
+        result = Result(done.returncode, decoded(done.stdout), decoded(done.stderr))
         check_no_crash(result.status, result.stderr)
         if error is None:
             assert not result.stderr, f"unexpected on standard error:\n{result.stderr}"

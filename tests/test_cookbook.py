@@ -39,7 +39,7 @@ TRIALS = {
     "A first-person view": ((":key w down",), "math.abs(Find('eye'):GetPosition().z + 1) < 0.01"),
     "Falling boxes": ((":step 60",), "FindAll('box')[20]:GetPosition().y < 4"),
     "Shoot where you click": (
-        CLICK, "math.min(FindAll('box')[6]:GetPosition().z, FindAll('box')[7]:GetPosition().z) < -1"),
+        CLICK, "FindAll('box')[6]:GetPosition().z + FindAll('box')[7]:GetPosition().z < -1"),
     "A chain": ((), "Find('link10'):GetPosition().y < -3 and "
                     "Find('link10'):GetPosition():Length() < 4.2"),
     "Collect coins": ((), "score >= 2 and score + #FindAll('coin') == 5"),

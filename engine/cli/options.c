@@ -4,6 +4,7 @@
 #include "core/suggest.h"
 #include "net/server.h"
 #include "net/transport/link.h"
+#include "platform/process.h"
 #include "player/recorder.h"
 #include "player/video.h"
 
@@ -178,7 +179,7 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
     case SECRET:
         free(*(char **)place);
         *(char **)place = orr_strdup(value);
-        memset(value, 0, strlen(value));
+        orr_argument_erase(value);
         value = *(char **)place;
         break;
     case FOLDERS:

@@ -174,6 +174,12 @@ static bool find(const OrrRoots *roots, const char *from, const char *name, bool
         return find_in_pack(roots->pack, from, name, out, err);
     for (size_t i = 0; i <= length; i++) /* Files written on Windows use backslashes. */
         wanted.text[i] = (char)(name[i] == '\\' ? '/' : name[i]);
+    if (ORR_HAS_DRIVES && wanted.text[0] == '/' &&
+        wanted.text[1] != '/') { /* On the scene's drive. */
+        snprintf(path.text, sizeof path.text, "%.*s", (int)orr_path_root_length(roots->scene.text),
+                 roots->scene.text);
+        orr_path_join(&wanted, path.text, wanted.text + 1);
+    }
     if (!check_spelling(roots, wanted.text, err))
         return false;
     if (from)

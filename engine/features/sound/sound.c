@@ -6,7 +6,8 @@
 /* Seconds for which an entity outlasts its sound, which speakers and clients hear a little late. */
 #define LINGER 1
 
-const OrrLimits orr_volume_limits = {0, 100}, orr_pitch_limits = {0.01, 16},
+/* OpenAL Soft, from version 1.20 on, takes at most 10 samples for each that it mixes. */
+const OrrLimits orr_volume_limits = {0, 100}, orr_pitch_limits = {0.01, 8},
                 orr_radius_limits = {0, 1e9};
 
 #define FIELD(field_name, field_type, member, ...)                                                 \

@@ -228,6 +228,12 @@ void orr_process_free(OrrProcess *process, OrrText *words) {
     free(process);
 }
 
+/* Others read the system's own copy of the line, in which it may be quoted. So all of that goes. */
+void orr_argument_erase(char *argument) {
+    wmemset(GetCommandLineW(), L' ', wcslen(GetCommandLineW()));
+    memset(argument, 0, strlen(argument));
+}
+
 void orr_environment_remove(const char *name) {
     orr_environment_set(name, "");
 }

@@ -143,7 +143,7 @@ def test_the_mouse_drags_a_slider_and_ticks_a_box(menu):
 
 
 def test_keys_and_a_gamepad_reach_every_control(menu):
-    assert menu.keys("enter") == []
+    assert menu.keys("space") == []
     assert menu.keys("tab", "enter") == ["play"]
     menu.keys("down", "right", "right", "left", "tab", "space", "tab", "left", "backspace")
     assert menu.ask("level, isOn") == "1.0 true"
@@ -151,6 +151,10 @@ def test_keys_and_a_gamepad_reach_every_control(menu):
     assert menu.keys("home", "delete", "enter") == ["日本ë"]
     assert menu.do(":pad dpdown 1", ":step", ":pad dpdown 0", ":pad a 1", ":step", ":pad a 0",
                    ":step") == ["play"]
+
+
+def test_enter_presses_the_first_button_until_one_is_chosen(menu):
+    assert menu.keys("enter") == ["play"]
 
 
 def test_controls_can_be_restyled_and_name_a_wrong_argument(scene):

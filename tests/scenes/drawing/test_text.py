@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from console import Session
-from harness import PROGRAM
+from harness import DATA
 from scenes.drawing.flat import area, draw, ink, overlay
 
-FONTS = PROGRAM.parent / "share/orrery/fonts"
+FONTS = DATA / "fonts"
 BOLD = (FONTS / "DejaVuSans-Bold.ttf").read_bytes()
 MONO = (FONTS / "DejaVuSansMono.ttf").read_bytes()
 

@@ -278,7 +278,11 @@ def test_a_file_that_is_cut_off_plays_as_far_as_it_goes(scene, name):
     assert pitch(record(scene, f"PlaySound('{name}')", 0.25)) == approx(400, abs=2)
 
 
-@pytest.mark.parametrize("speed", [0.25, 5, 8, 16])
+def test_a_pitch_that_the_mixer_could_not_play_is_refused(scene):
+    scene.run("PlaySound(CreateSound(1, math.sin), { pitch = 16 })", error="pitch.* 8")
+
+
+@pytest.mark.parametrize("speed", [0.25, 5, 8])
 def test_a_sound_is_as_loud_at_any_pitch(scene, speed):
     sound = part(record(scene, f"PlaySound(Tone(100, 9), {{ pitch = {speed} }})", 0.5), 0.05, 0.45)
     assert pitch(sound) == approx(100 * speed, rel=0.01)

@@ -144,6 +144,10 @@ void orr_process_free(OrrProcess *process, OrrText *words) {
     free(process);
 }
 
+void orr_argument_erase(char *argument) {
+    memset(argument, 0, strlen(argument));
+}
+
 void orr_environment_remove(const char *name) {
     unsetenv(name);
 }
