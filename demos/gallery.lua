@@ -5,7 +5,7 @@
 
 -- The first gets four places in the grid.
 local NAMES = {
-    "orrery", "peaks", "hello", "tour", "materials", "lights", "flock", "character", "monsters",
+    "orrery", "hello", "peaks", "tour", "materials", "lights", "flock", "character", "monsters",
       "rewind",
     "level", "shader", "island", "solar-system", "interior", "product", "data", "grass",
     "tower",

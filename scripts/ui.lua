@@ -7,8 +7,7 @@
 --   end
 --
 -- Tab and the up and down arrows, or a gamepad, go through the controls in the order of the calls.
--- Enter or Space presses one (Enter the first button, until one is chosen), and the left and right
--- arrows move a slider.
+-- Enter or Space presses one, and the left and right arrows move a slider.
 local ui = {}
 
 ---@type { takeMouse: fun(), typed: fun(): string }
@@ -27,10 +26,11 @@ local engine = ...
 ---@field textColor ColorLike?
 ---@field outline ColorLike? Round a checkbox's label.
 ---@field keys boolean? False leaves keys and gamepads to the game, as for a button in a HUD.
+---@field autofocus boolean? For one control: it has the focus whenever no other has.
 ui.style = {
   radius = 8, color = "#242a36f0", hoverColor = "#343d50f8", pressColor = "#171b24",
   borderColor = "#5b667e", accentColor = "#5aa9ff", textColor = "#f3f5fa", outline = "#10131a",
-  keys = true,
+  keys = true, autofocus = false,
 }
 
 local REPEAT_DELAY, REPEAT_GAP = 24, 3 -- Frames, which go on when the game's time is stopped.
@@ -134,9 +134,6 @@ local function beginFrame()
   if wasRepeated("tab") then moveFocus(IsKeyDown("shift") and -1 or 1) end
   if wasRepeated("down") then moveFocus(1) end
   if wasRepeated("up") then moveFocus(-1) end
-  if wasPressed("enter") and not state.focus and (state.keyed[1] or ""):find("button") then
-    moveFocus(1)
-  end
   if WasMousePressed("left") then state.focus, state.showsFocus, state.held = nil, false, nil end
   if state.isLetGo then state.held = nil end
   state.isLetGo = not IsMouseDown("left")
@@ -198,6 +195,7 @@ local function control(kind, x, y, width, height, style)
   if isOver and WasMousePressed("left") then
     state.held, state.focus = id, kind == "textbox" and id or nil
   end
+  if look.autofocus and not state.focus then state.focus, state.showsFocus = id, true end
   if isOver or state.held == id then engine.takeMouse() end
   return { id = id, y = y, height = height, look = look,
     isOver = isOver and (state.held == id or not IsMouseDown("left")),

@@ -58,11 +58,11 @@ def test_glad_1_gets_one_line_and_its_replacement_is_found_next_time(scene, conf
 
 def test_fonts_are_found_in_a_folder_for_each_family(scene, configure):
     places = {}
-    for font in (PROGRAM.parent / "share/orrery/fonts").iterdir():
+    for font in (PROGRAM.parent / "share/orrery/fonts").glob("*.ttf"):
         family = "dejavu-sans-mono-fonts" if "Mono" in font.name else "dejavu-sans-fonts"
         places[font.name] = scene.write(f"fonts/{family}/{font.name}", font.read_bytes())
     configure(f"ORRERY_FONT_DIR={scene.folder}/fonts", "ORRERY_EDITOR=OFF")
-    links = (scene.folder / "build/share/orrery/fonts").iterdir()
+    links = (scene.folder / "build/share/orrery/fonts").glob("*.ttf")
     assert len(places) == 3 and {link.name: link.readlink() for link in links} == places
 
 

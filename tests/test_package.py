@@ -205,7 +205,7 @@ def check_deb(scene, path):
 
     assert packages("Depends") >= {"libc6", "libglfw3", "libegl1", "libgl1", "liblua5.4-0",
                                    "fonts-dejavu-core"}
-    assert packages("Suggests") == {"ffmpeg"}
+    assert packages("Suggests") == {"assimp-utils", "ffmpeg"}
     for line in run(scene, "dpkg-deb", "--contents", path).splitlines():
         mode, owner, _, _, _, name = line.split(maxsplit=5)
         wanted = {"d": "drwxr-xr-x", "l": "lrwxrwxrwx"}.get(mode[0], "-rw-r--r--")

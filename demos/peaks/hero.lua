@@ -16,13 +16,16 @@ local VIEW, PORTRAIT = Vec3(0, 4.6, 8), Vec3(-0.6, 0.9, 3.6)
 ---@field focus Vec3 What the camera looks at.
 ---@field airborne number Seconds since it stood,
 ---@field asked number and since it was asked to jump.
+---@field dazed number Seconds until it can run again.
 ---@field clip string
+
+-- luacheck: globals Bounce Hurt
 
 ---@param self Hero
 function Init(self)
   self.model, self.camera = assert(self.entity:Find("model")), CreateCamera("view")
   self.velocity, self.airborne, self.asked, self.clip = Vec3(), 0, GRACE, ""
-  self.home = self.entity:GetPosition()
+  self.home, self.dazed = self.entity:GetPosition(), 0
   self.focus = self.home
   LateUpdate(self, 1)
 end
@@ -63,8 +66,9 @@ end
 function Hurt(self)
   PlaySound(sounds.fall)
   self.entity:SetPosition(self.home)
-  self.velocity = Vec3()
+  self.velocity, self.dazed = Vec3(), 0.4
   self.entity:Emit(30)
+  LateUpdate(self, 1)
 end
 
 ---@param self Hero
@@ -72,7 +76,8 @@ end
 function Update(self, dt)
   if game.state == "paused" then return end
   local isPlaying = game.state == "playing"
-  local wanted = isPlaying and steering() * SPEED or Vec3()
+  self.dazed = self.dazed - dt
+  local wanted = isPlaying and self.dazed < 0 and steering() * SPEED or Vec3()
   local run = Vec3(self.velocity.x, 0, self.velocity.z):Lerp(wanted, 1 - math.exp(-GRIP * dt))
 
   local isAsked = isPlaying and (WasKeyPressed("space") or WasGamepadPressed("a"))

@@ -78,9 +78,11 @@ end
 
 ---@param text string
 ---@param row number
+---@param isFirst boolean?
 ---@return boolean
-local function button(text, row)
-  local isPressed = ui.button(text, middle - 4.5 * unit, row * unit, 9 * unit, 1.8 * unit)
+local function button(text, row, isFirst)
+  local isPressed = ui.button(text, middle - 4.5 * unit, row * unit, 9 * unit, 1.8 * unit,
+    { autofocus = isFirst })
   if isPressed then PlaySound(sounds.click) end
   return isPressed
 end
@@ -89,33 +91,37 @@ end
 local screens = {}
 
 function screens.title()
-  label("Panda Peaks", 3.5, 2.6, GOLD)
-  label(best and "Best time " .. clock(best) or "Reach the last gate", 7, 0.9)
-  if button("Play", 10) then start() end
+  label("Panda Peaks", 0.8, 2.6, GOLD)
+  if best then label("Best time " .. clock(best), 8, 0.9) end
+  if button("Play", 10, true) then start() end
   if button("Quit", 12.3) then Quit() end
-  label("WASD, the arrows or a stick to run", 19, 0.7)
-  label("Space or A to jump  ·  Esc or Start to pause", 20.1, 0.7)
+  label("Race to the last gate. Each coin saves a second.", 17.5, 0.8, GOLD)
+  label("Keys: arrows or WASD run, Space jumps, Esc pauses", 19.5, 0.7)
+  label("Gamepad: the stick runs, A jumps, Start pauses", 20.6, 0.7)
 end
 
 function screens.playing(dt)
   game.seconds = game.seconds + dt
-  label(clock(game.seconds), 0.5, 1.2)
-  DrawText("● " .. game.coins, unit, 0.6 * unit, { size = unit, color = GOLD, outline = INK })
-  DrawText(("Level %d of %d"):format(number, #LEVELS), GetWindowSize() - unit, 0.7 * unit,
-    { size = 0.8 * unit, align = "right", outline = INK })
+  DrawText(clock(game.seconds), unit, 0.5 * unit, { size = 1.4 * unit, outline = INK })
+  DrawText("● " .. game.coins, unit, 2.3 * unit, { size = unit, color = GOLD, outline = INK })
+  DrawText(("Level %d of %d"):format(number, #LEVELS), unit, 3.7 * unit,
+    { size = 0.7 * unit, outline = INK })
   if game.isLevelDone then finishLevel() end
 end
 
 function screens.paused()
   local width, height = GetWindowSize()
-  local left, hasChanged = middle - 4.5 * unit, nil
+  local left = middle - 4.5 * unit
   DrawRect(0, 0, width, height, { color = "#1d2438a0" })
   label("Paused", 4, 2)
-  if button("Resume", 8) then enter("playing") end
+  if button("Resume", 8, true) then enter("playing") end
   if button("Give up", 10.3) then load(1, "title") end
   label("Volume", 13.3, 0.75)
-  Audio.volume, hasChanged = ui.slider(Audio.volume, 0, 1, left, 14.3 * unit, 9 * unit, 1.4 * unit)
-  if hasChanged then SaveData("volume", Audio.volume) end
+  local volume, hasChanged = ui.slider(Audio.volume, 0, 1, left, 14.3 * unit, 9 * unit, 1.4 * unit)
+  if hasChanged then
+    Audio.volume = volume
+    SaveData("volume", volume)
+  end
   Window.fullscreen = ui.checkbox("Full screen", Window.fullscreen, left, 16.4 * unit, 9 * unit,
     1.6 * unit)
 end
@@ -125,7 +131,7 @@ function screens.won()
   label(("%s, less %d coins"):format(clock(game.seconds), game.coins), 7, 0.9)
   label(clock(score()), 8.3, 1.8)
   label(isRecord and "A new best time" or "Best time " .. clock(best), 10.8, 0.9, GOLD)
-  if button("Play again", 13.5) then start() end
+  if button("Play again", 13.5, true) then start() end
   if button("Title", 15.8) then load(1, "title") end
 end
 

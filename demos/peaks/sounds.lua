@@ -4,6 +4,7 @@
 ---@param seconds number
 ---@param from number In Hz.
 ---@param to number
+---@return Samples
 local function slide(seconds, from, to)
   return CreateSound(seconds, function(t)
     local cycles = (from + (to - from) * t / seconds / 2) * t
@@ -14,6 +15,7 @@ end
 ---Bells, one after another.
 ---@param gap number Seconds.
 ---@param ... number In Hz.
+---@return Samples
 local function chime(gap, ...)
   local notes = { ... }
   return CreateSound(gap * #notes + 0.3, function(t)

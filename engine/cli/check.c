@@ -124,7 +124,7 @@ static void on_shader_fault(void *check, const char *message) {
     add(check, locate(message, TEXT));
 }
 
-static void gather(Check *check, OrrEngine *engine) {
+static void gather(Check *check, OrrEngine *engine, bool is_thorough) {
     OrrSimulation *simulation = engine->simulation;
     OrrError err;
     OrrAssetId scene;
@@ -139,6 +139,8 @@ static void gather(Check *check, OrrEngine *engine) {
     orr_scripts_inspect(
         simulation->scripts, scene,
         &(OrrLinter){check, on_file, on_fault, false, check->scripts.items, check->scripts.count});
+    if (!is_thorough)
+        return;
     orr_check_shaders(engine, on_shader_fault, check);
     if (!orr_language_server_check(check->sources.items, check->sources.count, on_server_finding,
                                    check, &err))
@@ -167,7 +169,7 @@ int orr_command_check(const OrrOptions *options) {
     if (!engine)
         return orr_cli_fail(&err);
     Check check = {0};
-    gather(&check, engine);
+    gather(&check, engine, options->command == ORR_COMMAND_CHECK);
     orr_engine_destroy(engine);
     report(&check);
     for (size_t i = 0; i < check.findings.count; i++)

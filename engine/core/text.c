@@ -108,6 +108,13 @@ uint32_t orr_utf8_next(const char **at, const char *end) {
     return code;
 }
 
+bool orr_is_utf8(const char *string) {
+    for (const char *end = string + strlen(string), *at = string; at < end; string = at)
+        if (orr_utf8_next(&at, end) == ORR_UTF8_INVALID && at == string + 1)
+            return false;
+    return true;
+}
+
 void orr_utf8_add(OrrText *text, uint32_t code_point) {
     static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
     int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);

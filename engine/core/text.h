@@ -32,6 +32,7 @@ bool orr_ends_with_any_case(const char *string, const char *suffix);
 /* Returns the code point at `*at` (which is before `end`) and steps past it. A byte that starts
  * no valid sequence gives ORR_UTF8_INVALID and is stepped over alone. */
 uint32_t orr_utf8_next(const char **at, const char *end);
+bool orr_is_utf8(const char *string);
 void orr_utf8_add(OrrText *text, uint32_t code_point);
 
 /* What standard C lacks. platform/ provides these, and those of core/system.h. */

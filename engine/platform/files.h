@@ -21,6 +21,7 @@ typedef enum OrrFileKind {
 
 OrrFileKind orr_file_kind(const char *path); /* Follows links. */
 bool orr_file_is_link(const char *path);
+bool orr_file_is_readable(const char *path); /* Of a folder too. */
 bool orr_file_is_writable(const char *path);
 
 /* Reads a regular file of at most `limit` bytes. The error gives the cause and not the path. */

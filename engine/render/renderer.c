@@ -156,7 +156,8 @@ static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int lev
                       .inputs = {{"Frame", .block = &renderer->frame_block}}};
 }
 
-static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
+/* False if it needs a new variant of the shaders, which is not ready. */
+static bool try_to_draw_scene(OrrRenderView *view, OrrFrame frame) {
     OrrRenderer *renderer = view->renderer;
     OrrError err;
     view->stats.triangles = view->stats.uses_time = 0;
@@ -166,7 +167,7 @@ static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
     orr_cache_sweep(frame.gpu, frame.cache);
     if (!orr_pose_buffer_prepare(&view->poses, &frame, &err)) {
         orr_gpu_fail(frame.gpu, &err);
-        return;
+        return true;
     }
     if (view->shaders != renderer->programs.files.hash || view->pacing.is_lacking)
         view->proxies.reader = (OrrChangeReader){0}; /* So that nothing is kept. */
@@ -175,14 +176,19 @@ static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
     frame.number = view->proxies.picture;
     orr_texture_views_draw(&view->texture_views, &frame);
     uint64_t missed = renderer->background.missed;
-    view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(&renderer->background);
-    if (!orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant)) {
-        view->awaits_variant = view->pacing.is_lacking = true;
-        draw_scene_once(view, frame);
-        return;
-    }
+    bool is_drawn = orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant);
     view->pacing.is_lacking = !frame.may_wait && (renderer->background.missed != missed ||
                                                   !orr_background_is_idle(&renderer->background));
+    return is_drawn;
+}
+
+static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
+    view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(&view->renderer->background);
+    if (try_to_draw_scene(view, frame))
+        return;
+    view->awaits_variant = true;
+    try_to_draw_scene(view, frame);
+    view->pacing.is_lacking = true;
 }
 
 static void draw_samples(OrrRenderView *view, const OrrPicture *picture) {

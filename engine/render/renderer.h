@@ -39,6 +39,7 @@ typedef struct OrrPicture {
     bool is_live;
     /* Nobody saves it, so its occlusion may build on the last picture's, and it has one sample. */
     bool is_fleeting;
+    bool waits_for_shaders;           /* Even if it is live. */
     int samples;                      /* It is the mean of so many jittered ones. 0 is 1. */
     const struct OrrShutter *shutter; /* The world a frame earlier, for motion blur; or NULL. */
     float min_fps; /* Of a live picture, which gives up quality to keep it. 0: it gives up none. */

@@ -230,17 +230,22 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     orr_sprite_pass_gather(&view->forward.sprites, &frame);
     draw_in_far_plane(&frame, &view->forward.meshes.batches);
     prepare_light(view, &frame);
-    if (keeps_variant)
+    /* After a menu, say, there is no lighting to stand in. */
+    bool is_lit = has_lit_mesh(&view->forward.meshes.batches);
+    frame.may_wait |= scaled.waits_for_shaders || (is_lit && !view->was_lit);
+    if (keeps_variant && !frame.may_wait)
         keep_variant(&frame, &view->variant);
 
     OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, (uint8_t)samples};
-    frame.is_trial = !frame.may_wait && memcmp(&variant, &view->variant, sizeof variant) != 0;
+    frame.is_trial =
+        !frame.may_wait && !keeps_variant && memcmp(&variant, &view->variant, sizeof variant) != 0;
     uint64_t missed = frame.is_trial ? frame.background->missed : 0;
     draw_light(view, &frame);
     draw_world(view, &frame, shared->picture, samples);
     if (frame.is_trial && frame.background->missed != missed)
         return false;
     view->variant = variant;
+    view->was_lit = is_lit;
     return true;
 }
 

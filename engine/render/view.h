@@ -24,6 +24,7 @@ typedef struct OrrViewState {
     OrrGpuTexture scene;     /* Unless it is drawn straight to the target. */
     OrrGpuTexture depth;     /* A float that is 1 at the near plane, and 0 at the far. */
     OrrFrameVariant variant; /* Of the last picture that had no shader missing on its account. */
+    bool was_lit;
     OrrForwardPass forward;
     OrrDrawList casters; /* Room for the passes that draw depth alone. */
     OrrLights lights;

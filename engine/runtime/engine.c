@@ -246,6 +246,7 @@ bool orr_engine_draw_with_notices(OrrEngine *engine, OrrError *err) {
         .outline_scale = engine->aids.outline_scale,
         .is_live = engine->is_live,
         .is_fleeting = engine->is_fleeting,
+        .waits_for_shaders = engine->is_exported,
         .samples = engine->samples,
         .shutter = engine->shutter.matrices.count && !engine->aids.view ? &engine->shutter : NULL,
         .min_fps = engine->min_fps};

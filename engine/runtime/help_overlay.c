@@ -116,7 +116,7 @@ static void add_keys(const OrrHelpOverlay *help, OrrEngine *engine) {
         {"F1", "Open or close the editor", help->has_editor},
         {"F2", "Show or hide these keys", true},
         {"F3", "Go to the gallery of demos", help->leads_to_gallery},
-        {"F4", "Replay from the start, as the files are now", rewinds && !engine->network},
+        {"F4", "Replay from the start, as edited", rewinds && !engine->network},
         {"F5", "Pause or play", rewinds},
         {"F6, F7", "Step back, step forward", rewinds},
         {"Shift+F6, F7", "Scrub back, scrub forward", rewinds},

@@ -52,7 +52,8 @@ static bool start_glfw(OrrError *err) {
     int major, minor;
     glfwGetVersion(&major, &minor, NULL);
     /* Or it tries Wayland first, whose library then complains on standard error. */
-    if ((major > 3 || minor >= 4) && is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY"))
+    if (ORR_NAMES_DISPLAYS && (major > 3 || minor >= 4) && is_set("DISPLAY") &&
+        !is_set("WAYLAND_DISPLAY"))
         glfwInitHint(PLATFORM_HINT, PLATFORM_X11);
     if (glfwInit()) {
         const char *mappings = getenv("SDL_GAMECONTROLLERCONFIG");
@@ -67,9 +68,11 @@ static bool start_glfw(OrrError *err) {
         orr_error_set(err, ORR_ERROR_SYSTEM,
                       "cannot open a window: there is no display (DISPLAY is not set)");
     orr_error_append(err, "\nRun it on a desktop, or draw with no display: "
-                          "--headless --frames 60 --screenshot picture.png\n"
-                          "On Debian, the package xvfb gives a virtual display (xvfb-run), and "
-                          "xwayland gives one under Wayland.");
+                          "--headless --frames 60 --screenshot picture.png");
+    if (ORR_NAMES_DISPLAYS)
+        orr_error_append(err,
+                         "\nOn Debian, the package xvfb gives a virtual display (xvfb-run), and "
+                         "xwayland gives one under Wayland.");
     return false;
 }
 

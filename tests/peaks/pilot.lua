@@ -26,7 +26,7 @@ local function begin(root)
   for i, path in ipairs(ROUTES[root:GetName()]) do goals[i] = root:Find(path) end
 end
 
-function Pilot()
+function Pilot() --[[ luacheck: ignore 111 ]]
   local hero = Find("hero")
   if hero:GetParent() ~= level then begin(hero:GetParent()) end
   local at, state, goal = hero:GetPosition(), GetScript(hero), goals[math.min(step, #goals)]

@@ -147,3 +147,24 @@ def test_shaders_and_levels_made_in_the_background_end_in_the_same_picture(scene
     stop_monkey(window)
     window.live.converse(change)
     wait_for_picture(window, full_picture(scene, "monkey:SetRotationSpeed(0)" + change))
+
+
+def test_a_level_after_a_menu_is_never_black(scene, desktop):
+    scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
+    live = scene.start("Environment.background = 'blue' Render.focusRadius = 0.5",
+                       args=["--size", "160x120", "--console"])
+    window = Window(desktop, live)
+    window.wait_to_show(lambda pixels: (pixels == (0, 0, 255)).all(), "the menu")
+    live.send("CreateCube() CreateLight('directional').Light.shadows = true")
+    first = window.wait_to_show(lambda pixels: tuple(pixels[60, 80]) != (0, 0, 255), "the level")
+    assert first[60, 80].min() > 60
+
+
+def test_the_projection_may_change_before_its_shaders_are_ready(scene, desktop):
+    scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
+    live = scene.start("CreateCube() camera = CreateCamera() camera:SetPosition(0, 0, 9)",
+                       args=["--size", "160x120", "--console"])
+    window = Window(desktop, live)
+    window.wait_to_show(lambda pixels: pixels[60, 80].min() > 60, "the cube")
+    live.converse("camera.Camera.orthoHeight = 0.5")
+    window.wait_to_show(lambda pixels: pixels.min() > 60, "nothing but the cube")

@@ -165,7 +165,9 @@ def test_a_locked_mouse_has_no_edge_and_escape_frees_it(play, when):
         ask()
     assert ask() == [start + 400, 80, 60]
     window.desktop.xdotool("key", "Escape")
-    window.wait_until(lambda: window.at(30, 40) or ask()[1:] == [30, 40], "it is free")
+    # GLFW drops a move to where the pointer was before it was put back, so this makes two.
+    window.wait_until(lambda: window.at(31, 41) or window.at(30, 40) or ask()[1:] == [30, 40],
+                      "it is free")
 
 
 def test_a_script_names_its_window_and_fills_the_screen(play):

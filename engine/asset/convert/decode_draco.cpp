@@ -62,10 +62,10 @@ std::string decode(const std::string &stream) {
         return std::string(sizeof(OrrDracoMesh), '\0'); /* It has no attributes. */
     const draco::PointCloud &cloud = *result.value();
     const auto *mesh = dynamic_cast<const draco::Mesh *>(&cloud);
-    OrrDracoMesh head = {cloud.num_points(), mesh ? 3 * mesh->num_faces() : 0,
+    OrrDracoMesh head = {cloud.num_points(), mesh != nullptr ? 3 * mesh->num_faces() : 0,
                          uint32_t(cloud.num_attributes())};
     put(out, &head, sizeof head);
-    if (head.index_count)
+    if (head.index_count > 0)
         put(out, &mesh->face(draco::FaceIndex(0)), head.index_count * sizeof(uint32_t));
     for (int i = 0; i < cloud.num_attributes(); i++)
         put_attribute(out, *cloud.attribute(i), head.vertex_count);
@@ -109,7 +109,7 @@ int main(int argc, char **argv) try {
     decode_all(streams, total_size);
     for (const std::string &decoded : streams)
         out << decoded;
-    return !out.flush();
+    return out.flush() ? 0 : 1;
 } catch (const std::exception &fault) {
     std::printf("ERROR: %s\n", fault.what());
     return 1;

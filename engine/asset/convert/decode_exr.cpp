@@ -38,12 +38,12 @@ std::array<unsigned char, 4> to_rgbe(Pixel pixel) {
 /* What comes before "R", "G" and "B", as in Blender's "Layer.Combined.R". */
 bool find_layer(const Imf::ChannelList &channels, std::string &layer) {
     layer.clear();
-    for (auto at = channels.begin(); !channels.findChannel(layer + "R") && at != channels.end();
-         ++at) {
+    for (auto at = channels.begin();
+         channels.findChannel(layer + "R") == nullptr && at != channels.end(); ++at) {
         std::string name = at.name();
         layer = name.substr(0, name.rfind('.') + 1);
     }
-    return channels.findChannel(layer + "R");
+    return channels.findChannel(layer + "R") != nullptr;
 }
 
 void read_rgb(Imf::InputFile &file, const std::string &layer, const Imath::Box2i &band,
@@ -76,7 +76,7 @@ int main(int argc, char **argv) try {
     std::string layer;
     std::unique_ptr<Imf::RgbaInputFile> luminance;
     if (!find_layer(file.header().channels(), layer)) {
-        if (!file.header().channels().findChannel("Y"))
+        if (file.header().channels().findChannel("Y") == nullptr)
             throw std::runtime_error("it has no R, G and B channels, and no Y");
         luminance = std::make_unique<Imf::RgbaInputFile>(argv[1]);
     }
@@ -96,7 +96,7 @@ int main(int argc, char **argv) try {
         std::transform(pixels.begin(), pixels.end(), bytes.begin(), to_rgbe);
         out.write(reinterpret_cast<const char *>(bytes.data()), std::streamsize(4 * bytes.size()));
     }
-    return !out.flush();
+    return out.flush() ? 0 : 1;
 } catch (const std::exception &fault) {
     std::printf("ERROR: %s\n", fault.what());
     return 1;

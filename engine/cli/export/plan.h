@@ -25,7 +25,7 @@ void orr_export_plan_free(OrrExportPlan *plan);
 
 /* What the scene's folder holds for its players. `out` is where the export goes. */
 bool orr_export_plan_add_project(OrrExportPlan *plan, const char *project, const char *out,
-                                 OrrError *err);
+                                 bool (*is_stub)(const char *path), OrrError *err);
 /* The program, named `name`, and what it needs. For Linux, nothing may have been loaded yet. */
 bool orr_export_plan_add_player(OrrExportPlan *plan, const char *target, const char *name,
                                 OrrError *err);

@@ -121,7 +121,7 @@ bool orr_export_plan_add_player(OrrExportPlan *plan, const char *target, const c
                                 OrrError *err) {
     if (strcmp(target, "windows") == 0)
         return add_windows_player(plan, name, err);
-    if (strcmp(target, "linux") != 0 || strcmp(target, ORR_SYSTEM_NAME) != 0)
+    if (strcmp(ORR_SYSTEM_NAME, "linux") != 0)
         return ORR_FAIL(err, ORR_ERROR_VALUE,
                         "only --target windows works here; export for Linux on Linux");
     bool is_taken =

@@ -2,7 +2,7 @@
  * name as it runs, but for what only its author needs. */
 #include "asset/limits.h"
 #include "cli/export/plan.h"
-#include "cli/workspace.h"
+#include "core/log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,11 +15,13 @@ typedef struct Walk {
     const struct Walk *parent;
     const char *real, *name; /* Of this folder; the second is from the project's. */
     OrrError *err;
+    bool (*is_stub)(const char *path);
 } Walk;
 
 static bool is_backup(const char *name) {
-    static const char *const endings[] = {"~",    ".bak", ".orig", ".rej",    ".swp",
-                                          ".swo", ".old", ".tmp",  ".blend1", ".blend2"};
+    static const char *const endings[] = {"~",    ".bak", ".orig",   ".rej",    ".swp",   ".swo",
+                                          ".old", ".tmp", ".blend1", ".blend2", ".zip",   ".7z",
+                                          ".rar", ".tar", ".tgz",    ".tar.gz", ".tar.xz"};
     static const char *const litter[] = {"Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"};
     static const char rescue[] = "unsaved-"; /* And then a hash. */
     bool is = (name[0] == '#' && orr_ends_with(name, "#")) ||
@@ -32,13 +34,6 @@ static bool is_backup(const char *name) {
     return is;
 }
 
-static bool is_utf8(const char *name) {
-    for (const char *end = name + strlen(name), *at = name; at < end; name = at)
-        if (orr_utf8_next(&at, end) == ORR_UTF8_INVALID && at == name + 1)
-            return false;
-    return true;
-}
-
 static bool is_within(const char *path, const char *folder) {
     size_t length = strlen(folder);
     return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
@@ -48,7 +43,9 @@ static bool is_within(const char *path, const char *folder) {
 static const char *find_obstacle(const Walk *walk, const char *name, const char *real) {
     if (!is_within(real, walk->project))
         return "it is a link that leads out of the project";
-    if (!is_utf8(name))
+    if (strstr(real + strlen(walk->project), "/.") || is_backup(orr_path_name(real)))
+        return "it is a link to a hidden file or a backup";
+    if (!orr_is_utf8(name))
         return "its name is not UTF-8";
     if (orr_file_size(real) > ORR_MAX_ASSET_FILE)
         return "it is larger than a script can read";
@@ -71,17 +68,19 @@ static void add_entry(void *user, const char *name) {
     if (obstacle) {
         orr_log(&(OrrLog){0}, ORR_LOG_WARNING, "orrery: warning: '%s' is left out: %s", own.text,
                 obstacle);
+    } else if (!orr_file_is_readable(real.text)) {
+        orr_error_set(walk->err, ORR_ERROR_DENIED, "cannot read '%s'", real.text);
     } else if (walk->plan->count > MOST_FILES) {
         orr_error_set(walk->err, ORR_ERROR_LIMIT,
                       "'%s' holds over %d files: give the game a folder of its own", walk->project,
                       MOST_FILES);
     } else if (kind == ORR_FILE_FOLDER && strcmp(real.text, walk->out) != 0 &&
                !orr_manifest_is_in(real.text)) {
-        orr_folder_list(
-            real.text, add_entry,
-            &(Walk){walk->plan, walk->project, walk->out, walk, real.text, own.text, walk->err});
-    } else if (kind == ORR_FILE_REGULAR && !(strcmp(orr_path_name(walk->real), "stubs") == 0 &&
-                                             orr_workspace_is_generated(real.text))) {
+        orr_folder_list(real.text, add_entry,
+                        &(Walk){walk->plan, walk->project, walk->out, walk, real.text, own.text,
+                                walk->err, walk->is_stub});
+    } else if (kind == ORR_FILE_REGULAR &&
+               !(strcmp(orr_path_name(walk->real), "stubs") == 0 && walk->is_stub(real.text))) {
         orr_export_plan_add(walk->plan, real.text, ORR_GAME_FOLDER, own.text, ORR_COPY_ASSET);
     }
 }
@@ -94,7 +93,7 @@ static bool holds_home(const char *project) {
 }
 
 bool orr_export_plan_add_project(OrrExportPlan *plan, const char *project, const char *out,
-                                 OrrError *err) {
+                                 bool (*is_stub)(const char *path), OrrError *err) {
     if (holds_home(project))
         return ORR_FAIL(
             err, ORR_ERROR_DENIED,
@@ -103,6 +102,7 @@ bool orr_export_plan_add_project(OrrExportPlan *plan, const char *project, const
         return ORR_FAIL(err, ORR_ERROR_DENIED,
                         "will not export into '%s': the game's own files are there", out);
     *err = (OrrError){0};
-    orr_folder_list(project, add_entry, &(Walk){plan, project, out, NULL, project, "", err});
+    orr_folder_list(project, add_entry,
+                    &(Walk){plan, project, out, NULL, project, "", err, is_stub});
     return !err->code;
 }

@@ -39,7 +39,8 @@ static void convert(const OrrCopy *copy, OrrBytes *bytes) {
     if (!orr_assimp_convert(copy->name, bytes, ORR_MAX_ASSET_FILE, &err) ||
         !orr_image_convert_exr(bytes, ORR_MAX_ASSET_FILE, &err))
         orr_log(&(OrrLog){0}, ORR_LOG_WARNING,
-                "orrery: warning: the game will not be able to read '%s': %s",
+                "orrery: warning: '%s' is copied as it is, and will not load as a model or an "
+                "image: %s",
                 copy->name + sizeof ORR_GAME_FOLDER, err.message);
 }
 

@@ -27,6 +27,35 @@ static json_t *encode_list(const OrrValue *value) {
     return list;
 }
 
+typedef struct Pair {
+    char *text;
+    json_t *key, *value;
+} Pair;
+
+static int compare_pairs(const void *a, const void *b) {
+    return strcmp(((const Pair *)a)->text, ((const Pair *)b)->text);
+}
+
+/* Lua's own order differs from run to run. It takes the list. */
+static json_t *sort_pairs(json_t *list) {
+    size_t count = json_array_size(list) / 2;
+    Pair *pairs = orr_alloc(count + 1, sizeof *pairs);
+    json_t *sorted = json_array();
+    for (size_t i = 0; i < count; i++) {
+        pairs[i] = (Pair){NULL, json_array_get(list, 2 * i), json_array_get(list, 2 * i + 1)};
+        pairs[i].text = json_dumps(pairs[i].key, JSON_ENCODE_ANY | JSON_SORT_KEYS);
+    }
+    qsort(pairs, count, sizeof *pairs, compare_pairs);
+    for (size_t i = 0; i < count; i++) {
+        json_array_append(sorted, pairs[i].key);
+        json_array_append(sorted, pairs[i].value);
+        free(pairs[i].text);
+    }
+    free(pairs);
+    json_decref(list);
+    return sorted;
+}
+
 static json_t *encode_record(const OrrValue *value) {
     json_t *pairs = encode_list(value), *object = json_object();
     for (size_t i = 0; pairs && object && i < json_array_size(pairs); i += 2) {
@@ -34,7 +63,7 @@ static json_t *encode_record(const OrrValue *value) {
         if (!key || key[0] == '$' ||
             json_object_set(object, key, json_array_get(pairs, i + 1)) != 0) {
             json_decref(object);
-            return json_pack("{so}", "$pairs", pairs);
+            return json_pack("{so}", "$pairs", sort_pairs(pairs));
         }
     }
     if (!pairs) {

@@ -23,6 +23,10 @@ bool orr_file_is_link(const char *path) {
     return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
 }
 
+bool orr_file_is_readable(const char *path) {
+    return access(path, orr_file_kind(path) == ORR_FILE_FOLDER ? R_OK | X_OK : R_OK) == 0;
+}
+
 bool orr_file_is_writable(const char *path) {
     return access(path, W_OK) == 0;
 }

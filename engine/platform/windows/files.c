@@ -41,6 +41,11 @@ bool orr_file_is_link(const char *path) {
     return orr_link_read(&(OrrPath){0}, path);
 }
 
+bool orr_file_is_readable(const char *path) {
+    HANDLE file = orr_open_existing(path, GENERIC_READ, 0);
+    return file != INVALID_HANDLE_VALUE && CloseHandle(file);
+}
+
 bool orr_file_is_writable(const char *path) {
     DWORD attributes = GetFileAttributesW(orr_wide_path(path).text);
     return attributes != INVALID_FILE_ATTRIBUTES &&

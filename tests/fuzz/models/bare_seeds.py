@@ -120,7 +120,7 @@ def csv_seeds() -> dict[str, bytes]:
     tables = ['name,x\n"a, ""b""\nc",1.5e3\n', "Title;;\n\na;b;c\n1,5;1.234,5;007\n;;\n",
               "sep=|\na|b\n1|2", "\tb\n1\t-2,25\n",
               'a,b\n"1,234","1,234.5"\n', "one\ntwo\n",
-              "a, b\n99999999999999999999, .5\n", "x;y\n1,234;1.234\n"]
+              "a, b\n99999999999999999999, .5\n", "x;y\n1,234;1.234\n1,5;2\n"]
     return {str(i): (table + "\n" * 40).encode() for i, table in enumerate(tables)}
 
 

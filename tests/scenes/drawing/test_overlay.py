@@ -143,7 +143,7 @@ def test_the_mouse_drags_a_slider_and_ticks_a_box(menu):
 
 
 def test_keys_and_a_gamepad_reach_every_control(menu):
-    assert menu.keys("space") == []
+    assert menu.keys("enter") == []
     assert menu.keys("tab", "enter") == ["play"]
     menu.keys("down", "right", "right", "left", "tab", "space", "tab", "left", "backspace")
     assert menu.ask("level, isOn") == "1.0 true"
@@ -153,8 +153,16 @@ def test_keys_and_a_gamepad_reach_every_control(menu):
                    ":step") == ["play"]
 
 
-def test_enter_presses_the_first_button_until_one_is_chosen(menu):
-    assert menu.keys("enter") == ["play"]
+def test_a_button_with_autofocus_starts_out_chosen(scene):
+    session = Session(scene, """
+        local ui = require("ui")
+        function Update()
+          for i = 1, 3 do
+            if ui.button(i, 10, 50 * i, 100, 40, { autofocus = i == 2 }) then print(i) end
+          end
+        end""")
+    tap = ":key {0} down\n:step\n:key {0} up\n:step 2".format
+    assert session.do(":step", tap("enter"), tap("down"), tap("space")) == ["2", "3"]
 
 
 def test_controls_can_be_restyled_and_name_a_wrong_argument(scene):

@@ -53,11 +53,13 @@ def test_only_what_players_need_is_handed_over(project):
     project.command("new", "my game")
     kept = ["main.lua", "texts/éé.txt", "stubs/tree stump.lua", "unsaved-notes.txt"]
     left = [".git/config", ".env", "main.lua~", "main.scene.json.2.bak", "texts/#a.txt#",
-            "art.blend1", "unsaved-0123456789abcdef-20260101-main.scene.json", "Thumbs.db"]
+            "art.blend1", "unsaved-0123456789abcdef-20260101-main.scene.json", "Thumbs.db",
+            "dist.tgz"]
     project.write_all(None, {f"my game/{name}": "" for name in kept[2:] + left})
     (project.folder / "my game/hover.lua").unlink(missing_ok=True)
     (project.folder / "my game/secret").symlink_to(project.write("secret", "a password"))
     (project.folder / "my game/texts/up").symlink_to("..")
+    (project.folder / "my game/git").symlink_to(".git")
     (project.folder / "my game/same.txt").symlink_to("texts/éé.txt")
     for out in "my game/one", "my game/two", "my game/two":
         project.command("export", "my game", out, status=0,
@@ -107,6 +109,8 @@ def test_an_export_writes_and_removes_nothing_through_a_link_or_a_forged_list(pr
     ({}, ["my game", "my game"], "will not write over"),
     ({"my game/main.lua": "oops("}, ["my game", "out"], "(?s)main.lua:1:.*nothing was exported"),
     ({"my game/.a.lua": "x = 1"}, ["my game/.a.lua", "out"], "named as a hidden file"),
+    ({"my game/main.lua": "ReadText('map.old')", "my game/map.old": ""}, ["my game", "out"],
+     "the scene needs '.*map.old'"),
     ({"home/main.lua": "x = 1"}, ["home", "out"], "give the game a folder of its own"),
 ])
 def test_what_cannot_be_exported_changes_nothing(project, files, args, cause):
@@ -115,6 +119,19 @@ def test_what_cannot_be_exported_changes_nothing(project, files, args, cause):
     before = listing(project.folder)
     project.command("export", *args, error=cause)
     assert listing(project.folder) == before
+
+
+def test_a_fault_in_a_later_level_is_warned_of_and_the_files_are_named(project):
+    project.write("my game/level.lua", "oops(")
+    assert "\n  level.lua  main.lua  texts/\n" in project.command(
+        "export", "my game", "out", error="(?s)level.lua:1: .*may meet those", status=0).stdout
+
+
+def test_two_games_from_one_folder_keep_their_data_apart(project):
+    project.write("my game/other.lua", GAME)
+    for name in "main", "other":
+        project.command("export", f"my game/{name}.lua", name)
+        assert play(project, f"{name}/my game").stdout.startswith("1\t")
 
 
 def test_a_model_for_assimp_is_converted_on_the_way(project):

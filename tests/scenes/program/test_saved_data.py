@@ -126,3 +126,9 @@ def test_a_replay_file_has_the_data_that_was_loaded(scene):
 def test_deleted_names_do_not_count_towards_the_limit(scene):
     assert scene.run("""for i = 1, 1100 do SaveData("k" .. i, i) SaveData("k" .. i - 1, nil) end
         print(LoadData("k1099", 0), LoadData("k1100"))""").numbers == [[0, 1100]]
+
+
+def test_a_table_is_saved_as_the_same_bytes_in_every_run(scene):
+    scene.run("SaveData('t', { 5, [true] = 1, z = 2, y = 3, x = 4 })", args=["--data-dir", "data"])
+    (file,) = (scene.folder / "data").glob("*/save-t.json")
+    assert '["x",4,"y",3,"z",2,1,5,true,1]' in file.read_text()

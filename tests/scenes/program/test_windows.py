@@ -98,3 +98,12 @@ def test_every_frame_of_a_video_reaches_ffmpeg(scene, tmp_path_factory):
                   error="recorded frames 1 to 30", status=0)
     film = (scene.folder / "my 100% & film.mp4").read_bytes()
     assert film.count(b"\x0a\x0d\x1a") == 30 * 64 * 32
+
+
+def test_a_window_opens_and_hears_keys(scene):
+    live = scene.start("Window.title = 'Fenêtre' function OnKey(key) print(key) end",
+                       args=["--size", "320x200"])
+    subprocess.run(["xdotool", "search", "--sync", "--onlyvisible", "--name", "Fen.*tre",
+                    "windowfocus", "--sync", "mousemove", "--window", "%1", "50", "50", "click", "1",
+                    "key", "k"], check=True, timeout=DEADLINE_S)
+    live.wait_for("^k$")

@@ -1,4 +1,4 @@
-"""The whole game. record.py makes its replay."""
+"""The whole game. tests/peaks/record.py makes its replay."""
 from console import Session
 from harness import ROOT
 
