@@ -47,7 +47,7 @@ end
 -- Farther rows have fewer and wider blades, in larger squares.
 local z, side = 2, 2.5
 for row = 1, 6 do
-  local first = patch(900 - 60 * row, side, 0.011 * side)
+  local first = patch(740 - 60 * row, side, 0.013 * side)
   for column = -2, 2 do
     local square = column == 0 and first or CreateCube("grass")
     square.Mesh.source, square.Mesh.margin = first.Mesh.source, 1

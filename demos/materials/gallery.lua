@@ -3,7 +3,7 @@ local sin, cos, pi = math.sin, math.cos, math.pi
 
 local SPACING, RISE, TREAD = 1.6, 1.1, 1.375
 
-local gallery = {}
+local gallery, labels, ink = {}, {}, "white"
 
 ---@param folds integer Twisted ridges; 0 leaves it smooth.
 ---@return MeshData
@@ -48,7 +48,8 @@ function gallery.build(plaster, rows)
   local grid = CreateTexture(16, 16, function(x, y)
     return (x // 8 + y // 8) % 2 == 0 and "#e6e1d6" or plaster
   end)
-  local smooth, isDark = ball(0), Color(plaster).g < 0.5
+  local smooth = ball(0)
+  ink = Color(plaster).g < 0.5 and "#f0e8dc" or "#2b1f1a"
 
   for i, row in ipairs(rows) do
     local up = (#rows + 1) / 2 - i
@@ -65,10 +66,11 @@ function gallery.build(plaster, rows)
       for field, value in pairs(sample) do
         if field ~= "name" and field ~= "folds" then material[field] = value end
       end
-      SetRotationSpeed(entity, 14)
+      if sample.folds or sample.colorMap or sample.normalMap then SetRotationSpeed(entity, 14) end
 
-      local ink = place(CreateText(sample.name), { x, y - 0.17, z + 0.555 }, 0.24)
-      ink.color, ink.unlit = isDark and "#f0e8dc" or "#2b1f1a", true
+      local label = CreateEntity(sample.name .. " label")
+      place(label, { x, y - 0.04, z + 0.555 }, 1)
+      labels[label] = sample.name
     end
   end
 
@@ -86,6 +88,17 @@ function gallery.build(plaster, rows)
   lamp.Light.color, lamp.Light.intensity = "#ffedd6", 330
   lamp.Light.shadows = true
   lamp.Light.innerAngle, lamp.Light.outerAngle = 4, 30
+end
+
+---Names each sample, in letters that are a fifth of a metre high where it stands.
+function gallery.drawLabels()
+  for label, name in pairs(labels) do
+    local x, y = WorldToScreen(label:GetWorldPosition())
+    local _, below = WorldToScreen(label:GetWorldPosition() - Vec3(0, 0.22, 0))
+    if x and y and below and below - y > 4 then
+      DrawText(name, x, y, { size = math.min(below - y, 200), align = "center", color = ink })
+    end
+  end
 end
 
 return gallery

@@ -40,3 +40,7 @@ gallery.build("#5d7186", { -- The steps. Try "#c9c0b2".
       emissive = "#ff8a1e", emissiveStrength = 0.12 },
   },
 })
+
+function LateUpdate()
+  gallery.drawLabels()
+end

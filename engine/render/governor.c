@@ -3,11 +3,15 @@
 /* Levels of detail may stray by half a pixel at best, since their errors are measured at points of
  * the surface and not all over it. */
 const OrrQuality orr_qualities[ORR_QUALITY_LEVELS] = {
-    {true, 1024, 8, 0.5F, 1, 1.7F},          {false, 1024, 8, 0.5F, 1, 1},
-    {false, 512, 4, 0.75F, 1, 0.88F},        {false, 512, 4, 0.75F, 0.8F, 0.7F},
-    {false, 512, 4, 0.75F, 2 / 3.0F, 0.54F}, {false, 512, 4, 0.75F, 0.56F, 0.43F},
-    {false, 512, 3, 0.75F, 0.47F, 0.35F},    {false, 512, 3, 0.75F, 0.4F, 0.29F},
-    {false, 256, 2, 0.75F, 1 / 3.0F, 0.23F},
+    {true, 1024, 8, 0.5F, 1, 1.7F},
+    {false, 1024, 8, 0.5F, 1, 1},
+    {false, 512, 4, 0.75F, 1, 0.88F},
+    {false, 512, 4, 0.75F, 0.8F, 0.7F},
+    {false, 512, 4, 0.75F, 2 / 3.0F, 0.54F},
+    {false, 512, 4, 0.75F, 0.56F, 0.43F},
+    {false, 512, 3, 0.75F, 0.47F, 0.35F},
+    {false, 512, 3, 0.75F, 0.4F, 0.29F},
+    {false, 256, 2, 0.75F, 1 / 3.0F, 0.23F, true},
 };
 
 /* Shares of the budget: a step down aims below it, and a step up must promise to stay lower still.

@@ -6,10 +6,12 @@
 typedef struct OrrQuality {
     bool has_msaa; /* Or else FXAA, if the picture asks for MSAA. */
     int shadow_side;
-    float max_taps;  /* Of anisotropic filtering, where shaders do that. */
+    float max_taps; /* Of anisotropic filtering, where shaders do that. Soft shadows and blur follow
+                       it. */
     float lod_error; /* In pixels. */
     float scale;     /* Of the scene's width and height. */
     float cost;      /* What such a picture is expected to take, in proportion. */
+    bool is_all_in_focus;
 } OrrQuality;
 
 enum { ORR_QUALITY_LEVELS = 9, ORR_GOVERNOR_SAMPLES = 5 };

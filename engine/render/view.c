@@ -219,6 +219,7 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     int samples = frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples) : 1;
     samples = keeps_variant ? view->variant.samples : samples;
     float scale = samples > 1 ? 1 : frame.quality.scale;
+    scaled.view.aperture = frame.quality.is_all_in_focus ? 0 : scaled.view.aperture;
     scaled.width = (int)ceilf((float)scaled.width * scale - 0.01F);
     scaled.height = (int)ceilf((float)scaled.height * scale - 0.01F);
     frame.stats->scale = frame.scale = (float)scaled.height / (float)shared->picture->height;

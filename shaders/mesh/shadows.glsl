@@ -36,7 +36,8 @@ float filter_shadow(float map, vec3 at, vec2 rise, float texel_depth) {
 // Percentage-closer soft shadows (Fernando, 2005). The edge's radius is `growth` texels for each unit
 // of depth between the caster and the point, and that gap is `farthest` at most.
 float soft_shadow(float map, vec3 at, vec2 rise, float texel_depth, float growth, float farthest) {
-    const float WIDEST = 56.0, SEARCHES = 24.0, TAPS = 40.0;
+    const float WIDEST = 56.0;
+    float searches = 8.0 + 2.0 * frame.max_taps, taps = 8.0 + 4.0 * frame.max_taps;
     float sharp = filter_shadow(map, at, rise, texel_depth), reach = min(growth * farthest, WIDEST);
     vec2 place = (at.xy * 0.5 + 0.5) * frame.shadow_side, way = noisy_way();
     vec2 found = vec2(0.0, 1e-9);
@@ -44,25 +45,25 @@ float soft_shadow(float map, vec3 at, vec2 rise, float texel_depth, float growth
     if (reach <= 1.0)
         return sharp;
     do {
-        vec2 point = disc_point(i, SEARCHES, way);
+        vec2 point = disc_point(i, searches, way);
         vec2 texel = clamp(floor(place + point * length(point) * reach), 0.0, frame.shadow_side - 1.0);
         vec2 off = texel + 0.5 - place;
         float gap = texelFetch(shadow_maps, ivec3(texel, map), 0).r - at.z - max(dot(rise, off), 0.0);
         // Only a caster whose own edge can reach this far counts.
         if (gap > texel_depth * (0.5 + 0.1 * length(off)) && gap * growth > 0.7 * length(off) - 1.0)
             found += vec2(gap, 1.0);
-    } while (++i < SEARCHES);
+    } while (++i < searches);
     float radius = min(found.x / found.y * growth, WIDEST);
     if (radius <= 1.0)
         return sharp;
     i = 0.0;
     do {
-        vec2 texel = clamp(floor(place + disc_point(i, TAPS, way) * radius), 0.0, frame.shadow_side - 1.0);
+        vec2 texel = clamp(floor(place + disc_point(i, taps, way) * radius), 0.0, frame.shadow_side - 1.0);
         vec2 off = texel + 0.5 - place;
         float gap = texelFetch(shadow_maps, ivec3(texel, map), 0).r - at.z - max(dot(rise, off), 0.0);
         lit += step(gap, texel_depth * (0.5 + 0.1 * length(off)));
-    } while (++i < TAPS);
-    return mix(sharp, lit / TAPS, clamp(radius * 0.5 - 0.5, 0.0, 1.0));
+    } while (++i < taps);
+    return mix(sharp, lit / taps, clamp(radius * 0.5 - 0.5, 0.0, 1.0));
 }
 #else
 float soft_shadow(float map, vec3 at, vec2 rise, float texel_depth, float growth, float farthest) {

@@ -15,7 +15,7 @@ void main() {
     vec4 own = texelFetch(rest, pixel, 0);
     float own_blur = abs(blur_at(own.a));
     float radius = max(own_blur, textureLod(reach, gl_FragCoord.xy / (16.0 * vec2(textureSize(reach, 0))), 0.0).r);
-    float count = clamp(ceil(3.0 * radius * radius), 1.0, 64.0), i = 0.0;
+    float count = clamp(ceil(3.0 * radius * radius), 1.0, 8.0 * frame.max_taps), i = 0.0;
     float spacing = radius * sqrt(PI / count);
     // Each tap stands for its area of a disc whose light is spread over all of it.
     vec4 sum = texelFetch(light, pixel, 0) * 1e-6, rest_sum = vec4(own.rgb, 1.0) * 1e-6;

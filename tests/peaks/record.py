@@ -15,8 +15,8 @@ MOST_STEPS = 3000
 
 def play(program: str) -> None:
     with subprocess.Popen([program, "peaks", "--no-render", "--console", "--paused", "--dt", "1/30",
-                           "--save-replay", REPLAY], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                          text=True) as game:
+                           "--frames", "0", "--save-replay", REPLAY], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as game:
         def ask(*lines: str) -> list[str]:
             assert game.stdin and game.stdout
             print(*lines, sep="\n", file=game.stdin, flush=True)

@@ -25,8 +25,8 @@ typedef struct Layout {
 static Layout lay_out(const OrrFrame *frame, bool is_moving) {
     int width = frame->picture->width, height = frame->picture->height;
     double pixels = (double)width * height;
-    double most = is_moving ? ORR_CLAMP(pixels / 16, FEWEST_MOVING_SURFELS, MOST_MOVING_SURFELS)
-                            : MOST_SURFELS;
+    double fewest = FEWEST_MOVING_SURFELS * fmin(2 * frame->quality.cost, 1);
+    double most = is_moving ? ORR_CLAMP(pixels / 16, fewest, MOST_MOVING_SURFELS) : MOST_SURFELS;
     int step = ORR_MAX((int)ceil(sqrt(pixels / most)),
                        !is_moving && pixels > MOST_MOVING_SURFELS * 2 ? 2 : 1);
     Layout layout = {(width + step - 1) / step, (height + step - 1) / step, 1};
@@ -135,7 +135,8 @@ static void draw_fleeting(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrF
         return;
     size_t surfels = find_surfels(occlusion, seen, frame, layout);
     double affordable = (double)PATHS_FOR_A_THREAD * orr_jobs_threads(frame->jobs) *
-                        fmin(frame->quality.cost, 1) * (frame->is_still ? STILL_SPEED_UP : 1);
+                        pow(fmin(frame->quality.cost, 1), 1.3) *
+                        (frame->is_still ? STILL_SPEED_UP : 1);
     OrrGatherDesc desc = {&occlusion->tracer, power_of_two(affordable / (double)surfels, 1, 16),
                           ++occlusion->pictures};
     /* After a rest, the interval says nothing of how long the old light has been wrong. */

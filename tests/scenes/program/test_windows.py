@@ -104,6 +104,6 @@ def test_a_window_opens_and_hears_keys(scene):
     live = scene.start("Window.title = 'Fenêtre' function OnKey(key) print(key) end",
                        args=["--size", "320x200"])
     subprocess.run(["xdotool", "search", "--sync", "--onlyvisible", "--name", "Fen.*tre",
-                    "windowfocus", "--sync", "mousemove", "--window", "%1", "50", "50", "click", "1",
-                    "key", "k"], check=True, timeout=DEADLINE_S)
+                    "windowfocus", "--sync", "mousemove", "--window", "%1", "50", "50",
+                    "click", "1", "key", "k"], check=True, timeout=DEADLINE_S)
     live.wait_for("^k$")
