@@ -75,7 +75,8 @@ if(WIN32)
     return()
 endif()
 # An exported game has the libraries that it is linked with there.
-target_link_options(orrery_program PRIVATE "LINKER:-rpath,$ORIGIN/lib/orrery/linked")
+set_target_properties(orrery_program PROPERTIES INSTALL_RPATH $ORIGIN/lib/orrery/linked
+    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 include(cmake/library.cmake)
 include(cmake/install.cmake)
 

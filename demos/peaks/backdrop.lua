@@ -15,7 +15,7 @@ function Init(self)
       { 0.9 * height, height, 0.9 * height })
     local snow = CreateCone("snow")
     snow:SetParent(peak)
-    snow:SetTransform({ 0, 0.39, 0 }, { 0, 0, 0 }, 0.24)
+    snow:SetTransform({ 0, 0.4, 0 }, { 0, 0, 0 }, { 0.29, 0.25, 0.29 })
     for part, color in pairs({ [peak] = self.rock, [snow] = Color("white") }) do
       part.Material.color, part.Material.roughness, part.Mesh.shadows = color, 1, {}
     end

@@ -145,8 +145,10 @@ static bool is_title(const OrrCsv *csv, size_t row, size_t widest) {
     size_t filled = filled_in(csv, row);
     bool is_above_header =
         row + 3 < csv->rows.count && !has_data(csv, row + 1) && has_data(csv, row + 2);
-    if (*first->text.at == '#' && (first->text.at[1] == ' ' || filled != filled_in(csv, row + 1)))
-        return first->text.end - first->text.at > 1 && is_above_header;
+    bool is_comment = *first->text.at == '#' && first->text.end - first->text.at > 1 &&
+                      (first->text.at[1] == ' ' || filled != filled_in(csv, row + 1));
+    if (is_comment && (is_above_header || *first_of(csv, row + 1)->text.at == '#'))
+        return true;
     return 2 * filled < widest ||
            (filled == 1 && widest > 1 && (!first->column || is_above_gap(csv, row))) ||
            (width_of(csv, row) < width_of(csv, row + 1) && is_above_header);

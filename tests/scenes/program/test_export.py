@@ -49,6 +49,15 @@ def test_a_game_runs_without_its_project_and_keeps_its_data_when_moved(project):
         play(project, "else where/my game", word, error=cause, status=2)
 
 
+def test_a_game_starts_with_its_own_libraries(project):
+    project.command("export", "my game", "out")
+    project.write("libm.so.6", "The working folder is never searched.")
+    loaded = subprocess.check_output(["ldd", project.folder / "out/my game"], text=True,
+                                     cwd=project.folder)
+    for name in "libglfw", "libenet", "libsodium", "libjansson", "libmeshoptimizer":
+        assert f"=> {project.folder}/out/lib/orrery/linked/{name}" in loaded
+
+
 def test_only_what_players_need_is_handed_over(project):
     project.command("new", "my game")
     kept = ["main.lua", "texts/éé.txt", "stubs/tree stump.lua", "unsaved-notes.txt"]

@@ -41,6 +41,7 @@ TABLES = {
     "grouped with spaces": ("a;b\n1\u00a0234,5;1\u202f000", ["a=1234.5 b=1000"]),
     "an address": ("ip;load\n192.168.100.200;1,5", ["ip=<192.168.100.200> load=1.5"]),
     "a comment": ("# by x, on y, at z\nt,v\n1,2\n3,4", ["t=1 v=2", "t=3 v=4"]),
+    "comments": ("# by x, on y\n# From: z\nt,v\n1,2", ["t=1 v=2"]),
     "a column of numbers": ("#,name\n1,x", ["#=1 name=<x>"]),
     "a title in B1": (",Sales report\n\nname,x\na,1", ["name=<a> x=1"]),
     "a table in B3": (",Sales,\n,,\n,name,x\n,a,1", ["name=<a> x=1"]),
