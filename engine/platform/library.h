@@ -12,7 +12,8 @@ OrrLibrary *orr_library_if_loaded(const char *name);
 /* NULL if it has no such function. */
 OrrLibraryFunction orr_library_function(OrrLibrary *library, const char *name);
 
-/* Folders among the plugins': of libraries to load if the system has none, and to start with. */
+/* Folders among the plugins': of libraries to load if the system has none, and of those that the
+ * loader searches first. */
 #define ORR_SPARE_LIBRARIES "spare"
 #define ORR_LINKED_LIBRARIES "linked"
 

@@ -24,8 +24,9 @@ static void load_spare(void *user, const char *name) {
 static OrrLibrary *load(const char *file, OrrError *err) {
     OrrLibrary *library = orr_library_load(file, err);
     Spares spares = {0};
-    OrrPath own;
+    OrrPath own, linked;
     if (library || !orr_path_engine_plugins(&spares.folder, &(OrrError){0}) ||
+        !orr_path_join(&linked, spares.folder.text, ORR_LINKED_LIBRARIES) ||
         !orr_path_join(&spares.folder, spares.folder.text, ORR_SPARE_LIBRARIES))
         return library;
     if (orr_path_join(&own, spares.folder.text, file))
@@ -35,6 +36,7 @@ static OrrLibrary *load(const char *file, OrrError *err) {
         before = spares.loaded;
         spares.loaded = 0;
         orr_folder_list(spares.folder.text, load_spare, &spares);
+        orr_folder_list(linked.text, load_spare, &spares);
     }
     return library;
 }

@@ -11,7 +11,6 @@
 
 typedef struct Bundling {
     OrrExportPlan *plan;
-    const char *folder;
     size_t linked; /* The copies before this are not to be made again. */
     OrrPath plugins;
 } Bundling;
@@ -22,7 +21,14 @@ static void add_library(void *user, const char *name, const char *path) {
     for (size_t i = 0; i < bundling->linked; i++)
         if (strcmp(bundling->plan->items[i].from, path) == 0)
             return;
-    orr_export_plan_add(bundling->plan, path, bundling->folder, name, ORR_COPY_PLAIN);
+    /* One with a minor version in its name may call itself by another, as libsndio.so.7.0 does. It
+     * must then be found by the loader's own search. */
+    const char *version = strstr(name, ".so.");
+    bool is_searched = !bundling->linked || (version && strchr(version + strlen(".so."), '.'));
+    orr_export_plan_add(bundling->plan, path,
+                        is_searched ? PLUGINS "/" ORR_LINKED_LIBRARIES
+                                    : PLUGINS "/" ORR_SPARE_LIBRARIES,
+                        name, ORR_COPY_PLAIN);
     if (!orr_library_find_licence(path, &licence)) {
         orr_log(&(OrrLog){0}, ORR_LOG_WARNING,
                 "orrery: warning: add the licence of %s to licences/, since it could not be found",
@@ -57,7 +63,7 @@ static bool add_own_player(OrrExportPlan *plan, const char *name, OrrError *err)
     } loaded[] = {{"freetype", 6},   {"harfbuzz", 0}, {"fribidi", 0},
                   {"fontconfig", 1}, {"openal", 1},   {"sndfile", 1},
                   {"jpeg", 62},      {"webp", 7},     {"deflate", 0}};
-    Bundling bundling = {plan, PLUGINS "/" ORR_LINKED_LIBRARIES};
+    Bundling bundling = {plan};
     OrrPath program, data;
     if (!orr_path_engine_data(&data, err) || !orr_path_engine_plugins(&bundling.plugins, err))
         return false;
@@ -67,7 +73,6 @@ static bool add_own_player(OrrExportPlan *plan, const char *name, OrrError *err)
     orr_export_plan_add_folder(plan, data.text, "share/orrery");
     orr_libraries_list(add_library, &bundling);
     bundling.linked = plan->count;
-    bundling.folder = PLUGINS "/" ORR_SPARE_LIBRARIES;
     orr_folder_list(bundling.plugins.text, add_plugin, &bundling);
     for (size_t i = 0; i < ORR_COUNT(loaded); i++)
         if (!orr_library_bind(NULL, (const char *const[]){NULL}, loaded[i].stem, loaded[i].version,
