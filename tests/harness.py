@@ -30,6 +30,11 @@ def check_no_crash(status, stderr):
     assert status >= 0, f"killed by {signal.Signals(-status).name}:\n{stderr}"
 
 
+def skip_if_unable(command):
+    if TARGET == "arm64" and {"--headless", "--record", "--screenshot"} & set(command):
+        pytest.skip("it draws")
+
+
 def decoded(output):
     """Wine's drive Z: is the root."""
     text = output.decode(errors="replace")
@@ -117,6 +122,7 @@ class Live:
     """A running program. `stdout.lines` and `stderr.lines` hold all that it has written so far."""
 
     def __init__(self, command, folder, env):
+        skip_if_unable(command)
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, cwd=folder, env=env, bufsize=0,
                                         stdin=pipe, stdout=pipe, stderr=pipe)
@@ -207,18 +213,14 @@ class Scene:
         if lua is not None:
             self.write("main.lua", lua)
 
-    def _command_line(self, args):
-        if TARGET == "arm64" and {"--headless", "--record", "--screenshot"} & set(args):
-            pytest.skip("it draws")
-        return [self.program, *map(str, args)]
-
     def command(self, *args, error=None, status=None, stdin=""):
         """Runs `orrery ARGS`, which must exit with 0 and write nothing to standard error.
 
         With `error`, a regular expression, standard error must match it instead ("" allows
         anything), and the status must be 1. `status` expects another.
         """
-        done = subprocess.run(self._command_line(args), cwd=self.folder, env=self.env,
+        skip_if_unable(line := [self.program, *map(str, args)])
+        done = subprocess.run(line, cwd=self.folder, env=self.env,
                               input=stdin.encode(), capture_output=True, timeout=DEADLINE_S)
         result = Result(done.returncode, decoded(done.stdout), decoded(done.stderr))
         check_no_crash(result.status, result.stderr)
@@ -252,7 +254,8 @@ class Scene:
               command="run"):
         """Starts the scene in real time, and returns it as a Live, which ends with the test."""
         self.write_all(lua, files)
-        return self.adopt(Live(self._command_line([command, path, *args]), self.folder, self.env))
+        return self.adopt(Live([self.program, command, path, *map(str, args)], self.folder,
+                               self.env))
 
     def adopt(self, live):
         """Has a Live end with the test."""

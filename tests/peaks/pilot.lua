@@ -1,4 +1,5 @@
 -- Typed at the console of the peaks demo by record.py. Pilot() says how to hold the gamepad.
+-- luacheck: globals Pilot
 local ROUTES = {
   meadow = { "island 2", "island 3", "lantern", "spring", "island 5", "gate" },
   crossing = { "ferry 1/deck", "island 2", "ferry 2/deck", "island 3", "ferry 3/deck", "island 4",
@@ -26,7 +27,7 @@ local function begin(root)
   for i, path in ipairs(ROUTES[root:GetName()]) do goals[i] = root:Find(path) end
 end
 
-function Pilot() --[[ luacheck: ignore 111 ]]
+function Pilot()
   local hero = Find("hero")
   if hero:GetParent() ~= level then begin(hero:GetParent()) end
   local at, state, goal = hero:GetPosition(), GetScript(hero), goals[math.min(step, #goals)]

@@ -22,7 +22,7 @@ def play(program: str) -> None:
             print(*lines, sep="\n", file=game.stdin, flush=True)
             return game.stdout.readline().split()
 
-        pilot = " ".join((HERE / "pilot.lua").read_text().splitlines()[1:])
+        pilot = " ".join((HERE / "pilot.lua").read_text().splitlines()[2:])
         ask(pilot, ":step 20", ":pad a 1", ":step 2", ":pad a 0", ":step 2", "0")
         for _ in range(MOST_STEPS):
             state, x, y, jump = ask("require('game').state, Pilot()")

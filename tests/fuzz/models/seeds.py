@@ -249,10 +249,9 @@ def gltf_seeds() -> dict[str, bytes]:
 def draco_seeds() -> dict[str, bytes]:
     seeds = {}
     for level in range(0, 11, 3):
-        for name, more in [("text", []), ("cloud", ["-point_cloud"])]:
+        for name, more in [("text", ""), ("cloud", "-point_cloud")]:
             g = Gltf()
-            stream = bare_seeds.draco_stream("-cl", str(level),
-                                             *more)
+            stream = bare_seeds.draco_stream("-cl", str(level), *more.split())
             del g.json["accessors"][0]["bufferView"]
             primitive = g.json["meshes"][0]["primitives"][0]
             primitive["extensions"] = g.use("KHR_draco_mesh_compression", {
