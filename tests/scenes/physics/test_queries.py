@@ -165,3 +165,9 @@ def test_too_many_triangles_at_once_are_refused(scene):
     scene.run(TOOLS + """local ground = Solid(Grid(120, 1), {0, 0, 0})
         Loose(CreateCube(), {0, 1, 0}, 2)""", frames=2,
               error="warning: physics: a step meets more", status=0)
+
+
+@pytest.mark.parametrize("mass", [1e-6, 2e7, 1e12])
+def test_a_body_of_any_mass_rests_on_the_floor(scene, mass):
+    assert play(scene, f"Floor() e = Loose(CreateCube(), {{0, 1, 0}}) e.Body.mass = {mass}", 2,
+                "e:GetPosition().y") == approx([0.5], abs=0.01)

@@ -131,11 +131,13 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
     int solve(const OrrIsland *given) {
         island = given;
         origin = island->bodies[0].pose.position = island->bodies[1].pose.position;
+        choose_mass_unit();
         make_bodies();
         std::vector<Joint> joints;
         std::vector<btTypedConstraint *> constraints;
         for (size_t i = 0; i < island->joint_count; i++) {
-            const OrrSolverJoint &joint = island->joints[i];
+            OrrSolverJoint joint = island->joints[i];
+            joint.settings.motor_force /= mass_unit;
             joints.push_back(make_joint(bodies[joint.bodies[0]], bodies[joint.bodies[1]], joint,
                                         origin, island->dt));
             constraints.push_back(joints.back().get());
@@ -160,6 +162,8 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
   private:
     const OrrIsland *island = nullptr;
     OrrVector origin = {};
+    float mass_unit = 1;
+    std::vector<int> rows; /* By contact: its place in the solver's pool, or -1. */
     std::vector<btRigidBody> bodies;
     std::vector<btCollisionObject *> objects;
     btPersistentManifold manifold; /* Each contact passes through it. */
@@ -175,6 +179,15 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
         to.spin += from_bullet(body.getAngularVelocity() - to_bullet(to.spin));
     }
 
+    /* Bullet takes whatever is over 14,000 tonnes for immovable. */
+    void choose_mass_unit() {
+        constexpr double heaviest = 1e6;
+        mass_unit = 1;
+        for (size_t i = 0; i < island->body_count; i++)
+            while (island->bodies[i].mass > heaviest * mass_unit)
+                mass_unit *= 2;
+    }
+
     void make_bodies() {
         while (bodies.size() < island->body_count)
             bodies.emplace_back(0, nullptr, nullptr);
@@ -183,7 +196,7 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
             const OrrSolverBody &from = island->bodies[i];
             const OrrVector &inertia = from.inertia;
             btRigidBody &body = bodies[i];
-            body.setMassProps(from.mass, to_bullet(inertia));
+            body.setMassProps(from.mass / mass_unit, to_bullet(inertia / double(mass_unit)));
             body.setCollisionFlags(from.mass > 0 ? 0
                                    : i > 0       ? btCollisionObject::CF_KINEMATIC_OBJECT
                                                  : btCollisionObject::CF_STATIC_OBJECT);
@@ -200,6 +213,7 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
 
     void convertContacts(btPersistentManifold ** /*manifolds*/, int /*count*/,
                          const btContactSolverInfo &info) override {
+        rows.clear();
         manifold.setNumContacts(1);
         manifold.setContactProcessingThreshold(BT_LARGE_FLOAT);
         btManifoldPoint &point = manifold.getContactPoint(0);
@@ -212,15 +226,20 @@ struct OrrSolver final : private btSequentialImpulseConstraintSolver {
             point.m_distance1 = contact.place.distance;
             point.m_combinedFriction = contact.friction;
             point.m_combinedRestitution = contact.restitution;
-            point.m_appliedImpulse = contact.impulse;
+            point.m_appliedImpulse = contact.impulse / mass_unit;
+            int row = m_tmpSolverContactConstraintPool.size();
             convertContact(&manifold, info);
+            rows.push_back(m_tmpSolverContactConstraintPool.size() > row ? row : -1);
         }
     }
 
     btScalar solveGroupCacheFriendlyFinish(btCollisionObject **all, int count,
                                            const btContactSolverInfo &info) override {
         for (size_t i = 0; i < island->contact_count; i++)
-            island->contacts[i].impulse = m_tmpSolverContactConstraintPool[int(i)].m_appliedImpulse;
+            island->contacts[i].impulse =
+                rows[i] < 0
+                    ? 0
+                    : m_tmpSolverContactConstraintPool[rows[i]].m_appliedImpulse * mass_unit;
         m_tmpSolverContactConstraintPool.resizeNoInitialize(0); /* None is written back. */
         return btSequentialImpulseConstraintSolver::solveGroupCacheFriendlyFinish(all, count, info);
     }
