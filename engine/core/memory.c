@@ -7,6 +7,7 @@
 static void *checked(void *block) {
     if (!block) {
         fputs("orrery: the system is out of memory\n", stderr);
+        fflush(stderr);
         _Exit(1);
     }
     return block;

@@ -17,12 +17,15 @@ void orr_progress_show(OrrProgress *progress, double share, const char *caption)
     memset(bar, '#', (size_t)(ORR_CLAMP(share, 0, 1) * BAR_WIDTH));
     progress->drawn_length = share < 0 ? fprintf(stderr, "%s", caption)
                                        : fprintf(stderr, "[%-*s] %s", BAR_WIDTH, bar, caption);
+    fflush(stderr);
     progress->drawn_at = orr_clock_now();
 }
 
 void orr_progress_erase(OrrProgress *progress) {
-    if (progress->drawn_length > 0)
+    if (progress->drawn_length > 0) {
         fprintf(stderr, "\r%*s\r", progress->drawn_length, "");
+        fflush(stderr);
+    }
     progress->drawn_length = 0;
 }
 

@@ -25,5 +25,5 @@ int main(int argc, char **argv) {
     Sleep(700);
     ok = ok && put(file, argv[3] + half, length - half) && CloseHandle(file);
     return !ok || (strcmp(argv[1], "replace") == 0 &&
-                   !ReplaceFileA(argv[2], "new.tmp", NULL, 0, NULL, NULL));
+                   !ReplaceFileA(argv[2], "new.tmp", "old.tmp", 0, NULL, NULL));
 }

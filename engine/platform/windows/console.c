@@ -48,6 +48,8 @@ void orr_streams_guard(void) {
             freopen(has_console ? "CONOUT$" : "NUL", i ? "w" : "r", files[i]);
         }
         _setmode(_fileno(files[i]), _O_BINARY);
+        if (i && is_console(handle_of(_fileno(files[i])))) /* Or a letter arrives byte by byte. */
+            setvbuf(files[i], NULL, _IOFBF, PIECE);
     }
     DWORD mode;
     if (GetConsoleMode(handle_of(_fileno(stderr)), &mode))

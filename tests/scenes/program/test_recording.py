@@ -256,11 +256,11 @@ def test_a_terminal_gets_a_progress_bar_that_makes_way_for_prints(scene):
     command = "main.lua --record film --frames 4 --size 16x16".split()
     subprocess.run([PROGRAM, *command], cwd=scene.folder, env=scene.env, stdout=theirs,
                    stderr=theirs, timeout=DEADLINE_S, check=True)
+    os.close(theirs)
     shown = ""
     while "recorded" not in shown:
         shown += os.read(ours, 65536).decode()
     os.close(ours)
-    os.close(theirs)
     assert f"[{'#' * 15:30}] Frame 2 of 4, " in shown
     assert [line.split("\r")[-1] for line in shown.split("\r\n")][:4] == ["tick"] * 4
 

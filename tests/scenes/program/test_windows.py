@@ -1,10 +1,11 @@
 """What is particular to Windows. `./dev test --target windows` runs these."""
 import os
+import pty
 import subprocess
 
 import pytest
 
-from harness import DEADLINE_S, ROOT, TARGET, read_png
+from harness import DEADLINE_S, PROGRAM, ROOT, TARGET, read_png
 
 pytestmark = pytest.mark.skipif(TARGET != "windows", reason="it needs the program for Windows")
 
@@ -98,6 +99,20 @@ def test_every_frame_of_a_video_reaches_ffmpeg(scene, tmp_path_factory):
                   error="recorded frames 1 to 30", status=0)
     film = (scene.folder / "my 100% & film.mp4").read_bytes()
     assert film.count(b"\x0a\x0d\x1a") == 30 * 64 * 32
+
+
+def test_a_console_shows_any_letter(scene):
+    scene.write("main.lua", "print('Fenêtre-Окно')")
+    ours, theirs = pty.openpty()
+    subprocess.run([PROGRAM, *"main.lua --record film --frames 4 --size 16x16".split()],
+                   cwd=scene.folder, env=scene.env, stdout=theirs, stderr=theirs,
+                   timeout=DEADLINE_S, check=True)
+    os.close(theirs)
+    shown = b""
+    while b"recorded" not in shown:
+        shown += os.read(ours, 65536)
+    os.close(ours)
+    assert "Fenêtre-Окно" in shown.decode() and "Frame" in shown.decode()
 
 
 def test_a_window_opens_and_hears_keys(scene):
