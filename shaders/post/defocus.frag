@@ -11,7 +11,7 @@ layout(location = 0) out vec4 result;
 layout(location = 1) out vec4 second;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    ivec2 pixel = ivec2(gl_FragCoord.xy), size = ivec2(frame.picture_size);
     vec4 own = texelFetch(rest, pixel, 0);
     float own_blur = abs(blur_at(own.a));
     float radius = max(own_blur, textureLod(reach, gl_FragCoord.xy / (16.0 * vec2(textureSize(reach, 0))), 0.0).r);
@@ -23,16 +23,20 @@ void main() {
     vec2 way = vec2(1.0, 0.0);
     do {
         vec2 off = disc_point(i, count, way) * (radius < 0.25 ? 0.0 : radius);
-        vec2 uv = (floor(gl_FragCoord.xy + off) + 0.5) / frame.picture_size;
-        float depth = texelFetch(rest, ivec2(clamp(gl_FragCoord.xy + off, vec2(0.0), frame.picture_size - 1.0)), 0).a;
+        ivec2 there = ivec2(clamp(gl_FragCoord.xy + off, vec2(0.0), frame.picture_size - 1.0));
+        vec4 fine = texelFetch(rest, there, 0);
+        float depth = fine.a;
         float blur = abs(blur_at(depth));
         bool is_front = depth < own.a && blur > own_blur + 1.0;
         blur = is_front ? blur : min(blur, own_blur);
         float weight = clamp((blur - length(off)) / max(spacing, 1.0) + 0.75, 0.0, 1.0) * min(2.0 * blur, 1.0);
-        float level = log2(max(0.8 * min(spacing, 0.3 * blur), 1.0));
+        float width = min(spacing, 0.3 * blur);
+        int level = int(step(2.0, width) + step(4.0, width) + step(8.0, width));
         // A mipmap at an edge would smear what is sharp, so it is for one surface only.
-        level *= step(abs(textureLod(rest, uv, level).a - depth), 0.01 * depth);
-        vec4 tap = textureLod(light, uv, level), tap_rest = vec4(textureLod(rest, uv, level).rgb, 1.0);
+        vec4 coarse = texelFetch(rest, min(there >> level, max(size >> level, 1) - 1), level);
+        level = abs(coarse.a - depth) <= 0.01 * depth ? level : 0;
+        vec4 tap = texelFetch(light, min(there >> level, max(size >> level, 1) - 1), level);
+        vec4 tap_rest = vec4(level > 0 ? coarse.rgb : fine.rgb, 1.0);
         float front_weight = is_front ? weight * radius * radius / (count * blur * blur) : 0.0;
         weight = is_front ? 0.0 : weight;
         front += tap * front_weight;

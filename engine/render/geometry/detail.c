@@ -2,13 +2,14 @@
 #include "render/material/material_block.h"
 
 /* A mesh that spans this much of the picture's height is the subject: it is drawn in full, and no
- * level is made for it. */
+ * level is made for it. A pole may be as long, and yet thin. */
 #define LARGE 0.25F
 
-float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radius) {
+float orr_detail_allowance(const OrrFrame *frame, OrrAssetId id, const float at[3], float radius) {
     const OrrFrustum *frustum = &frame->frustum;
     float slope = frustum->slopes[1], spread = orr_frustum_spread(frustum, at[2] - radius);
-    if (!(spread > 0 && radius < LARGE * slope * orr_frustum_spread(frustum, at[2])))
+    if (!(spread > 0) ||
+        !(orr_mesh_is_straight(id) || radius < LARGE * slope * orr_frustum_spread(frustum, at[2])))
         return 0;
     /* Perspective stretches what is off its axis, by the secant of the angle. */
     float aside =
@@ -19,10 +20,8 @@ float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radiu
 
 OrrAsset *orr_detail_of_large(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float depth) {
     const OrrMatrix *matrix = &frame->picture->world->matrices[owner];
-    bool is_straight = id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CYLINDER) ||
-                       id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CONE);
     float width = 0, column[3];
-    for (int axis = 0; axis < 3; axis += is_straight ? 2 : 1) {
+    for (int axis = 0; axis < 3; axis += orr_mesh_is_straight(id) ? 2 : 1) {
         orr_matrix_column(matrix, axis, column);
         width = fmaxf(width, hypotf(hypotf(column[0], column[1]), column[2]));
     }

@@ -94,6 +94,11 @@ static float stretch_of(const OrrMatrix *m) {
     return sqrtf(ORR_MAX(ORR_MAX(x, y), z));
 }
 
+/* Likewise, of what is square to Y. */
+static float width_of(const OrrMatrix *m) {
+    return sqrtf(ORR_MAX(column_dot(m, 0, 0), column_dot(m, 2, 2)) + fabsf(column_dot(m, 0, 2)));
+}
+
 static inline uint64_t state_of(const OrrMesh *mesh, OrrMaterialParts parts, const OrrPose *pose,
                                 bool is_mirrored) {
     const OrrMaterial *material = parts.base;
@@ -189,13 +194,16 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     bool is_smooth = may_be_smooth(parts), is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND;
     bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows ||
                   old->is_smooth != is_smooth;
+    float unit = orr_mesh_is_straight(mesh->source) && !mesh->is_billboard
+                     ? 1 / fmaxf(width_of(matrix), 1e-6F * sphere.radius)
+                     : bound->sphere.radius / sphere.radius;
     *out = (OrrProxy){
         .sphere = sphere,
         .serial = world->nodes[index].serial,
         .state = state_of(mesh, parts, pose, is_mirrored),
         .depth_state = state_of(mesh, orr_material_for_depth(parts, is_cut, is_deformed, &spare),
                                 pose, is_mirrored),
-        .unit = bound->has_levels && !is_deformed ? bound->sphere.radius / sphere.radius : 0,
+        .unit = bound->has_levels && !is_deformed ? unit : 0,
         .shadows = (uint8_t)mesh->shadows,
         .blocks_light = blocks_light(mesh, bound->geometry, parts),
         .is_mirrored = is_mirrored,

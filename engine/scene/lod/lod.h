@@ -14,6 +14,12 @@ bool orr_mesh_has_levels(OrrAssetId id, const OrrAsset *mesh);
 OrrAsset *orr_mesh_level(OrrAssetId id, OrrAsset *mesh, float allowance, bool uses_uvs,
                          OrrJobs *jobs);
 
+/* The levels of a cylinder or a cone stray only across its axis, however long that is. */
+static inline bool orr_mesh_is_straight(OrrAssetId id) {
+    return id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CYLINDER) ||
+           id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_CONE);
+}
+
 /* How far the facets of a round primitive stray from its true shape. */
 #define ORR_ROUND_ERROR 0.0024F
 /* The level of one that strays by at most `allowance`, or else its finest. Any other mesh stays. */
