@@ -27,8 +27,8 @@ ground.Material.color, ground.Material.roughness, ground.Material.specular = "#4
 local function patch(count, side, width)
   local data = { positions = {}, normals = {}, uvs = {}, colors = {}, indices = {} }
   local random = Random(count)
-  for _ = 1, count do
-    local foot = Vec3(random:Range(-0.5, 0.5), 0, random:Range(-0.5, 0.5)) * side
+  for blade = 1, count do -- From front to back, so that hidden pixels need no colour.
+    local foot = Vec3(random:Range(-0.5, 0.5), 0, 0.5 - blade / count) * side
     local across = QuatFromEuler(0, random:Range(-50, 50), 0) * Vec3(width / 2, 0, 0)
     local lean = Vec3(random:Range(-0.2, 0.2), 0, random:Range(-0.2, 0.2))
     local height, phase, n = random:Range(0.45, 0.85), random:Float(), #data.positions
@@ -51,7 +51,7 @@ for row = 1, 6 do
   for column = -2, 2 do
     local square = column == 0 and first or CreateCube("grass")
     square.Mesh.source, square.Mesh.margin = first.Mesh.source, 1
-    square.Mesh.shadows = row < 3 and { "cast", "receive" } or { "receive" }
+    square.Mesh.shadows = row < 3 and math.abs(column) < 2 and { "cast", "receive" } or { "receive" }
     square:SetPosition(column * side, 0, z - side / 2)
     square.Material.shader, square.Material.roughness, square.Material.specular = "wind.glsl", 1, 0
     square:SetUniform("wind", wind)

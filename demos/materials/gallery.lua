@@ -5,11 +5,20 @@ local SPACING, RISE, TREAD = 1.6, 1.1, 1.375
 
 local gallery, labels, ink = {}, {}, "white"
 
----@param folds integer Twisted ridges; 0 leaves it smooth.
+-- A cube with no top, where a tread lies, and no bottom.
+local WALLS = { positions = {} }
+for angle = 0, 270, 90 do
+  for _, corner in ipairs { { -1, -1 }, { 1, -1 }, { 1, 1 }, { -1, -1 }, { 1, 1 }, { -1, 1 } } do
+    table.insert(WALLS.positions, QuatFromEuler(0, angle, 0) * Vec3(corner[1], corner[2], 1) / 2)
+  end
+end
+
+---A ball with twisted ridges.
+---@param folds integer
 ---@return MeshData
 local function ball(folds)
   local positions, normals, uvs, indices = {}, {}, {}, {}
-  local columns, rows, depth = math.max(48, 8 * folds), 32, folds > 0 and 0.025 or 0
+  local columns, rows, depth = 8 * folds, 32, 0.025
   local function point(u, v)
     local radius = 0.5 + depth * sin(pi * v) * (cos(folds * (2 * pi * u + 1.3 * v)) - 0.5)
     local out = radius * sin(pi * v)
@@ -48,20 +57,20 @@ function gallery.build(plaster, rows)
   local grid = CreateTexture(16, 16, function(x, y)
     return (x // 8 + y // 8) % 2 == 0 and "#e6e1d6" or plaster
   end)
-  local smooth = ball(0)
   ink = Color(plaster).g < 0.5 and "#f0e8dc" or "#2b1f1a"
 
   for i, row in ipairs(rows) do
     local up = (#rows + 1) / 2 - i
     local y, z = up * RISE, -up * TREAD
     local tread = CreatePlane() -- Its pattern gives glass something to bend.
-    local tiles = place(tread, { 0, y + 0.001, z + 0.55 - TREAD / 2 }, { 30, 1, TREAD })
+    local tiles = place(tread, { 0, y, z + 0.55 - TREAD / 2 }, { 30, 1, TREAD })
     tiles.colorMap, tiles.roughness = grid, 1
     SetTextureMapping(tread, { scaleU = 30 * 2.5, scaleV = TREAD * 2.5 })
 
     for j, sample in ipairs(row) do
       local x = (j - (#row + 1) / 2) * SPACING
-      local entity = CreateMesh(sample.folds and ball(sample.folds) or smooth, sample.name)
+      local entity = sample.folds and CreateMesh(ball(sample.folds), sample.name)
+        or CreateSphere(sample.name)
       local material = place(entity, { x, y + 0.5, z }, 1)
       for field, value in pairs(sample) do
         if field ~= "name" and field ~= "folds" then material[field] = value end
@@ -77,7 +86,7 @@ function gallery.build(plaster, rows)
   for i = #rows + 1, 0, -1 do
     local up = (#rows + 1) / 2 - i
     local height = i == 0 and 8 or RISE -- The last is the wall.
-    local step = place(CreateCube(),
+    local step = place(i > 0 and i <= #rows and CreateMesh(WALLS) or CreateCube(),
       { 0, (up - 1) * RISE + height / 2, 0.55 - (up + 0.5) * TREAD }, { 30, height, TREAD })
     step.color, step.roughness = plaster, 1
   end

@@ -65,28 +65,34 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
 }
 
 /* All that glass may show, once it has bent and blurred it: see shaders/mesh/transmission.glsl. */
-static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *frame) {
+static void add_behind(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,
+                       OrrBox *all) {
     const OrrPicture *picture = frame->picture;
+    const OrrMaterialLayers *layers = batch->layers;
+    bool is_posed = batch->defines.SKINNED || batch->defines.MORPHED || batch->defines.USER_VERTEX;
+    float ior = layers->ior + (layers->ior - 1) * 0.025F * layers->dispersion, roughness = 0;
+    float widest_turn = ior >= 1 ? sqrtf(1 - 1 / (ior * ior)) : 1; /* Its sine. */
     OrrBox extent = orr_box_empty;
-    float roughness = 0;
-    for (size_t i = 0; i < batches->list.count; i++) {
-        const OrrBatch *batch = &batches->list.items[i];
-        if (!batch->defines.TRANSMISSION)
-            continue;
-        bool is_posed =
-            batch->defines.SKINNED || batch->defines.MORPHED || batch->defines.USER_VERTEX;
-        orr_batches_add_extent(batches, frame, batch,
-                               is_posed ? INFINITY : batch->layers->thickness, &extent);
-        for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
-            const OrrMaterial *material =
-                orr_material_parts(picture->world, batches->instances.items[at]).base;
-            roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
-        }
+    orr_batches_add_extent(batches, frame, batch,
+                           is_posed ? INFINITY : layers->thickness * widest_turn, &extent);
+    for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
+        const OrrMaterial *material =
+            orr_material_parts(picture->world, batches->instances.items[at]).base;
+        roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
     }
     float blur = 0.06F * roughness * roughness * (float)picture->height /
                  (frame->frustum.is_parallel ? 0.5F : frame->frustum.slopes[1]);
-    return orr_extent_rect(&extent, picture->width, picture->height,
-                           (int)fminf(10 * (1 + blur), 1e5F));
+    float x = 7 * (1 + blur) / (float)picture->width, y = 7 * (1 + blur) / (float)picture->height;
+    orr_box_add(all, (float[3]){extent.min[0] - x, extent.min[1] - y});
+    orr_box_add(all, (float[3]){extent.max[0] + x, extent.max[1] + y});
+}
+
+static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *frame) {
+    OrrBox all = orr_box_empty;
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (batches->list.items[i].defines.TRANSMISSION)
+            add_behind(batches, frame, &batches->list.items[i], &all);
+    return orr_extent_rect(&all, frame->picture->width, frame->picture->height, 1);
 }
 
 static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
@@ -101,6 +107,7 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
         draw_glass_depth(pass, frame);
 
     OrrFrame plain = *frame;
+    plain.scissor = find_behind_glass(&pass->meshes.batches, frame);
     plain.display = (OrrDefines){.RADIANCE = true};
     plain.effects.RADIANCE = true;
     plain.effects.BLOOM = plain.effects.LINEAR_LIGHT = plain.effects.LATE_DEPTH = false;
@@ -116,7 +123,7 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
                               {{color.texture}},
                               {&pass->transmission_depth, .clears = true},
                               .inputs = {{"glass_depths", &pass->glass_depth}},
-                              .scissor = find_behind_glass(&pass->meshes.batches, frame)});
+                              .scissor = plain.scissor});
     orr_gpu_texture_make_mipmaps(frame->gpu, &pass->transmission);
 }
 

@@ -79,6 +79,7 @@ typedef struct OrrFrame {
     uint64_t environment_hash;
     uint32_t sun; /* The entity whose light comes through the physical sky, or 0. */
     float sun_tint[3];
+    OrrGpuRect scissor; /* Unless it is zeroed, meshes outside this need not be drawn. */
     OrrFrustum frustum;
     OrrFrameBlock block;
     OrrGpuInput inputs[ORR_MAX_FRAME_INPUTS]; /* For every pass, such as the lights. */

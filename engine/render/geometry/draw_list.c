@@ -189,6 +189,17 @@ static void describe_geometry(const OrrDrawList *list, const OrrBatch *batch,
     draw->instances = batch->count * repeats;
 }
 
+static bool is_cut_away(const OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch) {
+    OrrGpuRect kept = frame->scissor;
+    if (!kept.width || batch->mesh->geometry.thickness > 0)
+        return false;
+    OrrBox extent = orr_box_empty;
+    orr_batches_add_extent(&list->batches, frame, batch, 0, &extent);
+    OrrGpuRect own = orr_extent_rect(&extent, frame->picture->width, frame->picture->height, 1);
+    return own.x >= kept.x + kept.width || kept.x >= own.x + own.width ||
+           own.y >= kept.y + kept.height || kept.y >= own.y + own.height;
+}
+
 /* While a variant is being compiled, a plainer one stands in, if that has been. */
 static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant,
                                        OrrGpuDraw *draw) {
@@ -215,7 +226,7 @@ static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant
 
 void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                         OrrGpuState state) {
-    if (batch->defines.TRANSMISSION && frame->display.RADIANCE)
+    if ((batch->defines.TRANSMISSION && frame->display.RADIANCE) || is_cut_away(list, frame, batch))
         return;
     OrrVariant variant = variant_of(list, frame, batch);
     const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);
