@@ -50,7 +50,7 @@ ground.Material.shader, ground.Material.roughness = "meadow.glsl", 1
 local function put(shape, spot, offset, scale, color)
   shape:SetParent(globe)
   shape:SetTransform(spot * (offset + Vec3(0, RADIUS, 0)), spot, scale)
-  shape.Material.color, shape.Material.roughness, shape.Mesh.shadows = color, 0.9, {}
+  shape.Material.color, shape.Material.roughness, shape.Mesh.shadows = color, 1, {}
   return shape
 end
 

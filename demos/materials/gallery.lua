@@ -18,7 +18,7 @@ end
 ---@return MeshData
 local function ball(folds)
   local positions, normals, uvs, indices = {}, {}, {}, {}
-  local columns, rows, depth = 8 * folds, 32, 0.025
+  local columns, rows, depth = 6 * folds, 24, 0.025
   local function point(u, v)
     local radius = 0.5 + depth * sin(pi * v) * (cos(folds * (2 * pi * u + 1.3 * v)) - 0.5)
     local out = radius * sin(pi * v)

@@ -134,6 +134,14 @@ static void bind_attributes(OrrGpu *gpu, const OrrGpuDraw *draw, uint32_t first_
     }
 }
 
+static void begin_slice(OrrGpu *gpu, uint64_t vertices) {
+    if (gpu->info.is_software && gpu->unflushed >= SLICE_VERTICES) {
+        gpu->gl.Flush();
+        gpu->unflushed = 0;
+    }
+    gpu->unflushed += vertices;
+}
+
 static void submit(OrrGpu *gpu, const OrrGpuDraw *draw) {
     static const GLenum modes[] = {GL_TRIANGLES, GL_TRIANGLE_STRIP, GL_LINES, GL_POINTS};
     const GladGLContext *gl = &gpu->gl;
@@ -142,8 +150,7 @@ static void submit(OrrGpu *gpu, const OrrGpuDraw *draw) {
         bind_attributes(gpu, draw, 0);
         uint32_t most = gpu->info.is_software ? SLICE_VERTICES : draw->count;
         for (uint32_t done = 0; done < draw->count; done += most) {
-            if (done)
-                gl->Flush();
+            begin_slice(gpu, (uint64_t)ORR_MIN(most, draw->count - done) * instances);
             gl->DrawArraysInstanced(modes[draw->primitive], (GLint)(draw->first + done),
                                     (GLsizei)ORR_MIN(most, draw->count - done), (GLsizei)instances);
         }
@@ -152,8 +159,7 @@ static void submit(OrrGpu *gpu, const OrrGpuDraw *draw) {
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, draw->indices->id);
     uint32_t slice = gpu->info.is_software ? SLICE_INSTANCES : instances;
     for (uint32_t done = 0; done < instances; done += slice) {
-        if (done)
-            gl->Flush();
+        begin_slice(gpu, (uint64_t)draw->count * ORR_MIN(slice, instances - done));
         bind_attributes(gpu, draw, done);
         gl->DrawElementsInstancedBaseVertex(
             modes[draw->primitive], (GLsizei)draw->count,

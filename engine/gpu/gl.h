@@ -50,7 +50,8 @@ struct OrrGpu {
     OrrError failure;
     GLuint vertex_array;
     uint32_t enabled_attributes;
-    OrrMap samplers; /* By their descriptions. */
+    uint64_t unflushed; /* Vertices. */
+    OrrMap samplers;    /* By their descriptions. */
     ORR_ARRAY(OrrGlFramebuffer) framebuffers;
     OrrGpuProgram *blit; /* Made when it is first needed. */
     OrrGpuPassDesc pass;

@@ -88,6 +88,7 @@ void orr_gpu_begin_pass(OrrGpu *gpu, const OrrGpuPassDesc *desc) {
     OrrGpuRect viewport =
         desc->viewport.width ? desc->viewport : (OrrGpuRect){0, 0, size->width, size->height};
     gpu->pass = *desc;
+    gpu->unflushed = 0; /* Another framebuffer does that. */
     gpu->bound = (OrrGlBound){0};
     gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     gl->BindVertexArray(gpu->vertex_array);

@@ -16,7 +16,12 @@ vec3 diffuse_surroundings(vec3 normal) {
     return irradiance(normal) * (1.0 - nearby.blocked.rgb) + nearby.bounced;
 }
 
-#ifdef ANISOTROPY
+#if defined(MATT)
+// The roughest lobe is the diffuse one, so the compiler reads the environment once for both.
+vec3 mirrored_light(Surface s) {
+    return irradiance(s.normal) * (1.0 - nearby.blocked.a) + nearby.reflected;
+}
+#elif defined(ANISOTROPY)
 // A stretched lobe is a row of round ones, each from a normal that leans along the grain. They are
 // spaced as GGX's slopes are, so that each stands for as much light.
 vec3 mirrored_light(Surface s) {

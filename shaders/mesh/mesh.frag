@@ -39,7 +39,10 @@ void main() {
 #ifdef USER_SURFACE
     apply_user_surface(surface, color);
 #endif
-#ifdef HAS_SURFACE
+#if defined(MATT) // Much of the lighting then folds away.
+    surface.roughness = 1.0;
+    surface.normal_variance = 0.0;
+#elif defined(HAS_SURFACE)
     filter_normals(surface);
 #endif
 #ifdef IRIDESCENCE

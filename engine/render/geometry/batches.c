@@ -88,7 +88,7 @@ static OrrAsset *mesh_to_draw(const OrrFrame *frame, uint32_t entity) {
     orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
     float allowance = orr_detail_allowance(frame, source, at, proxy->sphere.radius) * proxy->unit;
     float least = orr_mesh_is_straight(source) ? ORR_ROUND_ERROR : 0;
-    return allowance > least    ? orr_detail_level(frame, entity, source, allowance)
+    return allowance > least ? orr_detail_level(frame, entity, source, allowance)
            : proxy->unit > 0 ? orr_detail_of_large(frame, entity, source, at[2])
                              : orr_assets_get(frame->picture->assets, source);
 }
@@ -130,17 +130,19 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         if (state != last) {
             uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, state) : &fresh;
             if (!*known) {
-                ORR_PUSH(batches->list, (OrrBatch){.state = state});
+                ORR_PUSH(batches->list, (OrrBatch){.state = state, .is_matt = true});
                 *known = batches->list.count;
             }
             last = state;
             index = *known - 1;
         }
         list->items[i].key = index;
-        batches->list.items[index].count++;
-        batches->list.items[index].glows |= glows(frame, list->items[i].value);
-        batches->list.items[index].is_smooth |=
-            frame->proxies->list.items[list->items[i].value].is_smooth;
+        OrrBatch *batch = &batches->list.items[index];
+        const OrrProxy *proxy = &frame->proxies->list.items[list->items[i].value];
+        batch->count++;
+        batch->glows |= glows(frame, list->items[i].value);
+        batch->is_smooth |= proxy->is_smooth;
+        batch->is_matt &= proxy->is_matt;
     }
 }
 
@@ -262,6 +264,8 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->UNSHADOWED = !(mesh_of(frame, entity)->shadows & ORR_SHADOW_RECEIVE);
     defines->SECOND_UVS = defines->MAPPED && batch->mesh->geometry.uvs2;
     defines->EMISSIVE = batch->glows;
+    defines->MATT = batch->is_matt && !defines->UNLIT && !defines->ROUGHNESS_MAP &&
+                    !defines->METALLIC_ROUGHNESS_MAP;
     defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
     batch->order = order_of(frame, entity);
     defines->BACK_THEN_FRONT &= !batch->order;

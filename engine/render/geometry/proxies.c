@@ -192,8 +192,9 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     bool is_cut = parts.base->alpha_mode != ORR_ALPHA_OPAQUE;
     bool glows = !parts.base->unlit && glow[0] + glow[1] + glow[2] > 0;
     bool is_smooth = may_be_smooth(parts), is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND;
+    bool is_matt = parts.base->roughness >= 1;
     bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows ||
-                  old->is_smooth != is_smooth;
+                  old->is_smooth != is_smooth || old->is_matt != is_matt;
     float unit = orr_mesh_is_straight(mesh->source) && !mesh->is_billboard
                      ? 1 / fmaxf(width_of(matrix), 1e-6F * sphere.radius)
                      : bound->sphere.radius / sphere.radius;
@@ -210,6 +211,7 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .is_blended = parts.base->alpha_mode >= ORR_ALPHA_BLEND || parts.base->shadow_catcher,
         .glows = glows,
         .is_smooth = is_smooth,
+        .is_matt = is_matt,
         .hides_itself = is_blended && may_hide_itself(mesh->source, bound->geometry),
         .catches_shadows = parts.base->shadow_catcher,
         .is_billboard = mesh->is_billboard,

@@ -20,11 +20,12 @@ typedef struct OrrProxy {
     uint8_t shadows; /* OrrShadowFlags */
     bool blocks_light : 1, is_mirrored : 1, is_blended : 1, glows : 1;
     bool is_smooth : 1;    /* Some of it may reflect sharply. */
+    bool is_matt : 1;      /* Its roughness is 1. */
     bool hides_itself : 1; /* It is blended, and one of its faces may be behind another. */
     bool catches_shadows : 1, is_billboard : 1;
     bool is_deformed : 1; /* By its shader. */
-    bool is_new : 1; /* Its last change put another entity here, or changed `glows` or `is_smooth`.
-                      */
+    bool is_new : 1;      /* Its last change put another entity here, or changed one of its batch's
+                             flags. */
 } OrrProxy;
 
 /* Entities of neighbouring indices. Those made together tend to be near each other. */

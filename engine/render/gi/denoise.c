@@ -94,9 +94,17 @@ static void filter_lines(void *user, size_t begin, size_t end) {
     OrrSums *ahead = orr_realloc(NULL, count, sizeof *ahead);
     for (size_t line = begin; line < end; line++) {
         size_t first = job->is_upright ? line : line * width;
-        filter_line(job->from + first, job->denoiser->sums.items + first,
-                    job->denoiser->links.items + first * 2 + job->is_upright, count,
-                    job->is_upright ? width : 1, ahead);
+        size_t stride = job->is_upright ? width : 1;
+        for (size_t at = 0, run; at < count; at += run + 1) { /* No link crosses a gap. */
+            size_t start = first + at * stride;
+            for (run = 0;
+                 at + run < count && job->grid->surfels.items[start + run * stride].size > 0;)
+                run++;
+            if (run)
+                filter_line(job->from + start, job->denoiser->sums.items + start,
+                            job->denoiser->links.items + start * 2 + job->is_upright, run, stride,
+                            ahead);
+        }
     }
     free(ahead);
 }

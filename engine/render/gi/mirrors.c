@@ -143,6 +143,11 @@ static void trace_rows(void *user, size_t begin, size_t end) {
                 job->out[y * gbuffer->width + x] = trace_texel(job, x, y);
 }
 
+static bool column_has_mirror(const OrrGBuffer *gbuffer, int x, int y) {
+    return has_mirror(gbuffer, x, y - 1) || has_mirror(gbuffer, x, y) ||
+           has_mirror(gbuffer, x, y + 1);
+}
+
 /* Filtering reaches the texels beside a mirror, and a thin one may have none of its own. */
 static void fill_rows(void *user, size_t begin, size_t end) {
     static const int around[8][2] = {{-1, 0},  {1, 0},  {0, -1}, {0, 1},
@@ -150,12 +155,14 @@ static void fill_rows(void *user, size_t begin, size_t end) {
     const Tracing *job = user;
     const OrrGBuffer *gbuffer = job->desc->gbuffer;
     for (int y = (int)begin; y < (int)end; y++) {
+        unsigned columns = column_has_mirror(gbuffer, 0, y); /* A bit for each of the last three. */
         for (int x = 0; x < gbuffer->width; x++) {
-            if (orr_gbuffer_is_sharp(gbuffer, x, y))
+            columns = (columns << 1 | column_has_mirror(gbuffer, x + 1, y)) & 7;
+            if (columns && orr_gbuffer_is_sharp(gbuffer, x, y))
                 continue;
             const OrrSurfelLight *own =
                 &job->desc->light[y / job->stride * job->desc->mirrored->width + x / job->stride];
-            size_t i = 0;
+            size_t i = columns ? 0 : ORR_COUNT(around);
             while (i < ORR_COUNT(around) &&
                    !has_mirror(gbuffer, x + around[i][0], y + around[i][1]))
                 i++;

@@ -100,6 +100,16 @@ static void report(const OrrFrame *frame, const OrrUserProgram *program, const O
     frame->stats->asset_errors++;
 }
 
+/* It, or else the one that it had before its roughness reached 1 or left it, or NULL. */
+static OrrUserProgram *built_one(const OrrUserShaders *shaders, OrrUserProgram *program,
+                                 OrrDefines defines) {
+    defines.MATT ^= 1;
+    uint64_t twin =
+        orr_map_get(&shaders->by_key, orr_hash_bytes(program->file_key, &defines, sizeof defines));
+    program = twin && !program->built ? shaders->programs.items[twin - 1] : program;
+    return program->built ? program : NULL;
+}
+
 bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *material,
                            OrrVariant variant, OrrGpuDraw *draw, OrrGpuInput *more) {
     OrrUserShaders *shaders = frame->user_shaders;
@@ -118,7 +128,7 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
     const OrrGlsl *glsl = orr_glsl_get(frame->picture->assets, material->file, &program->fault);
     if (!glsl || is_compiled(frame, material, &variant, glsl, *draw, more))
         refresh(program, frame, glsl, &variant);
-    else if (frame->is_trial || !program->built)
+    else if (frame->is_trial || !(program = built_one(shaders, program, variant.defines)))
         return true; /* With no program. An older version would do, were the frame the same. */
     /* The save may have been of a uniform that the loop depends on. */
     if (program->runaway.code && program->revision != orr_assets_revision(frame->picture->assets)) {

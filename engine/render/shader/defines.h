@@ -35,6 +35,7 @@
     X(ANISOTROPY)                                                                                  \
     X(IRIDESCENCE)                                                                                 \
     X(PREMULTIPLIED)                                                                               \
+    X(MATT)                                                                                        \
     X(USER_SURFACE)                                                                                \
     X(USER_VERTEX)                                                                                 \
     X(SKINNED)                                                                                     \

@@ -91,6 +91,7 @@ OrrDefines orr_user_source_defines(const OrrGlsl *glsl, OrrDefines defines) {
         return defines;
     defines.USER_SURFACE = glsl->has_surface && (!defines.DEPTH_ONLY || defines.ALPHA_MASK);
     defines.USER_VERTEX = glsl->has_vertex;
+    defines.MATT &= !strstr(orr_text_string(&glsl->text), "roughness");
     return defines;
 }
 
