@@ -86,9 +86,12 @@ static OrrAsset *mesh_to_draw(const OrrFrame *frame, uint32_t entity) {
     OrrAssetId source = mesh_of(frame, entity)->source;
     float at[3];
     orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
-    float allowance = orr_detail_allowance(frame, source, at, proxy->sphere.radius) * proxy->unit;
-    float least = orr_mesh_is_straight(source) ? ORR_ROUND_ERROR : 0;
-    return allowance > least ? orr_detail_level(frame, entity, source, allowance)
+    float radius = proxy->sphere.radius;
+    float girth = orr_mesh_is_straight(source)
+                      ? frame->proxies->bounds.items[source].sphere.radius / proxy->unit
+                      : radius;
+    float allowance = orr_detail_allowance(frame, at, radius, girth) * proxy->unit;
+    return allowance > 0     ? orr_detail_level(frame, entity, source, allowance)
            : proxy->unit > 0 ? orr_detail_of_large(frame, entity, source, at[2])
                              : orr_assets_get(frame->picture->assets, source);
 }

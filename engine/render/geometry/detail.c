@@ -2,14 +2,13 @@
 #include "render/material/material_block.h"
 
 /* A mesh that spans this much of the picture's height is the subject: it is drawn in full, and no
- * level is made for it. A pole may be as long, and yet thin. */
+ * level is made for it. */
 #define LARGE 0.25F
 
-float orr_detail_allowance(const OrrFrame *frame, OrrAssetId id, const float at[3], float radius) {
+float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radius, float girth) {
     const OrrFrustum *frustum = &frame->frustum;
     float slope = frustum->slopes[1], spread = orr_frustum_spread(frustum, at[2] - radius);
-    if (!(spread > 0) ||
-        !(orr_mesh_is_straight(id) || radius < LARGE * slope * orr_frustum_spread(frustum, at[2])))
+    if (!(spread > 0 && girth < LARGE * slope * orr_frustum_spread(frustum, at[2])))
         return 0;
     /* Perspective stretches what is off its axis, by the secant of the angle. */
     float aside =

@@ -124,3 +124,16 @@ def test_levels_from_the_cache_are_those_that_are_made_and_damage_is_mended(scen
     for picture in read, mended:
         assert picture.stats["triangles"] == made.stats["triangles"] < 51200 / 4
         assert np.array_equal(picture.pixels, made.pixels)
+
+
+@pytest.mark.parametrize("shape", ["CreateCylinder()", "CreateCone()"])
+def test_a_long_thin_pole_loses_triangles_but_not_its_width(scene, shape):
+    picture = scene.render(f"""
+        Environment.background = "#00000000"
+        local camera = CreateCamera()
+        camera.Camera.fov = {2 * math.degrees(math.atan(1 / 30))}
+        {shape}:SetTransform({{0, 0, -30}}, {{0, 20, 0}}, {{0.06, 1.8, 0.06}})
+    """, size=(40, 200), msaa=4)
+    assert picture.stats["triangles"] <= SHAPES[shape] // 4
+    width = picture.pixels[10:190, :, 3].sum() / 255 / 180
+    assert width == pytest.approx(6 if "Cylinder" in shape else 3, abs=0.6)

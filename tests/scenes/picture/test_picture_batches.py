@@ -1,5 +1,6 @@
 """Instancing, culling, and pictures that do not depend on what came before."""
 import numpy as np
+import pytest
 
 from optics import STAGE, VIEW_HEIGHT, assert_shows, png, reflected, to_bytes, wall_points
 
@@ -68,3 +69,17 @@ def test_ties_go_to_the_newest_however_the_pools_were_shuffled(scene):
     clean = scene.render(lua % 0)
     assert_shows(clean, to_bytes(light), 2)
     assert (scene.render(lua % 3, frames=2).pixels == clean.pixels).all()
+
+
+@pytest.mark.parametrize("setting", ["", "Render.occlusion = true", "ball.Material.metallic = 1",
+                                     "ball.Material.shader = 'polish.glsl'",
+                                     "ball.Material.roughnessMap = CreateTexture(1, 1, grey)"])
+def test_the_shader_for_a_roughness_of_1_shows_what_the_general_one_does(scene, setting):
+    scene.write("polish.glsl", "void surface(inout Surface s) { s.roughness *= 0.2; }")
+    matt, general = (scene.render(f"""
+        Environment.map = "environments/sunset.hdr"
+        CreateLight("directional"):SetRotation(-30, 40, 0)
+        local ball, grey = CreateSphere(), function() return 0.2, 0.2, 0.2 end
+        ball.Material.color, ball.Material.roughness = "#804020", {roughness}
+        {setting}""", size=(48, 48)).pixels.astype(int) for roughness in (1, 0.9999))
+    assert np.abs(matt - general).max() <= 1

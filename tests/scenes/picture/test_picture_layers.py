@@ -207,3 +207,25 @@ def test_specular_and_glossiness_are_as_their_specification_says(scene):
     fresnel = f0 + (1 - f0) * (1 - dot(TO_EYE, HALFWAY)) ** 5
     diffuse = (1 - f0.max()) * np.array([0.5, 0.1, 0.1]) / np.pi * TO_SUN[2]
     assert_shows(picture, to_bytes(2 * (diffuse + fresnel * microfacets(1 - 0.5 * 0.8))))
+
+
+@pytest.mark.parametrize("ior, roughness", [(1.2, 0), (2.4, 0), (1.5, 0.4)])
+def test_glass_finds_all_that_it_bends_into_view(scene, ior, roughness):
+    """Only what glass may show is drawn behind it. Unseen glass that is vast makes that all."""
+    alone, beside = (scene.render(f"""
+        Environment.background = "#ff00ff"
+        CreateCamera():SetPosition(0, 0, 6)
+        for i = 0, 99 do
+          local tile = CreateCube()
+          tile:SetTransform({{i % 10 - 4.5, i // 10 - 4.5, -3}}, {{0, 0, 0}}, 1)
+          tile.Material.color, tile.Material.unlit = {{i % 10 / 9, 1, i // 10 / 9}}, true
+        end
+        local glass = CreateCube()
+        glass:SetTransform({{0, 0, 0}}, {{40, 70, 0}}, 0.5)
+        glass.Material.transmission, glass.Material.thickness = 1, 3
+        glass.Material.ior, glass.Material.roughness = {ior}, {roughness}
+        local unseen = CreateCube()
+        unseen:SetPosition(0, 0, -9)
+        unseen.Material.transmission, unseen.Material.thickness = {vast}, 1000
+    """, size=(240, 240)).pixels for vast in (0, 1))
+    assert (alone == beside).all()
