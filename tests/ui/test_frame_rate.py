@@ -149,13 +149,13 @@ def test_shaders_and_levels_made_in_the_background_end_in_the_same_picture(scene
     wait_for_picture(window, full_picture(scene, "monkey:SetRotationSpeed(0)" + change))
 
 
-@pytest.mark.parametrize("shader", ["nil", "'dim.glsl'"])
-def test_a_matt_mesh_stays_in_view_when_it_is_polished(scene, desktop, shader):
+@pytest.mark.parametrize("glsl", ["nil", "'dim.glsl'"])
+def test_a_matt_mesh_stays_in_view_when_it_is_polished(scene, desktop, glsl):
     scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
     live = scene.start(f"""
         Environment.background, Render.focusRadius = 'blue', 0.5
         look = CreateCube().Material
-        look.color, look.roughness, look.shader = 'red', 1, {shader}
+        look.color, look.roughness, look.shader = 'red', 1, {glsl}
     """, args=["--size", "160x120", "--console", "--min-fps", 0])
     window = Window(desktop, live)
     window.wait_to_show(lambda pixels: pixels[60, 80, 0] > 100, "the red cube")
