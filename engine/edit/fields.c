@@ -65,6 +65,20 @@ static bool find_declared(Target *target, const OrrInspectorSection *section, Or
     return false;
 }
 
+/* A level that chose a setting would cover an edit in the scene's file, so its own file gets it. */
+static OrrSubject holder_of_setting(OrrEngine *engine, OrrSubject subject, OrrComponentId id,
+                                    const char *name) {
+    OrrScripts *scripts = engine->simulation->scripts;
+    const OrrComponentType *type = engine->simulation->world->pools[id].type;
+    const OrrField *field = orr_component_field(type, name, &(OrrError){0});
+    if (!field || subject.entity.index || subject.template || subject.level.index)
+        return subject;
+    OrrEntity level =
+        orr_scripts_level_that_chose(scripts, orr_setting_key(id, (size_t)(field - type->fields)));
+    return level.index && orr_scripts_scene_file(scripts, level) ? (OrrSubject){.level = level}
+                                                                 : subject;
+}
+
 /* Free its inspector model even after a failure. */
 static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Target *out,
                         OrrError *err) {
@@ -74,7 +88,7 @@ static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name
     if (orr_is_tweak(subject, name))
         subject = (OrrSubject){0};
     else if (orr_component_find(world, name.section, true, &id, err))
-        subject = orr_subject_within(engine, subject);
+        subject = holder_of_setting(engine, orr_subject_within(engine, subject), id, name.field);
     *out = (Target){.engine = engine, .subject = subject, .name = name};
     bool ok = orr_place_find(engine, subject, &place, err);
     if (ok)

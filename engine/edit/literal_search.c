@@ -325,6 +325,12 @@ static const char *find_obstacle(Search *search, const OrrSavedState *before) {
     if (!reach_goal(search) || (search->patches->list.count == count &&
                                 search->tier == ORR_TIER_DEFAULT && !search->is_script))
         return NO_LITERAL;
+    for (size_t i = count; search->from.scene.index && i < search->patches->list.count; i++)
+        if (orr_scripts_use_file(
+                search->engine->simulation->scripts,
+                search->patches->scripts.items[search->patches->list.items[i].script].file) ==
+            ORR_USED_BY_ENTITY)
+            return "the literal that gives it is in an entity script, which other levels may use";
     orr_simulation_restore(search->engine->simulation, before);
     return changes_nothing_else(search) ? NULL : SHARED_LITERAL;
 }

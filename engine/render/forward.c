@@ -43,7 +43,7 @@ static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc
     draw_blended(pass, frame, desc);
 }
 
-/* It tells the blended meshes that are behind glass from those in front. */
+/* It tells what is behind glass from what is in front. */
 static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     const OrrBatches *batches = &pass->meshes.batches;
     OrrFrame bare = *frame;
@@ -64,22 +64,28 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     }
 }
 
+static float roughest_of(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch) {
+    float roughness = 0;
+    for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
+        const OrrMaterial *material =
+            orr_material_parts(frame->picture->world, batches->instances.items[at]).base;
+        roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
+    }
+    return roughness;
+}
+
 /* All that glass may show, once it has bent and blurred it: see shaders/mesh/transmission.glsl. */
 static void add_behind(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,
                        OrrBox *all) {
     const OrrPicture *picture = frame->picture;
     const OrrMaterialLayers *layers = batch->layers;
     bool is_posed = batch->defines.SKINNED || batch->defines.MORPHED || batch->defines.USER_VERTEX;
-    float ior = layers->ior + (layers->ior - 1) * 0.025F * layers->dispersion, roughness = 0;
+    float ior = layers->ior + (layers->ior - 1) * 0.025F * layers->dispersion;
+    float roughness = roughest_of(batches, frame, batch);
     float widest_turn = ior >= 1 ? sqrtf(1 - 1 / (ior * ior)) : 1; /* Its sine. */
     OrrBox extent = orr_box_empty;
     orr_batches_add_extent(batches, frame, batch,
                            is_posed ? INFINITY : layers->thickness * widest_turn, &extent);
-    for (uint32_t at = batch->first; at < batch->first + batch->count; at++) {
-        const OrrMaterial *material =
-            orr_material_parts(picture->world, batches->instances.items[at]).base;
-        roughness = fmaxf(roughness, batch->shader ? 1 : material->roughness);
-    }
     float blur = 0.06F * roughness * roughness * (float)picture->height /
                  (frame->frustum.is_parallel ? 0.5F : frame->frustum.slopes[1]);
     float x = 7 * (1 + blur) / (float)picture->width, y = 7 * (1 + blur) / (float)picture->height;
@@ -95,6 +101,14 @@ static OrrGpuRect find_behind_glass(const OrrBatches *batches, const OrrFrame *f
     return orr_extent_rect(&all, frame->picture->width, frame->picture->height, 1);
 }
 
+static bool has_rough_glass(const OrrBatches *batches, const OrrFrame *frame) {
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (batches->list.items[i].defines.TRANSMISSION &&
+            roughest_of(batches, frame, &batches->list.items[i]) > 0.15F)
+            return true;
+    return false;
+}
+
 static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     OrrGpuTextureDesc desc = {"what is behind glass", ORR_GPU_2D, ORR_GPU_DEPTH32F,
                               frame->picture->width, frame->picture->height};
@@ -103,10 +117,11 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     for (int side = ORR_MAX(desc.width, desc.height); side; side /= 2)
         desc.levels++;
     orr_gpu_texture_fit(frame->gpu, &pass->transmission, desc);
-    if (pass->meshes.batches.defines.ALPHA_BLEND)
+    OrrFrame plain = *frame;
+    plain.effects.BEHIND_GLASS = has_rough_glass(&pass->meshes.batches, frame);
+    if (pass->meshes.batches.defines.ALPHA_BLEND || plain.effects.BEHIND_GLASS)
         draw_glass_depth(pass, frame);
 
-    OrrFrame plain = *frame;
     plain.scissor = find_behind_glass(&pass->meshes.batches, frame);
     plain.display = (OrrDefines){.RADIANCE = true};
     plain.effects.RADIANCE = true;

@@ -152,7 +152,7 @@ static bool draw_developed(OrrViewState *view, const OrrFrame *frame, OrrGpuPass
     pass.colors[1] =
         orr_develop_prepare(&view->develop, frame, view->scene.desc.samples, background);
     orr_forward_draw(&view->forward, &linear, pass);
-    orr_develop_collect(&view->develop, frame, &view->scene, &view->depth);
+    orr_develop_collect(&view->develop, frame, &view->forward.meshes, &view->scene, &view->depth);
     if (frame->sample + 1 < frame->sample_count)
         return false;
     orr_develop_finish(&view->develop, frame, &view->scene, glare);

@@ -15,13 +15,18 @@ static bool refuse(OrrEngine *engine, const OrrError *why) {
     return false;
 }
 
-static bool check_unreadable(OrrEngine *engine, const OrrFileChanges *changes) {
+static bool check_unreadable(OrrEngine *engine, OrrFileChanges *changes) {
     OrrSimulation *simulation = engine->simulation;
     for (size_t i = 0; i < changes->unreadable.count; i++) {
         const OrrUnreadable *file = &changes->unreadable.items[i];
-        if (orr_world_uses_asset(simulation->world, file->id) ||
-            orr_scripts_use_file(simulation->scripts, file->id))
+        OrrScriptUse use = orr_scripts_use_file(simulation->scripts, file->id);
+        if (orr_world_uses_asset(simulation->world, file->id) || use > ORR_USED_BY_LEVEL)
             return refuse(engine, &file->err);
+        if (use)
+            orr_text_printf(
+                &changes->warnings,
+                "orrery: %s; so its level goes on with the last text, until it is loaded again\n",
+                file->err.message);
     }
     return true;
 }

@@ -69,12 +69,20 @@ OrrAssetId orr_scripts_scene_script(const OrrScripts *scripts);
  * collected. */
 bool orr_scripts_use_asset(OrrScripts *scripts, OrrAssetId id);
 void orr_scripts_collect(OrrScripts *scripts); /* All garbage. */
-/* Whether the scene script or some entity's is this file. */
-bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
+typedef enum OrrScriptUse {
+    ORR_USED_BY_NONE,
+    ORR_USED_BY_LEVEL,
+    ORR_USED_BY_ENTITY,
+    ORR_USED_BY_SCENE
+} OrrScriptUse;
+/* The last of these that has the file as its script. */
+OrrScriptUse orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file);
 
 /* The file of one of a live entity's scripts, counted from 0 as attached; 0 after the last. */
 OrrAssetId orr_scripts_attached(const OrrScripts *scripts, OrrEntity entity, size_t index);
 
+/* The root of the last level whose set-up chose a setting, by its orr_setting_key; or none. */
+OrrEntity orr_scripts_level_that_chose(OrrScripts *scripts, uint32_t key);
 /* The root of the innermost loaded scene that a live entity is in, or none. */
 OrrEntity orr_scripts_level_of(const OrrScripts *scripts, OrrEntity entity);
 

@@ -33,3 +33,12 @@ vec3 to_environment(vec3 d) {
     vec2 turn = frame.environment_turn;
     return vec3(turn.x * d.x - turn.y * d.z, d.y, turn.y * d.x + turn.x * d.z);
 }
+
+// From a depth to a measure of it in which a lens's blur is linear, and back again.
+float levelled(float depth) {
+#ifdef ORTHOGRAPHIC
+    return depth;
+#else
+    return -1.0 / depth;
+#endif
+}

@@ -60,6 +60,10 @@ void main() {
 #endif
 
 #if defined(DEPTH_ONLY)
+#ifdef ALPHA_BLEND
+    if (color.a < 0.3)
+        discard;
+#endif
 #elif defined(GBUFFER) && defined(UNLIT)
     result = vec4(0.0);
 #elif defined(GBUFFER)

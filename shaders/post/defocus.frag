@@ -11,10 +11,11 @@ layout(location = 0) out vec4 result;
 layout(location = 1) out vec4 second;
 
 void main() {
-    ivec2 pixel = ivec2(gl_FragCoord.xy), size = ivec2(frame.picture_size);
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
     vec4 own = texelFetch(rest, pixel, 0);
     float own_blur = abs(blur_at(own.a));
-    float radius = max(own_blur, textureLod(reach, gl_FragCoord.xy / (16.0 * vec2(textureSize(reach, 0))), 0.0).r);
+    vec2 around = textureLod(reach, gl_FragCoord.xy / (16.0 * vec2(textureSize(reach, 0))), 0.0).rg;
+    float radius = max(own_blur, around.x);
     float count = clamp(ceil(3.0 * radius * radius), 1.0, 8.0 * frame.max_taps), i = 0.0;
     float spacing = radius * sqrt(PI / count);
     // Each tap stands for its area of a disc whose light is spread over all of it.
@@ -30,13 +31,15 @@ void main() {
         bool is_front = depth < own.a && blur > own_blur + 1.0;
         blur = is_front ? blur : min(blur, own_blur);
         float weight = clamp((blur - length(off)) / max(spacing, 1.0) + 0.75, 0.0, 1.0) * min(2.0 * blur, 1.0);
-        float width = min(spacing, 0.3 * blur);
-        int level = int(step(2.0, width) + step(4.0, width) + step(8.0, width));
-        // A mipmap at an edge would smear what is sharp, so it is for one surface only.
-        vec4 coarse = texelFetch(rest, min(there >> level, max(size >> level, 1) - 1), level);
-        level = abs(coarse.a - depth) <= 0.01 * depth ? level : 0;
-        vec4 tap = texelFetch(light, min(there >> level, max(size >> level, 1) - 1), level);
-        vec4 tap_rest = vec4(level > 0 ? coarse.rgb : fine.rgb, 1.0);
+        // A mipmap fills the gaps between taps. At an edge it would smear what is sharp, so it is only
+        // for what is blurred alike.
+        float width = min(2.0 * spacing, 0.45 * blur);
+        float level = step(2.0, width) + step(4.0, width) + step(8.0, width);
+        vec2 uv = (vec2(there) + 0.5) / frame.picture_size;
+        vec4 coarse = textureLod(rest, uv, level);
+        float leeway = around.y > 0.4 * blur ? 0.25 : 0.002;
+        level *= step(abs(coarse.a - depth), leeway * abs(depth - levelled(lens.y)));
+        vec4 tap = textureLod(light, uv, level), tap_rest = vec4(level > 0.0 ? coarse.rgb : fine.rgb, 1.0);
         float front_weight = is_front ? weight * radius * radius / (count * blur * blur) : 0.0;
         weight = is_front ? 0.0 : weight;
         front += tap * front_weight;

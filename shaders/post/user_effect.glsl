@@ -27,7 +27,7 @@ vec3 residual_after(vec3 residual, vec3 was, vec3 now) {
 void apply_user_effect(inout vec3 exposed, inout vec3 residual) {
     vec2 place = gl_FragCoord.xy / frame.picture_size;
     user_Pixel own = user_Pixel(exposed, vec2(place.x, 1.0 - place.y), frame.picture_size,
-                                texelFetch(sharp_rest, ivec2(gl_FragCoord.xy), 0).a, frame.time);
+                                levelled(texelFetch(sharp_rest, ivec2(gl_FragCoord.xy), 0).a), frame.time);
     user_effect(own);
 #ifdef MAX_LOOP_ROUNDS
     report_runaway();

@@ -267,7 +267,8 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->UNSHADOWED = !(mesh_of(frame, entity)->shadows & ORR_SHADOW_RECEIVE);
     defines->SECOND_UVS = defines->MAPPED && batch->mesh->geometry.uvs2;
     defines->EMISSIVE = batch->glows;
-    defines->MATT = batch->is_matt && !defines->UNLIT && !defines->ROUGHNESS_MAP &&
+    defines->MATT = batch->is_matt && !defines->UNLIT && !defines->CLEARCOAT &&
+                    !defines->TRANSMISSION && !defines->ROUGHNESS_MAP &&
                     !defines->METALLIC_ROUGHNESS_MAP;
     defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
     batch->order = order_of(frame, entity);

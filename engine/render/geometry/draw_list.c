@@ -89,7 +89,8 @@ void orr_draw_list_gather(OrrDrawList *list, const OrrFrame *frame) {
  * there is room for one more. */
 static bool fit_maps(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                      OrrDefines *defines) {
-    bool is_behind_glass = defines->ALPHA_BLEND && frame->effects.RADIANCE;
+    bool is_behind_glass =
+        (defines->ALPHA_BLEND && frame->effects.RADIANCE) || frame->effects.BEHIND_GLASS;
     int room = orr_gpu_info(frame->gpu)->max_shader_textures - LIGHTING_TEXTURES -
                (defines->TRANSMISSION || is_behind_glass);
     for (size_t i = 0; batch->shader && i < ORR_MAX_UNIFORMS; i++)

@@ -9,8 +9,28 @@ typedef struct Seen {
     OrrRaySurface surface;
     OrrLanes tint, light; /* What the mirrors leave of that surface's light; and all else. */
     float distance;
-    bool has_surface, hides_sky;
+    float hides_sky; /* The share of it. */
+    bool has_surface;
 } Seen;
+
+/* As in shaders/lib/pixel.glsl and, for a ray that has no end, shaders/sky/sky.frag. */
+static float pass_fog(const OrrTracer *tracer, const OrrRay *ray, float distance, Seen *seen) {
+    const float layer = 20;
+    if (tracer->fog_density <= 0)
+        return 1;
+    float falloff = tracer->fog_falloff, way = distance;
+    float rise = ray->direction[1] * fminf(distance, 1e9F), climb = fabsf(rise) * falloff + 1e-3F;
+    if (falloff > 0)
+        way = fminf(distance, 1e9F) *
+              expf(fminf(-(ray->origin[1] + fminf(rise, 0)) * falloff, 40)) * -expm1f(-climb) /
+              climb;
+    else if (distance == INFINITY)
+        way = layer / fmaxf(ray->direction[1], 1e-6F);
+    float clear = expf(-tracer->fog_density * way);
+    seen->light += seen->tint * tracer->fog_light * (1 - clear);
+    seen->tint *= clear;
+    return clear;
+}
 
 static Seen look_into(const OrrTracer *tracer, const OrrSurfel *mirror) {
     Seen seen = {.tint = orr_lanes(1)};
@@ -20,8 +40,9 @@ static Seen look_into(const OrrTracer *tracer, const OrrSurfel *mirror) {
     for (int count = 1; orr_ray_find_hit(&tracer->scene, &ray, &hit); count++) {
         seen.surface = orr_ray_surface(&tracer->scene, &ray, &hit);
         seen.distance += hit.at.distance;
+        pass_fog(tracer, &ray, hit.at.distance, &seen);
         seen.light += seen.tint * seen.surface.emitted;
-        seen.hides_sky = true;
+        seen.hides_sky = 1;
         if ((seen.has_surface = !seen.surface.is_mirror ||
                                 seen.surface.roughness > roughest_followed ||
                                 count == MOST_MIRRORS))
@@ -31,8 +52,11 @@ static Seen look_into(const OrrTracer *tracer, const OrrSurfel *mirror) {
             seen.surface.position,
             orr_above(orr_reflect(ray.direction, seen.surface.normal), seen.surface.face), 1e30F};
     }
-    if (seen.hides_sky)
+    float clear = pass_fog(tracer, &ray, INFINITY, &seen);
+    if (seen.hides_sky > 0)
         seen.light += seen.tint * orr_sky_base(&tracer->sky, ray.direction);
+    else
+        seen.hides_sky = 1 - clear;
     return seen;
 }
 

@@ -8,7 +8,14 @@ uint64_t orr_tracer_update(OrrTracer *tracer, const OrrFrame *frame) {
     orr_ray_lights_update(&tracer->lights, frame);
     orr_sky_table_update(&tracer->sky, frame);
     tracer->brightest = 24 / fmaxf(frame->block.exposure, 1e-12F);
-    return orr_hash_mix(orr_hash_mix(tracer->scene.hash, tracer->lights.hash), tracer->sky.hash);
+    tracer->fog_light = orr_lanes_of(frame->block.fog_color) / fmaxf(frame->block.exposure, 1e-4F);
+    tracer->fog_density = frame->block.fog_density;
+    tracer->fog_falloff = frame->block.fog_falloff;
+    uint64_t hash =
+        orr_hash_bytes(tracer->scene.hash, frame->block.fog_color, sizeof frame->block.fog_color);
+    hash =
+        orr_hash_bytes(hash, (float[]){tracer->fog_density, tracer->fog_falloff}, sizeof(float[2]));
+    return orr_hash_mix(orr_hash_mix(hash, tracer->lights.hash), tracer->sky.hash);
 }
 
 void orr_tracer_free(OrrGpu *gpu, OrrTracer *tracer) {

@@ -8,6 +8,8 @@ typedef struct OrrTracer {
     OrrRayScene scene;
     OrrRayLights lights;
     OrrSkyTable sky;
+    OrrLanes fog_light;
+    float fog_density, fog_falloff;
     float brightest; /* That a path may bring, since so rare a one would show as a blotch. */
 } OrrTracer;
 

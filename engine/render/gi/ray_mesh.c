@@ -69,17 +69,17 @@ static inline bool visit_pack(void *user, uint32_t leaf) {
     }
     cross(direction, pack->edges[1], p);
     cross(from, pack->edges[0], q);
-    OrrLanes scale = 1 / dot(pack->edges[0], p); /* Negative for a back. */
+    OrrLanes scale = 1 / dot(pack->edges[0], p);
     OrrLanes u = dot(from, p) * scale, v = dot(direction, q) * scale,
              t = dot(pack->edges[1], q) * scale;
-    OrrLanes nearest = (OrrLanes)((scale < 0) & (OrrLaneMask)orr_lanes(search->ray->skin));
     unsigned met = orr_lanes_bits((u >= -overlap) & (v >= -overlap) & (u + v <= 1 + overlap) &
-                                  (t > nearest) & (t < search->hit.distance));
+                                  (t > 0) & (t < search->hit.distance));
     for (; met; met &= met - 1) {
         int lane = __builtin_ctz(met);
         OrrTriangleHit hit = {t[lane], u[lane], v[lane], pack->triangles[lane]};
         if (hit.distance >= search->hit.distance ||
-            (search->filter->stops && !search->filter->stops(search->filter->user, &hit)))
+            (hit.distance < search->filter->reach &&
+             !search->filter->stops(search->filter->user, &hit)))
             continue;
         search->hit = hit;
         if (search->filter->takes_any)

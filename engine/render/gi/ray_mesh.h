@@ -6,9 +6,10 @@
 typedef struct OrrRay {
     OrrLanes origin, direction;
     float reach;
-    /* It passes through the backs of faces that are nearer than this. Its origin comes from a
-     * picture, and may be a little inside what rays see. */
+    /* Its origin comes from a picture, and may be a little inside what rays see. So it passes
+     * through the backs of faces that are nearer than `skin`, and turned much as `face` is. */
     float skin;
+    OrrLanes face;
 } OrrRay;
 
 typedef struct OrrTriangleHit {
@@ -29,8 +30,9 @@ typedef struct OrrRayMesh {
 
 /* Says whether a ray stops there. */
 typedef struct OrrHitFilter {
-    bool (*stops)(const void *user, const OrrTriangleHit *hit); /* NULL: it always does. */
+    bool (*stops)(const void *user, const OrrTriangleHit *hit);
     const void *user;
+    float reach;    /* Farther hits stop it unasked. */
     bool takes_any; /* It need not be the nearest. */
 } OrrHitFilter;
 

@@ -20,8 +20,32 @@ static OrrSurfacePoint point_of(const OrrRayInstance *instance, const OrrTriangl
                              {1 - at->u - at->v, at->u, at->v}};
 }
 
-static bool is_solid_at(const void *user, const OrrTriangleHit *at) {
+static OrrLanes normal_to_world(const OrrRayInstance *instance, OrrLanes normal) {
+    OrrLanes turned = {orr_lanes_dot(instance->to_local[0], normal),
+                       orr_lanes_dot(instance->to_local[1], normal),
+                       orr_lanes_dot(instance->to_local[2], normal)};
+    return orr_lanes_unit(turned / (orr_lanes_peak(orr_lanes_abs(turned)) + 1e-37F));
+}
+
+static OrrLanes face_of(const OrrRayInstance *instance, uint32_t triangle) {
+    OrrLanes first = orr_triangle_corner(instance->geometry, triangle, 0);
+    return normal_to_world(
+        instance, orr_lanes_cross(orr_triangle_corner(instance->geometry, triangle, 1) - first,
+                                  orr_triangle_corner(instance->geometry, triangle, 2) - first));
+}
+
+/* Whether a face within the ray's skin is that which it starts from, and not the next wall. */
+static bool is_own(const OrrRay *ray, OrrLanes face) {
+    return orr_lanes_dot(face, ray->direction) > 0 && orr_lanes_dot(face, ray->face) > 0.25F;
+}
+
+static bool stops_at(const void *user, const OrrTriangleHit *at) {
     const Search *search = user;
+    if (at->distance < search->ray->skin &&
+        is_own(search->ray, face_of(search->tried, at->triangle)))
+        return false;
+    if (!search->tried->is_cut)
+        return true;
     OrrMaterialParts material = orr_material_parts(search->scene->world, search->tried->entity);
     OrrSurfacePoint point = point_of(search->tried, at);
     return orr_surface_alpha(&point, material, search->tried->maps[ORR_SLOT_COLOR]) >=
@@ -46,23 +70,32 @@ static inline void cross_shape(OrrRayShape shape, const OrrRay *ray, float *in, 
     *out = middle + half;
 }
 
+static OrrLanes face_of_shape(const OrrRayInstance *instance, OrrLanes local) {
+    OrrLanes size = orr_lanes_abs(local);
+    if (instance->shape == ORR_RAY_CUBE)
+        local = orr_lanes_choose(size >= orr_lanes_peak(size), local, orr_lanes(0));
+    return normal_to_world(instance, local);
+}
+
 static inline bool visit_instance(void *user, uint32_t leaf) {
     Search *search = user;
     const OrrRayInstance *instance = search->tried = &search->scene->instances.items[leaf];
     if (search->is_shadow && !instance->casts)
         return false;
     OrrRay local = {turn_to_local(instance, search->ray->origin) + instance->to_local[3],
-                    turn_to_local(instance, search->ray->direction), search->hit.at.distance,
-                    search->ray->skin};
+                    turn_to_local(instance, search->ray->direction), search->hit.at.distance};
     if (instance->shape == ORR_RAY_MESH) {
-        OrrHitFilter filter = {instance->is_cut ? is_solid_at : NULL, search, search->takes_any};
+        OrrHitFilter filter = {stops_at, search, instance->is_cut ? INFINITY : search->ray->skin,
+                               search->takes_any};
         if (!orr_ray_mesh_intersect(instance->mesh, &local, &filter, &search->hit.at))
             return false;
     } else {
         float in, out;
         cross_shape(instance->shape, &local, &in, &out);
         float distance = in > 0 ? in : out;
-        if (!(in <= out && distance < local.reach && (in > 0 || out > local.skin)))
+        if (!(in <= out && distance < local.reach && distance > 0) ||
+            (in <= 0 && out < search->ray->skin &&
+             is_own(search->ray, face_of_shape(instance, local.origin + local.direction * out))))
             return false;
         search->hit.at.distance = distance;
     }
@@ -84,30 +117,18 @@ bool orr_ray_is_blocked(const OrrRayScene *scene, const OrrRay *ray, bool is_sha
                              &search);
 }
 
-static OrrLanes normal_to_world(const OrrRayInstance *instance, OrrLanes normal) {
-    OrrLanes turned = {orr_lanes_dot(instance->to_local[0], normal),
-                       orr_lanes_dot(instance->to_local[1], normal),
-                       orr_lanes_dot(instance->to_local[2], normal)};
-    return orr_lanes_unit(turned / (orr_lanes_peak(orr_lanes_abs(turned)) + 1e-37F));
-}
-
 /* On the front. */
 static void find_normals(const OrrRayHit *hit, OrrRaySurface *surface) {
     const OrrRayInstance *instance = hit->instance;
     if (instance->shape != ORR_RAY_MESH) {
-        OrrLanes local = turn_to_local(instance, surface->position) + instance->to_local[3];
-        OrrLanes size = orr_lanes_abs(local);
-        if (instance->shape == ORR_RAY_CUBE)
-            local = orr_lanes_choose(size >= orr_lanes_peak(size), local, orr_lanes(0));
-        surface->face = surface->normal = normal_to_world(instance, local);
+        surface->face = surface->normal = face_of_shape(
+            instance, turn_to_local(instance, surface->position) + instance->to_local[3]);
         return;
     }
     const OrrGeometry *geometry = instance->geometry;
     OrrSurfacePoint point = point_of(instance, &hit->at);
-    OrrLanes first = orr_triangle_corner(geometry, hit->at.triangle, 0), normal = {0};
-    surface->face = normal_to_world(
-        instance, orr_lanes_cross(orr_triangle_corner(geometry, hit->at.triangle, 1) - first,
-                                  orr_triangle_corner(geometry, hit->at.triangle, 2) - first));
+    OrrLanes normal = {0};
+    surface->face = face_of(instance, hit->at.triangle);
     for (int corner = 0; corner < 3; corner++)
         normal += orr_lanes_of(geometry->normals[point.corners[corner]]) * point.weights[corner];
     normal = normal_to_world(instance, normal);

@@ -3,6 +3,7 @@
 #include "core/sort.h"
 #include "render/geometry/pose_buffer.h"
 #include "render/geometry/proxies.h"
+#include "scene/lod/lod.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static uint64_t hash_pose(const OrrFrame *frame, const OrrPose *pose) {
 
 static OrrKeptMesh *keep_mesh(OrrRayScene *scene, const OrrFrame *frame, const OrrAsset *asset,
                               const OrrPose *pose) {
-    uint64_t key = orr_hash_string(asset->hash + (pose ? pose->entity : 0), asset->name);
+    uint64_t key = orr_hash_string(asset->hash + (pose ? pose->entity : asset->level), asset->name);
     uint64_t *place = orr_map_at(&scene->by_key, key),
              contents = (pose ? hash_pose(frame, pose) : 0) ^ key;
     if (!*place) {
@@ -164,7 +165,10 @@ static void add_instance(OrrRayScene *scene, Building *job, uint32_t entity) {
     const OrrFrame *frame = job->frame;
     const OrrMesh *mesh =
         orr_component_get(scene->world, (OrrEntity){entity, 0}, ORR_COMPONENT_MESH);
-    const OrrAsset *asset = orr_assets_get(frame->picture->assets, mesh->source);
+    OrrAsset *asset = orr_assets_get(frame->picture->assets, mesh->source);
+    /* It may be a room, so it must hold whichever level of it is drawn. */
+    if (orr_material_parts(scene->world, entity).base->double_sided)
+        asset = orr_mesh_finer_level(mesh->source, asset, 0);
     const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);
     OrrRayInstance instance = {.casts = mesh->shadows & ORR_SHADOW_CAST,
                                .receives = mesh->shadows & ORR_SHADOW_RECEIVE,

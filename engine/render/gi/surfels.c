@@ -84,5 +84,6 @@ OrrSurfel orr_gbuffer_surfel(const OrrGBuffer *gbuffer, int x, int y) {
 
 OrrRay orr_surfel_ray(const OrrSurfel *surfel, OrrLanes direction, float reach) {
     return (OrrRay){surfel->position, direction, reach,
-                    2 * surfel->size / (fabsf(orr_lanes_dot(direction, surfel->face)) + 0.02F)};
+                    2 * surfel->size / (fabsf(orr_lanes_dot(direction, surfel->face)) + 0.02F),
+                    surfel->face};
 }

@@ -39,20 +39,62 @@ static OrrVariant variant_of(const OrrFrame *frame, const char *name) {
     return variant;
 }
 
-void orr_develop_collect(OrrDevelop *develop, const OrrFrame *frame, const OrrGpuTexture *scene,
-                         const OrrGpuTexture *depth) {
+/* Thin or flat glass, which leaves what is behind it where it is. */
+static bool is_window(const OrrBatch *batch) {
+    const uint32_t vertices_of_a_box = 36;
+    return batch->defines.TRANSMISSION && (batch->layers->thickness == 0 ||
+                                           batch->mesh->geometry.index_count <= vertices_of_a_box);
+}
+
+/* Not a glow, whose shader mostly gives it its alpha. */
+static bool is_veil(const OrrBatch *batch) {
+    return batch->defines.ALPHA_BLEND && !batch->defines.ADDITIVE && !batch->shader &&
+           !batch->defines.SHADOW_CATCHER;
+}
+
+/* False if it would be as the scene's own depth. */
+static bool draw_other_depth(OrrDevelop *develop, const OrrFrame *frame, OrrDrawList *seen,
+                             const OrrGpuTexture *depth) {
+    const OrrBatch *first = seen->batches.list.items, *end = first + seen->batches.list.count;
+    bool differs = false;
+    for (const OrrBatch *batch = first; batch != end; batch++)
+        differs |= is_window(batch) || is_veil(batch);
+    if (!differs)
+        return false;
+    OrrFrame bare = *frame;
+    bare.lighting = bare.display = (OrrDefines){0};
+    bare.effects = (OrrDefines){.DEPTH_ONLY = true, .ORTHOGRAPHIC = frame->effects.ORTHOGRAPHIC};
+    orr_gpu_texture_fit(frame->gpu, &develop->other_depth, depth->desc);
+    orr_pass_begin(&bare, (OrrGpuPassDesc){"depth of field",
+                                           .depth = {&develop->other_depth, .clears = true}});
+    uint64_t triangles = frame->stats->triangles;
+    for (const OrrBatch *batch = first; batch != end; batch++)
+        if (!is_window(batch) &&
+            (!batch->defines.ALPHA_BLEND || batch->defines.SHADOW_CATCHER || is_veil(batch)))
+            orr_draw_list_draw(seen, &bare, batch, (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
+    frame->stats->triangles = triangles;
+    return true;
+}
+
+void orr_develop_collect(OrrDevelop *develop, const OrrFrame *frame, OrrDrawList *seen,
+                         const OrrGpuTexture *scene, const OrrGpuTexture *depth) {
     OrrVariant variant = variant_of(frame, "post/collect");
+    variant.defines.SECOND_DEPTH =
+        variant.defines.DEFOCUS && draw_other_depth(develop, frame, seen, depth);
     const float range[] = {frame->frustum.near, frame->frustum.far};
     variant.defines.MSAA = (uint8_t)scene->stored_samples;
     for (int i = 0; i < 2; i++)
         orr_gpu_texture_fit(frame->gpu, &develop->sharp[i],
                             image_of(frame, variant.defines.DEFOCUS ? BLUR_LEVELS : 1));
-    orr_pass_begin(frame, (OrrGpuPassDesc){"linear light",
-                                           {{&develop->sharp[0]}, {&develop->sharp[1]}},
-                                           .inputs = {{"source", scene},
-                                                      {"light", &develop->drawn},
-                                                      {"depths", depth},
-                                                      {"depth_range", .numbers = range}}});
+    orr_pass_begin(frame,
+                   (OrrGpuPassDesc){"linear light",
+                                    {{&develop->sharp[0]}, {&develop->sharp[1]}},
+                                    .inputs = {{"source", scene},
+                                               {"light", &develop->drawn},
+                                               {"depths", depth},
+                                               {"other_depths", &develop->other_depth},
+                                               {"focus", .numbers = &frame->picture->view.focus},
+                                               {"depth_range", .numbers = range}}});
     orr_pass_draw_full_screen(frame, variant,
                               (OrrGpuState){.blend = frame->sample ? ORR_GPU_MIX : ORR_GPU_REPLACE,
                                             .mix = 1 / (float)(frame->sample + 1)});
@@ -76,8 +118,8 @@ static void defocus(OrrDevelop *develop, const OrrFrame *frame) {
     OrrGpuPassDesc pass = {"depth of field",
                            {{&develop->reach}},
                            .inputs = {{"lens", .numbers = lens},
-                                      {"light", &develop->sharp[0]},
-                                      {"rest", &develop->sharp[1]}}};
+                                      {"light", &develop->sharp[0], {.mipmaps = ORR_GPU_NEAREST}},
+                                      {"rest", &develop->sharp[1], {.mipmaps = ORR_GPU_NEAREST}}}};
     orr_pass_begin(frame, pass);
     orr_pass_draw_full_screen(frame, variant_of(frame, "post/blur_reach"), (OrrGpuState){0});
     pass.inputs[3] = (OrrGpuInput){"reach", &develop->reach};
@@ -114,7 +156,8 @@ void orr_develop_finish(OrrDevelop *develop, const OrrFrame *frame, const OrrGpu
 
 void orr_develop_free(OrrGpu *gpu, OrrDevelop *develop) {
     OrrGpuTexture *textures[] = {&develop->drawn,      &develop->sharp[0],   &develop->sharp[1],
-                                 &develop->blurred[0], &develop->blurred[1], &develop->reach};
+                                 &develop->blurred[0], &develop->blurred[1], &develop->reach,
+                                 &develop->other_depth};
     for (size_t i = 0; i < ORR_COUNT(textures); i++)
         orr_gpu_texture_free(gpu, textures[i]);
 }

@@ -69,6 +69,7 @@
     X(LOCAL_SHADOWS)                                                                               \
     X(UNSHADOWED)                                                                                  \
     X(SHADOW_CATCHER)                                                                              \
+    X(BEHIND_GLASS)                                                                                \
     X(SOLID_PARTS)                                                                                 \
     X(SIZED_LIGHTS)                                                                                \
     X(ORTHOGRAPHIC)                                                                                \
@@ -78,6 +79,7 @@
     X(USER_EFFECT)                                                                                 \
     X(RESIDUAL)                                                                                    \
     X(DEFOCUS)                                                                                     \
+    X(SECOND_DEPTH)                                                                                \
     X(TONE_AGX)                                                                                    \
     X(OCCLUSION)                                                                                   \
     X(GBUFFER)                                                                                     \

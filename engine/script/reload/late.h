@@ -44,6 +44,7 @@ typedef struct OrrLate {
     int dropped; /* The set of what failed set-ups had made. They start over. */
     int images;  /* Each entity that a record uses, to its image before anything was merged. */
     int cells;   /* A variable's id, to a table that stands for it: its accessor, and its value. */
+    int inits;   /* Each class that has records, to the Init that it had before the save. */
     int scratch; /* Images of entities, to be written over. */
 } OrrLate;
 

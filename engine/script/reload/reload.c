@@ -194,8 +194,14 @@ static void gather_substreams(const OrrReload *reload, OrrSubstreams *substreams
         if (stage->journal.items[i].kind == ORR_MADE_INSTANCE)
             orr_substreams_add(substreams, &stage->journal.items[i].substream);
     int records = orr_stage_table(&reload->running, ORR_REGISTRY_RECORDS);
-    for (lua_pushnil(L); lua_next(L, records); lua_pop(L, 1))
+    int key = lua_gettop(L) + 1, parts = key + 2;
+    for (lua_pushnil(L); lua_next(L, records); lua_settop(L, key)) {
         orr_substreams_add(substreams, &((const OrrRecord *)lua_touserdata(L, -1))->substream);
+        bool has_parts = lua_getiuservalue(L, -1, ORR_RECORD_SUBSTREAMS) == LUA_TTABLE;
+        for (lua_Integer i = 1; has_parts && lua_rawgeti(L, parts, i) != LUA_TNIL;
+             i++, lua_pop(L, 1))
+            orr_substreams_add(substreams, lua_touserdata(L, -1));
+    }
 }
 
 static void run_reload(lua_State *L, void *user) {
@@ -254,11 +260,13 @@ bool orr_scripts_reload(OrrScripts *scripts, const OrrReloadDesc *desc) {
     return !scripts->state->problems.count;
 }
 
-bool orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file) {
+OrrScriptUse orr_scripts_use_file(OrrScripts *scripts, OrrAssetId file) {
     const OrrStage *stage = orr_stage(scripts);
-    for (size_t i = 1; i < stage->instances.count; i++)
-        if (stage->instances.items[i].state != ORR_INSTANCE_GONE &&
-            stage->instances.items[i].actor.file == file)
-            return true;
-    return file == stage->scene || file == stage->scene_file.file;
+    OrrScriptUse use = ORR_USED_BY_NONE;
+    for (size_t i = 1; i < stage->instances.count; i++) {
+        const OrrScriptInstance *instance = &stage->instances.items[i];
+        if (instance->state != ORR_INSTANCE_GONE && instance->actor.file == file)
+            use = ORR_MAX(use, instance->is_level ? ORR_USED_BY_LEVEL : ORR_USED_BY_ENTITY);
+    }
+    return file == stage->scene || file == stage->scene_file.file ? ORR_USED_BY_SCENE : use;
 }

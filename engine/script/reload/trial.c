@@ -137,17 +137,91 @@ static void spawn(const OrrReload *reload, const OrrRecord *record) {
     orr_push_handle(reload->L, root, 0);
 }
 
+/* Pushes the class's own or inherited Init, or nil. */
+static void push_init(lua_State *L, int class) {
+    enum { DEEPEST_CLASS = 100 };
+    int top = lua_gettop(L);
+    lua_pushvalue(L, class);
+    for (int depth = 0; depth < DEEPEST_CLASS && lua_istable(L, -1); depth++) {
+        lua_pushliteral(L, "Init");
+        if (lua_rawget(L, -2) != LUA_TNIL)
+            break;
+        lua_pushliteral(L, "super");
+        lua_rawget(L, top + 1);
+        lua_replace(L, top + 1);
+        lua_settop(L, top + 1);
+    }
+    lua_copy(L, -1, top + 1);
+    lua_settop(L, top + 1);
+}
+
+/* The name of a function's parameter after `self`, from 1; or NULL. */
+static const char *parameter_of(lua_State *L, int function, int nth) {
+    lua_pushvalue(L, function);
+    const char *name = lua_getlocal(L, NULL, nth + 1);
+    lua_pop(L, 1);
+    return name;
+}
+
+static int place_of_parameter(lua_State *L, int function, const char *name) {
+    const char *own;
+    for (int nth = 1; name && (own = parameter_of(L, function, nth)); nth++)
+        if (strcmp(own, name) == 0)
+            return nth;
+    return 0;
+}
+
+static void warn_of_parameter(const Run *run, int init, const char *name) {
+    lua_State *L = run->late->reload->L;
+    OrrText *warnings = run->late->reload->desc->warnings;
+    lua_Debug function;
+    lua_pushvalue(L, init);
+    lua_getinfo(L, ">S", &function);
+    const char *line = lua_pushfstring(
+        L, "%s:%d: the new parameter '%s' is nil for the objects that exist; press F4 to replay\n",
+        function.short_src, function.linedefined, name);
+    if (!strstr(orr_text_string(warnings), line))
+        orr_text_put(warnings, line);
+    lua_pop(L, 1);
+}
+
+/* Pushes an object's arguments after its class, which is on top, and returns how many. Where the
+ * save has moved its Init's parameters, each follows its name. */
+static int push_arguments(const Run *run, int given, int count) {
+    lua_State *L = run->late->reload->L;
+    int class = lua_gettop(L), new = class + 1, old = class + 2, parameters = 0;
+    push_init(L, class);
+    if (run->is_old && lua_istable(L, class))
+        orr_table_put(L, run->late->inits, class, new);
+    orr_table_get(L, run->late->inits, class);
+    bool has_moved = false;
+    for (const char *name; lua_isfunction(L, old) && lua_isfunction(L, new) &&
+                           (name = parameter_of(L, new, parameters + 1));) {
+        int place = place_of_parameter(L, old, name);
+        has_moved |= ++parameters != place && place;
+    }
+    count = has_moved ? parameters : count;
+    luaL_checkstack(L, count + 8, NULL);
+    for (int i = 1; i <= count; i++) {
+        int place = has_moved ? place_of_parameter(L, old, parameter_of(L, new, i)) : i;
+        if (!place)
+            warn_of_parameter(run, new, parameter_of(L, new, i));
+        lua_rawgeti(L, given, place);
+    }
+    lua_remove(L, old);
+    lua_remove(L, new);
+    return count;
+}
+
 /* Its Init may have come to need other arguments than it had, which is no fault of the save. */
 static void construct(Run *run, const OrrRecord *record, size_t place) {
     lua_State *L = run->late->reload->L;
     int given = lua_gettop(L);
     lua_getfield(L, given, "n");
     int count = (int)lua_tointeger(L, -1);
-    luaL_checkstack(L, count + 8, NULL);
     if (!lua_getmetatable(L, given - 1))
         lua_pushnil(L);
-    for (int i = 1; i <= count; i++)
-        lua_rawgeti(L, given, i);
+    count = push_arguments(run, given, count);
     if (orr_invoke(L, (OrrInvocation){.actor = record->actor, .what = "Init"}, count, 1))
         return;
     OrrText *warnings = run->late->reload->desc->warnings;

@@ -2,8 +2,10 @@
 #include "core/hash.h"
 #include "scene/components/editor_hints.h"
 #include "script/reload/reload.h"
+#include "script/stage/levels.h"
 #include "script/trace/birthplaces.h"
 #include "script/vm/sources.h"
+#include "world/hierarchy.h"
 
 enum { MOST_WARNINGS = 4 };
 
@@ -101,6 +103,59 @@ static bool is_edited(const OrrReload *reload, struct OrrBirthCall call) {
     return false;
 }
 
+/* The line, and as many more as close its brackets. */
+static Range call_at(const OrrTokens *tokens, uint32_t line) {
+    Range range = lines_of(tokens, line, line);
+    int depth = 0;
+    for (const OrrToken *at = range.first;
+         at->kind != ORR_TOKEN_END && (at < range.end || depth > 0); at++) {
+        depth += orr_token_is(at, "( {") - orr_token_is(at, ") }");
+        range.end = ORR_MAX(range.end, at + 1);
+    }
+    return range;
+}
+
+/* A function that is written in the call is the level's own, and so is reached. */
+static bool is_load_edited(const OrrReload *reload, struct OrrBirthCall call) {
+    const OrrEditedScript *script = orr_reload_script(reload, call.file);
+    if (!script || !script->has_new_code || !call.first_line)
+        return false;
+    Range old = call_at(&script->tokens[ORR_OLD], call.line),
+          new = call_at(&script->tokens[ORR_NEW], follow(script, call).line);
+    uint64_t hashes[2] = {0};
+    for (int side = ORR_OLD; side <= ORR_NEW; side++) {
+        Range range = side == ORR_OLD ? old : new;
+        const OrrToken *at = range.first;
+        while (at < range.end && !orr_token_is(at, "LoadScene"))
+            at++;
+        for (; at < range.end && !orr_token_is(at, "function"); at++)
+            hashes[side] = at->kind == ORR_TOKEN_NAME
+                               ? hashes[side]
+                               : orr_hash_bytes(hashes[side], at->text, at->length);
+    }
+    return hashes[ORR_OLD] != hashes[ORR_NEW] && hashes[ORR_OLD] && hashes[ORR_NEW];
+}
+
+static void warn_of_levels(const OrrReload *reload) {
+    const OrrScripts *scripts = orr_vm(reload->L);
+    const OrrStage *stage = reload->running.stage;
+    for (size_t i = 0; i < stage->levels.count; i++) {
+        OrrEntity root = stage->levels.items[i]->root;
+        uint32_t number = orr_birthplace_number(scripts, root);
+        if (!number || !stage->levels.items[i]->is_late ||
+            orr_entity_parent(reload->running.world, root).index)
+            continue;
+        struct OrrBirthCall call = scripts->state->birthplaces.list.items[number - 1].calls[0];
+        if (is_load_edited(reload, call))
+            orr_text_printf(reload->desc->warnings,
+                            "%s:%u: the edit cannot reach '%.60s', which this line loaded in play; "
+                            "load it again, or press F4 to replay\n",
+                            orr_files_name(scripts, call.file),
+                            follow(orr_reload_script(reload, call.file), call).line,
+                            orr_entity_label(reload->running.world, root));
+    }
+}
+
 static void warn(const OrrReload *reload, struct OrrBirthCall call, OrrEntity first, size_t count) {
     const OrrEditedScript *script = orr_reload_script(reload, call.file);
     OrrText *text = reload->desc->warnings;
@@ -148,6 +203,7 @@ void orr_reload_warn_of_unreached(const OrrReload *reload) {
         warn(reload, place->calls[0], living[i + 1].first, living[i + 1].count);
         warned++;
     }
+    warn_of_levels(reload);
 }
 
 void orr_reload_follow_birthplaces(const OrrReload *reload) {

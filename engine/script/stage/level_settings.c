@@ -151,3 +151,23 @@ void orr_level_settings_inherit(lua_State *L) {
     }
     lua_settop(L, running - 1);
 }
+
+typedef struct Question {
+    lua_Integer key;
+    OrrEntity level;
+} Question;
+
+static void find_chooser(lua_State *L, void *user) {
+    Question *question = user;
+    const OrrStage *stage = orr_stage(orr_vm(L));
+    for (size_t place = 0; place < stage->levels.count; place++, lua_pop(L, 2))
+        if (lua_rawgeti(L, push_table(L, place), question->key) != LUA_TNIL)
+            question->level = stage->levels.items[place]->root;
+}
+
+OrrEntity orr_scripts_level_that_chose(OrrScripts *scripts, uint32_t key) {
+    Question question = {key};
+    if (orr_stage(scripts)->levels.count)
+        orr_vm_run(scripts, find_chooser, &question);
+    return question.level;
+}

@@ -128,12 +128,32 @@ static void push_footprint(lua_State *L, OrrRecord *record) {
     }
 }
 
+static void give_substream_to_level(lua_State *L, const OrrRecord *record) {
+    const OrrScripts *scripts = orr_vm(L);
+    int depth = 0, level = lua_gettop(L) + 1;
+    while (depth < scripts->open_record_count &&
+           scripts->open_records[depth].record->kind != ORR_RECORD_LEVEL)
+        depth++;
+    if (depth == scripts->open_record_count)
+        return;
+    push_open(L, depth + 1);
+    if (lua_getiuservalue(L, level, ORR_RECORD_SUBSTREAMS) == LUA_TNIL) {
+        lua_newtable(L);
+        set_user_value(L, level, ORR_RECORD_SUBSTREAMS, lua_gettop(L));
+    }
+    *(OrrSubstream *)lua_newuserdatauv(L, sizeof record->substream, 0) = record->substream;
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    lua_settop(L, level - 1);
+}
+
 static int complete(lua_State *L) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
     const OrrOpenRecord *open = &scripts->open_records[scripts->open_record_count - 1];
     OrrRecord *record = open->record;
     luaL_checkstack(L, 32, NULL);
+    if (record->substream.key && !stage->is_of_old_code)
+        give_substream_to_level(L, record);
     push_open(L, scripts->open_record_count);
     int index = lua_gettop(L);
     if (record->kind == ORR_RECORD_SPAWN)

@@ -37,9 +37,10 @@ enum {
     ORR_RECORD_GIVEN, /* A table: the properties by name, or else the arguments and their `n`. */
     ORR_RECORD_OUTER, /* The record that it is a part of, or nil. */
     ORR_RECORD_MADE,  /* Entities, timers and selves, in the order made; or nil. */
-    ORR_RECORD_FOOTPRINT, /* An entity's spare cell lists its scripts: each a file and a `self`. */
-    ORR_RECORD_COPIES,    /* Of a level or a file: as ORR_REGISTRY_COPIES. */
-    ORR_RECORD_USER_VALUES = ORR_RECORD_COPIES,
+    ORR_RECORD_FOOTPRINT,  /* An entity's spare cell lists its scripts: each a file and a `self`. */
+    ORR_RECORD_COPIES,     /* Of a level or a file: as ORR_REGISTRY_COPIES. */
+    ORR_RECORD_SUBSTREAMS, /* Of a level: its instances', whose own records go when they do. */
+    ORR_RECORD_USER_VALUES = ORR_RECORD_SUBSTREAMS,
 };
 
 static inline bool orr_stage_keeps_records(const OrrStage *stage) {

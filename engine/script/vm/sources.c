@@ -1,4 +1,6 @@
 #include "script/vm/sources.h"
+#include "platform/files.h"
+#include "script/vm/stage_state.h"
 
 #include <string.h>
 
@@ -45,6 +47,19 @@ OrrAssetId orr_files_calling(lua_State *L) {
     return 0;
 }
 
+/* Old code that is run again must find what it found, even if that has since been moved away. */
+static bool find_loaded(OrrAssets *assets, const OrrAssetKind *kind, const char *name,
+                        OrrAssetId *out) {
+    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
+        const OrrAsset *asset = orr_assets_get(assets, id);
+        if (asset && asset->kind == kind && asset->path && !asset->is_optional &&
+            strcmp(orr_path_name(asset->path), orr_path_name(name)) == 0 &&
+            orr_file_kind(asset->path) == ORR_FILE_MISSING)
+            return (*out = id);
+    }
+    return false;
+}
+
 bool orr_files_find(lua_State *L, OrrAssetId from, const OrrAssetKind *kind, const char *name,
                     OrrAssetId *out, OrrError *err) {
     OrrScripts *scripts = orr_vm(L);
@@ -59,7 +74,9 @@ bool orr_files_find(lua_State *L, OrrAssetId from, const OrrAssetKind *kind, con
         *out = (OrrAssetId)lua_tointeger(L, -1);
     } else {
         const char *from_path = from ? orr_assets_get(scripts->desc.assets, from)->path : NULL;
-        ok = orr_assets_load(scripts->desc.assets, kind, from_path, name, out, err);
+        ok = orr_assets_load(scripts->desc.assets, kind, from_path, name, out, err) ||
+             (orr_stage(scripts)->is_of_old_code &&
+              find_loaded(scripts->desc.assets, kind, name, out));
         if (ok && remember) {
             lua_pushinteger(L, *out);
             lua_setfield(L, top + 1, name);

@@ -165,3 +165,30 @@ def test_agx_keeps_mid_grey_and_pales_a_bright_colour(scene):
               emissiveStrength = {strength}}}""").centre
     assert np.allclose(shown("{1, 1, 1}", 0.18)[:3], 128, atol=2)
     assert shown("{1, 0, 0}", 60)[1] > 200 > 100 > shown("{1, 0, 0}", 0.5)[1]
+
+
+def test_a_window_leaves_in_focus_what_is_behind_it(scene):
+    lua = EDGE + """
+        Set(camera.Camera, {fStop = 0.1, focusDistance = 5})
+        local pane = CreateCube()
+        pane:SetTransform({0, 0, 4}, {0, 0, 0}, {4, 4, 0.01})
+        Set(pane.Material, {color = "white", transmission = 1, roughness = 0, specular = 0})"""
+    row = light_of(scene.render(lua, size=(256, 256)))[100:156].mean(0)
+    assert blur_radius(row[100:156] / row.max()) < 1.2
+
+
+def test_a_blended_mesh_that_is_in_focus_is_sharp(scene):
+    lua = STAGE + """
+        SetPosition(Wall{unlit = true, alphaMode = "blend", color = "#ffffffa0"}, 1.8199, 0, 0)
+        Set(camera.Camera, {fStop = 0.1, focusDistance = 5})"""
+    assert blur_radius(light_of(scene.render(lua, size=(256, 256)))[100:156].mean(0)[100:156]) < 1.2
+
+
+def test_a_small_light_out_of_focus_is_an_even_disc(scene):
+    light = light_of(scene.render(STAGE + """
+        Set(camera.Camera, {fStop = 0.05, focusDistance = 0.5})
+        local lamp = CreateSphere()
+        lamp:SetScale(0.03)
+        Set(lamp.Material, {color = "black", emissive = "white", emissiveStrength = 12})
+    """, size=(256, 256)))[124:132, 124:132]
+    assert light.mean() > 0.05 and light.std() < 0.15 * light.mean()

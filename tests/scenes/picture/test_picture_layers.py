@@ -229,3 +229,17 @@ def test_glass_finds_all_that_it_bends_into_view(scene, ior, roughness):
         unseen.Material.transmission, unseen.Material.thickness = {vast}, 1000
     """, size=(240, 240)).pixels for vast in (0, 1))
     assert (alone == beside).all()
+
+
+def test_what_stands_before_frosted_glass_is_not_blurred_into_it(scene):
+    pixels = scene.render("""
+        Environment.background = "white"
+        CreateCamera():SetPosition(0, 0, 4)
+        local pane, block = CreateCube(), CreateCube()
+        pane:SetScale(9, 9, 0.02)
+        pane.Material.transmission, pane.Material.roughness = 1, 0.6
+        block:SetPosition(0, 0, 1)
+        block.Material.color, block.Material.unlit = "red", true
+    """, size=(128, 128)).pixels.astype(int)
+    redness = pixels[..., 0] - pixels[..., 1]
+    assert redness.max() == 255 and not ((redness > 8) & (redness < 255)).any()

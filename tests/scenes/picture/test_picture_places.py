@@ -89,3 +89,29 @@ def test_a_film_is_the_same_in_every_run_and_does_not_flicker(scene):
     first, second, again = (read_png(scene.folder / name)
                             for name in ("a/000001.png", "a/000002.png", "b/000002.png"))
     assert np.array_equal(second, again) and abs(first - second).mean() < 0.5
+
+
+@pytest.mark.parametrize("shape", ["CreateCube()", "CreateCylinder()", "CreateSphere()"])
+def test_a_room_of_one_double_sided_mesh_is_black(scene, shape):
+    picture = scene.render(f"""
+        Render.occlusion = true
+        local room = {shape}
+        room:SetScale(6, 3, 6)
+        room.Material.doubleSided, room.Material.color = true, "grey"
+        CreateCamera():SetTransform({{-0.5, 0, 1.8}}, {{0, -20, 0}})""", size=(96, 54))
+    assert picture.pixels[..., :3].max() == 0
+
+
+@pytest.mark.parametrize("height", [0, 50])
+def test_fog_hides_in_a_mirror_what_it_hides_beside_it(scene, height):
+    picture = scene.render(f"""
+        Render.occlusion, Render.toneMap, Environment.background = true, "none", "#8090a0"
+        Environment.fogColor, Environment.fogDensity = Environment.background, 0.2
+        Environment.fogHeight = {height}
+        local floor, tower = CreatePlane(), CreateCube()
+        floor:SetScale(500)
+        floor.Material.color, floor.Material.metallic, floor.Material.roughness = "white", 1, 0
+        tower:SetTransform({{0, 15, -40}}, {{0, 0, 0}}, {{10, 30, 1}})
+        tower:SetColor("red")
+        CreateCamera():SetPosition(0, 1, 0)""")
+    assert np.abs(picture.pixels[..., :3].astype(int) - (0x80, 0x90, 0xa0)).max() <= 3

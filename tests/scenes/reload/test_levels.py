@@ -226,3 +226,72 @@ def test_a_level_gets_the_scene_scripts_callbacks(scene):
                                          ("a.template.json", "Spawn takes a template")])
 def test_a_wrong_name_is_explained(scene, name, words):
     assert words in Session(scene, "").try_lines(f'LoadScene("{name}")')[1]
+
+
+def loaded_in_play(scene, level, files):
+    session = Session(scene, f"""
+        speed = 1
+        function Go()
+          root = LoadScene({level})
+        end""", files)
+    session.do(":step 3", "Go()", ":step 3")
+    return session
+
+
+FOE = {"level.lua": 'CreateCube("rat"):AttachScript("foe.lua")', "foe.lua": "Properties = { hp = 3 }"}
+
+
+def test_a_levels_script_may_be_renamed(scene):
+    s = loaded_in_play(scene, '"level.lua"', FOE)
+    (scene.folder / "foe.lua").rename(scene.folder / "enemy.lua")
+    s.edit("foe.lua", "enemy.lua", "level.lua")
+    s.edit("speed = 1", "speed = 2")
+    assert s.ask('speed, GetScript(Find("rat"), "enemy").hp') == "2 3"
+
+
+def test_a_level_whose_file_has_gone_holds_up_no_save(scene):
+    s = loaded_in_play(scene, '"level.lua"', FOE)
+    (scene.folder / "level.lua").rename(scene.folder / "forest.lua")
+    s.change("main.lua", "speed = 1", "speed = 2")
+    assert "goes on with the last text" in s.try_lines(":reload")[1]
+    assert s.ask('speed, #FindAll("rat")') == "2 1"
+
+
+def test_a_setting_that_a_level_chose_is_saved_with_that_level(scene):
+    s = loaded_in_play(scene, '"level.lua"', {"level.lua": "Environment.fogDensity = 0.25"})
+    s.try_lines(":set Environment.fogDensity 0.5", ":save")
+    assert not (scene.folder / "main.scene.json").exists()
+    assert s.do("Destroy(root)", "Environment.fogDensity", "Go()", "Environment.fogDensity") == ["0.0", "0.5"]
+
+
+def test_an_edit_in_one_level_is_not_written_to_a_script_that_others_may_use(scene):
+    s = loaded_in_play(scene, '"level.lua"', FOE)
+    assert "stays an override" in s.try_lines(":set level/rat foe.hp 9", ":write")[1]
+    assert (scene.folder / "foe.lua").read_text() == FOE["foe.lua"]
+
+
+def test_a_destroyed_entitys_init_takes_no_random_numbers_from_the_living(scene):
+    s = loaded_in_play(scene, '"level.lua"', {
+        "level.lua": 'for i = 1, 3 do CreateCube("e" .. i):AttachScript("foe.lua") end',
+        "foe.lua": "function Init(self) self.hp = math.random(1000) end"})
+    s.do('Destroy(Find("e2")) GetScript(Find("e3")).hp = -1', ":step 2")
+    for field in "ab":
+        s.edit(" end", f" self.{field} = math.random() end", "foe.lua")
+        assert s.ask('GetScript(Find("e3")).hp') == "-1"
+
+
+def test_an_edit_to_a_load_in_play_says_that_it_cannot_reach_the_level(scene):
+    s = loaded_in_play(scene, '"level.lua", {\n          foes = 3 }', FOE)
+    s.edit("root =", "other =")
+    s.change("main.lua", "foes = 3", "foes = 5")
+    assert "main.lua:3: warning: the edit cannot reach 'level'" in s.try_lines(":reload")[1]
+
+
+def test_an_objects_arguments_follow_their_names_when_init_gains_a_parameter(scene):
+    s = Session(scene, """
+        Mob = require("class")()
+        function Mob:Init(name, hp) self.name, self.hp = name, hp end""")
+    s.do(":step 2", 'rat = Mob("rat", 3) rat.hp = 1')
+    s.change("main.lua", "(name, hp)", "(name, speed, hp) self.speed = speed or 7")
+    assert "the new parameter 'speed' is nil" in s.try_lines(":reload")[1]
+    assert s.ask("rat.name, rat.hp, rat.speed") == "rat 1 7"
