@@ -51,7 +51,8 @@ for row = 1, 6 do
   for column = -2, 2 do
     local square = column == 0 and first or CreateCube("grass")
     square.Mesh.source, square.Mesh.margin = first.Mesh.source, 1
-    square.Mesh.shadows = row < 3 and math.abs(column) < 2 and { "cast", "receive" } or { "receive" }
+    local isNear = row < 3 and math.abs(column) < 2
+    square.Mesh.shadows = isNear and { "cast", "receive" } or { "receive" }
     square:SetPosition(column * side, 0, z - side / 2)
     square.Material.shader, square.Material.roughness, square.Material.specular = "wind.glsl", 1, 0
     square:SetUniform("wind", wind)

@@ -51,7 +51,7 @@ void finish(vec4 color, vec3 exposed, float gap, float dither) {
     float glass = glass_depth();
     if (glass > 0.0 && gl_FragCoord.z >= glass * (1.0 - 1e-6))
         discard;
-#elif defined(BEHIND_GLASS)
+#elif defined(RADIANCE) && defined(BEHIND_GLASS)
     // What is well in front of rough glass would be blurred into it.
     float glass = texelFetch(glass_depths, ivec2(gl_FragCoord.xy), 0).r;
     if (glass > 0.0 && gl_FragCoord.z > glass * 1.01)

@@ -72,7 +72,8 @@ def test_ties_go_to_the_newest_however_the_pools_were_shuffled(scene):
 
 
 @pytest.mark.parametrize("setting", ["", "Render.occlusion = true", "ball.Material.metallic = 1",
-                                     "ball.Material.clearcoat = 1", "ball.Material.transmission = 1",
+                                     "ball.Material.clearcoat = 1",
+                                     "ball.Material.transmission = 1",
                                      "ball.Material.shader = 'polish.glsl'",
                                      "ball.Material.roughnessMap = CreateTexture(1, 1, grey)"])
 def test_the_shader_for_a_roughness_of_1_shows_what_the_general_one_does(scene, setting):

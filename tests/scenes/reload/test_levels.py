@@ -238,7 +238,8 @@ def loaded_in_play(scene, level, files):
     return session
 
 
-FOE = {"level.lua": 'CreateCube("rat"):AttachScript("foe.lua")', "foe.lua": "Properties = { hp = 3 }"}
+FOE = {"level.lua": 'CreateCube("rat"):AttachScript("foe.lua")',
+       "foe.lua": "Properties = { hp = 3 }"}
 
 
 def test_a_levels_script_may_be_renamed(scene):
@@ -261,7 +262,8 @@ def test_a_setting_that_a_level_chose_is_saved_with_that_level(scene):
     s = loaded_in_play(scene, '"level.lua"', {"level.lua": "Environment.fogDensity = 0.25"})
     s.try_lines(":set Environment.fogDensity 0.5", ":save")
     assert not (scene.folder / "main.scene.json").exists()
-    assert s.do("Destroy(root)", "Environment.fogDensity", "Go()", "Environment.fogDensity") == ["0.0", "0.5"]
+    assert s.do("Destroy(root)", "Environment.fogDensity") == ["0.0"]
+    assert s.do("Go()", "Environment.fogDensity") == ["0.5"]
 
 
 def test_an_edit_in_one_level_is_not_written_to_a_script_that_others_may_use(scene):
