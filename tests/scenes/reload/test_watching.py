@@ -75,6 +75,7 @@ def test_each_way_of_saving_is_one_reload(scene, save):
     for word in ("two", "six"):
         save(path, script(word))
         live.wait_for(word)
+        live.wait_for_error("reloaded")
     result = live.stop()
     assert result.lines == ["up", "up", "two\tEntity(1:1)", "up", "six\tEntity(1:1)"]
     assert result.stderr == "reloaded main.lua: changed OnReload\n" * 2
