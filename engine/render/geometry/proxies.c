@@ -162,6 +162,13 @@ static bool blocks_light(const OrrMesh *mesh, const OrrGeometry *geometry, OrrMa
            (!parts.layers || parts.layers->transmission < 0.5F);
 }
 
+static float unit_of(const OrrMesh *mesh, const OrrMeshBound *bound, const OrrMatrix *matrix,
+                     float radius) {
+    return orr_mesh_is_straight(mesh->source) && !mesh->is_billboard
+               ? 1 / fmaxf(width_of(matrix), 1e-6F * radius)
+               : bound->sphere.radius / radius;
+}
+
 /* False if it is not drawn. */
 static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old, OrrProxy *out) {
     const OrrWorld *world = update->world;
@@ -195,16 +202,13 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     bool is_matt = parts.base->roughness >= 1;
     bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows ||
                   old->is_smooth != is_smooth || old->is_matt != is_matt;
-    float unit = orr_mesh_is_straight(mesh->source) && !mesh->is_billboard
-                     ? 1 / fmaxf(width_of(matrix), 1e-6F * sphere.radius)
-                     : bound->sphere.radius / sphere.radius;
     *out = (OrrProxy){
         .sphere = sphere,
         .serial = world->nodes[index].serial,
         .state = state_of(mesh, parts, pose, is_mirrored),
         .depth_state = state_of(mesh, orr_material_for_depth(parts, is_cut, is_deformed, &spare),
                                 pose, is_mirrored),
-        .unit = bound->has_levels && !is_deformed ? unit : 0,
+        .unit = bound->has_levels && !is_deformed ? unit_of(mesh, bound, matrix, sphere.radius) : 0,
         .shadows = (uint8_t)mesh->shadows,
         .blocks_light = blocks_light(mesh, bound->geometry, parts),
         .is_mirrored = is_mirrored,

@@ -41,9 +41,9 @@ static OrrVariant variant_of(const OrrFrame *frame, const char *name) {
 
 /* Thin or flat glass, which leaves what is behind it where it is. */
 static bool is_window(const OrrBatch *batch) {
-    const uint32_t vertices_of_a_box = 36;
-    return batch->defines.TRANSMISSION && (batch->layers->thickness == 0 ||
-                                           batch->mesh->geometry.index_count <= vertices_of_a_box);
+    const uint32_t indices_of_a_box = 36;
+    return batch->defines.TRANSMISSION &&
+           (batch->layers->thickness == 0 || batch->mesh->geometry.index_count <= indices_of_a_box);
 }
 
 /* Not a glow, whose shader mostly gives it its alpha. */

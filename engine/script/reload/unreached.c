@@ -115,25 +115,25 @@ static Range call_at(const OrrTokens *tokens, uint32_t line) {
     return range;
 }
 
-/* A function that is written in the call is the level's own, and so is reached. */
+/* Of the arguments of LoadScene, less their names; 0 if it is not called there. A function that is
+ * written in the call is the level's own, and so is reached. */
+static uint64_t hash_load(Range call) {
+    uint64_t hash = 0;
+    const OrrToken *at = call.first;
+    while (at < call.end && !orr_token_is(at, "LoadScene"))
+        at++;
+    for (; at < call.end && !orr_token_is(at, "function"); at++)
+        hash = at->kind == ORR_TOKEN_NAME ? hash : orr_hash_bytes(hash, at->text, at->length);
+    return hash;
+}
+
 static bool is_load_edited(const OrrReload *reload, struct OrrBirthCall call) {
     const OrrEditedScript *script = orr_reload_script(reload, call.file);
     if (!script || !script->has_new_code || !call.first_line)
         return false;
-    Range old = call_at(&script->tokens[ORR_OLD], call.line),
-          new = call_at(&script->tokens[ORR_NEW], follow(script, call).line);
-    uint64_t hashes[2] = {0};
-    for (int side = ORR_OLD; side <= ORR_NEW; side++) {
-        Range range = side == ORR_OLD ? old : new;
-        const OrrToken *at = range.first;
-        while (at < range.end && !orr_token_is(at, "LoadScene"))
-            at++;
-        for (; at < range.end && !orr_token_is(at, "function"); at++)
-            hashes[side] = at->kind == ORR_TOKEN_NAME
-                               ? hashes[side]
-                               : orr_hash_bytes(hashes[side], at->text, at->length);
-    }
-    return hashes[ORR_OLD] != hashes[ORR_NEW] && hashes[ORR_OLD] && hashes[ORR_NEW];
+    uint64_t old = hash_load(call_at(&script->tokens[ORR_OLD], call.line)),
+             new = hash_load(call_at(&script->tokens[ORR_NEW], follow(script, call).line));
+    return old && new &&old != new;
 }
 
 static void warn_of_levels(const OrrReload *reload) {
