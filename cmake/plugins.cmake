@@ -33,3 +33,13 @@ file(GLOB_RECURSE plugin_files CONFIGURE_DEPENDS engine/*/plugin.cmake)
 foreach(file ${plugin_files})
     include(${file})
 endforeach()
+
+# Unlike those, it is made of the engine's own code.
+add_executable(orrery_vet-shader engine/render/shader/vet_shader/main.c)
+set_target_properties(orrery_vet-shader PROPERTIES OUTPUT_NAME vet-shader
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/orrery)
+target_link_libraries(orrery_vet-shader PRIVATE orrery orrery_options)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    target_link_options(orrery_vet-shader PRIVATE LINKER:--as-needed)
+endif()
+list(APPEND plugins orrery_vet-shader)

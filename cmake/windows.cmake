@@ -2,7 +2,7 @@
 enable_language(RC)
 set(resources engine/platform/windows/resources.rc)
 set_source_files_properties(${resources} PROPERTIES OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/engine/platform/windows/orrery.manifest)
-foreach(program orrery_program orrery_decode-draco orrery_decode-exr)
+foreach(program orrery_program orrery_decode-draco orrery_decode-exr orrery_vet-shader)
     target_sources(${program} PRIVATE ${resources})
     target_link_options(${program} PRIVATE LINKER:--stack,0x800000 LINKER:--no-insert-timestamp)
 endforeach()

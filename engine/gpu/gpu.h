@@ -261,5 +261,6 @@ typedef struct OrrGpuWarmUp OrrGpuWarmUp;
 uint64_t orr_gpu_draw_key(const OrrGpu *gpu, const OrrGpuDraw *draw);
 /* All that matters of the draw and the present pass, less its program. The caller frees it. */
 OrrGpuWarmUp *orr_gpu_warm_up_create(const OrrGpu *gpu, const OrrGpuDraw *draw);
-/* Makes such a draw, of nothing. */
-void orr_gpu_warm_up(OrrGpu *gpu, const OrrGpuWarmUp *warm_up, const OrrGpuProgram *program);
+size_t orr_gpu_warm_up_size(void); /* Its bytes mean the same to another process. */
+/* Compiles the sources and, unless `warm_up` is NULL, makes such a draw, of nothing. */
+void orr_gpu_warm_up(OrrGpu *gpu, const char *const sources[2], const OrrGpuWarmUp *warm_up);

@@ -1,5 +1,6 @@
 #include "core/hash.h"
 #include "gpu/gl.h"
+#include "platform/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,6 +76,10 @@ OrrGpuWarmUp *orr_gpu_warm_up_create(const OrrGpu *gpu, const OrrGpuDraw *draw) 
     return warm_up;
 }
 
+size_t orr_gpu_warm_up_size(void) {
+    return sizeof(OrrGpuWarmUp);
+}
+
 static const OrrGpuTexture *make(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuTextureDesc desc) {
     if (!desc.levels)
         return NULL;
@@ -86,7 +91,7 @@ static const OrrGpuTexture *make(OrrGpu *gpu, OrrGpuTexture *texture, OrrGpuText
     return texture;
 }
 
-void orr_gpu_warm_up(OrrGpu *gpu, const OrrGpuWarmUp *warm_up, const OrrGpuProgram *program) {
+static void draw_nothing(OrrGpu *gpu, const OrrGpuWarmUp *warm_up, const OrrGpuProgram *program) {
     OrrGpuTexture textures[OUTPUTS + MAX_INPUTS] = {0};
     OrrGpuInput inputs[MAX_INPUTS];
     OrrGpuBuffer zeros = {0};
@@ -122,4 +127,17 @@ void orr_gpu_warm_up(OrrGpu *gpu, const OrrGpuWarmUp *warm_up, const OrrGpuProgr
     for (size_t i = 0; i < ORR_COUNT(textures); i++)
         orr_gpu_texture_free(gpu, &textures[i]);
     orr_gpu_buffer_free(gpu, &zeros);
+}
+
+void orr_gpu_warm_up(OrrGpu *gpu, const char *const sources[2], const OrrGpuWarmUp *warm_up) {
+    /* A driver writes its cache on yet another thread, which gets time after a real compile. */
+    const double real_seconds = 0.06, write_seconds = 0.04;
+    double start = orr_clock_now();
+    OrrGpuProgramDesc desc = {{sources[0], sources[1]}, true};
+    OrrGpuProgram *program = orr_gpu_program_create(gpu, &desc, &(OrrGpuBuildLog){0});
+    if (program && warm_up)
+        draw_nothing(gpu, warm_up, program);
+    orr_gpu_program_destroy(gpu, program);
+    if (orr_clock_now() - start > real_seconds)
+        orr_clock_sleep(write_seconds);
 }

@@ -34,6 +34,8 @@ OrrChildEnd orr_child_finish(OrrChild *child, OrrText *words);
 bool orr_temporary_folder_create(OrrPath *out, OrrError *err);
 void orr_temporary_folder_remove(const OrrPath *folder); /* With its contents; follows no link. */
 
+size_t orr_own_memory(void); /* The bytes that this process has in use. */
+
 /* Blanks one of main's arguments, wherever another process could read it. */
 void orr_argument_erase(char *argument);
 /* So that no child gets it. */

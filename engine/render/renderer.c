@@ -98,7 +98,7 @@ bool orr_renderer_check_shader(OrrRenderer *renderer, const OrrGlsl *glsl, bool 
                                OrrError *err) {
     OrrVariant variant = {is_effect ? "post/develop" : "mesh/mesh",
                           {.TEXTURED = true, .USER_EFFECT = is_effect}};
-    OrrGpuProgram *program = orr_programs_build_user(&renderer->programs, &variant, glsl,
+    OrrGpuProgram *program = orr_programs_build_user(&renderer->programs, &variant, glsl, NULL,
                                                      (bool[ORR_MAX_UNIFORMS]){0}, err);
     orr_gpu_program_destroy(renderer->gpu, program);
     return program;

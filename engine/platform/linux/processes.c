@@ -43,3 +43,13 @@ double orr_posix_group_seconds(pid_t group) {
 int orr_posix_nameless_file(void) {
     return memfd_create("errors", MFD_CLOEXEC);
 }
+
+size_t orr_own_memory(void) {
+    char line[128] = ""; /* The second number is the resident pages. */
+    FILE *file = fopen("/proc/self/statm", "re");
+    if (!file)
+        return 0;
+    const char *at = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return at ? strtoull(at, NULL, 10) * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}

@@ -30,3 +30,9 @@ int orr_posix_nameless_file(void) {
         fclose(file);
     return descriptor;
 }
+
+size_t orr_own_memory(void) {
+    struct proc_taskinfo task = {0};
+    proc_pidinfo(getpid(), PROC_PIDTASKINFO, 0, &task, sizeof task);
+    return task.pti_resident_size;
+}

@@ -2,6 +2,7 @@
  * Only .exe files are run, since the system would hand a batch file's arguments to a shell. */
 #include "platform/windows/win32.h"
 
+#include <psapi.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -226,6 +227,12 @@ void orr_process_free(OrrProcess *process, OrrText *words) {
     for (size_t i = 0; i < ORR_COUNT(handles); i++)
         close_if_open(handles[i]);
     free(process);
+}
+
+size_t orr_own_memory(void) {
+    PROCESS_MEMORY_COUNTERS used = {0};
+    K32GetProcessMemoryInfo(GetCurrentProcess(), &used, sizeof used);
+    return used.WorkingSetSize;
 }
 
 /* Others read the system's own copy of the line, in which it may be quoted. So all of that goes. */

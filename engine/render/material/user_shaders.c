@@ -37,7 +37,7 @@ static bool reads_time(const char *text) {
 }
 
 static void refresh(OrrUserProgram *program, const OrrFrame *frame, const OrrGlsl *glsl,
-                    const OrrVariant *variant) {
+                    const OrrVariant *variant, const OrrGpuDraw *draw) {
     uint64_t version = glsl ? orr_hash_mix(glsl->hash, frame->programs->files.hash) : 0;
     if (!glsl || version == program->tried) {
         program->tried = version;
@@ -46,7 +46,7 @@ static void refresh(OrrUserProgram *program, const OrrFrame *frame, const OrrGls
     program->tried = version;
     bool is_renamed[ORR_MAX_UNIFORMS];
     OrrGpuProgram *built =
-        orr_programs_build_user(frame->programs, variant, glsl, is_renamed, &program->fault);
+        orr_programs_build_user(frame->programs, variant, glsl, draw, is_renamed, &program->fault);
     if (!built)
         return;
     orr_gpu_program_destroy(frame->gpu, program->built);
@@ -75,15 +75,6 @@ static OrrGpuInput input_of(const OrrFrame *frame, const OrrMaterialShader *mate
                          image ? orr_cache_texture(frame, image, false) : NULL,
                          {ORR_GPU_REPEAT, ORR_GPU_REPEAT, .is_anisotropic = true},
                          .numbers = given ? given->numbers : NULL};
-}
-
-static bool is_compiled(const OrrFrame *frame, const OrrMaterialShader *material,
-                        const OrrVariant *variant, const OrrGlsl *glsl, OrrGpuDraw draw,
-                        OrrGpuInput *more) {
-    for (size_t i = 0; frame->background && i < glsl->uniforms.count; i++, draw.inputs.count++)
-        more[i] =
-            input_of(frame, material, glsl->uniforms.items[i].key, glsl->uniforms.items[i].name);
-    return orr_pass_has_shader(frame, variant, glsl, &draw);
 }
 
 /* Variants of one shader usually fail in the same words, which are logged once. */
@@ -126,8 +117,12 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
     program->file = material->file;
     program->file_key = file;
     const OrrGlsl *glsl = orr_glsl_get(frame->picture->assets, material->file, &program->fault);
-    if (!glsl || is_compiled(frame, material, &variant, glsl, *draw, more))
-        refresh(program, frame, glsl, &variant);
+    OrrGpuDraw whole = *draw;
+    for (size_t i = 0; glsl && i < glsl->uniforms.count; i++, whole.inputs.count++)
+        more[i] =
+            input_of(frame, material, glsl->uniforms.items[i].key, glsl->uniforms.items[i].name);
+    if (!glsl || orr_pass_has_shader(frame, &variant, glsl, &whole))
+        refresh(program, frame, glsl, &variant, &whole);
     else if (frame->is_trial || !(program = built_one(shaders, program, variant.defines)))
         return true; /* With no program. An older version would do, were the frame the same. */
     /* The save may have been of a uniform that the loop depends on. */

@@ -8,10 +8,6 @@
 
 enum { UNKNOWN, BEGUN, READY };
 
-/* A driver writes its cache on yet another thread, which is given this long after a real compile.
- */
-static const double slow_seconds = 0.06, write_seconds = 0.04;
-
 static bool begin(OrrBackground *background, uint64_t key, OrrTask task) {
     if (!background->worker && !(background->worker = orr_worker_create())) {
         task.finish(task.user, false);
@@ -24,33 +20,37 @@ static bool begin(OrrBackground *background, uint64_t key, OrrTask task) {
 
 typedef struct ShaderTask {
     OrrBackground *background;
+    OrrPrograms *programs;
     uint64_t key;
+    uint64_t user, vetting_key; /* The hash of a user's shader, or 0. */
+    OrrVetting verdict;
     OrrText sources[2];
     OrrGpuWarmUp *warm_up;
 } ShaderTask;
 
 static void compile(void *user) {
-    const ShaderTask *task = user;
+    ShaderTask *task = user;
     OrrBackground *background = task->background;
+    const char *sources[] = {task->sources[0].data, task->sources[1].data};
+    if (task->user && background->refused != task->user)
+        task->verdict = orr_vet_shader(task->vetting_key, sources, task->warm_up);
+    if (task->user && task->verdict != ORR_VETTED) {
+        background->refused = task->user;
+        return;
+    }
     OrrError ignored;
     if (!background->has_tried_gpu && (background->surface = orr_surface_open_headless(&ignored)))
         background->gpu = orr_gpu_create(orr_surface_gl_loader(background->surface), &ignored);
     background->has_tried_gpu = true;
-    if (!background->gpu)
-        return;
-    double start = orr_clock_now();
-    OrrGpuProgramDesc desc = {{task->sources[0].data, task->sources[1].data}, true};
-    OrrGpuProgram *program = orr_gpu_program_create(background->gpu, &desc, &(OrrGpuBuildLog){0});
-    if (program)
-        orr_gpu_warm_up(background->gpu, task->warm_up, program);
-    orr_gpu_program_destroy(background->gpu, program);
-    if (orr_clock_now() - start > slow_seconds)
-        orr_clock_sleep(write_seconds);
+    if (background->gpu)
+        orr_gpu_warm_up(background->gpu, sources, task->warm_up);
 }
 
 static void finish_shader(void *user, ORR_UNUSED bool has_run) {
     ShaderTask *task = user;
     *orr_map_at(&task->background->states, task->key) = READY;
+    if (task->verdict)
+        orr_programs_note_verdict(task->programs, task->user, task->vetting_key, task->verdict);
     orr_text_free(&task->sources[0]);
     orr_text_free(&task->sources[1]);
     free(task->warm_up);
@@ -59,6 +59,7 @@ static void finish_shader(void *user, ORR_UNUSED bool has_run) {
 
 /* What the driver has in its cache is ready this soon, and a hitch is better than a blink. */
 static void wait_briefly(OrrBackground *background, uint64_t key) {
+    const double slow_seconds = 0.06;
     double start = orr_clock_now();
     if (start < background->impatient_until)
         return;
@@ -72,7 +73,7 @@ static void wait_briefly(OrrBackground *background, uint64_t key) {
     }
 }
 
-bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *programs,
+bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
                                const OrrVariant *variant, const OrrGlsl *user,
                                const OrrGpuDraw *draw, OrrPatience patience) {
     uint64_t key = orr_hash_mix(orr_variant_key(variant),
@@ -82,12 +83,17 @@ bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *pro
     uint64_t state = orr_map_get(&background->states, key);
     if (state == UNKNOWN && patience == ORR_ASKS) {
         ShaderTask *task = orr_alloc(1, sizeof *task);
-        *task =
-            (ShaderTask){background, key, .warm_up = orr_gpu_warm_up_create(programs->gpu, draw)};
-        if (orr_programs_write_sources(programs, variant, user, task->sources))
+        *task = (ShaderTask){background, programs, key, user ? user->hash : 0,
+                             .warm_up = orr_gpu_warm_up_create(programs->gpu, draw)};
+        if (orr_programs_write_sources(programs, variant, user, task->sources)) {
+            if (user)
+                task->vetting_key =
+                    orr_vetting_key(orr_gpu_info(programs->gpu)->name,
+                                    (const char *[]){task->sources[0].data, task->sources[1].data});
             begin(background, key, (OrrTask){compile, finish_shader, task});
-        else /* The caller will find the fault soon enough. */
+        } else { /* The caller will find the fault soon enough. */
             finish_shader(task, false);
+        }
         wait_briefly(background, key);
         state = orr_map_get(&background->states, key);
     }

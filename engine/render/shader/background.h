@@ -15,6 +15,7 @@ typedef struct OrrBackground {
     struct OrrSurface *surface;
     OrrGpu *gpu;
     bool has_tried_gpu;
+    uint64_t refused; /* The last user's shader to fail vetting, whose other variants would too. */
 } OrrBackground;
 
 typedef enum OrrPatience {
@@ -24,7 +25,7 @@ typedef enum OrrPatience {
 } OrrPatience;
 
 /* Whether a draw in the present pass would be quick with this variant. `user` may be NULL. */
-bool orr_background_has_shader(OrrBackground *background, const OrrPrograms *programs,
+bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
                                const OrrVariant *variant, const OrrGlsl *user,
                                const OrrGpuDraw *draw, OrrPatience patience);
 /* Begins the level after `last`, unless that has been begun. False if there is no worker for it. */

@@ -17,6 +17,8 @@ typedef struct Build {
     const OrrVariant *variant;
     const OrrGlsl *user; /* Or NULL. */
     bool *is_renamed;
+    OrrPrograms *programs;
+    const OrrGpuDraw *draw;
 } Build;
 
 static bool load_stage(const Build *build, OrrGpuStage stage, const char *preamble,
@@ -85,10 +87,33 @@ static bool load_sources(const Build *build, OrrShaderSource sources[2], OrrErro
     return ok;
 }
 
+void orr_programs_note_verdict(OrrPrograms *programs, uint64_t user, uint64_t key,
+                               OrrVetting verdict) {
+    *orr_map_at(&programs->verdicts, verdict == ORR_VETTED ? key : user) = verdict;
+}
+
+static bool vet(const Build *build, const OrrShaderSource loaded[2], OrrError *err) {
+    const char *sources[] = {loaded[0].text.data, loaded[1].text.data};
+    uint64_t key = orr_vetting_key(orr_gpu_info(build->gpu)->name, sources);
+    const OrrMap *known = &build->programs->verdicts;
+    OrrVetting verdict =
+        (OrrVetting)ORR_MAX(orr_map_get(known, key), orr_map_get(known, build->user->hash));
+    if (verdict == ORR_NOT_VETTED) {
+        OrrGpuWarmUp *warm_up =
+            build->draw ? orr_gpu_warm_up_create(build->gpu, build->draw) : NULL;
+        verdict = orr_vet_shader(key, sources, warm_up);
+        orr_programs_note_verdict(build->programs, build->user->hash, key, verdict);
+        free(warm_up);
+    }
+    if (verdict != ORR_VETTED)
+        orr_vetting_explain(verdict, build->user->files.items[0].name, err);
+    return verdict == ORR_VETTED;
+}
+
 static OrrGpuProgram *compile(const Build *build, OrrError *err) {
     OrrShaderSource sources[2] = {0};
     OrrGpuProgram *program = NULL;
-    if (load_sources(build, sources, err)) {
+    if (load_sources(build, sources, err) && (!build->user || vet(build, sources, err))) {
         OrrGpuBuildLog log;
         OrrGpuProgramDesc desc = {{sources[0].text.data, sources[1].text.data}, build->user};
         program = orr_gpu_program_create(build->gpu, &desc, &log);
@@ -141,10 +166,11 @@ const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *v
     return program;
 }
 
-OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
-                                       const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],
-                                       OrrError *err) {
-    return compile(&(Build){programs->gpu, &programs->files, variant, glsl, is_renamed}, err);
+OrrGpuProgram *orr_programs_build_user(OrrPrograms *programs, const OrrVariant *variant,
+                                       const OrrGlsl *glsl, const OrrGpuDraw *draw,
+                                       bool is_renamed[ORR_MAX_UNIFORMS], OrrError *err) {
+    return compile(
+        &(Build){programs->gpu, &programs->files, variant, glsl, is_renamed, programs, draw}, err);
 }
 
 bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_changed,
@@ -178,6 +204,7 @@ void orr_programs_free(OrrPrograms *programs) {
         orr_gpu_program_destroy(programs->gpu, programs->list.items[i].program);
     free(programs->list.items);
     orr_map_free(&programs->by_variant);
+    orr_map_free(&programs->verdicts);
     orr_shader_files_free(&programs->files);
     orr_shader_files_free(&programs->first_files);
 }

@@ -7,6 +7,7 @@
 #include "gpu/gpu.h"
 #include "render/shader/defines.h"
 #include "render/shader/files.h"
+#include "render/shader/vetting.h"
 
 /* `name` is a path in shaders/, to which .frag and .vert are added. With no .vert, it covers the
  * viewport. */
@@ -29,6 +30,7 @@ typedef struct OrrPrograms {
     })
     list;
     OrrMap by_variant; /* A place in the list, from 1. */
+    OrrMap verdicts;   /* A pass by its vetting key; a failure by the hash of the user's shader. */
 } OrrPrograms;
 
 /* Takes the shaders that are in the folder now, if they differ, and builds every program again. If
@@ -38,10 +40,12 @@ bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_ch
 /* An error in a shader names its file and line, fails the GPU's work, and gives NULL. */
 const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant);
 /* A program with a user's shader, which the caller owns, or NULL. `is_renamed` says which of its
- * uniforms have been given ORR_USER_PREFIX. */
-OrrGpuProgram *orr_programs_build_user(const OrrPrograms *programs, const OrrVariant *variant,
-                                       const OrrGlsl *glsl, bool is_renamed[ORR_MAX_UNIFORMS],
-                                       OrrError *err);
+ * uniforms have been given ORR_USER_PREFIX. It is vetted for `draw`, which may be NULL. */
+OrrGpuProgram *orr_programs_build_user(OrrPrograms *programs, const OrrVariant *variant,
+                                       const OrrGlsl *glsl, const OrrGpuDraw *draw,
+                                       bool is_renamed[ORR_MAX_UNIFORMS], OrrError *err);
+void orr_programs_note_verdict(OrrPrograms *programs, uint64_t user, uint64_t key,
+                               OrrVetting verdict);
 /* What either would compile, by stage. `user` may be NULL. False if the files are at fault. */
 bool orr_programs_write_sources(const OrrPrograms *programs, const OrrVariant *variant,
                                 const OrrGlsl *user, OrrText out[2]);

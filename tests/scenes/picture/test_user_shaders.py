@@ -248,6 +248,34 @@ def test_a_save_of_the_uniform_that_made_a_loop_endless_brings_the_shader_back(s
     assert read_png(scene.folder / "s.png")[190, 190].tolist() == [255, 0, 0, 255]
 
 
+def doubling(first, each, last):
+    return "\n".join([first, *(each.format(i + 1, i) for i in range(30)), last])
+
+
+EXPLOSIVE = {
+    "functions": doubling("float f0(float x) { return sin(x); }",
+                          "float f{0}(float x) {{ return f{1}(x) + f{1}(x + 1.0); }}",
+                          "void surface(inout Surface s) { s.color.r = f30(s.uv.x); }"),
+    "macros": doubling("#define M0 s.color.r += sin(s.color.r);", "#define M{0} M{1} M{1}",
+                       "void surface(inout Surface s) { M30 }"),
+}
+OVER_THE_LIMIT = r"own.glsl:1: compiling it is over the limit of (2048 MB|30 s)"
+
+
+def test_a_shader_that_would_take_hours_to_compile_gives_way_to_the_plain_material(scene):
+    picture = scene.render(WALL, size=(480, 360), files={"own.glsl": EXPLOSIVE["functions"]},
+                           error=OVER_THE_LIMIT)
+    assert picture.centre == (0, 0, 255, 255)
+
+
+def test_a_save_that_would_take_hours_to_compile_keeps_the_last_shader(scene):
+    s = Session(scene, WALL, FILES, args=("--headless", "--size", "360x360"))
+    s.do(":screenshot s.png")
+    (scene.folder / "own.glsl").write_text(EXPLOSIVE["macros"])
+    assert re.search(OVER_THE_LIMIT, s.try_lines(":reload", ":screenshot s.png")[1])
+    assert read_png(scene.folder / "s.png")[350, 350].tolist() == [255, 0, 0, 255]
+
+
 def test_a_large_integer_default_is_exact(scene):
     picture = scene.render(WALL, files={"own.glsl": """
         uniform int seed = 123456789;
