@@ -17,6 +17,13 @@ static char *read_disk(const char *path) {
     return is_text ? (char *)text.data : orr_strdup("");
 }
 
+bool orr_edits_is_on_disk(const char *path, const char *text) {
+    char *disk = read_disk(path);
+    bool is_same = strcmp(disk, text) == 0;
+    free(disk);
+    return is_same;
+}
+
 /* It takes the revision. */
 static void set_saved(OrrEngine *engine, OrrEditedFile *file, OrrRevision saved) {
     OrrAssets *assets = engine->simulation->assets;
@@ -96,9 +103,9 @@ static void take_in(OrrEngine *engine, OrrEditedFile *file, const char *text) {
 }
 
 void orr_edits_notice_disk(OrrEngine *engine) {
-    OrrEdits *edits = engine->edits;
-    if (!edits)
+    if (!engine->edits && !orr_edits_have_overrides(engine))
         return;
+    OrrEdits *edits = orr_edits_of(engine);
     orr_edits_clear_scratch(edits);
     orr_edits_hold_running(engine);
     orr_edits_pin_overrides(engine);

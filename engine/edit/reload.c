@@ -1,6 +1,7 @@
 /* Keeps overrides on their entities through a reload. A path such as "crate#2" leads to another
- * entity once a script or a template makes one more before it. So an override with unsaved edits is
- * *pinned* to its entity's handle for the reload, and its path is mended afterwards. */
+ * entity once a script or a template makes one more before it. So an override is *pinned* to its
+ * entity's handle for the reload, and its path is mended afterwards. A saved one is not if the
+ * scene file has changed too, since its paths may then be meant for the new script. */
 #include "core/hash.h"
 #include "edit/state.h"
 #include "world/hierarchy.h"
@@ -8,6 +9,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { SAVED_ONES }; /* In place of a path's hash: whether the saved overrides are pinned too. */
 
 /* NULL if the scene has none that can be edited. */
 static const OrrDocument *scene_document(const OrrEngine *engine, OrrEntity scene) {
@@ -33,6 +36,16 @@ static uint64_t find_pin(const OrrMap *pins, OrrEntity scene, const char *path) 
     return orr_map_get(pins, orr_hash_mix(orr_hash_string(0, path), orr_entity_bits(scene)));
 }
 
+bool orr_edits_have_overrides(const OrrEngine *engine) {
+    size_t count = 0;
+    OrrEntity scene;
+    ORR_EACH_SCENE(scene, engine) {
+        if (!count && scene_document(engine, scene))
+            orr_scripts_targets(engine->simulation->scripts, scene, &count);
+    }
+    return count;
+}
+
 void orr_edits_unpin_overrides(OrrEngine *engine) {
     size_t count;
     OrrEntity scene;
@@ -40,7 +53,7 @@ void orr_edits_unpin_overrides(OrrEngine *engine) {
         OrrOverrideTarget *targets =
             orr_scripts_targets(engine->simulation->scripts, scene, &count);
         for (size_t i = 0; i < count; i++)
-            targets[i].is_pinned = false;
+            targets[i].is_pinned = targets[i].is_pinned_among_namesakes = false;
     }
     orr_map_clear(&engine->edits->pinned);
     orr_map_clear(&engine->edits->pinned_places);
@@ -81,17 +94,26 @@ static void pin_scene(OrrEngine *engine, OrrEntity scene) {
     const OrrEditedFile *file = unsaved_file(engine, document);
     size_t count, i = 0;
     OrrOverrideTarget *target = orr_scripts_targets(engine->simulation->scripts, scene, &count);
+    bool pins_saved =
+        document && count &&
+        orr_edits_is_on_disk(document->path, file ? file->saved.text : document->text);
+    if (pins_saved)
+        *pin_of(&engine->edits->pinned, scene, SAVED_ONES) = true;
     const char *path;
     json_t *override;
-    json_object_foreach(file ? json_object_get(document->json.root, "overrides") : NULL, path,
-                        override) {
+    json_object_foreach(file || pins_saved ? json_object_get(document->json.root, "overrides")
+                                           : NULL,
+                        path, override) {
         if (i++ == count)
             break;
-        target->is_pinned = target->entity.index && !strchr(path, '@') &&
-                            !json_equal(override, json_object_get(file->saved_overrides, path));
-        if (target->is_pinned)
+        bool can_be = target->entity.index && !strchr(path, '@');
+        target->is_pinned =
+            can_be && file && !json_equal(override, json_object_get(file->saved_overrides, path));
+        target->is_pinned_among_namesakes = can_be && pins_saved;
+        bool is_followed = target->is_pinned || target->is_pinned_among_namesakes;
+        if (is_followed)
             *pin_of(&engine->edits->pinned, scene, target->key) = orr_entity_bits(target->entity);
-        if (target->is_pinned && json_is_true(json_object_get(override, "removed")))
+        if (is_followed && json_is_true(json_object_get(override, "removed")))
             *pin_of(&engine->edits->pinned_places, scene, target->key) = hash_place(
                 orr_scripts_base_world(engine->simulation->scripts, scene), target->entity);
         target++;
@@ -165,7 +187,7 @@ static OrrEntity find_removed(const OrrWorld *base, OrrEntity namesake, uint64_t
 }
 
 /* An edit whose entity has gone must not pass to a namesake, so it is put under a path that leads
- * nowhere. What the saved file has under the old path stays there. */
+ * nowhere. What a changed file has under the old path stays there. */
 static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_t *strays) {
     OrrEngine *engine = change->place.engine;
     const OrrWorld *base = orr_place_base(&change->place);
@@ -186,8 +208,9 @@ static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_
         orr_text_printf(&aside, "%s (gone)", path);
         orr_json_add_merging(strays, found ? found : aside.data, override = json_incref(override));
         json_object_set_new(overrides, path, json_object());
-        json_object_update_new(json_object_get(overrides, path),
-                               json_deep_copy(json_object_get(file->saved_overrides, path)));
+        if (file && !*pin_of(&engine->edits->pinned, change->place.from.scene, SAVED_ONES))
+            json_object_update_new(json_object_get(overrides, path),
+                                   json_deep_copy(json_object_get(file->saved_overrides, path)));
         if (!found)
             orr_log(
                 &engine->simulation->log, ORR_LOG_WARNING,
@@ -226,10 +249,10 @@ static void mend_paths(OrrEngine *engine, OrrEntity scene, const OrrDocument *do
     OrrChange change;
     OrrError err;
     if (orr_change_begin(&change, engine, (OrrSubject){.level = scene}, &err)) {
-        if (file) {
+        if (engine->edits)
             move_stray_edits(&change, file, strays);
+        if (file)
             follow_references(&change);
-        }
         const char *name = orr_roots_short_name(&engine->simulation->roots, document->path);
         orr_change_keep_paths_true(&change, orr_json_object_at(renames, name));
         orr_json_drop_if_empty(renames, name);
@@ -242,8 +265,8 @@ static void mend_paths(OrrEngine *engine, OrrEntity scene, const OrrDocument *do
                                         : NULL) &&
             !file)
             orr_log(&engine->simulation->log, ORR_LOG_WARNING,
-                    "orrery: warning: a line that makes an edited entity has changed; save the "
-                    "scene, so that its overrides find it next time");
+                    "orrery: warning: the path of an edited entity has changed; save the scene, "
+                    "so that its overrides find it next time");
     }
     orr_change_end(&change, true);
     json_decref(strays);

@@ -147,11 +147,13 @@ void orr_rescue_update(const OrrEngine *engine, OrrEditedFile *file);
 
 void orr_edits_pin_overrides(OrrEngine *engine);
 void orr_edits_unpin_overrides(OrrEngine *engine);
+bool orr_edits_have_overrides(const OrrEngine *engine);
 /* Call once the scene file's draft may have been merged with the disk. */
 void orr_edits_pin_merged_overrides(OrrEngine *engine);
 
 /* disk.c */
 
+bool orr_edits_is_on_disk(const char *path, const char *text);
 /* Fails if a file with unsaved edits has changed on disk. */
 bool orr_edits_check_disk(OrrEngine *engine, OrrError *err);
 /* Whether the draft's edits clash with what the disk has done since the fork. */

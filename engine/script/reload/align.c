@@ -1,5 +1,7 @@
 #include "script/reload/align.h"
+#include "core/hash.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 OrrSequence orr_sequence_make(const OrrReload *reload, size_t count) {
@@ -65,4 +67,46 @@ void orr_align_in_gaps(OrrSequence a, OrrSequence b) {
     for (size_t i = 0, j = 0; i < a.count; i++)
         if (a.partners[i] || (j < b.count && pair(a, b, i, j)))
             j = a.partners[i];
+}
+
+/* Of `to` less `from`, to about a millimetre. */
+static uint64_t hash_offset(const float *from, const float *to) {
+    const double off_grid = 0.123; /* So that round numbers are far from where it is rounded. */
+    uint64_t hash = 0;
+    for (int i = 0; i < 3; i++) {
+        double steps = floor(((double)to[i] - from[i]) * 1000 + 0.5 + off_grid);
+        hash = orr_hash_bytes(hash, &steps, sizeof steps);
+    }
+    return hash | 1;
+}
+
+void orr_align_by_shift(OrrReload *reload, OrrPoints a, OrrPoints b) {
+    enum { MOST_VOTES = 100000, LEAST_VOTERS = 4 };
+    size_t voters =
+        ORR_MIN(a.sequence.count, ORR_MAX(MOST_VOTES / (b.sequence.count + 1), LEAST_VOTERS));
+    const float *from = NULL, *to = NULL;
+    uint64_t most = 0;
+    float shortest = 0;
+    orr_map_clear(&reload->maps[1]);
+    for (size_t i = 0; i < voters; i++) {
+        const float *x = a.items[i * (a.sequence.count - 1) / ORR_MAX(voters - 1, 1)];
+        for (size_t j = 0; j < b.sequence.count; j++) {
+            const float *y = b.items[j];
+            uint64_t votes = ++*orr_map_at(&reload->maps[1], hash_offset(x, y));
+            float length = fabsf(y[0] - x[0]) + fabsf(y[1] - x[1]) + fabsf(y[2] - x[2]);
+            if (votes > most || (votes == most && length < shortest)) {
+                most = votes;
+                shortest = length;
+                from = x;
+                to = y;
+            }
+        }
+    }
+    if (most < 2 || 2 * most <= ORR_MIN(voters, b.sequence.count))
+        return;
+    for (size_t i = 0; i < a.sequence.count; i++)
+        a.sequence.keys[i] = hash_offset(from, a.items[i]);
+    for (size_t i = 0; i < b.sequence.count; i++)
+        b.sequence.keys[i] = hash_offset(to, b.items[i]);
+    orr_align_by_key(reload, a.sequence, b.sequence, false);
 }

@@ -18,3 +18,12 @@ size_t orr_align_by_place(OrrSequence a, OrrSequence b);
 size_t orr_align_by_key(const OrrReload *reload, OrrSequence a, OrrSequence b, bool if_alone);
 /* Those that follow a pair, or the start. */
 void orr_align_in_gaps(OrrSequence a, OrrSequence b);
+
+typedef struct OrrPoints {
+    const float **items;
+    OrrSequence sequence;
+} OrrPoints;
+
+/* Those that one translation takes from `a` to `b`, if it so pairs most of the fewer. It makes the
+ * keys itself. Of translations that pair as many, it takes the shortest. */
+void orr_align_by_shift(OrrReload *reload, OrrPoints a, OrrPoints b);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static OrrTokens read_tokens(const OrrAsset *source) {
+OrrTokens orr_tokens_read(const OrrAsset *source) {
     const char *text = (const char *)source->bytes.data;
     OrrLexer lexer = {text + (text[0] == '#' ? strcspn(text, "\n") : 0), text + source->bytes.size,
                       1};
@@ -37,7 +37,7 @@ void orr_reload_read_scripts(OrrReload *reload) {
             edit->file,
             {old, new},
             orr_lines_follow((const char *)old->bytes.data, (const char *)new->bytes.data),
-            {read_tokens(old), read_tokens(new)}};
+            {orr_tokens_read(old), orr_tokens_read(new)}};
         script.has_new_code = differ(&script.tokens[ORR_OLD], &script.tokens[ORR_NEW]);
         ORR_PUSH(reload->scripts, script);
     }

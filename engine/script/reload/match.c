@@ -4,7 +4,7 @@
  * entity's script made is matched after that entity, and only within it. */
 #include "core/hash.h"
 #include "core/map.h"
-#include "script/reload/reload.h"
+#include "script/reload/align.h"
 #include "script/stage/timers.h"
 #include "script/trace/shallow_copy.h"
 
@@ -18,11 +18,13 @@ enum {
     BY_ANY_NAME = 1 << 6,
     BY_CONTENTS = 1 << 7,
     BY_PLACE = 1 << 8,
+    BY_SHIFTED_PLACE = 1 << 9, /* Where many have been moved alike, and some added or removed. */
 };
 
 static const unsigned rules[] = {
     BY_MAKER | BY_ANY_NAME | BY_CHAIN | BY_CONTENTS,
     BY_MAKER | BY_ANY_NAME | BY_CHAIN | BY_PLACE,
+    BY_MAKER | BY_ANY_NAME | BY_CHAIN | BY_SHIFTED_PLACE,
     BY_MAKER | BY_NAME | BY_CHAIN,
     BY_MAKER | BY_NAME | BY_CONTENTS,
     BY_MAKER | BY_NAME | BY_PLACE,
@@ -230,6 +232,57 @@ static void apply(Matching *matching, unsigned rule) {
     }
 }
 
+/* The waiting entities of one key. `entries` gets theirs. */
+static OrrPoints gather_points(const Matching *matching, const Side *side, unsigned rule,
+                               uint64_t key, uint32_t **entries) {
+    const OrrComparison *comparison = matching->comparison;
+    const OrrWorld *world = side == &matching->old ? comparison->old.world : comparison->new.world;
+    size_t most = side->waiting_count;
+    OrrPoints points = {orr_reload_alloc(comparison->reload, most, sizeof *points.items),
+                        orr_sequence_make(comparison->reload, most)};
+    *entries = orr_reload_alloc(comparison->reload, most, sizeof **entries);
+    points.sequence.count = 0;
+    for (size_t i = 0; i < most; i++) {
+        OrrEntity entity = side->stage->journal.items[side->waiting[i]].entity;
+        if (key_of(side, side->waiting[i], rule) == key && orr_entity_is_alive(world, entity)) {
+            (*entries)[points.sequence.count] = side->waiting[i];
+            points.items[points.sequence.count++] = world->locals[entity.index].position;
+        }
+    }
+    return points;
+}
+
+static void apply_shifts(Matching *matching, unsigned rule) {
+    enum { MOST_KEYS = 16 };
+    Side *old = &matching->old, *new = &matching->new;
+    orr_map_clear(&matching->groups);
+    orr_map_clear(&matching->new_counts);
+    for (size_t i = 0; i < old->waiting_count; i++)
+        ++*orr_map_at(&matching->groups, key_of(old, old->waiting[i], rule));
+    for (size_t i = 0; i < new->waiting_count; i++)
+        ++*orr_map_at(&matching->new_counts, key_of(new, new->waiting[i], rule));
+    for (size_t i = 0, keys = 0;
+         matching->kind == ORR_MADE_ENTITY && i < new->waiting_count &&keys < MOST_KEYS; i++) {
+        uint64_t key = key_of(new, new->waiting[i], rule);
+        uint64_t had = orr_map_get(&matching->groups, key),
+                 *has = orr_map_at(&matching->new_counts, key);
+        if (!key || had < 2 || *has < 2 || had == *has)
+            continue;
+        *has = 0;
+        keys++;
+        uint32_t *from, *to;
+        OrrPoints before = gather_points(matching, old, rule, key, &from);
+        OrrPoints after = gather_points(matching, new, rule, key, &to);
+        orr_align_by_shift(matching->comparison->reload, before, after);
+        for (size_t j = 0, partner; j < after.sequence.count; j++) {
+            if ((partner = after.sequence.partners[j])) {
+                new->partners[to[j]] = from[partner - 1] + 1;
+                old->partners[from[partner - 1]] = to[j] + 1;
+            }
+        }
+    }
+}
+
 /* Whether the same lines made the same things in the same order, as after most edits, and no two
  * can have changed places. */
 static bool is_in_step(const Matching *matching) {
@@ -259,7 +312,7 @@ static void apply_rules(Matching *matching, uint32_t deepest) {
         gather(matching, &matching->old, level, true);
         gather(matching, &matching->new, level, false);
         for (size_t i = 0; i < ORR_COUNT(rules); i++)
-            apply(matching, rules[i]);
+            (rules[i] & BY_SHIFTED_PLACE ? apply_shifts : apply)(matching, rules[i]);
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/map.h"
 #include "reflect/field.h"
 #include "scene/components/editor_hints.h"
+#include "script/reload/counts.h"
 #include "script/reload/renames.h"
 #include "script/stage/external.h"
 #include "script/stage/instances.h"
@@ -154,6 +155,7 @@ void orr_reload_merge_entities(const OrrComparison *comparison, int touched) {
     const OrrStage *stage = comparison->new.stage;
     OrrWorldMerge merge = worlds_of(comparison);
     OrrError err;
+    orr_counts_take(comparison);
     EACH_MADE(made, stage, ORR_MADE_ENTITY) {
         if (made->is_kept)
             merge_or_make(comparison, &merge, made);
@@ -287,6 +289,8 @@ static uint32_t merge_instance(const OrrComparison *comparison, OrrPairing *pair
         lua_pushvalue(L, running_self);
         lua_pushvalue(L, self);
         orr_rename_own_keys(pairing, made->maker.file, !made->is_level);
+        if (made->is_level)
+            orr_pair_scope_moves(pairing, made->maker.file);
         orr_pairing_add(pairing);
     } else if (orr_entity_is_alive(running->world, made->maker.entity) &&
                !orr_instance_find(running->stage, made->maker)) {
@@ -455,6 +459,8 @@ static void merge_files(const OrrComparison *comparison, OrrPairing *pairing) {
             lua_rawgeti(L, file + 1, parts[i]);
             orr_rename_own_keys(pairing, (OrrAssetId)lua_tointeger(L, file),
                                 parts[i] != ORR_FILE_GLOBALS);
+            if (parts[i] == ORR_FILE_GLOBALS)
+                orr_pair_scope_moves(pairing, (OrrAssetId)lua_tointeger(L, file));
             orr_pairing_add(pairing);
         }
         orr_table_put(L, running, file, file + 1);

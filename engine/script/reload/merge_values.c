@@ -1,5 +1,6 @@
 /* Gives running Lua objects what differs between their two definitions. */
 #include "script/bind/bridge.h"
+#include "script/reload/counts.h"
 #include "script/reload/pairing.h"
 #include "script/sandbox/library.h"
 #include "script/trace/shallow_copy.h"
@@ -22,6 +23,10 @@ static void share_variables(const OrrPairing *pairing) {
             lua_rawgeti(L, pair, 2);
             int old_index = (int)lua_tointeger(L, -1);
             lua_upvaluejoin(L, function, i, pair + 1, old_index);
+            if (lua_rawgeti(L, pair, 3) != LUA_TNIL) /* Another function has listed it. */
+                continue;
+            lua_pushboolean(L, true);
+            lua_rawseti(L, pair, 3);
             lua_pushvalue(L, function);
             lua_rawseti(L, list, ++count);
             lua_pushinteger(L, i);
@@ -45,6 +50,9 @@ static void merge_variables(OrrReload *reload, int list) {
         if (orr_same_value(L, -1, -2))
             continue;
         bool is_function = lua_isfunction(L, -1);
+        lua_getupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
+        lua_pushvalue(L, top + 4);
+        orr_counts_carry_over(reload, top + 3, top + 5, false);
         const char *name = lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         if (!is_function)
             orr_summary_note(&reload->summary, ORR_CHANGED, name);
@@ -99,6 +107,9 @@ static bool merge_key(const OrrTableMerge *merge, int key) {
         return false;
     }
     orr_table_get(L, merge->running, key);
+    lua_pushvalue(L, new);
+    orr_counts_carry_over(merge->reload, old, new + 1, merge->may_be_early);
+    lua_replace(L, new);
     orr_table_put(L, merge->running, key, new);
     if (orr_same_value(L, -1, new) || lua_isfunction(L, old) || lua_isfunction(L, new))
         return false;

@@ -235,6 +235,15 @@ static void pair_variables(OrrPairing *pairing, Variable old, Variable new) {
     orr_pairing_offer(pairing);
 }
 
+void orr_pairing_add_variable(OrrPairing *pairing, int old, int old_index, int new, int new_index) {
+    int top = lua_gettop(pairing->reload->L);
+    orr_pairing_push_copy(pairing, ORR_OLD, old);
+    orr_pairing_push_copy(pairing, ORR_NEW, new);
+    pair_variables(pairing, (Variable){old, top + 1, old_index},
+                   (Variable){new, top + 2, new_index});
+    lua_settop(pairing->reload->L, top);
+}
+
 static const char *variable_name(lua_State *L, int function, int index) {
     const char *name = lua_getupvalue(L, function, index);
     lua_pop(L, name ? 1 : 0);

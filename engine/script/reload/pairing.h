@@ -3,6 +3,7 @@
  *   pairing.c       by the paths that lead to them
  *   pair_items.c    the items of lists and sets
  *   renames.h       variables and fields that have only another name
+ *   scope_moves.c   variables that have become global, or local
  *   replace.c       putting each in the other's place
  *   merge_values.c  giving the running ones what differs
  *   merge_lists.c   the same for lists */
@@ -32,6 +33,8 @@ void orr_pairing_begin(OrrPairing *pairing);
 void orr_pairing_add(OrrPairing *pairing);
 /* The same for two that one path leads to, and that may yet be different things. */
 void orr_pairing_offer(OrrPairing *pairing);
+/* Pairs a variable of an old function with one of a new. */
+void orr_pairing_add_variable(OrrPairing *pairing, int old, int old_index, int new, int new_index);
 /* Offers what is in two copies of one running table. */
 void orr_pairing_offer_contents(OrrPairing *pairing, int running, int old, int new);
 /* Pairs all that follows from those. */
@@ -42,6 +45,9 @@ int orr_pairing_push_copy(const OrrPairing *pairing, int side, int object);
 /* Pairs the tables that two copies hold as a list or a set would. */
 void orr_pair_items(OrrPairing *pairing, int old, int new);
 bool orr_item_has_entity(const OrrPairing *pairing, int side, int item);
+
+/* Call with a file's running globals below its new ones, on top, before they are paired. */
+void orr_pair_scope_moves(OrrPairing *pairing, OrrAssetId file);
 
 /* Replaces the objects that have replacements, in all that can be reached from the top `count`
  * values, which it pops. */

@@ -7,6 +7,7 @@
  *   match.c           which entities and timers of two journals are the same ones
  *   pairing.h         which Lua objects of two definitions are the same ones, and merging them
  *   merge_stage.c     merging entities, settings, files, instances and timers
+ *   counts.h          numbers that count entities
  *   late.h            the same for set-ups that ran after the scene's
  *   closures.c        giving new code to the functions that no set-up made
  *   summary.h         saying what happened
@@ -36,6 +37,11 @@ typedef struct OrrReload {
     ORR_ARRAY(OrrEditedScript) scripts;
     ORR_ARRAY(struct OrrRename) renames;
     OrrSummary summary;
+    struct OrrEntityCount { /* Of those with one label, where the definitions differ in them. */
+        uint64_t label;
+        int64_t gained, gone, removed_when_gone;
+    } counts[16];
+    size_t count_total;
     OrrMap maps[3]; /* Scratch, here so that an error frees them. */
     struct {
         const OrrLuaProto *proto;
@@ -105,6 +111,7 @@ void orr_reload_free_scripts(OrrReload *reload);
 const OrrEditedScript *orr_reload_script(const OrrReload *reload, OrrAssetId file); /* Or NULL. */
 /* Where a line of the old text of a file is in the new; 0 if it is gone. */
 uint32_t orr_reload_follow(const OrrReload *reload, OrrCallSite site);
+OrrTokens orr_tokens_read(const OrrAsset *source); /* The caller frees them. */
 /* The first token that is on the line or after it. */
 const OrrToken *orr_tokens_at_line(const OrrTokens *tokens, uint32_t line);
 /* Whether the two functions differ in their code, which comments and layout are no part of. */

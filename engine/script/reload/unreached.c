@@ -2,10 +2,14 @@
 #include "core/hash.h"
 #include "scene/components/editor_hints.h"
 #include "script/reload/reload.h"
+#include "script/stage/files.h"
 #include "script/stage/levels.h"
 #include "script/trace/birthplaces.h"
 #include "script/vm/sources.h"
 #include "world/hierarchy.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { MOST_WARNINGS = 4 };
 
@@ -88,9 +92,76 @@ static struct OrrBirthCall follow(const OrrEditedScript *script, struct OrrBirth
                                                        : first + call.last_line - call.first_line};
 }
 
-/* Whether the code around the call has been edited, or a value of the top level that it names. */
+/* Of what the module assigns to a key, in its constructors or at its margin. */
+static uint64_t hash_values(const OrrEditedScript *module, int side, const OrrToken *key) {
+    uint64_t hash = 0;
+    int depth = 0;
+    for (const OrrToken *at = module->tokens[side].items; at->kind != ORR_TOKEN_END; at++) {
+        depth += orr_token_is(at, "{") - orr_token_is(at, "}");
+        if (at->length != key->length || memcmp(at->text, key->text, key->length) != 0 ||
+            !orr_token_is(at + 1, "=") || orr_token_is(at + 2, "function") ||
+            (!depth && indent_of(at, module->versions[side])))
+            continue;
+        Range value = {at, at + 2};
+        for (int inner = 0;
+             value.end->kind != ORR_TOKEN_END &&
+             (inner || (value.end->line == at->line && !orr_token_is(value.end, ", }")));
+             value.end++)
+            inner += orr_token_is(value.end, "( {") - orr_token_is(value.end, ") }");
+        hash = orr_hash_mix(hash, hash_range(value));
+    }
+    return hash;
+}
+
+static bool is_required_by(const OrrTokens *tokens, const OrrEditedScript *module) {
+    char name[256];
+    OrrPath path;
+    for (const OrrToken *at = tokens->items; at->kind != ORR_TOKEN_END; at++) {
+        const OrrToken *given = at + 1 + orr_token_is(at + 1, "(");
+        if (!orr_token_is(at, "require") || given->kind != ORR_TOKEN_STRING || given->length < 2)
+            continue;
+        snprintf(name, sizeof name, "%.*s", (int)given->length - 2, given->text + 1);
+        if (orr_files_module_path(&path, name) &&
+            orr_ends_with(module->versions[ORR_NEW]->name, path.text))
+            return true;
+    }
+    return false;
+}
+
+static bool names_edited_field(const OrrReload *reload, const OrrEditedScript *script,
+                               struct OrrBirthCall call) {
+    Range code = code_around(script, ORR_OLD, call);
+    for (size_t i = 0; i < reload->scripts.count; i++) {
+        const OrrEditedScript *module = &reload->scripts.items[i];
+        if (!module->has_new_code || !is_required_by(&script->tokens[ORR_OLD], module))
+            continue;
+        for (const OrrToken *at = code.first + 1; at < code.end; at++)
+            if (orr_token_is(at - 1, ".") &&
+                hash_values(module, ORR_OLD, at) != hash_values(module, ORR_NEW, at))
+                return true;
+    }
+    return false;
+}
+
+static bool names_edited_module(const OrrReload *reload, struct OrrBirthCall call) {
+    const OrrEditedScript *edited = orr_reload_script(reload, call.file);
+    if (edited)
+        return names_edited_field(reload, edited, call);
+    OrrAsset *source = orr_assets_get(orr_vm(reload->L)->desc.assets, call.file);
+    if (!source || !strstr((const char *)source->bytes.data, "require"))
+        return false;
+    OrrEditedScript script = {call.file, {source}, .tokens = {orr_tokens_read(source)}};
+    bool does = names_edited_field(reload, &script, call);
+    free(script.tokens[ORR_OLD].items);
+    return does;
+}
+
+/* Whether the code around the call has been edited, or a value that it names, of the top level or
+ * of a module. */
 static bool is_edited(const OrrReload *reload, struct OrrBirthCall call) {
     const OrrEditedScript *script = orr_reload_script(reload, call.file);
+    if (call.first_line && names_edited_module(reload, call))
+        return true;
     if (!script || !script->has_new_code || !call.first_line)
         return false;
     Range old = code_around(script, ORR_OLD, call);

@@ -123,10 +123,15 @@ static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *befo
                              const Override *override) {
     uint64_t place = orr_map_get(before, orr_hash_string(0, override->path));
     const OrrOverrideTarget *old = place ? &file_of(job->scripts)->old_targets[place - 1] : NULL;
-    bool is_known = old && (old->is_pinned || strchr(override->path, '@')) &&
-                    !is_removal(override->json) &&
-                    orr_entity_is_alive(job->scripts->world, old->entity);
-    return is_known ? old->entity : orr_paths_find(paths, override->path);
+    bool is_there =
+        old && !is_removal(override->json) && orr_entity_is_alive(job->scripts->world, old->entity);
+    if (is_there && (old->is_pinned || strchr(override->path, '@')))
+        return old->entity;
+    OrrEntity found = orr_paths_find(paths, override->path);
+    return is_there && old->is_pinned_among_namesakes &&
+                   (found.index || strchr(override->path, '#'))
+               ? old->entity
+               : found;
 }
 
 static void resolve(const Job *job, const OrrComponentLoader *loader, const OrrMap *before,

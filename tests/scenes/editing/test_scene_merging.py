@@ -286,3 +286,41 @@ def test_backups_never_replace_each_other(scene):
     backups = [s.bytes(SCENE + suffix).decode() for suffix in (".bak", ".2.bak", ".3.bak")]
     assert backups == versions
     assert json.loads(s.bytes())["entities"] == [{"name": "a", **material(metallic=0.02)}]
+
+
+@pytest.mark.parametrize("is_relaunched", [False, True])
+@pytest.mark.parametrize("before, path, after, x", [
+    ((1, 2, 3), "post#3", (9, 1, 2, 3), ["3.0"]), ((1, 2, 3), "post#3", (2, 3), ["3.0"]),
+    ((1,), "post", (9, 1), ["1.0"]), ((1, 2, 3), "post#2", (1, 3), [])])
+def test_a_saved_override_stays_with_its_entity_among_namesakes(scene, is_relaunched, before, path,
+                                                                after, x):
+    s = Level(scene, cubes(*before))
+    s.do(f":set {path} Material.metallic 1")
+    s.store()
+    s = s.relaunch() if is_relaunched else s
+    scene.write("main.lua", cubes(*after))
+    assert "save the scene" in s.says(":reload")
+    assert s.do(METALLIC_X) == x
+    s.store()
+    again = s.relaunch()
+    assert again.do(METALLIC_X) == x
+
+
+def test_a_saved_removal_stays_with_its_entity_among_namesakes(scene):
+    scene.write("main.scene.json", json.dumps(
+        {"version": 1, "overrides": {"post#2": {"removed": True}}}))
+    s = Level(scene, cubes(1, 2, 3))
+    scene.write("main.lua", cubes(9, 1, 2, 3))
+    s.says(":reload")
+    assert s.do("for _, e in ipairs(FindAll('post')) do print(GetPosition(e).x) end") == [
+        "9.0", "1.0", "3.0"]
+
+
+def test_a_script_and_its_scene_file_that_change_together_mean_what_they_say(scene):
+    s = Level(scene, cubes(1, 2))
+    s.do(":set post#2 Material.metallic 1")
+    s.store()
+    scene.write("main.lua", cubes(9, 1, 2))
+    s.change("main.scene.json", '"metallic"', '"roughness": 0.5, "metallic"')
+    s.do(":reload")
+    assert s.ask(METALLIC_X) == "1.0"

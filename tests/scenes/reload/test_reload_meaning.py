@@ -277,3 +277,82 @@ def test_a_paused_scene_shows_its_edited_hud_and_is_otherwise_as_it_was(scene):
     assert s.ask(":hash") == before
     Session(scene, None, args=args).do(":step 3", ":screenshot cold.png")
     assert (scene.folder / "edited.png").read_bytes() == (scene.folder / "cold.png").read_bytes()
+
+
+COUNTED = """
+    local G = GetSceneScript()
+    local left = 0
+    for _, x in ipairs({ 2, 4, 6 }) do
+      CreateSphere("coin"):SetPosition(x, 0, 0)
+      left, G.left = left + 1, G.left + 1
+    end
+    function Collect() Destroy(Find("coin")) left, G.left = left - 1, G.left - 1 end
+    function Left() return left end
+"""
+
+
+@pytest.mark.parametrize("load", ['lv = LoadScene("level")',
+                                  'After(0.05, function() lv = LoadScene("level") end)'])
+@pytest.mark.parametrize("places, left", [("2, 4, 6, 8", 2), ("1, 2, 4, 6, 8", 3), ("2, 4", 0),
+                                          ("4, 6", 1)])
+def test_a_count_of_entities_gains_and_loses_those_that_a_save_does(scene, load, places, left):
+    s = played(scene, "left = 0 " + load, {"level.lua": COUNTED})
+    s.do("GetScript(lv).Collect() GetScript(lv).Collect()")
+    s.edit("2, 4, 6", places, "level.lua")
+    assert s.ask('left, GetScript(lv).Left(), #FindAll("coin")') == f"{left} {left} {left}"
+
+
+def test_a_number_that_is_typed_beside_a_new_entity_is_taken_as_typed(scene):
+    s = played(scene, 'lives = 3\nCreateCube("coin")\n')
+    s.do("lives = 1")
+    s.save('lives = 4\nCreateCube("coin")\nCreateCube("coin")\n')
+    assert s.ask("lives") == "4"
+
+
+@pytest.mark.parametrize("rows, left", [('"...o.", "o.o.o", "....."', "5,2 4,3"),
+                                        ('"o.o.o.o", "....."', "5,2 7,2"),
+                                        ('"..o.o", "....."', "5,2")])
+def test_entities_that_are_moved_alike_are_matched_though_some_come_or_go(scene, rows, left):
+    s = played(scene, """
+        local map = { "o.o.o", "#####" }
+        for y, row in ipairs(map) do
+          for x in row:gmatch("()o") do CreateSphere("coin"):SetPosition(x, #map - y, 0) end
+        end""")
+    s.do('Destroy(Find("coin")) Destroy(Find("coin"))')
+    s.edit('"o.o.o"', rows)
+    assert sorted(s.do('for _, c in ipairs(FindAll("coin")) do local p = c:GetPosition() '
+                       'print(("%d,%d"):format(p.x, p.y)) end')) == sorted(left.split())
+
+
+SCOPED = """
+    local mode, bag = "menu", { size = 1 }
+    local held
+    CreateCube("held")
+    function Go()
+      mode, held, bag.got = "play", Find("held"), true
+    end
+    function Show() return mode, held and held:GetName(), bag.size, bag.got end
+"""
+
+
+@pytest.mark.parametrize("is_level", [False, True])
+def test_a_variable_that_is_made_global_or_local_keeps_its_value(scene, is_level):
+    name, own = ("level.lua", "GetScript(lv).") if is_level else ("main.lua", "")
+    s = (played(scene, 'After(0.05, function() lv = LoadScene("level") end)', {name: SCOPED})
+         if is_level else played(scene, SCOPED))
+    s.do(own + "Go()")
+    s.save(SCOPED.replace("local held", "held = nil").replace("local ", ""), name)
+    assert s.ask(own + "Show()") == "play held 1 true"
+    s.save(SCOPED.replace("size = 1", "size = 2"), name)
+    assert s.ask(own + "Show()") == "play held 2 true"
+    assert s.ask(own + "mode") == "nil"
+    s.save(SCOPED.replace("local mode", "mode").replace('"menu"', '"title"'), name)
+    assert s.ask(own + "Show()") == "title held 1 true"
+
+
+def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
+    s = played(scene, 'local cfg = require("cfg")\n'
+               'After(0.05, function() CreateCube("drop"):SetColor(cfg.color) end)',
+               {"cfg.lua": 'return { color = "red", speed = 1 }'})
+    s.edit("speed = 1", "speed = 2", "cfg.lua")
+    assert "main.lua:2: warning: the edit cannot reach 'drop'" in s.bad_edit("red", "blue", "cfg.lua")
