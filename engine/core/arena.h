@@ -10,6 +10,8 @@ typedef struct OrrArena {
     size_t touched; /* Bytes from here on are known to be zero. */
     /* Under AddressSanitizer, marks the arena's free bytes again after a copy into it. */
     void (*poison)(struct OrrArena *arena);
+    /* Unless NULL, it sets the flag of each span of `size` bytes whose contents mean nothing. */
+    void (*mark_vacant)(const struct OrrArena *arena, size_t size, bool *flags);
 } OrrArena;
 
 bool orr_arena_init(OrrArena *arena, size_t reserve, OrrError *err);

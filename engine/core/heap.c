@@ -144,8 +144,21 @@ ORR_READS_POISON static void set_next_free(uint8_t *block, uint16_t next) {
     *(uint16_t *)block = next;
 }
 
+static const OrrHeap *heap_of(const OrrArena *blocks) {
+    return (const OrrHeap *)((const uint8_t *)blocks - offsetof(OrrHeap, blocks));
+}
+
+static void mark_free_runs(const OrrArena *blocks, size_t size, bool *flags) {
+    const OrrHeap *heap = heap_of(blocks);
+    const Page *pages = state_of(heap)->pages;
+    for (size_t i = 0; i < page_count(heap); i += pages[i].run)
+        for (size_t span = (i * PAGE + size - 1) / size;
+             pages[i].kind == PAGE_FREE && (span + 1) * size <= (i + pages[i].run) * PAGE; span++)
+            flags[span] = true;
+}
+
 static void poison_free_blocks(OrrArena *blocks) {
-    const OrrHeap *heap = (const OrrHeap *)((uint8_t *)blocks - offsetof(OrrHeap, blocks));
+    const OrrHeap *heap = heap_of(blocks);
     const Page *pages = state_of(heap)->pages;
     for (uint32_t i = 0; i < page_count(heap); i += pages[i].run) {
         const Page *page = &pages[i];
@@ -173,6 +186,7 @@ bool orr_heap_init(OrrHeap *heap, size_t reserve, OrrError *err) {
                         err))
         return false;
     heap->blocks.poison = poison_free_blocks;
+    heap->blocks.mark_vacant = mark_free_runs;
     return start(heap) || ORR_FAIL(err, ORR_ERROR_LIMIT, "the system is out of memory");
 }
 

@@ -14,7 +14,7 @@ typedef struct Chunk {
 
 typedef struct Copy {
     size_t used, chunk_count;
-    Chunk **chunks;
+    Chunk **chunks; /* NULL for one that was vacant. */
 } Copy;
 
 struct OrrSnapshot {
@@ -55,12 +55,17 @@ OrrSnapshot *orr_snapshot_take(const OrrArenaList *arenas, const OrrSnapshot *pr
         copy->used = arena->used;
         copy->chunk_count = (arena->used + CHUNK - 1) / CHUNK;
         copy->chunks = orr_alloc(copy->chunk_count, sizeof(Chunk *));
+        bool *is_vacant = orr_alloc(copy->chunk_count, sizeof *is_vacant);
+        if (arena->mark_vacant)
+            arena->mark_vacant(arena, CHUNK, is_vacant);
         orr_arena_begin_copy(arena, arena->used);
         for (size_t c = 0; c < copy->chunk_count; c++)
-            copy->chunks[c] =
-                share_or_copy(c < old->chunk_count ? old->chunks[c] : NULL, arena->base + c * CHUNK,
-                              ORR_MIN(CHUNK, arena->used - c * CHUNK), total_bytes);
+            if (!is_vacant[c])
+                copy->chunks[c] = share_or_copy(
+                    c < old->chunk_count ? old->chunks[c] : NULL, arena->base + c * CHUNK,
+                    ORR_MIN(CHUNK, arena->used - c * CHUNK), total_bytes);
         orr_arena_end_copy(arena);
+        free(is_vacant);
     }
     *total_bytes += own_size(snapshot);
     return snapshot;
@@ -73,7 +78,8 @@ void orr_snapshot_restore(const OrrSnapshot *snapshot, const OrrArenaList *arena
         OrrArena *arena = arenas->items[i];
         orr_arena_begin_copy(arena, copy->used); /* Cannot fail: pages once committed stay so. */
         for (size_t c = 0; c < copy->chunk_count; c++)
-            memcpy(arena->base + c * CHUNK, copy->chunks[c]->bytes, copy->chunks[c]->size);
+            if (copy->chunks[c])
+                memcpy(arena->base + c * CHUNK, copy->chunks[c]->bytes, copy->chunks[c]->size);
         orr_arena_end_copy(arena);
     }
 }
@@ -85,7 +91,7 @@ void orr_snapshot_free(OrrSnapshot *snapshot) {
     for (size_t i = 0; i < snapshot->count; i++) {
         Copy *copy = &snapshot->copies[i];
         for (size_t c = 0; c < copy->chunk_count; c++) {
-            if (--copy->chunks[c]->references == 0) {
+            if (copy->chunks[c] && --copy->chunks[c]->references == 0) {
                 *snapshot->total_bytes -= copy->chunks[c]->size;
                 free(copy->chunks[c]);
             }

@@ -44,6 +44,28 @@ void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityIma
     memcpy(at, name, strlen(name) + 1);
 }
 
+bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
+                                 const OrrEntityImage *image) {
+    OrrLocal local = world->locals[entity.index];
+    local.parent = 0;
+    if (!orr_entity_equal(image->entity, entity) ||
+        !orr_entity_equal(image->parent, orr_entity_parent(world, entity)) ||
+        image->serial != world->nodes[entity.index].serial ||
+        memcmp(image->local, &local, sizeof local) != 0)
+        return false;
+    const uint64_t *at = (const uint64_t *)(image + 1);
+    uint32_t left = image->component_count;
+    ORR_EACH_COMPONENT(id, world, entity) {
+        if (world->pools[id].type->is_required)
+            continue;
+        if (!left-- || *at != id ||
+            memcmp(at + 1, orr_component_get(world, entity, id), world->pools[id].type->size) != 0)
+            return false;
+        at += room_for(world, id) / sizeof *at;
+    }
+    return !left && strcmp((const char *)at, orr_entity_name(world, entity)) == 0;
+}
+
 /* Where the component's id is, or else the name. */
 static uint64_t *find(const OrrWorld *world, const OrrEntityImage *image, uint64_t id,
                       bool *is_found) {

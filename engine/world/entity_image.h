@@ -14,6 +14,9 @@ typedef struct OrrEntityImage {
 size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity);
 /* `out` has that size, and is aligned to 8. */
 void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityImage *out);
+/* Whether taking one now would give the same. */
+bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
+                                 const OrrEntityImage *image);
 
 /* The world is any with the same component types. NULL if it lacks the component. */
 void *orr_entity_image_component(const OrrWorld *world, const OrrEntityImage *image,

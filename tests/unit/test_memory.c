@@ -149,6 +149,27 @@ static void snapshots_share_what_is_unchanged_and_outlive_each_other(ORR_UNUSED 
     orr_arena_free(&arena);
 }
 
+static void a_snapshot_leaves_out_the_free_pages_of_a_heap(ORR_UNUSED void **state) {
+    OrrHeap heap = {0};
+    OrrArenaList arenas = {0};
+    size_t bytes = 0, small = 20000;
+    assert_true(orr_heap_init(&heap, 16 * ORR_MB, &(OrrError){0}));
+    orr_heap_list_arenas(&heap, &arenas);
+    uint8_t *before = memset(orr_heap_alloc(&heap, small), 1, small);
+    void *gap = orr_heap_alloc(&heap, 8 * ORR_MB);
+    uint8_t *after = memset(orr_heap_alloc(&heap, small), 2, small);
+    orr_heap_free(&heap, gap, 8 * ORR_MB);
+    OrrSnapshot *snapshot = orr_snapshot_take(&arenas, NULL, &bytes);
+    assert_in_range(bytes, 2 * small, ORR_MB / 4);
+    orr_heap_reset(&heap);
+    orr_snapshot_restore(snapshot, &arenas);
+    assert_true(is_filled(before, small, 1) && is_filled(after, small, 2));
+    assert_ptr_equal(orr_heap_alloc(&heap, 8 * ORR_MB), gap);
+    orr_snapshot_free(snapshot);
+    orr_heap_destroy(&heap);
+    free(arenas.items);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arena_grows_in_place_and_adds_only_zeros),
@@ -156,6 +177,7 @@ int main(void) {
         cmocka_unit_test(freed_memory_passes_between_size_classes),
         cmocka_unit_test(a_restored_heap_replays_exactly),
         cmocka_unit_test(snapshots_share_what_is_unchanged_and_outlive_each_other),
+        cmocka_unit_test(a_snapshot_leaves_out_the_free_pages_of_a_heap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -247,9 +247,9 @@ static void apply_merges(const OrrLate *late, int handle) {
     if (orr_stage(orr_vm(L))->is_of_old_code || !is_there(running, entity) ||
         orr_table_get(L, late->images, handle) == LUA_TNIL)
         return;
-    OrrEntityImage *now = push_scratch_image(late, running, entity, 0);
-    if (!are_same_images(lua_touserdata(L, -2), now))
-        orr_merge_images(orr_vm(L)->world, lua_touserdata(L, -2), now);
+    const OrrEntityImage *then = lua_touserdata(L, -1);
+    if (!orr_entity_image_is_current(running, entity, then))
+        orr_merge_images(orr_vm(L)->world, then, push_scratch_image(late, running, entity, 0));
 }
 
 static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth) {
@@ -266,6 +266,7 @@ static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth)
     if (!are_same_images(present, lua_touserdata(L, item + BEFORE)))
         orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
     apply_merges(late, item);
+    orr_offer_entity_image(L, item + BEFORE);
     push_scratch_image(late, world, entity, nth * SAVED_CELLS + SWAPPED);
     save(L, saved, nth, SWAPPED);
 }
@@ -304,9 +305,13 @@ static void swap_entity_out(const OrrLate *late, OrrEntity entity, int saved, si
     if (lua_isnil(L, swapped) || !is_there(world, entity) ||
         are_same_images(lua_touserdata(L, present), lua_touserdata(L, swapped)))
         return;
-    const OrrEntityImage *after = push_scratch_image(late, world, entity, 0);
+    const OrrEntityImage *after =
+        orr_entity_image_is_current(world, entity, lua_touserdata(L, swapped))
+            ? NULL
+            : push_scratch_image(late, world, entity, 0);
     orr_entity_image_restore(world, lua_touserdata(L, present), &(OrrError){0});
-    orr_merge_images(world, lua_touserdata(L, swapped), after);
+    if (after)
+        orr_merge_images(world, lua_touserdata(L, swapped), after);
 }
 
 void orr_record_swap_out(const OrrLate *late, int record) {

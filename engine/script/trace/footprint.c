@@ -1,8 +1,6 @@
 /* Summing the trace up, and taking back what it saw. */
 #include "script/trace/entries.h"
 
-#include <string.h>
-
 enum { MOST_READS = 1024 };
 typedef enum Part { READS, WRITES, APPENDS, ENTITIES, PART_COUNT } Part;
 
@@ -86,9 +84,8 @@ static void add_entity(Summing *sum, int handle) {
     lua_State *L = sum->L;
     const OrrEntityImage *before = lua_touserdata(L, handle + 2);
     bool is_there = !before->entity.index || orr_entity_is_alive(orr_vm(L)->world, before->entity);
-    const OrrEntityImage *after = is_there ? orr_push_entity_image(L, before->entity) : before;
-    if (after->size == before->size && memcmp(after, before, after->size) == 0)
-        lua_settop(L, handle + 2);
+    if (is_there && !orr_entity_image_is_current(orr_vm(L)->world, before->entity, before))
+        orr_push_entity_image(L, before->entity);
     lua_settop(L, handle + 3);
     add_item(sum, ENTITIES);
 }

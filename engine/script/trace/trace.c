@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { LEAST_BUDGET = 100000, BYTES_FOR_AN_INSTRUCTION = 4, LONGEST_CHAIN = 64, SMALL_MAP = 256 };
+enum { RECENT_IMAGES = 8 };
 enum { EVERY_EVENT = LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT };
 
 /* Lua 5.4's opcodes. */
@@ -177,10 +178,31 @@ void orr_trace_whole(lua_State *L, int object) {
         lua_pop(L, 2);
 }
 
-OrrEntityImage *orr_push_entity_image(lua_State *L, OrrEntity entity) {
+/* The trace's table holds a few recent images, before its entries. */
+static lua_Integer recent_key(OrrEntity entity) {
+    return -1 - (lua_Integer)(entity.index % RECENT_IMAGES);
+}
+
+void orr_offer_entity_image(lua_State *L, int index) {
+    const OrrEntityImage *image = lua_touserdata(L, index);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TRACE);
+    lua_pushvalue(L, index);
+    lua_rawseti(L, -2, recent_key(image->entity));
+    lua_pop(L, 1);
+}
+
+const OrrEntityImage *orr_push_entity_image(lua_State *L, OrrEntity entity) {
     const OrrWorld *world = orr_vm(L)->world;
-    OrrEntityImage *image = lua_newuserdatauv(L, orr_entity_image_size(world, entity), 0);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TRACE);
+    lua_rawgeti(L, -1, recent_key(entity));
+    lua_remove(L, -2);
+    OrrEntityImage *image = lua_touserdata(L, -1);
+    if (image && orr_entity_image_is_current(world, entity, image))
+        return image;
+    lua_pop(L, 1);
+    image = lua_newuserdatauv(L, orr_entity_image_size(world, entity), 0);
     orr_entity_image_take(world, entity, image);
+    orr_offer_entity_image(L, lua_gettop(L));
     return image;
 }
 

@@ -33,8 +33,10 @@ uint64_t orr_slot_hash(lua_State *L, int object, int key); /* A `key` of 0 is th
 void orr_slot_push(lua_State *L, int object, int key);
 void orr_slot_set(lua_State *L, int object, int key); /* Pops the value. It is traced. */
 
-/* Pushes an image of a live entity, or of the settings, as a userdata. */
-OrrEntityImage *orr_push_entity_image(lua_State *L, OrrEntity entity);
+/* Pushes an image of a live entity, or of the settings, as a userdata. It may be one that was
+ * lately pushed or offered, so it is not to be changed. */
+const OrrEntityImage *orr_push_entity_image(lua_State *L, OrrEntity entity);
+void orr_offer_entity_image(lua_State *L, int index);
 /* The image at `index`, less any asset that has since been freed. */
 const OrrEntityImage *orr_to_entity_image(lua_State *L, int index);
 void orr_entity_image_forget_freed(const OrrScripts *scripts, OrrEntityImage *image);
