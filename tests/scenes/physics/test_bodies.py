@@ -254,3 +254,37 @@ def test_an_edit_at_frame_0_is_as_a_start(scene):
                       "e:ApplyImpulse({1, 2, 0}, {0, 0, 0})")
     session.edit("{1, 2, 0}", "{3, 1, 0}")
     assert session.do(":step 50", ":hash") == session.do(":restart", ":step 50", ":hash")
+
+
+@pytest.mark.parametrize("gap", [0, 0.0005, 0.01])
+@pytest.mark.parametrize("strikers", [1, 2])
+def test_a_blow_passes_along_a_row_of_balls(scene, gap, strikers):
+    speeds = play(scene, f"""Physics.gravity = {{0, 0, 0}} balls = {{}}
+        for i = 1, 5 do
+          balls[i] = Loose(CreateSphere(), {{i * (0.2 + {gap}) - (i <= {strikers} and 0.5 or 0), 0, 0}},
+            0.2)
+          balls[i].Collider.bounce, balls[i].Body.damping = 1, 0
+          balls[i].Body.velocity = {{i <= {strikers} and 2 or 0, 0, 0}}
+        end
+        function Speeds()
+          for i, ball in ipairs(balls) do balls[i] = ball.Body.velocity.x end
+          return table.unpack(balls)
+        end""", 1, "Speeds()")
+    assert speeds == pytest.approx([0] * (5 - strikers) + [2] * strikers, abs=0.02)
+
+
+def test_newtons_cradle_sends_only_its_last_ball_out_and_back(scene):
+    heights = np.array(track(scene, """balls = {}
+        for i = 1, 5 do
+          local turn = i == 1 and -30 or 0
+          local angle = math.rad(turn)
+          balls[i] = Loose(CreateSphere(), {i * 0.2 + math.sin(angle), -math.cos(angle), 0}, 0.2,
+            {0, 0, turn})
+          balls[i].Collider.bounce, balls[i].Collider.friction = 1, 0
+          AddJoint(balls[i], "ball").anchor = {0, 5, 0}
+        end
+        function Up(i) return balls[i]:GetPosition().y + 1 end
+        """, 2.4, "Up(1), Up(2), Up(3), Up(4), Up(5)"))
+    start = 1 - math.cos(math.radians(30))
+    assert heights[:, 1:4].max() < start / 50
+    assert heights[:, 4].max() > 0.85 * start and heights[100:, 0].max() > 0.75 * start

@@ -33,3 +33,37 @@ def test_a_whirling_bar_hits_a_small_ball_the_first_time_round(scene, drive, ang
         ball = Loose(CreateSphere(), Vec3(math.cos(angle), 0, -math.sin(angle)) * 1.7, 0.1)
         ball.Body.mass, ball.Body.sleeping = 0.05, true""", 0.25, "ball.Body.velocity:Length()")
     assert speed > 15
+
+
+MOVERS = {
+    "body": "Physics.gravity = {0, 0, 0} AddBody(e).velocity = {SPEED, 0, 0}",
+    "collider": "AddCollider(e) function Update() e:SetPosition(SPEED * GetTime(), 0, 0) end",
+    "character": "AddCollider(e) function Update(dt) e:MoveAndSlide(Vec3(SPEED * dt, 0, 0)) end",
+}
+
+
+@pytest.mark.parametrize("mover", MOVERS)
+@pytest.mark.parametrize("speed, fps", [(100, 60), (37, 60), (40, 144), (12, 10), (3, 60)])
+@pytest.mark.parametrize("gate", ["CreateCube", "CreatePlane"])
+def test_what_is_fast_sets_off_the_triggers_on_its_way(scene, mover, speed, fps, gate):
+    assert play(scene, f"""
+        for i, y in ipairs({{0, 0, 0, 0.7}}) do
+          Solid({gate}(), {{ {speed} * (0.3 + i * 0.113), y, 0 }}, {{1, 0.02, 1}},
+            {{0, 0, 90}}).Collider.trigger = true
+        end
+        local e = CreateSphere()
+        e:SetScale(0.1)
+        {MOVERS[mover].replace("SPEED", str(speed))}
+        entered, left = 0, 0
+        function OnTrigger(_, _, isInside)
+          if isInside then entered = entered + 1 else left = left + 1 end
+        end""", 1.2, "entered, left", fps=fps) == [3, 3]
+
+
+def test_what_is_put_beyond_a_trigger_does_not_set_it_off(scene):
+    assert play(scene, """Solid(CreateCube(), {50, 0, 0}).Collider.trigger = true
+        local e, count = Solid(CreateSphere(), {0, 0, 0}), 0
+        function Update(dt) e:MoveAndSlide(Vec3(dt, 0, 0)) end
+        After(0.2, function() e:SetPosition(100, 0, 0) end)
+        function OnTrigger() count = count + 1 end
+        function Count() return count end""", 0.5, "Count()") == [0]

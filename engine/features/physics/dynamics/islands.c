@@ -1,10 +1,9 @@
 #include "features/physics/dynamics/islands.h"
 #include "features/physics/dynamics/pairs.h"
 
-#define SLEEP_AFTER 0.5  /* Seconds. */
-#define HULL_DRAG 0.3    /* A second. Without it, a hull would rock on its facets for minutes. */
-#define SWING 4          /* A swinging chain bears up to so many times its weight. */
-#define LEAST_BOUNCE 0.2 /* Metres a second. */
+#define SLEEP_AFTER 0.5 /* Seconds. */
+#define HULL_DRAG 0.3   /* A second. Without it, a hull would rock on its facets for minutes. */
+#define SWING 4         /* A swinging chain bears up to so many times its weight. */
 
 enum { MOST_THOROUGH = 1500 }; /* Contacts. */
 
@@ -73,7 +72,7 @@ static void add_contacts(Builder *job, OrrPair *pair) {
             double fall = job->dt * (fall_along(space, b->actor, normal) -
                                      fall_along(space, a->actor, normal));
             double leaving = bounce * (closing - fall) - fall;
-            if (closing - fall > LEAST_BOUNCE && leaving > ORR_MAX(fall, 0) &&
+            if (closing - fall > ORR_LEAST_BOUNCE && leaving > ORR_MAX(fall, 0) &&
                 distance < closing * job->dt) {
                 row.restitution = leaving / closing;
                 row.place.distance = row.impulse = 0;

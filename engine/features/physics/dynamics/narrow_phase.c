@@ -1,6 +1,7 @@
 #include "features/physics/dynamics/continuous.h"
 #include "features/physics/dynamics/meshes.h"
 #include "features/physics/dynamics/pairs.h"
+#include "features/physics/dynamics/queries.h"
 #include "features/physics/geometry/faces.h"
 
 #include <stdlib.h>
@@ -309,4 +310,40 @@ void orr_narrow_phase(OrrSpace *space, double dt) {
     for (size_t i = 0; i < tools->parted.count; i++)
         end_touch(space, tools->parted.items[i]);
     tools->parted.count = 0;
+}
+
+/* A character is at the end of its way already, so it is followed backwards. */
+static OrrVector way_of(const OrrFixture *fixture) {
+    return fixture->actor->motion - fixture->actor->walked;
+}
+
+static void touch_if_passed(OrrSpace *space, OrrPair *pair) {
+    OrrFixture *a = pair->fixtures[0], *b = pair->fixtures[1];
+    OrrVector way = way_of(a) - way_of(b);
+    OrrSweepHit hit = {.fraction = 1};
+    if (orr_length(way) < (a->thinnest + b->thinnest) / 2 ||
+        !orr_sweep_fixture(space, &(OrrSweep){orr_fixture_convex(space, a), a->bounds, way, -1e-4},
+                           b, &hit))
+        return;
+    OrrConvex after = a->convex;
+    after.frame.origin += way;
+    Collision job = {space, pair, &after, .nearest.distance = INFINITY};
+    OrrSweptBox near = {
+        orr_aabb_grown((OrrAabb){a->bounds.min + way, a->bounds.max + way}, NEAR_ENOUGH)};
+    orr_fixture_walk(space, b, &near, measure, &job);
+    if (job.nearest.distance >= -1e-6) /* Otherwise the narrow phase has it. */
+        begin_touch(space, pair, &hit.place);
+}
+
+void orr_touch_passed_triggers(OrrSpace *space) {
+    for (size_t i = 0; space->trigger_count && i < space->active.count; i++) {
+        for (OrrFixture *fixture = space->active.items[i]->fixtures;
+             fixture && !orr_vector_is_zero(way_of(fixture)); fixture = fixture->next) {
+            ORR_EACH_PAIR(pair, fixture) {
+                if (!pair->is_touching &&
+                    (pair->fixtures[0]->desc.is_trigger || pair->fixtures[1]->desc.is_trigger))
+                    touch_if_passed(space, pair);
+            }
+        }
+    }
 }

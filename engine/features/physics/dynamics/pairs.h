@@ -52,3 +52,6 @@ void orr_pair_destroy(OrrSpace *space, OrrPair *pair); /* In silence. */
 
 /* For all that is awake, and all that this wakes. */
 void orr_narrow_phase(OrrSpace *space, double dt);
+/* Call once every motion is planned. What goes right through a trigger enters it, and so leaves it
+ * in the next step. */
+void orr_touch_passed_triggers(OrrSpace *space);

@@ -8,10 +8,11 @@
 void orr_workspace_free(OrrWorkspace *tools) {
     if (tools->solver)
         tools->solving.orr_bullet_destroy_solver(tools->solver);
-    void *blocks[] = {
-        tools->touches.items, (void *)tools->parted.items,  tools->triangles.items,
-        tools->points.items,  (void *)tools->members.items, (void *)tools->sources.items,
-        tools->bodies.items,  tools->contacts.items,        tools->joints.items};
+    void *blocks[] = {tools->touches.items,         (void *)tools->parted.items,
+                      (void *)tools->struck.items,  tools->triangles.items,
+                      tools->points.items,          (void *)tools->members.items,
+                      (void *)tools->sources.items, tools->bodies.items,
+                      tools->contacts.items,        tools->joints.items};
     for (size_t i = 0; i < ORR_COUNT(blocks); i++)
         free(blocks[i]);
 }
@@ -48,11 +49,17 @@ bool orr_actor_add(OrrSpace *space, OrrRigidActor *actor) {
     return true;
 }
 
+static void count_kind(OrrSpace *space, const OrrFixtureDesc *desc, int change) {
+    space->trigger_count += (uint32_t)(desc->is_trigger ? change : 0);
+    space->bouncy_balls += (uint32_t)(orr_is_bouncy_ball(desc) ? change : 0);
+}
+
 static void destroy_fixture(OrrSpace *space, OrrFixture **link) {
     OrrFixture *fixture = *link;
     *link = fixture->next;
     orr_broad_phase_remove(space, fixture, false);
     orr_fixture_release_hull(space, fixture);
+    count_kind(space, &fixture->desc, -1);
     orr_heap_free(space->heap, fixture, sizeof *fixture);
     space->fixture_count--;
 }
@@ -102,6 +109,8 @@ void orr_actor_note_moved(OrrSpace *space, OrrRigidActor *actor) {
 static void shape_fixture(OrrSpace *space, OrrFixture *fixture, const OrrFixtureDesc *desc) {
     if (fixture->desc.mesh_hash != desc->mesh_hash)
         orr_fixture_release_hull(space, fixture);
+    count_kind(space, &fixture->desc, -1);
+    count_kind(space, desc, 1);
     fixture->desc = *desc;
     OrrVector half = orr_affine_lengths(&desc->frame);
     double most = ORR_MAX(half[0], ORR_MAX(half[1], half[2]));

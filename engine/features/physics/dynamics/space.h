@@ -19,7 +19,8 @@ enum {
     ORR_MAX_WORK = 1500000,
 };
 
-#define ORR_FARTHEST 1e7 /* Metres. What reaches beyond is left out. */
+#define ORR_LEAST_BOUNCE 0.2 /* Metres a second. */
+#define ORR_FARTHEST 1e7     /* Metres. What reaches beyond is left out. */
 
 typedef struct OrrRigidActor OrrRigidActor;
 typedef struct OrrPair OrrPair;
@@ -79,6 +80,7 @@ struct OrrRigidActor {
     OrrRigid still_pose; /* Its centre has stayed near this */
     double still_time;   /* for so long. */
     OrrVector motion;    /* In the step under way. */
+    OrrVector walked;    /* By a character, since the last step. */
     uint32_t listed;     /* Its place in `active`, from 1. */
     uint32_t island, solver_body;
     bool is_dynamic, is_upright, is_remote;
@@ -131,7 +133,7 @@ typedef struct OrrWorkspace {
     OrrSolver *solver;
     int64_t work;                /* What is left of it. */
     ORR_ARRAY(OrrTouch) touches; /* Of the last step. */
-    ORR_ARRAY(OrrPair *) parted;
+    ORR_ARRAY(OrrPair *) parted, struck;
     ORR_ARRAY(OrrTriangleContact) triangles;
     ORR_ARRAY(OrrProximity) points;
     ORR_ARRAY(OrrRigidActor *) members;
@@ -152,8 +154,9 @@ typedef struct OrrSpace {
     ORR_ARRAY(OrrFixture *) moved;     /* Those that may have new pairs. */
     OrrVector gravity;
     uint32_t fixture_count, actor_count, last_serial, step, last_island;
-    uint32_t solved_contacts; /* In the last step. */
-    unsigned overruns;        /* OrrOverrun */
+    uint32_t trigger_count, bouncy_balls; /* Among the fixtures. */
+    uint32_t solved_contacts;             /* In the last step. */
+    unsigned overruns;                    /* OrrOverrun */
     bool is_unsorted;
 } OrrSpace;
 
@@ -172,6 +175,10 @@ void orr_actor_wake(OrrSpace *space, OrrRigidActor *actor);
 void orr_actor_note_moved(OrrSpace *space, OrrRigidActor *actor);
 /* Takes those that are not awake out of `active`. */
 void orr_space_drop_idle(OrrSpace *space);
+
+static inline bool orr_is_bouncy_ball(const OrrFixtureDesc *desc) {
+    return desc->kind == ORR_SHAPE_SPHERE && desc->bounce > 0;
+}
 
 static inline OrrVector orr_actor_centre(const OrrRigidActor *actor) {
     return orr_rigid_point(&actor->pose, actor->principal.position);

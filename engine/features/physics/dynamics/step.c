@@ -1,6 +1,7 @@
 /* One step: forces, collision detection, the solver, and then motion, with continuous collision
  * detection for what is fast. */
 #include "features/physics/dynamics/continuous.h"
+#include "features/physics/dynamics/impacts.h"
 #include "features/physics/dynamics/islands.h"
 #include "features/physics/dynamics/pairs.h"
 
@@ -85,6 +86,8 @@ static void move(OrrRigidActor *actor) {
 /* A static actor goes back along its way for the step, and `last_pose` keeps where it really is. */
 static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behind) {
     actor->last_pose = actor->pose;
+    if (!orr_vector_is_zero(actor->walked)) /* So that it is paired with what it has passed. */
+        orr_actor_place(space, actor, -actor->walked);
     if (actor->is_dynamic ||
         (orr_vector_is_zero(actor->velocity) && orr_vector_is_zero(actor->spin)))
         return;
@@ -95,6 +98,8 @@ static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behin
 }
 
 static void end(OrrSpace *space, OrrRigidActor *actor) {
+    bool has_walked = !orr_vector_is_zero(actor->walked);
+    actor->walked = (OrrVector){0};
     if (actor->is_dynamic) {
         move(actor);
     } else if ((actor->is_awake =
@@ -102,6 +107,8 @@ static void end(OrrSpace *space, OrrRigidActor *actor) {
         actor->pose = actor->last_pose;
         actor->motion = (OrrVector){0};
         orr_actor_place(space, actor, actor->motion);
+    } else {
+        actor->is_awake = has_walked; /* So that it leaves a trigger that it has passed through. */
     }
 }
 
@@ -122,6 +129,7 @@ int64_t orr_space_step(OrrSpace *space, double dt, double behind) {
         if (active[i]->is_dynamic)
             accelerate(space, active[i], dt);
     }
+    orr_propagate_impacts(space, dt);
     int64_t work = orr_islands_solve(space, dt);
     for (size_t i = 0; i < space->active.count; i++)
         if (active[i]->is_dynamic)
@@ -133,6 +141,7 @@ int64_t orr_space_step(OrrSpace *space, double dt, double behind) {
     for (size_t i = 0; i < space->active.count; i++)
         if (active[i]->is_dynamic)
             orr_stop_at_impacts(space, active[i], dt);
+    orr_touch_passed_triggers(space);
     for (size_t i = 0; i < space->active.count; i++)
         end(space, active[i]);
     space->overruns |= tools->work <= 0 ? ORR_OVERRUN_WORK : 0;
