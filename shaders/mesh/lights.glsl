@@ -46,8 +46,8 @@ vec3 main_light(Brdf brdf, vec3 position, Light light, int kind) {
         return local_light(brdf, position, light, kind);
 #ifdef SHADOWS
     if ((kind & HAS_SHADOWS) != 0 && light.shadow.w > 0.0 && !ignores_shadows)
-        light.color.rgb *= directional_shadow(light, vec4[](frame.cascade0, frame.cascade1,
-            frame.cascade2, frame.cascade3, frame.cascade4, frame.cascade5), position);
+        light.color.rgb *= denoised(directional_shadow(light, vec4[](frame.cascade0, frame.cascade1,
+            frame.cascade2, frame.cascade3, frame.cascade4, frame.cascade5), position));
 #endif
     return brdf_reflect(widened(brdf, light.radius), light.place.xyz) * light.color.rgb;
 }

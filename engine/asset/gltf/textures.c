@@ -18,14 +18,16 @@ enum {
 };
 
 /* An image that is too large is a fault. Any other gets a stand-in, and the model goes on. */
-static void lose_image(OrrGltf *gltf, uint32_t index, OrrError *cause) {
+static void lose_image(OrrGltf *gltf, uint32_t index, bool has_fallback, OrrError *cause) {
     const char *uri = orr_gltf_string(gltf, orr_gltf_enter(gltf, "images", index), "uri", "data:");
     if (strncmp(uri, "data:", 5) != 0)
         orr_error_prefix(cause, "'%.200s'", uri);
     if (cause->code == ORR_ERROR_LIMIT)
         orr_gltf_refuse(gltf, cause);
     orr_error_prefix(cause, "images[%u]", index);
-    if (gltf->source->is_converted)
+    if (has_fallback)
+        orr_model_note_flaw(gltf->model, "%s; the texture's other image is used", cause->message);
+    else if (gltf->source->is_converted)
         orr_model_note_flaw(gltf->model, "%s; it is left out", cause->message);
     else
         orr_model_add_loss(gltf->model, cause->message);
@@ -33,7 +35,10 @@ static void lose_image(OrrGltf *gltf, uint32_t index, OrrError *cause) {
 }
 
 /* All are found and paid for before any is decoded, so that too many are refused quickly. */
-static void find_image(OrrGltf *gltf, uint32_t index) {
+static void find_image(OrrGltf *gltf, uint32_t index, bool has_fallback) {
+    if (index == ORR_MODEL_NONE || gltf->failed || gltf->images[index].data ||
+        gltf->images[index].is_lost)
+        return;
     const json_t *object = orr_gltf_enter(gltf, "images", index);
     const char *uri = orr_gltf_string(gltf, object, "uri", NULL);
     const OrrGltfSpan *view = uri ? NULL : orr_gltf_view(gltf, object);
@@ -41,7 +46,7 @@ static void find_image(OrrGltf *gltf, uint32_t index) {
     OrrError cause = {0};
     if (!view && !(uri && orr_gltf_read_uri(gltf, uri, &image->owned, &cause))) {
         if (cause.code)
-            lose_image(gltf, index, &cause);
+            lose_image(gltf, index, has_fallback, &cause);
         return;
     }
     image->data = view ? view->data : image->owned.data;
@@ -54,7 +59,7 @@ static void find_image(OrrGltf *gltf, uint32_t index) {
     else if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
                                 &cause) ||
              !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
-        lose_image(gltf, index, &cause);
+        lose_image(gltf, index, has_fallback, &cause);
     orr_gltf_spend(gltf, view ? view->size : 0, 1); /* Many images may name one view. */
     gltf->passing_bytes += view ? view->size : 0;
 }
@@ -106,8 +111,9 @@ static void read_texture(OrrGltf *gltf, uint32_t index, OrrModelMap *map) {
     const json_t *object = orr_gltf_enter(gltf, "textures", index);
     uint32_t sampler = orr_gltf_index(gltf, object, "sampler", "samplers");
     const json_t *webp = orr_gltf_extension(gltf, object, "EXT_texture_webp");
+    uint32_t plain = orr_gltf_index(gltf, object, "source", "images");
     map->image =
-        orr_gltf_index(gltf, json_object_get(webp, "source") ? webp : object, "source", "images");
+        json_object_get(webp, "source") ? orr_gltf_index(gltf, webp, "source", "images") : plain;
     const char *other =
         json_object_iter_key(json_object_iter(json_object_get(object, "extensions")));
     if (map->image == ORR_MODEL_NONE && other)
@@ -115,9 +121,9 @@ static void read_texture(OrrGltf *gltf, uint32_t index, OrrModelMap *map) {
                       strcmp(other, "KHR_texture_basisu") == 0 ? " (KTX2)" : "");
     if (sampler != ORR_MODEL_NONE)
         read_sampler(gltf, sampler, map);
-    if (map->image != ORR_MODEL_NONE && !gltf->images[map->image].data &&
-        !gltf->images[map->image].is_lost && !gltf->failed)
-        find_image(gltf, map->image);
+    find_image(gltf, map->image, plain != ORR_MODEL_NONE && plain != map->image);
+    if (plain != ORR_MODEL_NONE && !gltf->failed && gltf->images[map->image].is_lost)
+        find_image(gltf, map->image = plain, false);
 }
 
 static const json_t *read_map(OrrGltf *gltf, const json_t *holder, const char *key,
@@ -189,7 +195,7 @@ void orr_gltf_decode_images(OrrGltf *gltf) {
         Decoding *job = &decodings.items[i];
         uint32_t index = (uint32_t)(job->file - gltf->images);
         if (!job->image->pixels)
-            lose_image(gltf, index, &job->cause);
+            lose_image(gltf, index, false, &job->cause);
         else if (job->image->flaw)
             orr_model_note_flaw(model, "images[%u]: %s", index, job->image->flaw);
     }

@@ -202,3 +202,20 @@ def test_a_still_shadow_is_not_drawn_again_for_a_new_texture_elsewhere(scene):
 
     painted = draw_calls("CreateTexture(1, 1, function() return GetFrame() / 9, 0, 0 end)")
     assert draw_calls("") == painted < draw_calls("SetPosition(lamp, 0, GetFrame() + 3, 0)")
+
+
+@pytest.mark.parametrize("place", ["{10, 3, 2}", "{-3, 8, 0}", "{5, -4, 9}"])
+def test_no_sun_comes_through_the_wall_of_a_tunnel(scene, place):
+    picture = scene.render(STAGE + f"""
+        Light("directional", {{intensity = 3, shadows = true}}, {place})
+        local tunnel = CreateCylinder()
+        tunnel:SetTransform({{0, 0, 0}}, {{90, 0, 0}}, {{3, 24, 3}})
+        tunnel.Material.doubleSided = true""", size=(200, 200))
+    assert (picture.pixels[..., 0] > 6).mean() < 0.002
+
+
+def test_the_soft_shadow_of_a_thin_pole_has_no_specks(scene):
+    lit = share_lit(scene, """Wall{roughness = 1}
+        light = Light("directional", {intensity = 3, radius = 5}, {6, 1, 6})
+        CreateCylinder():SetTransform({3, 0, 3}, {0, 0, 0}, {0.012, 9, 0.012})""")
+    assert 0.85 < lit.min() and lit.mean(axis=0).min() < 0.99
