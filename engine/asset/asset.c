@@ -56,6 +56,7 @@ void orr_asset_release(OrrAsset *asset) {
     free(asset->bvh);
     orr_asset_release(asset->coarser);
     orr_asset_release(asset->finer);
+    orr_asset_release(asset->geodesic);
     orr_glsl_destroy(asset->glsl);
     if (asset->document)
         asset->destroy_document(asset->document);

@@ -72,8 +72,9 @@ typedef struct OrrAsset {
     void (*destroy_document)(struct OrrDocument *document);
 
     /* A mesh's levels of detail, which scene/lod/lod.h makes. */
-    struct OrrAsset *coarser; /* Owned: the next level, if it has been made. */
-    struct OrrAsset *finer;   /* Owned: likewise the other way, for a round primitive. */
+    struct OrrAsset *coarser;  /* Owned: the next level, if it has been made. */
+    struct OrrAsset *finer;    /* Owned: likewise the other way, for a round primitive. */
+    struct OrrAsset *geodesic; /* Owned: for the sphere, the coarsest of a chain that has no UVs. */
     bool is_coarsest;
     uint32_t level;  /* 0 for the mesh itself. Finer ones count down from 256. */
     float errors[2]; /* How far it strays from the mesh: with no texture, and with one. */

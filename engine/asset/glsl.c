@@ -239,6 +239,8 @@ const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
         return NULL;
     }
     find_entry_points(glsl);
+    glsl->reads_uvs = strstr(orr_text_string(&glsl->text), "uv") ||
+                      strstr(orr_text_string(&glsl->text), "tangent");
     glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
     glsl->epoch = orr_assets_lookup_epoch(assets);
     orr_glsl_destroy(file->glsl);

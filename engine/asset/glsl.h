@@ -52,6 +52,7 @@ typedef struct OrrGlsl {
     ORR_ARRAY(OrrSourceLine) lines; /* Where each line of the text came from. */
     ORR_ARRAY(OrrGlslUniform) uniforms;
     bool has_surface, has_vertex, has_effect; /* The functions that the engine calls. */
+    bool reads_uvs;                           /* Or tangents, which follow from them. */
 } OrrGlsl;
 
 /* The shader whose file is the text asset `id`, borrowed until this is next called. Its includes

@@ -290,7 +290,7 @@ bool orr_primitive_is_round(OrrPrimitive primitive) {
 }
 
 bool orr_primitive_build_coarser(OrrPrimitive primitive, size_t step, OrrGeometry *out) {
-    static const int segments[] = {16, 12, 8, 6, 4};
+    static const int segments[] = {24, 16, 12, 8, 6, 4};
     if (step >= ORR_COUNT(segments))
         return false;
     *out = build_shape(primitive, segments[step]);

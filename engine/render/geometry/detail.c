@@ -1,5 +1,5 @@
 #include "render/geometry/detail.h"
-#include "render/material/material_block.h"
+#include "render/geometry/proxies.h"
 
 /* A mesh that spans this much of the picture's height is the subject: it is drawn in full, and no
  * level is made for it. */
@@ -17,6 +17,11 @@ float orr_detail_allowance(const OrrFrame *frame, const float at[3], float radiu
     return frame->quality.lod_error * pixel / sqrtf(1 + aside * aside);
 }
 
+static bool is_bare_sphere(const OrrFrame *frame, uint32_t owner, OrrAssetId id) {
+    return id == ORR_PRIMITIVE_ASSET(ORR_PRIMITIVE_SPHERE) &&
+           !frame->proxies->list.items[owner].uses_uvs;
+}
+
 OrrAsset *orr_detail_of_large(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float depth) {
     const OrrMatrix *matrix = &frame->picture->world->matrices[owner];
     float width = 0, column[3];
@@ -26,20 +31,18 @@ OrrAsset *orr_detail_of_large(const OrrFrame *frame, uint32_t owner, OrrAssetId 
     }
     float spread = orr_frustum_spread(&frame->frustum, fmaxf(depth - width / 2, width / 8));
     float pixel = 2 * frame->frustum.slopes[1] * spread / (float)frame->picture->height;
-    return orr_mesh_finer_level(id, orr_assets_get(frame->picture->assets, id),
-                                frame->quality.lod_error * pixel / width);
-}
-
-static bool uses_uvs(OrrMaterialParts material) {
-    for (int slot = 0; slot < ORR_BASIC_SLOT_COUNT; slot++)
-        if (material.base->maps[slot])
-            return true;
-    return material.layers || material.shader;
+    float allowance = frame->quality.lod_error * pixel / width;
+    OrrAsset *mesh = orr_assets_get(frame->picture->assets, id);
+    return allowance < ORR_ROUND_ERROR && is_bare_sphere(frame, owner, id)
+               ? orr_sphere_level(mesh, ORR_SPHERE_ERROR / ORR_ROUND_ERROR * allowance)
+               : orr_mesh_finer_level(id, mesh, allowance);
 }
 
 OrrAsset *orr_detail_level(const OrrFrame *frame, uint32_t owner, OrrAssetId id, float allowance) {
     OrrAsset *mesh = orr_assets_get(frame->picture->assets, id);
-    bool has_uvs = uses_uvs(orr_material_parts(frame->picture->world, owner));
+    if (is_bare_sphere(frame, owner, id))
+        return orr_sphere_level(mesh, fmaxf(allowance, ORR_SPHERE_ERROR));
+    bool has_uvs = frame->proxies->list.items[owner].uses_uvs;
     OrrAsset *level = orr_mesh_level_so_far(mesh, allowance, has_uvs);
     if (!orr_lod_is_last_so_far(level) ||
         (!frame->may_wait && orr_background_make_level(frame->background, id, mesh, level)))

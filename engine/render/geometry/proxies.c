@@ -32,8 +32,7 @@ static const OrrMesh *mesh_of(const OrrWorld *world, uint32_t index) {
 }
 
 /* While a shader is broken, its last good version is drawn. */
-static bool deforms(OrrAssets *assets, OrrAssetId shader, bool did) {
-    const OrrGlsl *glsl = orr_glsl_get(assets, shader, &(OrrError){0});
+static bool deforms(const OrrGlsl *glsl, bool did) {
     return glsl ? glsl->has_vertex || (did && strstr(orr_text_string(&glsl->text), "Vertex")) : did;
 }
 
@@ -46,9 +45,11 @@ static void look_up_bound(const Update *update, OrrAssetId id) {
     if (bound->picture == proxies->picture)
         return;
     const OrrAsset *asset = orr_assets_get(update->assets, id);
+    bool is_shader = asset && asset->kind == ORR_ASSET_TEXT;
+    const OrrGlsl *glsl = is_shader ? orr_glsl_get(update->assets, id, &(OrrError){0}) : NULL;
     *bound = (OrrMeshBound){.picture = proxies->picture,
-                            .deforms = asset && asset->kind == ORR_ASSET_TEXT &&
-                                       deforms(update->assets, id, bound->deforms)};
+                            .deforms = is_shader && deforms(glsl, bound->deforms),
+                            .reads_uvs = !glsl || glsl->reads_uvs};
     if (!asset || asset->geometry.index_count == 0)
         return;
     bound->geometry = &asset->geometry;
@@ -130,6 +131,16 @@ static inline bool may_be_smooth(OrrMaterialParts parts) {
            (material->roughness < roughest || material->maps[ORR_SLOT_METALLIC_ROUGHNESS] ||
             material->maps[ORR_SLOT_ROUGHNESS] || parts.shader ||
             (parts.layers && parts.layers->clearcoat > 0));
+}
+
+static inline bool uses_uvs(const OrrProxies *proxies, OrrMaterialParts parts) {
+    OrrAssetId any = 0;
+    for (int slot = 0; slot < ORR_BASIC_SLOT_COUNT; slot++)
+        any |= parts.base->maps[slot];
+    for (size_t i = 0; parts.layers && i < ORR_COUNT(parts.layers->maps); i++)
+        any |= parts.layers->maps[i];
+    return any || (parts.layers && parts.layers->anisotropy > 0) ||
+           (parts.shader && proxies->bounds.items[parts.shader->file].reads_uvs);
 }
 
 static bool may_hide_itself(OrrAssetId id, const OrrGeometry *geometry) {
@@ -220,6 +231,7 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .catches_shadows = parts.base->shadow_catcher,
         .is_billboard = mesh->is_billboard,
         .is_deformed = is_deformed,
+        .uses_uvs = bound->has_levels && uses_uvs(update->proxies, parts),
         .is_new = is_new,
     };
     return true;

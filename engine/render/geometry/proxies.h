@@ -24,8 +24,9 @@ typedef struct OrrProxy {
     bool hides_itself : 1; /* It is blended, and one of its faces may be behind another. */
     bool catches_shadows : 1, is_billboard : 1;
     bool is_deformed : 1; /* By its shader. */
-    bool is_new : 1;      /* Its last change put another entity here, or changed one of its batch's
-                             flags. */
+    bool uses_uvs : 1;
+    bool is_new : 1; /* Its last change put another entity here, or changed one of its batch's
+                        flags. */
 } OrrProxy;
 
 /* Entities of neighbouring indices. Those made together tend to be near each other. */
@@ -40,7 +41,8 @@ typedef struct OrrMeshBound {
     const OrrGeometry *geometry; /* NULL if there is nothing to draw. */
     OrrSphere sphere;
     bool has_levels;
-    bool deforms; /* It is no mesh, but a shader with a `vertex`. */
+    bool deforms;   /* It is no mesh, but a shader with a `vertex`. */
+    bool reads_uvs; /* Likewise. */
 } OrrMeshBound;
 
 /* Zeroed is empty. */

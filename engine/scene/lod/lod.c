@@ -1,5 +1,6 @@
 #include "scene/lod/lod.h"
 #include "asset/lod_cache.h"
+#include "asset/mesh/geodesic.h"
 #include "asset/mesh/simplify.h"
 #include "scene/lod/mesh_difference.h"
 
@@ -120,4 +121,19 @@ OrrAsset *orr_mesh_finer_level(OrrAssetId id, OrrAsset *mesh, float allowance) {
         mesh = mesh->finer;
     }
     return mesh;
+}
+
+OrrAsset *orr_sphere_level(OrrAsset *sphere, float allowance) {
+    static const int frequencies[] = {1, 2, 3, 4, 5, 6, 8, 11, 16, 22};
+    OrrAsset **level = &sphere->geodesic;
+    for (size_t step = 0;; step++, level = &(*level)->finer) {
+        if (!*level) {
+            *level = orr_asset_create(ORR_ASSET_MESH, sphere->name);
+            (*level)->geometry = orr_geodesic_build(frequencies[step]);
+            (*level)->level = (uint8_t)(UINT8_MAX / 2 + step);
+        }
+        if (orr_geodesic_error(frequencies[step]) <= allowance ||
+            step + 1 == ORR_COUNT(frequencies))
+            return *level;
+    }
 }

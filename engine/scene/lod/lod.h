@@ -22,8 +22,12 @@ static inline bool orr_mesh_is_straight(OrrAssetId id) {
 
 /* How far the facets of a round primitive stray from its true shape. */
 #define ORR_ROUND_ERROR 0.0024F
+#define ORR_SPHERE_ERROR 0.0048F /* Which curves both ways, so its middles stray further. */
 /* The level of one that strays by at most `allowance`, or else its finest. Any other mesh stays. */
 OrrAsset *orr_mesh_finer_level(OrrAssetId id, OrrAsset *mesh, float allowance);
+
+/* The same for the sphere where nothing uses its UVs, and either way from its own fineness. */
+OrrAsset *orr_sphere_level(OrrAsset *sphere, float allowance);
 
 /* orr_mesh_level in steps, for a caller that cannot wait. */
 OrrAsset *orr_mesh_level_so_far(OrrAsset *mesh, float allowance, bool uses_uvs);
