@@ -2,6 +2,7 @@
 #include "scene/lod/lod.h"
 #include "scene/lod/mesh_difference.h"
 
+#include <cglm/cglm.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -100,6 +101,29 @@ static void levels_are_made_only_as_needed_and_in_any_order_alike(ORR_UNUSED voi
     orr_asset_release(spheres[1]);
 }
 
+static void a_sphere_with_no_uvs_is_closed_and_as_round_as_asked(ORR_UNUSED void **state) {
+    OrrGeometry whole;
+    assert_true(orr_primitive_build(ORR_PRIMITIVE_SPHERE, "", &whole, &(OrrError){0}));
+    OrrAsset *sphere = asset_of(whole);
+    for (int step = 0; step < 24; step++) {
+        float allowance = 0.15F * powf(0.77F, (float)step), worst = 0;
+        const OrrGeometry *g = &orr_sphere_level(sphere, allowance)->geometry;
+        for (uint32_t i = 0; i < g->index_count; i += 3) {
+            vec3 one, other, normal;
+            float *corner = g->positions[g->indices[i]];
+            glm_vec3_sub(g->positions[g->indices[i + 1]], corner, one);
+            glm_vec3_sub(g->positions[g->indices[i + 2]], corner, other);
+            glm_vec3_cross(one, other, normal);
+            worst = fmaxf(worst, 0.5F - glm_vec3_dot(normal, corner) / glm_vec3_norm(normal));
+        }
+        assert_true(worst <= allowance && worst > allowance / 5);
+        assert_int_equal(g->vertex_count, g->index_count / 6 + 2);
+    }
+    assert_true(orr_sphere_level(sphere, ORR_SPHERE_ERROR)->geometry.index_count <
+                whole.index_count);
+    orr_asset_release(sphere);
+}
+
 static void a_heap_of_triangles_is_given_up_on(ORR_UNUSED void **state) {
     OrrGeometry heap = grid(SIDE * 2);
     for (uint32_t v = 0; v < heap.vertex_count; v++)
@@ -164,6 +188,7 @@ int main(void) {
         cmocka_unit_test(painted_detail_keeps_a_flat_mesh_whole),
         cmocka_unit_test(levels_are_made_only_as_needed_and_in_any_order_alike),
         cmocka_unit_test(a_seam_that_rounding_left_open_does_not_crack),
+        cmocka_unit_test(a_sphere_with_no_uvs_is_closed_and_as_round_as_asked),
         cmocka_unit_test(a_heap_of_triangles_is_given_up_on),
         cmocka_unit_test(threads_do_not_change_what_is_measured),
     };

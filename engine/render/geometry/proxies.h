@@ -42,7 +42,7 @@ typedef struct OrrMeshBound {
     OrrSphere sphere;
     bool has_levels;
     bool deforms;   /* It is no mesh, but a shader with a `vertex`. */
-    bool reads_uvs; /* Likewise. */
+    bool reads_uvs; /* Of a shader too. */
 } OrrMeshBound;
 
 /* Zeroed is empty. */

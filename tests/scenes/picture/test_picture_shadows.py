@@ -215,7 +215,12 @@ def test_no_sun_comes_through_the_wall_of_a_tunnel(scene, place):
 
 
 def test_the_soft_shadow_of_a_thin_pole_has_no_specks(scene):
-    lit = share_lit(scene, """Wall{roughness = 1}
-        light = Light("directional", {intensity = 3, radius = 5}, {6, 1, 6})
-        CreateCylinder():SetTransform({3, 0, 3}, {0, 0, 0}, {0.012, 9, 0.012})""")
-    assert 0.85 < lit.min() and lit.mean(axis=0).min() < 0.99
+    floor = scene.render('''Environment.map, Render.toneMap = "none", "none"
+        CreatePlane():SetScale(30)
+        CreateCylinder():SetTransform({-1, 2, 0}, {0, 0, 0}, {0.05, 4, 0.05})
+        local sun, camera = CreateLight("directional"), CreateCamera()
+        sun:LookAt(-0.3, -1, 0.8)
+        sun.Light.shadows, sun.Light.radius = true, 5
+        camera:SetPosition(0, 5, 6)
+        camera:LookAt(0, 0, 1)''', size=(200, 200)).pixels[125:, :, 0].astype(int)
+    assert 3 < abs(np.diff(floor, axis=1)).max() < 16
