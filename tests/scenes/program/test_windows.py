@@ -122,3 +122,26 @@ def test_a_window_opens_and_hears_keys(scene):
                     "windowfocus", "--sync", "mousemove", "--window", "%1", "50", "50",
                     "click", "1", "key", "k"], check=True, timeout=DEADLINE_S)
     live.wait_for("^k$")
+
+
+def test_a_junction_counts_as_what_it_leads_to(scene):
+    """Wine cannot make one, so a link to a folder stands in."""
+    scene.write_all(None, {"out/a.txt": "secret", "in/sub/a.txt": "mine"})
+    (scene.folder / "in/away").symlink_to("../out")
+    (scene.folder / "in/near").symlink_to("sub")
+    found = read_each(scene, ["near/a.txt", "away/a.txt", "AWAY\\A.TXT", "near/../away/a.txt"])
+    assert found.pop("near/a.txt") == "true\tmine"
+    assert {name: line for name, line in found.items() if "not allowed" not in line} == {}
+
+
+def test_a_dense_screen_gets_every_pixel(scene, tmp_path):
+    scene.env["WINEPREFIX"] = str(tmp_path / "prefix")
+    scene.write("main.lua", "function Update() if GetFrame() == 3 then print(GetWindowSize()) "
+                            "Quit() end end")
+    try:
+        subprocess.run(["wine", "reg", "add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t",
+                        "REG_DWORD", "/d", "192", "/f"], env=scene.env, check=True,
+                       capture_output=True, timeout=4 * DEADLINE_S)
+        assert scene.command("main.lua", "--size", "320x200").lines == ["640\t400"]
+    finally:
+        subprocess.run(["wineserver", "-k"], env=scene.env, check=False)
