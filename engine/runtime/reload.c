@@ -171,7 +171,7 @@ static void tell_outcome(OrrEngine *engine, const OrrFileChanges *changes, bool 
     }
     if (changes->edits.count > MOST_NAMED)
         orr_text_printf(&line, " and %zu more", changes->edits.count - MOST_NAMED);
-    if (changes->summary.length || (is_all_code && changes->needs_set_up))
+    if (changes->summary.length || !changes->edits.count || (is_all_code && changes->needs_set_up))
         orr_text_printf(&line, ": %s",
                         changes->summary.length ? changes->summary.data : "nothing changed");
     orr_log(&simulation->log, ORR_LOG_INFO, "%s", line.data);
@@ -221,8 +221,9 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
     if ((ok = ok && check_unreadable(engine, &changes)) && before.snapshot) {
         engine->reload_count++;
         simulation->file_set = file_set;
-        tell_outcome(engine, &changes, cause != ORR_READ_FOR_SEEK);
     }
+    if (ok && (before.snapshot || (engine->refusal.code && cause != ORR_READ_FOR_SEEK)))
+        tell_outcome(engine, &changes, cause != ORR_READ_FOR_SEEK);
     if (ok && engine->watch)
         orr_watch_accept(engine->watch);
     orr_file_changes_end(engine, &changes, ok);

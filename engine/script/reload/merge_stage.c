@@ -11,6 +11,7 @@
 #include "script/stage/level_settings.h"
 #include "script/stage/levels.h"
 #include "script/stage/timers.h"
+#include "script/tweaks.h"
 #include "script/vm/sources.h"
 #include "world/changes.h"
 #include "world/hierarchy.h"
@@ -467,7 +468,18 @@ static void merge_files(const OrrComparison *comparison, OrrPairing *pairing) {
     }
 }
 
+static void note_new_tweaks(const OrrComparison *comparison) {
+    lua_State *L = comparison->reload->L;
+    int running = orr_stage_table(&comparison->reload->running, ORR_REGISTRY_TWEAKS);
+    for (lua_pushnil(L); lua_next(L, orr_stage_table(&comparison->new, ORR_REGISTRY_TWEAKS));
+         lua_pop(L, 1))
+        if (!orr_table_has(L, running, -2))
+            orr_summary_note(&comparison->reload->summary, ORR_ADDED,
+                             ((const OrrTweak *)lua_touserdata(L, -1))->name);
+}
+
 void orr_reload_merge_scripts(const OrrComparison *comparison, OrrPairing *pairing) {
+    note_new_tweaks(comparison);
     merge_files(comparison, pairing);
     merge_instances(comparison, pairing);
     merge_timers(comparison, pairing);

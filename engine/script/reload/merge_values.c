@@ -49,12 +49,12 @@ static void merge_variables(OrrReload *reload, int list) {
             lua_rawgeti(L, list, at + part);
         if (orr_same_value(L, -1, -2))
             continue;
-        bool is_function = lua_isfunction(L, -1);
+        bool is_built_in = lua_iscfunction(L, -1); /* Some are made anew each time. */
         lua_getupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         lua_pushvalue(L, top + 4);
         orr_counts_carry_over(reload, top + 3, top + 5, false);
         const char *name = lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
-        if (!is_function)
+        if (!is_built_in)
             orr_summary_note(&reload->summary, ORR_CHANGED, name);
     }
     lua_settop(L, top);

@@ -356,3 +356,14 @@ def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
                {"cfg.lua": 'return { color = "red", speed = 1 }'})
     s.edit("speed = 1", "speed = 2", "cfg.lua")
     assert "main.lua:2: warning: the edit cannot reach 'drop'" in s.bad_edit("red", "blue", "cfg.lua")
+
+
+def test_a_new_tweak_another_easing_and_an_undone_mistake_are_each_told(scene):
+    s = played(scene, 'require("tween").to(CreateCube().Material, {roughness = 1}, 9, "inOutSine")\n')
+    s.edit("inOutSine", "outQuad")
+    assert "changed ease" in s.outcome
+    s.edit("= 1}", '= Tweak("finish", 1)}')
+    assert s.outcome == "reloaded main.lua: added finish"
+    s.bad_edit("require", "= require")
+    s.edit("= require", "require")
+    assert s.outcome == "reloaded: nothing changed"
