@@ -183,6 +183,8 @@ void orr_edits_destroy(OrrEngine *engine) {
     json_decref(edits->renames);
     orr_map_free(&edits->pinned);
     orr_map_free(&edits->pinned_places);
+    orr_map_free(&edits->pinned_namesakes);
+    orr_map_free(&edits->gone_places);
     orr_map_free(&edits->pinned_references);
     free(edits->previewed);
     orr_tweaks_end_drag(edits);

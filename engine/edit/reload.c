@@ -57,6 +57,7 @@ void orr_edits_unpin_overrides(OrrEngine *engine) {
     }
     orr_map_clear(&engine->edits->pinned);
     orr_map_clear(&engine->edits->pinned_places);
+    orr_map_clear(&engine->edits->pinned_namesakes);
     orr_map_clear(&engine->edits->pinned_references);
 }
 
@@ -66,6 +67,14 @@ static uint64_t hash_place(const OrrWorld *world, OrrEntity entity) {
     return orr_hash_bytes(orr_hash_string(0, orr_entity_name(world, entity)), &local,
                           sizeof local) |
            1;
+}
+
+static uint64_t count_namesakes(const OrrWorld *world, OrrEntity entity) {
+    uint64_t count = 0;
+    for (uint32_t at = world->nodes[world->locals[entity.index].parent].first_child; at;
+         at = world->nodes[at].next_sibling)
+        count += world->nodes[at].name == world->nodes[entity.index].name;
+    return count;
 }
 
 /* Those that the saved file does not have. */
@@ -89,6 +98,17 @@ static void pin_references(OrrEngine *engine, OrrEntity scene, const OrrEditedFi
     orr_change_end(&change, true);
 }
 
+static void pin_target(OrrEngine *engine, OrrEntity scene, const OrrOverrideTarget *target,
+                       bool is_removal) {
+    OrrEdits *edits = engine->edits;
+    const OrrWorld *base = orr_scripts_base_world(engine->simulation->scripts, scene);
+    *pin_of(&edits->pinned, scene, target->key) = orr_entity_bits(target->entity);
+    *pin_of(&edits->pinned_places, scene, target->key) = hash_place(base, target->entity);
+    if (!target->is_pinned)
+        *pin_of(&edits->pinned_namesakes, scene, target->key) =
+            is_removal ? count_namesakes(base, target->entity) : 1;
+}
+
 static void pin_scene(OrrEngine *engine, OrrEntity scene) {
     const OrrDocument *document = scene_document(engine, scene);
     const OrrEditedFile *file = unsaved_file(engine, document);
@@ -110,12 +130,8 @@ static void pin_scene(OrrEngine *engine, OrrEntity scene) {
         target->is_pinned =
             can_be && file && !json_equal(override, json_object_get(file->saved_overrides, path));
         target->is_pinned_among_namesakes = can_be && pins_saved;
-        bool is_followed = target->is_pinned || target->is_pinned_among_namesakes;
-        if (is_followed)
-            *pin_of(&engine->edits->pinned, scene, target->key) = orr_entity_bits(target->entity);
-        if (is_followed && json_is_true(json_object_get(override, "removed")))
-            *pin_of(&engine->edits->pinned_places, scene, target->key) = hash_place(
-                orr_scripts_base_world(engine->simulation->scripts, scene), target->entity);
+        if (target->is_pinned || target->is_pinned_among_namesakes)
+            pin_target(engine, scene, target, json_is_true(json_object_get(override, "removed")));
         target++;
     }
     if (file && document->references.count)
@@ -186,28 +202,61 @@ static OrrEntity find_removed(const OrrWorld *base, OrrEntity namesake, uint64_t
     return found;
 }
 
+/* None unless there is just one. */
+static OrrEntity find_returned(const OrrWorld *base, OrrEntity scene, uint64_t place) {
+    OrrEntity found = ORR_ROOT;
+    size_t count = 0;
+    for (uint32_t index = 1; index < base->state->index_count; index++) {
+        OrrEntity entity = orr_entity_at(base, index);
+        if (orr_entity_is_alive(base, entity) && hash_place(base, entity) == place &&
+            (!scene.index || orr_hierarchy_is_within(base, index, scene.index)) && !count++)
+            found = entity;
+    }
+    return count == 1 ? found : ORR_ROOT;
+}
+
+/* Whether an override has come to `entity`, which may be none, in place of its own. That may be
+ * none too. */
+static bool has_strayed(const OrrChange *change, const char *path, const json_t *override,
+                        OrrEntity entity, OrrEntity *own) {
+    const OrrEdits *edits = change->place.engine->edits;
+    const OrrWorld *base = orr_place_base(&change->place);
+    OrrEntity scene = change->place.from.scene;
+    OrrEntity pinned = orr_entity_of_bits(find_pin(&edits->pinned, scene, path));
+    uint64_t saved = find_pin(&edits->pinned_namesakes, scene, path);
+    uint64_t gone = find_pin(&edits->gone_places, scene, path);
+    *own = gone && !entity.index ? find_returned(base, scene, gone) : ORR_ROOT;
+    if (!pinned.index || !entity.index)
+        return own->index;
+    if (!json_is_true(json_object_get(override, "removed")))
+        return !orr_entity_equal(pinned, entity) && !(saved && orr_entity_is_alive(base, pinned));
+    if (saved && saved == count_namesakes(base, entity))
+        return false;
+    *own = find_removed(base, entity, find_pin(&edits->pinned_places, scene, path));
+    return !orr_entity_equal(own->index ? *own : pinned, entity);
+}
+
 /* An edit whose entity has gone must not pass to a namesake, so it is put under a path that leads
- * nowhere. What a changed file has under the old path stays there. */
+ * nowhere, until a save brings it back. What a changed file has under the old path stays there. */
 static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_t *strays) {
     OrrEngine *engine = change->place.engine;
-    const OrrWorld *base = orr_place_base(&change->place);
+    OrrEntity scene = change->place.from.scene;
     json_t *overrides = json_object_get(change->root, "overrides"), *override;
     size_t count, i = 0;
     const OrrOverrideTarget *targets = orr_place_targets(&change->place, &count);
     const char *path;
     json_object_foreach(overrides, path, override) {
-        uint64_t pinned = find_pin(&engine->edits->pinned, change->place.from.scene, path);
-        uint64_t place = find_pin(&engine->edits->pinned_places, change->place.from.scene, path);
-        OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
-        OrrEntity removed = place && entity.index ? find_removed(base, entity, place) : ORR_ROOT;
-        if (!pinned || !entity.index ||
-            (removed.index ? removed.index == entity.index : pinned == orr_entity_bits(entity)))
+        OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT, own;
+        if (!has_strayed(change, path, override, entity, &own))
             continue;
-        char *found = removed.index ? orr_place_path_to(&change->place, removed) : NULL;
+        char *found = own.index ? orr_place_path_to(&change->place, own) : NULL;
         OrrText aside = {0};
         orr_text_printf(&aside, "%s (gone)", path);
         orr_json_add_merging(strays, found ? found : aside.data, override = json_incref(override));
         json_object_set_new(overrides, path, json_object());
+        if (!found)
+            *pin_of(&engine->edits->gone_places, scene, orr_hash_string(0, aside.data)) =
+                find_pin(&engine->edits->pinned_places, scene, path);
         if (file && !*pin_of(&engine->edits->pinned, change->place.from.scene, SAVED_ONES))
             json_object_update_new(json_object_get(overrides, path),
                                    json_deep_copy(json_object_get(file->saved_overrides, path)));
@@ -282,7 +331,8 @@ void orr_edits_follow_reload(OrrEngine *engine) {
     json_t *renames = json_object();
     if (edits)
         orr_edits_follow_undone(engine, renames);
-    bool has_pins = edits && (edits->pinned.count || edits->pinned_references.count);
+    bool has_pins = edits && (edits->pinned.count || edits->pinned_references.count ||
+                              edits->gone_places.count);
     ORR_EACH_SCENE(scene, engine) {
         const OrrDocument *document = scene_document(engine, scene);
         if (document && (has_pins || strchr(document->text, '@')))

@@ -76,7 +76,9 @@ typedef struct OrrEdits {
     ORR_ARRAY(uint32_t) earlier_live_edits;
     json_t *renames;      /* For each reload that mended paths of overrides: by file, new by old. */
     OrrMap pinned;        /* By an override's scene and path: its entity, through this reload. */
-    OrrMap pinned_places; /* Likewise, for a removal: a hash of where its entity stood. */
+    OrrMap pinned_places; /* Likewise: a hash of where its entity stood. */
+    OrrMap pinned_namesakes; /* Likewise, for a saved one: how many siblings had its name. */
+    OrrMap gone_places;      /* As `pinned_places`, for good, for those whose entities have gone. */
     OrrMap pinned_references; /* Likewise, by the path in a field that names an entity. */
     bool is_abandoned, has_failed_to_save;
     char *previewed;       /* The running value before the previews under way, as JSON, */

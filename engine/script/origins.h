@@ -43,8 +43,9 @@ OrrAssetId orr_scripts_scene_file(const OrrScripts *scripts,
 typedef struct OrrOverrideTarget {
     uint64_t key;     /* A hash of the override's path. */
     OrrEntity entity; /* None if it was not found. */
+    uint32_t place;   /* A hash of its transform, before the override. */
     /* An editor may set these. The next reload keeps the entity, whatever the path; or only if
-     * namesakes have come or gone before it. */
+     * it is where it was, and namesakes have come or gone before it. */
     bool is_pinned, is_pinned_among_namesakes;
 } OrrOverrideTarget;
 

@@ -47,9 +47,10 @@ static void look_up_bound(const Update *update, OrrAssetId id) {
     const OrrAsset *asset = orr_assets_get(update->assets, id);
     bool is_shader = asset && asset->kind == ORR_ASSET_TEXT;
     const OrrGlsl *glsl = is_shader ? orr_glsl_get(update->assets, id, &(OrrError){0}) : NULL;
-    *bound = (OrrMeshBound){.picture = proxies->picture,
-                            .deforms = is_shader && deforms(glsl, bound->deforms),
-                            .reads_uvs = !glsl || glsl->reads_uvs};
+    *bound =
+        (OrrMeshBound){.picture = proxies->picture,
+                       .deforms = is_shader && deforms(glsl, bound->deforms),
+                       .reads_uvs = is_shader && (bound->reads_uvs || !glsl || glsl->reads_uvs)};
     if (!asset || asset->geometry.index_count == 0)
         return;
     bound->geometry = &asset->geometry;

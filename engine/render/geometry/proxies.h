@@ -42,7 +42,7 @@ typedef struct OrrMeshBound {
     OrrSphere sphere;
     bool has_levels;
     bool deforms;   /* It is no mesh, but a shader with a `vertex`. */
-    bool reads_uvs; /* Of a shader too. */
+    bool reads_uvs; /* Of a shader, in any version so far. */
 } OrrMeshBound;
 
 /* Zeroed is empty. */

@@ -33,9 +33,10 @@ static OrrVetting run(const char *const sources[2], const OrrGpuWarmUp *warm_up)
     OrrText words = {0};
     OrrVetting verdict =
         orr_child_finish(child, &words) == ORR_CHILD_SUCCEEDED ? ORR_VETTED : ORR_VETTING_CRASHED;
-    int last = words.length ? words.data[words.length - 1] - '0' : 0;
-    if (verdict != ORR_VETTED && (last == ORR_VETTING_TOO_SLOW || last == ORR_VETTING_TOO_LARGE))
-        verdict = (OrrVetting)last;
+    if (orr_ends_with(orr_text_string(&words), ORR_VETTING_SLOW_WORDS))
+        verdict = ORR_VETTING_TOO_SLOW;
+    if (orr_ends_with(orr_text_string(&words), ORR_VETTING_LARGE_WORDS))
+        verdict = ORR_VETTING_TOO_LARGE;
     orr_text_free(&words);
     return verdict;
 }

@@ -14,8 +14,10 @@ typedef enum OrrVetting {
     ORR_VETTING_NOT_RUN,
 } OrrVetting;
 
-/* vet-shader reads this, and then its parts in order. It prints an OrrVetting, as a digit, on its
- * standard error if it gives up. */
+/* vet-shader reads this, and then its parts in order. If it gives up, its standard error ends with
+ * one of these. */
+#define ORR_VETTING_SLOW_WORDS "vet-shader: too slow\n"
+#define ORR_VETTING_LARGE_WORDS "vet-shader: too large\n"
 typedef struct OrrVettingRequest {
     size_t source_sizes[2]; /* With their NULs. */
     size_t warm_up_size;    /* May be 0. */

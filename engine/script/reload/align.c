@@ -80,23 +80,33 @@ static uint64_t hash_offset(const float *from, const float *to) {
     return hash | 1;
 }
 
+static float doubt_of(const float *from, const float *to, bool keeps_place) {
+    float axes = 0, length = 0;
+    for (int i = 0; i < 3; i++) {
+        axes += (float)(fabsf(to[i] - from[i]) > 1e-3F);
+        length += fabsf(to[i] - from[i]);
+    }
+    return axes + (keeps_place ? 0 : length / (length + 1));
+}
+
 void orr_align_by_shift(OrrReload *reload, OrrPoints a, OrrPoints b) {
     enum { MOST_VOTES = 100000, LEAST_VOTERS = 4 };
     size_t voters =
         ORR_MIN(a.sequence.count, ORR_MAX(MOST_VOTES / (b.sequence.count + 1), LEAST_VOTERS));
     const float *from = NULL, *to = NULL;
     uint64_t most = 0;
-    float shortest = 0;
+    float least = 0;
     orr_map_clear(&reload->maps[1]);
     for (size_t i = 0; i < voters; i++) {
-        const float *x = a.items[i * (a.sequence.count - 1) / ORR_MAX(voters - 1, 1)];
+        size_t voter = i * (a.sequence.count - 1) / ORR_MAX(voters - 1, 1);
+        const float *x = a.items[voter];
         for (size_t j = 0; j < b.sequence.count; j++) {
             const float *y = b.items[j];
             uint64_t votes = ++*orr_map_at(&reload->maps[1], hash_offset(x, y));
-            float length = fabsf(y[0] - x[0]) + fabsf(y[1] - x[1]) + fabsf(y[2] - x[2]);
-            if (votes > most || (votes == most && length < shortest)) {
+            float doubt = doubt_of(x, y, j == voter);
+            if (votes > most || (votes == most && doubt < least)) {
                 most = votes;
-                shortest = length;
+                least = doubt;
                 from = x;
                 to = y;
             }

@@ -25,5 +25,6 @@ typedef struct OrrPoints {
 } OrrPoints;
 
 /* Those that one translation takes from `a` to `b`, if it so pairs most of the fewer. It makes the
- * keys itself. Of translations that pair as many, it takes the shortest. */
+ * keys itself. Of translations that pair as many, it takes the one along the fewest axes; then the
+ * one that keeps their places in the lists; and then the shortest. */
 void orr_align_by_shift(OrrReload *reload, OrrPoints a, OrrPoints b);

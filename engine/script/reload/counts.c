@@ -3,10 +3,15 @@
 #include "scene/components/editor_hints.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static struct OrrEntityCount *count_of(OrrReload *reload, const OrrWorld *world, OrrEntity entity,
                                        bool adds) {
-    uint64_t label = orr_hash_string(0, orr_entity_label(world, entity));
+    const char *name = orr_entity_label(world, entity);
+    size_t length = strlen(name);
+    while (length && strchr("0123456789", name[length - 1]))
+        length--;
+    uint64_t label = orr_hash_bytes(0, name, length);
     for (size_t i = 0; i < reload->count_total; i++)
         if (reload->counts[i].label == label)
             return &reload->counts[i];
@@ -14,6 +19,27 @@ static struct OrrEntityCount *count_of(OrrReload *reload, const OrrWorld *world,
         return NULL;
     reload->counts[reload->count_total] = (struct OrrEntityCount){label};
     return &reload->counts[reload->count_total++];
+}
+
+/* Those that have been destroyed come first, since there is room for only a few labels. */
+static void count_the_old(OrrReload *reload, const OrrStageRef *old) {
+    const OrrWorld *running = reload->running.world;
+    struct OrrEntityCount *count;
+    for (int of_gone = 1; of_gone >= 0; of_gone--) {
+        for (size_t i = 0; i < old->stage->journal.count; i++) {
+            const OrrJournalEntry *made = &old->stage->journal.items[i];
+            if (made->kind == ORR_MADE_ENTITY && orr_entity_is_alive(old->world, made->entity) &&
+                orr_entity_is_alive(running, made->entity) != of_gone &&
+                (count = count_of(reload, old->world, made->entity, true))) {
+                count->defined++;
+                count->gone += of_gone;
+            }
+        }
+    }
+    for (uint32_t index = 1; index < running->state->index_count; index++)
+        if (orr_entity_is_alive(running, orr_entity_at(running, index)) &&
+            (count = count_of(reload, running, orr_entity_at(running, index), false)))
+            count->living++;
 }
 
 void orr_counts_take(const OrrComparison *comparison) {
@@ -34,13 +60,8 @@ void orr_counts_take(const OrrComparison *comparison) {
                 side == ORR_OLD && !orr_entity_is_alive(reload->running.world, made->entity);
         }
     }
-    for (size_t i = 0; reload->count_total && i < old->stage->journal.count; i++) {
-        const OrrJournalEntry *made = &old->stage->journal.items[i];
-        if (made->kind == ORR_MADE_ENTITY && orr_entity_is_alive(old->world, made->entity) &&
-            !orr_entity_is_alive(reload->running.world, made->entity) &&
-            (count = count_of(reload, old->world, made->entity, false)))
-            count->gone++;
-    }
+    if (reload->count_total)
+        count_the_old(reload, old);
 }
 
 static size_t assignments_of(const OrrTokens *tokens, const char *number) {
@@ -67,23 +88,37 @@ static bool is_small_integer(lua_State *L, int index) {
            lua_tointeger(L, index) <= INT32_MAX;
 }
 
-void orr_counts_carry_over(const OrrReload *reload, int old, int running, bool may_be_early) {
+static struct OrrEntityCount sum_of(const OrrReload *reload, unsigned labels) {
+    struct OrrEntityCount sum = {0};
+    for (; labels; labels &= labels - 1) {
+        const struct OrrEntityCount *count = &reload->counts[__builtin_ctz(labels)];
+        sum.defined += count->defined;
+        sum.gained += count->gained;
+        sum.living += count->living;
+        sum.gone += count->gone;
+        sum.removed_when_gone += count->removed_when_gone;
+    }
+    return sum;
+}
+
+void orr_counts_carry_over(const OrrReload *reload, int old, int running) {
     lua_State *L = reload->L;
     if (!reload->count_total || !is_small_integer(L, old) || !is_small_integer(L, running) ||
         !is_small_integer(L, -1) || lua_rawequal(L, old, running))
         return;
     lua_Integer was = lua_tointeger(L, old), now = lua_tointeger(L, running),
-                new = lua_tointeger(L, -1), carried = -1;
-    for (size_t i = 0; i < reload->count_total; i++) {
-        const struct OrrEntityCount *count = &reload->counts[i];
-        /* Unless it has also gone down as they were destroyed, what the user typed is meant. */
-        if (new - was == count->gained &&
-            (was - now == count->gone ||
-             (carried < 0 && !(may_be_early && now == new) && !was_typed(reload, new))))
-            carried = ORR_MAX(now + count->gained + count->removed_when_gone, 0);
-    }
-    if (carried >= 0) {
-        lua_pop(L, 1);
-        lua_pushinteger(L, carried);
+                new = lua_tointeger(L, -1);
+    for (unsigned labels = 1; labels < 1U << reload->count_total; labels++) {
+        struct OrrEntityCount sum = sum_of(reload, labels);
+        bool has_followed = was - now == sum.gone;
+        /* It may count those of other set-ups too, unless the user has just typed it. */
+        if (new - was == sum.gained &&
+            (was == sum.defined
+                 ? has_followed || now == sum.living
+                 : has_followed && !(labels & (labels - 1)) && !was_typed(reload, new))) {
+            lua_pop(L, 1);
+            lua_pushinteger(L, ORR_MAX(now + sum.gained + sum.removed_when_gone, 0));
+            return;
+        }
     }
 }

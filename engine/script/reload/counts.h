@@ -1,5 +1,6 @@
 /* Private to script/. A number that counts entities, such as the coins that are left, goes on
- * counting them when a save adds or removes some. It is known by having changed as they have. */
+ * counting them when a save adds or removes some. It is known by having changed as they have,
+ * both in play and in the save. */
 #pragma once
 #include "script/reload/reload.h"
 
@@ -7,4 +8,4 @@
 void orr_counts_take(const OrrComparison *comparison);
 /* Replaces the new definition's value, on top, with what the running one should become. Those of
  * the old definition and the running one are at the indices. */
-void orr_counts_carry_over(const OrrReload *reload, int old, int running, bool may_be_early);
+void orr_counts_carry_over(const OrrReload *reload, int old, int running);

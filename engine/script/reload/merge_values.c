@@ -52,7 +52,7 @@ static void merge_variables(OrrReload *reload, int list) {
         bool is_built_in = lua_iscfunction(L, -1); /* Some are made anew each time. */
         lua_getupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         lua_pushvalue(L, top + 4);
-        orr_counts_carry_over(reload, top + 3, top + 5, false);
+        orr_counts_carry_over(reload, top + 3, top + 5);
         const char *name = lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         if (!is_built_in)
             orr_summary_note(&reload->summary, ORR_CHANGED, name);
@@ -108,7 +108,7 @@ static bool merge_key(const OrrTableMerge *merge, int key) {
     }
     orr_table_get(L, merge->running, key);
     lua_pushvalue(L, new);
-    orr_counts_carry_over(merge->reload, old, new + 1, merge->may_be_early);
+    orr_counts_carry_over(merge->reload, old, new + 1);
     lua_replace(L, new);
     orr_table_put(L, merge->running, key, new);
     if (orr_same_value(L, -1, new) || lua_isfunction(L, old) || lua_isfunction(L, new))

@@ -37,10 +37,11 @@ typedef struct OrrReload {
     ORR_ARRAY(OrrEditedScript) scripts;
     ORR_ARRAY(struct OrrRename) renames;
     OrrSummary summary;
-    struct OrrEntityCount { /* Of those with one label, where the definitions differ in them. */
+    struct OrrEntityCount { /* Of those with one label, less any number at its end. */
         uint64_t label;
-        int64_t gained, gone, removed_when_gone;
-    } counts[16];
+        int64_t defined, gained;                 /* By the old definition, and then by the new. */
+        int64_t living, gone, removed_when_gone; /* The first has those that were made in play. */
+    } counts[8];
     size_t count_total;
     OrrMap maps[3]; /* Scratch, here so that an error frees them. */
     struct {

@@ -92,15 +92,19 @@ static struct OrrBirthCall follow(const OrrEditedScript *script, struct OrrBirth
                                                        : first + call.last_line - call.first_line};
 }
 
-/* Of what the module assigns to a key, in its constructors or at its margin. */
-static uint64_t hash_values(const OrrEditedScript *module, int side, const OrrToken *key) {
+/* Of what the module assigns to a key that is so many tables deep, in its constructors or at its
+ * margin. */
+static uint64_t hash_values(const OrrEditedScript *module, int side, const OrrToken *key,
+                            int deep) {
     uint64_t hash = 0;
-    int depth = 0;
+    int depth = 0, dots = 0, line = 0;
     for (const OrrToken *at = module->tokens[side].items; at->kind != ORR_TOKEN_END; at++) {
+        dots = depth ? dots : (at->line == line ? dots : 0) + orr_token_is(at, ".");
+        line = at->line;
         depth += orr_token_is(at, "{") - orr_token_is(at, "}");
-        if (at->length != key->length || memcmp(at->text, key->text, key->length) != 0 ||
-            !orr_token_is(at + 1, "=") || orr_token_is(at + 2, "function") ||
-            (!depth && indent_of(at, module->versions[side])))
+        if (depth + dots != deep || at->length != key->length ||
+            memcmp(at->text, key->text, key->length) != 0 || !orr_token_is(at + 1, "=") ||
+            orr_token_is(at + 2, "function") || (!depth && indent_of(at, module->versions[side])))
             continue;
         Range value = {at, at + 2};
         for (int inner = 0;
@@ -135,10 +139,13 @@ static bool names_edited_field(const OrrReload *reload, const OrrEditedScript *s
         const OrrEditedScript *module = &reload->scripts.items[i];
         if (!module->has_new_code || !is_required_by(&script->tokens[ORR_OLD], module))
             continue;
-        for (const OrrToken *at = code.first + 1; at < code.end; at++)
-            if (orr_token_is(at - 1, ".") &&
-                hash_values(module, ORR_OLD, at) != hash_values(module, ORR_NEW, at))
+        int deep = 0;
+        for (const OrrToken *at = code.first + 1; at < code.end; at++) {
+            deep = orr_token_is(at, ".") ? deep + 1 : orr_token_is(at - 1, ".") ? deep : 0;
+            if (deep && at->kind == ORR_TOKEN_NAME && !orr_token_is(at + 1, ".") &&
+                hash_values(module, ORR_OLD, at, deep) != hash_values(module, ORR_NEW, at, deep))
                 return true;
+        }
     }
     return false;
 }

@@ -7,6 +7,7 @@
 #include "script/stage/instances.h"
 #include "script/stage/levels.h"
 #include "script/stage/spawn.h"
+#include "world/entity_image.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
@@ -118,6 +119,10 @@ static void warn(const Job *job, const char *key) {
     orr_document_warn(&job->context, job->document, key, job->err);
 }
 
+static uint32_t place_of(const Job *job, OrrEntity entity) {
+    return (uint32_t)orr_entity_hash(job->scripts->world, entity, false);
+}
+
 /* A reload knows an unnamed entity better than its path does, and has given it the same handle. */
 static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *before,
                              const Override *override) {
@@ -128,7 +133,7 @@ static OrrEntity find_target(const Job *job, OrrPaths *paths, const OrrMap *befo
     if (is_there && (old->is_pinned || strchr(override->path, '@')))
         return old->entity;
     OrrEntity found = orr_paths_find(paths, override->path);
-    return is_there && old->is_pinned_among_namesakes &&
+    return is_there && old->is_pinned_among_namesakes && old->place == place_of(job, old->entity) &&
                    (found.index || strchr(override->path, '#'))
                ? old->entity
                : found;
@@ -162,8 +167,8 @@ static bool resolve_and_apply_components(const Job *job) {
     bool ok = true;
     for (Override *item = job->items; ok && item < job->items + job->count; item++) {
         resolve(job, &loader, &before, item);
-        scene->targets.items[scene->targets.count++] =
-            (OrrOverrideTarget){orr_hash_string(0, item->path), item->entity, false};
+        scene->targets.items[scene->targets.count++] = (OrrOverrideTarget){
+            orr_hash_string(0, item->path), item->entity, place_of(job, item->entity)};
         ok = !item->is_found || orr_apply_components(&loader, job->document, item->json,
                                                      item->entity, ORR_ROOT, job->err);
     }

@@ -308,7 +308,7 @@ def test_a_saved_override_stays_with_its_entity_among_namesakes(scene, is_relaun
 
 def test_a_saved_removal_stays_with_its_entity_among_namesakes(scene):
     scene.write("main.scene.json", json.dumps(
-        {"version": 1, "overrides": {"post#2": {"removed": True}}}))
+        {"format": 1, "overrides": {"post#2": {"removed": True}}}))
     s = Level(scene, cubes(1, 2, 3))
     scene.write("main.lua", cubes(9, 1, 2, 3))
     s.says(":reload")
@@ -324,3 +324,23 @@ def test_a_script_and_its_scene_file_that_change_together_mean_what_they_say(sce
     s.change("main.scene.json", '"metallic"', '"roughness": 0.5, "metallic"')
     s.do(":reload")
     assert s.ask(METALLIC_X) == "1.0"
+
+
+def test_an_override_comes_back_with_its_entity(scene):
+    s = Level(scene, cubes(1, 2, 3))
+    s.do(":set post#2 Material.metallic 1")
+    s.store()
+    for places, x in ((1, 3), []), ((1, 2, 3), ["2.0"]):
+        scene.write("main.lua", cubes(*places))
+        s.says(":reload")
+        assert s.do(METALLIC_X) == x
+    assert "no edits" in s.says(":save")
+
+
+def test_a_saved_removal_keeps_its_path_when_a_row_is_only_moved(scene):
+    scene.write("main.scene.json", json.dumps(
+        {"format": 1, "overrides": {"post#2": {"removed": True}}}))
+    s = Level(scene, cubes(1, 2, 3))
+    s.save(cubes(2, 3, 4))
+    assert s.do("for _, e in ipairs(FindAll('post')) do print(GetPosition(e).x) end") == [
+        "2.0", "4.0"]

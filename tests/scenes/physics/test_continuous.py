@@ -67,3 +67,27 @@ def test_what_is_put_beyond_a_trigger_does_not_set_it_off(scene):
         After(0.2, function() e:SetPosition(100, 0, 0) end)
         function OnTrigger() count = count + 1 end
         function Count() return count end""", 0.5, "Count()") == [0]
+
+
+@pytest.mark.parametrize("speed", [1, 2, 3, 6, 10])
+@pytest.mark.parametrize("gap", [0.2, 0.213, 0.229])
+def test_a_half_ball_hit_sends_the_other_ball_off_at_thirty_degrees(scene, speed, gap):
+    x, _, z = play(scene, f"""Physics.gravity = {{0, 0, 0}}
+        local cue = Loose(CreateSphere(), {{-{gap}, 0, 0.0285}}, 0.057)
+        ball = Loose(CreateSphere(), {{0, 0, 0}}, 0.057)
+        for _, e in ipairs({{ cue, ball }}) do
+          e.Collider.bounce, e.Collider.friction, e.Body.damping = 1, 0, 0
+        end
+        cue.Body.velocity = {{{speed}, 0, 0}}""", 0.4, "Xyz(ball.Body.velocity)")
+    assert (x / speed, z / speed) == pytest.approx((0.75, -0.433), abs=0.04)
+
+
+@pytest.mark.parametrize("moves, where", [
+    ("e:MoveAndSlide({2, 0, 0}) e:SetPosition(20, 0, 0)", "{19, 0, 0}"),
+    ("e:MoveAndSlide({4, 0, 0}) e:MoveAndSlide({0, 0, 4})", "{2, 0, 2}")])
+def test_a_character_sets_off_no_trigger_that_it_did_not_pass(scene, moves, where):
+    assert play(scene, f"""Solid(CreateCube(), {where}, 0.2).Collider.trigger = true
+        local e = Solid(CreateSphere(), {{0, 0, 0}}, 0.5)
+        After(0.1, function() {moves} end)
+        count = 0
+        function OnTrigger() count = count + 1 end""", 0.3, "count") == [0]

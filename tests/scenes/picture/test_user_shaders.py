@@ -281,3 +281,16 @@ def test_a_large_integer_default_is_exact(scene):
         uniform int seed = 123456789;
         void surface(inout Surface s) { s.color = vec3(seed == 123456789); }"""})
     assert tuple(picture.centre[:3]) == (255, 255, 255)
+
+
+def test_a_small_sphere_keeps_its_uvs_while_a_save_has_misspelt_them(scene):
+    s = Session(scene, STAGE + """local ball = CreateSphere()
+        ball:SetTransform({0, -0.9, 0}, {0, 0, 0}, 0.3)
+        ball.Material.unlit, ball.Material.shader = true, "own.glsl"
+        """, {"own.glsl": "void surface(inout Surface s) { s.color = vec3(s.uv, 0.0); }"},
+        args=("--headless", "--size", "360x360"))
+    s.do(":screenshot a.png")
+    s.change("own.glsl", "s.uv", "s.vu")
+    assert "own.glsl:1" in s.try_lines(":reload", ":screenshot b.png")[1]
+    before, after = (read_png(scene.folder / f"{name}.png")[200:] for name in "ab")
+    assert before[..., 0].max() > 150 and np.array_equal(before, after)

@@ -353,8 +353,9 @@ def test_a_variable_that_is_made_global_or_local_keeps_its_value(scene, is_level
 def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
     s = played(scene, 'local cfg = require("cfg")\n'
                'After(0.05, function() CreateCube("drop"):SetColor(cfg.color) end)',
-               {"cfg.lua": 'return { color = "red", speed = 1 }'})
+               {"cfg.lua": 'return { color = "red", speed = 1, foe = { color = "tan" } }'})
     s.edit("speed = 1", "speed = 2", "cfg.lua")
+    s.edit("tan", "gold", "cfg.lua")
     assert "main.lua:2: warning: the edit cannot reach 'drop'" in s.bad_edit("red", "blue", "cfg.lua")
 
 
@@ -367,3 +368,29 @@ def test_a_new_tweak_another_easing_and_an_undone_mistake_are_each_told(scene):
     s.bad_edit("require", "= require")
     s.edit("= require", "require")
     assert s.outcome == "reloaded: nothing changed"
+
+
+TALLY = """
+    left, chosen = 0, 0
+    function Add(name) CreateCube(name) left = left + 1 end
+    function Take(name) Destroy(Find(name)) left = left - 1 end
+    for i = 1, 3 do Add("coin" .. i) chosen = i end
+    for _ = 1, 2 do Add("gem") end
+"""
+
+
+@pytest.mark.parametrize("play, left", [('Take("coin1")', 7), ('Take("gem") Take("coin3")', 6),
+                                        ('Add("gem") Add("gem") Take("gem")', 9)])
+def test_a_count_of_several_kinds_is_kept_and_what_counts_nothing_is_not(scene, play, left):
+    s = played(scene, TALLY)
+    s.do(play, "chosen = 0")
+    s.save(TALLY.replace("1, 3", "1, 5").replace("1, 2", "1, 3"))
+    assert s.ask("left, GetEntityCount(), chosen") == f"{left} {left} 5"
+
+
+def test_a_centred_row_that_grows_keeps_its_order(scene):
+    s = played(scene, 'N = 5 for i = 1, N do CreateCube("c"):SetPosition(2 * i - N, 0, 0) end')
+    s.do('Find("c"):SetScale(2)')
+    s.edit("N = 5", "N = 8")
+    assert s.do('for _, c in ipairs(FindAll("c")) do '
+                'if c:GetScale().x > 1 then print(c:GetPosition().x) end end') == ["-6.0"]

@@ -246,3 +246,14 @@ void orr_character_move(OrrSpace *space, OrrCharacterMove *move) {
         snap_down(&self, &at, 2 * self.skin);
     move->offset = at;
 }
+
+void orr_character_note_walk(const OrrCharacterMove *move) {
+    OrrRigidActor *actor = move->actor;
+    OrrVector whole = actor->walked + move->offset;
+    if (orr_length(move->offset) <= 2e-6 || !actor->fixtures)
+        return;
+    bool is_straight = orr_length(orr_cross(actor->walked, move->offset)) <=
+                       orr_length(whole) * actor->fixtures->thinnest / 2;
+    actor->walked = is_straight && orr_actor_is_where_it_walked(actor) ? whole : move->offset;
+    actor->walked_to = actor->pose.position + move->offset;
+}

@@ -24,3 +24,5 @@ typedef struct OrrCharacterMove {
 } OrrCharacterMove;
 
 void orr_character_move(OrrSpace *space, OrrCharacterMove *move);
+/* Call it once the move has been made, so that the next step finds the triggers on the way. */
+void orr_character_note_walk(const OrrCharacterMove *move);

@@ -97,12 +97,14 @@ double orr_time_of_impact(OrrSpace *space, OrrRigidActor *actor, OrrVector turn)
 }
 
 /* A body stops at the surface of the ground, but may go some way into another body. Of two bodies,
- * the faster gives way. */
+ * the faster gives way. Balls that bounce stop too, since where they meet decides where they go. */
 static bool needs_sweep(const OrrPair *pair, const OrrFixture *fixture, const OrrFixture *other,
                         OrrVector motion) {
-    double least = other->actor->is_dynamic ? (fixture->thinnest + other->thinnest) / 2
-                   : pair->contact_count    ? fixture->thinnest / 5
-                                            : orr_pair_reach(pair);
+    bool are_balls = orr_is_bouncy_ball(&fixture->desc) && orr_is_bouncy_ball(&other->desc);
+    double least = other->actor->is_dynamic && !are_balls
+                       ? (fixture->thinnest + other->thinnest) / 2
+                   : pair->contact_count ? fixture->thinnest / 5
+                                         : orr_pair_reach(pair);
     bool is_held = pair->contact_count && pair->fixtures[1]->desc.kind != ORR_SHAPE_TRIANGLES;
     return orr_pair_is_solid(pair) && !is_held && orr_dot(motion, motion) > least * least &&
            (!other->actor->is_dynamic || orr_dot(fixture->actor->motion, fixture->actor->motion) >=
@@ -115,7 +117,8 @@ static OrrVector motion_near(const OrrRigidActor *actor, const OrrRigidActor *bo
                              : orr_actor_velocity_at(actor, orr_actor_centre(body)) * dt;
 }
 
-static bool find_impact(OrrSpace *space, OrrRigidActor *actor, double dt, OrrSweepHit *hit) {
+static bool find_impact(OrrSpace *space, OrrRigidActor *actor, double dt, OrrSweepHit *hit,
+                        OrrFixture **own) {
     OrrVector motion = actor->motion;
     *hit = (OrrSweepHit){.fraction = 1};
     for (OrrFixture *fixture = actor->fixtures; fixture; fixture = fixture->next) {
@@ -136,20 +139,37 @@ static bool find_impact(OrrSpace *space, OrrRigidActor *actor, double dt, OrrSwe
             if (orr_sweep_fixture(space, &sweep, is_turned ? fixture : other, hit)) {
                 hit->place.normal *= is_turned ? -1 : 1;
                 hit->fixture = other;
+                *own = fixture;
             }
         }
     }
     return hit->fixture;
 }
 
+/* Whether, that far along, it would be past what it has hit, which the solver would never see. */
+static bool slides_off(OrrSpace *space, OrrFixture *own, const OrrSweepHit *hit, OrrVector way) {
+    if (own->desc.kind == ORR_SHAPE_TRIANGLES || hit->fixture->desc.kind == ORR_SHAPE_TRIANGLES)
+        return false;
+    OrrConvex shape = *orr_fixture_convex(space, own);
+    shape.frame.origin += way;
+    OrrProximity nearest =
+        orr_nearest(space->tools, &shape, orr_fixture_convex(space, hit->fixture));
+    return orr_dot(nearest.normal, hit->place.normal) < 0.999;
+}
+
 void orr_stop_at_impacts(OrrSpace *space, OrrRigidActor *actor, double dt) {
     enum { ROUNDS = 3 };
     OrrSweepHit hit;
-    for (int round = 0; round < ROUNDS && find_impact(space, actor, dt, &hit); round++) {
+    OrrFixture *own = NULL;
+    for (int round = 0; round < ROUNDS && find_impact(space, actor, dt, &hit, &own); round++) {
         OrrVector normal = hit.place.normal;
-        OrrVector lost =
-            (actor->motion - motion_near(hit.fixture->actor, actor, dt)) * (1 - hit.fraction);
-        actor->motion -= round < ROUNDS - 1 ? normal * (orr_dot(lost, normal) - 1e-5) : lost;
+        OrrVector way = actor->motion - motion_near(hit.fixture->actor, actor, dt);
+        OrrVector lost = way * (1 - hit.fraction),
+                  blocked = normal * (orr_dot(lost, normal) - 1e-5);
+        bool is_blow = orr_dot(way, normal) < -0.1 * orr_length(way);
+        bool stops =
+            round == ROUNDS - 1 || (is_blow && slides_off(space, own, &hit, way - blocked));
+        actor->motion -= stops ? lost : blocked;
         if (!round && actor->is_falling)
             actor->velocity -= normal * (orr_dot(orr_actor_acceleration(space, actor), normal) *
                                          dt * (1 - hit.fraction));

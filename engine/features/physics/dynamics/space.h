@@ -80,7 +80,8 @@ struct OrrRigidActor {
     OrrRigid still_pose; /* Its centre has stayed near this */
     double still_time;   /* for so long. */
     OrrVector motion;    /* In the step under way. */
-    OrrVector walked;    /* By a character, since the last step. */
+    OrrVector walked;    /* By a character, in a straight line since the last step, */
+    OrrVector walked_to; /* to here. */
     uint32_t listed;     /* Its place in `active`, from 1. */
     uint32_t island, solver_body;
     bool is_dynamic, is_upright, is_remote;
@@ -178,6 +179,12 @@ void orr_space_drop_idle(OrrSpace *space);
 
 static inline bool orr_is_bouncy_ball(const OrrFixtureDesc *desc) {
     return desc->kind == ORR_SHAPE_SPHERE && desc->bounce > 0;
+}
+
+/* But for the rounding of an entity's position. */
+static inline bool orr_actor_is_where_it_walked(const OrrRigidActor *actor) {
+    return orr_length(actor->pose.position - actor->walked_to) <
+           1e-3 + 1e-6 * orr_length(actor->walked_to);
 }
 
 static inline OrrVector orr_actor_centre(const OrrRigidActor *actor) {

@@ -86,6 +86,8 @@ static void move(OrrRigidActor *actor) {
 /* A static actor goes back along its way for the step, and `last_pose` keeps where it really is. */
 static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behind) {
     actor->last_pose = actor->pose;
+    if (!orr_vector_is_zero(actor->walked) && !orr_actor_is_where_it_walked(actor))
+        actor->walked = (OrrVector){0};
     if (!orr_vector_is_zero(actor->walked)) /* So that it is paired with what it has passed. */
         orr_actor_place(space, actor, -actor->walked);
     if (actor->is_dynamic ||

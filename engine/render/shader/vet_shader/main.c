@@ -45,7 +45,8 @@ int main(void) {
         }
         orr_clock_sleep(1.0 / CHECKS_A_SECOND);
     }
-    fprintf(stderr, "%d", verdict);
+    fputs(verdict == ORR_VETTING_TOO_SLOW ? ORR_VETTING_SLOW_WORDS : ORR_VETTING_LARGE_WORDS,
+          stderr);
     fflush(stderr);
     _Exit(EXIT_FAILURE);
 }
