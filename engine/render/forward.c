@@ -109,6 +109,42 @@ static bool has_rough_glass(const OrrBatches *batches, const OrrFrame *frame) {
     return false;
 }
 
+/* Whether one glass mesh may be in front of another. Of a great many, it is taken for granted. */
+static bool has_overlapping_glass(const OrrBatches *batches, const OrrFrame *frame) {
+    OrrBox extents[64];
+    size_t count = 0;
+    for (size_t i = 0; i < batches->list.count; i++) {
+        OrrBatch one = batches->list.items[i];
+        uint32_t end = one.defines.TRANSMISSION ? one.first + one.count : 0;
+        for (one.count = 1; one.first < end; one.first++) {
+            if (count == ORR_COUNT(extents))
+                return true;
+            OrrBox *own = &extents[count++];
+            *own = orr_box_empty;
+            orr_batches_add_extent(batches, frame, &one, 0, own);
+            for (const OrrBox *other = extents; other < own; other++)
+                if (own->min[0] < other->max[0] && other->min[0] < own->max[0] &&
+                    own->min[1] < other->max[1] && other->min[1] < own->max[1])
+                    return true;
+        }
+    }
+    return false;
+}
+
+/* What is behind the nearest glass is blended, and bends no light. */
+static void draw_farther_glass(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
+    const OrrBatches *batches = &pass->meshes.batches;
+    desc.depth.clears = false;
+    orr_pass_begin(frame, desc);
+    for (size_t i = 0; i < batches->list.count; i++) {
+        OrrBatch batch = batches->list.items[i];
+        batch.defines.FARTHER_GLASS = true;
+        if (batch.defines.TRANSMISSION)
+            orr_draw_list_draw(&pass->meshes, frame, &batch,
+                               (OrrGpuState){.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER});
+    }
+}
+
 static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     OrrGpuTextureDesc desc = {"what is behind glass", ORR_GPU_2D, ORR_GPU_DEPTH32F,
                               frame->picture->width, frame->picture->height};
@@ -119,7 +155,8 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
     orr_gpu_texture_fit(frame->gpu, &pass->transmission, desc);
     OrrFrame plain = *frame;
     plain.effects.BEHIND_GLASS = has_rough_glass(&pass->meshes.batches, frame);
-    if (pass->meshes.batches.defines.ALPHA_BLEND || plain.effects.BEHIND_GLASS)
+    bool is_layered = has_overlapping_glass(&pass->meshes.batches, frame);
+    if (pass->meshes.batches.defines.ALPHA_BLEND || plain.effects.BEHIND_GLASS || is_layered)
         draw_glass_depth(pass, frame);
 
     plain.scissor = find_behind_glass(&pass->meshes.batches, frame);
@@ -133,12 +170,14 @@ static void draw_transmission(OrrForwardPass *pass, const OrrFrame *frame) {
         color.clear[i] = orr_srgb_decode(frame->srgb, background[i]) * background[3] /
                          ORR_MAX(frame->block.exposure, 1e-4F);
     orr_pass_begin(&plain, (OrrGpuPassDesc){desc.label, {color}});
-    draw_all(pass, &plain,
-             (OrrGpuPassDesc){desc.label,
-                              {{color.texture}},
-                              {&pass->transmission_depth, .clears = true},
-                              .inputs = {{"glass_depths", &pass->glass_depth}},
-                              .scissor = plain.scissor});
+    OrrGpuPassDesc behind = {desc.label,
+                             {{color.texture}},
+                             {&pass->transmission_depth, .clears = true},
+                             .inputs = {{"glass_depths", &pass->glass_depth}},
+                             .scissor = plain.scissor};
+    draw_all(pass, &plain, behind);
+    if (is_layered)
+        draw_farther_glass(pass, &plain, behind);
     orr_gpu_texture_make_mipmaps(frame->gpu, &pass->transmission);
 }
 

@@ -46,7 +46,10 @@ float glass_depth() {
 
 // `gap` is the share of a transparent background that shows through glass.
 void finish(vec4 color, vec3 exposed, float gap, float dither) {
-#if defined(RADIANCE) && defined(ALPHA_BLEND)
+#if defined(FARTHER_GLASS)
+    if (gl_FragCoord.z >= glass_depth() * (1.0 - 1e-4))
+        discard;
+#elif defined(RADIANCE) && defined(ALPHA_BLEND)
     // What is in front of the glass, or on it, will be blended over it.
     float glass = glass_depth();
     if (glass > 0.0 && gl_FragCoord.z >= glass * (1.0 - 1e-6))
@@ -73,7 +76,9 @@ void finish(vec4 color, vec3 exposed, float gap, float dither) {
     color.a = 1.0;
 #endif
     float cover = max(1.0 - gap * clear, gap > 0.0 ? brightest(color.rgb) : 1.0);
-#ifdef ADDITIVE
+#if defined(FARTHER_GLASS)
+    cover = 1.0 - gap * clear;
+#elif defined(ADDITIVE)
     cover = min(brightest(color.rgb), 1.0);
 #endif
     result = encoded(vec4(color.rgb, cover) * color.a, dither);

@@ -232,7 +232,8 @@ static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant
 
 void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,
                         OrrGpuState state) {
-    if ((batch->defines.TRANSMISSION && frame->display.RADIANCE) || is_cut_away(list, frame, batch))
+    if ((batch->defines.TRANSMISSION && frame->display.RADIANCE && !batch->defines.FARTHER_GLASS) ||
+        is_cut_away(list, frame, batch))
         return;
     OrrVariant variant = variant_of(list, frame, batch);
     const OrrGpuMesh *mesh = orr_cache_mesh(frame, batch->mesh);

@@ -145,6 +145,15 @@ def test_equal_layers_share_a_draw(scene):
     assert picture.stats["draw_calls"] == 2
 
 
+def test_glass_behind_a_clear_pane_still_tints_what_is_behind_it(scene):
+    alone, behind = (scene.render(STAGE + f"""
+        Wall({{unlit = true}}, -2)
+        SetScale(Wall({{color = {{0.5, 0.5, 0.5}}, roughness = 0, transmission = 1}}, -1), 1)
+        {pane}""").centre[0] for pane in ("", "Wall{roughness = 0, transmission = 1}"))
+    assert alone < 140 and to_linear(behind / 255) == pytest.approx(
+        0.96 * to_linear(alone / 255), rel=0.03)
+
+
 def test_clear_glass_shows_an_opaque_background(scene):
     picture = scene.render("""
         Environment.map, Environment.background, Render.toneMap = "none", "#ff0000", "none"
