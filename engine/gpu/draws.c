@@ -11,6 +11,7 @@ static void set_state(OrrGpu *gpu, const OrrGpuState *state) {
     static const GLenum factors[][3] = {
         [ORR_GPU_OVER] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA},
         [ORR_GPU_ADD] = {GL_ONE, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [ORR_GPU_MULTIPLY] = {GL_ZERO, GL_SRC_COLOR, GL_ONE},
         [ORR_GPU_MIX] = {GL_CONSTANT_ALPHA, GL_ONE_MINUS_CONSTANT_ALPHA,
                          GL_ONE_MINUS_CONSTANT_ALPHA}};
     const GladGLContext *gl = &gpu->gl;

@@ -204,9 +204,10 @@ typedef enum OrrGpuDepth {
 
 typedef enum OrrGpuBlend {
     ORR_GPU_REPLACE,
-    ORR_GPU_OVER, /* With premultiplied alpha. */
-    ORR_GPU_ADD,  /* Alpha is still as for ORR_GPU_OVER. */
-    ORR_GPU_MIX,  /* By the state's `mix`. */
+    ORR_GPU_OVER,     /* With premultiplied alpha. */
+    ORR_GPU_ADD,      /* Alpha is still as for ORR_GPU_OVER. */
+    ORR_GPU_MULTIPLY, /* Alpha stays as it is. */
+    ORR_GPU_MIX,      /* By the state's `mix`. */
 } OrrGpuBlend;
 
 typedef struct OrrGpuState {

@@ -1,5 +1,6 @@
 #include "render/forward.h"
 #include "render/lighting/environment.h"
+#include "render/resources/cache.h"
 #include "render/shader/pass.h"
 
 static uint32_t sort_key_of(const OrrBatches *batches, size_t index, const OrrFrame *frame) {
@@ -131,17 +132,24 @@ static bool has_overlapping_glass(const OrrBatches *batches, const OrrFrame *fra
     return false;
 }
 
-/* What is behind the nearest glass is blended, and bends no light. */
+/* Glass that is behind the nearest tints the scene, and then adds its own light. It bends none, and
+ * the far side of a solid is left out, as it is of the nearest. */
 static void draw_farther_glass(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
     const OrrBatches *batches = &pass->meshes.batches;
     desc.depth.clears = false;
     orr_pass_begin(frame, desc);
-    for (size_t i = 0; i < batches->list.count; i++) {
-        OrrBatch batch = batches->list.items[i];
-        batch.defines.FARTHER_GLASS = true;
-        if (batch.defines.TRANSMISSION)
-            orr_draw_list_draw(&pass->meshes, frame, &batch,
-                               (OrrGpuState){.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER});
+    for (uint8_t part = 1; part <= 2; part++) {
+        OrrGpuState state = {.depth = ORR_GPU_DEPTH_TEST,
+                             .blend = part == 1 ? ORR_GPU_MULTIPLY : ORR_GPU_ADD};
+        for (size_t i = 0; i < batches->list.count; i++) {
+            OrrBatch batch = batches->list.items[i];
+            if (!batch.defines.TRANSMISSION)
+                continue;
+            batch.defines.FARTHER_GLASS = part;
+            batch.defines.DOUBLE_SIDED &= !orr_cache_mesh(frame, batch.mesh)->is_solid;
+            batch.defines.BACK_THEN_FRONT = false;
+            orr_draw_list_draw(&pass->meshes, frame, &batch, state);
+        }
     }
 }
 

@@ -46,10 +46,7 @@ float glass_depth() {
 
 // `gap` is the share of a transparent background that shows through glass.
 void finish(vec4 color, vec3 exposed, float gap, float dither) {
-#if defined(FARTHER_GLASS)
-    if (gl_FragCoord.z >= glass_depth() * (1.0 - 1e-4))
-        discard;
-#elif defined(RADIANCE) && defined(ALPHA_BLEND)
+#if defined(RADIANCE) && defined(ALPHA_BLEND)
     // What is in front of the glass, or on it, will be blended over it.
     float glass = glass_depth();
     if (glass > 0.0 && gl_FragCoord.z >= glass * (1.0 - 1e-6))
@@ -76,9 +73,7 @@ void finish(vec4 color, vec3 exposed, float gap, float dither) {
     color.a = 1.0;
 #endif
     float cover = max(1.0 - gap * clear, gap > 0.0 ? brightest(color.rgb) : 1.0);
-#if defined(FARTHER_GLASS)
-    cover = 1.0 - gap * clear;
-#elif defined(ADDITIVE)
+#ifdef ADDITIVE
     cover = min(brightest(color.rgb), 1.0);
 #endif
     result = encoded(vec4(color.rgb, cover) * color.a, dither);
@@ -98,3 +93,19 @@ void finish_unlit(vec4 color) {
 void finish_lit(vec3 light, float alpha, float gap) {
     finish(vec4(display(light), alpha), light * frame.exposure, gap, dither_of(light));
 }
+
+#ifdef FARTHER_GLASS
+// What the scene behind it is multiplied by, or else what is added to that.
+void finish_farther_glass(vec3 light, vec3 passed, float alpha) {
+    if (gl_FragCoord.z >= glass_depth() * (1.0 - 1e-4))
+        discard;
+    float share = 1.0;
+#ifdef ALPHA_BLEND
+    share = clamp(alpha, 0.0, 1.0);
+#endif
+#ifdef FOG
+    share *= clearness(surface_position());
+#endif
+    result = vec4(FARTHER_GLASS == 1 ? mix(vec3(1.0), passed, share) : display(light) * share, 0.0);
+}
+#endif

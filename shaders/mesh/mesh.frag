@@ -80,14 +80,18 @@ void main() {
 #endif
     vec3 light = surface.emissive + direct_light(surface);
     vec4 through = vec4(0.0);
-#ifdef TRANSMISSION
+#if defined(TRANSMISSION) && !defined(FARTHER_GLASS)
     through = transmitted_light(surface);
 #endif
 #if defined(AMBIENT) || defined(ENVIRONMENT)
     surface.occlusion = remaining_occlusion(surface.occlusion);
     light += ambient_light(surface);
 #endif
+#ifdef FARTHER_GLASS
+    finish_farther_glass(light, reflectance_of(surface).transmitted, color.a);
+#else
     finish_lit(light + through.rgb, color.a, through.a);
+#endif
 #else
     finish_unlit(color);
 #endif

@@ -38,13 +38,7 @@ vec4 refracted_light(Surface s, float ior) {
 #else
     float pixels_per_radian = 0.5 * frame.picture_size.y / length(frame.ray_up);
 #endif
-#ifdef FARTHER_GLASS // It is blended over the scene, as over a transparent background.
-    vec4 scene = vec4(0.0);
-    float background_gap = 1.0;
-#else
     vec4 scene = read_behind(clamp(uv, 0.0, 1.0), angle * pixels_per_radian / 6.0);
-    float background_gap = frame.background_gap;
-#endif
 #ifdef FOG
     // The meshes there are fogged all the way to the eye, and so will this surface be.
     float clear = max(clearness(s.position), 1e-3);
@@ -52,7 +46,7 @@ vec4 refracted_light(Surface s, float ior) {
     scene.rgb = mix(scene.rgb, max(scene.rgb - fog, 0.0) / clear, scene.a);
 #endif
     vec3 beyond = surroundings(ray + s.to_eye * -1e-6, sqrt(0.5 * angle));
-    float gap = (1.0 - scene.a) * background_gap;
+    float gap = (1.0 - scene.a) * frame.background_gap;
     // One alpha cannot tint what is behind, so the colour of the glass is lit by the surroundings.
     vec3 passed = reflectance_of(s).transmitted;
     float clear_share = min(min(passed.r, passed.g), passed.b) * max(1.0 - 2.0 * angle, 0.0);
