@@ -86,12 +86,11 @@ vec3 as_given(vec3 color) {
 #endif
 }
 
-// The part of the exposed light that bloom spreads: a share of what is above white, in the same hue.
+// The part of the exposed light that bloom spreads: what is above white, in the same hue.
 vec3 glare_of(vec3 light) {
-    const float BRIGHTEST = 500.0; // Keeps a glint from flooding the picture, and fits a half float.
     vec3 c = clamp(light, 0.0, 1e12);
     float peak = max(max(c.r, c.g), max(c.b, 1.0));
-    return c * (min(peak - 1.0, BRIGHTEST) / peak * frame.bloom);
+    return c * (min((peak - 1.0) / BRIGHTEST_GLARE, 1.0) / peak);
 }
 
 #if defined(BLOOM) || defined(LINEAR_LIGHT)

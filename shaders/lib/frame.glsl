@@ -27,6 +27,7 @@ void relay_frame() {
 #endif
 
 const float PI = 3.14159265359;
+const float BRIGHTEST_GLARE = 500.0; // Stored as 1. It keeps a glint from flooding the picture.
 
 // From the world's axes to those of the environment's image.
 vec3 to_environment(vec3 d) {

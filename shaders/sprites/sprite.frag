@@ -58,7 +58,7 @@ void main() {
 #endif
     result = vec4(as_given(color.rgb), color.a);
 #if defined(BLOOM) && defined(ADDITIVE)
-    second = vec4(color.rgb * 2.0 * frame.bloom, 0.0); // What adds light is taken to be above white.
+    second = vec4(color.rgb * (2.0 / BRIGHTEST_GLARE), 0.0); // What adds light is taken to be above white.
 #elif defined(BLOOM)
     second = vec4(vec3(0.0), color.a);
 #elif defined(LINEAR_LIGHT)

@@ -15,13 +15,14 @@ static int count_levels(const OrrPicture *picture) {
 OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int samples) {
     OrrGpuTextureDesc desc = {"bloom",
                               ORR_GPU_2D,
-                              ORR_GPU_RGBA16F,
+                              ORR_GPU_RGBA16, /* Quicker to write than half floats. */
                               frame->picture->width,
                               frame->picture->height,
                               .samples = samples};
     for (int i = 0; i < count_levels(frame->picture); i++) {
         orr_gpu_texture_fit(frame->gpu, &bloom->levels[i], desc);
         desc.samples = 1;
+        desc.format = ORR_GPU_RGBA16F;
         desc.width = (desc.width + 1) / 2;
         desc.height = (desc.height + 1) / 2;
     }
