@@ -6,7 +6,8 @@
  *   define.c          running a set-up until its entities get the right handles
  *   match.c           which entities and timers of two journals are the same ones
  *   pairing.h         which Lua objects of two definitions are the same ones, and merging them
- *   merge_stage.c     merging entities, settings, files, instances and timers
+ *   merge_world.c     merging entities and settings
+ *   merge_scripts.c   merging files, instances and timers
  *   counts.h          numbers that count entities
  *   late.h            the same for set-ups that ran after the scene's
  *   closures.c        giving new code to the functions that no set-up made
@@ -135,7 +136,12 @@ void orr_reload_unload_gone_levels(const OrrReload *reload, const OrrWorld *old)
 /* For each entry of the new journal, the old entry of that kind that it stands for, plus one. */
 const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind);
 
-/* merge_stage.c */
+/* merge_world.c and merge_scripts.c */
+
+#define EACH_MADE(made, stage, made_kind)                                                          \
+    for (const OrrJournalEntry *(made) = (stage)->journal.items;                                   \
+         (made) && (made) < (stage)->journal.items + (stage)->journal.count; (made)++)             \
+        if ((made)->kind == (made_kind))
 
 struct OrrPairing;
 
