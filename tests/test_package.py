@@ -209,7 +209,8 @@ def check_deb(scene, path):
     for line in run(scene, "dpkg-deb", "--contents", path).splitlines():
         mode, owner, _, _, _, name = line.split(maxsplit=5)
         wanted = {"d": "drwxr-xr-x", "l": "lrwxrwxrwx"}.get(mode[0], "-rw-r--r--")
-        is_program = name == "./usr/bin/orrery" or name.startswith("./usr/lib/orrery/decode-")
+        is_program = name.startswith(("./usr/bin/", "./usr/lib/orrery/decode-",
+                                      "./usr/lib/orrery/vet-")) and mode[0] == "-"
         assert mode == ("-rwxr-xr-x" if is_program else wanted), name
         assert owner == "root/root"
 
