@@ -1,6 +1,5 @@
 #include "api/mesh_data.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Making {

@@ -1,5 +1,4 @@
 #include "cli/check_shaders.h"
-#include "scene/components/components.h"
 
 static void load_shader(void *assets, const char *path) {
     OrrAssetId id;

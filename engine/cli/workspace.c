@@ -1,7 +1,5 @@
 #include "cli/workspace.h"
-#include "api/api.h"
 #include "api/reference/reference.h"
-#include "asset/store.h"
 #include "features/features.h"
 
 #include <string.h>

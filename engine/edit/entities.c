@@ -6,7 +6,6 @@
 #include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

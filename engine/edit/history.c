@@ -2,7 +2,6 @@
 #include "core/hash.h"
 #include "edit/state.h"
 #include "reflect/field.h"
-#include "scene/document/json_value.h"
 
 #include <stdlib.h>
 #include <string.h>

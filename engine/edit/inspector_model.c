@@ -1,7 +1,6 @@
 /* What an inspector shows of a subject: each value, its definition, and where that comes from. */
 #include "edit/state.h"
 #include "reflect/field.h"
-#include "scene/components/components.h"
 #include "scene/components/editor_hints.h"
 #include "scene/document/json_value.h"
 #include "script/tweaks.h"

@@ -1,6 +1,5 @@
 /* Between the parts of a template and the running entities that were made from them. */
 #include "edit/state.h"
-#include "world/hierarchy.h"
 
 static uint64_t number_of(const OrrLayer *layer) {
     return orr_map_get(&layer->document->numbers, (uintptr_t)layer->node);

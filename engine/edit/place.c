@@ -1,7 +1,6 @@
 /* Finds a subject by its path, and then in the documents that define it. */
 #include "core/suggest.h"
 #include "edit/state.h"
-#include "scene/components/components.h"
 #include "scene/components/editor_hints.h"
 #include "world/hierarchy.h"
 #include "world/names.h"

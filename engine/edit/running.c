@@ -1,7 +1,6 @@
 /* Sets the running value of a field or a property, and leaves its definition be. */
 #include "edit/state.h"
 #include "runtime/timeline/timeline.h"
-#include "scene/components/components.h"
 #include "scene/document/apply.h"
 #include "scene/document/json_value.h"
 #include "world/components.h"

@@ -1,7 +1,6 @@
 /* The uniforms of a material's shader, as rows of an inspector model. */
 #include "core/math.h"
 #include "edit/state.h"
-#include "scene/components/components.h"
 #include "scene/document/json_value.h"
 
 #include <math.h>

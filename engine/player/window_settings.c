@@ -1,5 +1,4 @@
 #include "player/window_settings.h"
-#include "scene/components/components.h"
 
 void orr_window_follow(OrrWindowFollower *follower, OrrEngine *engine, const OrrInput *input,
                        bool is_playing) {

@@ -3,7 +3,6 @@
 #include "core/suggest.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define ROUNDING 1e-4

@@ -1,7 +1,6 @@
 #include "render/changes.h"
 #include "core/hash.h"
 #include "render/view_textures.h"
-#include "scene/components/components.h"
 #include "world/components.h"
 
 enum { MAX_COMPARED = 1024 };

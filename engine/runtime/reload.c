@@ -6,7 +6,6 @@
 #include "script/origins.h"
 #include "world/components.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool refuse(OrrEngine *engine, const OrrError *why) {

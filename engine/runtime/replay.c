@@ -3,8 +3,6 @@
 #include "core/hash.h"
 #include "platform/interrupt.h"
 
-#include <string.h>
-
 bool orr_engine_replay(OrrEngine *engine, OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     if (!engine->timeline || engine->network)

@@ -3,7 +3,6 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-#include <math.h>
 
 #define LANES 8
 #define KERNEL __attribute__((target("avx2")))

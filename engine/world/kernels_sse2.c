@@ -3,7 +3,6 @@
 
 #if defined(__x86_64__)
 #include <emmintrin.h>
-#include <math.h>
 
 #define LANES 4
 #define KERNEL

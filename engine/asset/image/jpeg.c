@@ -3,7 +3,6 @@
 #include "platform/library.h"
 
 #include <setjmp.h>
-#include <stdio.h>
 #include <string.h>
 
 #include <jpeglib.h>

@@ -4,7 +4,6 @@
 #include "asset/text/span.h"
 #include "core/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { TITLE_SIZE = 80, HEADER_SIZE = 84, FACET_SIZE = 50, CORNERS_AT = 12, ATTRIBUTE_AT = 48 };

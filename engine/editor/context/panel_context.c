@@ -1,5 +1,4 @@
 #include "editor/context/panel_context.h"
-#include "scene/components/components.h"
 #include "scene/components/editor_hints.h"
 
 void orr_panel_select_first(OrrPanelContext *context, OrrSubject subject) {

@@ -1,7 +1,6 @@
 /* A colour: a swatch that opens a picker, and its text. */
 #include "editor/panels/fields.h"
 #include "reflect/color.h"
-#include "reflect/field.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,5 @@
 #include "editor/thumbnails/preview.h"
 #include "render/resources/radiance.h"
-#include "scene/components/components.h"
 #include "scene/model/instantiate.h"
 #include "world/transform.h"
 

@@ -1,6 +1,5 @@
 #include "features/physics/shapes.h"
 #include "features/physics/dynamics/meshes.h"
-#include "scene/components/components.h"
 #include "scene/skinning/pose.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"

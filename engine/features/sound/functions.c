@@ -1,7 +1,6 @@
 /* PlaySound, its handles, and CreateSound. */
 #include "audio/clip.h"
 #include "features/sound/sound.h"
-#include "script/scripts.h"
 #include "world/hierarchy.h"
 #include "world/transform.h"
 

@@ -1,6 +1,5 @@
 #include "render/geometry/pose_buffer.h"
 #include "render/shader/pass.h"
-#include "scene/components/components.h"
 
 #include <stdlib.h>
 #include <string.h>

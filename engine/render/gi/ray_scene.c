@@ -7,7 +7,6 @@
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { IDLE_UPDATES = 8 }; /* A mesh is kept for so many after its last use. */
 

@@ -1,6 +1,5 @@
 #include "render/lighting/lights.h"
 #include "render/shader/pass.h"
-#include "scene/components/components.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>

@@ -1,6 +1,5 @@
 /* The Transform component. Its values are the world's own: see world/transform.h. */
 #include "world/transform.h"
-#include "scene/components/components.h"
 
 static void get_position(OrrOwner owner, OrrValue *out) {
     *out = orr_vec3_value(owner.world->locals[owner.entity.index].position);

@@ -2,7 +2,6 @@
 #include "scene/document/tree.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BASE, OURS, THEIRS, SIDE_COUNT };

@@ -2,7 +2,6 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "platform/files.h"
-#include "world/hierarchy.h"
 #include "world/names.h"
 
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 #include "scene/document/uniforms.h"
 #include "core/math.h"
 #include "reflect/color.h"
-#include "reflect/field.h"
 #include "scene/components/components.h"
 
 #include <float.h>

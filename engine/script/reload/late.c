@@ -1,7 +1,5 @@
 /* Gathers the records into groups, and merges the two definitions of each. */
 #include "script/reload/late.h"
-#include "scene/document/document.h"
-#include "script/reload/renames.h"
 #include "script/stage/substreams.h"
 #include "script/stage/tweaks.h"
 #include "script/trace/shallow_copy.h"

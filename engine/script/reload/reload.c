@@ -3,7 +3,6 @@
 #include "script/stage/definition.h"
 #include "script/stage/external.h"
 #include "script/stage/files.h"
-#include "script/stage/levels.h"
 #include "script/stage/substreams.h"
 #include "script/stage/timers.h"
 #include "script/stage/tweaks.h"

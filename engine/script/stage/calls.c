@@ -4,7 +4,6 @@
 #include "script/stage/definition.h"
 #include "script/stage/external.h"
 #include "script/stage/files.h"
-#include "script/stage/substreams.h"
 #include "script/vm/guard.h"
 #include "script/vm/invoke.h"
 

@@ -3,7 +3,6 @@
 #include "scene/document/document.h"
 #include "script/bind/bridge.h"
 #include "script/lua54/tokens.h"
-#include "script/origins.h"
 #include "script/sandbox/library.h"
 #include "script/stage/callback_hints.h"
 #include "script/stage/records.h"

@@ -1,6 +1,5 @@
 #include "script/stage/tweaks.h"
 #include "core/hash.h"
-#include "reflect/field.h"
 #include "scene/document/json_value.h"
 #include "script/calls.h"
 #include "script/stage/levels.h"

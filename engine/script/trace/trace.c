@@ -4,7 +4,6 @@
 #include "script/trace/entries.h"
 #include "script/vm/guard.h"
 #include "script/vm/memory.h"
-#include "world/components.h"
 #include "world/hierarchy.h"
 
 #include <string.h>
