@@ -13,23 +13,26 @@
 #define PATH_PARAM                                                                                 \
     { .name = "path", .type = ORR_TYPE_STRING, .doc = "The file, of at most 64 MB." }
 
-static const OrrAsset *load(OrrCall *call, const OrrValue *path, OrrError *err) {
-    OrrAssetId id;
-    return orr_call_load_asset(call, ORR_ASSET_TEXT, path->string.text, &id, err)
-               ? orr_assets_get(orr_call_assets(call), id)
-               : NULL;
-}
-
 static OrrString text_of(const OrrAsset *file) {
     return (OrrString){(const char *)file->bytes.data, file->bytes.size};
 }
 
+/* NULL unless the file is there, and is UTF-8. */
+static const OrrAsset *load(OrrCall *call, const OrrValue *path, OrrError *err) {
+    OrrAssetId id;
+    if (!orr_call_load_asset(call, ORR_ASSET_TEXT, path->string.text, &id, err))
+        return NULL;
+    const OrrAsset *file = orr_assets_get(orr_call_assets(call), id);
+    return file && orr_plain_text_check(file->name, text_of(file).text, file->bytes.size, err)
+               ? file
+               : NULL;
+}
+
 ORR_BINDING(read_text) {
     const OrrAsset *file = load(call, &args[0], err);
-    if (!file)
-        return false;
-    OrrString text = call->results[0].string = text_of(file);
-    return orr_plain_text_check(file->name, text.text, text.length, err);
+    if (file)
+        call->results[0].string = text_of(file);
+    return file;
 }
 
 static const OrrFunction text = {
@@ -111,10 +114,7 @@ static json_t *parse(OrrCall *call, const OrrAsset *file, OrrError *err) {
 
 ORR_BINDING(read_json) {
     const OrrAsset *file = load(call, &args[0], err);
-    json_t *root =
-        file && orr_plain_text_check(file->name, text_of(file).text, file->bytes.size, err)
-            ? parse(call, file, err)
-            : NULL;
+    json_t *root = file ? parse(call, file, err) : NULL;
     bool ok = root && orr_call_read_json(call, root, &call->results[0], err);
     json_decref(root);
     return ok;
@@ -176,8 +176,7 @@ ORR_BINDING(read_csv) {
         return false;
     OrrString source = text_of(file);
     OrrCsv table = {0};
-    bool ok = orr_plain_text_check(file->name, source.text, source.length, err) &&
-              orr_csv_parse(file->name, (OrrSpan){source.text, source.text + source.length}, &table,
+    bool ok = orr_csv_parse(file->name, (OrrSpan){source.text, source.text + source.length}, &table,
                             err) &&
               hand_over(call, &table, source.length, err);
     orr_csv_free(&table);
