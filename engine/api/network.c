@@ -137,11 +137,7 @@ static const OrrFunction send = {
                 .flags = ORR_FIELD_OPTIONAL,
                 .doc = "Booleans, numbers, strings, vectors, rotations, colours, entities, and "
                        "tables of these."},
-               {.name = "options",
-                .type = ORR_TYPE_RECORD,
-                .flags = ORR_FIELD_OPTIONAL,
-                .object = &options_type,
-                .doc = "To whom, and how."}},
+               ORR_OPTIONS_PARAM("options", options_type, "To whom, and how.")},
 };
 
 OrrScriptClient *orr_script_clients_find(OrrScriptClients *clients, uint32_t client) {

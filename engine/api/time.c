@@ -122,7 +122,7 @@ static const OrrLimits not_negative = {0, INFINITY};
 #define TIMER_RESULT                                                                               \
     { .name = "timer", .type = ORR_TYPE_OBJECT, .object = &timer_type, .doc = "To cancel it with." }
 
-enum { OPTION_OWNER, OPTION_UNSCALED, OPTION_COUNT };
+enum { OPTION_OWNER, OPTION_UNSCALED };
 
 static const OrrField option_fields[] = {
     [OPTION_OWNER] = {.name = "owner",
@@ -142,14 +142,10 @@ static const OrrObjectType options_type = {
     .example = "SetTimeScale(0)\nAfter(1, function() SetTimeScale(1) end, { unscaled = true })",
     .see = "After Every StartTask",
     .fields = option_fields,
-    .field_count = OPTION_COUNT,
+    .field_count = ORR_COUNT(option_fields),
 };
 
-#define OPTIONS_PARAM                                                                              \
-    {                                                                                              \
-        .name = "options", .type = ORR_TYPE_RECORD, .object = &options_type,                       \
-        .flags = ORR_FIELD_OPTIONAL, .doc = "Its owner and its clock."                             \
-    }
+#define OPTIONS_PARAM ORR_OPTIONS_PARAM("options", options_type, "Its owner and its clock.")
 
 static bool read_owner(OrrCall *call, OrrRef value, OrrEntity *out, OrrError *err) {
     OrrValue owner;
@@ -167,14 +163,11 @@ static bool read_owner(OrrCall *call, OrrRef value, OrrEntity *out, OrrError *er
 /* `args` are the action and the options. */
 static bool start(OrrCall *call, OrrTimerKind kind, double seconds, const OrrValue *args,
                   OrrError *err) {
-    const OrrValue *options = args[1].type ? args[1].list.items : NULL;
-    OrrTimerDesc desc = {kind,
-                         seconds,
-                         args[0].ref,
-                         &timer_type,
-                         .is_unscaled = options && options[OPTION_UNSCALED].boolean,
-                         .has_owner = options && options[OPTION_OWNER].type};
-    return (!desc.has_owner || read_owner(call, options[OPTION_OWNER].ref, &desc.owner, err)) &&
+    const OrrValue *owner = orr_record_part(&args[1], option_fields, OPTION_OWNER);
+    bool is_unscaled = orr_record_part(&args[1], option_fields, OPTION_UNSCALED)->boolean;
+    OrrTimerDesc desc = {kind,        seconds,     args[0].ref,
+                         &timer_type, is_unscaled, .has_owner = owner->type};
+    return (!desc.has_owner || read_owner(call, owner->ref, &desc.owner, err)) &&
            orr_call_start_timer(call, &desc, &call->results[0], err);
 }
 

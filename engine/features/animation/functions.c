@@ -111,21 +111,17 @@ ORR_BINDING(play_animation) {
                                    animation_name},
                           &args[1], &index, err))
         return false;
-    const OrrValue *options = args[2].type ? args[2].list.items : NULL;
-    OrrClipPlayback next = {.time = options && options[TIME].type ? options[TIME].f64 : NAN,
+    const OrrValue *time = orr_record_part(&args[2], option_fields, TIME);
+    OrrClipPlayback next = {.time = time->type ? time->f64 : NAN,
                             .index = (int32_t)index + 1,
-                            .speed = options ? options[SPEED].f32 : 1,
-                            .loop = !options || options[LOOP].boolean,
+                            .speed = orr_record_part(&args[2], option_fields, SPEED)->f32,
+                            .loop = orr_record_part(&args[2], option_fields, LOOP)->boolean,
                             .playing = true};
     return orr_animation_play(call->world, orr_call_assets(call), root, next,
-                              options ? options[FADE].f32 : 0, err);
+                              orr_record_part(&args[2], option_fields, FADE)->f32, err);
 }
 
-#define OPTIONS_PARAM                                                                              \
-    {                                                                                              \
-        .name = "options", .type = ORR_TYPE_RECORD, .object = &options_type,                       \
-        .flags = ORR_FIELD_OPTIONAL, .doc = "Looping, speed, fade and start."                      \
-    }
+#define OPTIONS_PARAM ORR_OPTIONS_PARAM("options", options_type, "Looping, speed, fade and start.")
 #define INDEX_PARAM                                                                                \
     { .name = "index", .type = ORR_TYPE_INT, .doc = "Its place in the file, from 1." }
 #define NAME_PARAM                                                                                 \
