@@ -68,11 +68,7 @@ const OrrFunction orr_api_create_mesh = {
                "  indices = {1, 2, 3,  1, 3, 4},\n"
                "  colors = {\"#ff0000\", \"#00ff00\", \"#0000ff\", \"#ffffff\"},\n}",
     .see = "MeshData UpdateMesh Mesh",
-    .params = {{.name = "data",
-                .type = ORR_TYPE_RECORD,
-                .object = &orr_mesh_data_type,
-                .doc = "Its vertices and triangles."},
-               ORR_NAME_PARAM},
+    .params = {DATA_PARAM(orr_mesh_data_type, "Its vertices and triangles."), ORR_NAME_PARAM},
     .results = {ORR_NEW_ENTITY},
 };
 

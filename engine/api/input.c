@@ -178,6 +178,11 @@ static const OrrFunction mouse_wheel = {
     .results = {{.name = "notches", .type = ORR_TYPE_FLOAT, .doc = "Away from the user."}},
 };
 
+#define PAD_BUTTON_PARAM                                                                           \
+    {                                                                                              \
+        .name = "button", .type = ORR_TYPE_ENUM, .choices = &orr_pad_button_enum,                  \
+        .doc = "As \"a\" or \"start\"."                                                            \
+    }
 #define PAD_PARAM                                                                                  \
     {                                                                                              \
         .name = "pad", .type = ORR_TYPE_INT, .limits = &(const OrrLimits){1, ORR_PAD_COUNT},       \
@@ -198,11 +203,7 @@ static const OrrFunction pad_down = {
     .example = "local ball = CreateSphere()\nfunction Update()\n"
                "  ball:SetScale(IsGamepadDown(\"a\") and 0.9 or 1)\nend",
     .see = "WasGamepadPressed GetGamepadAxis IsKeyDown",
-    .params = {{.name = "button",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_pad_button_enum,
-                .doc = "As \"a\" or \"start\"."},
-               PAD_PARAM},
+    .params = {PAD_BUTTON_PARAM, PAD_PARAM},
     .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False with no such gamepad."}},
 };
 
@@ -223,11 +224,7 @@ static const OrrFunction pad_pressed = {
     .example = "local ball = CreateSphere()\nfunction Update()\n"
                "  if WasGamepadPressed(\"a\") then ball:Emit(30) end\nend",
     .see = "IsGamepadDown WasKeyPressed",
-    .params = {{.name = "button",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_pad_button_enum,
-                .doc = "As \"a\" or \"start\"."},
-               PAD_PARAM},
+    .params = {PAD_BUTTON_PARAM, PAD_PARAM},
     .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
 };
 

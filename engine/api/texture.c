@@ -74,18 +74,18 @@ ORR_BINDING(paint_texture) {
     return orr_assets_add_texture(orr_call_assets(call), &image, &call->results[0].asset, err);
 }
 
-#define SIDE(side_name)                                                                            \
+#define SIDE(side_name, least, most)                                                               \
     {                                                                                              \
-        .name = (side_name), .type = ORR_TYPE_INT,                                                 \
-        .limits = &(const OrrLimits){1, ORR_MAX_IMAGE_SIDE}, .doc = "In pixels."                   \
+        .name = (side_name), .type = ORR_TYPE_INT, .limits = &(const OrrLimits){least, most},      \
+        .doc = "In pixels."                                                                        \
     }
 
 static const OrrFunction painted = {
     .name = "CreateTexture",
     .call = paint_texture,
     .doc = "Paints a texture, a pixel at a time.",
-    .params = {SIDE("width"),
-               SIDE("height"),
+    .params = {SIDE("width", 1, ORR_MAX_IMAGE_SIDE),
+               SIDE("height", 1, ORR_MAX_IMAGE_SIDE),
                {.name = "paint",
                 .type = ORR_TYPE_FUNCTION,
                 .signature =
@@ -143,12 +143,6 @@ ORR_BINDING(create_view_texture) {
                           ORR_MAX_VIEW_TEXTURES);
 }
 
-#define VIEW_SIDE(side_name)                                                                       \
-    {                                                                                              \
-        .name = (side_name), .type = ORR_TYPE_INT, .limits = &(const OrrLimits){8, 4096},          \
-        .doc = "In pixels."                                                                        \
-    }
-
 const OrrFunction orr_api_create_view_texture = {
     .name = "CreateViewTexture",
     .call = create_view_texture,
@@ -160,8 +154,8 @@ const OrrFunction orr_api_create_view_texture = {
                "function Update() DrawImage(map, 10, 10) end",
     .see = "CreateCamera DrawImage SetTexture",
     .params = {{.name = "camera", .type = ORR_TYPE_ENTITY, .doc = "An entity with a Camera."},
-               VIEW_SIDE("width"),
-               VIEW_SIDE("height")},
+               SIDE("width", 8, 4096),
+               SIDE("height", 8, 4096)},
     .results = {{.name = "texture",
                  .type = ORR_TYPE_TEXTURE,
                  .doc = "Black once the camera is gone."}},

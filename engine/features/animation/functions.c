@@ -68,7 +68,11 @@ static const char *animation_name(const void *list, size_t index) {
 
 enum { LOOP, SPEED, FADE, TIME };
 
-static const OrrLimits fade_limits = {0, 1e6};
+#define FADE_FIELD(text)                                                                           \
+    {                                                                                              \
+        .name = "fade", .type = ORR_TYPE_FLOAT, .limits = &(const OrrLimits){0, 1e6}, .unit = "s", \
+        .default_value = &(const OrrValue){.f32 = 0}, .doc = (text)                                \
+    }
 
 static const OrrField option_fields[] = {
     [LOOP] = {.name = "loop",
@@ -80,12 +84,7 @@ static const OrrField option_fields[] = {
                .limits = &orr_animation_speeds,
                .default_value = &(const OrrValue){.f32 = 1},
                .doc = "2 is twice as fast. Below 0, it plays from its end."},
-    [FADE] = {.name = "fade",
-              .type = ORR_TYPE_FLOAT,
-              .limits = &fade_limits,
-              .unit = "s",
-              .default_value = &(const OrrValue){.f32 = 0},
-              .doc = "How long it takes to blend in, from what was playing or from rest."},
+    [FADE] = FADE_FIELD("How long it takes to blend in, from what was playing or from rest."),
     [TIME] = {.name = "time",
               .type = ORR_TYPE_DOUBLE,
               .flags = ORR_FIELD_OPTIONAL,
@@ -162,13 +161,7 @@ static const OrrFunction stop = {
            "`Animation.playing` to false.",
     .example = ARM "arm:PlayAnimation(\"Wave\")\nAfter(1, function() arm:StopAnimation(0.5) end)",
     .see = "PlayAnimation Animation",
-    .params = {MODEL_PARAM,
-               {.name = "fade",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &fade_limits,
-                .unit = "s",
-                .default_value = &(const OrrValue){.f32 = 0},
-                .doc = "How long that takes."}},
+    .params = {MODEL_PARAM, FADE_FIELD("How long that takes.")},
 };
 
 static const OrrField info_fields[] = {
