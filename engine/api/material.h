@@ -6,14 +6,19 @@
 
 #include <string.h>
 
+/* NULL unless the entity is a model's root. */
+static inline const OrrModelLink *orr_model_root_link(const OrrWorld *world, OrrEntity entity) {
+    const OrrModelLink *link = orr_component_get(world, entity, ORR_COMPONENT_MODEL_LINK);
+    return link && orr_entity_equal(link->root, entity) ? link : NULL;
+}
+
 /* A model's root has no mesh, so what is set on it is set on every mesh below it. */
 static inline bool orr_set_on_parts(OrrCall *call, const OrrValue *args, OrrError *err,
                                     bool (*set)(OrrCall *call, const OrrValue *args,
                                                 OrrError *err)) {
     OrrWorld *world = call->world;
     uint32_t root = args[0].entity.index;
-    const OrrModelLink *link = orr_component_get(world, args[0].entity, ORR_COMPONENT_MODEL_LINK);
-    if (ORR_LIKELY(!link || !orr_entity_equal(link->root, args[0].entity)))
+    if (ORR_LIKELY(!orr_model_root_link(world, args[0].entity)))
         return set(call, args, err);
     OrrValue part_args[ORR_MAX_PARAMS];
     memcpy(part_args, args, call->arg_count * sizeof *args);

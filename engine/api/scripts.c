@@ -2,10 +2,6 @@
 #include "script/scripts.h"
 #include "api/modules.h"
 
-static const char *optional_text(const OrrValue *value) {
-    return value->type ? value->string.text : NULL;
-}
-
 ORR_BINDING(attach_script) {
     return orr_call_attach(call, args[0].entity, args[1].string.text, &args[2], &call->results[0],
                            err);
@@ -46,7 +42,8 @@ static const OrrFunction detach = {
 };
 
 ORR_BINDING(get_script) {
-    orr_call_get_script(call, args[0].entity, optional_text(&args[1]), &call->results[0]);
+    const char *name = args[1].type ? args[1].string.text : NULL;
+    orr_call_get_script(call, args[0].entity, name, &call->results[0]);
     return true;
 }
 

@@ -1,9 +1,8 @@
 /* A model's variants: other materials for its parts. */
-#include "api/modules.h"
+#include "api/material.h"
 #include "core/map.h"
 #include "core/suggest.h"
 #include "scene/model/instantiate.h"
-#include "scene/skinning/rig.h"
 #include "world/hierarchy.h"
 
 #include <string.h>
@@ -11,14 +10,9 @@
 #define MODEL_PARAM ORR_ENTITY_PARAM("What CreateModel returned, or one of its parts.")
 #define EXAMPLE "local shoe = CreateModel(\"models/arm.gltf\")\nlocal names = shoe:GetVariants()\n"
 
-static const OrrModelLink *root_link(const OrrWorld *world, OrrEntity entity) {
-    const OrrModelLink *link = orr_component_get(world, entity, ORR_COMPONENT_MODEL_LINK);
-    return link && orr_entity_equal(link->root, entity) ? link : NULL;
-}
-
 static const OrrAsset *find_model(OrrCall *call, OrrEntity entity, OrrError *err) {
     for (OrrEntity at = entity; at.index; at = orr_entity_parent(call->world, at)) {
-        const OrrModelLink *link = root_link(call->world, at);
+        const OrrModelLink *link = orr_model_root_link(call->world, at);
         const OrrAsset *asset = link ? orr_assets_get(orr_call_assets(call), link->model) : NULL;
         if (asset && asset->model)
             return asset;
@@ -60,7 +54,7 @@ ORR_BINDING(set_variant) {
         OrrEntity entity = orr_entity_at(world, at);
         const OrrMesh *mesh = orr_component_get(world, entity, ORR_COMPONENT_MESH);
         size_t number = mesh ? orr_map_get(&numbers, mesh->source) : 0;
-        if (!(is_own = at == top || !root_link(world, entity)) || !number)
+        if (!(is_own = at == top || !orr_model_root_link(world, entity)) || !number)
             continue;
         const OrrModelPrimitive *primitive = &primitives[number - 1];
         OrrWholeMaterial material = orr_model_material(
