@@ -17,11 +17,9 @@ static void put_field(OrrText *out, const char *lead, const OrrField *field, Orr
 }
 
 static void put_usage(OrrText *out, const char *example, const char *see) {
-    orr_text_put(out, example ? "Example:\n" : "");
-    while (example && *example) {
-        size_t length = strcspn(example, "\n");
-        orr_text_printf(out, "  %.*s\n", (int)length, example);
-        example += length + (example[length] != '\0');
+    if (example) {
+        orr_text_put(out, "Example:\n");
+        orr_put_lines(out, "  ", example);
     }
     if (see)
         orr_text_printf(out, "See also: %s\n", see);
@@ -123,9 +121,7 @@ static void put_item(OrrText *out, const OrrRegistry *registry, const OrrItem *i
 static void put_group(OrrText *out, const OrrRegistry *registry, const char *group) {
     orr_text_printf(out, "%s:", group);
     ORR_EACH_ITEM(item, registry) {
-        if (orr_item_is_in_group(item, group) &&
-            (item->kind != ORR_KIND_TYPE ||
-             !orr_registry_find(registry, ORR_KIND_FUNCTION, item->name)))
+        if (orr_item_is_in_group(item, group) && !orr_item_has_constructor(registry, item))
             put_word(out, item->name);
     }
     orr_text_put(out, "\n");

@@ -120,6 +120,11 @@ bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item) {
     return item->group;
 }
 
+bool orr_item_has_constructor(const OrrRegistry *registry, const OrrItem *item) {
+    return item->kind == ORR_KIND_TYPE &&
+           orr_registry_find(registry, ORR_KIND_FUNCTION, item->name);
+}
+
 bool orr_see_next(const char **see, OrrString *name) {
     if (!*see)
         return false;

@@ -52,6 +52,8 @@ const char *orr_kind_name(OrrKind kind); /* "function", "flag set". */
 bool orr_item_is_in_group(const OrrItem *item, const char *group);
 /* Whether the item is the first of its group. */
 bool orr_item_starts_group(const OrrRegistry *registry, const OrrItem *item);
+/* Whether it is a type that shares its name with a function. */
+bool orr_item_has_constructor(const OrrRegistry *registry, const OrrItem *item);
 
 /* Steps `*see`, which may be NULL, past its next name, which no NUL follows. False at the end. */
 bool orr_see_next(const char **see, OrrString *name);

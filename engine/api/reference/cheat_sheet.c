@@ -23,20 +23,21 @@ static void put_field_names(OrrText *out, const OrrField *fields, size_t count) 
         orr_text_printf(out, " `.%s`", fields[i].name);
 }
 
+static void put_call(OrrText *out, const char *lead, const char *name, const OrrField *params,
+                     size_t first) {
+    orr_text_printf(out, " `%s%s", lead, name);
+    orr_put_params(out, params, first);
+    orr_text_put(out, "`");
+}
+
 static void put_global(OrrText *out, const OrrItem *item) {
     if (item->kind == ORR_KIND_VARIABLE || item->kind == ORR_KIND_CONSTANT)
         orr_text_printf(out, " `%s`", item->name);
-    if (item->kind == ORR_KIND_CALLBACK) {
-        orr_text_printf(out, " `function %s", item->name);
-        orr_put_params(out, item->callback->params, 0);
-        orr_text_put(out, "`");
-    }
-    for (const OrrFunction *form = item->kind == ORR_KIND_FUNCTION ? item->function : NULL; form;
-         form = form->overload) {
-        orr_text_printf(out, " `%s", form->name);
-        orr_put_params(out, form->params, 0);
-        orr_text_put(out, "`");
-    }
+    if (item->kind == ORR_KIND_CALLBACK)
+        put_call(out, "function ", item->name, item->callback->params, 0);
+    if (item->kind == ORR_KIND_FUNCTION)
+        for (const OrrFunction *form = item->function; form; form = form->overload)
+            put_call(out, "", form->name, form->params, 0);
 }
 
 static void put_groups(OrrText *out, const OrrRegistry *registry) {
@@ -63,11 +64,10 @@ static void put_type(OrrText *out, const OrrObjectType *type) {
         if (orr_function_is_operator(method)) {
             orr_text_put(out, " `");
             orr_put_signature(out, method, type);
+            orr_text_put(out, "`");
         } else {
-            orr_text_printf(out, " `:%s", method->name);
-            orr_put_params(out, method->params, 1);
+            put_call(out, ":", method->name, method->params, 1);
         }
-        orr_text_put(out, "`");
     }
     orr_text_put(out, " |\n");
 }

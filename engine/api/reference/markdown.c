@@ -16,11 +16,6 @@ static const char introduction[] =
     "may be left out.\n\n"
     "| Type | Accepts |\n|---|---|\n";
 
-static bool shares_its_name(const OrrRegistry *registry, const OrrItem *item) {
-    return item->kind == ORR_KIND_TYPE &&
-           orr_registry_find(registry, ORR_KIND_FUNCTION, item->name);
-}
-
 /* Headings other than those of functions end in their kind, which keeps their anchors apart. */
 static void put_heading(OrrText *out, const OrrItem *item) {
     orr_text_put(out, item->name);
@@ -218,7 +213,8 @@ static void put_contents(OrrText *out, const OrrRegistry *registry) {
         orr_text_put(out, "| ");
         put_link(out, first->group, first->group);
         ORR_EACH_ITEM(item, registry) {
-            if (orr_item_is_in_group(item, first->group) && !shares_its_name(registry, item)) {
+            if (orr_item_is_in_group(item, first->group) &&
+                !orr_item_has_constructor(registry, item)) {
                 orr_text_put(out, item == first ? " | " : ", ");
                 put_item_link(out, item);
             }

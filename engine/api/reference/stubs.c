@@ -10,19 +10,11 @@ static const char properties[] = "---An entity script's settings, which AttachSc
                                  "---@type table<string, any>\n"
                                  "Properties = {}\n\n";
 
-static void put_comment(OrrText *out, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, "\n");
-        orr_text_printf(out, "---%.*s\n", (int)length, text);
-        text += length + (text[length] != '\0');
-    }
-}
-
 static void put_docs(OrrText *out, const char *doc, const char *example, const char *see) {
-    put_comment(out, doc);
+    orr_put_lines(out, "---", doc);
     if (example) {
         orr_text_put(out, "---\n---```lua\n");
-        put_comment(out, example);
+        orr_put_lines(out, "---", example);
         orr_text_put(out, "---```\n");
     }
     if (see)

@@ -190,6 +190,14 @@ void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentTy
         orr_text_put(out, " Read-only.");
 }
 
+void orr_put_lines(OrrText *out, const char *lead, const char *text) {
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        orr_text_printf(out, "%s%.*s\n", lead, (int)length, text);
+        text += length + (text[length] != '\0');
+    }
+}
+
 void orr_put_params(OrrText *out, const OrrField params[ORR_MAX_PARAMS], size_t first) {
     orr_text_put(out, "(");
     for (size_t i = first; i < orr_field_count(params, ORR_MAX_PARAMS); i++)

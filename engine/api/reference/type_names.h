@@ -27,6 +27,7 @@ void orr_put_value(OrrText *out, const OrrField *field, const OrrValue *value); 
 void orr_put_range(OrrText *out, const OrrField *field); /* " From 0 to 90 degrees." */
 /* Its doc, then its range, unit and default. `component` may be NULL. */
 void orr_put_field_doc(OrrText *out, const OrrField *field, const OrrComponentType *component);
+void orr_put_lines(OrrText *out, const char *lead, const char *text); /* Each after `lead`. */
 
 /* "(entity, name?, values...)", from the parameter `first` on. */
 void orr_put_params(OrrText *out, const OrrField params[ORR_MAX_PARAMS], size_t first);
