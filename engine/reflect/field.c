@@ -122,30 +122,14 @@ bool orr_value_check(const OrrField *field, OrrValue *value, OrrError *err) {
 }
 
 size_t orr_type_size(OrrType type) {
-    switch (type) {
-    case ORR_TYPE_BOOL:
-        return sizeof(bool);
-    case ORR_TYPE_INT:
-    case ORR_TYPE_FLOAT:
-    case ORR_TYPE_ENUM:
-    case ORR_TYPE_FLAGS:
-    case ORR_TYPE_TEXTURE:
-    case ORR_TYPE_MESH:
-    case ORR_TYPE_ENVIRONMENT:
-    case ORR_TYPE_SHADER:
-    case ORR_TYPE_ASSET:
-        return 4;
-    case ORR_TYPE_DOUBLE:
-    case ORR_TYPE_ENTITY:
-        return 8;
-    case ORR_TYPE_VEC3:
-        return 12;
-    case ORR_TYPE_QUAT:
-    case ORR_TYPE_COLOR:
-        return 16;
-    default:
-        return 0;
-    }
+    static const uint8_t sizes[] = {
+        [ORR_TYPE_BOOL] = sizeof(bool), [ORR_TYPE_INT] = 4,     [ORR_TYPE_FLOAT] = 4,
+        [ORR_TYPE_DOUBLE] = 8,          [ORR_TYPE_VEC3] = 12,   [ORR_TYPE_QUAT] = 16,
+        [ORR_TYPE_COLOR] = 16,          [ORR_TYPE_ENUM] = 4,    [ORR_TYPE_FLAGS] = 4,
+        [ORR_TYPE_ENTITY] = 8,          [ORR_TYPE_TEXTURE] = 4, [ORR_TYPE_MESH] = 4,
+        [ORR_TYPE_ENVIRONMENT] = 4,     [ORR_TYPE_SHADER] = 4,  [ORR_TYPE_ASSET] = 4,
+    };
+    return (size_t)type < ORR_COUNT(sizes) ? sizes[type] : 0;
 }
 
 bool orr_type_is_asset(OrrType type) {

@@ -5,7 +5,8 @@
 
 typedef struct Adding {
     OrrRegistry *registry;
-    OrrItem common;
+    const OrrModule *module;
+    void *user;
 } Adding;
 
 #define ADD(adding, item_kind, member, from)                                                       \
@@ -17,9 +18,9 @@ typedef struct Adding {
                           .see = (from)->see})
 
 static void add(const Adding *adding, OrrItem item) {
-    item.group = adding->common.group;
-    item.group_doc = adding->common.group_doc;
-    item.user = adding->common.user;
+    item.group = adding->module->group;
+    item.group_doc = adding->module->doc;
+    item.user = adding->user;
     ORR_PUSH(adding->registry->items, item);
 }
 
@@ -51,8 +52,7 @@ static void add_function_enums(const Adding *adding, const OrrFunction *function
 #define EACH(item, list) for (__typeof__(*(list)) *(item) = (list); (item) && *(item); (item)++)
 
 void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user) {
-    const Adding *adding =
-        &(Adding){registry, {.group = module->group, .group_doc = module->doc, .user = user}};
+    const Adding *adding = &(Adding){registry, module, user};
     EACH(function, module->functions) {
         ADD(adding, ORR_KIND_FUNCTION, function, *function);
         add_function_enums(adding, *function);
