@@ -66,24 +66,20 @@ bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
     return !left && strcmp((const char *)at, orr_entity_name(world, entity)) == 0;
 }
 
-/* Where the component's id is, or else the name. */
-static uint64_t *find(const OrrWorld *world, const OrrEntityImage *image, uint64_t id,
-                      bool *is_found) {
-    uint64_t *at = (uint64_t *)(image + 1);
-    for (uint32_t i = 0; i < image->component_count && !(*is_found = *at == id); i++)
-        at += room_for(world, *at) / sizeof *at;
-    return at;
-}
-
 void *orr_entity_image_component(const OrrWorld *world, const OrrEntityImage *image,
                                  OrrComponentId id) {
-    bool is_found = false;
-    uint64_t *at = find(world, image, id, &is_found);
-    return is_found ? at + 1 : NULL;
+    uint64_t *at = (uint64_t *)(image + 1);
+    for (uint32_t i = 0; i < image->component_count; i++, at += room_for(world, *at) / sizeof *at)
+        if (*at == id)
+            return at + 1;
+    return NULL;
 }
 
 const char *orr_entity_image_name(const OrrWorld *world, const OrrEntityImage *image) {
-    return (const char *)find(world, image, UINT64_MAX, &(bool){0});
+    const uint64_t *at = (const uint64_t *)(image + 1);
+    for (uint32_t i = 0; i < image->component_count; i++)
+        at += room_for(world, *at) / sizeof *at;
+    return (const char *)at;
 }
 
 static bool restore_node(OrrWorld *world, const OrrEntityImage *image, OrrError *err) {
