@@ -182,7 +182,7 @@ static const OrrFunction forward = {
 };
 
 ORR_BINDING(look_at_point) {
-    return orr_entity_look_at(call->world, args[0].entity, args[1].vec, (float[]){0, 1, 0}, err);
+    return orr_entity_look_at(call->world, args[0].entity, args[1].vec, err);
 }
 
 static const OrrFunction look_at = {

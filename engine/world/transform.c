@@ -74,8 +74,7 @@ bool orr_entity_set_world_position(OrrWorld *world, OrrEntity entity, const floa
     return true;
 }
 
-bool orr_entity_look_at(OrrWorld *world, OrrEntity entity, const float point[3], const float up[3],
-                        OrrError *err) {
+bool orr_entity_look_at(OrrWorld *world, OrrEntity entity, const float point[3], OrrError *err) {
     /* In the parent's space, which keeps the aim true under any scale. */
     OrrMatrix inverse;
     float forward[3], local_up[3], quat[4];
@@ -83,7 +82,7 @@ bool orr_entity_look_at(OrrWorld *world, OrrEntity entity, const float point[3],
         return false;
     const OrrLocal *local = &world->locals[entity.index];
     orr_matrix_point(&inverse, point, forward);
-    orr_matrix_direction(&inverse, up, local_up);
+    orr_matrix_direction(&inverse, (float[]){0, 1, 0}, local_up);
     for (int i = 0; i < 3; i++)
         forward[i] = (forward[i] - local->position[i]) * (local->scale[2] < 0 ? -1.0F : 1.0F);
     if (!orr_all_finite(forward, 3) || !orr_all_finite(local_up, 3))

@@ -51,9 +51,9 @@ const OrrMatrix *orr_entity_matrix(OrrWorld *world, OrrEntity entity);
 /* Both fail under a parent of zero scale. */
 bool orr_entity_set_world_position(OrrWorld *world, OrrEntity entity, const float position[3],
                                    OrrError *err);
-/* Turns the entity's -Z to a point in the world. Looking at its own position changes nothing. */
-bool orr_entity_look_at(OrrWorld *world, OrrEntity entity, const float point[3], const float up[3],
-                        OrrError *err);
+/* Turns the entity's -Z to a point in the world, keeping it upright. Looking at its own position
+ * changes nothing. */
+bool orr_entity_look_at(OrrWorld *world, OrrEntity entity, const float point[3], OrrError *err);
 
 /* Turns entities (each listed once) about their own axes. A spin is an axis, not zero, and degrees
  * a second. */
