@@ -23,7 +23,6 @@ static bool find_property(Target *target, const OrrInspectorSection *section, Or
     OrrSuggestion suggestion = {.wrong = target->name.field};
     target->is_script = true;
     target->name.section = section->name;
-    target->field = target->row ? &target->row->field : NULL;
     if (target->row || section->takes_any_field)
         return true;
     for (size_t i = 0; i < section->row_count; i++)
@@ -49,7 +48,6 @@ static bool may_be_declared(OrrAssets *assets, const char *name) {
 static bool find_declared(Target *target, const OrrInspectorSection *section, OrrError *err) {
     OrrSuggestion suggestion = {.wrong = target->name.field};
     bool is_tweak = orr_is_tweak(target->subject, target->name);
-    target->field = target->row ? &target->row->field : NULL;
     if (target->row ||
         (is_tweak &&
          (may_be_declared(target->engine->simulation->assets, suggestion.wrong) ||
@@ -83,22 +81,18 @@ static OrrSubject holder_of_setting(OrrEngine *engine, OrrSubject subject, OrrCo
 static bool find_target(OrrEngine *engine, OrrSubject subject, OrrFieldName name, Target *out,
                         OrrError *err) {
     const OrrWorld *world = engine->simulation->world;
-    OrrPlace place;
     OrrComponentId id;
     if (orr_is_tweak(subject, name))
         subject = (OrrSubject){0};
     else if (orr_component_find(world, name.section, true, &id, err))
         subject = holder_of_setting(engine, orr_subject_within(engine, subject), id, name.field);
     *out = (Target){.engine = engine, .subject = subject, .name = name};
-    bool ok = orr_place_find(engine, subject, &place, err);
-    if (ok)
-        orr_inspected_fill(&out->inspected, &place);
-    orr_place_free(&place);
-    if (!ok)
+    if (!orr_inspect_subject(&out->inspected, engine, subject, err))
         return false;
     const OrrInspectorSection *section =
         orr_inspected_section(&out->inspected.inspected, name.section);
     out->row = orr_inspected_row(&out->inspected.inspected, name);
+    out->field = out->row ? &out->row->field : NULL;
     if (section && section->script)
         return find_property(out, section, err);
     if (orr_is_tweak(subject, name) || orr_is_uniforms(name.section))

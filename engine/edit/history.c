@@ -185,10 +185,8 @@ static bool replay(OrrEngine *engine, const OrrEditStep *step, const OrrRevision
 
 static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
     OrrOwnedInspectorModel inspected = {0};
-    OrrPlace place;
     OrrValue value;
-    if (orr_place_find(engine, (OrrSubject){.entity = step->entity}, &place, &(OrrError){0}))
-        orr_inspected_fill(&inspected, &place);
+    orr_inspect_subject(&inspected, engine, (OrrSubject){.entity = step->entity}, &(OrrError){0});
     const OrrInspectorRow *row =
         orr_inspected_row(&inspected.inspected, (OrrFieldName){step->section, step->field});
     json_t *json = json_loads(step->after.text, JSON_DECODE_ANY, NULL);
@@ -196,7 +194,6 @@ static bool has_value(OrrEngine *engine, const OrrEditStep *step) {
                orr_value_equal(&value, &row->value);
     json_decref(json);
     orr_inspected_free(&inspected);
-    orr_place_free(&place);
     return has;
 }
 

@@ -429,6 +429,16 @@ void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place) {
     out->inspected.section_count = out->sections.count;
 }
 
+bool orr_inspect_subject(OrrOwnedInspectorModel *out, OrrEngine *engine, OrrSubject subject,
+                         OrrError *err) {
+    OrrPlace place;
+    bool ok = orr_place_find(engine, subject, &place, err);
+    if (ok)
+        orr_inspected_fill(out, &place);
+    orr_place_free(&place);
+    return ok;
+}
+
 void orr_inspected_free(OrrOwnedInspectorModel *inspected) {
     for (size_t i = 0; i < inspected->blocks.count; i++)
         free(inspected->blocks.items[i]);
@@ -467,11 +477,6 @@ OrrValue orr_row_definition(const OrrInspectorRow *row) {
 
 const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject) {
     OrrOwnedInspectorModel *shown = &orr_edits_of(engine)->shown;
-    OrrPlace place;
-    bool ok = orr_place_find(engine, subject, &place, &(OrrError){0});
     orr_inspected_free(shown);
-    if (ok)
-        orr_inspected_fill(shown, &place);
-    orr_place_free(&place);
-    return ok ? &shown->inspected : NULL;
+    return orr_inspect_subject(shown, engine, subject, &(OrrError){0}) ? &shown->inspected : NULL;
 }

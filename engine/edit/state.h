@@ -420,6 +420,9 @@ bool orr_edits_preview_running(OrrEngine *engine, OrrEntity entity, OrrFieldName
 /* inspector_model.c */
 
 void orr_inspected_fill(OrrOwnedInspectorModel *out, const OrrPlace *place);
+/* Leaves it empty if the subject is gone. */
+bool orr_inspect_subject(OrrOwnedInspectorModel *out, OrrEngine *engine, OrrSubject subject,
+                         OrrError *err);
 void orr_inspected_free(OrrOwnedInspectorModel *inspected);
 /* As orr_value_to_json and orr_value_from_json. */
 json_t *orr_row_to_json(const OrrInspectorRow *row, const OrrValue *value);
