@@ -193,7 +193,7 @@ typedef struct OrrInspectorModel {
 
 /* NULL if the subject is gone. Cheap enough for every frame; it lasts until the next call. */
 const OrrInspectorModel *orr_edits_inspected(OrrEngine *engine, OrrSubject subject);
-/* Both are NULL if there is none. */
+/* Both are NULL if there is none, or no model. */
 const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
                                                  const char *name);
 const OrrInspectorRow *orr_inspected_row(const OrrInspectorModel *inspected, OrrFieldName name);

@@ -450,10 +450,11 @@ void orr_inspected_free(OrrOwnedInspectorModel *inspected) {
 
 const OrrInspectorSection *orr_inspected_section(const OrrInspectorModel *inspected,
                                                  const char *name) {
-    for (const OrrInspectorSection *at = inspected->sections;
-         at < inspected->sections + inspected->section_count; at++)
+    for (size_t i = 0; inspected && i < inspected->section_count; i++) {
+        const OrrInspectorSection *at = &inspected->sections[i];
         if (at->script ? orr_is_same_script(at->name, name) : strcmp(at->name, name) == 0)
             return at;
+    }
     return NULL;
 }
 

@@ -118,8 +118,7 @@ static bool perform_for_all(const OrrAction *action, OrrEditor *editor, OrrSubje
                             OrrError *err) {
     const OrrInspectorModel *inspected = orr_edits_inspected(editor->engine, action->subject);
     const OrrInspectorRow *row =
-        inspected ? orr_inspected_row(inspected, (OrrFieldName){action->text, action->field})
-                  : NULL;
+        orr_inspected_row(inspected, (OrrFieldName){action->text, action->field});
     OrrValue defined = row ? orr_row_definition(row) : (OrrValue){0};
     size_t count = editor->others.count;
     OrrEntity *results = orr_alloc(count, sizeof *results);

@@ -179,20 +179,13 @@ static void run_section(Walk *walk, const OrrInspectorSection *section) {
     walk->y += 6;
 }
 
-static bool has_section(const OrrInspectorModel *inspected, const char *name) {
-    for (size_t i = 0; i < inspected->section_count; i++)
-        if (strcmp(inspected->sections[i].name, name) == 0)
-            return true;
-    return false;
-}
-
 static void offer_sections(OrrPicker *picker, const void *user) {
     const Walk *walk = user;
     const OrrWorld *world = walk->context->engine->simulation->world;
     for (size_t i = 0; i < world->pool_count; i++) {
         const OrrComponentType *type = world->pools[i].type;
         if (!type->primary && !type->is_settings && type->doc &&
-            !has_section(walk->inspected, type->name))
+            !orr_inspected_section(walk->inspected, type->name))
             orr_picker_offer(picker, type->name,
                              (OrrPick){.icon = ORR_ICON_COMPONENT, .doc = type->doc});
     }

@@ -64,8 +64,7 @@ static void run_rows(OrrTweakCard *card, OrrPanelContext *context,
 
 bool orr_tweak_card_run(OrrTweakCard *card, OrrPanelContext *context, OrrRect picture) {
     const OrrInspectorModel *inspected = orr_edits_inspected(context->engine, (OrrSubject){0});
-    const OrrInspectorSection *section =
-        inspected ? orr_inspected_section(inspected, ORR_TWEAKS_SECTION) : NULL;
+    const OrrInspectorSection *section = orr_inspected_section(inspected, ORR_TWEAKS_SECTION);
     OrrWidgets *widgets = &context->widgets;
     OrrUiId id = orr_ui_id(0, "tweaks");
     if (!section)

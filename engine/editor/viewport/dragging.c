@@ -67,8 +67,7 @@ static bool commit(const OrrViewport *viewport, const OrrDragged *dragged, const
     OrrSubject subject =
         editor->part.template ? editor->part : (OrrSubject){.entity = dragged->entity};
     const OrrInspectorModel *inspected = orr_edits_inspected(editor->engine, subject);
-    const OrrInspectorRow *row =
-        inspected ? orr_inspected_row(inspected, field_of(viewport)) : NULL;
+    const OrrInspectorRow *row = orr_inspected_row(inspected, field_of(viewport));
     OrrValue value = row ? orr_row_definition(row) : (OrrValue){0};
     bool has_changed = false;
     float rounding = viewport->drag.handles.tool == ORR_TOOL_TURN ? 0.005F : 0;
