@@ -21,12 +21,8 @@ static void write_path(const OrrPlan *plan, uint32_t part, OrrText *out) {
 }
 
 static bool is_moved(const Mending *job, uint32_t index) {
-    OrrLayers own = orr_plan_layers(job->move->plan, job->move->part),
-              layers = orr_plan_layers(job->plan, index);
-    for (size_t i = 0; i < layers.count; i++)
-        if (orr_layers_are_same(&layers.items[i], &own.items[own.count - 1]))
-            return true;
-    return false;
+    return orr_layers_have_part(orr_plan_layers(job->plan, index), job->move->plan,
+                                job->move->part);
 }
 
 /* The part of the file's plan for a part of the template, in the instance that `moved` is in. */

@@ -5,18 +5,19 @@ static uint64_t number_of(const OrrLayer *layer) {
     return orr_map_get(&layer->document->numbers, (uintptr_t)layer->node);
 }
 
-bool orr_layers_are_same(const OrrLayer *a, const OrrLayer *b) {
-    return number_of(a) == number_of(b) && strcmp(a->document->path, b->document->path) == 0;
+bool orr_layers_have_part(OrrLayers layers, const OrrPlan *plan, uint32_t part) {
+    OrrLayers own = orr_plan_layers(plan, part);
+    const OrrLayer *top = &own.items[own.count - 1];
+    for (const OrrLayer *at = layers.items; at < layers.items + layers.count; at++)
+        if (number_of(at) == number_of(top) && strcmp(at->document->path, top->document->path) == 0)
+            return true;
+    return false;
 }
 
 bool orr_is_made_from(OrrScripts *scripts, OrrEntity entity, const OrrPlan *plan, uint32_t part) {
-    OrrLayers layers = orr_plan_layers(plan, part);
     OrrProvenance from;
     orr_scripts_provenance(scripts, entity, &from);
-    for (const OrrLayer *at = from.layers; at < from.layers + from.layer_count; at++)
-        if (orr_layers_are_same(at, &layers.items[layers.count - 1]))
-            return true;
-    return false;
+    return orr_layers_have_part((OrrLayers){from.layers, from.layer_count}, plan, part);
 }
 
 OrrEntity orr_instance_find_part(OrrScripts *scripts, const OrrWorld *world, OrrEntity root,

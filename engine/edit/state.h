@@ -324,7 +324,7 @@ bool orr_is_made_from(OrrScripts *scripts, OrrEntity entity, const OrrPlan *plan
 /* The entity for a part, below that for the plan's root. None if a script has rearranged them. */
 OrrEntity orr_instance_find_part(OrrScripts *scripts, const OrrWorld *world, OrrEntity root,
                                  const OrrPlan *plan, uint32_t part);
-bool orr_layers_are_same(const OrrLayer *a, const OrrLayer *b);
+bool orr_layers_have_part(OrrLayers layers, const OrrPlan *plan, uint32_t part);
 
 /* follow_files.c */
 
