@@ -10,12 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void clear_override_key(const OrrChange *change, const char *key) {
-    json_t *override;
-    for (size_t i = 0; (override = orr_place_override(&change->place, change->root, i)); i++)
-        json_object_del(override, key);
-}
-
 /* Commits a change after which the entity may have another handle. */
 static bool commit_and_find(OrrChange *change, const char *verb, OrrSubject *out) {
     const OrrPlace *place = &change->place;
@@ -70,11 +64,10 @@ static bool rename_to(OrrChange *change, const char *name) {
     const OrrPlace *place = &change->place;
     if (place->subject.template)
         return put_name(change, orr_change_node(change, place), name);
-    clear_override_key(change, "name");
+    orr_change_clear_overrides(change, "name", false);
     if (orr_place_is_owned(place))
         return name_node(change, name);
-    const OrrWorld *base = orr_place_base(&change->place);
-    return strcmp(name, orr_entity_name(base, place->subject.entity)) == 0 ||
+    return strcmp(name, orr_entity_name(orr_place_base(place), place->subject.entity)) == 0 ||
            put_name(change, orr_change_override(change, place), name);
 }
 
@@ -176,7 +169,7 @@ static bool move(OrrChange *change, const OrrPlace *parent) {
         return false;
     if (place->subject.template)
         return true;
-    clear_override_key(change, "parent");
+    orr_change_clear_overrides(change, "parent", false);
     bool is_settled =
         is_owned
             ? orr_place_has_node(parent)

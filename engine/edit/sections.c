@@ -59,8 +59,7 @@ static bool find_section(const OrrChange *change, const char *section, bool *is_
     return *is_script;
 }
 
-/* Takes away whatever the overrides say of the section, and tells whether one had removed it. */
-static bool clear_overrides(OrrChange *change, const char *section, bool is_script) {
+bool orr_change_clear_overrides(const OrrChange *change, const char *section, bool is_script) {
     bool was_removed = false;
     json_t *override;
     for (size_t i = 0; (override = orr_place_override(&change->place, change->root, i)); i++) {
@@ -86,7 +85,7 @@ static bool add_section(OrrChange *change, const char *section, bool is_script) 
         return ORR_FAIL(change->err, ORR_ERROR_VALUE, "it has %s already", section);
     *orr_map_at(&orr_edits_of(place->engine)->implied, orr_section_key(place->subject, section)) =
         false;
-    if (clear_overrides(change, section, is_script))
+    if (orr_change_clear_overrides(change, section, is_script))
         return true;
     bool in_node = place->subject.template || orr_place_has_node(place);
     json_t *holder = in_node ? orr_change_node(change, place) : orr_change_override(change, place);
@@ -131,7 +130,7 @@ static bool remove_section(OrrChange *change, const char *section, bool is_scrip
     bool is_added = is_script ? key && orr_ends_with(key, ".lua")
                               : !place->subject.template && !orr_place_has_in_base(place, section);
     bool is_in_files = orr_layers_of_section(orr_place_layers(place), section, is_script).count;
-    clear_overrides(change, section, is_script);
+    orr_change_clear_overrides(change, section, is_script);
     if (place->subject.template || (orr_place_has_node(place) && is_in_files))
         return remove_from_node(change, section, is_script);
     if (is_added && !is_in_files)

@@ -365,6 +365,9 @@ const char *orr_place_script_key(const OrrPlace *place, json_t *scripts, const c
 bool orr_place_inherits(const OrrPlace *place, const char *section, bool is_script);
 /* Whether the entity has the component before any override applies. */
 bool orr_place_has_in_base(const OrrPlace *place, const char *component);
+/* Takes away whatever the overrides say of a section, or under another key such as "name", and
+ * tells whether one had removed it. */
+bool orr_change_clear_overrides(const OrrChange *change, const char *section, bool is_script);
 
 /* fields.c */
 
