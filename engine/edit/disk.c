@@ -172,11 +172,8 @@ void orr_edits_accept_disk(OrrEngine *engine) {
 
 /* Whether the disk holds something that no draft has taken in. */
 static bool has_unseen_change(const OrrEditedFile *file) {
-    char *disk = read_disk(file->path);
-    bool differs = strcmp(disk, file->saved.text) != 0 &&
-                   !(file->is_gone && orr_file_kind(file->path) == ORR_FILE_MISSING);
-    free(disk);
-    return differs;
+    return !orr_edits_is_on_disk(file->path, file->saved.text) &&
+           !(file->is_gone && orr_file_kind(file->path) == ORR_FILE_MISSING);
 }
 
 /* `backup` is left empty if there is nothing to lose. */

@@ -230,11 +230,10 @@ static bool reach_goal(Search *search) {
     return !~find_met(search, &search->now);
 }
 
-static bool set_running(const Search *search, json_t *value) {
-    const OrrWish *wish = search->wish;
-    bool ok = value && orr_edits_write_running(search->engine, wish->subject.entity,
-                                               (OrrFieldName){wish->section, wish->field}, value,
-                                               &(OrrError){0});
+static bool write_running(OrrEngine *engine, OrrEntity entity, OrrFieldName name,
+                          const char *json) {
+    json_t *value = json_loads(json, JSON_DECODE_ANY, NULL);
+    bool ok = value && orr_edits_write_running(engine, entity, name, value, &(OrrError){0});
     json_decref(value);
     return ok;
 }
@@ -244,12 +243,13 @@ static bool lift_edit(const Search *search) {
     OrrEngine *engine = search->engine;
     OrrDrafts *drafts = &engine->simulation->drafts;
     const OrrWish *wish = search->wish;
+    OrrFieldName name = {wish->section, wish->field};
     OrrChange change;
     if (wish->live_before)
-        return set_running(search, json_loads(wish->live_before, JSON_DECODE_ANY, NULL));
+        return write_running(engine, wish->subject.entity, name, wish->live_before);
     if (!orr_change_begin(&change, engine, wish->subject, &(OrrError){0}))
         return orr_change_end(&change, false);
-    orr_change_take_out(&change, (OrrFieldName){wish->section, wish->field}, search->is_script);
+    orr_change_take_out(&change, name, search->is_script);
     char *path = orr_strdup(change.place.document->path),
          *text = orr_edits_tidy(engine, change.root, NULL);
     char *draft = orr_drafts_get(drafts, path) ? orr_strdup(orr_drafts_get(drafts, path)) : NULL;
@@ -303,14 +303,9 @@ static bool changes_nothing_else(const Search *search) {
         return false;
     for (size_t i = 0; i < engine->edits->steps_done; i++) {
         const OrrEditStep *step = &engine->edits->steps.items[i];
-        json_t *value = step->is_held && orr_step_is_live(step)
-                            ? json_loads(step->after.text, JSON_DECODE_ANY, NULL)
-                            : NULL;
-        if (value)
-            orr_edits_write_running(engine, step->entity,
-                                    (OrrFieldName){step->section, step->field}, value,
-                                    &(OrrError){0});
-        json_decref(value);
+        if (step->is_held && orr_step_is_live(step))
+            write_running(engine, step->entity, (OrrFieldName){step->section, step->field},
+                          step->after.text);
     }
     return hash_entities(engine) == before;
 }
