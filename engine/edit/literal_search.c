@@ -157,7 +157,7 @@ static Candidates list_candidates(const Search *search) {
             const OrrSourceLiteral *at = &script->literals.items[i];
             long distance = distance_of(search, script->file, at->line);
             int run = 0;
-            if (orr_patches_have(search->patches, s, i))
+            if (orr_patches_find(search->patches, s, i))
                 continue;
             while (run < now->count && i + (size_t)run < script->literals.count &&
                    (!run || at[run].is_next) && gives_part(search, at + run, run))

@@ -98,15 +98,11 @@ void orr_patches_add_number(OrrPatches *patches, size_t script, size_t literal, 
     ORR_PUSH(patches->list, (OrrPatch){script, literal, text.data});
 }
 
-static const char *patch_of(const OrrPatches *patches, size_t script, size_t literal) {
+const char *orr_patches_find(const OrrPatches *patches, size_t script, size_t literal) {
     for (size_t i = patches->list.count; i-- > 0;)
         if (patches->list.items[i].script == script && patches->list.items[i].literal == literal)
             return patches->list.items[i].text;
     return NULL;
-}
-
-bool orr_patches_have(const OrrPatches *patches, size_t script, size_t literal) {
-    return patch_of(patches, script, literal);
 }
 
 /* Steps over so many bytes of the text, in which "\r\n" is one. */
@@ -123,7 +119,7 @@ static void write_patched(const OrrPatches *patches, size_t script, OrrString ra
     at += strncmp(at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ? strlen(BYTE_ORDER_MARK) : 0;
     for (size_t i = 0, place = 0; i < literals->count; i++) {
         const OrrSourceLiteral *literal = &literals->items[i];
-        const char *text = patch_of(patches, script, i);
+        const char *text = orr_patches_find(patches, script, i);
         if (!text)
             continue;
         at = advance(at, literal->start - place);

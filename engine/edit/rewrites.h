@@ -32,7 +32,8 @@ void orr_patches_add_number(OrrPatches *patches, size_t script, size_t literal, 
 void orr_patches_add_text(OrrPatches *patches, size_t script, size_t literal, const char *text);
 void orr_patches_cut(OrrPatches *patches, size_t count);
 bool orr_patches_are_in(const OrrPatches *patches, size_t script);
-bool orr_patches_have(const OrrPatches *patches, size_t script, size_t literal);
+/* The literal's new text, or NULL. */
+const char *orr_patches_find(const OrrPatches *patches, size_t script, size_t literal);
 
 /* Reloads the scene with them, as orr_engine_try_draft does. */
 bool orr_patches_try(const OrrPatches *patches);
