@@ -15,6 +15,10 @@ typedef struct OrrSubject {
     OrrEntity level; /* With no entity: whose settings and top level it is; none for the scene's. */
 } OrrSubject;
 
+static inline bool orr_subject_is_settings(OrrSubject subject) {
+    return !subject.template && !subject.entity.index;
+}
+
 #define ORR_TWEAKS_SECTION "Tweak" /* Of the settings. */
 
 /* A field of a component, or a property of a script: "Material" and "color"; "bob" and "height". Or

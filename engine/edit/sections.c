@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-bool orr_subject_is_settings(OrrSubject subject) {
-    return !subject.template && !subject.entity.index;
-}
-
 uint64_t orr_section_key(OrrSubject subject, const char *section) {
     uint64_t part = (uint64_t)subject.template << 32 | subject.part;
     return orr_hash_string(

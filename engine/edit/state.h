@@ -355,7 +355,6 @@ json_t *orr_place_describe(const OrrPlace *place, OrrError *err);
 
 /* sections.c */
 
-bool orr_subject_is_settings(OrrSubject subject);
 uint64_t orr_section_key(OrrSubject subject, const char *section);
 /* The key under which a node holds its sections of that kind. */
 const char *orr_subject_holder_key(OrrSubject subject, bool is_script);

@@ -172,7 +172,7 @@ void orr_panels_run(OrrPanels *panels) {
     orr_ui_fill(ui, orr_cut_top(&drawer, 1), 0, ORR_TINT_SEAM);
     orr_drawer_run(&panels->drawer, context, panels->profile, drawer);
     orr_ui_unclip(ui);
-    bool are_inspected = !context->subject.template && orr_subject_is_root(context->subject);
+    bool are_inspected = orr_subject_is_settings(context->subject);
     if (!are_inspected && orr_scripts_have_tweaks(context->engine->simulation->scripts))
         panels->is_over_picture &=
             !orr_tweak_card_run(&panels->tweaks, context, context->editor->picture);

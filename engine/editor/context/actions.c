@@ -62,7 +62,7 @@ static bool perform(const OrrAction *action, OrrEditor *editor, OrrSubject *out,
         return orr_edit_rename(engine, subject, action->text, out, err);
     case ORR_DO_REPARENT:
         return orr_edit_reparent(engine, subject,
-                                 orr_subject_is_root(action->parent) && !action->parent.template
+                                 orr_subject_is_settings(action->parent)
                                      ? orr_edits_top_level(engine, subject)
                                      : action->parent,
                                  out, err);

@@ -252,7 +252,7 @@ static bool run_title(const Walk *walk, OrrRect rect) {
     orr_cut_left(&rect, 10);
     orr_ui_text(ui, orr_cut_top(&rect, 19), ORR_FONT_BOLD, 0, ORR_TINT_BRIGHT,
                 name[0] ? name : "part");
-    if (!subject.template && orr_subject_is_root(subject))
+    if (orr_subject_is_settings(subject))
         orr_ui_text(ui, rect, ORR_FONT_SMALL, 0, ORR_TINT_DIM, "Settings for the whole scene");
     for (size_t i = 0; i < ORR_COUNT(inspected->links) && inspected->links[i].label; i++)
         run_link(walk, &inspected->links[i],
@@ -278,7 +278,6 @@ static void draw_note(Walk *walk, OrrUiColor tint, const char *text) {
 }
 
 static void run_inspected(Walk *walk) {
-    OrrSubject subject = walk->context->subject;
     char several[96];
     snprintf(several, sizeof several, "%zu are selected. An edit goes to each that has the field.",
              walk->context->editor->others.count + 1);
@@ -291,7 +290,7 @@ static void run_inspected(Walk *walk) {
                       : "This scene has no scene file, so edits are not saved.");
     for (size_t i = 0; i < walk->inspected->section_count; i++)
         run_section(walk, &walk->inspected->sections[i]);
-    if (subject.template || !orr_subject_is_root(subject))
+    if (!orr_subject_is_settings(walk->context->subject))
         run_add(walk);
 }
 
