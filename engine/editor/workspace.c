@@ -45,6 +45,7 @@ OrrPanels *orr_panels_create(OrrEditor *editor) {
     panels->context.editor = editor;
     panels->context.engine = editor->engine;
     panels->context.widgets.ui = editor->ui;
+    panels->context.picker.thumbnails = editor->thumbnails;
     panels->tree.rows.is_stale = true;
     panels->profile = orr_profiler_create(editor);
     return panels;

@@ -64,13 +64,12 @@ static void offer_creations(OrrPicker *picker, const void *user) {
         if (world->pools[id].type->editor_hints &&
             !world->pools[id].type->editor_hints->yields_to_mesh)
             offer_component(picker, world->pools[id].type);
-    orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_TEMPLATES);
-    orr_picker_offer_category(picker, context->editor->thumbnails, ORR_CATEGORY_MODELS);
+    orr_picker_offer_category(picker, ORR_CATEGORY_TEMPLATES);
+    orr_picker_offer_category(picker, ORR_CATEGORY_MODELS);
 }
 
 void orr_panel_run_create(OrrPanelContext *context, OrrUiId id, OrrActionKind verb) {
-    OrrPickerDesc desc = {id,      context->editor->thumbnails, offer_creations,
-                          context, .takes_any_name = true,      .is_compact = true};
+    OrrPickerDesc desc = {id, offer_creations, context, .is_compact = true};
     const OrrPick *pick = orr_picker_run(&context->picker, &context->widgets, &desc);
     if (pick)
         orr_panel_ask(context, verb, pick->name);

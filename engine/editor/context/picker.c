@@ -44,9 +44,8 @@ static OrrIcon icon_of_category(OrrAssetCategory category) {
                                                                                 : ORR_ICON_FILE;
 }
 
-void orr_picker_offer_category(OrrPicker *picker, OrrThumbnails *thumbnails,
-                               OrrAssetCategory category) {
-    OrrCandidates candidates = orr_thumbnails_candidates(thumbnails, category);
+void orr_picker_offer_category(OrrPicker *picker, OrrAssetCategory category) {
+    OrrCandidates candidates = orr_thumbnails_candidates(picker->thumbnails, category);
     OrrPick pick = {.icon = icon_of_category(category),
                     .has_thumbnail = category < ORR_CATEGORY_SHADERS,
                     .category = category};
@@ -86,16 +85,17 @@ static float row_height(const OrrPicker *picker, const OrrPickerDesc *desc) {
     return 26;
 }
 
-static bool run_row(OrrWidgets *widgets, const OrrPickerDesc *desc, OrrRect rect,
-                    const OrrPick *pick, size_t index) {
-    OrrInteraction touch = orr_ui_area(widgets->ui, orr_ui_nth_id(desc->id, index), rect);
+static bool run_row(const OrrPicker *picker, OrrWidgets *widgets, OrrUiId id, OrrRect rect,
+                    size_t index) {
+    const OrrPick *pick = &picker->picks.items[index];
+    OrrInteraction touch = orr_ui_area(widgets->ui, orr_ui_nth_id(id, index), rect);
     if (touch.is_hovered || (int)index == widgets->popup_choice)
         orr_ui_fill(widgets->ui, rect, ORR_RADIUS, ORR_TINT_SELECTED);
     if (touch.is_dwelt_on)
         orr_widgets_tip(widgets, NULL, pick->doc, NULL);
     OrrRect badge = orr_inset(orr_cut_left(&rect, rect.height + 6), 5, 2);
     if (pick->has_thumbnail)
-        orr_thumbnail_draw(widgets->ui, badge, desc->thumbnails, pick->category, pick->name);
+        orr_thumbnail_draw(widgets->ui, badge, picker->thumbnails, pick->category, pick->name);
     else
         orr_icon_draw(widgets->ui, badge, pick->icon, orr_icon_tint(pick->icon));
     orr_cut_right(&rect, 8);
@@ -118,19 +118,18 @@ static const OrrPick *run_list(OrrPicker *picker, OrrWidgets *widgets, const Orr
     for (size_t i = (size_t)(offset / height);
          i < count && (float)i * height < offset + view.height; i++) {
         OrrRect row = {view.x, view.y + (float)i * height - offset, view.width, height};
-        if (run_row(widgets, desc, row, &picker->picks.items[i], i))
+        if (run_row(picker, widgets, desc->id, row, i))
             picked = &picker->picks.items[i];
     }
     orr_ui_unclip(widgets->ui);
     return picked;
 }
 
-static const OrrPick *pick_by_key(OrrPicker *picker, const OrrWidgets *widgets,
-                                  const OrrPickerDesc *desc) {
+static const OrrPick *pick_by_key(OrrPicker *picker, const OrrWidgets *widgets) {
     if (widgets->popup_choice >= 0)
         return &picker->picks.items[widgets->popup_choice];
     picker->typed = (OrrPick){.name = picker->query, .icon = ORR_ICON_FILE};
-    return desc->takes_any_name && picker->query[0] ? &picker->typed : NULL;
+    return picker->query[0] ? &picker->typed : NULL;
 }
 
 const OrrPick *orr_picker_run(OrrPicker *picker, OrrWidgets *widgets, const OrrPickerDesc *desc) {
@@ -150,7 +149,7 @@ const OrrPick *orr_picker_run(OrrPicker *picker, OrrWidgets *widgets, const OrrP
     orr_cut_bottom(&rect, 4);
     const OrrPick *picked = run_list(picker, widgets, desc, orr_inset(rect, 4, 0));
     if (!picked && orr_widgets_take_key(widgets, ORR_KEY_ENTER, false))
-        picked = pick_by_key(picker, widgets, desc);
+        picked = pick_by_key(picker, widgets);
     bool should_close = picked || orr_widgets_take_key(widgets, ORR_KEY_ESCAPE, false);
     if (!should_close)
         orr_widgets_entry(widgets, desc->id, search, ORR_ICON_SEARCH, "Search", ORR_FONT_PLAIN,

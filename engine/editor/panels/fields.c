@@ -112,12 +112,11 @@ static void offer_assets(OrrPicker *picker, const void *user) {
     const OrrFieldView *view = user;
     orr_picker_offer(picker, "none", (OrrPick){.icon = ORR_ICON_REMOVE});
     const OrrField *field = &view->row->field;
-    OrrThumbnails *thumbnails = view->context->editor->thumbnails;
     if (!field->asset_kind) {
-        orr_picker_offer_category(picker, thumbnails, orr_category_of(field->type));
+        orr_picker_offer_category(picker, orr_category_of(field->type));
         return;
     }
-    OrrCandidates others = orr_thumbnails_candidates(thumbnails, ORR_CATEGORY_OTHERS);
+    OrrCandidates others = orr_thumbnails_candidates(picker->thumbnails, ORR_CATEGORY_OTHERS);
     for (size_t i = 0; i < others.count; i++)
         if (orr_has_suffix(others.names[i], field->asset_kind->suffixes))
             orr_picker_offer(picker, others.names[i], (OrrPick){.icon = ORR_ICON_FILE});
@@ -137,8 +136,7 @@ static void run_asset(const OrrFieldView *view, OrrRect rect) {
     orr_cut_left(&rect, is_none ? 7 : 3);
     orr_ui_text(widgets->ui, rect, ORR_FONT_PLAIN, 0, is_none ? ORR_TINT_FAINT : ORR_TINT_BRIGHT,
                 is_none ? "none" : orr_path_name(name));
-    OrrPickerDesc desc = {view->id, context->editor->thumbnails, offer_assets, view,
-                          .takes_any_name = true};
+    OrrPickerDesc desc = {view->id, offer_assets, .user = view};
     const OrrPick *pick = orr_picker_run(&context->picker, widgets, &desc);
     if (pick)
         orr_field_ask(view,
@@ -167,7 +165,7 @@ static void run_entity(const OrrFieldView *view, OrrRect rect) {
                 view->row->label ? view->row->label
                 : path           ? path
                                  : "none");
-    OrrPickerDesc desc = {view->id, NULL, offer_entities, context->engine, .takes_any_name = true};
+    OrrPickerDesc desc = {view->id, offer_entities, .user = context->engine};
     const OrrPick *pick = orr_picker_run(&context->picker, widgets, &desc);
     if (!pick)
         return;

@@ -189,7 +189,7 @@ static void offer_sections(OrrPicker *picker, const void *user) {
             orr_picker_offer(picker, type->name,
                              (OrrPick){.icon = ORR_ICON_COMPONENT, .doc = type->doc});
     }
-    orr_picker_offer_category(picker, walk->context->editor->thumbnails, ORR_CATEGORY_SCRIPTS);
+    orr_picker_offer_category(picker, ORR_CATEGORY_SCRIPTS);
 }
 
 static void run_add(Walk *walk) {
@@ -199,8 +199,7 @@ static void run_add(Walk *walk) {
     OrrButtonDesc add = {ORR_ICON_ADD, "Add a component or script", .look = ORR_LOOK_RAISED};
     if (orr_widgets_button(walk->widgets, orr_ui_id(id, "button"), rect, &add))
         orr_picker_open(&context->picker, walk->widgets, id, orr_popup_below(rect));
-    OrrPickerDesc desc = {id, context->editor->thumbnails, offer_sections, walk,
-                          .takes_any_name = true};
+    OrrPickerDesc desc = {id, offer_sections, .user = walk};
     const OrrPick *pick = orr_picker_run(&context->picker, walk->widgets, &desc);
     if (pick)
         orr_panel_ask(context, ORR_DO_ADD_SECTION, pick->name);
