@@ -3,19 +3,15 @@
 
 #include <math.h>
 
-static OrrWorld *world_of(const OrrViewport *viewport) {
-    return viewport->editor->engine->simulation->world;
-}
-
 static OrrFieldName field_of(const OrrViewport *viewport) {
     static const char *const fields[] = {"position", "rotation", "scale"}; /* By OrrTool. */
     return (OrrFieldName){"Transform", fields[viewport->drag.handles.tool]};
 }
 
 static bool place(const OrrViewport *viewport, OrrEntity entity, OrrGizmo *out) {
-    return orr_entity_is_alive(world_of(viewport), entity) &&
-           orr_gizmo_place(out, &viewport->projection, world_of(viewport), entity, viewport->tool,
-                           viewport->is_local);
+    return orr_entity_is_alive(orr_viewport_world(viewport), entity) &&
+           orr_gizmo_place(out, &viewport->projection, orr_viewport_world(viewport), entity,
+                           viewport->tool, viewport->is_local);
 }
 
 /* An instance has a place of its own, whatever its template's root says. */
@@ -34,7 +30,7 @@ void orr_dragging_begin(OrrViewport *viewport, const OrrGizmo *handles, OrrGizmo
         OrrDragged one = {.entity = i < editor->others.count ? editor->others.items[i]
                                                              : editor->selected};
         place(viewport, one.entity, &one.start); /* It need not be in view. */
-        if (orr_entity_is_alive(world_of(viewport), one.entity) &&
+        if (orr_entity_is_alive(orr_viewport_world(viewport), one.entity) &&
             !orr_editor_is_carried(editor, one.entity))
             ORR_PUSH(viewport->dragged, one);
     }
@@ -45,7 +41,7 @@ static bool preview(const OrrViewport *viewport, OrrEntity entity, const float v
                     OrrError *err) {
     OrrGizmo now = {0};
     OrrValue value = orr_vec3_value(vector);
-    if (!orr_entity_is_alive(world_of(viewport), entity))
+    if (!orr_entity_is_alive(orr_viewport_world(viewport), entity))
         return true;
     place(viewport, entity, &now);
     return (now.value[0] == vector[0] && now.value[1] == vector[1] && now.value[2] == vector[2]) ||

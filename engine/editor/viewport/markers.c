@@ -12,12 +12,8 @@ enum { MOST_MARKERS = 64 };
 #define RADIUS 11.0F
 #define GUIDE_LENGTH 120.0F /* In units of the screen. */
 
-static OrrWorld *world_of(const OrrViewport *viewport) {
-    return viewport->editor->engine->simulation->world;
-}
-
 static void add_markers(OrrViewport *viewport, OrrComponentId id) {
-    OrrWorld *world = world_of(viewport);
+    OrrWorld *world = orr_viewport_world(viewport);
     OrrComponentList list = orr_component_list(world, id);
     OrrRect rect = viewport->projection.rect;
     for (size_t i = 0; i < list.count; i++) {
@@ -44,8 +40,8 @@ static int compare_markers(const void *a, const void *b) {
 
 void orr_markers_find(OrrViewport *viewport) {
     viewport->markers.count = 0;
-    for (OrrComponentId id = 0; id < world_of(viewport)->pool_count; id++)
-        if (world_of(viewport)->pools[id].type->editor_hints)
+    for (OrrComponentId id = 0; id < orr_viewport_world(viewport)->pool_count; id++)
+        if (orr_viewport_world(viewport)->pools[id].type->editor_hints)
             add_markers(viewport, id);
     if (viewport->markers.count)
         qsort(viewport->markers.items, viewport->markers.count, sizeof(OrrMarker), compare_markers);
@@ -61,8 +57,7 @@ OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse) {
     return (OrrEntity){0};
 }
 
-void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrUiColor tint) {
-    float x = at.x, y = at.y;
+void orr_markers_draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_ui_polygon(
         ui, (OrrPoint[]){{x - 6.5F, y - 4}, {x + 2, y - 4}, {x + 2, y + 4}, {x - 6.5F, y + 4}}, 4,
         tint);
@@ -82,7 +77,7 @@ static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity
     if (symbol == ORR_SYMBOL_DOT) {
         orr_ui_circle(ui, at, 4, 0, tint);
     } else if (symbol == ORR_SYMBOL_CAMERA) {
-        orr_markers_draw_camera(ui, at, ORR_TINT_TEXT);
+        orr_markers_draw_camera(ui, x, y, ORR_TINT_TEXT);
     } else if (symbol == ORR_SYMBOL_SUN) {
         orr_ui_circle(ui, at, 3, 0, tint);
         for (int i = 0; i < 8; i++) {
@@ -139,7 +134,7 @@ static void stroke(const OrrWireframePen *base, const float from[3], const float
 }
 
 static void draw_guides(const OrrViewport *viewport, OrrEntity entity, uint32_t tint) {
-    OrrWorld *world = world_of(viewport);
+    OrrWorld *world = orr_viewport_world(viewport);
     Pen pen = {{stroke, stroke_in_world, world, viewport->editor->engine->simulation->assets,
                 entity,
                 .aspect = viewport->projection.rect.width / viewport->projection.rect.height},
@@ -165,14 +160,14 @@ static void draw_guides(const OrrViewport *viewport, OrrEntity entity, uint32_t 
 
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
     const OrrEditor *editor = viewport->editor;
-    if (orr_entity_is_alive(world_of(viewport), editor->selected))
+    if (orr_entity_is_alive(orr_viewport_world(viewport), editor->selected))
         draw_guides(viewport, editor->selected, ORR_TINT_OUTLINE & ~0x30U);
     for (size_t i = viewport->markers.count; i-- > 0;) {
         const OrrMarker *marker = &viewport->markers.items[i];
         bool is_selected = orr_editor_is_selected(editor, marker->entity);
         bool is_hovered = orr_entity_equal(marker->entity, hovered);
         const OrrEditorHints *hints =
-            orr_editor_hints_of(world_of(viewport), marker->entity, &(const void *){0});
+            orr_editor_hints_of(orr_viewport_world(viewport), marker->entity, &(const void *){0});
         if (hints && hints->yields_to_mesh && !is_selected)
             draw_guides(viewport, marker->entity, UNSEEN_TINT);
         orr_ui_circle(editor->ui, marker->at, RADIUS, 0, ORR_TINT_WELL & ~0x40U);
@@ -180,6 +175,6 @@ void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered) {
                       is_selected  ? ORR_TINT_OUTLINE
                       : is_hovered ? ORR_TINT_BRIGHT
                                    : 0xFFFFFF38U);
-        draw_symbol(editor->ui, marker->at, world_of(viewport), marker->entity);
+        draw_symbol(editor->ui, marker->at, orr_viewport_world(viewport), marker->entity);
     }
 }

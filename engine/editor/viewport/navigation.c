@@ -15,7 +15,7 @@ static OrrSimulation *simulation_of(const OrrViewport *viewport) {
 }
 
 bool orr_viewport_has_camera(const OrrViewport *viewport) {
-    return !orr_entity_is_none(orr_view_camera(simulation_of(viewport)->world));
+    return !orr_entity_is_none(orr_view_camera(orr_viewport_world(viewport)));
 }
 
 OrrView orr_viewport_view(const OrrViewport *viewport) {
@@ -30,7 +30,7 @@ OrrView orr_viewport_view(const OrrViewport *viewport) {
 static bool cast(const OrrViewport *viewport, OrrPoint through, OrrHit *hit) {
     vec3 origin, direction;
     orr_projection_ray(&viewport->projection, through, origin, direction);
-    return orr_query_pick(simulation_of(viewport)->world, simulation_of(viewport)->assets,
+    return orr_query_pick(orr_viewport_world(viewport), simulation_of(viewport)->assets,
                           &viewport->projection.view, origin, direction, hit);
 }
 
@@ -56,7 +56,7 @@ static void start_own_view(OrrViewport *viewport) {
     OrrPoint middle = {projection->rect.x + projection->rect.width / 2,
                        projection->rect.y + projection->rect.height / 2};
     viewport->framing =
-        orr_framing_measure(simulation_of(viewport)->world, simulation_of(viewport)->assets);
+        orr_framing_measure(orr_viewport_world(viewport), simulation_of(viewport)->assets);
     vec3 target, direction;
     OrrHit hit;
     orr_projection_ray(projection, middle, target, direction);
@@ -182,7 +182,7 @@ static uint32_t step_towards(const OrrWorld *world, uint32_t above, uint32_t lea
 }
 
 OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse) {
-    const OrrWorld *world = simulation_of(viewport)->world;
+    const OrrWorld *world = orr_viewport_world(viewport);
     OrrEntity marked = orr_markers_pick(viewport, mouse), selected = viewport->editor->selected;
     OrrHit hit;
     if (!orr_entity_is_none(marked) || !cast(viewport, mouse, &hit))

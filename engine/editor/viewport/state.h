@@ -48,6 +48,10 @@ struct OrrViewport {
 
 #define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/overlay/outline.frag. */
 
+static inline OrrWorld *orr_viewport_world(const OrrViewport *viewport) {
+    return viewport->editor->engine->simulation->world;
+}
+
 /* navigation.c */
 OrrView orr_viewport_view(const OrrViewport *viewport);
 bool orr_viewport_has_camera(const OrrViewport *viewport);
@@ -63,7 +67,7 @@ OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_find(OrrViewport *viewport);
 OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered);
-void orr_markers_draw_camera(OrrUi *ui, OrrPoint at, OrrUiColor tint);
+void orr_markers_draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint);
 
 /* gizmo_draw.c. `drag` may be NULL. */
 void orr_gizmo_draw(OrrUi *ui, const OrrGizmo *handles, OrrGizmoPart hovered,

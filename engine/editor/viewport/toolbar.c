@@ -62,10 +62,6 @@ static void draw_grid(OrrUi *ui, float x, float y, OrrUiColor tint) {
     }
 }
 
-static void draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    orr_markers_draw_camera(ui, (OrrPoint){x, y}, tint);
-}
-
 /* A game's controller. */
 static void draw_play(OrrUi *ui, float x, float y, OrrUiColor tint) {
     orr_ui_frame(ui, (OrrRect){x - 9, y - 6, 18, 12}, 5, tint);
@@ -86,7 +82,7 @@ static const struct {
     {NULL, true, "Move and turn by the world's axes, or the entity's own"},
     {draw_frame, true, "Frame the selection (F), or the whole scene"},
     {draw_grid, false, "Show or hide the grid on the ground"},
-    {draw_camera, false, "Look through the scene's camera, or around freely"},
+    {orr_markers_draw_camera, false, "Look through the scene's camera, or around freely"},
     {draw_play, true, "Give the mouse and the keys to the scene"},
 };
 

@@ -21,10 +21,6 @@ void orr_viewport_destroy(OrrViewport *viewport) {
     free(viewport);
 }
 
-static bool is_alive(const OrrViewport *viewport, OrrEntity entity) {
-    return orr_entity_is_alive(viewport->editor->engine->simulation->world, entity);
-}
-
 static OrrGizmoPart handle_at(const OrrViewport *viewport, OrrPoint mouse, OrrGizmo *handles) {
     return orr_viewport_place_gizmo(viewport, handles) ? orr_gizmo_pick(handles, mouse)
                                                        : ORR_HANDLE_NONE;
@@ -60,7 +56,8 @@ static void follow_left_button(OrrViewport *viewport, OrrInteraction touch) {
             orr_dragging_begin(viewport, &handles, handle);
     }
     if (viewport->gesture == ORR_GESTURE_DRAG &&
-        (!is_alive(viewport, editor->selected) || !(touch.is_held || touch.is_released)))
+        (!orr_entity_is_alive(orr_viewport_world(viewport), editor->selected) ||
+         !(touch.is_held || touch.is_released)))
         orr_viewport_abandon(viewport);
     if (viewport->gesture == ORR_GESTURE_DRAG && touch.is_dragged)
         orr_dragging_follow(viewport, touch.is_held);
@@ -94,7 +91,8 @@ static bool take_key(OrrViewport *viewport) {
             orr_viewport_abandon(viewport);
         return key < ORR_KEY_F1;
     }
-    if (input->ctrl || input->alt || !is_alive(viewport, viewport->editor->selected))
+    if (input->ctrl || input->alt ||
+        !orr_entity_is_alive(orr_viewport_world(viewport), viewport->editor->selected))
         return false;
     if (key == ORR_KEY_F)
         orr_viewport_frame(viewport);
