@@ -1,6 +1,5 @@
 #include "editor/editor.h"
 #include "edit/edits.h"
-#include "editor/context/log_buffer.h"
 #include "editor/thumbnails/thumbnails.h"
 #include "editor/viewport/viewport.h"
 #include "editor/widgets/theme.h"
@@ -24,7 +23,7 @@ static float choose_scale(int width, int height, float monitor) {
 }
 
 static void take_size(OrrEditor *editor, int width, int height) {
-    OrrUiInput *input = &editor->feed->input;
+    OrrUiInput *input = &editor->feed.input;
     input->width = width;
     input->height = height;
     input->scale = editor->scale = choose_scale(width, height, editor->engine->scale);
@@ -32,7 +31,7 @@ static void take_size(OrrEditor *editor, int width, int height) {
 
 /* Gives the engine the picture's size, and makes the picture's edges fall between pixels. */
 static void place_picture(OrrEditor *editor) {
-    const OrrUiInput *input = &editor->feed->input;
+    const OrrUiInput *input = &editor->feed.input;
     OrrEngine *engine = editor->engine;
     float scale = editor->scale;
     OrrRect rect = orr_panels_lay_out(editor->panels, (float)input->width / scale,
@@ -81,9 +80,8 @@ static void copy(void *surface, const char *text) {
 OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
     OrrEditor *editor = orr_alloc(1, sizeof *editor);
     *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
-    editor->log_buffer = orr_log_buffer_create(&engine->simulation->output);
-    editor->feed = orr_alloc(1, sizeof *editor->feed);
-    *editor->feed = (OrrInputFeed){.run_pass = run_pass, .user = editor};
+    orr_log_buffer_init(&editor->log_buffer, &engine->simulation->output);
+    editor->feed = (OrrInputFeed){.run_pass = run_pass, .user = editor};
     return editor;
 }
 
@@ -92,12 +90,10 @@ void orr_editor_destroy(OrrEditor *editor) {
         return;
     orr_viewport_destroy(editor->viewport);
     orr_panels_destroy(editor->panels);
-    if (editor->thumbnails)
-        orr_thumbnails_destroy(editor->thumbnails);
+    orr_thumbnails_destroy(editor->thumbnails);
     orr_ui_destroy(editor->ui);
-    orr_log_buffer_destroy(editor->log_buffer);
-    orr_text_free(&editor->feed->typed);
-    free(editor->feed);
+    orr_log_buffer_free(&editor->log_buffer);
+    orr_text_free(&editor->feed.typed);
     orr_text_free(&editor->error);
     free(editor->others.items);
     free(editor);
@@ -130,9 +126,9 @@ bool orr_editor_open(OrrEditor *editor, OrrError *err) {
 
 static void close_panels(OrrEditor *editor) {
     editor->is_open = false;
-    editor->engine->width = editor->feed->input.width;
-    editor->engine->height = editor->feed->input.height;
-    orr_feed_release(editor->feed);
+    editor->engine->width = editor->feed.input.width;
+    editor->engine->height = editor->feed.input.height;
+    orr_feed_release(&editor->feed);
     orr_viewport_abandon(editor->viewport);
     orr_panels_abandon(editor->panels);
     orr_panels_update(editor->panels);
@@ -169,9 +165,9 @@ static void follow_tweaks(OrrEditor *editor, const OrrWindowEvents *events) {
                            (editor->ui || make_parts(editor, &(OrrError){0}));
     if (editor->shows_tweaks) {
         take_size(editor, events->width, events->height);
-        memcpy(editor->feed->input.mouse, events->input.mouse, sizeof events->input.mouse);
+        memcpy(editor->feed.input.mouse, events->input.mouse, sizeof events->input.mouse);
     } else if (showed) {
-        orr_feed_release(editor->feed);
+        orr_feed_release(&editor->feed);
         orr_panels_abandon(editor->panels);
     }
 }
@@ -182,7 +178,7 @@ static void take_events(void *user, OrrWindowEvents *events) {
     if (editor->is_open && events->width > 0)
         take_size(editor, events->width, events->height);
     if (editor->is_open || editor->shows_tweaks)
-        orr_feed_events(editor->feed, events);
+        orr_feed_events(&editor->feed, events);
     if (orr_keys_have(events->input.pressed, ORR_KEY_F1)) {
         if (editor->is_open)
             close_panels(editor);
@@ -194,7 +190,7 @@ static void take_events(void *user, OrrWindowEvents *events) {
     if (!editor->is_open)
         return;
     place_picture(editor);
-    memcpy(editor->feed->input.mouse, events->input.mouse, sizeof events->input.mouse);
+    memcpy(editor->feed.input.mouse, events->input.mouse, sizeof events->input.mouse);
     events->input.mouse[0] -= roundf(editor->picture.x * editor->scale);
     events->input.mouse[1] -= roundf(editor->picture.y * editor->scale);
 }
@@ -202,7 +198,7 @@ static void take_events(void *user, OrrWindowEvents *events) {
 static bool draw(void *user, OrrError *err) {
     OrrEditor *editor = user;
     orr_thumbnails_update(editor->thumbnails);
-    orr_feed_pass(editor->feed);
+    orr_feed_pass(&editor->feed);
     orr_panels_update(editor->panels);
     return orr_viewport_draw(editor->viewport, err) &&
            orr_ui_draw(editor->ui, editor->engine->view,
@@ -217,7 +213,7 @@ static bool has_controls(void *user) {
 
 static bool draw_controls(void *user, OrrError *err) {
     OrrEditor *editor = user;
-    orr_feed_pass(editor->feed);
+    orr_feed_pass(&editor->feed);
     orr_panels_update(editor->panels);
     return orr_ui_draw(editor->ui, editor->engine->view, 0, 0, 0x000000FF, err);
 }

@@ -30,19 +30,16 @@ static void write_message(void *user, OrrLogKind kind, const char *message) {
     } while (*message++);
 }
 
-OrrLogBuffer *orr_log_buffer_create(OrrLog *source) {
-    OrrLogBuffer *log_buffer = orr_alloc(1, sizeof *log_buffer);
+void orr_log_buffer_init(OrrLogBuffer *log_buffer, OrrLog *source) {
     *log_buffer = (OrrLogBuffer){.source = source, .onward = *source};
     *source = (OrrLog){write_message, log_buffer};
-    return log_buffer;
 }
 
-void orr_log_buffer_destroy(OrrLogBuffer *log_buffer) {
+void orr_log_buffer_free(OrrLogBuffer *log_buffer) {
     *log_buffer->source = log_buffer->onward;
     for (size_t i = 0; i < log_buffer->ring.count; i++)
         orr_text_free(&log_buffer->ring.items[i].text);
     free(log_buffer->ring.items);
-    free(log_buffer);
 }
 
 void orr_log_buffer_add_typed(OrrLogBuffer *log_buffer, const char *line) {

@@ -20,9 +20,9 @@ typedef struct OrrLogBuffer {
     size_t error_count; /* Likewise. */
 } OrrLogBuffer;
 
-/* It takes the place of `*source` until it is destroyed. */
-OrrLogBuffer *orr_log_buffer_create(OrrLog *source);
-void orr_log_buffer_destroy(OrrLogBuffer *log_buffer);
+/* It takes the place of `*source` until it is freed, and must not move. */
+void orr_log_buffer_init(OrrLogBuffer *log_buffer, OrrLog *source);
+void orr_log_buffer_free(OrrLogBuffer *log_buffer);
 void orr_log_buffer_add_typed(OrrLogBuffer *log_buffer, const char *line);
 
 static inline size_t orr_log_buffer_count(const OrrLogBuffer *log_buffer) {

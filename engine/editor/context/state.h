@@ -1,7 +1,8 @@
 /* What the parts of the editor share. */
 #pragma once
 #include "edit/edits.h"
-#include "editor/widgets/ui.h"
+#include "editor/context/log_buffer.h"
+#include "editor/widgets/input_feed.h"
 #include "player/player.h"
 
 typedef struct OrrEditor {
@@ -23,8 +24,8 @@ typedef struct OrrEditor {
     OrrText error; /* Why the last edit failed, which is shown until `error_until`. */
     double error_until;
 
-    struct OrrInputFeed *feed;
-    struct OrrLogBuffer *log_buffer;
+    OrrInputFeed feed;
+    OrrLogBuffer log_buffer;
     struct OrrPanels *panels;
     struct OrrThumbnails *thumbnails;
     struct OrrViewport *viewport;

@@ -51,7 +51,7 @@ static void draw_line(OrrDrawer *drawer, OrrUi *ui, OrrRect rect, const OrrLogLi
 
 static void run_log(OrrDrawer *drawer, OrrPanelContext *context, OrrRect view) {
     OrrUi *ui = context->widgets.ui;
-    OrrLogBuffer *log_buffer = context->editor->log_buffer;
+    OrrLogBuffer *log_buffer = &context->editor->log_buffer;
     float pitch = orr_ui_text_width(ui, ORR_FONT_MONO, "01234567890123456789") / 20;
     size_t columns = (size_t)ORR_MAX((view.width - GUTTER - 12) / pitch, 8);
     size_t count = orr_log_buffer_count(log_buffer), rows = 0;
@@ -83,7 +83,7 @@ static void enter_line(OrrDrawer *drawer, OrrPanelContext *context) {
         return;
     if (!count || strcmp(drawer->history.items[count - 1], drawer->line) != 0)
         ORR_PUSH(drawer->history, orr_strdup(drawer->line));
-    orr_log_buffer_add_typed(context->editor->log_buffer, drawer->line);
+    orr_log_buffer_add_typed(&context->editor->log_buffer, drawer->line);
     orr_panel_ask(context, ORR_DO_LINE, drawer->line);
     drawer->line[0] = '\0';
 }
@@ -124,7 +124,7 @@ static void draw_badge(OrrUi *ui, OrrRect *strip, size_t count) {
 static void run_tabs(OrrDrawer *drawer, OrrPanelContext *context, OrrRect strip) {
     static const char *const names[ORR_TAB_COUNT] = {"Log", "Frame times"};
     OrrUi *ui = context->widgets.ui;
-    OrrLogBuffer *log_buffer = context->editor->log_buffer;
+    OrrLogBuffer *log_buffer = &context->editor->log_buffer;
     OrrUiId id = orr_ui_id(0, "tabs");
     orr_ui_fill(ui, (OrrRect){strip.x, strip.y + strip.height - 1, strip.width, 1}, 0,
                 ORR_TINT_RAISED);
