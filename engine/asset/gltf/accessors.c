@@ -5,19 +5,21 @@
 #include <math.h>
 #include <string.h>
 
+/* From ORR_GLTF_BYTE on. glTF has no 5124. */
+static const struct {
+    size_t size;
+    float most; /* What stands for 1 in a normalised accessor. */
+} components[] = {{1, INT8_MAX},
+                  {1, UINT8_MAX},
+                  {2, INT16_MAX},
+                  {2, UINT16_MAX},
+                  {0},
+                  {4, (float)UINT32_MAX},
+                  {4}};
+
 size_t orr_gltf_component_size(OrrGltfComponent component) {
-    switch (component) {
-    case ORR_GLTF_BYTE:
-    case ORR_GLTF_UNSIGNED_BYTE:
-        return 1;
-    case ORR_GLTF_SHORT:
-    case ORR_GLTF_UNSIGNED_SHORT:
-        return 2;
-    case ORR_GLTF_UNSIGNED_INT:
-    case ORR_GLTF_FLOAT:
-        return 4;
-    }
-    return 0;
+    uint32_t row = (uint32_t)component - ORR_GLTF_BYTE;
+    return row < ORR_COUNT(components) ? components[row].size : 0;
 }
 
 static bool is_unsigned(OrrGltfComponent component) {
@@ -30,9 +32,9 @@ bool orr_gltf_is_unsigned(const OrrGltfAccessor *accessor) {
 }
 
 static uint32_t unsigned_at(const uint8_t *data, OrrGltfComponent component, size_t index) {
-    if (orr_gltf_component_size(component) == 1)
+    if (component <= ORR_GLTF_UNSIGNED_BYTE)
         return data[index];
-    if (orr_gltf_component_size(component) == 2)
+    if (component <= ORR_GLTF_UNSIGNED_SHORT)
         return data[index * 2] | (uint32_t)data[index * 2 + 1] << 8;
     uint32_t value;
     memcpy(&value, data + index * 4, sizeof value);
@@ -41,25 +43,10 @@ static uint32_t unsigned_at(const uint8_t *data, OrrGltfComponent component, siz
 
 static float float_at(const OrrGltfAccessor *accessor, const uint8_t *element, size_t index) {
     uint32_t bits = unsigned_at(element, accessor->component, index);
-    float value = (float)bits, most = (float)UINT32_MAX;
-    switch (accessor->component) {
-    case ORR_GLTF_BYTE:
-        value = (int8_t)bits;
-        most = INT8_MAX;
-        break;
-    case ORR_GLTF_SHORT:
-        value = (int16_t)bits;
-        most = INT16_MAX;
-        break;
-    case ORR_GLTF_UNSIGNED_BYTE:
-        most = UINT8_MAX;
-        break;
-    case ORR_GLTF_UNSIGNED_SHORT:
-        most = UINT16_MAX;
-        break;
-    default:
-        break;
-    }
+    float most = components[accessor->component - ORR_GLTF_BYTE].most;
+    float value = accessor->component == ORR_GLTF_BYTE    ? (float)(int8_t)bits
+                  : accessor->component == ORR_GLTF_SHORT ? (float)(int16_t)bits
+                                                          : (float)bits;
     return accessor->is_normalized ? fmaxf(value / most, -1) : value;
 }
 
