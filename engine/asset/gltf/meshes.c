@@ -67,12 +67,12 @@ static bool fit_places(Builder *builder) {
     return true;
 }
 
-static bool read_indices(Builder *builder, const json_t *object) {
+static bool read_indices(Builder *builder) {
     OrrGltf *gltf = builder->gltf;
     OrrGeometry *geometry = builder->geometry;
-    uint32_t mode = orr_gltf_integer(gltf, object, "mode", TRIANGLES);
+    uint32_t mode = orr_gltf_integer(gltf, builder->primitive, "mode", TRIANGLES);
     const OrrGltfAccessor *indices =
-        builder->draco ? NULL : orr_gltf_accessor(gltf, object, "indices", 1, 1);
+        builder->draco ? NULL : orr_gltf_accessor(gltf, builder->primitive, "indices", 1, 1);
     if (builder->draco) {
         builder->decoded = orr_gltf_draco_indices(gltf, builder->draco);
         indices = builder->decoded.count && mode >= TRIANGLES ? &builder->decoded : NULL;
@@ -310,7 +310,7 @@ static void read_vertices(Builder *builder) {
 static void read_geometry(Builder *builder, const json_t *targets, OrrModelPrimitive *primitive) {
     OrrGltf *gltf = builder->gltf;
     OrrGeometry *geometry = builder->geometry = &primitive->geometry;
-    if (!read_indices(builder, builder->primitive) || !geometry->index_count)
+    if (!read_indices(builder) || !geometry->index_count)
         return;
     read_vertices(builder);
     read_targets(builder, targets);

@@ -189,8 +189,7 @@ void orr_gltf_decode_images(OrrGltf *gltf) {
     OrrJobs *jobs =
         large > 1 ? orr_jobs_create((int)ORR_MIN((size_t)orr_core_count(), large)) : NULL;
     orr_jobs_for(jobs, gltf->failed ? 0 : decodings.count, 1, decode_range, decodings.items);
-    if (jobs)
-        orr_jobs_destroy(jobs);
+    orr_jobs_destroy(jobs);
     for (size_t i = 0; i < decodings.count && !gltf->failed; i++) {
         Decoding *job = &decodings.items[i];
         uint32_t index = (uint32_t)(job->file - gltf->images);
