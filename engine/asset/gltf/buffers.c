@@ -107,10 +107,8 @@ bool orr_gltf_read_uri(OrrGltf *gltf, const char *uri, OrrBytes *out, OrrError *
     if (orr_compare_any_case(uri, "data:", 5) == 0)
         return read_data_uri(gltf, uri, out);
     if (gltf->source->is_converted && loss) {
-        char *found;
-        bool ok = orr_model_find_file(gltf->source, "", uri, out, &found, loss);
+        bool ok = orr_model_find_file(gltf->source, "", uri, out, NULL, loss);
         gltf->passing_bytes += out->size;
-        free(found);
         return ok;
     }
     if (!strstr(uri, "://"))

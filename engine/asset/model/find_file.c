@@ -44,8 +44,21 @@ bool orr_model_find_file(OrrModelSource *source, const char *from, const char *n
     /* Paying for the file bounds the work of a model that names it in a thousand ways. */
     if (ok && !(ok = orr_model_spend(source, 1, out->size, err)))
         orr_bytes_free(out);
-    *found = ok ? orr_strdup(path.data) : NULL;
+    if (found)
+        *found = ok ? orr_strdup(path.data) : NULL;
     orr_text_free(&plain);
     orr_text_free(&path);
+    return ok;
+}
+
+bool orr_model_find_image(OrrModelSource *source, const char *from, const char *name, OrrImage *out,
+                          OrrError *err) {
+    OrrBytes file = {0};
+    uint32_t width, height;
+    bool ok = orr_model_find_file(source, from, name, &file, NULL, err) &&
+              orr_image_measure(file, &width, &height, err) &&
+              orr_model_spend(source, (size_t)width * height, 4, err) &&
+              orr_image_decode(file, out, err);
+    orr_bytes_free(&file);
     return ok;
 }

@@ -24,13 +24,6 @@ bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *o
                         : ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "no such file");
 }
 
-bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err) {
-    uint32_t width, height;
-    return orr_image_measure(bytes, &width, &height, err) &&
-           orr_model_spend(source, (size_t)width * height, 4, err) &&
-           orr_image_decode(bytes, out, err);
-}
-
 void orr_model_warn(OrrModel *model, const char *format, ...) {
     if (model->warnings.count >= MAX_WARNINGS)
         return;

@@ -190,11 +190,13 @@ bool orr_model_spend(OrrModelSource *source, size_t count, size_t size, OrrError
 /* Calls the source's `read`, if it has one. */
 bool orr_model_read_beside(OrrModelSource *source, const char *name, OrrBytes *out, OrrError *err);
 /* Reads a file that the file `from` names, wherever an export or a move to another machine has left
- * it, and pays for it. `*found`, which the caller frees, is its path from the model's folder. */
+ * it, and pays for it. `*found`, which the caller frees, is its path from the model's folder.
+ * `found` may be NULL. */
 bool orr_model_find_file(OrrModelSource *source, const char *from, const char *name, OrrBytes *out,
                          char **found, OrrError *err);
-/* orr_image_decode, paid for from the source's room. */
-bool orr_model_decode_image(OrrModelSource *source, OrrBytes bytes, OrrImage *out, OrrError *err);
+/* Finds an image's file in that way and decodes it, paid for from the source's room. */
+bool orr_model_find_image(OrrModelSource *source, const char *from, const char *name, OrrImage *out,
+                          OrrError *err);
 /* For what is wrong in the file, and has been made good or left out. All make one warning. */
 void orr_model_note_flaw(OrrModel *model, const char *format, ...) ORR_PRINTF(2, 3);
 /* Only the first few are kept. */

@@ -2,7 +2,6 @@
 #include "asset/obj/parts.h"
 #include "core/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* What an image was made for, in the key of OrrObj's `images`. */
@@ -28,13 +27,8 @@ static bool load(OrrObj *obj, const OrrObjMap *map, uint32_t *index, OrrError *e
     uint64_t key = orr_hash_string(orr_hash_string(0, map->library), map->file);
     if (recall(obj, key, index))
         return true;
-    OrrBytes file = {0};
     OrrImage image = {0};
-    char *path = NULL;
-    bool ok = orr_model_find_file(obj->source, map->library, map->file, &file, &path, err) &&
-              orr_model_decode_image(obj->source, file, &image, err);
-    orr_bytes_free(&file);
-    free(path);
+    bool ok = orr_model_find_image(obj->source, map->library, map->file, &image, err);
     if (image.flaw)
         orr_model_note_flaw(obj->model, "texture '%s': %s", map->file, image.flaw);
     if (ok) {

@@ -355,12 +355,10 @@ static bool choose_indices(Builder *builder) {
 
 static void add_texture(const Builder *builder) {
     OrrModel *model = builder->model;
-    char *name = orr_span_copy(orr_span_name(builder->file.texture)), *found = NULL;
-    OrrBytes file = {0};
+    char *name = orr_span_copy(orr_span_name(builder->file.texture));
     OrrImage image;
     OrrError cause;
-    if (orr_model_find_file(builder->source, "", name, &file, &found, &cause) &&
-        orr_model_decode_image(builder->source, file, &image, &cause)) {
+    if (orr_model_find_image(builder->source, "", name, &image, &cause)) {
         ORR_PUSH(model->images, image);
         model->materials.items[0].maps[ORR_MODEL_MAP_COLOR].image = 0;
         for (int c = 0; c < 3; c++)
@@ -368,8 +366,6 @@ static void add_texture(const Builder *builder) {
     } else {
         orr_model_note_flaw(model, "texture '%.200s' is left out: %s", name, cause.message);
     }
-    orr_bytes_free(&file);
-    free(found);
     free(name);
 }
 
