@@ -304,13 +304,6 @@ static bool read_elements(Builder *builder) {
            ORR_FAIL(builder->err, ORR_ERROR_FORMAT, "it has no vertices");
 }
 
-static void *take_items(void *items) {
-    void *taken, *none = NULL;
-    memcpy((void *)&taken, items, sizeof taken);
-    memcpy(items, (void *)&none, sizeof none);
-    return taken;
-}
-
 /* What faces give each corner takes a vertex for each. The vertices' own colours come first. */
 static bool split_corners(Builder *builder) {
     OrrGeometry *g = &builder->geometry;
@@ -328,11 +321,14 @@ static bool split_corners(Builder *builder) {
     }
     orr_geometry_pick_vertices(g, picks, g->index_count);
     free(picks);
-    if (takes_colors)
-        g->colors = take_items(&builder->corner_colors.items);
+    if (takes_colors) {
+        g->colors = (float(*)[4])builder->corner_colors.items;
+        builder->corner_colors.items = NULL;
+    }
     if (builder->corner_uvs.count) {
         free(g->uvs);
-        g->uvs = take_items(&builder->corner_uvs.items);
+        g->uvs = (float(*)[2])builder->corner_uvs.items;
+        builder->corner_uvs.items = NULL;
     }
     return true;
 }
@@ -349,7 +345,8 @@ static bool choose_indices(Builder *builder) {
     for (uint32_t v = 0; g->mode == ORR_DRAW_POINTS && v < g->vertex_count; v++)
         ORR_PUSH(*list, v);
     g->index_count = (uint32_t)list->count;
-    g->indices = take_items(&list->items);
+    g->indices = list->items;
+    list->items = NULL;
     return split_corners(builder);
 }
 

@@ -10,8 +10,7 @@ enum { POINT_PIXELS = 2 };
 static bool pay_to_finish(OrrModelSource *source, const OrrGeometry *geometry, OrrError *err) {
     OrrGeometry largest = *geometry;
     largest.vertex_count = ORR_MAX(geometry->index_count, geometry->vertex_count);
-    size_t size = orr_geometry_size(&largest);
-    return orr_model_spend(source, size, 1, err);
+    return orr_model_spend(source, orr_geometry_size(&largest), 1, err);
 }
 
 static void add_node(OrrModel *model, OrrGeometry *geometry) {
@@ -43,18 +42,17 @@ bool orr_scan_finish(OrrModelSource *source, OrrModel *model, OrrGeometry *geome
     }
     const char *flaw = orr_geometry_mend(geometry);
     size_t room = source->room;
-    bool ok = geometry->index_count > 0 ||
-              ORR_FAIL(err, ORR_ERROR_FORMAT, "%.*s", flaw ? (int)strcspn(flaw, ",") : 99,
-                       flaw ? flaw : "it has no vertices");
-    if (ok && (ok = pay_to_finish(source, geometry, err))) {
-        if (flaw)
-            orr_model_note_flaw(model, "%s", flaw);
-        if (geometry->mode == ORR_DRAW_TRIANGLES && !geometry->normals)
-            (is_faceted ? orr_geometry_make_normals : orr_geometry_make_creased)(geometry);
-        orr_geometry_finish(geometry);
-        source->room = room - ORR_MIN(orr_geometry_size(geometry), room);
-        add_node(model, geometry);
-    }
-    orr_geometry_free(geometry);
-    return ok;
+    if (geometry->index_count == 0)
+        return ORR_FAIL(err, ORR_ERROR_FORMAT, "%.*s", flaw ? (int)strcspn(flaw, ",") : 99,
+                        flaw ? flaw : "it has no vertices");
+    if (!pay_to_finish(source, geometry, err))
+        return false;
+    if (flaw)
+        orr_model_note_flaw(model, "%s", flaw);
+    if (geometry->mode == ORR_DRAW_TRIANGLES && !geometry->normals && !is_faceted)
+        orr_geometry_make_creased(geometry);
+    orr_geometry_finish(geometry);
+    source->room = room - ORR_MIN(orr_geometry_size(geometry), room);
+    add_node(model, geometry);
+    return true;
 }

@@ -137,8 +137,7 @@ bool orr_stl_read(OrrModelSource *source, OrrModel *model, OrrError *err) {
                                      : read_binary(source, &geometry, err);
     if (ok && is_text(source->bytes) && !orr_find_any_case((char *)source->bytes.data, "endsolid"))
         orr_model_note_flaw(model, "it has no 'endsolid', so it may be cut off");
-    if (ok)
-        return orr_scan_finish(source, model, &geometry, true, err);
+    ok = ok && orr_scan_finish(source, model, &geometry, true, err);
     orr_geometry_free(&geometry);
-    return false;
+    return ok;
 }
