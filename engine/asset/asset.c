@@ -1,7 +1,12 @@
 #include "asset/asset.h"
 #include "asset/glsl.h"
+#include "core/hash.h"
 
 #include <stdlib.h>
+
+uint64_t orr_asset_key(const OrrAssetKind *kind, const char *path_or_name) {
+    return orr_hash_string((uintptr_t)kind, path_or_name);
+}
 
 OrrAsset *orr_asset_create(const OrrAssetKind *kind, const char *name) {
     OrrAsset *asset = orr_alloc(1, sizeof *asset);

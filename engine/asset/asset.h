@@ -81,6 +81,8 @@ typedef struct OrrAsset {
 
 } OrrAsset;
 
+/* For maps of assets: by the path of its file, or by its name if it has none. */
+uint64_t orr_asset_key(const OrrAssetKind *kind, const char *path_or_name);
 bool orr_has_suffix(const char *name, const char *const *suffixes); /* In any case. */
 
 OrrAsset *orr_asset_create(const OrrAssetKind *kind,

@@ -23,8 +23,7 @@ void orr_lookups_free(OrrLookups *lookups) {
 }
 
 static uint64_t key_of(OrrQuery query) {
-    return orr_hash_string(orr_hash_string((uintptr_t)query.kind, query.from ? query.from : ""),
-                           query.name);
+    return orr_hash_string(orr_asset_key(query.kind, query.from ? query.from : ""), query.name);
 }
 
 static OrrLookup *find(const OrrLookups *lookups, OrrQuery query) {
@@ -92,14 +91,13 @@ bool orr_lookups_put(OrrLookups *lookups, OrrQuery query, const char *path, cons
     return false;
 }
 
-static bool is_loaded(const OrrLookupContext *context, const OrrAssetKind *kind, const char *path) {
-    return context->is_loaded(context->store, kind, path);
+static bool is_loaded(const OrrLookups *lookups, const OrrAssetKind *kind, const char *path) {
+    return orr_map_get(lookups->loaded, orr_asset_key(kind, path));
 }
 
 /* A loaded file's contents are the store's concern. Any other's may have shaped the scene. */
-static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupContext *context) {
+static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupScope *scope) {
     OrrLookupResult *known = answer_at(lookup, lookups->epoch);
-    const OrrLookupScope *scope = &context->scope;
     OrrPath path;
     OrrError err;
     if (!scope->is_due(scope->user, known->path))
@@ -109,7 +107,7 @@ static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupConte
         return false;
     if (is_found && is_same_text(known->path, path.text)) {
         uint64_t stamp = stamp_of(lookups, path.text);
-        if (!known->code && is_loaded(context, lookup->kind, path.text))
+        if (!known->code && is_loaded(lookups, lookup->kind, path.text))
             known->stamp = stamp;
         bool is_model = !lookup->kind->decode;
         if (known->stamp == stamp && !(known->code && is_model && scope->retries_models))
@@ -120,15 +118,15 @@ static bool refresh(OrrLookups *lookups, OrrLookup *lookup, const OrrLookupConte
     return true;
 }
 
-void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupContext *context) {
+void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupScope *scope) {
     bool has_news = false;
     for (size_t i = 0; i < lookups->list.count; i++)
-        has_news |= refresh(lookups, &lookups->list.items[i], context);
+        has_news |= refresh(lookups, &lookups->list.items[i], scope);
     lookups->epoch += has_news;
 }
 
 static const char *move_of(const OrrMoves *moves, const OrrAssetKind *kind, const char *path) {
-    uint64_t place = orr_map_get(&moves->places, orr_hash_string((uintptr_t)kind, path));
+    uint64_t place = orr_map_get(&moves->places, orr_asset_key(kind, path));
     return place && moves->paths.items ? moves->paths.items[place - 1] : NULL;
 }
 
@@ -139,7 +137,7 @@ const char *orr_moves_get(const OrrMoves *moves, const OrrAssetKind *kind, const
 
 void orr_moves_set(OrrMoves *moves, const OrrAssetKind *kind, const char *path, const char *to) {
     ORR_PUSH(moves->paths, to);
-    *orr_map_at(&moves->places, orr_hash_string((uintptr_t)kind, path)) = moves->paths.count;
+    *orr_map_at(&moves->places, orr_asset_key(kind, path)) = moves->paths.count;
 }
 
 void orr_moves_free(OrrMoves *moves) {
@@ -175,37 +173,35 @@ static bool matters(const OrrLookups *lookups, const OrrAssetKind *kind, const O
 }
 
 /* One round: where files go, given where those that name them have gone. */
-static bool find_moves(OrrLookups *lookups, size_t count, uint64_t epoch,
-                       const OrrLookupContext *context, const OrrMoves *known, OrrMoves *out) {
+static bool find_moves(OrrLookups *lookups, size_t count, uint64_t epoch, const OrrMoves *known,
+                       OrrMoves *out) {
     bool does_matter = false;
     for (size_t i = 0; i < count; i++) {
         OrrLookup lookup = lookups->list.items[i];
         OrrLookupResult old = *answer_at(&lookup, epoch);
-        if (lookup.from && !is_loaded(context, ORR_ASSET_TEXT, lookup.from))
+        if (lookup.from && !is_loaded(lookups, ORR_ASSET_TEXT, lookup.from))
             continue;
         const OrrLookupResult *new =
             answer_after(lookups, (OrrQuery){lookup.kind, lookup.from, lookup.name}, known);
         does_matter = does_matter || !new || matters(lookups, lookup.kind, &old, new);
-        if (new &&new->path && old.path &&is_loaded(context, lookup.kind, old.path) &&
+        if (new &&new->path && old.path &&is_loaded(lookups, lookup.kind, old.path) &&
             (!move_of(out, lookup.kind, old.path) || strcmp(old.path, new->path) == 0))
             orr_moves_set(out, lookup.kind, old.path, new->path);
     }
     return does_matter;
 }
 
-bool orr_lookups_compare(OrrLookups *lookups, uint64_t epoch, const OrrLookupContext *context,
-                         OrrMoves *moves) {
+bool orr_lookups_compare(OrrLookups *lookups, uint64_t epoch, OrrMoves *moves) {
     size_t count = lookups->list.count, given = moves->paths.count;
     bool does_matter = false, is_settled = false;
     for (int round = 0; round < MOST_ROUNDS && !is_settled; round++) {
         OrrMoves found = {0};
-        does_matter = find_moves(lookups, count, epoch, context, moves, &found);
+        does_matter = find_moves(lookups, count, epoch, moves, &found);
         is_settled = true;
         for (size_t i = 0; i < count; i++) {
             const OrrAssetKind *kind = lookups->list.items[i].kind;
             const char *path = answer_at(&lookups->list.items[i], epoch)->path;
-            uint64_t place =
-                path ? orr_map_get(&moves->places, orr_hash_string((uintptr_t)kind, path)) : 0;
+            uint64_t place = path ? orr_map_get(&moves->places, orr_asset_key(kind, path)) : 0;
             if (!path || (place && place <= given) ||
                 !strcmp(orr_moves_get(&found, kind, path), orr_moves_get(moves, kind, path)))
                 continue;

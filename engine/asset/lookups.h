@@ -30,9 +30,10 @@ typedef struct OrrLookup {
     size_t answer_count;
 } OrrLookup;
 
-/* Set `roots`, and leave the rest zero. */
+/* Set `roots` and `loaded`, and leave the rest zero. */
 typedef struct OrrLookups {
     const OrrRoots *roots;
+    const OrrMap *loaded; /* By orr_asset_key: not 0 for what is in the store. */
     ORR_ARRAY(OrrLookup) list;
     OrrMap places;
     uint64_t epoch; /* The newest. */
@@ -57,14 +58,8 @@ typedef struct OrrLookupScope {
     bool retries_models; /* One that failed may have lacked a file that it names. */
 } OrrLookupScope;
 
-typedef struct OrrLookupContext {
-    bool (*is_loaded)(const void *store, const OrrAssetKind *kind, const char *path);
-    const void *store;
-    OrrLookupScope scope;
-} OrrLookupContext;
-
 /* Asks the disk again, and begins a new epoch if any answer differs. */
-void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupContext *context);
+void orr_lookups_refresh(OrrLookups *lookups, const OrrLookupScope *scope);
 
 /* For loaded files, the paths that their names now lead to. Zeroed is empty. */
 typedef struct OrrMoves {
@@ -79,5 +74,4 @@ void orr_moves_free(OrrMoves *moves);
 
 /* Adds to `moves` where each loaded file has gone since `epoch`. One stays if any of its names
  * still leads to it. Returns whether a script could tell that any answer has changed. */
-bool orr_lookups_compare(OrrLookups *lookups, uint64_t epoch, const OrrLookupContext *context,
-                         OrrMoves *moves);
+bool orr_lookups_compare(OrrLookups *lookups, uint64_t epoch, OrrMoves *moves);

@@ -10,14 +10,10 @@
 static const char *const builtin_names[ORR_FIRST_LOADED_ASSET] = {
     "none", "cube", "sphere", "monkey", "plane", "cylinder", "cone", "torus", "default", "sky"};
 
-static uint64_t key_of(const OrrAssetKind *kind, const char *path_or_name) {
-    return orr_hash_string((uintptr_t)kind, path_or_name);
-}
-
 static void index_version(OrrAssets *assets, OrrAssetId id) {
     const OrrAsset *version = assets->table->versions[id];
     *orr_map_at(&assets->ids,
-                key_of(version->kind, version->path ? version->path : version->name)) = id;
+                orr_asset_key(version->kind, version->path ? version->path : version->name)) = id;
 }
 
 /* Repointed links can bring two ids to one file. The older then has the name. */
@@ -254,7 +250,7 @@ bool orr_assets_add_bytes(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes 
 
 OrrAssetId orr_assets_find_named(const OrrAssets *assets, const OrrAssetKind *kind,
                                  const char *name) {
-    return (OrrAssetId)orr_map_get(&assets->ids, key_of(kind, name));
+    return (OrrAssetId)orr_map_get(&assets->ids, orr_asset_key(kind, name));
 }
 
 OrrAssetId orr_assets_find_text(const OrrAssets *assets, const char *path) {
@@ -309,7 +305,8 @@ void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId 
 
 void orr_assets_remove(OrrAssets *assets, OrrAssetId id) {
     OrrAssetTable *table = assets->table;
-    *orr_map_at(&assets->ids, key_of(table->versions[id]->kind, table->versions[id]->name)) = 0;
+    *orr_map_at(&assets->ids, orr_asset_key(table->versions[id]->kind, table->versions[id]->name)) =
+        0;
     put(assets, id, NULL);
     table->first_free = ORR_MIN(table->first_free, id);
     if (assets->ids.count > 2 * table->count + 1024) /* The map keeps the key. */

@@ -13,6 +13,7 @@ void orr_assets_use_drafts(OrrAssets *assets, const OrrDrafts *drafts) {
 
 void orr_assets_cache_lookups(OrrAssets *assets) {
     assets->lookups.roots = assets->roots;
+    assets->lookups.loaded = &assets->ids;
 }
 
 uint64_t orr_assets_retry_failures(OrrAssets *assets, uint64_t round) {
@@ -209,17 +210,12 @@ bool orr_assets_read_moved(OrrAssets *assets, OrrAssetId id, const char *path, O
                         old->is_optional, NULL, out, err);
 }
 
-static bool is_loaded(const void *assets, const OrrAssetKind *kind, const char *path) {
-    return orr_assets_find_named(assets, kind, path);
-}
-
 bool orr_assets_look_again(OrrAssets *assets, OrrLookupScope scope, OrrMoves *moves,
                            bool *matters) {
-    OrrLookupContext context = {is_loaded, assets, scope};
     uint64_t accepted = assets->table->accepted_epoch;
-    orr_lookups_refresh(&assets->lookups, &context);
+    orr_lookups_refresh(&assets->lookups, &scope);
     bool differs = accepted != assets->lookups.epoch || moves->paths.count;
-    *matters = differs && orr_lookups_compare(&assets->lookups, accepted, &context, moves);
+    *matters = differs && orr_lookups_compare(&assets->lookups, accepted, moves);
     return differs;
 }
 
