@@ -33,7 +33,7 @@ static bool indices_are_below(const uint8_t *row, size_t width, size_t bits, siz
     return true;
 }
 
-static bool vet(OrrBytes bytes, const uint32_t size[2], OrrError *err) {
+static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
     bool is_os2 = header_size(bytes) == OS2_HEADER;
     size_t start = orr_little_endian(bytes.data + 10, 4),
            headers = FILE_HEADER + header_size(bytes);
@@ -56,11 +56,7 @@ static bool vet(OrrBytes bytes, const uint32_t size[2], OrrError *err) {
         if (!indices_are_below(bytes.data + start + y * stride, size[0], bits,
                                (start - headers) / 4))
             return ORR_IMAGE_DAMAGED(err, "a pixel is not in its palette");
-    return true;
-}
-
-static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
-    return vet(bytes, size, err) && orr_image_decode_vetted(bytes, "BMP", out, err);
+    return orr_image_decode_vetted(bytes, "BMP", out, err);
 }
 
 const OrrImageFormat orr_bmp_format = {"BMP", matches, measure, decode};

@@ -45,7 +45,7 @@ static bool measure(OrrBytes bytes, uint32_t size[2], ORR_UNUSED OrrError *err) 
     return true;
 }
 
-static bool vet(OrrBytes bytes, const uint32_t size[2], OrrError *err) {
+static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
     Header header = read_header(bytes.data);
     size_t at = HEADER_SIZE + header.id_size, pixel_size = (header.pixel_bits + 7) / 8;
     size_t pixels = (size_t)size[0] * size[1];
@@ -59,11 +59,9 @@ static bool vet(OrrBytes bytes, const uint32_t size[2], OrrError *err) {
         at += 1 + (bytes.data[at] & 0x80 ? 1 : count) * pixel_size;
         pixels -= count;
     }
-    return at + pixels * pixel_size <= bytes.size || ORR_IMAGE_CUT_OFF(err);
-}
-
-static bool decode(OrrBytes bytes, const uint32_t size[2], OrrImage *out, OrrError *err) {
-    return vet(bytes, size, err) && orr_image_decode_vetted(bytes, "TGA", out, err);
+    if (at + pixels * pixel_size > bytes.size)
+        return ORR_IMAGE_CUT_OFF(err);
+    return orr_image_decode_vetted(bytes, "TGA", out, err);
 }
 
 const OrrImageFormat orr_tga_format = {"TGA", matches, measure, decode};
