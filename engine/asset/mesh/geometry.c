@@ -11,7 +11,6 @@
 
 /* One corner of a triangle. The sums are in double precision, so that a mesh may be any size. */
 typedef struct Corner {
-    uint32_t vertex, others[2];
     double edges[2][3]; /* To the other two vertices, in winding order. */
     double normal[3];   /* Of length 1, or zero if the triangle has no area. */
     double area;        /* Twice the triangle's. */
@@ -45,22 +44,18 @@ static inline float angle_of(double sine, double cosine) {
 
 static inline Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
     const uint32_t *triangle = geometry->indices + (index - index % 3);
-    Corner corner = {.vertex = triangle[index % 3],
-                     .others = {triangle[(index + 1) % 3], triangle[(index + 2) % 3]}};
-    for (int e = 0; e < 2; e++)
+    const float *at = geometry->positions[triangle[index % 3]];
+    Corner corner;
+    for (uint32_t e = 0; e < 2; e++)
         for (int i = 0; i < 3; i++)
-            corner.edges[e][i] = (double)geometry->positions[corner.others[e]][i] -
-                                 geometry->positions[corner.vertex][i];
+            corner.edges[e][i] =
+                (double)geometry->positions[triangle[(index + 1 + e) % 3]][i] - at[i];
     const double *a = corner.edges[0], *b = corner.edges[1];
     for (int i = 0; i < 3; i++)
         corner.normal[i] = a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3];
     corner.area = normalize(corner.normal);
     corner.angle = corner.area > 0 ? angle_of(corner.area, dot(a, b)) : 0;
     return corner;
-}
-
-static uint32_t corner_count(const OrrGeometry *geometry) {
-    return geometry->mode == ORR_DRAW_TRIANGLES ? geometry->index_count : 0;
 }
 
 /* Three angles add up to half a turn, so two give the third. */
@@ -79,8 +74,8 @@ static void add_face_normal(OrrGeometry *geometry, uint32_t index) {
 
 void orr_geometry_make_normals(OrrGeometry *geometry) {
     geometry->normals = orr_alloc(geometry->vertex_count, sizeof *geometry->normals);
-    for (uint32_t index = 0; index < corner_count(geometry); index += 3)
-        add_face_normal(geometry, index);
+    for (uint32_t i = 0; geometry->mode == ORR_DRAW_TRIANGLES && i < geometry->index_count; i += 3)
+        add_face_normal(geometry, i);
     for (uint32_t v = 0; v < geometry->vertex_count; v++)
         if (!orr_normalize(geometry->normals[v], 3))
             geometry->normals[v][1] = 1;
