@@ -1,4 +1,5 @@
 #include "asset/obj/mtl.h"
+#include "platform/files.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -202,9 +203,7 @@ static void read_list(Reader *reader, const OrrObjName *list) {
 
 /* When a model and its library are renamed together, the model still has the old name inside. */
 static bool read_namesake(Reader *reader) {
-    const char *name = reader->obj->source->name, *slash = strrchr(name, '/');
-    name = slash ? slash + 1 : name;
-    const char *dot = strrchr(name, '.');
+    const char *name = orr_path_name(reader->obj->source->name), *dot = strrchr(name, '.');
     OrrText path = {0};
     OrrError ignored;
     orr_text_printf(&path, "%.*s.mtl", (int)(dot ? (size_t)(dot - name) : strlen(name)), name);

@@ -139,6 +139,13 @@ static bool has_data(const OrrCsv *csv, size_t row) {
     return false;
 }
 
+static bool has_words(const OrrCsv *csv, size_t row) {
+    for (const OrrCsvCell *cell = first_of(csv, row); cell < first_of(csv, row + 1); cell++)
+        if (!orr_csv_looks_like_number(cell->text))
+            return true;
+    return false;
+}
+
 /* A title, or a note such as a date. Another row follows it. */
 static bool is_title(const OrrCsv *csv, size_t row, size_t widest) {
     const OrrCsvCell *first = first_of(csv, row);
@@ -172,10 +179,7 @@ static bool find_header(const char *name, const OrrCsv *csv, char separator, siz
     while (row + 1 < count && is_title(csv, row, widest))
         row++;
     *out = row;
-    bool has_word = false;
-    for (const OrrCsvCell *cell = first_of(csv, row); cell < first_of(csv, row + 1); cell++)
-        has_word |= !orr_csv_looks_like_number(cell->text);
-    bool is_unclear = row ? !is_above_gap(csv, row - 1) && has_word &&
+    bool is_unclear = row ? !is_above_gap(csv, row - 1) && has_words(csv, row) &&
                                 (has_data(csv, row) || is_prose(csv, row, separator))
                           : widest == 1 && count > 2 && is_above_gap(csv, 0) &&
                                 !is_above_gap(csv, 1) && !has_data(csv, 1);
@@ -206,10 +210,15 @@ static uint32_t width_as_written(OrrSpan text, uint32_t line, char separator) {
 
 /* A column that has no name goes by its number. */
 static bool read_names(const char *name, OrrCsv *csv, size_t row, uint32_t width, OrrError *err) {
-    const OrrCsvCell *cell = csv->cells.items + csv->rows.items[row],
-                     *end = cell + filled_in(csv, row);
+    const OrrCsvCell *cell = first_of(csv, row), *end = first_of(csv, row + 1);
+    /* Numbers may head a table whose corner is blank. */
+    if (cell->column == 0 && !has_words(csv, row))
+        return ORR_FAIL(err, ORR_ERROR_FORMAT,
+                        "%s:%u: this row should name the columns, and has only numbers; add a "
+                        "header or, for one column with decimal commas, a first line 'sep=;'",
+                        name, end[-1].line);
     OrrMap met = {0};
-    bool ok = true, has_words = cell->column > 0; /* Numbers over a table whose corner is blank. */
+    bool ok = true;
     while (ok && (cell < end || csv->names.count < width)) {
         char number[24];
         int length = snprintf(number, sizeof number, "%zu", csv->names.count + 1);
@@ -219,14 +228,7 @@ static bool read_names(const char *name, OrrCsv *csv, size_t row, uint32_t width
                       err);
     }
     orr_map_free(&met);
-    for (cell = end - filled_in(csv, row); cell < end; cell++)
-        has_words |= !orr_csv_looks_like_number(cell->text);
-    return has_words
-               ? ok
-               : ORR_FAIL(err, ORR_ERROR_FORMAT,
-                          "%s:%u: this row should name the columns, and has only numbers; add a "
-                          "header or, for one column with decimal commas, a first line 'sep=;'",
-                          name, end[-1].line);
+    return ok;
 }
 
 bool orr_csv_parse(const char *name, OrrSpan text, OrrCsv *out, OrrError *err) {
@@ -240,7 +242,7 @@ bool orr_csv_parse(const char *name, OrrSpan text, OrrCsv *out, OrrError *err) {
     size_t header;
     if (!find_header(name, out, scan.separator, &header, err))
         return false;
-    uint32_t header_line = out->cells.items[out->rows.items[header]].line;
+    uint32_t header_line = first_of(out, header)->line;
     if (!read_names(name, out, header, width_as_written(text, header_line, scan.separator), err))
         return false;
     out->rows.count -= header + 1;

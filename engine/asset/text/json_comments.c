@@ -1,5 +1,6 @@
 #include "asset/text/json_comments.h"
 #include "asset/text/json.h"
+#include "asset/text/span.h"
 #include "core/hash.h"
 #include "core/memory.h"
 
@@ -84,8 +85,7 @@ static void read_gap(Reader *reader, Visit *last) {
         if (*reader->at != '/')
             return;
         const char *end = orr_json_comment_end(reader->at);
-        Comment comment = {.given.text = orr_alloc((size_t)(end - reader->at) + 1, 1)};
-        memcpy(comment.given.text, reader->at, (size_t)(end - reader->at));
+        Comment comment = {.given.text = orr_span_copy((OrrSpan){reader->at, end})};
         ORR_PUSH(reader->comments->list, comment);
         reader->at = end;
         if (last && strchr("\r\n,]}/", end[strspn(end, " \t")]))
