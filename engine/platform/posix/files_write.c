@@ -5,7 +5,6 @@
 #include "platform/streams.h"
 #include "platform/system.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -55,17 +54,15 @@ static void remove_if_stale(const char *path) {
     orr_file_unlock(&lock);
 }
 
-void orr_folder_remove_stale_temporaries(const char *path) {
-    DIR *folder = opendir(path);
+static void remove_stale_temporary(void *folder, const char *name, ORR_UNUSED bool is_hidden) {
     OrrPath file;
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        if (strncmp(entry->d_name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0 &&
-            orr_ends_with(entry->d_name, TEMPORARY_SUFFIX) &&
-            orr_path_join(&file, path, entry->d_name))
-            remove_if_stale(file.text);
-    closedir(folder);
+    if (strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0 &&
+        orr_ends_with(name, TEMPORARY_SUFFIX) && orr_path_join(&file, folder, name))
+        remove_if_stale(file.text);
+}
+
+void orr_folder_remove_stale_temporaries(const char *path) {
+    orr_system_list(path, remove_stale_temporary, (void *)path);
 }
 
 /* Its name follows from the path, so the next write of that file clears away a stale one. */
