@@ -5,17 +5,19 @@
 #include <math.h>
 #include <string.h>
 
-/* From ORR_GLTF_BYTE on. glTF has no 5124. */
+/* By OrrGltfComponent, from ORR_GLTF_BYTE on. */
 static const struct {
     size_t size;
     float most; /* What stands for 1 in a normalised accessor. */
-} components[] = {{1, INT8_MAX},
-                  {1, UINT8_MAX},
-                  {2, INT16_MAX},
-                  {2, UINT16_MAX},
-                  {0},
-                  {4, (float)UINT32_MAX},
-                  {4}};
+} components[] = {
+    {1, INT8_MAX},
+    {1, UINT8_MAX},
+    {2, INT16_MAX},
+    {2, UINT16_MAX},
+    {0}, /* glTF has no signed int. */
+    {4, (float)UINT32_MAX},
+    {sizeof(float)},
+};
 
 size_t orr_gltf_component_size(OrrGltfComponent component) {
     uint32_t row = (uint32_t)component - ORR_GLTF_BYTE;

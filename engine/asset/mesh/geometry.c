@@ -45,7 +45,7 @@ static inline float angle_of(double sine, double cosine) {
 static inline Corner corner_at(const OrrGeometry *geometry, uint32_t index) {
     const uint32_t *triangle = geometry->indices + (index - index % 3);
     const float *at = geometry->positions[triangle[index % 3]];
-    Corner corner;
+    Corner corner = {0};
     for (uint32_t e = 0; e < 2; e++)
         for (int i = 0; i < 3; i++)
             corner.edges[e][i] =

@@ -51,7 +51,7 @@ bool orr_scan_finish(OrrModelSource *source, OrrModel *model, OrrGeometry *geome
         orr_model_note_flaw(model, "%s", flaw);
     if (geometry->mode == ORR_DRAW_TRIANGLES && !geometry->normals && !is_faceted)
         orr_geometry_make_creased(geometry);
-    orr_geometry_finish(geometry);
+    orr_geometry_finish(geometry); /* Facets share no vertices, so its normals are flat for them. */
     source->room = room - ORR_MIN(orr_geometry_size(geometry), room);
     add_node(model, geometry);
     return true;
