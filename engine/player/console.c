@@ -94,10 +94,6 @@ static bool command_restart(const Request *request) {
     return true;
 }
 
-static bool command_replay(const Request *request) {
-    return orr_engine_replay(request->engine, request->err);
-}
-
 static bool command_screenshot(const Request *request) {
     return orr_engine_save_picture(request->engine, unquote(request->argument), request->err);
 }
@@ -179,22 +175,6 @@ static bool command_unset(const Request *request) {
            orr_edit_unset(request->engine, field.subject, field.name, request->err);
 }
 
-static bool command_undo(const Request *request) {
-    return orr_edits_undo(request->engine, request->err);
-}
-
-static bool command_redo(const Request *request) {
-    return orr_edits_redo(request->engine, request->err);
-}
-
-static bool command_write(const Request *request) {
-    return orr_edits_write_to_scripts(request->engine, request->err);
-}
-
-static bool command_revert(const Request *request) {
-    return orr_edits_revert(request->engine, request->err);
-}
-
 static bool command_save(const Request *request) {
     bool overwrite = strcmp(request->argument, "overwrite") == 0;
     if (request->argument[0] && !overwrite)
@@ -214,34 +194,35 @@ static bool command_save(const Request *request) {
 
 static const struct Command {
     const char *name;
-    const char *argument; /* In brackets if it may be left out. */
-    bool (*run)(const Request *request);
+    const char *argument;                /* In brackets if it may be left out. */
+    bool (*run)(const Request *request); /* Or one of the next two. */
+    bool (*act)(OrrEngine *engine, OrrError *err);
+    bool (*give_input)(OrrConsoleInput *input, char *argument, OrrError *err);
     bool is_edit;
-    bool (*give_input)(OrrConsoleInput *input, char *argument, OrrError *err); /* Or that. */
 } commands[] = {
-    {":pause", "", command_pause, .is_edit = false},
-    {":play", "", command_play, .is_edit = false},
-    {":step", "[N]", command_step, .is_edit = false},
-    {":seek", "FRAME", command_seek, .is_edit = false},
-    {":hash", "", command_hash, .is_edit = false},
-    {":reload", "", command_reload, .is_edit = false},
-    {":restart", "", command_restart, .is_edit = false},
-    {":replay", "", command_replay, .is_edit = false},
-    {":screenshot", "F.png", command_screenshot, .is_edit = false},
+    {":pause", "", command_pause},
+    {":play", "", command_play},
+    {":step", "[N]", command_step},
+    {":seek", "FRAME", command_seek},
+    {":hash", "", command_hash},
+    {":reload", "", command_reload},
+    {":restart", "", command_restart},
+    {":replay", "", .act = orr_engine_replay},
+    {":screenshot", "F.png", command_screenshot},
     {":set", "PATH Component.field JSON", command_set, .is_edit = true},
     {":unset", "PATH Component.field", command_unset, .is_edit = true},
-    {":undo", "", command_undo, .is_edit = true},
-    {":redo", "", command_redo, .is_edit = true},
+    {":undo", "", .act = orr_edits_undo, .is_edit = true},
+    {":redo", "", .act = orr_edits_redo, .is_edit = true},
     {":save", "[overwrite]", command_save, .is_edit = true},
-    {":write", "", command_write, .is_edit = true},
-    {":revert", "", command_revert, .is_edit = true},
+    {":write", "", .act = orr_edits_write_to_scripts, .is_edit = true},
+    {":revert", "", .act = orr_edits_revert, .is_edit = true},
     {":key", "NAME down|up", .give_input = orr_console_key},
     {":mouse", "X Y", .give_input = orr_console_mouse},
     {":button", "NAME down|up", .give_input = orr_console_button},
     {":wheel", "N", .give_input = orr_console_wheel},
     {":type", "TEXT", .give_input = orr_console_type},
     {":pad", "NAME VALUE", .give_input = orr_console_pad},
-    {":quit", "", command_quit, .is_edit = false},
+    {":quit", "", command_quit},
 };
 
 static const struct Command *find_command(const char *name, OrrError *err) {
@@ -271,8 +252,9 @@ static bool run_command(Request *request, char *text) {
     if (!request->argument[0] && command->argument[0] && command->argument[0] != '[')
         return ORR_FAIL(err, ORR_ERROR_VALUE, "%s needs an argument: %s %s", text, text,
                         command->argument);
-    bool ok = command->run
-                  ? command->run(request)
+    bool ok = command->run ? command->run(request)
+              : command->act
+                  ? command->act(request->engine, err)
                   : command->give_input(&request->playback->input, unquote(request->argument), err);
     if (!ok)
         orr_error_prefix(err, "%s", text);
@@ -307,12 +289,10 @@ OrrLineStatus orr_console_run_next(OrrLineReader *reader, OrrEngine *engine,
     const char *line;
     size_t length;
     OrrLineStatus status = orr_lines_next(reader, &line, &length);
-    if (status == ORR_LINE_NOT_YET || status == ORR_LINE_NO_MORE)
-        return status;
     if (status == ORR_LINE_TOO_LONG)
         orr_log(&engine->simulation->log, ORR_LOG_ERROR,
                 "console:1: the line is too long: the limit is %d bytes", ORR_LONGEST_LINE);
-    else
+    else if (status == ORR_LINE_READ)
         orr_console_run(engine, playback, line, length);
     return status;
 }
