@@ -42,7 +42,6 @@ typedef struct Command {
 } Command;
 
 struct OrrVideo {
-    const char *name; /* As the user gave it. */
     OrrPath ffmpeg;
     OrrOutputFile file;
     double rate;
@@ -60,7 +59,6 @@ bool orr_video_is_named(const char *path) {
 
 OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *err) {
     OrrVideo *video = orr_alloc(1, sizeof *video);
-    video->name = path;
     video->rate = frames_a_second;
     if (!orr_program_find("ffmpeg", &video->ffmpeg))
         orr_error_set(err, ORR_ERROR_NOT_FOUND,
@@ -79,6 +77,10 @@ static void add_words(Command *command, const char *const *words) {
         command->argv[command->count++] = *words++;
 }
 
+static Command begin_command(const OrrVideo *video) {
+    return (Command){{video->ffmpeg.text, "-loglevel", "error", "-xerror"}, 4};
+}
+
 static void add_codec(Command *command, const Codec *codec) {
     add_words(command, film_options);
     add_words(command, (const char *[]){"-c:v", codec->name, NULL});
@@ -90,12 +92,12 @@ static void add_codec(Command *command, const Codec *codec) {
 static const Codec *choose_codec(const OrrVideo *video, const char *size, const char *rate) {
     char source[128];
     snprintf(source, sizeof source, "color=size=%s:rate=%s,format=rgb24", size, rate);
-    const Codec *best = orr_ends_with_any_case(video->name, ".webm") ? webm_codecs : mpeg_codecs;
+    const Codec *best =
+        orr_ends_with_any_case(video->file.name, ".webm") ? webm_codecs : mpeg_codecs;
     OrrError err = {0};
     for (const Codec *codec = best; codec->name && err.code != ORR_ERROR_TIMEOUT; codec++) {
-        Command trial = {0};
-        add_words(&trial, (const char *[]){video->ffmpeg.text, "-loglevel", "error", "-xerror",
-                                           "-f", "lavfi", "-i", source, "-frames:v", "1", NULL});
+        Command trial = begin_command(video);
+        add_words(&trial, (const char *[]){"-f", "lavfi", "-i", source, "-frames:v", "1", NULL});
         add_codec(&trial, codec);
         add_words(&trial, (const char *[]){"-f", "null", "-", NULL});
         if (!orr_program_run(trial.argv, TRIAL_SECONDS, &err))
@@ -103,7 +105,7 @@ static const Codec *choose_codec(const OrrVideo *video, const char *size, const 
         if (codec != best)
             orr_log(&(OrrLog){0}, ORR_LOG_WARNING,
                     "orrery: warning: this ffmpeg cannot use %s, so '%s' is encoded with %s",
-                    best->name, video->name, codec->name);
+                    best->name, video->file.name, codec->name);
         return codec;
     }
     return best;
@@ -113,17 +115,15 @@ static bool start_encoder(OrrVideo *video, const OrrImage *frame, OrrError *err)
     char size[32], rate[32];
     snprintf(size, sizeof size, "%ux%u", frame->width, frame->height);
     snprintf(rate, sizeof rate, "%.9g", video->rate);
-    Command command = {0};
-    add_words(&command, (const char *[]){video->ffmpeg.text, "-loglevel", "error", "-xerror", "-y",
-                                         "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size",
-                                         size, "-framerate", rate, NULL});
-    bool is_gif = orr_ends_with_any_case(video->name, ".gif");
-    const Codec *codec = is_gif ? NULL : choose_codec(video, size, rate);
-    add_words(&command, (const char *[]){"-i", "pipe:0", NULL});
+    Command command = begin_command(video);
+    add_words(&command,
+              (const char *[]){"-y", "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size",
+                               size, "-framerate", rate, "-i", "pipe:0", NULL});
+    bool is_gif = orr_ends_with_any_case(video->file.name, ".gif");
     if (is_gif)
         add_words(&command, gif_options);
     else
-        add_codec(&command, codec);
+        add_codec(&command, choose_codec(video, size, rate));
     if (is_gif && video->rate > 50) /* Browsers slow down any that is faster. */
         add_words(&command, (const char *[]){"-r", "50", NULL});
     add_words(&command, (const char *[]){video->file.partial.text, NULL});
@@ -144,13 +144,14 @@ static bool end_encoder(OrrVideo *video, bool took_all, OrrError *err) {
                 (int)strcspn(said, "\r\n"), said);
     if (end == ORR_CHILD_KILLED)
         orr_error_set(err, ORR_ERROR_TIMEOUT, "cannot write '%s': ffmpeg hung, and was stopped",
-                      video->name);
+                      video->file.name);
     else if (!ok && strstr(said, "No space left on device"))
         orr_error_set(err, ORR_ERROR_SYSTEM,
-                      "cannot write '%s': the disk is full (No space left on device)", video->name);
+                      "cannot write '%s': the disk is full (No space left on device)",
+                      video->file.name);
     else if (!ok)
-        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot write '%s': ffmpeg failed%s%.*s", video->name,
-                      said[0] ? ": " : "", (int)strcspn(said, "\r\n"), said);
+        orr_error_set(err, ORR_ERROR_SYSTEM, "cannot write '%s': ffmpeg failed%s%.*s",
+                      video->file.name, said[0] ? ": " : "", (int)strcspn(said, "\r\n"), said);
     orr_text_free(&words);
     return ok;
 }
@@ -169,36 +170,23 @@ bool orr_video_add(OrrVideo *video, const OrrImage *frame, OrrError *err) {
 }
 
 bool orr_video_takes_sound(const OrrVideo *video) {
-    return !orr_ends_with_any_case(video->name, ".gif") && orr_output_file_is_apart(&video->file);
+    return !orr_ends_with_any_case(video->file.name, ".gif") &&
+           orr_output_file_is_apart(&video->file);
 }
 
 /* The pictures are copied as they are. If that fails, they are kept without the sound. */
 static bool add_sound(OrrVideo *video, const char *sound, OrrError *err) {
     OrrOutputFile whole;
-    if (!orr_output_file_open(&whole, video->name, err))
+    if (!orr_output_file_open(&whole, video->file.name, err))
         return false;
-    const char *argv[] = {video->ffmpeg.text,
-                          "-loglevel",
-                          "error",
-                          "-xerror",
-                          "-nostdin",
-                          "-y",
-                          "-i",
-                          video->file.partial.text,
-                          "-f",
-                          "wav",
-                          "-i",
-                          sound,
-                          "-c:v",
-                          "copy",
-                          "-c:a",
-                          orr_ends_with_any_case(video->name, ".webm") ? "libopus" : "aac",
-                          "-b:a",
-                          "192k",
-                          whole.partial.text,
-                          NULL};
-    bool ok = (video->encoder = orr_child_start(argv, err)) && end_encoder(video, true, err) &&
-              orr_output_file_keep(&whole, err);
+    const char *codec = orr_ends_with_any_case(video->file.name, ".webm") ? "libopus" : "aac";
+    Command command = begin_command(video);
+    add_words(&command, (const char *[]){"-nostdin", "-y", "-i", video->file.partial.text, "-f",
+                                         "wav", "-i", sound, NULL});
+    add_words(&command, (const char *[]){"-c:v", "copy", "-c:a", codec, "-b:a", "192k",
+                                         whole.partial.text, NULL});
+    bool ok = (video->encoder = orr_child_start(command.argv, err)) &&
+              end_encoder(video, true, err) && orr_output_file_keep(&whole, err);
     orr_output_file_close(&whole);
     if (!ok && orr_output_file_keep(&video->file, &(OrrError){0}))
         orr_error_append(err, "\nIt has its pictures, but no sound.");
