@@ -60,17 +60,13 @@ static void note_look(void *user, const char *path) {
     orr_path_join(&trial->left_out, "", real.text);
 }
 
-static void keep_quiet(ORR_UNUSED void *user, ORR_UNUSED OrrLogKind kind,
-                       ORR_UNUSED const char *message) {
-}
-
 /* `check` says what is wrong, in levels that are loaded later too. */
 static bool can_start(OrrEngine *engine, const OrrOptions *options, const OrrExportPlan *plan,
                       OrrError *err) {
     OrrSimulation *simulation = engine->simulation;
     Trial trial = {plan, simulation->roots.scene.text};
     bool has_findings = orr_command_check(options) != 0;
-    simulation->output = (OrrLog){keep_quiet};
+    simulation->output = orr_log_silent;
     simulation->roots.on_look = note_look;
     simulation->roots.user = &trial;
     note_look(&trial, simulation->scene_path.text);

@@ -15,12 +15,12 @@ enum { TIME_LIMIT_S = 60 };
 
 static bool write_copies(const char *workspace, const OrrAsset *const *sources, size_t count,
                          OrrError *err) {
-    bool ok = orr_workspace_write(workspace, NULL, err);
+    bool ok = orr_workspace_write(workspace, &orr_log_silent, err);
     for (size_t i = 0; ok && i < count; i++) {
         OrrText name = {0};
         orr_text_printf(&name, COPIES "/%zu/%s", i, sources[i]->name); /* It holds no `..`. */
         ok = orr_workspace_add(workspace, name.data, (const char *)sources[i]->bytes.data,
-                               sources[i]->bytes.size, NULL, err);
+                               sources[i]->bytes.size, &orr_log_silent, err);
         orr_text_free(&name);
     }
     return ok;

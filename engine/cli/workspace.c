@@ -59,8 +59,7 @@ bool orr_workspace_add(const char *folder, const char *name, const char *text, s
     if (!is_kept &&
         !(orr_folder_create(parent.text, err) && orr_file_write(path.text, text, length, err)))
         return false;
-    if (log)
-        orr_log(log, ORR_LOG_PRINT, "%s %s", is_kept ? "kept " : "wrote", path.text);
+    orr_log(log, ORR_LOG_PRINT, "%s %s", is_kept ? "kept " : "wrote", path.text);
     return true;
 }
 

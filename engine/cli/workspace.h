@@ -5,7 +5,7 @@
 
 /* Writes .luarc.json if there is none, and stubs/: the engine's definitions, and copies of the
  * modules that ship with it. Of files that exist, it replaces only those marked as generated.
- * `log`, which may be NULL, is told what it wrote and what it kept. */
+ * `log` is told what it wrote and what it kept. */
 bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err);
 /* Likewise, the schema of scenes and templates, and settings that point VS Code at it. */
 bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError *err);
