@@ -91,32 +91,31 @@ static void copy_module(void *user, const char *name) {
     orr_bytes_free(&bytes);
 }
 
-bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err) {
+static bool add_declarations(const char *folder, const char *name,
+                             void (*writer)(const OrrRegistry *, OrrText *), const OrrLog *log,
+                             OrrError *err) {
     OrrRegistry registry = {0};
-    OrrText stubs = {0};
+    OrrText text = {0};
     orr_declare_all(&registry);
-    orr_write_stubs(&registry, &stubs);
+    writer(&registry, &text);
+    bool ok = orr_workspace_add(folder, name, text.data, text.length, log, err);
+    orr_text_free(&text);
+    orr_registry_free(&registry);
+    return ok;
+}
+
+bool orr_workspace_write(const char *folder, const OrrLog *log, OrrError *err) {
     Copying job = {.folder = folder, .log = log, .err = err};
     job.ok = orr_path_engine_data(&job.scripts, err) &&
              orr_workspace_add(folder, ".luarc.json", settings, sizeof settings - 1, log, err) &&
-             orr_workspace_add(folder, "stubs/orrery.lua", stubs.data, stubs.length, log, err);
+             add_declarations(folder, "stubs/orrery.lua", orr_write_stubs, log, err);
     if (job.ok && orr_path_join(&job.scripts, job.scripts.text, "scripts"))
         orr_folder_list(job.scripts.text, copy_module, &job);
-    orr_text_free(&stubs);
-    orr_registry_free(&registry);
     return job.ok;
 }
 
 bool orr_workspace_write_schema(const char *folder, const OrrLog *log, OrrError *err) {
-    OrrRegistry registry = {0};
-    OrrText schema = {0};
-    orr_declare_all(&registry);
-    orr_write_schema(&registry, &schema);
-    bool ok = orr_workspace_add(folder, "stubs/orrery.schema.json", schema.data, schema.length, log,
-                                err) &&
-              orr_workspace_add(folder, ".vscode/settings.json", json_settings,
-                                sizeof json_settings - 1, log, err);
-    orr_text_free(&schema);
-    orr_registry_free(&registry);
-    return ok;
+    return add_declarations(folder, "stubs/orrery.schema.json", orr_write_schema, log, err) &&
+           orr_workspace_add(folder, ".vscode/settings.json", json_settings,
+                             sizeof json_settings - 1, log, err);
 }
