@@ -50,10 +50,8 @@ static bool write_whole(OrrEngine *engine, bool is_finished, OrrError *err) {
     orr_text_put(&text, orr_text_string(&saving->files));
     orr_text_put(&text, orr_text_string(&saving->runs));
     saving->cursor = (OrrReplayCursor){0};
-    if (!saving->is_full) {
-        orr_replay_write_run(&text, recording, &saving->cursor);
-        orr_replay_write_saves(&text, &engine->simulation->saves.initial, &saving->cursor);
-    }
+    if (!saving->is_full)
+        orr_replay_write_run(&text, recording, &engine->simulation->saves.initial, &saving->cursor);
     if (is_finished)
         orr_replay_write_end(&text);
     saving->revision = recording->revision;
@@ -68,8 +66,8 @@ static void append(OrrEngine *engine) {
     OrrText text = {0};
     orr_text_put(&text, orr_text_string(&saving->files) + saving->files_length);
     saving->files_length = saving->files.length;
-    orr_replay_write_run(&text, orr_timeline_recording(engine->timeline), &saving->cursor);
-    orr_replay_write_saves(&text, &engine->simulation->saves.initial, &saving->cursor);
+    orr_replay_write_run(&text, orr_timeline_recording(engine->timeline),
+                         &engine->simulation->saves.initial, &saving->cursor);
     if (text.length) /* A failure matters only at the end. */
         saving->is_kept_up = orr_file_append(saving->path, text.data, text.length, &(OrrError){0});
     orr_text_free(&text);
@@ -78,8 +76,7 @@ static void append(OrrEngine *engine) {
 static void close_run(OrrEngine *engine, const OrrSaves *saves) {
     OrrReplaySaving *saving = engine->replay_saving;
     const OrrRecording *recording = orr_timeline_recording(engine->timeline);
-    orr_replay_write_run(&saving->runs, recording, &(OrrReplayCursor){0});
-    orr_replay_write_saves(&saving->runs, saves, &(OrrReplayCursor){0});
+    orr_replay_write_run(&saving->runs, recording, saves, &(OrrReplayCursor){0});
     saving->bytes += orr_recording_bytes(recording) + sizeof *recording;
 }
 

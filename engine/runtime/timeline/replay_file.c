@@ -123,7 +123,21 @@ static void write_lines(OrrText *out, const OrrCommandLog *log, OrrReplayCursor 
     }
 }
 
-void orr_replay_write_run(OrrText *out, const OrrRecording *run, OrrReplayCursor *cursor) {
+static void write_saves(OrrText *out, const OrrSaves *saves, OrrReplayCursor *cursor) {
+    for (; cursor->saves < saves->count; cursor->saves++) {
+        const OrrSave *save = &saves->items[cursor->saves];
+        if (!save->bytes.size)
+            continue;
+        orr_text_put(out, "data ");
+        write_escaped(out, save->name, strlen(save->name));
+        orr_text_put(out, "%00");
+        write_escaped(out, (const char *)save->bytes.data, save->bytes.size);
+        orr_text_put(out, "\n");
+    }
+}
+
+void orr_replay_write_run(OrrText *out, const OrrRecording *run, const OrrSaves *saves,
+                          OrrReplayCursor *cursor) {
     OrrFrameInput last = {.width = run->width, .height = run->height}, next;
     OrrText between = {0};
     int64_t count = 0;
@@ -147,6 +161,7 @@ void orr_replay_write_run(OrrText *out, const OrrRecording *run, OrrReplayCursor
     write_frames(out, &count, last.dt);
     orr_text_put(out, orr_text_string(&between));
     orr_text_free(&between);
+    write_saves(out, saves, cursor);
 }
 
 void orr_replay_write_start(OrrText *out, int64_t seed, bool is_finished) {
@@ -158,19 +173,6 @@ void orr_replay_write_fingerprint(OrrText *out, const char *name, uint64_t hash)
     orr_text_printf(out, "file %016llx ", (unsigned long long)hash);
     write_escaped(out, name, strlen(name));
     orr_text_put(out, "\n");
-}
-
-void orr_replay_write_saves(OrrText *out, const OrrSaves *saves, OrrReplayCursor *cursor) {
-    for (; cursor->saves < saves->count; cursor->saves++) {
-        const OrrSave *save = &saves->items[cursor->saves];
-        if (!save->bytes.size)
-            continue;
-        orr_text_put(out, "data ");
-        write_escaped(out, save->name, strlen(save->name));
-        orr_text_put(out, "%00");
-        write_escaped(out, (const char *)save->bytes.data, save->bytes.size);
-        orr_text_put(out, "\n");
-    }
 }
 
 void orr_replay_write_end(OrrText *out) {

@@ -33,7 +33,6 @@ typedef struct OrrReplayCursor {
 /* An unfinished file is one that is still being added to, and so has no end. */
 void orr_replay_write_start(OrrText *out, int64_t seed, bool is_finished);
 void orr_replay_write_fingerprint(OrrText *out, const char *name, uint64_t hash);
-void orr_replay_write_run(OrrText *out, const OrrRecording *run, OrrReplayCursor *cursor);
-/* After some of their run. */
-void orr_replay_write_saves(OrrText *out, const OrrSaves *saves, OrrReplayCursor *cursor);
+void orr_replay_write_run(OrrText *out, const OrrRecording *run, const OrrSaves *saves,
+                          OrrReplayCursor *cursor);
 void orr_replay_write_end(OrrText *out);
