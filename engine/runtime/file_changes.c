@@ -187,6 +187,8 @@ static void read_asset(const Reading *reading, OrrAssetId id, const OrrMoves *mo
 void orr_file_changes_take(OrrEngine *engine, OrrReadCause cause, OrrSavedState *before,
                            OrrFileChanges *changes) {
     OrrAssets *assets = engine->simulation->assets;
+    if (engine->edit_hooks)
+        engine->edit_hooks->before_reading_files(engine);
     /* After a refusal, the scene may be behind on files that the watch has not seen change. */
     bool trusts_watch =
         cause == ORR_READ_FOR_SAVE && !engine->refusal.code && !orr_watch_has_moves(engine->watch);

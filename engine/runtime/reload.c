@@ -196,8 +196,6 @@ static bool apply_files(OrrEngine *engine, OrrReadCause cause) {
         apply_shaders(engine);
     if (!find_scene(engine))
         return false;
-    if (engine->edit_hooks)
-        engine->edit_hooks->before_reading_files(engine);
     orr_file_changes_take(engine, cause, &before, &changes);
     uint64_t file_set = 0; /* A file that has gone may be one that the set-up asks for. */
     for (size_t i = 0; i < changes.edits.count; i++)
@@ -251,11 +249,8 @@ bool orr_engine_restart(OrrEngine *engine, bool read_files) {
     OrrSavedState before = orr_simulation_save(engine->simulation, NULL);
     OrrError refused_save = engine->refusal;
     OrrFileChanges changes = {0};
-    if (read_files) {
-        if (engine->edit_hooks)
-            engine->edit_hooks->before_reading_files(engine);
+    if (read_files)
         orr_file_changes_take(engine, ORR_READ_FOR_RESTART, &before, &changes);
-    }
     orr_engine_retry_files(engine);
     bool ok = conclude(engine, &before, start_afresh(engine) && check_unreadable(engine, &changes));
     if (ok && !read_files)
