@@ -11,10 +11,9 @@ static void free_value(const OrrValue *value) {
 
 static void take_field(OrrReceivedState *state, OrrReceivedField field) {
     OrrString *string = &field.value.string;
-    if (field.value.type == ORR_TYPE_STRING) {
-        char *copy = orr_alloc(string->length + 1, 1);
-        string->text = string->length ? memcpy(copy, string->text, string->length) : copy;
-    }
+    if (field.value.type == ORR_TYPE_STRING)
+        string->text =
+            (char *)orr_bytes_copy((OrrBytes){(uint8_t *)string->text, string->length}).data;
     uint32_t at = 0;
     while (at < state->count && state->fields[at].place != field.place)
         at++;
