@@ -31,10 +31,7 @@ static void open_state(lua_State *L, void *is_foreign) {
      * same cost for each byte allocated. */
     lua_gc(L, LUA_GCINC, GC_PAUSE_PERCENT, GC_STEP_MULTIPLIER, 0);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_ADDRESSES);
-    lua_newtable(L);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    orr_vm_make_weak(L, "k");
     orr_collector_open(L);
     orr_guard_open(L);
     orr_library_open(L);

@@ -387,9 +387,6 @@ void orr_bridge_open(lua_State *L) {
     lua_setmetatable(L, -2);
 
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
-    lua_newtable(L);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    orr_vm_make_weak(L, "v");
     lua_pop(L, 2);
 }

@@ -19,10 +19,7 @@ static void touch(OrrLuaTable *table) {
 
 void orr_collector_open(lua_State *L) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_METATABLES);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "k");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
+    orr_vm_make_weak(L, "k");
     orr_vm(L)->metatables = orr_lua_table(L, -1);
     orr_vm(L)->global = orr_lua_thread(L)->global;
     lua_pop(L, 1);

@@ -190,6 +190,13 @@ void orr_vm_empty_table(lua_State *L, int table) {
     }
 }
 
+void orr_vm_make_weak(lua_State *L, const char *mode) {
+    lua_createtable(L, 0, 1);
+    lua_pushstring(L, mode);
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+}
+
 bool orr_vm_make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *err) {
     const OrrRegistry *registry = scripts->desc.registry;
     return *world || (*world = orr_world_create(registry->components.items,

@@ -258,3 +258,4 @@ void orr_vm_copy_table(lua_State *L, int table);
 void orr_vm_copy_table_with_room(lua_State *L, int table, int room);
 /* Sets every key to nil, which allocates nothing. A value that is no table is left alone. */
 void orr_vm_empty_table(lua_State *L, int table);
+void orr_vm_make_weak(lua_State *L, const char *mode); /* The table on top, with this __mode. */
