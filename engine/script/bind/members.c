@@ -164,24 +164,26 @@ static int find_member(lua_State *L, const OrrObject *object) {
                          fields.message[0] ? fields.message : NULL);
 }
 
+static int read_field(lua_State *L, const OrrField *field, void *data) {
+    OrrValue value = orr_field_read(field, (OrrOwner){.world = orr_vm(L)->world, .data = data});
+    orr_push_value(L, field, &value);
+    return 1;
+}
+
 static int index_object(lua_State *L) {
-    OrrScripts *scripts = orr_vm(L);
     OrrObject *object = lua_touserdata(L, 1);
     if (find_member(L, object) == LUA_TFUNCTION)
         return 1;
-    const OrrField *field = lua_touserdata(L, -1);
-    OrrOwner owner = {.world = scripts->world, .data = object->data};
+    void *data = object->data;
     if (object->type->builtin == ORR_TYPE_TEXTURE)
-        owner.data = orr_assets_get(scripts->desc.assets, *(OrrAssetId *)object->data);
-    OrrValue value = orr_field_read(field, owner);
-    orr_push_value(L, field, &value);
-    return 1;
+        data = orr_assets_get(orr_vm(L)->desc.assets, *(OrrAssetId *)object->data);
+    return read_field(L, lua_touserdata(L, -1), data);
 }
 
 /* The parts of a vector, a quaternion or a colour are floats in a row, each named by a letter. */
 static int index_value(lua_State *L) {
     const OrrObject *object = lua_touserdata(L, 1);
-    const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
+    const char *key = key_name(L);
     for (size_t i = 0; key[0] && !key[1] && i < object->type->field_count; i++) {
         const OrrField *field = &object->type->fields[i];
         if (field->name[0] == key[0] && !field->name[1] && lua_rawlen(L, 2) == 1) {
@@ -304,13 +306,7 @@ static const OrrItem *variable_named(lua_State *L) {
 
 static int index_globals(lua_State *L) {
     const OrrItem *item = variable_named(L);
-    if (!item)
-        return 0;
-    const OrrField *field = &item->variable->field;
-    OrrValue value =
-        orr_field_read(field, (OrrOwner){.world = orr_vm(L)->world, .data = item->user});
-    orr_push_value(L, field, &value);
-    return 1;
+    return item ? read_field(L, &item->variable->field, item->user) : 0;
 }
 
 static int assign_globals(lua_State *L) {

@@ -29,6 +29,14 @@ static void take_numbers(OrrReader *reader, int count, float *out) {
     reader->at += count - 1;
 }
 
+/* Pushes a list's item `i`, from 0, or else the field named by that letter. Returns its type. */
+static int push_part(lua_State *L, int table, bool is_list, const char *names, int i) {
+    if (is_list)
+        return lua_rawgeti(L, table, i + 1);
+    lua_pushlstring(L, &names[i], 1);
+    return lua_rawget(L, table);
+}
+
 /* Reads {1, 2, 3} or {x = 1, y = 2, z = 3}, given "xyz". Parts after `least` may be absent. */
 static bool read_table_parts(lua_State *L, int table, const char *names, int least, float *out) {
     int most = (int)strlen(names);
@@ -36,11 +44,7 @@ static bool read_table_parts(lua_State *L, int table, const char *names, int lea
     if (length > (lua_Unsigned)most)
         return false;
     for (int i = 0; i < most; i++) {
-        if (length)
-            lua_pushinteger(L, i + 1);
-        else
-            lua_pushlstring(L, &names[i], 1);
-        int type = lua_rawget(L, table);
+        int type = push_part(L, table, length > 0, names, i);
         if (type == LUA_TNUMBER)
             out[i] = narrow(lua_tonumber(L, -1));
         lua_pop(L, 1);
@@ -74,11 +78,7 @@ static bool wrong_parts(lua_State *L, int index, const OrrField *field, const ch
     orr_wrong_type(L, index, field, err);
     lua_Unsigned length = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
     for (int i = 0; lua_istable(L, index) && length <= strlen(names) && names[i]; i++) {
-        if (length)
-            lua_pushinteger(L, i + 1);
-        else
-            lua_pushlstring(L, &names[i], 1);
-        if (lua_rawget(L, index) != LUA_TNUMBER) {
+        if (push_part(L, index, length > 0, names, i) != LUA_TNUMBER) {
             orr_error_append(err, " whose %c is ", names[i]);
             orr_describe_value(L, lua_gettop(L), err);
             lua_pop(L, 1);
@@ -190,23 +190,18 @@ static bool read_asset(const OrrReader *reader, const OrrField *field, OrrValue 
     return field->type != ORR_TYPE_SHADER || orr_glsl_get(orr_vm(L)->desc.assets, out->asset, err);
 }
 
-static bool read_integer(lua_State *L, int index, OrrValue *out) {
-    int is_integer = 0;
-    if (lua_type(L, index) == LUA_TNUMBER)
-        out->integer = lua_tointegerx(L, index, &is_integer);
-    return is_integer;
-}
-
 /* For the types that can only be of the wrong kind, and need no other message. */
 static bool read_simple(lua_State *L, int index, const OrrField *field, OrrValue *out) {
-    int type = lua_type(L, index);
+    int type = lua_type(L, index), is_integer = 0;
     OrrObject *object = orr_to_object(L, index);
     switch (field->type) {
     case ORR_TYPE_BOOL:
         out->boolean = lua_toboolean(L, index);
         return type == LUA_TBOOLEAN;
     case ORR_TYPE_INT:
-        return read_integer(L, index, out);
+        if (type == LUA_TNUMBER)
+            out->integer = lua_tointegerx(L, index, &is_integer);
+        return is_integer;
     case ORR_TYPE_FLOAT:
         out->f32 = narrow(lua_tonumber(L, index));
         return type == LUA_TNUMBER;
