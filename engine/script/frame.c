@@ -105,7 +105,8 @@ static void call_every_instance(lua_State *L, const char *name) {
     lua_pop(L, 1);
 }
 
-static void call_everyone(lua_State *L, const OrrCallback *callback) {
+static void call_everyone(lua_State *L, void *user) {
+    const OrrCallback *callback = user;
     lua_pushnumber(L, orr_stage(orr_vm(L))->clock.dt);
     orr_scene_call(L, callback->name, 1);
     call_every_instance(L, callback->name);
@@ -145,22 +146,14 @@ void orr_scripts_run_timers(OrrScripts *scripts) {
         orr_vm_run(scripts, run_timers, NULL);
 }
 
-static void update(lua_State *L, ORR_UNUSED void *user) {
-    orr_costs_begin_part(orr_vm(L), ORR_COST_UPDATE);
-    call_everyone(L, &orr_update_callback);
-}
-
 void orr_scripts_update(OrrScripts *scripts) {
-    orr_vm_run(scripts, update, NULL);
-}
-
-static void late_update(lua_State *L, ORR_UNUSED void *user) {
-    call_everyone(L, &orr_late_update_callback);
+    orr_costs_begin_part(scripts, ORR_COST_UPDATE);
+    orr_vm_run(scripts, call_everyone, (void *)&orr_update_callback);
 }
 
 void orr_scripts_late_update(OrrScripts *scripts) {
     orr_costs_begin_part(scripts, ORR_COST_LATE_UPDATE);
-    orr_vm_run(scripts, late_update, NULL);
+    orr_vm_run(scripts, call_everyone, (void *)&orr_late_update_callback);
     orr_costs_begin_part(scripts, ORR_COST_PART_COUNT);
 }
 
@@ -168,8 +161,8 @@ static void repeat_updates(lua_State *L, ORR_UNUSED void *user) {
     OrrStage *stage = orr_stage(orr_vm(L));
     stage->clock.dt = 0;
     stage->due_instances = stage->instances.count;
-    call_everyone(L, &orr_update_callback);
-    call_everyone(L, &orr_late_update_callback);
+    call_everyone(L, (void *)&orr_update_callback);
+    call_everyone(L, (void *)&orr_late_update_callback);
 }
 
 void orr_scripts_repeat_updates(OrrScripts *scripts) {

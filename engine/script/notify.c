@@ -15,15 +15,11 @@ typedef struct Notice {
     bool is_for_one; /* The scenes' scripts, or the target's, but not both. */
 } Notice;
 
-static int push_from(lua_State *L, const Notice *notice, int first) {
+static int push_arguments(lua_State *L, const Notice *notice, int first) {
     int count = (int)orr_field_count(notice->callback->params, ORR_MAX_PARAMS);
     for (int i = first; i < count; i++)
         orr_push_value(L, &notice->callback->params[i], &notice->args[i]);
     return count - first;
-}
-
-static int push_arguments(lua_State *L, const Notice *notice) {
-    return push_from(L, notice, 0);
 }
 
 /* Each result, from `first` on, may be an entity or a table that has entities for keys or values.
@@ -51,9 +47,9 @@ static void notify(lua_State *L, void *user) {
     int top = lua_gettop(L);
     bool is_for_scenes = !notice->is_for_one || orr_entity_is_none(notice->target);
     if (notice->is_from_afar)
-        orr_scene_ask(L, name, push_arguments(L, notice));
+        orr_scene_ask(L, name, push_arguments(L, notice, 0));
     else if (is_for_scenes)
-        orr_scene_call(L, name, push_arguments(L, notice));
+        orr_scene_call(L, name, push_arguments(L, notice, 0));
     if (notice->sink)
         drain(L, top + 1, notice->sink);
     lua_settop(L, top);
@@ -63,7 +59,7 @@ static void notify(lua_State *L, void *user) {
     for (uint32_t number = 1; is_for_scenes && (is_for_all || stage->levels.count) && number < end;
          number++)
         if (is_for_all || stage->instances.items[number].is_level)
-            orr_instance_call(L, number, name, push_arguments(L, notice), false);
+            orr_instance_call(L, number, name, push_arguments(L, notice, 0), false);
 
     uint32_t steps = world->state->entity_count; /* The callbacks may rearrange the hierarchy. */
     for (OrrEntity at = notice->target, parent; steps-- && orr_entity_is_alive(world, at);
@@ -73,7 +69,8 @@ static void notify(lua_State *L, void *user) {
              number = stage->instances.items[number].next)
             if (!stage->instances.items[number].is_level)
                 orr_instance_call(L, number, name,
-                                  push_from(L, notice, notice->callback->self_is_first), false);
+                                  push_arguments(L, notice, notice->callback->self_is_first),
+                                  false);
     }
 }
 

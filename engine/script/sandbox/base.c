@@ -91,6 +91,12 @@ static int xpcall(lua_State *L) {
     return finish_xpcall(L, lua_pcallk(L, lua_gettop(L) - 2, LUA_MULTRET, 1, 0, finish_xpcall), 0);
 }
 
+static int to_string(lua_State *L) {
+    luaL_checkany(L, 1);
+    orr_library_to_string(L, 1, NULL);
+    return 1;
+}
+
 static int collect_garbage(lua_State *L) {
     const char *option = luaL_optstring(L, 1, "collect");
     if (strcmp(option, "collect") == 0) {
@@ -119,6 +125,6 @@ static int collect_garbage(lua_State *L) {
 const luaL_Reg orr_library_base[] = {{"collectgarbage", collect_garbage},
                                      {"pairs", orr_library_pairs},
                                      {"setmetatable", set_metatable},
-                                     {"tostring", orr_library_tostring},
+                                     {"tostring", to_string},
                                      {"xpcall", xpcall},
                                      {NULL, NULL}};

@@ -76,12 +76,6 @@ const char *orr_library_to_string(lua_State *L, int index, size_t *length) {
     return lua_tolstring(L, -1, length);
 }
 
-int orr_library_tostring(lua_State *L) {
-    luaL_checkany(L, 1);
-    orr_library_to_string(L, 1, NULL);
-    return 1;
-}
-
 /* The stock function reads each argument once, and cannot be stopped. Only by passing one long
  * string many times can a script make that more than a pass over its memory. */
 int orr_library_bounded(lua_State *L) {

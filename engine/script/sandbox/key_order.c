@@ -91,7 +91,6 @@ size_t orr_keys_push_sorted(lua_State *L, int table) {
     lua_createtable(L, (int)count, 0);
     int list = lua_gettop(L);
     Key few[2 * ON_STACK];
-    uint32_t *places;
     Key *keys = count > ON_STACK ? lua_newuserdatauv(L, 2 * count * sizeof *keys, 0) : few;
 
     /* Allocating may have collected some keys of a weak table; from here on nothing allocates. */
@@ -102,7 +101,7 @@ size_t orr_keys_push_sorted(lua_State *L, int table) {
         count++;
     }
     const Key *sorted = sort(L, keys, count);
-    places = (uint32_t *)(sorted == keys ? keys + count : keys);
+    uint32_t *places = (uint32_t *)(sorted == keys ? keys + count : keys);
     for (size_t i = 0; i < count; i++)
         places[sorted[i].place] = (uint32_t)i + 1;
     lua_pushnil(L);

@@ -21,11 +21,10 @@ int orr_library_compile(lua_State *L, const char *text, size_t length, const cha
 /* As lua_setmetatable, for a table that scripts can reach, and so may have given a __gc. */
 void orr_library_set_metatable(lua_State *L, int table);
 
-/* Replacements for stock functions, each group in the file of its name; pairs is in keys.c. */
+/* Replacements for stock functions, each group in the file of its name; pairs is in key_order.c. */
 extern const luaL_Reg orr_library_base[], orr_library_coroutine[], orr_library_math[],
     orr_library_string[], orr_library_table[];
 int orr_library_pairs(lua_State *L);
-int orr_library_tostring(lua_State *L);
 int orr_library_load_text(lua_State *L); /* Its upvalue is the default environment. */
 
 /* These two check the arguments of the stock function that is their upvalue, and then call it. */
