@@ -171,9 +171,12 @@ static void complete_path(OrrText *path, PathKind kind) {
         orr_text_put(path, orr_template_suffix_for(path->data));
 }
 
-/* A fault in a shader is reported when it is used. */
-static void load_includes(const Inspection *job, OrrAssetId shader) {
-    orr_glsl_get(job->scripts->desc.assets, shader, &(OrrError){0});
+/* Only a shader's includes are loaded: a fault in it is reported when it is used. */
+static void follow(Inspection *job, OrrAssetId file, PathKind kind) {
+    if (kind == SHADER)
+        orr_glsl_get(job->scripts->desc.assets, file, &(OrrError){0});
+    else if (kind == SCRIPT || kind == MODULE)
+        add_file(job, file);
 }
 
 /* `key` is where the layer names the file. */
@@ -188,10 +191,8 @@ static void check_named(Inspection *job, const OrrLayer *layer, const char *key,
                          &fault)) {
         orr_document_blame(layer->document, key, &fault);
         job->inspector->on_fault(job->inspector->user, fault.message, path.data);
-    } else if (kind == SHADER) {
-        load_includes(job, found);
-    } else if (kind == SCRIPT) {
-        add_file(job, found);
+    } else {
+        follow(job, found, kind);
     }
     orr_text_free(&path);
 }
@@ -281,10 +282,8 @@ static void check_literal(void *user, const OrrLiteral *literal) {
         report(job, literal->string.line, &fault, path.data);
     else if (kind == TEMPLATE)
         check_template(job, found);
-    else if (kind == SHADER)
-        load_includes(job, found);
-    else if (kind != ASSET)
-        add_file(job, found);
+    else
+        follow(job, found, kind);
     orr_text_free(&path);
 }
 
@@ -310,7 +309,6 @@ static void forget_globals(Inspection *job) {
     orr_map_free(&job->known);
     orr_map_free(&job->assigned);
     orr_map_free(&job->reported);
-    job->known = job->assigned = job->reported = (OrrMap){0};
 }
 
 static void inspect_file(Inspection *job, lua_State *L, OrrAssetId file) {

@@ -9,6 +9,13 @@
 
 enum { MOST_CANDIDATES = 2000 };
 
+/* The function that failed. */
+typedef struct Scope {
+    lua_State *L, *thread;
+    lua_Debug frame;
+    const char *source; /* Of its file; empty if it has none. */
+} Scope;
+
 /* Offers the string keys of the table on top and of those that it inherits from, and pops it. */
 static void offer_table(lua_State *L, OrrSuggestion *suggestion) {
     int seen = 0;
@@ -48,14 +55,14 @@ static void offer_variable(lua_State *L, const char *name, bool is_global,
     }
 }
 
-static void offer_scope(lua_State *L, lua_State *thread, lua_Debug *frame, bool is_global,
-                        OrrSuggestion *suggestion) {
+static void offer_scope(Scope *scope, bool is_global, OrrSuggestion *suggestion) {
+    lua_State *L = scope->L, *thread = scope->thread;
     const char *name;
-    for (int i = 1; (name = lua_getlocal(thread, frame, i)); i++) {
+    for (int i = 1; (name = lua_getlocal(thread, &scope->frame, i)); i++) {
         lua_xmove(thread, L, 1);
         offer_variable(L, name, is_global, suggestion);
     }
-    lua_getinfo(thread, "f", frame);
+    lua_getinfo(thread, "f", &scope->frame);
     lua_xmove(thread, L, 1);
     for (int i = 1; (name = lua_getupvalue(L, -1, i)); i++)
         offer_variable(L, name, is_global, suggestion);
@@ -88,13 +95,6 @@ static bool nil_name(const char *message, char kind[16], char name[64]) {
     const char *found = strstr(message, "a nil value (");
     return found && sscanf(found, "a nil value (%15[a-z] '%63[^']'", kind, name) == 2;
 }
-
-/* The function that failed. */
-typedef struct Scope {
-    lua_State *L, *thread;
-    lua_Debug frame;
-    const char *source; /* Of its file; empty if it has none. */
-} Scope;
 
 /* Pushes the local or upvalue of this name. False, pushing nil, if there is none. */
 static bool push_variable(Scope *scope, const char *wanted) {
@@ -133,17 +133,17 @@ static int type_of_field(Scope *scope, const char *variable, const char *field) 
     return type;
 }
 
-static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
+static void hint_for_global(Scope *scope, const char *name, OrrError *hint) {
     if (type_of_field(scope, "self", name) > LUA_TNIL) {
         orr_error_append(hint, "; did you mean self.%s?", name);
-        return true;
+        return;
     }
     if (orr_hint_for_global(name)) {
         orr_error_append(hint, "; %s", orr_hint_for_global(name));
-        return true;
+        return;
     }
     OrrSuggestion suggestion = {.wrong = name};
-    offer_scope(scope->L, scope->thread, &scope->frame, true, &suggestion);
+    offer_scope(scope, true, &suggestion);
     /* A local that the function never names rightly is none of its upvalues. */
     for (OrrIdentifiers words = orr_identifiers_of(scope->source); orr_identifiers_next(&words);) {
         if (strcmp(words.previous, "local") != 0 && strcmp(words.previous, "function") != 0)
@@ -151,12 +151,12 @@ static bool hint_for_global(Scope *scope, const char *name, OrrError *hint) {
         if (strcmp(words.word, name) == 0 && words.previous[0] == 'l') {
             orr_error_append(hint, "; the local '%s' of line %d is out of scope here", name,
                              words.lexer.line);
-            return true;
+            return;
         }
         if (!words.is_keyword)
             orr_suggest_api_name(&suggestion, words.word);
     }
-    return orr_suggest_append(&suggestion, hint);
+    orr_suggest_append(&suggestion, hint);
 }
 
 /* Whether the failing line has `self.name` or `self:name`. */
@@ -192,7 +192,7 @@ static void hint_for_member(Scope *scope, const char *name, OrrError *hint) {
         orr_error_append(hint, "; an entity has no %s until AddComponent(entity, \"%s\")", name,
                          name);
     } else {
-        offer_scope(L, scope->thread, &scope->frame, false, &suggestion);
+        offer_scope(scope, false, &suggestion);
         if (!orr_suggest_append(&suggestion, hint) && of_entities != LUA_TNIL)
             orr_error_append(hint, "; it is a method of entities");
     }
