@@ -42,11 +42,10 @@ void orr_digest_asset(OrrDigest *digest, OrrAssetId id) {
 
 static void add_components(OrrDigest *digest, OrrEntity entity) {
     OrrWorld *world = digest->world;
-    for (OrrComponentId id = 0; id < world->pool_count; id++) {
+    ORR_EACH_COMPONENT(id, world, entity) {
         const OrrComponentType *type = world->pools[id].type;
-        if (!orr_component_has(world, entity, id) ||
-            (type->primary &&
-             memcmp(orr_component_get(world, entity, id), type->defaults, type->size) == 0))
+        if (type->primary &&
+            memcmp(orr_component_get(world, entity, id), type->defaults, type->size) == 0)
             continue;
         orr_digest_string(digest, type->name);
         for (size_t i = 0; i < orr_own_field_count(type); i++) {

@@ -6,11 +6,6 @@ const char *orr_tree_children_key(const OrrDocumentTree *tree, uint32_t place) {
     return tree->is_scene && !place ? "entities" : "children";
 }
 
-/* A template's root has a number, and a scene's has not. */
-static size_t first_numbered(const OrrDocumentTree *tree) {
-    return tree->is_scene;
-}
-
 static void add_node(OrrDocumentTree *tree, json_t *json, uint32_t parent) {
     uint32_t place = (uint32_t)tree->nodes.count;
     json_t *child;
@@ -30,9 +25,10 @@ OrrDocumentTree orr_tree_create(json_t *root, bool is_scene, const OrrNodeIds *i
     return tree;
 }
 
+/* A template's root has a number, and a scene's has not. */
 void orr_tree_set_ids(OrrDocumentTree *tree, const OrrNodeIds *ids) {
     for (size_t i = 1; i < tree->nodes.count; i++)
-        tree->nodes.items[i].id = ids->items[i - first_numbered(tree)];
+        tree->nodes.items[i].id = ids->items[i - tree->is_scene];
 }
 
 void orr_tree_free(OrrDocumentTree *tree) {

@@ -41,16 +41,19 @@ typedef struct Nearest {
     bool is_front;
 } Nearest;
 
-static Ray make_ray(const float origin[3], const double direction[3]) {
+/* It keeps its start and its assets. */
+static void aim(Ray *ray, const float origin[3], const double direction[3]) {
     int z = 0;
     for (int i = 1; i < 3; i++)
         if (fabs(direction[i]) > fabs(direction[z]))
             z = i;
     int flip = direction[z] < 0; /* Swapping x and y then keeps the space right-handed. */
     int x = (z + 1 + flip) % 3, y = (z + 2 - flip) % 3;
-    return (Ray){{x, y, z},
+    *ray = (Ray){{x, y, z},
                  {origin[x], origin[y], origin[z]},
-                 {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]}};
+                 {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]},
+                 ray->start,
+                 ray->assets};
 }
 
 static Space make_space(const Ray *ray, const OrrMatrix *matrix) {
@@ -370,10 +373,7 @@ static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const flo
                        &cast->nearest.distance,
                        cast_at_candidate,
                        cast};
-    Ray ray = make_ray(origin, walk.direction);
-    ray.start = cast->ray.start;
-    ray.assets = cast->ray.assets;
-    cast->ray = ray;
+    aim(&cast->ray, origin, walk.direction);
     cast->is_patient = true;
     if (!index || !orr_scene_bvh_walk(index, cast->world, cast->assets, &walk))
         cast_at_all(cast);
