@@ -98,7 +98,7 @@ static void report(const OrrExportPlan *plan, size_t player_files, size_t bytes,
         const char *name = plan->items[i].name + sizeof ORR_GAME_FOLDER;
         size_t length = strcspn(name, "/") + 1;
         if (strncmp(name, last, length) != 0)
-            orr_text_printf(&names, "  %.*s", (int)length, ++count > MOST_NAMED ? "..." : name);
+            orr_text_printf(&names, ++count > MOST_NAMED ? "  ..." : "  %.*s", (int)length, name);
         last = name;
     }
     orr_log(&(OrrLog){0}, ORR_LOG_PRINT,

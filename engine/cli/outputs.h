@@ -3,7 +3,7 @@
 #include "cli/options.h"
 #include "player/player.h"
 
-/* So that a long run does not end by finding that it has nowhere to write. `*video` is NULL unless
+/* So that a long run does not end by finding that it has nowhere to write. `*film` is NULL unless
  * the run is recorded. */
 bool orr_outputs_open(const OrrOptions *options, OrrRecorder **film, OrrError *err);
 /* Whether they would replace what they must not. `assets` is NULL before there is a scene. */

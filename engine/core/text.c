@@ -115,6 +115,13 @@ bool orr_is_utf8(const char *string) {
     return true;
 }
 
+size_t orr_utf8_fit(const char *text, size_t most) {
+    size_t length = orr_length_within(text, most);
+    while (length && (text[length] & 0xC0) == 0x80)
+        length--;
+    return length;
+}
+
 void orr_utf8_add(OrrText *text, uint32_t code_point) {
     static const uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
     int more = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);

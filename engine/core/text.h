@@ -34,6 +34,8 @@ bool orr_ends_with_any_case(const char *string, const char *suffix);
 uint32_t orr_utf8_next(const char **at, const char *end);
 bool orr_is_utf8(const char *string);
 void orr_utf8_add(OrrText *text, uint32_t code_point);
+/* The length of as many whole characters as fit in `most` bytes. */
+size_t orr_utf8_fit(const char *text, size_t most);
 
 /* What standard C lacks. platform/ provides these, and those of core/system.h. */
 const char *orr_find_bytes(const void *text, size_t length, const void *wanted,

@@ -18,7 +18,7 @@ static bool set_title(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError
     }
     const char *text = orr_text_string(&clean);
     memcpy(memset(window->title, 0, sizeof window->title), text,
-           orr_length_within(text, sizeof window->title - 1));
+           orr_utf8_fit(text, sizeof window->title - 1));
     orr_text_free(&clean);
     return true;
 }

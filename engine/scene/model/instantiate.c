@@ -17,9 +17,7 @@ typedef struct Making {
 
 /* A name holds no slash, and one that is too long is cut between two characters. */
 static void clean_name(const char *name, char out[ORR_MAX_NAME + 1]) {
-    size_t length = name ? orr_length_within(name, ORR_MAX_NAME) : 0;
-    while (length && (name[length] & 0xC0) == 0x80)
-        length--;
+    size_t length = name ? orr_utf8_fit(name, ORR_MAX_NAME) : 0;
     for (size_t i = 0; i < length; i++)
         out[i] = (char)(name[i] == '/' ? '_' : name[i]);
     out[length] = '\0';

@@ -6,9 +6,7 @@ enum { MOST_SHOWN = 4 };
 
 /* NULL if the list is full. */
 static struct OrrSummaryItem *find(struct OrrSummaryList *list, const char *name) {
-    size_t length = orr_length_within(name, sizeof list->items[0].name - 1);
-    while (length && (name[length] & 0xC0) == 0x80) /* Not in the middle of a character. */
-        length--;
+    size_t length = orr_utf8_fit(name, sizeof list->items[0].name - 1);
     struct OrrSummaryItem *item = list->items;
     while (item < list->items + list->count &&
            (strncmp(item->name, name, length) != 0 || item->name[length]))

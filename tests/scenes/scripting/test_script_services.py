@@ -168,3 +168,9 @@ def test_text_and_lines_are_drawn_for_one_frame(scene):
     assert blue[38:, 34:].sum() == blue.sum() > 30
     assert green[31:33].any(axis=0).all() and green[30:34].sum() == green.sum()
     assert not scene.render(lua, frames=2).pixels[..., :3].any()
+
+
+def test_a_long_title_is_cut_between_characters(scene):
+    result = scene.run("""Window.title = ("é"):rep(200)
+        print(Window.title == ("é"):rep(127))""")
+    assert result.lines == ["true"]
