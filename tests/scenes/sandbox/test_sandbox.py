@@ -315,7 +315,7 @@ CROWDS = {
         function Update() for _ = 1, 3e5 do end end --!""",
     "timers that are each under the limit":
         "for _ = 1, 3000 do\nEvery(0.01, function() for _ = 1, 3e5 do end end) --!\nend",
-    "a timer that never catches up": "Every(1e-5, function() for _ = 1, 1e6 do end end)",
+    "a timer that never catches up": "Every(1e-5, function() for _ = 1, 3e5 do end end)",
 }
 
 
