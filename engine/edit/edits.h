@@ -190,6 +190,7 @@ typedef struct OrrInspectorModel {
     OrrSourceLink links[2]; /* To that line, and to the outermost call if that is another. */
     const char *template;   /* The one that it is an instance of, or extends; or NULL. */
     bool is_defined;        /* Else its rows are all of ORR_TIER_NONE. */
+    bool is_level;          /* Its root, which has its settings too. */
     bool has_scene_file;    /* Else nothing in the scene is defined, as in the model viewer. */
     OrrInspectorSection *sections;
     size_t section_count;

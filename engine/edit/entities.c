@@ -1,5 +1,6 @@
 /* Making, copying and removing entities, and making templates of them. */
 #include "asset/model_loader.h"
+#include "core/suggest.h"
 #include "core/text.h"
 #include "edit/state.h"
 #include "reflect/field.h"
@@ -64,8 +65,30 @@ static json_t *node_for(const OrrWorld *world, const char *what) {
     return json_pack("{s{s{ss}s{}}}", "components", "Mesh", "source", what, "Material");
 }
 
+/* A word with no dot in it names no file, so a mesh of that name must be a shape. */
+static bool check_creatable(const OrrWorld *world, const char *what, OrrError *err) {
+    json_t *node = node_for(world, what);
+    bool is_known =
+        strchr(what, '.') || !json_object_get(json_object_get(node, "components"), "Mesh");
+    json_decref(node);
+    OrrSuggestion suggestion = {.wrong = what};
+    for (OrrAssetId shape = 0; shape < ORR_PRIMITIVE_COUNT; shape++) {
+        const char *name = orr_builtin_asset_name(ORR_PRIMITIVE_ASSET(shape));
+        is_known |= strcmp(what, name) == 0;
+        orr_suggest_offer(&suggestion, name);
+    }
+    if (is_known)
+        return true;
+    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no '%.60s' to create", what);
+    if (!orr_suggest_append(&suggestion, err))
+        orr_error_append(err, "; an empty one is called 'entity'");
+    return false;
+}
+
 bool orr_edit_create(OrrEngine *engine, OrrSubject parent, const char *what, OrrSubject *out,
                      OrrError *err) {
+    if (!check_creatable(engine->simulation->world, what, err))
+        return false;
     OrrChange change;
     if (!orr_change_begin(&change, engine, orr_subject_within(engine, parent), err))
         return orr_change_end(&change, false);

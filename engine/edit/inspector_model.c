@@ -398,6 +398,7 @@ static void add_settings_of_level(Filling job) {
     OrrPlace place;
     if (!job.place->subject.entity.index || level.entity.index)
         return;
+    job.out->inspected.is_level = true;
     if (orr_place_find(job.place->engine, level, &place, &(OrrError){0}))
         for (OrrComponentId id = 0; id < job.simulation->world->pool_count; id++)
             add_component(&(Filling){job.out, &place, job.simulation}, id);

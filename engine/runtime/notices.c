@@ -59,11 +59,11 @@ static void add_card(Column *column, const char *title, const char *message, con
     float size = column->size, pad = size, line = size * 1.4F,
           advance = size * ORR_OVERLAY_MONO_WIDTH;
     size_t columns = (size_t)ORR_CLAMP((column->width - 2 * pad) / advance, 8, 110);
-    size_t widest = ORR_MIN(strlen(title), columns);
-    Row rows[MAX_ROWS];
+    Row titles[MAX_ROWS], rows[MAX_ROWS];
+    size_t widest = 0, title_count = wrap(title, columns, titles, &widest);
     size_t count = wrap(message, columns, rows, &widest);
-    float x = column->x, y = column->y;
-    float height = ((float)count + (advice ? 2.5F : count ? 1.2F : 0.9F)) * line + 1.6F * pad;
+    float x = column->x, y = column->y, gaps = advice ? 1.5F : count ? 0.2F : -0.1F;
+    float height = ((float)(title_count + count) + gaps) * line + 1.6F * pad;
     OrrError ignored;
     const OrrOverlayItem panels[] = {
         {ORR_OVERLAY_PANEL, x, y, (float)widest * advance + 2.2F * pad, height, size / 2,
@@ -79,7 +79,10 @@ static void add_card(Column *column, const char *title, const char *message, con
                            .size = size,
                            .color = {style->title[0], style->title[1], style->title[2], 1},
                            .is_fixed_width = style != &error_style};
-    orr_overlay_add(column->overlay, text, title, ORR_MIN(strlen(title), columns), &ignored);
+    for (size_t i = 0; i < title_count; i++) {
+        text.y += i ? line : 0;
+        orr_overlay_add(column->overlay, text, titles[i].text, titles[i].length, &ignored);
+    }
     text.is_fixed_width = true;
     text.y += 0.2F * line;
     for (size_t i = 0; i < count; i++) {

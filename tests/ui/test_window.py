@@ -147,6 +147,16 @@ def test_the_view_that_was_dragged_stays_put_through_a_save(scene, window):
         middle(pixels, RED) - middle(window.first, RED) - (0, 30)).max() < 6, "the same view")
 
 
+def test_a_long_line_about_a_save_goes_on_in_more_rows(scene, window):
+    def rows_of_card(pixels):
+        return int((pixels[:, 16, BLUE] < 100).sum())
+
+    scene.write("main.lua", BALLS + "a = 1")
+    short = rows_of_card(window.wait_to_show(rows_of_card, "the line"))
+    scene.write("main.lua", BALLS + "a, first_of_the_new_names, second_of_the_new_names = 2, 2, 2")
+    window.wait_to_show(lambda pixels: rows_of_card(pixels) > short + 8, "a taller card")
+
+
 def test_a_scene_that_fails_at_launch_waits_for_a_good_save(scene, desktop):
     live = scene.start("CreateCube(", args=["--size", "320x240"])
     live.wait_for_error("main.lua:1:")

@@ -107,6 +107,9 @@ static void an_entity_can_be_created_under_any_parent(void **state) {
     assert_refused(level, orr_edit_create(level->engine, lamp, LAMP, &made, &level->err), "cycle");
     assert_refused(level, orr_edit_create(level->engine, at(level, "/"), "cub", &made, &level->err),
                    "cube");
+    assert_refused(level,
+                   orr_edit_create(level->engine, at(level, "/"), "empty", &made, &level->err),
+                   "no 'empty' to create; an empty one is called 'entity'");
 }
 
 static void a_copy_has_the_definitions_and_still_follows_its_template(void **state) {

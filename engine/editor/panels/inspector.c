@@ -282,7 +282,10 @@ static void run_inspected(Walk *walk) {
              walk->context->editor->others.count + 1);
     if (walk->context->editor->others.count)
         draw_note(walk, ORR_TINT_ACCENT, several);
-    if (!walk->inspected->is_defined)
+    if (!walk->inspected->is_defined && walk->inspected->is_level)
+        draw_note(walk, ORR_TINT_AMBER,
+                  "Its settings and contents are saved in its file. Its own transform is not.");
+    else if (!walk->inspected->is_defined)
         draw_note(walk, ORR_TINT_AMBER,
                   walk->inspected->has_scene_file
                       ? "It was made while the scene ran, so only Write to script can keep an edit."
