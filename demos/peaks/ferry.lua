@@ -1,4 +1,4 @@
--- Carries its island there and back, with whoever stands on it.
+-- Carries its deck there and back, with whoever stands on it.
 Properties = {
   travel = { default = Vec3(4, 0, 0), doc = "From where it starts to where it turns." },
   period = { default = 5, min = 1, max = 20, doc = "Seconds for there and back." },

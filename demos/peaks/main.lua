@@ -128,7 +128,7 @@ end
 
 function screens.won()
   label("You made it!", 3.5, 2.2, GOLD)
-  label(("%s, less %d coins"):format(clock(game.seconds), game.coins), 7, 0.9)
+  label(("%s, less %d s for coins"):format(clock(game.seconds), game.coins), 7, 0.9)
   label(clock(score()), 8.3, 1.8)
   label(isRecord and "A new best time" or "Best time " .. clock(best), 10.8, 0.9, GOLD)
   if button("Play again", 13.5, true) then start() end

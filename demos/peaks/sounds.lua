@@ -28,9 +28,9 @@ end
 return {
   click = slide(0.05, 900, 700),
   jump = slide(0.14, 320, 620),
+  fall = slide(0.45, 520, 110),
   spring = slide(0.35, 180, 900),
   stomp = slide(0.16, 300, 70),
-  fall = slide(0.45, 520, 110),
   coin = chime(0.06, 988, 1319),
   gate = chime(0.09, 523, 659, 784, 1047),
 }

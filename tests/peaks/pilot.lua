@@ -1,11 +1,11 @@
 -- Typed at the console of the peaks demo by record.py. Pilot() says how to hold the gamepad.
 -- luacheck: globals Pilot
 local ROUTES = {
-  meadow = { "island 2", "island 3", "lantern", "spring", "island 5", "gate" },
-  crossing = { "ferry 1/deck", "island 2", "ferry 2/deck", "island 3", "ferry 3/deck", "island 4",
+  meadow = { "island-2", "island-3", "lantern", "spring", "island-5", "island-7", "gate" },
+  crossing = { "ferry/deck", "island-2", "ferry-2/deck", "island-3", "ferry-3/deck", "island-4",
     "gate" },
-  summit = { "island 2", "island 3", "lantern", "spring 1", "island 5", "ferry/deck", "island 6",
-    "spring 2", "island 7", "gate" },
+  summit = { "island-2", "island-3", "lantern", "spring", "island-5", "ferry/deck", "island-6",
+    "spring-2", "island-7", "gate" },
 }
 local level, step, goals
 
@@ -33,7 +33,9 @@ function Pilot()
   local at, state, goal = hero:GetPosition(), GetScript(hero), goals[math.min(step, #goals)]
   local name, isStanding = goal:GetName():match("%a+"), state.airborne == 0
   local gap = goal:GetWorldPosition() + Vec3(name == "lantern" and 1.2 or 0, 0, 0) - at
-  local way, distance = flat(gap):Normalized(), flat(gap):Length()
+  local distance = flat(gap):Length()
+  local isFarFerry = name == "deck" and isStanding and distance > 3.6
+  local way = flat(isFarFerry and goal:GetParent():GetPosition() - at or gap):Normalized()
   if name == "spring" and state.velocity.y > 10 or name ~= "spring" and isStanding and distance <
     0.5
   then

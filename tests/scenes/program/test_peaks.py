@@ -37,7 +37,7 @@ def test_a_pause_stops_the_clock_and_a_jump_and_a_save_keeps_the_coins(scene):
     game.step(30)
     game.change("hero.lua", "JUMP, GRAVITY = 9.5", "JUMP, GRAVITY = 12")
     game.change("coin.template.json", "#ffc933", "#33c9ff")
-    assert game.ask(state) == paused and game.ask("Find('coin 1')") == "nil"
+    assert game.ask(state) == paused and game.ask("Find('coin')") == "nil"
     game.do(*tap("escape"), ":step 60")
     assert game.ask(f"{GAME}.state, Find('hero'):GetPosition().y < 0.01") == "playing true"
 
