@@ -6,7 +6,8 @@ const float TIDE = 1.0; // TRY 0.75: the water drains from the sandbanks.
 void surface(inout Surface s) {
     // Waves bent by waves make the coasts wander.
     vec2 p = s.position.xz / 24.0;
-    for (float i = 1.0; i < 30.0; i *= 2.1)
+    float i = 1.0;
+    for (int wave = 0; wave < 5; wave++, i *= 2.1) // A count lets the driver unroll it.
         p += 0.36 / i * sin(i * 1.3 * p.yx + vec2(2.0, 5.0) * i);
 
     // The height of the bed, which is dry above 1: an island, a channel round it, and far banks.
