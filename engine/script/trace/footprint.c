@@ -28,7 +28,7 @@ static int push_entry(lua_State *L, size_t entry) {
 static void add_item(Summing *sum, Part part) {
     lua_State *L = sum->L;
     if (!sum->counts[part]) {
-        lua_createtable(L, ORR_FOOTPRINT_CELLS, 0);
+        lua_createtable(L, 4 * ORR_FOOTPRINT_CELLS, 0);
         lua_replace(L, sum->lists + (int)part);
     }
     for (int cell = ORR_FOOTPRINT_CELLS; cell > 0; cell--)

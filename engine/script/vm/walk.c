@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { GRAIN = 16, OBJECT_BYTES = 48, THREAD_BYTES = 160 };
+enum { GRAIN = 16, OBJECT_BYTES = 48, THREAD_BYTES = 160, BATCH = 32 };
 
 OrrWalk orr_walk_begin(lua_State *L, bool (*visit)(OrrWalk *walk), void *user) {
     OrrWalk walk = {.L = L, .visit = visit, .user = user};
@@ -32,12 +32,19 @@ static bool mark_address(OrrWalk *walk, const void *address) {
     return true;
 }
 
+/* Unlike lua_topointer, it does not wait for a userdata's memory. */
+static const void *address_at(const OrrWalk *walk, int index) {
+    lua_pushvalue(walk->L, index);
+    const OrrStackValue *value = --orr_lua_thread(walk->L)->top;
+    return value->tag & ORR_TAG_OBJECT ? value->pointer : NULL;
+}
+
 static bool mark(OrrWalk *walk, int index) {
-    return mark_address(walk, lua_topointer(walk->L, index));
+    return mark_address(walk, address_at(walk, index));
 }
 
 bool orr_walk_has_reached(const OrrWalk *walk, int index) {
-    return is_seen(walk, grain_of(walk, lua_topointer(walk->L, index)));
+    return is_seen(walk, grain_of(walk, address_at(walk, index)));
 }
 
 void orr_walk_exclude(OrrWalk *walk, int index) {
@@ -48,7 +55,7 @@ void orr_walk_reach(OrrWalk *walk, int index) {
     int type = lua_type(walk->L, index);
     if (type < LUA_TSTRING || !mark(walk, index))
         return;
-    walk->bytes += OBJECT_BYTES + (type == LUA_TTABLE ? 0 : lua_rawlen(walk->L, index));
+    walk->bytes += OBJECT_BYTES + (type == LUA_TSTRING ? lua_rawlen(walk->L, index) : 0);
     if (type != LUA_TSTRING) {
         lua_pushvalue(walk->L, index);
         lua_rawseti(walk->L, walk->pending, ++walk->pending_count);
@@ -170,6 +177,7 @@ static void reach_from_top(OrrWalk *walk) {
         reach_from_function(walk, value);
         break;
     case LUA_TUSERDATA:
+        walk->bytes += lua_rawlen(L, value);
         for (int i = 1; lua_getiuservalue(L, value, i) != LUA_TNONE; i++, lua_pop(L, 1))
             orr_walk_reach(walk, -1);
         break;
@@ -183,16 +191,35 @@ static void reach_from_top(OrrWalk *walk) {
     lua_settop(L, value);
 }
 
+/* A walk mostly waits for memory, so it asks for that of many objects at once. */
+static void push_batch(OrrWalk *walk) {
+    int count = (int)ORR_MIN(walk->pending_count, BATCH);
+    for (int i = count; i-- > 0;) {
+        lua_rawgeti(walk->L, walk->pending, walk->pending_count - i);
+        __builtin_prefetch(orr_stack_top(walk->L)[-1].pointer);
+        __builtin_prefetch((const char *)orr_stack_top(walk->L)[-1].pointer + 48);
+    }
+    walk->pending_count -= count;
+    for (const OrrStackValue *top = orr_stack_top(walk->L), *at = top - count; at < top; at++) {
+        const OrrLuaTable *table = at->pointer;
+        if (at->tag != ORR_TAG_TABLE)
+            continue;
+        __builtin_prefetch(table->array);
+        for (size_t i = 0; i < ORR_MIN(orr_lua_node_count(table), 8); i += 2)
+            __builtin_prefetch(table->nodes + i);
+    }
+}
+
 void orr_walk_from(OrrWalk *walk) {
     lua_State *L = walk->L;
+    luaL_checkstack(L, BATCH + 32, NULL);
     mark(walk, -1);
-    for (;;) {
+    for (int below = lua_gettop(L) - 1; lua_gettop(L) > below;) {
         if (lua_type(L, -1) > LUA_TSTRING && (!walk->visit || walk->visit(walk)))
             reach_from_top(walk);
         lua_pop(L, 1);
-        if (!walk->pending_count)
-            return;
-        lua_rawgeti(L, walk->pending, walk->pending_count--);
+        if (lua_gettop(L) == below)
+            push_batch(walk);
     }
 }
 
