@@ -238,7 +238,7 @@ ORR_BINDING(move_and_slide) {
         (orr_length(move.offset) > 2e-6 && orr_all_finite(position, 3) &&
          !orr_entity_set_world_position(call->world, args[0].entity, position, err)))
         return false;
-    orr_character_note_walk(&move);
+    orr_character_note_walk(&filter.scene->state->space, &move);
     note_footing(call->world, proxy->footing, &move);
     push_bodies(filter.scene, &move, dt);
     call->results[0].boolean = move.is_on_ground;

@@ -60,6 +60,18 @@ def test_what_is_fast_sets_off_the_triggers_on_its_way(scene, mover, speed, fps,
         end""", 1.2, "entered, left", fps=fps) == [3, 3]
 
 
+@pytest.mark.parametrize("walk, counts", [
+    ("0", [1, 0]), ("GetFrame() == 1 and 10 or 0", [1, 1]), ("GetFrame() == 9 and 10 or 0", [1, 1])])
+def test_a_character_that_starts_inside_a_trigger_sets_it_off(scene, walk, counts):
+    assert play(scene, f"""Solid(CreateCube(), {{0, 0, 0}}, 2).Collider.trigger = true
+        local e = Solid(CreateSphere(), {{0, 0, 0}}, 0.5)
+        function Update() e:MoveAndSlide(Vec3({walk}, 0, 0)) end
+        entered, left = 0, 0
+        function OnTrigger(_, _, isInside)
+          if isInside then entered = entered + 1 else left = left + 1 end
+        end""", 0.5, "entered, left") == counts
+
+
 def test_what_is_put_beyond_a_trigger_does_not_set_it_off(scene):
     assert play(scene, """Solid(CreateCube(), {50, 0, 0}).Collider.trigger = true
         local e, count = Solid(CreateSphere(), {0, 0, 0}), 0

@@ -247,8 +247,12 @@ void orr_character_move(OrrSpace *space, OrrCharacterMove *move) {
     move->offset = at;
 }
 
-void orr_character_note_walk(const OrrCharacterMove *move) {
+void orr_character_note_walk(OrrSpace *space, const OrrCharacterMove *move) {
     OrrRigidActor *actor = move->actor;
+    if (!actor->has_moved) { /* It is no scenery, even while it stands still. */
+        orr_actor_note_moved(space, actor);
+        orr_actor_wake(space, actor);
+    }
     OrrVector whole = actor->walked + move->offset;
     if (orr_length(move->offset) <= 2e-6 || !actor->fixtures)
         return;

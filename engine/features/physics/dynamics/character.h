@@ -25,4 +25,4 @@ typedef struct OrrCharacterMove {
 
 void orr_character_move(OrrSpace *space, OrrCharacterMove *move);
 /* Call it once the move has been made, so that the next step finds the triggers on the way. */
-void orr_character_note_walk(const OrrCharacterMove *move);
+void orr_character_note_walk(OrrSpace *space, const OrrCharacterMove *move);

@@ -279,6 +279,7 @@ static void update_pair(OrrSpace *space, OrrPair *pair, double dt) {
     Collision job = {space, pair, .reach = is_solid ? orr_pair_reach(pair) : 2 * NEAR_ENOUGH};
     OrrSweptBox box = {orr_aabb_grown(a->bounds, job.reach)};
     const OrrSweptBox *near = orr_aabbs_overlap(&box.box, &b->bounds) ? &box : NULL;
+    pair->is_new = !pair->updated_in;
     pair->updated_in = space->step;
     job.shape = near ? orr_fixture_convex(space, a) : NULL;
     for (int side = 0; is_solid && side < 2; side++)
@@ -331,7 +332,9 @@ static void touch_if_passed(OrrSpace *space, OrrPair *pair) {
     OrrSweptBox near = {
         orr_aabb_grown((OrrAabb){a->bounds.min + way, a->bounds.max + way}, NEAR_ENOUGH)};
     orr_fixture_walk(space, b, &near, measure, &job);
-    if (job.nearest.distance >= -1e-6) /* Otherwise the narrow phase has it. */
+    /* The narrow phase has what is there, unless that is where a character began its first walk. */
+    if (job.nearest.distance >= -1e-6 ||
+        (pair->is_new && !orr_vector_is_zero(a->actor->walked - b->actor->walked)))
         begin_touch(space, pair, &hit.place);
 }
 

@@ -65,6 +65,7 @@ struct OrrPair {
     OrrContact *contacts;
     uint32_t contact_count, updated_in, solved_in;
     bool is_touching, is_crowding;
+    bool is_new; /* It has been updated only once. */
 };
 
 struct OrrRigidActor {
