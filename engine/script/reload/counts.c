@@ -64,20 +64,23 @@ void orr_counts_take(const OrrComparison *comparison) {
         count_the_old(reload, old);
 }
 
-static size_t assignments_of(const OrrTokens *tokens, const char *number) {
+/* To any variable or field, if there is no `name`. */
+static size_t assignments_of(const OrrTokens *tokens, const char *name, const char *number) {
     size_t count = 0;
-    for (size_t i = 1; i < tokens->count; i++)
-        count +=
-            orr_token_is(&tokens->items[i], number) && orr_token_is(&tokens->items[i - 1], "=");
+    for (size_t i = 2; i < tokens->count; i++)
+        count += orr_token_is(&tokens->items[i], number) &&
+                 orr_token_is(&tokens->items[i - 1], "=") &&
+                 (!name || orr_token_is(&tokens->items[i - 2], name));
     return count;
 }
 
-static bool was_typed(const OrrReload *reload, lua_Integer value) {
+static bool was_typed(const OrrReload *reload, const char *name, lua_Integer value) {
     char number[32];
     snprintf(number, sizeof number, "%lld", (long long)value);
     for (size_t i = 0; i < reload->scripts.count; i++) {
         const OrrTokens *tokens = reload->scripts.items[i].tokens;
-        if (assignments_of(&tokens[ORR_NEW], number) > assignments_of(&tokens[ORR_OLD], number))
+        if (assignments_of(&tokens[ORR_NEW], name, number) >
+            assignments_of(&tokens[ORR_OLD], name, number))
             return true;
     }
     return false;
@@ -101,24 +104,27 @@ static struct OrrEntityCount sum_of(const OrrReload *reload, unsigned labels) {
     return sum;
 }
 
-void orr_counts_carry_over(const OrrReload *reload, int old, int running) {
+bool orr_counts_carry_over(const OrrReload *reload, const char *name, int old, int running) {
     lua_State *L = reload->L;
     if (!reload->count_total || !is_small_integer(L, old) || !is_small_integer(L, running) ||
         !is_small_integer(L, -1) || lua_rawequal(L, old, running))
-        return;
+        return false;
     lua_Integer was = lua_tointeger(L, old), now = lua_tointeger(L, running),
                 new = lua_tointeger(L, -1);
+    if (name && was_typed(reload, name, new))
+        return false;
     for (unsigned labels = 1; labels < 1U << reload->count_total; labels++) {
         struct OrrEntityCount sum = sum_of(reload, labels);
         bool has_followed = was - now == sum.gone;
         /* It may count those of other set-ups too, unless the user has just typed it. */
-        if (new - was == sum.gained &&
+        if (new - was == sum.gained && (new != was || sum.removed_when_gone) &&
             (was == sum.defined
                  ? has_followed || now == sum.living
-                 : has_followed && !(labels & (labels - 1)) && !was_typed(reload, new))) {
+                 : has_followed && !(labels & (labels - 1)) && !was_typed(reload, NULL, new))) {
             lua_pop(L, 1);
             lua_pushinteger(L, ORR_MAX(now + sum.gained + sum.removed_when_gone, 0));
-            return;
+            return true;
         }
     }
+    return false;
 }

@@ -6,6 +6,7 @@
 
 /* Call before the entities are merged. */
 void orr_counts_take(const OrrComparison *comparison);
-/* Replaces the new definition's value, on top, with what the running one should become. Those of
- * the old definition and the running one are at the indices. */
-void orr_counts_carry_over(const OrrReload *reload, int old, int running);
+/* If it is a count, replaces the new definition's value, on top, with what the running one should
+ * become. Those of the old definition and the running one are at the indices. `name` may be NULL.
+ */
+bool orr_counts_carry_over(const OrrReload *reload, const char *name, int old, int running);

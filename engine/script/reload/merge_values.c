@@ -47,13 +47,13 @@ static void merge_variables(OrrReload *reload, int list) {
     for (lua_Integer at = 1; lua_rawgeti(L, list, at) != LUA_TNIL; at += 4, lua_settop(L, top)) {
         for (int part = 1; part < 4; part++)
             lua_rawgeti(L, list, at + part);
-        if (orr_same_value(L, -1, -2))
-            continue;
+        bool is_same = orr_same_value(L, -1, -2);
         bool is_built_in = lua_iscfunction(L, -1); /* Some are made anew each time. */
-        lua_getupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
+        const char *name = lua_getupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         lua_pushvalue(L, top + 4);
-        orr_counts_carry_over(reload, top + 3, top + 5);
-        const char *name = lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
+        if (!orr_counts_carry_over(reload, name, top + 3, top + 5) && is_same)
+            continue;
+        lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         if (!is_built_in)
             orr_summary_note(&reload->summary, ORR_CHANGED, name);
     }
@@ -100,7 +100,8 @@ static bool merge_key(const OrrTableMerge *merge, int key) {
     int old = lua_gettop(L) + 1, new = old + 1;
     orr_table_get(L, merge->old, key);
     orr_table_get(L, merge->new, key);
-    if (orr_same_value(L, old, new) || is_gone_entity(merge, key))
+    bool is_same = orr_same_value(L, old, new);
+    if ((is_same && !lua_isinteger(L, new)) || is_gone_entity(merge, key))
         return false;
     if (orr_is_metatable_key(L, key)) {
         orr_library_set_metatable(L, merge->running);
@@ -108,18 +109,20 @@ static bool merge_key(const OrrTableMerge *merge, int key) {
     }
     orr_table_get(L, merge->running, key);
     lua_pushvalue(L, new);
-    orr_counts_carry_over(merge->reload, old, new + 1);
+    const char *name = lua_type(L, key) == LUA_TSTRING ? lua_tostring(L, key) : NULL;
+    if (!orr_counts_carry_over(merge->reload, name, old, new + 1) && is_same)
+        return false;
     lua_replace(L, new);
     orr_table_put(L, merge->running, key, new);
     if (orr_same_value(L, -1, new) || lua_isfunction(L, old) || lua_isfunction(L, new))
         return false;
-    if (lua_type(L, key) == LUA_TSTRING)
+    if (name)
         orr_summary_note(&merge->reload->summary,
                          lua_isnil(L, old)   ? ORR_ADDED
                          : lua_isnil(L, new) ? ORR_REMOVED
                                              : ORR_CHANGED,
-                         lua_tostring(L, key));
-    return lua_type(L, key) != LUA_TSTRING;
+                         name);
+    return !name;
 }
 
 void orr_merge_table(const OrrTableMerge *merge) {
@@ -128,7 +131,8 @@ void orr_merge_table(const OrrTableMerge *merge) {
     int key = lua_gettop(L) + 1;
     for (lua_pushnil(L); lua_next(L, merge->new); lua_settop(L, key)) {
         orr_table_get(L, merge->old, key);
-        if (!orr_same_value(L, -1, -2) && !(is_list && lua_isinteger(L, key)))
+        if ((merge->reload->count_total || !orr_same_value(L, -1, -2)) &&
+            !(is_list && lua_isinteger(L, key)))
             has_changed |= merge_key(merge, key);
     }
     for (lua_pushnil(L); lua_next(L, merge->old); lua_settop(L, key))

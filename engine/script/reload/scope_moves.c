@@ -8,7 +8,8 @@
 
 typedef struct Move {
     OrrPairing *pairing;
-    OrrAssetId file;
+    const OrrEditedScript *script;
+    uint64_t marks[2];    /* Of the name at hand, in each text. */
     int globals[2], copy; /* The last is of the old ones. */
 } Move;
 
@@ -16,23 +17,49 @@ static uint64_t key_of(const OrrToken *name, int side) {
     return orr_hash_bytes((uint64_t)side, name->text, name->length);
 }
 
-enum { USED = 1, DECLARED = 2 };
+/* It is declared at the top level, or else further in, as a local or a parameter. */
+enum { USED = 1, DECLARED = 2, SHADOWED = 4 };
+
+static int depth_change(const OrrToken *token) {
+    return orr_token_is(token, "function if do repeat") - orr_token_is(token, "end until");
+}
 
 static void read_names(const OrrTokens *tokens, int side, OrrMap *names) {
-    int depth = 0;
-    bool declares = false;
-    for (const OrrToken *at = tokens->items; at->kind != ORR_TOKEN_END; at++) {
-        bool is_first = at == tokens->items;
-        declares = !is_first && !depth &&
-                   (orr_token_is(at - 1, "local") ||
-                    (declares && (orr_token_is(at, ",") || orr_token_is(at - 1, ","))));
-        depth += orr_token_is(at, "function if do repeat") - orr_token_is(at, "end until");
-        if (at->kind == ORR_TOKEN_NAME && (is_first || !orr_token_is(at - 1, ". :")))
-            *orr_map_at(names, key_of(at, side)) |= declares ? USED | DECLARED : USED;
+    static const OrrToken start = {"", 0};
+    int depth = 0, braces = 0;
+    uint64_t declares = 0;
+    bool awaits_parameters = false;
+    for (const OrrToken *at = tokens->items, *last = &start; at->kind != ORR_TOKEN_END;
+         last = at++) {
+        if (orr_token_is(last, "local"))
+            declares = depth ? SHADOWED : DECLARED;
+        else if (orr_token_is(last, "for") || (awaits_parameters && orr_token_is(last, "(")))
+            declares = SHADOWED;
+        else if (!orr_token_is(at, ",") && !orr_token_is(last, ","))
+            declares = 0;
+        awaits_parameters =
+            orr_token_is(at, "function") || (awaits_parameters && !orr_token_is(last, "("));
+        depth += depth_change(at);
+        braces += orr_token_is(at, "{") - orr_token_is(at, "}");
+        if (at->kind == ORR_TOKEN_NAME && !orr_token_is(last, ". :") &&
+            !(braces && orr_token_is(last, "{ , ;") && orr_token_is(at + 1, "=")))
+            *orr_map_at(names, key_of(at, side)) |= USED | declares;
     }
 }
 
-/* 0 if it has none, or is of another loading of the file. */
+/* Whether one function starts on the line, and that at the top level. */
+static bool has_outer_function(const OrrTokens *tokens, int line) {
+    int depth = 0, outer = 0, all = 0;
+    for (const OrrToken *at = tokens->items; at->kind != ORR_TOKEN_END && at->line <= line; at++) {
+        bool starts = at->line == line && orr_token_is(at, "function");
+        all += starts;
+        outer += starts && !depth;
+        depth += depth_change(at);
+    }
+    return all == 1 && outer == 1;
+}
+
+/* 0 if it has none, may have another of that name, or is of another loading of the file. */
 static int variable_of(const Move *move, int side, int function, const char *name) {
     lua_State *L = move->pairing->reload->L;
     const char *own;
@@ -47,7 +74,9 @@ static int variable_of(const Move *move, int side, int function, const char *nam
     lua_Debug info;
     lua_pushvalue(L, function);
     lua_getinfo(L, ">S", &info);
-    return orr_files_of_source(L, info.source) == move->file ? found : 0;
+    bool is_sure = !(move->marks[side] & SHADOWED) ||
+                   has_outer_function(&move->script->tokens[side], info.linedefined);
+    return is_sure && orr_files_of_source(L, info.source) == move->script->file ? found : 0;
 }
 
 /* Pushes a function of the definition that has the variable, and its copy. Returns the variable's
@@ -108,7 +137,7 @@ void orr_pair_scope_moves(OrrPairing *pairing, OrrAssetId file) {
     lua_State *L = pairing->reload->L;
     const OrrEditedScript *script = orr_reload_script(pairing->reload, file);
     int top = lua_gettop(L);
-    Move move = {pairing, file, {top - 1, top}, top + 1};
+    Move move = {pairing, script, {0}, {top - 1, top}, top + 1};
     if (script && script->has_new_code && lua_istable(L, top) &&
         orr_pairing_push_copy(pairing, ORR_OLD, top - 1) == LUA_TTABLE) {
         OrrMap *names = &pairing->reload->maps[0];
@@ -117,13 +146,15 @@ void orr_pair_scope_moves(OrrPairing *pairing, OrrAssetId file) {
         read_names(&script->tokens[ORR_NEW], ORR_NEW, names);
         for (const OrrToken *at = script->tokens[ORR_NEW].items; at->kind != ORR_TOKEN_END;
              at++, lua_settop(L, move.copy)) {
-            uint64_t old = orr_map_get(names, key_of(at, ORR_OLD)),
-                     new = orr_map_get(names, key_of(at, ORR_NEW));
-            if ((old ^ new) != DECLARED)
+            for (int side = ORR_OLD; side <= ORR_NEW; side++)
+                move.marks[side] = orr_map_get(names, key_of(at, side));
+            if (((move.marks[ORR_OLD] ^ move.marks[ORR_NEW]) & (USED | DECLARED)) != DECLARED)
                 continue;
             *orr_map_at(names, key_of(at, ORR_OLD)) = 0;
+            int name = move.copy + 1, global = move.marks[ORR_NEW] & DECLARED ? ORR_OLD : ORR_NEW;
             lua_pushlstring(L, at->text, at->length);
-            (new &DECLARED ? make_local : make_global)(&move, move.copy + 1);
+            if (!(move.marks[global] & SHADOWED) || orr_table_has(L, move.globals[global], name))
+                (global == ORR_OLD ? make_local : make_global)(&move, name);
         }
     }
     lua_settop(L, top);

@@ -350,6 +350,31 @@ def test_a_variable_that_is_made_global_or_local_keeps_its_value(scene, is_level
     assert s.ask(own + "Show()") == "title held 1 true"
 
 
+COUNTER = """
+    local function Counter() local count = 0 return function() count = count + 1 return count end end
+    Next = Counter()
+"""
+
+
+@pytest.mark.parametrize("before, after", [
+    ("", "local count = 10 function Own() return count end"),
+    ("count = 10 function Own() return count end", "local count = 10 function Own() return count end"),
+    ("local count = 10 function Own() return count end", "count = 10 function Own() return count end")])
+def test_a_variable_that_moves_leaves_its_namesake_in_a_closure_alone(scene, before, after):
+    s = played(scene, COUNTER + before)
+    s.do("Next() Next()")
+    s.save(COUNTER + after)
+    assert s.ask("Next(), Own()") == "3 10"
+
+
+@pytest.mark.parametrize("namesake", ["local aim = { target = 1 }", "function Aim(target) end"])
+def test_a_local_that_goes_is_not_made_global_by_a_key_or_a_parameter(scene, namesake):
+    s = played(scene, "local target\nfunction Go() target = 5 end")
+    s.do("Go()")
+    s.save(namesake + "\nfunction Go() end")
+    assert s.ask("target") == "nil"
+
+
 def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
     s = played(scene, 'local cfg = require("cfg")\n'
                'After(0.05, function() CreateCube("drop"):SetColor(cfg.color) end)',
@@ -386,6 +411,21 @@ def test_a_count_of_several_kinds_is_kept_and_what_counts_nothing_is_not(scene, 
     s.do(play, "chosen = 0")
     s.save(TALLY.replace("1, 3", "1, 5").replace("1, 2", "1, 3"))
     assert s.ask("left, GetEntityCount(), chosen") == f"{left} {left} 5"
+
+
+def test_a_count_follows_a_save_whose_gains_and_losses_cancel(scene):
+    s = played(scene, TALLY)
+    s.do('Take("coin3")')
+    s.save(TALLY.replace("_ = 1, 2", "_ = 1, 3").replace("i = 1, 3", "i = 1, 2"))
+    assert s.ask("left, GetEntityCount()") == "5 5"
+
+
+def test_a_typed_number_is_taken_as_typed_though_it_equals_a_count(scene):
+    source = 'lives = 3\nfor _ = 1, 3 do CreateCube("enemy") end\n'
+    s = played(scene, source)
+    s.do('Destroy(Find("enemy")) lives = 2')
+    s.save(source.replace("3", "5"))
+    assert s.ask("lives") == "5"
 
 
 def test_a_centred_row_that_grows_keeps_its_order(scene):
