@@ -34,7 +34,8 @@ static void lose_image(OrrGltf *gltf, uint32_t index, bool has_fallback, OrrErro
     gltf->images[index].is_lost = true;
 }
 
-/* All are found and paid for before any is decoded, so that too many are refused quickly. */
+/* All are found and paid for before any is decoded, so that too many are refused quickly. One
+ * that has a fallback cannot wait. */
 static void find_image(OrrGltf *gltf, uint32_t index, bool has_fallback) {
     if (index == ORR_MODEL_NONE || gltf->failed || gltf->images[index].data ||
         gltf->images[index].is_lost)
@@ -58,7 +59,9 @@ static void find_image(OrrGltf *gltf, uint32_t index, bool has_fallback) {
                             "images[%u] is KTX, which is not supported; it is left out", index);
     else if (!orr_image_measure((OrrBytes){(uint8_t *)image->data, image->size}, &width, &height,
                                 &cause) ||
-             !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause))
+             !orr_model_spend(gltf->source, (size_t)width * height, 4, &cause) ||
+             (has_fallback && !orr_image_decode((OrrBytes){(uint8_t *)image->data, image->size},
+                                                &gltf->model->images.items[index], &cause)))
         lose_image(gltf, index, has_fallback, &cause);
     orr_gltf_spend(gltf, view ? view->size : 0, 1); /* Many images may name one view. */
     gltf->passing_bytes += view ? view->size : 0;
@@ -181,7 +184,8 @@ void orr_gltf_decode_images(OrrGltf *gltf) {
     size_t large = 0;
     for (size_t i = 0; i < model->images.count && !gltf->failed; i++) {
         const OrrGltfSpan *file = &gltf->images[i];
-        if (file->data && !file->is_lost && orr_gltf_spend(gltf, 1, sizeof(Decoding))) {
+        if (file->data && !file->is_lost && !model->images.items[i].pixels &&
+            orr_gltf_spend(gltf, 1, sizeof(Decoding))) {
             ORR_PUSH(decodings, (Decoding){file, &model->images.items[i]});
             large += file->size > WORTH_A_THREAD;
         }

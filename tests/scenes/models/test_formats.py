@@ -104,6 +104,7 @@ def textured(**images):
 
 
 KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(80)
+DAMAGED_WEBP = image("WEBP", lossless=True)[:25].ljust(len(image("WEBP", lossless=True)), b"\xff")
 
 
 @pytest.mark.parametrize("files, color, error", [
@@ -111,10 +112,12 @@ KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(80)
     (textured(source=image("WEBP", lossless=True)), RED, None),
     (textured(EXT_texture_webp=b"RIFF", source=image("PNG")), RED,
      r"\Aorrery: warning: .*the texture's other image is used\n\Z"),
+    (textured(EXT_texture_webp=DAMAGED_WEBP, source=image("PNG")), RED,
+     r"\Aorrery: warning: .*cannot be decoded; the texture's other image is used\n\Z"),
     (textured(KHR_texture_basisu=KTX2, source=image("PNG")), RED, None),
     (textured(KHR_texture_basisu=KTX2), [255] * 3,
      r"\Aorrery: warning: .*\(KTX2\), which is not supported.*\n\Z"),
-], ids=["extension", "plain", "unreadable", "fallback", "none"])
+], ids=["extension", "plain", "unreadable", "damaged", "fallback", "none"])
 def test_a_texture_has_the_image_that_can_be_read(scene, files, color, error):
     assert list(scene.render(STAGE + "CreateModel('m.glb')", files=files, error=error,
                              status=0).pixels[32, 32, :3]) == color
