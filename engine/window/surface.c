@@ -88,6 +88,7 @@ static GLFWwindow *create_window(const OrrWindowDesc *desc, OrrError *err) {
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, !desc->is_hidden);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Orrery");
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "orrery");
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "orrery");

@@ -12,7 +12,7 @@ typedef OrrGlFunction (*OrrGlLoader)(const char *name);
 typedef struct OrrWindowDesc {
     const char *title;
     int width, height; /* Before the monitor's scale is applied. */
-    bool vsync;
+    bool vsync, is_hidden;
 } OrrWindowDesc;
 
 typedef enum OrrDeviceEventKind {

@@ -37,6 +37,8 @@ static OrrVetting run(const char *const sources[2], const OrrGpuWarmUp *warm_up)
         verdict = ORR_VETTING_TOO_SLOW;
     if (orr_ends_with(orr_text_string(&words), ORR_VETTING_LARGE_WORDS))
         verdict = ORR_VETTING_TOO_LARGE;
+    if (orr_ends_with(orr_text_string(&words), ORR_VETTING_NO_GL_WORDS))
+        verdict = ORR_VETTING_NOT_RUN;
     orr_text_free(&words);
     return verdict;
 }

@@ -18,6 +18,7 @@ typedef enum OrrVetting {
  * one of these. */
 #define ORR_VETTING_SLOW_WORDS "vet-shader: too slow\n"
 #define ORR_VETTING_LARGE_WORDS "vet-shader: too large\n"
+#define ORR_VETTING_NO_GL_WORDS "vet-shader: no OpenGL\n"
 typedef struct OrrVettingRequest {
     size_t source_sizes[2]; /* With their NULs. */
     size_t warm_up_size;    /* May be 0. */
