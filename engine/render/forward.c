@@ -110,7 +110,7 @@ static bool has_rough_glass(const OrrBatches *batches, const OrrFrame *frame) {
     return false;
 }
 
-/* Whether one glass mesh may be in front of another. Of a great many, it is taken for granted. */
+/* Whether glass may be in front of glass. Of a great many meshes, it is taken for granted. */
 static bool has_overlapping_glass(const OrrBatches *batches, const OrrFrame *frame) {
     OrrBox extents[64];
     size_t count = 0;
@@ -118,7 +118,8 @@ static bool has_overlapping_glass(const OrrBatches *batches, const OrrFrame *fra
         OrrBatch one = batches->list.items[i];
         uint32_t end = one.defines.TRANSMISSION ? one.first + one.count : 0;
         for (one.count = 1; one.first < end; one.first++) {
-            if (count == ORR_COUNT(extents))
+            if (count == ORR_COUNT(extents) ||
+                frame->proxies->list.items[batches->instances.items[one.first]].is_concave)
                 return true;
             OrrBox *own = &extents[count++];
             *own = orr_box_empty;

@@ -55,6 +55,7 @@ float soft_shadow(float map, vec3 at, vec3 rise, float texel_depth, float growth
     vec2 place = (at.xy * 0.5 + 0.5) * frame.shadow_side, way = noisy_way();
     found = found / max(found.y, 1.0) + vec2(0.0, 1e-9);
     float i = 0.0, lit = 0.0;
+    edge_radius = 0.0;
     if (reach <= 1.0)
         return sharp;
     do {

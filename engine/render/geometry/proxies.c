@@ -228,6 +228,7 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .glows = glows,
         .is_smooth = is_smooth,
         .is_matt = is_matt,
+        .is_concave = may_hide_itself(mesh->source, bound->geometry),
         .hides_itself = is_blended && may_hide_itself(mesh->source, bound->geometry),
         .catches_shadows = parts.base->shadow_catcher,
         .is_billboard = mesh->is_billboard,

@@ -154,6 +154,19 @@ def test_glass_behind_a_clear_pane_still_tints_what_is_behind_it(scene):
         0.96 * to_linear(alone / 255), rel=0.03)
 
 
+def test_glass_looks_the_same_whether_or_not_other_glass_overlaps(scene):
+    apart, together = (scene.render(f"""
+        CreateCamera():SetPosition(0, 0, 3)
+        Environment.background = "#ffffff"
+        local ring, a, b = CreateTorus(), CreateCube(), CreateCube()
+        for _, e in ipairs({{ ring, a, b }}) do
+          e.Material.transmission, e.Material.roughness, e.Material.color = 1, 0, "#80c0ff"
+        end
+        a:SetTransform({{1.1, 1.1, 0}}, {{0, 0, 0}}, 0.05)
+        b:SetTransform({{{x}, 1.1, 0}}, {{0, 0, 0}}, 0.05)""").centre for x in (-1, 1.12))
+    assert apart == together and apart[0] < 80  # The ring's far side tints it too.
+
+
 def test_clear_glass_shows_an_opaque_background(scene):
     picture = scene.render("""
         Environment.map, Environment.background, Render.toneMap = "none", "#ff0000", "none"
