@@ -51,7 +51,7 @@ bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
     if (!orr_entity_equal(image->entity, entity) ||
         !orr_entity_equal(image->parent, orr_entity_parent(world, entity)) ||
         image->serial != world->nodes[entity.index].serial ||
-        memcmp(image->local, &local, sizeof local) != 0)
+        memcmp(image->local, (const void *)&local, sizeof local) != 0)
         return false;
     const uint64_t *at = (const uint64_t *)(image + 1);
     uint32_t left = image->component_count;

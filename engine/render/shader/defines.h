@@ -3,6 +3,7 @@
 #include "core/base.h"
 
 /* The maps come first, by OrrTextureSlot, and all up to SKINNED are of a material's detail. */
+/* clang-format off */
 #define ORR_DEFINES(X)                                                                             \
     X(COLOR_MAP)                                                                                   \
     X(NORMAL_MAP)                                                                                  \
@@ -70,10 +71,30 @@
     X(UNSHADOWED)                                                                                  \
     X(SHADOW_CATCHER)                                                                              \
     X(BEHIND_GLASS)                                                                                \
-    X(FARTHER_GLASS) X(SOLID_PARTS) X(SIZED_LIGHTS) X(ORTHOGRAPHIC) X(MIRRORS) X(SUN)              \
-        X(LINEAR_LIGHT) X(USER_EFFECT) X(RESIDUAL) X(DEFOCUS) X(SECOND_DEPTH) X(TONE_AGX)          \
-            X(OCCLUSION) X(GBUFFER) X(FOG) X(BLOOM) X(AMBIENT) X(ENVIRONMENT) X(TONE_NEUTRAL)      \
-                X(TONE_ACES) X(RADIANCE) X(GAMMA22) X(LINEAR_BLEND)
+    X(FARTHER_GLASS)                                                                               \
+    X(SOLID_PARTS)                                                                                 \
+    X(SIZED_LIGHTS)                                                                                \
+    X(ORTHOGRAPHIC)                                                                                \
+    X(MIRRORS)                                                                                     \
+    X(SUN)                                                                                         \
+    X(LINEAR_LIGHT)                                                                                \
+    X(USER_EFFECT)                                                                                 \
+    X(RESIDUAL)                                                                                    \
+    X(DEFOCUS)                                                                                     \
+    X(SECOND_DEPTH)                                                                                \
+    X(TONE_AGX)                                                                                    \
+    X(OCCLUSION)                                                                                   \
+    X(GBUFFER)                                                                                     \
+    X(FOG)                                                                                         \
+    X(BLOOM)                                                                                       \
+    X(AMBIENT)                                                                                     \
+    X(ENVIRONMENT)                                                                                 \
+    X(TONE_NEUTRAL)                                                                                \
+    X(TONE_ACES)                                                                                   \
+    X(RADIANCE)                                                                                    \
+    X(GAMMA22)                                                                                     \
+    X(LINEAR_BLEND)
+/* clang-format on */
 
 #define ORR_DEFINE_MEMBER(NAME) uint8_t NAME;
 enum { ORR_DEFINE_COUNT = sizeof(struct {ORR_DEFINES(ORR_DEFINE_MEMBER)}) };

@@ -10,7 +10,6 @@
 #include "script/tweaks.h"
 #include "script/vm/sources.h"
 
-
 /* Pushes the `self` or the timer of an entry. */
 static int push_made(lua_State *L, const OrrStageRef *ref, const OrrJournalEntry *made) {
     lua_rawgeti(L, orr_stage_table(ref, ORR_REGISTRY_MADE), made - ref->stage->journal.items + 1);
