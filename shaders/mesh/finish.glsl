@@ -94,7 +94,7 @@ void finish_lit(vec3 light, float alpha, float gap) {
     finish(vec4(display(light), alpha), light * frame.exposure, gap, dither_of(light));
 }
 
-#ifdef FARTHER_GLASS
+#if defined(FARTHER_GLASS) && defined(RADIANCE)
 // What the scene behind it is multiplied by, or else what is added to that.
 void finish_farther_glass(vec3 light, vec3 passed, float alpha) {
     if (gl_FragCoord.z >= glass_depth() * (1.0 - 1e-4))

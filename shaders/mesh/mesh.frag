@@ -87,7 +87,7 @@ void main() {
     surface.occlusion = remaining_occlusion(surface.occlusion);
     light += ambient_light(surface);
 #endif
-#ifdef FARTHER_GLASS
+#if defined(FARTHER_GLASS) && defined(RADIANCE)
     finish_farther_glass(light, reflectance_of(surface).transmitted, color.a);
 #else
     finish_lit(light + through.rgb, color.a, through.a);

@@ -202,8 +202,8 @@ def test_with_no_usable_egl_library_the_program_still_starts(scene):
 
 def test_a_shader_is_tried_first_where_only_windows_have_opengl(scene, desktop):
     scene.env["LD_LIBRARY_PATH"] = str(scene.write("lib/libEGL.so.1", "").parent)
-    doublings = [f"float f{i + 1}(float x) {{ return f{i}(x) + f{i}(x + 1.0); }}" for i in range(30)]
-    scene.write("own.glsl", "\n".join(["float f0(float x) { return sin(x); }", *doublings,
+    calls = [f"float f{i + 1}(float x) {{ return f{i}(x) + f{i}(x + 1.0); }}" for i in range(30)]
+    scene.write("own.glsl", "\n".join(["float f0(float x) { return sin(x); }", *calls,
                                        "void surface(inout Surface s) { s.alpha = f30(s.uv.x); }"]))
     scene.write("main.lua", "CreateCube().Material.shader = 'own.glsl'")
     scene.command("run", "main.lua", "--size", "64x64", "--frames", 1,

@@ -261,8 +261,8 @@ def test_an_edit_at_frame_0_is_as_a_start(scene):
 def test_a_blow_passes_along_a_row_of_balls(scene, gap, strikers):
     speeds = play(scene, f"""Physics.gravity = {{0, 0, 0}} balls = {{}}
         for i = 1, 5 do
-          balls[i] = Loose(CreateSphere(), {{i * (0.2 + {gap}) - (i <= {strikers} and 0.5 or 0), 0, 0}},
-            0.2)
+          balls[i] = Loose(CreateSphere(),
+            {{i * (0.2 + {gap}) - (i <= {strikers} and 0.5 or 0), 0, 0}}, 0.2)
           balls[i].Collider.bounce, balls[i].Body.damping = 1, 0
           balls[i].Body.velocity = {{i <= {strikers} and 2 or 0, 0, 0}}
         end

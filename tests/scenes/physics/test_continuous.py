@@ -61,7 +61,8 @@ def test_what_is_fast_sets_off_the_triggers_on_its_way(scene, mover, speed, fps,
 
 
 @pytest.mark.parametrize("walk, counts", [
-    ("0", [1, 0]), ("GetFrame() == 1 and 10 or 0", [1, 1]), ("GetFrame() == 9 and 10 or 0", [1, 1])])
+    ("0", [1, 0]), ("GetFrame() == 1 and 10 or 0", [1, 1]),
+    ("GetFrame() == 9 and 10 or 0", [1, 1])])
 def test_a_character_that_starts_inside_a_trigger_sets_it_off(scene, walk, counts):
     assert play(scene, f"""Solid(CreateCube(), {{0, 0, 0}}, 2).Collider.trigger = true
         local e = Solid(CreateSphere(), {{0, 0, 0}}, 0.5)

@@ -139,8 +139,8 @@ def test_a_dense_screen_gets_every_pixel(scene, tmp_path):
     scene.write("main.lua", "function Update() if GetFrame() == 3 then print(GetWindowSize()) "
                             "Quit() end end")
     try:
-        subprocess.run(["wine", "reg", "add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t",
-                        "REG_DWORD", "/d", "192", "/f"], env=scene.env, check=True,
+        subprocess.run(["wine", "reg", "add", r"HKCU\Control Panel\Desktop", "/v", "LogPixels",
+                        "/t", "REG_DWORD", "/d", "192", "/f"], env=scene.env, check=True,
                        capture_output=True, timeout=4 * DEADLINE_S)
         assert scene.command("main.lua", "--size", "320x200").lines == ["640\t400"]
     finally:

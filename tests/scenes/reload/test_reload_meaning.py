@@ -351,15 +351,16 @@ def test_a_variable_that_is_made_global_or_local_keeps_its_value(scene, is_level
 
 
 COUNTER = """
-    local function Counter() local count = 0 return function() count = count + 1 return count end end
+    local function Counter()
+      local count = 0 return function() count = count + 1 return count end
+    end
     Next = Counter()
 """
+OWN = "count = 10 function Own() return count end"
 
 
-@pytest.mark.parametrize("before, after", [
-    ("", "local count = 10 function Own() return count end"),
-    ("count = 10 function Own() return count end", "local count = 10 function Own() return count end"),
-    ("local count = 10 function Own() return count end", "count = 10 function Own() return count end")])
+@pytest.mark.parametrize("before, after",
+                         [("", "local " + OWN), (OWN, "local " + OWN), ("local " + OWN, OWN)])
 def test_a_variable_that_moves_leaves_its_namesake_in_a_closure_alone(scene, before, after):
     s = played(scene, COUNTER + before)
     s.do("Next() Next()")
@@ -381,11 +382,13 @@ def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
                {"cfg.lua": 'return { color = "red", speed = 1, foe = { color = "tan" } }'})
     s.edit("speed = 1", "speed = 2", "cfg.lua")
     s.edit("tan", "gold", "cfg.lua")
-    assert "main.lua:2: warning: the edit cannot reach 'drop'" in s.bad_edit("red", "blue", "cfg.lua")
+    said = s.bad_edit("red", "blue", "cfg.lua")
+    assert "main.lua:2: warning: the edit cannot reach 'drop'" in said
 
 
 def test_a_new_tweak_another_easing_and_an_undone_mistake_are_each_told(scene):
-    s = played(scene, 'require("tween").to(CreateCube().Material, {roughness = 1}, 9, "inOutSine")\n')
+    s = played(scene,
+               'require("tween").to(CreateCube().Material, {roughness = 1}, 9, "inOutSine")\n')
     s.edit("inOutSine", "outQuad")
     assert "changed ease" in s.outcome
     s.edit("= 1}", '= Tweak("finish", 1)}')
