@@ -96,7 +96,8 @@ def test_dragging_the_bar_seeks_and_leaves_the_view_alone(window):
     wait_for_frame(window, 80)
     window.drag(LEFT, (TRACK_LEFT + 80, TRACK_Y), (-130, 0))
     wait_for_frame(window, 0)
-    assert np.array_equal(window.pixels()[ABOVE_BAR], window.first[ABOVE_BAR])
+    window.wait_to_show(lambda pixels: np.array_equal(pixels[ABOVE_BAR], window.first[ABOVE_BAR]),
+                        "the same view, once it is drawn at full quality")
 
 
 def test_a_press_on_the_bars_button_plays_and_reaches_no_script(window):
