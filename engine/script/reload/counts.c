@@ -111,8 +111,6 @@ bool orr_counts_carry_over(const OrrReload *reload, const char *name, int old, i
         return false;
     lua_Integer was = lua_tointeger(L, old), now = lua_tointeger(L, running),
                 new = lua_tointeger(L, -1);
-    if (name && was_typed(reload, name, new))
-        return false;
     for (unsigned labels = 1; labels < 1U << reload->count_total; labels++) {
         struct OrrEntityCount sum = sum_of(reload, labels);
         bool has_followed = was - now == sum.gone;
@@ -121,6 +119,8 @@ bool orr_counts_carry_over(const OrrReload *reload, const char *name, int old, i
             (was == sum.defined
                  ? has_followed || now == sum.living
                  : has_followed && !(labels & (labels - 1)) && !was_typed(reload, NULL, new))) {
+            if (name && was_typed(reload, name, new))
+                return false;
             lua_pop(L, 1);
             lua_pushinteger(L, ORR_MAX(now + sum.gained + sum.removed_when_gone, 0));
             return true;
