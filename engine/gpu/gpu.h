@@ -179,7 +179,8 @@ typedef struct OrrGpuPassDesc {
     OrrGpuOutput colors[ORR_GPU_MAX_COLORS], depth;
     OrrGpuInput inputs[ORR_GPU_MAX_PASS_INPUTS]; /* Up to the first with no name, */
     OrrGpuInputs shared;                         /* and then these, which must last as it does. */
-    OrrGpuRect viewport, scissor;                /* Zeroed is everything. A clear may go beyond. */
+    OrrGpuRect viewport, scissor;                /* Zeroed is everything. */
+    bool keeps_rest;                             /* Else a clear may go beyond the scissor. */
     bool is_encoded; /* Shaders write sRGB values, and blend them so, instead of linear light. */
 } OrrGpuPassDesc;
 

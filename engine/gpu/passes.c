@@ -96,7 +96,7 @@ void orr_gpu_begin_pass(OrrGpu *gpu, const OrrGpuPassDesc *desc) {
     /* To clear only a part, drivers draw, at several times the cost for each pixel. */
     bool is_small =
         (double)desc->scissor.width * desc->scissor.height * 4 < (double)size->width * size->height;
-    orr_gl_set_scissor(gpu, is_small ? desc->scissor : (OrrGpuRect){0});
+    orr_gl_set_scissor(gpu, is_small || desc->keeps_rest ? desc->scissor : (OrrGpuRect){0});
     clear(gpu, desc);
     orr_gl_set_scissor(gpu, desc->scissor);
     orr_gl_switch(gpu, GL_FRAMEBUFFER_SRGB, !desc->is_encoded);

@@ -14,7 +14,13 @@ uniform sampler2D brdf_table;
 // What one bounce reflects of a uniform light: GGX's factors of f0 and of f90 or, in the table's
 // second half, the sheen's.
 vec2 albedos(float n_dot_v, float roughness, bool of_sheen) {
-    vec2 place = vec2(sqrt(min(abs(n_dot_v), 1.0)), roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
+    float root = sqrt(min(abs(n_dot_v), 1.0));
+#ifdef MATT // A fit of the table's last row, to within 0.003.
+    if (!of_sheen)
+        return vec2(0.97054, 0.05004) + root * (vec2(-0.48878, -0.06219) + root * (vec2(-1.29815, -0.13803) +
+               root * (vec2(1.84229, 0.27354) + root * vec2(-0.72070, -0.12362))));
+#endif
+    vec2 place = vec2(root, roughness) * (BRDF_TABLE_SIZE - 1.0) + 0.5;
     place.y += of_sheen ? BRDF_TABLE_SIZE : 0.0;
     return textureLod(brdf_table, place / (vec2(1.0, 2.0) * BRDF_TABLE_SIZE), 0.0).xy;
 }

@@ -3,24 +3,27 @@
 #ifdef TRANSMISSION
 uniform sampler2D transmission_buffer; // Radiance, and how far meshes cover it, with mipmaps.
 
-// A cubic B-spline in four taps (Sigg and Hadwiger, 2005): small mipmaps would show as squares.
-vec4 read_behind_level(vec2 uv, int level) {
-    vec2 size = vec2(max(textureSize(transmission_buffer, 0) >> level, 1));
-    vec2 place = uv * size - 0.5, t = fract(place), s = 1.0 - t;
-    vec2 w0 = s * s * s / 6.0, w3 = t * t * t / 6.0;
-    vec2 low = w0 + 2.0 / 3.0 - 0.5 * t * t * (2.0 - t), high = 1.0 - low;
-    vec2 a = (floor(place) + 0.5 - w0 / low) / size, b = (floor(place) + 1.5 + w3 / high) / size;
-    float lod = float(level);
-    return mix(mix(textureLod(transmission_buffer, a, lod), textureLod(transmission_buffer, vec2(b.x, a.y), lod), high.x),
-               mix(textureLod(transmission_buffer, vec2(a.x, b.y), lod), textureLod(transmission_buffer, b, lod), high.x),
-               high.y);
-}
-
-// `blur` is in pixels.
+// `blur` is in pixels. The sharpest level takes one tap, and clear glass needs no other. Any smaller
+// would show as squares, so it is read as a cubic B-spline, in four (Sigg and Hadwiger, 2005).
 vec4 read_behind(vec2 uv, float blur) {
-    float level = log2(1.0 + blur);
-    vec4 sharper = level < 1.0 ? textureLod(transmission_buffer, uv, 0.0) : read_behind_level(uv, int(level));
-    return mix(sharper, read_behind_level(uv, int(level) + 1), fract(level));
+    float level = log2(1.0 + blur), sharper = floor(level);
+    float tap = sharper > 0.0 ? 0.0 : 3.0, taps = level - sharper > 0.002 ? 8.0 : 4.0;
+    vec2 whole = vec2(textureSize(transmission_buffer, 0));
+    vec4 sum = vec4(0.0);
+    float total = 0.0;
+    do {
+        float lod = sharper + step(4.0, tap);
+        vec2 size = max(floor(whole * intBitsToFloat((127 - int(lod)) << 23)), 1.0);
+        vec2 place = uv * size - 0.5, t = fract(place), s = 1.0 - t;
+        bvec2 is_high = bvec2(int(tap) & 1, int(tap) & 2);
+        vec2 outer = mix(s * s * s, t * t * t, is_high) / 6.0;
+        vec2 low = s * s * s / 6.0 + 2.0 / 3.0 - 0.5 * t * t * (2.0 - t), share = mix(low, 1.0 - low, is_high);
+        vec2 at = (floor(place) + mix(0.5 - outer / share, 1.5 + outer / share, is_high)) / size;
+        float weight = (1.0 - abs(level - lod)) * (lod > 0.0 ? share.x * share.y : 1.0);
+        sum += textureLod(transmission_buffer, lod > 0.0 ? at : uv, lod) * weight;
+        total += weight;
+    } while (++tap < taps);
+    return sum / total;
 }
 
 vec4 refracted_light(Surface s, float ior) {

@@ -24,6 +24,8 @@ static const char scene[] =
     "local camera, sun = CreateCamera(), CreateLight('directional')\n"
     "SetPosition(camera, 0, 20, 16) LookAt(camera, 0, 0, 0) LookAt(sun, 1, -2, 0.5)\n"
     "sun.Light.shadows, Environment.map, Environment.ambient = true, 'none', 0.2\n"
+    "local lamp = CreateLight('point')\n"
+    "SetPosition(lamp, 1, 9, 2) lamp.Light.shadows, lamp.Light.intensity = true, 60\n"
     "local edits = {\n"
     "  function(e) SetRotation(e, random(360), random(360), 0) end,\n"
     "  function(e) SetPosition(e, GetPosition(e) + Vec3(random() - 0.5, 0, 0.1)) end,\n"

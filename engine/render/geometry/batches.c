@@ -349,21 +349,13 @@ void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, co
     float growth = margin > 0 ? 1 + margin / batch->mesh->geometry.radius : 1;
     for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {
         const OrrSphere *sphere = &frame->proxies->list.items[batches->instances.items[i]].sphere;
-        float at[3], radius = sphere->radius * growth;
+        float at[3], span[2];
         orr_frustum_locate(frustum, sphere->centre, at);
-        float near = orr_frustum_spread(frustum, at[2] - radius),
-              far = orr_frustum_spread(frustum, at[2] + radius);
-        if (!(near > 0)) {
-            *extent = (OrrBox){.max = {1, 1}};
-            return;
-        }
         for (int axis = 0; axis < 2; axis++) {
-            float low = at[axis] - radius, high = at[axis] + radius,
-                  unit = 0.5F / frustum->slopes[axis];
-            extent->min[axis] =
-                ORR_MIN(extent->min[axis], low / (low < 0 ? near : far) * unit + 0.5F);
-            extent->max[axis] =
-                ORR_MAX(extent->max[axis], high / (high > 0 ? near : far) * unit + 0.5F);
+            float unit = 0.5F / frustum->slopes[axis];
+            orr_frustum_span(frustum, at, sphere->radius * growth, axis, span);
+            extent->min[axis] = fminf(extent->min[axis], fmaxf(span[0] * unit + 0.5F, 0));
+            extent->max[axis] = fmaxf(extent->max[axis], fminf(span[1] * unit + 0.5F, 1));
         }
     }
 }

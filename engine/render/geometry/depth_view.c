@@ -21,19 +21,47 @@ static void find_projection(const OrrDepthView *view, float out[4][4]) {
     }
 }
 
-OrrVolume orr_depth_view_volume(const OrrDepthView *view) {
-    OrrVolume volume = {.count = view->is_parallel ? 5 : 4};
+static float length_of(const float row[3]) {
+    return hypotf(hypotf(row[0], row[1]), row[2]);
+}
+
+void orr_depth_view_enclose(const OrrDepthView *view, const float low[2], const float high[2],
+                            float planes[4][4]) {
     float rows[4][4];
     find_projection(view, rows);
-    for (int p = 0; p < volume.count; p++) {
-        float *plane = volume.planes[p];
+    for (int p = 0; p < 4; p++) {
         for (int i = 0; i < 4; i++)
-            plane[i] = p == 4 ? rows[2][i] : rows[3][i] + rows[p / 2][i] * (p % 2 ? -1.0F : 1.0F);
-        float length = hypotf(hypotf(plane[0], plane[1]), plane[2]);
+            planes[p][i] = rows[p / 2][i] - (p % 2 ? high : low)[p / 2] * rows[3][i];
+        float side = (p % 2 ? -1.0F : 1.0F) / length_of(planes[p]);
         for (int i = 0; i < 4; i++)
-            plane[i] /= length;
+            planes[p][i] *= side;
     }
+}
+
+OrrVolume orr_depth_view_volume(const OrrDepthView *view) {
+    OrrVolume volume = {.count = view->is_parallel ? 5 : 4};
+    orr_depth_view_enclose(view, (float[]){-1, -1}, (float[]){1, 1}, volume.planes);
+    for (int i = 0; view->is_parallel && i < 4; i++)
+        volume.planes[4][i] = (view->rows[2][i] + (float)(i == 3)) / length_of(view->rows[2]);
     return volume;
+}
+
+void orr_depth_view_add_extent(const OrrDepthView *view, const float centre[3], float radius,
+                               OrrBox *extent) {
+    float rows[4][4], low[4], high[4];
+    find_projection(view, rows);
+    for (int i = 0; i < 4; i++) {
+        float at = glm_vec3_dot(rows[i], (float *)centre) + rows[i][3];
+        low[i] = at - radius * length_of(rows[i]);
+        high[i] = at + radius * length_of(rows[i]);
+    }
+    for (int i = 0; i < 2; i++) {
+        bool is_ahead = low[3] > 0;
+        float least = is_ahead ? low[i] / (low[i] < 0 ? low : high)[3] : -1;
+        float most = is_ahead ? high[i] / (high[i] > 0 ? low : high)[3] : 1;
+        extent->min[i] = fminf(extent->min[i], fmaxf(least, -1));
+        extent->max[i] = fmaxf(extent->max[i], fminf(most, 1));
+    }
 }
 
 void orr_depth_view_draw(const OrrDepthView *view, OrrDrawList *casters, const OrrFrame *frame,

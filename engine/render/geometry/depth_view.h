@@ -13,6 +13,12 @@ typedef struct OrrDepthView {
 void orr_depth_view_axes(const float direction[3], float axes[3][3]);
 /* All that can darken what the view holds. */
 OrrVolume orr_depth_view_volume(const OrrDepthView *view);
+/* The planes round a part of the view, each of whose edges is from -1 to 1 across that. */
+void orr_depth_view_enclose(const OrrDepthView *view, const float low[2], const float high[2],
+                            float planes[4][4]);
+/* Adds to `extent`, in the same measure, all that a sphere relative to the eye may cover. */
+void orr_depth_view_add_extent(const OrrDepthView *view, const float centre[3], float radius,
+                               OrrBox *extent);
 /* Draws the depth of what `casters` has gathered for `frame`. */
 void orr_depth_view_draw(const OrrDepthView *view, OrrDrawList *casters, const OrrFrame *frame,
                          OrrGpuPassDesc pass);

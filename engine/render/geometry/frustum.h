@@ -56,6 +56,24 @@ static inline void orr_frustum_locate(const OrrFrustum *frustum, const float poi
         out[i] = frustum->axes[i][0] * x + frustum->axes[i][1] * y + frustum->axes[i][2] * z;
 }
 
+/* The least and the greatest slope along an axis of a sphere around a located point. They are
+ * infinite unless it is wholly ahead, so that the eye has two tangents to it. */
+static inline void orr_frustum_span(const OrrFrustum *frustum, const float at[3], float radius,
+                                    int axis, float out[2]) {
+    float x = at[axis], z = at[2], clear = z * z - radius * radius;
+    if (frustum->is_parallel) {
+        out[0] = x - radius;
+        out[1] = x + radius;
+    } else if (z > radius * 1.01F) {
+        float swing = radius * sqrtf(x * x + clear);
+        out[0] = (x * z - swing) / clear;
+        out[1] = (x * z + swing) / clear;
+    } else {
+        out[0] = -INFINITY;
+        out[1] = INFINITY;
+    }
+}
+
 /* Whether a sphere around a located point may be seen. False for NaN. */
 static inline bool orr_frustum_touches(const OrrFrustum *frustum, const float at[3], float radius) {
     float spread = orr_frustum_spread(frustum, at[2]);

@@ -59,6 +59,11 @@ static void look_up_bound(const Update *update, OrrAssetId id) {
     bound->sphere.radius = asset->geometry.radius;
 }
 
+static void disturb(OrrProxies *proxies, const OrrProxy *proxy) {
+    if (proxy->blocks_light && proxy->shadows & ORR_SHADOW_CAST)
+        ORR_PUSH(proxies->disturbed, proxy->sphere);
+}
+
 static void mark_changed(const Update *update, uint32_t index) {
     OrrProxies *proxies = update->proxies;
     OrrProxyGroup *group = &proxies->groups.items[index / ORR_GROUP_SIZE];
@@ -79,7 +84,7 @@ static void mark_changed(const Update *update, uint32_t index) {
         return;
     ORR_PUSH(proxies->changed, index);
     if (group->drawn & bit)
-        ORR_PUSH(proxies->disturbed, proxies->list.items[index].sphere);
+        disturb(proxies, &proxies->list.items[index]);
 }
 
 static float column_dot(const OrrMatrix *matrix, int a, int b) {
@@ -307,7 +312,7 @@ void orr_proxies_update(OrrProxies *proxies, const OrrPicture *picture, const Or
     for (size_t i = 0; proxies->has_few_changes && i < proxies->changed.count; i++) {
         const OrrProxy *proxy = orr_proxy_of(proxies, proxies->changed.items[i]);
         if (proxy)
-            ORR_PUSH(proxies->disturbed, proxy->sphere);
+            disturb(proxies, proxy);
     }
 }
 

@@ -51,8 +51,8 @@ typedef struct OrrProxies {
     ORR_ARRAY(OrrProxy) list; /* By entity index. */
     ORR_ARRAY(OrrProxyGroup) groups;
     uint64_t picture; /* Counts the updates. */
-    /* If only a few proxies differ from the last picture's: their entities, and their spheres both
-     * then and now. */
+    /* If only a few proxies differ from the last picture's: their entities, and the spheres of
+     * those that cast shadows, both then and now. */
     bool has_few_changes;
     OrrIndexList changed;
     ORR_ARRAY(OrrSphere) disturbed;

@@ -104,18 +104,6 @@ static int texel_at(float clip, float side, bool rounds_up) {
     return (int)ORR_CLAMP(texel, 0, side);
 }
 
-/* The planes round a part of the view, each of whose edges is from -1 to 1 across that. */
-static void enclose(const OrrDepthView *view, const float low[2], const float high[2],
-                    float planes[4][4]) {
-    for (int p = 0; p < 4; p++) {
-        const float *row = view->rows[p / 2];
-        float side = (p % 2 ? -1.0F : 1.0F) / hypotf(hypotf(row[0], row[1]), row[2]);
-        for (int i = 0; i < 3; i++)
-            planes[p][i] = row[i] * side;
-        planes[p][3] = (row[3] - (p % 2 ? high : low)[p / 2]) * side;
-    }
-}
-
 static void find_casters(OrrShadowMap *map, float side, const OrrBox *seen) {
     int left = texel_at(seen->min[0], side, false), bottom = texel_at(seen->min[1], side, false);
     int right = texel_at(seen->max[0], side, true), top = texel_at(seen->max[1], side, true);
@@ -123,8 +111,9 @@ static void find_casters(OrrShadowMap *map, float side, const OrrBox *seen) {
     if (seen->min[0] < 1 && seen->min[1] < 1 && seen->max[0] > -1 && seen->max[1] > -1)
         map->used = (OrrGpuRect){left, bottom, right - left, top - bottom};
     map->casters = orr_depth_view_volume(&map->view);
-    enclose(&map->view, (float[]){(float)left * unit - 1, (float)bottom * unit - 1},
-            (float[]){(float)right * unit - 1, (float)top * unit - 1}, map->casters.planes);
+    orr_depth_view_enclose(&map->view, (float[]){(float)left * unit - 1, (float)bottom * unit - 1},
+                           (float[]){(float)right * unit - 1, (float)top * unit - 1},
+                           map->casters.planes);
 }
 
 /* What a finer cascade decides alone, less the reach of this one's filter, needs no casters.
@@ -132,7 +121,8 @@ static void find_casters(OrrShadowMap *map, float side, const OrrBox *seen) {
 static void cut_hole(OrrShadowMap *map, const OrrShadowMap *finer, float texel) {
     float half = inner_share - 4 * texel;
     if ((map->casters.has_hole = half > 0))
-        enclose(&finer->view, (float[]){-half, -half}, (float[]){half, half}, map->casters.hole);
+        orr_depth_view_enclose(&finer->view, (float[]){-half, -half}, (float[]){half, half},
+                               map->casters.hole);
 }
 
 static float reach_of(const OrrBox *box, int axis) {

@@ -31,16 +31,13 @@ static int slice_at(const OrrClusters *clusters, float depth) {
 /* The columns (axis 0) or rows (axis 1) that a sphere covers within a slice. */
 static Range tiles_covered(const Binning *binning, const OrrLightBound *sphere, int axis,
                            int slice) {
-    float x = sphere->at[axis], z = sphere->at[2], r = sphere->radius;
+    float x = sphere->at[axis], r = sphere->radius, span[2];
     float near = binning->depths[slice], far = binning->depths[slice + 1];
-    float low = (x - r) / (x < r ? near : far), high = (x + r) / (x > -r ? near : far);
-    if (binning->desc->frustum->is_parallel) {
-        low = x - r;
-        high = x + r;
-    } else if (z > r * 1.01F) { /* Wholly ahead, so the eye has two tangents to it. */
-        float clear = z * z - r * r, swing = r * sqrtf(x * x + clear);
-        low = ORR_MAX(low, (x * z - swing) / clear);
-        high = ORR_MIN(high, (x * z + swing) / clear);
+    orr_frustum_span(binning->desc->frustum, sphere->at, r, axis, span);
+    float low = span[0], high = span[1];
+    if (!binning->desc->frustum->is_parallel) {
+        low = ORR_MAX(low, (x - r) / (x < r ? near : far));
+        high = ORR_MIN(high, (x + r) / (x > -r ? near : far));
     }
     float edge = binning->desc->frustum->slopes[axis], step = binning->tile_slopes[axis];
     int count = binning->clusters->counts[axis];

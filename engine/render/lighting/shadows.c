@@ -110,14 +110,39 @@ void orr_shadows_add(OrrShadows *shadows, const OrrFrame *frame, const OrrLight 
     shadows->count += count;
 }
 
-static bool is_disturbed(const OrrFrame *frame) {
+/* The texels in which casters have changed since the last picture. */
+static OrrGpuRect find_disturbed(const OrrShadowMap *map, const OrrFrame *frame) {
     const OrrProxies *proxies = frame->proxies;
-    for (size_t i = 0; proxies->has_few_changes && i < proxies->disturbed.count; i++) {
+    OrrBox extent = orr_box_empty;
+    for (size_t i = 0; i < proxies->disturbed.count; i++) {
         const OrrSphere *sphere = &proxies->disturbed.items[i];
-        if (orr_volume_touches(frame->casters, frame->frustum.eye, sphere->centre, sphere->radius))
-            return true;
+        vec3 centre;
+        glm_vec3_sub((float *)sphere->centre, (float *)frame->frustum.eye, centre);
+        if (orr_volume_touches(&map->casters, frame->frustum.eye, sphere->centre, sphere->radius))
+            orr_depth_view_add_extent(&map->view, centre, sphere->radius, &extent);
     }
-    return !proxies->has_few_changes;
+    if (!(extent.min[0] <= extent.max[0]))
+        return (OrrGpuRect){0};
+    for (int i = 0; i < 2; i++) {
+        extent.min[i] = (extent.min[i] + 1) / 2;
+        extent.max[i] = (extent.max[i] + 1) / 2;
+    }
+    return orr_extent_rect(&extent, frame->quality.shadow_side, frame->quality.shadow_side, 2);
+}
+
+/* Narrows a map to a part of what it uses. False if the two do not meet. */
+static bool narrow(OrrShadowMap *map, OrrGpuRect part, int side) {
+    OrrGpuRect *used = &map->used;
+    int left = ORR_MAX(used->x, part.x),
+        right = ORR_MIN(used->x + used->width, part.x + part.width);
+    int bottom = ORR_MAX(used->y, part.y),
+        top = ORR_MIN(used->y + used->height, part.y + part.height);
+    float unit = 2 / (float)side;
+    *used = (OrrGpuRect){left, bottom, right - left, top - bottom};
+    orr_depth_view_enclose(&map->view, (float[]){(float)left * unit - 1, (float)bottom * unit - 1},
+                           (float[]){(float)right * unit - 1, (float)top * unit - 1},
+                           map->casters.planes);
+    return right > left && top > bottom;
 }
 
 /* A user's shader may cut out what it likes, when it likes. */
@@ -129,26 +154,29 @@ static bool has_user_shader(const OrrBatches *batches) {
 }
 
 static void draw_map(OrrShadows *shadows, int map, OrrDrawList *casters, const OrrFrame *frame) {
-    const OrrShadowMap *planned = &shadows->planned[map];
-    const OrrDepthView *view = &planned->view;
-    OrrFrame seen = orr_depth_view_frame(frame, &planned->casters, ORR_SHADOW_CAST);
-    seen.culls_back_of_solids = view->is_parallel;
+    OrrShadowMap part = shadows->planned[map];
+    int side = frame->quality.shadow_side;
+    OrrFrame seen = orr_depth_view_frame(frame, &part.casters, ORR_SHADOW_CAST);
+    seen.culls_back_of_solids = part.view.is_parallel;
     OrrDrawnMap *drawn = &shadows->drawn[map],
                 now = {frame->proxies->picture, .cull_view = orr_cull_view_of(&seen),
-                       .used = planned->used};
-    memcpy(now.rows, view->rows, sizeof now.rows);
+                       .used = part.used};
+    memcpy(now.rows, part.view.rows, sizeof now.rows);
     bool is_kept =
-        drawn->picture && drawn->picture + 1 == now.picture &&
+        drawn->picture && drawn->picture + 1 == now.picture && frame->proxies->has_few_changes &&
         orr_cull_view_equal(&drawn->cull_view, &now.cull_view) &&
         memcmp((const void *)drawn->rows, (const void *)now.rows, sizeof now.rows) == 0 &&
-        memcmp(&drawn->used, &now.used, sizeof now.used) == 0 && !is_disturbed(&seen);
+        memcmp(&drawn->used, &now.used, sizeof now.used) == 0;
     *drawn = now;
-    if (is_kept)
+    OrrGpuRect disturbed = is_kept ? find_disturbed(&part, frame) : part.used;
+    /* To clear a part costs several times as much for each texel. */
+    is_kept &= disturbed.width * disturbed.height < part.used.width * part.used.height / 2;
+    if (is_kept && !narrow(&part, disturbed, side))
         return;
     orr_draw_list_gather(casters, &seen);
-    orr_depth_view_draw(view, casters, &seen,
+    orr_depth_view_draw(&part.view, casters, &seen,
                         (OrrGpuPassDesc){"a shadow map", .depth = {&shadows->maps, map, true},
-                                         .scissor = planned->used});
+                                         .scissor = part.used, .keeps_rest = is_kept});
     if (has_user_shader(&casters->batches))
         drawn->picture = 0;
 }

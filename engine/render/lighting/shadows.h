@@ -12,7 +12,7 @@ typedef struct OrrShadowMap {
     OrrGpuRect used; /* The texels that receivers may read. It is empty if there are none. */
 } OrrShadowMap;
 
-/* What a layer holds. It is kept while its map is the same, and nothing in that changes. */
+/* What a layer holds. While its map is the same, it is drawn again only where casters change. */
 typedef struct OrrDrawnMap {
     uint64_t picture; /* The last that it was right for, or 0. */
     OrrCullView cull_view;

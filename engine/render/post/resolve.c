@@ -15,7 +15,8 @@ static void resolve_into(const OrrFrame *frame, const OrrResolveDesc *desc, OrrG
         orr_gpu_copy(frame->gpu, desc->scene, to.texture, 0, 0);
         return;
     }
-    if (desc->drawn.width)
+    const OrrGpuTextureDesc *size = &desc->scene->desc;
+    if (desc->drawn.width && (desc->drawn.width < size->width || desc->drawn.height < size->height))
         orr_pass_begin(frame, (OrrGpuPassDesc){"the background", {to}});
     orr_pass_begin(frame,
                    (OrrGpuPassDesc){"resolving",
