@@ -312,9 +312,7 @@ static void forget_globals(Inspection *job) {
 }
 
 static void inspect_file(Inspection *job, lua_State *L, OrrAssetId file) {
-    OrrString code = {(const char *)job->source->bytes.data, job->source->bytes.size};
-    size_t skipped = code.text[0] == '#' ? strcspn(code.text, "\n") : 0;
-    code = (OrrString){code.text + skipped, code.length - skipped};
+    OrrString code = orr_lua_code(job->source->bytes.data, job->source->bytes.size);
     if (!compiles(job, code))
         return;
     job->inspector->on_file(job->inspector->user, job->source);

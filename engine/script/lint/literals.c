@@ -67,8 +67,8 @@ static OrrSourceLiteral read_literal(const OrrToken *at, const OrrToken *last, c
 }
 
 OrrSourceLiterals orr_script_literals(OrrString source) {
-    size_t skipped = source.text[0] == '#' ? strcspn(source.text, "\n") : 0;
-    OrrLexer lexer = {source.text + skipped, source.text + source.length, 1};
+    OrrLexer lexer = {orr_lua_code(source.text, source.length).text, source.text + source.length,
+                      1};
     const OrrToken none = {.text = ""};
     ORR_ARRAY(OrrToken) tokens = {0};
     for (int i = 0; i < PADDING; i++)

@@ -10,7 +10,10 @@ typedef struct Walker {
     OrrLexer lexer;
     OrrToken token;
     ORR_ARRAY(OrrToken) locals;
-    bool has_replaced_env; /* After `_ENV = t`, nothing can be said of any global. */
+    ORR_ARRAY(const char *) last_uses; /* By local. */
+    size_t top_count;                  /* The first so many are of the top level. */
+    int depth;                         /* Of blocks, where the top level is 1. */
+    bool has_replaced_env;             /* After `_ENV = t`, nothing can be said of any global. */
 } Walker;
 
 /* What a prefix expression ends in. A bare name is not yet known to be read or assigned. */
@@ -36,23 +39,28 @@ static bool accept(Walker *w, const char *words) {
 }
 
 static void declare(Walker *w, OrrToken name) {
+    w->last_uses.count = w->locals.count;
+    ORR_PUSH(w->last_uses, w->token.text);
     ORR_PUSH(w->locals, name);
 }
 
 /* Under a local `_ENV`, free names are fields of that table. */
-static bool is_global(const Walker *w, const OrrToken *name) {
-    for (size_t i = 0; i < w->locals.count; i++) {
+static bool is_global(Walker *w, const OrrToken *name) {
+    bool has_own_env = w->has_replaced_env;
+    for (size_t i = w->locals.count; i-- > 0;) {
         const OrrToken *local = &w->locals.items[i];
-        if (orr_token_is(local, "_ENV") ||
-            (local->length == name->length && memcmp(local->text, name->text, name->length) == 0))
+        has_own_env |= orr_token_is(local, "_ENV");
+        if (local->length == name->length && memcmp(local->text, name->text, name->length) == 0) {
+            w->last_uses.items[i] = w->token.text;
             return false;
+        }
     }
-    return !w->has_replaced_env;
+    return !has_own_env;
 }
 
 static void note_read(Walker *w, const Target *target) {
-    if (target->kind == BARE_NAME && w->outliner->reads_global &&
-        !orr_token_is(&target->name, "_ENV") && is_global(w, &target->name))
+    if (target->kind == BARE_NAME && is_global(w, &target->name) && w->outliner->reads_global &&
+        !orr_token_is(&target->name, "_ENV"))
         w->outliner->reads_global(w->outliner->user, &target->name, w->locals.items,
                                   w->locals.count);
 }
@@ -86,6 +94,7 @@ static void walk_block(Walker *w) {
 
 static void walk_function_body(Walker *w, bool is_method) {
     size_t scope = w->locals.count;
+    const char *start = w->token.text;
     if (is_method)
         declare(w, (OrrToken){.text = "self", .length = 4, .kind = ORR_TOKEN_NAME});
     while (w->token.kind && !accept(w, ")")) {
@@ -94,6 +103,9 @@ static void walk_function_body(Walker *w, bool is_method) {
             declare(w, token);
     }
     walk_statements(w);
+    for (size_t i = w->top_count; w->outliner->captures_inner && i < scope; i++)
+        if (w->last_uses.items[i] > start)
+            w->outliner->captures_inner(w->outliner->user, &w->locals.items[i], w->token.line);
     accept(w, "end");
     w->locals.count = scope;
 }
@@ -268,12 +280,14 @@ static bool ends_block(const OrrToken *token) {
 static void walk_statement(Walker *w) {
     size_t scope = w->locals.count;
     if (accept(w, "local")) {
-        if (accept(w, "function")) {
+        bool is_function = accept(w, "function");
+        if (is_function)
             declare(w, take(w));
-            walk_function_body(w, false);
-        } else {
+        else
             walk_declaration(w, "=");
-        }
+        w->top_count = w->depth == 1 ? w->locals.count : w->top_count;
+        if (is_function)
+            walk_function_body(w, false);
         return;
     }
     if (accept(w, "function")) {
@@ -305,13 +319,18 @@ static void walk_statement(Walker *w) {
 }
 
 static void walk_statements(Walker *w) {
+    w->depth++;
     while (!ends_block(&w->token))
         walk_statement(w);
+    w->depth--;
 }
 
 void orr_outline(OrrString source, const OrrOutliner *outliner) {
     Walker w = {.outliner = outliner, .lexer = {source.text, source.text + source.length, 1}};
     take(&w);
     walk_statements(&w);
+    for (size_t i = 0; outliner->declares_at_top && i < w.top_count; i++)
+        outliner->declares_at_top(outliner->user, &w.locals.items[i]);
     free(w.locals.items);
+    free(w.last_uses.items);
 }

@@ -1,5 +1,6 @@
 /* Private to script/. Walks Lua source without running it, keeping track of scopes, and reports its
- * globals and its literal strings. The source must have compiled, which also bounds its nesting. */
+ * variables and its literal strings. The source must have compiled, which also bounds its nesting.
+ */
 #pragma once
 #include "script/lua54/tokens.h"
 
@@ -21,6 +22,9 @@ typedef struct OrrOutliner {
     /* `locals` are those in scope. */
     void (*reads_global)(void *user, const OrrToken *name, const OrrToken *locals, size_t count);
     void (*has_literal)(void *user, const OrrLiteral *literal);
+    void (*declares_at_top)(void *user, const OrrToken *name);
+    /* The function that ends on `line` has a variable that is not of the top level. */
+    void (*captures_inner)(void *user, const OrrToken *name, int line);
 } OrrOutliner;
 
 void orr_outline(OrrString source, const OrrOutliner *outliner);

@@ -64,6 +64,11 @@ static size_t symbol_length(const char *start) {
     return is_pair ? 2 : 1;
 }
 
+OrrString orr_lua_code(const void *text, size_t length) {
+    size_t skipped = *(const char *)text == '#' ? strcspn(text, "\n") : 0;
+    return (OrrString){(const char *)text + skipped, length - skipped};
+}
+
 OrrToken orr_lexer_next(OrrLexer *lexer) {
     skip_blanks_and_comments(lexer);
     const char *at = lexer->at;

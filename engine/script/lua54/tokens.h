@@ -26,6 +26,8 @@ typedef struct OrrLexer {
     int line;
 } OrrLexer;
 
+/* A file's text after any #! line. Its newline stays, to keep the line numbers. */
+OrrString orr_lua_code(const void *text, size_t length);
 OrrToken orr_lexer_next(OrrLexer *lexer);
 /* Whether it is one of the words, which are separated by spaces. */
 bool orr_token_is(const OrrToken *token, const char *words);

@@ -6,9 +6,8 @@
 #include <string.h>
 
 OrrTokens orr_tokens_read(const OrrAsset *source) {
-    const char *text = (const char *)source->bytes.data;
-    OrrLexer lexer = {text + (text[0] == '#' ? strcspn(text, "\n") : 0), text + source->bytes.size,
-                      1};
+    OrrString code = orr_lua_code(source->bytes.data, source->bytes.size);
+    OrrLexer lexer = {code.text, code.text + code.length, 1};
     OrrTokens tokens = {0};
     do {
         OrrToken token = orr_lexer_next(&lexer);

@@ -55,7 +55,10 @@ static void merge_variables(OrrReload *reload, int list) {
             continue;
         lua_setupvalue(L, top + 1, (int)lua_tointeger(L, top + 2));
         if (!is_built_in)
-            orr_summary_note(&reload->summary, ORR_CHANGED, name);
+            orr_summary_note(&reload->summary,
+                             lua_isnil(L, top + 3) && lua_isfunction(L, top + 4) ? ORR_ADDED
+                                                                                 : ORR_CHANGED,
+                             name);
     }
     lua_settop(L, top);
 }

@@ -1,6 +1,7 @@
 /* A variable of a file's top level keeps its value when a save gives it a `local`, or takes that
  * away. The old definition is made to have had it in the new way. */
 #include "core/hash.h"
+#include "script/lint/outline.h"
 #include "script/reload/pairing.h"
 #include "script/vm/sources.h"
 
@@ -9,54 +10,34 @@
 typedef struct Move {
     OrrPairing *pairing;
     const OrrEditedScript *script;
-    uint64_t marks[2];    /* Of the name at hand, in each text. */
     int globals[2], copy; /* The last is of the old ones. */
+    int side;             /* That is being read. */
 } Move;
 
-static uint64_t key_of(const OrrToken *name, int side) {
-    return orr_hash_bytes((uint64_t)side, name->text, name->length);
+/* What a text has of a name. */
+enum { GLOBAL = 1, AT_TOP = 2 };
+
+/* With a line, whether the function that ends there has an inner variable of that name. */
+static uint64_t *marks_of(const Move *move, int side, const char *name, size_t length, int line) {
+    return orr_map_at(&move->pairing->reload->maps[0],
+                      orr_hash_bytes((uint64_t)line * 2 + (uint64_t)side, name, length));
 }
 
-/* It is declared at the top level, or else further in, as a local or a parameter. */
-enum { USED = 1, DECLARED = 2, SHADOWED = 4 };
-
-static int depth_change(const OrrToken *token) {
-    return orr_token_is(token, "function if do repeat") - orr_token_is(token, "end until");
+static void note_global(void *user, const OrrToken *name) {
+    *marks_of(user, ((Move *)user)->side, name->text, name->length, 0) |= GLOBAL;
 }
 
-static void read_names(const OrrTokens *tokens, int side, OrrMap *names) {
-    static const OrrToken start = {"", 0};
-    int depth = 0, braces = 0;
-    uint64_t declares = 0;
-    bool awaits_parameters = false;
-    for (const OrrToken *at = tokens->items, *last = &start; at->kind != ORR_TOKEN_END;
-         last = at++) {
-        if (orr_token_is(last, "local"))
-            declares = depth ? SHADOWED : DECLARED;
-        else if (orr_token_is(last, "for") || (awaits_parameters && orr_token_is(last, "(")))
-            declares = SHADOWED;
-        else if (!orr_token_is(at, ",") && !orr_token_is(last, ","))
-            declares = 0;
-        awaits_parameters =
-            orr_token_is(at, "function") || (awaits_parameters && !orr_token_is(last, "("));
-        depth += depth_change(at);
-        braces += orr_token_is(at, "{") - orr_token_is(at, "}");
-        if (at->kind == ORR_TOKEN_NAME && !orr_token_is(last, ". :") &&
-            !(braces && orr_token_is(last, "{ , ;") && orr_token_is(at + 1, "=")))
-            *orr_map_at(names, key_of(at, side)) |= USED | declares;
-    }
+static void note_read(void *user, const OrrToken *name, ORR_UNUSED const OrrToken *locals,
+                      ORR_UNUSED size_t count) {
+    note_global(user, name);
 }
 
-/* Whether one function starts on the line, and that at the top level. */
-static bool has_outer_function(const OrrTokens *tokens, int line) {
-    int depth = 0, outer = 0, all = 0;
-    for (const OrrToken *at = tokens->items; at->kind != ORR_TOKEN_END && at->line <= line; at++) {
-        bool starts = at->line == line && orr_token_is(at, "function");
-        all += starts;
-        outer += starts && !depth;
-        depth += depth_change(at);
-    }
-    return all == 1 && outer == 1;
+static void note_top(void *user, const OrrToken *name) {
+    *marks_of(user, ((Move *)user)->side, name->text, name->length, 0) |= AT_TOP;
+}
+
+static void note_inner(void *user, const OrrToken *name, int line) {
+    *marks_of(user, ((Move *)user)->side, name->text, name->length, line) = true;
 }
 
 /* 0 if it has none, may have another of that name, or is of another loading of the file. */
@@ -74,8 +55,7 @@ static int variable_of(const Move *move, int side, int function, const char *nam
     lua_Debug info;
     lua_pushvalue(L, function);
     lua_getinfo(L, ">S", &info);
-    bool is_sure = !(move->marks[side] & SHADOWED) ||
-                   has_outer_function(&move->script->tokens[side], info.linedefined);
+    bool is_sure = !*marks_of(move, side, name, strlen(name), info.lastlinedefined);
     return is_sure && orr_files_of_source(L, info.source) == move->script->file ? found : 0;
 }
 
@@ -137,24 +117,26 @@ void orr_pair_scope_moves(OrrPairing *pairing, OrrAssetId file) {
     lua_State *L = pairing->reload->L;
     const OrrEditedScript *script = orr_reload_script(pairing->reload, file);
     int top = lua_gettop(L);
-    Move move = {pairing, script, {0}, {top - 1, top}, top + 1};
+    Move move = {pairing, script, {top - 1, top}, top + 1};
     if (script && script->has_new_code && lua_istable(L, top) &&
         orr_pairing_push_copy(pairing, ORR_OLD, top - 1) == LUA_TTABLE) {
-        OrrMap *names = &pairing->reload->maps[0];
-        orr_map_clear(names);
-        read_names(&script->tokens[ORR_OLD], ORR_OLD, names);
-        read_names(&script->tokens[ORR_NEW], ORR_NEW, names);
+        orr_map_clear(&pairing->reload->maps[0]);
+        for (move.side = ORR_OLD; move.side <= ORR_NEW; move.side++) {
+            const OrrAsset *text = script->versions[move.side];
+            orr_outline(orr_lua_code(text->bytes.data, text->bytes.size),
+                        &(OrrOutliner){&move, note_global, note_read, .declares_at_top = note_top,
+                                       .captures_inner = note_inner});
+        }
         for (const OrrToken *at = script->tokens[ORR_NEW].items; at->kind != ORR_TOKEN_END;
              at++, lua_settop(L, move.copy)) {
-            for (int side = ORR_OLD; side <= ORR_NEW; side++)
-                move.marks[side] = orr_map_get(names, key_of(at, side));
-            if (((move.marks[ORR_OLD] ^ move.marks[ORR_NEW]) & (USED | DECLARED)) != DECLARED)
-                continue;
-            *orr_map_at(names, key_of(at, ORR_OLD)) = 0;
-            int name = move.copy + 1, global = move.marks[ORR_NEW] & DECLARED ? ORR_OLD : ORR_NEW;
+            uint64_t old = *marks_of(&move, ORR_OLD, at->text, at->length, 0);
+            uint64_t *marks = marks_of(&move, ORR_NEW, at->text, at->length, 0), new = *marks;
+            *marks = 0;
             lua_pushlstring(L, at->text, at->length);
-            if (!(move.marks[global] & SHADOWED) || orr_table_has(L, move.globals[global], name))
-                (global == ORR_OLD ? make_local : make_global)(&move, name);
+            if (old == GLOBAL && new &AT_TOP)
+                make_local(&move, move.copy + 1);
+            else if (old & AT_TOP && new == GLOBAL)
+                make_global(&move, move.copy + 1);
         }
     }
     lua_settop(L, top);

@@ -125,7 +125,6 @@ static void warn_of_encoding(const OrrScripts *scripts, const OrrAsset *source) 
 bool orr_files_compile(lua_State *L, OrrAssetId file, OrrAsset *source) {
     const OrrScripts *scripts = orr_vm(L);
     source->is_script = true;
-    const char *text = (const char *)source->bytes.data, *end = text + source->bytes.size;
     /* One whose name is not from the scene's folder is marked, since the scene may have its own. */
     const char *scene = scripts->desc.roots->scene.text;
     bool is_shipped =
@@ -138,11 +137,10 @@ bool orr_files_compile(lua_State *L, OrrAssetId file, OrrAsset *source) {
     lua_setfield(L, -2, chunk_name);
     lua_pop(L, 1);
 
-    if (text[0] == '#') /* A #! line. Its newline stays, to keep the line numbers. */
-        text += strcspn(text, "\n");
-    bool ok = text[0] != LUA_SIGNATURE[0];
+    OrrString code = orr_lua_code(source->bytes.data, source->bytes.size);
+    bool ok = code.text[0] != LUA_SIGNATURE[0];
     if (ok)
-        ok = orr_library_compile(L, text, (size_t)(end - text), chunk_name) == LUA_OK;
+        ok = orr_library_compile(L, code.text, code.length, chunk_name) == LUA_OK;
     else
         lua_pushfstring(L, "%s:1: this is binary bytecode, and only source text is allowed",
                         chunk_name + 1);

@@ -376,6 +376,36 @@ def test_a_local_that_goes_is_not_made_global_by_a_key_or_a_parameter(scene, nam
     assert s.ask("target") == "nil"
 
 
+NAMESAKES = {
+    "a parameter": "function Aim(target) return function() return target end end Other = Aim(7)",
+    "a loop's": "for target = 7, 7 do\n function Other() return target end\nend",
+    "a block's": "do local target = 7\n function Other() return target end\nend",
+}
+
+
+@pytest.mark.parametrize("namesake", NAMESAKES.values(), ids=NAMESAKES)
+@pytest.mark.parametrize("before, after", [("local target", ""), ("", "local target")])
+def test_a_variable_that_moves_keeps_its_value_beside_a_namesake(scene, namesake, before, after):
+    rest = f"""
+        {namesake}
+        function Init()
+          function Go() target = 5 end
+          function Own() return target end
+        end"""
+    s = played(scene, before + rest)
+    s.do("Go()")
+    s.save(after + rest)
+    assert s.ask("Own(), Other()") == "5 7"
+
+
+@pytest.mark.parametrize("before", ["", "local Jump\n"])
+def test_a_function_that_was_called_before_it_was_written_is_told_as_added(scene, before):
+    s = played(scene, before + "function OnKey() Jump() end")
+    s.save("local function Jump() end\nfunction OnKey() Jump() end")
+    changed, added = s.outcome.split("added")
+    assert "Jump" not in changed and "Jump" in added
+
+
 def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
     s = played(scene, 'local cfg = require("cfg")\n'
                'After(0.05, function() CreateCube("drop"):SetColor(cfg.color) end)',
