@@ -15,6 +15,26 @@ size_t orr_lua_table_room(const OrrLuaTable *table) {
            orr_lua_node_count(table) * sizeof(OrrLuaNode);
 }
 
+bool orr_lua_push_clone(lua_State *L, const OrrLuaTable *table) {
+    size_t length = orr_lua_array_size(table), nodes = orr_lua_node_count(table);
+    lua_createtable(L, (int)length, (int)nodes);
+    OrrLuaTable *clone = orr_lua_table(L, -1);
+    /* Making it may have let the collector mark it, and that would then miss what it is given. */
+    if (!(clone->color & ORR_LUA_WHITES) || length != orr_lua_array_size(table) ||
+        nodes != orr_lua_node_count(table)) {
+        lua_pop(L, 1);
+        return false;
+    }
+    clone->flags = 0; /* Which metamethods it is known to lack. */
+    if (length)
+        memcpy(clone->array, table->array, length * sizeof *table->array);
+    if (nodes) { /* Their links are relative. */
+        memcpy(clone->nodes, table->nodes, nodes * sizeof *table->nodes);
+        clone->last_free = clone->nodes + (table->last_free - table->nodes);
+    }
+    return true;
+}
+
 bool orr_lua_step_out(lua_Debug *frame) {
     OrrLuaFrame *caller = ((OrrLuaFrame *)frame->i_ci)->caller;
     frame->i_ci = (struct CallInfo *)caller;

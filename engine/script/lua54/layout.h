@@ -149,6 +149,10 @@ size_t orr_lua_array_size(const OrrLuaTable *table);
 /* The memory of its array and its hash part, however little they hold. */
 size_t orr_lua_table_room(const OrrLuaTable *table);
 
+/* Pushes a table with the same bytes in its parts, and no metatable; or else nothing, and is false.
+ */
+bool orr_lua_push_clone(lua_State *L, const OrrLuaTable *table);
+
 /* Goes from a frame that lua_getstack gave to its caller's, in one step. False if it has none. */
 bool orr_lua_step_out(lua_Debug *frame);
 

@@ -128,6 +128,7 @@ void orr_late_try_old(OrrReload *reload, OrrLate *late) {
     late->cells = orr_table_push_new(L);
     late->inits = orr_table_push_new(L);
     late->scratch = orr_table_push_new(L);
+    late->saved = orr_table_push_new(L);
     for (OrrRecordGroupKind kind = 0; kind < ORR_GROUP_COUNT; kind++) {
         late->groups[kind] = (OrrRecordGroup){kind, orr_table_push_new(L)};
         late->groups[kind].touched = orr_table_push_new(L);

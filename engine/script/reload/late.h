@@ -46,6 +46,7 @@ typedef struct OrrLate {
     int cells;   /* A variable's id, to a table that stands for it: its accessor, and its value. */
     int inits;   /* Each class that has records, to the Init that it had before the save. */
     int scratch; /* Images of entities, to be written over. */
+    int saved;   /* What swapping a record in leaves for swapping it out. */
 } OrrLate;
 
 #define ORR_CELL_KEY "a variable" /* Which is what the summary calls it. */
@@ -74,8 +75,8 @@ void orr_record_discard_made(const OrrLate *late, int record); /* That part of i
  * second makes the record have read that. */
 void orr_record_note_inputs(const OrrLate *late, int record);
 void orr_record_refresh_inputs(const OrrLate *late, int record);
-/* The first makes things as the record found them, and pushes a value that the second pops, which
- * puts back all that has not been written since. */
+/* The first makes things as the record found them. The second puts back all that has not been
+ * written since. */
 void orr_record_swap_in(const OrrLate *late, int record);
 void orr_record_swap_out(const OrrLate *late, int record);
 

@@ -156,8 +156,12 @@ static void save(lua_State *L, int saved, size_t item, int cell) {
     lua_rawseti(L, saved, (lua_Integer)item * SAVED_CELLS + cell);
 }
 
+/* It is then no longer saved. */
 static int push_saved(lua_State *L, int saved, size_t item, int cell) {
-    lua_rawgeti(L, saved, (lua_Integer)item * SAVED_CELLS + cell);
+    if (lua_rawgeti(L, saved, (lua_Integer)item * SAVED_CELLS + cell) != LUA_TNIL) {
+        lua_pushnil(L);
+        save(L, saved, item, cell);
+    }
     return lua_gettop(L);
 }
 
@@ -273,8 +277,7 @@ static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth)
 
 void orr_record_swap_in(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
-    lua_createtable(L, 2 * SAVED_CELLS, 0);
-    int saved = lua_gettop(L);
+    int saved = late->saved;
     Parts parts = push_footprint(L, record);
     for (size_t i = 0; i < parts.entities; i++, lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
@@ -316,7 +319,7 @@ static void swap_entity_out(const OrrLate *late, OrrEntity entity, int saved, si
 
 void orr_record_swap_out(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
-    int saved = lua_gettop(L);
+    int saved = late->saved;
     Parts parts = push_footprint(L, record);
     for (size_t i = parts.entities; i-- > 0; lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
@@ -325,10 +328,10 @@ void orr_record_swap_out(const OrrLate *late, int record) {
         if (i >= parts.writes || lua_isnil(L, push_saved(L, saved, i, SWAPPED)))
             continue;
         orr_slot_push(L, item + OBJECT, item + KEY);
-        if (orr_same_value(L, -1, item + BEFORE)) {
-            push_saved(L, saved, i, PRESENT);
+        bool is_unwritten = orr_same_value(L, -1, item + BEFORE);
+        push_saved(L, saved, i, PRESENT);
+        if (is_unwritten)
             orr_slot_set(L, item + OBJECT, item + KEY);
-        }
     }
-    lua_settop(L, saved - 1);
+    lua_pop(L, 1);
 }

@@ -296,7 +296,7 @@ static void set_going(Run *run, const OrrRecord *record, size_t place) {
 static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t place) {
     lua_State *L = run->late->reload->L;
     OrrStage *stage = run->trial->ref.stage;
-    int index = lua_gettop(L), swapped = index + 1;
+    int index = lua_gettop(L);
     stage->group = (uint32_t)place;
     stage->clock = record->clock;
     stage->random = record->random;
@@ -314,7 +314,7 @@ static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t pla
     lua_getiuservalue(L, index, ORR_RECORD_GIVEN);
     set_going(run, record, place);
     lua_rawseti(L, run->trial->results, (lua_Integer)place + 1);
-    lua_settop(L, swapped);
+    lua_settop(L, index);
     orr_record_swap_out(run->late, index);
     if (stage->clock.scale != record->clock.scale) {
         run->trial->time_scale = stage->clock.scale;

@@ -70,9 +70,8 @@ void orr_attach_run_init(lua_State *L, uint32_t number, int self, int given) {
     }
     int top = lua_gettop(L);
     size_t entry = stage->journal.count - 1;
-    OrrRecord *record = orr_record_begin(
-        L, ORR_RECORD_INSTANCE, stage->instances.items[number].actor, self,
-        given && orr_stage_keeps_records(stage) ? push_checked(L, self, given) : 0);
+    OrrRecord *record =
+        orr_record_begin(L, ORR_RECORD_INSTANCE, stage->instances.items[number].actor, self, given);
     OrrSubstream substream = orr_substream_run_init(L, number);
     if (record)
         record->substream = substream;
@@ -103,7 +102,9 @@ bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err) {
     if (!orr_instance_add(L, actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED, &number,
                           err))
         return false;
-    orr_attach_run_init(L, number, self, given);
+    bool is_recorded = given && orr_stage_keeps_records(orr_stage(scripts));
+    orr_attach_run_init(L, number, self, is_recorded ? push_checked(L, self, given) : 0);
+    lua_settop(L, self);
     note_self_size(L, actor.file, self);
     return true;
 }

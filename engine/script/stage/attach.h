@@ -9,7 +9,8 @@ bool orr_attach_prepare(lua_State *L, OrrAssetId file, OrrError *err);
  * pushes its `self`. */
 bool orr_attach(lua_State *L, OrrActor actor, int given, OrrError *err);
 
-/* Calls Init on a new instance, which must be the journal's last entry if there is one. */
+/* Calls Init on a new instance, which must be the journal's last entry if there is one. Its
+ * record keeps `given`, which is then not to be changed. */
 void orr_attach_run_init(lua_State *L, uint32_t number, int self, int given);
 
 /* The number of the entity's instance that is known by this name (NULL: any), or 0. */

@@ -10,12 +10,16 @@ typedef struct Summing {
     uint32_t counts[PART_COUNT];
 } Summing;
 
-/* Pushes its cells, and returns where the first is; or 0 if it is no older than the open scope. */
-static int push_entry(lua_State *L, size_t entry) {
+/* Pushes its cells, and returns where the first is; or 0 if it is no older than the open scope,
+ * or is of an entity and those are not wanted. */
+static int push_entry(lua_State *L, size_t entry, bool with_entities) {
     int object = lua_gettop(L) + 1;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TRACE);
     for (int cell = 1; cell <= ORR_ENTRY_CELLS; cell++)
-        lua_rawgeti(L, object, (lua_Integer)entry * ORR_ENTRY_CELLS + cell);
+        if (lua_rawgeti(L, object, (lua_Integer)entry * ORR_ENTRY_CELLS + cell) ==
+                LUA_TLIGHTUSERDATA &&
+            cell == 1 && !with_entities)
+            return 0;
     lua_remove(L, object);
     const OrrEntityImage *image = lua_islightuserdata(L, object) ? lua_touserdata(L, -1) : NULL;
     bool is_older =
@@ -28,7 +32,7 @@ static int push_entry(lua_State *L, size_t entry) {
 static void add_item(Summing *sum, Part part) {
     lua_State *L = sum->L;
     if (!sum->counts[part]) {
-        lua_createtable(L, 4 * ORR_FOOTPRINT_CELLS, 0);
+        lua_createtable(L, (part == ENTITIES ? 1 : 4) * ORR_FOOTPRINT_CELLS, 0);
         lua_replace(L, sum->lists + (int)part);
     }
     for (int cell = ORR_FOOTPRINT_CELLS; cell > 0; cell--)
@@ -90,6 +94,23 @@ static void add_entity(Summing *sum, int handle) {
     add_item(sum, ENTITIES);
 }
 
+static void push_joined(const Summing *sum) {
+    lua_State *L = sum->L;
+    uint32_t slots = sum->counts[READS] + sum->counts[WRITES] + sum->counts[APPENDS];
+    if (!slots && sum->counts[ENTITIES]) {
+        lua_pushvalue(L, sum->lists + ENTITIES);
+        return;
+    }
+    lua_createtable(L, (int)(slots + sum->counts[ENTITIES]) * ORR_FOOTPRINT_CELLS, 0);
+    lua_Integer cells = 0;
+    for (Part part = 0; part < PART_COUNT; part++) {
+        for (lua_Integer i = 1; i <= (lua_Integer)sum->counts[part] * ORR_FOOTPRINT_CELLS; i++) {
+            lua_rawgeti(L, sum->lists + (int)part, i);
+            lua_rawseti(L, -2, ++cells);
+        }
+    }
+}
+
 OrrFootprint orr_trace_push_footprint(lua_State *L) {
     OrrTrace *trace = &orr_vm(L)->trace;
     luaL_checkstack(L, 32, NULL);
@@ -97,7 +118,7 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
     int top = sum.lists + PART_COUNT - 1, object;
     lua_settop(L, top);
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, top)) {
-        if (!(object = push_entry(L, entry)))
+        if (!(object = push_entry(L, entry, true)))
             continue;
         uint64_t whole = orr_slot_hash(L, object, 0);
         if (lua_islightuserdata(L, object) ||
@@ -113,17 +134,7 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
             *orr_map_at(&trace->summed, orr_slot_hash(L, object, object + 1) + 1) = true;
         }
     }
-    lua_Integer cells = 0;
-    for (Part part = 0; part < PART_COUNT; part++)
-        cells += (lua_Integer)sum.counts[part] * ORR_FOOTPRINT_CELLS;
-    lua_createtable(L, (int)cells, 0);
-    cells = 0;
-    for (Part part = 0; part < PART_COUNT; part++) {
-        for (lua_Integer i = 1; i <= (lua_Integer)sum.counts[part] * ORR_FOOTPRINT_CELLS; i++) {
-            lua_rawgeti(L, sum.lists + (int)part, i);
-            lua_rawseti(L, -2, ++cells);
-        }
-    }
+    push_joined(&sum);
     lua_replace(L, sum.lists - 1);
     lua_settop(L, sum.lists - 1);
     return (OrrFootprint){sum.counts[READS], sum.counts[WRITES], sum.counts[APPENDS],
@@ -135,7 +146,7 @@ void orr_trace_push_variables(lua_State *L) {
     lua_newtable(L);
     int set = lua_gettop(L), object;
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
-        if ((object = push_entry(L, entry)) && lua_isfunction(L, object)) {
+        if ((object = push_entry(L, entry, false)) && lua_isfunction(L, object)) {
             lua_pushboolean(L, true);
             lua_rawsetp(L, set, lua_upvalueid(L, object, 1));
         }
@@ -159,7 +170,7 @@ void orr_trace_push_changed(lua_State *L) {
     lua_newtable(L);
     int set = lua_gettop(L), object;
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
-        if (!(object = push_entry(L, entry)) || lua_isuserdata(L, object))
+        if (!(object = push_entry(L, entry, false)) || lua_isuserdata(L, object))
             continue;
         orr_slot_push(L, object, object + 1);
         if (orr_slot_is_whole(L, object + 1) ? differs_from_copy(L, object, object + 2)
@@ -175,7 +186,7 @@ void orr_trace_revert(lua_State *L) {
     const OrrTrace *trace = &orr_vm(L)->trace;
     int top = lua_gettop(L), object;
     for (size_t entry = trace->count; entry-- > trace->scope.first; lua_settop(L, top)) {
-        if (!(object = push_entry(L, entry)) || lua_islightuserdata(L, object))
+        if (!(object = push_entry(L, entry, false)))
             continue;
         if (orr_slot_is_whole(L, object + 1))
             orr_copy_revert(L, object, object + 2);

@@ -401,7 +401,7 @@ static void look_at_instruction(lua_State *L) {
 }
 
 static void look_at_handle(lua_State *L, const OrrStackValue *value) {
-    if (value->tag == ORR_TAG_POINTER &&
+    if (value->tag == ORR_TAG_POINTER && value->pointer && /* NULL is the engine's own. */
         is_unmet_entity(orr_vm(L), orr_handle_entity(value->pointer))) {
         push_raw(L, value);
         protect(L, meet_entity, 1);

@@ -177,7 +177,10 @@ void orr_vm_copy_table_with_room(lua_State *L, int table, int room) {
 }
 
 void orr_vm_copy_table(lua_State *L, int table) {
-    orr_vm_copy_table_with_room(L, table, 1);
+    enum { SMALL = 1024 }; /* A larger one may have been emptied since it grew. */
+    const OrrLuaTable *from = orr_lua_table(L, table);
+    if (orr_lua_table_room(from) > SMALL || !orr_lua_push_clone(L, from))
+        orr_vm_copy_table_with_room(L, table, 1);
 }
 
 void orr_vm_empty_table(lua_State *L, int table) {
