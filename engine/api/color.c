@@ -44,10 +44,8 @@ const OrrObjectType orr_color_type = {
         "local cube = CreateCube()\ncube:SetColor(\"#ff8000\")\nprint(cube.Material.color.g)",
     .see = "SetColor",
     .size = sizeof(float[4]),
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
-    .methods = methods,
-    .method_count = ORR_COUNT(methods),
+    ORR_FIELDS(fields),
+    ORR_METHODS(methods),
     .builtin = ORR_TYPE_COLOR,
 };
 

@@ -101,10 +101,9 @@ static const OrrFunction active_camera = {
     .doc = "Sees the scene through another camera.",
     .example = "local first = CreateCamera()\nCreateCamera(\"second\")\nSetActiveCamera(first)",
     .see = "CreateCamera Render",
-    .params = {{.name = "camera",
-                .type = ORR_TYPE_ENTITY,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "An entity with a Camera, or nil for the view that orbits with the mouse."}},
+    .params = {ORR_FIELD("camera", ENTITY,
+                         "An entity with a Camera, or nil for the view that orbits with the mouse.",
+                         .flags = ORR_FIELD_NULLABLE)},
 };
 
 ORR_BINDING(create_light) {
@@ -120,10 +119,7 @@ static const OrrFunction light = {
     .doc = "Makes a white light. Directional and spot lights shine along their -Z.",
     .example = "CreateMonkey()\nlocal sun = CreateLight(\"directional\")\nsun:LookAt(-1, -2, -1)",
     .see = "Light LookAt Environment",
-    .params = {{.name = "type",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_light_type_enum,
-                .doc = "Its shape."},
+    .params = {ORR_FIELD("type", ENUM, "Its shape.", .choices = &orr_light_type_enum),
                ORR_NAME_PARAM},
     .results = {ORR_NEW_ENTITY},
 };

@@ -4,13 +4,10 @@
 enum { POSITIONS, INDICES, NORMALS, UVS, COLORS, NAME, SIZE = NAME, WIDTH };
 enum { PLAIN_POSITIONS, PLAIN_COLORS, PLAIN_THICKNESS, PLAIN_NAME };
 
-static const OrrField vector_item = {.name = "vector", .type = ORR_TYPE_VEC3, .doc = "A vector."};
+static const OrrField vector_item = ORR_FIELD("vector", VEC3, "A vector.");
 
 #define ARRAY(array_name, item_field, array_flags, text)                                           \
-    {                                                                                              \
-        .name = (array_name), .type = ORR_TYPE_LIST, .flags = (array_flags), .item = (item_field), \
-        .doc = (text)                                                                              \
-    }
+    ORR_FIELD(array_name, LIST, text, .flags = (array_flags), .item = (item_field))
 #define POSITIONS_FIELD(flags)                                                                     \
     ARRAY("positions", &vector_item, flags,                                                        \
           "A vector for each vertex, or a flat list of three numbers each.")
@@ -28,13 +25,9 @@ static const OrrField vector_item = {.name = "vector", .type = ORR_TYPE_VEC3, .d
         ARRAY("uvs", &(const OrrField){.type = ORR_TYPE_FLOAT}, ORR_FIELD_OPTIONAL,                \
               "Two numbers for each vertex, flat or in pairs. (0, 0) is a map's top left."),       \
         COLORS_FIELD
-#define THICKNESS(field_name, text, ...)                                                           \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_FLOAT, .unit = "pixels",                            \
-        .limits = &(const OrrLimits){0.01, ORR_MAX_THICKNESS}, .doc = (text), __VA_ARGS__          \
-    }
-#define DATA_PARAM(data_type, text)                                                                \
-    { .name = "data", .type = ORR_TYPE_RECORD, .object = &(data_type), .doc = (text) }
+#define THICKNESS(field_name, ...)                                                                 \
+    ORR_FIELD(field_name, FLOAT, __VA_ARGS__, .unit = "pixels", ORR_RANGE(0.01, ORR_MAX_THICKNESS))
+#define DATA_PARAM(data_type, text) ORR_FIELD("data", RECORD, text, .object = &(data_type))
 
 static const OrrField fields[] = {TRIANGLE_FIELDS(0), ORR_NAME_PARAM};
 
@@ -43,8 +36,7 @@ const OrrObjectType orr_mesh_data_type = {
     .doc = "The table that CreateMesh takes.",
     .example = "CreateMesh{ positions = {0, 0, 0,  1, 0, 0,  0, 1, 0} }",
     .see = "CreateMesh",
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
 };
 
 static OrrMeshArrays arrays_of(const OrrValue *data) {
@@ -98,18 +90,16 @@ static bool create_plain(OrrCall *call, const OrrValue *args, OrrDrawMode mode, 
     return true;
 }
 
-static const OrrField points_fields[] = {
-    POSITIONS_FIELD(0), COLORS_FIELD,
-    THICKNESS("size", "Across each.", .default_value = &(const OrrValue){.f32 = 4}),
-    ORR_NAME_PARAM};
+static const OrrField points_fields[] = {POSITIONS_FIELD(0), COLORS_FIELD,
+                                         THICKNESS("size", "Across each.", ORR_DEFAULT(.f32 = 4)),
+                                         ORR_NAME_PARAM};
 
 const OrrObjectType orr_points_data_type = {
     .name = "PointsData",
     .doc = "The table that CreatePoints takes.",
     .example = "CreatePoints{ positions = {0, 0, 0,  1, 1, 0}, size = 12 }",
     .see = "CreatePoints",
-    .fields = points_fields,
-    .field_count = ORR_COUNT(points_fields),
+    ORR_FIELDS(points_fields),
 };
 
 ORR_BINDING(create_points) {
@@ -128,18 +118,16 @@ const OrrFunction orr_api_create_points = {
     .results = {ORR_NEW_ENTITY},
 };
 
-static const OrrField line_fields[] = {
-    POSITIONS_FIELD(0), COLORS_FIELD,
-    THICKNESS("width", "Of the line.", .default_value = &(const OrrValue){.f32 = 2}),
-    ORR_NAME_PARAM};
+static const OrrField line_fields[] = {POSITIONS_FIELD(0), COLORS_FIELD,
+                                       THICKNESS("width", "Of the line.", ORR_DEFAULT(.f32 = 2)),
+                                       ORR_NAME_PARAM};
 
 const OrrObjectType orr_line_data_type = {
     .name = "LineData",
     .doc = "The table that CreateLine takes.",
     .example = "CreateLine{ positions = {0, 0, 0,  1, 1, 0}, colors = {\"red\", \"blue\"} }",
     .see = "CreateLine",
-    .fields = line_fields,
-    .field_count = ORR_COUNT(line_fields),
+    ORR_FIELDS(line_fields),
 };
 
 ORR_BINDING(create_line) {
@@ -166,8 +154,7 @@ const OrrObjectType orr_mesh_change_type = {
     .doc = "The table that UpdateMesh takes. What it leaves out stays as it is.",
     .example = "CreateLine{ positions = {0, 0, 0,  1, 1, 0} }:UpdateMesh{ width = 8 }",
     .see = "UpdateMesh",
-    .fields = change_fields,
-    .field_count = ORR_COUNT(change_fields),
+    ORR_FIELDS(change_fields),
 };
 
 static bool check_change(const OrrGeometry *geometry, const OrrValue *data, OrrError *err) {

@@ -10,8 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define PATH_PARAM                                                                                 \
-    { .name = "path", .type = ORR_TYPE_STRING, .doc = "The file, of at most 64 MB." }
+#define PATH_PARAM ORR_FIELD("path", STRING, "The file, of at most 64 MB.")
 
 static OrrString text_of(const OrrAsset *file) {
     return (OrrString){(const char *)file->bytes.data, file->bytes.size};
@@ -42,9 +41,8 @@ static const OrrFunction text = {
     .example = "for line in ReadText(\"CREDITS.md\"):gmatch(\"[^\\n]+\") do\n  print(line)\nend",
     .see = "ReadJSON",
     .params = {PATH_PARAM},
-    .results = {{.name = "text",
-                 .type = ORR_TYPE_STRING,
-                 .doc = "As UTF-8, with `\\n` for line ends and no byte-order mark."}},
+    .results = {ORR_FIELD("text", STRING,
+                          "As UTF-8, with `\\n` for line ends and no byte-order mark.")},
 };
 
 /* Where the string, number or other character at `at` ends. */
@@ -131,7 +129,7 @@ static const OrrFunction json = {
                "  CreateCube():SetPosition(place)\nend",
     .see = "ReadText ReadCSV",
     .params = {PATH_PARAM},
-    .results = {{.name = "value", .type = ORR_TYPE_ANY, .doc = "What the file holds."}},
+    .results = {ORR_FIELD("value", ANY, "What the file holds.")},
 };
 
 static OrrValue value_of(const OrrCsvCell *cell, char **strings) {
@@ -193,11 +191,11 @@ static const OrrFunction csv = {
                "  CreateCube(town.name):SetPosition(town.x, 0, town.z)\nend",
     .see = "ReadJSON ReadText",
     .params = {PATH_PARAM},
-    .results = {{.name = "rows",
-                 .type = ORR_TYPE_ANY,
-                 .signature = "table<string, any>[]",
-                 .doc = "A table for each row, by the header's names. Numbers are numbers, and an "
-                        "empty cell is nil."}},
+    .results = {ORR_FIELD(
+        "rows", ANY,
+        "A table for each row, by the header's names. Numbers are numbers, and an "
+        "empty cell is nil.",
+        .signature = "table<string, any>[]")},
 };
 
 const OrrModule orr_data_module = {

@@ -10,8 +10,7 @@ ORR_BINDING(print_values) {
     return orr_call_print(call, parts, call->arg_count, err);
 }
 
-#define VALUES_PARAM                                                                               \
-    { .name = "values", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_VARIADIC, .doc = "Anything." }
+#define VALUES_PARAM ORR_FIELD("values", ANY, "Anything.", .flags = ORR_FIELD_VARIADIC)
 
 static const OrrFunction print = {
     .name = "print",
@@ -64,19 +63,15 @@ static const OrrFunction quit = {
     .doc = "Ends the program after this frame.",
     .example = "After(10, Quit)",
     .see = "Restart",
-    .params = {{.name = "status",
-                .type = ORR_TYPE_INT,
-                .limits = &(const OrrLimits){0, 255},
-                .default_value = &(const OrrValue){.integer = 0},
-                .doc = "The program's exit status."}},
+    .params = {ORR_FIELD("status", INT, "The program's exit status.", ORR_RANGE(0, 255),
+                         ORR_DEFAULT(.integer = 0))},
 };
 
 ORR_BINDING(declare_tweak) {
     return orr_call_tweak(call, args, &call->results[0], err);
 }
 
-#define LIMIT_PARAM(which, text)                                                                   \
-    { .name = (which), .type = ORR_TYPE_ANY, .flags = ORR_FIELD_OPTIONAL, .doc = (text) }
+#define LIMIT_PARAM(which, text) ORR_FIELD(which, ANY, text, .flags = ORR_FIELD_OPTIONAL)
 
 static const OrrFunction tweak = {
     .name = "Tweak",
@@ -87,18 +82,12 @@ static const OrrFunction tweak = {
     .example = "local height = Tweak(\"height\", 1.5, 0, 4)\nlocal ball = CreateSphere()\n"
                "ball:SetPosition(0, height, 0)\nball:SetColor(Tweak(\"paint\", \"#e8a33d\"))",
     .see = "AttachScript",
-    .params = {{.name = "name",
-                .type = ORR_TYPE_STRING,
-                .doc = "One name is one value, in every file."},
-               {.name = "default",
-                .type = ORR_TYPE_ANY,
-                .doc = "A number, a boolean, a colour or a vector."},
+    .params = {ORR_FIELD("name", STRING, "One name is one value, in every file."),
+               ORR_FIELD("default", ANY, "A number, a boolean, a colour or a vector."),
                LIMIT_PARAM("min", "The least for a number, or for each part of a vector."),
                LIMIT_PARAM("max", "The most. If all three are integers, and 5 or more apart, the "
                                   "slider moves in whole steps.")},
-    .results = {{.name = "value",
-                 .type = ORR_TYPE_ANY,
-                 .doc = "Where the user has moved it, or else the default."}},
+    .results = {ORR_FIELD("value", ANY, "Where the user has moved it, or else the default.")},
 };
 
 ORR_BINDING(request_restart) {

@@ -229,9 +229,8 @@ const OrrFunction orr_api_help = {
     .doc = "Prints what the reference says of something. With no argument, it lists every name.",
     .example = "help(SetColor)\nhelp(CreateCube().Material)\nhelp(\"Vec3:Dot\")",
     .see = "print",
-    .params = {{.name = "topics",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_VARIADIC,
-                .doc = "One of the engine's functions, an entity, a component, a value such as a "
-                       "Vec3, or any name from the reference."}},
+    .params = {ORR_FIELD("topics", ANY,
+                         "One of the engine's functions, an entity, a component, a value such as a "
+                         "Vec3, or any name from the reference.",
+                         .flags = ORR_FIELD_VARIADIC)},
 };

@@ -19,15 +19,12 @@ static const OrrFunction parent = {
     .example = "local sun, earth = CreateSphere(), CreateSphere()\nearth:SetParent(sun)\n"
                "earth:SetPosition(3, 0, 0)\nsun:SetRotationSpeed(30)",
     .see = "GetParent GetChildren",
-    .params = {{.name = "child", .type = ORR_TYPE_ENTITY, .doc = "The entity to attach."},
-               {.name = "parent",
-                .type = ORR_TYPE_ENTITY,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "Its new parent, or nil for none."},
-               {.name = "keepWorld",
-                .type = ORR_TYPE_BOOL,
-                .default_value = &(const OrrValue){.boolean = false},
-                .doc = "True keeps it where it is in the world; false keeps its local transform."}},
+    .params = {ORR_FIELD("child", ENTITY, "The entity to attach."),
+               ORR_FIELD("parent", ENTITY, "Its new parent, or nil for none.",
+                         .flags = ORR_FIELD_NULLABLE),
+               ORR_FIELD("keepWorld", BOOL,
+                         "True keeps it where it is in the world; false keeps its local transform.",
+                         ORR_DEFAULT(.boolean = false))},
 };
 
 ORR_BINDING(get_parent) {
@@ -43,10 +40,7 @@ static const OrrFunction parent_getter = {
                "print(hat:GetParent():GetName())",
     .see = "SetParent GetChildren",
     .params = {ORR_ENTITY_PARAM("The entity to ask.")},
-    .results = {{.name = "parent",
-                 .type = ORR_TYPE_ENTITY,
-                 .flags = ORR_FIELD_NULLABLE,
-                 .doc = "Nil if it has none."}},
+    .results = {ORR_FIELD("parent", ENTITY, "Nil if it has none.", .flags = ORR_FIELD_NULLABLE)},
 };
 
 /* A list of entities, counted in a first pass and filled in a second. */
@@ -94,10 +88,9 @@ static const OrrFunction children = {
                "for _, child in ipairs(group:GetChildren()) do child:SetColor(1, 0, 0) end",
     .see = "SetParent Find",
     .params = {ORR_ENTITY_PARAM("The entity to ask.")},
-    .results = {{.name = "children",
-                 .type = ORR_TYPE_LIST,
-                 .item = &entity_item,
-                 .doc = "A new list, so the scene may be changed while going through it."}},
+    .results = {ORR_FIELD("children", LIST,
+                          "A new list, so the scene may be changed while going through it.",
+                          .item = &entity_item)},
 };
 
 static bool keep_first(void *user, OrrEntity entity) {
@@ -117,15 +110,9 @@ ORR_BINDING(find_first) {
 }
 
 #define PATH_PARAM                                                                                 \
-    {                                                                                              \
-        .name = "path", .type = ORR_TYPE_STRING,                                                   \
-        .doc = "A name, or `\"arm/hand\"` for the child hand of an entity named arm."              \
-    }
-#define FOUND                                                                                      \
-    {                                                                                              \
-        .name = "entity", .type = ORR_TYPE_ENTITY, .flags = ORR_FIELD_NULLABLE,                    \
-        .doc = "Nil if there is none."                                                             \
-    }
+    ORR_FIELD("path", STRING,                                                                      \
+              "A name, or `\"arm/hand\"` for the child hand of an entity named arm.")
+#define FOUND ORR_FIELD("entity", ENTITY, "Nil if there is none.", .flags = ORR_FIELD_NULLABLE)
 
 static const OrrFunction find_below = {
     .name = "Find",
@@ -157,8 +144,7 @@ ORR_BINDING(find_every) {
     return true;
 }
 
-#define ALL_FOUND                                                                                  \
-    { .name = "entities", .type = ORR_TYPE_LIST, .item = &entity_item, .doc = "A new list." }
+#define ALL_FOUND ORR_FIELD("entities", LIST, "A new list.", .item = &entity_item)
 
 static const OrrFunction find_all_below = {
     .name = "FindAll",
@@ -192,7 +178,7 @@ static const OrrFunction name = {
     .example = "print(GetName(CreateCube(\"crate\")))",
     .see = "Find",
     .params = {ORR_ENTITY_PARAM("The entity to ask.")},
-    .results = {{.name = "name", .type = ORR_TYPE_STRING, .doc = "Empty if it has none."}},
+    .results = {ORR_FIELD("name", STRING, "Empty if it has none.")},
 };
 
 ORR_BINDING(is_valid) {
@@ -206,11 +192,9 @@ static const OrrFunction valid = {
     .doc = "Whether an entity still exists. Any other use of a destroyed one is an error.",
     .example = "local cube = CreateCube()\ncube:Destroy()\nassert(not IsValid(cube))",
     .see = "Destroy",
-    .params = {{.name = "entity",
-                .type = ORR_TYPE_ENTITY,
-                .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_MAYBE_STALE,
-                .doc = "A handle, or nil."}},
-    .results = {{.name = "valid", .type = ORR_TYPE_BOOL, .doc = "False for nil too."}},
+    .params = {ORR_FIELD("entity", ENTITY, "A handle, or nil.",
+                         .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_MAYBE_STALE)},
+    .results = {ORR_FIELD("valid", BOOL, "False for nil too.")},
 };
 
 ORR_BINDING(get_entity_count) {
@@ -225,7 +209,7 @@ static const OrrFunction count = {
     .doc = "How many entities the scene has.",
     .example = "CreateCube()\nprint(GetEntityCount())",
     .see = "FindAll",
-    .results = {{.name = "count", .type = ORR_TYPE_INT, .doc = "Lights and cameras included."}},
+    .results = {ORR_FIELD("count", INT, "Lights and cameras included.")},
 };
 
 ORR_BINDING(destroy_entity) {
@@ -285,8 +269,7 @@ ORR_BINDING(add_component) {
            orr_component_add(call->world, args[0].entity, id, err);
 }
 
-#define COMPONENT_PARAM                                                                            \
-    { .name = "name", .type = ORR_TYPE_STRING, .doc = "The component, such as `\"Light\"`." }
+#define COMPONENT_PARAM ORR_FIELD("name", STRING, "The component, such as `\"Light\"`.")
 
 static const OrrFunction add = {
     .name = "AddComponent",
@@ -296,7 +279,7 @@ static const OrrFunction add = {
         "local bulb = CreateSphere()\nAddComponent(bulb, \"Light\")\nbulb.Light.intensity = 10",
     .see = "RemoveComponent",
     .params = {ORR_ENTITY_PARAM("The entity to add to."), COMPONENT_PARAM},
-    .results = {{.name = "component", .type = ORR_TYPE_ANY, .doc = "The same as `entity[name]`."}},
+    .results = {ORR_FIELD("component", ANY, "The same as `entity[name]`.")},
 };
 
 ORR_BINDING(remove_component) {
@@ -345,8 +328,7 @@ static const OrrFunction visible = {
     .example = "local arm = CreateModel(\"models/arm.gltf\")\n"
                "Every(0.5, function() arm:SetVisible(GetTime() % 1 < 0.5) end)",
     .see = "Mesh Destroy",
-    .params = {ORR_ENTITY_PARAM("Any entity."),
-               {.name = "isVisible", .type = ORR_TYPE_BOOL, .doc = "False hides it."}},
+    .params = {ORR_ENTITY_PARAM("Any entity."), ORR_FIELD("isVisible", BOOL, "False hides it.")},
 };
 
 /* For the docs and the stubs: the bridge gathers its members from the other declarations. */

@@ -6,50 +6,26 @@
 #define KEY_CHOICE(constant, name, doc) {name, doc "."},
 static const OrrChoice keys[] = {ORR_KEYS(KEY_CHOICE)};
 
-const OrrEnum orr_key_enum = {
-    .name = "Key",
-    .doc = "A key, by what the user's layout prints on it.",
-    .values = keys,
-    .value_count = ORR_COUNT(keys),
-};
+const OrrEnum orr_key_enum =
+    ORR_ENUM("Key", keys, "A key, by what the user's layout prints on it.");
 
 static const OrrChoice buttons[] = {[ORR_BUTTON_LEFT] = {"left", "The main button."},
                                     [ORR_BUTTON_RIGHT] = {"right", "The second button."},
                                     [ORR_BUTTON_MIDDLE] = {"middle", "The wheel, pressed."}};
 
-const OrrEnum orr_button_enum = {
-    .name = "MouseButton",
-    .doc = "A button of the mouse.",
-    .values = buttons,
-    .value_count = ORR_COUNT(buttons),
-};
+const OrrEnum orr_button_enum = ORR_ENUM("MouseButton", buttons, "A button of the mouse.");
 
 static const OrrChoice pad_buttons[] = {ORR_PAD_BUTTONS(KEY_CHOICE)};
 static const OrrChoice pad_axes[] = {ORR_PAD_AXES(KEY_CHOICE)};
 
-const OrrEnum orr_pad_button_enum = {
-    .name = "GamepadButton",
-    .doc = "A button of a gamepad, by its place on an Xbox one.",
-    .values = pad_buttons,
-    .value_count = ORR_COUNT(pad_buttons),
-};
+const OrrEnum orr_pad_button_enum =
+    ORR_ENUM("GamepadButton", pad_buttons, "A button of a gamepad, by its place on an Xbox one.");
 
-const OrrEnum orr_pad_axis_enum = {
-    .name = "GamepadAxis",
-    .doc = "A direction of a stick, or a trigger.",
-    .values = pad_axes,
-    .value_count = ORR_COUNT(pad_axes),
-};
+const OrrEnum orr_pad_axis_enum =
+    ORR_ENUM("GamepadAxis", pad_axes, "A direction of a stick, or a trigger.");
 
-#define KEY_PARAM                                                                                  \
-    {                                                                                              \
-        .name = "key", .type = ORR_TYPE_ENUM, .choices = &orr_key_enum,                            \
-        .doc = "As \"w\" or \"space\"."                                                            \
-    }
-#define BUTTON_PARAM                                                                               \
-    { .name = "button", .type = ORR_TYPE_ENUM, .choices = &orr_button_enum, .doc = "Which button." }
-#define PIXELS(part_name, part_type, text)                                                         \
-    { .name = (part_name), .type = (part_type), .unit = "pixels", .doc = (text) }
+#define KEY_PARAM ORR_FIELD("key", ENUM, "As \"w\" or \"space\".", .choices = &orr_key_enum)
+#define BUTTON_PARAM ORR_FIELD("button", ENUM, "Which button.", .choices = &orr_button_enum)
 
 static const OrrFrameInput *input_of(const OrrCall *call) {
     return &orr_api(call)->frame->input;
@@ -68,7 +44,7 @@ static const OrrFunction key_down = {
                "    cube:SetPosition(cube:GetPosition() + Vec3(dt, 0, 0))\n  end\nend",
     .see = "WasKeyPressed OnKey",
     .params = {KEY_PARAM},
-    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "As this frame began."}},
+    .results = {ORR_FIELD("isDown", BOOL, "As this frame began.")},
 };
 
 ORR_BINDING(was_key_pressed) {
@@ -83,7 +59,7 @@ static const OrrFunction key_pressed = {
     .example = "function Update()\n  if WasKeyPressed(\"r\") then Restart() end\nend",
     .see = "IsKeyDown OnKey",
     .params = {KEY_PARAM},
-    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
+    .results = {ORR_FIELD("wasPressed", BOOL, "True for one frame.")},
 };
 
 ORR_BINDING(is_mouse_down) {
@@ -99,7 +75,7 @@ static const OrrFunction mouse_down = {
                "  ball:SetScale(IsMouseDown(\"left\") and 0.9 or 1)\nend",
     .see = "GetMouse OnClick",
     .params = {BUTTON_PARAM},
-    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "As this frame began."}},
+    .results = {ORR_FIELD("isDown", BOOL, "As this frame began.")},
 };
 
 ORR_BINDING(was_mouse_pressed) {
@@ -114,7 +90,7 @@ static const OrrFunction mouse_pressed = {
     .example = "function Update()\n  if WasMousePressed(\"left\") then print(GetMouse()) end\nend",
     .see = "IsMouseDown OnClick",
     .params = {BUTTON_PARAM},
-    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
+    .results = {ORR_FIELD("wasPressed", BOOL, "True for one frame.")},
 };
 
 ORR_BINDING(get_typed) {
@@ -143,8 +119,8 @@ static const OrrFunction mouse = {
     .doc = "Where the mouse is in the picture. During a drag it may be outside.",
     .example = "function Update()\n  local x, y = GetMouse()\n  DrawText(\"here\", x + 12, y)\nend",
     .see = "GetMouseMotion GetMouseRay IsMouseDown",
-    .results = {PIXELS("x", ORR_TYPE_FLOAT, "From the left."),
-                PIXELS("y", ORR_TYPE_FLOAT, "From the top.")},
+    .results = {ORR_FIELD("x", FLOAT, "From the left.", .unit = "pixels"),
+                ORR_FIELD("y", FLOAT, "From the top.", .unit = "pixels")},
 };
 
 ORR_BINDING(get_mouse_motion) {
@@ -160,7 +136,8 @@ static const OrrFunction mouse_motion = {
     .example = "local monkey, angle = CreateMonkey(), 0\nfunction Update()\n"
                "  angle = angle + GetMouseMotion()\n  monkey:SetRotation(0, angle, 0)\nend",
     .see = "GetMouse",
-    .results = {PIXELS("x", ORR_TYPE_FLOAT, "To the right."), PIXELS("y", ORR_TYPE_FLOAT, "Down.")},
+    .results = {ORR_FIELD("x", FLOAT, "To the right.", .unit = "pixels"),
+                ORR_FIELD("y", FLOAT, "Down.", .unit = "pixels")},
 };
 
 ORR_BINDING(get_mouse_wheel) {
@@ -175,20 +152,14 @@ static const OrrFunction mouse_wheel = {
     .example = "local cube, size = CreateCube(), 1\nfunction Update()\n"
                "  size = size * 1.1 ^ GetMouseWheel()\n  cube:SetScale(size)\nend",
     .see = "GetMouseMotion",
-    .results = {{.name = "notches", .type = ORR_TYPE_FLOAT, .doc = "Away from the user."}},
+    .results = {ORR_FIELD("notches", FLOAT, "Away from the user.")},
 };
 
 #define PAD_BUTTON_PARAM                                                                           \
-    {                                                                                              \
-        .name = "button", .type = ORR_TYPE_ENUM, .choices = &orr_pad_button_enum,                  \
-        .doc = "As \"a\" or \"start\"."                                                            \
-    }
+    ORR_FIELD("button", ENUM, "As \"a\" or \"start\".", .choices = &orr_pad_button_enum)
 #define PAD_PARAM                                                                                  \
-    {                                                                                              \
-        .name = "pad", .type = ORR_TYPE_INT, .limits = &(const OrrLimits){1, ORR_PAD_COUNT},       \
-        .default_value = &(const OrrValue){.integer = 1},                                          \
-        .doc = "Which one, as they were plugged in."                                               \
-    }
+    ORR_FIELD("pad", INT, "Which one, as they were plugged in.", ORR_RANGE(1, ORR_PAD_COUNT),      \
+              ORR_DEFAULT(.integer = 1))
 
 ORR_BINDING(is_pad_down) {
     call->results[0].boolean =
@@ -204,7 +175,7 @@ static const OrrFunction pad_down = {
                "  ball:SetScale(IsGamepadDown(\"a\") and 0.9 or 1)\nend",
     .see = "WasGamepadPressed GetGamepadAxis IsKeyDown",
     .params = {PAD_BUTTON_PARAM, PAD_PARAM},
-    .results = {{.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False with no such gamepad."}},
+    .results = {ORR_FIELD("isDown", BOOL, "False with no such gamepad.")},
 };
 
 ORR_BINDING(was_pad_pressed) {
@@ -225,7 +196,7 @@ static const OrrFunction pad_pressed = {
                "  if WasGamepadPressed(\"a\") then ball:Emit(30) end\nend",
     .see = "IsGamepadDown WasKeyPressed",
     .params = {PAD_BUTTON_PARAM, PAD_PARAM},
-    .results = {{.name = "wasPressed", .type = ORR_TYPE_BOOL, .doc = "True for one frame."}},
+    .results = {ORR_FIELD("wasPressed", BOOL, "True for one frame.")},
 };
 
 ORR_BINDING(get_pad_axis) {
@@ -240,12 +211,8 @@ static const OrrFunction pad_axis = {
     .example = "local cube = CreateCube()\nfunction Update()\n"
                "  cube:SetPosition(GetGamepadAxis(\"leftx\"), 0, GetGamepadAxis(\"lefty\"))\nend",
     .see = "IsGamepadDown",
-    .params = {{.name = "axis",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_pad_axis_enum,
-                .doc = "As \"leftx\"."},
-               PAD_PARAM},
-    .results = {{.name = "value", .type = ORR_TYPE_FLOAT, .doc = "0 with no such gamepad."}},
+    .params = {ORR_FIELD("axis", ENUM, "As \"leftx\".", .choices = &orr_pad_axis_enum), PAD_PARAM},
+    .results = {ORR_FIELD("value", FLOAT, "0 with no such gamepad.")},
 };
 
 ORR_BINDING(get_mouse_ray) {
@@ -261,8 +228,8 @@ static const OrrFunction mouse_ray = {
     .example = "CreateMonkey(\"monkey\")\nfunction Update()\n  local hit = Raycast(GetMouseRay())\n"
                "  if hit then DrawText(hit.entity:GetName(), 10, 10) end\nend",
     .see = "Raycast OnClick",
-    .results = {{.name = "origin", .type = ORR_TYPE_VEC3, .doc = "The eye, in the world."},
-                {.name = "direction", .type = ORR_TYPE_VEC3, .doc = "Of length 1."}},
+    .results = {ORR_FIELD("origin", VEC3, "The eye, in the world."),
+                ORR_FIELD("direction", VEC3, "Of length 1.")},
 };
 
 ORR_BINDING(get_window_size) {
@@ -278,7 +245,8 @@ static const OrrFunction window_size = {
     .example = "function Update()\n  local _, height = GetWindowSize()\n"
                "  DrawText(\"bottom left\", 10, height - 30)\nend",
     .see = "DrawText GetMouse",
-    .results = {PIXELS("width", ORR_TYPE_INT, "Across."), PIXELS("height", ORR_TYPE_INT, "Down.")},
+    .results = {ORR_FIELD("width", INT, "Across.", .unit = "pixels"),
+                ORR_FIELD("height", INT, "Down.", .unit = "pixels")},
 };
 
 static const OrrCallback on_key = {
@@ -288,7 +256,7 @@ static const OrrCallback on_key = {
     .example =
         "function OnKey(key, isDown)\n  if key == \"escape\" and isDown then Quit() end\nend",
     .see = "IsKeyDown WasKeyPressed",
-    .params = {KEY_PARAM, {.name = "isDown", .type = ORR_TYPE_BOOL, .doc = "False on release."}},
+    .params = {KEY_PARAM, ORR_FIELD("isDown", BOOL, "False on release.")},
 };
 
 static const OrrCallback on_text = {
@@ -298,9 +266,7 @@ static const OrrCallback on_text = {
     .example = "local name = \"\"\nfunction OnText(text) name = name .. text end\n"
                "function Update() DrawText(name, 10, 10) end",
     .see = "OnKey",
-    .params = {{.name = "text",
-                .type = ORR_TYPE_STRING,
-                .doc = "One character or more, as UTF-8."}},
+    .params = {ORR_FIELD("text", STRING, "One character or more, as UTF-8.")},
 };
 
 static const OrrCallback on_click = {
@@ -310,10 +276,7 @@ static const OrrCallback on_click = {
     .example = "CreateMonkey()\nfunction OnClick(hit, button)\n"
                "  hit.entity:SetColor(button == \"left\" and \"#ff8800\" or \"#ffffff\")\nend",
     .see = "Hit Raycast IsMouseDown",
-    .params = {{.name = "hit",
-                .type = ORR_TYPE_RECORD,
-                .object = &orr_hit_type,
-                .doc = "What was under the mouse."},
+    .params = {ORR_FIELD("hit", RECORD, "What was under the mouse.", .object = &orr_hit_type),
                BUTTON_PARAM},
 };
 

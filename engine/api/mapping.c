@@ -7,10 +7,8 @@ static const OrrChoice wraps[] = {
     [ORR_WRAP_MIRROR] = {"mirror", "It starts again, mirrored every other time."},
 };
 
-static const OrrEnum wrap_enum = {.name = "TextureWrap",
-                                  .doc = "What lies beyond a texture's edge.",
-                                  .values = wraps,
-                                  .value_count = ORR_COUNT(wraps)};
+static const OrrEnum wrap_enum =
+    ORR_ENUM("TextureWrap", wraps, "What lies beyond a texture's edge.");
 
 enum { SMOOTH, NEAREST };
 
@@ -19,30 +17,28 @@ static const OrrChoice filters[] = {
     [NEAREST] = {"nearest", "Pixels show as sharp squares."},
 };
 
-static const OrrEnum filter_enum = {.name = "TextureFilter",
-                                    .doc = "How a texture looks from close by.",
-                                    .values = filters,
-                                    .value_count = ORR_COUNT(filters)};
+static const OrrEnum filter_enum =
+    ORR_ENUM("TextureFilter", filters, "How a texture looks from close by.");
 
 enum { OFFSET_U, OFFSET_V, SCALE_U, SCALE_V, ROTATION, UV_SET, WRAP_U, WRAP_V, FILTER };
 
 static const OrrLimits any = {-1e6, 1e6};
 
-#define PART(part_name, part_type, ...)                                                            \
-    { .name = (part_name), .type = ORR_TYPE_##part_type, .flags = ORR_FIELD_OPTIONAL, __VA_ARGS__ }
+#define PART(...) ORR_FIELD(__VA_ARGS__, .flags = ORR_FIELD_OPTIONAL)
 
 static const OrrField parts[] = {
-    [OFFSET_U] = PART("offsetU", FLOAT, .limits = &any, .doc = "Added to U last. At first 0."),
-    [OFFSET_V] = PART("offsetV", FLOAT, .limits = &any, .doc = "Added to V last. At first 0."),
-    [SCALE_U] = PART("scaleU", FLOAT, .limits = &any, .doc = "Multiplies U. At first 1."),
-    [SCALE_V] = PART("scaleV", FLOAT, .limits = &any, .doc = "Multiplies V. At first 1."),
-    [ROTATION] = PART("rotation", FLOAT, .limits = &any, .unit = "degrees",
-                      .doc = "Turns the picture clockwise about its top left. At first 0."),
-    [UV_SET] = PART("uvSet", INT, .limits = &(const OrrLimits){0, 1},
-                    .doc = "Which of a model's two sets of UVs to use. At first 0."),
-    [WRAP_U] = PART("wrapU", ENUM, .choices = &wrap_enum, .doc = "Across. At first \"repeat\"."),
-    [WRAP_V] = PART("wrapV", ENUM, .choices = &wrap_enum, .doc = "Down. At first \"repeat\"."),
-    [FILTER] = PART("filter", ENUM, .choices = &filter_enum, .doc = "At first \"smooth\"."),
+    [OFFSET_U] = PART("offsetU", FLOAT, "Added to U last. At first 0.", .limits = &any),
+    [OFFSET_V] = PART("offsetV", FLOAT, "Added to V last. At first 0.", .limits = &any),
+    [SCALE_U] = PART("scaleU", FLOAT, "Multiplies U. At first 1.", .limits = &any),
+    [SCALE_V] = PART("scaleV", FLOAT, "Multiplies V. At first 1.", .limits = &any),
+    [ROTATION] =
+        PART("rotation", FLOAT, "Turns the picture clockwise about its top left. At first 0.",
+             .limits = &any, .unit = "degrees"),
+    [UV_SET] = PART("uvSet", INT, "Which of a model's two sets of UVs to use. At first 0.",
+                    ORR_RANGE(0, 1)),
+    [WRAP_U] = PART("wrapU", ENUM, "Across. At first \"repeat\".", .choices = &wrap_enum),
+    [WRAP_V] = PART("wrapV", ENUM, "Down. At first \"repeat\".", .choices = &wrap_enum),
+    [FILTER] = PART("filter", ENUM, "At first \"smooth\".", .choices = &filter_enum),
 };
 
 const OrrObjectType orr_texture_mapping_type = {
@@ -50,8 +46,7 @@ const OrrObjectType orr_texture_mapping_type = {
     .doc = "The table that SetTextureMapping takes. What it leaves out stays as it was.",
     .example = "CreateCube():SetTextureMapping({ scaleU = 4, filter = \"nearest\" })",
     .see = "SetTextureMapping",
-    .fields = parts,
-    .field_count = ORR_COUNT(parts),
+    ORR_FIELDS(parts),
 };
 
 static void change(OrrMapping *mapping, const OrrValue *given) {
@@ -94,13 +89,7 @@ const OrrFunction orr_api_set_texture_mapping = {
                "function Update()\n  belt:SetTextureMapping({ offsetU = GetTime() % 1 })\nend",
     .see = "TextureMapping SetTexture",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
-               {.name = "mapping",
-                .type = ORR_TYPE_RECORD,
-                .object = &orr_texture_mapping_type,
-                .doc = "What to change."},
-               {.name = "slot",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_texture_slot_enum,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "The map to change. Left out, all of them."}},
+               ORR_FIELD("mapping", RECORD, "What to change.", .object = &orr_texture_mapping_type),
+               ORR_FIELD("slot", ENUM, "The map to change. Left out, all of them.",
+                         .choices = &orr_texture_slot_enum, .flags = ORR_FIELD_OPTIONAL)},
 };

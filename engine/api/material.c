@@ -25,7 +25,7 @@ static const OrrFunction color = {
     .example = "SetColor(CreateCube(), 1, 0.5, 0)\nCreateSphere():SetColor(\"#3388ff80\")",
     .see = "Material SetEmissive SetTexture",
     .params = {ORR_ENTITY_PARAM("The entity to paint."),
-               {.name = "color", .type = ORR_TYPE_COLOR, .doc = "sRGB, from 0 to 1."}},
+               ORR_FIELD("color", COLOR, "sRGB, from 0 to 1.")},
 };
 
 static const OrrLimits unit = {0, 1};
@@ -44,10 +44,7 @@ static const OrrFunction roughness = {
     .example = "CreateSphere():SetRoughness(0.1)",
     .see = "SetMetallic Material",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
-               {.name = "roughness",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &unit,
-                .doc = "0 is polished and 1 is matt."}},
+               ORR_FIELD("roughness", FLOAT, "0 is polished and 1 is matt.", .limits = &unit)},
 };
 
 ORR_MATERIAL_BINDING(set_metallic) {
@@ -64,10 +61,7 @@ static const OrrFunction metallic = {
     .example = "local ring = CreateTorus()\nring:SetColor(\"#ffd27f\")\nring:SetMetallic(1)",
     .see = "SetRoughness Material",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
-               {.name = "metallic",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &unit,
-                .doc = "1 for metal, 0 for anything else."}},
+               ORR_FIELD("metallic", FLOAT, "1 for metal, 0 for anything else.", .limits = &unit)},
 };
 
 ORR_MATERIAL_BINDING(set_emissive) {
@@ -86,12 +80,9 @@ static const OrrFunction emissive = {
     .example = "CreateSphere():SetEmissive(\"#ffaa33\", 4)",
     .see = "SetColor CreateLight",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
-               {.name = "color", .type = ORR_TYPE_COLOR, .doc = "The colour of the glow."},
-               {.name = "strength",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &(const OrrLimits){0, 1e6},
-                .default_value = &(const OrrValue){.f32 = 1},
-                .doc = "Multiplies the colour."}},
+               ORR_FIELD("color", COLOR, "The colour of the glow."),
+               ORR_FIELD("strength", FLOAT, "Multiplies the colour.", ORR_RANGE(0, 1e6),
+                         ORR_DEFAULT(.f32 = 1))},
 };
 
 static void raise_number(float *number) {
@@ -148,15 +139,12 @@ static const OrrFunction texture = {
                "SetTexture(CreateCylinder(), stripes)",
     .see = "CreateTexture SetTextureMapping Material",
     .params = {ORR_ENTITY_PARAM("The entity to change."),
-               {.name = "texture",
-                .type = ORR_TYPE_TEXTURE,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "A texture, the path of one, or nil to take the map away."},
-               {.name = "slot",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_texture_slot_enum,
-                .default_value = &(const OrrValue){.choice = ORR_SLOT_COLOR},
-                .doc = "What the map does, which also decides whether it is sRGB or linear."}},
+               ORR_FIELD("texture", TEXTURE,
+                         "A texture, the path of one, or nil to take the map away.",
+                         .flags = ORR_FIELD_NULLABLE),
+               ORR_FIELD("slot", ENUM,
+                         "What the map does, which also decides whether it is sRGB or linear.",
+                         .choices = &orr_texture_slot_enum, ORR_DEFAULT(.choice = ORR_SLOT_COLOR))},
 };
 
 const OrrModule orr_material_module = {

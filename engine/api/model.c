@@ -36,9 +36,8 @@ const OrrFunction orr_api_spawn = {
            "of the template.",
     .example = "Spawn(\"templates/lamp.template.json\", \"left\"):SetPosition(-2, 0, 0)",
     .see = "CreateModel Find",
-    .params = {{.name = "template", .type = ORR_TYPE_STRING, .doc = "A .template.json file."},
-               ORR_NAME_PARAM},
-    .results = {{.name = "root", .type = ORR_TYPE_ENTITY, .doc = "The instance."}},
+    .params = {ORR_FIELD("template", STRING, "A .template.json file."), ORR_NAME_PARAM},
+    .results = {ORR_FIELD("root", ENTITY, "The instance.")},
 };
 
 const OrrFunction orr_api_create_model = {
@@ -49,9 +48,9 @@ const OrrFunction orr_api_create_model = {
     .example = "local arm = CreateModel(\"models/arm.gltf\", \"arm\")\narm:SetScale(2)",
     .see = "PlayAnimation Find Mesh",
     .params =
-        {{.name = "path",
-          .type = ORR_TYPE_STRING,
-          .doc = "A glTF, OBJ, STL or PLY file or, with assimp installed, FBX, Collada and more."},
+        {ORR_FIELD(
+             "path", STRING,
+             "A glTF, OBJ, STL or PLY file or, with assimp installed, FBX, Collada and more."),
          ORR_NAME_PARAM},
-    .results = {{.name = "root", .type = ORR_TYPE_ENTITY, .doc = "The parent of its nodes."}},
+    .results = {ORR_FIELD("root", ENTITY, "The parent of its nodes.")},
 };

@@ -28,21 +28,13 @@ extern const OrrObjectType orr_mesh_data_type, orr_points_data_type, orr_line_da
         __VA_ARGS__, NULL                                                                          \
     }
 
-#define ORR_ENTITY_PARAM(text)                                                                     \
-    { .name = "entity", .type = ORR_TYPE_ENTITY, .doc = (text) }
+#define ORR_ENTITY_PARAM(text) ORR_FIELD("entity", ENTITY, text)
 #define ORR_NAME_PARAM                                                                             \
-    {                                                                                              \
-        .name = "name", .type = ORR_TYPE_STRING, .flags = ORR_FIELD_OPTIONAL,                      \
-        .doc = "For Find. It holds no `/`."                                                        \
-    }
-#define ORR_NEW_ENTITY                                                                             \
-    { .name = "entity", .type = ORR_TYPE_ENTITY, .doc = "The new entity." }
+    ORR_FIELD("name", STRING, "For Find. It holds no `/`.", .flags = ORR_FIELD_OPTIONAL)
+#define ORR_NEW_ENTITY ORR_FIELD("entity", ENTITY, "The new entity.")
 
 #define ORR_OPTIONS_PARAM(param_name, record_type, text)                                           \
-    {                                                                                              \
-        .name = (param_name), .type = ORR_TYPE_RECORD, .object = &(record_type),                   \
-        .flags = ORR_FIELD_OPTIONAL, .doc = (text)                                                 \
-    }
+    ORR_FIELD(param_name, RECORD, text, .object = &(record_type), .flags = ORR_FIELD_OPTIONAL)
 
 /* A field of a record that may have been left out. With no default either, it is zeroed. */
 static inline const OrrValue *orr_record_part(const OrrValue *record, const OrrField *fields,

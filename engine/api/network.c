@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#define CLIENT_PARAM(text)                                                                         \
-    { .name = "client", .type = ORR_TYPE_INT, .limits = &client_limits, .doc = (text) }
+#define CLIENT_PARAM(text) ORR_FIELD("client", INT, text, .limits = &client_limits)
 
 static const OrrLimits client_limits = {1, UINT32_MAX};
 
@@ -40,14 +39,11 @@ const OrrCallback orr_event_callback = {
     .example = "function OnEvent(name, data, client)\n  if name == \"ping\" then\n"
                "    SendEvent(\"pong\", data, { to = client })\n  end\nend",
     .see = "SendEvent",
-    .params = {{.name = "name", .type = ORR_TYPE_STRING, .doc = "As it was sent."},
-               {.name = "data",
-                .type = ORR_TYPE_ANY,
-                .doc = "A copy of what was sent. An entity that this end cannot see is nil."},
-               {.name = "client",
-                .type = ORR_TYPE_INT,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "On the server, who sent it."}},
+    .params = {ORR_FIELD("name", STRING, "As it was sent."),
+               ORR_FIELD("data", ANY,
+                         "A copy of what was sent. An entity that this end cannot see is nil."),
+               ORR_FIELD("client", INT, "On the server, who sent it.",
+                         .flags = ORR_FIELD_OPTIONAL)},
 };
 
 static const OrrChoice deliveries[] = {
@@ -56,22 +52,14 @@ static const OrrChoice deliveries[] = {
     [ORR_UNRELIABLE] = {"unreliable", "It may be lost, or overtake another."},
 };
 
-static const OrrEnum delivery_enum = {.name = "Delivery",
-                                      .doc = "What is promised of an event.",
-                                      .values = deliveries,
-                                      .value_count = ORR_COUNT(deliveries)};
+static const OrrEnum delivery_enum =
+    ORR_ENUM("Delivery", deliveries, "What is promised of an event.");
 
 static const OrrField option_fields[] = {
-    {.name = "to",
-     .type = ORR_TYPE_INT,
-     .flags = ORR_FIELD_OPTIONAL,
-     .limits = &client_limits,
-     .doc = "On the server, one client rather than all."},
-    {.name = "delivery",
-     .type = ORR_TYPE_ENUM,
-     .choices = &delivery_enum,
-     .default_value = &(const OrrValue){.choice = ORR_ORDERED},
-     .doc = "What is promised of it."},
+    ORR_FIELD("to", INT, "On the server, one client rather than all.", .flags = ORR_FIELD_OPTIONAL,
+              .limits = &client_limits),
+    ORR_FIELD("delivery", ENUM, "What is promised of it.", .choices = &delivery_enum,
+              ORR_DEFAULT(.choice = ORR_ORDERED)),
 };
 
 static const OrrObjectType options_type = {
@@ -79,8 +67,7 @@ static const OrrObjectType options_type = {
     .doc = "How to send an event.",
     .example = "SendEvent(\"aim\", { 0, 0, -1 }, { delivery = \"unreliable\" })",
     .see = "SendEvent",
-    .fields = option_fields,
-    .field_count = ORR_COUNT(option_fields),
+    ORR_FIELDS(option_fields),
 };
 
 static void add_to_outbox(const OrrSideEffect *effect) {
@@ -131,12 +118,11 @@ static const OrrFunction send = {
            "the server. With no network it does nothing.",
     .example = "SendEvent(\"scored\", { by = CreateCube(), points = 3 })",
     .see = "OnEvent EventOptions",
-    .params = {{.name = "name", .type = ORR_TYPE_STRING, .doc = "Of at most 255 bytes."},
-               {.name = "data",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Booleans, numbers, strings, vectors, rotations, colours, entities, and "
-                       "tables of these."},
+    .params = {ORR_FIELD("name", STRING, "Of at most 255 bytes."),
+               ORR_FIELD("data", ANY,
+                         "Booleans, numbers, strings, vectors, rotations, colours, entities, and "
+                         "tables of these.",
+                         .flags = ORR_FIELD_OPTIONAL),
                ORR_OPTIONS_PARAM("options", options_type, "To whom, and how.")},
 };
 
@@ -167,16 +153,11 @@ static const OrrFunction scope_object = {
         "function OnConnect(client)\n  SetScopeObject(client, CreateSphere(\"avatar\"), 50)\nend",
     .see = "OnConnect OnScopeQuery Net",
     .params = {CLIENT_PARAM("As OnConnect was given it."),
-               {.name = "entity",
-                .type = ORR_TYPE_ENTITY,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "With nil, or once it is destroyed, the client sees everything."},
-               {.name = "radius",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &(const OrrLimits){0, 1e12},
-                .unit = "m",
-                .default_value = &(const OrrValue){.f32 = 100},
-                .doc = "How near."}},
+               ORR_FIELD("entity", ENTITY,
+                         "With nil, or once it is destroyed, the client sees everything.",
+                         .flags = ORR_FIELD_NULLABLE),
+               ORR_FIELD("radius", FLOAT, "How near.", ORR_RANGE(0, 1e12), .unit = "m",
+                         ORR_DEFAULT(.f32 = 100))},
 };
 
 ORR_BINDING(set_client_script) {
@@ -192,10 +173,8 @@ static const OrrFunction client_script = {
            "the server's entities. It is sent with the files that it names by literal paths.",
     .example = "SetClientScript(\"spectator.lua\")",
     .see = "SendEvent OnEvent",
-    .params = {{.name = "path",
-                .type = ORR_TYPE_STRING,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "The script's file, or nil for none."}},
+    .params = {ORR_FIELD("path", STRING, "The script's file, or nil for none.",
+                         .flags = ORR_FIELD_NULLABLE)},
 };
 
 const OrrModule orr_network_module = {

@@ -8,12 +8,8 @@ enum { COLOR, RADIUS, WIDTH = 1, HEIGHT, ROTATION };
 
 static const OrrField rect_fields[] = {
     [COLOR] = ORR_OVERLAY_COLOR("With less alpha, the picture shows through."),
-    [RADIUS] = {.name = "radius",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &(const OrrLimits){0, 1e6},
-                .unit = "pixels",
-                .default_value = &(const OrrValue){.f32 = 0},
-                .doc = "Of its corners. Half the side of a square makes a disc."},
+    [RADIUS] = ORR_FIELD("radius", FLOAT, "Of its corners. Half the side of a square makes a disc.",
+                         ORR_RANGE(0, 1e6), .unit = "pixels", ORR_DEFAULT(.f32 = 0)),
 };
 
 static const OrrObjectType rect_style_type = {
@@ -22,8 +18,7 @@ static const OrrObjectType rect_style_type = {
     .example =
         "function Update()\n  DrawRect(10, 10, 40, 40, { color = \"gold\", radius = 20 })\nend",
     .see = "DrawRect",
-    .fields = rect_fields,
-    .field_count = ORR_COUNT(rect_fields),
+    ORR_FIELDS(rect_fields),
 };
 
 ORR_BINDING(draw_rect) {
@@ -48,20 +43,15 @@ static const OrrFunction rect = {
 };
 
 #define SIDE(side_name, text)                                                                      \
-    {                                                                                              \
-        .name = (side_name), .type = ORR_TYPE_FLOAT, .limits = &(const OrrLimits){-1e6, 1e6},      \
-        .flags = ORR_FIELD_OPTIONAL, .unit = "pixels", .doc = (text)                               \
-    }
+    ORR_FIELD(side_name, FLOAT, text, ORR_RANGE(-1e6, 1e6), .flags = ORR_FIELD_OPTIONAL,           \
+              .unit = "pixels")
 
 static const OrrField image_fields[] = {
     [COLOR] = ORR_OVERLAY_COLOR("Multiplies the texture's, alpha included."),
     [WIDTH] = SIDE("width", "Absent: its own, or what keeps its shape. Below 0 mirrors it."),
     [HEIGHT] = SIDE("height", "Likewise."),
-    [ROTATION] = {.name = "rotation",
-                  .type = ORR_TYPE_FLOAT,
-                  .unit = "degrees",
-                  .default_value = &(const OrrValue){.f32 = 0},
-                  .doc = "Anticlockwise, about its middle."},
+    [ROTATION] = ORR_FIELD("rotation", FLOAT, "Anticlockwise, about its middle.", .unit = "degrees",
+                           ORR_DEFAULT(.f32 = 0)),
 };
 
 static const OrrObjectType image_style_type = {
@@ -71,8 +61,7 @@ static const OrrObjectType image_style_type = {
                "function Update()\n"
                "  DrawImage(dot, 40, 40, { width = 60, rotation = 90 * GetTime() })\nend",
     .see = "DrawImage",
-    .fields = image_fields,
-    .field_count = ORR_COUNT(image_fields),
+    ORR_FIELDS(image_fields),
 };
 
 ORR_BINDING(draw_image) {
@@ -100,9 +89,7 @@ static const OrrFunction image = {
     .example = "local fade = CreateTexture(64, 16, function(x) return 1, x / 63, 0 end)\n"
                "function Update() DrawImage(fade, 10, 10) end",
     .see = "ImageStyle CreateTexture CreateViewTexture",
-    .params = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "Or the path of one."},
-               ORR_X_PARAM,
-               ORR_Y_PARAM,
+    .params = {ORR_FIELD("texture", TEXTURE, "Or the path of one."), ORR_X_PARAM, ORR_Y_PARAM,
                ORR_OPTIONS_PARAM("style", image_style_type, "Its size, tint and turn.")},
 };
 
@@ -121,8 +108,7 @@ static const OrrFunction line = {
     .example =
         "CreateCube()\nfunction Update()\n  DrawLine({0, 0, 0}, {0, 2, 0}, \"#40ff40\")\nend",
     .see = "CreateLine DrawText",
-    .params = {{.name = "from", .type = ORR_TYPE_VEC3, .doc = "One end."},
-               {.name = "to", .type = ORR_TYPE_VEC3, .doc = "The other."},
+    .params = {ORR_FIELD("from", VEC3, "One end."), ORR_FIELD("to", VEC3, "The other."),
                ORR_OVERLAY_COLOR("Its colour, which is not lit.")},
 };
 
@@ -146,10 +132,7 @@ ORR_BINDING(world_to_screen) {
 }
 
 #define SCREEN_RESULT(axis, text)                                                                  \
-    {                                                                                              \
-        .name = (axis), .type = ORR_TYPE_FLOAT, .flags = ORR_FIELD_NULLABLE, .unit = "pixels",     \
-        .doc = (text)                                                                              \
-    }
+    ORR_FIELD(axis, FLOAT, text, .flags = ORR_FIELD_NULLABLE, .unit = "pixels")
 
 static const OrrFunction to_screen = {
     .name = "WorldToScreen",
@@ -159,7 +142,7 @@ static const OrrFunction to_screen = {
         "CreateMonkey()\nfunction LateUpdate()\n  local x, y = WorldToScreen(0, 0.6, 0)\n"
         "  if x and y then DrawText(\"Suzanne\", x, y - 24, { align = \"center\" }) end\nend",
     .see = "DrawText GetMouseRay",
-    .params = {{.name = "point", .type = ORR_TYPE_VEC3, .doc = "In the world."}},
+    .params = {ORR_FIELD("point", VEC3, "In the world.")},
     .results = {SCREEN_RESULT("x", "From the left; it may be outside. Nil behind the camera."),
                 SCREEN_RESULT("y", "From the top.")},
 };

@@ -10,39 +10,22 @@ static const OrrChoice aligns[] = {[ORR_ALIGN_LEFT] = {"left", "Each line starts
                                    [ORR_ALIGN_CENTER] = {"center", "Each has its middle there."},
                                    [ORR_ALIGN_RIGHT] = {"right", "Each ends there."}};
 
-const OrrEnum orr_text_align_enum = {.name = "TextAlign",
-                                     .doc = "How lines of text lie about their x.",
-                                     .values = aligns,
-                                     .value_count = ORR_COUNT(aligns)};
+const OrrEnum orr_text_align_enum =
+    ORR_ENUM("TextAlign", aligns, "How lines of text lie about their x.");
 
 static const OrrField style_fields[] = {
-    [SIZE] = {.name = "size",
-              .type = ORR_TYPE_FLOAT,
-              .limits = &(const OrrLimits){0, 1000},
-              .unit = "pixels",
-              .default_value = &(const OrrValue){.f32 = 20},
-              .doc = "The font's em. Lines are 1.25 times that apart."},
+    [SIZE] = ORR_FIELD("size", FLOAT, "The font's em. Lines are 1.25 times that apart.",
+                       ORR_RANGE(0, 1000), .unit = "pixels", ORR_DEFAULT(.f32 = 20)),
     [COLOR] = ORR_OVERLAY_COLOR("Shown as given: neither lit nor tone-mapped."),
-    [FONT] = {.name = "font",
-              .type = ORR_TYPE_ASSET,
-              .asset_kind = ORR_ASSET_FONT,
-              .flags = ORR_FIELD_OPTIONAL,
-              .doc = "A .ttf or .otf file. Absent: DejaVu Sans."},
-    [ALIGN] = {.name = "align",
-               .type = ORR_TYPE_ENUM,
-               .choices = &orr_text_align_enum,
-               .default_value = &(const OrrValue){.choice = ORR_ALIGN_LEFT},
-               .doc = "How each line lies about x."},
-    [WIDTH] = {.name = "width",
-               .type = ORR_TYPE_FLOAT,
-               .limits = &(const OrrLimits){0, 1e6},
-               .flags = ORR_FIELD_OPTIONAL,
-               .unit = "pixels",
-               .doc = "Longer lines wrap. Absent or 0: none does."},
-    [OUTLINE] = {.name = "outline",
-                 .type = ORR_TYPE_COLOR,
-                 .flags = ORR_FIELD_OPTIONAL,
-                 .doc = "Of a line round each letter, which makes it legible over anything."},
+    [FONT] = ORR_FIELD("font", ASSET, "A .ttf or .otf file. Absent: DejaVu Sans.",
+                       .asset_kind = ORR_ASSET_FONT, .flags = ORR_FIELD_OPTIONAL),
+    [ALIGN] = ORR_FIELD("align", ENUM, "How each line lies about x.",
+                        .choices = &orr_text_align_enum, ORR_DEFAULT(.choice = ORR_ALIGN_LEFT)),
+    [WIDTH] = ORR_FIELD("width", FLOAT, "Longer lines wrap. Absent or 0: none does.",
+                        ORR_RANGE(0, 1e6), .flags = ORR_FIELD_OPTIONAL, .unit = "pixels"),
+    [OUTLINE] = ORR_FIELD("outline", COLOR,
+                          "Of a line round each letter, which makes it legible over anything.",
+                          .flags = ORR_FIELD_OPTIONAL),
 };
 
 const OrrObjectType orr_text_style_type = {
@@ -52,8 +35,7 @@ const OrrObjectType orr_text_style_type = {
         "function Update()\n  DrawText(\"Game over\", 320, 40,\n"
         "    { size = 64, color = \"tomato\", align = \"center\", outline = \"black\" })\nend",
     .see = "DrawText MeasureText",
-    .fields = style_fields,
-    .field_count = ORR_COUNT(style_fields),
+    ORR_FIELDS(style_fields),
 };
 
 typedef struct StyledText {
@@ -107,15 +89,10 @@ ORR_BINDING(draw_text) {
 }
 
 #define TEXT_PARAM                                                                                 \
-    {                                                                                              \
-        .name = "text", .type = ORR_TYPE_STRING, .flags = ORR_FIELD_BINARY,                        \
-        .doc = "UTF-8, in any language. A newline starts a line."                                  \
-    }
+    ORR_FIELD("text", STRING, "UTF-8, in any language. A newline starts a line.",                  \
+              .flags = ORR_FIELD_BINARY)
 #define NUMBER_PARAM                                                                               \
-    {                                                                                              \
-        .name = "number", .type = ORR_TYPE_DOUBLE, .flags = ORR_FIELD_UNBOUNDED,                   \
-        .doc = "Shown to 14 digits."                                                               \
-    }
+    ORR_FIELD("number", DOUBLE, "Shown to 14 digits.", .flags = ORR_FIELD_UNBOUNDED)
 #define STYLE_PARAM ORR_OPTIONS_PARAM("style", orr_text_style_type, "Its size, colour and font.")
 
 static const OrrFunction draw_number = {

@@ -123,20 +123,16 @@ const OrrObjectType orr_quat_type = {
     .example = "CreateMonkey():SetRotation(QuatFromAxis({1, 1, 0}, 60))",
     .see = "QuatFromEuler QuatFromAxis SetRotation",
     .size = sizeof(float[4]),
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
-    .methods = methods,
-    .method_count = ORR_COUNT(methods),
+    ORR_FIELDS(fields),
+    ORR_METHODS(methods),
     .builtin = ORR_TYPE_QUAT,
 };
 
 ORR_BY_PARTS(from_parts, 4, args[i].f32)
 
 #define PART_PARAM(part_name, initial)                                                             \
-    {                                                                                              \
-        .name = (part_name), .type = ORR_TYPE_FLOAT, .flags = ORR_FIELD_UNBOUNDED,                 \
-        .default_value = &(const OrrValue){.f32 = (initial)}, .doc = "That part."                  \
-    }
+    ORR_FIELD(part_name, FLOAT, "That part.", .flags = ORR_FIELD_UNBOUNDED,                        \
+              ORR_DEFAULT(.f32 = (initial)))
 
 const OrrFunction orr_api_quat = {
     .name = "Quat",
@@ -160,10 +156,7 @@ const OrrFunction orr_api_quat_from_euler = {
     .example = "local cube = CreateCube()\n"
                "cube:SetRotation(QuatFromEuler(cube:GetRotation()) * QuatFromEuler(10, 0, 0))",
     .see = "Quat GetRotation",
-    .params = {{.name = "angles",
-                .type = ORR_TYPE_VEC3,
-                .unit = "degrees",
-                .doc = "Applied about Z, then X, then Y."}},
+    .params = {ORR_FIELD("angles", VEC3, "Applied about Z, then X, then Y.", .unit = "degrees")},
     .results = {NEW_QUAT},
 };
 
@@ -181,13 +174,8 @@ const OrrFunction orr_api_quat_from_axis = {
     .doc = "Makes a rotation about an axis.",
     .example = "print(QuatFromAxis({0, 0, 1}, 90) * Vec3(1, 0, 0))",
     .see = "Quat",
-    .params = {{.name = "axis",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_NONZERO,
-                .doc = "Its length does not matter."},
-               {.name = "angle",
-                .type = ORR_TYPE_FLOAT,
-                .unit = "degrees",
-                .doc = "Anticlockwise, seen from the tip of the axis."}},
+    .params = {ORR_FIELD("axis", VEC3, "Its length does not matter.", .flags = ORR_FIELD_NONZERO),
+               ORR_FIELD("angle", FLOAT, "Anticlockwise, seen from the tip of the axis.",
+                         .unit = "degrees")},
     .results = {NEW_QUAT},
 };

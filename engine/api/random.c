@@ -5,10 +5,7 @@
 
 static const OrrObjectType random_type;
 
-#define SELF                                                                                       \
-    { .name = "random", .type = ORR_TYPE_OBJECT, .object = &random_type, .doc = "The stream." }
-#define VALUE(value_name, value_type, text)                                                        \
-    { .name = (value_name), .type = (value_type), .doc = (text) }
+#define SELF ORR_FIELD("random", OBJECT, "The stream.", .object = &random_type)
 
 ORR_BINDING(draw_float) {
     call->results[0].f64 = orr_random_unit(args[0].object);
@@ -21,7 +18,7 @@ static const OrrFunction next_float = {
     .doc = "A fraction.",
     .example = "if Random(1):Float() < 0.25 then print(\"one time in four\") end",
     .params = {SELF},
-    .results = {VALUE("value", ORR_TYPE_DOUBLE, "At least 0, and below 1.")},
+    .results = {ORR_FIELD("value", DOUBLE, "At least 0, and below 1.")},
 };
 
 ORR_BINDING(draw_range) {
@@ -39,9 +36,8 @@ static const OrrFunction range = {
     .call = draw_range,
     .doc = "A number between two others.",
     .example = "CreateCube():SetScale(Random(1):Range(0.5, 2))",
-    .params = {SELF, VALUE("min", ORR_TYPE_DOUBLE, "The least."),
-               VALUE("max", ORR_TYPE_DOUBLE, "The most.")},
-    .results = {VALUE("value", ORR_TYPE_DOUBLE, "Evenly spread.")},
+    .params = {SELF, ORR_FIELD("min", DOUBLE, "The least."), ORR_FIELD("max", DOUBLE, "The most.")},
+    .results = {ORR_FIELD("value", DOUBLE, "Evenly spread.")},
 };
 
 static uint64_t draw_up_to(OrrRandom *random, uint64_t most) {
@@ -63,9 +59,8 @@ static const OrrFunction integer = {
     .call = draw_integer,
     .doc = "A whole number between two others, either included.",
     .example = "print(\"you rolled\", Random(1):Integer(1, 6))",
-    .params = {SELF, VALUE("min", ORR_TYPE_INT, "The least."),
-               VALUE("max", ORR_TYPE_INT, "The most.")},
-    .results = {VALUE("value", ORR_TYPE_INT, "Each is as likely.")},
+    .params = {SELF, ORR_FIELD("min", INT, "The least."), ORR_FIELD("max", INT, "The most.")},
+    .results = {ORR_FIELD("value", INT, "Each is as likely.")},
 };
 
 ORR_BINDING(draw_item) {
@@ -82,8 +77,8 @@ static const OrrFunction pick = {
     .call = draw_item,
     .doc = "One item of a list.",
     .example = "CreateCube():SetColor(Random(1):Pick({ \"#e04040\", \"#40c060\", \"#4080ff\" }))",
-    .params = {SELF, VALUE("list", ORR_TYPE_TABLE, "Not empty.")},
-    .results = {VALUE("item", ORR_TYPE_ANY, "Each is as likely.")},
+    .params = {SELF, ORR_FIELD("list", TABLE, "Not empty.")},
+    .results = {ORR_FIELD("item", ANY, "Each is as likely.")},
 };
 
 ORR_BINDING(draw_direction) {
@@ -102,7 +97,7 @@ static const OrrFunction direction = {
     .example = "local random = Random(1)\nfor _ = 1, 100 do\n"
                "  CreateCube():SetPosition(random:Direction() * 10)\nend",
     .params = {SELF},
-    .results = {VALUE("direction", ORR_TYPE_VEC3, "Evenly spread over the sphere.")},
+    .results = {ORR_FIELD("direction", VEC3, "Evenly spread over the sphere.")},
 };
 
 static const OrrFunction *const methods[] = {&next_float, &range, &integer, &pick, &direction};
@@ -113,8 +108,7 @@ static const OrrObjectType random_type = {
     .example = "local a, b = Random(7), Random(7)\nassert(a:Float() == b:Float())",
     .see = "Random",
     .size = sizeof(OrrRandom),
-    .methods = methods,
-    .method_count = ORR_COUNT(methods),
+    ORR_METHODS(methods),
 };
 
 ORR_BINDING(make_stream) {
@@ -135,10 +129,9 @@ static const OrrFunction create = {
     .example = "local random = Random(42)\nfor x = 1, 5 do\n"
                "  CreateCube():SetPosition(x, random:Range(-1, 1), 0)\nend",
     .see = "RandomStream",
-    .params = {{.name = "seed",
-                .type = ORR_TYPE_INT,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "One seed, one stream, whatever `--seed` is. Absent: from math.random."}},
+    .params = {ORR_FIELD("seed", INT,
+                         "One seed, one stream, whatever `--seed` is. Absent: from math.random.",
+                         .flags = ORR_FIELD_OPTIONAL)},
     .results = {SELF},
 };
 

@@ -8,17 +8,11 @@ enum { HIT_ENTITY, HIT_POINT, HIT_NORMAL, HIT_DISTANCE };
 enum { IGNORE, LAYER, COLLIDERS, RADIUS };
 
 static const OrrField hit_fields[] = {
-    [HIT_ENTITY] = {.name = "entity",
-                    .type = ORR_TYPE_ENTITY,
-                    .doc = "Whose mesh or collider was hit."},
-    [HIT_POINT] = {.name = "point", .type = ORR_TYPE_VEC3, .doc = "Where, in the world."},
-    [HIT_NORMAL] = {.name = "normal",
-                    .type = ORR_TYPE_VEC3,
-                    .doc = "The smooth normal there, out of the side that was hit; of length 1."},
-    [HIT_DISTANCE] = {.name = "distance",
-                      .type = ORR_TYPE_FLOAT,
-                      .unit = "m",
-                      .doc = "From the ray's origin."},
+    [HIT_ENTITY] = ORR_FIELD("entity", ENTITY, "Whose mesh or collider was hit."),
+    [HIT_POINT] = ORR_FIELD("point", VEC3, "Where, in the world."),
+    [HIT_NORMAL] = ORR_FIELD("normal", VEC3,
+                             "The smooth normal there, out of the side that was hit; of length 1."),
+    [HIT_DISTANCE] = ORR_FIELD("distance", FLOAT, "From the ray's origin.", .unit = "m"),
 };
 
 const OrrObjectType orr_hit_type = {
@@ -40,27 +34,22 @@ OrrValue orr_hit_value(const OrrHit *hit, OrrValue items[ORR_HIT_FIELDS]) {
 }
 
 static const OrrField option_fields[] = {
-    [IGNORE] = {.name = "ignore",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "An entity or a list of them to leave out, with their descendants."},
-    [LAYER] = {.name = "layer",
-               .type = ORR_TYPE_STRING,
-               .flags = ORR_FIELD_OPTIONAL,
-               .doc = "Only colliders with this `layer` count, and then triggers stop a ray too."},
-    [COLLIDERS] = {.name = "colliders",
-                   .type = ORR_TYPE_BOOL,
-                   .flags = ORR_FIELD_OPTIONAL,
-                   .doc = "A ray meets solid colliders, seen or not, in place of meshes. It leaves "
-                          "one that it starts in. "
-                          "`layer` and `radius` imply it."},
-    [RADIUS] = {.name = "radius",
-                .type = ORR_TYPE_FLOAT,
-                .flags = ORR_FIELD_OPTIONAL,
-                .limits = &(const OrrLimits){0, 1e6},
-                .unit = "m",
-                .doc =
-                    "Sweeps a ball along the ray. `distance` is then how far its centre has gone."},
+    [IGNORE] = ORR_FIELD("ignore", ANY,
+                         "An entity or a list of them to leave out, with their descendants.",
+                         .flags = ORR_FIELD_OPTIONAL),
+    [LAYER] = ORR_FIELD("layer", STRING,
+                        "Only colliders with this `layer` count, and then triggers stop a ray too.",
+                        .flags = ORR_FIELD_OPTIONAL),
+    [COLLIDERS] =
+        ORR_FIELD("colliders", BOOL,
+                  "A ray meets solid colliders, seen or not, in place of meshes. It leaves "
+                  "one that it starts in. "
+                  "`layer` and `radius` imply it.",
+                  .flags = ORR_FIELD_OPTIONAL),
+    [RADIUS] =
+        ORR_FIELD("radius", FLOAT,
+                  "Sweeps a ball along the ray. `distance` is then how far its centre has gone.",
+                  .flags = ORR_FIELD_OPTIONAL, ORR_RANGE(0, 1e6), .unit = "m"),
 };
 
 const OrrObjectType orr_query_options_type = {
@@ -68,8 +57,7 @@ const OrrObjectType orr_query_options_type = {
     .doc = "What Raycast and Overlap are to meet.",
     .example = "local hero = CreateCube()\nRaycast({0, 5, 0}, {0, -1, 0}, 10, { ignore = hero })",
     .see = "Raycast Overlap",
-    .fields = option_fields,
-    .field_count = ORR_COUNT(option_fields),
+    ORR_FIELDS(option_fields),
 };
 
 bool orr_api_read_filter(OrrCall *call, const OrrValue *options, OrrQueryFilter *out,
@@ -134,20 +122,12 @@ const OrrFunction orr_api_raycast = {
     .example = "CreateMonkey()\nlocal hit = Raycast({0, 5, 0}, {0, -1, 0})\n"
                "if hit then CreateSphere():SetTransform(hit.point, {0, 0, 0}, 0.2) end",
     .see = "Hit QueryOptions GetMouseRay OnClick",
-    .params = {{.name = "origin", .type = ORR_TYPE_VEC3, .doc = "In the world."},
-               {.name = "direction",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_NONZERO,
-                .doc = "Its length does not matter."},
-               {.name = "distance",
-                .type = ORR_TYPE_DOUBLE,
-                .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_UNBOUNDED,
-                .unit = "m",
-                .doc = "How far to look. Absent: without end."},
+    .params = {ORR_FIELD("origin", VEC3, "In the world."),
+               ORR_FIELD("direction", VEC3, "Its length does not matter.",
+                         .flags = ORR_FIELD_NONZERO),
+               ORR_FIELD("distance", DOUBLE, "How far to look. Absent: without end.",
+                         .flags = ORR_FIELD_OPTIONAL | ORR_FIELD_UNBOUNDED, .unit = "m"),
                ORR_OPTIONS_PARAM("options", orr_query_options_type, "What to meet.")},
-    .results = {{.name = "hit",
-                 .type = ORR_TYPE_RECORD,
-                 .object = &orr_hit_type,
-                 .flags = ORR_FIELD_NULLABLE,
-                 .doc = "Nil if it meets nothing."}},
+    .results = {ORR_FIELD("hit", RECORD, "Nil if it meets nothing.", .object = &orr_hit_type,
+                          .flags = ORR_FIELD_NULLABLE)},
 };

@@ -16,14 +16,12 @@ static const OrrFunction attach = {
     .example = "AttachScript(CreateCube(), \"bob.lua\", { height = 2 })",
     .see = "GetScript DetachScript Send",
     .params = {ORR_ENTITY_PARAM("The entity to give it to."),
-               {.name = "path",
-                .type = ORR_TYPE_STRING,
-                .doc = "The script's file. An entity may have one script of each stem (`bob`)."},
-               {.name = "properties",
-                .type = ORR_TYPE_TABLE,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Values for `self`, checked against the script's `Properties`."}},
-    .results = {{.name = "self", .type = ORR_TYPE_TABLE, .doc = "The instance's table."}},
+               ORR_FIELD("path", STRING,
+                         "The script's file. An entity may have one script of each stem (`bob`)."),
+               ORR_FIELD("properties", TABLE,
+                         "Values for `self`, checked against the script's `Properties`.",
+                         .flags = ORR_FIELD_OPTIONAL)},
+    .results = {ORR_FIELD("self", TABLE, "The instance's table.")},
 };
 
 ORR_BINDING(detach_script) {
@@ -38,7 +36,7 @@ static const OrrFunction detach = {
         "local cube = CreateCube()\ncube:AttachScript(\"bob.lua\")\ncube:DetachScript(\"bob\")",
     .see = "AttachScript OnDestroy",
     .params = {ORR_ENTITY_PARAM("The entity that has it."),
-               {.name = "name", .type = ORR_TYPE_STRING, .doc = "The stem of the script's file."}},
+               ORR_FIELD("name", STRING, "The stem of the script's file.")},
 };
 
 ORR_BINDING(get_script) {
@@ -55,14 +53,11 @@ static const OrrFunction script = {
                "GetScript(cube, \"bob\").height = 3",
     .see = "AttachScript Send GetSceneScript",
     .params = {ORR_ENTITY_PARAM("The entity that has it."),
-               {.name = "name",
-                .type = ORR_TYPE_STRING,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "The stem of the script's file. Absent: the first one attached."}},
-    .results = {{.name = "self",
-                 .type = ORR_TYPE_TABLE,
-                 .flags = ORR_FIELD_NULLABLE,
-                 .doc = "Nil if it has no such script."}},
+               ORR_FIELD("name", STRING,
+                         "The stem of the script's file. Absent: the first one attached.",
+                         .flags = ORR_FIELD_OPTIONAL)},
+    .results = {ORR_FIELD("self", TABLE, "Nil if it has no such script.",
+                          .flags = ORR_FIELD_NULLABLE)},
 };
 
 ORR_BINDING(get_scene_script) {
@@ -76,7 +71,7 @@ static const OrrFunction scene_script = {
     .doc = "The scene script's globals. Each file has its own, so this is how others reach them.",
     .example = "score = 0\nGetSceneScript().score = 10",
     .see = "GetScript require",
-    .results = {{.name = "globals", .type = ORR_TYPE_TABLE, .doc = "The table itself."}},
+    .results = {ORR_FIELD("globals", TABLE, "The table itself.")},
 };
 
 ORR_BINDING(send_message) {
@@ -93,14 +88,10 @@ static const OrrFunction send = {
     .example = "local cube = CreateCube()\nSend(cube, \"Hit\", 10) -- function Hit(self, damage)",
     .see = "GetScript",
     .params = {ORR_ENTITY_PARAM("The entity to tell."),
-               {.name = "functionName", .type = ORR_TYPE_STRING, .doc = "The function to call."},
-               {.name = "values",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_VARIADIC,
-                .doc = "Its arguments, after `self`."}},
-    .results = {{.name = "result",
-                 .type = ORR_TYPE_ANY,
-                 .doc = "The last result that was not nil, if any."}},
+               ORR_FIELD("functionName", STRING, "The function to call."),
+               ORR_FIELD("values", ANY, "Its arguments, after `self`.",
+                         .flags = ORR_FIELD_VARIADIC)},
+    .results = {ORR_FIELD("result", ANY, "The last result that was not nil, if any.")},
 };
 
 ORR_BINDING(require_module) {
@@ -113,22 +104,17 @@ static const OrrFunction require = {
     .doc = "Loads a module, once: every file that asks gets the same value.",
     .example = "local noise = require(\"noise\")\nprint(noise.perlin(0.3, 1.7))",
     .see = "GetSceneScript",
-    .params = {{.name = "name",
-                .type = ORR_TYPE_STRING,
-                .doc = "`\"ai.flock\"` or `\"ai/flock\"` is the file ai/flock.lua."}},
-    .results = {{.name = "module",
-                 .type = ORR_TYPE_ANY,
-                 .doc = "What the file returned, or true."}},
+    .params = {ORR_FIELD("name", STRING,
+                         "`\"ai.flock\"` or `\"ai/flock\"` is the file ai/flock.lua.")},
+    .results = {ORR_FIELD("module", ANY, "What the file returned, or true.")},
 };
 
 ORR_BINDING(load_scene) {
     return orr_call_load_scene(call, &args[0], &args[1], &call->results[0].entity, err);
 }
 
-#define SCENE_ARGS_PARAM(text)                                                                     \
-    { .name = "args", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_OPTIONAL, .doc = (text) }
-#define SCENE_ROOT_RESULT                                                                          \
-    { .name = "root", .type = ORR_TYPE_ENTITY, .doc = "Holds all that it makes." }
+#define SCENE_ARGS_PARAM(text) ORR_FIELD("args", ANY, text, .flags = ORR_FIELD_OPTIONAL)
+#define SCENE_ROOT_RESULT ORR_FIELD("root", ENTITY, "Holds all that it makes.")
 
 static const OrrFunction load_function = {
     .name = "LoadScene",
@@ -136,10 +122,7 @@ static const OrrFunction load_function = {
     .doc = "The same for a function.",
     .example = "LoadScene(function(count)\n  for x = 1, count do CreateCube():SetPosition(2 * x, "
                "0, 0) end\nend, 3)",
-    .params = {{.name = "build",
-                .type = ORR_TYPE_FUNCTION,
-                .signature = "fun(args: any)",
-                .doc = "The set-up."},
+    .params = {ORR_FIELD("build", FUNCTION, "The set-up.", .signature = "fun(args: any)"),
                SCENE_ARGS_PARAM("For it.")},
     .results = {SCENE_ROOT_RESULT},
 };
@@ -154,9 +137,7 @@ static const OrrFunction load = {
     .example = "local level = LoadScene(function() CreateCube() end) -- or \"level1.lua\"\n"
                "After(2, function() Destroy(level) end)",
     .see = "Spawn Destroy GetScript",
-    .params = {{.name = "path",
-                .type = ORR_TYPE_STRING,
-                .doc = "A .lua or a .scene.json. A pair is one scene."},
+    .params = {ORR_FIELD("path", STRING, "A .lua or a .scene.json. A pair is one scene."),
                SCENE_ARGS_PARAM("For its Init.")},
     .results = {SCENE_ROOT_RESULT},
     .overload = &load_function,

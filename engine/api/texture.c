@@ -14,8 +14,8 @@ static void get_height(OrrOwner owner, OrrValue *out) {
 }
 
 static const OrrField fields[] = {
-    {.name = "width", .type = ORR_TYPE_INT, .get = get_width, .doc = "In pixels."},
-    {.name = "height", .type = ORR_TYPE_INT, .get = get_height, .doc = "In pixels."},
+    ORR_FIELD("width", INT, "In pixels.", .get = get_width),
+    ORR_FIELD("height", INT, "In pixels.", .get = get_height),
 };
 
 const OrrObjectType orr_texture_type = {
@@ -24,8 +24,7 @@ const OrrObjectType orr_texture_type = {
     .example = "local dot = CreateTexture(1, 1, function() return 1, 0, 0 end)\nprint(dot.width)",
     .see = "CreateTexture SetTexture",
     .size = sizeof(OrrAssetId),
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .builtin = ORR_TYPE_TEXTURE,
 };
 
@@ -74,24 +73,19 @@ ORR_BINDING(paint_texture) {
     return orr_assets_add_texture(orr_call_assets(call), &image, &call->results[0].asset, err);
 }
 
-#define SIDE(side_name, least, most)                                                               \
-    {                                                                                              \
-        .name = (side_name), .type = ORR_TYPE_INT, .limits = &(const OrrLimits){least, most},      \
-        .doc = "In pixels."                                                                        \
-    }
+#define SIDE(side_name, least, most) ORR_FIELD(side_name, INT, "In pixels.", ORR_RANGE(least, most))
 
 static const OrrFunction painted = {
     .name = "CreateTexture",
     .call = paint_texture,
     .doc = "Paints a texture, a pixel at a time.",
-    .params = {SIDE("width", 1, ORR_MAX_IMAGE_SIDE),
-               SIDE("height", 1, ORR_MAX_IMAGE_SIDE),
-               {.name = "paint",
-                .type = ORR_TYPE_FUNCTION,
-                .signature =
-                    "fun(x: integer, y: integer): number|ColorLike, number?, number?, number?",
-                .doc = "Returns the colour of a pixel, counted from 0 at the top left."}},
-    .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
+    .params = {SIDE("width", 1, ORR_MAX_IMAGE_SIDE), SIDE("height", 1, ORR_MAX_IMAGE_SIDE),
+               ORR_FIELD(
+                   "paint", FUNCTION,
+                   "Returns the colour of a pixel, counted from 0 at the top left.",
+                   .signature =
+                       "fun(x: integer, y: integer): number|ColorLike, number?, number?, number?")},
+    .results = {ORR_FIELD("texture", TEXTURE, "The texture.")},
 };
 
 const OrrFunction orr_api_create_texture = {
@@ -102,8 +96,8 @@ const OrrFunction orr_api_create_texture = {
                "  return (x + y) % 2 == 0 and \"#ffffff\" or \"#203040\"\nend)\n"
                "CreateCube():SetTexture(checks)",
     .see = "SetTexture Texture",
-    .params = {{.name = "path", .type = ORR_TYPE_STRING, .doc = "The file."}},
-    .results = {{.name = "texture", .type = ORR_TYPE_TEXTURE, .doc = "The texture."}},
+    .params = {ORR_FIELD("path", STRING, "The file.")},
+    .results = {ORR_FIELD("texture", TEXTURE, "The texture.")},
     .overload = &painted,
 };
 
@@ -153,10 +147,7 @@ const OrrFunction orr_api_create_view_texture = {
                "local map = CreateViewTexture(above, 160, 160)\n"
                "function Update() DrawImage(map, 10, 10) end",
     .see = "CreateCamera DrawImage SetTexture",
-    .params = {{.name = "camera", .type = ORR_TYPE_ENTITY, .doc = "An entity with a Camera."},
-               SIDE("width", 8, 4096),
+    .params = {ORR_FIELD("camera", ENTITY, "An entity with a Camera."), SIDE("width", 8, 4096),
                SIDE("height", 8, 4096)},
-    .results = {{.name = "texture",
-                 .type = ORR_TYPE_TEXTURE,
-                 .doc = "Black once the camera is gone."}},
+    .results = {ORR_FIELD("texture", TEXTURE, "Black once the camera is gone.")},
 };

@@ -17,7 +17,7 @@ static const OrrFunction time = {
     .example = "local cube = CreateCube()\nfunction Update()\n"
                "  cube:SetScale(1 + 0.2 * math.sin(GetTime()))\nend",
     .see = "GetFrame SetTimeScale",
-    .results = {{.name = "seconds", .type = ORR_TYPE_DOUBLE, .doc = "This frame's dt included."}},
+    .results = {ORR_FIELD("seconds", DOUBLE, "This frame's dt included.")},
 };
 
 ORR_BINDING(get_frame) {
@@ -31,7 +31,7 @@ static const OrrFunction frame = {
     .doc = "The number of this frame.",
     .example = "function Update()\n  if GetFrame() % 60 == 0 then print(\"tick\") end\nend",
     .see = "GetTime",
-    .results = {{.name = "frame", .type = ORR_TYPE_INT, .doc = "0 in set-up, then from 1."}},
+    .results = {ORR_FIELD("frame", INT, "0 in set-up, then from 1.")},
 };
 
 static const OrrLimits scale_limits = {0, 1000};
@@ -47,10 +47,9 @@ static const OrrFunction time_scale = {
     .doc = "Slows or speeds the scene from the next frame on: dt, time, timers and rotators.",
     .example = "SetTimeScale(0.25) -- slow motion",
     .see = "TimeScale GetTime",
-    .params = {{.name = "scale",
-                .type = ORR_TYPE_DOUBLE,
-                .limits = &scale_limits,
-                .doc = "1 is real time. At 0, Update still runs, with a dt of 0."}},
+    .params = {ORR_FIELD("scale", DOUBLE,
+                         "1 is real time. At 0, Update still runs, with a dt of 0.",
+                         .limits = &scale_limits)},
 };
 
 static void get_scale(OrrOwner owner, OrrValue *out) {
@@ -63,20 +62,16 @@ static bool set_scale(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError
 }
 
 static const OrrVariable time_scale_variable = {
-    .field = {.name = "TimeScale",
-              .type = ORR_TYPE_DOUBLE,
-              .limits = &scale_limits,
-              .get = get_scale,
-              .set = set_scale,
-              .doc = "How fast the scene's time runs. It is one value, shared by every file."},
+    .field = ORR_FIELD("TimeScale", DOUBLE,
+                       "How fast the scene's time runs. It is one value, shared by every file.",
+                       .limits = &scale_limits, .get = get_scale, .set = set_scale),
     .example = "TimeScale = TimeScale / 2",
     .see = "SetTimeScale",
 };
 
 static const OrrObjectType timer_type;
 
-#define TIMER_PARAM                                                                                \
-    { .name = "timer", .type = ORR_TYPE_OBJECT, .object = &timer_type, .doc = "The timer or task." }
+#define TIMER_PARAM ORR_FIELD("timer", OBJECT, "The timer or task.", .object = &timer_type)
 
 ORR_BINDING(cancel_timer) {
     orr_call_cancel_timer(call, args[0].object);
@@ -115,25 +110,21 @@ static const OrrObjectType timer_type = {
 
 static const OrrLimits not_negative = {0, INFINITY};
 
-#define SECONDS_PARAM(text)                                                                        \
-    { .name = "seconds", .type = ORR_TYPE_DOUBLE, .limits = &not_negative, .doc = (text) }
-#define ACTION_PARAM(text)                                                                         \
-    { .name = "action", .type = ORR_TYPE_FUNCTION, .signature = "fun()", .doc = (text) }
-#define TIMER_RESULT                                                                               \
-    { .name = "timer", .type = ORR_TYPE_OBJECT, .object = &timer_type, .doc = "To cancel it with." }
+#define SECONDS_PARAM(text) ORR_FIELD("seconds", DOUBLE, text, .limits = &not_negative)
+#define ACTION_PARAM(text) ORR_FIELD("action", FUNCTION, text, .signature = "fun()")
+#define TIMER_RESULT ORR_FIELD("timer", OBJECT, "To cancel it with.", .object = &timer_type)
 
 enum { OPTION_OWNER, OPTION_UNSCALED };
 
 static const OrrField option_fields[] = {
-    [OPTION_OWNER] = {.name = "owner",
-                      .type = ORR_TYPE_ANY,
-                      .flags = ORR_FIELD_OPTIONAL,
-                      .doc = "An entity, with which it ends; or `\"scene\"`, to outlast the script "
-                             "that starts it."},
-    [OPTION_UNSCALED] = {.name = "unscaled",
-                         .type = ORR_TYPE_BOOL,
-                         .default_value = &(const OrrValue){.boolean = false},
-                         .doc = "It ignores SetTimeScale, as a pause menu must."},
+    [OPTION_OWNER] =
+        ORR_FIELD("owner", ANY,
+                  "An entity, with which it ends; or `\"scene\"`, to outlast the script "
+                  "that starts it.",
+                  .flags = ORR_FIELD_OPTIONAL),
+    [OPTION_UNSCALED] =
+        ORR_FIELD("unscaled", BOOL, "It ignores SetTimeScale, as a pause menu must.",
+                  ORR_DEFAULT(.boolean = false)),
 };
 
 static const OrrObjectType options_type = {
@@ -141,8 +132,7 @@ static const OrrObjectType options_type = {
     .doc = "A table that says whose a timer or a task is, and which clock it follows.",
     .example = "SetTimeScale(0)\nAfter(1, function() SetTimeScale(1) end, { unscaled = true })",
     .see = "After Every StartTask",
-    .fields = option_fields,
-    .field_count = ORR_COUNT(option_fields),
+    ORR_FIELDS(option_fields),
 };
 
 #define OPTIONS_PARAM ORR_OPTIONS_PARAM("options", options_type, "Its owner and its clock.")
@@ -228,11 +218,8 @@ static const OrrFunction wait = {
     .doc = "Suspends the running task while the scene goes on.",
     .example = "StartTask(function()\n  print(\"ready\")\n  Wait(1)\n  print(\"go\")\nend)",
     .see = "StartTask",
-    .params = {{.name = "seconds",
-                .type = ORR_TYPE_DOUBLE,
-                .limits = &not_negative,
-                .default_value = &(const OrrValue){.f64 = 0},
-                .doc = "0 is until the next frame."}},
+    .params = {ORR_FIELD("seconds", DOUBLE, "0 is until the next frame.", .limits = &not_negative,
+                         ORR_DEFAULT(.f64 = 0))},
 };
 
 const OrrModule orr_time_module = {

@@ -6,22 +6,14 @@
 #include <string.h>
 
 #define POSITION_PARAM(extra)                                                                      \
-    {                                                                                              \
-        .name = "position", .type = ORR_TYPE_VEC3, .flags = (extra), .unit = "m",                  \
-        .doc = "Relative to its parent."                                                           \
-    }
+    ORR_FIELD("position", VEC3, "Relative to its parent.", .flags = (extra), .unit = "m")
 #define ROTATION_PARAM(extra)                                                                      \
-    {                                                                                              \
-        .name = "rotation", .type = ORR_TYPE_VEC3, .flags = ORR_FIELD_ROTATION | (extra),          \
-        .unit = "degrees", .doc = "Euler angles, applied about Z, then X, then Y."                 \
-    }
+    ORR_FIELD("rotation", VEC3, "Euler angles, applied about Z, then X, then Y.",                  \
+              .flags = ORR_FIELD_ROTATION | (extra), .unit = "degrees")
 #define SCALE_PARAM(extra)                                                                         \
-    {                                                                                              \
-        .name = "scale", .type = ORR_TYPE_VEC3, .flags = ORR_FIELD_UNIFORM | (extra),              \
-        .doc = "Along each axis, or one number for all. Negative mirrors."                         \
-    }
-#define VECTOR_RESULT(result_name, text)                                                           \
-    { .name = (result_name), .type = ORR_TYPE_VEC3, .doc = (text) }
+    ORR_FIELD("scale", VEC3, "Along each axis, or one number for all. Negative mirrors.",          \
+              .flags = ORR_FIELD_UNIFORM | (extra))
+#define VECTOR_RESULT(result_name, text) ORR_FIELD(result_name, VEC3, text)
 
 ORR_BINDING(set_position) {
     orr_entity_set_position(call->world, args[0].entity, args[1].vec);
@@ -158,7 +150,7 @@ static const OrrFunction world_position = {
                "ball:SetWorldPosition(0, 3, 0)",
     .see = "GetWorldPosition SetPosition",
     .params = {ORR_ENTITY_PARAM("The entity to move."),
-               {.name = "position", .type = ORR_TYPE_VEC3, .unit = "m", .doc = "In the world."}},
+               ORR_FIELD("position", VEC3, "In the world.", .unit = "m")},
 };
 
 ORR_BINDING(get_forward) {
@@ -192,7 +184,7 @@ static const OrrFunction look_at = {
     .example = "local camera = CreateCamera()\ncamera:SetPosition(3, 2, 4)\ncamera:LookAt(0, 0, 0)",
     .see = "GetForward SetRotation",
     .params = {ORR_ENTITY_PARAM("The entity to turn."),
-               {.name = "point", .type = ORR_TYPE_VEC3, .unit = "m", .doc = "In the world."}},
+               ORR_FIELD("point", VEC3, "In the world.", .unit = "m")},
 };
 
 ORR_BINDING(get_bounds) {

@@ -110,14 +110,12 @@ static bool set_in(OrrCall *call, OrrEntity entity, OrrComponentId id, const Orr
     return orr_component_assign(call->world, entity, id, &shader, err);
 }
 
-#define NAME_PARAM                                                                                 \
-    { .name = "name", .type = ORR_TYPE_STRING, .doc = "As the shader declares it." }
+#define NAME_PARAM ORR_FIELD("name", STRING, "As the shader declares it.")
 #define VALUE_PARAM                                                                                \
-    {                                                                                              \
-        .name = "value", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_VARIADIC,                        \
-        .doc = "A number, boolean or texture, or a vector's numbers, alone or in a list or "       \
-               "a Vec3. A Color or `\"#rrggbb\"` arrives as linear light."                         \
-    }
+    ORR_FIELD("value", ANY,                                                                        \
+              "A number, boolean or texture, or a vector's numbers, alone or in a list or "        \
+              "a Vec3. A Color or `\"#rrggbb\"` arrives as linear light.",                         \
+              .flags = ORR_FIELD_VARIADIC)
 
 ORR_BINDING(set_uniform) {
     return set_in(call, args[0].entity, ORR_COMPONENT_MATERIAL_SHADER, &args[1],

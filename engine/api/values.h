@@ -10,10 +10,8 @@
 #define ORR_BLEND_PARAM ORR_NUMBER_PARAM("t", "0 gives this one and 1 the other.")
 
 #define ORR_PART_FIELD(index, part_name, text)                                                     \
-    {                                                                                              \
-        .name = (part_name), .type = ORR_TYPE_FLOAT, .flags = ORR_FIELD_READ_ONLY,                 \
-        .offset = (index) * sizeof(float), .doc = (text)                                           \
-    }
+    ORR_FIELD(part_name, FLOAT, text, .flags = ORR_FIELD_READ_ONLY,                                \
+              .offset = (index) * sizeof(float))
 
 /* A binding whose result has `count` parts, each an expression of i, a[i], b[i] and args. */
 #define ORR_BY_PARTS(name, count, expression)                                                      \

@@ -74,11 +74,8 @@ const OrrFunction orr_api_set_variant = {
            "KHR_materials_variants lists.",
     .example = EXAMPLE "shoe:SetVariant(names[#names])",
     .see = "GetVariants CreateModel",
-    .params = {MODEL_PARAM,
-               {.name = "name",
-                .type = ORR_TYPE_STRING,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Nil: the materials that it began with."}},
+    .params = {MODEL_PARAM, ORR_FIELD("name", STRING, "Nil: the materials that it began with.",
+                                      .flags = ORR_FIELD_OPTIONAL)},
 };
 
 ORR_BINDING(get_variants) {
@@ -99,8 +96,6 @@ const OrrFunction orr_api_get_variants = {
     .example = EXAMPLE "print(table.concat(names, \", \"))",
     .see = "SetVariant",
     .params = {MODEL_PARAM},
-    .results = {{.name = "names",
-                 .type = ORR_TYPE_LIST,
-                 .item = &(const OrrField){.type = ORR_TYPE_STRING},
-                 .doc = "In the file's order. Most models have none."}},
+    .results = {ORR_FIELD("names", LIST, "In the file's order. Most models have none.",
+                          .item = &(const OrrField){.type = ORR_TYPE_STRING})},
 };

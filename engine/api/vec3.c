@@ -84,10 +84,8 @@ const OrrObjectType orr_vec3_type = {
     .example = "local step = (Vec3(4, 0, 3) - Vec3(0, 0, 0)):Normalized() * 2\nprint(step.x)",
     .see = "GetPosition",
     .size = sizeof(float[3]),
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
-    .methods = methods,
-    .method_count = ORR_COUNT(methods),
+    ORR_FIELDS(fields),
+    ORR_METHODS(methods),
     .builtin = ORR_TYPE_VEC3,
 };
 
@@ -97,11 +95,8 @@ static const OrrFunction vec3 = {
     .doc = "Makes a vector.",
     .example = "local up = Vec3(0, 1, 0)\nCreateCube():SetPosition(up * 2)",
     .see = "GetPosition",
-    .params = {{.name = "parts",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_UNBOUNDED,
-                .default_value = &(const OrrValue){.vec = {0}},
-                .doc = "x, y and z."}},
+    .params = {ORR_FIELD("parts", VEC3, "x, y and z.", .flags = ORR_FIELD_UNBOUNDED,
+                         ORR_DEFAULT(.vec = {0}))},
     .results = {ORR_VEC3_PARAM("vector", "A new value.")},
 };
 

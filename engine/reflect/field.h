@@ -2,6 +2,23 @@
 #pragma once
 #include "reflect/declare.h"
 
+/* Shorthand for declarations. A `TYPE` is what follows ORR_TYPE_. After it comes the doc, and then
+ * any other members, as designated initialisers. */
+#define ORR_FIELD(field_name, TYPE, ...)                                                           \
+    { .name = (field_name), .type = ORR_TYPE_##TYPE, .doc = __VA_ARGS__ }
+/* One that is stored in a member of a struct. */
+#define ORR_MEMBER(Struct, member, field_name, TYPE, ...)                                          \
+    {                                                                                              \
+        .name = (field_name), .type = ORR_TYPE_##TYPE, .offset = offsetof(Struct, member),         \
+        .doc = __VA_ARGS__                                                                         \
+    }
+#define ORR_ENUM(enum_name, array, ...)                                                            \
+    { .name = (enum_name), .values = (array), .value_count = ORR_COUNT(array), .doc = __VA_ARGS__ }
+#define ORR_RANGE(least, most) .limits = (&(const OrrLimits){least, most})
+#define ORR_DEFAULT(...) .default_value = (&(const OrrValue){__VA_ARGS__})
+#define ORR_FIELDS(array) .fields = (array), .field_count = ORR_COUNT(array)
+#define ORR_METHODS(array) .methods = (array), .method_count = ORR_COUNT(array)
+
 /* Checks a value of the field's type against its declaration. A number that is outside its limits
  * by a rounding error is moved inside. The error says what was wanted and what came. */
 bool orr_value_check(const OrrField *field, OrrValue *value, OrrError *err);

@@ -6,30 +6,17 @@
 #include <string.h>
 
 static const OrrField fields[] = {
-    {.name = "index",
-     .type = ORR_TYPE_INT,
-     .offset = offsetof(OrrAnimation, now.index),
-     .limits = &(const OrrLimits){0, INT32_MAX},
-     .doc = "Which of the model's animations, from 1. 0 is the rest pose."},
-    {.name = "time",
-     .type = ORR_TYPE_DOUBLE,
-     .offset = offsetof(OrrAnimation, now.time),
-     .limits = &(const OrrLimits){-1e15, 1e15},
-     .unit = "s",
-     .doc = "How far it has got. Setting it shows that moment, even while it is stopped."},
-    {.name = "speed",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrAnimation, now.speed),
-     .limits = &orr_animation_speeds,
-     .doc = "2 is twice as fast, and -1 is backwards."},
-    {.name = "loop",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrAnimation, now.loop),
-     .doc = "Whether it starts again at its end."},
-    {.name = "playing",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrAnimation, now.playing),
-     .doc = "False holds the pose. It becomes false when one that does not loop has ended."},
+    ORR_MEMBER(OrrAnimation, now.index, "index", INT,
+               "Which of the model's animations, from 1. 0 is the rest pose.",
+               ORR_RANGE(0, INT32_MAX)),
+    ORR_MEMBER(OrrAnimation, now.time, "time", DOUBLE,
+               "How far it has got. Setting it shows that moment, even while it is stopped.",
+               ORR_RANGE(-1e15, 1e15), .unit = "s"),
+    ORR_MEMBER(OrrAnimation, now.speed, "speed", FLOAT, "2 is twice as fast, and -1 is backwards.",
+               .limits = &orr_animation_speeds),
+    ORR_MEMBER(OrrAnimation, now.loop, "loop", BOOL, "Whether it starts again at its end."),
+    ORR_MEMBER(OrrAnimation, now.playing, "playing", BOOL,
+               "False holds the pose. It becomes false when one that does not loop has ended."),
 };
 
 const OrrLimits orr_animation_speeds = {-1e6, 1e6};
@@ -43,14 +30,12 @@ const OrrComponentType orr_animation_type = {
     .see = "PlayAnimation StopAnimation GetAnimations",
     .size = sizeof(OrrAnimation),
     .defaults = &(const OrrAnimation){.now = {.speed = 1, .loop = true, .playing = true}},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .predictors =
         ORR_LIST_OF(OrrPredictor, &orr_animation_node_predictor, &orr_animation_clock_predictor),
 };
 
-#define FADE_FIELD(field_type, member)                                                             \
-    { .name = #member, .type = ORR_TYPE_##field_type, .offset = offsetof(OrrAnimationFade, member) }
+#define FADE_FIELD(TYPE, member) ORR_MEMBER(OrrAnimationFade, member, #member, TYPE, NULL)
 #define EARLIER_FIELDS(i)                                                                          \
     FADE_FIELD(DOUBLE, earlier[i].time), FADE_FIELD(INT, earlier[i].index),                        \
         FADE_FIELD(FLOAT, earlier[i].speed), FADE_FIELD(BOOL, earlier[i].loop),                    \
@@ -64,8 +49,7 @@ const OrrComponentType orr_animation_fade_type = {
     .primary = &orr_animation_type,
     .size = sizeof(OrrAnimationFade),
     .defaults = &(const OrrAnimationFade){.elapsed = 0},
-    .fields = fade_fields,
-    .field_count = ORR_COUNT(fade_fields),
+    ORR_FIELDS(fade_fields),
 };
 
 /* An animation's part in a pose. Whatever only the other layers move, it holds at rest. */

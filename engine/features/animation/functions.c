@@ -69,28 +69,16 @@ static const char *animation_name(const void *list, size_t index) {
 enum { LOOP, SPEED, FADE, TIME };
 
 #define FADE_FIELD(text)                                                                           \
-    {                                                                                              \
-        .name = "fade", .type = ORR_TYPE_FLOAT, .limits = &(const OrrLimits){0, 1e6}, .unit = "s", \
-        .default_value = &(const OrrValue){.f32 = 0}, .doc = (text)                                \
-    }
+    ORR_FIELD("fade", FLOAT, text, ORR_RANGE(0, 1e6), .unit = "s", ORR_DEFAULT(.f32 = 0))
 
 static const OrrField option_fields[] = {
-    [LOOP] = {.name = "loop",
-              .type = ORR_TYPE_BOOL,
-              .default_value = &(const OrrValue){.boolean = true},
-              .doc = "False plays it once, and holds its last pose."},
-    [SPEED] = {.name = "speed",
-               .type = ORR_TYPE_FLOAT,
-               .limits = &orr_animation_speeds,
-               .default_value = &(const OrrValue){.f32 = 1},
-               .doc = "2 is twice as fast. Below 0, it plays from its end."},
+    [LOOP] = ORR_FIELD("loop", BOOL, "False plays it once, and holds its last pose.",
+                       ORR_DEFAULT(.boolean = true)),
+    [SPEED] = ORR_FIELD("speed", FLOAT, "2 is twice as fast. Below 0, it plays from its end.",
+                        .limits = &orr_animation_speeds, ORR_DEFAULT(.f32 = 1)),
     [FADE] = FADE_FIELD("How long it takes to blend in, from what was playing or from rest."),
-    [TIME] = {.name = "time",
-              .type = ORR_TYPE_DOUBLE,
-              .flags = ORR_FIELD_OPTIONAL,
-              .limits = &(const OrrLimits){-1e15, 1e15},
-              .unit = "s",
-              .doc = "Where it starts, even if it is playing already."},
+    [TIME] = ORR_FIELD("time", DOUBLE, "Where it starts, even if it is playing already.",
+                       .flags = ORR_FIELD_OPTIONAL, ORR_RANGE(-1e15, 1e15), .unit = "s"),
 };
 
 static const OrrObjectType options_type = {
@@ -98,8 +86,7 @@ static const OrrObjectType options_type = {
     .doc = "How PlayAnimation plays.",
     .example = ARM "arm:PlayAnimation(\"Flex\", {loop = false, speed = 2, fade = 0.3})",
     .see = "PlayAnimation",
-    .fields = option_fields,
-    .field_count = ORR_COUNT(option_fields),
+    ORR_FIELDS(option_fields),
 };
 
 ORR_BINDING(play_animation) {
@@ -121,10 +108,8 @@ ORR_BINDING(play_animation) {
 }
 
 #define OPTIONS_PARAM ORR_OPTIONS_PARAM("options", options_type, "Looping, speed, fade and start.")
-#define INDEX_PARAM                                                                                \
-    { .name = "index", .type = ORR_TYPE_INT, .doc = "Its place in the file, from 1." }
-#define NAME_PARAM                                                                                 \
-    { .name = "name", .type = ORR_TYPE_STRING, .doc = "Its name in the file." }
+#define INDEX_PARAM ORR_FIELD("index", INT, "Its place in the file, from 1.")
+#define NAME_PARAM ORR_FIELD("name", STRING, "Its name in the file.")
 
 static const OrrFunction play_by_index = {
     .name = "PlayAnimation",
@@ -165,11 +150,8 @@ static const OrrFunction stop = {
 };
 
 static const OrrField info_fields[] = {
-    {.name = "name",
-     .type = ORR_TYPE_STRING,
-     .flags = ORR_FIELD_NULLABLE,
-     .doc = "Nil if it has none."},
-    {.name = "duration", .type = ORR_TYPE_FLOAT, .unit = "s", .doc = "The time of its last key."},
+    ORR_FIELD("name", STRING, "Nil if it has none.", .flags = ORR_FIELD_NULLABLE),
+    ORR_FIELD("duration", FLOAT, "The time of its last key.", .unit = "s"),
 };
 
 static const OrrObjectType info_type = {
@@ -177,8 +159,7 @@ static const OrrObjectType info_type = {
     .doc = "One of a model's animations.",
     .example = ARM "print(arm:GetAnimations()[1].duration)",
     .see = "GetAnimations",
-    .fields = info_fields,
-    .field_count = ORR_COUNT(info_fields),
+    ORR_FIELDS(info_fields),
 };
 
 ORR_BINDING(get_animations) {
@@ -208,10 +189,9 @@ static const OrrFunction list = {
                    "  print(index, animation.name, animation.duration)\nend",
     .see = "PlayAnimation",
     .params = {MODEL_PARAM},
-    .results = {{.name = "animations",
-                 .type = ORR_TYPE_LIST,
-                 .item = &(const OrrField){.type = ORR_TYPE_RECORD, .object = &info_type},
-                 .doc = "Empty if it has none."}},
+    .results = {ORR_FIELD("animations", LIST, "Empty if it has none.",
+                          .item =
+                              &(const OrrField){.type = ORR_TYPE_RECORD, .object = &info_type})},
 };
 
 static const char *target_name(const void *names, size_t index) {
@@ -253,8 +233,7 @@ ORR_BINDING(get_morph_weight) {
 }
 
 #define NODE_PARAM ORR_ENTITY_PARAM("A model's node whose mesh has morph targets.")
-#define WEIGHT                                                                                     \
-    { .name = "weight", .type = ORR_TYPE_FLOAT, .doc = "0 is none of the target, and 1 is all." }
+#define WEIGHT ORR_FIELD("weight", FLOAT, "0 is none of the target, and 1 is all.")
 
 static const OrrFunction set_weight_by_index = {
     .name = "SetMorphWeight",

@@ -27,15 +27,8 @@ typedef struct State {
 } State;
 
 #define NUMBER(field_name, member, least, most, field_unit, text)                                  \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_FLOAT, .offset = offsetof(OrrParticles, member),    \
-        .limits = &(const OrrLimits){least, most}, .unit = (field_unit), .doc = (text)             \
-    }
-#define FIELD(field_name, field_type, member, ...)                                                 \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_##field_type,                                       \
-        .offset = offsetof(OrrParticles, member), __VA_ARGS__                                      \
-    }
+    ORR_MEMBER(OrrParticles, member, field_name, FLOAT, text, ORR_RANGE(least, most),              \
+               .unit = (field_unit))
 
 static void get_count(OrrOwner owner, OrrValue *out) {
     out->integer = ((const OrrParticles *)owner.data)->count;
@@ -47,22 +40,24 @@ static const OrrField fields[] = {
     NUMBER("speed", speed, -1e6, 1e6, "m/s",
            "At birth, along the entity's +Y. The wider the spread, the more of them are slower."),
     NUMBER("spread", spread, 0, 180, "degrees", "How far from +Y they may go. 180 is every way."),
-    FIELD("area", VEC3, area, .flags = ORR_FIELD_UNIFORM, .unit = "m",
-          .doc = "The size of the box in which they are born, as for rain."),
-    FIELD("gravity", VEC3, gravity, .flags = ORR_FIELD_UNIFORM | ORR_FIELD_DOWNWARD, .unit = "m/s²",
-          .doc = "In the world. One number is that much downwards."),
+    ORR_MEMBER(OrrParticles, area, "area", VEC3,
+               "The size of the box in which they are born, as for rain.",
+               .flags = ORR_FIELD_UNIFORM, .unit = "m"),
+    ORR_MEMBER(OrrParticles, gravity, "gravity", VEC3,
+               "In the world. One number is that much downwards.",
+               .flags = ORR_FIELD_UNIFORM | ORR_FIELD_DOWNWARD, .unit = "m/s²"),
     NUMBER("drag", drag, 0, 1e4, "a second", "How quickly the air slows them."),
     NUMBER("size", look.sizes[0], 0, 1e6, "m", "Across each, at birth."),
     NUMBER("endSize", look.sizes[1], 0, 1e6, "m", "And at death."),
-    FIELD("color", COLOR, look.colors[0], .doc = "At birth. They are not lit."),
-    FIELD("endColor", COLOR, look.colors[1], .doc = "At death. With no alpha, they fade away."),
-    FIELD("texture", TEXTURE, look.texture, .flags = ORR_FIELD_NULLABLE,
-          .doc = "Multiplies the colour. Nil: each is a soft disc."),
-    FIELD("additive", BOOL, look.is_additive,
-          .doc =
-              "They add light, as fire does. Otherwise they cover what is behind, as smoke does."),
-    FIELD("visible", BOOL, is_visible, .doc = "Whether they are drawn."),
-    {.name = "count", .type = ORR_TYPE_INT, .get = get_count, .doc = "How many are alive."},
+    ORR_MEMBER(OrrParticles, look.colors[0], "color", COLOR, "At birth. They are not lit."),
+    ORR_MEMBER(OrrParticles, look.colors[1], "endColor", COLOR,
+               "At death. With no alpha, they fade away."),
+    ORR_MEMBER(OrrParticles, look.texture, "texture", TEXTURE,
+               "Multiplies the colour. Nil: each is a soft disc.", .flags = ORR_FIELD_NULLABLE),
+    ORR_MEMBER(OrrParticles, look.is_additive, "additive", BOOL,
+               "They add light, as fire does. Otherwise they cover what is behind, as smoke does."),
+    ORR_MEMBER(OrrParticles, is_visible, "visible", BOOL, "Whether they are drawn."),
+    ORR_FIELD("count", INT, "How many are alive.", .get = get_count),
 };
 
 static const OrrComponentType particles_type = {
@@ -83,8 +78,7 @@ static const OrrComponentType particles_type = {
                             .drag = 2,
                             .is_visible = true,
                             .look = {{0.08F, 0.02F}, {{1, 0.82F, 0.25F, 1}, {1, 0.15F, 0, 0.1F}}}},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .editor_hints = &(const OrrEditorHints){"particles", .position = {0, 1, 0}},
 };
 
@@ -98,8 +92,7 @@ static const OrrComponentType bursts_type = {
     .primary = &particles_type,
     .size = sizeof(Bursts),
     .defaults = &(const Bursts){0},
-    .fields = burst_fields,
-    .field_count = ORR_COUNT(burst_fields),
+    ORR_FIELDS(burst_fields),
 };
 
 static OrrParticleRoom room_of(OrrSystemContext *context) {
@@ -329,10 +322,7 @@ static const OrrFunction emit_function = {
     .example = "local anvil = CreateCube()\nEvery(0.5, function() anvil:Emit(80) end)",
     .see = "Particles",
     .params = {ORR_ENTITY_PARAM("Where they come from."),
-               {.name = "count",
-                .type = ORR_TYPE_INT,
-                .limits = &(const OrrLimits){0, ORR_MAX_PARTICLES},
-                .doc = "How many."}},
+               ORR_FIELD("count", INT, "How many.", ORR_RANGE(0, ORR_MAX_PARTICLES))},
 };
 
 const OrrFeature orr_particles_feature = {

@@ -3,16 +3,6 @@
 
 #include <string.h>
 
-#define FIELD(Type, field_name, field_type, member, ...)                                           \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_##field_type, .offset = offsetof(Type, member),     \
-        __VA_ARGS__                                                                                \
-    }
-#define BETWEEN(least, most)                                                                       \
-    .limits = &(const OrrLimits) {                                                                 \
-        least, most                                                                                \
-    }
-
 static const OrrChoice shapes[] = {
     [ORR_COLLIDER_AUTO] = {"auto", "A cube, a sphere or a cylinder is itself. Other meshes are "
                                    "\"hull\" on a body or a trigger, and else \"mesh\"."},
@@ -24,10 +14,8 @@ static const OrrChoice shapes[] = {
     [ORR_COLLIDER_MESH] = {"mesh", "The triangles themselves, from both sides. It is hollow."},
 };
 
-const OrrEnum orr_collider_shape_enum = {.name = "ColliderShape",
-                                         .doc = "What a collider is like.",
-                                         .values = shapes,
-                                         .value_count = ORR_COUNT(shapes)};
+const OrrEnum orr_collider_shape_enum =
+    ORR_ENUM("ColliderShape", shapes, "What a collider is like.");
 
 static void get_layer(OrrOwner owner, OrrValue *out) {
     *out = orr_string_value(((const OrrCollider *)owner.data)->layer);
@@ -45,25 +33,25 @@ static bool set_layer(OrrOwner owner, const OrrValue *value, OrrError *err) {
 }
 
 static const OrrField collider_fields[] = {
-    FIELD(OrrCollider, "shape", ENUM, shape, .choices = &orr_collider_shape_enum,
-          .doc = "It is fitted to the entity's mesh or, with none, to its descendants'."),
-    FIELD(OrrCollider, "size", VEC3, size, .flags = ORR_FIELD_UNIFORM, .unit = "m",
-          .doc = "Before the entity's scale, about its origin. A side of 0 fits the meshes; with "
-                 "none, it is 1."),
-    FIELD(OrrCollider, "offset", VEC3, offset, .unit = "m",
-          .doc = "Moves it, in the entity's space."),
-    FIELD(OrrCollider, "friction", FLOAT, friction, BETWEEN(0, 100),
-          .doc = "Ice is 0.05, and rubber 1. Two colliders take their geometric mean."),
-    FIELD(OrrCollider, "bounce", FLOAT, bounce, BETWEEN(0, 1),
-          .doc =
-              "The share of its speed that comes back from a blow. Two colliders take the larger."),
-    FIELD(OrrCollider, "trigger", BOOL, is_trigger,
-          .doc = "Things pass through it, and OnTrigger tells of them."),
-    {.name = "layer",
-     .type = ORR_TYPE_STRING,
-     .get = get_layer,
-     .set = set_layer,
-     .doc = "A name by which Raycast and Overlap can pick it out."},
+    ORR_MEMBER(OrrCollider, shape, "shape", ENUM,
+               "It is fitted to the entity's mesh or, with none, to its descendants'.",
+               .choices = &orr_collider_shape_enum),
+    ORR_MEMBER(OrrCollider, size, "size", VEC3,
+               "Before the entity's scale, about its origin. A side of 0 fits the meshes; with "
+               "none, it is 1.",
+               .flags = ORR_FIELD_UNIFORM, .unit = "m"),
+    ORR_MEMBER(OrrCollider, offset, "offset", VEC3, "Moves it, in the entity's space.",
+               .unit = "m"),
+    ORR_MEMBER(OrrCollider, friction, "friction", FLOAT,
+               "Ice is 0.05, and rubber 1. Two colliders take their geometric mean.",
+               ORR_RANGE(0, 100)),
+    ORR_MEMBER(OrrCollider, bounce, "bounce", FLOAT,
+               "The share of its speed that comes back from a blow. Two colliders take the larger.",
+               ORR_RANGE(0, 1)),
+    ORR_MEMBER(OrrCollider, is_trigger, "trigger", BOOL,
+               "Things pass through it, and OnTrigger tells of them."),
+    ORR_FIELD("layer", STRING, "A name by which Raycast and Overlap can pick it out.",
+              .get = get_layer, .set = set_layer),
 };
 
 const OrrComponentType orr_collider_type = {
@@ -74,8 +62,7 @@ const OrrComponentType orr_collider_type = {
     .see = "AddCollider Body OnCollision OnTrigger MoveAndSlide",
     .size = sizeof(OrrCollider),
     .defaults = &(const OrrCollider){.friction = 0.5F},
-    .fields = collider_fields,
-    .field_count = ORR_COUNT(collider_fields),
+    ORR_FIELDS(collider_fields),
     .editor_hints =
         &(const OrrEditorHints){"collider", .position = {0, 1, 0},
                                 .draw_wireframe = orr_collider_wireframe, .yields_to_mesh = true},
@@ -84,20 +71,20 @@ const OrrComponentType orr_collider_type = {
 const OrrLimits orr_mass_limits = {1e-6, 1e12};
 
 static const OrrField body_fields[] = {
-    FIELD(OrrBody, "mass", FLOAT, mass, .limits = &orr_mass_limits, .unit = "kg",
-          .doc = "It is spread evenly through its colliders."),
-    FIELD(OrrBody, "velocity", VEC3, velocity, .unit = "m/s", .step = 1.0 / 64,
-          .doc = "Of its centre of mass, in the world."),
-    FIELD(OrrBody, "spin", VEC3, spin, .unit = "degrees a second", .step = 1,
-          .doc = "Along the axis that it turns about, in the world."),
-    FIELD(OrrBody, "damping", FLOAT, damping, BETWEEN(0, 1e4), .unit = "a second",
-          .doc = "How quickly it loses speed and spin."),
-    FIELD(OrrBody, "gravityScale", FLOAT, gravity_scale, BETWEEN(-1e4, 1e4),
-          .doc = "Multiplies gravity."),
-    FIELD(OrrBody, "upright", BOOL, is_upright,
-          .doc = "Nothing that it meets turns it, and it spins about Y alone."),
-    FIELD(OrrBody, "sleeping", BOOL, is_sleeping,
-          .doc = "It has come to rest, and costs nothing until something disturbs it."),
+    ORR_MEMBER(OrrBody, mass, "mass", FLOAT, "It is spread evenly through its colliders.",
+               .limits = &orr_mass_limits, .unit = "kg"),
+    ORR_MEMBER(OrrBody, velocity, "velocity", VEC3, "Of its centre of mass, in the world.",
+               .unit = "m/s", .step = 1.0 / 64),
+    ORR_MEMBER(OrrBody, spin, "spin", VEC3, "Along the axis that it turns about, in the world.",
+               .unit = "degrees a second", .step = 1),
+    ORR_MEMBER(OrrBody, damping, "damping", FLOAT, "How quickly it loses speed and spin.",
+               ORR_RANGE(0, 1e4), .unit = "a second"),
+    ORR_MEMBER(OrrBody, gravity_scale, "gravityScale", FLOAT, "Multiplies gravity.",
+               ORR_RANGE(-1e4, 1e4)),
+    ORR_MEMBER(OrrBody, is_upright, "upright", BOOL,
+               "Nothing that it meets turns it, and it spins about Y alone."),
+    ORR_MEMBER(OrrBody, is_sleeping, "sleeping", BOOL,
+               "It has come to rest, and costs nothing until something disturbs it."),
 };
 
 const OrrComponentType orr_body_type = {
@@ -108,8 +95,7 @@ const OrrComponentType orr_body_type = {
     .see = "AddBody Collider ApplyImpulse Joint Physics",
     .size = sizeof(OrrBody),
     .defaults = &(const OrrBody){.mass = 1, .gravity_scale = 1},
-    .fields = body_fields,
-    .field_count = ORR_COUNT(body_fields),
+    ORR_FIELDS(body_fields),
     .editor_hints =
         &(const OrrEditorHints){"body", .position = {0, 1, 0}, .draw_wireframe = orr_body_wireframe,
                                 .yields_to_mesh = true},
@@ -123,33 +109,31 @@ static const OrrChoice joint_types[] = {
     {"spring", "Its anchor is pulled back to where that began, and it turns freely."},
 };
 
-const OrrEnum orr_joint_type_enum = {.name = "JointType",
-                                     .doc = "How a joint lets a body move.",
-                                     .values = joint_types,
-                                     .value_count = ORR_COUNT(joint_types)};
+const OrrEnum orr_joint_type_enum =
+    ORR_ENUM("JointType", joint_types, "How a joint lets a body move.");
 
 static const OrrField joint_fields[] = {
-    FIELD(OrrJoint, "type", ENUM, type, .choices = &orr_joint_type_enum, .doc = "What it allows."),
-    FIELD(OrrJoint, "other", ENTITY, other, .flags = ORR_FIELD_NULLABLE,
-          .doc = "Any entity. Nil is the world. If it is destroyed, the joint lets go."),
-    FIELD(OrrJoint, "anchor", VEC3, anchor, .unit = "m",
-          .doc = "The pivot, in the entity's space."),
-    FIELD(OrrJoint, "axis", VEC3, axis, .flags = ORR_FIELD_NONZERO,
-          .doc = "In the entity's space."),
-    FIELD(OrrJoint, "min", FLOAT, min,
-          .doc = "How far back it may go from where it began: degrees for a hinge, and else metres "
-                 "along the axis."),
-    FIELD(OrrJoint, "max", FLOAT, max,
-          .doc = "And how far on. A hinge's limits are less than a turn apart."),
-    FIELD(OrrJoint, "motorSpeed", FLOAT, motor_speed, BETWEEN(-1e5, 1e5),
-          .doc = "Drives a hinge, in degrees a second, or a slider, in m/s."),
-    FIELD(OrrJoint, "motorForce", FLOAT, motor_force, BETWEEN(0, 1e15),
-          .doc = "The most that the motor gives, in N m or N; at no speed, it is a brake. 0: "
-                 "whatever a speed needs."),
-    FIELD(OrrJoint, "frequency", FLOAT, frequency, BETWEEN(0.001, 1000), .unit = "Hz",
-          .doc = "Of a spring, whatever the mass."),
-    FIELD(OrrJoint, "damping", FLOAT, damping, BETWEEN(0, 100),
-          .doc = "Of a spring. At 1 it just fails to overshoot."),
+    ORR_MEMBER(OrrJoint, type, "type", ENUM, "What it allows.", .choices = &orr_joint_type_enum),
+    ORR_MEMBER(OrrJoint, other, "other", ENTITY,
+               "Any entity. Nil is the world. If it is destroyed, the joint lets go.",
+               .flags = ORR_FIELD_NULLABLE),
+    ORR_MEMBER(OrrJoint, anchor, "anchor", VEC3, "The pivot, in the entity's space.", .unit = "m"),
+    ORR_MEMBER(OrrJoint, axis, "axis", VEC3, "In the entity's space.", .flags = ORR_FIELD_NONZERO),
+    ORR_MEMBER(OrrJoint, min, "min", FLOAT,
+               "How far back it may go from where it began: degrees for a hinge, and else metres "
+               "along the axis."),
+    ORR_MEMBER(OrrJoint, max, "max", FLOAT,
+               "And how far on. A hinge's limits are less than a turn apart."),
+    ORR_MEMBER(OrrJoint, motor_speed, "motorSpeed", FLOAT,
+               "Drives a hinge, in degrees a second, or a slider, in m/s.", ORR_RANGE(-1e5, 1e5)),
+    ORR_MEMBER(OrrJoint, motor_force, "motorForce", FLOAT,
+               "The most that the motor gives, in N m or N; at no speed, it is a brake. 0: "
+               "whatever a speed needs.",
+               ORR_RANGE(0, 1e15)),
+    ORR_MEMBER(OrrJoint, frequency, "frequency", FLOAT, "Of a spring, whatever the mass.",
+               ORR_RANGE(0.001, 1000), .unit = "Hz"),
+    ORR_MEMBER(OrrJoint, damping, "damping", FLOAT, "Of a spring. At 1 it just fails to overshoot.",
+               ORR_RANGE(0, 100)),
 };
 
 const OrrComponentType orr_joint_type = {
@@ -164,19 +148,17 @@ const OrrComponentType orr_joint_type = {
     .defaults =
         &(const OrrJoint){
             .axis = {0, 1, 0}, .min = -1e6F, .max = 1e6F, .frequency = 1.5F, .damping = 0.1F},
-    .fields = joint_fields,
-    .field_count = ORR_COUNT(joint_fields),
+    ORR_FIELDS(joint_fields),
     .editor_hints =
         &(const OrrEditorHints){"joint", .position = {0, 1, 0},
                                 .draw_wireframe = orr_joint_wireframe, .yields_to_mesh = true},
 };
 
 static const OrrField settings_fields[] = {
-    FIELD(OrrPhysicsSettings, "gravity", VEC3, gravity,
-          .flags = ORR_FIELD_UNIFORM | ORR_FIELD_DOWNWARD, .unit = "m/s²",
-          .doc = "One number is that much downwards."),
-    FIELD(OrrPhysicsSettings, "rate", FLOAT, rate, BETWEEN(1, 10000), .unit = "steps a second",
-          .doc = "More make stacks and joints stiffer."),
+    ORR_MEMBER(OrrPhysicsSettings, gravity, "gravity", VEC3, "One number is that much downwards.",
+               .flags = ORR_FIELD_UNIFORM | ORR_FIELD_DOWNWARD, .unit = "m/s²"),
+    ORR_MEMBER(OrrPhysicsSettings, rate, "rate", FLOAT, "More make stacks and joints stiffer.",
+               ORR_RANGE(1, 10000), .unit = "steps a second"),
 };
 
 const OrrComponentType orr_physics_type = {
@@ -186,8 +168,7 @@ const OrrComponentType orr_physics_type = {
     .see = "Body",
     .size = sizeof(OrrPhysicsSettings),
     .defaults = &(const OrrPhysicsSettings){{0, -9.81F, 0}, 60},
-    .fields = settings_fields,
-    .field_count = ORR_COUNT(settings_fields),
+    ORR_FIELDS(settings_fields),
     .is_settings = true,
 };
 

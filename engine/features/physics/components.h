@@ -1,6 +1,6 @@
 /* The components of physics. */
 #pragma once
-#include "reflect/declare.h"
+#include "reflect/field.h"
 
 typedef enum OrrColliderShape {
     ORR_COLLIDER_AUTO,

@@ -5,10 +5,7 @@
 #include <float.h>
 
 #define RESULT(result_name, type_name)                                                             \
-    {                                                                                              \
-        .name = (result_name), .type = ORR_TYPE_ANY, .signature = (type_name),                     \
-        .doc = "The entity's " type_name "."                                                       \
-    }
+    ORR_FIELD(result_name, ANY, "The entity's " type_name ".", .signature = (type_name))
 
 static void *add(OrrCall *call, OrrEntity entity, OrrComponentId id, size_t most, OrrError *err) {
     if (!orr_physics_load(call->user, err))
@@ -39,11 +36,8 @@ const OrrFunction orr_physics_add_collider = {
                "local box = CreateCube()\nbox:SetPosition(0, 3, 0)\nAddBody(box)",
     .see = "Collider AddBody MoveAndSlide",
     .params = {ORR_ENTITY_PARAM("Any entity."),
-               {.name = "shape",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_collider_shape_enum,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Absent: \"auto\", or the one that it has."}},
+               ORR_FIELD("shape", ENUM, "Absent: \"auto\", or the one that it has.",
+                         .choices = &orr_collider_shape_enum, .flags = ORR_FIELD_OPTIONAL)},
     .results = {RESULT("collider", "Collider")},
 };
 
@@ -79,12 +73,8 @@ const OrrFunction orr_physics_add_body = {
                "0)\nAddBody(ball, 2)",
     .see = "Body AddCollider ApplyImpulse AddJoint",
     .params = {ORR_ENTITY_PARAM("Any entity."),
-               {.name = "mass",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &orr_mass_limits,
-                .unit = "kg",
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Absent: 1, or what it has."}},
+               ORR_FIELD("mass", FLOAT, "Absent: 1, or what it has.", .limits = &orr_mass_limits,
+                         .unit = "kg", .flags = ORR_FIELD_OPTIONAL)},
     .results = {RESULT("body", "Body")},
 };
 
@@ -118,14 +108,8 @@ const OrrFunction orr_physics_add_joint = {
                "AddJoint(bob, \"ball\").anchor = {-2, 1, 0}",
     .see = "Joint AddBody",
     .params = {ORR_ENTITY_PARAM("A body, or a part of one."),
-               {.name = "type",
-                .type = ORR_TYPE_ENUM,
-                .choices = &orr_joint_type_enum,
-                .doc = "What it allows."},
-               {.name = "other",
-                .type = ORR_TYPE_ENTITY,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "Absent: the world."}},
+               ORR_FIELD("type", ENUM, "What it allows.", .choices = &orr_joint_type_enum),
+               ORR_FIELD("other", ENTITY, "Absent: the world.", .flags = ORR_FIELD_OPTIONAL)},
     .results = {RESULT("joint", "Joint")},
 };
 
@@ -170,11 +154,10 @@ static OrrPhysicsScene *find_body(OrrCall *call, OrrEntity entity, OrrActorProxy
 
 #define PUSH_PARAMS(push_name, push_unit)                                                          \
     ORR_ENTITY_PARAM("A body, or a part of one."),                                                 \
-        {.name = (push_name), .type = ORR_TYPE_VEC3, .unit = (push_unit), .doc = "In the world."}, \
-    {                                                                                              \
-        .name = "point", .type = ORR_TYPE_VEC3, .flags = ORR_FIELD_OPTIONAL,                       \
-        .doc = "Where, in the world. Absent: at its centre of mass, so that it does not turn."     \
-    }
+        ORR_FIELD(push_name, VEC3, "In the world.", .unit = (push_unit)),                          \
+        ORR_FIELD("point", VEC3,                                                                   \
+                  "Where, in the world. Absent: at its centre of mass, so that it does not turn.", \
+                  .flags = ORR_FIELD_OPTIONAL)
 
 ORR_BINDING(apply_impulse) {
     OrrActorProxy *proxy = NULL;

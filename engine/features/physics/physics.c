@@ -95,15 +95,10 @@ static void spread_forces(OrrPhysicsState *state) {
 enum { CONTACT_ENTITY, CONTACT_POINT, CONTACT_NORMAL, CONTACT_SPEED };
 
 static const OrrField contact_fields[] = {
-    {.name = "entity",
-     .type = ORR_TYPE_ENTITY,
-     .doc = "The one whose collider was met: the other, or a part of it."},
-    {.name = "point", .type = ORR_TYPE_VEC3, .doc = "Where, in the world."},
-    {.name = "normal", .type = ORR_TYPE_VEC3, .doc = "Out of the other; of length 1."},
-    {.name = "speed",
-     .type = ORR_TYPE_FLOAT,
-     .unit = "m/s",
-     .doc = "At which they came together, along the normal."},
+    ORR_FIELD("entity", ENTITY, "The one whose collider was met: the other, or a part of it."),
+    ORR_FIELD("point", VEC3, "Where, in the world."),
+    ORR_FIELD("normal", VEC3, "Out of the other; of length 1."),
+    ORR_FIELD("speed", FLOAT, "At which they came together, along the normal.", .unit = "m/s"),
 };
 
 static const OrrObjectType contact_type = {
@@ -111,15 +106,12 @@ static const OrrObjectType contact_type = {
     .doc = "A table that says where and how hard two things met.",
     .example = "function OnCollision(a, b, hit)\n  if hit.speed > 5 then a:Emit(30) end\nend",
     .see = "OnCollision",
-    .fields = contact_fields,
-    .field_count = ORR_COUNT(contact_fields),
+    ORR_FIELDS(contact_fields),
 };
 
 #define BOTH_PARAMS                                                                                \
-    ORR_ENTITY_PARAM("One of the two. An entity script gets `self` in its place."), {              \
-        .name = "other", .type = ORR_TYPE_ENTITY,                                                  \
-        .doc = "The other. A body stands for all its solid colliders."                             \
-    }
+    ORR_ENTITY_PARAM("One of the two. An entity script gets `self` in its place."),                \
+        ORR_FIELD("other", ENTITY, "The other. A body stands for all its solid colliders.")
 
 static const OrrCallback on_collision = {
     .name = "OnCollision",
@@ -131,10 +123,7 @@ static const OrrCallback on_collision = {
                "function OnCollision(a, b, hit) print(hit.speed) end",
     .see = "Contact OnTrigger Collider",
     .params = {BOTH_PARAMS,
-               {.name = "hit",
-                .type = ORR_TYPE_RECORD,
-                .object = &contact_type,
-                .doc = "As the first of them met it."}},
+               ORR_FIELD("hit", RECORD, "As the first of them met it.", .object = &contact_type)},
     .self_is_first = true,
 };
 
@@ -148,8 +137,7 @@ static const OrrCallback on_trigger = {
         "ball:SetPosition(0, 2, 0)\nAddBody(ball)\n"
         "function OnTrigger(trigger, other, isInside) Destroy(trigger) end",
     .see = "OnCollision Collider",
-    .params = {BOTH_PARAMS,
-               {.name = "isInside", .type = ORR_TYPE_BOOL, .doc = "False on leaving."}},
+    .params = {BOTH_PARAMS, ORR_FIELD("isInside", BOOL, "False on leaving.")},
     .self_is_first = true,
 };
 

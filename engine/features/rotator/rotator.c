@@ -5,16 +5,11 @@
 #include <string.h>
 
 static const OrrField fields[] = {
-    {.name = "speed",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrRotator, speed),
-     .unit = "degrees a second",
-     .doc = "Anticlockwise, seen from the tip of the axis."},
-    {.name = "axis",
-     .type = ORR_TYPE_VEC3,
-     .offset = offsetof(OrrRotator, axis),
-     .flags = ORR_FIELD_NONZERO,
-     .doc = "In the entity's own space. Its length does not matter."},
+    ORR_MEMBER(OrrRotator, speed, "speed", FLOAT, "Anticlockwise, seen from the tip of the axis.",
+               .unit = "degrees a second"),
+    ORR_MEMBER(OrrRotator, axis, "axis", VEC3,
+               "In the entity's own space. Its length does not matter.",
+               .flags = ORR_FIELD_NONZERO),
 };
 
 const OrrComponentType orr_rotator_type = {
@@ -24,8 +19,7 @@ const OrrComponentType orr_rotator_type = {
     .see = "SetRotationSpeed SetRotationAxis",
     .size = sizeof(OrrRotator),
     .defaults = &(const OrrRotator){.axis = {0, 1, 0}},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .predictors = ORR_LIST_OF(OrrPredictor, &orr_rotator_predictor),
 };
 
@@ -50,10 +44,8 @@ static const OrrFunction rotation_speed = {
     .example = "CreateCube():SetRotationSpeed(90)",
     .see = "SetRotationAxis Rotator",
     .params = {ORR_ENTITY_PARAM("The entity to spin."),
-               {.name = "speed",
-                .type = ORR_TYPE_FLOAT,
-                .unit = "degrees a second",
-                .doc = "Anticlockwise, seen from the tip of the axis."}},
+               ORR_FIELD("speed", FLOAT, "Anticlockwise, seen from the tip of the axis.",
+                         .unit = "degrees a second")},
 };
 
 ORR_BINDING(set_rotation_axis) {
@@ -72,10 +64,8 @@ static const OrrFunction rotation_axis = {
         "local wheel = CreateTorus()\nwheel:SetRotationAxis(1, 0, 0)\nwheel:SetRotationSpeed(60)",
     .see = "SetRotationSpeed Rotator",
     .params = {ORR_ENTITY_PARAM("The entity to spin."),
-               {.name = "axis",
-                .type = ORR_TYPE_VEC3,
-                .flags = ORR_FIELD_NONZERO,
-                .doc = "In the entity's own space. Its length does not matter."}},
+               ORR_FIELD("axis", VEC3, "In the entity's own space. Its length does not matter.",
+                         .flags = ORR_FIELD_NONZERO)},
 };
 
 const OrrFeature orr_rotator_feature = {

@@ -84,11 +84,7 @@ ORR_BINDING(load_data) {
     return true;
 }
 
-#define NAME_PARAM                                                                                 \
-    {                                                                                              \
-        .name = "name", .type = ORR_TYPE_STRING,                                                   \
-        .doc = "Any text of up to 64 bytes. It is never a path."                                   \
-    }
+#define NAME_PARAM ORR_FIELD("name", STRING, "Any text of up to 64 bytes. It is never a path.")
 
 static const OrrFunction load = {
     .name = "LoadData",
@@ -100,11 +96,8 @@ static const OrrFunction load = {
                "10, 10) end",
     .see = "SaveData",
     .params = {NAME_PARAM,
-               {.name = "default",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_OPTIONAL,
-                .doc = "For when there is none."}},
-    .results = {{.name = "value", .type = ORR_TYPE_ANY, .doc = "A fresh copy."}},
+               ORR_FIELD("default", ANY, "For when there is none.", .flags = ORR_FIELD_OPTIONAL)},
+    .results = {ORR_FIELD("value", ANY, "A fresh copy.")},
 };
 
 static bool keep(OrrSystemContext *context, const char *name, OrrBytes text, OrrError *err) {
@@ -198,11 +191,10 @@ static const OrrFunction save = {
     .example = "local visits = LoadData(\"visits\", 0) + 1\nSaveData(\"visits\", visits)",
     .see = "LoadData",
     .params = {NAME_PARAM,
-               {.name = "value",
-                .type = ORR_TYPE_ANY,
-                .flags = ORR_FIELD_NULLABLE,
-                .doc = "Booleans, numbers, strings, vectors, rotations, colours, and tables of "
-                       "these. Nil deletes it."}},
+               ORR_FIELD("value", ANY,
+                         "Booleans, numbers, strings, vectors, rotations, colours, and tables of "
+                         "these. Nil deletes it.",
+                         .flags = ORR_FIELD_NULLABLE)},
 };
 
 static uint64_t hash(const OrrSystemContext *context) {

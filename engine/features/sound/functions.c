@@ -39,29 +39,13 @@ static void get_playing(OrrOwner owner, OrrValue *out) {
 }
 
 static const OrrField handle_fields[] = {
-    {.name = "volume",
-     .type = ORR_TYPE_FLOAT,
-     .limits = &orr_volume_limits,
-     .get = get_volume,
-     .set = set_volume,
-     .doc = "Multiplies its samples."},
-    {.name = "pitch",
-     .type = ORR_TYPE_FLOAT,
-     .limits = &orr_pitch_limits,
-     .get = get_pitch,
-     .set = set_pitch,
-     .doc = "2 is an octave higher, and twice as fast."},
-    {.name = "time",
-     .type = ORR_TYPE_DOUBLE,
-     .limits = &(const OrrLimits){0, 1e9},
-     .unit = "s",
-     .get = get_time,
-     .set = set_time,
-     .doc = "How far into the sound it is. Set it to skip."},
-    {.name = "playing",
-     .type = ORR_TYPE_BOOL,
-     .get = get_playing,
-     .doc = "False once it has ended or been stopped."},
+    ORR_FIELD("volume", FLOAT, "Multiplies its samples.", .limits = &orr_volume_limits,
+              .get = get_volume, .set = set_volume),
+    ORR_FIELD("pitch", FLOAT, "2 is an octave higher, and twice as fast.",
+              .limits = &orr_pitch_limits, .get = get_pitch, .set = set_pitch),
+    ORR_FIELD("time", DOUBLE, "How far into the sound it is. Set it to skip.", ORR_RANGE(0, 1e9),
+              .unit = "s", .get = get_time, .set = set_time),
+    ORR_FIELD("playing", BOOL, "False once it has ended or been stopped.", .get = get_playing),
 };
 
 ORR_BINDING(stop_sound) {
@@ -83,16 +67,9 @@ static const OrrFunction stop = {
     .example =
         "local hum = CreateSound(1, function(t) return math.sin(t * 200 * math.pi) / 4 end)\n"
         "local drone = PlaySound(hum, { loop = true })\nAfter(2, function() drone:Stop(0.5) end)",
-    .params = {{.name = "handle",
-                .type = ORR_TYPE_OBJECT,
-                .object = &orr_sound_handle_type,
-                .doc = "From PlaySound."},
-               {.name = "fade",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &(const OrrLimits){0, 1e6},
-                .unit = "s",
-                .default_value = &(const OrrValue){.f32 = 0},
-                .doc = "How long it takes to die away."}},
+    .params = {ORR_FIELD("handle", OBJECT, "From PlaySound.", .object = &orr_sound_handle_type),
+               ORR_FIELD("fade", FLOAT, "How long it takes to die away.", ORR_RANGE(0, 1e6),
+                         .unit = "s", ORR_DEFAULT(.f32 = 0))},
 };
 
 #define BEEP                                                                                       \
@@ -105,8 +82,7 @@ const OrrObjectType orr_sound_handle_type = {
     .example = BEEP "PlaySound(beep).pitch = 1.5",
     .see = "PlaySound",
     .size = sizeof(OrrEntity),
-    .fields = handle_fields,
-    .field_count = ORR_COUNT(handle_fields),
+    ORR_FIELDS(handle_fields),
     .methods = (const OrrFunction *const[]){&stop},
     .method_count = 1,
 };
@@ -114,31 +90,20 @@ const OrrObjectType orr_sound_handle_type = {
 enum { VOLUME, PITCH, LOOP, AT, RADIUS };
 
 static const OrrField option_fields[] = {
-    {.name = "volume",
-     .type = ORR_TYPE_FLOAT,
-     .limits = &orr_volume_limits,
-     .default_value = &(const OrrValue){.f32 = 1},
-     .doc = "Multiplies its samples."},
-    {.name = "pitch",
-     .type = ORR_TYPE_FLOAT,
-     .limits = &orr_pitch_limits,
-     .default_value = &(const OrrValue){.f32 = 1},
-     .doc = "2 is an octave higher, and twice as fast."},
-    {.name = "loop",
-     .type = ORR_TYPE_BOOL,
-     .default_value = &(const OrrValue){.boolean = false},
-     .doc = "It goes on until it is stopped, or its level or its `at` is destroyed."},
-    {.name = "at",
-     .type = ORR_TYPE_ANY,
-     .flags = ORR_FIELD_OPTIONAL,
-     .doc = "An entity, which it follows, or a point. Absent: it is in no place, and keeps its "
-            "stereo."},
-    {.name = "radius",
-     .type = ORR_TYPE_FLOAT,
-     .limits = &orr_radius_limits,
-     .unit = "m",
-     .default_value = &(const OrrValue){.f32 = 1},
-     .doc = "With `at`, it has its full volume this near, and half of that twice as far."},
+    ORR_FIELD("volume", FLOAT, "Multiplies its samples.", .limits = &orr_volume_limits,
+              ORR_DEFAULT(.f32 = 1)),
+    ORR_FIELD("pitch", FLOAT, "2 is an octave higher, and twice as fast.",
+              .limits = &orr_pitch_limits, ORR_DEFAULT(.f32 = 1)),
+    ORR_FIELD("loop", BOOL,
+              "It goes on until it is stopped, or its level or its `at` is destroyed.",
+              ORR_DEFAULT(.boolean = false)),
+    ORR_FIELD("at", ANY,
+              "An entity, which it follows, or a point. Absent: it is in no place, and keeps its "
+              "stereo.",
+              .flags = ORR_FIELD_OPTIONAL),
+    ORR_FIELD("radius", FLOAT,
+              "With `at`, it has its full volume this near, and half of that twice as far.",
+              .limits = &orr_radius_limits, .unit = "m", ORR_DEFAULT(.f32 = 1)),
 };
 
 const OrrObjectType orr_sound_options_type = {
@@ -146,8 +111,7 @@ const OrrObjectType orr_sound_options_type = {
     .doc = "How to play a sound.",
     .example = BEEP "PlaySound(beep, { at = CreateSphere(), radius = 5, loop = true })",
     .see = "PlaySound",
-    .fields = option_fields,
-    .field_count = ORR_COUNT(option_fields),
+    ORR_FIELDS(option_fields),
 };
 
 static bool read_place(OrrCall *call, const OrrValue *at, OrrEntity *entity, float position[3],
@@ -226,15 +190,9 @@ ORR_BINDING(play_file) {
 enum { SAMPLES, DURATION };
 
 static const OrrField samples_fields[] = {
-    {.name = "samples",
-     .type = ORR_TYPE_STRING,
-     .flags = ORR_FIELD_BINARY,
-     .doc = "48,000 a second, each as `string.pack(\"<i2\")` has it."},
-    {.name = "duration",
-     .type = ORR_TYPE_DOUBLE,
-     .flags = ORR_FIELD_OPTIONAL,
-     .unit = "s",
-     .doc = "Of those."},
+    ORR_FIELD("samples", STRING, "48,000 a second, each as `string.pack(\"<i2\")` has it.",
+              .flags = ORR_FIELD_BINARY),
+    ORR_FIELD("duration", DOUBLE, "Of those.", .flags = ORR_FIELD_OPTIONAL, .unit = "s"),
 };
 
 const OrrObjectType orr_sound_samples_type = {
@@ -242,8 +200,7 @@ const OrrObjectType orr_sound_samples_type = {
     .doc = "A table that holds a sound that a script has made.",
     .example = BEEP "print(beep.duration)",
     .see = "CreateSound",
-    .fields = samples_fields,
-    .field_count = ORR_COUNT(samples_fields),
+    ORR_FIELDS(samples_fields),
 };
 
 ORR_BINDING(play_samples) {
@@ -260,19 +217,13 @@ ORR_BINDING(play_samples) {
 
 #define OPTIONS_PARAM ORR_OPTIONS_PARAM("options", orr_sound_options_type, "How, and where.")
 #define HANDLE_RESULT                                                                              \
-    {                                                                                              \
-        .name = "handle", .type = ORR_TYPE_OBJECT, .object = &orr_sound_handle_type,               \
-        .doc = "To change it or stop it with."                                                     \
-    }
+    ORR_FIELD("handle", OBJECT, "To change it or stop it with.", .object = &orr_sound_handle_type)
 
 static const OrrFunction play_made = {
     .name = "PlaySound",
     .call = play_samples,
     .doc = "Plays a sound that CreateSound made.",
-    .params = {{.name = "sound",
-                .type = ORR_TYPE_RECORD,
-                .object = &orr_sound_samples_type,
-                .doc = "From CreateSound."},
+    .params = {ORR_FIELD("sound", RECORD, "From CreateSound.", .object = &orr_sound_samples_type),
                OPTIONS_PARAM},
     .results = {HANDLE_RESULT},
 };
@@ -283,8 +234,7 @@ const OrrFunction orr_sound_play = {
     .doc = "Plays a sound, from the start of this frame.",
     .example = BEEP "Every(1, function() PlaySound(beep, { volume = 0.5 }) end)",
     .see = "SoundOptions SoundHandle CreateSound Audio Sound",
-    .params = {{.name = "path", .type = ORR_TYPE_STRING, .doc = "A WAV, Ogg, FLAC or MP3 file."},
-               OPTIONS_PARAM},
+    .params = {ORR_FIELD("path", STRING, "A WAV, Ogg, FLAC or MP3 file."), OPTIONS_PARAM},
     .results = {HANDLE_RESULT},
     .overload = &play_made,
 };
@@ -322,16 +272,8 @@ const OrrFunction orr_sound_create = {
         "Makes a sound for PlaySound, by calling a function for each of 48,000 samples a second.",
     .example = BEEP "PlaySound(beep)",
     .see = "PlaySound Samples",
-    .params = {{.name = "seconds",
-                .type = ORR_TYPE_DOUBLE,
-                .limits = &(const OrrLimits){0, LONGEST_MADE},
-                .doc = "Its length."},
-               {.name = "sample",
-                .type = ORR_TYPE_FUNCTION,
-                .signature = "fun(t: number): number",
-                .doc = "From -1 to 1, at a time in seconds. More is clipped."}},
-    .results = {{.name = "sound",
-                 .type = ORR_TYPE_RECORD,
-                 .object = &orr_sound_samples_type,
-                 .doc = "For PlaySound."}},
+    .params = {ORR_FIELD("seconds", DOUBLE, "Its length.", ORR_RANGE(0, LONGEST_MADE)),
+               ORR_FIELD("sample", FUNCTION, "From -1 to 1, at a time in seconds. More is clipped.",
+                         .signature = "fun(t: number): number")},
+    .results = {ORR_FIELD("sound", RECORD, "For PlaySound.", .object = &orr_sound_samples_type)},
 };

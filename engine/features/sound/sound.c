@@ -10,26 +10,21 @@
 const OrrLimits orr_volume_limits = {0, 100}, orr_pitch_limits = {0.01, 8},
                 orr_radius_limits = {0, 1e9};
 
-#define FIELD(field_name, field_type, member, ...)                                                 \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_##field_type, .offset = offsetof(OrrSound, member), \
-        __VA_ARGS__                                                                                \
-    }
-
 static const OrrField fields[] = {
-    FIELD("source", ASSET, source, .asset_kind = &orr_sound_kind, .flags = ORR_FIELD_NULLABLE,
-          .doc = "A WAV, Ogg, FLAC or MP3 file."),
-    FIELD("volume", FLOAT, volume, .limits = &orr_volume_limits, .doc = "Multiplies its samples."),
-    FIELD("pitch", FLOAT, pitch, .limits = &orr_pitch_limits,
-          .doc = "2 is an octave higher, and twice as fast."),
-    FIELD("radius", FLOAT, radius, .limits = &orr_radius_limits, .unit = "m",
-          .doc = "It has its full volume this near, and half of that twice as far. At 0 it is in "
-                 "no place, as music is."),
-    FIELD("loop", BOOL, loops, .doc = "It goes round and round."),
-    FIELD("playing", BOOL, is_playing,
-          .doc = "False pauses it. It becomes false at its end, and true then starts it again."),
-    FIELD("time", DOUBLE, time, .limits = &(const OrrLimits){0, 1e9}, .unit = "s",
-          .doc = "How far into it."),
+    ORR_MEMBER(OrrSound, source, "source", ASSET, "A WAV, Ogg, FLAC or MP3 file.",
+               .asset_kind = &orr_sound_kind, .flags = ORR_FIELD_NULLABLE),
+    ORR_MEMBER(OrrSound, volume, "volume", FLOAT, "Multiplies its samples.",
+               .limits = &orr_volume_limits),
+    ORR_MEMBER(OrrSound, pitch, "pitch", FLOAT, "2 is an octave higher, and twice as fast.",
+               .limits = &orr_pitch_limits),
+    ORR_MEMBER(OrrSound, radius, "radius", FLOAT,
+               "It has its full volume this near, and half of that twice as far. At 0 it is in "
+               "no place, as music is.",
+               .limits = &orr_radius_limits, .unit = "m"),
+    ORR_MEMBER(OrrSound, loops, "loop", BOOL, "It goes round and round."),
+    ORR_MEMBER(OrrSound, is_playing, "playing", BOOL,
+               "False pauses it. It becomes false at its end, and true then starts it again."),
+    ORR_MEMBER(OrrSound, time, "time", DOUBLE, "How far into it.", ORR_RANGE(0, 1e9), .unit = "s"),
 };
 
 const OrrComponentType orr_sound_type = {
@@ -40,8 +35,7 @@ const OrrComponentType orr_sound_type = {
     .see = "PlaySound",
     .size = sizeof(OrrSound),
     .defaults = &(const OrrSound){.volume = 1, .pitch = 1, .radius = 1, .is_playing = true},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .editor_hints = &(const OrrEditorHints){"sound", .position = {0, 1, 0}, .yields_to_mesh = true},
 };
 
@@ -52,7 +46,7 @@ static const OrrField playback_fields[] = {
      .offset = offsetof(OrrPlayback, at)},
     {.name = "level",
      .type = ORR_TYPE_FLOAT,
-     .limits = &(const OrrLimits){0, 1},
+     ORR_RANGE(0, 1),
      .offset = offsetof(OrrPlayback, level)},
     {.name = "fade", .type = ORR_TYPE_FLOAT, .offset = offsetof(OrrPlayback, fade)},
 };
@@ -62,8 +56,7 @@ const OrrComponentType orr_playback_type = {
     .primary = &orr_sound_type,
     .size = sizeof(OrrPlayback),
     .defaults = &(const OrrPlayback){.level = 1},
-    .fields = playback_fields,
-    .field_count = ORR_COUNT(playback_fields),
+    ORR_FIELDS(playback_fields),
     .hides_entity = true,
 };
 

@@ -1,6 +1,7 @@
 /* The built-in components and settings. Each is declared in the file of its name, and an auxiliary
  * component beside the code that uses it. */
 #pragma once
+#include "reflect/field.h"
 #include "scene/components/camera.h"
 #include "scene/components/environment.h"
 #include "scene/components/light.h"

@@ -11,56 +11,31 @@ static const OrrChoice types[] = {
     [ORR_LIGHT_SPOT] = {"spot", "Shines in a cone along its -Z."},
 };
 
-const OrrEnum orr_light_type_enum = {.name = "LightType",
-                                     .doc = "The shape of a light.",
-                                     .values = types,
-                                     .value_count = ORR_COUNT(types)};
+const OrrEnum orr_light_type_enum = ORR_ENUM("LightType", types, "The shape of a light.");
 
 static const OrrLimits cone = {0, 90};
 
 static const OrrField fields[] = {
-    {.name = "type",
-     .type = ORR_TYPE_ENUM,
-     .offset = offsetof(OrrLight, type),
-     .choices = &orr_light_type_enum,
-     .doc = "Its shape."},
-    {.name = "color",
-     .type = ORR_TYPE_COLOR,
-     .offset = offsetof(OrrLight, color),
-     .doc = "Its tint."},
-    {.name = "intensity",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrLight, intensity),
-     .limits = &(const OrrLimits){0, 1e9},
-     .doc = "Lux for a directional light, candela for the others. About 3 lux makes white white."},
-    {.name = "range",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrLight, range),
-     .limits = &(const OrrLimits){0, 1e9},
-     .unit = "m",
-     .doc = "Where it has faded to nothing; 0 is no limit. Many lights are fast if each has one."},
-    {.name = "innerAngle",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrLight, inner_angle),
-     .limits = &cone,
-     .unit = "degrees",
-     .doc = "How far from its axis a spot starts to fade."},
-    {.name = "outerAngle",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrLight, outer_angle),
-     .limits = &cone,
-     .unit = "degrees",
-     .doc = "How far from its axis a spot ends."},
-    {.name = "shadows",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrLight, shadows),
-     .doc = "Whether meshes block it. That draws them again, up to six times."},
-    {.name = "radius",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrLight, radius),
-     .limits = &(const OrrLimits){0, 1e6},
-     .doc = "Its size, which softens shadows and widens highlights: in metres or, for a "
-            "directional light, in degrees. The sun's is 0.27."},
+    ORR_MEMBER(OrrLight, type, "type", ENUM, "Its shape.", .choices = &orr_light_type_enum),
+    ORR_MEMBER(OrrLight, color, "color", COLOR, "Its tint."),
+    ORR_MEMBER(
+        OrrLight, intensity, "intensity", FLOAT,
+        "Lux for a directional light, candela for the others. About 3 lux makes white white.",
+        ORR_RANGE(0, 1e9)),
+    ORR_MEMBER(
+        OrrLight, range, "range", FLOAT,
+        "Where it has faded to nothing; 0 is no limit. Many lights are fast if each has one.",
+        ORR_RANGE(0, 1e9), .unit = "m"),
+    ORR_MEMBER(OrrLight, inner_angle, "innerAngle", FLOAT,
+               "How far from its axis a spot starts to fade.", .limits = &cone, .unit = "degrees"),
+    ORR_MEMBER(OrrLight, outer_angle, "outerAngle", FLOAT, "How far from its axis a spot ends.",
+               .limits = &cone, .unit = "degrees"),
+    ORR_MEMBER(OrrLight, shadows, "shadows", BOOL,
+               "Whether meshes block it. That draws them again, up to six times."),
+    ORR_MEMBER(OrrLight, radius, "radius", FLOAT,
+               "Its size, which softens shadows and widens highlights: in metres or, for a "
+               "directional light, in degrees. The sun's is 0.27.",
+               ORR_RANGE(0, 1e6)),
 };
 
 static void draw_wireframe(const void *component, const OrrWireframePen *pen) {
@@ -99,8 +74,7 @@ const OrrComponentType orr_light_type = {
     .defaults =
         &(const OrrLight){
             .type = ORR_LIGHT_POINT, .color = {1, 1, 1, 1}, .intensity = 3, .outer_angle = 45},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .editor_hints = &(const OrrEditorHints){"light", &fields[0], .symbol = symbol,
                                             .draw_wireframe = draw_wireframe},
 };

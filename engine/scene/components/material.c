@@ -10,10 +10,8 @@ static const OrrChoice alpha_modes[] = {
                        "Its colour, times its alpha, is added to what is behind, as a glow."},
 };
 
-static const OrrEnum alpha_mode_enum = {.name = "AlphaMode",
-                                        .doc = "What a material's alpha does.",
-                                        .values = alpha_modes,
-                                        .value_count = ORR_COUNT(alpha_modes)};
+static const OrrEnum alpha_mode_enum =
+    ORR_ENUM("AlphaMode", alpha_modes, "What a material's alpha does.");
 
 /* X(slot, name, doc) */
 #define SLOTS(X)                                                                                   \
@@ -46,139 +44,104 @@ static const OrrEnum alpha_mode_enum = {.name = "AlphaMode",
 
 #define SLOT_CHOICE(slot, slot_name, slot_doc) [slot] = {slot_name, slot_doc},
 #define SLOT_FIELD(slot, slot_name, slot_doc)                                                      \
-    {.name = slot_name "Map",                                                                      \
-     .type = ORR_TYPE_TEXTURE,                                                                     \
-     .flags = ORR_FIELD_NULLABLE,                                                                  \
-     .offset = offsetof(OrrMaterial, maps[slot]),                                                  \
-     .doc = (slot_doc)},
+    ORR_MEMBER(OrrMaterial, maps[slot], slot_name "Map", TEXTURE, slot_doc,                        \
+               .flags = ORR_FIELD_NULLABLE),
 
-#define LAYER_FIELD(field_name, field_type, member, ...)                                           \
-    {                                                                                              \
-        .name = (field_name), .type = ORR_TYPE_##field_type,                                       \
-        .auxiliary = &orr_material_layers_type, .offset = offsetof(OrrMaterialLayers, member),     \
-        __VA_ARGS__                                                                                \
-    }
+#define LAYER_FIELD(...)                                                                           \
+    ORR_MEMBER(OrrMaterialLayers, __VA_ARGS__, .auxiliary = &orr_material_layers_type)
 #define LAYER_SLOT_FIELD(slot, slot_name, slot_doc)                                                \
-    LAYER_FIELD(slot_name "Map", TEXTURE, maps[(slot)-ORR_BASIC_SLOT_COUNT],                       \
-                .flags = ORR_FIELD_NULLABLE, .doc = (slot_doc)),
+    LAYER_FIELD(maps[(slot)-ORR_BASIC_SLOT_COUNT], slot_name "Map", TEXTURE, slot_doc,             \
+                .flags = ORR_FIELD_NULLABLE),
 
 static const OrrChoice slots[] = {SLOTS(SLOT_CHOICE) LAYER_SLOTS(SLOT_CHOICE)};
 
-const OrrEnum orr_texture_slot_enum = {.name = "TextureSlot",
-                                       .doc = "What a texture does in a material.",
-                                       .values = slots,
-                                       .value_count = ORR_COUNT(slots)};
+const OrrEnum orr_texture_slot_enum =
+    ORR_ENUM("TextureSlot", slots, "What a texture does in a material.");
 
 static const OrrLimits unit = {0, 1}, positive = {0, 1e6}, any = {-1e6, 1e6};
 
 enum { FIRST_MAP = 11, FIRST_LAYER = FIRST_MAP + ORR_BASIC_SLOT_COUNT };
 
 static const OrrField fields[] = {
-    {.name = "color",
-     .type = ORR_TYPE_COLOR,
-     .offset = offsetof(OrrMaterial, color),
-     .doc = "The colour of the surface, or of a metal's reflections."},
-    {.name = "roughness",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrMaterial, roughness),
-     .limits = &unit,
-     .doc = "0 is polished and 1 is matt."},
-    {.name = "metallic",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrMaterial, metallic),
-     .limits = &unit,
-     .doc = "1 for metal, 0 for anything else."},
-    {.name = "emissive",
-     .type = ORR_TYPE_COLOR,
-     .offset = offsetof(OrrMaterial, emissive),
-     .doc = "The colour that it glows with. It lights others with `Render.occlusion`."},
-    {.name = "emissiveStrength",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrMaterial, emissive_strength),
-     .limits = &positive,
-     .doc = "Multiplies `emissive`."},
-    {.name = "unlit",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrMaterial, unlit),
-     .doc = "Shows `color` as given, whatever the light."},
-    {.name = "alphaMode",
-     .type = ORR_TYPE_ENUM,
-     .offset = offsetof(OrrMaterial, alpha_mode),
-     .choices = &alpha_mode_enum,
-     .doc = "What the alpha of `color` and `colorMap` does."},
-    {.name = "alphaCutoff",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrMaterial, alpha_cutoff),
-     .limits = &unit,
-     .doc = "The least alpha that is drawn when `alphaMode` is \"mask\"."},
-    {.name = "doubleSided",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrMaterial, double_sided),
-     .doc = "Draws the backs of faces too."},
-    {.name = "tiling",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrMaterial, tiling),
-     .limits = &positive,
-     .doc = "How many times the maps repeat each way."},
-    {.name = "shadowCatcher",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrMaterial, shadow_catcher),
-     .doc = "Shows only the shadows that fall on it, which darken whatever is behind."},
+    ORR_MEMBER(OrrMaterial, color, "color", COLOR,
+               "The colour of the surface, or of a metal's reflections."),
+    ORR_MEMBER(OrrMaterial, roughness, "roughness", FLOAT, "0 is polished and 1 is matt.",
+               .limits = &unit),
+    ORR_MEMBER(OrrMaterial, metallic, "metallic", FLOAT, "1 for metal, 0 for anything else.",
+               .limits = &unit),
+    ORR_MEMBER(OrrMaterial, emissive, "emissive", COLOR,
+               "The colour that it glows with. It lights others with `Render.occlusion`."),
+    ORR_MEMBER(OrrMaterial, emissive_strength, "emissiveStrength", FLOAT, "Multiplies `emissive`.",
+               .limits = &positive),
+    ORR_MEMBER(OrrMaterial, unlit, "unlit", BOOL, "Shows `color` as given, whatever the light."),
+    ORR_MEMBER(OrrMaterial, alpha_mode, "alphaMode", ENUM,
+               "What the alpha of `color` and `colorMap` does.", .choices = &alpha_mode_enum),
+    ORR_MEMBER(OrrMaterial, alpha_cutoff, "alphaCutoff", FLOAT,
+               "The least alpha that is drawn when `alphaMode` is \"mask\".", .limits = &unit),
+    ORR_MEMBER(OrrMaterial, double_sided, "doubleSided", BOOL, "Draws the backs of faces too."),
+    ORR_MEMBER(OrrMaterial, tiling, "tiling", FLOAT, "How many times the maps repeat each way.",
+               .limits = &positive),
+    ORR_MEMBER(OrrMaterial, shadow_catcher, "shadowCatcher", BOOL,
+               "Shows only the shadows that fall on it, which darken whatever is behind."),
     [FIRST_MAP] = SLOTS(SLOT_FIELD) LAYER_SLOTS(LAYER_SLOT_FIELD) /* In the order of the slots. */
-    LAYER_FIELD("normalScale", FLOAT, normal_scale, .limits = &any,
-                .doc = "Multiplies the slopes of `normalMap`."),
-    LAYER_FIELD("occlusionStrength", FLOAT, occlusion_strength, .limits = &unit,
-                .doc = "How much `occlusionMap` counts."),
-    LAYER_FIELD("ior", FLOAT, ior, .limits = &positive, .flags = ORR_FIELD_NO_FRACTION,
-                .doc = "The index of refraction: 1.33 for water, 1.5 for glass, 2.42 for diamond. "
-                       "It is at least 1, or 0 for infinity."),
-    LAYER_FIELD("specular", FLOAT, specular, .limits = &unit,
-                .doc = "The strength of the reflections of what is not metal."),
-    LAYER_FIELD("specularColor", COLOR, specular_color,
-                .doc = "Tints those reflections where the surface faces the eye."),
-    LAYER_FIELD("specularColorStrength", FLOAT, specular_color_strength, .limits = &positive,
-                .doc = "Multiplies `specularColor`."),
-    LAYER_FIELD("clearcoat", FLOAT, clearcoat, .limits = &unit,
-                .doc = "How much clear varnish lies over the surface."),
-    LAYER_FIELD("clearcoatRoughness", FLOAT, clearcoat_roughness, .limits = &unit,
-                .doc = "The roughness of that varnish."),
-    LAYER_FIELD("clearcoatNormalScale", FLOAT, clearcoat_normal_scale, .limits = &any,
-                .doc = "Multiplies the slopes of `clearcoatNormalMap`."),
-    LAYER_FIELD("sheenColor", COLOR, sheen_color,
-                .doc = "The colour of a cloth's fibres, which shine at its edges. Black is none."),
-    LAYER_FIELD("sheenRoughness", FLOAT, sheen_roughness, .limits = &unit,
-                .doc = "How far that shine spreads from the edges."),
-    LAYER_FIELD("transmission", FLOAT, transmission, .limits = &unit,
-                .doc = "How much light passes through, tinted by `color`: 1 for glass."),
-    LAYER_FIELD("thickness", FLOAT, thickness, .limits = &positive,
-                .doc = "How far that light goes inside, in the mesh's own units. 0 is a thin wall, "
-                       "which bends no light."),
-    LAYER_FIELD("attenuationColor", COLOR, attenuation_color,
-                .doc = "What white light becomes after `attenuationDistance` inside."),
-    LAYER_FIELD("attenuationDistance", FLOAT, attenuation_distance, .limits = &positive,
-                .unit = "m", .doc = "See `attenuationColor`. 0 is no limit: nothing is absorbed."),
-    LAYER_FIELD("dispersion", FLOAT, dispersion, .limits = &positive,
-                .doc =
-                    "How far a `thickness` splits light into colours: 0.3 for glass, 1 for flint."),
-    LAYER_FIELD("anisotropy", FLOAT, anisotropy, .limits = &unit,
-                .doc = "How far reflections are stretched, as on brushed metal."),
-    LAYER_FIELD("anisotropyRotation", FLOAT, anisotropy_rotation, .limits = &any, .unit = "degrees",
-                .doc = "Which way, anticlockwise from the U of the mesh's UVs."),
-    LAYER_FIELD("iridescence", FLOAT, iridescence, .limits = &unit,
-                .doc = "How much of a thin film, as of soap or oil, colours the reflections."),
-    LAYER_FIELD("iridescenceIor", FLOAT, iridescence_ior, .limits = (&(const OrrLimits){1, 1e6}),
-                .doc = "The film's index of refraction."),
-    LAYER_FIELD("iridescenceThickness", FLOAT, iridescence_thickness, .limits = &positive,
-                .unit = "nm", .doc = "The film's thickness, which decides its colours."),
-    LAYER_FIELD("iridescenceMinThickness", FLOAT, iridescence_min_thickness, .limits = &positive,
-                .unit = "nm", .doc = "That where `iridescenceThicknessMap` is black."),
-    {.name = "shader",
-     .type = ORR_TYPE_SHADER,
-     .flags = ORR_FIELD_NULLABLE,
-     .auxiliary = &orr_material_shader_type,
-     .offset = offsetof(OrrMaterialShader, file),
-     .doc = "A GLSL file whose `surface` changes the material at each pixel, or whose `vertex` "
-            "moves the mesh."},
+    LAYER_FIELD(normal_scale, "normalScale", FLOAT, "Multiplies the slopes of `normalMap`.",
+                .limits = &any),
+    LAYER_FIELD(occlusion_strength, "occlusionStrength", FLOAT, "How much `occlusionMap` counts.",
+                .limits = &unit),
+    LAYER_FIELD(ior, "ior", FLOAT,
+                "The index of refraction: 1.33 for water, 1.5 for glass, 2.42 for diamond. "
+                "It is at least 1, or 0 for infinity.",
+                .limits = &positive, .flags = ORR_FIELD_NO_FRACTION),
+    LAYER_FIELD(specular, "specular", FLOAT,
+                "The strength of the reflections of what is not metal.", .limits = &unit),
+    LAYER_FIELD(specular_color, "specularColor", COLOR,
+                "Tints those reflections where the surface faces the eye."),
+    LAYER_FIELD(specular_color_strength, "specularColorStrength", FLOAT,
+                "Multiplies `specularColor`.", .limits = &positive),
+    LAYER_FIELD(clearcoat, "clearcoat", FLOAT, "How much clear varnish lies over the surface.",
+                .limits = &unit),
+    LAYER_FIELD(clearcoat_roughness, "clearcoatRoughness", FLOAT, "The roughness of that varnish.",
+                .limits = &unit),
+    LAYER_FIELD(clearcoat_normal_scale, "clearcoatNormalScale", FLOAT,
+                "Multiplies the slopes of `clearcoatNormalMap`.", .limits = &any),
+    LAYER_FIELD(sheen_color, "sheenColor", COLOR,
+                "The colour of a cloth's fibres, which shine at its edges. Black is none."),
+    LAYER_FIELD(sheen_roughness, "sheenRoughness", FLOAT,
+                "How far that shine spreads from the edges.", .limits = &unit),
+    LAYER_FIELD(transmission, "transmission", FLOAT,
+                "How much light passes through, tinted by `color`: 1 for glass.", .limits = &unit),
+    LAYER_FIELD(thickness, "thickness", FLOAT,
+                "How far that light goes inside, in the mesh's own units. 0 is a thin wall, "
+                "which bends no light.",
+                .limits = &positive),
+    LAYER_FIELD(attenuation_color, "attenuationColor", COLOR,
+                "What white light becomes after `attenuationDistance` inside."),
+    LAYER_FIELD(attenuation_distance, "attenuationDistance", FLOAT,
+                "See `attenuationColor`. 0 is no limit: nothing is absorbed.", .limits = &positive,
+                .unit = "m"),
+    LAYER_FIELD(dispersion, "dispersion", FLOAT,
+                "How far a `thickness` splits light into colours: 0.3 for glass, 1 for flint.",
+                .limits = &positive),
+    LAYER_FIELD(anisotropy, "anisotropy", FLOAT,
+                "How far reflections are stretched, as on brushed metal.", .limits = &unit),
+    LAYER_FIELD(anisotropy_rotation, "anisotropyRotation", FLOAT,
+                "Which way, anticlockwise from the U of the mesh's UVs.", .limits = &any,
+                .unit = "degrees"),
+    LAYER_FIELD(iridescence, "iridescence", FLOAT,
+                "How much of a thin film, as of soap or oil, colours the reflections.",
+                .limits = &unit),
+    LAYER_FIELD(iridescence_ior, "iridescenceIor", FLOAT, "The film's index of refraction.",
+                .limits = (&(const OrrLimits){1, 1e6})),
+    LAYER_FIELD(iridescence_thickness, "iridescenceThickness", FLOAT,
+                "The film's thickness, which decides its colours.", .limits = &positive,
+                .unit = "nm"),
+    LAYER_FIELD(iridescence_min_thickness, "iridescenceMinThickness", FLOAT,
+                "That where `iridescenceThicknessMap` is black.", .limits = &positive,
+                .unit = "nm"),
+    ORR_MEMBER(OrrMaterialShader, file, "shader", SHADER,
+               "A GLSL file whose `surface` changes the material at each pixel, or whose `vertex` "
+               "moves the mesh.",
+               .flags = ORR_FIELD_NULLABLE, .auxiliary = &orr_material_shader_type),
 };
 
 const OrrField *const orr_material_map_fields = &fields[FIRST_MAP];
@@ -196,8 +159,7 @@ const OrrComponentType orr_material_type = {
                                      .emissive_strength = 1,
                                      .alpha_cutoff = 0.5F,
                                      .tiling = 1},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .auxiliary_field_count = ORR_COUNT(fields) - FIRST_LAYER,
 };
 
@@ -242,8 +204,7 @@ const OrrComponentType orr_material_mappings_type = {
     .primary = &orr_material_type,
     .size = sizeof(OrrMaterialMappings),
     .defaults = &(const OrrMaterialMappings){{SLOTS(MAPPING_DEFAULT) LAYER_SLOTS(MAPPING_DEFAULT)}},
-    .fields = mapping_fields,
-    .field_count = ORR_COUNT(mapping_fields),
+    ORR_FIELDS(mapping_fields),
 };
 
 OrrWholeMaterial orr_material_defaults(void) {

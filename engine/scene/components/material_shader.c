@@ -44,11 +44,9 @@ static void merge(const void *old_data, const void *new_data, void *running_data
     }
 }
 
-#define FIELD(type_name, field_type, member)                                                       \
-    {                                                                                              \
-        .name = #member, .type = ORR_TYPE_##field_type, .flags = ORR_FIELD_NULLABLE,               \
-        .auxiliary = &(type_name), .offset = offsetof(OrrMaterialShader, member)                   \
-    }
+#define FIELD(type_name, TYPE, member)                                                             \
+    ORR_MEMBER(OrrMaterialShader, member, #member, TYPE, NULL, .flags = ORR_FIELD_NULLABLE,        \
+               .auxiliary = &(type_name))
 #define ONE(t, i)                                                                                  \
     FIELD(t, INT, uniforms[i].key), FIELD(t, VEC3, uniforms[i].numbers),                           \
         FIELD(t, FLOAT, uniforms[i].numbers[3]), FIELD(t, TEXTURE, uniforms[i].texture)
@@ -65,8 +63,7 @@ const OrrComponentType orr_material_shader_type = {
     .primary = &orr_material_type,
     .size = sizeof(OrrMaterialShader),
     .defaults = &(const OrrMaterialShader){0},
-    .fields = material_fields,
-    .field_count = ORR_COUNT(material_fields),
+    ORR_FIELDS(material_fields),
     .merge = merge,
 };
 
@@ -75,8 +72,7 @@ const OrrComponentType orr_render_effect_type = {
     .primary = &orr_render_type,
     .size = sizeof(OrrMaterialShader),
     .defaults = &(const OrrMaterialShader){0},
-    .fields = effect_fields,
-    .field_count = ORR_COUNT(effect_fields),
+    ORR_FIELDS(effect_fields),
     .is_settings = true,
     .merge = merge,
 };

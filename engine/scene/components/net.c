@@ -7,23 +7,15 @@ static const OrrChoice scopes[] = {
     [ORR_SCOPE_NEVER] = {"never", "It and its descendants stay on the server."},
 };
 
-static const OrrEnum scope_enum = {.name = "Scope",
-                                   .doc = "Which clients see an entity.",
-                                   .values = scopes,
-                                   .value_count = ORR_COUNT(scopes)};
+static const OrrEnum scope_enum = ORR_ENUM("Scope", scopes, "Which clients see an entity.");
 
 static const OrrField fields[] = {
-    {.name = "scope",
-     .type = ORR_TYPE_ENUM,
-     .offset = offsetof(OrrNet, scope),
-     .choices = &scope_enum,
-     .doc = "Which clients see it."},
-    {.name = "priority",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(OrrNet, priority),
-     .limits = &(const OrrLimits){0, 1e6},
-     .doc = "When a client's rate is too low for every change, one of priority 2 is sent twice as "
-            "often. A top-level entity's holds for the descendants that have no Net."},
+    ORR_MEMBER(OrrNet, scope, "scope", ENUM, "Which clients see it.", .choices = &scope_enum),
+    ORR_MEMBER(
+        OrrNet, priority, "priority", FLOAT,
+        "When a client's rate is too low for every change, one of priority 2 is sent twice as "
+        "often. A top-level entity's holds for the descendants that have no Net.",
+        ORR_RANGE(0, 1e6)),
 };
 
 const OrrComponentType orr_net_type = {
@@ -34,8 +26,7 @@ const OrrComponentType orr_net_type = {
     .see = "SetScopeObject",
     .size = sizeof(OrrNet),
     .defaults = &(const OrrNet){.priority = 1},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
 };
 
 /* The script is kept in a field, so that a reload and a rewind treat it as they do any other. */

@@ -1,5 +1,6 @@
 /* The Transform component. Its values are the world's own: see world/transform.h. */
 #include "world/transform.h"
+#include "reflect/field.h"
 
 static void get_position(OrrOwner owner, OrrValue *out) {
     *out = orr_vec3_value(owner.world->locals[owner.entity.index].position);
@@ -29,27 +30,13 @@ static bool set_scale(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError
 }
 
 static const OrrField fields[] = {
-    {.name = "position",
-     .type = ORR_TYPE_VEC3,
-     .get = get_position,
-     .set = set_position,
-     .unit = "m",
-     .step = 0.002,
-     .doc = "Where it is, relative to its parent."},
-    {.name = "rotation",
-     .type = ORR_TYPE_VEC3,
-     .get = get_rotation,
-     .set = set_rotation,
-     .flags = ORR_FIELD_ROTATION,
-     .unit = "degrees",
-     .step = 0.1,
-     .doc = "Euler angles, applied about Z, then X, then Y."},
-    {.name = "scale",
-     .type = ORR_TYPE_VEC3,
-     .get = get_scale,
-     .set = set_scale,
-     .flags = ORR_FIELD_UNIFORM,
-     .doc = "Its size along each axis. Negative mirrors."},
+    ORR_FIELD("position", VEC3, "Where it is, relative to its parent.", .get = get_position,
+              .set = set_position, .unit = "m", .step = 0.002),
+    ORR_FIELD("rotation", VEC3, "Euler angles, applied about Z, then X, then Y.",
+              .get = get_rotation, .set = set_rotation, .flags = ORR_FIELD_ROTATION,
+              .unit = "degrees", .step = 0.1),
+    ORR_FIELD("scale", VEC3, "Its size along each axis. Negative mirrors.", .get = get_scale,
+              .set = set_scale, .flags = ORR_FIELD_UNIFORM),
 };
 
 const OrrComponentType orr_transform_type = {
@@ -57,7 +44,6 @@ const OrrComponentType orr_transform_type = {
     .doc = "Places an entity relative to its parent. Every entity has one.",
     .example = "CreateCube().Transform.position = {0, 2, 0}",
     .see = "SetPosition SetRotation SetScale",
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .is_required = true,
 };

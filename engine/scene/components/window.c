@@ -24,21 +24,14 @@ static bool set_title(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError
 }
 
 static const OrrField fields[] = {
-    {.name = "title",
-     .type = ORR_TYPE_STRING,
-     .get = get_title,
-     .set = set_title,
-     .doc = "Up to 255 bytes of it. Empty: the scene's name."},
-    {.name = "fullscreen",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrWindowSettings, is_fullscreen),
-     .doc = "It fills its screen."},
-    {.name = "mouseLocked",
-     .type = ORR_TYPE_BOOL,
-     .offset = offsetof(OrrWindowSettings, is_mouse_locked),
-     .doc = "The pointer is hidden and stays in the middle, and GetMouseMotion has no end. Escape "
-            "makes it false. "
-            "A pause or the editor frees the mouse meanwhile."},
+    ORR_FIELD("title", STRING, "Up to 255 bytes of it. Empty: the scene's name.", .get = get_title,
+              .set = set_title),
+    ORR_MEMBER(OrrWindowSettings, is_fullscreen, "fullscreen", BOOL, "It fills its screen."),
+    ORR_MEMBER(
+        OrrWindowSettings, is_mouse_locked, "mouseLocked", BOOL,
+        "The pointer is hidden and stays in the middle, and GetMouseMotion has no end. Escape "
+        "makes it false. "
+        "A pause or the editor frees the mouse meanwhile."),
 };
 
 const OrrComponentType orr_window_type = {
@@ -49,7 +42,6 @@ const OrrComponentType orr_window_type = {
     .see = "GetMouseMotion GetWindowSize",
     .size = sizeof(OrrWindowSettings),
     .defaults = &(const OrrWindowSettings){.title = ""},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
     .is_settings = true,
 };

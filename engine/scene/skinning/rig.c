@@ -16,8 +16,7 @@ const OrrComponentType orr_model_link_type = {
     .primary = &orr_transform_type,
     .size = sizeof(OrrModelLink),
     .defaults = &(const OrrModelLink){.model = 0},
-    .fields = link_fields,
-    .field_count = ORR_COUNT(link_fields),
+    ORR_FIELDS(link_fields),
 };
 
 static void get_weights(OrrOwner owner, OrrValue *out) {

@@ -1,8 +1,8 @@
 /* The declarations of the callbacks that this module calls by itself. */
+#include "reflect/field.h"
 #include "script/scripts.h"
 
-#define DT_PARAM                                                                                   \
-    { .name = "dt", .type = ORR_TYPE_DOUBLE, .unit = "s", .doc = "The time since the last frame." }
+#define DT_PARAM ORR_FIELD("dt", DOUBLE, "The time since the last frame.", .unit = "s")
 
 const OrrCallback orr_init_callback = {
     .name = "Init",
