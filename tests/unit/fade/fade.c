@@ -7,11 +7,8 @@ typedef struct Fade {
 } Fade;
 
 static const OrrField fields[] = {
-    {.name = "speed",
-     .type = ORR_TYPE_FLOAT,
-     .offset = offsetof(Fade, speed),
-     .limits = &(const OrrLimits){0, 1000},
-     .doc = "The intensity that is lost in a second."},
+    ORR_MEMBER(Fade, speed, "speed", FLOAT, "The intensity that is lost in a second.",
+               ORR_RANGE(0, 1000)),
 };
 
 static const OrrComponentType fade_type = {
@@ -20,8 +17,7 @@ static const OrrComponentType fade_type = {
     .example = "AddComponent(CreateLight(\"point\"), \"Fade\").speed = 2",
     .size = sizeof(Fade),
     .defaults = &(const Fade){.speed = 1},
-    .fields = fields,
-    .field_count = ORR_COUNT(fields),
+    ORR_FIELDS(fields),
 };
 
 static void step(OrrSystemContext *context, double dt) {
@@ -46,10 +42,8 @@ static const OrrFunction fade_out_function = {
     .doc = "Dims a light until it is dark.",
     .example = "CreateLight(\"point\"):FadeOut(2)",
     .params = {ORR_ENTITY_PARAM("The light."),
-               {.name = "speed",
-                .type = ORR_TYPE_FLOAT,
-                .limits = &(const OrrLimits){0, 1000},
-                .doc = "The intensity that is lost in a second."}},
+               ORR_FIELD("speed", FLOAT, "The intensity that is lost in a second.",
+                         ORR_RANGE(0, 1000))},
 };
 
 const OrrFeature orr_fade_feature = {
