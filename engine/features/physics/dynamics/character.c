@@ -11,21 +11,9 @@ typedef struct Character {
     OrrSpace *space;
     OrrCharacterMove *move;
     OrrFixtureFilter filter;
-    const OrrRigidActor *ignored;
     double skin; /* The gap that it keeps. */
     double feet; /* Its lowest point, before it moved. */
 } Character;
-
-static bool accepts(const void *user, const OrrFixture *fixture) {
-    const Character *self = user;
-    const OrrFixtureFilter *filter = &self->move->filter;
-    return fixture->actor != self->ignored && filter->accepts(filter->user, fixture);
-}
-
-static uint64_t rank(const void *user, const OrrFixture *fixture) {
-    const OrrFixtureFilter *filter = &((const Character *)user)->move->filter;
-    return filter->rank(filter->user, fixture);
-}
 
 static OrrSweep sweep_of(const Character *self, OrrFixture *fixture, OrrVector at,
                          OrrConvex *shape) {
@@ -80,10 +68,10 @@ static void leave_overlaps(Character *self, OrrVector *at) {
         OrrVector out = (normal[1] >= WALKABLE ? orr_vector(0, 1 / normal[1], 0) : normal) *
                         (self->skin - deepest.place.distance);
         OrrSweepHit hit;
-        self->ignored = deepest.fixture->actor;
+        self->filter.ignored = deepest.fixture->actor;
         for (int slide = 0; slide < 2 && advance(self, at, out, &hit); slide++)
             out = orr_reject(out * (1 - hit.fraction), hit.place.normal) + hit.place.normal * TINY;
-        self->ignored = NULL;
+        self->filter.ignored = NULL;
     }
 }
 
@@ -210,8 +198,8 @@ static void snap_down(const Character *self, OrrVector *at, double depth) {
 }
 
 void orr_character_move(OrrSpace *space, OrrCharacterMove *move) {
-    Character self = {space, move, .ignored = move->carrier, .skin = 0.001, .feet = INFINITY};
-    self.filter = (OrrFixtureFilter){accepts, rank, &self};
+    Character self = {space, move, move->filter, .skin = 0.001, .feet = INFINITY};
+    self.filter.ignored = move->carrier;
     for (OrrFixture *part = move->actor->fixtures; part; part = part->next) {
         const OrrConvex *shape = orr_fixture_convex(space, part);
         OrrVector lowest = shape->frame.origin + orr_convex_support(shape, orr_vector(0, -1, 0));
@@ -223,7 +211,7 @@ void orr_character_move(OrrSpace *space, OrrCharacterMove *move) {
     walk(&self, &at, move->carried * orr_vector(1, 0, 1), false);
     advance(&self, &at, move->carried * orr_vector(0, 1, 0), &hit);
     move->ground.point += move->carried;
-    self.ignored = NULL;
+    self.filter.ignored = NULL;
     leave_overlaps(&self, &at);
 
     bool keeps_ground = move->is_on_ground && rise[1] <= 0;

@@ -15,6 +15,10 @@ typedef struct Query {
     void *user;
 } Query;
 
+static bool accepts(const OrrFixtureFilter *filter, const OrrFixture *fixture) {
+    return fixture->actor != filter->ignored && filter->accepts(filter->user, fixture);
+}
+
 static bool beats(const Query *query, double fraction) {
     const OrrFixtureFilter *filter = query->filter;
     const OrrSweepHit *hit = query->hit;
@@ -75,7 +79,7 @@ static bool sweep_at(void *user, void *fixture) {
     Query *query = user;
     query->fixture = fixture;
     if (orr_swept_box_meets(&query->swept, &query->fixture->bounds) &&
-        (!query->filter || query->filter->accepts(query->filter->user, fixture)))
+        (!query->filter || accepts(query->filter, fixture)))
         orr_fixture_walk(query->space, fixture, &query->swept, advance, query);
     return query->space->tools->work > 0;
 }
@@ -106,7 +110,7 @@ static bool measure(void *user, const OrrConvex *piece) {
 static bool overlap_at(void *user, void *fixture) {
     Query *query = user;
     *query->hit = (OrrSweepHit){.place.distance = INFINITY, .fixture = fixture};
-    if (query->filter->accepts(query->filter->user, fixture))
+    if (accepts(query->filter, fixture))
         orr_fixture_walk(query->space, fixture, &query->swept, measure, query);
     if (query->hit->place.distance <= query->sweep->gap)
         query->visit(query->user, query->hit);

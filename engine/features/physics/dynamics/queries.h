@@ -8,6 +8,7 @@ typedef struct OrrFixtureFilter {
     uint64_t (*rank)(const void *user,
                      const OrrFixture *fixture); /* Of equal hits, the least wins. */
     const void *user;
+    const OrrRigidActor *ignored; /* May be NULL. */
 } OrrFixtureFilter;
 
 typedef struct OrrSweepHit {
