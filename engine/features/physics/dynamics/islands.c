@@ -66,9 +66,7 @@ static void add_contacts(Builder *job, OrrPair *pair) {
         row.impulse = contact->impulse;
         row.restitution = 0;
         if (bounce > 0) {
-            double closing = orr_dot(orr_actor_velocity_at(b->actor, point) -
-                                         orr_actor_velocity_at(a->actor, point),
-                                     normal);
+            double closing = orr_pair_closing_speed(pair, &row.place);
             double fall = job->dt * (fall_along(space, b->actor, normal) -
                                      fall_along(space, a->actor, normal));
             double leaving = bounce * (closing - fall) - fall;

@@ -174,12 +174,6 @@ static void keep_contacts(OrrSpace *space, OrrPair *pair, const OrrProximity *po
         memcpy(pair->contacts, made, count * sizeof *made);
 }
 
-static double closing_speed(const OrrPair *pair, const OrrProximity *place) {
-    return orr_dot(orr_actor_velocity_at(pair->fixtures[1]->actor, place->point) -
-                       orr_actor_velocity_at(pair->fixtures[0]->actor, place->point),
-                   place->normal);
-}
-
 static void note_touch(OrrSpace *space, const OrrPair *pair, const OrrProximity *place) {
     int first = !pair->fixtures[0]->desc.is_trigger && pair->fixtures[1]->desc.is_trigger;
     const OrrFixtureDesc *a = &pair->fixtures[first]->desc, *b = &pair->fixtures[!first]->desc;
@@ -193,7 +187,7 @@ static void note_touch(OrrSpace *space, const OrrPair *pair, const OrrProximity 
                             {a->collider, b->collider},
                             place ? place->point : (OrrVector){0},
                             place ? place->normal : (OrrVector){0},
-                            place ? ORR_MAX(closing_speed(pair, place), 0) : 0});
+                            place ? ORR_MAX(orr_pair_closing_speed(pair, place), 0) : 0});
 }
 
 static void begin_touch(OrrSpace *space, OrrPair *pair, const OrrProximity *place) {
@@ -236,7 +230,8 @@ static bool update_contacts(Collision *job, const OrrSweptBox *near, double dt) 
     keep_contacts(space, pair, tools->points.items, (uint32_t)tools->points.count);
     for (size_t i = 0; !pair->is_touching && i < tools->points.count; i++) {
         const OrrProximity *point = &tools->points.items[i];
-        if (point->distance < orr_pair_slop(pair) + ORR_MAX(closing_speed(pair, point), 0) * dt)
+        if (point->distance <
+            orr_pair_slop(pair) + ORR_MAX(orr_pair_closing_speed(pair, point), 0) * dt)
             begin_touch(space, pair, point);
     }
     return tools->points.count;
@@ -252,7 +247,7 @@ static bool measure(void *user, const OrrConvex *piece) {
 
 static bool update_touch(Collision *job, const OrrSweptBox *near) {
     OrrPair *pair = job->pair;
-    bool is_trigger = pair->fixtures[0]->desc.is_trigger || pair->fixtures[1]->desc.is_trigger;
+    bool is_trigger = orr_pair_has_trigger(pair);
     job->nearest.distance = INFINITY;
     if (near)
         orr_fixture_walk(job->space, pair->fixtures[1], near, measure, job);
@@ -343,8 +338,7 @@ void orr_touch_passed_triggers(OrrSpace *space) {
         for (OrrFixture *fixture = space->active.items[i]->fixtures;
              fixture && !orr_vector_is_zero(way_of(fixture)); fixture = fixture->next) {
             ORR_EACH_PAIR(pair, fixture) {
-                if (!pair->is_touching &&
-                    (pair->fixtures[0]->desc.is_trigger || pair->fixtures[1]->desc.is_trigger))
+                if (!pair->is_touching && orr_pair_has_trigger(pair))
                     touch_if_passed(space, pair);
             }
         }

@@ -13,11 +13,14 @@ static inline OrrFixture *orr_pair_other(const OrrPair *pair, const OrrFixture *
     return pair->fixtures[pair->fixtures[0] == fixture];
 }
 
+static inline bool orr_pair_has_trigger(const OrrPair *pair) {
+    return pair->fixtures[0]->desc.is_trigger || pair->fixtures[1]->desc.is_trigger;
+}
+
 /* Whether it can have contacts, rather than only touch. */
 static inline bool orr_pair_is_solid(const OrrPair *pair) {
     const OrrFixture *a = pair->fixtures[0], *b = pair->fixtures[1];
-    return !a->desc.is_trigger && !b->desc.is_trigger &&
-           (a->actor->is_dynamic || b->actor->is_dynamic);
+    return !orr_pair_has_trigger(pair) && (a->actor->is_dynamic || b->actor->is_dynamic);
 }
 
 /* Its key in `touching`. */
@@ -32,15 +35,17 @@ static inline double orr_pair_reach(const OrrPair *pair) {
     return ORR_CLAMP(0.04 * ORR_MIN(pair->fixtures[0]->size, pair->fixtures[1]->size), 0.002, 0.02);
 }
 
-/* The overlap that is let be, in things of a size. */
-static inline double orr_slop(double size) {
-    return ORR_CLAMP(0.002 * size, 5e-5, 1e-3);
-}
-
+/* The overlap that is let be. */
 static inline double orr_pair_slop(const OrrPair *pair) {
     const OrrFixture *a = pair->fixtures[0], *b = pair->fixtures[1];
-    double slop = orr_slop(ORR_MIN(a->size, b->size));
+    double slop = ORR_CLAMP(0.002 * ORR_MIN(a->size, b->size), 5e-5, 1e-3);
     return ORR_MIN(slop, (a->thinnest + b->thinnest) / 10);
+}
+
+static inline double orr_pair_closing_speed(const OrrPair *pair, const OrrProximity *place) {
+    return orr_dot(orr_actor_velocity_at(pair->fixtures[1]->actor, place->point) -
+                       orr_actor_velocity_at(pair->fixtures[0]->actor, place->point),
+                   place->normal);
 }
 
 /* Call it when a fixture's bounds have changed. `is_forced` looks for pairs in any case. */
