@@ -66,10 +66,8 @@ void orr_pair_destroy(OrrSpace *space, OrrPair *pair) {
         if (pair->contact_count && fixture->actor->is_dynamic)
             orr_actor_wake(space, fixture->actor);
     }
-    uint64_t subjects = orr_pair_subjects(pair);
     if (pair->is_touching)
-        orr_table_set(&space->touching, space->heap, subjects,
-                      orr_table_find(&space->touching, subjects) - 1);
+        orr_table_add(&space->touching, space->heap, orr_pair_subjects(pair), -1);
     orr_table_set(&space->pairs, space->heap, key_of(fixtures[0], fixtures[1]), 0);
     orr_heap_free(space->heap, pair->contacts, pair->contact_count * sizeof *pair->contacts);
     orr_heap_free(space->heap, pair, sizeof *pair);

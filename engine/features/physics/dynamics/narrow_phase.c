@@ -191,15 +191,14 @@ static void note_touch(OrrSpace *space, const OrrPair *pair, const OrrProximity 
 }
 
 static void begin_touch(OrrSpace *space, OrrPair *pair, const OrrProximity *place) {
-    uint64_t key = orr_pair_subjects(pair), count = orr_table_find(&space->touching, key);
-    if ((pair->is_touching = orr_table_set(&space->touching, space->heap, key, count + 1)) &&
-        !count)
+    uint64_t count = orr_table_add(&space->touching, space->heap, orr_pair_subjects(pair), 1);
+    pair->is_touching = count > 0;
+    if (count == 1)
         note_touch(space, pair, place);
 }
 
 static void end_touch(OrrSpace *space, OrrPair *pair) {
-    uint64_t key = orr_pair_subjects(pair), count = orr_table_find(&space->touching, key) - 1;
-    orr_table_set(&space->touching, space->heap, key, count);
+    uint64_t count = orr_table_add(&space->touching, space->heap, orr_pair_subjects(pair), -1);
     pair->is_touching = false;
     if (!count)
         note_touch(space, pair, NULL);

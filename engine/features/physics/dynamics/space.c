@@ -209,8 +209,7 @@ static uint64_t joined_key(const OrrJointLink *joint) {
 
 bool orr_joint_add(OrrSpace *space, OrrJointLink *joint) {
     uint64_t key = joined_key(joint);
-    if (key &&
-        !orr_table_set(&space->joined, space->heap, key, orr_table_find(&space->joined, key) + 1))
+    if (key && !orr_table_add(&space->joined, space->heap, key, 1))
         return false;
     for (int side = 0; side < 2; side++) {
         OrrRigidActor *actor = joint->actors[side];
@@ -235,7 +234,7 @@ bool orr_joint_add(OrrSpace *space, OrrJointLink *joint) {
 void orr_joint_remove(OrrSpace *space, OrrJointLink *joint) {
     uint64_t key = joined_key(joint);
     if (key)
-        orr_table_set(&space->joined, space->heap, key, orr_table_find(&space->joined, key) - 1);
+        orr_table_add(&space->joined, space->heap, key, -1);
     for (int side = 0; side < 2; side++) {
         OrrRigidActor *actor = joint->actors[side];
         OrrJointLink *next = joint->next[side], *previous = joint->previous[side];

@@ -57,3 +57,8 @@ bool orr_table_set(OrrTable *table, OrrHeap *heap, uint64_t key, uint64_t value)
     table->count += is_new;
     return true;
 }
+
+uint64_t orr_table_add(OrrTable *table, OrrHeap *heap, uint64_t key, int change) {
+    uint64_t count = orr_table_find(table, key) + (uint64_t)change;
+    return orr_table_set(table, heap, key, count) ? count : 0;
+}
