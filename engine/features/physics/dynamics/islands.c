@@ -13,15 +13,10 @@ typedef struct Builder {
     size_t contacts_left;
 } Builder;
 
-static bool stands_still(const OrrRigidActor *actor) {
-    return !actor || (!actor->is_dynamic && orr_vector_is_zero(actor->velocity) &&
-                      orr_vector_is_zero(actor->spin));
-}
-
 /* Returns its place among the solver's bodies. */
 static uint32_t join(OrrSpace *space, OrrRigidActor *actor) {
     OrrWorkspace *tools = space->tools;
-    if (stands_still(actor))
+    if (!actor || (!actor->is_dynamic && orr_actor_is_still(actor)))
         return 0;
     if (actor->island != space->last_island) {
         double mass = actor->is_dynamic ? actor->mass : 0;

@@ -182,6 +182,10 @@ static inline bool orr_is_bouncy_ball(const OrrFixtureDesc *desc) {
     return desc->kind == ORR_SHAPE_SPHERE && desc->bounce > 0;
 }
 
+static inline bool orr_actor_is_still(const OrrRigidActor *actor) {
+    return orr_vector_is_zero(actor->velocity) && orr_vector_is_zero(actor->spin);
+}
+
 /* But for the rounding of an entity's position. */
 static inline bool orr_actor_is_where_it_walked(const OrrRigidActor *actor) {
     return orr_length(actor->pose.position - actor->walked_to) <

@@ -90,8 +90,7 @@ static void begin(OrrSpace *space, OrrRigidActor *actor, double dt, double behin
         actor->walked = (OrrVector){0};
     if (!orr_vector_is_zero(actor->walked)) /* So that it is paired with what it has passed. */
         orr_actor_place(space, actor, -actor->walked);
-    if (actor->is_dynamic ||
-        (orr_vector_is_zero(actor->velocity) && orr_vector_is_zero(actor->spin)))
+    if (actor->is_dynamic || orr_actor_is_still(actor))
         return;
     actor->pose = (OrrRigid){actor->pose.position - actor->velocity * behind,
                              orr_rotation_turned(actor->pose.rotation, actor->spin * -behind)};
@@ -104,8 +103,8 @@ static void end(OrrSpace *space, OrrRigidActor *actor) {
     actor->walked = (OrrVector){0};
     if (actor->is_dynamic) {
         move(actor);
-    } else if ((actor->is_awake =
-                    !orr_vector_is_zero(actor->velocity) || !orr_vector_is_zero(actor->spin))) {
+    } else if (!orr_actor_is_still(actor)) {
+        actor->is_awake = true;
         actor->pose = actor->last_pose;
         actor->motion = (OrrVector){0};
         orr_actor_place(space, actor, actor->motion);
