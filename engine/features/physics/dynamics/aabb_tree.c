@@ -106,7 +106,7 @@ void orr_tree_remove(OrrAabbNode **root, OrrHeap *heap, OrrAabbNode *leaf) {
     orr_heap_free(heap, leaf, sizeof *leaf);
 }
 
-bool orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
+void orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
                    bool (*visit)(void *user, void *item), void *user) {
     bool is_still = orr_vector_is_zero(swept->motion);
     for (const OrrAabbNode *node = root; node;) {
@@ -117,10 +117,9 @@ bool orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
             continue;
         }
         if (meets && !visit(user, node->item))
-            return false;
+            return;
         while (node->parent && node->parent->children[1] == node)
             node = node->parent;
         node = node->parent ? node->parent->children[1] : NULL;
     }
-    return true;
 }

@@ -15,6 +15,6 @@ typedef struct OrrAabbNode {
 OrrAabbNode *orr_tree_insert(OrrAabbNode **root, OrrHeap *heap, OrrAabb box, void *item);
 void orr_tree_remove(OrrAabbNode **root, OrrHeap *heap, OrrAabbNode *leaf);
 
-/* Visits the items that it may meet, until `visit` returns false; and then returns false itself. */
-bool orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
+/* Visits the items that it may meet, until `visit` returns false. */
+void orr_tree_walk(const OrrAabbNode *root, const OrrSweptBox *swept,
                    bool (*visit)(void *user, void *item), void *user);

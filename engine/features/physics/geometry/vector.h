@@ -127,10 +127,6 @@ static inline OrrVector orr_rigid_point(const OrrRigid *rigid, OrrVector point) 
     return orr_rotate(rigid->rotation, point) + rigid->position;
 }
 
-static inline OrrVector orr_rigid_local(const OrrRigid *rigid, OrrVector point) {
-    return orr_rotate(orr_conjugate(rigid->rotation), point - rigid->position);
-}
-
 static inline OrrRigid orr_rigid_product(OrrRigid a, OrrRigid b) {
     OrrRigid both = {orr_rigid_point(&a, b.position), orr_rotation_product(a.rotation, b.rotation)};
     return both;
@@ -138,8 +134,9 @@ static inline OrrRigid orr_rigid_product(OrrRigid a, OrrRigid b) {
 
 /* `rigid` as it is seen from `frame`. */
 static inline OrrRigid orr_rigid_within(OrrRigid frame, OrrRigid rigid) {
-    OrrRigid local = {orr_rigid_local(&frame, rigid.position),
-                      orr_rotation_product(orr_conjugate(frame.rotation), rigid.rotation)};
+    OrrVector back = orr_conjugate(frame.rotation);
+    OrrRigid local = {orr_rotate(back, rigid.position - frame.position),
+                      orr_rotation_product(back, rigid.rotation)};
     return local;
 }
 
