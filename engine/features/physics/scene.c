@@ -69,15 +69,17 @@ static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, boo
     return NULL;
 }
 
+static bool is_same_vector(const float a[3], const float b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
 /* What is shown lags the body by a part of a step. So only what has been set is taken from there,
  * and a script that turns a body, or holds it in a plane, does not slow it. */
 static void teleport(OrrActorProxy *proxy, const OrrWorld *world, const OrrMatrix *matrix,
                      OrrRigid pose) {
     OrrRigidActor *actor = &proxy->actor;
     const float *local = world->locals[actor->entity.index].position;
-    bool is_own = false;
-    for (int i = 0; i < 3; i++)
-        is_own |= local[i] != proxy->local_position[i];
+    bool is_own = !is_same_vector(local, proxy->local_position);
     for (int i = 0; i < 3; i++) {
         const float *now = matrix->rows[i], *was = proxy->matrix.rows[i];
         if (is_own && now[3] != was[3]) {
@@ -86,7 +88,7 @@ static void teleport(OrrActorProxy *proxy, const OrrWorld *world, const OrrMatri
             actor->pose.position[i] += (double)now[3] - was[3];
             actor->last_pose.position[i] += (double)now[3] - was[3];
         }
-        if (now[0] != was[0] || now[1] != was[1] || now[2] != was[2])
+        if (!is_same_vector(now, was))
             actor->pose.rotation = actor->last_pose.rotation = pose.rotation;
         proxy->teleports += now[3] != was[3];
     }
@@ -143,10 +145,6 @@ static void follow_shapes(OrrPhysicsScene *scene, OrrActorProxy *proxy) {
         orr_shapes_gather(shapes, entity, proxy->scale);
     orr_actor_set_fixtures(&scene->state->space, &proxy->actor, shapes->descs.items,
                            shapes->descs.count);
-}
-
-static bool is_same_vector(const float a[3], const float b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 static void follow_body(OrrPhysicsScene *scene, OrrActorProxy *proxy, const OrrBody *body) {
