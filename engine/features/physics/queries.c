@@ -39,21 +39,16 @@ static bool check_work(const OrrPhysicsScene *scene, OrrError *err) {
                     ORR_MAX_WORK / 2);
 }
 
-static OrrSweep sweep_of_ball(const OrrConvex *ball) {
-    return (OrrSweep){ball, orr_affine_bounds(&ball->frame), .ignores_overlaps = true};
-}
-
 bool orr_physics_cast_ray(OrrSystemContext *context, OrrCall *call, const OrrColliderRay *ray,
                           OrrHit *out, OrrError *err) {
     Filter filter = {orr_physics_scene(context, call->world, err), ray->filter};
     if (!filter.scene)
         return false;
     OrrConvex ball = orr_ball(orr_vector_of(ray->origin), ray->radius);
-    OrrSweep sweep = sweep_of_ball(&ball);
+    OrrSweep sweep = {&ball, orr_affine_bounds(&ball.frame), .ignores_overlaps = ray->radius == 0};
     OrrSweepHit hit = {.fraction = 1};
     double reach = ORR_MIN(ray->reach + 1e-5, 4 * ORR_FARTHEST);
     sweep.motion = orr_unit(orr_vector_of(ray->direction)) * reach;
-    sweep.ignores_overlaps = ray->radius == 0;
     if (orr_length(ball.frame.origin) < 4 * ORR_FARTHEST &&
         orr_sweep_space(&filter.scene->state->space, &sweep,
                         &(OrrFixtureFilter){accepts, age_of, &filter}, &hit)) {
@@ -82,7 +77,7 @@ ORR_BINDING(overlap) {
         return false;
     OrrSortList *found = &filter.scene->cache->due;
     OrrConvex ball = orr_ball(orr_vector_of(args[0].vec), args[1].f32);
-    OrrSweep sweep = sweep_of_ball(&ball);
+    OrrSweep sweep = {&ball, orr_affine_bounds(&ball.frame)};
     found->count = 0;
     orr_overlap_space(&filter.scene->state->space, &sweep,
                       &(OrrFixtureFilter){accepts, .user = &filter}, note_overlap, &filter);
@@ -187,42 +182,37 @@ static void push_bodies(OrrPhysicsScene *scene, const OrrCharacterMove *move, do
     }
 }
 
-static OrrActorProxy *find_character(OrrPhysicsScene *scene, OrrEntity entity, OrrError *err) {
+static bool find_character(OrrPhysicsScene *scene, OrrEntity entity, OrrActorProxy **out,
+                           OrrError *err) {
     OrrPhysicsIds ids = orr_scene_ids(scene);
-    OrrActorProxy *proxy = orr_collider_proxy(scene, entity);
-    if (orr_body_of(scene->world, ids, entity).index) {
-        orr_error_set(err, ORR_ERROR_VALUE,
-                      "the entity is part of a Body, which moves by itself; set its velocity, or "
-                      "give it only a collider");
-    } else if (!orr_component_has(scene->world, entity, ids.collider)) {
-        orr_error_set(err, ORR_ERROR_VALUE, "the entity has no Collider; call AddCollider first");
-    } else if (proxy && !proxy->footing &&
-               (proxy->footing =
-                    orr_heap_alloc(scene->state->space.heap, sizeof *proxy->footing))) {
+    if (orr_body_of(scene->world, ids, entity).index)
+        return ORR_FAIL(err, ORR_ERROR_VALUE,
+                        "the entity is part of a Body, which moves by itself; set its velocity, or "
+                        "give it only a collider");
+    if (!orr_component_has(scene->world, entity, ids.collider))
+        return ORR_FAIL(err, ORR_ERROR_VALUE, "the entity has no Collider; call AddCollider first");
+    OrrActorProxy *proxy = *out = orr_collider_proxy(scene, entity);
+    if (proxy && !proxy->footing &&
+        (proxy->footing = orr_heap_alloc(scene->state->space.heap, sizeof *proxy->footing)))
         *proxy->footing = (OrrFooting){0};
-        return proxy;
-    } else if (proxy && proxy->footing) {
-        return proxy;
-    } else {
-        orr_error_set(err, ORR_ERROR_LIMIT, "its collider is over the limits of physics");
-    }
-    return NULL;
+    return (proxy && proxy->footing) ||
+           ORR_FAIL(err, ORR_ERROR_LIMIT, "its collider is over the limits of physics");
 }
 
 ORR_BINDING(move_and_slide) {
     OrrSystemContext *context = call->user;
     context->api->derive(context->api->systems, call->world);
     Filter filter = {orr_physics_scene(context, call->world, err), {args, 1}};
-    OrrActorProxy *proxy = filter.scene ? find_character(filter.scene, args[0].entity, err) : NULL;
-    if (!proxy)
+    OrrActorProxy *proxy = NULL;
+    if (!filter.scene || !find_character(filter.scene, args[0].entity, &proxy, err))
         return false;
     OrrCharacterMove move = {&proxy->actor, {accepts, age_of, &filter}, orr_vector_of(args[1].vec)};
     if (orr_length(move.motion) > ORR_FARTHEST)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "the motion is over the limit of %.0f m",
                         ORR_FARTHEST);
     double dt = orr_scripts_clock(context->scripts)->dt;
-    const OrrPhysicsSettings *settings = orr_component_or_defaults(
-        call->world, ORR_ROOT, orr_component_id(call->world, &orr_physics_type));
+    const OrrPhysicsSettings *settings =
+        orr_component_or_defaults(call->world, ORR_ROOT, orr_scene_ids(filter.scene).settings);
     move.foresight = dt > 0 ? ORR_MIN(1 / (settings->rate * dt) - 1.001, 100) : 0;
     recall_footing(filter.scene, proxy->footing, &move);
     orr_character_move(&filter.scene->state->space, &move);
