@@ -164,7 +164,7 @@ static void follow_bursts(OrrSystemContext *context, OrrEmitter *emitter, double
     OrrWorld *world = context->world;
     OrrComponentId id = orr_component_id(world, &bursts_type);
     const Bursts *bursts = orr_component_or_defaults(world, emitter->entity, id);
-    if (world->is_ghost && world->is_ghost(world->replica, emitter->entity)) {
+    if (!orr_system_runs_on(context, emitter->entity)) {
         int64_t due = emitter->bursts_seen < 0 ? bursts->recent
                                                : (int64_t)bursts->total - emitter->bursts_seen;
         emitter->bursts_seen = bursts->total;
@@ -268,11 +268,12 @@ static void list_sprites(const OrrSystemContext *context, OrrSpriteLists *out) {
     const State *state = context->state;
     for (size_t i = 0; i < state->emitters.count; i++) {
         const OrrEmitter *emitter = &state->emitters.items[i];
-        const OrrParticles *settings = settings_of(context, emitter->entity);
-        OrrSpriteLook look = (settings ? settings : &emitter->settings)->look;
-        if (!settings)
+        const OrrParticles *live = settings_of(context, emitter->entity);
+        const OrrParticles *settings = live ? live : &emitter->settings;
+        OrrSpriteLook look = settings->look;
+        if (!live)
             look.texture = texture_of(context, emitter);
-        if (emitter->particles.count && (settings ? settings : &emitter->settings)->is_visible)
+        if (emitter->particles.count && settings->is_visible)
             ORR_PUSH(*out, (OrrSpriteList){emitter->particles.items, emitter->particles.count, look,
                                            emitter->bounds});
     }
@@ -292,10 +293,10 @@ static uint64_t hash(const OrrSystemContext *context) {
 ORR_BINDING(emit) {
     OrrSystemContext *context = call->user;
     OrrEntity entity = args[0].entity;
-    Bursts *bursts = orr_component_add(call->world, entity, context->component, err)
-                         ? orr_component_add(call->world, entity,
-                                             orr_component_id(call->world, &bursts_type), err)
-                         : NULL;
+    if (!orr_component_add(call->world, entity, context->component, err))
+        return false;
+    Bursts *bursts =
+        orr_component_add(call->world, entity, orr_component_id(call->world, &bursts_type), err);
     if (!bursts)
         return false;
     bursts->total = (int32_t)((bursts->total + args[1].integer) & INT32_MAX);
