@@ -134,8 +134,10 @@ static bool read_place(OrrCall *call, const OrrValue *at, OrrEntity *entity, flo
 static bool make_room(OrrCall *call, OrrComponentId playback_id, OrrError *err) {
     OrrWorld *world = call->world;
     OrrComponentList list = orr_component_list(world, playback_id);
+    if (list.count < ORR_MAX_SOUNDS)
+        return true;
     OrrEntity oldest = ORR_ROOT;
-    for (size_t i = 0; list.count >= ORR_MAX_SOUNDS && i < list.count; i++) {
+    for (size_t i = 0; i < list.count; i++) {
         OrrEntity entity = orr_entity_at(world, list.owners[i]);
         const OrrSound *sound =
             orr_component_or_defaults(world, entity, orr_call_component_id(call));
@@ -145,10 +147,9 @@ static bool make_room(OrrCall *call, OrrComponentId playback_id, OrrError *err) 
              world->nodes[entity.index].serial < world->nodes[oldest.index].serial))
             oldest = entity;
     }
-    return list.count < ORR_MAX_SOUNDS ||
-           (oldest.index ? orr_call_destroy_entity(call, oldest, err)
-                         : ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d sounds that loop",
-                                    ORR_MAX_SOUNDS));
+    if (oldest.index)
+        return orr_call_destroy_entity(call, oldest, err);
+    return ORR_FAIL(err, ORR_ERROR_LIMIT, "over the limit of %d sounds that loop", ORR_MAX_SOUNDS);
 }
 
 /* What is no loop plays to its end, though its level goes. */
@@ -244,7 +245,9 @@ ORR_BINDING(create_sound) {
     size_t count = (size_t)ORR_MAX(llround(args[0].f64 * ORR_MIX_RATE), 1);
     OrrValue *parts = orr_call_scratch(call, 2, sizeof *parts, err);
     uint8_t *bytes = parts ? orr_call_scratch(call, count + 1, 2, err) : NULL;
-    for (size_t i = 0; bytes && i < count; i++) {
+    if (!bytes)
+        return false;
+    for (size_t i = 0; i < count; i++) {
         OrrValue time = {.type = ORR_TYPE_DOUBLE, .f64 = (double)i / ORR_MIX_RATE}, sample;
         if (!orr_call_function(call, args[1].ref, &time, 1, &number, &sample, err)) {
             if (err->code != ORR_ERROR_SCRIPT)
@@ -255,8 +258,6 @@ ORR_BINDING(create_sound) {
         bytes[2 * i] = (uint8_t)bits;
         bytes[2 * i + 1] = (uint8_t)(bits >> 8);
     }
-    if (!bytes)
-        return false;
     parts[SAMPLES] =
         (OrrValue){.type = ORR_TYPE_STRING, .string = {(const char *)bytes, 2 * count}};
     parts[DURATION] = (OrrValue){.type = ORR_TYPE_DOUBLE, .f64 = (double)count / ORR_MIX_RATE};

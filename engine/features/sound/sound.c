@@ -40,15 +40,9 @@ const OrrComponentType orr_sound_type = {
 };
 
 static const OrrField playback_fields[] = {
-    {.name = "at",
-     .type = ORR_TYPE_ENTITY,
-     .flags = ORR_FIELD_NULLABLE,
-     .offset = offsetof(OrrPlayback, at)},
-    {.name = "level",
-     .type = ORR_TYPE_FLOAT,
-     ORR_RANGE(0, 1),
-     .offset = offsetof(OrrPlayback, level)},
-    {.name = "fade", .type = ORR_TYPE_FLOAT, .offset = offsetof(OrrPlayback, fade)},
+    ORR_MEMBER(OrrPlayback, at, "at", ENTITY, NULL, .flags = ORR_FIELD_NULLABLE),
+    ORR_MEMBER(OrrPlayback, level, "level", FLOAT, NULL, ORR_RANGE(0, 1)),
+    ORR_MEMBER(OrrPlayback, fade, "fade", FLOAT, NULL),
 };
 
 const OrrComponentType orr_playback_type = {
@@ -60,6 +54,10 @@ const OrrComponentType orr_playback_type = {
     .hides_entity = true,
 };
 
+static const OrrField audio_fields[] = {
+    ORR_FIELD("volume", FLOAT, "Multiplies every sound's.", .limits = &orr_volume_limits),
+};
+
 static const OrrComponentType audio_type = {
     .name = "Audio",
     .doc = "For all sounds.",
@@ -67,11 +65,7 @@ static const OrrComponentType audio_type = {
     .see = "PlaySound",
     .size = sizeof(float),
     .defaults = &(const float){1},
-    .fields = &(const OrrField){.name = "volume",
-                                .type = ORR_TYPE_FLOAT,
-                                .limits = &orr_volume_limits,
-                                .doc = "Multiplies every sound's."},
-    .field_count = 1,
+    ORR_FIELDS(audio_fields),
     .is_settings = true,
 };
 
@@ -87,9 +81,10 @@ static void advance(OrrSound *sound, double seconds, double dt) {
     sound->is_playing &= !sound->has_ended;
 }
 
-static bool is_running_out(const OrrSound *sound, double seconds) {
-    return !sound->loops && sound->time >= seconds - 1e-9 &&
-           sound->time < seconds + LINGER * sound->pitch;
+/* It is playing, or has only just ended. */
+static bool is_running(const OrrSound *sound, double seconds) {
+    return sound->is_playing || (!sound->loops && sound->time >= seconds - 1e-9 &&
+                                 sound->time < seconds + LINGER * sound->pitch);
 }
 
 /* False once its entity can go. A loop ends with what it came from, and the rest play on. */
@@ -122,7 +117,7 @@ static void step(OrrSystemContext *context, ORR_UNUSED double scaled_dt) {
         OrrSound *sound = orr_component_edit(world, entity, context->component);
         OrrPlayback *playback = orr_component_edit(world, entity, playback_id);
         const OrrAsset *source = orr_assets_get(context->assets, sound->source);
-        if (source && (sound->is_playing || is_running_out(sound, orr_clip_seconds(source))))
+        if (source && is_running(sound, orr_clip_seconds(source)))
             advance(sound, orr_clip_seconds(source), dt);
         if (playback && !follow_playback(world, entity, sound, playback, (float)dt) &&
             !world->nodes[entity.index].first_child)
@@ -152,7 +147,7 @@ static void list_voices(const OrrSystemContext *context, OrrSoundscape *out) {
                           .is_remote = is_remote};
         orr_matrix_column(orr_entity_matrix(world, entity), 3, voice.position);
         if (voice.sound && playback->level > 0 && orr_all_finite(voice.position, 3) &&
-            (sound->is_playing || is_running_out(sound, orr_clip_seconds(voice.sound))))
+            is_running(sound, orr_clip_seconds(voice.sound)))
             ORR_PUSH(out->voices, voice);
     }
 }
