@@ -57,18 +57,14 @@ static json_t *sort_pairs(json_t *list) {
 }
 
 static json_t *encode_record(const OrrValue *value) {
-    json_t *pairs = encode_list(value), *object = json_object();
-    for (size_t i = 0; pairs && object && i < json_array_size(pairs); i += 2) {
+    json_t *pairs = encode_list(value), *object = pairs ? json_object() : NULL;
+    for (size_t i = 0; object && i < json_array_size(pairs); i += 2) {
         const char *key = json_string_value(json_array_get(pairs, i));
         if (!key || key[0] == '$' ||
             json_object_set(object, key, json_array_get(pairs, i + 1)) != 0) {
             json_decref(object);
             return json_pack("{so}", "$pairs", sort_pairs(pairs));
         }
-    }
-    if (!pairs) {
-        json_decref(object);
-        return NULL;
     }
     json_decref(pairs);
     return object;

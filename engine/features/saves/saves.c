@@ -16,7 +16,6 @@ typedef struct Entry {
 
 typedef struct State {
     ORR_ARRAY(Entry) entries;
-    size_t bytes;
 } State;
 
 /* What a set-up that is running aside has saved, which only it may read back. */
@@ -106,14 +105,16 @@ static bool keep(OrrSystemContext *context, const char *name, OrrBytes text, Orr
     if (text.size > ORR_MAX_SAVE_BYTES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "as text, the data is over the limit of %zu MB",
                         ORR_MAX_SAVE_BYTES / ORR_MB);
-    size_t names = text.size > 0;
-    for (size_t i = 0; i < state->entries.count; i++)
-        names += state->entries.items[i].size && &state->entries.items[i] != entry;
+    size_t names = text.size > 0, bytes = text.size;
+    for (size_t i = 0; i < state->entries.count; i++) {
+        size_t size = &state->entries.items[i] == entry ? 0 : state->entries.items[i].size;
+        names += size > 0;
+        bytes += size;
+    }
     if (!entry && state->entries.count == MOST_NAMES_USED)
         return ORR_FAIL(err, ORR_ERROR_LIMIT, "a run may save and delete at most %d names",
                         MOST_NAMES_USED);
-    if (names > ORR_MAX_SAVE_NAMES ||
-        state->bytes - (entry ? entry->size : 0) + text.size > ORR_MAX_SAVES_BYTES)
+    if (names > ORR_MAX_SAVE_NAMES || bytes > ORR_MAX_SAVES_BYTES)
         return ORR_FAIL(err, ORR_ERROR_LIMIT,
                         "saved data is over its limits of %d names and %zu MB", ORR_MAX_SAVE_NAMES,
                         ORR_MAX_SAVES_BYTES / ORR_MB);
@@ -128,7 +129,6 @@ static bool keep(OrrSystemContext *context, const char *name, OrrBytes text, Orr
         memcpy(entry->name, name, strlen(name) + 1);
     }
     orr_heap_free(&context->heap, entry->data, entry->size + 1);
-    state->bytes += text.size - entry->size;
     entry->data = memcpy(data, text.size ? text.data : (const uint8_t *)"", text.size + 1);
     entry->size = text.size;
     return true;
@@ -153,7 +153,7 @@ static bool post(const OrrSystemContext *context, OrrString name, OrrBytes text,
     if (context->api->saves->is_scene_ending)
         orr_saves_put(&context->api->saves->pending, name.text, text);
     orr_text_add(&both, name.text, name.length + 1);
-    orr_text_add(&both, text.size ? (const char *)text.data : "", text.size);
+    orr_text_add(&both, (const char *)text.data, text.size);
     orr_side_effects_post(effects,
                           (OrrSideEffect){ORR_SIDE_EFFECT_ACTION, write_out, context->api->saves,
                                           .data = {(uint8_t *)both.data, both.length}});
