@@ -281,6 +281,12 @@ static void on_drop(GLFWwindow *window, int count, const char **paths) {
         ORR_PUSH(devices->dropped, orr_strdup(paths[i]));
 }
 
+static void read_mouse(OrrDevices *devices, GLFWwindow *window) {
+    glfwGetCursorPos(window, &devices->unbounded[0], &devices->unbounded[1]);
+    for (int i = 0; i < 2; i++)
+        devices->input.mouse[i] = (float)devices->unbounded[i] * devices->pixels_per_unit[i];
+}
+
 void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     *devices = (OrrDevices){.pixels_per_unit = {1, 1}, .scale = 1};
     glfwSetWindowUserPointer(window, devices);
@@ -295,12 +301,9 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
     devices->has_mouse = glfwGetWindowAttrib(window, GLFW_HOVERED);
 
     int width = 0, height = 0;
-    double x = 0, y = 0;
     glfwGetFramebufferSize(window, &width, &height);
     orr_devices_measure(devices, window, width, height);
-    glfwGetCursorPos(window, &x, &y);
-    devices->input.mouse[0] = (float)x * devices->pixels_per_unit[0];
-    devices->input.mouse[1] = (float)y * devices->pixels_per_unit[1];
+    read_mouse(devices, window);
 }
 
 void orr_devices_free(OrrDevices *devices) {
@@ -331,10 +334,8 @@ void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int
 
 void orr_devices_lock(OrrDevices *devices, GLFWwindow *window, bool is_locked) {
     glfwSetInputMode(window, GLFW_CURSOR, is_locked ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
-    glfwGetCursorPos(window, &devices->unbounded[0], &devices->unbounded[1]);
     devices->is_locked = is_locked;
-    for (int i = 0; i < 2; i++)
-        devices->input.mouse[i] = (float)devices->unbounded[i] * devices->pixels_per_unit[i];
+    read_mouse(devices, window);
 }
 
 static OrrPad read_pad(const GLFWgamepadstate *state) {
