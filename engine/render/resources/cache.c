@@ -79,12 +79,13 @@ static void upload_mesh(OrrGpu *gpu, const OrrGeometry *geometry, OrrGpuMesh *me
 
 const OrrGpuMesh *orr_cache_mesh(const OrrFrame *frame, OrrAsset *asset) {
     OrrGpuMesh *mesh = &entry_of(frame->cache, asset)->mesh;
-    if (!mesh->indices.id && asset->geometry.thickness > 0 &&
-        asset->geometry.mode == ORR_DRAW_LINES) {
+    if (mesh->indices.id)
+        return mesh;
+    if (asset->geometry.thickness > 0 && asset->geometry.mode == ORR_DRAW_LINES) {
         OrrGeometry ribbon = orr_ribbon_of(&asset->geometry);
         upload_mesh(frame->gpu, &ribbon, mesh);
         orr_geometry_free(&ribbon);
-    } else if (!mesh->indices.id) {
+    } else {
         upload_mesh(frame->gpu, &asset->geometry, mesh);
     }
     return mesh;
@@ -115,12 +116,9 @@ static void upload_texture(const OrrFrame *frame, const OrrImage *image, bool is
     orr_image_free(&reduced);
 }
 
-static bool shows_view(const OrrFrame *frame, const Entry *entry) {
-    return entry->view_picture && entry->view_picture == frame->number;
-}
-
 bool orr_cache_shows_view(const OrrFrame *frame, OrrAsset *asset) {
-    return shows_view(frame, entry_of(frame->cache, asset));
+    const Entry *entry = entry_of(frame->cache, asset);
+    return entry->view_picture && entry->view_picture == frame->number;
 }
 
 OrrGpuTexture *orr_cache_view_textures(const OrrFrame *frame, OrrAsset *asset) {
@@ -132,7 +130,7 @@ OrrGpuTexture *orr_cache_view_textures(const OrrFrame *frame, OrrAsset *asset) {
 
 const OrrGpuTexture *orr_cache_texture(const OrrFrame *frame, OrrAsset *asset, bool is_srgb) {
     Entry *entry = entry_of(frame->cache, asset);
-    if (shows_view(frame, entry))
+    if (orr_cache_shows_view(frame, asset))
         return &entry->views[is_srgb];
     OrrGpuTexture *texture = is_srgb ? &entry->srgb : &entry->linear;
     if (!texture->id)
