@@ -17,7 +17,7 @@ typedef struct OrrKeptMesh {
     const OrrPose *pose;  /* Only while it is being made. */
     uint64_t key, contents;
     int idle;
-    bool is_stale, is_posed;
+    bool is_posed;
 } OrrKeptMesh;
 
 static void free_mesh(OrrKeptMesh *mesh) {
@@ -42,14 +42,26 @@ static uint64_t hash_pose(const OrrFrame *frame, const OrrPose *pose) {
     return hash;
 }
 
-static OrrKeptMesh *keep_mesh(OrrRayScene *scene, const OrrFrame *frame, const OrrAsset *asset,
+typedef struct Building {
+    const OrrFrame *frame;
+    ORR_ARRAY(struct Stale {
+        OrrKeptMesh *mesh;
+        const OrrGeometry *rest;
+    })
+    stale;
+    ORR_ARRAY(OrrBvhItem) boxes;
+} Building;
+
+/* One that is new, or has changed, is listed to be built. */
+static OrrKeptMesh *keep_mesh(OrrRayScene *scene, Building *job, const OrrAsset *asset,
                               const OrrPose *pose) {
     uint64_t key = orr_hash_string(asset->hash + (pose ? pose->entity : asset->level), asset->name);
     uint64_t *place = orr_map_at(&scene->by_key, key),
-             contents = (pose ? hash_pose(frame, pose) : 0) ^ key;
-    if (!*place) {
+             contents = (pose ? hash_pose(job->frame, pose) : 0) ^ key;
+    bool is_new = !*place;
+    if (is_new) {
         OrrKeptMesh *made = orr_alloc(1, sizeof *made);
-        *made = (OrrKeptMesh){.key = key, .is_posed = pose, .is_stale = true};
+        *made = (OrrKeptMesh){.key = key, .is_posed = pose};
         made->geometry.positions =
             pose ? orr_alloc(asset->geometry.vertex_count, sizeof(float[3])) : NULL;
         made->geometry.normals =
@@ -64,21 +76,12 @@ static OrrKeptMesh *keep_mesh(OrrRayScene *scene, const OrrFrame *frame, const O
         mesh->geometry.positions = own.positions;
         mesh->geometry.normals = own.normals;
     }
-    mesh->is_stale |= mesh->contents != contents;
+    if (is_new || mesh->contents != contents)
+        ORR_PUSH(job->stale, (struct Stale){mesh, &asset->geometry});
     mesh->contents = contents;
     mesh->idle = 0;
     return mesh;
 }
-
-typedef struct Building {
-    const OrrFrame *frame;
-    ORR_ARRAY(struct Stale {
-        OrrKeptMesh *mesh;
-        const OrrGeometry *rest;
-    })
-    stale;
-    ORR_ARRAY(OrrBvhItem) boxes;
-} Building;
 
 static void build_meshes(void *user, size_t begin, size_t end) {
     const Building *job = user;
@@ -187,10 +190,7 @@ static void add_instance(OrrRayScene *scene, Building *job, uint32_t entity) {
                              ? ORR_RAY_SPHERE
                              : ORR_RAY_MESH;
     if (instance.shape == ORR_RAY_MESH) {
-        OrrKeptMesh *kept = keep_mesh(scene, frame, asset, pose);
-        if (kept->is_stale)
-            ORR_PUSH(job->stale, (struct Stale){kept, &asset->geometry});
-        kept->is_stale = false;
+        OrrKeptMesh *kept = keep_mesh(scene, job, asset, pose);
         instance.mesh = &kept->rays;
         instance.geometry = &kept->geometry;
         hash ^= kept->contents;
