@@ -64,13 +64,16 @@ static bool is_emoji(uint32_t code_point) {
     return code_point >= 0x1F300 && code_point < 0x1FB00;
 }
 
+/* Returns its place in `found`, from 1. */
+static uint64_t remember(OrrFonts *fonts, OrrFace *face) {
+    ORR_PUSH(fonts->found, face);
+    return fonts->found.count;
+}
+
 OrrFace *orr_fonts_emoji(OrrFonts *fonts, uint32_t code_point) {
     uint64_t *place = orr_map_at(&fonts->emoji, code_point + 1);
-    if (!*place) {
-        OrrFace *found = search_system(fonts, code_point, ORR_PICTURES);
-        ORR_PUSH(fonts->found, found);
-        *place = fonts->found.count;
-    }
+    if (!*place)
+        *place = remember(fonts, search_system(fonts, code_point, ORR_PICTURES));
     return fonts->found.items[*place - 1];
 }
 
@@ -78,11 +81,11 @@ static OrrFace *search(OrrFonts *fonts, uint32_t code_point, bool needs_outlines
     OrrFace *own = orr_fonts_builtin(fonts, ORR_BUILTIN_SANS, &(OrrError){0});
     OrrFace *found =
         is_emoji(code_point) && !needs_outlines ? orr_fonts_emoji(fonts, code_point) : NULL;
-    return found ? found
-           : own && orr_face_has(own, code_point)
-               ? own
-               : search_system(fonts, code_point,
-                               needs_outlines ? ORR_OUTLINES : ORR_OUTLINES | ORR_PICTURES);
+    if (found)
+        return found;
+    if (own && orr_face_has(own, code_point))
+        return own;
+    return search_system(fonts, code_point, ORR_OUTLINES | (needs_outlines ? 0 : ORR_PICTURES));
 }
 
 OrrFace *orr_fonts_choose(OrrFonts *fonts, OrrFace *first, uint32_t code_point,
@@ -92,11 +95,8 @@ OrrFace *orr_fonts_choose(OrrFonts *fonts, OrrFace *first, uint32_t code_point,
         (!needs_outlines || orr_face_has_outlines(first)))
         return first;
     uint64_t *place = orr_map_at(&fonts->by_letter, (uint64_t)code_point << 1 | needs_outlines);
-    if (!*place) {
-        OrrFace *found = search(fonts, code_point, needs_outlines);
-        ORR_PUSH(fonts->found, found);
-        *place = fonts->found.count;
-    }
+    if (!*place)
+        *place = remember(fonts, search(fonts, code_point, needs_outlines));
     return fonts->found.items[*place - 1];
 }
 
