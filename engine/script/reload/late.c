@@ -160,8 +160,7 @@ void orr_late_promote_file(OrrLate *late, OrrAssetId file) {
         orr_group_skip(group, i);
         orr_record_discard_made(late, record);
         lua_getiuservalue(L, record, ORR_RECORD_COPIES);
-        for (lua_pushnil(L); lua_next(L, copies); lua_pop(L, 1))
-            orr_table_put(L, running_table(late, ORR_REGISTRY_COPIES), copies + 1, copies + 2);
+        orr_table_put_all(L, running_table(late, ORR_REGISTRY_COPIES), copies);
         lua_pushnil(L);
         lua_rawseti(L, running_table(late, ORR_REGISTRY_RECORDS), file);
     }

@@ -82,11 +82,9 @@ static void link_file(OrrPairing *pairing, const OrrStageRef *trial, OrrAssetId 
 /* The objects of a level or a file are compared as its set-up left them, which play has not
  * disturbed. */
 static void add_copies(lua_State *L, int record, int copies) {
-    int own = lua_gettop(L) + 1;
-    bool has_copies = lua_getiuservalue(L, record, ORR_RECORD_COPIES) == LUA_TTABLE;
-    for (lua_pushnil(L); has_copies && lua_next(L, own); lua_pop(L, 1))
-        orr_table_put(L, copies, own + 1, own + 2);
-    lua_settop(L, own - 1);
+    if (lua_getiuservalue(L, record, ORR_RECORD_COPIES) == LUA_TTABLE)
+        orr_table_put_all(L, copies, lua_gettop(L));
+    lua_pop(L, 1);
 }
 
 void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group) {

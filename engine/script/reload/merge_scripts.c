@@ -175,9 +175,7 @@ static void merge_timer(const OrrComparison *comparison, OrrPairing *pairing,
     lua_getiuservalue(L, object, ORR_TIMER_FUNCTION);
     lua_getiuservalue(L, new_object, ORR_TIMER_FUNCTION);
     orr_pairing_offer(pairing);
-    lua_pushvalue(L, new_object);
-    lua_pushvalue(L, object);
-    lua_rawset(L, pairing->replacements);
+    orr_table_put(L, pairing->replacements, new_object, object);
     if (!made->is_kept)
         orr_timer_cancel(L, timer);
     else if (orr_timer_is_active(timer))

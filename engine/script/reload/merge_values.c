@@ -9,8 +9,7 @@
  * there, and its old and its new definition. */
 static void share_variables(const OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
-    lua_newtable(L);
-    int list = lua_gettop(L), function = list + 1, copy = list + 2, pair = list + 3;
+    int list = orr_table_push_new(L), function = list + 1, copy = list + 2, pair = list + 3;
     lua_Integer count = 0;
     for (lua_pushnil(L); lua_next(L, pairing->new_copies); lua_settop(L, function)) {
         const void *id;
@@ -31,8 +30,7 @@ static void share_variables(const OrrPairing *pairing) {
             lua_rawseti(L, list, ++count);
             lua_pushinteger(L, i);
             lua_rawseti(L, list, ++count);
-            lua_pushvalue(L, pair + 1);
-            lua_rawget(L, pairing->old_copies);
+            orr_table_get(L, pairing->old_copies, pair + 1);
             lua_rawgeti(L, -1, old_index);
             lua_rawseti(L, list, ++count);
             lua_rawgeti(L, copy, i);

@@ -18,13 +18,11 @@ enum { MOST_ROUNDS = 8 };
 void orr_pairing_begin(OrrPairing *pairing) {
     lua_State *L = pairing->reload->L;
     luaL_checkstack(L, 100, NULL);
-    int *tables[] = {&pairing->partners,  &pairing->replacements, &pairing->variables,
-                     &pairing->queues[0], &pairing->queues[1],    &pairing->queues[2],
-                     &pairing->queues[3], &pairing->queues[4]};
-    for (size_t i = 0; i < ORR_COUNT(tables); i++) {
-        lua_newtable(L);
-        *tables[i] = lua_gettop(L);
-    }
+    pairing->partners = orr_table_push_new(L);
+    pairing->replacements = orr_table_push_new(L);
+    pairing->variables = orr_table_push_new(L);
+    for (size_t i = 0; i < ORR_COUNT(pairing->queues); i++)
+        pairing->queues[i] = orr_table_push_new(L);
 }
 
 static void enqueue(OrrPairing *pairing, Queue queue, int old, int new) {
@@ -324,8 +322,7 @@ static void index_once(lua_State *L, int index, uint64_t key, int variable, cons
  * variables by their files and names. */
 static void push_leftovers(const OrrPairing *pairing, bool is_old) {
     lua_State *L = pairing->reload->L;
-    lua_newtable(L);
-    int index = lua_gettop(L), function = index + 1, copy = index + 2;
+    int index = orr_table_push_new(L), function = index + 1, copy = index + 2;
     for (lua_pushnil(L); lua_next(L, is_old ? pairing->old_copies : pairing->new_copies);
          lua_settop(L, function)) {
         if (!lua_isfunction(L, function) || !lua_istable(L, copy))

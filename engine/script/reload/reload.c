@@ -82,11 +82,10 @@ static void settle_files(const OrrComparison *comparison, OrrLate *late) {
             orr_table_has(L, orr_stage_table(&comparison->old, ORR_REGISTRY_RECORDS), file);
         bool is_loaded =
             orr_table_has(L, orr_stage_table(&comparison->new, ORR_REGISTRY_FILES), file);
-        lua_pushnil(L);
         if (is_late && is_loaded)
             orr_late_promote_file(late, (OrrAssetId)lua_tointeger(L, file));
         else if (!is_late && !is_loaded)
-            lua_rawseti(L, files, lua_tointeger(L, file));
+            orr_table_remove(L, files, file);
     }
 }
 

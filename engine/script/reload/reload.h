@@ -19,6 +19,7 @@
 #include "script/lua54/tokens.h"
 #include "script/reload/summary.h"
 #include "script/stage/stage.h"
+#include "script/trace/tables.h"
 
 enum { ORR_OLD, ORR_NEW };
 
@@ -67,43 +68,6 @@ static inline void *orr_reload_alloc(const OrrReload *reload, size_t count, size
     if (!block)
         orr_vm_raise(reload->L, &err);
     return block;
-}
-
-/* Pops a value on to the end of a list. */
-static inline void orr_list_append(lua_State *L, int list) {
-    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
-}
-
-/* Up to the first hole, since a table with holes can have any length at all. */
-static inline size_t orr_list_length(lua_State *L, int table) {
-    lua_Integer length = 0;
-    for (; lua_rawgeti(L, table, length + 1) != LUA_TNIL; lua_pop(L, 1))
-        length++;
-    lua_pop(L, 1);
-    return (size_t)length;
-}
-
-/* Pushes table[key], and returns its type. */
-static inline int orr_table_get(lua_State *L, int table, int key) {
-    lua_pushvalue(L, key);
-    return lua_rawget(L, table);
-}
-
-static inline bool orr_table_has(lua_State *L, int table, int key) {
-    bool is_there = orr_table_get(L, table, key) != LUA_TNIL;
-    lua_pop(L, 1);
-    return is_there;
-}
-
-static inline void orr_table_put(lua_State *L, int table, int key, int value) {
-    lua_pushvalue(L, key);
-    lua_pushvalue(L, value);
-    lua_rawset(L, table);
-}
-
-static inline int orr_table_push_new(lua_State *L) {
-    lua_newtable(L);
-    return lua_gettop(L);
 }
 
 /* edited_scripts.c */

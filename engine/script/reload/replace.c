@@ -17,8 +17,7 @@ static bool replace_top(lua_State *L, void *user) {
     const Replacing *job = user;
     if (!is_reference(L, -1) || !orr_walk_has_reached(&job->replaced, -1))
         return false;
-    lua_pushvalue(L, -1);
-    bool has_replacement = lua_rawget(L, job->pairing->replacements) != LUA_TNIL;
+    bool has_replacement = orr_table_get(L, job->pairing->replacements, -1) != LUA_TNIL;
     lua_remove(L, has_replacement ? -2 : -1);
     return has_replacement;
 }
@@ -58,11 +57,8 @@ static void replace_in_table(OrrWalk *walk, int table) {
     int moved = table + 1, key = table + 2; /* Keys cannot be added while going through it. */
     lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table); lua_settop(L, key)) {
-        if (replace_top(L, job)) {
-            lua_pushvalue(L, key);
-            lua_pushvalue(L, -2);
-            lua_rawset(L, table);
-        }
+        if (replace_top(L, job))
+            orr_table_put(L, table, key, key + 1);
         orr_walk_reach(walk, key + 1);
         if (!is_reference(L, key))
             continue;
@@ -77,14 +73,10 @@ static void replace_in_table(OrrWalk *walk, int table) {
         }
         lua_insert(L, -2);
         lua_rawset(L, moved);
-        lua_pushvalue(L, key);
-        lua_pushnil(L);
-        lua_rawset(L, table);
+        orr_table_remove(L, table, key);
     }
-    for (lua_pushnil(L); lua_istable(L, moved) && lua_next(L, moved); lua_rawset(L, table)) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-    }
+    if (lua_istable(L, moved))
+        orr_table_put_all(L, table, moved);
     if (lua_getmetatable(L, table) && replace_top(L, job))
         orr_library_set_metatable(L, table);
     if (lua_getmetatable(L, table))

@@ -107,9 +107,8 @@ static void make_local(const Move *move, int name) {
     lua_pushboolean(L, true);
     lua_rawseti(L, copy, -1);
     orr_table_put(L, move->pairing->old_copies, holder, copy);
-    lua_pushnil(L);
-    orr_table_put(L, move->globals[ORR_OLD], name, copy + 1);
-    orr_table_put(L, move->copy, name, copy + 1);
+    orr_table_remove(L, move->globals[ORR_OLD], name);
+    orr_table_remove(L, move->copy, name);
     orr_pairing_add_variable(move->pairing, holder, 1, holder - 2, index);
 }
 

@@ -117,9 +117,8 @@ static void attach(lua_State *L, const OrrRecord *record) {
     bool is_sound = orr_files_push_part(L, record->actor.file, ORR_FILE_PROPERTIES) != LUA_TNIL;
     orr_properties_push_self(L, record->actor, 0, &err);
     int self = lua_gettop(L);
-    for (lua_pushnil(L); given && lua_next(L, given); lua_pop(L, 1))
-        orr_table_put(L, self, self + 1, self + 2);
-    lua_settop(L, self);
+    if (given)
+        orr_table_put_all(L, self, given);
     orr_definition_note_instance(L, record->actor);
     lua_pushvalue(L, self);
     if (!orr_instance_add(L, record->actor, is_sound ? ORR_INSTANCE_RUNNING : ORR_INSTANCE_PAUSED,

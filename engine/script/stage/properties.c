@@ -7,6 +7,7 @@
 #include "script/sandbox/library.h"
 #include "script/stage/callback_hints.h"
 #include "script/stage/files.h"
+#include "script/trace/tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -383,23 +384,20 @@ bool orr_properties_describe(lua_State *L, OrrAssetId file, size_t place, OrrFie
 
 static bool set_given(lua_State *L, OrrAssetId file, int list, int self, int given, OrrError *err) {
     for (lua_pushnil(L); lua_next(L, given); lua_settop(L, self + 1)) {
-        int value = lua_gettop(L);
+        int value = lua_gettop(L), key = value - 1;
         if (lua_istable(L, list)) {
-            lua_pushvalue(L, value - 1);
-            if (lua_type(L, -1) != LUA_TSTRING || lua_rawget(L, list) == LUA_TNIL) {
-                lua_settop(L, value - 1);
+            if (lua_type(L, key) != LUA_TSTRING || orr_table_get(L, list, key) == LUA_TNIL) {
+                lua_settop(L, key);
                 return unknown_property(L, file, list, err);
             }
             lua_pushvalue(L, value);
             if (!convert_top(L, value + 1, 0, err)) {
-                orr_error_prefix(err, "property '%s' of %s", lua_tostring(L, value - 1),
+                orr_error_prefix(err, "property '%s' of %s", lua_tostring(L, key),
                                  orr_files_name(orr_vm(L), file));
                 return false;
             }
         }
-        lua_pushvalue(L, value - 1);
-        lua_pushvalue(L, -2);
-        lua_rawset(L, self);
+        orr_table_put(L, self, key, lua_gettop(L));
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "script/stage/instances.h"
 #include "script/stage/levels.h"
 #include "script/trace/shallow_copy.h"
+#include "script/trace/tables.h"
 #include "script/vm/invoke.h"
 #include "script/vm/sources.h"
 
@@ -142,7 +143,7 @@ static void give_substream_to_level(lua_State *L, const OrrRecord *record) {
         set_user_value(L, level, ORR_RECORD_SUBSTREAMS, lua_gettop(L));
     }
     *(OrrSubstream *)lua_newuserdatauv(L, sizeof record->substream, 0) = record->substream;
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    orr_list_append(L, -2);
     lua_settop(L, level - 1);
 }
 
@@ -250,13 +251,10 @@ void orr_records_sweep(lua_State *L) {
     for (lua_pushnil(L); lua_next(L, records); lua_settop(L, key)) {
         const OrrRecord *record = lua_touserdata(L, -1);
         if (record->kind == ORR_RECORD_OBJECT ? orr_walk_has_reached(&walk, key)
-                                              : orr_record_is_alive(L, key + 1)) {
+                                              : orr_record_is_alive(L, key + 1))
             count++;
-            continue;
-        }
-        lua_pushvalue(L, key);
-        lua_pushnil(L);
-        lua_rawset(L, records);
+        else
+            orr_table_remove(L, records, key);
     }
     lua_settop(L, records - 1);
     orr_stage(orr_vm(L))->records_until_sweep =
@@ -266,8 +264,7 @@ void orr_records_sweep(lua_State *L) {
 void orr_record_push_defined_self(lua_State *L) {
     int self = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_RECORDS);
-    lua_pushvalue(L, self);
-    int type = lua_rawget(L, -2);
+    int type = orr_table_get(L, self + 1, self);
     while (type == LUA_TUSERDATA && lua_getiuservalue(L, -1, ORR_RECORD_COPIES) == LUA_TNIL) {
         type = lua_getiuservalue(L, -2, ORR_RECORD_OUTER);
         lua_replace(L, -3);
@@ -275,8 +272,7 @@ void orr_record_push_defined_self(lua_State *L) {
     }
     if (type != LUA_TUSERDATA)
         lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_COPIES);
-    lua_pushvalue(L, self);
-    lua_rawget(L, -2);
+    orr_table_get(L, lua_gettop(L), self);
     lua_copy(L, -1, self + 1);
     lua_settop(L, self + 1);
 }

@@ -2,6 +2,7 @@
 #pragma once
 #include "core/hash.h"
 #include "script/trace/shallow_copy.h"
+#include "script/trace/tables.h"
 #include "script/trace/trace.h"
 
 enum { ORR_ENTRY_CELLS = 3 };

@@ -143,8 +143,7 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
 
 void orr_trace_push_variables(lua_State *L) {
     const OrrTrace *trace = &orr_vm(L)->trace;
-    lua_newtable(L);
-    int set = lua_gettop(L), object;
+    int set = orr_table_push_new(L), object;
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
         if ((object = push_entry(L, entry, false)) && lua_isfunction(L, object)) {
             lua_pushboolean(L, true);
@@ -167,8 +166,7 @@ static bool differs_from_copy(lua_State *L, int table, int copy) {
 
 void orr_trace_push_changed(lua_State *L) {
     const OrrTrace *trace = &orr_vm(L)->trace;
-    lua_newtable(L);
-    int set = lua_gettop(L), object;
+    int set = orr_table_push_new(L), object;
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, set)) {
         if (!(object = push_entry(L, entry, false)) || lua_isuserdata(L, object))
             continue;

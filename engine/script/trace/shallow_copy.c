@@ -2,6 +2,7 @@
 #include "core/hash.h"
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
+#include "script/trace/tables.h"
 #include "script/vm/sources.h"
 
 #include <string.h>
@@ -107,21 +108,13 @@ void orr_copy_stage(lua_State *L, OrrCopier copier) {
 }
 
 static void revert_table(lua_State *L, int table, int copy) {
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2)) {
-        lua_pushvalue(L, -2);
-        if (lua_rawget(L, copy) == LUA_TNIL) {
-            lua_pushvalue(L, -3);
-            lua_pushnil(L);
-            lua_rawset(L, table);
-        }
-    }
-    for (lua_pushnil(L); lua_next(L, copy); lua_pop(L, 1)) {
-        if (!orr_is_metatable_key(L, -2)) {
-            lua_pushvalue(L, -2);
-            lua_pushvalue(L, -2);
-            lua_rawset(L, table);
-        }
-    }
+    int key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 2))
+        if (orr_table_get(L, copy, key) == LUA_TNIL)
+            orr_table_remove(L, table, key);
+    for (lua_pushnil(L); lua_next(L, copy); lua_pop(L, 1))
+        if (!orr_is_metatable_key(L, key))
+            orr_table_put(L, table, key, key + 1);
     lua_rawgetp(L, copy, ORR_COPY_METATABLE);
     orr_library_set_metatable(L, table);
 }

@@ -129,14 +129,12 @@ static void add_entry(lua_State *L, uint64_t hash) {
 }
 
 void orr_slot_push(lua_State *L, int object, int key) {
-    if (lua_isfunction(L, object)) {
+    if (lua_isfunction(L, object))
         lua_getupvalue(L, object, 1);
-    } else if (lua_isuserdata(L, object)) {
+    else if (lua_isuserdata(L, object))
         orr_copy_push(L, object, 0);
-    } else {
-        lua_pushvalue(L, key);
-        lua_rawget(L, object);
-    }
+    else
+        orr_table_get(L, object, key);
 }
 
 void orr_slot_set(lua_State *L, int object, int key) {
@@ -353,8 +351,7 @@ static void look_at_slot(lua_State *L, bool is_write) {
     const OrrTrace *trace = &orr_vm(L)->trace;
     int table = lua_gettop(L) - 1, key = table + 1;
     for (int depth = 0; depth < LONGEST_CHAIN && lua_istable(L, table); depth++) {
-        lua_pushvalue(L, key);
-        int type = lua_rawget(L, table);
+        int type = orr_table_get(L, table, key);
         if ((is_write || type != LUA_TFUNCTION) && !lua_isnil(L, key) &&
             lua_rawequal(L, key, key) && orr_trace_is_older(L, table) &&
             !has_met(trace, orr_slot_hash(L, table, key))) {

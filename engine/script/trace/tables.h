@@ -1,0 +1,52 @@
+/* Private to script/. Raw access to Lua tables, with keys and values given by stack index. */
+#pragma once
+#include "script/vm/vm.h"
+
+/* Pops a value on to the end of a list. */
+static inline void orr_list_append(lua_State *L, int list) {
+    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+}
+
+/* Up to the first hole, since a table with holes can have any length at all. */
+static inline size_t orr_list_length(lua_State *L, int table) {
+    lua_Integer length = 0;
+    for (; lua_rawgeti(L, table, length + 1) != LUA_TNIL; lua_pop(L, 1))
+        length++;
+    lua_pop(L, 1);
+    return (size_t)length;
+}
+
+/* Pushes table[key], and returns its type. */
+static inline int orr_table_get(lua_State *L, int table, int key) {
+    lua_pushvalue(L, key);
+    return lua_rawget(L, table);
+}
+
+static inline bool orr_table_has(lua_State *L, int table, int key) {
+    bool is_there = orr_table_get(L, table, key) != LUA_TNIL;
+    lua_pop(L, 1);
+    return is_there;
+}
+
+static inline void orr_table_put(lua_State *L, int table, int key, int value) {
+    lua_pushvalue(L, key);
+    lua_pushvalue(L, value);
+    lua_rawset(L, table);
+}
+
+static inline void orr_table_put_all(lua_State *L, int table, int from) {
+    int key = lua_gettop(L) + 1;
+    for (lua_pushnil(L); lua_next(L, from); lua_pop(L, 1))
+        orr_table_put(L, table, key, key + 1);
+}
+
+static inline void orr_table_remove(lua_State *L, int table, int key) {
+    lua_pushvalue(L, key);
+    lua_pushnil(L);
+    lua_rawset(L, table);
+}
+
+static inline int orr_table_push_new(lua_State *L) {
+    lua_newtable(L);
+    return lua_gettop(L);
+}
