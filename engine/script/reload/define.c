@@ -55,7 +55,7 @@ bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user) {
     OrrReload *reload = comparison->reload;
     OrrHandlePlan plan = plan_as_made(comparison, comparison->old.stage);
     for (int pass = 1, top = lua_gettop(reload->L);; pass++, lua_settop(reload->L, top)) {
-        if (!run(reload, plan, &comparison->new, user))
+        if (!run(user, plan, &comparison->new))
             return false;
         if (pass == MOST_PASSES || plan_handles(comparison, &plan))
             return true;

@@ -243,8 +243,7 @@ static void take_records(const Merging *job) {
     job->late->reload->running.stage->has_object_records |= job->new.ref.stage->has_object_records;
 }
 
-static bool try_new(ORR_UNUSED OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
-                    void *user) {
+static bool try_new(void *user, OrrHandlePlan plan, OrrStageRef *out) {
     Merging *job = user;
     bool ok = orr_trial_run_new(job->late, job->group, plan, &job->new);
     *out = job->new.ref;

@@ -39,8 +39,8 @@ static bool prepare_world(const OrrReload *reload, OrrError *err) {
     return orr_world_copy(scripts->trials[1], scripts->trials[0], err);
 }
 
-static bool run_set_up(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out,
-                       ORR_UNUSED void *user) {
+static bool run_set_up(void *user, OrrHandlePlan plan, OrrStageRef *out) {
+    OrrReload *reload = user;
     lua_State *L = reload->L;
     OrrScripts *scripts = orr_vm(L);
     const OrrStage *running = reload->running.stage;
@@ -136,7 +136,7 @@ static void resume_everything(lua_State *L, OrrStage *stage) {
 static bool merge_set_up(OrrReload *reload, OrrLate *late, int closures) {
     OrrComparison comparison = {.reload = reload, .old = reload->running};
     comparison.old.world = orr_vm(reload->L)->defined;
-    if (!orr_reload_define(&comparison, run_set_up, NULL))
+    if (!orr_reload_define(&comparison, run_set_up, reload))
         return false;
     settle_files(&comparison, late);
     orr_rename_fields_everywhere(reload);

@@ -87,7 +87,7 @@ bool orr_reload_function_was_edited(OrrReload *reload, int old_function, int new
 
 /* Calls `run` on a new stage, and again on another if its entities got the wrong handles. It leaves
  * that stage in `comparison->new`, and the running one current. False if a script failed. */
-typedef bool OrrDefine(OrrReload *reload, OrrHandlePlan plan, OrrStageRef *out, void *user);
+typedef bool OrrDefine(void *user, OrrHandlePlan plan, OrrStageRef *out);
 bool orr_reload_define(OrrComparison *comparison, OrrDefine *run, void *user);
 /* Makes sure that handles which only a trial used never come to name a running entity. */
 void orr_reload_spend_handles(const OrrReload *reload, const OrrStage *stage);

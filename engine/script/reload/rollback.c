@@ -152,15 +152,16 @@ void orr_record_refresh_inputs(const OrrLate *late, int record) {
 /* What swapping in leaves for swapping out, for each item of the footprint. */
 enum { PRESENT = 1, SWAPPED, EVICTED, SAVED_CELLS = EVICTED };
 
-static void save(lua_State *L, int saved, size_t item, int cell) {
-    lua_rawseti(L, saved, (lua_Integer)item * SAVED_CELLS + cell);
+static void save(const OrrLate *late, size_t item, int cell) {
+    lua_rawseti(late->reload->L, late->saved, (lua_Integer)item * SAVED_CELLS + cell);
 }
 
 /* It is then no longer saved. */
-static int push_saved(lua_State *L, int saved, size_t item, int cell) {
-    if (lua_rawgeti(L, saved, (lua_Integer)item * SAVED_CELLS + cell) != LUA_TNIL) {
+static int push_saved(const OrrLate *late, size_t item, int cell) {
+    lua_State *L = late->reload->L;
+    if (lua_rawgeti(L, late->saved, (lua_Integer)item * SAVED_CELLS + cell) != LUA_TNIL) {
         lua_pushnil(L);
-        save(L, saved, item, cell);
+        save(late, item, cell);
     }
     return lua_gettop(L);
 }
@@ -221,14 +222,15 @@ static void reinstate(lua_State *L, int list) {
 }
 
 /* Brings back an entity that is gone, with its scripts. */
-static void revive(lua_State *L, int item, int saved, size_t nth) {
+static void revive(const OrrLate *late, int item, size_t nth) {
+    lua_State *L = late->reload->L;
     OrrWorld *world = orr_vm(L)->world;
     OrrEntity entity = entity_at(L, item);
     OrrError err;
     if (entity.index < world->state->index_count &&
         orr_entity_is_alive(world, orr_entity_at(world, entity.index))) {
         evict(L, entity.index);
-        save(L, saved, nth, EVICTED);
+        save(late, nth, EVICTED);
     }
     if (!orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &err))
         orr_vm_raise(L, &err);
@@ -240,7 +242,7 @@ static void revive(lua_State *L, int item, int saved, size_t nth) {
             orr_vm_raise(L, &err);
     }
     lua_pushboolean(L, false);
-    save(L, saved, nth, PRESENT);
+    save(late, nth, PRESENT);
 }
 
 /* Gives the trial's entity what this reload has done to the running one so far. */
@@ -256,54 +258,53 @@ static void apply_merges(const OrrLate *late, int handle) {
         orr_merge_images(orr_vm(L)->world, then, push_scratch_image(late, running, entity, 0));
 }
 
-static void swap_entity_in(const OrrLate *late, int item, int saved, size_t nth) {
+static void swap_entity_in(const OrrLate *late, int item, size_t nth) {
     lua_State *L = late->reload->L;
     OrrWorld *world = orr_vm(L)->world;
     OrrEntity entity = entity_at(L, item);
     if (!is_there(world, entity)) {
-        revive(L, item, saved, nth);
+        revive(late, item, nth);
         return;
     }
     const OrrEntityImage *present =
         push_scratch_image(late, world, entity, nth * SAVED_CELLS + PRESENT);
-    save(L, saved, nth, PRESENT);
+    save(late, nth, PRESENT);
     if (!are_same_images(present, lua_touserdata(L, item + BEFORE)))
         orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
     apply_merges(late, item);
     orr_offer_entity_image(L, item + BEFORE);
     push_scratch_image(late, world, entity, nth * SAVED_CELLS + SWAPPED);
-    save(L, saved, nth, SWAPPED);
+    save(late, nth, SWAPPED);
 }
 
 void orr_record_swap_in(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
-    int saved = late->saved;
     Parts parts = push_footprint(L, record);
     for (size_t i = 0; i < parts.entities; i++, lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
         if (i >= parts.appends && (parts.has_settings || entity_at(L, item).index))
-            swap_entity_in(late, item, saved, i);
+            swap_entity_in(late, item, i);
         if (i >= parts.writes)
             continue;
         orr_slot_push(L, item + OBJECT, item + KEY);
         if (orr_same_value(L, -1, item + BEFORE))
             continue;
-        save(L, saved, i, PRESENT);
+        save(late, i, PRESENT);
         lua_pushboolean(L, true);
-        save(L, saved, i, SWAPPED);
+        save(late, i, SWAPPED);
         lua_pushvalue(L, item + BEFORE);
         orr_slot_set(L, item + OBJECT, item + KEY);
     }
     lua_pop(L, 1);
 }
 
-static void swap_entity_out(const OrrLate *late, OrrEntity entity, int saved, size_t nth) {
+static void swap_entity_out(const OrrLate *late, OrrEntity entity, size_t nth) {
     lua_State *L = late->reload->L;
     OrrWorld *world = orr_vm(L)->world;
-    int present = push_saved(L, saved, nth, PRESENT), swapped = push_saved(L, saved, nth, SWAPPED);
+    int present = push_saved(late, nth, PRESENT), swapped = push_saved(late, nth, SWAPPED);
     if (lua_isboolean(L, present))
         discard_alone(L, entity);
-    if (lua_istable(L, push_saved(L, saved, nth, EVICTED)))
+    if (lua_istable(L, push_saved(late, nth, EVICTED)))
         reinstate(L, lua_gettop(L));
     if (lua_isnil(L, swapped) || !is_there(world, entity) ||
         are_same_images(lua_touserdata(L, present), lua_touserdata(L, swapped)))
@@ -319,17 +320,16 @@ static void swap_entity_out(const OrrLate *late, OrrEntity entity, int saved, si
 
 void orr_record_swap_out(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
-    int saved = late->saved;
     Parts parts = push_footprint(L, record);
     for (size_t i = parts.entities; i-- > 0; lua_settop(L, parts.list)) {
         int item = orr_footprint_push_item(L, parts.list, i);
         if (i >= parts.appends)
-            swap_entity_out(late, entity_at(L, item), saved, i);
-        if (i >= parts.writes || lua_isnil(L, push_saved(L, saved, i, SWAPPED)))
+            swap_entity_out(late, entity_at(L, item), i);
+        if (i >= parts.writes || lua_isnil(L, push_saved(late, i, SWAPPED)))
             continue;
         orr_slot_push(L, item + OBJECT, item + KEY);
         bool is_unwritten = orr_same_value(L, -1, item + BEFORE);
-        push_saved(L, saved, i, PRESENT);
+        push_saved(late, i, PRESENT);
         if (is_unwritten)
             orr_slot_set(L, item + OBJECT, item + KEY);
     }

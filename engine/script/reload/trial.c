@@ -17,8 +17,8 @@ typedef struct Run {
     OrrRecordGroup *group;
     OrrTrial *trial;
     bool is_old;
-    bool must_repeat;     /* A record has been skipped, after it had its effects. */
-    const bool *is_alive; /* By record. */
+    bool must_repeat; /* A record has been skipped, after it had its effects. */
+    bool *is_alive;   /* By record. */
 } Run;
 
 OrrRecord *orr_group_push_record(lua_State *L, const OrrRecordGroup *group, size_t place) {
@@ -432,12 +432,11 @@ static void run_trial(Run *run, OrrWorld **world, OrrHandlePlan plan) {
     const OrrReload *reload = run->late->reload;
     lua_State *L = reload->L;
     OrrScripts *scripts = orr_vm(L);
-    bool *is_alive = orr_reload_alloc(reload, run->group->count, sizeof *is_alive);
+    run->is_alive = orr_reload_alloc(reload, run->group->count, sizeof *run->is_alive);
     for (size_t i = 0; i < run->group->count; i++, lua_pop(L, 1)) {
         orr_group_push_record(L, run->group, i);
-        is_alive[i] = orr_record_is_alive(L, lua_gettop(L));
+        run->is_alive[i] = orr_record_is_alive(L, lua_gettop(L));
     }
-    run->is_alive = is_alive;
     run->must_repeat = false;
     OrrTrial *trial = run->trial;
     *trial = (OrrTrial){.serial = scripts->state->next_serial, .time_scale = -1};

@@ -100,7 +100,8 @@ static void push_made(lua_State *L, const OrrOpenRecord *open) {
     lua_remove(L, -2);
 }
 
-void orr_record_push_scripts(lua_State *L, OrrEntity entity) {
+/* Pushes a list of the entity's scripts, as a footprint has it, or nil. */
+static void push_scripts(lua_State *L, OrrEntity entity) {
     const OrrStage *stage = orr_stage(orr_vm(L));
     uint32_t number = entity.index ? orr_instance_first(stage, entity) : 0;
     if (number)
@@ -123,8 +124,7 @@ static void push_footprint(lua_State *L, OrrRecord *record) {
         lua_rawgeti(L, -1, cell + 1);
         OrrEntity entity = orr_handle_entity(lua_touserdata(L, -1));
         lua_pop(L, 1);
-        orr_record_push_scripts(L,
-                                orr_entity_equal(entity, record->actor.entity) ? ORR_ROOT : entity);
+        push_scripts(L, orr_entity_equal(entity, record->actor.entity) ? ORR_ROOT : entity);
         lua_rawseti(L, -2, cell + 2);
     }
 }

@@ -59,8 +59,6 @@ bool orr_record_is_outermost(lua_State *L, int index);
 /* Lets go of those whose spawns or objects are gone. No script may be running. */
 void orr_records_sweep(lua_State *L);
 
-/* Pushes a list of the entity's scripts, as a footprint has it, or nil. */
-void orr_record_push_scripts(lua_State *L, OrrEntity entity);
 /* Pushes what the `self` on top held when its set-up ended, or nil if that was not kept. */
 void orr_record_push_defined_self(lua_State *L);
 
