@@ -26,9 +26,8 @@ static void count_the_old(OrrReload *reload, const OrrStageRef *old) {
     const OrrWorld *running = reload->running.world;
     struct OrrEntityCount *count;
     for (int of_gone = 1; of_gone >= 0; of_gone--) {
-        for (size_t i = 0; i < old->stage->journal.count; i++) {
-            const OrrJournalEntry *made = &old->stage->journal.items[i];
-            if (made->kind == ORR_MADE_ENTITY && orr_entity_is_alive(old->world, made->entity) &&
+        EACH_MADE(made, old->stage, ORR_MADE_ENTITY) {
+            if (orr_entity_is_alive(old->world, made->entity) &&
                 orr_entity_is_alive(running, made->entity) != of_gone &&
                 (count = count_of(reload, old->world, made->entity, true))) {
                 count->defined++;
@@ -49,9 +48,8 @@ void orr_counts_take(const OrrComparison *comparison) {
     reload->count_total = 0;
     for (int side = ORR_OLD; side <= ORR_NEW; side++) {
         const OrrStageRef *own = side == ORR_OLD ? old : new, *other = side == ORR_OLD ? new : old;
-        for (size_t i = 0; i < own->stage->journal.count; i++) {
-            const OrrJournalEntry *made = &own->stage->journal.items[i];
-            if (made->kind != ORR_MADE_ENTITY || !orr_entity_is_alive(own->world, made->entity) ||
+        EACH_MADE(made, own->stage, ORR_MADE_ENTITY) {
+            if (!orr_entity_is_alive(own->world, made->entity) ||
                 orr_entity_is_alive(other->world, made->entity) ||
                 !(count = count_of(reload, own->world, made->entity, true)))
                 continue;

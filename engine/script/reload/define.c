@@ -10,11 +10,9 @@ static OrrHandlePlan plan_as_made(const OrrComparison *comparison, const OrrStag
         orr_reload_alloc(comparison->reload, stage->journal.count, sizeof *handles);
     uint32_t *groups = orr_reload_alloc(comparison->reload, stage->journal.count, sizeof *groups);
     OrrHandlePlan plan = {handles, groups, .reserved = comparison->old.world};
-    for (size_t i = 0; i < stage->journal.count; i++) {
-        if (stage->journal.items[i].kind == ORR_MADE_ENTITY) {
-            groups[plan.count] = stage->journal.items[i].group;
-            handles[plan.count++] = stage->journal.items[i].entity;
-        }
+    EACH_MADE(made, stage, ORR_MADE_ENTITY) {
+        groups[plan.count] = made->group;
+        handles[plan.count++] = made->entity;
     }
     return plan;
 }
@@ -32,15 +30,12 @@ static bool plan_handles(const OrrComparison *comparison, OrrHandlePlan *plan) {
     *plan = plan_as_made(comparison, stage);
     OrrEntity *handle = (OrrEntity *)plan->handles;
     bool were_right = true;
-    for (size_t i = 0; i < stage->journal.count; i++) {
-        const OrrJournalEntry *made = &stage->journal.items[i];
-        if (made->kind != ORR_MADE_ENTITY)
-            continue;
-        *handle =
-            partners[i] ? comparison->old.stage->journal.items[partners[i] - 1].entity : ORR_ROOT;
+    EACH_MADE(made, stage, ORR_MADE_ENTITY) {
+        uint32_t partner = partners[made - stage->journal.items];
+        *handle = partner ? comparison->old.stage->journal.items[partner - 1].entity : ORR_ROOT;
         if (made->is_kept)
-            were_right &= partners[i] ? orr_entity_equal(*handle, made->entity)
-                                      : is_fresh(comparison, made->entity);
+            were_right &= partner ? orr_entity_equal(*handle, made->entity)
+                                  : is_fresh(comparison, made->entity);
         else
             *handle = ORR_ROOT;
         handle++;

@@ -60,10 +60,9 @@ static OrrEntity defined_entity(const OrrComparison *comparison, const OrrJourna
 /* Gives each entity whose defined parent has changed that parent or, at first, none. */
 static void move_entities(const OrrComparison *comparison, const OrrWorldMerge *merge,
                           bool is_detaching) {
-    const OrrStage *stage = comparison->new.stage;
     OrrError ignored; /* The script has since put the parent under the child, so it stays so. */
-    for (size_t i = 0; i < stage->journal.count; i++) {
-        OrrEntity entity = defined_entity(comparison, &stage->journal.items[i]);
+    EACH_MADE(made, comparison->new.stage, ORR_MADE_ENTITY) {
+        OrrEntity entity = defined_entity(comparison, made);
         if (!entity.index)
             continue;
         OrrEntity parent = orr_entity_parent(merge->new, entity);

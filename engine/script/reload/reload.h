@@ -70,6 +70,11 @@ static inline void *orr_reload_alloc(const OrrReload *reload, size_t count, size
     return block;
 }
 
+#define EACH_MADE(made, stage, made_kind)                                                          \
+    for (const OrrJournalEntry *(made) = (stage)->journal.items;                                   \
+         (made) && (made) < (stage)->journal.items + (stage)->journal.count; (made)++)             \
+        if ((made)->kind == (made_kind))
+
 /* edited_scripts.c */
 
 void orr_reload_read_scripts(OrrReload *reload);
@@ -101,11 +106,6 @@ void orr_reload_unload_gone_levels(const OrrReload *reload, const OrrWorld *old)
 const uint32_t *orr_reload_match(const OrrComparison *comparison, OrrJournalKind kind);
 
 /* merge_world.c and merge_scripts.c */
-
-#define EACH_MADE(made, stage, made_kind)                                                          \
-    for (const OrrJournalEntry *(made) = (stage)->journal.items;                                   \
-         (made) && (made) < (stage)->journal.items + (stage)->journal.count; (made)++)             \
-        if ((made)->kind == (made_kind))
 
 struct OrrPairing;
 
