@@ -56,10 +56,8 @@ const OrrComponentType orr_camera_type = {
 };
 
 #define VIEW_TEXTURE(i)                                                                            \
-    {                                                                                              \
-        .name = #i, .type = ORR_TYPE_TEXTURE, .flags = ORR_FIELD_NULLABLE,                         \
-        .auxiliary = &orr_view_textures_type, .offset = offsetof(OrrViewTextures, textures[i])     \
-    }
+    ORR_MEMBER(OrrViewTextures, textures[i], #i, TEXTURE, NULL, .flags = ORR_FIELD_NULLABLE,       \
+               .auxiliary = &orr_view_textures_type)
 
 const OrrComponentType orr_view_textures_type = {
     .name = "ViewTextures",

@@ -131,7 +131,7 @@ static const OrrField fields[] = {
                 "How much of a thin film, as of soap or oil, colours the reflections.",
                 .limits = &unit),
     LAYER_FIELD(iridescence_ior, "iridescenceIor", FLOAT, "The film's index of refraction.",
-                .limits = (&(const OrrLimits){1, 1e6})),
+                ORR_RANGE(1, 1e6)),
     LAYER_FIELD(iridescence_thickness, "iridescenceThickness", FLOAT,
                 "The film's thickness, which decides its colours.", .limits = &positive,
                 .unit = "nm"),
@@ -184,10 +184,8 @@ const OrrComponentType orr_material_layers_type = {
 };
 
 #define MAPPING_FIELD(slot, slot_name, field_type, member)                                         \
-    {.name = slot_name "." #member,                                                                \
-     .type = ORR_TYPE_##field_type,                                                                \
-     .auxiliary = &orr_material_mappings_type,                                                     \
-     .offset = offsetof(OrrMaterialMappings, slots[slot].member)},
+    ORR_MEMBER(OrrMaterialMappings, slots[slot].member, slot_name "." #member, field_type, NULL,   \
+               .auxiliary = &orr_material_mappings_type),
 #define MAPPING_FIELDS(slot, slot_name, slot_doc)                                                  \
     MAPPING_FIELD(slot, slot_name, FLOAT, offset[0])                                               \
     MAPPING_FIELD(slot, slot_name, FLOAT, offset[1])                                               \

@@ -29,29 +29,20 @@ static const OrrType types[] = {ORR_TYPE_DOUBLE,  ORR_TYPE_INT,   ORR_TYPE_BOOL,
                                 ORR_TYPE_VEC3,    ORR_TYPE_COLOR, ORR_TYPE_STRING, ORR_TYPE_ENTITY,
                                 ORR_TYPE_TEXTURE, ORR_TYPE_ANY,   ORR_TYPE_COLOR,  ORR_TYPE_VEC3};
 _Static_assert(ORR_COUNT(type_names) == ORR_COUNT(types), "a type for each name");
+static const OrrEnum type_enum = ORR_ENUM(NULL, type_names, NULL);
 
 enum { SPEC_TYPE, SPEC_DEFAULT, SPEC_MIN, SPEC_MAX, SPEC_CHOICES, SPEC_DOC, SPEC_COUNT };
 
 static const OrrField spec_fields[] = {
-    [SPEC_TYPE] = {.name = "type",
-                   .type = ORR_TYPE_ENUM,
-                   .flags = ORR_FIELD_OPTIONAL,
-                   .choices = &(const OrrEnum){.values = type_names,
-                                               .value_count = ORR_COUNT(type_names)}},
-    [SPEC_DEFAULT] = {.name = "default", .type = ORR_TYPE_ANY, .flags = ORR_FIELD_OPTIONAL},
-    [SPEC_MIN] = {.name = "min",
-                  .type = ORR_TYPE_DOUBLE,
-                  .flags = ORR_FIELD_UNBOUNDED,
-                  ORR_DEFAULT(.f64 = -INFINITY)},
-    [SPEC_MAX] = {.name = "max",
-                  .type = ORR_TYPE_DOUBLE,
-                  .flags = ORR_FIELD_UNBOUNDED,
-                  ORR_DEFAULT(.f64 = INFINITY)},
-    [SPEC_CHOICES] = {.name = "choices",
-                      .type = ORR_TYPE_LIST,
-                      .flags = ORR_FIELD_OPTIONAL,
-                      .item = &(const OrrField){.type = ORR_TYPE_STRING}},
-    [SPEC_DOC] = {.name = "doc", .type = ORR_TYPE_STRING, .flags = ORR_FIELD_OPTIONAL},
+    [SPEC_TYPE] = ORR_FIELD("type", ENUM, NULL, .flags = ORR_FIELD_OPTIONAL, .choices = &type_enum),
+    [SPEC_DEFAULT] = ORR_FIELD("default", ANY, NULL, .flags = ORR_FIELD_OPTIONAL),
+    [SPEC_MIN] =
+        ORR_FIELD("min", DOUBLE, NULL, .flags = ORR_FIELD_UNBOUNDED, ORR_DEFAULT(.f64 = -INFINITY)),
+    [SPEC_MAX] =
+        ORR_FIELD("max", DOUBLE, NULL, .flags = ORR_FIELD_UNBOUNDED, ORR_DEFAULT(.f64 = INFINITY)),
+    [SPEC_CHOICES] = ORR_FIELD("choices", LIST, NULL, .flags = ORR_FIELD_OPTIONAL,
+                               .item = &(const OrrField){.type = ORR_TYPE_STRING}),
+    [SPEC_DOC] = ORR_FIELD("doc", STRING, NULL, .flags = ORR_FIELD_OPTIONAL),
 };
 
 static const OrrField spec_record = {
