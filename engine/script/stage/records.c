@@ -143,7 +143,7 @@ static void give_substream_to_level(lua_State *L, const OrrRecord *record) {
         set_user_value(L, level, ORR_RECORD_SUBSTREAMS, lua_gettop(L));
     }
     *(OrrSubstream *)lua_newuserdatauv(L, sizeof record->substream, 0) = record->substream;
-    orr_list_append(L, -2);
+    orr_list_append(L, lua_gettop(L) - 1);
     lua_settop(L, level - 1);
 }
 

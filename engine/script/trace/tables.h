@@ -1,4 +1,5 @@
-/* Private to script/. Raw access to Lua tables, with keys and values given by stack index. */
+/* Private to script/. Raw access to Lua tables. Tables, keys and values are given by stack index,
+ * counted from the bottom, since most of these push before they use one. */
 #pragma once
 #include "script/vm/vm.h"
 
