@@ -79,9 +79,8 @@ typedef struct OrrFeature {
 
 /* A client's system leaves ghosts to the server, unless their component has predictors. */
 static inline bool orr_system_runs_on(const OrrSystemContext *context, OrrEntity entity) {
-    const OrrWorld *world = context->world;
-    return !world->is_ghost || world->pools[context->component].type->predictors ||
-           !world->is_ghost(world->replica, entity);
+    return !orr_entity_is_ghost(context->world, entity) ||
+           context->world->pools[context->component].type->predictors;
 }
 
 /* Zeroed, it is before the first. */

@@ -20,8 +20,7 @@ ORR_BINDING(create_model) {
     if (orr_model_make_entities(&copy, err))
         return true;
     orr_entity_destroy(call->world, copy.root);
-    orr_error_prefix(err, "model '%s'", args[0].string.text);
-    return false;
+    return ORR_FAIL_IN(err, "model '%s'", args[0].string.text);
 }
 
 ORR_BINDING(spawn) {

@@ -146,8 +146,7 @@ static bool read_owner(OrrCall *call, OrrRef value, OrrEntity *out, OrrError *er
         *out = owner.entity;
         return true;
     }
-    orr_error_prefix(err, "the owner is an entity or \"scene\"");
-    return false;
+    return ORR_FAIL_IN(err, "the owner is an entity or \"scene\"");
 }
 
 /* `args` are the action and the options. */

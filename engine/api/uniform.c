@@ -102,10 +102,8 @@ static bool set_in(OrrCall *call, OrrEntity entity, OrrComponentId id, const Orr
     if (shader.uniforms[ORR_MAX_UNIFORMS - 1].key)
         keep_declared(&shader, glsl);
     OrrUniform uniform = {.key = declared->key};
-    if (!read_uniform(call, declared->type, &args[1], count, &uniform, err)) {
-        orr_error_prefix(err, "uniform '%s'", args[0].string.text);
-        return false;
-    }
+    if (!read_uniform(call, declared->type, &args[1], count, &uniform, err))
+        return ORR_FAIL_IN(err, "uniform '%s'", args[0].string.text);
     orr_uniform_put(&shader, &uniform);
     return orr_component_assign(call->world, entity, id, &shader, err);
 }

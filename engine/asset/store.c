@@ -117,6 +117,14 @@ static bool make_builtin(OrrAssets *assets, OrrAssetId id, OrrError *err) {
     return true;
 }
 
+bool orr_assets_next(const OrrAssets *assets, OrrAssetCursor *at) {
+    for (at->id = ORR_MAX(at->id + 1, ORR_FIRST_LOADED_ASSET); at->id < assets->table->end;
+         at->id++)
+        if ((at->asset = assets->table->versions[at->id]))
+            return true;
+    return false;
+}
+
 OrrAsset *orr_assets_get(OrrAssets *assets, OrrAssetId id) {
     if (id >= ORR_FIRST_LOADED_ASSET)
         return id < assets->table->end ? assets->table->versions[id] : NULL;
@@ -332,9 +340,8 @@ uint64_t orr_assets_revision(const OrrAssets *assets) {
 
 OrrAssetPins orr_assets_pin(const OrrAssets *assets) {
     OrrAssetPins pins = {0};
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
-        if (assets->table->versions[id])
-            ORR_PUSH(pins, orr_asset_retain(assets->table->versions[id]));
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        ORR_PUSH(pins, orr_asset_retain(at.asset));
     for (size_t i = 0; i < pins.count; i++)
         pins.items[i]->pins++;
     return pins;
@@ -356,8 +363,7 @@ void orr_assets_begin_restore(OrrAssets *assets) {
 
 void orr_assets_end_restore(OrrAssets *assets) {
     assets->revision++;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++)
-        if (assets->table->versions[id])
-            orr_asset_retain(assets->table->versions[id]);
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        orr_asset_retain(at.asset);
     index_all(assets);
 }

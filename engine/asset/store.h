@@ -88,6 +88,13 @@ void orr_assets_remove(OrrAssets *assets, OrrAssetId id); /* One that has no fil
 #define ORR_FIRST_LOADED_ASSET (ORR_SKY_ENVIRONMENT + 1)
 OrrAssetId orr_assets_end(const OrrAssets *assets);
 
+/* Steps through those that are not free. Zeroed, it is before the first. */
+typedef struct OrrAssetCursor {
+    OrrAssetId id;
+    OrrAsset *asset;
+} OrrAssetCursor;
+bool orr_assets_next(const OrrAssets *assets, OrrAssetCursor *at);
+
 /* Reads an asset's file again. `*out` is a new version, which the caller releases, or NULL if the
  * file is as it was. The error names the asset. */
 bool orr_assets_read_again(OrrAssets *assets, OrrAssetId id, OrrAsset **out, OrrError *err);

@@ -165,8 +165,7 @@ bool orr_assets_load(OrrAssets *assets, const OrrAssetKind *kind, const char *fr
                                : find_file(assets, kind, from, name, out, err) &&
                                      add_parts(assets, assets->table->versions[*out], err))
         return true;
-    orr_error_prefix(err, "%s '%s'", kind->name, name);
-    return false;
+    return ORR_FAIL_IN(err, "%s '%s'", kind->name, name);
 }
 
 /* `*out` is NULL if the text is that of `old`. */
@@ -181,8 +180,7 @@ static bool read_checked(OrrAssets *assets, const OrrAssetKind *kind, const char
         *out = text_unless_same(path, name, draft ? draft : "", old);
     } else if (!orr_roots_find(assets->roots, NULL, path, &real, err) ||
                !read_version(assets, kind, path, name, old, out, err)) {
-        orr_error_prefix(err, "%s '%s'", kind->name, name);
-        return false;
+        return ORR_FAIL_IN(err, "%s '%s'", kind->name, name);
     }
     if (*out)
         (*out)->is_optional = is_optional;

@@ -28,18 +28,16 @@ void orr_check_shaders(OrrEngine *engine, void (*on_fault)(void *user, const cha
     const OrrMaterialShader *effect =
         orr_component_or_defaults(simulation->world, ORR_ROOT, ORR_COMPONENT_RENDER_EFFECT);
     orr_folder_search(simulation->roots.scene.text, ".glsl", load_shader, simulation->assets);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
-        const OrrAsset *file = orr_assets_get(simulation->assets, id);
-        bool is_shader =
-            file &&
-            (file->glsl || (file->kind == ORR_ASSET_TEXT && orr_ends_with(file->name, ".glsl")));
+    for (OrrAssetCursor at = {0}; orr_assets_next(simulation->assets, &at);) {
+        bool is_shader = at.asset->glsl || (at.asset->kind == ORR_ASSET_TEXT &&
+                                            orr_ends_with(at.asset->name, ".glsl"));
         OrrError err;
-        const OrrGlsl *glsl = is_shader ? orr_glsl_get(simulation->assets, id, &err) : NULL;
+        const OrrGlsl *glsl = is_shader ? orr_glsl_get(simulation->assets, at.id, &err) : NULL;
         if (!glsl)
             continue; /* If the scene names it, that has been reported. */
         const bool is_called[] = {
-            glsl->has_surface || glsl->has_vertex || is_a_materials(simulation->world, id),
-            effect->file == id || (glsl->has_effect && !glsl->has_surface && !glsl->has_vertex)};
+            glsl->has_surface || glsl->has_vertex || is_a_materials(simulation->world, at.id),
+            effect->file == at.id || (glsl->has_effect && !glsl->has_surface && !glsl->has_vertex)};
         for (int is_effect = 0; is_effect < 2; is_effect++) {
             if (is_called[is_effect] && !start_drawing(engine))
                 return;

@@ -40,10 +40,8 @@ bool orr_key_take(OrrOptions *options, OrrError *err) {
     const char *variable = getenv(KEY_VARIABLE);
     if (options->key && options->key_file)
         return ORR_FAIL(err, ORR_ERROR_VALUE, "give --key or --key-file, not both");
-    if (options->key_file && !read_key_file(options->key_file, &options->key, err)) {
-        orr_error_prefix(err, "cannot use the key file '%.900s'", options->key_file);
-        return false;
-    }
+    if (options->key_file && !read_key_file(options->key_file, &options->key, err))
+        return ORR_FAIL_IN(err, "cannot use the key file '%.900s'", options->key_file);
     if (!options->key && !options->open && variable && variable[0])
         options->key = orr_strdup(variable);
     orr_environment_remove(KEY_VARIABLE);

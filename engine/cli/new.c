@@ -70,10 +70,8 @@ static bool copy_file(const Listing *listing, const char *name, const char *fold
     OrrPath from;
     OrrBytes bytes;
     orr_path_join(&from, listing->root.text, name);
-    if (!orr_file_read(from.text, MAX_COPIED_FILE, &bytes, err)) {
-        orr_error_prefix(err, "cannot read '%s'", from.text);
-        return false;
-    }
+    if (!orr_file_read(from.text, MAX_COPIED_FILE, &bytes, err))
+        return ORR_FAIL_IN(err, "cannot read '%s'", from.text);
     bool ok =
         orr_workspace_add(folder, name, (const char *)bytes.data, bytes.size, &(OrrLog){0}, err);
     orr_bytes_free(&bytes);

@@ -35,3 +35,10 @@ typedef struct OrrBytes {
 
 OrrBytes orr_bytes_copy(OrrBytes bytes);
 void orr_bytes_free(OrrBytes *bytes);
+
+#define ORR_SWAP(a, b)                                                                             \
+    do {                                                                                           \
+        __typeof__(a) swapped_out = (a);                                                           \
+        (a) = (b);                                                                                 \
+        (b) = swapped_out;                                                                         \
+    } while (0)

@@ -25,9 +25,7 @@ void orr_sort(OrrSortList *list, OrrSortList *spare) {
             continue;
         ORR_RESERVE(*spare, list->capacity);
         sort_by_byte(list, spare, shift);
-        OrrSortList sorted = *spare;
-        *spare = *list;
-        *list = sorted;
+        ORR_SWAP(*spare, *list);
     }
 }
 

@@ -35,12 +35,10 @@ static bool find_property(Target *target, const OrrInspectorSection *section, Or
 
 /* Whether a script has it in quotes, and so may declare it once it runs on. */
 static bool may_be_declared(OrrAssets *assets, const char *name) {
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        if (asset && asset->is_script && strstr((const char *)asset->bytes.data, "Tweak") &&
-            orr_has_quoted((const char *)asset->bytes.data, name))
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        if (at.asset->is_script && strstr((const char *)at.asset->bytes.data, "Tweak") &&
+            orr_has_quoted((const char *)at.asset->bytes.data, name))
             return true;
-    }
     return false;
 }
 

@@ -64,9 +64,7 @@ void orr_edits_fuse(OrrEngine *engine, uint64_t mark) {
                             : NULL;
     if (!last || !last->file || last[-1].file != last->file)
         return;
-    OrrRevision between = last[-1].after;
-    last[-1].after = last->after;
-    last->after = between;
+    ORR_SWAP(last[-1].after, last->after);
     edits->steps_recorded--;
     orr_edits_free_steps(edits, --edits->steps_done);
 }

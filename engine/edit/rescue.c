@@ -130,12 +130,10 @@ static bool is_in_use(const OrrSimulation *simulation, const char *path) {
     if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &copy, &(OrrError){0}))
         return false;
     bool is_so = !copy.size;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
-        const OrrAsset *asset = orr_assets_get(simulation->assets, id);
-        is_so |= asset && asset->document && orr_ends_with(path, suffix_of(asset->path).text) &&
-                 strcmp(asset->path, path) != 0 &&
-                 strcmp(asset->document->text, (const char *)copy.data) == 0;
-    }
+    for (OrrAssetCursor at = {0}; orr_assets_next(simulation->assets, &at);)
+        is_so |= at.asset->document && orr_ends_with(path, suffix_of(at.asset->path).text) &&
+                 strcmp(at.asset->path, path) != 0 &&
+                 strcmp(at.asset->document->text, (const char *)copy.data) == 0;
     orr_bytes_free(&copy);
     return is_so;
 }
@@ -164,11 +162,10 @@ static void clear_template_folders(const OrrSimulation *simulation) {
     OrrMap cleared = {0};
     OrrPath folder;
     *orr_map_at(&cleared, orr_hash_string(0, simulation->roots.scene.text)) = true;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
-        const OrrAsset *asset = orr_assets_get(simulation->assets, id);
-        if (!asset || !asset->document)
+    for (OrrAssetCursor at = {0}; orr_assets_next(simulation->assets, &at);) {
+        if (!at.asset->document)
             continue;
-        orr_path_folder(&folder, asset->path);
+        orr_path_folder(&folder, at.asset->path);
         if (!(*orr_map_at(&cleared, orr_hash_string(0, folder.text)))++)
             orr_folder_remove_stale_temporaries(folder.text);
     }

@@ -7,10 +7,8 @@
 
 static bool read_file(const char *path, OrrText *out, OrrError *err) {
     OrrBytes bytes;
-    if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, err)) {
-        orr_error_prefix(err, "cannot read '%s'", path);
-        return false;
-    }
+    if (!orr_file_read(path, ORR_MAX_TEXT_FILE, &bytes, err))
+        return ORR_FAIL_IN(err, "cannot read '%s'", path);
     orr_text_add(out, (const char *)bytes.data, bytes.size);
     orr_bytes_free(&bytes);
     return true;
@@ -35,20 +33,20 @@ bool orr_patches_begin(OrrPatches *patches, OrrEngine *engine, OrrError *err) {
     size_t length = strlen(folder);
     bool ok = true;
     *patches = (OrrPatches){.engine = engine};
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; ok && id < orr_assets_end(assets); id++) {
-        OrrAsset *asset = orr_assets_get(assets, id);
-        if (!asset || !asset->is_script || asset->is_generated || !asset->bytes.size ||
+    for (OrrAssetCursor at = {0}; ok && orr_assets_next(assets, &at);) {
+        if (!at.asset->is_script || at.asset->is_generated || !at.asset->bytes.size ||
             (length > 1 &&
-             (strncmp(asset->path, folder, length) != 0 || asset->path[length] != '/')))
+             (strncmp(at.asset->path, folder, length) != 0 || at.asset->path[length] != '/')))
             continue;
         OrrText raw = {0};
-        ok = check_unchanged(asset, &raw, err);
+        ok = check_unchanged(at.asset, &raw, err);
         orr_text_free(&raw);
-        orr_asset_retain(asset);
-        ORR_PUSH(patches->scripts,
-                 (OrrPatchedScript){id, asset,
-                                    orr_script_literals((OrrString){(const char *)asset->bytes.data,
-                                                                    asset->bytes.size})});
+        orr_asset_retain(at.asset);
+        ORR_PUSH(
+            patches->scripts,
+            (OrrPatchedScript){at.id, at.asset,
+                               orr_script_literals((OrrString){(const char *)at.asset->bytes.data,
+                                                               at.asset->bytes.size})});
     }
     return ok;
 }

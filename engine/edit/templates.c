@@ -72,12 +72,9 @@ const OrrTemplateOutline *orr_edits_templates(OrrEngine *engine, size_t *count) 
     OrrSimulation *simulation = engine->simulation;
     if (!edits->are_outlines_current) {
         orr_folder_search(simulation->roots.scene.text, ORR_TEMPLATE_SUFFIX, add_found, edits);
-        for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets);
-             id++) {
-            const OrrAsset *asset = orr_assets_get(simulation->assets, id);
-            if (asset && asset->document && !asset->document->is_scene)
-                orr_edits_add_template(edits, asset->path);
-        }
+        for (OrrAssetCursor at = {0}; orr_assets_next(simulation->assets, &at);)
+            if (at.asset->document && !at.asset->document->is_scene)
+                orr_edits_add_template(edits, at.asset->path);
         free_outlines(edits);
         for (size_t i = 0; i < edits->template_paths.count; i++)
             ORR_PUSH(edits->outlines, outline_of(engine, edits->template_paths.items[i]));
@@ -101,10 +98,8 @@ static bool find_part(OrrEngine *engine, const char *name, char *steps, OrrSubje
                       OrrError *err) {
     OrrPath path;
     OrrPlan plan = {0};
-    if (!orr_roots_find(&engine->simulation->roots, NULL, name, &path, err)) {
-        orr_error_prefix(err, "template '%s'", name);
-        return false;
-    }
+    if (!orr_roots_find(&engine->simulation->roots, NULL, name, &path, err))
+        return ORR_FAIL_IN(err, "template '%s'", name);
     bool ok = orr_edits_plan(engine, path.text, &plan, err);
     *out = (OrrSubject){.template = orr_edits_add_template(engine->edits, path.text)};
     for (const char *step; ok && (step = orr_split(&steps, "/"));)

@@ -14,10 +14,8 @@ bool orr_folder_create(const char *path, OrrError *err) {
         /* Another process may make it first. */
         if (orr_file_kind(part.text) != ORR_FILE_FOLDER &&
             !orr_system_create_folder(part.text, err) &&
-            orr_file_kind(part.text) != ORR_FILE_FOLDER) {
-            orr_error_prefix(err, "cannot make the folder '%s'", part.text);
-            return false;
-        }
+            orr_file_kind(part.text) != ORR_FILE_FOLDER)
+            return ORR_FAIL_IN(err, "cannot make the folder '%s'", part.text);
     }
     return true;
 }
@@ -97,8 +95,7 @@ static bool create_numbered(OrrPath *out, const char *stem, const char *infix, c
 }
 
 static bool cannot(const char *what, const char *path, OrrError *err) {
-    orr_error_prefix(err, "cannot %s '%s'", what, path);
-    return false;
+    return ORR_FAIL_IN(err, "cannot %s '%s'", what, path);
 }
 
 bool orr_file_create_unique(OrrPath *out, const char *stem, const char *suffix, const char *like,

@@ -66,6 +66,5 @@ bool orr_plugin_bind(void *table, const char *const *names, const char *name, Or
     if (orr_path_engine_plugins(&folder, err) && orr_path_join(&path, folder.text, file) &&
         bind(table, names, path.text, err))
         return true;
-    orr_error_prefix(err, "cannot load the plugin '%s'", name);
-    return false;
+    return ORR_FAIL_IN(err, "cannot load the plugin '%s'", name);
 }

@@ -23,8 +23,7 @@ bool orr_output_file_open(OrrOutputFile *file, const char *name, OrrError *err) 
     if (orr_partial_create(&file->partial, file->path.text, strrchr(name, '.'), err))
         return true;
     file->partial = file->path;
-    orr_error_prefix(err, "cannot write '%s'", name);
-    return false;
+    return ORR_FAIL_IN(err, "cannot write '%s'", name);
 }
 
 bool orr_output_file_keep(OrrOutputFile *file, OrrError *err) {

@@ -44,10 +44,8 @@ bool orr_soundtrack_add(OrrSoundtrack *track, OrrEngine *engine, double dt, OrrE
     if (!track->mixer &&
         orr_path_join(&config, engine->simulation->roots.assets.text, "recording.conf"))
         track->mixer = orr_mixer_create(config.text);
-    if (!track->mixer || !orr_mixer_begin_frame(track->mixer, scape, err)) {
-        orr_error_prefix(err, "cannot mix the sound for '%s'", track->name);
-        return false;
-    }
+    if (!track->mixer || !orr_mixer_begin_frame(track->mixer, scape, err))
+        return ORR_FAIL_IN(err, "cannot mix the sound for '%s'", track->name);
     track->has_sound |= scape->voices.count > 0;
     for (int64_t end = llround((track->seconds += dt) * ORR_MIX_RATE); track->written < end;) {
         int16_t piece[PIECE][2];

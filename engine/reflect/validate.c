@@ -21,8 +21,7 @@ static bool has_text(const char *text) {
 
 /* Says where the error just set was found, and is false. */
 static bool inside(const Validator *v, const char *what, const char *name) {
-    orr_error_prefix(v->err, "%s '%s'", what, name ? name : "");
-    return false;
+    return ORR_FAIL_IN(v->err, "%s '%s'", what, name ? name : "");
 }
 
 static bool check_name(const Validator *v, const char *name) {
@@ -104,8 +103,7 @@ static bool check_default(const Validator *v, const OrrField *field, Role role) 
         return false;
     if (orr_value_check(field, &value, v->err))
         return true;
-    orr_error_prefix(v->err, "its default");
-    return false;
+    return ORR_FAIL_IN(v->err, "its default");
 }
 
 /* `size` is that of the struct that holds it. */

@@ -42,11 +42,8 @@ static void turn_upright(OrrImage *image) {
     for (size_t y = 0; y < image->height / 2; y++) {
         uint8_t *top = image->pixels + y * pitch;
         uint8_t *bottom = image->pixels + (image->height - 1 - y) * pitch;
-        for (size_t i = 0; i < pitch; i++) {
-            uint8_t byte = top[i];
-            top[i] = bottom[i];
-            bottom[i] = byte;
-        }
+        for (size_t i = 0; i < pitch; i++)
+            ORR_SWAP(top[i], bottom[i]);
     }
 }
 

@@ -191,11 +191,9 @@ bool orr_engine_notify(OrrEngine *engine, const OrrCallback *callback, const Orr
         return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "the callback '%s' is in no module's `callbacks`",
                         callback->name);
     for (size_t i = 0; i < orr_field_count(callback->params, ORR_MAX_PARAMS); i++) {
-        if (!check_argument(&callback->params[i], args[i], err)) {
-            orr_error_prefix(err, "%s: argument %zu (%s)", callback->name, i + 1,
-                             callback->params[i].name);
-            return false;
-        }
+        if (!check_argument(&callback->params[i], args[i], err))
+            return ORR_FAIL_IN(err, "%s: argument %zu (%s)", callback->name, i + 1,
+                               callback->params[i].name);
     }
     return orr_scripts_notify_for_host(simulation->scripts, callback, args, target, err);
 }
@@ -276,6 +274,5 @@ bool orr_world_set(OrrWorld *world, OrrEntity entity, const char *field, OrrValu
         orr_error_set(err, ORR_ERROR_VALUE, "the value's `type` is not the field's");
     else if (orr_field_set(world, entity, id, found, &value, err))
         return true;
-    orr_error_prefix(err, "%s", field);
-    return false;
+    return ORR_FAIL_IN(err, "%s", field);
 }

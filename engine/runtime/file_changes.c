@@ -202,11 +202,9 @@ void orr_file_changes_take(OrrEngine *engine, OrrReadCause cause, OrrSavedState 
     bool has_new_answers = orr_assets_look_again(assets, scope, &moves, &changes->needs_set_up);
     if (has_new_answers)
         prepare_for_change(&reading);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        if (asset && asset->path && !asset->is_generated)
-            read_asset(&reading, id, &moves);
-    }
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        if (at.asset->path && !at.asset->is_generated)
+            read_asset(&reading, at.id, &moves);
     if (before->snapshot)
         orr_assets_accept_lookups(assets);
     orr_moves_free(&moves);

@@ -16,10 +16,9 @@ static bool has_source_name(const char *path) {
 
 /* A level that is loaded late, say, which this run has not come to. */
 static bool is_named_in_quotes(const OrrAssets *assets, const char *name) {
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get((OrrAssets *)assets, id);
+    for (OrrAssetCursor file = {0}; orr_assets_next(assets, &file);) {
         const char *text =
-            asset && asset->kind == ORR_ASSET_TEXT ? (const char *)asset->bytes.data : "";
+            file.asset->kind == ORR_ASSET_TEXT ? (const char *)file.asset->bytes.data : "";
         for (const char *at = text; (at = strstr(at, name)); at++)
             if (at > text && strchr("\"'/", at[-1]) && at[strlen(name)] &&
                 strchr("\"'", at[strlen(name)]))

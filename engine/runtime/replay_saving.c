@@ -27,13 +27,12 @@ static void gather_files(OrrEngine *engine, bool only_new_names) {
     OrrAssets *assets = engine->simulation->assets;
     saving->reads = orr_assets_disk_reads(assets);
     saving->asset_revision = orr_assets_revision(assets);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        if (!asset || asset->kind != ORR_ASSET_TEXT || asset->is_generated || asset->glsl)
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);) {
+        if (at.asset->kind != ORR_ASSET_TEXT || at.asset->is_generated || at.asset->glsl)
             continue;
-        const char *name = orr_roots_short_name(&engine->simulation->roots, asset->path);
+        const char *name = orr_roots_short_name(&engine->simulation->roots, at.asset->path);
         uint64_t key = orr_hash_string(0, name),
-                 hash = orr_hash_bytes(0, asset->bytes.data, asset->bytes.size);
+                 hash = orr_hash_bytes(0, at.asset->bytes.data, at.asset->bytes.size);
         if (((*orr_map_at(&saving->names, key))++ && only_new_names) ||
             (*orr_map_at(&saving->versions, orr_hash_mix(key, hash)))++)
             continue;

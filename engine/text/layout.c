@@ -168,11 +168,8 @@ static void order_runs(OrrTypesetter *setter) {
         for (size_t first = 0, end; first < setter->runs.count; first = end + 1) {
             for (end = first; end < setter->runs.count && levels[runs[end].first] >= level;)
                 end++;
-            for (size_t i = 0; i < (end - first) / 2; i++) {
-                Span swapped = runs[first + i];
-                runs[first + i] = runs[end - 1 - i];
-                runs[end - 1 - i] = swapped;
-            }
+            for (size_t i = 0; i < (end - first) / 2; i++)
+                ORR_SWAP(runs[first + i], runs[end - 1 - i]);
         }
     }
 }

@@ -145,6 +145,10 @@ static inline bool orr_entity_is_alive(const OrrWorld *world, OrrEntity entity) 
            world->generations[entity.index] == entity.generation;
 }
 
+static inline bool orr_entity_is_ghost(const OrrWorld *world, OrrEntity entity) {
+    return world->is_ghost && world->is_ghost(world->replica, entity);
+}
+
 /* For keys of maps. */
 static inline uint64_t orr_entity_bits(OrrEntity entity) {
     return (uint64_t)entity.generation << 32 | entity.index;

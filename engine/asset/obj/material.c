@@ -91,10 +91,8 @@ static bool add_material(OrrObj *obj, const OrrMtl *written, OrrError *err) {
         if (map->file &&
             !(i == ORR_MTL_OPACITY_MAP    ? orr_obj_set_opacity(obj, map, &material, err)
               : i == ORR_MODEL_MAP_NORMAL ? orr_obj_set_bump(obj, map, &material, err)
-                                          : orr_obj_set_map(obj, map, &material.maps[i], err))) {
-            orr_error_prefix(err, "%s:%u: texture '%s'", map->library, map->line, map->file);
-            return false;
-        }
+                                          : orr_obj_set_map(obj, map, &material.maps[i], err)))
+            return ORR_FAIL_IN(err, "%s:%u: texture '%s'", map->library, map->line, map->file);
     }
     ORR_PUSH(obj->model->materials, material);
     return true;

@@ -213,10 +213,8 @@ static bool make_primitive(Builder *builder, const OrrObjPart *part, OrrModelPri
     builder->vertices.count = 0;
     builder->has_uvs = builder->has_colors = builder->lacks_normals = false;
     for (uint32_t i = part->first_element; i != ORR_MODEL_NONE; i = obj->elements.items[i].next) {
-        if (!add_element(builder, &obj->elements.items[i], part->mode, err)) {
-            orr_error_prefix(err, "%s:%u", obj->source->name, obj->elements.items[i].line);
-            return false;
-        }
+        if (!add_element(builder, &obj->elements.items[i], part->mode, err))
+            return ORR_FAIL_IN(err, "%s:%u", obj->source->name, obj->elements.items[i].line);
     }
     const char *material = obj->materials.items[part->material].text;
     if (material && !orr_model_spend(obj->source, 1, strlen(material), err))

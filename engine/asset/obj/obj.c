@@ -284,8 +284,7 @@ static bool read_statement(Parser *parser, OrrSpan rest, OrrError *err) {
 }
 
 static bool at_line(const OrrObj *obj, uint32_t line, OrrError *err) {
-    orr_error_prefix(err, "%s:%u", obj->source->name, line);
-    return false;
+    return ORR_FAIL_IN(err, "%s:%u", obj->source->name, line);
 }
 
 /* Some exporters number the UVs or the normals of a file that has none. */

@@ -47,10 +47,8 @@ bool orr_manifest_read(const char *folder, OrrManifest *out, OrrError *err) {
     OrrBytes bytes;
     OrrJson json = {0};
     *out = (OrrManifest){0};
-    if (!orr_file_read(path.text, 64 * ORR_MB, &bytes, err)) {
-        orr_error_prefix(err, "%s", path.text);
-        return false;
-    }
+    if (!orr_file_read(path.text, 64 * ORR_MB, &bytes, err))
+        return ORR_FAIL_IN(err, "%s", path.text);
     bool ok = orr_json_parse(path.text, (char *)bytes.data, bytes.size, &json, err) &&
               ((json_integer_value(json_object_get(json.root, "format")) == FORMAT &&
                 unpack(json.root, out)) ||

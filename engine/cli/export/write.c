@@ -57,10 +57,8 @@ static void make_windowed(OrrBytes program) {
 static bool write_copy(const OrrCopy *copy, const char *folder, size_t *total, OrrError *err) {
     OrrPath path, parent;
     OrrBytes bytes;
-    if (!orr_file_read(copy->from, ORR_MAX_ASSET_FILE, &bytes, err)) {
-        orr_error_prefix(err, "cannot read '%s'", copy->from);
-        return false;
-    }
+    if (!orr_file_read(copy->from, ORR_MAX_ASSET_FILE, &bytes, err))
+        return ORR_FAIL_IN(err, "cannot read '%s'", copy->from);
     if (copy->kind == ORR_COPY_ASSET)
         convert(copy, &bytes);
     else if (copy->kind == ORR_COPY_WINDOWED)

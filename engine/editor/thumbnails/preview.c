@@ -134,11 +134,9 @@ static bool photograph(OrrPreviewRenderer *preview, OrrAssetId id, OrrImage *out
 /* One that a script made, or that is part of a model, has no file of its own. */
 static const OrrAsset *find_fileless(OrrAssets *assets, const OrrAssetKind *kind,
                                      const char *name) {
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        if (asset && asset->kind == kind && !asset->path && strcmp(asset->name, name) == 0)
-            return asset;
-    }
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        if (at.asset->kind == kind && !at.asset->path && strcmp(at.asset->name, name) == 0)
+            return at.asset;
     return NULL;
 }
 

@@ -266,7 +266,7 @@ const OrrFeature orr_physics_feature = {
             .types = ORR_LIST_OF(OrrObjectType, &contact_type),
             .components = ORR_LIST_OF(OrrComponentType, &orr_collider_type, &orr_body_type,
                                       &orr_joint_type, &orr_physics_type)},
-    .system = &(const OrrSystem){.order = 1, /* After what rotators and animation move. */
+    .system = &(const OrrSystem){.order = 2, /* After what rotators and animation move. */
                                  .step = step,
                                  .rate = rate,
                                  .prepare = prepare,

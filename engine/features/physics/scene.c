@@ -43,10 +43,6 @@ static void note_seen(OrrActorProxy *proxy, OrrWorld *world) {
            sizeof(float[3]));
 }
 
-static bool is_remote(const OrrWorld *world, OrrEntity entity) {
-    return world->is_ghost && world->is_ghost(world->replica, entity);
-}
-
 static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, bool is_dynamic) {
     OrrSpace *space = &scene->state->space;
     OrrActorProxy *proxy =
@@ -54,9 +50,9 @@ static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, boo
     if (proxy) {
         memset(proxy, 0, sizeof *proxy);
         proxy->made_in = scene->frame;
-        proxy->actor =
-            (OrrRigidActor){entity, .is_dynamic = is_dynamic,
-                            .is_remote = is_remote(scene->world, entity), .is_falling = true};
+        proxy->actor = (OrrRigidActor){entity, .is_dynamic = is_dynamic,
+                                       .is_remote = orr_entity_is_ghost(scene->world, entity),
+                                       .is_falling = true};
         note_seen(proxy, scene->world);
         proxy->actor.pose = orr_rigid_of_matrix(&proxy->matrix, &proxy->scale);
         if (!is_dynamic)
@@ -183,7 +179,7 @@ static void follow(OrrPhysicsScene *scene, uint32_t index) {
     bool is_root = (body || (is_alive && orr_component_has(world, entity, ids.collider) &&
                              !orr_body_of(world, ids, entity).index)) &&
                    orr_all_finite(matrix->rows[0], 12);
-    bool is_dynamic = body && !is_remote(world, entity);
+    bool is_dynamic = body && !orr_entity_is_ghost(world, entity);
     OrrPhysicsRecord *record =
         is_root || index < scene->state->records.count ? orr_physics_record(scene, index) : NULL;
     if (!record)

@@ -122,10 +122,8 @@ static bool read_place(OrrCall *call, const OrrValue *at, OrrEntity *entity, flo
         return true;
     }
     if (err->code == ORR_ERROR_STALE ||
-        !orr_call_convert(call, at->ref, &(OrrField){.type = ORR_TYPE_VEC3}, &value, err)) {
-        orr_error_prefix(err, "field 'at' is an entity or a point");
-        return false;
-    }
+        !orr_call_convert(call, at->ref, &(OrrField){.type = ORR_TYPE_VEC3}, &value, err))
+        return ORR_FAIL_IN(err, "field 'at' is an entity or a point");
     memcpy(position, value.vec, sizeof(float[3]));
     return true;
 }
@@ -141,8 +139,7 @@ static bool make_room(OrrCall *call, OrrComponentId playback_id, OrrError *err) 
         OrrEntity entity = orr_entity_at(world, list.owners[i]);
         const OrrSound *sound =
             orr_component_or_defaults(world, entity, orr_call_component_id(call));
-        if (!(sound->loops && sound->is_playing) &&
-            (!world->is_ghost || !world->is_ghost(world->replica, entity)) &&
+        if (!(sound->loops && sound->is_playing) && !orr_entity_is_ghost(world, entity) &&
             (!oldest.index ||
              world->nodes[entity.index].serial < world->nodes[oldest.index].serial))
             oldest = entity;

@@ -135,7 +135,7 @@ static bool derive_mesh(OrrSystemContext *context, OrrWorld *world, OrrEntity en
                         const Text *text, OrrError *err) {
     const OrrMesh *had = orr_component_get(world, entity, ORR_COMPONENT_MESH);
     OrrMesh mesh = *(const OrrMesh *)orr_component_or_defaults(world, entity, ORR_COMPONENT_MESH);
-    bool is_ghost = world->is_ghost && world->is_ghost(world->replica, entity);
+    bool is_ghost = orr_entity_is_ghost(world, entity);
     bool ok = is_ghost || find_mesh(context, text, &mesh.source, err);
     mesh.is_derived = !is_ghost; /* The server sends its mesh, made with its fonts. */
     mesh.is_billboard = text->is_billboard;

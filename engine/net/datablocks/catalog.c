@@ -157,9 +157,8 @@ void orr_catalog_withhold(OrrCatalog *catalog, OrrAssets *scene, OrrAssetUse use
         *withheld = asset && !use.is_used(use.user, id);
         has_changed |= is_due || !*withheld;
     }
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; has_changed && id < orr_assets_end(scene); id++)
-        if (orr_assets_get(scene, id))
-            withhold_as_one(catalog, scene, id);
+    for (OrrAssetCursor at = {0}; has_changed && orr_assets_next(scene, &at);)
+        withhold_as_one(catalog, scene, at.id);
     if (has_changed)
         catalog->stores_hash = 0;
 }
@@ -195,10 +194,8 @@ static uint64_t hash_store(uint64_t hash, OrrAssets *assets) {
 /* By contents, since the store is made anew whenever any file may have changed. */
 static void note_script(OrrCatalog *catalog, OrrAssets *client) {
     uint64_t hash = orr_hash_string(1, catalog->client_script.text);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++) {
-        const OrrAsset *asset = orr_assets_get(client, id);
-        hash = asset ? orr_hash_mix(orr_hash_string(hash, asset->name), asset->hash) : hash;
-    }
+    for (OrrAssetCursor at = {0}; client && orr_assets_next(client, &at);)
+        hash = orr_hash_mix(orr_hash_string(hash, at.asset->name), at.asset->hash);
     if (hash != catalog->script_hash)
         catalog->script_revision = catalog->revision;
     catalog->script_hash = hash;
@@ -220,9 +217,8 @@ void orr_catalog_update(OrrCatalog *catalog, OrrAssets *scene, OrrAssets *client
         *orr_map_at(&scan.places, key_of(block->kind, block->source, block->name)) = i + 1;
     }
     scan_scene(&scan, scene);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; client && id < orr_assets_end(client); id++)
-        if (orr_assets_get(client, id))
-            need(&scan, orr_assets_get(client, id));
+    for (OrrAssetCursor at = {0}; client && orr_assets_next(client, &at);)
+        need(&scan, at.asset);
     if (client)
         scan_aliases(&scan, client);
     scan_aliases(&scan, scene);

@@ -244,8 +244,7 @@ static bool load(OrrAssets *assets, const OrrKnownBlock *block, OrrAssetId *out,
         return load_part(assets, block, out, err);
     if (orr_generated_unpack(assets, block->kind, block->generated, out, err))
         return true;
-    orr_error_prefix(err, "'%s'", block->name);
-    return false;
+    return ORR_FAIL_IN(err, "'%s'", block->name);
 }
 
 bool orr_download_finish(OrrDownload *download, const OrrPipe *pipe, OrrError *err) {

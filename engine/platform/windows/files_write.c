@@ -13,8 +13,7 @@
 
 static bool cannot_write(const char *path, DWORD code, OrrError *err) {
     orr_fail_with(code, err);
-    orr_error_prefix(err, "cannot write '%s'", path);
-    return false;
+    return ORR_FAIL_IN(err, "cannot write '%s'", path);
 }
 
 /* The lock is on a byte far beyond the end, so that the file can still be read. */
@@ -171,10 +170,8 @@ bool orr_temporary_folder_create(OrrPath *out, OrrError *err) {
         snprintf(name, sizeof name, "orrery-%lu-%u", GetCurrentThreadId(), number);
         if (orr_path_join(out, parent.text, name) && orr_system_create_folder(out->text, err))
             return true;
-        if (orr_file_kind(out->text) == ORR_FILE_MISSING || number > 10000) {
-            orr_error_prefix(err, "cannot make a folder in '%s'", parent.text);
-            return false;
-        }
+        if (orr_file_kind(out->text) == ORR_FILE_MISSING || number > 10000)
+            return ORR_FAIL_IN(err, "cannot make a folder in '%s'", parent.text);
     }
 }
 

@@ -123,8 +123,7 @@ static DWORD create_process(const char *const *argv, HANDLE streams[3], DWORD fl
 
 static bool cannot_start(const char *program, DWORD code, OrrError *err) {
     orr_fail_with(code, err);
-    orr_error_prefix(err, "cannot start '%s'", program);
-    return false;
+    return ORR_FAIL_IN(err, "cannot start '%s'", program);
 }
 
 OrrProcess *orr_process_start(const char *const *argv, bool is_fed, const OrrConfinement *limits,

@@ -371,6 +371,12 @@ OrrGpuRect orr_extent_rect(const OrrBox *extent, int width, int height, int bord
     return (OrrGpuRect){low[0], low[1], high[0] - low[0], high[1] - low[1]};
 }
 
+OrrGpuRect orr_rect_meet(OrrGpuRect a, OrrGpuRect b) {
+    int x = ORR_MAX(a.x, b.x), width = ORR_MIN(a.x + a.width, b.x + b.width) - x;
+    int y = ORR_MAX(a.y, b.y), height = ORR_MIN(a.y + a.height, b.y + b.height) - y;
+    return width > 0 && height > 0 ? (OrrGpuRect){x, y, width, height} : (OrrGpuRect){0};
+}
+
 OrrBox orr_batches_box(const OrrBatches *batches, const OrrFrame *frame, size_t instance) {
     uint32_t entity = batches->instances.items[instance];
     const OrrPose *pose = orr_poses_find(&frame->poses->poses, entity);

@@ -38,6 +38,12 @@ void orr_depth_view_enclose(const OrrDepthView *view, const float low[2], const 
     }
 }
 
+void orr_depth_view_narrow(const OrrDepthView *view, OrrGpuRect part, int side, OrrVolume *volume) {
+    float unit = 2 / (float)side, low[] = {(float)part.x * unit - 1, (float)part.y * unit - 1};
+    float high[] = {low[0] + (float)part.width * unit, low[1] + (float)part.height * unit};
+    orr_depth_view_enclose(view, low, high, volume->planes);
+}
+
 OrrVolume orr_depth_view_volume(const OrrDepthView *view) {
     OrrVolume volume = {.count = view->is_parallel ? 5 : 4};
     orr_depth_view_enclose(view, (float[]){-1, -1}, (float[]){1, 1}, volume.planes);

@@ -16,7 +16,10 @@ OrrVolume orr_depth_view_volume(const OrrDepthView *view);
 /* The planes round a part of the view, each of whose edges is from -1 to 1 across that. */
 void orr_depth_view_enclose(const OrrDepthView *view, const float low[2], const float high[2],
                             float planes[4][4]);
-/* Adds to `extent`, in the same measure, all that a sphere relative to the eye may cover. */
+/* Draws the sides of a volume in to some texels of a map that is `side` across. */
+void orr_depth_view_narrow(const OrrDepthView *view, OrrGpuRect part, int side, OrrVolume *volume);
+/* Adds to `extent`, from -1 to 1 across the view, all that a sphere relative to the eye may cover.
+ */
 void orr_depth_view_add_extent(const OrrDepthView *view, const float centre[3], float radius,
                                OrrBox *extent);
 /* Draws the depth of what `casters` has gathered for `frame`. */

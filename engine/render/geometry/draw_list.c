@@ -197,8 +197,7 @@ static bool is_cut_away(const OrrDrawList *list, const OrrFrame *frame, const Or
     OrrBox extent = orr_box_empty;
     orr_batches_add_extent(&list->batches, frame, batch, 0, &extent);
     OrrGpuRect own = orr_extent_rect(&extent, frame->picture->width, frame->picture->height, 1);
-    return own.x >= kept.x + kept.width || kept.x >= own.x + own.width ||
-           own.y >= kept.y + kept.height || kept.y >= own.y + own.height;
+    return !orr_rect_meet(own, kept).width;
 }
 
 /* While a variant is being compiled, a plainer one stands in, if that has been. */

@@ -14,9 +14,7 @@ typedef struct Work {
 } Work;
 
 static void begin_grid(OrrLitGrid *grid, const OrrGBuffer *gbuffer, int stride) {
-    OrrSurfelGrid spare = grid->before;
-    grid->before = grid->now;
-    grid->now = spare;
+    ORR_SWAP(grid->before, grid->now);
     grid->now.width = gbuffer->width / stride;
     grid->now.height = gbuffer->height / stride;
     grid->now.frustum = gbuffer->frustum;

@@ -107,13 +107,11 @@ static int texel_at(float clip, float side, bool rounds_up) {
 static void find_casters(OrrShadowMap *map, float side, const OrrBox *seen) {
     int left = texel_at(seen->min[0], side, false), bottom = texel_at(seen->min[1], side, false);
     int right = texel_at(seen->max[0], side, true), top = texel_at(seen->max[1], side, true);
-    const float unit = 2.0F / side;
+    OrrGpuRect part = {left, bottom, right - left, top - bottom};
     if (seen->min[0] < 1 && seen->min[1] < 1 && seen->max[0] > -1 && seen->max[1] > -1)
-        map->used = (OrrGpuRect){left, bottom, right - left, top - bottom};
+        map->used = part;
     map->casters = orr_depth_view_volume(&map->view);
-    orr_depth_view_enclose(&map->view, (float[]){(float)left * unit - 1, (float)bottom * unit - 1},
-                           (float[]){(float)right * unit - 1, (float)top * unit - 1},
-                           map->casters.planes);
+    orr_depth_view_narrow(&map->view, part, (int)side, &map->casters);
 }
 
 /* What a finer cascade decides alone, less the reach of this one's filter, needs no casters.

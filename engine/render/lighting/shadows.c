@@ -130,21 +130,6 @@ static OrrGpuRect find_disturbed(const OrrShadowMap *map, const OrrFrame *frame)
     return orr_extent_rect(&extent, frame->quality.shadow_side, frame->quality.shadow_side, 2);
 }
 
-/* Narrows a map to a part of what it uses. False if the two do not meet. */
-static bool narrow(OrrShadowMap *map, OrrGpuRect part, int side) {
-    OrrGpuRect *used = &map->used;
-    int left = ORR_MAX(used->x, part.x),
-        right = ORR_MIN(used->x + used->width, part.x + part.width);
-    int bottom = ORR_MAX(used->y, part.y),
-        top = ORR_MIN(used->y + used->height, part.y + part.height);
-    float unit = 2 / (float)side;
-    *used = (OrrGpuRect){left, bottom, right - left, top - bottom};
-    orr_depth_view_enclose(&map->view, (float[]){(float)left * unit - 1, (float)bottom * unit - 1},
-                           (float[]){(float)right * unit - 1, (float)top * unit - 1},
-                           map->casters.planes);
-    return right > left && top > bottom;
-}
-
 /* A user's shader may cut out what it likes, when it likes. */
 static bool has_user_shader(const OrrBatches *batches) {
     for (size_t i = 0; i < batches->list.count; i++)
@@ -171,8 +156,10 @@ static void draw_map(OrrShadows *shadows, int map, OrrDrawList *casters, const O
     OrrGpuRect disturbed = is_kept ? find_disturbed(&part, frame) : part.used;
     /* To clear a part costs several times as much for each texel. */
     is_kept &= disturbed.width * disturbed.height < part.used.width * part.used.height / 2;
-    if (is_kept && !narrow(&part, disturbed, side))
+    if (is_kept && !(part.used = orr_rect_meet(part.used, disturbed)).width)
         return;
+    if (is_kept)
+        orr_depth_view_narrow(&part.view, part.used, side, &part.casters);
     orr_draw_list_gather(casters, &seen);
     orr_depth_view_draw(&part.view, casters, &seen,
                         (OrrGpuPassDesc){"a shadow map", .depth = {&shadows->maps, map, true},

@@ -157,10 +157,9 @@ static bool uses_asset(void *serving, OrrAssetId id) {
 /* Only a texture can have a handle that is garbage. */
 static void collect_handles(void *serving) {
     const OrrSimulation *simulation = ((Serving *)serving)->engine->simulation;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(simulation->assets); id++) {
-        const OrrAsset *asset = orr_assets_get(simulation->assets, id);
-        if (asset && asset->kind == ORR_ASSET_TEXTURE &&
-            !orr_world_uses_asset(simulation->world, id) && uses_asset(serving, id)) {
+    for (OrrAssetCursor at = {0}; orr_assets_next(simulation->assets, &at);) {
+        if (at.asset->kind == ORR_ASSET_TEXTURE &&
+            !orr_world_uses_asset(simulation->world, at.id) && uses_asset(serving, at.id)) {
             orr_scripts_collect(simulation->scripts);
             return;
         }

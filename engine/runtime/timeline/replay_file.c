@@ -443,10 +443,8 @@ bool orr_replay_read(const char *path, OrrReplay *out, OrrError *err) {
     *out = (OrrReplay){.seed = 1};
     bool ok = orr_file_read(path, MOST_BYTES, &file, err) && orr_plain_text_read(file, &text, err);
     orr_bytes_free(&file);
-    if (!ok) {
-        orr_error_prefix(err, "cannot read the replay '%s'", path);
-        return false;
-    }
+    if (!ok)
+        return ORR_FAIL_IN(err, "cannot read the replay '%s'", path);
     int line = 0;
     if (!(ok = read_lines(&(Reader){.replay = out, .err = err}, text, &line)))
         orr_error_prefix(err, "%s:%d", path, line);

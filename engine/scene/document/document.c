@@ -9,8 +9,7 @@
 #include <string.h>
 
 bool orr_document_blame(const OrrDocument *document, const void *at, OrrError *err) {
-    orr_error_prefix(err, "%s:%d", document->name, orr_json_line(&document->json, at));
-    return false;
+    return ORR_FAIL_IN(err, "%s:%d", document->name, orr_json_line(&document->json, at));
 }
 
 static bool is_unsaid(const OrrDocumentContext *context, OrrDocument *document, const void *about) {

@@ -50,10 +50,8 @@ bool orr_read_record(const OrrReader *reader, const OrrField *field, OrrValue *o
     for (size_t i = 0; i < type->field_count; i++) {
         lua_pushstring(L, type->fields[i].name);
         lua_rawget(L, reader->at);
-        if (!read_top(reader, 1, &type->fields[i], &values[i], err)) {
-            orr_error_prefix(err, "field '%s'", type->fields[i].name);
-            return false;
-        }
+        if (!read_top(reader, 1, &type->fields[i], &values[i], err))
+            return ORR_FAIL_IN(err, "field '%s'", type->fields[i].name);
     }
     out->list.items = values;
     out->list.count = type->field_count;
@@ -98,8 +96,7 @@ static bool read_item(const OrrReader *reader, Layout layout, size_t index, cons
     }
     if (ok && read_top(reader, (int)layout.entries_per_item, field, out, err))
         return true;
-    orr_error_prefix(err, "item %lld", entry);
-    return false;
+    return ORR_FAIL_IN(err, "item %lld", entry);
 }
 
 bool orr_read_list(const OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err) {

@@ -89,13 +89,6 @@ static void settle_files(const OrrComparison *comparison, OrrLate *late) {
     }
 }
 
-#define SWAP(a, b)                                                                                 \
-    do {                                                                                           \
-        __typeof__(a) held = (a);                                                                  \
-        (a) = (b);                                                                                 \
-        (b) = held;                                                                                \
-    } while (0)
-
 static void take_definition(OrrReload *reload, const OrrStageRef *from) {
     lua_State *L = reload->L;
     OrrStage *stage = reload->running.stage, *new = from->stage;
@@ -110,9 +103,9 @@ static void take_definition(OrrReload *reload, const OrrStageRef *from) {
     }
     stage->defined_random = new->defined_random;
     stage->defined_scale = new->defined_scale;
-    SWAP(stage->journal, new->journal);
-    SWAP(stage->sites, new->sites);
-    SWAP(stage->scene_file.targets, new->scene_file.targets);
+    ORR_SWAP(stage->journal, new->journal);
+    ORR_SWAP(stage->sites, new->sites);
+    ORR_SWAP(stage->scene_file.targets, new->scene_file.targets);
     for (int key = ORR_REGISTRY_MADE; key <= ORR_REGISTRY_COPIES; key++)
         lua_copy(L, orr_stage_table(from, key), orr_stage_table(&reload->running, key));
     orr_stage_enter(L, &reload->running);

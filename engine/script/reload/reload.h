@@ -19,7 +19,7 @@
 #include "script/lua54/tokens.h"
 #include "script/reload/summary.h"
 #include "script/stage/stage.h"
-#include "script/trace/tables.h"
+#include "script/vm/tables.h"
 
 enum { ORR_OLD, ORR_NEW };
 

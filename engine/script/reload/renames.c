@@ -195,11 +195,9 @@ static bool is_named_by(const OrrAsset *script, const char *name) {
 static bool is_gone_everywhere(const OrrReload *reload, const OrrRename *rename) {
     OrrAssets *assets = orr_vm(reload->L)->desc.assets;
     bool is_gone = rename->is_field && rename->is_gone;
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; is_gone && id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        is_gone = !asset || !(asset->is_script || orr_reload_script(reload, id)) ||
-                  !is_named_by(asset, rename->from);
-    }
+    for (OrrAssetCursor at = {0}; is_gone && orr_assets_next(assets, &at);)
+        is_gone = !(at.asset->is_script || orr_reload_script(reload, at.id)) ||
+                  !is_named_by(at.asset, rename->from);
     return is_gone;
 }
 

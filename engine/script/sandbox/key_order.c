@@ -75,9 +75,7 @@ static const Key *sort(lua_State *L, Key *keys, size_t count) {
             for (size_t a = start, b = middle, i = start; i < end; i++)
                 to[i] = from[b < end && (a == middle || is_before(&from[b], &from[a])) ? b++ : a++];
         }
-        Key *sorted = to;
-        to = from;
-        from = sorted;
+        ORR_SWAP(to, from);
     }
     return from;
 }

@@ -7,7 +7,7 @@
 #include "script/sandbox/library.h"
 #include "script/stage/callback_hints.h"
 #include "script/stage/files.h"
-#include "script/trace/tables.h"
+#include "script/vm/tables.h"
 
 #include <math.h>
 #include <string.h>
@@ -192,10 +192,8 @@ static bool push_property(lua_State *L, OrrAssetId file, int name, OrrError *err
         lua_pushvalue(L, spec[SPEC_DEFAULT].ref);
     else
         push_blank_default(L, property, &spec[SPEC_CHOICES]);
-    if (!convert_top(L, index, file, err)) {
-        orr_error_prefix(err, "its default");
-        return false;
-    }
+    if (!convert_top(L, index, file, err))
+        return ORR_FAIL_IN(err, "its default");
     lua_setiuservalue(L, index, DEFAULT);
     return true;
 }
@@ -215,10 +213,8 @@ static bool add_properties(lua_State *L, OrrAssetId file, int list, OrrError *er
             return ORR_FAIL(err, ORR_ERROR_LIMIT, "the limit is %d properties", MAX_PROPERTIES);
         if (strcmp(name, "entity") == 0)
             return ORR_FAIL(err, ORR_ERROR_VALUE, "'entity' is taken: it is self.entity");
-        if (!push_property(L, file, table + 1, err)) {
-            orr_error_prefix(err, "property '%s'", name);
-            return false;
-        }
+        if (!push_property(L, file, table + 1, err))
+            return ORR_FAIL_IN(err, "property '%s'", name);
         lua_pushvalue(L, -1);
         lua_setfield(L, list, name);
         /* In order of name, so that every run builds its instances alike. */
@@ -349,10 +345,8 @@ bool orr_properties_convert(lua_State *L, OrrAssetId file, const char *name, Orr
             push_default(L, property);
         else
             lua_pushvalue(L, value);
-        if (!convert_top(L, property, from, err)) {
-            orr_error_prefix(err, "property '%s' of %s", name, orr_files_name(orr_vm(L), file));
-            return false;
-        }
+        if (!convert_top(L, property, from, err))
+            return ORR_FAIL_IN(err, "property '%s' of %s", name, orr_files_name(orr_vm(L), file));
         lua_replace(L, value);
     }
     lua_settop(L, value);
@@ -382,11 +376,9 @@ static bool set_given(lua_State *L, OrrAssetId file, int list, int self, int giv
                 return unknown_property(L, file, list, err);
             }
             lua_pushvalue(L, value);
-            if (!convert_top(L, value + 1, 0, err)) {
-                orr_error_prefix(err, "property '%s' of %s", lua_tostring(L, key),
-                                 orr_files_name(orr_vm(L), file));
-                return false;
-            }
+            if (!convert_top(L, value + 1, 0, err))
+                return ORR_FAIL_IN(err, "property '%s' of %s", lua_tostring(L, key),
+                                   orr_files_name(orr_vm(L), file));
         }
         orr_table_put(L, self, key, lua_gettop(L));
     }

@@ -3,9 +3,9 @@
 #include "script/stage/instances.h"
 #include "script/stage/levels.h"
 #include "script/trace/shallow_copy.h"
-#include "script/trace/tables.h"
 #include "script/vm/invoke.h"
 #include "script/vm/sources.h"
+#include "script/vm/tables.h"
 
 /* A class that serves for values, made by the million, must not pay for records. */
 enum { OBJECTS_AT_ONCE = 10000, OBJECTS_A_FRAME = 10 };

@@ -2,8 +2,8 @@
 #pragma once
 #include "core/hash.h"
 #include "script/trace/shallow_copy.h"
-#include "script/trace/tables.h"
 #include "script/trace/trace.h"
+#include "script/vm/tables.h"
 
 enum { ORR_ENTRY_CELLS = 3 };
 

@@ -2,8 +2,8 @@
 #include "core/hash.h"
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
-#include "script/trace/tables.h"
 #include "script/vm/sources.h"
+#include "script/vm/tables.h"
 
 #include <string.h>
 

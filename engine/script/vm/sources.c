@@ -50,13 +50,11 @@ OrrAssetId orr_files_calling(lua_State *L) {
 /* Old code that is run again must find what it found, even if that has since been moved away. */
 static bool find_loaded(OrrAssets *assets, const OrrAssetKind *kind, const char *name,
                         OrrAssetId *out) {
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < orr_assets_end(assets); id++) {
-        const OrrAsset *asset = orr_assets_get(assets, id);
-        if (asset && asset->kind == kind && asset->path && !asset->is_optional &&
-            strcmp(orr_path_name(asset->path), orr_path_name(name)) == 0 &&
-            orr_file_kind(asset->path) == ORR_FILE_MISSING)
-            return (*out = id);
-    }
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        if (at.asset->kind == kind && at.asset->path && !at.asset->is_optional &&
+            strcmp(orr_path_name(at.asset->path), orr_path_name(name)) == 0 &&
+            orr_file_kind(at.asset->path) == ORR_FILE_MISSING)
+            return (*out = at.id);
     return false;
 }
 

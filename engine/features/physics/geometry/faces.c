@@ -1,5 +1,6 @@
 #include "features/physics/geometry/faces.h"
 #include "core/base.h"
+#include "core/memory.h"
 
 #include <string.h>
 
@@ -152,12 +153,6 @@ int orr_faces_clip(const OrrConvex *a, const OrrConvex *b, const OrrProximity *n
     return count;
 }
 
-static void swap(OrrProximity *points, int a, int b) {
-    OrrProximity held = points[a];
-    points[a] = points[b];
-    points[b] = held;
-}
-
 /* It starts from no deepest point, since which of equal ones that is would change in every step. */
 int orr_manifold_reduce(OrrProximity *points, int count) {
     if (count <= 4)
@@ -175,13 +170,13 @@ int orr_manifold_reduce(OrrProximity *points, int count) {
             best = score > most ? i : best;
             most = ORR_MAX(most, score);
         }
-        swap(points, kept, best);
+        ORR_SWAP(points[kept], points[best]);
         deepest = ORR_MIN(deepest, points[kept].distance);
         OrrVector span = points[kept > 0].point - points[0].point;
         way = kept == 1 ? orr_cross(normal, span) + span * 0.01 : -way;
     }
     for (int i = 5; i < count; i++)
         if (points[i].distance < points[4].distance)
-            swap(points, 4, i);
+            ORR_SWAP(points[4], points[i]);
     return points[4].distance < deepest - 1e-4 ? 5 : 4;
 }
