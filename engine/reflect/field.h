@@ -12,8 +12,10 @@
         .name = (field_name), .type = ORR_TYPE_##TYPE, .offset = offsetof(Struct, member),         \
         .doc = __VA_ARGS__                                                                         \
     }
+/* An OrrEnum, from an array of OrrChoice. */
 #define ORR_ENUM(enum_name, array, ...)                                                            \
     { .name = (enum_name), .values = (array), .value_count = ORR_COUNT(array), .doc = __VA_ARGS__ }
+/* These are members of a declaration. A default is a member of an OrrValue, as in `.f32 = 2`. */
 #define ORR_RANGE(least, most) .limits = (&(const OrrLimits){least, most})
 #define ORR_DEFAULT(...) .default_value = (&(const OrrValue){__VA_ARGS__})
 #define ORR_FIELDS(array) .fields = (array), .field_count = ORR_COUNT(array)

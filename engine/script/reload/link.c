@@ -57,6 +57,8 @@ static void link_written(OrrPairing *pairing, int born, int again) {
     for (size_t i = 0; i < new.writes + ORR_MIN(old.appends, new.appends);
          i++, lua_settop(L, top)) {
         int item = orr_footprint_push_item(L, top, new.reads + i);
+        if (orr_table_get(L, pairing->replacements, item + 1) != LUA_TNIL) /* As in `all[self]`. */
+            lua_replace(L, item + 1);
         size_t partner = i < new.writes
                              ? orr_map_get(writes, orr_slot_hash(L, item, item + 1) + salt)
                              : old.reads + old.writes + i - new.writes + 1;
@@ -108,6 +110,15 @@ void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group) {
             link_file(&pairing, trial, record->actor.file);
         link_made(late, &pairing, born, again);
         link_written(&pairing, born, again);
+    }
+    orr_pairing_finish(&pairing);
+    /* A write's key may be an object that has only now been linked. */
+    for (size_t i = 0; i < group->count; i++, lua_settop(L, top)) {
+        if (!orr_group_push_record(L, group, i)->footprint.writes)
+            continue;
+        lua_rawgeti(L, group->old.results, (lua_Integer)i + 1);
+        if (orr_table_get(L, orr_stage_table(trial, ORR_REGISTRY_RECORDS), key) != LUA_TNIL)
+            link_written(&pairing, born, again);
     }
     orr_pairing_finish(&pairing);
     /* Those that stand for no running timer are of no more use. */

@@ -245,17 +245,16 @@ static void revive(const OrrLate *late, int item, size_t nth) {
     save(late, nth, PRESENT);
 }
 
-/* Gives the trial's entity what this reload has done to the running one so far. */
-static void apply_merges(const OrrLate *late, int handle) {
+/* The running entity's image from before this reload, if that has changed it so far; or NULL. */
+static const OrrEntityImage *image_before_merges(const OrrLate *late, int handle) {
     lua_State *L = late->reload->L;
     const OrrWorld *running = late->reload->running.world;
     OrrEntity entity = entity_at(L, handle);
     if (orr_stage(orr_vm(L))->is_of_old_code || !is_there(running, entity) ||
         orr_table_get(L, late->images, handle) == LUA_TNIL)
-        return;
+        return NULL;
     const OrrEntityImage *then = lua_touserdata(L, -1);
-    if (!orr_entity_image_is_current(running, entity, then))
-        orr_merge_images(orr_vm(L)->world, then, push_scratch_image(late, running, entity, 0));
+    return orr_entity_image_is_current(running, entity, then) ? NULL : then;
 }
 
 static void swap_entity_in(const OrrLate *late, int item, size_t nth) {
@@ -266,13 +265,18 @@ static void swap_entity_in(const OrrLate *late, int item, size_t nth) {
         revive(late, item, nth);
         return;
     }
-    const OrrEntityImage *present =
-        push_scratch_image(late, world, entity, nth * SAVED_CELLS + PRESENT);
-    save(late, nth, PRESENT);
-    if (!are_same_images(present, lua_touserdata(L, item + BEFORE)))
-        orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
-    apply_merges(late, item);
+    const OrrEntityImage *unmerged = image_before_merges(late, item);
+    bool is_as_found = orr_entity_image_is_current(world, entity, lua_touserdata(L, item + BEFORE));
     orr_offer_entity_image(L, item + BEFORE);
+    if (is_as_found && !unmerged)
+        return;
+    push_scratch_image(late, world, entity, nth * SAVED_CELLS + PRESENT);
+    save(late, nth, PRESENT);
+    if (!is_as_found)
+        orr_entity_image_restore(world, orr_to_entity_image(L, item + BEFORE), &(OrrError){0});
+    if (unmerged)
+        orr_merge_images(world, unmerged,
+                         push_scratch_image(late, late->reload->running.world, entity, 0));
     push_scratch_image(late, world, entity, nth * SAVED_CELLS + SWAPPED);
     save(late, nth, SWAPPED);
 }

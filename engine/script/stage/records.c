@@ -3,6 +3,7 @@
 #include "script/stage/instances.h"
 #include "script/stage/levels.h"
 #include "script/trace/shallow_copy.h"
+#include "script/vm/collector.h"
 #include "script/vm/invoke.h"
 #include "script/vm/sources.h"
 #include "script/vm/tables.h"
@@ -54,6 +55,7 @@ OrrRecord *orr_record_begin(lua_State *L, OrrRecordKind kind, OrrActor actor, in
         (OrrOpenRecord){record, L, defining, outer};
     if (key && lua_istable(L, key)) /* It was made just now, and is a part of this. */
         scripts->trace.scope.serial = orr_vm_serial(L, key) - 1;
+    orr_trace_entity(L, ORR_ROOT); /* Functions read and write the settings with no handle. */
     if (kind == ORR_RECORD_INSTANCE)
         orr_trace_entity(L, actor.entity);
     return record;
@@ -239,12 +241,13 @@ bool orr_record_is_outermost(lua_State *L, int index) {
 
 /* A record holds its object, and may hold others, so the collector cannot tell which are gone. */
 void orr_records_sweep(lua_State *L) {
-    int records = lua_gettop(L) + 1, key = records + 3;
+    int records = lua_gettop(L) + 1, key = records + 5;
     int64_t count = 0;
+    OrrPinning pinning;
     OrrWalk walk = {0};
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_RECORDS);
     if (orr_stage(orr_vm(L))->has_object_records) {
-        walk = orr_walk_begin(L, NULL, NULL);
+        walk = orr_collector_begin_walk(L, &pinning);
         orr_walk_stage(&walk);
     }
     lua_settop(L, key - 1);

@@ -32,7 +32,7 @@ static int push_entry(lua_State *L, size_t entry, bool with_entities) {
 static void add_item(Summing *sum, Part part) {
     lua_State *L = sum->L;
     if (!sum->counts[part]) {
-        lua_createtable(L, (part == ENTITIES ? 1 : 4) * ORR_FOOTPRINT_CELLS, 0);
+        lua_createtable(L, (part == ENTITIES ? 2 : 4) * ORR_FOOTPRINT_CELLS, 0);
         lua_replace(L, sum->lists + (int)part);
     }
     for (int cell = ORR_FOOTPRINT_CELLS; cell > 0; cell--)
@@ -53,6 +53,9 @@ static void add_slot(Summing *sum, int object, bool reads) {
     bool is_write = !orr_same_value(L, before, -1);
     bool is_append = lua_istable(L, object) && lua_isnil(L, before) && lua_isinteger(L, key) &&
                      (lua_Unsigned)lua_tointeger(L, key) - 1 < lua_rawlen(L, object);
+    /* To keep what was read of a weak table would keep it alive. */
+    reads = reads && !((lua_type(L, key) > LUA_TSTRING || lua_type(L, before) > LUA_TSTRING) &&
+                       orr_table_weakness(L, object)[0]);
     if ((is_write || (reads && !lua_isfunction(L, before) && sum->counts[READS] < MOST_READS)) &&
         is_first(L, orr_slot_hash(L, object, key) + 1)) {
         const int cells[] = {object, key, before, before + 1};

@@ -175,9 +175,9 @@ void orr_trace_whole(lua_State *L, int object) {
         lua_pop(L, 2);
 }
 
-/* The trace's table holds a few recent images, before its entries. */
+/* The trace's table holds the settings' last image and a few recent others, before its entries. */
 static lua_Integer recent_key(OrrEntity entity) {
-    return -1 - (lua_Integer)(entity.index % RECENT_IMAGES);
+    return entity.index ? -2 - (lua_Integer)(entity.index % RECENT_IMAGES) : -1;
 }
 
 void orr_offer_entity_image(lua_State *L, int index) {

@@ -1,6 +1,6 @@
 #include "script/vm/collector.h"
 #include "script/vm/memory.h"
-#include "script/vm/walk.h"
+#include "script/vm/tables.h"
 
 #include <string.h>
 
@@ -82,15 +82,9 @@ bool orr_collector_watch(OrrScripts *scripts, int64_t now_us) {
     return guard->is_collector_stalled = true;
 }
 
-typedef struct Pinning {
-    int pins;    /* A list of the values whose keys are alive. */
-    int waiting; /* A key that has not been reached, to a list of its values. */
-    lua_Integer count;
-} Pinning;
-
 /* Pops it. */
 static void pin_top(OrrWalk *walk) {
-    Pinning *pinning = walk->user;
+    OrrPinning *pinning = walk->user;
     orr_walk_reach(walk, -1);
     lua_rawseti(walk->L, pinning->pins, ++pinning->count);
 }
@@ -112,7 +106,7 @@ static void wait_for_key(lua_State *L, int waiting) {
 
 static void visit_weak_table(OrrWalk *walk, int table, const char *mode) {
     lua_State *L = walk->L;
-    const Pinning *pinning = walk->user;
+    const OrrPinning *pinning = walk->user;
     bool has_weak_keys = strchr(mode, 'k'), has_weak_values = strchr(mode, 'v');
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
         if (!has_weak_keys)
@@ -132,26 +126,28 @@ static void visit_weak_table(OrrWalk *walk, int table, const char *mode) {
 
 static bool visit(OrrWalk *walk) {
     lua_State *L = walk->L;
-    const Pinning *pinning = walk->user;
+    const OrrPinning *pinning = walk->user;
     int object = lua_gettop(L);
-    lua_pushvalue(L, object);
-    if (lua_rawget(L, pinning->waiting) == LUA_TTABLE)
+    if (orr_table_get(L, pinning->waiting, object) == LUA_TTABLE)
         for (lua_Integer i = 1; lua_rawgeti(L, object + 1, i) != LUA_TNIL; i++)
             pin_top(walk);
-    bool is_weak = lua_istable(L, object) &&
-                   luaL_getmetafield(L, object, "__mode") == LUA_TSTRING &&
-                   strpbrk(lua_tostring(L, -1), "kv");
+    const char *mode = orr_table_weakness(L, object);
+    bool is_weak = strpbrk(mode, "kv");
     if (is_weak)
-        visit_weak_table(walk, object, lua_tostring(L, -1));
+        visit_weak_table(walk, object, mode);
     lua_settop(L, object);
     return !is_weak;
 }
 
+OrrWalk orr_collector_begin_walk(lua_State *L, OrrPinning *pinning) {
+    *pinning = (OrrPinning){.pins = orr_table_push_new(L)};
+    pinning->waiting = orr_table_push_new(L);
+    return orr_walk_begin(L, visit, pinning);
+}
+
 static int pin_live_values(lua_State *L) {
-    lua_newtable(L);
-    lua_newtable(L);
-    Pinning pinning = {.pins = lua_gettop(L) - 1, .waiting = lua_gettop(L)};
-    OrrWalk walk = orr_walk_begin(L, visit, &pinning);
+    OrrPinning pinning;
+    OrrWalk walk = orr_collector_begin_walk(L, &pinning);
     walk.is_thorough = true;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_PINS);
     orr_walk_exclude(&walk, -1);

@@ -8,7 +8,7 @@
  * chain of key to value to key, and cannot be interrupted. A cycle that stalls there is given up,
  * and the live values of such tables are found in linear time and pinned. */
 #pragma once
-#include "script/vm/vm.h"
+#include "script/vm/walk.h"
 
 void orr_collector_open(lua_State *L);
 
@@ -21,3 +21,13 @@ void orr_collector_prepare_cycle(OrrScripts *scripts);
 bool orr_collector_watch(OrrScripts *scripts, int64_t now_us);
 /* A full collection, which lets go of what is pinned and no longer alive. */
 void orr_collector_collect(lua_State *L);
+
+typedef struct OrrPinning {
+    int pins;    /* A list of the values whose keys are alive. */
+    int waiting; /* A key that has not been reached, to a list of its values. */
+    lua_Integer count;
+} OrrPinning;
+
+/* A walk that, as the collector does, reaches nothing through weak references. It pushes four
+ * values, which like `pinning` must stay for as long as it is used. */
+OrrWalk orr_collector_begin_walk(lua_State *L, OrrPinning *pinning);

@@ -51,3 +51,11 @@ static inline int orr_table_push_new(lua_State *L) {
     lua_newtable(L);
     return lua_gettop(L);
 }
+
+/* The `__mode` of a table, or "". */
+static inline const char *orr_table_weakness(lua_State *L, int table) {
+    int type = lua_istable(L, table) ? luaL_getmetafield(L, table, "__mode") : LUA_TNIL;
+    const char *mode = type == LUA_TSTRING ? lua_tostring(L, -1) : "";
+    lua_pop(L, type == LUA_TNIL ? 0 : 1);
+    return mode;
+}

@@ -406,6 +406,73 @@ def test_a_function_that_was_called_before_it_was_written_is_told_as_added(scene
     assert "Jump" not in changed and "Jump" in added
 
 
+def test_a_camera_that_a_late_init_no_longer_makes_gives_the_view_back(scene):
+    s = played(scene, 'CreateCamera("main")\n' + LATER,
+               {"late.lua": 'function Init() CreateCamera("late") end'})
+    assert s.ask("Render.camera:GetName()") == "late"
+    s.save("function Init() end", "late.lua")
+    assert s.ask("Render.camera:GetName()") == "main"
+
+
+def test_a_late_init_that_comes_to_use_the_settings_finds_them_as_they_were(scene):
+    s = played(scene, "Environment.fogDensity = 0.125\n" + LATER,
+               {"late.lua": "function Init() end"})
+    s.do("Environment.fogDensity = 0.5")
+    s.save("function Init(self) self.fog = Environment.fogDensity end", "late.lua")
+    assert s.ask("me.fog, Environment.fogDensity") == "0.125 0.5"
+
+
+@pytest.mark.parametrize("key", ["self", "self.part"])
+def test_what_a_late_init_files_under_an_object_of_its_own_merges(scene, key):
+    late = f"""
+        function Init(self)
+          self.part = {{}}
+          GetSceneScript().all[{key}] = {{ size = 1, hits = 0 }}
+        end"""
+    entry = f"all[{key.replace('self', 'me')}]"
+    s = played(scene, "all = {}\n" + LATER, {"late.lua": late})
+    s.do(entry + ".hits = 7")
+    for size in 2, 3:
+        s.save(late.replace("size = 1", f"size = {size}"), "late.lua")
+        assert s.ask(f"{entry}.size, {entry}.hits, next(all, (next(all)))") == f"{size} 7 nil"
+
+
+WEAK = """
+    weak = setmetatable({}, { __mode = "k" })
+    function Count()
+      collectgarbage()
+      local count = 0
+      for _ in pairs(weak) do count = count + 1 end
+      return count
+    end
+"""
+
+
+def test_objects_that_only_a_weak_table_holds_are_collected(scene):
+    main = WEAK + """
+        local Thing = require("class")()
+        function Thing:Init(has_part) weak[self] = { self, part = has_part and Thing() } end
+        function Update()
+          kept = kept or Thing(true)
+          for _ = 1, 10 do Thing() end
+        end"""
+    s = played(scene, main)
+    s.step(300)
+    assert int(s.ask("Count()")) < 600  # Of 3,100. The newest wait for a sweep.
+    s.save(main.replace("weak[self] =", "self.size = 2 weak[self] ="))
+    assert s.ask("kept.size, weak[kept].part.size") == "2 2"
+
+
+def test_a_late_init_that_goes_through_a_weak_table_keeps_none_of_it(scene):
+    s = played(scene, WEAK + "held = {} weak[held] = true\n" + LATER,
+               {"late.lua": "function Init() for _ in pairs(GetSceneScript().weak) do end end"})
+    s.do("for i = 1, 50 do held[i] = {} weak[held[i]] = true end")
+    s.do('CreateEntity():AttachScript("late")')
+    assert s.ask("Count()") == "51"
+    s.do("for i = 1, 50 do held[i] = nil end")
+    assert s.ask("Count()") == "1"
+
+
 def test_an_edit_to_a_modules_value_names_what_was_made_from_it_in_play(scene):
     s = played(scene, 'local cfg = require("cfg")\n'
                'After(0.05, function() CreateCube("drop"):SetColor(cfg.color) end)',
