@@ -216,16 +216,25 @@ static void pair_results_and_effects(const Merging *job, OrrPairing *pairing) {
     }
 }
 
-static void merge_effects(const Merging *job) {
+static void merge_effects(const Merging *job, int gains) {
     OrrReload *reload = job->late->reload;
     lua_State *L = reload->L;
     const OrrTrial *old = &job->group->old, *new = &job->new;
     int table = lua_gettop(L) + 1;
     synchronise_cells(job->late, false);
-    for (lua_pushnil(L); lua_next(L, new->effects); lua_settop(L, table))
-        if (orr_table_get(L, old->effects, table) == LUA_TTABLE)
-            orr_merge_table(&(OrrTableMerge){reload, table, table + 2, table + 1,
-                                             running_table(job->late, ORR_REGISTRY_COPIES), true});
+    OrrTableMerge merge = {reload,
+                           table,
+                           table + 2,
+                           table + 1,
+                           running_table(job->late, ORR_REGISTRY_COPIES),
+                           orr_stage_table(&old->ref, ORR_REGISTRY_COPIES),
+                           true};
+    for (lua_pushnil(L); lua_next(L, new->effects); lua_settop(L, table)) {
+        if (orr_table_get(L, old->effects, table) != LUA_TTABLE)
+            continue;
+        orr_sums_apply(&merge, gains);
+        orr_merge_table(&merge);
+    }
     synchronise_cells(job->late, true);
     if (old->time_scale != new->time_scale)
         reload->running.stage->clock.scale =
@@ -271,10 +280,11 @@ static bool merge_group(OrrLate *late, OrrRecordGroup *group) {
     pair_results_and_effects(&job, &pairing);
     orr_pairing_finish(&pairing);
     orr_reload_merge_settings(&comparison);
+    int gains = orr_sums_push_gains(late, group, &job.new);
     lua_pushvalue(L, job.new.effects);
     lua_pushvalue(L, orr_stage_table(&comparison.new, ORR_REGISTRY_RECORDS));
     orr_reload_merge_values(&comparison, &pairing, 2);
-    merge_effects(&job);
+    merge_effects(&job, gains);
     take_records(&job);
     orr_tweaks_take(L, &comparison.new);
     orr_stage_free(orr_vm(L), comparison.old.stage);

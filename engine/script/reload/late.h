@@ -6,7 +6,8 @@
  *   late.c      gathering the records, and merging their definitions
  *   trial.c     running them
  *   rollback.c  taking one back, and putting what it read in place
- *   link.c      which running objects those of the old trial stand for */
+ *   link.c      which running objects those of the old trial stand for
+ *   sums.c      the numbers that they add to */
 #pragma once
 #include "script/reload/pairing.h"
 #include "script/stage/records.h"
@@ -25,6 +26,7 @@ typedef struct OrrTrial {
     OrrStageRef ref;
     uint64_t serial; /* Of the newest Lua object before it. */
     int results; /* By a record's place, from 1: the key of the one that running it again made. */
+    int records; /* Likewise, the record that it left. */
     int effects; /* Each older table, or variable's cell, that it changed, to a copy of it then. */
     double time_scale, earlier_time_scale; /* What it set, or -1, and what that replaced. */
 } OrrTrial;
@@ -91,3 +93,11 @@ static inline int orr_footprint_push_item(lua_State *L, int footprint, size_t nt
 
 /* Makes the old trial's tables name the running objects, as those of the scene's definition do. */
 void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group);
+
+/* sums.c */
+
+/* Pushes, by table and then by key, how much more the new trial adds than the old; or false where
+ * any record sets it outright. */
+int orr_sums_push_gains(const OrrLate *late, const OrrRecordGroup *group, const OrrTrial *new);
+/* Alters the two copies so that merging them gives the running table those gains. */
+void orr_sums_apply(const OrrTableMerge *merge, int gains);

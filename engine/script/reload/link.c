@@ -100,7 +100,7 @@ void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group) {
     for (size_t i = 0; i < group->count; i++, lua_settop(L, top)) {
         const OrrRecord *record = orr_group_push_record(L, group, i);
         lua_rawgeti(L, group->old.results, (lua_Integer)i + 1);
-        if (orr_table_get(L, orr_stage_table(trial, ORR_REGISTRY_RECORDS), key) == LUA_TNIL)
+        if (lua_rawgeti(L, group->old.records, (lua_Integer)i + 1) == LUA_TNIL)
             continue;
         add_copies(L, born, pairing.old_copies);
         lua_getiuservalue(L, born, ORR_RECORD_KEY);
@@ -116,9 +116,8 @@ void orr_trial_link(const OrrLate *late, const OrrRecordGroup *group) {
     for (size_t i = 0; i < group->count; i++, lua_settop(L, top)) {
         if (!orr_group_push_record(L, group, i)->footprint.writes)
             continue;
-        lua_rawgeti(L, group->old.results, (lua_Integer)i + 1);
-        if (orr_table_get(L, orr_stage_table(trial, ORR_REGISTRY_RECORDS), key) != LUA_TNIL)
-            link_written(&pairing, born, again);
+        if (lua_rawgeti(L, group->old.records, (lua_Integer)i + 1) != LUA_TNIL)
+            link_written(&pairing, born, born + 1);
     }
     orr_pairing_finish(&pairing);
     /* Those that stand for no running timer are of no more use. */

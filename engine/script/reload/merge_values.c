@@ -114,6 +114,8 @@ static bool merge_key(const OrrTableMerge *merge, int key) {
     if (!orr_counts_carry_over(merge->reload, name, old, new + 1) && is_same)
         return false;
     lua_replace(L, new);
+    if (lua_isnil(L, new) && lua_rawequal(L, old, new + 1) && orr_shared_list_stays(merge, old))
+        return false;
     orr_table_put(L, merge->running, key, new);
     if (orr_same_value(L, -1, new) || lua_isfunction(L, old) || lua_isfunction(L, new))
         return false;
@@ -160,6 +162,6 @@ void orr_reload_merge_values(const OrrComparison *comparison, const OrrPairing *
     for (lua_pushnil(L); lua_next(L, pairing->new_copies); lua_settop(L, table))
         if (lua_istable(L, table) && orr_table_get(L, pairing->old_copies, table) == LUA_TTABLE)
             orr_merge_table(&(OrrTableMerge){pairing->reload, table, table + 2, table + 1,
-                                             pairing->new_copies});
+                                             pairing->new_copies, pairing->old_copies});
     lua_settop(L, variables - 1 - extra);
 }

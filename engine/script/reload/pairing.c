@@ -169,8 +169,10 @@ static bool offer_values(OrrPairing *pairing, int old, int new) {
 }
 
 void orr_pairing_offer_contents(OrrPairing *pairing, int running, int old, int new) {
-    if (!pairing->is_linking)
+    if (!pairing->is_linking) {
         orr_rename_defined_keys(pairing->reload, running, old, new);
+        orr_shared_lists_adopt(pairing, running, old, new);
+    }
     orr_pair_items(pairing, old, new);
     if (!offer_values(pairing, old, new))
         enqueue(pairing, OBJECT_KEYS, old, new);

@@ -65,9 +65,17 @@ typedef struct OrrTableMerge {
     OrrReload *reload;
     int running, old, new;
     int copies;        /* Of the definition in which its name may be found. */
+    int old_copies;    /* Of the old definition. */
     bool may_be_early; /* An earlier merge may have given it some of the difference. */
 } OrrTableMerge;
 
 void orr_merge_table(const OrrTableMerge *merge);
 /* False, doing nothing, if its integer keys are better merged as any others are. */
 bool orr_merge_list(const OrrTableMerge *merge);
+
+/* shared_lists.c */
+
+/* Pairs each list that only the new copy has with the one that play has made in its place. */
+void orr_shared_lists_adopt(OrrPairing *pairing, int running, int old, int new);
+/* Takes the defined items from a list that is no longer defined. True if it has others left. */
+bool orr_shared_list_stays(const OrrTableMerge *merge, int list);

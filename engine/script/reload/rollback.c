@@ -93,6 +93,18 @@ static void remove_appended(lua_State *L, int list, int value) {
     }
 }
 
+/* As near as may be to where it was. */
+static void put_back_taken(lua_State *L, int item) {
+    lua_Integer at = (lua_Integer)lua_rawlen(L, item + OBJECT) + 1;
+    orr_trace_whole(L, item + OBJECT);
+    for (; at > lua_tointeger(L, item + KEY); at--) {
+        lua_rawgeti(L, item + OBJECT, at - 1);
+        lua_rawseti(L, item + OBJECT, at);
+    }
+    lua_pushvalue(L, item + BEFORE);
+    lua_rawseti(L, item + OBJECT, at);
+}
+
 void orr_record_undo(const OrrLate *late, int record) {
     lua_State *L = late->reload->L;
     OrrWorld *world = orr_vm(L)->world;
@@ -102,6 +114,8 @@ void orr_record_undo(const OrrLate *late, int record) {
         if (i < parts.writes) {
             lua_pushvalue(L, item + BEFORE);
             orr_slot_set(L, item + OBJECT, item + KEY);
+        } else if (i < parts.appends && lua_isnil(L, item + AFTER)) {
+            put_back_taken(L, item);
         } else if (i < parts.appends) {
             remove_appended(L, item + OBJECT, item + AFTER);
         } else if (!lua_isnil(L, item + AFTER) && is_there(world, entity_at(L, item)) &&

@@ -324,6 +324,8 @@ static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t pla
     if (lua_rawget(L, orr_stage_table(&run->trial->ref, ORR_REGISTRY_RECORDS)) == LUA_TNIL)
         return NULL;
     note_touched(L, index + 1, run->group->touched);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, run->trial->records, (lua_Integer)place + 1);
     return lua_touserdata(L, -1);
 }
 
@@ -445,6 +447,7 @@ static void run_trial(Run *run, OrrWorld **world, OrrHandlePlan plan) {
     trial->ref.stage->is_of_old_code = run->is_old;
     OrrDefining defining = orr_definition_begin(L);
     trial->results = orr_table_push_new(L);
+    trial->records = orr_table_push_new(L);
     trial->effects = orr_table_push_new(L);
 
     size_t engine_bytes = scripts->state->engine_bytes;

@@ -102,12 +102,25 @@ static const OrrLevel *pass_on(lua_State *L, size_t place, int key) {
     return is_covered ? stage->levels.items[place] : NULL;
 }
 
+static void give_scale_back(OrrStage *stage, size_t place) {
+    const OrrLevel *level = stage->levels.items[place];
+    if (level->covered_scale < 0)
+        return;
+    while (++place < stage->levels.count && stage->levels.items[place]->covered_scale < 0)
+        continue;
+    OrrLevel *heir = place < stage->levels.count ? stage->levels.items[place] : NULL;
+    *(heir ? &heir->covered_scale : &stage->clock.scale) = level->covered_scale;
+    if (!level->is_late && (!heir || heir->is_late))
+        stage->defined_scale = level->covered_scale;
+}
+
 void orr_level_settings_give_back(lua_State *L, size_t place) {
     OrrScripts *scripts = orr_vm(L);
     const OrrStage *stage = orr_stage(scripts);
     /* So that a save compares the scene's set-up as it is without the level. */
     bool is_defined =
         stage->is_set_up && stage->has_definition && !stage->levels.items[place]->is_late;
+    give_scale_back(orr_stage(scripts), place);
     luaL_checkstack(L, 16, NULL);
     int table = push_table(L, place), key = table + 1;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
@@ -140,6 +153,10 @@ void orr_level_settings_exchange(lua_State *L, bool lifts) {
 
 void orr_level_settings_inherit(lua_State *L) {
     int running = lua_gettop(L) + 1, old = running + 1, new = running + 2, key = running + 3;
+    OrrLevel *heir = lua_touserdata(L, -1);
+    const OrrLevel *level = lua_touserdata(L, -3);
+    if (heir->covered_scale >= 0 && level->covered_scale >= 0)
+        heir->covered_scale = level->covered_scale;
     for (int table = running; table <= new; table++)
         lua_getiuservalue(L, table - 3, ORR_LEVEL_SETTINGS);
     for (lua_pushnil(L); lua_next(L, running); lua_settop(L, key)) {

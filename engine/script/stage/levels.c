@@ -181,7 +181,8 @@ static bool make_root(lua_State *L, Job *job) {
         return false;
     stage->instances.items[number].is_level = true;
     OrrLevel *level = lua_newuserdatauv(L, sizeof *level, ORR_LEVEL_BLOCKS);
-    *level = (OrrLevel){job->actor.entity, job->scene_file, stage->is_set_up || stage->is_trial};
+    *level =
+        (OrrLevel){job->actor.entity, job->scene_file, stage->is_set_up || stage->is_trial, -1};
     lua_newtable(L);
     lua_setiuservalue(L, -2, ORR_LEVEL_BLOCKS);
     orr_level_settings_push_all(L);
@@ -226,14 +227,16 @@ static int set_up(lua_State *L) {
     }
     job->defining = orr_definition_begin(L);
     job->is_defining = true;
+    double scale = stage->clock.scale;
     stage->scene_file.first_entry = stage->first_sharing_entry = stage->journal.count;
     job->ok =
         (!job->scene_file || (orr_overrides_begin(L, job->err) && orr_spawn_scene(L, job->err))) &&
         run_scripts(L, job) && orr_overrides_apply(L, job->err);
-    if (job->ok && orr_level_find(stage, job->actor.entity)) {
+    if ((place = orr_level_find(stage, job->actor.entity)) && stage->clock.scale != scale)
+        stage->levels.items[place - 1]->covered_scale = scale;
+    if (job->ok && place) {
         keep_definition(L, job->defining);
-        orr_level_settings_keep_chosen(L, orr_level_find(stage, job->actor.entity) - 1,
-                                       &job->chosen);
+        orr_level_settings_keep_chosen(L, place - 1, &job->chosen);
     }
     return 0;
 }

@@ -2,7 +2,7 @@
 #include "script/trace/entries.h"
 
 enum { MOST_READS = 1024 };
-typedef enum Part { READS, WRITES, APPENDS, ENTITIES, PART_COUNT } Part;
+typedef enum Part { READS, SUMS, WRITES, APPENDS, ENTITIES, PART_COUNT } Part;
 
 typedef struct Summing {
     lua_State *L;
@@ -61,20 +61,56 @@ static void add_slot(Summing *sum, int object, bool reads) {
         const int cells[] = {object, key, before, before + 1};
         for (size_t i = 0; i < ORR_COUNT(cells); i++)
             lua_pushvalue(L, cells[i]);
-        add_item(sum, !is_write ? READS : is_append ? APPENDS : WRITES);
+        bool is_sum = lua_type(L, before) == LUA_TNUMBER &&
+                      lua_type(L, before + 1) == LUA_TNUMBER &&
+                      orr_trace_was_read_first(&orr_vm(L)->trace, orr_slot_hash(L, object, key));
+        add_item(sum, !is_write ? READS : is_append ? APPENDS : is_sum ? SUMS : WRITES);
     }
     lua_settop(L, before);
 }
 
-/* Of a list that has changed its length, only what it gained can be told from what has moved. */
+/* Adds the items that one version of a list has more of than the other: those that it gained, in
+ * order, or else those that it lost, from the last. */
+static void add_surplus(Summing *sum, int list, int copy, bool is_gain) {
+    lua_State *L = sum->L;
+    OrrMap *counts = &orr_vm(L)->trace.summed;
+    int own = is_gain ? list : copy, other = is_gain ? copy : list, top = lua_gettop(L);
+    uint64_t salt = orr_slot_hash(L, list, 0) + is_gain;
+    lua_Integer length = (lua_Integer)lua_rawlen(L, own);
+    for (lua_Integer i = (lua_Integer)lua_rawlen(L, other); i > 0; i--, lua_settop(L, top)) {
+        lua_rawgeti(L, other, i);
+        ++*orr_map_at(counts, orr_hash_mix(salt, orr_hash_value(L, -1)));
+    }
+    for (lua_Integer nth = 1; nth <= length; nth++, lua_settop(L, top)) {
+        lua_Integer at = is_gain ? nth : length + 1 - nth;
+        lua_pushvalue(L, list);
+        lua_pushinteger(L, at);
+        lua_pushnil(L);
+        if (lua_rawgeti(L, own, at) == LUA_TNIL)
+            continue;
+        uint64_t *count = orr_map_at(counts, orr_hash_mix(salt, orr_hash_value(L, -1)));
+        if (*count) {
+            --*count;
+            continue;
+        }
+        lua_rotate(L, -2, !is_gain);
+        add_item(sum, APPENDS);
+    }
+}
+
+/* In a list that has changed its length, items have moved, so their indices say nothing. */
 static void add_table(Summing *sum, int table, int copy) {
     lua_State *L = sum->L;
     lua_Integer length = (lua_Integer)lua_rawlen(L, copy), now = (lua_Integer)lua_rawlen(L, table);
     bool reads = orr_vm(L)->trace.scope.budget > 0;
-    for (lua_Integer i = length + 1; i <= ORR_MAX(now, length + reads); i++, lua_pop(L, 2)) {
-        lua_pushinteger(L, i);
+    if (length != now) {
+        add_surplus(sum, table, copy, false);
+        add_surplus(sum, table, copy, true);
+    } else {
+        lua_pushinteger(L, length + 1);
         lua_pushnil(L);
-        add_slot(sum, table, reads && length == now);
+        add_slot(sum, table, reads);
+        lua_pop(L, 2);
     }
     const int sides[] = {copy, table};
     for (int side = 0, key = lua_gettop(L) + 1; side < 2; side++) {
@@ -97,9 +133,27 @@ static void add_entity(Summing *sum, int handle) {
     add_item(sum, ENTITIES);
 }
 
+/* A list may be added to and then sorted. So a table's copy takes over the items that were met
+ * before it was made, as they were then. */
+static void backdate_copies(lua_State *L) {
+    OrrTrace *trace = &orr_vm(L)->trace;
+    int top = lua_gettop(L), object;
+    for (size_t entry = trace->count; entry-- > trace->scope.first; lua_settop(L, top)) {
+        if (!(object = push_entry(L, entry, false)) || !lua_istable(L, object))
+            continue;
+        uint64_t table = ~orr_slot_hash(L, object, 0), whole = orr_map_get(&trace->summed, table);
+        if (orr_slot_is_whole(L, object + 1)) {
+            *orr_map_at(&trace->summed, table) = entry + 1;
+        } else if (whole && lua_isinteger(L, object + 1)) {
+            orr_table_put(L, push_entry(L, whole - 1, false) + 2, object + 1, object + 2);
+        }
+    }
+}
+
 static void push_joined(const Summing *sum) {
     lua_State *L = sum->L;
-    uint32_t slots = sum->counts[READS] + sum->counts[WRITES] + sum->counts[APPENDS];
+    uint32_t slots =
+        sum->counts[READS] + sum->counts[SUMS] + sum->counts[WRITES] + sum->counts[APPENDS];
     if (!slots && sum->counts[ENTITIES]) {
         lua_pushvalue(L, sum->lists + ENTITIES);
         return;
@@ -120,6 +174,7 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
     Summing sum = {L, lua_gettop(L) + 2};
     int top = sum.lists + PART_COUNT - 1, object;
     lua_settop(L, top);
+    backdate_copies(L);
     for (size_t entry = trace->scope.first; entry < trace->count; entry++, lua_settop(L, top)) {
         if (!(object = push_entry(L, entry, true)))
             continue;
@@ -132,7 +187,8 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
                 add_table(&sum, object, object + 2);
             else
                 add_entity(&sum, object);
-        } else if (!orr_map_get(&trace->summed, whole)) {
+        } else if (!orr_map_get(&trace->summed, whole) &&
+                   !(lua_isinteger(L, object + 1) && orr_map_get(&trace->summed, ~whole))) {
             add_slot(&sum, object, true);
             *orr_map_at(&trace->summed, orr_slot_hash(L, object, object + 1) + 1) = true;
         }
@@ -140,8 +196,8 @@ OrrFootprint orr_trace_push_footprint(lua_State *L) {
     push_joined(&sum);
     lua_replace(L, sum.lists - 1);
     lua_settop(L, sum.lists - 1);
-    return (OrrFootprint){sum.counts[READS], sum.counts[WRITES], sum.counts[APPENDS],
-                          sum.counts[ENTITIES]};
+    return (OrrFootprint){sum.counts[READS], sum.counts[SUMS] + sum.counts[WRITES],
+                          sum.counts[APPENDS], sum.counts[ENTITIES], sum.counts[SUMS]};
 }
 
 void orr_trace_push_variables(lua_State *L) {

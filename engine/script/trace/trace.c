@@ -13,7 +13,18 @@ enum { RECENT_IMAGES = 8 };
 enum { EVERY_EVENT = LUA_MASKCALL | LUA_MASKRET | LUA_MASKCOUNT };
 
 /* Lua 5.4's opcodes. */
-enum { GETTABUP = 11, GETTABLE, GETI, GETFIELD, SETTABUP, SETTABLE, SETI, SETFIELD };
+enum {
+    GETUPVAL = 9,
+    SETUPVAL,
+    GETTABUP,
+    GETTABLE,
+    GETI,
+    GETFIELD,
+    SETTABUP,
+    SETTABLE,
+    SETI,
+    SETFIELD
+};
 
 void orr_trace_open(lua_State *L) {
     static const struct {
@@ -113,6 +124,21 @@ uint64_t orr_slot_hash(lua_State *L, int object, int key) {
 
 static bool has_met(const OrrTrace *trace, uint64_t hash) {
     return orr_map_get(&trace->latest, hash) > trace->scope.first;
+}
+
+/* The lowest bit tells the kind of a number's first use, and the rest in which record that was. */
+static void note_use(OrrScripts *scripts, uint64_t slot, bool is_read) {
+    size_t record =
+        (scripts->open_record_count > 1 ? scripts->open_records[1].outer : scripts->trace.scope)
+            .first +
+        1;
+    uint64_t *use = orr_map_at(&scripts->trace.latest, ~slot);
+    if (*use / 2 < record)
+        *use = record * 2 + is_read;
+}
+
+bool orr_trace_was_read_first(const OrrTrace *trace, uint64_t slot) {
+    return orr_map_get(&trace->latest, ~slot) & 1;
 }
 
 /* Pops the entry's cells. */
@@ -352,6 +378,8 @@ static void look_at_slot(lua_State *L, bool is_write) {
     int table = lua_gettop(L) - 1, key = table + 1;
     for (int depth = 0; depth < LONGEST_CHAIN && lua_istable(L, table); depth++) {
         int type = orr_table_get(L, table, key);
+        if (type == LUA_TNUMBER)
+            note_use(orr_vm(L), orr_slot_hash(L, table, key), !is_write);
         if ((is_write || type != LUA_TFUNCTION) && !lua_isnil(L, key) &&
             lua_rawequal(L, key, key) && orr_trace_is_older(L, table) &&
             !has_met(trace, orr_slot_hash(L, table, key))) {
@@ -376,9 +404,14 @@ static void look_at_instruction(lua_State *L) {
         protect(L, meet_everything, 0);
         trace->scope.events = LUA_MASKCALL;
     }
-    if (op < GETTABUP || op > SETFIELD)
+    if (op < GETUPVAL || op > SETFIELD)
         return;
     const OrrLuaClosure *closure = frame->function->pointer;
+    if (op < GETTABUP) {
+        note_use(orr_vm(L), orr_hash_mix(0, (uintptr_t)closure->upvalues[code >> 16 & 255]),
+                 op == GETUPVAL);
+        return;
+    }
     const OrrStackValue *registers = frame->function + 1;
     bool is_write = op >= SETTABUP;
     uint32_t which = code >> (is_write ? 7 : 16) & 255, key = code >> (is_write ? 16 : 24) & 255;
