@@ -83,6 +83,17 @@ static void replace_in_table(OrrWalk *walk, int table) {
         orr_walk_reach(walk, -1);
 }
 
+static void replace_in_userdata(OrrWalk *walk, int object) {
+    lua_State *L = walk->L;
+    for (int i = 1; lua_getiuservalue(L, object, i) != LUA_TNONE; i++, lua_settop(L, object)) {
+        bool is_replaced = replace_top(L, walk->user);
+        orr_walk_reach(walk, -1);
+        if (is_replaced)
+            lua_setiuservalue(L, object, i);
+    }
+    lua_settop(L, object);
+}
+
 /* A record reaches a variable through a function that is in no definition. */
 static void join_accessor(const OrrPairing *pairing, int function) {
     lua_State *L = pairing->reload->L;
@@ -99,8 +110,11 @@ static bool replace_within(OrrWalk *walk) {
     lua_State *L = walk->L;
     const OrrPairing *pairing = ((const Replacing *)walk->user)->pairing;
     int object = lua_gettop(L);
-    if (pairing->newer_than && !lua_isuserdata(L, object) &&
-        orr_vm_serial(L, object) <= pairing->newer_than)
+    if (lua_isuserdata(L, object)) {
+        replace_in_userdata(walk, object);
+        return false;
+    }
+    if (pairing->newer_than && orr_vm_serial(L, object) <= pairing->newer_than)
         return false;
     if (pairing->closures && orr_lua_proto(L, object) &&
         !orr_table_has(L, pairing->new_copies, object) &&
@@ -121,10 +135,6 @@ static bool replace_within(OrrWalk *walk) {
          i++, lua_settop(L, object))
         if (replace_top(L, walk->user))
             lua_setupvalue(L, object, i);
-    for (int i = 1; lua_isuserdata(L, object) && lua_getiuservalue(L, object, i) != LUA_TNONE;
-         i++, lua_settop(L, object))
-        if (replace_top(L, walk->user))
-            lua_setiuservalue(L, object, i);
     lua_settop(L, object);
     return true;
 }
