@@ -37,7 +37,7 @@ static const OrrFunction frame = {
 static const OrrLimits scale_limits = {0, 1000};
 
 ORR_BINDING(set_time_scale) {
-    orr_scripts_clock(call->scripts)->scale = args[0].f64;
+    orr_scripts_set_time_scale(call->scripts, args[0].f64);
     return true;
 }
 
@@ -57,7 +57,7 @@ static void get_scale(OrrOwner owner, OrrValue *out) {
 }
 
 static bool set_scale(OrrOwner owner, const OrrValue *value, ORR_UNUSED OrrError *err) {
-    orr_scripts_clock(((OrrApi *)owner.data)->scripts)->scale = value->f64;
+    orr_scripts_set_time_scale(((OrrApi *)owner.data)->scripts, value->f64);
     return true;
 }
 

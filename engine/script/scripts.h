@@ -96,6 +96,7 @@ typedef struct OrrSceneClock {
 } OrrSceneClock;
 
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts);
+void orr_scripts_set_time_scale(OrrScripts *scripts, double scale);
 
 /* A frame calls these in this order. The first moves the clock on by `dt` real seconds. */
 void orr_scripts_begin_frame(OrrScripts *scripts, double dt);

@@ -87,7 +87,7 @@ static void drop_early_additions(const Merging *job) {
         running.keys[i] *= !job->played.other.partners[i];
     for (size_t i = 0; i < new.count; i++, lua_pop(job->L, 1)) {
         int type = lua_rawgeti(job->L, job->merge->new, (lua_Integer)i + 1);
-        new.keys[i] *= job->is_added[i] && (job->merge->may_be_early || !is_plain(type));
+        new.keys[i] *= job->is_added[i] && (job->merge->is_late || !is_plain(type));
     }
     orr_align_by_key(job->merge->reload, running, new, false);
     for (size_t i = 0; i < new.count; i++)

@@ -64,9 +64,9 @@ void orr_reload_merge_values(const OrrComparison *comparison, const OrrPairing *
 typedef struct OrrTableMerge {
     OrrReload *reload;
     int running, old, new;
-    int copies;        /* Of the definition in which its name may be found. */
-    int old_copies;    /* Of the old definition. */
-    bool may_be_early; /* An earlier merge may have given it some of the difference. */
+    int copies;     /* Of the definition in which its name may be found. */
+    int old_copies; /* Of the old definition. */
+    bool is_late; /* Of late set-ups. An earlier merge may have given it some of the difference. */
 } OrrTableMerge;
 
 void orr_merge_table(const OrrTableMerge *merge);

@@ -1,6 +1,7 @@
 /* A list that is made on first use, as in `lists[name] = lists[name] or {}`, is defined by whoever
  * came first, but holds what others have added too. So when that definition comes or goes, only its
- * own items do. A file's globals, which have a metatable, are never taken to be made so. */
+ * own items do. A file's globals, which have a metatable, and lists of plain values are taken to be
+ * made so only by a late set-up. */
 #include "script/reload/pairing.h"
 
 static bool is_bare(lua_State *L, int index) {
@@ -41,8 +42,10 @@ bool orr_shared_list_stays(const OrrTableMerge *merge, int list) {
     lua_State *L = merge->reload->L;
     int defined = lua_gettop(L) + 1;
     bool stays =
-        is_bare(L, merge->running) && is_list_of_things(L, list) &&
-        orr_table_get(L, merge->old_copies, list) == LUA_TTABLE && is_list_of_things(L, defined) &&
+        is_bare(L, list) && orr_table_get(L, merge->old_copies, list) == LUA_TTABLE &&
+        (merge->is_late ? orr_list_length(L, defined) > 0
+                        : is_bare(L, merge->running) && is_list_of_things(L, list) &&
+                              is_list_of_things(L, defined)) &&
         orr_merge_list(&(OrrTableMerge){merge->reload, list, defined, orr_table_push_new(L)}) &&
         orr_list_length(L, list);
     lua_settop(L, defined - 1);

@@ -37,8 +37,10 @@ static void count_record(const OrrLate *late, int gains, int record, int operati
         }
         if (i < counts.sums && !lua_isboolean(L, gain)) {
             lua_pushvalue(L, item + 3);
-            lua_pushvalue(L, item + 2);
-            lua_arith(L, LUA_OPSUB);
+            if (!lua_isnil(L, item + 2)) {
+                lua_pushvalue(L, item + 2);
+                lua_arith(L, LUA_OPSUB);
+            }
             lua_arith(L, operation);
         } else {
             lua_pushboolean(L, false);
@@ -62,7 +64,8 @@ int orr_sums_push_gains(const OrrLate *late, const OrrRecordGroup *group, const 
 
 void orr_sums_apply(const OrrTableMerge *merge, int gains) {
     lua_State *L = merge->reload->L;
-    int own = lua_gettop(L) + 1, key = own + 1, gain = own + 2, old = own + 3, running = own + 4;
+    int own = lua_gettop(L) + 1, key = own + 1, gain = own + 2, old = own + 3, running = own + 4,
+        new = own + 5;
     bool has_any = orr_table_get(L, gains, merge->running) == LUA_TTABLE;
     for (lua_pushnil(L); has_any && lua_next(L, own); lua_settop(L, key)) {
         orr_table_get(L, merge->old, key);
@@ -74,6 +77,12 @@ void orr_sums_apply(const OrrTableMerge *merge, int gains) {
         lua_pushvalue(L, running);
         lua_pushvalue(L, gain);
         lua_arith(L, LUA_OPADD);
+        if (lua_isnil(L, new) && lua_tonumber(L, -1) == 0) /* Nobody has added to it. */
+            continue;
+        int is_whole;
+        lua_Integer whole = lua_tointegerx(L, -1, &is_whole);
+        if (is_whole && lua_isinteger(L, new) && !lua_isinteger(L, gain)) /* A fraction has gone. */
+            lua_pushinteger(L, whole);
         orr_table_put(L, merge->new, key, lua_tonumber(L, gain) == 0 ? running : lua_gettop(L));
         orr_table_put(L, merge->old, key, running);
     }

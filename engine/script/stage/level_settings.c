@@ -102,13 +102,19 @@ static const OrrLevel *pass_on(lua_State *L, size_t place, int key) {
     return is_covered ? stage->levels.items[place] : NULL;
 }
 
+/* The first later level that chose a time scale, or NULL. */
+static OrrLevel *find_scale_heir(const OrrStage *stage, size_t place) {
+    while (++place < stage->levels.count)
+        if (stage->levels.items[place]->covered_scale >= 0)
+            return stage->levels.items[place];
+    return NULL;
+}
+
 static void give_scale_back(OrrStage *stage, size_t place) {
     const OrrLevel *level = stage->levels.items[place];
     if (level->covered_scale < 0)
         return;
-    while (++place < stage->levels.count && stage->levels.items[place]->covered_scale < 0)
-        continue;
-    OrrLevel *heir = place < stage->levels.count ? stage->levels.items[place] : NULL;
+    OrrLevel *heir = find_scale_heir(stage, place);
     *(heir ? &heir->covered_scale : &stage->clock.scale) = level->covered_scale;
     if (!level->is_late && (!heir || heir->is_late))
         stage->defined_scale = level->covered_scale;
@@ -151,12 +157,22 @@ void orr_level_settings_exchange(lua_State *L, bool lifts) {
     }
 }
 
+static void inherit_scale(const OrrStage *stage, const OrrLevel *running, const OrrLevel *old,
+                          OrrLevel *new) {
+    bool chose = running->covered_scale >= 0, chooses = new->covered_scale >= 0;
+    if (chose && chooses)
+        new->covered_scale = running->covered_scale;
+    if (chose == chooses && (!chose || old->scale == new->scale))
+        return;
+    OrrLevel *heir = find_scale_heir(stage, orr_level_find(stage, running->root) - 1);
+    if (heir)
+        heir->covered_scale = chooses ? new->scale : running->covered_scale;
+}
+
 void orr_level_settings_inherit(lua_State *L) {
     int running = lua_gettop(L) + 1, old = running + 1, new = running + 2, key = running + 3;
-    OrrLevel *heir = lua_touserdata(L, -1);
-    const OrrLevel *level = lua_touserdata(L, -3);
-    if (heir->covered_scale >= 0 && level->covered_scale >= 0)
-        heir->covered_scale = level->covered_scale;
+    inherit_scale(orr_stage(orr_vm(L)), lua_touserdata(L, -3), lua_touserdata(L, -2),
+                  lua_touserdata(L, -1));
     for (int table = running; table <= new; table++)
         lua_getiuservalue(L, table - 3, ORR_LEVEL_SETTINGS);
     for (lua_pushnil(L); lua_next(L, running); lua_settop(L, key)) {

@@ -227,13 +227,17 @@ static int set_up(lua_State *L) {
     }
     job->defining = orr_definition_begin(L);
     job->is_defining = true;
-    double scale = stage->clock.scale;
+    double scale = stage->clock.scale, outer_choice = stage->chosen_scale;
+    stage->chosen_scale = -1;
     stage->scene_file.first_entry = stage->first_sharing_entry = stage->journal.count;
     job->ok =
         (!job->scene_file || (orr_overrides_begin(L, job->err) && orr_spawn_scene(L, job->err))) &&
         run_scripts(L, job) && orr_overrides_apply(L, job->err);
-    if ((place = orr_level_find(stage, job->actor.entity)) && stage->clock.scale != scale)
+    if ((place = orr_level_find(stage, job->actor.entity)) && stage->chosen_scale >= 0) {
         stage->levels.items[place - 1]->covered_scale = scale;
+        stage->levels.items[place - 1]->scale = stage->chosen_scale;
+    }
+    stage->chosen_scale = outer_choice;
     if (job->ok && place) {
         keep_definition(L, job->defining);
         orr_level_settings_keep_chosen(L, place - 1, &job->chosen);

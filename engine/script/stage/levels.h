@@ -9,6 +9,7 @@ struct OrrLevel {
     OrrAssetId scene_file; /* 0 for a function. */
     bool is_late;
     double covered_scale; /* The time scale that its set-up replaced, or -1. */
+    double scale;         /* The one that its set-up chose. */
     /* The rest is its definition, for an editor, and is kept only if it can be reloaded. */
     OrrJournal journal;
     OrrOverrideTarget *targets;

@@ -149,3 +149,7 @@ bool orr_scripts_set_up(OrrScripts *scripts, OrrAssetId scene, OrrAssetId scene_
 OrrSceneClock *orr_scripts_clock(OrrScripts *scripts) {
     return &orr_stage(scripts)->clock;
 }
+
+void orr_scripts_set_time_scale(OrrScripts *scripts, double scale) {
+    orr_stage(scripts)->clock.scale = orr_stage(scripts)->chosen_scale = scale;
+}

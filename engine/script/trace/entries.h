@@ -14,6 +14,3 @@ static inline bool orr_slot_is_whole(lua_State *L, int key) {
 /* Whether an object, or the entity with a serial, is older than the open scope. */
 bool orr_trace_is_older(lua_State *L, int index);
 bool orr_trace_is_older_entity(const OrrTrace *trace, uint64_t serial);
-/* Of a slot that holds a number, by its hash: whether the outermost record read it before it wrote.
- */
-bool orr_trace_was_read_first(const OrrTrace *trace, uint64_t slot);

@@ -1,5 +1,6 @@
 /* Summing the trace up, and taking back what it saw. */
 #include "script/trace/entries.h"
+#include "script/trace/uses.h"
 
 enum { MOST_READS = 1024 };
 typedef enum Part { READS, SUMS, WRITES, APPENDS, ENTITIES, PART_COUNT } Part;
@@ -45,14 +46,27 @@ static bool is_first(lua_State *L, uint64_t hash) {
     return !(*orr_map_at(&orr_vm(L)->trace.summed, hash))++;
 }
 
+/* The values before and after follow the key. */
+static Part kind_of_write(lua_State *L, int object, int key) {
+    const OrrTrace *trace = &orr_vm(L)->trace;
+    int before = key + 1, after = key + 2;
+    uint64_t slot = orr_slot_hash(L, object, key);
+    if (lua_istable(L, object) && lua_isinteger(L, key) &&
+        (lua_isnil(L, before) ? (lua_Unsigned)lua_tointeger(L, key) - 1 < lua_rawlen(L, object)
+                              : lua_isnil(L, after) && orr_use_pops(trace, slot)))
+        return APPENDS;
+    return (lua_isnil(L, before) || lua_type(L, before) == LUA_TNUMBER) &&
+                   lua_type(L, after) == LUA_TNUMBER && orr_use_only_adds(trace, slot)
+               ? SUMS
+               : WRITES;
+}
+
 /* The key and the value before are on top. */
 static void add_slot(Summing *sum, int object, bool reads) {
     lua_State *L = sum->L;
     int key = lua_gettop(L) - 1, before = key + 1;
     orr_slot_push(L, object, key);
     bool is_write = !orr_same_value(L, before, -1);
-    bool is_append = lua_istable(L, object) && lua_isnil(L, before) && lua_isinteger(L, key) &&
-                     (lua_Unsigned)lua_tointeger(L, key) - 1 < lua_rawlen(L, object);
     /* To keep what was read of a weak table would keep it alive. */
     reads = reads && !((lua_type(L, key) > LUA_TSTRING || lua_type(L, before) > LUA_TSTRING) &&
                        orr_table_weakness(L, object)[0]);
@@ -61,10 +75,12 @@ static void add_slot(Summing *sum, int object, bool reads) {
         const int cells[] = {object, key, before, before + 1};
         for (size_t i = 0; i < ORR_COUNT(cells); i++)
             lua_pushvalue(L, cells[i]);
-        bool is_sum = lua_type(L, before) == LUA_TNUMBER &&
-                      lua_type(L, before + 1) == LUA_TNUMBER &&
-                      orr_trace_was_read_first(&orr_vm(L)->trace, orr_slot_hash(L, object, key));
-        add_item(sum, !is_write ? READS : is_append ? APPENDS : is_sum ? SUMS : WRITES);
+        Part part = is_write ? kind_of_write(L, object, key) : READS;
+        if (part == APPENDS && !lua_isnil(L, before)) {
+            lua_pushinteger(L, LUA_MAXINTEGER); /* It goes back to the end, wherever that is. */
+            lua_replace(L, -4);
+        }
+        add_item(sum, part);
     }
     lua_settop(L, before);
 }

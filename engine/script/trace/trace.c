@@ -2,10 +2,12 @@
 #include "reflect/field.h"
 #include "scene/document/json_value.h"
 #include "script/trace/entries.h"
+#include "script/trace/uses.h"
 #include "script/vm/guard.h"
 #include "script/vm/memory.h"
 #include "world/hierarchy.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LEAST_BUDGET = 100000, BYTES_FOR_AN_INSTRUCTION = 4, LONGEST_CHAIN = 64, SMALL_MAP = 256 };
@@ -25,6 +27,7 @@ enum {
     SETI,
     SETFIELD
 };
+enum { ADDI = 21, ADDK, SUBK, ADD = 34, SUB, LEN = 52 };
 
 void orr_trace_open(lua_State *L) {
     static const struct {
@@ -90,7 +93,7 @@ void orr_trace_end(OrrScripts *scripts, OrrTraceScope outer, bool is_lasting) {
         }
         lua_pop(L, 1);
     }
-    trace->count = trace->lasting.count = 0;
+    trace->count = trace->lasting.count = trace->addition_count = 0;
     empty_map(&trace->latest);
 }
 
@@ -124,21 +127,6 @@ uint64_t orr_slot_hash(lua_State *L, int object, int key) {
 
 static bool has_met(const OrrTrace *trace, uint64_t hash) {
     return orr_map_get(&trace->latest, hash) > trace->scope.first;
-}
-
-/* The lowest bit tells the kind of a number's first use, and the rest in which record that was. */
-static void note_use(OrrScripts *scripts, uint64_t slot, bool is_read) {
-    size_t record =
-        (scripts->open_record_count > 1 ? scripts->open_records[1].outer : scripts->trace.scope)
-            .first +
-        1;
-    uint64_t *use = orr_map_at(&scripts->trace.latest, ~slot);
-    if (*use / 2 < record)
-        *use = record * 2 + is_read;
-}
-
-bool orr_trace_was_read_first(const OrrTrace *trace, uint64_t slot) {
-    return orr_map_get(&trace->latest, ~slot) & 1;
 }
 
 /* Pops the entry's cells. */
@@ -371,17 +359,35 @@ static bool is_older_raw(const OrrTrace *trace, const OrrStackValue *value) {
     return is_older_object(trace, ((const uint64_t *)value->pointer)[-1] & ~ORR_MARKS);
 }
 
-/* The table and the key are on top. A function that is only read is code, which is always today's.
+static double number_of(const OrrStackValue *value) {
+    return value->tag == ORR_TAG_INTEGER ? (double)value->integer
+           : value->tag == ORR_TAG_FLOAT ? value->number
+                                         : NAN;
+}
+
+static void note_use(lua_State *L, uint64_t slot, const OrrStackValue *held,
+                     const double *written) {
+    if (written)
+        orr_use_note_write(orr_vm(L), slot, orr_tag_is_nil(held->tag) ? 0 : number_of(held),
+                           *written);
+    else
+        orr_use_note_read(orr_vm(L), slot);
+}
+
+/* The table and the key are on top. `written` is NULL for a read, and NaN for what is no number. A
+ * function that is only read is code, which is always today's.
  */
-static void look_at_slot(lua_State *L, bool is_write) {
+static void look_at_slot(lua_State *L, const double *written) {
     const OrrTrace *trace = &orr_vm(L)->trace;
+    bool is_write = written;
     int table = lua_gettop(L) - 1, key = table + 1;
     for (int depth = 0; depth < LONGEST_CHAIN && lua_istable(L, table); depth++) {
         int type = orr_table_get(L, table, key);
-        if (type == LUA_TNUMBER)
-            note_use(orr_vm(L), orr_slot_hash(L, table, key), !is_write);
+        bool is_older = orr_trace_is_older(L, table);
+        if (is_older && (type == LUA_TNUMBER || type == LUA_TNIL))
+            note_use(L, orr_slot_hash(L, table, key), orr_stack_top(L) - 1, written);
         if ((is_write || type != LUA_TFUNCTION) && !lua_isnil(L, key) &&
-            lua_rawequal(L, key, key) && orr_trace_is_older(L, table) &&
+            lua_rawequal(L, key, key) && is_older &&
             !has_met(trace, orr_slot_hash(L, table, key))) {
             lua_pushvalue(L, table);
             lua_pushvalue(L, key);
@@ -396,6 +402,25 @@ static void look_at_slot(lua_State *L, bool is_write) {
     lua_settop(L, table - 1);
 }
 
+/* The list and the index are on top. */
+static void note_pop(lua_State *L) {
+    if ((lua_Unsigned)lua_tointeger(L, -1) == lua_rawlen(L, -2))
+        orr_use_note_pop(orr_vm(L), orr_slot_hash(L, lua_gettop(L) - 1, lua_gettop(L)));
+}
+
+static void look_at_arithmetic(OrrTrace *trace, const OrrLuaFrame *frame, uint32_t code) {
+    uint32_t op = code & 127, right = code >> 24;
+    if (op != ADD && op != SUB && (op < ADDI || op > SUBK))
+        return;
+    const OrrStackValue *registers = frame->function + 1;
+    const OrrLuaClosure *closure = frame->function->pointer;
+    orr_use_note_addition(
+        trace, number_of(&registers[code >> 16 & 255]),
+        op == ADDI ? right - 127.0
+                   : number_of(op < ADD ? &closure->proto->constants[right] : &registers[right]),
+        op == SUB || op == SUBK);
+}
+
 static void look_at_instruction(lua_State *L) {
     OrrTrace *trace = &orr_vm(L)->trace;
     const OrrLuaFrame *frame = orr_lua_thread(L)->frame;
@@ -404,15 +429,19 @@ static void look_at_instruction(lua_State *L) {
         protect(L, meet_everything, 0);
         trace->scope.events = LUA_MASKCALL;
     }
-    if (op < GETUPVAL || op > SETFIELD)
-        return;
-    const OrrLuaClosure *closure = frame->function->pointer;
-    if (op < GETTABUP) {
-        note_use(orr_vm(L), orr_hash_mix(0, (uintptr_t)closure->upvalues[code >> 16 & 255]),
-                 op == GETUPVAL);
+    if (op < GETUPVAL || op > SETFIELD) {
+        look_at_arithmetic(trace, frame, code);
         return;
     }
+    const OrrLuaClosure *closure = frame->function->pointer;
     const OrrStackValue *registers = frame->function + 1;
+    if (op < GETTABUP) {
+        size_t nth = code >> 16 & 255;
+        note_use(L, orr_hash_mix(0, (uintptr_t)closure->upvalues[nth]),
+                 closure->upvalues[nth]->value,
+                 op == GETUPVAL ? NULL : &(double){number_of(&registers[code >> 7 & 255])});
+        return;
+    }
     bool is_write = op >= SETTABUP;
     uint32_t which = code >> (is_write ? 7 : 16) & 255, key = code >> (is_write ? 16 : 24) & 255;
     op -= is_write ? SETTABUP - GETTABUP : 0;
@@ -427,7 +456,16 @@ static void look_at_instruction(lua_State *L) {
         lua_pushinteger(L, key);
     else
         push_raw(L, op == GETTABLE ? &registers[key] : &closure->proto->constants[key]);
-    look_at_slot(L, is_write);
+    if (!is_write) {
+        look_at_slot(L, NULL);
+        return;
+    }
+    /* As in `list[#list] = nil`. */
+    if (op == GETTABLE && frame->next_instruction - 1 > closure->proto->code &&
+        (frame->next_instruction[-2] & 0x7FFF) == (LEN | key << 7))
+        note_pop(L);
+    look_at_slot(L, &(double){number_of(
+                        &(code >> 15 & 1 ? closure->proto->constants : registers)[code >> 24])});
 }
 
 static void look_at_handle(lua_State *L, const OrrStackValue *value) {
@@ -444,7 +482,9 @@ static void look_at_table(lua_State *L, lua_CFunction function, int arg_count) {
     bool appends = function == trace->users[0].function && arg_count == 2;
     if (appends || (function == trace->users[1].function && arg_count == 1)) {
         lua_pushinteger(L, (lua_Integer)lua_rawlen(L, -1) + appends);
-        look_at_slot(L, true);
+        if (!appends)
+            note_pop(L);
+        look_at_slot(L, &(double){NAN});
     } else {
         protect(L, meet_whole, 1);
     }

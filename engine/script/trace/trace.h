@@ -47,7 +47,7 @@ void orr_entity_image_forget_freed(const OrrScripts *scripts, OrrEntityImage *im
 enum { ORR_FOOTPRINT_CELLS = 4 };
 typedef struct OrrFootprint {
     uint32_t reads, writes, appends, entities; /* The counts of each, which are in that order. */
-    uint32_t sums; /* The first so many writes are of numbers that it read first, as in `n + 1`. */
+    uint32_t sums; /* The first so many writes are of numbers that it added to, as in `n + 1`. */
 } OrrFootprint;
 
 /* Pushes the list for the open scope. An append is an item that a list gained or, with no value

@@ -148,6 +148,7 @@ typedef struct OrrStage {
     OrrSubstream substream; /* Of the Init that a reload is running again. */
     OrrRandom defined_random;
     double defined_scale;
+    double chosen_scale; /* By the level that is being set up, or -1. */
 } OrrStage;
 
 static inline OrrStage *orr_stage(const OrrScripts *scripts) {

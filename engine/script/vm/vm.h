@@ -106,12 +106,18 @@ typedef struct OrrTraceScope {
     int events;        /* The mask of its hook; 0 if no scope is open. */
 } OrrTraceScope;
 
+typedef struct OrrAddition {
+    double left, right, sum; /* `right` is NaN for a subtraction. */
+} OrrAddition;
+
 /* It is empty between calls, and so no part of the simulation. */
 typedef struct OrrTrace {
     OrrTraceScope scope;
     size_t count;
     OrrMap latest; /* A hash of an object and a key, to its last entry plus one. */
     OrrMap summed;
+    OrrAddition additions[64]; /* A ring of the latest. */
+    size_t addition_count;
     ORR_ARRAY(OrrTraceScope) lasting; /* Pairs: between them was made what outlasts every scope. */
     bool has_failed;                  /* For want of memory. */
     struct {

@@ -8,6 +8,7 @@ THREE = """all = {}
 for i = 1, 3 do After(0.03 * i, function() all[i] = CreateEntity():AttachScript("late") end) end
 """
 LEVEL = 'After(0.05, function() level = LoadScene("level.lua") end)\n'
+UNRELATED = ("local G", "local unrelated = 1 local G")
 BUS = """handlers, heard = {}, {}
 function On(name, f) handlers[name] = handlers[name] or {} table.insert(handlers[name], f) end
 function Listen(who) On("hit", function() heard[#heard + 1] = who end) end
@@ -24,6 +25,14 @@ def played(scene, main, **files):
                               for name, text in files.items()})
     s.step(10)
     return s
+
+
+def after_each(s, name, question, *edits):
+    answers = []
+    for old, new in edits:
+        s.edit(old, new, name + ".lua")
+        answers.append(s.ask(question))
+    return answers
 
 
 def test_a_first_subscription_in_the_set_up_keeps_those_made_in_play(scene):
@@ -154,3 +163,93 @@ def test_levels_give_the_time_scale_back_in_any_order(scene):
     assert s.ask("TimeScale") == "0.25"
     s.do("Destroy(pause)", ":step 1")
     assert s.ask("TimeScale") == "1.0"
+
+
+def test_a_level_keeps_a_time_scale_that_it_chose_as_it_was(scene):
+    s = played(scene, "", a="SetTimeScale(0.5)", b="SetTimeScale(0.5)")
+    s.do('a = LoadScene("a") b = LoadScene("b")', "Destroy(a)", ":step 1")
+    assert s.ask("TimeScale") == "0.5"
+    s.do("Destroy(b)", ":step 1")
+    assert s.ask("TimeScale") == "1.0"
+
+
+@pytest.mark.parametrize("old, new, uncovered", [
+    ("SetTimeScale(0.5)", "SetTimeScale(0.25)", "0.25"),
+    ("SetTimeScale(0.5)", "-- none", "1.0"),
+    ("-- none", "SetTimeScale(0.25)", "0.25"),
+])
+def test_an_edit_to_a_covered_time_scale_shows_when_it_is_uncovered(scene, old, new, uncovered):
+    s = played(scene, "", slow=old, pause="SetTimeScale(0)")
+    s.do('slow = LoadScene("slow") pause = LoadScene("pause")', ":step 1")
+    assert after_each(s, "slow", "TimeScale", (old, new), UNRELATED) == ["0.0", "0.0"]
+    for level, scale in (("pause", uncovered), ("slow", "1.0")):
+        s.do(f"Destroy({level})", ":step 1")
+        assert s.ask("TimeScale") == scale
+
+
+@pytest.mark.parametrize("choice, uncovered", [("", "1.0"), ("SetTimeScale(0.5)", "0.5")])
+def test_a_level_within_a_level_gives_back_an_edited_time_scale(scene, choice, uncovered):
+    s = played(scene, LEVEL, level=choice + ' G.inner = LoadScene("inner")',
+               inner="SetTimeScale(2)")
+    assert after_each(s, "inner", "TimeScale", ("(2)", "(3)")) == ["3.0"]
+    s.do("Destroy(inner)", ":step 1")
+    assert s.ask("TimeScale") == uncovered
+
+
+@pytest.mark.parametrize("start, code, played_to, values", [
+    ("0", "G.t.n = G.t.n + N", 50, ["50", "52", "50"]),
+    ("0", "G.t.n = N + G.t.n", 50, ["50", "52", "50"]),
+    ("9", "G.t.n = G.t.n - N", 50, ["50", "48", "50"]),
+    ("0", "local k = 7 G.t.n = G.t.n + k - 1 + N", 50, ["50", "52", "50"]),
+    ("0", "local n = G.t.n + N local other = n + 1 G.t.n = n", 50, ["50", "52", "50"]),
+    ("nil", "G.t.n = (G.t.n or 0) + N", 50, ["50", "52", "50"]),
+    ("0", "local before = G.t.n G.t.n = N", 50, ["50", "5", "3"]),
+    ("0", "G.t.n = G.t.n + 1 G.t.n = N", 50, ["50", "5", "3"]),
+    ("1", "local k = N G.t.n = k + 1", 50, ["50", "6", "4"]),
+    ("1", "G.t.n = math.max(G.t.n, N)", 50, ["50", "5", "3"]),
+    ("math.huge", "G.t.n = math.min(G.t.n, N)", 2, ["2", "5", "3"]),
+])
+def test_only_a_number_that_is_added_to_gains_the_difference(scene, start, code, played_to, values):
+    s = played(scene, f"t = {{n = {start}}}\n" + LEVEL, level=code.replace("N", "3"))
+    s.do(f"t.n = {played_to}")
+    assert after_each(s, "level", "t.n", UNRELATED, ("3", "5"), ("5", "3")) == values
+
+
+@pytest.mark.parametrize("play, left", [("", "nil"), ("t.n = t.n + 50", "50")])
+def test_a_counter_made_on_first_use_keeps_only_what_play_added(scene, play, left):
+    s = played(scene, "t = {}\n" + LEVEL, level="G.t.n = (G.t.n or 0) + 3")
+    s.do("do " + play + " end")
+    assert after_each(s, "level", "t.n", ("G.t.n = (G.t.n or 0) + 3", "")) == [left]
+
+
+def test_a_sum_is_an_integer_again_when_its_fraction_is_undone(scene):
+    s = played(scene, "score = 0\n" + LEVEL, level="G.score = G.score + 100")
+    s.do("score = score + 5000")
+    assert after_each(s, "level", "score", ("100", "100.5"), ("100.5", "100")) == ["5100.5", "5100"]
+
+
+@pytest.mark.parametrize("draw", ["return table.remove(deck)",
+                                  "local card = deck[#deck] deck[#deck] = nil return card"])
+@pytest.mark.parametrize("play, rest", [("Draw()", "a"), ('table.insert(deck, "p")', "abp")])
+def test_inits_keep_the_cards_that_they_drew_and_give_them_back(scene, draw, play, rest):
+    s = played(scene, f'deck = {{"a", "b", "c", "d", "e"}}\nfunction Draw() {draw} end\n' + THREE,
+               late='function Init(self) self.card = "x" .. G.Draw() end')
+    s.do(play)
+    assert after_each(s, "late", "all[1].card, all[3].card, table.concat(deck)", UNRELATED,
+                      ('"x"', '"y"'), ("G.Draw()", '"z"'), ('"z"', "G.Draw()")) == [
+        f"xe xc {rest}", f"ye yc {rest}", f"yz yz {rest}cde", f"ye yc {rest}"]
+
+
+@pytest.mark.parametrize("place", ["tags", "t.tags"])
+def test_any_list_that_a_late_init_began_keeps_what_play_added(scene, place):
+    s = played(scene, f"t = {{}}\nfunction Tag(name) {place} = {place} or {{}}\n"
+               f"table.insert({place}, name) end\n" + ONE, late='function Init() G.Tag("a") end')
+    s.do('Tag("p")')
+    assert after_each(s, "late", f"table.concat({place})", UNRELATED, ('"a"', '"b"'),
+                      ('G.Tag("b")', "--[[]]"), ("--[[]]", 'G.Tag("b")')) == ["ap", "bp", "p", "pb"]
+
+
+def test_a_point_that_a_level_no_longer_defines_goes_though_play_moved_it(scene):
+    s = played(scene, "t = {}\n" + LEVEL, level="G.t.at = {1, 2}")
+    s.do("t.at[1] = 5")
+    assert after_each(s, "level", "t.at", ("G.t.at = {1, 2}", "")) == ["nil"]
