@@ -3,6 +3,7 @@
 #include "script/stage/definition.h"
 #include "script/stage/external.h"
 #include "script/stage/files.h"
+#include "script/stage/level_settings.h"
 #include "script/stage/substreams.h"
 #include "script/stage/timers.h"
 #include "script/stage/tweaks.h"
@@ -98,7 +99,7 @@ static void take_definition(OrrReload *reload, const OrrStageRef *from) {
     if (memcmp(&stage->random, &stage->defined_random, sizeof stage->random) == 0)
         stage->random = new->defined_random;
     if (new->defined_scale != stage->defined_scale) {
-        stage->clock.scale = new->defined_scale;
+        *orr_level_settings_scale_below_late(stage) = new->defined_scale;
         orr_summary_note(&reload->summary, ORR_CHANGED, "TimeScale");
     }
     stage->defined_random = new->defined_random;

@@ -315,7 +315,10 @@ static const OrrRecord *run_record(Run *run, const OrrRecord *record, size_t pla
     lua_rawseti(L, run->trial->results, (lua_Integer)place + 1);
     lua_settop(L, index);
     orr_record_swap_out(run->late, index);
-    if (stage->clock.scale != record->clock.scale) {
+    size_t level =
+        record->kind == ORR_RECORD_LEVEL ? orr_level_find(stage, record->actor.entity) : 0;
+    if (stage->clock.scale != record->clock.scale ||
+        (level && stage->levels.items[level - 1]->covered_scale >= 0)) {
         run->trial->time_scale = stage->clock.scale;
         run->trial->earlier_time_scale = record->clock.scale;
     }

@@ -110,6 +110,13 @@ static OrrLevel *find_scale_heir(const OrrStage *stage, size_t place) {
     return NULL;
 }
 
+double *orr_level_settings_scale_below_late(OrrStage *stage) {
+    for (size_t place = 0; place < stage->levels.count; place++)
+        if (stage->levels.items[place]->is_late && stage->levels.items[place]->covered_scale >= 0)
+            return &stage->levels.items[place]->covered_scale;
+    return &stage->clock.scale;
+}
+
 static void give_scale_back(OrrStage *stage, size_t place) {
     const OrrLevel *level = stage->levels.items[place];
     if (level->covered_scale < 0)

@@ -13,6 +13,8 @@ void orr_level_settings_give_back(lua_State *L, size_t place);
 /* Exchanges those of the late levels with what they cover: to lift them off, or to lay them back.
  */
 void orr_level_settings_exchange(lua_State *L, bool lifts);
+/* Where the time scale is that holds when no late level covers it. */
+double *orr_level_settings_scale_below_late(OrrStage *stage);
 /* The three levels on top are a running one, and its old and new definitions. The new is to replace
  * it, and so covers what that does, unless the definitions differ there. */
 void orr_level_settings_inherit(lua_State *L);

@@ -53,12 +53,23 @@ static Part kind_of_write(lua_State *L, int object, int key) {
     uint64_t slot = orr_slot_hash(L, object, key);
     if (lua_istable(L, object) && lua_isinteger(L, key) &&
         (lua_isnil(L, before) ? (lua_Unsigned)lua_tointeger(L, key) - 1 < lua_rawlen(L, object)
-                              : lua_isnil(L, after) && orr_use_pops(trace, slot)))
+                              : orr_use_pops(trace, slot)))
         return APPENDS;
     return (lua_isnil(L, before) || lua_type(L, before) == LUA_TNUMBER) &&
                    lua_type(L, after) == LUA_TNUMBER && orr_use_only_adds(trace, slot)
                ? SUMS
                : WRITES;
+}
+
+/* It goes back to the end, wherever that is. It leaves nil at `item`, for what was pushed since. */
+static void add_popped(Summing *sum, int list, int item) {
+    lua_State *L = sum->L;
+    lua_pushvalue(L, list);
+    lua_pushinteger(L, LUA_MAXINTEGER);
+    lua_pushvalue(L, item);
+    lua_pushnil(L);
+    lua_copy(L, -1, item);
+    add_item(sum, APPENDS);
 }
 
 /* The key and the value before are on top. */
@@ -72,15 +83,14 @@ static void add_slot(Summing *sum, int object, bool reads) {
                        orr_table_weakness(L, object)[0]);
     if ((is_write || (reads && !lua_isfunction(L, before) && sum->counts[READS] < MOST_READS)) &&
         is_first(L, orr_slot_hash(L, object, key) + 1)) {
+        Part part = is_write ? kind_of_write(L, object, key) : READS;
+        if (part == APPENDS && !lua_isnil(L, before))
+            add_popped(sum, object, before);
         const int cells[] = {object, key, before, before + 1};
         for (size_t i = 0; i < ORR_COUNT(cells); i++)
             lua_pushvalue(L, cells[i]);
-        Part part = is_write ? kind_of_write(L, object, key) : READS;
-        if (part == APPENDS && !lua_isnil(L, before)) {
-            lua_pushinteger(L, LUA_MAXINTEGER); /* It goes back to the end, wherever that is. */
-            lua_replace(L, -4);
-        }
-        add_item(sum, part);
+        if (part != APPENDS || !lua_isnil(L, -1))
+            add_item(sum, part);
     }
     lua_settop(L, before);
 }

@@ -21,7 +21,8 @@ enum {
     SETI,
     SETFIELD
 };
-enum { ADDI = 21, ADDK, SUBK, ADD = 34, SUB, LEN = 52 };
+enum { LOADI = 1, LOADF, LOADK, ADDI = 21, ADDK, SUBK, ADD = 34, SUB, LEN = 52 };
+static const uint32_t jump_over_one = 56 | 1U << 31;
 
 static void protect(lua_State *L, lua_CFunction function, int arg_count) {
     lua_pushcfunction(L, function);
@@ -151,10 +152,32 @@ static void look_at_slot(lua_State *L, const double *written) {
     lua_settop(L, table - 1);
 }
 
-/* The list and the index are on top. */
-static void note_pop(lua_State *L) {
-    if ((lua_Unsigned)lua_tointeger(L, -1) == lua_rawlen(L, -2))
-        orr_use_note_pop(orr_vm(L), orr_slot_hash(L, lua_gettop(L) - 1, lua_gettop(L)));
+/* The list is on top. */
+static void note_last(lua_State *L) {
+    lua_pushinteger(L, (lua_Integer)lua_rawlen(L, -1));
+    orr_use_note_last(orr_vm(L), orr_slot_hash(L, lua_gettop(L) - 1, lua_gettop(L)));
+    lua_pop(L, 1);
+}
+
+/* The table and the key are on top. */
+static void note_removal(lua_State *L) {
+    orr_use_note_removal(orr_vm(L), orr_slot_hash(L, lua_gettop(L) - 1, lua_gettop(L)));
+}
+
+static void look_at_length(lua_State *L, const OrrStackValue *value) {
+    if (value->tag == ORR_TAG_TABLE && is_older_raw(&orr_vm(L)->trace, value)) {
+        push_raw(L, value);
+        note_last(L);
+        lua_pop(L, 1);
+    }
+}
+
+/* One that an `or` may jump over is a default. */
+static void look_at_constant(OrrTrace *trace, const OrrLuaFrame *frame, uint32_t code) {
+    const OrrLuaProto *proto = ((const OrrLuaClosure *)frame->function->pointer)->proto;
+    if (frame->next_instruction - 1 > proto->code && frame->next_instruction[-2] == jump_over_one)
+        orr_use_note_default(trace, (code & 127) == LOADK ? number_of(&proto->constants[code >> 15])
+                                                          : (code >> 15) - 65535.0);
 }
 
 static void look_at_arithmetic(OrrTrace *trace, const OrrLuaFrame *frame, uint32_t code) {
@@ -179,7 +202,12 @@ static void look_at_instruction(lua_State *L) {
         trace->scope.events = LUA_MASKCALL;
     }
     if (op < GETUPVAL || op > SETFIELD) {
-        look_at_arithmetic(trace, frame, code);
+        if (op == LEN)
+            look_at_length(L, frame->function + 1 + (code >> 16 & 255));
+        else if (op >= LOADI && op <= LOADK)
+            look_at_constant(trace, frame, code);
+        else
+            look_at_arithmetic(trace, frame, code);
         return;
     }
     const OrrLuaClosure *closure = frame->function->pointer;
@@ -209,12 +237,11 @@ static void look_at_instruction(lua_State *L) {
         look_at_slot(L, NULL);
         return;
     }
-    /* As in `list[#list] = nil`. */
-    if (op == GETTABLE && frame->next_instruction - 1 > closure->proto->code &&
-        (frame->next_instruction[-2] & 0x7FFF) == (LEN | key << 7))
-        note_pop(L);
-    look_at_slot(L, &(double){number_of(
-                        &(code >> 15 & 1 ? closure->proto->constants : registers)[code >> 24])});
+    const OrrStackValue *value =
+        &(code >> 15 & 1 ? closure->proto->constants : registers)[code >> 24];
+    if (op == GETTABLE && orr_tag_is_nil(value->tag))
+        note_removal(L);
+    look_at_slot(L, &(double){number_of(value)});
 }
 
 static void look_at_handle(lua_State *L, const OrrStackValue *value) {
@@ -230,9 +257,10 @@ static void look_at_table(lua_State *L, lua_CFunction function, int arg_count) {
     const OrrTrace *trace = &orr_vm(L)->trace;
     bool appends = function == trace->users[0].function && arg_count == 2;
     if (appends || (function == trace->users[1].function && arg_count == 1)) {
+        note_last(L);
         lua_pushinteger(L, (lua_Integer)lua_rawlen(L, -1) + appends);
         if (!appends)
-            note_pop(L);
+            note_removal(L);
         look_at_slot(L, &(double){NAN});
     } else {
         protect(L, meet_whole, 1);

@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-enum { ADDS = 1, POPS = 2, RECORD = 4 }; /* A use is those bits, and a multiple of the last. */
+/* A use is these bits, and a multiple of the last. */
+enum { ADDS = 1, IS_LAST = 2, POPS = 4, RECORD = 8 };
 
 /* The outermost record's, which begins anew with each. */
 static uint64_t *use_of(OrrScripts *scripts, uint64_t slot, uint64_t first_bits) {
@@ -22,17 +23,27 @@ void orr_use_note_addition(OrrTrace *trace, double left, double right, bool subt
         (OrrAddition){left, subtracts ? NAN : right, subtracts ? left - right : left + right};
 }
 
-/* Follows a chain, such as `n + a - b`, back through the latest additions. */
+void orr_use_note_default(OrrTrace *trace, double value) {
+    trace->additions[trace->addition_count++ % ORR_COUNT(trace->additions)] =
+        (OrrAddition){0, NAN, value, true};
+}
+
+/* Follows a chain, such as `a + (n - b)`, back through the latest additions. */
 static bool is_sum_of(const OrrTrace *trace, double sum, double term) {
-    size_t count = ORR_MIN(trace->addition_count, ORR_COUNT(trace->additions));
+    double parts[2 * ORR_COUNT(trace->additions) + 1] = {sum};
+    size_t count = ORR_MIN(trace->addition_count, ORR_COUNT(trace->additions)), part_count = 1;
     for (size_t age = 1; age <= count && isfinite(sum); age++) {
         const OrrAddition *addition =
             &trace->additions[(trace->addition_count - age) % ORR_COUNT(trace->additions)];
-        if (addition->sum != sum)
+        size_t part = addition->is_default; /* That alone adds nothing. */
+        while (part < part_count && parts[part] != addition->sum)
+            part++;
+        if (part == part_count)
             continue;
         if (addition->left == term || addition->right == term)
             return true;
-        sum = addition->left;
+        parts[part_count++] = addition->left;
+        parts[part_count++] = addition->right;
     }
     return false;
 }
@@ -47,8 +58,13 @@ void orr_use_note_write(OrrScripts *scripts, uint64_t slot, double before, doubl
         *use -= ADDS;
 }
 
-void orr_use_note_pop(OrrScripts *scripts, uint64_t slot) {
-    *use_of(scripts, slot, 0) |= POPS;
+void orr_use_note_last(OrrScripts *scripts, uint64_t slot) {
+    *use_of(scripts, slot, ADDS) |= IS_LAST;
+}
+
+void orr_use_note_removal(OrrScripts *scripts, uint64_t slot) {
+    uint64_t *use = use_of(scripts, slot, 0);
+    *use |= *use & IS_LAST ? POPS : 0;
 }
 
 bool orr_use_only_adds(const OrrTrace *trace, uint64_t slot) {

@@ -108,6 +108,7 @@ typedef struct OrrTraceScope {
 
 typedef struct OrrAddition {
     double left, right, sum; /* `right` is NaN for a subtraction. */
+    bool is_default;         /* The sum stands in for nil. */
 } OrrAddition;
 
 /* It is empty between calls, and so no part of the simulation. */

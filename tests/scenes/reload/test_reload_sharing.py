@@ -187,6 +187,16 @@ def test_an_edit_to_a_covered_time_scale_shows_when_it_is_uncovered(scene, old, 
         assert s.ask("TimeScale") == scale
 
 
+@pytest.mark.parametrize("below", ["main", "a"])
+def test_an_edited_time_scale_stays_below_a_level_that_chose_the_same(scene, below):
+    code = {"main": "", "a": "", "b": "SetTimeScale(0.5)", below: "SetTimeScale(0.5)"}
+    s = played(scene, **code)
+    s.do('a = LoadScene("a") b = LoadScene("b")', ":step 1")
+    assert after_each(s, below, "TimeScale", ("0.5", "0.25")) == ["0.5"]
+    s.do("Destroy(b)", ":step 1")
+    assert s.ask("TimeScale") == "0.25"
+
+
 @pytest.mark.parametrize("choice, uncovered", [("", "1.0"), ("SetTimeScale(0.5)", "0.5")])
 def test_a_level_within_a_level_gives_back_an_edited_time_scale(scene, choice, uncovered):
     s = played(scene, LEVEL, level=choice + ' G.inner = LoadScene("inner")',
@@ -202,6 +212,9 @@ def test_a_level_within_a_level_gives_back_an_edited_time_scale(scene, choice, u
     ("9", "G.t.n = G.t.n - N", 50, ["50", "48", "50"]),
     ("0", "local k = 7 G.t.n = G.t.n + k - 1 + N", 50, ["50", "52", "50"]),
     ("0", "local n = G.t.n + N local other = n + 1 G.t.n = n", 50, ["50", "52", "50"]),
+    ("7", "local k = 10 G.t.n = k + (G.t.n + N)", 50, ["50", "52", "50"]),
+    ("nil", "G.t.n = (G.t.n or 20) + N", 50, ["50", "52", "50"]),
+    ("nil", "G.t.n = G.t.n or N", 50, ["50", "5", "3"]),
     ("nil", "G.t.n = (G.t.n or 0) + N", 50, ["50", "52", "50"]),
     ("0", "local before = G.t.n G.t.n = N", 50, ["50", "5", "3"]),
     ("0", "G.t.n = G.t.n + 1 G.t.n = N", 50, ["50", "5", "3"]),
@@ -229,7 +242,8 @@ def test_a_sum_is_an_integer_again_when_its_fraction_is_undone(scene):
 
 
 @pytest.mark.parametrize("draw", ["return table.remove(deck)",
-                                  "local card = deck[#deck] deck[#deck] = nil return card"])
+                                  "local card = deck[#deck] deck[#deck] = nil return card",
+                                  "local n = #deck local c = deck[n] deck[n] = nil return c"])
 @pytest.mark.parametrize("play, rest", [("Draw()", "a"), ('table.insert(deck, "p")', "abp")])
 def test_inits_keep_the_cards_that_they_drew_and_give_them_back(scene, draw, play, rest):
     s = played(scene, f'deck = {{"a", "b", "c", "d", "e"}}\nfunction Draw() {draw} end\n' + THREE,
@@ -253,3 +267,17 @@ def test_a_point_that_a_level_no_longer_defines_goes_though_play_moved_it(scene)
     s = played(scene, "t = {}\n" + LEVEL, level="G.t.at = {1, 2}")
     s.do("t.at[1] = 5")
     assert after_each(s, "level", "t.at", ("G.t.at = {1, 2}", "")) == ["nil"]
+
+
+def test_a_level_that_pops_and_pushes_keeps_what_play_pushed(scene):
+    s = played(scene, 'stack = {"a", "b"}\n' + LEVEL,
+               level='G.top = table.remove(G.stack) table.insert(G.stack, "L")')
+    s.do('table.insert(stack, "p")')
+    assert after_each(s, "level", "top, table.concat(stack)", UNRELATED, ('"L"', '"M"'),
+                      ('"M"', '"L"')) == ["b aLp", "b aMp", "b aLp"]
+
+
+def test_the_last_number_of_a_measured_list_is_still_a_sum(scene):
+    s = played(scene, "t = {0, 0}\n" + LEVEL, level="for i = 1, #G.t do G.t[i] = G.t[i] + 3 end")
+    s.do("t[2] = 50")
+    assert after_each(s, "level", "table.unpack(t)", ("3", "5")) == ["5 52"]
