@@ -5,6 +5,7 @@
 #include "world/transform.h"
 
 #include <assert.h>
+#include <cglm/cglm.h>
 #include <string.h>
 
 bool orr_physics_load(OrrSystemContext *context, OrrError *err) {
@@ -65,17 +66,13 @@ static OrrActorProxy *create_proxy(OrrPhysicsScene *scene, OrrEntity entity, boo
     return NULL;
 }
 
-static bool is_same_vector(const float a[3], const float b[3]) {
-    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
-}
-
 /* What is shown lags the body by a part of a step. So only what has been set is taken from there,
  * and a script that turns a body, or holds it in a plane, does not slow it. */
 static void teleport(OrrActorProxy *proxy, const OrrWorld *world, const OrrMatrix *matrix,
                      OrrRigid pose) {
     OrrRigidActor *actor = &proxy->actor;
     const float *local = world->locals[actor->entity.index].position;
-    bool is_own = !is_same_vector(local, proxy->local_position);
+    bool is_own = !glm_vec3_eqv((float *)local, (float *)proxy->local_position);
     for (int i = 0; i < 3; i++) {
         const float *now = matrix->rows[i], *was = proxy->matrix.rows[i];
         if (is_own && now[3] != was[3]) {
@@ -84,7 +81,7 @@ static void teleport(OrrActorProxy *proxy, const OrrWorld *world, const OrrMatri
             actor->pose.position[i] += (double)now[3] - was[3];
             actor->last_pose.position[i] += (double)now[3] - was[3];
         }
-        if (!is_same_vector(now, was))
+        if (!glm_vec3_eqv((float *)now, (float *)was))
             actor->pose.rotation = actor->last_pose.rotation = pose.rotation;
         proxy->teleports += now[3] != was[3];
     }
@@ -146,8 +143,8 @@ static void follow_shapes(OrrPhysicsScene *scene, OrrActorProxy *proxy) {
 static void follow_body(OrrPhysicsScene *scene, OrrActorProxy *proxy, const OrrBody *body) {
     OrrRigidActor *actor = &proxy->actor;
     const OrrBody *was = &proxy->body;
-    bool has_velocity = !is_same_vector(body->velocity, was->velocity),
-         has_spin = !is_same_vector(body->spin, was->spin);
+    bool has_velocity = !glm_vec3_eqv((float *)body->velocity, (float *)was->velocity),
+         has_spin = !glm_vec3_eqv((float *)body->spin, (float *)was->spin);
     if (has_velocity || has_spin || body->mass != was->mass || body->damping != was->damping ||
         body->gravity_scale != was->gravity_scale || body->is_upright != was->is_upright ||
         body->is_sleeping != was->is_sleeping)

@@ -16,11 +16,11 @@ typedef struct Summing {
 static int push_entry(lua_State *L, size_t entry, bool with_entities) {
     int object = lua_gettop(L) + 1;
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TRACE);
-    for (int cell = 1; cell <= ORR_ENTRY_CELLS; cell++)
-        if (lua_rawgeti(L, object, (lua_Integer)entry * ORR_ENTRY_CELLS + cell) ==
-                LUA_TLIGHTUSERDATA &&
-            cell == 1 && !with_entities)
-            return 0;
+    lua_Integer first = (lua_Integer)entry * ORR_ENTRY_CELLS + 1;
+    if (lua_rawgeti(L, object, first) == LUA_TLIGHTUSERDATA && !with_entities)
+        return 0;
+    for (int cell = 1; cell < ORR_ENTRY_CELLS; cell++)
+        lua_rawgeti(L, object, first + cell);
     lua_remove(L, object);
     const OrrEntityImage *image = lua_islightuserdata(L, object) ? lua_touserdata(L, -1) : NULL;
     bool is_older =
