@@ -1,5 +1,6 @@
 /* The marks of entities that have no shape, and the wireframe of the selected one. */
 #include "editor/viewport/state.h"
+#include "editor/widgets/icons.h"
 #include "editor/widgets/theme.h"
 #include "scene/components/editor_hints.h"
 #include "world/transform.h"
@@ -57,12 +58,16 @@ OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse) {
     return (OrrEntity){0};
 }
 
-void orr_markers_draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    orr_ui_polygon(
-        ui, (OrrPoint[]){{x - 6.5F, y - 4}, {x + 2, y - 4}, {x + 2, y + 4}, {x - 6.5F, y + 4}}, 4,
-        tint);
-    orr_ui_polygon(ui, (OrrPoint[]){{x + 2, y}, {x + 7, y - 3.6F}, {x + 7, y + 3.6F}}, 3, tint);
-}
+static const char *const symbol_shapes[] = {
+    [ORR_SYMBOL_DOT] = "D0 0 4",
+    [ORR_SYMBOL_CAMERA] = ORR_CAMERA_SHAPES,
+    [ORR_SYMBOL_SUN] = ("D0 0 3 T1.3 L4.8 0 7.5 0 L3.3941 3.3941 5.3033 5.3033 "
+                        "L0 4.8 0 7.5 L-3.3941 3.3941 -5.3033 5.3033 "
+                        "L-4.8 0 -7.5 0 L-3.3941 -3.3941 -5.3033 -5.3033 "
+                        "L0 -4.8 0 -7.5 L3.3941 -3.3941 5.3033 -5.3033"),
+    [ORR_SYMBOL_BULB] = "D0 -2 4.5 F-3.4 0.8 3.4 0.8 2 3.8 -2 3.8 T1.5 L-2 5.8 2 5.8",
+    [ORR_SYMBOL_SPOT] = "F-1.8 -6.5 1.8 -6.5 3.4 -1.5 -3.4 -1.5",
+};
 
 static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity entity) {
     const void *component = NULL;
@@ -73,40 +78,10 @@ static void draw_symbol(OrrUi *ui, OrrPoint at, const OrrWorld *world, OrrEntity
     OrrUiColor tint = 0xFF; /* Its own colour, made pale enough to show on the dark disc. */
     for (int i = 0; i < 3; i++)
         tint |= (OrrUiColor)(100 + 155 * color[i]) << (24 - 8 * i);
-    float x = at.x, y = at.y;
-    if (symbol == ORR_SYMBOL_DOT) {
-        orr_ui_circle(ui, at, 4, 0, tint);
-    } else if (symbol == ORR_SYMBOL_CAMERA) {
-        orr_markers_draw_camera(ui, x, y, ORR_TINT_TEXT);
-    } else if (symbol == ORR_SYMBOL_SUN) {
-        orr_ui_circle(ui, at, 3, 0, tint);
-        for (int i = 0; i < 8; i++) {
-            float c = cosf((float)i * GLM_PI_4f), s = sinf((float)i * GLM_PI_4f);
-            orr_ui_line(ui,
-                        (OrrPoint[]){{x + 4.8F * c, y + 4.8F * s}, {x + 7.5F * c, y + 7.5F * s}}, 2,
-                        false, 1.3F, tint);
-        }
-    } else if (symbol == ORR_SYMBOL_BULB) {
-        orr_ui_circle(ui, (OrrPoint){x, y - 2}, 4.5F, 0, tint);
-        orr_ui_polygon(
-            ui,
-            (OrrPoint[]){
-                {x - 3.4F, y + 0.8F}, {x + 3.4F, y + 0.8F}, {x + 2, y + 3.8F}, {x - 2, y + 3.8F}},
-            4, tint);
-        orr_ui_line(ui, (OrrPoint[]){{x - 2, y + 5.8F}, {x + 2, y + 5.8F}}, 2, false, 1.5F, tint);
-    } else {
-        orr_ui_polygon(ui,
-                       (OrrPoint[]){{x - 1.8F, y - 6.5F},
-                                    {x + 1.8F, y - 6.5F},
-                                    {x + 3.4F, y - 1.5F},
-                                    {x - 3.4F, y - 1.5F}},
-                       4, tint);
-        orr_ui_polygon(
-            ui,
-            (OrrPoint[]){
-                {x - 3.6F, y - 0.3F}, {x + 3.6F, y - 0.3F}, {x + 6, y + 6}, {x - 6, y + 6}},
-            4, tint & ~0x80U);
-    }
+    orr_shapes_draw(ui, at, symbol_shapes[symbol],
+                    symbol == ORR_SYMBOL_CAMERA ? ORR_TINT_TEXT : tint);
+    if (symbol == ORR_SYMBOL_SPOT) /* Its beam is fainter. */
+        orr_shapes_draw(ui, at, "F-3.6 -0.3 3.6 -0.3 6 6 -6 6", tint & ~0x80U);
 }
 
 #define UNSEEN_TINT 0x6EE7A090U

@@ -47,6 +47,7 @@ struct OrrViewport {
 };
 
 #define ORR_TINT_OUTLINE 0xFF9E29FFU /* As in shaders/overlay/outline.frag. */
+#define ORR_CAMERA_SHAPES "F-6.5 -4 2 -4 2 4 -6.5 4 F2 0 7 -3.6 7 3.6"
 
 static inline OrrWorld *orr_viewport_world(const OrrViewport *viewport) {
     return viewport->editor->engine->simulation->world;
@@ -67,7 +68,6 @@ OrrEntity orr_viewport_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_find(OrrViewport *viewport);
 OrrEntity orr_markers_pick(const OrrViewport *viewport, OrrPoint mouse);
 void orr_markers_draw(const OrrViewport *viewport, OrrEntity hovered);
-void orr_markers_draw_camera(OrrUi *ui, float x, float y, OrrUiColor tint);
 
 /* gizmo_draw.c. `drag` may be NULL. */
 void orr_gizmo_draw(OrrUi *ui, const OrrGizmo *handles, OrrGizmoPart hovered,

@@ -1,8 +1,9 @@
 /* The row of buttons at the foot of the picture, and the caption above it. */
 #include "editor/viewport/state.h"
+#include "editor/widgets/icons.h"
 #include "editor/widgets/theme.h"
 
-#include <cglm/cglm.h>
+#include <math.h>
 #include <stdio.h>
 
 #define SIDE 28.0F
@@ -14,76 +15,27 @@
 /* The first three are the tools. */
 typedef enum Button { MOVE, TURN, SCALE, AXES, FRAME, GRID, CAMERA, PLAY, BUTTON_COUNT } Button;
 
-static void draw_move(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    for (int i = 0; i < 4; i++) {
-        float c = cosf((float)i * GLM_PI_2f), s = sinf((float)i * GLM_PI_2f);
-        orr_ui_line(ui, (OrrPoint[]){{x, y}, {x + 6 * c, y + 6 * s}}, 2, false, 1.5F, tint);
-        orr_ui_polygon(ui,
-                       (OrrPoint[]){{x + 9 * c, y + 9 * s},
-                                    {x + 5 * c - 3 * s, y + 5 * s + 3 * c},
-                                    {x + 5 * c + 3 * s, y + 5 * s - 3 * c}},
-                       3, tint);
-    }
-}
-
-static void draw_turn(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    OrrPoint arc[16];
-    for (int i = 0; i < 16; i++)
-        arc[i] =
-            (OrrPoint){x + 6.5F * cosf(0.3F + (float)i / 3), y + 6.5F * sinf(0.3F + (float)i / 3)};
-    orr_ui_line(ui, arc, 16, false, 1.6F, tint);
-    orr_ui_polygon(ui,
-                   (OrrPoint[]){{x + 7.5F, y - 1.5F}, {x + 1.2F, y - 2.2F}, {x + 6.8F, y - 7.8F}},
-                   3, tint);
-}
-
-static void draw_scale(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    orr_ui_fill(ui, (OrrRect){x - 7, y, 7, 7}, 1, tint);
-    orr_ui_line(ui, (OrrPoint[]){{x - 1, y + 1}, {x + 5, y - 5}}, 2, false, 1.5F, tint);
-    orr_ui_polygon(ui, (OrrPoint[]){{x + 7, y - 7}, {x + 1, y - 7}, {x + 7, y - 1}}, 3, tint);
-}
-
-static void draw_frame(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    for (int i = 0; i < 4; i++) {
-        float a = i % 2 ? 1 : -1, b = i / 2 ? 1 : -1;
-        orr_ui_line(ui,
-                    (OrrPoint[]){{x + 2.5F * a, y + 6.5F * b},
-                                 {x + 6.5F * a, y + 6.5F * b},
-                                 {x + 6.5F * a, y + 2.5F * b}},
-                    3, false, 1.4F, tint);
-    }
-    orr_ui_circle(ui, (OrrPoint){x, y}, 2.2F, 0, tint);
-}
-
-static void draw_grid(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    for (int i = -1; i <= 1; i++) {
-        orr_ui_fill(ui, (OrrRect){x - 7, y + 5 * (float)i, 15, 1}, 0, tint);
-        orr_ui_fill(ui, (OrrRect){x + 5 * (float)i, y - 7, 1, 15}, 0, tint);
-    }
-}
-
-/* A game's controller. */
-static void draw_play(OrrUi *ui, float x, float y, OrrUiColor tint) {
-    orr_ui_frame(ui, (OrrRect){x - 9, y - 6, 18, 12}, 5, tint);
-    orr_ui_fill(ui, (OrrRect){x - 6, y - 1, 6, 2}, 0, tint);
-    orr_ui_fill(ui, (OrrRect){x - 4, y - 3, 2, 6}, 0, tint);
-    orr_ui_circle(ui, (OrrPoint){x + 2.8F, y + 1.3F}, 1.3F, 0, tint);
-    orr_ui_circle(ui, (OrrPoint){x + 5.2F, y - 1.3F}, 1.3F, 0, tint);
-}
-
 static const struct {
-    void (*draw)(OrrUi *ui, float x, float y, OrrUiColor tint);
-    bool starts_group;
     const char *hint;
+    const char *shapes; /* About its middle. NULL: it has words instead. */
+    bool starts_group;
 } buttons[BUTTON_COUNT] = {
-    {draw_move, false, "Move (W). Ctrl snaps."},
-    {draw_turn, false, "Turn (E). Ctrl snaps."},
-    {draw_scale, false, "Scale (R). Ctrl snaps."},
-    {NULL, true, "Move and turn by the world's axes, or the entity's own"},
-    {draw_frame, true, "Frame the selection (F), or the whole scene"},
-    {draw_grid, false, "Show or hide the grid on the ground"},
-    {orr_markers_draw_camera, false, "Look through the scene's camera, or around freely"},
-    {draw_play, true, "Give the mouse and the keys to the scene"},
+    [MOVE] = {"Move (W). Ctrl snaps.", "T1.5 L0 0 6 0 F9 0 5 3 5 -3 L0 0 0 6 F0 9 -3 5 3 5 "
+                                       "L0 0 -6 0 F-9 0 -5 -3 -5 3 L0 0 0 -6 F0 -9 3 -5 -3 -5"},
+    [TURN] = {"Turn (E). Ctrl snaps.",
+              "T1.6 A0 0 6.5 17.1887 303.6676 16 F7.5 -1.5 1.2 -2.2 6.8 -7.8"},
+    [SCALE] = {"Scale (R). Ctrl snaps.", "R-7 0 7 7 1 T1.5 L-1 1 5 -5 F7 -7 1 -7 7 -1"},
+    [AXES] = {"Move and turn by the world's axes, or the entity's own", .starts_group = true},
+    [FRAME] = {"Frame the selection (F), or the whole scene",
+               "T1.4 L-2.5 -6.5 -6.5 -6.5 -6.5 -2.5 L2.5 -6.5 6.5 -6.5 6.5 -2.5 "
+               "L-2.5 6.5 -6.5 6.5 -6.5 2.5 L2.5 6.5 6.5 6.5 6.5 2.5 D0 0 2.2",
+               .starts_group = true},
+    [GRID] = {"Show or hide the grid on the ground",
+              "R-7 -5 15 1 0 R-5 -7 1 15 0 R-7 0 15 1 0 R0 -7 1 15 0 R-7 5 15 1 0 R5 -7 1 15 0"},
+    [CAMERA] = {"Look through the scene's camera, or around freely", ORR_CAMERA_SHAPES},
+    [PLAY] = {"Give the mouse and the keys to the scene", /* A game's controller. */
+              "B-9 -6 18 12 5 R-6 -1 6 2 0 R-4 -3 2 6 0 D2.8 1.3 1.3 D5.2 -1.3 1.3",
+              .starts_group = true},
 };
 
 /* Gives each button's left edge, and returns the whole width. One that is absent has no width. */
@@ -159,8 +111,9 @@ static void run_button(OrrViewport *viewport, Button button, OrrRect rect, OrrRe
         orr_ui_fill(ui, (OrrRect){rect.x - 5, rect.y + 5, 1, SIDE - 10}, 0, ORR_TINT_EDGE);
     if (lit || touch.is_hovered)
         orr_ui_fill(ui, rect, 5, lit ? ORR_TINT_SELECTED | 0x20 : ORR_TINT_HOVER);
-    if (buttons[button].draw)
-        buttons[button].draw(ui, rect.x + SIDE / 2, rect.y + SIDE / 2, tint);
+    if (buttons[button].shapes)
+        orr_shapes_draw(ui, (OrrPoint){rect.x + SIDE / 2, rect.y + SIDE / 2},
+                        buttons[button].shapes, tint);
     else
         orr_ui_text(ui, rect, ORR_FONT_SMALL, 0.5F, touch.is_hovered ? tint : ORR_TINT_TEXT,
                     viewport->is_local ? "Local" : "World");

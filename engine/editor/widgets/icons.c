@@ -4,12 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_NUMBERS = 20, ARC_POINTS = 14 };
+enum { MOST_NUMBERS = 20, ARC_POINTS = 14, MOST_POINTS = 16 };
 #define THICKNESS 1.2F
 
-/* Each letter is a shape on a grid of 16, followed by its numbers. L is a line through points, P a
- * closed one, and F a filled convex polygon. O is a circle and D a disc: x, y, radius. A is an arc:
- * those three, then from and to in degrees, clockwise from the right. */
+/* For orr_shapes_draw, on a grid of 16. */
 static const char *const drawings[ORR_ICON_COUNT] = {
     [ORR_ICON_NONE] = "",
     [ORR_ICON_SCENE] = "D8 8 2.4 A8 8 6 -15 285 D12.2 3.8 1.7",
@@ -46,26 +44,46 @@ static const char *const drawings[ORR_ICON_COUNT] = {
     [ORR_ICON_WARNING] = "P8 2 14.5 13.5 1.5 13.5 L8 6 8 9.7 D8 11.5 0.8",
 };
 
-static void draw_shape(OrrUi *ui, OrrPoint corner, char shape, const float *numbers, size_t count,
-                       OrrUiColor tint) {
-    OrrPoint points[ORR_MAX(MOST_NUMBERS / 2, ARC_POINTS)] = {{0}};
+static void draw_shape(OrrUi *ui, OrrPoint origin, char shape, const float *numbers, size_t count,
+                       float thickness, OrrUiColor tint) {
+    OrrPoint points[MOST_POINTS] = {{0}};
     for (size_t i = 0; i < count / 2; i++)
-        points[i] = (OrrPoint){corner.x + numbers[2 * i], corner.y + numbers[2 * i + 1]};
-    OrrPoint centre = points[0];
+        points[i] = (OrrPoint){origin.x + numbers[2 * i], origin.y + numbers[2 * i + 1]};
+    OrrPoint at = points[0];
     if (shape == 'O' || shape == 'D') {
-        orr_ui_circle(ui, centre, numbers[2], shape == 'O' ? THICKNESS : 0, tint);
+        orr_ui_circle(ui, at, numbers[2], shape == 'O' ? thickness : 0, tint);
+    } else if (shape == 'R') {
+        orr_ui_fill(ui, (OrrRect){at.x, at.y, numbers[2], numbers[3]}, numbers[4], tint);
+    } else if (shape == 'B') {
+        orr_ui_frame(ui, (OrrRect){at.x, at.y, numbers[2], numbers[3]}, numbers[4], tint);
     } else if (shape == 'A') {
-        for (int i = 0; i < ARC_POINTS; i++) {
-            float degrees = numbers[3] + (numbers[4] - numbers[3]) * (float)i / (ARC_POINTS - 1);
+        size_t length = count > 5 ? ORR_MIN((size_t)numbers[5], MOST_POINTS) : ARC_POINTS;
+        for (size_t i = 0; i < length; i++) {
+            float degrees = numbers[3] + (numbers[4] - numbers[3]) * (float)i / (float)(length - 1);
             float angle = degrees * (float)ORR_PI / 180;
-            points[i] = (OrrPoint){centre.x + numbers[2] * cosf(angle),
-                                   centre.y + numbers[2] * sinf(angle)};
+            points[i] =
+                (OrrPoint){at.x + numbers[2] * cosf(angle), at.y + numbers[2] * sinf(angle)};
         }
-        orr_ui_line(ui, points, ARC_POINTS, false, THICKNESS, tint);
+        orr_ui_line(ui, points, length, false, thickness, tint);
     } else if (shape == 'F') {
         orr_ui_polygon(ui, points, count / 2, tint);
     } else {
-        orr_ui_line(ui, points, count / 2, shape == 'P', THICKNESS, tint);
+        orr_ui_line(ui, points, count / 2, shape == 'P', thickness, tint);
+    }
+}
+
+void orr_shapes_draw(OrrUi *ui, OrrPoint origin, const char *shapes, OrrUiColor tint) {
+    float thickness = THICKNESS;
+    for (const char *at = shapes; *at;) {
+        char shape = *at++, *end;
+        float numbers[MOST_NUMBERS] = {0};
+        size_t count = 0;
+        for (; count < MOST_NUMBERS && *at && *at < 'A'; at = end + (*end == ' '))
+            numbers[count++] = strtof(at, &end);
+        if (shape == 'T')
+            thickness = numbers[0];
+        else
+            draw_shape(ui, origin, shape, numbers, count, thickness, tint);
     }
 }
 
@@ -73,14 +91,7 @@ void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrUiColor tint) {
     float scale = orr_ui_input(ui)->scale;
     OrrPoint corner = {roundf((rect.x + rect.width / 2 - 8) * scale) / scale,
                        roundf((rect.y + rect.height / 2 - 8) * scale) / scale};
-    for (const char *at = drawings[icon]; *at;) {
-        char shape = *at++, *end;
-        float numbers[MOST_NUMBERS] = {0};
-        size_t count = 0;
-        for (; count < MOST_NUMBERS && *at && *at < 'A'; at = end + (*end == ' '))
-            numbers[count++] = strtof(at, &end);
-        draw_shape(ui, corner, shape, numbers, count, tint);
-    }
+    orr_shapes_draw(ui, corner, drawings[icon], tint);
 }
 
 OrrUiColor orr_icon_tint(OrrIcon icon) {

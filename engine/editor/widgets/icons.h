@@ -34,6 +34,11 @@ typedef enum OrrIcon {
     ORR_ICON_COUNT,
 } OrrIcon;
 
+/* Each letter is a shape, followed by its numbers. L is a line through points, P a closed one, and
+ * F a filled convex polygon. O is a circle and D a disc: x, y, radius. A is an arc: those three,
+ * from and to in degrees, clockwise from the right, and optionally its number of points. R is a
+ * filled rectangle and B a border: x, y, width, height, radius. T sets the thickness of lines. */
+void orr_shapes_draw(OrrUi *ui, OrrPoint origin, const char *shapes, OrrUiColor tint);
 /* 16 units square, in the middle of the rectangle. */
 void orr_icon_draw(OrrUi *ui, OrrRect rect, OrrIcon icon, OrrUiColor tint);
 /* The colour that an icon has in lists. */
