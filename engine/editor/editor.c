@@ -69,14 +69,6 @@ static OrrInputCapture run_pass(void *user, const OrrUiInput *input) {
     return claims;
 }
 
-static const char *paste(void *surface) {
-    return orr_window_clipboard(surface);
-}
-
-static void copy(void *surface, const char *text) {
-    orr_window_set_clipboard(surface, text);
-}
-
 OrrEditor *orr_editor_create(OrrEngine *engine, const OrrStats *stats, bool has_window) {
     OrrEditor *editor = orr_alloc(1, sizeof *editor);
     *editor = (OrrEditor){.engine = engine, .stats = stats, .has_window = has_window};
@@ -101,9 +93,9 @@ void orr_editor_destroy(OrrEditor *editor) {
 
 static bool make_parts(OrrEditor *editor, OrrError *err) {
     OrrEngine *engine = editor->engine;
-    OrrUiDesc desc = {engine->renderer, engine->simulation->roots.data.text,
-                      editor->has_window ? paste : NULL, copy, engine->surface};
-    if (!(editor->ui = orr_ui_create(&desc, err)))
+    editor->ui = orr_ui_create(engine->renderer, engine->simulation->roots.data.text,
+                               editor->has_window ? engine->surface : NULL, err);
+    if (!editor->ui)
         return false;
     editor->thumbnails = orr_thumbnails_create(engine);
     editor->panels = orr_panels_create(editor);

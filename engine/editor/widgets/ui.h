@@ -3,8 +3,8 @@
  * no format and no identifier, and a control character shows as a mark. */
 #pragma once
 #include "core/error.h"
-#include "platform/input.h"
 #include "render/screen.h"
+#include "window/surface.h"
 
 typedef struct OrrUi OrrUi;
 
@@ -19,16 +19,9 @@ typedef struct OrrRect {
 typedef uint32_t OrrUiColor; /* 0xRRGGBBAA, in sRGB. */
 typedef uint32_t OrrUiId;    /* Names a widget from one pass to the next. Zero means none. */
 
-typedef struct OrrUiDesc {
-    OrrRenderer *renderer;
-    const char *data_dir; /* Holds fonts/. */
-    /* The clipboard. Without these, the text boxes share one of their own. */
-    const char *(*paste)(void *user);
-    void (*copy)(void *user, const char *text);
-    void *user;
-} OrrUiDesc;
-
-OrrUi *orr_ui_create(const OrrUiDesc *desc, OrrError *err);
+/* `data_dir` holds fonts/. With no `window`, the text boxes share a clipboard of their own. */
+OrrUi *orr_ui_create(OrrRenderer *renderer, const char *data_dir, OrrSurface *window,
+                     OrrError *err);
 void orr_ui_destroy(OrrUi *ui);
 
 /* What one pass sees. */

@@ -1,6 +1,10 @@
 /* Compatibility with Dear ImGui 1.86 to 1.92: every call that differs between those versions.
  * cmake/editor.cmake holds the range. Private to the widget layer, and for C++ alone. */
 #pragma once
+extern "C" {
+#include "window/surface.h"
+}
+
 #include <cstdint>
 
 #include <imgui.h>
@@ -53,29 +57,27 @@ inline void keep_old_defaults([[maybe_unused]] ImGuiIO &io, [[maybe_unused]] ImG
 #endif
 }
 
-struct Clipboard {
-    const char *(*paste)(void *user);
-    void (*copy)(void *user, const char *text);
-    void *user;
-};
-
-/* `clipboard` must last as long as the context. */
-inline void set_clipboard(Clipboard *clipboard) {
+/* `window` must last as long as the context. */
+inline void use_clipboard_of(OrrSurface *window) {
 #if IMGUI_VERSION_NUM < 19110
     ImGuiIO &io = ImGui::GetIO();
-    io.GetClipboardTextFn = clipboard->paste;
-    io.SetClipboardTextFn = clipboard->copy;
-    io.ClipboardUserData = clipboard->user;
+    io.ClipboardUserData = window;
+    io.GetClipboardTextFn = [](void *user) {
+        return orr_window_clipboard(static_cast<OrrSurface *>(user));
+    };
+    io.SetClipboardTextFn = [](void *user, const char *text) {
+        orr_window_set_clipboard(static_cast<OrrSurface *>(user), text);
+    };
 #else
     ImGuiPlatformIO &io = ImGui::GetPlatformIO();
-    io.Platform_ClipboardUserData = clipboard;
+    io.Platform_ClipboardUserData = window;
     io.Platform_GetClipboardTextFn = [](ImGuiContext *context) {
-        const auto *to = static_cast<Clipboard *>(context->PlatformIO.Platform_ClipboardUserData);
-        return to->paste(to->user);
+        void *user = context->PlatformIO.Platform_ClipboardUserData;
+        return orr_window_clipboard(static_cast<OrrSurface *>(user));
     };
     io.Platform_SetClipboardTextFn = [](ImGuiContext *context, const char *text) {
-        const auto *to = static_cast<Clipboard *>(context->PlatformIO.Platform_ClipboardUserData);
-        to->copy(to->user, text);
+        void *user = context->PlatformIO.Platform_ClipboardUserData;
+        orr_window_set_clipboard(static_cast<OrrSurface *>(user), text);
     };
 #endif
 }

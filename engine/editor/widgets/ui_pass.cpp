@@ -153,14 +153,15 @@ bool orr_ui_atlas_has(const char *text, const char *end) {
     return true;
 }
 
-OrrUi *orr_ui_create(const OrrUiDesc *desc, OrrError *err) {
+OrrUi *orr_ui_create(OrrRenderer *renderer, const char *data_dir, OrrSurface *window,
+                     OrrError *err) {
     auto *ui = new OrrUi{};
-    ui->renderer = desc->renderer;
-    ui->shaped.renderer = desc->renderer;
-    ui->shaped.typesetter = orr_typesetter_create(desc->data_dir, &orr_log_silent);
+    ui->renderer = renderer;
+    ui->shaped.renderer = renderer;
+    ui->shaped.typesetter = orr_typesetter_create(data_dir, &orr_log_silent);
     ui->context = ImGui::CreateContext();
     ImGui::SetCurrentContext(ui->context);
-    if (!read_fonts(ui, desc->data_dir, err)) {
+    if (!read_fonts(ui, data_dir, err)) {
         orr_ui_destroy(ui);
         return nullptr;
     }
@@ -168,9 +169,8 @@ OrrUi *orr_ui_create(const OrrUiDesc *desc, OrrError *err) {
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     io.MouseDoubleClickTime = 0.4F;
-    ui->clipboard = {desc->paste, desc->copy, desc->user};
-    if (desc->paste != nullptr)
-        compat::set_clipboard(&ui->clipboard);
+    if (window != nullptr)
+        compat::use_clipboard_of(window);
     set_style();
     compat::keep_old_defaults(io, ImGui::GetStyle());
     return ui;

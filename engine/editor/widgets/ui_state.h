@@ -15,7 +15,6 @@ struct OrrUi {
     OrrUiInput input;
     ImGuiKey
         text_key; /* `input.key` for ImGui, or ImGuiKey_COUNT if text boxes have no use for it. */
-    compat::Clipboard clipboard;
     OrrBytes font_files[ORR_FONT_COUNT];
     ImFont *fonts[ORR_FONT_COUNT];
     float font_scale; /* What the atlas was made for. */
