@@ -44,28 +44,17 @@ static void place_picture(OrrEditor *editor) {
     engine->height = (int)height;
 }
 
-static OrrInputCapture run_closed_pass(OrrEditor *editor, const OrrUiInput *input) {
-    editor->picture =
-        (OrrRect){0, 0, (float)input->width / editor->scale, (float)input->height / editor->scale};
-    orr_ui_begin(editor->ui, input);
-    OrrInputCapture claims = orr_panels_run_closed(editor->panels);
-    orr_ui_end(editor->ui);
-    return claims;
-}
-
 static OrrInputCapture run_pass(void *user, const OrrUiInput *input) {
     OrrEditor *editor = user;
-    if (!editor->is_open)
-        return run_closed_pass(editor, input);
-    place_picture(editor);
+    if (editor->is_open)
+        place_picture(editor);
+    else
+        editor->picture = (OrrRect){0, 0, (float)input->width / editor->scale,
+                                    (float)input->height / editor->scale};
     orr_ui_begin(editor->ui, input);
-    orr_panels_run(editor->panels);
-    OrrInputCapture picture = orr_panels_claims(editor->panels);
-    orr_viewport_run(editor->viewport, &picture);
-    OrrInputCapture claims = orr_panels_finish(editor->panels);
+    OrrInputCapture claims =
+        editor->is_open ? orr_panels_run(editor->panels) : orr_panels_run_closed(editor->panels);
     orr_ui_end(editor->ui);
-    claims.has_mouse |= picture.has_mouse;
-    claims.has_key |= picture.has_key;
     return claims;
 }
 

@@ -5,6 +5,7 @@
 #include "editor/panels/inspector.h"
 #include "editor/panels/tree.h"
 #include "editor/panels/tweak_card.h"
+#include "editor/viewport/viewport.h"
 #include "platform/clock.h"
 #include "script/tweaks.h"
 
@@ -145,13 +146,10 @@ static void run_shortcuts(OrrPanelContext *context) {
     context->wants_template |= orr_widgets_take_key(widgets, ORR_KEY_T, true);
 }
 
-void orr_panels_run(OrrPanels *panels) {
+static void run_panels(OrrPanels *panels) {
     OrrPanelContext *context = &panels->context;
     OrrUi *ui = context->widgets.ui;
     OrrRect rect = panels->window;
-    orr_widgets_begin(&context->widgets);
-    follow_selection(context);
-    run_shortcuts(context);
     panels->is_over_picture = orr_ui_has_mouse(ui, context->editor->picture);
 
     OrrRect tools = orr_cut_top(&rect, TOOL_BAR);
@@ -215,7 +213,7 @@ static void act(OrrPanels *panels) {
     }
 }
 
-OrrInputCapture orr_panels_claims(const OrrPanels *panels) {
+static OrrInputCapture claims_so_far(const OrrPanels *panels) {
     const OrrWidgets *widgets = &panels->context.widgets;
     bool has_popup = orr_ui_has_popup(widgets->ui) || panels->dialogs.question;
     return (OrrInputCapture){.has_mouse = has_popup || !panels->is_over_picture,
@@ -224,14 +222,22 @@ OrrInputCapture orr_panels_claims(const OrrPanels *panels) {
                              .has_key = widgets->is_key_taken};
 }
 
-OrrInputCapture orr_panels_finish(OrrPanels *panels) {
+OrrInputCapture orr_panels_run(OrrPanels *panels) {
     OrrPanelContext *context = &panels->context;
-    OrrWidgets *widgets = &context->widgets;
+    orr_widgets_begin(&context->widgets);
+    follow_selection(context);
+    run_shortcuts(context);
+    run_panels(panels);
+    OrrInputCapture picture = claims_so_far(panels);
+    orr_viewport_run(context->editor->viewport, &picture);
     draw_error(panels);
     orr_dialogs_run(&panels->dialogs, context, panels->window);
-    orr_widgets_end(widgets);
+    orr_widgets_end(&context->widgets);
     act(panels);
-    return orr_panels_claims(panels);
+    OrrInputCapture claims = claims_so_far(panels);
+    claims.has_mouse |= picture.has_mouse;
+    claims.has_key |= picture.has_key;
+    return claims;
 }
 
 OrrInputCapture orr_panels_run_closed(OrrPanels *panels) {
@@ -244,7 +250,7 @@ OrrInputCapture orr_panels_run_closed(OrrPanels *panels) {
     orr_widgets_end(widgets);
     if (context->pending.action.verb)
         orr_action_do(&context->pending, context->editor, &(OrrSubject){0});
-    return orr_panels_claims(panels);
+    return claims_so_far(panels);
 }
 
 void orr_panels_update(OrrPanels *panels) {

@@ -11,10 +11,8 @@ void orr_panels_destroy(OrrPanels *panels);
 /* Returns the picture's place, in a window of this many units. */
 OrrRect orr_panels_lay_out(OrrPanels *panels, float width, float height);
 
-/* A pass is these two, with whatever is drawn in the picture between them. */
-void orr_panels_run(OrrPanels *panels);
-OrrInputCapture orr_panels_finish(OrrPanels *panels);
-OrrInputCapture orr_panels_claims(const OrrPanels *panels); /* So far in the pass. */
+/* A whole pass, with the viewport's part of it. */
+OrrInputCapture orr_panels_run(OrrPanels *panels);
 /* A whole pass while the editor is closed, which shows the tweaks alone. */
 OrrInputCapture orr_panels_run_closed(OrrPanels *panels);
 
