@@ -178,13 +178,15 @@ static void take_events(void *user, OrrWindowEvents *events) {
 
 static bool draw(void *user, OrrError *err) {
     OrrEditor *editor = user;
-    orr_thumbnails_update(editor->thumbnails);
+    if (editor->is_open)
+        orr_thumbnails_update(editor->thumbnails);
     orr_feed_pass(&editor->feed);
     orr_panels_update(editor->panels);
-    return orr_viewport_draw(editor->viewport, err) &&
+    return (!editor->is_open || orr_viewport_draw(editor->viewport, err)) &&
            orr_ui_draw(editor->ui, editor->engine->view,
                        (int)roundf(editor->picture.x * editor->scale),
-                       (int)roundf(editor->picture.y * editor->scale), ORR_TINT_PANEL, err);
+                       (int)roundf(editor->picture.y * editor->scale),
+                       editor->is_open ? ORR_TINT_PANEL : 0x000000FF, err);
 }
 
 static bool has_controls(void *user) {
@@ -192,16 +194,8 @@ static bool has_controls(void *user) {
     return editor->shows_tweaks;
 }
 
-static bool draw_controls(void *user, OrrError *err) {
-    OrrEditor *editor = user;
-    orr_feed_pass(&editor->feed);
-    orr_panels_update(editor->panels);
-    return orr_ui_draw(editor->ui, editor->engine->view, 0, 0, 0x000000FF, err);
-}
-
 OrrPlayerHooks orr_editor_hooks(OrrEditor *editor) {
-    return (OrrPlayerHooks){editor, attach,       take_events,  is_open,
-                            draw,   has_controls, draw_controls};
+    return (OrrPlayerHooks){editor, attach, take_events, is_open, has_controls, draw};
 }
 
 bool orr_editor_save_screen(OrrEditor *editor, const char *path, OrrError *err) {

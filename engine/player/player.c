@@ -168,8 +168,8 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
     orr_renderer_hold_screen(engine->renderer,
                              engine->is_live && start - player->active_at > IDLE_AFTER &&
                                  start - player->display.presented_at < CLOCK_PERIOD);
-    bool is_drawn = draw(player, err) &&
-                    (!has_controls(player) || desc->editor.draw_controls(desc->editor.user, err));
+    bool is_drawn =
+        draw(player, err) && (!has_controls(player) || desc->editor.draw(desc->editor.user, err));
     orr_renderer_hold_screen(engine->renderer, false);
     engine->is_picture_current &= !engine->help && !engine->is_live;
     engine->help = NULL;

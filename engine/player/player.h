@@ -13,11 +13,11 @@ typedef struct OrrPlayerHooks {
     /* Sees a window's events first. It may take from them, and make the picture smaller. */
     void (*take_events)(void *user, OrrWindowEvents *events);
     bool (*is_open)(void *user);
-    /* While it is open, draws the picture and then the renderer's screen. */
-    bool (*draw)(void *user, OrrError *err);
-    /* While it is closed, it may still have controls, which go on that screen over the picture. */
+    /* While it is closed, it may still have controls, which go over the picture. */
     bool (*has_controls)(void *user);
-    bool (*draw_controls)(void *user, OrrError *err);
+    /* Draws the renderer's screen, with its panels or those. While open, it draws the picture too.
+     */
+    bool (*draw)(void *user, OrrError *err);
 } OrrPlayerHooks;
 
 typedef struct OrrPlayerDesc {
