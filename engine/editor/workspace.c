@@ -32,7 +32,6 @@ struct OrrPanels {
     OrrDrawer drawer;
     OrrDialogs dialogs;
     OrrTweakCard tweaks;
-    OrrProfiler *profile;
 
     OrrRect window;
     float sizes[SIDE_COUNT];
@@ -48,21 +47,19 @@ OrrPanels *orr_panels_create(OrrEditor *editor) {
     panels->context.widgets.ui = editor->ui;
     panels->context.picker.thumbnails = editor->thumbnails;
     panels->tree.rows.is_stale = true;
-    panels->profile = orr_profiler_create(editor);
     return panels;
 }
 
 void orr_panels_destroy(OrrPanels *panels) {
     if (!panels)
         return;
-    orr_profiler_destroy(panels->profile);
     orr_widgets_free(&panels->context.widgets);
     orr_picker_free(&panels->context.picker);
     orr_action_free(&panels->context.pending);
     orr_tree_rows_free(&panels->tree.rows);
     orr_inspector_free(&panels->inspector);
     orr_fields_free(&panels->tweaks.fields);
-    orr_drawer_free(&panels->drawer);
+    orr_drawer_free(&panels->drawer, panels->context.engine->simulation);
     orr_text_free(&panels->dialogs.message);
     free(panels);
 }
@@ -169,7 +166,7 @@ static void run_panels(OrrPanels *panels) {
     orr_time_bar_run(context, orr_cut_top(&drawer, TIME_BAR - 1));
     orr_ui_clip(ui, drawer);
     orr_ui_fill(ui, orr_cut_top(&drawer, 1), 0, ORR_TINT_SEAM);
-    orr_drawer_run(&panels->drawer, context, panels->profile, drawer);
+    orr_drawer_run(&panels->drawer, context, drawer);
     orr_ui_unclip(ui);
     bool are_inspected = orr_subject_is_settings(context->subject);
     if (!are_inspected && orr_scripts_have_tweaks(context->engine->simulation->scripts))
@@ -255,7 +252,7 @@ OrrInputCapture orr_panels_run_closed(OrrPanels *panels) {
 
 void orr_panels_update(OrrPanels *panels) {
     const OrrEditor *editor = panels->context.editor;
-    orr_profiler_update(panels->profile);
+    orr_profiler_update(&panels->drawer.profile, editor->engine->simulation);
     if (editor->has_window)
         orr_window_set_cursor(editor->engine->surface, editor->is_open || editor->shows_tweaks
                                                            ? panels->context.widgets.cursor

@@ -148,11 +148,10 @@ static void run_tabs(OrrDrawer *drawer, OrrPanelContext *context, OrrRect strip)
         draw_badge(ui, &strip, log_buffer->error_count);
 }
 
-void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrProfiler *profile,
-                    OrrRect rect) {
+void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrRect rect) {
     run_tabs(drawer, context, orr_cut_top(&rect, 30));
     if (drawer->tab == ORR_TAB_FRAME_TIMES) {
-        orr_profiler_run(profile, rect);
+        orr_profiler_run(&drawer->profile, context->editor, rect);
         return;
     }
     run_console(drawer, context, orr_inset(orr_cut_bottom(&rect, 38), 8, 6));
@@ -160,7 +159,8 @@ void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrProfiler *pr
     run_log(drawer, context, orr_inset(rect, 4, 0));
 }
 
-void orr_drawer_free(OrrDrawer *drawer) {
+void orr_drawer_free(OrrDrawer *drawer, const OrrSimulation *simulation) {
+    orr_profiler_free(&drawer->profile, simulation);
     for (size_t i = 0; i < drawer->history.count; i++)
         free(drawer->history.items[i]);
     free(drawer->history.items);

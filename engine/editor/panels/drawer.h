@@ -15,8 +15,8 @@ typedef struct OrrDrawer {
     ORR_ARRAY(char *) history;
     size_t recalled; /* How far back in it the line is from; 0 for a new one. */
     OrrText scratch;
+    OrrProfiler profile;
 } OrrDrawer;
 
-void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrProfiler *profile,
-                    OrrRect rect);
-void orr_drawer_free(OrrDrawer *drawer);
+void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrRect rect);
+void orr_drawer_free(OrrDrawer *drawer, const OrrSimulation *simulation);

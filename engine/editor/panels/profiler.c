@@ -1,7 +1,6 @@
 #include "editor/panels/profiler.h"
 #include "editor/widgets/theme.h"
 #include "platform/clock.h"
-#include "script/profiler.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,34 +20,16 @@ enum { MOST_BARS = 600 };
 #define TINT_DRAW 0x3F7BCCFFU
 
 /* Milliseconds a frame. */
-typedef struct Row {
+typedef struct OrrProfilerRow {
     char name[256];
     size_t instances;
     double total, parts[ORR_COST_PART_COUNT];
 } Row;
 
-struct OrrProfiler {
-    OrrEditor *editor;
-    bool was_shown;
-    OrrCosts costs;
-    double averaged_at;
-    ORR_ARRAY(Row) rows; /* The dearest first. */
-    float first_row;     /* How far it is scrolled. */
-};
-
-OrrProfiler *orr_profiler_create(OrrEditor *editor) {
-    OrrProfiler *profile = orr_alloc(1, sizeof *profile);
-    profile->editor = editor;
-    return profile;
-}
-
-void orr_profiler_destroy(OrrProfiler *profile) {
-    if (!profile)
-        return;
-    orr_scripts_measure(profile->editor->engine->simulation->scripts, NULL);
+void orr_profiler_free(OrrProfiler *profile, const OrrSimulation *simulation) {
+    orr_scripts_measure(simulation->scripts, NULL);
     orr_costs_free(&profile->costs);
     free(profile->rows.items);
-    free(profile);
 }
 
 static int compare_rows(const void *a, const void *b) {
@@ -56,8 +37,7 @@ static int compare_rows(const void *a, const void *b) {
     return x->total == y->total ? strcmp(x->name, y->name) : x->total < y->total ? 1 : -1;
 }
 
-static void average(OrrProfiler *profile) {
-    const OrrSimulation *simulation = profile->editor->engine->simulation;
+static void average(OrrProfiler *profile, const OrrSimulation *simulation) {
     OrrCosts *costs = &profile->costs;
     orr_costs_count_instances(costs, simulation->scripts);
     profile->rows.count = 0;
@@ -74,14 +54,13 @@ static void average(OrrProfiler *profile) {
     orr_costs_clear(costs);
 }
 
-void orr_profiler_update(OrrProfiler *profile) {
+void orr_profiler_update(OrrProfiler *profile, const OrrSimulation *simulation) {
     double now = orr_clock_now();
     if (profile->costs.frames && now > profile->averaged_at + AVERAGING_SECONDS) {
-        average(profile);
+        average(profile, simulation);
         profile->averaged_at = now;
     }
-    orr_scripts_measure(profile->editor->engine->simulation->scripts,
-                        profile->was_shown ? &profile->costs : NULL);
+    orr_scripts_measure(simulation->scripts, profile->was_shown ? &profile->costs : NULL);
     profile->was_shown = false;
 }
 
@@ -200,8 +179,7 @@ static void draw_row(OrrUi *ui, OrrRect line, const Row *row, double dearest) {
     draw_cells(ui, line, row->name, cells, false);
 }
 
-static void run_table(OrrProfiler *profile, OrrRect rect) {
-    OrrUi *ui = profile->editor->ui;
+static void run_table(OrrProfiler *profile, OrrUi *ui, OrrRect rect) {
     char heads[][32] = {"Count", "ms", "Update", "Late", "Timers", "Input"};
     OrrRect line = {rect.x, rect.y, rect.width, ROW};
     draw_cells(ui, line, "Script", heads, true);
@@ -226,15 +204,15 @@ static void run_table(OrrProfiler *profile, OrrRect rect) {
         orr_ui_text(ui, rect, ORR_FONT_SMALL, 0.5F, ORR_TINT_FAINT, "Measured while frames run");
 }
 
-void orr_profiler_run(OrrProfiler *profile, OrrRect rect) {
-    OrrUi *ui = profile->editor->ui;
+void orr_profiler_run(OrrProfiler *profile, const OrrEditor *editor, OrrRect rect) {
+    OrrUi *ui = editor->ui;
     float width = roundf(fmaxf(rect.width * 0.38F, rect.width - 480));
     float y = rect.y + 4, height = rect.height - 8;
     profile->was_shown = true;
     orr_ui_clip(ui, rect);
-    draw_graph(ui, profile->editor->stats,
-               (OrrRect){rect.x + MARGIN, y, fmaxf(width - MARGIN, 0), height});
-    run_table(profile, (OrrRect){rect.x + width + 1.5F * MARGIN, y,
-                                 rect.width - width - 2.5F * MARGIN, height});
+    draw_graph(ui, editor->stats, (OrrRect){rect.x + MARGIN, y, fmaxf(width - MARGIN, 0), height});
+    run_table(
+        profile, ui,
+        (OrrRect){rect.x + width + 1.5F * MARGIN, y, rect.width - width - 2.5F * MARGIN, height});
     orr_ui_unclip(ui);
 }
