@@ -28,12 +28,3 @@ void orr_progress_erase(OrrProgress *progress) {
     }
     progress->drawn_length = 0;
 }
-
-static void write_message(void *progress, OrrLogKind kind, const char *message) {
-    orr_progress_erase(progress);
-    orr_log_bytes(&(OrrLog){0}, kind, message, strlen(message));
-}
-
-OrrLog orr_progress_log(OrrProgress *progress) {
-    return (OrrLog){write_message, progress};
-}

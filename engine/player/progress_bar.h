@@ -1,7 +1,6 @@
 /* A bar on the terminal, which is drawn over itself. Where standard error is no terminal, there is
  * none. */
 #pragma once
-#include "core/log.h"
 
 /* Zeroed, it is ready. */
 typedef struct OrrProgress {
@@ -13,5 +12,3 @@ typedef struct OrrProgress {
  * could follow are ignored. */
 void orr_progress_show(OrrProgress *progress, double share, const char *caption);
 void orr_progress_erase(OrrProgress *progress);
-/* Writes as a zeroed log does, but takes the bar out of the way first. */
-OrrLog orr_progress_log(OrrProgress *progress);

@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct OrrRecorder {
     OrrRecorderDesc desc;
@@ -63,8 +64,14 @@ void orr_recorder_destroy(OrrRecorder *recorder) {
     free(recorder);
 }
 
+/* Writes as a zeroed log does, but takes the bar out of the way first. */
+static void write_message(void *progress, OrrLogKind kind, const char *message) {
+    orr_progress_erase(progress);
+    orr_log_bytes(&(OrrLog){0}, kind, message, strlen(message));
+}
+
 OrrLog orr_recorder_log(OrrRecorder *recorder) {
-    return orr_progress_log(&recorder->progress);
+    return (OrrLog){write_message, &recorder->progress};
 }
 
 bool orr_recorder_is_waiting(const OrrRecorder *recorder) {
