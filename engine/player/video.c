@@ -1,4 +1,5 @@
 #include "player/video.h"
+#include "asset/asset.h"
 #include "core/log.h"
 #include "platform/process.h"
 #include "player/output_file.h"
@@ -50,11 +51,7 @@ struct OrrVideo {
 };
 
 bool orr_video_is_named(const char *path) {
-    static const char *const suffixes[] = {".mp4", ".mov", ".mkv", ".webm", ".gif"};
-    for (size_t i = 0; i < ORR_COUNT(suffixes); i++)
-        if (orr_ends_with_any_case(path, suffixes[i]))
-            return true;
-    return false;
+    return orr_has_suffix(path, (const char *[]){".mp4", ".mov", ".mkv", ".webm", ".gif", NULL});
 }
 
 OrrVideo *orr_video_create(const char *path, double frames_a_second, OrrError *err) {
