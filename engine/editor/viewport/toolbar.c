@@ -1,6 +1,7 @@
 /* The row of buttons at the foot of the picture, and the caption above it. */
 #include "editor/viewport/state.h"
 #include "editor/widgets/icons.h"
+#include "editor/widgets/layout.h"
 #include "editor/widgets/theme.h"
 
 #include <math.h>
@@ -38,22 +39,17 @@ static const struct {
               .starts_group = true},
 };
 
-/* Gives each button's left edge, and returns the whole width. One that is absent has no width. */
-static float lay_out(const OrrViewport *viewport, float lefts[BUTTON_COUNT],
-                     float widths[BUTTON_COUNT]) {
-    float x = PAD;
-    for (Button button = 0; button < BUTTON_COUNT; button++) {
-        bool is_absent = button == CAMERA && !orr_viewport_has_camera(viewport);
-        lefts[button] = x + (buttons[button].starts_group ? GAP : 0);
-        widths[button] = is_absent ? 0 : button == AXES ? AXES_WIDTH : SIDE;
-        x = lefts[button] + widths[button];
-    }
-    return x + PAD;
+/* One that is absent has none. */
+static float width_of(const OrrViewport *viewport, Button button) {
+    bool is_absent = button == CAMERA && !orr_viewport_has_camera(viewport);
+    return is_absent ? 0 : button == AXES ? AXES_WIDTH : SIDE;
 }
 
 OrrRect orr_tools_rect(const OrrViewport *viewport) {
     OrrRect picture = viewport->editor->picture;
-    float width = lay_out(viewport, (float[BUTTON_COUNT]){0}, (float[BUTTON_COUNT]){0});
+    float width = 2 * PAD;
+    for (Button button = 0; button < BUTTON_COUNT; button++)
+        width += (buttons[button].starts_group ? GAP : 0) + width_of(viewport, button);
     return (OrrRect){roundf(picture.x + (picture.width - width) / 2),
                      roundf(picture.y + picture.height) - SIDE - 2 * PAD - 8, width,
                      SIDE + 2 * PAD};
@@ -123,15 +119,15 @@ static void run_button(OrrViewport *viewport, Button button, OrrRect rect, OrrRe
 
 void orr_tools_run(OrrViewport *viewport) {
     OrrUi *ui = viewport->editor->ui;
-    OrrRect bar = orr_tools_rect(viewport);
-    float lefts[BUTTON_COUNT], widths[BUTTON_COUNT];
-    lay_out(viewport, lefts, widths);
+    OrrRect bar = orr_tools_rect(viewport), strip = orr_inset(bar, PAD, PAD);
     orr_ui_fill(ui, bar, 8, TINT_GROUND);
     orr_ui_frame(ui, bar, 8, ORR_TINT_EDGE);
-    for (Button button = 0; button < BUTTON_COUNT; button++)
-        if (widths[button] > 0)
-            run_button(viewport, button,
-                       (OrrRect){bar.x + lefts[button], bar.y + PAD, widths[button], SIDE}, bar);
+    for (Button button = 0; button < BUTTON_COUNT; button++) {
+        orr_cut_left(&strip, buttons[button].starts_group ? GAP : 0);
+        OrrRect rect = orr_cut_left(&strip, width_of(viewport, button));
+        if (rect.width > 0)
+            run_button(viewport, button, rect, bar);
+    }
     if (viewport->gesture == ORR_GESTURE_DRAG)
         caption_drag(ui, bar, &viewport->drag);
 }
