@@ -75,7 +75,6 @@ void orr_editor_destroy(OrrEditor *editor) {
     orr_ui_destroy(editor->ui);
     orr_log_buffer_free(&editor->log_buffer);
     orr_text_free(&editor->feed.typed);
-    orr_text_free(&editor->error);
     free(editor->others.items);
     free(editor);
 }

@@ -176,12 +176,13 @@ static void run_panels(OrrPanels *panels) {
 
 static void draw_error(OrrPanels *panels) {
     OrrWidgets *widgets = &panels->context.widgets;
-    OrrRect picture = orr_inset(panels->context.editor->picture, 14, 14);
+    const OrrEditor *editor = panels->context.editor;
+    OrrRect picture = orr_inset(editor->picture, 14, 14);
     float room = ORR_CLAMP(picture.width - 52, 60, 520);
-    if (orr_clock_now() > panels->context.editor->error_until)
+    if (orr_clock_now() > editor->error_until)
         return;
     OrrPoint size = orr_ui_paragraph(widgets->ui, (OrrPoint){0}, room, ORR_FONT_PLAIN, 0,
-                                     panels->context.editor->error.data);
+                                     editor->error.message);
     orr_cut_bottom(&picture, 36); /* The viewport's buttons. */
     OrrRect card = orr_cut_bottom(&picture, size.y + 20);
     card = orr_inset(card, floorf((card.width - size.x - 52) / 2), 0);
@@ -190,7 +191,7 @@ static void draw_error(OrrPanels *panels) {
     orr_icon_draw(widgets->ui, (OrrRect){card.x + 12, card.y + 11, 16, 16}, ORR_ICON_WARNING,
                   ORR_TINT_RED);
     orr_ui_paragraph(widgets->ui, (OrrPoint){card.x + 38, card.y + 10}, room, ORR_FONT_PLAIN,
-                     ORR_TINT_BRIGHT, panels->context.editor->error.data);
+                     ORR_TINT_BRIGHT, editor->error.message);
 }
 
 static void act(OrrPanels *panels) {

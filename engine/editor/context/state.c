@@ -6,8 +6,7 @@
 
 void orr_editor_show_error(OrrEditor *editor, const OrrError *err) {
     orr_log(&editor->engine->simulation->log, ORR_LOG_ERROR, "%s", err->message);
-    orr_text_clear(&editor->error);
-    orr_text_put(&editor->error, err->message);
+    editor->error = *err;
     editor->error_until = orr_clock_now() + ERROR_SECONDS;
 }
 

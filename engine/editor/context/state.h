@@ -21,7 +21,7 @@ typedef struct OrrEditor {
     ORR_ARRAY(OrrEntity) others; /* That are selected with it, likewise. */
     OrrSubject part;             /* Of a template, if `selected` only stands for that. */
 
-    OrrText error; /* Why the last edit failed, which is shown until `error_until`. */
+    OrrError error; /* Why the last edit failed, which is shown until `error_until`. */
     double error_until;
 
     OrrInputFeed feed;
