@@ -15,8 +15,7 @@ typedef struct OrrPlayerHooks {
     bool (*is_open)(void *user);
     /* While it is closed, it may still have controls, which go over the picture. */
     bool (*has_controls)(void *user);
-    /* Draws the renderer's screen, with its panels or those. While open, it draws the picture too.
-     */
+    /* While it is open, draws the picture and then the renderer's screen; else the screen alone. */
     bool (*draw)(void *user, OrrError *err);
 } OrrPlayerHooks;
 

@@ -39,7 +39,7 @@ static const struct {
               .starts_group = true},
 };
 
-/* One that is absent has none. */
+/* A button that is absent has no width. */
 static float width_of(const OrrViewport *viewport, Button button) {
     bool is_absent = button == CAMERA && !orr_viewport_has_camera(viewport);
     return is_absent ? 0 : button == AXES ? AXES_WIDTH : SIDE;
