@@ -18,8 +18,6 @@ typedef struct Facts {
     bool is_doubtful;    /* Rules disagree about it, so it stays single. */
 } Facts;
 
-typedef ORR_ARRAY(uint32_t) Places;
-
 /* A value within a node, by hashes of the keys that lead to it, and of those with the value. */
 typedef struct Leaf {
     uint64_t field, value;
@@ -30,13 +28,8 @@ typedef ORR_ARRAY(Leaf) Leaves;
 typedef struct Matcher {
     const OrrDocumentTree *trees[2];
     Facts *facts[2];
+    OrrIndexList group[2]; /* The places of the nodes that rules now choose among. */
 } Matcher;
-
-/* The nodes that a rule chooses among, on each side. */
-typedef struct Group {
-    const Matcher *matcher;
-    Places places[2];
-} Group;
 
 typedef enum Rule {
     BY_NAME = 1 << 0,
@@ -92,8 +85,8 @@ static Facts *gather_facts(const OrrDocumentTree *tree) {
     return facts;
 }
 
-static Facts *facts_of(const Group *group, int side, size_t nth) {
-    return &group->matcher->facts[side][group->places[side].items[nth]];
+static Facts *facts_of(const Matcher *matcher, int side, size_t nth) {
+    return &matcher->facts[side][matcher->group[side].items[nth]];
 }
 
 /* A node whose contents have gone elsewhere may have gone with them, whatever has taken its name.
@@ -138,39 +131,38 @@ static uint64_t key_of(const Facts *fact, Rule rule) {
            1;
 }
 
-static void note_gaps(const Group *group) {
+static void note_gaps(const Matcher *matcher) {
     for (int side = OLD; side <= NEXT; side++) {
         uint32_t gap = 0;
-        for (size_t i = 0; i < group->places[side].count; i++) {
-            Facts *fact = facts_of(group, side, i);
+        for (size_t i = 0; i < matcher->group[side].count; i++) {
+            Facts *fact = facts_of(matcher, side, i);
             fact->gap = gap;
             if (fact->partner)
-                gap = side == OLD ? group->places[OLD].items[i] : fact->partner;
+                gap = side == OLD ? matcher->group[OLD].items[i] : fact->partner;
         }
     }
 }
 
-static void apply(const Group *group, Rule rule) {
-    const Matcher *matcher = group->matcher;
+static void apply(const Matcher *matcher, Rule rule) {
     OrrMap counts[2] = {0}, olds = {0}, seen = {0};
     uint64_t key;
     if (rule & BY_GAP)
-        note_gaps(group);
+        note_gaps(matcher);
     for (int side = OLD; side <= NEXT; side++) {
-        for (size_t i = 0; i < group->places[side].count; i++) {
-            if (!(key = key_of(facts_of(group, side, i), rule)))
+        for (size_t i = 0; i < matcher->group[side].count; i++) {
+            if (!(key = key_of(facts_of(matcher, side, i), rule)))
                 continue;
             uint64_t nth = ++*orr_map_at(&counts[side], key);
             if (side == OLD)
-                *orr_map_at(&olds, orr_hash_mix(key, nth)) = group->places[OLD].items[i];
+                *orr_map_at(&olds, orr_hash_mix(key, nth)) = matcher->group[OLD].items[i];
         }
     }
-    for (size_t i = 0; i < group->places[NEXT].count; i++) {
-        key = key_of(facts_of(group, NEXT, i), rule);
+    for (size_t i = 0; i < matcher->group[NEXT].count; i++) {
+        key = key_of(facts_of(matcher, NEXT, i), rule);
         uint64_t count = orr_map_get(&counts[OLD], key);
         if (!count || count != orr_map_get(&counts[NEXT], key) || (rule & IF_ALONE && count > 1))
             continue;
-        uint32_t next = group->places[NEXT].items[i];
+        uint32_t next = matcher->group[NEXT].items[i];
         uint32_t old = (uint32_t)orr_map_get(&olds, orr_hash_mix(key, ++*orr_map_at(&seen, key)));
         if (!matcher->facts[OLD][old].partner && !matcher->facts[NEXT][next].partner &&
             (!(rule & (IF_SAME_FIELDS | IF_SAME_VALUES)) ||
@@ -184,17 +176,16 @@ static void apply(const Group *group, Rule rule) {
 }
 
 /* Identical twins are told apart only by where they stand, as a text diff would. */
-static void pair_equal_ends(const Group *group, bool from_the_end) {
-    size_t counts[2] = {group->places[OLD].count, group->places[NEXT].count}, done[2] = {0};
-    note_gaps(group);
+static void pair_equal_ends(const Matcher *matcher, bool from_the_end) {
+    size_t counts[2] = {matcher->group[OLD].count, matcher->group[NEXT].count}, done[2] = {0};
+    note_gaps(matcher);
     while (done[OLD] < counts[OLD] && done[NEXT] < counts[NEXT]) {
         size_t old = from_the_end ? counts[OLD] - 1 - done[OLD] : done[OLD];
         size_t next = from_the_end ? counts[NEXT] - 1 - done[NEXT] : done[NEXT];
-        const Facts *a = facts_of(group, OLD, old), *b = facts_of(group, NEXT, next);
+        const Facts *a = facts_of(matcher, OLD, old), *b = facts_of(matcher, NEXT, next);
         if (!a->partner && !b->partner) {
             if (a->name != b->name || a->whole != b->whole || a->gap != b->gap ||
-                !pair(group->matcher, group->places[OLD].items[old],
-                      group->places[NEXT].items[next]))
+                !pair(matcher, matcher->group[OLD].items[old], matcher->group[NEXT].items[next]))
                 return;
         }
         done[OLD] += a->partner != 0;
@@ -205,15 +196,15 @@ static void pair_equal_ends(const Group *group, bool from_the_end) {
 #define SEVERAL UINT64_MAX
 
 /* By a name and a value: the one node of the side that has both, or SEVERAL. */
-static OrrMap index_values(const Group *group, int side) {
+static OrrMap index_values(const Matcher *matcher, int side) {
     OrrMap owners = {0};
     Leaves leaves = {0};
-    for (size_t i = 0; i < group->places[side].count; i++) {
-        uint32_t place = group->places[side].items[i];
-        list_leaves(group->matcher->trees[side], place, &leaves);
+    for (size_t i = 0; i < matcher->group[side].count; i++) {
+        uint32_t place = matcher->group[side].items[i];
+        list_leaves(matcher->trees[side], place, &leaves);
         for (size_t j = 0; j < leaves.count; j++) {
             uint64_t *owner = orr_map_at(
-                &owners, orr_hash_mix(facts_of(group, side, i)->name, leaves.items[j].value));
+                &owners, orr_hash_mix(facts_of(matcher, side, i)->name, leaves.items[j].value));
             *owner = *owner ? SEVERAL : place;
         }
     }
@@ -222,9 +213,8 @@ static OrrMap index_values(const Group *group, int side) {
 }
 
 /* A value that only one namesake has, before and after, marks that node. Marks must all agree. */
-static void pair_by_distinct_values(const Group *group) {
-    const Matcher *matcher = group->matcher;
-    OrrMap owners[2] = {index_values(group, OLD), index_values(group, NEXT)}, votes[2] = {0};
+static void pair_by_distinct_values(const Matcher *matcher) {
+    OrrMap owners[2] = {index_values(matcher, OLD), index_values(matcher, NEXT)}, votes[2] = {0};
     for (size_t i = 0; i < owners[OLD].capacity; i++) {
         const OrrMapEntry *entry = &owners[OLD].entries[i];
         uint64_t places[2] = {entry->value,
@@ -237,8 +227,8 @@ static void pair_by_distinct_values(const Group *group) {
             *vote = *vote && *vote != places[!side] ? SEVERAL : places[!side];
         }
     }
-    for (size_t i = 0; i < group->places[OLD].count; i++) {
-        uint32_t old = group->places[OLD].items[i];
+    for (size_t i = 0; i < matcher->group[OLD].count; i++) {
+        uint32_t old = matcher->group[OLD].items[i];
         uint64_t next = orr_map_get(&votes[OLD], old);
         if (next && next != SEVERAL && orr_map_get(&votes[NEXT], next) == old)
             pair(matcher, old, (uint32_t)next);
@@ -249,58 +239,54 @@ static void pair_by_distinct_values(const Group *group) {
     }
 }
 
-static bool has_singles(const Group *group, int side) {
-    for (size_t i = 0; i < group->places[side].count; i++)
-        if (!facts_of(group, side, i)->partner)
+static bool has_singles(const Matcher *matcher, int side) {
+    for (size_t i = 0; i < matcher->group[side].count; i++)
+        if (!facts_of(matcher, side, i)->partner)
             return true;
     return false;
 }
 
-static void match_siblings(const Group *group, bool follows_renames) {
-    apply(group, BY_NAME | IF_NAMED | IF_ALONE | AMONG_ALL);
-    if (!has_singles(group, OLD) || !has_singles(group, NEXT))
+static void match_siblings(const Matcher *matcher, bool follows_renames) {
+    apply(matcher, BY_NAME | IF_NAMED | IF_ALONE | AMONG_ALL);
+    if (!has_singles(matcher, OLD) || !has_singles(matcher, NEXT))
         return;
-    apply(group, BY_NAME | BY_WHOLE);
-    pair_equal_ends(group, false);
-    pair_equal_ends(group, true);
-    apply(group, BY_NAME | BY_OWN | IF_NOT_EMPTY);
-    pair_by_distinct_values(group);
-    apply(group, BY_NAME | BY_GAP | IF_SAME_FIELDS);
+    apply(matcher, BY_NAME | BY_WHOLE);
+    pair_equal_ends(matcher, false);
+    pair_equal_ends(matcher, true);
+    apply(matcher, BY_NAME | BY_OWN | IF_NOT_EMPTY);
+    pair_by_distinct_values(matcher);
+    apply(matcher, BY_NAME | BY_GAP | IF_SAME_FIELDS);
     if (!follows_renames)
         return;
-    apply(group, BY_WHOLE | IF_ALONE | IF_NOT_EMPTY | AMONG_ALL);
-    apply(group, BY_GAP | IF_SAME_VALUES);
+    apply(matcher, BY_WHOLE | IF_ALONE | IF_NOT_EMPTY | AMONG_ALL);
+    apply(matcher, BY_GAP | IF_SAME_VALUES);
 }
 
 /* Among the children of every pair, from the top down. */
-static void match_children(const Matcher *matcher, bool follows_renames) {
-    Group group = {.matcher = matcher};
+static void match_children(Matcher *matcher, bool follows_renames) {
     for (uint32_t old = 0; old < matcher->trees[OLD]->nodes.count; old++) {
         uint32_t parents[2] = {old, matcher->facts[OLD][old].partner};
         if (old && !parents[NEXT])
             continue;
         for (int side = OLD; side <= NEXT; side++) {
             const OrrTreeNode *nodes = matcher->trees[side]->nodes.items;
-            group.places[side].count = 0;
+            matcher->group[side].count = 0;
             for (uint32_t at = parents[side] + 1; at < nodes[parents[side]].end; at = nodes[at].end)
-                ORR_PUSH(group.places[side], at);
+                ORR_PUSH(matcher->group[side], at);
         }
-        match_siblings(&group, follows_renames);
+        match_siblings(matcher, follows_renames);
     }
-    free(group.places[OLD].items);
-    free(group.places[NEXT].items);
 }
 
 /* What has gone to another parent must be the only one of its kind in the file. */
-static void match_moved(const Matcher *matcher) {
-    Group group = {.matcher = matcher};
-    for (int side = OLD; side <= NEXT; side++)
+static void match_moved(Matcher *matcher) {
+    for (int side = OLD; side <= NEXT; side++) {
+        matcher->group[side].count = 0;
         for (uint32_t at = 1; at < matcher->trees[side]->nodes.count; at++)
-            ORR_PUSH(group.places[side], at);
-    apply(&group, BY_NAME | IF_NAMED | IF_ALONE | AMONG_ALL);
-    apply(&group, BY_NAME | BY_WHOLE | IF_ALONE | IF_NOT_EMPTY | AMONG_ALL);
-    free(group.places[OLD].items);
-    free(group.places[NEXT].items);
+            ORR_PUSH(matcher->group[side], at);
+    }
+    apply(matcher, BY_NAME | IF_NAMED | IF_ALONE | AMONG_ALL);
+    apply(matcher, BY_NAME | BY_WHOLE | IF_ALONE | IF_NOT_EMPTY | AMONG_ALL);
 }
 
 static void find_doubles(const Matcher *matcher) {
@@ -322,13 +308,15 @@ static void find_doubles(const Matcher *matcher) {
 }
 
 void orr_tree_match(const OrrDocumentTree *old, OrrDocumentTree *next) {
-    Matcher matcher = {{old, next}, {gather_facts(old), gather_facts(next)}};
+    Matcher matcher = {{old, next}, .facts = {gather_facts(old), gather_facts(next)}};
     find_doubles(&matcher);
     match_children(&matcher, false);
     match_moved(&matcher);
     match_children(&matcher, true);
     for (size_t i = 1; i < next->nodes.count; i++)
         next->nodes.items[i].id = old->nodes.items[matcher.facts[NEXT][i].partner].id;
-    free(matcher.facts[OLD]);
-    free(matcher.facts[NEXT]);
+    for (int side = OLD; side <= NEXT; side++) {
+        free(matcher.facts[side]);
+        free(matcher.group[side].items);
+    }
 }
