@@ -45,9 +45,8 @@ static bool copy_document(OrrChange *change) {
         return false;
     const OrrDocument *document = change->place.document;
     change->root = json_deep_copy(document->json.root);
-    orr_document_list_nodes(change->root, document->is_scene, &change->nodes);
     change->tree = orr_tree_create(change->root, document->is_scene, NULL);
-    change->comments = orr_document_comments(document, change->root);
+    change->tree.comments = orr_document_comments(document, change->root);
     if (document->is_scene && document->references.count)
         gather_references(change, document->json.root, change->root);
     return true;
@@ -69,10 +68,10 @@ bool orr_change_begin_file(OrrChange *change, OrrEngine *engine, const char *pat
 }
 
 json_t *orr_change_layer(const OrrChange *change, const OrrLayer *layer) {
-    return layer->node == layer->document->json.root
-               ? change->root
-               : change->nodes
-                     .items[orr_map_get(&layer->document->numbers, (uintptr_t)layer->node)];
+    if (layer->node == layer->document->json.root)
+        return change->root;
+    uint64_t number = orr_map_get(&layer->document->numbers, (uintptr_t)layer->node);
+    return change->tree.nodes.items[number + change->tree.is_scene].json;
 }
 
 /* An inherited part is described further by a child of the same name. */
@@ -152,12 +151,9 @@ static OrrEditStep write_step(OrrChange *change, const char *label) {
     OrrEditedFile *file = orr_edits_open(engine, change->place.document);
     const OrrRevision *before = orr_edited_file_present(file);
     orr_tree_set_ids(&change->tree, &before->ids);
-    OrrEditStep step = {label ? orr_strdup(label) : NULL,
-                        file,
-                        orr_revision_copy(before),
-                        orr_revision_write(engine, &change->tree, change->comments),
-                        change->goes_with_previous,
-                        .entity = entity,
+    OrrEditStep step = {label ? orr_strdup(label) : NULL, file,
+                        orr_revision_copy(before),        orr_revision_write(engine, &change->tree),
+                        change->goes_with_previous,       .entity = entity,
                         .scene = change->place.from.scene};
     if (change->field) {
         step.section = orr_strdup(change->field->section);
@@ -213,9 +209,7 @@ bool orr_change_end(OrrChange *change, bool ok) {
     orr_place_free(&change->place);
     json_decref(change->root);
     json_decref(change->references);
-    free(change->nodes.items);
     orr_tree_free(&change->tree);
-    orr_json_comments_free(change->comments);
     orr_world_destroy(change->future);
     return ok;
 }

@@ -146,9 +146,9 @@ static void mend_references(const Mending *job) {
            *override;
     const char *key;
     mend_sections(job, json_object_get(change->root, "settings"));
-    for (size_t i = 0; i < change->nodes.count; i++) {
-        mend_sections(job, json_object_get(change->nodes.items[i], "components"));
-        mend_sections(job, json_object_get(change->nodes.items[i], "scripts"));
+    for (size_t i = change->tree.is_scene; i < change->tree.nodes.count; i++) {
+        mend_sections(job, json_object_get(change->tree.nodes.items[i].json, "components"));
+        mend_sections(job, json_object_get(change->tree.nodes.items[i].json, "scripts"));
     }
     json_object_clear(overrides);
     json_object_foreach(old, key, override) {

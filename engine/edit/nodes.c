@@ -73,22 +73,17 @@ bool orr_change_find_parent(const OrrChange *change, OrrSubject parent, OrrPlace
                          : "the parent was made while the scene ran, so no file defines it"));
 }
 
-static bool take_from(json_t *holder, const char *key, json_t *node) {
-    json_t *list = json_object_get(holder, key);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        if (json_array_get(list, i) == node) {
-            json_array_remove(list, i);
-            orr_json_drop_if_empty(holder, key);
-            return true;
+json_t *orr_change_take_node(OrrChange *change, json_t *node) {
+    for (uint32_t place = 0;; place++) {
+        const char *key = orr_tree_children_key(&change->tree, place);
+        json_t *holder = change->tree.nodes.items[place].json, *list = json_object_get(holder, key);
+        for (size_t i = 0; i < json_array_size(list); i++) {
+            if (json_array_get(list, i) == node) {
+                json_incref(node);
+                json_array_remove(list, i);
+                orr_json_drop_if_empty(holder, key);
+                return node;
+            }
         }
     }
-    return false;
-}
-
-json_t *orr_change_take_node(OrrChange *change, json_t *node) {
-    json_incref(node);
-    bool is_taken_out = take_from(change->root, "entities", node);
-    for (size_t i = 0; !is_taken_out; i++)
-        is_taken_out = take_from(change->nodes.items[i], "children", node);
-    return node;
 }

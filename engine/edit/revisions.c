@@ -25,9 +25,8 @@ char *orr_edits_tidy(const OrrEngine *engine, json_t *root, OrrJsonComments *com
     return text.data;
 }
 
-OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree,
-                               OrrJsonComments *comments) {
-    return (OrrRevision){orr_edits_tidy(engine, tree->nodes.items[0].json, comments),
+OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree) {
+    return (OrrRevision){orr_edits_tidy(engine, tree->nodes.items[0].json, tree->comments),
                          orr_tree_ids(tree, &orr_edits_of(engine)->last_node_id)};
 }
 
@@ -37,36 +36,26 @@ OrrDocument *orr_edited_file_parse(const OrrEngine *engine, const OrrEditedFile 
                                orr_string_value(text).string, err);
 }
 
-/* A revision, parsed so that it can be changed. */
-typedef struct Parsed {
-    OrrDocumentTree tree;
-    OrrJsonComments *comments;
-} Parsed;
-
 /* A revision has been a sound document already. */
-static Parsed parse(const OrrEditedFile *file, const OrrRevision *revision, bool wants_comments) {
+static OrrDocumentTree parse(const OrrEditedFile *file, const OrrRevision *revision,
+                             bool wants_comments) {
     OrrJson json;
     orr_json_parse(file->name, revision->text, strlen(revision->text), &json, &(OrrError){0});
-    Parsed parsed = {
-        orr_tree_create(json.root, orr_ends_with(file->path, ORR_SCENE_SUFFIX), &revision->ids),
-        wants_comments && json.has_comments ? orr_json_comments_read(revision->text, json.root)
-                                            : NULL};
+    OrrDocumentTree tree =
+        orr_tree_create(json.root, orr_ends_with(file->path, ORR_SCENE_SUFFIX), &revision->ids);
+    if (wants_comments && json.has_comments)
+        tree.comments = orr_json_comments_read(revision->text, json.root);
     json_object_set_new(json.root, "format", json_integer(ORR_FILE_FORMAT));
     orr_json_free(&json);
-    return parsed;
-}
-
-static void free_parsed(Parsed *parsed) {
-    orr_tree_free(&parsed->tree);
-    orr_json_comments_free(parsed->comments);
+    return tree;
 }
 
 /* A node that was taken out of the file and has been put back is the one that it was. */
 static void match_returned(const OrrEditedFile *file, OrrDocumentTree *tree) {
     OrrDocumentTree again = orr_tree_create(tree->nodes.items[0].json, tree->is_scene, NULL);
-    Parsed fork = parse(file, &file->fork, false);
+    OrrDocumentTree fork = parse(file, &file->fork, false);
     OrrMap taken = {0};
-    orr_tree_match(&fork.tree, &again);
+    orr_tree_match(&fork, &again);
     for (size_t i = 0; i < tree->nodes.count; i++)
         *orr_map_at(&taken, tree->nodes.items[i].id) = true;
     for (size_t i = 1; i < tree->nodes.count; i++)
@@ -74,16 +63,16 @@ static void match_returned(const OrrEditedFile *file, OrrDocumentTree *tree) {
             tree->nodes.items[i].id = again.nodes.items[i].id;
     orr_map_free(&taken);
     orr_tree_free(&again);
-    free_parsed(&fork);
+    orr_tree_free(&fork);
 }
 
 OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
                                 const OrrDocument *next) {
     OrrDocumentTree tree = orr_tree_create(next->json.root, next->is_scene, NULL);
     if (file->saved.text) {
-        Parsed old = parse(file, &file->saved, false);
-        orr_tree_match(&old.tree, &tree);
-        free_parsed(&old);
+        OrrDocumentTree old = parse(file, &file->saved, false);
+        orr_tree_match(&old, &tree);
+        orr_tree_free(&old);
     }
     if (file->has_conflict)
         match_returned(file, &tree);
@@ -118,21 +107,21 @@ static void rename_overrides(json_t *root, json_t *renames) {
 
 bool orr_revision_merge(OrrEngine *engine, const OrrEditedFile *file, const OrrMergeDesc *desc,
                         OrrRevision *out) {
-    Parsed base = parse(file, desc->base, false), ours = parse(file, desc->ours, false);
-    Parsed theirs = parse(file, desc->theirs, true);
+    OrrDocumentTree base = parse(file, desc->base, false), ours = parse(file, desc->ours, false);
+    OrrDocumentTree theirs = parse(file, desc->theirs, true);
     const json_t *renames = engine->edits->renames;
     for (size_t i = json_array_size(renames) - desc->missed_renames; i < json_array_size(renames);
          i++) {
         json_t *own = json_object_get(json_array_get(renames, i), file->name);
-        rename_overrides(base.tree.nodes.items[0].json, own);
-        rename_overrides(ours.tree.nodes.items[0].json, own);
+        rename_overrides(base.nodes.items[0].json, own);
+        rename_overrides(ours.nodes.items[0].json, own);
     }
     OrrMap path_fields = list_path_fields(engine, file);
-    bool is_clean = orr_tree_merge(&base.tree, &ours.tree, &theirs.tree, &path_fields);
-    *out = orr_revision_write(engine, &theirs.tree, theirs.comments);
+    bool is_clean = orr_tree_merge(&base, &ours, &theirs, &path_fields);
+    *out = orr_revision_write(engine, &theirs);
     orr_map_free(&path_fields);
-    free_parsed(&base);
-    free_parsed(&ours);
-    free_parsed(&theirs);
+    orr_tree_free(&base);
+    orr_tree_free(&ours);
+    orr_tree_free(&theirs);
     return is_clean;
 }

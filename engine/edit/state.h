@@ -106,8 +106,7 @@ void orr_revision_free(OrrRevision *revision);
 /* Writes JSON as a save does, and gives it its format. The caller frees the text. */
 char *orr_edits_tidy(const OrrEngine *engine, json_t *root, OrrJsonComments *comments);
 /* Likewise, of a tree's root, which may have been edited. */
-OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree,
-                               OrrJsonComments *comments);
+OrrRevision orr_revision_write(OrrEngine *engine, const OrrDocumentTree *tree);
 /* A document that someone has made of the saved file, with the ids that its nodes had there. */
 OrrRevision orr_revision_follow(OrrEngine *engine, const OrrEditedFile *file,
                                 const OrrDocument *next);
@@ -249,9 +248,7 @@ OrrEntity orr_place_find_path(const OrrPlace *place, const char *path);
 typedef struct OrrChange {
     OrrPlace place;
     json_t *root;
-    OrrNodeList nodes;    /* As they were numbered at the start. */
-    OrrDocumentTree tree; /* Likewise. */
-    OrrJsonComments *comments;
+    OrrDocumentTree tree;    /* Of `root`, as it was at the start. */
     json_t *references;      /* A list of the strings in `root` that are paths of entities. */
     OrrWorld *future;        /* The base world as the change will leave it, or NULL if as it is. */
     bool goes_with_previous; /* For undo. */

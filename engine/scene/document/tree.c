@@ -35,6 +35,7 @@ void orr_tree_free(OrrDocumentTree *tree) {
     for (size_t i = 0; i < tree->nodes.count; i++)
         json_decref(tree->nodes.items[i].json);
     free(tree->nodes.items);
+    orr_json_comments_free(tree->comments);
     *tree = (OrrDocumentTree){0};
 }
 

@@ -17,6 +17,7 @@ typedef struct OrrTreeNode {
 typedef struct OrrDocumentTree {
     ORR_ARRAY(OrrTreeNode) nodes;
     bool is_scene;
+    OrrJsonComments *comments; /* Its root's, if it is to be written. They are freed with it. */
 } OrrDocumentTree;
 
 /* With no `ids`, every id is 0. */
