@@ -18,8 +18,6 @@
 typedef struct Ray {
     int axes[3]; /* The world's axes that become x, y and z. */
     double origin[3], shear[3];
-    double start;      /* It meets nothing nearer. */
-    OrrAssets *assets; /* If not NULL, it passes where a material cannot be seen. */
 } Ray;
 
 /* From a mesh's space to the ray's, where z is the distance along it. */
@@ -41,19 +39,40 @@ typedef struct Nearest {
     bool is_front;
 } Nearest;
 
-/* It keeps its start and its assets. */
-static void aim(Ray *ray, const float origin[3], const double direction[3]) {
+/* A ray and a mesh's box, for a first test in single precision that nearly every entity fails. */
+typedef struct Sieve {
+    OrrLanes centre, half;
+    OrrLanes doubt; /* What rounding may add, for each unit in the matrix. */
+    float shear[2], offset[2], offset_doubt;
+} Sieve;
+
+typedef struct Cast {
+    OrrWorld *world;
+    OrrAssets *assets;
+    Ray ray;
+    double start; /* It meets nothing nearer. */
+    Nearest nearest;
+    OrrPoses poses;
+    OrrTimeCheck time_check;
+    const OrrView *view;          /* Only of a pick: billboards face it, and alpha hides things. */
+    const OrrQueryFilter *filter; /* Or NULL. */
+    bool is_patient;
+    /* Of the last mesh, which the next is likely to share. */
+    OrrAssetId source;
+    OrrAsset *asset; /* NULL if it has no triangles. */
+    Sieve sieve;
+} Cast;
+
+static Ray aim(const float origin[3], const double direction[3]) {
     int z = 0;
     for (int i = 1; i < 3; i++)
         if (fabs(direction[i]) > fabs(direction[z]))
             z = i;
     int flip = direction[z] < 0; /* Swapping x and y then keeps the space right-handed. */
     int x = (z + 1 + flip) % 3, y = (z + 2 - flip) % 3;
-    *ray = (Ray){{x, y, z},
+    return (Ray){{x, y, z},
                  {origin[x], origin[y], origin[z]},
-                 {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]},
-                 ray->start,
-                 ray->assets};
+                 {direction[x] / direction[z], direction[y] / direction[z], 1 / direction[z]}};
 }
 
 static Space make_space(const Ray *ray, const OrrMatrix *matrix) {
@@ -138,19 +157,18 @@ static bool is_unseen(const OrrWorld *world, OrrAssets *assets, const Nearest *f
            (material.base->alpha_mode == ORR_ALPHA_MASK ? material.base->alpha_cutoff : faintest);
 }
 
-static void offer(const OrrWorld *world, const Ray *ray, uint32_t entity,
-                  const OrrGeometry *geometry, const OrrMatrix *winding, Nearest found,
-                  Nearest *nearest) {
+static void offer(Cast *cast, uint32_t entity, const OrrMatrix *winding, Nearest found) {
+    const OrrWorld *world = cast->world;
     const OrrMaterial *material =
         orr_component_get(world, orr_entity_at(world, entity), ORR_COMPONENT_MATERIAL);
     bool has_backs = material && material->double_sided;
     found.entity = entity;
-    found.geometry = geometry;
+    found.geometry = &cast->asset->geometry;
     found.is_front = found.is_clockwise == orr_matrix_mirrors(winding, world->locals[entity].scale);
-    if ((has_backs || found.is_front) && is_nearer(world, &found, nearest) &&
-        found.exact_distance >= ray->start &&
-        !(ray->assets && is_unseen(world, ray->assets, &found)))
-        *nearest = found;
+    if ((has_backs || found.is_front) && is_nearer(world, &found, &cast->nearest) &&
+        found.exact_distance >= cast->start &&
+        !(cast->view && is_unseen(world, cast->assets, &found)))
+        cast->nearest = found;
 }
 
 static bool can_hit(const Space *space, const OrrBox *bounds, const Nearest *nearest) {
@@ -160,40 +178,40 @@ static bool can_hit(const Space *space, const OrrBox *bounds, const Nearest *nea
 }
 
 /* No tree fits a mesh that bends, so every triangle is tried, once the ray has met its box. */
-static void cast_at_pose(const OrrWorld *world, uint32_t entity, const OrrGeometry *geometry,
-                         const OrrPoses *poses, const Ray *ray, Nearest *nearest) {
-    const OrrPose *pose = orr_poses_find(poses, entity);
-    Space space = make_space(ray, &orr_matrix_identity);
-    if (!can_hit(&space, &pose->bounds, nearest))
+static void cast_at_pose(Cast *cast, uint32_t entity) {
+    const OrrPose *pose = orr_poses_find(&cast->poses, entity);
+    const OrrGeometry *geometry = &cast->asset->geometry;
+    const OrrMatrix *matrix = &cast->world->matrices[entity];
+    Space space = make_space(&cast->ray, &orr_matrix_identity);
+    if (!can_hit(&space, &pose->bounds, &cast->nearest))
         return;
     float(*positions)[3] = orr_alloc(geometry->vertex_count, sizeof *positions);
     for (uint32_t v = 0; v < geometry->vertex_count; v++)
-        orr_pose_vertex(poses, pose, geometry, &world->matrices[entity], v, positions[v], NULL);
-    const OrrMatrix *winding = orr_pose_winding_matrix(poses, pose, &world->matrices[entity]);
+        orr_pose_vertex(&cast->poses, pose, geometry, matrix, v, positions[v], NULL);
+    const OrrMatrix *winding = orr_pose_winding_matrix(&cast->poses, pose, matrix);
     Nearest found;
     for (uint32_t i = 0; i < geometry->index_count; i += 3)
         if (meets(&space, positions, geometry->indices + i, &found))
-            offer(world, ray, entity, geometry, winding, found, nearest);
+            offer(cast, entity, winding, found);
     free(positions);
 }
 
-static void cast_at_mesh(const OrrWorld *world, uint32_t entity, const OrrMatrix *matrix,
-                         OrrAsset *mesh, const Ray *ray, Nearest *nearest) {
-    Space space = make_space(ray, matrix);
-    const OrrMeshBvh *tree = orr_triangle_tree(mesh);
+static void cast_at_mesh(Cast *cast, uint32_t entity, const OrrMatrix *matrix) {
+    const OrrGeometry *geometry = &cast->asset->geometry;
+    Space space = make_space(&cast->ray, matrix);
+    const OrrMeshBvh *tree = orr_triangle_tree(cast->asset);
     uint32_t pending[ORR_TREE_MAX_DEPTH + 2] = {0};
     for (size_t count = 1; count;) {
         const OrrBvhNode *node = &tree->nodes[pending[--count]];
-        if (!can_hit(&space, &node->box, nearest))
+        if (!can_hit(&space, &node->box, &cast->nearest))
             continue;
         for (uint32_t i = 0; !node->count && i < 2; i++)
             pending[count++] = node->first + i;
         for (uint32_t i = 0; i < node->count; i++) {
             Nearest found;
             size_t triangle = tree->triangles[node->first + i];
-            if (meets(&space, mesh->geometry.positions, mesh->geometry.indices + triangle * 3,
-                      &found))
-                offer(world, ray, entity, &mesh->geometry, matrix, found, nearest);
+            if (meets(&space, geometry->positions, geometry->indices + triangle * 3, &found))
+                offer(cast, entity, matrix, found);
         }
     }
 }
@@ -250,13 +268,6 @@ static void pose_normal(const OrrWorld *world, const OrrPoses *poses, const Near
         memcpy(out, sum, sizeof sum);
 }
 
-/* A ray and a mesh's box, for a first test in single precision that nearly every entity fails. */
-typedef struct Sieve {
-    OrrLanes centre, half;
-    OrrLanes doubt; /* What rounding may add, for each unit in the matrix. */
-    float shear[2], offset[2], offset_doubt;
-} Sieve;
-
 static Sieve make_sieve(const Ray *ray, const OrrBox *bounds) {
     Extent box = extent_of(bounds);
     Sieve sieve = {.centre = {0, 0, 0, 1}, .doubt = {0, 0, 0, (float)SLACK}};
@@ -289,22 +300,6 @@ static inline bool surely_misses(const Sieve *sieve, const Ray *ray, const OrrMa
            sum_of(half) + sieve->offset_doubt;
 }
 
-typedef struct Cast {
-    OrrWorld *world;
-    OrrAssets *assets;
-    Ray ray;
-    Nearest nearest;
-    OrrPoses poses;
-    OrrTimeCheck time_check;
-    const OrrView *view;          /* That billboards face, or NULL. */
-    const OrrQueryFilter *filter; /* Or NULL. */
-    bool is_patient;
-    /* Of the last mesh, which the next is likely to share. */
-    OrrAssetId source;
-    OrrAsset *asset; /* NULL if it has no triangles. */
-    Sieve sieve;
-} Cast;
-
 bool orr_query_ignores(const OrrQueryFilter *filter, const OrrWorld *world, uint32_t entity) {
     for (; filter->ignored_count && entity; entity = world->locals[entity].parent)
         for (size_t i = 0; i < filter->ignored_count; i++)
@@ -336,11 +331,11 @@ static inline void cast_at(Cast *cast, uint32_t entity, const OrrMesh *mesh) {
     if ((geometry->joints || geometry->target_count) &&
         orr_poses_add(&cast->poses, world, cast->assets, orr_entity_at(world, entity), geometry)) {
         cast->is_patient = orr_time_check_lasts(cast->time_check);
-        cast_at_pose(world, entity, geometry, &cast->poses, &cast->ray, &cast->nearest);
+        cast_at_pose(cast, entity);
     } else if (!surely_misses(&cast->sieve, &cast->ray, matrix, 0) &&
                !surely_misses(&cast->sieve, &cast->ray, matrix, 1) &&
                (cast->is_patient = orr_time_check_lasts(cast->time_check))) {
-        cast_at_mesh(world, entity, matrix, cast->asset, &cast->ray, &cast->nearest);
+        cast_at_mesh(cast, entity, matrix);
     }
 }
 
@@ -362,7 +357,6 @@ static void cast_at_all(Cast *cast) {
         cast_at(cast, list.owners[i], (const OrrMesh *)list.items + i);
 }
 
-/* The cast's ray has only its start and its assets so far. */
 static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const float direction[3],
                 OrrHit *out) {
     double length = hypot(hypot((double)direction[0], direction[1]), direction[2]);
@@ -373,7 +367,7 @@ static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const flo
                        &cast->nearest.distance,
                        cast_at_candidate,
                        cast};
-    aim(&cast->ray, origin, walk.direction);
+    cast->ray = aim(origin, walk.direction);
     cast->is_patient = true;
     if (!index || !orr_scene_bvh_walk(index, cast->world, cast->assets, &walk))
         cast_at_all(cast);
@@ -399,10 +393,7 @@ bool orr_query_pick(OrrWorld *world, OrrAssets *assets, const OrrView *view, con
     for (int i = 0; i < 3; i++)
         ahead -= view->eye.rows[i][2] * direction[i];
     ahead = fmaxf(ahead, 1e-6F);
-    return run(&(Cast){world,
-                       assets,
-                       {.start = view->near / ahead, .assets = assets},
-                       .nearest.distance = view->far / ahead,
-                       .view = view},
+    return run(&(Cast){world, assets, .start = view->near / ahead,
+                       .nearest.distance = view->far / ahead, .view = view},
                NULL, origin, direction, out);
 }
