@@ -22,7 +22,8 @@ static bool read_running(OrrEngine *engine, const OrrField *field, json_t *json,
     if (!out->type || !orr_type_is_named(field->type))
         return true;
     if (field->type != ORR_TYPE_ENTITY)
-        return orr_value_load(engine->simulation->assets, field, out, err);
+        return orr_value_load(&(OrrDocumentContext){.assets = engine->simulation->assets}, NULL,
+                              field, out, err);
     *out = (OrrValue){.type = ORR_TYPE_ENTITY};
     return orr_edits_find(engine, json_string_value(json), &out->entity, err);
 }

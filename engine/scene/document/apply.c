@@ -4,15 +4,8 @@
 #include "scene/document/uniforms.h"
 #include "world/components.h"
 
-bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err) {
-    const char *name = value->string.text;
-    *value = (OrrValue){.type = field->type};
-    return orr_assets_load(assets, orr_asset_kind_of(field), NULL, name, &value->asset, err) &&
-           (field->type != ORR_TYPE_SHADER || orr_glsl_get(assets, value->asset, err));
-}
-
-static bool load_named(const OrrDocumentContext *context, OrrDocument *document,
-                       const OrrField *field, OrrValue *value, OrrError *err) {
+bool orr_value_load(const OrrDocumentContext *context, OrrDocument *document, const OrrField *field,
+                    OrrValue *value, OrrError *err) {
     const char *name = value->string.text;
     *value = (OrrValue){.type = field->type};
     return orr_document_load(context, document, orr_asset_kind_of(field), name, &value->asset,
@@ -54,7 +47,7 @@ static bool set_fields(OrrComponentLoader *loader, OrrDocument *document, json_t
         if (ok && value.type && field->type == ORR_TYPE_ENTITY)
             value = orr_loader_find(loader, document, key, value.string.text, top);
         else if (ok && value.type && orr_type_is_named(field->type))
-            ok = load_named(loader->context, document, field, &value, err);
+            ok = orr_value_load(loader->context, document, field, &value, err);
         if (!ok || !orr_field_set(loader->world, entity, id, field, &value, err)) {
             orr_error_prefix(err, "%s.%s", type->name, key);
             return orr_document_blame(document, key, err);

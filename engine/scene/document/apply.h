@@ -15,5 +15,6 @@ bool orr_apply_components(OrrComponentLoader *loader, OrrDocument *document, jso
 /* The entity that the value of `key` names, or else nil, with a warning. */
 OrrValue orr_loader_find(const OrrComponentLoader *loader, OrrDocument *document, const char *key,
                          const char *path, OrrEntity top);
-/* Replaces the name of an asset by the asset, as the scene's folder names it. */
-bool orr_value_load(OrrAssets *assets, const OrrField *field, OrrValue *value, OrrError *err);
+/* Replaces the name of an asset by the asset, as orr_document_load finds it. */
+bool orr_value_load(const OrrDocumentContext *context, OrrDocument *document, const OrrField *field,
+                    OrrValue *value, OrrError *err);

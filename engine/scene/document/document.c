@@ -162,6 +162,8 @@ static uint64_t seal(OrrAssets *assets, OrrAssetId id) {
 
 bool orr_document_load(const OrrDocumentContext *context, OrrDocument *document,
                        const OrrAssetKind *kind, const char *name, OrrAssetId *out, OrrError *err) {
+    if (!document)
+        return orr_assets_load(context->assets, kind, NULL, name, out, err);
     if (document->found_in != context->round)
         orr_map_clear(&document->found);
     document->found_in = context->round;

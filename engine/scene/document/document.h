@@ -47,7 +47,8 @@ OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const 
 void orr_document_destroy(OrrDocument *document);
 /* The text as a document, which lasts as long as that version does. */
 OrrDocument *orr_document_get(const OrrDocumentContext *context, OrrAssetId file, OrrError *err);
-/* Loads a file that the document names. It goes to the disk only once a round for each. */
+/* Loads a file that the document names. It goes to the disk only once a round for each.
+ * With no document, it is as the scene's folder names it. */
 bool orr_document_load(const OrrDocumentContext *context, OrrDocument *document,
                        const OrrAssetKind *kind, const char *name, OrrAssetId *out, OrrError *err);
 
