@@ -1,5 +1,6 @@
-#include "scene/document/check.h"
+/* Checks a parsed scene file or template against the format. */
 #include "core/suggest.h"
+#include "scene/document/document.h"
 #include "scene/document/json_value.h"
 #include "scene/document/uniforms.h"
 #include "world/names.h"

@@ -1,7 +1,6 @@
 #include "scene/document/document.h"
 #include "core/hash.h"
 #include "reflect/field.h"
-#include "scene/document/check.h"
 #include "scene/document/json_value.h"
 #include "scene/synonyms.h"
 

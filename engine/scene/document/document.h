@@ -44,6 +44,9 @@ typedef struct OrrDocumentContext {
  * file and the line. */
 OrrDocument *orr_document_create(const OrrWorld *world, const char *name, const char *path,
                                  OrrString text, OrrError *err);
+/* The last step of that. Also lists and numbers its nodes. A key that is not known adds a warning,
+ * and is no error. */
+bool orr_document_check(OrrDocument *document, const OrrWorld *world, OrrError *err);
 void orr_document_destroy(OrrDocument *document);
 /* The text as a document, which lasts as long as that version does. */
 OrrDocument *orr_document_get(const OrrDocumentContext *context, OrrAssetId file, OrrError *err);
