@@ -205,17 +205,6 @@ const OrrComponentType orr_material_mappings_type = {
     ORR_FIELDS(mapping_fields),
 };
 
-OrrWholeMaterial orr_material_defaults(void) {
-    return (OrrWholeMaterial){*(const OrrMaterial *)orr_material_type.defaults,
-                              *(const OrrMaterialLayers *)orr_material_layers_type.defaults,
-                              *(const OrrMaterialMappings *)orr_material_mappings_type.defaults};
-}
-
-OrrAssetId *orr_material_map(OrrWholeMaterial *material, OrrTextureSlot slot) {
-    return slot < ORR_BASIC_SLOT_COUNT ? &material->base.maps[slot]
-                                       : &material->layers.maps[slot - ORR_BASIC_SLOT_COUNT];
-}
-
 static bool assign_auxiliary(OrrWorld *world, OrrEntity entity, OrrComponentId id, const void *data,
                              OrrError *err) {
     const OrrComponentType *type = world->pools[id].type;

@@ -116,9 +116,6 @@ typedef struct OrrWholeMaterial {
 extern const OrrEnum orr_texture_slot_enum;
 extern const OrrField *const orr_material_map_fields; /* By OrrTextureSlot. */
 
-/* The component's defaults. They are glTF's, except for `roughness` and `metallic`. */
-OrrWholeMaterial orr_material_defaults(void);
-OrrAssetId *orr_material_map(OrrWholeMaterial *material, OrrTextureSlot slot);
 /* Gives the entity a Material, and those auxiliary components that differ from their defaults. */
 bool orr_material_assign(OrrWorld *world, OrrEntity entity, const OrrWholeMaterial *material,
                          OrrError *err);

@@ -1,5 +1,5 @@
 /* A file's values are brought within the limits of the component's fields. */
-#include "scene/components/material.h"
+#include "scene/components/components.h"
 #include "scene/model/instantiate.h"
 
 #include <math.h>
@@ -80,14 +80,20 @@ static OrrMapping mapping_of(const OrrModelMap *map) {
 OrrWholeMaterial orr_model_material(OrrAssets *assets, const OrrAsset *model, uint32_t material) {
     OrrModelMaterial from = material == ORR_MODEL_NONE ? orr_model_default_material()
                                                        : model->model->materials.items[material];
-    OrrWholeMaterial whole = orr_material_defaults();
+    /* The component's defaults are glTF's, except for `roughness` and `metallic`. */
+    OrrWholeMaterial whole = {*(const OrrMaterial *)orr_material_type.defaults,
+                              *(const OrrMaterialLayers *)orr_material_layers_type.defaults,
+                              *(const OrrMaterialMappings *)orr_material_mappings_type.defaults};
     take_base(&from, &whole.base);
     take_layers(&from, &whole.layers);
     for (OrrTextureSlot slot = 0; slot < ORR_SLOT_COUNT; slot++) {
         if (from.maps[slot].image == ORR_MODEL_NONE)
             continue;
-        *orr_material_map(&whole, slot) = orr_assets_find_part(
-            assets, model, model->model->primitives.count + from.maps[slot].image);
+        OrrAssetId *map = slot < ORR_BASIC_SLOT_COUNT
+                              ? &whole.base.maps[slot]
+                              : &whole.layers.maps[slot - ORR_BASIC_SLOT_COUNT];
+        *map = orr_assets_find_part(assets, model,
+                                    model->model->primitives.count + from.maps[slot].image);
         whole.mappings.slots[slot] = mapping_of(&from.maps[slot]);
     }
     return whole;
