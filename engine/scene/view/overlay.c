@@ -48,12 +48,9 @@ static bool append(OrrArena *arena, const void *bytes, size_t size, OrrError *er
     return true;
 }
 
-void orr_overlay_copy(OrrOverlay *to, const OrrOverlay *from) {
-    OrrError err;
-    orr_overlay_clear(to);
-    if (!append(&to->lines, from->lines.base, from->lines.used, &err) ||
-        !append(&to->items, from->items.base, from->items.used, &err) ||
-        !append(&to->text, from->text.base, from->text.used, &err))
+void orr_overlay_copy(OrrOverlay *to, OrrOverlay *from) {
+    if (!orr_arena_copy(&to->lines, &from->lines) || !orr_arena_copy(&to->items, &from->items) ||
+        !orr_arena_copy(&to->text, &from->text))
         orr_overlay_clear(to);
 }
 

@@ -54,7 +54,7 @@ typedef struct OrrOverlayMark {
 
 OrrOverlayMark orr_overlay_mark(const OrrOverlay *overlay);
 void orr_overlay_cut(OrrOverlay *overlay, OrrOverlayMark mark);
-void orr_overlay_copy(OrrOverlay *to, const OrrOverlay *from); /* Short of memory, it is empty. */
+void orr_overlay_copy(OrrOverlay *to, OrrOverlay *from); /* Short of memory, it is empty. */
 void orr_overlay_list_arenas(OrrOverlay *overlay, OrrArenaList *list);
 
 bool orr_overlay_add_line(OrrOverlay *overlay, const OrrOverlayLine *line, OrrError *err);
