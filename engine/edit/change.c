@@ -151,9 +151,12 @@ static OrrEditStep write_step(OrrChange *change, const char *label) {
     OrrEditedFile *file = orr_edits_open(engine, change->place.document);
     const OrrRevision *before = orr_edited_file_present(file);
     orr_tree_set_ids(&change->tree, &before->ids);
-    OrrEditStep step = {label ? orr_strdup(label) : NULL, file,
-                        orr_revision_copy(before),        orr_revision_write(engine, &change->tree),
-                        change->goes_with_previous,       .entity = entity,
+    OrrEditStep step = {.label = label ? orr_strdup(label) : NULL,
+                        .file = file,
+                        .before = orr_revision_copy(before),
+                        .after = orr_revision_write(engine, &change->tree),
+                        .goes_with_previous = change->goes_with_previous,
+                        .entity = entity,
                         .scene = change->place.from.scene};
     if (change->field) {
         step.section = orr_strdup(change->field->section);
