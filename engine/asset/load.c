@@ -2,8 +2,6 @@
 #include "asset/store.h"
 #include "core/hash.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 bool orr_asset_fits(size_t size, size_t room, OrrError *err) {
@@ -43,40 +41,5 @@ OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *te
     asset->size = strlen(text);
     asset->bytes = (OrrBytes){(uint8_t *)orr_strdup(text), asset->size};
     asset->hash = orr_hash_bytes(0, text, asset->size);
-    return asset;
-}
-
-OrrAsset *orr_asset_named_by_hash(const OrrAssetKind *kind, const char *prefix, uint64_t hash) {
-    char name[64];
-    snprintf(name, sizeof name, "%s:%016" PRIx64, prefix, hash);
-    OrrAsset *asset = orr_asset_create(kind, name);
-    asset->hash = hash;
-    return asset;
-}
-
-OrrAsset *orr_asset_from_image(OrrImage *image) {
-    size_t size = orr_image_size(image);
-    OrrAsset *asset = orr_asset_named_by_hash(ORR_ASSET_TEXTURE, "texture",
-                                              orr_hash_bytes(image->width, image->pixels, size));
-    asset->size = size;
-    asset->image = *image;
-    *image = (OrrImage){0};
-    return asset;
-}
-
-OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry) {
-    const OrrGeometry *g = geometry;
-    uint64_t hash =
-        g->mode << 3 | g->is_dynamic << 2 | g->was_given_normals << 1 | g->lacked_indices;
-    hash = orr_hash_bytes(hash, &g->thickness, sizeof g->thickness);
-    hash = orr_hash_bytes(hash, g->indices, g->index_count * sizeof *g->indices);
-    hash = orr_hash_bytes(hash, g->positions, g->vertex_count * sizeof *g->positions);
-    hash = orr_hash_bytes(hash, g->normals, g->normals ? g->vertex_count * sizeof *g->normals : 0);
-    hash = orr_hash_bytes(hash, g->uvs, g->uvs ? g->vertex_count * sizeof *g->uvs : 0);
-    hash = orr_hash_bytes(hash, g->colors, g->colors ? g->vertex_count * sizeof *g->colors : 0);
-    OrrAsset *asset = orr_asset_named_by_hash(ORR_ASSET_MESH, "mesh", hash);
-    asset->size = orr_geometry_size(geometry);
-    asset->geometry = *geometry;
-    *geometry = (OrrGeometry){0};
     return asset;
 }

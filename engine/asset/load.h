@@ -12,10 +12,4 @@ bool orr_asset_read(const OrrRoots *roots, const OrrAssetKind *kind, const char 
 /* A text as if a file at `path` held it. */
 OrrAsset *orr_asset_from_text(const char *path, const char *name, const char *text);
 
-/* Each takes the contents, and names the asset after their hash. */
-OrrAsset *orr_asset_from_image(OrrImage *image);
-OrrAsset *orr_asset_from_geometry(OrrGeometry *geometry);
-
 bool orr_asset_fits(size_t size, size_t room, OrrError *err);
-OrrAsset *orr_asset_named_by_hash(const OrrAssetKind *kind, const char *prefix,
-                                  uint64_t hash); /* Empty. */

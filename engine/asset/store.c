@@ -4,6 +4,8 @@
 #include "core/hash.h"
 #include "core/text.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -228,6 +230,14 @@ bool orr_assets_add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrEr
     return ok;
 }
 
+static OrrAsset *named_by_hash(const OrrAssetKind *kind, uint64_t hash) {
+    char name[64];
+    snprintf(name, sizeof name, "%s:%016" PRIx64, kind->name, hash);
+    OrrAsset *asset = orr_asset_create(kind, name);
+    asset->hash = hash;
+    return asset;
+}
+
 static bool add_once(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError *err) {
     *out = orr_assets_find_named(assets, version->kind, version->name);
     if (!*out)
@@ -237,17 +247,33 @@ static bool add_once(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrE
 }
 
 bool orr_assets_add_texture(OrrAssets *assets, OrrImage *image, OrrAssetId *out, OrrError *err) {
-    return add_once(assets, orr_asset_from_image(image), out, err);
+    size_t size = orr_image_size(image);
+    OrrAsset *version =
+        named_by_hash(ORR_ASSET_TEXTURE, orr_hash_bytes(image->width, image->pixels, size));
+    version->size = size;
+    ORR_SWAP(version->image, *image);
+    return add_once(assets, version, out, err);
 }
 
 bool orr_assets_add_mesh(OrrAssets *assets, OrrGeometry *geometry, OrrAssetId *out, OrrError *err) {
-    return add_once(assets, orr_asset_from_geometry(geometry), out, err);
+    const OrrGeometry *g = geometry;
+    uint64_t hash =
+        g->mode << 3 | g->is_dynamic << 2 | g->was_given_normals << 1 | g->lacked_indices;
+    hash = orr_hash_bytes(hash, &g->thickness, sizeof g->thickness);
+    hash = orr_hash_bytes(hash, g->indices, g->index_count * sizeof *g->indices);
+    hash = orr_hash_bytes(hash, g->positions, g->vertex_count * sizeof *g->positions);
+    hash = orr_hash_bytes(hash, g->normals, g->normals ? g->vertex_count * sizeof *g->normals : 0);
+    hash = orr_hash_bytes(hash, g->uvs, g->uvs ? g->vertex_count * sizeof *g->uvs : 0);
+    hash = orr_hash_bytes(hash, g->colors, g->colors ? g->vertex_count * sizeof *g->colors : 0);
+    OrrAsset *version = named_by_hash(ORR_ASSET_MESH, hash);
+    version->size = orr_geometry_size(geometry);
+    ORR_SWAP(version->geometry, *geometry);
+    return add_once(assets, version, out, err);
 }
 
 bool orr_assets_add_bytes(OrrAssets *assets, const OrrAssetKind *kind, OrrBytes *file,
                           OrrAssetId *out, OrrError *err) {
-    OrrAsset *version =
-        orr_asset_named_by_hash(kind, kind->name, orr_hash_bytes(0, file->data, file->size));
+    OrrAsset *version = named_by_hash(kind, orr_hash_bytes(0, file->data, file->size));
     bool ok = orr_assets_find_named(assets, kind, version->name) ||
               kind->decode(version, file, orr_assets_room_left(assets), err);
     orr_bytes_free(file);
