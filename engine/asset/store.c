@@ -185,31 +185,26 @@ OrrAssetId orr_assets_find_part(const OrrAssets *assets, const OrrAsset *model, 
     return version ? orr_assets_find_named(assets, version->kind, version->name) : 0;
 }
 
-static void put_with_parts(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
-    put(assets, id, version);
-    for (size_t i = 0; version && i < version->parts.count; i++) {
-        OrrAssetId part = orr_assets_find_part(assets, version, i);
-        if (part)
-            put(assets, part, version->parts.items[i]);
-    }
-}
-
-void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
-    const OrrAsset *old = assets->table->versions[id];
+/* Its parts take the places of those that are named after `owner`. */
+static void put_with_parts(OrrAssets *assets, OrrAssetId id, OrrAsset *version, const char *owner) {
     OrrText name = {0};
     for (size_t i = 0; i < version->parts.count; i++) {
         OrrAsset *part = version->parts.items[i];
         if (!part)
             continue;
         orr_text_clear(&name);
-        orr_text_printf(&name, "%s%s", old->name, strrchr(part->name, '#'));
+        orr_text_printf(&name, "%s%s", owner, strrchr(part->name, '#'));
         OrrAssetId place = orr_assets_find_named(assets, part->kind, name.data);
         if (place)
             put(assets, place, part);
     }
     orr_text_free(&name);
-    assets->revision++;
     put(assets, id, version);
+}
+
+void orr_assets_replace(OrrAssets *assets, OrrAssetId id, OrrAsset *version) {
+    assets->revision++;
+    put_with_parts(assets, id, version, assets->table->versions[id]->name);
 }
 
 bool orr_assets_add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrError *err) {
@@ -223,7 +218,7 @@ bool orr_assets_add(OrrAssets *assets, OrrAsset *version, OrrAssetId *out, OrrEr
     if (ok) {
         *out = table->first_free++;
         table->end = ORR_MAX(table->end, table->first_free);
-        put_with_parts(assets, *out, version);
+        put_with_parts(assets, *out, version, version->name);
         index_version(assets, *out);
     }
     orr_asset_release(version);
@@ -320,17 +315,15 @@ void orr_assets_put_off_sweep(OrrAssets *assets) {
 void orr_assets_sweep(OrrAssets *assets, bool (*is_used)(void *user, OrrAssetId id), void *user) {
     OrrAssetTable *table = assets->table;
     bool *is_part = orr_alloc(table->end, sizeof *is_part);
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++) {
-        const OrrAsset *version = table->versions[id];
-        size_t count = version && version->model && is_used(user, id) ? version->parts.count : 0;
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);) {
+        size_t count = at.asset->model && is_used(user, at.id) ? at.asset->parts.count : 0;
         for (size_t i = 0; i < count; i++)
-            is_part[orr_assets_find_part(assets, version, i)] = true;
+            is_part[orr_assets_find_part(assets, at.asset, i)] = true;
     }
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < table->end; id++)
-        if (table->versions[id] && table->versions[id]->kind != ORR_ASSET_TEXT &&
-            !(table->versions[id]->kind->stays_loaded && table->versions[id]->path) &&
-            !is_part[id] && !is_used(user, id))
-            put(assets, id, NULL);
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);)
+        if (at.asset->kind != ORR_ASSET_TEXT && !(at.asset->kind->stays_loaded && at.asset->path) &&
+            !is_part[at.id] && !is_used(user, at.id))
+            put(assets, at.id, NULL);
     free(is_part);
     table->first_free = ORR_FIRST_LOADED_ASSET;
     orr_assets_put_off_sweep(assets);

@@ -218,12 +218,11 @@ bool orr_assets_look_again(OrrAssets *assets, OrrLookupScope scope, OrrMoves *mo
 }
 
 void orr_assets_refresh(OrrAssets *assets) {
-    for (OrrAssetId id = ORR_FIRST_LOADED_ASSET; id < assets->table->end; id++) {
-        const OrrAsset *old = assets->table->versions[id];
+    for (OrrAssetCursor at = {0}; orr_assets_next(assets, &at);) {
         OrrAsset *version;
-        if (old && old->path && !old->is_generated &&
-            orr_assets_read_again(assets, id, &version, &(OrrError){0}) && version) {
-            orr_assets_replace(assets, id, version);
+        if (at.asset->path && !at.asset->is_generated &&
+            orr_assets_read_again(assets, at.id, &version, &(OrrError){0}) && version) {
+            orr_assets_replace(assets, at.id, version);
             orr_asset_release(version);
         }
     }
