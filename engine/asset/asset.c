@@ -53,9 +53,7 @@ void orr_asset_release(OrrAsset *asset) {
         orr_bytes_free(&asset->named_files.items[i].bytes);
     }
     free(asset->named_files.items);
-    for (size_t i = 0; i < asset->warnings.count; i++)
-        free(asset->warnings.items[i]);
-    free(asset->warnings.items);
+    orr_strings_free(&asset->warnings);
     orr_bytes_free(&asset->bytes);
     orr_bytes_free(&asset->file);
     free(asset->bvh);

@@ -56,7 +56,7 @@ typedef struct OrrAsset {
      * each of its images. A part is named as in "fox.glb#mesh1". */
     ORR_ARRAY(struct OrrAsset *) parts;
     ORR_ARRAY(OrrNamedFile) named_files; /* `hash` covers these too. */
-    ORR_ARRAY(char *) warnings;          /* Of flaws in its file. The store logs them. */
+    OrrStrings warnings;                 /* Of flaws in its file. The store logs them. */
     uint64_t own_hash;                   /* Of a model's file alone. */
     bool is_optional;                    /* A text that is empty while there is no file. */
     bool is_script;                      /* A text that has been compiled as Lua. */

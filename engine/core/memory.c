@@ -33,6 +33,13 @@ void *orr_array_grow(void *items, size_t *capacity, size_t wanted, size_t size) 
     return orr_realloc(items, *capacity, size);
 }
 
+void orr_strings_free(OrrStrings *strings) {
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->items[i]);
+    free((void *)strings->items);
+    *strings = (OrrStrings){0};
+}
+
 OrrBytes orr_bytes_copy(OrrBytes bytes) {
     OrrBytes copy = {orr_alloc(bytes.size + 1, 1), bytes.size};
     if (bytes.size)

@@ -27,6 +27,11 @@ void *orr_array_grow(void *items, size_t *capacity, size_t wanted, size_t size)
     (ORR_RESERVE(array, (array).count + 1), (void)((array).items[(array).count] = (__VA_ARGS__)),  \
      (void)(array).count++)
 
+/* Strings that the list owns. */
+typedef ORR_ARRAY(char *) OrrStrings;
+
+void orr_strings_free(OrrStrings *strings);
+
 /* Bytes that their holder owns. A NUL follows them, uncounted, so text can be used in place. */
 typedef struct OrrBytes {
     uint8_t *data;

@@ -20,10 +20,8 @@ bool orr_folder_create(const char *path, OrrError *err) {
     return true;
 }
 
-typedef ORR_ARRAY(char *) Listing;
-
 static void note_name(void *user, const char *name, bool is_hidden) {
-    Listing *listing = user;
+    OrrStrings *listing = user;
     if (!is_hidden && name[0] != '.')
         ORR_PUSH(*listing, orr_strdup(name));
 }
@@ -33,15 +31,13 @@ static int compare_names(const void *a, const void *b) {
 }
 
 void orr_folder_list(const char *path, void (*visit)(void *user, const char *name), void *user) {
-    Listing listing = {0};
+    OrrStrings listing = {0};
     orr_system_list(path, note_name, &listing);
     if (listing.count)
         qsort((void *)listing.items, listing.count, sizeof(char *), compare_names);
-    for (size_t i = 0; i < listing.count; i++) {
+    for (size_t i = 0; i < listing.count; i++)
         visit(user, listing.items[i]);
-        free(listing.items[i]);
-    }
-    free((void *)listing.items);
+    orr_strings_free(&listing);
 }
 
 static void count_name(void *count, ORR_UNUSED const char *name, ORR_UNUSED bool is_hidden) {

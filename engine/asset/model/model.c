@@ -152,18 +152,12 @@ void orr_model_free(OrrModel *model) {
         free(model->nodes.items[i].weights);
         free(model->nodes.items[i].instances);
     }
-    for (size_t i = 0; i < model->warnings.count; i++)
-        free(model->warnings.items[i]);
-    for (size_t i = 0; i < model->losses.count; i++)
-        free(model->losses.items[i]);
-    for (size_t i = 0; i < model->variants.count; i++)
-        free(model->variants.items[i]);
-    free(model->variants.items);
-    free(model->first_flaw);
-    free(model->losses.items);
     free(model->nodes.items);
     free(model->lights.items);
     free(model->cameras.items);
-    free(model->warnings.items);
+    free(model->first_flaw);
+    orr_strings_free(&model->variants);
+    orr_strings_free(&model->warnings);
+    orr_strings_free(&model->losses);
     *model = (OrrModel){0};
 }

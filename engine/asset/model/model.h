@@ -156,12 +156,12 @@ typedef struct OrrModel {
     ORR_ARRAY(float *) tracks;
     ORR_ARRAY(OrrModelLight) lights;
     ORR_ARRAY(OrrModelCamera) cameras;
-    ORR_ARRAY(char *) variants; /* Their names, none of which is NULL. */
+    OrrStrings variants; /* Their names, none of which is NULL. */
     char *first_flaw;
     size_t flaw_count;
     /* What was left out, and why; and, as errors, the images that have stand-ins. Each is logged
      * once, after the file's name. */
-    ORR_ARRAY(char *) warnings, losses;
+    OrrStrings warnings, losses;
 } OrrModel;
 
 /* What a reader is given. */

@@ -250,8 +250,6 @@ OrrMtlLibraries orr_mtl_libraries_read(OrrObj *obj) {
 void orr_mtl_libraries_free(OrrMtlLibraries *libraries) {
     for (size_t i = 0; i < libraries->count; i++)
         clear(&libraries->materials[i]);
-    for (size_t i = 0; i < libraries->paths.count; i++)
-        free(libraries->paths.items[i]);
-    free(libraries->paths.items);
+    orr_strings_free(&libraries->paths);
     free(libraries->materials);
 }

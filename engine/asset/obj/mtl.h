@@ -37,7 +37,7 @@ typedef struct OrrMtl {
 typedef struct OrrMtlLibraries {
     OrrMtl *materials; /* One for each that the model uses. */
     size_t count;
-    ORR_ARRAY(char *) paths; /* Of the libraries that were read. The maps point to these. */
+    OrrStrings paths; /* Of the libraries that were read. The maps point to these. */
 } OrrMtlLibraries;
 
 /* What is missing or damaged is a warning. */

@@ -258,9 +258,7 @@ bool orr_csv_parse(const char *name, OrrSpan text, OrrCsv *out, OrrError *err) {
 }
 
 void orr_csv_free(OrrCsv *csv) {
-    for (size_t i = 0; i < csv->names.count; i++)
-        free(csv->names.items[i]);
-    free((void *)csv->names.items);
+    orr_strings_free(&csv->names);
     free(csv->text);
     free(csv->cells.items);
     free(csv->rows.items);

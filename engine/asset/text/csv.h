@@ -20,8 +20,8 @@ typedef struct OrrCsvCell {
 typedef struct OrrCsv {
     char *text;
     ORR_ARRAY(OrrCsvCell) cells; /* Those that are not empty, row by row. */
-    ORR_ARRAY(size_t) rows;  /* Where each below the header starts in those, and then the end. */
-    ORR_ARRAY(char *) names; /* By column. No two are the same. */
+    ORR_ARRAY(size_t) rows; /* Where each below the header starts in those, and then the end. */
+    OrrStrings names;       /* By column. No two are the same. */
 } OrrCsv;
 
 /* `text` is UTF-8, with "\n" for line ends. The error starts with `name` and the line. Free the
