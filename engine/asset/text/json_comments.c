@@ -11,7 +11,7 @@
  * address never comes to mean another. */
 typedef struct Member {
     json_t *value;
-    char *key;
+    const char *key;
     size_t index;
     size_t outer; /* The member whose value holds it, plus one; 0 for the root. */
 } Member;
@@ -30,16 +30,6 @@ struct OrrJsonComments {
     OrrMap within;
 };
 
-/* A member while the text is being read. */
-typedef struct Visit {
-    struct Visit *outer;
-    json_t *value;
-    const char *key;
-    size_t index;
-    const char *start, *end; /* Of its value. */
-    size_t member;           /* Plus one, once it has been kept. */
-} Visit;
-
 typedef struct Reader {
     OrrJsonComments *comments;
     const char *at;
@@ -50,37 +40,20 @@ static bool is_container(const json_t *value) {
     return json_is_object(value) || json_is_array(value);
 }
 
-static size_t keep(OrrJsonComments *comments, Visit *visit) {
-    if (!visit || visit->member)
-        return visit ? visit->member : 0;
-    Member member = {json_incref(visit->value), visit->key ? orr_strdup(visit->key) : NULL,
-                     visit->index, keep(comments, visit->outer)};
-    ORR_PUSH(comments->members, member);
-    return visit->member = comments->members.count;
-}
-
-static void give_waiting(Reader *reader, Visit *visit, OrrCommentSide side) {
+static void give_waiting(Reader *reader, size_t member, OrrCommentSide side) {
     for (; reader->first_waiting < reader->comments->list.count; reader->first_waiting++) {
         Comment *comment = &reader->comments->list.items[reader->first_waiting];
-        comment->member = keep(reader->comments, visit);
+        comment->member = member;
         comment->side = side;
     }
 }
 
-/* An object that was on one line will be on several, and its comment is of most use at the top. */
-static void give_trailing(Reader *reader, Visit *last) {
-    bool will_spread = last->end && json_is_object(last->value) &&
-                       !memchr(last->start, '\n', (size_t)(last->end - last->start));
-    give_waiting(reader, last,
-                 !last->end || will_spread ? ORR_COMMENT_OPENING : ORR_COMMENT_TRAILING);
-}
-
 /* Steps to the next key, value or bracket. `last` is the member that has just ended or opened, if a
- * comment on this line may be about it. */
-static void read_gap(Reader *reader, Visit *last) {
+ * comment on this line may be about it, and `side` is where such a comment goes. */
+static void read_gap(Reader *reader, size_t last, OrrCommentSide side) {
     for (;;) {
         size_t blanks = strspn(reader->at, " \t\r\n,:");
-        last = memchr(reader->at, '\n', blanks) ? NULL : last;
+        last = memchr(reader->at, '\n', blanks) ? 0 : last;
         reader->at += blanks;
         if (*reader->at != '/')
             return;
@@ -89,51 +62,62 @@ static void read_gap(Reader *reader, Visit *last) {
         ORR_PUSH(reader->comments->list, comment);
         reader->at = end;
         if (last && strchr("\r\n,]}/", end[strspn(end, " \t")]))
-            give_trailing(reader, last);
+            give_waiting(reader, last, side);
     }
 }
 
-static void read_value(Reader *reader, Visit *visit);
+static void read_value(Reader *reader, Member member);
 
 /* Jansson keeps members in the order of the text. */
-static void read_members(Reader *reader, Visit *outer) {
-    void *member = json_object_iter(outer->value);
-    size_t count = json_object_size(outer->value) + json_array_size(outer->value);
+static void read_members(Reader *reader, json_t *container, size_t outer) {
+    const char *key;
+    json_t *item;
+    size_t i;
     reader->at++;
-    read_gap(reader, outer);
-    for (size_t i = 0; i < count; i++) {
-        Visit visit = {outer, json_array_get(outer->value, i), .index = i};
-        if (member) {
-            visit =
-                (Visit){outer, json_object_iter_value(member), .key = json_object_iter_key(member)};
-            member = json_object_iter_next(outer->value, member);
-            reader->at = orr_json_string_end(reader->at);
-            read_gap(reader, NULL);
-        }
-        read_value(reader, &visit);
+    read_gap(reader, outer, ORR_COMMENT_OPENING);
+    json_object_foreach(container, key, item) {
+        reader->at = orr_json_string_end(reader->at);
+        read_gap(reader, 0, ORR_COMMENT_ABOVE);
+        read_value(reader, (Member){item, key, .outer = outer});
+    }
+    json_array_foreach(container, i, item) {
+        read_value(reader, (Member){item, .index = i, .outer = outer});
     }
     give_waiting(reader, outer, ORR_COMMENT_CLOSING);
     reader->at++;
 }
 
-static void read_value(Reader *reader, Visit *visit) {
-    give_waiting(reader, visit, ORR_COMMENT_ABOVE);
-    visit->start = reader->at;
-    if (*reader->at == '{' || *reader->at == '[')
-        read_members(reader, visit);
-    else if (*reader->at == '"')
-        reader->at = orr_json_string_end(reader->at);
+/* The member stays listed only if it, or one within it, is given a comment. */
+static void read_value(Reader *reader, Member member) {
+    OrrJsonComments *comments = reader->comments;
+    const char *start = reader->at;
+    size_t given = reader->first_waiting, own = comments->members.count + 1;
+    ORR_PUSH(comments->members, member);
+    give_waiting(reader, own, ORR_COMMENT_ABOVE);
+    if (*start == '{' || *start == '[')
+        read_members(reader, member.value, own);
+    else if (*start == '"')
+        reader->at = orr_json_string_end(start);
     else
-        reader->at += strcspn(reader->at, " \t\r\n,]}/");
-    visit->end = reader->at;
-    read_gap(reader, visit);
+        reader->at += strcspn(start, " \t\r\n,]}/");
+    /* An object that was on one line will be on several, and its comment is of most use at the top.
+     */
+    bool will_spread =
+        json_is_object(member.value) && !memchr(start, '\n', (size_t)(reader->at - start));
+    read_gap(reader, own, will_spread ? ORR_COMMENT_OPENING : ORR_COMMENT_TRAILING);
+    if (reader->first_waiting == given) {
+        comments->members.count--;
+    } else {
+        json_incref(member.value);
+        comments->members.items[own - 1].key = member.key ? orr_strdup(member.key) : NULL;
+    }
 }
 
 OrrJsonComments *orr_json_comments_read(const char *text, json_t *root) {
     Reader reader = {orr_alloc(1, sizeof *reader.comments), .at = text};
-    read_gap(&reader, NULL);
-    read_value(&reader, &(Visit){.value = root});
-    give_waiting(&reader, NULL, ORR_COMMENT_ABOVE);
+    read_gap(&reader, 0, ORR_COMMENT_ABOVE);
+    read_value(&reader, (Member){.value = root});
+    give_waiting(&reader, 0, ORR_COMMENT_ABOVE);
     return reader.comments;
 }
 
@@ -142,7 +126,7 @@ void orr_json_comments_free(OrrJsonComments *comments) {
         return;
     for (size_t i = 0; i < comments->members.count; i++) {
         json_decref(comments->members.items[i].value);
-        free(comments->members.items[i].key);
+        free((void *)comments->members.items[i].key);
     }
     for (size_t i = 0; i < comments->list.count; i++)
         free(comments->list.items[i].given.text);
