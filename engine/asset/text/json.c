@@ -28,11 +28,7 @@ const char *orr_json_comment_end(const char *at) {
     return close ? close + 2 : NULL;
 }
 
-/* NULL if it is never closed. */
-static char *blank_comment(Scan *scan, char *at) {
-    const char *end = orr_json_comment_end(at);
-    if (!end)
-        return NULL;
+static char *blank_comment(Scan *scan, char *at, const char *end) {
     for (; at < end; at++) {
         scan->line += *at == '\n';
         *at = *at == '\n' ? '\n' : ' ';
@@ -41,15 +37,18 @@ static char *blank_comment(Scan *scan, char *at) {
     return at;
 }
 
-static bool scan_text(Scan *scan) {
+static bool scan_text(const char *name, Scan *scan, OrrError *err) {
     char *last = NULL, *before_last = NULL; /* The tokens before this one. */
     int last_line = 0;
     for (char *at = scan->text; *at;) {
         if (strchr(BLANKS, *at)) {
             scan->line += *at++ == '\n';
         } else if (at[0] == '/' && (at[1] == '/' || at[1] == '*')) {
-            if (!(at = blank_comment(scan, at)))
-                return false;
+            const char *end = orr_json_comment_end(at);
+            if (!end)
+                return ORR_FAIL(err, ORR_ERROR_FORMAT, "%s:%d: this comment has no closing */",
+                                name, scan->line);
+            at = blank_comment(scan, at, end);
         } else {
             if (*at == '{' || *at == ':')
                 ORR_PUSH(scan->places, *at == ':' ? last_line : scan->line);
@@ -80,22 +79,17 @@ static void note_lines(OrrJson *json, json_t *value, const int **place) {
     }
 }
 
-static bool scan_or_fail(const char *name, Scan *scan, OrrError *err) {
-    return scan_text(scan) || ORR_FAIL(err, ORR_ERROR_FORMAT,
-                                       "%s:%d: this comment has no closing */", name, scan->line);
-}
-
 bool orr_json_make_strict(const char *name, char *text, OrrError *err) {
     Scan scan = {.line = 1};
     scan.text = text;
-    bool ok = scan_or_fail(name, &scan, err);
+    bool ok = scan_text(name, &scan, err);
     free(scan.places.items);
     return ok;
 }
 
 static bool load(const char *name, Scan *scan, size_t length, OrrJson *out, OrrError *err) {
     json_error_t fault;
-    if (!scan_or_fail(name, scan, err))
+    if (!scan_text(name, scan, err))
         return false;
     out->has_comments = scan->has_comments;
     if (strspn(scan->text, BLANKS) == length)
