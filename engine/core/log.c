@@ -14,41 +14,30 @@ static bool is_control(uint32_t code, const char *start, const char *next, const
     return (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7F && code < 0xA0);
 }
 
-static bool has_control(const char *at, const char *end) {
-    while (at < end) {
-        const char *start = at;
-        uint32_t code = orr_utf8_next(&at, end);
-        if (is_control(code, start, at, end))
-            return true;
-    }
-    return false;
-}
-
-static void escape(OrrText *out, const char *at, const char *end) {
+static OrrText escape(const char *at, const char *end) {
+    OrrText out = {0};
+    const char *copied = at;
     while (at < end) {
         const char *start = at;
         uint32_t code = orr_utf8_next(&at, end);
         if (!is_control(code, start, at, end))
-            orr_text_add(out, start, (size_t)(at - start));
-        else
-            for (; start < at; start++)
-                orr_text_printf(out, "\\x%02x", (uint8_t)*start);
+            continue;
+        orr_text_add(&out, copied, (size_t)(start - copied));
+        for (copied = start; copied < at; copied++)
+            orr_text_printf(&out, "\\x%02x", (uint8_t)*copied);
     }
+    orr_text_add(&out, copied, (size_t)(end - copied));
+    return out;
 }
 
 void orr_log_bytes(const OrrLog *log, OrrLogKind kind, const char *message, size_t length) {
-    OrrText clean = {0};
-    if (log->write || has_control(message, message + length)) {
-        escape(&clean, message, message + length);
-        message = orr_text_string(&clean);
-        length = clean.length;
-    }
+    OrrText clean = escape(message, message + length);
     if (log->write) {
         ORR_USE_HOST_LOCALE();
-        log->write(log->user, kind, message);
+        log->write(log->user, kind, clean.data);
     } else {
         FILE *stream = kind == ORR_LOG_PRINT ? stdout : stderr;
-        fwrite(message, 1, length, stream);
+        fwrite(clean.data, 1, clean.length, stream);
         fputc('\n', stream);
         fflush(stream);
     }
