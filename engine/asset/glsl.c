@@ -134,22 +134,15 @@ OrrSourceLine orr_glsl_line_at(const OrrGlsl *glsl, const char *place) {
     return line < glsl->lines.count ? glsl->lines.items[line] : (OrrSourceLine){0, 1};
 }
 
-/* On failure, `at` is the line to blame. */
-static bool find_uniforms(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
-    const char *text = orr_text_string(&glsl->text);
-    for (OrrGlslScan scan = {.at = text}; orr_glsl_next_name(&scan);) {
+/* Finds the uniforms and the entry points. A surface shader may have a `vertex` or a `Vertex` for
+ * ends of its own. On failure, `at` is the line to blame. */
+static bool read_declarations(OrrGlsl *glsl, OrrSourceLine *at, OrrError *err) {
+    bool declares_vertex = false, takes_vertex = false, declares_type = false;
+    for (OrrGlslScan scan = {.at = orr_text_string(&glsl->text)}; orr_glsl_next_name(&scan);) {
         if (scan.is_uniform && !add_uniform(glsl, &scan, err)) {
             *at = orr_glsl_line_at(glsl, scan.name.text);
             return false;
         }
-    }
-    return true;
-}
-
-/* A surface shader may have a `vertex` or a `Vertex` for ends of its own. */
-static void find_entry_points(OrrGlsl *glsl) {
-    bool declares_vertex = false, takes_vertex = false, declares_type = false;
-    for (OrrGlslScan scan = {.at = orr_text_string(&glsl->text)}; orr_glsl_next_name(&scan);) {
         glsl->has_surface |= orr_glsl_token_is(scan.name, "surface");
         glsl->has_effect |= orr_glsl_token_is(scan.name, "effect");
         declares_type |= orr_glsl_token_is(scan.name, "Vertex");
@@ -160,6 +153,7 @@ static void find_entry_points(OrrGlsl *glsl) {
             orr_find_bytes(scan.at, strcspn(scan.at, ");"), "Vertex", strlen("Vertex")) != NULL;
     }
     glsl->has_vertex = declares_vertex && (!glsl->has_surface || (takes_vertex && !declares_type));
+    return true;
 }
 
 static bool ends_in_comment(const char *line, bool is_in_comment) {
@@ -232,13 +226,12 @@ const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
         return file->glsl;
     OrrGlsl *glsl = orr_alloc(1, sizeof *glsl);
     OrrSourceLine at = {0};
-    if (!expand(glsl, assets, id, 0, &at, err) || !find_uniforms(glsl, &at, err)) {
+    if (!expand(glsl, assets, id, 0, &at, err) || !read_declarations(glsl, &at, err)) {
         if (at.number)
             orr_error_prefix(err, "%s:%u", glsl->files.items[at.file].name, at.number);
         orr_glsl_destroy(glsl);
         return NULL;
     }
-    find_entry_points(glsl);
     glsl->reads_uvs = strstr(orr_text_string(&glsl->text), "uv") ||
                       strstr(orr_text_string(&glsl->text), "tangent");
     glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
