@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int hex_digit(char c) {
-    return isdigit((unsigned char)c) ? c - '0' : tolower((unsigned char)c) - 'a' + 10;
-}
-
 /* A % that starts no escape stays, since exporters often write names as they are. */
 static OrrBytes unescape(const char *text) {
     OrrBytes out = {orr_alloc(strlen(text) + 1, 1), 0};
@@ -18,7 +14,7 @@ static OrrBytes unescape(const char *text) {
         bool is_escape =
             text[0] == '%' && isxdigit((unsigned char)text[1]) && isxdigit((unsigned char)text[2]);
         out.data[out.size++] =
-            (uint8_t)(is_escape ? hex_digit(text[1]) * 16 + hex_digit(text[2]) : text[0]);
+            (uint8_t)(is_escape ? strtol((char[]){text[1], text[2], '\0'}, NULL, 16) : text[0]);
         text += is_escape ? 2 : 0;
     }
     return out;

@@ -22,21 +22,11 @@ typedef struct Builder {
     ORR_ARRAY(uint32_t) places; /* The reverse, from 1. All zero between primitives. */
 } Builder;
 
-static size_t expanded_count(uint32_t mode, size_t count) {
-    switch (mode) {
-    case POINTS:
-        return count;
-    case LINES:
-        return count - count % 2;
-    case LINE_LOOP:
-        return count < 2 ? 0 : 2 * count;
-    case LINE_STRIP:
-        return 2 * (count - 1);
-    case TRIANGLES:
-        return count - count % 3;
-    default:
-        return count < 3 ? 0 : 3 * (count - 2);
-    }
+/* How long a list of `count` indices is once expanded, with so many `corners` to a shape. */
+static size_t expanded_count(uint32_t mode, size_t corners, size_t count) {
+    if (count < corners || mode == POINTS || mode == LINES || mode == TRIANGLES)
+        return count - count % corners;
+    return corners * (mode == LINE_LOOP ? count : count - corners + 1);
 }
 
 /* Which of the file's `count` indices is corner `i` of the expanded list. */
@@ -86,10 +76,11 @@ static bool read_indices(Builder *builder) {
     geometry->mode = mode == POINTS     ? ORR_DRAW_POINTS
                      : mode < TRIANGLES ? ORR_DRAW_LINES
                                         : ORR_DRAW_TRIANGLES;
-    geometry->indices = orr_gltf_alloc(gltf, expanded_count(mode, count), sizeof(uint32_t));
+    size_t expanded = expanded_count(mode, 3 - geometry->mode, count);
+    geometry->indices = orr_gltf_alloc(gltf, expanded, sizeof(uint32_t));
     if (!geometry->indices || !fit_places(builder))
         return false;
-    geometry->index_count = (uint32_t)expanded_count(mode, count);
+    geometry->index_count = (uint32_t)expanded;
     builder->picks.count = 0;
     for (uint32_t i = 0; i < geometry->index_count; i++) {
         uint32_t at = source_of(mode, i, count);
@@ -255,12 +246,6 @@ static bool has_plain_material(OrrGltf *gltf, const OrrModelPrimitive *primitive
            !json_object_get(extensions, "KHR_materials_anisotropy");
 }
 
-static void swap_uvs(OrrGeometry *geometry) {
-    float(*first)[2] = geometry->uvs;
-    geometry->uvs = geometry->uvs2;
-    geometry->uvs2 = first;
-}
-
 /* Pays first for all that orr_geometry_make_flat and orr_geometry_finish will add. */
 static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
     bool is_flat = !geometry->normals && geometry->mode == ORR_DRAW_TRIANGLES;
@@ -281,10 +266,10 @@ static void finish(OrrGltf *gltf, OrrGeometry *geometry, uint32_t material) {
     bool swaps = geometry->uvs && geometry->uvs2 && has_bumps_on_second_uvs(gltf, material);
     size_t unsplit = geometry->vertex_count;
     if (swaps)
-        swap_uvs(geometry);
+        ORR_SWAP(geometry->uvs, geometry->uvs2);
     orr_geometry_finish(geometry);
     if (swaps)
-        swap_uvs(geometry);
+        ORR_SWAP(geometry->uvs, geometry->uvs2);
     orr_gltf_spend(gltf, geometry->vertex_count - unsplit,
                    orr_geometry_size(geometry) / geometry->vertex_count);
     orr_gltf_spend(gltf, geometry->joint_count, sizeof(OrrBox));
