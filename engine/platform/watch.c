@@ -48,7 +48,7 @@ struct OrrWatch {
     ORR_ARRAY(size_t) pending; /* Places in `files`. */
     OrrMap places;             /* A path's hash to its place in `files` or `folders`, plus one. */
     size_t name_count, next_file, next_folder;
-    double last_rescan, last_poll;
+    double now, last_poll, last_rescan; /* Of the latest call, the one before, and a rescan. */
     bool must_scan, has_moves;
 };
 
@@ -163,34 +163,28 @@ void orr_watch_expect(OrrWatch *watch, const char *path) {
         file->is_awaited = false;
 }
 
-static void touch(OrrWatch *watch, File *file, bool is_open, double now) {
+static void touch(OrrWatch *watch, File *file, bool is_open) {
     if (!file->is_pending) {
         ORR_PUSH(watch->pending, (size_t)(file - watch->files.items));
-        file->told = now;
-        file->began = file->is_open ? file->began : now;
+        file->told = watch->now;
+        file->began = file->is_open ? file->began : watch->now;
     }
     file->is_pending = file->has_changed = true;
     file->is_open = is_open;
-    file->last_event = now;
-    file->unheard = now - watch->last_poll;
+    file->last_event = watch->now;
+    file->unheard = watch->now - watch->last_poll;
 }
 
-static void lose_folder(OrrWatch *watch, size_t folder, double now) {
+static void lose_folder(OrrWatch *watch, size_t folder) {
     watch->must_scan = true; /* Another may take its name, or it may be back already. */
     watch->folders.items[folder].identity = 0;
     for (size_t i = 0; i < watch->files.count; i++)
         if (watch->files.items[i].folder == folder && watch->files.items[i].stamp)
-            touch(watch, &watch->files.items[i], false, now);
+            touch(watch, &watch->files.items[i], false);
 }
 
-typedef struct Hearing {
-    OrrWatch *watch;
-    double now;
-} Hearing;
-
 static void handle(void *user, const OrrFolderEvent *event) {
-    OrrWatch *watch = ((Hearing *)user)->watch;
-    double now = ((Hearing *)user)->now;
+    OrrWatch *watch = user;
     watch->must_scan |= event->kind == ORR_EVENT_VAGUE;
     for (size_t i = 0; event->kind != ORR_EVENT_VAGUE && i < watch->folders.count; i++) {
         const Folder *folder = &watch->folders.items[i];
@@ -199,24 +193,20 @@ static void handle(void *user, const OrrFolderEvent *event) {
         if (folder->descriptor != event->folder)
             continue;
         if (event->kind == ORR_EVENT_FOLDER_LOST) {
-            lose_folder(watch, i, now);
+            lose_folder(watch, i);
         } else if (orr_path_join(&path, folder->path, event->name) &&
                    (file = find_file(watch, path.text))) {
-            touch(watch, file, event->kind == ORR_EVENT_WRITING, now);
+            touch(watch, file, event->kind == ORR_EVENT_WRITING);
             if (event->kind == ORR_EVENT_NAME)
                 watch->must_scan |= file->shape >= LINK || shape_of(file->path) >= LINK;
         }
     }
 }
 
-static void read_events(OrrWatch *watch, double now) {
-    orr_folder_events_read(watch->events, handle, &(Hearing){watch, now});
-}
-
-static bool check_file(OrrWatch *watch, File *file, double now) {
+static bool check_file(OrrWatch *watch, File *file) {
     bool differs = !file->is_pending && orr_path_stamp(file->path) != file->stamp;
     if (differs)
-        touch(watch, file, false, now);
+        touch(watch, file, false);
     return differs;
 }
 
@@ -229,37 +219,38 @@ static bool check_folder(OrrWatch *watch, Folder *folder) {
 }
 
 /* One change that no event told of is seldom alone, and a link may lead many files elsewhere. */
-static void scan(OrrWatch *watch, double now) {
+static void scan(OrrWatch *watch) {
     watch->must_scan = false;
     for (size_t i = 0; i < watch->folders.count; i++)
         check_folder(watch, &watch->folders.items[i]);
     for (size_t i = 0; i < watch->files.count; i++) {
         if (watch->files.items[i].is_named)
             follow_links(watch, i);
-        check_file(watch, &watch->files.items[i], now);
+        check_file(watch, &watch->files.items[i]);
     }
 }
 
-static void rescan(OrrWatch *watch, double now) {
-    watch->last_rescan = now;
+static void rescan(OrrWatch *watch) {
+    watch->last_rescan = watch->now;
     for (size_t i = 0; i < ORR_MIN(watch->folders.count, FILES_PER_RESCAN); i++)
         watch->must_scan |=
             check_folder(watch, &watch->folders.items[watch->next_folder++ % watch->folders.count]);
     for (size_t i = 0; i < ORR_MIN(watch->files.count, FILES_PER_RESCAN); i++)
         watch->must_scan |=
-            check_file(watch, &watch->files.items[watch->next_file++ % watch->files.count], now);
+            check_file(watch, &watch->files.items[watch->next_file++ % watch->files.count]);
 }
 
 static void take_in(OrrWatch *watch, double now) {
-    read_events(watch, now);
+    watch->last_poll = watch->now;
+    watch->now = now;
+    orr_folder_events_read(watch->events, handle, watch);
     bool looks = watch->must_scan || now - watch->last_rescan >= RESCAN;
     if (now - watch->last_rescan >= RESCAN)
-        rescan(watch, now);
+        rescan(watch);
     if (watch->must_scan)
-        scan(watch, now);
+        scan(watch);
     if (looks) /* Only an event can tell that a file which has just changed is still open. */
-        read_events(watch, now);
-    watch->last_poll = now;
+        orr_folder_events_read(watch->events, handle, watch);
 }
 
 /* A long frame may have kept us from hearing of a save at once, so the file's own time counts. */
