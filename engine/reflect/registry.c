@@ -3,89 +3,80 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Adding {
-    OrrRegistry *registry;
-    const OrrModule *module;
-    void *user;
-} Adding;
+/* A declaration's item, as yet with nothing of its module. */
+#define ITEM(item_kind, member, from)                                                              \
+    (OrrItem) {                                                                                    \
+        .kind = (item_kind), .member = (from), .name = (from)->name, .doc = (from)->doc,           \
+        .example = (from)->example, .see = (from)->see                                             \
+    }
 
-#define ADD(adding, item_kind, member, from)                                                       \
-    add(adding, (OrrItem){.kind = (item_kind),                                                     \
-                          .member = (from),                                                        \
-                          .name = (from)->name,                                                    \
-                          .doc = (from)->doc,                                                      \
-                          .example = (from)->example,                                              \
-                          .see = (from)->see})
-
-static void add(const Adding *adding, OrrItem item) {
-    item.group = adding->module->group;
-    item.group_doc = adding->module->doc;
-    item.user = adding->user;
-    ORR_PUSH(adding->registry->items, item);
-}
-
-static void add_enum(const Adding *adding, const OrrEnum *choices) {
-    ORR_EACH_ITEM(item, adding->registry) {
+static void add_enum(OrrRegistry *registry, const OrrEnum *choices) {
+    ORR_EACH_ITEM(item, registry) {
         if (item->choices == choices)
             return;
     }
-    add(adding, (OrrItem){.kind = choices->is_flags ? ORR_KIND_FLAGS : ORR_KIND_ENUM,
-                          .choices = choices,
-                          .name = choices->name,
-                          .doc = choices->doc});
+    ORR_PUSH(registry->items, (OrrItem){.kind = choices->is_flags ? ORR_KIND_FLAGS : ORR_KIND_ENUM,
+                                        .choices = choices,
+                                        .name = choices->name,
+                                        .doc = choices->doc});
 }
 
-static void add_enums(const Adding *adding, const OrrField *fields, size_t count) {
+static void add_enums(OrrRegistry *registry, const OrrField *fields, size_t count) {
     for (size_t i = 0; fields && i < count; i++)
         for (const OrrField *field = &fields[i]; field; field = field->item)
             if (field->choices)
-                add_enum(adding, field->choices);
+                add_enum(registry, field->choices);
 }
 
-static void add_function_enums(const Adding *adding, const OrrFunction *function) {
+static void add_function_enums(OrrRegistry *registry, const OrrFunction *function) {
     for (; function; function = function->overload) {
-        add_enums(adding, function->params, ORR_MAX_PARAMS);
-        add_enums(adding, function->results, ORR_MAX_RESULTS);
+        add_enums(registry, function->params, ORR_MAX_PARAMS);
+        add_enums(registry, function->results, ORR_MAX_RESULTS);
     }
 }
 
 #define EACH(item, list) for (__typeof__(*(list)) *(item) = (list); (item) && *(item); (item)++)
 
 void orr_registry_add(OrrRegistry *registry, const OrrModule *module, void *user) {
-    const Adding *adding = &(Adding){registry, module, user};
+    size_t first = registry->items.count;
     EACH(function, module->functions) {
-        ADD(adding, ORR_KIND_FUNCTION, function, *function);
-        add_function_enums(adding, *function);
+        ORR_PUSH(registry->items, ITEM(ORR_KIND_FUNCTION, function, *function));
+        add_function_enums(registry, *function);
     }
     EACH(callback, module->callbacks) {
-        ADD(adding, ORR_KIND_CALLBACK, callback, *callback);
-        add_enums(adding, (*callback)->params, ORR_MAX_PARAMS);
+        ORR_PUSH(registry->items, ITEM(ORR_KIND_CALLBACK, callback, *callback));
+        add_enums(registry, (*callback)->params, ORR_MAX_PARAMS);
     }
     EACH(component, module->components) {
         ORR_PUSH(registry->components, *component);
         if ((*component)->primary)
             continue;
-        ADD(adding, ORR_KIND_COMPONENT, component, *component);
-        add_enums(adding, (*component)->fields, (*component)->field_count);
+        ORR_PUSH(registry->items, ITEM(ORR_KIND_COMPONENT, component, *component));
+        add_enums(registry, (*component)->fields, (*component)->field_count);
     }
     EACH(type, module->types) {
-        ADD(adding, ORR_KIND_TYPE, type, *type);
-        add_enums(adding, (*type)->fields, (*type)->field_count);
+        ORR_PUSH(registry->items, ITEM(ORR_KIND_TYPE, type, *type));
+        add_enums(registry, (*type)->fields, (*type)->field_count);
         for (size_t i = 0; (*type)->methods && i < (*type)->method_count; i++)
-            add_function_enums(adding, (*type)->methods[i]);
+            add_function_enums(registry, (*type)->methods[i]);
     }
     EACH(variable, module->variables) {
         const OrrField *field = &(*variable)->field;
-        add(adding, (OrrItem){.kind = ORR_KIND_VARIABLE,
-                              .variable = *variable,
-                              .name = field->name,
-                              .doc = field->doc,
-                              .example = (*variable)->example,
-                              .see = (*variable)->see});
-        add_enums(adding, field, 1);
+        ORR_PUSH(registry->items, (OrrItem){.kind = ORR_KIND_VARIABLE,
+                                            .variable = *variable,
+                                            .name = field->name,
+                                            .doc = field->doc,
+                                            .example = (*variable)->example,
+                                            .see = (*variable)->see});
+        add_enums(registry, field, 1);
     }
     EACH(constant, module->constants) {
-        ADD(adding, ORR_KIND_CONSTANT, constant, *constant);
+        ORR_PUSH(registry->items, ITEM(ORR_KIND_CONSTANT, constant, *constant));
+    }
+    for (size_t i = first; i < registry->items.count; i++) {
+        registry->items.items[i].group = module->group;
+        registry->items.items[i].group_doc = module->doc;
+        registry->items.items[i].user = user;
     }
 }
 
