@@ -3,6 +3,7 @@
 #include "asset/obj/parts.h"
 #include "core/hash.h"
 
+#include <cglm/cglm.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +31,9 @@ typedef struct Builder {
     bool has_uvs, has_colors, lacks_normals;
 } Builder;
 
-static bool is_zero(const float vector[3]) {
-    return vector[0] == 0 && vector[1] == 0 && vector[2] == 0;
-}
-
 static const float *written_normal(const OrrObj *obj, const OrrObjCorner *corner) {
     uint32_t index = corner->indices[ORR_OBJ_NORMAL];
-    if (index == ORR_MODEL_NONE || is_zero(obj->lists[ORR_OBJ_NORMAL].items[index].values))
+    if (index == ORR_MODEL_NONE || glm_vec3_eq(obj->lists[ORR_OBJ_NORMAL].items[index].values, 0))
         return NULL;
     return obj->lists[ORR_OBJ_NORMAL].items[index].values;
 }
@@ -118,7 +115,7 @@ static Vertex vertex_at(Builder *builder, const OrrObjElement *element, const Or
     if (!orr_normalize(vertex.normal, 3))
         for (int i = 0; i < 3; i++)
             vertex.normal[i] = (float)flat[i];
-    if (is_zero(vertex.normal))
+    if (glm_vec3_eq(vertex.normal, 0))
         vertex.normal[1] = 1;
     return vertex;
 }
