@@ -48,7 +48,8 @@ struct OrrWatch {
     ORR_ARRAY(size_t) pending; /* Places in `files`. */
     OrrMap places;             /* A path's hash to its place in `files` or `folders`, plus one. */
     size_t name_count, next_file, next_folder;
-    double now, last_poll, last_rescan; /* Of the latest call, the one before, and a rescan. */
+    double now; /* Of the poll in hand. */
+    double last_rescan, last_poll;
     bool must_scan, has_moves;
 };
 

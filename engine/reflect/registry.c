@@ -5,10 +5,12 @@
 
 /* A declaration's item, as yet with nothing of its module. */
 #define ITEM(item_kind, member, from)                                                              \
-    (OrrItem) {                                                                                    \
-        .kind = (item_kind), .member = (from), .name = (from)->name, .doc = (from)->doc,           \
-        .example = (from)->example, .see = (from)->see                                             \
-    }
+    ((OrrItem){.kind = (item_kind),                                                                \
+               .member = (from),                                                                   \
+               .name = (from)->name,                                                               \
+               .doc = (from)->doc,                                                                 \
+               .example = (from)->example,                                                         \
+               .see = (from)->see})
 
 static void add_enum(OrrRegistry *registry, const OrrEnum *choices) {
     ORR_EACH_ITEM(item, registry) {

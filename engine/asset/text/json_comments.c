@@ -100,8 +100,7 @@ static void read_value(Reader *reader, Member member) {
         reader->at = orr_json_string_end(start);
     else
         reader->at += strcspn(start, " \t\r\n,]}/");
-    /* An object that was on one line will be on several, and its comment is of most use at the top.
-     */
+    /* An object on one line will be on several, and its comment is of most use at the top. */
     bool will_spread =
         json_is_object(member.value) && !memchr(start, '\n', (size_t)(reader->at - start));
     read_gap(reader, own, will_spread ? ORR_COMMENT_OPENING : ORR_COMMENT_TRAILING);
