@@ -252,11 +252,11 @@ static size_t fill_packet(const Sending *job, SentUpdates *updates, size_t next)
     double room = orr_rate_limiter_room(job->budget);
     size_t most = (size_t)fmin(room - ORR_PACKET_OVERHEAD, ORR_PACKET_BYTES);
     Mark group = {next, wire->at, 0};
-    for (OrrDirtyMask later; next < ghosts->sorted.count; next++) {
+    for (OrrDirtyMask later; next < ghosts->due.count; next++) {
         Mark own = {next, wire->at, updates->count};
-        if (!ghosts->sorted.items[next].is_follower)
+        if (!ghosts->all.items[ghosts->due.items[next].value].is_follower)
             group = own;
-        if (!fill_update(job, ghosts->sorted.items[next].ghost, &later))
+        if (!fill_update(job, ghosts->due.items[next].value, &later))
             continue;
         write_update(job, updates, later);
         if (orr_wire_size(wire) < most)
@@ -283,7 +283,7 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
     if (is_clock_news(ghosts, &tick->header))
         ghosts->must_settle = ghosts->sequence + 1;
     bool is_quiet = tick->now - ghosts->sent_at >= QUIET_SECONDS;
-    size_t next = is_stalled ? ghosts->sorted.count : 0;
+    size_t next = is_stalled ? ghosts->due.count : 0;
     for (int sent = 0; sent < MOST_PACKETS && orr_rate_limiter_room(budget) >= ORR_SMALLEST_PACKET;
          sent++) {
         if (ghosts->sequence - ghosts->settled == IN_FLIGHT - 1) {
@@ -299,7 +299,7 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
         next = fill_packet(&(Sending){ghosts, tick, ready_end, budget}, updates, next);
         /* Only a later packet can show that one was lost. It must not eat what is being saved. */
         bool must_probe =
-            ghosts->must_settle > ghosts->settled && !is_stalled && next == ghosts->sorted.count;
+            ghosts->must_settle > ghosts->settled && !is_stalled && next == ghosts->due.count;
         if (!updates->count && (sent || !(is_quiet || must_probe)))
             break;
         orr_wire_flag(tick->wire, false);
@@ -309,5 +309,5 @@ bool orr_ghosts_send(OrrGhosts *ghosts, const OrrTick *tick, uint32_t ready_end,
         ghosts->sequence++;
         ghosts->must_settle = updates->count ? ghosts->sequence : ghosts->must_settle;
     }
-    return next == ghosts->sorted.count;
+    return next == ghosts->due.count;
 }

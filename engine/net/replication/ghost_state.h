@@ -1,5 +1,6 @@
 /* What ghosts.c, which finds a client's news, shares with dispatch.c, which sends it. */
 #pragma once
+#include "core/sort.h"
 #include "net/replication/ghosts.h"
 #include "reflect/field.h"
 #include "scene/components/components.h"
@@ -17,7 +18,8 @@ typedef struct Ghost {
     bool is_sent;  /* Its creation or, once it has left, its end is on the way or has arrived. */
     bool was_sent; /* At some time. */
     bool is_acked;
-    bool is_initial; /* The client script is not set up until news of it has arrived. */
+    bool is_initial;  /* The client script is not set up until news of it has arrived. */
+    bool is_follower; /* It comes or goes in one hierarchy with the one that is due before it. */
 } Ghost;
 
 /* One update in a packet. */
@@ -29,19 +31,13 @@ typedef struct SentUpdate {
 
 typedef ORR_ARRAY(SentUpdate) SentUpdates;
 
-typedef struct Due {
-    uint32_t ghost;
-    uint8_t rank;
-    bool is_follower; /* It comes or goes in one hierarchy with the one before it. */
-} Due;
-
 struct OrrGhosts {
     OrrChangeTracker *tracker;
     OrrObserver observer;
     ORR_ARRAY(Ghost) all; /* By number. */
     ORR_ARRAY(uint32_t) free_numbers;
     ORR_ARRAY(uint32_t) by_index; /* An entity's ghost, or 0. */
-    ORR_ARRAY(Due) due, sorted;
+    OrrSortList due, spare;       /* Numbers, the most pressing first. */
     OrrMap awaited; /* By ghost and field: a datablock that it named before that had arrived. */
     size_t unloaded;
 

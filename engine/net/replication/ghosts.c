@@ -34,7 +34,7 @@ void orr_ghosts_destroy(OrrGhosts *ghosts) {
     for (size_t i = 0; i < IN_FLIGHT; i++)
         free(ghosts->packets[i].items);
     void *arrays[] = {ghosts->observer.roots.items, ghosts->all.items, ghosts->free_numbers.items,
-                      ghosts->by_index.items,       ghosts->due.items, ghosts->sorted.items};
+                      ghosts->by_index.items,       ghosts->due.items, ghosts->spare.items};
     for (size_t i = 0; i < ORR_COUNT(arrays); i++)
         free(arrays[i]);
     orr_map_free(&ghosts->awaited);
@@ -169,6 +169,11 @@ static uint8_t rank_of(const OrrGhosts *ghosts, const Ghost *ghost) {
     return (uint8_t)(ghosts->unloaded ? (rank + (ghost->is_initial ? RANKS - 2 : 0)) / 2 : rank);
 }
 
+static void make_due(OrrGhosts *ghosts, uint32_t number, uint8_t rank, bool is_follower) {
+    ghosts->all.items[number].is_follower = is_follower;
+    ORR_PUSH(ghosts->due, (OrrSortItem){RANKS - 1 - rank, number});
+}
+
 /* What is new in a hierarchy has one rank, so that it goes together and parents go first. */
 static void visit_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t root) {
     const OrrWorld *world = ghosts->tracker->world;
@@ -186,27 +191,13 @@ static void visit_hierarchy(OrrGhosts *ghosts, const OrrTick *tick, uint32_t roo
         ghost->root = root;
         refresh(ghosts, tick, ghost);
         if (ghost->is_sent && ghost->dirty) {
-            ORR_PUSH(ghosts->due, (Due){number, .rank = rank_of(ghosts, ghost)});
+            make_due(ghosts, number, rank_of(ghosts, ghost), false);
         } else if (!ghost->is_sent) {
             new_rank = has_new ? new_rank : rank_of(ghosts, ghost);
-            ORR_PUSH(ghosts->due, (Due){number, new_rank, has_new});
+            make_due(ghosts, number, new_rank, has_new);
             has_new = true;
         }
     }
-}
-
-static void sort_by_rank(OrrGhosts *ghosts) {
-    size_t starts[RANKS] = {0};
-    for (size_t i = 0; i < ghosts->due.count; i++)
-        starts[ghosts->due.items[i].rank]++;
-    for (size_t rank = RANKS, total = 0; rank-- > 0;) {
-        total += starts[rank];
-        starts[rank] = total - starts[rank];
-    }
-    ORR_RESERVE(ghosts->sorted, ghosts->due.count);
-    for (size_t i = 0; i < ghosts->due.count; i++)
-        ghosts->sorted.items[starts[ghosts->due.items[i].rank]++] = ghosts->due.items[i];
-    ghosts->sorted.count = ghosts->due.count;
 }
 
 static int compare_keys(const void *a, const void *b) {
@@ -227,8 +218,8 @@ static void visit_leavers(OrrGhosts *ghosts) {
     if (keys.count)
         qsort(keys.items, keys.count, sizeof *keys.items, compare_keys);
     for (size_t i = 0; i < keys.count; i++)
-        ORR_PUSH(ghosts->due, (Due){(uint32_t)keys.items[i], RANKS - 2,
-                                    i && keys.items[i] >> 32 == keys.items[i - 1] >> 32});
+        make_due(ghosts, (uint32_t)keys.items[i], RANKS - 2,
+                 i && keys.items[i] >> 32 == keys.items[i - 1] >> 32);
     free(keys.items);
 }
 
@@ -246,6 +237,6 @@ void orr_ghosts_prioritise(OrrGhosts *ghosts, const OrrTick *tick) {
     visit_leavers(ghosts);
     refresh(ghosts, tick, ghosts->all.items);
     if (ghosts->all.items[0].dirty)
-        ORR_PUSH(ghosts->due, (Due){0, .rank = RANKS - 1});
-    sort_by_rank(ghosts);
+        make_due(ghosts, 0, RANKS - 1, false);
+    orr_sort(&ghosts->due, &ghosts->spare);
 }
