@@ -394,11 +394,24 @@ static const OrrScopeRequest *scope_request_of(const OrrServerFrame *frame,
     return NULL;
 }
 
-static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
-    const OrrWorld *world = server->desc.world;
+/* What is in scope for other reasons than being within the radius. */
+static void widen_scope(const OrrSession *session, const OrrScopeRequest *scope_request) {
+    OrrScope *scope = &session->server->scope;
+    const OrrWorld *world = session->server->desc.world;
     const OrrRenderSettings *render = orr_component_get(world, ORR_ROOT, ORR_COMPONENT_RENDER);
+    OrrObserver *observer = orr_ghosts_observer(session->ghosts);
+    for (size_t i = 0; i < observer->fringe.count; i++)
+        if (orr_ghosts_presence(session->ghosts, orr_entity_at(world, observer->fringe.items[i])))
+            orr_scope_add(scope, world, observer, observer->fringe.items[i]);
+    if (orr_entity_is_alive(world, render->camera))
+        orr_scope_add(scope, world, observer, render->camera.index);
+    for (size_t i = 0; scope_request && i < scope_request->extras.count; i++)
+        if (orr_entity_is_alive(world, scope_request->extras.items[i]))
+            orr_scope_add(scope, world, observer, scope_request->extras.items[i].index);
+}
+
+static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
     OrrObserver *observers[ORR_MAX_CLIENTS];
-    const OrrScopeRequest *scope_requests[ORR_MAX_CLIENTS];
     size_t count = 0;
     for (size_t i = 0; i < server->sessions.count; i++) {
         OrrSession *session = server->sessions.items[i];
@@ -407,24 +420,19 @@ static void find_scopes(OrrServer *server, const OrrServerFrame *frame) {
             continue;
         if (!session->ghosts)
             session->ghosts = orr_ghosts_create(&server->tracker);
-        observers[count] = orr_ghosts_observer(session->ghosts);
+        OrrObserver *observer = observers[count++] = orr_ghosts_observer(session->ghosts);
         session->must_stop |= !scope_request; /* A callback has just restarted the scene. */
         if (scope_request) {
-            observers[count]->object = scope_request->object;
-            observers[count]->radius = scope_request->radius;
+            observer->object = scope_request->object;
+            observer->radius = scope_request->radius;
         }
-        scope_requests[count++] = scope_request;
     }
     if (count)
-        orr_scope_find(&server->scope, world, observers, count);
-    for (size_t i = 0; i < count; i++) {
-        if (orr_entity_is_alive(world, render->camera))
-            orr_scope_add(&server->scope, world, observers[i], render->camera.index);
-        for (size_t j = 0; scope_requests[i] && j < scope_requests[i]->extras.count; j++)
-            if (orr_entity_is_alive(world, scope_requests[i]->extras.items[j]))
-                orr_scope_add(&server->scope, world, observers[i],
-                              scope_requests[i]->extras.items[j].index);
-    }
+        orr_scope_find(&server->scope, server->desc.world, observers, count);
+    for (size_t i = 0; i < server->sessions.count; i++)
+        if (server->sessions.items[i]->ghosts)
+            widen_scope(server->sessions.items[i],
+                        scope_request_of(frame, server->sessions.items[i]));
 }
 
 static void update_catalog(OrrServer *server, const OrrServerFrame *frame) {

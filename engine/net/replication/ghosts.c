@@ -12,14 +12,9 @@ enum {
     OVERDUE = 4 * ORR_TICK_RATE, /* Ticks of waiting. */
 };
 
-static bool sees(const void *ghosts, OrrEntity entity) {
-    return number_of(ghosts, entity);
-}
-
 OrrGhosts *orr_ghosts_create(OrrChangeTracker *tracker) {
     OrrGhosts *ghosts = orr_alloc(1, sizeof *ghosts);
     ghosts->tracker = tracker;
-    ghosts->observer = (OrrObserver){.sees = sees, .user = ghosts};
     ORR_PUSH(ghosts->all,
              (Ghost){~(ORR_DIRTY(ORR_FIRST_FIELD_GROUP) - 1), orr_tracker_retain(tracker, ORR_ROOT),
                      .since = tracker->tick, .is_used = true, .is_sent = true});
@@ -33,8 +28,10 @@ void orr_ghosts_destroy(OrrGhosts *ghosts) {
         orr_tracker_release(ghosts->tracker, ghosts->all.items[i].tracked);
     for (size_t i = 0; i < IN_FLIGHT; i++)
         free(ghosts->packets[i].items);
-    void *arrays[] = {ghosts->observer.roots.items, ghosts->all.items, ghosts->free_numbers.items,
-                      ghosts->by_index.items,       ghosts->due.items, ghosts->spare.items};
+    void *arrays[] = {
+        ghosts->observer.roots.items, ghosts->observer.fringe.items, ghosts->all.items,
+        ghosts->free_numbers.items,   ghosts->by_index.items,        ghosts->due.items,
+        ghosts->spare.items};
     for (size_t i = 0; i < ORR_COUNT(arrays); i++)
         free(arrays[i]);
     orr_map_free(&ghosts->awaited);

@@ -92,17 +92,10 @@ static void sweep(OrrScope *scope, const OrrWorld *world, Spheres *spheres) {
             } else if (square <= within * ORR_SCOPE_SLACK * ORR_SCOPE_SLACK &&
                        index < observer->ghost_count) {
                 __builtin_prefetch(&observer->ghosts[index]); /* To wait for it here is slow. */
-                ORR_PUSH(scope->fringe, (OrrScopeHysteresis){observer, index});
+                ORR_PUSH(observer->fringe, index);
             }
         }
     }
-    for (size_t i = 0; i < scope->fringe.count; i++) {
-        OrrScopeHysteresis item = scope->fringe.items[i];
-        if (item.observer->ghosts[item.index] &&
-            item.observer->sees(item.observer->user, orr_entity_at(world, item.index)))
-            orr_scope_add(scope, world, item.observer, item.index);
-    }
-    scope->fringe.count = 0;
 }
 
 /* One whose place has overflowed is near nothing, and must not spoil the slices of the rest. */
@@ -131,7 +124,7 @@ void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrObserver *const *
     Spheres spheres = {0};
     for (size_t i = 0; i < count; i++) {
         OrrObserver *observer = observers[i];
-        observer->roots.count = 0;
+        observer->roots.count = observer->fringe.count = 0;
         if (orr_entity_is_alive(world, observer->object)) {
             for (size_t j = 0; j < always->roots.count; j++)
                 ORR_PUSH(observer->roots, always->roots.items[j]);
@@ -151,6 +144,5 @@ void orr_scope_find(OrrScope *scope, const OrrWorld *world, OrrObserver *const *
 void orr_scope_free(OrrScope *scope) {
     free(scope->roots.items);
     free(scope->known.items);
-    free(scope->fringe.items);
     free(scope->always.roots.items);
 }

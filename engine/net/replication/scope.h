@@ -10,23 +10,15 @@ typedef struct OrrObserver {
     float radius;
     const uint32_t *ghosts; /* By entity index: not 0 if it sees, or saw, an entity there. */
     size_t ghost_count;
-    bool (*sees)(const void *user, OrrEntity entity); /* Exact, and slower. */
-    const void *user;
-    ORR_ARRAY(uint32_t) roots; /* The answer: indices of top-level entities, perhaps repeated. */
+    ORR_ARRAY(uint32_t) roots;  /* The answer: indices of top-level entities, perhaps repeated. */
+    ORR_ARRAY(uint32_t) fringe; /* Indices within the slack: to be added if it sees them now. */
 } OrrObserver;
-
-/* An entity that is in scope only if it was already. */
-typedef struct OrrScopeHysteresis {
-    OrrObserver *observer;
-    uint32_t index;
-} OrrScopeHysteresis;
 
 /* Scratch memory. Zeroed is empty. */
 typedef struct OrrScope {
     ORR_ARRAY(uint32_t) roots; /* By entity index; 0 until it has been worked out. */
     ORR_ARRAY(uint32_t) known; /* The indices whose roots have been. */
-    ORR_ARRAY(OrrScopeHysteresis) fringe;
-    OrrObserver always; /* Its roots are those that everyone sees. */
+    OrrObserver always;        /* Its roots are those that everyone sees. */
 } OrrScope;
 
 /* The world's matrices must be current. */
