@@ -191,19 +191,18 @@ static void on_close(void *user, ORR_UNUSED OrrLink *link, OrrDisconnectReason w
 
 OrrClient *orr_client_create(const OrrClientDesc *desc, OrrError *err) {
     OrrClient *client = orr_alloc(1, sizeof *client);
-    OrrEndpointDesc host = {.address = desc->address,
-                            .port = desc->port,
-                            .key = desc->key,
+    const char *address = desc->network.address;
+    OrrEndpointDesc host = {.network = desc->network,
                             .user = client,
                             .on_open = on_open,
                             .on_message = on_message,
                             .on_close = on_close};
     client->desc = *desc;
-    client->download = (OrrDownload){desc->assets, desc->pack, .host = desc->address};
-    snprintf(client->server, sizeof client->server, "%.256s:%u", desc->address ? desc->address : "",
-             desc->port);
+    client->download = (OrrDownload){desc->assets, desc->pack, .host = address};
+    snprintf(client->server, sizeof client->server, "%.256s:%u", address ? address : "",
+             desc->network.port);
     orr_schema_init(&client->schema, desc->world);
-    if ((desc->address && !(client->host = orr_endpoint_create(&host, err)))) {
+    if (address && !(client->host = orr_endpoint_create(&host, err))) {
         orr_client_destroy(client);
         return NULL;
     }

@@ -7,9 +7,7 @@
 typedef struct OrrClient OrrClient;
 
 typedef struct OrrClientDesc {
-    const char *address; /* NULL: it opens no socket, and is given a pipe by hand. */
-    uint16_t port;
-    const char *key; /* NULL: none. */
+    OrrNetworkDesc network; /* With no address, it opens no socket, and is given a pipe by hand. */
     OrrWorld *world;
     OrrAssets *assets;
     OrrPack *pack; /* The one that the store reads. */

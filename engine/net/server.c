@@ -177,9 +177,7 @@ static void on_close(void *user, OrrLink *link, OrrDisconnectReason why) {
 
 OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
     OrrServer *server = orr_alloc(1, sizeof *server);
-    OrrEndpointDesc host = {.address = desc->address,
-                            .port = desc->port,
-                            .key = desc->key,
+    OrrEndpointDesc host = {.network = desc->network,
                             .most_links = ORR_MAX_CLIENTS,
                             .user = server,
                             .on_open = on_open,
@@ -188,7 +186,7 @@ OrrServer *orr_server_create(const OrrServerDesc *desc, OrrError *err) {
     server->desc = *desc;
     server->tracker = (OrrChangeTracker){&server->schema, desc->world, .assets = desc->assets};
     orr_schema_init(&server->schema, desc->world);
-    if ((desc->address && !(server->host = orr_endpoint_create(&host, err)))) {
+    if ((desc->network.address && !(server->host = orr_endpoint_create(&host, err)))) {
         orr_server_destroy(server);
         return NULL;
     }
@@ -240,7 +238,7 @@ void orr_server_reset_client(OrrServer *server, uint32_t client) {
 }
 
 static double bytes_a_second(const OrrServer *server) {
-    return (double)server->desc.rate * 1000 / 8;
+    return (double)server->desc.network.rate * 1000 / 8;
 }
 
 /* An unreliable event is better lost than kept waiting for seconds. */

@@ -14,10 +14,7 @@ typedef struct OrrServer OrrServer;
 typedef struct OrrSession OrrSession;
 
 typedef struct OrrServerDesc {
-    const char *address; /* NULL: it opens no socket, and sessions are added by hand. */
-    uint16_t port;
-    const char *key; /* NULL: none. */
-    int64_t rate;    /* Kilobits a second, for each client. */
+    OrrNetworkDesc network; /* With no address, it opens no socket; sessions are added by hand. */
     OrrWorld *world;
     OrrAssets *assets; /* Its roots must keep files. */
     const OrrLog *log;

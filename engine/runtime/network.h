@@ -12,13 +12,6 @@ struct OrrNetwork {
     void (*destroy)(OrrNetwork *network);
 };
 
-typedef struct OrrNetworkDesc {
-    const char *address;
-    uint16_t port;
-    const char *key; /* NULL: none. It must outlive the engine. */
-    int64_t rate;    /* A server's: kilobits a second for each client. */
-} OrrNetworkDesc;
-
 /* Call before the scene is set up. It logs where it is listening. */
 bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *err);
 

@@ -145,7 +145,7 @@ static inline void lab_start(Lab *lab, const char *lua, int64_t rate, uint64_t s
     lab->scene->api.outbox = &lab->outbox;
     if (!orr_engine_load(lab->engine, "main.lua", &err))
         fail_msg("%s", err.message);
-    OrrServerDesc desc = {.rate = rate,
+    OrrServerDesc desc = {.network.rate = rate,
                           .world = lab->scene->world,
                           .assets = lab->scene->assets,
                           .log = &lab->scene->log};

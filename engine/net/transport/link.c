@@ -108,20 +108,20 @@ static int claims_too_many_fragments(ENetHost *enet, ORR_UNUSED ENetEvent *event
 }
 
 OrrEndpoint *orr_endpoint_create(const OrrEndpointDesc *desc, OrrError *err) {
-    ENetAddress address = {.port = desc->port};
+    ENetAddress address = {.port = desc->network.port};
     size_t count = desc->most_links ? desc->most_links + SPARE_PEERS : 1;
     OrrEndpoint *endpoint = orr_alloc(1, sizeof *endpoint);
     endpoint->desc = *desc;
     endpoint->links = orr_alloc(count, sizeof *endpoint->links);
-    if (!resolve(desc->address, &address, err) ||
-        !orr_secret_init(&endpoint->secret, desc->most_links ? desc->key : NULL, NULL, err))
+    if (!resolve(desc->network.address, &address, err) ||
+        !orr_secret_init(&endpoint->secret, desc->most_links ? desc->network.key : NULL, NULL, err))
         goto failed;
     /* A client of this machine's own server need not be open to the network. */
     ENetAddress own = {.host = is_loopback(address) ? address.host : ENET_HOST_ANY};
     if (!(endpoint->enet = enet_host_create(desc->most_links ? &address : &own, count,
                                             ORR_CHANNEL_COUNT, 0, 0))) {
         orr_socket_error_set(err);
-        orr_error_prefix(err, "cannot use %.200s:%u", desc->address, desc->port);
+        orr_error_prefix(err, "cannot use %.200s:%u", desc->network.address, desc->network.port);
         goto failed;
     }
     endpoint->enet->maximumPacketSize = ORR_MAX_EVENT_BYTES + ORR_CIPHER_OVERHEAD;
@@ -259,7 +259,7 @@ static void on_connect(OrrEndpoint *endpoint, ENetPeer *peer) {
     /* The rate is ours to keep, so ENet is not to drop packets when the delay wavers. */
     enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL, 1, 0);
     if (!endpoint->desc.most_links)
-        orr_cipher_greet(&link->cipher, endpoint->desc.key, &hello);
+        orr_cipher_greet(&link->cipher, endpoint->desc.network.key, &hello);
     send_greeting(link, &hello);
 }
 
@@ -269,7 +269,7 @@ static OrrDisconnectReason shake_hands(OrrLink *link, OrrString greeting) {
     OrrDisconnectReason disconnect_reason =
         endpoint->desc.most_links
             ? orr_cipher_answer(&link->cipher, &endpoint->secret, greeting, &answer)
-            : orr_cipher_take_answer(&link->cipher, endpoint->desc.key, greeting);
+            : orr_cipher_take_answer(&link->cipher, endpoint->desc.network.key, greeting);
     send_greeting(link, &answer);
     if (disconnect_reason == ORR_DISCONNECT_NONE)
         endpoint->desc.on_open(endpoint->desc.user, link);

@@ -8,10 +8,8 @@ typedef struct OrrEndpoint OrrEndpoint;
 typedef struct OrrLink OrrLink;
 
 typedef struct OrrEndpointDesc {
-    const char *address; /* A name or an IPv4 address: to listen on, or to connect to. */
-    uint16_t port;       /* To listen, 0 takes any that is free. */
-    const char *key;     /* NULL: none. It must outlive the host. */
-    size_t most_links;   /* 0 connects, and any more listens. */
+    OrrNetworkDesc network;
+    size_t most_links; /* 0 connects, and any more listens. */
     void *user;
     /* The handshake is done, though with a key the other end has yet to prove that it has it. */
     void (*on_open)(void *user, OrrLink *link);

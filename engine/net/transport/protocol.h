@@ -22,6 +22,13 @@ enum {
 
 #define ORR_TICK_SECONDS (1.0 / ORR_TICK_RATE)
 
+typedef struct OrrNetworkDesc {
+    const char *address; /* A name or an IPv4 address: to listen on, or to connect to. */
+    uint16_t port;       /* To listen, 0 takes any that is free. */
+    const char *key;     /* NULL: none. It must outlive whatever is given it. */
+    int64_t rate;        /* A server's: kilobits a second for each client. */
+} OrrNetworkDesc;
+
 /* The first three are the OrrDelivery of events. */
 typedef enum OrrChannel {
     ORR_CHANNEL_CONTROL = ORR_UNRELIABLE + 1,

@@ -203,9 +203,7 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
     orr_scripts_keep_entities(simulation->scripts,
                               (OrrExternalOwner){is_ghost, restore_ghosts, joining});
-    OrrClientDesc client = {.address = desc->address,
-                            .port = desc->port,
-                            .key = desc->key,
+    OrrClientDesc client = {.network = *desc,
                             .world = simulation->world,
                             .assets = simulation->assets,
                             .pack = &joining->pack,

@@ -292,10 +292,7 @@ bool orr_engine_serve(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *e
     engine->network = &serving->network;
     simulation->api.outbox = &serving->outbox;
     simulation->roots.keeps_files = true;
-    OrrServerDesc server = {.address = desc->address,
-                            .port = desc->port,
-                            .key = desc->key,
-                            .rate = desc->rate,
+    OrrServerDesc server = {.network = *desc,
                             .world = simulation->world,
                             .assets = simulation->assets,
                             .log = &simulation->log,

@@ -110,7 +110,7 @@ void server_start(End *end) {
     OrrSimulation *simulation = end->engine->simulation;
     OrrError err = {0};
     stop(end);
-    end->server = orr_server_create(&(OrrServerDesc){.rate = ORR_DEFAULT_RATE,
+    end->server = orr_server_create(&(OrrServerDesc){.network.rate = ORR_DEFAULT_RATE,
                                                      .world = simulation->world,
                                                      .assets = simulation->assets,
                                                      .log = &simulation->log,
