@@ -284,8 +284,8 @@ size_t orr_client_drain(OrrClient *client, OrrEventQueue *outbox) {
     return 0;
 }
 
-void orr_client_restore(OrrClient *client, OrrWorld *world) {
-    orr_replica_restore(client->replica, world);
+void orr_client_restore(void *client, OrrWorld *world) {
+    orr_replica_restore(((OrrClient *)client)->replica, world);
 }
 
 OrrFraming orr_client_framing(const OrrClient *client) {
@@ -296,8 +296,8 @@ void orr_client_show(OrrClient *client, double now, double lead) {
     orr_replica_show(client->replica, now, lead);
 }
 
-bool orr_client_owns(const OrrClient *client, OrrEntity entity) {
-    return orr_replica_owns(client->replica, entity);
+bool orr_client_owns(void *client, OrrEntity entity) {
+    return orr_replica_owns(((const OrrClient *)client)->replica, entity);
 }
 
 OrrLoadProgress orr_client_progress(const OrrClient *client) {

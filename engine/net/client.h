@@ -34,9 +34,9 @@ void orr_client_destroy(OrrClient *client);
 bool orr_client_poll(OrrClient *client, double now, OrrEventQueue *outbox, OrrError *err);
 /* Places every ghost that moves. Rotators and animations are left `lead` seconds short. */
 void orr_client_show(OrrClient *client, double now, double lead);
-bool orr_client_owns(const OrrClient *client, OrrEntity entity);
+bool orr_client_owns(void *client, OrrEntity entity);
 /* Makes every ghost and the settings as the server has them, in the world or in a copy of it. */
-void orr_client_restore(OrrClient *client, OrrWorld *world);
+void orr_client_restore(void *client, OrrWorld *world);
 OrrFraming orr_client_framing(const OrrClient *client); /* Empty if the server has none. */
 
 typedef enum OrrLoadPhase {

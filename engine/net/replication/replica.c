@@ -36,10 +36,6 @@ struct OrrReplica {
     OrrInterpolator *spare_motion;
 };
 
-static bool is_ghost(const void *replica, OrrEntity entity) {
-    return orr_replica_owns(replica, entity);
-}
-
 OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDownload *download,
                                void (*destroy)(void *user, OrrEntity entity), void *user) {
     OrrReplica *replica = orr_alloc(1, sizeof *replica);
@@ -49,7 +45,7 @@ OrrReplica *orr_replica_create(OrrWorld *world, const OrrSchema *schema, OrrDown
     for (OrrComponentId id = 0; id < world->pool_count; id++)
         if (schema->components.items[id].is_settings)
             ORR_PUSH(replica->setting_types, id);
-    world->is_ghost = is_ghost;
+    world->is_ghost = orr_replica_owns;
     world->replica = replica;
     return replica;
 }
@@ -97,7 +93,8 @@ OrrEntity orr_replica_to_server(void *replica, OrrEntity entity) {
     return partner_of(&((const OrrReplica *)replica)->to_server, entity);
 }
 
-bool orr_replica_owns(const OrrReplica *replica, OrrEntity entity) {
+bool orr_replica_owns(const void *user, OrrEntity entity) {
+    const OrrReplica *replica = user;
     return entity.index &&
            orr_map_get(&replica->to_server.generations, entity.index) == entity.generation;
 }

@@ -29,7 +29,7 @@ void orr_replica_restore(OrrReplica *replica, OrrWorld *world);
 void orr_replica_mend_settings(OrrReplica *replica);
 
 size_t orr_replica_count(const OrrReplica *replica);
-bool orr_replica_owns(const OrrReplica *replica, OrrEntity entity);
+bool orr_replica_owns(const void *user, OrrEntity entity);
 /* Each gives none for an entity that the other end does not know. */
 OrrEntity orr_replica_from_server(void *user, OrrEntity entity);
 OrrEntity orr_replica_to_server(void *replica, OrrEntity entity);

@@ -118,14 +118,6 @@ static void destroy_ghost(void *user, OrrEntity entity) {
     orr_scripts_destroy_entity(((Joining *)user)->engine->simulation->scripts, entity);
 }
 
-static bool is_ghost(void *user, OrrEntity entity) {
-    return orr_client_owns(((const Joining *)user)->client, entity);
-}
-
-static void restore_ghosts(void *user, OrrWorld *world) {
-    orr_client_restore(((Joining *)user)->client, world);
-}
-
 /* While the server has none, the simulation measures its own. */
 static void follow_framing(Joining *joining) {
     OrrSimulation *simulation = joining->engine->simulation;
@@ -201,8 +193,6 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
     simulation->roots.pack = &joining->pack;
     simulation->scene_path = (OrrPath){NO_SCRIPT};
     orr_pack_put(&joining->pack, NO_SCRIPT, &(OrrBytes){(uint8_t *)orr_strdup(""), 0});
-    orr_scripts_keep_entities(simulation->scripts,
-                              (OrrExternalOwner){is_ghost, restore_ghosts, joining});
     OrrClientDesc client = {.network = *desc,
                             .world = simulation->world,
                             .assets = simulation->assets,
@@ -213,7 +203,12 @@ bool orr_engine_join(OrrEngine *engine, const OrrNetworkDesc *desc, OrrError *er
                             .on_stop = on_stop,
                             .on_event = on_event,
                             .destroy = destroy_ghost};
-    return (joining->client = orr_client_create(&client, err));
+    if (!(joining->client = orr_client_create(&client, err)))
+        return false;
+    orr_scripts_keep_entities(
+        simulation->scripts,
+        (OrrExternalOwner){orr_client_owns, orr_client_restore, joining->client});
+    return true;
 }
 
 OrrClient *orr_engine_client(const OrrEngine *engine) {

@@ -31,15 +31,6 @@ static void post_log(void *user, OrrLogKind kind, const char *message) {
                                           {(uint8_t *)message, strlen(message)}});
 }
 
-static void derive(void *systems, OrrWorld *world) {
-    orr_systems_derive(systems, world);
-}
-
-static bool cast_ray(void *systems, OrrCall *call, const OrrColliderRay *ray, OrrHit *out,
-                     OrrError *err) {
-    return orr_systems_cast_ray(systems, call, ray, out, err);
-}
-
 static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrError *err) {
     if (!orr_roots_init(&sim->roots, desc->data_dir, err) ||
         !orr_overlay_init(&sim->overlay, err) ||
@@ -53,8 +44,8 @@ static bool create_parts(OrrSimulation *sim, const OrrSimulationDesc *desc, OrrE
                         .registry = &sim->registry,
                         .side_effects = &sim->side_effects,
                         .saves = &sim->saves,
-                        .derive = derive,
-                        .cast_ray = cast_ray,
+                        .derive = orr_systems_derive,
+                        .cast_ray = orr_systems_cast_ray,
                         .systems = &sim->systems};
     orr_api_register(&sim->registry, &sim->api);
     orr_systems_register(&sim->systems, &sim->registry, desc->features);

@@ -209,15 +209,17 @@ uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash) {
     return hash;
 }
 
-void orr_systems_derive(OrrSystems *systems, OrrWorld *world) {
+void orr_systems_derive(void *user, OrrWorld *world) {
+    const OrrSystems *systems = user;
     EACH(running, systems) {
         if (running->system->derive)
             running->system->derive(&running->context, world);
     }
 }
 
-bool orr_systems_cast_ray(OrrSystems *systems, OrrCall *call, const OrrColliderRay *ray,
-                          OrrHit *out, OrrError *err) {
+bool orr_systems_cast_ray(void *user, OrrCall *call, const OrrColliderRay *ray, OrrHit *out,
+                          OrrError *err) {
+    const OrrSystems *systems = user;
     EACH(running, systems) {
         if (running->system->cast_ray &&
             !running->system->cast_ray(&running->context, call, ray, out, err))

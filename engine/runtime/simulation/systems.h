@@ -20,9 +20,11 @@ void orr_systems_reset(OrrSystems *systems); /* For a set-up. */
 void orr_systems_note_restore(OrrSystems *systems);
 void orr_systems_run(OrrSystems *systems, OrrPhase phase, double dt);
 uint64_t orr_systems_hash(const OrrSystems *systems, uint64_t hash);
-void orr_systems_derive(OrrSystems *systems, OrrWorld *world);
 /* The result lasts until the simulation changes. */
 const OrrSpriteLists *orr_systems_list_sprites(OrrSystems *systems);
-bool orr_systems_cast_ray(OrrSystems *systems, OrrCall *call, const OrrColliderRay *ray,
-                          OrrHit *out, OrrError *err);
 void orr_systems_list_voices(OrrSystems *systems, OrrSoundscape *out);
+
+/* The hooks of OrrApi. `user` is the OrrSystems. */
+void orr_systems_derive(void *user, OrrWorld *world);
+bool orr_systems_cast_ray(void *user, OrrCall *call, const OrrColliderRay *ray, OrrHit *out,
+                          OrrError *err);
