@@ -14,9 +14,8 @@ typedef struct Ghost {
     uint32_t seen, since; /* Ticks: when it was last in scope, and when it became dirty. */
     uint32_t references;  /* A hash of the ghosts that its fields name. */
     uint32_t root;        /* The index of its top-level entity, when it was last in scope. */
-    bool is_used;
     bool is_sent;  /* Its creation or, once it has left, its end is on the way or has arrived. */
-    bool was_sent; /* At some time. */
+    bool was_sent; /* At some time. One that has left is kept only if so. */
     bool is_acked;
     bool is_initial;  /* The client script is not set up until news of it has arrived. */
     bool is_follower; /* It comes or goes in one hierarchy with the one that is due before it. */

@@ -17,7 +17,7 @@ OrrGhosts *orr_ghosts_create(OrrChangeTracker *tracker) {
     ghosts->tracker = tracker;
     ORR_PUSH(ghosts->all,
              (Ghost){~(ORR_DIRTY(ORR_FIRST_FIELD_GROUP) - 1), orr_tracker_retain(tracker, ORR_ROOT),
-                     .since = tracker->tick, .is_used = true, .is_sent = true});
+                     .since = tracker->tick, .is_sent = true});
     return ghosts;
 }
 
@@ -56,7 +56,7 @@ void orr_ghosts_begin_loading(OrrGhosts *ghosts, double now) {
     ghosts->unloaded = 0;
     for (size_t i = 0; i < ghosts->all.count; i++) {
         Ghost *ghost = &ghosts->all.items[i];
-        ghost->is_initial = ghost->is_used && (!ghost->is_acked || !ghost->tracked || ghost->dirty);
+        ghost->is_initial = ghost->tracked ? !ghost->is_acked || ghost->dirty : ghost->was_sent;
         ghosts->unloaded += ghost->is_initial;
     }
 }
@@ -73,8 +73,7 @@ static uint32_t enter(OrrGhosts *ghosts, OrrEntity entity) {
         ORR_PUSH(ghosts->all, (Ghost){0});
     ghosts->all.items[number] = (Ghost){.tracked = orr_tracker_retain(ghosts->tracker, entity),
                                         .entity = entity,
-                                        .since = ghosts->tracker->tick,
-                                        .is_used = true};
+                                        .since = ghosts->tracker->tick};
     while (ghosts->by_index.count <= entity.index)
         ORR_PUSH(ghosts->by_index, 0);
     return ghosts->by_index.items[entity.index] = number;
@@ -98,7 +97,7 @@ static OrrDirtyMask check_references(const OrrGhosts *ghosts, Ghost *ghost) {
     OrrWorld *world = ghosts->tracker->world;
     uint64_t hash = 0;
     ORR_EACH_COMPONENT(id, world, ghost->entity) {
-        if (!schema->components.items[id].names_entities)
+        if (!(schema->naming_entities & orr_component_bit(id)))
             continue;
         ORR_EACH_GROUP(group, schema, id) {
             ORR_EACH_GROUP_FIELD(place, schema, group) {
@@ -209,7 +208,7 @@ static void visit_leavers(OrrGhosts *ghosts) {
         const Ghost *ghost = &ghosts->all.items[number];
         if (ghost->tracked && ghost->seen != ghosts->tracker->tick)
             leave(ghosts, number);
-        if (ghost->is_used && !ghost->tracked && !ghost->is_sent)
+        if (ghost->was_sent && !ghost->tracked && !ghost->is_sent)
             ORR_PUSH(keys, (uint64_t)ghost->root << 32 | number);
     }
     if (keys.count)

@@ -31,7 +31,6 @@ static void add_field(OrrSchema *schema, OrrComponentId id, OrrSchemaField item)
     group->mask |= number < ORR_MASKED_GROUPS || is_entity || is_asset ? naming : 0;
     group->mask |= number < ORR_MASKED_GROUPS ? 0 : ORR_DIRTY_OTHERS | ORR_DIRTY_OTHER_CHANGES;
     component->mask |= group->mask;
-    component->names_entities |= is_entity;
     schema->with_entities |= is_entity ? naming : 0;
     schema->with_assets |= is_asset ? naming : 0;
     schema->naming_entities |= is_entity ? orr_component_bit(id) : 0;

@@ -40,7 +40,7 @@ typedef struct OrrSchemaGroup {
 typedef struct OrrSchemaComponent {
     uint32_t first_group, end_group;
     OrrDirtyMask mask; /* Of those. */
-    bool is_settings, is_predicted, names_entities;
+    bool is_settings, is_predicted;
 } OrrSchemaComponent;
 
 typedef struct OrrSchemaPredictor {
