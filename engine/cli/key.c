@@ -1,5 +1,6 @@
-#include "cli/key.h"
+/* The key that admits clients: from --key, --key-file or ORRERY_KEY. */
 #include "asset/text/plain_text.h"
+#include "cli/options.h"
 #include "platform/process.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "cli/options.h"
 #include "cli/export/manifest.h"
-#include "cli/key.h"
 #include "core/suggest.h"
 #include "net/server.h"
 #include "net/transport/link.h"

@@ -53,5 +53,7 @@ typedef struct OrrOptions {
 /* `game` may be NULL. */
 bool orr_options_parse(OrrOptions *options, const struct OrrManifest *game, int argc, char **argv,
                        OrrError *err);
+/* Leaves the key, if there is one, in `options->key`, and nowhere that another process can read. */
+bool orr_key_take(OrrOptions *options, OrrError *err);
 void orr_options_free(OrrOptions *options);
 void orr_options_describe(const OrrOptions *options, OrrText *out);

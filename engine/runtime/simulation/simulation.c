@@ -5,7 +5,6 @@
 #include "core/text.h"
 #include "platform/links.h"
 #include "reflect/validate.h"
-#include "runtime/simulation/viewer.h"
 #include "scene/document/document.h"
 #include "script/origins.h"
 #include "world/transform.h"

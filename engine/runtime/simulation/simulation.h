@@ -73,6 +73,8 @@ void orr_simulation_add_moves(OrrSimulation *simulation, OrrPath *scene_file, Or
 bool orr_simulation_views_another(const OrrSimulation *simulation);
 /* Whether the open scene is a model or a template, which a script of the engine's shows. */
 bool orr_simulation_is_viewer(const OrrSimulation *simulation);
+/* Reads such a file, which is in the scene's folder, and adds that script as a text. */
+bool orr_viewer_write(OrrAssets *assets, const char *path, OrrAssetId *script, OrrError *err);
 /* Starts the scene afresh. On failure, which scripts have logged, it is half made: restore it. */
 bool orr_simulation_set_up(OrrSimulation *simulation, OrrError *err);
 /* Works out the ray through the mouse, for the next frame. */

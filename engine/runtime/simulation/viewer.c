@@ -1,4 +1,6 @@
-#include "runtime/simulation/viewer.h"
+/* A model or a template that is given as the scene is shown by a script, so it reloads and rewinds
+ * like any. */
+#include "runtime/simulation/simulation.h"
 #include "scene/document/document.h"
 
 /* The default view frames the first pose, so it is widened for an animation that strays far. */
