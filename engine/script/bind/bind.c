@@ -130,27 +130,31 @@ __attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall
     return form->call(call, args, err);
 }
 
-static inline bool call_form(const Binding *binding, const OrrFunction *form, OrrCall *call,
-                             const OrrValue *args, OrrError *err) {
-    return ORR_UNLIKELY(binding->is_from_host) ? call_host(form, call, args, err)
-                                               : form->call(call, args, err);
-}
+#define FAST __attribute__((always_inline)) static inline
 
-static inline void clear_results(const OrrFunction *form, int count, OrrValue *results) {
-    for (int i = 0; i < count; i++) {
+/* The rest of a call whose arguments have been read: runs the body, pushes its results, gives back
+ * the scratch memory from `scratch` on, and returns, yields or raises. With `needs_room`, reading
+ * them may have filled the stack. */
+FAST int finish_call(lua_State *L, const Binding *binding, const OrrFunction *form,
+                     const OrrValue *args, size_t arg_count, int result_count, size_t scratch,
+                     bool needs_room, OrrError *err) {
+    OrrScripts *scripts = binding->scripts;
+    OrrValue results[ORR_MAX_RESULTS];
+    OrrCall call = {scripts->world, scripts, binding->user, arg_count, results};
+    for (int i = 0; i < result_count; i++) {
         memset(&results[i], 0, sizeof results[i]);
         results[i].type = form->results[i].type;
     }
-}
-
-static inline int push_results(lua_State *L, const OrrFunction *form, int count,
-                               const OrrValue *results) {
-    for (int i = 0; i < count; i++)
+    bool ok = ORR_UNLIKELY(binding->is_from_host) ? call_host(form, &call, args, err)
+                                                  : form->call(&call, args, err);
+    if (ok && needs_room)
+        luaL_checkstack(L, 8, NULL);
+    for (int i = 0; ORR_LIKELY(ok) && i < result_count; i++)
         orr_push_value(L, &form->results[i], &results[i]);
-    return count;
-}
-
-static inline int return_or_yield(lua_State *L, OrrScripts *scripts, int result_count) {
+    if (ORR_UNLIKELY(scripts->scratch.used != scratch))
+        orr_arena_resize(&scripts->scratch, scratch);
+    if (ORR_UNLIKELY(!ok))
+        return raise_failure(L, binding, err);
     if (ORR_LIKELY(!scripts->wants_yield))
         return result_count;
     scripts->wants_yield = false;
@@ -173,15 +177,14 @@ static const OrrFunction *likely_form(lua_State *L, const OrrFunction *first) {
 static int call_any(lua_State *L) {
     const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
     OrrScripts *scripts = binding->scripts;
-    size_t scratch = scripts->scratch.used;
-    OrrValue fixed[2 * ORR_MAX_PARAMS], results[ORR_MAX_RESULTS], *args = NULL;
-    OrrCall call = {scripts->world, scripts, binding->user, 0, results};
+    size_t scratch = scripts->scratch.used, arg_count = 0;
+    OrrValue fixed[2 * ORR_MAX_PARAMS], *args = NULL;
     Mismatch mismatches[2], *nearest = NULL, *mismatch = mismatches;
     const OrrFunction *form = likely_form(L, binding->function);
     bool is_guess = form != binding->function;
     assert(form);
     for (int top = lua_gettop(L); form;) {
-        if ((args = read_arguments(L, top, form, fixed, &call.arg_count, mismatch)))
+        if ((args = read_arguments(L, top, form, fixed, &arg_count, mismatch)))
             break;
         lua_settop(L, top);
         orr_arena_resize(&scripts->scratch, scratch);
@@ -196,16 +199,8 @@ static int call_any(lua_State *L) {
         return raise_mismatch(L, binding, nearest);
 
     int result_count = (int)orr_field_count(form->results, ORR_MAX_RESULTS);
-    clear_results(form, result_count, results);
-    bool ok = call_form(binding, form, &call, args, &mismatch->err);
-    if (ok) {
-        luaL_checkstack(L, 8, NULL);
-        push_results(L, form, result_count, results);
-    }
-    if (scripts->scratch.used != scratch)
-        orr_arena_resize(&scripts->scratch, scratch);
-    return ok ? return_or_yield(L, scripts, result_count)
-              : raise_failure(L, binding, &mismatch->err);
+    return finish_call(L, binding, form, args, arg_count, result_count, scratch, true,
+                       &mismatch->err);
 }
 
 /* The calls that scripts make for every entity in every frame take entities, vectors, colours and
@@ -216,8 +211,6 @@ typedef struct Fast {
     lua_State *L;
     const OrrStackValue *first, *at, *end;
 } Fast;
-
-#define FAST __attribute__((always_inline)) static inline
 
 FAST bool fast_floats(Fast *fast, int count, double least, double most, float *out) {
     if (fast->end - fast->at < count)
@@ -289,7 +282,7 @@ FAST int call_from_stack(lua_State *L, bool is_setter) {
     OrrScripts *scripts = binding->scripts;
     int param_count = is_setter ? 2 : binding->param_count;
     int result_count = is_setter ? 0 : binding->result_count;
-    OrrValue args[ORR_MAX_PARAMS], results[ORR_MAX_RESULTS];
+    OrrValue args[ORR_MAX_PARAMS];
     for (int i = 0; i < param_count; i++) {
         OrrType type = !is_setter ? form->params[i].type : i ? ORR_TYPE_VEC3 : ORR_TYPE_ENTITY;
         if (ORR_UNLIKELY(!fast_value(&fast, scripts->world, type, &form->params[i], &args[i])))
@@ -299,16 +292,8 @@ FAST int call_from_stack(lua_State *L, bool is_setter) {
         return call_any(L);
 
     OrrError err;
-    size_t scratch = scripts->scratch.used;
-    OrrCall call = {scripts->world, scripts, binding->user, (size_t)param_count, results};
-    clear_results(form, result_count, results);
-    bool ok = call_form(binding, form, &call, args, &err);
-    if (ORR_LIKELY(ok))
-        push_results(L, form, result_count, results);
-    if (ORR_UNLIKELY(scripts->scratch.used != scratch))
-        orr_arena_resize(&scripts->scratch, scratch);
-    return ORR_LIKELY(ok) ? return_or_yield(L, scripts, result_count)
-                          : raise_failure(L, binding, &err);
+    return finish_call(L, binding, form, args, (size_t)param_count, result_count,
+                       scripts->scratch.used, false, &err);
 }
 
 static int call_fast(lua_State *L) {
