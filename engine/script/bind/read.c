@@ -29,31 +29,6 @@ static void take_numbers(OrrReader *reader, int count, float *out) {
     reader->at += count - 1;
 }
 
-/* Pushes a list's item `i`, from 0, or else the field named by that letter. Returns its type. */
-static int push_part(lua_State *L, int table, bool is_list, const char *names, int i) {
-    if (is_list)
-        return lua_rawgeti(L, table, i + 1);
-    lua_pushlstring(L, &names[i], 1);
-    return lua_rawget(L, table);
-}
-
-/* Reads {1, 2, 3} or {x = 1, y = 2, z = 3}, given "xyz". Parts after `least` may be absent. */
-static bool read_table_parts(lua_State *L, int table, const char *names, int least, float *out) {
-    int most = (int)strlen(names);
-    lua_Unsigned length = lua_rawlen(L, table);
-    if (length > (lua_Unsigned)most)
-        return false;
-    for (int i = 0; i < most; i++) {
-        int type = push_part(L, table, length > 0, names, i);
-        if (type == LUA_TNUMBER)
-            out[i] = narrow(lua_tonumber(L, -1));
-        lua_pop(L, 1);
-        if (type != LUA_TNUMBER && (i < least || type != LUA_TNIL))
-            return false;
-    }
-    return true;
-}
-
 static bool read_builtin(lua_State *L, int index, OrrType type, OrrValue *out) {
     const OrrObject *object = orr_to_object(L, index);
     if (!object || object->type->builtin != type)
@@ -72,21 +47,30 @@ static bool too_few_numbers(const OrrReader *reader, int count, const char *want
     return false;
 }
 
-/* As orr_wrong_type, and for a table that is nearly right, says which part is not. */
-static bool wrong_parts(lua_State *L, int index, const OrrField *field, const char *names,
-                        OrrError *err) {
-    orr_wrong_type(L, index, field, err);
-    lua_Unsigned length = lua_istable(L, index) ? lua_rawlen(L, index) : 0;
-    for (int i = 0; lua_istable(L, index) && length <= strlen(names) && names[i]; i++) {
-        if (push_part(L, index, length > 0, names, i) != LUA_TNUMBER) {
+/* Reads a Vec3, {1, 2, 3} or {x = 1, y = 2, z = 3}, given "xyz", and likewise a Quat or a colour,
+ * whose alpha may be absent. For a table that is nearly right, the error says which part is not. */
+static bool read_parts(lua_State *L, int index, const OrrField *field, const char *names,
+                       OrrValue *out, OrrError *err) {
+    if (read_builtin(L, index, field->type, out))
+        return true;
+    lua_Unsigned length = lua_rawlen(L, index);
+    if (!lua_istable(L, index) || length > strlen(names))
+        return orr_wrong_type(L, index, field, err);
+    for (int i = 0; names[i]; i++, lua_pop(L, 1)) {
+        if (!length)
+            lua_pushlstring(L, &names[i], 1);
+        int type = length ? lua_rawgeti(L, index, i + 1) : lua_rawget(L, index);
+        if (type == LUA_TNUMBER) {
+            out->vec[i] = narrow(lua_tonumber(L, -1));
+        } else if (type != LUA_TNIL || names[i] != 'a') {
+            orr_wrong_type(L, index, field, err);
             orr_error_append(err, " whose %c is ", names[i]);
             orr_describe_value(L, lua_gettop(L), err);
             lua_pop(L, 1);
-            break;
+            return false;
         }
-        lua_pop(L, 1);
     }
-    return false;
+    return true;
 }
 
 static bool read_vector(OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err) {
@@ -110,9 +94,7 @@ static bool read_vector(OrrReader *reader, const OrrField *field, OrrValue *out,
         orr_quat_to_euler(quat, out->vec);
         return true;
     }
-    return read_builtin(L, reader->at, ORR_TYPE_VEC3, out) ||
-           (lua_istable(L, reader->at) && read_table_parts(L, reader->at, "xyz", 3, out->vec)) ||
-           wrong_parts(L, reader->at, field, "xyz", err);
+    return read_parts(L, reader->at, field, "xyz", out, err);
 }
 
 static bool read_color(OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err) {
@@ -128,9 +110,7 @@ static bool read_color(OrrReader *reader, const OrrField *field, OrrValue *out, 
         return too_few_numbers(reader, count, "a colour (r, g, b)", err);
     if (lua_type(L, reader->at) == LUA_TSTRING)
         return orr_color_parse(lua_tostring(L, reader->at), out->vec, err);
-    return read_builtin(L, reader->at, ORR_TYPE_COLOR, out) ||
-           (lua_istable(L, reader->at) && read_table_parts(L, reader->at, "rgba", 3, out->vec)) ||
-           wrong_parts(L, reader->at, field, "rgba", err);
+    return read_parts(L, reader->at, field, "rgba", out, err);
 }
 
 static bool read_string(lua_State *L, int index, const OrrField *field, OrrValue *out,
@@ -208,9 +188,6 @@ static bool read_simple(lua_State *L, int index, const OrrField *field, OrrValue
     case ORR_TYPE_DOUBLE:
         out->f64 = lua_tonumber(L, index);
         return type == LUA_TNUMBER;
-    case ORR_TYPE_QUAT:
-        return read_builtin(L, index, ORR_TYPE_QUAT, out) ||
-               (type == LUA_TTABLE && read_table_parts(L, index, "xyzw", 4, out->vec));
     case ORR_TYPE_OBJECT:
         out->object = object ? object->data : NULL;
         return object && orr_object_type_is(object->type, field->object);
@@ -228,6 +205,9 @@ static bool read_present(OrrReader *reader, const OrrField *field, OrrValue *out
         return read_string(L, reader->at, field, out, err);
     case ORR_TYPE_VEC3:
         return read_vector(reader, field, out, err);
+    case ORR_TYPE_QUAT: /* Its error names no part. */
+        return read_parts(L, reader->at, field, "xyzw", out, err) ||
+               orr_wrong_type(L, reader->at, field, err);
     case ORR_TYPE_COLOR:
         return read_color(reader, field, out, err);
     case ORR_TYPE_ENUM:
