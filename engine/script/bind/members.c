@@ -98,36 +98,41 @@ static int index_handle(lua_State *L) {
     return 1;
 }
 
-/* Reads the value at 3, which is being assigned to the field. */
-static bool read_assigned(lua_State *L, const OrrField *field, OrrValue *out, OrrError *err) {
-    if (orr_field_is_read_only(field))
-        return ORR_FAIL(err, ORR_ERROR_VALUE, "it is read-only");
-    return orr_read_at(L, 3, field, out, err);
-}
-
-static int assign_handle(lua_State *L) {
+/* Assigns the value at 3 to a field of the entity's component, whose id plus one is given, or with
+ * 0 for that, of the owner's data. */
+static int write_field(lua_State *L, const char *owner_name, const OrrField *field, OrrOwner owner,
+                       uint32_t component) {
     OrrScripts *scripts = orr_vm(L);
-    const void *handle = lua_touserdata(L, 1);
-    OrrEntity entity = orr_handle_entity(handle);
-    uint32_t component = orr_handle_component_plus_one(handle);
-    OrrError err;
-    if (!component) {
-        lua_pushvalue(L, 2);
-        if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
-            return raise_unknown_entity_member(L);
-        orr_error_set(&err, ORR_ERROR_VALUE, "an entity's '%s' cannot be assigned%s", key_name(L),
-                      lua_isinteger(L, -1) ? "; set its fields one by one" : "");
-        return orr_vm_raise(L, &err);
-    }
-    const OrrField *field = component_field(L, entity, component - 1);
     size_t scratch = scripts->scratch.used;
     OrrValue value;
-    bool ok = read_assigned(L, field, &value, &err) &&
-              orr_field_set(scripts->world, entity, component - 1, field, &value, &err);
+    OrrError err;
+    owner.world = scripts->world;
+    bool ok =
+        (!orr_field_is_read_only(field) || ORR_FAIL(&err, ORR_ERROR_VALUE, "it is read-only")) &&
+        orr_read_at(L, 3, field, &value, &err) &&
+        (component ? orr_field_set(owner.world, owner.entity, component - 1, field, &value, &err)
+                   : orr_field_write(field, owner, &value, &err));
     orr_arena_resize(&scripts->scratch, scratch);
     if (ok)
         return 0;
-    orr_error_prefix(&err, "%s.%s", scripts->world->pools[component - 1].type->name, field->name);
+    orr_error_prefix(&err, "%s%s%s", owner_name, owner_name[0] ? "." : "", field->name);
+    return orr_vm_raise(L, &err);
+}
+
+static int assign_handle(lua_State *L) {
+    const void *handle = lua_touserdata(L, 1);
+    OrrEntity entity = orr_handle_entity(handle);
+    uint32_t component = orr_handle_component_plus_one(handle);
+    if (component)
+        return write_field(L, orr_vm(L)->world->pools[component - 1].type->name,
+                           component_field(L, entity, component - 1), (OrrOwner){.entity = entity},
+                           component);
+    lua_pushvalue(L, 2);
+    if (lua_rawget(L, lua_upvalueindex(1)) == LUA_TNIL)
+        return raise_unknown_entity_member(L);
+    OrrError err;
+    orr_error_set(&err, ORR_ERROR_VALUE, "an entity's '%s' cannot be assigned%s", key_name(L),
+                  lua_isinteger(L, -1) ? "; set its fields one by one" : "");
     return orr_vm_raise(L, &err);
 }
 
@@ -194,25 +199,11 @@ static int index_value(lua_State *L) {
     return index_object(L);
 }
 
-static int write_field(lua_State *L, const char *owner_name, const OrrField *field, void *data) {
-    OrrScripts *scripts = orr_vm(L);
-    size_t scratch = scripts->scratch.used;
-    OrrValue value;
-    OrrError err;
-    bool ok =
-        read_assigned(L, field, &value, &err) &&
-        orr_field_write(field, (OrrOwner){.world = scripts->world, .data = data}, &value, &err);
-    orr_arena_resize(&scripts->scratch, scratch);
-    if (ok)
-        return 0;
-    orr_error_prefix(&err, "%s%s%s", owner_name, owner_name[0] ? "." : "", field->name);
-    return orr_vm_raise(L, &err);
-}
-
 static int assign_object(lua_State *L) {
     OrrObject *object = lua_touserdata(L, 1);
     if (find_member(L, object) == LUA_TLIGHTUSERDATA && !object->type->builtin)
-        return write_field(L, object->type->name, lua_touserdata(L, -1), object->data);
+        return write_field(L, object->type->name, lua_touserdata(L, -1),
+                           (OrrOwner){.data = object->data}, 0);
     OrrError err;
     orr_error_set(&err, ORR_ERROR_VALUE, "%s.%s cannot be changed", object->type->name,
                   key_name(L));
@@ -314,7 +305,7 @@ static int assign_globals(lua_State *L) {
     lua_settop(L, 3);
     const OrrItem *item = variable_named(L);
     if (item)
-        return write_field(L, "", &item->variable->field, item->user);
+        return write_field(L, "", &item->variable->field, (OrrOwner){.data = item->user}, 0);
     lua_rawset(L, 1);
     return 0;
 }
