@@ -12,10 +12,13 @@
 #include <math.h>
 #include <string.h>
 
-/* A declared property is a userdata that holds this, with these user values. */
+/* A declared property is a userdata that holds this, with these user values, which keep its strings
+ * alive. */
 typedef struct Property {
     OrrField field;
     OrrLimits limits;
+    OrrEnum choices; /* It has no values unless the property is a choice. */
+    OrrChoice values[];
 } Property;
 
 enum { NAME = 1, DEFAULT, CHOICES, DOC, USER_VALUE_COUNT = DOC, MAX_PROPERTIES = 4096 };
@@ -93,40 +96,18 @@ OrrType orr_property_type_of(lua_State *L, int index) {
     }
 }
 
-/* The list of choices on top, in scratch memory. */
-static const OrrEnum *read_choices(lua_State *L, OrrError *err) {
-    size_t count = lua_rawlen(L, -1);
-    OrrEnum *choices = orr_scratch(orr_vm(L), 1, sizeof *choices, err);
-    OrrChoice *values = orr_scratch(orr_vm(L), count, sizeof *values, err);
-    if (!choices || !values)
-        return NULL;
-    for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        values[i].name = lua_tostring(L, -1);
-        lua_pop(L, 1);
-    }
-    *choices = (OrrEnum){.values = values, .value_count = count};
-    return choices;
-}
-
-static bool check_choice(lua_State *L, int property, const char *choice, OrrError *err) {
-    if (lua_getiuservalue(L, property, CHOICES) != LUA_TTABLE)
-        return true;
-    const OrrEnum *choices = read_choices(L, err);
-    return choices && orr_enum_find(choices, choice, &(uint32_t){0}, err);
-}
-
 /* Checks the value on top, and replaces it by its proper form: {1, 2, 3} becomes a Vec3. */
-static bool convert_top(lua_State *L, int property, OrrAssetId from, OrrError *err) {
-    const OrrField *field = lua_touserdata(L, property);
+static bool convert_top(lua_State *L, int index, OrrAssetId from, OrrError *err) {
+    const Property *property = lua_touserdata(L, index);
     int top = lua_gettop(L);
     OrrValue value;
-    if (!orr_read_value(&(OrrReader){.L = L, .at = top, .last = top, .from = from}, field, &value,
-                        err) ||
-        (value.type == ORR_TYPE_STRING && !check_choice(L, property, value.string.text, err)))
+    if (!orr_read_value(&(OrrReader){.L = L, .at = top, .last = top, .from = from},
+                        &property->field, &value, err) ||
+        (value.type == ORR_TYPE_STRING && property->choices.value_count &&
+         !orr_enum_find(&property->choices, value.string.text, &(uint32_t){0}, err)))
         return false;
     if (value.type != ORR_TYPE_DOUBLE && value.type != ORR_TYPE_STRING) { /* 1 stays an integer. */
-        orr_push_value(L, field, &value);
+        orr_push_value(L, &property->field, &value);
         lua_replace(L, top);
     }
     lua_settop(L, top);
@@ -169,9 +150,12 @@ static bool push_property(lua_State *L, OrrAssetId file, int name, OrrError *err
     if (!check_spec(spec, err))
         return false;
 
-    Property *property = lua_newuserdatauv(L, sizeof *property, USER_VALUE_COUNT);
+    size_t choice_count = spec[SPEC_CHOICES].list.count;
+    Property *property =
+        lua_newuserdatauv(L, sizeof *property + choice_count * sizeof(OrrChoice), USER_VALUE_COUNT);
     int index = lua_gettop(L);
-    *property = (Property){.limits = {spec[SPEC_MIN].f64, spec[SPEC_MAX].f64}};
+    *property = (Property){.limits = {spec[SPEC_MIN].f64, spec[SPEC_MAX].f64},
+                           .choices = {.values = property->values, .value_count = choice_count}};
     bool has_limits = isfinite(property->limits.min) || isfinite(property->limits.max);
     OrrField *field = &property->field;
     field->name = lua_tostring(L, name);
@@ -185,8 +169,13 @@ static bool push_property(lua_State *L, OrrAssetId file, int name, OrrError *err
     lua_pushvalue(L, name);
     lua_setiuservalue(L, index, NAME);
     orr_push_value(L, NULL, &spec[SPEC_CHOICES]);
+    for (size_t i = 0; i < choice_count; i++, lua_pop(L, 1)) {
+        lua_rawgeti(L, -1, (lua_Integer)i + 1);
+        property->values[i] = (OrrChoice){.name = lua_tostring(L, -1)};
+    }
     lua_setiuservalue(L, index, CHOICES);
     orr_push_value(L, NULL, &spec[SPEC_DOC]);
+    field->doc = lua_tostring(L, -1);
     lua_setiuservalue(L, index, DOC);
     if (spec[SPEC_DEFAULT].type)
         lua_pushvalue(L, spec[SPEC_DEFAULT].ref);
@@ -357,13 +346,10 @@ bool orr_properties_describe(lua_State *L, OrrAssetId file, size_t place, OrrFie
     if (orr_files_push_part(L, file, ORR_FILE_PROPERTIES) != LUA_TTABLE ||
         lua_rawgeti(L, -1, (lua_Integer)place + 1) == LUA_TNIL)
         return false;
-    int property = lua_gettop(L);
-    *out = *(const OrrField *)lua_touserdata(L, property);
-    lua_getiuservalue(L, property, DOC);
-    out->doc = lua_tostring(L, -1);
-    if (lua_getiuservalue(L, property, CHOICES) == LUA_TTABLE)
-        out->choices = read_choices(L, &(OrrError){0});
-    lua_getiuservalue(L, property, DEFAULT);
+    const Property *property = lua_touserdata(L, -1);
+    *out = property->field;
+    out->choices = property->choices.value_count ? &property->choices : NULL;
+    lua_getiuservalue(L, -1, DEFAULT);
     return true;
 }
 
