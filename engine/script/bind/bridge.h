@@ -49,6 +49,9 @@ bool orr_read_at(lua_State *L, int index, const OrrField *field, OrrValue *out, 
 bool orr_read_record(const OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err);
 bool orr_read_list(const OrrReader *reader, const OrrField *field, OrrValue *out, OrrError *err);
 
+/* The type that a value has by itself; none for nil, a table, a function or a declared object. */
+OrrType orr_type_at(lua_State *L, int index);
+
 /* Sets "expected ..., got ...", with a hint if it is one of the usual slips, and is false. */
 bool orr_wrong_type(lua_State *L, int index, const OrrField *wanted, OrrError *err);
 /* Appends, say, `a string ("high")`. */

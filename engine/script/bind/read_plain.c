@@ -46,20 +46,20 @@ static bool read_table(Reading *job, size_t depth, OrrValue *out) {
     return true;
 }
 
-static OrrType type_of_top(lua_State *L) {
-    const OrrObject *object = orr_to_object(L, -1);
-    switch (lua_type(L, -1)) {
+OrrType orr_type_at(lua_State *L, int index) {
+    switch (lua_type(L, index)) {
     case LUA_TBOOLEAN:
         return ORR_TYPE_BOOL;
     case LUA_TNUMBER:
-        return lua_isinteger(L, -1) ? ORR_TYPE_INT : ORR_TYPE_DOUBLE;
+        return lua_isinteger(L, index) ? ORR_TYPE_INT : ORR_TYPE_DOUBLE;
     case LUA_TSTRING:
         return ORR_TYPE_STRING;
     case LUA_TLIGHTUSERDATA:
         return ORR_TYPE_ENTITY;
+    case LUA_TUSERDATA:
+        return orr_to_object(L, index)->type->builtin;
     default:
-        return object && object->type->builtin != ORR_TYPE_TEXTURE ? object->type->builtin
-                                                                   : ORR_TYPE_NONE;
+        return ORR_TYPE_NONE;
     }
 }
 
@@ -67,7 +67,9 @@ static OrrType type_of_top(lua_State *L) {
 static bool read_top(Reading *job, size_t depth, OrrValue *out) {
     lua_State *L = job->L;
     int top = lua_gettop(L);
-    OrrField field = {.type = type_of_top(L), .flags = ORR_FIELD_MAYBE_STALE | ORR_FIELD_BINARY};
+    OrrType type = orr_type_at(L, top);
+    OrrField field = {.type = type == ORR_TYPE_TEXTURE ? ORR_TYPE_NONE : type,
+                      .flags = ORR_FIELD_MAYBE_STALE | ORR_FIELD_BINARY};
     field.flags |= field.type == ORR_TYPE_DOUBLE ? ORR_FIELD_UNBOUNDED : 0;
     bool ok = lua_istable(L, top) ? read_table(job, depth, out)
                                   : field.type && orr_read_at(L, top, &field, out, job->err);

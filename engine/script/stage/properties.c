@@ -65,35 +65,21 @@ static bool is_spec(lua_State *L, int index) {
 OrrType orr_property_type_of(lua_State *L, int index) {
     OrrValue value;
     OrrError ignored;
-    int top = lua_gettop(L);
-    switch (lua_type(L, index)) {
-    case LUA_TNUMBER:
-        return ORR_TYPE_DOUBLE;
-    case LUA_TBOOLEAN:
-        return ORR_TYPE_BOOL;
-    case LUA_TSTRING:
-        /* A default such as "red" or "#123" may as well be a word or a number. */
-        return lua_tostring(L, index)[0] == '#' && lua_rawlen(L, index) >= strlen("#rrggbb") &&
-                       orr_color_parse(lua_tostring(L, index), value.vec, &ignored)
-                   ? ORR_TYPE_COLOR
-                   : ORR_TYPE_STRING;
-    case LUA_TLIGHTUSERDATA:
-        return ORR_TYPE_ENTITY;
-    case LUA_TUSERDATA:
-        value.type = orr_to_object(L, index)->type->builtin;
-        return value.type ? value.type : ORR_TYPE_ANY;
-    case LUA_TTABLE: {
-        bool is_vector =
-            orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_VEC3}, &value, &ignored);
-        bool is_color =
-            lua_rawlen(L, index) == 0 &&
-            orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_COLOR}, &value, &ignored);
-        lua_settop(L, top);
-        return is_vector ? ORR_TYPE_VEC3 : is_color ? ORR_TYPE_COLOR : ORR_TYPE_ANY;
-    }
-    default:
+    OrrType type = orr_type_at(L, index);
+    /* A default such as "red" or "#123" may as well be a word or a number. */
+    if (type == ORR_TYPE_STRING && lua_tostring(L, index)[0] == '#' &&
+        lua_rawlen(L, index) >= strlen("#rrggbb") &&
+        orr_color_parse(lua_tostring(L, index), value.vec, &ignored))
+        return ORR_TYPE_COLOR;
+    if (type)
+        return type == ORR_TYPE_INT ? ORR_TYPE_DOUBLE : type;
+    if (!lua_istable(L, index))
         return ORR_TYPE_ANY;
-    }
+    if (orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_VEC3}, &value, &ignored))
+        return ORR_TYPE_VEC3;
+    bool is_color = lua_rawlen(L, index) == 0 &&
+                    orr_read_at(L, index, &(OrrField){.type = ORR_TYPE_COLOR}, &value, &ignored);
+    return is_color ? ORR_TYPE_COLOR : ORR_TYPE_ANY;
 }
 
 /* Checks the value on top, and replaces it by its proper form: {1, 2, 3} becomes a Vec3. */
