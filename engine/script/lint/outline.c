@@ -203,30 +203,22 @@ static OrrToken walk_expression(Walker *w) {
     return only.kind == ORR_TOKEN_STRING ? only : (OrrToken){0};
 }
 
-static void skip_names(Walker *w) {
+/* The names of `local a, b = ...` and of `for a, b in ...` come into scope after the expressions.
+ */
+static void walk_declaration(Walker *w, const char *introducers) {
+    ORR_ARRAY(OrrToken) names = {0};
     do {
-        take(w);
+        ORR_PUSH(names, take(w));
         if (accept(w, "<")) { /* An attribute, such as <const>. */
             take(w);
             take(w);
         }
     } while (accept(w, ","));
-}
-
-/* The names of `local a, b = ...` and of `for a, b in ...` come into scope after the expressions.
- */
-static void walk_declaration(Walker *w, const char *introducers) {
-    Walker names = *w;
-    skip_names(w);
-    const char *end = w->token.text;
     if (accept(w, introducers))
         walk_expressions(w);
-    for (bool is_name = true; names.token.text < end;) {
-        OrrToken token = take(&names);
-        if (is_name)
-            declare(w, token);
-        is_name = orr_token_is(&token, ",");
-    }
+    for (size_t i = 0; i < names.count; i++)
+        declare(w, names.items[i]);
+    free(names.items);
 }
 
 /* After `function`. */
