@@ -202,7 +202,7 @@ void orr_record_end(lua_State *L, OrrRecord *record, bool is_whole) {
     record->failures += !is_whole;
     if (depth > 1)
         scripts->open_records[depth - 2].record->failures += record->failures;
-    if (orr_stage(scripts)->has_definition && !orr_vm_unlimited(L, complete, NULL))
+    if (orr_stage(scripts)->has_definition && !orr_vm_unlimited(L, complete, NULL, 0))
         orr_definition_forget(L);
     close_innermost(scripts);
 }

@@ -166,7 +166,7 @@ static void pin(lua_State *L) {
     bool was_collecting = lua_gc(L, LUA_GCISRUNNING);
     lua_gc(L, LUA_GCSTOP);
     orr_vm(L)->guard.is_collector_stalled = false;
-    orr_vm_unlimited(L, pin_live_values, NULL);
+    orr_vm_unlimited(L, pin_live_values, NULL, 0);
     if (was_collecting)
         lua_gc(L, LUA_GCRESTART);
 }

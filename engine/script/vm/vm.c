@@ -77,7 +77,7 @@ void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err)
     return block;
 }
 
-bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user) {
+bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user, int result_count) {
     OrrGuard *guard = &orr_vm(L)->guard;
     if (!lua_checkstack(L, 2))
         return false;
@@ -85,7 +85,7 @@ bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user) {
     guard->is_unlimited = true;
     lua_pushcfunction(L, function);
     lua_pushlightuserdata(L, user);
-    bool ok = lua_pcall(L, 1, 0, 0) == LUA_OK;
+    bool ok = lua_pcall(L, 1, result_count, 0) == LUA_OK;
     lua_pop(L, ok ? 0 : 1);
     guard->is_unlimited = was_judging;
     return ok;
@@ -113,15 +113,8 @@ static int push_text(lua_State *L) {
 }
 
 void orr_vm_replace_error(lua_State *L, const char *message) {
-    OrrGuard *guard = &orr_vm(L)->guard;
-    if (!lua_checkstack(L, 2))
-        return;
-    bool was_judging = guard->is_unlimited;
-    guard->is_unlimited = true; /* Lifts the memory limit. */
-    lua_pushcfunction(L, push_text);
-    lua_pushlightuserdata(L, (void *)message);
-    lua_remove(L, lua_pcall(L, 1, 1, 0) == LUA_OK ? -2 : -1);
-    guard->is_unlimited = was_judging;
+    if (orr_vm_unlimited(L, push_text, (void *)message, 1))
+        lua_remove(L, -2);
 }
 
 int orr_vm_raise(lua_State *L, const OrrError *err) {

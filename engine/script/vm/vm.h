@@ -235,8 +235,9 @@ bool orr_vm_run(OrrScripts *scripts, void (*work)(lua_State *L, void *user), voi
 /* Zeroed memory that lasts until the binding, or the orr_vm_run, that is under way ends. */
 void *orr_scratch(OrrScripts *scripts, size_t count, size_t size, OrrError *err);
 
-/* Calls a function of the engine's with `user` as its one argument, with no limit on memory. */
-bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user);
+/* Calls a function of the engine's with `user` as its one argument, with no limit on memory. It
+ * pushes the results or, if it fails, nothing. */
+bool orr_vm_unlimited(lua_State *L, lua_CFunction function, void *user, int result_count);
 void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
 
 /* Unless it is there already. */
