@@ -3,6 +3,7 @@
 #include "script/vm/collector.h"
 #include "script/vm/guard.h"
 #include "script/vm/memory.h"
+#include "script/vm/tables.h"
 
 #include <limits.h>
 #include <string.h>
@@ -18,9 +19,7 @@ static void anchor_metatable(lua_State *L) {
         lua_pushvalue(L, -1);
         lua_rawsetp(L, LUA_REGISTRYINDEX, &anchors);
     }
-    lua_pushvalue(L, 1);
-    lua_pushvalue(L, 2);
-    lua_rawset(L, -3);
+    orr_table_put(L, lua_gettop(L), 1, 2);
 }
 
 static int set_metatable(lua_State *L) {

@@ -27,10 +27,6 @@ static int operand(uint32_t instruction, int shift) {
     return (int)(instruction >> shift & 255);
 }
 
-static OrrLuaProto *proto_on_top(lua_State *L) {
-    return ((const OrrLuaClosure *)lua_topointer(L, -1))->proto;
-}
-
 /* In `1 | (a or b)`, once a function has more constants than an operand can name, the 1 is loaded
  * where `a` jumps past it. Right code can look just the same, so the source has to be changed. */
 static bool may_skip_a_constant(const OrrLuaProto *proto) { /* NOLINT(misc-no-recursion) */
@@ -44,7 +40,7 @@ static bool may_skip_a_constant(const OrrLuaProto *proto) { /* NOLINT(misc-no-re
 }
 
 bool orr_bytecode_needs_safe_source(lua_State *L) {
-    return may_skip_a_constant(proto_on_top(L));
+    return may_skip_a_constant(orr_lua_proto(L, -1));
 }
 
 /* A right operand `(x)` that may jump becomes `({(x)})[1]`, which is in a register when it ends. */
@@ -143,8 +139,8 @@ static int find_long_chain(lua_State *L, const OrrLuaProto *proto) { /* NOLINT(m
 }
 
 bool orr_bytecode_repair(lua_State *L) {
-    repair(proto_on_top(L));
-    int line = find_long_chain(L, proto_on_top(L));
+    repair(orr_lua_proto(L, -1));
+    int line = find_long_chain(L, orr_lua_proto(L, -1));
     if (!line)
         return true;
     lua_Debug chunk;

@@ -91,16 +91,14 @@ static void pin_top(OrrWalk *walk) {
 
 /* The key and the value are on top. */
 static void wait_for_key(lua_State *L, int waiting) {
-    lua_pushvalue(L, -2);
-    if (lua_rawget(L, waiting) == LUA_TNIL) {
+    int key = lua_gettop(L) - 1, values = key + 2;
+    if (orr_table_get(L, waiting, key) == LUA_TNIL) {
         lua_createtable(L, 1, 0);
-        lua_replace(L, -2);
-        lua_pushvalue(L, -3);
-        lua_pushvalue(L, -2);
-        lua_rawset(L, waiting);
+        lua_replace(L, values);
+        orr_table_put(L, waiting, key, values);
     }
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    lua_pushvalue(L, key + 1);
+    orr_list_append(L, values);
     lua_pop(L, 1);
 }
 

@@ -2,6 +2,7 @@
 #include "script/vm/guard.h"
 #include "script/vm/memory.h"
 #include "script/vm/problems.h"
+#include "script/vm/tables.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -162,11 +163,7 @@ void orr_vm_copy_table_with_room(lua_State *L, int table, int room) {
         count++;
     length = ORR_CLAMP(length, 0, count);
     lua_createtable(L, length, (count - length) * room);
-    for (lua_pushnil(L); lua_next(L, table);) {
-        lua_pushvalue(L, -2);
-        lua_insert(L, -2);
-        lua_rawset(L, -4);
-    }
+    orr_table_put_all(L, lua_gettop(L), table);
 }
 
 void orr_vm_copy_table(lua_State *L, int table) {
