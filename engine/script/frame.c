@@ -4,7 +4,6 @@
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
 #include "script/stage/records.h"
-#include "script/stage/timers.h"
 #include "script/vm/invoke.h"
 
 /* One callback's turn through the instances. */
@@ -134,16 +133,6 @@ void orr_scripts_begin_frame(OrrScripts *scripts, double dt) {
     clock->time = clock->dt == 0 ? clock->time : time;
     orr_vm_run(scripts, begin_frame, NULL);
     orr_costs_begin_part(scripts, ORR_COST_INPUT);
-}
-
-static void run_timers(lua_State *L, ORR_UNUSED void *user) {
-    orr_timers_run(L);
-}
-
-void orr_scripts_run_timers(OrrScripts *scripts) {
-    orr_costs_begin_part(scripts, ORR_COST_TIMERS);
-    if (orr_stage(scripts)->timer_count)
-        orr_vm_run(scripts, run_timers, NULL);
 }
 
 void orr_scripts_update(OrrScripts *scripts) {

@@ -2,7 +2,6 @@
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
 #include "script/stage/definition.h"
-#include "script/stage/external.h"
 #include "script/stage/files.h"
 #include "script/vm/guard.h"
 #include "script/vm/invoke.h"
@@ -130,10 +129,6 @@ OrrRef orr_call_component(OrrCall *call, OrrEntity entity, uint32_t component_id
 
 bool orr_call_create_entity(OrrCall *call, const char *name, OrrEntity *out, OrrError *err) {
     return orr_definition_create_entity(call->scripts->running, name, NULL, out, err);
-}
-
-bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
-    return orr_kept_destroy_own(call->scripts->running, entity, err);
 }
 
 OrrRandom *orr_call_random(OrrCall *call) {

@@ -34,8 +34,10 @@ void orr_kept_spare(const OrrScripts *scripts, OrrEntity top) {
     }
 }
 
-bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err) {
-    const OrrScripts *scripts = orr_vm(L);
+/* It refuses one that is kept, and ORR_ROOT spares them. */
+bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
+    const OrrScripts *scripts = call->scripts;
+    lua_State *L = scripts->running;
     const OrrWorld *world = scripts->world;
     if (is_kept(scripts, entity))
         return ORR_FAIL(err, ORR_ERROR_VALUE,

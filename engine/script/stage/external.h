@@ -7,8 +7,6 @@
 void orr_kept_reset(const OrrScripts *scripts, OrrWorld *world);
 /* Call before an entity is destroyed: it takes those that are kept out from under it. */
 void orr_kept_spare(const OrrScripts *scripts, OrrEntity top);
-/* As orr_instances_destroy_entity, but refuses one that is kept, and ORR_ROOT spares them. */
-bool orr_kept_destroy_own(lua_State *L, OrrEntity entity, OrrError *err);
 /* Gives the running ones what differs between two set-ups. `start` is what the new began with. */
 bool orr_kept_merge(const OrrScripts *scripts, const OrrWorldMerge *merge, OrrWorld *start,
                     OrrError *err);

@@ -166,7 +166,7 @@ bool orr_timer_has_lost_entity(const OrrWorld *world, const OrrTimer *timer) {
            !orr_entity_is_alive(world, timer->owner.entity);
 }
 
-void orr_timers_run(lua_State *L) {
+static void fire_due(lua_State *L, ORR_UNUSED void *user) {
     OrrStage *stage = orr_stage(orr_vm(L));
     lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TIMERS);
     for (size_t i = 0; i < ORR_COUNT(stage->queues); i++) {
@@ -186,6 +186,12 @@ void orr_timers_run(lua_State *L) {
         }
     }
     lua_pop(L, 1);
+}
+
+void orr_scripts_run_timers(OrrScripts *scripts) {
+    orr_costs_begin_part(scripts, ORR_COST_TIMERS);
+    if (orr_stage(scripts)->timer_count)
+        orr_vm_run(scripts, fire_due, NULL);
 }
 
 /* Nothing tells a timer when an entity with no script goes, so they are looked over now and then.

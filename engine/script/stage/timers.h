@@ -40,7 +40,6 @@ static inline double orr_timer_now(const OrrStage *stage, const OrrTimer *timer)
 /* For tween.lua: the time by the running task's clock. */
 int orr_task_time(lua_State *L);
 
-void orr_timers_run(lua_State *L);
 void orr_timer_cancel(lua_State *L, OrrTimer *timer);
 void orr_timer_hold(OrrStage *stage, OrrTimer *timer);
 /* Lets a held timer go on, without the firings that it missed. A task that failed ends. */
