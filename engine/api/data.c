@@ -45,21 +45,13 @@ static const OrrFunction text = {
                           "As UTF-8, with `\\n` for line ends and no byte-order mark.")},
 };
 
-/* Where the string, number or other character at `at` ends. */
-static const char *token_end(const char *at, const char *end) {
-    if (*at != '"')
-        return at + ORR_MAX(strspn(at, "0123456789+-.eE"), 1);
-    for (at++; at < end && *at != '"'; at++)
-        at += *at == '\\';
-    return at < end ? at + 1 : end;
-}
-
 /* Jansson refuses an integer beyond 64 bits, so this adds a fraction to each. */
 static OrrText widen_integers(OrrString source) {
     OrrText widened = {0};
     const char *end = source.text + source.length;
     for (const char *at = source.text, *next; at < end; at = next) {
-        next = token_end(at, end);
+        next =
+            *at == '"' ? orr_json_string_end(at) : at + ORR_MAX(strspn(at, "0123456789+-.eE"), 1);
         orr_text_add(&widened, at, (size_t)(next - at));
         if (next - at < 19 || *at == '"')
             continue;

@@ -2,6 +2,7 @@
 #include "world/hierarchy.h"
 #include "api/modules.h"
 #include "core/suggest.h"
+#include "scene/document/paths.h"
 #include "world/names.h"
 
 #include <string.h>
@@ -93,19 +94,14 @@ static const OrrFunction children = {
                           .item = &entity_item)},
 };
 
-static bool keep_first(void *user, OrrEntity entity) {
-    *(OrrEntity *)user = entity;
-    return false;
-}
-
 /* Both forms of Find and FindAll end with the path. */
 static OrrEntity search_top(const OrrCall *call, const OrrValue *args) {
     return call->arg_count == 2 ? args[0].entity : ORR_ROOT;
 }
 
 ORR_BINDING(find_first) {
-    orr_world_find(call->world, search_top(call, args), args[call->arg_count - 1].string.text,
-                   keep_first, &call->results[0].entity);
+    call->results[0].entity = orr_paths_find_first(call->world, search_top(call, args),
+                                                   args[call->arg_count - 1].string.text);
     return true;
 }
 
