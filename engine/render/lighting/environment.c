@@ -57,6 +57,7 @@ const OrrGpuTexture *orr_environment_prepare(OrrFrame *frame, OrrPhysicalSky *ph
     frame->block.ambient = settings->ambient;
     frame->block.background_gap = maps.sky ? 0 : 1 - settings->background[3];
     frame->lighting.ENVIRONMENT = maps.light ? 1 + is_physical : 0; /* What divides its side. */
+    frame->lighting.FOOTPRINTS = maps.light && maps.light->desc.type == ORR_GPU_TEXEL_BUFFER;
     frame->lighting.AMBIENT =
         !maps.light && is_lit && (settings->ambient > 0 || frame->lighting.OCCLUSION);
     if (maps.light)

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool cache_path(const OrrAsset *asset, OrrPath *path) {
     char name[64];
@@ -48,22 +49,43 @@ static OrrPrefiltered *load_light(const OrrAsset *asset, OrrJobs *jobs, OrrError
     return light;
 }
 
-bool orr_environment_upload_light(OrrGpu *gpu, OrrJobs *jobs, const OrrAsset *asset,
-                                  OrrRadianceTexture *out, OrrError *err) {
-    OrrPrefiltered *light = load_light(asset, jobs, err);
-    if (!light)
-        return false;
-    out->scale = light->scale;
-    orr_gpu_texture_fit(gpu, &out->texture,
+static void upload_levels(OrrGpu *gpu, const OrrPrefiltered *light, OrrGpuTexture *texture) {
+    orr_gpu_texture_fit(gpu, texture,
                         (OrrGpuTextureDesc){"an environment", ORR_GPU_2D, ORR_GPU_RGB9E5,
                                             2 * ORR_PREFILTER_SIDE, ORR_PREFILTER_SIDE});
     const uint32_t *texels = light->texels;
     for (int level = 0; level < ORR_PREFILTER_LEVELS; level++) {
         int side = ORR_PREFILTER_SIDE >> level;
         OrrGpuRect rect = {2 * (ORR_PREFILTER_SIDE - side), 0, side, side};
-        orr_gpu_texture_write(gpu, &out->texture, (OrrGpuRegion){.rect = rect}, texels);
+        orr_gpu_texture_write(gpu, texture, (OrrGpuRegion){.rect = rect}, texels);
         texels += (size_t)side * (size_t)side;
     }
+}
+
+/* Each texel is stored with the three that a bilinear filter reads with it, which a software
+ * renderer then fetches at once. */
+static void upload_footprints(OrrGpu *gpu, const OrrPrefiltered *light, OrrGpuTexture *texture) {
+    uint32_t(*footprints)[4] = orr_alloc(ORR_PREFILTER_TEXELS, sizeof *footprints);
+    for (int level = 0, first = 0; level < ORR_PREFILTER_LEVELS; level++) {
+        int side = ORR_PREFILTER_SIDE >> level;
+        for (int i = first; i < first + side * (side - 1) - 1; i++) {
+            memcpy(&footprints[i][0], &light->texels[i], sizeof(uint32_t[2]));
+            memcpy(&footprints[i][2], &light->texels[i + side], sizeof(uint32_t[2]));
+        }
+        first += side * side;
+    }
+    orr_gpu_texel_buffer_stream(gpu, texture, ORR_GPU_RGBA32I, footprints,
+                                ORR_PREFILTER_TEXELS * sizeof *footprints);
+    free(footprints);
+}
+
+bool orr_environment_upload_light(OrrGpu *gpu, OrrJobs *jobs, const OrrAsset *asset,
+                                  OrrRadianceTexture *out, OrrError *err) {
+    OrrPrefiltered *light = load_light(asset, jobs, err);
+    if (!light)
+        return false;
+    out->scale = light->scale;
+    (orr_gpu_info(gpu)->is_software ? upload_footprints : upload_levels)(gpu, light, &out->texture);
     free(light);
     return true;
 }

@@ -89,6 +89,7 @@
     X(BLOOM)                                                                                       \
     X(AMBIENT)                                                                                     \
     X(ENVIRONMENT)                                                                                 \
+    X(FOOTPRINTS)                                                                                  \
     X(TONE_NEUTRAL)                                                                                \
     X(TONE_ACES)                                                                                   \
     X(RADIANCE)                                                                                    \
