@@ -231,8 +231,9 @@ static bool turn_normal(const OrrMatrix *matrix, const double normal[3], double 
     return length > 0;
 }
 
-static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const float origin[3],
-                           const double direction[3]) {
+static OrrHit describe_hit(const Cast *cast, const float origin[3], const double direction[3]) {
+    const OrrWorld *world = cast->world;
+    const Nearest *nearest = &cast->nearest;
     OrrHit hit = {.entity = orr_entity_at(world, nearest->entity), .distance = nearest->distance};
     const OrrGeometry *geometry = nearest->geometry;
     const float *a = geometry->positions[nearest->corners[0]];
@@ -246,10 +247,13 @@ static OrrHit describe_hit(const OrrWorld *world, const Nearest *nearest, const 
         for (int corner = 0; corner < 3; corner++)
             smooth[i] += nearest->weights[corner] * geometry->normals[nearest->corners[corner]][i];
     }
-    const OrrMatrix *matrix = &world->matrices[nearest->entity];
+    const OrrMesh *mesh = orr_component_get(world, hit.entity, ORR_COMPONENT_MESH);
+    OrrMatrix matrix = world->matrices[nearest->entity];
+    if (mesh->is_billboard && cast->view)
+        matrix = orr_view_facing(cast->view, &matrix);
     double sign = nearest->is_clockwise ? -1 : 1;
-    if (!turn_normal(matrix, smooth, sign, hit.normal))
-        turn_normal(matrix, flat, sign, hit.normal);
+    if (!turn_normal(&matrix, smooth, sign, hit.normal))
+        turn_normal(&matrix, flat, sign, hit.normal);
     return hit;
 }
 
@@ -372,7 +376,7 @@ static bool run(Cast *cast, OrrSceneBvh *index, const float origin[3], const flo
     if (!index || !orr_scene_bvh_walk(index, cast->world, cast->assets, &walk))
         cast_at_all(cast);
     if (cast->nearest.entity) {
-        *out = describe_hit(cast->world, &cast->nearest, origin, walk.direction);
+        *out = describe_hit(cast, origin, walk.direction);
         pose_normal(cast->world, &cast->poses, &cast->nearest, out->normal);
     }
     orr_poses_free(&cast->poses);

@@ -6,7 +6,7 @@ import pytest
 
 from console import Session
 from harness import DATA
-from scenes.drawing.flat import area, draw, ink, overlay
+from scenes.drawing.flat import STAGE, area, draw, ink, overlay
 
 FONTS = DATA / "fonts"
 BOLD = (FONTS / "DejaVuSans-Bold.ttf").read_bytes()
@@ -133,6 +133,16 @@ def test_a_billboard_faces_the_view_and_takes_clicks_so(scene):
                                                                    "200x120"))
     assert game.do(":mouse 75 60", ":button left down", ":step", ":button left up",
                    ":step") == ["hit"]
+
+
+def test_a_click_on_a_billboard_has_a_normal_that_faces_the_view(scene):
+    game = Session(scene, STAGE + """
+        local t = CreateText("██F") t.Text.size = 4
+        t:SetRotation(20, 90, 40) t.Text.billboard = true
+        function OnClick(hit) normal = hit.normal end
+    """, args=("--no-render", "--size", "200x120"))
+    game.do(":mouse 75 60", ":button left down", ":step", ":button left up", ":step")
+    assert game.number("normal.z") == pytest.approx(1)
 
 
 def test_a_save_keeps_the_running_words_and_a_saved_font_arrives(scene):
