@@ -180,9 +180,10 @@ bool orr_path_is_scene(const char *path) {
 bool orr_simulation_open(OrrSimulation *simulation, const char *path, OrrError *err) {
     OrrPath named, script;
     bool is_folder = orr_file_kind(path) == ORR_FILE_FOLDER;
-    if (is_folder)
-        orr_path_join(&named, path, "main.lua");
-    else if (!swap_suffix(&named, path, ORR_SCENE_SUFFIX, ".lua"))
+    if (is_folder && !orr_path_join(&named, path, "main.lua"))
+        return ORR_FAIL(err, ORR_ERROR_LIMIT,
+                        "cannot open the scene '%.300s': the path is too long", path);
+    if (!is_folder && !swap_suffix(&named, path, ORR_SCENE_SUFFIX, ".lua"))
         snprintf(named.text, sizeof named.text, "%s", path);
     if (!find_script(&script, named.text))
         return ORR_FAIL(err, ORR_ERROR_NOT_FOUND, "cannot open the scene '%s': %s", path,

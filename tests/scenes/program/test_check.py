@@ -1,7 +1,7 @@
 """`orrery check`, by itself. program/test_editor_support.py has it with lua-language-server."""
 import pytest
 
-from harness import ROOT
+from harness import ROOT, TARGET
 
 DEMOS = sorted(path.parent.name for path in ROOT.glob("demos/*/main.lua"))
 
@@ -159,6 +159,12 @@ def test_what_does_not_compile_is_one_fault(check, lua, message):
 
 def test_a_missing_scene_fails(scene):
     scene.command("check", "nothing.lua", error="cannot open the scene")
+
+
+@pytest.mark.skipif(TARGET == "windows", reason="Windows refuses a path of this length")
+def test_a_folder_whose_path_has_no_room_for_main_lua_fails(scene):
+    scene.write("main.lua", "local x = 1")
+    scene.command("check", "./" * 2045, error="cannot open the scene .*: the path is too long")
 
 
 def check_with_server(scene, script, **expect):
