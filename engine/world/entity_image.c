@@ -7,16 +7,17 @@
 
 #include <string.h>
 
-static size_t padded(size_t size) {
-    return (size + 7) / 8 * 8;
+static size_t padded(size_t size, size_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
 }
 
-static size_t room_for(const OrrWorld *world, uint64_t id) {
-    return sizeof id + padded(world->pools[id].type->size);
+static uint32_t room_for(const OrrWorld *world, OrrComponentId id) {
+    return (uint32_t)padded(sizeof(OrrImageItem) + world->pools[id].type->size, 16);
 }
 
 size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity) {
-    size_t size = sizeof(OrrEntityImage) + padded(strlen(orr_entity_name(world, entity)) + 1);
+    size_t size = sizeof(OrrEntityImage) + 2 * sizeof(OrrImageItem) + /* A gap, and the last. */
+                  padded(strlen(orr_entity_name(world, entity)) + 1, 8);
     ORR_EACH_COMPONENT(id, world, entity) {
         size += world->pools[id].type->is_required ? 0 : room_for(world, id);
     }
@@ -29,19 +30,19 @@ void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityIma
     local.parent = 0;
     memset(out, 0, size);
     *out = (OrrEntityImage){entity, orr_entity_parent(world, entity),
-                            world->nodes[entity.index].serial, (uint32_t)size};
+                            world->nodes[entity.index].serial, size};
     memcpy(out->local, &local, sizeof local);
-    uint64_t *at = (uint64_t *)(out + 1);
+    OrrImageItem *at = orr_image_item_first(out);
     ORR_EACH_COMPONENT(id, world, entity) {
         if (world->pools[id].type->is_required)
             continue;
-        *at = id;
-        memcpy(at + 1, orr_component_get(world, entity, id), world->pools[id].type->size);
-        at += room_for(world, id) / sizeof *at;
-        out->component_count++;
+        *at = (OrrImageItem){id, room_for(world, id)};
+        memcpy(at->data, orr_component_get(world, entity, id), world->pools[id].type->size);
+        at = orr_image_item_next(at);
     }
     const char *name = orr_entity_name(world, entity);
-    memcpy(at, name, strlen(name) + 1);
+    at->id = world->pool_count;
+    memcpy(at->data, name, strlen(name) + 1);
 }
 
 bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
@@ -53,33 +54,28 @@ bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
         image->serial != world->nodes[entity.index].serial ||
         memcmp(image->local, (const void *)&local, sizeof local) != 0)
         return false;
-    const uint64_t *at = (const uint64_t *)(image + 1);
-    uint32_t left = image->component_count;
+    const OrrImageItem *at = orr_image_item_first(image);
     ORR_EACH_COMPONENT(id, world, entity) {
         if (world->pools[id].type->is_required)
             continue;
-        if (!left-- || *at != id ||
-            memcmp(at + 1, orr_component_get(world, entity, id), world->pools[id].type->size) != 0)
+        if (at->id != id || memcmp(at->data, orr_component_get(world, entity, id),
+                                   world->pools[id].type->size) != 0)
             return false;
-        at += room_for(world, id) / sizeof *at;
+        at = orr_image_item_next(at);
     }
-    return !left && strcmp((const char *)at, orr_entity_name(world, entity)) == 0;
+    return at->id == world->pool_count && strcmp(at->data, orr_entity_name(world, entity)) == 0;
 }
 
 void *orr_entity_image_component(const OrrWorld *world, const OrrEntityImage *image,
                                  OrrComponentId id) {
-    uint64_t *at = (uint64_t *)(image + 1);
-    for (uint32_t i = 0; i < image->component_count; i++, at += room_for(world, *at) / sizeof *at)
-        if (*at == id)
-            return at + 1;
-    return NULL;
+    OrrImageItem *at = orr_image_item_first(image);
+    while (at->id < ORR_MIN(id, world->pool_count))
+        at = orr_image_item_next(at);
+    return at->id == id ? at->data : NULL;
 }
 
 const char *orr_entity_image_name(const OrrWorld *world, const OrrEntityImage *image) {
-    const uint64_t *at = (const uint64_t *)(image + 1);
-    for (uint32_t i = 0; i < image->component_count; i++)
-        at += room_for(world, *at) / sizeof *at;
-    return (const char *)at;
+    return orr_entity_image_component(world, image, world->pool_count);
 }
 
 static bool restore_node(OrrWorld *world, const OrrEntityImage *image, OrrError *err) {
@@ -106,9 +102,9 @@ bool orr_entity_image_restore(OrrWorld *world, const OrrEntityImage *image, OrrE
         if (!world->pools[id].type->is_required && !orr_entity_image_component(world, image, id))
             orr_component_remove(world, image->entity, id);
     }
-    const uint64_t *at = (const uint64_t *)(image + 1);
-    for (uint32_t i = 0; i < image->component_count; i++, at += room_for(world, *at) / sizeof *at)
-        if (!orr_component_assign(world, image->entity, (OrrComponentId)*at, at + 1, err))
+    for (const OrrImageItem *at = orr_image_item_first(image); at->id < world->pool_count;
+         at = orr_image_item_next(at))
+        if (!orr_component_assign(world, image->entity, at->id, at->data, err))
             return false;
     return true;
 }

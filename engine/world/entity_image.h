@@ -5,14 +5,30 @@
 typedef struct OrrEntityImage {
     OrrEntity entity, parent;
     uint64_t serial;
-    uint32_t size; /* Of the whole, which is a multiple of 8. */
-    uint32_t component_count;
+    uint64_t size;                         /* Of the whole, which is a multiple of 8. */
     unsigned char local[sizeof(OrrLocal)]; /* With no parent in it. */
-    /* Then each component's id, in 8 bytes, and its struct; and then the name. */
+    /* Then its items. */
 } OrrEntityImage;
 
+/* One component, in order of id. The last item has `pool_count` for its id, and holds the name. */
+typedef struct OrrImageItem {
+    OrrComponentId id;
+    uint32_t room; /* From this to the next. */
+    char data[];   /* Aligned to 16. */
+} OrrImageItem;
+
+static inline OrrImageItem *orr_image_item_first(const OrrEntityImage *image) {
+    OrrImageItem *item = (OrrImageItem *)(image + 1);
+    return (uintptr_t)item->data % 16 ? item + 1 : item;
+}
+
+static inline OrrImageItem *orr_image_item_next(const OrrImageItem *item) {
+    return (OrrImageItem *)((const char *)item + item->room);
+}
+
 size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity);
-/* `out` has that size, and is aligned to 8. */
+/* `out` has that size, and is aligned to 8. Its address decides where the items lie, so the image
+ * must not be moved. */
 void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityImage *out);
 /* Whether taking one now would give the same. */
 bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,

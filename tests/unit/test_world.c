@@ -1,8 +1,10 @@
 /* Entities, their handles, hierarchy, names and components. */
+#include "world/entity_image.h"
 #include "world/names.h"
 #include "world_fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static int set_up(void **state) {
     *state = new_world(NULL);
@@ -142,6 +144,31 @@ static void an_asset_is_in_use_until_the_last_field_lets_go(void **state) {
     assert_false(orr_world_uses_asset(world, 77));
 }
 
+static void an_image_aligns_its_components_to_16_wherever_it_lies(void **state) {
+    OrrWorld *world = *state;
+    OrrError err;
+    OrrEntity entity = new_entity(world, "lamp", ORR_ROOT);
+    const OrrComponentId ids[] = {ORR_COMPONENT_MESH, ORR_COMPONENT_MATERIAL, ORR_COMPONENT_LIGHT,
+                                  ORR_COMPONENT_NET};
+    for (size_t i = 0; i < ORR_COUNT(ids); i++)
+        assert_non_null(orr_component_add(world, entity, ids[i], &err));
+    for (size_t offset = 0; offset <= 8; offset += 8) {
+        char *block = orr_alloc(offset + orr_entity_image_size(world, entity), 1);
+        OrrEntityImage *image = (OrrEntityImage *)(block + offset);
+        orr_entity_image_take(world, entity, image);
+        for (size_t i = 0; i < ORR_COUNT(ids); i++) {
+            const void *copy = orr_entity_image_component(world, image, ids[i]);
+            assert_int_equal((uintptr_t)copy % 16, 0);
+            assert_memory_equal(copy, orr_component_get(world, entity, ids[i]),
+                                world->pools[ids[i]].type->size);
+        }
+        assert_null(orr_entity_image_component(world, image, ORR_COMPONENT_CAMERA));
+        assert_string_equal(orr_entity_image_name(world, image), "lamp");
+        assert_true(orr_entity_image_is_current(world, entity, image));
+        free(block);
+    }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -153,6 +180,7 @@ int main(void) {
         TEST(a_path_finds_every_match_oldest_first),
         TEST(names_and_components_stay_with_their_entities_in_a_copy_too),
         TEST(an_asset_is_in_use_until_the_last_field_lets_go),
+        TEST(an_image_aligns_its_components_to_16_wherever_it_lies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
