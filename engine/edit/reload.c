@@ -4,6 +4,7 @@
  * scene file has changed too, since its paths may then be meant for the new script. */
 #include "core/hash.h"
 #include "edit/state.h"
+#include "world/entity_image.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 
@@ -62,8 +63,7 @@ void orr_edits_unpin_overrides(OrrEngine *engine) {
 }
 
 static uint64_t hash_place(const OrrWorld *world, OrrEntity entity) {
-    OrrLocal local = world->locals[entity.index];
-    local.parent = 0;
+    OrrLocal local = orr_entity_bare_local(world, entity);
     return orr_hash_bytes(orr_hash_string(0, orr_entity_name(world, entity)), &local,
                           sizeof local) |
            1;

@@ -26,8 +26,7 @@ size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity) {
 
 void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityImage *out) {
     size_t size = orr_entity_image_size(world, entity);
-    OrrLocal local = world->locals[entity.index];
-    local.parent = 0;
+    OrrLocal local = orr_entity_bare_local(world, entity);
     memset(out, 0, size);
     *out = (OrrEntityImage){entity, orr_entity_parent(world, entity),
                             world->nodes[entity.index].serial, size};
@@ -47,8 +46,7 @@ void orr_entity_image_take(const OrrWorld *world, OrrEntity entity, OrrEntityIma
 
 bool orr_entity_image_is_current(const OrrWorld *world, OrrEntity entity,
                                  const OrrEntityImage *image) {
-    OrrLocal local = world->locals[entity.index];
-    local.parent = 0;
+    OrrLocal local = orr_entity_bare_local(world, entity);
     if (!orr_entity_equal(image->entity, entity) ||
         !orr_entity_equal(image->parent, orr_entity_parent(world, entity)) ||
         image->serial != world->nodes[entity.index].serial ||
@@ -110,8 +108,7 @@ bool orr_entity_image_restore(OrrWorld *world, const OrrEntityImage *image, OrrE
 }
 
 uint64_t orr_entity_hash(const OrrWorld *world, OrrEntity entity, bool is_whole) {
-    OrrLocal local = world->locals[entity.index];
-    local.parent = 0;
+    OrrLocal local = orr_entity_bare_local(world, entity);
     uint64_t hash = orr_hash_bytes(0, &local, sizeof local);
     if (!is_whole)
         return hash;

@@ -26,6 +26,13 @@ static inline OrrImageItem *orr_image_item_next(const OrrImageItem *item) {
     return (OrrImageItem *)((const char *)item + item->room);
 }
 
+/* The entity's transform with no parent in it, for copying, comparing and hashing. */
+static inline OrrLocal orr_entity_bare_local(const OrrWorld *world, OrrEntity entity) {
+    OrrLocal local = world->locals[entity.index];
+    local.parent = 0;
+    return local;
+}
+
 size_t orr_entity_image_size(const OrrWorld *world, OrrEntity entity);
 /* `out` has that size, and is aligned to 8. Its address decides where the items lie, so the image
  * must not be moved. */

@@ -12,8 +12,7 @@
 bool orr_world_clone_entity(OrrWorld *to, OrrWorld *from, OrrEntity entity, OrrError *err) {
     if (!orr_entity_create_as(to, orr_entity_name(from, entity), entity, err))
         return false;
-    to->locals[entity.index] = from->locals[entity.index];
-    to->locals[entity.index].parent = 0;
+    to->locals[entity.index] = orr_entity_bare_local(from, entity);
     for (OrrComponentId id = 0; id < from->pool_count; id++) {
         const void *data = orr_component_get(from, entity, id);
         if (data && !orr_component_assign(to, entity, id, data, err))

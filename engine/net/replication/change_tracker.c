@@ -1,5 +1,6 @@
 #include "net/replication/change_tracker.h"
 #include "reflect/field.h"
+#include "world/entity_image.h"
 #include "world/hierarchy.h"
 #include "world/names.h"
 #include "world/transform.h"
@@ -8,25 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One component, as it was last compared. */
-typedef struct Copy {
-    OrrComponentId id;
-    uint32_t room; /* From this to the next. */
-    _Alignas(16) uint8_t data[];
-} Copy;
-
 typedef struct Stamp {
     uint32_t group, tick;
 } Stamp;
 
 struct OrrTrackedEntity {
     OrrDirtyMask changes;
-    OrrLocal local;
-    OrrEntity entity, parent;
+    OrrEntity entity;
     uint32_t references;
     int quantisation;
-    Copy *copies;            /* In order. The last has no room, and `pool_count` for its id. */
-    char *name;              /* NULL if it has none. */
+    OrrEntityImage *image;   /* As it was last compared. */
     uint8_t *predictions;    /* Each predictor's state. NULL until one is needed. */
     ORR_ARRAY(Stamp) stamps; /* When each group that has no bit last changed. */
 };
@@ -37,38 +29,12 @@ typedef struct Comparison {
     OrrTrackedEntity *tracked;
     OrrDirtyMask changes;
     unsigned predicted; /* Parts of the Transform. */
+    bool needs_image;   /* The old one cannot be brought up to date in place. */
 } Comparison;
 
-static Copy *next_copy(Copy *copy) {
-    return (Copy *)((uint8_t *)copy + copy->room);
-}
-
-static uint32_t room_for(const OrrWorld *world, OrrComponentId id) {
-    return (uint32_t)(sizeof(Copy) + (world->pools[id].type->size + 15) / 16 * 16);
-}
-
-static void copy_components(const OrrWorld *world, OrrTrackedEntity *tracked) {
-    size_t size = sizeof(Copy);
-    ORR_EACH_COMPONENT(id, world, tracked->entity) {
-        size += world->pools[id].type->is_required ? 0 : room_for(world, id);
-    }
-    Copy *copy = tracked->copies = orr_realloc(tracked->copies, size, 1);
-    ORR_EACH_COMPONENT(id, world, tracked->entity) {
-        if (world->pools[id].type->is_required)
-            continue;
-        *copy = (Copy){id, room_for(world, id)};
-        memcpy(copy->data, orr_component_get(world, tracked->entity, id),
-               world->pools[id].type->size);
-        copy = next_copy(copy);
-    }
-    *copy = (Copy){world->pool_count, 0};
-}
-
-static void copy_name(const OrrWorld *world, OrrTrackedEntity *tracked) {
-    free(tracked->name);
-    tracked->name = world->nodes[tracked->entity.index].name
-                        ? orr_strdup(orr_entity_name(world, tracked->entity))
-                        : NULL;
+static void take_image(const OrrWorld *world, OrrTrackedEntity *tracked) {
+    tracked->image = orr_realloc(tracked->image, orr_entity_image_size(world, tracked->entity), 1);
+    orr_entity_image_take(world, tracked->entity, tracked->image);
 }
 
 int orr_quantisation_of(const OrrWorld *world, OrrEntity entity) {
@@ -173,11 +139,8 @@ OrrTrackedEntity *orr_tracker_retain(OrrChangeTracker *tracker, OrrEntity entity
         tracked = orr_alloc(1, sizeof *tracked);
         *place = (OrrTrackerEntry){tracked, .compared = tracker->tick};
         *tracked = (OrrTrackedEntity){.entity = entity,
-                                      .local = world->locals[entity.index],
-                                      .parent = orr_entity_parent(world, entity),
                                       .quantisation = orr_quantisation_of(world, entity)};
-        copy_components(world, tracked);
-        copy_name(world, tracked);
+        take_image(world, tracked);
         run_predictors(&(Comparison){tracker, .tracked = tracked});
     }
     tracked->references++;
@@ -189,10 +152,9 @@ void orr_tracker_release(OrrChangeTracker *tracker, OrrTrackedEntity *tracked) {
         return;
     if (tracker->by_index.items[tracked->entity.index].tracked == tracked)
         tracker->by_index.items[tracked->entity.index].tracked = NULL;
-    free(tracked->copies);
+    free(tracked->image);
     free(tracked->predictions);
     free(tracked->stamps.items);
-    free(tracked->name);
     free(tracked);
 }
 
@@ -229,30 +191,28 @@ static void compare_component(Comparison *job, OrrComponentId id, void *old,
     }
 }
 
-static void compare_components(Comparison *job) {
+/* Returns the name that follows them in the image. */
+static const char *compare_components(Comparison *job) {
     const OrrWorld *world = job->tracker->world;
     OrrEntity entity = job->tracked->entity;
-    Copy *copy = job->tracked->copies;
-    bool has_others = false;
+    OrrImageItem *copy = orr_image_item_first(job->tracked->image);
     for (OrrComponentId id = 0;; id++) {
         id = orr_component_next(world, entity, id);
-        for (; copy->id < id; copy = next_copy(copy), has_others = true)
+        for (; copy->id < id; copy = orr_image_item_next(copy), job->needs_image = true)
             compare_component(job, copy->id, copy->data, true);
         if (id == world->pool_count)
-            break;
+            return copy->data;
         const void *data = orr_component_get(world, entity, id);
         if (data && copy->id != id) {
-            compare_component(job, id, NULL, has_others = true);
+            compare_component(job, id, NULL, job->needs_image = true);
         } else if (data) {
             if (memcmp(copy->data, data, world->pools[id].type->size) != 0) {
                 compare_component(job, id, copy->data, false);
                 memcpy(copy->data, data, world->pools[id].type->size);
             }
-            copy = next_copy(copy);
+            copy = orr_image_item_next(copy);
         }
     }
-    if (has_others)
-        copy_components(world, job->tracked);
 }
 
 static OrrValue transform_part(const OrrLocal *local, int group) {
@@ -267,41 +227,48 @@ static OrrValue transform_part(const OrrLocal *local, int group) {
 static void compare_transform(Comparison *job) {
     const OrrWorld *world = job->tracker->world;
     OrrTrackedEntity *tracked = job->tracked;
-    const OrrLocal *local = &world->locals[tracked->entity.index];
+    OrrLocal old, local = orr_entity_bare_local(world, tracked->entity);
     int quantisation = orr_quantisation_of(world, tracked->entity);
     job->changes |= quantisation != tracked->quantisation ? ORR_PART_POSITION & ~job->predicted : 0;
     tracked->quantisation = quantisation;
-    if (memcmp((const void *)local, (const void *)&tracked->local, sizeof *local) == 0)
+    if (memcmp((const void *)&local, tracked->image->local, sizeof local) == 0)
         return;
+    memcpy(&old, tracked->image->local, sizeof old);
     for (int group = ORR_GROUP_POSITION; group <= ORR_GROUP_SCALE; group++) {
         if (job->predicted >> group & 1)
             continue;
-        OrrValue was = transform_part(&tracked->local, group), is = transform_part(local, group);
+        OrrValue was = transform_part(&old, group), is = transform_part(&local, group);
         if (!orr_values_pack_alike(job->tracker->schema->fields.items[group].field, &was, &is,
                                    quantisation))
             job->changes |= ORR_DIRTY(group);
     }
-    tracked->local = *local;
+    memcpy(tracked->image->local, &local, sizeof local);
+}
+
+static void compare_node(Comparison *job, const char *old_name) {
+    const OrrWorld *world = job->tracker->world;
+    OrrEntityImage *image = job->tracked->image;
+    OrrEntity entity = job->tracked->entity;
+    compare_transform(job);
+    if (!orr_entity_equal(image->parent, orr_entity_parent(world, entity))) {
+        image->parent = orr_entity_parent(world, entity);
+        job->changes |= ORR_DIRTY(ORR_GROUP_PARENT) | ORR_PART_TRANSFORM;
+    }
+    if ((old_name[0] || world->nodes[entity.index].name) &&
+        strcmp(old_name, orr_entity_name(world, entity)) != 0) {
+        job->needs_image = true;
+        job->changes |= ORR_DIRTY(ORR_GROUP_NAME);
+    }
 }
 
 static OrrDirtyMask compare(OrrChangeTracker *tracker, OrrTrackedEntity *tracked) {
-    const OrrWorld *world = tracker->world;
-    OrrEntity entity = tracked->entity;
     Comparison job = {tracker, .tracked = tracked};
     run_predictors(&job);
-    compare_components(&job);
-    if (!entity.index)
-        return job.changes;
-    compare_transform(&job);
-    if (!orr_entity_equal(tracked->parent, orr_entity_parent(world, entity))) {
-        tracked->parent = orr_entity_parent(world, entity);
-        job.changes |= ORR_DIRTY(ORR_GROUP_PARENT) | ORR_PART_TRANSFORM;
-    }
-    if ((tracked->name || world->nodes[entity.index].name) &&
-        strcmp(tracked->name ? tracked->name : "", orr_entity_name(world, entity)) != 0) {
-        copy_name(world, tracked);
-        job.changes |= ORR_DIRTY(ORR_GROUP_NAME);
-    }
+    const char *old_name = compare_components(&job);
+    if (tracked->entity.index)
+        compare_node(&job, old_name);
+    if (job.needs_image)
+        take_image(tracker->world, tracked);
     return job.changes;
 }
 
@@ -365,7 +332,7 @@ void orr_tracker_prefetch(const OrrChangeTracker *tracker, const uint32_t *indic
     }
     if (!near)
         return;
-    __builtin_prefetch(near->copies);
+    prefetch(near->image, sizeof *near->image + 64); /* With the start of its components. */
     for (uint64_t bits = world->nodes[indices[NEAR]].components & stored; bits; bits &= bits - 1) {
         OrrComponentId id = (OrrComponentId)__builtin_ctzll(bits);
         prefetch(orr_component_get(world, (OrrEntity){.index = indices[NEAR]}, id),
