@@ -11,7 +11,7 @@ enum { MAX_COPIED_FILE = 64 << 20 };
 /* The files under a folder, by their paths from it. */
 typedef struct Listing {
     OrrPath root, within;
-    ORR_ARRAY(char *) names;
+    OrrStrings names;
 } Listing;
 
 static void list_entry(void *user, const char *name) {
@@ -102,8 +102,6 @@ int orr_command_new(const OrrOptions *options) {
               orr_folder_create(folder, &err) && orr_workspace_write(folder, &log, &err) &&
               orr_workspace_write_schema(folder, &log, &err) &&
               (has_file(folder, "main.lua") || copy_scene(&listing, folder, &err));
-    for (size_t i = 0; i < listing.names.count; i++)
-        free(listing.names.items[i]);
-    free(listing.names.items);
+    orr_strings_free(&listing.names);
     return ok ? 0 : orr_cli_fail(&err);
 }

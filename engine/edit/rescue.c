@@ -121,7 +121,7 @@ typedef struct Search {
     const OrrSimulation *simulation;
     Prefix prefix;
     const char *folder;
-    ORR_ARRAY(char *) found;
+    OrrStrings found;
 } Search;
 
 /* The user has copied it into place, or has made the same edits again. */
@@ -187,10 +187,7 @@ void orr_edits_recover(const OrrEngine *engine) {
                 "copy over its file to take them, or delete it:");
     if (first)
         orr_log(&simulation->log, ORR_LOG_WARNING, "  %zu older ones, beside these", first);
-    for (size_t i = 0; i < search.found.count; i++) {
-        if (i >= first)
-            orr_log(&simulation->log, ORR_LOG_WARNING, "  %s", search.found.items[i]);
-        free(search.found.items[i]);
-    }
-    free(search.found.items);
+    for (size_t i = first; i < search.found.count; i++)
+        orr_log(&simulation->log, ORR_LOG_WARNING, "  %s", search.found.items[i]);
+    orr_strings_free(&search.found);
 }

@@ -92,7 +92,7 @@ typedef struct OrrEdits {
     OrrOwnedInspectorModel shown;
 
     OrrSimulation *scratch; /* Reads templates and their scripts, so that the scene need not. */
-    ORR_ARRAY(char *) template_paths;
+    OrrStrings template_paths;
     ORR_ARRAY(OrrTemplateOutline) outlines;
     bool are_outlines_current;
 } OrrEdits;

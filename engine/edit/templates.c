@@ -88,9 +88,7 @@ void orr_edits_free_templates(OrrEdits *edits) {
     orr_edits_clear_scratch(edits);
     free_outlines(edits);
     free(edits->outlines.items);
-    for (size_t i = 0; i < edits->template_paths.count; i++)
-        free(edits->template_paths.items[i]);
-    free(edits->template_paths.items);
+    orr_strings_free(&edits->template_paths);
 }
 
 /* It cuts `steps` apart. */

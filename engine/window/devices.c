@@ -309,13 +309,11 @@ void orr_devices_attach(OrrDevices *devices, GLFWwindow *window) {
 void orr_devices_free(OrrDevices *devices) {
     orr_devices_forget(devices);
     free(devices->ordered.items);
-    free(devices->dropped.items);
 }
 
 void orr_devices_forget(OrrDevices *devices) {
     devices->ordered.count = 0;
-    while (devices->dropped.count)
-        free(devices->dropped.items[--devices->dropped.count]);
+    orr_strings_free(&devices->dropped);
 }
 
 void orr_devices_measure(OrrDevices *devices, GLFWwindow *window, int width, int height) {

@@ -14,7 +14,7 @@ typedef struct OrrDevices {
     OrrInput input;
     OrrKeySet repeated;
     ORR_ARRAY(OrrDeviceEvent) ordered;
-    ORR_ARRAY(char *) dropped;
+    OrrStrings dropped;
     /* By GLFW key: 1 + the OrrKey that it meant when it went down, or 0. Two may mean the same. */
     uint8_t held[ORR_KEY_CODE_COUNT];
     /* By GLFW key: 1 + the modifier that it has been seen to be remapped to, or 0. */

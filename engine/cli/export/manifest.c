@@ -92,8 +92,5 @@ bool orr_manifest_write(const char *folder, const OrrManifest *manifest, OrrErro
 }
 
 void orr_manifest_free(OrrManifest *manifest) {
-    for (size_t i = 0; i < manifest->files.count; i++)
-        free(manifest->files.items[i]);
-    free((void *)manifest->files.items);
-    manifest->files = (OrrFileNames){0};
+    orr_strings_free(&manifest->files);
 }

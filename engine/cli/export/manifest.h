@@ -7,15 +7,13 @@
 #define ORR_MANIFEST_FILE "share/export.json"
 #define ORR_GAME_FOLDER "share/game"
 
-typedef ORR_ARRAY(char *) OrrFileNames;
-
 typedef struct OrrManifest {
     char name[256];
     char id[32];   /* Of its saved data. */
     OrrPath scene; /* In ORR_GAME_FOLDER. */
     int size[2];
     int64_t time_limit, memory_limit;
-    OrrFileNames files; /* From the exported folder. */
+    OrrStrings files; /* From the exported folder. */
 } OrrManifest;
 
 bool orr_manifest_is_in(const char *folder);

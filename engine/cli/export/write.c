@@ -14,12 +14,12 @@ static int compare_names(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void sort(OrrFileNames *names) {
+static void sort(OrrStrings *names) {
     if (names->count)
         qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
 }
 
-static bool has(const OrrFileNames *sorted, const char *name) {
+static bool has(const OrrStrings *sorted, const char *name) {
     return sorted->count && bsearch((const void *)&name, (const void *)sorted->items, sorted->count,
                                     sizeof *sorted->items, compare_names);
 }
@@ -87,7 +87,7 @@ static void remove_file(const char *folder, const char *name) {
 
 bool orr_export_plan_write(const OrrExportPlan *plan, const char *folder, const OrrManifest *old,
                            OrrManifest *manifest, size_t *bytes, OrrError *err) {
-    OrrFileNames before = {0};
+    OrrStrings before = {0};
     OrrPath path;
     for (size_t i = 0; i < old->files.count; i++)
         ORR_PUSH(before, old->files.items[i]);

@@ -161,8 +161,6 @@ void orr_drawer_run(OrrDrawer *drawer, OrrPanelContext *context, OrrRect rect) {
 
 void orr_drawer_free(OrrDrawer *drawer, const OrrSimulation *simulation) {
     orr_profiler_free(&drawer->profile, simulation);
-    for (size_t i = 0; i < drawer->history.count; i++)
-        free(drawer->history.items[i]);
-    free(drawer->history.items);
+    orr_strings_free(&drawer->history);
     orr_text_free(&drawer->scratch);
 }

@@ -12,7 +12,7 @@ typedef struct OrrDrawer {
     bool has_left_end; /* The user has scrolled back, so the log does not follow new lines. */
     char line[ORR_LONGEST_TYPED];
     OrrTextFocus focus; /* For the console, in the next pass. */
-    ORR_ARRAY(char *) history;
+    OrrStrings history;
     size_t recalled; /* How far back in it the line is from; 0 for a new one. */
     OrrText scratch;
     OrrProfiler profile;

@@ -103,10 +103,7 @@ void orr_asset_lists_scan(OrrAssetLists *lists, const OrrRoots *roots, const cha
 }
 
 void orr_asset_lists_free(OrrAssetLists *lists) {
-    for (size_t category = 0; category < ORR_CATEGORY_COUNT; category++) {
-        for (size_t i = 0; i < lists->names[category].count; i++)
-            free(lists->names[category].items[i]);
-        free((void *)lists->names[category].items);
-    }
+    for (size_t category = 0; category < ORR_CATEGORY_COUNT; category++)
+        orr_strings_free(&lists->names[category]);
     *lists = (OrrAssetLists){0};
 }

@@ -4,7 +4,7 @@
 
 /* Zeroed is empty. */
 typedef struct OrrAssetLists {
-    ORR_ARRAY(char *) names[ORR_CATEGORY_COUNT];
+    OrrStrings names[ORR_CATEGORY_COUNT];
     bool is_cut_short;
 } OrrAssetLists;
 

@@ -113,9 +113,7 @@ void orr_document_destroy(OrrDocument *document) {
     orr_json_free(&document->json);
     free(document->nodes.items);
     orr_map_free(&document->numbers);
-    for (size_t i = 0; i < document->warnings.count; i++)
-        free(document->warnings.items[i]);
-    free(document->warnings.items);
+    orr_strings_free(&document->warnings);
     orr_map_free(&document->said);
     free(document);
 }

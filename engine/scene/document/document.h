@@ -24,7 +24,7 @@ typedef struct OrrDocument {
     bool is_scene;
     OrrNodeList nodes; /* Each before its children. A node's number is its place here. */
     OrrMap numbers;    /* By a node's address. */
-    ORR_ARRAY(char *) warnings;
+    OrrStrings warnings;
     OrrMap said; /* By the address of what a warning was about: the round in which it was given. */
     OrrMap references; /* The keys whose values have been followed as paths of entities. */
     OrrMap found;      /* Where its names of files have led, in the round `found_in`. */

@@ -24,10 +24,10 @@ typedef struct Inspection {
     lua_State *compiler; /* Apart from the scene's state, whose memory a script may have used up. */
     ORR_ARRAY(OrrAssetId) files;
 
-    const OrrAsset *source;    /* The file being inspected, */
-    ORR_ARRAY(char *) globals; /* the globals that it knows, */
-    OrrMap known, assigned;    /* and sets of their hashes. */
-    OrrMap reported;           /* So that a name is reported once a line. */
+    const OrrAsset *source; /* The file being inspected, */
+    OrrStrings globals;     /* the globals that it knows, */
+    OrrMap known, assigned; /* and sets of their hashes. */
+    OrrMap reported;        /* So that a name is reported once a line. */
 } Inspection;
 
 typedef enum PathKind { NO_PATH, ASSET, SHADER, SCRIPT, MODULE, TEMPLATE, SCENE } PathKind;
@@ -304,8 +304,7 @@ static bool compiles(const Inspection *job, OrrString code) {
 }
 
 static void forget_globals(Inspection *job) {
-    while (job->globals.count)
-        free(job->globals.items[--job->globals.count]);
+    orr_strings_free(&job->globals);
     orr_map_free(&job->known);
     orr_map_free(&job->assigned);
     orr_map_free(&job->reported);
@@ -358,5 +357,4 @@ void orr_scripts_inspect(OrrScripts *scripts, OrrAssetId scene, const OrrLinter 
     orr_vm_run(scripts, inspect_files, &job);
     lua_close(job.compiler);
     free(job.files.items);
-    free(job.globals.items);
 }
