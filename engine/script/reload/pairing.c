@@ -99,8 +99,9 @@ static uint64_t site_of(const OrrPairing *pairing, int function, bool is_old) {
 
 /* Whether two copies have the same plain keys, and the same plain values under them. */
 static bool look_alike(lua_State *L, int old, int new) {
-    int balance = 0, top = lua_gettop(L);
-    for (lua_pushnil(L); lua_next(L, new); lua_settop(L, top + 1), balance++) {
+    int top = lua_gettop(L);
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, new); lua_settop(L, top + 1), count++) {
         int type = orr_table_get(L, old, top + 1);
         bool is_plain = type <= LUA_TSTRING || type == LUA_TUSERDATA;
         if (lua_type(L, top + 1) <= LUA_TSTRING &&
@@ -109,9 +110,7 @@ static bool look_alike(lua_State *L, int old, int new) {
             return false;
         }
     }
-    for (lua_pushnil(L); lua_next(L, old); lua_pop(L, 1))
-        balance--;
-    return balance == 0;
+    return count == orr_table_count(L, old);
 }
 
 void orr_pairing_offer(OrrPairing *pairing) {

@@ -2,6 +2,7 @@
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
 #include "script/vm/guard.h"
+#include "script/vm/tables.h"
 
 #include <string.h>
 
@@ -83,9 +84,7 @@ static const Key *sort(lua_State *L, Key *keys, size_t count) {
 size_t orr_keys_push_sorted(lua_State *L, int table) {
     enum { ON_STACK = 32 };
     table = lua_absindex(L, table);
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        count++;
+    size_t count = orr_table_count(L, table);
     lua_createtable(L, (int)count, 0);
     int list = lua_gettop(L);
     Key few[2 * ON_STACK];

@@ -10,6 +10,7 @@
 #include "script/stage/records.h"
 #include "script/stage/substreams.h"
 #include "script/vm/problems.h"
+#include "script/vm/tables.h"
 
 uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char *name) {
     const OrrStage *stage = orr_stage(scripts);
@@ -24,9 +25,7 @@ uint32_t orr_attach_find(const OrrScripts *scripts, OrrEntity entity, const char
 /* Later instances are made at their full size, so that Init does not grow them. */
 static void note_self_size(lua_State *L, OrrAssetId file, int self) {
     if (orr_files_push_part(L, file, ORR_FILE_SELF_SIZE) == LUA_TNIL) {
-        int count = 0;
-        for (lua_pushnil(L); lua_next(L, self); lua_pop(L, 1))
-            count++;
+        int count = (int)orr_table_count(L, self);
         lua_pushinteger(L, ORR_MIN(count, 32));
         orr_files_set_part(L, file, ORR_FILE_SELF_SIZE);
     }

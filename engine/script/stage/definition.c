@@ -8,6 +8,7 @@
 #include "script/trace/birthplaces.h"
 #include "script/trace/shallow_copy.h"
 #include "script/vm/invoke.h"
+#include "script/vm/tables.h"
 #include "world/entity_image.h"
 #include "world/hierarchy.h"
 
@@ -93,10 +94,8 @@ static OrrJournalEntry *note(lua_State *L, OrrJournalEntry made, const OrrOrigin
     if (stage->journal.count >= 4 * (size_t)ORR_MAX_ENTITIES ||
         !ORR_HEAP_RESERVE(&orr_vm(L)->heap, stage->journal, stage->journal.count + 1))
         orr_vm_out_of_memory(L);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (lua_Integer)stage->journal.count + 1);
-    lua_pop(L, 1);
+    lua_pushvalue(L, -1);
+    orr_entry_set(L, ORR_REGISTRY_MADE, (lua_Integer)stage->journal.count + 1);
     made.group = stage->group;
     stage->journal.items[stage->journal.count] = made;
     return &stage->journal.items[stage->journal.count++];
@@ -190,12 +189,10 @@ void orr_definition_leave(lua_State *L, OrrDefining defining) {
     OrrStage *stage = orr_stage(orr_vm(L));
     if (--stage->defining || !stage->is_set_up)
         return;
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_MADE);
     for (; stage->journal.count > defining.first_entry; stage->journal.count--) {
         lua_pushnil(L);
-        lua_rawseti(L, -2, (lua_Integer)stage->journal.count);
+        orr_entry_set(L, ORR_REGISTRY_MADE, (lua_Integer)stage->journal.count);
     }
-    lua_pop(L, 1);
     stage->sites.count = ORR_MIN(stage->sites.count, defining.first_site);
     stage->first_sharing_entry = 0;
 }

@@ -8,6 +8,7 @@
 #include "script/stage/records.h"
 #include "script/vm/collector.h"
 #include "script/vm/invoke.h"
+#include "script/vm/tables.h"
 #include "world/components.h"
 
 #include <string.h>
@@ -57,9 +58,8 @@ bool orr_files_push_callback(lua_State *L, OrrAssetId file, const char *name) {
 }
 
 static bool has_handle(lua_State *L, OrrAssetId id) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
-    bool has_one = lua_rawgeti(L, -1, id) != LUA_TNIL;
-    lua_pop(L, 2);
+    bool has_one = orr_entry_push(L, ORR_REGISTRY_TEXTURES, id) != LUA_TNIL;
+    lua_pop(L, 1);
     return has_one;
 }
 
@@ -154,14 +154,12 @@ void orr_files_push_globals(lua_State *L) {
 }
 
 static void add_record(lua_State *L, OrrAssetId file) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
     lua_createtable(L, ORR_FILE_PART_COUNT, 0);
     orr_files_push_globals(L);
     lua_rawseti(L, -2, ORR_FILE_GLOBALS);
     lua_newtable(L);
     lua_rawseti(L, -2, ORR_FILE_PATHS);
-    lua_rawseti(L, -2, file);
-    lua_pop(L, 1);
+    orr_entry_set(L, ORR_REGISTRY_FILES, file);
 }
 
 static int run_top_level(lua_State *L) {
@@ -224,10 +222,8 @@ bool orr_files_load(lua_State *L, OrrAssetId file, OrrRole role) {
     stage->loading = level;
     lua_remove(L, top + 1);
     if (!ok && role != ORR_ROLE_SCENE && orr_guard_is_stopping(orr_vm(L))) {
-        lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES); /* Another caller may try again. */
-        lua_pushnil(L);
-        lua_rawseti(L, -2, file);
-        lua_pop(L, 1);
+        lua_pushnil(L); /* Another caller may try again. */
+        orr_entry_set(L, ORR_REGISTRY_FILES, file);
         orr_record_end(L, record, false);
         return false;
     }

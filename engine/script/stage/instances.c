@@ -5,6 +5,7 @@
 #include "script/stage/timers.h"
 #include "script/vm/invoke.h"
 #include "script/vm/problems.h"
+#include "script/vm/tables.h"
 #include "world/hierarchy.h"
 
 #include <string.h>
@@ -35,9 +36,7 @@ uint32_t orr_instance_find(const OrrStage *stage, OrrActor actor) {
 }
 
 void orr_instance_push_self(lua_State *L, uint32_t number) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
-    lua_rawgeti(L, -1, number);
-    lua_remove(L, -2);
+    orr_entry_push(L, ORR_REGISTRY_SELVES, number);
 }
 
 uint32_t orr_instance_with_self(lua_State *L, OrrEntity entity, int index) {
@@ -52,14 +51,6 @@ uint32_t orr_instance_with_self(lua_State *L, OrrEntity entity, int index) {
             break;
     }
     return number;
-}
-
-/* Pops the value. */
-static void set_self(lua_State *L, uint32_t number) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_SELVES);
-    lua_insert(L, -2);
-    lua_rawseti(L, -2, number);
-    lua_pop(L, 1);
 }
 
 static void link_last(OrrStage *stage, uint32_t number) {
@@ -88,7 +79,7 @@ bool orr_instance_add(lua_State *L, OrrActor actor, OrrInstanceState state, uint
     while (stage->first_instances.count < slots)
         stage->first_instances.items[stage->first_instances.count++] = 0;
     *out = (uint32_t)stage->instances.count;
-    set_self(L, *out); /* The last step that can fail. */
+    orr_entry_set(L, ORR_REGISTRY_SELVES, *out); /* The last step that can fail. */
     stage->instances.items[stage->instances.count++] =
         (OrrScriptInstance){.actor = actor, .state = state};
     link_last(stage, *out);
@@ -123,7 +114,7 @@ void orr_instance_remove(lua_State *L, uint32_t number) {
         lua_pop(L, 1);
     }
     lua_pushboolean(L, false); /* Not nil, which would turn the array into a hash table. */
-    set_self(L, number);
+    orr_entry_set(L, ORR_REGISTRY_SELVES, number);
 }
 
 /* An entity may be moved to safety after its OnDestroy has run. Its scripts then go on. */

@@ -19,12 +19,6 @@ static void set_user_value(lua_State *L, int record, int which, int value) {
     }
 }
 
-static void push_open(lua_State *L, int depth) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_OPEN_RECORDS);
-    lua_rawgeti(L, -1, depth);
-    lua_remove(L, -2);
-}
-
 OrrRecord *orr_record_begin(lua_State *L, OrrRecordKind kind, OrrActor actor, int key, int given) {
     OrrScripts *scripts = orr_vm(L);
     OrrStage *stage = orr_stage(scripts);
@@ -43,12 +37,9 @@ OrrRecord *orr_record_begin(lua_State *L, OrrRecordKind kind, OrrActor actor, in
                           stage->last_address};
     set_user_value(L, index, ORR_RECORD_KEY, key);
     set_user_value(L, index, ORR_RECORD_GIVEN, given);
-    push_open(L, kind == ORR_RECORD_FILE ? 0 : depth);
+    orr_entry_push(L, ORR_REGISTRY_OPEN_RECORDS, kind == ORR_RECORD_FILE ? 0 : depth);
     lua_setiuservalue(L, index, ORR_RECORD_OUTER);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_OPEN_RECORDS);
-    lua_insert(L, index);
-    lua_rawseti(L, index, depth + 1);
-    lua_pop(L, 1);
+    orr_entry_set(L, ORR_REGISTRY_OPEN_RECORDS, depth + 1);
     OrrDefining defining = orr_definition_begin(L);
     OrrTraceScope outer = orr_trace_begin(scripts);
     scripts->open_records[scripts->open_record_count++] =
@@ -68,10 +59,8 @@ static void close_innermost(OrrScripts *scripts) {
     if (!scripts->open_record_count) /* To a trial, the files that it loads are its own. */
         scripts->trace.lasting.count = 0;
     orr_definition_leave(L, open->defining);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_OPEN_RECORDS);
     lua_pushboolean(L, false);
-    lua_rawseti(L, -2, scripts->open_record_count + 1);
-    lua_pop(L, 1);
+    orr_entry_set(L, ORR_REGISTRY_OPEN_RECORDS, scripts->open_record_count + 1);
 }
 
 void orr_records_drop(OrrScripts *scripts) {
@@ -139,7 +128,7 @@ static void give_substream_to_level(lua_State *L, const OrrRecord *record) {
         depth++;
     if (depth == scripts->open_record_count)
         return;
-    push_open(L, depth + 1);
+    orr_entry_push(L, ORR_REGISTRY_OPEN_RECORDS, depth + 1);
     if (lua_getiuservalue(L, level, ORR_RECORD_SUBSTREAMS) == LUA_TNIL) {
         lua_newtable(L);
         set_user_value(L, level, ORR_RECORD_SUBSTREAMS, lua_gettop(L));
@@ -157,7 +146,7 @@ static int complete(lua_State *L) {
     luaL_checkstack(L, 32, NULL);
     if (record->substream.key && !stage->is_of_old_code)
         give_substream_to_level(L, record);
-    push_open(L, scripts->open_record_count);
+    orr_entry_push(L, ORR_REGISTRY_OPEN_RECORDS, scripts->open_record_count);
     int index = lua_gettop(L);
     if (record->kind == ORR_RECORD_SPAWN)
         orr_push_handle(L, record->actor.entity, 0);

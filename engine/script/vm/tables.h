@@ -52,6 +52,29 @@ static inline int orr_table_push_new(lua_State *L) {
     return lua_gettop(L);
 }
 
+static inline size_t orr_table_count(lua_State *L, int table) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
+        count++;
+    return count;
+}
+
+/* Pushes an entry of the registry's table at `key`, and returns its type. */
+static inline int orr_entry_push(lua_State *L, int key, lua_Integer number) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+    int type = lua_rawgeti(L, -1, number);
+    lua_remove(L, -2);
+    return type;
+}
+
+/* Pops a value into such an entry. */
+static inline void orr_entry_set(lua_State *L, int key, lua_Integer number) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, key);
+    lua_insert(L, -2);
+    lua_rawseti(L, -2, number);
+    lua_pop(L, 1);
+}
+
 /* The `__mode` of a table, or "". */
 static inline const char *orr_table_weakness(lua_State *L, int table) {
     int type = lua_istable(L, table) ? luaL_getmetafield(L, table, "__mode") : LUA_TNIL;

@@ -158,9 +158,7 @@ int orr_vm_get_inherited(lua_State *L, int table, const char *name) {
 
 void orr_vm_copy_table_with_room(lua_State *L, int table, int room) {
     table = lua_absindex(L, table);
-    int length = (int)lua_rawlen(L, table), count = 0;
-    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
-        count++;
+    int length = (int)lua_rawlen(L, table), count = (int)orr_table_count(L, table);
     length = ORR_CLAMP(length, 0, count);
     lua_createtable(L, length, (count - length) * room);
     orr_table_put_all(L, lua_gettop(L), table);
