@@ -113,11 +113,9 @@ static void empty_table(lua_State *L) {
 static void empty_definitions(lua_State *L, OrrAssetId file) {
     int table = lua_gettop(L);
     for (lua_pushnil(L); lua_istable(L, table) && lua_next(L, table); lua_settop(L, table + 1)) {
-        lua_Debug function;
         if (!lua_isfunction(L, -1))
             continue;
-        lua_pushvalue(L, -1);
-        lua_getinfo(L, ">Su", &function);
+        lua_Debug function = orr_vm_function_info(L, -1);
         for (int i = 1; i <= function.nups && orr_files_of_source(L, function.source) == file;
              i++) {
             lua_pushnil(L);

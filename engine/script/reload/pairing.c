@@ -88,9 +88,7 @@ void orr_pairing_add(OrrPairing *pairing) {
 /* Where a function starts, in the new text; 0 if that line is gone. */
 static uint64_t site_of(const OrrPairing *pairing, int function, bool is_old) {
     lua_State *L = pairing->reload->L;
-    lua_Debug info;
-    lua_pushvalue(L, function);
-    lua_getinfo(L, ">S", &info);
+    lua_Debug info = orr_vm_function_info(L, function);
     OrrCallSite site = {orr_files_of_source(L, info.source), (uint32_t)info.linedefined};
     if (is_old && !pairing->is_linking && !(site.line = orr_reload_follow(pairing->reload, site)))
         return 0;

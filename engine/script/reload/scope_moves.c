@@ -52,9 +52,7 @@ static int variable_of(const Move *move, int side, int function, const char *nam
     }
     if (!found || is_foreign)
         return 0;
-    lua_Debug info;
-    lua_pushvalue(L, function);
-    lua_getinfo(L, ">S", &info);
+    lua_Debug info = orr_vm_function_info(L, function);
     bool is_sure = !*marks_of(move, side, name, strlen(name), info.lastlinedefined);
     return is_sure && orr_files_of_source(L, info.source) == move->script->file ? found : 0;
 }

@@ -173,9 +173,7 @@ static int place_of_parameter(lua_State *L, int function, const char *name) {
 static void warn_of_parameter(const Run *run, int init, const char *name) {
     lua_State *L = run->late->reload->L;
     OrrText *warnings = run->late->reload->desc->warnings;
-    lua_Debug function;
-    lua_pushvalue(L, init);
-    lua_getinfo(L, ">S", &function);
+    lua_Debug function = orr_vm_function_info(L, init);
     const char *line = lua_pushfstring(
         L, "%s:%d: the new parameter '%s' is nil for the objects that exist; press F4 to replay\n",
         function.short_src, function.linedefined, name);

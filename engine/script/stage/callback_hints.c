@@ -34,9 +34,7 @@ static void append_signature(const OrrCallback *callback, OrrRole role, OrrError
 
 /* Whether the callback on top has no room for `self` beside its other parameters. */
 static bool lacks_self(lua_State *L, const OrrCallback *callback) {
-    lua_Debug function;
-    lua_pushvalue(L, -1);
-    lua_getinfo(L, ">u", &function);
+    lua_Debug function = orr_vm_function_info(L, -1);
     return function.nparams > 0 && !first_param_is(L, "self") &&
            function.nparams <= orr_field_count(callback->params, ORR_MAX_PARAMS);
 }
@@ -66,9 +64,7 @@ bool orr_hint_for_running_callback(lua_State *L, const char *message, OrrError *
 }
 
 static void warn_at_function(lua_State *L, const char *message) {
-    lua_Debug function;
-    lua_pushvalue(L, -1);
-    lua_getinfo(L, ">S", &function);
+    lua_Debug function = orr_vm_function_info(L, -1);
     if (function.linedefined > 0)
         orr_log(orr_vm(L)->desc.log, ORR_LOG_WARNING, "%s:%d: warning: %s", function.short_src,
                 function.linedefined, message);

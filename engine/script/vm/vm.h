@@ -243,6 +243,14 @@ void orr_vm_out_of_memory(lua_State *L) __attribute__((noreturn));
 /* Unless it is there already. */
 bool orr_vm_make_world(const OrrScripts *scripts, OrrWorld **world, OrrError *err);
 
+/* Where the function at `index` was defined, and how many parameters and upvalues it has. */
+static inline lua_Debug orr_vm_function_info(lua_State *L, int index) {
+    lua_Debug info;
+    lua_pushvalue(L, index);
+    lua_getinfo(L, ">Su", &info);
+    return info;
+}
+
 /* When a table, function, thread or userdata was made, as a count that is the same in every run.
  * 0 for a value of any other kind. */
 uint64_t orr_vm_serial(lua_State *L, int index);
