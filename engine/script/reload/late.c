@@ -70,38 +70,23 @@ static OrrRecordGroupKind group_of(const OrrLate *late) {
     return ORR_GROUP_COUNT;
 }
 
-typedef struct Found {
-    OrrRecordGroupKind group;
-    uint64_t order;
-    lua_Integer place;
-} Found;
-
-static int compare_order(const void *a, const void *b) {
-    const Found *x = a, *y = b;
-    return x->order != y->order ? (x->order > y->order) - (x->order < y->order)
-                                : (x->place > y->place) - (x->place < y->place);
-}
-
 static void gather(OrrLate *late) {
     lua_State *L = late->reload->L;
     int records = running_table(late, ORR_REGISTRY_RECORDS), list = orr_table_push_new(L);
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, records);)
-        lua_rawseti(L, list, (lua_Integer)++count);
-    Found *found = orr_reload_alloc(late->reload, count + 1, sizeof *found);
-    for (size_t i = 0; i < count; i++, lua_settop(L, list)) {
-        lua_rawgeti(L, list, (lua_Integer)i + 1);
-        uint64_t order = ((const OrrRecord *)lua_touserdata(L, -1))->order;
-        found[i] = (Found){group_of(late), order, (lua_Integer)i + 1};
+    OrrSortList *by_age = &late->reload->records_by_age;
+    for (lua_pushnil(L); lua_next(L, records); lua_rawseti(L, list, (lua_Integer)by_age->count)) {
+        const OrrRecord *record = lua_touserdata(L, -1);
+        ORR_PUSH(*by_age, (OrrSortItem){record->order, (uint32_t)by_age->count + 1});
     }
-    qsort(found, count, sizeof *found, compare_order);
-    for (size_t i = 0; i < count; i++) {
-        if (found[i].group == ORR_GROUP_COUNT)
+    orr_sort(by_age, &late->reload->sort_spare);
+    for (size_t i = 0; i < by_age->count; i++, lua_settop(L, list)) {
+        lua_rawgeti(L, list, by_age->items[i].value);
+        OrrRecordGroupKind kind = group_of(late);
+        if (kind == ORR_GROUP_COUNT)
             continue;
-        OrrRecordGroup *group = &late->groups[found[i].group];
-        lua_rawgeti(L, list, found[i].place);
+        lua_settop(L, list + 1);
         orr_record_note_inputs(late, list + 1);
-        lua_rawseti(L, group->records, (lua_Integer)++group->count);
+        lua_rawseti(L, late->groups[kind].records, (lua_Integer)++late->groups[kind].count);
     }
     lua_pop(L, 1);
 }

@@ -155,7 +155,10 @@ void orr_reload_merge_values(const OrrComparison *comparison, const OrrPairing *
     lua_pushvalue(L, orr_stage_table(&comparison->new, ORR_REGISTRY_MADE));
     lua_pushvalue(L, pairing->old_copies);
     lua_pushvalue(L, pairing->new_copies);
-    orr_reload_replace_everywhere(pairing, lua_gettop(L) - variables);
+    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++)
+        lua_pushvalue(L, orr_stage_table(&pairing->reload->running, key));
+    lua_pushvalue(L, pairing->reload->held);
+    orr_reload_replace(pairing, lua_gettop(L) - variables);
 
     /* Now both definitions name the running objects and the new functions, and can be compared. */
     merge_variables(pairing->reload, variables);

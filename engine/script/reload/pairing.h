@@ -52,8 +52,6 @@ void orr_pair_scope_moves(OrrPairing *pairing, OrrAssetId file);
 /* Replaces the objects that have replacements, in all that can be reached from the top `count`
  * values, which it pops. */
 void orr_reload_replace(const OrrPairing *pairing, int count);
-/* The same, in the running stage and in the reload's `held` too. */
-void orr_reload_replace_everywhere(const OrrPairing *pairing, int count);
 
 /* Makes the new functions share the running variables, replaces objects everywhere, in both
  * definitions and in the top `extra` values (which it pops), and gives the running objects what

@@ -220,6 +220,8 @@ static void free_job(OrrScripts *scripts, Job *job) {
     orr_substreams_free(&job->substreams);
     orr_reload_free_scripts(&job->reload);
     free(job->reload.renames.items);
+    free(job->reload.records_by_age.items);
+    free(job->reload.sort_spare.items);
     for (size_t i = 0; i < ORR_COUNT(job->reload.maps); i++)
         orr_map_free(&job->reload.maps[i]);
     for (size_t i = 0; i < ORR_COUNT(scripts->trials); i++)

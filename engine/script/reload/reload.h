@@ -16,6 +16,7 @@
  * Nothing here undoes itself on failure: the caller restores a snapshot. */
 #pragma once
 #include "core/line_map.h"
+#include "core/sort.h"
 #include "script/lua54/tokens.h"
 #include "script/reload/summary.h"
 #include "script/stage/stage.h"
@@ -45,7 +46,8 @@ typedef struct OrrReload {
         int64_t living, gone, removed_when_gone; /* The first has those that were made in play. */
     } counts[8];
     size_t count_total;
-    OrrMap maps[3]; /* Scratch, here so that an error frees them. */
+    OrrMap maps[3];                         /* Scratch, here so that an error frees them. */
+    OrrSortList records_by_age, sort_spare; /* Likewise. */
     struct {
         const OrrLuaProto *proto;
         uint64_t hash;

@@ -152,12 +152,3 @@ void orr_reload_replace(const OrrPairing *pairing, int count) {
     }
     lua_settop(L, top - count);
 }
-
-void orr_reload_replace_everywhere(const OrrPairing *pairing, int count) {
-    lua_State *L = pairing->reload->L;
-    int below = lua_gettop(L) - count;
-    for (int key = ORR_REGISTRY_FILES; key < ORR_REGISTRY_END; key++)
-        lua_pushvalue(L, orr_stage_table(&pairing->reload->running, key));
-    lua_pushvalue(L, pairing->reload->held);
-    orr_reload_replace(pairing, lua_gettop(L) - below);
-}
