@@ -284,13 +284,10 @@ static uint64_t hash_entities(OrrEngine *engine) {
         hash = orr_hash_mix(hash, hash_world(orr_scripts_defined_world(simulation->scripts, scene),
                                              simulation->assets));
     }
-    for (uint32_t at = 1; at < simulation->world->state->index_count; at++) {
-        OrrEntity entity = orr_entity_at(simulation->world, at);
-        if (orr_entity_is_alive(simulation->world, entity) &&
-            orr_scripts_attached(simulation->scripts, entity, 0))
+    for (OrrEntity entity = ORR_ROOT; orr_world_next_entity(simulation->world, &entity);)
+        if (orr_scripts_attached(simulation->scripts, entity, 0))
             orr_scripts_visit_instances(simulation->scripts, entity,
                                         &(OrrPropertyVisitor){&hash, .on_property = on_property});
-    }
     return hash;
 }
 

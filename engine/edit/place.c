@@ -51,9 +51,9 @@ bool orr_edits_find(OrrEngine *engine, const char *path, OrrEntity *out, OrrErro
     if ((*out = orr_edits_find_in(engine, world, ORR_ROOT, path)).index)
         return true;
     OrrSuggestion suggestion = {.wrong = orr_path_name(path)};
-    for (uint32_t i = 1; i < world->state->index_count; i++)
-        if (orr_entity_is_alive(world, orr_entity_at(world, i)) && world->nodes[i].name)
-            orr_suggest_offer(&suggestion, orr_entity_name(world, orr_entity_at(world, i)));
+    for (OrrEntity at = ORR_ROOT; orr_world_next_entity(world, &at);)
+        if (world->nodes[at.index].name)
+            orr_suggest_offer(&suggestion, orr_entity_name(world, at));
     orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no entity '%.300s'", path);
     if (strcmp(suggestion.best, suggestion.wrong) != 0)
         orr_suggest_append(&suggestion, err);

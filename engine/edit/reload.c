@@ -206,12 +206,10 @@ static OrrEntity find_removed(const OrrWorld *base, OrrEntity namesake, uint64_t
 static OrrEntity find_returned(const OrrWorld *base, OrrEntity scene, uint64_t place) {
     OrrEntity found = ORR_ROOT;
     size_t count = 0;
-    for (uint32_t index = 1; index < base->state->index_count; index++) {
-        OrrEntity entity = orr_entity_at(base, index);
-        if (orr_entity_is_alive(base, entity) && hash_place(base, entity) == place &&
-            (!scene.index || orr_hierarchy_is_within(base, index, scene.index)) && !count++)
+    for (OrrEntity entity = ORR_ROOT; orr_world_next_entity(base, &entity);)
+        if (hash_place(base, entity) == place &&
+            (!scene.index || orr_hierarchy_is_within(base, entity.index, scene.index)) && !count++)
             found = entity;
-    }
     return count == 1 ? found : ORR_ROOT;
 }
 

@@ -75,9 +75,8 @@ OrrDigest orr_digest_begin(OrrWorld *world, OrrAssets *assets) {
     OrrDigest digest = {
         .world = world, .assets = assets, .ranks = orr_alloc(slots, sizeof(uint32_t))};
     OrrSortList by_age = {0}, spare = {0};
-    for (uint32_t index = 1; index < slots; index++)
-        if (orr_entity_is_alive(world, orr_entity_at(world, index)))
-            ORR_PUSH(by_age, (OrrSortItem){world->nodes[index].serial, index});
+    for (OrrEntity entity = ORR_ROOT; orr_world_next_entity(world, &entity);)
+        ORR_PUSH(by_age, (OrrSortItem){world->nodes[entity.index].serial, entity.index});
     orr_sort(&by_age, &spare);
     for (uint32_t i = 0; i < by_age.count; i++)
         digest.ranks[by_age.items[i].value] = i + 1;

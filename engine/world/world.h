@@ -163,6 +163,14 @@ static inline OrrEntity orr_entity_at(const OrrWorld *world, uint32_t index) {
     return (OrrEntity){index, world->generations[index]};
 }
 
+/* Steps to the live entity with the next higher index. Start at ORR_ROOT. False at the end. */
+static inline bool orr_world_next_entity(const OrrWorld *world, OrrEntity *at) {
+    while (++at->index < world->state->index_count)
+        if ((at->generation = world->generations[at->index]) & 1)
+            return true;
+    return false;
+}
+
 /* Fails with ORR_ERROR_STALE unless the entity is alive. */
 bool orr_entity_check(const OrrWorld *world, OrrEntity entity, OrrError *err);
 

@@ -35,9 +35,8 @@ static void count_the_old(OrrReload *reload, const OrrStageRef *old) {
             }
         }
     }
-    for (uint32_t index = 1; index < running->state->index_count; index++)
-        if (orr_entity_is_alive(running, orr_entity_at(running, index)) &&
-            (count = count_of(reload, running, orr_entity_at(running, index), false)))
+    for (OrrEntity entity = ORR_ROOT; orr_world_next_entity(running, &entity);)
+        if ((count = count_of(reload, running, entity, false)))
             count->living++;
 }
 

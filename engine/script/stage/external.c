@@ -12,13 +12,12 @@ static bool is_kept(const OrrScripts *scripts, OrrEntity entity) {
 }
 
 void orr_kept_reset(const OrrScripts *scripts, OrrWorld *world) {
-    for (uint32_t index = 1; index < world->state->index_count; index++) {
-        OrrEntity entity = orr_entity_at(world, index);
-        if (!orr_entity_is_alive(world, entity) || is_kept(scripts, entity))
+    for (OrrEntity entity = ORR_ROOT; orr_world_next_entity(world, &entity);) {
+        if (is_kept(scripts, entity))
             continue;
-        while (world->nodes[index].first_child)
-            orr_entity_set_parent(world, orr_entity_at(world, world->nodes[index].first_child),
-                                  ORR_ROOT, false, &(OrrError){0});
+        for (uint32_t child; (child = world->nodes[entity.index].first_child);)
+            orr_entity_set_parent(world, orr_entity_at(world, child), ORR_ROOT, false,
+                                  &(OrrError){0});
         orr_entity_destroy(world, entity);
     }
     scripts->keeper.restore(scripts->keeper.user, world);
