@@ -7,7 +7,6 @@
 #include "player/recorder.h"
 #include "player/video.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,15 +109,6 @@ static const struct Option {
     {"--version", "", FLAG, ANY, AT(version), .doc = "Show the version"},
 };
 
-/* Reads a whole number up to `stop`, and returns what follows that, or NULL. */
-static const char *parse_integer(const char *text, char stop, int64_t least, int64_t most,
-                                 int64_t *out) {
-    char *end;
-    errno = 0;
-    *out = strtoll(text, &end, 10);
-    return end > text && *end == stop && !errno && *out >= least && *out <= most ? end + 1 : NULL;
-}
-
 static bool parse_seconds(const char *text, double *out) {
     char *end;
     *out = strtod(text, &end);
@@ -129,8 +119,8 @@ static bool parse_seconds(const char *text, double *out) {
 
 static bool parse_size(const char *text, int out[2]) {
     int64_t width, height;
-    const char *rest = parse_integer(text, 'x', 1, MAX_SIDE, &width);
-    if (!rest || !parse_integer(rest, '\0', 1, MAX_SIDE, &height))
+    const char *rest = orr_parse_integer(text, 'x', 1, MAX_SIDE, &width);
+    if (!rest || !orr_parse_integer(rest, '\0', 1, MAX_SIDE, &height))
         return false;
     out[0] = (int)width;
     out[1] = (int)height;
@@ -144,7 +134,7 @@ static bool set_option(OrrOptions *options, const struct Option *option, char *v
     case FLAG:
         return *(bool *)place = true;
     case INTEGER:
-        if (parse_integer(value, '\0', option->least, option->most, place))
+        if (orr_parse_integer(value, '\0', option->least, option->most, place))
             return true;
         orr_error_set(err, ORR_ERROR_VALUE, "a whole number");
         if (option->least > INT64_MIN)
@@ -256,7 +246,7 @@ static bool read_host(OrrOptions *options, OrrError *err) {
     size_t length = strcspn(text, ":");
     snprintf(options->host, sizeof options->host, "%.*s", (int)length, text);
     return (length && length < sizeof options->host &&
-            (!colon || parse_integer(colon + 1, '\0', 1, UINT16_MAX, &options->port))) ||
+            (!colon || orr_parse_integer(colon + 1, '\0', 1, UINT16_MAX, &options->port))) ||
            ORR_FAIL(err, ORR_ERROR_VALUE,
                     "'join' needs a name or an IPv4 address, as in localhost:%d, not '%.300s'",
                     ORR_DEFAULT_PORT, text);
@@ -288,7 +278,8 @@ static bool check_recording(OrrOptions *options, OrrError *err) {
                         "--record needs a folder, or a name that ends in .wav, " ORR_VIDEO_SUFFIXES
                         ", not '%.300s'",
                         options->record);
-    if (options->from && !parse_integer(options->from, '\0', 0, INT64_MAX, &options->first_frame))
+    if (options->from &&
+        !orr_parse_integer(options->from, '\0', 0, INT64_MAX, &options->first_frame))
         return ORR_FAIL(err, ORR_ERROR_VALUE, "--from needs a frame's number, not '%.300s'",
                         options->from);
     int64_t first = ORR_MAX(options->first_frame, 1);

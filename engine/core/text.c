@@ -1,6 +1,7 @@
 #include "core/text.h"
 #include "core/memory.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -86,6 +87,14 @@ bool orr_ends_with(const char *string, const char *suffix) {
 bool orr_ends_with_any_case(const char *string, const char *suffix) {
     size_t length = strlen(string), tail = strlen(suffix);
     return length >= tail && orr_compare_any_case(string + length - tail, suffix, SIZE_MAX) == 0;
+}
+
+const char *orr_parse_integer(const char *text, char stop, int64_t least, int64_t most,
+                              int64_t *out) {
+    char *end;
+    errno = 0;
+    *out = strtoll(text, &end, 10);
+    return end > text && *end == stop && !errno && *out >= least && *out <= most ? end + 1 : NULL;
 }
 
 uint32_t orr_utf8_next(const char **at, const char *end) {

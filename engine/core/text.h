@@ -27,6 +27,10 @@ bool orr_ends_with(const char *string, const char *suffix);
 bool orr_has_quoted(const char *text, const char *name);
 bool orr_ends_with_any_case(const char *string, const char *suffix);
 
+/* Reads a whole number up to `stop`, and returns what follows that, or NULL. */
+const char *orr_parse_integer(const char *text, char stop, int64_t least, int64_t most,
+                              int64_t *out);
+
 #define ORR_UTF8_INVALID 0xFFFDU
 
 /* Returns the code point at `*at` (which is before `end`) and steps past it. A byte that starts

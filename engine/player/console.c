@@ -7,7 +7,6 @@
 #include "scene/document/document.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,10 +37,7 @@ static char *cut_at(char *gap) {
 }
 
 static bool read_count(const Request *request, int64_t *out) {
-    char *end;
-    errno = 0;
-    *out = strtoll(request->argument, &end, 10);
-    return (end > request->argument && !*end && !errno && *out >= 0) ||
+    return orr_parse_integer(request->argument, '\0', 0, INT64_MAX, out) ||
            ORR_FAIL(request->err, ORR_ERROR_VALUE, "expected a whole number from 0, not '%.80s'",
                     request->argument);
 }

@@ -6,7 +6,6 @@
 #include "runtime/simulation/simulation.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -205,10 +204,8 @@ static bool read_number(Reader *reader, double least, double most, double *out) 
 }
 
 static bool read_integer(Reader *reader, int64_t least, int64_t most, int64_t *out) {
-    char *word = next_word(reader), *end;
-    errno = 0;
-    *out = strtoll(word, &end, 10);
-    return (end > word && !*end && !errno && *out >= least && *out <= most) ||
+    const char *word = next_word(reader);
+    return orr_parse_integer(word, '\0', least, most, out) ||
            ORR_FAIL(reader->err, ORR_ERROR_FORMAT,
                     "expected a whole number from %lld to %lld, not '%.40s'", (long long)least,
                     (long long)most, word);
