@@ -30,14 +30,10 @@ typedef struct Check {
 /* It borrows the message. */
 static Finding locate(const char *message, Origin origin) {
     Finding finding = {.message = (char *)message, .origin = origin};
-    const char *end = message + strcspn(message, "\n");
-    for (const char *colon = message; (colon = strchr(colon, ':')) && colon < end; colon++) {
-        size_t digits = strspn(colon + 1, "0123456789");
-        if (digits && colon[digits + 1] == ':') {
-            finding.file_length = (size_t)(colon - message);
-            finding.line = strtol(colon + 1, NULL, 10);
-            break;
-        }
+    const char *colon = orr_message_find_place(message);
+    if (colon) {
+        finding.file_length = (size_t)(colon - message);
+        finding.line = strtol(colon + 1, NULL, 10);
     }
     return finding;
 }

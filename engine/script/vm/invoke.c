@@ -9,15 +9,8 @@ enum { TRACEBACK_LEVELS = 14 };
 
 /* Whether a message starts "name:12:". */
 static bool has_place(const char *message) {
-    size_t length = strcspn(message, "\n");
-    for (const char *colon = message; (colon = strchr(colon, ':')); colon++) {
-        size_t digits = strspn(colon + 1, "0123456789");
-        if ((size_t)(colon - message) > ORR_MIN(length, LUA_IDSIZE))
-            break;
-        if (digits && colon[digits + 1] == ':')
-            return true;
-    }
-    return false;
+    const char *colon = orr_message_find_place(message);
+    return colon && colon - message <= LUA_IDSIZE;
 }
 
 /* Replaces the error on top by text. Its __tostring is script code, and may fail in turn. */
