@@ -1,13 +1,7 @@
 #include "api/reference/json.h"
 #include "api/reference/type_names.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-json_t *orr_json_of_limit(double limit) {
-    return limit == floor(limit) && fabs(limit) < 1e15 ? json_integer((json_int_t)limit)
-                                                       : json_real(limit);
-}
 
 json_t *orr_json_of_default(const OrrField *field, const OrrValue *fallback) {
     OrrText text = {0};

@@ -1,6 +1,7 @@
 /* Private to api/: what the two writers of JSON share. Each function that returns JSON returns a
  * new reference, and each that is given a `value` or a `root` takes it. */
 #pragma once
+#include "asset/text/json.h"
 #include "core/text.h"
 #include "reflect/declare.h"
 
@@ -13,8 +14,6 @@ static inline json_t *with(json_t *object, const char *key, json_t *value) {
     return object;
 }
 
-/* An integer if it is whole, and NULL for an infinity. */
-json_t *orr_json_of_limit(double limit);
 /* NULL for nil. */
 json_t *orr_json_of_default(const OrrField *field, const OrrValue *fallback);
 void orr_put_json(OrrText *out, json_t *root);

@@ -24,8 +24,8 @@ static json_t *describe_field(json_t *json, const OrrField *field, OrrDirection 
     OrrValue value = orr_field_default(field, component);
     with(json, "type", type_of(field, direction));
     with(json, "default", orr_json_of_default(field, &value));
-    with(json, "min", field->limits ? orr_json_of_limit(field->limits->min) : NULL);
-    with(json, "max", field->limits ? orr_json_of_limit(field->limits->max) : NULL);
+    with(json, "min", field->limits ? orr_json_of_number(field->limits->min) : NULL);
+    with(json, "max", field->limits ? orr_json_of_number(field->limits->max) : NULL);
     with(json, "unit", json_string(field->unit));
     with(json, "optional", orr_field_is_optional(field) ? json_true() : NULL);
     with(json, "variadic", field->flags & ORR_FIELD_VARIADIC ? json_true() : NULL);

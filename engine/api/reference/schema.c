@@ -39,8 +39,8 @@ static json_t *record(json_t *properties) {
 
 static json_t *limited(const char *type, const OrrLimits *limits) {
     json_t *schema = of_type(type);
-    return limits ? with(with(schema, "minimum", orr_json_of_limit(limits->min)), "maximum",
-                         orr_json_of_limit(limits->max))
+    return limits ? with(with(schema, "minimum", orr_json_of_number(limits->min)), "maximum",
+                         orr_json_of_number(limits->max))
                   : schema;
 }
 

@@ -3,6 +3,7 @@
 #include "core/hash.h"
 #include "core/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -156,6 +157,11 @@ void orr_json_drop_if_empty(json_t *object, const char *key) {
     if ((json_is_object(value) || json_is_array(value)) &&
         json_object_size(value) + json_array_size(value) == 0)
         json_object_del(object, key);
+}
+
+json_t *orr_json_of_number(double number) {
+    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
+                                                          : json_real(number);
 }
 
 const char *orr_json_kind(const json_t *value) {

@@ -33,6 +33,8 @@ json_t *orr_json_list_at(json_t *object, const char *key);
 void orr_json_add_merging(json_t *object, const char *key, json_t *value);
 /* Takes the key away if it holds an empty object or list. */
 void orr_json_drop_if_empty(json_t *object, const char *key);
+/* An integer if it is whole, and NULL if it is not finite. */
+json_t *orr_json_of_number(double number);
 /* "a list", "a string", and so on. */
 const char *orr_json_kind(const json_t *value);
 uint64_t orr_json_hash(uint64_t hash, json_t *value);

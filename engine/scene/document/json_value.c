@@ -123,11 +123,6 @@ bool orr_value_from_json(const OrrField *field, json_t *json, OrrValue *out, Orr
     return orr_value_check(field, out, err);
 }
 
-static json_t *from_double(double number) {
-    return number == floor(number) && fabs(number) < 1e15 ? json_integer((json_int_t)number)
-                                                          : json_real(number);
-}
-
 /* With the fewest digits that read back as the same float. */
 static json_t *from_float(float number) {
     char text[32];
@@ -136,7 +131,7 @@ static json_t *from_float(float number) {
         if (strtof(text, NULL) == number)
             break;
     }
-    return from_double(strtod(text, NULL));
+    return orr_json_of_number(strtod(text, NULL));
 }
 
 static json_t *from_floats(const float *parts, size_t count) {
@@ -177,7 +172,7 @@ json_t *orr_value_to_json(const OrrField *field, const OrrValue *value) {
     case ORR_TYPE_FLOAT:
         return from_float(value->f32);
     case ORR_TYPE_DOUBLE:
-        return from_double(value->f64);
+        return orr_json_of_number(value->f64);
     case ORR_TYPE_STRING:
         return json_string(value->string.text);
     case ORR_TYPE_VEC3:
