@@ -117,6 +117,18 @@ static void basis_to_quat(mat3 basis, float quat[4]) {
     orr_normalize(quat, 4);
 }
 
+OrrMatrix orr_matrix_compose(const float position[3], const float quat[4], const float scale[3]) {
+    mat3 turn;
+    glm_quat_mat3((versor){quat[0], quat[1], quat[2], quat[3]}, turn);
+    OrrMatrix matrix;
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 3; column++)
+            matrix.rows[row][column] = turn[column][row] * scale[column];
+        matrix.rows[row][3] = position[row];
+    }
+    return matrix;
+}
+
 void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4], float scale[3]) {
     mat3 basis;
     int first = -1, second = -1; /* The axes that have a direction; a zero scale has none. */

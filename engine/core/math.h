@@ -33,6 +33,7 @@ bool orr_matrix_mirrors(const OrrMatrix *matrix, const float scale[3]);
 OrrMatrix orr_matrix_multiply(const OrrMatrix *a, const OrrMatrix *b);
 /* False if the matrix flattens space. */
 bool orr_matrix_invert(const OrrMatrix *matrix, OrrMatrix *out);
+OrrMatrix orr_matrix_compose(const float position[3], const float quat[4], const float scale[3]);
 /* The nearest position, rotation and scale. Shear is lost; a mirror makes scale[0] negative. */
 void orr_matrix_split(const OrrMatrix *matrix, float position[3], float quat[4], float scale[3]);
 

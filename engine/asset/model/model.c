@@ -2,7 +2,6 @@
 #include "asset/limits.h"
 #include "core/text.h"
 
-#include <cglm/cglm.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,16 +95,7 @@ OrrModelNode orr_model_default_node(void) {
 }
 
 OrrMatrix orr_model_transform_matrix(const OrrModelTransform *transform) {
-    const float *q = transform->rotation;
-    mat3 turn;
-    glm_quat_mat3((versor){q[0], q[1], q[2], q[3]}, turn);
-    OrrMatrix matrix;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++)
-            matrix.rows[row][column] = turn[column][row] * transform->scale[column];
-        matrix.rows[row][3] = transform->position[row];
-    }
-    return matrix;
+    return orr_matrix_compose(transform->position, transform->rotation, transform->scale);
 }
 
 static void free_shapes(OrrModel *model) {

@@ -22,16 +22,7 @@ static OrrMatrix without_scale(const OrrMatrix *matrix) {
     orr_matrix_column(matrix, 1, up);
     if (scale[1] != 0 && scale[2] != 0) /* Under shear, the split keeps X instead. */
         orr_quat_look(forward, up, rotation);
-
-    mat3 basis;
-    glm_quat_mat3(rotation, basis);
-    OrrMatrix out;
-    for (int r = 0; r < 3; r++) {
-        for (int c = 0; c < 3; c++)
-            out.rows[r][c] = basis[c][r];
-        out.rows[r][3] = position[r];
-    }
-    return out;
+    return orr_matrix_compose(position, rotation, GLM_VEC3_ONE);
 }
 
 static bool is_finite(const OrrMatrix *matrix) {
