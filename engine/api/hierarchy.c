@@ -251,9 +251,8 @@ static bool find_component(const OrrWorld *world, const char *wanted, OrrCompone
                             wanted);
         orr_suggest_offer(&suggestion, type->name);
     }
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no component '%.60s'", wanted);
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, err, ORR_ERROR_NOT_FOUND,
+                               "there is no component '%.60s'", wanted);
 }
 
 ORR_BINDING(add_component) {

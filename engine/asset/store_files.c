@@ -77,9 +77,7 @@ static bool find_shape(const char *name, OrrAssetId *out, OrrError *err) {
             return true;
         orr_suggest_offer(&suggestion, orr_builtin_asset_name(*out));
     }
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "there is no such shape");
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, err, ORR_ERROR_NOT_FOUND, "there is no such shape");
 }
 
 static void note_alias(OrrAssets *assets, const char *from, const char *name, const char *path) {

@@ -12,5 +12,8 @@ typedef struct OrrSuggestion {
 void orr_suggest_offer(OrrSuggestion *suggestion, const char *candidate);
 /* Appends the question to the error, and returns true, if a candidate was close. */
 bool orr_suggest_append(const OrrSuggestion *suggestion, OrrError *err);
+/* ORR_FAIL, with the question after the message. */
+#define ORR_FAIL_SUGGESTING(suggestion, err, ...)                                                  \
+    (orr_error_set(err, __VA_ARGS__), orr_suggest_append(suggestion, err), false)
 /* Whether they differ at most in case and underscores. */
 bool orr_names_are_alike(const char *a, const char *b);

@@ -27,10 +27,8 @@ static bool find_property(Target *target, const OrrInspectorSection *section, Or
         return true;
     for (size_t i = 0; i < section->row_count; i++)
         orr_suggest_api_name(&suggestion, section->rows[i].field.name);
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "%s has no property '%.80s'", section->script,
-                  target->name.field);
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, err, ORR_ERROR_NOT_FOUND, "%s has no property '%.80s'",
+                               section->script, target->name.field);
 }
 
 /* Whether a script has it in quotes, and so may declare it once it runs on. */
@@ -53,12 +51,10 @@ static bool find_declared(Target *target, const OrrInspectorSection *section, Or
         return true;
     for (size_t i = 0; section && i < section->row_count; i++)
         orr_suggest_offer(&suggestion, section->rows[i].field.name);
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "%s '%.80s'",
-                  is_tweak ? "no script declares a tweak"
-                           : "the entity has no shader with a uniform",
-                  suggestion.wrong);
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, err, ORR_ERROR_NOT_FOUND, "%s '%.80s'",
+                               is_tweak ? "no script declares a tweak"
+                                        : "the entity has no shader with a uniform",
+                               suggestion.wrong);
 }
 
 /* A level that chose a setting would cover an edit in the scene's file, so its own file gets it. */

@@ -67,9 +67,7 @@ bool orr_color_parse(const char *text, float out[4], OrrError *err) {
         char name[32] = "";
         orr_suggest_offer(&suggestion, memcpy(name, at, strcspn(at, " ")));
     }
-    orr_error_set(err, ORR_ERROR_VALUE,
-                  "expected a colour such as \"#ff8800\", \"#f80\" or \"orange\", got \"%.60s\"",
-                  text);
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(
+        &suggestion, err, ORR_ERROR_VALUE,
+        "expected a colour such as \"#ff8800\", \"#f80\" or \"orange\", got \"%.60s\"", text);
 }

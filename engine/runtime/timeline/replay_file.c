@@ -408,9 +408,8 @@ static bool read_line(Reader *reader) {
         orr_suggest_offer(&suggestion, verbs[i].word);
     for (size_t i = 0; i < ORR_COUNT(controls); i++)
         orr_suggest_offer(&suggestion, controls[i].word);
-    orr_error_set(reader->err, ORR_ERROR_FORMAT, "unknown word '%.40s'", word);
-    orr_suggest_append(&suggestion, reader->err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, reader->err, ORR_ERROR_FORMAT, "unknown word '%.40s'",
+                               word);
 }
 
 /* It cuts the text apart. `*number` is the line that it stops at. */

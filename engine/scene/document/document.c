@@ -39,10 +39,8 @@ bool orr_component_find(const OrrWorld *world, const char *name, bool is_setting
     for (OrrComponentId id = 0; id < world->pool_count; id++)
         if (!world->pools[id].type->primary && world->pools[id].type->is_settings == is_settings)
             orr_suggest_api_name(&suggestion, world->pools[id].type->name);
-    orr_error_set(err, ORR_ERROR_NOT_FOUND, "unknown %s '%.80s'",
-                  is_settings ? "settings" : "component", name);
-    orr_suggest_append(&suggestion, err);
-    return false;
+    return ORR_FAIL_SUGGESTING(&suggestion, err, ORR_ERROR_NOT_FOUND, "unknown %s '%.80s'",
+                               is_settings ? "settings" : "component", name);
 }
 
 const OrrField *orr_component_field(const OrrComponentType *type, const char *name, OrrError *err) {
