@@ -58,6 +58,7 @@ typedef enum OrrGpuFormat {
     ORR_GPU_SRGBA8,
     ORR_GPU_BGRA8, /* Stored as windows are, so quickest to copy to one. It reads back as RGBA. */
     ORR_GPU_R8,
+    ORR_GPU_RGB10A2,
     ORR_GPU_RG16,
     ORR_GPU_RGBA16,
     ORR_GPU_RGB9E5, /* It reads back as three floats. */

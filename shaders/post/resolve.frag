@@ -13,7 +13,7 @@ void main() {
     vec3 dither = vec3(0.0);
 #ifdef BLOOM
     // A screen blend never clips, and keeps colours premultiplied.
-    vec3 light = 1.0 - exp(-textureLod(glow, v_place, 0.0).rgb);
+    vec3 root = textureLod(glow, v_place, 0.0).rgb, light = root * root;
     color += vec4(light, max(max(light.r, light.g), light.b)) * (1.0 - color);
     dither = min(light * 2000.0, 1.0) * step(color.rgb, vec3(0.25)) * ((pixel_noise() - 0.5) * (0.88 / 255.0));
 #endif

@@ -5,7 +5,7 @@ enum { SMALLEST_SIDE = 8 };
 
 /* So the widest glow is about the same share of a picture of any size. */
 static int count_levels(const OrrPicture *picture) {
-    int count = 2;
+    int count = 3;
     while (count < ORR_MAX_BLOOM_LEVELS &&
            ORR_MIN(picture->width, picture->height) >> count >= SMALLEST_SIDE)
         count++;
@@ -26,6 +26,9 @@ OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int sampl
         desc.width = (desc.width + 1) / 2;
         desc.height = (desc.height + 1) / 2;
     }
+    desc = bloom->levels[1].desc;
+    desc.format = ORR_GPU_RGB10A2;
+    orr_gpu_texture_fit(frame->gpu, &bloom->glow, desc);
     return (OrrGpuOutput){&bloom->levels[0], .clears = true};
 }
 
@@ -41,13 +44,21 @@ const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame
     for (int i = 1; i < count; i++)
         filter(frame, i == 1 ? "post/halve" : "post/bloom", &levels[i - 1], &levels[i],
                (OrrGpuState){0});
-    for (int i = count - 2; i >= 1; i--) /* Each level ends with an equal share. */
+    for (int i = count - 2; i >= 2; i--) /* Each level ends with an equal share. */
         filter(frame, "post/bloom", &levels[i + 1], &levels[i],
                (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
-    return &levels[1];
+    float share = 1 / (float)(count - 1);
+    orr_pass_begin(frame, (OrrGpuPassDesc){"bloom",
+                                           {{&bloom->glow}},
+                                           .inputs = {{"finest", &levels[1]},
+                                                      {"rest", &levels[2]},
+                                                      {"share", .numbers = &share}}});
+    orr_pass_draw_full_screen(frame, (OrrVariant){"post/glow"}, (OrrGpuState){0});
+    return &bloom->glow;
 }
 
 void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom) {
+    orr_gpu_texture_free(gpu, &bloom->glow);
     for (int i = 0; i < ORR_MAX_BLOOM_LEVELS; i++)
         orr_gpu_texture_free(gpu, &bloom->levels[i]);
 }
