@@ -32,8 +32,56 @@ static void draw_blended(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPass
     }
 }
 
+static void draw_depth(OrrForwardPass *pass, const OrrFrame *frame, OrrBatch batch) {
+    batch.shader = batch.defines.USER_VERTEX ? batch.shader : NULL;
+    batch.defines = (OrrDefines){.UNLIT = true,
+                                 .SKINNED = batch.defines.SKINNED,
+                                 .MORPHED = batch.defines.MORPHED,
+                                 .DOUBLE_SIDED = batch.defines.DOUBLE_SIDED};
+    orr_draw_list_draw(&pass->meshes, frame, &batch, (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
+}
+
+/* Whether it hides enough for each of its triangles, and has no shader that may cut it or move it.
+ */
+static bool is_occluder(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch) {
+    const float least_pixels = 100;
+    const OrrFrustum *frustum = &frame->frustum;
+    const OrrDefines *defines = &batch->defines;
+    if (batch->backdrop_radius > 0 || defines->ALPHA_MASK || defines->USER_VERTEX ||
+        defines->TRANSMISSION || batch->mesh->geometry.mode != ORR_DRAW_TRIANGLES)
+        return false;
+    float area = 0, unit = (float)frame->picture->height / frustum->slopes[1];
+    for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {
+        const OrrSphere *sphere = &frame->proxies->list.items[batches->instances.items[i]].sphere;
+        float at[3];
+        orr_frustum_locate(frustum, sphere->centre, at);
+        float side =
+            unit * sphere->radius / (frustum->is_parallel ? 1 : fmaxf(at[2], sphere->radius));
+        area += side * side;
+    }
+    return area * 3 > least_pixels * (float)batch->mesh->geometry.index_count * (float)batch->count;
+}
+
+/* A depth prepass, so that what is hidden walks no long list of lights. */
+static void draw_occluders(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuOutput depth) {
+    const OrrBatches *batches = &pass->meshes.batches;
+    OrrFrame bare = *frame;
+    OrrRenderStats uncounted = {0};
+    bare.stats = &uncounted;
+    bare.effects = (OrrDefines){.DEPTH_ONLY = true};
+    orr_pass_begin(
+        &bare, (OrrGpuPassDesc){"the depth prepass", .depth = depth, .scissor = frame->scissor});
+    for (size_t i = 0; i < batches->opaque_count; i++)
+        if (is_occluder(batches, frame, &batches->list.items[i]))
+            draw_depth(pass, &bare, batches->list.items[i]);
+}
+
 static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
     OrrFrame opaque = *frame;
+    if (frame->lighting.DENSE_LIGHTS && !frame->effects.RADIANCE) {
+        draw_occluders(pass, frame, desc.depth);
+        desc.depth.clears = false;
+    }
     desc.is_encoded = !frame->effects.RADIANCE;
     opaque.effects.ENCODED = desc.is_encoded;
     orr_pass_begin(&opaque, desc);
@@ -51,18 +99,9 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     bare.effects = (OrrDefines){.DEPTH_ONLY = true};
     orr_gpu_texture_fit(frame->gpu, &pass->glass_depth, pass->transmission_depth.desc);
     orr_pass_begin(&bare, (OrrGpuPassDesc){"glass", .depth = {&pass->glass_depth, .clears = true}});
-    for (size_t i = 0; i < batches->list.count; i++) {
-        OrrBatch batch = batches->list.items[i];
-        if (!batch.defines.TRANSMISSION)
-            continue;
-        batch.shader = batch.defines.USER_VERTEX ? batch.shader : NULL;
-        batch.defines = (OrrDefines){.UNLIT = true,
-                                     .SKINNED = batch.defines.SKINNED,
-                                     .MORPHED = batch.defines.MORPHED,
-                                     .DOUBLE_SIDED = batch.defines.DOUBLE_SIDED};
-        orr_draw_list_draw(&pass->meshes, &bare, &batch,
-                           (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
-    }
+    for (size_t i = 0; i < batches->list.count; i++)
+        if (batches->list.items[i].defines.TRANSMISSION)
+            draw_depth(pass, &bare, batches->list.items[i]);
 }
 
 static float roughest_of(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch) {

@@ -124,7 +124,7 @@ vec3 direct_light(Surface s) {
 #endif
 #ifdef CLUSTERED_LIGHTS
     ivec2 list = ivec2(texelFetch(cluster_cells, cluster_index(s.position)).xy);
-    if (list.x < list.y) {
+    if (list.x < list.y && !IS_HIDDEN) {
         do {
             Light light = listed_light(int(texelFetch(cluster_lights, list.x).x));
             sum += listed_local_light(brdf, s.position, light);

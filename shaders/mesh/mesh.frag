@@ -2,6 +2,12 @@
 #ifdef LATE_DEPTH
 #extension GL_ARB_shader_stencil_export : require
 #endif
+#if defined(DENSE_LIGHTS) && defined(RELAY) && defined(GL_ARB_ES3_1_compatibility)
+#extension GL_ARB_ES3_1_compatibility : require
+#define IS_HIDDEN gl_HelperInvocation // With MSAA, llvmpipe runs the shader for hidden pixels too.
+#else
+#define IS_HIDDEN false
+#endif
 #define FRAGMENT_STAGE
 #include "lib/frame.glsl"
 #include "lib/pixel.glsl"

@@ -22,9 +22,7 @@ layout(location = 11) in vec4 a_color;
 layout(location = 12) in vec4 emissive_cutoff;
 layout(location = 13) in vec4 finish_tiling_pose;
 
-#ifdef ALPHA_BLEND
-invariant gl_Position; // Its solid parts are drawn twice.
-#endif
+invariant gl_Position; // Occluders, and the solid parts of blended meshes, are drawn twice.
 
 // Scales a vector of any size to about 1. Zero stays zero.
 vec3 tame(vec3 v) {

@@ -120,6 +120,7 @@ static OrrVariant variant_of(OrrDrawList *list, const OrrFrame *frame, const Orr
         orr_defines_add(defines, &frame->display);
     }
     defines->USER_VERTEX = false; /* The shader's own text decides that. */
+    defines->LATE_DEPTH &= !defines->DENSE_LIGHTS;
     defines->SHADOWS &= !defines->UNSHADOWED;
     defines->MIRRORS &= batch->is_smooth && has_room;
     defines->RELAY = orr_gpu_info(frame->gpu)->is_software && !defines->POINTS;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MIN_TILE = 8, MAX_TILES_ACROSS = 96, MAX_SLICES = 32 };
+enum { MIN_TILE = 8, MAX_TILES_ACROSS = 96, MAX_SLICES = 64, MANY_LIGHTS = 128 };
 
 typedef struct Range {
     int first, last;
@@ -143,11 +143,12 @@ static void fill_lists(OrrClusters *clusters, size_t total, uint32_t first_light
     for (size_t i = 0; i < clusters->spans.count; i++)
         for (uint32_t j = 0; j < spans[i].count; j++)
             cells[spans[i].first + j].end++;
-    uint32_t begin = 0;
+    uint32_t begin = clusters->longest_list = 0;
     for (size_t i = 0; i < clusters->cells.count; i++) {
         uint32_t count = cells[i].end;
         cells[i] = (OrrClusterCell){begin, begin};
         begin += count;
+        clusters->longest_list = ORR_MAX(clusters->longest_list, count);
     }
     for (size_t i = 0; i < clusters->spans.count; i++)
         for (uint32_t j = 0; j < spans[i].count; j++)
@@ -156,7 +157,7 @@ static void fill_lists(OrrClusters *clusters, size_t total, uint32_t first_light
 
 void orr_clusters_build(OrrClusters *clusters, const OrrClusterDesc *desc) {
     Binning binning = {.clusters = clusters, .desc = desc};
-    int tile = MIN_TILE, slices = MAX_SLICES;
+    int tile = MIN_TILE, slices = desc->count > MANY_LIGHTS ? MAX_SLICES : MAX_SLICES / 2;
     while (tile * MAX_TILES_ACROSS < ORR_MAX(desc->width, desc->height))
         tile += MIN_TILE;
     while (!try_grid(&binning, tile, slices)) {

@@ -25,6 +25,7 @@ typedef struct OrrClusters {
     ORR_ARRAY(OrrClusterCell) cells; /* By slice, row and column. */
     ORR_ARRAY(uint32_t) lights;      /* Each cell's are in rising order. */
     ORR_ARRAY(OrrClusterSpan) spans;
+    uint32_t longest_list;
 } OrrClusters;
 
 typedef struct OrrClusterDesc {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DENSE_LIST = 32 }; /* Lights in one cluster, from which a depth prepass pays. */
 enum { MAX_CLUSTER_ENTRIES = 1 << 21 };
 
 /* These keep squares and sums finite. */
@@ -220,6 +221,7 @@ static void prepare_clusters(OrrLights *lights, OrrFrame *frame) {
     frame->block.slice_from_log_depth[0] = clusters->slice_factor;
     frame->block.slice_from_log_depth[1] = clusters->slice_shift;
     frame->lighting.CLUSTERED_LIGHTS = true;
+    frame->lighting.DENSE_LIGHTS = clusters->longest_list >= DENSE_LIST;
 }
 
 /* Cascades and then radii follow the lights, which saves the shaders a sampler. */

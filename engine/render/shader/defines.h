@@ -64,6 +64,7 @@
     X(DEPTH_ONLY)                                                                                  \
     X(UNBOUNDED_LIGHTS)                                                                            \
     X(CLUSTERED_LIGHTS)                                                                            \
+    X(DENSE_LIGHTS)                                                                                \
     X(SPOT_LIGHTS)                                                                                 \
     X(SHADOWS)                                                                                     \
     X(CASCADES)                                                                                    \
