@@ -36,6 +36,7 @@ local floor = CreatePlane("floor")
 SetScale(floor, 200)
 SetColor(floor, "#a8a49c")
 SetRoughness(floor, 1)
+floor.Mesh.shadows = { "receive" } -- Nothing is below it.
 
 local moon = CreateLight("directional", "moon")
 LookAt(moon, 2, -2, -1)

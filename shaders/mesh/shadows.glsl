@@ -101,12 +101,6 @@ float normal_offset(float texel, vec3 position, float lift) {
     return (0.3 + lift) * texel + dot(abs(position), vec3(2e-6));
 }
 
-// 1 at the cascade's edge.
-float outwardness(vec4 cascade, vec3 point) {
-    vec3 at = abs(point * cascade.zzw + vec3(cascade.xy, 0.0));
-    return max(max(at.x, at.y), at.z);
-}
-
 // The finest cascade that holds the point decides, and fades into the next at its edge.
 float directional_shadow(Light light, vec4 cascades[MAX_CASCADES], vec3 position) {
     mat3 axes = mat3(light.shadow.xyz, cross(light.place.xyz, light.shadow.xyz), light.place.xyz);
@@ -117,18 +111,16 @@ float directional_shadow(Light light, vec4 cascades[MAX_CASCADES], vec3 position
     float lit = 0.0, undecided = 1.0, next = 0.0;
     do {
         vec4 cascade = vec4(2.0, 2.0, 1.0, 1.0);
-        float index = count, edge = 1.0;
+        float index = count;
         for (int i = MAX_CASCADES - 1; i >= 0; i--) {
-            float own_edge = outwardness(cascades[i], point);
-            bool holds = float(i) >= next && own_edge < 0.99;
+            bool holds = float(i) >= next && all(lessThan(abs(point.xy * cascades[i].z + cascades[i].xy), vec2(0.99)));
             cascade = holds ? cascades[i] : cascade;
             index = holds ? float(i) : index;
-            edge = holds ? own_edge : edge;
         }
         float texel = 2.0 / (cascade.z * frame.shadow_side), texel_depth = 0.5 * texel * cascade.w;
         vec3 at = (point + normal * normal_offset(texel, position, lift)) * cascade.zzw;
         at = vec3(at.xy + cascade.xy, at.z * 0.5 + 0.5);
-        float share = clamp((0.99 - edge) / 0.08, 0.0, 1.0);
+        float share = index < count ? clamp((0.99 - brightest(abs(point * cascade.zzw + vec3(cascade.xy, 0.0)))) * 12.5, 0.0, 1.0) : 0.0;
         lit += undecided * share * soft_shadow(first + index, at, slope * texel_depth, texel_depth,
                                                light.radius / texel_depth, 1.01 - at.z);
         undecided *= 1.0 - share;

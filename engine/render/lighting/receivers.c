@@ -130,6 +130,27 @@ OrrBox orr_receivers_bounds(const OrrReceivers *receivers, const float rows[3][4
     return box;
 }
 
+OrrBox orr_receivers_project(const OrrReceivers *receivers, const float rows[3][4]) {
+    OrrBox box = orr_box_empty;
+    vec3 at[ORR_COUNT(receivers->corners)];
+    for (int i = 0; i < receivers->count; i++)
+        for (int row = 0; row < 3; row++)
+            at[i][row] = apply(rows[row], receivers->corners[i]);
+    for (vec3 *a = at; a < at + receivers->count; a++) {
+        if (!((*a)[2] > 0))
+            continue;
+        orr_box_add(&box, (vec3){(*a)[0] / (*a)[2], (*a)[1] / (*a)[2]});
+        /* The way to a corner that is behind leaves the picture, at one side or the other. */
+        for (vec3 *b = at; b < at + receivers->count; b++)
+            for (int i = 0; (*b)[2] <= 0 && i < 2; i++) {
+                float side = (*b)[i] * (*a)[2] - (*a)[i] * (*b)[2];
+                box.min[i] = side < 0 ? -INFINITY : box.min[i];
+                box.max[i] = side > 0 ? INFINITY : box.max[i];
+            }
+    }
+    return box;
+}
+
 bool orr_receivers_may_touch(const OrrReceivers *receivers, const OrrVolume *volume) {
     for (int plane = 0; plane < volume->count; plane++) {
         int outside = 0;

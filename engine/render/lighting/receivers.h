@@ -14,4 +14,6 @@ typedef struct OrrReceivers {
 void orr_receivers_measure(OrrReceivers *receivers, const OrrBatches *seen, const OrrFrame *frame);
 /* Their bounds after a matrix of three rows. */
 OrrBox orr_receivers_bounds(const OrrReceivers *receivers, const float rows[3][4]);
+/* The same of the first two rows over the third, for the part where that is positive. */
+OrrBox orr_receivers_project(const OrrReceivers *receivers, const float rows[3][4]);
 bool orr_receivers_may_touch(const OrrReceivers *receivers, const OrrVolume *volume);

@@ -20,19 +20,18 @@ void orr_shadows_begin(OrrShadows *shadows, const OrrBatches *seen) {
     shadows->count = 0;
 }
 
-/* How many texels at one edge of a cone's map no receiver is behind. It goes by eighths, so that it
- * seldom changes, and leaves room for the filter. */
-static int unused_margin(const OrrReceivers *receivers, const OrrDepthView *view, int side,
-                         int axis, float sign) {
-    for (int eighths = 7; eighths > 0; eighths--) {
-        OrrVolume margin = {.count = 1};
-        for (int i = 0; i < 4; i++)
-            margin.planes[0][i] =
-                sign * view->rows[axis][i] - (1 - (float)eighths / 4) * view->rows[2][i];
-        if (!orr_receivers_may_touch(receivers, &margin))
-            return eighths * side / 8 - 4;
+/* The texels of a cone's map that receivers are behind. It goes by eighths, so that it seldom
+ * changes, and leaves room for the filter. */
+static OrrGpuRect find_used(const OrrReceivers *receivers, const OrrDepthView *view, int side) {
+    OrrBox seen = orr_receivers_project(receivers, view->rows);
+    int low[2], high[2];
+    for (int i = 0; i < 2; i++) {
+        if (!(seen.min[i] <= 1 && seen.max[i] >= -1))
+            return (OrrGpuRect){0};
+        low[i] = ORR_MAX((int)floorf(fmaxf(seen.min[i], -1) * 4 + 4) * side / 8 - 4, 0);
+        high[i] = ORR_MIN((int)ceilf(fminf(seen.max[i], 1) * 4 + 4) * side / 8 + 4, side);
     }
-    return 0;
+    return (OrrGpuRect){low[0], low[1], high[0] - low[0], high[1] - low[1]};
 }
 
 static OrrShadowMap cone(const OrrReceivers *receivers, int side, OrrGpuLight *light,
@@ -50,12 +49,8 @@ static OrrShadowMap cone(const OrrReceivers *receivers, int side, OrrGpuLight *l
     float *end = map.casters.planes[map.casters.count++];
     glm_vec3_negate_to(axes[2], end);
     end[3] = reach - glm_vec3_dot(end, light->place);
-    int left = unused_margin(receivers, &map.view, side, 0, -1);
-    int bottom = unused_margin(receivers, &map.view, side, 1, -1);
-    int width = side - left - unused_margin(receivers, &map.view, side, 0, 1);
-    int height = side - bottom - unused_margin(receivers, &map.view, side, 1, 1);
-    if (width > 0 && height > 0 && orr_receivers_may_touch(receivers, &map.casters))
-        map.used = (OrrGpuRect){left, bottom, width, height};
+    if (orr_receivers_may_touch(receivers, &map.casters))
+        map.used = find_used(receivers, &map.view, side);
     return map;
 }
 
