@@ -263,3 +263,12 @@ float orr_srgb_to_linear(float value) {
 float orr_linear_to_srgb(float value) {
     return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
 }
+
+float orr_box_sphere(const OrrBox *box, float centre[3]) {
+    float square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        centre[axis] = box->min[axis] / 2 + box->max[axis] / 2;
+        square += (box->max[axis] - centre[axis]) * (box->max[axis] - centre[axis]);
+    }
+    return sqrtf(square);
+}

@@ -54,6 +54,8 @@ void orr_box_add(OrrBox *box, const float point[3]);
 bool orr_box_is_empty(const OrrBox *box);
 /* A box around the transformed box. */
 OrrBox orr_box_transform(const OrrBox *box, const OrrMatrix *matrix);
+/* Returns the radius of the sphere around it. */
+float orr_box_sphere(const OrrBox *box, float centre[3]);
 
 /* The number of at most six digits that a float stands for, if there is one: 0.1 for 0.1F, which
  * is really 0.100000001490116. So what a script wrote reads back equal. */

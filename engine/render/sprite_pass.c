@@ -15,14 +15,10 @@ static float largest_size(const OrrSpriteList *list) {
 /* Locates the middle of its bounds, and returns how far ahead of that they reach. */
 static float locate(const OrrSpriteList *list, const OrrFrustum *frustum, float at[3],
                     float *radius) {
-    float middle[3], reach = 0, square = 0;
-    for (int i = 0; i < 3; i++) {
-        float half = list->bounds.max[i] / 2 - list->bounds.min[i] / 2;
-        middle[i] = list->bounds.min[i] + half;
-        reach += half * fabsf(frustum->axes[2][i]);
-        square += half * half;
-    }
-    *radius = sqrtf(square) + largest_size(list);
+    float middle[3], reach = 0;
+    *radius = orr_sprite_list_sphere(list, middle);
+    for (int i = 0; i < 3; i++)
+        reach += (list->bounds.max[i] - middle[i]) * fabsf(frustum->axes[2][i]);
     orr_frustum_locate(frustum, middle, at);
     return reach;
 }

@@ -127,20 +127,31 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
     frame->stats->triangles = triangles;
 }
 
-/* Clearing and resolving samples is much of the cost of a lone model. Zeroed is all. */
-static OrrGpuRect find_drawn(const OrrViewState *view, const OrrFrame *frame) {
+/* The tiles in which there may be glare or, without bloom, anything but the background. */
+static void find_drawn(OrrViewState *view, const OrrFrame *frame, int samples) {
     const OrrPicture *picture = frame->picture;
-    const OrrBatches *batches = &view->forward.meshes.batches;
-    bool is_all = view->forward.sky || frame->effects.BLOOM || frame->effects.LINEAR_LIGHT ||
-                  batches->instances.count > 1000 || batches->defines.USER_VERTEX ||
-                  batches->defines.POINTS || batches->defines.STROKED ||
-                  view->forward.sprites.seen.count;
-    for (size_t i = 0; i < ORR_COUNT(picture->overlays); i++)
+    bool is_all = samples == 1 || !orr_gpu_info(frame->gpu)->is_software || view->forward.sky ||
+                  frame->effects.LINEAR_LIGHT;
+    for (size_t i = 0; !frame->effects.BLOOM && i < ORR_COUNT(picture->overlays); i++)
         is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
-    OrrBox extent = orr_box_empty;
-    for (size_t i = 0; !is_all && i < batches->list.count; i++)
-        orr_batches_add_extent(batches, frame, &batches->list.items[i], 0, &extent);
-    return is_all ? (OrrGpuRect){0} : orr_extent_rect(&extent, picture->width, picture->height, 2);
+    orr_tiles_find(&view->drawn, is_all ? NULL : &view->forward.meshes.batches, frame,
+                   frame->effects.BLOOM);
+}
+
+/* Clears the glare in the tiles alone or, with no bloom, the picture. For a part, drivers draw, at
+ * several times the cost for each pixel. */
+static void clear_few(const OrrFrame *frame, const OrrTiles *tiles, OrrGpuPassDesc *pass) {
+    bool has_glare = frame->effects.BLOOM;
+    if (tiles->share > 0.3F)
+        return;
+    OrrGpuPassDesc part = has_glare ? (OrrGpuPassDesc){pass->label, {pass->colors[1]}} : *pass;
+    part.keeps_rest = true;
+    for (size_t i = 0; i < tiles->rects.count; i++) {
+        part.scissor = tiles->rects.items[i];
+        orr_pass_begin(frame, part);
+    }
+    pass->colors[has_glare].clears = false;
+    pass->depth.clears = has_glare;
 }
 
 /* False until it has had its last sample. */
@@ -169,8 +180,9 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                      !frame->effects.LINEAR_LIGHT;
     const float *background = view->forward.sky ? black : frame->environment->background;
     bool is_encoded = is_smaller || (!is_direct && background[3] >= 1);
+    find_drawn(view, frame, samples);
     OrrResolveDesc resolve = {.scene = &view->scene,
-                              .drawn = samples > 1 ? find_drawn(view, frame) : (OrrGpuRect){0},
+                              .drawn = frame->effects.BLOOM ? NULL : &view->drawn,
                               .has_fxaa = has_fxaa,
                               .picture = orr_target_prepare(gpu, &view->target, whole->width,
                                                             whole->height, is_encoded, background)};
@@ -180,8 +192,7 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                               frame->picture->width,
                               frame->picture->height,
                               .samples = samples};
-    OrrGpuPassDesc pass = {
-        desc.label, {resolve.picture}, {&view->depth, .clears = true}, .scissor = resolve.drawn};
+    OrrGpuPassDesc pass = {desc.label, {resolve.picture}, {&view->depth, .clears = true}};
     orr_gpu_texture_fit(gpu, &view->depth, desc);
     desc.format = ORR_GPU_SRGBA8;
     if (is_direct) {
@@ -194,6 +205,7 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
         pass.colors[1] = orr_bloom_prepare(&view->bloom, frame, samples);
     else
         orr_bloom_free(gpu, &view->bloom);
+    clear_few(frame, &view->drawn, &pass);
     if (frame->effects.LINEAR_LIGHT) {
         if (!draw_developed(view, frame, pass, background))
             return;
@@ -203,7 +215,7 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
     }
     if (!is_smaller)
         orr_overlay_pass_draw_lines(frame->overlay, frame, pass.colors[0].texture, &view->depth);
-    resolve.glow = frame->effects.BLOOM ? orr_bloom_draw(&view->bloom, frame) : NULL;
+    resolve.glow = frame->effects.BLOOM ? orr_bloom_draw(&view->bloom, frame, &view->drawn) : NULL;
     if (!is_direct)
         orr_resolve_draw(&view->resolve, frame, &resolve);
     resize(frame, whole);
@@ -262,6 +274,7 @@ void orr_view_state_free(OrrGpu *gpu, OrrViewState *view) {
     orr_gpu_texture_free(gpu, &view->target.color);
     orr_gpu_texture_free(gpu, &view->scene);
     orr_gpu_texture_free(gpu, &view->depth);
+    orr_tiles_free(gpu, &view->drawn);
     orr_forward_free(gpu, &view->forward);
     orr_draw_list_free(gpu, &view->casters);
     orr_lights_free(gpu, &view->lights);

@@ -26,6 +26,7 @@ typedef struct OrrViewState {
     OrrFrameVariant variant; /* Of the last picture that had no shader missing on its account. */
     bool was_lit;
     OrrForwardPass forward;
+    OrrTiles drawn;
     OrrDrawList casters; /* Room for the passes that draw depth alone. */
     OrrLights lights;
     OrrOcclusion occlusion;

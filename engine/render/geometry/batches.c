@@ -349,14 +349,9 @@ void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, co
     float growth = margin > 0 ? 1 + margin / batch->mesh->geometry.radius : 1;
     for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {
         const OrrSphere *sphere = &frame->proxies->list.items[batches->instances.items[i]].sphere;
-        float at[3], span[2];
+        float at[3];
         orr_frustum_locate(frustum, sphere->centre, at);
-        for (int axis = 0; axis < 2; axis++) {
-            float unit = 0.5F / frustum->slopes[axis];
-            orr_frustum_span(frustum, at, sphere->radius * growth, axis, span);
-            extent->min[axis] = fminf(extent->min[axis], fmaxf(span[0] * unit + 0.5F, 0));
-            extent->max[axis] = fmaxf(extent->max[axis], fminf(span[1] * unit + 0.5F, 1));
-        }
+        orr_frustum_add_extent(frustum, at, sphere->radius * growth, extent);
     }
 }
 

@@ -32,3 +32,13 @@ void orr_frustum_projection(const OrrFrustum *frustum, float far_z, float out[4]
     out[3][2] = (float)(is_parallel ? far_z + range * far : range * near * far);
     out[3][3] = is_parallel;
 }
+
+void orr_frustum_add_extent(const OrrFrustum *frustum, const float at[3], float radius,
+                            OrrBox *extent) {
+    for (int axis = 0; axis < 2; axis++) {
+        float unit = 0.5F / frustum->slopes[axis], span[2];
+        orr_frustum_span(frustum, at, radius, axis, span);
+        extent->min[axis] = fminf(extent->min[axis], fmaxf(span[0] * unit + 0.5F, 0));
+        extent->max[axis] = fmaxf(extent->max[axis], fminf(span[1] * unit + 0.5F, 1));
+    }
+}

@@ -74,6 +74,10 @@ static inline void orr_frustum_span(const OrrFrustum *frustum, const float at[3]
     }
 }
 
+/* Grows an extent, from 0 to 1 across the picture, to hold such a sphere. */
+void orr_frustum_add_extent(const OrrFrustum *frustum, const float at[3], float radius,
+                            OrrBox *extent);
+
 /* Whether a sphere around a located point may be seen. False for NaN. */
 static inline bool orr_frustum_touches(const OrrFrustum *frustum, const float at[3], float radius) {
     float spread = orr_frustum_spread(frustum, at[2]);

@@ -15,16 +15,6 @@ typedef struct Update {
     const OrrPoses *poses;
 } Update;
 
-/* Returns the radius. */
-static float sphere_around(const OrrBox *box, float centre[3]) {
-    float square = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        centre[axis] = box->min[axis] / 2 + box->max[axis] / 2;
-        square += (box->max[axis] - centre[axis]) * (box->max[axis] - centre[axis]);
-    }
-    return sqrtf(square);
-}
-
 /* NULL unless the entity has one that is visible. */
 static const OrrMesh *mesh_of(const OrrWorld *world, uint32_t index) {
     const OrrMesh *mesh = orr_component_get(world, (OrrEntity){index, 0}, ORR_COMPONENT_MESH);
@@ -55,7 +45,7 @@ static void look_up_bound(const Update *update, OrrAssetId id) {
         return;
     bound->geometry = &asset->geometry;
     bound->has_levels = orr_mesh_has_levels(id, asset);
-    sphere_around(&asset->geometry.bounds, bound->sphere.centre);
+    orr_box_sphere(&asset->geometry.bounds, bound->sphere.centre);
     bound->sphere.radius = asset->geometry.radius;
 }
 
@@ -198,7 +188,7 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     OrrSphere sphere = {.radius = bound->sphere.radius * stretch_of(matrix)};
     orr_matrix_point(matrix, bound->sphere.centre, sphere.centre);
     if (pose)
-        sphere.radius = sphere_around(&pose->bounds, sphere.centre);
+        sphere.radius = orr_box_sphere(&pose->bounds, sphere.centre);
     OrrMaterialParts parts = orr_material_parts(world, index);
     bool is_deformed = parts.shader && update->proxies->bounds.items[parts.shader->file].deforms;
     if (ORR_UNLIKELY(is_deformed || mesh->is_billboard))
@@ -254,7 +244,7 @@ static void measure_group(OrrProxyGroup *group, const OrrProxy *members) {
             box.max[i] = ORR_MAX(box.max[i], sphere->centre[i] + sphere->radius);
         }
     }
-    float *centre = group->sphere.centre, radius = sphere_around(&box, centre);
+    float *centre = group->sphere.centre, radius = orr_box_sphere(&box, centre);
     /* With room for rounding. It may be infinite or NaN, which must count as being everywhere. */
     group->sphere.radius =
         radius + 1e-5F * (radius + fabsf(centre[0]) + fabsf(centre[1]) + fabsf(centre[2]));

@@ -73,6 +73,7 @@ void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky) {
     orr_defines_add(&variant.defines, &frame->effects);
     variant.defines.SUN = frame->environment->map == ORR_SKY_ENVIRONMENT;
     OrrGpuInput image = {"sky", sky, {.wrap_u = ORR_GPU_REPEAT}};
-    orr_pass_draw_triangle(frame, variant,
-                           (OrrGpuDraw){.state.depth = ORR_GPU_DEPTH_TEST, .inputs = {&image, 1}});
+    orr_pass_draw(
+        frame, variant,
+        (OrrGpuDraw){.state.depth = ORR_GPU_DEPTH_TEST, .inputs = {&image, 1}, .count = 3});
 }

@@ -32,20 +32,28 @@ OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int sampl
     return (OrrGpuOutput){&bloom->levels[0], .clears = true};
 }
 
-static void filter(const OrrFrame *frame, const char *shader, const OrrGpuTexture *from,
-                   const OrrGpuTexture *to, OrrGpuState state) {
-    orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
-    orr_pass_draw_full_screen(frame, (OrrVariant){shader, {.MSAA = from->stored_samples}}, state);
+static void halve(const OrrFrame *frame, const OrrGpuTexture *levels, const OrrTiles *tiles) {
+    orr_pass_begin(frame, (OrrGpuPassDesc){"bloom",
+                                           {{&levels[1], .clears = tiles->share < 1}},
+                                           .inputs = {{"source", levels}}});
+    orr_tiles_draw(tiles, frame, (OrrVariant){"post/halve", {.MSAA = levels->stored_samples}});
 }
 
-const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame) {
+static void filter(const OrrFrame *frame, const OrrGpuTexture *from, const OrrGpuTexture *to,
+                   OrrGpuState state) {
+    orr_pass_begin(frame, (OrrGpuPassDesc){"bloom", {{to}}, .inputs = {{"source", from}}});
+    orr_pass_draw_full_screen(frame, (OrrVariant){"post/bloom"}, state);
+}
+
+const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame,
+                                    const OrrTiles *tiles) {
     const OrrGpuTexture *levels = bloom->levels;
     int count = count_levels(frame->picture);
-    for (int i = 1; i < count; i++)
-        filter(frame, i == 1 ? "post/halve" : "post/bloom", &levels[i - 1], &levels[i],
-               (OrrGpuState){0});
+    halve(frame, levels, tiles);
+    for (int i = 2; i < count; i++)
+        filter(frame, &levels[i - 1], &levels[i], (OrrGpuState){0});
     for (int i = count - 2; i >= 2; i--) /* Each level ends with an equal share. */
-        filter(frame, "post/bloom", &levels[i + 1], &levels[i],
+        filter(frame, &levels[i + 1], &levels[i],
                (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
     float share = 1 / (float)(count - 1);
     orr_pass_begin(frame, (OrrGpuPassDesc){"bloom",

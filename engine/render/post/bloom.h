@@ -2,7 +2,7 @@
  * glare, to a second image beside the picture, so the picture itself is the same with bloom as
  * without. */
 #pragma once
-#include "render/frame.h"
+#include "render/geometry/tiles.h"
 
 enum { ORR_MAX_BLOOM_LEVELS = 12 };
 
@@ -14,6 +14,7 @@ typedef struct OrrBloom {
 
 /* Returns the output for the glare, to go beside one that has so many samples. */
 OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int samples);
-/* Blurs the glare, and returns the glow. */
-const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame);
+/* Blurs the glare, which is all within the tiles, and returns the glow. */
+const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame,
+                                    const OrrTiles *tiles);
 void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom);

@@ -15,17 +15,18 @@ static void resolve_into(const OrrFrame *frame, const OrrResolveDesc *desc, OrrG
         orr_gpu_copy(frame->gpu, desc->scene, to.texture, 0, 0);
         return;
     }
-    const OrrGpuTextureDesc *size = &desc->scene->desc;
-    if (desc->drawn.width && (desc->drawn.width < size->width || desc->drawn.height < size->height))
+    if (desc->drawn && desc->drawn->share < 1)
         orr_pass_begin(frame, (OrrGpuPassDesc){"the background", {to}});
     orr_pass_begin(frame,
                    (OrrGpuPassDesc){"resolving",
                                     {{to.texture}},
                                     .inputs = {{"source", desc->scene}, {"glow", desc->glow}},
-                                    .scissor = desc->drawn,
                                     .is_encoded = true});
     OrrDefines defines = {.MSAA = desc->scene->stored_samples, .BLOOM = desc->glow != NULL};
-    orr_pass_draw_full_screen(frame, (OrrVariant){"post/resolve", defines}, (OrrGpuState){0});
+    if (desc->drawn)
+        orr_tiles_draw(desc->drawn, frame, (OrrVariant){"post/resolve", defines});
+    else
+        orr_pass_draw_full_screen(frame, (OrrVariant){"post/resolve", defines}, (OrrGpuState){0});
 }
 
 void orr_resolve_draw(OrrResolve *resolve, const OrrFrame *frame, const OrrResolveDesc *desc) {

@@ -1,7 +1,7 @@
 /* From the scene as it was drawn to the picture: resolving MSAA, adding bloom, and for a window
  * that is short of time, FXAA and upscaling. */
 #pragma once
-#include "render/frame.h"
+#include "render/geometry/tiles.h"
 
 /* Zeroed is empty. */
 typedef struct OrrResolve {
@@ -10,7 +10,7 @@ typedef struct OrrResolve {
 
 typedef struct OrrResolveDesc {
     const OrrGpuTexture *scene, *glow; /* `glow` may be NULL. */
-    OrrGpuRect drawn;                  /* Of a scene with MSAA. Zeroed is all. */
+    const OrrTiles *drawn;             /* NULL is all. */
     bool has_fxaa;
     OrrGpuOutput picture; /* It is cleared if the scene does not fill it. */
 } OrrResolveDesc;

@@ -57,6 +57,7 @@
     X(LIGHT3)                                                                                      \
     X(LATE_DEPTH)                                                                                  \
     X(MSAA)                                                                                        \
+    X(TILED)                                                                                       \
     X(UPSCALED)                                                                                    \
     X(FXAA)                                                                                        \
     X(RELAY)                                                                                       \

@@ -22,11 +22,10 @@ void orr_pass_begin(const OrrFrame *frame, OrrGpuPassDesc desc) {
 }
 
 void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuState state) {
-    orr_pass_draw_triangle(frame, shader, (OrrGpuDraw){.state = state});
+    orr_pass_draw(frame, shader, (OrrGpuDraw){.state = state, .count = 3});
 }
 
-void orr_pass_draw_triangle(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw) {
-    draw.count = 3;
+void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw) {
     if (frame->background &&
         !orr_background_has_shader(frame->background, frame->programs, &shader, NULL, &draw,
                                    frame->is_trial ? ORR_ASKS : ORR_WAITS))

@@ -14,5 +14,5 @@ void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuS
  * variant is compiled meanwhile. `user` may be NULL. */
 bool orr_pass_has_shader(const OrrFrame *frame, const OrrVariant *variant, const OrrGlsl *user,
                          const OrrGpuDraw *draw);
-/* The same, with inputs of its own. */
-void orr_pass_draw_triangle(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw);
+/* Any draw, with a shader of the engine's own. */
+void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw);

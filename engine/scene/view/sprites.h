@@ -27,3 +27,9 @@ typedef struct OrrSpriteList {
 } OrrSpriteList;
 
 typedef ORR_ARRAY(OrrSpriteList) OrrSpriteLists;
+
+/* Returns the radius of a sphere that holds all of each sprite. */
+static inline float orr_sprite_list_sphere(const OrrSpriteList *list, float centre[3]) {
+    return orr_box_sphere(&list->bounds, centre) +
+           ORR_MAX(list->look.sizes[0], list->look.sizes[1]);
+}
