@@ -52,8 +52,9 @@ function land.build()
     for column = 0, side - 1 do
       local corner = #positions + 1
       positions[corner] = land.ground(column * CELL - RADIUS, row * CELL - RADIUS)
-      if row > 0 and column > 0 and positions[corner].y > -4 then
-        local left, above = corner - 1, corner - side
+      local left, above = corner - 1, corner - side
+      if row > 0 and column > 0 and math.max(positions[corner].y, positions[left].y,
+        positions[above].y, positions[above - 1].y) > 0 then -- The sea hides the rest.
         local square = { above - 1, left, corner, above - 1, corner, above }
         table.move(square, 1, 6, #indices + 1, indices)
       end

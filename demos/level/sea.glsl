@@ -1,4 +1,4 @@
-// A block of sea: pale round the island, with rings of surf, and darker down its cut side.
+// A block of sea: pale round the island, with rings of surf, and darker down its cut side to a bed of sand.
 void surface(inout Surface s) {
     vec2 p = s.position.xz;
     float shore = length(p) + 0.18 * sin(1.3 * p.x + 1.0) + 0.18 * sin(1.7 * p.y);
@@ -7,4 +7,8 @@ void surface(inout Surface s) {
     surf *= smoothstep(-0.5, 0.5, sin(2.0 * p.x) + sin(2.3 * p.y));
     s.color = mix(vec3(0.1, 0.62, 0.62), vec3(0.015, 0.22, 0.42), smoothstep(4.0, 7.2, shore));
     s.color = mix(s.color, vec3(0.9), 0.9 * surf) * exp(1.1 * s.position.y);
+
+    float bed = smoothstep(0.688, 0.712, -s.position.y);
+    s.color = mix(s.color, vec3(0.89, 0.62, 0.35), bed);
+    s.roughness = mix(s.roughness, 1.0, bed);
 }

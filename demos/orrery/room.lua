@@ -45,8 +45,10 @@ end
 function room.build(base, enamel)
   case(base, enamel)
   local top = lathe({ 0, -0.2, 4.3, -0.2, 4.4, -0.12, 4.42, -0.06, 4.39, -0.015, 4.33, 0, 4.2, 0,
-    0, 0 }, 96)
+    2, 0 }, 96)
   wood(fit(top, base, { 0, -0.42, 0 }), "#61422c")
+  local beneath = fit(lathe({ 2, 0, 0, 0 }, 96), base, { 0, -0.42, 0 }) -- The case keeps it dark.
+  beneath.Material.color, beneath.Material.unlit = "#020101", true
   wood(fit(parts.baluster(6, 1.6), base, { 0, -6.6, 0 }), "#61422c")
 
   -- This outline runs downwards, so it faces inwards, and never hides the table from outside.
