@@ -8,7 +8,7 @@ void surface(inout Surface s) {
     s.color = mix(vec3(0.1, 0.62, 0.62), vec3(0.015, 0.22, 0.42), smoothstep(4.0, 7.2, shore));
     s.color = mix(s.color, vec3(0.9), 0.9 * surf) * exp(1.1 * s.position.y);
 
-    float bed = smoothstep(0.688, 0.712, -s.position.y);
+    float bed = clamp(0.5 - (s.position.y + 0.7) / max(fwidth(s.position.y), 1e-6), 0.0, 1.0);
     s.color = mix(s.color, vec3(0.89, 0.62, 0.35), bed);
     s.roughness = mix(s.roughness, 1.0, bed);
 }

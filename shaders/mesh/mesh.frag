@@ -45,6 +45,12 @@ void main() {
 #ifdef USER_SURFACE
     apply_user_surface(surface, color);
 #endif
+#ifdef DIELECTRIC
+    surface.metallic = 0.0;
+#if DIELECTRIC == 2 // ORR_LAMBERTIAN
+    surface.f0 = vec3(surface.f90 = 0.0);
+#endif
+#endif
 #if defined(MATT) // Much of the lighting then folds away.
     surface.roughness = 1.0;
     surface.normal_variance = 0.0;

@@ -133,7 +133,8 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         if (state != last) {
             uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, state) : &fresh;
             if (!*known) {
-                ORR_PUSH(batches->list, (OrrBatch){.state = state, .is_matt = true});
+                ORR_PUSH(batches->list,
+                         (OrrBatch){.state = state, .is_matt = true, .is_dielectric = true});
                 *known = batches->list.count;
             }
             last = state;
@@ -146,6 +147,7 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         batch->glows |= glows(frame, list->items[i].value);
         batch->is_smooth |= proxy->is_smooth;
         batch->is_matt &= proxy->is_matt;
+        batch->is_dielectric &= proxy->is_dielectric;
     }
 }
 
@@ -270,6 +272,9 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
     defines->MATT = batch->is_matt && !defines->UNLIT && !defines->CLEARCOAT &&
                     !defines->TRANSMISSION && !defines->ROUGHNESS_MAP &&
                     !defines->METALLIC_ROUGHNESS_MAP;
+    if (batch->is_dielectric && !defines->UNLIT)
+        defines->DIELECTRIC =
+            defines->LAYERS && material.layers->specular == 0 ? ORR_LAMBERTIAN : ORR_GLOSSY;
     defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
     batch->order = order_of(frame, entity);
     defines->BACK_THEN_FRONT &= !batch->order;

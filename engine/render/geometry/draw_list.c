@@ -214,11 +214,12 @@ static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant
         *draw = other;
         return orr_programs_get(frame->programs, &variant);
     }
-    OrrVariant twin = variant; /* Its roughness may just have reached 1, or left it. */
-    twin.defines.MATT ^= 1;
-    if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
-                                  ORR_ONLY_LOOKS))
-        return orr_programs_get(frame->programs, &twin);
+    for (int i = 0; i < ORR_TWIN_COUNT; i++) {
+        OrrVariant twin = {variant.name, orr_defines_twin(variant.defines, i)};
+        if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
+                                      ORR_ONLY_LOOKS))
+            return orr_programs_get(frame->programs, &twin);
+    }
     OrrDefines *defines = &variant.defines;
     memset(defines->values, 0, offsetof(OrrDefines, SKINNED));
     defines->EMISSIVE = defines->VERTEX_COLORS = defines->DOUBLE_SIDED = false;

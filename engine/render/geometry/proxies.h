@@ -19,10 +19,11 @@ typedef struct OrrProxy {
     float unit;      /* A metre in the mesh's own space, or 0 if it has no levels of detail. */
     uint8_t shadows; /* OrrShadowFlags */
     bool blocks_light : 1, is_mirrored : 1, is_blended : 1, glows : 1;
-    bool is_smooth : 1;    /* Some of it may reflect sharply. */
-    bool is_matt : 1;      /* Its roughness is 1. */
-    bool is_concave : 1;   /* One of its faces may be behind another, */
-    bool hides_itself : 1; /* and it is blended. */
+    bool is_smooth : 1;     /* Some of it may reflect sharply. */
+    bool is_matt : 1;       /* Its roughness is 1. */
+    bool is_dielectric : 1; /* Its metalness is 0. */
+    bool is_concave : 1;    /* One of its faces may be behind another, */
+    bool hides_itself : 1;  /* and it is blended. */
     bool catches_shadows : 1, is_billboard : 1;
     bool is_deformed : 1; /* By its shader. */
     bool uses_uvs : 1;

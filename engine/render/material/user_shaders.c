@@ -90,13 +90,15 @@ static void report(const OrrFrame *frame, const OrrUserProgram *program, const O
     frame->stats->asset_errors++;
 }
 
-/* It, or else the one that it had before its roughness reached 1 or left it, or NULL. */
+/* It, or else a twin of it, or NULL. */
 static OrrUserProgram *built_one(const OrrUserShaders *shaders, OrrUserProgram *program,
                                  OrrDefines defines) {
-    defines.MATT ^= 1;
-    uint64_t twin =
-        orr_map_get(&shaders->by_key, orr_hash_bytes(program->file_key, &defines, sizeof defines));
-    program = twin && !program->built ? shaders->programs.items[twin - 1] : program;
+    for (int i = 0; !program->built && i < ORR_TWIN_COUNT; i++) {
+        OrrDefines twin = orr_defines_twin(defines, i);
+        uint64_t place =
+            orr_map_get(&shaders->by_key, orr_hash_bytes(program->file_key, &twin, sizeof twin));
+        program = place ? shaders->programs.items[place - 1] : program;
+    }
     return program->built ? program : NULL;
 }
 

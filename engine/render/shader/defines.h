@@ -37,6 +37,7 @@
     X(IRIDESCENCE)                                                                                 \
     X(PREMULTIPLIED)                                                                               \
     X(MATT)                                                                                        \
+    X(DIELECTRIC)                                                                                  \
     X(USER_SURFACE)                                                                                \
     X(USER_VERTEX)                                                                                 \
     X(SKINNED)                                                                                     \
@@ -99,6 +100,8 @@
     X(LINEAR_BLEND)
 /* clang-format on */
 
+enum { ORR_GLOSSY = 1, ORR_LAMBERTIAN }; /* The values of DIELECTRIC. */
+
 #define ORR_DEFINE_MEMBER(NAME) uint8_t NAME;
 enum { ORR_DEFINE_COUNT = sizeof(struct {ORR_DEFINES(ORR_DEFINE_MEMBER)}) };
 
@@ -113,4 +116,14 @@ typedef union OrrDefines {
 static inline void orr_defines_add(OrrDefines *to, const OrrDefines *more) {
     for (size_t i = 0; i < ORR_DEFINE_COUNT; i++)
         to->values[i] |= more->values[i];
+}
+
+enum { ORR_TWIN_COUNT = 2 * (ORR_LAMBERTIAN + 1) };
+
+/* What a mesh had before its roughness, metalness or gloss reached an end of its range, or left it.
+ * One of those stands in while its new variant is compiled. */
+static inline OrrDefines orr_defines_twin(OrrDefines defines, int number) {
+    defines.MATT ^= (uint8_t)(number % 2);
+    defines.DIELECTRIC = (uint8_t)(number / 2);
+    return defines;
 }
