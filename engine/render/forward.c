@@ -12,8 +12,9 @@ static uint32_t sort_key_of(const OrrBatches *batches, size_t index, const OrrFr
 }
 
 /* Blended meshes and lists of sprites, from back to front. */
-static void draw_blended(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
-    const OrrBatches *batches = &pass->meshes.batches;
+static void draw_blended(OrrForwardPass *pass, OrrDrawList *meshes, const OrrFrame *frame,
+                         OrrGpuPassDesc desc) {
+    const OrrBatches *batches = &meshes->batches;
     const OrrSortList *sprites = &pass->sprites.seen;
     bool is_begun = false;
     for (size_t batch = batches->opaque_count, list = 0;
@@ -28,22 +29,23 @@ static void draw_blended(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPass
         if (!is_begun)
             orr_pass_begin(frame, desc);
         is_begun = true;
-        orr_draw_list_draw_blended(&pass->meshes, frame, &batches->list.items[batch++]);
+        orr_draw_list_draw_blended(meshes, frame, &batches->list.items[batch++]);
     }
 }
 
-static void draw_depth(OrrForwardPass *pass, const OrrFrame *frame, OrrBatch batch) {
+static void draw_depth(OrrDrawList *meshes, const OrrFrame *frame, OrrBatch batch) {
     batch.shader = batch.defines.USER_VERTEX ? batch.shader : NULL;
     batch.defines = (OrrDefines){.UNLIT = true,
                                  .SKINNED = batch.defines.SKINNED,
                                  .MORPHED = batch.defines.MORPHED,
                                  .DOUBLE_SIDED = batch.defines.DOUBLE_SIDED};
-    orr_draw_list_draw(&pass->meshes, frame, &batch, (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
+    orr_draw_list_draw(meshes, frame, &batch, (OrrGpuState){.depth = ORR_GPU_DEPTH_WRITE});
 }
 
 /* Whether it hides enough for each of its triangles, and has no shader that may cut it or move it.
  */
-static bool is_occluder(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch) {
+static bool is_for_prepass(const OrrBatches *batches, const OrrFrame *frame,
+                           const OrrBatch *batch) {
     const float least_pixels = 100;
     const OrrFrustum *frustum = &frame->frustum;
     const OrrDefines *defines = &batch->defines;
@@ -63,8 +65,8 @@ static bool is_occluder(const OrrBatches *batches, const OrrFrame *frame, const 
 }
 
 /* A depth prepass, so that what is hidden walks no long list of lights. */
-static void draw_occluders(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuOutput depth) {
-    const OrrBatches *batches = &pass->meshes.batches;
+static void draw_prepass(OrrDrawList *meshes, const OrrFrame *frame, OrrGpuOutput depth) {
+    const OrrBatches *batches = &meshes->batches;
     OrrFrame bare = *frame;
     OrrRenderStats uncounted = {0};
     bare.stats = &uncounted;
@@ -72,24 +74,40 @@ static void draw_occluders(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuOu
     orr_pass_begin(
         &bare, (OrrGpuPassDesc){"the depth prepass", .depth = depth, .scissor = frame->scissor});
     for (size_t i = 0; i < batches->opaque_count; i++)
-        if (is_occluder(batches, frame, &batches->list.items[i]))
-            draw_depth(pass, &bare, batches->list.items[i]);
+        if (is_for_prepass(batches, frame, &batches->list.items[i]))
+            draw_depth(meshes, &bare, batches->list.items[i]);
+}
+
+static OrrDrawList *cull(OrrForwardPass *pass, const OrrFrame *frame) {
+    orr_occluders_cull(&pass->occluders, frame, &pass->meshes.batches, &pass->unhidden.batches);
+    if (pass->unhidden.batches.instances.count == pass->meshes.batches.instances.count)
+        return &pass->meshes;
+    orr_draw_list_upload_part(&pass->unhidden, &pass->meshes, frame);
+    return &pass->unhidden;
 }
 
 static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
     OrrFrame opaque = *frame;
+    uint64_t missed = frame->background ? frame->background->missed : 0;
+    bool is_culled = orr_gpu_info(frame->gpu)->is_software && !frame->effects.RADIANCE &&
+                     (!frame->background || orr_background_is_idle(frame->background)) &&
+                     orr_occluders_draw(&pass->occluders, &pass->meshes.batches, frame, pass->sky);
+    OrrDrawList *meshes = is_culled ? cull(pass, frame) : &pass->meshes;
     if (frame->lighting.DENSE_LIGHTS && !frame->effects.RADIANCE) {
-        draw_occluders(pass, frame, desc.depth);
+        draw_prepass(meshes, frame, desc.depth);
         desc.depth.clears = false;
     }
     desc.is_encoded = !frame->effects.RADIANCE;
     opaque.effects.ENCODED = desc.is_encoded;
     orr_pass_begin(&opaque, desc);
-    orr_draw_list_draw_opaque(&pass->meshes, &opaque, (OrrGpuState){0});
+    orr_draw_list_draw_opaque(meshes, &opaque, (OrrGpuState){0});
+    is_culled &=
+        !frame->background || frame->background->missed == missed; /* One may be missing. */
     if (pass->sky)
-        orr_environment_draw_sky(&opaque, pass->sky);
+        orr_environment_draw_sky(&opaque, pass->sky,
+                                 is_culled ? orr_occluders_gap(&pass->occluders) : (OrrGpuRect){0});
     desc.is_encoded = desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
-    draw_blended(pass, frame, desc);
+    draw_blended(pass, meshes, frame, desc);
 }
 
 /* It tells what is behind glass from what is in front. */
@@ -101,7 +119,7 @@ static void draw_glass_depth(OrrForwardPass *pass, const OrrFrame *frame) {
     orr_pass_begin(&bare, (OrrGpuPassDesc){"glass", .depth = {&pass->glass_depth, .clears = true}});
     for (size_t i = 0; i < batches->list.count; i++)
         if (batches->list.items[i].defines.TRANSMISSION)
-            draw_depth(pass, &bare, batches->list.items[i]);
+            draw_depth(&pass->meshes, &bare, batches->list.items[i]);
 }
 
 static float roughest_of(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch) {
@@ -246,6 +264,8 @@ void orr_forward_draw(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDes
 
 void orr_forward_free(OrrGpu *gpu, OrrForwardPass *pass) {
     orr_draw_list_free(gpu, &pass->meshes);
+    orr_draw_list_free(gpu, &pass->unhidden);
+    orr_occluders_free(&pass->occluders);
     orr_sprite_pass_free(gpu, &pass->sprites);
     free_transmission(gpu, pass);
 }

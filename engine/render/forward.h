@@ -2,11 +2,14 @@
  * first draws all but the glass into the transmission buffer. */
 #pragma once
 #include "render/geometry/draw_list.h"
+#include "render/geometry/occluders.h"
 #include "render/sprite_pass.h"
 
 /* Zeroed is empty. */
 typedef struct OrrForwardPass {
-    OrrDrawList meshes;       /* Those in view. */
+    OrrDrawList meshes;   /* Those in view. */
+    OrrDrawList unhidden; /* Those of them that the occluders leave. */
+    OrrOccluders occluders;
     const OrrGpuTexture *sky; /* Or NULL. */
     /* The radiance of what is seen through glass, with mipmaps to blur it by. */
     OrrGpuTexture transmission, transmission_depth, glass_depth;

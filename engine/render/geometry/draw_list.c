@@ -77,12 +77,18 @@ void orr_draw_list_gather(OrrDrawList *list, const OrrFrame *frame) {
     const size_t write_cost = 256;
     OrrBatches *batches = &list->batches;
     orr_batches_build(batches, frame);
+    list->blocks = &list->material_blocks;
     if (batches->block_count)
         upload_blocks(list, frame->gpu);
     if (batches->is_kept && batches->renewed.count * write_cost <= batches->instances.count)
         renew_instances(list, frame);
     else
         upload_instances(list, frame);
+}
+
+void orr_draw_list_upload_part(OrrDrawList *list, const OrrDrawList *whole, const OrrFrame *frame) {
+    list->blocks = whole->blocks;
+    upload_instances(list, frame);
 }
 
 /* A driver may let a shader read as few as 16 textures, the lighting's included. Returns whether
@@ -164,7 +170,7 @@ static size_t list_material_inputs(const OrrDrawList *list, const OrrFrame *fram
     if (solid_alpha)
         out[count++] = (OrrGpuInput){"solid_alpha", .numbers = solid_alpha};
     if (batch->block)
-        out[count++] = (OrrGpuInput){"Material", .block = &list->material_blocks,
+        out[count++] = (OrrGpuInput){"Material", .block = list->blocks,
                                      .offset = (size_t)(batch->block - 1) * BLOCK_STRIDE,
                                      .size = BLOCK_STRIDE};
     return count;

@@ -68,12 +68,14 @@ const OrrGpuTexture *orr_environment_prepare(OrrFrame *frame, OrrPhysicalSky *ph
     return maps.sky;
 }
 
-void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky) {
+void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky, OrrGpuRect scissor) {
     OrrVariant variant = {"sky/sky", frame->display};
     orr_defines_add(&variant.defines, &frame->effects);
     variant.defines.SUN = frame->environment->map == ORR_SKY_ENVIRONMENT;
     OrrGpuInput image = {"sky", sky, {.wrap_u = ORR_GPU_REPEAT}};
-    orr_pass_draw(
-        frame, variant,
-        (OrrGpuDraw){.state.depth = ORR_GPU_DEPTH_TEST, .inputs = {&image, 1}, .count = 3});
+    orr_pass_draw(frame, variant,
+                  (OrrGpuDraw){.state.depth = ORR_GPU_DEPTH_TEST,
+                               .inputs = {&image, 1},
+                               .count = 3,
+                               .scissor = scissor});
 }

@@ -7,4 +7,4 @@
 const OrrGpuTexture *orr_environment_prepare(OrrFrame *frame, OrrPhysicalSky *physical,
                                              const OrrDefines *meshes, bool is_lit);
 /* In the pass that has been begun, behind what that has drawn. */
-void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky);
+void orr_environment_draw_sky(const OrrFrame *frame, const OrrGpuTexture *sky, OrrGpuRect scissor);
