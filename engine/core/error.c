@@ -28,12 +28,3 @@ void orr_error_append(OrrError *err, const char *format, ...) {
     vsnprintf(err->message + length, sizeof err->message - length, format, args);
     va_end(args);
 }
-
-const char *orr_message_find_place(const char *message) {
-    for (const char *at = message; *at && *at != '\n'; at++) {
-        size_t digits = *at == ':' ? strspn(at + 1, "0123456789") : 0;
-        if (digits && at[digits + 1] == ':')
-            return at;
-    }
-    return NULL;
-}

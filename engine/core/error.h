@@ -31,6 +31,3 @@ void orr_error_prefix(OrrError *err, const char *format, ...) ORR_PRINTF(2, 3);
 /* The same for an error that is being passed on. It is false, as ORR_FAIL is. */
 #define ORR_FAIL_IN(err, ...) (orr_error_prefix(err, __VA_ARGS__), false)
 void orr_error_append(OrrError *err, const char *format, ...) ORR_PRINTF(2, 3);
-
-/* In a message whose first line has "file:line:", the colon after the file; else NULL. */
-const char *orr_message_find_place(const char *message);

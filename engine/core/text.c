@@ -153,3 +153,12 @@ const char *orr_find_last_byte(const void *text, int wanted, size_t length) {
             return (const char *)text + length;
     return NULL;
 }
+
+const char *orr_message_find_place(const char *message) {
+    for (const char *at = message; *at && *at != '\n'; at++) {
+        size_t digits = *at == ':' ? strspn(at + 1, "0123456789") : 0;
+        if (digits && at[digits + 1] == ':')
+            return at;
+    }
+    return NULL;
+}

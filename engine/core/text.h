@@ -49,3 +49,6 @@ int orr_compare_any_case(const char *a, const char *b, size_t most);
 size_t orr_length_within(const char *text, size_t most);
 /* Cuts off and returns what is before the next separator. NULL once `*rest` is. */
 char *orr_split(char **rest, const char *separators);
+
+/* In a message whose first line has "file:line:", the colon after the file; else NULL. */
+const char *orr_message_find_place(const char *message);

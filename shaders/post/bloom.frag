@@ -1,4 +1,4 @@
-// One step of bloom's blur, to half or twice the size. It keeps the sum of the light.
+// One step of bloom's blur, to half, twice or the same size. It keeps the sum of the light.
 uniform sampler2D source;
 
 in vec2 v_place;

@@ -26,6 +26,7 @@ OrrGpuOutput orr_bloom_prepare(OrrBloom *bloom, const OrrFrame *frame, int sampl
         desc.width = (desc.width + 1) / 2;
         desc.height = (desc.height + 1) / 2;
     }
+    orr_gpu_texture_fit(frame->gpu, &bloom->softened, bloom->levels[2].desc);
     desc = bloom->levels[1].desc;
     desc.format = ORR_GPU_RGB10A2;
     orr_gpu_texture_fit(frame->gpu, &bloom->glow, desc);
@@ -55,17 +56,20 @@ const OrrGpuTexture *orr_bloom_draw(const OrrBloom *bloom, const OrrFrame *frame
     for (int i = count - 2; i >= 2; i--) /* Each level ends with an equal share. */
         filter(frame, &levels[i + 1], &levels[i],
                (OrrGpuState){.blend = ORR_GPU_MIX, .mix = 1 - 1 / (float)(count - i)});
+    /* Blurring it before it is enlarged takes a quarter of the taps. */
+    filter(frame, &levels[2], &bloom->softened, (OrrGpuState){0});
     float share = 1 / (float)(count - 1);
     orr_pass_begin(frame, (OrrGpuPassDesc){"bloom",
                                            {{&bloom->glow}},
                                            .inputs = {{"finest", &levels[1]},
-                                                      {"rest", &levels[2]},
+                                                      {"rest", &bloom->softened},
                                                       {"share", .numbers = &share}}});
     orr_pass_draw_full_screen(frame, (OrrVariant){"post/glow"}, (OrrGpuState){0});
     return &bloom->glow;
 }
 
 void orr_bloom_free(OrrGpu *gpu, OrrBloom *bloom) {
+    orr_gpu_texture_free(gpu, &bloom->softened);
     orr_gpu_texture_free(gpu, &bloom->glow);
     for (int i = 0; i < ORR_MAX_BLOOM_LEVELS; i++)
         orr_gpu_texture_free(gpu, &bloom->levels[i]);

@@ -9,7 +9,7 @@ enum { ORR_MAX_BLOOM_LEVELS = 12 };
 /* Zeroed is empty. */
 typedef struct OrrBloom {
     OrrGpuTexture levels[ORR_MAX_BLOOM_LEVELS]; /* The glare, from 0 to 1, and then halves of it. */
-    OrrGpuTexture glow;
+    OrrGpuTexture softened, glow;
 } OrrBloom;
 
 /* Returns the output for the glare, to go beside one that has so many samples. */

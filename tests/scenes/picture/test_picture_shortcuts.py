@@ -1,0 +1,165 @@
+"""Each way of sparing work, against a scene that looks the same but cannot take it."""
+import numpy as np
+import pytest
+
+SIZE = (320, 200)
+CAMERA = "eye = CreateCamera() eye:SetPosition(0, 1, 8) eye:LookAt(0, 1, 0) "
+CROWD = """
+    for i = 0, 399 do
+      local ball = CreateSphere()
+      ball:SetTransform({i % 20 * 0.6 - 5.7, i // 20 * 0.3 - 1.6, -3 - i % 3}, {0, 0, 0}, 0.25)
+      ball:SetColor(i % 5 / 4, i % 7 / 6, 1)
+    end
+"""
+# Neither changes how a solid mesh looks. A masked one hides nothing from the culler, and one whose
+# shader may move it may be in any tile.
+MASKED = ' wall.Material.alphaMode = "mask" '
+UNMOVED = {"still.glsl": "void vertex(inout Vertex v) {}"}
+
+
+def difference(a, b):
+    return np.abs(a.pixels - b.pixels).max()
+
+
+WALLS = {
+    "flat": "wall = CreateCube() wall:SetTransform({0.3, 1, 0}, {0, 0, 17}, {6, 4, 0.2})",
+    "mirrored": "wall = CreateCube() wall:SetTransform({0, 1, 0}, {9, 20, 0}, {-6, 4, 0.2})",
+    "round": "wall = CreateCylinder() wall:SetTransform({0, 1, 1}, {30, 0, 70}, {3, 6, 3})",
+    "parallel": """wall = CreateCube() wall:SetTransform({0, 1, 0}, {0, 30, 17}, {7, 4, 0.2})
+        eye.Camera.orthoHeight = 7""",
+    "past the eye": "wall = CreatePlane() wall:SetTransform({0, 0.7, 0}, {0, 0, 8}, 100)",
+    "among them": "wall = CreatePlane() wall:SetTransform({0, 1, -3.5}, {90, 20, 0}, 12)",
+    "with a slit": """wall = CreateMesh{positions = {
+        {-4, -2, 0}, {0.1, -2, 0}, {0.3, 4, 0}, {-4, -2, 0}, {0.3, 4, 0}, {-4, 4, 0},
+        {0.12, -2, 0}, {4, -2, 0}, {4, 4, 0}, {0.12, -2, 0}, {4, 4, 0}, {0.32, 4, 0}}}""",
+}
+
+
+@pytest.mark.parametrize("wall", WALLS)
+def test_what_a_large_mesh_hides_is_culled_and_nothing_else(scene, wall):
+    lua = CAMERA + CROWD + "Environment.skybox = true " + WALLS[wall]
+    culled, whole = (scene.render(lua + more, size=SIZE, msaa=4) for more in ("", MASKED))
+    assert difference(culled, whole) <= 1
+    if "llvmpipe" in culled.stats["renderer"]:
+        assert culled.stats["triangles"] < 0.9 * whole.stats["triangles"]
+
+
+@pytest.mark.parametrize("change", [
+    'wall.Material.shader = "holes.glsl"',
+    "wall:SetRotation(-90, 0, 0)",
+    'wall.Material.alphaMode, wall.Material.color = "blend", "#fff8"',
+    "wall:SetPosition(0, 1, 7.95) eye.Camera.near = 0.1",
+    "wall:SetTransform({0, 0, 0}, {0, 0, 0}, 500) eye.Camera.far = 14",
+])
+def test_a_mesh_hides_nothing_where_it_is_not_drawn(scene, change):
+    lua = CAMERA + CROWD + """Environment.skybox = true
+        wall = CreatePlane() wall:SetTransform({0, 1, 0}, {90, 0, 0}, 30) """ + change
+    files = {"holes.glsl": "void surface(inout Surface s) { if (s.position.x > 0.0) discard; }"}
+    picture = scene.render(lua, size=SIZE, msaa=4, files=files)
+    bare = scene.render(lua + " wall:Destroy()", size=SIZE, msaa=4)
+    top_right = np.s_[:90, 170:]
+    if "blend" in change:
+        assert picture.stats["triangles"] == bare.stats["triangles"] + 2
+    else:
+        assert np.abs(picture.pixels[top_right] - bare.pixels[top_right]).max() <= 1
+
+
+@pytest.mark.parametrize("size", [SIZE, (333, 171)])
+@pytest.mark.parametrize("setting", ["", "Render.bloom = 1", "eye.Camera.orthoHeight = 9",
+                                     'Environment.background = "#0000"'])
+def test_a_few_meshes_that_move_look_as_they_would_in_a_full_picture(scene, setting, size):
+    lua = CAMERA + setting + """
+        local monkey, spark = CreateMonkey(), CreateSphere()
+        monkey:SetScale(3) spark:SetScale(0.2) spark:SetEmissive("#f80", 30)
+        local smoke = AddComponent(CreateEntity(), "Particles")
+        smoke.additive, smoke.rate, smoke.speed, smoke.spread = true, 20, 3, 5
+        function Update()
+          monkey:SetTransform({2 - GetTime() * 3, 1, 0}, {0, GetTime() * 50, 0}, 4 - GetTime())
+          spark:SetPosition(4, GetTime() * 2, 0)
+        end
+        dot = CreateCube() dot:SetTransform({-4, 3, 0}, {0, 0, 0}, 0.1) """
+    tiled, whole = (scene.render(lua + more, size=size, msaa=4, frames=4, args=["--dt", 0.3],
+                                 files=UNMOVED)
+                    for more in ("", 'dot.Material.shader = "still.glsl"'))
+    assert difference(tiled, whole) <= 1
+
+
+@pytest.mark.parametrize("msaa", [0, 4])
+def test_the_depth_prepass_under_dense_lights_changes_nothing(scene, msaa):
+    lua = CAMERA + """
+        Environment.map = "none"
+        for i = 1, 60 do
+          local lamp = CreateLight("point")
+          lamp:SetPosition(math.cos(i) * 2, 1 + math.sin(i * 2), 2.5)
+          lamp.Light.range, lamp.Light.intensity = 9, 0.3
+        end
+        for i = 1, 5 do
+          wall = CreateCube() wall:SetTransform({i - 3, 1, -i / 3}, {i * 20, i * 35, 0}, 2.5)
+          wall:SetColor(i / 5, 0.5, 1 - i / 5) %s
+        end"""
+    first, plain = (scene.render(lua % more, size=SIZE, msaa=msaa) for more in ("", MASKED))
+    assert difference(first, plain) <= 1 < first.pixels[..., 0].std()
+    assert first.stats["draw_calls"] == plain.stats["draw_calls"] + 1
+
+
+@pytest.mark.parametrize("short, general", [
+    ("metallic = 0", "metallic = 1e-6"),
+    ("specular = 0", "specular = 1e-6"),
+    ("metallic = 1", 'shader = "metal.glsl"'),
+])
+def test_a_shader_without_metal_or_gloss_gives_what_the_general_one_does(scene, short, general):
+    files = {"metal.glsl": "void surface(inout Surface s) { s.metallic = 1.0; }"}
+    a, b = (scene.render(f"""
+        CreateLight("directional"):SetRotation(-30, 40, 0)
+        local ball = CreateSphere() ball:SetColor("#804020") ball.Material.{setting}""", files=files)
+            for setting in (short, general))
+    assert difference(a, b) <= 1
+
+
+def painted(scene, text):
+    return scene.render("""
+        Environment.map, Render.toneMap = "none", "none"
+        local eye = CreateCamera() eye:SetPosition(0, 0, 5) eye.Camera.orthoHeight = 1
+        local wall = CreatePlane() wall:SetRotation(90, 0, 0)
+        wall.Material.unlit, wall.Material.shader = true, "s.glsl" """,
+                        files={"s.glsl": text}).pixels[..., :3]
+
+
+def test_a_shaders_sine_and_cosine_are_those_of_the_language(scene):
+    pixels = painted(scene, """
+        #define OWN_SIN(x) sin(x)
+        #define OWN_COS(x) cos(x)
+        const float ONE = sin(1.5707963);
+        uniform vec2 turn = vec2(cos(0.0), sin(0.0));
+        void surface(inout Surface s) {
+            const float NONE = cos(1.5707963) * 0.0;
+            vec3 x = (s.position.x + s.position.y / 64.0) * vec3(7.0, 300.0, 9000.0);
+            vec3 error = abs(sin(x) - OWN_SIN(x)) + abs(cos(x) - OWN_COS(x));
+            s.color = step(error, vec3(2e-6)) * ONE * cos(0) * turn.x + NONE;
+        }""")
+    assert pixels.min() == 255
+
+
+@pytest.mark.parametrize("own", ["#define sin(x) 1.0", "float sin(ivec2 x) { return 1.0; }"])
+def test_a_shader_may_have_a_sine_of_its_own(scene, own):
+    text = own + "\nvoid surface(inout Surface s) { s.color = vec3(sin(ivec2(0))); }"
+    assert painted(scene, text).min() == 255
+
+
+@pytest.mark.parametrize("place", ["0, 1.2, 0", "1, 0.6, 6", "-3, 1, 2"])
+def test_a_lamp_shadows_all_that_is_in_view_whatever_else_receives(scene, place):
+    lua = CAMERA + f"""
+        eye:SetPosition(0, 4, 8) eye:LookAt(0, 0, 0) Environment.intensity = 0.1
+        CreatePlane():SetScale(60)
+        local lamp = CreateLight("point") lamp:SetPosition({place})
+        lamp.Light.shadows, lamp.Light.intensity = true, 30
+        for i = 1, 24 do
+          local post = CreateCube()
+          post:SetTransform(Vec3({place}) + Vec3(math.cos(i), -0.3, math.sin(i)), {{0, i, 0}}, 0.15)
+          post.Mesh.shadows = {{"cast"}}
+        end
+        local dome = CreateCube() dome:SetScale(59) -- It is not seen from within.
+        dome.Mesh.shadows = """
+    flat, all_round = (scene.render(lua + more, size=SIZE) for more in ("{}", '{"receive"}'))
+    unshadowed = scene.render(lua + "{} lamp.Light.shadows = false", size=SIZE)
+    assert difference(flat, all_round) <= 1 and difference(flat, unshadowed) > 50
