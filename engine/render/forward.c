@@ -86,13 +86,19 @@ static OrrDrawList *cull(OrrForwardPass *pass, const OrrFrame *frame) {
     return &pass->unhidden;
 }
 
-static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
+/* Returns the meshes that it has drawn from, or NULL if it must be done again with no `may_cull`,
+ * since one that was to hide others lacks its shader. */
+static OrrDrawList *draw_opaque(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc,
+                                bool may_cull) {
     OrrFrame opaque = *frame;
     uint64_t missed = frame->background ? frame->background->missed : 0;
-    bool is_culled = orr_gpu_info(frame->gpu)->is_software && !frame->effects.RADIANCE &&
-                     (!frame->background || orr_background_is_idle(frame->background)) &&
-                     orr_occluders_draw(&pass->occluders, &pass->meshes.batches, frame, pass->sky);
+    bool is_culled =
+        may_cull && orr_occluders_draw(&pass->occluders, &pass->meshes.batches, frame, pass->sky);
     OrrDrawList *meshes = is_culled ? cull(pass, frame) : &pass->meshes;
+    OrrGpuRect gap = is_culled ? orr_occluders_gap(&pass->occluders) : (OrrGpuRect){0};
+    bool is_filled = is_culled && !gap.width;
+    if (is_filled || (is_culled && pass->sky))
+        desc.colors[0].clears = desc.colors[1].clears = false;
     if (frame->lighting.DENSE_LIGHTS && !frame->effects.RADIANCE) {
         draw_prepass(meshes, frame, desc.depth);
         desc.depth.clears = false;
@@ -101,12 +107,17 @@ static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc
     opaque.effects.ENCODED = desc.is_encoded;
     orr_pass_begin(&opaque, desc);
     orr_draw_list_draw_opaque(meshes, &opaque, (OrrGpuState){0});
-    is_culled &=
-        !frame->background || frame->background->missed == missed; /* One may be missing. */
-    if (pass->sky)
-        orr_environment_draw_sky(&opaque, pass->sky,
-                                 is_culled ? orr_occluders_gap(&pass->occluders) : (OrrGpuRect){0});
-    desc.is_encoded = desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
+    if (pass->sky && !is_filled)
+        orr_environment_draw_sky(&opaque, pass->sky, gap);
+    return is_culled && frame->background && frame->background->missed != missed ? NULL : meshes;
+}
+
+static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc desc) {
+    bool may_cull = orr_gpu_info(frame->gpu)->is_software && !frame->effects.RADIANCE &&
+                    (!frame->background || orr_background_is_idle(frame->background));
+    OrrDrawList *meshes = draw_opaque(pass, frame, desc, may_cull);
+    meshes = meshes ? meshes : draw_opaque(pass, frame, desc, false);
+    desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
     draw_blended(pass, meshes, frame, desc);
 }
 

@@ -1,6 +1,6 @@
-/* A mesh's front faces cover a cell if they wind round its middle, and their outline keeps out of
- * it. Each edge adds a signed hash of itself to the cells that it touches, so an edge between two
- * front faces cancels out, and only the outline is left. */
+/* The faces that a mesh shows cover a cell if they wind round its middle, and their outline keeps
+ * out of it. Each edge adds a signed hash of itself to the cells that it touches, so an edge
+ * between two of them cancels out, and only the outline is left. */
 #include "render/geometry/occluders.h"
 #include "asset/glsl.h"
 #include "core/hash.h"
@@ -34,6 +34,7 @@ typedef struct Raster {
     OrrOccluders *occluders;
     const OrrFrame *frame;
     int low[2], high[2]; /* The cells that the mesh may touch. */
+    bool is_double_sided;
     long budget;
 } Raster;
 
@@ -99,6 +100,10 @@ static void add_edge(Raster *raster, const Vertex *from, const Vertex *to) {
 /* One that faces the eye goes anticlockwise. */
 static void add_triangle(Raster *raster, const Vertex *a, const Vertex *b, const Vertex *c) {
     double area = (b->x - a->x) * (c->y - a->y) - (c->x - a->x) * (b->y - a->y);
+    if (area < 0 && raster->is_double_sided) {
+        ORR_SWAP(b, c);
+        area = -area;
+    }
     if (!(area > 0))
         return;
     add_edge(raster, a, b);
@@ -173,6 +178,7 @@ static void add_mesh(Raster *raster, const OrrBatch *batch, uint32_t entity) {
         orr_frustum_locate(&at_origin, point, vertices[i].at);
         project(raster, &vertices[i]);
     }
+    raster->is_double_sided = batch->defines.DOUBLE_SIDED;
     int second = batch->is_mirrored ? 2 : 1;
     for (const uint32_t *at = geometry->indices; at < geometry->indices + geometry->index_count;
          at += 3) {
@@ -283,15 +289,21 @@ void orr_occluders_cull(const OrrOccluders *occluders, const OrrFrame *frame,
 }
 
 OrrGpuRect orr_occluders_gap(const OrrOccluders *occluders) {
-    OrrBox open = {.min = {(float)occluders->columns, (float)occluders->rows}};
-    for (int row = 0; row < occluders->rows; row++)
-        for (int i = 0; i < occluders->columns; i++)
-            if (occluders->nearness.items[row * occluders->columns + i] == -INFINITY)
-                orr_box_add(&open, (float[3]){(float)i, (float)row});
-    int x = (int)ORR_MIN(open.min[0], open.max[0]), y = (int)ORR_MIN(open.min[1], open.max[1]),
+    int left = occluders->columns, bottom = occluders->rows, right = 0, top = 0,
         cell = occluders->cell;
-    return (OrrGpuRect){x * cell, y * cell, ((int)open.max[0] + 1 - x) * cell,
-                        ((int)open.max[1] + 1 - y) * cell};
+    for (int row = 0; row < occluders->rows; row++) {
+        for (int i = 0; i < occluders->columns; i++) {
+            if (occluders->nearness.items[row * occluders->columns + i] > -INFINITY)
+                continue;
+            left = ORR_MIN(left, i);
+            right = ORR_MAX(right, i + 1);
+            bottom = ORR_MIN(bottom, row);
+            top = row + 1;
+        }
+    }
+    return top ? (OrrGpuRect){left * cell, bottom * cell, (right - left) * cell,
+                              (top - bottom) * cell}
+               : (OrrGpuRect){0};
 }
 
 void orr_occluders_free(OrrOccluders *occluders) {

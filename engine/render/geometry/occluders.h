@@ -20,6 +20,6 @@ bool orr_occluders_draw(OrrOccluders *occluders, const OrrBatches *seen, const O
 /* Gives `out` the list and the instances of `seen`, less what is hidden. */
 void orr_occluders_cull(const OrrOccluders *occluders, const OrrFrame *frame,
                         const OrrBatches *seen, OrrBatches *out);
-/* The pixels in which the sky may show. It is never empty. */
+/* The pixels in which the sky or the background may show. Zeroed is none. */
 OrrGpuRect orr_occluders_gap(const OrrOccluders *occluders);
 void orr_occluders_free(OrrOccluders *occluders);
