@@ -49,8 +49,8 @@ static bool is_for_prepass(const OrrBatches *batches, const OrrFrame *frame,
     const float least_pixels = 100;
     const OrrFrustum *frustum = &frame->frustum;
     const OrrDefines *defines = &batch->defines;
-    if (batch->backdrop_radius > 0 || defines->ALPHA_MASK || defines->USER_VERTEX ||
-        defines->TRANSMISSION || batch->mesh->geometry.mode != ORR_DRAW_TRIANGLES)
+    if (batch->backdrop_radius > 0 || defines->ALPHA_MASK || defines->TRANSMISSION ||
+        !orr_batch_is_plain(batch, frame))
         return false;
     float area = 0, unit = (float)frame->picture->height / frustum->slopes[1];
     for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {

@@ -105,6 +105,12 @@ static void keep_variant(OrrFrame *frame, const OrrFrameVariant *variant) {
     static const char *const names[] = {"environment",   "brdf_table",     "lights",
                                         "cluster_cells", "cluster_lights", "main_radii",
                                         "first_radius"};
+    if (frame->lighting.ENVIRONMENT && variant->lighting.ENVIRONMENT &&
+        frame->lighting.ENVIRONMENT != variant->lighting.ENVIRONMENT) {
+        orr_frame_share(frame, "environment",
+                        NULL); /* It is laid out otherwise, so even light stands in. */
+        frame->block.ambient += frame->environment->intensity / 2;
+    }
     keep_main_lights(frame, &variant->lighting);
     frame->lighting = variant->lighting;
     frame->display = variant->display;

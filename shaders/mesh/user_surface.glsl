@@ -4,9 +4,6 @@
 // Needs material.glsl.
 #ifdef USER_SURFACE
 #include "lib/loop_guard.glsl"
-#ifdef RELAY
-#include "lib/sine.glsl"
-#endif
 
 struct user_Surface {
     vec3 position, local_position, to_eye, tangent, bitangent;

@@ -183,3 +183,15 @@ def test_the_projection_may_change_before_its_shaders_are_ready(scene, desktop):
     window.wait_to_show(lambda pixels: pixels[60, 80].min() > 60, "the cube")
     live.converse("camera.Camera.orthoHeight = 0.5")
     window.wait_to_show(lambda pixels: pixels.min() > 60, "nothing but the cube")
+
+
+@pytest.mark.parametrize("maps", [("sky", "default"), ("default", "sky")])
+def test_the_kind_of_environment_may_change_before_its_shaders_are_ready(scene, desktop, maps):
+    scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
+    lua = 'cube = CreateCube() CreateCamera():SetPosition(0, 0, 3) Environment.map = "%s"'
+    live = scene.start(lua % maps[0], args=["--size", "160x120", "--console"])
+    window = Window(desktop, live)
+    window.wait_to_show(lambda pixels: pixels[60, 80].min() > 60, "the cube")
+    live.converse(f'Environment.map = "{maps[1]}" cube:SetColor("red")')
+    window.wait_to_show(lambda pixels: pixels[60, 80, 0] > 60 > pixels[60, 80, 2], "a red cube")
+    assert live.converse("print(1 + 1)") == ["2"]

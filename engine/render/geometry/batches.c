@@ -1,4 +1,5 @@
 #include "render/geometry/batches.h"
+#include "asset/glsl.h"
 #include "render/geometry/detail.h"
 #include "render/resources/cache.h"
 #include "render/resources/triangle_order.h"
@@ -346,6 +347,16 @@ void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t 
                        OrrInstanceData *out) {
     orr_jobs_for(frame->jobs, count, INSTANCES_PER_JOB, write_range,
                  &(Writing){frame, batches->instances.items + first, out});
+}
+
+bool orr_batch_is_plain(const OrrBatch *batch, const OrrFrame *frame) {
+    const OrrGlsl *glsl =
+        batch->shader ? orr_glsl_get(frame->picture->assets, batch->shader->file, &(OrrError){0})
+                      : NULL;
+    const char *text = glsl ? orr_text_string(&glsl->text) : "";
+    return batch->mesh->geometry.mode == ORR_DRAW_TRIANGLES && !batch->defines.USER_VERTEX &&
+           (glsl || !batch->shader) && !strstr(text, "discard") && !strstr(text, "gl_FragDepth") &&
+           !strstr(text, "gl_SampleMask");
 }
 
 void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,

@@ -75,6 +75,8 @@ void orr_batches_build(OrrBatches *batches, const OrrFrame *frame);
 /* Fills `out`, in order and without reading it, with `count` instances from `first` on. */
 void orr_batches_write(const OrrBatches *batches, const OrrFrame *frame, size_t first, size_t count,
                        OrrInstanceData *out);
+/* Whether it is of triangles that no scene's shader moves or discards. */
+bool orr_batch_is_plain(const OrrBatch *batch, const OrrFrame *frame);
 /* Adds to `extent`, in x and y from 0 to 1 across the picture, all that the batch may cover if each
  * mesh is `margin` times its own scale larger. */
 void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,

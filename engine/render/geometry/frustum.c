@@ -1,5 +1,7 @@
 #include "render/geometry/frustum.h"
 
+#include <string.h>
+
 OrrFrustum orr_frustum_of(const OrrView *view, int width, int height) {
     OrrFrustum frustum = {.near = view->near, .far = view->far, .is_parallel = view->height > 0};
     frustum.slopes[1] = (float)orr_view_half_height(view, 1);
@@ -41,4 +43,13 @@ void orr_frustum_add_extent(const OrrFrustum *frustum, const float at[3], float 
         extent->min[axis] = fminf(extent->min[axis], fmaxf(span[0] * unit + 0.5F, 0));
         extent->max[axis] = fmaxf(extent->max[axis], fminf(span[1] * unit + 0.5F, 1));
     }
+}
+
+OrrMatrix orr_frustum_locating(const OrrFrustum *frustum, const OrrMatrix *matrix) {
+    OrrMatrix axes = {0}, from_eye = *matrix;
+    for (int i = 0; i < 3; i++) {
+        from_eye.rows[i][3] -= frustum->eye[i];
+        memcpy(axes.rows[i], frustum->axes[i], sizeof frustum->axes[i]);
+    }
+    return orr_matrix_multiply(&axes, &from_eye);
 }

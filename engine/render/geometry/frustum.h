@@ -56,6 +56,9 @@ static inline void orr_frustum_locate(const OrrFrustum *frustum, const float poi
         out[i] = frustum->axes[i][0] * x + frustum->axes[i][1] * y + frustum->axes[i][2] * z;
 }
 
+/* Does that to the points of an entity's own space, and as precisely far from the origin. */
+OrrMatrix orr_frustum_locating(const OrrFrustum *frustum, const OrrMatrix *matrix);
+
 /* The least and the greatest slope along an axis of a sphere around a located point. They are
  * infinite unless it is wholly ahead, so that the eye has two tangents to it. */
 static inline void orr_frustum_span(const OrrFrustum *frustum, const float at[3], float radius,

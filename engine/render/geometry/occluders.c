@@ -2,9 +2,9 @@
  * out of it. Each edge adds a signed hash of itself to the cells that it touches, so an edge
  * between two of them cancels out, and only the outline is left. */
 #include "render/geometry/occluders.h"
-#include "asset/glsl.h"
 #include "core/hash.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -133,7 +133,7 @@ static void add_triangle(Raster *raster, const Vertex *a, const Vertex *b, const
 
 /* Cuts away what is before the near plane. */
 static void add_clipped(Raster *raster, const Vertex *const corners[3]) {
-    float near = raster->frame->frustum.near + fabsf(raster->frame->frustum.near) * 0.01F;
+    float near = raster->frame->frustum.near * 1.01F;
     Vertex cuts[2];
     const Vertex *kept[4];
     int count = 0, cut_count = 0;
@@ -156,6 +156,32 @@ static void add_clipped(Raster *raster, const Vertex *const corners[3]) {
         add_triangle(raster, kept[0], kept[i - 1], kept[i]);
 }
 
+/* Adds what the mesh at hand covers, unless it is so vast that the driver's clipping, which is in
+ * floats, may be out by more than the margin where it is nearest. */
+static void merge(const Raster *raster, float radius) {
+    const OrrOccluders *occluders = raster->occluders;
+    const OrrFrustum *frustum = &raster->frame->frustum;
+    const int *low = raster->low, *high = raster->high;
+    float farthest = nearness_of(frustum, frustum->far * 0.99F), nearest = farthest;
+    for (int row = low[1]; row <= high[1]; row++) {
+        Cell *cells = &occluders->cover.items[(size_t)row * (size_t)occluders->columns];
+        for (int i = low[0], winding = 0; i <= high[0]; i++) {
+            winding += cells[i].winding;
+            if (winding <= 0 || cells[i].outline || !(cells[i].nearness > farthest))
+                cells[i].nearness = -INFINITY;
+            nearest = ORR_MAX(nearest, cells[i].nearness);
+        }
+    }
+    double cells_per_metre =
+        occluders->rows * (frustum->is_parallel ? 1.0 : nearest) / (2 * frustum->slopes[1]);
+    for (int row = low[1]; radius * 4 * FLT_EPSILON * cells_per_metre < margin && row <= high[1];
+         row++)
+        for (int i = row * occluders->columns + low[0]; i <= row * occluders->columns + high[0];
+             i++)
+            occluders->nearness.items[i] =
+                ORR_MAX(occluders->nearness.items[i], occluders->cover.items[i].nearness);
+}
+
 static void add_mesh(Raster *raster, const OrrBatch *batch, uint32_t entity) {
     OrrOccluders *occluders = raster->occluders;
     const OrrFrustum *frustum = &raster->frame->frustum;
@@ -166,16 +192,10 @@ static void add_mesh(Raster *raster, const OrrBatch *batch, uint32_t entity) {
             occluders->cover.items[row * occluders->columns + i] = (Cell){.nearness = INFINITY};
     ORR_RESERVE(occluders->vertices, geometry->vertex_count);
     Vertex *vertices = occluders->vertices.items;
-    OrrMatrix from_eye = raster->frame->picture->world->matrices[entity];
-    OrrFrustum at_origin = *frustum; /* As precise as the vertex shader, far from the origin. */
-    for (int i = 0; i < 3; i++) {
-        from_eye.rows[i][3] -= frustum->eye[i];
-        at_origin.eye[i] = 0;
-    }
+    OrrMatrix placing =
+        orr_frustum_locating(frustum, &raster->frame->picture->world->matrices[entity]);
     for (uint32_t i = 0; i < geometry->vertex_count; i++) {
-        float point[3];
-        orr_matrix_point(&from_eye, geometry->positions[i], point);
-        orr_frustum_locate(&at_origin, point, vertices[i].at);
+        orr_matrix_point(&placing, geometry->positions[i], vertices[i].at);
         project(raster, &vertices[i]);
     }
     raster->is_double_sided = batch->defines.DOUBLE_SIDED;
@@ -187,26 +207,7 @@ static void add_mesh(Raster *raster, const OrrBatch *batch, uint32_t entity) {
         add_clipped(raster, (const Vertex *const[]){&vertices[at[0]], &vertices[at[second]],
                                                     &vertices[at[3 - second]]});
     }
-    float farthest = nearness_of(frustum, frustum->far - fabsf(frustum->far) * 0.01F);
-    for (int row = low[1]; row <= high[1]; row++) {
-        const Cell *cells = &occluders->cover.items[(size_t)row * (size_t)occluders->columns];
-        float *nearness = &occluders->nearness.items[(size_t)row * (size_t)occluders->columns];
-        for (int i = low[0], winding = 0; i <= high[0]; i++)
-            if ((winding += cells[i].winding) > 0 && !cells[i].outline &&
-                cells[i].nearness > farthest)
-                nearness[i] = ORR_MAX(nearness[i], cells[i].nearness);
-    }
-}
-
-/* Whether it is drawn just where its triangles are. */
-static bool is_plain(const OrrFrame *frame, const OrrBatch *batch) {
-    const OrrGlsl *glsl =
-        batch->shader ? orr_glsl_get(frame->picture->assets, batch->shader->file, &(OrrError){0})
-                      : NULL;
-    const char *text = glsl ? orr_text_string(&glsl->text) : "";
-    return batch->mesh->geometry.mode == ORR_DRAW_TRIANGLES && !batch->defines.USER_VERTEX &&
-           (glsl || !batch->shader) && !strstr(text, "discard") && !strstr(text, "gl_FragDepth") &&
-           !strstr(text, "gl_SampleMask");
+    merge(raster, raster->frame->proxies->list.items[entity].sphere.radius);
 }
 
 bool orr_occluders_draw(OrrOccluders *occluders, const OrrBatches *seen, const OrrFrame *frame,
@@ -232,7 +233,7 @@ bool orr_occluders_draw(OrrOccluders *occluders, const OrrBatches *seen, const O
         const OrrGeometry *geometry = &batch->mesh->geometry;
         long triangles = ORR_MAX(geometry->index_count / 3, geometry->vertex_count / 3);
         if (defines->ALPHA_MASK || defines->SKINNED || defines->MORPHED ||
-            (uint64_t)triangles * 3 > all || !is_plain(frame, batch))
+            (uint64_t)triangles * 3 > all || !orr_batch_is_plain(batch, frame))
             continue;
         for (uint32_t i = batch->first;
              i < batch->first + batch->count && raster.budget > triangles * TRIANGLE_COST; i++) {
@@ -276,7 +277,7 @@ void orr_occluders_cull(const OrrOccluders *occluders, const OrrFrame *frame,
     for (size_t number = 0; number < seen->list.count; number++) {
         OrrBatch batch = seen->list.items[number];
         const uint32_t *entities = &seen->instances.items[batch.first];
-        bool may_hide = is_plain(frame, &batch);
+        bool may_hide = orr_batch_is_plain(&batch, frame);
         batch.first = (uint32_t)out->instances.count;
         for (uint32_t i = 0; i < batch.count; i++)
             if (!may_hide || !is_hidden(occluders, frame, entities[i]))

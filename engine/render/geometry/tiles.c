@@ -27,11 +27,10 @@ static void mark_triangles(Mask *mask, const OrrFrame *frame, const OrrGeometry 
     const OrrFrustum *frustum = &frame->frustum;
     const int size[] = {frame->picture->width, frame->picture->height};
     uint8_t(*spans)[4] = orr_alloc(geometry->vertex_count, sizeof *spans);
+    OrrMatrix placing = orr_frustum_locating(frustum, &frame->picture->world->matrices[entity]);
     for (uint32_t vertex = 0; vertex < geometry->vertex_count; vertex++) {
-        float point[3], at[3];
-        orr_matrix_point(&frame->picture->world->matrices[entity], geometry->positions[vertex],
-                         point);
-        orr_frustum_locate(frustum, point, at);
+        float at[3];
+        orr_matrix_point(&placing, geometry->positions[vertex], at);
         float unit = (float)size[1] / (2 * orr_frustum_spread(frustum, at[2]) * frustum->slopes[1]);
         for (int i = 0; i < 2; i++) {
             float pixel = at[i] * unit + (float)size[i] / 2;

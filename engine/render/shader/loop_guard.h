@@ -1,5 +1,5 @@
 /* Ends a surface shader's endless loops, which no driver can be asked to interrupt. Each loop in
- * its text is made to count its rounds, by shaders/mesh/loop_guard.glsl. A pixel that passes the
+ * its text is made to count its rounds, by shaders/lib/loop_guard.glsl. A pixel that passes the
  * limit tells the others and us, through atomic counters. Without those, each pixel runs up to the
  * limit.
  */
@@ -10,7 +10,7 @@
 /* Half of the rounds after which llvmpipe silently ends every loop. */
 #define ORR_MAX_LOOP_ROUNDS 32768
 
-/* Adds the directives that turn on shaders/mesh/loop_guard.glsl, if the text has a loop. */
+/* Adds the directives that turn on shaders/lib/loop_guard.glsl, if the text has a loop. */
 void orr_loop_guard_add_preamble(const OrrGpuInfo *gpu, const char *text, OrrText *out);
 bool orr_loop_guard_is_needed(const char *text);
 /* Where a `for` or `while` has its bracket in a macro, and so cannot be guarded; or NULL. */

@@ -66,42 +66,6 @@ static void add_text(OrrText *out, const char *text, const OrrMap *hidden) {
     }
 }
 
-static bool is_sine(OrrGlslToken token) {
-    return orr_glsl_token_is(token, "sin") || orr_glsl_token_is(token, "cos");
-}
-
-/* Whether the text gives one of those names to a function, a variable or a macro. */
-static bool redefines_sine(const char *text) {
-    OrrGlslToken last = {text, 0}, token;
-    for (; (token = orr_glsl_token_at(last.text + last.length, false)).length; last = token)
-        if (is_sine(token) && last.length && orr_glsl_is_word(last) &&
-            !orr_glsl_token_is(last, "return"))
-            return true;
-    return false;
-}
-
-/* Calls those of shaders/lib/sine.glsl, other than where a constant is needed. */
-static void replace_sines(OrrText *text) {
-    OrrText out = {0};
-    const char *done = orr_text_string(text);
-    bool is_constant = false;
-    OrrGlslToken token = {done, 0};
-    while ((token = orr_glsl_token_at(token.text + token.length, true)).length) {
-        is_constant =
-            !strchr(";{", *token.text) && (is_constant || orr_glsl_token_is(token, "const") ||
-                                           orr_glsl_token_is(token, "uniform"));
-        if (is_constant || !is_sine(token) ||
-            *orr_glsl_token_at(token.text + token.length, true).text != '(')
-            continue;
-        orr_text_add(&out, done, (size_t)(token.text - done));
-        orr_text_put(&out, ORR_USER_PREFIX);
-        done = token.text;
-    }
-    orr_text_put(&out, done);
-    orr_text_free(text);
-    *text = out;
-}
-
 static void add_lines(OrrShaderSource *source, const OrrGlsl *glsl) {
     uint32_t first = (uint32_t)source->files.count;
     for (size_t i = 0; i < glsl->files.count; i++)
@@ -112,12 +76,10 @@ static void add_lines(OrrShaderSource *source, const OrrGlsl *glsl) {
 }
 
 static void add_stage(OrrShaderSource sources[2], OrrGpuStage stage, const OrrGlsl *glsl,
-                      const OrrMap *hidden, bool has_sines) {
+                      const OrrMap *hidden) {
     char *text = orr_stage_text(glsl, stage);
     OrrText renamed = {0};
     add_text(&renamed, text, hidden);
-    if (has_sines && !redefines_sine(text))
-        replace_sines(&renamed);
     orr_loop_guard_rewrite(orr_text_string(&renamed), &sources[stage].text);
     add_lines(&sources[stage], glsl);
     orr_text_free(&renamed);
@@ -159,9 +121,9 @@ bool orr_user_source_append(OrrShaderSource sources[2], const OrrGlsl *glsl,
         is_renamed[i] = needs_prefix(&hidden, name, strlen(name));
     }
     if (defines->USER_VERTEX)
-        add_stage(sources, ORR_GPU_VERTEX, glsl, &hidden, false);
+        add_stage(sources, ORR_GPU_VERTEX, glsl, &hidden);
     if (defines->USER_SURFACE || defines->USER_EFFECT)
-        add_stage(sources, ORR_GPU_FRAGMENT, glsl, &hidden, defines->RELAY);
+        add_stage(sources, ORR_GPU_FRAGMENT, glsl, &hidden);
     orr_map_free(&hidden);
     orr_map_free(&theirs);
     return true;

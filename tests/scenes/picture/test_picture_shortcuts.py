@@ -102,6 +102,46 @@ def test_the_depth_prepass_under_dense_lights_changes_nothing(scene, msaa):
     assert first.stats["draw_calls"] == plain.stats["draw_calls"] + 1
 
 
+@pytest.mark.parametrize("body", ["if (fract(s.position.x * 3.0) < 0.5) discard;",
+                                  "gl_FragDepth = gl_FragCoord.z * 0.2;"])
+def test_the_depth_prepass_leaves_out_what_a_shader_cuts_or_moves(scene, body):
+    lua = CAMERA + """
+        for i = 1, 40 do
+          local lamp = CreateLight("point") lamp:SetPosition(i / 40, 1, 3) lamp.Light.range = 12
+        end
+        CreateSphere():SetTransform({0, 1, -4}, {0, 0, 0}, 4)
+        for x = -1, 1, 2 do
+          wall = CreateCube() wall:SetTransform({x, 1, 0}, {0, 0, 0}, 2)
+          wall.Material.shader, wall.Material.color = "s.glsl", "#400" %s
+        end"""
+    files = {"s.glsl": f"void surface(inout Surface s) {{ {body} }}"}
+    a, b = (scene.render(lua % more, size=SIZE, files=files) for more in ("", MASKED))
+    assert difference(a, b) <= 1
+
+
+@pytest.mark.parametrize("frames", [3, 12, 30])
+def test_tiles_hold_all_of_a_mesh_far_from_the_origin(scene, frames):
+    lua = """
+        local eye = CreateCamera() eye:SetPosition(1e6, 0, 1e6 + 1) eye.Camera.fov = 30
+        local cube = CreateCube() cube:SetTransform({1e6, 0, 1e6}, {0, 0, 0}, 0.2)
+        function Update() cube:SetRotation(GetFrame() * 7, GetFrame() * 11, 0) end
+        cube.Material.unlit = true """
+    tiled, whole = (scene.render(lua + more, size=(400, 400), msaa=4, frames=frames, files=UNMOVED)
+                    for more in ("", 'cube.Material.shader = "still.glsl"'))
+    assert difference(tiled, whole) <= 1
+
+
+@pytest.mark.parametrize("side", [1e4, 1e5, 1e7])
+def test_the_sky_fills_what_the_driver_loses_of_a_vast_floor(scene, side):
+    lua = f"""
+        local eye = CreateCamera() eye:SetTransform({{0, 0, 4}}, {{-49, 259, 0}})
+        eye.Camera.far, Environment.skybox = 1e9, true
+        wall = CreatePlane() wall:SetTransform({{0, -1, 0}}, {{0, 0, 0}}, {side})
+        wall.Material.unlit = true """
+    a, b = (scene.render(lua + more, size=SIZE, msaa=4) for more in ("", MASKED))
+    assert difference(a, b) <= 1
+
+
 @pytest.mark.parametrize("short, general", [
     ("metallic = 0", "metallic = 1e-6"),
     ("specular = 0", "specular = 1e-6"),
@@ -114,36 +154,6 @@ def test_a_shader_without_metal_or_gloss_gives_what_the_general_one_does(scene, 
         local ball = CreateSphere() ball:SetColor("#804020") ball.Material.{setting}""", files=files)
             for setting in (short, general))
     assert difference(a, b) <= 1
-
-
-def painted(scene, text):
-    return scene.render("""
-        Environment.map, Render.toneMap = "none", "none"
-        local eye = CreateCamera() eye:SetPosition(0, 0, 5) eye.Camera.orthoHeight = 1
-        local wall = CreatePlane() wall:SetRotation(90, 0, 0)
-        wall.Material.unlit, wall.Material.shader = true, "s.glsl" """,
-                        files={"s.glsl": text}).pixels[..., :3]
-
-
-def test_a_shaders_sine_and_cosine_are_those_of_the_language(scene):
-    pixels = painted(scene, """
-        #define OWN_SIN(x) sin(x)
-        #define OWN_COS(x) cos(x)
-        const float ONE = sin(1.5707963);
-        uniform vec2 turn = vec2(cos(0.0), sin(0.0));
-        void surface(inout Surface s) {
-            const float NONE = cos(1.5707963) * 0.0;
-            vec3 x = (s.position.x + s.position.y / 64.0) * vec3(7.0, 300.0, 9000.0);
-            vec3 error = abs(sin(x) - OWN_SIN(x)) + abs(cos(x) - OWN_COS(x));
-            s.color = step(error, vec3(2e-6)) * ONE * cos(0) * turn.x + NONE;
-        }""")
-    assert pixels.min() == 255
-
-
-@pytest.mark.parametrize("own", ["#define sin(x) 1.0", "float sin(ivec2 x) { return 1.0; }"])
-def test_a_shader_may_have_a_sine_of_its_own(scene, own):
-    text = own + "\nvoid surface(inout Surface s) { s.color = vec3(sin(ivec2(0))); }"
-    assert painted(scene, text).min() == 255
 
 
 @pytest.mark.parametrize("place", ["0, 1.2, 0", "1, 0.6, 6", "-3, 1, 2"])
