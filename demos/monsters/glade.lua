@@ -53,7 +53,7 @@ for x = -24, 24, 0.9 do -- The far edge of the wood.
   prop(CreateCone(), Vec3(x, size / 2 - 2.6, scatter:Range(-30, -22)), Vec3(2, size, 2),
     "#1c4270").Material.unlit = true
 end
-prop(CreatePlane(), Vec3(0, -2.4, -20), 60, "#1c4270").Material.unlit = true
+prop(CreatePlane(), Vec3(0, -2.4, -30), Vec3(60, 1, 40), "#1c4270").Material.unlit = true
 
 for x = -13, 13, 1.3 do -- Pines, which part for the moon.
   local place = Vec3(x, -0.25, -8.6 + 0.022 * x * x + random:Range(-1, 1))

@@ -10,5 +10,4 @@ void surface(inout Surface s) {
     vec3 coral = mix(vec3(0.74, 0.3, 0.2), vec3(0.8, 0.38, 0.27), ray);
     s.color = mix(vec3(0.007, 0.05, 0.06), coral, inside(3.0, r));
     s.color = mix(s.color, vec3(0.9, 0.62, 0.25), ring);
-    s.roughness = 0.8;
 }
