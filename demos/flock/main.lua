@@ -16,7 +16,7 @@ end
 local lagoon = CreatePlane("lagoon")
 SetScale(lagoon, 4000)
 lagoon.Material.shader = "lagoon.glsl"
-lagoon.Material.roughness, lagoon.Material.specular = 1, 0.1
+lagoon.Material.roughness, lagoon.Material.specular = 1, 0
 lagoon.Mesh.shadows = { "receive" }
 
 local sun = CreateLight("directional", "sun")

@@ -49,7 +49,8 @@ function room.build(base, enamel)
   wood(fit(top, base, { 0, -0.42, 0 }), "#61422c")
   local beneath = fit(lathe({ 2, 0, 0, 0 }, 96), base, { 0, -0.42, 0 }) -- The case keeps it dark.
   beneath.Material.color, beneath.Material.unlit = "#020101", true
-  wood(fit(parts.baluster(6, 1.6), base, { 0, -6.6, 0 }), "#61422c")
+  local leg = fit(parts.baluster(6, 1.6), base, { 0, -6.6, 0 }).Material -- It is in deep shade.
+  leg.color, leg.roughness, leg.specular = "#412c1c", 1, 0
 
   -- This outline runs downwards, so it faces inwards, and never hides the table from outside.
   local walls = fit(lathe({ 0, 30, 30, 30, 30, -30, 0, -30 }, 16), base)

@@ -23,7 +23,7 @@ bounce.Light.color, bounce.Light.intensity = "#ff9c70", 1.1
 local floor = CreatePlane("floor")
 SetScale(floor, 200)
 floor.Material.shader = "floor.glsl"
-floor.Material.roughness, floor.Material.specular = 1, 0.2
+floor.Material.roughness, floor.Material.specular = 1, 0
 
 local screen = CreateEntity("screen")
 SetRotation(screen, 0, 32, 0) -- To face the view.
