@@ -5,10 +5,6 @@
 
 enum { MAX_INCLUDE_DEPTH = 16, MAX_FILES = 256 };
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool expand(OrrShaderSource *source, const OrrShaderFiles *folder, const char *name,
                    int depth, OrrSourceLine *at, OrrError *err) {
     const OrrShaderFile *file = orr_shader_files_find(folder, name);
@@ -57,7 +53,7 @@ bool orr_shader_source_load(OrrShaderSource *source, const OrrShaderFiles *folde
 static size_t read_position(const char **text) {
     const char *at = *text;
     at += strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ: ");
-    if (!starts_with(at, "0:") && !starts_with(at, "0("))
+    if (at[0] != '0' || (at[1] != ':' && at[1] != '('))
         return 0;
     char *end = NULL;
     size_t line = strtoul(at + 2, &end, 10);
@@ -82,9 +78,7 @@ void orr_shader_source_explain(const OrrShaderSource *source, const char *log, O
 }
 
 void orr_shader_source_free(OrrShaderSource *source) {
-    for (size_t i = 0; i < source->files.count; i++)
-        free(source->files.items[i]);
-    free(source->files.items);
+    orr_strings_free(&source->files);
     free(source->lines.items);
     orr_text_free(&source->text);
     *source = (OrrShaderSource){0};

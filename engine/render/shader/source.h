@@ -6,7 +6,7 @@
 /* Zeroed is empty. */
 typedef struct OrrShaderSource {
     OrrText text;
-    ORR_ARRAY(char *) files; /* Paths. */
+    OrrStrings files; /* Paths. */
     ORR_ARRAY(OrrSourceLine) lines;
 } OrrShaderSource;
 
