@@ -14,7 +14,7 @@ static const char *const define_names[] = {ORR_DEFINES(DEFINE_NAME)};
 typedef struct Build {
     OrrGpu *gpu;
     const OrrShaderFiles *files;
-    const OrrVariant *variant;
+    OrrVariant variant;
     const OrrGlsl *user; /* Or NULL. */
     bool *is_renamed;
     OrrPrograms *programs;
@@ -24,7 +24,7 @@ typedef struct Build {
 static bool load_stage(const Build *build, OrrGpuStage stage, const char *preamble,
                        OrrShaderSource *out, OrrError *err) {
     char file[ORR_MAX_INCLUDE_NAME];
-    snprintf(file, sizeof file, "%s.%s", build->variant->name,
+    snprintf(file, sizeof file, "%s.%s", build->variant.name,
              stage == ORR_GPU_VERTEX ? "vert" : "frag");
     bool is_full_screen = stage == ORR_GPU_VERTEX && !orr_shader_files_find(build->files, file);
     return orr_shader_source_load(out, build->files, is_full_screen ? "lib/full_screen.vert" : file,
@@ -40,37 +40,27 @@ static void explain(const Build *build, const OrrShaderSource *sources, const Or
             orr_error_set(err, ORR_ERROR_FORMAT, "%s:1: %.*s", build->user->files.items[0].name,
                           (int)strcspn(cause, "\n"), cause);
         else
-            orr_error_set(err, ORR_ERROR_FORMAT, "shader %s: %s", build->variant->name, log->text);
+            orr_error_set(err, ORR_ERROR_FORMAT, "shader %s: %s", build->variant.name, log->text);
         return;
     }
     OrrText message = {0};
     orr_shader_source_explain(&sources[log->stage], log->text, &message);
     if (build->user)
         orr_user_errors_explain(build->user,
-                                build->variant->defines.USER_EFFECT ? ORR_ENTRY_EFFECT
-                                : log->stage == ORR_GPU_VERTEX      ? ORR_ENTRY_VERTEX
-                                                                    : ORR_ENTRY_SURFACE,
+                                build->variant.defines.USER_EFFECT ? ORR_ENTRY_EFFECT
+                                : log->stage == ORR_GPU_VERTEX     ? ORR_ENTRY_VERTEX
+                                                                   : ORR_ENTRY_SURFACE,
                                 orr_text_string(&message), err);
     else
         orr_error_set(err, ORR_ERROR_FORMAT, "%s", orr_text_string(&message));
     orr_text_free(&message);
 }
 
-static OrrGpuProgram *compile(const Build *build, OrrError *err);
-
-/* For a variant that reads more of the frame than there are inputs to relay it by. */
-static OrrGpuProgram *compile_without_relay(Build build, OrrError *err) {
-    OrrVariant variant = *build.variant;
-    variant.defines.RELAY = false;
-    build.variant = &variant;
-    return compile(&build, err);
-}
-
 /* Free them even after a failure. */
 static bool load_sources(const Build *build, OrrShaderSource sources[2], OrrError *err) {
     OrrText preamble = {0};
-    OrrDefines defines = build->user ? orr_user_source_defines(build->user, build->variant->defines)
-                                     : build->variant->defines;
+    OrrDefines defines = build->user ? orr_user_source_defines(build->user, build->variant.defines)
+                                     : build->variant.defines;
     orr_text_put(&preamble, ORR_GPU_GLSL_VERSION);
     if (build->user)
         orr_loop_guard_add_preamble(orr_gpu_info(build->gpu), orr_text_string(&build->user->text),
@@ -117,10 +107,14 @@ static OrrGpuProgram *compile(const Build *build, OrrError *err) {
         OrrGpuBuildLog log;
         OrrGpuProgramDesc desc = {{sources[0].text.data, sources[1].text.data}, build->user};
         program = orr_gpu_program_create(build->gpu, &desc, &log);
-        if (!program && log.stage == ORR_GPU_LINK && build->variant->defines.RELAY)
-            program = compile_without_relay(*build, err);
-        else if (!program)
+        if (!program && log.stage == ORR_GPU_LINK && build->variant.defines.RELAY) {
+            /* It reads more of the frame than there are inputs to relay it by. */
+            Build retry = *build;
+            retry.variant.defines.RELAY = false;
+            program = compile(&retry, err);
+        } else if (!program) {
             explain(build, sources, &log, err);
+        }
     }
     orr_shader_source_free(&sources[0]);
     orr_shader_source_free(&sources[1]);
@@ -131,7 +125,7 @@ bool orr_programs_write_sources(const OrrPrograms *programs, const OrrVariant *v
                                 const OrrGlsl *user, OrrText out[2]) {
     OrrShaderSource sources[2] = {0};
     bool is_renamed[ORR_MAX_UNIFORMS];
-    Build build = {programs->gpu, &programs->files, variant, user, is_renamed};
+    Build build = {programs->gpu, &programs->files, *variant, user, is_renamed};
     bool ok = load_sources(&build, sources, &(OrrError){0});
     for (int i = 0; i < 2; i++) {
         orr_text_put(&out[i], orr_text_string(&sources[i].text));
@@ -151,11 +145,11 @@ const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *v
     if (place)
         return programs->list.items[place - 1].program;
     OrrError err;
-    OrrGpuProgram *program = compile(&(Build){programs->gpu, &programs->files, variant}, &err);
+    OrrGpuProgram *program = compile(&(Build){programs->gpu, &programs->files, *variant}, &err);
     /* An edit may have broken only a variant that was not in use at the time. */
     if (!program && programs->first_files.files.count) {
         orr_log(programs->log, ORR_LOG_ERROR, "%s", err.message);
-        program = compile(&(Build){programs->gpu, &programs->first_files, variant}, &err);
+        program = compile(&(Build){programs->gpu, &programs->first_files, *variant}, &err);
     }
     if (!program) {
         orr_gpu_fail(programs->gpu, &err);
@@ -170,7 +164,7 @@ OrrGpuProgram *orr_programs_build_user(OrrPrograms *programs, const OrrVariant *
                                        const OrrGlsl *glsl, const OrrGpuDraw *draw,
                                        bool is_renamed[ORR_MAX_UNIFORMS], OrrError *err) {
     return compile(
-        &(Build){programs->gpu, &programs->files, variant, glsl, is_renamed, programs, draw}, err);
+        &(Build){programs->gpu, &programs->files, *variant, glsl, is_renamed, programs, draw}, err);
 }
 
 bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_changed,
@@ -181,7 +175,7 @@ bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_ch
     bool ok = true;
     *has_changed = files.hash != programs->files.hash;
     for (size_t i = 0; ok && *has_changed && i < programs->list.count; i++)
-        ok = (built[i] = compile(&(Build){programs->gpu, &files, &list[i].variant}, err));
+        ok = (built[i] = compile(&(Build){programs->gpu, &files, list[i].variant}, err));
     for (size_t i = 0; built[i]; i++) {
         orr_gpu_program_destroy(programs->gpu, ok ? list[i].program : built[i]);
         list[i].program = ok ? built[i] : list[i].program;
