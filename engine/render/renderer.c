@@ -16,7 +16,7 @@
 struct OrrRenderer {
     OrrGpu *gpu;
     OrrJobs *jobs;
-    char *data_dir;
+    OrrPath shader_folder;
     OrrPrograms programs;
     OrrUserShaders user_shaders;
     OrrResourceCache cache;
@@ -58,7 +58,7 @@ OrrRenderer *orr_renderer_create(const OrrRendererDesc *desc, OrrError *err) {
     OrrRenderer *renderer = orr_alloc(1, sizeof *renderer);
     renderer->gpu = gpu;
     renderer->jobs = desc->jobs;
-    renderer->data_dir = orr_strdup(desc->data_dir);
+    orr_path_join(&renderer->shader_folder, desc->data_dir, "shaders");
     renderer->programs = (OrrPrograms){gpu, desc->log};
     orr_srgb_tables_init(&renderer->srgb);
     if (orr_renderer_reload_shaders(renderer, &(bool){0}, err))
@@ -79,14 +79,11 @@ void orr_renderer_destroy(OrrRenderer *renderer) {
     orr_cache_free(gpu, &renderer->cache);
     orr_programs_free(&renderer->programs);
     orr_gpu_destroy(gpu);
-    free(renderer->data_dir);
     free(renderer);
 }
 
 bool orr_renderer_reload_shaders(OrrRenderer *renderer, bool *has_changed, OrrError *err) {
-    OrrPath folder = {""};
-    orr_path_join(&folder, renderer->data_dir, "shaders");
-    return orr_programs_reload(&renderer->programs, folder.text, has_changed, err);
+    return orr_programs_reload(&renderer->programs, renderer->shader_folder.text, has_changed, err);
 }
 
 const char *orr_renderer_shader_path(const OrrRenderer *renderer, size_t index) {
