@@ -5,7 +5,7 @@
 #include "scene/digest.h"
 #include "script/bind/bridge.h"
 #include "script/lua54/code_hash.h"
-#include "script/sandbox/key_order.h"
+#include "script/sandbox/library.h"
 #include "script/stage/files.h"
 #include "script/stage/instances.h"
 #include "script/stage/timers.h"

@@ -1,5 +1,4 @@
 #include "asset/mesh/geometry.h"
-#include "asset/mesh/tangents.h"
 #include "core/hash.h"
 #include "core/memory.h"
 

@@ -53,11 +53,17 @@ typedef struct OrrGeometry {
 void orr_geometry_finish(OrrGeometry *geometry);
 /* Smooth ones, for a geometry that has none. */
 void orr_geometry_make_normals(OrrGeometry *geometry);
+/* By the rule of MikkTSpace, which glTF names and bakers use, for an unfinished geometry that has
+ * normals and no tangents. A vertex that needs two, as on a mirrored image's seam, becomes two. */
+void orr_geometry_make_tangents(OrrGeometry *geometry);
 /* Gives each corner of a triangle mesh with no normals a vertex of its own, and its face's normal.
  * Call it before orr_geometry_finish. */
 void orr_geometry_make_flat(OrrGeometry *geometry);
 /* Replaces the vertices of an unfinished geometry with those listed. The indices stay. */
 void orr_geometry_pick_vertices(OrrGeometry *geometry, const uint32_t *picks, uint32_t count);
+/* Makes a finished mesh of about `triangles` from some of the vertices of a triangle mesh, leaving
+ * out any skin and morph targets. False if it cannot lose a third of its triangles. */
+bool orr_geometry_simplify(const OrrGeometry *geometry, size_t triangles, OrrGeometry *out);
 /* A vertex under one weight for each target. `weights` and `normal` may each be NULL. */
 void orr_geometry_morph(const OrrGeometry *geometry, const float *weights, uint32_t vertex,
                         float position[3], float normal[3]);

@@ -1,4 +1,5 @@
-#include "asset/mesh/simplify.h"
+/* Meshes with fewer triangles, by meshoptimizer. */
+#include "asset/mesh/geometry.h"
 #include "core/memory.h"
 
 #include <math.h>

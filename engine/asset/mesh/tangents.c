@@ -1,7 +1,7 @@
 /* The rule: vertices that agree in position, normal and UV are one. Around each, the triangles that
  * share edges and are alike in being mirrored or not form a fan. A fan's tangent is the mean of its
  * triangles' directions of u, each laid in the normal's plane and weighted by its angle there. */
-#include "asset/mesh/tangents.h"
+#include "asset/mesh/geometry.h"
 #include "core/memory.h"
 
 #include <cglm/cglm.h>

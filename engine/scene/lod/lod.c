@@ -1,7 +1,6 @@
 #include "scene/lod/lod.h"
 #include "asset/lod_cache.h"
 #include "asset/mesh/geodesic.h"
-#include "asset/mesh/simplify.h"
 #include "scene/lod/mesh_difference.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "core/hash.h"
 #include "script/bind/bridge.h"
 #include "script/reload/renames.h"
-#include "script/sandbox/key_order.h"
+#include "script/sandbox/library.h"
 #include "script/stage/files.h"
 #include "script/trace/shallow_copy.h"
 

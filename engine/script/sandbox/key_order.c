@@ -1,4 +1,5 @@
-#include "script/sandbox/key_order.h"
+/* An order of table keys that is the same in every run: numbers, rising; then strings, by their
+ * bytes; booleans; entities; and other values, oldest first. */
 #include "script/bind/bridge.h"
 #include "script/sandbox/library.h"
 #include "script/vm/guard.h"

@@ -21,6 +21,9 @@ int orr_library_compile(lua_State *L, const char *text, size_t length, const cha
 /* As lua_setmetatable, for a table that scripts can reach, and so may have given a __gc. */
 void orr_library_set_metatable(lua_State *L, int table);
 
+/* Pushes a list of the table's keys in the order of pairs, and returns their count. */
+size_t orr_keys_push_sorted(lua_State *L, int table);
+
 /* Replacements for stock functions, each group in the file of its name; pairs is in key_order.c. */
 extern const luaL_Reg orr_library_base[], orr_library_coroutine[], orr_library_math[],
     orr_library_string[], orr_library_table[];
