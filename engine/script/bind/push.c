@@ -1,5 +1,6 @@
 /* From C to Lua. */
 #include "script/bind/bridge.h"
+#include "script/vm/tables.h"
 
 #include <string.h>
 
@@ -14,15 +15,13 @@ void *orr_push_object(lua_State *L, const OrrObjectType *type, size_t size, int 
 }
 
 void orr_push_texture(lua_State *L, OrrAssetId id) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_TEXTURES);
-    if (lua_rawgeti(L, -1, id) == LUA_TNIL && id) {
+    if (orr_entry_push(L, ORR_REGISTRY_TEXTURES, id) == LUA_TNIL && id) {
         lua_pop(L, 1);
         const OrrObjectType *type = orr_vm(L)->builtin_types[ORR_TYPE_TEXTURE];
         *(OrrAssetId *)orr_push_object(L, type, sizeof id, 0) = id;
         lua_pushvalue(L, -1);
-        lua_rawseti(L, -3, id);
+        orr_entry_set(L, ORR_REGISTRY_TEXTURES, id);
     }
-    lua_remove(L, -2);
 }
 
 static void push_flags(lua_State *L, const OrrEnum *choices, uint32_t flags) {

@@ -62,9 +62,8 @@ bool orr_call_destroy_entity(OrrCall *call, OrrEntity entity, OrrError *err) {
 
 bool orr_kept_merge(const OrrScripts *scripts, const OrrWorldMerge *merge, OrrWorld *start,
                     OrrError *err) {
-    for (uint32_t index = 1; scripts->keeper.is_kept && index < start->state->index_count;
-         index++) {
-        OrrEntity entity = orr_entity_at(start, index);
+    for (OrrEntity entity = ORR_ROOT;
+         scripts->keeper.is_kept && orr_world_next_entity(start, &entity);) {
         if (!orr_entity_is_alive(merge->running, entity) ||
             !orr_entity_is_alive(merge->new, entity) || !is_kept(scripts, entity))
             continue;

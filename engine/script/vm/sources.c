@@ -1,6 +1,7 @@
 #include "script/vm/sources.h"
 #include "platform/files.h"
 #include "script/vm/stage_state.h"
+#include "script/vm/tables.h"
 
 #include <string.h>
 
@@ -9,21 +10,19 @@ const char *orr_files_name(const OrrScripts *scripts, OrrAssetId file) {
 }
 
 int orr_files_push_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
-    int top = lua_gettop(L);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
-    int type = lua_rawgeti(L, -1, file) == LUA_TTABLE ? lua_rawgeti(L, -1, part) : LUA_TNIL;
-    lua_copy(L, -1, top + 1);
-    lua_settop(L, top + 1);
+    if (orr_entry_push(L, ORR_REGISTRY_FILES, file) != LUA_TTABLE)
+        return LUA_TNIL;
+    int type = lua_rawgeti(L, -1, part);
+    lua_remove(L, -2);
     return type;
 }
 
 void orr_files_set_part(lua_State *L, OrrAssetId file, OrrFilePart part) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, ORR_REGISTRY_FILES);
-    if (lua_rawgeti(L, -1, file) == LUA_TTABLE) {
-        lua_pushvalue(L, -3);
+    if (orr_entry_push(L, ORR_REGISTRY_FILES, file) == LUA_TTABLE) {
+        lua_pushvalue(L, -2);
         lua_rawseti(L, -2, part);
     }
-    lua_pop(L, 3);
+    lua_pop(L, 2);
 }
 
 OrrAssetId orr_files_of_source(lua_State *L, const char *source) {
