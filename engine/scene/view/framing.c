@@ -84,11 +84,9 @@ OrrFraming orr_framing_of_sphere(const float centre[3], float radius) {
 }
 
 bool orr_framing_equal(const OrrFraming *a, const OrrFraming *b) {
-    bool is_same = a->radius == b->radius;
-    for (int axis = 0; axis < 3; axis++)
-        is_same = is_same && a->centre[axis] == b->centre[axis] &&
-                  a->box.min[axis] == b->box.min[axis] && a->box.max[axis] == b->box.max[axis];
-    return is_same;
+    OrrFraming x = *a, y = *b; /* cglm takes nothing const. */
+    return x.radius == y.radius && glm_vec3_eqv(x.centre, y.centre) &&
+           glm_vec3_eqv(x.box.min, y.box.min) && glm_vec3_eqv(x.box.max, y.box.max);
 }
 
 static OrrFraming measure(OrrWorld *world, OrrAssets *assets, const OrrPoses *poses) {
@@ -104,8 +102,7 @@ static OrrFraming measure(OrrWorld *world, OrrAssets *assets, const OrrPoses *po
     if (orr_box_is_empty(&framing.box))
         return framing;
 
-    for (int i = 0; i < 3; i++)
-        framing.centre[i] = framing.box.min[i] / 2 + framing.box.max[i] / 2;
+    orr_box_sphere(&framing.box, framing.centre); /* Its radius would be too generous. */
     double radius = 0;
     for (size_t i = 0; i < meshes.count; i++)
         if (find_shown(world, assets, poses, meshes, i, &shown))
