@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/workspace.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_COPIED_FILE = 64 << 20 };

@@ -1,7 +1,6 @@
 #include "cli/export/manifest.h"
 #include "asset/text/json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FORMAT = 1 };

@@ -2,7 +2,6 @@
 #include "editor/context/log_buffer.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define LINE 18.0F

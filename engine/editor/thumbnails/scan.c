@@ -2,7 +2,6 @@
 #include "asset/model_loader.h"
 #include "core/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct Scan {

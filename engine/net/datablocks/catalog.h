@@ -2,7 +2,6 @@
  * It follows the stores by comparing, so a reload and a rewind need tell it nothing. */
 #pragma once
 #include "asset/store.h"
-#include "core/map.h"
 #include "net/transport/protocol.h"
 
 typedef struct OrrServedFile {

@@ -2,7 +2,6 @@
  * the file system; on disk they are named by hashes alone. */
 #pragma once
 #include "asset/store.h"
-#include "core/map.h"
 #include "net/transport/protocol.h"
 
 #define ORR_MAX_DOWNLOADED (2048 * ORR_MB) /* Held at one time. */

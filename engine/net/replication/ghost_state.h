@@ -2,7 +2,6 @@
 #pragma once
 #include "core/sort.h"
 #include "net/replication/ghosts.h"
-#include "reflect/field.h"
 #include "scene/components/components.h"
 
 enum { IN_FLIGHT = 2048 }; /* Packets whose fate is not known, at most. */

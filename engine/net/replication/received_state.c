@@ -2,7 +2,6 @@
 #include "scene/components/components.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void free_value(const OrrValue *value) {
     if (value->type == ORR_TYPE_STRING)

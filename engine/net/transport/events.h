@@ -1,6 +1,5 @@
 /* Events: a name, and plain data. Entities in them go by the handles that the server has. */
 #pragma once
-#include "core/error.h"
 #include "net/transport/wire.h"
 
 enum {

@@ -1,7 +1,6 @@
 /* What a server and a client say to each other once they are linked. docs/networking.md has the
  * order of it. */
 #pragma once
-#include "asset/asset.h"
 #include "net/transport/events.h"
 #include "platform/files.h"
 #include "scene/view/view.h"

@@ -2,7 +2,6 @@
 #include "script/lua54/tokens.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { PADDING = 6 }; /* Empty tokens at each end, so that neighbours can always be looked at. */
 

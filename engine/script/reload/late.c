@@ -4,8 +4,6 @@
 #include "script/stage/tweaks.h"
 #include "script/trace/shallow_copy.h"
 
-#include <stdlib.h>
-
 static int running_table(const OrrLate *late, int key) {
     return orr_stage_table(&late->reload->running, key);
 }

@@ -1,6 +1,5 @@
 /* Private to script/. Making what templates and the scene file describe. */
 #pragma once
-#include "scene/document/plan.h"
 #include "script/stage/stage.h"
 
 OrrDocumentContext orr_spawn_context(const OrrScripts *scripts);
