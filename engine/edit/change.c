@@ -6,15 +6,12 @@
 #include <string.h>
 
 static void gather_references(OrrChange *change, json_t *original, json_t *copy) {
-    const char *key;
-    json_t *value;
-    size_t i;
-    json_object_foreach(original, key, value) {
+    ORR_JSON_EACH_MEMBER(original, key, value) {
         if (orr_map_get(&change->place.document->references, (uintptr_t)key))
             json_array_append(change->references, json_object_get(copy, key));
         gather_references(change, value, json_object_get(copy, key));
     }
-    json_array_foreach(original, i, value) {
+    ORR_JSON_EACH_ITEM(original, i, value) {
         gather_references(change, value, json_array_get(copy, i));
     }
 }

@@ -51,12 +51,11 @@ static void describe_section(const Describing *job, const OrrInspectorSection *s
 static void describe_removals(const OrrPlace *place, const OrrInspectorModel *inspected,
                               json_t *node, bool is_script) {
     const OrrWorld *world = place->engine->simulation->world;
-    const char *holder = orr_subject_holder_key(place->subject, is_script), *key;
+    const char *holder = orr_subject_holder_key(place->subject, is_script);
     OrrLayers layers = orr_place_layers(place);
     OrrComponentId id;
-    json_t *section;
     for (size_t i = 0; i < layers.count - orr_place_has_node(place); i++) {
-        json_object_foreach(json_object_get(layers.items[i].node, holder), key, section) {
+        ORR_JSON_EACH_MEMBER(json_object_get(layers.items[i].node, holder), key, section) {
             if (!orr_inspected_section(inspected, key) &&
                 orr_place_inherits(place, key, is_script) &&
                 (is_script || orr_component_find(world, key, false, &id, &(OrrError){0})))

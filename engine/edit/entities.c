@@ -269,8 +269,7 @@ static bool is_of_nodes(const OrrPlace *place, OrrEntity entity) {
 static json_t *copy_as_tuned(const OrrPlace *place, json_t *own) {
     const OrrWorld *world = place->engine->simulation->world;
     Inners inners = list_inner_overrides(place);
-    json_t *root = json_deep_copy(own), *section;
-    const char *key;
+    json_t *root = json_deep_copy(own);
     OrrComponentId id;
     for (size_t i = 0; i < inners.count; i++) {
         const Inner *inner = &inners.items[i];
@@ -279,7 +278,7 @@ static json_t *copy_as_tuned(const OrrPlace *place, json_t *own) {
             !is_of_nodes(place, inner->entity))
             continue;
         json_t *components = json_object();
-        json_object_foreach(inner->json, key, section) {
+        ORR_JSON_EACH_MEMBER(inner->json, key, section) {
             if (orr_is_uniforms(key) || orr_component_find(world, key, false, &id, &(OrrError){0}))
                 json_object_set_new(components, key, json_deep_copy(section));
         }

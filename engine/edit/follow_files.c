@@ -115,9 +115,7 @@ static void on_property(void *user, const OrrPropertyView *property) {
 /* Of components, settings, scripts or an override. */
 static void mend_sections(const Mending *job, json_t *sections) {
     OrrSimulation *scratch = job->change->place.engine->edits->scratch;
-    const char *key;
-    json_t *values;
-    json_object_foreach(sections, key, values) {
+    ORR_JSON_EACH_MEMBER(sections, key, values) {
         OrrText script = {0};
         OrrComponentId id;
         OrrAssetId file;
@@ -142,16 +140,14 @@ static void mend_sections(const Mending *job, json_t *sections) {
 
 static void mend_references(const Mending *job) {
     const OrrChange *change = job->change;
-    json_t *overrides = json_object_get(change->root, "overrides"), *old = json_copy(overrides),
-           *override;
-    const char *key;
+    json_t *overrides = json_object_get(change->root, "overrides"), *old = json_copy(overrides);
     mend_sections(job, json_object_get(change->root, "settings"));
     for (size_t i = change->tree.is_scene; i < change->tree.nodes.count; i++) {
         mend_sections(job, json_object_get(change->tree.nodes.items[i].json, "components"));
         mend_sections(job, json_object_get(change->tree.nodes.items[i].json, "scripts"));
     }
     json_object_clear(overrides);
-    json_object_foreach(old, key, override) {
+    ORR_JSON_EACH_MEMBER(old, key, override) {
         OrrText path = {0};
         mend_sections(job, override);
         mend_string(job, json_object_get(override, "parent"));

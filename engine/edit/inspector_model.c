@@ -340,10 +340,8 @@ static void on_property(void *user, const OrrPropertyView *property) {
 
 static void add_scripts_of_part(const Filling *job, const OrrPropertyVisitor *visitor) {
     OrrLayers layers = orr_place_layers(job->place);
-    const char *key;
-    json_t *properties;
     for (const OrrLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
-        json_object_foreach(json_object_get(layer->node, "scripts"), key, properties) {
+        ORR_JSON_EACH_MEMBER(json_object_get(layer->node, "scripts"), key, properties) {
             OrrAssetId file;
             OrrText name = {0};
             orr_text_printf(&name, "%s%s", key, strchr(orr_path_name(key), '.') ? "" : ".lua");

@@ -81,10 +81,8 @@ static uint64_t count_namesakes(const OrrWorld *world, OrrEntity entity) {
 static void pin_references(OrrEngine *engine, OrrEntity scene, const OrrEditedFile *file) {
     OrrChange change;
     OrrText quoted = {0};
-    json_t *reference;
-    size_t i;
     orr_change_begin(&change, engine, (OrrSubject){.level = scene}, &(OrrError){0});
-    json_array_foreach(change.references, i, reference) {
+    ORR_JSON_EACH_ITEM(change.references, i, reference) {
         const char *path = json_string_value(reference);
         if (!path)
             continue;
@@ -119,11 +117,9 @@ static void pin_scene(OrrEngine *engine, OrrEntity scene) {
         orr_edits_is_on_disk(document->path, file ? file->saved.text : document->text);
     if (pins_saved)
         *pin_of(&engine->edits->pinned, scene, SAVED_ONES) = true;
-    const char *path;
-    json_t *override;
-    json_object_foreach(file || pins_saved ? json_object_get(document->json.root, "overrides")
-                                           : NULL,
-                        path, override) {
+    ORR_JSON_EACH_MEMBER(file || pins_saved ? json_object_get(document->json.root, "overrides")
+                                            : NULL,
+                         path, override) {
         if (i++ == count)
             break;
         bool can_be = target->entity.index && !strchr(path, '@');
@@ -239,11 +235,10 @@ static bool has_strayed(const OrrChange *change, const char *path, const json_t 
 static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_t *strays) {
     OrrEngine *engine = change->place.engine;
     OrrEntity scene = change->place.from.scene;
-    json_t *overrides = json_object_get(change->root, "overrides"), *override;
+    json_t *overrides = json_object_get(change->root, "overrides");
     size_t count, i = 0;
     const OrrOverrideTarget *targets = orr_place_targets(&change->place, &count);
-    const char *path;
-    json_object_foreach(overrides, path, override) {
+    ORR_JSON_EACH_MEMBER(overrides, path, override) {
         OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT, own;
         if (!has_strayed(change, path, override, entity, &own))
             continue;
@@ -273,9 +268,7 @@ static void move_stray_edits(OrrChange *change, const OrrEditedFile *file, json_
 static void follow_references(OrrChange *change) {
     OrrEngine *engine = change->place.engine;
     const OrrWorld *base = orr_place_base(&change->place);
-    json_t *reference;
-    size_t i;
-    json_array_foreach(change->references, i, reference) {
+    ORR_JSON_EACH_ITEM(change->references, i, reference) {
         const char *old = json_string_value(reference);
         OrrEntity entity = orr_entity_of_bits(
             old ? find_pin(&engine->edits->pinned_references, change->place.from.scene, old) : 0);
@@ -291,8 +284,7 @@ static void follow_references(OrrChange *change) {
 static void mend_paths(OrrEngine *engine, OrrEntity scene, const OrrDocument *document,
                        json_t *renames) {
     const OrrEditedFile *file = engine->edits ? unsaved_file(engine, document) : NULL;
-    json_t *strays = json_object(), *override;
-    const char *path;
+    json_t *strays = json_object();
     OrrChange change;
     OrrError err;
     if (orr_change_begin(&change, engine, (OrrSubject){.level = scene}, &err)) {
@@ -303,7 +295,7 @@ static void mend_paths(OrrEngine *engine, OrrEntity scene, const OrrDocument *do
         const char *name = orr_roots_short_name(&engine->simulation->roots, document->path);
         orr_change_keep_paths_true(&change, orr_json_object_at(renames, name));
         orr_json_drop_if_empty(renames, name);
-        json_object_foreach(strays, path, override) {
+        ORR_JSON_EACH_MEMBER(strays, path, override) {
             orr_json_add_merging(orr_json_object_at(change.root, "overrides"), path, override);
         }
         if (!json_equal(change.root, document->json.root) &&

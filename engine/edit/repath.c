@@ -39,9 +39,7 @@ static const char *repath(Repathing *job, const char *path, OrrEntity entity) {
 }
 
 static void repath_references(const OrrChange *change, Repathing *job) {
-    json_t *reference;
-    size_t i;
-    json_array_foreach(change->references, i, reference) {
+    ORR_JSON_EACH_ITEM(change->references, i, reference) {
         const char *old = json_string_value(reference);
         const char *path = old ? repath(job, old, orr_paths_find(&job->before, old)) : NULL;
         if (path && path != old)
@@ -60,12 +58,11 @@ static void follow_parent(Repathing *job, json_t *override) {
 
 static void repath_overrides(const OrrChange *change, Repathing *job) {
     json_t *had = json_object_get(change->place.document->json.root, "overrides");
-    json_t *kept = json_object_get(change->root, "overrides"), *old = json_copy(kept), *override;
-    const char *key;
+    json_t *kept = json_object_get(change->root, "overrides"), *old = json_copy(kept);
     size_t count, i = 0;
     const OrrOverrideTarget *targets = orr_place_targets(&change->place, &count);
     json_object_clear(kept);
-    json_object_foreach(old, key, override) {
+    ORR_JSON_EACH_MEMBER(old, key, override) {
         follow_parent(job, override);
         const char *path =
             repath(job, key, i < count ? targets[i].entity : orr_paths_find(&job->before, key));

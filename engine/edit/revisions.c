@@ -95,10 +95,9 @@ static OrrMap list_path_fields(const OrrEngine *engine, const OrrEditedFile *fil
 }
 
 static void rename_overrides(json_t *root, json_t *renames) {
-    json_t *overrides = json_object_get(root, "overrides"), *old = json_copy(overrides), *override;
-    const char *path;
+    json_t *overrides = json_object_get(root, "overrides"), *old = json_copy(overrides);
     json_object_clear(overrides);
-    json_object_foreach(old, path, override) {
+    ORR_JSON_EACH_MEMBER(old, path, override) {
         const char *renamed = json_string_value(json_object_get(renames, path));
         orr_json_add_merging(overrides, renamed ? renamed : path, override);
     }

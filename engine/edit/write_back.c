@@ -27,14 +27,12 @@ static OrrWish *add_wish(Job *job, OrrSubject subject, const char *section, cons
 }
 
 static void add_override(Job *job, OrrSubject subject, json_t *override) {
-    const char *key, *field;
-    json_t *section, *value;
     bool is_there = !subject.entity.index ||
                     orr_entity_is_alive(job->engine->simulation->world, subject.entity);
-    json_object_foreach(override, key, section) {
+    ORR_JSON_EACH_MEMBER(override, key, section) {
         if (!json_object_size(section))
             add_wish(job, subject, key, "")->obstacle = "only the values of fields can be written";
-        json_object_foreach(section, field, value) {
+        ORR_JSON_EACH_MEMBER(section, field, value) {
             add_wish(job, subject, key, field)->obstacle =
                 is_there ? NULL : "its entity has been destroyed; restart, and write again";
         }
@@ -44,13 +42,11 @@ static void add_override(Job *job, OrrSubject subject, json_t *override) {
 static void add_overrides(Job *job, OrrEntity scene) {
     OrrPlace place;
     size_t count, i = 0;
-    const char *path;
-    json_t *override;
     if (orr_place_find(job->engine, (OrrSubject){.level = scene}, &place, &(OrrError){0}) &&
         place.document) {
         const OrrOverrideTarget *targets = orr_place_targets(&place, &count);
-        json_object_foreach(json_object_get(place.document->json.root, "overrides"), path,
-                            override) {
+        ORR_JSON_EACH_MEMBER(json_object_get(place.document->json.root, "overrides"), path,
+                             override) {
             OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
             if (entity.index || strcmp(path, ORR_SETTINGS_PATH) == 0)
                 add_override(job, entity.index ? (OrrSubject){.entity = entity} : place.subject,

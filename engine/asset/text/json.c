@@ -66,16 +66,13 @@ static bool scan_text(const char *name, Scan *scan, OrrError *err) {
 
 /* Jansson keeps members in the order of the text, so a walk meets them as the scan did. */
 static void note_lines(OrrJson *json, json_t *value, const int **place) {
-    const char *key;
-    json_t *item;
-    size_t i;
     if (json_is_object(value))
         *orr_map_at(&json->lines, (uintptr_t)value) = (uint64_t) * (*place)++;
-    json_object_foreach(value, key, item) {
+    ORR_JSON_EACH_MEMBER(value, key, item) {
         *orr_map_at(&json->lines, (uintptr_t)key) = (uint64_t) * (*place)++;
         note_lines(json, item, place);
     }
-    json_array_foreach(value, i, item) {
+    ORR_JSON_EACH_ITEM(value, i, item) {
         note_lines(json, item, place);
     }
 }
@@ -173,18 +170,15 @@ const char *orr_json_kind(const json_t *value) {
 }
 
 uint64_t orr_json_hash(uint64_t hash, json_t *value) {
-    const char *key;
-    json_t *item;
-    size_t i;
     if (json_is_string(value))
         return orr_hash_string(hash, json_string_value(value));
     if (json_is_number(value))
         return orr_hash_bytes(hash, &(double){json_number_value(value)}, sizeof(double));
     uint64_t members = 0; /* Summed, so that their order does not count. */
-    json_object_foreach(value, key, item) {
+    ORR_JSON_EACH_MEMBER(value, key, item) {
         members += orr_json_hash(orr_hash_string(0, key), item);
     }
-    json_array_foreach(value, i, item) {
+    ORR_JSON_EACH_ITEM(value, i, item) {
         hash = orr_json_hash(hash, item);
     }
     return orr_hash_mix(hash, members + (value ? json_typeof(value) + 1U : 0));

@@ -5,6 +5,18 @@
 
 #include <jansson.h>
 
+/* Jansson's loops, with their variables declared for the loop alone. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define ORR_JSON_LOCAL(type, name)                                                                 \
+    for (__typeof__(type) name, *name##_scope = &name; name##_scope; name##_scope = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
+#define ORR_JSON_EACH_MEMBER(object, key, value)                                                   \
+    ORR_JSON_LOCAL(const char *, key)                                                              \
+    ORR_JSON_LOCAL(json_t *, value) json_object_foreach(object, key, value)
+#define ORR_JSON_EACH_ITEM(array, index, value)                                                    \
+    ORR_JSON_LOCAL(size_t, index)                                                                  \
+    ORR_JSON_LOCAL(json_t *, value) json_array_foreach(array, index, value)
+
 /* Zeroed, it holds nothing. */
 typedef struct OrrJson {
     json_t *root; /* An empty object if the text is blank. */

@@ -70,17 +70,14 @@ static void read_value(Reader *reader, Member member);
 
 /* Jansson keeps members in the order of the text. */
 static void read_members(Reader *reader, json_t *container, size_t outer) {
-    const char *key;
-    json_t *item;
-    size_t i;
     reader->at++;
     read_gap(reader, outer, ORR_COMMENT_OPENING);
-    json_object_foreach(container, key, item) {
+    ORR_JSON_EACH_MEMBER(container, key, item) {
         reader->at = orr_json_string_end(reader->at);
         read_gap(reader, 0, ORR_COMMENT_ABOVE);
         read_value(reader, (Member){item, key, .outer = outer});
     }
-    json_array_foreach(container, i, item) {
+    ORR_JSON_EACH_ITEM(container, i, item) {
         read_value(reader, (Member){item, .index = i, .outer = outer});
     }
     give_waiting(reader, outer, ORR_COMMENT_CLOSING);
@@ -145,17 +142,14 @@ static uint64_t hash_of(OrrJsonSpot spot) {
 }
 
 static void note_spots(OrrJsonComments *comments, OrrJsonSpot spot, json_t *value) {
-    const char *key;
-    json_t *item;
-    size_t i;
     if (!is_container(value))
         return;
     *orr_map_at(&comments->spots, (uintptr_t)value) = hash_of(spot);
     *orr_map_at(&comments->holders, (uintptr_t)value) = (uintptr_t)spot.container;
-    json_object_foreach(value, key, item) {
+    ORR_JSON_EACH_MEMBER(value, key, item) {
         note_spots(comments, (OrrJsonSpot){value, .key = key}, item);
     }
-    json_array_foreach(value, i, item) {
+    ORR_JSON_EACH_ITEM(value, i, item) {
         note_spots(comments, (OrrJsonSpot){value, .index = i}, item);
     }
 }

@@ -136,10 +136,10 @@ static void rewrite_member(Anchoring *job, json_t *holder, const char *key) {
 }
 
 static void rewrite_sections(Anchoring *job, json_t *sections) {
-    const char *name, *key;
-    json_t *fields, *value;
+    const char *key;
+    json_t *value;
     void *next;
-    json_object_foreach(sections, name, fields) {
+    ORR_JSON_EACH_MEMBER(sections, name, fields) {
         json_object_foreach_safe(fields, next, key, value) {
             if (orr_map_get(job->path_fields, orr_hash_string(0, key)))
                 rewrite_member(job, fields, key);
@@ -148,11 +148,10 @@ static void rewrite_sections(Anchoring *job, json_t *sections) {
 }
 
 static void rewrite_overrides(Anchoring *job, json_t *overrides) {
-    json_t *old = json_copy(overrides), *override;
-    const char *path;
+    json_t *old = json_copy(overrides);
     OrrText text = {0};
     json_object_clear(overrides);
-    json_object_foreach(old, path, override) {
+    ORR_JSON_EACH_MEMBER(old, path, override) {
         rewrite_member(job, override, "parent");
         rewrite_sections(job, override);
         orr_text_clear(&text);

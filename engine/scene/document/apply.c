@@ -36,9 +36,7 @@ OrrValue orr_loader_find(const OrrComponentLoader *loader, OrrDocument *document
 static bool set_fields(OrrComponentLoader *loader, OrrDocument *document, json_t *fields,
                        OrrComponentId id, OrrEntity entity, OrrEntity top, OrrError *err) {
     const OrrComponentType *type = loader->world->pools[id].type;
-    const char *key;
-    json_t *json;
-    json_object_foreach(fields, key, json) {
+    ORR_JSON_EACH_MEMBER(fields, key, json) {
         const OrrField *field = orr_component_field(type, key, err);
         OrrValue value;
         if (!field)
@@ -58,9 +56,7 @@ static bool set_fields(OrrComponentLoader *loader, OrrDocument *document, json_t
 
 static bool set_uniforms(const OrrComponentLoader *loader, OrrDocument *document, json_t *values,
                          OrrEntity entity, OrrError *err) {
-    const char *key;
-    json_t *json;
-    json_object_foreach(values, key, json) {
+    ORR_JSON_EACH_MEMBER(values, key, json) {
         const char *texture = orr_uniform_texture_name(json);
         OrrUniform uniform;
         if (!orr_uniform_from_json(key, json, &uniform, err) ||
@@ -75,9 +71,7 @@ static bool set_uniforms(const OrrComponentLoader *loader, OrrDocument *document
 bool orr_apply_components(OrrComponentLoader *loader, OrrDocument *document, json_t *sections,
                           OrrEntity entity, OrrEntity top, OrrError *err) {
     OrrWorld *world = loader->world;
-    const char *key;
-    json_t *fields;
-    json_object_foreach(sections, key, fields) {
+    ORR_JSON_EACH_MEMBER(sections, key, fields) {
         OrrComponentId id;
         if (!orr_component_find(world, key, orr_entity_is_none(entity), &id, err))
             continue;

@@ -63,12 +63,10 @@ static bool wrong_kind(const Check *check, const char *key, const char *wanted, 
 
 static bool check_fields(const Check *check, const OrrComponentType *type, const char *name,
                          json_t *fields) {
-    const char *key;
-    json_t *json;
     if (!json_is_object(fields) &&
         !(json_is_null(fields) && !type->is_required && !type->is_settings))
         return wrong_kind(check, name, "an object", fields);
-    json_object_foreach(fields, key, json) {
+    ORR_JSON_EACH_MEMBER(fields, key, json) {
         const OrrField *field = orr_component_field(type, key, check->err);
         OrrValue value;
         if (!field) {
@@ -82,11 +80,9 @@ static bool check_fields(const Check *check, const OrrComponentType *type, const
 }
 
 static bool check_uniforms(const Check *check, const char *name, json_t *values) {
-    const char *key;
-    json_t *json;
     if (!json_is_object(values))
         return wrong_kind(check, name, "an object", values);
-    json_object_foreach(values, key, json) {
+    ORR_JSON_EACH_MEMBER(values, key, json) {
         if (!orr_uniform_from_json(key, json, &(OrrUniform){0}, check->err))
             return orr_document_blame(check->document, key, check->err);
     }
@@ -94,9 +90,7 @@ static bool check_uniforms(const Check *check, const char *name, json_t *values)
 }
 
 static bool check_components(const Check *check, json_t *components, bool is_settings) {
-    const char *key;
-    json_t *fields;
-    json_object_foreach(components, key, fields) {
+    ORR_JSON_EACH_MEMBER(components, key, fields) {
         OrrComponentId id;
         bool ok = true;
         if (!is_settings && orr_is_uniforms(key))
@@ -112,9 +106,7 @@ static bool check_components(const Check *check, json_t *components, bool is_set
 }
 
 static bool check_members(const Check *check, json_t *object, const Member *members) {
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value) {
+    ORR_JSON_EACH_MEMBER(object, key, value) {
         const Member *member = members;
         while (member->key && strcmp(member->key, key) != 0)
             member++;
@@ -138,9 +130,7 @@ static bool check_name(const Check *check, json_t *object) {
 }
 
 static bool check_list(const Check *check, json_t *object, const char *key) {
-    size_t i;
-    json_t *item;
-    json_array_foreach(json_object_get(object, key), i, item) {
+    ORR_JSON_EACH_ITEM(json_object_get(object, key), i, item) {
         if (!json_is_object(item))
             return wrong_kind(check, orr_json_key(object, key), "an object for each entity", item);
     }
@@ -149,12 +139,10 @@ static bool check_list(const Check *check, json_t *object, const char *key) {
 
 static bool check_node(const Check *check, json_t *node) {
     bool is_root = node == check->document->json.root;
-    const char *key;
-    json_t *properties;
     if (!check_members(check, node, is_root ? template_members : node_members) ||
         !(is_root || check_name(check, node)) || !check_list(check, node, "children"))
         return false;
-    json_object_foreach(json_object_get(node, "scripts"), key, properties) {
+    ORR_JSON_EACH_MEMBER(json_object_get(node, "scripts"), key, properties) {
         if (!json_is_object(properties) && !json_is_null(properties))
             return wrong_kind(check, key, "an object of properties", properties);
     }
@@ -163,13 +151,11 @@ static bool check_node(const Check *check, json_t *node) {
 
 /* A key that is no component's may be a script's, which only the scene can tell. */
 static bool check_override(const Check *check, const char *path, json_t *override) {
-    const char *key;
-    json_t *value;
     if (!json_is_object(override))
         return wrong_kind(check, path, "an object", override);
     if (strcmp(path, ORR_SETTINGS_PATH) == 0)
         return check_components(check, override, true);
-    json_object_foreach(override, key, value) {
+    ORR_JSON_EACH_MEMBER(override, key, value) {
         OrrComponentId id;
         bool is_section = json_is_object(value);
         if (orr_component_find(check->world, key, false, &id, check->err) &&
@@ -202,12 +188,10 @@ static bool check_format(const Check *check, json_t *root) {
 }
 
 static bool check_scene(const Check *check, json_t *root) {
-    const char *key;
-    json_t *override;
     if (!check_members(check, root, scene_members) || !check_list(check, root, "entities") ||
         !check_components(check, json_object_get(root, "settings"), true))
         return false;
-    json_object_foreach(json_object_get(root, "overrides"), key, override) {
+    ORR_JSON_EACH_MEMBER(json_object_get(root, "overrides"), key, override) {
         if (!check_override(check, key, override))
             return false;
     }

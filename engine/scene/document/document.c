@@ -67,9 +67,7 @@ bool orr_is_same_script(const char *a, const char *b) {
 }
 
 const char *orr_script_key(json_t *object, const char *script) {
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value) {
+    ORR_JSON_EACH_MEMBER(object, key, value) {
         if (orr_is_same_script(key, script) && !orr_override_key_is_structural(key, value) &&
             (json_is_object(value) || json_is_null(value)))
             return key;
@@ -88,9 +86,7 @@ bool orr_override_key_is_structural(const char *key, const json_t *value) {
 }
 
 static void list_children(json_t *children, OrrNodeList *out) {
-    size_t i;
-    json_t *child;
-    json_array_foreach(children, i, child) {
+    ORR_JSON_EACH_ITEM(children, i, child) {
         ORR_PUSH(*out, child);
         list_children(json_object_get(child, "children"), out);
     }

@@ -45,21 +45,17 @@ typedef enum Rule {
 } Rule;
 
 static void add_leaves(Leaves *leaves, uint64_t field, json_t *value) {
-    const char *key;
-    json_t *item;
     if (!json_object_size(value))
         ORR_PUSH(*leaves, (Leaf){field, orr_json_hash(field, value)});
-    json_object_foreach(value, key, item) {
+    ORR_JSON_EACH_MEMBER(value, key, item) {
         add_leaves(leaves, orr_hash_string(field, key), item);
     }
 }
 
 /* Another template or model makes another kind of thing, so there the value counts as a field. */
 static void list_leaves(const OrrDocumentTree *tree, uint32_t place, Leaves *out) {
-    const char *key;
-    json_t *value;
     out->count = 0;
-    json_object_foreach(tree->nodes.items[place].json, key, value) {
+    ORR_JSON_EACH_MEMBER(tree->nodes.items[place].json, key, value) {
         uint64_t field = orr_hash_string(0, key);
         if (strcmp(key, "name") != 0 && strcmp(key, orr_tree_children_key(tree, place)) != 0)
             add_leaves(out, json_is_string(value) ? orr_json_hash(field, value) : field, value);

@@ -29,19 +29,16 @@ static const char *children_key(const Merge *merge, const OrrTreeNode *node) {
 
 /* Other tools write 1.0 as 1. */
 static bool is_same(json_t *a, json_t *b) {
-    const char *key;
-    json_t *item;
-    size_t i;
     if (json_is_number(a) && json_is_number(b) && json_typeof(a) != json_typeof(b))
         return json_number_value(a) == json_number_value(b);
     if (!a || !b || json_typeof(a) != json_typeof(b) || !(json_is_object(a) || json_is_array(a)))
         return a == b || json_equal(a, b);
     bool is_so =
         json_object_size(a) == json_object_size(b) && json_array_size(a) == json_array_size(b);
-    json_object_foreach(a, key, item) {
+    ORR_JSON_EACH_MEMBER(a, key, item) {
         is_so = is_so && is_same(item, json_object_get(b, key));
     }
-    json_array_foreach(a, i, item) {
+    ORR_JSON_EACH_ITEM(a, i, item) {
         is_so = is_so && is_same(item, json_array_get(b, i));
     }
     return is_so;
@@ -72,11 +69,9 @@ static void need(Merge *merge, uint32_t id) {
 }
 
 static void need_paths_in(Merge *merge, json_t *value) {
-    const char *key;
-    json_t *item;
     if (json_is_string(value))
         need(merge, orr_anchor_of(json_string_value(value)));
-    json_object_foreach(value, key, item) {
+    ORR_JSON_EACH_MEMBER(value, key, item) {
         need(merge, orr_anchor_of(key));
         need_paths_in(merge, item);
     }
@@ -120,10 +115,8 @@ static void merge_member(Merge *merge, json_t *const holders[SIDE_COUNT], const 
 /* Only a node has a member that is `skipped`: its children. */
 static void merge_members(Merge *merge, json_t *const sides[SIDE_COUNT], const char *skipped,
                           int levels) {
-    const char *key;
-    json_t *value;
     for (int side = BASE; side <= OURS; side++) {
-        json_object_foreach(sides[side], key, value) {
+        ORR_JSON_EACH_MEMBER(sides[side], key, value) {
             if ((side == OURS || !json_object_get(sides[OURS], key)) &&
                 !(skipped && strcmp(key, skipped) == 0))
                 merge_member(merge, sides, key, skipped ? gathering_levels(key) : levels);

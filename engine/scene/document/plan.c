@@ -120,13 +120,12 @@ static void add_layer(Planner *planner, OrrLayer layer) {
 
 /* A child that has the name of one in an earlier layer describes that one further. */
 static void gather_children(Planner *planner, OrrLayers layers, const char *key) {
-    size_t first = planner->sources.count, lists = 0, place;
+    size_t first = planner->sources.count, lists = 0;
     OrrMap counts = {0}, lasts = {0};
-    json_t *child;
     for (size_t i = 0; i < layers.count; i++)
         lists += json_array_size(json_object_get(layers.items[i].node, key)) > 0;
     for (size_t i = 0; i < layers.count; i++, orr_map_clear(&counts)) {
-        json_array_foreach(json_object_get(layers.items[i].node, key), place, child) {
+        ORR_JSON_EACH_ITEM(json_object_get(layers.items[i].node, key), place, child) {
             Source source = {layers.items[i], .is_first = true};
             source.layer.node = child;
             if (lists > 1 && orr_node_name(child)[0]) {

@@ -8,10 +8,8 @@ const char *orr_tree_children_key(const OrrDocumentTree *tree, uint32_t place) {
 
 static void add_node(OrrDocumentTree *tree, json_t *json, uint32_t parent) {
     uint32_t place = (uint32_t)tree->nodes.count;
-    json_t *child;
-    size_t i;
     ORR_PUSH(tree->nodes, (OrrTreeNode){json_incref(json), .parent = parent});
-    json_array_foreach(json_object_get(json, orr_tree_children_key(tree, place)), i, child) {
+    ORR_JSON_EACH_ITEM(json_object_get(json, orr_tree_children_key(tree, place)), i, child) {
         add_node(tree, child, place);
     }
     tree->nodes.items[place].end = (uint32_t)tree->nodes.count;

@@ -136,9 +136,7 @@ static void write_member(const Writer *writer, const Context *context, OrrJsonSp
 static void write_members(const Writer *writer, const Context *context, json_t *object, int depth) {
     Ranked *members = orr_alloc(json_object_size(object) + 1, sizeof *members);
     size_t count = 0;
-    const char *key;
-    json_t *value;
-    json_object_foreach(object, key, value) {
+    ORR_JSON_EACH_MEMBER(object, key, value) {
         members[count] = (Ranked){.key = key, .value = value};
         rank(context, &members[count], count);
         count++;
@@ -154,8 +152,6 @@ static void write_members(const Writer *writer, const Context *context, json_t *
 
 static void write_container(const Writer *writer, const Context *context, OrrJsonSpot spot,
                             json_t *value, int depth) {
-    size_t i;
-    json_t *item;
     if (!json_object_size(value) && !json_is_object(json_array_get(value, 0)) &&
         !orr_json_comments_within(writer->comments, value))
         depth = -1;
@@ -164,7 +160,7 @@ static void write_container(const Writer *writer, const Context *context, OrrJso
     write_comments(writer, spot, ORR_COMMENT_OPENING, inner);
     if (json_is_object(value))
         write_members(writer, context, value, inner);
-    json_array_foreach(value, i, item) {
+    ORR_JSON_EACH_ITEM(value, i, item) {
         start_line(writer, inner);
         write_member(writer, context, (OrrJsonSpot){value, .index = i}, item,
                      i + 1 == json_array_size(value), inner);

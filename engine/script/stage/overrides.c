@@ -57,9 +57,7 @@ bool orr_overrides_begin(lua_State *L, OrrError *err) {
     scene->awaits_overrides = json_object_size(overrides_of(document)) > 0;
     scene->keeps_journal |= scene->awaits_overrides;
     scene->has_numbered_overrides = false;
-    const char *path;
-    json_t *json;
-    json_object_foreach(overrides_of(document), path, json) {
+    ORR_JSON_EACH_MEMBER(overrides_of(document), path, json) {
         scene->has_numbered_overrides |= strchr(path, '#') != NULL;
     }
     return true;
@@ -208,10 +206,8 @@ static bool apply_to_script(const Job *job, OrrEntity entity, const char *key, j
 }
 
 static bool apply_to_scripts(const Job *job, const Override *override) {
-    const char *key;
-    json_t *value;
     int top = lua_gettop(job->L);
-    json_object_foreach(override->json, key, value) {
+    ORR_JSON_EACH_MEMBER(override->json, key, value) {
         OrrComponentId id;
         if (!orr_entity_is_alive(job->scripts->world, override->entity) ||
             orr_override_key_is_structural(key, value) || orr_is_uniforms(key) ||
@@ -260,8 +256,7 @@ bool orr_overrides_apply(lua_State *L, OrrError *err) {
         return true;
     scene->awaits_overrides = false;
     Job job = {L, scripts, orr_spawn_context(scripts), scene_document(scripts), .err = err};
-    json_t *overrides = overrides_of(job.document), *json;
-    const char *path;
+    json_t *overrides = overrides_of(job.document);
     if (!ORR_HEAP_RESERVE(&scripts->heap, scene->targets, json_object_size(overrides)))
         orr_vm_out_of_memory(L);
     if (!(job.items = orr_scratch(scripts, json_object_size(overrides), sizeof(Override), err)) ||
@@ -269,7 +264,7 @@ bool orr_overrides_apply(lua_State *L, OrrError *err) {
          !orr_world_copy(scripts->base, scripts->world, err)))
         return false;
     orr_level_note_base(L);
-    json_object_foreach(overrides, path, json) {
+    ORR_JSON_EACH_MEMBER(overrides, path, json) {
         job.items[job.count++] = (Override){.path = path, .json = json};
     }
     if (!resolve_and_apply_components(&job))

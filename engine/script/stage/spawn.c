@@ -187,9 +187,7 @@ static bool give_one(lua_State *L, const OrrPropertySource *giving, const char *
 
 bool orr_spawn_give(lua_State *L, const OrrPropertySource *giving, json_t *properties,
                     OrrError *err) {
-    const char *key;
-    json_t *json;
-    json_object_foreach(properties, key, json) {
+    ORR_JSON_EACH_MEMBER(properties, key, json) {
         if (!give_one(L, giving, key, json, err))
             return orr_document_blame(document_of(L, giving->document_file), key, err);
     }
@@ -224,10 +222,8 @@ static bool attach(const Build *build, OrrEntity entity, OrrLayers layers, const
 
 static bool attach_all(const Build *build, size_t index) {
     OrrLayers layers = orr_plan_layers(&build->plan, index);
-    const char *key;
-    json_t *properties;
     for (const OrrLayer *layer = layers.items; layer < layers.items + layers.count; layer++) {
-        json_object_foreach(json_object_get(layer->node, "scripts"), key, properties) {
+        ORR_JSON_EACH_MEMBER(json_object_get(layer->node, "scripts"), key, properties) {
             OrrLayers own = orr_layers_of_section(layers, key, true);
             if (own.items == layer &&
                 !attach(build, build->plan.parts.items[index].entity, own, key))
