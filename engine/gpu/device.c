@@ -99,6 +99,10 @@ bool orr_gpu_check(OrrGpu *gpu, OrrError *err) {
     return false;
 }
 
+void orr_gpu_flush(OrrGpu *gpu) {
+    gpu->gl.Flush();
+}
+
 void orr_gpu_finish(OrrGpu *gpu) {
     gpu->gl.Finish();
 }

@@ -28,6 +28,8 @@ const OrrGpuInfo *orr_gpu_info(const OrrGpu *gpu);
 void orr_gpu_fail(OrrGpu *gpu, const OrrError *err);
 /* Takes the first failure since it was last asked, if there was one. */
 bool orr_gpu_check(OrrGpu *gpu, OrrError *err);
+/* Has the driver start on all that was asked for. */
+void orr_gpu_flush(OrrGpu *gpu);
 /* Waits until all that was asked for is done. */
 void orr_gpu_finish(OrrGpu *gpu);
 

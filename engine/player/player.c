@@ -179,6 +179,7 @@ static bool show(Player *player, double update_seconds, OrrError *err) {
                             start, update_seconds);
     if (is_drawn && (!desc->has_window || desc->frames >= 0))
         orr_renderer_finish(engine->renderer);
+    orr_render_view_clear_ahead(engine->view);
     return is_drawn;
 }
 

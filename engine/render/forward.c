@@ -116,6 +116,7 @@ static void draw_all(OrrForwardPass *pass, const OrrFrame *frame, OrrGpuPassDesc
     bool may_cull = orr_gpu_info(frame->gpu)->is_software && !frame->effects.RADIANCE &&
                     (!frame->background || orr_background_is_idle(frame->background));
     OrrDrawList *meshes = draw_opaque(pass, frame, desc, may_cull);
+    desc.depth.clears = true;
     meshes = meshes ? meshes : draw_opaque(pass, frame, desc, false);
     desc.depth.clears = desc.colors[0].clears = desc.colors[1].clears = false;
     draw_blended(pass, meshes, frame, desc);

@@ -284,6 +284,10 @@ void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double
     orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
 }
 
+void orr_render_view_clear_ahead(OrrRenderView *view) {
+    orr_view_state_clear_ahead(&view->state, view->renderer->gpu);
+}
+
 void orr_render_view_present(OrrRenderView *view, int window_width, int window_height) {
     /* Premultiplied is over black. */
     orr_gpu_present(view->renderer->gpu, &view->state.target.color, window_width, window_height);

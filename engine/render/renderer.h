@@ -84,6 +84,8 @@ void orr_render_view_destroy(OrrRenderView *view);
 bool orr_render_view_draw(OrrRenderView *view, const OrrPicture *picture, OrrError *err);
 /* Says how long the last live picture's frame spent on drawing and on all else. */
 void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double other_seconds);
+/* Starts on the next picture, once the last has been shown. */
+void orr_render_view_clear_ahead(OrrRenderView *view);
 /* Copies the last picture, over black, to the top left of the window's back buffer. */
 void orr_render_view_present(OrrRenderView *view, int window_width, int window_height);
 /* The last picture, with straight alpha. The caller frees it. */

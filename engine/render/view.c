@@ -199,7 +199,7 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                               frame->picture->height,
                               .samples = samples};
     OrrGpuPassDesc pass = {desc.label, {resolve.picture}, {&view->depth, .clears = true}};
-    orr_gpu_texture_fit(gpu, &view->depth, desc);
+    view->is_depth_clear &= !orr_gpu_texture_fit(gpu, &view->depth, desc);
     desc.format = ORR_GPU_SRGBA8;
     if (is_direct) {
         orr_gpu_texture_free(gpu, &view->scene);
@@ -212,6 +212,9 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
     else
         orr_bloom_free(gpu, &view->bloom);
     clear_few(frame, &view->drawn, &pass);
+    view->clears_all_depth = pass.depth.clears;
+    pass.depth.clears &= !view->is_depth_clear;
+    view->is_depth_clear = false;
     if (frame->effects.LINEAR_LIGHT) {
         if (!draw_developed(view, frame, pass, background))
             return;
@@ -266,6 +269,16 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     view->variant = variant;
     view->was_lit = is_lit;
     return true;
+}
+
+void orr_view_state_clear_ahead(OrrViewState *view, OrrGpu *gpu) {
+    if (view->is_depth_clear || !view->clears_all_depth || !view->depth.id ||
+        !orr_gpu_info(gpu)->is_software)
+        return;
+    orr_gpu_begin_pass(gpu,
+                       &(OrrGpuPassDesc){"a picture", .depth = {&view->depth, .clears = true}});
+    orr_gpu_flush(gpu);
+    view->is_depth_clear = true;
 }
 
 void orr_view_state_draw_overlay(OrrViewState *view, const OrrFrame *shared) {

@@ -25,6 +25,7 @@ typedef struct OrrViewState {
     OrrGpuTexture depth;     /* A float that is 1 at the near plane, and 0 at the far. */
     OrrFrameVariant variant; /* Of the last picture that had no shader missing on its account. */
     bool was_lit;
+    bool is_depth_clear, clears_all_depth; /* The last is of the last picture. */
     OrrForwardPass forward;
     OrrTiles drawn;
     OrrDrawList casters; /* Room for the passes that draw depth alone. */
@@ -43,6 +44,8 @@ typedef struct OrrViewState {
  * A frame that may not wait, and that calls for other variants than the last, is a trial. If that
  * lacks a shader, it returns false, and must be drawn again with `keeps_variant`. */
 bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant);
+/* Clears the depth for the next picture, which a software renderer does while scripts run. */
+void orr_view_state_clear_ahead(OrrViewState *view, OrrGpu *gpu);
 /* Panels and text. */
 void orr_view_state_draw_overlay(OrrViewState *view, const OrrFrame *shared);
 void orr_view_state_free(OrrGpu *gpu, OrrViewState *view);

@@ -128,7 +128,7 @@ static const OrrSums *recall(const OrrSurfelGrid *old, const OrrSurfel *surfel, 
 
 static void inherit(const Gathering *job, int x, int y, Start *start) {
     const OrrGatherDesc *desc = job->desc;
-    const OrrSums *old = desc->history && start->surfel->size > 0
+    const OrrSums *old = desc->history
                              ? recall(desc->history, start->surfel,
                                       apparent_position(job->grid, x, y, start->surfel->depth),
                                       orr_random_pair(&start->random))
@@ -158,6 +158,8 @@ static uint32_t spread_bits(uint32_t x) {
 static void gather_at(const Gathering *job, int x, int y) {
     const OrrGatherDesc *desc = job->desc;
     const OrrSurfel *surfel = &job->grid->surfels.items[y * job->grid->width + x];
+    if (!(surfel->size > 0))
+        return; /* Nothing reads its sums. */
     uint32_t first =
         (spread_bits((uint32_t)x) | spread_bits((uint32_t)y) << 1) * (uint32_t)desc->paths;
     Start start = {desc->tracer,
@@ -167,8 +169,7 @@ static void gather_at(const Gathering *job, int x, int y) {
                    surfel->size * (float)job->grid->height * nearness,
                    surfel->is_glossy && orr_gloss_share(surfel->roughness) > 0};
     inherit(job, x, y, &start);
-    for (uint32_t index = first; surfel->size > 0 && index != first + (uint32_t)desc->paths;
-         index++) {
+    for (uint32_t index = first; index != first + (uint32_t)desc->paths; index++) {
         start.random = orr_hash_mix(job->seeds[GLOSS], index);
         send_matt(&start, orr_even_pair(index, job->seeds[MATT]));
         if (start.has_gloss)
