@@ -28,7 +28,7 @@ local random = Random(1)
 for i = 1, COUNT do
   local entity = CreateSphere()
   AddComponent(entity, "Light") -- A point light, which goes wherever its entity does.
-  SetColor(entity, "#000000")
+  entity.Material.color, entity.Material.specular = "#000000", 0 -- It only glows.
   fireflies[i] = {
     entity = entity,
     age = i / COUNT, -- From 0 in the flower to 1 at the edge.

@@ -23,7 +23,7 @@ SetUniform(lantern, "ember", FLAME)
 
 local flame = CreateSphere("flame")
 SetTransform(flame, GetPosition(lantern), { 0, 0, 0 }, 2.18)
-SetColor(flame, "#000000")
+flame.Material.color, flame.Material.specular = "#000000", 0 -- It only glows.
 SetEmissive(flame, FLAME, 4)
 flame.Material.shader = "flame.glsl"
 flame.Mesh.shadows = {} -- The light inside it must get out.

@@ -47,8 +47,11 @@ void main() {
 #endif
 #ifdef DIELECTRIC
     surface.metallic = 0.0;
-#if DIELECTRIC == 2 // ORR_LAMBERTIAN
+#if DIELECTRIC >= 2 // ORR_LAMBERTIAN
     surface.f0 = vec3(surface.f90 = 0.0);
+#endif
+#if DIELECTRIC == 3 // ORR_BLACK
+    surface.color = vec3(0.0);
 #endif
 #endif
 #if defined(MATT) // Much of the lighting then folds away.

@@ -134,8 +134,10 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         if (state != last) {
             uint64_t fresh = 0, *known = by_state ? orr_map_at(by_state, state) : &fresh;
             if (!*known) {
-                ORR_PUSH(batches->list,
-                         (OrrBatch){.state = state, .is_matt = true, .is_dielectric = true});
+                ORR_PUSH(batches->list, (OrrBatch){.state = state,
+                                                   .is_matt = true,
+                                                   .is_dielectric = true,
+                                                   .is_black = true});
                 *known = batches->list.count;
             }
             last = state;
@@ -147,6 +149,7 @@ static void group(OrrBatches *batches, const OrrFrame *frame, OrrSortList *list,
         batch->count++;
         batch->glows |= glows(frame, list->items[i].value);
         batch->is_smooth |= proxy->is_smooth;
+        batch->is_black &= proxy->is_black;
         batch->is_matt &= proxy->is_matt;
         batch->is_dielectric &= proxy->is_dielectric;
     }
@@ -274,8 +277,9 @@ static void describe(OrrBatches *batches, const OrrFrame *frame, OrrBatch *batch
                     !defines->TRANSMISSION && !defines->ROUGHNESS_MAP &&
                     !defines->METALLIC_ROUGHNESS_MAP;
     if (batch->is_dielectric && !defines->UNLIT)
-        defines->DIELECTRIC =
-            defines->LAYERS && material.layers->specular == 0 ? ORR_LAMBERTIAN : ORR_GLOSSY;
+        defines->DIELECTRIC = defines->LAYERS && material.layers->specular == 0
+                                  ? ORR_LAMBERTIAN + batch->is_black
+                                  : ORR_GLOSSY;
     defines->PREMULTIPLIED = defines->COLOR_MAP && hides_unseen_texels(frame, material);
     batch->order = order_of(frame, entity);
     defines->BACK_THEN_FRONT &= !batch->order;

@@ -26,11 +26,11 @@ typedef struct OrrBatch {
     uint32_t block; /* Its number, from 1, among the batches with layers or mappings. */
     OrrDefines defines;
     bool is_mirrored;
-    uint32_t first, count;       /* Its instances. */
-    uint64_t state;              /* Theirs, with their level of detail. */
-    bool glows, is_smooth;       /* As any of their proxies. */
-    bool is_matt, is_dielectric; /* As all of them. */
-    uint8_t order;               /* Of its triangles: see render/resources/triangle_order.h. */
+    uint32_t first, count;                 /* Its instances. */
+    uint64_t state;                        /* Theirs, with their level of detail. */
+    bool glows, is_smooth;                 /* As any of their proxies. */
+    bool is_matt, is_dielectric, is_black; /* As all of them. */
+    uint8_t order; /* Of its triangles: see render/resources/triangle_order.h. */
     /* Of a lone mesh that is large and near, such as a floor or a sky, which others hide; or 0. */
     float backdrop_radius;
 } OrrBatch;

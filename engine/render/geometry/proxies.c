@@ -208,9 +208,10 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
     bool is_smooth = may_be_smooth(parts), is_blended = parts.base->alpha_mode == ORR_ALPHA_BLEND;
     bool is_concave = may_hide_itself(mesh->source, bound->geometry);
     bool is_matt = parts.base->roughness >= 1, is_dielectric = parts.base->metallic == 0;
+    bool is_black = parts.base->color[0] + parts.base->color[1] + parts.base->color[2] == 0;
     bool is_new = !old || old->serial != world->nodes[index].serial || old->glows != glows ||
                   old->is_smooth != is_smooth || old->is_matt != is_matt ||
-                  old->is_dielectric != is_dielectric;
+                  old->is_dielectric != is_dielectric || old->is_black != is_black;
     *out = (OrrProxy){
         .sphere = sphere,
         .serial = world->nodes[index].serial,
@@ -225,6 +226,7 @@ static bool find_proxy(const Update *update, uint32_t index, const OrrProxy *old
         .glows = glows,
         .is_smooth = is_smooth,
         .is_matt = is_matt,
+        .is_black = is_black,
         .is_dielectric = is_dielectric,
         .is_concave = is_concave,
         .hides_itself = is_blended && is_concave,

@@ -22,8 +22,9 @@ typedef struct OrrProxy {
     bool is_smooth : 1;     /* Some of it may reflect sharply. */
     bool is_matt : 1;       /* Its roughness is 1. */
     bool is_dielectric : 1; /* Its metalness is 0. */
-    bool is_concave : 1;    /* One of its faces may be behind another, */
-    bool hides_itself : 1;  /* and it is blended. */
+    bool is_black : 1;
+    bool is_concave : 1;   /* One of its faces may be behind another, */
+    bool hides_itself : 1; /* and it is blended. */
     bool catches_shadows : 1, is_billboard : 1;
     bool is_deformed : 1; /* By its shader. */
     bool uses_uvs : 1;

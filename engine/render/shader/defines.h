@@ -100,7 +100,8 @@
     X(LINEAR_BLEND)
 /* clang-format on */
 
-enum { ORR_GLOSSY = 1, ORR_LAMBERTIAN }; /* The values of DIELECTRIC. */
+/* The values of DIELECTRIC. The second has no gloss, and the last no colour either. */
+enum { ORR_GLOSSY = 1, ORR_LAMBERTIAN, ORR_BLACK };
 
 #define ORR_DEFINE_MEMBER(NAME) uint8_t NAME;
 enum { ORR_DEFINE_COUNT = sizeof(struct {ORR_DEFINES(ORR_DEFINE_MEMBER)}) };
@@ -118,9 +119,9 @@ static inline void orr_defines_add(OrrDefines *to, const OrrDefines *more) {
         to->values[i] |= more->values[i];
 }
 
-enum { ORR_TWIN_COUNT = 2 * (ORR_LAMBERTIAN + 1) };
+enum { ORR_TWIN_COUNT = 2 * (ORR_BLACK + 1) };
 
-/* What a mesh had before its roughness, metalness or gloss reached an end of its range, or left it.
+/* What a mesh had before its finish or colour reached an end of its range, or left it.
  * One of those stands in while its new variant is compiled. */
 static inline OrrDefines orr_defines_twin(OrrDefines defines, int number) {
     defines.MATT ^= (uint8_t)(number % 2);

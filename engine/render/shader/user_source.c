@@ -93,6 +93,8 @@ OrrDefines orr_user_source_defines(const OrrGlsl *glsl, OrrDefines defines) {
     defines.USER_VERTEX = glsl->has_vertex;
     defines.MATT &= !strstr(orr_text_string(&glsl->text), "roughness");
     defines.DIELECTRIC *= !strstr(orr_text_string(&glsl->text), "metallic");
+    if (strstr(orr_text_string(&glsl->text), "color"))
+        defines.DIELECTRIC = ORR_MIN(defines.DIELECTRIC, ORR_LAMBERTIAN);
     return defines;
 }
 

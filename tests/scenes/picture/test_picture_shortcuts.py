@@ -15,6 +15,7 @@ CROWD = """
 # shader may move it may be in any tile.
 MASKED = ' wall.Material.alphaMode = "mask" '
 UNMOVED = {"still.glsl": "void vertex(inout Vertex v) {}"}
+BLACK = 'color, ball.Material.specular = "black", '
 
 
 def difference(a, b):
@@ -146,12 +147,17 @@ def test_the_sky_fills_what_the_driver_loses_of_a_vast_floor(scene, side):
     ("metallic = 0", "metallic = 1e-6"),
     ("specular = 0", "specular = 1e-6"),
     ("metallic = 1", 'shader = "metal.glsl"'),
+    (BLACK + "0", BLACK + "1e-6"),
+    ("specular = 0", BLACK + '0 ball.Material.shader = "brown.glsl"'),
 ])
 def test_a_shader_without_metal_or_gloss_gives_what_the_general_one_does(scene, short, general):
-    files = {"metal.glsl": "void surface(inout Surface s) { s.metallic = 1.0; }"}
+    files = {"metal.glsl": "void surface(inout Surface s) { s.metallic = 1.0; }",
+             "brown.glsl": """void surface(inout Surface s) {
+                 s.color = srgb_to_linear(vec3(128, 64, 32) / 255.0); }"""}
     a, b = (scene.render(f"""
         CreateLight("directional"):SetRotation(-30, 40, 0)
-        local ball = CreateSphere() ball:SetColor("#804020") ball.Material.{setting}""", files=files)
+        local ball = CreateSphere() ball:SetColor("#804020") ball:SetEmissive("#024")
+        ball.Material.{setting}""", files=files)
             for setting in (short, general))
     assert difference(a, b) <= 1
 
