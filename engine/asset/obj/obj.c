@@ -1,5 +1,4 @@
-/* Reads the statements of an OBJ file. */
-#include "asset/obj/obj.h"
+/* Reads the statements of a Wavefront OBJ file. docs/models.md says how they are understood. */
 #include "asset/obj/parts.h"
 #include "core/hash.h"
 
