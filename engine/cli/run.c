@@ -55,6 +55,7 @@ static bool open_surface(Run *run, OrrEngine *engine, OrrError *err) {
     const OrrOptions *options = run->options;
     if (options->no_render)
         return true;
+    orr_malloc_prefer_huge_pages();
     if (!wants_window(options))
         return orr_engine_use_surface(engine, orr_surface_open_headless(err), err);
     char title[256];

@@ -1,4 +1,5 @@
 #include "core/memory.h"
+#include "core/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -50,4 +51,15 @@ OrrBytes orr_bytes_copy(OrrBytes bytes) {
 void orr_bytes_free(OrrBytes *bytes) {
     free(bytes->data);
     *bytes = (OrrBytes){0};
+}
+
+/* Once glibc has freed a block so large, it serves smaller ones from its heap, and keeps as much.
+ */
+void orr_malloc_prefer_huge_pages(void) {
+    const size_t huge_page = 2 << 20, size = 14 * huge_page;
+    void *volatile block = malloc(size + huge_page);
+    free(block);
+    if ((block = malloc(size)))
+        orr_pages_prefer_huge((char *)block + -(uintptr_t)block % huge_page, size - huge_page);
+    free(block);
 }

@@ -47,3 +47,7 @@ void orr_bytes_free(OrrBytes *bytes);
         (a) = (b);                                                                                 \
         (b) = swapped_out;                                                                         \
     } while (0)
+
+/* Has the next tens of megabytes that malloc hands out come in huge pages, where it can. A software
+ * renderer's start is otherwise a tenth page faults. */
+void orr_malloc_prefer_huge_pages(void);

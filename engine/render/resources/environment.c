@@ -65,7 +65,10 @@ static void upload_levels(OrrGpu *gpu, const OrrPrefiltered *light, OrrGpuTextur
 /* Each texel is stored with the three that a bilinear filter reads with it, which a software
  * renderer then fetches at once. */
 static void upload_footprints(OrrGpu *gpu, const OrrPrefiltered *light, OrrGpuTexture *texture) {
-    uint32_t(*footprints)[4] = orr_alloc(ORR_PREFILTER_TEXELS, sizeof *footprints);
+    uint32_t(*footprints)[4] =
+        orr_gpu_buffer_map(gpu, &texture->texels, ORR_PREFILTER_TEXELS * sizeof *footprints);
+    if (!footprints)
+        return;
     for (int level = 0, first = 0; level < ORR_PREFILTER_LEVELS; level++) {
         int side = ORR_PREFILTER_SIDE >> level;
         for (int i = first; i < first + side * (side - 1) - 1; i++) {
@@ -74,9 +77,8 @@ static void upload_footprints(OrrGpu *gpu, const OrrPrefiltered *light, OrrGpuTe
         }
         first += side * side;
     }
-    orr_gpu_texel_buffer_stream(gpu, texture, ORR_GPU_RGBA32I, footprints,
-                                ORR_PREFILTER_TEXELS * sizeof *footprints);
-    free(footprints);
+    orr_gpu_buffer_unmap(gpu, &texture->texels);
+    orr_gpu_texel_buffer_attach(gpu, texture, ORR_GPU_RGBA32I);
 }
 
 bool orr_environment_upload_light(OrrGpu *gpu, OrrJobs *jobs, const OrrAsset *asset,
