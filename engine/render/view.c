@@ -251,14 +251,19 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     orr_draw_list_gather(&view->forward.meshes, &frame);
     orr_sprite_pass_gather(&view->forward.sprites, &frame);
     draw_in_far_plane(&frame, &view->forward.meshes.batches);
-    prepare_light(view, &frame);
     /* After a menu, say, there is no lighting to stand in. */
     bool is_lit = has_lit_mesh(&view->forward.meshes.batches);
     frame.may_wait |= scaled.waits_for_shaders || (is_lit && !view->was_lit);
-    if (keeps_variant && !frame.may_wait)
+    bool is_kept = keeps_variant && !frame.may_wait;
+    view->lights.are_few =
+        is_kept ? view->variant.has_few_lights
+                : orr_component_list(scaled.world, ORR_COMPONENT_LIGHT).count <= ORR_MAIN_LIGHTS;
+    prepare_light(view, &frame);
+    if (is_kept)
         keep_variant(&frame, &view->variant);
 
-    OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, (uint8_t)samples};
+    OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, (uint8_t)samples,
+                               view->lights.are_few};
     frame.is_trial =
         !frame.may_wait && !keeps_variant && memcmp(&variant, &view->variant, sizeof variant) != 0;
     uint64_t missed = frame.is_trial ? frame.background->missed : 0;

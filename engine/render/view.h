@@ -16,6 +16,7 @@
 typedef struct OrrFrameVariant {
     OrrDefines lighting, display, effects;
     uint8_t samples;
+    bool has_few_lights;
 } OrrFrameVariant;
 
 /* Zeroed is empty. */

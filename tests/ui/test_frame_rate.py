@@ -195,3 +195,23 @@ def test_the_kind_of_environment_may_change_before_its_shaders_are_ready(scene, 
     live.converse(f'Environment.map = "{maps[1]}" cube:SetColor("red")')
     window.wait_to_show(lambda pixels: pixels[60, 80, 0] > 60 > pixels[60, 80, 2], "a red cube")
     assert live.converse("print(1 + 1)") == ["2"]
+
+
+@pytest.mark.parametrize("count, change", [(4, "Lamp()"), (5, "last:Destroy()")])
+def test_lamps_stay_lit_while_their_number_crosses_four(scene, desktop, count, change):
+    scene.env["MESA_SHADER_CACHE_DIR"] = str(scene.folder / "cold")
+    live = scene.start(f"""
+        Environment.intensity, Environment.background = 0, "black"
+        CreateCamera():SetPosition(0, 0, 3)
+        cube = CreateCube() cube:SetColor("red")
+        function Lamp()
+          last = CreateLight("point") last:SetPosition(1, 1, 2.5)
+          last.Light.range, last.Light.intensity = 10, 4
+        end
+        for _ = 1, {count} do Lamp() end
+    """, args=["--size", "160x120", "--console", "--min-fps", 0])
+    window = Window(desktop, live)
+    window.wait_to_show(lambda pixels: pixels[60, 80, 0] > 100, "the red cube")
+    live.send(change + ' cube:SetColor("lime")')
+    first = window.wait_to_show(lambda pixels: pixels[60, 80, 0] <= 100, "the change")
+    assert first[60, 80, 1] > 100

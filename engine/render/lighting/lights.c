@@ -152,7 +152,7 @@ static void add_light(OrrLights *lights, OrrFrame *frame, const OrrLight *light,
     bool has_cascades = light->shadows && light->type == ORR_LIGHT_DIRECTIONAL;
     frame->lighting.SIZED_LIGHTS |= light->radius > 0;
     if (lights->main_count < ORR_MAIN_LIGHTS &&
-        (light->shadows || !is_bounded(light) || lights->order.count <= ORR_MAIN_LIGHTS) &&
+        (light->shadows || !is_bounded(light) || lights->are_few) &&
         !(has_cascades && lights->has_main_cascades)) {
         add_main_light(lights, frame, light, entity);
         return;

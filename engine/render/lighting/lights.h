@@ -22,6 +22,7 @@ typedef struct OrrLights {
     OrrSortList order, spare;
     int main_count;
     bool has_main_cascades;
+    bool are_few; /* Set by the caller. Those with a range are then main lights too. */
     ORR_ARRAY(OrrGpuLight) list;
     ORR_ARRAY(OrrCascades) cascades; /* Of the listed lights that have them. */
     ORR_ARRAY(OrrLightBound) bounds; /* Of those at the end of the list. */

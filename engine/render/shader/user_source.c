@@ -86,14 +86,23 @@ static void add_stage(OrrShaderSource sources[2], OrrGpuStage stage, const OrrGl
     free(text);
 }
 
+/* Whether it names that member of a Surface, or constructs a whole one. */
+static bool may_set(const OrrGlsl *glsl, const char *member) {
+    const char *text = orr_text_string(&glsl->text);
+    for (const char *at = text; (at = strstr(at, "Surface"));)
+        if (*orr_glsl_token_at(at += strlen("Surface"), false).text == '(')
+            return true;
+    return strstr(text, member);
+}
+
 OrrDefines orr_user_source_defines(const OrrGlsl *glsl, OrrDefines defines) {
     if (defines.USER_EFFECT)
         return defines;
     defines.USER_SURFACE = glsl->has_surface && (!defines.DEPTH_ONLY || defines.ALPHA_MASK);
     defines.USER_VERTEX = glsl->has_vertex;
-    defines.MATT &= !strstr(orr_text_string(&glsl->text), "roughness");
-    defines.DIELECTRIC *= !strstr(orr_text_string(&glsl->text), "metallic");
-    if (strstr(orr_text_string(&glsl->text), "color"))
+    defines.MATT &= !may_set(glsl, "roughness");
+    defines.DIELECTRIC *= !may_set(glsl, "metallic");
+    if (may_set(glsl, "color"))
         defines.DIELECTRIC = ORR_MIN(defines.DIELECTRIC, ORR_LAMBERTIAN);
     return defines;
 }

@@ -149,11 +149,16 @@ def test_the_sky_fills_what_the_driver_loses_of_a_vast_floor(scene, side):
     ("metallic = 1", 'shader = "metal.glsl"'),
     (BLACK + "0", BLACK + "1e-6"),
     ("specular = 0", BLACK + '0 ball.Material.shader = "brown.glsl"'),
+    ("specular = 0", BLACK + '0 ball.Material.shader = "whole.glsl"'),
 ])
 def test_a_shader_without_metal_or_gloss_gives_what_the_general_one_does(scene, short, general):
     files = {"metal.glsl": "void surface(inout Surface s) { s.metallic = 1.0; }",
              "brown.glsl": """void surface(inout Surface s) {
-                 s.color = srgb_to_linear(vec3(128, 64, 32) / 255.0); }"""}
+                 s.color = srgb_to_linear(vec3(128, 64, 32) / 255.0); }""",
+             "whole.glsl": """void surface(inout Surface s) {
+                 s = Surface (s.position, s.local_position, s.to_eye, s.tangent, s.bitangent, s.uv,
+                              s.time, s.normal, srgb_to_linear(vec3(128, 64, 32) / 255.0),
+                              s.emissive, 1.0, 0.5, 0.0); }"""}
     a, b = (scene.render(f"""
         CreateLight("directional"):SetRotation(-30, 40, 0)
         local ball = CreateSphere() ball:SetColor("#804020") ball:SetEmissive("#024")
