@@ -1,5 +1,7 @@
 #include "asset/model_loader.h"
 #include "asset/convert/assimp.h"
+#include "asset/gltf/gltf.h"
+#include "asset/obj/obj.h"
 #include "asset/scan/scan.h"
 #include "asset/store.h"
 #include "core/hash.h"

@@ -1,6 +1,6 @@
 /* What the glTF reader makes, where scripts cannot see it. The samples are in ../shared/testdata.
  */
-#include "asset/model/model.h"
+#include "asset/gltf/gltf.h"
 #include "asset/model_loader.h"
 #include "asset/store.h"
 

@@ -1,4 +1,4 @@
-/* Reads glTF 2.0, as text or in its binary container. docs/models.md lists what is covered. */
+#include "asset/gltf/gltf.h"
 #include "asset/gltf/reader.h"
 #include "asset/image/byte_order.h"
 #include "core/text.h"

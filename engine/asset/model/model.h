@@ -183,7 +183,6 @@ typedef struct OrrModelSource {
  * the place and the cause, and not the model's name unless with a line. asset/model_loader.c lists
  * the readers. */
 typedef bool OrrModelReader(OrrModelSource *source, OrrModel *model, OrrError *err);
-OrrModelReader orr_gltf_read, orr_obj_read;
 
 /* Takes `count` times `size` bytes from the source's room, or fails. Call it before allocating
  * whatever a small file could make large. */

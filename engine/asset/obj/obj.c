@@ -1,4 +1,5 @@
-/* Reads the statements of a Wavefront OBJ file. docs/models.md says how they are understood. */
+/* Reads the statements of an OBJ file. */
+#include "asset/obj/obj.h"
 #include "asset/obj/parts.h"
 #include "core/hash.h"
 
