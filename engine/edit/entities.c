@@ -129,9 +129,7 @@ static Inners list_inner_overrides(const OrrPlace *place) {
     orr_paths_write(&paths, top, &text);
     size_t count, i = 0, top_length = text.length;
     const OrrOverrideTarget *targets = orr_place_targets(place, &count);
-    const char *key;
-    json_t *json;
-    json_object_foreach(json_object_get(place->document->json.root, "overrides"), key, json) {
+    ORR_JSON_EACH_MEMBER(json_object_get(place->document->json.root, "overrides"), key, json) {
         OrrEntity entity = i < count ? targets[i++].entity : ORR_ROOT;
         Inner inner = {json, entity, is_below(base, entity, top),
                        is_below(orr_place_defined(place), entity, top), NULL};

@@ -29,13 +29,12 @@ OrrNewName orr_place_new_name(const OrrPlace *parent, const char *wanted, size_t
 }
 
 json_t *orr_node_child_at(json_t *node, const char *name) {
-    json_t *children = orr_json_list_at(node, "children"), *child;
-    size_t i;
-    json_array_foreach(children, i, child) {
+    json_t *children = orr_json_list_at(node, "children");
+    ORR_JSON_EACH_ITEM(children, i, child) {
         if (strcmp(orr_node_name(child), name) == 0)
             return child;
     }
-    child = json_pack("{ss}", "name", name);
+    json_t *child = json_pack("{ss}", "name", name);
     return json_array_append_new(children, child) == 0 ? child : NULL;
 }
 

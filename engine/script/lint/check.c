@@ -201,21 +201,20 @@ static void check_named(Inspection *job, const OrrLayer *layer, const char *key,
 static void check_layer(Inspection *job, OrrLayers layers) {
     const OrrLayer *layer = &layers.items[layers.count - 1];
     const OrrWorld *world = job->scripts->world;
-    const char *name, *key = orr_json_key(layer->node, "model");
-    json_t *section, *value;
-    if (key)
-        check_named(job, layer, key, json_string_value(json_object_get(layer->node, key)),
+    const char *model = orr_json_key(layer->node, "model");
+    if (model)
+        check_named(job, layer, model, json_string_value(json_object_get(layer->node, model)),
                     ORR_ASSET_MODEL, ASSET);
-    json_object_foreach(json_object_get(layer->node, "scripts"), name, section) {
+    ORR_JSON_EACH_MEMBER(json_object_get(layer->node, "scripts"), name, section) {
         if (orr_layers_of_section(layers, name, true).items == layer)
             check_named(job, layer, name, name, ORR_ASSET_TEXT, SCRIPT);
     }
-    json_object_foreach(json_object_get(layer->node, "components"), name, section) {
+    ORR_JSON_EACH_MEMBER(json_object_get(layer->node, "components"), name, section) {
         OrrComponentId id;
         OrrError ignored;
         if (!orr_component_find(world, name, false, &id, &ignored))
             continue;
-        json_object_foreach(section, key, value) {
+        ORR_JSON_EACH_MEMBER(section, key, value) {
             const OrrField *field = orr_component_field(world->pools[id].type, key, &ignored);
             if (field && orr_type_is_asset(field->type) && json_is_string(value))
                 check_named(job, layer, key, json_string_value(value), orr_asset_kind_of(field),
