@@ -1,9 +1,9 @@
 #include "cli/language_server.h"
+#include "asset/text/json.h"
 #include "cli/workspace.h"
 #include "core/text.h"
 #include "platform/process.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -89,10 +89,9 @@ bool orr_language_server_check(const OrrAsset *const *sources, size_t count,
     json_t *findings = write_copies(workspace.data, sources, count, err)
                            ? run_server(program.text, folder.text, workspace.data, err)
                            : NULL;
-    for (void *at = json_object_iter(findings); at; at = json_object_iter_next(findings, at)) {
-        const char *copy = strstr(json_object_iter_key(at), marker.data);
+    ORR_JSON_EACH_MEMBER(findings, file, list) {
+        const char *copy = strstr(file, marker.data);
         size_t index = copy ? strtoul(copy + marker.length, NULL, 10) : count;
-        json_t *list = json_object_iter_value(at);
         OrrError finding;
         for (size_t i = 0; index < count && i < json_array_size(list); i++)
             if (describe(json_array_get(list, i), sources[index]->name, &finding))
