@@ -6,7 +6,7 @@
 const float ROUGHEST_LEVEL = 5.0, ENVIRONMENT_SIDE = 640.0 / ENVIRONMENT;
 #endif
 
-#if defined(FOOTPRINTS)
+#if defined(ENVIRONMENT) && defined(FOOTPRINTS)
 uniform isamplerBuffer environment; // Squares of four RGB9E5 texels, by level and row.
 
 vec3 environment_level(vec2 place, float side) {

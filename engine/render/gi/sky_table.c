@@ -57,9 +57,11 @@ void orr_sky_table_update(OrrSkyTable *sky, const OrrFrame *frame) {
         frame->gpu, &sky->image,
         (OrrGpuTextureDesc){"occlusion's sky", ORR_GPU_2D, ORR_GPU_RGBA32F, ORR_SKY_SIDE, ROWS});
     orr_pass_begin(&patient, (OrrGpuPassDesc){sky->image.desc.label, {{&sky->image}}});
-    orr_pass_draw_full_screen(
-        &patient, (OrrVariant){"gi/sky_table", {.ENVIRONMENT = frame->lighting.ENVIRONMENT, .FOOTPRINTS = frame->lighting.FOOTPRINTS}},
-        (OrrGpuState){0});
+    orr_pass_draw_full_screen(&patient,
+                              (OrrVariant){"gi/sky_table",
+                                           {.ENVIRONMENT = frame->lighting.ENVIRONMENT,
+                                            .FOOTPRINTS = frame->lighting.FOOTPRINTS}},
+                              (OrrGpuState){0});
     orr_gpu_texture_read(frame->gpu, &sky->image, sky->texels);
     take_peaks(sky);
 }
