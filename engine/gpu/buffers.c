@@ -12,8 +12,8 @@ static void bind_buffer(OrrGpu *gpu, OrrGpuBuffer *buffer) {
 
 void orr_gpu_buffer_store(OrrGpu *gpu, OrrGpuBuffer *buffer, const void *data, size_t size) {
     bind_buffer(gpu, buffer);
-    gpu->gl.BufferData(TARGET, (GLsizeiptr)size, data, GL_STATIC_DRAW);
-    buffer->capacity = size;
+    buffer->capacity = data ? size : orr_llvmpipe_buffer_size(size);
+    gpu->gl.BufferData(TARGET, (GLsizeiptr)buffer->capacity, data, GL_STATIC_DRAW);
 }
 
 void orr_gpu_buffer_patch(OrrGpu *gpu, const OrrGpuBuffer *buffer, size_t offset, const void *data,
@@ -26,7 +26,8 @@ void *orr_gpu_buffer_map(OrrGpu *gpu, OrrGpuBuffer *buffer, size_t size) {
     bind_buffer(gpu, buffer);
     size = ORR_MAX(size, 1);
     if (size > buffer->capacity) {
-        buffer->capacity = ORR_MAX(size, buffer->capacity + buffer->capacity / 2);
+        buffer->capacity =
+            orr_llvmpipe_buffer_size(ORR_MAX(size, buffer->capacity + buffer->capacity / 2));
         gpu->gl.BufferData(TARGET, (GLsizeiptr)buffer->capacity, NULL, GL_STREAM_DRAW);
     }
     void *memory = gpu->gl.MapBufferRange(TARGET, 0, (GLsizeiptr)size,

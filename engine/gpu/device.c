@@ -53,6 +53,7 @@ void orr_gpu_destroy(OrrGpu *gpu) {
     if (!gpu)
         return;
     orr_gpu_program_destroy(gpu, gpu->blit);
+    orr_gpu_program_destroy(gpu, gpu->sampler_reset);
     for (size_t i = 0; i < gpu->samplers.capacity; i++)
         orr_gl_delete(gpu, gpu->gl.DeleteSamplers,
                       &(GLuint){(GLuint)gpu->samplers.entries[i].value});

@@ -174,8 +174,11 @@ void orr_gpu_draw(OrrGpu *gpu, const OrrGpuDraw *draw) {
     const OrrGpuProgram *program = draw->program;
     if (gpu->failure.code || !program)
         return;
-    if (gpu->bound.program != program)
+    if (gpu->bound.program != program) {
+        if (gpu->info.is_software)
+            orr_llvmpipe_prepare(gpu, program);
         gpu->gl.UseProgram((gpu->bound.program = program)->id);
+    }
     OrrGpuRect scissor = draw->scissor.width ? draw->scissor : gpu->pass.scissor;
     if (!gpu->bound.has_state || memcmp(&scissor, &gpu->bound.scissor, sizeof scissor) != 0)
         orr_gl_set_scissor(gpu, scissor);

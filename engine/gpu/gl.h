@@ -53,7 +53,7 @@ struct OrrGpu {
     uint64_t unflushed; /* Vertices. */
     OrrMap samplers;    /* By their descriptions. */
     ORR_ARRAY(OrrGlFramebuffer) framebuffers;
-    OrrGpuProgram *blit; /* Made when it is first needed. */
+    OrrGpuProgram *blit, *sampler_reset; /* Each is made when it is first needed. */
     OrrGpuPassDesc pass;
     OrrGlBound bound;
 };
@@ -73,3 +73,7 @@ GLuint orr_gl_sampler(OrrGpu *gpu, OrrGpuSampler sampler);
 /* Deletes the framebuffers that hold the texture. */
 void orr_gl_forget_framebuffers(OrrGpu *gpu, const OrrGpuTexture *texture);
 void orr_gl_set_scissor(OrrGpu *gpu, OrrGpuRect rect);
+
+/* In a pass, before the program is bound. */
+void orr_llvmpipe_prepare(OrrGpu *gpu, const OrrGpuProgram *program);
+size_t orr_llvmpipe_buffer_size(size_t least);

@@ -114,6 +114,9 @@ void orr_gpu_texture_write(OrrGpu *gpu, const OrrGpuTexture *texture, OrrGpuRegi
 void orr_gpu_texture_make_mipmaps(OrrGpu *gpu, const OrrGpuTexture *texture);
 /* The first level of a 2D texture. It waits for what is drawn there. */
 void orr_gpu_texture_read(OrrGpu *gpu, const OrrGpuTexture *texture, void *out);
+/* A side, of this or one more, for a texture whose size changes from frame to frame. Some drivers
+ * compile its readers again when that becomes a power of two. */
+int orr_gpu_steady_side(const OrrGpu *gpu, int least);
 /* Makes the texture a texel buffer of what has been put in its `texels`. */
 void orr_gpu_texel_buffer_attach(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format);
 void orr_gpu_texel_buffer_stream(OrrGpu *gpu, OrrGpuTexture *table, OrrGpuFormat format,

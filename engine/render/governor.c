@@ -17,7 +17,7 @@ const OrrQuality orr_qualities[ORR_QUALITY_LEVELS] = {
 /* Shares of the budget: a step down aims below it, and a step up must promise to stay lower still.
  */
 static const float aim = 0.9F, climbing_aim = 0.8F;
-static const double first_climb_wait = 0.3, climb_wait = 1.5, probation = 4, first_back_off = 20;
+static const double climb_wait = 1.5, probation = 4, first_back_off = 20;
 
 static float median(const OrrGovernor *governor, int count) {
     float sorted[ORR_GOVERNOR_SAMPLES];
@@ -62,16 +62,20 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
         governor->cost_before_climb = 0;
     int count = ORR_MIN(governor->count, ORR_GOVERNOR_SAMPLES);
     float usual = median(governor, count), cost = usual / orr_qualities[governor->level].cost;
-    /* One slow frame may be an upload. Far too slow a window need not be watched for long. */
-    if (count < (usual > 2 * budget ? 2 : ORR_GOVERNOR_SAMPLES))
+    /* One slow frame may be an upload. Far too slow or fast a window need not be watched for long.
+     */
+    if (count < (usual > 2 * budget || usual < budget / 2 ? 2 : ORR_GOVERNOR_SAMPLES))
         return;
     int better = level_for(cost, budget * climbing_aim);
-    /* Where little is drawn, MSAA costs no more than FXAA, and only a trial can tell. */
-    better = governor->level == 1 && usual < budget * aim ? 0 : better;
+    /* Where little is drawn, filtering and enlarging cost more than they save, and only a trial can
+     * tell. One of the last step's effects would be too dear. */
+    if (usual < budget * (governor->level == 1 ? aim : climbing_aim) &&
+        !orr_qualities[governor->level].is_all_in_focus)
+        better = ORR_MIN(better, ORR_MAX(governor->level - 1, 0));
     if (usual > budget && governor->level + 1 < ORR_QUALITY_LEVELS) {
         fall(governor, cost, budget);
     } else if (better < governor->level &&
-               governor->elapsed > (governor->has_fallen ? climb_wait : first_climb_wait) &&
+               (!governor->has_fallen || governor->elapsed > climb_wait) &&
                (governor->barred_for <= 0 || cost < governor->barred_cost)) {
         governor->cost_before_climb = cost;
         move_to(governor, better);

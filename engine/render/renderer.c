@@ -171,9 +171,9 @@ static bool try_to_draw_scene(OrrRenderView *view, OrrFrame frame) {
     view->shaders = renderer->programs.files.hash;
     orr_proxies_update(&view->proxies, frame.picture, &view->poses.poses, frame.jobs);
     frame.number = view->proxies.picture;
-    orr_texture_views_draw(&view->texture_views, &frame);
     uint64_t missed = renderer->background.missed;
-    bool is_drawn = orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant);
+    bool is_drawn = orr_texture_views_draw(&view->texture_views, &frame, view->awaits_variant);
+    is_drawn &= orr_view_state_draw_scene(&view->state, &frame, view->awaits_variant);
     view->pacing.is_lacking = !frame.may_wait && (renderer->background.missed != missed ||
                                                   !orr_background_is_idle(&renderer->background));
     return is_drawn;
@@ -225,8 +225,9 @@ static bool draw_live(OrrRenderView *view, const OrrPicture *picture) {
     OrrRenderer *renderer = view->renderer;
     OrrPacing *pacing = &view->pacing;
     OrrGpuTexture *target = &view->state.target.color;
-    if (!view->is_window) /* Without a GPU, it will likely need the shaders for no MSAA. */
-        pacing->governor.level = picture->min_fps > 0 && orr_gpu_info(renderer->gpu)->is_software;
+    /* Without a GPU it climbs from the last step, whose shaders are then there to fall back on. */
+    if (!view->is_window && picture->min_fps > 0 && orr_gpu_info(renderer->gpu)->is_software)
+        pacing->governor.level = ORR_QUALITY_LEVELS - 1;
     view->is_window = true;
     view->min_fps = picture->min_fps;
     orr_background_collect(&renderer->background);
@@ -281,7 +282,11 @@ void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double
         return;
     /* A slow simulation is not worth much of the picture, which cannot make up for it. */
     double period = 1 / view->min_fps, budget = ORR_MAX(period - other_seconds, other_seconds / 2);
-    orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
+    /* Work in the background slows frames for a while, and they may lack some of their own. */
+    if (view->pacing.is_lacking && draw_seconds < 1.5 * budget)
+        view->pacing.governor.count = 0;
+    else
+        orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
 }
 
 void orr_render_view_clear_ahead(OrrRenderView *view) {

@@ -136,8 +136,8 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
 /* The tiles in which there may be glare or, without bloom, anything but the background. */
 static void find_drawn(OrrViewState *view, const OrrFrame *frame, int samples) {
     const OrrPicture *picture = frame->picture;
-    bool is_all = samples == 1 || !orr_gpu_info(frame->gpu)->is_software || view->forward.sky ||
-                  frame->effects.LINEAR_LIGHT;
+    bool is_all = samples == 1 || frame->scale < 1 || !orr_gpu_info(frame->gpu)->is_software ||
+                  view->forward.sky || frame->effects.LINEAR_LIGHT;
     for (size_t i = 0; !frame->effects.BLOOM && i < ORR_COUNT(picture->overlays); i++)
         is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
     orr_tiles_find(&view->drawn, is_all ? NULL : &view->forward.meshes.batches, frame,
@@ -181,7 +181,8 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
     OrrGpu *gpu = frame->gpu;
     bool is_smaller =
         frame->picture->height != whole->height || frame->picture->width != whole->width;
-    bool has_fxaa = whole->msaa > 1 && samples == 1;
+    bool has_fxaa = whole->msaa > 1 && (samples == 1 || is_smaller);
+    bool has_late_lines = is_smaller && samples == 1;
     bool is_direct = samples == 1 && !has_fxaa && !is_smaller && !frame->effects.BLOOM &&
                      !frame->effects.LINEAR_LIGHT;
     const float *background = view->forward.sky ? black : frame->environment->background;
@@ -222,27 +223,37 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
         orr_develop_free(gpu, &view->develop);
         orr_forward_draw(&view->forward, frame, pass);
     }
-    if (!is_smaller)
+    if (!has_late_lines)
         orr_overlay_pass_draw_lines(frame->overlay, frame, pass.colors[0].texture, &view->depth);
     resolve.glow = frame->effects.BLOOM ? orr_bloom_draw(&view->bloom, frame, &view->drawn) : NULL;
     if (!is_direct)
         orr_resolve_draw(&view->resolve, frame, &resolve);
     resize(frame, whole);
-    if (is_smaller)
+    if (has_late_lines)
         orr_overlay_pass_draw_lines(frame->overlay, frame, &view->target.color, &view->depth);
     orr_outline_draw(&view->outline, &view->casters, frame, &view->target.color);
 }
 
+static int scale_side(const OrrFrame *frame, int side) {
+    int scaled = (int)ceilf((float)side * frame->quality.scale - 0.01F);
+    return scaled < side ? orr_gpu_steady_side(frame->gpu, scaled) : side;
+}
+
 bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant) {
     const OrrGpuInfo *gpu = orr_gpu_info(shared->gpu);
+    const OrrFrameVariant *last = &view->variant;
     OrrFrame frame = *shared;
     OrrPicture scaled = *shared->picture;
-    int samples = frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples) : 1;
-    samples = keeps_variant ? view->variant.samples : samples;
-    float scale = samples > 1 ? 1 : frame.quality.scale;
-    scaled.view.aperture = frame.quality.is_all_in_focus ? 0 : scaled.view.aperture;
-    scaled.width = (int)ceilf((float)scaled.width * scale - 0.01F);
-    scaled.height = (int)ceilf((float)scaled.height * scale - 0.01F);
+    frame.may_wait |= !last->samples;
+    keeps_variant &= !frame.may_wait;
+    int samples = keeps_variant            ? last->samples
+                  : frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples)
+                                           : 1;
+    bool is_all_in_focus = scaled.view.aperture > 0 &&
+                           (keeps_variant ? last->is_all_in_focus : frame.quality.is_all_in_focus);
+    scaled.view.aperture = is_all_in_focus ? 0 : scaled.view.aperture;
+    scaled.width = scale_side(&frame, scaled.width);
+    scaled.height = scale_side(&frame, scaled.height);
     frame.stats->scale = frame.scale = (float)scaled.height / (float)shared->picture->height;
     set_up_camera(&frame);
     resize(&frame, &scaled);
@@ -253,19 +264,22 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     draw_in_far_plane(&frame, &view->forward.meshes.batches);
     /* After a menu, say, there is no lighting to stand in. */
     bool is_lit = has_lit_mesh(&view->forward.meshes.batches);
-    frame.may_wait |= scaled.waits_for_shaders || (is_lit && !view->was_lit);
+    frame.may_wait |= is_lit && !view->was_lit;
+    frame.tries_quality = !frame.may_wait && !keeps_variant &&
+                          (samples != last->samples || is_all_in_focus != last->is_all_in_focus);
+    frame.may_wait |= scaled.waits_for_shaders && !frame.tries_quality;
     bool is_kept = keeps_variant && !frame.may_wait;
     view->lights.are_few =
-        is_kept ? view->variant.has_few_lights
+        is_kept ? last->has_few_lights
                 : orr_component_list(scaled.world, ORR_COMPONENT_LIGHT).count <= ORR_MAIN_LIGHTS;
     prepare_light(view, &frame);
     if (is_kept)
-        keep_variant(&frame, &view->variant);
+        keep_variant(&frame, last);
 
-    OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, (uint8_t)samples,
-                               view->lights.are_few};
+    OrrFrameVariant variant = {frame.lighting,   frame.display,        frame.effects,
+                               (uint8_t)samples, view->lights.are_few, is_all_in_focus};
     frame.is_trial =
-        !frame.may_wait && !keeps_variant && memcmp(&variant, &view->variant, sizeof variant) != 0;
+        !frame.may_wait && !keeps_variant && memcmp(&variant, last, sizeof variant) != 0;
     uint64_t missed = frame.is_trial ? frame.background->missed : 0;
     draw_light(view, &frame);
     draw_world(view, &frame, shared->picture, samples);

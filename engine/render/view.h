@@ -16,7 +16,7 @@
 typedef struct OrrFrameVariant {
     OrrDefines lighting, display, effects;
     uint8_t samples;
-    bool has_few_lights;
+    bool has_few_lights, is_all_in_focus;
 } OrrFrameVariant;
 
 /* Zeroed is empty. */
@@ -43,7 +43,8 @@ typedef struct OrrViewState {
  * quality.
  *
  * A frame that may not wait, and that calls for other variants than the last, is a trial. If that
- * lacks a shader, it returns false, and must be drawn again with `keeps_variant`. */
+ * lacks a shader, it returns false, and must be drawn again with `keeps_variant`. A picture that
+ * waits for its shaders does not do so for a change of quality. */
 bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant);
 /* Clears the depth for the next picture, which a software renderer does while scripts run. */
 void orr_view_state_clear_ahead(OrrViewState *view, OrrGpu *gpu);

@@ -47,8 +47,8 @@ static void copy_out(const OrrFrame *frame, const OrrGpuTexture *source, OrrAsse
         orr_gpu_texture_make_mipmaps(frame->gpu, &textures[i]);
 }
 
-static void draw_one(OrrViewState *state, const OrrFrame *shared, uint32_t camera,
-                     OrrAssetId texture) {
+static bool draw_one(OrrViewState *state, const OrrFrame *shared, uint32_t camera,
+                     OrrAssetId texture, bool keeps_variant) {
     OrrPicture picture = *shared->picture;
     OrrFrame frame = *shared;
     OrrAsset *asset = orr_assets_get(picture.assets, texture);
@@ -57,13 +57,15 @@ static void draw_one(OrrViewState *state, const OrrFrame *shared, uint32_t camer
     picture.height = (int)asset->image.height;
     picture.overlays[1] = picture.overlays[2] = NULL;
     picture.outlined_count = 0;
+    picture.waits_for_shaders = true;
     frame.picture = &picture;
     frame.effect = NULL;
-    frame.may_wait = true;
     frame.sample = 0;
     frame.sample_count = 1;
-    orr_view_state_draw_scene(state, &frame, false);
+    if (!orr_view_state_draw_scene(state, &frame, keeps_variant))
+        return false;
     copy_out(&frame, &state->target.color, asset);
+    return true;
 }
 
 static void keep_states(OrrGpu *gpu, OrrTextureViews *views, size_t count) {
@@ -76,7 +78,7 @@ static void keep_states(OrrGpu *gpu, OrrTextureViews *views, size_t count) {
         ORR_PUSH(views->states, orr_alloc(1, sizeof(OrrViewState)));
 }
 
-void orr_texture_views_draw(OrrTextureViews *views, const OrrFrame *shared) {
+bool orr_texture_views_draw(OrrTextureViews *views, const OrrFrame *shared, bool keeps_variant) {
     const OrrPicture *picture = shared->picture;
     OrrComponentList cameras = orr_component_list(picture->world, ORR_COMPONENT_VIEW_TEXTURES);
     views->due.count = 0;
@@ -93,11 +95,14 @@ void orr_texture_views_draw(OrrTextureViews *views, const OrrFrame *shared) {
                 "over the limit of %d view textures in use; the newest are black", MOST_VIEWS);
     views->has_warned |= views->due.count > MOST_VIEWS;
     keep_states(shared->gpu, views, ORR_MIN(views->due.count, MOST_VIEWS));
+    bool is_drawn = true;
     for (size_t i = 0; i < views->states.count; i++) {
         uint32_t slot = views->due.items[i].value;
-        draw_one(views->states.items[i], shared, cameras.owners[slot / ORR_MAX_VIEW_TEXTURES],
-                 texture_in_use(picture, cameras, slot));
+        is_drawn &=
+            draw_one(views->states.items[i], shared, cameras.owners[slot / ORR_MAX_VIEW_TEXTURES],
+                     texture_in_use(picture, cameras, slot), keeps_variant);
     }
+    return is_drawn;
 }
 
 void orr_texture_views_free(OrrGpu *gpu, OrrTextureViews *views) {

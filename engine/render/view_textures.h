@@ -12,5 +12,6 @@ typedef struct OrrTextureViews {
 
 /* Stands for which of them are in use. */
 uint64_t orr_texture_views_hash(const OrrPicture *picture);
-void orr_texture_views_draw(OrrTextureViews *views, const OrrFrame *shared);
+/* As orr_view_state_draw_scene. */
+bool orr_texture_views_draw(OrrTextureViews *views, const OrrFrame *shared, bool keeps_variant);
 void orr_texture_views_free(OrrGpu *gpu, OrrTextureViews *views);

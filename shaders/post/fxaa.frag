@@ -2,6 +2,7 @@
 // picture that is to be enlarged, it also sharpens across them, by what bilinear filtering will
 // blur. It works on sRGB values.
 uniform sampler2D source;
+uniform float sharpening;
 
 in vec2 v_place;
 out vec4 result;
@@ -27,9 +28,6 @@ void main() {
     along *= clamp(0.25 / (min(abs(along.x), abs(along.y)) + 1e-3), 0.6, 1.5) * texel;
     color = mix(color, 0.5 * (tap(along) + tap(-along)), 0.8 * smoothstep(0.03, 0.09, contrast));
 #endif
-#ifdef UPSCALED
     vec4 detail = color - 0.25 * (a + b + c + d);
-    color += clamp(0.7 * detail, -0.04, 0.04); // More would draw halos.
-#endif
-    result = color;
+    result = color + clamp(sharpening * detail, -0.04, 0.04); // More would draw halos.
 }

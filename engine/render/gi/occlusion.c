@@ -30,6 +30,10 @@ static Layout lay_out(const OrrFrame *frame, bool is_moving) {
     int step = ORR_MAX((int)ceil(sqrt(pixels / most)),
                        !is_moving && pixels > MOST_MOVING_SURFELS * 2 ? 2 : 1);
     Layout layout = {(width + step - 1) / step, (height + step - 1) / step, 1};
+    if (frame->picture->is_live) {
+        layout.width = orr_gpu_steady_side(frame->gpu, layout.width);
+        layout.height = orr_gpu_steady_side(frame->gpu, layout.height);
+    }
     if (frame->lighting.MIRRORS)
         layout.stride = ORR_MIN(
             step,

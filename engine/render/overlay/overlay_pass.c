@@ -29,15 +29,14 @@ void orr_overlay_pass_draw_lines(OrrOverlayPass *pass, const OrrFrame *frame,
                                                {variant.defines.UPSCALED ? NULL : depth},
                                                .inputs = {{"scene_depth", depth}},
                                                .is_encoded = variant.defines.UPSCALED});
-        OrrGpuDraw draw = {.program = orr_programs_get(frame->programs, &variant),
-                           .state = {.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER},
+        OrrGpuDraw draw = {.state = {.depth = ORR_GPU_DEPTH_TEST, .blend = ORR_GPU_OVER},
                            .attributes = {INSTANCED(lines, OrrOverlayLine, from, 3),
                                           INSTANCED(lines, OrrOverlayLine, to, 3),
                                           INSTANCED(lines, OrrOverlayLine, color, 4)},
                            .primitive = ORR_GPU_LINES,
                            .count = 2,
                            .instances = (uint32_t)(overlay->lines.used / sizeof(OrrOverlayLine))};
-        orr_gpu_draw(frame->gpu, &draw);
+        orr_pass_draw(frame, variant, draw);
     }
 }
 

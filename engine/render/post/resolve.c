@@ -43,12 +43,14 @@ void orr_resolve_draw(OrrResolve *resolve, const OrrFrame *frame, const OrrResol
     resolve_into(frame, desc, (OrrGpuOutput){image});
     const OrrGpuTexture *smoothed =
         is_smaller ? fit(gpu, &resolve->smoothed, ORR_GPU_BGRA8, width, height) : picture;
-    orr_pass_begin(
-        frame, (OrrGpuPassDesc){
-                   "smoothing", {{smoothed}}, .inputs = {{"source", image}}, .is_encoded = true});
-    orr_pass_draw_full_screen(
-        frame, (OrrVariant){"post/fxaa", {.FXAA = desc->has_fxaa, .UPSCALED = is_smaller}},
-        (OrrGpuState){0});
+    const float sharpening = is_smaller ? 0.7F : 0;
+    orr_pass_begin(frame, (OrrGpuPassDesc){
+                              "smoothing",
+                              {{smoothed}},
+                              .inputs = {{"source", image}, {"sharpening", .numbers = &sharpening}},
+                              .is_encoded = true});
+    orr_pass_draw_full_screen(frame, (OrrVariant){"post/fxaa", {.FXAA = desc->has_fxaa}},
+                              (OrrGpuState){0});
     if (is_smaller)
         orr_gpu_stretch(gpu, smoothed, picture);
 }

@@ -57,7 +57,7 @@ static void finish_shader(void *user, ORR_UNUSED bool has_run) {
     free(task);
 }
 
-/* What the driver has in its cache is ready this soon, and a hitch is better than a blink. */
+/* What the driver has in its cache is ready this soon. */
 static void wait_briefly(OrrBackground *background, uint64_t key) {
     const double slow_seconds = 0.06;
     double start = orr_clock_now();
@@ -81,7 +81,7 @@ bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
     if (patience == ORR_WAITS)
         *orr_map_at(&background->states, key) = READY;
     uint64_t state = orr_map_get(&background->states, key);
-    if (state == UNKNOWN && patience == ORR_ASKS) {
+    if (state == UNKNOWN && patience != ORR_ONLY_LOOKS) {
         ShaderTask *task = orr_alloc(1, sizeof *task);
         *task = (ShaderTask){background, programs, key, user ? user->hash : 0,
                              .warm_up = orr_gpu_warm_up_create(programs->gpu, draw)};
@@ -94,7 +94,8 @@ bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
         } else { /* The caller will find the fault soon enough. */
             finish_shader(task, false);
         }
-        wait_briefly(background, key);
+        if (patience == ORR_WAITS_BRIEFLY)
+            wait_briefly(background, key);
         state = orr_map_get(&background->states, key);
     }
     background->missed += state != READY;

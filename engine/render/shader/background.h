@@ -19,8 +19,9 @@ typedef struct OrrBackground {
 } OrrBackground;
 
 typedef enum OrrPatience {
-    ORR_WAITS, /* The caller will do the work now, so it is ready from now on. */
-    ORR_ASKS,  /* What is not ready is begun. */
+    ORR_WAITS,         /* The caller will do the work now, so it is ready from now on. */
+    ORR_WAITS_BRIEFLY, /* As the next, but for what the driver has in its cache. */
+    ORR_ASKS,          /* What is not ready is begun. */
     ORR_ONLY_LOOKS,
 } OrrPatience;
 
