@@ -46,6 +46,8 @@ uint64_t orr_gpu_draw_key(const OrrGpu *gpu, const OrrGpuDraw *draw) {
     for (size_t i = 0; i < draw->inputs.count; i++) {
         const OrrGpuInput *input = &draw->inputs.items[i];
         OrrGpuTextureDesc desc = shrink(input->texture);
+        if (!desc.levels || desc.type == ORR_GPU_TEXEL_BUFFER)
+            continue;
         key = orr_hash_mix(key, (uint64_t)(desc.width << 8 | desc.height << 4 | desc.levels));
         key = orr_hash_bytes(key, &input->sampler, sizeof input->sampler);
     }

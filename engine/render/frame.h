@@ -73,8 +73,8 @@ typedef struct OrrFrame {
     OrrQuality quality;
     OrrBackground *background; /* NULL unless the view is a window's. */
     bool may_wait;             /* For shaders and levels of detail. */
+    OrrPatience patience;      /* With meshes' shaders, and in a trial with all. */
     bool is_trial;             /* It is drawn again another way, if any shader is not ready. */
-    bool tries_quality;        /* It is a trial whose picture is right either way. */
     bool is_still;             /* It is a window's, in which nothing has changed for a while. */
     int sample, sample_count;  /* Which it is of the jittered pictures that make one. */
     uint64_t environment_hash;

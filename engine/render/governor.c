@@ -16,7 +16,7 @@ const OrrQuality orr_qualities[ORR_QUALITY_LEVELS] = {
 
 /* Shares of the budget: a step down aims below it, and a step up must promise to stay lower still.
  */
-static const float aim = 0.9F, climbing_aim = 0.8F;
+static const float aim = 0.9F, climbing_aim = 0.8F, disturbed_limit = 1.5F;
 static const double climb_wait = 1.5, probation = 4, first_back_off = 20;
 
 static float median(const OrrGovernor *governor, int count) {
@@ -51,7 +51,15 @@ static void fall(OrrGovernor *governor, float cost, float budget) {
         governor->barred_for = governor->back_off = ORR_MAX(2 * governor->back_off, first_back_off);
     }
     governor->cost_before_climb = 0;
-    move_to(governor, ORR_MAX(level_for(cost, budget * aim), governor->level + 1));
+    int level = ORR_MAX(level_for(cost, budget * aim), governor->level + 1);
+    governor->is_near_limit = level <= governor->level + 2;
+    move_to(governor, level);
+}
+
+void orr_governor_disturb(OrrGovernor *governor, bool is_disturbed) {
+    if (is_disturbed != governor->is_disturbed)
+        governor->count = 0;
+    governor->is_disturbed = is_disturbed;
 }
 
 void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
@@ -67,14 +75,17 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
     if (count < (usual > 2 * budget || usual < budget / 2 ? 2 : ORR_GOVERNOR_SAMPLES))
         return;
     int better = level_for(cost, budget * climbing_aim);
-    /* Where little is drawn, filtering and enlarging cost more than they save, and only a trial can
-     * tell. One of the last step's effects would be too dear. */
-    if (usual < budget * (governor->level == 1 ? aim : climbing_aim) &&
-        !orr_qualities[governor->level].is_all_in_focus)
-        better = ORR_MIN(better, ORR_MAX(governor->level - 1, 0));
-    if (usual > budget && governor->level + 1 < ORR_QUALITY_LEVELS) {
+    /* Where little is drawn, MSAA costs no more than FXAA, and only a trial can tell. Nor does a
+     * lower resolution then save anything, which is supposed unless the step above was too slow. */
+    bool may_try = governor->level == 1
+                       ? usual < budget * aim
+                       : usual < budget * climbing_aim && !governor->is_near_limit &&
+                             !orr_qualities[governor->level].is_all_in_focus;
+    better = may_try ? ORR_CLAMP(governor->level - 1, 0, better) : better;
+    if (usual > budget * (governor->is_disturbed ? disturbed_limit : 1) &&
+        governor->level + 1 < ORR_QUALITY_LEVELS) {
         fall(governor, cost, budget);
-    } else if (better < governor->level &&
+    } else if (better < governor->level && !governor->is_disturbed &&
                (!governor->has_fallen || governor->elapsed > climb_wait) &&
                (governor->barred_for <= 0 || cost < governor->barred_cost)) {
         governor->cost_before_climb = cost;

@@ -22,13 +22,18 @@ typedef struct OrrGovernor {
     int level;
     float times[ORR_GOVERNOR_SAMPLES]; /* The latest at this level. */
     int count;
-    double elapsed;          /* Seconds of frames at this level. */
-    bool has_fallen;         /* To it. */
+    double elapsed;     /* Seconds of frames at this level. */
+    bool has_fallen;    /* To it. */
+    bool is_near_limit; /* The last fall was a short one. */
+    bool is_disturbed;
     float cost_before_climb; /* The scene's, when it last stepped up; 0 once that has held. */
     /* After a step up that did not hold, the scene must get cheaper, or this time must pass. */
     float barred_cost;
     double barred_for, back_off;
 } OrrGovernor;
 
+/* While shaders or levels of detail are made, frames share the processor, and may lack some of
+ * their own work. It then bears with slower ones, and does not climb. */
+void orr_governor_disturb(OrrGovernor *governor, bool is_disturbed);
 /* Takes the seconds that a frame at its level spent on drawing, and those that it could have. */
 void orr_governor_add(OrrGovernor *governor, float seconds, float budget);

@@ -180,8 +180,16 @@ static bool try_to_draw_scene(OrrRenderView *view, OrrFrame frame) {
 }
 
 static void draw_scene_once(OrrRenderView *view, OrrFrame frame) {
-    view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(&view->renderer->background);
-    if (try_to_draw_scene(view, frame))
+    OrrBackground *background = &view->renderer->background;
+    view->awaits_variant &= !frame.may_wait && !orr_background_is_idle(background);
+    if (frame.picture->is_live && orr_gpu_info(frame.gpu)->is_software)
+        orr_background_open_pool(background, frame.programs, orr_jobs_threads(frame.jobs));
+    bool is_drawn = try_to_draw_scene(view, frame);
+    if (orr_background_close_pool(background)) {
+        view->pacing.is_lacking = true;
+        is_drawn = try_to_draw_scene(view, frame);
+    }
+    if (is_drawn)
         return;
     view->awaits_variant = true;
     try_to_draw_scene(view, frame);
@@ -282,11 +290,8 @@ void orr_render_view_note_times(OrrRenderView *view, double draw_seconds, double
         return;
     /* A slow simulation is not worth much of the picture, which cannot make up for it. */
     double period = 1 / view->min_fps, budget = ORR_MAX(period - other_seconds, other_seconds / 2);
-    /* Work in the background slows frames for a while, and they may lack some of their own. */
-    if (view->pacing.is_lacking && draw_seconds < 1.5 * budget)
-        view->pacing.governor.count = 0;
-    else
-        orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
+    orr_governor_disturb(&view->pacing.governor, view->pacing.is_lacking);
+    orr_governor_add(&view->pacing.governor, (float)draw_seconds, (float)budget);
 }
 
 void orr_render_view_clear_ahead(OrrRenderView *view) {

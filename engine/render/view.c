@@ -80,48 +80,6 @@ static void prepare_light(OrrViewState *view, OrrFrame *frame) {
         orr_lights_prepare(&view->lights, frame);
 }
 
-/* Each light goes where those shaders expect one of its kind, or else is left out. */
-static void keep_main_lights(OrrFrame *frame, const OrrDefines *kept) {
-    const uint8_t *wanted = &kept->values[offsetof(OrrDefines, LIGHT0)];
-    uint8_t *kinds = &frame->lighting.values[offsetof(OrrDefines, LIGHT0)];
-    const uint8_t shape = ORR_LIGHT_IS_MAIN | ORR_LIGHT_IS_LOCAL | ORR_LIGHT_HAS_CONE;
-    OrrGpuLight lights[ORR_MAIN_LIGHTS];
-    for (int slot = 0; slot < ORR_MAIN_LIGHTS; slot++) {
-        int at = 0;
-        while (at < ORR_MAIN_LIGHTS && (kinds[at] & shape) != (wanted[slot] & shape))
-            at++;
-        lights[slot] = (OrrGpuLight){.place = {0, 1, 0}};
-        if (at == ORR_MAIN_LIGHTS)
-            continue;
-        lights[slot] = frame->block.main_lights[at];
-        lights[slot].shadow_maps = kinds[at] == wanted[slot] ? lights[slot].shadow_maps : 0;
-        kinds[at] = 0;
-    }
-    memcpy(frame->block.main_lights, lights, sizeof lights);
-}
-
-/* The last picture's shaders may read what this one has no more. */
-static void keep_variant(OrrFrame *frame, const OrrFrameVariant *variant) {
-    static const char *const names[] = {"environment",   "brdf_table",     "lights",
-                                        "cluster_cells", "cluster_lights", "main_radii",
-                                        "first_radius"};
-    if (frame->lighting.ENVIRONMENT && variant->lighting.ENVIRONMENT &&
-        frame->lighting.ENVIRONMENT != variant->lighting.ENVIRONMENT) {
-        orr_frame_share(frame, "environment",
-                        NULL); /* It is laid out otherwise, so even light stands in. */
-        frame->block.ambient += frame->environment->intensity / 2;
-    }
-    keep_main_lights(frame, &variant->lighting);
-    frame->lighting = variant->lighting;
-    frame->display = variant->display;
-    uint8_t is_parallel = frame->effects.ORTHOGRAPHIC; /* No other shader could stand in. */
-    frame->effects = variant->effects;
-    frame->effects.ORTHOGRAPHIC = is_parallel;
-    for (size_t i = 0; i < ORR_COUNT(names); i++)
-        if (!orr_frame_find(frame, names[i])->name)
-            orr_frame_share(frame, names[i], NULL);
-}
-
 /* The passes that lighting reads. An effect that is off gives back its memory. */
 static void draw_light(OrrViewState *view, OrrFrame *frame) {
     uint64_t triangles = frame->stats->triangles;
@@ -246,11 +204,14 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     OrrPicture scaled = *shared->picture;
     frame.may_wait |= !last->samples;
     keeps_variant &= !frame.may_wait;
-    int samples = keeps_variant            ? last->samples
+    /* New lighting is shown as soon as it is ready, though the quality has changed meanwhile. */
+    bool keeps_quality = keeps_variant || (view->awaits_lighting && !frame.may_wait);
+    frame.stats->is_settling |= keeps_quality && !keeps_variant;
+    int samples = keeps_quality            ? last->samples
                   : frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples)
                                            : 1;
     bool is_all_in_focus = scaled.view.aperture > 0 &&
-                           (keeps_variant ? last->is_all_in_focus : frame.quality.is_all_in_focus);
+                           (keeps_quality ? last->is_all_in_focus : frame.quality.is_all_in_focus);
     scaled.view.aperture = is_all_in_focus ? 0 : scaled.view.aperture;
     scaled.width = scale_side(&frame, scaled.width);
     scaled.height = scale_side(&frame, scaled.height);
@@ -265,16 +226,22 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     /* After a menu, say, there is no lighting to stand in. */
     bool is_lit = has_lit_mesh(&view->forward.meshes.batches);
     frame.may_wait |= is_lit && !view->was_lit;
-    frame.tries_quality = !frame.may_wait && !keeps_variant &&
-                          (samples != last->samples || is_all_in_focus != last->is_all_in_focus);
-    frame.may_wait |= scaled.waits_for_shaders && !frame.tries_quality;
+    bool tries_quality = !frame.may_wait && !keeps_variant &&
+                         (samples != last->samples || is_all_in_focus != last->is_all_in_focus);
+    frame.may_wait |= scaled.waits_for_shaders && !tries_quality;
     bool is_kept = keeps_variant && !frame.may_wait;
+    /* A hitch is better than a blink, but not than a late step in quality. What a kept variant
+     * lacks would be of no use by the time that it was made. */
+    frame.patience = frame.may_wait                     ? ORR_POOLS
+                     : is_kept                          ? ORR_ONLY_LOOKS
+                     : tries_quality && !frame.is_still ? ORR_ASKS
+                                                        : ORR_WAITS_BRIEFLY;
     view->lights.are_few =
         is_kept ? last->has_few_lights
                 : orr_component_list(scaled.world, ORR_COMPONENT_LIGHT).count <= ORR_MAIN_LIGHTS;
     prepare_light(view, &frame);
     if (is_kept)
-        keep_variant(&frame, last);
+        orr_frame_keep_variant(&frame, last);
 
     OrrFrameVariant variant = {frame.lighting,   frame.display,        frame.effects,
                                (uint8_t)samples, view->lights.are_few, is_all_in_focus};
@@ -283,7 +250,10 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     uint64_t missed = frame.is_trial ? frame.background->missed : 0;
     draw_light(view, &frame);
     draw_world(view, &frame, shared->picture, samples);
-    if (frame.is_trial && frame.background->missed != missed)
+    bool has_failed = frame.is_trial && frame.background->missed != missed;
+    if (!keeps_variant)
+        view->awaits_lighting = has_failed && !tries_quality;
+    if (has_failed)
         return false;
     view->variant = variant;
     view->was_lit = is_lit;

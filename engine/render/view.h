@@ -2,6 +2,7 @@
  * picture to the next. Any number may be drawn from the same resources and proxies. */
 #pragma once
 #include "render/forward.h"
+#include "render/frame_variant.h"
 #include "render/gi/occlusion.h"
 #include "render/lighting/lights.h"
 #include "render/lighting/physical_sky.h"
@@ -12,20 +13,13 @@
 #include "render/post/resolve.h"
 #include "render/target.h"
 
-/* What, in a frame, decides the variant of every mesh's shader. */
-typedef struct OrrFrameVariant {
-    OrrDefines lighting, display, effects;
-    uint8_t samples;
-    bool has_few_lights, is_all_in_focus;
-} OrrFrameVariant;
-
 /* Zeroed is empty. */
 typedef struct OrrViewState {
     OrrRenderTarget target;
     OrrGpuTexture scene;     /* Unless it is drawn straight to the target. */
     OrrGpuTexture depth;     /* A float that is 1 at the near plane, and 0 at the far. */
     OrrFrameVariant variant; /* Of the last picture that had no shader missing on its account. */
-    bool was_lit;
+    bool was_lit, awaits_lighting; /* The last is whether a trial has failed for that alone. */
     bool is_depth_clear, clears_all_depth; /* The last is of the last picture. */
     OrrForwardPass forward;
     OrrTiles drawn;

@@ -57,6 +57,36 @@ static void it_steps_up_when_the_scene_gets_cheaper(ORR_UNUSED void **state) {
     assert_int_equal(governor.level, 0);
 }
 
+static void from_the_last_step_it_climbs_within_a_second(ORR_UNUSED void **state) {
+    for (int ms = 3; ms <= 300; ms += 3) {
+        OrrGovernor governor = {.level = ORR_QUALITY_LEVELS - 1};
+        Run first = run(&governor, 0.005F, (float)ms / 1000, 1);
+        assert_true(first.last < budget * 1.05F);
+        assert_true(governor.level == 0 || first.last > budget * 0.55F);
+        run(&governor, 0.005F, (float)ms / 1000, 9);
+        assert_true(run(&governor, 0.005F, (float)ms / 1000, 120).changes <= 4);
+    }
+}
+
+static void it_climbs_past_steps_that_save_nothing(ORR_UNUSED void **state) {
+    OrrGovernor governor = {.level = 3};
+    for (int frame = 0; frame < 30; frame++)
+        orr_governor_add(&governor, governor.level ? 0.025F : 0.014F, budget);
+    assert_int_equal(governor.level, 0);
+}
+
+static void work_in_the_background_moves_it_only_when_far_too_slow(ORR_UNUSED void **state) {
+    OrrGovernor governor = {.level = 3};
+    orr_governor_disturb(&governor, true);
+    assert_int_equal(run(&governor, 0.005F, 0, 2).changes, 0);
+    assert_int_equal(run(&governor, 0.042F, 0, 2).changes, 0);
+    orr_governor_disturb(&governor, false);
+    assert_int_equal(run(&governor, 0.03F, 0, 0.1).changes, 0);
+    orr_governor_disturb(&governor, true);
+    run(&governor, 0.06F, 0, 0.5);
+    assert_true(governor.level > 3);
+}
+
 static void a_still_picture_is_drawn_once_in_full(ORR_UNUSED void **state) {
     OrrPacing pacing = {.governor.level = 5, .changed_at = 1};
     assert_int_equal(pacing.shown_level = orr_pacing_choose(&pacing, 1.02, true, false), 5);
@@ -82,6 +112,9 @@ int main(void) {
         cmocka_unit_test(a_fast_machine_gives_up_nothing_even_for_a_hitch),
         cmocka_unit_test(a_slow_one_keeps_the_rate_within_a_second_and_does_not_pump),
         cmocka_unit_test(it_steps_up_when_the_scene_gets_cheaper),
+        cmocka_unit_test(from_the_last_step_it_climbs_within_a_second),
+        cmocka_unit_test(it_climbs_past_steps_that_save_nothing),
+        cmocka_unit_test(work_in_the_background_moves_it_only_when_far_too_slow),
         cmocka_unit_test(very_slow_frames_are_not_taken_for_lone_changes),
         cmocka_unit_test(a_still_picture_is_drawn_once_in_full),
     };

@@ -207,6 +207,19 @@ static bool is_cut_away(const OrrDrawList *list, const OrrFrame *frame, const Or
     return !orr_rect_meet(own, kept).width;
 }
 
+/* The variant or a twin of it, if one is ready for the draw. */
+static const OrrGpuProgram *find_twin(const OrrFrame *frame, OrrVariant variant,
+                                      const OrrGpuDraw *draw) {
+    for (int i = -1; i < ORR_TWIN_COUNT; i++) {
+        OrrVariant twin = {variant.name,
+                           i < 0 ? variant.defines : orr_defines_twin(variant.defines, i)};
+        if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
+                                      ORR_ONLY_LOOKS))
+            return orr_programs_get(frame->programs, &twin);
+    }
+    return NULL;
+}
+
 /* While a variant is being compiled, a plainer one stands in, if that has been. */
 static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant,
                                        OrrGpuDraw *draw) {
@@ -220,21 +233,15 @@ static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant
         *draw = other;
         return orr_programs_get(frame->programs, &variant);
     }
-    for (int i = 0; i < ORR_TWIN_COUNT; i++) {
-        OrrVariant twin = {variant.name, orr_defines_twin(variant.defines, i)};
-        if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
-                                      ORR_ONLY_LOOKS))
-            return orr_programs_get(frame->programs, &twin);
-    }
+    const OrrGpuProgram *twin = find_twin(frame, variant, draw);
+    if (twin)
+        return twin;
     OrrDefines *defines = &variant.defines;
     memset(defines->values, 0, offsetof(OrrDefines, SKINNED));
     defines->EMISSIVE = defines->VERTEX_COLORS = defines->DOUBLE_SIDED = false;
     OrrGpuDraw plain = *draw;
-    plain.inputs = (OrrGpuInputs){&(OrrGpuInput){0}, 1};
-    return orr_background_has_shader(frame->background, frame->programs, &variant, NULL, &plain,
-                                     ORR_ONLY_LOOKS)
-               ? orr_programs_get(frame->programs, &variant)
-               : NULL;
+    plain.inputs.count = 0;
+    return find_twin(frame, variant, &plain);
 }
 
 void orr_draw_list_draw(OrrDrawList *list, const OrrFrame *frame, const OrrBatch *batch,

@@ -134,7 +134,7 @@ static void draw_fleeting(OrrOcclusion *occlusion, OrrDrawList *seen, const OrrF
     occlusion->view_hash = view_hash;
     occlusion->drawn_at = now;
     frame->stats->is_provisional = true;
-    frame->stats->is_settling = !frame->is_still;
+    frame->stats->is_settling |= !frame->is_still;
     if (occlusion->paths >= COMPLETE_PATHS)
         return;
     size_t surfels = find_surfels(occlusion, seen, frame, layout);

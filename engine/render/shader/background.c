@@ -6,20 +6,20 @@
 
 #include <stdlib.h>
 
-enum { UNKNOWN, BEGUN, READY };
+enum { UNKNOWN, BEGUN, POOLED, READY };
 
-static bool begin(OrrBackground *background, uint64_t key, OrrTask task) {
-    if (!background->worker && !(background->worker = orr_worker_create())) {
+static bool begin(OrrCompiler *compiler, OrrTask task) {
+    if (!compiler->worker && !(compiler->worker = orr_worker_create())) {
         task.finish(task.user, false);
         return false;
     }
-    *orr_map_at(&background->states, key) = BEGUN;
-    orr_worker_add(background->worker, task);
+    orr_worker_add(compiler->worker, task);
     return true;
 }
 
 typedef struct ShaderTask {
     OrrBackground *background;
+    OrrCompiler *compiler;
     OrrPrograms *programs;
     uint64_t key;
     uint64_t user, vetting_key; /* The hash of a user's shader, or 0. */
@@ -30,20 +30,20 @@ typedef struct ShaderTask {
 
 static void compile(void *user) {
     ShaderTask *task = user;
-    OrrBackground *background = task->background;
+    OrrCompiler *compiler = task->compiler;
     const char *sources[] = {task->sources[0].data, task->sources[1].data};
-    if (task->user && background->refused != task->user)
+    if (task->user && compiler->refused != task->user)
         task->verdict = orr_vet_shader(task->vetting_key, sources, task->warm_up);
     if (task->user && task->verdict != ORR_VETTED) {
-        background->refused = task->user;
+        compiler->refused = task->user;
         return;
     }
     OrrError ignored;
-    if (!background->has_tried_gpu && (background->surface = orr_surface_open_headless(&ignored)))
-        background->gpu = orr_gpu_create(orr_surface_gl_loader(background->surface), &ignored);
-    background->has_tried_gpu = true;
-    if (background->gpu)
-        orr_gpu_warm_up(background->gpu, sources, task->warm_up);
+    if (!compiler->has_tried_gpu && (compiler->surface = orr_surface_open_headless(&ignored)))
+        compiler->gpu = orr_gpu_create(orr_surface_gl_loader(compiler->surface), &ignored);
+    compiler->has_tried_gpu = true;
+    if (compiler->gpu)
+        orr_gpu_warm_up(compiler->gpu, sources, task->warm_up);
 }
 
 static void finish_shader(void *user, ORR_UNUSED bool has_run) {
@@ -73,33 +73,85 @@ static void wait_briefly(OrrBackground *background, uint64_t key) {
     }
 }
 
+static void begin_shader(ShaderTask wanted, const OrrVariant *variant, const OrrGlsl *user,
+                         const OrrGpuDraw *draw) {
+    ShaderTask *task = orr_alloc(1, sizeof *task);
+    OrrGpu *gpu = wanted.programs->gpu;
+    *task = wanted;
+    task->warm_up = orr_gpu_warm_up_create(gpu, draw);
+    if (!orr_programs_write_sources(task->programs, variant, user, task->sources)) {
+        finish_shader(task, false); /* The caller will find the fault soon enough. */
+        return;
+    }
+    if (user) {
+        task->user = user->hash;
+        task->vetting_key =
+            orr_vetting_key(orr_gpu_info(gpu)->name,
+                            (const char *[]){task->sources[0].data, task->sources[1].data});
+    }
+    begin(task->compiler, (OrrTask){compile, finish_shader, task});
+}
+
 bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
                                const OrrVariant *variant, const OrrGlsl *user,
                                const OrrGpuDraw *draw, OrrPatience patience) {
     uint64_t key = orr_hash_mix(orr_variant_key(variant),
                                 orr_gpu_draw_key(programs->gpu, draw) + (user ? user->hash : 0));
-    if (patience == ORR_WAITS)
-        *orr_map_at(&background->states, key) = READY;
     uint64_t state = orr_map_get(&background->states, key);
-    if (state == UNKNOWN && patience != ORR_ONLY_LOOKS) {
-        ShaderTask *task = orr_alloc(1, sizeof *task);
-        *task = (ShaderTask){background, programs, key, user ? user->hash : 0,
-                             .warm_up = orr_gpu_warm_up_create(programs->gpu, draw)};
-        if (orr_programs_write_sources(programs, variant, user, task->sources)) {
-            if (user)
-                task->vetting_key =
-                    orr_vetting_key(orr_gpu_info(programs->gpu)->name,
-                                    (const char *[]){task->sources[0].data, task->sources[1].data});
-            begin(background, key, (OrrTask){compile, finish_shader, task});
-        } else { /* The caller will find the fault soon enough. */
-            finish_shader(task, false);
+    ShaderTask task = {background, &background->steady, programs, key};
+    if (state == READY)
+        return true;
+    bool may_pool = patience == ORR_POOLS && background->pool_size;
+    if (may_pool && !user && !programs->was_slow) /* Most of the work is left for its first draw. */
+        orr_programs_get(programs, variant);
+    if (may_pool && programs->was_slow) {
+        if (state != POOLED) {
+            background->pooled++;
+            task.compiler =
+                &background->pool[(user ? user->hash : background->pooled) % background->pool_size];
+            *orr_map_at(&background->states, key) = POOLED;
+            begin_shader(task, variant, user, draw);
         }
+    } else if (patience <= ORR_POOLS) {
+        *orr_map_at(&background->states, key) = READY;
+    } else if (state == UNKNOWN && patience != ORR_ONLY_LOOKS) {
+        *orr_map_at(&background->states, key) = BEGUN;
+        begin_shader(task, variant, user, draw);
         if (patience == ORR_WAITS_BRIEFLY)
             wait_briefly(background, key);
-        state = orr_map_get(&background->states, key);
     }
+    state = orr_map_get(&background->states, key);
     background->missed += state != READY;
     return state == READY;
+}
+
+static void close_gpu(void *user) {
+    OrrCompiler *compiler = user;
+    orr_gpu_destroy(compiler->gpu);
+    orr_surface_close(compiler->surface);
+}
+
+static void free_compiler(OrrCompiler *compiler) {
+    orr_worker_destroy(compiler->worker, (OrrTask){close_gpu, .user = compiler});
+    *compiler = (OrrCompiler){0};
+}
+
+void orr_background_open_pool(OrrBackground *background, OrrPrograms *programs, int threads) {
+    background->pool_size = threads > 1 ? ORR_MIN((size_t)threads, ORR_COUNT(background->pool)) : 0;
+    programs->was_slow = false;
+}
+
+bool orr_background_close_pool(OrrBackground *background) {
+    bool has_any = background->pooled;
+    for (size_t i = 0; has_any && i < background->pool_size; i++) {
+        OrrWorker *worker = background->pool[i].worker;
+        while (worker && !orr_worker_is_idle(worker))
+            if (!orr_worker_collect(worker))
+                orr_clock_sleep(0.001);
+        free_compiler(&background->pool[i]);
+    }
+    background->pool_size = background->pooled = 0;
+    return has_any;
 }
 
 typedef struct LevelTask {
@@ -128,24 +180,20 @@ bool orr_background_make_level(OrrBackground *background, OrrAssetId id, OrrAsse
         return true;
     LevelTask *task = orr_alloc(1, sizeof *task);
     *task = (LevelTask){background, id, orr_asset_retain(mesh), last};
-    return begin(background, (uintptr_t)last, (OrrTask){make_level, finish_level, task});
+    *orr_map_at(&background->states, (uintptr_t)last) = BEGUN;
+    return begin(&background->steady, (OrrTask){make_level, finish_level, task});
 }
 
 void orr_background_collect(OrrBackground *background) {
-    background->finished += background->worker && orr_worker_collect(background->worker);
+    OrrWorker *worker = background->steady.worker;
+    background->finished += worker && orr_worker_collect(worker);
 }
 
 bool orr_background_is_idle(const OrrBackground *background) {
-    return !background->worker || orr_worker_is_idle(background->worker);
-}
-
-static void close_gpu(void *user) {
-    OrrBackground *background = user;
-    orr_gpu_destroy(background->gpu);
-    orr_surface_close(background->surface);
+    return !background->steady.worker || orr_worker_is_idle(background->steady.worker);
 }
 
 void orr_background_free(OrrBackground *background) {
-    orr_worker_destroy(background->worker, (OrrTask){close_gpu, .user = background});
+    free_compiler(&background->steady);
     orr_map_free(&background->states);
 }

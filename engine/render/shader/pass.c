@@ -21,13 +21,6 @@ void orr_pass_begin(const OrrFrame *frame, OrrGpuPassDesc desc) {
     orr_gpu_begin_pass(frame->gpu, &desc);
 }
 
-/* A hitch is better than a blink, but not than a late step in quality, unless nothing moves. */
-static OrrPatience patience_of(const OrrFrame *frame) {
-    return frame->may_wait                            ? ORR_WAITS
-           : frame->tries_quality && !frame->is_still ? ORR_ASKS
-                                                      : ORR_WAITS_BRIEFLY;
-}
-
 void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuState state) {
     orr_pass_draw(frame, shader, (OrrGpuDraw){.state = state, .count = 3});
 }
@@ -35,7 +28,7 @@ void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuS
 void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw) {
     if (frame->background &&
         !orr_background_has_shader(frame->background, frame->programs, &shader, NULL, &draw,
-                                   frame->is_trial ? patience_of(frame) : ORR_WAITS))
+                                   frame->is_trial ? frame->patience : ORR_WAITS))
         return;
     draw.program = orr_programs_get(frame->programs, &shader);
     orr_gpu_draw(frame->gpu, &draw);
@@ -44,5 +37,5 @@ void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw) {
 bool orr_pass_has_shader(const OrrFrame *frame, const OrrVariant *variant, const OrrGlsl *user,
                          const OrrGpuDraw *draw) {
     return !frame->background || orr_background_has_shader(frame->background, frame->programs,
-                                                           variant, user, draw, patience_of(frame));
+                                                           variant, user, draw, frame->patience);
 }

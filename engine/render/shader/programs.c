@@ -1,5 +1,6 @@
 #include "render/shader/programs.h"
 #include "core/hash.h"
+#include "platform/clock.h"
 #include "render/shader/loop_guard.h"
 #include "render/shader/user_errors.h"
 #include "render/shader/user_source.h"
@@ -103,10 +104,13 @@ static bool vet(const Build *build, const OrrShaderSource loaded[2], OrrError *e
 static OrrGpuProgram *compile(const Build *build, OrrError *err) {
     OrrShaderSource sources[2] = {0};
     OrrGpuProgram *program = NULL;
+    double start = orr_clock_now();
     if (load_sources(build, sources, err) && (!build->user || vet(build, sources, err))) {
         OrrGpuBuildLog log;
         OrrGpuProgramDesc desc = {{sources[0].text.data, sources[1].text.data}, build->user};
         program = orr_gpu_program_create(build->gpu, &desc, &log);
+        if (build->programs)
+            build->programs->was_slow |= orr_clock_now() - start > 0.015;
         if (!program && log.stage == ORR_GPU_LINK && build->variant.defines.RELAY) {
             /* It reads more of the frame than there are inputs to relay it by. */
             Build retry = *build;
@@ -145,7 +149,8 @@ const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *v
     if (place)
         return programs->list.items[place - 1].program;
     OrrError err;
-    OrrGpuProgram *program = compile(&(Build){programs->gpu, &programs->files, *variant}, &err);
+    OrrGpuProgram *program =
+        compile(&(Build){programs->gpu, &programs->files, *variant, .programs = programs}, &err);
     /* An edit may have broken only a variant that was not in use at the time. */
     if (!program && programs->first_files.files.count) {
         orr_log(programs->log, ORR_LOG_ERROR, "%s", err.message);

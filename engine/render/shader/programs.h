@@ -31,6 +31,7 @@ typedef struct OrrPrograms {
     list;
     OrrMap by_variant; /* A place in the list, from 1. */
     OrrMap verdicts;   /* A pass by its vetting key; a failure by the hash of the user's shader. */
+    bool was_slow;     /* A build has taken too long to have come from the driver's cache. */
 } OrrPrograms;
 
 /* Takes the shaders that are in the folder now, if they differ, and builds every program again. If
