@@ -232,9 +232,11 @@ const OrrGlsl *orr_glsl_get(OrrAssets *assets, OrrAssetId id, OrrError *err) {
         orr_glsl_destroy(glsl);
         return NULL;
     }
-    glsl->reads_uvs = strstr(orr_text_string(&glsl->text), "uv") ||
-                      strstr(orr_text_string(&glsl->text), "tangent");
-    glsl->hash = orr_hash_string(0, orr_text_string(&glsl->text));
+    const char *text = orr_text_string(&glsl->text);
+    glsl->reads_uvs = strstr(text, "uv") || strstr(text, "tangent");
+    glsl->may_cut =
+        strstr(text, "discard") || strstr(text, "gl_FragDepth") || strstr(text, "gl_SampleMask");
+    glsl->hash = orr_hash_string(0, text);
     glsl->epoch = orr_assets_lookup_epoch(assets);
     orr_glsl_destroy(file->glsl);
     return file->glsl = glsl;

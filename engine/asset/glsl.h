@@ -53,6 +53,7 @@ typedef struct OrrGlsl {
     ORR_ARRAY(OrrGlslUniform) uniforms;
     bool has_surface, has_vertex, has_effect; /* The functions that the engine calls. */
     bool reads_uvs;                           /* Or tangents, which follow from them. */
+    bool may_cut; /* It may discard a pixel, or set its depth or mask. */
 } OrrGlsl;
 
 /* The shader whose file is the text asset `id`, borrowed until this is next called. Its includes

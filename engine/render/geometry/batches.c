@@ -357,10 +357,8 @@ bool orr_batch_is_plain(const OrrBatch *batch, const OrrFrame *frame) {
     const OrrGlsl *glsl =
         batch->shader ? orr_glsl_get(frame->picture->assets, batch->shader->file, &(OrrError){0})
                       : NULL;
-    const char *text = glsl ? orr_text_string(&glsl->text) : "";
     return batch->mesh->geometry.mode == ORR_DRAW_TRIANGLES && !batch->defines.USER_VERTEX &&
-           (glsl || !batch->shader) && !strstr(text, "discard") && !strstr(text, "gl_FragDepth") &&
-           !strstr(text, "gl_SampleMask");
+           (glsl ? !glsl->may_cut : !batch->shader);
 }
 
 void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, const OrrBatch *batch,
@@ -373,6 +371,12 @@ void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, co
         orr_frustum_locate(frustum, sphere->centre, at);
         orr_frustum_add_extent(frustum, at, sphere->radius * growth, extent);
     }
+}
+
+OrrGpuRect orr_sphere_rect(const OrrFrame *frame, const float at[3], float radius, int border) {
+    OrrBox extent = orr_box_empty;
+    orr_frustum_add_extent(&frame->frustum, at, radius, &extent);
+    return orr_extent_rect(&extent, frame->picture->width, frame->picture->height, border);
 }
 
 OrrGpuRect orr_extent_rect(const OrrBox *extent, int width, int height, int border) {

@@ -83,6 +83,8 @@ void orr_batches_add_extent(const OrrBatches *batches, const OrrFrame *frame, co
                             float margin, OrrBox *extent);
 /* The pixels of that, with a border, in an image of this size. It is never empty. */
 OrrGpuRect orr_extent_rect(const OrrBox *extent, int width, int height, int border);
+/* The same of a sphere, whose centre is located in the frustum. */
+OrrGpuRect orr_sphere_rect(const OrrFrame *frame, const float at[3], float radius, int border);
 /* What two rectangles share, or else a zeroed one. */
 OrrGpuRect orr_rect_meet(OrrGpuRect a, OrrGpuRect b);
 /* A box in the world that holds an instance. */

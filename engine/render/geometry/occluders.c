@@ -49,9 +49,7 @@ static int cell_at(double place, int low, int high) {
 /* The cells that a sphere may touch. */
 static void find_cells(const OrrOccluders *occluders, const OrrFrame *frame, const float at[3],
                        float radius, int low[2], int high[2]) {
-    OrrBox extent = orr_box_empty;
-    orr_frustum_add_extent(&frame->frustum, at, radius, &extent);
-    OrrGpuRect rect = orr_extent_rect(&extent, frame->picture->width, frame->picture->height, 1);
+    OrrGpuRect rect = orr_sphere_rect(frame, at, radius, 1);
     low[0] = rect.x / occluders->cell;
     low[1] = rect.y / occluders->cell;
     high[0] = (rect.x + rect.width - 1) / occluders->cell;

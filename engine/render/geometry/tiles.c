@@ -47,12 +47,6 @@ static void mark_triangles(Mask *mask, const OrrFrame *frame, const OrrGeometry 
     free(spans);
 }
 
-static OrrGpuRect rect_of(const OrrFrame *frame, const float at[3], float radius) {
-    OrrBox extent = orr_box_empty;
-    orr_frustum_add_extent(&frame->frustum, at, radius, &extent);
-    return orr_extent_rect(&extent, frame->picture->width, frame->picture->height, BORDER);
-}
-
 static void mark_rect(Mask *mask, OrrGpuRect rect) {
     int tile = mask->tile;
     mark(mask, rect.x / tile, rect.y / tile, (rect.x + rect.width - 1) / tile,
@@ -75,7 +69,7 @@ static bool mark_batch(Mask *mask, const OrrBatches *batches, const OrrFrame *fr
         orr_frustum_locate(&frame->frustum, proxy->sphere.centre, at);
         if (!frame->frustum.is_parallel && !(at[2] > proxy->sphere.radius * 1.01F))
             return false;
-        OrrGpuRect rect = rect_of(frame, at, proxy->sphere.radius);
+        OrrGpuRect rect = orr_sphere_rect(frame, at, proxy->sphere.radius, BORDER);
         if (is_rigid && !proxy->is_billboard && rect.height > 3 * mask->tile &&
             cost <= mask->budget) {
             mask->budget -= cost;
@@ -93,7 +87,7 @@ static void mark_sprites(Mask *mask, const OrrFrame *frame) {
         float middle[3], at[3], radius = orr_sprite_list_sphere(&lists->items[i], middle);
         orr_frustum_locate(&frame->frustum, middle, at);
         if (orr_frustum_touches(&frame->frustum, at, radius))
-            mark_rect(mask, rect_of(frame, at, radius));
+            mark_rect(mask, orr_sphere_rect(frame, at, radius, BORDER));
     }
 }
 
