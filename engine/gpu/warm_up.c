@@ -42,6 +42,8 @@ uint64_t orr_gpu_draw_key(const OrrGpu *gpu, const OrrGpuDraw *draw) {
     for (int i = 0; i < OUTPUTS; i++) {
         OrrGpuTextureDesc desc = shrink(output_of(gpu, i));
         key = orr_hash_mix(key, (uint64_t)desc.samples << 8 | desc.format);
+        if (gpu->info.is_software) /* What the pass reads is mostly of the same kind of size. */
+            key = orr_hash_mix(key, (uint64_t)(desc.width << 4 | desc.height));
     }
     for (size_t i = 0; i < draw->inputs.count; i++) {
         const OrrGpuInput *input = &draw->inputs.items[i];

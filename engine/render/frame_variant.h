@@ -4,8 +4,12 @@
 
 typedef struct OrrFrameVariant {
     OrrDefines lighting, display, effects;
-    uint8_t samples;
-    bool has_few_lights, is_all_in_focus;
+    bool has_few_lights;
+    struct OrrQualityVariant {
+        uint8_t samples;
+        bool is_all_in_focus;
+        bool is_unsteady[2]; /* Its width and height: see orr_gpu_steady_side. */
+    } quality;
 } OrrFrameVariant;
 
 /* Lights the frame with an earlier one's shaders, which may read what this has no more. */

@@ -46,14 +46,18 @@ static void move_to(OrrGovernor *governor, int level) {
 }
 
 static void fall(OrrGovernor *governor, float cost, float budget) {
-    if (governor->cost_before_climb > 0) {
-        governor->barred_cost = governor->cost_before_climb * 0.75F;
+    bool is_short =
+        cost * orr_qualities[governor->level].cost < budget * (governor->level ? 1.4F : 2.5F);
+    bool has_failed = governor->cost_before_climb > 0;
+    if (has_failed || (is_short && !governor->has_fallen)) {
+        governor->barred_cost = (has_failed ? governor->cost_before_climb : cost) * 0.75F;
         governor->barred_for = governor->back_off = ORR_MAX(2 * governor->back_off, first_back_off);
     }
+    governor->is_at_limit = is_short && (has_failed || governor->is_at_limit);
     governor->cost_before_climb = 0;
-    int level = ORR_MAX(level_for(cost, budget * aim), governor->level + 1);
-    governor->is_near_limit = level <= governor->level + 2;
-    move_to(governor, level);
+    governor->has_verdict = true;
+    int level = has_failed && is_short ? 0 : level_for(cost, budget * aim);
+    move_to(governor, ORR_MAX(level, governor->level + 1));
 }
 
 void orr_governor_disturb(OrrGovernor *governor, bool is_disturbed) {
@@ -70,18 +74,20 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
         governor->cost_before_climb = 0;
     int count = ORR_MIN(governor->count, ORR_GOVERNOR_SAMPLES);
     float usual = median(governor, count), cost = usual / orr_qualities[governor->level].cost;
+    /* Given time, a lucky run of frames would pass the higher mark. */
+    bool has_room =
+        usual < budget * (governor->level == 1 || governor->elapsed < 0.2 ? aim : climbing_aim);
     /* One slow frame may be an upload. Far too slow or fast a window need not be watched for long.
      */
-    if (count < (usual > 2 * budget || usual < budget / 2 ? 2 : ORR_GOVERNOR_SAMPLES))
+    int needed = has_room && !governor->has_fallen ? 3 : ORR_GOVERNOR_SAMPLES;
+    if (count < (usual > 2 * budget || usual < budget / 2 ? 2 : needed))
         return;
     int better = level_for(cost, budget * climbing_aim);
-    /* Where little is drawn, MSAA costs no more than FXAA, and only a trial can tell. Nor does a
-     * lower resolution then save anything, which is supposed unless the step above was too slow. */
-    bool may_try = governor->level == 1
-                       ? usual < budget * aim
-                       : usual < budget * climbing_aim && !governor->is_near_limit &&
-                             !orr_qualities[governor->level].is_all_in_focus;
-    better = may_try ? ORR_CLAMP(governor->level - 1, 0, better) : better;
+    /* Where pixels are not what takes the time, a step saves nothing, and only a trial can tell.
+     * Depth of field is never free. */
+    bool is_dear = governor->has_lens && orr_qualities[governor->level].is_all_in_focus;
+    if (has_room && (governor->level == 1 || !(governor->is_at_limit || is_dear)))
+        better = ORR_CLAMP(governor->level - 1, 0, better);
     if (usual > budget * (governor->is_disturbed ? disturbed_limit : 1) &&
         governor->level + 1 < ORR_QUALITY_LEVELS) {
         fall(governor, cost, budget);
@@ -90,5 +96,7 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
                (governor->barred_for <= 0 || cost < governor->barred_cost)) {
         governor->cost_before_climb = cost;
         move_to(governor, better);
+    } else {
+        governor->has_verdict |= !governor->is_disturbed;
     }
 }

@@ -22,9 +22,11 @@ typedef struct OrrGovernor {
     int level;
     float times[ORR_GOVERNOR_SAMPLES]; /* The latest at this level. */
     int count;
-    double elapsed;     /* Seconds of frames at this level. */
-    bool has_fallen;    /* To it. */
-    bool is_near_limit; /* The last fall was a short one. */
+    double elapsed;   /* Seconds of frames at this level. */
+    bool has_fallen;  /* To it. */
+    bool is_at_limit; /* A step up has proved a little too slow. */
+    bool has_verdict; /* It has found a level that the scene needs. */
+    bool has_lens;    /* The caller sets it, for a picture with depth of field. */
     bool is_disturbed;
     float cost_before_climb; /* The scene's, when it last stepped up; 0 once that has held. */
     /* After a step up that did not hold, the scene must get cheaper, or this time must pass. */

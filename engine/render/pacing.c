@@ -7,6 +7,9 @@ int orr_pacing_choose(OrrPacing *pacing, double now, bool has_changed, bool has_
     bool was_still = pacing->has_rested && now - pacing->changed_at > still_seconds;
     pacing->is_measurable = false;
     pacing->is_still = was_still && !has_changed;
+    /* It is at rest before its motion could be timed, so the first edit must not blur it. */
+    if (pacing->is_still && !pacing->governor.has_verdict)
+        pacing->governor.level = ORR_MIN(pacing->governor.level, 1);
     if (has_changed) {
         /* Lone changes, such as a clock's ticks or a user's edits, would flicker between qualities.
          */

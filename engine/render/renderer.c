@@ -147,7 +147,7 @@ static OrrFrame frame_of(OrrRenderView *view, const OrrPicture *picture, int lev
                       .picture = picture,
                       .quality = orr_qualities[level],
                       .background = view->is_window ? &renderer->background : NULL,
-                      .may_wait = !picture->is_live || !view->state.variant.samples,
+                      .may_wait = !picture->is_live || !view->state.variant.quality.samples,
                       .is_still = picture->is_live && view->pacing.is_still,
                       .sample_count = 1,
                       .inputs = {{"Frame", .block = &renderer->frame_block}}};
@@ -238,6 +238,7 @@ static bool draw_live(OrrRenderView *view, const OrrPicture *picture) {
         pacing->governor.level = ORR_QUALITY_LEVELS - 1;
     view->is_window = true;
     view->min_fps = picture->min_fps;
+    pacing->governor.has_lens = picture->view.aperture > 0;
     orr_background_collect(&renderer->background);
     bool has_changed = orr_scene_has_changed(&view->changes, picture, view->stats.uses_time) ||
                        view->shaders != renderer->programs.files.hash;

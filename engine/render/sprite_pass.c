@@ -92,7 +92,7 @@ void orr_sprite_pass_draw(OrrSpritePass *pass, const OrrFrame *frame, size_t pla
                        .sizes_points = true,
                        .count = (uint32_t)list->count * (has_points ? 1 : 6)};
     if (orr_pass_has_shader(frame, &variant, NULL, &draw))
-        draw.program = orr_programs_get(frame->programs, &variant);
+        draw.program = orr_pass_program(frame, &variant, &draw);
     orr_gpu_draw(frame->gpu, &draw);
 }
 

@@ -92,9 +92,9 @@ static void draw_light(OrrViewState *view, OrrFrame *frame) {
 }
 
 /* The tiles in which there may be glare or, without bloom, anything but the background. */
-static void find_drawn(OrrViewState *view, const OrrFrame *frame, int samples) {
+static void find_drawn(OrrViewState *view, const OrrFrame *frame, bool is_resolved_whole) {
     const OrrPicture *picture = frame->picture;
-    bool is_all = samples == 1 || frame->scale < 1 || !orr_gpu_info(frame->gpu)->is_software ||
+    bool is_all = is_resolved_whole || !orr_gpu_info(frame->gpu)->is_software ||
                   view->forward.sky || frame->effects.LINEAR_LIGHT;
     for (size_t i = 0; !frame->effects.BLOOM && i < ORR_COUNT(picture->overlays); i++)
         is_all |= picture->overlays[i] && picture->overlays[i]->lines.used;
@@ -145,7 +145,7 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
                      !frame->effects.LINEAR_LIGHT;
     const float *background = view->forward.sky ? black : frame->environment->background;
     bool is_encoded = is_smaller || (!is_direct && background[3] >= 1);
-    find_drawn(view, frame, samples);
+    find_drawn(view, frame, samples == 1 || is_smaller);
     OrrResolveDesc resolve = {.scene = &view->scene,
                               .drawn = frame->effects.BLOOM ? NULL : &view->drawn,
                               .has_fxaa = has_fxaa,
@@ -192,9 +192,31 @@ static void draw_world(OrrViewState *view, OrrFrame *frame, const OrrPicture *wh
     orr_outline_draw(&view->outline, &view->casters, frame, &view->target.color);
 }
 
-static int scale_side(const OrrFrame *frame, int side) {
-    int scaled = (int)ceilf((float)side * frame->quality.scale - 0.01F);
-    return scaled < side ? orr_gpu_steady_side(frame->gpu, scaled) : side;
+static bool is_unsteady(const OrrGpu *gpu, int side) {
+    return orr_gpu_steady_side(gpu, side) != side;
+}
+
+/* Brings the picture to the frame's quality, or as near as the shaders of `kept` allow, unless that
+ * is NULL. */
+static struct OrrQualityVariant reduce(OrrPicture *picture, const OrrFrame *frame,
+                                       const struct OrrQualityVariant *kept) {
+    const OrrQuality *quality = &frame->quality;
+    int samples = ORR_CLAMP(picture->msaa, 1, orr_gpu_info(frame->gpu)->max_samples);
+    struct OrrQualityVariant variant = {quality->has_msaa ? (uint8_t)samples : 1,
+                                        quality->is_all_in_focus && picture->view.aperture > 0};
+    int *sides[] = {&picture->width, &picture->height};
+    for (int i = 0; i < 2; i++) {
+        int side = (int)ceilf((float)*sides[i] * quality->scale - 0.01F);
+        side = ORR_MIN(orr_gpu_steady_side(frame->gpu, side), *sides[i]);
+        if (kept && !kept->is_unsteady[i] && is_unsteady(frame->gpu, side))
+            side = side * 13 / 16; /* Which stays steady when it is halved. */
+        while (kept && kept->is_unsteady[i] && side > 3 && !is_unsteady(frame->gpu, side))
+            side--;
+        variant.is_unsteady[i] = is_unsteady(frame->gpu, *sides[i] = side);
+    }
+    variant = kept ? *kept : variant;
+    picture->view.aperture = variant.is_all_in_focus ? 0 : picture->view.aperture;
+    return variant;
 }
 
 bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool keeps_variant) {
@@ -202,19 +224,14 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     const OrrFrameVariant *last = &view->variant;
     OrrFrame frame = *shared;
     OrrPicture scaled = *shared->picture;
-    frame.may_wait |= !last->samples;
+    frame.may_wait |= !last->quality.samples;
     keeps_variant &= !frame.may_wait;
     /* New lighting is shown as soon as it is ready, though the quality has changed meanwhile. */
     bool keeps_quality = keeps_variant || (view->awaits_lighting && !frame.may_wait);
     frame.stats->is_settling |= keeps_quality && !keeps_variant;
-    int samples = keeps_quality            ? last->samples
-                  : frame.quality.has_msaa ? ORR_CLAMP(scaled.msaa, 1, gpu->max_samples)
-                                           : 1;
-    bool is_all_in_focus = scaled.view.aperture > 0 &&
-                           (keeps_quality ? last->is_all_in_focus : frame.quality.is_all_in_focus);
-    scaled.view.aperture = is_all_in_focus ? 0 : scaled.view.aperture;
-    scaled.width = scale_side(&frame, scaled.width);
-    scaled.height = scale_side(&frame, scaled.height);
+    struct OrrQualityVariant quality =
+        reduce(&scaled, &frame, keeps_quality ? &last->quality : NULL);
+    int samples = quality.samples;
     frame.stats->scale = frame.scale = (float)scaled.height / (float)shared->picture->height;
     set_up_camera(&frame);
     resize(&frame, &scaled);
@@ -226,8 +243,7 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     /* After a menu, say, there is no lighting to stand in. */
     bool is_lit = has_lit_mesh(&view->forward.meshes.batches);
     frame.may_wait |= is_lit && !view->was_lit;
-    bool tries_quality = !frame.may_wait && !keeps_variant &&
-                         (samples != last->samples || is_all_in_focus != last->is_all_in_focus);
+    bool tries_quality = !frame.may_wait && memcmp(&quality, &last->quality, sizeof quality) != 0;
     frame.may_wait |= scaled.waits_for_shaders && !tries_quality;
     bool is_kept = keeps_variant && !frame.may_wait;
     /* A hitch is better than a blink, but not than a late step in quality. What a kept variant
@@ -243,8 +259,8 @@ bool orr_view_state_draw_scene(OrrViewState *view, const OrrFrame *shared, bool 
     if (is_kept)
         orr_frame_keep_variant(&frame, last);
 
-    OrrFrameVariant variant = {frame.lighting,   frame.display,        frame.effects,
-                               (uint8_t)samples, view->lights.are_few, is_all_in_focus};
+    OrrFrameVariant variant = {frame.lighting, frame.display, frame.effects, view->lights.are_few,
+                               quality};
     frame.is_trial =
         !frame.may_wait && !keeps_variant && memcmp(&variant, last, sizeof variant) != 0;
     uint64_t missed = frame.is_trial ? frame.background->missed : 0;

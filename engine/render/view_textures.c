@@ -57,7 +57,6 @@ static bool draw_one(OrrViewState *state, const OrrFrame *shared, uint32_t camer
     picture.height = (int)asset->image.height;
     picture.overlays[1] = picture.overlays[2] = NULL;
     picture.outlined_count = 0;
-    picture.waits_for_shaders = true;
     frame.picture = &picture;
     frame.effect = NULL;
     frame.sample = 0;

@@ -131,3 +131,23 @@ def test_a_mesh_with_a_new_layer_is_drawn_plainly_meanwhile(scene, desktop):
     window.live.send("old:Destroy() Ball(0, {color = 'lime', clearcoat = 1})")
     first = window.wait_to_show(lambda pixels: pixels[75, 100, 0] <= 100, "the change")
     assert first[75, 100, 1] > 100
+
+
+def test_a_mesh_stays_in_view_while_its_broken_shader_is_mended(scene, desktop):
+    empty_cache(scene, "window")
+    scene.write("look.glsl", "void surface(inout Surface s) { s.color = oops; }")
+    lua = ROOM + "Environment.background = 'blue' Ball(0, {color = 'red', shader = 'look.glsl'})"
+    args = [*ARGS, "--min-fps", 0, "--size", "500x400"]  # With room under the notice.
+    window = Window(desktop, scene.start(lua, args=args))
+    window.wait_to_show(lambda pixels: pixels[200, 250, 0] > 100, "the plain ball")
+    scene.write("look.glsl", "void surface(inout Surface s) { s.color = vec3(0, 1, 0); }")
+    first = window.wait_to_show(lambda pixels: pixels[200, 250, 0] <= 100, "the change")
+    assert first[200, 250, 1] > 100
+
+
+def test_a_side_that_is_a_power_of_two_ends_at_full_size(scene, desktop):
+    lua = ROOM + "Ball(0, {}) Render.bloom = 0.3"
+    expected = scene.render(lua, size=(256, 128), msaa=4).pixels[..., :3]
+    empty_cache(scene, "window")
+    window = Window(desktop, scene.start(lua, args=[*ARGS, "--size", "256x128"]))
+    window.wait_to_show(lambda pixels: np.array_equal(pixels, expected), "the full picture")

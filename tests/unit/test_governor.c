@@ -69,10 +69,25 @@ static void from_the_last_step_it_climbs_within_a_second(ORR_UNUSED void **state
 }
 
 static void it_climbs_past_steps_that_save_nothing(ORR_UNUSED void **state) {
-    OrrGovernor governor = {.level = 3};
-    for (int frame = 0; frame < 30; frame++)
-        orr_governor_add(&governor, governor.level ? 0.025F : 0.014F, budget);
+    OrrGovernor governor = {.level = ORR_QUALITY_LEVELS - 1};
+    assert_true(run(&governor, 0.026F, 0, 5).settled_at < 1);
     assert_int_equal(governor.level, 0);
+    run(&governor, 0.04F, 0, 0.3);
+    assert_true(governor.level > 0);
+    run(&governor, 0.026F, 0, 25);
+    assert_int_equal(governor.level, 0);
+}
+
+static void depth_of_field_is_not_tried_on_the_off_chance(ORR_UNUSED void **state) {
+    OrrGovernor governor = {.level = ORR_QUALITY_LEVELS - 1, .has_lens = true};
+    assert_int_equal(run(&governor, 0.026F, 0, 5).changes, 0);
+}
+
+static void a_scene_that_starts_still_is_not_blurred_by_an_edit(ORR_UNUSED void **state) {
+    OrrPacing pacing = {.governor.level = ORR_QUALITY_LEVELS - 1, .changed_at = 1};
+    orr_pacing_choose(&pacing, 1, true, false);
+    orr_pacing_choose(&pacing, 1.5, false, false);
+    assert_near(orr_qualities[orr_pacing_choose(&pacing, 2, true, false)].scale, 1, 1e-6);
 }
 
 static void work_in_the_background_moves_it_only_when_far_too_slow(ORR_UNUSED void **state) {
@@ -81,7 +96,7 @@ static void work_in_the_background_moves_it_only_when_far_too_slow(ORR_UNUSED vo
     assert_int_equal(run(&governor, 0.005F, 0, 2).changes, 0);
     assert_int_equal(run(&governor, 0.042F, 0, 2).changes, 0);
     orr_governor_disturb(&governor, false);
-    assert_int_equal(run(&governor, 0.03F, 0, 0.1).changes, 0);
+    assert_int_equal(run(&governor, 0.032F, 0, 0.1).changes, 0);
     orr_governor_disturb(&governor, true);
     run(&governor, 0.06F, 0, 0.5);
     assert_true(governor.level > 3);
@@ -114,6 +129,8 @@ int main(void) {
         cmocka_unit_test(it_steps_up_when_the_scene_gets_cheaper),
         cmocka_unit_test(from_the_last_step_it_climbs_within_a_second),
         cmocka_unit_test(it_climbs_past_steps_that_save_nothing),
+        cmocka_unit_test(depth_of_field_is_not_tried_on_the_off_chance),
+        cmocka_unit_test(a_scene_that_starts_still_is_not_blurred_by_an_edit),
         cmocka_unit_test(work_in_the_background_moves_it_only_when_far_too_slow),
         cmocka_unit_test(very_slow_frames_are_not_taken_for_lone_changes),
         cmocka_unit_test(a_still_picture_is_drawn_once_in_full),

@@ -215,7 +215,7 @@ static const OrrGpuProgram *find_twin(const OrrFrame *frame, OrrVariant variant,
                            i < 0 ? variant.defines : orr_defines_twin(variant.defines, i)};
         if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
                                       ORR_ONLY_LOOKS))
-            return orr_programs_get(frame->programs, &twin);
+            return orr_pass_program(frame, &twin, draw);
     }
     return NULL;
 }
@@ -224,14 +224,14 @@ static const OrrGpuProgram *find_twin(const OrrFrame *frame, OrrVariant variant,
 static const OrrGpuProgram *program_of(const OrrFrame *frame, OrrVariant variant,
                                        OrrGpuDraw *draw) {
     if (orr_pass_has_shader(frame, &variant, NULL, draw))
-        return orr_programs_get(frame->programs, &variant);
+        return orr_pass_program(frame, &variant, draw);
     OrrGpuDraw other = *draw; /* It may just have become a backdrop, or ceased to be one. */
     other.state.depth = ORR_GPU_DEPTH_WRITE + ORR_GPU_DEPTH_WRITE_NEARER - draw->state.depth;
     if (draw->state.depth >= ORR_GPU_DEPTH_WRITE &&
         orr_background_has_shader(frame->background, frame->programs, &variant, NULL, &other,
                                   ORR_ONLY_LOOKS)) {
         *draw = other;
-        return orr_programs_get(frame->programs, &variant);
+        return orr_pass_program(frame, &variant, draw);
     }
     const OrrGpuProgram *twin = find_twin(frame, variant, draw);
     if (twin)

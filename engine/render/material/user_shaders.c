@@ -124,6 +124,8 @@ bool orr_user_shaders_bind(const OrrFrame *frame, const OrrMaterialShader *mater
             input_of(frame, material, glsl->uniforms.items[i].key, glsl->uniforms.items[i].name);
     if (!glsl || orr_pass_has_shader(frame, &variant, glsl, &whole))
         refresh(program, frame, glsl, &variant, &whole);
+    else if (!program->built && program->fault.code)
+        return false; /* The plain material stays until it is mended. */
     else if (frame->is_trial || !(program = built_one(shaders, program, variant.defines)))
         return true; /* With no program. An older version would do, were the frame the same. */
     /* The save may have been of a uniform that the loop depends on. */

@@ -103,7 +103,7 @@ bool orr_background_has_shader(OrrBackground *background, OrrPrograms *programs,
         return true;
     bool may_pool = patience == ORR_POOLS && background->pool_size;
     if (may_pool && !user && !programs->was_slow) /* Most of the work is left for its first draw. */
-        orr_programs_get(programs, variant);
+        orr_programs_get_copy(programs, *variant, draw);
     if (may_pool && programs->was_slow) {
         if (state != POOLED) {
             background->pooled++;

@@ -30,7 +30,7 @@ void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw) {
         !orr_background_has_shader(frame->background, frame->programs, &shader, NULL, &draw,
                                    frame->is_trial ? frame->patience : ORR_WAITS))
         return;
-    draw.program = orr_programs_get(frame->programs, &shader);
+    draw.program = orr_pass_program(frame, &shader, &draw);
     orr_gpu_draw(frame->gpu, &draw);
 }
 
@@ -38,4 +38,10 @@ bool orr_pass_has_shader(const OrrFrame *frame, const OrrVariant *variant, const
                          const OrrGpuDraw *draw) {
     return !frame->background || orr_background_has_shader(frame->background, frame->programs,
                                                            variant, user, draw, frame->patience);
+}
+
+const OrrGpuProgram *orr_pass_program(const OrrFrame *frame, const OrrVariant *variant,
+                                      const OrrGpuDraw *draw) {
+    return frame->background ? orr_programs_get_copy(frame->programs, *variant, draw)
+                             : orr_programs_get(frame->programs, variant);
 }

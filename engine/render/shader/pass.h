@@ -14,5 +14,7 @@ void orr_pass_draw_full_screen(const OrrFrame *frame, OrrVariant shader, OrrGpuS
  * variant is compiled meanwhile. `user` may be NULL. */
 bool orr_pass_has_shader(const OrrFrame *frame, const OrrVariant *variant, const OrrGlsl *user,
                          const OrrGpuDraw *draw);
+const OrrGpuProgram *orr_pass_program(const OrrFrame *frame, const OrrVariant *variant,
+                                      const OrrGpuDraw *draw);
 /* Any draw, with a shader of the engine's own. */
 void orr_pass_draw(const OrrFrame *frame, OrrVariant shader, OrrGpuDraw draw);

@@ -139,7 +139,7 @@ bool orr_programs_write_sources(const OrrPrograms *programs, const OrrVariant *v
 }
 
 uint64_t orr_variant_key(const OrrVariant *variant) {
-    return orr_hash_bytes(orr_hash_string(0, variant->name), &variant->defines,
+    return orr_hash_bytes(orr_hash_string(variant->copy, variant->name), &variant->defines,
                           sizeof variant->defines);
 }
 
@@ -163,6 +163,13 @@ const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *v
     ORR_PUSH(programs->list, (struct OrrCachedProgram){*variant, program});
     *orr_map_at(&programs->by_variant, key) = programs->list.count;
     return program;
+}
+
+const OrrGpuProgram *orr_programs_get_copy(OrrPrograms *programs, OrrVariant variant,
+                                           const OrrGpuDraw *draw) {
+    if (orr_gpu_info(programs->gpu)->is_software)
+        variant.copy = orr_gpu_draw_key(programs->gpu, draw);
+    return orr_programs_get(programs, &variant);
 }
 
 OrrGpuProgram *orr_programs_build_user(OrrPrograms *programs, const OrrVariant *variant,

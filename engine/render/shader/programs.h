@@ -14,6 +14,7 @@
 typedef struct OrrVariant {
     const char *name;
     OrrDefines defines;
+    uint64_t copy; /* Each value has a program of its own. */
 } OrrVariant;
 
 uint64_t orr_variant_key(const OrrVariant *variant);
@@ -40,6 +41,11 @@ bool orr_programs_reload(OrrPrograms *programs, const char *folder, bool *has_ch
                          OrrError *err);
 /* An error in a shader names its file and line, fails the GPU's work, and gives NULL. */
 const OrrGpuProgram *orr_programs_get(OrrPrograms *programs, const OrrVariant *variant);
+/* A copy for draws like this one, in the present pass. llvmpipe changes a shader in compiling it,
+ * and so would not find in its cache what another context has compiled for a second kind of draw.
+ */
+const OrrGpuProgram *orr_programs_get_copy(OrrPrograms *programs, OrrVariant variant,
+                                           const OrrGpuDraw *draw);
 /* A program with a user's shader, which the caller owns, or NULL. `is_renamed` says which of its
  * uniforms have been given ORR_USER_PREFIX. It is vetted for `draw`, which may be NULL. */
 OrrGpuProgram *orr_programs_build_user(OrrPrograms *programs, const OrrVariant *variant,
