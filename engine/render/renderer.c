@@ -228,15 +228,32 @@ static void draw_scene(OrrRenderView *view, const OrrPicture *picture, int level
     view->stats.is_reduced = level > 0 || view->pacing.is_lacking;
 }
 
+/* For a window with no GPU, which will likely need the shaders for no MSAA. A dear scene climbs
+ * from the last step, since even two frames at full size would be a stutter. */
+static int find_first_level(OrrRenderView *view, const OrrPicture *picture) {
+    if (picture->width * picture->height <= 640 * 480)
+        return 1;
+    double start = 0;
+    for (int i = 0; i < 2; i++) { /* The first uploads and compiles. */
+        start = orr_clock_now();
+        draw_scene(view, picture, ORR_QUALITY_LEVELS - 1);
+        orr_gpu_finish(view->renderer->gpu);
+    }
+    if ((orr_clock_now() - start) * picture->min_fps > 0.3)
+        return ORR_QUALITY_LEVELS - 1;
+    view->state.variant = (OrrFrameVariant){0}; /* So that it waits for its shaders. */
+    return 1;
+}
+
 /* Returns whether the target now holds the scene, and wants its overlay. */
 static bool draw_live(OrrRenderView *view, const OrrPicture *picture) {
     OrrRenderer *renderer = view->renderer;
     OrrPacing *pacing = &view->pacing;
     OrrGpuTexture *target = &view->state.target.color;
-    /* Without a GPU it climbs from the last step, whose shaders are then there to fall back on. */
-    if (!view->is_window && picture->min_fps > 0 && orr_gpu_info(renderer->gpu)->is_software)
-        pacing->governor.level = ORR_QUALITY_LEVELS - 1;
+    bool is_first = !view->is_window;
     view->is_window = true;
+    if (is_first && picture->min_fps > 0 && orr_gpu_info(renderer->gpu)->is_software)
+        pacing->governor.level = find_first_level(view, picture);
     view->min_fps = picture->min_fps;
     pacing->governor.has_lens = picture->view.aperture > 0;
     orr_background_collect(&renderer->background);
