@@ -51,6 +51,7 @@ static void fall(OrrGovernor *governor, float cost, float budget) {
     bool has_failed = governor->cost_before_climb > 0;
     if (has_failed || (is_short && !governor->has_fallen)) {
         governor->barred_cost = (has_failed ? governor->cost_before_climb : cost) * 0.75F;
+        governor->barred_level = governor->level;
         governor->barred_for = governor->back_off = ORR_MAX(2 * governor->back_off, first_back_off);
     }
     governor->is_at_limit = is_short && (has_failed || governor->is_at_limit);
@@ -88,12 +89,13 @@ void orr_governor_add(OrrGovernor *governor, float seconds, float budget) {
     bool is_dear = governor->has_lens && orr_qualities[governor->level].is_all_in_focus;
     if (has_room && (governor->level == 1 || !(governor->is_at_limit || is_dear)))
         better = ORR_CLAMP(governor->level - 1, 0, better);
+    if (governor->barred_for > 0 && cost >= governor->barred_cost)
+        better = ORR_MAX(better, governor->barred_level + 1);
     if (usual > budget * (governor->is_disturbed ? disturbed_limit : 1) &&
         governor->level + 1 < ORR_QUALITY_LEVELS) {
         fall(governor, cost, budget);
     } else if (better < governor->level && !governor->is_disturbed &&
-               (!governor->has_fallen || governor->elapsed > climb_wait) &&
-               (governor->barred_for <= 0 || cost < governor->barred_cost)) {
+               (!governor->has_fallen || governor->elapsed > climb_wait)) {
         governor->cost_before_climb = cost;
         move_to(governor, better);
     } else {

@@ -29,7 +29,9 @@ typedef struct OrrGovernor {
     bool has_lens;    /* The caller sets it, for a picture with depth of field. */
     bool is_disturbed;
     float cost_before_climb; /* The scene's, when it last stepped up; 0 once that has held. */
-    /* After a step up that did not hold, the scene must get cheaper, or this time must pass. */
+    /* To go back to a level that did not hold, the scene must get cheaper, or this time must pass.
+     */
+    int barred_level;
     float barred_cost;
     double barred_for, back_off;
 } OrrGovernor;

@@ -78,6 +78,16 @@ static void it_climbs_past_steps_that_save_nothing(ORR_UNUSED void **state) {
     assert_int_equal(governor.level, 0);
 }
 
+static void a_level_that_did_not_hold_bars_no_other(ORR_UNUSED void **state) {
+    OrrGovernor governor = {.level = 1};
+    run(&governor, 0.002F, 0.036F, 6);
+    assert_int_equal(governor.level, 1);
+    run(&governor, 0.002F, 0.2F, 0.5);
+    assert_true(governor.level > 3);
+    run(&governor, 0.002F, 0.036F, 3);
+    assert_int_equal(governor.level, 1);
+}
+
 static void depth_of_field_is_not_tried_on_the_off_chance(ORR_UNUSED void **state) {
     OrrGovernor governor = {.level = ORR_QUALITY_LEVELS - 1, .has_lens = true};
     assert_int_equal(run(&governor, 0.026F, 0, 5).changes, 0);
@@ -129,6 +139,7 @@ int main(void) {
         cmocka_unit_test(it_steps_up_when_the_scene_gets_cheaper),
         cmocka_unit_test(from_the_last_step_it_climbs_within_a_second),
         cmocka_unit_test(it_climbs_past_steps_that_save_nothing),
+        cmocka_unit_test(a_level_that_did_not_hold_bars_no_other),
         cmocka_unit_test(depth_of_field_is_not_tried_on_the_off_chance),
         cmocka_unit_test(a_scene_that_starts_still_is_not_blurred_by_an_edit),
         cmocka_unit_test(work_in_the_background_moves_it_only_when_far_too_slow),
