@@ -4,7 +4,7 @@
 #include "reflect/field.h"
 #include "reflect/function.h"
 #include "script/bind/bridge.h"
-#include "script/lua54/stack.h"
+#include "script/lua54/layout.h"
 
 #include <assert.h>
 #include <float.h>
@@ -13,7 +13,6 @@
 
 /* A declaration with what every call needs worked out. It is its Lua function's upvalue. */
 typedef struct Binding {
-    OrrScripts *scripts;
     const OrrFunction *function;
     const OrrObjectType *owner;
     void *user;
@@ -138,7 +137,7 @@ __attribute__((noinline)) static bool call_host(const OrrFunction *form, OrrCall
 FAST int finish_call(lua_State *L, const Binding *binding, const OrrFunction *form,
                      const OrrValue *args, size_t arg_count, int result_count, size_t scratch,
                      bool needs_room, OrrError *err) {
-    OrrScripts *scripts = binding->scripts;
+    OrrScripts *scripts = orr_vm(L);
     OrrValue results[ORR_MAX_RESULTS];
     OrrCall call = {scripts->world, scripts, binding->user, arg_count, results};
     for (int i = 0; i < result_count; i++) {
@@ -176,7 +175,7 @@ static const OrrFunction *likely_form(lua_State *L, const OrrFunction *first) {
 
 static int call_any(lua_State *L) {
     const Binding *binding = lua_touserdata(L, lua_upvalueindex(1));
-    OrrScripts *scripts = binding->scripts;
+    OrrScripts *scripts = orr_vm(L);
     size_t scratch = scripts->scratch.used, arg_count = 0;
     OrrValue fixed[2 * ORR_MAX_PARAMS], *args = NULL;
     Mismatch mismatches[2], *nearest = NULL, *mismatch = mismatches;
@@ -274,12 +273,11 @@ FAST bool fast_value(Fast *fast, const OrrWorld *world, OrrType type, const OrrF
 
 /* With `is_setter`, the function is known to take an entity and a vector, and to return nothing. */
 FAST int call_from_stack(lua_State *L, bool is_setter) {
-    int count = lua_gettop(L);
-    const OrrStackValue *end = orr_stack_top(L);
-    Fast fast = {L, end - count, end - count, end};
+    const OrrStackValue *first = orr_lua_arguments(L), *end = orr_stack_top(L);
+    Fast fast = {L, first, first, end};
     const Binding *binding = orr_stack_upvalue(fast.first);
     const OrrFunction *form = binding->function;
-    OrrScripts *scripts = binding->scripts;
+    OrrScripts *scripts = orr_vm(L);
     int param_count = is_setter ? 2 : binding->param_count;
     int result_count = is_setter ? 0 : binding->result_count;
     OrrValue args[ORR_MAX_PARAMS];
@@ -336,9 +334,9 @@ static bool has_fast_path(const OrrField *param, bool is_last) {
     return memcmp((const void *)&known, (const void *)param, sizeof known) == 0;
 }
 
-static lua_CFunction entry_for(const Binding *binding) {
+static lua_CFunction entry_for(lua_State *L, const Binding *binding) {
     const OrrField *params = binding->function->params;
-    bool is_fast = !binding->scripts->desc.has_no_fast_path;
+    bool is_fast = !orr_vm(L)->desc.has_no_fast_path;
     for (int i = 0; i < binding->param_count; i++)
         is_fast &= has_fast_path(&params[i], i + 1 == binding->param_count);
     bool is_setter = binding->param_count == 2 && !binding->result_count &&
@@ -349,14 +347,13 @@ static lua_CFunction entry_for(const Binding *binding) {
 void orr_push_function(lua_State *L, const OrrFunction *function, const OrrItem *item,
                        const OrrObjectType *owner) {
     Binding *binding = lua_newuserdatauv(L, sizeof *binding, 0);
-    *binding = (Binding){.scripts = orr_vm(L),
-                         .function = function,
+    *binding = (Binding){.function = function,
                          .owner = owner,
                          .user = item->user,
                          .is_from_host = item->is_from_host,
                          .param_count = (int)orr_field_count(function->params, ORR_MAX_PARAMS),
                          .result_count = (int)orr_field_count(function->results, ORR_MAX_RESULTS)};
-    lua_pushcclosure(L, entry_for(binding), 1);
+    lua_pushcclosure(L, entry_for(L, binding), 1);
 }
 
 const OrrFunction *orr_to_function(lua_State *L, int index) {

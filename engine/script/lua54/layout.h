@@ -116,6 +116,11 @@ static inline OrrLuaThread *orr_lua_thread(lua_State *L) {
     return (OrrLuaThread *)L;
 }
 
+/* The running C function's first argument, or the top if it has none. */
+static inline OrrStackValue *orr_lua_arguments(lua_State *L) {
+    return orr_lua_thread(L)->frame->function + 1;
+}
+
 static inline OrrLuaTable *orr_lua_table(lua_State *L, int index) {
     return (OrrLuaTable *)lua_topointer(L, index);
 }

@@ -1,6 +1,6 @@
 /* math.random, drawing from the stage's stream so that every set-up starts from the seed; the two
  * functions that loop over their arguments; and quicker forms of those that scenes call most. */
-#include "script/lua54/stack.h"
+#include "script/lua54/layout.h"
 #include "script/sandbox/library.h"
 #include "script/vm/guard.h"
 #include "script/vm/stage_state.h"
@@ -62,12 +62,10 @@ static int least(lua_State *L) {
 
 /* A lone float is answered where it lies. */
 static inline int apply(lua_State *L, double (*function)(double)) {
-    if (ORR_LIKELY(lua_gettop(L) == 1)) {
-        OrrStackValue *slot = orr_stack_top(L) - 1;
-        if (ORR_LIKELY(slot->tag == ORR_TAG_FLOAT)) {
-            slot->number = function(slot->number);
-            return 1;
-        }
+    OrrStackValue *slot = orr_lua_arguments(L);
+    if (ORR_LIKELY(slot + 1 == orr_stack_top(L) && slot->tag == ORR_TAG_FLOAT)) {
+        slot->number = function(slot->number);
+        return 1;
     }
     lua_pushnumber(L, function(luaL_checknumber(L, 1)));
     return 1;
