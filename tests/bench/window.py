@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Counts each demo's frames in a real-time 1280x720 window, on a first launch: every cache is empty.
+"""Counts each demo's frames in a real-time 1280x720 window, with every cache empty.
 
 usage: xvfb-run -s "-screen 0 1400x900x24" window.py ORRERY [DEMO...]
 """
@@ -18,12 +18,12 @@ def launch(program: str, command: str, demo: str) -> tuple[float, list[float], f
     """The seconds to its first picture, its rate in each of the next four, and its median scale."""
     with tempfile.TemporaryDirectory() as folder:
         stats = Path(folder, "stats.json")
+        env = {**os.environ, "MESA_SHADER_CACHE_DIR": folder, "XDG_CACHE_HOME": folder}
         start = time.monotonic()
         with subprocess.Popen(
                 [program, command, demo, "--size", "1280x720", "--console", "--mute", "--data-dir",
                  folder, "--stats", stats], text=True, stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env={**os.environ, "MESA_SHADER_CACHE_DIR": folder, "XDG_CACHE_HOME": folder}) as child:
+                stdout=subprocess.PIPE, env=env) as child:
             def ask() -> tuple[int, float]:
                 assert child.stdin and child.stdout
                 print('"@", GetFrame()', file=child.stdin, flush=True)
@@ -48,8 +48,8 @@ def main() -> None:
     for demo in sys.argv[2:] or sorted(path.parent.name for path in DEMOS.glob("*/main.lua")):
         seconds, rates, scale = launch(sys.argv[1], "run", demo)
         edited = launch(sys.argv[1], "edit", demo)[1]
-        print(f"| {demo} | {seconds:.1f} | {rates[0]:.0f} | {sum(rates[1:]) / 3:.0f} | {scale:.2g} | "
-              f"{min(edited):.0f} |", flush=True)
+        print(f"| {demo} | {seconds:.1f} | {rates[0]:.0f} | {sum(rates[1:]) / 3:.0f} | "
+              f"{scale:.2g} | {min(edited):.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def empty_cache(scene, name):
 
 
 def finish_writing(window):
-    """Ends it once Mesa's threads for the cache, which get the least priority, have no more work."""
+    """Ends it once Mesa's threads for the cache, which get the least priority, are idle."""
     def states():
         stats = Path(f"/proc/{window.live.process.pid}/task").glob("*/stat")
         return {text.split()[2] for path in stats if "disk$" in (text := path.read_text())}
