@@ -17,13 +17,11 @@ static void wear_in_vertex_array(OrrGpu *gpu) {
     orr_gpu_buffer_store(gpu, &buffer, NULL, sizeof(float[4]));
     gl->BindBuffer(GL_ARRAY_BUFFER, buffer.id);
     gl->EnableVertexAttribArray(0);
-    gpu->enabled_attributes |= 1;
     for (int i = 0; i < 8; i++) {
         gl->VertexAttribPointer(0, 1 + i % 2, GL_FLOAT, GL_FALSE, 0, NULL);
         draw_nothing(gl);
     }
     gl->DisableVertexAttribArray(0);
-    gpu->enabled_attributes &= ~1U;
     orr_gpu_buffer_free(gpu, &buffer);
 }
 

@@ -207,12 +207,11 @@ static bool is_cut_away(const OrrDrawList *list, const OrrFrame *frame, const Or
     return !orr_rect_meet(own, kept).width;
 }
 
-/* The variant or a twin of it, if one is ready for the draw. */
+/* A twin of the variant that is ready for the draw, or NULL. It is among its own twins. */
 static const OrrGpuProgram *find_twin(const OrrFrame *frame, OrrVariant variant,
                                       const OrrGpuDraw *draw) {
-    for (int i = -1; i < ORR_TWIN_COUNT; i++) {
-        OrrVariant twin = {variant.name,
-                           i < 0 ? variant.defines : orr_defines_twin(variant.defines, i)};
+    for (int i = 0; i < ORR_TWIN_COUNT; i++) {
+        OrrVariant twin = {variant.name, orr_defines_twin(variant.defines, i)};
         if (orr_background_has_shader(frame->background, frame->programs, &twin, NULL, draw,
                                       ORR_ONLY_LOOKS))
             return orr_pass_program(frame, &twin, draw);
